@@ -21,11 +21,19 @@ struct Labelled {
 }
 
 fn main() -> Result<()> {
-    let Some(folder) = env::args().skip(1).find(|argument| !argument.starts_with("--")) else {
-        println!("triage: skipped; name a folder of CSV files with the columns text and true_theme");
+    let Some(folder) = env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+    else {
+        println!(
+            "triage: skipped; name a folder of CSV files with the columns text and true_theme"
+        );
         return Ok(());
     };
-    let mut files: Vec<PathBuf> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
+    let mut files: Vec<PathBuf> = fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "csv"));
     files.sort();
     ensure!(!files.is_empty(), "the folder has no CSV file");
@@ -34,7 +42,9 @@ fn main() -> Result<()> {
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut texts = Vec::new();
     for file in &files {
-        let rows: Vec<Labelled> = csv::Reader::from_path(file)?.deserialize().collect::<Result<_, _>>()?;
+        let rows: Vec<Labelled> = csv::Reader::from_path(file)?
+            .deserialize()
+            .collect::<Result<_, _>>()?;
         quality(file, &rows)?;
         texts.extend(rows.into_iter().map(|row| row.text));
     }
@@ -45,7 +55,11 @@ fn main() -> Result<()> {
         let started = Instant::now();
         let triage = group(&input)?;
         let seconds = started.elapsed().as_secs_f64();
-        println!("| {count} | {} | {seconds:.2} s | {} |", triage.report().themes.len(), peak_memory());
+        println!(
+            "| {count} | {} | {seconds:.2} s | {} |",
+            triage.report().themes.len(),
+            peak_memory()
+        );
     }
     Ok(())
 }
@@ -56,32 +70,69 @@ fn quality(file: &Path, rows: &[Labelled]) -> Result<()> {
     let themes = triage.report().themes;
     let mut found = BTreeMap::<_, BTreeSet<_>>::new();
     for theme in &themes {
-        theme.items.iter().for_each(|item| _ = found.entry(item - 1).or_default().insert(theme.id));
+        theme
+            .items
+            .iter()
+            .for_each(|item| _ = found.entry(item - 1).or_default().insert(theme.id));
     }
     let (mut precision, mut recall) = (0.0, 0.0);
     for (a, row) in rows.iter().enumerate() {
         let shared = |b: usize| found[&a].intersection(&found[&b]).count();
         let alike = |b: usize| rows[b].true_theme == row.true_theme;
         let all = || 0..rows.len();
-        precision += mean(all().filter(|&b| shared(b) > 0).map(|b| f64::from(alike(b)) / shared(b) as f64));
-        recall += mean(all().filter(|&b| alike(b)).map(|b| f64::from(shared(b) > 0)));
+        precision += mean(
+            all()
+                .filter(|&b| shared(b) > 0)
+                .map(|b| f64::from(alike(b)) / shared(b) as f64),
+        );
+        recall += mean(
+            all()
+                .filter(|&b| alike(b))
+                .map(|b| f64::from(shared(b) > 0)),
+        );
     }
     let (precision, recall) = (precision / rows.len() as f64, recall / rows.len() as f64);
     let f1 = 2.0 * precision * recall / (precision + recall);
-    let truth = rows.iter().map(|row| &row.true_theme).collect::<BTreeSet<_>>().len();
+    let truth = rows
+        .iter()
+        .map(|row| &row.true_theme)
+        .collect::<BTreeSet<_>>()
+        .len();
     let name = file.file_name().unwrap_or_default().display();
-    println!("| {name} | {} | {truth} | {} | {precision:.3} | {recall:.3} | {f1:.3} |", rows.len(), themes.len());
+    println!(
+        "| {name} | {} | {truth} | {} | {precision:.3} | {recall:.3} | {f1:.3} |",
+        rows.len(),
+        themes.len()
+    );
     Ok(())
 }
 
 /// All that `triage start` does: reading, grouping and storing.
 fn group(texts: &[String]) -> Result<Triage> {
     let root = tempfile::tempdir()?;
-    ensure!(Command::new("git").args(["init", "-q"]).current_dir(&root).status()?.success(), "git init failed");
+    ensure!(
+        Command::new("git")
+            .args(["init", "-q"])
+            .current_dir(&root)
+            .status()?
+            .success(),
+        "git init failed"
+    );
     let session = Session::new(Workspace::holding(root.path(), root.path())?);
-    let desk = Desk { session: &session, agent: None, watch: Watch::default() };
+    let desk = Desk {
+        session: &session,
+        agent: None,
+        watch: Watch::default(),
+    };
     let json = serde_json::to_vec(texts)?;
-    desk.start(Input { path: None, name: "feedback.json", content: &mut json.as_slice() }, &Hints::default())?;
+    desk.start(
+        Input {
+            path: None,
+            name: "feedback.json",
+            content: &mut json.as_slice(),
+        },
+        &Hints::default(),
+    )?;
     desk.confirm()
 }
 
@@ -92,7 +143,12 @@ fn varied(texts: &[String], count: usize) -> Vec<String> {
         let mut letters = fastrand::Rng::with_seed(50_000_f64.powf(random.f64()) as u64);
         (0..7).map(|_| letters.lowercase()).collect::<String>()
     };
-    texts.iter().cycle().take(count).map(|text| format!("{text} {} {} {} {}", word(), word(), word(), word())).collect()
+    texts
+        .iter()
+        .cycle()
+        .take(count)
+        .map(|text| format!("{text} {} {} {} {}", word(), word(), word(), word()))
+        .collect()
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
@@ -103,7 +159,14 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 /// Of this whole process so far, which is why the sizes go up.
 fn peak_memory() -> String {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kib =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
-    kib.map_or("not known here".into(), |kib| format!("{} MB", kib * 1024 / 1_000_000))
+    let kib = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse::<u64>()
+            .ok()
+    });
+    kib.map_or("not known here".into(), |kib| {
+        format!("{} MB", kib * 1024 / 1_000_000)
+    })
 }

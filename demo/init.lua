@@ -3,4 +3,5 @@ vim.g.mapleader = " "
 vim.g.review_summary = { binary = vim.env.DEMO_BINARY }
 vim.o.number = true
 vim.o.signcolumn = "yes"
-vim.o.statusline = " %f %m%=%{v:lua.require('review-summary').status()}   <Space>rs summary   :qa! quits "
+vim.o.statusline =
+  " %f %m%=%{v:lua.require('review-summary').status()}   <Space>rs summary   :qa! quits "

@@ -15,7 +15,17 @@ local function await(text)
   end, 100))
 end
 
-tmux("new-session", "-d", "-x", COLUMNS, "-y", ROWS, root .. "/demo/run", "--cmd", "set termguicolors noruler")
+tmux(
+  "new-session",
+  "-d",
+  "-x",
+  COLUMNS,
+  "-y",
+  ROWS,
+  root .. "/demo/run",
+  "--cmd",
+  "set termguicolors noruler"
+)
 await("files reviewed")
 vim.wait(500)
 local screen = tmux("capture-pane", "-p", "-e", "-N")
@@ -54,19 +64,32 @@ for row, line in ipairs(vim.split(screen, "\n")) do
     end
     if run ~= "" and style["48"] then
       local cell = '<rect x="%g" y="%g" width="%g" height="%g" fill="%s"/>'
-      table.insert(cells, cell:format(left, top, MARGIN + column * CELL_WIDTH - left, CELL_HEIGHT, style["48"]))
+      table.insert(
+        cells,
+        cell:format(left, top, MARGIN + column * CELL_WIDTH - left, CELL_HEIGHT, style["48"])
+      )
     end
     if visible ~= "" then
-      local glyph, weight = '<text x="%s" y="%g" fill="%s"%s>%s</text>', style.bold and ' font-weight="bold"' or ""
+      local glyph, weight =
+        '<text x="%s" y="%g" fill="%s"%s>%s</text>', style.bold and ' font-weight="bold"' or ""
       table.insert(
         glyphs,
-        glyph:format(table.concat(positions, " "), top + 12.5, style["38"] or FOREGROUND, weight, visible)
+        glyph:format(
+          table.concat(positions, " "),
+          top + 12.5,
+          style["38"] or FOREGROUND,
+          weight,
+          visible
+        )
       )
     end
   end
 end
 
-local size = ("%g %g"):format(COLUMNS * CELL_WIDTH + 2 * MARGIN, (ROWS - 1) * CELL_HEIGHT + 2 * MARGIN)
+local size = ("%g %g"):format(
+  COLUMNS * CELL_WIDTH + 2 * MARGIN,
+  (ROWS - 1) * CELL_HEIGHT + 2 * MARGIN
+)
 vim.fn.writefile({
   ('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %s" font-size="14"'):format(size),
   '  font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',

@@ -44,7 +44,10 @@ local defaults = {
   { "0", "nx", "score-0", "Clear the score" },
 }
 for score = 1, 5 do
-  table.insert(defaults, { tostring(score), "nx", "score-" .. score, ("Score %d of 5"):format(score) })
+  table.insert(
+    defaults,
+    { tostring(score), "nx", "score-" .. score, ("Score %d of 5"):format(score) }
+  )
 end
 
 ---@type [string, string, string][] mode, keys, the <Plug> map they run
@@ -63,7 +66,10 @@ local function is_taken(keys, mode, maps)
   maps[mode] = maps[mode] or vim.api.nvim_get_keymap(mode)
   for _, map in ipairs(maps[mode]) do
     local theirs = map.lhsraw --[[@as string]]
-    if theirs:sub(1, #ours) == ours or ours:sub(1, #theirs) == theirs and theirs ~= leader and map.rhs ~= "" then
+    if
+      theirs:sub(1, #ours) == ours
+      or ours:sub(1, #theirs) == theirs and theirs ~= leader and map.rhs ~= ""
+    then
       return true
     end
   end
@@ -79,7 +85,8 @@ local function map_keys()
   end
   mapped = {}
 
-  local options, skipped, maps = type(vim.g.review_summary) == "table" and vim.g.review_summary or {}, {}, {}
+  local options, skipped, maps =
+    type(vim.g.review_summary) == "table" and vim.g.review_summary or {}, {}, {}
   local prefix = type(options.prefix) == "string" and options.prefix or "<leader>r"
   for _, default in ipairs(options.keymaps == false and {} or defaults) do
     local keys, plug = prefix .. default[1], ("<Plug>(review-summary-%s)"):format(default[3])

@@ -7,7 +7,11 @@ fn main() -> ExitCode {
     match cli::run() {
         Ok(code) => code,
         // The reader has all that it wanted, as in `list | head`.
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error)
+            if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             cli::complain("error", &format!("{error:#}"));
             ExitCode::from(2)

@@ -33,7 +33,9 @@ local function time_to_draw(command, text)
   local namespace = vim.api.nvim_create_namespace("bench")
   vim.api.nvim_set_decoration_provider(namespace, {
     on_end = function()
-      local rows = vim.bo.filetype == "review-summary" and vim.api.nvim_buf_get_lines(0, 0, 40, false) or {}
+      local rows = vim.bo.filetype == "review-summary"
+          and vim.api.nvim_buf_get_lines(0, 0, 40, false)
+        or {}
       drawn = drawn or table.concat(rows):find(text, 1, true) and now()
     end,
   })
@@ -49,7 +51,10 @@ local function sidecar_file(name)
   local channel = vim.iter(vim.api.nvim_list_chans()):find(function(other)
     return other.stream == "job" and other.mode == "rpc"
   end)
-  return table.concat(vim.fn.readfile(("/proc/%d/%s"):format(vim.fn.jobpid(channel.id), name)), "\n")
+  return table.concat(
+    vim.fn.readfile(("/proc/%d/%s"):format(vim.fn.jobpid(channel.id), name)),
+    "\n"
+  )
 end
 
 local function own_cpu()
@@ -118,7 +123,8 @@ end
 function scenarios.workspace()
   local figures = { first = time_to_draw("ReviewSummary dock workspace", "planted") }
   local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")
-  local saved, asked = vim.fn.getcwd() .. "/saved.rs", { scope = "workspace", filter = "mine", sort = "line" }
+  local saved, asked =
+    vim.fn.getcwd() .. "/saved.rs", { scope = "workspace", filter = "mine", sort = "line" }
   vim.cmd.ReviewSummary()
   sleep(1000)
   -- The sidecar's share: reading the file again and gathering the scope. Drawing is the same as after any change.

@@ -13,12 +13,26 @@ end
 
 function M.files(folder, glob)
   return vim.fn.sort(
-    vim.split(M.run(folder, "rg", "--files", "--hidden", "-g", glob or "*"), "\n", { trimempty = true })
+    vim.split(
+      M.run(folder, "rg", "--files", "--hidden", "-g", glob or "*"),
+      "\n",
+      { trimempty = true }
+    )
   )
 end
 
 local function git(folder, ...)
-  M.run(folder, "git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...)
+  M.run(
+    folder,
+    "git",
+    "-c",
+    "user.name=bench",
+    "-c",
+    "user.email=bench@example.com",
+    "-c",
+    "gc.auto=0",
+    ...
+  )
 end
 
 -- Each input is a repository of its own, so that this one's ignore files do not reach it.
@@ -37,7 +51,8 @@ end
 -- At least 15,000 files, with a marker at the end of every twentieth Rust file.
 function M.tree()
   return made("tree", function(folder)
-    local packages, copy = vim.json.decode(M.run(M.root, "cargo", "metadata", "--format-version=1")).packages, 0
+    local packages, copy =
+      vim.json.decode(M.run(M.root, "cargo", "metadata", "--format-version=1")).packages, 0
     repeat
       copy = copy + 1
       vim.fn.mkdir(folder .. "/" .. copy)
@@ -49,7 +64,11 @@ function M.tree()
     until #M.files(folder) >= 15000
     for index, path in ipairs(M.files(folder, "*.rs")) do
       if index % 20 == 0 then
-        vim.fn.writefile({ "// REVIEW(@bench, bug): planted " .. index }, folder .. "/" .. path, "a")
+        vim.fn.writefile(
+          { "// REVIEW(@bench, bug): planted " .. index },
+          folder .. "/" .. path,
+          "a"
+        )
       end
     end
   end)
@@ -81,7 +100,8 @@ function M.review(count)
     local function write_all(edit)
       for index = 1, count do
         local path = ("%d/%d.rs"):format(index % 50, index)
-        texts[index] = texts[index] or vim.list_extend({ "// " .. index }, sources[index % #sources + 1])
+        texts[index] = texts[index]
+          or vim.list_extend({ "// " .. index }, sources[index % #sources + 1])
         edit(texts[index], path)
         vim.fn.mkdir(folder .. "/" .. index % 50, "p")
         vim.fn.writefile(texts[index], folder .. "/" .. path, "S")
@@ -91,7 +111,11 @@ function M.review(count)
       for _ = 1, 3 do
         local line = math.random(#lines)
         lines[line] = lines[line]:gsub("%a+", "changed_%0", 1)
-        table.insert(lines, math.random(#lines), ("    let added_%d = compute();"):format(math.random(1e6)))
+        table.insert(
+          lines,
+          math.random(#lines),
+          ("    let added_%d = compute();"):format(math.random(1e6))
+        )
       end
     end
 
@@ -104,8 +128,10 @@ function M.review(count)
       rework(lines)
       for _ = 1, 10 do
         local line = math.random(#lines)
-        local comment = { id = "c" .. #comments, kind = "annotation", status = "open", path = path, line = line }
-        comment.text, comment.quote, comment.author = "Is this line right? " .. #comments, lines[line], "bench"
+        local comment =
+          { id = "c" .. #comments, kind = "annotation", status = "open", path = path, line = line }
+        comment.text, comment.quote, comment.author =
+          "Is this line right? " .. #comments, lines[line], "bench"
         comment.category, comment.severity, annotated[path] = "Question", "Minor", line
         table.insert(comments, comment)
       end
@@ -132,7 +158,13 @@ function M.buffers()
       end
       vim.fn.writefile(lines, folder .. "/" .. name)
     end
-    write("spec.md", 400, 20, "Line %d of the text of a specification.", "<!-- REVIEW(@bench): Is line %d right? -->")
+    write(
+      "spec.md",
+      400,
+      20,
+      "Line %d of the text of a specification.",
+      "<!-- REVIEW(@bench): Is line %d right? -->"
+    )
     write(
       "long.rs",
       100000,

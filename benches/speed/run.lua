@@ -10,7 +10,17 @@ end
 
 -- The median milliseconds and peak megabytes of a command. Each has a run of its own, since the peak is the run's.
 local function timed(folder, command, runs)
-  inputs.run(folder, "hyperfine", "-N", "--warmup=1", "--runs=" .. runs, "--output=pipe", "--export-json", out, command)
+  inputs.run(
+    folder,
+    "hyperfine",
+    "-N",
+    "--warmup=1",
+    "--runs=" .. runs,
+    "--output=pipe",
+    "--export-json",
+    out,
+    command
+  )
   local result = vim.json.decode(table.concat(vim.fn.readfile(out))).results[1]
   return result.median * 1e3, result.memory_usage_byte[1] / 2 ^ 20
 end
@@ -18,7 +28,15 @@ end
 local function against(work, folder, ours, peer, runs)
   local time, memory = timed(folder, inputs.binary .. " " .. ours, runs)
   local peer_time = timed(folder, peer, runs)
-  row(work, "%.0f ms and %.0f MB; `%s` %.0f ms (%.2f times)", time, memory, peer, peer_time, time / peer_time)
+  row(
+    work,
+    "%.0f ms and %.0f MB; `%s` %.0f ms (%.2f times)",
+    time,
+    memory,
+    peer,
+    peer_time,
+    time / peer_time
+  )
   return time, memory
 end
 
@@ -46,7 +64,11 @@ local function neovim(folder, args, env)
 end
 
 local function scenario(name, folder, env)
-  neovim(folder, { "-u", here .. "/editor.lua" }, vim.tbl_extend("error", env or {}, { BENCH = name }))
+  neovim(
+    folder,
+    { "-u", here .. "/editor.lua" },
+    vim.tbl_extend("error", env or {}, { BENCH = name })
+  )
   local result = vim.json.decode(vim.fn.readfile(out)[1])
   return assert(result.ok and result.figures, result.figures)
 end
@@ -62,8 +84,18 @@ function parts.scan()
     local work = ("Cold scan, %d files"):format(#inputs.files(folder))
     local time, memory = against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 15)
     local inside = scenario("workspace", folder)
-    row("Refresh after one save", "%.1f ms (1/%.0f of the scan)", inside.refresh, time / inside.refresh)
-    row("Idle for 10 s, summary open", "%.0f ms of CPU; sidecar %.0f MB", inside.idle_cpu, inside.memory)
+    row(
+      "Refresh after one save",
+      "%.1f ms (1/%.0f of the scan)",
+      inside.refresh,
+      time / inside.refresh
+    )
+    row(
+      "Idle for 10 s, summary open",
+      "%.0f ms of CPU; sidecar %.0f MB",
+      inside.idle_cpu,
+      inside.memory
+    )
     return { time, memory }
   end, { inputs.tree(), inputs.large_tree() })
   row(
@@ -122,9 +154,14 @@ end
 function parts.start()
   local time = median(21, function()
     os.remove(out)
-    neovim(inputs.buffers(), { "--cmd", "set rtp^=" .. inputs.root, "--startuptime", out, "-c", "quit" })
+    neovim(
+      inputs.buffers(),
+      { "--cmd", "set rtp^=" .. inputs.root, "--startuptime", out, "-c", "quit" }
+    )
     return tonumber(
-      table.concat(vim.fn.readfile(out), "\n"):match("([%d.]+) +[%d.]+: sourcing [^\n]*review%-summary.lua")
+      table
+        .concat(vim.fn.readfile(out), "\n")
+        :match("([%d.]+) +[%d.]+: sourcing [^\n]*review%-summary.lua")
     )
   end)
   row("Cost at Neovim's start", "%.2f ms", time)

@@ -55,19 +55,34 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
             .export()
             .iter()
             .for_each(|case| judge(source, case, &mut edited, misses));
-        formatters::cases(source)?.iter().for_each(|case| judge(source, case, &mut formatted, misses));
+        formatters::cases(source)?
+            .iter()
+            .for_each(|case| judge(source, case, &mut formatted, misses));
     }
 
     println!("{} files, seed {seed}\n", sources.len());
-    println!("| Line was | Lines | Right | Wrong | Lost | Said unchanged | Plain diff: right | wrong | lost |");
+    println!(
+        "| Line was | Lines | Right | Wrong | Lost | Said unchanged | Plain diff: right | wrong | lost |"
+    );
     println!("| --- |{}", " ---: |".repeat(8));
     let untouched = edited.remove_entry("untouched");
     let mut all = Tally::default();
     edited.values().for_each(|tally| all.add(tally));
-    for (kind, tally) in edited.into_iter().chain([("**all of the above**", all)]).chain(untouched).chain(formatted) {
+    for (kind, tally) in edited
+        .into_iter()
+        .chain([("**all of the above**", all)])
+        .chain(untouched)
+        .chain(formatted)
+    {
         let lines: usize = tally.tracker.iter().sum();
-        let counts = tally.tracker.into_iter().chain([tally.unchanged]).chain(tally.plain_diff);
-        let shares: String = counts.map(|count| format!(" {:.1}% |", 100.0 * count as f64 / lines as f64)).collect();
+        let counts = tally
+            .tracker
+            .into_iter()
+            .chain([tally.unchanged])
+            .chain(tally.plain_diff);
+        let shares: String = counts
+            .map(|count| format!(" {:.1}% |", 100.0 * count as f64 / lines as f64))
+            .collect();
         println!("| {kind} | {lines} |{shares}");
     }
     println!();
@@ -75,14 +90,22 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
 }
 
 fn judge(source: &Source, case: &Case, tallies: &mut BTreeMap<&str, Tally>, misses: Option<&str>) {
-    let (before, border) = case.neighbour.as_ref().map_or(("", case.new.len()), |(text, border)| (text, *border));
+    let (before, border) = case
+        .neighbour
+        .as_ref()
+        .map_or(("", case.new.len()), |(text, border)| (text, *border));
     let (old, (new, neighbour)) = (source.text.as_bytes(), case.new.as_bytes().split_at(border));
-    let (arrivals, height) = (Arrivals::new(before.as_bytes(), neighbour), case.new[..border].lines().count());
+    let (arrivals, height) = (
+        Arrivals::new(before.as_bytes(), neighbour),
+        case.new[..border].lines().count(),
+    );
     let (tracker, hunks) = (Tracker::new(old, new), hunks(old, new));
     for question in &case.questions {
         let line = Line::from_row(question.row).into();
         let at_home = tracker.track(line);
-        let moved = (at_home.code == Code::Deleted).then(|| tracker.moved_to(line, &arrivals)).flatten();
+        let moved = (at_home.code == Code::Deleted)
+            .then(|| tracker.moved_to(line, &arrivals))
+            .flatten();
         let (tracked, above) = moved.map_or((at_home, 0), |(tracked, _)| (tracked, height));
         let rows = above + tracked.range.rows().start..above + tracked.range.rows().end;
         let outcome = question.outcome((tracked.code != Code::Deleted).then_some(rows.start));
@@ -93,7 +116,10 @@ fn judge(source: &Source, case: &Case, tallies: &mut BTreeMap<&str, Tally>, miss
         if outcome != Outcome::Right && misses.is_some_and(|kind| question.kind.contains(kind)) {
             println!("== {} ({})", source.path.display(), question.kind);
             excerpt("was", &source.text, question.row..question.row + 1);
-            question.answer.iter().for_each(|rows| excerpt("is", &case.new, rows.clone()));
+            question
+                .answer
+                .iter()
+                .for_each(|rows| excerpt("is", &case.new, rows.clone()));
             excerpt(&format!("said {}", tracked.code), &case.new, rows);
         }
     }

@@ -26,9 +26,21 @@ struct Row {
 
 impl<'a> Draft<'a> {
     pub fn new(old: &'a str, donor: &'a str, rng: &'a mut Rng) -> Self {
-        let rows: Vec<_> =
-            old.lines().enumerate().map(|(row, text)| Row { text: text.into(), origins: vec![row] }).collect();
-        Draft { old, touched: vec![None; rows.len()], rows, donor: donor.lines().collect(), rng }
+        let rows: Vec<_> = old
+            .lines()
+            .enumerate()
+            .map(|(row, text)| Row {
+                text: text.into(),
+                origins: vec![row],
+            })
+            .collect();
+        Draft {
+            old,
+            touched: vec![None; rows.len()],
+            rows,
+            donor: donor.lines().collect(),
+            rng,
+        }
     }
 
     /// Makes `count` edits within a few rows of one place, so that they get in each other's way.
@@ -54,20 +66,33 @@ impl<'a> Draft<'a> {
 
     /// Moves a block of four lines or more into the donor, rewording one of them.
     pub fn export(mut self) -> Option<Case> {
-        let (rows, sizes) = (self.rng.choose_multiple(0..self.rows.len(), 20), 4..self.rows.len() / 2);
-        let block = rows.into_iter().map(|row| self.block(row)).find(|block| sizes.contains(&block.len()))?;
+        let (rows, sizes) = (
+            self.rng.choose_multiple(0..self.rows.len(), 20),
+            4..self.rows.len() / 2,
+        );
+        let block = rows
+            .into_iter()
+            .map(|row| self.block(row))
+            .find(|block| sizes.contains(&block.len()))?;
         self.reword(block.end - 2);
         self.touch(block.clone(), "moved to another file");
         let moved: Vec<_> = self.rows.drain(block).collect();
 
         let (home, before) = (self.text(), self.donor.join("\n"));
         let border = self.rows.len();
-        self.rows.extend(self.donor.iter().map(|&text| Row { text: text.into(), origins: Vec::new() }));
+        self.rows.extend(self.donor.iter().map(|&text| Row {
+            text: text.into(),
+            origins: Vec::new(),
+        }));
         let at = self.rng.usize(border..=self.rows.len());
         self.rows.splice(at..at, moved);
         let mut case = self.case();
-        case.questions.retain(|question| question.kind == "moved to another file");
-        Some(Case { neighbour: Some((before, home.len())), ..case })
+        case.questions
+            .retain(|question| question.kind == "moved to another file");
+        Some(Case {
+            neighbour: Some((before, home.len())),
+            ..case
+        })
     }
 
     pub fn text(&self) -> String {
@@ -77,7 +102,9 @@ impl<'a> Draft<'a> {
     pub fn case(self) -> Case {
         let mut answers: Vec<Option<Range<usize>>> = vec![None; self.touched.len()];
         for (to, row) in self.rows.iter().enumerate() {
-            row.origins.iter().for_each(|&from| answers[from].get_or_insert(to..to).end = to + 1);
+            row.origins
+                .iter()
+                .for_each(|&from| answers[from].get_or_insert(to..to).end = to + 1);
         }
         let questions = (self.old.lines().zip(answers).enumerate())
             .filter(|(_, (text, _))| !text.trim().is_empty())
@@ -90,7 +117,11 @@ impl<'a> Draft<'a> {
                 };
                 Question { kind, row, answer }
             });
-        Case { questions: questions.collect(), new: self.text(), neighbour: None }
+        Case {
+            questions: questions.collect(),
+            new: self.text(),
+            neighbour: None,
+        }
     }
 
     /// Changes up to half the words of a line, or adds to it, or cuts from it.
@@ -101,7 +132,9 @@ impl<'a> Draft<'a> {
             return;
         }
         for _ in 0..self.rng.usize(1..=count / 2) {
-            let Some(span) = self.rng.choice(words(&text)) else { break };
+            let Some(span) = self.rng.choice(words(&text)) else {
+                break;
+            };
             let (word, other) = (text[span.clone()].to_owned(), self.word());
             let with = match self.rng.u8(..6) {
                 0 => String::new(),
@@ -131,7 +164,11 @@ impl<'a> Draft<'a> {
             }
         }
         self.touch(block.clone(), "beside a lookalike");
-        let at = if self.rng.bool() { block.start } else { block.end };
+        let at = if self.rng.bool() {
+            block.start
+        } else {
+            block.end
+        };
         self.rows.splice(at..at, copy);
     }
 
@@ -144,7 +181,10 @@ impl<'a> Draft<'a> {
     }
 
     fn replace(&mut self, row: usize) {
-        let (block, fresh) = (self.block(row), self.fresh_block(indent(&self.rows[row].text)));
+        let (block, fresh) = (
+            self.block(row),
+            self.fresh_block(indent(&self.rows[row].text)),
+        );
         self.touch(block.clone(), "deleted");
         self.rows.splice(block, fresh);
     }
@@ -152,17 +192,30 @@ impl<'a> Draft<'a> {
     /// Gives a word another name throughout the text.
     fn rename(&mut self, row: usize) {
         let text = &self.rows[row].text;
-        let Some(name) = self.rng.choice(words(text)).map(|span| text[span].to_owned()) else { return };
+        let Some(name) = self
+            .rng
+            .choice(words(text))
+            .map(|span| text[span].to_owned())
+        else {
+            return;
+        };
         // Keywords and the small words of prose are not renamed.
         if name.len() < 4 || self.old.matches(&name).count() > 40 {
             return;
         }
-        let with = if self.rng.bool() { self.word() } else { format!("{}_{name}", self.word()) };
+        let with = if self.rng.bool() {
+            self.word()
+        } else {
+            format!("{}_{name}", self.word())
+        };
         for row in 0..self.rows.len() {
             for span in words(&self.rows[row].text).into_iter().rev() {
                 if self.rows[row].text[span.clone()] == name {
                     self.rows[row].text.replace_range(span, &with);
-                    self.rows[row].origins.iter().for_each(|&from| _ = self.touched[from].get_or_insert("renamed"));
+                    self.rows[row]
+                        .origins
+                        .iter()
+                        .for_each(|&from| _ = self.touched[from].get_or_insert("renamed"));
                 }
             }
         }
@@ -185,7 +238,10 @@ impl<'a> Draft<'a> {
 
     fn join(&mut self, row: usize) {
         let rows = row..(row + self.rng.usize(2..5)).min(self.rows.len());
-        if self.rows[rows.clone()].iter().all(|row| !row.text.trim().is_empty()) {
+        if self.rows[rows.clone()]
+            .iter()
+            .all(|row| !row.text.trim().is_empty())
+        {
             self.touch(rows.clone(), "joined");
             for next in self.rows.drain(row + 1..rows.end).collect::<Vec<_>>() {
                 self.rows[row].text += &format!(" {}", next.text.trim());
@@ -197,33 +253,71 @@ impl<'a> Draft<'a> {
     fn wrap(&mut self, row: usize) {
         let (block, margin) = (self.block(row), " ".repeat(indent(&self.rows[row].text)));
         self.touch(block.clone(), "wrapped");
-        self.rows[block.clone()].iter_mut().for_each(|row| row.text.insert_str(0, "    "));
+        self.rows[block.clone()]
+            .iter_mut()
+            .for_each(|row| row.text.insert_str(0, "    "));
         let opener = format!("{margin}if ({}) {{", self.word());
-        self.rows.insert(block.end, Row { text: margin + "}", origins: Vec::new() });
-        self.rows.insert(block.start, Row { text: opener, origins: Vec::new() });
+        self.rows.insert(
+            block.end,
+            Row {
+                text: margin + "}",
+                origins: Vec::new(),
+            },
+        );
+        self.rows.insert(
+            block.start,
+            Row {
+                text: opener,
+                origins: Vec::new(),
+            },
+        );
     }
 
     fn relocate(&mut self, row: usize, reach: usize, kind: &'static str) {
         let block = self.block(row);
         self.touch(block.clone(), kind);
         let moved: Vec<_> = self.rows.drain(block).collect();
-        let to = self.rng.usize(row.saturating_sub(reach)..=(row + reach).min(self.rows.len()));
+        let to = self
+            .rng
+            .usize(row.saturating_sub(reach)..=(row + reach).min(self.rows.len()));
         self.rows.splice(to..to, moved);
     }
 
     fn touch(&mut self, rows: Range<usize>, kind: &'static str) {
-        self.rows[rows].iter().flat_map(|row| &row.origins).for_each(|&from| self.touched[from] = Some(kind));
+        self.rows[rows]
+            .iter()
+            .flat_map(|row| &row.origins)
+            .for_each(|&from| self.touched[from] = Some(kind));
     }
 
     /// One to three statements from `row` on, each with what is indented under it.
     fn block(&mut self, row: usize) -> Range<usize> {
-        block(&self.rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>(), row, self.rng.usize(1..=3))
+        block(
+            &self
+                .rows
+                .iter()
+                .map(|row| row.text.as_str())
+                .collect::<Vec<_>>(),
+            row,
+            self.rng.usize(1..=3),
+        )
     }
 
     fn fresh_block(&mut self, margin: usize) -> Vec<Row> {
-        let rows = &self.donor[block(&self.donor, self.rng.usize(..self.donor.len()), self.rng.usize(1..=3))];
-        let shifted = |text: &str| " ".repeat(margin + indent(text).saturating_sub(indent(rows[0]))) + text.trim();
-        rows.iter().map(|text| Row { text: shifted(text), origins: Vec::new() }).collect()
+        let rows = &self.donor[block(
+            &self.donor,
+            self.rng.usize(..self.donor.len()),
+            self.rng.usize(1..=3),
+        )];
+        let shifted = |text: &str| {
+            " ".repeat(margin + indent(text).saturating_sub(indent(rows[0]))) + text.trim()
+        };
+        rows.iter()
+            .map(|text| Row {
+                text: shifted(text),
+                origins: Vec::new(),
+            })
+            .collect()
     }
 
     /// A word of this file or of the donor.
@@ -232,7 +326,9 @@ impl<'a> Draft<'a> {
             true => &self.rows[self.rng.usize(..self.rows.len())].text,
             false => self.donor[self.rng.usize(..self.donor.len())],
         };
-        self.rng.choice(words(text)).map_or("value".into(), |span| text[span].into())
+        self.rng
+            .choice(words(text))
+            .map_or("value".into(), |span| text[span].into())
     }
 }
 
@@ -252,7 +348,11 @@ fn indent(text: &str) -> usize {
 }
 
 fn words(text: &str) -> Vec<Range<usize>> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
     let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    words.map(|word| start(word)..start(word) + word.len()).collect()
+    words
+        .map(|word| start(word)..start(word) + word.len())
+        .collect()
 }

@@ -32,8 +32,16 @@ const FORMATTERS: [(&str, &str, &str); 7] = [
         "java",
         "clang-format --assume-filename=A.java '--style={BreakBeforeBraces: Allman, ColumnLimit: 140, SortIncludes: Never}'",
     ),
-    ("ruff, 60 columns", "py", "ruff format --isolated --line-length=60 -"),
-    ("ruff, 140 columns", "py", "ruff format --isolated --line-length=140 -"),
+    (
+        "ruff, 60 columns",
+        "py",
+        "ruff format --isolated --line-length=60 -",
+    ),
+    (
+        "ruff, 140 columns",
+        "py",
+        "ruff format --isolated --line-length=140 -",
+    ),
 ];
 
 /// A case for each formatter that is installed and takes the file. Lines that it only indented are not asked about.
@@ -41,7 +49,9 @@ pub fn cases(source: &Source) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for (kind, extension, command) in FORMATTERS {
         if source.path.extension().is_some_and(|own| own == extension) {
-            cases.extend(format(command, &source.text)?.and_then(|new| case(kind, &source.text, new)));
+            cases.extend(
+                format(command, &source.text)?.and_then(|new| case(kind, &source.text, new)),
+            );
         }
     }
     Ok(cases)
@@ -52,8 +62,14 @@ fn format(command: &str, text: &str) -> Result<Option<String>> {
     input.write_all(text.as_bytes())?;
     input.rewind()?;
     let words = shell_words::split(command)?;
-    let output = Command::new(&words[0]).args(&words[1..]).stdin(input).output().ok();
-    Ok(output.filter(|output| output.status.success()).and_then(|output| String::from_utf8(output.stdout).ok()))
+    let output = Command::new(&words[0])
+        .args(&words[1..])
+        .stdin(input)
+        .output()
+        .ok();
+    Ok(output
+        .filter(|output| output.status.success())
+        .and_then(|output| String::from_utf8(output.stdout).ok()))
 }
 
 fn case(kind: &'static str, old: &str, new: String) -> Option<Case> {
@@ -61,24 +77,42 @@ fn case(kind: &'static str, old: &str, new: String) -> Option<Case> {
     if was != now {
         return None;
     }
-    let (rows, kept): (Vec<_>, HashSet<_>) = (old.lines().collect(), new.lines().map(str::trim).collect());
+    let (rows, kept): (Vec<_>, HashSet<_>) =
+        (old.lines().collect(), new.lines().map(str::trim).collect());
     let pairs: Vec<_> = from.into_iter().zip(to).collect();
     let mut questions = Vec::new();
     let mut above = 0;
     for pairs in pairs.chunk_by(|a, b| a.0 == b.0) {
         let ((row, first), (_, last)) = (pairs[0], pairs[pairs.len() - 1]);
         // The brace of `} else {` may be anywhere after the letter before it.
-        let first = if rows[row].trim_start().starts_with(char::is_alphanumeric) { first } else { first.min(above) };
+        let first = if rows[row].trim_start().starts_with(char::is_alphanumeric) {
+            first
+        } else {
+            first.min(above)
+        };
         if !kept.contains(rows[row].trim()) {
-            questions.push(Question { kind, row, answer: Some(first..last + 1) });
+            questions.push(Question {
+                kind,
+                row,
+                answer: Some(first..last + 1),
+            });
         }
         above = last;
     }
-    Some(Case { questions, new, neighbour: None })
+    Some(Case {
+        questions,
+        new,
+        neighbour: None,
+    })
 }
 
 /// The letters and digits of a text, and the row of each.
 fn letters(text: &str) -> (String, Vec<usize>) {
     let rows = text.lines().enumerate();
-    rows.flat_map(|(row, line)| line.chars().filter(|c| c.is_alphanumeric()).map(move |c| (c, row))).unzip()
+    rows.flat_map(|(row, line)| {
+        line.chars()
+            .filter(|c| c.is_alphanumeric())
+            .map(move |c| (c, row))
+    })
+    .unzip()
 }

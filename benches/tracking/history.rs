@@ -18,18 +18,28 @@ pub fn run(old_folder: &Path, new_folder: &Path, count: usize, seed: u64) -> Res
     let mut shown = 0;
     for path in paths {
         let name = path.strip_prefix(old_folder)?;
-        let (Ok(old), Ok(new)) = (read_to_string(&path), read_to_string(new_folder.join(name))) else { continue };
+        let (Ok(old), Ok(new)) = (read_to_string(&path), read_to_string(new_folder.join(name)))
+        else {
+            continue;
+        };
         let rows: Vec<_> = old.lines().map(str::trim).collect();
         let is_code = |&row: &usize| rows[row].starts_with(char::is_alphabetic);
-        let changed = hunks(old.as_bytes(), new.as_bytes()).into_iter().flat_map(|hunk| hunk.old);
+        let changed = hunks(old.as_bytes(), new.as_bytes())
+            .into_iter()
+            .flat_map(|hunk| hunk.old);
         let changed: Vec<_> = changed.filter(is_code).collect();
         if shown < count && changed.len() >= 20 {
             let row = changed[rng.usize(..changed.len())];
-            let tracked = Tracker::new(old.as_bytes(), new.as_bytes()).track(Line::from_row(row).into());
+            let tracked =
+                Tracker::new(old.as_bytes(), new.as_bytes()).track(Line::from_row(row).into());
             shown += 1;
             println!("== {shown}. {}", name.display());
             excerpt("was", &old, row..row + 1);
-            excerpt(&format!("said {}", tracked.code), &new, tracked.range.rows());
+            excerpt(
+                &format!("said {}", tracked.code),
+                &new,
+                tracked.range.rows(),
+            );
         }
     }
     Ok(())
@@ -37,7 +47,16 @@ pub fn run(old_folder: &Path, new_folder: &Path, count: usize, seed: u64) -> Res
 
 pub fn excerpt(title: &str, text: &str, rows: Range<usize>) {
     println!("{title}:");
-    for (row, line) in text.lines().enumerate().take(rows.end + 3).skip(rows.start.saturating_sub(3)) {
-        println!("{} {:4} {line}", if rows.contains(&row) { '>' } else { ' ' }, row + 1);
+    for (row, line) in text
+        .lines()
+        .enumerate()
+        .take(rows.end + 3)
+        .skip(rows.start.saturating_sub(3))
+    {
+        println!(
+            "{} {:4} {line}",
+            if rows.contains(&row) { '>' } else { ' ' },
+            row + 1
+        );
     }
 }

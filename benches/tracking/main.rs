@@ -57,11 +57,23 @@ enum Command {
 fn main() -> Result<()> {
     let Arguments { command, bench } = Arguments::parse();
     match command {
-        Some(Command::Accuracy { folders, files, seed, misses }) => {
-            accuracy::run(&sources::draw(&folders, files, seed)?, seed, misses.as_deref())
-        }
+        Some(Command::Accuracy {
+            folders,
+            files,
+            seed,
+            misses,
+        }) => accuracy::run(
+            &sources::draw(&folders, files, seed)?,
+            seed,
+            misses.as_deref(),
+        ),
         Some(Command::Speed { folders }) => speed::run(&sources::draw(&folders, speed::FILES, 1)?),
-        Some(Command::History { old, new, lines, seed }) => history::run(&old, &new, lines, seed),
+        Some(Command::History {
+            old,
+            new,
+            lines,
+            seed,
+        }) => history::run(&old, &new, lines, seed),
         None if !bench => Ok(()),
         None => {
             accuracy::run(&sources::draw(&[], 400, 1)?, 1, None)?;

@@ -14,7 +14,11 @@ pub struct Source {
 
 /// Up to `count` files of 60 to 1,500 lines, taken from the folders in turn so that no large one swamps the rest.
 pub fn draw(folders: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Source>> {
-    let folders = if folders.is_empty() { &dependencies()? } else { folders };
+    let folders = if folders.is_empty() {
+        &dependencies()?
+    } else {
+        folders
+    };
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut paths = Vec::new();
     for folder in folders {
@@ -23,22 +27,37 @@ pub fn draw(folders: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Source>>
         paths.extend(found.into_iter().enumerate());
     }
     paths.sort_by_key(|&(turn, _)| turn);
-    let read = |(_, path): (usize, PathBuf)| Some(Source { text: std::fs::read_to_string(&path).ok()?, path });
+    let read = |(_, path): (usize, PathBuf)| {
+        Some(Source {
+            text: std::fs::read_to_string(&path).ok()?,
+            path,
+        })
+    };
     let sources: Vec<_> = paths
         .into_iter()
         .filter_map(read)
         .filter(|file| (60..=1500).contains(&file.text.lines().count()))
         .take(count)
         .collect();
-    ensure!(!sources.is_empty(), "found no source file of 60 to 1,500 lines");
+    ensure!(
+        !sources.is_empty(),
+        "found no source file of 60 to 1,500 lines"
+    );
     Ok(sources)
 }
 
 pub fn source_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build() {
+    for entry in ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .sort_by_file_name(Ord::cmp)
+        .build()
+    {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known)) {
+        if path
+            .extension()
+            .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known))
+        {
             paths.push(path);
         }
     }
@@ -46,12 +65,33 @@ pub fn source_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn dependencies() -> Result<Vec<PathBuf>> {
-    let arguments = ["metadata", "--format-version=1", "--filter-platform=host-tuple"];
-    let output = Command::new(env!("CARGO")).args(arguments).output().context("running cargo metadata")?;
-    ensure!(output.status.success(), "cargo metadata failed: {}", String::from_utf8_lossy(&output.stderr));
+    let arguments = [
+        "metadata",
+        "--format-version=1",
+        "--filter-platform=host-tuple",
+    ];
+    let output = Command::new(env!("CARGO"))
+        .args(arguments)
+        .output()
+        .context("running cargo metadata")?;
+    ensure!(
+        output.status.success(),
+        "cargo metadata failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    let packages = metadata["packages"].as_array().into_iter().flatten().filter(|package| !package["source"].is_null());
+    let packages = metadata["packages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|package| !package["source"].is_null());
     Ok(packages
-        .filter_map(|package| Some(Path::new(package["manifest_path"].as_str()?).parent()?.to_owned()))
+        .filter_map(|package| {
+            Some(
+                Path::new(package["manifest_path"].as_str()?)
+                    .parent()?
+                    .to_owned(),
+            )
+        })
         .collect())
 }

@@ -28,15 +28,23 @@ fn changeset(sources: &[Source]) -> Result<()> {
         let mut draft = Draft::new(&source.text, &donor.text, &mut rng);
         (0..3).for_each(|_| draft.burst(1));
         let new = draft.text();
-        let rows: Vec<_> = (0..10).map(|_| rng.usize(..source.text.lines().count())).collect();
+        let rows: Vec<_> = (0..10)
+            .map(|_| rng.usize(..source.text.lines().count()))
+            .collect();
         files.push((source.text.as_bytes(), new.into_bytes(), rows));
     }
-    let changed: Vec<_> =
-        files.iter().map(|(old, new, _)| hunks(old, new).first().map(|hunk| hunk.old.start)).collect();
+    let changed: Vec<_> = files
+        .iter()
+        .map(|(old, new, _)| hunks(old, new).first().map(|hunk| hunk.old.start))
+        .collect();
     let megabytes = files.iter().map(|(old, ..)| old.len()).sum::<usize>() as f64 / 1e6;
 
-    println!("| {} edited files, {megabytes:.1} MB, one thread | Time |\n| --- | ---: |", files.len());
-    let row = |name: &str, work: &dyn Fn()| println!("| {name} | {} ms |", best_of(5, work).as_millis());
+    println!(
+        "| {} edited files, {megabytes:.1} MB, one thread | Time |\n| --- | ---: |",
+        files.len()
+    );
+    let row =
+        |name: &str, work: &dyn Fn()| println!("| {name} | {} ms |", best_of(5, work).as_millis());
     let repository = tempfile::tempdir()?;
     let git = |arguments: &str| -> Result<()> {
         let output = Command::new("git")
@@ -45,30 +53,58 @@ fn changeset(sources: &[Source]) -> Result<()> {
             .env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
             .output()?;
-        ensure!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        ensure!(
+            output.status.success(),
+            "git {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(())
     };
     let path = |index: usize| repository.path().join(index.to_string());
-    files.iter().enumerate().try_for_each(|(index, (old, ..))| std::fs::write(path(index), old))?;
+    files
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, (old, ..))| std::fs::write(path(index), old))?;
     git("init").and_then(|()| git("add ."))?;
-    files.iter().enumerate().try_for_each(|(index, (_, new, _))| std::fs::write(path(index), new))?;
-    row("`git diff --numstat`, for scale", &|| git("diff --numstat").expect("git has just worked here"));
-    row("a plain line diff of each", &|| files.iter().for_each(|(old, new, _)| _ = black_box(hunks(old, new))));
+    files
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, (_, new, _))| std::fs::write(path(index), new))?;
+    row("`git diff --numstat`, for scale", &|| {
+        git("diff --numstat").expect("git has just worked here")
+    });
+    row("a plain line diff of each", &|| {
+        files
+            .iter()
+            .for_each(|(old, new, _)| _ = black_box(hunks(old, new)))
+    });
     row("ten lines of each, anywhere", &|| {
-        files.iter().for_each(|(old, new, rows)| track(old, new, rows.iter().copied()))
+        files
+            .iter()
+            .for_each(|(old, new, rows)| track(old, new, rows.iter().copied()))
     });
     row("the same, and a changed line of each", &|| {
         for ((old, new, rows), changed) in files.iter().zip(&changed) {
             track(old, new, rows.iter().chain(changed).copied());
         }
     });
-    let (gone, added): (Vec<_>, Vec<_>) = files.iter().map(|(old, new, _)| (*old, new.as_slice())).unzip();
-    row("pairing them all as renamed files (all threads)", &|| _ = black_box(renames(&gone, &added)));
+    let (gone, added): (Vec<_>, Vec<_>) = files
+        .iter()
+        .map(|(old, new, _)| (*old, new.as_slice()))
+        .unzip();
+    row("pairing them all as renamed files (all threads)", &|| {
+        _ = black_box(renames(&gone, &added))
+    });
     row("looking in each for 1,000 deleted lines", &|| {
-        let arrivals: Vec<_> = files.iter().map(|(old, new, _)| Arrivals::new(old, new)).collect();
+        let arrivals: Vec<_> = files
+            .iter()
+            .map(|(old, new, _)| Arrivals::new(old, new))
+            .collect();
         for (old, _, rows) in &files {
             let (tracker, line) = (Tracker::new(old, b""), Line::from_row(rows[0]).into());
-            arrivals.iter().for_each(|arrivals| _ = black_box(tracker.moved_to(line, arrivals)));
+            arrivals
+                .iter()
+                .for_each(|arrivals| _ = black_box(tracker.moved_to(line, arrivals)));
         }
     });
     println!();
@@ -76,8 +112,15 @@ fn changeset(sources: &[Source]) -> Result<()> {
 }
 
 fn worst_cases(sources: &[Source]) {
-    let real = || sources.iter().flat_map(|source| source.text.lines()).cycle();
-    let join = |lines: &mut dyn Iterator<Item = &str>| lines.flat_map(|line| [line, "\n"]).collect::<String>();
+    let real = || {
+        sources
+            .iter()
+            .flat_map(|source| source.text.lines())
+            .cycle()
+    };
+    let join = |lines: &mut dyn Iterator<Item = &str>| {
+        lines.flat_map(|line| [line, "\n"]).collect::<String>()
+    };
     let code = |skip, lines| join(&mut real().skip(skip).take(lines));
     let shuffled = |lines| {
         let mut all: Vec<_> = real().take(lines).collect();
@@ -94,26 +137,65 @@ fn worst_cases(sources: &[Source]) {
     let row = |name: &str, size: usize, texts: &dyn Fn(usize) -> (String, String)| {
         let [small, large] = [(size, 3), (size * 10, 1)].map(|(size, runs)| {
             let (old, new) = texts(size);
-            best_of(runs, &|| track(old.as_bytes(), new.as_bytes(), 0..old.lines().count()))
+            best_of(runs, &|| {
+                track(old.as_bytes(), new.as_bytes(), 0..old.lines().count())
+            })
         });
-        println!("| {name} | {} ms | {} ms |", small.as_millis(), large.as_millis());
+        println!(
+            "| {name} | {} ms | {} ms |",
+            small.as_millis(),
+            large.as_millis()
+        );
     };
-    row("20,000 lines replaced by other code", 20_000, &|n| (code(0, n), code(n, n)));
-    row("20,000 lines, each edited", 20_000, &|n| (code(0, n), code(0, n).replace('\n', " x\n").replace('e', "E")));
-    row("20,000 lines shuffled", 20_000, &|n| (code(0, n), shuffled(n)));
-    row("20,000 lines split at every comma and bracket", 20_000, &|n| {
-        (code(0, n), code(0, n).replace(',', ",\n").replace('(', "(\n"))
+    row("20,000 lines replaced by other code", 20_000, &|n| {
+        (code(0, n), code(n, n))
     });
-    row("20,000 rows of a table of zeros, packed anew", 20_000, &|n| (table(8, n), table(11, n)));
-    row("100,000 identical lines, both ends changed", 100_000, &|n| {
-        ("x = 1\n".repeat(n), format!("a\n{}b\n", "x = 1\n".repeat(n)))
+    row("20,000 lines, each edited", 20_000, &|n| {
+        (
+            code(0, n),
+            code(0, n).replace('\n', " x\n").replace('e', "E"),
+        )
     });
-    row("100,000 identical lines, each edited", 100_000, &|n| ("x = 1\n".repeat(n), "x = 2\n".repeat(n)));
+    row("20,000 lines shuffled", 20_000, &|n| {
+        (code(0, n), shuffled(n))
+    });
+    row(
+        "20,000 lines split at every comma and bracket",
+        20_000,
+        &|n| {
+            (
+                code(0, n),
+                code(0, n).replace(',', ",\n").replace('(', "(\n"),
+            )
+        },
+    );
+    row(
+        "20,000 rows of a table of zeros, packed anew",
+        20_000,
+        &|n| (table(8, n), table(11, n)),
+    );
+    row(
+        "100,000 identical lines, both ends changed",
+        100_000,
+        &|n| {
+            (
+                "x = 1\n".repeat(n),
+                format!("a\n{}b\n", "x = 1\n".repeat(n)),
+            )
+        },
+    );
+    row("100,000 identical lines, each edited", 100_000, &|n| {
+        ("x = 1\n".repeat(n), "x = 2\n".repeat(n))
+    });
     row("100,000 lines of two kinds, drawn anew", 100_000, &|n| {
         (noise(1, n, &["a()", "b()"]), noise(2, n, &["a()", "b()"]))
     });
-    row("a 5 MB line, edited", 500_000, &|n| ("f(a, 'b');".repeat(n), "f(a, 'b');".repeat(n) + "g()"));
-    row("a 5 MB line, respaced", 500_000, &|n| ("f(a, 'b');".repeat(n), "f(a,'b'); ".repeat(n)));
+    row("a 5 MB line, edited", 500_000, &|n| {
+        ("f(a, 'b');".repeat(n), "f(a, 'b');".repeat(n) + "g()")
+    });
+    row("a 5 MB line, respaced", 500_000, &|n| {
+        ("f(a, 'b');".repeat(n), "f(a,'b'); ".repeat(n))
+    });
     println!();
 }
 

@@ -34,7 +34,11 @@ function M.reply(reply)
   if reply then
     return save(reply)
   end
-  editor({ title = "Reply to: " .. found.comment.text, key = "reply " .. found.comment.id, save = save })
+  editor({
+    title = "Reply to: " .. found.comment.text,
+    key = "reply " .. found.comment.id,
+    save = save,
+  })
 end
 
 ---@param new_text? string asked for if not given
@@ -42,7 +46,10 @@ function M.edit(new_text)
   local found, changed = cursor.comment(), {}
   local comment = found.comment
   local function save(typed)
-    M.apply(found, { verb = "edit", text = typed, category = changed.category, severity = changed.severity })
+    M.apply(
+      found,
+      { verb = "edit", text = typed, category = changed.category, severity = changed.severity }
+    )
   end
   if new_text then
     return save(new_text)
@@ -78,7 +85,9 @@ function M.delete()
   undo_marker_deletion = M.apply(found, { verb = "delete" })
   if undo_marker_deletion or found.comment.kind == "annotation" then
     notify.info(
-      ("deleted; %s brings it back"):format(vim.bo.filetype == "review-summary" and "u" or ":ReviewSummary restore")
+      ("deleted; %s brings it back"):format(
+        vim.bo.filetype == "review-summary" and "u" or ":ReviewSummary restore"
+      )
     )
   end
 end
@@ -97,8 +106,11 @@ end
 ---@param scope? review-summary.Scope the current file by default
 function M.clean(scope)
   local source = sources.current()
-  local view =
-    sidecar.call("quickfix", source, { scope = scope or "file", filter = "all", sort = "line", rescan = true })
+  local view = sidecar.call(
+    "quickfix",
+    source,
+    { scope = scope or "file", filter = "all", sort = "line", rescan = true }
+  )
   local count, done = 0, {}
   for _, comment in ipairs(view.comments) do
     if comment.kind == "marker" and comment.status == "resolved" then

@@ -25,7 +25,13 @@ return {
 
   mark = { "give", "mark", rest = "text", range = true },
   annotate = { "give", "annotate", words = { { "file", "review" } }, range = true },
-  score = { "give", "score", words = { { "0", "1", "2", "3", "4", "5" } }, required = true, range = true },
+  score = {
+    "give",
+    "score",
+    words = { { "0", "1", "2", "3", "4", "5" } },
+    required = true,
+    range = true,
+  },
   reviewed = { "give", "reviewed", words = { { "undo" } } },
 
   show = { "detail", "at_cursor" },

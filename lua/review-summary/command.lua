@@ -10,7 +10,10 @@ local M = {}
 
 ---@param command vim.api.keyset.create_user_command.command_args
 function M.run(command)
-  M.dispatch(command.args, command.range > 0 and { line = command.line1, end_line = command.line2 } or nil)
+  M.dispatch(
+    command.args,
+    command.range > 0 and { line = command.line1, end_line = command.line2 } or nil
+  )
 end
 
 ---@param name string such as `score-3`
@@ -43,7 +46,8 @@ function M.dispatch(line, lines)
     if action.rest then
       count = count + 1
       -- Completion escapes the spaces in a file name.
-      args[count] = rest ~= "" and (action.rest == "file" and rest:gsub("\\(.)", "%1") or rest) or nil
+      args[count] = rest ~= "" and (action.rest == "file" and rest:gsub("\\(.)", "%1") or rest)
+        or nil
     elseif rest ~= "" then
       task.fail(("%s does not take %q"):format(name, rest))
     end
@@ -57,7 +61,11 @@ end
 function M.start(action, ...)
   task.run(function(...)
     local first, choices = ..., action.words and action.words[1]
-    if choices and (first ~= nil or action.required) and not vim.list_contains(choices, tostring(first)) then
+    if
+      choices
+      and (first ~= nil or action.required)
+      and not vim.list_contains(choices, tostring(first))
+    then
       local given = first == nil and "" or (", not %q"):format(tostring(first))
       task.fail(("expected one of %s%s"):format(table.concat(choices, ", "), given))
     end
@@ -72,7 +80,8 @@ end
 ---@param column integer
 ---@return string[]
 function M.complete(lead, line, column)
-  local typed = vim.split(line:sub(1, column - #lead):match("Rev%a*%s+(.*)") or "", "%s+", { trimempty = true })
+  local typed =
+    vim.split(line:sub(1, column - #lead):match("Rev%a*%s+(.*)") or "", "%s+", { trimempty = true })
   local action, choices = actions[typed[1]], nil
   if #typed == 0 then
     choices = vim.fn.sort(vim.tbl_keys(actions))

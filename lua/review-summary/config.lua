@@ -105,7 +105,10 @@ function M.resolve()
     elseif option[1][2](value) then
       config[name] = value
     else
-      table.insert(problems, ("option `%s` must be %s, not %s"):format(name, option[1][1], vim.inspect(value)))
+      table.insert(
+        problems,
+        ("option `%s` must be %s, not %s"):format(name, option[1][1], vim.inspect(value))
+      )
     end
   end
   return config, problems

@@ -55,7 +55,10 @@ local function comments_at(feedback, line)
   end
   for _, comment in ipairs(feedback.comments) do
     local marker = markers[comment.id]
-    if (comment.line or 1) <= line and line <= (marker and marker.last_line or comment.end_line or 1) then
+    if
+      (comment.line or 1) <= line
+      and line <= (marker and marker.last_line or comment.end_line or 1)
+    then
       table.insert(marker and marker.subject ~= line and written_here or annotating, comment)
     elseif marker and marker.subject == line then
       table.insert(about, comment)
@@ -84,8 +87,9 @@ function M.comment(fits)
     for index, other in ipairs(vim.list_slice(comments, 1, 9)) do
       choices[index] = { tostring(index), other.text }
     end
-    comment =
-      comments[tonumber(require("review-summary.ui.choose")({ title = "Which comment?", choices = choices })[1])]
+    comment = comments[tonumber(
+      require("review-summary.ui.choose")({ title = "Which comment?", choices = choices })[1]
+    )]
   end
   return { comment = comment, source = task.need(buffers.source(buffer)) }
 end

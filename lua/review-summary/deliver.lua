@@ -22,7 +22,11 @@ local remembered = {}
 local function terminals()
   local all = {}
   for _, channel in ipairs(vim.api.nvim_list_chans()) do
-    if channel.mode == "terminal" and channel.argv and vim.fn.jobwait({ channel.id }, 0)[1] == -1 then
+    if
+      channel.mode == "terminal"
+      and channel.argv
+      and vim.fn.jobwait({ channel.id }, 0)[1] == -1
+    then
       local pid = vim.fn.jobpid(channel.id)
       local child = vim.api.nvim_get_proc_children(pid)[1]
       local named_folder = vim.api.nvim_buf_get_name(channel.buffer):match("^term://(.-)//%d+:")
@@ -63,15 +67,22 @@ end
 
 ---@return review-summary.Destination[]
 local function panes()
-  local format = "#{pane_id} #{session_name}:#{window_index}.#{pane_index}:#{pane_current_command}:#{pane_current_path}"
-  local listing = vim.fn.executable("tmux") == 1 and task.system({ "tmux", "list-panes", "-a", "-F", format }).stdout
+  local format =
+    "#{pane_id} #{session_name}:#{window_index}.#{pane_index}:#{pane_current_command}:#{pane_current_path}"
+  local listing = vim.fn.executable("tmux") == 1
+    and task.system({ "tmux", "list-panes", "-a", "-F", format }).stdout
   local all = {}
-  for pane, name, command, folder in (listing or ""):gmatch("(%%%d+) ([^:\n]*:[%d.]+):([^:\n]*):([^\n]*)") do
+  for pane, name, command, folder in
+    (listing or ""):gmatch("(%%%d+) ([^:\n]*:[%d.]+):([^:\n]*):([^\n]*)")
+  do
     if pane ~= vim.env.TMUX_PANE then
       local function paste(prompt)
         paste_in_pane(pane, prompt)
       end
-      table.insert(all, { id = pane, name = "tmux " .. name, folder = folder, command = command, paste = paste })
+      table.insert(
+        all,
+        { id = pane, name = "tmux " .. name, folder = folder, command = command, paste = paste }
+      )
     end
   end
   return all
@@ -83,7 +94,9 @@ end
 local function destination(root, asks)
   local all, last = vim.list_extend(terminals(), panes()), not asks and remembered[root]
   if #all == 0 then
-    task.fail("there is no terminal or tmux pane to send to; :ReviewSummary export prompt copies it")
+    task.fail(
+      "there is no terminal or tmux pane to send to; :ReviewSummary export prompt copies it"
+    )
   end
   remembered[root] = vim.iter(all):find(function(other)
     return last and other.id == last.id and other.command == last.command
@@ -91,7 +104,9 @@ local function destination(root, asks)
     vim.ui.select(all, {
       prompt = "Send the review to",
       format_item = function(item)
-        return text.clean(("%s  %s  %s"):format(item.command, vim.fn.fnamemodify(item.folder, ":~"), item.name))
+        return text.clean(
+          ("%s  %s  %s"):format(item.command, vim.fn.fnamemodify(item.folder, ":~"), item.name)
+        )
       end,
     }, vim.schedule_wrap(done))
   end, true)
@@ -102,7 +117,8 @@ end
 ---@param asks boolean whether to ask where to, even if that is remembered
 return function(workspace, asks)
   local send = not asks and config.get().send
-  local to = send and { name = "your `send` function", paste = send } or destination(workspace.name, asks)
+  local to = send and { name = "your `send` function", paste = send }
+    or destination(workspace.name, asks)
   -- The sidecar has made every control character harmless. A last line end could be taken for Enter.
   local prompt = sidecar.call("export", workspace, { format = "prompt" }):gsub("\n$", "")
   to.paste(prompt)

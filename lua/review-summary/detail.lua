@@ -35,7 +35,12 @@ local refresh = task.coalesced(function()
     return
   end
   local found = this.found
-  local ok, detail = task.try(sidecar.call, "show", found.source, { id = found.comment.id, kind = found.comment.kind })
+  local ok, detail = task.try(
+    sidecar.call,
+    "show",
+    found.source,
+    { id = found.comment.id, kind = found.comment.kind }
+  )
   if showing ~= this or this.found ~= found then
     return
   elseif not ok then
@@ -45,9 +50,14 @@ local refresh = task.coalesced(function()
   found.comment = detail.comment
   local width = popup.wide(WIDTH)
   local rows = views.rows(detail, width)
-  local hints = { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
-  local frame =
-    { title = views.title(detail.comment), footer = popup.hints(hints, width), width = width, height = #rows }
+  local hints =
+    { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
+  local frame = {
+    title = views.title(detail.comment),
+    footer = popup.hints(hints, width),
+    width = width,
+    height = #rows,
+  }
   popup.reframe(this.window, vim.tbl_extend("error", frame, { zindex = 55 }))
   canvas.paint(vim.api.nvim_win_get_buf(this.window), rows)
 end)

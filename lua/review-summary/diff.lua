@@ -50,12 +50,23 @@ local function pane_buffer(source, since, answer)
   local encoding = vim.bo[source.buffer].fileencoding
   -- The sidecar has decoded UTF-16, and leaves other bytes as they are.
   local is_legacy = encoding ~= "" and not encoding:find("^u[tc][fs]")
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, not is_legacy and answer.lines or vim.tbl_map(function(line)
-    return vim.iconv(line, encoding, "utf-8") or line
-  end, answer.lines))
-  vim.api.nvim_buf_set_name(buffer, ("review-summary://%d/%s/%s"):format(buffer, since, answer.location.path))
+  vim.api.nvim_buf_set_lines(
+    buffer,
+    0,
+    -1,
+    false,
+    not is_legacy and answer.lines
+      or vim.tbl_map(function(line)
+        return vim.iconv(line, encoding, "utf-8") or line
+      end, answer.lines)
+  )
+  vim.api.nvim_buf_set_name(
+    buffer,
+    ("review-summary://%d/%s/%s"):format(buffer, since, answer.location.path)
+  )
   local options = vim.bo[buffer]
-  options.bufhidden, options.modifiable, options.filetype = "wipe", false, vim.bo[source.buffer].filetype
+  options.bufhidden, options.modifiable, options.filetype =
+    "wipe", false, vim.bo[source.buffer].filetype
   -- Only the base's lines can be annotated: an earlier round's have no place in the export.
   sources.stand_in(buffer, function()
     return { name = source.name, side = since == "base" and "old" or nil }
@@ -86,7 +97,8 @@ function M.follow()
     return
   end
   local answer = sidecar.call("compare", source, { since = layout.since })
-  local is_still_wanted = current() == layout and vim.api.nvim_win_get_buf(layout.file_window) == source.buffer
+  local is_still_wanted = current() == layout
+    and vim.api.nvim_win_get_buf(layout.file_window) == source.buffer
   if not is_still_wanted then
     return
   end
@@ -163,7 +175,11 @@ function M.diff(how)
   end
   begin(since --[[@as "base"|"round"]])
   notify.info(
-    ("%d/%d %s"):format(index, #files, require("review-summary.ui.text").cut_left(files[index], vim.v.echospace - 30))
+    ("%d/%d %s"):format(
+      index,
+      #files,
+      require("review-summary.ui.text").cut_left(files[index], vim.v.echospace - 30)
+    )
   )
 end
 

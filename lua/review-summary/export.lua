@@ -44,10 +44,12 @@ function M.export(format, file)
   if not name then
     return M.copy(format == "json" and "the JSON" or "the prompt", content)
   end
-  local start = vim.fn.filereadable(name) == 1 and table.concat(vim.fn.readfile(name, "", 2), "\n") or ""
+  local start = vim.fn.filereadable(name) == 1 and table.concat(vim.fn.readfile(name, "", 2), "\n")
+    or ""
   if start ~= "" and not start:find('^{\n  "session"') and not start:find("^# Review of `") then
     local choices = { { "y", "Overwrite it" }, { "n", "Keep it" } }
-    local question = { title = vim.fs.basename(name) .. " is not an export", choices = choices, default = 2 }
+    local question =
+      { title = vim.fs.basename(name) .. " is not an export", choices = choices, default = 2 }
     task.need(require("review-summary.ui.choose")(question)[1] == "y" or nil)
   end
   write(name, content)

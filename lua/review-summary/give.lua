@@ -23,8 +23,15 @@ local function current_file(is_whole)
     task.fail("this buffer is not a file; give feedback in the file's own buffer")
   elseif not source.name then
     task.fail("this buffer has no file yet; save it first")
-  elseif source.buffer and not vim.bo.modified and not vim.uv.fs_stat(source.name) and not is_whole then
-    task.fail("this file does not exist; a deleted file's lines are annotated in the diff's left pane")
+  elseif
+    source.buffer
+    and not vim.bo.modified
+    and not vim.uv.fs_stat(source.name)
+    and not is_whole
+  then
+    task.fail(
+      "this file does not exist; a deleted file's lines are annotated in the diff's left pane"
+    )
   end
   process.binary()
   return source --[[@as review-summary.Source]]
@@ -53,7 +60,13 @@ end
 local function about_lines(source, lines)
   local at = range(lines)
   local quote = table.concat(vim.api.nvim_buf_get_lines(0, at.line - 1, at.end_line, true), "\n")
-  return { what = "lines", line = at.line, end_line = at.end_line, side = source.side or "new", quote = quote }
+  return {
+    what = "lines",
+    line = at.line,
+    end_line = at.end_line,
+    side = source.side or "new",
+    quote = quote,
+  }
 end
 
 ---@class review-summary.Annotating : review-summary.Lines, review-summary.Tags
@@ -105,12 +118,19 @@ function M.mark(text, lines)
   local function save(typed)
     local ok, failure = task.try(splice.apply, "mark", source, function()
       local row = vim.api.nvim_buf_get_extmark_by_id(buffer, namespace, anchor, {})[1]
-      return { line = math.min((row or line - 1) + 1, vim.api.nvim_buf_line_count(buffer)), text = typed }
+      return {
+        line = math.min((row or line - 1) + 1, vim.api.nvim_buf_line_count(buffer)),
+        text = typed,
+      }
     end)
     if not ok and not (source.name and failure.message and failure.message:find("annotate")) then
       error(failure)
     elseif not ok then
-      choose({ title = "No marker can go here", body = failure.message, choices = { { "a", "Annotate instead" } } })
+      choose({
+        title = "No marker can go here",
+        body = failure.message,
+        choices = { { "a", "Annotate instead" } },
+      })
       sidecar.write("annotate", source, { about = about, text = typed })
     end
     vim.api.nvim_buf_del_extmark(buffer, namespace, anchor)
@@ -118,7 +138,11 @@ function M.mark(text, lines)
   if text then
     return save(text)
   end
-  editor({ title = "Marker under L" .. line, key = ("mark %s %s"):format(source.name, about.quote), save = save })
+  editor({
+    title = "Marker under L" .. line,
+    key = ("mark %s %s"):format(source.name, about.quote),
+    save = save,
+  })
 end
 
 ---@param score integer|string 1 to 5; 0 clears
@@ -129,7 +153,11 @@ function M.score(score, lines)
     task.fail("the base's lines can be annotated, but not scored")
   end
   local value = tonumber(score)
-  sidecar.write("score", source, vim.tbl_extend("error", range(lines), { score = value ~= 0 and value or nil }))
+  sidecar.write(
+    "score",
+    source,
+    vim.tbl_extend("error", range(lines), { score = value ~= 0 and value or nil })
+  )
 end
 
 --- Marks the file and goes on to the next one that is not reviewed, or takes the mark off.
@@ -146,7 +174,11 @@ function M.reviewed(undo)
   end
   local is_all = answer.done == answer.total and answer.total > 0
   notify.info(
-    ("%d/%d files reviewed%s"):format(answer.done, answer.total, is_all and "; next, :ReviewSummary submit" or "")
+    ("%d/%d files reviewed%s"):format(
+      answer.done,
+      answer.total,
+      is_all and "; next, :ReviewSummary submit" or ""
+    )
   )
 end
 

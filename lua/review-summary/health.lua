@@ -10,14 +10,23 @@ local function check_sidecar()
   if not found then
     return vim.health.error(binary.message)
   end
-  local version = (vim.system({ binary, "--version" }):wait(5000).stdout or ""):match("^review%-summary (%S+)")
+  local version = (vim.system({ binary, "--version" }):wait(5000).stdout or ""):match(
+    "^review%-summary (%S+)"
+  )
   if version ~= process.VERSION then
-    local problem = ("%s is version %s, but the plugin is %s"):format(binary, version or "unknown", process.VERSION)
+    local problem = ("%s is version %s, but the plugin is %s"):format(
+      binary,
+      version or "unknown",
+      process.VERSION
+    )
     return vim.health.error(problem, "Run :ReviewSummary build")
   end
   vim.health.ok(("%s, version %s"):format(binary, version))
   vim.health.info(
-    ("It is %s. Its log is %s"):format(process.is_running() and "running" or "not running yet", process.LOG)
+    ("It is %s. Its log is %s"):format(
+      process.is_running() and "running" or "not running yet",
+      process.LOG
+    )
   )
 
   local reviews = vim.system({ binary, "reviews" }):wait(5000)
@@ -52,17 +61,39 @@ function M.check()
   end
   local skipped = vim.g._review_summary_skipped_keys or {}
   if #skipped > 0 then
-    local advice = "Set the option `prefix`, or map the <Plug> maps yourself: :help review-summary-maps"
-    vim.health.warn("These default keys were skipped, as they meet your own: " .. table.concat(skipped, ", "), advice)
+    local advice =
+      "Set the option `prefix`, or map the <Plug> maps yourself: :help review-summary-maps"
+    vim.health.warn(
+      "These default keys were skipped, as they meet your own: " .. table.concat(skipped, ", "),
+      advice
+    )
   else
-    vim.health.ok(options.keymaps and "The default keys are under " .. options.prefix or "The default keys are off")
+    vim.health.ok(
+      options.keymaps and "The default keys are under " .. options.prefix
+        or "The default keys are off"
+    )
   end
 
   vim.health.start("Tools")
   check_tool(vim.fn.executable("git") == 1, "git", "a review has no changeset", vim.health.warn)
-  check_tool(vim.fn.executable("cargo") == 1, "cargo", ":ReviewSummary build cannot run", vim.health.info)
-  check_tool(vim.fn.executable("tmux") == 1, "tmux", "`send` offers only Neovim's terminals", vim.health.info)
-  check_tool(vim.fn.has("clipboard") == 1, "A clipboard provider", "copies go to the unnamed register", vim.health.info)
+  check_tool(
+    vim.fn.executable("cargo") == 1,
+    "cargo",
+    ":ReviewSummary build cannot run",
+    vim.health.info
+  )
+  check_tool(
+    vim.fn.executable("tmux") == 1,
+    "tmux",
+    "`send` offers only Neovim's terminals",
+    vim.health.info
+  )
+  check_tool(
+    vim.fn.has("clipboard") == 1,
+    "A clipboard provider",
+    "copies go to the unnamed register",
+    vim.health.info
+  )
 end
 
 return M

@@ -21,8 +21,13 @@ function M.flash(line, end_line)
   lit = this
   if duration > 0 then
     require("review-summary.ui.highlights").define()
-    local mark =
-      { end_row = end_line or line, hl_group = "ReviewSummaryFlash", hl_eol = true, priority = 300, strict = false }
+    local mark = {
+      end_row = end_line or line,
+      hl_group = "ReviewSummaryFlash",
+      hl_eol = true,
+      priority = 300,
+      strict = false,
+    }
     vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 0, mark)
     vim.defer_fn(function()
       return lit == this and put_out()
@@ -34,14 +39,17 @@ end
 ---@param preferred? integer
 function M.to_editing_window(preferred)
   local ours = require("review-summary.diff").file_window()
-  local windows = { preferred or vim.api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr("#")) }
+  local windows =
+    { preferred or vim.api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr("#")) }
   for _, window in ipairs(vim.list_extend(windows, vim.api.nvim_tabpage_list_wins(0))) do
     local is_ordinary = vim.fn.win_id2win(window) > 0
       and vim.fn.win_gettype(window) == ""
       and not vim.wo[window].winfixbuf
     local buftype = is_ordinary and vim.bo[vim.api.nvim_win_get_buf(window)].buftype
     if
-      window == ours or (buftype == "" or buftype == "nofile" and window == windows[1]) and not vim.wo[window].diff
+      window == ours
+      or (buftype == "" or buftype == "nofile" and window == windows[1])
+        and not vim.wo[window].diff
     then
       return vim.api.nvim_set_current_win(window)
     end
@@ -55,7 +63,9 @@ end
 ---@param preferred? integer the window to use if none shows it yet
 function M.open(source, preferred)
   local buffer = sources.buffer(source)
-  local is_preferred = preferred and vim.fn.win_id2win(preferred) > 0 and vim.api.nvim_win_get_buf(preferred) == buffer
+  local is_preferred = preferred
+    and vim.fn.win_id2win(preferred) > 0
+    and vim.api.nvim_win_get_buf(preferred) == buffer
   local showing = is_preferred and preferred
     or vim.api.nvim_get_current_buf() == buffer and 0
     or vim.fn.bufwinid(buffer)

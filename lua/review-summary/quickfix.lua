@@ -40,7 +40,8 @@ end
 ---@param what table
 local function set(list, action, what)
   what.id = list.id
-  return list.window and vim.fn.setloclist(list.window, {}, action, what) or vim.fn.setqflist({}, action, what)
+  return list.window and vim.fn.setloclist(list.window, {}, action, what)
+    or vim.fn.setqflist({}, action, what)
 end
 
 ---@param list review-summary.List
@@ -130,8 +131,11 @@ local last_seen = { window = 0, buffer = 0, line = 0 }
 --- No event says that `:cnext` ran, so a jump is told by the cursor arriving at a list's current entry.
 local function flash_arrival()
   local seen = last_seen
-  last_seen =
-    { window = vim.api.nvim_get_current_win(), buffer = vim.api.nvim_get_current_buf(), line = vim.fn.line(".") }
+  last_seen = {
+    window = vim.api.nvim_get_current_win(),
+    buffer = vim.api.nvim_get_current_buf(),
+    line = vim.fn.line("."),
+  }
   local has_leapt = last_seen.window ~= seen.window
     or last_seen.buffer ~= seen.buffer
     or math.abs(last_seen.line - seen.line) > 1
@@ -183,7 +187,8 @@ function M.show(kind, window, fetch, is_quiet)
     return
   elseif #items == 0 then
     return notify.info(
-      kind == "changes" and "nothing has changed since the last round" or "there are no comments to list"
+      kind == "changes" and "nothing has changed since the last round"
+        or "there are no comments to list"
     )
   end
   vim.cmd((window and "" or "botright ") .. prefix .. "open")
@@ -215,7 +220,11 @@ local function list_comments(scope, is_local)
       }
       task.breathe()
     end
-    return items, ("Review Summary: %s, %s"):format(view.scope, asked.category or asked.severity or asked.filter)
+    return items,
+      ("Review Summary: %s, %s"):format(
+        view.scope,
+        asked.category or asked.severity or asked.filter
+      )
   end)
 end
 

@@ -14,7 +14,10 @@ local M = {}
 ---@param base? string
 function M.start(base)
   local pinned = sidecar.write("start", sources.current(), { base = base })
-  notify.info(pinned and "the review is against " .. pinned or "the review has begun; outside git it has no changeset")
+  notify.info(
+    pinned and "the review is against " .. pinned
+      or "the review has begun; outside git it has no changeset"
+  )
 end
 
 --- The agent reads the disk, so markers that are not saved would never reach it.
@@ -99,7 +102,8 @@ function M.submit(verdict, message)
   submit(verdict, message, function(source, outcome)
     notify.info(outcome)
     local choices = { { "s", "Send it" }, { "p", "Copy the prompt" }, { "n", "Not now" } }
-    local answer = choose({ title = "Hand the feedback to the agent?", choices = choices, at = "bottom" })[1]
+    local answer =
+      choose({ title = "Hand the feedback to the agent?", choices = choices, at = "bottom" })[1]
     if answer == "s" then
       deliver(source, false)
     elseif answer == "p" then
@@ -110,10 +114,12 @@ end
 
 ---@param pick? "pick" asks where to, even if that is remembered
 function M.send(pick)
-  local view = sidecar.call("list", sources.current(), { scope = "review", filter = "mine", sort = "line" })
+  local view =
+    sidecar.call("list", sources.current(), { scope = "review", filter = "mine", sort = "line" })
   local root = view.location.root
   local latest = view.dashboard.trend[#view.dashboard.trend]
-  local has_news = not latest or not latest.verdict and latest.raised + latest.resolved + latest.reopened > 0
+  local has_news = not latest
+    or not latest.verdict and latest.raised + latest.resolved + latest.reopened > 0
   local question = {
     title = "Submit this round first?",
     body = "The next round is compared with the files as they are when this one is submitted.",

@@ -34,7 +34,8 @@ end
 --- The current buffer's source. From a terminal or the like it is that of a window nearby, else the current folder.
 ---@return review-summary.Source
 function M.current()
-  local windows = { 0, vim.fn.win_getid(vim.fn.winnr("#")), unpack(vim.api.nvim_tabpage_list_wins(0)) }
+  local windows =
+    { 0, vim.fn.win_getid(vim.fn.winnr("#")), unpack(vim.api.nvim_tabpage_list_wins(0)) }
   for _, window in ipairs(windows) do
     local source = M.of(vim.api.nvim_win_get_buf(window))
     if source then
@@ -50,7 +51,9 @@ function M.unsaved()
   local all = {}
   -- Not `getbufinfo`, which lists every sign of every buffer.
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    local source = vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer].modified and M.of_text(buffer)
+    local source = vim.api.nvim_buf_is_loaded(buffer)
+      and vim.bo[buffer].modified
+      and M.of_text(buffer)
     table.insert(all, source and source.name and source or nil)
   end
   return all
@@ -74,7 +77,10 @@ function M.buffer(source)
   end
   -- The name is given as the user would type it, since that is how it is shown.
   return vim.fn.bufadd(
-    vim.fn.fnamemodify(require("review-summary.task").need(source.name, "that buffer is gone"), ":.")
+    vim.fn.fnamemodify(
+      require("review-summary.task").need(source.name, "that buffer is gone"),
+      ":."
+    )
   )
 end
 

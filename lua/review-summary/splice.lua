@@ -11,10 +11,12 @@ local M = {}
 ---@return integer
 local function load(source)
   local buffer = sources.buffer(source)
-  local is_loaded, failure = task.try(vim.api.nvim_command, ("silent call bufload(%d)"):format(buffer))
+  local is_loaded, failure =
+    task.try(vim.api.nvim_command, ("silent call bufload(%d)"):format(buffer))
   if not is_loaded then
     pcall(vim.api.nvim_buf_delete, buffer, { unload = true })
-    local reason = failure.message:find("^E325") and "it has a swap file, so open it first" or failure.message
+    local reason = failure.message:find("^E325") and "it has a swap file, so open it first"
+      or failure.message
     task.fail(("cannot edit %s: %s"):format(vim.fn.bufname(buffer), reason))
   end
   workspaces.reload(buffer)
@@ -63,7 +65,11 @@ function M.apply(method, source, params)
   local answer, tick
   repeat
     source = task.need(sources.of_text(buffer), "that buffer is gone")
-    answer, tick = sidecar.call(method, source, type(params) == "function" and params() or params --[[@as table?]])
+    answer, tick = sidecar.call(
+      method,
+      source,
+      type(params) == "function" and params() or params --[[@as table?]]
+    )
     if not tick or not vim.api.nvim_buf_is_loaded(buffer) then
       task.fail("that buffer is gone, or over the size limit")
     end

@@ -50,7 +50,9 @@ end
 ---@param tags review-summary.Tags
 ---@return string
 function M.title(what, tags)
-  return what .. (tags.category and " · " .. tags.category or "") .. (tags.severity and " · " .. tags.severity or "")
+  return what
+    .. (tags.category and " · " .. tags.category or "")
+    .. (tags.severity and " · " .. tags.severity or "")
 end
 
 return M

@@ -14,7 +14,8 @@ local M = {}
 ---@return review-summary.Comment[] comments those with a line on the work tree's side, in the order of travel
 ---@return review-summary.View view
 local function ahead(source, scope, step)
-  local view = sidecar.call("quickfix", source, vim.tbl_extend("force", query.on(scope), { sort = "line" }))
+  local view =
+    sidecar.call("quickfix", source, vim.tbl_extend("force", query.on(scope), { sort = "line" }))
   local comments = vim.iter(view.comments):filter(function(comment)
     return comment.line and (comment.side or "new") == (source.side or "new")
   end)

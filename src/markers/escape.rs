@@ -7,8 +7,13 @@ const ML_QUOTE: &str = "\\034";
 
 /// What a marker can hold of `text`: one line, with no control character but tab.
 pub fn one_line(text: &str) -> String {
-    let breaks = |char: char| (char.is_control() && char != '\t') || matches!(char, '\u{2028}' | '\u{2029}');
-    text.split(breaks).map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    let breaks =
+        |char: char| (char.is_control() && char != '\t') || matches!(char, '\u{2028}' | '\u{2029}');
+    text.split(breaks)
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Breaks each sequence that the comment cannot hold with a backslash: `*/` becomes `*\/`.
@@ -33,7 +38,9 @@ pub fn decode_text(mut text: String, style: Style) -> String {
         text = text.replace(ML_QUOTE, "\"");
     }
     let unspliced = strip_leader(&text, style).filter(|rest| ends_in_splice(rest, style));
-    map_breaks(unspliced.unwrap_or(&text), style, |count| if count % 2 == 1 { count / 2 } else { count })
+    map_breaks(unspliced.unwrap_or(&text), style, |count| {
+        if count % 2 == 1 { count / 2 } else { count }
+    })
 }
 
 /// Percent-encodes the punctuation that could end a name, its parentheses or the comment. A backslash would not do:
@@ -55,7 +62,10 @@ pub fn decode_name(name: &str) -> String {
     let mut parts = name.split('%');
     let mut decoded = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let byte = part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()).filter(u8::is_ascii_punctuation);
+        let byte = part
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
+            .filter(u8::is_ascii_punctuation);
         decoded.push(byte.map_or('%', char::from));
         decoded += if byte.is_some() { &part[2..] } else { part };
     }
@@ -64,7 +74,10 @@ pub fn decode_name(name: &str) -> String {
 
 /// Changes the number of backslashes before the last character of each banned sequence.
 fn map_breaks(text: &str, style: Style, new_count: impl Fn(usize) -> usize) -> String {
-    let banned: Vec<_> = style.banned().chain(style.form.holds_strings.then_some(ML_QUOTE)).collect();
+    let banned: Vec<_> = style
+        .banned()
+        .chain(style.form.holds_strings.then_some(ML_QUOTE))
+        .collect();
     let mut mapped = String::with_capacity(text.len());
     for (at, char) in text.char_indices() {
         for start in banned.iter().filter_map(|banned| banned.strip_suffix(char)) {
@@ -74,7 +87,9 @@ fn map_breaks(text: &str, style: Style, new_count: impl Fn(usize) -> usize) -> S
                 // Java's `\u` starts with a backslash of its own.
                 ("\\", _) => run.checked_sub(1),
                 // OCaml's `{|` may have a tag in the middle.
-                ("{", '|') => (before.chars().rfind(|char| "{}|".contains(*char)) == Some('{')).then_some(run),
+                ("{", '|') => {
+                    (before.chars().rfind(|char| "{}|".contains(*char)) == Some('{')).then_some(run)
+                }
                 _ => before.ends_with(start).then_some(run),
             };
             if let Some(count) = count {

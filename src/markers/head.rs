@@ -37,10 +37,13 @@ enum Attribute {
 /// The value of a head's first attribute of one variant.
 macro_rules! first {
     ($head:expr, $variant:ident) => {
-        $head.attributes.iter().find_map(|(_, attribute)| match attribute {
-            Attribute::$variant(value) => Some(value),
-            _ => None,
-        })
+        $head
+            .attributes
+            .iter()
+            .find_map(|(_, attribute)| match attribute {
+                Attribute::$variant(value) => Some(value),
+                _ => None,
+            })
     };
 }
 
@@ -48,7 +51,10 @@ impl Head {
     /// The head that `line`, the text of one comment line, starts with.
     pub fn parse(line: &[u8]) -> Option<Head> {
         let rest = line.strip_prefix(KEYWORD.as_bytes())?;
-        let mut head = Head { len: KEYWORD.len(), ..Head::default() };
+        let mut head = Head {
+            len: KEYWORD.len(),
+            ..Head::default()
+        };
         let open = line.len() - rest.trim_ascii_start().len();
         if let Some(close) = closing_parenthesis(line, open) {
             head.attributes = attributes(line, open + 1..close);
@@ -65,7 +71,11 @@ impl Head {
             label => !head.is_named() || label[0].is_ascii_digit(),
         };
         match separator(rest).filter(|separator| is_label(&rest[..separator.start])) {
-            Some(separator) => Some(Head { len: head.len + separator.end, has_separator: true, ..head }),
+            Some(separator) => Some(Head {
+                len: head.len + separator.end,
+                has_separator: true,
+                ..head
+            }),
             None => head.is_named().then_some(head),
         }
     }
@@ -76,7 +86,9 @@ impl Head {
     }
 
     pub fn is_reply(&self) -> bool {
-        self.attributes.iter().any(|(_, attribute)| *attribute == Attribute::Reply)
+        self.attributes
+            .iter()
+            .any(|(_, attribute)| *attribute == Attribute::Reply)
     }
 
     pub fn author(&self) -> Option<String> {
@@ -97,18 +109,27 @@ impl Head {
 
     /// `addressed, resolved` is resolved, in either order.
     pub fn status(&self) -> Status {
-        let statuses = self.attributes.iter().filter_map(|(_, attribute)| match attribute {
-            Attribute::Status(status) => Some(*status),
-            _ => None,
-        });
+        let statuses = self
+            .attributes
+            .iter()
+            .filter_map(|(_, attribute)| match attribute {
+                Attribute::Status(status) => Some(*status),
+                _ => None,
+            });
         statuses.max().unwrap_or(Status::Open)
     }
 
     /// `written`, the bytes of this head, with the attributes that `change` names set and all else as it was.
     pub fn changed(&self, written: &[u8], change: &Change) -> Vec<u8> {
         let inside = self.inside.clone().unwrap_or(KEYWORD.len()..KEYWORD.len());
-        let mut category = change.category.filter(|&new| Some(new) != self.category()).map(word);
-        let mut severity = change.severity.filter(|&new| Some(new) != self.severity()).map(word);
+        let mut category = change
+            .category
+            .filter(|&new| Some(new) != self.category())
+            .map(word);
+        let mut severity = change
+            .severity
+            .filter(|&new| Some(new) != self.severity())
+            .map(word);
         let new_status = change.status.filter(|&new| new != self.status());
         let mut status = new_status.filter(|&new| new != Status::Open).map(word);
 
@@ -129,7 +150,10 @@ impl Head {
                 _ => None,
             };
             list.extend_from_slice(gap);
-            list.extend_from_slice(new.as_ref().map_or(&written[range.clone()], |new| new.as_bytes()));
+            list.extend_from_slice(
+                new.as_ref()
+                    .map_or(&written[range.clone()], |new| new.as_bytes()),
+            );
         }
         for new in [category, severity, status].into_iter().flatten() {
             list.extend_from_slice(if list.is_empty() { b"" } else { b", " });
@@ -149,7 +173,10 @@ impl Head {
 
 /// A new head, such as `REVIEW(@name, bug):`.
 pub fn write(author: &str, attributes: impl IntoIterator<Item = String>) -> String {
-    let attributes: String = attributes.into_iter().map(|attribute| format!(", {attribute}")).collect();
+    let attributes: String = attributes
+        .into_iter()
+        .map(|attribute| format!(", {attribute}"))
+        .collect();
     format!("{KEYWORD}(@{}{attributes}):", escape::encode_name(author))
 }
 
@@ -171,9 +198,15 @@ fn attributes(line: &[u8], inside: Range<usize>) -> Vec<(Range<usize>, Attribute
     let mut found = Vec::new();
     let mut at = inside.start;
     for part in line[inside].split_str(",") {
-        let (start, item) = (at + part.len() - part.trim_ascii_start().len(), part.trim_ascii());
+        let (start, item) = (
+            at + part.len() - part.trim_ascii_start().len(),
+            part.trim_ascii(),
+        );
         if !item.is_empty() {
-            found.push((start..start + item.len(), attribute(&item.to_str_lossy(), found.is_empty())));
+            found.push((
+                start..start + item.len(),
+                attribute(&item.to_str_lossy(), found.is_empty()),
+            ));
         }
         at += part.len() + 1;
     }
@@ -181,10 +214,18 @@ fn attributes(line: &[u8], inside: Range<usize>) -> Vec<(Range<usize>, Attribute
 }
 
 fn attribute(item: &str, is_first: bool) -> Attribute {
-    let is_word =
-        item.contains(char::is_alphabetic) && item.chars().all(|char| char.is_alphanumeric() || "_-.'".contains(char));
-    let score = item.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("score"));
-    if let Some(name) = item.strip_prefix('@').map(str::trim).filter(|name| !name.is_empty()) {
+    let is_word = item.contains(char::is_alphabetic)
+        && item
+            .chars()
+            .all(|char| char.is_alphanumeric() || "_-.'".contains(char));
+    let score = item
+        .split_once('=')
+        .filter(|(key, _)| key.trim().eq_ignore_ascii_case("score"));
+    if let Some(name) = item
+        .strip_prefix('@')
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+    {
         Attribute::Name(escape::decode_name(name))
     } else if let Ok(category) = item.parse() {
         Attribute::Category(category)
@@ -206,7 +247,10 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
 /// The colon or spaced dash that ends a label at the start of `rest`.
 fn separator(rest: &[u8]) -> Option<Range<usize>> {
     let label_start = rest.len() - rest.trim_ascii_start().len();
-    let mut label = rest[label_start..].char_indices().take(LONGEST_LABEL + 2).enumerate();
+    let mut label = rest[label_start..]
+        .char_indices()
+        .take(LONGEST_LABEL + 2)
+        .enumerate();
     let mut brackets = 0;
     label.find_map(|(count, (offset, _, char))| {
         brackets += i32::from("([".contains(char)) - i32::from(")]".contains(char));
@@ -216,12 +260,17 @@ fn separator(rest: &[u8]) -> Option<Range<usize>> {
             _ if brackets > 0 => return None,
             // The colons of `a::b`, `https://` and `12:30` end nothing.
             ([.., b':'], _) | (_, [b':', b':', ..]) => return None,
-            ([.., b'a'..=b'z'], [b':', b'/', b'/', ..]) | ([.., b'0'..=b'9'], [b':', b'0'..=b'9', ..]) => return None,
+            ([.., b'a'..=b'z'], [b':', b'/', b'/', ..])
+            | ([.., b'0'..=b'9'], [b':', b'0'..=b'9', ..]) => return None,
             (_, [b':', ..]) => 1,
-            _ if is_spaced => ["-", "--", "–", "—"].iter().find(|dash| is_spaced_dash(from, dash))?.len(),
+            _ if is_spaced => ["-", "--", "–", "—"]
+                .iter()
+                .find(|dash| is_spaced_dash(from, dash))?
+                .len(),
             _ => return None,
         };
-        (count - usize::from(is_spaced && count > 0) <= LONGEST_LABEL).then(|| before.len()..before.len() + len)
+        (count - usize::from(is_spaced && count > 0) <= LONGEST_LABEL)
+            .then(|| before.len()..before.len() + len)
     })
 }
 

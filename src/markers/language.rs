@@ -51,7 +51,11 @@ impl Language {
         BY_NAME.get(name).copied()
     }
 
-    pub(super) const fn new(names: &'static str, files: &'static str, rules: &'static [Rule]) -> Language {
+    pub(super) const fn new(
+        names: &'static str,
+        files: &'static str,
+        rules: &'static [Rule],
+    ) -> Language {
         Language {
             names,
             files,
@@ -70,12 +74,19 @@ impl Language {
 
     /// For a language with sections, lists and block quotes.
     pub(super) const fn markdown(self, read: fn(&mut Lexer)) -> Language {
-        Language { read, is_markdown: true, ..self }
+        Language {
+            read,
+            is_markdown: true,
+            ..self
+        }
     }
 
     /// For a language in which an indented comment would mean something else.
     pub(super) const fn flush(self) -> Language {
-        Language { is_flush: true, ..self }
+        Language {
+            is_flush: true,
+            ..self
+        }
     }
 
     pub(super) fn is_flush(&self) -> bool {
@@ -88,7 +99,10 @@ impl Language {
 
     /// How markers are written: as the first kind of comment in its row.
     pub(super) fn style(&self) -> Option<Style> {
-        self.rules.first()?.form().map(|form| Style { form, host: &[] })
+        self.rules
+            .first()?
+            .form()
+            .map(|form| Style { form, host: &[] })
     }
 }
 
@@ -107,7 +121,14 @@ impl fmt::Debug for Language {
 type Index = FxHashMap<&'static str, &'static Language>;
 
 fn index(keys: fn(&Language) -> &'static str) -> Index {
-    LANGUAGES.iter().flat_map(|language| keys(language).split_whitespace().map(move |key| (key, language))).collect()
+    LANGUAGES
+        .iter()
+        .flat_map(|language| {
+            keys(language)
+                .split_whitespace()
+                .map(move |key| (key, language))
+        })
+        .collect()
 }
 
 fn by_path(path: &str) -> Option<&'static Language> {
@@ -124,8 +145,16 @@ fn by_path(path: &str) -> Option<&'static Language> {
 }
 
 fn by_shebang(text: &[u8]) -> Option<&'static Language> {
-    let line = text[lexer::bom_len(text)..].strip_prefix(b"#!")?.lines().next()?.to_str().ok()?;
-    let mut programs = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
-    let program = programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
+    let line = text[lexer::bom_len(text)..]
+        .strip_prefix(b"#!")?
+        .lines()
+        .next()?
+        .to_str()
+        .ok()?;
+    let mut programs = line
+        .split_whitespace()
+        .filter_map(|word| word.rsplit('/').next());
+    let program =
+        programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
     Language::named(program.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.'))
 }

@@ -75,7 +75,10 @@ pub fn parse(text: &[u8], language: &'static Language) -> Vec<Marker> {
     if !may_hold_markers(text) {
         return Vec::new();
     }
-    thread::threads(&Source::new(text, language)).into_iter().map(|thread| thread.marker).collect()
+    thread::threads(&Source::new(text, language))
+        .into_iter()
+        .map(|thread| thread.marker)
+        .collect()
 }
 
 /// False for nearly every file, at the speed of memory.
@@ -90,7 +93,10 @@ pub fn sections(text: &[u8], language: &'static Language) -> Vec<Section> {
         return Vec::new();
     }
     let source = Source::new(text, language);
-    let section = |heading: &lexer::Heading| Section { title: heading.title.clone(), line: source.line(heading.start) };
+    let section = |heading: &lexer::Heading| Section {
+        title: heading.title.clone(),
+        line: source.line(heading.start),
+    };
     source.lexed.headings.iter().map(section).collect()
 }
 

@@ -40,10 +40,17 @@ impl Piece {
 }
 
 pub fn pieces(source: &Source) -> Vec<Piece> {
-    let mut lines = source.lexed.comments.iter().flat_map(|comment| lines(source, comment)).peekable();
+    let mut lines = source
+        .lexed
+        .comments
+        .iter()
+        .flat_map(|comment| lines(source, comment))
+        .peekable();
     let mut pieces = Vec::new();
     while let Some(first) = lines.next() {
-        let Some((keyword, head)) = first.head(source) else { continue };
+        let Some((keyword, head)) = first.head(source) else {
+            continue;
+        };
         let mut parts = vec![source.trim(keyword + head.len..first.text.end)];
         let mut last = first.clone();
         let reach = Reach::new(source, &first, keyword, &head);
@@ -54,22 +61,55 @@ pub fn pieces(source: &Source) -> Vec<Piece> {
         parts.retain(|part| !part.is_empty());
 
         let head_end = keyword + head.len;
-        let written = parts.first().zip(parts.last()).map_or(head_end..head_end, |(a, b)| a.start..b.end);
-        let text = bstr::join(" ", parts.into_iter().map(|part| &source.text[part])).to_str_lossy().into_owned();
-        let (comment, style) = (first.comment.range.start..last.comment.range.end, first.comment.style);
-        let inner_start = if first.is_first() { keyword } else { first.gutter.start };
-        let opens = first.is_first() || is_filler(source.text[first.comment.body.start..inner_start].iter().rev());
-        let closes = is_filler(&source.text[written.end..last.comment.body.end]) && last.comment.is_closed();
-        let extent = if opens { comment.start } else { inner_start }..if closes { comment.end } else { written.end };
+        let written = parts
+            .first()
+            .zip(parts.last())
+            .map_or(head_end..head_end, |(a, b)| a.start..b.end);
+        let text = bstr::join(" ", parts.into_iter().map(|part| &source.text[part]))
+            .to_str_lossy()
+            .into_owned();
+        let (comment, style) = (
+            first.comment.range.start..last.comment.range.end,
+            first.comment.style,
+        );
+        let inner_start = if first.is_first() {
+            keyword
+        } else {
+            first.gutter.start
+        };
+        let opens = first.is_first()
+            || is_filler(
+                source.text[first.comment.body.start..inner_start]
+                    .iter()
+                    .rev(),
+            );
+        let closes =
+            is_filler(&source.text[written.end..last.comment.body.end]) && last.comment.is_closed();
+        let extent = if opens { comment.start } else { inner_start }..if closes {
+            comment.end
+        } else {
+            written.end
+        };
         let text = escape::decode_text(text, style);
-        pieces.push(Piece { head, keyword, text, written, extent, comment, inner_start, style });
+        pieces.push(Piece {
+            head,
+            keyword,
+            text,
+            written,
+            extent,
+            comment,
+            inner_start,
+            style,
+        });
     }
     pieces
 }
 
 /// Whether these bytes of a comment say nothing.
 pub fn is_filler<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> bool {
-    bytes.into_iter().all(|byte| byte.is_ascii_whitespace() || b"*!-=".contains(byte))
+    bytes
+        .into_iter()
+        .all(|byte| byte.is_ascii_whitespace() || b"*!-=".contains(byte))
 }
 
 /// One line of a comment.
@@ -84,25 +124,47 @@ struct CommentLine<'a> {
 fn lines<'a>(source: &'a Source, comment: &'a Comment) -> impl Iterator<Item = CommentLine<'a>> {
     let Form { open, close, .. } = *comment.style.form;
     let skip = |from: usize, end: usize, skips: &dyn Fn(u8) -> bool| {
-        from + source.text[from..end].iter().take_while(|&&byte| skips(byte)).count()
+        from + source.text[from..end]
+            .iter()
+            .take_while(|&&byte| skips(byte))
+            .count()
     };
     let mut next = comment.body.start;
-    source.text[comment.body.clone()].split_str("\n").map(move |line| {
-        let (start, end) = (next, next + line.len());
-        next = end + 1;
-        let gutter = if start == comment.body.start {
-            let haddock = open == "--" && (line.starts_with(b" | ") || line.starts_with(b" ^ "));
-            comment.range.start..if haddock { start + 2 } else { skip(start, end, &|byte| decorates(open, byte)) }
-        } else {
-            let start = skip(start, end, &|byte| source.is_margin(byte));
-            start..skip(start, end, &|byte| byte == b'*' && open.ends_with('*'))
-        };
-        // The end of a banner, `**/` or `--->`, is not text.
-        let is_banner =
-            |byte: &&u8| end == comment.body.end && b"*-".contains(byte) && close.as_bytes().first() == Some(byte);
-        let end = end - source.text[gutter.end..end].iter().rev().take_while(is_banner).count();
-        CommentLine { comment, text: source.trim(gutter.end..end), gutter }
-    })
+    source.text[comment.body.clone()]
+        .split_str("\n")
+        .map(move |line| {
+            let (start, end) = (next, next + line.len());
+            next = end + 1;
+            let gutter = if start == comment.body.start {
+                let haddock =
+                    open == "--" && (line.starts_with(b" | ") || line.starts_with(b" ^ "));
+                comment.range.start..if haddock {
+                    start + 2
+                } else {
+                    skip(start, end, &|byte| decorates(open, byte))
+                }
+            } else {
+                let start = skip(start, end, &|byte| source.is_margin(byte));
+                start..skip(start, end, &|byte| byte == b'*' && open.ends_with('*'))
+            };
+            // The end of a banner, `**/` or `--->`, is not text.
+            let is_banner = |byte: &&u8| {
+                end == comment.body.end
+                    && b"*-".contains(byte)
+                    && close.as_bytes().first() == Some(byte)
+            };
+            let end = end
+                - source.text[gutter.end..end]
+                    .iter()
+                    .rev()
+                    .take_while(is_banner)
+                    .count();
+            CommentLine {
+                comment,
+                text: source.trim(gutter.end..end),
+                gutter,
+            }
+        })
 }
 
 /// Whether `byte` right after `open` is part of a doc comment's or a banner's delimiter.
@@ -133,7 +195,11 @@ impl CommentLine<'_> {
     fn commented_out<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         let form = self.comment.style.form;
         let is_plain = self.gutter.len() == if self.is_first() { form.open.len() } else { 0 };
-        let leader = if form.open.ends_with('*') { "//" } else { form.open };
+        let leader = if form.open.ends_with('*') {
+            "//"
+        } else {
+            form.open
+        };
         let rest = text.strip_prefix(leader.as_bytes()).filter(|_| is_plain)?;
         Some(rest.trim_ascii_start())
     }
@@ -154,7 +220,14 @@ impl<'a> Reach<'a> {
     fn new(source: &'a Source, first: &'a CommentLine, keyword: usize, head: &Head) -> Reach<'a> {
         let is_named = head.is_named();
         let must_align = is_named || !source.begins_row(first.gutter.start);
-        Reach { source, first, keyword, is_named, must_align, columns: OnceCell::new() }
+        Reach {
+            source,
+            first,
+            keyword,
+            is_named,
+            must_align,
+            columns: OnceCell::new(),
+        }
     }
 
     fn takes(&self, last: &CommentLine, next: &CommentLine) -> bool {
@@ -184,18 +257,24 @@ impl<'a> Reach<'a> {
 
     fn columns(&self) -> (usize, usize) {
         let column = |at| self.source.width_before(at);
-        *self.columns.get_or_init(|| (column(self.first.gutter.start), column(self.keyword)))
+        *self
+            .columns
+            .get_or_init(|| (column(self.first.gutter.start), column(self.keyword)))
     }
 }
 
 /// An empty line, or one such as `-----`.
 fn is_rule(text: &[u8]) -> bool {
-    text.iter().all(|&byte| is_blank(byte) || b"-=*#/_~".contains(&byte))
+    text.iter()
+        .all(|&byte| is_blank(byte) || b"-=*#/_~".contains(&byte))
 }
 
 /// `NOTE:`, `SAFETY(name):`, or one of `TAGS`.
 fn is_tag(text: &[u8]) -> bool {
-    let len = text.iter().take_while(|byte| byte.is_ascii_alphabetic() || b"@-".contains(byte)).count();
+    let len = text
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphabetic() || b"@-".contains(byte))
+        .count();
     let (word, rest) = text.split_at(len);
     let has_colon = rest.starts_with(b":") || (rest.starts_with(b"(") && rest.contains_str("):"));
     (len > 1 && has_colon && word.iter().all(u8::is_ascii_uppercase))

@@ -22,7 +22,12 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a [u8], language: &'static Language) -> Source<'a> {
         let mut row_starts = vec![lexer::bom_len(text)];
         row_starts.extend(memchr::memchr_iter(b'\n', text).map(|newline| newline + 1));
-        Source { text, language, lexed: lexer::lex(text, language), row_starts }
+        Source {
+            text,
+            language,
+            lexed: lexer::lex(text, language),
+            row_starts,
+        }
     }
 
     /// As an editor counts them: an empty text has one line, and a last newline starts none.
@@ -31,7 +36,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn row(&self, at: usize) -> usize {
-        self.row_starts.partition_point(|&start| start <= at).saturating_sub(1)
+        self.row_starts
+            .partition_point(|&start| start <= at)
+            .saturating_sub(1)
     }
 
     pub fn line(&self, at: usize) -> Line {
@@ -47,7 +54,9 @@ impl<'a> Source<'a> {
     pub fn row_range(&self, row: usize) -> Range<usize> {
         let start = self.row_start(row);
         let whole = &self.text[start..self.row_start(row + 1)];
-        let bare = whole.strip_suffix(b"\n").map_or(whole, |rest| rest.strip_suffix(b"\r").unwrap_or(rest));
+        let bare = whole
+            .strip_suffix(b"\n")
+            .map_or(whole, |rest| rest.strip_suffix(b"\r").unwrap_or(rest));
         start..start + bare.len()
     }
 
@@ -66,12 +75,18 @@ impl<'a> Source<'a> {
 
     /// Whether only the margin comes before `at` on its row.
     pub fn begins_row(&self, at: usize) -> bool {
-        self.before(at).iter().rev().all(|&byte| self.is_margin(byte))
+        self.before(at)
+            .iter()
+            .rev()
+            .all(|&byte| self.is_margin(byte))
     }
 
     /// Whether only blanks come after `at` on its row.
     pub fn ends_row(&self, at: usize) -> bool {
-        self.text[at..].iter().take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
+        self.text[at..]
+            .iter()
+            .take_while(|&&byte| byte != b'\n')
+            .all(u8::is_ascii_whitespace)
     }
 
     /// Indentation, which in Markdown takes in the signs of a block quote.

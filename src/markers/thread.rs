@@ -35,15 +35,25 @@ pub fn threads(source: &Source) -> Vec<Thread> {
     let mut threads: Vec<Thread> = Vec::new();
     for (piece, subject) in pieces.into_iter().zip(subjects) {
         match threads.last_mut() {
-            Some(thread) if piece.head.is_reply() && is_directly_above(source, thread.last(), &piece) => {
+            Some(thread)
+                if piece.head.is_reply() && is_directly_above(source, thread.last(), &piece) =>
+            {
                 let marker = &mut thread.marker;
-                marker.replies.push(Reply { author: piece.head.author(), text: piece.text.clone(), created_at: None });
+                marker.replies.push(Reply {
+                    author: piece.head.author(),
+                    text: piece.text.clone(),
+                    created_at: None,
+                });
                 marker.spans.push(span(source, &piece));
                 marker.last_line = source.line(piece.extent.end);
                 thread.replies.push(piece);
             }
             // A reply to nothing is listed by itself rather than lost.
-            _ => threads.push(Thread { marker: marker(source, &piece, subject), own: piece, replies: Vec::new() }),
+            _ => threads.push(Thread {
+                marker: marker(source, &piece, subject),
+                own: piece,
+                replies: Vec::new(),
+            }),
         }
     }
     threads
@@ -51,7 +61,8 @@ pub fn threads(source: &Source) -> Vec<Thread> {
 
 /// Empty lines between the two do not count, because formatters add them.
 fn is_directly_above(source: &Source, above: &Piece, below: &Piece) -> bool {
-    let between = source.row_start(source.row(above.extent.end) + 1)..source.row_start(source.row(below.extent.start));
+    let between = source.row_start(source.row(above.extent.end) + 1)
+        ..source.row_start(source.row(below.extent.start));
     source
         .text
         .get(between)
@@ -62,7 +73,12 @@ fn is_directly_above(source: &Source, above: &Piece, below: &Piece) -> bool {
 
 /// The line that each piece is about: its own if it shares that with code, else the nearest above that is no marker.
 fn subjects(source: &Source, pieces: &[Piece]) -> Vec<Option<Line>> {
-    let side_by_side = |a: &Piece, b: &Piece| source.text[a.extent.end..b.extent.start].iter().copied().all(is_blank);
+    let side_by_side = |a: &Piece, b: &Piece| {
+        source.text[a.extent.end..b.extent.start]
+            .iter()
+            .copied()
+            .all(is_blank)
+    };
     let mut subjects = Vec::with_capacity(pieces.len());
     let mut row_after_previous = None;
     for run in pieces.chunk_by(side_by_side) {

@@ -37,7 +37,8 @@ pub struct Reply {
 
 impl Comment {
     pub fn range(&self) -> Option<LineRange> {
-        self.line.map(|line| LineRange::new(line, self.end_line.unwrap_or(line)))
+        self.line
+            .map(|line| LineRange::new(line, self.end_line.unwrap_or(line)))
     }
 
     pub fn is_unresolved(&self) -> bool {

@@ -7,7 +7,12 @@ pub struct Lines<'a>(Vec<&'a [u8]>);
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Lines(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).lines().collect())
+        Lines(
+            text.strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(text)
+                .lines()
+                .collect(),
+        )
     }
 
     pub fn as_slice(&self) -> &[&'a [u8]] {
@@ -21,7 +26,11 @@ impl<'a> Lines<'a> {
 
     /// The lines of `range` that exist, joined with `\n`.
     pub fn quote(&self, range: LineRange) -> String {
-        let lines = self.0.iter().take(range.rows().end).skip(range.rows().start);
+        let lines = self
+            .0
+            .iter()
+            .take(range.rows().end)
+            .skip(range.rows().start);
         bstr::join("\n", lines).to_str_lossy().into_owned()
     }
 }

@@ -12,5 +12,6 @@ pub use place::{Line, LineRange, RelPath};
 pub use score::{Score, Scored, average};
 pub(crate) use words::words;
 pub use words::{
-    Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status, Verdict, parse_word,
+    Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status,
+    Verdict, parse_word,
 };

@@ -11,7 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A 1-based line number. A 0-based row is a plain `usize`, so one cannot be passed for the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(inline, description = "")]
 pub struct Line(NonZeroU32);
 
@@ -51,7 +53,10 @@ pub struct LineRange {
 impl LineRange {
     /// The lines between two ends, given in either order.
     pub fn new(a: Line, b: Line) -> LineRange {
-        LineRange { start: a.min(b), end: a.max(b) }
+        LineRange {
+            start: a.min(b),
+            end: a.max(b),
+        }
     }
 
     pub fn start(self) -> Line {
@@ -72,7 +77,10 @@ impl LineRange {
 
     /// With `lines` more at either end. The end may lie past a text's last line.
     pub fn widened(self, lines: usize) -> LineRange {
-        LineRange::new(Line::from_row(self.start.row().saturating_sub(lines)), Line::from_row(self.end.row() + lines))
+        LineRange::new(
+            Line::from_row(self.start.row().saturating_sub(lines)),
+            Line::from_row(self.end.row() + lines),
+        )
     }
 
     pub fn overlaps(self, other: LineRange) -> bool {
@@ -82,7 +90,10 @@ impl LineRange {
 
 impl From<Line> for LineRange {
     fn from(line: Line) -> LineRange {
-        LineRange { start: line, end: line }
+        LineRange {
+            start: line,
+            end: line,
+        }
     }
 }
 
@@ -91,7 +102,10 @@ impl FromStr for LineRange {
 
     fn from_str(text: &str) -> Result<LineRange> {
         let line = |part: &str| {
-            part.parse().map(Line).ok().with_context(|| format!("{part:?} is not a line number; lines start at 1"))
+            part.parse()
+                .map(Line)
+                .ok()
+                .with_context(|| format!("{part:?} is not a line number; lines start at 1"))
         };
         let (start, end) = text.split_once('-').unwrap_or((text, text));
         let (start, end) = (line(start)?, line(end)?);
@@ -102,12 +116,18 @@ impl FromStr for LineRange {
 
 impl fmt::Display for LineRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.start == self.end { self.start.fmt(f) } else { write!(f, "{}-{}", self.start, self.end) }
+        if self.start == self.end {
+            self.start.fmt(f)
+        } else {
+            write!(f, "{}-{}", self.start, self.end)
+        }
     }
 }
 
 /// A path below the workspace root, with `/` between its parts. It cannot name `..` or `.git`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(inline, description = "")]
 #[serde(try_from = "String")]
 pub struct RelPath(String);
@@ -122,13 +142,17 @@ impl RelPath {
                 Component::Normal(name) if name.eq_ignore_ascii_case(".git") => {
                     bail!("{} is inside .git", path.display())
                 }
-                Component::Normal(name) => {
-                    parts.push(name.to_str().with_context(|| format!("the name {} is not UTF-8", path.display()))?)
-                }
+                Component::Normal(name) => parts.push(
+                    name.to_str()
+                        .with_context(|| format!("the name {} is not UTF-8", path.display()))?,
+                ),
                 _ => bail!("{} is outside the workspace", path.display()),
             }
         }
-        ensure!(!parts.is_empty(), "a file is needed here, not the whole workspace");
+        ensure!(
+            !parts.is_empty(),
+            "a file is needed here, not the whole workspace"
+        );
         Ok(RelPath(parts.join("/")))
     }
 

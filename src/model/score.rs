@@ -32,7 +32,10 @@ impl FromStr for Score {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Score> {
-        text.parse::<u8>().ok().with_context(|| format!("a score is 1 to 5, not {text:?}"))?.try_into()
+        text.parse::<u8>()
+            .ok()
+            .with_context(|| format!("a score is 1 to 5, not {text:?}"))?
+            .try_into()
     }
 }
 
@@ -66,6 +69,12 @@ impl Scored {
 
 /// The mean to one decimal, or 0 for no scores.
 pub fn average(scores: impl IntoIterator<Item = Score>) -> f64 {
-    let (sum, count) = scores.into_iter().fold((0.0, 0.0), |(sum, n), score| (sum + f64::from(score.0), n + 1.0));
-    if count == 0.0 { 0.0 } else { (sum * 10.0 / count).round() / 10.0 }
+    let (sum, count) = scores.into_iter().fold((0.0, 0.0), |(sum, n), score| {
+        (sum + f64::from(score.0), n + 1.0)
+    });
+    if count == 0.0 {
+        0.0
+    } else {
+        (sum * 10.0 / count).round() / 10.0
+    }
 }

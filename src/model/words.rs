@@ -67,9 +67,15 @@ words! {
 }
 
 /// Parses one of a set of words, with an error that lists the choices.
-pub fn parse_word<W: FromStr + VariantArray + Display>(what: &str, text: &str) -> anyhow::Result<W> {
+pub fn parse_word<W: FromStr + VariantArray + Display>(
+    what: &str,
+    text: &str,
+) -> anyhow::Result<W> {
     text.trim().parse().map_err(|_| {
-        let choices: Vec<_> = W::VARIANTS.iter().map(|word| word.to_string().to_lowercase()).collect();
+        let choices: Vec<_> = W::VARIANTS
+            .iter()
+            .map(|word| word.to_string().to_lowercase())
+            .collect();
         anyhow::anyhow!("unknown {what} {text:?}; use one of {}", choices.join(", "))
     })
 }

@@ -18,7 +18,9 @@ impl Session {
     /// Finds the unresolved annotations at or above `fail_on`, and the unresolved markers in changed files.
     pub fn check(&self, fail_on: Severity, base: Option<&str>) -> Result<Check> {
         let review = match base {
-            Some(revision) => self.review()?.against(base::named(&self.workspace, revision)?),
+            Some(revision) => self
+                .review()?
+                .against(base::named(&self.workspace, revision)?),
             None => self.review()?,
         };
         let overview = review.survey()?.overview;

@@ -8,7 +8,9 @@ use super::current::{Review, Writing};
 use super::quotes::text_with;
 use super::{Document, Session, checked_text, new_id};
 use crate::markers::{self, Draft};
-use crate::model::{Category, Code, Line, LineRange, Lines, RelPath, Score, Severity, Side, Status};
+use crate::model::{
+    Category, Code, Line, LineRange, Lines, RelPath, Score, Severity, Side, Status,
+};
 use crate::store::{self, Anchor, Annotation, Store, StoredScore};
 use crate::summary::counted;
 use crate::workspace::{NoText, Text};
@@ -58,30 +60,56 @@ impl Session {
                 status: Status::Open,
                 replies: Vec::new(),
             };
-            review.writer.add_annotation(review.id, &annotation).map(|()| annotation.id)
+            review
+                .writer
+                .add_annotation(review.id, &annotation)
+                .map(|()| annotation.id)
         })
     }
 
     /// Scores lines, in place of the scores that lie within them. `None` clears every score that touches them.
     pub fn score(&self, path: RelPath, range: LineRange, score: Option<Score>) -> Result<()> {
         let review = self.review()?;
-        let spot = review.spot(Target::Lines { path, range, side: Side::New, quote: None })?;
+        let spot = review.spot(Target::Lines {
+            path,
+            range,
+            side: Side::New,
+            quote: None,
+        })?;
         if score.is_none() && review.record.is_none() {
             return Ok(());
         }
         let author = Some(self.author());
         self.write(|review| {
             let scores = review.stored(Store::scores)?;
-            let places = review.place(&scores.iter().map(|stored| &stored.anchor).collect::<Vec<_>>())?;
-            let is_covered = |other| if score.is_some() { range.contains(other) } else { range.overlaps(other) };
+            let places = review.place(
+                &scores
+                    .iter()
+                    .map(|stored| &stored.anchor)
+                    .collect::<Vec<_>>(),
+            )?;
+            let is_covered = |other| {
+                if score.is_some() {
+                    range.contains(other)
+                } else {
+                    range.overlaps(other)
+                }
+            };
             let replaced = scores.iter().zip(places).filter(|(_, place)| {
-                place.path == spot.path && place.code != Some(Code::Deleted) && place.range.is_some_and(is_covered)
+                place.path == spot.path
+                    && place.code != Some(Code::Deleted)
+                    && place.range.is_some_and(is_covered)
             });
             let replaced: Vec<_> = replaced.map(|(stored, _)| stored.id.as_str()).collect();
             if let Some(score) = score {
                 review.writer.add_score(
                     review.id,
-                    &StoredScore { id: new_id(), anchor: review.anchor(&spot)?, author, score },
+                    &StoredScore {
+                        id: new_id(),
+                        anchor: review.anchor(&spot)?,
+                        author,
+                        score,
+                    },
                 )?;
             }
             review.writer.delete_scores(review.id, &replaced)
@@ -90,8 +118,12 @@ impl Session {
 
     /// The text of `document` with a new marker about `line`.
     pub fn mark(&self, document: &Document, line: Line, text: &str) -> Result<Vec<u8>> {
-        let draft =
-            Draft { author: self.author(), text: checked_text("comment", text)?, category: None, severity: None };
+        let draft = Draft {
+            author: self.author(),
+            text: checked_text("comment", text)?,
+            category: None,
+            severity: None,
+        };
         Ok(markers::insert(&document.text, document.language, line, &draft)?.0)
     }
 }
@@ -107,27 +139,51 @@ impl Review<'_> {
         match target {
             Target::Review => Ok(Spot::default()),
             Target::File(path) => match workspace.text(&path) {
-                Err(NoText::Missing) if self.changeset()?.file(&path).is_none() => bail!("{path} does not exist"),
-                text => Ok(Spot { path: Some(path), text: text.ok(), ..Spot::default() }),
+                Err(NoText::Missing) if self.changeset()?.file(&path).is_none() => {
+                    bail!("{path} does not exist")
+                }
+                text => Ok(Spot {
+                    path: Some(path),
+                    text: text.ok(),
+                    ..Spot::default()
+                }),
             },
-            Target::Lines { path, range, side, quote } => {
+            Target::Lines {
+                path,
+                range,
+                side,
+                quote,
+            } => {
                 let text = match side {
                     Side::New => workspace.text(&path).map_err(|why| anyhow!("{path} {why}")),
-                    Side::Old => self.text_on(side, &path)?.with_context(|| format!("{path} has no text in the base")),
+                    Side::Old => self
+                        .text_on(side, &path)?
+                        .with_context(|| format!("{path} has no text in the base")),
                 };
                 let (text, range) = match quote {
-                    Some(quote) => text_with(text.unwrap_or_default(), &quote, range, Code::Unchanged),
+                    Some(quote) => {
+                        text_with(text.unwrap_or_default(), &quote, range, Code::Unchanged)
+                    }
                     None => (text?, range),
                 };
                 let count = Lines::new(&text).count();
-                let place = if side == Side::Old { format!("{path} in the base") } else { path.to_string() };
+                let place = if side == Side::Old {
+                    format!("{path} in the base")
+                } else {
+                    path.to_string()
+                };
                 ensure!(
                     range.rows().end <= count,
                     "line {} is past the end of {place}, which has {}",
                     range.end(),
                     counted(count, "line")
                 );
-                Ok(Spot { path: Some(path), text: Some(text), range: Some(range), is_old: side == Side::Old })
+                Ok(Spot {
+                    path: Some(path),
+                    text: Some(text),
+                    range: Some(range),
+                    is_old: side == Side::Old,
+                })
             }
         }
     }
@@ -138,7 +194,11 @@ impl Writing<'_> {
         Ok(Anchor {
             path: spot.path.clone(),
             side: if spot.is_old { Side::Old } else { Side::New },
-            blob: spot.text.as_ref().map(|text| self.writer.add_blob(text)).transpose()?,
+            blob: spot
+                .text
+                .as_ref()
+                .map(|text| self.writer.add_blob(text))
+                .transpose()?,
             range: spot.range,
             round: self.round(),
             created_at: store::now(),

@@ -30,7 +30,13 @@ impl Document {
         let language = Language::detect(path.as_ref().map(RelPath::as_str), filetype, &text);
         let markers = markers::parse(&text, language);
         let comments = comments(path.as_ref(), &text, &markers);
-        Document { path, text, language, markers, comments }
+        Document {
+            path,
+            text,
+            language,
+            markers,
+            comments,
+        }
     }
 
     /// For a file whose text is not at hand, which can still have annotations.
@@ -54,26 +60,32 @@ impl Document {
     }
 
     pub fn marker(&self, id: &str) -> Option<(&Marker, &Comment)> {
-        self.markers.iter().zip(&self.comments).find(|(_, comment)| comment.id == id)
+        self.markers
+            .iter()
+            .zip(&self.comments)
+            .find(|(_, comment)| comment.id == id)
     }
 
     /// The markers' `score=N`, each on the line that its marker is about.
     pub(super) fn scores(&self) -> impl Iterator<Item = Scored> {
-        self.markers.iter().zip(&self.comments).filter_map(|(marker, comment)| {
-            let line = marker.subject.unwrap_or(marker.line);
-            Some(Scored {
-                score: marker.score?,
-                path: self.path.clone()?,
-                id: comment.id.clone(),
-                kind: Kind::Marker,
-                line,
-                end_line: line,
-                author: marker.author.clone(),
-                quote: comment.quote.clone().unwrap_or_default(),
-                round: None,
-                created_at: None,
+        self.markers
+            .iter()
+            .zip(&self.comments)
+            .filter_map(|(marker, comment)| {
+                let line = marker.subject.unwrap_or(marker.line);
+                Some(Scored {
+                    score: marker.score?,
+                    path: self.path.clone()?,
+                    id: comment.id.clone(),
+                    kind: Kind::Marker,
+                    line,
+                    end_line: line,
+                    author: marker.author.clone(),
+                    quote: comment.quote.clone().unwrap_or_default(),
+                    round: None,
+                    created_at: None,
+                })
             })
-        })
     }
 }
 
@@ -88,7 +100,10 @@ impl Scan {
     /// Reads the files and folders in `under`, or everything if it is empty.
     pub fn new(workspace: &Workspace, under: &[RelPath]) -> Scan {
         let (files, skipped) = workspace.walk(under, markers::may_hold_markers, comments_in);
-        Scan { files: files.into_iter().collect(), skipped }
+        Scan {
+            files: files.into_iter().collect(),
+            skipped,
+        }
     }
 
     /// Reads one file again.
@@ -114,10 +129,17 @@ impl Session {
         let (workspace, eligible) = (&self.workspace, &self.eligible);
         workspace.drop_ignored(&mut paths);
         let read = |path| {
-            Some((path, Document::read(workspace, path)))
-                .filter(|(_, read)| !read.as_ref().is_ok_and(|document| document.markers.is_empty()))
+            Some((path, Document::read(workspace, path))).filter(|(_, read)| {
+                !read
+                    .as_ref()
+                    .is_ok_and(|document| document.markers.is_empty())
+            })
         };
-        let read: Vec<_> = paths.into_par_iter().filter(|path| eligible.allows(path)).filter_map(read).collect();
+        let read: Vec<_> = paths
+            .into_par_iter()
+            .filter(|path| eligible.allows(path))
+            .filter_map(read)
+            .collect();
         read.into_iter()
             .filter_map(|(path, document)| document.inspect_err(|why| skipped.note(path, why)).ok())
             .collect()
@@ -135,7 +157,11 @@ fn comments(path: Option<&RelPath>, text: &[u8], markers: &[Marker]) -> Vec<Comm
     }
     let lines = Lines::new(text);
     let quote = |line: LineRange| {
-        let line = lines.as_slice().get(line.start().row()).copied().unwrap_or_default();
+        let line = lines
+            .as_slice()
+            .get(line.start().row())
+            .copied()
+            .unwrap_or_default();
         String::from_utf8_lossy(&line[..line.len().min(MAX_QUOTE_BYTES)]).into_owned()
     };
     let ids = markers::ids(path.map_or("", RelPath::as_str), markers);

@@ -52,14 +52,27 @@ pub struct Session {
 
 impl Session {
     pub fn new(workspace: Workspace) -> Session {
-        Session { workspace, author: None, review: None, eligible: Arc::default(), store: OnceCell::new() }
+        Session {
+            workspace,
+            author: None,
+            review: None,
+            eligible: Arc::default(),
+            store: OnceCell::new(),
+        }
     }
 
     pub fn author(&self) -> String {
-        let named = |name: &str| Some(name.trim().trim_start_matches('@').to_owned()).filter(|name| !name.is_empty());
+        let named = |name: &str| {
+            Some(name.trim().trim_start_matches('@').to_owned()).filter(|name| !name.is_empty())
+        };
         let from_git = || self.workspace.git()?.setting("user.name").and_then(named);
         let from_login = || named(&std::env::var("USER").ok()?);
-        self.author.as_deref().and_then(named).or_else(from_git).or_else(from_login).unwrap_or("reviewer".into())
+        self.author
+            .as_deref()
+            .and_then(named)
+            .or_else(from_git)
+            .or_else(from_login)
+            .unwrap_or("reviewer".into())
     }
 
     /// The store, if anything was ever stored.
@@ -84,7 +97,11 @@ impl Session {
 
 /// Text that a user gave, as it is stored: trimmed, with `\n` for line ends, not empty and within the limit.
 fn checked_text(what: &str, text: &str) -> Result<String> {
-    ensure!(text.len() <= MAX_TEXT_BYTES, "the {what} is over the limit of {} KiB", MAX_TEXT_BYTES >> 10);
+    ensure!(
+        text.len() <= MAX_TEXT_BYTES,
+        "the {what} is over the limit of {} KiB",
+        MAX_TEXT_BYTES >> 10
+    );
     ensure!(!text.trim().is_empty(), "the {what} is empty");
     Ok(text.trim().replace("\r\n", "\n"))
 }

@@ -35,7 +35,11 @@ impl Session {
     /// The file scope. If the store cannot be read, the markers come with a note that says why.
     pub fn in_file(&self, document: &Document) -> Feedback {
         let mut feedback = Feedback::default();
-        if document.path.as_ref().is_none_or(|path| self.eligible.allows(path)) {
+        if document
+            .path
+            .as_ref()
+            .is_none_or(|path| self.eligible.allows(path))
+        {
             feedback.comments.clone_from(&document.comments);
             feedback.scores.extend(document.scores());
         }
@@ -48,11 +52,21 @@ impl Session {
     /// The workspace scope, or the part of it in `under`, with the markers of `scan` and of unsaved buffers.
     pub fn in_workspace(&self, scan: &Scan, under: &[RelPath]) -> Feedback {
         let unsaved = self.workspace.unsaved();
-        let mut feedback = Feedback { notes: scan.skipped.notes(), ..Feedback::default() };
-        let on_disk = scan.files.iter().filter(|(path, _)| !unsaved.contains_key(path) && self.eligible.allows(path));
-        feedback.comments.extend(on_disk.flat_map(|(_, comments)| comments.iter().cloned()));
+        let mut feedback = Feedback {
+            notes: scan.skipped.notes(),
+            ..Feedback::default()
+        };
+        let on_disk = scan
+            .files
+            .iter()
+            .filter(|(path, _)| !unsaved.contains_key(path) && self.eligible.allows(path));
+        feedback
+            .comments
+            .extend(on_disk.flat_map(|(_, comments)| comments.iter().cloned()));
         let edited = self.marked(unsaved.keys().collect(), &mut Skipped::default());
-        feedback.comments.extend(edited.into_iter().flat_map(|document| document.comments));
+        feedback
+            .comments
+            .extend(edited.into_iter().flat_map(|document| document.comments));
         self.add_stored(&mut feedback, |path| is_under(under, path));
         feedback
     }
@@ -64,14 +78,31 @@ impl Session {
         let feedback = match scope {
             ListScope::Workspace => self.in_workspace(&Scan::new(&self.workspace, under), under),
             ListScope::Review => {
-                let Overview { mut comments, notes, .. } = self.overview()?;
+                let Overview {
+                    mut comments,
+                    notes,
+                    ..
+                } = self.overview()?;
                 comments.retain(|comment| is_under(under, comment.path.as_ref()));
-                Feedback { comments, notes, ..Feedback::default() }
+                Feedback {
+                    comments,
+                    notes,
+                    ..Feedback::default()
+                }
             }
         };
-        for top in under.iter().filter(|top| !self.workspace.root().join(top).exists()) {
-            let mut paths = feedback.comments.iter().filter_map(|comment| comment.path.as_ref());
-            ensure!(paths.any(|path| path.is_within(top)), "{top} does not exist");
+        for top in under
+            .iter()
+            .filter(|top| !self.workspace.root().join(top).exists())
+        {
+            let mut paths = feedback
+                .comments
+                .iter()
+                .filter_map(|comment| comment.path.as_ref());
+            ensure!(
+                paths.any(|path| path.is_within(top)),
+                "{top} does not exist"
+            );
         }
         Ok(feedback)
     }
@@ -89,12 +120,26 @@ impl Session {
     fn add_stored(&self, feedback: &mut Feedback, is_wanted: impl Fn(Option<&RelPath>) -> bool) {
         let added = self.review().and_then(|review| {
             review.flag_markers(&mut feedback.comments, |path| is_wanted(Some(path)))?;
-            let Stored { annotations, scores, .. } = review.placed()?;
-            feedback.comments.extend(annotations.into_iter().filter(|comment| is_wanted(comment.path.as_ref())));
-            feedback.scores.extend(scores.into_iter().filter(|scored| is_wanted(Some(&scored.path))));
+            let Stored {
+                annotations,
+                scores,
+                ..
+            } = review.placed()?;
+            feedback.comments.extend(
+                annotations
+                    .into_iter()
+                    .filter(|comment| is_wanted(comment.path.as_ref())),
+            );
+            feedback.scores.extend(
+                scores
+                    .into_iter()
+                    .filter(|scored| is_wanted(Some(&scored.path))),
+            );
             Ok(())
         });
-        feedback.notes.extend(added.err().map(|error| format!("{error:#}")));
+        feedback
+            .notes
+            .extend(added.err().map(|error| format!("{error:#}")));
         sort(&mut feedback.comments);
     }
 }
@@ -109,10 +154,20 @@ pub(super) struct Survey {
 impl Review<'_> {
     pub fn survey(&self) -> Result<Survey> {
         let (changeset, mut skipped) = (self.changeset()?, Skipped::default());
-        let marked = self.session.marked(changeset.files().iter().map(|file| &file.path).collect(), &mut skipped);
-        let mut comments = marked.iter().flat_map(|document| document.comments.iter().cloned()).collect();
+        let marked = self.session.marked(
+            changeset.files().iter().map(|file| &file.path).collect(),
+            &mut skipped,
+        );
+        let mut comments = marked
+            .iter()
+            .flat_map(|document| document.comments.iter().cloned())
+            .collect();
         self.flag_markers(&mut comments, |_| true)?;
-        let Stored { annotations, mut scores, lapsed } = self.placed()?;
+        let Stored {
+            annotations,
+            mut scores,
+            lapsed,
+        } = self.placed()?;
         comments.extend(annotations);
         sort(&mut comments);
         scores.extend(marked.iter().flat_map(Document::scores));
@@ -135,26 +190,56 @@ impl Review<'_> {
             last_round: self.standing_verdict()?,
             notes,
         };
-        Ok(Survey { overview, marked, lapsed })
+        Ok(Survey {
+            overview,
+            marked,
+            lapsed,
+        })
     }
 
     pub fn placed(&self) -> Result<Stored> {
-        let (annotations, scores) = (self.stored(Store::annotations)?, self.stored(Store::scores)?);
-        let anchors = annotations.iter().map(|annotation| &annotation.anchor).chain(scores.iter().map(|s| &s.anchor));
+        let (annotations, scores) = (
+            self.stored(Store::annotations)?,
+            self.stored(Store::scores)?,
+        );
+        let anchors = annotations
+            .iter()
+            .map(|annotation| &annotation.anchor)
+            .chain(scores.iter().map(|s| &s.anchor));
         let mut places = self.place(&anchors.collect::<Vec<_>>())?.into_iter();
-        let annotations = annotations.into_iter().zip(&mut places).map(|(stored, place)| comment(stored, place));
-        let mut all = Stored { annotations: annotations.collect(), ..Stored::default() };
+        let annotations = annotations
+            .into_iter()
+            .zip(&mut places)
+            .map(|(stored, place)| comment(stored, place));
+        let mut all = Stored {
+            annotations: annotations.collect(),
+            ..Stored::default()
+        };
         self.flag_claims(&mut all.annotations)?;
         for (score, place) in scores.into_iter().zip(places) {
             let has_lapsed = matches!(place.code, Some(Code::Edited | Code::Deleted));
-            if has_lapsed { &mut all.lapsed } else { &mut all.scores }.extend(scored(score, place));
+            if has_lapsed {
+                &mut all.lapsed
+            } else {
+                &mut all.scores
+            }
+            .extend(scored(score, place));
         }
         Ok(all)
     }
 }
 
 pub(super) fn comment(annotation: Annotation, place: Placed) -> Comment {
-    let Annotation { id, anchor, author, text, category, severity, status, replies } = annotation;
+    let Annotation {
+        id,
+        anchor,
+        author,
+        text,
+        category,
+        severity,
+        status,
+        replies,
+    } = annotation;
     Comment {
         id,
         kind: Kind::Annotation,
@@ -178,7 +263,15 @@ pub(super) fn comment(annotation: Annotation, place: Placed) -> Comment {
     }
 }
 
-fn scored(StoredScore { id, anchor, author, score }: StoredScore, place: Placed) -> Option<Scored> {
+fn scored(
+    StoredScore {
+        id,
+        anchor,
+        author,
+        score,
+    }: StoredScore,
+    place: Placed,
+) -> Option<Scored> {
     Some(Scored {
         id,
         kind: Kind::Annotation,

@@ -25,10 +25,19 @@ pub(super) struct Comparison {
 impl Session {
     /// The review with the last round that ended on this branch: the current one, else the one accepted before it.
     pub(super) fn last_submitted(&self) -> Result<Review<'_>> {
-        self.workspace.git().context("this folder is not in a git repository, so a round records no files")?;
+        self.workspace
+            .git()
+            .context("this folder is not in a git repository, so a round records no files")?;
         let review = self.review()?;
-        let last = review.record.iter().chain(review.earlier.last()).find(|record| record.rounds > 0);
-        self.review_by_id(Some(last.context("no round has ended yet; `submit` ends one")?.id))
+        let last = review
+            .record
+            .iter()
+            .chain(review.earlier.last())
+            .find(|record| record.rounds > 0);
+        self.review_by_id(Some(
+            last.context("no round has ended yet; `submit` ends one")?
+                .id,
+        ))
     }
 
     /// The files that differ from the last round, by path, less what was taken in from upstream since.
@@ -44,7 +53,14 @@ impl Session {
             && let commit = base::caught_up(git, head, &then, &upstream)?
             && commit != then
         {
-            return review.against(Base { commit, name: None, fork: None, is_fixed: true }).comparisons(Some(then));
+            return review
+                .against(Base {
+                    commit,
+                    name: None,
+                    fork: None,
+                    is_fixed: true,
+                })
+                .comparisons(Some(then));
         }
         review.comparisons(review.base_in_round(round)?)
     }
@@ -64,14 +80,28 @@ impl Review<'_> {
     }
 
     fn base_in_round(&self, round: u32) -> Result<Option<String>> {
-        Ok(self.stored(Store::rounds)?.into_iter().find(|ended| ended.round == round).and_then(|ended| ended.base))
+        Ok(self
+            .stored(Store::rounds)?
+            .into_iter()
+            .find(|ended| ended.round == round)
+            .and_then(|ended| ended.base))
     }
 
     /// The texts of `round`, carried over from the commit `then` to the base.
-    fn rebased_texts(&self, round: u32, then: Option<String>, paths: &[&RelPath]) -> Result<HashMap<RelPath, Text>> {
-        let Some((git, base)) = self.session.workspace.git().zip(self.base()?) else { return Ok(HashMap::new()) };
+    fn rebased_texts(
+        &self,
+        round: u32,
+        then: Option<String>,
+        paths: &[&RelPath],
+    ) -> Result<HashMap<RelPath, Text>> {
+        let Some((git, base)) = self.session.workspace.git().zip(self.base()?) else {
+            return Ok(HashMap::new());
+        };
         let kept = self.stored(|store, id| store.round_files(id, round))?;
-        let kept: HashMap<_, _> = kept.into_iter().map(|file| (file.path, file.blob)).collect();
+        let kept: HashMap<_, _> = kept
+            .into_iter()
+            .map(|file| (file.path, file.blob))
+            .collect();
         let mut old_bases = match then.filter(|then| *then != base.commit) {
             Some(then) => git.texts(&then, paths)?,
             None => Vec::new(),
@@ -83,7 +113,9 @@ impl Review<'_> {
             let text = match (kept.get(*path), old_bases.next().flatten(), new_base) {
                 (None, _, new_base) => new_base,
                 (Some(None), ..) => None,
-                (Some(Some(blob)), Some(old), Some(new)) => Some(tracking::rebased(&self.blob(blob)?, &old, &new)),
+                (Some(Some(blob)), Some(old), Some(new)) => {
+                    Some(tracking::rebased(&self.blob(blob)?, &old, &new))
+                }
                 (Some(Some(blob)), ..) => Some(self.blob(blob)?),
             };
             texts.extend(text.map(|text| ((*path).clone(), Arc::new(text))));
@@ -94,8 +126,15 @@ impl Review<'_> {
     fn comparisons(&self, then: Option<String>) -> Result<Vec<Comparison>> {
         let (workspace, round) = (&self.session.workspace, self.rounds_ended());
         let kept = self.stored(|store, id| store.round_files(id, round))?;
-        let kept: HashMap<_, _> = kept.into_iter().map(|file| (file.path, file.fingerprint)).collect();
-        let changed = self.changeset()?.files().iter().flat_map(|file| [&file.path, &file.old_path]);
+        let kept: HashMap<_, _> = kept
+            .into_iter()
+            .map(|file| (file.path, file.fingerprint))
+            .collect();
+        let changed = self
+            .changeset()?
+            .files()
+            .iter()
+            .flat_map(|file| [&file.path, &file.old_path]);
         let paths = Vec::from_iter(kept.keys().chain(changed).collect::<BTreeSet<_>>());
         let before = self.rebased_texts(round, then, &paths)?;
 
@@ -106,22 +145,46 @@ impl Review<'_> {
                 (Some(_), Some(_)) => (&mut files, None),
                 (None, Some(now)) => (&mut added, now.is_empty().then_some("new empty file")),
                 (_, None) if kept.get(path) == Some(&workspace.fingerprint(path)) => continue,
-                (_, None) if workspace.has_file(path) => (&mut files, Some("new content that is not text")),
-                (Some(before), None) => (&mut gone, before.is_empty().then_some("empty file deleted")),
+                (_, None) if workspace.has_file(path) => {
+                    (&mut files, Some("new content that is not text"))
+                }
+                (Some(before), None) => {
+                    (&mut gone, before.is_empty().then_some("empty file deleted"))
+                }
                 (None, None) => (&mut files, Some("deleted, and was not text")),
             };
-            let (before, now) = (before.filter(|_| remark.is_none()).unwrap_or_default(), now.unwrap_or_default());
+            let (before, now) = (
+                before.filter(|_| remark.is_none()).unwrap_or_default(),
+                now.unwrap_or_default(),
+            );
             let remark = remark.map(String::from);
-            list.push(Comparison { path: path.clone(), old_path: path.clone(), before, now, remark });
+            list.push(Comparison {
+                path: path.clone(),
+                old_path: path.clone(),
+                before,
+                now,
+                remark,
+            });
         }
         let olds: Vec<_> = gone.iter().map(|file| file.before.as_slice()).collect();
-        let pairs = tracking::renames(&olds, &added.iter().map(|file| file.now.as_slice()).collect::<Vec<_>>());
+        let pairs = tracking::renames(
+            &olds,
+            &added
+                .iter()
+                .map(|file| file.now.as_slice())
+                .collect::<Vec<_>>(),
+        );
         for (from, to) in pairs {
-            (added[to].old_path, added[to].before) = (gone[from].path.clone(), std::mem::take(&mut gone[from].before));
+            (added[to].old_path, added[to].before) = (
+                gone[from].path.clone(),
+                std::mem::take(&mut gone[from].before),
+            );
             added[to].remark = Some(format!("renamed from {}", gone[from].path));
         }
         files.extend(gone.into_iter().chain(added));
-        files.retain(|file| file.remark.is_some() || !tracking::hunks(&file.before, &file.now).is_empty());
+        files.retain(|file| {
+            file.remark.is_some() || !tracking::hunks(&file.before, &file.now).is_empty()
+        });
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     }

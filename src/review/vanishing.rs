@@ -24,23 +24,39 @@ pub(super) struct Fate {
 
 impl Review<'_> {
     /// Flags the markers in `comments` whose claim the code does not bear out, and adds those that vanished.
-    pub fn flag_markers(&self, comments: &mut Vec<Comment>, is_wanted: impl Fn(&RelPath) -> bool) -> Result<()> {
+    pub fn flag_markers(
+        &self,
+        comments: &mut Vec<Comment>,
+        is_wanted: impl Fn(&RelPath) -> bool,
+    ) -> Result<()> {
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
         for seen in self.seen_markers()? {
-            if let Some(path) =
-                seen.comment.path.clone().filter(|path| is_wanted(path) && self.session.eligible.allows(path))
+            if let Some(path) = seen
+                .comment
+                .path
+                .clone()
+                .filter(|path| is_wanted(path) && self.session.eligible.allows(path))
             {
                 by_path.entry(path).or_default().push(seen);
             }
         }
         let mut untouched = HashSet::new();
         for (path, seen) in by_path {
-            let Ok(document) = Document::read(&self.session.workspace, &path) else { continue };
+            let Ok(document) = Document::read(&self.session.workspace, &path) else {
+                continue;
+            };
             let fates = self.fates(&document, seen)?;
             comments.extend(vanished(&document, &fates));
-            untouched.extend(fates.into_iter().filter(|f| f.now.code == Code::Unchanged).map(|f| f.seen.comment.id));
+            untouched.extend(
+                fates
+                    .into_iter()
+                    .filter(|f| f.now.code == Code::Unchanged)
+                    .map(|f| f.seen.comment.id),
+            );
         }
-        let claimed = comments.iter_mut().filter(|comment| comment.status == Status::Addressed);
+        let claimed = comments
+            .iter_mut()
+            .filter(|comment| comment.status == Status::Addressed);
         for comment in claimed.filter(|comment| untouched.contains(&comment.id)) {
             comment.flag.get_or_insert(Flag::Unchanged);
         }
@@ -79,9 +95,17 @@ impl Review<'_> {
 /// The unresolved markers that are gone from `document` while their code is not, each at that code.
 pub(super) fn vanished(document: &Document, fates: &[Fate]) -> Vec<Comment> {
     let known: HashSet<_> = fates.iter().map(|fate| &fate.seen.comment.id).collect();
-    let present: HashSet<_> = document.comments.iter().map(|comment| &comment.id).collect();
+    let present: HashSet<_> = document
+        .comments
+        .iter()
+        .map(|comment| &comment.id)
+        .collect();
     // A new marker about the same line is the old one, reworded.
-    let newcomers = document.markers.iter().zip(&document.comments).filter(|(_, comment)| !known.contains(&comment.id));
+    let newcomers = document
+        .markers
+        .iter()
+        .zip(&document.comments)
+        .filter(|(_, comment)| !known.contains(&comment.id));
     let reworded: HashSet<_> = newcomers.filter_map(|(marker, _)| marker.subject).collect();
     let ghost = |Fate { seen, now, .. }: &Fate| {
         let (comment, line) = (&seen.comment, now.range.end());

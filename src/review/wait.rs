@@ -20,7 +20,11 @@ impl Session {
         let seen = match after {
             Some(0) if self.review()?.standing_verdict()?.is_some() => None,
             Some(0) | None => history.last().copied(),
-            Some(after) => history.iter().rfind(|&&(_, round)| round == after).or(history.last()).copied(),
+            Some(after) => history
+                .iter()
+                .rfind(|&&(_, round)| round == after)
+                .or(history.last())
+                .copied(),
         };
         loop {
             if let Some(&(review, _)) = history.last().filter(|&&last| Some(last) != seen) {
@@ -50,6 +54,8 @@ impl Session {
     fn history(&self) -> Result<Vec<(ReviewId, u32)>> {
         let review = self.review()?;
         let records = review.earlier.iter().chain(&review.record);
-        Ok(records.flat_map(|record| (1..=record.rounds).map(|round| (record.id, round))).collect())
+        Ok(records
+            .flat_map(|record| (1..=record.rounds).map(|round| (record.id, round)))
+            .collect())
     }
 }

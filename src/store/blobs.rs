@@ -30,26 +30,50 @@ impl Anchor {
             path: row.get(0)?,
             side: row.get(1)?,
             blob: row.get(2)?,
-            range: line.zip(end_line).map(|(line, end_line)| LineRange::new(line, end_line)),
+            range: line
+                .zip(end_line)
+                .map(|(line, end_line)| LineRange::new(line, end_line)),
             round: row.get(5)?,
             created_at: row.get(6)?,
         })
     }
 
     /// Runs an `INSERT` into `table` of the anchor's columns and then `rest`.
-    pub(super) fn insert(&self, writer: &Writer, table: &str, rest: &[(&str, &dyn rusqlite::ToSql)]) -> Result<()> {
-        let (line, end_line) = (self.range.map(LineRange::start), self.range.map(LineRange::end));
-        let own = params![self.path, self.side, self.blob, line, end_line, self.round, self.created_at];
+    pub(super) fn insert(
+        &self,
+        writer: &Writer,
+        table: &str,
+        rest: &[(&str, &dyn rusqlite::ToSql)],
+    ) -> Result<()> {
+        let (line, end_line) = (
+            self.range.map(LineRange::start),
+            self.range.map(LineRange::end),
+        );
+        let own = params![
+            self.path,
+            self.side,
+            self.blob,
+            line,
+            end_line,
+            self.round,
+            self.created_at
+        ];
         let (names, values): (Vec<_>, Vec<_>) = rest.iter().copied().unzip();
         let slots = vec!["?"; own.len() + rest.len()].join(", ");
-        let sql = format!("INSERT INTO {table} ({}, {}) VALUES ({slots})", Anchor::COLUMNS, names.join(", "));
+        let sql = format!(
+            "INSERT INTO {table} ({}, {}) VALUES ({slots})",
+            Anchor::COLUMNS,
+            names.join(", ")
+        );
         writer.run(&sql, &[own, &values].concat()[..]).map(drop)
     }
 }
 
 impl Store {
     pub fn blob(&self, id: &str) -> Result<Vec<u8>> {
-        let content = self.row("SELECT content FROM blobs WHERE hash = ?", [id], |row| row.get(0))?;
+        let content = self.row("SELECT content FROM blobs WHERE hash = ?", [id], |row| {
+            row.get(0)
+        })?;
         content.ok_or_else(|| anyhow!(damaged(&self.path, "a file's text is missing")))
     }
 }
@@ -57,7 +81,10 @@ impl Store {
 impl Writer<'_> {
     pub fn add_blob(&self, text: &[u8]) -> Result<BlobId> {
         let id = blake3::hash(text).to_string();
-        self.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", params![id, text])?;
+        self.run(
+            "INSERT OR IGNORE INTO blobs VALUES (?, ?)",
+            params![id, text],
+        )?;
         Ok(id)
     }
 

@@ -50,7 +50,13 @@ impl Store {
         }
         let (connection, version) = connect(&path, "mode=rw")
             // In a read-only folder SQLite cannot make its lock files, and then there is no log to miss either.
-            .or_else(|error| if is_read_only(&error) { connect(&path, "immutable=1") } else { Err(error) })
+            .or_else(|error| {
+                if is_read_only(&error) {
+                    connect(&path, "immutable=1")
+                } else {
+                    Err(error)
+                }
+            })
             .map_err(|error| explain(&path, error))?;
         ensure!(version > 0, damaged(&path, "it has no format version"));
         ensure!(
@@ -61,7 +67,9 @@ impl Store {
         let store = Store { connection, path };
         store.batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; BEGIN")?;
         if version < MIGRATIONS.len() {
-            store.write(|_| migrate(&store.connection).map_err(|error| explain(&store.path, error)))?;
+            store.write(|_| {
+                migrate(&store.connection).map_err(|error| explain(&store.path, error))
+            })?;
         }
         Ok(Some(store))
     }
@@ -75,7 +83,8 @@ impl Store {
                 Err(error) => explain_io(&path, error),
             })?;
         }
-        Store::open(folder)?.ok_or_else(|| anyhow!("the store {} was removed as it was made", path.display()))
+        Store::open(folder)?
+            .ok_or_else(|| anyhow!("the store {} was removed as it was made", path.display()))
     }
 
     /// Runs `change` as one transaction, after any other writer's. It is on disk when this returns.
@@ -96,8 +105,18 @@ impl Store {
         outcome
     }
 
-    fn rows<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
-        let rows = || self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>();
+    fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        let rows = || {
+            self.connection
+                .prepare_cached(sql)?
+                .query_map(params, read)?
+                .collect::<Result<_, _>>()
+        };
         rows().map_err(|error| explain(&self.path, error))
     }
 
@@ -111,7 +130,9 @@ impl Store {
     }
 
     fn batch(&self, sql: &str) -> Result<()> {
-        self.connection.execute_batch(sql).map_err(|error| explain(&self.path, error))
+        self.connection
+            .execute_batch(sql)
+            .map_err(|error| explain(&self.path, error))
     }
 }
 
@@ -138,16 +159,23 @@ pub fn now() -> String {
 
 /// Opens the file and reads its format version, which changes nothing in it.
 fn connect(path: &Path, options: &str) -> rusqlite::Result<(Connection, usize)> {
-    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}"));
+    let escaped = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .map(|byte| format!("%{byte:02x}"));
     let uri = format!("file:{}?{options}", escaped.collect::<String>());
-    let connection = Connection::open_with_flags(uri, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
+    let connection =
+        Connection::open_with_flags(uri, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
     connection.busy_timeout(Duration::from_secs(30))?;
     let version = version(&connection)?;
     Ok((connection, version))
 }
 
 fn version(connection: &Connection) -> rusqlite::Result<usize> {
-    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|version| version as usize)
+    connection
+        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+        .map(|version| version as usize)
 }
 
 fn migrate(connection: &Connection) -> rusqlite::Result<()> {
@@ -174,7 +202,10 @@ fn build(folder: &Path, path: &Path) -> Result<()> {
 }
 
 fn is_read_only(error: &rusqlite::Error) -> bool {
-    matches!(error.sqlite_error_code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied))
+    matches!(
+        error.sqlite_error_code(),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied)
+    )
 }
 
 fn explain(path: &Path, error: rusqlite::Error) -> anyhow::Error {
@@ -182,14 +213,21 @@ fn explain(path: &Path, error: rusqlite::Error) -> anyhow::Error {
     match error.sqlite_error_code() {
         _ if is_read_only(&error) => read_only(path),
         Some(ErrorCode::DiskFull) => disk_full(path),
-        Some(ErrorCode::SystemIoFailure) => anyhow!("cannot use the store {store}: {error}; is the disk full?"),
-        Some(ErrorCode::DatabaseBusy) => anyhow!("the store {store} is locked by another program; try again"),
+        Some(ErrorCode::SystemIoFailure) => {
+            anyhow!("cannot use the store {store}: {error}; is the disk full?")
+        }
+        Some(ErrorCode::DatabaseBusy) => {
+            anyhow!("the store {store} is locked by another program; try again")
+        }
         _ => anyhow!(damaged(path, &error.to_string())),
     }
 }
 
 fn explain_io(path: &Path, error: anyhow::Error) -> anyhow::Error {
-    match error.downcast_ref::<std::io::Error>().map(std::io::Error::kind) {
+    match error
+        .downcast_ref::<std::io::Error>()
+        .map(std::io::Error::kind)
+    {
         Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => read_only(path),
         Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => disk_full(path),
         _ => error.context(format!("cannot create the store {}", path.display())),
@@ -205,7 +243,10 @@ fn read_only(path: &Path) -> anyhow::Error {
 }
 
 fn disk_full(path: &Path) -> anyhow::Error {
-    anyhow!("the disk that holds {} is full; nothing was stored. Free some space and try again", path.display())
+    anyhow!(
+        "the disk that holds {} is full; nothing was stored. Free some space and try again",
+        path.display()
+    )
 }
 
 fn damaged(path: &Path, cause: &str) -> String {

@@ -56,8 +56,17 @@ impl Store {
                 (row.get(4)?, row.get(5)?, row.get(6)?, row.get(7)?);
             Ok(ReviewRecord {
                 id: row.get(0)?,
-                owner: Owner { worktree: row.get(1)?, branch: row.get(2)?, commit: row.get(3)? },
-                base: commit.map(|commit| Base { commit, name, fork, is_fixed }),
+                owner: Owner {
+                    worktree: row.get(1)?,
+                    branch: row.get(2)?,
+                    commit: row.get(3)?,
+                },
+                base: commit.map(|commit| Base {
+                    commit,
+                    name,
+                    fork,
+                    is_fixed,
+                }),
                 created_at: row.get(8)?,
                 closed_at: row.get(9)?,
                 rounds: row.get(10)?,
@@ -73,16 +82,31 @@ impl Store {
 
     /// The branches that existed at the last write.
     pub fn known_branches(&self) -> Result<Option<BTreeSet<String>>> {
-        self.row("SELECT names FROM branches", [], |row| row.get(0).map(|Json(names)| names))
+        self.row("SELECT names FROM branches", [], |row| {
+            row.get(0).map(|Json(names)| names)
+        })
     }
 }
 
 impl Writer<'_> {
     /// Inserts or updates by id.
     pub fn save_review(&self, review: &ReviewRecord) -> Result<()> {
-        let ReviewRecord { id, owner: Owner { worktree, branch, commit: head }, base, created_at, closed_at, .. } =
-            review;
-        let (commit, name, fork) = base.as_ref().map_or((None, &None, &None), |b| (Some(&b.commit), &b.name, &b.fork));
+        let ReviewRecord {
+            id,
+            owner:
+                Owner {
+                    worktree,
+                    branch,
+                    commit: head,
+                },
+            base,
+            created_at,
+            closed_at,
+            ..
+        } = review;
+        let (commit, name, fork) = base.as_ref().map_or((None, &None, &None), |b| {
+            (Some(&b.commit), &b.name, &b.fork)
+        });
         let is_fixed = base.as_ref().is_some_and(|base| base.is_fixed);
         self.run(
             "INSERT INTO reviews VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET worktree = ?2,
@@ -93,6 +117,10 @@ impl Writer<'_> {
     }
 
     pub fn set_known_branches(&self, names: &BTreeSet<String>) -> Result<()> {
-        self.run("INSERT OR REPLACE INTO branches VALUES (1, ?)", [Json(names)]).map(drop)
+        self.run(
+            "INSERT OR REPLACE INTO branches VALUES (1, ?)",
+            [Json(names)],
+        )
+        .map(drop)
     }
 }

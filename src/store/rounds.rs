@@ -36,12 +36,16 @@ impl Store {
     /// The newest commit that the work shared with its upstream when `round` ended.
     pub fn round_upstream(&self, review: ReviewId, round: u32) -> Result<Option<String>> {
         let sql = "SELECT upstream FROM rounds WHERE review = ? AND round = ?";
-        Ok(self.row(sql, params![review, round], |row| row.get(0))?.flatten())
+        Ok(self
+            .row(sql, params![review, round], |row| row.get(0))?
+            .flatten())
     }
 
     /// A number that grows with every round of any review.
     pub fn rounds_ended(&self) -> Result<i64> {
-        Ok(self.row("SELECT count(*) FROM rounds", [], |row| row.get(0))?.unwrap_or(0))
+        Ok(self
+            .row("SELECT count(*) FROM rounds", [], |row| row.get(0))?
+            .unwrap_or(0))
     }
 
     /// The comments that were resolved in `round`, or with `Open`, reopened.
@@ -54,14 +58,26 @@ impl Store {
     pub fn round_files(&self, review: ReviewId, round: u32) -> Result<Vec<RoundFile>> {
         let sql = "SELECT path, fingerprint, blob FROM round_files WHERE review = ? AND round = ?";
         self.rows(sql, params![review, round], |row| {
-            Ok(RoundFile { path: row.get(0)?, fingerprint: row.get(1)?, blob: row.get(2)? })
+            Ok(RoundFile {
+                path: row.get(0)?,
+                fingerprint: row.get(1)?,
+                blob: row.get(2)?,
+            })
         })
     }
 
     pub fn seen_markers(&self, review: ReviewId) -> Result<Vec<SeenMarker>> {
-        self.rows("SELECT comment, blob, subject FROM markers WHERE review = ? ORDER BY rowid", [review], |row| {
-            Ok(SeenMarker { comment: row.get::<_, Json<_>>(0)?.0, blob: row.get(1)?, subject: row.get(2)? })
-        })
+        self.rows(
+            "SELECT comment, blob, subject FROM markers WHERE review = ? ORDER BY rowid",
+            [review],
+            |row| {
+                Ok(SeenMarker {
+                    comment: row.get::<_, Json<_>>(0)?.0,
+                    blob: row.get(1)?,
+                    subject: row.get(2)?,
+                })
+            },
+        )
     }
 }
 
@@ -78,26 +94,46 @@ impl Writer<'_> {
         let number = round.round;
         let sql = "INSERT INTO rounds (review, round, record, upstream) VALUES (?, ?, ?, ?)";
         self.run(sql, params![review, number, Json(round), upstream])?;
-        for RoundFile { path, fingerprint, blob } in files {
+        for RoundFile {
+            path,
+            fingerprint,
+            blob,
+        } in files
+        {
             self.run(
                 "INSERT INTO round_files VALUES (?, ?, ?, ?, ?)",
                 params![review, number, path, fingerprint, blob],
             )?;
         }
-        self.run("DELETE FROM annotations WHERE review = ? AND deletion NOT NULL", [review])?;
+        self.run(
+            "DELETE FROM annotations WHERE review = ? AND deletion NOT NULL",
+            [review],
+        )?;
         self.set_markers(review, markers)
     }
 
     pub fn add_turn(&self, review: ReviewId, round: u32, status: Status, id: &str) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?)", params![review, round, status, id]).map(drop)
+        self.run(
+            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?)",
+            params![review, round, status, id],
+        )
+        .map(drop)
     }
 
     /// Replaces the markers that the last round saw.
     pub fn set_markers(&self, review: ReviewId, markers: &[SeenMarker]) -> Result<()> {
         self.run("DELETE FROM markers WHERE review = ?", [review])?;
-        for SeenMarker { comment, blob, subject } in markers {
+        for SeenMarker {
+            comment,
+            blob,
+            subject,
+        } in markers
+        {
             let values = params![review, comment.id, blob, subject, Json(comment)];
-            self.run("INSERT OR REPLACE INTO markers VALUES (?, ?, ?, ?, ?)", values)?;
+            self.run(
+                "INSERT OR REPLACE INTO markers VALUES (?, ?, ?, ?, ?)",
+                values,
+            )?;
         }
         self.collect_blobs()
     }

@@ -19,36 +19,83 @@ pub struct StoredScore {
 impl Store {
     /// Oldest first.
     pub fn scores(&self, review: ReviewId) -> Result<Vec<StoredScore>> {
-        let sql = format!("SELECT {}, id, author, score FROM scores WHERE review = ? ORDER BY rowid", Anchor::COLUMNS);
+        let sql = format!(
+            "SELECT {}, id, author, score FROM scores WHERE review = ? ORDER BY rowid",
+            Anchor::COLUMNS
+        );
         self.rows(&sql, [review], |row| {
-            Ok(StoredScore { anchor: Anchor::from_row(row)?, id: row.get(7)?, author: row.get(8)?, score: row.get(9)? })
+            Ok(StoredScore {
+                anchor: Anchor::from_row(row)?,
+                id: row.get(7)?,
+                author: row.get(8)?,
+                score: row.get(9)?,
+            })
         })
     }
 
     /// The fingerprint that each marked file had.
     pub fn reviewed(&self, review: ReviewId) -> Result<BTreeMap<RelPath, String>> {
         let sql = "SELECT path, fingerprint FROM reviewed WHERE review = ?";
-        Ok(self.rows(sql, [review], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
+        Ok(self
+            .rows(sql, [review], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .into_iter()
+            .collect())
     }
 }
 
 impl Writer<'_> {
-    pub fn add_score(&self, review: ReviewId, StoredScore { id, anchor, author, score }: &StoredScore) -> Result<()> {
-        anchor.insert(self, "scores", &[("review", &review), ("id", id), ("author", author), ("score", score)])
+    pub fn add_score(
+        &self,
+        review: ReviewId,
+        StoredScore {
+            id,
+            anchor,
+            author,
+            score,
+        }: &StoredScore,
+    ) -> Result<()> {
+        anchor.insert(
+            self,
+            "scores",
+            &[
+                ("review", &review),
+                ("id", id),
+                ("author", author),
+                ("score", score),
+            ],
+        )
     }
 
     pub fn delete_scores(&self, review: ReviewId, ids: &[&str]) -> Result<()> {
         for id in ids {
-            self.run("DELETE FROM scores WHERE review = ? AND id = ?", params![review, id])?;
+            self.run(
+                "DELETE FROM scores WHERE review = ? AND id = ?",
+                params![review, id],
+            )?;
         }
-        if ids.is_empty() { Ok(()) } else { self.collect_blobs() }
+        if ids.is_empty() {
+            Ok(())
+        } else {
+            self.collect_blobs()
+        }
     }
 
     /// Marks a file at this fingerprint, or unmarks it.
-    pub fn set_reviewed(&self, review: ReviewId, path: &RelPath, fingerprint: Option<&str>) -> Result<()> {
+    pub fn set_reviewed(
+        &self,
+        review: ReviewId,
+        path: &RelPath,
+        fingerprint: Option<&str>,
+    ) -> Result<()> {
         match fingerprint {
-            Some(hash) => self.run("INSERT OR REPLACE INTO reviewed VALUES (?, ?, ?)", params![review, path, hash]),
-            None => self.run("DELETE FROM reviewed WHERE review = ? AND path = ?", params![review, path]),
+            Some(hash) => self.run(
+                "INSERT OR REPLACE INTO reviewed VALUES (?, ?, ?)",
+                params![review, path, hash],
+            ),
+            None => self.run(
+                "DELETE FROM reviewed WHERE review = ? AND path = ?",
+                params![review, path],
+            ),
         }
         .map(drop)
     }

@@ -25,18 +25,32 @@ pub struct TriageEntry {
 const NEXT_REVISION: &str = "(SELECT coalesce(max(revision), 0) + 1 FROM triages)";
 
 impl Store {
-    pub fn triage<T: DeserializeOwned>(&self, worktree: &str) -> Result<Option<(TriageVersion, T)>> {
+    pub fn triage<T: DeserializeOwned>(
+        &self,
+        worktree: &str,
+    ) -> Result<Option<(TriageVersion, T)>> {
         let sql = "SELECT id, revision, state FROM triages WHERE worktree = ? ORDER BY revision DESC LIMIT 1";
         self.row(sql, [worktree], |row| {
-            Ok((TriageVersion { id: row.get(0)?, revision: row.get(1)? }, row.get::<_, Json<T>>(2)?.0))
+            Ok((
+                TriageVersion {
+                    id: row.get(0)?,
+                    revision: row.get(1)?,
+                },
+                row.get::<_, Json<T>>(2)?.0,
+            ))
         })
     }
 
     /// The current one first.
     pub fn triages(&self, worktree: &str) -> Result<Vec<TriageEntry>> {
-        let sql = "SELECT id, summary, updated_at FROM triages WHERE worktree = ? ORDER BY revision DESC";
+        let sql =
+            "SELECT id, summary, updated_at FROM triages WHERE worktree = ? ORDER BY revision DESC";
         self.rows(sql, [worktree], |row| {
-            Ok(TriageEntry { id: row.get(0)?, summary: row.get(1)?, updated_at: row.get(2)? })
+            Ok(TriageEntry {
+                id: row.get(0)?,
+                summary: row.get(1)?,
+                updated_at: row.get(2)?,
+            })
         })
     }
 }
@@ -44,7 +58,8 @@ impl Store {
 impl Writer<'_> {
     pub fn add_triage(&self, worktree: &str, summary: &str, state: &impl Serialize) -> Result<()> {
         let sql = format!("INSERT INTO triages VALUES (NULL, ?, {NEXT_REVISION}, ?, ?, ?)");
-        self.run(&sql, params![worktree, summary, now(), Json(state)]).map(drop)
+        self.run(&sql, params![worktree, summary, now(), Json(state)])
+            .map(drop)
     }
 
     /// Gives `None`, and writes nothing, unless `version` is still its work tree's current triage.
@@ -58,15 +73,28 @@ impl Writer<'_> {
             "UPDATE triages SET revision = {NEXT_REVISION}, summary = ?, updated_at = ?, state = ?
              WHERE id = ? AND ? = (SELECT max(revision) FROM triages AS other WHERE other.worktree = triages.worktree)"
         );
-        if self.run(&sql, params![summary, now(), Json(state), version.id, version.revision])? == 0 {
+        if self.run(
+            &sql,
+            params![summary, now(), Json(state), version.id, version.revision],
+        )? == 0
+        {
             return Ok(None);
         }
-        self.row("SELECT max(revision) FROM triages", [], |row| Ok(TriageVersion { revision: row.get(0)?, ..version }))
+        self.row("SELECT max(revision) FROM triages", [], |row| {
+            Ok(TriageVersion {
+                revision: row.get(0)?,
+                ..version
+            })
+        })
     }
 
     pub fn resume_triage(&self, worktree: &str, id: u32) -> Result<()> {
-        let sql = format!("UPDATE triages SET revision = {NEXT_REVISION} WHERE worktree = ? AND id = ?");
-        ensure!(self.run(&sql, params![worktree, id])? == 1, "there is no triage {id}; `triage history` lists them");
+        let sql =
+            format!("UPDATE triages SET revision = {NEXT_REVISION} WHERE worktree = ? AND id = ?");
+        ensure!(
+            self.run(&sql, params![worktree, id])? == 1,
+            "there is no triage {id}; `triage history` lists them"
+        );
         Ok(())
     }
 }

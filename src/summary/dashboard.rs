@@ -58,7 +58,11 @@ impl Dashboard {
             untagged: figures.untagged,
             categories: bars(&figures.categories),
             severities: bars(&figures.severities),
-            scores: if totals.total_scores > 0 { bars(&figures.score_distribution) } else { Vec::new() },
+            scores: if totals.total_scores > 0 {
+                bars(&figures.score_distribution)
+            } else {
+                Vec::new()
+            },
             average: totals.average_score,
             trend: rounds.iter().map(TrendRow::from).collect(),
         }
@@ -81,6 +85,10 @@ impl From<&Round> for TrendRow {
 
 fn bars(counts: &BTreeMap<impl Display, usize>) -> Vec<Bar> {
     let total = counts.values().sum::<usize>().max(1);
-    let bar = |(name, &count)| Bar { name: format!("{name}"), count, percent: (200 * count + total) / (2 * total) };
+    let bar = |(name, &count)| Bar {
+        name: format!("{name}"),
+        count,
+        percent: (200 * count + total) / (2 * total),
+    };
     counts.iter().map(bar).collect()
 }

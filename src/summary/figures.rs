@@ -55,12 +55,26 @@ impl Figures {
                 files_with_feedback: files.len(),
                 average_score: average(scores.iter().map(|scored| scored.score)),
             },
-            categories: tally(Category::VARIANTS, comments.clone().filter_map(|comment| comment.category)),
-            severities: tally(Severity::VARIANTS, comments.clone().filter_map(|comment| comment.severity)),
-            score_distribution: distribution.into_iter().map(|(score, count)| (score.to_string(), count)).collect(),
+            categories: tally(
+                Category::VARIANTS,
+                comments.clone().filter_map(|comment| comment.category),
+            ),
+            severities: tally(
+                Severity::VARIANTS,
+                comments.clone().filter_map(|comment| comment.severity),
+            ),
+            score_distribution: distribution
+                .into_iter()
+                .map(|(score, count)| (score.to_string(), count))
+                .collect(),
             files,
-            unresolved: comments.clone().filter(|comment| comment.is_unresolved()).count(),
-            untagged: comments.filter(|comment| comment.category.is_none()).count(),
+            unresolved: comments
+                .clone()
+                .filter(|comment| comment.is_unresolved())
+                .count(),
+            untagged: comments
+                .filter(|comment| comment.category.is_none())
+                .count(),
         }
     }
 }
@@ -68,9 +82,14 @@ impl Figures {
 impl Totals {
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub fn line(&self) -> String {
-        let (annotations, scores) =
-            (counted(self.total_annotations, "annotation"), counted(self.total_scores, "score"));
-        format!("{annotations} · {scores} · {}/{} files reviewed", self.files_reviewed, self.files_total)
+        let (annotations, scores) = (
+            counted(self.total_annotations, "annotation"),
+            counted(self.total_scores, "score"),
+        );
+        format!(
+            "{annotations} · {scores} · {}/{} files reviewed",
+            self.files_reviewed, self.files_total
+        )
     }
 }
 
@@ -81,10 +100,17 @@ pub(super) fn tally<K: Ord + Copy>(all: &[K], seen: impl Iterator<Item = K>) -> 
     counts
 }
 
-fn by_file<'a>(comments: impl Iterator<Item = &'a Comment>, scores: &'a [Scored]) -> Vec<FileFigures> {
+fn by_file<'a>(
+    comments: impl Iterator<Item = &'a Comment>,
+    scores: &'a [Scored],
+) -> Vec<FileFigures> {
     let mut files = BTreeMap::<_, (usize, Vec<Score>)>::new();
-    comments.filter_map(|comment| comment.path.as_ref()).for_each(|path| files.entry(path).or_default().0 += 1);
-    scores.iter().for_each(|scored| files.entry(&scored.path).or_default().1.push(scored.score));
+    comments
+        .filter_map(|comment| comment.path.as_ref())
+        .for_each(|path| files.entry(path).or_default().0 += 1);
+    scores
+        .iter()
+        .for_each(|scored| files.entry(&scored.path).or_default().1.push(scored.score));
     let figures = |(path, (annotations, scores)): (&RelPath, (usize, Vec<_>))| FileFigures {
         path: path.clone(),
         annotations,

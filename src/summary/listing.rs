@@ -43,13 +43,20 @@ pub struct Group {
 
 impl Selection {
     pub fn all(filter: Filter) -> Selection {
-        Selection { filter, category: None, severity: None }
+        Selection {
+            filter,
+            category: None,
+            severity: None,
+        }
     }
 
     /// Drops the comments that are not selected. `me` is asked for only if it matters.
     pub fn apply(&self, comments: &mut Vec<Comment>, me: impl FnOnce() -> String) {
         // A marker cannot hold every character of a name, and people type theirs in any case.
-        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let letters = |name: &str| {
+            name.to_lowercase()
+                .replace(|c: char| !c.is_alphanumeric(), "")
+        };
         let me = (self.filter == Filter::Mine).then(|| letters(&me()));
         comments.retain(|comment| {
             let passes_filter = match self.filter {
@@ -59,8 +66,12 @@ impl Selection {
                 Filter::Mine => comment.author.as_deref().map(letters) == me,
             };
             passes_filter
-                && self.category.is_none_or(|category| comment.category == Some(category))
-                && self.severity.is_none_or(|severity| comment.severity == Some(severity))
+                && self
+                    .category
+                    .is_none_or(|category| comment.category == Some(category))
+                && self
+                    .severity
+                    .is_none_or(|severity| comment.severity == Some(severity))
         });
     }
 }
@@ -72,12 +83,25 @@ impl Listing {
             (Sort::Line, _) => vec![(Group::default(), comments)],
             (Sort::Author, _) => by_author(comments),
             (Sort::Position, Outline::Sections(sections)) => by_section(comments, sections),
-            (Sort::Position, Outline::Files) => by_file(comments).into_iter().map(file_group).collect(),
-            (Sort::Position, Outline::Checklist(figures, files)) => checklist(comments, figures, files),
+            (Sort::Position, Outline::Files) => {
+                by_file(comments).into_iter().map(file_group).collect()
+            }
+            (Sort::Position, Outline::Checklist(figures, files)) => {
+                checklist(comments, figures, files)
+            }
         };
-        let mut listing = Listing { groups: Vec::new(), comments: Vec::new() };
-        for (group, comments) in groups.into_iter().filter(|(group, all)| group.title.is_some() || !all.is_empty()) {
-            listing.groups.push(Group { count: comments.len(), ..group });
+        let mut listing = Listing {
+            groups: Vec::new(),
+            comments: Vec::new(),
+        };
+        for (group, comments) in groups
+            .into_iter()
+            .filter(|(group, all)| group.title.is_some() || !all.is_empty())
+        {
+            listing.groups.push(Group {
+                count: comments.len(),
+                ..group
+            });
             listing.comments.extend(comments);
         }
         listing
@@ -92,10 +116,14 @@ fn by_section(comments: Vec<Comment>, sections: &[Section]) -> Vec<Filled> {
         line: Some(section.line.number()),
         ..Group::default()
     };
-    let headings = [Group::default()].into_iter().chain(sections.iter().map(heading));
+    let headings = [Group::default()]
+        .into_iter()
+        .chain(sections.iter().map(heading));
     let mut groups: Vec<Filled> = headings.map(|group| (group, Vec::new())).collect();
     for comment in comments {
-        groups[sections.partition_point(|section| Some(section.line) <= comment.line)].1.push(comment);
+        groups[sections.partition_point(|section| Some(section.line) <= comment.line)]
+            .1
+            .push(comment);
     }
     groups
 }
@@ -103,8 +131,13 @@ fn by_section(comments: Vec<Comment>, sections: &[Section]) -> Vec<Filled> {
 fn by_author(comments: Vec<Comment>) -> Vec<Filled> {
     let mut groups = BTreeMap::<_, Filled>::new();
     for comment in comments {
-        let title = comment.author.as_ref().map_or_else(|| "(no author)".into(), |author| format!("@{author}"));
-        let (group, comments) = groups.entry((comment.author.is_none(), title.to_lowercase())).or_default();
+        let title = comment
+            .author
+            .as_ref()
+            .map_or_else(|| "(no author)".into(), |author| format!("@{author}"));
+        let (group, comments) = groups
+            .entry((comment.author.is_none(), title.to_lowercase()))
+            .or_default();
         group.title.get_or_insert(title);
         comments.push(comment);
     }
@@ -113,29 +146,58 @@ fn by_author(comments: Vec<Comment>) -> Vec<Filled> {
 
 fn by_file(comments: Vec<Comment>) -> BTreeMap<Option<RelPath>, Vec<Comment>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    comments.into_iter().for_each(|comment| files.entry(comment.path.clone()).or_default().push(comment));
+    comments
+        .into_iter()
+        .for_each(|comment| files.entry(comment.path.clone()).or_default().push(comment));
     files
 }
 
 fn file_group((path, comments): (Option<RelPath>, Vec<Comment>)) -> Filled {
     let title = path.as_ref().map_or("(review)", RelPath::as_str).to_owned();
-    (Group { title: Some(title), path, ..Group::default() }, comments)
+    (
+        Group {
+            title: Some(title),
+            path,
+            ..Group::default()
+        },
+        comments,
+    )
 }
 
 fn checklist(comments: Vec<Comment>, figures: &Figures, files: &[FileState]) -> Vec<Filled> {
     let mut comments = by_file(comments);
-    let mut groups: Vec<_> = comments.remove_entry(&None).map(file_group).into_iter().collect();
+    let mut groups: Vec<_> = comments
+        .remove_entry(&None)
+        .map(file_group)
+        .into_iter()
+        .collect();
     let states: BTreeMap<_, _> = files.iter().map(|file| (&file.path, file)).collect();
     let uncounted: Vec<_> = comments.keys().flatten().cloned().collect();
 
-    let with_feedback = figures.files.iter().map(|figures| (&figures.path, Some(figures)));
-    let others = uncounted.iter().chain(states.keys().copied()).map(|path| (path, None));
+    let with_feedback = figures
+        .files
+        .iter()
+        .map(|figures| (&figures.path, Some(figures)));
+    let others = uncounted
+        .iter()
+        .chain(states.keys().copied())
+        .map(|path| (path, None));
     let mut listed = HashSet::new();
-    for (path, figures) in with_feedback.chain(others).filter(|(path, _)| listed.insert(*path)) {
+    for (path, figures) in with_feedback
+        .chain(others)
+        .filter(|(path, _)| listed.insert(*path))
+    {
         let key = Some(path.clone());
         let own = comments.remove(&key).unwrap_or_default();
         let (group, own) = file_group((key, own));
-        groups.push((Group { figures: figures.cloned(), file: states.get(path).copied().cloned(), ..group }, own));
+        groups.push((
+            Group {
+                figures: figures.cloned(),
+                file: states.get(path).copied().cloned(),
+                ..group
+            },
+            own,
+        ));
     }
     groups
 }

@@ -52,6 +52,8 @@ pub struct FileState {
 impl Overview {
     /// The comments that still exist. A vanished marker is listed, but not counted or handed over.
     pub fn standing(&self) -> impl Iterator<Item = &Comment> + Clone {
-        self.comments.iter().filter(|comment| comment.flag != Some(Flag::Vanished))
+        self.comments
+            .iter()
+            .filter(|comment| comment.flag != Some(Flag::Vanished))
     }
 }

@@ -20,22 +20,37 @@ pub struct Answering<'a> {
 
 pub fn prompt(overview: &Overview, answering: &Answering) -> String {
     let mut blocks = vec![format!("# Review of {}", span(&overview.name))];
-    if let Some((round, verdict)) = overview.last_round.as_ref().and_then(|round| Some((round, round.verdict?))) {
+    if let Some((round, verdict)) = overview
+        .last_round
+        .as_ref()
+        .and_then(|round| Some((round, round.verdict?)))
+    {
         let meaning = match verdict {
             Verdict::Accept => "The changes are accepted.",
             Verdict::Revise => "Address the comments, then ask for another review.",
             Verdict::Reject => "The changes are not wanted as they are.",
         };
-        blocks.push(format!("Verdict on round {}: **{verdict}**. {meaning}", round.round));
+        blocks.push(format!(
+            "Verdict on round {}: **{verdict}**. {meaning}",
+            round.round
+        ));
         blocks.extend(round.message.as_deref().map(block_quote));
     }
     blocks.push(totals(overview));
 
-    let mut unresolved: Vec<_> = overview.standing().filter(|comment| comment.is_unresolved()).collect();
+    let mut unresolved: Vec<_> = overview
+        .standing()
+        .filter(|comment| comment.is_unresolved())
+        .collect();
     unresolved.sort_by_key(|comment| (comment.severity.is_none(), comment.severity));
     blocks.push("## Unresolved comments".into());
     blocks.push(
-        if unresolved.is_empty() { "None." } else { "Most severe first. Lines are as the files are now." }.into(),
+        if unresolved.is_empty() {
+            "None."
+        } else {
+            "Most severe first. Lines are as the files are now."
+        }
+        .into(),
     );
     for (index, comment) in unresolved.iter().enumerate() {
         blocks.extend(comment_blocks(index + 1, comment));
@@ -53,23 +68,48 @@ pub fn prompt(overview: &Overview, answering: &Answering) -> String {
 
 fn totals(overview: &Overview) -> String {
     fn nonzero(counts: impl IntoIterator<Item = (impl Display, usize)>) -> Option<String> {
-        let counts = counts.into_iter().filter(|(_, count)| *count > 0).map(|(word, count)| format!("{word} {count}"));
+        let counts = counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(word, count)| format!("{word} {count}"));
         counts.reduce(|all, next| format!("{all}, {next}"))
     }
-    let Figures { summary, categories, severities, unresolved, .. } = Figures::of(overview);
+    let Figures {
+        summary,
+        categories,
+        severities,
+        unresolved,
+        ..
+    } = Figures::of(overview);
     let lines = [
-        overview.base_label.as_ref().map(|base| format!("Base: {}", span(base))),
+        overview
+            .base_label
+            .as_ref()
+            .map(|base| format!("Base: {}", span(base))),
         Some(format!("{} · {unresolved} unresolved", summary.line())),
         nonzero(severities).map(|counts| format!("Severities: {counts}")),
         nonzero(categories).map(|counts| format!("Categories: {counts}")),
         (summary.total_scores > 0).then(|| format!("Average score: {:.1}", summary.average_score)),
     ];
-    lines.into_iter().flatten().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n")
+    lines
+        .into_iter()
+        .flatten()
+        .map(|line| format!("- {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn comment_blocks(number: usize, comment: &Comment) -> Vec<String> {
-    let place = if comment.path.is_some() { span(&comment.place()) } else { "The whole review".into() };
-    let by = |author: &Option<String>| author.as_deref().map_or(String::new(), |name| format!(" by {}", span(name)));
+    let place = if comment.path.is_some() {
+        span(&comment.place())
+    } else {
+        "The whole review".into()
+    };
+    let by = |author: &Option<String>| {
+        author
+            .as_deref()
+            .map_or(String::new(), |name| format!(" by {}", span(name)))
+    };
     let facts = [
         Some(format!("id {}", span(&comment.id))),
         comment.category.map(|category| category.to_string()),
@@ -78,11 +118,22 @@ fn comment_blocks(number: usize, comment: &Comment) -> Vec<String> {
         state(comment),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let mut blocks = vec![format!("### {number}. {place}"), facts, block_quote(&comment.text)];
+    let mut blocks = vec![
+        format!("### {number}. {place}"),
+        facts,
+        block_quote(&comment.text),
+    ];
     for reply in &comment.replies {
-        blocks.extend([format!("Reply{}:", by(&reply.author)), block_quote(&reply.text)]);
+        blocks.extend([
+            format!("Reply{}:", by(&reply.author)),
+            block_quote(&reply.text),
+        ]);
     }
-    if let Some(quote) = comment.quote.as_deref().filter(|quote| !quote.trim().is_empty()) {
+    if let Some(quote) = comment
+        .quote
+        .as_deref()
+        .filter(|quote| !quote.trim().is_empty())
+    {
         let caption = match (comment.kind, comment.code) {
             (Kind::Marker, _) => "The line it is about:",
             (_, Some(Code::Edited | Code::Deleted)) => "The code as it was:",
@@ -97,9 +148,17 @@ fn scores(scores: &[Scored]) -> String {
     let mut scores: Vec<_> = scores.iter().collect();
     scores.sort_by_key(|scored| scored.score);
     let item = |scored: &Scored| {
-        let first = scored.quote.lines().map(str::trim).find(|line| !line.is_empty());
+        let first = scored
+            .quote
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty());
         let code = first.map_or(String::new(), |line| format!(": {}", span(&cut(line, 100))));
-        format!("- {}/5 {}{code}", scored.score, span(&format!("{}:{}", scored.path, scored.range())))
+        format!(
+            "- {}/5 {}{code}",
+            scored.score,
+            span(&format!("{}:{}", scored.path, scored.range()))
+        )
     };
     scores.into_iter().map(item).collect::<Vec<_>>().join("\n")
 }
@@ -119,20 +178,38 @@ fn how_to_answer(Answering { binary, root }: &Answering) -> String {
 }
 
 fn block_quote(text: &str) -> String {
-    let lines = printable(text).lines().map(|line| format!("> {line}").trim_end().to_owned()).collect::<Vec<_>>();
-    if lines.is_empty() { ">".into() } else { lines.join("\n") }
+    let lines = printable(text)
+        .lines()
+        .map(|line| format!("> {line}").trim_end().to_owned())
+        .collect::<Vec<_>>();
+    if lines.is_empty() {
+        ">".into()
+    } else {
+        lines.join("\n")
+    }
 }
 
 fn span(text: &str) -> String {
-    let (ticks, pad) = (ticks_around(text, 1), if text.contains('`') { " " } else { "" });
+    let (ticks, pad) = (
+        ticks_around(text, 1),
+        if text.contains('`') { " " } else { "" },
+    );
     format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
 }
 
 fn fence(code: &str) -> String {
     let ticks = ticks_around(code, 3);
-    let shown: Vec<_> = code.lines().take(MAX_QUOTED_LINES).map(|line| cut(line, MAX_QUOTED_WIDTH)).collect();
+    let shown: Vec<_> = code
+        .lines()
+        .take(MAX_QUOTED_LINES)
+        .map(|line| cut(line, MAX_QUOTED_WIDTH))
+        .collect();
     let left_out = code.lines().count() - shown.len();
-    let rest = if left_out > 0 { format!("\n\n({} left out.)", counted(left_out, "more line")) } else { String::new() };
+    let rest = if left_out > 0 {
+        format!("\n\n({} left out.)", counted(left_out, "more line"))
+    } else {
+        String::new()
+    };
     format!("{ticks}\n{}\n{ticks}{rest}", shown.join("\n"))
 }
 
@@ -143,5 +220,7 @@ fn ticks_around(text: &str, at_least: usize) -> String {
 }
 
 fn cut(line: &str, width: usize) -> String {
-    line.char_indices().nth(width).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(width)
+        .map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
 }

@@ -29,8 +29,17 @@ pub struct Round {
 
 impl Round {
     /// The round that is under way.
-    pub fn so_far(overview: &Overview, raised: &[&Comment], resolved: usize, reopened: usize) -> Round {
-        let Figures { summary, score_distribution, .. } = Figures::of(overview);
+    pub fn so_far(
+        overview: &Overview,
+        raised: &[&Comment],
+        resolved: usize,
+        reopened: usize,
+    ) -> Round {
+        let Figures {
+            summary,
+            score_distribution,
+            ..
+        } = Figures::of(overview);
         Round {
             round: overview.round,
             verdict: None,
@@ -42,8 +51,14 @@ impl Round {
             raised: raised.len(),
             resolved,
             reopened,
-            categories: tally(Category::VARIANTS, raised.iter().filter_map(|comment| comment.category)),
-            severities: tally(Severity::VARIANTS, raised.iter().filter_map(|comment| comment.severity)),
+            categories: tally(
+                Category::VARIANTS,
+                raised.iter().filter_map(|comment| comment.category),
+            ),
+            severities: tally(
+                Severity::VARIANTS,
+                raised.iter().filter_map(|comment| comment.severity),
+            ),
         }
     }
 }

@@ -6,7 +6,10 @@ use crate::model::{Code, Comment, Flag, Side, Status};
 
 /// A comment on one line, for the quickfix list: `@ada [Bug, Major] (addressed) The limit is never checked`.
 pub fn headline(comment: &Comment) -> String {
-    let tags = [comment.category.map(|word| word.to_string()), comment.severity.map(|word| word.to_string())];
+    let tags = [
+        comment.category.map(|word| word.to_string()),
+        comment.severity.map(|word| word.to_string()),
+    ];
     let tags: Vec<_> = tags.into_iter().flatten().collect();
     let parts = [
         comment.author.as_ref().map(|author| format!("@{author}")),
@@ -28,7 +31,10 @@ pub fn state(comment: &Comment) -> Option<String> {
         (None, _) => None,
     };
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
-    let parts: Vec<_> = [status.as_deref(), code, side].into_iter().flatten().collect();
+    let parts: Vec<_> = [status.as_deref(), code, side]
+        .into_iter()
+        .flatten()
+        .collect();
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
@@ -43,12 +49,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
     }
-    let picture =
-        |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ').unwrap_or(char::REPLACEMENT_CHARACTER);
-    text.replace("\r\n", "\n").chars().map(|c| if is_active(c) { picture(c) } else { c }).collect()
+    let picture = |c: char| {
+        char::from_u32(0x2400 + c as u32)
+            .filter(|_| c < ' ')
+            .unwrap_or(char::REPLACEMENT_CHARACTER)
+    };
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(|c| if is_active(c) { picture(c) } else { c })
+        .collect()
 }
 
 /// Printable, with line ends and tabs as spaces.
 pub fn one_line(text: &str) -> String {
-    printable(text).split(['\n', '\t']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    printable(text)
+        .split(['\n', '\t'])
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -25,22 +25,45 @@ impl Anchors {
         let hunks = between(&input);
         let runs: Vec<_> = common(&hunks, old.len(), new.len()).collect();
         let mut counts = vec![0_u32; input.interner.num_tokens() as usize];
-        input.before.iter().chain(&input.after).for_each(|token| counts[token.0 as usize] += 1);
-        let copies: Vec<_> = input.before.iter().map(|token| counts[token.0 as usize]).collect();
-        let doubtful =
-            |&line: &usize| !hunks.is_empty() && (copies[line] > 2 || names(old.lines[line]).nth(1).is_none());
+        input
+            .before
+            .iter()
+            .chain(&input.after)
+            .for_each(|token| counts[token.0 as usize] += 1);
+        let copies: Vec<_> = input
+            .before
+            .iter()
+            .map(|token| counts[token.0 as usize])
+            .collect();
+        let doubtful = |&line: &usize| {
+            !hunks.is_empty() && (copies[line] > 2 || names(old.lines[line]).nth(1).is_none())
+        };
         let firm = runs.iter().filter_map(|run| {
             let head = run.old.clone().take(DOUBT).take_while(doubtful).count();
-            let tail = run.old.clone().rev().take(DOUBT).take_while(doubtful).count();
+            let tail = run
+                .old
+                .clone()
+                .rev()
+                .take(DOUBT)
+                .take_while(doubtful)
+                .count();
             let inner = |lines: &Range<usize>| lines.start + head..lines.end - tail;
-            (head + tail < run.old.len()).then(|| Hunk { old: inner(&run.old), new: inner(&run.new) })
+            (head + tail < run.old.len()).then(|| Hunk {
+                old: inner(&run.old),
+                new: inner(&run.new),
+            })
         });
-        Anchors { firm: firm.collect(), runs, copies }
+        Anchors {
+            firm: firm.collect(),
+            runs,
+            copies,
+        }
     }
 
     /// Whether an old line and a new one have the same anchors above them.
     pub fn in_place(&self, from: usize, to: usize) -> bool {
-        self.firm.partition_point(|run| run.old.end <= from) == self.firm.partition_point(|run| run.new.end <= to)
+        self.firm.partition_point(|run| run.old.end <= from)
+            == self.firm.partition_point(|run| run.new.end <= to)
     }
 
     /// Where an old line is, if that is beyond doubt.

@@ -37,7 +37,10 @@ impl<'a> Destinations<'a> {
     pub fn new(files: Vec<Arrivals<'a>>) -> Self {
         let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         for (file, arrivals) in files.iter().enumerate() {
-            arrivals.by_key.keys().for_each(|&key| by_key.entry(key).or_default().push(file));
+            arrivals
+                .by_key
+                .keys()
+                .for_each(|&key| by_key.entry(key).or_default().push(file));
         }
         Destinations { files, by_key }
     }
@@ -45,8 +48,11 @@ impl<'a> Destinations<'a> {
     /// The files in which a line arrived that left `home` at or near `rows`.
     pub(super) fn leads(&self, home: &Pair, rows: Range<usize>) -> BTreeSet<usize> {
         let near = widened(&home.old.lines_in(&rows), NEAR, &home.old);
-        let found =
-            near.filter_map(|line| self.by_key.get(&home.old.keys[line]).filter(|_| home.target(line).is_none()));
+        let found = near.filter_map(|line| {
+            self.by_key
+                .get(&home.old.keys[line])
+                .filter(|_| home.target(line).is_none())
+        });
         found.flatten().copied().collect()
     }
 }
@@ -56,14 +62,21 @@ impl<'a> Arrivals<'a> {
         let text = Text::new(now);
         let mut is_new = vec![false; text.len()];
         let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
-        let input = intern(Text::new(before).keys.into_iter(), text.keys.iter().copied());
+        let input = intern(
+            Text::new(before).keys.into_iter(),
+            text.keys.iter().copied(),
+        );
         for line in between(&input).into_iter().flat_map(|hunk| hunk.new) {
             is_new[line] = true;
             if !is_plain(&text, line) {
                 by_key.entry(text.keys[line]).or_default().push(line);
             }
         }
-        Arrivals { text, is_new, by_key }
+        Arrivals {
+            text,
+            is_new,
+            by_key,
+        }
     }
 
     /// Where rows that left `home` are in this file, and how sure that is, from 0 to 1.
@@ -79,7 +92,10 @@ impl<'a> Arrivals<'a> {
         // Where the range would start if each lead were right, those of the rarest lines first.
         let mut starts: Vec<_> = (leads.iter())
             .flat_map(|&(line, found)| {
-                found.iter().take(PLACES).map(move |to| (found.len(), (to + from.start).saturating_sub(line)))
+                found
+                    .iter()
+                    .take(PLACES)
+                    .map(move |to| (found.len(), (to + from.start).saturating_sub(line)))
             })
             .collect();
         starts.sort_unstable();
@@ -89,28 +105,41 @@ impl<'a> Arrivals<'a> {
                 places.push(start);
             }
         }
-        let found = places.into_iter().filter_map(|start| self.find_at(home, &rows, start..start + from.len()));
+        let found = places
+            .into_iter()
+            .filter_map(|start| self.find_at(home, &rows, start..start + from.len()));
         found.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Tracks `rows` from what left their file to what arrived around `place`.
-    fn find_at(&self, home: &Pair, rows: &Range<usize>, place: Range<usize>) -> Option<(Tracked, f32)> {
+    fn find_at(
+        &self,
+        home: &Pair,
+        rows: &Range<usize>,
+        place: Range<usize>,
+    ) -> Option<(Tracked, f32)> {
         // A diff may have paired the block's braces with any others, so plain lines are always let in.
         let left = widened(&home.old.lines_in(rows), WINDOW, &home.old)
             .filter(|&line| home.target(line).is_none() || is_plain(&home.old, line));
-        let came = widened(&place, WINDOW, &self.text).filter(|&line| self.is_new[line] || is_plain(&self.text, line));
+        let came = widened(&place, WINDOW, &self.text)
+            .filter(|&line| self.is_new[line] || is_plain(&self.text, line));
         let pair = Pair::new(home.old.only(left), self.text.only(came));
         let from = pair.old.lines_in(rows);
         // Blanking made new blank rows, which the range must not spread over.
-        let tracked = pair.follow(*pair.old.rows[from.clone()].first()?..pair.old.rows[from.end - 1] + 1)?;
+        let tracked =
+            pair.follow(*pair.old.rows[from.clone()].first()?..pair.old.rows[from.end - 1] + 1)?;
 
         let to = widened(&pair.new.lines_in(&tracked.range.rows()), NEAR, &pair.new);
         let came_along = |&line: &usize| {
-            let intact =
-                |target: Range<usize>| to.contains(&target.start) && pair.new.keys[target.start] == pair.old.keys[line];
+            let intact = |target: Range<usize>| {
+                to.contains(&target.start) && pair.new.keys[target.start] == pair.old.keys[line]
+            };
             !is_plain(&pair.old, line) && pair.target(line).is_some_and(intact)
         };
-        let said = said(&pair.old, widened(&from, NEAR, &pair.old).filter(came_along));
+        let said = said(
+            &pair.old,
+            widened(&from, NEAR, &pair.old).filter(came_along),
+        );
         (said >= ENOUGH).then(|| (tracked, said as f32 / (said + ENOUGH) as f32))
     }
 }
@@ -118,7 +147,10 @@ impl<'a> Arrivals<'a> {
 /// How much some lines say: their number, plus that of the different names in them.
 fn said(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
     let mut named = FxHashSet::default();
-    lines.inspect(|&line| named.extend(names(text.lines[line]))).count() + named.len()
+    lines
+        .inspect(|&line| named.extend(names(text.lines[line])))
+        .count()
+        + named.len()
 }
 
 fn widened(lines: &Range<usize>, by: usize, text: &Text) -> Range<usize> {

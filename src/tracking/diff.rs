@@ -22,7 +22,9 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     }
     let input = intern(lines(old), lines(new));
     let indent = |token| IndentLevel::for_ascii_line(input.interner[token].iter().copied(), 8);
-    compare(&input, |diff, old, new| diff.postprocess_with(old, new, IndentHeuristic::new(indent)))
+    compare(&input, |diff, old, new| {
+        diff.postprocess_with(old, new, IndentHeuristic::new(indent))
+    })
 }
 
 /// The hunks between two sequences of anything.
@@ -30,9 +32,16 @@ pub fn between<T>(input: &InternedInput<T>) -> Vec<Hunk> {
     compare(input, |_, _, _| ())
 }
 
-pub fn intern<T: Hash + Eq>(old: impl Iterator<Item = T>, new: impl Iterator<Item = T>) -> InternedInput<T> {
+pub fn intern<T: Hash + Eq>(
+    old: impl Iterator<Item = T>,
+    new: impl Iterator<Item = T>,
+) -> InternedInput<T> {
     let interner = Interner::new(old.size_hint().0.max(256));
-    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner };
+    let mut input = InternedInput {
+        before: Vec::new(),
+        after: Vec::new(),
+        interner,
+    };
     input.update_before(old);
     input.update_after(new);
     input
@@ -40,30 +49,59 @@ pub fn intern<T: Hash + Eq>(old: impl Iterator<Item = T>, new: impl Iterator<Ite
 
 /// The stretches that `hunks` leave alone, in sequences of these lengths.
 pub fn common(hunks: &[Hunk], old_len: usize, new_len: usize) -> impl Iterator<Item = Hunk> {
-    let starts = [(0, 0)].into_iter().chain(hunks.iter().map(|hunk| (hunk.old.end, hunk.new.end)));
-    let ends = hunks.iter().map(|hunk| (hunk.old.start, hunk.new.start)).chain([(old_len, new_len)]);
-    starts.zip(ends).map(|(from, to)| Hunk { old: from.0..to.0, new: from.1..to.1 }).filter(|run| !run.old.is_empty())
+    let starts = [(0, 0)]
+        .into_iter()
+        .chain(hunks.iter().map(|hunk| (hunk.old.end, hunk.new.end)));
+    let ends = hunks
+        .iter()
+        .map(|hunk| (hunk.old.start, hunk.new.start))
+        .chain([(old_len, new_len)]);
+    starts
+        .zip(ends)
+        .map(|(from, to)| Hunk {
+            old: from.0..to.0,
+            new: from.1..to.1,
+        })
+        .filter(|run| !run.old.is_empty())
 }
 
 fn compare<T>(input: &InternedInput<T>, tidy: impl Fn(&mut Diff, &[Token], &[Token])) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = Vec::new();
     let mut diff = Diff::default();
-    let mut pieces = vec![Hunk { old: 0..input.before.len(), new: 0..input.after.len() }];
+    let mut pieces = vec![Hunk {
+        old: 0..input.before.len(),
+        new: 0..input.after.len(),
+    }];
     while let Some(piece) = pieces.pop() {
-        let (old, new) = (&input.before[piece.old.clone()], &input.after[piece.new.clone()]);
+        let (old, new) = (
+            &input.before[piece.old.clone()],
+            &input.after[piece.new.clone()],
+        );
         if let Some((old_cut, new_cut)) = cut(old, new) {
             let (old_cut, new_cut) = (piece.old.start + old_cut, piece.new.start + new_cut);
-            pieces.push(Hunk { old: old_cut..piece.old.end, new: new_cut..piece.new.end });
-            pieces.push(Hunk { old: piece.old.start..old_cut, new: piece.new.start..new_cut });
+            pieces.push(Hunk {
+                old: old_cut..piece.old.end,
+                new: new_cut..piece.new.end,
+            });
+            pieces.push(Hunk {
+                old: piece.old.start..old_cut,
+                new: piece.new.start..new_cut,
+            });
             continue;
         }
         diff.compute_with(Algorithm::Myers, old, new, input.interner.num_tokens());
         tidy(&mut diff, old, new);
         for hunk in diff.hunks() {
-            let shifted = |range: Range<u32>, by| by + range.start as usize..by + range.end as usize;
-            let (old, new) = (shifted(hunk.before, piece.old.start), shifted(hunk.after, piece.new.start));
+            let shifted =
+                |range: Range<u32>, by| by + range.start as usize..by + range.end as usize;
+            let (old, new) = (
+                shifted(hunk.before, piece.old.start),
+                shifted(hunk.after, piece.new.start),
+            );
             match hunks.last_mut() {
-                Some(last) if last.old.end == old.start => (last.old.end, last.new.end) = (old.end, new.end),
+                Some(last) if last.old.end == old.start => {
+                    (last.old.end, last.new.end) = (old.end, new.end)
+                }
                 _ => hunks.push(Hunk { old, new }),
             }
         }
@@ -80,20 +118,31 @@ fn cut(old: &[Token], new: &[Token]) -> Option<(usize, usize)> {
         return None;
     }
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail = old[head..]
+        .iter()
+        .rev()
+        .zip(new[head..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let sides = [old, new].map(|side| &side[head..side.len() - tail]);
     let mut counts: FxHashMap<Token, [usize; 2]> = FxHashMap::default();
     for (side, tokens) in sides.iter().enumerate() {
-        tokens.iter().for_each(|&token| counts.entry(token).or_default()[side] += 1);
+        tokens
+            .iter()
+            .for_each(|&token| counts.entry(token).or_default()[side] += 1);
     }
     let opposite = |side: usize, token: &Token| counts[token][1 - side];
     let monotonous = |side: usize| {
         let rare = 1..sides[side].len().isqrt().min(1024) / 2;
         let mut stretches = sides[side].split(|token| rare.contains(&opposite(side, token)));
-        stretches.any(|stretch| stretch.len() > MONOTONY && stretch.iter().any(|token| opposite(side, token) > 0))
+        stretches.any(|stretch| {
+            stretch.len() > MONOTONY && stretch.iter().any(|token| opposite(side, token) > 0)
+        })
     };
     let middle = |side: usize| {
-        let shared: Vec<_> = (0..sides[side].len()).filter(|&at| opposite(side, &sides[side][at]) > 0).collect();
+        let shared: Vec<_> = (0..sides[side].len())
+            .filter(|&at| opposite(side, &sides[side][at]) > 0)
+            .collect();
         head + shared[(shared.len() - 1) / 2] + 1
     };
     let cut = (monotonous(0) || monotonous(1)).then(|| (middle(0), middle(1)));

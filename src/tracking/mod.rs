@@ -43,13 +43,23 @@ pub struct Tracked {
 
 impl<'a> Tracker<'a> {
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
-        Tracker { texts: [old, new], untouched: (old == new).then(|| lines(old).count()), pair: OnceLock::new() }
+        Tracker {
+            texts: [old, new],
+            untouched: (old == new).then(|| lines(old).count()),
+            pair: OnceLock::new(),
+        }
     }
 
     /// The answer is always inside the new text, or on line 1 of an empty one.
     pub fn track(&self, range: LineRange) -> Tracked {
-        if self.untouched.is_some_and(|height| range.end().row() < height) {
-            return Tracked { range, code: Code::Unchanged };
+        if self
+            .untouched
+            .is_some_and(|height| range.end().row() < height)
+        {
+            return Tracked {
+                range,
+                code: Code::Unchanged,
+            };
         }
         let pair = self.pair();
         pair.follow(range.rows()).unwrap_or_else(|| {
@@ -70,18 +80,28 @@ impl<'a> Tracker<'a> {
         destinations: &Destinations,
         allowed: impl Fn(usize) -> bool,
     ) -> Option<(usize, Tracked)> {
-        let files = destinations.leads(self.pair(), range.rows()).into_iter().filter(|&file| allowed(file));
-        let found = files.filter_map(|file| Some((file, self.moved_to(range, &destinations.files[file])?)));
-        found.max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1)).map(|(file, (tracked, _))| (file, tracked))
+        let files = destinations
+            .leads(self.pair(), range.rows())
+            .into_iter()
+            .filter(|&file| allowed(file));
+        let found =
+            files.filter_map(|file| Some((file, self.moved_to(range, &destinations.files[file])?)));
+        found
+            .max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
+            .map(|(file, (tracked, _))| (file, tracked))
     }
 
     fn pair(&self) -> &Pair<'a> {
-        self.pair.get_or_init(|| Pair::new(Text::new(self.texts[0]), Text::new(self.texts[1])))
+        self.pair
+            .get_or_init(|| Pair::new(Text::new(self.texts[0]), Text::new(self.texts[1])))
     }
 }
 
 impl Tracked {
     fn at(rows: Range<usize>, code: Code) -> Tracked {
-        Tracked { range: LineRange::new(Line::from_row(rows.start), Line::from_row(rows.end - 1)), code }
+        Tracked {
+            range: LineRange::new(Line::from_row(rows.start), Line::from_row(rows.end - 1)),
+            code,
+        }
     }
 }

@@ -20,12 +20,20 @@ pub struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     pub fn new(old: Text<'a>, new: Text<'a>) -> Self {
-        Pair { anchors: Anchors::new(&old, &new), old, new, alignment: OnceLock::new() }
+        Pair {
+            anchors: Anchors::new(&old, &new),
+            old,
+            new,
+            alignment: OnceLock::new(),
+        }
     }
 
     /// The new lines that an old line is in.
     pub fn target(&self, line: usize) -> Option<Range<usize>> {
-        self.anchors.settled(line).map(|to| to..to + 1).or_else(|| self.alignment().targets[line].clone())
+        self.anchors
+            .settled(line)
+            .map(|to| to..to + 1)
+            .or_else(|| self.alignment().targets[line].clone())
     }
 
     /// Where some old rows are, unless they were deleted.
@@ -40,8 +48,14 @@ impl<'a> Pair<'a> {
         }
         let to = self.main_body(from.clone())?;
         // The blank rows at either end of the range stay in it, as far as they are still there.
-        let (above, below) = (self.old.rows[from.start] - rows.start, rows.end - self.old.rows[from.end - 1] - 1);
-        let (top, bottom) = (self.new.blanks_above(to.start), self.new.blanks_above(to.end));
+        let (above, below) = (
+            self.old.rows[from.start] - rows.start,
+            rows.end - self.old.rows[from.end - 1] - 1,
+        );
+        let (top, bottom) = (
+            self.new.blanks_above(to.start),
+            self.new.blanks_above(to.end),
+        );
         let rows = top.end - above.min(top.len())..bottom.start + below.min(bottom.len());
         Some(Tracked::at(rows, verdict(&self.old, from, &self.new, to)))
     }
@@ -50,13 +64,19 @@ impl<'a> Pair<'a> {
     pub fn vacancy(&self, rows: Range<usize>) -> usize {
         let line = self.old.lines_in(&rows).start;
         let stayed = &self.alignment().stayed;
-        let (from, to) = match stayed[..stayed.partition_point(|link| link.old.start < line)].last() {
-            Some(link) if link.old.end > line => (line, self.target(line - 1).map_or(link.new.start, |to| to.end)),
+        let (from, to) = match stayed[..stayed.partition_point(|link| link.old.start < line)].last()
+        {
+            Some(link) if link.old.end > line => (
+                line,
+                self.target(line - 1).map_or(link.new.start, |to| to.end),
+            ),
             Some(link) => (link.old.end, link.new.end),
             None => (0, 0),
         };
         let blanks = self.new.blanks_above(to);
-        (blanks.start + self.old.blanks_above(from).len()).min(blanks.end).min(self.new.height - 1)
+        (blanks.start + self.old.blanks_above(from).len())
+            .min(blanks.end)
+            .min(self.new.height - 1)
     }
 
     /// The new lines from the first to the last of a range's own, less any that were moved away from the rest.
@@ -65,35 +85,56 @@ impl<'a> Pair<'a> {
             return self.target(from.start);
         }
         let says_something = |line: usize| names(self.old.lines[line]).next().is_some();
-        let mut found: Vec<_> =
-            from.clone().filter_map(|line| Some((self.target(line)?, says_something(line)))).collect();
+        let mut found: Vec<_> = from
+            .clone()
+            .filter_map(|line| Some((self.target(line)?, says_something(line))))
+            .collect();
         found.sort_by_key(|(to, _)| (to.start, to.end));
         // New lines inside a range make it grow. Many lines from elsewhere in the old text part it.
         let together = |above: &Range<usize>, below: &Range<usize>| {
             let room = from.len().div_ceil(2);
             below.start <= above.end + room
-                || self.alignment().taken[above.end..below.start].iter().filter(|&&taken| taken).count() <= room
+                || self.alignment().taken[above.end..below.start]
+                    .iter()
+                    .filter(|&&taken| taken)
+                    .count()
+                    <= room
         };
         let said = |body: &[(Range<usize>, bool)]| body.iter().filter(|(_, says)| *says).count();
-        let body = found.chunk_by(|a, b| together(&a.0, &b.0)).rev().max_by_key(|body| (said(body), body.len()))?;
+        let body = found
+            .chunk_by(|a, b| together(&a.0, &b.0))
+            .rev()
+            .max_by_key(|body| (said(body), body.len()))?;
         // A brace is not what a comment on a block was about.
-        (said(body) > 0 || !from.clone().any(says_something)).then(|| body[0].0.start..body[body.len() - 1].0.end)
+        (said(body) > 0 || !from.clone().any(says_something))
+            .then(|| body[0].0.start..body[body.len() - 1].0.end)
     }
 
     /// Blank rows have nothing to be known by, so they keep to the lines around them.
     fn follow_blanks(&self, rows: Range<usize>, below: usize) -> Option<Tracked> {
-        let under = below.checked_sub(1).map_or(Some(0), |above| Some(self.target(above)?.end));
-        let over = if below == self.old.len() { Some(self.new.len()) } else { self.target(below).map(|to| to.start) };
+        let under = below
+            .checked_sub(1)
+            .map_or(Some(0), |above| Some(self.target(above)?.end));
+        let over = if below == self.old.len() {
+            Some(self.new.len())
+        } else {
+            self.target(below).map(|to| to.start)
+        };
         let skipped = rows.start - self.old.blanks_above(below).start;
         [under, over].into_iter().flatten().find_map(|line| {
             let blanks = self.new.blanks_above(line);
             let kept = blanks.start + skipped..blanks.end.min(blanks.start + skipped + rows.len());
-            let code = if kept.len() == rows.len() { Code::Unchanged } else { Code::Edited };
+            let code = if kept.len() == rows.len() {
+                Code::Unchanged
+            } else {
+                Code::Edited
+            };
             (!kept.is_empty()).then(|| Tracked::at(kept, code))
         })
     }
 
     fn alignment(&self) -> &Alignment {
-        self.alignment.get_or_init(|| Alignment::new(&self.old, &self.new, &self.anchors))
+        self.alignment
+            .get_or_init(|| Alignment::new(&self.old, &self.new, &self.anchors))
     }
 }

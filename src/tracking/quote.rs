@@ -8,8 +8,15 @@ use crate::model::{Line, LineRange};
 pub fn find_quote(text: &[u8], quote: &[u8], near: Line) -> Option<LineRange> {
     let (Text { rows, keys, .. }, wanted) = (Text::new(text), Text::new(quote).keys);
     let last = wanted.len().checked_sub(1)?;
-    let mut starts: Vec<usize> = (0..keys.len().checked_sub(last)?).filter(|&at| keys[at] == wanted[0]).collect();
+    let mut starts: Vec<usize> = (0..keys.len().checked_sub(last)?)
+        .filter(|&at| keys[at] == wanted[0])
+        .collect();
     starts.sort_by_key(|&at| rows[at].abs_diff(near.row()));
-    let start = starts.into_iter().find(|&at| keys[at..].starts_with(&wanted))?;
-    Some(LineRange::new(Line::from_row(rows[start]), Line::from_row(rows[start + last])))
+    let start = starts
+        .into_iter()
+        .find(|&at| keys[at..].starts_with(&wanted))?;
+    Some(LineRange::new(
+        Line::from_row(rows[start]),
+        Line::from_row(rows[start + last]),
+    ))
 }

@@ -19,7 +19,12 @@ pub fn renames(gone: &[&[u8]], added: &[&[u8]]) -> Vec<(usize, usize)> {
     if gone.is_empty() || added.is_empty() {
         return Vec::new();
     }
-    let [old, new] = [gone, added].map(|texts| texts.par_iter().map(|text| Bag::new(text)).collect::<Vec<_>>());
+    let [old, new] = [gone, added].map(|texts| {
+        texts
+            .par_iter()
+            .map(|text| Bag::new(text))
+            .collect::<Vec<_>>()
+    });
     let mut pairing = Pairing {
         pairs: Vec::new(),
         gone_free: old.iter().map(|bag| bag.size > 0).collect(),
@@ -60,7 +65,8 @@ impl Pairing {
         }
         let mut scored: Vec<_> = (free(&self.gone_free).into_par_iter())
             .flat_map_iter(|from| {
-                shortlist(&gone[from], &holders, added).map(move |to| (gone[from].similarity(&added[to]), from, to))
+                shortlist(&gone[from], &holders, added)
+                    .map(move |to| (gone[from].similarity(&added[to]), from, to))
             })
             .filter(|&(similarity, ..)| similarity >= SIMILAR)
             .collect();
@@ -82,15 +88,26 @@ fn free(flags: &[bool]) -> Vec<usize> {
     (0..flags.len()).filter(|&at| flags[at]).collect()
 }
 
-fn shortlist(bag: &Bag, holders: &FxHashMap<Key, Vec<usize>>, added: &[Bag]) -> impl Iterator<Item = usize> {
+fn shortlist(
+    bag: &Bag,
+    holders: &FxHashMap<Key, Vec<usize>>,
+    added: &[Bag],
+) -> impl Iterator<Item = usize> {
     let mut shared: FxHashMap<usize, usize> = FxHashMap::default();
     for (key, size) in &bag.lines {
-        for &to in holders.get(key).filter(|files| files.len() <= COMMON).into_iter().flatten() {
+        for &to in holders
+            .get(key)
+            .filter(|files| files.len() <= COMMON)
+            .into_iter()
+            .flatten()
+        {
             *shared.entry(to).or_default() += size;
         }
     }
-    let mut ranked: Vec<_> =
-        shared.into_iter().map(|(to, size)| (size as f32 / (bag.size + added[to].size) as f32, to)).collect();
+    let mut ranked: Vec<_> = shared
+        .into_iter()
+        .map(|(to, size)| (size as f32 / (bag.size + added[to].size) as f32, to))
+        .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     ranked.into_iter().take(SHORTLIST).map(|(_, to)| to)
 }
@@ -106,19 +123,40 @@ impl Bag {
     fn new(text: &[u8]) -> Bag {
         let Text { lines, keys, .. } = Text::new(text);
         // A licence at the top would make any two short files alike.
-        let in_header = |line: &[u8]| commented(line).is_some() || !line.iter().any(u8::is_ascii_alphanumeric);
+        let in_header =
+            |line: &[u8]| commented(line).is_some() || !line.iter().any(u8::is_ascii_alphanumeric);
         let header = lines.iter().take_while(|line| in_header(line)).count();
-        let size = |at: usize| if at < header { 1 } else { lines[at].iter().filter(|&&byte| is_visible(byte)).count() };
+        let size = |at: usize| {
+            if at < header {
+                1
+            } else {
+                lines[at].iter().filter(|&&byte| is_visible(byte)).count()
+            }
+        };
         let mut all: Vec<_> = (0..lines.len()).map(|at| (keys[at], size(at))).collect();
         all.sort_unstable();
-        let lines: Vec<_> =
-            all.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|line| line.1).sum())).collect();
-        Bag { size: lines.iter().map(|(_, size)| size).sum(), lines }
+        let lines: Vec<_> = all
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|line| line.1).sum()))
+            .collect();
+        Bag {
+            size: lines.iter().map(|(_, size)| size).sum(),
+            lines,
+        }
     }
 
     fn similarity(&self, other: &Bag) -> f32 {
-        let size_there = |key| other.lines.binary_search_by_key(&key, |line| line.0).map_or(0, |at| other.lines[at].1);
-        let shared: usize = self.lines.iter().map(|&(key, size)| size.min(size_there(key))).sum();
+        let size_there = |key| {
+            other
+                .lines
+                .binary_search_by_key(&key, |line| line.0)
+                .map_or(0, |at| other.lines[at].1)
+        };
+        let shared: usize = self
+            .lines
+            .iter()
+            .map(|&(key, size)| size.min(size_there(key)))
+            .sum();
         2.0 * shared as f32 / (self.size + other.size) as f32
     }
 }

@@ -39,7 +39,10 @@ impl<'a> Text<'a> {
 
     /// The same text with all but these lines blanked.
     pub fn only(&self, lines: impl Iterator<Item = usize>) -> Self {
-        let mut text = Text { height: self.height, ..Text::with_capacity(0) };
+        let mut text = Text {
+            height: self.height,
+            ..Text::with_capacity(0)
+        };
         lines.for_each(|line| text.push(self.lines[line], self.keys[line], self.rows[line]));
         text
     }
@@ -55,7 +58,8 @@ impl<'a> Text<'a> {
 
     /// The blank rows directly above a line, or at the end of the text for the line past the last.
     pub fn blanks_above(&self, line: usize) -> Range<usize> {
-        line.checked_sub(1).map_or(0, |above| self.rows[above] + 1)..self.rows.get(line).map_or(self.height, |&row| row)
+        line.checked_sub(1).map_or(0, |above| self.rows[above] + 1)
+            ..self.rows.get(line).map_or(self.height, |&row| row)
     }
 
     /// Whether there is a line here and one above it, with no blank between them.
@@ -105,7 +109,12 @@ pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         rest = &rest[rest.iter().position(|&byte| is_visible(byte))?..];
         let len = match rest[0] {
-            WIDE.. => 1 + rest[1..].iter().take_while(|byte| matches!(byte, 0x80..0xC0)).count(),
+            WIDE.. => {
+                1 + rest[1..]
+                    .iter()
+                    .take_while(|byte| matches!(byte, 0x80..0xC0))
+                    .count()
+            }
             byte if in_word(byte) => rest.iter().take_while(|&&byte| in_word(byte)).count(),
             _ => 1,
         };
@@ -152,10 +161,16 @@ pub fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn commented(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii();
     let (mark, rest) = line.split_at(line.iter().position(|byte| !b"/*#->!;".contains(byte))?);
-    let spaced = matches!(mark, b"*" | b"#" | b"--" | b"---" | b">" | b";;" | b"/*" | b"/**") && !is_visible(rest[0]);
+    let spaced = matches!(
+        mark,
+        b"*" | b"#" | b"--" | b"---" | b">" | b";;" | b"/*" | b"/**"
+    ) && !is_visible(rest[0]);
     (spaced || mark.starts_with(b"//")).then(|| rest.trim_ascii_start())
 }
 
 pub fn starts_with_closer(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start().first(), Some(b')' | b']' | b'}' | b'>'))
+    matches!(
+        line.trim_ascii_start().first(),
+        Some(b')' | b']' | b'}' | b'>')
+    )
 }

@@ -9,8 +9,8 @@ use crate::model::Code;
 
 /// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where the lines break.
 pub fn verdict(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> Code {
-    let [was, now] =
-        [&old.lines[from.clone()], &new.lines[to.clone()]].map(|lines| lines.iter().map(|line| line.trim_ascii()));
+    let [was, now] = [&old.lines[from.clone()], &new.lines[to.clone()]]
+        .map(|lines| lines.iter().map(|line| line.trim_ascii()));
     let same = was.clone().eq(now.clone())
         || if old.keys[from.clone()] == new.keys[to.clone()] {
             canonical(was) == canonical(now)
@@ -23,22 +23,35 @@ pub fn verdict(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> 
 /// Whether the new lines hold the old ones, broken in other places, and beyond those only what stood around them.
 fn reflowed(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> bool {
     // `* ` starts a line of a product as well as of a comment, so a mark is layout only where every line has one.
-    let in_comment = old.lines[from.clone()].iter().chain(&new.lines[to.clone()]).all(|line| commented(line).is_some());
+    let in_comment = old.lines[from.clone()]
+        .iter()
+        .chain(&new.lines[to.clone()])
+        .all(|line| commented(line).is_some());
     let visible = |text, lines: Range<usize>| {
-        lines.flat_map(move |line| content(text, line, in_comment)).copied().filter(|&byte| is_visible(byte))
+        lines
+            .flat_map(move |line| content(text, line, in_comment))
+            .copied()
+            .filter(|&byte| is_visible(byte))
     };
 
-    let (was, now): (Vec<u8>, Vec<u8>) = (visible(old, from.clone()).collect(), visible(new, to.clone()).collect());
-    let Some(extra) = now.len().checked_sub(was.len()) else { return false };
+    let (was, now): (Vec<u8>, Vec<u8>) = (
+        visible(old, from.clone()).collect(),
+        visible(new, to.clone()).collect(),
+    );
+    let Some(extra) = now.len().checked_sub(was.len()) else {
+        return false;
+    };
     // With the breaks where they were, a comma or a comment's mark was changed on purpose.
-    let lengths = |text, lines: Range<usize>| lines.map(move |line| visible(text, line..line + 1).count());
+    let lengths =
+        |text, lines: Range<usize>| lines.map(move |line| visible(text, line..line + 1).count());
     if lengths(old, from.clone()).eq(lengths(new, to.clone())) {
         return false;
     }
     let mut around: Vec<u8> = visible(old, 0..from.start).rev().take(extra).collect();
     around.reverse();
     around.extend(visible(old, from.start..old.len()).take(now.len()));
-    let whole = |text, lines: Range<usize>| canonical(lines.map(|line| content(text, line, in_comment)));
+    let whole =
+        |text, lines: Range<usize>| canonical(lines.map(|line| content(text, line, in_comment)));
     around.contains_str(now) && whole(new, to).contains_str(whole(old, from))
 }
 
@@ -46,8 +59,14 @@ fn reflowed(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> boo
 fn content<'a>(text: &Text<'a>, line: usize, in_comment: bool) -> &'a [u8] {
     let whole = text.lines[line].trim_ascii();
     let content = commented(whole).filter(|_| in_comment).unwrap_or(whole);
-    let last_item = text.lines.get(line + 1).is_some_and(|next| starts_with_closer(next));
-    content.strip_suffix(b",").filter(|_| last_item).unwrap_or(content)
+    let last_item = text
+        .lines
+        .get(line + 1)
+        .is_some_and(|next| starts_with_closer(next));
+    content
+        .strip_suffix(b",")
+        .filter(|_| last_item)
+        .unwrap_or(content)
 }
 
 /// The lines as one, with whitespace only where it means something: between words, and inside quotes.

@@ -18,8 +18,14 @@ pub const MAX_ANSWER: usize = 8 << 20;
 /// Each reads its prompt from stdin, prints only its answer, and has no tool that writes.
 const PRESETS: [(&str, &str); 3] = [
     // `--tools ""` leaves the tools of MCP servers, which `--strict-mcp-config` takes away.
-    ("claude", r#"claude --print --tools "" --strict-mcp-config --no-session-persistence"#),
-    ("codex", "codex exec --sandbox read-only --skip-git-repo-check --ephemeral -"),
+    (
+        "claude",
+        r#"claude --print --tools "" --strict-mcp-config --no-session-persistence"#,
+    ),
+    (
+        "codex",
+        "codex exec --sandbox read-only --skip-git-repo-check --ephemeral -",
+    ),
     // An agent of our own, since an agent's permissions win over the user's global ones.
     (
         "opencode",
@@ -39,33 +45,67 @@ impl Agent {
     /// The agent that the user named, or else set in `REVIEW_SUMMARY_AGENT`: a preset, or a command line that is split
     /// as a shell would but never given to one. A relative path to a program starts at `folder`.
     pub fn named(command: Option<&str>, folder: &Path, timeout: Duration) -> Result<Option<Agent>> {
-        let command =
-            command.map(String::from).or_else(|| std::env::var("REVIEW_SUMMARY_AGENT").ok()).unwrap_or_default();
-        let line = PRESETS.iter().find(|(name, _)| *name == command.trim()).map_or(command.as_str(), |(_, line)| line);
-        let mut words = shell_words::split(line).context("cannot read the agent's command")?.into_iter();
-        let Some(program) = words.next() else { return Ok(None) };
-        let program = if program.contains('/') { folder.join(program) } else { program.into() };
-        Ok(Some(Agent { program, arguments: words.collect(), timeout }))
+        let command = command
+            .map(String::from)
+            .or_else(|| std::env::var("REVIEW_SUMMARY_AGENT").ok())
+            .unwrap_or_default();
+        let line = PRESETS
+            .iter()
+            .find(|(name, _)| *name == command.trim())
+            .map_or(command.as_str(), |(_, line)| line);
+        let mut words = shell_words::split(line)
+            .context("cannot read the agent's command")?
+            .into_iter();
+        let Some(program) = words.next() else {
+            return Ok(None);
+        };
+        let program = if program.contains('/') {
+            folder.join(program)
+        } else {
+            program.into()
+        };
+        Ok(Some(Agent {
+            program,
+            arguments: words.collect(),
+            timeout,
+        }))
     }
 
     /// Runs it in an empty folder. Its streams are files, so neither side can block the other.
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
         let folder = tempfile::tempdir()?;
-        let [mut input, output, errors] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        let [mut input, output, errors] = [
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+        ];
         input.write_all(prompt.as_bytes())?;
         input.rewind()?;
 
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).current_dir(&folder).env("PWD", folder.path());
-        command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
-        let group =
-            Group::spawn(&mut command).with_context(|| format!("cannot start the agent {}", self.program.display()))?;
+        command
+            .args(&self.arguments)
+            .current_dir(&folder)
+            .env("PWD", folder.path());
+        command
+            .stdin(input)
+            .stdout(output.try_clone()?)
+            .stderr(errors.try_clone()?);
+        let group = Group::spawn(&mut command)
+            .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
         let status = self.wait(group, [&output, &errors], watch)?;
 
         let (answer, errors) = (contents(output)?, contents(errors)?);
         if !status.success() {
-            let last_words = errors.lines().rev().chain(answer.lines().rev()).find(|line| !line.trim().is_empty());
-            bail!("the agent failed ({status}): {}", excerpt(last_words.unwrap_or("it said nothing"), 300));
+            let last_words = errors
+                .lines()
+                .rev()
+                .chain(answer.lines().rev())
+                .find(|line| !line.trim().is_empty());
+            bail!(
+                "the agent failed ({status}): {}",
+                excerpt(last_words.unwrap_or("it said nothing"), 300)
+            );
         }
         Ok(answer)
     }
@@ -76,13 +116,21 @@ impl Agent {
             let status = group.agent.try_wait()?;
             for stream in streams {
                 let fits = stream.metadata()?.len() <= MAX_ANSWER as u64;
-                ensure!(fits, "the agent wrote more than the limit of {} MiB", MAX_ANSWER >> 20);
+                ensure!(
+                    fits,
+                    "the agent wrote more than the limit of {} MiB",
+                    MAX_ANSWER >> 20
+                );
             }
             if let Some(status) = status {
                 return Ok(status);
             }
             watch.check()?;
-            ensure!(started.elapsed() < self.timeout, "the agent gave no answer in {} s", self.timeout.as_secs());
+            ensure!(
+                started.elapsed() < self.timeout,
+                "the agent gave no answer in {} s",
+                self.timeout.as_secs()
+            );
             std::thread::sleep(Duration::from_millis(20));
         }
     }
@@ -100,9 +148,19 @@ struct Group {
 impl Group {
     fn spawn(agent: &mut Command) -> std::io::Result<Group> {
         let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).env_clear().process_group(0);
-        let mut keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let agent = agent.process_group(keeper.id().cast_signed()).spawn().inspect_err(|_| _ = keeper.wait())?;
+        keeper
+            .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
+            .env_clear()
+            .process_group(0);
+        let mut keeper = keeper
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let agent = agent
+            .process_group(keeper.id().cast_signed())
+            .spawn()
+            .inspect_err(|_| _ = keeper.wait())?;
         Ok(Group { keeper, agent })
     }
 }

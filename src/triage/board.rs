@@ -32,7 +32,10 @@ impl Board {
         for (theme, id) in themes.iter_mut().zip(1..) {
             theme.id = id;
         }
-        Board { last_id: themes.len(), themes }
+        Board {
+            last_id: themes.len(),
+            themes,
+        }
     }
 
     pub fn themes(&self) -> &[Theme] {
@@ -42,12 +45,21 @@ impl Board {
     /// Folds the other themes into the first one named.
     pub fn merge(&mut self, ids: &[ThemeId]) -> Result<()> {
         let named = self.all(ids)?;
-        ensure!(named.len() >= 2, "name two or more different themes to merge");
-        let others = self.themes.extract_if(.., |theme| theme.id != ids[0] && named.contains(&theme.id));
+        ensure!(
+            named.len() >= 2,
+            "name two or more different themes to merge"
+        );
+        let others = self
+            .themes
+            .extract_if(.., |theme| theme.id != ids[0] && named.contains(&theme.id));
         let others: Vec<Theme> = others.collect();
         let kept = self.get(ids[0])?;
-        let worst = others.iter().map(Theme::severity).fold(kept.severity(), Severity::min);
-        kept.complaints.extend(others.into_iter().flat_map(|theme| theme.complaints));
+        let worst = others
+            .iter()
+            .map(Theme::severity)
+            .fold(kept.severity(), Severity::min);
+        kept.complaints
+            .extend(others.into_iter().flat_map(|theme| theme.complaints));
         kept.relabelled = None;
         if kept.severity() != worst {
             kept.relabelled = Some(worst);
@@ -58,20 +70,35 @@ impl Board {
     /// Moves items out of a theme into a new one.
     pub fn split(&mut self, id: ThemeId, items: &[ItemId], feedback: &Feedback) -> Result<()> {
         let theme = self.get(id)?;
-        let (present, leaving) = (BTreeSet::from_iter(theme.items()), BTreeSet::from_iter(items.iter().copied()));
+        let (present, leaving) = (
+            BTreeSet::from_iter(theme.items()),
+            BTreeSet::from_iter(items.iter().copied()),
+        );
         if let Some(item) = leaving.difference(&present).next() {
             bail!("item {item} is not in theme {id}");
         }
         ensure!(!leaving.is_empty(), "name the items to split off");
-        ensure!(leaving != present, "those are all of theme {id}'s items; leave it at least one");
-        let complaints = theme.complaints.extract_if(.., |complaint| leaving.contains(&complaint.item)).collect();
+        ensure!(
+            leaving != present,
+            "those are all of theme {id}'s items; leave it at least one"
+        );
+        let complaints = theme
+            .complaints
+            .extract_if(.., |complaint| leaving.contains(&complaint.item))
+            .collect();
         self.last_id += 1;
-        self.themes.push(Theme { id: self.last_id, ..analyst::describe(complaints, feedback) });
+        self.themes.push(Theme {
+            id: self.last_id,
+            ..analyst::describe(complaints, feedback)
+        });
         Ok(())
     }
 
     pub fn label(&mut self, id: ThemeId, label: Label) -> Result<()> {
-        ensure!(label != Label::default(), "give a title, a category or a severity, or advance or hold the theme");
+        ensure!(
+            label != Label::default(),
+            "give a title, a category or a severity, or advance or hold the theme"
+        );
         let theme = self.get(id)?;
         if let Some(title) = label.title {
             ensure!(!title.trim().is_empty(), "a title cannot be empty");
@@ -84,23 +111,45 @@ impl Board {
     }
 
     /// Gate 1. Gives the approved themes, most severe first, and the held ones. No ids means those that advance.
-    pub fn approve(&self, ids: &[ThemeId], feedback: &Feedback) -> Result<(Vec<Theme>, Vec<Theme>)> {
+    pub fn approve(
+        &self,
+        ids: &[ThemeId],
+        feedback: &Feedback,
+    ) -> Result<(Vec<Theme>, Vec<Theme>)> {
         let named = self.all(ids)?;
-        let passes =
-            |theme: &Theme| if named.is_empty() { theme.advances(feedback) } else { named.contains(&theme.id) };
-        let decided = self.themes.iter().map(|theme| Theme { overruled: Some(passes(theme)), ..theme.clone() });
-        let (mut approved, held): (Vec<_>, Vec<_>) = decided.partition(|theme| theme.advances(feedback));
-        ensure!(!approved.is_empty(), "no theme advances (2 mentions, or Critical); name or advance the ones you want");
+        let passes = |theme: &Theme| {
+            if named.is_empty() {
+                theme.advances(feedback)
+            } else {
+                named.contains(&theme.id)
+            }
+        };
+        let decided = self.themes.iter().map(|theme| Theme {
+            overruled: Some(passes(theme)),
+            ..theme.clone()
+        });
+        let (mut approved, held): (Vec<_>, Vec<_>) =
+            decided.partition(|theme| theme.advances(feedback));
+        ensure!(
+            !approved.is_empty(),
+            "no theme advances (2 mentions, or Critical); name or advance the ones you want"
+        );
         approved.sort_by_cached_key(|theme| theme.rank(feedback));
         Ok((approved, held))
     }
 
     fn get(&mut self, id: ThemeId) -> Result<&mut Theme> {
-        self.themes.iter_mut().find(|theme| theme.id == id).with_context(|| format!("there is no theme {id}"))
+        self.themes
+            .iter_mut()
+            .find(|theme| theme.id == id)
+            .with_context(|| format!("there is no theme {id}"))
     }
 
     fn all(&self, ids: &[ThemeId]) -> Result<BTreeSet<ThemeId>> {
-        match ids.iter().find(|&&id| !self.themes.iter().any(|theme| theme.id == id)) {
+        match ids
+            .iter()
+            .find(|&&id| !self.themes.iter().any(|theme| theme.id == id))
+        {
             Some(id) => bail!("there is no theme {id}"),
             None => Ok(ids.iter().copied().collect()),
         }

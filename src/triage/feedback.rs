@@ -53,7 +53,13 @@ impl Feedback {
 
     /// How many distinct sources are behind these items. An item without a source is its own.
     pub fn mentions(&self, items: impl IntoIterator<Item = ItemId>) -> usize {
-        let source = |id| self.item(id).source.as_deref().map(str::to_lowercase).ok_or(id);
+        let source = |id| {
+            self.item(id)
+                .source
+                .as_deref()
+                .map(str::to_lowercase)
+                .ok_or(id)
+        };
         items.into_iter().map(source).collect::<BTreeSet<_>>().len()
     }
 }

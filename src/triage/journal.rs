@@ -34,14 +34,22 @@ impl Journal {
 
     /// Writes file by file. After an error, [`Journal::undo`] is due.
     pub fn write(&self, tree: Tree) -> Result<()> {
-        self.0.iter().try_for_each(|entry| entry.check(tree).and_then(|()| entry.put(&entry.after, tree)))
+        self.0.iter().try_for_each(|entry| {
+            entry
+                .check(tree)
+                .and_then(|()| entry.put(&entry.after, tree))
+        })
     }
 
     /// Takes back every write that happened. A file that someone has edited since is theirs, and stays.
     pub fn undo(&self, tree: Tree) -> Result<()> {
         self.0.iter().rev().try_for_each(|entry| {
             tree.discard_draft(&entry.path);
-            if entry.is_written(tree) { entry.put(&entry.before, tree) } else { Ok(()) }
+            if entry.is_written(tree) {
+                entry.put(&entry.before, tree)
+            } else {
+                Ok(())
+            }
         })
     }
 }
@@ -49,12 +57,17 @@ impl Journal {
 impl Entry {
     fn check(&self, tree: Tree) -> Result<()> {
         let found = tree.read(&self.path, MAX_FILE_BYTES as usize)?;
-        ensure!(found == self.before, "{} changed while the agent was working", self.path);
+        ensure!(
+            found == self.before,
+            "{} changed while the agent was working",
+            self.path
+        );
         Ok(())
     }
 
     fn is_written(&self, tree: Tree) -> bool {
-        tree.read(&self.path, self.after.as_ref().map_or(0, String::len)).is_ok_and(|found| found == self.after)
+        tree.read(&self.path, self.after.as_ref().map_or(0, String::len))
+            .is_ok_and(|found| found == self.after)
     }
 
     fn put(&self, content: &Option<String>, tree: Tree) -> Result<()> {
@@ -76,21 +89,41 @@ mod tests {
         let entry = |path: &str, before: Option<&str>, after: Option<&str>| {
             before.inspect(|text| fs::write(root.path().join(path), text).unwrap());
             let (before, after) = (before.map(String::from), after.map(String::from));
-            Entry { path: RelPath::new(path).unwrap(), before, after, mode: Some(0o755) }
+            Entry {
+                path: RelPath::new(path).unwrap(),
+                before,
+                after,
+                mode: Some(0o755),
+            }
         };
-        let entries =
-            vec![entry("a", Some("1"), Some("2")), entry("new/b", None, Some("3")), entry("c", Some("4"), None)];
+        let entries = vec![
+            entry("a", Some("1"), Some("2")),
+            entry("new/b", None, Some("3")),
+            entry("c", Some("4"), None),
+        ];
         (root, Journal(entries))
     }
 
     fn contents(tree: Tree) -> String {
-        let line = |path| Some(format!("{path}={}", fs::read_to_string(tree.0.join(path)).ok()?));
-        ["a", "c", "new/b"].into_iter().filter_map(line).collect::<Vec<_>>().join(" ")
+        let line = |path| {
+            Some(format!(
+                "{path}={}",
+                fs::read_to_string(tree.0.join(path)).ok()?
+            ))
+        };
+        ["a", "c", "new/b"]
+            .into_iter()
+            .filter_map(line)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]
     fn undoing_after_any_number_of_writes_restores_the_tree() {
-        for (done, written) in ["a=1 c=4", "a=2 c=4", "a=2 c=4 new/b=3", "a=2 new/b=3"].into_iter().enumerate() {
+        for (done, written) in ["a=1 c=4", "a=2 c=4", "a=2 c=4 new/b=3", "a=2 new/b=3"]
+            .into_iter()
+            .enumerate()
+        {
             let (root, journal) = fixture();
             let tree = Tree(root.path());
             Journal(journal.0[..done].to_vec()).write(tree).unwrap();
@@ -106,7 +139,10 @@ mod tests {
         let (root, journal) = fixture();
         let tree = Tree(root.path());
         fs::write(root.path().join("c"), "mine").unwrap();
-        assert_eq!(journal.write(tree).unwrap_err().to_string(), "c changed while the agent was working");
+        assert_eq!(
+            journal.write(tree).unwrap_err().to_string(),
+            "c changed while the agent was working"
+        );
         journal.undo(tree).unwrap();
         assert_eq!(contents(tree), "a=1 c=mine");
     }

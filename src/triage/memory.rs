@@ -27,11 +27,15 @@ const EXAMPLES: usize = 3;
 
 /// Whether the path is ours, so that an agent cannot write its own rules.
 pub fn owns(path: &RelPath) -> bool {
-    path.as_str().split('/').any(|part| part.eq_ignore_ascii_case(FOLDER))
+    path.as_str()
+        .split('/')
+        .any(|part| part.eq_ignore_ascii_case(FOLDER))
 }
 
 pub fn rules(tree: Tree) -> Result<String> {
-    Ok(tree.read(&RelPath::new(RULES)?, MAX_RULES)?.unwrap_or_default())
+    Ok(tree
+        .read(&RelPath::new(RULES)?, MAX_RULES)?
+        .unwrap_or_default())
 }
 
 /// Adds a rule unless it is there, and gives it as it was saved.
@@ -40,9 +44,17 @@ pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&Feedback>) -> Result<S
     ensure!(!rule.is_empty(), "say what the agent should never do again");
     let (old, line) = (rules(tree)?, format!("- {rule}"));
     if !old.lines().any(|known| known == line) {
-        let old = if old.trim().is_empty() { "# Never do this again\n" } else { old.trim_end() };
+        let old = if old.trim().is_empty() {
+            "# Never do this again\n"
+        } else {
+            old.trim_end()
+        };
         let new = format!("{old}\n{line}\n");
-        ensure!(new.len() <= MAX_RULES, "{RULES} would pass its limit of {} KiB; shorten it first", MAX_RULES >> 10);
+        ensure!(
+            new.len() <= MAX_RULES,
+            "{RULES} would pass its limit of {} KiB; shorten it first",
+            MAX_RULES >> 10
+        );
         tree.write(&RelPath::new(RULES)?, &new, None)?;
     }
     Ok(rule)
@@ -50,30 +62,74 @@ pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&Feedback>) -> Result<S
 
 /// The latest approved sets. They are a help and no more, so one that cannot be read is passed over.
 pub fn examples(tree: Tree) -> Vec<String> {
-    let entries = tree.0.join(APPROVED).read_dir().into_iter().flatten().flatten();
-    let paths: BTreeSet<_> =
-        entries.filter_map(|it| RelPath::new(format!("{APPROVED}/{}", it.file_name().to_str()?)).ok()).collect();
-    let texts = paths.iter().rev().filter(|path| path.as_str().ends_with(".md"));
-    texts.filter_map(|path| tree.read(path, MAX_EXAMPLE).ok()?).take(EXAMPLES).collect()
+    let entries = tree
+        .0
+        .join(APPROVED)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let paths: BTreeSet<_> = entries
+        .filter_map(|it| RelPath::new(format!("{APPROVED}/{}", it.file_name().to_str()?)).ok())
+        .collect();
+    let texts = paths
+        .iter()
+        .rev()
+        .filter(|path| path.as_str().ends_with(".md"));
+    texts
+        .filter_map(|path| tree.read(path, MAX_EXAMPLE).ok()?)
+        .take(EXAMPLES)
+        .collect()
 }
 
 /// Saves each theme's options with the choice among them. Choosing again on the same day replaces the file.
-pub fn save_approved(tree: Tree, sets: &[(Theme, Options, Letter)], feedback: &Feedback) -> Result<()> {
+pub fn save_approved(
+    tree: Tree,
+    sets: &[(Theme, Options, Letter)],
+    feedback: &Feedback,
+) -> Result<()> {
     let names = Names::of(Some(feedback));
     sets.iter().try_for_each(|set| save_set(tree, set, &names))
 }
 
-fn save_set(tree: Tree, (theme, options, chosen): &(Theme, Options, Letter), names: &Names) -> Result<()> {
+fn save_set(
+    tree: Tree,
+    (theme, options, chosen): &(Theme, Options, Letter),
+    names: &Names,
+) -> Result<()> {
     let title = names.remove(&theme.title);
-    let mut text = format!("# {title}\n\n{}, {}. Chosen: {chosen}.\n", theme.category, theme.severity());
+    let mut text = format!(
+        "# {title}\n\n{}, {}. Chosen: {chosen}.\n",
+        theme.category,
+        theme.severity()
+    );
     for (letter, plan) in options.iter() {
-        write!(text, "\n## {letter}: {}\n\n{}\n\n", letter.approach(), names.remove(&without_quotes(&plan.reason)))?;
-        plan.changes.iter().try_for_each(|change| writeln!(text, "- {change}"))?;
+        write!(
+            text,
+            "\n## {letter}: {}\n\n{}\n\n",
+            letter.approach(),
+            names.remove(&without_quotes(&plan.reason))
+        )?;
+        plan.changes
+            .iter()
+            .try_for_each(|change| writeln!(text, "- {change}"))?;
     }
     let date = &humantime::format_rfc3339(SystemTime::now()).to_string()[..10];
-    let slug = words(&title).filter(|word| word.is_ascii() && word.len() < 20).take(5).collect::<Vec<_>>().join("-");
+    let slug = words(&title)
+        .filter(|word| word.is_ascii() && word.len() < 20)
+        .take(5)
+        .collect::<Vec<_>>()
+        .join("-");
     let id = short_id(&[&options.get(Letter::A).reason, &theme.id.to_string()]);
-    tree.write(&RelPath::new(format!("{APPROVED}/{date}-{}-{}.md", slug.to_lowercase(), &id[..4]))?, &text, None)
+    tree.write(
+        &RelPath::new(format!(
+            "{APPROVED}/{date}-{}-{}.md",
+            slug.to_lowercase(),
+            &id[..4]
+        ))?,
+        &text,
+        None,
+    )
 }
 
 /// The words of the customers' names and ids, in lower case.
@@ -89,7 +145,11 @@ impl Names {
             .map(|word| word.as_str().trim_start_matches(['@', '#']));
         // `ann.lee@example.com` also gives away Ann and Lee.
         let parts = |word: &str| match word.split_once('@') {
-            Some((mailbox, _)) => mailbox.split(['.', '_', '+']).chain([mailbox]).map(str::to_lowercase).collect(),
+            Some((mailbox, _)) => mailbox
+                .split(['.', '_', '+'])
+                .chain([mailbox])
+                .map(str::to_lowercase)
+                .collect(),
             None => vec![word.to_lowercase()],
         };
         Names(whole.flat_map(parts).collect())
@@ -98,13 +158,22 @@ impl Names {
     /// Replaces known names and ids, and any mail address. A small number or a filler word is a name only when marked.
     fn remove(&self, text: &str) -> String {
         let replace = |found: &Captures| {
-            let (marked, word) = (found[0].starts_with(['@', '#']), found[0].trim_start_matches(['@', '#']));
+            let (marked, word) = (
+                found[0].starts_with(['@', '#']),
+                found[0].trim_start_matches(['@', '#']),
+            );
             let common = word.parse::<u32>().is_ok_and(|number| number < 100)
                 || stem(word).is_none() && word == word.to_lowercase();
-            let is_address =
-                word.split_once('@').is_some_and(|(_, host)| host.contains('.') && host.ends_with(char::is_alphabetic));
-            let is_name = self.0.contains(&word.to_lowercase()) && (marked || !common && word.len() > 1);
-            if is_address || is_name { "[customer]".to_owned() } else { found[0].to_owned() }
+            let is_address = word
+                .split_once('@')
+                .is_some_and(|(_, host)| host.contains('.') && host.ends_with(char::is_alphabetic));
+            let is_name =
+                self.0.contains(&word.to_lowercase()) && (marked || !common && word.len() > 1);
+            if is_address || is_name {
+                "[customer]".to_owned()
+            } else {
+                found[0].to_owned()
+            }
         };
         WORD.replace_all(text, replace).into()
     }
@@ -117,8 +186,11 @@ mod tests {
 
     #[test]
     fn names_and_ids_are_removed_and_other_words_kept() {
-        let table = "id,name,email,account id,text\n2,Will Okoro,ann.lee@example.com,C-1042,Export fails\n";
-        let names = Names::of(Some(&intake::read("a.csv", table.as_bytes(), &intake::Hints::default()).unwrap()));
+        let table =
+            "id,name,email,account id,text\n2,Will Okoro,ann.lee@example.com,C-1042,Export fails\n";
+        let names = Names::of(Some(
+            &intake::read("a.csv", table.as_bytes(), &intake::Hints::default()).unwrap(),
+        ));
         assert_eq!(
             names.remove("Will OKORO's and Ann's c-1042 (#2, bo@example.org) will take 2 tries with react@18.2."),
             "[customer] [customer]'s and [customer]'s [customer] ([customer], [customer]) \

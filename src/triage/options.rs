@@ -55,19 +55,34 @@ impl Letter {
 
 impl Plan {
     pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
-        self.changes.iter().flat_map(|change| std::iter::once(&change.path).chain(&change.to))
+        self.changes
+            .iter()
+            .flat_map(|change| std::iter::once(&change.path).chain(&change.to))
     }
 
     /// The existing files that it touches and no test covers.
     pub fn untested(&self, scan: &Scan) -> Vec<&RelPath> {
-        self.paths().filter(|path| scan.file(path).is_some_and(|file| file.coverage == Coverage::None)).collect()
+        self.paths()
+            .filter(|path| {
+                scan.file(path)
+                    .is_some_and(|file| file.coverage == Coverage::None)
+            })
+            .collect()
     }
 
     /// The warnings that come from the scan, whatever the agent said.
     pub fn flags(&self, scan: &Scan) -> Vec<String> {
-        let shared = self.paths().filter(|path| scan.file(path).is_some_and(|file| file.shared));
-        let untested = self.untested(scan).into_iter().map(|path| format!("no test coverage: {path}"));
-        shared.map(|path| format!("shared code: {path}")).chain(untested).collect()
+        let shared = self
+            .paths()
+            .filter(|path| scan.file(path).is_some_and(|file| file.shared));
+        let untested = self
+            .untested(scan)
+            .into_iter()
+            .map(|path| format!("no test coverage: {path}"));
+        shared
+            .map(|path| format!("shared code: {path}"))
+            .chain(untested)
+            .collect()
     }
 }
 
@@ -89,11 +104,22 @@ impl std::str::FromStr for Choice {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Choice> {
-        let (theme, option) = text.trim_end_matches(',').split_once(':').unwrap_or_default();
+        let (theme, option) = text
+            .trim_end_matches(',')
+            .split_once(':')
+            .unwrap_or_default();
         match (theme.parse(), option.parse()) {
-            (Ok(theme), Ok(option)) => Ok(Choice { theme, option: Some(option) }),
-            (Ok(theme), _) if option.eq_ignore_ascii_case("none") => Ok(Choice { theme, option: None }),
-            _ => anyhow::bail!("a choice is a theme's number and A, B or C, as in 1:B; 1:none takes one back"),
+            (Ok(theme), Ok(option)) => Ok(Choice {
+                theme,
+                option: Some(option),
+            }),
+            (Ok(theme), _) if option.eq_ignore_ascii_case("none") => Ok(Choice {
+                theme,
+                option: None,
+            }),
+            _ => anyhow::bail!(
+                "a choice is a theme's number and A, B or C, as in 1:B; 1:none takes one back"
+            ),
         }
     }
 }

@@ -68,14 +68,31 @@ impl Triage {
             Step::Clarify { .. } | Step::Format => Vec::new(),
             Step::Themes(board) => board.themes().iter().map(plain).collect(),
             Step::Work(work) => {
-                let approved = work.approved.iter().map(|approved| ThemeReport::approved(approved, feedback));
+                let approved = work
+                    .approved
+                    .iter()
+                    .map(|approved| ThemeReport::approved(approved, feedback));
                 approved.chain(work.held.iter().map(plain)).collect()
             }
         };
-        themes.sort_by_key(|theme| (!theme.advance, theme.severity, Reverse(theme.mentions), theme.id));
+        themes.sort_by_key(|theme| {
+            (
+                !theme.advance,
+                theme.severity,
+                Reverse(theme.mentions),
+                theme.id,
+            )
+        });
         let step = self.step.name();
         let question = (step == StepName::Clarify).then_some(QUESTION);
-        Report { step, draft: self.draft, question, reading: &feedback.reading, items: &feedback.items, themes }
+        Report {
+            step,
+            draft: self.draft,
+            question,
+            reading: &feedback.reading,
+            items: &feedback.items,
+            themes,
+        }
     }
 }
 
@@ -118,8 +135,11 @@ impl<'a> ThemeReport<'a> {
                 todos: &file.todos,
             })
         });
-        let options =
-            approved.options().into_iter().flat_map(|options| options.iter()).map(|(option, plan)| OptionReport {
+        let options = approved
+            .options()
+            .into_iter()
+            .flat_map(|options| options.iter())
+            .map(|(option, plan)| OptionReport {
                 option,
                 approach: option.approach(),
                 changes: &plan.changes,
@@ -128,7 +148,12 @@ impl<'a> ThemeReport<'a> {
             });
         ThemeReport {
             files: files.collect(),
-            set_aside: scan.read.iter().filter(|file| file.reason.is_none()).map(|file| &file.path).collect(),
+            set_aside: scan
+                .read
+                .iter()
+                .filter(|file| file.reason.is_none())
+                .map(|file| &file.path)
+                .collect(),
             left_out: &scan.left_out,
             options: options.collect(),
             chosen: approved.chosen(),

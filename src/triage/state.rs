@@ -76,8 +76,14 @@ impl Step {
 
     /// The themes that are chosen and not yet applied, in the order in which they will be.
     pub fn waiting(&self) -> Vec<ThemeId> {
-        let Step::Work(work) = self else { return Vec::new() };
-        work.approved.iter().filter(|it| matches!(it.stage, Stage::Chosen(..))).map(|it| it.theme.id).collect()
+        let Step::Work(work) = self else {
+            return Vec::new();
+        };
+        work.approved
+            .iter()
+            .filter(|it| matches!(it.stage, Stage::Chosen(..)))
+            .map(|it| it.theme.id)
+            .collect()
     }
 
     pub fn board(&mut self) -> Result<&mut Board> {
@@ -105,7 +111,9 @@ impl StepName {
             StepName::Files => "get three options for each theme, with `triage propose`",
             StepName::Proposals => "choose among the options, as in `triage choose 1:B 2:A`",
             StepName::Chosen => "apply the next chosen option, with `triage apply`",
-            StepName::Done => "review the edits; then choose for another theme, or `triage start` another",
+            StepName::Done => {
+                "review the edits; then choose for another theme, or `triage start` another"
+            }
         }
         .into()
     }
@@ -118,15 +126,20 @@ impl StepName {
 impl Work {
     /// The index of the most severe theme that has no options yet.
     pub fn next_scanned(&self) -> Option<usize> {
-        self.approved.iter().position(|it| matches!(it.stage, Stage::Scanned))
+        self.approved
+            .iter()
+            .position(|it| matches!(it.stage, Stage::Scanned))
     }
 
     /// The index and plan of the most severe theme that waits to be applied.
     pub fn next_chosen(&self) -> Option<(usize, &Plan)> {
-        self.approved.iter().enumerate().find_map(|(index, it)| match &it.stage {
-            Stage::Chosen(options, letter) => Some((index, options.get(*letter))),
-            _ => None,
-        })
+        self.approved
+            .iter()
+            .enumerate()
+            .find_map(|(index, it)| match &it.stage {
+                Stage::Chosen(options, letter) => Some((index, options.get(*letter))),
+                _ => None,
+            })
     }
 
     /// An approved theme that has not been applied.
@@ -147,7 +160,9 @@ impl Approved {
     pub fn options(&self) -> Option<&Options> {
         match &self.stage {
             Stage::Scanned => None,
-            Stage::Proposed(options) | Stage::Chosen(options, _) | Stage::Applied(options, _) => Some(options),
+            Stage::Proposed(options) | Stage::Chosen(options, _) | Stage::Applied(options, _) => {
+                Some(options)
+            }
         }
     }
 

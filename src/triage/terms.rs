@@ -14,7 +14,12 @@ pub struct Term<'a> {
 
 /// The terms of a text, in order, repeats included.
 pub fn terms(text: &str) -> impl Iterator<Item = Term<'_>> {
-    words(text).filter_map(|word| Some(Term { stem: stem(word)?, word }))
+    words(text).filter_map(|word| {
+        Some(Term {
+            stem: stem(word)?,
+            word,
+        })
+    })
 }
 
 /// `None` for a word that could be in feedback about anything.
@@ -30,17 +35,26 @@ pub fn stem(word: &str) -> Option<String> {
     let word = word.to_lowercase();
     let telling = (2..=64).contains(&word.len()) && !FILLER.contains(word.as_str());
     // The stemmer leaves the plural of an acronym alone.
-    let singular =
-        word.strip_suffix('s').filter(|rest| rest.len() > 2 && !rest.contains(['a', 'e', 'i', 'o', 'u', 'y']));
+    let singular = word
+        .strip_suffix('s')
+        .filter(|rest| rest.len() > 2 && !rest.contains(['a', 'e', 'i', 'o', 'u', 'y']));
     telling.then(|| STEMMER.stem(singular.unwrap_or(&word)).into_owned())
 }
 
 /// Runs of letters, split at changes of case, with verbs such as "sign in" made the one word that code uses.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let mut words = text.split(|c: char| !c.is_alphabetic()).flat_map(humps).peekable();
+    let mut words = text
+        .split(|c: char| !c.is_alphabetic())
+        .flat_map(humps)
+        .peekable();
     std::iter::from_fn(move || {
         let word = words.next()?;
-        Some(words.peek().and_then(|next| compound(word, next)).unwrap_or(word))
+        Some(
+            words
+                .peek()
+                .and_then(|next| compound(word, next))
+                .unwrap_or(word),
+        )
     })
 }
 
@@ -52,7 +66,11 @@ pub fn one_line(text: &str) -> String {
 /// [`one_line`], cut to at most `limit` characters.
 pub fn excerpt(text: &str, limit: usize) -> String {
     let line = one_line(text);
-    if line.chars().count() <= limit { line } else { line.chars().take(limit - 1).chain(['…']).collect() }
+    if line.chars().count() <= limit {
+        line
+    } else {
+        line.chars().take(limit - 1).chain(['…']).collect()
+    }
 }
 
 /// `parseHTTPReply` is `parse`, `HTTP` and `Reply`, but `PDFs` is one word.
@@ -60,7 +78,8 @@ fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let bytes = rest.as_bytes();
         let starts_word = |&at: &usize| {
-            let lower_follows = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
+            let lower_follows =
+                bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
             bytes[at].is_ascii_uppercase() && (bytes[at - 1].is_ascii_lowercase() || lower_follows)
         };
         let word;
@@ -70,7 +89,9 @@ fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 fn compound(verb: &str, particle: &str) -> Option<&'static str> {
-    const ENTER: &[&str] = &["log", "logs", "logged", "logging", "sign", "signs", "signed", "signing"];
+    const ENTER: &[&str] = &[
+        "log", "logs", "logged", "logging", "sign", "signs", "signed", "signing",
+    ];
     const COMPOUNDS: &[(&[&str], &[&str], &str)] = &[
         (ENTER, &["in", "into", "on"], "login"),
         (ENTER, &["out", "off"], "logout"),
@@ -79,8 +100,12 @@ fn compound(verb: &str, particle: &str) -> Option<&'static str> {
         (&["set", "setting"], &["up"], "setup"),
         (&["time", "times", "timed", "timing"], &["out"], "timeout"),
     ];
-    let among = |words: &[&str], word: &str| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    COMPOUNDS.iter().find(|(verbs, particles, _)| among(particles, particle) && among(verbs, verb)).map(|found| found.2)
+    let among =
+        |words: &[&str], word: &str| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    COMPOUNDS
+        .iter()
+        .find(|(verbs, particles, _)| among(particles, particle) && among(verbs, verb))
+        .map(|found| found.2)
 }
 
 #[cfg(test)]
@@ -89,18 +114,33 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: &str) {
-        assert_eq!(terms(text).map(|term| term.stem).collect::<Vec<_>>().join(" "), expected);
+        assert_eq!(
+            terms(text)
+                .map(|term| term.stem)
+                .collect::<Vec<_>>()
+                .join(" "),
+            expected
+        );
     }
 
     #[test]
     fn prose_and_identifiers_give_the_same_terms() {
-        check("I can't sign in, and exporting PDFs hangs!", "login export pdf hang");
-        check("logIn(export_pdfs, parseHTTPReply)", "login export pdf pars http repli");
+        check(
+            "I can't sign in, and exporting PDFs hangs!",
+            "login export pdf hang",
+        );
+        check(
+            "logIn(export_pdfs, parseHTTPReply)",
+            "login export pdf pars http repli",
+        );
     }
 
     #[test]
     fn praise_and_abuse_are_no_terms() {
-        check("This app is absolutely terrible, worst ever. Love it though!", "");
+        check(
+            "This app is absolutely terrible, worst ever. Love it though!",
+            "",
+        );
     }
 
     #[test]

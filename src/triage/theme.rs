@@ -43,18 +43,40 @@ words! {
 
 impl Theme {
     /// A theme that a board has yet to number.
-    pub fn new(title: String, intent: String, category: Category, complaints: Vec<Complaint>) -> Theme {
-        Theme { id: 0, title, intent, category, complaints, relabelled: None, overruled: None }
+    pub fn new(
+        title: String,
+        intent: String,
+        category: Category,
+        complaints: Vec<Complaint>,
+    ) -> Theme {
+        Theme {
+            id: 0,
+            title,
+            intent,
+            category,
+            complaints,
+            relabelled: None,
+            overruled: None,
+        }
     }
 
     pub fn severity(&self) -> Severity {
-        let worst = || self.complaints.iter().map(|complaint| complaint.severity).min();
+        let worst = || {
+            self.complaints
+                .iter()
+                .map(|complaint| complaint.severity)
+                .min()
+        };
         self.relabelled.or_else(worst).unwrap_or(Severity::Minor)
     }
 
     /// Its items, in order, each once.
     pub fn items(&self) -> Vec<ItemId> {
-        let mut items: Vec<_> = self.complaints.iter().map(|complaint| complaint.item).collect();
+        let mut items: Vec<_> = self
+            .complaints
+            .iter()
+            .map(|complaint| complaint.item)
+            .collect();
         items.sort_unstable();
         items.dedup();
         items
@@ -65,17 +87,25 @@ impl Theme {
     }
 
     pub fn advances(&self, feedback: &Feedback) -> bool {
-        self.overruled.unwrap_or_else(|| self.severity() == Severity::Critical || self.mentions(feedback) >= 2)
+        self.overruled.unwrap_or_else(|| {
+            self.severity() == Severity::Critical || self.mentions(feedback) >= 2
+        })
     }
 
     /// Sorts the most severe theme first, then the most mentioned.
     pub fn rank(&self, feedback: &Feedback) -> impl Ord + use<> {
-        (self.severity(), std::cmp::Reverse(self.mentions(feedback)), self.id)
+        (
+            self.severity(),
+            std::cmp::Reverse(self.mentions(feedback)),
+            self.id,
+        )
     }
 }
 
 impl Complaint {
     pub fn text<'a>(&'a self, feedback: &'a Feedback) -> &'a str {
-        self.part.as_deref().unwrap_or(&feedback.item(self.item).text)
+        self.part
+            .as_deref()
+            .unwrap_or(&feedback.item(self.item).text)
     }
 }

@@ -28,18 +28,30 @@ impl Digest {
 impl Tree<'_> {
     /// The text of a file of at most `limit` bytes, or `None` if nothing is there.
     pub fn read(self, path: &RelPath, limit: usize) -> Result<Option<String>> {
-        let Some(metadata) = self.metadata(path)? else { return Ok(None) };
+        let Some(metadata) = self.metadata(path)? else {
+            return Ok(None);
+        };
         ensure!(metadata.is_file(), "{path} is not a file");
-        ensure!(metadata.len() <= limit as u64, "{path} is larger than the limit of {} KiB", limit >> 10);
+        ensure!(
+            metadata.len() <= limit as u64,
+            "{path} is larger than the limit of {} KiB",
+            limit >> 10
+        );
         let mut text = String::new();
-        let read = File::open(self.0.join(path)).and_then(|mut file| file.read_to_string(&mut text));
+        let read =
+            File::open(self.0.join(path)).and_then(|mut file| file.read_to_string(&mut text));
         read.with_context(|| format!("cannot read {path}"))?;
         ensure!(!text.contains('\0'), "{path} is not text");
         Ok(Some(text))
     }
 
     /// Replaces or creates a file in one step, and has it on disk before returning.
-    pub fn write(self, path: &RelPath, text: &str, permissions: Option<fs::Permissions>) -> Result<()> {
+    pub fn write(
+        self,
+        path: &RelPath,
+        text: &str,
+        permissions: Option<fs::Permissions>,
+    ) -> Result<()> {
         self.metadata(path)?;
         let (target, draft) = (self.0.join(path), self.draft(path));
         let folder = target.parent().unwrap_or(self.0);
@@ -53,7 +65,9 @@ impl Tree<'_> {
             fs::rename(&draft, &target)?;
             File::open(folder)?.sync_all()
         };
-        write().inspect_err(|_| self.discard_draft(path)).with_context(|| format!("cannot write {path}"))
+        write()
+            .inspect_err(|_| self.discard_draft(path))
+            .with_context(|| format!("cannot write {path}"))
     }
 
     /// Removes a file and, as git does, the folders that this empties.
@@ -61,7 +75,12 @@ impl Tree<'_> {
         if self.metadata(path)?.is_some() {
             fs::remove_file(self.0.join(path)).with_context(|| format!("cannot remove {path}"))?;
         }
-        for folder in path.as_ref().ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()) {
+        for folder in path
+            .as_ref()
+            .ancestors()
+            .skip(1)
+            .filter(|folder| !folder.as_os_str().is_empty())
+        {
             _ = fs::remove_dir(self.0.join(folder));
         }
         Ok(())
@@ -81,7 +100,10 @@ impl Tree<'_> {
             way.push(part);
             last = match self.0.join(&way).symlink_metadata() {
                 Ok(found) if found.is_symlink() => {
-                    bail!("{} is a symbolic link, which is never followed", way.display())
+                    bail!(
+                        "{} is a symbolic link, which is never followed",
+                        way.display()
+                    )
                 }
                 Ok(found) => Some(found),
                 Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -92,6 +114,8 @@ impl Tree<'_> {
     }
 
     fn draft(self, path: &RelPath) -> PathBuf {
-        self.0.join(path).with_file_name(format!(".review-summary-{}", Digest::of(path.as_str()).0))
+        self.0
+            .join(path)
+            .with_file_name(format!(".review-summary-{}", Digest::of(path.as_str()).0))
     }
 }

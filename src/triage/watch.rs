@@ -12,8 +12,14 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(cancelled: Arc<AtomicBool>, report: impl Fn(String) + Send + Sync + 'static) -> Watch {
-        Watch { cancelled, report: Box::new(report) }
+    pub fn new(
+        cancelled: Arc<AtomicBool>,
+        report: impl Fn(String) + Send + Sync + 'static,
+    ) -> Watch {
+        Watch {
+            cancelled,
+            report: Box::new(report),
+        }
     }
 
     /// Says what starts now, unless the work was cancelled.

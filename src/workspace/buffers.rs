@@ -29,10 +29,22 @@ pub struct Layout {
 
 impl Buffer {
     pub(super) fn as_saved(&self) -> Vec<u8> {
-        let Layout { bom, crlf, last_line_end } = self.layout;
-        let text = self.text.strip_suffix(b"\n").filter(|_| !last_line_end).unwrap_or(&self.text);
+        let Layout {
+            bom,
+            crlf,
+            last_line_end,
+        } = self.layout;
+        let text = self
+            .text
+            .strip_suffix(b"\n")
+            .filter(|_| !last_line_end)
+            .unwrap_or(&self.text);
         let bom = if bom { "\u{feff}" } else { "" };
-        [bom.as_bytes(), &text.replace("\n", if crlf { "\r\n" } else { "\n" })].concat()
+        [
+            bom.as_bytes(),
+            &text.replace("\n", if crlf { "\r\n" } else { "\n" }),
+        ]
+        .concat()
     }
 }
 
@@ -47,6 +59,9 @@ impl Workspace {
 
     /// A file's text as it counts now: its unsaved buffer's, else the disk's.
     pub fn text(&self, path: &RelPath) -> Result<Text, NoText> {
-        self.unsaved.get(path).map_or_else(|| self.read(path).map(Arc::new), |buffer| Ok(buffer.text.clone()))
+        self.unsaved.get(path).map_or_else(
+            || self.read(path).map(Arc::new),
+            |buffer| Ok(buffer.text.clone()),
+        )
     }
 }

@@ -44,7 +44,11 @@ impl Changeset {
 
     /// The file with this name now, else the one that had it in the base.
     pub fn file(&self, path: &RelPath) -> Option<&ChangedFile> {
-        let now = self.0.binary_search_by(|file| file.path.cmp(path)).ok().map(|index| &self.0[index]);
+        let now = self
+            .0
+            .binary_search_by(|file| file.path.cmp(path))
+            .ok()
+            .map(|index| &self.0[index]);
         now.or_else(|| self.0.iter().find(|file| file.old_path == *path))
     }
 
@@ -69,17 +73,34 @@ impl Workspace {
                 (true, false) => ChangeKind::Deleted,
                 (true, true) => ChangeKind::Modified,
             };
-            let file = ChangedFile { old_path: path.clone(), path, kind };
-            match difference.base_id.filter(|_| kind == ChangeKind::Modified && difference.unstaged.is_some()) {
-                Some(base_id) if self.regular_size(&file.path).is_some() => changed_twice.push((file, base_id)),
+            let file = ChangedFile {
+                old_path: path.clone(),
+                path,
+                kind,
+            };
+            match difference
+                .base_id
+                .filter(|_| kind == ChangeKind::Modified && difference.unstaged.is_some())
+            {
+                Some(base_id) if self.regular_size(&file.path).is_some() => {
+                    changed_twice.push((file, base_id))
+                }
                 _ => files.push(file),
             }
         }
         // The second change may have undone the first.
         for batch in changed_twice.chunks(500) {
             let paths = batch.iter().map(|(file, _)| file.path.as_str());
-            let ids = git.run_unfiltered(&["hash-object", "--"].into_iter().chain(paths).collect::<Vec<_>>())?;
-            let differing = batch.iter().zip(ids.lines()).filter(|((_, base_id), id)| base_id.as_bytes() != *id);
+            let ids = git.run_unfiltered(
+                &["hash-object", "--"]
+                    .into_iter()
+                    .chain(paths)
+                    .collect::<Vec<_>>(),
+            )?;
+            let differing = batch
+                .iter()
+                .zip(ids.lines())
+                .filter(|((_, base_id), id)| base_id.as_bytes() != *id);
             files.extend(differing.map(|((file, _), _)| file.clone()));
         }
         self.pair_renames(git, base, &mut files)?;
@@ -88,20 +109,40 @@ impl Workspace {
     }
 
     fn pair_renames(&self, git: &Git, base: &str, files: &mut Vec<ChangedFile>) -> Result<()> {
-        let of_kind = |kind| (0..files.len()).filter(|&index| files[index].kind == kind).collect::<Vec<_>>();
+        let of_kind = |kind| {
+            (0..files.len())
+                .filter(|&index| files[index].kind == kind)
+                .collect::<Vec<_>>()
+        };
         let (deleted, added) = (of_kind(ChangeKind::Deleted), of_kind(ChangeKind::Added));
         if deleted.is_empty() || added.is_empty() || added.len() > MAX_RENAME_CANDIDATES {
             return Ok(());
         }
-        let old = git.blobs(base, &deleted.iter().map(|&index| &files[index].path).collect::<Vec<_>>())?;
+        let old = git.blobs(
+            base,
+            &deleted
+                .iter()
+                .map(|&index| &files[index].path)
+                .collect::<Vec<_>>(),
+        )?;
         let read = |path| {
-            self.regular_size(path).filter(|&size| size <= MAX_FILE_BYTES)?;
+            self.regular_size(path)
+                .filter(|&size| size <= MAX_FILE_BYTES)?;
             fs::read(self.root.join(path)).ok()
         };
         let new = added.iter().map(|&index| read(&files[index].path));
-        let (deleted, old): (Vec<_>, Vec<_>) = deleted.iter().zip(old).filter_map(|(i, old)| Some((*i, old?))).unzip();
-        let (added, new): (Vec<_>, Vec<_>) = added.iter().zip(new).filter_map(|(i, new)| Some((*i, new?))).unzip();
-        let [old, new] = [&old, &new].map(|contents| contents.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let (deleted, old): (Vec<_>, Vec<_>) = deleted
+            .iter()
+            .zip(old)
+            .filter_map(|(i, old)| Some((*i, old?)))
+            .unzip();
+        let (added, new): (Vec<_>, Vec<_>) = added
+            .iter()
+            .zip(new)
+            .filter_map(|(i, new)| Some((*i, new?)))
+            .unzip();
+        let [old, new] =
+            [&old, &new].map(|contents| contents.iter().map(Vec::as_slice).collect::<Vec<_>>());
 
         let mut is_old_name = vec![false; files.len()];
         for (from, to) in tracking::renames(&old, &new) {
@@ -115,19 +156,40 @@ impl Workspace {
     }
 
     fn regular_size(&self, path: &RelPath) -> Option<u64> {
-        fs::symlink_metadata(self.root.join(path)).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+        fs::symlink_metadata(self.root.join(path))
+            .ok()
+            .filter(fs::Metadata::is_file)
+            .map(|metadata| metadata.len())
     }
 }
 
 fn differences(git: &Git, base: &str) -> Result<BTreeMap<RelPath, Difference>> {
     const PLAIN: [&str; 3] = ["-z", "--no-renames", "--ignore-submodules=all"];
     let (staged, unstaged) = rayon::join(
-        || git.run(&[&["diff-index", "--cached", "--raw", "--no-abbrev"], &PLAIN[..], &[base, "--"]].concat()),
-        || git.run_unfiltered(&[&["status", "--porcelain", "--untracked-files=all"], &PLAIN[..]].concat()),
+        || {
+            git.run(
+                &[
+                    &["diff-index", "--cached", "--raw", "--no-abbrev"],
+                    &PLAIN[..],
+                    &[base, "--"],
+                ]
+                .concat(),
+            )
+        },
+        || {
+            git.run_unfiltered(
+                &[
+                    &["status", "--porcelain", "--untracked-files=all"],
+                    &PLAIN[..],
+                ]
+                .concat(),
+            )
+        },
     );
     let (staged, unstaged) = (staged?, unstaged?);
     // An untracked name that ends in a slash is another repository.
-    let named = |name: &[u8]| RelPath::new(name.to_str().ok().filter(|name| !name.ends_with('/'))?).ok();
+    let named =
+        |name: &[u8]| RelPath::new(name.to_str().ok().filter(|name| !name.ends_with('/'))?).ok();
 
     let mut differences = BTreeMap::<_, Difference>::new();
     let mut fields = staged.split_str("\0");

@@ -41,25 +41,46 @@ impl Workspace {
         let mut text = Vec::with_capacity(metadata.len().min(MAX_FILE_BYTES) as usize + 1);
         let is_too_large = metadata.len() > MAX_FILE_BYTES;
         // Of a file over the limit, the start is enough to tell whether anyone would miss it.
-        File::open(path)?.take(if is_too_large { WINDOW as u64 } else { MAX_FILE_BYTES }).read_to_end(&mut text)?;
+        File::open(path)?
+            .take(if is_too_large {
+                WINDOW as u64
+            } else {
+                MAX_FILE_BYTES
+            })
+            .read_to_end(&mut text)?;
         decode(&mut text)?;
-        if is_too_large { Err(NoText::TooLarge) } else { Ok(text) }
+        if is_too_large {
+            Err(NoText::TooLarge)
+        } else {
+            Ok(text)
+        }
     }
 
     /// Replaces a file's text in one step, if it still is `before`.
     pub fn replace(&self, path: &RelPath, before: &[u8], after: &[u8]) -> Result<()> {
         let target = self.root.join(path);
-        ensure!(resolve(&target) == target, "{path} lies behind a symbolic link, so it is not written");
+        ensure!(
+            resolve(&target) == target,
+            "{path} lies behind a symbolic link, so it is not written"
+        );
         let (on_disk, metadata) = (fs::read(&target)?, fs::metadata(&target)?);
-        ensure!(wide_encoding(&on_disk).is_none(), "{path} is UTF-16; edit its markers in Neovim");
-        ensure!(on_disk == before, "{path} changed while it was being edited; try again");
+        ensure!(
+            wide_encoding(&on_disk).is_none(),
+            "{path} is UTF-16; edit its markers in Neovim"
+        );
+        ensure!(
+            on_disk == before,
+            "{path} changed while it was being edited; try again"
+        );
         ensure!(!metadata.permissions().readonly(), "{path} is read-only");
         let write = || {
             let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&self.root))?;
             file.write_all(after)?;
             file.as_file().set_permissions(metadata.permissions())?;
             file.as_file().sync_all()?;
-            file.persist(&target).map(drop).map_err(|failure| failure.error)
+            file.persist(&target)
+                .map(drop)
+                .map_err(|failure| failure.error)
         };
         write().with_context(|| format!("cannot write {path}"))
     }
@@ -77,7 +98,8 @@ impl Workspace {
         let mut hasher = blake3::Hasher::new();
         let hashed = fs::symlink_metadata(&path).and_then(|metadata| match metadata.is_file() {
             true => hasher.update_reader(File::open(&path)?).map(drop),
-            false => fs::read_link(&path).map(|target| _ = hasher.update(target.as_os_str().as_encoded_bytes())),
+            false => fs::read_link(&path)
+                .map(|target| _ = hasher.update(target.as_os_str().as_encoded_bytes())),
         });
         hashed.map_or_else(|_| "missing".into(), |()| hasher.finalize().to_string())
     }
@@ -93,13 +115,19 @@ impl Workspace {
 }
 
 /// Whether a regular file is worth a `read`. It is not if it is binary, or if no window of it is `wanted`.
-pub(super) fn sift(path: &Path, window: &mut [u8; WINDOW], wanted: impl Fn(&[u8]) -> bool) -> io::Result<bool> {
+pub(super) fn sift(
+    path: &Path,
+    window: &mut [u8; WINDOW],
+    wanted: impl Fn(&[u8]) -> bool,
+) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let mut filled = file.read(window)?;
     if is_binary(&window[..filled]) {
         return Ok(false);
     }
-    if wide_encoding(&window[..filled]).is_some() || (filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES) {
+    if wide_encoding(&window[..filled]).is_some()
+        || (filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES)
+    {
         return Ok(true);
     }
     while !wanted(&window[..filled]) {
@@ -130,7 +158,9 @@ fn is_binary(bytes: &[u8]) -> bool {
 }
 
 fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8)
+    Encoding::for_bom(bytes)
+        .map(|(encoding, _)| encoding)
+        .filter(|&encoding| encoding != UTF_8)
 }
 
 impl From<io::Error> for NoText {

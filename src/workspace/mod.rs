@@ -36,16 +36,38 @@ impl Workspace {
     /// Outside git it is the nearest folder above with a store, else `cwd` if that holds `folder`, else `folder`.
     pub fn holding(folder: &Path, cwd: &Path) -> Result<Workspace> {
         let folder = resolve(folder);
-        if let Some((root, git)) = folder.ancestors().find_map(|root| Some((root, Git::at(root)?))) {
+        if let Some((root, git)) = folder
+            .ancestors()
+            .find_map(|root| Some((root, Git::at(root)?)))
+        {
             let store_folder = git.common_folder().join("review-summary");
-            return Ok(Workspace { root: root.into(), git: Some(git), store_folder, unsaved: BTreeMap::new() });
+            return Ok(Workspace {
+                root: root.into(),
+                git: Some(git),
+                store_folder,
+                unsaved: BTreeMap::new(),
+            });
         }
-        let data = etcetera::choose_base_strategy()?.data_dir().join("review-summary");
+        let data = etcetera::choose_base_strategy()?
+            .data_dir()
+            .join("review-summary");
         let store_of = |root: &Path| data.join(short_id(&[&root.to_string_lossy()]));
         let cwd = resolve(cwd);
-        let unstored = if folder.starts_with(&cwd) { &cwd } else { &folder };
-        let root = folder.ancestors().find(|root| store_of(root).exists()).unwrap_or(unstored);
-        Ok(Workspace { root: root.into(), git: None, store_folder: store_of(root), unsaved: BTreeMap::new() })
+        let unstored = if folder.starts_with(&cwd) {
+            &cwd
+        } else {
+            &folder
+        };
+        let root = folder
+            .ancestors()
+            .find(|root| store_of(root).exists())
+            .unwrap_or(unstored);
+        Ok(Workspace {
+            root: root.into(),
+            git: None,
+            store_folder: store_of(root),
+            unsaved: BTreeMap::new(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -64,23 +86,35 @@ impl Workspace {
     /// The workspace's name for an absolute path, which need not exist. `None` is the root itself.
     pub fn relative(&self, path: &Path) -> Result<Option<RelPath>> {
         let resolved = resolve(path);
-        let below = resolved
-            .strip_prefix(&self.root)
-            .ok()
-            .with_context(|| format!("{} is outside the workspace {}", resolved.display(), self.root.display()))?;
-        (below != Path::new("")).then(|| RelPath::new(below)).transpose()
+        let below = resolved.strip_prefix(&self.root).ok().with_context(|| {
+            format!(
+                "{} is outside the workspace {}",
+                resolved.display(),
+                self.root.display()
+            )
+        })?;
+        (below != Path::new(""))
+            .then(|| RelPath::new(below))
+            .transpose()
     }
 
     /// Like `relative`, where only a file will do.
     pub fn file(&self, path: &Path) -> Result<RelPath> {
-        ensure!(!path.is_dir(), "{} is a folder; a file is needed here", path.display());
-        self.relative(path)?.context("a file is needed here, not the whole workspace")
+        ensure!(
+            !path.is_dir(),
+            "{} is a folder; a file is needed here",
+            path.display()
+        );
+        self.relative(path)?
+            .context("a file is needed here, not the whole workspace")
     }
 
     /// The submodule or nested work tree that `path` lies in, if it does.
     pub fn nested_root<'p>(&self, path: &'p RelPath) -> Option<&'p Path> {
         let folders = Path::new(path.as_str()).ancestors().skip(1);
-        folders.take_while(|folder| *folder != Path::new("")).find(|folder| Git::at(&self.root.join(folder)).is_some())
+        folders
+            .take_while(|folder| *folder != Path::new(""))
+            .find(|folder| Git::at(&self.root.join(folder)).is_some())
     }
 
     /// Held from reading a file to writing it back, so that two of our processes cannot undo each other's edit.

@@ -15,25 +15,58 @@ fn reviewed_on(branch: &str) -> Sandbox {
 fn check(branch: &str, steps: &[&str], is_visible: bool) {
     let repo = reviewed_on(branch);
     steps.iter().for_each(|step| _ = repo.git(step));
-    assert_eq!(repo.listed("text").len(), usize::from(is_visible), "after {steps:?}");
+    assert_eq!(
+        repo.listed("text").len(),
+        usize::from(is_visible),
+        "after {steps:?}"
+    );
     repo.run("annotate -m later");
-    assert_eq!(repo.listed("text").len(), usize::from(is_visible) + 1, "after {steps:?} and a write");
+    assert_eq!(
+        repo.listed("text").len(),
+        usize::from(is_visible) + 1,
+        "after {steps:?} and a write"
+    );
 }
 
 #[test]
 fn it_survives_what_git_does_to_the_branch() {
-    check("work", &["commit -qam one", "commit -q --amend -m two"], true);
+    check(
+        "work",
+        &["commit -qam one", "commit -q --amend -m two"],
+        true,
+    );
     check("work", &["stash -q", "clean -xfdq", "stash pop -q"], true);
-    check("work", &["commit -qam one", "switch -q main", "commit -q --allow-empty -m up", "rebase -q main work"], true);
+    check(
+        "work",
+        &[
+            "commit -qam one",
+            "switch -q main",
+            "commit -q --allow-empty -m up",
+            "rebase -q main work",
+        ],
+        true,
+    );
 }
 
 #[test]
 fn it_follows_a_rename() {
     check("work", &["branch -m renamed"], true);
     check("work", &["branch -m one", "branch -m two"], true);
-    check("work", &["switch -q main", "branch -m work renamed", "switch -q renamed"], true);
+    check(
+        "work",
+        &[
+            "switch -q main",
+            "branch -m work renamed",
+            "switch -q renamed",
+        ],
+        true,
+    );
     check("work", &["branch -M older"], true);
-    check("work", &["branch -m renamed", "switch -q main", "switch -qc work"], false);
+    check(
+        "work",
+        &["branch -m renamed", "switch -q main", "switch -qc work"],
+        false,
+    );
 }
 
 #[test]
@@ -44,7 +77,11 @@ fn it_moves_to_a_branch_made_from_its_own() {
     check("main", &["switch -qc one", "branch -m two"], true);
     check("work", &["branch -m one", "switch -qc two"], true);
     check("main", &["switch -qc work", "switch -q main"], false);
-    check("main", &["switch -qc one", "switch -q main", "switch -qc two"], false);
+    check(
+        "main",
+        &["switch -qc one", "switch -q main", "switch -qc two"],
+        false,
+    );
 }
 
 #[test]
@@ -81,7 +118,15 @@ fn commits_made_before_branching_off_stay_in_the_changeset() {
 fn it_is_there_in_the_middle_of_a_rebase() {
     let repo = reviewed_on("work");
     repo.commit();
-    assert!(!repo.program("git").args(["rebase", "-q", "--exec", "false", "main"]).output().unwrap().status.success());
+    assert!(
+        !repo
+            .program("git")
+            .args(["rebase", "-q", "--exec", "false", "main"])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert_eq!(repo.listed("text"), ["note"]);
 }
 
@@ -122,7 +167,10 @@ fn a_repository_without_a_commit_has_one() {
     repo.git("branch -m trunk");
     repo.commit();
     let export = repo.json("summary");
-    assert_eq!((&export["session"], &export["summary"]["files_total"]), (&"trunk".into(), &1.into()));
+    assert_eq!(
+        (&export["session"], &export["summary"]["files_total"]),
+        (&"trunk".into(), &1.into())
+    );
     assert_eq!(pick(&export["comments"], "text"), ["note"]);
 }
 
@@ -172,7 +220,11 @@ fn feedback_on_a_nested_repository_is_sent_to_its_own_review() {
     let repo = Sandbox::repo(&[]);
     repo.git("worktree add -q -b other lib");
     repo.write("lib/src/b.py", "one\ntwo\n");
-    for args in ["annotate lib/src/b.py:2 -m note", "annotate lib/src/b.py -m note", "score lib/src/b.py:2 3"] {
+    for args in [
+        "annotate lib/src/b.py:2 -m note",
+        "annotate lib/src/b.py -m note",
+        "score lib/src/b.py:2 3",
+    ] {
         repo.refuses(args, "use `-C lib`");
     }
     repo.run("-C lib annotate src/b.py:2 -m note");

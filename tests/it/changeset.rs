@@ -7,13 +7,19 @@ use crate::harness::*;
 /// The first column of the dashboard's file table.
 fn changed(repo: &Sandbox) -> Vec<String> {
     let dashboard = repo.run("summary");
-    let rows = dashboard.lines().skip_while(|line| !line.starts_with("File ")).skip(1);
-    rows.map(|row| row.split("  ").next().unwrap().to_owned()).collect()
+    let rows = dashboard
+        .lines()
+        .skip_while(|line| !line.starts_with("File "))
+        .skip(1);
+    rows.map(|row| row.split("  ").next().unwrap().to_owned())
+        .collect()
 }
 
 fn with_every_kind_of_change() -> Sandbox {
     let text = numbered(9);
-    let names = ["staged", "unstaged", "deleted", "touched", "undone", "uncached"];
+    let names = [
+        "staged", "unstaged", "deleted", "touched", "undone", "uncached",
+    ];
     let mut files: Vec<_> = names.iter().map(|name| (*name, *name)).collect();
     files.extend([("old", text.as_str()), (".gitignore", "ignored\n")]);
     let repo = Sandbox::repo(&files);
@@ -22,9 +28,13 @@ fn with_every_kind_of_change() -> Sandbox {
         repo.git(&format!("add {name}"));
     }
     repo.git("rm -q --cached uncached");
-    for (name, text) in
-        [("undone", "undone"), ("touched", "touched"), ("unstaged", "changed"), ("new/é.rs", "x"), ("ignored", "x")]
-    {
+    for (name, text) in [
+        ("undone", "undone"),
+        ("touched", "touched"),
+        ("unstaged", "changed"),
+        ("new/é.rs", "x"),
+        ("ignored", "x"),
+    ] {
         repo.write(name, text);
     }
     fs::remove_file(repo.root.join("deleted")).unwrap();
@@ -42,9 +52,17 @@ fn it_is_the_work_tree_against_the_base() {
 #[test]
 fn git_settings_change_nothing() {
     let repo = with_every_kind_of_change();
-    let settings = ["diff.noprefix true", "diff.external false", "color.ui always", "core.quotePath true"];
-    for setting in settings.iter().chain(&["status.showUntrackedFiles no", "status.branch true", "diff.renames copies"])
-    {
+    let settings = [
+        "diff.noprefix true",
+        "diff.external false",
+        "color.ui always",
+        "core.quotePath true",
+    ];
+    for setting in settings.iter().chain(&[
+        "status.showUntrackedFiles no",
+        "status.branch true",
+        "diff.renames copies",
+    ]) {
         repo.git(&format!("config {setting}"));
     }
     assert_eq!(changed(&repo), EVERY_KIND);
@@ -65,9 +83,16 @@ fn the_index_is_neither_written_nor_locked() {
 #[test]
 fn reading_creates_nothing() {
     let repo = with_every_kind_of_change();
-    for command in
-        ["list", "summary", "summary --format prompt", "rounds", "reviews", "check", "clean", "score staged:1 0"]
-    {
+    for command in [
+        "list",
+        "summary",
+        "summary --format prompt",
+        "rounds",
+        "reviews",
+        "check",
+        "clean",
+        "score staged:1 0",
+    ] {
         repo.run(command);
     }
     repo.refuses("annotate staged:9 -m note", "past the end");
@@ -115,7 +140,11 @@ fn upstream_work_never_counts_as_changed() {
 
 #[test]
 fn upstream_work_does_not_count_on_a_branch_with_no_commit_of_its_own() {
-    for update in ["rebase -q --autostash main", "merge -q main", "reset -q --keep main"] {
+    for update in [
+        "rebase -q --autostash main",
+        "merge -q main",
+        "reset -q --keep main",
+    ] {
         let repo = behind_main();
         repo.git("reset -q HEAD~");
         repo.run("annotate a:1 -m note");
@@ -133,17 +162,34 @@ fn upstream_work_does_not_count_during_a_conflict() {
         repo.write("a", "three");
         repo.commit();
         repo.git("switch -q work");
-        assert!(!repo.program("git").args([update, "main"]).output().unwrap().status.success());
+        assert!(
+            !repo
+                .program("git")
+                .args([update, "main"])
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
         assert_eq!(changed(&repo), ["a"], "{update}");
     }
 }
 
 #[test]
 fn a_review_is_not_emptied_when_the_default_branch_is_fast_forwarded_to_it() {
-    for update in ["rebase -q main", "merge -q --no-edit main", "branch -f main HEAD~"] {
+    for update in [
+        "rebase -q main",
+        "merge -q --no-edit main",
+        "branch -f main HEAD~",
+    ] {
         let repo = behind_main();
         repo.run("annotate a:1 -m note");
-        for step in [update, "switch -q main", "merge -q --ff-only work", "switch -q work"] {
+        for step in [
+            update,
+            "switch -q main",
+            "merge -q --ff-only work",
+            "switch -q work",
+        ] {
             repo.git(step);
         }
         assert_eq!(changed(&repo), ["a"], "{update}");
@@ -168,7 +214,10 @@ fn a_shallow_clone_is_named_only_where_it_hides_the_merge_base() {
     let origin = behind_main();
     origin.git("switch -q main");
     let clone = |name: &str, options: &str| {
-        origin.git(&format!("clone -q --depth 1 {options} file://{} ../{name}", origin.root.display()));
+        origin.git(&format!(
+            "clone -q --depth 1 {options} file://{} ../{name}",
+            origin.root.display()
+        ));
         origin.at(&format!("../{name}"))
     };
     let warns = |repo: &Sandbox, args: &str| {
@@ -176,8 +225,15 @@ fn a_shallow_clone_is_named_only_where_it_hides_the_merge_base() {
         assert!(output.status.success(), "{output:?}");
         String::from_utf8_lossy(&output.stderr).contains("git fetch --unshallow")
     };
-    let (both, alone) = (clone("both", "--no-single-branch -b work"), clone("alone", "-b work"));
-    assert!(warns(&both, "summary") && warns(&both, "check --base origin/main") && warns(&alone, "check"));
+    let (both, alone) = (
+        clone("both", "--no-single-branch -b work"),
+        clone("alone", "-b work"),
+    );
+    assert!(
+        warns(&both, "summary")
+            && warns(&both, "check --base origin/main")
+            && warns(&alone, "check")
+    );
     assert!(!warns(&both, "check --base HEAD") && !warns(&clone("default", ""), "check"));
     both.git("fetch -q --deepen 1");
     assert!(!warns(&both, "summary") && !warns(&both, "check --base origin/main"));
@@ -198,7 +254,11 @@ fn a_base_that_is_gone_is_named() {
     let repo = Sandbox::repo(&[("a", "one")]);
     let base = repo.git("rev-parse HEAD");
     repo.run("annotate a:1 -m note");
-    for step in ["commit -q --amend -m other", "reflog expire --expire=now --all", "gc -q --prune=now"] {
+    for step in [
+        "commit -q --amend -m other",
+        "reflog expire --expire=now --all",
+        "gc -q --prune=now",
+    ] {
         repo.git(step);
     }
     repo.refuses("summary", &format!("base {base} no longer exists"));
@@ -210,7 +270,11 @@ fn a_base_that_is_gone_is_named() {
 #[test]
 fn a_reviewed_mark_lapses_only_when_the_content_changes() {
     let repo = Sandbox::repo(&[("a", "one"), ("gone", "soon")]);
-    let reviewed = || repo.json("summary")["summary"]["files_reviewed"].as_u64().unwrap();
+    let reviewed = || {
+        repo.json("summary")["summary"]["files_reviewed"]
+            .as_u64()
+            .unwrap()
+    };
     repo.write("a", numbered(5));
     repo.git("rm -q gone");
     repo.run("reviewed a gone");

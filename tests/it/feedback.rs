@@ -18,12 +18,20 @@ fn the_demo_review_gives_its_figures() {
     let export = repo.json("summary");
     let totals = json!({ "total_annotations": 12, "total_scores": 34, "files_reviewed": 8, "files_total": 20,
                          "files_with_feedback": 14, "average_score": 2.8 });
-    assert_eq!((&export["session"], &export["summary"]), (&json!("export"), &totals));
-    let categories =
-        json!({ "Bug": 3, "Style": 1, "Performance": 2, "Security": 0, "Suggestion": 4, "Question": 1, "Nitpick": 1 });
+    assert_eq!(
+        (&export["session"], &export["summary"]),
+        (&json!("export"), &totals)
+    );
+    let categories = json!({ "Bug": 3, "Style": 1, "Performance": 2, "Security": 0, "Suggestion": 4, "Question": 1, "Nitpick": 1 });
     assert_eq!(export["categories"], categories);
-    assert_eq!(export["severities"], json!({ "Critical": 2, "Major": 3, "Minor": 5, "Info": 2 }));
-    assert_eq!(export["score_distribution"], json!({ "1": 8, "2": 6, "3": 8, "4": 10, "5": 2 }));
+    assert_eq!(
+        export["severities"],
+        json!({ "Critical": 2, "Major": 3, "Minor": 5, "Info": 2 })
+    );
+    assert_eq!(
+        export["score_distribution"],
+        json!({ "1": 8, "2": 6, "3": 8, "4": 10, "5": 2 })
+    );
     assert_eq!(
         export["files"][0],
         json!({ "path": "notes/export/upload.py", "annotations": 3, "scores": 5, "average_score": 2.2 })
@@ -90,8 +98,14 @@ fn bad_input_is_refused_by_name() {
     let repo = changed();
     let id = repo.run("annotate a.rs:1 -m note");
     for (args, reason) in [
-        ("annotate a.rs:10 -m x", "line 10 is past the end of a.rs, which has 9 lines"),
-        ("annotate a.rs:2 --old -m x", "past the end of a.rs in the base"),
+        (
+            "annotate a.rs:10 -m x",
+            "line 10 is past the end of a.rs, which has 9 lines",
+        ),
+        (
+            "annotate a.rs:2 --old -m x",
+            "past the end of a.rs in the base",
+        ),
         ("annotate a.rs:0 -m x", "lines start at 1"),
         ("annotate a.rs:3-2 -m x", "ends before it starts"),
         ("annotate a.rs:x -m x", "\"x\" is not a line number"),
@@ -99,8 +113,14 @@ fn bad_input_is_refused_by_name() {
         ("annotate b.rs -m x", "b.rs does not exist"),
         ("annotate ../a.rs:1 -m x", "outside the workspace"),
         ("annotate a.rs:1 -m ' '", "the comment is empty"),
-        (&format!("annotate a.rs:1 -m {}", "x".repeat(70_000)), "over the limit of 64 KiB"),
-        ("annotate a.rs:1 -m x --category typo", "invalid value 'typo'"),
+        (
+            &format!("annotate a.rs:1 -m {}", "x".repeat(70_000)),
+            "over the limit of 64 KiB",
+        ),
+        (
+            "annotate a.rs:1 -m x --category typo",
+            "invalid value 'typo'",
+        ),
         ("score a.rs:1 9", "a score is 1 to 5, not 9"),
         ("score a.rs:1 -1", "a score is 1 to 5"),
         ("score a.rs 3", "a score needs lines"),
@@ -118,14 +138,20 @@ fn an_annotation_can_be_answered_edited_resolved_deleted_and_restored() {
     let id = repo.run("annotate a.rs:1 -m note");
     repo.run(&format!("edit {id} -m 'two\r\nlines' --category question"));
     repo.run(&format!("reply {id} -m done --addressed --author bo"));
-    assert_eq!(repo.listed("text category status"), ["two\nlines Question addressed"]);
+    assert_eq!(
+        repo.listed("text category status"),
+        ["two\nlines Question addressed"]
+    );
     repo.run(&format!("resolve {id}"));
     repo.run(&format!("reply {id} -m late --addressed"));
     repo.run(&format!("delete {id}"));
     assert_eq!(repo.listed("id"), [""; 0]);
     assert_eq!(repo.run("restore"), id);
     assert_eq!(repo.listed("status"), ["resolved"]);
-    assert_eq!(pick(&repo.json("list")[0]["replies"], "author text"), ["bo done", "ada late"]);
+    assert_eq!(
+        pick(&repo.json("list")[0]["replies"], "author text"),
+        ["bo done", "ada late"]
+    );
     repo.refuses("restore", "no such deletion");
 }
 
@@ -137,7 +163,10 @@ fn scoring_again_replaces_and_zero_clears() {
     for args in ["a.rs:2 1", "a.rs:2 5", "a.rs:4-6 2", "a.rs:5 3"] {
         repo.run(&format!("score {args}"));
     }
-    assert_eq!(scores(), ["a.rs 2 2 5", "a.rs 4 6 2", "a.rs 5 5 3", "b.py 1 1 4"]);
+    assert_eq!(
+        scores(),
+        ["a.rs 2 2 5", "a.rs 4 6 2", "a.rs 5 5 3", "b.py 1 1 4"]
+    );
     repo.write("a.rs", format!("moved down\n{}", numbered(9)));
     repo.run("score a.rs:3 1");
     repo.run("score a.rs:6 0");
@@ -151,7 +180,10 @@ fn the_prompt_has_all_that_an_agent_needs() {
     let minor = repo.run("annotate -m 'Add tests'");
     let critical = repo.run("annotate a.rs:2-3 -m 'Overflows' --category bug --severity critical");
     repo.run(&format!("reply {critical} -m 'Does it?' --author cy"));
-    repo.run(&format!("resolve {}", repo.run("annotate a.rs:1 -m settled")));
+    repo.run(&format!(
+        "resolve {}",
+        repo.run("annotate a.rs:1 -m settled")
+    ));
     repo.run("score a.rs:9 2");
     repo.run("submit --verdict revise -m 'Nearly there.'");
     let base = repo.git("rev-parse --short=7 HEAD");
@@ -162,8 +194,11 @@ fn the_prompt_has_all_that_an_agent_needs() {
         (BINARY, "BINARY"),
         (repo.root.to_str().unwrap(), "ROOT"),
     ];
-    let prompt =
-        varying.iter().fold(repo.run("summary --format prompt"), |prompt, (from, to)| prompt.replace(from, to));
+    let prompt = varying
+        .iter()
+        .fold(repo.run("summary --format prompt"), |prompt, (from, to)| {
+            prompt.replace(from, to)
+        });
     expect![[r#"
         # Review of `main`
 
@@ -245,7 +280,16 @@ fn backticks_cannot_break_the_prompt() {
         if depth == 0 && matches!(event, Event::Start(Tag::Heading { .. })) {
             headings.push(prompt[range].trim());
         }
-        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
     }
-    assert_eq!(headings[1..], ["## Unresolved comments", "### 1. `` `a`.md:1-3 ``", "## Scores", "## How to answer"]);
+    assert_eq!(
+        headings[1..],
+        [
+            "## Unresolved comments",
+            "### 1. `` `a`.md:1-3 ``",
+            "## Scores",
+            "## How to answer"
+        ]
+    );
 }

@@ -4,8 +4,7 @@ use std::fs;
 
 use crate::harness::*;
 
-const BLOCK: &str =
-    "fn retry(limit: u32) -> Outcome {\n    let attempts = count_attempts(limit);\n    give_up_after(attempts)\n}\n";
+const BLOCK: &str = "fn retry(limit: u32) -> Outcome {\n    let attempts = count_attempts(limit);\n    give_up_after(attempts)\n}\n";
 
 fn annotated(sandbox: Sandbox) -> Sandbox {
     sandbox.write("a.rs", numbered(20) + BLOCK);
@@ -16,8 +15,14 @@ fn annotated(sandbox: Sandbox) -> Sandbox {
 #[test]
 fn the_export_sees_an_outside_edit_with_no_refresh() {
     let repo = annotated(Sandbox::repo(&[]));
-    repo.write("a.rs", format!("one\r\ntwo\r\n{}", repo.read("a.rs").replace('\n', "\r\n")));
-    assert_eq!(pick(&repo.json("summary")["comments"], "line code"), ["24 unchanged"]);
+    repo.write(
+        "a.rs",
+        format!("one\r\ntwo\r\n{}", repo.read("a.rs").replace('\n', "\r\n")),
+    );
+    assert_eq!(
+        pick(&repo.json("summary")["comments"], "line code"),
+        ["24 unchanged"]
+    );
 }
 
 #[test]
@@ -27,7 +32,10 @@ fn a_plain_mv_is_followed_whether_or_not_git_knows_the_file() {
         sandbox.run("annotate a.rs -m whole");
         sandbox.write("src/b.rs", format!("// moved\n{}", sandbox.read("a.rs")));
         fs::remove_file(sandbox.root.join("a.rs")).unwrap();
-        assert_eq!(sandbox.listed("text path line code"), ["whole src/b.rs null null", "note src/b.rs 23 unchanged"]);
+        assert_eq!(
+            sandbox.listed("text path line code"),
+            ["whole src/b.rs null null", "note src/b.rs 23 unchanged"]
+        );
     }
 }
 
@@ -55,7 +63,10 @@ fn a_copy_that_was_there_all_along_is_not_taken_for_a_move() {
 #[test]
 fn a_deleted_line_does_not_follow_a_copy_of_the_lines_that_stayed() {
     let repo = annotated(Sandbox::repo(&[]));
-    repo.write("b.rs", BLOCK.replace("count_attempts(limit)", "count_attempts(other)"));
+    repo.write(
+        "b.rs",
+        BLOCK.replace("count_attempts(limit)", "count_attempts(other)"),
+    );
     repo.replace("a.rs", "    let attempts = count_attempts(limit);\n", "");
     assert_eq!(repo.listed("path code"), ["a.rs deleted"]);
 }
@@ -65,7 +76,10 @@ fn deleted_code_is_still_listed_and_comes_back() {
     let repo = annotated(Sandbox::repo(&[]));
     let text = repo.read("a.rs");
     repo.replace("a.rs", BLOCK, "");
-    assert_eq!(repo.listed("line code quote"), ["20 deleted     let attempts = count_attempts(limit);"]);
+    assert_eq!(
+        repo.listed("line code quote"),
+        ["20 deleted     let attempts = count_attempts(limit);"]
+    );
     fs::remove_file(repo.root.join("a.rs")).unwrap();
     assert_eq!(repo.listed("path code"), ["a.rs deleted"]);
     repo.write("a.rs", text);
@@ -79,7 +93,12 @@ fn a_rename_that_a_rebase_brought_in_is_followed() {
     repo.replace("a.rs", "input_1)", "changed)");
     repo.commit();
     repo.run("annotate a.rs:22 -m note");
-    for step in ["switch -q main", "mv a.rs b.rs", "commit -qm rename", "rebase -q main work"] {
+    for step in [
+        "switch -q main",
+        "mv a.rs b.rs",
+        "commit -qm rename",
+        "rebase -q main work",
+    ] {
         repo.git(step);
     }
     assert_eq!(repo.listed("path line code"), ["b.rs 22 unchanged"]);

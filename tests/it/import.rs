@@ -19,28 +19,48 @@ fn feedback(repo: &Sandbox) -> [Value; 2] {
 
 #[test]
 fn export_then_import_keeps_every_comment_reply_and_score() {
-    let texts = ["plain", "two\nlines", "è日本🙂", "\"quoted\" \\ `ticks`", "-->"];
+    let texts = [
+        "plain",
+        "two\nlines",
+        "è日本🙂",
+        "\"quoted\" \\ `ticks`",
+        "-->",
+    ];
     for seed in 0..4 {
         let mut random = fastrand::Rng::with_seed(seed);
         let repo = Sandbox::repo(&[]);
         // Repeated and blank lines, so that a quote alone does not say where it is.
         repo.write(
             "a.rs",
-            (0..30).map(|_| ["}\n", "\n", "return nil;\n", "step();\n"][random.usize(..4)]).collect::<String>(),
+            (0..30)
+                .map(|_| ["}\n", "\n", "return nil;\n", "step();\n"][random.usize(..4)])
+                .collect::<String>(),
         );
         for _ in 0..6 {
             let line = random.u32(1..28);
             let lines = format!("a.rs:{line}-{}", line + random.u32(..3));
-            let (place, text) = (["", "a.rs", &lines, &lines][random.usize(..4)], texts[random.usize(..texts.len())]);
+            let (place, text) = (
+                ["", "a.rs", &lines, &lines][random.usize(..4)],
+                texts[random.usize(..texts.len())],
+            );
             let id = repo.run(&format!("annotate {place} -m '{text}' --severity major"));
-            let action = [format!("reply {id} -m '{text}' --addressed --author bo"), format!("resolve {id}")];
-            action.iter().filter(|_| random.bool()).for_each(|action| _ = repo.run(action));
+            let action = [
+                format!("reply {id} -m '{text}' --addressed --author bo"),
+                format!("resolve {id}"),
+            ];
+            action
+                .iter()
+                .filter(|_| random.bool())
+                .for_each(|action| _ = repo.run(action));
             repo.run(&format!("score {lines} {}", random.u8(1..=5)));
         }
         let colleague = handed_over(&repo);
         colleague.run("import ../review.json");
         assert_eq!(feedback(&colleague), feedback(&repo), "seed {seed}");
-        assert_eq!(colleague.run("import ../review.json"), "Imported 0 annotations, 0 replies and 0 scores.");
+        assert_eq!(
+            colleague.run("import ../review.json"),
+            "Imported 0 annotations, 0 replies and 0 scores."
+        );
     }
 }
 
@@ -56,7 +76,10 @@ fn comments_find_their_code_again_by_its_quote() {
     let colleague = handed_over(&repo);
     colleague.write("a.rs", format!("one\ntwo\n{}", colleague.read("a.rs")));
     colleague.run("import ../review.json");
-    assert_eq!(colleague.listed("text code"), ["3 unchanged", "10 edited", "17 deleted"]);
+    assert_eq!(
+        colleague.listed("text code"),
+        ["3 unchanged", "10 edited", "17 deleted"]
+    );
     assert_eq!(colleague.listed("line")[..2], ["5", "12"]);
 }
 
@@ -70,9 +93,17 @@ fn a_bad_entry_is_named_and_nothing_is_imported() {
     let (export, colleague) = (repo.json("summary"), handed_over(&repo));
     for (pointer, value, reason) in [
         ("/comments/1/category", json!("Typo"), "comments[1]"),
-        ("/comments/1/path", json!("../outside"), "outside the workspace"),
+        (
+            "/comments/1/path",
+            json!("../outside"),
+            "outside the workspace",
+        ),
         ("/comments/1/text", json!(""), "the comment is empty"),
-        ("/comments/1/id", export["comments"][0]["id"].clone(), "also that of comments[0]"),
+        (
+            "/comments/1/id",
+            export["comments"][0]["id"].clone(),
+            "also that of comments[0]",
+        ),
         ("/scores/0/score", json!(9), "scores[0]"),
         ("/version", json!(99), "version 99"),
         ("", json!([]), "not an export"),
@@ -85,6 +116,12 @@ fn a_bad_entry_is_named_and_nothing_is_imported() {
     colleague.refuses("import /dev/zero", "over the limit of 64 MiB");
     assert!(!colleague.store().exists());
 
-    colleague.write("../review.json", format!("\u{feff}{export:#}").replace('\n', "\r\n"));
-    assert_eq!(colleague.run("import ../review.json"), "Imported 2 annotations, 0 replies and 1 score.");
+    colleague.write(
+        "../review.json",
+        format!("\u{feff}{export:#}").replace('\n', "\r\n"),
+    );
+    assert_eq!(
+        colleague.run("import ../review.json"),
+        "Imported 2 annotations, 0 replies and 1 score."
+    );
 }

@@ -11,7 +11,10 @@ const MARKED: &str = "x = 1\n# REVIEW: here\n";
 #[test]
 fn the_three_formats_give_the_same_comments() {
     let folder = Sandbox::folder();
-    folder.write("docs/spec.md", "# Goals\nRetry.\n<!-- REVIEW(@bo, bug, major): How often? -->\n");
+    folder.write(
+        "docs/spec.md",
+        "# Goals\nRetry.\n<!-- REVIEW(@bo, bug, major): How often? -->\n",
+    );
     folder.write("è.py", "x = 1  # REVIEW(@ada, resolved): 日本\n");
     expect![[r#"
         docs/spec.md
@@ -53,7 +56,10 @@ fn the_three_formats_give_the_same_comments() {
 #[test]
 fn filters_and_paths_narrow_the_list() {
     let repo = Sandbox::repo(&[("old/a.py", "# REVIEW(@Ada): mine\n")]);
-    repo.write("new.py", "# REVIEW(@bo, addressed): claimed\n# REVIEW(@bo, resolved): done\n");
+    repo.write(
+        "new.py",
+        "# REVIEW(@bo, addressed): claimed\n# REVIEW(@bo, resolved): done\n",
+    );
     let texts = |args: &str| pick(&repo.json(args), "text");
     assert_eq!(texts("list --filter mine"), ["mine"]);
     assert_eq!(texts("list --filter mine --author bo"), ["claimed", "done"]);
@@ -61,7 +67,10 @@ fn filters_and_paths_narrow_the_list() {
     assert_eq!(texts("list --filter addressed"), ["claimed"]);
     assert_eq!(texts("list --scope review"), ["claimed", "done"]);
     assert_eq!(texts("-C old list . a.py"), ["mine"]);
-    assert!(repo.run("-C old list --format quickfix").starts_with("../new.py:1:3: "));
+    assert!(
+        repo.run("-C old list --format quickfix")
+            .starts_with("../new.py:1:3: ")
+    );
     repo.refuses("list missing", "missing does not exist");
     repo.refuses("list ..", "outside the workspace");
 }
@@ -85,14 +94,20 @@ fn a_changed_file_is_left_out_by_dot_ignore_but_not_by_gitignore() {
     repo.write(".gitignore", "build/\n");
     repo.write("fixtures/a.py", MARKED);
     repo.write("build/a.py", MARKED);
-    assert_eq!(pick(&repo.json("list --scope review"), "path"), ["build/a.py"]);
+    assert_eq!(
+        pick(&repo.json("list --scope review"), "path"),
+        ["build/a.py"]
+    );
 }
 
 #[test]
 fn a_marker_is_found_wherever_a_read_ends_and_not_in_a_nested_work_tree() {
     let repo = Sandbox::repo(&[]);
     for offset in 65_525..65_540 {
-        repo.write(&format!("{offset}.py"), "\n".repeat(offset) + "# REVIEW: here\n");
+        repo.write(
+            &format!("{offset}.py"),
+            "\n".repeat(offset) + "# REVIEW: here\n",
+        );
     }
     repo.git("worktree add -q nested");
     repo.write("nested/deep/a.py", MARKED);
@@ -102,26 +117,56 @@ fn a_marker_is_found_wherever_a_read_ends_and_not_in_a_nested_work_tree() {
 #[test]
 fn odd_files_cause_no_error_and_no_stall() {
     let folder = Sandbox::folder();
-    folder.write("long.js", format!("let a = '{}';\n// REVIEW: after a long line\n", "x".repeat(5 << 20)));
+    folder.write(
+        "long.js",
+        format!(
+            "let a = '{}';\n// REVIEW: after a long line\n",
+            "x".repeat(5 << 20)
+        ),
+    );
     folder.write("latin1.py", b"x = '\xe9'\n# REVIEW: caf\xe9\n");
     folder.write(
         "wide.py",
-        [0xfeff].into_iter().chain(MARKED.encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        [0xfeff]
+            .into_iter()
+            .chain(MARKED.encode_utf16())
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
     folder.write("huge.py", MARKED.repeat(1 << 20));
     symlink("loop", folder.root.join("loop")).unwrap();
     symlink(".", folder.root.join("again")).unwrap();
-    assert!(folder.program("mkfifo").arg("pipe.py").status().unwrap().success());
+    assert!(
+        folder
+            .program("mkfifo")
+            .arg("pipe.py")
+            .status()
+            .unwrap()
+            .success()
+    );
 
-    assert_eq!(folder.listed("path text"), ["latin1.py caf\u{fffd}", "long.js after a long line", "wide.py here"]);
+    assert_eq!(
+        folder.listed("path text"),
+        [
+            "latin1.py caf\u{fffd}",
+            "long.js after a long line",
+            "wide.py here"
+        ]
+    );
     assert_eq!(
         String::from_utf8_lossy(&folder.output("list").stderr),
         "warning: 1 file skipped, over 16 MiB: huge.py\n"
     );
     assert_eq!(folder.run("list pipe.py"), "");
-    folder.refuses("annotate pipe.py:1 -m note", "pipe.py is not a regular file");
+    folder.refuses(
+        "annotate pipe.py:1 -m note",
+        "pipe.py is not a regular file",
+    );
     folder.refuses("annotate huge.py:1 -m note", "over the limit of 16 MiB");
-    folder.refuses(&format!("resolve {}", folder.listed("id")[2]), "wide.py is UTF-16");
+    folder.refuses(
+        &format!("resolve {}", folder.listed("id")[2]),
+        "wide.py is UTF-16",
+    );
 }
 
 #[test]
@@ -130,7 +175,8 @@ fn a_marker_is_changed_in_place_and_nothing_else_is() {
     let file = |marker: &str| format!("\u{feff}run()\r\n{marker}end()");
     folder.write("a.py", file("# REVIEW(@bo, ticket=7): why?\r\n"));
     std::fs::set_permissions(folder.root.join("a.py"), PermissionsExt::from_mode(0o751)).unwrap();
-    let act = |verb: &str, rest: &str| folder.run(&format!("{verb} {} {rest}", folder.listed("id")[0]));
+    let act =
+        |verb: &str, rest: &str| folder.run(&format!("{verb} {} {rest}", folder.listed("id")[0]));
 
     act("reply", "-m because --addressed --author cy");
     assert_eq!(
@@ -139,11 +185,21 @@ fn a_marker_is_changed_in_place_and_nothing_else_is() {
     );
     act("reopen", "");
     act("edit", "-m 'why not?' --severity MAJOR");
-    assert_eq!(folder.listed("text severity status"), ["why not? Major open"]);
+    assert_eq!(
+        folder.listed("text severity status"),
+        ["why not? Major open"]
+    );
     act("resolve", "");
     assert_eq!(folder.run("clean"), "Removed 1 resolved marker.");
     assert_eq!(folder.read("a.py"), file(""));
-    assert_eq!(std::fs::metadata(folder.root.join("a.py")).unwrap().permissions().mode() & 0o777, 0o751);
+    assert_eq!(
+        std::fs::metadata(folder.root.join("a.py"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o751
+    );
 }
 
 #[test]
@@ -158,7 +214,12 @@ fn a_marker_that_changed_since_it_was_listed_is_refused() {
 #[test]
 fn edits_to_one_file_at_once_all_land() {
     let folder = Sandbox::folder();
-    folder.write("a.py", (0..8).map(|n| format!("x = {n}\n# REVIEW: {n}\n")).collect::<String>());
+    folder.write(
+        "a.py",
+        (0..8)
+            .map(|n| format!("x = {n}\n# REVIEW: {n}\n"))
+            .collect::<String>(),
+    );
     std::thread::scope(|scope| {
         for id in folder.listed("id") {
             let folder = &folder;

@@ -9,12 +9,23 @@ fn the_tools_have_schemas_and_hints_and_none_resolves() {
     let tools = Agent::connect(&Sandbox::folder()).request("tools/list", json!({}));
     assert!(!tools.to_string().contains("uint"));
     let describe = |tool: &Value| {
-        assert!(tool["inputSchema"]["type"] == "object" && tool["outputSchema"]["type"] == "object", "{tool}");
-        format!("{} {} {}", tool["name"], tool["annotations"]["readOnlyHint"], tool["inputSchema"]["required"])
-            .replace('"', "")
+        assert!(
+            tool["inputSchema"]["type"] == "object" && tool["outputSchema"]["type"] == "object",
+            "{tool}"
+        );
+        format!(
+            "{} {} {}",
+            tool["name"], tool["annotations"]["readOnlyHint"], tool["inputSchema"]["required"]
+        )
+        .replace('"', "")
     };
     assert_eq!(
-        tools["tools"].as_array().unwrap().iter().map(describe).collect::<Vec<_>>(),
+        tools["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>(),
         [
             "annotate false [text]",
             "get_summary true null",
@@ -33,39 +44,95 @@ fn an_agent_reads_answers_and_comments_under_its_own_name() {
     repo.run("submit --verdict revise -m 'Go on.'");
     let mut agent = Agent::connect(&repo);
 
-    let listed = agent.request("tools/call", json!({ "name": "list_comments" }))["structuredContent"].clone();
+    let listed =
+        agent.request("tools/call", json!({ "name": "list_comments" }))["structuredContent"]
+            .clone();
     assert_eq!(listed["comments"], repo.json("list"));
     for id in pick(&listed["comments"], "id") {
         assert_eq!(
-            agent.call("reply", json!({ "id": id, "text": "done", "addressed": true })).unwrap()["status"],
+            agent
+                .call(
+                    "reply",
+                    json!({ "id": id, "text": "done", "addressed": true })
+                )
+                .unwrap()["status"],
             "addressed"
         );
         assert_eq!(
-            pick(&agent.call("show_comment", json!({ "id": id })).unwrap()["replies"], "author text"),
+            pick(
+                &agent.call("show_comment", json!({ "id": id })).unwrap()["replies"],
+                "author text"
+            ),
             ["builder done"]
         );
     }
-    agent.call("annotate", json!({ "path": "a.py", "line": 1, "text": "mine", "category": "question" })).unwrap();
+    agent
+        .call(
+            "annotate",
+            json!({ "path": "a.py", "line": 1, "text": "mine", "category": "question" }),
+        )
+        .unwrap();
     assert_eq!(
-        pick(&agent.call("list_comments", json!({ "filter": "mine" })).unwrap()["comments"], "author category"),
+        pick(
+            &agent
+                .call("list_comments", json!({ "filter": "mine" }))
+                .unwrap()["comments"],
+            "author category"
+        ),
         ["builder Question"]
     );
-    assert_eq!(agent.call("list_comments", json!({ "severity": "Major" })).unwrap()["total"], 1);
+    assert_eq!(
+        agent
+            .call("list_comments", json!({ "severity": "Major" }))
+            .unwrap()["total"],
+        1
+    );
     let summary = agent.call("get_summary", json!({})).unwrap();
-    assert_eq!(pick(&json!([summary]), "round verdict message unresolved"), ["2 revise Go on. 3"]);
+    assert_eq!(
+        pick(&json!([summary]), "round verdict message unresolved"),
+        ["2 revise Go on. 3"]
+    );
 }
 
 #[test]
 fn a_mistake_is_a_tool_error_that_says_what_to_do() {
     let mut agent = Agent::connect(&Sandbox::repo(&[("a.py", "x = 1\n")]));
     for (tool, arguments, reason) in [
-        ("show_comment", json!({ "id": "nonsense" }), "call list_comments"),
-        ("reply", json!({ "id": "nonsense", "text": "done" }), "call list_comments"),
-        ("annotate", json!({ "path": "a.py", "line": 2, "text": "x" }), "past the end"),
-        ("annotate", json!({ "path": "../a.py", "text": "x" }), "outside the workspace"),
-        ("annotate", json!({ "line": 1, "text": "x" }), "needs a `path`"),
-        ("list_comments", json!({ "path": "typo.py" }), "typo.py does not exist"),
-        ("list_comments", json!({ "scope": "file" }), "review, workspace"),
+        (
+            "show_comment",
+            json!({ "id": "nonsense" }),
+            "call list_comments",
+        ),
+        (
+            "reply",
+            json!({ "id": "nonsense", "text": "done" }),
+            "call list_comments",
+        ),
+        (
+            "annotate",
+            json!({ "path": "a.py", "line": 2, "text": "x" }),
+            "past the end",
+        ),
+        (
+            "annotate",
+            json!({ "path": "../a.py", "text": "x" }),
+            "outside the workspace",
+        ),
+        (
+            "annotate",
+            json!({ "line": 1, "text": "x" }),
+            "needs a `path`",
+        ),
+        (
+            "list_comments",
+            json!({ "path": "typo.py" }),
+            "typo.py does not exist",
+        ),
+        (
+            "list_comments",
+            json!({ "scope": "file" }),
+            "review, workspace",
+        ),
         ("list_comments", json!({ "filter": "typo" }), "unresolved"),
     ] {
         let error = agent.call(tool, arguments).unwrap_err();
@@ -78,16 +145,27 @@ fn a_large_review_comes_in_pages() {
     let folder = Sandbox::folder();
     folder.write(
         "a.py",
-        (0..150).map(|n| format!("x = {n}\n# REVIEW: {n} {}\n", "word ".repeat(n * 9))).collect::<String>(),
+        (0..150)
+            .map(|n| format!("x = {n}\n# REVIEW: {n} {}\n", "word ".repeat(n * 9)))
+            .collect::<String>(),
     );
     let (mut agent, mut offset, mut ids) = (Agent::connect(&folder), json!(0), Vec::new());
     while !offset.is_null() {
-        let page = agent.call("list_comments", json!({ "offset": offset, "limit": 1000 })).unwrap();
+        let page = agent
+            .call("list_comments", json!({ "offset": offset, "limit": 1000 }))
+            .unwrap();
         assert!(page.to_string().len() < 40_000);
         ids.extend(pick(&page["comments"], "id"));
         offset = page["next_offset"].clone();
     }
     assert_eq!(ids, folder.listed("id"));
     let id = folder.run("annotate a.py:1-300 -m all");
-    assert!(agent.call("show_comment", json!({ "id": id })).unwrap().to_string().len() < 40_000);
+    assert!(
+        agent
+            .call("show_comment", json!({ "id": id }))
+            .unwrap()
+            .to_string()
+            .len()
+            < 40_000
+    );
 }

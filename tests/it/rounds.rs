@@ -20,7 +20,11 @@ fn an_id_from_round_one_is_the_same_comment_in_round_three() {
     repo.write("a.rs", format!("a\nb\nc\n{}", repo.read("a.rs")));
     repo.run("submit --verdict revise");
     repo.write("a.rs", format!("d\ne\n{}", repo.read("a.rs")));
-    repo.replace("a.rs", "compute_10(input_10)", "compute_10(input_10, limit)");
+    repo.replace(
+        "a.rs",
+        "compute_10(input_10)",
+        "compute_10(input_10, limit)",
+    );
     repo.run(&format!("reply {id} -m done --addressed --author bo"));
     expect![[r#"
         ID  a.rs:15  @ada  Suggestion  Minor  addressed, code edited
@@ -52,14 +56,22 @@ fn an_id_from_round_one_is_the_same_comment_in_round_three() {
 #[test]
 fn a_claim_on_unchanged_code_is_flagged() {
     let repo = changed();
-    repo.write("b.py", "x = 1\n# REVIEW(@ada): false\ny = compute(2)\n# REVIEW(@ada): true\n");
+    repo.write(
+        "b.py",
+        "x = 1\n# REVIEW(@ada): false\ny = compute(2)\n# REVIEW(@ada): true\n",
+    );
     repo.run("annotate a.rs:1 -m note");
     repo.run("submit --verdict revise");
-    repo.listed("id").iter().for_each(|id| _ = repo.run(&format!("reply {id} -m done --addressed")));
+    repo.listed("id")
+        .iter()
+        .for_each(|id| _ = repo.run(&format!("reply {id} -m done --addressed")));
     repo.replace("b.py", "compute(2)", "compute(3)");
     let expected = ["note unchanged", "false unchanged", "true null"];
     assert_eq!(repo.listed("text flag"), expected);
-    assert!(repo.run("list").contains("(addressed, code unchanged) note"));
+    assert!(
+        repo.run("list")
+            .contains("(addressed, code unchanged) note")
+    );
     repo.run("submit --verdict revise");
     assert_eq!(repo.listed("text flag"), expected);
 }
@@ -72,7 +84,10 @@ fn a_claim_after_a_reopen_is_judged_against_the_code_that_was_turned_down() {
         let id = repo.run("annotate a.rs:10 -m note");
         let claim = || {
             repo.run(&format!("reply {id} -m done --addressed"));
-            assert_eq!(repo.json(&format!("show {id}"))["flag"], repo.json("list")[0]["flag"]);
+            assert_eq!(
+                repo.json(&format!("show {id}"))["flag"],
+                repo.json("list")[0]["flag"]
+            );
             repo.listed("flag")
         };
         repo.run("submit --verdict revise");
@@ -82,7 +97,10 @@ fn a_claim_after_a_reopen_is_judged_against_the_code_that_was_turned_down() {
         repo.run("submit --verdict revise");
         assert_eq!(claim(), ["unchanged"]);
         repo.write("a.rs", numbered(20).replace("input_10", "input_10, right"));
-        assert_eq!(repo.listed("flag code quote"), [format!("null edited {}", line.trim())]);
+        assert_eq!(
+            repo.listed("flag code quote"),
+            [format!("null edited {}", line.trim())]
+        );
     }
 }
 
@@ -104,32 +122,60 @@ fn a_marker_first_seen_addressed_has_nothing_to_be_judged_against_until_it_is_re
 #[test]
 fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
     let repo = changed();
-    repo.write("b.py", "y = compute(x)\n# REVIEW(@ada): guard\nif y:\n    publish(y)\n");
+    repo.write(
+        "b.py",
+        "y = compute(x)\n# REVIEW(@ada): guard\nif y:\n    publish(y)\n",
+    );
     repo.run("annotate b.py:4 -m always");
     repo.run("submit --verdict revise");
-    repo.write("b.py", "assert x\ny = compute(x)\n# REVIEW(@ada): guard\nlog(y)\npublish(y)\n");
+    repo.write(
+        "b.py",
+        "assert x\ny = compute(x)\n# REVIEW(@ada): guard\nlog(y)\npublish(y)\n",
+    );
     let signed = |id: &String| {
         repo.run(&format!("reply {id} -m done --addressed"));
-        assert_eq!(pick(&vec![repo.json(&format!("show {id}"))].into(), "flag diff"), ["unchanged null"]);
+        assert_eq!(
+            pick(&vec![repo.json(&format!("show {id}"))].into(), "flag diff"),
+            ["unchanged null"]
+        );
         let shown = repo.run(&format!("show {id}"));
-        shown.lines().filter_map(|line| Some(line.split_once(" + ")?.1)).collect::<Vec<_>>().join("; ")
+        shown
+            .lines()
+            .filter_map(|line| Some(line.split_once(" + ")?.1))
+            .collect::<Vec<_>>()
+            .join("; ")
     };
     let signed: Vec<_> = repo.listed("id").iter().map(signed).collect();
-    assert_eq!(signed, ["assert x; log(y); publish(y)", "# REVIEW(@ada, reply): done; log(y); publish(y)"]);
+    assert_eq!(
+        signed,
+        [
+            "assert x; log(y); publish(y)",
+            "# REVIEW(@ada, reply): done; log(y); publish(y)"
+        ]
+    );
 }
 
 #[test]
 fn markers_are_still_checked_once_their_file_is_renamed() {
     let code = "x = compute(1)\ny = compute(2)\n";
     for repo in [Sandbox::repo(&[("a.py", code)]), Sandbox::repo(&[])] {
-        repo.write("a.py", "x = compute(1)\n# REVIEW(@ada): dropped\ny = compute(2)\n# REVIEW(@ada): claimed\n");
+        repo.write(
+            "a.py",
+            "x = compute(1)\n# REVIEW(@ada): dropped\ny = compute(2)\n# REVIEW(@ada): claimed\n",
+        );
         repo.commit();
         repo.run("start --base HEAD~");
         repo.run("submit --verdict revise");
         repo.git("mv a.py z.py");
         repo.replace("z.py", "# REVIEW(@ada): dropped\n", "");
-        repo.run(&format!("reply {} -m done --addressed", repo.listed("id")[1]));
-        assert_eq!(repo.listed("path text flag"), ["z.py dropped vanished", "z.py claimed unchanged"]);
+        repo.run(&format!(
+            "reply {} -m done --addressed",
+            repo.listed("id")[1]
+        ));
+        assert_eq!(
+            repo.listed("path text flag"),
+            ["z.py dropped vanished", "z.py claimed unchanged"]
+        );
         repo.run(&format!("resolve {}", repo.listed("id")[0]));
         assert_eq!(repo.listed("text flag"), ["claimed unchanged"]);
         repo.run("submit --verdict revise");
@@ -142,14 +188,22 @@ fn markers_are_still_checked_once_their_file_is_renamed() {
 fn a_marker_that_vanished_from_unchanged_code_is_flagged() {
     let repo = changed();
     let marked = |name: &str| format!("{name} = compute(1)\n# REVIEW(@ada): {name}\n");
-    repo.write("b.py", ["dropped", "fixed", "reworded", "deleted", "cleaned"].map(marked).concat());
+    repo.write(
+        "b.py",
+        ["dropped", "fixed", "reworded", "deleted", "cleaned"]
+            .map(marked)
+            .concat(),
+    );
     repo.run("submit --verdict revise");
     let ids = repo.listed("id");
     repo.run(&format!("delete {}", ids[3]));
     repo.run(&format!("resolve {}", ids[4]));
     repo.run("clean");
     repo.write("b.py", "dropped = compute(1)\nfixed = compute(2)\nreworded = compute(1)\n# REVIEW(@ada): anew\ndeleted = compute(1)\ncleaned = compute(1)\n");
-    assert_eq!(repo.listed("text line flag"), ["dropped 1 vanished", "anew 4 null"]);
+    assert_eq!(
+        repo.listed("text line flag"),
+        ["dropped 1 vanished", "anew 4 null"]
+    );
     assert_eq!(repo.json("summary")["summary"]["total_annotations"], 1);
 
     repo.run(&format!("reopen {}", ids[0]));
@@ -162,12 +216,14 @@ fn a_marker_that_vanished_from_unchanged_code_is_flagged() {
 #[test]
 fn the_trend_counts_each_round_and_keeps_its_scores() {
     let repo = changed();
-    let ids = ["critical", "minor"].map(|severity| repo.run(&format!("annotate a.rs:1 -m note --severity {severity}")));
+    let ids = ["critical", "minor"]
+        .map(|severity| repo.run(&format!("annotate a.rs:1 -m note --severity {severity}")));
     repo.run("score a.rs:5 1");
     repo.run("score a.rs:6 4");
     repo.run("submit --verdict reject");
     repo.replace("a.rs", "input_5", "checked_input");
-    ids.iter().for_each(|id| _ = repo.run(&format!("resolve {id}")));
+    ids.iter()
+        .for_each(|id| _ = repo.run(&format!("resolve {id}")));
     repo.write("b.py", "# REVIEW(major): new\n");
     repo.run("submit --verdict revise");
     repo.run(&format!("reopen {}", ids[0]));
@@ -180,7 +236,10 @@ fn the_trend_counts_each_round_and_keeps_its_scores() {
     let rounds = repo.json("rounds");
     assert_eq!(pick(&rounds, "round verdict"), ["1 reject", "2 revise"]);
     assert_eq!(
-        (&rounds[0]["summary"]["total_scores"], &repo.json("summary")["summary"]["total_scores"]),
+        (
+            &rounds[0]["summary"]["total_scores"],
+            &repo.json("summary")["summary"]["total_scores"]
+        ),
         (&2.into(), &1.into())
     );
 }
@@ -199,11 +258,23 @@ fn accept_closes_the_review_and_what_it_saw_counts_as_reviewed() {
     repo.run("annotate b.rs:1 -m anew");
     let export = repo.json("summary");
     assert_eq!(pick(&export["comments"], "text round"), ["anew 1"]);
-    assert_eq!((&export["summary"]["files_reviewed"], &export["summary"]["files_total"]), (&1.into(), &2.into()));
-    assert_eq!(pick(&repo.json("list --review 1"), "text"), ["left"]);
-    assert_eq!(pick(&repo.json("rounds --review 1"), "verdict message"), ["accept Good."]);
     assert_eq!(
-        repo.run("reviews").lines().map(|line| &line[..16]).collect::<Vec<_>>(),
+        (
+            &export["summary"]["files_reviewed"],
+            &export["summary"]["files_total"]
+        ),
+        (&1.into(), &2.into())
+    );
+    assert_eq!(pick(&repo.json("list --review 1"), "text"), ["left"]);
+    assert_eq!(
+        pick(&repo.json("rounds --review 1"), "verdict message"),
+        ["accept Good."]
+    );
+    assert_eq!(
+        repo.run("reviews")
+            .lines()
+            .map(|line| &line[..16])
+            .collect::<Vec<_>>(),
         ["1  main  closed ", "2  main  current"]
     );
 }
@@ -234,7 +305,9 @@ fn in_a_fresh_checkout_check_sees_only_markers_and_says_so() {
     let output = repo.at("../ci").output("check --base origin/main");
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(
-        output.status.code() == Some(1) && printed.contains("left in") && printed.contains("Only markers"),
+        output.status.code() == Some(1)
+            && printed.contains("left in")
+            && printed.contains("Only markers"),
         "{printed}"
     );
 }
@@ -252,14 +325,21 @@ fn wait_blocks_until_the_next_submit() {
         waiting.try_wait().unwrap().ok_or("still waiting".into())
     });
     let prompt = String::from_utf8(waiting.wait_with_output().unwrap().stdout).unwrap();
-    assert!(prompt.contains("> again") && prompt.contains("> first"), "{prompt}");
+    assert!(
+        prompt.contains("> again") && prompt.contains("> first"),
+        "{prompt}"
+    );
 }
 
 #[test]
 fn wait_returns_at_once_if_a_later_round_exists() {
     let repo = changed();
     let verdict = |after: u32| {
-        let prompt = String::from_utf8(repo.output(&format!("wait --after {after} --timeout 0")).stdout).unwrap();
+        let prompt = String::from_utf8(
+            repo.output(&format!("wait --after {after} --timeout 0"))
+                .stdout,
+        )
+        .unwrap();
         prompt.split("**").nth(1).map(String::from)
     };
     repo.run("submit --verdict revise");
@@ -268,7 +348,10 @@ fn wait_returns_at_once_if_a_later_round_exists() {
     assert_eq!([verdict(1), verdict(2)], [Some("accept".into()), None]);
     assert_eq!(verdict(0), Some("accept".into()));
     repo.write("a.rs", "new work\n");
-    assert_eq!((verdict(0), &repo.json("summary")["verdict"]), (None, &serde_json::Value::Null));
+    assert_eq!(
+        (verdict(0), &repo.json("summary")["verdict"]),
+        (None, &serde_json::Value::Null)
+    );
     repo.run("submit --verdict reject");
     assert_eq!([verdict(2), verdict(1)], [Some("reject".into()), None]);
 }

@@ -22,7 +22,9 @@ fn annotated() -> Sandbox {
 fn count(repo: &Sandbox, table: &str) -> u32 {
     Connection::open(repo.store())
         .unwrap()
-        .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
+        .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+            row.get(0)
+        })
         .unwrap()
 }
 
@@ -36,39 +38,81 @@ fn eight_writers_and_five_hundred_kills_lose_no_acknowledged_write() {
         // Kills are spread over the time that a write takes on this machine, under this load.
         let mut span = started.elapsed();
         while kills.load(Ordering::Relaxed) < 500 {
-            let mut writer = repo.command("annotate a.rs:2 -m next").stdout(Stdio::piped()).spawn().unwrap();
+            let mut writer = repo
+                .command("annotate a.rs:2 -m next")
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap();
             std::thread::sleep(span.mul_f64(random.f64()));
             writer.kill().unwrap();
             let output = writer.wait_with_output().unwrap();
-            assert!(matches!(output.status.code(), None | Some(0)), "{}", output.status);
-            kills.fetch_add(usize::from(output.status.code().is_none()), Ordering::Relaxed);
+            assert!(
+                matches!(output.status.code(), None | Some(0)),
+                "{}",
+                output.status
+            );
+            kills.fetch_add(
+                usize::from(output.status.code().is_none()),
+                Ordering::Relaxed,
+            );
             span = span.mul_f64(if output.status.success() { 0.9 } else { 1.05 });
-            acknowledged.extend(String::from_utf8(output.stdout).unwrap().lines().map(String::from));
+            acknowledged.extend(
+                String::from_utf8(output.stdout)
+                    .unwrap()
+                    .lines()
+                    .map(String::from),
+            );
         }
         acknowledged
     };
     let acknowledged = std::thread::scope(|scope| {
-        let writers: Vec<_> = (0..8).map(|seed| scope.spawn(move || write(seed))).collect();
-        writers.into_iter().flat_map(|writer| writer.join().unwrap()).collect::<Vec<_>>()
+        let writers: Vec<_> = (0..8)
+            .map(|seed| scope.spawn(move || write(seed)))
+            .collect();
+        writers
+            .into_iter()
+            .flat_map(|writer| writer.join().unwrap())
+            .collect::<Vec<_>>()
     });
     let stored = repo.listed("id");
     assert!(acknowledged.len() > 8 && acknowledged.iter().all(|id| stored.contains(id)));
-    assert_eq!((count(&repo, "reviews"), count(&repo, "pragma_integrity_check WHERE integrity_check != 'ok'")), (1, 0));
+    assert_eq!(
+        (
+            count(&repo, "reviews"),
+            count(
+                &repo,
+                "pragma_integrity_check WHERE integrity_check != 'ok'"
+            )
+        ),
+        (1, 0)
+    );
 }
 
 #[test]
 fn a_corrupt_or_newer_store_is_left_untouched_and_markers_keep_working() {
     let garbage = |repo: &Sandbox| fs::write(repo.store(), "not a database ".repeat(99)).unwrap();
     let empty = |repo: &Sandbox| fs::write(repo.store(), "").unwrap();
-    let newer =
-        |repo: &Sandbox| Connection::open(repo.store()).unwrap().pragma_update(None, "user_version", 99).unwrap();
-    for (damage, reason) in
-        [(garbage as fn(&Sandbox), "is corrupt"), (empty, "is corrupt"), (newer, "newer review-summary")]
-    {
+    let newer = |repo: &Sandbox| {
+        Connection::open(repo.store())
+            .unwrap()
+            .pragma_update(None, "user_version", 99)
+            .unwrap()
+    };
+    for (damage, reason) in [
+        (garbage as fn(&Sandbox), "is corrupt"),
+        (empty, "is corrupt"),
+        (newer, "newer review-summary"),
+    ] {
         let repo = annotated();
         damage(&repo);
         let before = fs::read(repo.store()).unwrap();
-        for args in ["summary", "annotate -m more", "check", "submit --verdict accept", "show unknown"] {
+        for args in [
+            "summary",
+            "annotate -m more",
+            "check",
+            "submit --verdict accept",
+            "show unknown",
+        ] {
             repo.refuses(args, reason);
         }
         assert!(String::from_utf8_lossy(&repo.output("list").stderr).contains(reason));
@@ -84,8 +128,16 @@ fn a_read_only_git_folder_can_be_read_and_a_write_names_the_remedy() {
         let expected = repo.run("list");
         repo.git("config --global safe.directory '*'");
         fs::copy(BINARY, repo.home.join("binary")).unwrap();
-        let chmod =
-            |mode: &str, path| assert!(repo.program("chmod").args(["-R", mode]).arg(path).status().unwrap().success());
+        let chmod = |mode: &str, path| {
+            assert!(
+                repo.program("chmod")
+                    .args(["-R", mode])
+                    .arg(path)
+                    .status()
+                    .unwrap()
+                    .success()
+            )
+        };
         chmod("a+rX", repo.home.clone());
         chmod("a-w", repo.root.join(".git"));
         let run = |args: &[&str]| {
@@ -98,12 +150,23 @@ fn a_read_only_git_folder_can_be_read_and_a_write_names_the_remedy() {
             // Another test's fork can hold the fresh copy open for a moment.
             eventually(|| command.output().map_err(|error| error.to_string()))
         };
-        let (list, summary, write) = (run(&["list"]), run(&["summary"]), run(&["annotate", "-m", "more"]));
+        let (list, summary, write) = (
+            run(&["list"]),
+            run(&["summary"]),
+            run(&["annotate", "-m", "more"]),
+        );
         chmod("u+w", repo.root.join(".git"));
-        assert_eq!((String::from_utf8_lossy(&list.stdout).trim_end(), &list.stderr[..]), (&*expected, &b""[..]));
+        assert_eq!(
+            (
+                String::from_utf8_lossy(&list.stdout).trim_end(),
+                &list.stderr[..]
+            ),
+            (&*expected, &b""[..])
+        );
         assert!(summary.status.success());
         assert!(
-            write.status.code() == Some(2) && String::from_utf8_lossy(&write.stderr).contains("use the MCP server"),
+            write.status.code() == Some(2)
+                && String::from_utf8_lossy(&write.stderr).contains("use the MCP server"),
             "{write:?}"
         );
     }
@@ -114,9 +177,14 @@ fn a_write_that_does_not_fit_gives_a_clear_error_and_loses_nothing() {
     let repo = annotated();
     repo.write("big.rs", numbered(50_000));
     let capped = "trap '' XFSZ; ulimit -f 500; exec \"$0\" annotate big.rs:1 -m more";
-    let output = repo.program("sh").args(["-c", capped, BINARY]).output().unwrap();
+    let output = repo
+        .program("sh")
+        .args(["-c", capped, BINARY])
+        .output()
+        .unwrap();
     assert!(
-        output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("disk full"),
+        output.status.code() == Some(2)
+            && String::from_utf8_lossy(&output.stderr).contains("disk full"),
         "{output:?}"
     );
     assert_eq!(repo.listed("text"), ["note", "marker"]);
@@ -152,9 +220,13 @@ fn filled() -> Sandbox {
     repo.write("a.rs", numbered(6));
     let id = repo.run("annotate a.rs:2 -m line --category bug --severity critical");
     let whole = repo.run("annotate a.rs -m file --category question");
-    for args in
-        ["annotate a.rs:4-5 -m range", "annotate -m review", "score a.rs:1 5", "score a.rs:3-4 2", "reviewed b.py"]
-    {
+    for args in [
+        "annotate a.rs:4-5 -m range",
+        "annotate -m review",
+        "score a.rs:1 5",
+        "score a.rs:3-4 2",
+        "reviewed b.py",
+    ] {
         repo.run(args);
     }
     repo.run("submit --verdict reject -m first");
@@ -164,8 +236,14 @@ fn filled() -> Sandbox {
     repo.run(&format!("resolve {whole}"));
     repo.run("submit --verdict revise -m second");
     repo.run(&format!("reply {id} -m again --addressed --author bo"));
-    repo.run(&format!("delete {}", repo.run("annotate a.rs:6 -m deleted")));
-    repo.write("../feedback.csv", "text\nThe PDF export stops after one page\nExport to PDF is missing pages\n");
+    repo.run(&format!(
+        "delete {}",
+        repo.run("annotate a.rs:6 -m deleted")
+    ));
+    repo.write(
+        "../feedback.csv",
+        "text\nThe PDF export stops after one page\nExport to PDF is missing pages\n",
+    );
     repo.run("triage start ../feedback.csv --text-column text");
     repo
 }
@@ -175,7 +253,10 @@ fn filled() -> Sandbox {
 fn the_current_format_has_a_fixture_with_the_same_tables() {
     let describe = |repo: &Sandbox| -> (u32, String) {
         let sql = "SELECT user_version, group_concat(sql, ';' ORDER BY name) FROM pragma_user_version, sqlite_schema";
-        Connection::open(repo.store()).unwrap().query_row(sql, [], |row| row.try_into()).unwrap()
+        Connection::open(repo.store())
+            .unwrap()
+            .query_row(sql, [], |row| row.try_into())
+            .unwrap()
     };
     let repo = filled();
     let fixture = project_file(&format!("tests/stores/v{}.sqlite3", describe(&repo).0));
@@ -187,14 +268,19 @@ fn the_current_format_has_a_fixture_with_the_same_tables() {
 
 fn with_store(fixture: &Path) -> Sandbox {
     let repo = fixture_project();
-    repo.write(".git/review-summary/store.sqlite3", fs::read(fixture).unwrap());
+    repo.write(
+        ".git/review-summary/store.sqlite3",
+        fs::read(fixture).unwrap(),
+    );
     repo
 }
 
 #[test]
 fn a_store_of_each_format_reads_back_and_can_be_written() {
-    let fixtures: Vec<_> =
-        fs::read_dir(project_file("tests/stores")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let fixtures: Vec<_> = fs::read_dir(project_file("tests/stores"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!fixtures.is_empty());
     for repo in fixtures.iter().map(|fixture| with_store(fixture)) {
         let export = repo.json("summary");
@@ -206,26 +292,58 @@ fn a_store_of_each_format_reads_back_and_can_be_written() {
             "marker b.py 2 2 ada null null open null null",
         ];
         assert_eq!(
-            pick(&export["comments"], "text path line end_line author category severity status code flag"),
+            pick(
+                &export["comments"],
+                "text path line end_line author category severity status code flag"
+            ),
             comments
         );
-        assert_eq!(export["comments"][2]["quote"], "let value_2 = compute_2(input_2);");
-        assert_eq!(pick(&export["comments"][2]["replies"], "author text"), ["bo done", "bo again"]);
-        assert_eq!(pick(&export["scores"], "path line end_line score"), ["a.rs 1 1 5", "a.rs 3 4 2"]);
-        assert_eq!((&export["summary"]["files_reviewed"], &export["summary"]["files_total"]), (&1.into(), &2.into()));
+        assert_eq!(
+            export["comments"][2]["quote"],
+            "let value_2 = compute_2(input_2);"
+        );
+        assert_eq!(
+            pick(&export["comments"][2]["replies"], "author text"),
+            ["bo done", "bo again"]
+        );
+        assert_eq!(
+            pick(&export["scores"], "path line end_line score"),
+            ["a.rs 1 1 5", "a.rs 3 4 2"]
+        );
+        assert_eq!(
+            (
+                &export["summary"]["files_reviewed"],
+                &export["summary"]["files_total"]
+            ),
+            (&1.into(), &2.into())
+        );
         assert_eq!(export["base"], repo.git("hash-object -t tree --stdin"));
-        let rounds = pick(&repo.json("rounds"), "round verdict message raised resolved reopened");
+        let rounds = pick(
+            &repo.json("rounds"),
+            "round verdict message raised resolved reopened",
+        );
         assert_eq!(rounds, ["1 reject first 5 0 0", "2 revise second 0 1 1"]);
         let triage = repo.json("triage show");
-        assert_eq!((&triage["step"], pick(&triage["themes"], "mentions")), (&"themes".into(), vec!["2".into()]));
+        assert_eq!(
+            (&triage["step"], pick(&triage["themes"], "mentions")),
+            (&"themes".into(), vec!["2".into()])
+        );
         repo.write("b.py", "x = 1\n");
         assert_eq!(repo.listed("text flag")[4], "marker vanished");
 
-        for args in ["restore", "annotate b.py:1 -m new", "triage label 1 --title Export", "submit --verdict revise"] {
+        for args in [
+            "restore",
+            "annotate b.py:1 -m new",
+            "triage label 1 --title Export",
+            "submit --verdict revise",
+        ] {
             repo.run(args);
         }
         assert_eq!(repo.listed("text round")[4..], ["deleted 3", "new 3"]);
         assert_eq!(pick(&repo.json("rounds"), "round"), ["1", "2", "3"]);
-        assert_eq!(pick(&repo.json("triage show")["themes"], "title"), ["Export"]);
+        assert_eq!(
+            pick(&repo.json("triage show")["themes"], "title"),
+            ["Export"]
+        );
     }
 }

@@ -35,10 +35,17 @@ fn main() -> ExitCode {
     let mut tallies = BTreeMap::<_, Tally>::new();
     let (hasher, mut seen) = (RandomState::new(), HashSet::new());
     for entry in walk.standard_filters(false).build().flatten() {
-        let Some((name, grammar)) = grammar(entry.path()) else { continue };
-        let Ok(text) = std::fs::read(entry.path()) else { continue };
+        let Some((name, grammar)) = grammar(entry.path()) else {
+            continue;
+        };
+        let Ok(text) = std::fs::read(entry.path()) else {
+            continue;
+        };
         if text.len() <= LARGEST_FILE && seen.insert(hasher.hash_one(&text)) {
-            tallies.entry(name).or_default().compare(entry.path(), &text, &grammar);
+            tallies
+                .entry(name)
+                .or_default()
+                .compare(entry.path(), &text, &grammar);
         }
     }
 
@@ -46,14 +53,31 @@ fn main() -> ExitCode {
         "| Language | Files | Left out | MB | Comments | Missed | False | Harmed | MB/s |\n|{}",
         " --- |".repeat(9)
     );
-    for (name, Tally { files, left_out, bytes, comments, missed, invented, harmed, time }) in &tallies {
+    for (
+        name,
+        Tally {
+            files,
+            left_out,
+            bytes,
+            comments,
+            missed,
+            invented,
+            harmed,
+            time,
+        },
+    ) in &tallies
+    {
         let megabytes = *bytes as f64 / 1e6;
         let speed = megabytes / time.as_secs_f64();
         println!(
             "| {name} | {files} | {left_out} | {megabytes:.1} | {comments} | {missed} | {invented} | {harmed} | {speed:.0} |"
         );
     }
-    ExitCode::from(u8::from(tallies.values().any(|tally| tally.missed + tally.invented + tally.harmed > 0)))
+    ExitCode::from(u8::from(
+        tallies
+            .values()
+            .any(|tally| tally.missed + tally.invented + tally.harmed > 0),
+    ))
 }
 
 #[derive(Default)]
@@ -73,8 +97,13 @@ struct Tally {
 impl Tally {
     fn compare(&mut self, path: &Path, text: &[u8], grammar: &tree_sitter::Language) {
         let mut parser = Parser::new();
-        parser.set_language(grammar).expect("the grammar suits this version of tree-sitter");
-        let Some(tree) = parser.parse(text, None).filter(|tree| !tree.root_node().has_error()) else {
+        parser
+            .set_language(grammar)
+            .expect("the grammar suits this version of tree-sitter");
+        let Some(tree) = parser
+            .parse(text, None)
+            .filter(|tree| !tree.root_node().has_error())
+        else {
             self.left_out += 1;
             return;
         };
@@ -83,31 +112,51 @@ impl Tally {
         let lexed = lexer::lex(text, language);
         self.time += started.elapsed();
 
-        let Reference { comments, opaque, tokens } = Reference::of(&tree, text);
+        let Reference {
+            comments,
+            opaque,
+            tokens,
+        } = Reference::of(&tree, text);
         let is_opaque = |at: usize| {
-            opaque.get(opaque.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
+            opaque
+                .get(opaque.partition_point(|range| range.end <= at))
+                .is_some_and(|range| range.start <= at)
         };
-        let ours = lexed.comments.iter().filter(|comment| !is_opaque(comment.range.start)).map(|comment| {
-            // We count the braces of a JSX comment as its own.
-            let braces = usize::from(comment.style.form.open == "{/*");
-            comment.range.start + braces..comment.range.end - braces
-        });
+        let ours = lexed
+            .comments
+            .iter()
+            .filter(|comment| !is_opaque(comment.range.start))
+            .map(|comment| {
+                // We count the braces of a JSX comment as its own.
+                let braces = usize::from(comment.style.form.open == "{/*");
+                comment.range.start + braces..comment.range.end - braces
+            });
         let (ours, theirs) = (lines(text, ours), lines(text, comments.iter().cloned()));
         let report = |what: &str, a: &HashSet<Range<usize>>, b| {
             if let Some(first) = a.difference(b).min_by_key(|range| range.start) {
                 let line = text[..first.start].split(|&byte| byte == b'\n').count();
-                eprintln!("{}:{line}: {what}: {:.80}", path.display(), String::from_utf8_lossy(&text[first.clone()]));
+                eprintln!(
+                    "{}:{line}: {what}: {:.80}",
+                    path.display(),
+                    String::from_utf8_lossy(&text[first.clone()])
+                );
             }
             a.difference(b).count()
         };
         self.missed += report("missed", &theirs, &ours);
         self.invented += report("false", &ours, &theirs);
         let marked = marked(text, language);
-        let tree = parser.parse(&marked, None).expect("parsing is never cancelled");
+        let tree = parser
+            .parse(&marked, None)
+            .expect("parsing is never cancelled");
         let now = Reference::of(&tree, &marked).tokens;
         if tree.root_node().has_error() || now != tokens {
             let first = now.iter().zip(&tokens).find(|(now, before)| now != before);
-            eprintln!("{}: harmed: {:.80?}", path.display(), first.map(|(now, _)| String::from_utf8_lossy(now)));
+            eprintln!(
+                "{}: harmed: {:.80?}",
+                path.display(),
+                first.map(|(now, _)| String::from_utf8_lossy(now))
+            );
             self.harmed += 1;
         }
         self.files += 1;
@@ -118,12 +167,19 @@ impl Tally {
 
 /// The text with a marker below each of a few lines, spread evenly.
 fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
-    let draft = Draft { author: "a".into(), text: r#"it's " */ --> ?> \"#.into(), category: None, severity: None };
+    let draft = Draft {
+        author: "a".into(),
+        text: r#"it's " */ --> ?> \"#.into(),
+        category: None,
+        severity: None,
+    };
     let rows = text.iter().filter(|&&byte| byte == b'\n').count();
-    (1..=MARKERS_A_FILE).rev().fold(text.to_vec(), |text, step| {
-        let below = Line::from_row(rows * step / (MARKERS_A_FILE + 1));
-        insert(&text, language, below, &draft).map_or(text, |(new, _)| new)
-    })
+    (1..=MARKERS_A_FILE)
+        .rev()
+        .fold(text.to_vec(), |text, step| {
+            let below = Line::from_row(rows * step / (MARKERS_A_FILE + 1));
+            insert(&text, language, below, &draft).map_or(text, |(new, _)| new)
+        })
 }
 
 struct Reference<'a> {
@@ -141,18 +197,27 @@ impl Reference<'_> {
         loop {
             let node = cursor.node();
             match node.kind() {
-                "comment" | "line_comment" | "block_comment" | "haddock" | "pragma" if node.is_named() => {
+                "comment" | "line_comment" | "block_comment" | "haddock" | "pragma"
+                    if node.is_named() =>
+                {
                     comments.push(node.byte_range())
                 }
-                "preproc_arg" | "text" | "hash_bang_line" | "shebang" | "cpp" => opaque.push(node.byte_range()),
+                "preproc_arg" | "text" | "hash_bang_line" | "shebang" | "cpp" => {
+                    opaque.push(node.byte_range())
+                }
                 _ if cursor.goto_first_child() => continue,
                 _ => tokens.extend(
-                    Some(text[node.byte_range()].trim_ascii()).filter(|token| !matches!(*token, b"" | b"{" | b"}")),
+                    Some(text[node.byte_range()].trim_ascii())
+                        .filter(|token| !matches!(*token, b"" | b"{" | b"}")),
                 ),
             }
             while !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
-                    return Reference { comments, opaque, tokens };
+                    return Reference {
+                        comments,
+                        opaque,
+                        tokens,
+                    };
                 }
             }
         }
@@ -166,7 +231,9 @@ fn lines(text: &[u8], comments: impl Iterator<Item = Range<usize>>) -> HashSet<R
         let mut at = comment.start;
         for line in text[comment].split_inclusive(|&byte| byte == b'\n') {
             let start = at + line.len() - line.trim_ascii_start().len();
-            lines.extend(Some(start..start + line.trim_ascii().len()).filter(|line| !line.is_empty()));
+            lines.extend(
+                Some(start..start + line.trim_ascii().len()).filter(|line| !line.is_empty()),
+            );
             at += line.len();
         }
     }

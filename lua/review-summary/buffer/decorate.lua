@@ -20,7 +20,11 @@ local highest_ids = {}
 local function header(feedback)
   local how = require("review-summary.views.summary").way_to("s", "toggle")
   local count = text.counted(#feedback.comments, "review comment")
-  return canvas.chunks({ { count .. " · ", "Dim" }, { how, "Key" }, { " opens the summary", "Dim" } })
+  return canvas.chunks({
+    { count .. " · ", "Dim" },
+    { how, "Key" },
+    { " opens the summary", "Dim" },
+  })
 end
 
 --- Returns false if the text changed before all was drawn.
@@ -30,10 +34,13 @@ end
 ---@return boolean
 return function(buffer, feedback, look)
   require("review-summary.ui.highlights").define()
-  local tick, last_row = vim.api.nvim_buf_get_changedtick(buffer), vim.api.nvim_buf_line_count(buffer) - 1
+  local tick, last_row =
+    vim.api.nvim_buf_get_changedtick(buffer), vim.api.nvim_buf_line_count(buffer) - 1
   local function is_overtaken()
     return task.breathe()
-      and not (vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_changedtick(buffer) == tick)
+      and not (
+        vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_changedtick(buffer) == tick
+      )
   end
   -- Marks are overwritten by number and the rest removed, so nothing flickers however long the drawing takes.
   local count = 0
@@ -43,7 +50,8 @@ return function(buffer, feedback, look)
   local function set(row, column, mark)
     count = count + 1
     highest_ids[buffer] = math.max(highest_ids[buffer] or 0, count)
-    mark.id, mark.strict, mark.end_row = count, false, mark.end_row and math.min(mark.end_row, last_row)
+    mark.id, mark.strict, mark.end_row =
+      count, false, mark.end_row and math.min(mark.end_row, last_row)
     vim.api.nvim_buf_set_extmark(buffer, namespace, math.min(row, last_row), column, mark)
   end
   ---@param first integer
@@ -56,7 +64,12 @@ return function(buffer, feedback, look)
     set(
       first - 1,
       0,
-      { end_row = end_row, sign_text = symbol, sign_hl_group = "ReviewSummary" .. group, priority = priority }
+      {
+        end_row = end_row,
+        sign_text = symbol,
+        sign_hl_group = "ReviewSummary" .. group,
+        priority = priority,
+      }
     )
   end
 
@@ -74,15 +87,31 @@ return function(buffer, feedback, look)
     end
     for _, span in ipairs(marker and marker.spans or {}) do
       local whole = is_resolved and "ReviewSummaryDim" or "ReviewSummaryMarker"
-      set(span.row, span.col, { end_row = span.end_row, end_col = span.end_col, hl_group = whole, priority = 150 })
+      set(
+        span.row,
+        span.col,
+        { end_row = span.end_row, end_col = span.end_col, hl_group = whole, priority = 150 }
+      )
       if not is_resolved then
-        set(span.row, span.col, { end_col = span.head_end_col, hl_group = "ReviewSummaryMarkerHead", priority = 151 })
+        set(
+          span.row,
+          span.col,
+          { end_col = span.head_end_col, hl_group = "ReviewSummaryMarkerHead", priority = 151 }
+        )
       end
     end
     if not marker and look.virtual_lines and (look.in_diff or is_resolved) then
-      set(last - 1, 0, { virt_text = canvas.chunks(comments.inline(comment, look.width)), hl_mode = "combine" })
+      set(
+        last - 1,
+        0,
+        { virt_text = canvas.chunks(comments.inline(comment, look.width)), hl_mode = "combine" }
+      )
     elseif not marker and look.virtual_lines then
-      set(last - 1, 0, { virt_lines = vim.tbl_map(canvas.chunks, comments.block(comment, look.width)) })
+      set(
+        last - 1,
+        0,
+        { virt_lines = vim.tbl_map(canvas.chunks, comments.block(comment, look.width)) }
+      )
     end
     if is_overtaken() then
       return false

@@ -20,12 +20,16 @@ local show_virtual_lines ---@type boolean? overrides the option
 ---@param buffer integer
 ---@param feedback? review-summary.BufferFeedback
 local function publish(buffer, feedback)
-  local total, unresolved = feedback and #feedback.comments or 0, feedback and feedback.unresolved or 0
+  local total, unresolved =
+    feedback and #feedback.comments or 0, feedback and feedback.unresolved or 0
   local status = total > 0 and ("%d/%d unresolved"):format(unresolved, total) or nil
   if status ~= vim.b[buffer].review_summary_status then
     vim.b[buffer].review_summary_status = status
     local data = { buffer = buffer, total = total, unresolved = unresolved }
-    vim.api.nvim_exec_autocmds("User", { pattern = "ReviewSummaryChanged", modeline = false, data = data })
+    vim.api.nvim_exec_autocmds(
+      "User",
+      { pattern = "ReviewSummaryChanged", modeline = false, data = data }
+    )
     vim.cmd.redrawstatus({ bang = true })
   end
 end
@@ -46,13 +50,15 @@ function M.feedback(buffer)
   if not source then
     return nil
   end
-  local state, tick, asked_in = states[buffer] or {}, vim.api.nvim_buf_get_changedtick(buffer), generation
+  local state, tick, asked_in =
+    states[buffer] or {}, vim.api.nvim_buf_get_changedtick(buffer), generation
   if state.tick == tick then
     return state.feedback
   end
   local feedback
   if source.side == "old" or state.feedback or require("review-summary.live.need")(source) then
-    feedback = require("review-summary.sidecar").call("buffer", source, { side = source.side or "new" })
+    feedback =
+      require("review-summary.sidecar").call("buffer", source, { side = source.side or "new" })
     require("review-summary.live.workspaces").add(feedback.location)
   end
   if not vim.api.nvim_buf_is_loaded(buffer) or vim.api.nvim_buf_get_changedtick(buffer) ~= tick then

@@ -32,7 +32,10 @@ function M.start()
   ---@param callback fun()
   ---@param pattern? string
   local function on(events, callback, pattern)
-    vim.api.nvim_create_autocmd(events, { group = group, pattern = pattern, callback = vim.schedule_wrap(callback) })
+    vim.api.nvim_create_autocmd(
+      events,
+      { group = group, pattern = pattern, callback = vim.schedule_wrap(callback) }
+    )
   end
 
   local typing, typed_in = assert(vim.uv.new_timer()), {}

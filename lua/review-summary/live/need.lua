@@ -10,7 +10,9 @@ local function may_hold_markers(buffer)
   local top = 0
   while sync.is_within_limit(buffer) and top < vim.api.nvim_buf_line_count(buffer) do
     local last = sync.part_end(buffer, top, vim.api.nvim_buf_line_count(buffer))
-    if table.concat(vim.api.nvim_buf_get_lines(buffer, top, last, false)):find("REVIEW", 1, true) then
+    if
+      table.concat(vim.api.nvim_buf_get_lines(buffer, top, last, false)):find("REVIEW", 1, true)
+    then
       return true
     end
     top = last
@@ -23,11 +25,15 @@ end
 ---@param name string
 ---@return boolean
 local function may_have_store(name)
-  local git = vim.fs.find(".git", { path = vim.fs.dirname(vim.uv.fs_realpath(name) or name), upward = true })[1]
+  local git = vim.fs.find(
+    ".git",
+    { path = vim.fs.dirname(vim.uv.fs_realpath(name) or name), upward = true }
+  )[1]
   if git and vim.fn.isdirectory(git) == 0 then
     return true
   end
-  local stores = (git or vim.env.XDG_DATA_HOME or vim.fs.normalize("~/.local/share")) .. "/review-summary"
+  local stores = (git or vim.env.XDG_DATA_HOME or vim.fs.normalize("~/.local/share"))
+    .. "/review-summary"
   watch.set(stores, { stores }, function()
     changes.announce()
   end)

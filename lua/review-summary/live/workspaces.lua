@@ -54,7 +54,10 @@ end
 function M.add(location)
   if not roots[location.root] then
     roots[location.root] = true
-    local signals = { location.store_folder .. "/changed", location.git_folder and location.git_folder .. "/HEAD" }
+    local signals = {
+      location.store_folder .. "/changed",
+      location.git_folder and location.git_folder .. "/HEAD",
+    }
     watch.set(location.root, signals, function(paths)
       changes.announce({ anywhere = paths[#paths] ~= signals[1] })
     end)

@@ -7,10 +7,20 @@ local M = {}
 ---@param on_done fun(problem?: string)
 function M.build(root, on_line, on_done)
   if vim.fn.executable("cargo") == 0 then
-    return on_done("building the sidecar needs Rust, and `cargo` is not on PATH; see https://rustup.rs")
+    return on_done(
+      "building the sidecar needs Rust, and `cargo` is not on PATH; see https://rustup.rs"
+    )
   end
   local lines, unfinished = {}, ""
-  local argv = { "cargo", "build", "--release", "--locked", "--color=never", "--target-dir", root .. "/target" }
+  local argv = {
+    "cargo",
+    "build",
+    "--release",
+    "--locked",
+    "--color=never",
+    "--target-dir",
+    root .. "/target",
+  }
   vim.system(argv, {
     cwd = root,
     stderr = function(_, data)
@@ -23,7 +33,9 @@ function M.build(root, on_line, on_done)
     end,
   }, function(result)
     local ending = table.concat(lines, "\n", math.max(1, #lines - 11))
-    on_done((result.code ~= 0 or result.signal ~= 0) and "the sidecar did not build:\n" .. ending or nil)
+    on_done(
+      (result.code ~= 0 or result.signal ~= 0) and "the sidecar did not build:\n" .. ending or nil
+    )
   end)
 end
 

@@ -23,7 +23,11 @@ local function describe(channel, source)
     name = source.name,
     buffer = buffer,
     filetype = options.filetype ~= "" and options.filetype or nil,
-    layout = { bom = options.bomb, crlf = options.fileformat == "dos", last_line_end = has_last_line_end },
+    layout = {
+      bom = options.bomb,
+      crlf = options.fileformat == "dos",
+      last_line_end = has_last_line_end,
+    },
   }
 end
 

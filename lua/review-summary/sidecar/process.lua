@@ -31,9 +31,13 @@ function M.binary()
   if chosen and vim.fn.executable(vim.fs.normalize(chosen)) == 0 then
     task.fail(("option `binary`: %s cannot be run; fix it or :ReviewSummary build"):format(chosen))
   end
-  local first = chosen and vim.fs.normalize(chosen) or M.PLUGIN_ROOT .. "/target/release/review-summary"
+  local first = chosen and vim.fs.normalize(chosen)
+    or M.PLUGIN_ROOT .. "/target/release/review-summary"
   local found = vim.fn.exepath(vim.fn.executable(first) == 1 and first or "review-summary")
-  return task.need(found ~= "" and found or nil, "the sidecar is not built; run :ReviewSummary build")
+  return task.need(
+    found ~= "" and found or nil,
+    "the sidecar is not built; run :ReviewSummary build"
+  )
 end
 
 ---@return boolean
@@ -100,8 +104,14 @@ local function start()
     task.fail()
   elseif version ~= M.VERSION then
     M.stop()
-    local fault = answered and ("is version %s, not %s"):format(version, M.VERSION) or "did not answer"
-    task.fail(("the sidecar %s %s; run :ReviewSummary build"):format(vim.fn.fnamemodify(binary, ":~"), fault))
+    local fault = answered and ("is version %s, not %s"):format(version, M.VERSION)
+      or "did not answer"
+    task.fail(
+      ("the sidecar %s %s; run :ReviewSummary build"):format(
+        vim.fn.fnamemodify(binary, ":~"),
+        fault
+      )
+    )
   end
   started_at = vim.uv.now()
 end

@@ -27,7 +27,10 @@ local function attach(buffer)
     on_lines = function(_, _, _, first, old_end, new_end)
       copy.count = copy.count + new_end - old_end
       local stale = copy.stale or { top = first, tail = math.huge }
-      copy.stale = { top = math.min(stale.top, first), tail = math.max(0, math.min(stale.tail, copy.count - new_end)) }
+      copy.stale = {
+        top = math.min(stale.top, first),
+        tail = math.max(0, math.min(stale.tail, copy.count - new_end)),
+      }
     end,
     on_reload = function()
       copy.stale = { top = 0, tail = 0 }
@@ -76,7 +79,17 @@ function M.flush(channel, buffer)
     local last = M.part_end(buffer, stale.top, stop)
     local lines = vim.api.nvim_buf_get_lines(buffer, stale.top, last, false)
     table.insert(lines, "")
-    if not pcall(vim.rpcnotify, channel, "lines", buffer, stale.top, stale.tail, table.concat(lines, "\n")) then
+    if
+      not pcall(
+        vim.rpcnotify,
+        channel,
+        "lines",
+        buffer,
+        stale.top,
+        stale.tail,
+        table.concat(lines, "\n")
+      )
+    then
       task.fail("the sidecar stopped; try again")
     end
     copy.stale = last < stop and { top = last, tail = stale.tail } or nil

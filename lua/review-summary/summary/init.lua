@@ -39,7 +39,11 @@ end
 ---@return integer
 local function starting_line(summary)
   local window, view = vim.fn.bufwinid(summary.source.buffer or -1), summary.view
-  local from = window > 0 and view and view.scope == "file" and vim.api.nvim_win_get_cursor(window)[1] or 0
+  local from = window > 0
+      and view
+      and view.scope == "file"
+      and vim.api.nvim_win_get_cursor(window)[1]
+    or 0
   local first, last
   for line, row in ipairs(canvas.rows(summary.window.buffer)) do
     local comment = row.target and row.target.comment
@@ -56,7 +60,8 @@ end
 local function draw(summary)
   local window, view = summary.window, summary.view
   local width = window:width()
-  local rows = view and views.rows(view, { width = width, query = query.current, folds = summary.folds })
+  local rows = view
+      and views.rows(view, { width = width, query = query.current, folds = summary.folds })
     or views.placeholder(query.current.scope or "file", width, summary.problem)
   local lines = canvas.lines(rows)
   if M.get() ~= summary or summary.window ~= window then
@@ -145,7 +150,10 @@ local function attach(summary)
   cursor.provide(window.buffer, function()
     local view = M.settled().view
     local target = view and canvas.target(window.id)
-    return view and target and target.comment and cursor.found(target.comment, view.location, summary.source)
+    return view
+      and target
+      and target.comment
+      and cursor.found(target.comment, view.location, summary.source)
   end)
   require("review-summary.summary.keys").map(window.buffer)
   require("review-summary.ui.popup").on_close(window.id, function()
@@ -163,9 +171,11 @@ function M.open(scope, docked)
   require("review-summary.sidecar.process").binary()
   local before, source = M.get(), sources.current()
   docked = vim.F.if_nil(docked, before and before.window.docked) == true
-  local row = before and canvas.rows(before.window.buffer)[vim.api.nvim_win_get_cursor(before.window.id)[1]]
+  local row = before
+    and canvas.rows(before.window.buffer)[vim.api.nvim_win_get_cursor(before.window.id)[1]]
   local focus = (scope or query.current.scope) == query.current.scope and row and row.key or "near"
-  local is_here = before and vim.api.nvim_win_get_tabpage(before.window.id) == vim.api.nvim_get_current_tabpage()
+  local is_here = before
+    and vim.api.nvim_win_get_tabpage(before.window.id) == vim.api.nvim_get_current_tabpage()
   query.set_scope(scope)
 
   if before and is_here and before.window.docked == docked then
@@ -197,7 +207,10 @@ end
 
 function M.toggle()
   local summary = M.get()
-  if summary and vim.api.nvim_win_get_tabpage(summary.window.id) == vim.api.nvim_get_current_tabpage() then
+  if
+    summary
+    and vim.api.nvim_win_get_tabpage(summary.window.id) == vim.api.nvim_get_current_tabpage()
+  then
     return M.close()
   end
   M.open()
@@ -233,7 +246,12 @@ vim.api.nvim_create_autocmd({ "BufEnter", "BufFilePost" }, {
   -- Scheduled, because a window that is about to hold a terminal or help begins with an ordinary buffer.
   callback = vim.schedule_wrap(function()
     local summary, source = M.get(), sources.of_text(vim.api.nvim_get_current_buf())
-    if summary and source and vim.fn.win_gettype() == "" and vim.fn.win_id2win(summary.window.id) > 0 then
+    if
+      summary
+      and source
+      and vim.fn.win_gettype() == ""
+      and vim.fn.win_id2win(summary.window.id) > 0
+    then
       summary.window.origin = vim.api.nvim_get_current_win()
       if not vim.deep_equal(source, summary.source) then
         summary.source, summary.focus = source, query.current.scope == "file" and "near" or nil
@@ -247,9 +265,20 @@ vim.api.nvim_create_autocmd("QuitPre", {
   group = group,
   callback = function()
     local summary, layout = M.get(), vim.fn.winlayout()
-    local is_pair = layout[1] ~= "leaf" and #layout[2] == 2 and layout[2][1][1] == "leaf" and layout[2][2][1] == "leaf"
-    local is_beside = summary and vim.fn.win_id2win(summary.window.id) > 0 and vim.fn.win_getid() ~= summary.window.id
-    if summary and summary.window.docked and is_pair and is_beside and vim.fn.win_gettype() == "" then
+    local is_pair = layout[1] ~= "leaf"
+      and #layout[2] == 2
+      and layout[2][1][1] == "leaf"
+      and layout[2][2][1] == "leaf"
+    local is_beside = summary
+      and vim.fn.win_id2win(summary.window.id) > 0
+      and vim.fn.win_getid() ~= summary.window.id
+    if
+      summary
+      and summary.window.docked
+      and is_pair
+      and is_beside
+      and vim.fn.win_gettype() == ""
+    then
       M.close()
     end
   end,

@@ -44,7 +44,8 @@ end
 local function fold(is_open)
   local summary, _, target = here()
   if target.fold then
-    summary.folds[target.fold], summary.focus = vim.F.if_nil(is_open, not target.is_open), target.fold
+    summary.folds[target.fold], summary.focus =
+      vim.F.if_nil(is_open, not target.is_open), target.fold
     summaries.redraw()
   end
 end
@@ -82,7 +83,8 @@ local function activate()
   elseif target.scope then
     summaries.open(target.scope)
   elseif target.category or target.severity then
-    local is_same = target.category == query.current.category and target.severity == query.current.severity
+    local is_same = target.category == query.current.category
+      and target.severity == query.current.severity
     query.current.category = not is_same and target.category or nil
     query.current.severity = not is_same and target.severity or nil
     summary.focus = not is_same and "narrowing" or nil
@@ -124,7 +126,8 @@ end
 ---@return review-summary.Target
 local function file_here()
   local _, view, target = here()
-  local path = task.need((target.comment or target.group or {}).path, "there is no file on this line")
+  local path =
+    task.need((target.comment or target.group or {}).path, "there is no file on this line")
   return sources.of_path(view.location.root, path), target
 end
 

@@ -31,7 +31,8 @@ function Window.open(docked)
     popup.plain(self.id)
     local options = vim.wo[self.id][0]
     options.number, options.relativenumber, options.list, options.spell = false, false, false, false
-    options.signcolumn, options.foldcolumn, options.statuscolumn, options.colorcolumn = "no", "0", "", ""
+    options.signcolumn, options.foldcolumn, options.statuscolumn, options.colorcolumn =
+      "no", "0", "", ""
     options.winfixwidth, options.fillchars = true, "eob: "
   else
     self.id = popup.open(self.buffer, { width = FLOAT_WIDTH, height = 1, zindex = 45, hide = true })

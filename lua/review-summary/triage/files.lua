@@ -53,19 +53,27 @@ end
 
 function M.add()
   local target = themes.here()
-  local aside = target.path and not target.line and not target.option and panel.state.triage.root .. "/" .. target.path
+  local aside = target.path
+    and not target.line
+    and not target.option
+    and panel.state.triage.root .. "/" .. target.path
   local prompt = ("Add to theme %d: "):format(target.theme.id)
   local path = aside
     or task.await(function(done)
       vim.ui.input({ prompt = prompt, completion = "file" }, vim.schedule_wrap(done))
     end)
-  panel.request({ op = "add", theme = target.theme.id, path = vim.fs.abspath(task.need(path ~= "" and path or nil)) })
+  panel.request({
+    op = "add",
+    theme = target.theme.id,
+    path = vim.fs.abspath(task.need(path ~= "" and path or nil)),
+  })
   M.list(false)
 end
 
 function M.drop()
   local target = themes.here()
-  local path = task.need(not target.option and target.path or nil, "there is no file to drop on this line")
+  local path =
+    task.need(not target.option and target.path or nil, "there is no file to drop on this line")
   panel.request({ op = "drop", theme = target.theme.id, path = path })
   M.list(false)
 end

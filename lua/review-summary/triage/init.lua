@@ -39,7 +39,8 @@ end
 ---@param lines? review-summary.Lines
 function M.open(file, lines)
   local buffer = vim.api.nvim_get_current_buf()
-  local input = (file == "%" or lines and not file) and of_buffer(buffer, lines) or file and of_file(file)
+  local input = (file == "%" or lines and not file) and of_buffer(buffer, lines)
+    or file and of_file(file)
   -- A buffer outside git is likely the feedback itself, from a downloads folder that has no code to triage.
   local name = sources.current().name
   local source = { name = name and vim.fs.root(name, ".git") and name or vim.fn.getcwd() }

@@ -83,7 +83,10 @@ end
 local function frame(id, height)
   local width = popup.wide(WIDTH)
   local title, footer = views.title(state.triage), views.footer(state, width)
-  popup.reframe(id, { title = title, footer = footer, width = width, height = height, zindex = ZINDEX })
+  popup.reframe(
+    id,
+    { title = title, footer = footer, width = width, height = height, zindex = ZINDEX }
+  )
 end
 
 ---@param rewind? boolean whether to go back to the top
@@ -99,7 +102,11 @@ function M.draw(rewind)
       return row.target ~= nil
     end)
     vim.api.nvim_win_call(window, function()
-      vim.fn.winrestview({ topline = 1, lnum = first and first <= vim.fn.winheight(0) and first or 1, col = 0 })
+      vim.fn.winrestview({
+        topline = 1,
+        lnum = first and first <= vim.fn.winheight(0) and first or 1,
+        col = 0,
+      })
     end)
   end
 end
@@ -139,7 +146,12 @@ end
 ---@return any
 local function call(request)
   local options = config.get()
-  local params = { request = request, agent = options.agent, timeout = options.agent_timeout, lcov = options.lcov }
+  local params = {
+    request = request,
+    agent = options.agent,
+    timeout = options.agent_timeout,
+    lcov = options.lcov,
+  }
   return (sidecar.call("triage", state.source, params))
 end
 

@@ -57,8 +57,13 @@ local function apply(request)
   if answer.untested then
     local choice = choose({
       title = ("Theme %d changes untested code"):format(answer.theme),
-      body = ("No test covers %s. It is safer to write one first."):format(table.concat(answer.untested, ", ")),
-      choices = { { "n", "Stop, and write a test first" }, { "y", "Apply it without a test", group = "Warning" } },
+      body = ("No test covers %s. It is safer to write one first."):format(
+        table.concat(answer.untested, ", ")
+      ),
+      choices = {
+        { "n", "Stop, and write a test first" },
+        { "y", "Apply it without a test", group = "Warning" },
+      },
       at = "bottom",
     })
     task.need(choice[1] == "y" or nil)
@@ -86,9 +91,14 @@ function M.column(role)
   task.need(reading.text_column, "this feedback has no columns")
   local input = last_input and last_input.name == reading.name and last_input
     or { name = reading.name, file = vim.fs.abspath(reading.name) }
-  local labels =
-    vim.list_extend(vim.deepcopy(reading.columns), { role == "source" and "None: each item is its own" or nil })
-  local column = reading.columns[pick(role == "text" and "The feedback is in" or "Who gave it is in", labels)] or ""
+  local labels = vim.list_extend(
+    vim.deepcopy(reading.columns),
+    { role == "source" and "None: each item is its own" or nil }
+  )
+  local column = reading.columns[pick(
+    role == "text" and "The feedback is in" or "Who gave it is in",
+    labels
+  )] or ""
   last_input = vim.tbl_extend("force", input, { [role .. "_column"] = column })
   panel.request(vim.tbl_extend("error", last_input, { op = "start" }))
 end
@@ -118,7 +128,10 @@ local onward = {
   propose = M.propose,
   choose = function()
     local choices = vim.iter(pairs(panel.state.scratch.picks)):fold({}, function(all, theme, option)
-      return vim.list_extend(all, { { theme = theme, option = option ~= "none" and option or nil } })
+      return vim.list_extend(
+        all,
+        { { theme = theme, option = option ~= "none" and option or nil } }
+      )
     end)
     task.need(choices[1], "pick an option first, with A, B or C on its theme")
     panel.request({ op = "choose", choices = choices })

@@ -50,7 +50,10 @@ end
 function M.merge()
   local ids = { M.here().theme.id }
   for _, theme in ipairs(panel.state.triage.themes) do
-    table.insert(ids, theme.id ~= ids[1] and panel.state.scratch.marked[parts.key(theme)] and theme.id or nil)
+    table.insert(
+      ids,
+      theme.id ~= ids[1] and panel.state.scratch.marked[parts.key(theme)] and theme.id or nil
+    )
   end
   task.need(ids[2], "mark other themes with x first; m then merges them into the one at the cursor")
   rearrange({ op = "merge", themes = ids })
@@ -61,7 +64,8 @@ function M.split()
   for _, item in ipairs(target.theme.said) do
     table.insert(ids, panel.state.scratch.marked[parts.key(target.theme, item)] and item.id or nil)
   end
-  ids[1] = ids[1] or task.need(target.item, "unfold the theme with <CR>, and mark the items to split off with x").id
+  ids[1] = ids[1]
+    or task.need(target.item, "unfold the theme with <CR>, and mark the items to split off with x").id
   rearrange({ op = "split", theme = target.theme.id, items = ids })
 end
 
@@ -93,7 +97,10 @@ end
 ---@param letter string
 function M.pick(letter)
   local picks, theme = panel.state.scratch.picks, M.here().theme
-  task.need(#theme.options > 0 and not theme.applied or nil, ("theme %d has no options to pick from"):format(theme.id))
+  task.need(
+    #theme.options > 0 and not theme.applied or nil,
+    ("theme %d has no options to pick from"):format(theme.id)
+  )
   if letter == theme.chosen then
     picks[theme.id] = not picks[theme.id] and "none" or nil
   else

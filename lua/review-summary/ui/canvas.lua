@@ -27,7 +27,8 @@ vim.api.nvim_set_decoration_provider(namespace, {
     local column = 0
     for _, chunk in ipairs(painted[buffer][row + 1] or {}) do
       if chunk[2] then
-        local mark = { end_col = column + #chunk[1], hl_group = "ReviewSummary" .. chunk[2], ephemeral = true }
+        local mark =
+          { end_col = column + #chunk[1], hl_group = "ReviewSummary" .. chunk[2], ephemeral = true }
         vim.api.nvim_buf_set_extmark(buffer, namespace, row, column, mark)
       end
       column = column + #chunk[1]
@@ -94,7 +95,8 @@ function M.paint(buffer, rows, lines)
   if view then
     local line = before and before.key and M.find(buffer, before.key) or math.min(view.lnum, #rows)
     local lowest_top = #rows - vim.api.nvim_win_get_height(window) + 1
-    view.topline = view.topline == 1 and 1 or math.max(1, math.min(view.topline + line - view.lnum, lowest_top))
+    view.topline = view.topline == 1 and 1
+      or math.max(1, math.min(view.topline + line - view.lnum, lowest_top))
     view.lnum = line
     vim.api.nvim_win_call(window, function()
       vim.fn.winrestview(view)

@@ -21,11 +21,15 @@ local text = require("review-summary.ui.text")
 ---@return review-summary.Choice
 return function(question)
   local room = math.min(popup.room(), 72)
-  local rows = question.body and vim.list_extend(canvas.paragraph(question.body, room), { {} }) or {}
+  local rows = question.body and vim.list_extend(canvas.paragraph(question.body, room), { {} })
+    or {}
   local first = #rows + 1
   for _, choice in ipairs(question.choices) do
     local label = text.cut(choice[2], room - 5)
-    table.insert(rows, { { " " }, { choice[1], "Key" }, { "  " }, { label, choice.group }, target = choice })
+    table.insert(
+      rows,
+      { { " " }, { choice[1], "Key" }, { "  " }, { label, choice.group }, target = choice }
+    )
   end
   local footer = popup.hints({ { "<CR>", "take" }, { "<Esc>", "cancel" } })
   local width = math.max(text.width(question.title) + 2, canvas.width(footer))
@@ -35,8 +39,10 @@ return function(question)
 
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   canvas.paint(buffer, rows)
-  local frame = { title = question.title, footer = footer, width = width, height = #rows, zindex = 80 }
-  local window = popup.open(buffer, vim.tbl_extend("error", frame, { at = question.at or "cursor" }))
+  local frame =
+    { title = question.title, footer = footer, width = width, height = #rows, zindex = 80 }
+  local window =
+    popup.open(buffer, vim.tbl_extend("error", frame, { at = question.at or "cursor" }))
   vim.wo[window][0].cursorline = true
   vim.api.nvim_win_set_cursor(window, { first + (question.default or 1) - 1, 0 })
   vim.cmd.stopinsert()
@@ -72,7 +78,10 @@ return function(question)
         end
       end
     end
-    vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(cancel) })
+    vim.api.nvim_create_autocmd(
+      "WinLeave",
+      { buffer = buffer, callback = vim.schedule_wrap(cancel) }
+    )
   end, true)
   popup.close(window, origin)
   return task.need(answer)

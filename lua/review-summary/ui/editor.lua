@@ -45,8 +45,15 @@ local function open(editing, inserts)
   options.buftype, options.filetype, options.modified = "acwrite", "review-summary-comment", false
 
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
-  local frame = { title = editing.title, width = WIDTH, height = MIN_HEIGHT, at = editing.at or "cursor", zindex = 75 }
-  local window = popup.open(buffer, vim.tbl_extend("error", frame, { footer = popup.hints(hints, WIDTH) }))
+  local frame = {
+    title = editing.title,
+    width = WIDTH,
+    height = MIN_HEIGHT,
+    at = editing.at or "cursor",
+    zindex = 75,
+  }
+  local window =
+    popup.open(buffer, vim.tbl_extend("error", frame, { footer = popup.hints(hints, WIDTH) }))
   vim.wo[window][0].wrap, vim.wo[window][0].linebreak = true, true
   local function grow()
     local needed = vim.api.nvim_win_text_height(window, {}).all
@@ -96,7 +103,10 @@ local function open(editing, inserts)
   end
 
   popup.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
-  popup.map(buffer, { { { "<CR>" }, "Save", save }, { { "q", "<Esc>" }, "Close, keeping a draft", close } })
+  popup.map(
+    buffer,
+    { { { "<CR>" }, "Save", save }, { { "q", "<Esc>" }, "Close, keeping a draft", close } }
+  )
   if editing.retag then
     local function retag()
       vim.api.nvim_win_set_config(

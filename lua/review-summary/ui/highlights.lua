@@ -40,7 +40,8 @@ local function between(from, to, terminal_colour)
   local ends = vim.tbl_map(function(name)
     return vim.api.nvim_get_hl(0, { name = "ReviewSummary" .. name, link = false }).fg or 0x808080
   end, { from, to })
-  local halves = bit.rshift(bit.band(ends[1], 0xfefefe), 1) + bit.rshift(bit.band(ends[2], 0xfefefe), 1)
+  local halves = bit.rshift(bit.band(ends[1], 0xfefefe), 1)
+    + bit.rshift(bit.band(ends[2], 0xfefefe), 1)
   return { fg = halves, ctermfg = terminal_colour, default = true }
 end
 

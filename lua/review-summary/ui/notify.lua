@@ -21,7 +21,8 @@ local function show_toast(message, level)
   local rows = canvas.paragraph(message, width, level >= vim.log.levels.WARN and "Warning" or nil)
   canvas.paint(buffer, rows)
   popup.close(toast)
-  local frame = { title = "review-summary", width = width, height = #rows, at = "corner", zindex = 90 }
+  local frame =
+    { title = "review-summary", width = width, height = #rows, at = "corner", zindex = 90 }
   local window = popup.open(buffer, frame, false)
   local function dismiss()
     pcall(popup.close, window)
@@ -29,7 +30,10 @@ local function show_toast(message, level)
   toast = window
   vim.defer_fn(dismiss, TOAST_TIME)
   vim.defer_fn(function()
-    vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI", "CmdlineEnter" }, { once = true, callback = dismiss })
+    vim.api.nvim_create_autocmd(
+      { "CursorMoved", "CursorMovedI", "CmdlineEnter" },
+      { once = true, callback = dismiss }
+    )
   end, ECHO_TIME)
 
   -- `:echomsg` puts all of it in `:messages`, while 'shortmess' keeps it to a line on screen.
@@ -43,7 +47,8 @@ end
 ---@param message string
 ---@param level integer
 local function show(message, level)
-  local is_builtin = debug.getinfo(vim.notify, "S").source:match("^@?vim[/.]") and #vim.api.nvim_list_uis() > 0
+  local is_builtin = debug.getinfo(vim.notify, "S").source:match("^@?vim[/.]")
+    and #vim.api.nvim_list_uis() > 0
   if not is_builtin then
     return vim.notify(PREFIX .. message, level)
   end
@@ -52,7 +57,9 @@ local function show(message, level)
   if message:find("\n") or text.width(PREFIX .. text.clean(message)) > vim.v.echospace then
     return show_toast(message, level)
   end
-  local group = level == vim.log.levels.ERROR and "ErrorMsg" or level == vim.log.levels.WARN and "WarningMsg" or nil
+  local group = level == vim.log.levels.ERROR and "ErrorMsg"
+    or level == vim.log.levels.WARN and "WarningMsg"
+    or nil
   vim.api.nvim_echo({ { PREFIX .. text.clean(message), group } }, true, {})
 end
 

@@ -56,11 +56,16 @@ function M.config(frame)
     local origin = vim.fn.win_screenpos(0)
     local below = origin[1] + vim.fn.winline() - 1
     row = below <= spare_rows and below or math.max(0, below - height - 3)
-    col = math.min(origin[2] + vim.fn.getwininfo(vim.api.nvim_get_current_win())[1].textoff - 1, spare_columns)
+    col = math.min(
+      origin[2] + vim.fn.getwininfo(vim.api.nvim_get_current_win())[1].textoff - 1,
+      spare_columns
+    )
   elseif frame.at == "bottom" or frame.at == "corner" then
     row, col = spare_rows, frame.at == "corner" and spare_columns or col
   end
-  local has_border = vim.o.winborder ~= "" and vim.o.winborder ~= "none" and vim.o.winborder ~= "shadow"
+  local has_border = vim.o.winborder ~= ""
+    and vim.o.winborder ~= "none"
+    and vim.o.winborder ~= "shadow"
   return {
     relative = "editor",
     row = row,
@@ -71,7 +76,9 @@ function M.config(frame)
     -- Startup would take the cursor out of a hidden window.
     hide = frame.hide == true and vim.v.vim_did_enter == 1,
     border = not has_border and "rounded" or nil,
-    title = frame.title and on_border({ { " " .. text.cut(frame.title, width - 2) .. " ", "Title" } }, width) or "",
+    title = frame.title
+        and on_border({ { " " .. text.cut(frame.title, width - 2) .. " ", "Title" } }, width)
+      or "",
     footer = frame.footer and on_border(frame.footer, width) or "",
   }
 end
@@ -83,7 +90,8 @@ end
 ---@return integer window
 function M.open(buffer, frame, enter)
   require("review-summary.ui.highlights").define()
-  local config = vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
+  local config =
+    vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
   local window = vim.api.nvim_open_win(buffer, enter ~= false, config)
   M.plain(window)
   return window
@@ -122,7 +130,10 @@ end
 ---@param window integer
 ---@param callback fun()
 function M.on_close(window, callback)
-  vim.api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = callback })
+  vim.api.nvim_create_autocmd(
+    "WinClosed",
+    { pattern = tostring(window), once = true, callback = callback }
+  )
 end
 
 ---@param buffer integer
@@ -167,8 +178,10 @@ function M.help(keys)
   end
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   canvas.paint(buffer, rows)
-  local footer = M.hints({ { "q", "close" }, #rows > select(2, M.room()) and { "G", "the rest" } or nil })
-  local window = M.open(buffer, { title = "Keys", footer = footer, width = width, height = #rows, zindex = 70 })
+  local footer =
+    M.hints({ { "q", "close" }, #rows > select(2, M.room()) and { "G", "the rest" } or nil })
+  local window =
+    M.open(buffer, { title = "Keys", footer = footer, width = width, height = #rows, zindex = 70 })
   local function close()
     M.close(window, origin)
   end

@@ -38,13 +38,16 @@ function M.lines(place)
   if not place.line then
     return ""
   end
-  return "L" .. place.line .. ((place.end_line or place.line) > place.line and "-" .. place.end_line or "")
+  return "L"
+    .. place.line
+    .. ((place.end_line or place.line) > place.line and "-" .. place.end_line or "")
 end
 
 ---@param comment review-summary.Comment
 ---@return review-summary.Chunk?
 function M.state(comment)
-  return comment.state and { "(" .. comment.state .. ") ", comment.flag and "Warning" or "Dim" } or nil
+  return comment.state and { "(" .. comment.state .. ") ", comment.flag and "Warning" or "Dim" }
+    or nil
 end
 
 --- Author, category, severity and state, each followed by a gap.
@@ -65,7 +68,8 @@ end
 ---@return review-summary.Row
 function M.inline(comment, width)
   local body = comment.status == "resolved" and "Dim" or "Annotation"
-  local row = { { " " .. M.sign(comment) .. " ", M.group(comment) }, { text.cut(comment.text, width), body } }
+  local row =
+    { { " " .. M.sign(comment) .. " ", M.group(comment) }, { text.cut(comment.text, width), body } }
   local reply = comment.status ~= "resolved" and comment.replies[#comment.replies]
   table.insert(row, reply and { "  ↳ " .. text.cut(reply.text, width), "Dim" } or nil)
   return row
@@ -85,7 +89,10 @@ function M.block(comment, width)
     table.insert(rows, { { "  ▌ ", edge }, { line, "Annotation" } })
   end
   local hidden = #comment.replies - MAX_REPLIES
-  table.insert(rows, hidden > 0 and { { "  ▌ ", edge }, { ("↳ … %d earlier"):format(hidden), "Dim" } } or nil)
+  table.insert(
+    rows,
+    hidden > 0 and { { "  ▌ ", edge }, { ("↳ … %d earlier"):format(hidden), "Dim" } } or nil
+  )
   for _, reply in ipairs(vim.list_slice(comment.replies, math.max(1, hidden + 1))) do
     local said = (reply.author and "@" .. reply.author .. ": " or "") .. reply.text
     for index, line in ipairs(text.wrap(said, width - 6, MAX_LINES)) do

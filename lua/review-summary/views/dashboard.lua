@@ -85,7 +85,9 @@ local function charts_of(board)
       group = function()
         return "Bar"
       end,
-      last = board.untagged > 0 and { { "+ " .. text.counted(board.untagged, "untagged marker"), "Dim" } } or nil,
+      last = board.untagged > 0 and {
+        { "+ " .. text.counted(board.untagged, "untagged marker"), "Dim" },
+      } or nil,
     },
     {
       title = "Severities",
@@ -140,9 +142,11 @@ end
 ---@param width integer
 ---@return review-summary.Row[]
 local function trend_rows(trend, width)
-  local titles = { "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Average" }
+  local titles =
+    { "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Average" }
   if width < 84 then
-    titles = width >= 60 and { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Avg" }
+    titles = width >= 60
+        and { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Avg" }
       or { "#", "New", "Res", "Reo", "C", "M", "m", "I", "Avg" }
   end
   local gap = width >= 72 and "  " or " "
@@ -156,7 +160,10 @@ local function trend_rows(trend, width)
     table.insert(cells, round.average and { ("%.1f"):format(round.average) } or { "·", "Dim" })
     local row = { { " " } }
     for index, cell in ipairs(cells) do
-      table.insert(row, { text.right(cell[1], #titles[index]) .. gap, cell[1] == 0 and "Dim" or cell[2] })
+      table.insert(
+        row,
+        { text.right(cell[1], #titles[index]) .. gap, cell[1] == 0 and "Dim" or cell[2] }
+      )
     end
     table.insert(row, { round.verdict or "under way", verdicts[round.verdict] or "Dim" })
     table.insert(rows, row)
@@ -171,7 +178,9 @@ end
 ---@return review-summary.Row[]
 function M.rows(board, width, query, how_to_begin)
   local against = board.base and " against " .. board.base or ""
-  local rows = { { { " " .. board.name, "Heading" }, { ("%s · round %d"):format(against, board.round), "Dim" } } }
+  local rows = {
+    { { " " .. board.name, "Heading" }, { ("%s · round %d"):format(against, board.round), "Dim" } },
+  }
   vim.list_extend(rows, canvas.paragraph(board.totals, width))
   table.insert(rows, {})
   if board.has_feedback then

@@ -6,7 +6,12 @@ local text = require("review-summary.ui.text")
 local M = {}
 
 local MAX_CODE_LINES = 400
-local SIGNS = { around = { "  ", "Dim" }, same = { "  " }, removed = { "- ", "Removed" }, added = { "+ ", "Added" } }
+local SIGNS = {
+  around = { "  ", "Dim" },
+  same = { "  " },
+  removed = { "- ", "Removed" },
+  added = { "+ ", "Added" },
+}
 
 ---@param lines { line?: integer, sign: string, text: string }[]
 ---@param digits integer
@@ -16,11 +21,15 @@ local function code_rows(lines, digits, width)
   local rows = {}
   for _, line in ipairs(vim.list_slice(lines, 1, MAX_CODE_LINES)) do
     local sign, code = SIGNS[line.sign], line.text:sub(1, 16 * width):gsub("\t", "    ")
-    local row = { { text.right(line.line or "", digits + 1) .. " ", "Dim" }, { sign[1] .. code, sign[2] } }
+    local row =
+      { { text.right(line.line or "", digits + 1) .. " ", "Dim" }, { sign[1] .. code, sign[2] } }
     table.insert(rows, canvas.clip(row, width - 1))
   end
   local left_out = #lines - MAX_CODE_LINES
-  table.insert(rows, left_out > 0 and { { " … " .. text.counted(left_out, "more line"), "Dim" } } or nil)
+  table.insert(
+    rows,
+    left_out > 0 and { { " … " .. text.counted(left_out, "more line"), "Dim" } } or nil
+  )
   return rows
 end
 
@@ -28,7 +37,9 @@ end
 ---@return string
 function M.title(comment)
   return vim.trim(
-    (comment.path or comment.line and "[No Name]" or "The whole review") .. " " .. comments.lines(comment)
+    (comment.path or comment.line and "[No Name]" or "The whole review")
+      .. " "
+      .. comments.lines(comment)
   )
 end
 
@@ -44,7 +55,10 @@ function M.rows(detail, width)
   for _, reply in ipairs(comment.replies) do
     vim.list_extend(
       rows,
-      { {}, { { " ↳ ", "Dim" }, { text.cut("@" .. (reply.author or "?"), width - 4), "Author" } } }
+      {
+        {},
+        { { " ↳ ", "Dim" }, { text.cut("@" .. (reply.author or "?"), width - 4), "Author" } },
+      }
     )
     vim.list_extend(rows, canvas.paragraph(reply.text, width, nil, "   "))
   end

@@ -48,8 +48,10 @@ end
 local function columns(view, with_path, width)
   local widths = { author = 0, place = 0, category = 0, severity = 0 }
   for index, comment in ipairs(view.comments) do
-    widths.author =
-      math.max(widths.author, comment.author and text.width(text.cut(comment.author, MAX_AUTHOR)) + 1 or 0)
+    widths.author = math.max(
+      widths.author,
+      comment.author and text.width(text.cut(comment.author, MAX_AUTHOR)) + 1 or 0
+    )
     widths.place = math.max(widths.place, text.width(text.clean(place(comment, with_path))))
     widths.category = math.max(widths.category, #(comment.category or ""))
     widths.severity = math.max(widths.severity, #(comment.severity or ""))
@@ -83,7 +85,10 @@ end
 ---@return review-summary.Row
 local function comment_row(comment, widths, with_path, width)
   local indent, dim = width >= 40 and "   " or "", comment.status == "resolved" and "Dim" or nil
-  local row = { { indent .. (comments.symbol(comment) or " ") .. " ", comments.group(comment) }, key = comment.id }
+  local row = {
+    { indent .. (comments.symbol(comment) or " ") .. " ", comments.group(comment) },
+    key = comment.id,
+  }
   local left = width - #indent - 3
   local function cell(content, cells, group)
     if cells > 0 then
@@ -115,7 +120,9 @@ local function table_titles(width)
   if width >= 64 then
     return { "Comments", "Scores", "Average", "Reviewed" }
   end
-  return width >= 48 and { "Com", "Sco", "Ave", "Rev" } or width >= 28 and { "Com", "Rev" } or { "Com" }
+  return width >= 48 and { "Com", "Sco", "Ave", "Rev" }
+    or width >= 28 and { "Com", "Rev" }
+    or { "Com" }
 end
 
 ---@param group review-summary.Group
@@ -146,7 +153,11 @@ end
 ---@return review-summary.Row
 local function group_row(group, is_open, titles, width)
   local figures = titles and table_cells(group, titles) or { { " " .. group.count, "Dim" } }
-  local change = group.file and group.file.change ~= "modified" and width >= 64 and " " .. group.file.change or ""
+  local change = group.file
+      and group.file.change ~= "modified"
+      and width >= 64
+      and " " .. group.file.change
+    or ""
   local room = width - canvas.width(figures) - 4
   local title = (group.path and text.cut_left or text.cut)(group.title, room - #change)
   local fold = titles and group.count == 0 and "   " or is_open and " ▾ " or " ▸ "
@@ -201,7 +212,8 @@ function M.rows(view, options)
       seen[group.title] = (seen[group.title] or 0) + 1
       fold = ("%s %s %d"):format(view.scope, group.title, seen[group.title])
       local by_default = not titles or is_narrowed or needs_attention(view, first, group)
-      is_open = group.count > 0 and vim.F.if_nil(options.folds[fold], options.folds["*"], by_default)
+      is_open = group.count > 0
+        and vim.F.if_nil(options.folds[fold], options.folds["*"], by_default)
       local row = group_row(group, is_open, titles, width)
       row.key, row.target = fold, { group = group, fold = fold, is_open = is_open }
       table.insert(rows, row)

@@ -58,7 +58,10 @@ local function why_empty(view, query)
     return "No review comments in this " .. view.scope
   end
   local narrowing = query.category or query.severity
-  return ("No comment matches %s (%d hidden)"):format(narrowing or ("the filter " .. query.filter), view.total)
+  return ("No comment matches %s (%d hidden)"):format(
+    narrowing or ("the filter " .. query.filter),
+    view.total
+  )
 end
 
 --- In a task, it pauses when there are many.
@@ -83,7 +86,8 @@ function M.rows(view, options)
   end
   local narrowing = query.category or query.severity
   if narrowing then
-    local row = { { " Only ", "Dim" }, { narrowing, "Selected" }, { " · <CR> here shows all", "Dim" } }
+    local row =
+      { { " Only ", "Dim" }, { narrowing, "Selected" }, { " · <CR> here shows all", "Dim" } }
     row.key, row.target = "narrowing", { category = query.category, severity = query.severity }
     table.insert(rows, canvas.clip(row, width - 1))
   end
@@ -113,10 +117,14 @@ end
 function M.footer(query, width)
   local filters = {}
   for _, name in ipairs(M.FILTERS) do
-    table.insert(filters, name == query.filter and { " [" .. name .. "]", "Selected" } or { " " .. name })
+    table.insert(
+      filters,
+      name == query.filter and { " [" .. name .. "]", "Selected" } or { " " .. name }
+    )
   end
   local short = { { " [" .. query.filter .. "]", "Selected" } }
-  local sort, help = { { " · sort: " .. query.sort } }, { { " · " }, { "g?", "Key" }, { " help" } }
+  local sort, help =
+    { { " · sort: " .. query.sort } }, { { " · " }, { "g?", "Key" }, { " help" } }
   local exports = {}
   if query.scope == "review" then
     for _, hint in ipairs({ { "y", "JSON" }, { "p", "prompt" }, { "<Esc>", "close" } }) do

@@ -35,15 +35,30 @@ pub struct Args {
     pub folder: Option<PathBuf>,
 
     /// Who is writing, in place of git's user.name
-    #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        help_heading = "Global options"
+    )]
     pub author: Option<String>,
 
     /// Read another review; `reviews` lists them
-    #[arg(long, global = true, value_name = "ID", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "ID",
+        help_heading = "Global options"
+    )]
     pub review: Option<ReviewId>,
 
     /// The agent for a triage: claude, codex, opencode or a command; else REVIEW_SUMMARY_AGENT
-    #[arg(long, global = true, value_name = "COMMAND", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "COMMAND",
+        help_heading = "Global options"
+    )]
     pub agent: Option<String>,
 }
 
@@ -75,13 +90,20 @@ pub enum Command {
         base: Option<String>,
     },
     /// Comment on lines, a file or the whole review, and print the new id
-    #[command(after_help = "Examples:\n  review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' \
-                            --category question\n  review-summary annotate -m 'Add tests'")]
+    #[command(
+        after_help = "Examples:\n  review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' \
+                            --category question\n  review-summary annotate -m 'Add tests'"
+    )]
     Annotate {
         /// Leave it out to comment on the whole review
         #[arg(value_name = "PATH[:LINE[-LINE]]", value_hint = ValueHint::FilePath)]
         place: Option<String>,
-        #[arg(short, long = "message", value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(
+            short,
+            long = "message",
+            value_name = "TEXT",
+            allow_hyphen_values = true
+        )]
         message: String,
         #[arg(long, default_value = "suggestion", value_parser = word::<Category>(), ignore_case = true)]
         category: Category,
@@ -116,7 +138,12 @@ pub enum Command {
     /// Answer a comment
     Reply {
         id: String,
-        #[arg(short, long = "message", value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(
+            short,
+            long = "message",
+            value_name = "TEXT",
+            allow_hyphen_values = true
+        )]
         message: String,
         /// Say that what it asks for is done
         #[arg(long)]
@@ -125,7 +152,12 @@ pub enum Command {
     /// Change a comment's text, category or severity
     Edit {
         id: String,
-        #[arg(short, long = "message", value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(
+            short,
+            long = "message",
+            value_name = "TEXT",
+            allow_hyphen_values = true
+        )]
         message: Option<String>,
         #[arg(long, value_parser = word::<Category>(), ignore_case = true)]
         category: Option<Category>,
@@ -149,7 +181,12 @@ pub enum Command {
     Submit {
         #[arg(long, value_parser = word::<Verdict>(), ignore_case = true)]
         verdict: Verdict,
-        #[arg(short, long = "message", value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(
+            short,
+            long = "message",
+            value_name = "TEXT",
+            allow_hyphen_values = true
+        )]
         message: Option<String>,
     },
     /// Print the trend from round to round
@@ -220,8 +257,11 @@ pub enum Format {
 }
 
 /// One of the product's words, offered in lower case.
-pub fn word<W: FromStr + VariantArray + Display + Clone + Send + Sync>() -> impl TypedValueParser<Value = W> {
-    let choices = W::VARIANTS.iter().map(|word| word.to_string().to_lowercase());
+pub fn word<W: FromStr + VariantArray + Display + Clone + Send + Sync>()
+-> impl TypedValueParser<Value = W> {
+    let choices = W::VARIANTS
+        .iter()
+        .map(|word| word.to_string().to_lowercase());
     PossibleValuesParser::new(choices).try_map(|text| parse_word("word", &text))
 }
 

@@ -11,14 +11,22 @@ pub fn is_stdin(file: &Path) -> bool {
 }
 
 pub fn open(file: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if is_stdin(file) { Box::new(io::stdin()) } else { Box::new(File::open(file)?) })
+    Ok(if is_stdin(file) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(file)?)
+    })
 }
 
 /// Its text, if that is at most `limit` bytes. The caller's context names the file.
 pub fn text(file: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     open(file)?.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, "it is over the limit of {} MiB", limit >> 20);
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over the limit of {} MiB",
+        limit >> 20
+    );
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not valid {}", encoding.name());
     Ok(text.into_owned())

@@ -13,8 +13,18 @@ use crate::summary::{Detail, Sign, counted, headline, one_line, state};
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
     for same_file in comments.chunk_by(|a, b| a.path == b.path) {
-        rows.push(vec![cell(BOLD, same_file[0].path.as_ref().map_or("(review)", |path| path.as_str()))]);
-        let lines = |comment: &Comment| comment.range().map_or(String::new(), |range| format!("L{range}"));
+        rows.push(vec![cell(
+            BOLD,
+            same_file[0]
+                .path
+                .as_ref()
+                .map_or("(review)", |path| path.as_str()),
+        )]);
+        let lines = |comment: &Comment| {
+            comment
+                .range()
+                .map_or(String::new(), |range| format!("L{range}"))
+        };
         rows.extend(same_file.iter().map(|comment| row(comment, lines(comment))));
     }
     out.table("  ", &rows);
@@ -32,28 +42,55 @@ pub fn quickfix(out: &mut Terminal, comments: &[Comment], here: &Path) {
             .enumerate()
             .find_map(|(ups, top)| Some((ups, path.strip_prefix(top).ok()?)))
             .unwrap_or((0, path));
-        let path = std::iter::repeat_n("..", ups).collect::<PathBuf>().join(below);
-        let (line, column) = (comment.line.unwrap_or(Line::FIRST), comment.column.unwrap_or(1));
-        out.line(&format!("{}:{line}:{column}: {}", one_line(&path.to_string_lossy()), headline(comment)));
+        let path = std::iter::repeat_n("..", ups)
+            .collect::<PathBuf>()
+            .join(below);
+        let (line, column) = (
+            comment.line.unwrap_or(Line::FIRST),
+            comment.column.unwrap_or(1),
+        );
+        out.line(&format!(
+            "{}:{line}:{column}: {}",
+            one_line(&path.to_string_lossy()),
+            headline(comment)
+        ));
     }
 }
 
-pub fn detail(out: &mut Terminal, Detail { comment, was, excerpt, .. }: &Detail) {
+pub fn detail(
+    out: &mut Terminal,
+    Detail {
+        comment,
+        was,
+        excerpt,
+        ..
+    }: &Detail,
+) {
     let mut facts = row(comment, comment.place());
     facts.pop();
-    facts.push(cell(state_style(comment), state(comment).unwrap_or_else(|| comment.status.to_string())));
+    facts.push(cell(
+        state_style(comment),
+        state(comment).unwrap_or_else(|| comment.status.to_string()),
+    ));
     out.table("", &[facts]);
     out.line(&format!("\n{}", comment.text));
     for reply in &comment.replies {
         out.styled(&[(PLAIN, "\n  ↳ "), (CYAN, &author(&reply.author))]);
-        reply.text.lines().for_each(|line| out.line(&format!("    {line}")));
+        reply
+            .text
+            .lines()
+            .for_each(|line| out.line(&format!("    {line}")));
     }
     if let Some(was) = was {
         out.styled(&[(PLAIN, "\n"), (BOLD, "As it was")]);
-        was.lines().for_each(|line| out.line(&format!("{:8}{line}", "")));
+        was.lines()
+            .for_each(|line| out.line(&format!("{:8}{line}", "")));
     }
     if !excerpt.is_empty() {
-        out.styled(&[(PLAIN, "\n"), (BOLD, if was.is_some() { "Now" } else { "Code" })]);
+        out.styled(&[
+            (PLAIN, "\n"),
+            (BOLD, if was.is_some() { "Now" } else { "Code" }),
+        ]);
     }
     for line in excerpt {
         let style = match line.sign {
@@ -63,7 +100,10 @@ pub fn detail(out: &mut Terminal, Detail { comment, was, excerpt, .. }: &Detail)
             Sign::Added => GREEN,
         };
         let number = line.line.map_or(String::new(), |number| number.to_string());
-        out.styled(&[(DIM, format!("{number:>5} ")), (style, format!("{} {}", line.sign.symbol(), line.text))]);
+        out.styled(&[
+            (DIM, format!("{number:>5} ")),
+            (style, format!("{} {}", line.sign.symbol(), line.text)),
+        ]);
     }
 }
 
@@ -74,7 +114,10 @@ pub fn reviews(out: &mut Terminal, reviews: &[(ReviewRecord, bool)]) {
             (None, true) => cell(GREEN, "current"),
             (None, false) => cell(PLAIN, "open"),
         };
-        let (name, rounds) = (review.owner.branch.as_deref().unwrap_or("(no branch)"), review.rounds as usize);
+        let (name, rounds) = (
+            review.owner.branch.as_deref().unwrap_or("(no branch)"),
+            review.rounds as usize,
+        );
         vec![
             cell(YELLOW, review.id),
             cell(BOLD, name),
@@ -87,22 +130,55 @@ pub fn reviews(out: &mut Terminal, reviews: &[(ReviewRecord, bool)]) {
 }
 
 pub fn check(out: &mut Terminal, check: &Check) {
-    out.table("", &check.reasons.iter().map(|comment| row(comment, comment.place())).collect::<Vec<_>>());
+    out.table(
+        "",
+        &check
+            .reasons
+            .iter()
+            .map(|comment| row(comment, comment.place()))
+            .collect::<Vec<_>>(),
+    );
     match check.reasons.len() {
         0 => out.styled(&[(GREEN, "Passed: no unresolved comment stands in the way.")]),
-        count => out.styled(&[(RED, format!("Failed: {}.", counted(count, "unresolved comment")))]),
+        count => out.styled(&[(
+            RED,
+            format!("Failed: {}.", counted(count, "unresolved comment")),
+        )]),
     }
     if check.saw_only_markers {
-        let files = check.base.as_ref().map_or(String::new(), |base| format!(", in files changed since {base}"));
-        out.line(&format!("Only markers were checked{files}: annotations stay in the reviewer's clone."));
+        let files = check.base.as_ref().map_or(String::new(), |base| {
+            format!(", in files changed since {base}")
+        });
+        out.line(&format!(
+            "Only markers were checked{files}: annotations stay in the reviewer's clone."
+        ));
     }
 }
 
-pub fn imported(out: &mut Terminal, &Imported { annotations, replies, scores, markers }: &Imported) {
-    let replies = if replies == 1 { "1 reply".into() } else { format!("{replies} replies") };
-    out.line(&format!("Imported {}, {replies} and {}.", counted(annotations, "annotation"), counted(scores, "score")));
+pub fn imported(
+    out: &mut Terminal,
+    &Imported {
+        annotations,
+        replies,
+        scores,
+        markers,
+    }: &Imported,
+) {
+    let replies = if replies == 1 {
+        "1 reply".into()
+    } else {
+        format!("{replies} replies")
+    };
+    out.line(&format!(
+        "Imported {}, {replies} and {}.",
+        counted(annotations, "annotation"),
+        counted(scores, "score")
+    ));
     if markers > 0 {
-        out.line(&format!("Left out {}: markers travel in the files.", counted(markers, "marker")));
+        out.line(&format!(
+            "Left out {}: markers travel in the files.",
+            counted(markers, "marker")
+        ));
     }
 }
 
@@ -121,8 +197,15 @@ fn row(comment: &Comment, place: String) -> Vec<Cell> {
         cell(DIM, &comment.id),
         cell(PLAIN, place),
         cell(CYAN, author(&comment.author)),
-        cell(PLAIN, comment.category.map_or(String::new(), |category| category.to_string())),
-        comment.severity.map_or(cell(PLAIN, ""), |severity| cell(severity_style(severity), severity)),
+        cell(
+            PLAIN,
+            comment
+                .category
+                .map_or(String::new(), |category| category.to_string()),
+        ),
+        comment.severity.map_or(cell(PLAIN, ""), |severity| {
+            cell(severity_style(severity), severity)
+        }),
         cell(state_style(comment), state + &comment.text),
     ]
 }
@@ -136,5 +219,6 @@ fn state_style(comment: &Comment) -> Style {
 }
 
 fn author(name: &Option<String>) -> String {
-    name.as_ref().map_or(String::new(), |name| format!("@{}", one_line(name)))
+    name.as_ref()
+        .map_or(String::new(), |name| format!("@{}", one_line(name)))
 }

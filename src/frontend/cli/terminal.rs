@@ -33,7 +33,11 @@ pub struct Terminal {
 impl Terminal {
     pub fn stdout() -> Terminal {
         let has_colour = anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Terminal { out: BufWriter::with_capacity(64 << 10, io::stdout()), has_colour, outcome: Ok(()) }
+        Terminal {
+            out: BufWriter::with_capacity(64 << 10, io::stdout()),
+            has_colour,
+            outcome: Ok(()),
+        }
     }
 
     pub fn line(&mut self, text: &str) {
@@ -52,12 +56,26 @@ impl Terminal {
     /// Rows in columns aligned by display width. A row of one cell is a heading, and a column that is empty is dropped.
     pub fn table(&mut self, indent: &str, rows: &[Vec<Cell>]) {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, (_, text)) in rows.iter().filter(|row| row.len() > 1).flat_map(|row| row.iter().enumerate()) {
+        for (column, (_, text)) in rows
+            .iter()
+            .filter(|row| row.len() > 1)
+            .flat_map(|row| row.iter().enumerate())
+        {
             widths[column] = widths[column].max(one_line(text).width().min(MAX_COLUMN_WIDTH));
         }
         for row in rows {
-            let last = row.iter().rposition(|(_, text)| !text.is_empty()).unwrap_or(0);
-            let mut pieces = vec![(PLAIN, if row.len() > 1 { indent.to_owned() } else { String::new() })];
+            let last = row
+                .iter()
+                .rposition(|(_, text)| !text.is_empty())
+                .unwrap_or(0);
+            let mut pieces = vec![(
+                PLAIN,
+                if row.len() > 1 {
+                    indent.to_owned()
+                } else {
+                    String::new()
+                },
+            )];
             for (column, (style, text)) in row.iter().enumerate().take(last + 1) {
                 let text = one_line(text);
                 let gap = if column == last || widths[column] == 0 {
@@ -77,7 +95,10 @@ impl Terminal {
         let is_active = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
         let may_hold_any = memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some();
         let mut rest = json.as_str();
-        while let Some((at, c)) = may_hold_any.then(|| rest.char_indices().find(|&(_, c)| is_active(c))).flatten() {
+        while let Some((at, c)) = may_hold_any
+            .then(|| rest.char_indices().find(|&(_, c)| is_active(c)))
+            .flatten()
+        {
             self.write(format_args!("{}\\u{:04x}", &rest[..at], c as u32));
             rest = &rest[at + c.len_utf8()..];
         }
@@ -98,7 +119,11 @@ impl Terminal {
 /// `label: message` on stderr.
 pub fn complain(label: &str, message: &str) {
     let style = if label == "error" { RED } else { YELLOW }.bold();
-    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
+    _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        printable(message)
+    );
 }
 
 pub fn cell(style: Style, text: impl ToString) -> Cell {

@@ -95,7 +95,12 @@ pub struct Written {
 }
 
 impl Page {
-    pub fn of(all: Vec<Comment>, offset: Option<usize>, limit: Option<usize>, notes: Vec<String>) -> Page {
+    pub fn of(
+        all: Vec<Comment>,
+        offset: Option<usize>,
+        limit: Option<usize>,
+        notes: Vec<String>,
+    ) -> Page {
         let (offset, limit) = (offset.unwrap_or(0), limit.unwrap_or(DEFAULT_PAGE));
         let (total, mut bytes) = (all.len(), 0);
         let has_room = |comment: &Comment| {
@@ -103,9 +108,19 @@ impl Page {
             bytes += serde_json::to_string(comment).map_or(0, |json| json.len());
             had_room
         };
-        let comments: Vec<_> =
-            all.into_iter().skip(offset).take(limit.max(1)).map(abridged).take_while(has_room).collect();
-        Page { next_offset: Some(offset + comments.len()).filter(|&next| next < total), comments, total, notes }
+        let comments: Vec<_> = all
+            .into_iter()
+            .skip(offset)
+            .take(limit.max(1))
+            .map(abridged)
+            .take_while(has_room)
+            .collect();
+        Page {
+            next_offset: Some(offset + comments.len()).filter(|&next| next < total),
+            comments,
+            total,
+            notes,
+        }
     }
 }
 
@@ -113,21 +128,34 @@ impl Summary {
     pub fn of(overview: Overview) -> Summary {
         let mut figures = Figures::of(&overview);
         figures.files.truncate(MAX_LISTED_FILES);
-        let (verdict, message) = overview.last_round.map_or((None, None), |round| (round.verdict, round.message));
-        Summary { session: overview.name, round: overview.round, verdict, message, figures }
+        let (verdict, message) = overview
+            .last_round
+            .map_or((None, None), |round| (round.verdict, round.message));
+        Summary {
+            session: overview.name,
+            round: overview.round,
+            verdict,
+            message,
+            figures,
+        }
     }
 }
 
 /// With its code cut to what an agent can take in.
 pub fn bounded(mut detail: Detail) -> Detail {
-    for code in [&mut detail.comment.quote, &mut detail.now, &mut detail.diff].into_iter().flatten() {
+    for code in [&mut detail.comment.quote, &mut detail.now, &mut detail.diff]
+        .into_iter()
+        .flatten()
+    {
         cut(code, MAX_SHOWN_CODE_CHARS, "… (the file has the rest)");
     }
     detail
 }
 
 fn abridged(mut comment: Comment) -> Comment {
-    comment.replies.drain(..comment.replies.len().saturating_sub(MAX_LISTED_REPLIES));
+    comment
+        .replies
+        .drain(..comment.replies.len().saturating_sub(MAX_LISTED_REPLIES));
     let replies = comment.replies.iter_mut().map(|reply| &mut reply.text);
     for text in replies.chain([&mut comment.text]).chain(&mut comment.quote) {
         cut(text, MAX_LISTED_CHARS, "… (show_comment has more)");
@@ -146,7 +174,10 @@ pub fn drop_formats(schema: &mut Map<String, Value>) {
     schema.retain(|key, value| key != "format" || !value.is_string());
     for value in schema.values_mut() {
         match value {
-            Value::Array(items) => items.iter_mut().filter_map(Value::as_object_mut).for_each(drop_formats),
+            Value::Array(items) => items
+                .iter_mut()
+                .filter_map(Value::as_object_mut)
+                .for_each(drop_formats),
             other => other.as_object_mut().into_iter().for_each(drop_formats),
         }
     }

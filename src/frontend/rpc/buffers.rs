@@ -28,10 +28,23 @@ impl Buffers {
         self.0.get(&buffer).cloned()
     }
 
-    pub fn splice(&mut self, Splice { buffer, top, tail, text }: Splice) {
+    pub fn splice(
+        &mut self,
+        Splice {
+            buffer,
+            top,
+            tail,
+            text,
+        }: Splice,
+    ) {
         let old = Arc::make_mut(self.0.entry(buffer).or_default());
-        let start = memchr::memchr_iter(b'\n', old).take(top).last().map_or(0, |end| end + 1);
-        let end = memchr::memrchr_iter(b'\n', old).nth(tail).map_or(0, |end| end + 1);
+        let start = memchr::memchr_iter(b'\n', old)
+            .take(top)
+            .last()
+            .map_or(0, |end| end + 1);
+        let end = memchr::memrchr_iter(b'\n', old)
+            .nth(tail)
+            .map_or(0, |end| end + 1);
         old.splice(start..end.max(start), text.into_vec());
     }
 

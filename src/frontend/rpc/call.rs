@@ -63,7 +63,12 @@ struct Globs {
 
 impl Call {
     pub fn new(params: Value, buffers: Buffers, shared: Arc<Shared>) -> Result<Call> {
-        Ok(Call { context: decode(&params)?, params, buffers, shared })
+        Ok(Call {
+            context: decode(&params)?,
+            params,
+            buffers,
+            shared,
+        })
     }
 
     /// The method's own parameters.
@@ -74,7 +79,9 @@ impl Call {
     pub fn session(&self) -> Result<Session> {
         let mut session = self.session_on_disk()?;
         for source in &self.context.unsaved {
-            let path = source.name().and_then(|name| session.workspace.file(name).ok());
+            let path = source
+                .name()
+                .and_then(|name| session.workspace.file(name).ok());
             if let Some((path, buffer)) = path.zip(self.buffer(source)) {
                 session.workspace.add_unsaved(path, buffer);
             }
@@ -86,20 +93,34 @@ impl Call {
     pub fn session_on_disk(&self) -> Result<Session> {
         let cwd = as_path(&self.context.cwd);
         let name = self.context.at.name().map(resolve);
-        let folder = name.as_deref().and_then(|name| if name.is_dir() { Some(name) } else { name.parent() });
+        let folder = name.as_deref().and_then(|name| {
+            if name.is_dir() {
+                Some(name)
+            } else {
+                name.parent()
+            }
+        });
         let mut session = Session::new(Workspace::holding(folder.unwrap_or(cwd), cwd)?);
         session.author.clone_from(&self.context.author);
 
         let (mut cached, globs) = (lock(&self.shared.eligible), &self.context.globs);
         if cached.0 != *globs {
-            *cached = (globs.clone(), Arc::new(Eligible::new(&globs.include, &globs.exclude)?));
+            *cached = (
+                globs.clone(),
+                Arc::new(Eligible::new(&globs.include, &globs.exclude)?),
+            );
         }
         session.eligible = cached.1.clone();
         Ok(session)
     }
 
     pub fn path(&self, session: &Session) -> Result<RelPath> {
-        session.workspace.file(self.context.at.name().context("this buffer has no file; save it first")?)
+        session.workspace.file(
+            self.context
+                .at
+                .name()
+                .context("this buffer has no file; save it first")?,
+        )
     }
 
     /// The text that the call is about: the buffer's as it is shown, else the file's.
@@ -117,7 +138,10 @@ impl Call {
         if fresh {
             scans.remove(workspace.root());
         }
-        scans.entry(workspace.root().into()).or_insert_with(|| Arc::new(Scan::new(workspace, &[]))).clone()
+        scans
+            .entry(workspace.root().into())
+            .or_insert_with(|| Arc::new(Scan::new(workspace, &[])))
+            .clone()
     }
 
     /// Reads one file again, if its workspace has been scanned.
@@ -134,7 +158,11 @@ impl Call {
 
     fn buffer(&self, source: &Source) -> Option<Buffer> {
         let text = self.buffers.get(source.buffer?)?;
-        Some(Buffer { text, filetype: source.filetype.clone(), layout: source.layout.unwrap_or_default() })
+        Some(Buffer {
+            text,
+            filetype: source.filetype.clone(),
+            layout: source.layout.unwrap_or_default(),
+        })
     }
 }
 

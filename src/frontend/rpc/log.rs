@@ -9,7 +9,10 @@ use std::sync::Mutex;
 const MAX_BYTES: u64 = 512 << 10;
 
 pub fn start(path: &Path) {
-    tracing_subscriber::fmt().with_target(false).with_writer(Mutex::new(Log(path.into()))).init();
+    tracing_subscriber::fmt()
+        .with_target(false)
+        .with_writer(Mutex::new(Log(path.into())))
+        .init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
 }
 
@@ -21,7 +24,11 @@ impl Write for Log {
         if fs::metadata(&self.0).is_ok_and(|log| log.len() >= MAX_BYTES) {
             fs::rename(&self.0, self.0.with_extension("log.old"))?;
         }
-        File::options().create(true).append(true).open(&self.0)?.write(entry)
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&self.0)?
+            .write(entry)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -30,14 +30,29 @@ type Job = Box<dyn FnOnce() + Send>;
 
 pub fn serve(log: Option<&Path>) -> Result<ExitCode> {
     log.map(log::start);
-    tracing::info!("review-summary {} started as process {}", env!("CARGO_PKG_VERSION"), std::process::id());
+    tracing::info!(
+        "review-summary {} started as process {}",
+        env!("CARGO_PKG_VERSION"),
+        std::process::id()
+    );
     let (writes, queue) = mpsc::channel::<Job>();
     std::thread::spawn(move || queue.into_iter().for_each(|job| job()));
 
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
-    let sidecar = Sidecar { shared: Arc::default(), buffers: Arc::default(), writes };
-    let ended = runtime.block_on(async { anyhow::Ok(nvim_rs::create::tokio::new_parent(sidecar).await?.1.await?) })?;
-    tracing::info!("the channel closed: {}", ended.err().map_or("no error".into(), |error| error.to_string()));
+    let sidecar = Sidecar {
+        shared: Arc::default(),
+        buffers: Arc::default(),
+        writes,
+    };
+    let ended = runtime.block_on(async {
+        anyhow::Ok(nvim_rs::create::tokio::new_parent(sidecar).await?.1.await?)
+    })?;
+    tracing::info!(
+        "the channel closed: {}",
+        ended
+            .err()
+            .map_or("no error".into(), |error| error.to_string())
+    );
     // Work still running has nobody left to answer.
     runtime.shutdown_background();
     Ok(ExitCode::SUCCESS)
@@ -73,8 +88,9 @@ impl Sidecar {
                 let (id, method, params): (u64, String, Value) = decode(&args)?;
                 let answer = self.start(&method, params, buffers.clone());
                 tokio::spawn(async move {
-                    let answer =
-                        answer.await.unwrap_or_else(|_| Err(anyhow!("the sidecar hit a bug; see :ReviewSummary log")));
+                    let answer = answer.await.unwrap_or_else(|_| {
+                        Err(anyhow!("the sidecar hit a bug; see :ReviewSummary log"))
+                    });
                     if let Err(error) = &answer {
                         tracing::warn!("{method}: {error:#}");
                     }
@@ -87,7 +103,12 @@ impl Sidecar {
     }
 
     /// A method that panics drops its sender, and so still gets an answer out.
-    fn start(&self, name: &str, params: Value, buffers: Buffers) -> oneshot::Receiver<Result<Value>> {
+    fn start(
+        &self,
+        name: &str,
+        params: Value,
+        buffers: Buffers,
+    ) -> oneshot::Receiver<Result<Value>> {
         let (sender, receiver) = oneshot::channel();
         if name == "hello" {
             // Any version of the plugin must be able to ask this, so it takes no parameters.
@@ -95,9 +116,13 @@ impl Sidecar {
             return receiver;
         }
         let (write, shared) = (writes::method(name), self.shared.clone());
-        let method = write.or_else(|| reads::method(name)).or_else(|| triage::method(name));
+        let method = write
+            .or_else(|| reads::method(name))
+            .or_else(|| triage::method(name));
         let method = method.with_context(|| format!("unknown method {name}"));
-        let run = move || _ = sender.send(method.and_then(|method| method(&Call::new(params, buffers, shared)?)));
+        let run = move || {
+            _ = sender.send(method.and_then(|method| method(&Call::new(params, buffers, shared)?)))
+        };
         let job = || _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
         match write {
             Some(_) => _ = self.writes.send(Box::new(job)),
@@ -115,5 +140,7 @@ fn decode<T: DeserializeOwned>(value: &Value) -> Result<T> {
 }
 
 fn encode(value: impl serde::Serialize) -> Result<Value> {
-    Ok(rmpv::decode::read_value(&mut &rmp_serde::to_vec_named(&value)?[..])?)
+    Ok(rmpv::decode::read_value(
+        &mut &rmp_serde::to_vec_named(&value)?[..],
+    )?)
 }

@@ -8,9 +8,13 @@ use serde_bytes::{ByteBuf, Bytes};
 use super::call::{Call, Location, as_path};
 use super::{Method, encode};
 use crate::markers::Span;
-use crate::model::{Comment, Kind, Line, Lines, RelPath, Scope, Scored, Severity, Side, Sort, Status};
+use crate::model::{
+    Comment, Kind, Line, Lines, RelPath, Scope, Scored, Severity, Side, Sort, Status,
+};
 use crate::review::{Change, Document, Feedback, Since};
-use crate::summary::{CodeLine, Dashboard, Figures, Group, Listing, Outline, Selection, headline, state};
+use crate::summary::{
+    CodeLine, Dashboard, Figures, Group, Listing, Outline, Selection, headline, state,
+};
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
@@ -56,20 +60,35 @@ fn buffer(call: &Call) -> Result<Value> {
         unresolved: usize,
     }
     let (Params { side }, session) = (call.params()?, call.session()?);
-    let document = if side == Side::New { call.document(&session)? } else { Document::empty(call.path(&session).ok()) };
-    let Feedback { mut comments, mut scores, .. } = session.in_file(&document);
+    let document = if side == Side::New {
+        call.document(&session)?
+    } else {
+        Document::empty(call.path(&session).ok())
+    };
+    let Feedback {
+        mut comments,
+        mut scores,
+        ..
+    } = session.in_file(&document);
     comments.retain(|comment| comment.side.unwrap_or(Side::New) == side);
     scores.retain(|_| side == Side::New);
     scores.iter_mut().for_each(|scored| scored.quote.clear());
-    let markers = document.markers.iter().zip(&document.comments).map(|(marker, comment)| Marker {
-        id: &comment.id,
-        subject: marker.subject,
-        last_line: marker.last_line,
-        spans: &marker.spans,
-    });
+    let markers = document
+        .markers
+        .iter()
+        .zip(&document.comments)
+        .map(|(marker, comment)| Marker {
+            id: &comment.id,
+            subject: marker.subject,
+            last_line: marker.last_line,
+            spans: &marker.spans,
+        });
     encode(Answer {
         location: Location::of(call, &session),
-        unresolved: comments.iter().filter(|comment| comment.is_unresolved()).count(),
+        unresolved: comments
+            .iter()
+            .filter(|comment| comment.is_unresolved())
+            .count(),
         comments: comments.into_iter().map(Shown::from).collect(),
         markers: markers.collect(),
         scores,
@@ -119,41 +138,103 @@ fn quickfix(call: &Call) -> Result<Value> {
     }
     encode(view(call, |comment| {
         let text = headline(&comment);
-        let Comment { id, kind, path, line, end_line, column, side, severity, status, .. } = comment;
-        Entry { text, id, kind, path, line, end_line, column, side, severity, status }
+        let Comment {
+            id,
+            kind,
+            path,
+            line,
+            end_line,
+            column,
+            side,
+            severity,
+            status,
+            ..
+        } = comment;
+        Entry {
+            text,
+            id,
+            kind,
+            path,
+            line,
+            end_line,
+            column,
+            side,
+            severity,
+            status,
+        }
     })?)
 }
 
 fn view<C>(call: &Call, present: impl Fn(Comment) -> C) -> Result<View<C>> {
-    let (Query { scope, selection, sort, rescan }, session) = (call.params()?, call.session()?);
-    let scope =
-        scope.unwrap_or_else(|| if session.has_feedback().unwrap_or(false) { Scope::Review } else { Scope::File });
+    let (
+        Query {
+            scope,
+            selection,
+            sort,
+            rescan,
+        },
+        session,
+    ) = (call.params()?, call.session()?);
+    let scope = scope.unwrap_or_else(|| {
+        if session.has_feedback().unwrap_or(false) {
+            Scope::Review
+        } else {
+            Scope::File
+        }
+    });
     let arrange = |mut comments: Vec<Comment>, notes, outline: Outline, dashboard| {
         let total = comments.len();
         selection.apply(&mut comments, || session.author());
         let Listing { groups, comments } = Listing::new(comments, sort, outline);
         let comments = comments.into_iter().map(&present).collect();
-        View { location: Location::of(call, &session), scope, groups, comments, total, dashboard, notes }
+        View {
+            location: Location::of(call, &session),
+            scope,
+            groups,
+            comments,
+            total,
+            dashboard,
+            notes,
+        }
     };
     Ok(match scope {
         Scope::File => {
             let (document, problem) = match call.document(&session) {
                 Ok(document) => (document, None),
-                Err(error) => (Document::empty(call.path(&session).ok()), Some(error.to_string())),
+                Err(error) => (
+                    Document::empty(call.path(&session).ok()),
+                    Some(error.to_string()),
+                ),
             };
-            let Feedback { comments, mut notes, .. } = session.in_file(&document);
+            let Feedback {
+                comments,
+                mut notes,
+                ..
+            } = session.in_file(&document);
             notes.extend(problem.filter(|_| document.path.is_some()));
-            arrange(comments, notes, Outline::Sections(&document.sections()), None)
+            arrange(
+                comments,
+                notes,
+                Outline::Sections(&document.sections()),
+                None,
+            )
         }
         Scope::Workspace => {
-            let Feedback { comments, notes, .. } = session.in_workspace(&call.scan(&session.workspace, rescan), &[]);
+            let Feedback {
+                comments, notes, ..
+            } = session.in_workspace(&call.scan(&session.workspace, rescan), &[]);
             arrange(comments, notes, Outline::Files, None)
         }
         Scope::Review => {
             let (overview, trend) = session.overview_and_trend()?;
             let figures = Figures::of(&overview);
             let dashboard = Dashboard::new(&overview, &figures, &trend);
-            arrange(overview.comments, overview.notes, Outline::Checklist(&figures, &overview.files), Some(dashboard))
+            arrange(
+                overview.comments,
+                overview.notes,
+                Outline::Checklist(&figures, &overview.files),
+                Some(dashboard),
+            )
         }
     })
 }
@@ -175,7 +256,11 @@ fn show(call: &Call) -> Result<Value> {
         Kind::Marker => session.show_marker(&call.document(&session)?, &id)?,
         Kind::Annotation => session.show_annotation(&id)?,
     };
-    encode(Answer { comment: detail.comment.into(), was: detail.was, excerpt: detail.excerpt })
+    encode(Answer {
+        comment: detail.comment.into(),
+        was: detail.was,
+        excerpt: detail.excerpt,
+    })
 }
 
 fn export(call: &Call) -> Result<Value> {
@@ -199,7 +284,10 @@ fn changes(call: &Call) -> Result<Value> {
         changes: Vec<Change>,
     }
     let session = call.session()?;
-    encode(Answer { location: Location::of(call, &session), changes: session.changes()? })
+    encode(Answer {
+        location: Location::of(call, &session),
+        changes: session.changes()?,
+    })
 }
 
 /// The files to step through, and the earlier text of the call's own.
@@ -223,7 +311,11 @@ fn compare(call: &Call) -> Result<Value> {
         location,
         files,
         digest: blake3::hash(&before).to_string(),
-        lines: Lines::new(&before).as_slice().iter().map(|line| Bytes::new(line)).collect(),
+        lines: Lines::new(&before)
+            .as_slice()
+            .iter()
+            .map(|line| Bytes::new(line))
+            .collect(),
     })
 }
 
@@ -234,7 +326,10 @@ fn reread(call: &Call) -> Result<Value> {
         names: Vec<ByteBuf>,
     }
     let (Params { names }, session) = (call.params()?, call.session_on_disk()?);
-    for path in names.iter().filter_map(|name| session.workspace.file(as_path(name)).ok()) {
+    for path in names
+        .iter()
+        .filter_map(|name| session.workspace.file(as_path(name)).ok())
+    {
         call.rescan(&session.workspace, &path);
     }
     encode(())
@@ -242,6 +337,12 @@ fn reread(call: &Call) -> Result<Value> {
 
 impl From<Comment> for Shown {
     fn from(comment: Comment) -> Shown {
-        Shown { state: state(&comment), comment: Comment { quote: None, ..comment } }
+        Shown {
+            state: state(&comment),
+            comment: Comment {
+                quote: None,
+                ..comment
+            },
+        }
     }
 }

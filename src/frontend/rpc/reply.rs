@@ -11,7 +11,10 @@ const PART: usize = 200;
 pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
     let deliver = async |function: &str, args: Vec<Value>| {
         let code = format!("require('review-summary.sidecar.calls').{function}(...)");
-        if let Err(error) = neovim.exec_lua(&code, [vec![id.into()], args].concat()).await {
+        if let Err(error) = neovim
+            .exec_lua(&code, [vec![id.into()], args].concat())
+            .await
+        {
             tracing::error!("Neovim did not take an answer: {error}");
         }
     };
@@ -29,7 +32,15 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
             }
         }
     }
-    deliver("finish", if value.is_nil() { Vec::new() } else { vec![value] }).await;
+    deliver(
+        "finish",
+        if value.is_nil() {
+            Vec::new()
+        } else {
+            vec![value]
+        },
+    )
+    .await;
 }
 
 /// A nil field would arrive as `vim.NIL`, which is truthy.

@@ -15,8 +15,8 @@ use serde_bytes::ByteBuf;
 use super::call::{Call, as_path, lock};
 use super::{Method, encode};
 use crate::triage::{
-    Agent, Choice, Desk, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId, ThemeReport, Triage, Untested,
-    Watch, WrongEncoding, excerpt,
+    Agent, Choice, Desk, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId,
+    ThemeReport, Triage, Untested, Watch, WrongEncoding, excerpt,
 };
 
 /// The float is for reading, not for scrolling through thousands. `triage show` has everything.
@@ -132,12 +132,32 @@ struct ThemeView<'a> {
 }
 
 fn triage(call: &Call) -> Result<Value> {
-    let (Params { request, agent, timeout, lcov, cwd }, session) = (call.params()?, call.session()?);
+    let (
+        Params {
+            request,
+            agent,
+            timeout,
+            lcov,
+            cwd,
+        },
+        session,
+    ) = (call.params()?, call.session()?);
     let job = Job::default();
     *call.job() = job.clone();
-    let Job { progress, cancelled } = job;
-    let agent = Agent::named(agent.as_deref(), as_path(&cwd), Duration::from_secs(timeout))?;
-    let desk = Desk { session: &session, agent, watch: Watch::new(cancelled, move |what| *lock(&progress) = what) };
+    let Job {
+        progress,
+        cancelled,
+    } = job;
+    let agent = Agent::named(
+        agent.as_deref(),
+        as_path(&cwd),
+        Duration::from_secs(timeout),
+    )?;
+    let desk = Desk {
+        session: &session,
+        agent,
+        watch: Watch::new(cancelled, move |what| *lock(&progress) = what),
+    };
     // This refusal is a question for the user.
     let question = |error: Error| encode(error.downcast::<Untested>()?);
     perform(&desk, request, lcov).or_else(question)
@@ -147,26 +167,45 @@ fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value
     let workspace = &desk.session.workspace;
     let file = |path: PathBuf| workspace.file(&workspace.root().join(path));
     let triage = match request {
-        Request::Show => return desk.current()?.map_or(Ok(Value::Nil), |triage| view(desk, &triage, None)),
-        Request::Start { name, file, text, hints } => {
+        Request::Show => {
+            return desk
+                .current()?
+                .map_or(Ok(Value::Nil), |triage| view(desk, &triage, None));
+        }
+        Request::Start {
+            name,
+            file,
+            text,
+            hints,
+        } => {
             let path = file.as_ref().map(|file| as_path(file));
             let mut content: Box<dyn Read> = match (&text, path) {
                 (Some(text), _) => Box::new(&text[..]),
-                (None, path) => {
-                    Box::new(File::open(path.context("no file")?).with_context(|| format!("cannot read {name}"))?)
-                }
+                (None, path) => Box::new(
+                    File::open(path.context("no file")?)
+                        .with_context(|| format!("cannot read {name}"))?,
+                ),
             };
-            desk.start(Input { path, name: &name, content: &mut content }, &hints)
-                .map_err(|error| in_editor_terms(error, &name))?
+            desk.start(
+                Input {
+                    path,
+                    name: &name,
+                    content: &mut content,
+                },
+                &hints,
+            )
+            .map_err(|error| in_editor_terms(error, &name))?
         }
         Request::Clarify { text } => desk.clarify(&text)?,
         Request::Confirm => desk.confirm()?,
         Request::Merge { themes } => desk.merge(&themes)?,
         Request::Split { theme, items } => desk.split(theme, &items)?,
         Request::Label { theme, label } => desk.label(theme, label)?,
-        Request::Approve => {
-            desk.approve(&[], lcov.map(|path| workspace.root().join(path)).filter(|path| path.exists()))?
-        }
+        Request::Approve => desk.approve(
+            &[],
+            lcov.map(|path| workspace.root().join(path))
+                .filter(|path| path.exists()),
+        )?,
         Request::Add { theme, path } => desk.files(theme, &[file(path)?], &[])?,
         Request::Drop { theme, path } => desk.files(theme, &[], &[file(path)?])?,
         Request::Propose => desk.propose()?,
@@ -175,7 +214,10 @@ fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value
             let (triage, theme) = desk.apply(allow_untested)?;
             return view(desk, &triage, Some(theme));
         }
-        Request::Answer { text, allow_untested } => {
+        Request::Answer {
+            text,
+            allow_untested,
+        } => {
             let (triage, theme) = desk.answer(&text, allow_untested)?;
             return view(desk, &triage, theme);
         }
@@ -189,7 +231,9 @@ fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value
 
 /// Neovim has no `--encoding`: it decodes the file itself.
 fn in_editor_terms(error: Error, name: &str) -> Error {
-    let Some(WrongEncoding(fault)) = error.downcast_ref() else { return error };
+    let Some(WrongEncoding(fault)) = error.downcast_ref() else {
+        return error;
+    };
     anyhow!(
         "cannot read {name}: {fault}; open it in its encoding, as with :edit ++enc=cp1252, and use :ReviewSummary triage %"
     )
@@ -198,12 +242,30 @@ fn in_editor_terms(error: Error, name: &str) -> Error {
 fn view(desk: &Desk, triage: &Triage, applied: Option<ThemeId>) -> Result<Value> {
     let mut report = triage.report();
     let (theme_count, themes) = (report.themes.len(), std::mem::take(&mut report.themes));
-    let short = |item: &Item| Item { id: item.id, text: excerpt(&item.text, 400), source: item.source.clone() };
+    let short = |item: &Item| Item {
+        id: item.id,
+        text: excerpt(&item.text, 400),
+        source: item.source.clone(),
+    };
     let themes = themes.into_iter().take(MAX_THEMES).map(|mut theme| {
-        let (items, limit) =
-            (std::mem::take(&mut theme.items), if theme.applied { MAX_ITEMS_ANSWERED } else { MAX_ITEMS_OF_THEME });
-        let said = items.iter().take(limit).map(|&id| short(report.item(id))).collect();
-        ThemeView { theme, item_count: items.len(), said }
+        let (items, limit) = (
+            std::mem::take(&mut theme.items),
+            if theme.applied {
+                MAX_ITEMS_ANSWERED
+            } else {
+                MAX_ITEMS_OF_THEME
+            },
+        );
+        let said = items
+            .iter()
+            .take(limit)
+            .map(|&id| short(report.item(id)))
+            .collect();
+        ThemeView {
+            theme,
+            item_count: items.len(),
+            said,
+        }
     });
     encode(View {
         root: desk.session.workspace.root(),

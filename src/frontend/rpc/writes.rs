@@ -40,20 +40,43 @@ fn annotate(call: &Call) -> Result<Value> {
     enum About {
         Review,
         File,
-        Lines { line: Line, end_line: Line, side: Side, quote: ByteBuf },
+        Lines {
+            line: Line,
+            end_line: Line,
+            side: Side,
+            quote: ByteBuf,
+        },
     }
-    let (Params { about, text, category, severity }, session) = (call.params()?, call.session()?);
+    let (
+        Params {
+            about,
+            text,
+            category,
+            severity,
+        },
+        session,
+    ) = (call.params()?, call.session()?);
     let target = match about {
         About::Review => Target::Review,
         About::File => Target::File(call.path(&session)?),
-        About::Lines { line, end_line, side, quote } => Target::Lines {
+        About::Lines {
+            line,
+            end_line,
+            side,
+            quote,
+        } => Target::Lines {
             path: call.path(&session)?,
             range: LineRange::new(line, end_line),
             side,
             quote: Some(quote.into_vec()),
         },
     };
-    encode(session.annotate(NewAnnotation { target, text, category, severity })?)
+    encode(session.annotate(NewAnnotation {
+        target,
+        text,
+        category,
+        severity,
+    })?)
 }
 
 fn score(call: &Call) -> Result<Value> {
@@ -63,7 +86,14 @@ fn score(call: &Call) -> Result<Value> {
         end_line: Line,
         score: Option<Score>,
     }
-    let (Params { line, end_line, score }, session) = (call.params()?, call.session()?);
+    let (
+        Params {
+            line,
+            end_line,
+            score,
+        },
+        session,
+    ) = (call.params()?, call.session()?);
     encode(session.score(call.path(&session)?, LineRange::new(line, end_line), score)?)
 }
 
@@ -84,8 +114,16 @@ fn reviewed(call: &Call) -> Result<Value> {
     let path = call.path(&session)?;
     session.set_reviewed(&[Some(path.clone())], reviewed)?;
     let files = session.files()?;
-    let left = || files.iter().filter(|file| !file.reviewed).map(|file| &file.path);
-    let next = left().find(|other| **other > path).or_else(|| left().next()).cloned();
+    let left = || {
+        files
+            .iter()
+            .filter(|file| !file.reviewed)
+            .map(|file| &file.path)
+    };
+    let next = left()
+        .find(|other| **other > path)
+        .or_else(|| left().next())
+        .cloned();
     encode(Answer {
         location: Location::of(call, &session),
         done: files.len() - left().count(),
@@ -107,10 +145,19 @@ fn act(call: &Call) -> Result<Value> {
     }
     let document = call.document(&session)?;
     // A marker in Latin-1 has one id on disk, where a list found it, and another once Neovim has converted its text.
-    let on_disk = call.path(&session).and_then(|path| session.document(&path)).ok().filter(|file| !file.text.is_utf8());
+    let on_disk = call
+        .path(&session)
+        .and_then(|path| session.document(&path))
+        .ok()
+        .filter(|file| !file.text.is_utf8());
     let index = on_disk.and_then(|file| file.comments.iter().position(|comment| comment.id == id));
-    let id = index.and_then(|index| document.comments.get(index)).map_or(&id, |comment| &comment.id);
-    edit(&document.text, &session.act_on_marker(&document, id, action)?)
+    let id = index
+        .and_then(|index| document.comments.get(index))
+        .map_or(&id, |comment| &comment.id);
+    edit(
+        &document.text,
+        &session.act_on_marker(&document, id, action)?,
+    )
 }
 
 fn mark(call: &Call) -> Result<Value> {
@@ -136,7 +183,11 @@ fn start(call: &Call) -> Result<Value> {
         base: Option<String>,
     }
     let Params { base } = call.params()?;
-    encode(call.session()?.start(base.as_deref())?.map(|base| base.to_string()))
+    encode(
+        call.session()?
+            .start(base.as_deref())?
+            .map(|base| base.to_string()),
+    )
 }
 
 fn submit(call: &Call) -> Result<Value> {
@@ -146,7 +197,11 @@ fn submit(call: &Call) -> Result<Value> {
         message: Option<String>,
     }
     let Params { verdict, message } = call.params()?;
-    encode(call.session_on_disk()?.submit(verdict, message.as_deref())?.round)
+    encode(
+        call.session_on_disk()?
+            .submit(verdict, message.as_deref())?
+            .round,
+    )
 }
 
 /// The fewest line changes from `before` to `after`, last first, so that marks and folds elsewhere are left alone.
@@ -165,7 +220,11 @@ fn edit(before: &[u8], after: &[u8]) -> Result<Value> {
     let hunks = tracking::hunks(before, after).into_iter().rev();
     encode(Answer {
         splices: hunks
-            .map(|hunk| Splice { start: hunk.old.start, stop: hunk.old.end, lines: &lines[hunk.new] })
+            .map(|hunk| Splice {
+                start: hunk.old.start,
+                stop: hunk.old.end,
+                lines: &lines[hunk.new],
+            })
             .collect(),
     })
 }

@@ -21,22 +21,44 @@ pub struct Draft {
 }
 
 /// Writes a marker about the line `below`, and returns the line that it went on.
-pub fn insert(text: &[u8], language: &'static Language, below: Line, draft: &Draft) -> Result<(Vec<u8>, Line)> {
+pub fn insert(
+    text: &[u8],
+    language: &'static Language,
+    below: Line,
+    draft: &Draft,
+) -> Result<(Vec<u8>, Line)> {
     let source = Source::new(text, language);
-    ensure!(below.row() < source.line_count(), "there is no line {below}: the file has {}", source.line_count());
-    let attributes = draft.category.map(head::word).into_iter().chain(draft.severity.map(head::word));
+    ensure!(
+        below.row() < source.line_count(),
+        "there is no line {below}: the file has {}",
+        source.line_count()
+    );
+    let attributes = draft
+        .category
+        .map(head::word)
+        .into_iter()
+        .chain(draft.severity.map(head::word));
     let words = Words::new(&draft.author, attributes, &draft.text)?;
     let old = threads(&source);
 
     // A marker on lines of its own is tied to the line above, so that the new one goes below it.
-    let ties = old.iter().map(Thread::extent).map(|extent| match source.begins_row(extent.start) {
-        true if source.ends_row(extent.end) => source.row_start(source.row(extent.start)).saturating_sub(1)..extent.end,
-        _ => extent,
-    });
+    let ties = old
+        .iter()
+        .map(Thread::extent)
+        .map(|extent| match source.begins_row(extent.start) {
+            true if source.ends_row(extent.end) => {
+                source.row_start(source.row(extent.start)).saturating_sub(1)..extent.end
+            }
+            _ => extent,
+        });
     let block = place::block(&source, below.row(), ties);
     let (row, line) = (block.end - 1, Line::from_row(block.end));
-    let style = place::style_below(&source, row)
-        .with_context(|| format!("this {} file has no comment syntax to write; use annotate", language.name()))?;
+    let style = place::style_below(&source, row).with_context(|| {
+        format!(
+            "this {} file has no comment syntax to write; use annotate",
+            language.name()
+        )
+    })?;
 
     let wanted = Marker {
         line,
@@ -57,14 +79,28 @@ pub fn insert(text: &[u8], language: &'static Language, below: Line, draft: &Dra
     let index = old.partition_point(|thread| thread.marker.line < line);
     let mut expected = markers(&old);
     expected.insert(index, &wanted);
-    lines_below(&source, row, place::margin(&source, block.start), style, &words)
-        .find_map(|attempt| attempt.verified(language, &expected, index))
-        .map(|text| (text, line))
-        .with_context(|| format!("a marker with this text would not read back below line {below}; use annotate"))
+    lines_below(
+        &source,
+        row,
+        place::margin(&source, block.start),
+        style,
+        &words,
+    )
+    .find_map(|attempt| attempt.verified(language, &expected, index))
+    .map(|text| (text, line))
+    .with_context(|| {
+        format!("a marker with this text would not read back below line {below}; use annotate")
+    })
 }
 
 /// Writes a reply after a marker and its earlier replies.
-pub fn reply(text: &[u8], language: &'static Language, marker: &Marker, author: &str, reply: &str) -> Result<Vec<u8>> {
+pub fn reply(
+    text: &[u8],
+    language: &'static Language,
+    marker: &Marker,
+    author: &str,
+    reply: &str,
+) -> Result<Vec<u8>> {
     let source = Source::new(text, language);
     let words = Words::new(author, ["reply".to_owned()], reply)?;
     let old = threads(&source);
@@ -72,7 +108,11 @@ pub fn reply(text: &[u8], language: &'static Language, marker: &Marker, author: 
     let last = old[index].last();
 
     let mut wanted = marker.clone();
-    wanted.replies.push(Reply { author: Some(words.author.clone()), text: words.text.clone(), created_at: None });
+    wanted.replies.push(Reply {
+        author: Some(words.author.clone()),
+        text: words.text.clone(),
+        created_at: None,
+    });
     let mut expected = markers(&old);
     expected[index] = &wanted;
 
@@ -80,11 +120,20 @@ pub fn reply(text: &[u8], language: &'static Language, marker: &Marker, author: 
     let is_free = place::block(&source, row, std::iter::empty()).end == row + 1;
     let style = place::style_below(&source, row);
     let margin = place::margin(&source, source.row(last.comment.start));
-    let below = style.filter(|_| is_free).map(|style| lines_below(&source, row, margin, style, &words));
-    let fallbacks = [beside, inside].into_iter().filter_map(|attempt| attempt(&source, last, &words));
+    let below = style
+        .filter(|_| is_free)
+        .map(|style| lines_below(&source, row, margin, style, &words));
+    let fallbacks = [beside, inside]
+        .into_iter()
+        .filter_map(|attempt| attempt(&source, last, &words));
     (below.into_iter().flatten().chain(fallbacks))
         .find_map(|attempt| attempt.verified(language, &expected, index))
-        .with_context(|| format!("a reply with this text would not read back at line {}; use annotate", marker.line))
+        .with_context(|| {
+            format!(
+                "a reply with this text would not read back at line {}; use annotate",
+                marker.line
+            )
+        })
 }
 
 /// What a new marker or reply says.
@@ -95,10 +144,21 @@ struct Words {
 }
 
 impl Words {
-    fn new(author: &str, attributes: impl IntoIterator<Item = String>, text: &str) -> Result<Words> {
+    fn new(
+        author: &str,
+        attributes: impl IntoIterator<Item = String>,
+        text: &str,
+    ) -> Result<Words> {
         let author = escape::one_line(author);
-        ensure!(!author.is_empty(), "a marker needs an author; set git's user.name, or pass --author");
-        Ok(Words { head: head::write(&author, attributes), author, text: escape::one_line(text) })
+        ensure!(
+            !author.is_empty(),
+            "a marker needs an author; set git's user.name, or pass --author"
+        );
+        Ok(Words {
+            head: head::write(&author, attributes),
+            author,
+            text: escape::one_line(text),
+        })
     }
 
     fn bare(&self, style: Style) -> String {
@@ -107,7 +167,12 @@ impl Words {
 
     fn comment(&self, style: Style, padding: &str) -> String {
         let space = if style.form.is_line() { "" } else { " " };
-        format!("{}{padding}{}{space}{}", style.form.open, self.bare(style), style.form.close)
+        format!(
+            "{}{padding}{}{space}{}",
+            style.form.open,
+            self.bare(style),
+            style.form.close
+        )
     }
 }
 
@@ -119,11 +184,20 @@ struct Attempt {
 
 impl Attempt {
     fn line_below(source: &Source, row: usize, margin: &[u8], comment: &str) -> Attempt {
-        let (text, start) = place::with_line_below(source, row, &[margin, comment.as_bytes()].concat());
-        Attempt { text, comment_end: start + margin.len() + comment.len() }
+        let (text, start) =
+            place::with_line_below(source, row, &[margin, comment.as_bytes()].concat());
+        Attempt {
+            text,
+            comment_end: start + margin.len() + comment.len(),
+        }
     }
 
-    fn verified(self, language: &'static Language, expected: &[&Marker], index: usize) -> Option<Vec<u8>> {
+    fn verified(
+        self,
+        language: &'static Language,
+        expected: &[&Marker],
+        index: usize,
+    ) -> Option<Vec<u8>> {
         let threads = read_back(&self.text, language, expected)?;
         (threads[index].last().comment.end == self.comment_end).then_some(self.text)
     }
@@ -139,28 +213,48 @@ fn lines_below(
 ) -> impl Iterator<Item = Attempt> {
     // An indented comment below would read as more of the text, unless the marker is indented as deeply.
     let next = source.text[source.row_range(row + 1)].trim_ascii_start();
-    let after_leader = next.strip_prefix(style.form.open.as_bytes()).unwrap_or_default();
-    let padding = after_leader[..after_leader.iter().take_while(|&&byte| is_blank(byte)).count()].to_str_lossy();
-    [(margin.clone(), " ".into()), (margin, padding), (Vec::new(), " ".into())]
-        .into_iter()
-        .map(move |(margin, padding)| Attempt::line_below(source, row, &margin, &words.comment(style, &padding)))
+    let after_leader = next
+        .strip_prefix(style.form.open.as_bytes())
+        .unwrap_or_default();
+    let padding = after_leader[..after_leader
+        .iter()
+        .take_while(|&&byte| is_blank(byte))
+        .count()]
+        .to_str_lossy();
+    [
+        (margin.clone(), " ".into()),
+        (margin, padding),
+        (Vec::new(), " ".into()),
+    ]
+    .into_iter()
+    .map(move |(margin, padding)| {
+        Attempt::line_below(source, row, &margin, &words.comment(style, &padding))
+    })
 }
 
 /// A comment on the same line, for a marker in a table's cell or the first of two on a line.
 fn beside(source: &Source, piece: &Piece, words: &Words) -> Option<Attempt> {
-    let end = Some(piece.comment.end).filter(|&end| end == piece.extent.end && !piece.style.form.is_line())?;
+    let end = Some(piece.comment.end)
+        .filter(|&end| end == piece.extent.end && !piece.style.form.is_line())?;
     let comment = format!(" {}", words.comment(piece.style, " "));
-    Some(Attempt { text: splice(source.text, end..end, comment.as_bytes()), comment_end: end + comment.len() })
+    Some(Attempt {
+        text: splice(source.text, end..end, comment.as_bytes()),
+        comment_end: end + comment.len(),
+    })
 }
 
 /// One more line of a block comment that goes on below the marker.
 fn inside(source: &Source, piece: &Piece, words: &Words) -> Option<Attempt> {
-    let row = Some(source.row(piece.written.end)).filter(|&row| row < source.row(piece.comment.end))?;
+    let row =
+        Some(source.row(piece.written.end)).filter(|&row| row < source.row(piece.comment.end))?;
     let gutter = if piece.inner_start < piece.keyword {
         source.before(piece.keyword).to_vec()
     } else {
         vec![b' '; source.width_before(piece.keyword)]
     };
     let Attempt { text, .. } = Attempt::line_below(source, row, &gutter, &words.bare(piece.style));
-    Some(Attempt { comment_end: piece.comment.end + text.len() - source.text.len(), text })
+    Some(Attempt {
+        comment_end: piece.comment.end + text.len() - source.text.len(),
+        text,
+    })
 }

@@ -25,13 +25,21 @@ pub struct Change {
 }
 
 /// Changes a marker in place.
-pub fn rewrite(text: &[u8], language: &'static Language, marker: &Marker, change: &Change) -> Result<Vec<u8>> {
+pub fn rewrite(
+    text: &[u8],
+    language: &'static Language,
+    marker: &Marker,
+    change: &Change,
+) -> Result<Vec<u8>> {
     let source = Source::new(text, language);
     let old = threads(&source);
     let index = find(&old, marker)?;
     let piece = &old[index].own;
     let wanted = Marker {
-        text: change.text.as_deref().map_or_else(|| marker.text.clone(), escape::one_line),
+        text: change
+            .text
+            .as_deref()
+            .map_or_else(|| marker.text.clone(), escape::one_line),
         category: change.category.or(marker.category),
         severity: change.severity.or(marker.severity),
         status: change.status.unwrap_or(marker.status),
@@ -45,11 +53,18 @@ pub fn rewrite(text: &[u8], language: &'static Language, marker: &Marker, change
             written.push(b':');
         }
         let gap = &text[replaced.end..piece.written.start];
-        written.extend_from_slice(if gap.is_empty() || gap.contains(&b'\n') { b" " } else { gap });
+        written.extend_from_slice(if gap.is_empty() || gap.contains(&b'\n') {
+            b" "
+        } else {
+            gap
+        });
         written.extend_from_slice(escape::encode_text(&wanted.text, piece.style).as_bytes());
         replaced.end = piece.written.end;
         // The text's last character must not run into the closing delimiter.
-        if text.get(replaced.end).is_some_and(|byte| !byte.is_ascii_whitespace()) {
+        if text
+            .get(replaced.end)
+            .is_some_and(|byte| !byte.is_ascii_whitespace())
+        {
             written.push(b' ');
         }
     }
@@ -57,7 +72,8 @@ pub fn rewrite(text: &[u8], language: &'static Language, marker: &Marker, change
     let new_text = splice(text, replaced, &written);
     let mut expected = markers(&old);
     expected[index] = &wanted;
-    let ends_alike = |new: &Thread| new_text.len() - new.own.comment.end == text.len() - piece.comment.end;
+    let ends_alike =
+        |new: &Thread| new_text.len() - new.own.comment.end == text.len() - piece.comment.end;
     ensure!(
         read_back(&new_text, language, &expected).is_some_and(|new| ends_alike(&new[index])),
         "the comment on line {} cannot hold this change; reword it, or use annotate",
@@ -69,10 +85,17 @@ pub fn rewrite(text: &[u8], language: &'static Language, marker: &Marker, change
 /// The index of `marker`, if it is still just as it was shown.
 fn find(threads: &[Thread], marker: &Marker) -> Result<usize> {
     threads
-        .binary_search_by_key(&(marker.line, marker.column), |thread| (thread.marker.line, thread.marker.column))
+        .binary_search_by_key(&(marker.line, marker.column), |thread| {
+            (thread.marker.line, thread.marker.column)
+        })
         .ok()
         .filter(|&index| threads[index].marker == *marker)
-        .with_context(|| format!("the marker on line {} has changed since it was shown", marker.line))
+        .with_context(|| {
+            format!(
+                "the marker on line {} has changed since it was shown",
+                marker.line
+            )
+        })
 }
 
 fn markers(threads: &[Thread]) -> Vec<&Marker> {
@@ -80,16 +103,25 @@ fn markers(threads: &[Thread]) -> Vec<&Marker> {
 }
 
 /// The threads of an edited text, if they say just what is `expected`.
-fn read_back(text: &[u8], language: &'static Language, expected: &[&Marker]) -> Option<Vec<Thread>> {
+fn read_back(
+    text: &[u8],
+    language: &'static Language,
+    expected: &[&Marker],
+) -> Option<Vec<Thread>> {
     let found = threads(&Source::new(text, language));
-    let agree = found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| say_the_same(&a.marker, b));
+    let agree = found.len() == expected.len()
+        && found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| say_the_same(&a.marker, b));
     agree.then_some(found)
 }
 
 /// Equal but for where they are.
 fn say_the_same(a: &Marker, b: &Marker) -> bool {
     (&a.author, &a.text, &a.replies) == (&b.author, &b.text, &b.replies)
-        && (a.category, a.severity, a.status, a.score) == (b.category, b.severity, b.status, b.score)
+        && (a.category, a.severity, a.status, a.score)
+            == (b.category, b.severity, b.status, b.score)
 }
 
 fn splice(text: &[u8], range: Range<usize>, new: &[u8]) -> Vec<u8> {

@@ -9,9 +9,24 @@ use crate::markers::source::Source;
 /// The rows that must stay together with `row`: a new line goes after the last, indented as the first.
 ///
 /// Strings, fences, comments and continued lines hold rows together, and so does each of `others`.
-pub fn block(source: &Source, row: usize, others: impl Iterator<Item = Range<usize>>) -> Range<usize> {
-    let comments = source.lexed.comments.iter().map(|comment| comment.range.clone());
-    let mut ties: Vec<_> = source.lexed.unbroken.iter().cloned().chain(comments).chain(others).collect();
+pub fn block(
+    source: &Source,
+    row: usize,
+    others: impl Iterator<Item = Range<usize>>,
+) -> Range<usize> {
+    let comments = source
+        .lexed
+        .comments
+        .iter()
+        .map(|comment| comment.range.clone());
+    let mut ties: Vec<_> = source
+        .lexed
+        .unbroken
+        .iter()
+        .cloned()
+        .chain(comments)
+        .chain(others)
+        .collect();
     ties.sort_unstable_by_key(|tie| tie.start);
     let mut rows = row..row + 1;
     for tie in ties {
@@ -26,7 +41,11 @@ pub fn block(source: &Source, row: usize, others: impl Iterator<Item = Range<usi
 /// How a comment is written on a new line below `row`, if one can be.
 pub fn style_below(source: &Source, row: usize) -> Option<Style> {
     let at = source.row_range(row).end;
-    let around = source.lexed.zones.iter().filter(|zone| zone.range.start <= at && at < zone.range.end);
+    let around = source
+        .lexed
+        .zones
+        .iter()
+        .filter(|zone| zone.range.start <= at && at < zone.range.end);
     match around.max_by_key(|zone| zone.range.start) {
         Some(innermost) => innermost.style,
         None => source.language.style(),
@@ -39,14 +58,21 @@ pub fn margin(source: &Source, row: usize) -> Vec<u8> {
         return Vec::new();
     }
     let mut lines = (row..source.line_count()).map(|row| &source.text[source.row_range(row)]);
-    let mut rest = lines.find(|line| !line.iter().copied().all(is_blank)).unwrap_or_default();
+    let mut rest = lines
+        .find(|line| !line.iter().copied().all(is_blank))
+        .unwrap_or_default();
     let is_own = !source.ends_row(source.row_start(row));
     let mut margin = Vec::new();
     loop {
-        let len = rest.iter().take_while(|&&byte| is_blank(byte) || (is_own && source.is_margin(byte))).count();
+        let len = rest
+            .iter()
+            .take_while(|&&byte| is_blank(byte) || (is_own && source.is_margin(byte)))
+            .count();
         margin.extend_from_slice(&rest[..len]);
         // Under a list item's text, so that the list is not cut in two.
-        let Some(bullet) = bullet_len(&rest[len..]).filter(|_| is_own && source.language.is_markdown()) else {
+        let Some(bullet) =
+            bullet_len(&rest[len..]).filter(|_| is_own && source.language.is_markdown())
+        else {
             return margin;
         };
         margin.resize(margin.len() + bullet, b' ');
@@ -57,15 +83,23 @@ pub fn margin(source: &Source, row: usize) -> Vec<u8> {
 /// The text with `line` put below `row`, and where that line starts. It ends as the line above it did.
 pub fn with_line_below(source: &Source, row: usize, line: &[u8]) -> (Vec<u8>, usize) {
     let ending = |row: usize| &source.text[source.row_range(row).end..source.row_start(row + 1)];
-    let ending = [ending(row), ending(0)].into_iter().find(|ending| !ending.is_empty()).unwrap_or(b"\n");
+    let ending = [ending(row), ending(0)]
+        .into_iter()
+        .find(|ending| !ending.is_empty())
+        .unwrap_or(b"\n");
     let at = source.row_range(row).end;
-    (splice(source.text, at..at, &[ending, line].concat()), at + ending.len())
+    (
+        splice(source.text, at..at, &[ending, line].concat()),
+        at + ending.len(),
+    )
 }
 
 fn bullet_len(text: &[u8]) -> Option<usize> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match (digits, &text[digits..]) {
-        (0, [b'-' | b'*' | b'+', b' ' | b'\t', ..]) | (1..=9, [b'.' | b')', b' ' | b'\t', ..]) => Some(digits + 1),
+        (0, [b'-' | b'*' | b'+', b' ' | b'\t', ..]) | (1..=9, [b'.' | b')', b' ' | b'\t', ..]) => {
+            Some(digits + 1)
+        }
         _ => None,
     }
 }

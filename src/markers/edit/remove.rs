@@ -16,16 +16,30 @@ use crate::markers::{Language, Marker, may_hold_markers};
 pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> Result<Vec<u8>> {
     let source = Source::new(text, language);
     let old = threads(&source);
-    let doomed = markers.iter().map(|marker| find(&old, marker)).collect::<Result<FxHashSet<_>>>()?;
-    let (gone, kept): (Vec<_>, Vec<_>) = old.iter().enumerate().partition(|(index, _)| doomed.contains(index));
+    let doomed = markers
+        .iter()
+        .map(|marker| find(&old, marker))
+        .collect::<Result<FxHashSet<_>>>()?;
+    let (gone, kept): (Vec<_>, Vec<_>) = old
+        .iter()
+        .enumerate()
+        .partition(|(index, _)| doomed.contains(index));
     let expected: Vec<_> = kept.iter().map(|(_, thread)| &thread.marker).collect();
     let cuts = cuts(&source, gone.iter().map(|&(_, thread)| thread));
 
-    let without = |spared: &FxHashSet<usize>| apply(&source, &cuts, |cut| spared.contains(&source.row(cut.start)));
+    let without = |spared: &FxHashSet<usize>| {
+        apply(&source, &cuts, |cut| {
+            spared.contains(&source.row(cut.start))
+        })
+    };
     let new_text = without(&FxHashSet::default());
     let new = threads(&Source::new(&new_text, language));
-    let changed = expected.iter().zip(&new).filter(|(old, new)| !say_the_same(old, &new.marker));
-    let rows_below_changed: FxHashSet<_> = changed.map(|(old, _)| old.last_line.row() + 1).collect();
+    let changed = expected
+        .iter()
+        .zip(&new)
+        .filter(|(old, new)| !say_the_same(old, &new.marker));
+    let rows_below_changed: FxHashSet<_> =
+        changed.map(|(old, _)| old.last_line.row() + 1).collect();
     if rows_below_changed.is_empty() && new.len() == expected.len() {
         return Ok(new_text);
     }
@@ -51,30 +65,51 @@ fn cuts<'a>(source: &Source, threads: impl Iterator<Item = &'a Thread>) -> Vec<R
     let pieces: Vec<&Piece> = threads.flat_map(Thread::pieces).collect();
     let mut cuts: Vec<Range<usize>> = Vec::new();
     let mut add = |cut: Range<usize>| match cuts.last_mut() {
-        Some(last) if source.text[last.end..cut.start].iter().copied().all(is_blank) => last.end = cut.end,
+        Some(last)
+            if source.text[last.end..cut.start]
+                .iter()
+                .copied()
+                .all(is_blank) =>
+        {
+            last.end = cut.end
+        }
         _ => cuts.push(cut),
     };
     for shared in pieces.chunk_by(|a, b| a.comment == b.comment) {
         let whole = shared[0].extent.start..shared[shared.len() - 1].extent.end;
-        let is_empty_between = |pair: &[&Piece]| is_filler(&source.text[pair[0].extent.end..pair[1].extent.start]);
+        let is_empty_between =
+            |pair: &[&Piece]| is_filler(&source.text[pair[0].extent.end..pair[1].extent.start]);
         if whole == shared[0].comment && shared.windows(2).all(is_empty_between) {
             add(whole);
         } else {
-            shared.iter().for_each(|piece| add(piece.inner_start..piece.written.end));
+            shared
+                .iter()
+                .for_each(|piece| add(piece.inner_start..piece.written.end));
         }
     }
     cuts
 }
 
 /// Makes the cuts, each with the blanks that set it off. A cut that `keeps_lines` leaves its line endings behind.
-fn apply(source: &Source, cuts: &[Range<usize>], keeps_lines: impl Fn(&Range<usize>) -> bool) -> Vec<u8> {
+fn apply(
+    source: &Source,
+    cuts: &[Range<usize>],
+    keeps_lines: impl Fn(&Range<usize>) -> bool,
+) -> Vec<u8> {
     let text = source.text;
     let mut new = Vec::with_capacity(text.len());
     let mut copied = 0;
     for cut in cuts {
         let (first, last) = (source.row(cut.start), source.row(cut.end));
-        let blanks_before = text[copied.min(cut.start)..cut.start].iter().rev().take_while(|&&b| is_blank(b)).count();
-        let blanks_after = text[cut.end..].iter().take_while(|&&byte| is_blank(byte)).count();
+        let blanks_before = text[copied.min(cut.start)..cut.start]
+            .iter()
+            .rev()
+            .take_while(|&&b| is_blank(b))
+            .count();
+        let blanks_after = text[cut.end..]
+            .iter()
+            .take_while(|&&byte| is_blank(byte))
+            .count();
         let (begins, ends) = (source.begins_row(cut.start), source.ends_row(cut.end));
         let drops_lines = begins && ends && !keeps_lines(cut);
         let wide = match (begins, ends) {
@@ -87,7 +122,9 @@ fn apply(source: &Source, cuts: &[Range<usize>], keeps_lines: impl Fn(&Range<usi
         new.extend_from_slice(&text[copied..wide.start]);
         copied = wide.end;
         if keeps_lines(cut) && first < last {
-            (first..last).for_each(|row| new.extend(&text[source.row_range(row).end..source.row_start(row + 1)]));
+            (first..last).for_each(|row| {
+                new.extend(&text[source.row_range(row).end..source.row_start(row + 1)])
+            });
         } else if !begins && !ends && is_word(text[cut.start - 1]) && is_word(text[cut.end]) {
             // A comment parts two words as a space does.
             new.push(b' ');

@@ -4,7 +4,11 @@ use super::{Lexer, is_blank, is_word};
 use crate::markers::KEYWORD;
 
 pub fn line_start(lexer: &Lexer) -> bool {
-    lexer.behind().iter().rfind(|&&byte| !is_blank(byte)).is_none_or(|&byte| byte == b'\n')
+    lexer
+        .behind()
+        .iter()
+        .rfind(|&&byte| !is_blank(byte))
+        .is_none_or(|&byte| byte == b'\n')
 }
 
 pub fn column_zero(lexer: &Lexer) -> bool {
@@ -36,13 +40,19 @@ pub fn shell_word_start(lexer: &Lexer) -> bool {
 
 /// For text whose strings we cannot tell. `#define` and `--flag` are not comments.
 pub fn plainly_a_comment(lexer: &Lexer) -> bool {
-    (line_start(lexer) && !after_leader(lexer).first().is_some_and(u8::is_ascii_lowercase)) || before_marker(lexer)
+    (line_start(lexer)
+        && !after_leader(lexer)
+            .first()
+            .is_some_and(u8::is_ascii_lowercase))
+        || before_marker(lexer)
 }
 
 /// A leader that stands apart from any code, with `REVIEW` right after it.
 pub fn before_marker(lexer: &Lexer) -> bool {
     (after_space(lexer) || matches!(lexer.behind(), [.., b';' | b',' | b')' | b'{' | b'}']))
-        && after_leader(lexer).trim_ascii_start().starts_with(KEYWORD.as_bytes())
+        && after_leader(lexer)
+            .trim_ascii_start()
+            .starts_with(KEYWORD.as_bytes())
 }
 
 /// A quote is a leader in Vim script and Visual Basic, but only when it could hardly be opening a string.
@@ -53,7 +63,11 @@ pub fn quote_before_marker(lexer: &Lexer) -> bool {
 fn after_leader<'a>(lexer: &Lexer<'a>) -> &'a [u8] {
     const LONGEST_LEADER: usize = 8;
     let rest = lexer.rest();
-    &rest[rest.iter().take(LONGEST_LEADER).take_while(|byte| byte.is_ascii_punctuation()).count()..]
+    &rest[rest
+        .iter()
+        .take(LONGEST_LEADER)
+        .take_while(|byte| byte.is_ascii_punctuation())
+        .count()..]
 }
 
 /// In a Python f-string's `{n:#x}` the `#` is part of the format.
@@ -83,13 +97,19 @@ pub fn starts_lisp_atom(lexer: &Lexer) -> bool {
 pub fn not_in_operator(lexer: &Lexer) -> bool {
     let is_symbol = |byte: &u8| b"!#$%&*+./<=>?@\\^|~:-".contains(byte);
     !lexer.behind().last().is_some_and(is_symbol)
-        && !lexer.rest().iter().find(|&&byte| byte != b'-').is_some_and(is_symbol)
+        && !lexer
+            .rest()
+            .iter()
+            .find(|&&byte| byte != b'-')
+            .is_some_and(is_symbol)
 }
 
 /// Whether the word that ends here is one of `prefixes`, in either letter case.
 pub(super) fn has_prefix(lexer: &Lexer, prefixes: &[&str]) -> bool {
     let word = last_word(lexer.behind());
-    prefixes.iter().any(|prefix| word.eq_ignore_ascii_case(prefix.as_bytes()))
+    prefixes
+        .iter()
+        .any(|prefix| word.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 pub(super) fn last_word(text: &[u8]) -> &[u8] {
@@ -100,5 +120,7 @@ pub(super) fn last_word(text: &[u8]) -> &[u8] {
 pub(super) fn ends_in_keyword(code: &[u8], keywords: &str) -> bool {
     let word = last_word(code);
     !matches!(code[..code.len() - word.len()], [.., b'.' | b'$' | b'@'])
-        && keywords.split(' ').any(|keyword| keyword.as_bytes() == word)
+        && keywords
+            .split(' ')
+            .any(|keyword| keyword.as_bytes() == word)
 }

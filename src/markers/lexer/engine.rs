@@ -27,7 +27,17 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], language: &'static Language) -> Lexer<'a> {
         let (at, fuel) = (bom_len(text), 8 * text.len() + (1 << 20));
-        Lexer { text, at, language, host: &[], out: Lexed::default(), heredocs: Vec::new(), floor: at, depth: 0, fuel }
+        Lexer {
+            text,
+            at,
+            language,
+            host: &[],
+            out: Lexed::default(),
+            heredocs: Vec::new(),
+            floor: at,
+            depth: 0,
+            fuel,
+        }
     }
 
     /// Reads code to the end of the text.
@@ -44,7 +54,9 @@ impl<'a> Lexer<'a> {
         if self.depth == DEEPEST {
             return true;
         }
-        let open = [(")", b'('), ("}", b'{')].into_iter().find_map(|(end, open)| (end == close).then_some(open));
+        let open = [(")", b'('), ("}", b'{')]
+            .into_iter()
+            .find_map(|(end, open)| (end == close).then_some(open));
         let mut unclosed = 0_usize;
         self.depth += 1;
         let is_closed = loop {
@@ -54,7 +66,9 @@ impl<'a> Lexer<'a> {
             };
             self.at += skipped;
             if self.eat(close) {
-                let Some(fewer) = unclosed.checked_sub(1) else { break true };
+                let Some(fewer) = unclosed.checked_sub(1) else {
+                    break true;
+                };
                 unclosed = fewer;
             } else {
                 let (start, opens) = (self.at, self.peek(0) == open);
@@ -70,7 +84,10 @@ impl<'a> Lexer<'a> {
     pub(super) fn step(&mut self) {
         let (start, byte) = (self.at, self.text[self.at]);
         for rule in self.language.rules.iter().rev() {
-            if rule.open.as_bytes()[0] != byte || !self.sees(rule.open) || rule.when.is_some_and(|holds| !holds(self)) {
+            if rule.open.as_bytes()[0] != byte
+                || !self.sees(rule.open)
+                || rule.when.is_some_and(|holds| !holds(self))
+            {
                 continue;
             }
             let fits = match &rule.action {
@@ -90,12 +107,27 @@ impl<'a> Lexer<'a> {
 
     /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent, a wrong guess stands.
     pub(super) fn attempt(&mut self, guess: impl FnOnce(&mut Self) -> bool) -> bool {
-        let Lexed { comments, unbroken, zones, .. } = &self.out;
-        let (start, lens) = (self.at, [comments.len(), unbroken.len(), zones.len(), self.heredocs.len()]);
+        let Lexed {
+            comments,
+            unbroken,
+            zones,
+            ..
+        } = &self.out;
+        let (start, lens) = (
+            self.at,
+            [
+                comments.len(),
+                unbroken.len(),
+                zones.len(),
+                self.heredocs.len(),
+            ],
+        );
         if guess(self) {
             return true;
         }
-        let Some(fuel) = self.fuel.checked_sub(self.at - start) else { return true };
+        let Some(fuel) = self.fuel.checked_sub(self.at - start) else {
+            return true;
+        };
         (self.at, self.fuel) = (start, fuel);
         self.out.comments.truncate(lens[0]);
         self.out.unbroken.truncate(lens[1]);
@@ -120,7 +152,12 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads the text up to `end` as code of another language.
-    pub(super) fn embed_up_to(&mut self, end: usize, language: &'static Language, host: &'static [&'static str]) {
+    pub(super) fn embed_up_to(
+        &mut self,
+        end: usize,
+        language: &'static Language,
+        host: &'static [&'static str],
+    ) {
         self.up_to(end, |lexer| lexer.embed(language, host, Lexer::code));
         self.heredocs.clear();
         if end == self.text.len() {
@@ -146,8 +183,14 @@ impl<'a> Lexer<'a> {
 
     /// Notes that from `start` to here, comments are written in `form`.
     pub(super) fn zone(&mut self, start: usize, form: Option<&'static Form>) {
-        let style = form.map(|form| Style { form, host: self.host });
-        self.out.zones.push(Zone { range: start..self.at, style });
+        let style = form.map(|form| Style {
+            form,
+            host: self.host,
+        });
+        self.out.zones.push(Zone {
+            range: start..self.at,
+            style,
+        });
     }
 
     /// Notes that no line may be put between `start` and here.

@@ -23,8 +23,18 @@ pub fn shell(lexer: &mut Lexer) -> bool {
         let is_indented = lexer.eat("-");
         lexer.eat_while(is_blank);
         lexer.eat("\\");
-        let word = word(lexer, |byte| !byte.is_ascii_whitespace() && !b"$;&|<>()\"'`#".contains(&byte));
-        announce(lexer, Heredoc { start, word, is_indented, may_follow: |byte| b")`".contains(&byte) });
+        let word = word(lexer, |byte| {
+            !byte.is_ascii_whitespace() && !b"$;&|<>()\"'`#".contains(&byte)
+        });
+        announce(
+            lexer,
+            Heredoc {
+                start,
+                word,
+                is_indented,
+                may_follow: |byte| b")`".contains(&byte),
+            },
+        );
     }
     true
 }
@@ -35,7 +45,15 @@ pub fn tight(lexer: &mut Lexer) -> bool {
     lexer.at += 2;
     let is_indented = lexer.eat("~") || lexer.eat("-");
     let word = word(lexer, is_word);
-    announce(lexer, Heredoc { start, word, is_indented, may_follow: |_| false });
+    announce(
+        lexer,
+        Heredoc {
+            start,
+            word,
+            is_indented,
+            may_follow: |_| false,
+        },
+    );
     true
 }
 
@@ -45,7 +63,15 @@ pub fn php(lexer: &mut Lexer) -> bool {
     lexer.at += 3;
     lexer.eat_while(is_blank);
     let word = word(lexer, is_word);
-    announce(lexer, Heredoc { start, word, is_indented: true, may_follow: |byte| !is_word(byte) });
+    announce(
+        lexer,
+        Heredoc {
+            start,
+            word,
+            is_indented: true,
+            may_follow: |byte| !is_word(byte),
+        },
+    );
     true
 }
 
@@ -56,14 +82,27 @@ pub fn vim(lexer: &mut Lexer) -> bool {
     lexer.eat_while(is_blank);
     while lexer.eat("trim ") || lexer.eat("eval ") {}
     let word = word(lexer, |byte| !byte.is_ascii_whitespace());
-    if lexer.peek(0).is_some_and(|byte| byte == b'\r' || byte == b'\n') {
-        announce(lexer, Heredoc { start, word, is_indented: true, may_follow: |_| false });
+    if lexer
+        .peek(0)
+        .is_some_and(|byte| byte == b'\r' || byte == b'\n')
+    {
+        announce(
+            lexer,
+            Heredoc {
+                start,
+                word,
+                is_indented: true,
+                may_follow: |_| false,
+            },
+        );
     }
     true
 }
 
 fn word<'a>(lexer: &mut Lexer<'a>, in_bare_word: fn(u8) -> bool) -> &'a [u8] {
-    let Some(quote @ (b'"' | b'\'' | b'`')) = lexer.peek(0) else { return lexer.eat_while(in_bare_word) };
+    let Some(quote @ (b'"' | b'\'' | b'`')) = lexer.peek(0) else {
+        return lexer.eat_while(in_bare_word);
+    };
     lexer.at += 1;
     let word = lexer.eat_while(|byte| byte != quote && byte != b'\n');
     lexer.eat([quote]);
@@ -72,7 +111,11 @@ fn word<'a>(lexer: &mut Lexer<'a>, in_bare_word: fn(u8) -> bool) -> &'a [u8] {
 
 fn announce<'a>(lexer: &mut Lexer<'a>, heredoc: Heredoc<'a>) {
     // `1<<2` is a shift.
-    if heredoc.word.first().is_some_and(|byte| !byte.is_ascii_digit()) {
+    if heredoc
+        .word
+        .first()
+        .is_some_and(|byte| !byte.is_ascii_digit())
+    {
         lexer.heredocs.push(heredoc);
     }
 }
@@ -92,7 +135,9 @@ fn body(lexer: &mut Lexer, heredoc: Heredoc) -> bool {
             lexer.eat_while(is_blank);
         }
         if lexer.eat(heredoc.word)
-            && lexer.peek(0).is_none_or(|byte| b"\r\n".contains(&byte) || (heredoc.may_follow)(byte))
+            && lexer
+                .peek(0)
+                .is_none_or(|byte| b"\r\n".contains(&byte) || (heredoc.may_follow)(byte))
         {
             lexer.out.unbroken.push(heredoc.start..lexer.at);
             return true;

@@ -19,7 +19,9 @@ pub fn element(lexer: &mut Lexer) -> bool {
 
 /// An element of Svelte or Astro, whose attributes may hold code in braces.
 pub fn component(lexer: &mut Lexer) -> bool {
-    tag(lexer, Some(Language::known("tsx"))).map(|tag| content(lexer, &tag)).is_some()
+    tag(lexer, Some(Language::known("tsx")))
+        .map(|tag| content(lexer, &tag))
+        .is_some()
 }
 
 /// Vue's `{{ code }}`, or Svelte's `{code}`.
@@ -36,7 +38,12 @@ pub fn expression(lexer: &mut Lexer) -> bool {
 
 /// Astro's TypeScript between `---` lines, at the top of the file.
 pub fn front_matter(lexer: &mut Lexer) -> bool {
-    let Some(end) = lexer.behind().is_empty().then(|| lexer.find(lexer.at + 3, "\n---")).flatten() else {
+    let Some(end) = lexer
+        .behind()
+        .is_empty()
+        .then(|| lexer.find(lexer.at + 3, "\n---"))
+        .flatten()
+    else {
         return false;
     };
     lexer.at += 3;
@@ -48,7 +55,10 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
 pub fn php(lexer: &mut Lexer) {
     let mut page = lexer.text.to_vec();
     let html = Language::known("html");
-    lexer.out.zones.push(Zone { range: 0..usize::MAX, style: html.style().map(|style| style.inside(&["<?"])) });
+    lexer.out.zones.push(Zone {
+        range: 0..usize::MAX,
+        style: html.style().map(|style| style.inside(&["<?"])),
+    });
     while lexer.skip_past("<?") {
         let start = lexer.at - 2;
         if lexer.eat("xml") {
@@ -79,11 +89,16 @@ struct Tag<'a> {
 }
 
 fn tag<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> Option<Tag<'a>> {
-    lexer.peek(1).filter(|&byte| byte.is_ascii_alphabetic() || byte == b'/' || byte == b'?')?;
+    lexer
+        .peek(1)
+        .filter(|&byte| byte.is_ascii_alphabetic() || byte == b'/' || byte == b'?')?;
     let start = lexer.at;
     lexer.at += 1;
     let is_name = |byte: u8| !byte.is_ascii_whitespace() && !b"<>={".contains(&byte);
-    let mut tag = Tag { name: lexer.eat_while(is_name), ..Tag::default() };
+    let mut tag = Tag {
+        name: lexer.eat_while(is_name),
+        ..Tag::default()
+    };
     let mut attribute: &[u8] = b"";
     loop {
         lexer.eat_while(|byte| byte.is_ascii_whitespace());
@@ -118,9 +133,14 @@ fn value<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> &'a
     let (start, close) = (lexer.at + 1, [quote]);
     let with_code = |lexer: &mut Lexer| {
         lexer.at = start;
-        lexer.string_body(&Quote { holes: &["{"], ..Quote::raw(&close) })
+        lexer.string_body(&Quote {
+            holes: &["{"],
+            ..Quote::raw(&close)
+        })
     };
-    if !in_braces.is_some_and(|language| lexer.attempt(|lexer| lexer.embed(language, &[], with_code))) {
+    if !in_braces
+        .is_some_and(|language| lexer.attempt(|lexer| lexer.embed(language, &[], with_code)))
+    {
         lexer.string(1, &Quote::raw(&close));
     }
     lexer.text.get(start..lexer.at - 1).unwrap_or_default()
@@ -128,7 +148,9 @@ fn value<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> &'a
 
 /// Reads what is inside an element that holds no markup.
 fn content(lexer: &mut Lexer, tag: &Tag) {
-    let is = |name: &str| tag.name == name.as_bytes() || tag.name == name.to_ascii_uppercase().as_bytes();
+    let is = |name: &str| {
+        tag.name == name.as_bytes() || tag.name == name.to_ascii_uppercase().as_bytes()
+    };
     let has = |words: &[&str]| words.iter().any(|word| tag.kind.contains_str(word));
     let language = match tag.name.first() {
         Some(b's' | b'S' | b't' | b'T') if tag.has_content => match tag.kind {
@@ -143,9 +165,15 @@ fn content(lexer: &mut Lexer, tag: &Tag) {
         _ => return,
     };
     let is_end = |&at: &usize| {
-        lexer.rest()[at + 2..].get(..tag.name.len()).is_some_and(|name| name.eq_ignore_ascii_case(tag.name))
+        lexer.rest()[at + 2..]
+            .get(..tag.name.len())
+            .is_some_and(|name| name.eq_ignore_ascii_case(tag.name))
     };
-    let end = lexer.rest().find_iter("</").find(is_end).map_or(lexer.text.len(), |len| lexer.at + len);
+    let end = lexer
+        .rest()
+        .find_iter("</")
+        .find(is_end)
+        .map_or(lexer.text.len(), |len| lexer.at + len);
     if language == "json" {
         let start = std::mem::replace(&mut lexer.at, end);
         lexer.keep_whole(start);

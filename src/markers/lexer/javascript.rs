@@ -7,16 +7,22 @@ use super::rule::{Form, Quote};
 use super::{Lexer, is_word};
 
 /// A comment among JSX children, or in MDX.
-pub static JSX_COMMENT: Form = Form { bans: Some("*/"), ..Form::new("{/*", "*/}") };
+pub static JSX_COMMENT: Form = Form {
+    bans: Some("*/"),
+    ..Form::new("{/*", "*/}")
+};
 
-const BEFORE_A_VALUE: &str = "return typeof case default in of instanceof new delete void throw yield await do else";
+const BEFORE_A_VALUE: &str =
+    "return typeof case default in of instanceof new delete void throw yield await do else";
 
 pub fn regex(lexer: &mut Lexer) -> bool {
     expects_value(lexer) && lexer.attempt(regex_body)
 }
 
 pub fn jsx(lexer: &mut Lexer) -> bool {
-    let starts_tag = lexer.peek(1).is_some_and(|byte| byte == b'>' || (is_word(byte) && !byte.is_ascii_digit()));
+    let starts_tag = lexer
+        .peek(1)
+        .is_some_and(|byte| byte == b'>' || (is_word(byte) && !byte.is_ascii_digit()));
     // `<T>(x: T) => x` starts like an element, and is found out by what follows.
     starts_tag && expects_value(lexer) && lexer.attempt(element)
 }
@@ -27,7 +33,12 @@ pub(super) fn braces(lexer: &mut Lexer) -> bool {
     lexer.at += 1;
     let is_closed = lexer.code_until("}");
     let inside = start + 1..lexer.at - usize::from(is_closed);
-    if let Some(comment) = lexer.out.comments.last_mut().filter(|comment| comment.range == inside && is_closed) {
+    if let Some(comment) = lexer
+        .out
+        .comments
+        .last_mut()
+        .filter(|comment| comment.range == inside && is_closed)
+    {
         comment.range = start..lexer.at;
         comment.style.form = &JSX_COMMENT;
     }
@@ -74,7 +85,9 @@ fn regex_body(lexer: &mut Lexer) -> bool {
 fn element(lexer: &mut Lexer) -> bool {
     let mut depth = 0;
     loop {
-        let Some(change) = tag(lexer) else { return false };
+        let Some(change) = tag(lexer) else {
+            return false;
+        };
         depth += change;
         if depth <= 0 {
             return true;
@@ -91,11 +104,15 @@ fn tag(lexer: &mut Lexer) -> Option<i64> {
     let is_closing = lexer.eat("/");
     let mut type_arguments = 0;
     loop {
-        lexer.eat_while(|byte| is_word(byte) || byte.is_ascii_whitespace() || b"$-:.=".contains(&byte));
+        lexer.eat_while(|byte| {
+            is_word(byte) || byte.is_ascii_whitespace() || b"$-:.=".contains(&byte)
+        });
         match lexer.rest() {
             [b'/', b'/' | b'*', ..] => lexer.step(),
             [b'/', b'>', ..] => return lexer.eat("/>").then_some(0),
-            [b'>', ..] if type_arguments == 0 => return lexer.eat(">").then_some(if is_closing { -1 } else { 1 }),
+            [b'>', ..] if type_arguments == 0 => {
+                return lexer.eat(">").then_some(if is_closing { -1 } else { 1 });
+            }
             [quote @ (b'"' | b'\''), ..] => _ = lexer.string(1, &Quote::raw(&[*quote])),
             [b'{', ..] => {
                 lexer.at += 1;
@@ -122,7 +139,10 @@ fn children(lexer: &mut Lexer) -> bool {
             lexer.zone(start, Some(&JSX_COMMENT));
             // Lines of text are joined by a space, which a comment between them would take away.
             let words = start + text.len() - text.trim_ascii_start().len();
-            lexer.out.unbroken.push(words..words + text.trim_ascii().len());
+            lexer
+                .out
+                .unbroken
+                .push(words..words + text.trim_ascii().len());
         }
         match lexer.peek(0) {
             Some(b'<') => return true,

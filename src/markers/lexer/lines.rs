@@ -13,10 +13,16 @@ pub fn vim_quote(lexer: &mut Lexer) -> bool {
         "echo echom echomsg echon echoerr exe exec execute return throw if elseif while is isnot";
     let code = lexer.behind().trim_ascii_end();
     let follows_value = after_space(lexer)
-        && code.last().is_some_and(|&byte| is_word(byte) || b")]}'\"".contains(&byte))
+        && code
+            .last()
+            .is_some_and(|&byte| is_word(byte) || b")]}'\"".contains(&byte))
         && !ends_in_keyword(code, TAKES_A_STRING);
     let is_comment = line_start(lexer) || (follows_value && lexer.peek(1).is_none_or(is_blank));
-    let string = Quote { escape: Some(b'\\'), multiline: false, ..Quote::raw(b"\"") };
+    let string = Quote {
+        escape: Some(b'\\'),
+        multiline: false,
+        ..Quote::raw(b"\"")
+    };
     if !is_comment && lexer.string(1, &string) {
         return true;
     }
@@ -29,7 +35,10 @@ pub fn vim_quote(lexer: &mut Lexer) -> bool {
 
 /// A line that starts with a backslash carries on the one above.
 pub fn vim_line_end(lexer: &mut Lexer) -> bool {
-    let indent = lexer.rest()[1..].iter().take_while(|&&byte| is_blank(byte)).count();
+    let indent = lexer.rest()[1..]
+        .iter()
+        .take_while(|&&byte| is_blank(byte))
+        .count();
     if let [b'\\', ..] | [b'"', b'\\', ..] = lexer.rest()[1 + indent..] {
         lexer.out.unbroken.push(lexer.at..lexer.at + 1);
     }
@@ -73,15 +82,22 @@ pub fn define(lexer: &mut Lexer) -> bool {
 
 /// A TeX command, with its argument if that is taken verbatim.
 pub fn tex_command(lexer: &mut Lexer) -> bool {
-    const VERBATIM: &str = "verbatim verbatim* Verbatim lstlisting minted alltt filecontents filecontents*";
+    const VERBATIM: &str =
+        "verbatim verbatim* Verbatim lstlisting minted alltt filecontents filecontents*";
     let start = lexer.at;
     lexer.at += 1;
-    match (lexer.eat_while(|byte| byte.is_ascii_alphabetic()), lexer.peek(0)) {
+    match (
+        lexer.eat_while(|byte| byte.is_ascii_alphabetic()),
+        lexer.peek(0),
+    ) {
         (b"", _) => lexer.advance(1),
         (b"begin", Some(b'{')) => {
             lexer.at += 1;
             let name = lexer.eat_while(|byte| byte.is_ascii_alphabetic() || byte == b'*');
-            if VERBATIM.split(' ').any(|verbatim| verbatim.as_bytes() == name) {
+            if VERBATIM
+                .split(' ')
+                .any(|verbatim| verbatim.as_bytes() == name)
+            {
                 lexer.skip_past([b"\\end{", name, b"}"].concat());
                 lexer.keep_whole(start);
             }
@@ -89,7 +105,13 @@ pub fn tex_command(lexer: &mut Lexer) -> bool {
         (b"verb" | b"lstinline", _) | (b"url" | b"href", Some(b'{')) => {
             lexer.eat("*");
             if let Some(open) = lexer.peek(0).filter(u8::is_ascii_punctuation) {
-                lexer.string(1, &Quote { multiline: false, ..Quote::raw(&[strings::closing(open)]) });
+                lexer.string(
+                    1,
+                    &Quote {
+                        multiline: false,
+                        ..Quote::raw(&[strings::closing(open)])
+                    },
+                );
             }
         }
         _ => {}
@@ -105,13 +127,28 @@ pub fn plain_text(lexer: &mut Lexer) {
         // A `/*` that is never closed is more likely a glob, and must not hide the lines below.
         let stands = lexer.attempt(|lexer| {
             lexer.step();
-            lexer.out.comments.last().is_none_or(|comment| comment.range.start < start || comment.is_closed())
+            lexer
+                .out
+                .comments
+                .last()
+                .is_none_or(|comment| comment.range.start < start || comment.is_closed())
         });
         lexer.at += usize::from(!stands);
     }
     let has_text = |body: &[u8]| body.starts_with(b" ") && !body.trim().is_empty();
-    if let Some(comment) = lexer.out.comments.iter().find(|comment| has_text(&lexer.text[comment.body.clone()])) {
-        let style = Style { form: comment.style.form, host: &[] };
-        lexer.out.zones.push(Zone { range: 0..usize::MAX, style: Some(style) });
+    if let Some(comment) = lexer
+        .out
+        .comments
+        .iter()
+        .find(|comment| has_text(&lexer.text[comment.body.clone()]))
+    {
+        let style = Style {
+            form: comment.style.form,
+            host: &[],
+        };
+        lexer.out.zones.push(Zone {
+            range: 0..usize::MAX,
+            style: Some(style),
+        });
     }
 }

@@ -33,16 +33,32 @@ pub fn read(lexer: &mut Lexer) {
     lexer.out.put_comments_in_order();
 
     // A comment that outruns its paragraph or list item may hold what pulldown-cmark took for a heading.
-    let comments: Vec<_> = lexer.out.comments.iter().map(|comment| comment.range.clone()).collect();
-    lexer.out.headings.retain(|heading| around(&comments, heading.start).is_none());
+    let comments: Vec<_> = lexer
+        .out
+        .comments
+        .iter()
+        .map(|comment| comment.range.clone())
+        .collect();
+    lexer
+        .out
+        .headings
+        .retain(|heading| around(&comments, heading.start).is_none());
 }
 
 fn comment(lexer: &mut Lexer, layout: &Layout) -> bool {
-    let Some(form) = lexer.language.rules.iter().filter_map(Rule::form).find(|form| lexer.sees(form.open)) else {
+    let Some(form) = lexer
+        .language
+        .rules
+        .iter()
+        .filter_map(Rule::form)
+        .find(|form| lexer.sees(form.open))
+    else {
         return false;
     };
     // In prose, a `<!--` that nothing nearby closes is only text, unless it plainly starts a marker.
-    let starts_marker = lexer.rest()[form.open.len()..].trim_ascii_start().starts_with_str(KEYWORD);
+    let starts_marker = lexer.rest()[form.open.len()..]
+        .trim_ascii_start()
+        .starts_with_str(KEYWORD);
     let is_text = form.is_html() && !starts_marker && around(&layout.html, lexer.at).is_none();
     // CommonMark has no code span in an HTML block or across a table's `|`, but the writer meant one.
     let is_quoted = lexer.behind().ends_with(b"`") && around(&layout.code, lexer.at - 1).is_none();
@@ -55,7 +71,8 @@ fn comment(lexer: &mut Lexer, layout: &Layout) -> bool {
 }
 
 fn tag(lexer: &mut Lexer, layout: &Layout) -> bool {
-    lexer.sees("<") && around(&layout.html, lexer.at).is_some_and(|block| lexer.up_to(block.end, html::xml_tag))
+    lexer.sees("<")
+        && around(&layout.html, lexer.at).is_some_and(|block| lexer.up_to(block.end, html::xml_tag))
 }
 
 /// Each list is in order, with no overlaps.
@@ -70,7 +87,9 @@ struct Layout {
 }
 
 fn around(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
-    ranges.get(ranges.partition_point(|range| range.end <= at)).filter(|range| range.start <= at)
+    ranges
+        .get(ranges.partition_point(|range| range.end <= at))
+        .filter(|range| range.start <= at)
 }
 
 fn layout(lexer: &mut Lexer) -> Layout {
@@ -78,8 +97,11 @@ fn layout(lexer: &mut Lexer) -> Layout {
     let is_mdx = lexer.language.name() == "mdx";
     let (mut layout, mut kept_up_to) = (Layout::default(), 0);
     let mut heading: Option<(HeadingLevel, String)> = None;
-    for (event, range) in
-        Parser::new_ext(&text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter()
+    for (event, range) in Parser::new_ext(
+        &text,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    )
+    .into_offset_iter()
     {
         let range = base + range.start..base + range.end;
         let mut keep_whole = || {
@@ -100,19 +122,32 @@ fn layout(lexer: &mut Lexer) -> Layout {
             (Event::End(TagEnd::Heading(_)), _) => {
                 if let Some((HeadingLevel::H1 | HeadingLevel::H2, title)) = heading.take() {
                     let title = title.trim().chars().take(LONGEST_TITLE).collect();
-                    lexer.out.headings.push(Heading { start: range.start, title });
+                    lexer.out.headings.push(Heading {
+                        start: range.start,
+                        title,
+                    });
                 }
             }
             (Event::Text(text) | Event::Code(text), Some((_, title))) => title.push_str(&text),
             (Event::SoftBreak | Event::HardBreak, Some((_, title))) => title.push(' '),
             (_, Some(_)) => {}
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) if is_mdx => layout.html.push(range),
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) if is_stray_indent(lexer.text, range.start) => {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) if is_mdx => {
+                layout.html.push(range)
+            }
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _)
+                if is_stray_indent(lexer.text, range.start) =>
+            {
                 let lines = lexer.text[range.clone()].lines_with_terminator();
-                let len: usize = lines.take_while(|line| !line.trim_ascii().is_empty()).map(<[u8]>::len).sum();
+                let len: usize = lines
+                    .take_while(|line| !line.trim_ascii().is_empty())
+                    .map(<[u8]>::len)
+                    .sum();
                 layout.html.push(range.start..range.start + len);
                 layout.code.push(range.start + len..range.end);
-                lexer.out.unbroken.push(range.start + len..range.end.saturating_sub(1));
+                lexer
+                    .out
+                    .unbroken
+                    .push(range.start + len..range.end.saturating_sub(1));
             }
             (Event::Start(Tag::CodeBlock(_)) | Event::Code(_), _) => {
                 keep_whole();
@@ -126,12 +161,20 @@ fn layout(lexer: &mut Lexer) -> Layout {
                 keep_whole();
                 layout.html.push(range);
             }
-            (Event::Start(Tag::Paragraph), _) if is_mdx && is_script(&lexer.text[range.clone()]) => {
+            (Event::Start(Tag::Paragraph), _)
+                if is_mdx && is_script(&lexer.text[range.clone()]) =>
+            {
                 layout.scripts.push(range)
             }
             (Event::Start(Tag::HtmlBlock), _) => layout.html.push(range),
             (
-                Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. }),
+                Event::Start(
+                    Tag::Emphasis
+                    | Tag::Strong
+                    | Tag::Strikethrough
+                    | Tag::Link { .. }
+                    | Tag::Image { .. },
+                ),
                 _,
             ) => keep_whole(),
             _ => {}
@@ -149,15 +192,23 @@ fn is_script(paragraph: &[u8]) -> bool {
 fn is_stray_indent(text: &[u8], start: usize) -> bool {
     let mut lines_back = text[..start].rsplit_str("\n").skip(1);
     text[start..].trim_ascii_start().starts_with(b"<!--")
-        && lines_back.next().is_some_and(|line| !line.trim().is_empty())
+        && lines_back
+            .next()
+            .is_some_and(|line| !line.trim().is_empty())
 }
 
 fn skip_front_matter(lexer: &mut Lexer) {
     let start = lexer.at;
     let mut lines = lexer.rest().lines_with_terminator();
-    let Some(fence @ (b"---" | b"+++")) = lines.next().map(<[u8]>::trim_ascii_end) else { return };
+    let Some(fence @ (b"---" | b"+++")) = lines.next().map(<[u8]>::trim_ascii_end) else {
+        return;
+    };
     // A rule at the top of a page has an empty line after it.
-    if lines.clone().next().is_none_or(|line| line.trim_ascii().is_empty()) {
+    if lines
+        .clone()
+        .next()
+        .is_none_or(|line| line.trim_ascii().is_empty())
+    {
         return;
     }
     let mut end = lexer.next_line(start);
@@ -175,6 +226,10 @@ fn skip_front_matter(lexer: &mut Lexer) {
 fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
     text.to_str().map(Cow::Borrowed).unwrap_or_else(|_| {
         let chunks = <[u8]>::utf8_chunks(text);
-        chunks.flat_map(|chunk| std::iter::once(chunk.valid()).chain(chunk.invalid().iter().map(|_| "?"))).collect()
+        chunks
+            .flat_map(|chunk| {
+                std::iter::once(chunk.valid()).chain(chunk.invalid().iter().map(|_| "?"))
+            })
+            .collect()
     })
 }

@@ -76,7 +76,8 @@ impl Lexed {
     /// For a text read in two passes. Of a comment inside another, the outer one stays.
     fn put_comments_in_order(&mut self) {
         self.comments.sort_by_key(|comment| comment.range.start);
-        self.comments.dedup_by(|inner, outer| inner.range.start < outer.range.end);
+        self.comments
+            .dedup_by(|inner, outer| inner.range.start < outer.range.end);
     }
 }
 
@@ -89,9 +90,16 @@ impl Comment {
 impl Style {
     /// The sequences that a comment of this style cannot hold.
     pub fn banned(self) -> impl Iterator<Item = &'static str> {
-        let Form { open, close, nests, bans, .. } = *self.form;
+        let Form {
+            open,
+            close,
+            nests,
+            bans,
+            ..
+        } = *self.form;
         // Breaking XML's `--` breaks its `-->` too.
-        let close = Some(close).filter(|close| !close.is_empty() && !bans.is_some_and(|part| close.contains(part)));
+        let close = Some(close)
+            .filter(|close| !close.is_empty() && !bans.is_some_and(|part| close.contains(part)));
         let own = [close, nests.then_some(open), bans];
         own.into_iter().flatten().chain(self.host.iter().copied())
     }
@@ -102,7 +110,11 @@ impl Style {
 }
 
 pub(super) fn bom_len(text: &[u8]) -> usize {
-    if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+    if text.starts_with("\u{feff}".as_bytes()) {
+        3
+    } else {
+        0
+    }
 }
 
 pub(super) fn is_blank(byte: u8) -> bool {

@@ -5,7 +5,8 @@ use super::rule::Quote;
 use super::strings::closing;
 use super::{Lexer, is_blank, is_word};
 
-const BEFORE_A_VALUE: &str = "if elsif unless while until when then and or not return split grep map";
+const BEFORE_A_VALUE: &str =
+    "if elsif unless while until when then and or not return split grep map";
 
 pub fn regex(lexer: &mut Lexer) -> bool {
     // Perl's `$x // 0`.
@@ -13,7 +14,13 @@ pub fn regex(lexer: &mut Lexer) -> bool {
         return true;
     }
     let is_certain = expects_value(lexer);
-    let quote = Quote { close: b"/", escape: Some(b'\\'), multiline: is_certain, holes: &["#{"], is_greedy: false };
+    let quote = Quote {
+        close: b"/",
+        escape: Some(b'\\'),
+        multiline: is_certain,
+        holes: &["#{"],
+        is_greedy: false,
+    };
     (is_certain || is_argument(lexer))
         && lexer.attempt(|lexer| {
             let start = lexer.at;
@@ -26,8 +33,17 @@ pub fn regex(lexer: &mut Lexer) -> bool {
 
 /// `%w[a b]`, `%r{x}` or `%(text)`.
 pub fn percent(lexer: &mut Lexer) -> bool {
-    let len = if lexer.peek(1).is_some_and(|byte| b"qQwWiIrsx".contains(&byte)) { 2 } else { 1 };
-    let has_delimiter = lexer.peek(len).is_some_and(|byte| byte.is_ascii_punctuation() && (len, byte) != (1, b'='));
+    let len = if lexer
+        .peek(1)
+        .is_some_and(|byte| b"qQwWiIrsx".contains(&byte))
+    {
+        2
+    } else {
+        1
+    };
+    let has_delimiter = lexer
+        .peek(len)
+        .is_some_and(|byte| byte.is_ascii_punctuation() && (len, byte) != (1, b'='));
     has_delimiter
         && (expects_value(lexer) || is_argument(lexer) || (len == 2 && after_space(lexer)))
         && lexer.attempt(|lexer| {
@@ -38,7 +54,9 @@ pub fn percent(lexer: &mut Lexer) -> bool {
 
 /// `?#` or `?"`, but not the start of `a ?"b":"c"`.
 pub fn character(lexer: &mut Lexer) -> bool {
-    let is_one = lexer.peek(1).is_some_and(|byte| byte.is_ascii_punctuation() && byte != b'\\')
+    let is_one = lexer
+        .peek(1)
+        .is_some_and(|byte| byte.is_ascii_punctuation() && byte != b'\\')
         && !lexer.peek(2).is_some_and(is_word)
         && (expects_value(lexer) || is_argument(lexer));
     lexer.at += if is_one { 2 } else { 0 };
@@ -47,7 +65,9 @@ pub fn character(lexer: &mut Lexer) -> bool {
 
 /// `$'`, `$"`, `$#` and the like.
 pub fn special_variable(lexer: &mut Lexer) -> bool {
-    let is_one = lexer.peek(1).is_some_and(|byte| b"'\"`#/\\?$".contains(&byte));
+    let is_one = lexer
+        .peek(1)
+        .is_some_and(|byte| b"'\"`#/\\?$".contains(&byte));
     lexer.at += if is_one { 2 } else { 0 };
     is_one
 }
@@ -72,7 +92,11 @@ pub fn pod(lexer: &mut Lexer) -> bool {
 
 /// Perl's `qw(a b)`, `m#x#` or `s/a/b/`, from its first letter.
 pub fn quote_operator(lexer: &mut Lexer) -> bool {
-    if lexer.behind().last().is_some_and(|&byte| is_word(byte) || b"$@%&*:>-#'".contains(&byte)) {
+    if lexer
+        .behind()
+        .last()
+        .is_some_and(|&byte| is_word(byte) || b"$@%&*:>-#'".contains(&byte))
+    {
         return false;
     }
     lexer.attempt(|lexer| {
@@ -84,7 +108,10 @@ pub fn quote_operator(lexer: &mut Lexer) -> bool {
         let is_spaced = !lexer.eat_while(is_blank).is_empty();
         // `y => 1` and `$point{y}` are names.
         let is_delimiter = |byte: &u8| byte.is_ascii_punctuation() && !b"=;)}_".contains(byte);
-        let Some(open) = lexer.peek(0).filter(|byte| is_delimiter(byte) && !(is_spaced && *byte == b'#')) else {
+        let Some(open) = lexer
+            .peek(0)
+            .filter(|byte| is_delimiter(byte) && !(is_spaced && *byte == b'#'))
+        else {
             return false;
         };
         if !delimited(lexer) {
@@ -103,18 +130,38 @@ pub fn quote_operator(lexer: &mut Lexer) -> bool {
 pub fn sigil(lexer: &mut Lexer) -> bool {
     lexer.at += 1;
     let name = lexer.eat_while(|byte| byte.is_ascii_alphanumeric());
-    if let (Some(letter), Some(open)) = (name.first(), lexer.peek(0).filter(|byte| b"/|\"'([{<".contains(byte))) {
+    if let (Some(letter), Some(open)) = (
+        name.first(),
+        lexer.peek(0).filter(|byte| b"/|\"'([{<".contains(byte)),
+    ) {
         let triple = [open; 3];
-        let close = if b"\"'".contains(&open) && lexer.sees(triple) { &triple[..] } else { &[closing(open)] };
-        let holes: &[&str] = if letter.is_ascii_lowercase() { &["#{"] } else { &[] };
-        lexer.string(close.len(), &Quote { escape: Some(b'\\'), holes, ..Quote::raw(close) });
+        let close = if b"\"'".contains(&open) && lexer.sees(triple) {
+            &triple[..]
+        } else {
+            &[closing(open)]
+        };
+        let holes: &[&str] = if letter.is_ascii_lowercase() {
+            &["#{"]
+        } else {
+            &[]
+        };
+        lexer.string(
+            close.len(),
+            &Quote {
+                escape: Some(b'\\'),
+                holes,
+                ..Quote::raw(close)
+            },
+        );
     }
     true
 }
 
 /// From a delimiter to its mate. Brackets nest.
 fn delimited(lexer: &mut Lexer) -> bool {
-    let Some(open) = lexer.peek(0) else { return false };
+    let Some(open) = lexer.peek(0) else {
+        return false;
+    };
     let (start, mut depth) = (lexer.at, 1_usize);
     lexer.at += 1;
     while let Some(byte) = lexer.peek(0).filter(|_| depth > 0) {
@@ -148,7 +195,11 @@ fn is_argument(lexer: &Lexer) -> bool {
     let code = lexer.behind().trim_ascii_end();
     let name = last_word(code);
     after_space(lexer)
-        && name.first().is_some_and(|&byte| byte.is_ascii_lowercase() && name != b"def")
+        && name
+            .first()
+            .is_some_and(|&byte| byte.is_ascii_lowercase() && name != b"def")
         && !matches!(code[..code.len() - name.len()], [.., b'$' | b'@'])
-        && lexer.peek(1).is_some_and(|byte| !byte.is_ascii_whitespace() && byte != b'=')
+        && lexer
+            .peek(1)
+            .is_some_and(|byte| !byte.is_ascii_whitespace() && byte != b'=')
 }

@@ -50,11 +50,22 @@ pub const fn line(open: &'static str) -> Rule {
 }
 
 pub const fn block(open: &'static str, close: &'static str) -> Rule {
-    Rule { open, when: None, action: Action::Comment(Form::new(open, close)) }
+    Rule {
+        open,
+        when: None,
+        action: Action::Comment(Form::new(open, close)),
+    }
 }
 
 pub const fn nested(open: &'static str, close: &'static str) -> Rule {
-    Rule { open, when: None, action: Action::Comment(Form { nests: true, ..Form::new(open, close) }) }
+    Rule {
+        open,
+        when: None,
+        action: Action::Comment(Form {
+            nests: true,
+            ..Form::new(open, close)
+        }),
+    }
 }
 
 /// A string on one line, with backslash escapes.
@@ -63,12 +74,26 @@ pub const fn string(quote: &'static str) -> Rule {
 }
 
 pub const fn between(open: &'static str, close: &'static str) -> Rule {
-    let quote = Quote { close: close.as_bytes(), escape: Some(b'\\'), multiline: false, is_greedy: false, holes: &[] };
-    Rule { open, when: None, action: Action::Quote(quote) }
+    let quote = Quote {
+        close: close.as_bytes(),
+        escape: Some(b'\\'),
+        multiline: false,
+        is_greedy: false,
+        holes: &[],
+    };
+    Rule {
+        open,
+        when: None,
+        action: Action::Quote(quote),
+    }
 }
 
 pub const fn hook(open: &'static str, hook: fn(&mut Lexer) -> bool) -> Rule {
-    Rule { open, when: None, action: Action::Hook(hook) }
+    Rule {
+        open,
+        when: None,
+        action: Action::Hook(hook),
+    }
 }
 
 /// Sets one field of a rule's `Form` or `Quote`. Asking it of the wrong kind of rule fails the build.
@@ -93,7 +118,10 @@ impl Rule {
     setter!(holes(holes: &'static [&'static str]) sets Quote.holes = holes);
 
     pub const fn when(self, condition: fn(&Lexer) -> bool) -> Rule {
-        Rule { when: Some(condition), ..self }
+        Rule {
+            when: Some(condition),
+            ..self
+        }
     }
 
     pub fn form(&'static self) -> Option<&'static Form> {
@@ -106,7 +134,14 @@ impl Rule {
 
 impl Form {
     pub(super) const fn new(open: &'static str, close: &'static str) -> Form {
-        Form { open, close, nests: false, splices: false, holds_strings: false, bans: None }
+        Form {
+            open,
+            close,
+            nests: false,
+            splices: false,
+            holds_strings: false,
+            bans: None,
+        }
     }
 
     pub fn is_line(&self) -> bool {
@@ -121,7 +156,13 @@ impl Form {
 impl Quote<'_> {
     /// Many lines, and nothing special in them.
     pub(super) fn raw(close: &[u8]) -> Quote<'_> {
-        Quote { close, escape: None, multiline: true, is_greedy: false, holes: &[] }
+        Quote {
+            close,
+            escape: None,
+            multiline: true,
+            is_greedy: false,
+            holes: &[],
+        }
     }
 }
 
@@ -147,7 +188,12 @@ impl Triggers {
     }
 
     pub(super) fn find(&self, text: &[u8], brackets_too: bool) -> Option<usize> {
-        let mask = if brackets_too { Self::RULE | Self::BRACKET } else { Self::RULE };
-        text.iter().position(|&byte| self.0[usize::from(byte)] & mask != 0)
+        let mask = if brackets_too {
+            Self::RULE | Self::BRACKET
+        } else {
+            Self::RULE
+        };
+        text.iter()
+            .position(|&byte| self.0[usize::from(byte)] & mask != 0)
     }
 }

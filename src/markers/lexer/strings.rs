@@ -26,7 +26,11 @@ pub fn pair(lexer: &mut Lexer) -> bool {
 pub fn character(lexer: &mut Lexer) -> bool {
     const LONGEST_ESCAPE: usize = r"u{10FFFF}'".len();
     let len = match &lexer.rest()[1..] {
-        [b'\\', _, rest @ ..] => rest.iter().take(LONGEST_ESCAPE).position(|&byte| byte == b'\'').map(|len| len + 2),
+        [b'\\', _, rest @ ..] => rest
+            .iter()
+            .take(LONGEST_ESCAPE)
+            .position(|&byte| byte == b'\'')
+            .map(|len| len + 2),
         [b'\n', ..] => None,
         rest => Some(bstr::decode_utf8(rest).1).filter(|&len| rest.get(len) == Some(&b'\'')),
     };
@@ -42,18 +46,30 @@ pub fn character_code(lexer: &mut Lexer) -> bool {
 
 /// Rust's `r#"…"#`, from its quote.
 pub fn rust_raw(lexer: &mut Lexer) -> bool {
-    let (prefix, hashes) = lexer.behind().split_at(lexer.behind().rfind_not_byteset("#").map_or(0, |at| at + 1));
-    matches!(last_word(prefix), b"r" | b"br" | b"cr") && lexer.string(1, &Quote::raw(&[b"\"", hashes].concat()))
+    let (prefix, hashes) = lexer
+        .behind()
+        .split_at(lexer.behind().rfind_not_byteset("#").map_or(0, |at| at + 1));
+    matches!(last_word(prefix), b"r" | b"br" | b"cr")
+        && lexer.string(1, &Quote::raw(&[b"\"", hashes].concat()))
 }
 
 /// C++'s `R"tag(…)tag"`, from its quote.
 pub fn cpp_raw(lexer: &mut Lexer) -> bool {
     const LONGEST_TAG: usize = 16;
-    if !matches!(last_word(lexer.behind()), b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
+    if !matches!(
+        last_word(lexer.behind()),
+        b"R" | b"LR" | b"uR" | b"UR" | b"u8R"
+    ) {
         return false;
     }
     let rest = &lexer.rest()[1..];
-    let Some(len) = rest.iter().take(LONGEST_TAG + 1).position(|&byte| byte == b'(') else { return false };
+    let Some(len) = rest
+        .iter()
+        .take(LONGEST_TAG + 1)
+        .position(|&byte| byte == b'(')
+    else {
+        return false;
+    };
     lexer.string(len + 2, &Quote::raw(&[b")", &rest[..len], b"\""].concat()))
 }
 
@@ -69,7 +85,8 @@ pub fn swift_raw(lexer: &mut Lexer) -> bool {
     let hashes = run(lexer.rest(), b'#');
     lexer.at += hashes.len();
     // `#"""#` is a quote between two quotes; a long string's opening ends its line.
-    let is_long = lexer.sees("\"\"\"") && lexer.peek(3).is_some_and(|byte| byte.is_ascii_whitespace());
+    let is_long =
+        lexer.sees("\"\"\"") && lexer.peek(3).is_some_and(|byte| byte.is_ascii_whitespace());
     if let Some(b'"' | b'/') = lexer.peek(0) {
         let quote = &lexer.rest()[..if is_long { 3 } else { 1 }];
         lexer.string(quote.len(), &Quote::raw(&[quote, hashes].concat()));
@@ -82,26 +99,38 @@ pub fn r_raw(lexer: &mut Lexer) -> bool {
     let (quote, rest) = lexer.rest().split_at(1);
     let dashes = run(rest, b'-');
     match rest.get(dashes.len()) {
-        Some(&open @ (b'(' | b'[' | b'{')) if has_prefix(lexer, &["r"]) => {
-            lexer.string(dashes.len() + 2, &Quote::raw(&[&[closing(open)], dashes, quote].concat()))
-        }
+        Some(&open @ (b'(' | b'[' | b'{')) if has_prefix(lexer, &["r"]) => lexer.string(
+            dashes.len() + 2,
+            &Quote::raw(&[&[closing(open)], dashes, quote].concat()),
+        ),
         _ => false,
     }
 }
 
 /// Lua's and CMake's `[==[…]==]`.
 pub fn long_bracket(lexer: &mut Lexer) -> bool {
-    long_bracket_close(lexer.rest()).is_some_and(|close| lexer.string(close.len(), &Quote::raw(&close)))
+    long_bracket_close(lexer.rest())
+        .is_some_and(|close| lexer.string(close.len(), &Quote::raw(&close)))
 }
 
 /// A long bracket after `--` or `#`.
 pub fn long_comment(lexer: &mut Lexer) -> bool {
-    let form = if lexer.sees("#") { &const { Form::new("#[[", "]]") } } else { &const { Form::new("--[[", "]]") } };
+    let form = if lexer.sees("#") {
+        &const { Form::new("#[[", "]]") }
+    } else {
+        &const { Form::new("--[[", "]]") }
+    };
     let (start, leader) = (lexer.at, form.open.len() - 2);
-    let Some(close) = long_bracket_close(&lexer.rest()[leader..]) else { return false };
+    let Some(close) = long_bracket_close(&lexer.rest()[leader..]) else {
+        return false;
+    };
     lexer.at += leader + close.len();
     let body = lexer.at;
-    let body_end = if lexer.skip_past(&close) { lexer.at - close.len() } else { lexer.at };
+    let body_end = if lexer.skip_past(&close) {
+        lexer.at - close.len()
+    } else {
+        lexer.at
+    };
     lexer.push_comment(start, body..body_end, form);
     true
 }
@@ -113,15 +142,21 @@ fn long_bracket_close(text: &[u8]) -> Option<Vec<u8>> {
 
 /// OCaml's `{tag|…|tag}` and `{%extension tag|…|tag}`.
 pub fn ocaml_quoted(lexer: &mut Lexer) -> bool {
-    ocaml_delimiters(lexer.rest()).is_some_and(|(len, close)| lexer.string(len, &Quote::raw(&close)))
+    ocaml_delimiters(lexer.rest())
+        .is_some_and(|(len, close)| lexer.string(len, &Quote::raw(&close)))
 }
 
 /// The length of the opening delimiter at the start of `text`, and its closing one.
 pub(super) fn ocaml_delimiters(text: &[u8]) -> Option<(usize, Vec<u8>)> {
-    let end_of = |from: usize, set: fn(u8) -> bool| from + text[from..].iter().take_while(|&&byte| set(byte)).count();
+    let end_of = |from: usize, set: fn(u8) -> bool| {
+        from + text[from..].iter().take_while(|&&byte| set(byte)).count()
+    };
     let mut start = 1;
     if text.starts_with(b"{%") {
-        start = end_of(end_of(start, |byte| is_word(byte) || b"%.".contains(&byte)), is_blank);
+        start = end_of(
+            end_of(start, |byte| is_word(byte) || b"%.".contains(&byte)),
+            is_blank,
+        );
     }
     let end = end_of(start, |byte| byte.is_ascii_lowercase() || byte == b'_');
     (text.get(end) == Some(&b'|')).then(|| (end + 1, [b"|", &text[start..end], b"}"].concat()))
@@ -167,7 +202,10 @@ pub fn quasi_quote(lexer: &mut Lexer) -> bool {
 pub fn nix_indented(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     lexer.at += 2;
-    while lexer.string_body(&Quote { holes: &["${"], ..Quote::raw(b"''") }) {
+    while lexer.string_body(&Quote {
+        holes: &["${"],
+        ..Quote::raw(b"''")
+    }) {
         match lexer.peek(0) {
             Some(b'$' | b'\'') => lexer.advance(1),
             Some(b'\\') => lexer.advance(2),
@@ -182,8 +220,10 @@ pub fn nix_indented(lexer: &mut Lexer) -> bool {
 pub fn sql_string(lexer: &mut Lexer) -> bool {
     let (start, has_escapes) = (lexer.at, has_prefix(lexer, &["e"]));
     lexer.at += 1;
-    while lexer.string_body(&Quote { escape: has_escapes.then_some(b'\\'), ..Quote::raw(b"'") })
-        && lexer.behind().ends_with(b"\\'")
+    while lexer.string_body(&Quote {
+        escape: has_escapes.then_some(b'\\'),
+        ..Quote::raw(b"'")
+    }) && lexer.behind().ends_with(b"\\'")
         && lexer.peek(0).is_some_and(is_word)
     {}
     lexer.keep_whole(start);
@@ -192,18 +232,34 @@ pub fn sql_string(lexer: &mut Lexer) -> bool {
 
 /// PostgreSQL's `$tag$…$tag$`. MySQL scripts use a lone `$$` to end statements instead.
 pub fn dollar_quoted(lexer: &mut Lexer) -> bool {
-    let len = lexer.rest()[1..].iter().take_while(|&&byte| is_word(byte)).count() + 2;
-    let Some(tag) = lexer.rest().get(..len).filter(|tag| tag.ends_with(b"$")) else { return false };
+    let len = lexer.rest()[1..]
+        .iter()
+        .take_while(|&&byte| is_word(byte))
+        .count()
+        + 2;
+    let Some(tag) = lexer.rest().get(..len).filter(|tag| tag.ends_with(b"$")) else {
+        return false;
+    };
     let before = lexer.behind().trim_ascii_end();
     let is_delimiter = before.ends_with(b";")
-        || [b"delimiter".as_slice(), b"end"].iter().any(|word| last_word(before).eq_ignore_ascii_case(word));
+        || [b"delimiter".as_slice(), b"end"]
+            .iter()
+            .any(|word| last_word(before).eq_ignore_ascii_case(word));
     !is_delimiter && lexer.string(len, &Quote::raw(tag))
 }
 
 /// CSS's `url(//host/*.png)`, from its parenthesis.
 pub fn css_url(lexer: &mut Lexer) -> bool {
     let is_bare = || !matches!(lexer.rest()[1..].trim_ascii_start(), [b'"' | b'\'', ..]);
-    has_prefix(lexer, &["url"]) && is_bare() && lexer.string(1, &Quote { multiline: false, ..Quote::raw(b")") })
+    has_prefix(lexer, &["url"])
+        && is_bare()
+        && lexer.string(
+            1,
+            &Quote {
+                multiline: false,
+                ..Quote::raw(b")")
+            },
+        )
 }
 
 /// Zig's `\\` lines.

@@ -15,21 +15,34 @@ impl Lexer<'_> {
         if form.is_html() && (self.eat("<!-->") || self.eat("<!--->")) {
             return self.push_comment(start, body..body, form);
         }
-        let body_end = if form.is_line() { self.line_comment_end(body, form) } else { self.block_end(body, form) };
+        let body_end = if form.is_line() {
+            self.line_comment_end(body, form)
+        } else {
+            self.block_end(body, form)
+        };
         self.at = (body_end + form.close.len()).min(self.text.len());
         self.push_comment(start, body..body_end, form);
     }
 
     /// Records a comment that ends here.
     pub(super) fn push_comment(&mut self, start: usize, body: Range<usize>, form: &'static Form) {
-        self.out.comments.push(Comment { range: start..self.at, body, style: Style { form, host: self.host } });
+        self.out.comments.push(Comment {
+            range: start..self.at,
+            body,
+            style: Style {
+                form,
+                host: self.host,
+            },
+        });
     }
 
     fn line_comment_end(&self, body: usize, form: &Form) -> usize {
         // PHP's `?>` ends a line comment. One search for either keeps a long line of them linear.
         if let [host @ "?>"] = *self.host {
-            let mut stops = memchr::memchr2_iter(b'\n', b'?', &self.text[body..]).map(|offset| body + offset);
-            let stop = stops.find(|&at| self.text[at] == b'\n' || self.text[at..].starts_with_str(host));
+            let mut stops =
+                memchr::memchr2_iter(b'\n', b'?', &self.text[body..]).map(|offset| body + offset);
+            let stop =
+                stops.find(|&at| self.text[at] == b'\n' || self.text[at..].starts_with_str(host));
             if let Some(at) = stop.filter(|&at| self.text[at] != b'\n') {
                 return at;
             }
@@ -56,7 +69,9 @@ impl Lexer<'_> {
             if let Some(end) = self.literal_in_comment(at, form) {
                 at = end;
             } else if self.text[at..].starts_with(close) {
-                let Some(outer) = depth.checked_sub(1) else { return at };
+                let Some(outer) = depth.checked_sub(1) else {
+                    return at;
+                };
                 (at, depth) = (at + close.len(), outer);
             } else if self.text[at..].starts_with(open) {
                 (at, depth) = (at + open.len(), depth + 1);
@@ -82,7 +97,8 @@ impl Lexer<'_> {
             }
             (_, rest @ [b'{', ..]) if form.bans == Some("{|") => {
                 let (len, close) = ocaml_delimiters(rest)?;
-                self.find(at + len, &close).map_or(self.text.len(), |end| end + close.len())
+                self.find(at + len, &close)
+                    .map_or(self.text.len(), |end| end + close.len())
             }
             _ => return None,
         };
@@ -103,9 +119,13 @@ impl Lexer<'_> {
 
     pub(super) fn string_body(&mut self, quote: &Quote) -> bool {
         let hole = quote.holes.first().map(|hole| hole.as_bytes()[0]);
-        let stops =
-            [quote.escape, hole, (!quote.multiline).then_some(b'\n')].map(|stop| stop.unwrap_or(quote.close[0]));
-        while let Some(skipped) = self.rest().iter().position(|byte| *byte == quote.close[0] || stops.contains(byte)) {
+        let stops = [quote.escape, hole, (!quote.multiline).then_some(b'\n')]
+            .map(|stop| stop.unwrap_or(quote.close[0]));
+        while let Some(skipped) = self
+            .rest()
+            .iter()
+            .position(|byte| *byte == quote.close[0] || stops.contains(byte))
+        {
             self.at += skipped;
             let byte = self.text[self.at];
             if let Some(hole) = quote.holes.iter().find(|hole| self.sees(hole)) {
@@ -115,7 +135,9 @@ impl Lexer<'_> {
                 if !is_brace && !self.code_until(if hole.ends_with('(') { ")" } else { "}" }) {
                     return false;
                 }
-            } else if Some(byte) == quote.escape && (byte != quote.close[0] || self.peek(1) == Some(byte)) {
+            } else if Some(byte) == quote.escape
+                && (byte != quote.close[0] || self.peek(1) == Some(byte))
+            {
                 self.advance(match self.rest() {
                     [_, b'\r', b'\n', ..] => 3,
                     [_, b'{', ..] if hole == Some(b'{') => 1,

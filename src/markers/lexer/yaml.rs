@@ -32,13 +32,23 @@ pub fn read(lexer: &mut Lexer) {
                 lexer.at += 1;
                 continue;
             }
-            b'"' => _ = lexer.string(1, &Quote { escape: Some(b'\\'), ..Quote::raw(b"\"") }),
+            b'"' => {
+                _ = lexer.string(
+                    1,
+                    &Quote {
+                        escape: Some(b'\\'),
+                        ..Quote::raw(b"\"")
+                    },
+                )
+            }
             b'\'' => _ = lexer.string(1, &Quote::raw(b"'")),
             b'[' | b'{' => (brackets, lexer.at) = (brackets + 1, lexer.at + 1),
             b']' | b'}' => (brackets, lexer.at) = (brackets.saturating_sub(1), lexer.at + 1),
             b',' | b':' if brackets > 0 => lexer.at += 1,
             b'|' | b'>' if brackets == 0 => block_scalar(lexer, least_indent),
-            b'&' | b'!' => _ = lexer.eat_while(|byte| !byte.is_ascii_whitespace() && !b",]}".contains(&byte)),
+            b'&' | b'!' => {
+                _ = lexer.eat_while(|byte| !byte.is_ascii_whitespace() && !b",]}".contains(&byte))
+            }
             _ => plain_scalar(lexer, least_indent, brackets > 0),
         }
         node = node.or(Some(column));

@@ -10,7 +10,11 @@ use crate::model::{Category, Line, Severity, Status};
 #[track_caller]
 fn check(text: &str, expected: Result<&str, &str>, edit: impl Fn(&str) -> Result<Vec<u8>>) {
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let run = |text: &str| edit(text).map(|new| String::from_utf8(new).unwrap()).map_err(|error| error.to_string());
+    let run = |text: &str| {
+        edit(text)
+            .map(|new| String::from_utf8(new).unwrap())
+            .map_err(|error| error.to_string())
+    };
     match expected {
         Ok(expected) => {
             assert_eq!(run(text).as_deref(), Ok(expected));
@@ -18,26 +22,46 @@ fn check(text: &str, expected: Result<&str, &str>, edit: impl Fn(&str) -> Result
                 assert_eq!(run(&as_on_windows(text)), Ok(as_on_windows(expected)));
             }
         }
-        Err(expected) => assert!(run(text).is_err_and(|error| error.contains(expected)), "{:?}", run(text)),
+        Err(expected) => assert!(
+            run(text).is_err_and(|error| error.contains(expected)),
+            "{:?}",
+            run(text)
+        ),
     }
 }
 
 fn mark(file: &str, text: &str, line: u32, draft: &Draft) -> Result<Vec<u8>> {
-    Ok(insert(text.as_bytes(), language(file, text), Line::new(line).unwrap(), draft)?.0)
+    Ok(insert(
+        text.as_bytes(),
+        language(file, text),
+        Line::new(line).unwrap(),
+        draft,
+    )?
+    .0)
 }
 
 /// `expected` has `¶` for the new marker's words, and is the old text without that line.
 #[track_caller]
 fn check_mark(file: &str, line: u32, expected: &str) {
-    let old = expected.split('\n').filter(|line| !line.contains('¶')).collect::<Vec<_>>().join("\n");
-    check(&old, Ok(&expected.replace('¶', "REVIEW(@a): x")), |text| mark(file, text, line, &draft("a", "x")));
+    let old = expected
+        .split('\n')
+        .filter(|line| !line.contains('¶'))
+        .collect::<Vec<_>>()
+        .join("\n");
+    check(&old, Ok(&expected.replace('¶', "REVIEW(@a): x")), |text| {
+        mark(file, text, line, &draft("a", "x"))
+    });
 }
 
 #[test]
 fn a_new_marker_goes_below_its_line_and_the_markers_there() {
     check_mark("a.md", 1, "text\n<!-- ¶ -->\nmore\n");
     check_mark("a.c", 2, "{\n\tf();\n\t// ¶");
-    check_mark("a.c", 1, "f();\n// REVIEW: a\n// b\n// REVIEW(reply): c\n// ¶\ng(); // REVIEW: d\n");
+    check_mark(
+        "a.c",
+        1,
+        "f();\n// REVIEW: a\n// b\n// REVIEW(reply): c\n// ¶\ng(); // REVIEW: d\n",
+    );
     check_mark("a.c", 1, "f(); // REVIEW: a\n     // b\n// ¶\n");
     check_mark("a.py", 2, "def f():\n\n    # ¶\n    pass\n");
     check_mark("a.el", 1, "(f)\n;; ¶\n");
@@ -91,8 +115,11 @@ fn a_new_marker_is_in_the_syntax_of_its_place() {
 
 #[test]
 fn a_marker_that_cannot_be_written_is_refused() {
-    let refuses =
-        |file, text, line, author, why| check(text, Err(why), |text| mark(file, text, line, &draft(author, "x")));
+    let refuses = |file, text, line, author, why| {
+        check(text, Err(why), |text| {
+            mark(file, text, line, &draft(author, "x"))
+        })
+    };
     refuses("a.json", "{}\n", 1, "a", "use annotate");
     refuses("a.md", "```\nnever closed\n", 2, "a", "use annotate");
     refuses("a.py", "'''\n", 1, "a", "use annotate");
@@ -103,89 +130,215 @@ fn a_marker_that_cannot_be_written_is_refused() {
 #[test]
 fn no_text_or_name_can_end_or_extend_the_comment() {
     for (file, before, author, text, written) in [
-        ("a.md", "", "a", "b --> c --d", r"<!-- REVIEW(@a): b --\> c --d -->"),
-        ("a.xml", "", "a--b", "c --- d", r"<!-- REVIEW(@a-%2Db): c -\-\- d -->"),
-        ("a.css", "", "a", r"b */ c *\/", r"/* REVIEW(@a): b *\/ c *\\\/ */"),
+        (
+            "a.md",
+            "",
+            "a",
+            "b --> c --d",
+            r"<!-- REVIEW(@a): b --\> c --d -->",
+        ),
+        (
+            "a.xml",
+            "",
+            "a--b",
+            "c --- d",
+            r"<!-- REVIEW(@a-%2Db): c -\-\- d -->",
+        ),
+        (
+            "a.css",
+            "",
+            "a",
+            r"b */ c *\/",
+            r"/* REVIEW(@a): b *\/ c *\\\/ */",
+        ),
         ("a.php", "<?php", "a", "b ?> c", r"// REVIEW(@a): b ?\> c"),
-        ("a.html", "<script>", "a", "</script>", r"// REVIEW(@a): <\/script>"),
+        (
+            "a.html",
+            "<script>",
+            "a",
+            "</script>",
+            r"// REVIEW(@a): <\/script>",
+        ),
         ("a.c", "", "a", r"C:\", r"// REVIEW(@a): C:\ //"),
         ("a.java", "", "a", r"C:\users", r"// REVIEW(@a): C:\\users"),
         ("a.ml", "", "a", r#"5" (*"#, r"(* REVIEW(@a): 5\034 (\* *)"),
-        ("a.ml", "", "a", "{x| a | b", r"(* REVIEW(@a): {x\| a | b *)"),
+        (
+            "a.ml",
+            "",
+            "a",
+            "{x| a | b",
+            r"(* REVIEW(@a): {x\| a | b *)",
+        ),
         ("a.ml", "", "a", r"\034", r"(* REVIEW(@a): \03\4 *)"),
-        ("a.c", "", "Doe, J (QA)", "b", "// REVIEW(@Doe%2C J %28QA%29): b"),
+        (
+            "a.c",
+            "",
+            "Doe, J (QA)",
+            "b",
+            "// REVIEW(@Doe%2C J %28QA%29): b",
+        ),
     ] {
         let new = String::from_utf8(mark(file, before, 1, &draft(author, text)).unwrap()).unwrap();
         assert_eq!(new, format!("{before}\n{written}"));
         let marker = &read(file, &new)[0];
-        assert_eq!((marker.author.as_deref(), marker.text.as_str()), (Some(author), text));
+        assert_eq!(
+            (marker.author.as_deref(), marker.text.as_str()),
+            (Some(author), text)
+        );
     }
     let tagged = Draft {
         category: Some(Category::Bug),
         severity: Some(Severity::Major),
         ..draft("a", " b\r\n\nc\u{2028}d\x1b")
     };
-    check("f()\n", Ok("f()\n// REVIEW(@a, bug, major): b c d\n"), |text| mark("a.js", text, 1, &tagged));
+    check(
+        "f()\n",
+        Ok("f()\n// REVIEW(@a, bug, major): b c d\n"),
+        |text| mark("a.js", text, 1, &tagged),
+    );
 }
 
 #[track_caller]
 fn check_reply(file: &str, expected: &str, added: &str) {
     let new = expected.replace('¶', &added.replace('¶', "REVIEW(@b, reply): y"));
     check(&expected.replace('¶', ""), Ok(&new), |text| {
-        reply(text.as_bytes(), language(file, text), &read(file, text)[0], "b", "y")
+        reply(
+            text.as_bytes(),
+            language(file, text),
+            &read(file, text)[0],
+            "b",
+            "y",
+        )
     });
 }
 
 #[test]
 fn a_reply_goes_directly_after_its_thread() {
-    check_reply("a.c", "  f(); // REVIEW: a\n  // REVIEW(reply): b¶\ng();\n", "\n  // ¶");
+    check_reply(
+        "a.c",
+        "  f(); // REVIEW: a\n  // REVIEW(reply): b¶\ng();\n",
+        "\n  // ¶",
+    );
     check_reply("a.md", "- a\n  <!-- REVIEW: a\n  -->¶", "\n  <!-- ¶ -->");
-    check_reply("a.md", "<!-- REVIEW: a -->¶ <!-- REVIEW: b -->\n", " <!-- ¶ -->");
-    check_reply("a.md", "|a|\n|-|\n|<!-- REVIEW: a -->¶|\n|b|\n", " <!-- ¶ -->");
-    check_reply("a.java", "/**\n * REVIEW: a¶\n *\n * Adds.\n */\n", "\n * ¶");
+    check_reply(
+        "a.md",
+        "<!-- REVIEW: a -->¶ <!-- REVIEW: b -->\n",
+        " <!-- ¶ -->",
+    );
+    check_reply(
+        "a.md",
+        "|a|\n|-|\n|<!-- REVIEW: a -->¶|\n|b|\n",
+        " <!-- ¶ -->",
+    );
+    check_reply(
+        "a.java",
+        "/**\n * REVIEW: a¶\n *\n * Adds.\n */\n",
+        "\n * ¶",
+    );
     check_reply("a.jsx", "<p>\n  {/* REVIEW: a */}¶\n</p>", "\n  {/* ¶ */}");
 }
 
 #[track_caller]
 fn check_rewrite(file: &str, text: &str, change: &Change, expected: &str) {
-    check(text, Ok(expected), |text| rewrite(text.as_bytes(), language(file, text), &read(file, text)[0], change));
+    check(text, Ok(expected), |text| {
+        rewrite(
+            text.as_bytes(),
+            language(file, text),
+            &read(file, text)[0],
+            change,
+        )
+    });
 }
 
 #[test]
 fn resolving_and_reopening_touch_only_the_status() {
-    let to = |status| Change { status: Some(status), ..Change::default() };
+    let to = |status| Change {
+        status: Some(status),
+        ..Change::default()
+    };
     for (open, resolved) in [
         ("REVIEW: x", "REVIEW(resolved): x"),
         ("REVIEW [S-05] - x", "REVIEW(resolved) [S-05] - x"),
         ("REVIEW (a) 2023: x", "REVIEW (a, resolved) 2023: x"),
-        ("REVIEW( @a,BUG , id=7 ) x", "REVIEW( @a,BUG , id=7, resolved ) x"),
+        (
+            "REVIEW( @a,BUG , id=7 ) x",
+            "REVIEW( @a,BUG , id=7, resolved ) x",
+        ),
     ] {
         let [open, resolved] = [open, resolved].map(|line| format!("// {line}\n//   y\n"));
         check_rewrite("a.c", &open, &to(Status::Resolved), &resolved);
         check_rewrite("a.c", &resolved, &to(Status::Open), &open);
     }
-    check_rewrite("a.c", "// REVIEW(@a,Addressed,z): x", &to(Status::Resolved), "// REVIEW(@a,resolved,z): x");
-    check_rewrite("a.c", "// REVIEW(resolved, later): x", &to(Status::Open), "// REVIEW(open, later): x");
+    check_rewrite(
+        "a.c",
+        "// REVIEW(@a,Addressed,z): x",
+        &to(Status::Resolved),
+        "// REVIEW(@a,resolved,z): x",
+    );
+    check_rewrite(
+        "a.c",
+        "// REVIEW(resolved, later): x",
+        &to(Status::Open),
+        "// REVIEW(open, later): x",
+    );
 }
 
 #[test]
 fn an_edit_replaces_only_what_it_names() {
-    let text = |text: &str| Change { text: Some(text.into()), ..Change::default() };
-    check_rewrite("a.c", "// REVIEW: a\n// b\n//\n// c\n", &text("x"), "// REVIEW: x\n//\n// c\n");
-    check_rewrite("a.c", "// REVIEW(@a) b\n", &text("1: x"), "// REVIEW(@a): 1: x\n");
-    check_rewrite("a.c", "/*REVIEW:a*/ f();", &text("*/ *"), r"/*REVIEW: *\/ * */ f();");
-    check_rewrite("a.md", "<!-- REVIEW: -->\n", &text("x"), "<!-- REVIEW: x -->\n");
-    let tags = Change { category: Some(Category::Style), severity: Some(Severity::Info), ..Change::default() };
-    check_rewrite("a.c", "// REVIEW(@a,BUG,id=7): x", &tags, "// REVIEW(@a,style,id=7, info): x");
+    let text = |text: &str| Change {
+        text: Some(text.into()),
+        ..Change::default()
+    };
+    check_rewrite(
+        "a.c",
+        "// REVIEW: a\n// b\n//\n// c\n",
+        &text("x"),
+        "// REVIEW: x\n//\n// c\n",
+    );
+    check_rewrite(
+        "a.c",
+        "// REVIEW(@a) b\n",
+        &text("1: x"),
+        "// REVIEW(@a): 1: x\n",
+    );
+    check_rewrite(
+        "a.c",
+        "/*REVIEW:a*/ f();",
+        &text("*/ *"),
+        r"/*REVIEW: *\/ * */ f();",
+    );
+    check_rewrite(
+        "a.md",
+        "<!-- REVIEW: -->\n",
+        &text("x"),
+        "<!-- REVIEW: x -->\n",
+    );
+    let tags = Change {
+        category: Some(Category::Style),
+        severity: Some(Severity::Info),
+        ..Change::default()
+    };
+    check_rewrite(
+        "a.c",
+        "// REVIEW(@a,BUG,id=7): x",
+        &tags,
+        "// REVIEW(@a,style,id=7, info): x",
+    );
 }
 
 #[test]
 fn an_edit_of_a_marker_that_has_changed_is_refused() {
     let (shown, c) = (&read("a.c", "// REVIEW: a")[0], language("a.c", ""));
     let now = "// REVIEW: b";
-    check(now, Err("has changed"), |text| rewrite(text.as_bytes(), c, shown, &Change::default()));
-    check(now, Err("has changed"), |text| reply(text.as_bytes(), c, shown, "a", "b"));
-    check(now, Err("has changed"), |text| remove(text.as_bytes(), c, &[shown]));
+    check(now, Err("has changed"), |text| {
+        rewrite(text.as_bytes(), c, shown, &Change::default())
+    });
+    check(now, Err("has changed"), |text| {
+        reply(text.as_bytes(), c, shown, "a", "b")
+    });
+    check(now, Err("has changed"), |text| {
+        remove(text.as_bytes(), c, &[shown])
+    });
 }
 
 /// Removes the markers whose text starts with `x`.
@@ -193,31 +346,64 @@ fn an_edit_of_a_marker_that_has_changed_is_refused() {
 fn check_remove(file: &str, text: &str, expected: &str) {
     check(text, Ok(expected), |text| {
         let markers = read(file, text);
-        let doomed: Vec<_> = markers.iter().filter(|marker| marker.text.starts_with('x')).collect();
+        let doomed: Vec<_> = markers
+            .iter()
+            .filter(|marker| marker.text.starts_with('x'))
+            .collect();
         remove(text.as_bytes(), language(file, text), &doomed)
     });
 }
 
 #[test]
 fn removing_takes_the_thread_and_leaves_the_code() {
-    check_remove("a.c", "a\n  // REVIEW: x\n  // y\n  // REVIEW(reply): z\nb\n", "a\nb\n");
+    check_remove(
+        "a.c",
+        "a\n  // REVIEW: x\n  // y\n  // REVIEW(reply): z\nb\n",
+        "a\nb\n",
+    );
     check_remove("a.c", "a\n// REVIEW: x\n// REVIEW: x", "a");
     check_remove("a.c", "a;  // REVIEW: x\n    // y\nb\n", "a;\nb\n");
-    check_remove("a.c", "int/* REVIEW: x */a; /* REVIEW: x */ b;", "int a; b;");
-    check_remove("a.c", "/**\n * REVIEW: x\n * REVIEW(reply): y\n */\na\n", "a\n");
-    check_remove("a.c", "/**\n * Adds.\n * REVIEW: x\n */\n", "/**\n * Adds.\n */\n");
-    check_remove("a.c", "/* REVIEW: x\n *\n * Adds.\n * REVIEW: x */\n", "/*\n *\n * Adds.\n */\n");
-    check_remove("a.md", "> a\n> <!-- REVIEW: x --> <!-- REVIEW: x -->\n> b\n", "> a\n> b\n");
+    check_remove(
+        "a.c",
+        "int/* REVIEW: x */a; /* REVIEW: x */ b;",
+        "int a; b;",
+    );
+    check_remove(
+        "a.c",
+        "/**\n * REVIEW: x\n * REVIEW(reply): y\n */\na\n",
+        "a\n",
+    );
+    check_remove(
+        "a.c",
+        "/**\n * Adds.\n * REVIEW: x\n */\n",
+        "/**\n * Adds.\n */\n",
+    );
+    check_remove(
+        "a.c",
+        "/* REVIEW: x\n *\n * Adds.\n * REVIEW: x */\n",
+        "/*\n *\n * Adds.\n */\n",
+    );
+    check_remove(
+        "a.md",
+        "> a\n> <!-- REVIEW: x --> <!-- REVIEW: x -->\n> b\n",
+        "> a\n> b\n",
+    );
     check_remove("a.jsx", "<p>\n  {/* REVIEW: x */}\n</p>", "<p>\n</p>");
 }
 
 #[test]
 fn removing_does_not_hand_a_comment_to_the_marker_above() {
-    check_remove("a.c", "// REVIEW: a\n// REVIEW(@b): x\n// about f\n", "// REVIEW: a\n\n// about f\n");
+    check_remove(
+        "a.c",
+        "// REVIEW: a\n// REVIEW(@b): x\n// about f\n",
+        "// REVIEW: a\n\n// about f\n",
+    );
 }
 
 #[test]
 fn blanking_keeps_every_line_where_it_was() {
     let text = "a; // REVIEW: b\n   // c\n  /* REVIEW: d\n e */\n// REVIEW(reply): f\ng; // kept\n";
-    check(text, Ok("a;\n\n\n\n\ng; // kept\n"), |text| Ok(blank(text.as_bytes(), language("a.c", ""))));
+    check(text, Ok("a;\n\n\n\n\ng; // kept\n"), |text| {
+        Ok(blank(text.as_bytes(), language("a.c", "")))
+    });
 }

@@ -10,7 +10,10 @@ use crate::model::{Line, Status};
 fn every_case_of_the_design_is_right() {
     for case in include_str!("cases.jsonl").lines() {
         let case: Value = serde_json::from_str(case).unwrap();
-        let found = read(case["file"].as_str().unwrap(), case["text"].as_str().unwrap());
+        let found = read(
+            case["file"].as_str().unwrap(),
+            case["text"].as_str().unwrap(),
+        );
         let wanted = case["markers"].as_array().unwrap();
         assert_eq!(found.len(), wanted.len(), "{}", case["name"]);
         for (marker, wanted) in found.iter().zip(wanted) {
@@ -30,11 +33,26 @@ fn every_case_of_the_design_is_right() {
 #[track_caller]
 fn check(file: &str, text: &str, expected: &[&str]) {
     let show = |marker: &crate::markers::Marker| {
-        let replies: String = marker.replies.iter().map(|reply| format!("+{}", reply.text)).collect();
-        format!("{}|{}{replies}", marker.author.as_deref().unwrap_or_default(), marker.text)
+        let replies: String = marker
+            .replies
+            .iter()
+            .map(|reply| format!("+{}", reply.text))
+            .collect();
+        format!(
+            "{}|{}{replies}",
+            marker.author.as_deref().unwrap_or_default(),
+            marker.text
+        )
     };
-    for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-        assert_eq!(read(file, &text).iter().map(show).collect::<Vec<_>>(), expected, "{text:?}");
+    for text in [
+        text.to_owned(),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")),
+    ] {
+        assert_eq!(
+            read(file, &text).iter().map(show).collect::<Vec<_>>(),
+            expected,
+            "{text:?}"
+        );
     }
 }
 
@@ -92,15 +110,29 @@ fn lookalikes_are_not_markers() {
 #[test]
 fn a_label_has_at_most_40_characters() {
     for separator in [":", " :", " -"] {
-        check("a.c", &format!("// REVIEW {}{separator} x", "é".repeat(40)), &["|x"]);
-        check("a.c", &format!("// REVIEW {}{separator} x", "é".repeat(41)), &[]);
+        check(
+            "a.c",
+            &format!("// REVIEW {}{separator} x", "é".repeat(40)),
+            &["|x"],
+        );
+        check(
+            "a.c",
+            &format!("// REVIEW {}{separator} x", "é".repeat(41)),
+            &[],
+        );
     }
 }
 
 #[test]
 fn attributes_are_read_in_any_order_and_case() {
-    let marker = &read("a.c", "// REVIEW(@a, RESOLVED, Score = 2, addressed, score=9): x")[0];
-    assert_eq!((marker.status, marker.score.map(|score| score.get())), (Status::Resolved, Some(2)));
+    let marker = &read(
+        "a.c",
+        "// REVIEW(@a, RESOLVED, Score = 2, addressed, score=9): x",
+    )[0];
+    assert_eq!(
+        (marker.status, marker.score.map(|score| score.get())),
+        (Status::Resolved, Some(2))
+    );
 }
 
 #[test]
@@ -116,47 +148,108 @@ fn text_goes_on_until_something_else_starts() {
     check("a.c", "/*** REVIEW: a ***/", &["|a"]);
     check("a.md", "<!--- REVIEW: a --->", &["|a"]);
     check("a.fs", "// REVIEW: a\n/// Documentation.\n", &["|a"]);
-    check("a.ts", "// REVIEW: a\n// eslint-disable-next-line\n", &["|a"]);
-    check("a.md", "<!--\nREVIEW: a\n\nTODO: b\nREVIEW: c\n-->\n", &["|a TODO: b", "|c"]);
+    check(
+        "a.ts",
+        "// REVIEW: a\n// eslint-disable-next-line\n",
+        &["|a"],
+    );
+    check(
+        "a.md",
+        "<!--\nREVIEW: a\n\nTODO: b\nREVIEW: c\n-->\n",
+        &["|a TODO: b", "|c"],
+    );
     check("a.md", "> <!-- REVIEW: a\n> b -->\n", &["|a b"]);
-    check("a.md", "<!-- REVIEW: still typing\n\nThe rest of the page.\n", &["|still typing"]);
+    check(
+        "a.md",
+        "<!-- REVIEW: still typing\n\nThe rest of the page.\n",
+        &["|still typing"],
+    );
 }
 
 #[test]
 fn a_named_marker_takes_only_deeper_lines() {
     check("a.c", "// REVIEW(@n): a\n//   b\n// c\n", &["n|a b"]);
-    check("a.c", "// REVIEW(@n): a\n    // first comment of a block\n", &["n|a"]);
+    check(
+        "a.c",
+        "// REVIEW(@n): a\n    // first comment of a block\n",
+        &["n|a"],
+    );
     check("a.c", "/*\n * REVIEW(@n): a\n *   b\n * c\n */", &["n|a b"]);
 }
 
 #[test]
 fn commented_out_code_keeps_its_markers_but_an_example_has_none() {
-    check("a.c", "// // REVIEW: a\n\n/*\nf();\n// REVIEW: b\n*/", &["|a", "|b"]);
-    check("a.ts", "/**\n *   // REVIEW: example\n */\n/// // REVIEW: example\n", &[]);
+    check(
+        "a.c",
+        "// // REVIEW: a\n\n/*\nf();\n// REVIEW: b\n*/",
+        &["|a", "|b"],
+    );
+    check(
+        "a.ts",
+        "/**\n *   // REVIEW: example\n */\n/// // REVIEW: example\n",
+        &[],
+    );
 }
 
 #[test]
 fn replies_join_the_marker_directly_above() {
-    check("a.c", "f(); // REVIEW: a\n// REVIEW(@b, reply): b\n\n// REVIEW(reply): c\n", &["|a+b+c"]);
-    check("a.c", "// REVIEW: a\nf();\n// REVIEW(@b, reply): to nothing\n", &["|a", "b|to nothing"]);
-    check("a.md", "<!-- REVIEW: a\n-->\n<!-- REVIEW(@b, reply): b -->\n", &["|a+b"]);
+    check(
+        "a.c",
+        "f(); // REVIEW: a\n// REVIEW(@b, reply): b\n\n// REVIEW(reply): c\n",
+        &["|a+b+c"],
+    );
+    check(
+        "a.c",
+        "// REVIEW: a\nf();\n// REVIEW(@b, reply): to nothing\n",
+        &["|a", "b|to nothing"],
+    );
+    check(
+        "a.md",
+        "<!-- REVIEW: a\n-->\n<!-- REVIEW(@b, reply): b -->\n",
+        &["|a+b"],
+    );
 }
 
 #[test]
 fn a_marker_is_about_its_own_line_or_the_nearest_above() {
     let text = "// REVIEW: top\na();\n// REVIEW: 2\n// more\n// REVIEW: 2\nb(); // REVIEW: 6\n// REVIEW: 6\n\
         /* REVIEW: 8 */ c();\n/*\n REVIEW: 8\n*/\n/* REVIEW: 8 */ /* REVIEW: 8 */\n";
-    let subjects: Vec<_> = read("a.c", text).iter().map(|marker| marker.subject.map_or(0, Line::number)).collect();
+    let subjects: Vec<_> = read("a.c", text)
+        .iter()
+        .map(|marker| marker.subject.map_or(0, Line::number))
+        .collect();
     assert_eq!(subjects, [0, 2, 2, 6, 6, 8, 8, 8, 8]);
 }
 
 #[test]
 fn spans_cover_the_head_and_text_of_a_marker_and_its_replies() {
-    let marker = &read("a.md", "\u{feff}<!-- REVIEW(@a): b\ncd -->\n  <!-- REVIEW(reply): e -->\n")[0];
-    let own = Span { row: 0, col: 5, head_end_col: 16, end_row: 1, end_col: 2 };
-    let reply = Span { row: 2, col: 7, head_end_col: 21, end_row: 2, end_col: 23 };
+    let marker = &read(
+        "a.md",
+        "\u{feff}<!-- REVIEW(@a): b\ncd -->\n  <!-- REVIEW(reply): e -->\n",
+    )[0];
+    let own = Span {
+        row: 0,
+        col: 5,
+        head_end_col: 16,
+        end_row: 1,
+        end_col: 2,
+    };
+    let reply = Span {
+        row: 2,
+        col: 7,
+        head_end_col: 21,
+        end_row: 2,
+        end_col: 23,
+    };
     assert_eq!(marker.spans, [own, reply]);
-    assert_eq!((marker.column, marker.end_line.number(), marker.last_line.number()), (6, 2, 3));
+    assert_eq!(
+        (
+            marker.column,
+            marker.end_line.number(),
+            marker.last_line.number()
+        ),
+        (6, 2, 3)
+    );
 }
 
 #[test]
@@ -164,7 +257,10 @@ fn sections_are_the_plain_text_of_headings_of_level_1_and_2() {
     let text = "---\na: b\n---\n# The *big* `plan` #\n### Deep\n\n---\n[Linked](x) &amp;\nwrapped\n---\n\
         <!--\n# no\n-->\n- <!-- REVIEW:\n# no\n-->\n";
     let found = sections(text.as_bytes(), language("a.md", text));
-    let found: Vec<_> = found.iter().map(|section| (section.line.number(), section.title.as_str())).collect();
+    let found: Vec<_> = found
+        .iter()
+        .map(|section| (section.line.number(), section.title.as_str()))
+        .collect();
     assert_eq!(found, [(4, "The big plan"), (8, "Linked & wrapped")]);
     assert_eq!(sections(b"# comment\n", language("a.py", "")), []);
 }
@@ -174,8 +270,18 @@ fn ids_outlast_shifts_and_status_but_not_edits() {
     let of = |path, text| ids(path, &read(path, text));
     let twins = of("a.c", "// REVIEW(@a): x\n// REVIEW(@a): x\n");
     assert_ne!(twins[0], twins[1]);
-    assert_eq!(twins, of("a.c", "\n\n// REVIEW(@a, resolved): x\nf();\n// REVIEW(@a, bug): x\n"));
-    for other in [of("b.c", "// REVIEW(@a): x"), of("a.c", "// REVIEW(@b): x"), of("a.c", "// REVIEW(@a): y")] {
+    assert_eq!(
+        twins,
+        of(
+            "a.c",
+            "\n\n// REVIEW(@a, resolved): x\nf();\n// REVIEW(@a, bug): x\n"
+        )
+    );
+    for other in [
+        of("b.c", "// REVIEW(@a): x"),
+        of("a.c", "// REVIEW(@b): x"),
+        of("a.c", "// REVIEW(@a): y"),
+    ] {
         assert_ne!(twins[0], other[0]);
     }
 }
@@ -184,7 +290,12 @@ fn ids_outlast_shifts_and_status_but_not_edits() {
 fn a_language_is_chosen_by_name_then_shebang_then_filetype() {
     for (path, filetype, text, expected) in [
         (Some("a/B.PY"), Some("lua"), "#!/bin/sh", "python"),
-        (Some("run"), Some("lua"), "#!/usr/bin/env -S X=1 python3.11 -u\r\n", "python"),
+        (
+            Some("run"),
+            Some("lua"),
+            "#!/usr/bin/env -S X=1 python3.11 -u\r\n",
+            "python",
+        ),
         (Some("run"), Some("lua"), "", "lua"),
         (None, Some("yaml.ansible"), "", "yaml"),
         (None, Some("typescriptreact"), "", "javascript"),
@@ -197,12 +308,22 @@ fn a_language_is_chosen_by_name_then_shebang_then_filetype() {
         (Some(".rs"), None, "", "rust"),
         (Some("notes.xyz"), None, "", "unknown"),
     ] {
-        assert_eq!(Language::detect(path, filetype, text.as_bytes()).name(), expected, "{path:?}");
+        assert_eq!(
+            Language::detect(path, filetype, text.as_bytes()).name(),
+            expected,
+            "{path:?}"
+        );
     }
 }
 
 #[test]
 fn bytes_that_are_not_utf8_move_nothing() {
-    let markers = crate::markers::parse(b"# \xff\xfe\n`\xff` <!-- REVIEW: a\xff -->\n", language("a.md", ""));
-    assert_eq!((markers[0].column, markers[0].text.as_str()), (10, "a\u{fffd}"));
+    let markers = crate::markers::parse(
+        b"# \xff\xfe\n`\xff` <!-- REVIEW: a\xff -->\n",
+        language("a.md", ""),
+    );
+    assert_eq!(
+        (markers[0].column, markers[0].text.as_str()),
+        (10, "a\u{fffd}")
+    );
 }

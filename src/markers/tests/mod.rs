@@ -16,5 +16,10 @@ fn read(file: &str, text: &str) -> Vec<Marker> {
 }
 
 fn draft(author: &str, text: &str) -> Draft {
-    Draft { author: author.into(), text: text.into(), category: None, severity: None }
+    Draft {
+        author: author.into(),
+        text: text.into(),
+        category: None,
+        severity: None,
+    }
 }

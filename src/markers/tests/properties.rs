@@ -28,7 +28,12 @@ fn any_language() -> impl Strategy<Value = &'static Language> {
 }
 
 fn seeded() -> ProptestConfig {
-    ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
@@ -64,11 +69,22 @@ fn every_line_of_every_sample_can_be_marked_and_unmarked() {
     for (file, text) in samples().filter(|(file, _)| *file != "a.patch") {
         let (language, text) = (language(file, text), text.as_bytes());
         // These end in a fence that is never closed, and in data.
-        let unmarkable = [("a.md", 2), ("a.rb", 2)].iter().find(|(name, _)| *name == file).map_or(0, |(_, rows)| *rows);
+        let unmarkable = [("a.md", 2), ("a.rb", 2)]
+            .iter()
+            .find(|(name, _)| *name == file)
+            .map_or(0, |(_, rows)| *rows);
         for row in 0..text.iter().filter(|&&byte| byte == b'\n').count() - unmarkable {
-            let (new, line) = insert(text, language, Line::from_row(row), &draft("a", "x")).expect(file);
-            let marker = parse(&new, language).into_iter().find(|marker| marker.line == line).unwrap();
-            assert_eq!(remove(&new, language, &[&marker]).unwrap(), text, "{file}:{line}");
+            let (new, line) =
+                insert(text, language, Line::from_row(row), &draft("a", "x")).expect(file);
+            let marker = parse(&new, language)
+                .into_iter()
+                .find(|marker| marker.line == line)
+                .unwrap();
+            assert_eq!(
+                remove(&new, language, &[&marker]).unwrap(),
+                text,
+                "{file}:{line}"
+            );
         }
         laws::an_edit_changes_nothing_else(text, language, "--> */ ?> \\");
     }
@@ -84,7 +100,12 @@ fn the_laws_hold_on_what_the_fuzzer_found() {
         let (language, text) = (language(file, text), text.as_bytes());
         laws::comments_lie_in_the_text_in_order(text, language);
         laws::positions_lie_in_the_text(text, language);
-        assert!(laws::a_new_marker_reads_back(text, language, Line::FIRST, &draft("a", "b")));
+        assert!(laws::a_new_marker_reads_back(
+            text,
+            language,
+            Line::FIRST,
+            &draft("a", "b")
+        ));
         laws::an_edit_changes_nothing_else(text, language, "d");
     }
 }

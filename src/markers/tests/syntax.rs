@@ -7,7 +7,10 @@ use crate::markers::Language;
 
 /// A file name and its text.
 pub fn samples() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("syntax.txt").split("=== ").skip(1).map(|sample| sample.split_once('\n').unwrap())
+    include_str!("syntax.txt")
+        .split("=== ")
+        .skip(1)
+        .map(|sample| sample.split_once('\n').unwrap())
 }
 
 #[test]
@@ -15,11 +18,20 @@ fn only_real_comments_hold_markers() {
     let mut faults = Vec::new();
     for (file, text) in samples() {
         let expected: Vec<_> = (text.lines().enumerate())
-            .flat_map(|(row, line)| line.match_indices("REVIEW: yes").map(move |(col, _)| (row + 1, col + 1)))
+            .flat_map(|(row, line)| {
+                line.match_indices("REVIEW: yes")
+                    .map(move |(col, _)| (row + 1, col + 1))
+            })
             .collect();
-        for text in [text.to_owned(), text.trim_end().to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
-            let found: Vec<_> =
-                read(file, &text).iter().map(|marker| (marker.line.row() + 1, marker.column as usize)).collect();
+        for text in [
+            text.to_owned(),
+            text.trim_end().to_owned(),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        ] {
+            let found: Vec<_> = read(file, &text)
+                .iter()
+                .map(|marker| (marker.line.row() + 1, marker.column as usize))
+                .collect();
             if found != expected {
                 faults.push(format!("{file}: found {found:?}, expected {expected:?}"));
             }
@@ -54,8 +66,16 @@ fn nesting_of_any_depth_needs_no_stack() {
         ("a.yml", "- ["),
         ("a.md", "> - "),
     ] {
-        let comment = if file == "a.md" { "<!-- REVIEW: x -->" } else { "" };
+        let comment = if file == "a.md" {
+            "<!-- REVIEW: x -->"
+        } else {
+            ""
+        };
         let text = format!("{comment}\n{}REVIEW", opening.repeat(20_000));
-        assert_eq!(read(file, &text).len(), usize::from(file == "a.md"), "{file}");
+        assert_eq!(
+            read(file, &text).len(),
+            usize::from(file == "a.md"),
+            "{file}"
+        );
     }
 }

@@ -25,7 +25,12 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(old: &'a Side, new: &'a Side, vocabulary: &Vocabulary, anchors: &'a Anchors) -> Self {
+    pub fn new(
+        old: &'a Side,
+        new: &'a Side,
+        vocabulary: &Vocabulary,
+        anchors: &'a Anchors,
+    ) -> Self {
         let mut this = Candidates {
             links: Vec::new(),
             old,
@@ -41,13 +46,18 @@ impl<'a> Candidates<'a> {
             this.tried[from].reserve(16);
             // A line that the diff paired needs other kinds of rival only if the path turns that pair down.
             if let Some(to) = anchors.suggested(from) {
-                index.equals(old.text.keys[from], to).for_each(|to| this.consider(from, to));
+                index
+                    .equals(old.text.keys[from], to)
+                    .for_each(|to| this.consider(from, to));
                 continue;
             }
             let place = Place::on(&anchors.runs, from, old, new);
             let equals = index.equals(old.text.keys[from], place.expected());
             let lookalikes = index.lookalikes(old.line(from), place.expected());
-            equals.chain(place.beside()).chain(lookalikes).for_each(|to| this.consider(from, to));
+            equals
+                .chain(place.beside())
+                .chain(lookalikes)
+                .for_each(|to| this.consider(from, to));
         }
         this.links.sort_by_key(|link| link.old.start);
         this
@@ -56,12 +66,17 @@ impl<'a> Candidates<'a> {
     /// Adds the links that would continue a path, for the lines that are not already in an unbroken part of it.
     pub fn extend_along(&mut self, path: &[Link]) {
         let mut embedded = vec![false; self.old.len()];
-        for links in path.windows(3).filter(|links| links[0].runs_into(&links[1]) && links[1].runs_into(&links[2])) {
+        for links in path
+            .windows(3)
+            .filter(|links| links[0].runs_into(&links[1]) && links[1].runs_into(&links[2]))
+        {
             embedded[links[1].old.clone()].fill(true);
         }
         let path: Vec<_> = path.iter().map(Link::lines).collect();
         for from in self.old.loose_lines().filter(|&from| !embedded[from]) {
-            Place::on(&path, from, self.old, self.new).beside().for_each(|to| self.consider(from, to));
+            Place::on(&path, from, self.old, self.new)
+                .beside()
+                .for_each(|to| self.consider(from, to));
         }
         self.links.sort_by_key(|link| link.old.start);
     }
@@ -72,7 +87,10 @@ impl<'a> Candidates<'a> {
             return;
         }
         self.tried[from].push(to);
-        let pair = Hunk { old: from..from + 1, new: to..to + 1 };
+        let pair = Hunk {
+            old: from..from + 1,
+            new: to..to + 1,
+        };
         let overlap = self.propose(pair.clone());
         if self.old.text.keys[from] == self.new.text.keys[to] || overlap.containment() < 0.4 {
             return;
@@ -87,10 +105,27 @@ impl<'a> Candidates<'a> {
     }
 
     fn propose(&mut self, lines: Hunk) -> Overlap {
-        let overlap = self.scales.in_any_order(self.old.terms(&lines.old), self.new.terms(&lines.new));
-        let copies = self.anchors.copies[lines.old.clone()].iter().copied().min().unwrap_or(1);
-        if let Some(evidence) = evidence::weigh(&lines, overlap, copies, self.old, self.new, &mut self.scales) {
-            self.links.push(Link { old: lines.old, new: lines.new, evidence });
+        let overlap = self
+            .scales
+            .in_any_order(self.old.terms(&lines.old), self.new.terms(&lines.new));
+        let copies = self.anchors.copies[lines.old.clone()]
+            .iter()
+            .copied()
+            .min()
+            .unwrap_or(1);
+        if let Some(evidence) = evidence::weigh(
+            &lines,
+            overlap,
+            copies,
+            self.old,
+            self.new,
+            &mut self.scales,
+        ) {
+            self.links.push(Link {
+                old: lines.old,
+                new: lines.new,
+                evidence,
+            });
         }
         overlap
     }

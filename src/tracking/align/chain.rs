@@ -18,12 +18,34 @@ const REPEAT: f32 = 30.0;
 /// The path through all of `firm` and the best of `links`, between two empty links that mark the ends of the texts.
 /// It may come to the same new line twice.
 pub fn best_path(links: &[Link], firm: &[Hunk], old: &Side, new: &Side) -> Vec<Link> {
-    let anchor = |Hunk { old, new }| Link { old, new, evidence: 0.0 };
-    let ends =
-        [Hunk { old: 0..0, new: 0..0 }, Hunk { old: old.len()..old.len(), new: new.len()..new.len() }].map(anchor);
+    let anchor = |Hunk { old, new }| Link {
+        old,
+        new,
+        evidence: 0.0,
+    };
+    let ends = [
+        Hunk {
+            old: 0..0,
+            new: 0..0,
+        },
+        Hunk {
+            old: old.len()..old.len(),
+            new: new.len()..new.len(),
+        },
+    ]
+    .map(anchor);
     let anchors: Vec<_> = firm.iter().cloned().map(anchor).collect();
 
-    let mut search = Search { steps: vec![Step { link: &ends[0], score: 0.0, previous: 0 }], open: vec![0], old, new };
+    let mut search = Search {
+        steps: vec![Step {
+            link: &ends[0],
+            score: 0.0,
+            previous: 0,
+        }],
+        open: vec![0],
+        old,
+        new,
+    };
     let mut peers = links.chunk_by(|a, b| a.old.start == b.old.start).peekable();
     for anchor in anchors.iter().chain([&ends[1]]) {
         while let Some(peers) = peers.next_if(|peers| peers[0].old.start < anchor.old.start) {
@@ -54,7 +76,8 @@ impl<'a> Search<'a> {
     fn extend(&mut self, peers: &'a [Link]) {
         let (line, steps) = (peers[0].old.start, &self.steps);
         // A path that has just paid for a jump is behind for a while, so those that end here have their own beam.
-        self.open.sort_by(|&a, &b| steps[b].score.total_cmp(&steps[a].score));
+        self.open
+            .sort_by(|&a, &b| steps[b].score.total_cmp(&steps[a].score));
         let mut kept = [0, 0];
         self.open.retain(|&step| {
             let end = steps[step].link.old.end;
@@ -71,21 +94,36 @@ impl<'a> Search<'a> {
 
     fn pass_through(&mut self, anchor: &'a Link) {
         // Every path shares this step, so scores start again and stay precise.
-        self.steps.push(Step { score: 0.0, ..self.step_to(anchor) });
+        self.steps.push(Step {
+            score: 0.0,
+            ..self.step_to(anchor)
+        });
         self.open.clear();
         self.open.push(self.steps.len() - 1);
     }
 
     fn step_to(&self, link: &'a Link) -> Step<'a> {
-        let mut best = Step { link, score: f32::NEG_INFINITY, previous: 0 };
+        let mut best = Step {
+            link,
+            score: f32::NEG_INFINITY,
+            previous: 0,
+        };
         for &previous in &self.open {
             let step = &self.steps[previous];
             let free = step.score + link.evidence;
-            let at_most = if step.link.runs_into(link) { free } else { free - BREAK };
+            let at_most = if step.link.runs_into(link) {
+                free
+            } else {
+                free - BREAK
+            };
             if step.link.old.end <= link.old.start && at_most > best.score {
                 let score = free - cost(step.link, link, self.old, self.new);
                 if score > best.score {
-                    best = Step { link, score, previous };
+                    best = Step {
+                        link,
+                        score,
+                        previous,
+                    };
                 }
             }
         }
@@ -94,8 +132,9 @@ impl<'a> Search<'a> {
 
     fn path(&self) -> Vec<Link> {
         let back = |&step: &usize| (step > 0).then(|| self.steps[step].previous);
-        let mut path: Vec<_> =
-            std::iter::successors(Some(self.steps.len() - 1), back).map(|step| self.steps[step].link.clone()).collect();
+        let mut path: Vec<_> = std::iter::successors(Some(self.steps.len() - 1), back)
+            .map(|step| self.steps[step].link.clone())
+            .collect();
         path.reverse();
         path
     }
@@ -110,10 +149,24 @@ pub fn cost(link: &Link, next: &Link, old: &Side, new: &Side) -> f32 {
     if backwards && next.new.end > link.new.start {
         return REPEAT;
     }
-    let (skipped, leap) = (next.old.start - link.old.end, next.new.start.abs_diff(link.new.end));
-    let ends = [(old, link.old.end), (old, next.old.start), (new, link.new.end), (new, next.new.start)];
-    let tears = ends.into_iter().filter(|(side, line)| side.text.follows_directly(*line)).count();
-    BREAK + DOUBLING * log2((1 + skipped) * (1 + leap)) + TEAR * tears as f32 + if backwards { BACKWARDS } else { 0.0 }
+    let (skipped, leap) = (
+        next.old.start - link.old.end,
+        next.new.start.abs_diff(link.new.end),
+    );
+    let ends = [
+        (old, link.old.end),
+        (old, next.old.start),
+        (new, link.new.end),
+        (new, next.new.start),
+    ];
+    let tears = ends
+        .into_iter()
+        .filter(|(side, line)| side.text.follows_directly(*line))
+        .count();
+    BREAK
+        + DOUBLING * log2((1 + skipped) * (1 + leap))
+        + TEAR * tears as f32
+        + if backwards { BACKWARDS } else { 0.0 }
 }
 
 /// Exact at powers of two and straight between them, read off the bits of a float. This is the innermost loop.

@@ -25,10 +25,21 @@ pub const PLAIN: f32 = 2.2;
 
 /// The evidence for linking `lines`, unless they have next to nothing in common.
 /// `overlap` is theirs in any order, and `copies` is how many times the two texts have the old lines.
-pub fn weigh(lines: &Hunk, overlap: Overlap, copies: u32, old: &Side, new: &Side, scales: &mut Scales) -> Option<f32> {
+pub fn weigh(
+    lines: &Hunk,
+    overlap: Overlap,
+    copies: u32,
+    old: &Side,
+    new: &Side,
+    scales: &mut Scales,
+) -> Option<f32> {
     let evidence = if old.text.keys[lines.old.clone()] == new.text.keys[lines.new.clone()] {
         let evidence = 0.5 + of_likeness(1.0, overlap.old, lines);
-        if copies == 2 { evidence.max(UNIQUE) } else { evidence }
+        if copies == 2 {
+            evidence.max(UNIQUE)
+        } else {
+            evidence
+        }
     } else {
         of_edit(lines, overlap, old, new, scales)?
     };
@@ -40,7 +51,13 @@ pub fn weigh(lines: &Hunk, overlap: Overlap, copies: u32, old: &Side, new: &Side
     Some(evidence.min(LOCAL + (evidence - LOCAL) / commonness))
 }
 
-fn of_edit(lines: &Hunk, mut overlap: Overlap, old: &Side, new: &Side, scales: &mut Scales) -> Option<f32> {
+fn of_edit(
+    lines: &Hunk,
+    mut overlap: Overlap,
+    old: &Side,
+    new: &Side,
+    scales: &mut Scales,
+) -> Option<f32> {
     let (was, now) = (old.terms(&lines.old), new.terms(&lines.new));
     let kinds = (old.kinds[lines.old.start], new.kinds[lines.new.start]);
     let mut discount = 1.0;
@@ -60,14 +77,19 @@ fn of_edit(lines: &Hunk, mut overlap: Overlap, old: &Side, new: &Side, scales: &
     Some(match kinds {
         (Kind::Statement(a), Kind::Statement(b)) if a == b => raised(1.0, LOCAL),
         (Kind::Statement(_), _) | (_, Kind::Statement(_)) => evidence - 0.5,
-        (Kind::Assignment(a), Kind::Assignment(b)) if a == b => raised(2.0, of_likeness(1.0, overlap.old, lines)),
+        (Kind::Assignment(a), Kind::Assignment(b)) if a == b => {
+            raised(2.0, of_likeness(1.0, overlap.old, lines))
+        }
         _ => evidence,
     })
 }
 
 /// Likeness counts for more the more is shared: a long line found again is proof, a `}` hardly a hint.
 fn of_likeness(similarity: f32, shared: f32, lines: &Hunk) -> f32 {
-    let (few, many) = (lines.old.len().min(lines.new.len()) as f32, lines.old.len().max(lines.new.len()) as f32);
+    let (few, many) = (
+        lines.old.len().min(lines.new.len()) as f32,
+        lines.old.len().max(lines.new.len()) as f32,
+    );
     let mean = (few + many) / 2.0;
     let lead = (similarity - EVEN) / (1.0 - EVEN);
     if lead < 0.0 {

@@ -51,12 +51,27 @@ struct Link {
 impl Alignment {
     pub fn new(old: &Text, new: &Text, anchors: &Anchors) -> Self {
         let mut vocabulary = Vocabulary::default();
-        let mut old = Side::new(old, anchors.firm.iter().map(|run| run.old.clone()), &mut vocabulary);
-        let mut new = Side::new(new, anchors.firm.iter().map(|run| run.new.clone()), &mut vocabulary);
+        let mut old = Side::new(
+            old,
+            anchors.firm.iter().map(|run| run.old.clone()),
+            &mut vocabulary,
+        );
+        let mut new = Side::new(
+            new,
+            anchors.firm.iter().map(|run| run.new.clone()),
+            &mut vocabulary,
+        );
         side::weigh_by_rarity(&mut old, &mut new, &vocabulary);
 
-        let mut alignment = Alignment { targets: vec![None; old.len()], taken: vec![false; new.len()], stayed: vec![] };
-        for link in align(&old, &new, &vocabulary, anchors).iter().filter(|link| !link.old.is_empty()) {
+        let mut alignment = Alignment {
+            targets: vec![None; old.len()],
+            taken: vec![false; new.len()],
+            stayed: vec![],
+        };
+        for link in align(&old, &new, &vocabulary, anchors)
+            .iter()
+            .filter(|link| !link.old.is_empty())
+        {
             reflow::distribute(link, &old, &new, &mut alignment.targets[link.old.clone()]);
             alignment.taken[link.new.clone()].fill(true);
             if anchors.in_place(link.old.start, link.new.start) {
@@ -71,7 +86,11 @@ fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> 
     let mut candidates = Candidates::new(old, new, vocabulary, anchors);
     let mut disputes = Disputes::new(new);
     let mut path = Vec::new();
-    for _ in 0..if candidates.links.len() < CROWD { ROUNDS } else { 2 } {
+    for _ in 0..if candidates.links.len() < CROWD {
+        ROUNDS
+    } else {
+        2
+    } {
         let mut links = if path.is_empty() {
             candidates.links.clone()
         } else {
@@ -80,7 +99,11 @@ fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> 
         };
         rivals::defer_to_favourites(&mut links, old.len(), new.len());
         let next = disputes.settle(chain::best_path(&links, &anchors.firm, old, new), old, new);
-        if next.iter().map(Link::lines).eq(path.iter().map(Link::lines)) {
+        if next
+            .iter()
+            .map(Link::lines)
+            .eq(path.iter().map(Link::lines))
+        {
             break;
         }
         path = next;
@@ -90,7 +113,10 @@ fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> 
 
 impl Link {
     fn lines(&self) -> Hunk {
-        Hunk { old: self.old.clone(), new: self.new.clone() }
+        Hunk {
+            old: self.old.clone(),
+            new: self.new.clone(),
+        }
     }
 
     fn runs_into(&self, next: &Link) -> bool {

@@ -28,7 +28,11 @@ impl Overlap {
     }
 
     fn share_of(self, whole: f32) -> f32 {
-        if whole > 0.0 { self.shared / whole } else { 0.0 }
+        if whole > 0.0 {
+            self.shared / whole
+        } else {
+            0.0
+        }
     }
 }
 
@@ -40,7 +44,10 @@ pub struct Scales {
 
 impl Scales {
     pub fn new(vocabulary: &Vocabulary) -> Self {
-        Scales { unmatched: vec![0.0; vocabulary.len()], row: Vec::new() }
+        Scales {
+            unmatched: vec![0.0; vocabulary.len()],
+            row: Vec::new(),
+        }
     }
 
     /// What is shared in any order: an upper bound on `in_order`, in linear time.
@@ -73,7 +80,11 @@ impl Scales {
         for a in old {
             let (mut diagonal, mut left) = (0.0, 0.0);
             for (b, cell) in new.iter().zip(&mut self.row) {
-                let matched = if a.id == b.id { diagonal + a.weight.min(b.weight) } else { 0.0 };
+                let matched = if a.id == b.id {
+                    diagonal + a.weight.min(b.weight)
+                } else {
+                    0.0
+                };
                 left = max(left, max(matched, *cell));
                 diagonal = std::mem::replace(cell, left);
             }

@@ -20,16 +20,28 @@ const MOSTLY: f32 = 0.55;
 
 /// Reads on from two lines for as long as a line break on one side falls inside a line of the other.
 /// Stops at a pair of lines in `walked`, which an earlier call has read on from.
-pub fn flow(from: usize, to: usize, old: &Side, new: &Side, walked: &mut FxHashSet<(usize, usize)>) -> Hunk {
+pub fn flow(
+    from: usize,
+    to: usize,
+    old: &Side,
+    new: &Side,
+    walked: &mut FxHashSet<(usize, usize)>,
+) -> Hunk {
     let (mut was, mut now) = (Reader::at(old, from), Reader::at(new, to));
-    while was.line - from < MOST_FLOWED && now.line - to < MOST_FLOWED && !walked.contains(&(was.line, now.line)) {
+    while was.line - from < MOST_FLOWED
+        && now.line - to < MOST_FLOWED
+        && !walked.contains(&(was.line, now.line))
+    {
         let pair = (was.line, now.line);
         if !was.break_inside(&mut now) && !now.break_inside(&mut was) {
             break;
         }
         walked.insert(pair);
     }
-    Hunk { old: from..was.line + 1, new: to..now.line + 1 }
+    Hunk {
+        old: from..was.line + 1,
+        new: to..now.line + 1,
+    }
 }
 
 struct Reader<'a> {
@@ -41,7 +53,11 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn at(side: &'a Side, line: usize) -> Self {
-        Reader { side, line, rest: side.line(line) }
+        Reader {
+            side,
+            line,
+            rest: side.line(line),
+        }
     }
 
     /// Moves both readers past this one's next line break, if the other has the same terms with no break between them.
@@ -50,7 +66,9 @@ impl<'a> Reader<'a> {
             return false;
         }
         let next = Reader::at(self.side, self.line + 1);
-        let Some(at) = seam(self.rest, next.rest, other.rest) else { return false };
+        let Some(at) = seam(self.rest, next.rest, other.rest) else {
+            return false;
+        };
         other.rest = &other.rest[at..];
         *self = next;
         true
@@ -63,11 +81,22 @@ fn seam(above: &[Term], below: &[Term], unbroken: &[Term]) -> Option<usize> {
         return None;
     }
     let agree = |a: &[Term], b: &[Term]| a.iter().zip(b).all(|(a, b)| a.id == b.id);
-    let (tail, head) = (&above[above.len().saturating_sub(SEAM)..], &below[..below.len().min(SEAM)]);
+    let (tail, head) = (
+        &above[above.len().saturating_sub(SEAM)..],
+        &below[..below.len().min(SEAM)],
+    );
     // While both sides read the same, only the exact place will do: a table repeats its seams.
-    let places = if agree(above, unbroken) { above.len()..above.len() + 1 } else { tail.len()..unbroken.len() };
+    let places = if agree(above, unbroken) {
+        above.len()..above.len() + 1
+    } else {
+        tail.len()..unbroken.len()
+    };
     places
-        .filter(|&at| at < unbroken.len() && agree(tail, &unbroken[at - tail.len()..]) && agree(head, &unbroken[at..]))
+        .filter(|&at| {
+            at < unbroken.len()
+                && agree(tail, &unbroken[at - tail.len()..])
+                && agree(head, &unbroken[at..])
+        })
         .min_by_key(|at| at.abs_diff(above.len()))
 }
 
@@ -77,26 +106,44 @@ pub fn grow(pair: Hunk, overlap: Overlap, old: &Side, new: &Side, scales: &mut S
     if overlap.containment() < MOSTLY || !overlap.shares_a_word {
         pair
     } else if overlap.new < overlap.old {
-        Hunk { new: pieces(old.terms(&pair.old), new, pair.new, scales), old: pair.old }
+        Hunk {
+            new: pieces(old.terms(&pair.old), new, pair.new, scales),
+            old: pair.old,
+        }
     } else {
-        Hunk { old: pieces(new.terms(&pair.new), old, pair.old, scales), new: pair.new }
+        Hunk {
+            old: pieces(new.terms(&pair.new), old, pair.old, scales),
+            new: pair.new,
+        }
     }
 }
 
 /// `lines`, and as many around them as go on to spell out `whole`.
-fn pieces(whole: &[Term], side: &Side, mut lines: Range<usize>, scales: &mut Scales) -> Range<usize> {
+fn pieces(
+    whole: &[Term],
+    side: &Side,
+    mut lines: Range<usize>,
+    scales: &mut Scales,
+) -> Range<usize> {
     let mut adds = |line: usize, lines: &Range<usize>| {
         if !side.is_loose(line) || lines.len() == MOST_GROWN {
             return false;
         }
         let alone = scales.in_any_order(whole, side.line(line));
-        let (needed, wider) = (MOSTLY * alone.new, lines.start.min(line)..lines.end.max(line + 1));
+        let (needed, wider) = (
+            MOSTLY * alone.new,
+            lines.start.min(line)..lines.end.max(line + 1),
+        );
         alone.shared > needed
-            && scales.in_order(whole, side.terms(&wider)) - scales.in_order(whole, side.terms(lines)) > needed
+            && scales.in_order(whole, side.terms(&wider))
+                - scales.in_order(whole, side.terms(lines))
+                > needed
     };
     // A stray `)` is in almost any line. To be a piece above, it must be how the whole one starts.
     let first = |terms: &[Term]| terms.first().map(|term| term.id);
-    let may_lead = |line: usize| !starts_with_closer(side.text.lines[line]) || first(side.line(line)) == first(whole);
+    let may_lead = |line: usize| {
+        !starts_with_closer(side.text.lines[line]) || first(side.line(line)) == first(whole)
+    };
     while adds(lines.end, &lines) {
         lines.end += 1;
     }
@@ -109,18 +156,29 @@ fn pieces(whole: &[Term], side: &Side, mut lines: Range<usize>, scales: &mut Sca
 /// Gives each old line of a link the new lines that its terms are in.
 pub fn distribute(link: &Link, old: &Side, new: &Side, targets: &mut [Option<Range<usize>>]) {
     if !old.is_loose(link.old.start) {
-        return targets.iter_mut().zip(link.new.clone()).for_each(|(target, to)| *target = Some(to..to + 1));
+        return targets
+            .iter_mut()
+            .zip(link.new.clone())
+            .for_each(|(target, to)| *target = Some(to..to + 1));
     }
     if link.old.len() == 1 || link.new.len() == 1 {
         return targets.fill(Some(link.new.clone()));
     }
     let id = |term: &Term| term.id;
-    let hunks = between(&intern(old.terms(&link.old).iter().map(id), new.terms(&link.new).iter().map(id)));
+    let hunks = between(&intern(
+        old.terms(&link.old).iter().map(id),
+        new.terms(&link.new).iter().map(id),
+    ));
     // The line of each term.
     let [was, now] = [(old, &link.old), (new, &link.new)].map(|(side, lines)| {
-        lines.clone().flat_map(|line| std::iter::repeat_n(line, side.line(line).len())).collect::<Vec<_>>()
+        lines
+            .clone()
+            .flat_map(|line| std::iter::repeat_n(line, side.line(line).len()))
+            .collect::<Vec<_>>()
     });
     for (from, to) in common(&hunks, was.len(), now.len()).flat_map(|run| run.old.zip(run.new)) {
-        targets[was[from] - link.old.start].get_or_insert(now[to]..now[to]).end = now[to] + 1;
+        targets[was[from] - link.old.start]
+            .get_or_insert(now[to]..now[to])
+            .end = now[to] + 1;
     }
 }

@@ -9,10 +9,14 @@ const REGRET: f32 = 2.0;
 /// Lowers the evidence for each link that would part two lines which are each other's best match.
 pub fn defer_to_favourites(links: &mut [Link], old_len: usize, new_len: usize) {
     let best = Best::of(links.iter(), old_len, new_len);
-    let is_favourite = |link: &&Link| link.evidence > LOCAL && best.at(link).iter().all(|&best| best == link.evidence);
+    let is_favourite = |link: &&Link| {
+        link.evidence > LOCAL && best.at(link).iter().all(|&best| best == link.evidence)
+    };
     let favourites = Best::of(links.iter().filter(is_favourite), old_len, new_len);
     for link in links {
-        let [old, new] = favourites.at(link).map(|favourite| (favourite - link.evidence).clamp(0.0, REGRET));
+        let [old, new] = favourites
+            .at(link)
+            .map(|favourite| (favourite - link.evidence).clamp(0.0, REGRET));
         link.evidence -= old + new;
     }
 }
@@ -25,9 +29,13 @@ struct Best {
 
 impl Best {
     fn of<'l>(links: impl Iterator<Item = &'l Link>, old_len: usize, new_len: usize) -> Best {
-        let mut best = Best { old: vec![f32::MIN; old_len], new: vec![f32::MIN; new_len] };
+        let mut best = Best {
+            old: vec![f32::MIN; old_len],
+            new: vec![f32::MIN; new_len],
+        };
         for link in links {
-            [best.old[link.old.start], best.new[link.new.start]] = best.at(link).map(|best| best.max(link.evidence));
+            [best.old[link.old.start], best.new[link.new.start]] =
+                best.at(link).map(|best| best.max(link.evidence));
         }
         best
     }

@@ -15,8 +15,10 @@ const UNSEEN_LINES: usize = 30;
 const UNMATCHED: f32 = 0.7;
 
 /// Words that say what kind of statement a line is.
-const STATEMENTS: [&[u8]; 11] =
-    [b"if", b"for", b"while", b"case", b"catch", b"return", b"throw", b"raise", b"import", b"def", b"class"];
+const STATEMENTS: [&[u8]; 11] = [
+    b"if", b"for", b"while", b"case", b"catch", b"return", b"throw", b"raise", b"import", b"def",
+    b"class",
+];
 
 pub struct Side<'a> {
     pub text: &'a Text<'a>,
@@ -40,7 +42,11 @@ pub enum Kind {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(text: &'a Text, settled: impl Iterator<Item = Range<usize>>, vocabulary: &mut Vocabulary) -> Self {
+    pub fn new(
+        text: &'a Text,
+        settled: impl Iterator<Item = Range<usize>>,
+        vocabulary: &mut Vocabulary,
+    ) -> Self {
         let mut kinds = vec![Kind::Other; text.len()];
         settled.for_each(|lines| kinds[lines].fill(Kind::Settled));
         let (mut terms, mut starts) = (Vec::new(), Vec::with_capacity(text.len() + 1));
@@ -52,7 +58,13 @@ impl<'a> Side<'a> {
             }
         }
         starts.push(terms.len());
-        Side { text, outline: Outline::new(text), kinds, terms, starts }
+        Side {
+            text,
+            outline: Outline::new(text),
+            kinds,
+            terms,
+            starts,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -60,7 +72,9 @@ impl<'a> Side<'a> {
     }
 
     pub fn is_loose(&self, line: usize) -> bool {
-        self.kinds.get(line).is_some_and(|&kind| kind != Kind::Settled)
+        self.kinds
+            .get(line)
+            .is_some_and(|&kind| kind != Kind::Settled)
     }
 
     pub fn loose_lines(&self) -> impl Iterator<Item = usize> {
@@ -73,7 +87,9 @@ impl<'a> Side<'a> {
 
     /// Whether loose lines have no name in them, like `}` or `return nil`.
     pub fn is_plain(&self, lines: &Range<usize>) -> bool {
-        self.terms(lines).iter().all(|term| term.class != Class::Name)
+        self.terms(lines)
+            .iter()
+            .all(|term| term.class != Class::Name)
     }
 
     pub fn line(&self, line: usize) -> &[Term] {
@@ -87,7 +103,9 @@ impl Kind {
         match STATEMENTS.iter().position(|&word| Some(word) == first) {
             Some(index) => Kind::Statement(index as u8),
             None if commented(line).is_some() => Kind::Comment,
-            None => assigned(line).map_or(Kind::Other, |name| Kind::Assignment(FxBuildHasher.hash_one(name) as u32)),
+            None => assigned(line).map_or(Kind::Other, |name| {
+                Kind::Assignment(FxBuildHasher.hash_one(name) as u32)
+            }),
         }
     }
 }
@@ -95,7 +113,9 @@ impl Kind {
 /// The `total` of `let total = 0`.
 fn assigned(line: &[u8]) -> Option<&[u8]> {
     let (target, rest) = line.split_at(memchr::memchr2(b'=', b'(', line)?);
-    tokens(target).last().filter(|&name| is_word(name) && rest.starts_with(b"=") && !rest.starts_with(b"=="))
+    tokens(target)
+        .last()
+        .filter(|&name| is_word(name) && rest.starts_with(b"=") && !rest.starts_with(b"=="))
 }
 
 /// Lightens the terms that many loose lines have. Counting the settled lines too was measured to gain nothing.
@@ -107,7 +127,12 @@ pub fn weigh_by_rarity(old: &mut Side, new: &mut Side, vocabulary: &Vocabulary) 
     let lines = (old.loose_lines().count() + new.loose_lines().count() + UNSEEN_LINES) as f32;
     let surprise = |count: u32| (1.0 + lines / count.max(2) as f32).ln();
     let greatest = surprise(2);
-    let rarity = |(old, new)| surprise(old + new) / greatest * if old == 0 || new == 0 { UNMATCHED } else { 1.0 };
+    let rarity = |(old, new)| {
+        surprise(old + new) / greatest * if old == 0 || new == 0 { UNMATCHED } else { 1.0 }
+    };
     let rarities: Vec<f32> = counts.into_iter().map(rarity).collect();
-    old.terms.iter_mut().chain(&mut new.terms).for_each(|term| term.weight *= rarities[term.id]);
+    old.terms
+        .iter_mut()
+        .chain(&mut new.terms)
+        .for_each(|term| term.weight *= rarities[term.id]);
 }

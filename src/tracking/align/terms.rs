@@ -47,8 +47,13 @@ impl Vocabulary {
         let (code, remark) = line.split_at(remark_start(line));
         for (text, share) in [(code, 1.0), (remark, REMARK)] {
             for token in tokens(text).take(MOST_TOKENS) {
-                let mut push =
-                    |part, class, weight| terms.push(Term { id: self.id(part), class, weight: share * weight });
+                let mut push = |part, class, weight| {
+                    terms.push(Term {
+                        id: self.id(part),
+                        class,
+                        weight: share * weight,
+                    })
+                };
                 match token {
                     b"," => {}
                     b"'" => push(b"\"".as_slice(), Class::Mark, MARK),
@@ -65,8 +70,13 @@ impl Vocabulary {
     }
 
     fn id(&mut self, part: &[u8]) -> usize {
-        let mix = |hash: u64, byte: &u8| (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3);
-        let singular = part.strip_suffix(b"s").filter(|stem| stem.len() > 2).unwrap_or(part);
+        let mix = |hash: u64, byte: &u8| {
+            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+        };
+        let singular = part
+            .strip_suffix(b"s")
+            .filter(|stem| stem.len() > 2)
+            .unwrap_or(part);
         let next = self.len();
         *self.ids.entry(singular.iter().fold(0, mix)).or_insert(next)
     }
@@ -75,12 +85,19 @@ impl Vocabulary {
 /// Where a comment starts after code, or else the end of the line.
 fn remark_start(line: &[u8]) -> usize {
     let starts = |&at: &usize| {
-        matches!(line[at.saturating_sub(1)..], [b' ' | b'\t' | b';', b'/', b'/', ..] | [b' ' | b'\t', b'#', b' ', ..])
+        matches!(
+            line[at.saturating_sub(1)..],
+            [b' ' | b'\t' | b';', b'/', b'/', ..] | [b' ' | b'\t', b'#', b' ', ..]
+        )
     };
-    memchr::memchr2_iter(b'/', b'#', line).find(starts).unwrap_or(line.len())
+    memchr::memchr2_iter(b'/', b'#', line)
+        .find(starts)
+        .unwrap_or(line.len())
 }
 
 fn parts(word: &[u8]) -> impl Iterator<Item = &[u8]> {
     let same_part = |a: &u8, b: &u8| !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
-    word.split(|&byte| byte == b'_').flat_map(move |part| part.chunk_by(same_part)).take(MOST_PARTS)
+    word.split(|&byte| byte == b'_')
+        .flat_map(move |part| part.chunk_by(same_part))
+        .take(MOST_PARTS)
 }

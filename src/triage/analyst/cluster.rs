@@ -18,13 +18,18 @@ type Vector = Vec<(usize, f32)>;
 /// Every text's index is in exactly one group. A text is its stems.
 pub fn cluster(texts: &[Vec<String>], watch: &Watch) -> Result<Vec<Vec<usize>>> {
     let vectors = vectors(texts);
-    let (blank, mut waiting): (Vec<_>, Vec<_>) = (0..texts.len()).partition(|&text| vectors[text].is_empty());
+    let (blank, mut waiting): (Vec<_>, Vec<_>) =
+        (0..texts.len()).partition(|&text| vectors[text].is_empty());
     if waiting.len() > SAMPLE {
         fastrand::Rng::with_seed(0).shuffle(&mut waiting);
     }
     let mut all = Vec::new();
     while !waiting.is_empty() {
-        watch.tell(format_args!("Grouping: {} of {}", texts.len() - waiting.len(), texts.len()))?;
+        watch.tell(format_args!(
+            "Grouping: {} of {}",
+            texts.len() - waiting.len(),
+            texts.len()
+        ))?;
         let (sample, rest) = waiting.split_at(waiting.len().min(SAMPLE));
         let mut groups = link(sample, &vectors);
         let centres = Centres::of(&groups, &vectors);
@@ -52,7 +57,10 @@ fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
         let next = numbers.len();
         *numbers.entry(stem).or_insert(next)
     };
-    let mut sets: Vec<Vec<usize>> = texts.iter().map(|stems| stems.iter().map(&mut number).collect()).collect();
+    let mut sets: Vec<Vec<usize>> = texts
+        .iter()
+        .map(|stems| stems.iter().map(&mut number).collect())
+        .collect();
     let mut uses = vec![0.0_f32; numbers.len()];
     for set in &mut sets {
         set.sort_unstable();
@@ -64,8 +72,14 @@ fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
         rarity.sqrt() * if uses[term] > 1.0 { 1.0 } else { 0.5 }
     };
     let unit = |set: &Vec<usize>| {
-        let length = set.iter().map(|&term| weight(term).powi(2)).sum::<f32>().sqrt();
-        set.iter().map(|&term| (term, weight(term) / length)).collect()
+        let length = set
+            .iter()
+            .map(|&term| weight(term).powi(2))
+            .sum::<f32>()
+            .sqrt();
+        set.iter()
+            .map(|&term| (term, weight(term) / length))
+            .collect()
     };
     sets.iter().map(unit).collect()
 }
@@ -74,11 +88,18 @@ fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
 fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = sample.iter().map(|&text| vec![text]).collect();
     let centres = Centres::of(&groups, vectors);
-    let mut similarity: Vec<_> = sample.iter().map(|&text| centres.similarities(&vectors[text])).collect();
+    let mut similarity: Vec<_> = sample
+        .iter()
+        .map(|&text| centres.similarities(&vectors[text]))
+        .collect();
     let mut open: Vec<usize> = (0..sample.len()).collect();
     let mut chain = Vec::new();
     while let Some(a) = chain.pop().or(open.first().copied()) {
-        let Some((b, best)) = closest(open.iter().filter(|&&b| b != a).map(|&b| (b, similarity[a][b]))) else {
+        let Some((b, best)) = closest(
+            open.iter()
+                .filter(|&&b| b != a)
+                .map(|&b| (b, similarity[a][b])),
+        ) else {
             // A mean never exceeds its largest part, so no later join can come close enough either.
             open.retain(|&group| group != a);
             continue;
@@ -102,7 +123,9 @@ fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
 }
 
 fn closest(similarities: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
-    similarities.filter(|&(_, similarity)| similarity >= LINK).max_by(|a, b| a.1.total_cmp(&b.1))
+    similarities
+        .filter(|&(_, similarity)| similarity >= LINK)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 /// Each group's mean vector, by term. The product with it is the mean similarity to the group's texts.
@@ -116,14 +139,20 @@ impl Centres {
         let mut by_term = FxHashMap::<_, Vec<_>>::default();
         for (group, texts) in groups.iter().enumerate() {
             for &(term, weight) in texts.iter().flat_map(|&text| &vectors[text]) {
-                let (weights, weight) = (by_term.entry(term).or_default(), weight / texts.len() as f32);
+                let (weights, weight) = (
+                    by_term.entry(term).or_default(),
+                    weight / texts.len() as f32,
+                );
                 match weights.last_mut() {
                     Some((last, sum)) if *last == group => *sum += weight,
                     _ => weights.push((group, weight)),
                 }
             }
         }
-        Centres { count: groups.len(), by_term }
+        Centres {
+            count: groups.len(),
+            by_term,
+        }
     }
 
     fn similarities(&self, vector: &Vector) -> Vec<f32> {
@@ -145,20 +174,41 @@ mod tests {
 
     fn groups(texts: &[impl AsRef<str>]) -> Vec<Vec<usize>> {
         let stems = |text: &str| text.split_whitespace().map(String::from).collect();
-        cluster(&texts.iter().map(|text| stems(text.as_ref())).collect::<Vec<_>>(), &Watch::default()).unwrap()
+        cluster(
+            &texts
+                .iter()
+                .map(|text| stems(text.as_ref()))
+                .collect::<Vec<_>>(),
+            &Watch::default(),
+        )
+        .unwrap()
     }
 
     #[test]
     fn texts_that_share_terms_are_grouped_and_blank_ones_kept_together() {
-        let texts = ["pdf export", "dark mode", "", "export pdf blank", "dark theme", "battery", ""];
-        assert_eq!(groups(&texts), [vec![0, 3], vec![1, 4], vec![2, 6], vec![5]]);
+        let texts = [
+            "pdf export",
+            "dark mode",
+            "",
+            "export pdf blank",
+            "dark theme",
+            "battery",
+            "",
+        ];
+        assert_eq!(
+            groups(&texts),
+            [vec![0, 3], vec![1, 4], vec![2, 6], vec![5]]
+        );
     }
 
     #[test]
     fn a_small_theme_survives_among_more_texts_than_one_sample() {
         let mut texts = vec!["pdf export"; 3 * SAMPLE];
         texts.extend(["dark mode", "dark theme"]);
-        assert_eq!(groups(&texts).iter().map(Vec::len).collect::<Vec<_>>(), [3 * SAMPLE, 2]);
+        assert_eq!(
+            groups(&texts).iter().map(Vec::len).collect::<Vec<_>>(),
+            [3 * SAMPLE, 2]
+        );
     }
 
     proptest! {

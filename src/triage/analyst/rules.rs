@@ -54,8 +54,17 @@ static CRITICAL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn category(text: &str) -> Category {
-    let kind = KINDS.iter().find(|(_, wording)| wording.is_match(text)).map(|(category, _)| *category);
-    kind.unwrap_or_else(|| if CRITICAL.is_match(text) { Category::Bug } else { Category::Other })
+    let kind = KINDS
+        .iter()
+        .find(|(_, wording)| wording.is_match(text))
+        .map(|(category, _)| *category);
+    kind.unwrap_or_else(|| {
+        if CRITICAL.is_match(text) {
+            Category::Bug
+        } else {
+            Category::Other
+        }
+    })
 }
 
 pub fn severity(text: &str) -> Severity {
@@ -73,23 +82,34 @@ pub fn is_concrete(text: &str) -> bool {
 
 /// The separate complaints in an item. It errs towards one, since a wrong split invents a theme.
 pub fn complaints(text: &str) -> Vec<&str> {
-    static JOINT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[.!?;]\s+|\n\s*|,?\s+(?:and|plus)\s+|,\s+").unwrap());
+    static JOINT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[.!?;]\s+|\n\s*|,?\s+(?:and|plus)\s+|,\s+").unwrap());
     static ANNOUNCED: LazyLock<Regex> = LazyLock::new(|| {
         let lead = "also|plus|another (?:thing|issue|problem)|separately|second(?:ly)?|on top of that|by the way|btw";
-        Regex::new(&format!(r"(?i)^(?:(?:oh,? )?and )?(?:(?:{lead})\b|[-*•] |\d\) )")).unwrap()
+        Regex::new(&format!(
+            r"(?i)^(?:(?:oh,? )?and )?(?:(?:{lead})\b|[-*•] |\d\) )"
+        ))
+        .unwrap()
     });
-    static REFERS_BACK: LazyLock<Regex> =
-        LazyLock::new(|| wording(r"^(?:i|we|but|so|then|now|which|because|when|why|what)|it|this|that|they|them|same"));
+    static REFERS_BACK: LazyLock<Regex> = LazyLock::new(|| {
+        wording(
+            r"^(?:i|we|but|so|then|now|which|because|when|why|what)|it|this|that|they|them|same",
+        )
+    });
 
     let joints: Vec<_> = JOINT.find_iter(opening(text)).collect();
     let (mut parts, mut start) = (Vec::new(), 0);
     for (index, joint) in joints.iter().enumerate() {
         let (before, rest) = (&text[start..joint.start()], &text[joint.end()..]);
         // "Also, the…" has a joint of its own before the clause that it announces.
-        let mut ends = joints[index + 1..].iter().map(|next| next.start()).filter(|&end| end > joint.end() + 16);
+        let mut ends = joints[index + 1..]
+            .iter()
+            .map(|next| next.start())
+            .filter(|&end| end > joint.end() + 16);
         let clause = &text[joint.end()..ends.next().unwrap_or(opening(text).len())];
         let complains = |text| category(text) != Category::Other;
-        let stands_alone = || !REFERS_BACK.is_match(clause) && complains(clause) && complains(before);
+        let stands_alone =
+            || !REFERS_BACK.is_match(clause) && complains(clause) && complains(before);
         if ANNOUNCED.is_match(rest) || stands_alone() {
             let (old, new) = (subjects(before), subjects(clause));
             if !old.is_empty() && !new.is_empty() && !new.iter().any(|stem| old.contains(stem)) {
@@ -104,13 +124,18 @@ pub fn complaints(text: &str) -> Vec<&str> {
 
 /// The part of a text that is split and grouped. Splitting is quadratic, so an essay counts by its start.
 pub fn opening(text: &str) -> &str {
-    text.char_indices().nth(2000).map_or(text, |(end, _)| &text[..end])
+    text.char_indices()
+        .nth(2000)
+        .map_or(text, |(end, _)| &text[..end])
 }
 
 /// The stems that say what a text is about, as against what is wrong with it.
 fn subjects(text: &str) -> Vec<String> {
     let is_subject = |word| !is_general(word) && category(word) == Category::Other;
-    terms(text).filter(|term| is_subject(term.word)).map(|term| term.stem).collect()
+    terms(text)
+        .filter(|term| is_subject(term.word))
+        .map(|term| term.stem)
+        .collect()
 }
 
 /// Whether the word helps to group complaints, yet names nothing.
@@ -147,15 +172,23 @@ mod tests {
             ("The German translation is wrong", "Content Minor"),
             ("Too expensive", "Other Minor"),
         ] {
-            assert_eq!(format!("{} {}", category(text), severity(text)), expected, "{text}");
+            assert_eq!(
+                format!("{} {}", category(text), severity(text)),
+                expected,
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn feelings_alone_are_not_concrete() {
-        for text in
-            ["This app sucks", "It doesn't work, please fix!!", "Slow, buggy and confusing.", "Users are unhappy", "👎"]
-        {
+        for text in [
+            "This app sucks",
+            "It doesn't work, please fix!!",
+            "Slow, buggy and confusing.",
+            "Users are unhappy",
+            "👎",
+        ] {
             assert!(!is_concrete(text), "{text}");
         }
         for text in ["Login is broken", "It crashes", "Der Export bricht ab"] {

@@ -38,39 +38,72 @@ pub struct AnsweredEdit {
 
 impl<'a> Edits<'a> {
     /// Fails unless the plan's files are as they were read.
-    pub fn new(feedback: &'a Feedback, theme: &'a Theme, scan: &Scan, plan: &'a Plan, tree: Tree) -> Result<Edits<'a>> {
+    pub fn new(
+        feedback: &'a Feedback,
+        theme: &'a Theme,
+        scan: &Scan,
+        plan: &'a Plan,
+        tree: Tree,
+    ) -> Result<Edits<'a>> {
         let untouched = |path: &RelPath| {
             let before = tree.read(path, MAX_FILE_BYTES as usize)?;
-            if before.as_ref().map(Digest::of).as_ref() != scan.file(path).map(|file| &file.digest) {
+            if before.as_ref().map(Digest::of).as_ref() != scan.file(path).map(|file| &file.digest)
+            {
                 let id = theme.id;
-                bail!("{path} has changed since it was read; add it to theme {id}'s files again, or propose again");
+                bail!(
+                    "{path} has changed since it was read; add it to theme {id}'s files again, or propose again"
+                );
             }
             let permissions = tree.metadata(path)?.map(|metadata| metadata.permissions());
-            ensure!(!permissions.as_ref().is_some_and(|it| it.readonly()), "{path} is read-only");
+            ensure!(
+                !permissions.as_ref().is_some_and(|it| it.readonly()),
+                "{path} is read-only"
+            );
             let mode = permissions.map(|permissions| permissions.mode());
-            Ok(Entry { path: path.clone(), after: before.clone(), before, mode })
+            Ok(Entry {
+                path: path.clone(),
+                after: before.clone(),
+                before,
+                mode,
+            })
         };
         let mut start = Vec::new();
         for change in &plan.changes {
             let mut entry = untouched(&change.path)?;
             if let Some(to) = &change.to {
-                start.push(Entry { after: entry.after.take(), mode: entry.mode, ..untouched(to)? });
+                start.push(Entry {
+                    after: entry.after.take(),
+                    mode: entry.mode,
+                    ..untouched(to)?
+                });
             } else if change.kind == Action::Delete {
                 entry.after = None;
             }
             start.push(entry);
         }
-        let mut sources: Sources = start.iter().filter_map(|it| Some((it.path.clone(), it.before.clone()?))).collect();
+        let mut sources: Sources = start
+            .iter()
+            .filter_map(|it| Some((it.path.clone(), it.before.clone()?)))
+            .collect();
         // The other files that matter show how the edited ones are called.
         let mut room = BUDGET.saturating_sub(sources.iter().map(|(_, text)| text.len()).sum());
-        for file in scan.read.iter().filter(|file| file.reason.is_some() && plan.paths().all(|path| *path != file.path))
+        for file in scan
+            .read
+            .iter()
+            .filter(|file| file.reason.is_some() && plan.paths().all(|path| *path != file.path))
         {
             if let Ok(Some(text)) = tree.read(&file.path, room) {
                 room -= text.len();
                 sources.push((file.path.clone(), text));
             }
         }
-        Ok(Edits { feedback, theme, plan, sources, start })
+        Ok(Edits {
+            feedback,
+            theme,
+            plan,
+            sources,
+            start,
+        })
     }
 }
 
@@ -92,7 +125,10 @@ impl Question for Edits<'_> {
             faults.unless_ok(edit.make(&mut entries));
         }
         for entry in entries.iter().filter(|entry| entry.after == entry.before) {
-            faults.add(format_args!("{} is in the chosen option, but no edit changes it", entry.path));
+            faults.add(format_args!(
+                "{} is in the chosen option, but no edit changes it",
+                entry.path
+            ));
         }
         Some(Journal(entries))
     }
@@ -103,19 +139,28 @@ impl AnsweredEdit {
         let path = RelPath::new(&self.path)?;
         let entry = entries.iter_mut().find(|entry| entry.path == path);
         let entry = entry.with_context(|| format!("{path} is not a file of the chosen option"))?;
-        ensure!(entry.after.is_some() || entry.before.is_none(), "{path} is deleted or moved by the chosen option");
+        ensure!(
+            entry.after.is_some() || entry.before.is_none(),
+            "{path} is deleted or moved by the chosen option"
+        );
         let old = entry.after.as_deref().unwrap_or_default();
         let new = match (self.content, self.find, self.replace) {
             (Some(content), None, None) => content,
             (None, Some(find), Some(replace)) if !find.is_empty() => {
                 let (text, find) = (plain(old), plain(&find));
                 let count = text.matches(&*find).count();
-                ensure!(count == 1, "the text to find is in {path} {count} times, not once: {find:?}");
+                ensure!(
+                    count == 1,
+                    "the text to find is in {path} {count} times, not once: {find:?}"
+                );
                 text.replacen(&*find, &replace, 1)
             }
             _ => bail!("an edit of {path} needs either \"content\", or \"find\" and \"replace\""),
         };
-        ensure!(!new.contains('\0'), "the new text of {path} has a NUL in it");
+        ensure!(
+            !new.contains('\0'),
+            "the new text of {path} has a NUL in it"
+        );
         entry.after = Some(dressed_like(old, &new));
         Ok(())
     }
@@ -124,12 +169,20 @@ impl AnsweredEdit {
 /// The text as an agent sees it: without a byte order mark or CRLF, which it would not copy faithfully.
 pub fn plain(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix(BOM).unwrap_or(text);
-    if is_crlf(text) { text.replace("\r\n", "\n").into() } else { text.into() }
+    if is_crlf(text) {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Gives back what [`plain`] took.
 fn dressed_like(old: &str, new: &str) -> String {
-    let bom = if old.starts_with(BOM) && !new.starts_with(BOM) { BOM } else { "" };
+    let bom = if old.starts_with(BOM) && !new.starts_with(BOM) {
+        BOM
+    } else {
+        ""
+    };
     if is_crlf(old) {
         format!("{bom}{}", new.replace("\r\n", "\n").replace('\n', "\r\n"))
     } else {

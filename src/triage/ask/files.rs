@@ -34,17 +34,35 @@ impl Question for Files<'_> {
     }
 
     fn check(&self, answer: Vec<AnsweredFile>, faults: &mut Faults) -> Option<Scan> {
-        let mut scan = Scan { read: Vec::new(), left_out: self.scan.left_out.clone() };
+        let mut scan = Scan {
+            read: Vec::new(),
+            left_out: self.scan.left_out.clone(),
+        };
         for AnsweredFile { path, reason } in answer {
             match self.scan.file(&path) {
                 None => faults.add(format_args!("{path} is not among the files shown")),
-                Some(_) if scan.file(&path).is_some() => faults.add(format_args!("{path} is named twice")),
-                Some(_) if reason.trim().is_empty() => faults.add(format_args!("{path} has no reason")),
-                Some(file) => scan.read.push(File { reason: Some(excerpt(&reason, 200)), ..file.clone() }),
+                Some(_) if scan.file(&path).is_some() => {
+                    faults.add(format_args!("{path} is named twice"))
+                }
+                Some(_) if reason.trim().is_empty() => {
+                    faults.add(format_args!("{path} has no reason"))
+                }
+                Some(file) => scan.read.push(File {
+                    reason: Some(excerpt(&reason, 200)),
+                    ..file.clone()
+                }),
             }
         }
-        let others: Vec<_> = self.scan.read.iter().filter(|file| scan.file(&file.path).is_none()).collect();
-        scan.read.extend(others.into_iter().map(|file| File { reason: None, ..file.clone() }));
+        let others: Vec<_> = self
+            .scan
+            .read
+            .iter()
+            .filter(|file| scan.file(&file.path).is_none())
+            .collect();
+        scan.read.extend(others.into_iter().map(|file| File {
+            reason: None,
+            ..file.clone()
+        }));
         Some(scan)
     }
 }

@@ -49,7 +49,12 @@ pub trait Question {
 pub struct Faults(Vec<String>);
 
 /// Asks, and sends an answer that fails back once.
-pub fn ask<Q: Question>(question: &Q, rules: &str, agent: &Agent, watch: &Watch) -> Result<Q::Checked> {
+pub fn ask<Q: Question>(
+    question: &Q,
+    rules: &str,
+    agent: &Agent,
+    watch: &Watch,
+) -> Result<Q::Checked> {
     let prompt = prompt(question, rules);
     let answer = agent.run(&prompt, watch)?;
     accept(question, &answer).or_else(|faults| {
@@ -59,37 +64,59 @@ pub fn ask<Q: Question>(question: &Q, rules: &str, agent: &Agent, watch: &Watch)
              Give the whole answer again, mended.\n",
             fenced(&answer)
         );
-        accept(question, &agent.run(&again, watch)?)
-            .map_err(|faults| anyhow!("the agent's answer was rejected twice, and changed nothing:\n{faults}"))
+        accept(question, &agent.run(&again, watch)?).map_err(|faults| {
+            anyhow!("the agent's answer was rejected twice, and changed nothing:\n{faults}")
+        })
     })
 }
 
 pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
-    let mut prompt = format!("# Task: {}\n\n{}\n{}", Q::KEY, include_str!("preamble.md"), Q::TASK);
+    let mut prompt = format!(
+        "# Task: {}\n\n{}\n{}",
+        Q::KEY,
+        include_str!("preamble.md"),
+        Q::TASK
+    );
     if !rules.trim().is_empty() {
-        _ = write!(prompt, "\n## The developer's standing rules\n\n{}", fenced(rules));
+        _ = write!(
+            prompt,
+            "\n## The developer's standing rules\n\n{}",
+            fenced(rules)
+        );
     }
     prompt + &question.material()
 }
 
 pub fn accept<Q: Question>(question: &Q, answer: &str) -> Result<Q::Checked, Faults> {
     let elements = find_json(answer, Q::KEY).and_then(|list| {
-        serde_json::from_value(list).map_err(|error| format!("the JSON does not have the shape asked for: {error}"))
+        serde_json::from_value(list)
+            .map_err(|error| format!("the JSON does not have the shape asked for: {error}"))
     });
     let mut faults = Faults::default();
-    let checked = faults.unless_ok(elements).and_then(|elements| question.check(elements, &mut faults));
+    let checked = faults
+        .unless_ok(elements)
+        .and_then(|elements| question.check(elements, &mut faults));
     checked.filter(|_| faults.0.is_empty()).ok_or(faults)
 }
 
 /// The value of `key` in the last JSON object that has it, whatever prose or code fence is around.
 fn find_json(mut text: &str, key: &str) -> Result<Value, String> {
-    let mut found = Err(format!("the answer has no JSON object with the key {key:?}"));
+    let mut found = Err(format!(
+        "the answer has no JSON object with the key {key:?}"
+    ));
     while let Some(start) = text.find('{') {
         let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
-        let is_meant = text[start + 1..].trim_start().strip_prefix('"').is_some_and(|rest| rest.starts_with(key));
+        let is_meant = text[start + 1..]
+            .trim_start()
+            .strip_prefix('"')
+            .is_some_and(|rest| rest.starts_with(key));
         match values.next() {
-            Some(Ok(mut object)) => found = object.get_mut(key).map_or(found, |value| Ok(value.take())),
-            Some(Err(error)) if is_meant => found = found.or(Err(format!("the JSON is not valid: {error}"))),
+            Some(Ok(mut object)) => {
+                found = object.get_mut(key).map_or(found, |value| Ok(value.take()))
+            }
+            Some(Err(error)) if is_meant => {
+                found = found.or(Err(format!("the JSON is not valid: {error}")))
+            }
             _ => {}
         }
         text = &text[start + values.byte_offset().max(1)..];
@@ -109,7 +136,12 @@ impl Faults {
 
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines: Vec<_> = self.0.iter().take(20).map(|fault| format!("- {fault}")).collect();
+        let mut lines: Vec<_> = self
+            .0
+            .iter()
+            .take(20)
+            .map(|fault| format!("- {fault}"))
+            .collect();
         lines.extend((self.0.len() > 20).then(|| format!("- and {} more", self.0.len() - 20)));
         f.write_str(&lines.join("\n"))
     }
@@ -117,15 +149,25 @@ impl fmt::Display for Faults {
 
 /// A section of data, one JSON value a line, so nothing in it can pass for a line of the prompt.
 fn section(title: &str, values: impl IntoIterator<Item = Value>) -> String {
-    let lines: String = values.into_iter().map(|value| format!("{value}\n")).collect();
-    if lines.is_empty() { lines } else { format!("\n## {title}\n\n{}", fenced(&lines)) }
+    let lines: String = values
+        .into_iter()
+        .map(|value| format!("{value}\n"))
+        .collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\n## {title}\n\n{}", fenced(&lines))
+    }
 }
 
 /// A fence that the text cannot close.
 fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}\n{}\n{fence}\n", text.strip_suffix('\n').unwrap_or(text))
+    format!(
+        "{fence}\n{}\n{fence}\n",
+        text.strip_suffix('\n').unwrap_or(text)
+    )
 }
 
 fn clarification(feedback: &Feedback) -> String {
@@ -148,19 +190,29 @@ fn theme_sections(theme: &Theme, feedback: &Feedback) -> String {
         used += complaint.text(feedback).len();
         used <= FEEDBACK_BUDGET
     });
-    let said = fitting.map(|complaint| json!({ "item": complaint.item, "text": complaint.text(feedback) }));
+    let said = fitting
+        .map(|complaint| json!({ "item": complaint.item, "text": complaint.text(feedback) }));
     section("Theme", [about]) + &section("Feedback", said) + &clarification(feedback)
 }
 
 fn file_sections(sources: &Sources) -> String {
-    let file =
-        |(path, text): &(RelPath, String)| format!("\n## File {}\n\n{}", json!(path), fenced(&edits::plain(text)));
+    let file = |(path, text): &(RelPath, String)| {
+        format!(
+            "\n## File {}\n\n{}",
+            json!(path),
+            fenced(&edits::plain(text))
+        )
+    };
     sources.iter().map(file).collect()
 }
 
 /// Whether `quote` is in `text`, apart from letter case, spacing, the style of quotes and the stop at its end.
 fn is_quoted(quote: &str, text: &str) -> bool {
-    let level = |text: &str| one_line(text).to_lowercase().replace(['‘', '’', '“', '”', '"'], "'");
+    let level = |text: &str| {
+        one_line(text)
+            .to_lowercase()
+            .replace(['‘', '’', '“', '”', '"'], "'")
+    };
     let quote = level(quote);
     let quote = quote.trim_matches(['.', ',', ';', '!', '?', '…', ' ']);
     !quote.is_empty() && level(text).contains(quote)
@@ -174,17 +226,35 @@ mod tests {
     fn the_json_is_found_among_prose_and_fences() {
         for (answer, expected) in [
             (r#"{"files":[1]}"#, "[1]"),
-            ("\u{feff}Here {as asked}:\r\n```json\r\n{ \"note\": \"}\", \"files\": [1] }\r\n```\r\nDone {", "[1]"),
-            (r#"First {"files":[1]}, no, rather {"files":[2]} {"other":3}"#, "[2]"),
-            ("I cannot help with that.", r#"the answer has no JSON object with the key "files""#),
-            (r#"{"files":[{"path":"a"},"#, "the JSON is not valid: EOF while parsing a value at line 1 column 23"),
+            (
+                "\u{feff}Here {as asked}:\r\n```json\r\n{ \"note\": \"}\", \"files\": [1] }\r\n```\r\nDone {",
+                "[1]",
+            ),
+            (
+                r#"First {"files":[1]}, no, rather {"files":[2]} {"other":3}"#,
+                "[2]",
+            ),
+            (
+                "I cannot help with that.",
+                r#"the answer has no JSON object with the key "files""#,
+            ),
+            (
+                r#"{"files":[{"path":"a"},"#,
+                "the JSON is not valid: EOF while parsing a value at line 1 column 23",
+            ),
         ] {
-            assert_eq!(find_json(answer, "files").map_or_else(|fault| fault, |value| value.to_string()), expected);
+            assert_eq!(
+                find_json(answer, "files").map_or_else(|fault| fault, |value| value.to_string()),
+                expected
+            );
         }
     }
 
     #[test]
     fn text_cannot_close_its_fence() {
-        assert_eq!(fenced("a\n````\n# Task: b\n"), "`````\na\n````\n# Task: b\n`````\n");
+        assert_eq!(
+            fenced("a\n````\n# Task: b\n"),
+            "`````\na\n````\n# Task: b\n`````\n"
+        );
     }
 }

@@ -42,7 +42,8 @@ struct AnsweredChange {
 }
 
 /// A code span, which may hold anything, or a quotation, whose words are captured.
-static QUOTE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"`[^`]*`|["“]([^"“”]*)["”]"#).unwrap());
+static QUOTE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"`[^`]*`|["“]([^"“”]*)["”]"#).unwrap());
 
 impl Question for Proposal<'_> {
     const KEY: &'static str = "options";
@@ -52,7 +53,12 @@ impl Question for Proposal<'_> {
     type Checked = (Scan, Options);
 
     fn material(&self) -> String {
-        let example = |text: &String| format!("\n## An example that the developer approved before\n\n{}", fenced(text));
+        let example = |text: &String| {
+            format!(
+                "\n## An example that the developer approved before\n\n{}",
+                fenced(text)
+            )
+        };
         let facts = self.scan.read.iter().map(|file| {
             let matters = file.reason.as_deref().unwrap_or("probably not");
             json!({ "path": file.path, "matters": matters, "coverage": file.coverage, "shared": file.shared })
@@ -60,18 +66,29 @@ impl Question for Proposal<'_> {
         self.examples.iter().map(example).collect::<String>()
             + &theme_sections(self.theme, self.feedback)
             + &section("Files read", facts)
-            + &section("Files left out, which cannot be changed", self.scan.left_out.iter().map(|path| json!(path)))
+            + &section(
+                "Files left out, which cannot be changed",
+                self.scan.left_out.iter().map(|path| json!(path)),
+            )
             + &file_sections(&self.sources)
     }
 
     fn check(&self, mut answer: Vec<AnsweredOption>, faults: &mut Faults) -> Option<Self::Checked> {
         answer.sort_by_key(|option| option.option.to_uppercase());
-        let letters: Vec<_> = answer.iter().map(|option| option.option.parse().ok()).collect();
+        let letters: Vec<_> = answer
+            .iter()
+            .map(|option| option.option.parse().ok())
+            .collect();
         if letters != [Letter::A, Letter::B, Letter::C].map(Some) {
             let given: Vec<_> = answer.iter().map(|option| &option.option).collect();
-            faults.add(format_args!("there must be exactly three options, A, B and C, not {given:?}"));
+            faults.add(format_args!(
+                "there must be exactly three options, A, B and C, not {given:?}"
+            ));
         }
-        let plans: Vec<_> = answer.iter().map(|option| self.plan(option, faults)).collect();
+        let plans: Vec<_> = answer
+            .iter()
+            .map(|option| self.plan(option, faults))
+            .collect();
         Some((self.scan.clone(), Options(plans.try_into().ok()?)))
     }
 }
@@ -79,9 +96,14 @@ impl Question for Proposal<'_> {
 impl Proposal<'_> {
     fn plan(&self, answered: &AnsweredOption, faults: &mut Faults) -> Plan {
         let option = || format!("option {}", answered.option);
-        let changes =
-            answered.changes.iter().filter_map(|change| faults.unless_ok(self.change(change).with_context(option)));
-        let plan = Plan { changes: changes.collect(), reason: one_line(&answered.reason) };
+        let changes = answered
+            .changes
+            .iter()
+            .filter_map(|change| faults.unless_ok(self.change(change).with_context(option)));
+        let plan = Plan {
+            changes: changes.collect(),
+            reason: one_line(&answered.reason),
+        };
         if answered.changes.is_empty() {
             faults.add(format_args!("{} changes no file", option()));
         }
@@ -98,7 +120,10 @@ impl Proposal<'_> {
         let (path, exists) = self.place(&answered.path)?;
         match kind {
             Action::Add => ensure!(!exists, "{path} cannot be added: it exists"),
-            _ if exists => ensure!(self.scan.file(&path).is_some(), "{path} was not read, so it cannot be changed"),
+            _ if exists => ensure!(
+                self.scan.file(&path).is_some(),
+                "{path} was not read, so it cannot be changed"
+            ),
             Action::Extract => {}
             _ => bail!("there is no file {path} to {kind}"),
         }
@@ -117,7 +142,10 @@ impl Proposal<'_> {
 
     /// A path that may be written, and whether something is there.
     fn place(&self, path: &str) -> Result<(RelPath, bool)> {
-        ensure!(!path.contains(char::is_control), "the path {path:?} has a control character");
+        ensure!(
+            !path.contains(char::is_control),
+            "the path {path:?} has a control character"
+        );
         let path = RelPath::new(path)?;
         ensure!(!memory::owns(&path), "{path} belongs to review-summary");
         let exists = self.tree.metadata(&path)?.is_some();
@@ -125,11 +153,20 @@ impl Proposal<'_> {
     }
 
     fn reason(&self, reason: &str) -> Result<()> {
-        let quotes: Vec<_> = QUOTE.captures_iter(reason).filter_map(|found| Some(found.get(1)?.as_str())).collect();
-        ensure!(!quotes.is_empty(), "the reason quotes no customer in double quotes");
+        let quotes: Vec<_> = QUOTE
+            .captures_iter(reason)
+            .filter_map(|found| Some(found.get(1)?.as_str()))
+            .collect();
+        ensure!(
+            !quotes.is_empty(),
+            "the reason quotes no customer in double quotes"
+        );
         for quote in quotes {
             ensure!(
-                self.feedback.items.iter().any(|item| is_quoted(quote, &item.text)),
+                self.feedback
+                    .items
+                    .iter()
+                    .any(|item| is_quoted(quote, &item.text)),
                 "{quote:?} is not in the feedback"
             );
         }
@@ -141,13 +178,19 @@ impl Proposal<'_> {
 
 /// A reason with the customers' own words taken out, since they may name anyone.
 pub fn without_quotes(reason: &str) -> String {
-    QUOTE.replace_all(reason, |found: &regex::Captures| found.get(1).map_or(&found[0], |_| "\"…\"").to_owned()).into()
+    QUOTE
+        .replace_all(reason, |found: &regex::Captures| {
+            found.get(1).map_or(&found[0], |_| "\"…\"").to_owned()
+        })
+        .into()
 }
 
 /// Stops within quotations and code do not count, but one that closes a quotation before a capital does.
 fn sentences(text: &str) -> usize {
-    static END: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[.!?]\)? \S|[.!?]" [\p{Lu}`"]"#).unwrap());
-    static SHORTENED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(?:e\.g|i\.e|etc|vs)\.|\.\.\.").unwrap());
+    static END: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[.!?]\)? \S|[.!?]" [\p{Lu}`"]"#).unwrap());
+    static SHORTENED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b(?:e\.g|i\.e|etc|vs)\.|\.\.\.").unwrap());
     let masked = QUOTE.replace_all(text, |found: &regex::Captures| match found.get(1) {
         Some(quote) if quote.as_str().ends_with(['.', '!', '?']) => "\"q.\"",
         Some(_) => "\"q\"",
@@ -162,7 +205,10 @@ mod tests {
     fn sentences_are_counted_as_a_reader_would() {
         for (text, expected) in [
             ("Fix export.py in v1.2, e.g. its loop", 1),
-            (r#"One says "It broke. Why?" and leaves. cart.py is at fault."#, 2),
+            (
+                r#"One says "It broke. Why?" and leaves. cart.py is at fault."#,
+                2,
+            ),
             ("One says “It broke.” `a. B` is at fault!", 2),
             ("One. Two? Three.", 3),
         ] {

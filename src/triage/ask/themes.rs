@@ -43,7 +43,11 @@ pub fn batches(items: &[Item]) -> Vec<&[Item]> {
     let (mut count, mut bytes) = (1, items.first().map_or(0, |item| item.text.len()));
     let fits = |_: &Item, next: &Item| {
         let fits = count < BATCH && bytes + next.text.len() <= FEEDBACK_BUDGET;
-        (count, bytes) = if fits { (count + 1, bytes + next.text.len()) } else { (1, next.text.len()) };
+        (count, bytes) = if fits {
+            (count + 1, bytes + next.text.len())
+        } else {
+            (1, next.text.len())
+        };
         fits
     };
     items.chunk_by(fits).collect()
@@ -52,7 +56,10 @@ pub fn batches(items: &[Item]) -> Vec<&[Item]> {
 /// Adds a batch's themes to those found before. Themes of one title are one theme.
 pub fn merge(themes: &mut Vec<Theme>, batch: Vec<Theme>) {
     for theme in batch {
-        match themes.iter_mut().find(|known| known.title.eq_ignore_ascii_case(&theme.title)) {
+        match themes
+            .iter_mut()
+            .find(|known| known.title.eq_ignore_ascii_case(&theme.title))
+        {
             Some(known) => known.complaints.extend(theme.complaints),
             None => themes.push(theme),
         }
@@ -68,39 +75,79 @@ impl Question for Themes<'_> {
     fn material(&self) -> String {
         let mut earlier: Vec<_> = self.earlier.iter().collect();
         earlier.sort_by_key(|theme| Reverse(theme.complaints.len()));
-        let earlier = earlier.iter().take(EARLIER).map(|theme| json!({ "title": theme.title, "intent": theme.intent }));
-        let items = self.batch.iter().map(|item| json!({ "item": item.id, "text": item.text }));
-        section("Themes from earlier feedback", earlier) + &section("Feedback", items) + &clarification(self.feedback)
+        let earlier = earlier
+            .iter()
+            .take(EARLIER)
+            .map(|theme| json!({ "title": theme.title, "intent": theme.intent }));
+        let items = self
+            .batch
+            .iter()
+            .map(|item| json!({ "item": item.id, "text": item.text }));
+        section("Themes from earlier feedback", earlier)
+            + &section("Feedback", items)
+            + &clarification(self.feedback)
     }
 
     fn check(&self, answer: Vec<AnsweredTheme>, faults: &mut Faults) -> Option<Vec<Theme>> {
-        let placed: BTreeSet<_> =
-            answer.iter().flat_map(|theme| &theme.complaints).map(|complaint| complaint.item).collect();
-        let dropped: Vec<_> = self.batch.iter().map(|item| item.id).filter(|id| !placed.contains(id)).collect();
+        let placed: BTreeSet<_> = answer
+            .iter()
+            .flat_map(|theme| &theme.complaints)
+            .map(|complaint| complaint.item)
+            .collect();
+        let dropped: Vec<_> = self
+            .batch
+            .iter()
+            .map(|item| item.id)
+            .filter(|id| !placed.contains(id))
+            .collect();
         if !dropped.is_empty() {
             faults.add(format_args!("these items are in no theme: {dropped:?}"));
         }
-        Some(answer.into_iter().filter_map(|theme| self.theme(theme, faults)).collect())
+        Some(
+            answer
+                .into_iter()
+                .filter_map(|theme| self.theme(theme, faults))
+                .collect(),
+        )
     }
 }
 
 impl Themes<'_> {
     fn theme(&self, answered: AnsweredTheme, faults: &mut Faults) -> Option<Theme> {
-        let (title, intent) = (excerpt(&answered.title, 100), excerpt(&answered.intent, 300));
+        let (title, intent) = (
+            excerpt(&answered.title, 100),
+            excerpt(&answered.intent, 300),
+        );
         if title.is_empty() || intent.is_empty() || answered.complaints.is_empty() {
-            faults.add(format_args!("the theme {title:?} needs a title, an intent and at least one complaint"));
+            faults.add(format_args!(
+                "the theme {title:?} needs a title, an intent and at least one complaint"
+            ));
         }
-        let complaints = answered.complaints.into_iter().filter_map(|it| self.complaint(it, faults)).collect();
-        Some(Theme::new(title, intent, faults.unless_ok(parse_word("category", &answered.category))?, complaints))
+        let complaints = answered
+            .complaints
+            .into_iter()
+            .filter_map(|it| self.complaint(it, faults))
+            .collect();
+        Some(Theme::new(
+            title,
+            intent,
+            faults.unless_ok(parse_word("category", &answered.category))?,
+            complaints,
+        ))
     }
 
     fn complaint(&self, answered: AnsweredComplaint, faults: &mut Faults) -> Option<Complaint> {
         let item = self.batch.iter().find(|item| item.id == answered.item);
-        let item = faults.unless_ok(item.ok_or_else(|| format!("there is no item {}", answered.item)))?;
+        let item =
+            faults.unless_ok(item.ok_or_else(|| format!("there is no item {}", answered.item)))?;
         let part = answered.part.filter(|part| !part.trim().is_empty());
         if let Some(part) = part.as_ref().filter(|part| !is_quoted(part, &item.text)) {
             faults.add(format_args!("item {} does not say {part:?}", item.id));
         }
-        Some(Complaint { item: item.id, part, severity: faults.unless_ok(parse_word("severity", &answered.severity))? })
+        Some(Complaint {
+            item: item.id,
+            part,
+            severity: faults.unless_ok(parse_word("severity", &answered.severity))?,
+        })
     }
 }

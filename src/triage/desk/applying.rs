@@ -38,7 +38,8 @@ impl Desk<'_> {
     ) -> Result<(Triage, ThemeId)> {
         let (version, triage) = self.load()?;
         let explain = self.explain_hold_up(&triage);
-        self.write_next(version, triage, allow_untested, answer).map_err(explain)
+        self.write_next(version, triage, allow_untested, answer)
+            .map_err(explain)
     }
 
     /// Themes go in order, so the failure of one says how to get to those behind it.
@@ -71,7 +72,9 @@ impl Desk<'_> {
         self.session.start(None)?;
 
         let _lock = self.session.workspace.lock_files()?;
-        journal.check(self.tree()).with_context(|| format!("theme {theme} was not applied"))?;
+        journal
+            .check(self.tree())
+            .with_context(|| format!("theme {theme} was not applied"))?;
         triage.step.work()?.journal = Some(journal.clone());
         let version = self.save(version, &triage)?;
         let finished = journal.write(self.tree()).and_then(|()| {
@@ -80,7 +83,9 @@ impl Desk<'_> {
         });
         if let Err(error) = finished {
             // The stored journal stays. The next load finds nothing more to undo, and drops it.
-            journal.undo(self.tree()).with_context(|| format!("{error:#}, and undoing the other edits failed too"))?;
+            journal
+                .undo(self.tree())
+                .with_context(|| format!("{error:#}, and undoing the other edits failed too"))?;
             return Err(error.context(format!("theme {theme} was not applied")));
         }
         Ok((triage, theme))
@@ -89,25 +94,55 @@ impl Desk<'_> {
     /// The question for the next chosen theme, with that theme's index.
     pub(super) fn edits<'a>(&self, triage: &'a Triage) -> Result<(usize, Edits<'a>)> {
         let out_of_order = || triage.step.name().out_of_order();
-        let Step::Work(work) = &triage.step else { return Err(out_of_order()) };
+        let Step::Work(work) = &triage.step else {
+            return Err(out_of_order());
+        };
         let (index, plan) = work.next_chosen().ok_or_else(out_of_order)?;
-        if let Some(path) = plan.paths().find(|path| self.session.workspace.unsaved().contains_key(path)) {
+        if let Some(path) = plan
+            .paths()
+            .find(|path| self.session.workspace.unsaved().contains_key(path))
+        {
             bail!("{path} has unsaved changes; save or discard them first");
         }
         let approved = &work.approved[index];
-        Ok((index, Edits::new(&triage.feedback, &approved.theme, &approved.scan, plan, self.tree())?))
+        Ok((
+            index,
+            Edits::new(
+                &triage.feedback,
+                &approved.theme,
+                &approved.scan,
+                plan,
+                self.tree(),
+            )?,
+        ))
     }
 
     /// Looks for tests afresh before refusing, since the last refusal recommended writing one.
     fn require_tests(&self, triage: &Triage) -> Result<()> {
-        let Step::Work(work) = &triage.step else { return Ok(()) };
-        let Some((index, plan)) = work.next_chosen() else { return Ok(()) };
-        let (theme, mut scan) = (work.approved[index].theme.id, work.approved[index].scan.clone());
+        let Step::Work(work) = &triage.step else {
+            return Ok(());
+        };
+        let Some((index, plan)) = work.next_chosen() else {
+            return Ok(());
+        };
+        let (theme, mut scan) = (
+            work.approved[index].theme.id,
+            work.approved[index].scan.clone(),
+        );
         if !plan.untested(&scan).is_empty() {
-            self.scanner(&triage.feedback, &[], work.lcov.as_deref().filter(|path| path.exists()))?.recheck(&mut scan);
+            self.scanner(
+                &triage.feedback,
+                &[],
+                work.lcov.as_deref().filter(|path| path.exists()),
+            )?
+            .recheck(&mut scan);
         }
         let untested: Vec<_> = plan.untested(&scan).into_iter().cloned().collect();
-        if untested.is_empty() { Ok(()) } else { bail!(Untested { theme, untested }) }
+        if untested.is_empty() {
+            Ok(())
+        } else {
+            bail!(Untested { theme, untested })
+        }
     }
 }
 
@@ -119,8 +154,13 @@ fn finish(triage: &mut Triage, index: usize, journal: &Journal) -> Result<()> {
         work.approved[index].stage = Stage::Applied(options.clone(), *letter);
     }
     for entry in &journal.0 {
-        let (Some(before), Some(after)) = (&entry.before, &entry.after) else { continue };
-        let (before, files) = (Digest::of(before), work.approved.iter_mut().flat_map(|it| &mut it.scan.read));
+        let (Some(before), Some(after)) = (&entry.before, &entry.after) else {
+            continue;
+        };
+        let (before, files) = (
+            Digest::of(before),
+            work.approved.iter_mut().flat_map(|it| &mut it.scan.read),
+        );
         files
             .filter(|file| file.path == entry.path && file.digest == before)
             .for_each(|file| file.digest = Digest::of(after));
@@ -130,8 +170,17 @@ fn finish(triage: &mut Triage, index: usize, journal: &Journal) -> Result<()> {
 
 impl fmt::Display for Untested {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paths = self.untested.iter().map(RelPath::as_str).collect::<Vec<_>>().join(", ");
-        write!(f, "theme {} changes code with no test coverage: {paths}. ", self.theme)?;
+        let paths = self
+            .untested
+            .iter()
+            .map(RelPath::as_str)
+            .collect::<Vec<_>>()
+            .join(", ");
+        write!(
+            f,
+            "theme {} changes code with no test coverage: {paths}. ",
+            self.theme
+        )?;
         write!(f, "Write a test first, or confirm with --allow-untested")
     }
 }

@@ -27,24 +27,39 @@ impl Desk<'_> {
     pub fn start(&self, input: Input, hints: &Hints) -> Result<Triage> {
         let feedback = intake::read(input.name, input.content, hints);
         let mut feedback = feedback.with_context(|| format!("cannot read {}", input.name))?;
-        feedback.path = input.path.and_then(|path| self.session.workspace.file(path).ok());
+        feedback.path = input
+            .path
+            .and_then(|path| self.session.workspace.file(path).ok());
         let confirmed = feedback.items.len() == 1 || hints.text_column.is_some();
-        let mut triage = Triage { feedback, step: Step::Clarify { confirmed }, draft: false };
+        let mut triage = Triage {
+            feedback,
+            step: Step::Clarify { confirmed },
+            draft: false,
+        };
         if analyst::is_concrete(&triage.feedback) {
             self.proceed(&mut triage, confirmed)?;
         }
         // Loading undoes a half-applied theme, which nobody would look at again once its triage is no longer current.
         self.find()?;
         self.watch.check()?;
-        self.store()?.write(|writer| writer.add_triage(&self.worktree(), &summary(&triage), &triage))?;
+        self.store()?
+            .write(|writer| writer.add_triage(&self.worktree(), &summary(&triage), &triage))?;
         Ok(triage)
     }
 
     pub fn clarify(&self, text: &str) -> Result<Triage> {
         self.change(|triage| {
-            let Step::Clarify { confirmed } = triage.step else { return Err(triage.step.name().out_of_order()) };
-            ensure!(!text.trim().is_empty(), "say what the users were trying to do");
-            ensure!(text.len() <= 4096, "an answer of more than 4 KiB is feedback itself; start a triage on it");
+            let Step::Clarify { confirmed } = triage.step else {
+                return Err(triage.step.name().out_of_order());
+            };
+            ensure!(
+                !text.trim().is_empty(),
+                "say what the users were trying to do"
+            );
+            ensure!(
+                text.len() <= 4096,
+                "an answer of more than 4 KiB is feedback itself; start a triage on it"
+            );
             triage.feedback.clarification = Some(one_line(text));
             self.proceed(triage, confirmed)
         })
@@ -79,8 +94,16 @@ impl Desk<'_> {
         if let Some(agent) = &self.agent {
             let batches = ask::batches(&feedback.items);
             for (batch, number) in batches.iter().zip(1..) {
-                let question = ask::Themes { feedback, batch, earlier: &themes };
-                let found = self.ask(agent, &question, format_args!("themes ({number} of {})", batches.len()))?;
+                let question = ask::Themes {
+                    feedback,
+                    batch,
+                    earlier: &themes,
+                };
+                let found = self.ask(
+                    agent,
+                    &question,
+                    format_args!("themes ({number} of {})", batches.len()),
+                )?;
                 ask::merge(&mut themes, found);
             }
         } else {

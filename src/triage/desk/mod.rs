@@ -51,7 +51,8 @@ impl Desk<'_> {
     /// Makes an earlier triage the current one.
     pub fn resume(&self, id: u32) -> Result<Triage> {
         self.load()?;
-        self.store()?.write(|writer| writer.resume_triage(&self.worktree(), id))?;
+        self.store()?
+            .write(|writer| writer.resume_triage(&self.worktree(), id))?;
         self.show()
     }
 
@@ -59,7 +60,11 @@ impl Desk<'_> {
     pub fn never(&self, rule: &str) -> Result<String> {
         let triage = self.current()?;
         let _lock = self.session.workspace.lock_files()?;
-        memory::add_rule(self.tree(), rule, triage.as_ref().map(|triage| &triage.feedback))
+        memory::add_rule(
+            self.tree(),
+            rule,
+            triage.as_ref().map(|triage| &triage.feedback),
+        )
     }
 
     fn change(&self, step: impl FnOnce(&mut Triage) -> Result<()>) -> Result<Triage> {
@@ -77,29 +82,45 @@ impl Desk<'_> {
     /// Loads the current triage, after undoing what a crash left half written.
     fn find(&self) -> Result<Option<(TriageVersion, Triage)>> {
         let stored = || -> Result<Option<(TriageVersion, Triage)>> {
-            Store::open(self.session.workspace.store_folder())?.map_or(Ok(None), |store| store.triage(&self.worktree()))
+            Store::open(self.session.workspace.store_folder())?
+                .map_or(Ok(None), |store| store.triage(&self.worktree()))
         };
         let found = stored()?;
-        if !matches!(&found, Some((_, Triage { step: Step::Work(work), .. })) if work.journal.is_some()) {
+        if !matches!(&found, Some((_, Triage { step: Step::Work(work), .. })) if work.journal.is_some())
+        {
             return Ok(found);
         }
         // A writer that is alive holds this lock until its journal is gone.
         let _lock = self.session.workspace.lock_files()?;
-        let Some((mut version, mut triage)) = stored()? else { return Ok(None) };
+        let Some((mut version, mut triage)) = stored()? else {
+            return Ok(None);
+        };
         if let Some(journal) = triage.step.work().ok().and_then(|work| work.journal.take()) {
-            journal.undo(self.tree()).context("cannot undo a theme that was left half applied")?;
+            journal
+                .undo(self.tree())
+                .context("cannot undo a theme that was left half applied")?;
             version = self.save(version, &triage)?;
         }
         Ok(Some((version, triage)))
     }
 
     fn save(&self, version: TriageVersion, triage: &Triage) -> Result<TriageVersion> {
-        let saved = self.store()?.write(|writer| writer.replace_triage(version, &summary(triage), triage))?;
-        saved.context("the triage was changed from elsewhere in the meantime; look at it and try again")
+        let saved = self
+            .store()?
+            .write(|writer| writer.replace_triage(version, &summary(triage), triage))?;
+        saved.context(
+            "the triage was changed from elsewhere in the meantime; look at it and try again",
+        )
     }
 
-    fn ask<Q: Question>(&self, agent: &Agent, question: &Q, what: impl std::fmt::Display) -> Result<Q::Checked> {
-        self.watch.tell(format_args!("Asking the agent for {what}"))?;
+    fn ask<Q: Question>(
+        &self,
+        agent: &Agent,
+        question: &Q,
+        what: impl std::fmt::Display,
+    ) -> Result<Q::Checked> {
+        self.watch
+            .tell(format_args!("Asking the agent for {what}"))?;
         ask::ask(question, &memory::rules(self.tree())?, agent, &self.watch)
     }
 
@@ -122,11 +143,20 @@ impl Desk<'_> {
     }
 
     fn worktree(&self) -> String {
-        self.session.workspace.git().map(Git::worktree).unwrap_or_default()
+        self.session
+            .workspace
+            .git()
+            .map(Git::worktree)
+            .unwrap_or_default()
     }
 }
 
 /// A triage's line in the history.
 fn summary(Triage { feedback, step, .. }: &Triage) -> String {
-    format!("{}, {}, at {}", feedback.reading.name, counted(feedback.items.len(), "item"), step.name())
+    format!(
+        "{}, {}, at {}",
+        feedback.reading.name,
+        counted(feedback.items.len(), "item"),
+        step.name()
+    )
 }

@@ -27,13 +27,31 @@ impl Desk<'_> {
                 let mut scan = scanner.scan(&theme);
                 if let Some(agent) = self.agent.as_ref().filter(|_| !scan.read.is_empty()) {
                     let sources = scan.pack(self.tree());
-                    let question = ask::Files { feedback, theme: &theme, scan: &scan, sources: &sources };
-                    scan = self.ask(agent, &question, format_args!("the files of theme {}", theme.id))?;
+                    let question = ask::Files {
+                        feedback,
+                        theme: &theme,
+                        scan: &scan,
+                        sources: &sources,
+                    };
+                    scan = self.ask(
+                        agent,
+                        &question,
+                        format_args!("the files of theme {}", theme.id),
+                    )?;
                 }
-                approved.push(Approved { theme, scan, stage: Stage::Scanned });
+                approved.push(Approved {
+                    theme,
+                    scan,
+                    stage: Stage::Scanned,
+                });
             }
             triage.draft |= self.agent.is_none();
-            triage.step = Step::Work(Work { approved, held, lcov, journal: None });
+            triage.step = Step::Work(Work {
+                approved,
+                held,
+                lcov,
+                journal: None,
+            });
             Ok(())
         })
     }
@@ -50,11 +68,20 @@ impl Desk<'_> {
             let lcov = work.lcov.clone().filter(|path| path.exists());
             let Approved { theme, scan, stage } = work.open(theme)?;
             for path in drop {
-                ensure!(scan.drop(path), "{path} is not among the files of theme {}", theme.id);
+                ensure!(
+                    scan.drop(path),
+                    "{path} is not among the files of theme {}",
+                    theme.id
+                );
             }
             if !add.is_empty() {
-                let scanner = self.scanner(&triage.feedback, std::slice::from_ref(theme), lcov.as_deref())?;
-                add.iter().try_for_each(|path| scanner.add(scan, theme, path))?;
+                let scanner = self.scanner(
+                    &triage.feedback,
+                    std::slice::from_ref(theme),
+                    lcov.as_deref(),
+                )?;
+                add.iter()
+                    .try_for_each(|path| scanner.add(scan, theme, path))?;
             }
             *stage = Stage::Scanned;
             Ok(())
@@ -67,8 +94,19 @@ impl Desk<'_> {
         let (mut version, mut triage) = self.load()?;
         let work = triage.step.work()?;
         let again = work.next_scanned().is_none();
-        let is_due = |it: &Approved| if again { !it.is_applied() } else { it.options().is_none() };
-        let due: Vec<_> = work.approved.iter().filter(|it| is_due(it)).map(|it| it.theme.id).collect();
+        let is_due = |it: &Approved| {
+            if again {
+                !it.is_applied()
+            } else {
+                it.options().is_none()
+            }
+        };
+        let due: Vec<_> = work
+            .approved
+            .iter()
+            .filter(|it| is_due(it))
+            .map(|it| it.theme.id)
+            .collect();
         ensure!(!due.is_empty(), StepName::Done.out_of_order());
         let agent = self.agent()?;
         for (&id, number) in due.iter().zip(1..) {
@@ -85,12 +123,20 @@ impl Desk<'_> {
     pub fn choose(&self, choices: &[Choice]) -> Result<Triage> {
         self.change(|triage| {
             let work = triage.step.work()?;
-            ensure!(!choices.is_empty(), "choose an option for at least one theme");
+            ensure!(
+                !choices.is_empty(),
+                "choose an option for at least one theme"
+            );
             let (mut named, mut sets) = (BTreeSet::new(), Vec::new());
             for &Choice { theme, option } in choices {
                 ensure!(named.insert(theme), "theme {theme} is named twice");
                 let approved = work.open(theme)?;
-                let none = || format!("theme {theme} has no options yet; first {}", StepName::Files.next());
+                let none = || {
+                    format!(
+                        "theme {theme} has no options yet; first {}",
+                        StepName::Files.next()
+                    )
+                };
                 let options = approved.options().with_context(none)?.clone();
                 sets.extend(option.map(|letter| (approved.theme.clone(), options.clone(), letter)));
                 approved.stage = match option {
@@ -102,10 +148,21 @@ impl Desk<'_> {
         })
     }
 
-    pub(super) fn proposal<'a>(&'a self, feedback: &'a Feedback, approved: &'a Approved) -> ask::Proposal<'a> {
+    pub(super) fn proposal<'a>(
+        &'a self,
+        feedback: &'a Feedback,
+        approved: &'a Approved,
+    ) -> ask::Proposal<'a> {
         let (tree, mut scan) = (self.tree(), approved.scan.clone());
         let sources = scan.pack(tree);
-        ask::Proposal { feedback, theme: &approved.theme, scan, sources, examples: memory::examples(tree), tree }
+        ask::Proposal {
+            feedback,
+            theme: &approved.theme,
+            scan,
+            sources,
+            examples: memory::examples(tree),
+            tree,
+        }
     }
 
     pub(super) fn scanner<'a>(
@@ -114,7 +171,14 @@ impl Desk<'_> {
         themes: &[Theme],
         lcov: Option<&Path>,
     ) -> Result<Scanner<'a>> {
-        Scanner::new(self.tree(), self.session.workspace.paths().collect(), feedback, themes, lcov, &self.watch)
+        Scanner::new(
+            self.tree(),
+            self.session.workspace.paths().collect(),
+            feedback,
+            themes,
+            lcov,
+            &self.watch,
+        )
     }
 }
 

@@ -5,8 +5,12 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::{MAX_RECORD, Record, Records, columns};
 
-const SEPARATORS: [(u8, &str); 4] =
-    [(b',', "CSV"), (b'\t', "TSV"), (b';', "CSV with semicolons"), (b'|', "CSV with bars")];
+const SEPARATORS: [(u8, &str); 4] = [
+    (b',', "CSV"),
+    (b'\t', "TSV"),
+    (b';', "CSV with semicolons"),
+    (b'|', "CSV with bars"),
+];
 /// Decoding refuses NUL, so this separates nothing: a lone column may hold unquoted commas.
 const NO_SEPARATOR: (u8, &str) = (0, "CSV");
 /// How many rows from the top may be the header.
@@ -21,11 +25,22 @@ struct Header {
 
 pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
     if let Some(row) = text.lines().position(|line| line.len() > MAX_RECORD) {
-        anyhow::bail!("line {} is longer than the limit of {} MiB", row + 1, MAX_RECORD >> 20);
+        anyhow::bail!(
+            "line {} is longer than the limit of {} MiB",
+            row + 1,
+            MAX_RECORD >> 20
+        );
     }
-    let Header { separator: (separator, format), row, names } = find_header(text, wanted)
-        .context("no header row names its columns; add one, or save it as .txt with one item a line")?;
-    names.iter().try_for_each(|name| columns::check_limits(names.len(), name))?;
+    let Header {
+        separator: (separator, format),
+        row,
+        names,
+    } = find_header(text, wanted).context(
+        "no header row names its columns; add one, or save it as .txt with one item a line",
+    )?;
+    names
+        .iter()
+        .try_for_each(|name| columns::check_limits(names.len(), name))?;
     let record = move |row: Result<StringRecord>| -> Option<Result<Record>> {
         let cells = match row {
             Ok(cells) => cells,
@@ -34,17 +49,31 @@ pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
         if cells.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
             let (line, found, named) = (line(&cells), cells.len(), names.len());
             let cause = format!("put quotes around text that holds {:?}", separator as char);
-            return Some(Err(anyhow::anyhow!("line {line} has {found} cells but the header has {named}; {cause}")));
+            return Some(Err(anyhow::anyhow!(
+                "line {line} has {found} cells but the header has {named}; {cause}"
+            )));
         }
         // Exports that were joined end to end repeat their header.
-        (cells != names).then(|| Ok(names.iter().cloned().zip(cells.iter().map(String::from)).collect()))
+        (cells != names).then(|| {
+            Ok(names
+                .iter()
+                .cloned()
+                .zip(cells.iter().map(String::from))
+                .collect())
+        })
     };
-    Ok(Records { format, rows: Box::new(rows(text, separator).skip(row + 1).filter_map(record)) })
+    Ok(Records {
+        format,
+        rows: Box::new(rows(text, separator).skip(row + 1).filter_map(record)),
+    })
 }
 
 /// Whether text of no known type is a table: only if a header names its text column.
 pub fn is_likely(text: &str) -> bool {
-    header(text, |cells, _| cells.iter().all(is_name) && names_text(cells, None)).is_some()
+    header(text, |cells, _| {
+        cells.iter().all(is_name) && names_text(cells, None)
+    })
+    .is_some()
 }
 
 /// Tries the surest signs first.
@@ -52,12 +81,26 @@ fn find_header(text: &str, wanted: Option<&str>) -> Option<Header> {
     let heads_a_table = |cells: &StringRecord, above: &[StringRecord]| {
         2 * filled(cells) > cells.len() && above.iter().all(|title| filled(title) < filled(cells))
     };
-    header(text, |cells, _| (wanted.is_some() || cells.iter().all(is_name)) && names_text(cells, wanted))
-        .or_else(|| lone_header(text, |name, _| wanted.is_some() && columns::is_text(name, wanted)))
-        .or_else(|| header(text, |cells, above| cells.iter().all(is_name) && heads_a_table(cells, above)))
-        .or_else(|| header(text, |cells, _| names_text(cells, None)))
-        .or_else(|| lone_header(text, |name, _| columns::is_text(name, None)))
-        .or_else(|| lone_header(text, |name, row| row == 0 && name.chars().all(|c| c.is_alphabetic() || c == '_')))
+    header(text, |cells, _| {
+        (wanted.is_some() || cells.iter().all(is_name)) && names_text(cells, wanted)
+    })
+    .or_else(|| {
+        lone_header(text, |name, _| {
+            wanted.is_some() && columns::is_text(name, wanted)
+        })
+    })
+    .or_else(|| {
+        header(text, |cells, above| {
+            cells.iter().all(is_name) && heads_a_table(cells, above)
+        })
+    })
+    .or_else(|| header(text, |cells, _| names_text(cells, None)))
+    .or_else(|| lone_header(text, |name, _| columns::is_text(name, None)))
+    .or_else(|| {
+        lone_header(text, |name, row| {
+            row == 0 && name.chars().all(|c| c.is_alphabetic() || c == '_')
+        })
+    })
 }
 
 fn names_text(cells: &StringRecord, wanted: Option<&str>) -> bool {
@@ -69,35 +112,61 @@ fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> 
     let end = (2 * MAX_RECORD..text.len()).find(|&at| text.is_char_boundary(at));
     let text = &text[..end.unwrap_or(text.len())];
     let find = |separator: (u8, &'static str)| {
-        let top: Vec<_> = rows(text, separator.0).take(2 * TOP).map_while(Result::ok).collect();
+        let top: Vec<_> = rows(text, separator.0)
+            .take(2 * TOP)
+            .map_while(Result::ok)
+            .collect();
         let fits = |row: usize| {
             let (cells, below) = (&top[row], &top[row + 1..]);
-            let alike = below.iter().filter(|next| next.len() >= filled(cells)).count();
+            let alike = below
+                .iter()
+                .filter(|next| next.len() >= filled(cells))
+                .count();
             filled(cells) >= 2 && 2 * alike >= below.len() && test(cells, &top[..row])
         };
         let row = (0..top.len().min(TOP)).find(|&row| fits(row))?;
-        Some(Header { separator, row, names: top[row].iter().map(String::from).collect() })
+        Some(Header {
+            separator,
+            row,
+            names: top[row].iter().map(String::from).collect(),
+        })
     };
-    SEPARATORS.into_iter().filter_map(find).min_by_key(|header| (header.row, usize::MAX - header.names.len()))
+    SEPARATORS
+        .into_iter()
+        .filter_map(find)
+        .min_by_key(|header| (header.row, usize::MAX - header.names.len()))
 }
 
 /// The header of a single column. It is the last that passes, since a title such as "Feedback" passes too.
 fn lone_header(text: &str, test: impl Fn(&str, usize) -> bool) -> Option<Header> {
-    let top = rows(text, NO_SEPARATOR.0).take(6).map_while(Result::ok).enumerate();
+    let top = rows(text, NO_SEPARATOR.0)
+        .take(6)
+        .map_while(Result::ok)
+        .enumerate();
     let (row, cells) = top.filter(|(row, cells)| test(&cells[0], *row)).last()?;
-    Some(Header { separator: NO_SEPARATOR, row, names: vec![cells[0].to_owned()] })
+    Some(Header {
+        separator: NO_SEPARATOR,
+        row,
+        names: vec![cells[0].to_owned()],
+    })
 }
 
 /// A word or two, or a survey's question; not a number, a date or a sentence.
 fn is_name(cell: &str) -> bool {
-    let short = cell.split_whitespace().count() <= 3 && !cell.ends_with(['.', '!', ':']) && !cell.contains('@');
+    let short = cell.split_whitespace().count() <= 3
+        && !cell.ends_with(['.', '!', ':'])
+        && !cell.contains('@');
     cell.is_empty() || cell.starts_with(char::is_alphabetic) && (short || cell.ends_with('?'))
 }
 
 /// The rows that are not blank, with their cells trimmed.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<StringRecord>> {
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All);
     let mut reader = builder.from_reader(text.as_bytes());
     let mut next = move || {
         let (start, mut cells) = (reader.position().byte() as usize, StringRecord::new());
@@ -105,10 +174,15 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<StringRecord>>
         // The reader lets an open quote swallow the rows after it.
         let raw = text[start..reader.position().byte() as usize].trim();
         let open = raw.contains('\n') && raw.matches('"').count() % 2 == 1;
-        ensure!(!open, "a quote that opens on line {} is never closed", line(&cells));
+        ensure!(
+            !open,
+            "a quote that opens on line {} is never closed",
+            line(&cells)
+        );
         Ok(more.then_some(cells))
     };
-    std::iter::from_fn(move || next().transpose()).filter(|row| !row.as_ref().is_ok_and(|cells| filled(cells) == 0))
+    std::iter::from_fn(move || next().transpose())
+        .filter(|row| !row.as_ref().is_ok_and(|cells| filled(cells) == 0))
 }
 
 fn filled(cells: &StringRecord) -> usize {

@@ -41,7 +41,11 @@ pub struct WrongEncoding(pub String);
 
 impl fmt::Display for WrongEncoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}; name its encoding, as in --encoding windows-1252 or utf-16le", self.0)
+        write!(
+            f,
+            "{}; name its encoding, as in --encoding windows-1252 or utf-16le",
+            self.0
+        )
     }
 }
 
@@ -57,9 +61,17 @@ struct Records<'a> {
 pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<Feedback> {
     let mut bytes = Vec::new();
     input.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_INPUT, "it is larger than the limit of {} MiB", MAX_INPUT >> 20);
+    ensure!(
+        bytes.len() <= MAX_INPUT,
+        "it is larger than the limit of {} MiB",
+        MAX_INPUT >> 20
+    );
     let text = decode(&bytes, hints.encoding.as_deref())?;
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text
+    };
     ensure!(!text.trim().is_empty(), "it is empty");
 
     let Records { format, mut rows } = records(name, &text, hints)?;
@@ -67,17 +79,32 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<Feedback> {
     let columns = Columns::choose(&sample, hints)?;
     let (mut items, mut identities, mut skipped) = (Vec::new(), BTreeSet::new(), 0);
     for (record, number) in sample.into_iter().map(Ok).chain(rows).zip(1..) {
-        ensure!(number <= MAX_ITEMS, "it has more than the limit of {MAX_ITEMS} records");
+        ensure!(
+            number <= MAX_ITEMS,
+            "it has more than the limit of {MAX_ITEMS} records"
+        );
         let record = record?;
         let Some(text) = columns.text(&record) else {
             skipped += 1;
             continue;
         };
-        ensure!(text.len() <= MAX_ITEM, "record {number} is longer than the limit of {} KiB", MAX_ITEM >> 10);
-        items.push(Item { id: items.len() + 1, text, source: columns.source(&record) });
+        ensure!(
+            text.len() <= MAX_ITEM,
+            "record {number} is longer than the limit of {} KiB",
+            MAX_ITEM >> 10
+        );
+        items.push(Item {
+            id: items.len() + 1,
+            text,
+            source: columns.source(&record),
+        });
         identities.extend(columns.identities(&record));
     }
-    ensure!(!items.is_empty(), "no record has any text in the column {:?}", columns.text);
+    ensure!(
+        !items.is_empty(),
+        "no record has any text in the column {:?}",
+        columns.text
+    );
 
     let named = |column: &String| column != plain::COLUMN;
     let reading = Reading {
@@ -88,23 +115,40 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<Feedback> {
         source_column: columns.source,
         skipped,
     };
-    Ok(Feedback { items, reading, path: None, digest: Digest::of(&bytes), identities, clarification: None })
+    Ok(Feedback {
+        items,
+        reading,
+        path: None,
+        digest: Digest::of(&bytes),
+        identities,
+        clarification: None,
+    })
 }
 
 fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
-    let named =
-        |label: &str| Encoding::for_label(label.as_bytes()).with_context(|| format!("unknown encoding {label:?}"));
+    let named = |label: &str| {
+        Encoding::for_label(label.as_bytes()).with_context(|| format!("unknown encoding {label:?}"))
+    };
     let (text, encoding, malformed) = label.map_or(Ok(UTF_8), named)?.decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
         let (line, encoding) = (text[..at].matches('\n').count() + 1, encoding.name());
-        let fault = if text[at..].starts_with('\0') { "has a NUL, so it is not" } else { "is not" };
-        bail!(WrongEncoding(format!("line {line} {fault} {encoding} text")));
+        let fault = if text[at..].starts_with('\0') {
+            "has a NUL, so it is not"
+        } else {
+            "is not"
+        };
+        bail!(WrongEncoding(format!(
+            "line {line} {fault} {encoding} text"
+        )));
     }
     Ok(text)
 }
 
 fn records<'a>(name: &str, text: &'a str, hints: &Hints) -> Result<Records<'a>> {
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let wanted = hints.text_column.as_deref();
     match extension.to_str().unwrap_or_default() {
         "json" | "jsonl" | "ndjson" => json::records(text),

@@ -4,9 +4,20 @@ const CLEAN: &str = "ann: Export fails, twice\nbob: Search is slow";
 
 /// The items as `source: text` lines, or the error.
 fn outcome(name: &str, input: &[u8], hints: &Hints) -> String {
-    let line = |item: &Item| format!("{}: {}", item.source.as_deref().unwrap_or("-"), item.text.replace('\n', "⏎"));
+    let line = |item: &Item| {
+        format!(
+            "{}: {}",
+            item.source.as_deref().unwrap_or("-"),
+            item.text.replace('\n', "⏎")
+        )
+    };
     match read(name, input, hints) {
-        Ok(feedback) => feedback.items.iter().map(line).collect::<Vec<_>>().join("\n"),
+        Ok(feedback) => feedback
+            .items
+            .iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n"),
         Err(error) => format!("{error:#}"),
     }
 }
@@ -35,7 +46,10 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn json_reads_the_same_in_every_shape() {
-    let (ann, bob) = (r#"{"user":"ann","text":"Export fails, twice"}"#, r#"{"text":"Search is slow","User":"bob"}"#);
+    let (ann, bob) = (
+        r#"{"user":"ann","text":"Export fails, twice"}"#,
+        r#"{"text":"Search is slow","User":"bob"}"#,
+    );
     for input in [
         format!("[{ann},{bob}]"),
         format!("\u{feff}{ann}\r\n\r\n{bob}"),
@@ -45,60 +59,146 @@ fn json_reads_the_same_in_every_shape() {
         check("stdin", &input, CLEAN);
     }
     check("a.json", r#"["Export fails"]"#, "-: Export fails");
-    check("a.json", r#"{"body":"Export fails","user":{"id":7},"tags":["x"]}"#, "7: Export fails");
+    check(
+        "a.json",
+        r#"{"body":"Export fails","user":{"id":7},"tags":["x"]}"#,
+        "7: Export fails",
+    );
 }
 
 #[test]
 fn the_text_column_is_found_by_name_or_by_its_words() {
-    check("a.csv", "review,remarks\n5,The export fails on long notes\n", "-: The export fails on long notes");
-    check("a.csv", "id,type,details\n1,feedback,The export fails\n", "-: The export fails");
-    check("a.csv", "Feedback\n\ntext\nThe export fails\n", "-: The export fails");
-    check("a.csv", "Name,What should we fix first?\nann,The export\n", "ann: The export");
-    check("a.csv", "feedback\nExport fails, twice\n\"Two\nlines\"\n", "-: Export fails, twice\n-: Two⏎lines");
+    check(
+        "a.csv",
+        "review,remarks\n5,The export fails on long notes\n",
+        "-: The export fails on long notes",
+    );
+    check(
+        "a.csv",
+        "id,type,details\n1,feedback,The export fails\n",
+        "-: The export fails",
+    );
+    check(
+        "a.csv",
+        "Feedback\n\ntext\nThe export fails\n",
+        "-: The export fails",
+    );
+    check(
+        "a.csv",
+        "Name,What should we fix first?\nann,The export\n",
+        "ann: The export",
+    );
+    check(
+        "a.csv",
+        "feedback\nExport fails, twice\n\"Two\nlines\"\n",
+        "-: Export fails, twice\n-: Two⏎lines",
+    );
 }
 
 #[test]
 fn named_columns_win_in_any_letter_case() {
     let input = b"user,text,Team Name,Note\nann,Export fails,red,Call back\n";
     let check = |text: &str, source: &str, expected: &str| {
-        let hints = Hints { text_column: Some(text.into()), source_column: Some(source.into()), encoding: None };
+        let hints = Hints {
+            text_column: Some(text.into()),
+            source_column: Some(source.into()),
+            encoding: None,
+        };
         assert_eq!(outcome("a.csv", input, &hints), expected);
     };
     check("NOTE", "team_name", "red: Call back");
     check("text", "", "-: Export fails");
-    check("body", "", r#"there is no column "body"; the columns are user, text, Team Name, Note"#);
+    check(
+        "body",
+        "",
+        r#"there is no column "body"; the columns are user, text, Team Name, Note"#,
+    );
 }
 
 #[test]
 fn plain_text_is_cut_as_it_is_laid_out() {
-    check("a.txt", "Export fails, twice\n[Bug] search is slow\n", "-: Export fails, twice\n-: [Bug] search is slow");
-    check("a.txt", "One.\nTwo.\nThree.\n\nFour.\nFive.", "-: One.\n-: Two.\n-: Three.\n-: Four.\n-: Five.");
-    check("a.txt", "Export fails.\nEvery time.\n\nSearch is slow.", "-: Export fails.⏎Every time.\n-: Search is slow.");
-    check("a.txt", "The export fails when\nthe note is long.\n", "-: The export fails when⏎the note is long.");
-    check("a.md", "# March\n\n- Export\n  fails\n- Search is slow\n", "-: Export⏎  fails\n-: Search is slow");
+    check(
+        "a.txt",
+        "Export fails, twice\n[Bug] search is slow\n",
+        "-: Export fails, twice\n-: [Bug] search is slow",
+    );
+    check(
+        "a.txt",
+        "One.\nTwo.\nThree.\n\nFour.\nFive.",
+        "-: One.\n-: Two.\n-: Three.\n-: Four.\n-: Five.",
+    );
+    check(
+        "a.txt",
+        "Export fails.\nEvery time.\n\nSearch is slow.",
+        "-: Export fails.⏎Every time.\n-: Search is slow.",
+    );
+    check(
+        "a.txt",
+        "The export fails when\nthe note is long.\n",
+        "-: The export fails when⏎the note is long.",
+    );
+    check(
+        "a.md",
+        "# March\n\n- Export\n  fails\n- Search is slow\n",
+        "-: Export⏎  fails\n-: Search is slow",
+    );
 }
 
 #[test]
 fn other_encodings_are_read_when_marked_or_named_and_refused_otherwise() {
-    let utf16: Vec<u8> = "\u{feff}Café".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}Café"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let advice = "is not UTF-8 text; name its encoding, as in --encoding windows-1252 or utf-16le";
     check("a.txt", &utf16, "-: Café");
-    check("a.txt", &utf16[2..], &format!("line 1 has a NUL, so it {advice}"));
+    check(
+        "a.txt",
+        &utf16[2..],
+        &format!("line 1 has a NUL, so it {advice}"),
+    );
     check("a.txt", b"Tea\nCaf\xe9", &format!("line 2 {advice}"));
-    assert_eq!(outcome("a.txt", b"Caf\xe9", &Hints { encoding: Some("latin1".into()), ..Hints::default() }), "-: Café");
+    assert_eq!(
+        outcome(
+            "a.txt",
+            b"Caf\xe9",
+            &Hints {
+                encoding: Some("latin1".into()),
+                ..Hints::default()
+            }
+        ),
+        "-: Café"
+    );
 }
 
 #[test]
 fn broken_input_is_refused_with_its_cause() {
     check("a.csv", " \n", "it is empty");
     check("a.csv", "user,text\n", "it has no records");
-    check("a.csv", "user,text\nAnn Lee,\n", r#"no record has any text in the column "text""#);
-    check("a.csv", "user,text\nann,\"Export fails\nbob,Slow\n", "a quote that opens on line 2 is never closed");
+    check(
+        "a.csv",
+        "user,text\nAnn Lee,\n",
+        r#"no record has any text in the column "text""#,
+    );
+    check(
+        "a.csv",
+        "user,text\nann,\"Export fails\nbob,Slow\n",
+        "a quote that opens on line 2 is never closed",
+    );
     let unquoted = "line 2 has 3 cells but the header has 2; put quotes around text that holds ','";
     check("a.csv", "user,text\nann,Export fails, twice\n", unquoted);
-    let headless = "no header row names its columns; add one, or save it as .txt with one item a line";
-    check("a.csv", "1,The export fails on long notes\n2,Search is slow\n", headless);
-    check("a.csv", "ann,The export fails on long notes\nbob,Search is slow\ncy,Sync fails\n", headless);
+    let headless =
+        "no header row names its columns; add one, or save it as .txt with one item a line";
+    check(
+        "a.csv",
+        "1,The export fails on long notes\n2,Search is slow\n",
+        headless,
+    );
+    check(
+        "a.csv",
+        "ann,The export fails on long notes\nbob,Search is slow\ncy,Sync fails\n",
+        headless,
+    );
     check(
         "a.jsonl",
         "{\"text\":\"a\"}\n{\"text\":",
@@ -109,10 +209,33 @@ fn broken_input_is_refused_with_its_cause() {
 #[test]
 fn input_past_a_limit_is_refused() {
     let endless = read("a.txt", std::io::repeat(b'a'), &Hints::default());
-    assert_eq!(endless.unwrap_err().to_string(), "it is larger than the limit of 64 MiB");
-    check("a.txt", "a\n".repeat(MAX_ITEMS + 1), "it has more than the limit of 200000 records");
-    check("a.txt", "a".repeat(MAX_ITEM + 1), "record 1 is longer than the limit of 64 KiB");
-    check("a.csv", format!("text{}", ",a".repeat(1000)), "it has more than the limit of 1000 columns");
-    check("a.json", format!("{{{:?}:1}}", "a".repeat(1001)), "a column's name is longer than the limit of 1000 bytes");
-    check("a.csv", ",".repeat(MAX_RECORD + 1), "line 1 is longer than the limit of 1 MiB");
+    assert_eq!(
+        endless.unwrap_err().to_string(),
+        "it is larger than the limit of 64 MiB"
+    );
+    check(
+        "a.txt",
+        "a\n".repeat(MAX_ITEMS + 1),
+        "it has more than the limit of 200000 records",
+    );
+    check(
+        "a.txt",
+        "a".repeat(MAX_ITEM + 1),
+        "record 1 is longer than the limit of 64 KiB",
+    );
+    check(
+        "a.csv",
+        format!("text{}", ",a".repeat(1000)),
+        "it has more than the limit of 1000 columns",
+    );
+    check(
+        "a.json",
+        format!("{{{:?}:1}}", "a".repeat(1001)),
+        "a column's name is longer than the limit of 1000 bytes",
+    );
+    check(
+        "a.csv",
+        ",".repeat(MAX_RECORD + 1),
+        "line 1 is longer than the limit of 1 MiB",
+    );
 }

@@ -34,20 +34,37 @@ fn grade(reached: usize, all: usize) -> Coverage {
 /// Grades by the share of the file's public functions that its tests name. Any test at all makes it partial.
 pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Coverage {
     static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
-        let keyword =
-            r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?|(?:export )?(?:default )?(?:async )?function";
-        Regex::new(&format!(r"(?m)^\s*(?:{keyword}|export const) (?:\w+[.:])?([A-Za-z]\w*)")).unwrap()
+        let keyword = r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?|(?:export )?(?:default )?(?:async )?function";
+        Regex::new(&format!(
+            r"(?m)^\s*(?:{keyword}|export const) (?:\w+[.:])?([A-Za-z]\w*)"
+        ))
+        .unwrap()
     });
     if tests.is_empty() {
         return Coverage::None;
     }
     let (code, own_tests) = text.split_once("#[cfg(test)]").unwrap_or((text, ""));
-    let others: Vec<_> =
-        tests.iter().filter(|&test| test != path).filter_map(|test| tree.read(test, MAX_FILE).ok()?).collect();
+    let others: Vec<_> = tests
+        .iter()
+        .filter(|&test| test != path)
+        .filter_map(|test| tree.read(test, MAX_FILE).ok()?)
+        .collect();
     let texts = others.iter().map(String::as_str).chain([own_tests]);
-    let named: BTreeSet<_> = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-    let functions: Vec<_> = FUNCTION.captures_iter(code).map(|found| found.extract::<1>().1[0]).collect();
-    grade(functions.iter().filter(|&name| named.contains(name)).count(), functions.len()).min(Coverage::Partial)
+    let named: BTreeSet<_> = texts
+        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .collect();
+    let functions: Vec<_> = FUNCTION
+        .captures_iter(code)
+        .map(|found| found.extract::<1>().1[0])
+        .collect();
+    grade(
+        functions
+            .iter()
+            .filter(|&name| named.contains(name))
+            .count(),
+        functions.len(),
+    )
+    .min(Coverage::Partial)
 }
 
 /// For each source file of a report, whether each line ran.
@@ -57,7 +74,11 @@ impl Lcov {
     pub fn read(path: &Path) -> Result<Lcov> {
         let open = || {
             let file = File::open(path)?;
-            ensure!(file.metadata()?.len() <= MAX_LCOV, "it is larger than the limit of {} MiB", MAX_LCOV >> 20);
+            ensure!(
+                file.metadata()?.len() <= MAX_LCOV,
+                "it is larger than the limit of {} MiB",
+                MAX_LCOV >> 20
+            );
             Lcov::parse(BufReader::new(file.take(MAX_LCOV)))
         };
         open().with_context(|| format!("cannot read the lcov file {}", path.display()))
@@ -67,13 +88,20 @@ impl Lcov {
         let (mut files, mut source) = (BTreeMap::<_, BTreeMap<_, _>>::new(), PathBuf::new());
         for line in report.lines() {
             match line?.trim_start_matches('\u{feff}').trim().split_once(':') {
-                Some(("SF", path)) => source = path.replace('\\', "/").trim_start_matches("./").into(),
+                Some(("SF", path)) => {
+                    source = path.replace('\\', "/").trim_start_matches("./").into()
+                }
                 Some(("DA", data)) => {
                     let mut fields = data.split(',');
                     let number = fields.next().and_then(|number| number.parse().ok());
-                    let (number, runs) =
-                        number.zip(fields.next()).with_context(|| format!("DA:{data} is malformed"))?;
-                    *files.entry(source.clone()).or_default().entry(number).or_default() |= runs != "0";
+                    let (number, runs) = number
+                        .zip(fields.next())
+                        .with_context(|| format!("DA:{data} is malformed"))?;
+                    *files
+                        .entry(source.clone())
+                        .or_default()
+                        .entry(number)
+                        .or_default() |= runs != "0";
                 }
                 _ => {}
             }
@@ -84,10 +112,19 @@ impl Lcov {
 
     /// A report made elsewhere has other folders in front of its paths, so the shortest that ends alike is taken.
     pub fn coverage(&self, path: &RelPath, tree: Tree) -> Coverage {
-        let is_other_file = |source: &Path| tree.0.join(source) != tree.0.join(path) && tree.0.join(source).exists();
-        let alike = self.0.iter().filter(|(source, _)| source.ends_with(path) && !is_other_file(source));
-        let lines = alike.min_by_key(|(source, _)| source.as_os_str().len()).map(|(_, lines)| lines);
-        lines.map_or(Coverage::None, |lines| grade(lines.values().filter(|&&ran| ran).count(), lines.len()))
+        let is_other_file = |source: &Path| {
+            tree.0.join(source) != tree.0.join(path) && tree.0.join(source).exists()
+        };
+        let alike = self
+            .0
+            .iter()
+            .filter(|(source, _)| source.ends_with(path) && !is_other_file(source));
+        let lines = alike
+            .min_by_key(|(source, _)| source.as_os_str().len())
+            .map(|(_, lines)| lines);
+        lines.map_or(Coverage::None, |lines| {
+            grade(lines.values().filter(|&&ran| ran).count(), lines.len())
+        })
     }
 }
 
@@ -99,9 +136,20 @@ mod tests {
     fn an_lcov_report_grades_by_the_lines_that_ran_in_any_of_its_records() {
         let report = "\u{feff}SF:./a.py\r\nDA:1,1\r\nDA:2,0\r\nend_of_record\r\nSF:a.py\nDA:1,0\nDA:2,7\nend_of_record\n\
                       SF:/ci/app/src/b.py\nDA:1,1,abc\nDA:2,0\nend_of_record\nSF:c.py\nDA:1,0\nend_of_record";
-        let (lcov, root) = (Lcov::parse(report.as_bytes()).unwrap(), tempfile::tempdir().unwrap());
+        let (lcov, root) = (
+            Lcov::parse(report.as_bytes()).unwrap(),
+            tempfile::tempdir().unwrap(),
+        );
         let grades = ["a.py", "src/b.py", "c.py", "d.py"]
             .map(|path| lcov.coverage(&RelPath::new(path).unwrap(), Tree(root.path())));
-        assert_eq!(grades, [Coverage::Covered, Coverage::Partial, Coverage::None, Coverage::None]);
+        assert_eq!(
+            grades,
+            [
+                Coverage::Covered,
+                Coverage::Partial,
+                Coverage::None,
+                Coverage::None
+            ]
+        );
     }
 }

@@ -44,10 +44,18 @@ impl Index {
     ) -> Result<Index> {
         // Hidden files and keys are where secrets live, and what is read may be sent to an agent.
         static UNSEARCHED: LazyLock<Regex> = LazyLock::new(|| {
-            let (folders, locks) = (r"(?:^|/)(?:\.|node_modules/)", r"[.-]lock(?:\.json|\.yaml)?$");
-            Regex::new(&format!(r"{folders}|{locks}|\.(?:min\.\w+|map|svg|info|lcov|env|pem|key)$")).unwrap()
+            let (folders, locks) = (
+                r"(?:^|/)(?:\.|node_modules/)",
+                r"[.-]lock(?:\.json|\.yaml)?$",
+            );
+            Regex::new(&format!(
+                r"{folders}|{locks}|\.(?:min\.\w+|map|svg|info|lcov|env|pem|key)$"
+            ))
+            .unwrap()
         });
-        paths.retain(|path| feedback.path.as_ref() != Some(path) && !UNSEARCHED.is_match(path.as_str()));
+        paths.retain(|path| {
+            feedback.path.as_ref() != Some(path) && !UNSEARCHED.is_match(path.as_str())
+        });
         paths.sort_unstable();
         watch.tell(format_args!("Searching {} files", paths.len()))?;
         let entry = |matcher: &mut Matcher, path: RelPath| {
@@ -55,8 +63,12 @@ impl Index {
             let text = tree.read(&path, MAX_FILE).ok()??;
             (Digest::of(&text) != feedback.digest).then(|| Entry::new(path, &text, matcher))
         };
-        let entries =
-            paths.into_par_iter().with_min_len(512).map_init(|| vocabulary.matcher(), entry).flatten().collect();
+        let entries = paths
+            .into_par_iter()
+            .with_min_len(512)
+            .map_init(|| vocabulary.matcher(), entry)
+            .flatten()
+            .collect();
         watch.check()?;
         Ok(Index(entries))
     }
@@ -66,12 +78,18 @@ impl Index {
         let files = self.0.len() as f32;
         let mean_bytes = self.0.iter().map(|entry| entry.bytes as f32).sum::<f32>() / files + 1.0;
         let worth = |(&term, &(weight, _)): (&TermId, &(f32, String))| {
-            let holders = self.0.iter().filter(|entry| entry.hits.contains_key(&term)).count() as f32;
+            let holders = self
+                .0
+                .iter()
+                .filter(|entry| entry.hits.contains_key(&term))
+                .count() as f32;
             // The project's own name may head every path, and then says nothing of any one file.
             let is_everywhere = holders > 10.0 && holders > files / 2.0;
             (
                 term,
-                weight * (1.0 + (files - holders + 0.5) / (holders + 0.5)).ln() * if is_everywhere { 0.1 } else { 1.0 },
+                weight
+                    * (1.0 + (files - holders + 0.5) / (holders + 0.5)).ln()
+                    * if is_everywhere { 0.1 } else { 1.0 },
             )
         };
         let terms: Vec<_> = query.0.iter().map(worth).collect();
@@ -80,7 +98,10 @@ impl Index {
             let saturation = 1.2 * (0.5 + 0.5 * entry.bytes as f32 / mean_bytes);
             let earned = |&(term, worth): &(TermId, f32)| {
                 let Hit { count, strongest } = *entry.hits.get(&term)?;
-                Some((worth * strongest.weight() * count as f32 / (count as f32 + saturation), (term, strongest)))
+                Some((
+                    worth * strongest.weight() * count as f32 / (count as f32 + saturation),
+                    (term, strongest),
+                ))
             };
             let mut parts: Vec<_> = terms.iter().filter_map(earned).collect();
             parts.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -90,7 +111,11 @@ impl Index {
                 let score = discount * parts.iter().map(|part| part.0).sum::<f32>();
                 let telling = parts[0].0 / 10.0;
                 parts.retain(|part| part.0 >= telling);
-                ranked.push((&entry.path, score, parts.into_iter().map(|part| part.1).collect()));
+                ranked.push((
+                    &entry.path,
+                    score,
+                    parts.into_iter().map(|part| part.1).collect(),
+                ));
             }
         }
         ranked.sort_by(|a: &Ranked, b| b.1.total_cmp(&a.1));
@@ -101,22 +126,44 @@ impl Index {
     pub fn tests_of(&self, path: &RelPath, text: &str) -> Vec<RelPath> {
         let module = module(path);
         let is_named_after = |test: &Entry| test.subject == module;
-        let refers = |test: &&Entry| test.path != *path && (test.imports.contains(&module) || is_named_after(test));
-        let mut tests: Vec<_> = self.0.iter().filter(|entry| entry.is_test).filter(refers).collect();
+        let refers = |test: &&Entry| {
+            test.path != *path && (test.imports.contains(&module) || is_named_after(test))
+        };
+        let mut tests: Vec<_> = self
+            .0
+            .iter()
+            .filter(|entry| entry.is_test)
+            .filter(refers)
+            .collect();
         // Of several files with one name, a test is about the one whose folder it imports from, or else lies nearest to.
-        let namesakes: Vec<_> = self.0.iter().filter(|it| !it.is_test && it.subject == module).collect();
-        tests.retain(|test| namesakes.iter().all(|other| test.closeness(&other.path) <= test.closeness(path)));
+        let namesakes: Vec<_> = self
+            .0
+            .iter()
+            .filter(|it| !it.is_test && it.subject == module)
+            .collect();
+        tests.retain(|test| {
+            namesakes
+                .iter()
+                .all(|other| test.closeness(&other.path) <= test.closeness(path))
+        });
         tests.sort_by_key(|test| !is_named_after(test));
         let own = text.contains("#[cfg(test)]").then_some(path);
-        own.into_iter().chain(tests.iter().map(|test| &test.path)).take(20).cloned().collect()
+        own.into_iter()
+            .chain(tests.iter().map(|test| &test.path))
+            .take(20)
+            .cloned()
+            .collect()
     }
 
     /// Whether two other files import it, or its place says that it is meant for all.
     pub fn is_shared(&self, path: &RelPath) -> bool {
-        static COMMON: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?i)(?:^|/)(?:shared|common|utils?|helpers?)[/.]").unwrap());
+        static COMMON: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)(?:^|/)(?:shared|common|utils?|helpers?)[/.]").unwrap()
+        });
         let module = module(path);
-        let uses = |entry: &&Entry| !entry.is_test && entry.path != *path && entry.imports.contains(&module);
+        let uses = |entry: &&Entry| {
+            !entry.is_test && entry.path != *path && entry.imports.contains(&module)
+        };
         COMMON.is_match(path.as_str()) || self.0.iter().filter(uses).count() >= 2
     }
 }
@@ -124,13 +171,23 @@ impl Index {
 impl Entry {
     fn new(path: RelPath, text: &str, matcher: &mut Matcher) -> Entry {
         static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-            let statement = r"^\s*(?:import|from|use|pub use|using|#\s*include|require_relative|source)\s.*";
-            Regex::new(&format!(r#"{statement}|(?:require|import|from)[\s(]*["'][^"']+"#)).unwrap()
+            let statement =
+                r"^\s*(?:import|from|use|pub use|using|#\s*include|require_relative|source)\s.*";
+            Regex::new(&format!(
+                r#"{statement}|(?:require|import|from)[\s(]*["'][^"']+"#
+            ))
+            .unwrap()
         });
         let (mut hits, mut imports) = (FxHashMap::default(), BTreeSet::new());
         let mut found = |term, field| {
-            let hit = hits.entry(term).or_insert(Hit { count: 0, strongest: field });
-            *hit = Hit { count: hit.count + 1, strongest: hit.strongest.max(field) };
+            let hit = hits.entry(term).or_insert(Hit {
+                count: 0,
+                strongest: field,
+            });
+            *hit = Hit {
+                count: hit.count + 1,
+                strongest: hit.strongest.max(field),
+            };
         };
         matcher.text(path.as_str(), Field::Path, &mut found);
         for line in text.lines() {
@@ -138,45 +195,79 @@ impl Entry {
             matcher.line(line.strip_prefix("export ").unwrap_or(line), &mut found);
             if let Some(import) = IMPORT.find(line).filter(|_| !is_prose(&path)) {
                 let import = import.as_str();
-                let named = import.find(['"', '\'']).map_or(import, |quote| &import[quote..]);
-                imports
-                    .extend(named.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').map(str::to_lowercase));
+                let named = import
+                    .find(['"', '\''])
+                    .map_or(import, |quote| &import[quote..]);
+                imports.extend(
+                    named
+                        .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+                        .map(str::to_lowercase),
+                );
             }
         }
         let is_test = is_test(&path);
-        let subject = if is_test { TEST_AFFIX.replace_all(stem(&path), "").to_lowercase() } else { module(&path) };
-        Entry { is_test, subject, path, bytes: text.len(), hits, imports }
+        let subject = if is_test {
+            TEST_AFFIX.replace_all(stem(&path), "").to_lowercase()
+        } else {
+            module(&path)
+        };
+        Entry {
+            is_test,
+            subject,
+            path,
+            bytes: text.len(),
+            hits,
+            imports,
+        }
     }
 
     fn closeness(&self, other: &RelPath) -> (bool, usize) {
-        let imports_folder =
-            other.as_str().rsplit('/').nth(1).is_some_and(|it| self.imports.contains(&it.to_lowercase()));
-        let shared = self.path.as_str().split('/').zip(other.as_str().split('/')).take_while(|(a, b)| a == b);
+        let imports_folder = other
+            .as_str()
+            .rsplit('/')
+            .nth(1)
+            .is_some_and(|it| self.imports.contains(&it.to_lowercase()));
+        let shared = self
+            .path
+            .as_str()
+            .split('/')
+            .zip(other.as_str().split('/'))
+            .take_while(|(a, b)| a == b);
         (imports_folder, shared.count())
     }
 }
 
-static TEST_AFFIX: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^test_|[_-](?:tests?|spec)$|Tests?$").unwrap());
+static TEST_AFFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^test_|[_-](?:tests?|spec)$|Tests?$").unwrap());
 
 pub fn is_test(path: &RelPath) -> bool {
-    static PLACE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|/)(?:tests?|spec|__tests__|e2e)[/.]|\.(?:test|spec)\.\w+$").unwrap());
+    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:^|/)(?:tests?|spec|__tests__|e2e)[/.]|\.(?:test|spec)\.\w+$").unwrap()
+    });
     !is_prose(path) && (PLACE.is_match(path.as_str()) || TEST_AFFIX.is_match(stem(path)))
 }
 
 fn is_prose(path: &RelPath) -> bool {
-    [".md", ".txt", ".rst", ".csv", ".tsv", ".jsonl"].iter().any(|extension| path.as_str().ends_with(extension))
+    [".md", ".txt", ".rst", ".csv", ".tsv", ".jsonl"]
+        .iter()
+        .any(|extension| path.as_str().ends_with(extension))
 }
 
 /// The name by which other files import this one.
 fn module(path: &RelPath) -> String {
     let folder = path.as_str().rsplit('/').nth(1);
     let stands_for_folder = ["mod", "index", "init", "__init__"].contains(&stem(path));
-    folder.filter(|_| stands_for_folder).unwrap_or(stem(path)).to_lowercase()
+    folder
+        .filter(|_| stands_for_folder)
+        .unwrap_or(stem(path))
+        .to_lowercase()
 }
 
 fn stem(path: &RelPath) -> &str {
-    path.file_name().split('.').find(|part| !part.is_empty()).unwrap_or(path.file_name())
+    path.file_name()
+        .split('.')
+        .find(|part| !part.is_empty())
+        .unwrap_or(path.file_name())
 }
 
 #[cfg(test)]
@@ -192,14 +283,38 @@ mod tests {
             ("cart_test.go", "", "cart.go", true),
             ("web/Cart.test.tsx", "", "web/Cart/index.tsx", true),
             ("src/test/CartTest.java", "", "src/main/Cart.java", true),
-            ("tests/flow.py", "from shop.cart import total", "shop/cart.py", true),
-            ("e2e/flow.js", "} from '../src/cart.js'", "src/cart.js", true),
-            ("spec/flow_spec.lua", "local c = require('shop.cart')", "lua/shop/cart.lua", true),
+            (
+                "tests/flow.py",
+                "from shop.cart import total",
+                "shop/cart.py",
+                true,
+            ),
+            (
+                "e2e/flow.js",
+                "} from '../src/cart.js'",
+                "src/cart.js",
+                true,
+            ),
+            (
+                "spec/flow_spec.lua",
+                "local c = require('shop.cart')",
+                "lua/shop/cart.lua",
+                true,
+            ),
             ("tests/flow.py", "cart = []", "shop/cart.py", false),
-            ("e2e/flow.js", "import { cart } from './fixtures'", "src/cart.js", false),
+            (
+                "e2e/flow.js",
+                "import { cart } from './fixtures'",
+                "src/cart.js",
+                false,
+            ),
             ("src/contest.py", "import cart", "cart.py", false),
         ] {
-            let index = Index(vec![Entry::new(RelPath::new(test).unwrap(), text, &mut vocabulary.matcher())]);
+            let index = Index(vec![Entry::new(
+                RelPath::new(test).unwrap(),
+                text,
+                &mut vocabulary.matcher(),
+            )]);
             assert_eq!(
                 index.tests_of(&RelPath::new(source).unwrap(), "").len(),
                 usize::from(related),
@@ -218,9 +333,16 @@ mod tests {
             ("blog/test_models.py", ""),
         ];
         let vocabulary = Vocabulary::default();
-        let entry = |(path, text)| Entry::new(RelPath::new(path).unwrap(), text, &mut vocabulary.matcher());
+        let entry =
+            |(path, text)| Entry::new(RelPath::new(path).unwrap(), text, &mut vocabulary.matcher());
         let index = Index(files.map(entry).into());
-        let tests = |file: &Entry| index.tests_of(&file.path, "").iter().map(RelPath::to_string).collect::<String>();
+        let tests = |file: &Entry| {
+            index
+                .tests_of(&file.path, "")
+                .iter()
+                .map(RelPath::to_string)
+                .collect::<String>()
+        };
         assert_eq!(
             index.0[..3].iter().map(tests).collect::<Vec<_>>(),
             ["tests/test_all.py", "blog/test_models.py", ""]

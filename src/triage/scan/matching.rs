@@ -74,27 +74,49 @@ impl Vocabulary {
     }
 
     pub fn query(&self, theme: &Theme, feedback: &Feedback) -> Query {
-        let numbered = |(stem, weight, word): (String, f32, String)| Some((*self.0.get(&stem)?, (weight, word)));
-        Query(weighted(theme, feedback).into_iter().filter_map(numbered).collect())
+        let numbered = |(stem, weight, word): (String, f32, String)| {
+            Some((*self.0.get(&stem)?, (weight, word)))
+        };
+        Query(
+            weighted(theme, feedback)
+                .into_iter()
+                .filter_map(numbered)
+                .collect(),
+        )
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
-        Matcher { vocabulary: self, known: FxHashMap::default() }
+        Matcher {
+            vocabulary: self,
+            known: FxHashMap::default(),
+        }
     }
 }
 
 /// A theme's commonest stems. A word of its title counts as if half the customers had used it too.
 fn weighted(theme: &Theme, feedback: &Feedback) -> Vec<(String, f32, String)> {
-    let said = theme.complaints.iter().map(|complaint| (complaint.text(feedback), 1.0 / theme.complaints.len() as f32));
-    let named = [Some(&theme.title), feedback.clarification.as_ref()].into_iter().flatten();
+    let said = theme.complaints.iter().map(|complaint| {
+        (
+            complaint.text(feedback),
+            1.0 / theme.complaints.len() as f32,
+        )
+    });
+    let named = [Some(&theme.title), feedback.clarification.as_ref()]
+        .into_iter()
+        .flatten();
     let mut weights = BTreeMap::new();
     for (text, weight) in named.map(|text| (text.as_str(), 0.5)).chain(said) {
-        for (stem, word) in terms(text).map(|term| (term.stem, term.word)).collect::<BTreeMap<_, _>>() {
+        for (stem, word) in terms(text)
+            .map(|term| (term.stem, term.word))
+            .collect::<BTreeMap<_, _>>()
+        {
             weights.entry(stem).or_insert((0.0, word)).0 += weight;
         }
     }
-    let mut all: Vec<_> =
-        weights.into_iter().map(|(stem, (weight, word))| (stem, weight, word.to_lowercase())).collect();
+    let mut all: Vec<_> = weights
+        .into_iter()
+        .map(|(stem, (weight, word))| (stem, weight, word.to_lowercase()))
+        .collect();
     all.sort_by(|a, b| b.1.total_cmp(&a.1));
     all.truncate(QUERY_TERMS);
     all
@@ -103,7 +125,12 @@ fn weighted(theme: &Theme, feedback: &Feedback) -> Vec<(String, f32, String)> {
 impl Query {
     pub fn score_line(&self, line: &str, matcher: &mut Matcher) -> f32 {
         let mut score = 0.0;
-        matcher.line(line, |term, field| score += self.0.get(&term).map_or(0.0, |(weight, _)| weight * field.weight()));
+        matcher.line(line, |term, field| {
+            score += self
+                .0
+                .get(&term)
+                .map_or(0.0, |(weight, _)| weight * field.weight())
+        });
         score
     }
 
@@ -111,9 +138,15 @@ impl Query {
     pub fn explain(&self, hits: &[(TermId, Field)]) -> String {
         let mut by_field = BTreeMap::<_, Vec<_>>::new();
         for (term, field) in hits.iter().take(4) {
-            by_field.entry(field).or_default().push(format!("“{}”", self.0[term].1));
+            by_field
+                .entry(field)
+                .or_default()
+                .push(format!("“{}”", self.0[term].1));
         }
-        let clauses = by_field.iter().rev().map(|(field, words)| format!("{} in {}", words.join(", "), field.name()));
+        let clauses = by_field
+            .iter()
+            .rev()
+            .map(|(field, words)| format!("{} in {}", words.join(", "), field.name()));
         clauses.collect::<Vec<_>>().join("; ")
     }
 }
@@ -125,13 +158,19 @@ impl Matcher<'_> {
         while let Some(open) = rest.find(['"', '\'', '`', '>']) {
             let (code, mark, after) = (&rest[..open], rest.as_bytes()[open], &rest[open + 1..]);
             self.text(code, Field::Identifier, &mut found);
-            let Some((quoted, tail)) = after.split_once(if mark == b'>' { "</" } else { &rest[open..=open] }) else {
+            let Some((quoted, tail)) = after.split_once(if mark == b'>' {
+                "</"
+            } else {
+                &rest[open..=open]
+            }) else {
                 rest = after;
                 break;
             };
             let field = match quoted.trim() {
                 text if text.starts_with('/') && !text.contains(' ') => Field::Route,
-                text if text.contains(' ') || text.starts_with(char::is_uppercase) => Field::UiString,
+                text if text.contains(' ') || text.starts_with(char::is_uppercase) => {
+                    Field::UiString
+                }
                 _ => Field::Identifier,
             };
             self.text(quoted, field, &mut found);
@@ -160,16 +199,24 @@ mod tests {
     fn a_word_counts_by_where_it_stands() {
         let vocabulary = Vocabulary([("export".to_owned(), 0)].into_iter().collect());
         for (line, expected) in [
-            ("def startExporting(): run_export()", vec![Field::Identifier; 2]),
+            (
+                "def startExporting(): run_export()",
+                vec![Field::Identifier; 2],
+            ),
             ("@app.get('/notes/export')", vec![Field::Route]),
-            (r#"toast("Could not export", "export_key")"#, vec![Field::UiString, Field::Identifier]),
+            (
+                r#"toast("Could not export", "export_key")"#,
+                vec![Field::UiString, Field::Identifier],
+            ),
             ("<button>Export</button>", vec![Field::UiString]),
             ("if a > b: # don't export", vec![Field::Identifier]),
             ("exportable_ish = sport", vec![Field::Identifier]),
             ("report = 'transport'", vec![]),
         ] {
             let mut fields = Vec::new();
-            vocabulary.matcher().line(line, |_, field| fields.push(field));
+            vocabulary
+                .matcher()
+                .line(line, |_, field| fields.push(field));
             assert_eq!(fields, expected, "{line}");
         }
     }

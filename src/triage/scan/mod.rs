@@ -72,19 +72,20 @@ impl Scan {
     /// Reads the files as they are now, best first. One that no longer fits stops counting as read.
     pub fn pack(&mut self, tree: Tree) -> Sources {
         let (mut sources, mut room) = (Sources::new(), BUDGET);
-        self.read.retain_mut(|file| match tree.read(&file.path, room) {
-            Ok(Some(text)) => {
-                room -= text.len();
-                file.digest = Digest::of(&text);
-                sources.push((file.path.clone(), text));
-                true
-            }
-            Ok(None) => false,
-            Err(_) => {
-                self.left_out.push(file.path.clone());
-                false
-            }
-        });
+        self.read
+            .retain_mut(|file| match tree.read(&file.path, room) {
+                Ok(Some(text)) => {
+                    room -= text.len();
+                    file.digest = Digest::of(&text);
+                    sources.push((file.path.clone(), text));
+                    true
+                }
+                Ok(None) => false,
+                Err(_) => {
+                    self.left_out.push(file.path.clone());
+                    false
+                }
+            });
         sources
     }
 
@@ -118,21 +119,32 @@ impl<'a> Scanner<'a> {
         let lcov = lcov.map(Lcov::read).transpose()?;
         let vocabulary = Vocabulary::of(themes, feedback);
         let index = Index::build(tree, paths, feedback, &vocabulary, watch)?;
-        Ok(Scanner { tree, feedback, vocabulary, index, lcov })
+        Ok(Scanner {
+            tree,
+            feedback,
+            vocabulary,
+            index,
+            lcov,
+        })
     }
 
     pub fn scan(&self, theme: &Theme) -> Scan {
         let query = self.vocabulary.query(theme, self.feedback);
         let ranked = self.index.rank(&query);
         let mut scan = Scan::default();
-        for &(path, score, ref hits) in
-            ranked.iter().take(CANDIDATES).filter(|file| file.1 >= WORTH_READING * ranked[0].1)
+        for &(path, score, ref hits) in ranked
+            .iter()
+            .take(CANDIDATES)
+            .filter(|file| file.1 >= WORTH_READING * ranked[0].1)
         {
             let reason = (score >= MATTERS * ranked[0].1).then(|| query.explain(hits));
             self.take(&mut scan, path, reason, &query);
         }
         let mattering = scan.read.iter().filter(|file| file.reason.is_some());
-        for test in mattering.flat_map(|file| file.tests.iter().take(2).cloned()).collect::<Vec<_>>() {
+        for test in mattering
+            .flat_map(|file| file.tests.iter().take(2).cloned())
+            .collect::<Vec<_>>()
+        {
             self.take(&mut scan, &test, None, &query);
         }
         scan.pack(self.tree);
@@ -141,9 +153,19 @@ impl<'a> Scanner<'a> {
 
     /// Reads a file that the user named. It goes first, so it is others that make room.
     pub fn add(&self, scan: &mut Scan, theme: &Theme, path: &RelPath) -> Result<()> {
-        ensure!(self.feedback.path.as_ref() != Some(path), "{path} is the feedback itself");
-        let reason = scan.file(path).and_then(|file| file.reason.clone()).unwrap_or("Added by hand".into());
-        let file = self.examine(path, Some(reason), &self.vocabulary.query(theme, self.feedback))?;
+        ensure!(
+            self.feedback.path.as_ref() != Some(path),
+            "{path} is the feedback itself"
+        );
+        let reason = scan
+            .file(path)
+            .and_then(|file| file.reason.clone())
+            .unwrap_or("Added by hand".into());
+        let file = self.examine(
+            path,
+            Some(reason),
+            &self.vocabulary.query(theme, self.feedback),
+        )?;
         scan.drop(path);
         scan.read.insert(0, file);
         scan.pack(self.tree);
@@ -152,9 +174,14 @@ impl<'a> Scanner<'a> {
 
     /// Looks again at the files without coverage, in case the test that was recommended has been written.
     pub fn recheck(&self, scan: &mut Scan) {
-        for file in scan.read.iter_mut().filter(|file| file.coverage == Coverage::None) {
+        for file in scan
+            .read
+            .iter_mut()
+            .filter(|file| file.coverage == Coverage::None)
+        {
             if let Ok(now) = self.examine(&file.path, None, &Query::default()) {
-                (file.coverage, file.coverage_from, file.tests) = (now.coverage, now.coverage_from, now.tests);
+                (file.coverage, file.coverage_from, file.tests) =
+                    (now.coverage, now.coverage_from, now.tests);
             }
         }
     }
@@ -169,22 +196,43 @@ impl<'a> Scanner<'a> {
     }
 
     fn examine(&self, path: &RelPath, reason: Option<String>, query: &Query) -> Result<File> {
-        static TODO: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(?:TODO|FIXME)\b.*").unwrap());
-        let text = self.tree.read(path, BUDGET)?.with_context(|| format!("there is no file {path}"))?;
+        static TODO: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\b(?:TODO|FIXME)\b.*").unwrap());
+        let text = self
+            .tree
+            .read(path, BUDGET)?
+            .with_context(|| format!("there is no file {path}"))?;
         let mut matcher = self.vocabulary.matcher();
-        let scores: Vec<f32> = text.lines().map(|line| query.score_line(line, &mut matcher)).collect();
-        let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
-        let is_nearby =
-            |row: usize| scores.iter().take(row + NEARBY + 1).skip(row.saturating_sub(NEARBY)).any(|&s| s > 0.0);
+        let scores: Vec<f32> = text
+            .lines()
+            .map(|line| query.score_line(line, &mut matcher))
+            .collect();
+        let best = (0..scores.len())
+            .rev()
+            .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+            .unwrap_or(0);
+        let is_nearby = |row: usize| {
+            scores
+                .iter()
+                .take(row + NEARBY + 1)
+                .skip(row.saturating_sub(NEARBY))
+                .any(|&s| s > 0.0)
+        };
         let todo = |(row, line): (usize, &str)| {
             let found = TODO.find(line).filter(|_| is_nearby(row))?;
-            Some(Todo { line: Line::from_row(row), text: excerpt(found.as_str(), 120) })
+            Some(Todo {
+                line: Line::from_row(row),
+                text: excerpt(found.as_str(), 120),
+            })
         };
         let tests = self.index.tests_of(path, &text);
         let (coverage, coverage_from) = match &self.lcov {
             _ if index::is_test(path) => (Coverage::Covered, Basis::Tests),
             Some(lcov) => (lcov.coverage(path, self.tree), Basis::Lcov),
-            None => (coverage::by_tests(path, &text, &tests, self.tree), Basis::Tests),
+            None => (
+                coverage::by_tests(path, &text, &tests, self.tree),
+                Basis::Tests,
+            ),
         };
         Ok(File {
             path: path.clone(),

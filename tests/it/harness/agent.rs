@@ -16,9 +16,17 @@ pub struct Agent {
 impl Agent {
     /// It gives its name as `builder`.
     pub fn connect(sandbox: &Sandbox) -> Agent {
-        let mut server = sandbox.command("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut agent =
-            Agent { answers: BufReader::new(server.stdout.take().unwrap()), server, _sandbox: sandbox.clone() };
+        let mut server = sandbox
+            .command("mcp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut agent = Agent {
+            answers: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            _sandbox: sandbox.clone(),
+        };
         let client = json!({ "name": "builder", "version": "1" });
         agent.request(
             "initialize",
@@ -30,7 +38,10 @@ impl Agent {
 
     /// A tool's structured result, or the text of its error.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
-        let result = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
+        let result = self.request(
+            "tools/call",
+            json!({ "name": tool, "arguments": arguments }),
+        );
         match result["isError"].as_bool() {
             Some(true) => Err(result["content"][0]["text"].as_str().unwrap().into()),
             _ => Ok(result["structuredContent"].clone()),

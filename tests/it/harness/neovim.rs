@@ -40,52 +40,118 @@ impl Neovim {
     }
 
     /// `init` is Lua that runs before the plugin loads; it can add to the table `options`.
-    pub fn start_with(sandbox: &Sandbox, args: &str, init: &str, (cols, rows): (u16, u16)) -> Neovim {
+    pub fn start_with(
+        sandbox: &Sandbox,
+        args: &str,
+        init: &str,
+        (cols, rows): (u16, u16),
+    ) -> Neovim {
         let folder = tempfile::tempdir_in(&sandbox.home).unwrap().keep();
         let (config, address) = (folder.join("init.lua"), folder.join("socket"));
         let prelude = format!(
             "vim.opt.rtp:prepend({PROJECT:?}) vim.o.swapfile = false local options = {{ binary = {BINARY:?} }}"
         );
-        std::fs::write(&config, format!("{prelude}\n{init}\nvim.g.review_summary = options")).unwrap();
+        std::fs::write(
+            &config,
+            format!("{prelude}\n{init}\nvim.g.review_summary = options"),
+        )
+        .unwrap();
 
         let mut command = CommandBuilder::new("nvim");
-        command.args(["-i", "NONE", "-u", config.to_str().unwrap(), "--listen", address.to_str().unwrap()]);
+        command.args([
+            "-i",
+            "NONE",
+            "-u",
+            config.to_str().unwrap(),
+            "--listen",
+            address.to_str().unwrap(),
+        ]);
         command.args(shell_words::split(args).unwrap());
         command.cwd(&sandbox.root);
         command.env_clear();
-        sandbox.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        sandbox
+            .environment()
+            .into_iter()
+            .for_each(|(name, value)| command.env(name, value));
         command.env("TERM", "xterm-256color");
-        let pty = portable_pty::native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let child = pty.slave.spawn_command(command).expect("Neovim is on PATH; `make test` sees to that");
+        let pty = portable_pty::native_pty_system()
+            .openpty(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
+        let child = pty
+            .slave
+            .spawn_command(command)
+            .expect("Neovim is on PATH; `make test` sees to that");
 
         let keyboard = Arc::new(Mutex::new(pty.master.take_writer().unwrap()));
         let screen = Arc::new(Mutex::new(vt100::Parser::new(cells(rows), cells(cols), 0)));
-        emulate(pty.master.try_clone_reader().unwrap(), screen.clone(), keyboard.clone());
-        let socket = eventually(|| UnixStream::connect(&address).map_err(|error| error.to_string()));
-        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-        let neovim = Neovim { child, terminal: pty.master, keyboard, screen, socket, _sandbox: sandbox.clone() };
+        emulate(
+            pty.master.try_clone_reader().unwrap(),
+            screen.clone(),
+            keyboard.clone(),
+        );
+        let socket =
+            eventually(|| UnixStream::connect(&address).map_err(|error| error.to_string()));
+        socket
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
+        let neovim = Neovim {
+            child,
+            terminal: pty.master,
+            keyboard,
+            screen,
+            socket,
+            _sandbox: sandbox.clone(),
+        };
         neovim.until("vim.v.vim_did_enter", json!(1));
         neovim
     }
 
     /// Types keys, with `<CR>` and the like for the special ones.
     pub fn keys(&self, keys: &str) -> &Neovim {
-        let bytes = KEYS.iter().fold(keys.to_owned(), |keys, (name, bytes)| keys.replace(name, bytes));
-        self.keyboard.lock().unwrap().write_all(bytes.as_bytes()).unwrap();
+        let bytes = KEYS.iter().fold(keys.to_owned(), |keys, (name, bytes)| {
+            keys.replace(name, bytes)
+        });
+        self.keyboard
+            .lock()
+            .unwrap()
+            .write_all(bytes.as_bytes())
+            .unwrap();
         self
     }
 
     /// Clicks on the first `text` on screen.
     pub fn click(&self, text: &str) -> &Neovim {
         let screen = self.sees(text).screen();
-        let (row, line) = screen.lines().enumerate().find(|(_, line)| line.contains(text)).unwrap();
-        let at = format!("\x1b[<0;{};{}", line[..line.find(text).unwrap()].chars().count() + 1, row + 1);
+        let (row, line) = screen
+            .lines()
+            .enumerate()
+            .find(|(_, line)| line.contains(text))
+            .unwrap();
+        let at = format!(
+            "\x1b[<0;{};{}",
+            line[..line.find(text).unwrap()].chars().count() + 1,
+            row + 1
+        );
         self.keys(&format!("{at}M{at}m"))
     }
 
     pub fn resize(&self, cols: u16, rows: u16) -> &Neovim {
-        self.screen.lock().unwrap().screen_mut().set_size(cells(rows), cells(cols));
-        self.terminal.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.screen
+            .lock()
+            .unwrap()
+            .screen_mut()
+            .set_size(cells(rows), cells(cols));
+        self.terminal
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         self.until("{ vim.o.columns, vim.o.lines }", json!([cols, rows]))
     }
 
@@ -110,10 +176,19 @@ impl Neovim {
     /// Waits until the screen holds each line of `picture`, one under the other. Its common indent is ignored.
     #[track_caller]
     pub fn shows(&self, picture: &str) -> &Neovim {
-        let picture: Vec<_> = picture.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let picture: Vec<_> = picture
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
         self.wait_for_screen(&format!("\n{}\n", picture.join("\n")), |screen| {
             let lines: Vec<_> = screen.lines().collect();
-            lines.windows(picture.len()).any(|lines| lines.iter().zip(&picture).all(|(line, part)| line.contains(part)))
+            lines.windows(picture.len()).any(|lines| {
+                lines
+                    .iter()
+                    .zip(&picture)
+                    .all(|(line, part)| line.contains(part))
+            })
         })
     }
 
@@ -141,14 +216,20 @@ impl Neovim {
         let expected = expected.into();
         eventually(|| match self.eval(expression) {
             value if value == expected => Ok(self),
-            value => Err(format!("{expression} is {value}, not {expected}\n{}", self.screen())),
+            value => Err(format!(
+                "{expression} is {value}, not {expected}\n{}",
+                self.screen()
+            )),
         })
     }
 
     /// Waits until the current buffer holds `text`.
     #[track_caller]
     pub fn holds(&self, text: &str) -> &Neovim {
-        self.until("vim.api.nvim_buf_get_lines(0, 0, -1, true)", text.lines().collect::<Vec<_>>())
+        self.until(
+            "vim.api.nvim_buf_get_lines(0, 0, -1, true)",
+            text.lines().collect::<Vec<_>>(),
+        )
     }
 
     /// Waits until the cursor is at `place`, such as `src/a.rs:3`.
@@ -173,15 +254,27 @@ impl Neovim {
     /// Types `keys` and waits for Neovim to exit.
     pub fn quit(mut self, keys: &str) {
         self.keys(keys);
-        eventually(|| self.child.try_wait().unwrap().ok_or_else(|| format!("still running\n{}", self.screen())));
+        eventually(|| {
+            self.child
+                .try_wait()
+                .unwrap()
+                .ok_or_else(|| format!("still running\n{}", self.screen()))
+        });
     }
 
     #[track_caller]
     fn wait_for_screen(&self, wanted: &str, is_right: impl Fn(&str) -> bool) -> &Neovim {
         eventually(|| {
             let screen = self.screen();
-            assert!(!screen.contains("Press ENTER"), "a prompt blocks the editor\n{screen}");
-            if is_right(&screen) { Ok(self) } else { Err(format!("expected {wanted} on\n{screen}")) }
+            assert!(
+                !screen.contains("Press ENTER"),
+                "a prompt blocks the editor\n{screen}"
+            );
+            if is_right(&screen) {
+                Ok(self)
+            } else {
+                Err(format!("expected {wanted} on\n{screen}"))
+            }
         })
     }
 }
@@ -198,7 +291,11 @@ fn cells(count: u16) -> NonZeroU16 {
 }
 
 /// Feeds the emulator, and answers the two queries that Neovim waits for.
-fn emulate(mut output: Box<dyn Read + Send>, screen: Arc<Mutex<vt100::Parser>>, keyboard: Keyboard) {
+fn emulate(
+    mut output: Box<dyn Read + Send>,
+    screen: Arc<Mutex<vt100::Parser>>,
+    keyboard: Keyboard,
+) {
     std::thread::spawn(move || {
         let mut bytes = [0; 1 << 16];
         while let Ok(count @ 1..) = output.read(&mut bytes) {

@@ -28,14 +28,21 @@ impl Sandbox {
         let home = scratch.path().canonicalize().unwrap();
         let settings = "[user]\nname = ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n";
         fs::write(home.join(".gitconfig"), settings).unwrap();
-        Sandbox { root: home.clone(), home, _scratch: scratch.into() }.at("project")
+        Sandbox {
+            root: home.clone(),
+            home,
+            _scratch: scratch.into(),
+        }
+        .at("project")
     }
 
     /// A repository on `main` whose one commit holds `files`.
     pub fn repo(files: &[(&str, &str)]) -> Sandbox {
         let sandbox = Sandbox::folder();
         sandbox.git("init -q");
-        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, text));
         sandbox.commit();
         sandbox
     }
@@ -43,14 +50,24 @@ impl Sandbox {
     /// The project and the review that `make demo` opens.
     pub fn demo() -> Sandbox {
         let sandbox = Sandbox::folder();
-        succeeded("demo", sandbox.program(project_file("demo/prepare")).args([".", BINARY]).output().unwrap());
+        succeeded(
+            "demo",
+            sandbox
+                .program(project_file("demo/prepare"))
+                .args([".", BINARY])
+                .output()
+                .unwrap(),
+        );
         sandbox
     }
 
     /// The same sandbox, working in another folder.
     pub fn at(&self, folder: &str) -> Sandbox {
         fs::create_dir_all(self.root.join(folder)).unwrap();
-        Sandbox { root: self.root.join(folder).canonicalize().unwrap(), ..self.clone() }
+        Sandbox {
+            root: self.root.join(folder).canonicalize().unwrap(),
+            ..self.clone()
+        }
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -75,7 +92,10 @@ impl Sandbox {
     }
 
     pub fn git(&self, args: &str) -> String {
-        succeeded(args, self.program("git").args(split(args)).output().unwrap())
+        succeeded(
+            args,
+            self.program("git").args(split(args)).output().unwrap(),
+        )
     }
 
     pub fn commit(&self) {
@@ -95,8 +115,15 @@ impl Sandbox {
     /// It must exit 2, print nothing and give `reason` on stderr.
     #[track_caller]
     pub fn refuses(&self, args: &str, reason: &str) {
-        let Output { status, stdout, stderr } = self.output(args);
-        let (stdout, stderr) = (String::from_utf8_lossy(&stdout), String::from_utf8_lossy(&stderr));
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.output(args);
+        let (stdout, stderr) = (
+            String::from_utf8_lossy(&stdout),
+            String::from_utf8_lossy(&stderr),
+        );
         assert!(
             status.code() == Some(2) && stdout.is_empty() && stderr.contains(reason),
             "{args}: {status}\n{stdout}{stderr}"
@@ -116,7 +143,11 @@ impl Sandbox {
     /// Any program, seeing nothing of the real user's settings.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env_clear().envs(self.environment()).stdin(Stdio::null());
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(self.environment())
+            .stdin(Stdio::null());
         command
     }
 
@@ -140,21 +171,34 @@ impl Sandbox {
 
 /// Each object of an array as its values for `keys`, with spaces between.
 pub fn pick(objects: &Value, keys: &str) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let row = |object: &Value| keys.split(' ').map(|key| text(&object[key])).collect::<Vec<_>>().join(" ");
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    };
+    let row = |object: &Value| {
+        keys.split(' ')
+            .map(|key| text(&object[key]))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     objects.as_array().unwrap().iter().map(row).collect()
 }
 
 /// A file of `count` lines, no two alike.
 pub fn numbered(count: usize) -> String {
-    (1..=count).map(|number| format!("let value_{number} = compute_{number}(input_{number});\n")).collect()
+    (1..=count)
+        .map(|number| format!("let value_{number} = compute_{number}(input_{number});\n"))
+        .collect()
 }
 
 /// Polls until `probe` gives a value. Its last complaint is the failure, after 30 seconds or `$PATIENCE`.
 #[track_caller]
 pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
-    let deadline =
-        Instant::now() + Duration::from_secs(std::env::var("PATIENCE").map_or(30, |seconds| seconds.parse().unwrap()));
+    let deadline = Instant::now()
+        + Duration::from_secs(
+            std::env::var("PATIENCE").map_or(30, |seconds| seconds.parse().unwrap()),
+        );
     loop {
         match probe() {
             Ok(value) => return value,
@@ -174,6 +218,11 @@ fn split(args: &str) -> Vec<String> {
 
 fn succeeded(args: &str, output: Output) -> String {
     let stdout = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{args}: {}\n{stdout}{}", output.status, String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{args}: {}\n{stdout}{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
     stdout.trim_end().to_owned()
 }

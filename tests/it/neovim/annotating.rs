@@ -18,10 +18,16 @@ fn two_keys_and_the_editor_make_an_annotation() {
         .keys(":ReviewSummary annotate file<CR><CR><CR>Whole<Esc>:w<CR>")
         .sees("(whole file)");
     nvim.keys(":ReviewSummary annotate review<CR>qiTests<C-t>gc<C-s>");
-    let expected =
-        ["Tests null null Suggestion Critical", "Whole a.rs null Suggestion Minor", "One\nand two a.rs 3 Bug Major"];
+    let expected = [
+        "Tests null null Suggestion Critical",
+        "Whole a.rs null Suggestion Minor",
+        "One\nand two a.rs 3 Bug Major",
+    ];
     becomes(&repo, "text path end_line category severity", &expected);
-    nvim.sees_no("Annotate").keys(":ReviewSummary virtual<CR>").sees_no("and two").sees("▌ let value_2");
+    nvim.sees_no("Annotate")
+        .keys(":ReviewSummary virtual<CR>")
+        .sees_no("and two")
+        .sees("▌ let value_2");
 }
 
 #[test]
@@ -38,14 +44,23 @@ fn long_text_wraps_to_the_window() {
 fn typed_text_outlasts_a_stray_key_a_failed_write_and_neovim_itself() {
     let repo = with_changes();
     let nvim = Neovim::start(&repo, "a.rs");
-    nvim.keys("\\ra<CR><CR>Precious<Esc><Esc>").sees("kept as a draft").keys("\\ra<CR><CR>").holds("Precious");
+    nvim.keys("\\ra<CR><CR>Precious<Esc><Esc>")
+        .sees("kept as a draft")
+        .keys("\\ra<CR><CR>")
+        .holds("Precious");
     repo.write(".git/review-summary/store.sqlite3", "corrupt");
-    nvim.keys(" text<C-s>").sees("corrupt").holds("Precious text");
+    nvim.keys(" text<C-s>")
+        .sees("corrupt")
+        .holds("Precious text");
     nvim.quit(":qa!<CR>");
 
     std::fs::remove_file(repo.store()).unwrap();
     let nvim = Neovim::start(&repo, "a.rs");
-    nvim.keys("\\ra<CR><CR><C-s>").sees("▌ Precious text").keys("\\ra<CR><CR>").sees("Annotate L1").holds("\n");
+    nvim.keys("\\ra<CR><CR><C-s>")
+        .sees("▌ Precious text")
+        .keys("\\ra<CR><CR>")
+        .sees("Annotate L1")
+        .holds("\n");
 }
 
 #[test]
@@ -53,7 +68,12 @@ fn it_stays_with_its_line_when_the_file_changes_while_it_is_typed() {
     let repo = with_changes();
     repo.run("score b.rs:1 3");
     let nvim = Neovim::start(&repo, "a.rs +5");
-    nvim.until("require('review-summary.sidecar.process').is_running()", true).keys("\\ra<CR><CR>note").sees("note");
+    nvim.until(
+        "require('review-summary.sidecar.process').is_running()",
+        true,
+    )
+    .keys("\\ra<CR><CR>note")
+    .sees("note");
     repo.write("a.rs", format!("one\ntwo\n{}", numbered(9)));
     nvim.keys("<C-s>");
     becomes(&repo, "line code", &["7 unchanged"]);
@@ -64,7 +84,9 @@ fn unsaved_edits_move_it_only_in_their_own_neovim() {
     let repo = with_changes();
     repo.run("annotate a.rs:5 -m note");
     let nvim = Neovim::start(&repo, "a.rs");
-    nvim.sees("▌ note").keys("Onew<Esc>:ReviewSummary file<CR>").sees("L6");
+    nvim.sees("▌ note")
+        .keys("Onew<Esc>:ReviewSummary file<CR>")
+        .sees("L6");
     assert_eq!(repo.listed("line"), ["5"]);
 }
 
@@ -74,7 +96,11 @@ fn the_comment_at_the_cursor_is_answered_edited_deleted_and_restored() {
     repo.run("annotate a.rs:1 -m first");
     repo.run("annotate a.rs:1 -m second");
     let nvim = Neovim::start(&repo, "a.rs");
-    nvim.sees("▌ second").keys(":ReviewSummary delete<CR>").sees("Which comment?").keys("2").sees_no("second");
+    nvim.sees("▌ second")
+        .keys(":ReviewSummary delete<CR>")
+        .sees("Which comment?")
+        .keys("2")
+        .sees_no("second");
     nvim.keys(":ReviewSummary reply Why?<CR>")
         .sees("↳ @ada: Why?")
         .keys(":ReviewSummary edit<CR>")
@@ -87,13 +113,18 @@ fn the_comment_at_the_cursor_is_answered_edited_deleted_and_restored() {
         .sees("✓ first!")
         .keys(":ReviewSummary restore<CR>")
         .sees("▌ second");
-    assert_eq!(repo.listed("text status"), ["first! resolved", "second open"]);
+    assert_eq!(
+        repo.listed("text status"),
+        ["first! resolved", "second open"]
+    );
 }
 
 #[test]
 fn a_buffer_that_is_no_file_is_refused_before_typing() {
     let nvim = Neovim::start(&with_changes(), "fugitive:///repo/.git//0/a.rs");
-    nvim.keys("\\ra").sees("this buffer is not a file").sees_no("Category");
+    nvim.keys("\\ra")
+        .sees("this buffer is not a file")
+        .sees_no("Category");
     nvim.keys(":enew<CR>\\r3").sees("no file yet");
 }
 
@@ -102,16 +133,22 @@ fn a_score_is_a_coloured_dot() {
     let nvim = Neovim::start(&with_changes(), "a.rs");
     let dots = "vim.tbl_map(function(mark) return mark[4].sign_hl_group end,
         vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'sign', details = true }))";
-    nvim.keys("\\r1jVj\\r5").shows("● let value_1\n● let value_2\n● let value_3");
+    nvim.keys("\\r1jVj\\r5")
+        .shows("● let value_1\n● let value_2\n● let value_3");
     nvim.until(dots, vec!["ReviewSummaryScore1", "ReviewSummaryScore5"]);
-    nvim.keys("\\r0gg\\r4").until(dots, vec!["ReviewSummaryScore4"]);
-    nvim.keys(":ReviewSummary score 9<CR>").sees("expected one of 0, 1, 2, 3, 4, 5");
+    nvim.keys("\\r0gg\\r4")
+        .until(dots, vec!["ReviewSummaryScore4"]);
+    nvim.keys(":ReviewSummary score 9<CR>")
+        .sees("expected one of 0, 1, 2, 3, 4, 5");
 }
 
 #[test]
 fn reviewed_goes_on_to_the_next_file_and_saving_does_not_undo_it() {
     let repo = with_changes();
-    repo.write("a.rs", format!("\u{feff}{}", numbered(9).replace('\n', "\r\n")));
+    repo.write(
+        "a.rs",
+        format!("\u{feff}{}", numbered(9).replace('\n', "\r\n")),
+    );
     let nvim = Neovim::start(&repo, "a.rs");
     nvim.keys("x\\rv")
         .is_at("b.rs:1")
@@ -124,8 +161,9 @@ fn reviewed_goes_on_to_the_next_file_and_saving_does_not_undo_it() {
 #[test]
 fn a_write_just_before_quitting_is_not_lost() {
     let repo = with_changes();
-    Neovim::start(&repo, "a.rs")
-        .quit(":lua require('review-summary').annotate({ text = 'last', line = 2 }) vim.cmd.qall()<CR>");
+    Neovim::start(&repo, "a.rs").quit(
+        ":lua require('review-summary').annotate({ text = 'last', line = 2 }) vim.cmd.qall()<CR>",
+    );
     assert_eq!(repo.listed("text line"), ["last 2"]);
 }
 
@@ -140,5 +178,10 @@ fn writing_and_quitting_from_the_editor_stores_the_comment() {
 #[test]
 fn a_refusal_brings_up_no_prompt_without_a_command_line() {
     let nvim = Neovim::start_with(&with_changes(), "a.rs", "vim.o.cmdheight = 0", (80, 24));
-    nvim.keys("\\rx").until("vim.fn.execute('messages'):find('no comment on this line') ~= nil", true).sees("value_1");
+    nvim.keys("\\rx")
+        .until(
+            "vim.fn.execute('messages'):find('no comment on this line') ~= nil",
+            true,
+        )
+        .sees("value_1");
 }

@@ -22,11 +22,15 @@ fn the_demo_review_is_on_screen() {
          │     1      12         0         0         2      3      5     2      2.8  revise
          │     2       0         0         0         0      0      0     0      2.8  under way",
     );
-    nvim.sees("(addressed, code edited) This retries").sees("(addressed, code unchanged) A comma");
+    nvim.sees("(addressed, code edited) This retries")
+        .sees("(addressed, code unchanged) A comma");
     nvim.sees("y JSON · p prompt · <Esc> close");
 
     nvim.keys("/markdown_writer<CR><CR>").sees("Join the parts");
-    nvim.click("Critical ■").sees("Only Critical").sees_no("Join the parts").sees("This retries");
+    nvim.click("Critical ■")
+        .sees("Only Critical")
+        .sees_no("Join the parts")
+        .sees("This retries");
     nvim.keys("<CR>")
         .sees("Join the parts")
         .keys("gg/Performance<CR>0<CR>")
@@ -41,7 +45,11 @@ fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
         .keys("<Tab>")
         .sees("No feedback yet. Step through the changes with <leader>rd")
         .sees("0/2 files reviewed");
-    nvim.shows("File\na.rs\nb.rs added").keys("Gv").sees("1/2 files reviewed").keys("<CR>").is_at("b.rs:1");
+    nvim.shows("File\na.rs\nb.rs added")
+        .keys("Gv")
+        .sees("1/2 files reviewed")
+        .keys("<CR>")
+        .is_at("b.rs:1");
     nvim.keys("\\rs").sees("[Review]");
 }
 
@@ -49,19 +57,30 @@ fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
 fn untagged_markers_are_counted_and_no_scores_are_no_chart() {
     let repo = with_changes();
     repo.write("c.py", "# REVIEW: plain\n");
-    Neovim::start(&repo, "-c 'ReviewSummary review'").sees("+ 1 untagged marker").sees_no("Average 0");
+    Neovim::start(&repo, "-c 'ReviewSummary review'")
+        .sees("+ 1 untagged marker")
+        .sees_no("Average 0");
 }
 
 #[test]
 fn exports_go_to_the_clipboard_a_register_or_a_file() {
     let repo = with_changes();
     repo.run("annotate a.rs:1 -m note");
-    let nvim = Neovim::start_with(&repo, "a.rs -c ReviewSummary", "vim.g.loaded_clipboard_provider = 1", (80, 24));
+    let nvim = Neovim::start_with(
+        &repo,
+        "a.rs -c ReviewSummary",
+        "vim.g.loaded_clipboard_provider = 1",
+        (80, 24),
+    );
     nvim.sees("[Review]")
         .keys("p")
         .sees("no clipboard provider")
-        .until("vim.trim(vim.fn.getreg())", repo.run("summary --format prompt"));
-    nvim.keys(":ReviewSummary export json ../my\\ review.json<CR>").sees("wrote ");
+        .until(
+            "vim.trim(vim.fn.getreg())",
+            repo.run("summary --format prompt"),
+        );
+    nvim.keys(":ReviewSummary export json ../my\\ review.json<CR>")
+        .sees("wrote ");
     let export: serde_json::Value = serde_json::from_str(&repo.read("../my review.json")).unwrap();
     assert_eq!(export["comments"], repo.json("list"));
     nvim.keys(":ReviewSummary export prompt b.rs<CR>")
@@ -69,7 +88,8 @@ fn exports_go_to_the_clipboard_a_register_or_a_file() {
         .keys("<CR>")
         .sees_no("not an export");
     assert_eq!(repo.read("b.rs"), "fn b() {}\n");
-    nvim.keys(":ReviewSummary export json missing/a.json<CR>").sees("cannot write");
+    nvim.keys(":ReviewSummary export json missing/a.json<CR>")
+        .sees("cannot write");
 
     let provider = "local function copy(lines) copied = table.concat(lines) end
         vim.g.clipboard = { copy = { ['+'] = copy, ['*'] = copy }, paste = { ['+'] = copy, ['*'] = copy } }";
@@ -91,6 +111,13 @@ fn accept_asks_first_while_comments_are_unresolved() {
         .keys("<CR>")
         .sees_no("Accept with");
     assert_eq!(pick(&repo.json("rounds"), "verdict"), [""; 0]);
-    nvim.keys("S").sees("Verdict on round 1").keys("ayFine.<C-s>").sees("Hand the feedback to the agent?").keys("n");
-    assert_eq!(pick(&repo.json("rounds"), "verdict message"), ["accept Fine."]);
+    nvim.keys("S")
+        .sees("Verdict on round 1")
+        .keys("ayFine.<C-s>")
+        .sees("Hand the feedback to the agent?")
+        .keys("n");
+    assert_eq!(
+        pick(&repo.json("rounds"), "verdict message"),
+        ["accept Fine."]
+    );
 }

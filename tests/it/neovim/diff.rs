@@ -12,12 +12,20 @@ const PANES: &str =
 #[test]
 fn it_steps_through_the_changed_files_and_closes_cleanly() {
     let nvim = Neovim::start(&with_changes(), "");
-    nvim.keys("\\rd").until(PANES, json!(["base/a.rs", "a.rs"])).sees("gone();").is_at("a.rs:2");
-    nvim.keys("\\rd").until(PANES, json!(["base/b.rs", "b.rs"])).sees("2/2 b.rs");
-    nvim.keys(":e a.rs<CR>").until(PANES, json!(["base/a.rs", "a.rs"]));
+    nvim.keys("\\rd")
+        .until(PANES, json!(["base/a.rs", "a.rs"]))
+        .sees("gone();")
+        .is_at("a.rs:2");
+    nvim.keys("\\rd")
+        .until(PANES, json!(["base/b.rs", "b.rs"]))
+        .sees("2/2 b.rs");
+    nvim.keys(":e a.rs<CR>")
+        .until(PANES, json!(["base/a.rs", "a.rs"]));
     nvim.keys("\\rv").until(PANES, json!(["base/b.rs", "b.rs"]));
     nvim.keys(":bwipeout a.rs<CR>:e a.rs<CR>").is_at("a.rs:2");
-    nvim.keys("<C-w>hq").until(PANES, json!([])).until("#vim.api.nvim_list_wins()", 1);
+    nvim.keys("<C-w>hq")
+        .until(PANES, json!([]))
+        .until("#vim.api.nvim_list_wins()", 1);
 }
 
 #[test]
@@ -25,18 +33,35 @@ fn annotations_keep_the_panes_aligned_and_a_jump_keeps_the_layout() {
     let repo = with_changes();
     repo.run("annotate b.rs:1 -m 'on b'");
     let nvim = Neovim::start_with(&repo, "a.rs", "", (140, 24));
-    nvim.keys("\\rd").sees("gone();").keys("<C-w>h4G\\ra<CR><CR>Needed<C-s>").sees("gone();  ▌ Needed");
+    nvim.keys("\\rd")
+        .sees("gone();")
+        .keys("<C-w>h4G\\ra<CR><CR>Needed<C-s>")
+        .sees("gone();  ▌ Needed");
     assert_eq!(repo.listed("line side quote")[0], "4 old gone();");
 
-    nvim.keys("F").sees("[Review]").keys("zR").sees("on b").keys("G<CR>").is_at("b.rs:1");
-    nvim.until(PANES, json!(["base/b.rs", "b.rs"])).sees("fn b() {}  ▌ on b");
-    nvim.keys("\\rs").sees("[Review]").keys("zR").sees("Needed").keys("/Needed<CR><CR>");
-    nvim.until(PANES, json!(["base/a.rs", "a.rs"])).until("vim.api.nvim_get_current_line()", "gone();");
+    nvim.keys("F")
+        .sees("[Review]")
+        .keys("zR")
+        .sees("on b")
+        .keys("G<CR>")
+        .is_at("b.rs:1");
+    nvim.until(PANES, json!(["base/b.rs", "b.rs"]))
+        .sees("fn b() {}  ▌ on b");
+    nvim.keys("\\rs")
+        .sees("[Review]")
+        .keys("zR")
+        .sees("Needed")
+        .keys("/Needed<CR><CR>");
+    nvim.until(PANES, json!(["base/a.rs", "a.rs"]))
+        .until("vim.api.nvim_get_current_line()", "gone();");
 }
 
 #[test]
 fn the_pane_shows_what_went_at_the_top_and_follows_the_base() {
-    let repo = Sandbox::repo(&[("a.rs", &format!("first_gone();\nsecond_gone();\n{}", numbered(5)))]);
+    let repo = Sandbox::repo(&[(
+        "a.rs",
+        &format!("first_gone();\nsecond_gone();\n{}", numbered(5)),
+    )]);
     repo.write("a.rs", numbered(5));
     repo.run("start");
     let nvim = Neovim::start(&repo, "");
@@ -50,8 +75,14 @@ fn the_pane_shows_what_went_at_the_top_and_follows_the_base() {
 fn another_plugins_diff_is_left_as_it_is() {
     let repo = with_changes();
     repo.run("annotate b.rs:1 -m 'on b'");
-    let nvim = Neovim::start(&repo, "a.rs -c diffthis -c 'vnew | set buftype=nofile | diffthis | wincmd p'");
-    nvim.keys(":ReviewSummary next<CR>").is_at("b.rs:1").keys("gT").until(PANES, json!(["", "a.rs"]));
+    let nvim = Neovim::start(
+        &repo,
+        "a.rs -c diffthis -c 'vnew | set buftype=nofile | diffthis | wincmd p'",
+    );
+    nvim.keys(":ReviewSummary next<CR>")
+        .is_at("b.rs:1")
+        .keys("gT")
+        .until(PANES, json!(["", "a.rs"]));
 }
 
 #[test]
@@ -71,11 +102,17 @@ fn changes_lists_the_hunks_since_the_last_round_less_what_a_rebase_brought() {
     repo.replace("a.rs", "input_25", "extra");
 
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary changes'");
-    let entries =
-        "vim.tbl_map(function(item) return item.lnum .. item.type .. item.text:match('%b[]') end, vim.fn.getqflist())";
-    nvim.until(entries, json!([format!("10[asked in {id}]"), "25W[unasked]"]));
-    nvim.keys(":cclose | ReviewSummary diff round<CR>").until(PANES, json!(["round/a.rs", "a.rs"]));
-    nvim.until("vim.fn.getbufline(vim.fn.winbufnr(1), 10)[1]", "let value_10 = compute_10(first);");
+    let entries = "vim.tbl_map(function(item) return item.lnum .. item.type .. item.text:match('%b[]') end, vim.fn.getqflist())";
+    nvim.until(
+        entries,
+        json!([format!("10[asked in {id}]"), "25W[unasked]"]),
+    );
+    nvim.keys(":cclose | ReviewSummary diff round<CR>")
+        .until(PANES, json!(["round/a.rs", "a.rs"]));
+    nvim.until(
+        "vim.fn.getbufline(vim.fn.winbufnr(1), 10)[1]",
+        "let value_10 = compute_10(first);",
+    );
 }
 
 /// Each row of `changes` as its file and its text.
@@ -83,14 +120,23 @@ const CHANGES: &str = "vim.tbl_map(function(item) return vim.fn.bufname(item.buf
 
 #[test]
 fn changes_has_a_row_for_what_is_no_hunk_of_code_also_after_an_accept() {
-    let repo = Sandbox::repo(&[("a.rs", &numbered(5)), ("old.bin", "\0old"), ("gone.bin", "\0gone")]);
+    let repo = Sandbox::repo(&[
+        ("a.rs", &numbered(5)),
+        ("old.bin", "\0old"),
+        ("gone.bin", "\0gone"),
+    ]);
     repo.write("kept.bin", "\0kept");
     repo.write("m.py", "x = 1\n# REVIEW: why\n");
     let id = &repo.listed("id")[0];
     repo.run("submit --verdict accept");
     repo.git("mv a.rs b.rs");
     repo.git("rm -q gone.bin");
-    for (path, content) in [("old.bin", "\0changed"), ("new.bin", "\0new"), ("empty", ""), ("m.py", "x = 1\n")] {
+    for (path, content) in [
+        ("old.bin", "\0changed"),
+        ("new.bin", "\0new"),
+        ("empty", ""),
+        ("m.py", "x = 1\n"),
+    ] {
         repo.write(path, content);
     }
     let rows = json!([
@@ -112,7 +158,11 @@ fn changes_leaves_out_a_rebase_and_keeps_pushed_work_where_the_base_does_not_adv
         origin.git("clone -q . ../clone");
         let clone = origin.at("../clone");
         clone.git(setup);
-        clone.run(if setup.contains("work") { "start --base main" } else { "start" });
+        clone.run(if setup.contains("work") {
+            "start --base main"
+        } else {
+            "start"
+        });
         clone.replace("a.rs", "input_10", "first");
         clone.commit();
         clone.run("submit --verdict revise");
@@ -133,5 +183,7 @@ fn changes_is_refused_outside_git() {
     let folder = Sandbox::folder();
     folder.write("a.rs", "one\n");
     folder.run("submit --verdict revise");
-    Neovim::start(&folder, "a.rs").keys(":ReviewSummary changes<CR>").sees("not in a git repository");
+    Neovim::start(&folder, "a.rs")
+        .keys(":ReviewSummary changes<CR>")
+        .sees("not in a git repository");
 }

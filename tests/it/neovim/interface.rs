@@ -30,29 +30,45 @@ fn every_action_has_a_function_a_plug_map_and_help() {
         project_file("doc/review-summary.txt")
     ));
     assert_eq!(missing, json!([]));
-    assert_eq!(nvim.eval("require('review-summary.sidecar.process').VERSION"), env!("CARGO_PKG_VERSION"));
+    assert_eq!(
+        nvim.eval("require('review-summary.sidecar.process').VERSION"),
+        env!("CARGO_PKG_VERSION")
+    );
 }
 
 #[test]
 fn subcommands_and_their_arguments_complete() {
     let nvim = Neovim::start(&with_spec(), "");
     for (typed, offered) in [
-        ("re", json!(["reopen", "reply", "resolve", "restore", "review", "reviewed"])),
+        (
+            "re",
+            json!([
+                "reopen", "reply", "resolve", "restore", "review", "reviewed"
+            ]),
+        ),
         ("submit re", json!(["revise", "reject"])),
         ("export json sp", json!(["spec.md"])),
         ("start m", json!(["main"])),
     ] {
-        assert_eq!(nvim.eval(&format!("vim.fn.getcompletion('ReviewSummary {typed}', 'cmdline')")), offered);
+        assert_eq!(
+            nvim.eval(&format!(
+                "vim.fn.getcompletion('ReviewSummary {typed}', 'cmdline')"
+            )),
+            offered
+        );
     }
-    nvim.keys(":ReviewSummary typo<CR>").sees("unknown subcommand \"typo\"");
-    nvim.keys(":ReviewSummary next please<CR>").sees("next does not take \"please\"");
+    nvim.keys(":ReviewSummary typo<CR>")
+        .sees("unknown subcommand \"typo\"");
+    nvim.keys(":ReviewSummary next please<CR>")
+        .sees("next does not take \"please\"");
 }
 
 #[test]
 fn default_keys_never_shadow_the_users_and_can_move_or_go() {
     let ours = "vim.fn.join(vim.fn.sort(vim.iter(vim.api.nvim_get_keymap('n')):filter(function(map)
         return (map.rhs or ''):find('<Plug>(review', 1, true) and map.desc end):map(function(map) return map.lhs end):totable()))";
-    let init = "vim.keymap.set('n', '<leader>rs', function() end) vim.keymap.set('n', '<leader>rqq', 'x')";
+    let init =
+        "vim.keymap.set('n', '<leader>rs', function() end) vim.keymap.set('n', '<leader>rqq', 'x')";
     let nvim = Neovim::start_with(&with_spec(), "-c 'nmap <leader>rdd x'", init, (140, 40));
     nvim.until(ours, r"\r0 \r1 \r2 \r3 \r4 \r5 \ra \rk \rm \rv \rx");
     nvim.keys(":checkhealth review-summary<CR>")
@@ -63,17 +79,27 @@ fn default_keys_never_shadow_the_users_and_can_move_or_go() {
     nvim.lua("require('review-summary').setup({ prefix = ',' })");
     nvim.until(ours, ",0 ,1 ,2 ,3 ,4 ,5 ,a ,d ,k ,m ,q ,s ,v ,x");
     nvim.lua("require('review-summary').setup({ keymaps = false })");
-    nvim.until(ours, "").until("vim.fn.maparg('<leader>rqq', 'n')", "x");
+    nvim.until(ours, "")
+        .until("vim.fn.maparg('<leader>rqq', 'n')", "x");
 }
 
 #[test]
 fn a_wrong_option_is_named_and_its_default_used() {
-    let nvim = Neovim::start_with(&with_spec(), "spec.md", "options.debunce, options.flash = 1, 'long'", (80, 24));
-    nvim.sees("unknown option `debunce`").sees("option `flash`").sees("◆");
+    let nvim = Neovim::start_with(
+        &with_spec(),
+        "spec.md",
+        "options.debunce, options.flash = 1, 'long'",
+        (80, 24),
+    );
+    nvim.sees("unknown option `debunce`")
+        .sees("option `flash`")
+        .sees("◆");
 }
 
 #[test]
 fn a_leader_that_is_mapped_to_nothing_is_no_clash() {
     let init = "vim.g.mapleader = ' ' vim.keymap.set({ 'n', 'v' }, '<Space>', '<Nop>')";
-    Neovim::start_with(&with_spec(), "spec.md", init, (80, 24)).keys(" rs").sees("Review Summary");
+    Neovim::start_with(&with_spec(), "spec.md", init, (80, 24))
+        .keys(" rs")
+        .sees("Review Summary");
 }

@@ -12,16 +12,32 @@ fn a_comment_goes_to_the_agent_and_back_and_opens_the_gate() {
     repo.write("net.py", RETRY);
     let nvim = Neovim::start_with(&repo, "net.py +2", "", (100, 40));
     nvim.keys("\\rabcNever ends<C-s>").sees("▌ Never ends");
-    nvim.keys(":ReviewSummary submit revise<CR>").sees("Hand the feedback").keys("nq").sees_no("Review Summary");
+    nvim.keys(":ReviewSummary submit revise<CR>")
+        .sees("Hand the feedback")
+        .keys("nq")
+        .sees_no("Review Summary");
     assert_eq!(repo.output("check").status.code(), Some(1));
 
     let mut agent = Agent::connect(&repo);
     let comment = agent.call("list_comments", json!({})).unwrap()["comments"][0].clone();
-    repo.replace(comment["path"].as_str().unwrap(), comment["quote"].as_str().unwrap(), "    while tries() < LIMIT:");
-    agent.call("reply", json!({ "id": comment["id"], "text": "Bounded now", "addressed": true })).unwrap();
+    repo.replace(
+        comment["path"].as_str().unwrap(),
+        comment["quote"].as_str().unwrap(),
+        "    while tries() < LIMIT:",
+    );
+    agent
+        .call(
+            "reply",
+            json!({ "id": comment["id"], "text": "Bounded now", "addressed": true }),
+        )
+        .unwrap();
 
-    nvim.sees("→     while tries() < LIMIT:").sees("↳ @builder: Bounded now");
-    nvim.keys("\\rk").shows("-     while True:\n2 +     while tries() < LIMIT:").keys("x").sees("✓ Never ends");
+    nvim.sees("→     while tries() < LIMIT:")
+        .sees("↳ @builder: Bounded now");
+    nvim.keys("\\rk")
+        .shows("-     while True:\n2 +     while tries() < LIMIT:")
+        .keys("x")
+        .sees("✓ Never ends");
     assert_eq!(repo.output("check").status.code(), Some(0));
 }
 
@@ -31,7 +47,8 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
     repo.write("net.py", RETRY);
     let open = || Neovim::start_with(&repo, "net.py", "", (100, 40));
     let submit = |nvim: Neovim, verdict: &str| {
-        nvim.keys(&format!(":ReviewSummary submit {verdict}<CR>")).sees("Hand the feedback");
+        nvim.keys(&format!(":ReviewSummary submit {verdict}<CR>"))
+            .sees("Hand the feedback");
         nvim.quit("n:qa<CR>");
     };
     let claim = |id: &str| repo.run(&format!("reply {id} -m done --addressed --author builder"));
@@ -43,13 +60,19 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
         .sees("▌ Logs secrets");
     submit(nvim, "revise");
     let ids = repo.listed("id");
-    repo.write("net.py", format!("import os\n\n{}", RETRY.replace("True", "tries() < LIMIT")));
+    repo.write(
+        "net.py",
+        format!("import os\n\n{}", RETRY.replace("True", "tries() < LIMIT")),
+    );
     ids.iter().for_each(|id| _ = claim(id));
     repo.commit();
 
     let nvim = open();
     nvim.keys("\\rs").shows("→ @ada  L4  Bug       Critical  (addressed, code edited)\n! @ada  L6  Security  Major     (addressed, code unchanged)");
-    nvim.sees("0 scores").keys("]]xo").sees("✓ @ada  L4").sees_no("! @ada");
+    nvim.sees("0 scores")
+        .keys("]]xo")
+        .sees("✓ @ada  L4")
+        .sees_no("! @ada");
     submit(nvim, "revise");
     repo.replace("net.py", "'sent', data", "'sent', len(data)");
     claim(&ids[1]);

@@ -10,16 +10,27 @@ fn they_get_a_sign_a_highlight_a_header_and_a_status() {
         vim.api.nvim_create_autocmd('User', { pattern = 'ReviewSummaryChanged', callback = function(event)
           table.insert(events, event.data.unresolved) end })";
     let nvim = Neovim::start_with(&with_spec(), "spec.md", init, (80, 24));
-    nvim.shows("3 review comments · <leader>rs opens the summary\n## Goals\nRetry\n◆ <!-- REVIEW(@bo")
-        .sees("✓ <!-- REVIEW(@cy");
+    nvim.shows(
+        "3 review comments · <leader>rs opens the summary\n## Goals\nRetry\n◆ <!-- REVIEW(@bo",
+    )
+    .sees("✓ <!-- REVIEW(@cy");
     nvim.until("vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'sign', details = true })[1][4].priority", 42);
     let groups = "vim.tbl_map(function(mark) return mark.opts.hl_group end, vim.inspect_pos(0, 2, 6).extmarks)";
-    nvim.until(&format!("vim.fn.sort({groups})"), json!(["ReviewSummaryMarker", "ReviewSummaryMarkerHead"]));
-    nvim.keys(":colorscheme blue<CR>").until("vim.g.colors_name", "blue");
-    nvim.until("vim.api.nvim_get_hl(0, { name = 'ReviewSummaryScore2' }).fg ~= nil", true);
+    nvim.until(
+        &format!("vim.fn.sort({groups})"),
+        json!(["ReviewSummaryMarker", "ReviewSummaryMarkerHead"]),
+    );
+    nvim.keys(":colorscheme blue<CR>")
+        .until("vim.g.colors_name", "blue");
+    nvim.until(
+        "vim.api.nvim_get_hl(0, { name = 'ReviewSummaryScore2' }).fg ~= nil",
+        true,
+    );
 
-    nvim.until("require('review-summary').status()", "2/3 unresolved").keys("3Gdd");
-    nvim.until("require('review-summary').status()", "1/2 unresolved").until("events", json!([2, 1]));
+    nvim.until("require('review-summary').status()", "2/3 unresolved")
+        .keys("3Gdd");
+    nvim.until("require('review-summary').status()", "1/2 unresolved")
+        .until("events", json!([2, 1]));
 }
 
 #[test]
@@ -28,15 +39,26 @@ fn each_change_is_one_undo_step_in_the_buffer() {
     let nvim = Neovim::start(&repo, "a.c");
     let steps = [
         ("\\rmWhy?<C-s>", "// REVIEW(@ada): Why?"),
-        (":ReviewSummary reply<CR>So.<Esc><CR>", "// REVIEW(@ada): Why?\n// REVIEW(@ada, reply): So."),
-        (":ReviewSummary edit Why not?<CR>", "// REVIEW(@ada): Why not?\n// REVIEW(@ada, reply): So."),
-        ("\\rx", "// REVIEW(@ada, resolved): Why not?\n// REVIEW(@ada, reply): So."),
+        (
+            ":ReviewSummary reply<CR>So.<Esc><CR>",
+            "// REVIEW(@ada): Why?\n// REVIEW(@ada, reply): So.",
+        ),
+        (
+            ":ReviewSummary edit Why not?<CR>",
+            "// REVIEW(@ada): Why not?\n// REVIEW(@ada, reply): So.",
+        ),
+        (
+            "\\rx",
+            "// REVIEW(@ada, resolved): Why not?\n// REVIEW(@ada, reply): So.",
+        ),
     ];
     let text = |markers: &str| format!("int a;\n{markers}\nint b;");
     for (keys, markers) in steps {
         nvim.keys(keys).holds(&text(markers));
     }
-    nvim.keys(":ReviewSummary clean<CR>").holds("int a;\nint b;").sees("removed 1 resolved marker");
+    nvim.keys(":ReviewSummary clean<CR>")
+        .holds("int a;\nint b;")
+        .sees("removed 1 resolved marker");
     for (_, markers) in steps.iter().rev() {
         nvim.keys("u").holds(&text(markers));
     }
@@ -46,8 +68,13 @@ fn each_change_is_one_undo_step_in_the_buffer() {
 #[test]
 fn an_unnamed_buffer_goes_by_its_filetype() {
     let nvim = Neovim::start(&Sandbox::folder(), "-c 'set ft=markdown'");
-    nvim.keys("itext<Esc>:ReviewSummary mark a --> b<CR>").sees("◆ <!-- REVIEW(@login): a").keys("\\rs");
-    nvim.sees("Review Summary — [No Name]").sees("@login  L2  a").keys("<CR>").is_at(":2");
+    nvim.keys("itext<Esc>:ReviewSummary mark a --> b<CR>")
+        .sees("◆ <!-- REVIEW(@login): a")
+        .keys("\\rs");
+    nvim.sees("Review Summary — [No Name]")
+        .sees("@login  L2  a")
+        .keys("<CR>")
+        .is_at(":2");
 }
 
 #[test]
@@ -67,7 +94,10 @@ fn from_the_summary_a_file_that_is_not_open_is_saved_with_no_other_change() {
     let repo = Sandbox::repo(&[("a.py", "# REVIEW: one\r\nx = 1\r\n# REVIEW: two\r\ny = 2")]);
     let nvim = Neovim::start(&repo, "-c 'ReviewSummary workspace'");
     nvim.sees("L3").keys("xx").shows("✓ L1\n✓ L3");
-    assert_eq!(repo.read("a.py"), "# REVIEW(resolved): one\r\nx = 1\r\n# REVIEW(resolved): two\r\ny = 2");
+    assert_eq!(
+        repo.read("a.py"),
+        "# REVIEW(resolved): one\r\nx = 1\r\n# REVIEW(resolved): two\r\ny = 2"
+    );
     nvim.keys("D").sees_no("L3").keys("u").sees("✓ L3");
     nvim.quit(":qa<CR>");
 }
@@ -75,17 +105,27 @@ fn from_the_summary_a_file_that_is_not_open_is_saved_with_no_other_change() {
 #[test]
 fn a_marker_that_changed_since_it_was_shown_is_refused() {
     let nvim = Neovim::start_with(&with_spec(), "a.py", "options.debounce = 60000", (80, 24));
-    nvim.sees("◆").keys(":ReviewSummary reply<CR>Noted.").sees("Noted.");
+    nvim.sees("◆")
+        .keys(":ReviewSummary reply<CR>Noted.")
+        .sees("Noted.");
     nvim.lua("vim.api.nvim_buf_set_lines(1, 0, 1, true, { 'x = 1  # REVIEW(@bo): other' })");
-    nvim.keys("<C-s>").sees("changed or gone since it was shown").holds("Noted.");
+    nvim.keys("<C-s>")
+        .sees("changed or gone since it was shown")
+        .holds("Noted.");
 }
 
 #[test]
 fn keys_typed_ahead_find_the_work_done() {
     let repo = Sandbox::repo(&[("a.py", "a = 1\n# REVIEW: one\nb = 2\n# REVIEW: two\n")]);
-    let nvim = Neovim::start_with(&repo, "a.py", "vim.keymap.set('n', ']r', '<Plug>(review-summary-next)')", (80, 24));
+    let nvim = Neovim::start_with(
+        &repo,
+        "a.py",
+        "vim.keymap.set('n', ']r', '<Plug>(review-summary-next)')",
+        (80, 24),
+    );
     nvim.sees("◆").keys("2]r").is_at("a.py:4").keys("magg");
-    nvim.keys("]r\\rx]r\\rx").holds("a = 1\n# REVIEW(resolved): one\nb = 2\n# REVIEW(resolved): two");
+    nvim.keys("]r\\rx]r\\rx")
+        .holds("a = 1\n# REVIEW(resolved): one\nb = 2\n# REVIEW(resolved): two");
     nvim.until("vim.fn.line(\"'a\")", 4);
     nvim.quit(":ReviewSummary delete<CR>:wq<CR>");
     assert_eq!(repo.read("a.py"), "a = 1\n# REVIEW(resolved): one\nb = 2\n");
@@ -96,9 +136,25 @@ fn a_script_that_quits_at_once_gets_its_work_done() {
     let repo = Sandbox::repo(&[("a.py", "a = 1\n")]);
     let setup = format!("set rtp^={PROJECT} | let g:review_summary = #{{ binary: '{BINARY}' }}");
     for (command, quit) in [("mark note", "wq"), ("export json ../out.json", "qa")] {
-        let args =
-            ["--clean", "--headless", "--cmd", &setup, "a.py", "-c", &format!("ReviewSummary {command}"), "-c", quit];
-        assert!(repo.program("nvim").args(args).output().unwrap().status.success());
+        let args = [
+            "--clean",
+            "--headless",
+            "--cmd",
+            &setup,
+            "a.py",
+            "-c",
+            &format!("ReviewSummary {command}"),
+            "-c",
+            quit,
+        ];
+        assert!(
+            repo.program("nvim")
+                .args(args)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
     }
     assert!(repo.read("../out.json").contains("\"text\": \"note\""));
 }
@@ -107,8 +163,14 @@ fn a_script_that_quits_at_once_gets_its_work_done() {
 fn a_latin_1_marker_can_be_resolved_from_the_workspace() {
     let repo = Sandbox::repo(&[]);
     repo.write("a.py", b"# REVIEW: caf\xe9\n");
-    Neovim::start(&repo, "-c 'ReviewSummary workspace'").sees("L1").keys("x").sees("✓ L1");
-    assert_eq!(std::fs::read(repo.root.join("a.py")).unwrap(), b"# REVIEW(resolved): caf\xe9\n");
+    Neovim::start(&repo, "-c 'ReviewSummary workspace'")
+        .sees("L1")
+        .keys("x")
+        .sees("✓ L1");
+    assert_eq!(
+        std::fs::read(repo.root.join("a.py")).unwrap(),
+        b"# REVIEW(resolved): caf\xe9\n"
+    );
 }
 
 #[test]
@@ -116,7 +178,15 @@ fn a_file_that_another_neovim_is_editing_is_not_saved_behind_its_back() {
     let repo = Sandbox::repo(&[("a.py", "# REVIEW: one\n")]);
     let other = Neovim::start_with(&repo, "a.py", "vim.o.swapfile = true", (80, 24));
     other.keys("omine<Esc>:preserve<CR>").sees("preserved");
-    let nvim = Neovim::start_with(&repo, "-c 'ReviewSummary workspace'", "vim.o.swapfile = true", (80, 24));
-    nvim.sees("L1").keys("x").sees("it has a swap file").until("vim.fn.bufloaded('a.py')", 0);
+    let nvim = Neovim::start_with(
+        &repo,
+        "-c 'ReviewSummary workspace'",
+        "vim.o.swapfile = true",
+        (80, 24),
+    );
+    nvim.sees("L1")
+        .keys("x")
+        .sees("it has a swap file")
+        .until("vim.fn.bufloaded('a.py')", 0);
     assert_eq!(repo.read("a.py"), "# REVIEW: one\n");
 }

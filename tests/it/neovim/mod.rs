@@ -34,14 +34,20 @@ const FLASH: &str = "vim.tbl_map(function(mark) return mark[2] + 1 end,
 const LONG_FLASH: &str = "options.flash = 60000";
 
 fn with_spec() -> Sandbox {
-    Sandbox::repo(&[("spec.md", SPEC), ("plain.md", "Nothing.\n"), ("a.py", "x = 1  # REVIEW(@bo, minor): magic\n")])
+    Sandbox::repo(&[
+        ("spec.md", SPEC),
+        ("plain.md", "Nothing.\n"),
+        ("a.py", "x = 1  # REVIEW(@bo, minor): magic\n"),
+    ])
 }
 
 /// `a.rs` has a line changed, one deleted and some added; `b.rs` is new.
 fn with_changes() -> Sandbox {
     let repo = Sandbox::repo(&[(
         "a.rs",
-        &numbered(6).replace("input_2", "old").replace("let value_4", "gone();\nlet value_4"),
+        &numbered(6)
+            .replace("input_2", "old")
+            .replace("let value_4", "gone();\nlet value_4"),
     )]);
     repo.write("a.rs", numbered(9));
     repo.write("b.rs", "fn b() {}\n");

@@ -18,8 +18,12 @@ fn kill(nvim: &Neovim) -> u64 {
 fn nothing_is_loaded_or_started_until_it_is_needed() {
     let repo = with_spec();
     let nvim = Neovim::start(&repo, "");
-    nvim.until("vim.iter(package.loaded):any(function(name) return name:find('^review') end)", false);
-    nvim.keys(":e plain.md<CR>").until("package.loaded['review-summary.live.need'] ~= nil", true);
+    nvim.until(
+        "vim.iter(package.loaded):any(function(name) return name:find('^review') end)",
+        false,
+    );
+    nvim.keys(":e plain.md<CR>")
+        .until("package.loaded['review-summary.live.need'] ~= nil", true);
     assert_eq!(nvim.sidecar(), None);
     repo.run("annotate plain.md:1 -m 'from outside'");
     nvim.sees("▌ from outside");
@@ -32,21 +36,35 @@ fn a_missing_or_stale_one_gives_one_message_with_the_remedy() {
     let answer = rmp_serde::to_vec(&(
         2,
         "nvim_exec_lua",
-        ("require('review-summary.sidecar.calls').finish(1, '0.0.1')", [(); 0]),
+        (
+            "require('review-summary.sidecar.calls').finish(1, '0.0.1')",
+            [(); 0],
+        ),
     ));
     repo.write("../answer", answer.unwrap());
-    repo.write("../stale", format!("#!/bin/sh\ncat {}/answer; cat >/dev/null", repo.home.display()));
+    repo.write(
+        "../stale",
+        format!(
+            "#!/bin/sh\ncat {}/answer; cat >/dev/null",
+            repo.home.display()
+        ),
+    );
     std::fs::set_permissions(repo.home.join("stale"), PermissionsExt::from_mode(0o755)).unwrap();
-    for (binary, fault) in
-        [("~/missing", "cannot be run"), ("~/stale", "is version 0.0.1"), ("false", "did not answer")]
-    {
+    for (binary, fault) in [
+        ("~/missing", "cannot be run"),
+        ("~/stale", "is version 0.0.1"),
+        ("false", "did not answer"),
+    ] {
         let nvim = Neovim::start_with(
             &repo,
             "spec.md",
             &format!("options.binary, options.debounce = '{binary}', 0"),
             (120, 24),
         );
-        nvim.sees(fault).sees(":ReviewSummary build").keys("x:silent w<CR>:silent e a.py<CR>").is_at("a.py:1");
+        nvim.sees(fault)
+            .sees(":ReviewSummary build")
+            .keys("x:silent w<CR>:silent e a.py<CR>")
+            .is_at("a.py:1");
         nvim.until(&format!("#{MESSAGES}"), 1);
     }
 }
@@ -56,11 +74,17 @@ fn after_a_crash_it_restarts_and_gets_the_unsaved_text_again() {
     let nvim = Neovim::start(&with_spec(), "plain.md");
     nvim.keys("o<!-- REVIEW: unsaved --><Esc>").sees("◆");
     let first = kill(&nvim);
-    eventually(|| nvim.sidecar().filter(|&pid| pid != first).ok_or("no restart".into()));
-    nvim.keys("\\rs")
-        .sees("L2  unsaved")
-        .until(MESSAGES, json!(["review-summary: the sidecar stopped and is restarting; see :ReviewSummary log"]));
-    nvim.keys("q:ReviewSummary log<CR>").sees("started as process");
+    eventually(|| {
+        nvim.sidecar()
+            .filter(|&pid| pid != first)
+            .ok_or("no restart".into())
+    });
+    nvim.keys("\\rs").sees("L2  unsaved").until(
+        MESSAGES,
+        json!(["review-summary: the sidecar stopped and is restarting; see :ReviewSummary log"]),
+    );
+    nvim.keys("q:ReviewSummary log<CR>")
+        .sees("started as process");
 }
 
 #[test]
@@ -69,20 +93,29 @@ fn killing_it_while_an_annotation_is_typed_or_saved_loses_nothing() {
     let nvim = Neovim::start(&repo, "a.py");
     nvim.sees("◆").keys("\\ra<CR><CR>typed").sees("typed");
     let first = kill(&nvim);
-    let second = eventually(|| nvim.sidecar().filter(|&pid| pid != first).ok_or("no restart".into()));
+    let second = eventually(|| {
+        nvim.sidecar()
+            .filter(|&pid| pid != first)
+            .ok_or("no restart".into())
+    });
     nvim.lua("require('review-summary.task').run(function() ready = require('review-summary.sidecar.process').channel() end)");
     nvim.until("ready ~= nil", true);
     nvim.lua(&format!("vim.uv.kill({second}, 'sigstop')"));
     nvim.keys("<C-s>").until("vim.fn.mode()", "n");
     kill(&nvim);
-    nvim.sees(":ReviewSummary log (your text").holds("typed").keys("<C-s>");
+    nvim.sees(":ReviewSummary log (your text")
+        .holds("typed")
+        .keys("<C-s>");
     becomes(&repo, "text", &["magic", "typed"]);
 }
 
 #[test]
 fn killing_it_during_a_scan_only_delays_the_answer() {
     let nvim = Neovim::start(&with_spec(), "a.py");
-    nvim.sees("◆").lua(&format!("vim.uv.kill({}, 'sigstop')", nvim.sidecar().unwrap()));
+    nvim.sees("◆").lua(&format!(
+        "vim.uv.kill({}, 'sigstop')",
+        nvim.sidecar().unwrap()
+    ));
     nvim.keys(":ReviewSummary workspace<CR>").sees("Reading…");
     kill(&nvim);
     nvim.sees("▾ spec.md");
@@ -92,11 +125,21 @@ fn killing_it_during_a_scan_only_delays_the_answer() {
 fn it_does_not_outlive_a_neovim_that_is_killed() {
     let repo = with_spec();
     let nvim = Neovim::start(&repo, "spec.md");
-    let (sidecar, editor) = (nvim.sees("◆").sidecar().unwrap(), nvim.eval("vim.uv.os_getpid()"));
-    repo.program("sh").args(["-c", &format!("kill -9 {editor}")]).status().unwrap();
+    let (sidecar, editor) = (
+        nvim.sees("◆").sidecar().unwrap(),
+        nvim.eval("vim.uv.os_getpid()"),
+    );
+    repo.program("sh")
+        .args(["-c", &format!("kill -9 {editor}")])
+        .status()
+        .unwrap();
     eventually(|| {
         let state = std::fs::read_to_string(format!("/proc/{sidecar}/stat")).unwrap_or_default();
-        if state.is_empty() || state.contains(") Z ") { Ok(()) } else { Err(state) }
+        if state.is_empty() || state.contains(") Z ") {
+            Ok(())
+        } else {
+            Err(state)
+        }
     });
 }
 
@@ -130,7 +173,8 @@ fn its_copy_of_a_buffer_equals_the_buffer_after_any_edits_and_undos() {
           end
         end)"#,
     );
-    (1..=6).for_each(|tenth| _ = nvim.until(&format!("outcome or (rounds or 0) >= {tenth}0"), true));
+    (1..=6)
+        .for_each(|tenth| _ = nvim.until(&format!("outcome or (rounds or 0) >= {tenth}0"), true));
 }
 
 #[test]
@@ -151,9 +195,22 @@ fn a_build_shows_its_progress_and_its_failure() {
         "../bin/cargo",
         "#!/bin/sh\necho \"   Compiling $2\" >&2; [ ! -e ~/broken ] || { echo 'error: no linker' >&2; exit 1; }",
     );
-    std::fs::set_permissions(repo.home.join("bin/cargo"), PermissionsExt::from_mode(0o755)).unwrap();
-    let nvim = Neovim::start_with(&repo, "spec.md", "vim.env.PATH = vim.env.HOME .. '/bin:' .. vim.env.PATH", (80, 24));
-    nvim.sees("◆").keys(":ReviewSummary build<CR>").sees("the sidecar is built").keys("\\rs").sees("▾ Goals");
+    std::fs::set_permissions(
+        repo.home.join("bin/cargo"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    let nvim = Neovim::start_with(
+        &repo,
+        "spec.md",
+        "vim.env.PATH = vim.env.HOME .. '/bin:' .. vim.env.PATH",
+        (80, 24),
+    );
+    nvim.sees("◆")
+        .keys(":ReviewSummary build<CR>")
+        .sees("the sidecar is built")
+        .keys("\\rs")
+        .sees("▾ Goals");
 
     // As lazy.nvim runs it: in a coroutine that is resumed on each tick, and whose yields are its progress.
     nvim.lua(&format!(
@@ -166,8 +223,10 @@ fn a_build_shows_its_progress_and_its_failure() {
          step()",
         project_file("build.lua")
     ));
-    nvim.until("built", true).until("shown", "Compiling --release");
+    nvim.until("built", true)
+        .until("shown", "Compiling --release");
 
     repo.write("../broken", "");
-    nvim.keys("q:ReviewSummary build<CR>").sees("error: no linker");
+    nvim.keys("q:ReviewSummary build<CR>")
+        .sees("error: no linker");
 }

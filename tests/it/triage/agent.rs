@@ -6,30 +6,53 @@ use super::*;
 
 /// Has the agent start a child and hang. [`started`] then gives the child's id.
 pub fn hang(project: &Project) {
-    project.script.write("queue/1.sh", r#"sleep 300 & echo $! > "$1/child"; wait"#);
+    project
+        .script
+        .write("queue/1.sh", r#"sleep 300 & echo $! > "$1/child"; wait"#);
 }
 
 pub fn started(project: &Project) -> String {
-    let child = || fs::read_to_string(project.script.root.join("queue/child")).ok().filter(|id| id.ends_with('\n'));
+    let child = || {
+        fs::read_to_string(project.script.root.join("queue/child"))
+            .ok()
+            .filter(|id| id.ends_with('\n'))
+    };
     eventually(|| child().ok_or("the agent did not start".into()))
 }
 
 pub fn ends(project: &Project, id: &str) {
     eventually(|| {
-        let state = project.program("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap().stdout;
-        matches!(state.trim_ascii().first(), None | Some(b'Z')).then_some(()).ok_or("the agent's child lives on".into())
+        let state = project
+            .program("ps")
+            .args(["-o", "stat=", "-p", id.trim()])
+            .output()
+            .unwrap()
+            .stdout;
+        matches!(state.trim_ascii().first(), None | Some(b'Z'))
+            .then_some(())
+            .ok_or("the agent's child lives on".into())
     });
 }
 
 fn install(project: &Project, name: &str, script: &str) {
     project.script.write(name, format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(project.script.root.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::set_permissions(
+        project.script.root.join(name),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
 }
 
 #[test]
 fn a_mended_answer_is_taken() {
     let project = Project::scanned();
-    project.with_agent(&[options(modify("app/billing.py")), options(modify("app/export.py"))], "propose");
+    project.with_agent(
+        &[
+            options(modify("app/billing.py")),
+            options(modify("app/export.py")),
+        ],
+        "propose",
+    );
     assert_eq!(project.show()["step"], "proposals");
     assert!(project.prompts()[1].starts_with(&project.prompts()[0]));
 }
@@ -42,30 +65,59 @@ fn the_command_runs_without_a_shell_in_an_empty_folder() {
         "tell",
         r#"echo "$(ls -A | wc -l | tr -d ' ') files, in git: $(git rev-parse 2>/dev/null && echo yes), $*" >&2; exit 3"#,
     );
-    let output =
-        project.command("triage propose").env("REVIEW_SUMMARY_AGENT", "../agent/tell $HOME '*' ; `id`").output();
-    let expected = "error: theme 1: the agent failed (exit status: 3): 0 files, in git: , $HOME * ; `id`\n";
+    let output = project
+        .command("triage propose")
+        .env("REVIEW_SUMMARY_AGENT", "../agent/tell $HOME '*' ; `id`")
+        .output();
+    let expected =
+        "error: theme 1: the agent failed (exit status: 3): 0 files, in git: , $HOME * ; `id`\n";
     assert_eq!(String::from_utf8_lossy(&output.unwrap().stderr), expected);
     project.refuses("--agent ./missing triage propose", "cannot start the agent");
-    project.refuses(r#"--agent "tell 'open" triage propose"#, "cannot read the agent's command");
+    project.refuses(
+        r#"--agent "tell 'open" triage propose"#,
+        "cannot read the agent's command",
+    );
 }
 
 #[test]
 fn the_presets_turn_off_writing() {
     let project = Project::scanned();
     for (name, expected) in [
-        ("claude", "[--print][--tools][][--strict-mcp-config][--no-session-persistence]"),
-        ("codex", "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral][-]"),
+        (
+            "claude",
+            "[--print][--tools][][--strict-mcp-config][--no-session-persistence]",
+        ),
+        (
+            "codex",
+            "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral][-]",
+        ),
         (
             "opencode",
             r#"[run][--agent][review-summary]{"agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#,
         ),
     ] {
         // A stand-in comes first on the path, so that no real agent is ever started.
-        install(&project, name, r#"printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT"; exit 1"#);
-        let path = format!("{}:{}", project.script.root.display(), std::env::var("PATH").unwrap());
-        let output = project.command(&format!("--agent {name} triage propose")).env("PATH", path).output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stderr).trim_end().ends_with(expected), "{output:?}");
+        install(
+            &project,
+            name,
+            r#"printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT"; exit 1"#,
+        );
+        let path = format!(
+            "{}:{}",
+            project.script.root.display(),
+            std::env::var("PATH").unwrap()
+        );
+        let output = project
+            .command(&format!("--agent {name} triage propose"))
+            .env("PATH", path)
+            .output()
+            .unwrap();
+        assert!(
+            String::from_utf8_lossy(&output.stderr)
+                .trim_end()
+                .ends_with(expected),
+            "{output:?}"
+        );
     }
 }
 
@@ -101,9 +153,10 @@ fn an_answer_to_a_triage_that_has_moved_on_is_not_saved() {
     let project = Project::scanned();
     let args = project.args(&[options(modify("app/export.py"))], "propose");
     let root = project.root.display();
-    project
-        .script
-        .write("queue/1.sh", format!("'{BINARY}' -C '{root}' triage files 1 --drop app/export.py > /dev/null"));
+    project.script.write(
+        "queue/1.sh",
+        format!("'{BINARY}' -C '{root}' triage files 1 --drop app/export.py > /dev/null"),
+    );
     project.refuses(&args, "changed from elsewhere");
     assert_eq!(project.themes("files options")[0], "[] []");
 }

@@ -31,9 +31,18 @@ fn applying_writes_the_edits_lists_the_items_and_opens_a_review() {
 #[test]
 fn untested_code_is_touched_only_once_confirmed_or_tested() {
     let project = Project::chosen(modify("app/export.py"));
-    project.refuses(&project.args(&[fix()], "apply"), "no test coverage: app/export.py. Write a test first");
-    assert_eq!((project.prompts().len(), changed(&project).as_str()), (0, ""));
-    project.write("tests/test_export.py", "from app.export import export_pdf\n");
+    project.refuses(
+        &project.args(&[fix()], "apply"),
+        "no test coverage: app/export.py. Write a test first",
+    );
+    assert_eq!(
+        (project.prompts().len(), changed(&project).as_str()),
+        (0, "")
+    );
+    project.write(
+        "tests/test_export.py",
+        "from app.export import export_pdf\n",
+    );
     project.with_agent(&[fix()], "apply");
 }
 
@@ -44,10 +53,17 @@ fn edits_that_break_a_rule_are_rejected_whole() {
     );
     let besides = |edit: Value| json!({ "edits": [fix()["edits"][0], edit] });
     let write = |path: &str| besides(json!({ "path": path, "content": "x" }));
-    let find = |text: &str| besides(json!({ "path": "app/export.py", "find": text, "replace": "" }));
+    let find =
+        |text: &str| besides(json!({ "path": "app/export.py", "find": text, "replace": "" }));
     for (answer, reason) in [
-        (write("app/billing.py"), "app/billing.py is not a file of the chosen option"),
-        (write("app/new.py"), "app/new.py is not a file of the chosen option"),
+        (
+            write("app/billing.py"),
+            "app/billing.py is not a file of the chosen option",
+        ),
+        (
+            write("app/new.py"),
+            "app/new.py is not a file of the chosen option",
+        ),
         (write("../escape.py"), "outside the workspace"),
         (write(".git/config"), "inside .git"),
         (write("app/text.py"), "is deleted or moved"),
@@ -63,8 +79,15 @@ fn edits_that_break_a_rule_are_rejected_whole() {
 #[test]
 fn every_kind_of_change_is_made_and_files_keep_their_form() {
     let project = Project::scanned();
-    project.write("app/export.py", format!("\u{feff}{}", EXPORT.replace('\n', "\r\n")));
-    fs::set_permissions(project.root.join("app/export.py"), fs::Permissions::from_mode(0o755)).unwrap();
+    project.write(
+        "app/export.py",
+        format!("\u{feff}{}", EXPORT.replace('\n', "\r\n")),
+    );
+    fs::set_permissions(
+        project.root.join("app/export.py"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
     project.run("triage files 1 --add app/billing.py");
     let changes = json!([
         { "path": "app/export.py", "kind": "move", "to": "pdf/-x|%.py" }, { "path": "app/billing.py", "kind": "delete" },
@@ -85,7 +108,17 @@ fn every_kind_of_change_is_made_and_files_keep_their_form() {
         project.read("pdf/-x|%.py"),
         "\u{feff}from text import wrap\r\n\r\ndef export_pdf(note):\r\n    x = 1\r\n    return x\r\n"
     );
-    assert_eq!(project.root.join("pdf/-x|%.py").metadata().unwrap().permissions().mode() & 0o777, 0o755);
+    assert_eq!(
+        project
+            .root
+            .join("pdf/-x|%.py")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o755
+    );
 }
 
 #[test]
@@ -96,7 +129,10 @@ fn a_file_that_changed_since_it_was_read_is_not_written_until_read_again() {
     project.with_agent(&[options(modify("app/export.py"))], "propose");
     project.run("triage choose 1:A");
     project.with_agent(&[fix()], APPLY);
-    assert_eq!(project.read("app/export.py"), EXPORT.replace("TODO", "FIXME").replace("[:1]", ""));
+    assert_eq!(
+        project.read("app/export.py"),
+        EXPORT.replace("TODO", "FIXME").replace("[:1]", "")
+    );
 }
 
 #[test]
@@ -104,12 +140,27 @@ fn a_change_while_the_agent_works_stops_the_whole_theme() {
     let project = Project::chosen(
         json!([{ "path": "app/export.py", "kind": "modify" }, { "path": "lib/new.py", "kind": "add" }]),
     );
-    let args =
-        project.args(&[json!({ "edits": [fix()["edits"][0], { "path": "lib/new.py", "content": "x" }] })], APPLY);
+    let args = project.args(
+        &[json!({ "edits": [fix()["edits"][0], { "path": "lib/new.py", "content": "x" }] })],
+        APPLY,
+    );
     let outside = project.at("../outside");
-    project.script.write("queue/1.sh", format!("ln -s '{}' '{}/lib'", outside.root.display(), project.root.display()));
+    project.script.write(
+        "queue/1.sh",
+        format!(
+            "ln -s '{}' '{}/lib'",
+            outside.root.display(),
+            project.root.display()
+        ),
+    );
     project.refuses(&args, "theme 1 was not applied: lib is a symbolic link");
-    assert_eq!((changed(&project).as_str(), outside.root.read_dir().unwrap().count()), ("?? lib", 0));
+    assert_eq!(
+        (
+            changed(&project).as_str(),
+            outside.root.read_dir().unwrap().count()
+        ),
+        ("?? lib", 0)
+    );
     assert_eq!(project.show()["step"], "chosen");
 }
 
@@ -117,7 +168,10 @@ fn a_change_while_the_agent_works_stops_the_whole_theme() {
 fn an_edit_by_the_user_while_the_agent_works_is_kept() {
     let project = Project::chosen(modify("app/export.py"));
     let args = project.args(&[fix()], APPLY);
-    project.script.write("queue/1.sh", format!("echo mine > '{}/app/export.py'", project.root.display()));
+    project.script.write(
+        "queue/1.sh",
+        format!("echo mine > '{}/app/export.py'", project.root.display()),
+    );
     project.refuses(&args, "app/export.py changed while the agent was working");
     assert_eq!(project.read("app/export.py"), "mine\n");
 }
@@ -125,17 +179,31 @@ fn an_edit_by_the_user_while_the_agent_works_is_kept() {
 #[test]
 fn a_write_that_fails_undoes_those_before_it() {
     let add = |path: &str| json!({ "path": path, "kind": "add" });
-    let project = Project::chosen(json!([modify("app/export.py")[0], add("lib"), add("lib/new.py")]));
+    let project = Project::chosen(json!([
+        modify("app/export.py")[0],
+        add("lib"),
+        add("lib/new.py")
+    ]));
     let write = |path: &str| json!({ "path": path, "content": "x" });
     let edits = json!({ "edits": [fix()["edits"][0], write("lib"), write("lib/new.py")] });
-    project.refuses(&project.args(&[edits], APPLY), "theme 1 was not applied: cannot reach lib/new.py");
-    assert_eq!((changed(&project).as_str(), &project.show()["step"]), ("", &json!("chosen")));
+    project.refuses(
+        &project.args(&[edits], APPLY),
+        "theme 1 was not applied: cannot reach lib/new.py",
+    );
+    assert_eq!(
+        (changed(&project).as_str(), &project.show()["step"]),
+        ("", &json!("chosen"))
+    );
 }
 
 #[test]
 fn a_read_only_file_is_not_written() {
     let project = Project::chosen(modify("app/export.py"));
-    fs::set_permissions(project.root.join("app/export.py"), fs::Permissions::from_mode(0o444)).unwrap();
+    fs::set_permissions(
+        project.root.join("app/export.py"),
+        fs::Permissions::from_mode(0o444),
+    )
+    .unwrap();
     project.refuses(&project.args(&[fix()], APPLY), "app/export.py is read-only");
 }
 
@@ -152,12 +220,25 @@ fn themes_are_applied_one_at_a_time_even_to_the_same_file() {
     let project = Project::grouped();
     project.run("triage approve");
     project.run("triage files 2 --add app/export.py");
-    project.with_agent(&[options(modify("app/export.py")), options(modify("app/export.py"))], "propose");
+    project.with_agent(
+        &[
+            options(modify("app/export.py")),
+            options(modify("app/export.py")),
+        ],
+        "propose",
+    );
     project.run("triage choose 2:A 1:B");
     project.with_agent(&[fix()], APPLY);
     assert_eq!(project.themes("id applied")[..2], ["1 true", "2 false"]);
     project.refuses("triage choose 1:A", "theme 1 has been applied");
-    project.with_agent(&[with(fix(), "/edits/0/find", json!("    # TODO: page breaks\n"))], APPLY);
+    project.with_agent(
+        &[with(
+            fix(),
+            "/edits/0/find",
+            json!("    # TODO: page breaks\n"),
+        )],
+        APPLY,
+    );
     assert_eq!(
         project.read("app/export.py"),
         "from text import wrap\n\ndef export_pdf(note):\n    return pages(note)\n"
@@ -175,7 +256,10 @@ fn a_theme_that_holds_up_another_says_how_to_get_past_it_and_keeps_its_options()
 
     project.run("triage choose 1:none");
     project.with_agent(&[fix_search()], "apply");
-    assert_eq!(project.themes("id chosen applied")[..2], ["1 null false", "2 A true"]);
+    assert_eq!(
+        project.themes("id chosen applied")[..2],
+        ["1 null false", "2 A true"]
+    );
     project.run("triage choose 1:B");
 }
 
@@ -187,13 +271,31 @@ fn a_theme_killed_between_two_files_is_undone_by_the_next_command_even_one_that_
 
 fn check_recovery(command: &str) {
     let paths: Vec<_> = (0..1000).map(|number| format!("new/{number}.py")).collect();
-    let adds = paths.iter().map(|path| json!({ "path": path, "kind": "add" }));
-    let project = Project::chosen(modify("app/export.py").as_array().unwrap().iter().cloned().chain(adds).collect());
-    let edits = paths.iter().map(|path| json!({ "path": path, "content": "x" })).chain([fix()["edits"][0].clone()]);
-    let mut applying =
-        project.command(&project.args(&[json!({ "edits": edits.collect::<Value>() })], APPLY)).spawn().unwrap();
+    let adds = paths
+        .iter()
+        .map(|path| json!({ "path": path, "kind": "add" }));
+    let project = Project::chosen(
+        modify("app/export.py")
+            .as_array()
+            .unwrap()
+            .iter()
+            .cloned()
+            .chain(adds)
+            .collect(),
+    );
+    let edits = paths
+        .iter()
+        .map(|path| json!({ "path": path, "content": "x" }))
+        .chain([fix()["edits"][0].clone()]);
+    let mut applying = project
+        .command(&project.args(&[json!({ "edits": edits.collect::<Value>() })], APPLY))
+        .spawn()
+        .unwrap();
     while !project.root.join(&paths[1]).exists() {
-        assert!(applying.try_wait().unwrap().is_none(), "it ended without writing");
+        assert!(
+            applying.try_wait().unwrap().is_none(),
+            "it ended without writing"
+        );
     }
     applying.kill().unwrap();
     applying.wait().unwrap();
@@ -201,7 +303,11 @@ fn check_recovery(command: &str) {
     project.run(command);
     let left = changed(&project).lines().count();
     // On a fast disk the kill may come too late, and then the theme must be whole.
-    let expected = if project.show()["step"] == "done" { paths.len() + 1 } else { 0 };
+    let expected = if project.show()["step"] == "done" {
+        paths.len() + 1
+    } else {
+        0
+    };
     assert_eq!(left, expected, "{command}");
 }
 
@@ -214,14 +320,23 @@ fn with_no_agent_the_user_carries_prompts_and_answers_under_the_same_checks() {
     };
     project.refuses("triage propose", "REVIEW_SUMMARY_AGENT");
     assert!(project.run("triage prompt").starts_with("# Task: options"));
-    project.refuses(&answer(options(modify("app/billing.py")), ""), "app/billing.py was not read");
+    project.refuses(
+        &answer(options(modify("app/billing.py")), ""),
+        "app/billing.py was not read",
+    );
     project.run(&answer(options(modify("app/export.py")), ""));
     project.run("triage choose 1:A");
 
     project.refuses("triage apply", "triage prompt");
     assert!(project.run("triage prompt").contains(EXPORT));
     project.refuses(&answer(fix(), ""), "no test coverage");
-    project.refuses(&answer(with(fix(), "/edits/0/path", json!("app/text.py")), "--allow-untested"), "not a file of");
+    project.refuses(
+        &answer(
+            with(fix(), "/edits/0/path", json!("app/text.py")),
+            "--allow-untested",
+        ),
+        "not a file of",
+    );
     project.run(&answer(fix(), "--allow-untested"));
     assert_eq!(changed(&project), " M app/export.py");
 }

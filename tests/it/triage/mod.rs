@@ -24,16 +24,24 @@ c-3077,Searching is slow with many notes
 c-4100,Please add a dark theme
 ";
 
-const EXPORT: &str =
-    "from text import wrap\n\ndef export_pdf(note):\n    # TODO: page breaks\n    return pages(note)[:1]\n";
+const EXPORT: &str = "from text import wrap\n\ndef export_pdf(note):\n    # TODO: page breaks\n    return pages(note)[:1]\n";
 
 const FILES: &[(&str, &str)] = &[
     ("feedback.csv", FEEDBACK),
     ("app/export.py", EXPORT),
-    ("app/search.py", "from text import wrap\n\ndef search_notes(query):\n    return scan_all(query)\n"),
-    ("app/text.py", "def wrap(line):\n    return line  # fits a page\n"),
+    (
+        "app/search.py",
+        "from text import wrap\n\ndef search_notes(query):\n    return scan_all(query)\n",
+    ),
+    (
+        "app/text.py",
+        "def wrap(line):\n    return line  # fits a page\n",
+    ),
     ("app/billing.py", "def charge():\n    pass\n"),
-    ("tests/test_search.py", "from app.search import search_notes\n"),
+    (
+        "tests/test_search.py",
+        "from app.search import search_notes\n",
+    ),
 ];
 
 /// Records each prompt and prints the next answer.
@@ -84,7 +92,13 @@ impl Project {
     fn both_chosen() -> Project {
         let project = Project::grouped();
         project.run("triage approve");
-        project.with_agent(&[options(modify("app/export.py")), options(modify("app/search.py"))], "propose");
+        project.with_agent(
+            &[
+                options(modify("app/export.py")),
+                options(modify("app/search.py")),
+            ],
+            "propose",
+        );
         project.run("triage choose 1:A 2:A");
         project
     }
@@ -95,15 +109,24 @@ impl Project {
         _ = fs::remove_dir_all(&queue);
         fs::create_dir(&queue).unwrap();
         for (answer, number) in answers.iter().zip(1..) {
-            let text = answer.as_str().map_or_else(|| answer.to_string(), String::from);
+            let text = answer
+                .as_str()
+                .map_or_else(|| answer.to_string(), String::from);
             self.script.write(&format!("queue/{number}.answer"), text);
         }
-        shell_words::join(["sh", self.script.root.join("agent.sh").to_str().unwrap(), queue.to_str().unwrap()])
+        shell_words::join([
+            "sh",
+            self.script.root.join("agent.sh").to_str().unwrap(),
+            queue.to_str().unwrap(),
+        ])
     }
 
     /// The arguments for `triage COMMAND` with those answers queued.
     fn args(&self, answers: &[Value], command: &str) -> String {
-        format!("--agent {} triage {command}", shell_words::quote(&self.agent(answers)))
+        format!(
+            "--agent {} triage {command}",
+            shell_words::quote(&self.agent(answers))
+        )
     }
 
     fn with_agent(&self, answers: &[Value], command: &str) -> String {
@@ -112,7 +135,9 @@ impl Project {
 
     fn prompts(&self) -> Vec<String> {
         (1..)
-            .map_while(|number| fs::read_to_string(self.script.root.join(format!("queue/{number}.prompt"))).ok())
+            .map_while(|number| {
+                fs::read_to_string(self.script.root.join(format!("queue/{number}.prompt"))).ok()
+            })
             .collect()
     }
 
@@ -120,12 +145,22 @@ impl Project {
     #[track_caller]
     fn rejects(&self, command: &str, answer: Value, reason: &str) {
         let state = || {
-            (self.output("triage show --format json").stdout, self.git("status --porcelain -uall"), self.git("diff"))
+            (
+                self.output("triage show --format json").stdout,
+                self.git("status --porcelain -uall"),
+                self.git("diff"),
+            )
         };
         let before = state();
         self.refuses(&self.args(&[answer.clone(), answer], command), reason);
         let prompts = self.prompts();
-        assert_eq!(prompts.iter().map(|prompt| prompt.contains(reason)).collect::<Vec<_>>(), [false, true]);
+        assert_eq!(
+            prompts
+                .iter()
+                .map(|prompt| prompt.contains(reason))
+                .collect::<Vec<_>>(),
+            [false, true]
+        );
         assert!(state() == before, "a rejected answer changed something");
     }
 

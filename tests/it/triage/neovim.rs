@@ -5,13 +5,21 @@ use super::*;
 impl Project {
     /// With the scripted agent set, and these answers queued.
     fn neovim(&self, answers: &[Value], args: &str) -> Neovim {
-        Neovim::start_with(self, args, &format!("options.agent = {:?}", self.agent(answers)), (80, 24))
+        Neovim::start_with(
+            self,
+            args,
+            &format!("options.agent = {:?}", self.agent(answers)),
+            (80, 24),
+        )
     }
 }
 
 fn two_themes() -> Value {
     let theme = |title: &str, category: &str, items: &[usize]| {
-        let complaints: Vec<_> = items.iter().map(|item| json!({ "item": item, "severity": "Important" })).collect();
+        let complaints: Vec<_> = items
+            .iter()
+            .map(|item| json!({ "item": item, "severity": "Important" }))
+            .collect();
         json!({ "title": title, "intent": "Get on with their work", "category": category, "complaints": complaints })
     };
     json!({ "themes": [theme("PDF export is cut short", "Bug", &[1, 2]), theme("Wishes", "Feature", &[3, 4, 5])] })
@@ -20,8 +28,12 @@ fn two_themes() -> Value {
 #[test]
 fn the_whole_path_goes_from_feedback_to_a_diff() {
     let project = Project::new();
-    let files = json!({ "files": [{ "path": "app/export.py", "reason": "Keeps only the first page" }] });
-    let neovim = project.neovim(&[two_themes(), files, options(modify("app/export.py")), fix()], "app/billing.py");
+    let files =
+        json!({ "files": [{ "path": "app/export.py", "reason": "Keeps only the first page" }] });
+    let neovim = project.neovim(
+        &[two_themes(), files, options(modify("app/export.py")), fix()],
+        "app/billing.py",
+    );
     neovim.keys(":ReviewSummary triage feedback.csv<CR>").shows(
         "Read           5 items, as CSV
          Columns        customer, text
@@ -29,20 +41,35 @@ fn the_whole_path_goes_from_feedback_to_a_diff() {
          Source column  customer",
     );
 
-    neovim.keys(">").sees("[2 Themes]").keys("a").sees("Flagged").shows(
-        "▸  2  PDF export is cut short                Bug          Important        2
+    neovim
+        .keys(">")
+        .sees("[2 Themes]")
+        .keys("a")
+        .sees("Flagged")
+        .shows(
+            "▸  2  PDF export is cut short                Bug          Important        2
                Get on with their work",
-    );
+        );
     neovim.keys(">").sees("[3 Files]").shows(
         "app/export.py                              coverage: none (from tests)
            Keeps only the first page
            L4 TODO: page breaks
          ▸ 2 files read and set aside",
     );
-    neovim.until("vim.tbl_map(function(item) return item.lnum end, vim.fn.getqflist())", json!([3, 4]));
+    neovim.until(
+        "vim.tbl_map(function(item) return item.lnum end, vim.fn.getqflist())",
+        json!([3, 4]),
+    );
 
-    neovim.keys(">").sees("[4 Options]").sees("! no test coverage: app/export.py");
-    neovim.keys(">").sees("pick an option first").keys("B").sees("> choose 2:B");
+    neovim
+        .keys(">")
+        .sees("[4 Options]")
+        .sees("! no test coverage: app/export.py");
+    neovim
+        .keys(">")
+        .sees("pick an option first")
+        .keys("B")
+        .sees("> choose 2:B");
     neovim
         .keys(">")
         .sees("[5 Apply]")
@@ -52,12 +79,20 @@ fn the_whole_path_goes_from_feedback_to_a_diff() {
         .sees_no("No test covers");
     assert_eq!(project.read("app/export.py"), EXPORT);
 
-    neovim.keys(">").sees("No test covers app/export.py").keys("y").until("vim.fn.winnr('$') > 2", true).shows(
-        "It answers
+    neovim
+        .keys(">")
+        .sees("No test covers app/export.py")
+        .keys("y")
+        .until("vim.fn.winnr('$') > 2", true)
+        .shows(
+            "It answers
          #1 Imke Voss  The PDF export stops after one page
          #2 c-2041     Export to PDF is missing pages.",
-    );
-    neovim.until("vim.bo.filetype", "review-summary-triage").keys("q").holds(&EXPORT.replace("[:1]", ""));
+        );
+    neovim
+        .until("vim.bo.filetype", "review-summary-triage")
+        .keys("q")
+        .holds(&EXPORT.replace("[:1]", ""));
     neovim.until("vim.wo.diff", true);
 }
 
@@ -65,15 +100,25 @@ fn the_whole_path_goes_from_feedback_to_a_diff() {
 fn the_table_is_edited_with_keys_and_resumes_after_a_restart() {
     let project = Project::grouped();
     let neovim = Neovim::start(&project, "");
-    neovim.keys(":ReviewSummary triage<CR>").sees("A draft by the built-in analyst");
-    neovim.keys("/Search slow<CR><CR>").sees("#4 c-3077").keys("/#4<CR>s").sees("▸  4");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("A draft by the built-in analyst");
+    neovim
+        .keys("/Search slow<CR><CR>")
+        .sees("#4 c-3077")
+        .keys("/#4<CR>s")
+        .sees("▸  4");
     neovim
         .keys("/dark theme  <CR>e")
         .sees("Relabel theme 3")
         .keys("1")
         .sees_no("Relabel")
         .sees("Feature      Critical");
-    neovim.keys("x").sees("●  3").keys("/PDF export page<CR>m").sees_no("dark theme  ");
+    neovim
+        .keys("x")
+        .sees("●  3")
+        .keys("/PDF export page<CR>m")
+        .sees_no("dark theme  ");
     neovim
         .keys("e")
         .sees("Relabel theme 1")
@@ -82,17 +127,24 @@ fn the_table_is_edited_with_keys_and_resumes_after_a_restart() {
         .keys("s<C-s>")
         .sees("1  PDF export pages");
     neovim.quit(":qa<CR>");
-    let expected =
-        ["PDF export pages Critical [1,2,5]", "Search slow Important [2,3]", "Searching slow notes Important [4]"];
+    let expected = [
+        "PDF export pages Critical [1,2,5]",
+        "Search slow Important [2,3]",
+        "Searching slow notes Important [4]",
+    ];
     assert_eq!(project.themes("title severity items"), expected);
-    Neovim::start(&project, "").keys(":ReviewSummary triage<CR>").sees("1  PDF export pages");
+    Neovim::start(&project, "")
+        .keys(":ReviewSummary triage<CR>")
+        .sees("1  PDF export pages");
 }
 
 #[test]
 fn a_selection_is_taken_in_and_a_vague_one_is_asked_about() {
     let project = Project::new();
     let neovim = Neovim::start(&project, "");
-    neovim.keys("iSearch is slow<CR>This is terrible<Esc>V:ReviewSummary triage<CR>").sees("(lines 2-2)");
+    neovim
+        .keys("iSearch is slow<CR>This is terrible<Esc>V:ReviewSummary triage<CR>")
+        .sees("(lines 2-2)");
     neovim
         .sees("What were the users trying to do?")
         .keys(">")
@@ -106,7 +158,11 @@ fn a_selection_is_taken_in_and_a_vague_one_is_asked_about() {
 fn another_column_can_be_taken_and_an_earlier_triage_resumed() {
     let project = Project::scanned();
     let neovim = Neovim::start(&project, "feedback.csv");
-    neovim.keys(":ReviewSummary triage %<CR>").sees("Source column  customer").keys("s").sees("Who gave it is in");
+    neovim
+        .keys(":ReviewSummary triage %<CR>")
+        .sees("Source column  customer")
+        .keys("s")
+        .sees("Who gave it is in");
     neovim
         .keys("3")
         .sees("none, so each item is its own")
@@ -120,7 +176,11 @@ fn another_column_can_be_taken_and_an_earlier_triage_resumed() {
 fn files_are_added_dropped_and_opened() {
     let project = Project::scanned();
     let neovim = Neovim::start(&project, "");
-    neovim.keys(":ReviewSummary triage<CR>").sees("[3 Files]").keys("a").sees("Add to theme 1:");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("[3 Files]")
+        .keys("a")
+        .sees("Add to theme 1:");
     neovim
         .keys("app/billing.py<CR>")
         .sees("Added by hand")
@@ -145,7 +205,11 @@ fn long_work_shows_progress_and_can_be_cancelled() {
         .keys(">")
         .sees("Asking the agent for the options of theme 1");
     let child = agent::started(&project);
-    neovim.keys("q").sees_no("[3 Files]").keys(":ReviewSummary triage<CR>").sees("<C-c> cancel");
+    neovim
+        .keys("q")
+        .sees_no("[3 Files]")
+        .keys(":ReviewSummary triage<CR>")
+        .sees("<C-c> cancel");
     neovim.keys("\x03").sees("cancelled").sees("> propose");
     agent::ends(&project, &child);
 }
@@ -155,7 +219,10 @@ fn quitting_ends_the_agent() {
     let project = Project::scanned();
     let neovim = project.neovim(&[], "");
     agent::hang(&project);
-    neovim.keys(":ReviewSummary triage<CR>").sees("[3 Files]").keys(">");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("[3 Files]")
+        .keys(">");
     let child = agent::started(&project);
     neovim.quit(":qa<CR>");
     agent::ends(&project, &child);
@@ -171,16 +238,30 @@ fn a_rejected_answer_is_shown_and_a_rule_can_be_saved() {
         .sees("[3 Files]")
         .keys(">")
         .sees("- option A: app/billing.py was not read");
-    neovim.keys("!").sees("never do again?").keys("Touch billing<C-s>").sees("saved in .review-summary/rules.md");
-    assert!(project.read(".review-summary/rules.md").ends_with("- Touch billing\n"));
+    neovim
+        .keys("!")
+        .sees("never do again?")
+        .keys("Touch billing<C-s>")
+        .sees("saved in .review-summary/rules.md");
+    assert!(
+        project
+            .read(".review-summary/rules.md")
+            .ends_with("- Touch billing\n")
+    );
 }
 
 #[test]
 fn with_no_agent_the_prompt_is_copied_and_the_answer_pasted() {
     let project = Project::scanned();
     let neovim = Neovim::start(&project, "");
-    neovim.keys(":ReviewSummary triage<CR>").sees("[3 Files]").keys(">").sees("this step needs an agent");
-    neovim.keys("y").until(r#"vim.fn.getreg('"'):match('[^\n]*')"#, "# Task: options");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("[3 Files]")
+        .keys(">")
+        .sees("this step needs an agent");
+    neovim
+        .keys("y")
+        .until(r#"vim.fn.getreg('"'):match('[^\n]*')"#, "# Task: options");
     let paste = |answer: Value| {
         neovim
             .keys("p")
@@ -189,8 +270,15 @@ fn with_no_agent_the_prompt_is_copied_and_the_answer_pasted() {
             .holds(&answer.to_string())
             .keys("<C-s>")
     };
-    paste(options(modify("app/export.py"))).sees_no("Paste the").sees("[4 Options]").keys("A>").sees("[5 Apply]");
-    paste(fix()).sees("No test covers").keys("y").sees("It answers");
+    paste(options(modify("app/export.py")))
+        .sees_no("Paste the")
+        .sees("[4 Options]")
+        .keys("A>")
+        .sees("[5 Apply]");
+    paste(fix())
+        .sees("No test covers")
+        .keys("y")
+        .sees("It answers");
     assert_eq!(project.read("app/export.py"), EXPORT.replace("[:1]", ""));
 }
 
@@ -198,7 +286,11 @@ fn with_no_agent_the_prompt_is_copied_and_the_answer_pasted() {
 fn a_file_with_an_unsaved_buffer_is_not_written() {
     let project = Project::chosen(modify("app/export.py"));
     let neovim = project.neovim(&[fix()], "app/export.py");
-    neovim.keys("x:ReviewSummary triage<CR>").sees("[5 Apply]").keys(">").sees("app/export.py has unsaved changes");
+    neovim
+        .keys("x:ReviewSummary triage<CR>")
+        .sees("[5 Apply]")
+        .keys(">")
+        .sees("app/export.py has unsaved changes");
     assert_eq!(project.read("app/export.py"), EXPORT);
 }
 
@@ -206,22 +298,49 @@ fn a_file_with_an_unsaved_buffer_is_not_written() {
 fn with_no_triage_yet_the_buffer_is_offered_and_nothing_is_stored_unasked() {
     let project = Project::new();
     let neovim = Neovim::start(&project, "feedback.csv");
-    neovim.keys(":ReviewSummary triage<CR>").sees("no triage here yet").keys("<Esc>").sees_no("no triage here");
-    neovim.keys(":ReviewSummary triage missing.csv<CR>").sees("cannot read missing.csv").keys("q").sees_no("Take in");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("no triage here yet")
+        .keys("<Esc>")
+        .sees_no("no triage here");
+    neovim
+        .keys(":ReviewSummary triage missing.csv<CR>")
+        .sees("cannot read missing.csv")
+        .keys("q")
+        .sees_no("Take in");
     assert!(!project.store().exists());
-    neovim.keys(":ReviewSummary triage<CR>").sees("no triage here yet").keys("b").sees("5 items, as CSV");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("no triage here yet")
+        .keys("b")
+        .sees("5 items, as CSV");
 }
 
 #[test]
 fn a_choice_is_taken_back_to_get_past_its_theme() {
     let project = Project::both_chosen();
     let neovim = project.neovim(&[fix_search()], "");
-    neovim.keys(":ReviewSummary triage<CR>").sees("[5 Apply]").keys(">").sees("No test covers").keys("n");
-    neovim.sees_no("No test covers").keys("/PDF export page<CR>A").sees("> choose 1:none");
-    neovim.keys(">").sees("> apply").keys(">").until("vim.fn.winnr('$') > 2", true);
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("[5 Apply]")
+        .keys(">")
+        .sees("No test covers")
+        .keys("n");
+    neovim
+        .sees_no("No test covers")
+        .keys("/PDF export page<CR>A")
+        .sees("> choose 1:none");
+    neovim
+        .keys(">")
+        .sees("> apply")
+        .keys(">")
+        .until("vim.fn.winnr('$') > 2", true);
     // The other theme's options fill the float, so it has to scroll to what was answered.
     neovim.sees("> review").sees("#4 c-3077");
-    assert_eq!(project.themes("id chosen applied")[..2], ["1 null false", "2 A true"]);
+    assert_eq!(
+        project.themes("id chosen applied")[..2],
+        ["1 null false", "2 A true"]
+    );
 }
 
 #[test]
@@ -230,7 +349,9 @@ fn the_float_is_as_wide_as_the_summary() {
     let neovim = Neovim::start(&project, "");
     neovim.keys(":ReviewSummary triage<CR>").sees("[2 Themes]");
     for (columns, width) in [(120, 118), (160, 116), (80, 78)] {
-        neovim.resize(columns, 24).until("vim.api.nvim_win_get_width(0)", width);
+        neovim
+            .resize(columns, 24)
+            .until("vim.api.nvim_win_get_width(0)", width);
     }
 }
 
@@ -239,7 +360,13 @@ fn a_file_in_another_encoding_is_refused_with_a_remedy_that_works_in_neovim() {
     let project = Project::new();
     project.write("old.txt", b"The caf\xe9 page is slow\nSearch is slow\n");
     let neovim = Neovim::start(&project, "");
-    neovim.keys(":ReviewSummary triage old.txt<CR>").sees("line 1 is not UTF-8").sees("++enc=cp1252").keys("q");
-    neovim.sees_no("Take in").keys(":silent edit ++enc=cp1252 old.txt<CR>:ReviewSummary triage %<CR>");
+    neovim
+        .keys(":ReviewSummary triage old.txt<CR>")
+        .sees("line 1 is not UTF-8")
+        .sees("++enc=cp1252")
+        .keys("q");
+    neovim
+        .sees_no("Take in")
+        .keys(":silent edit ++enc=cp1252 old.txt<CR>:ReviewSummary triage %<CR>");
     neovim.sees("#1 The café page is slow");
 }

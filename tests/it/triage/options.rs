@@ -31,7 +31,10 @@ fn options_carry_our_flags_and_not_the_agents() {
 
         Next: choose among the options, as in `triage choose 1:B 2:A`"#]]
     .assert_eq(&project.with_agent(&[answer], "propose"));
-    assert_eq!(pick(&project.show()["themes"][0]["options"], "option flags")[2], "C []");
+    assert_eq!(
+        pick(&project.show()["themes"][0]["options"], "option flags")[2],
+        "C []"
+    );
 }
 
 #[test]
@@ -39,10 +42,19 @@ fn the_most_severe_theme_goes_first_and_its_options_outlast_a_failure_on_the_nex
     let project = Project::grouped();
     project.run("triage label 2 --severity critical");
     project.run("triage approve 1 2");
-    project.refuses(&project.args(&[options(modify("app/search.py")), json!("no"), json!("no")], "propose"), "theme 1");
+    project.refuses(
+        &project.args(
+            &[options(modify("app/search.py")), json!("no"), json!("no")],
+            "propose",
+        ),
+        "theme 1",
+    );
     project.with_agent(&[good()], "propose");
     assert_eq!(project.show()["step"], "proposals");
-    assert_eq!(project.show()["themes"][0]["options"][0]["changes"][0]["path"], "app/search.py");
+    assert_eq!(
+        project.show()["themes"][0]["options"][0]["changes"][0]["path"],
+        "app/search.py"
+    );
 }
 
 #[test]
@@ -54,26 +66,86 @@ fn options_that_break_a_rule_are_rejected() {
     let moved = |to: &str| json!({ "path": "app/export.py", "kind": "move", "to": to });
     let (reason, first) = ("/options/1/reason", "/options/0/changes/0");
     for (pointer, value, fault) in [
-        ("/options", json!([a, b]), "exactly three options, A, B and C, not"),
-        ("/options", json!([a, b, c, c]), "exactly three options, A, B and C, not"),
-        ("/options", json!([a, a, c]), "exactly three options, A, B and C, not"),
-        (reason, json!(r#"Fix it. One said "it ate my homework"."#), r#""it ate my homework" is not in the feedback"#),
+        (
+            "/options",
+            json!([a, b]),
+            "exactly three options, A, B and C, not",
+        ),
+        (
+            "/options",
+            json!([a, b, c, c]),
+            "exactly three options, A, B and C, not",
+        ),
+        (
+            "/options",
+            json!([a, a, c]),
+            "exactly three options, A, B and C, not",
+        ),
+        (
+            reason,
+            json!(r#"Fix it. One said "it ate my homework"."#),
+            r#""it ate my homework" is not in the feedback"#,
+        ),
         (reason, json!("Fix it. They want it."), "quotes no customer"),
-        (reason, json!(r#"It "stops after one page"."#), "two sentences, not 1"),
+        (
+            reason,
+            json!(r#"It "stops after one page"."#),
+            "two sentences, not 1",
+        ),
         ("/options/0/changes", json!([]), "option A changes no file"),
-        ("/options/0/changes", json!([change("a", "add"), change("./a", "add")]), "lists a twice"),
-        (first, change("app/billing.py", "modify"), "app/billing.py was not read"),
-        (first, change("app/billing.py", "delete"), "app/billing.py was not read"),
-        (first, change("app/billing.py", "extract"), "app/billing.py was not read"),
-        (first, change("app/billing.py", "add"), "cannot be added: it exists"),
-        (first, change("app/nothing.py", "modify"), "there is no file app/nothing.py"),
-        (first, change("app/export.py", "rewrite"), "unknown kind of change"),
+        (
+            "/options/0/changes",
+            json!([change("a", "add"), change("./a", "add")]),
+            "lists a twice",
+        ),
+        (
+            first,
+            change("app/billing.py", "modify"),
+            "app/billing.py was not read",
+        ),
+        (
+            first,
+            change("app/billing.py", "delete"),
+            "app/billing.py was not read",
+        ),
+        (
+            first,
+            change("app/billing.py", "extract"),
+            "app/billing.py was not read",
+        ),
+        (
+            first,
+            change("app/billing.py", "add"),
+            "cannot be added: it exists",
+        ),
+        (
+            first,
+            change("app/nothing.py", "modify"),
+            "there is no file app/nothing.py",
+        ),
+        (
+            first,
+            change("app/export.py", "rewrite"),
+            "unknown kind of change",
+        ),
         (first, change("app/export.py", "move"), r#"needs a "to""#),
-        (first, moved("app/billing.py"), "cannot move to app/billing.py"),
+        (
+            first,
+            moved("app/billing.py"),
+            "cannot move to app/billing.py",
+        ),
         (first, moved("../export.py"), "outside the workspace"),
-        (first, change(project.home.join("new.py").to_str().unwrap(), "add"), "outside the workspace"),
+        (
+            first,
+            change(project.home.join("new.py").to_str().unwrap(), "add"),
+            "outside the workspace",
+        ),
         (first, change(".git/hooks/pre-commit", "add"), "inside .git"),
-        (first, change(".review-summary/rules.md", "add"), "belongs to review-summary"),
+        (
+            first,
+            change(".review-summary/rules.md", "add"),
+            "belongs to review-summary",
+        ),
         (first, change("up/new.py", "add"), "up is a symbolic link"),
     ] {
         project.rejects("propose", with(good(), pointer, value), fault);
@@ -96,11 +168,19 @@ fn a_choice_names_an_approved_theme_once() {
 fn an_approved_set_is_saved_without_names_and_offered_as_an_example() {
     let project = Project::scanned();
     let reason = r#"Write every page for Imke and c-2041. It "stops after one page"."#;
-    project.with_agent(&[with(good(), "/options/0/reason", json!(reason))], "propose");
+    project.with_agent(
+        &[with(good(), "/options/0/reason", json!(reason))],
+        "propose",
+    );
     project.run("triage choose 1:A");
     project.run("triage choose 1:B");
-    let saved: Vec<_> = fs::read_dir(project.root.join(".review-summary/approved")).unwrap().flatten().collect();
-    let [saved] = &saved[..] else { panic!("{saved:?}") };
+    let saved: Vec<_> = fs::read_dir(project.root.join(".review-summary/approved"))
+        .unwrap()
+        .flatten()
+        .collect();
+    let [saved] = &saved[..] else {
+        panic!("{saved:?}")
+    };
     let saved = fs::read_to_string(saved.path()).unwrap();
     expect![[r##"
         # PDF export page
@@ -133,14 +213,25 @@ fn an_approved_set_is_saved_without_names_and_offered_as_an_example() {
 #[test]
 fn a_rule_is_saved_at_once_and_goes_into_every_later_prompt() {
     let project = Project::grouped();
-    for rule in ["Add a dependency", "Add a dependency", "Special-case\nImke Voss"] {
+    for rule in [
+        "Add a dependency",
+        "Add a dependency",
+        "Special-case\nImke Voss",
+    ] {
         project.run(&format!("triage never '{rule}'"));
     }
     let rules = project.read(".review-summary/rules.md");
-    assert_eq!(rules, "# Never do this again\n\n- Add a dependency\n- Special-case [customer] [customer]\n");
+    assert_eq!(
+        rules,
+        "# Never do this again\n\n- Add a dependency\n- Special-case [customer] [customer]\n"
+    );
     assert!(project.run("triage prompt").contains(&rules));
     let files = json!({ "files": [{ "path": "app/export.py", "reason": "Writes it" }] });
-    for (answer, command) in [(files, "approve 1"), (good(), "propose"), (fix(), "apply --allow-untested")] {
+    for (answer, command) in [
+        (files, "approve 1"),
+        (good(), "propose"),
+        (fix(), "apply --allow-untested"),
+    ] {
         _ = project.output("triage choose 1:A");
         project.with_agent(&[answer], command);
         assert!(project.prompts()[0].contains(&rules), "{command}");
@@ -149,7 +240,11 @@ fn a_rule_is_saved_at_once_and_goes_into_every_later_prompt() {
 
 #[test]
 fn a_repositorys_links_cannot_lead_a_read_or_a_write_outside() {
-    for (link, target) in [("", ""), ("/rules.md", "/rules.md"), ("/approved", "/approved")] {
+    for (link, target) in [
+        ("", ""),
+        ("/rules.md", "/rules.md"),
+        ("/approved", "/approved"),
+    ] {
         let project = Project::scanned();
         project.with_agent(&[good()], "propose");
         let outside = project.at("../outside");
@@ -159,11 +254,22 @@ fn a_repositorys_links_cannot_lead_a_read_or_a_write_outside() {
         fs::create_dir_all(link.parent().unwrap()).unwrap();
         symlink(format!("{}{target}", outside.root.display()), link).unwrap();
 
-        let outputs = ["triage never x", "triage choose 1:A", &project.args(&[good()], "propose")]
-            .map(|args| project.output(args));
-        assert!(outputs.iter().any(|output| String::from_utf8_lossy(&output.stderr).contains("is a symbolic link")));
+        let outputs = [
+            "triage never x",
+            "triage choose 1:A",
+            &project.args(&[good()], "propose"),
+        ]
+        .map(|args| project.output(args));
+        assert!(
+            outputs.iter().any(
+                |output| String::from_utf8_lossy(&output.stderr).contains("is a symbolic link")
+            )
+        );
         assert_eq!(
-            (outside.read("rules.md").as_str(), outside.root.join("approved").read_dir().unwrap().count()),
+            (
+                outside.read("rules.md").as_str(),
+                outside.root.join("approved").read_dir().unwrap().count()
+            ),
             ("secret", 1)
         );
         assert!(!project.prompts().concat().contains("secret"));

@@ -33,8 +33,20 @@ fn approving_scans_the_advancing_themes_and_no_others() {
 #[test]
 fn the_feedback_secrets_and_links_are_never_read() {
     let project = Project::grouped();
-    for path in ["copy of the feedback", ".env", "ignored/export.py", "../outside/export.py"] {
-        project.write(path, if path.starts_with("copy") { FEEDBACK } else { "export pdf page" });
+    for path in [
+        "copy of the feedback",
+        ".env",
+        "ignored/export.py",
+        "../outside/export.py",
+    ] {
+        project.write(
+            path,
+            if path.starts_with("copy") {
+                FEEDBACK
+            } else {
+                "export pdf page"
+            },
+        );
     }
     project.write(".gitignore", "ignored\n");
     project.write("feedback.csv", format!("{FEEDBACK}c-5,Export again\n"));
@@ -42,7 +54,10 @@ fn the_feedback_secrets_and_links_are_never_read() {
     symlink("../outside/export.py", project.root.join("export.py")).unwrap();
     project.run("triage approve 1");
     assert_eq!(files(&project, "path"), ["app/export.py"]);
-    assert_eq!(project.themes("set_aside left_out")[0], r#"["app/text.py"] []"#);
+    assert_eq!(
+        project.themes("set_aside left_out")[0],
+        r#"["app/text.py"] []"#
+    );
     project.refuses("triage files 1 --add feedback.csv", "the feedback itself");
     project.refuses("triage files 1 --add export.py", "outside the workspace");
 }
@@ -51,28 +66,52 @@ fn the_feedback_secrets_and_links_are_never_read() {
 fn coverage_comes_from_lcov_when_given() {
     let project = Project::grouped();
     project.refuses("triage approve --lcov feedback.csv", "it has no DA lines");
-    project.write("lcov.info", "SF:app/export.py\nDA:3,1\nDA:5,0\nend_of_record\n");
+    project.write(
+        "lcov.info",
+        "SF:app/export.py\nDA:3,1\nDA:5,0\nend_of_record\n",
+    );
     project.run("triage approve --lcov lcov.info");
-    assert_eq!(files(&project, "path coverage coverage_from"), ["app/export.py partial lcov"]);
+    assert_eq!(
+        files(&project, "path coverage coverage_from"),
+        ["app/export.py partial lcov"]
+    );
 }
 
 #[test]
 fn tests_that_name_only_some_functions_cover_partly() {
     let project = Project::grouped();
-    project.write("app/search.py", "def search_notes(): pass\ndef search_tags(): pass\n");
+    project.write(
+        "app/search.py",
+        "def search_notes(): pass\ndef search_tags(): pass\n",
+    );
     project.run("triage approve 2");
-    assert_eq!(files(&project, "path coverage coverage_from"), ["app/search.py partial tests"]);
+    assert_eq!(
+        files(&project, "path coverage coverage_from"),
+        ["app/search.py partial tests"]
+    );
 }
 
 #[test]
 fn files_can_be_added_and_dropped_from_any_folder() {
     let project = Project::scanned();
-    project.at("app").run("triage files 1 --add billing.py --drop export.py");
-    assert_eq!(files(&project, "path reason"), ["app/billing.py Added by hand"]);
-    project.rejects("propose", options(modify("app/export.py")), "app/export.py was not read");
+    project
+        .at("app")
+        .run("triage files 1 --add billing.py --drop export.py");
+    assert_eq!(
+        files(&project, "path reason"),
+        ["app/billing.py Added by hand"]
+    );
+    project.rejects(
+        "propose",
+        options(modify("app/export.py")),
+        "app/export.py was not read",
+    );
     project.refuses("triage files 1 --drop app/export.py", "not among the files");
     project.refuses("triage files 1 --add app/nothing.py", "there is no file");
-    project.refuses("triage files 2 --add app/export.py", "not among the approved themes");
+    project.refuses(
+        "triage files 2 --add app/export.py",
+        "not among the approved themes",
+    );
 }
 
 #[test]
@@ -83,7 +122,11 @@ fn what_does_not_fit_the_budget_is_named_and_does_not_count_as_read() {
     }
     project.run("triage approve 1");
     assert_eq!(project.themes("left_out")[0], r#"["app/export_pdf_b.py"]"#);
-    project.rejects("propose", options(modify("app/export_pdf_b.py")), "app/export_pdf_b.py was not read");
+    project.rejects(
+        "propose",
+        options(modify("app/export_pdf_b.py")),
+        "app/export_pdf_b.py was not read",
+    );
     project.run("triage files 1 --add app/export_pdf_b.py");
     assert_eq!(project.themes("left_out")[0], r#"["app/export_pdf_a.py"]"#);
 }
@@ -91,11 +134,23 @@ fn what_does_not_fit_the_budget_is_named_and_does_not_count_as_read() {
 #[test]
 fn an_agent_says_which_of_the_files_read_matter() {
     let project = Project::grouped();
-    let answer = |path: &str| json!({ "files": [{ "path": path, "reason": "Decides what\nfits a page" }] });
-    project.rejects("approve 1", answer("app/billing.py"), "app/billing.py is not among the files shown");
-    project.rejects("approve 1", with(answer("app/text.py"), "/files/0/reason", json!("")), "has no reason");
+    let answer =
+        |path: &str| json!({ "files": [{ "path": path, "reason": "Decides what\nfits a page" }] });
+    project.rejects(
+        "approve 1",
+        answer("app/billing.py"),
+        "app/billing.py is not among the files shown",
+    );
+    project.rejects(
+        "approve 1",
+        with(answer("app/text.py"), "/files/0/reason", json!("")),
+        "has no reason",
+    );
     project.with_agent(&[answer("app/text.py")], "approve 1");
-    assert_eq!(files(&project, "path reason"), ["app/text.py Decides what fits a page"]);
+    assert_eq!(
+        files(&project, "path reason"),
+        ["app/text.py Decides what fits a page"]
+    );
     assert_eq!(project.themes("set_aside")[0], r#"["app/export.py"]"#);
 }
 
@@ -103,13 +158,32 @@ fn an_agent_says_which_of_the_files_read_matter() {
 fn the_demos_feedback_leads_to_its_files_with_no_agent() {
     let project = Sandbox::repo(&[]);
     for part in ["demo/base/.", "demo/change/.", "demo/feedback.csv"] {
-        assert!(project.program("cp").arg("-R").arg(project_file(part)).arg(".").status().unwrap().success());
+        assert!(
+            project
+                .program("cp")
+                .arg("-R")
+                .arg(project_file(part))
+                .arg(".")
+                .status()
+                .unwrap()
+                .success()
+        );
     }
     for command in ["start feedback.csv", "confirm", "approve"] {
         project.run(&format!("triage {command}"));
     }
-    let best = |theme: &Value| format!("{} {} {}\n", theme["title"], theme["items"], theme["files"][0]["path"]);
-    let found: String = project.json("triage show")["themes"].as_array().unwrap().iter().map(best).collect();
+    let best = |theme: &Value| {
+        format!(
+            "{} {} {}\n",
+            theme["title"], theme["items"], theme["files"][0]["path"]
+        )
+    };
+    let found: String = project.json("triage show")["themes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(best)
+        .collect();
     expect![[r#"
         "Sync devices edits" [1,7,12] "notes/sync.py"
         "Session login" [3,9,13] "notes/login.py"

@@ -8,7 +8,8 @@ local work = require("review-summary.triage.views.work")
 local M = {}
 
 local STAGES = { "Take in", "Themes", "Files", "Options", "Apply" }
-local STAGE_OF = { clarify = 1, format = 1, themes = 2, files = 3, proposals = 4, chosen = 5, done = 5 }
+local STAGE_OF =
+  { clarify = 1, format = 1, themes = 2, files = 3, proposals = 4, chosen = 5, done = 5 }
 local SPINNER = { "◐", "◓", "◑", "◒" }
 
 ---@alias review-summary.Onward "answer"|"confirm"|"approve"|"propose"|"choose"|"apply"|"review"
@@ -27,7 +28,13 @@ local ONWARD = {
 ---@type table<review-summary.TriageStep, [string, string][]>
 local HINTS = {
   format = { { "s", "source column" }, { "t", "text column" } },
-  themes = { { "<CR>", "items" }, { "a", "advance/hold" }, { "e", "relabel" }, { "x", "mark" }, { "m", "merge" } },
+  themes = {
+    { "<CR>", "items" },
+    { "a", "advance/hold" },
+    { "e", "relabel" },
+    { "x", "mark" },
+    { "m", "merge" },
+  },
   files = { { "<CR>", "open" }, { "a", "add" }, { "D", "drop" }, { "Q", "quickfix" } },
   proposals = { { "A B C", "pick" }, { "r", "ask again" }, { "!", "never again" } },
   chosen = { { "A B C", "pick another" }, { "!", "never again" } },
@@ -67,18 +74,27 @@ end
 local function reading(triage, width)
   local read, rows = triage.reading, {}
   local function fact(name, value)
-    table.insert(rows, value and canvas.clip({ { " " .. text.pad(name, 15), "Dim" }, { value } }, width - 1) or nil)
+    table.insert(
+      rows,
+      value and canvas.clip({ { " " .. text.pad(name, 15), "Dim" }, { value } }, width - 1) or nil
+    )
   end
   if triage.question then
     local why = "None of this describes an action tried, a screen visited or an outcome expected."
-    rows = vim.list_extend(canvas.paragraph(why, width), canvas.paragraph(triage.question, width, "Heading"))
+    rows = vim.list_extend(
+      canvas.paragraph(why, width),
+      canvas.paragraph(triage.question, width, "Heading")
+    )
     table.insert(rows, {})
   end
   fact("Read", ("%s, as %s"):format(text.counted(triage.item_count, "item"), read.format))
   fact("Columns", read.text_column and table.concat(read.columns, ", "))
   fact("Text column", read.text_column)
   fact("Source column", read.source_column or "none, so each item is its own source")
-  fact("Skipped", read.skipped > 0 and text.counted(read.skipped, "record") .. " with no text" or nil)
+  fact(
+    "Skipped",
+    read.skipped > 0 and text.counted(read.skipped, "record") .. " with no text" or nil
+  )
   table.insert(rows, {})
   return vim.list_extend(rows, parts.items(triage.sample, width))
 end
@@ -93,10 +109,14 @@ local function board(triage, scratch, width)
     if not theme.advance and not is_flagging then
       is_flagging = true
       table.insert(rows, {})
-      vim.list_extend(rows, canvas.paragraph("Flagged, and held unless you advance them", width, "Warning"))
+      vim.list_extend(
+        rows,
+        canvas.paragraph("Flagged, and held unless you advance them", width, "Warning")
+      )
     end
     local is_unfolded = scratch.unfolded[theme.id]
-    local sign = scratch.marked[parts.key(theme)] and { "●", "Selected" } or { is_unfolded and "▾" or "▸", "Dim" }
+    local sign = scratch.marked[parts.key(theme)] and { "●", "Selected" }
+      or { is_unfolded and "▾" or "▸", "Dim" }
     table.insert(rows, parts.theme(theme, sign, width))
     if is_unfolded then
       vim.list_extend(rows, parts.prose(theme.intent, width, "Dim", { theme = theme }))
@@ -104,7 +124,10 @@ local function board(triage, scratch, width)
     else
       table.insert(
         rows,
-        canvas.clip({ { parts.INDENT }, { theme.intent, "Dim" }, target = { theme = theme } }, width - 1)
+        canvas.clip(
+          { { parts.INDENT }, { theme.intent, "Dim" }, target = { theme = theme } },
+          width - 1
+        )
       )
     end
   end
@@ -123,17 +146,24 @@ function M.rows(state, width)
     note(state.problem, "Warning")
   end
   if not triage then
-    return state.problem and rows or vim.list_extend(rows, canvas.paragraph("Reading…", width, "Dim"))
+    return state.problem and rows
+      or vim.list_extend(rows, canvas.paragraph("Reading…", width, "Dim"))
   elseif STAGE_OF[triage.step] == 1 then
     return vim.list_extend(rows, reading(triage, width))
   end
   if triage.draft and STAGE_OF[triage.step] <= 3 then
     note("A draft by the built-in analyst, which goes by words alone.", "Dim")
   end
-  vim.list_extend(rows, (triage.step == "themes" and board or work.rows)(triage, state.scratch, width))
+  vim.list_extend(
+    rows,
+    (triage.step == "themes" and board or work.rows)(triage, state.scratch, width)
+  )
   if triage.theme_count > #triage.themes then
     local more = "and %d more themes, which `review-summary triage show` lists"
-    vim.list_extend(rows, canvas.paragraph(more:format(triage.theme_count - #triage.themes), width, "Dim"))
+    vim.list_extend(
+      rows,
+      canvas.paragraph(more:format(triage.theme_count - #triage.themes), width, "Dim")
+    )
   end
   return rows
 end
@@ -144,8 +174,13 @@ end
 function M.footer(state, width)
   local job = state.work
   if job and job.progress then
-    local doing = job.is_cancelled and "Cancelling" or job.progress ~= "" and job.progress or "Working"
-    local status = (" %s %s ·"):format(SPINNER[job.ticks % #SPINNER + 1], text.cut(doing, width - 20))
+    local doing = job.is_cancelled and "Cancelling"
+      or job.progress ~= "" and job.progress
+      or "Working"
+    local status = (" %s %s ·"):format(
+      SPINNER[job.ticks % #SPINNER + 1],
+      text.cut(doing, width - 20)
+    )
     return { { status, "Selected" }, unpack(popup.hints({ { "<C-c>", "cancel" } })) }
   elseif not state.triage then
     return popup.hints({ { "q", "close" } })

@@ -76,7 +76,8 @@ function M.items(items, width, theme, marked)
   local id_width, source_width, rows = 0, 0, {}
   for _, item in ipairs(items) do
     id_width = math.max(id_width, #tostring(item.id) + 2)
-    source_width = math.max(source_width, item.source and text.width(text.cut(item.source, 14)) + 2 or 0)
+    source_width =
+      math.max(source_width, item.source and text.width(text.cut(item.source, 14)) + 2 or 0)
   end
   local margin = theme and M.INDENT:sub(3) or ""
   local indent = #margin + 2 + id_width + source_width

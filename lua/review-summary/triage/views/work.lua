@@ -35,18 +35,27 @@ local function files(theme, is_unfolded, width)
     local key = parts.key(theme) .. file.path
     table.insert(
       rows,
-      canvas.clip({ { parts.INDENT }, { path, "Author" }, { coverage, group }, key = key, target = target }, width)
+      canvas.clip(
+        { { parts.INDENT }, { path, "Author" }, { coverage, group }, key = key, target = target },
+        width
+      )
     )
     vim.list_extend(rows, parts.prose(file.reason, width, nil, target, DEEPER))
     for _, todo in ipairs(file.todos) do
       local at = { theme = theme, path = file.path, line = todo.line }
       table.insert(
         rows,
-        canvas.clip({ { DEEPER .. "L" .. todo.line .. " ", "Line" }, { todo.text }, target = at }, width - 1)
+        canvas.clip(
+          { { DEEPER .. "L" .. todo.line .. " ", "Line" }, { todo.text }, target = at },
+          width - 1
+        )
       )
     end
     if #file.tests > 0 then
-      vim.list_extend(rows, parts.prose("Tests: " .. table.concat(file.tests, ", "), width, "Dim", target, DEEPER))
+      vim.list_extend(
+        rows,
+        parts.prose("Tests: " .. table.concat(file.tests, ", "), width, "Dim", target, DEEPER)
+      )
     end
   end
   if #rows == 0 then
@@ -65,7 +74,12 @@ local function files(theme, is_unfolded, width)
   for _, path in ipairs(theme.left_out) do
     table.insert(
       rows,
-      labelled(parts.INDENT, "left out for size, so not read  ", { theme = theme, path = path }, width)
+      labelled(
+        parts.INDENT,
+        "left out for size, so not read  ",
+        { theme = theme, path = path },
+        width
+      )
     )
   end
   return rows
@@ -80,12 +94,22 @@ local function changes(theme, option, width)
   for _, change in ipairs(option.changes) do
     table.insert(
       rows,
-      labelled(DEEPER, text.pad(change.kind, 9), { theme = theme, option = option, path = change.path }, width)
+      labelled(
+        DEEPER,
+        text.pad(change.kind, 9),
+        { theme = theme, option = option, path = change.path },
+        width
+      )
     )
     if change.to then
       table.insert(
         rows,
-        labelled(DEEPER, text.pad("  to", 9), { theme = theme, option = option, path = change.to }, width)
+        labelled(
+          DEEPER,
+          text.pad("  to", 9),
+          { theme = theme, option = option, path = change.to },
+          width
+        )
       )
     end
   end
@@ -99,11 +123,15 @@ end
 local function options(theme, pick, width)
   local rows = {}
   for _, option in ipairs(theme.options) do
-    local is_taken, target = option.option == (pick or theme.chosen), { theme = theme, option = option }
+    local is_taken, target =
+      option.option == (pick or theme.chosen), { theme = theme, option = option }
     table.insert(
       rows,
       canvas.clip({
-        { parts.INDENT:sub(3) .. (is_taken and "● " or "○ "), is_taken and "Selected" or "Dim" },
+        {
+          parts.INDENT:sub(3) .. (is_taken and "● " or "○ "),
+          is_taken and "Selected" or "Dim",
+        },
         { option.option .. " ", "Key" },
         { option.approach, is_taken and "Selected" or nil },
         key = parts.key(theme) .. option.option,
@@ -126,8 +154,12 @@ end
 ---@return review-summary.Row[]
 local function applied(theme, width)
   local option = M.chosen(theme)
-  local rows =
-    parts.prose(("Applied %s, the %s"):format(option.option, option.approach), width, "Resolved", { theme = theme })
+  local rows = parts.prose(
+    ("Applied %s, the %s"):format(option.option, option.approach),
+    width,
+    "Resolved",
+    { theme = theme }
+  )
   vim.list_extend(rows, changes(theme, option, width))
   vim.list_extend(rows, parts.prose("It answers", width, "Dim", { theme = theme }))
   return vim.list_extend(rows, parts.items(theme.said, width, theme))

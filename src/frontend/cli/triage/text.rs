@@ -8,11 +8,19 @@ const SAMPLE: usize = 3;
 
 /// The current step, and what comes next.
 pub fn step(report: &Report) -> String {
-    let draft = if report.draft { " (a draft by the built-in analyst)" } else { "" };
-    let (advancing, flagged): (Vec<_>, Vec<_>) = report.themes.iter().partition(|theme| theme.advance);
+    let draft = if report.draft {
+        " (a draft by the built-in analyst)"
+    } else {
+        ""
+    };
+    let (advancing, flagged): (Vec<_>, Vec<_>) =
+        report.themes.iter().partition(|theme| theme.advance);
     let mut blocks = Vec::new();
     match report.step {
-        StepName::Clarify => blocks.extend([reading(report), "Nothing in it describes a concrete behaviour.".into()]),
+        StepName::Clarify => blocks.extend([
+            reading(report),
+            "Nothing in it describes a concrete behaviour.".into(),
+        ]),
         StepName::Format => blocks.push(reading(report)),
         StepName::Themes => {
             blocks.push(format!(
@@ -46,29 +54,59 @@ pub fn next(report: &Report) -> String {
 pub fn files(theme: &ThemeReport) -> String {
     let mut lines = vec![heading(theme)];
     for file in &theme.files {
-        lines.push(format!("    {}:{}  {}", one_line(file.path), file.line, file.reason));
-        let tests = if file.tests.is_empty() { String::new() } else { format!("; tests: {}", list(file.tests)) };
-        lines.push(format!("        coverage: {} (from {}){tests}", file.coverage, file.coverage_from));
-        lines.extend(file.todos.iter().map(|todo| format!("        line {}: {}", todo.line, todo.text)));
+        lines.push(format!(
+            "    {}:{}  {}",
+            one_line(file.path),
+            file.line,
+            file.reason
+        ));
+        let tests = if file.tests.is_empty() {
+            String::new()
+        } else {
+            format!("; tests: {}", list(file.tests))
+        };
+        lines.push(format!(
+            "        coverage: {} (from {}){tests}",
+            file.coverage, file.coverage_from
+        ));
+        lines.extend(
+            file.todos
+                .iter()
+                .map(|todo| format!("        line {}: {}", todo.line, todo.text)),
+        );
     }
+    lines.extend(theme.files.is_empty().then(|| {
+        format!(
+            "    No file matches; name one with `triage files {} --add PATH`",
+            theme.id
+        )
+    }));
     lines.extend(
-        theme
-            .files
-            .is_empty()
-            .then(|| format!("    No file matches; name one with `triage files {} --add PATH`", theme.id)),
+        (!theme.set_aside.is_empty())
+            .then(|| format!("    Read and set aside: {}", list(&theme.set_aside))),
     );
-    lines.extend((!theme.set_aside.is_empty()).then(|| format!("    Read and set aside: {}", list(&theme.set_aside))));
-    lines.extend(
-        (!theme.left_out.is_empty()).then(|| format!("    Left out for size, so not read: {}", list(theme.left_out))),
-    );
+    lines.extend((!theme.left_out.is_empty()).then(|| {
+        format!(
+            "    Left out for size, so not read: {}",
+            list(theme.left_out)
+        )
+    }));
     lines.join("\n")
 }
 
 /// What was changed for a theme, and every item that this answers.
 pub fn applied(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme)];
-    for option in theme.options.iter().filter(|option| Some(option.option) == theme.chosen) {
-        lines.push(format!("    Applied option {}: {}", option.option, list(option.changes)));
+    for option in theme
+        .options
+        .iter()
+        .filter(|option| Some(option.option) == theme.chosen)
+    {
+        lines.push(format!(
+            "    Applied option {}: {}",
+            option.option,
+            list(option.changes)
+        ));
     }
     lines.push("    It answers:".into());
     lines.extend(theme.items.iter().map(|&id| item(report.item(id))));
@@ -78,27 +116,49 @@ pub fn applied(theme: &ThemeReport, report: &Report) -> String {
 fn options(theme: &ThemeReport) -> String {
     let mut lines = vec![heading(theme)];
     for option in &theme.options {
-        let chosen = if Some(option.option) == theme.chosen { " (chosen)" } else { "" };
-        lines.push(format!("    {}: {}{chosen}", option.option, option.approach));
+        let chosen = if Some(option.option) == theme.chosen {
+            " (chosen)"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "    {}: {}{chosen}",
+            option.option, option.approach
+        ));
         lines.push(format!("        {}", option.reason));
-        lines.extend(option.changes.iter().map(|change| format!("        {change}")));
+        lines.extend(
+            option
+                .changes
+                .iter()
+                .map(|change| format!("        {change}")),
+        );
         lines.extend(option.flags.iter().map(|flag| format!("        ! {flag}")));
     }
     lines.join("\n")
 }
 
 fn reading(Report { reading, items, .. }: &Report) -> String {
-    let mut lines = vec![format!("Read {} from {}, as {}", counted(items.len(), "item"), reading.name, reading.format)];
+    let mut lines = vec![format!(
+        "Read {} from {}, as {}",
+        counted(items.len(), "item"),
+        reading.name,
+        reading.format
+    )];
     if let Some(text) = &reading.text_column {
         lines.push(format!("    Columns:        {}", list(&reading.columns)));
         lines.push(format!("    Text column:    {}", one_line(text)));
     }
-    let source = reading.source_column.as_ref().map_or("none, so each item is its own source".into(), one_line);
+    let source = reading
+        .source_column
+        .as_ref()
+        .map_or("none, so each item is its own source".into(), one_line);
     lines.push(format!("    Source column:  {source}"));
-    lines.extend(
-        (reading.skipped > 0)
-            .then(|| format!("    Skipped:        {} with no text", counted(reading.skipped, "record"))),
-    );
+    lines.extend((reading.skipped > 0).then(|| {
+        format!(
+            "    Skipped:        {} with no text",
+            counted(reading.skipped, "record")
+        )
+    }));
     lines.push(String::new());
     lines.extend(items.iter().take(SAMPLE).map(item));
     lines.join("\n")
@@ -108,17 +168,27 @@ fn sampled(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme), format!("    {}", theme.intent)];
     let (shown, more) = theme.items.split_at(theme.items.len().min(SAMPLE));
     lines.extend(shown.iter().map(|&id| item(report.item(id))));
-    lines.extend((!more.is_empty()).then(|| format!("    and {} more: {}", more.len(), excerpt(&list(more), 80))));
+    lines.extend(
+        (!more.is_empty())
+            .then(|| format!("    and {} more: {}", more.len(), excerpt(&list(more), 80))),
+    );
     lines.join("\n")
 }
 
 fn heading(theme: &ThemeReport) -> String {
     let mentions = counted(theme.mentions, "mention");
-    format!("{}. {}  [{}, {}, {mentions}]", theme.id, theme.title, theme.category, theme.severity)
+    format!(
+        "{}. {}  [{}, {}, {mentions}]",
+        theme.id, theme.title, theme.category, theme.severity
+    )
 }
 
 fn item(item: &Item) -> String {
-    let source = item.source.as_ref().map(|source| format!("{}: ", excerpt(source, 30))).unwrap_or_default();
+    let source = item
+        .source
+        .as_ref()
+        .map(|source| format!("{}: ", excerpt(source, 30)))
+        .unwrap_or_default();
     format!("    #{} {source}{}", item.id, excerpt(&item.text, 100))
 }
 
