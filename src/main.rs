@@ -2,6 +2,7 @@ use std::io;
 use std::process::ExitCode;
 
 use review_summary::frontend::cli;
+use review_summary::frontend::errors::{Frontend, explain};
 
 fn main() -> ExitCode {
     match cli::run() {
@@ -13,7 +14,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            cli::complain("error", &format!("{error:#}"));
+            cli::complain("error", &explain(&error, Frontend::CommandLine));
             ExitCode::from(2)
         }
     }

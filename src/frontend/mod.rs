@@ -1,5 +1,6 @@
 //! The three ways in. Each decodes a request, calls one operation and encodes the answer.
 
 pub mod cli;
+pub mod errors;
 mod mcp;
 mod rpc;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Change, KEYWORD, escape};
+use super::{KEYWORD, MarkerEdit, escape};
 use crate::model::{Category, Score, Severity, Status};
 
 const LONGEST_LABEL: usize = 40;
@@ -120,7 +120,7 @@ impl Head {
     }
 
     /// `written`, the bytes of this head, with the attributes that `change` names set and all else as it was.
-    pub fn changed(&self, written: &[u8], change: &Change) -> Vec<u8> {
+    pub fn changed(&self, written: &[u8], change: &MarkerEdit) -> Vec<u8> {
         let inside = self.inside.clone().unwrap_or(KEYWORD.len()..KEYWORD.len());
         let mut category = change
             .category

@@ -21,7 +21,7 @@ use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use self::edit::{Change, Draft, blank, insert, remove, reply, rewrite};
+pub use self::edit::{Draft, MarkerEdit, blank, insert, remove, reply, rewrite};
 pub use self::language::Language;
 use self::source::Source;
 use crate::model::{Category, Line, Reply, Score, Severity, Status, short_id};

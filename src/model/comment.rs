@@ -54,12 +54,3 @@ impl Comment {
         }
     }
 }
-
-/// An id short enough to type, derived from `parts`. Ids are stored, so the recipe must not change.
-pub fn short_id(parts: &[&str]) -> String {
-    let mut hasher = blake3::Hasher::new();
-    for part in parts {
-        hasher.update(part.as_bytes()).update(&[0]);
-    }
-    hasher.finalize().to_hex()[..10].to_owned()
-}

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::vanishing::vanished;
 use super::{Document, Scan, Session, checked_text};
-use crate::markers::{self, Change, Draft, Marker};
+use crate::markers::{self, Draft, Marker, MarkerEdit};
 use crate::model::{Category, Comment, Line, RelPath, Reply, Severity, Status};
 use crate::store::{self, ReviewId};
 use crate::workspace::Skipped;
@@ -105,9 +105,9 @@ impl Session {
         };
         let (Document { text, language, .. }, status) =
             (document, action.status_after(marker.status));
-        let set_status = Change {
+        let set_status = MarkerEdit {
             status: Some(status),
-            ..Change::default()
+            ..MarkerEdit::default()
         };
         match action {
             Action::Delete => self.remove_markers(document, |_, comment| comment.id == id),
@@ -119,7 +119,7 @@ impl Session {
                 text,
                 language,
                 marker,
-                &Change {
+                &MarkerEdit {
                     text: new_text,
                     category,
                     severity,

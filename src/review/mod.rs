@@ -61,6 +61,10 @@ impl Session {
         }
     }
 
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
     pub fn author(&self) -> String {
         let named = |name: &str| {
             Some(name.trim().trim_start_matches('@').to_owned()).filter(|name| !name.is_empty())

@@ -4,13 +4,14 @@
 //! inside is refused. It could lead into `.git`, or make two names of one file.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::model::RelPath;
+use crate::workspace::{discard_draft, write_atomically};
 
 #[derive(Clone, Copy)]
 pub struct Tree<'a>(pub &'a Path);
@@ -53,20 +54,9 @@ impl Tree<'_> {
         permissions: Option<fs::Permissions>,
     ) -> Result<()> {
         self.metadata(path)?;
-        let (target, draft) = (self.0.join(path), self.draft(path));
-        let folder = target.parent().unwrap_or(self.0);
-        let write = || {
-            fs::create_dir_all(folder)?;
-            self.discard_draft(path);
-            let mut file = File::create_new(&draft)?;
-            permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-            file.write_all(text.as_bytes())?;
-            file.sync_all()?;
-            fs::rename(&draft, &target)?;
-            File::open(folder)?.sync_all()
-        };
-        write()
-            .inspect_err(|_| self.discard_draft(path))
+        let target = self.0.join(path);
+        fs::create_dir_all(target.parent().unwrap_or(self.0))
+            .and_then(|()| write_atomically(&target, text.as_bytes(), permissions))
             .with_context(|| format!("cannot write {path}"))
     }
 
@@ -89,7 +79,7 @@ impl Tree<'_> {
     /// Removes what a `write` that was cut short left beside the file.
     pub fn discard_draft(self, path: &RelPath) {
         if self.metadata(path).is_ok() {
-            _ = fs::remove_file(self.draft(path));
+            discard_draft(&self.0.join(path));
         }
     }
 
@@ -111,11 +101,5 @@ impl Tree<'_> {
             };
         }
         Ok(last)
-    }
-
-    fn draft(self, path: &RelPath) -> PathBuf {
-        self.0
-            .join(path)
-            .with_file_name(format!(".review-summary-{}", Digest::of(path.as_str()).0))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Workspace, resolve};
+use super::{Workspace, resolve, write_atomically};
 use crate::model::RelPath;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -73,16 +73,8 @@ impl Workspace {
             "{path} changed while it was being edited; try again"
         );
         ensure!(!metadata.permissions().readonly(), "{path} is read-only");
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&self.root))?;
-            file.write_all(after)?;
-            file.as_file().set_permissions(metadata.permissions())?;
-            file.as_file().sync_all()?;
-            file.persist(&target)
-                .map(drop)
-                .map_err(|failure| failure.error)
-        };
-        write().with_context(|| format!("cannot write {path}"))
+        write_atomically(&target, after, Some(metadata.permissions()))
+            .with_context(|| format!("cannot write {path}"))
     }
 
     pub fn has_file(&self, path: &RelPath) -> bool {

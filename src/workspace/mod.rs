@@ -1,5 +1,6 @@
 //! The folder under review: its files, and what git says about them.
 
+mod atomic;
 mod buffers;
 mod changeset;
 mod files;
@@ -14,6 +15,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 
+pub use atomic::{discard_draft, write_atomically};
 pub use buffers::{Buffer, Layout, Text};
 pub use changeset::{ChangedFile, Changeset};
 pub use files::{MAX_FILE_BYTES, NoText};
@@ -76,6 +78,11 @@ impl Workspace {
 
     pub fn git(&self) -> Option<&Git> {
         self.git.as_ref()
+    }
+
+    /// Tells this work tree from the others of its repository. It is empty outside one.
+    pub fn worktree(&self) -> String {
+        self.git().map(Git::worktree).unwrap_or_default()
     }
 
     /// Where the store is, or would be.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use nvim_rs::Value;
 
 use super::Neovim;
+use crate::frontend::errors::{Frontend, explain};
 
 /// Neovim turns a message into Lua values on its main loop, so a long list goes in parts of this many items.
 const PART: usize = 200;
@@ -20,7 +21,7 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
     };
     let mut value = match answer {
         Ok(value) => without_nils(value),
-        Err(error) => return deliver("fail", vec![format!("{error:#}").into()]).await,
+        Err(error) => return deliver("fail", vec![explain(&error, Frontend::Neovim).into()]).await,
     };
     if let Value::Map(fields) = &mut value {
         for (key, field) in fields {

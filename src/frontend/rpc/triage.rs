@@ -164,7 +164,7 @@ fn triage(call: &Call) -> Result<Value> {
 }
 
 fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value> {
-    let workspace = &desk.session.workspace;
+    let workspace = desk.session.workspace();
     let file = |path: PathBuf| workspace.file(&workspace.root().join(path));
     let triage = match request {
         Request::Show => {
@@ -268,7 +268,7 @@ fn view(desk: &Desk, triage: &Triage, applied: Option<ThemeId>) -> Result<Value>
         }
     });
     encode(View {
-        root: desk.session.workspace.root(),
+        root: desk.session.workspace().root(),
         has_agent: desk.agent.is_some(),
         step: report.step,
         draft: report.draft,

@@ -17,7 +17,7 @@ use crate::model::{Category, Severity, Status};
 
 /// What to set on a marker. `None` leaves a part as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Change {
+pub struct MarkerEdit {
     pub text: Option<String>,
     pub category: Option<Category>,
     pub severity: Option<Severity>,
@@ -29,7 +29,7 @@ pub fn rewrite(
     text: &[u8],
     language: &'static Language,
     marker: &Marker,
-    change: &Change,
+    change: &MarkerEdit,
 ) -> Result<Vec<u8>> {
     let source = Source::new(text, language);
     let old = threads(&source);

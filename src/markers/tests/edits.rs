@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{draft, language, read};
-use crate::markers::{Change, Draft, blank, insert, remove, reply, rewrite};
+use crate::markers::{Draft, MarkerEdit, blank, insert, remove, reply, rewrite};
 use crate::model::{Category, Line, Severity, Status};
 
 /// `expected` is the new text, or a part of the refusal. Each edit is also tried with a byte order mark and CRLF.
@@ -239,7 +239,7 @@ fn a_reply_goes_directly_after_its_thread() {
 }
 
 #[track_caller]
-fn check_rewrite(file: &str, text: &str, change: &Change, expected: &str) {
+fn check_rewrite(file: &str, text: &str, change: &MarkerEdit, expected: &str) {
     check(text, Ok(expected), |text| {
         rewrite(
             text.as_bytes(),
@@ -252,9 +252,9 @@ fn check_rewrite(file: &str, text: &str, change: &Change, expected: &str) {
 
 #[test]
 fn resolving_and_reopening_touch_only_the_status() {
-    let to = |status| Change {
+    let to = |status| MarkerEdit {
         status: Some(status),
-        ..Change::default()
+        ..MarkerEdit::default()
     };
     for (open, resolved) in [
         ("REVIEW: x", "REVIEW(resolved): x"),
@@ -285,9 +285,9 @@ fn resolving_and_reopening_touch_only_the_status() {
 
 #[test]
 fn an_edit_replaces_only_what_it_names() {
-    let text = |text: &str| Change {
+    let text = |text: &str| MarkerEdit {
         text: Some(text.into()),
-        ..Change::default()
+        ..MarkerEdit::default()
     };
     check_rewrite(
         "a.c",
@@ -313,10 +313,10 @@ fn an_edit_replaces_only_what_it_names() {
         &text("x"),
         "<!-- REVIEW: x -->\n",
     );
-    let tags = Change {
+    let tags = MarkerEdit {
         category: Some(Category::Style),
         severity: Some(Severity::Info),
-        ..Change::default()
+        ..MarkerEdit::default()
     };
     check_rewrite(
         "a.c",
@@ -331,7 +331,7 @@ fn an_edit_of_a_marker_that_has_changed_is_refused() {
     let (shown, c) = (&read("a.c", "// REVIEW: a")[0], language("a.c", ""));
     let now = "// REVIEW: b";
     check(now, Err("has changed"), |text| {
-        rewrite(text.as_bytes(), c, shown, &Change::default())
+        rewrite(text.as_bytes(), c, shown, &MarkerEdit::default())
     });
     check(now, Err("has changed"), |text| {
         reply(text.as_bytes(), c, shown, "a", "b")

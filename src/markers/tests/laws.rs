@@ -3,7 +3,8 @@
 use bstr::ByteSlice;
 
 use super::markers::{
-    Change, Draft, Language, Marker, blank, insert, lexer, parse, remove, reply, rewrite, sections,
+    Draft, Language, Marker, MarkerEdit, blank, insert, lexer, parse, remove, reply, rewrite,
+    sections,
 };
 use super::model::{Line, Status};
 
@@ -116,14 +117,14 @@ pub fn an_edit_changes_nothing_else(text: &[u8], language: &'static Language, wo
                 .collect::<Vec<_>>()
         };
         assert_eq!(
-            rewrite(text, language, marker, &Change::default()).unwrap(),
+            rewrite(text, language, marker, &MarkerEdit::default()).unwrap(),
             text
         );
 
-        let change = Change {
+        let change = MarkerEdit {
             text: Some(words.into()),
             status: Some(Status::Addressed),
-            ..Change::default()
+            ..MarkerEdit::default()
         };
         if let Ok(new) = rewrite(text, language, marker, &change) {
             let markers = parse(&new, language);

@@ -71,7 +71,7 @@ impl Desk<'_> {
         // With its base pinned now, the review shows these edits even once they are committed.
         self.session.start(None)?;
 
-        let _lock = self.session.workspace.lock_files()?;
+        let _lock = self.session.workspace().lock_files()?;
         journal
             .check(self.tree())
             .with_context(|| format!("theme {theme} was not applied"))?;
@@ -100,7 +100,7 @@ impl Desk<'_> {
         let (index, plan) = work.next_chosen().ok_or_else(out_of_order)?;
         if let Some(path) = plan
             .paths()
-            .find(|path| self.session.workspace.unsaved().contains_key(path))
+            .find(|path| self.session.workspace().unsaved().contains_key(path))
         {
             bail!("{path} has unsaved changes; save or discard them first");
         }

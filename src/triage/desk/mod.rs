@@ -20,7 +20,6 @@ use super::watch::Watch;
 use crate::review::Session;
 use crate::store::{Store, TriageEntry, TriageVersion};
 use crate::summary::counted;
-use crate::workspace::Git;
 
 pub struct Desk<'a> {
     pub session: &'a Session,
@@ -44,7 +43,7 @@ impl Desk<'_> {
     pub fn history(&self) -> Result<Vec<TriageEntry>> {
         // Like every other operation, this one undoes what a crash left half written.
         self.find()?;
-        Store::open(self.session.workspace.store_folder())?
+        Store::open(self.session.workspace().store_folder())?
             .map_or(Ok(Vec::new()), |store| store.triages(&self.worktree()))
     }
 
@@ -59,7 +58,7 @@ impl Desk<'_> {
     /// Saves a rule for every later prompt, and gives it as it was saved.
     pub fn never(&self, rule: &str) -> Result<String> {
         let triage = self.current()?;
-        let _lock = self.session.workspace.lock_files()?;
+        let _lock = self.session.workspace().lock_files()?;
         memory::add_rule(
             self.tree(),
             rule,
@@ -82,7 +81,7 @@ impl Desk<'_> {
     /// Loads the current triage, after undoing what a crash left half written.
     fn find(&self) -> Result<Option<(TriageVersion, Triage)>> {
         let stored = || -> Result<Option<(TriageVersion, Triage)>> {
-            Store::open(self.session.workspace.store_folder())?
+            Store::open(self.session.workspace().store_folder())?
                 .map_or(Ok(None), |store| store.triage(&self.worktree()))
         };
         let found = stored()?;
@@ -91,7 +90,7 @@ impl Desk<'_> {
             return Ok(found);
         }
         // A writer that is alive holds this lock until its journal is gone.
-        let _lock = self.session.workspace.lock_files()?;
+        let _lock = self.session.workspace().lock_files()?;
         let Some((mut version, mut triage)) = stored()? else {
             return Ok(None);
         };
@@ -135,19 +134,15 @@ impl Desk<'_> {
     }
 
     fn store(&self) -> Result<Store> {
-        Store::create(self.session.workspace.store_folder())
+        Store::create(self.session.workspace().store_folder())
     }
 
     fn tree(&self) -> Tree<'_> {
-        Tree(self.session.workspace.root())
+        Tree(self.session.workspace().root())
     }
 
     fn worktree(&self) -> String {
-        self.session
-            .workspace
-            .git()
-            .map(Git::worktree)
-            .unwrap_or_default()
+        self.session.workspace().worktree()
     }
 }
 

@@ -173,7 +173,7 @@ impl Desk<'_> {
     ) -> Result<Scanner<'a>> {
         Scanner::new(
             self.tree(),
-            self.session.workspace.paths().collect(),
+            self.session.workspace().paths().collect(),
             feedback,
             themes,
             lcov,

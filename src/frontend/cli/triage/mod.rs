@@ -40,7 +40,7 @@ pub fn run(
     let files = |paths: &[PathBuf]| {
         paths
             .iter()
-            .map(|path| session.workspace.file(&cwd.join(path)))
+            .map(|path| session.workspace().file(&cwd.join(path)))
             .collect::<Result<Vec<_>>>()
     };
 

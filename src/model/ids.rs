@@ -1,0 +1,75 @@
+//! Ids, each with a type of its own so that one cannot be passed for another.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Reviews are numbered from 1 within a repository.
+pub type ReviewId = i64;
+
+/// Names a marker, an annotation or a score.
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[schemars(inline, description = "")]
+pub struct CommentId(String);
+
+/// The full id of a commit. In a repository with no commit, it is the id of the empty tree.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct CommitId(String);
+
+impl CommentId {
+    /// For an annotation or a score. It is random, so that two people's exports can be merged.
+    pub fn random() -> CommentId {
+        CommentId(format!("{:08x}", fastrand::u32(..)))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl CommitId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The first seven digits, as people name a commit.
+    pub fn short(&self) -> &str {
+        self.0.get(..7).unwrap_or(&self.0)
+    }
+}
+
+impl From<String> for CommentId {
+    fn from(id: String) -> CommentId {
+        CommentId(id)
+    }
+}
+
+impl From<String> for CommitId {
+    fn from(id: String) -> CommitId {
+        CommitId(id)
+    }
+}
+
+impl fmt::Display for CommentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for CommitId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An id short enough to type, derived from `parts`. Ids are stored, so the recipe must not change.
+pub fn short_id(parts: &[&str]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(part.as_bytes()).update(&[0]);
+    }
+    hasher.finalize().to_hex()[..10].to_owned()
+}
