@@ -1,15 +1,12 @@
 //! The command line's grammar. Help and completions come from it.
 
-use std::fmt::Display;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
-use strum::VariantArray;
 
-use crate::model::{Category, Filter, ListScope, Severity, Verdict, parse_word};
+use super::words::{Format, word};
+use crate::model::{Category, Filter, ListScope, Severity, Verdict};
 use crate::store::ReviewId;
 
 const EXAMPLES: &str = "\
@@ -248,21 +245,6 @@ pub enum SummaryFormat {
     Text,
     Json,
     Prompt,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
-
-/// One of the product's words, offered in lower case.
-pub fn word<W: FromStr + VariantArray + Display + Clone + Send + Sync>()
--> impl TypedValueParser<Value = W> {
-    let choices = W::VARIANTS
-        .iter()
-        .map(|word| word.to_string().to_lowercase());
-    PossibleValuesParser::new(choices).try_map(|text| parse_word("word", &text))
 }
 
 fn seconds(text: &str) -> anyhow::Result<Duration> {

@@ -6,6 +6,7 @@ mod input;
 mod print;
 mod terminal;
 mod triage;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -20,8 +21,9 @@ use crate::model::{LineRange, RelPath, Score, Side};
 use crate::review::{Action, Feedback, MAX_IMPORT_BYTES, NewAnnotation, Session, Target};
 use crate::summary::{Selection, counted};
 use crate::workspace::Workspace;
-use args::{Args, Command, Format, ListFormat, SummaryFormat};
+use args::{Args, Command, ListFormat, SummaryFormat};
 use terminal::Terminal;
+use words::Format;
 
 const CHECK_FAILED: u8 = 1;
 const TIMED_OUT: u8 = 3;

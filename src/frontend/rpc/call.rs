@@ -14,7 +14,7 @@ use serde_bytes::ByteBuf;
 
 use super::buffers::{BufferId, Buffers};
 use super::decode;
-use super::triage::Job;
+use super::triage_job::TriageJob;
 use crate::model::RelPath;
 use crate::review::{Document, Scan, Session};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
@@ -25,7 +25,7 @@ pub struct Shared {
     /// By workspace root.
     scans: Mutex<HashMap<PathBuf, Arc<Scan>>>,
     eligible: Mutex<(Globs, Arc<Eligible>)>,
-    triage: Mutex<Job>,
+    triage: Mutex<TriageJob>,
 }
 
 pub struct Call {
@@ -152,7 +152,7 @@ impl Call {
     }
 
     /// The triage's latest piece of work.
-    pub fn job(&self) -> MutexGuard<'_, Job> {
+    pub fn job(&self) -> MutexGuard<'_, TriageJob> {
         lock(&self.shared.triage)
     }
 

@@ -8,6 +8,7 @@ mod log;
 mod reads;
 mod reply;
 mod triage;
+mod triage_job;
 mod writes;
 
 use std::path::Path;

@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
@@ -13,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::call::{Call, as_path, lock};
+use super::triage_job::TriageJob;
 use super::{Method, encode};
 use crate::triage::{
     Agent, Choice, Desk, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId,
@@ -31,13 +31,6 @@ pub fn method(name: &str) -> Option<Method> {
         "triage_cancel" => |call| encode(call.job().cancelled.swap(true, Ordering::Relaxed)),
         _ => return None,
     })
-}
-
-/// What can be asked of the work under way.
-#[derive(Clone, Default)]
-pub struct Job {
-    progress: Arc<Mutex<String>>,
-    cancelled: Arc<AtomicBool>,
 }
 
 #[derive(Deserialize)]
@@ -142,9 +135,9 @@ fn triage(call: &Call) -> Result<Value> {
         },
         session,
     ) = (call.params()?, call.session()?);
-    let job = Job::default();
+    let job = TriageJob::default();
     *call.job() = job.clone();
-    let Job {
+    let TriageJob {
         progress,
         cancelled,
     } = job;

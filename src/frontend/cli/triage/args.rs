@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use crate::frontend::cli::args::{Format, word};
+use crate::frontend::cli::words::{Format, word};
 use crate::triage::{Category, Choice, DEFAULT_TIMEOUT, ItemId, Severity, ThemeId};
 
 const EXAMPLE: &str = "\

@@ -12,9 +12,9 @@ use anyhow::{Context, Result};
 
 pub use args::Args;
 
-use super::args::Format;
 use super::input;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
+use super::words::Format;
 use crate::review::Session;
 use crate::triage::{Agent, Desk, Hints, Input, Label, MAX_ANSWER, RULES, ThemeId, Triage, Watch};
 use args::Command;
