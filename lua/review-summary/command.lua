@@ -1,5 +1,8 @@
 --- From `:ReviewSummary`, a <Plug> map or a Lua call to a running action.
 local actions = require("review-summary.actions")
+local keymaps = require("review-summary.ui.keymaps")
+local live = require("review-summary.live")
+local process = require("review-summary.sidecar.process")
 local task = require("review-summary.task")
 
 local M = {}
@@ -32,7 +35,7 @@ end
 ---@param line string a subcommand and its arguments
 ---@param lines? review-summary.Lines
 function M.dispatch(line, lines)
-  task.run_in_turn(function()
+  task.run_from_key(function()
     local name, rest = line:match("^%s*(%S*)%s*(.-)%s*$")
     local action = actions[name == "" and "toggle" or name]
     if not action then
@@ -69,9 +72,11 @@ function M.start(action, ...)
       local given = first == nil and "" or (", not %q"):format(tostring(first))
       task.fail(("expected one of %s%s"):format(table.concat(choices, ", "), given))
     end
-    require("review-summary.live").start()
-    require("review-summary.sidecar.process").forgive()
-    require("review-summary." .. action[1])[action[2]](...)
+    live.start()
+    process.reset_failure()
+    -- Loaded lazily, so that a feature costs nothing until it is used.
+    local feature = require("review-summary." .. action[1])
+    feature[action[2]](...)
   end, ...)
 end
 
@@ -97,5 +102,7 @@ function M.complete(lead, line, column)
     return vim.startswith(choice, lead)
   end, choices or {})
 end
+
+keymaps.set_action_runner(M.start)
 
 return M

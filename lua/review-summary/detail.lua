@@ -1,7 +1,11 @@
 --- The window that shows one comment whole, with its evidence.
+local act = require("review-summary.act")
+local buffers = require("review-summary.buffer")
 local canvas = require("review-summary.ui.canvas")
 local changes = require("review-summary.live.changes")
 local cursor = require("review-summary.cursor")
+local jump = require("review-summary.jump")
+local keymaps = require("review-summary.ui.keymaps")
 local popup = require("review-summary.ui.popup")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -48,7 +52,7 @@ local refresh = task.coalesced(function()
     return close()
   end
   found.comment = detail.comment
-  local width = popup.wide(WIDTH)
+  local width = popup.fit_width(WIDTH)
   local rows = views.rows(detail, width)
   local hints =
     { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
@@ -66,7 +70,6 @@ end)
 ---@param route review-summary.Route
 ---@return review-summary.Key[]
 local function keys(this, route)
-  local plugin = require("review-summary")
   ---@param step 1|-1
   ---@return boolean moved
   local function move(step)
@@ -83,9 +86,9 @@ local function keys(this, route)
     if not move(1) then
       close()
     end
-    require("review-summary.act").apply(found, { verb = verb })
+    act.apply(found, { verb = verb })
   end
-  local function jump()
+  local function jump_to_comment()
     local comment = this.found.comment
     if comment.path or comment.line then
       close()
@@ -98,16 +101,16 @@ local function keys(this, route)
     { { "o" }, "Reopen, and show the next comment", task.bind(decide, "reopen") },
     { { "]]" }, "Next comment", task.bind(move, 1) },
     { { "[[" }, "Previous comment", task.bind(move, -1) },
-    { { "r" }, "Reply", plugin.reply },
-    { { "e" }, "Edit", plugin.edit },
-    { { "D" }, "Delete", plugin.delete },
-    { { "<CR>" }, "Jump to it", jump },
+    { { "r" }, "Reply", keymaps.action("reply") },
+    { { "e" }, "Edit", keymaps.action("edit") },
+    { { "D" }, "Delete", keymaps.action("delete") },
+    { { "<CR>" }, "Jump to it", jump_to_comment },
     { { "q", "<Esc>", "K" }, "Close", close },
     {
       { "g?" },
       "List these keys",
       function()
-        popup.help(all)
+        keymaps.show_help(all)
       end,
     },
   }
@@ -128,7 +131,7 @@ function M.open(found, route)
   cursor.provide(buffer, function()
     return this.found
   end)
-  popup.map(buffer, keys(this, route))
+  keymaps.map(buffer, keys(this, route))
   popup.on_close(window, function()
     showing = showing ~= this and showing or nil
   end)
@@ -148,7 +151,7 @@ end
 --- Shows the comment at the cursor, with the others of its buffer before and after it.
 function M.at_cursor()
   local found = cursor.comment()
-  local feedback = require("review-summary.buffer").feedback(vim.api.nvim_get_current_buf())
+  local feedback = buffers.feedback(vim.api.nvim_get_current_buf())
   local comments = feedback and feedback.comments or {}
   local index = vim.fn.index(
     vim.tbl_map(function(comment)
@@ -163,7 +166,7 @@ function M.at_cursor()
       return comment and { comment = comment, source = found.source }
     end,
     jump = function(place)
-      require("review-summary.jump").to(found.source, place)
+      jump.to(found.source, place)
     end,
   })
 end

@@ -1,61 +1,92 @@
 --- Going to a place, and lighting it up.
 local config = require("review-summary.config")
+local diff_pane = require("review-summary.diff.pane")
+local highlights = require("review-summary.ui.highlights")
 local sources = require("review-summary.source")
 
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("review-summary.flash")
-local lit ---@type { buffer: integer }?
+local latest_flash ---@type { buffer: integer }?
 
---- Lights lines of the current buffer for a moment.
----@param line integer
----@param end_line? integer
-function M.flash(line, end_line)
-  local function put_out()
-    if lit and vim.api.nvim_buf_is_valid(lit.buffer) then
-      vim.api.nvim_buf_clear_namespace(lit.buffer, namespace, 0, -1)
-    end
-  end
-  put_out()
-  local this, duration = { buffer = vim.api.nvim_get_current_buf() }, config.get().flash
-  lit = this
-  if duration > 0 then
-    require("review-summary.ui.highlights").define()
-    local mark = {
-      end_row = end_line or line,
-      hl_group = "ReviewSummaryFlash",
-      hl_eol = true,
-      priority = 300,
-      strict = false,
-    }
-    vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 0, mark)
-    vim.defer_fn(function()
-      return lit == this and put_out()
-    end, duration)
+local function clear_flash()
+  if latest_flash and vim.api.nvim_buf_is_valid(latest_flash.buffer) then
+    vim.api.nvim_buf_clear_namespace(latest_flash.buffer, namespace, 0, -1)
   end
 end
 
---- Goes to a window where files are edited: `preferred` if it is one. Another plugin's diff is left as it is.
----@param preferred? integer
+--- Highlights lines of the current buffer for a moment.
+---@param line integer
+---@param end_line? integer
+function M.flash(line, end_line)
+  clear_flash()
+  local flash = { buffer = vim.api.nvim_get_current_buf() }
+  latest_flash = flash
+  local duration = config.get().flash
+  if duration == 0 then
+    return
+  end
+  highlights.define()
+  vim.api.nvim_buf_set_extmark(0, namespace, line - 1, 0, {
+    end_row = end_line or line,
+    hl_group = "ReviewSummaryFlash",
+    hl_eol = true,
+    priority = 300,
+    strict = false,
+  })
+  vim.defer_fn(function()
+    if latest_flash == flash then
+      clear_flash()
+    end
+  end, duration)
+end
+
+--- Whether a file may replace what a window shows. Another plugin's diff is left as it is.
+---@param window integer
+---@param is_preferred boolean if so, a scratch buffer such as a start screen may be replaced too
+---@return boolean
+local function can_hold_file(window, is_preferred)
+  local our_diff = diff_pane.layout()
+  if our_diff and window == our_diff.file_window then
+    return true
+  end
+  local is_ordinary = vim.fn.win_id2win(window) > 0 and vim.fn.win_gettype(window) == ""
+  if not is_ordinary or vim.wo[window].winfixbuf or vim.wo[window].diff then
+    return false
+  end
+  local buftype = vim.bo[vim.api.nvim_win_get_buf(window)].buftype
+  return buftype == "" or (buftype == "nofile" and is_preferred)
+end
+
+--- Goes to a window where files are edited, and makes one if there is none.
+---@param preferred? integer tried first; the current window by default
 function M.to_editing_window(preferred)
-  local ours = require("review-summary.diff").file_window()
-  local windows =
-    { preferred or vim.api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr("#")) }
-  for _, window in ipairs(vim.list_extend(windows, vim.api.nvim_tabpage_list_wins(0))) do
-    local is_ordinary = vim.fn.win_id2win(window) > 0
-      and vim.fn.win_gettype(window) == ""
-      and not vim.wo[window].winfixbuf
-    local buftype = is_ordinary and vim.bo[vim.api.nvim_win_get_buf(window)].buftype
-    if
-      window == ours
-      or (buftype == "" or buftype == "nofile" and window == windows[1])
-        and not vim.wo[window].diff
-    then
-      return vim.api.nvim_set_current_win(window)
+  preferred = preferred or vim.api.nvim_get_current_win()
+  local previous = vim.fn.win_getid(vim.fn.winnr("#"))
+  for _, window in ipairs({ preferred, previous, unpack(vim.api.nvim_tabpage_list_wins(0)) }) do
+    if can_hold_file(window, window == preferred) then
+      vim.api.nvim_set_current_win(window)
+      return
     end
   end
   vim.cmd(vim.wo.diff and "tabnew" or "topleft vnew")
   vim.bo.bufhidden = "wipe"
+end
+
+--- A window of this tab that shows `buffer`: the preferred one, else the current one, else any.
+---@param buffer integer
+---@param preferred? integer
+---@return integer?
+local function window_showing(buffer, preferred)
+  local is_in_this_tab = preferred and vim.fn.win_id2win(preferred) > 0
+  if preferred and is_in_this_tab and vim.api.nvim_win_get_buf(preferred) == buffer then
+    return preferred
+  end
+  if vim.api.nvim_get_current_buf() == buffer then
+    return vim.api.nvim_get_current_win()
+  end
+  local window = vim.fn.bufwinid(buffer)
+  return window > 0 and window or nil
 end
 
 --- Shows a source in a window of this tab, recording the jump.
@@ -63,15 +94,11 @@ end
 ---@param preferred? integer the window to use if none shows it yet
 function M.open(source, preferred)
   local buffer = sources.buffer(source)
-  local is_preferred = preferred
-    and vim.fn.win_id2win(preferred) > 0
-    and vim.api.nvim_win_get_buf(preferred) == buffer
-  local showing = is_preferred and preferred
-    or vim.api.nvim_get_current_buf() == buffer and 0
-    or vim.fn.bufwinid(buffer)
-  if showing >= 0 then
-    vim.api.nvim_set_current_win(showing)
-    return vim.cmd("normal! m'")
+  local window = window_showing(buffer, preferred)
+  if window then
+    vim.api.nvim_set_current_win(window)
+    vim.cmd("normal! m'")
+    return
   end
   M.to_editing_window(preferred)
   vim.bo[buffer].buflisted = true
@@ -80,7 +107,7 @@ end
 
 --- Puts the cursor on a place in the current buffer, in view and out of any fold.
 ---@param place review-summary.Place
-function M.land(place)
+local function move_cursor(place)
   if place.line then
     local line = math.min(place.line, vim.fn.line("$")) --[[@as integer]]
     local is_in_view = vim.fn.line("w0") <= line
@@ -95,14 +122,13 @@ end
 ---@param place review-summary.Place
 ---@param preferred? integer
 function M.to(source, place, preferred)
-  local diff = require("review-summary.diff")
   M.open(source, preferred)
   if place.side == "old" then
-    diff.enter_base()
+    diff_pane.enter_base()
   else
-    diff.follow()
+    diff_pane.follow()
   end
-  M.land(place)
+  move_cursor(place)
 end
 
 return M

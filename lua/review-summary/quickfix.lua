@@ -5,6 +5,7 @@ local notify = require("review-summary.ui.notify")
 local query = require("review-summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
+local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
 
@@ -83,7 +84,7 @@ local function fill(list, items, index)
   list.items, list.index = items, nil
   set(list, "r", { title = list.title, items = vim.list_slice(items, 1, PART) })
   for first = PART + 1, #items, PART do
-    if task.breathe() and not (list.version == version and exists(list)) then
+    if task.yield_if_slow() and not (list.version == version and exists(list)) then
       return
     end
     set(list, "a", { items = vim.list_slice(items, first, first + PART - 1) })
@@ -100,7 +101,7 @@ local function is_same(a, b)
     if not vim.deep_equal(a[index], b[index]) then
       return false
     end
-    task.breathe()
+    task.yield_if_slow()
   end
   return true
 end
@@ -198,7 +199,7 @@ end
 ---@param is_local boolean
 local function list_comments(scope, is_local)
   local source, asked = sources.current(), query.on(scope)
-  require("review-summary.summary").make_way()
+  summary_state.close_if_floating()
   if is_local then
     jump.to_editing_window(source.buffer and vim.fn.bufwinid(source.buffer))
   end
@@ -218,7 +219,7 @@ local function list_comments(scope, is_local)
         text = comment.text,
         user_data = comment.id,
       }
-      task.breathe()
+      task.yield_if_slow()
     end
     return items,
       ("Review Summary: %s, %s"):format(
@@ -253,7 +254,7 @@ function M.changes()
         text = ("[%s] +%d -%d  %s"):format(label, change.added, change.removed, change.excerpt),
         user_data = change.path .. "\n" .. change.excerpt .. "\n" .. change.line,
       }
-      task.breathe()
+      task.yield_if_slow()
     end
     return items, "Review Summary: changes since the last round"
   end)

@@ -6,6 +6,7 @@ local notify = require("review-summary.ui.notify")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summaries = require("review-summary.summary")
+local summary_content = require("review-summary.summary.content")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
@@ -48,7 +49,7 @@ end
 ---@param after fun(source: review-summary.Source, outcome: string)
 local function submit(verdict, message, after)
   summaries.open("review")
-  local summary = summaries.settled()
+  local summary = summary_content.wait_until_drawn()
   local view = task.need(summary.view, summary.problem)
   local board, source = view.dashboard, { name = view.location.root }
   ---@cast board review-summary.Dashboard

@@ -60,7 +60,7 @@ end
 ---@param params? table|fun(): table a function if they depend on the text
 ---@return (fun(): boolean)? undo none if nothing changed; it returns false if the buffer has moved on
 function M.apply(method, source, params)
-  require("review-summary.sidecar.process").forgive()
+  require("review-summary.sidecar.process").reset_failure()
   local buffer = load(source)
   local answer, tick
   repeat

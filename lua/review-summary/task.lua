@@ -74,7 +74,7 @@ end
 --- Like `run`, for a key or a command. Keys that are already typed, as in a macro, must find its work done.
 ---@param work function
 ---@param ... any
-function M.run_in_turn(work, ...)
+function M.run_from_key(work, ...)
   M.run(work, ...)
   if vim.tbl_contains(asked, true) and (vim.fn.state("m") ~= "" or vim.fn.getchar(1) ~= 0) then
     M.settle(TURN)
@@ -187,7 +187,7 @@ end
 
 --- Lets the editor handle input if this task has worked for long. Call it in any loop that grows with the input.
 ---@return boolean paused whether anything may have changed meanwhile
-function M.breathe()
+function M.yield_if_slow()
   if vim.uv.hrtime() - resumed_at < SLICE or not coroutine.running() then
     return false
   end

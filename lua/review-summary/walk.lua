@@ -4,6 +4,7 @@ local jump = require("review-summary.jump")
 local query = require("review-summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
+local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 
 local M = {}
@@ -25,7 +26,7 @@ end
 ---@param step 1|-1
 local function walk(step)
   local source = sources.current()
-  require("review-summary.summary").make_way()
+  summary_state.close_if_floating()
   local own, view = ahead(source, "file", step)
   -- Read after the wait, so that a key pressed twice in quick succession moves twice.
   local window = vim.fn.bufwinid(source.buffer or vim.api.nvim_get_current_buf())

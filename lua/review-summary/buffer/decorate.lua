@@ -37,7 +37,7 @@ return function(buffer, feedback, look)
   local tick, last_row =
     vim.api.nvim_buf_get_changedtick(buffer), vim.api.nvim_buf_line_count(buffer) - 1
   local function is_overtaken()
-    return task.breathe()
+    return task.yield_if_slow()
       and not (
         vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_changedtick(buffer) == tick
       )
@@ -61,16 +61,12 @@ return function(buffer, feedback, look)
   ---@param priority integer
   local function sign(first, last, symbol, group, priority)
     local end_row = last > first and last - 1 or nil
-    set(
-      first - 1,
-      0,
-      {
-        end_row = end_row,
-        sign_text = symbol,
-        sign_hl_group = "ReviewSummary" .. group,
-        priority = priority,
-      }
-    )
+    set(first - 1, 0, {
+      end_row = end_row,
+      sign_text = symbol,
+      sign_hl_group = "ReviewSummary" .. group,
+      priority = priority,
+    })
   end
 
   local markers = {}

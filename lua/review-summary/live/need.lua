@@ -16,7 +16,7 @@ local function may_hold_markers(buffer)
       return true
     end
     top = last
-    task.breathe()
+    task.yield_if_slow()
   end
   return false
 end

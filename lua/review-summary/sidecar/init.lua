@@ -60,7 +60,7 @@ end
 ---@param params? table
 ---@return any answer
 function M.write(method, source, params)
-  process.forgive()
+  process.reset_failure()
   local ok, answer = pcall(M.call, method, source, params)
   changes.announce()
   if not ok then

@@ -46,7 +46,7 @@ function M.is_running()
 end
 
 --- Lets the next call try again after a failure to start. Only what the user does should lead here.
-function M.forgive()
+function M.reset_failure()
   if problem then
     problem, crashes = nil, 0
   end

@@ -93,7 +93,7 @@ function M.flush(channel, buffer)
       task.fail("the sidecar stopped; try again")
     end
     copy.stale = last < stop and { top = last, tail = stale.tail } or nil
-    task.breathe()
+    task.yield_if_slow()
   end
   return false
 end

@@ -24,7 +24,7 @@ function M.build()
     task.fail(problem)
   end
   process.stop()
-  process.forgive()
+  process.reset_failure()
   changes.announce()
   notify.info("the sidecar is built")
 end

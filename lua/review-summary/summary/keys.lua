@@ -1,17 +1,24 @@
 --- The summary's keys. `g?` is drawn from the same table.
+local act = require("review-summary.act")
 local canvas = require("review-summary.ui.canvas")
+local content = require("review-summary.summary.content")
 local cursor = require("review-summary.cursor")
-local plugin = require("review-summary")
-local popup = require("review-summary.ui.popup")
+local detail = require("review-summary.detail")
+local diff = require("review-summary.diff")
+local jump = require("review-summary.jump")
+local keymaps = require("review-summary.ui.keymaps")
 local query = require("review-summary.query")
+local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
-local summaries = require("review-summary.summary")
+local state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local views = require("review-summary.views.summary")
 
 local M = {}
 
-local bind = task.bind
+local action, bind = keymaps.action, task.bind
+
+---@alias review-summary.OpenSummary fun(scope?: review-summary.Scope, docked?: boolean)
 
 ---@param field "scope"|"filter"|"sort"
 ---@param values string[]
@@ -19,15 +26,17 @@ local bind = task.bind
 ---@return fun()
 local function cycle(field, values, step)
   return function()
-    local summary = query.current.scope and summaries.get() or summaries.settled()
-    local value = values[(vim.fn.index(values, query.current[field]) + step) % #values + 1]
+    -- The sidecar chooses the first scope, so there is none to step from until it has answered.
+    local summary = query.current.scope and state.get() or content.wait_until_drawn()
+    local offset = vim.fn.index(values, query.current[field])
+    local value = values[(offset + step) % #values + 1]
     if field == "scope" then
       query.set_scope(value)
       summary.focus = "near"
     else
       query.current[field] = value
     end
-    summaries.refresh(value == "workspace")
+    content.refresh(value == "workspace")
   end
 end
 
@@ -35,70 +44,48 @@ end
 ---@return review-summary.Summary
 ---@return review-summary.View
 ---@return review-summary.Target
-local function here()
-  local summary = summaries.settled()
+local function at_cursor()
+  local summary = content.wait_until_drawn()
   return summary, task.need(summary.view), canvas.target(summary.window.id) or {}
 end
 
 ---@param is_open? boolean the opposite of what it is, by default
 local function fold(is_open)
-  local summary, _, target = here()
+  local summary, _, target = at_cursor()
   if target.fold then
-    summary.folds[target.fold], summary.focus =
-      vim.F.if_nil(is_open, not target.is_open), target.fold
-    summaries.redraw()
+    summary.folds[target.fold] = vim.F.if_nil(is_open, not target.is_open)
+    summary.focus = target.fold
+    content.redraw()
   end
 end
 
 ---@param is_open boolean
 local function fold_all(is_open)
-  local summary, _, target = here()
-  summary.folds, summary.focus = { ["*"] = is_open }, not is_open and target.fold or nil
-  summaries.redraw()
+  local summary, _, target = at_cursor()
+  summary.folds = { ["*"] = is_open }
+  -- Folding hides the cursor's row, so the cursor goes to the heading above it.
+  summary.focus = not is_open and target.fold or nil
+  content.redraw()
 end
 
 --- Leaves the summary for a place. A float would cover it, so it closes.
 ---@param place review-summary.Place
-local function go(place)
-  local summary, view = here()
-  summaries.make_way()
-  require("review-summary.jump").to(
-    cursor.source_of(place, view.location, summary.source),
-    place,
-    summary.window.origin
-  )
-end
-
-local function activate()
-  local summary, view, target = here()
-  local group = target.group
-  if target.comment and (target.comment.path or target.comment.line) then
-    go(target.comment)
-  elseif target.comment then
-    M.show()
-  elseif group and group.count > 0 then
-    fold()
-  elseif group then
-    go({ path = group.path or view.location.path, line = group.line })
-  elseif target.scope then
-    summaries.open(target.scope)
-  elseif target.category or target.severity then
-    local is_same = target.category == query.current.category
-      and target.severity == query.current.severity
-    query.current.category = not is_same and target.category or nil
-    query.current.severity = not is_same and target.severity or nil
-    summary.focus = not is_same and "narrowing" or nil
-    summaries.refresh()
-  end
+local function jump_to(place)
+  local summary, view = at_cursor()
+  state.close_if_floating()
+  local source = cursor.source_of(place, view.location, summary.source)
+  jump.to(source, place, summary.window.origin)
 end
 
 --- Moves the cursor to the next or previous comment on show.
 ---@param step 1|-1
 ---@return review-summary.Found? found none if there is no further one
 local function step_to_comment(step)
-  local summary, view = here()
+  local summary, view = at_cursor()
   local rows, window = canvas.rows(summary.window.buffer), summary.window.id
-  for line = vim.api.nvim_win_get_cursor(window)[1] + step, step > 0 and #rows or 1, step do
+  local first = vim.api.nvim_win_get_cursor(window)[1] + step
+  local last = step > 0 and #rows or 1
+  for line = first, last, step do
     local comment = rows[line].target and rows[line].target.comment
     if comment then
       vim.api.nvim_win_set_cursor(window, { line, 0 })
@@ -107,8 +94,43 @@ local function step_to_comment(step)
   end
 end
 
-function M.show()
-  require("review-summary.detail").open(cursor.comment(), { step = step_to_comment, jump = go })
+local function show_detail()
+  detail.open(cursor.comment(), { step = step_to_comment, jump = jump_to })
+end
+
+--- Narrows the list to a chart's bar, or shows everything again if it is narrowed to that bar.
+---@param summary review-summary.Summary
+---@param bar review-summary.Target
+local function toggle_narrowing(summary, bar)
+  local current = query.current
+  if bar.category == current.category and bar.severity == current.severity then
+    current.category, current.severity = nil, nil
+    summary.focus = nil
+  else
+    current.category, current.severity = bar.category, bar.severity
+    summary.focus = "narrowing"
+  end
+  content.refresh()
+end
+
+--- Does what <CR> or a click means on the row at the cursor.
+---@param open review-summary.OpenSummary
+local function activate(open)
+  local summary, view, target = at_cursor()
+  local group = target.group
+  if target.comment and (target.comment.path or target.comment.line) then
+    jump_to(target.comment)
+  elseif target.comment then
+    show_detail()
+  elseif group and group.count > 0 then
+    fold()
+  elseif group then
+    jump_to({ path = group.path or view.location.path, line = group.line })
+  elseif target.scope then
+    open(target.scope)
+  elseif target.category or target.severity then
+    toggle_narrowing(summary, target)
+  end
 end
 
 ---@param verb "resolve"|"reopen"
@@ -117,93 +139,98 @@ local function decide(verb)
   return function()
     local found = cursor.comment()
     step_to_comment(1)
-    require("review-summary.act").apply(found, { verb = verb })
+    act.apply(found, { verb = verb })
   end
 end
 
 --- The file of the row under the cursor.
 ---@return review-summary.Source
 ---@return review-summary.Target
-local function file_here()
-  local _, view, target = here()
+local function file_at_cursor()
+  local _, view, target = at_cursor()
   local path =
     task.need((target.comment or target.group or {}).path, "there is no file on this line")
   return sources.of_path(view.location.root, path), target
 end
 
 local function toggle_reviewed()
-  local source, target = file_here()
+  local source, target = file_at_cursor()
   local is_reviewed = target.group and target.group.file and target.group.file.reviewed
-  require("review-summary.sidecar").write("reviewed", source, { reviewed = not is_reviewed })
+  sidecar.write("reviewed", source, { reviewed = not is_reviewed })
 end
 
-local function diff()
-  local _, target = file_here()
-  go(target.comment or target.group --[[@as review-summary.Place]])
-  require("review-summary.diff").diff("base")
+local function diff_file()
+  local _, target = file_at_cursor()
+  jump_to(target.comment or target.group --[[@as review-summary.Place]])
+  diff.diff("base")
 end
 
-local function click()
-  local summary, mouse = summaries.get(), vim.fn.getmousepos()
-  -- A click on the border or below the last row also reports the nearest line.
-  local on_row = summary
-    and mouse.winid == summary.window.id
-    and vim.fn.screenpos(mouse.winid, math.max(mouse.line, 1), 1).row
-  if on_row == mouse.screenrow and vim.fn.mode() == "n" then
-    activate()
+---@param open review-summary.OpenSummary
+local function click(open)
+  local summary, mouse = state.get(), vim.fn.getmousepos()
+  if not summary or mouse.winid ~= summary.window.id or vim.fn.mode() ~= "n" then
+    return
+  end
+  -- A click on the border or below the last row also reports the nearest line, so check that the
+  -- line is really where the mouse is.
+  local line_position = vim.fn.screenpos(mouse.winid, math.max(mouse.line, 1), 1)
+  if line_position.row == mouse.screenrow then
+    activate(open)
   end
 end
 
----@type review-summary.Key[]
-M.keys = {
-  { { "<CR>" }, "Jump to a comment; open a file's row; narrow to a bar", activate },
-  { { "K" }, "Show the whole comment with its code", M.show },
-  { { "<Tab>" }, "Next scope", cycle("scope", views.SCOPES, 1) },
-  { { "<S-Tab>" }, "Previous scope", cycle("scope", views.SCOPES, -1) },
-  { { "f" }, "Next filter", cycle("filter", views.FILTERS, 1) },
-  { { "s" }, "Next sort", cycle("sort", views.SORTS, 1) },
-  { { "]]" }, "Next comment", bind(step_to_comment, 1) },
-  { { "[[" }, "Previous comment", bind(step_to_comment, -1) },
-  { { "za" }, "Fold or unfold", fold },
-  { { "zo" }, "Unfold", bind(fold, true) },
-  { { "zc" }, "Fold", bind(fold, false) },
-  { { "zR" }, "Unfold all", bind(fold_all, true) },
-  { { "zM" }, "Fold all", bind(fold_all, false) },
-  { { "x" }, "Resolve, and go to the next comment", decide("resolve") },
-  { { "o" }, "Reopen, and go to the next comment", decide("reopen") },
-  { { "r" }, "Reply", plugin.reply },
-  { { "e" }, "Edit", plugin.edit },
-  { { "D" }, "Delete", plugin.delete },
-  { { "u" }, "Undo a deletion", plugin.restore },
-  { { "a" }, "Annotate the whole review", bind(plugin.annotate, "review") },
-  { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
-  { { "d" }, "Diff the file against the base", diff },
-  { { "S" }, "Submit the round", plugin.submit },
-  { { "Q" }, "Send the list to quickfix", plugin.quickfix },
-  { { "y" }, "Copy the review as JSON", bind(plugin.export, "json") },
-  { { "p" }, "Copy the review as a prompt", bind(plugin.export, "prompt") },
-  { { "R" }, "Read every file again", bind(summaries.refresh, true) },
-  {
-    { "P" },
-    "Dock or undock",
-    function()
-      summaries.open(nil, not summaries.settled().window.docked)
-    end,
-  },
-  { { "q", "<Esc>", "F" }, "Close", summaries.close },
-  {
-    { "g?" },
-    "List these keys",
-    function()
-      popup.help(M.keys)
-    end,
-  },
-}
+---@param open review-summary.OpenSummary
+local function toggle_docked(open)
+  open(nil, not content.wait_until_drawn().window.docked)
+end
+
+---@param open review-summary.OpenSummary for the keys that open the summary in another way
+---@return review-summary.Key[]
+function M.list(open)
+  local function show_help()
+    keymaps.show_help(M.list(open))
+  end
+  return {
+    { { "<CR>" }, "Jump to a comment; open a file's row; narrow to a bar", bind(activate, open) },
+    { { "K" }, "Show the whole comment with its code", show_detail },
+    { { "<Tab>" }, "Next scope", cycle("scope", views.SCOPES, 1) },
+    { { "<S-Tab>" }, "Previous scope", cycle("scope", views.SCOPES, -1) },
+    { { "f" }, "Next filter", cycle("filter", views.FILTERS, 1) },
+    { { "s" }, "Next sort", cycle("sort", views.SORTS, 1) },
+    { { "]]" }, "Next comment", bind(step_to_comment, 1) },
+    { { "[[" }, "Previous comment", bind(step_to_comment, -1) },
+    { { "za" }, "Fold or unfold", fold },
+    { { "zo" }, "Unfold", bind(fold, true) },
+    { { "zc" }, "Fold", bind(fold, false) },
+    { { "zR" }, "Unfold all", bind(fold_all, true) },
+    { { "zM" }, "Fold all", bind(fold_all, false) },
+    { { "x" }, "Resolve, and go to the next comment", decide("resolve") },
+    { { "o" }, "Reopen, and go to the next comment", decide("reopen") },
+    { { "r" }, "Reply", action("reply") },
+    { { "e" }, "Edit", action("edit") },
+    { { "D" }, "Delete", action("delete") },
+    { { "u" }, "Undo a deletion", action("restore") },
+    { { "a" }, "Annotate the whole review", action("annotate", "review") },
+    { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
+    { { "d" }, "Diff the file against the base", diff_file },
+    { { "S" }, "Submit the round", action("submit") },
+    { { "Q" }, "Send the list to quickfix", action("quickfix") },
+    { { "y" }, "Copy the review as JSON", action("export", "json") },
+    { { "p" }, "Copy the review as a prompt", action("export", "prompt") },
+    { { "R" }, "Read every file again", bind(content.refresh, true) },
+    { { "P" }, "Dock or undock", bind(toggle_docked, open) },
+    { { "q", "<Esc>", "F" }, "Close", state.close },
+    { { "g?" }, "List these keys", show_help },
+  }
+end
 
 ---@param buffer integer
-function M.map(buffer)
-  popup.map(buffer, M.keys)
-  popup.map(buffer, { { { "<LeftRelease>" }, "Jump to the comment under the mouse", click } })
+---@param open review-summary.OpenSummary
+function M.map(buffer, open)
+  keymaps.map(buffer, M.list(open))
+  keymaps.map(buffer, {
+    { { "<LeftRelease>" }, "Jump to the comment under the mouse", bind(click, open) },
+  })
 end
 
 return M

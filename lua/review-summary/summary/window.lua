@@ -1,5 +1,6 @@
 --- The summary's window: a float, or docked at the side.
 local canvas = require("review-summary.ui.canvas")
+local highlights = require("review-summary.ui.highlights")
 local popup = require("review-summary.ui.popup")
 local text = require("review-summary.ui.text")
 
@@ -25,7 +26,7 @@ function Window.open(docked)
   self.buffer = canvas.new("review-summary")
   vim.api.nvim_buf_set_name(self.buffer, NAME)
   if docked then
-    require("review-summary.ui.highlights").define()
+    highlights.define()
     local width = math.min(MAX_DOCK_WIDTH, math.floor(vim.o.columns * 0.45))
     self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
     popup.plain(self.id)
@@ -46,10 +47,15 @@ function Window:is_open()
   return vim.api.nvim_win_is_valid(self.id) and vim.api.nvim_win_get_buf(self.id) == self.buffer
 end
 
+---@return boolean
+function Window:is_in_this_tab()
+  return vim.api.nvim_win_get_tabpage(self.id) == vim.api.nvim_get_current_tabpage()
+end
+
 --- The width that rows are made for.
 ---@return integer
 function Window:width()
-  return self.docked and vim.api.nvim_win_get_width(self.id) or popup.wide(FLOAT_WIDTH)
+  return self.docked and vim.api.nvim_win_get_width(self.id) or popup.fit_width(FLOAT_WIDTH)
 end
 
 ---@param title string

@@ -1,4 +1,5 @@
 --- From the float to the files of a triage: listing, opening, adding and dropping them.
+local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
 local panel = require("review-summary.triage.panel")
 local parts = require("review-summary.triage.views.parts")
@@ -91,8 +92,8 @@ function M.review()
   if first and panel.is_open() then
     M.open(first.to or first.path)
     -- Outside git there is no base to compare with, and the file alone will do.
-    task.try(require("review-summary.diff").diff, "base")
-    panel.open()
+    task.try(diff.diff, "base")
+    panel.reopen()
   end
   if applied and panel.is_open() then
     panel.reveal(parts.key(applied))

@@ -1,5 +1,6 @@
 --- Starting or resuming a triage.
 local choose = require("review-summary.ui.choose")
+local keys = require("review-summary.triage.keys")
 local panel = require("review-summary.triage.panel")
 local sources = require("review-summary.source")
 local steps = require("review-summary.triage.steps")
@@ -54,7 +55,7 @@ function M.open(file, lines)
     })
     input = of_buffer(buffer)
   end
-  panel.open()
+  panel.open(keys.map)
   if input then
     panel.guard(steps.start, input, source)
   end

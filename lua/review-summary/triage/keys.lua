@@ -1,7 +1,7 @@
 --- The keys of the triage float. Each belongs to some steps, and `g?` lists those of the current one.
 local files = require("review-summary.triage.files")
+local keymaps = require("review-summary.ui.keymaps")
 local panel = require("review-summary.triage.panel")
-local popup = require("review-summary.ui.popup")
 local steps = require("review-summary.triage.steps")
 local task = require("review-summary.task")
 local themes = require("review-summary.triage.themes")
@@ -78,13 +78,13 @@ function M.map(buffer)
   end
   for _, key in ipairs(M.keys) do
     for _, lhs in ipairs(key[1]) do
-      popup.map(buffer, { { { lhs }, key[2], bind(press, lhs) } })
+      keymaps.map(buffer, { { { lhs }, key[2], bind(press, lhs) } })
     end
   end
   local function help()
-    popup.help(current())
+    keymaps.show_help(current())
   end
-  popup.map(buffer, { { { "g?" }, "List the keys", help } })
+  keymaps.map(buffer, { { { "g?" }, "List the keys", help } })
 end
 
 return M

@@ -32,6 +32,7 @@ local state = M.state
 
 ---@type integer?, integer?
 local window, origin
+local map_keys ---@type fun(buffer: integer)
 
 function M.is_open()
   return window ~= nil and vim.api.nvim_win_is_valid(window)
@@ -41,7 +42,14 @@ function M.is_busy()
   return state.work ~= nil
 end
 
-function M.open()
+---@param with_keys fun(buffer: integer) maps the keys; they act on this module, so are passed in
+function M.open(with_keys)
+  map_keys = with_keys
+  M.reopen()
+end
+
+--- Opens the float again, with the keys that it had.
+function M.reopen()
   M.close()
   local buffer = canvas.new("review-summary-triage")
   origin = vim.api.nvim_get_current_win()
@@ -50,7 +58,7 @@ function M.open()
   sources.stand_in(buffer, function()
     return state.source
   end)
-  require("review-summary.triage.keys").map(buffer)
+  map_keys(buffer)
   local group = vim.api.nvim_create_augroup("review-summary.triage", {})
   vim.api.nvim_create_autocmd("VimResized", { group = group, callback = task.bind(M.draw, nil) })
   vim.api.nvim_create_autocmd("WinEnter", {
@@ -81,7 +89,7 @@ end
 ---@param id integer the window
 ---@param height integer
 local function frame(id, height)
-  local width = popup.wide(WIDTH)
+  local width = popup.fit_width(WIDTH)
   local title, footer = views.title(state.triage), views.footer(state, width)
   popup.reframe(
     id,
@@ -94,7 +102,7 @@ function M.draw(rewind)
   if not (window and M.is_open()) then
     return
   end
-  local rows = views.rows(state, popup.wide(WIDTH))
+  local rows = views.rows(state, popup.fit_width(WIDTH))
   frame(window, #rows)
   canvas.paint(vim.api.nvim_win_get_buf(window), rows)
   if rewind then
@@ -114,7 +122,7 @@ end
 --- Puts the cursor on the row with this key, and that row at the top if what is under it would not be seen.
 ---@param key string
 function M.reveal(key)
-  local line = vim.iter(ipairs(views.rows(state, popup.wide(WIDTH)))):find(function(_, row)
+  local line = vim.iter(ipairs(views.rows(state, popup.fit_width(WIDTH)))):find(function(_, row)
     return row.key == key
   end)
   if line and window then

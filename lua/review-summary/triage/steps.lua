@@ -5,6 +5,7 @@ local editor = require("review-summary.ui.editor")
 local files = require("review-summary.triage.files")
 local notify = require("review-summary.ui.notify")
 local panel = require("review-summary.triage.panel")
+local summaries = require("review-summary.summary")
 local task = require("review-summary.task")
 local views = require("review-summary.triage.views")
 
@@ -145,7 +146,7 @@ local onward = {
   end,
   review = function()
     panel.close()
-    require("review-summary").review()
+    summaries.review()
   end,
 }
 

@@ -53,9 +53,10 @@ function M.new(filetype)
   return buffer
 end
 
+--- A row as one line of text.
 ---@param row review-summary.Row
 ---@return string
-local function flatten(row)
+function M.line(row)
   local line = ""
   for _, chunk in ipairs(row) do
     line = line .. chunk[1]
@@ -63,26 +64,13 @@ local function flatten(row)
   return line
 end
 
---- The buffer lines of `rows`. In a task, it pauses when there are many.
----@param rows review-summary.Row[]
----@return string[]
-function M.lines(rows)
-  local breathe, lines = require("review-summary.task").breathe, {}
-  for index, row in ipairs(rows) do
-    lines[index] = flatten(row)
-    if index % 500 == 0 then
-      breathe()
-    end
-  end
-  return lines
-end
-
---- Replaces what a buffer shows. The cursor stays on the row with the same key, at the same height in the window.
+--- Replaces what a buffer shows. The cursor stays on the row with the same key, at the same
+--- height in the window.
 ---@param buffer integer
 ---@param rows review-summary.Row[]
----@param lines? string[] from `lines`, if the caller must not be paused here
+---@param lines? string[] the rows as text, if the caller has worked that out already
 function M.paint(buffer, rows, lines)
-  lines = lines or vim.tbl_map(flatten, rows)
+  lines = lines or vim.tbl_map(M.line, rows)
   local window = vim.fn.win_findbuf(buffer)[1]
   local view = window and vim.api.nvim_win_call(window, vim.fn.winsaveview)
   local before = view and M.rows(buffer)[view.lnum]
@@ -139,7 +127,7 @@ end
 ---@param row review-summary.Row
 ---@return integer
 function M.width(row)
-  return text.width(flatten(row))
+  return text.width(M.line(row))
 end
 
 --- Cuts a row to `width` cells, in place.

@@ -20,7 +20,7 @@ local text = require("review-summary.ui.text")
 ---@param question review-summary.Question
 ---@return review-summary.Choice
 return function(question)
-  local room = math.min(popup.room(), 72)
+  local room = math.min(popup.max_size(), 72)
   local rows = question.body and vim.list_extend(canvas.paragraph(question.body, room), { {} })
     or {}
   local first = #rows + 1
@@ -53,7 +53,7 @@ return function(question)
         vim.keymap.set(
           "n",
           key,
-          task.bind(task.run_in_turn, callback),
+          task.bind(task.run_from_key, callback),
           { buffer = buffer, nowait = true, desc = description }
         )
       end

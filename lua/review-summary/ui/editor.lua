@@ -1,6 +1,7 @@
 --- The small editor for a comment, a reply or a message.
 ---
 --- Its text is kept as a draft from the moment the window closes or a save begins, until a save succeeds.
+local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
 local popup = require("review-summary.ui.popup")
 local task = require("review-summary.task")
@@ -102,8 +103,8 @@ local function open(editing, inserts)
     store((keep_draft()))
   end
 
-  popup.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
-  popup.map(
+  keymaps.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
+  keymaps.map(
     buffer,
     { { { "<CR>" }, "Save", save }, { { "q", "<Esc>" }, "Close, keeping a draft", close } }
   )
@@ -114,7 +115,11 @@ local function open(editing, inserts)
         { title = popup.config({ title = editing.retag(), width = WIDTH, height = 1 }).title }
       )
     end
-    popup.map(buffer, { { { "<C-t>" }, "Change the category and severity", retag } }, { "n", "i" })
+    keymaps.map(
+      buffer,
+      { { { "<C-t>" }, "Change the category and severity", retag } },
+      { "n", "i" }
+    )
   end
 
   local function on(events, callback)

@@ -16,8 +16,10 @@ local toast ---@type integer?
 ---@param message string
 ---@param level integer
 local function show_toast(message, level)
-  local canvas, popup = require("review-summary.ui.canvas"), require("review-summary.ui.popup")
-  local width, buffer = math.min(popup.room(), 76), canvas.new()
+  -- Loaded lazily: this module is loaded with the first file, and most sessions show no toast.
+  local canvas = require("review-summary.ui.canvas")
+  local popup = require("review-summary.ui.popup")
+  local width, buffer = math.min(popup.max_size(), 76), canvas.new()
   local rows = canvas.paragraph(message, width, level >= vim.log.levels.WARN and "Warning" or nil)
   canvas.paint(buffer, rows)
   popup.close(toast)

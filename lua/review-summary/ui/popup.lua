@@ -1,5 +1,6 @@
 --- Floating windows, in one style.
 local canvas = require("review-summary.ui.canvas")
+local highlights = require("review-summary.ui.highlights")
 local text = require("review-summary.ui.text")
 
 local M = {}
@@ -13,23 +14,18 @@ local M = {}
 ---@field zindex? integer
 ---@field hide? boolean until it is next framed, so that it does not show empty and then jump
 
----@class review-summary.Key
----@field [1] string[] the keys
----@field [2] string what they do
----@field [3] fun() runs as a task
-
 --- The most content that a float can show.
 ---@return integer width
 ---@return integer height
-function M.room()
+function M.max_size()
   return math.max(1, vim.o.columns - 2), math.max(1, vim.o.lines - vim.o.cmdheight - 3)
 end
 
 --- `preferred`, or the whole width where that would leave only a sliver of the text behind on either side.
 ---@param preferred integer
 ---@return integer
-function M.wide(preferred)
-  local room = M.room()
+function M.fit_width(preferred)
+  local room = M.max_size()
   return room < preferred + 8 and room or preferred
 end
 
@@ -46,7 +42,7 @@ end
 ---@param frame review-summary.Frame
 ---@return vim.api.keyset.win_config
 function M.config(frame)
-  local most_width, most_height = M.room()
+  local most_width, most_height = M.max_size()
   local width = math.max(1, math.min(frame.width, most_width))
   local height = math.max(1, math.min(frame.height, most_height))
   local spare_rows, spare_columns = most_height - height, vim.o.columns - width - 2
@@ -89,7 +85,7 @@ end
 ---@param enter? boolean true by default
 ---@return integer window
 function M.open(buffer, frame, enter)
-  require("review-summary.ui.highlights").define()
+  highlights.define()
   local config =
     vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
   local window = vim.api.nvim_open_win(buffer, enter ~= false, config)
@@ -136,19 +132,6 @@ function M.on_close(window, callback)
   )
 end
 
----@param buffer integer
----@param keys review-summary.Key[]
----@param modes? string|string[]
-function M.map(buffer, keys, modes)
-  for _, key in ipairs(keys) do
-    for _, lhs in ipairs(key[1]) do
-      vim.keymap.set(modes or "n", lhs, function()
-        require("review-summary.task").run_in_turn(key[3])
-      end, { buffer = buffer, nowait = true, desc = key[2] })
-    end
-  end
-end
-
 --- A footer that names keys: `x resolve · q close`. The last ones go if it is wider than `width`.
 ---@param hints [string, string][]
 ---@param width? integer
@@ -157,36 +140,12 @@ function M.hints(hints, width)
   local row = {}
   for index, hint in ipairs(hints) do
     local more = { { index == 1 and " " or "· " }, { hint[1], "Key" }, { " " .. hint[2] .. " " } }
-    if index > 1 and canvas.width(row) + canvas.width(more) > (width or M.room()) then
+    if index > 1 and canvas.width(row) + canvas.width(more) > (width or M.max_size()) then
       break
     end
     vim.list_extend(row, more)
   end
   return row
-end
-
---- Lists `keys` in a float that `q` closes.
----@param keys review-summary.Key[]
-function M.help(keys)
-  local rows, width = {}, 0
-  for _, key in ipairs(keys) do
-    table.insert(rows, {
-      { " " .. text.pad(table.concat(key[1], " "), math.min(12, math.floor(M.room() / 3))), "Key" },
-      { key[2] .. " " },
-    })
-    width = math.max(width, canvas.width(rows[#rows]))
-  end
-  local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
-  canvas.paint(buffer, rows)
-  local footer =
-    M.hints({ { "q", "close" }, #rows > select(2, M.room()) and { "G", "the rest" } or nil })
-  local window =
-    M.open(buffer, { title = "Keys", footer = footer, width = width, height = #rows, zindex = 70 })
-  local function close()
-    M.close(window, origin)
-  end
-  M.map(buffer, { { { "q", "<Esc>", "g?" }, "Close", close } })
-  vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
 end
 
 return M

@@ -179,7 +179,10 @@ end
 function M.rows(board, width, query, how_to_begin)
   local against = board.base and " against " .. board.base or ""
   local rows = {
-    { { " " .. board.name, "Heading" }, { ("%s · round %d"):format(against, board.round), "Dim" } },
+    {
+      { " " .. board.name, "Heading" },
+      { ("%s · round %d"):format(against, board.round), "Dim" },
+    },
   }
   vim.list_extend(rows, canvas.paragraph(board.totals, width))
   table.insert(rows, {})

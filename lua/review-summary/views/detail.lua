@@ -53,13 +53,10 @@ function M.rows(detail, width)
   local rows = { canvas.clip(facts, width), {} }
   vim.list_extend(rows, canvas.paragraph(comment.text, width))
   for _, reply in ipairs(comment.replies) do
-    vim.list_extend(
-      rows,
-      {
-        {},
-        { { " ↳ ", "Dim" }, { text.cut("@" .. (reply.author or "?"), width - 4), "Author" } },
-      }
-    )
+    vim.list_extend(rows, {
+      {},
+      { { " ↳ ", "Dim" }, { text.cut("@" .. (reply.author or "?"), width - 4), "Author" } },
+    })
     vim.list_extend(rows, canvas.paragraph(reply.text, width, nil, "   "))
   end
 

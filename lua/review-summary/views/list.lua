@@ -56,7 +56,7 @@ local function columns(view, with_path, width)
     widths.category = math.max(widths.category, #(comment.category or ""))
     widths.severity = math.max(widths.severity, #(comment.severity or ""))
     if index % 200 == 0 then
-      task.breathe()
+      task.yield_if_slow()
     end
   end
   widths.place = math.min(widths.place, math.max(12, math.floor(width / 3)))
@@ -222,10 +222,10 @@ function M.rows(view, options)
       local row = comment_row(view.comments[index], widths, with_path, width)
       row.target = { comment = view.comments[index], fold = fold, is_open = true }
       table.insert(rows, row)
-      task.breathe()
+      task.yield_if_slow()
     end
     first = first + group.count
-    task.breathe()
+    task.yield_if_slow()
   end
   return rows
 end

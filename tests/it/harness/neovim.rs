@@ -10,7 +10,7 @@ use std::time::Duration;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 use serde_json::{Value, json};
 
-use super::{BINARY, PROJECT, Sandbox, eventually};
+use super::{BINARY, PROJECT, Sandbox, eventually, project_file};
 
 type Keyboard = Arc<Mutex<Box<dyn Write + Send>>>;
 
@@ -201,13 +201,24 @@ impl Neovim {
     /// Runs Lua, and returns what it does.
     #[track_caller]
     pub fn lua(&self, code: &str) -> Value {
-        let request = rmp_serde::to_vec(&(0, 1, "nvim_exec_lua", (code, [(); 0]))).unwrap();
+        self.execute(code, json!([]))
+    }
+
+    #[track_caller]
+    fn execute(&self, code: &str, args: Value) -> Value {
+        let request = rmp_serde::to_vec(&(0, 1, "nvim_exec_lua", (code, args))).unwrap();
         (&self.socket).write_all(&request).unwrap();
         let answer = rmp_serde::from_read(BufReader::new(&self.socket));
         let (_, _, error, value): (u8, u8, Value, Value) =
             answer.unwrap_or_else(|error| panic!("{error}\n{}", self.screen()));
         assert!(error.is_null(), "{code}: {error}");
         value
+    }
+
+    /// Runs `tests/it/lua/{name}.lua` with the array `args` as its `...`, and returns its value.
+    #[track_caller]
+    pub fn script(&self, name: &str, args: Value) -> Value {
+        self.execute(&lua_file(name), args)
     }
 
     /// Waits until a Lua expression has a value.
@@ -284,6 +295,11 @@ impl Drop for Neovim {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// The text of `tests/it/lua/{name}.lua`.
+pub fn lua_file(name: &str) -> String {
+    std::fs::read_to_string(project_file(&format!("tests/it/lua/{name}.lua"))).unwrap()
 }
 
 fn cells(count: u16) -> NonZeroU16 {

@@ -7,33 +7,22 @@ use super::*;
 #[test]
 fn every_action_has_a_function_a_plug_map_and_help() {
     let nvim = Neovim::start(&Sandbox::folder(), "");
-    let missing = nvim.lua(&format!(
-        r#"local help, missing = table.concat(vim.fn.readfile({:?}), "\n"), {{}}
-        local function need(is_there, what) table.insert(missing, not is_there and what or nil) end
-        local function tag(name) need(help:find("*" .. name .. "*", 1, true), name) end
-        for name, action in pairs(require("review-summary.actions")) do
-          need(require("review-summary")[name] and require("review-summary." .. action[1])[action[2]], name .. "()")
-          for _, word in ipairs(action.required and action.words[1] or {{ false }}) do
-            local plug = ("<Plug>(review-summary-%s)"):format(word and name .. "-" .. word or name)
-            need(vim.fn.maparg(plug, "n") ~= "", plug)
-          end
-          tag(":ReviewSummary-" .. name)
-        end
-        for name in pairs(require("review-summary.config").schema) do tag("review-summary-option-" .. name) end
-        require("review-summary.ui.highlights").define()
-        for _, name in ipairs(vim.fn.getcompletion("ReviewSummary", "highlight")) do tag("hl-" .. name) end
-        local triage_keys = vim.list_slice(require("review-summary.triage.keys").keys)
-        for _, key in ipairs(vim.list_extend(triage_keys, require("review-summary.summary.keys").keys)) do
-          for _, keys in ipairs(key[1]) do need(help:find("`" .. keys .. "`", 1, true), keys) end
-        end
-        return missing"#,
-        project_file("doc/review-summary.txt")
-    ));
+    let missing = nvim.script(
+        "undocumented",
+        json!([project_file("doc/review-summary.txt")]),
+    );
     assert_eq!(missing, json!([]));
     assert_eq!(
         nvim.eval("require('review-summary.sidecar.process').VERSION"),
         env!("CARGO_PKG_VERSION")
     );
+}
+
+#[test]
+fn no_lua_modules_require_each_other_in_a_cycle() {
+    let nvim = Neovim::start(&Sandbox::folder(), "");
+    let cycles = nvim.script("require_cycles", json!([project_file("lua")]));
+    assert_eq!(cycles, json!([]));
 }
 
 #[test]

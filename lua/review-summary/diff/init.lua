@@ -1,0 +1,65 @@
+--- `:ReviewSummary diff`: opening the diff, and stepping through the changed files.
+local jump = require("review-summary.jump")
+local notify = require("review-summary.ui.notify")
+local pane = require("review-summary.diff.pane")
+local sidecar = require("review-summary.sidecar")
+local sources = require("review-summary.source")
+local summary_state = require("review-summary.summary.state")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+--- The index of the file `step` away from `path`, wrapping around. From a file that has not
+--- changed, it is the first, or the last when going backwards.
+---@param files string[]
+---@param path? string
+---@param step -1|0|1
+---@return integer
+local function index_after_step(files, path, step)
+  local offset = vim.fn.index(files, path or "")
+  if offset >= 0 then
+    return (offset + step) % #files + 1
+  end
+  return step < 0 and #files or 1
+end
+
+--- Without an argument it opens the diff, and once that is open it steps to the next changed file.
+---@param how? "next"|"prev"|"base"|"round"|"close"
+function M.diff(how)
+  if how == "close" then
+    pane.close()
+    return
+  end
+  local layout = pane.layout()
+  local since, step = layout and layout.since or "base", 0
+  if how == "base" or how == "round" then
+    since = how
+  elseif how == "prev" then
+    step = -1
+  elseif how == "next" or layout then
+    step = 1
+  end
+
+  local answer = sidecar.call("compare", sources.current(), { since = since })
+  local files = answer.files
+  if #files == 0 then
+    task.fail("no file has changed since the " .. (since == "base" and "base" or "last round"))
+  end
+  local index = index_after_step(files, answer.location.path, step)
+
+  summary_state.close_if_floating()
+  local target = sources.of_path(answer.location.root, files[index])
+  if layout then
+    vim.api.nvim_set_current_win(layout.file_window)
+    vim.cmd("silent hide buffer " .. sources.buffer(target))
+    vim.bo.buflisted = true
+  else
+    jump.open(target)
+  end
+  pane.open(since --[[@as "base"|"round"]])
+  local path = text.cut_left(files[index], vim.v.echospace - 30)
+  notify.info(("%d/%d %s"):format(index, #files, path))
+end
+
+return M

@@ -1,0 +1,162 @@
+--- Fetching what the open summary shows, and drawing it.
+local canvas = require("review-summary.ui.canvas")
+local query = require("review-summary.query")
+local sidecar = require("review-summary.sidecar")
+local state = require("review-summary.summary.state")
+local task = require("review-summary.task")
+local views = require("review-summary.views.summary")
+local workspaces = require("review-summary.live.workspaces")
+
+local M = {}
+
+--- If an answer takes longer than this many milliseconds, the window says "Reading…" meanwhile.
+local PLACEHOLDER_DELAY = 100
+
+--- The line of the cursor in the summarized file. It is 0 in other scopes, or if the file is hidden.
+---@param summary review-summary.Summary
+---@param view review-summary.View
+---@return integer
+local function line_in_file(summary, view)
+  local window = vim.fn.bufwinid(summary.source.buffer or -1)
+  if window > 0 and view.scope == "file" then
+    return vim.api.nvim_win_get_cursor(window)[1]
+  end
+  return 0
+end
+
+--- The line to start on: the comment at or after the file's cursor, else the first row to act on.
+---@param summary review-summary.Summary
+---@param view review-summary.View
+---@return integer
+local function starting_line(summary, view)
+  local file_line = line_in_file(summary, view)
+  local first_keyed, last_comment
+  for line, row in ipairs(canvas.rows(summary.window.buffer)) do
+    local comment = row.target and row.target.comment
+    if comment then
+      if (comment.end_line or 0) >= file_line and not view.dashboard then
+        return line
+      end
+      last_comment = line
+    end
+    if row.key and not first_keyed then
+      first_keyed = line
+    end
+  end
+  if file_line > 0 and last_comment then
+    return last_comment
+  end
+  -- Starting further down would scroll the dashboard out of view.
+  if first_keyed and first_keyed <= vim.api.nvim_win_get_height(summary.window.id) then
+    return first_keyed
+  end
+  return 1
+end
+
+--- The buffer lines of `rows`. The task pauses when there are many.
+---@param rows review-summary.Row[]
+---@return string[]
+local function lines_of(rows)
+  local lines = {}
+  for index, row in ipairs(rows) do
+    lines[index] = canvas.line(row)
+    if index % 500 == 0 then
+      task.yield_if_slow()
+    end
+  end
+  return lines
+end
+
+---@param summary review-summary.Summary
+local function draw(summary)
+  local window, view = summary.window, summary.view
+  local width = window:width()
+  local rows
+  if view then
+    rows = views.rows(view, { width = width, query = query.current, folds = summary.folds })
+  else
+    rows = views.placeholder(query.current.scope or "file", width, summary.problem)
+  end
+  local lines = lines_of(rows)
+  -- The user may have closed the window while the task was paused.
+  if state.get() ~= summary then
+    return
+  end
+  window:frame(views.title(view, summary.source), views.footer(query.current, width), #rows)
+  canvas.paint(window.buffer, rows, lines)
+  if view and summary.focus and not summary.is_stale then
+    local line = canvas.find(window.buffer, summary.focus) or starting_line(summary, view)
+    vim.api.nvim_win_set_cursor(window.id, { line, 0 })
+    summary.focus = nil
+  end
+end
+
+---@param summary review-summary.Summary
+local function fetch(summary)
+  local params = vim.tbl_extend("error", query.current, { rescan = summary.rescan })
+  summary.is_stale, summary.rescan = false, false
+  local is_answered = false
+  vim.defer_fn(function()
+    local is_other_scope = not summary.view or summary.view.scope ~= query.current.scope
+    if not is_answered and is_other_scope and state.get() == summary then
+      summary.view = nil
+      draw(summary)
+    end
+  end, PLACEHOLDER_DELAY)
+
+  local ok, answer = task.try(sidecar.call, "list", summary.source, params)
+  is_answered = true
+  if not ok then
+    summary.view, summary.problem = nil, answer.message
+    return
+  end
+  summary.view, summary.problem = answer, nil
+  if state.get() == summary then
+    query.current.scope = query.current.scope or answer.scope
+    workspaces.watch_view("summary", answer)
+  end
+end
+
+--- Draws the summary again, after asking the sidecar if it is stale.
+M.redraw = task.coalesced(function()
+  local summary = state.get()
+  if not summary then
+    return
+  end
+  if summary.is_stale then
+    fetch(summary)
+  end
+  if state.get() == summary then
+    draw(summary)
+  end
+  if not summary.is_stale then
+    vim.iter(summary.waiting):each(vim.schedule)
+    summary.waiting = {}
+  end
+end)
+
+--- Asks the sidecar again, and draws the answer.
+---@param rescan? boolean whether to read the whole workspace again
+function M.refresh(rescan)
+  local summary = state.get()
+  if summary then
+    summary.is_stale = true
+    summary.rescan = summary.rescan or rescan == true
+    M.redraw()
+  end
+end
+
+--- Suspends the task until the summary shows what was last asked of it, so that keys typed ahead
+--- act on the right row. The task ends if the summary is closed.
+---@return review-summary.Summary
+function M.wait_until_drawn()
+  local summary = state.get()
+  if summary and (summary.focus or not summary.view) and not summary.problem then
+    task.await(function(done)
+      table.insert(summary.waiting, done)
+    end)
+  end
+  return task.need(state.get())
+end
+
+return M

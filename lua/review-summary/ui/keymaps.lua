@@ -1,0 +1,82 @@
+--- The keys of our own buffers, and the `g?` window that lists them.
+local actions = require("review-summary.actions")
+local canvas = require("review-summary.ui.canvas")
+local popup = require("review-summary.ui.popup")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+---@class review-summary.Key
+---@field [1] string[] the keys
+---@field [2] string what they do
+---@field [3] fun() runs as a task
+
+local run_action ---@type fun(action: review-summary.Action, ...: any)
+
+--- `command.lua` passes in the function that runs an action, before any of our windows can open.
+--- A key in one feature can then start another, and neither has to require the other.
+---@param runner fun(action: review-summary.Action, ...: any)
+function M.set_action_runner(runner)
+  run_action = runner
+end
+
+--- The callback for a key that does the same as `:ReviewSummary {name} {argument}`.
+---@param name string
+---@param argument? string
+---@return fun()
+function M.action(name, argument)
+  local action = assert(actions[name], "no such action")
+  return function()
+    run_action(action, argument)
+  end
+end
+
+---@param buffer integer
+---@param keys review-summary.Key[]
+---@param modes? string|string[] Normal mode by default
+function M.map(buffer, keys, modes)
+  for _, key in ipairs(keys) do
+    local left_sides, description, callback = key[1], key[2], key[3]
+    for _, lhs in ipairs(left_sides) do
+      vim.keymap.set(modes or "n", lhs, function()
+        task.run_from_key(callback)
+      end, { buffer = buffer, nowait = true, desc = description })
+    end
+  end
+end
+
+--- Lists `keys` in a float that `q` closes.
+---@param keys review-summary.Key[]
+function M.show_help(keys)
+  local max_width, max_height = popup.max_size()
+  local key_column = math.min(12, math.floor(max_width / 3))
+  local rows, width = {}, 0
+  for _, key in ipairs(keys) do
+    local names = text.pad(table.concat(key[1], " "), key_column)
+    local row = { { " " .. names, "Key" }, { key[2] .. " " } }
+    table.insert(rows, row)
+    width = math.max(width, canvas.width(row))
+  end
+  local hints = { { "q", "close" } }
+  if #rows > max_height then
+    table.insert(hints, { "G", "the rest" })
+  end
+
+  local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
+  canvas.paint(buffer, rows)
+  local window = popup.open(buffer, {
+    title = "Keys",
+    footer = popup.hints(hints),
+    width = width,
+    height = #rows,
+    zindex = 70,
+  })
+  local function close()
+    popup.close(window, origin)
+  end
+  M.map(buffer, { { { "q", "<Esc>", "g?" }, "Close", close } })
+  vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
+end
+
+return M
