@@ -1,5 +1,5 @@
--- Builds the sidecar and returns when it is done. lazy.nvim runs this file by itself, in a coroutine whose yields it
--- shows as progress. Anywhere else, `dofile` it.
+-- Builds the sidecar and returns when it is done. lazy.nvim runs this file by itself, in a
+-- coroutine whose yields it shows as progress. Anywhere else, `dofile` it.
 local root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
 local lines, finished, problem = {}, false, nil
 

@@ -1,11 +1,12 @@
--- Runs at every start, so it requires nothing until it is used.
+-- This runs at every start, so each `require` is lazy: nothing loads until it is used.
 if vim.g.loaded_review_summary then
   return
 end
 vim.g.loaded_review_summary = true
 
 if vim.fn.has("nvim-0.11") == 0 then
-  return vim.notify("review-summary.nvim needs Neovim 0.11 or later", vim.log.levels.WARN)
+  vim.notify("review-summary.nvim needs Neovim 0.11 or later", vim.log.levels.WARN)
+  return
 end
 
 vim.api.nvim_create_user_command("ReviewSummary", function(command)
@@ -19,10 +20,13 @@ end, {
   end,
 })
 
--- A test holds this to the table in actions.lua.
-local plugs = "toggle file review workspace dock quickfix loclist next prev mark annotate score-0 score-1 score-2 "
-  .. "score-3 score-4 score-5 reviewed show reply edit resolve reopen delete restore clean virtual start diff changes "
-  .. "submit export-json export-prompt send triage build log"
+-- These repeat the names in actions.lua, which is not loaded yet. A test checks that they agree.
+local plugs = [[
+  toggle file review workspace dock quickfix loclist next prev
+  mark annotate score-0 score-1 score-2 score-3 score-4 score-5 reviewed
+  show reply edit resolve reopen delete restore clean virtual
+  start diff changes submit export-json export-prompt send triage build log
+]]
 for name in plugs:gmatch("%S+") do
   vim.api.nvim_set_keymap("", ("<Plug>(review-summary-%s)"):format(name), "", {
     callback = function()
@@ -50,10 +54,11 @@ for score = 1, 5 do
   )
 end
 
----@type [string, string, string][] mode, keys, the <Plug> map they run
+--- The default keys that are mapped now.
+---@type { mode: string, keys: string, plug: string }[]
 local mapped = {}
 
---- Whether `keys` would replace one of the user's mappings, or make one wait. The leader itself is meant to wait.
+--- Whether `keys` would replace one of the user's mappings, or make one wait for more keys.
 ---@param keys string
 ---@param mode string
 ---@param maps table<string, vim.api.keyset.get_keymap[]> by mode, filled as needed
@@ -66,36 +71,47 @@ local function is_taken(keys, mode, maps)
   maps[mode] = maps[mode] or vim.api.nvim_get_keymap(mode)
   for _, map in ipairs(maps[mode]) do
     local theirs = map.lhsraw --[[@as string]]
-    if
-      theirs:sub(1, #ours) == ours
-      or ours:sub(1, #theirs) == theirs and theirs ~= leader and map.rhs ~= ""
-    then
+    local starts_with_ours = theirs:sub(1, #ours) == ours
+    local is_start_of_ours = ours:sub(1, #theirs) == theirs
+    -- The leader, and a key mapped to <Nop>, are meant to wait for more keys.
+    local is_prefix_key = theirs == leader or map.rhs == ""
+    if starts_with_ours or (is_start_of_ours and not is_prefix_key) then
       return true
     end
   end
   return false
 end
 
---- Maps the default keys that are free, in place of any mapped before.
-local function map_keys()
+--- Removes our default keys, except those that the user has mapped to something else since.
+local function unmap_keys()
   for _, map in ipairs(mapped) do
-    if vim.fn.maparg(map[2], map[1]) == map[3] then
-      vim.api.nvim_del_keymap(map[1], map[2])
+    if vim.fn.maparg(map.keys, map.mode) == map.plug then
+      vim.api.nvim_del_keymap(map.mode, map.keys)
     end
   end
   mapped = {}
+end
 
-  local options, skipped, maps =
-    type(vim.g.review_summary) == "table" and vim.g.review_summary or {}, {}, {}
+--- Maps the default keys that are free, in place of any mapped before.
+local function map_keys()
+  unmap_keys()
+  local options = type(vim.g.review_summary) == "table" and vim.g.review_summary or {}
+  if options.keymaps == false then
+    vim.g._review_summary_skipped_keys = {}
+    return
+  end
+
   local prefix = type(options.prefix) == "string" and options.prefix or "<leader>r"
-  for _, default in ipairs(options.keymaps == false and {} or defaults) do
-    local keys, plug = prefix .. default[1], ("<Plug>(review-summary-%s)"):format(default[3])
-    for mode in default[2]:gmatch(".") do
-      if not is_taken(keys, mode, maps) then
-        vim.api.nvim_set_keymap(mode, keys, plug, { desc = default[4] })
-        table.insert(mapped, { mode, keys, plug })
-      else
+  local skipped, maps = {}, {}
+  for _, default in ipairs(defaults) do
+    local key, modes, name, description = unpack(default)
+    local keys, plug = prefix .. key, ("<Plug>(review-summary-%s)"):format(name)
+    for mode in modes:gmatch(".") do
+      if is_taken(keys, mode, maps) then
         table.insert(skipped, ("%s (mode %s)"):format(keys, mode))
+      else
+        vim.api.nvim_set_keymap(mode, keys, plug, { desc = description })
+        table.insert(mapped, { mode = mode, keys = keys, plug = plug })
       end
     end
   end
@@ -103,19 +119,20 @@ local function map_keys()
 end
 
 local group = vim.api.nvim_create_augroup("review-summary", {})
-local function go_live()
+local function start_following_buffers()
   vim.schedule(function()
     require("review-summary.live").start()
   end)
 end
 
--- Keys wait for the user's own mappings and leader. `setup()` fires this event again.
+-- The keys are mapped again on VimEnter, when the user's own mappings and leader are all known.
+-- `setup()` fires the event too, to apply a new prefix.
 vim.api.nvim_create_autocmd("VimEnter", { group = group, callback = map_keys })
 vim.api.nvim_create_autocmd(
   { "BufReadPost", "BufNewFile", "StdinReadPost", "TextChanged", "TextChangedI" },
-  { group = group, once = true, callback = go_live }
+  { group = group, once = true, callback = start_following_buffers }
 )
 map_keys()
 if vim.v.vim_did_enter == 1 then
-  go_live()
+  start_following_buffers()
 end

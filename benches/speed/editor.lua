@@ -1,4 +1,5 @@
--- Runs inside the measured Neovim: the scenario named in $BENCH, whose figures go to the file $BENCH_OUT as JSON.
+-- Runs the scenario named in $BENCH inside the measured Neovim, and writes its figures to the file
+-- $BENCH_OUT as JSON.
 local thread
 
 local function sleep(milliseconds)
@@ -27,16 +28,19 @@ local function median(count, measure)
   return all[math.ceil(count / 2)]
 end
 
--- From a command to the end of the first redraw that shows the summary with `text` in its first rows.
+-- The time from a command until a redraw shows the summary with `text` in its first rows.
 local function time_to_draw(command, text)
   local drawn, started = nil, now()
   local namespace = vim.api.nvim_create_namespace("bench")
   vim.api.nvim_set_decoration_provider(namespace, {
     on_end = function()
-      local rows = vim.bo.filetype == "review-summary"
-          and vim.api.nvim_buf_get_lines(0, 0, 40, false)
-        or {}
-      drawn = drawn or table.concat(rows):find(text, 1, true) and now()
+      if drawn or vim.bo.filetype ~= "review-summary" then
+        return
+      end
+      local rows = vim.api.nvim_buf_get_lines(0, 0, 40, false)
+      if table.concat(rows):find(text, 1, true) then
+        drawn = now()
+      end
     end,
   })
   vim.cmd(command)
@@ -62,22 +66,27 @@ local function own_cpu()
   return (usage.utime.sec + usage.stime.sec) * 1e3 + (usage.utime.usec + usage.stime.usec) / 1e3
 end
 
--- The longest wait for a turn of the main loop from `keys` until Neovim and the sidecar have come to rest.
+-- The longest that the main loop is blocked, from `keys` until Neovim and the sidecar are idle.
 local function longest_block(keys)
   vim.api.nvim_input(keys)
-  local longest, busy_until, was = 0, now() + 800, nil
+  local longest, busy_until, last_stat = 0, now() + 800, nil
   while now() < busy_until do
     local before = now()
     sleep(1)
-    local waited, is = now() - before - 1, select(2, pcall(sidecar_file, "stat"))
+    local waited = now() - before - 1
+    local _, stat = pcall(sidecar_file, "stat")
     longest = math.max(longest, waited)
-    busy_until = (waited > 2 or is ~= was) and math.max(busy_until, now() + 500) or busy_until
-    was = is
+    local is_busy = waited > 2 or stat ~= last_stat
+    if is_busy then
+      busy_until = math.max(busy_until, now() + 500)
+    end
+    last_stat = stat
   end
   return longest
 end
 
--- Loads a file without the plugin hearing of it, so that Neovim's own reading and highlighting are not counted.
+-- Loads a file without starting the plugin, so that Neovim's own reading and highlighting are not
+-- counted.
 local function load_unheard(file)
   vim.cmd("noautocmd edit " .. file)
   vim.cmd("filetype detect")
@@ -127,7 +136,8 @@ function scenarios.workspace()
     vim.fn.getcwd() .. "/saved.rs", { scope = "workspace", filter = "mine", sort = "line" }
   vim.cmd.ReviewSummary()
   sleep(1000)
-  -- The sidecar's share: reading the file again and gathering the scope. Drawing is the same as after any change.
+  -- This times only the sidecar, which reads the file again and gathers the scope. Drawing costs
+  -- the same as after any other change.
   figures.refresh = median(11, function()
     vim.fn.writefile({ "// REVIEW: saved at " .. now() }, saved)
     local started, ended = now(), nil

@@ -1,4 +1,5 @@
--- The inputs of the speed benchmarks, made once under target/bench from the sources of the crates we depend on.
+-- The inputs of the speed benchmarks. They are made once, under target/bench, from the sources of
+-- the crates that we depend on.
 local M = {}
 
 M.root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h")
@@ -84,7 +85,8 @@ function M.large_tree()
   end)
 end
 
--- `count` changed files of 100 to 600 lines with ten annotations each. Every file was edited since, in one annotated line too.
+-- `count` changed files of 100 to 600 lines, with ten annotations each. Every file is edited
+-- afterwards, and one of its annotated lines with it.
 function M.review(count)
   return made("review-" .. count, function(folder)
     local sources = vim
@@ -92,7 +94,9 @@ function M.review(count)
       :map(function(path)
         local size = vim.uv.fs_stat(M.tree() .. "/" .. path).size
         local lines = size < 40000 and vim.fn.readfile(M.tree() .. "/" .. path) or {}
-        return #lines >= 100 and #lines <= 600 and not lines[#lines]:find("REVIEW") and lines or nil
+        if #lines >= 100 and #lines <= 600 and not lines[#lines]:find("REVIEW") then
+          return lines
+        end
       end)
       :take(1000)
       :totable()

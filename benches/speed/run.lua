@@ -1,4 +1,5 @@
--- Measures each speed target beside its peer, and prints Markdown rows. `nvim -l benches/speed/run.lua [PART...]`
+-- Measures each speed target beside its peer, and prints Markdown rows.
+-- Usage: nvim -l benches/speed/run.lua [PART...]
 local here = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
 local inputs = dofile(here .. "/inputs.lua")
 local out = vim.fn.tempname()
@@ -8,7 +9,8 @@ local function row(work, format, ...)
   io.flush()
 end
 
--- The median milliseconds and peak megabytes of a command. Each has a run of its own, since the peak is the run's.
+-- The median milliseconds and peak megabytes of a command. Each command is run on its own, because
+-- the peak is reported for a whole run.
 local function timed(folder, command, runs)
   inputs.run(
     folder,
@@ -176,6 +178,7 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-for _, name in ipairs(arg[1] and arg or { "scan", "summary", "float", "blocks", "start", "build" }) do
+local ALL_PARTS = { "scan", "summary", "float", "blocks", "start", "build" }
+for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end

@@ -13,10 +13,11 @@ local M = {}
 
 ---@param command vim.api.keyset.create_user_command.command_args
 function M.run(command)
-  M.dispatch(
-    command.args,
-    command.range > 0 and { line = command.line1, end_line = command.line2 } or nil
-  )
+  local lines
+  if command.range > 0 then
+    lines = { line = command.line1, end_line = command.line2 }
+  end
+  M.dispatch(command.args, lines)
 end
 
 ---@param name string such as `score-3`
@@ -27,9 +28,42 @@ function M.plug(name)
     lines = { line = math.min(unpack(ends)), end_line = math.max(unpack(ends)) }
     vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
   end
-  for _ = 1, (name == "next" or name == "prev") and vim.v.count1 or 1 do
-    M.dispatch((name:gsub("-", " ")), lines)
+  local takes_count = name == "next" or name == "prev"
+  local command_line = name:gsub("-", " ")
+  for _ = 1, takes_count and vim.v.count1 or 1 do
+    M.dispatch(command_line, lines)
   end
+end
+
+--- Splits what follows a subcommand into its function's arguments. One that is left out is nil.
+---@param name string
+---@param rest string
+---@return any[] args
+---@return integer count since `args` may have holes
+local function parse_arguments(name, rest)
+  local action = actions[name]
+  local args, count = {}, #(action.words or {})
+  for index = 1, count do
+    local word
+    word, rest = rest:match("^(%S*)%s*(.*)$")
+    if word ~= "" then
+      args[index] = word
+    end
+  end
+  if not action.rest then
+    if rest ~= "" then
+      task.fail(("%s does not take %q"):format(name, rest))
+    end
+    return args, count
+  end
+  if action.rest == "file" then
+    -- Completion escapes the spaces in a file name.
+    rest = rest:gsub("\\(.)", "%1")
+  end
+  if rest ~= "" then
+    args[count + 1] = rest
+  end
+  return args, count + 1
 end
 
 ---@param line string a subcommand and its arguments
@@ -37,41 +71,44 @@ end
 function M.dispatch(line, lines)
   task.run_from_key(function()
     local name, rest = line:match("^%s*(%S*)%s*(.-)%s*$")
-    local action = actions[name == "" and "toggle" or name]
+    if name == "" then
+      name = "toggle"
+    end
+    local action = actions[name]
     if not action then
       task.fail(("unknown subcommand %q; see :help :ReviewSummary"):format(name))
     end
-    local args, count = {}, #(action.words or {})
-    for index = 1, count do
-      args[index], rest = rest:match("^(%S*)%s*(.*)$")
-      args[index] = args[index] ~= "" and args[index] or nil
+    local args, count = parse_arguments(name, rest)
+    if action.range then
+      args[count + 1] = lines
     end
-    if action.rest then
-      count = count + 1
-      -- Completion escapes the spaces in a file name.
-      args[count] = rest ~= "" and (action.rest == "file" and rest:gsub("\\(.)", "%1") or rest)
-        or nil
-    elseif rest ~= "" then
-      task.fail(("%s does not take %q"):format(name, rest))
-    end
-    args[count + 1] = action.range and lines or nil
     M.start(action, unpack(args, 1, count + 1))
   end)
+end
+
+--- Fails the task unless `first` is one of the action's words, or is left out and may be.
+---@param action review-summary.Action
+---@param first any
+local function check_first_argument(action, first)
+  local choices = action.words and action.words[1]
+  if not choices then
+    return
+  end
+  local expected = "expected one of " .. table.concat(choices, ", ")
+  if first == nil then
+    if action.required then
+      task.fail(expected)
+    end
+  elseif not vim.list_contains(choices, tostring(first)) then
+    task.fail(("%s, not %q"):format(expected, tostring(first)))
+  end
 end
 
 ---@param action review-summary.Action
 ---@param ... any
 function M.start(action, ...)
   task.run(function(...)
-    local first, choices = ..., action.words and action.words[1]
-    if
-      choices
-      and (first ~= nil or action.required)
-      and not vim.list_contains(choices, tostring(first))
-    then
-      local given = first == nil and "" or (", not %q"):format(tostring(first))
-      task.fail(("expected one of %s%s"):format(table.concat(choices, ", "), given))
-    end
+    check_first_argument(action, (...))
     live.start()
     process.reset_failure()
     -- Loaded lazily, so that a feature costs nothing until it is used.
@@ -85,8 +122,8 @@ end
 ---@param column integer
 ---@return string[]
 function M.complete(lead, line, column)
-  local typed =
-    vim.split(line:sub(1, column - #lead):match("Rev%a*%s+(.*)") or "", "%s+", { trimempty = true })
+  local before_lead = line:sub(1, column - #lead):match("Rev%a*%s+(.*)") or ""
+  local typed = vim.split(before_lead, "%s+", { trimempty = true })
   local action, choices = actions[typed[1]], nil
   if #typed == 0 then
     choices = vim.fn.sort(vim.tbl_keys(actions))

@@ -1,8 +1,10 @@
 --- The options: their types, defaults and checks.
+local notify = require("review-summary.ui.notify")
+
 local M = {}
 
 ---@class review-summary.Options
----@field binary? string the sidecar, if it is neither in the plugin's `target/release` nor on PATH
+---@field binary? string the sidecar, if it is not in the plugin's `target/release` or on PATH
 ---@field author? string in place of git's `user.name`
 ---@field include? string[] globs of the files whose markers count; all files by default
 ---@field exclude? string[]
@@ -30,14 +32,16 @@ local M = {}
 ---@field header boolean
 ---@field agent_timeout integer
 
----@alias review-summary.Rule [string, fun(value: any): boolean] what is expected, and the test for it
+---@class review-summary.Rule
+---@field expected string for the message about a wrong value
+---@field accepts fun(value: any): boolean
 
 ---@param name string
 ---@return review-summary.Rule
-local function a(name)
+local function of_type(name)
   return {
-    "a " .. name,
-    function(value)
+    expected = "a " .. name,
+    accepts = function(value)
       return type(value) == name
     end,
   }
@@ -45,37 +49,37 @@ end
 
 ---@type review-summary.Rule
 local number = {
-  "a whole number from 0 to 65000",
-  function(value)
+  expected = "a whole number from 0 to 65000",
+  accepts = function(value)
     return type(value) == "number" and value % 1 == 0 and value >= 0 and value <= 65000
   end,
 }
 
 ---@type review-summary.Rule
 local strings = {
-  "a list of strings",
-  function(value)
-    return vim.islist(value) and vim.iter(value):all(a("string")[2])
+  expected = "a list of strings",
+  accepts = function(value)
+    return vim.islist(value) and vim.iter(value):all(of_type("string").accepts)
   end,
 }
 
 ---@type table<string, { [1]: review-summary.Rule, default?: any }>
 M.schema = {
-  binary = { a("string") },
-  author = { a("string") },
+  binary = { of_type("string") },
+  author = { of_type("string") },
   include = { strings, default = {} },
   exclude = { strings, default = {} },
-  keymaps = { a("boolean"), default = true },
-  prefix = { a("string"), default = "<leader>r" },
+  keymaps = { of_type("boolean"), default = true },
+  prefix = { of_type("string"), default = "<leader>r" },
   debounce = { number, default = 500 },
   flash = { number, default = 700 },
   sign_priority = { number, default = 8 },
-  virtual_lines = { a("boolean"), default = true },
-  header = { a("boolean"), default = false },
-  send = { a("function") },
-  agent = { a("string") },
+  virtual_lines = { of_type("boolean"), default = true },
+  header = { of_type("boolean"), default = false },
+  send = { of_type("function") },
+  agent = { of_type("string") },
   agent_timeout = { number, default = 600 },
-  lcov = { a("string") },
+  lcov = { of_type("string") },
 }
 
 --- The options in force. One that is wrong is named once, and its default is used.
@@ -83,7 +87,7 @@ M.schema = {
 function M.get()
   local config, problems = M.resolve()
   if #problems > 0 then
-    require("review-summary.ui.notify").once(table.concat(problems, "; "))
+    notify.once(table.concat(problems, "; "))
   end
   return config
 end
@@ -102,12 +106,12 @@ function M.resolve()
     local option = M.schema[name]
     if not option then
       table.insert(problems, ("unknown option `%s`; see :help review-summary-options"):format(name))
-    elseif option[1][2](value) then
+    elseif option[1].accepts(value) then
       config[name] = value
     else
       table.insert(
         problems,
-        ("option `%s` must be %s, not %s"):format(name, option[1][1], vim.inspect(value))
+        ("option `%s` must be %s, not %s"):format(name, option[1].expected, vim.inspect(value))
       )
     end
   end

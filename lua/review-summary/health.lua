@@ -8,18 +8,19 @@ local M = {}
 local function check_sidecar()
   local found, binary = task.try(process.binary)
   if not found then
-    return vim.health.error(binary.message)
+    vim.health.error(binary.message)
+    return
   end
-  local version = (vim.system({ binary, "--version" }):wait(5000).stdout or ""):match(
-    "^review%-summary (%S+)"
-  )
+  local output = vim.system({ binary, "--version" }):wait(5000).stdout or ""
+  local version = output:match("^review%-summary (%S+)")
   if version ~= process.VERSION then
     local problem = ("%s is version %s, but the plugin is %s"):format(
       binary,
       version or "unknown",
       process.VERSION
     )
-    return vim.health.error(problem, "Run :ReviewSummary build")
+    vim.health.error(problem, "Run :ReviewSummary build")
+    return
   end
   vim.health.ok(("%s, version %s"):format(binary, version))
   vim.health.info(
@@ -67,11 +68,10 @@ function M.check()
       "These default keys were skipped, as they meet your own: " .. table.concat(skipped, ", "),
       advice
     )
+  elseif options.keymaps then
+    vim.health.ok("The default keys are under " .. options.prefix)
   else
-    vim.health.ok(
-      options.keymaps and "The default keys are under " .. options.prefix
-        or "The default keys are off"
-    )
+    vim.health.ok("The default keys are off")
   end
 
   vim.health.start("Tools")

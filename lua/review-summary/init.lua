@@ -1,4 +1,9 @@
---- The public Lua interface: `setup`, `status`, and a function for each subcommand. See `:help review-summary-lua`.
+--- The public Lua interface: `setup`, `status`, and a function for each subcommand.
+--- See `:help review-summary-lua`.
+---
+--- A config or a statusline requires this at start-up, so the other modules are loaded lazily.
+local actions = require("review-summary.actions")
+
 local M = {}
 
 --- Sets options. Never required: `vim.g.review_summary` does the same.
@@ -19,13 +24,16 @@ function M.status(buffer)
   return vim.b[buffer or 0].review_summary_status or ""
 end
 
-for name, action in pairs(require("review-summary.actions")) do
+for name, action in pairs(actions) do
   M[name] = function(...)
-    -- The table of lines comes last, but need not be led by a nil.
-    if action.range and type((...)) == "table" then
-      return require("review-summary.command").start(action, nil, ...)
+    local command = require("review-summary.command")
+    local first = ...
+    if action.range and type(first) == "table" then
+      -- The optional first argument was left out, as in `annotate({ line = 3 })`.
+      command.start(action, nil, ...)
+    else
+      command.start(action, ...)
     end
-    require("review-summary.command").start(action, ...)
   end
 end
 

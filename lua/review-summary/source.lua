@@ -1,4 +1,6 @@
 --- What a buffer stands for, and so which file and workspace a call is about.
+local task = require("review-summary.task")
+
 local M = {}
 
 ---@class review-summary.Source
@@ -31,7 +33,8 @@ function M.of(buffer)
   return stand_in and stand_in() or M.of_text(buffer)
 end
 
---- The current buffer's source. From a terminal or the like it is that of a window nearby, else the current folder.
+--- The current buffer's source. In a terminal or the like, it is the source of another window in
+--- the tab, or else the current folder.
 ---@return review-summary.Source
 function M.current()
   local windows =
@@ -51,10 +54,12 @@ function M.unsaved()
   local all = {}
   -- Not `getbufinfo`, which lists every sign of every buffer.
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    local source = vim.api.nvim_buf_is_loaded(buffer)
-      and vim.bo[buffer].modified
-      and M.of_text(buffer)
-    table.insert(all, source and source.name and source or nil)
+    if vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer].modified then
+      local source = M.of_text(buffer)
+      if source and source.name then
+        table.insert(all, source)
+      end
+    end
   end
   return all
 end
@@ -75,13 +80,9 @@ function M.buffer(source)
   if source.buffer and vim.api.nvim_buf_is_valid(source.buffer) then
     return source.buffer
   end
-  -- The name is given as the user would type it, since that is how it is shown.
-  return vim.fn.bufadd(
-    vim.fn.fnamemodify(
-      require("review-summary.task").need(source.name, "that buffer is gone"),
-      ":."
-    )
-  )
+  local name = task.need(source.name, "that buffer is gone")
+  -- Neovim shows a name as it was given, so it gets the short one that the user would type.
+  return vim.fn.bufadd(vim.fn.fnamemodify(name, ":."))
 end
 
 --- Makes `buffer` stand for whatever `get` returns, until it is wiped out.

@@ -1,20 +1,26 @@
---- Coroutines, so that a flow of questions and sidecar calls reads top to bottom and never blocks.
+--- Tasks are coroutines: a flow of questions and sidecar calls reads top to bottom, and the editor
+--- never blocks on it.
 local notify = require("review-summary.ui.notify")
 
 local M = {}
 
---- A task gives the editor a turn after this many nanoseconds of work.
-local SLICE = 3e6
---- Keys typed ahead wait at most this many milliseconds.
-local TURN = 500
+--- After this long at work, `yield_if_slow` lets the editor handle input.
+local TIME_SLICE_NS = 3e6
+--- Keys that are typed ahead wait at most this long for the key before them to finish.
+local TYPEAHEAD_WAIT_MS = 500
 
 ---@class review-summary.Failure an expected one, as opposed to a bug
----@field message? string none if there is nothing to say
+---@field message? string nil if there is nothing to say, as when the user cancels
 
 local resumed_at = 0
---- The tasks that the user started and that are not done. True for one that waits for the sidecar, not for the user.
----@type table<thread, boolean>
-local asked = setmetatable({}, { __mode = "k" })
+--- The tasks that the user started. One is busy while it waits for anything but the user.
+---@type table<thread, "busy"|"idle">
+local user_tasks = setmetatable({}, { __mode = "k" })
+
+---@return boolean
+local function is_any_user_task_busy()
+  return vim.tbl_contains(user_tasks, "busy")
+end
 
 ---@param thread thread
 ---@param ... any
@@ -23,6 +29,7 @@ local function resume(thread, ...)
   assert(coroutine.resume(thread, ...))
 end
 
+--- Vim's own errors keep their message. Anything else is a bug, and gets a traceback.
 ---@param problem any
 ---@return review-summary.Failure
 local function as_failure(problem)
@@ -33,18 +40,19 @@ local function as_failure(problem)
   return { message = from_vim or debug.traceback(tostring(problem), 2) }
 end
 
----@param is_asked boolean
+---@param is_from_user boolean
 ---@param work function
 ---@param ... any
-local function spawn(is_asked, work, ...)
+local function spawn(is_from_user, work, ...)
+  local report = is_from_user and notify.error or notify.once
   local thread = coroutine.create(function(...)
     local ok, failure = M.try(work, ...)
     if not ok and failure.message then
-      (is_asked and notify.error or notify.once)(failure.message)
+      report(failure.message)
     end
   end)
-  if is_asked then
-    asked[thread] = false
+  if is_from_user then
+    user_tasks[thread] = "idle"
   end
   resume(thread, ...)
 end
@@ -63,53 +71,64 @@ function M.background(work, ...)
   spawn(false, work, ...)
 end
 
---- Lets what the user asked for finish, for at most this long, because what comes next depends on it.
+--- Blocks until no task of the user's is busy, or the time is up. It is for a save, a quit or a
+--- next key, which must come after that work.
 ---@param milliseconds integer
-function M.settle(milliseconds)
+function M.wait_for_user_tasks(milliseconds)
   vim.wait(milliseconds, function()
-    return not vim.tbl_contains(asked, true)
+    return not is_any_user_task_busy()
   end, 1)
 end
 
---- Like `run`, for a key or a command. Keys that are already typed, as in a macro, must find its work done.
+---@return boolean
+local function has_typeahead()
+  local is_in_mapping_or_macro = vim.fn.state("m") ~= ""
+  return is_in_mapping_or_macro or vim.fn.getchar(1) ~= 0
+end
+
+--- Like `run`, for a key or a command. If more keys are already typed, as in a macro, they wait
+--- for the work so that they see its result.
 ---@param work function
 ---@param ... any
 function M.run_from_key(work, ...)
   M.run(work, ...)
-  if vim.tbl_contains(asked, true) and (vim.fn.state("m") ~= "" or vim.fn.getchar(1) ~= 0) then
-    M.settle(TURN)
+  if is_any_user_task_busy() and has_typeahead() then
+    M.wait_for_user_tasks(TYPEAHEAD_WAIT_MS)
   end
 end
 
---- Says that this task may take long, so that nothing waits for it.
-function M.unhurried()
-  asked[coroutine.running()] = nil
+--- Says that this task may take long, so that no key, save or quit waits for it.
+function M.mark_long_running()
+  user_tasks[coroutine.running()] = nil
 end
 
---- A function that starts `work` in the background. Calls made while it runs are answered by one more run.
+--- A function that starts `work` in the background. However often it is called while `work`
+--- runs, `work` then runs just once more.
 ---@param work fun()
 ---@return fun()
 function M.coalesced(work)
-  local running, again = false, false
+  local is_running, must_run_again = false, false
   local function start()
-    again = running
-    if running then
+    if is_running then
+      must_run_again = true
       return
     end
-    running = true
+    is_running, must_run_again = true, false
     M.background(function()
       local ok, failure = M.try(work)
-      running = false
-      if again then
+      is_running = false
+      if must_run_again then
         vim.schedule(start)
       end
-      return ok or error(failure)
+      if not ok then
+        error(failure)
+      end
     end)
   end
   return start
 end
 
---- `work` with its argument given, for a table of keys.
+--- A callback that calls `work(argument)`.
 ---@generic T
 ---@param work fun(argument: T): any
 ---@param argument T
@@ -129,19 +148,22 @@ function M.try(work, ...)
   return xpcall(work, as_failure, ...)
 end
 
---- Ends the task, with a message for the user or, as when they cancel, without.
+--- Ends the task. The user is shown the message, if there is one.
 ---@param message? string
 function M.fail(message)
   error({ message = message })
 end
 
---- `value`, unless it is nil, which ends the task as `fail` does.
+--- Returns `value`. If that is nil or false, it ends the task as `fail` does.
 ---@generic T
 ---@param value T?
 ---@param message? string
 ---@return T
 function M.need(value, message)
-  return value or error({ message = message })
+  if not value then
+    error({ message = message })
+  end
+  return value
 end
 
 --- Suspends the task until `done` is first called, which must be later and on the main loop.
@@ -149,20 +171,21 @@ end
 ---@param is_for_user? boolean whether it is the user who is waited for
 ---@return any ... what `done` was given
 function M.await(begin, is_for_user)
-  local thread, waiting = assert(coroutine.running(), "not in a task"), true
-  local function note(is_busy)
-    if asked[thread] ~= nil then
-      asked[thread] = is_busy
+  local thread = assert(coroutine.running(), "not in a task")
+  local function set_status(status)
+    if user_tasks[thread] then
+      user_tasks[thread] = status
     end
   end
+  local is_waiting = true
   begin(function(...)
-    if waiting then
-      waiting = false
-      note(false)
+    if is_waiting then
+      is_waiting = false
+      set_status("idle")
       resume(thread, ...)
     end
   end)
-  note(not is_for_user)
+  set_status(is_for_user and "idle" or "busy")
   return coroutine.yield()
 end
 
@@ -173,7 +196,7 @@ function M.sleep(milliseconds)
   end)
 end
 
---- The tasks that paused. They go on one at a time, or their slices would add up to a long block.
+--- The tasks that yielded. They resume one at a time, or their slices would add up to a long block.
 ---@type fun()[]
 local paused = {}
 
@@ -185,10 +208,11 @@ local function wake_one()
   go_on()
 end
 
---- Lets the editor handle input if this task has worked for long. Call it in any loop that grows with the input.
+--- Lets the editor handle input if this task has used up its time slice. Call it in any loop that
+--- grows with the input.
 ---@return boolean paused whether anything may have changed meanwhile
 function M.yield_if_slow()
-  if vim.uv.hrtime() - resumed_at < SLICE or not coroutine.running() then
+  if vim.uv.hrtime() - resumed_at < TIME_SLICE_NS or not coroutine.running() then
     return false
   end
   M.await(function(done)

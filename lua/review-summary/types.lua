@@ -87,11 +87,18 @@
 ---@field was? string
 ---@field excerpt { line?: integer, sign: "around"|"same"|"removed"|"added", text: string }[]
 
+---@class review-summary.Span
+---@field row integer
+---@field col integer
+---@field head_end_col integer
+---@field end_row integer
+---@field end_col integer
+
 ---@class review-summary.Marker
 ---@field id string
 ---@field subject? integer
 ---@field last_line integer
----@field spans { row: integer, col: integer, head_end_col: integer, end_row: integer, end_col: integer }[]
+---@field spans review-summary.Span[]
 
 ---@class review-summary.BufferFeedback
 ---@field location review-summary.Location

@@ -1,8 +1,13 @@
 --- The feedback in each buffer that is on screen: fetched, remembered and drawn.
+---
+--- This loads with the first file that is opened. Most files have no feedback, so the modules that
+--- fetch and draw it are loaded lazily.
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
+local may_have_feedback = require("review-summary.live.may_have_feedback")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
+local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
@@ -13,15 +18,18 @@ local M = {}
 
 ---@type table<integer, review-summary.BufferState>
 local states = {}
---- Counts announcements, so that an answer overtaken by one is not taken for current.
+--- Counts announcements. An answer may be stale if one was made while it was on its way.
 local generation = 0
 local show_virtual_lines ---@type boolean? overrides the option
 
+--- Updates the buffer's statusline text, and fires `ReviewSummaryChanged` if that changed.
 ---@param buffer integer
 ---@param feedback? review-summary.BufferFeedback
 local function publish(buffer, feedback)
-  local total, unresolved =
-    feedback and #feedback.comments or 0, feedback and feedback.unresolved or 0
+  local total, unresolved = 0, 0
+  if feedback then
+    total, unresolved = #feedback.comments, feedback.unresolved
+  end
   local status = total > 0 and ("%d/%d unresolved"):format(unresolved, total) or nil
   if status ~= vim.b[buffer].review_summary_status then
     vim.b[buffer].review_summary_status = status
@@ -34,12 +42,15 @@ local function publish(buffer, feedback)
   end
 end
 
---- The source of a buffer whose lines feedback attaches to: a file, an unnamed buffer or the base pane.
+--- The source of a buffer that can hold feedback: a file, an unnamed buffer or the base pane.
 ---@param buffer integer
 ---@return review-summary.Source?
 function M.source(buffer)
   local source = sources.of(buffer)
-  return source and (source.buffer == buffer or source.side == "old") and source or nil
+  if source and (source.buffer == buffer or source.side == "old") then
+    return source
+  end
+  return nil
 end
 
 --- A buffer's feedback for its present text. It suspends the task only if that is not known yet.
@@ -50,21 +61,21 @@ function M.feedback(buffer)
   if not source then
     return nil
   end
-  local state, tick, asked_in =
-    states[buffer] or {}, vim.api.nvim_buf_get_changedtick(buffer), generation
+  local state = states[buffer] or {}
+  local tick, generation_before = vim.api.nvim_buf_get_changedtick(buffer), generation
   if state.tick == tick then
     return state.feedback
   end
   local feedback
-  if source.side == "old" or state.feedback or require("review-summary.live.need")(source) then
-    feedback =
-      require("review-summary.sidecar").call("buffer", source, { side = source.side or "new" })
-    require("review-summary.live.workspaces").add(feedback.location)
+  if source.side == "old" or state.feedback or may_have_feedback(source) then
+    local sidecar = require("review-summary.sidecar")
+    feedback = sidecar.call("buffer", source, { side = source.side or "new" })
+    workspaces.add(feedback.location)
   end
   if not vim.api.nvim_buf_is_loaded(buffer) or vim.api.nvim_buf_get_changedtick(buffer) ~= tick then
     return nil
   end
-  states[buffer] = { feedback = feedback, tick = generation == asked_in and tick or nil }
+  states[buffer] = { feedback = feedback, tick = generation == generation_before and tick or nil }
   publish(buffer, feedback)
   return feedback
 end
@@ -77,7 +88,7 @@ local function looks()
     local info = vim.fn.getwininfo(window)[1]
     local look = all[info.bufnr] or { width = math.huge, in_diff = false }
     all[info.bufnr] = {
-      -- Our own signs may yet open the sign column.
+      -- Leave room for the sign column, which our own signs may be about to open.
       width = math.min(look.width, info.width - math.max(info.textoff, 2)),
       in_diff = look.in_diff or vim.wo[window].diff,
       virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines),
@@ -93,14 +104,16 @@ M.update = task.coalesced(function()
   for buffer, look in pairs(looks()) do
     local ok, feedback = task.try(M.feedback, buffer)
     if not ok and require("review-summary.sidecar.process").is_running() then
-      -- A file that cannot be read is explained when the user asks for its summary, and not before.
+      -- The fault is this file's. It is explained if the user asks for the file's summary.
       feedback = nil
     elseif not ok then
       error(feedback)
     end
     local state = states[buffer]
     if feedback and not vim.deep_equal(state.look, look) then
-      state.look = require("review-summary.buffer.decorate")(buffer, feedback, look) and look or nil
+      local decorate = require("review-summary.buffer.decorate")
+      local is_complete = decorate(buffer, feedback, look)
+      state.look = is_complete and look or nil
     end
   end
 end)
@@ -115,7 +128,7 @@ changes.listen(function(change)
   for buffer, state in pairs(states) do
     if not vim.api.nvim_buf_is_loaded(buffer) then
       states[buffer] = nil
-    elseif (change.buffer or buffer) == buffer then
+    elseif change.buffer == nil or change.buffer == buffer then
       state.tick = nil
     end
   end

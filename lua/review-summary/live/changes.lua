@@ -1,4 +1,4 @@
---- How views hear that the feedback may have changed.
+--- The announcement that feedback may have changed. Each view listens, and refreshes itself.
 local M = {}
 
 ---@class review-summary.Change

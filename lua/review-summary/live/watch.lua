@@ -1,10 +1,11 @@
---- Hearing of changes to files, at no cost while there are none.
+--- Watching files for changes, without polling.
 ---
---- A file is watched through its folder, since writers replace files; and through a folder above while that is missing.
+--- Many programs save by replacing a file, which would end a watch on the file itself. So its
+--- folder is watched, or the nearest folder above if that does not exist yet.
 local M = {}
 
 --- Events are gathered for this many milliseconds, because one save is several.
-local SETTLE = 80
+local GATHER_MS = 80
 --- Each folder takes one of the system's watches, which are few and shared.
 local MAX_FOLDERS = 500
 
@@ -19,12 +20,12 @@ local folders = {}
 ---@type table<string, true>?
 local changed
 
-local arm
+local update_watches
 
 local function report()
   local paths = changed or {}
   changed = nil
-  arm()
+  update_watches()
   for _, interest in pairs(interests) do
     local own = vim.tbl_filter(function(path)
       return paths[path]
@@ -43,21 +44,25 @@ local function on_event(folder, name)
     return
   end
   local paths = watched.names[name]
-  -- An event under the folder's own name means that it was removed or renamed, which ends the watch.
+  -- An event with the folder's own name means that it was removed or renamed. That ends the watch,
+  -- and every path in it may have changed.
   if not name or name == vim.fs.basename(folder) then
-    paths, folders[folder] = vim.iter(vim.tbl_values(watched.names)):flatten():totable(), nil
+    paths = vim.iter(vim.tbl_values(watched.names)):flatten():totable()
     watched.handle:close()
+    folders[folder] = nil
   end
   if paths and not changed then
     changed = {}
-    vim.defer_fn(report, SETTLE)
+    vim.defer_fn(report, GATHER_MS)
   end
   for _, path in ipairs(paths or {}) do
     changed[path] = true
   end
 end
 
-function arm()
+--- The folders to watch, each with the paths of interest behind each name in it.
+---@return table<string, table<string, string[]>>
+local function wanted_folders()
   local wanted, exists = {}, {}
   for _, interest in pairs(interests) do
     for _, path in ipairs(interest.paths) do
@@ -70,9 +75,16 @@ function arm()
       wanted[folder][name] = vim.list_extend(wanted[folder][name] or {}, { path })
     end
   end
+  return wanted
+end
+
+--- Starts and stops watches until they match the interests.
+function update_watches()
+  local wanted = wanted_folders()
   for folder, watched in pairs(folders) do
     if not wanted[folder] then
-      folders[folder] = watched.handle:close()
+      watched.handle:close()
+      folders[folder] = nil
     end
   end
   local count = vim.tbl_count(folders)
@@ -80,8 +92,10 @@ function arm()
     if folders[folder] then
       folders[folder].names = names
     elseif count < MAX_FOLDERS then
-      count, folders[folder] = count + 1, { handle = assert(vim.uv.new_fs_event()), names = names }
-      folders[folder].handle:start(folder == "" and "/" or folder, {}, function(_, name)
+      local handle = assert(vim.uv.new_fs_event())
+      folders[folder] = { handle = handle, names = names }
+      count = count + 1
+      handle:start(folder == "" and "/" or folder, {}, function(_, name)
         on_event(folder, name)
       end)
     end
@@ -96,7 +110,7 @@ function M.set(key, paths, on_change)
   local is_same = interests[key] and vim.deep_equal(interests[key].paths, paths)
   interests[key] = { paths = paths, on_change = on_change }
   if not is_same then
-    arm()
+    update_watches()
   end
 end
 

@@ -14,6 +14,7 @@ local roots = {}
 function M.reread(names)
   task.background(function()
     for root in pairs(vim.deepcopy(roots)) do
+      -- Loaded lazily: with no known workspace, the sidecar has not been needed yet.
       require("review-summary.sidecar").call("reread", { name = root }, { names = names })
     end
     changes.announce()
@@ -24,7 +25,7 @@ end
 ---@param buffer integer
 function M.reload(buffer)
   local options, name = vim.bo[buffer], vim.api.nvim_buf_get_name(buffer)
-  local may_reload = options.autoread == nil and vim.go.autoread or options.autoread
+  local may_reload = vim.F.if_nil(options.autoread, vim.go.autoread)
   if may_reload and not options.modified and vim.fn.filereadable(name) == 1 then
     vim.cmd.checktime({ tostring(buffer), mods = { silent = true, emsg_silent = true } })
   end
@@ -34,9 +35,9 @@ end
 function M.watch_buffers()
   local buffers = {}
   for _, buffer in ipairs(next(roots) and vim.api.nvim_list_bufs() or {}) do
-    local name = vim.api.nvim_buf_is_loaded(buffer) and (sources.of_text(buffer) or {}).name
-    if name then
-      buffers[vim.uv.fs_realpath(name) or name] = buffer
+    local source = sources.of_text(buffer)
+    if source and source.name then
+      buffers[vim.uv.fs_realpath(source.name) or source.name] = buffer
     end
   end
   watch.set("buffers", vim.fn.sort(vim.tbl_keys(buffers)), function(names)
@@ -54,15 +55,14 @@ end
 function M.add(location)
   if not roots[location.root] then
     roots[location.root] = true
-    local signals = {
-      location.store_folder .. "/changed",
-      location.git_folder and location.git_folder .. "/HEAD",
-    }
-    watch.set(location.root, signals, function(paths)
-      changes.announce({ anywhere = paths[#paths] ~= signals[1] })
+    local store_signal = location.store_folder .. "/changed"
+    local head = location.git_folder and location.git_folder .. "/HEAD"
+    watch.set(location.root, { store_signal, head }, function(paths)
+      -- A checkout can change any file, and not only those that are watched.
+      changes.announce({ anywhere = vim.list_contains(paths, head) })
     end)
     M.watch_buffers()
-    -- A write between the answer that led here and the start of the watch would go unseen.
+    -- The store may have been written just before the watch began, so the views look once more.
     vim.defer_fn(changes.announce, 200)
   end
 end
@@ -75,7 +75,9 @@ function M.watch_view(key, view)
   if view then
     M.add(view.location)
     for _, group in ipairs(vim.list_slice(view.groups, 1, 300)) do
-      table.insert(names, group.path and view.location.root .. "/" .. group.path)
+      if group.path then
+        table.insert(names, view.location.root .. "/" .. group.path)
+      end
     end
   end
   watch.set(key, names, M.reread)

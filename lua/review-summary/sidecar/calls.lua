@@ -3,7 +3,11 @@ local task = require("review-summary.task")
 
 local M = {}
 
----@type table<integer, { done: fun(failure?: review-summary.Failure, answer?: any), lists: table<string, any[]> }>
+---@class review-summary.Call
+---@field done fun(failure?: review-summary.Failure, answer?: any)
+---@field lists table<string, any[]> the long lists of the answer so far, by field
+
+---@type table<integer, review-summary.Call>
 local pending = {}
 local last_id = 0
 

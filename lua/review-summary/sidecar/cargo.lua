@@ -1,4 +1,5 @@
---- Building the sidecar. It requires nothing, since `build.lua` runs it before the plugin is on 'runtimepath'.
+--- Building the sidecar. `build.lua` runs this before the plugin is on 'runtimepath', so it cannot
+--- require anything.
 local M = {}
 
 --- Starts the build. Both callbacks run in a fast context.
@@ -7,9 +8,8 @@ local M = {}
 ---@param on_done fun(problem?: string)
 function M.build(root, on_line, on_done)
   if vim.fn.executable("cargo") == 0 then
-    return on_done(
-      "building the sidecar needs Rust, and `cargo` is not on PATH; see https://rustup.rs"
-    )
+    on_done("building the sidecar needs Rust, and `cargo` is not on PATH; see https://rustup.rs")
+    return
   end
   local lines, unfinished = {}, ""
   local argv = {
@@ -32,10 +32,12 @@ function M.build(root, on_line, on_done)
       end
     end,
   }, function(result)
-    local ending = table.concat(lines, "\n", math.max(1, #lines - 11))
-    on_done(
-      (result.code ~= 0 or result.signal ~= 0) and "the sidecar did not build:\n" .. ending or nil
-    )
+    if result.code == 0 and result.signal == 0 then
+      on_done(nil)
+    else
+      local last_lines = table.concat(lines, "\n", math.max(1, #lines - 11))
+      on_done("the sidecar did not build:\n" .. last_lines)
+    end
   end)
 end
 

@@ -5,10 +5,11 @@ local config = require("review-summary.config")
 local process = require("review-summary.sidecar.process")
 local sources = require("review-summary.source")
 local sync = require("review-summary.sidecar.sync")
+local task = require("review-summary.task")
 
 local M = {}
 
---- Sends a buffer's text, and describes it.
+--- A source as the sidecar takes it. If it has a buffer, that text is sent first.
 ---@param channel integer
 ---@param source review-summary.Source
 ---@return table
@@ -31,12 +32,13 @@ local function describe(channel, source)
   }
 end
 
---- Calls a method about `source`, and suspends the task until the answer comes. A refusal fails the task.
+--- Calls a method about `source`, and suspends the task until the answer comes. An error from the
+--- sidecar fails the task.
 ---@param method string
 ---@param source review-summary.Source
 ---@param params? table
 ---@return any answer
----@return integer? tick the `changedtick` that the answer is for, if it is for the source's buffer
+---@return integer? tick the `changedtick` of the source's buffer that the answer is for
 function M.call(method, source, params)
   local channel, unsaved = process.channel(), {}
   for index, other in ipairs(sources.unsaved()) do
@@ -69,11 +71,11 @@ function M.write(method, source, params)
   return answer
 end
 
--- A comment given just before saving or quitting must not miss either.
+-- A save or a quit waits for running actions, or a comment given just before it would be lost.
 vim.api.nvim_create_autocmd({ "BufWritePre", "QuitPre", "VimLeavePre" }, {
   group = vim.api.nvim_create_augroup("review-summary.sidecar", {}),
   callback = function(event)
-    require("review-summary.task").settle(event.event == "BufWritePre" and 1000 or 3000)
+    task.wait_for_user_tasks(event.event == "BufWritePre" and 1000 or 3000)
   end,
 })
 

@@ -1,4 +1,4 @@
---- The sidecar's life: finding it, starting it, checking its version, and starting it again after a crash.
+--- Finding the sidecar, starting it, checking its version, and restarting it after a crash.
 local calls = require("review-summary.sidecar.calls")
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
@@ -8,7 +8,8 @@ local task = require("review-summary.task")
 
 local M = {}
 
---- The sidecar must be of the same version, since the methods change freely. A test holds it to Cargo.toml.
+--- The sidecar must have this version, since the methods change between releases. A test checks
+--- it against Cargo.toml.
 M.VERSION = "0.1.0"
 M.PLUGIN_ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 M.LOG = vim.fs.joinpath(vim.fn.stdpath("log") --[[@as string]], "review-summary.log")
@@ -31,13 +32,15 @@ function M.binary()
   if chosen and vim.fn.executable(vim.fs.normalize(chosen)) == 0 then
     task.fail(("option `binary`: %s cannot be run; fix it or :ReviewSummary build"):format(chosen))
   end
-  local first = chosen and vim.fs.normalize(chosen)
-    or M.PLUGIN_ROOT .. "/target/release/review-summary"
-  local found = vim.fn.exepath(vim.fn.executable(first) == 1 and first or "review-summary")
-  return task.need(
-    found ~= "" and found or nil,
-    "the sidecar is not built; run :ReviewSummary build"
-  )
+  local preferred = M.PLUGIN_ROOT .. "/target/release/review-summary"
+  if chosen then
+    preferred = vim.fs.normalize(chosen)
+  end
+  local found = vim.fn.exepath(vim.fn.executable(preferred) == 1 and preferred or "review-summary")
+  if found == "" then
+    task.fail("the sidecar is not built; run :ReviewSummary build")
+  end
+  return found
 end
 
 ---@return boolean
@@ -45,7 +48,8 @@ function M.is_running()
   return job ~= nil
 end
 
---- Lets the next call try again after a failure to start. Only what the user does should lead here.
+--- Lets the next call try again after a failure to start. Call it only for something that the user
+--- did, or a broken sidecar would be restarted forever.
 function M.reset_failure()
   if problem then
     problem, crashes = nil, 0
@@ -90,13 +94,20 @@ local function start()
         return
       end
       job = nil
-      return started_at and recover(vim.uv.now() - started_at) or calls.fail_all()
+      if started_at then
+        recover(vim.uv.now() - started_at)
+      else
+        -- It died during the handshake, which reports that below.
+        calls.fail_all()
+      end
     end,
   })
   job = id
   sync.reset()
   vim.defer_fn(function()
-    return job == id and not started_at and M.stop()
+    if job == id and not started_at then
+      M.stop()
+    end
   end, HANDSHAKE_TIMEOUT)
 
   local answered, version = task.try(calls.make, id, "hello", vim.empty_dict())
@@ -104,14 +115,12 @@ local function start()
     task.fail()
   elseif version ~= M.VERSION then
     M.stop()
-    local fault = answered and ("is version %s, not %s"):format(version, M.VERSION)
-      or "did not answer"
-    task.fail(
-      ("the sidecar %s %s; run :ReviewSummary build"):format(
-        vim.fn.fnamemodify(binary, ":~"),
-        fault
-      )
-    )
+    local fault = "did not answer"
+    if answered then
+      fault = ("is version %s, not %s"):format(version, M.VERSION)
+    end
+    local path = vim.fn.fnamemodify(binary, ":~")
+    task.fail(("the sidecar %s %s; run :ReviewSummary build"):format(path, fault))
   end
   started_at = vim.uv.now()
 end

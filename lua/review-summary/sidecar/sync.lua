@@ -1,17 +1,19 @@
 --- Keeping the sidecar's copies of buffers current.
 ---
---- An edit only widens a buffer's stale region. That region is sent before the next call that needs it.
+--- An edit sends nothing, and only widens the buffer's stale region. That region is sent before
+--- the next call that needs the text.
 local task = require("review-summary.task")
 
 local M = {}
 
 --- The sidecar's limit on a file.
 M.MAX_BYTES = 16 * 2 ^ 20
---- The sidecar decodes a large message in quadratic time, and the editor should not stall on building one.
+--- Text goes in parts of at most this size. The sidecar decodes a large message in quadratic time,
+--- and building one would stall the editor.
 local PART_BYTES, PART_LINES = 2 ^ 17, 2000
 
 ---@class review-summary.Copy
----@field stale? { top: integer, tail: integer } all but this many lines at either end
+---@field stale? { top: integer, tail: integer } all but the first `top` and last `tail` lines
 ---@field count integer the buffer's lines, as its change events add up
 ---@field channel? integer
 
@@ -79,17 +81,9 @@ function M.flush(channel, buffer)
     local last = M.part_end(buffer, stale.top, stop)
     local lines = vim.api.nvim_buf_get_lines(buffer, stale.top, last, false)
     table.insert(lines, "")
-    if
-      not pcall(
-        vim.rpcnotify,
-        channel,
-        "lines",
-        buffer,
-        stale.top,
-        stale.tail,
-        table.concat(lines, "\n")
-      )
-    then
+    local part = table.concat(lines, "\n")
+    local is_sent = pcall(vim.rpcnotify, channel, "lines", buffer, stale.top, stale.tail, part)
+    if not is_sent then
       task.fail("the sidecar stopped; try again")
     end
     copy.stale = last < stop and { top = last, tail = stale.tail } or nil
@@ -98,7 +92,7 @@ function M.flush(channel, buffer)
   return false
 end
 
---- A new sidecar has no copies.
+--- Marks every buffer as wholly stale, since a new sidecar has no copies.
 function M.reset()
   for _, copy in pairs(copies) do
     copy.stale = { top = 0, tail = 0 }

@@ -1,6 +1,6 @@
 --- Fetching what the open summary shows, and drawing it.
 local canvas = require("review-summary.ui.canvas")
-local query = require("review-summary.query")
+local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.summary.state")
 local task = require("review-summary.task")
@@ -12,7 +12,7 @@ local M = {}
 --- If an answer takes longer than this many milliseconds, the window says "Reading…" meanwhile.
 local PLACEHOLDER_DELAY = 100
 
---- The line of the cursor in the summarized file. It is 0 in other scopes, or if the file is hidden.
+--- The cursor's line in the summarized file. It is 0 in other scopes, or if the file is hidden.
 ---@param summary review-summary.Summary
 ---@param view review-summary.View
 ---@return integer

@@ -1,7 +1,7 @@
 --- How the open summary follows the editor: edits, resizing, the active file, quitting, sessions.
 local changes = require("review-summary.live.changes")
 local content = require("review-summary.summary.content")
-local query = require("review-summary.query")
+local query = require("review-summary.summary.query")
 local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
 

@@ -1,13 +1,13 @@
 --- The summary's keys. `g?` is drawn from the same table.
-local act = require("review-summary.act")
 local canvas = require("review-summary.ui.canvas")
+local change = require("review-summary.comment.change")
 local content = require("review-summary.summary.content")
-local cursor = require("review-summary.cursor")
-local detail = require("review-summary.detail")
+local cursor = require("review-summary.comment.at_cursor")
+local detail = require("review-summary.comment.detail")
 local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
-local query = require("review-summary.query")
+local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
@@ -139,7 +139,7 @@ local function decide(verb)
   return function()
     local found = cursor.comment()
     step_to_comment(1)
-    act.apply(found, { verb = verb })
+    change.apply(found, { verb = verb })
   end
 end
 

@@ -18,7 +18,7 @@ Window.__index = Window
 ---@param docked boolean
 ---@return review-summary.Window
 function Window.open(docked)
-  -- A session brings back a docked summary's window, empty.
+  -- Loading a session leaves an empty buffer with our name, which would clash with the new one.
   if vim.fn.bufexists(NAME) == 1 then
     vim.api.nvim_buf_delete(vim.fn.bufadd(NAME), { force = true })
   end
@@ -29,11 +29,11 @@ function Window.open(docked)
     highlights.define()
     local width = math.min(MAX_DOCK_WIDTH, math.floor(vim.o.columns * 0.45))
     self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
-    popup.plain(self.id)
+    popup.reset_options(self.id)
     local options = vim.wo[self.id][0]
     options.number, options.relativenumber, options.list, options.spell = false, false, false, false
-    options.signcolumn, options.foldcolumn, options.statuscolumn, options.colorcolumn =
-      "no", "0", "", ""
+    options.signcolumn, options.foldcolumn = "no", "0"
+    options.statuscolumn, options.colorcolumn = "", ""
     options.winfixwidth, options.fillchars = true, "eob: "
   else
     self.id = popup.open(self.buffer, { width = FLOAT_WIDTH, height = 1, zindex = 45, hide = true })
@@ -58,27 +58,37 @@ function Window:width()
   return self.docked and vim.api.nvim_win_get_width(self.id) or popup.fit_width(FLOAT_WIDTH)
 end
 
+--- A row as a value for 'statusline' or 'winbar'. Each `%` is escaped, so text stays text.
+---@param row review-summary.Row
+---@return string
+local function as_statusline(row)
+  local line = ""
+  for _, chunk in ipairs(canvas.chunks(row, "ReviewSummaryDim")) do
+    local escaped = chunk[1]:gsub("%%", "%%%%")
+    line = line .. "%#" .. chunk[2] .. "#" .. escaped
+  end
+  return line .. "%*"
+end
+
+--- Sets the title and the footer, and the height of a float.
 ---@param title string
 ---@param footer review-summary.Row
 ---@param height integer
 function Window:frame(title, footer, height)
-  if not self.docked then
-    return popup.reframe(
+  if self.docked then
+    local options = vim.wo[self.id][0]
+    options.winbar = as_statusline({ { " " .. text.cut(title, self:width() - 1), "Title" } })
+    options.statusline = as_statusline(footer)
+  else
+    popup.reframe(
       self.id,
       { title = title, footer = footer, width = self:width(), height = height, zindex = 45 }
     )
   end
-  local function line(row)
-    return vim.iter(canvas.chunks(row, "ReviewSummaryDim")):fold("", function(all, chunk)
-      return ("%s%%#%s#%s"):format(all, chunk[2], (chunk[1]:gsub("%%", "%%%%")))
-    end) .. "%*"
-  end
-  local options = vim.wo[self.id][0]
-  options.winbar = line({ { " " .. text.cut(title, self:width() - 1), "Title" } })
-  options.statusline = line(footer)
 end
 
---- A session holds no floats, and nothing of a scratch buffer's, so it gets the command that opens the summary again.
+--- A session file keeps neither floats nor a scratch buffer's text, so this appends the command
+--- that opens the summary again.
 ---@param scope review-summary.Scope
 function Window:add_to_session(scope)
   local lines = vim.tbl_map(function(line)
@@ -89,19 +99,23 @@ function Window:add_to_session(scope)
     local tab, number = unpack(vim.fn.win_id2tabwin(window))
     return ("silent! %dtabnext | silent! %dwincmd w"):format(tab, number)
   end
-  -- Session managers know a session by its first line.
+  -- This goes second, because session managers recognize a session by its first line.
   table.insert(lines, 2, "silent! bwipeout! " .. NAME)
   table.insert(lines, go_to(vim.api.nvim_win_is_valid(self.origin) and self.origin or self.id))
   table.insert(lines, "silent! ReviewSummary " .. (self.docked and "dock " or "") .. scope)
-  table.insert(lines, vim.fn.win_getid() ~= self.id and go_to(vim.fn.win_getid()) or nil)
+  if vim.fn.win_getid() ~= self.id then
+    table.insert(lines, go_to(vim.fn.win_getid()))
+  end
   vim.fn.writefile(lines, vim.v.this_session)
 end
 
 function Window:close()
   if self:is_open() and self.docked and vim.fn.winlayout()[1] == "leaf" then
-    return vim.api.nvim_buf_delete(self.buffer, { force = true })
+    -- The last window cannot be closed, so it is emptied.
+    vim.api.nvim_buf_delete(self.buffer, { force = true })
+  else
+    popup.close(self.id, self.origin)
   end
-  popup.close(self.id, self.origin)
 end
 
 return Window

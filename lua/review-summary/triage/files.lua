@@ -1,13 +1,13 @@
 --- From the float to the files of a triage: listing, opening, adding and dropping them.
+local approved = require("review-summary.triage.views.approved")
 local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
+local live_list = require("review-summary.quickfix.live_list")
 local panel = require("review-summary.triage.panel")
 local parts = require("review-summary.triage.views.parts")
-local quickfix = require("review-summary.quickfix")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local themes = require("review-summary.triage.themes")
-local work = require("review-summary.triage.views.work")
 
 local M = {}
 
@@ -38,7 +38,7 @@ function M.list(opens)
     task.need(items[1], "no file matches any theme")
     panel.close()
   end
-  quickfix.show("triage", nil, function()
+  live_list.show("triage", nil, function()
     return items, "Review Summary: the files of the triage"
   end, not opens)
 end
@@ -53,29 +53,30 @@ function M.open(path, line)
 end
 
 function M.add()
-  local target = themes.here()
-  local aside = target.path
-    and not target.line
-    and not target.option
-    and panel.state.triage.root .. "/" .. target.path
-  local prompt = ("Add to theme %d: "):format(target.theme.id)
-  local path = aside
-    or task.await(function(done)
+  local target = themes.at_cursor()
+  local is_set_aside = target.path and not target.line and not target.option
+  local path
+  if is_set_aside then
+    path = panel.state.triage.root .. "/" .. target.path
+  else
+    local prompt = ("Add to theme %d: "):format(target.theme.id)
+    path = task.await(function(done)
       vim.ui.input({ prompt = prompt, completion = "file" }, vim.schedule_wrap(done))
     end)
-  panel.request({
-    op = "add",
-    theme = target.theme.id,
-    path = vim.fs.abspath(task.need(path ~= "" and path or nil)),
-  })
+  end
+  if not path or path == "" then
+    return
+  end
+  panel.request({ op = "add", theme = target.theme.id, path = vim.fs.abspath(path) })
   M.list(false)
 end
 
 function M.drop()
-  local target = themes.here()
-  local path =
-    task.need(not target.option and target.path or nil, "there is no file to drop on this line")
-  panel.request({ op = "drop", theme = target.theme.id, path = path })
+  local target = themes.at_cursor()
+  if target.option or not target.path then
+    task.fail("there is no file to drop on this line")
+  end
+  panel.request({ op = "drop", theme = target.theme.id, path = target.path })
   M.list(false)
 end
 
@@ -86,7 +87,7 @@ function M.review()
   local applied = vim.iter(triage.themes):find(function(theme)
     return theme.id == triage.applied
   end)
-  local first = vim.iter(applied and work.chosen(applied).changes or {}):find(function(change)
+  local first = vim.iter(applied and approved.chosen(applied).changes or {}):find(function(change)
     return change.kind ~= "delete"
   end)
   if first and panel.is_open() then

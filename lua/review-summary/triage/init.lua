@@ -14,8 +14,9 @@ local M = {}
 local function of_buffer(buffer, lines)
   local file = (sources.of_text(buffer) or {}).name
   local name = file and vim.fn.fnamemodify(file, ":~:.") or "[No Name]"
-  local first, last = lines and lines.line or 1, lines and (lines.end_line or lines.line) or -1
+  local first, last = 1, -1
   if lines then
+    first, last = lines.line or 1, lines.end_line or lines.line or -1
     name = ("%s (lines %d-%d)"):format(name, first, last)
   end
   return {
@@ -35,21 +36,29 @@ local function of_file(file)
   return { name = vim.fn.fnamemodify(file, ":~:."), file = file }
 end
 
---- Starts a triage on a file, on the current buffer (`%`) or on some of its lines. With none of them, resumes.
+--- Starts a triage on a file, on the current buffer (`%`) or on some of its lines. Given none of
+--- them, it resumes the workspace's triage.
 ---@param file? string
 ---@param lines? review-summary.Lines
 function M.open(file, lines)
   local buffer = vim.api.nvim_get_current_buf()
-  local input = (file == "%" or lines and not file) and of_buffer(buffer, lines)
-    or file and of_file(file)
-  -- A buffer outside git is likely the feedback itself, from a downloads folder that has no code to triage.
+  local input
+  if file == "%" or (lines and not file) then
+    input = of_buffer(buffer, lines)
+  elseif file then
+    input = of_file(file)
+  end
+  -- A file outside git is likely the feedback itself, in a downloads folder with no code to
+  -- triage. The current folder is the workspace then.
   local name = sources.current().name
-  local source = { name = name and vim.fs.root(name, ".git") and name or vim.fn.getcwd() }
+  local is_in_git = name and vim.fs.root(name, ".git")
+  local source = { name = is_in_git and name or vim.fn.getcwd() }
 
   if not input and not panel.is_busy() and not panel.load(source) then
     choose({
       title = "There is no triage here yet",
-      body = "Start one on a file of customer feedback with :ReviewSummary triage FILE, or on a selection.",
+      body = "Start one on a file of customer feedback with :ReviewSummary triage FILE, "
+        .. "or on a selection.",
       choices = { { "b", "Start one on this buffer" } },
       at = "bottom",
     })
@@ -57,7 +66,7 @@ function M.open(file, lines)
   end
   panel.open(keys.map)
   if input then
-    panel.guard(steps.start, input, source)
+    panel.run_showing_failure(steps.start, input, source)
   end
 end
 

@@ -1,4 +1,4 @@
---- The keys of the triage float. Each belongs to some steps, and `g?` lists those of the current one.
+--- The keys of the triage float. Each works at certain steps, and `g?` lists the current step's.
 local files = require("review-summary.triage.files")
 local keymaps = require("review-summary.ui.keymaps")
 local panel = require("review-summary.triage.panel")
@@ -17,7 +17,7 @@ local ASKING = { "themes", "files", "chosen" }
 local ANY = { "clarify", "format", "themes", unpack(WORK) }
 
 local function activate()
-  local target = themes.here()
+  local target = themes.at_cursor()
   if target.path then
     files.open(target.path, target.line)
   elseif target.option then
@@ -28,7 +28,7 @@ local function activate()
 end
 
 ---@class review-summary.TriageKey : review-summary.Key
----@field at? review-summary.TriageStep[] without it, the key works even when there is no triage to show
+---@field at? review-summary.TriageStep[] if nil, the key always works, even with no triage
 
 ---@type review-summary.TriageKey[]
 M.keys = {
@@ -74,7 +74,9 @@ function M.map(buffer)
     local pressed = vim.iter(current()):find(function(key)
       return vim.list_contains(key[1], lhs)
     end)
-    return pressed and panel.guard(pressed[3])
+    if pressed then
+      panel.run_showing_failure(pressed[3])
+    end
   end
   for _, key in ipairs(M.keys) do
     for _, lhs in ipairs(key[1]) do

@@ -1,4 +1,4 @@
---- The triage float, and the one request that may be under way. Closing the float leaves the work running.
+--- The triage float, and the one request that may be under way. That goes on if the float closes.
 local canvas = require("review-summary.ui.canvas")
 local config = require("review-summary.config")
 local notify = require("review-summary.ui.notify")
@@ -22,12 +22,12 @@ local TICK = 150
 ---@field work? { progress?: string, ticks: integer, is_cancelled?: boolean }
 
 ---@return review-summary.Scratch
-local function blank()
+local function new_scratch()
   return { unfolded = {}, marked = {}, picks = {} }
 end
 
 ---@type review-summary.Panel
-M.state = { source = {}, scratch = blank() }
+M.state = { source = {}, scratch = new_scratch() }
 local state = M.state
 
 ---@type integer?, integer?
@@ -63,7 +63,7 @@ function M.reopen()
   vim.api.nvim_create_autocmd("VimResized", { group = group, callback = task.bind(M.draw, nil) })
   vim.api.nvim_create_autocmd("WinEnter", {
     group = group,
-    -- The editor and the questions open on top of it; going to an ordinary window is leaving it.
+    -- The editor and the questions are floats above this one. An ordinary window closes it.
     callback = vim.schedule_wrap(function()
       if vim.api.nvim_win_get_config(0).relative == "" then
         M.close()
@@ -74,8 +74,10 @@ function M.reopen()
 end
 
 function M.close()
-  -- A problem that came up while the float was shut waits to be seen.
-  state.problem = not M.is_open() and state.problem or nil
+  -- The user has seen a problem only if the float was open. Otherwise it is kept for next time.
+  if M.is_open() then
+    state.problem = nil
+  end
   popup.close(window, origin)
   window = nil
 end
@@ -119,7 +121,7 @@ function M.draw(rewind)
   end
 end
 
---- Puts the cursor on the row with this key, and that row at the top if what is under it would not be seen.
+--- Puts the cursor on the row with this key, and scrolls so that the rows under it are in view.
 ---@param key string
 function M.reveal(key)
   local line = vim.iter(ipairs(views.rows(state, popup.fit_width(WIDTH)))):find(function(_, row)
@@ -134,9 +136,9 @@ function M.reveal(key)
   end
 end
 
---- Keeps the footer on the sidecar's progress until `work` ends.
+--- Shows the sidecar's progress in the footer, and passes on a cancel, until `work` ends.
 ---@param work table
-local function follow(work)
+local function poll_progress(work)
   task.sleep(TICK)
   while state.work == work do
     if work.is_cancelled then
@@ -164,18 +166,20 @@ local function call(request)
 end
 
 ---@param triage? review-summary.Triage
-local function take(triage)
+local function show_triage(triage)
   local is_new_step = (state.triage or {}).step ~= (triage or {}).step
   state.triage = triage
-  state.scratch = is_new_step and blank() or state.scratch
+  if is_new_step then
+    state.scratch = new_scratch()
+  end
   M.draw(is_new_step)
 end
 
 --- Turns to a workspace, and forgets all about the one before.
 ---@param source review-summary.Source
 function M.reset(source)
-  task.need(not state.work or nil, "the triage is still working; <C-c> in its float cancels that")
-  state.source, state.triage, state.problem, state.scratch = source, nil, nil, blank()
+  task.need(not state.work, "the triage is still working; <C-c> in its float cancels that")
+  state.source, state.triage, state.problem, state.scratch = source, nil, nil, new_scratch()
 end
 
 --- Reads a workspace's triage.
@@ -186,7 +190,7 @@ function M.load(source)
   state.source, state.triage = source, nil
   state.triage = call({ op = "show" })
   if not (before and vim.deep_equal(before.themes, (state.triage or {}).themes)) then
-    state.problem, state.scratch = nil, blank()
+    state.problem, state.scratch = nil, new_scratch()
   end
   return state.triage ~= nil
 end
@@ -195,11 +199,11 @@ end
 ---@param request table
 ---@return any
 function M.request(request)
-  task.need(not state.work or nil, "wait for the work under way, or cancel it with <C-c>")
+  task.need(not state.work, "wait for the work under way, or cancel it with <C-c>")
   state.work, state.problem = { ticks = 0 }, nil
   M.draw()
-  task.background(follow, state.work)
-  task.unhurried()
+  task.background(poll_progress, state.work)
+  task.mark_long_running()
   local ok, answer = task.try(call, request)
   -- Part of it may have been saved, or another program may have moved the triage on.
   local is_reloaded, reloaded = false, nil
@@ -210,11 +214,20 @@ function M.request(request)
   state.work = nil
 
   local is_triage = ok and type(answer) == "table" and answer.step ~= nil
-  take(is_triage and answer or is_reloaded and reloaded or state.triage)
+  if is_triage then
+    show_triage(answer)
+  elseif is_reloaded and reloaded then
+    show_triage(reloaded)
+  else
+    show_triage(state.triage)
+  end
   if is_triage and was_long and not M.is_open() then
     notify.info("the triage is ready; :ReviewSummary triage shows it")
   end
-  return ok and answer or error(answer)
+  if not ok then
+    error(answer)
+  end
+  return answer
 end
 
 function M.cancel()
@@ -226,7 +239,7 @@ end
 --- Runs `action`. Its failure is shown in the float, where it can be read at leisure.
 ---@param action function
 ---@param ... any
-function M.guard(action, ...)
+function M.run_showing_failure(action, ...)
   local ok, failure = task.try(action, ...)
   if ok or not failure.message then
     return
@@ -235,7 +248,9 @@ function M.guard(action, ...)
   end
   state.problem = failure.message
   M.draw(true)
-  return M.is_open() or error(failure)
+  if not M.is_open() then
+    error(failure)
+  end
 end
 
 return M

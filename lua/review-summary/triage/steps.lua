@@ -2,6 +2,7 @@
 local changes = require("review-summary.live.changes")
 local choose = require("review-summary.ui.choose")
 local editor = require("review-summary.ui.editor")
+local export = require("review-summary.round.export")
 local files = require("review-summary.triage.files")
 local notify = require("review-summary.ui.notify")
 local panel = require("review-summary.triage.panel")
@@ -11,7 +12,8 @@ local views = require("review-summary.triage.views")
 
 local M = {}
 
-local NO_AGENT = 'this step needs an agent: set the option agent to "claude", "codex", "opencode" or a command. '
+local NO_AGENT = "this step needs an agent: "
+  .. 'set the option agent to "claude", "codex", "opencode" or a command. '
   .. "Or copy the prompt with y, give it to any model, and paste its answer with p."
 
 --- The keys for a list of choices. `j`, `k` and `q` keep their meaning.
@@ -41,7 +43,7 @@ end
 ---@param title string
 ---@param save fun(text: string)
 ---@param after? fun()
-local function write(title, save, after)
+local function ask_for_text(title, save, after)
   editor({
     title = title,
     key = "triage\n" .. title .. panel.state.triage.root,
@@ -67,7 +69,7 @@ local function apply(request)
       },
       at = "bottom",
     })
-    task.need(choice[1] == "y" or nil)
+    task.need(choice[1] == "y")
     answer = panel.request(vim.tbl_extend("error", request, { allow_untested = true }))
   end
   if answer.applied then
@@ -90,22 +92,22 @@ end
 function M.column(role)
   local reading = panel.state.triage.reading
   task.need(reading.text_column, "this feedback has no columns")
-  local input = last_input and last_input.name == reading.name and last_input
-    or { name = reading.name, file = vim.fs.abspath(reading.name) }
-  local labels = vim.list_extend(
-    vim.deepcopy(reading.columns),
-    { role == "source" and "None: each item is its own" or nil }
-  )
-  local column = reading.columns[pick(
-    role == "text" and "The feedback is in" or "Who gave it is in",
-    labels
-  )] or ""
+  local input = { name = reading.name, file = vim.fs.abspath(reading.name) }
+  if last_input and last_input.name == reading.name then
+    input = last_input
+  end
+  local labels = vim.deepcopy(reading.columns)
+  if role == "source" then
+    table.insert(labels, "None: each item is its own")
+  end
+  local index = pick(role == "text" and "The feedback is in" or "Who gave it is in", labels)
+  local column = reading.columns[index] or ""
   last_input = vim.tbl_extend("force", input, { [role .. "_column"] = column })
   panel.request(vim.tbl_extend("error", last_input, { op = "start" }))
 end
 
 function M.propose()
-  task.need(panel.state.triage.has_agent or nil, NO_AGENT)
+  task.need(panel.state.triage.has_agent, NO_AGENT)
   panel.request({ op = "propose" })
   panel.state.scratch.picks = {}
   panel.draw(true)
@@ -115,7 +117,7 @@ end
 ---@type table<review-summary.Onward, fun(triage: review-summary.Triage)>
 local onward = {
   answer = function(triage)
-    write(task.need(triage.question), function(text)
+    ask_for_text(task.need(triage.question), function(text)
       panel.request({ op = "clarify", text = text })
     end)
   end,
@@ -128,19 +130,17 @@ local onward = {
   end,
   propose = M.propose,
   choose = function()
-    local choices = vim.iter(pairs(panel.state.scratch.picks)):fold({}, function(all, theme, option)
-      return vim.list_extend(
-        all,
-        { { theme = theme, option = option ~= "none" and option or nil } }
-      )
-    end)
+    local choices = {}
+    for theme, option in pairs(panel.state.scratch.picks) do
+      table.insert(choices, { theme = theme, option = option ~= "none" and option or nil })
+    end
     task.need(choices[1], "pick an option first, with A, B or C on its theme")
     panel.request({ op = "choose", choices = choices })
     panel.state.scratch.picks = {}
     panel.draw(true)
   end,
   apply = function(triage)
-    task.need(triage.has_agent or nil, NO_AGENT)
+    task.need(triage.has_agent, NO_AGENT)
     apply({ op = "apply" })
     files.review()
   end,
@@ -155,18 +155,18 @@ function M.go_on()
 end
 
 function M.copy_prompt()
-  require("review-summary.export").copy("the prompt", panel.request({ op = "prompt" }))
+  export.copy("the prompt", panel.request({ op = "prompt" }))
 end
 
 function M.paste_answer()
-  write("Paste the model's answer", function(text)
+  ask_for_text("Paste the model's answer", function(text)
     apply({ op = "answer", text = text })
   end, files.review)
 end
 
 function M.never()
   local saved
-  write("What should the agent never do again?", function(text)
+  ask_for_text("What should the agent never do again?", function(text)
     saved = panel.request({ op = "never", text = text })
   end, function()
     -- Leaving Insert mode clears the command line, so the message waits for that.

@@ -22,11 +22,11 @@ local LABELS = {
 }
 
 ---@return review-summary.TriageTarget
-function M.here()
+function M.at_cursor()
   return task.need(panel.target(), "there is no theme on this line")
 end
 
---- Sends a request that uses up the marks.
+--- Sends a merge or a split, and then clears the marks that it acted on.
 ---@param request table
 local function rearrange(request)
   panel.request(request)
@@ -35,48 +35,52 @@ local function rearrange(request)
 end
 
 function M.fold()
-  local unfolded, id = panel.state.scratch.unfolded, M.here().theme.id
+  local unfolded, id = panel.state.scratch.unfolded, M.at_cursor().theme.id
   unfolded[id] = not unfolded[id]
   panel.draw()
 end
 
 function M.mark()
-  local marked, target = panel.state.scratch.marked, M.here()
+  local marked, target = panel.state.scratch.marked, M.at_cursor()
   local key = parts.key(target.theme, target.item)
   marked[key] = not marked[key]
   panel.draw()
 end
 
 function M.merge()
-  local ids = { M.here().theme.id }
+  local ids = { M.at_cursor().theme.id }
   for _, theme in ipairs(panel.state.triage.themes) do
-    table.insert(
-      ids,
-      theme.id ~= ids[1] and panel.state.scratch.marked[parts.key(theme)] and theme.id or nil
-    )
+    if theme.id ~= ids[1] and panel.state.scratch.marked[parts.key(theme)] then
+      table.insert(ids, theme.id)
+    end
   end
   task.need(ids[2], "mark other themes with x first; m then merges them into the one at the cursor")
   rearrange({ op = "merge", themes = ids })
 end
 
 function M.split()
-  local target, ids = M.here(), {}
+  local target, ids = M.at_cursor(), {}
   for _, item in ipairs(target.theme.said) do
-    table.insert(ids, panel.state.scratch.marked[parts.key(target.theme, item)] and item.id or nil)
+    if panel.state.scratch.marked[parts.key(target.theme, item)] then
+      table.insert(ids, item.id)
+    end
   end
-  ids[1] = ids[1]
-    or task.need(target.item, "unfold the theme with <CR>, and mark the items to split off with x").id
+  if #ids == 0 then
+    local advice = "unfold the theme with <CR>, and mark the items to split off with x"
+    ids = { task.need(target.item, advice).id }
+  end
   rearrange({ op = "split", theme = target.theme.id, items = ids })
 end
 
 function M.relabel()
-  local theme = M.here().theme
+  local theme = M.at_cursor().theme
   local function send(label)
     panel.request({ op = "label", theme = theme.id, label = label })
   end
   local choice = choose({ title = "Relabel theme " .. theme.id, choices = LABELS })
   if choice["field"] then
-    return send({ [choice["field"]] = choice[2] })
+    send({ [choice["field"]] = choice[2] })
+    return
   end
   editor({
     title = "Title of theme " .. theme.id,
@@ -89,18 +93,18 @@ function M.relabel()
 end
 
 function M.toggle_advance()
-  local theme = M.here().theme
+  local theme = M.at_cursor().theme
   panel.request({ op = "label", theme = theme.id, label = { advance = not theme.advance } })
 end
 
---- Picks an option for the theme at the cursor, or takes the pick back, or else the choice that was made.
+--- Picks an option for the theme at the cursor. Picking it again takes the pick back. Picking the
+--- option that was already chosen and sent withdraws that choice.
 ---@param letter string
 function M.pick(letter)
-  local picks, theme = panel.state.scratch.picks, M.here().theme
-  task.need(
-    #theme.options > 0 and not theme.applied or nil,
-    ("theme %d has no options to pick from"):format(theme.id)
-  )
+  local picks, theme = panel.state.scratch.picks, M.at_cursor().theme
+  if #theme.options == 0 or theme.applied then
+    task.fail(("theme %d has no options to pick from"):format(theme.id))
+  end
   if letter == theme.chosen then
     picks[theme.id] = not picks[theme.id] and "none" or nil
   else

@@ -10,7 +10,7 @@ local M = {}
 
 ---@class review-summary.Row
 ---@field [integer] review-summary.Chunk
----@field key? string names the row from one painting to the next
+---@field key? string identifies the row across redraws, so that the cursor stays on it
 ---@field target? table what a key acts on when the cursor is on this row
 
 local namespace = vim.api.nvim_create_namespace("review-summary.canvas")
@@ -18,7 +18,7 @@ local namespace = vim.api.nvim_create_namespace("review-summary.canvas")
 ---@type table<integer, review-summary.Row[]>
 local painted = {}
 
--- Highlights are made for the lines on screen as they are drawn, so ten thousand rows cost no more than forty.
+-- Only the lines on screen are highlighted, as they are drawn, so a long list costs nothing extra.
 vim.api.nvim_set_decoration_provider(namespace, {
   on_win = function(_, _, buffer)
     return painted[buffer] ~= nil
@@ -81,10 +81,13 @@ function M.paint(buffer, rows, lines)
   vim.bo[buffer].modifiable = false
 
   if view then
-    local line = before and before.key and M.find(buffer, before.key) or math.min(view.lnum, #rows)
-    local lowest_top = #rows - vim.api.nvim_win_get_height(window) + 1
-    view.topline = view.topline == 1 and 1
-      or math.max(1, math.min(view.topline + line - view.lnum, lowest_top))
+    local same_row = before and before.key and M.find(buffer, before.key)
+    local line = same_row or math.min(view.lnum, #rows)
+    -- A window that is scrolled to the top stays there.
+    if view.topline > 1 then
+      local lowest_top = #rows - vim.api.nvim_win_get_height(window) + 1
+      view.topline = math.max(1, math.min(view.topline + line - view.lnum, lowest_top))
+    end
     view.lnum = line
     vim.api.nvim_win_call(window, function()
       vim.fn.winrestview(view)
@@ -110,7 +113,8 @@ function M.find(buffer, key)
   end
 end
 
---- What is under a window's cursor: the target of the last chunk with one that starts at or before it, else the row's.
+--- What a key acts on at a window's cursor. That is the nearest chunk's target at or before the
+--- cursor, or else the row's.
 ---@param window integer
 ---@return table?
 function M.target(window)
@@ -118,7 +122,9 @@ function M.target(window)
   local row = M.rows(vim.api.nvim_win_get_buf(window))[line] or {}
   local start, target = 0, row.target
   for _, chunk in ipairs(row) do
-    target = start <= column and chunk.target or target
+    if chunk.target and start <= column then
+      target = chunk.target
+    end
     start = start + #chunk[1]
   end
   return target

@@ -1,5 +1,6 @@
---- A question answered with one key. It is an ordinary window, so the editor goes on while it is open.
+--- A question answered with one key. It is an ordinary window, so it does not block the editor.
 local canvas = require("review-summary.ui.canvas")
+local keymaps = require("review-summary.ui.keymaps")
 local popup = require("review-summary.ui.popup")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
@@ -16,13 +17,52 @@ local text = require("review-summary.ui.text")
 ---@field default? integer where the cursor starts, and so what Enter takes
 ---@field at? "cursor"|"bottom"
 
+--- Maps the keys that answer or cancel.
+---@param window integer
+---@param choices review-summary.Choice[]
+---@param done fun(answer?: review-summary.Choice)
+local function map_answers(window, choices, done)
+  local buffer = vim.api.nvim_win_get_buf(window)
+  local function map(keys, description, callback)
+    keymaps.map(buffer, { { keys, description, callback } })
+  end
+  local function cancel()
+    done(nil)
+  end
+  map({ "<Esc>", "<C-c>", "q" }, "Cancel", cancel)
+  map({ "<CR>" }, "Take", function()
+    local choice = canvas.target(window)
+    if choice then
+      done(choice)
+    end
+  end)
+  local global_maps = vim.api.nvim_get_keymap("n")
+  for _, choice in ipairs(choices) do
+    map({ choice[1] }, choice[2], task.bind(done, choice))
+    -- Typed fast, `g` and the next answer `c` arrive together and would run the user's `gc`. So
+    -- each longer mapping is shadowed by one that answers, and feeds its other keys back.
+    for _, longer in ipairs(global_maps) do
+      if #longer.lhsraw > 1 and vim.startswith(longer.lhsraw, choice[1]) then
+        map({ longer.lhs }, choice[2], function()
+          vim.api.nvim_feedkeys(longer.lhsraw:sub(2), "it", false)
+          done(choice)
+        end)
+      end
+    end
+  end
+  vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(cancel) })
+end
+
 --- Asks, and suspends the task until the answer. Leaving the window or <Esc> ends the task.
 ---@param question review-summary.Question
 ---@return review-summary.Choice
 return function(question)
   local room = math.min(popup.max_size(), 72)
-  local rows = question.body and vim.list_extend(canvas.paragraph(question.body, room), { {} })
-    or {}
+  local rows = {}
+  if question.body then
+    rows = canvas.paragraph(question.body, room)
+    table.insert(rows, {})
+  end
   local first = #rows + 1
   for _, choice in ipairs(question.choices) do
     local label = text.cut(choice[2], room - 5)
@@ -39,49 +79,20 @@ return function(question)
 
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   canvas.paint(buffer, rows)
-  local frame =
-    { title = question.title, footer = footer, width = width, height = #rows, zindex = 80 }
-  local window =
-    popup.open(buffer, vim.tbl_extend("error", frame, { at = question.at or "cursor" }))
+  local window = popup.open(buffer, {
+    title = question.title,
+    footer = footer,
+    width = width,
+    height = #rows,
+    at = question.at or "cursor",
+    zindex = 80,
+  })
   vim.wo[window][0].cursorline = true
   vim.api.nvim_win_set_cursor(window, { first + (question.default or 1) - 1, 0 })
   vim.cmd.stopinsert()
 
   local answer = task.await(function(done)
-    local function map(keys, description, callback)
-      for _, key in ipairs(keys) do
-        vim.keymap.set(
-          "n",
-          key,
-          task.bind(task.run_from_key, callback),
-          { buffer = buffer, nowait = true, desc = description }
-        )
-      end
-    end
-    local function cancel()
-      done(nil)
-    end
-    map({ "<Esc>", "<C-c>", "q" }, "Cancel", cancel)
-    map({ "<CR>" }, "Take", function()
-      return canvas.target(window) and done(canvas.target(window))
-    end)
-    local global_maps = vim.api.nvim_get_keymap("n")
-    for _, choice in ipairs(question.choices) do
-      map({ choice[1] }, choice[2], task.bind(done, choice))
-      -- Typed fast, `g` and the next answer `c` would arrive together, and run the longer mapping `gc`.
-      for _, longer in ipairs(global_maps) do
-        if #longer.lhsraw > 1 and vim.startswith(longer.lhsraw, choice[1]) then
-          map({ longer.lhs }, choice[2], function()
-            vim.api.nvim_feedkeys(longer.lhsraw:sub(2), "it", false)
-            done(choice)
-          end)
-        end
-      end
-    end
-    vim.api.nvim_create_autocmd(
-      "WinLeave",
-      { buffer = buffer, callback = vim.schedule_wrap(cancel) }
-    )
+    map_answers(window, question.choices, done)
   end, true)
   popup.close(window, origin)
   return task.need(answer)

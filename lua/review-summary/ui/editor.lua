@@ -1,12 +1,13 @@
 --- The small editor for a comment, a reply or a message.
 ---
---- Its text is kept as a draft from the moment the window closes or a save begins, until a save succeeds.
+--- So that nothing typed is lost, the text is kept as a draft when the window closes or a save
+--- begins. The draft is dropped only once a save succeeds.
+local drafts = require("review-summary.ui.drafts")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
 local popup = require("review-summary.ui.popup")
 local task = require("review-summary.task")
 
-local DRAFTS = vim.fs.joinpath(vim.fn.stdpath("state") --[[@as string]], "review-summary", "drafts")
 local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 
 ---@class review-summary.Editing
@@ -19,26 +20,10 @@ local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 ---@field retag? fun(): string asks for other tags, as a task, and returns the new title
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
---- Drafts are files, so that they outlast Neovim. These are the same drafts, in case the disk is full.
----@type table<string, string[]>
-local in_memory = {}
-
----@param file string
----@param lines? string[] none to drop the draft
-local function keep(file, lines)
-  in_memory[file] = lines
-  if not lines then
-    os.remove(file)
-  elseif pcall(vim.fn.mkdir, DRAFTS, "p", "0o700") then
-    pcall(vim.fn.writefile, lines, file)
-  end
-end
-
 ---@param editing review-summary.Editing
----@param inserts boolean
+---@param inserts boolean whether to start in Insert mode
 local function open(editing, inserts)
-  local file = vim.fs.joinpath(DRAFTS, vim.fn.sha256(editing.key))
-  local draft = in_memory[file] or vim.uv.fs_stat(file) and vim.fn.readfile(file)
+  local draft = drafts.read(editing.key)
   local origin, buffer = vim.api.nvim_get_current_win(), vim.api.nvim_create_buf(false, true)
   vim.api.nvim_buf_set_name(buffer, "review-summary://comment/" .. buffer)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, draft or vim.split(editing.text or "", "\n"))
@@ -46,15 +31,14 @@ local function open(editing, inserts)
   options.buftype, options.filetype, options.modified = "acwrite", "review-summary-comment", false
 
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
-  local frame = {
+  local window = popup.open(buffer, {
     title = editing.title,
+    footer = popup.hints(hints, WIDTH),
     width = WIDTH,
     height = MIN_HEIGHT,
     at = editing.at or "cursor",
     zindex = 75,
-  }
-  local window =
-    popup.open(buffer, vim.tbl_extend("error", frame, { footer = popup.hints(hints, WIDTH) }))
+  })
   vim.wo[window][0].wrap, vim.wo[window][0].linebreak = true, true
   local function grow()
     local needed = vim.api.nvim_win_text_height(window, {}).all
@@ -66,15 +50,19 @@ local function open(editing, inserts)
     vim.cmd.startinsert({ bang = true })
   end
 
-  local is_over = false
+  local has_kept_draft = false
   ---@return string text
   ---@return boolean is_new
   local function keep_draft()
     local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
     local text = vim.trim(table.concat(lines, "\n"))
     local is_new = text ~= "" and text ~= editing.text
-    is_over = true
-    keep(file, is_new and lines or nil)
+    has_kept_draft = true
+    if is_new then
+      drafts.write(editing.key, lines)
+    else
+      drafts.delete(editing.key)
+    end
     return text, is_new
   end
   local function close()
@@ -96,11 +84,14 @@ local function open(editing, inserts)
       open(editing, false)
       task.fail(failure.message and failure.message .. " (your text is kept)")
     end
-    keep(file, nil)
-    return editing.after and editing.after()
+    drafts.delete(editing.key)
+    if editing.after then
+      editing.after()
+    end
   end
   local function save()
-    store((keep_draft()))
+    local text = keep_draft()
+    store(text)
   end
 
   keymaps.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
@@ -110,10 +101,8 @@ local function open(editing, inserts)
   )
   if editing.retag then
     local function retag()
-      vim.api.nvim_win_set_config(
-        window,
-        { title = popup.config({ title = editing.retag(), width = WIDTH, height = 1 }).title }
-      )
+      local framed = popup.config({ title = editing.retag(), width = WIDTH, height = 1 })
+      vim.api.nvim_win_set_config(window, { title = framed.title })
     end
     keymaps.map(
       buffer,
@@ -128,19 +117,29 @@ local function open(editing, inserts)
   on({ "TextChanged", "TextChangedI" }, grow)
   on("BufWriteCmd", function()
     options.modified = false
-    task.run(function(text)
-      -- `:wq` has yet to close the window itself.
+    local text = keep_draft()
+    task.run(function()
+      -- `:wq` closes the window after this event, so wait for it. Closing the window first would
+      -- make it quit another one.
       task.sleep(0)
       store(text)
-    end, (keep_draft()))
+    end)
   end)
   on({ "BufWinLeave", "BufUnload" }, function()
-    if not is_over and select(2, keep_draft()) then
-      vim.schedule_wrap(notify.info)("kept as a draft; write here again to go on")
+    if has_kept_draft then
+      return
+    end
+    local _, is_new = keep_draft()
+    if is_new then
+      vim.schedule(function()
+        notify.info("kept as a draft; write here again to go on")
+      end)
     end
   end)
   popup.on_close(window, function()
-    vim.schedule_wrap(pcall)(vim.api.nvim_buf_delete, buffer, { force = true })
+    vim.schedule(function()
+      pcall(vim.api.nvim_buf_delete, buffer, { force = true })
+    end)
   end)
 end
 

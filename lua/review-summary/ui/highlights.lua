@@ -1,7 +1,7 @@
---- The highlight groups. Each takes its colour from the user's scheme, and yields to the user's own definition.
+--- The highlight groups. Each takes its colour from the user's scheme, unless the user defines it.
 local M = {}
 
---- By name, less `ReviewSummary`.
+--- By name, without the prefix `ReviewSummary`.
 M.links = {
   Title = "FloatTitle",
   Footer = "FloatBorder",
@@ -40,6 +40,7 @@ local function between(from, to, terminal_colour)
   local ends = vim.tbl_map(function(name)
     return vim.api.nvim_get_hl(0, { name = "ReviewSummary" .. name, link = false }).fg or 0x808080
   end, { from, to })
+  -- Clearing each channel's lowest bit lets one shift halve red, green and blue together.
   local halves = bit.rshift(bit.band(ends[1], 0xfefefe), 1)
     + bit.rshift(bit.band(ends[2], 0xfefefe), 1)
   return { fg = halves, ctermfg = terminal_colour, default = true }

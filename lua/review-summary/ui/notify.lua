@@ -6,7 +6,8 @@ local M = {}
 local PREFIX = "review-summary: "
 local TOAST_TIME = 10000
 --- The same message within this many milliseconds is one fault, reported by several tasks.
-local ECHO_TIME = 500
+local REPEAT_TIME = 500
+local HIGHLIGHTS = { [vim.log.levels.ERROR] = "ErrorMsg", [vim.log.levels.WARN] = "WarningMsg" }
 
 ---@type table<string, integer>
 local last_shown = {}
@@ -36,7 +37,7 @@ local function show_toast(message, level)
       { "CursorMoved", "CursorMovedI", "CmdlineEnter" },
       { once = true, callback = dismiss }
     )
-  end, ECHO_TIME)
+  end, REPEAT_TIME)
 
   -- `:echomsg` puts all of it in `:messages`, while 'shortmess' keeps it to a line on screen.
   local shortmess = vim.o.shortmess
@@ -49,20 +50,20 @@ end
 ---@param message string
 ---@param level integer
 local function show(message, level)
+  -- A replaced `vim.notify` belongs to a plugin that shows messages in its own way.
   local is_builtin = debug.getinfo(vim.notify, "S").source:match("^@?vim[/.]")
-    and #vim.api.nvim_list_uis() > 0
-  if not is_builtin then
-    return vim.notify(PREFIX .. message, level)
+  local is_headless = #vim.api.nvim_list_uis() == 0
+  if not is_builtin or is_headless then
+    vim.notify(PREFIX .. message, level)
+    return
   end
   -- Without a redraw, a second message would scroll the first and bring up the prompt.
   vim.cmd.redraw()
   if message:find("\n") or text.width(PREFIX .. text.clean(message)) > vim.v.echospace then
-    return show_toast(message, level)
+    show_toast(message, level)
+  else
+    vim.api.nvim_echo({ { PREFIX .. text.clean(message), HIGHLIGHTS[level] } }, true, {})
   end
-  local group = level == vim.log.levels.ERROR and "ErrorMsg"
-    or level == vim.log.levels.WARN and "WarningMsg"
-    or nil
-  vim.api.nvim_echo({ { PREFIX .. text.clean(message), group } }, true, {})
 end
 
 ---@param message string
@@ -72,9 +73,9 @@ end
 
 ---@param message string
 function M.error(message)
-  local is_echo = vim.uv.now() - (last_shown[message] or -math.huge) < ECHO_TIME
+  local is_repeat = vim.uv.now() - (last_shown[message] or -math.huge) < REPEAT_TIME
   last_shown[message] = vim.uv.now()
-  if not is_echo then
+  if not is_repeat then
     show(message, vim.log.levels.ERROR)
   end
 end

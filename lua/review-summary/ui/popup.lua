@@ -21,7 +21,7 @@ function M.max_size()
   return math.max(1, vim.o.columns - 2), math.max(1, vim.o.lines - vim.o.cmdheight - 3)
 end
 
---- `preferred`, or the whole width where that would leave only a sliver of the text behind on either side.
+--- `preferred`, or the whole width if only a sliver of the text behind would show on either side.
 ---@param preferred integer
 ---@return integer
 function M.fit_width(preferred)
@@ -29,7 +29,8 @@ function M.fit_width(preferred)
   return room < preferred + 8 and room or preferred
 end
 
---- Each highlight is laid over the border's, or it would take the background of the text behind the float.
+--- A row as a title or a footer. Each highlight is combined with the border's, or it would take
+--- the background of the text behind the float.
 ---@param row review-summary.Row
 ---@param width integer
 ---@return [string, string[]][]
@@ -56,12 +57,16 @@ function M.config(frame)
       origin[2] + vim.fn.getwininfo(vim.api.nvim_get_current_win())[1].textoff - 1,
       spare_columns
     )
-  elseif frame.at == "bottom" or frame.at == "corner" then
-    row, col = spare_rows, frame.at == "corner" and spare_columns or col
+  elseif frame.at == "bottom" then
+    row = spare_rows
+  elseif frame.at == "corner" then
+    row, col = spare_rows, spare_columns
   end
-  local has_border = vim.o.winborder ~= ""
-    and vim.o.winborder ~= "none"
-    and vim.o.winborder ~= "shadow"
+  local has_border = not vim.list_contains({ "", "none", "shadow" }, vim.o.winborder)
+  local title
+  if frame.title then
+    title = on_border({ { " " .. text.cut(frame.title, width - 2) .. " ", "Title" } }, width)
+  end
   return {
     relative = "editor",
     row = row,
@@ -72,9 +77,7 @@ function M.config(frame)
     -- Startup would take the cursor out of a hidden window.
     hide = frame.hide == true and vim.v.vim_did_enter == 1,
     border = not has_border and "rounded" or nil,
-    title = frame.title
-        and on_border({ { " " .. text.cut(frame.title, width - 2) .. " ", "Title" } }, width)
-      or "",
+    title = title or "",
     footer = frame.footer and on_border(frame.footer, width) or "",
   }
 end
@@ -89,7 +92,7 @@ function M.open(buffer, frame, enter)
   local config =
     vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
   local window = vim.api.nvim_open_win(buffer, enter ~= false, config)
-  M.plain(window)
+  M.reset_options(window)
   return window
 end
 
@@ -102,7 +105,7 @@ end
 
 --- Undoes what a new window inherits from the one that it was opened in.
 ---@param window integer
-function M.plain(window)
+function M.reset_options(window)
   local options = vim.wo[window][0]
   options.wrap, options.foldenable, options.winfixbuf, options.sidescrolloff = false, false, true, 0
   options.diff, options.scrollbind, options.cursorbind, options.winbar = false, false, false, ""
@@ -132,7 +135,7 @@ function M.on_close(window, callback)
   )
 end
 
---- A footer that names keys: `x resolve · q close`. The last ones go if it is wider than `width`.
+--- A footer that names keys: `x resolve · q close`. Those that do not fit `width` are left out.
 ---@param hints [string, string][]
 ---@param width? integer
 ---@return review-summary.Row

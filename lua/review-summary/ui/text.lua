@@ -1,7 +1,8 @@
 --- Fitting text to display cells.
 local M = {}
 
---- Text as one harmless line: whitespace becomes a space, and other control characters their pictures.
+--- Text as one harmless line. Line ends and tabs become spaces, and other control characters
+--- become their Unicode pictures, such as `␛`.
 ---@param text string
 ---@return string
 function M.clean(text)
@@ -44,12 +45,15 @@ end
 ---@param width integer
 ---@return string
 function M.cut(text, width)
-  -- No character worth showing takes more bytes a cell than this, and a comment can be megabytes long.
+  -- A comment can be megabytes long, so only its start is measured. 16 bytes a cell is ample.
   local start = M.clean(text:sub(1, 16 * math.max(width, 0) + 16))
   if M.width(start) <= width then
     return start
   end
-  return width > 0 and head(start, width - M.width("…")) .. "…" or ""
+  if width <= 0 then
+    return ""
+  end
+  return head(start, width - M.width("…")) .. "…"
 end
 
 --- Like `cut`, but keeps the end, which is what tells paths apart.
@@ -85,11 +89,12 @@ end
 ---@param text string|number
 ---@param width integer
 ---@return string
-function M.right(text, width)
+function M.align_right(text, width)
   return (" "):rep(width - M.width(tostring(text))) .. text
 end
 
---- Clean lines of at most `width` cells, broken between words where possible. Past `limit` lines, the last ends in `…`.
+--- Clean lines of at most `width` cells, broken between words where possible. Text past `limit`
+--- lines is left out, and the last line then ends in `…`.
 ---@param text string
 ---@param width integer
 ---@param limit? integer
@@ -105,7 +110,9 @@ function M.wrap(text, width, limit)
         return lines
       end
       local line = head(rest:sub(at, at + 16 * width), width)
-      if at + #line <= #rest and rest:sub(at + #line, at + #line) ~= " " then
+      local next_byte = rest:sub(at + #line, at + #line)
+      local ends_inside_word = next_byte ~= "" and next_byte ~= " "
+      if ends_inside_word then
         line = line:match("^(.*%S) ") or line
       end
       table.insert(lines, line)

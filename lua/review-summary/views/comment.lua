@@ -7,28 +7,34 @@ local M = {}
 --- Under its code, a comment gets this many lines and replies. `K` has the rest.
 local MAX_LINES, MAX_REPLIES = 8, 3
 
+local KIND_SYMBOLS = { marker = "◆", annotation = "▌" }
+local STATUS_SYMBOLS = { resolved = "✓", addressed = "→" }
+local STATUS_GROUPS = { resolved = "Resolved", addressed = "Addressed" }
+
 --- The symbol for a comment that is not simply open.
 ---@param comment review-summary.Comment
 ---@return string?
 function M.symbol(comment)
-  return comment.flag and "!"
-    or comment.status == "resolved" and "✓"
-    or comment.status == "addressed" and "→"
-    or nil
+  if comment.flag then
+    return "!"
+  end
+  return STATUS_SYMBOLS[comment.status]
 end
 
 ---@param comment review-summary.Comment
 ---@return string
 function M.sign(comment)
-  return M.symbol(comment) or comment.kind == "marker" and "◆" or "▌"
+  return M.symbol(comment) or KIND_SYMBOLS[comment.kind]
 end
 
 --- The highlight of a comment's sign.
 ---@param comment review-summary.Comment
 ---@return string
 function M.group(comment)
-  local by_status = { resolved = "Resolved", addressed = "Addressed" }
-  return comment.flag and "Warning" or by_status[comment.status] or comment.severity or "Minor"
+  if comment.flag then
+    return "Warning"
+  end
+  return STATUS_GROUPS[comment.status] or comment.severity or "Minor"
 end
 
 --- `L12`, `L12-14`, or nothing for a comment about more than lines.
@@ -38,16 +44,19 @@ function M.lines(place)
   if not place.line then
     return ""
   end
-  return "L"
-    .. place.line
-    .. ((place.end_line or place.line) > place.line and "-" .. place.end_line or "")
+  if place.end_line and place.end_line > place.line then
+    return ("L%d-%d"):format(place.line, place.end_line)
+  end
+  return "L" .. place.line
 end
 
 ---@param comment review-summary.Comment
 ---@return review-summary.Chunk?
 function M.state(comment)
-  return comment.state and { "(" .. comment.state .. ") ", comment.flag and "Warning" or "Dim" }
-    or nil
+  if not comment.state then
+    return nil
+  end
+  return { "(" .. comment.state .. ") ", comment.flag and "Warning" or "Dim" }
 end
 
 --- Author, category, severity and state, each followed by a gap.
@@ -55,10 +64,18 @@ end
 ---@return review-summary.Row
 function M.facts(comment)
   local row = {}
-  table.insert(row, comment.author and { "@" .. text.cut(comment.author, 30) .. "  ", "Author" })
-  table.insert(row, comment.category and { comment.category .. "  ", "Category" })
-  table.insert(row, comment.severity and { comment.severity .. "  ", comment.severity })
-  table.insert(row, M.state(comment) or nil)
+  if comment.author then
+    table.insert(row, { "@" .. text.cut(comment.author, 30) .. "  ", "Author" })
+  end
+  if comment.category then
+    table.insert(row, { comment.category .. "  ", "Category" })
+  end
+  if comment.severity then
+    table.insert(row, { comment.severity .. "  ", comment.severity })
+  end
+  if comment.state then
+    table.insert(row, M.state(comment))
+  end
   return row
 end
 
@@ -70,8 +87,10 @@ function M.inline(comment, width)
   local body = comment.status == "resolved" and "Dim" or "Annotation"
   local row =
     { { " " .. M.sign(comment) .. " ", M.group(comment) }, { text.cut(comment.text, width), body } }
-  local reply = comment.status ~= "resolved" and comment.replies[#comment.replies]
-  table.insert(row, reply and { "  ↳ " .. text.cut(reply.text, width), "Dim" } or nil)
+  local last_reply = comment.replies[#comment.replies]
+  if last_reply and comment.status ~= "resolved" then
+    table.insert(row, { "  ↳ " .. text.cut(last_reply.text, width), "Dim" })
+  end
   return row
 end
 
@@ -83,16 +102,17 @@ function M.block(comment, width)
   width = math.min(width, 100)
   local edge = M.group(comment)
   local heading = vim.list_extend({ { "  ▌ ", edge } }, M.facts(comment))
-  table.insert(heading, not comment.line and { "(whole file)", "Dim" } or nil)
+  if not comment.line then
+    table.insert(heading, { "(whole file)", "Dim" })
+  end
   local rows = { canvas.clip(heading, width) }
   for _, line in ipairs(text.wrap(comment.text, width - 4, MAX_LINES)) do
     table.insert(rows, { { "  ▌ ", edge }, { line, "Annotation" } })
   end
   local hidden = #comment.replies - MAX_REPLIES
-  table.insert(
-    rows,
-    hidden > 0 and { { "  ▌ ", edge }, { ("↳ … %d earlier"):format(hidden), "Dim" } } or nil
-  )
+  if hidden > 0 then
+    table.insert(rows, { { "  ▌ ", edge }, { ("↳ … %d earlier"):format(hidden), "Dim" } })
+  end
   for _, reply in ipairs(vim.list_slice(comment.replies, math.max(1, hidden + 1))) do
     local said = (reply.author and "@" .. reply.author .. ": " or "") .. reply.text
     for index, line in ipairs(text.wrap(said, width - 6, MAX_LINES)) do

@@ -44,12 +44,14 @@ local function chart_rows(chart, length, query)
       { text.pad(bar.name, label + 1), is_selected and "Selected" or quiet },
       { ("■"):rep(filled), chart.group(bar) },
       { ("·"):rep(length - filled), "Dim" },
-      { text.right(bar.count, count + 1), quiet },
-      { chart.percent and text.right(bar.percent .. "%", 5) or "", "Dim" },
+      { text.align_right(bar.count, count + 1), quiet },
+      { chart.percent and text.align_right(bar.percent .. "%", 5) or "", "Dim" },
       target = chart.narrows and { [chart.narrows] = bar.name },
     })
   end
-  table.insert(rows, chart.last or nil)
+  if chart.last then
+    table.insert(rows, chart.last)
+  end
   return rows
 end
 
@@ -98,17 +100,17 @@ local function charts_of(board)
       end,
     },
   }
-  charts[3] = #board.scores > 0
-      and {
-        title = "Scores",
-        bars = board.scores,
-        percent = true,
-        group = function(bar)
-          return "Score" .. bar.name
-        end,
-        last = { { "Average ", "Dim" }, { ("%.1f"):format(board.average) } },
-      }
-    or nil
+  if #board.scores > 0 then
+    table.insert(charts, {
+      title = "Scores",
+      bars = board.scores,
+      percent = true,
+      group = function(bar)
+        return "Score" .. bar.name
+      end,
+      last = { { "Average ", "Dim" }, { ("%.1f"):format(board.average) } },
+    })
+  end
   return charts
 end
 
@@ -138,17 +140,32 @@ local function chart_bands(charts, width, query)
   return rows
 end
 
+---@param width integer
+---@return string[]
+local function trend_titles(width)
+  if width >= 84 then
+    return {
+      "Round",
+      "Raised",
+      "Resolved",
+      "Reopened",
+      "Critical",
+      "Major",
+      "Minor",
+      "Info",
+      "Average",
+    }
+  elseif width >= 60 then
+    return { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Avg" }
+  end
+  return { "#", "New", "Res", "Reo", "C", "M", "m", "I", "Avg" }
+end
+
 ---@param trend review-summary.TrendRow[]
 ---@param width integer
 ---@return review-summary.Row[]
 local function trend_rows(trend, width)
-  local titles =
-    { "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Average" }
-  if width < 84 then
-    titles = width >= 60
-        and { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Avg" }
-      or { "#", "New", "Res", "Reo", "C", "M", "m", "I", "Avg" }
-  end
+  local titles = trend_titles(width)
   local gap = width >= 72 and "  " or " "
   local verdicts = { accept = "Resolved", revise = "Warning", reject = "Critical" }
   local rows = { { { " " .. table.concat(titles, gap) .. gap .. "Verdict", "Dim" } } }
@@ -162,7 +179,7 @@ local function trend_rows(trend, width)
     for index, cell in ipairs(cells) do
       table.insert(
         row,
-        { text.right(cell[1], #titles[index]) .. gap, cell[1] == 0 and "Dim" or cell[2] }
+        { text.align_right(cell[1], #titles[index]) .. gap, cell[1] == 0 and "Dim" or cell[2] }
       )
     end
     table.insert(row, { round.verdict or "under way", verdicts[round.verdict] or "Dim" })
@@ -192,7 +209,9 @@ function M.rows(board, width, query, how_to_begin)
     vim.list_extend(rows, canvas.paragraph("No feedback yet. " .. how_to_begin, width, "Dim"))
     table.insert(rows, {})
   end
-  vim.list_extend(rows, #board.trend > 0 and trend_rows(board.trend, width) or {})
+  if #board.trend > 0 then
+    vim.list_extend(rows, trend_rows(board.trend, width))
+  end
   for _, row in ipairs(rows) do
     canvas.clip(row, width - 1)
   end

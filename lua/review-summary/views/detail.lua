@@ -21,26 +21,26 @@ local function code_rows(lines, digits, width)
   local rows = {}
   for _, line in ipairs(vim.list_slice(lines, 1, MAX_CODE_LINES)) do
     local sign, code = SIGNS[line.sign], line.text:sub(1, 16 * width):gsub("\t", "    ")
-    local row =
-      { { text.right(line.line or "", digits + 1) .. " ", "Dim" }, { sign[1] .. code, sign[2] } }
+    local row = {
+      { text.align_right(line.line or "", digits + 1) .. " ", "Dim" },
+      { sign[1] .. code, sign[2] },
+    }
     table.insert(rows, canvas.clip(row, width - 1))
   end
   local left_out = #lines - MAX_CODE_LINES
-  table.insert(
-    rows,
-    left_out > 0 and { { " … " .. text.counted(left_out, "more line"), "Dim" } } or nil
-  )
+  if left_out > 0 then
+    table.insert(rows, { { " … " .. text.counted(left_out, "more line"), "Dim" } })
+  end
   return rows
 end
 
 ---@param comment review-summary.Comment
 ---@return string
 function M.title(comment)
-  return vim.trim(
-    (comment.path or comment.line and "[No Name]" or "The whole review")
-      .. " "
-      .. comments.lines(comment)
-  )
+  if not comment.path and not comment.line then
+    return "The whole review"
+  end
+  return vim.trim((comment.path or "[No Name]") .. " " .. comments.lines(comment))
 end
 
 ---@param detail review-summary.Detail
@@ -74,7 +74,13 @@ function M.rows(detail, width)
     )
   end
   if #detail.excerpt > 0 then
-    section(detail.was and "Now" or comment.flag and "Code, unchanged" or "Code", detail.excerpt)
+    local title = "Code"
+    if detail.was then
+      title = "Now"
+    elseif comment.flag then
+      title = "Code, unchanged"
+    end
+    section(title, detail.excerpt)
   end
   return rows
 end

@@ -9,6 +9,15 @@ local M = {}
 --- The columns before a comment's text give way until it has this many cells.
 local MIN_TEXT = 22
 local MAX_AUTHOR = 18
+--- The order in which they give way: a column, and the cells that it is cut to.
+local SHRINK_STEPS = {
+  { "category", 4 },
+  { "severity", 4 },
+  { "author", 9 },
+  { "category", 0 },
+  { "severity", 0 },
+  { "author", 0 },
+}
 
 ---@class review-summary.Target what a row of the summary stands for
 ---@field comment? review-summary.Comment
@@ -38,7 +47,10 @@ local function place(comment, with_path)
   if with_path then
     return (comment.path or "(review)") .. (lines == "" and "" or " " .. lines)
   end
-  return lines ~= "" and lines or comment.path and "file" or ""
+  if lines == "" and comment.path then
+    return "file"
+  end
+  return lines
 end
 
 ---@param view review-summary.View
@@ -48,10 +60,10 @@ end
 local function columns(view, with_path, width)
   local widths = { author = 0, place = 0, category = 0, severity = 0 }
   for index, comment in ipairs(view.comments) do
-    widths.author = math.max(
-      widths.author,
-      comment.author and text.width(text.cut(comment.author, MAX_AUTHOR)) + 1 or 0
-    )
+    if comment.author then
+      local with_at_sign = text.width(text.cut(comment.author, MAX_AUTHOR)) + 1
+      widths.author = math.max(widths.author, with_at_sign)
+    end
     widths.place = math.max(widths.place, text.width(text.clean(place(comment, with_path))))
     widths.category = math.max(widths.category, #(comment.category or ""))
     widths.severity = math.max(widths.severity, #(comment.severity or ""))
@@ -60,19 +72,13 @@ local function columns(view, with_path, width)
     end
   end
   widths.place = math.min(widths.place, math.max(12, math.floor(width / 3)))
-  for _, step in ipairs({
-    { "category", 4 },
-    { "severity", 4 },
-    { "author", 9 },
-    { "category", 0 },
-    { "severity", 0 },
-    { "author", 0 },
-  }) do
+  for _, step in ipairs(SHRINK_STEPS) do
+    local column, limit = step[1], step[2]
     local used = vim.iter(widths):fold(6, function(sum, _, cells)
       return sum + (cells > 0 and cells + 2 or 0)
     end)
     if width - used < math.min(MIN_TEXT, width / 3) then
-      widths[step[1]] = math.min(widths[step[1]], step[2])
+      widths[column] = math.min(widths[column], limit)
     end
   end
   return widths
@@ -101,7 +107,7 @@ local function comment_row(comment, widths, with_path, width)
   cell((comment.category or ""):sub(1, widths.category), widths.category, "Category")
   cell((comment.severity or ""):sub(1, widths.severity), widths.severity, comment.severity)
 
-  -- The symbol says `resolved`, and in a narrow window it has to say the rest too.
+  -- The symbol already says "resolved". Other states are spelled out if there is room.
   local state = comment.state ~= "resolved" and comments.state(comment)
   if state and left - #state[1] >= 10 then
     table.insert(row, state)
@@ -119,10 +125,12 @@ end
 local function table_titles(width)
   if width >= 64 then
     return { "Comments", "Scores", "Average", "Reviewed" }
+  elseif width >= 48 then
+    return { "Com", "Sco", "Ave", "Rev" }
+  elseif width >= 28 then
+    return { "Com", "Rev" }
   end
-  return width >= 48 and { "Com", "Sco", "Ave", "Rev" }
-    or width >= 28 and { "Com", "Rev" }
-    or { "Com" }
+  return { "Com" }
 end
 
 ---@param group review-summary.Group
@@ -131,7 +139,7 @@ end
 local function table_cells(group, titles)
   local figures = group.figures or { annotations = group.count, scores = 0 }
   local average = figures.average_score
-  -- By the start of a title, which is the whole of a short one.
+  -- Keyed by a title's first three letters, so that long and short titles find the same cell.
   local cells = {
     Com = figures.annotations > 0 and { figures.annotations },
     Sco = figures.scores > 0 and { figures.scores },
@@ -141,7 +149,7 @@ local function table_cells(group, titles)
   local row = {}
   for index, title in ipairs(titles) do
     local cell = cells[title:sub(1, 3)] or { group.path and "·" or "", "Dim" }
-    row[index] = { text.right(cell[1], #title + 2), cell[2] }
+    row[index] = { text.align_right(cell[1], #title + 2), cell[2] }
   end
   return row
 end
@@ -153,24 +161,33 @@ end
 ---@return review-summary.Row
 local function group_row(group, is_open, titles, width)
   local figures = titles and table_cells(group, titles) or { { " " .. group.count, "Dim" } }
-  local change = group.file
-      and group.file.change ~= "modified"
-      and width >= 64
-      and " " .. group.file.change
-    or ""
+  local change = ""
+  if group.file and group.file.change ~= "modified" and width >= 64 then
+    change = " " .. group.file.change
+  end
   local room = width - canvas.width(figures) - 4
-  local title = (group.path and text.cut_left or text.cut)(group.title, room - #change)
-  local fold = titles and group.count == 0 and "   " or is_open and " ▾ " or " ▸ "
-  local is_quiet = group.count == 0 and not group.figures
+  local cut = group.path and text.cut_left or text.cut
+  local title = cut(group.title, room - #change)
+  local fold = is_open and " ▾ " or " ▸ "
+  if titles and group.count == 0 then
+    fold = "   "
+  end
+  local highlight
+  if group.count > 0 or group.figures then
+    highlight = "Heading"
+  elseif not titles then
+    highlight = "Dim"
+  end
   local row = {
     { fold, "Dim" },
-    { title, not is_quiet and "Heading" or not titles and "Dim" or nil },
+    { title, highlight },
     { change .. (" "):rep(room - text.width(title) - #change), "Dim" },
   }
   return vim.list_extend(row, figures)
 end
 
---- In the table a file starts closed, so that the overview fits, unless the agent's answer awaits a decision.
+--- In the table a file starts folded, so that the overview fits. It starts open if an answer from
+--- the agent awaits a decision.
 ---@param view review-summary.View
 ---@param first integer
 ---@param group review-summary.Group
@@ -218,11 +235,13 @@ function M.rows(view, options)
       row.key, row.target = fold, { group = group, fold = fold, is_open = is_open }
       table.insert(rows, row)
     end
-    for index = first, is_open and first + group.count - 1 or 0 do
-      local row = comment_row(view.comments[index], widths, with_path, width)
-      row.target = { comment = view.comments[index], fold = fold, is_open = true }
-      table.insert(rows, row)
-      task.yield_if_slow()
+    if is_open then
+      for index = first, first + group.count - 1 do
+        local row = comment_row(view.comments[index], widths, with_path, width)
+        row.target = { comment = view.comments[index], fold = fold, is_open = true }
+        table.insert(rows, row)
+        task.yield_if_slow()
+      end
     end
     first = first + group.count
     task.yield_if_slow()

@@ -1,6 +1,7 @@
 --- The whole summary: its title, rows and footer.
 local canvas = require("review-summary.ui.canvas")
 local dashboard = require("review-summary.views.dashboard")
+local key_hint = require("review-summary.views.key_hint")
 local list = require("review-summary.views.list")
 
 local M = {}
@@ -8,16 +9,6 @@ local M = {}
 M.SCOPES = { "file", "review", "workspace" }
 M.FILTERS = { "all", "unresolved", "mine" }
 M.SORTS = { "position", "author", "line" }
-
---- How the user runs an action: its default key if that is mapped, else the subcommand.
----@param key string
----@param plug string
----@return string
-function M.way_to(key, plug)
-  key = require("review-summary.config").get().prefix .. key
-  local is_mapped = vim.fn.maparg(key, "n") == ("<Plug>(review-summary-%s)"):format(plug)
-  return is_mapped and key or vim.trim(":ReviewSummary " .. plug:gsub("toggle", ""):gsub("-", " "))
-end
 
 ---@param view? review-summary.View
 ---@param source review-summary.Source
@@ -38,11 +29,12 @@ local function tabs(scope, width)
   for _, name in ipairs(M.SCOPES) do
     local label = name:gsub("^%l", string.upper)
     if width > 28 or name == scope then
-      table.insert(row, {
-        name == scope and " [" .. label .. "]" or "  " .. label .. " ",
-        name == scope and "Selected" or "Dim",
-        target = { scope = name },
-      })
+      local tab = { "  " .. label .. " ", "Dim" }
+      if name == scope then
+        tab = { " [" .. label .. "]", "Selected" }
+      end
+      tab.target = { scope = name }
+      table.insert(row, tab)
     end
   end
   return row
@@ -52,7 +44,7 @@ end
 ---@param query review-summary.Query
 ---@return string?
 local function why_empty(view, query)
-  if #view.comments > 0 or view.scope == "review" and view.total == 0 then
+  if #view.comments > 0 or (view.scope == "review" and view.total == 0) then
     return nil
   elseif view.total == 0 then
     return "No review comments in this " .. view.scope
@@ -74,14 +66,14 @@ function M.rows(view, options)
   for _, note in ipairs(view.notes) do
     vim.list_extend(rows, canvas.paragraph(note, width, "Warning"))
   end
-  table.insert(rows, #view.notes > 0 and {} or nil)
+  if #view.notes > 0 then
+    table.insert(rows, {})
+  end
 
   if view.dashboard then
-    local how = ("Step through the changes with %s, annotate with %s, and score lines from 1 to 5 as with %s."):format(
-      M.way_to("d", "diff"),
-      M.way_to("a", "annotate"),
-      M.way_to("3", "score-3")
-    )
+    local how = ("Step through the changes with %s, "):format(key_hint("d", "diff"))
+      .. ("annotate with %s, "):format(key_hint("a", "annotate"))
+      .. ("and score lines from 1 to 5 as with %s."):format(key_hint("3", "score-3"))
     vim.list_extend(rows, dashboard.rows(view.dashboard, width, query, how))
   end
   local narrowing = query.category or query.severity
@@ -131,6 +123,7 @@ function M.footer(query, width)
       vim.list_extend(exports, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
     end
   end
+  -- The layouts, best first. The first that fits is used, or else the last.
   local row
   for _, parts in ipairs({
     { filters, sort, exports, help },

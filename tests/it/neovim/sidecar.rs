@@ -23,7 +23,7 @@ fn nothing_is_loaded_or_started_until_it_is_needed() {
         false,
     );
     nvim.keys(":e plain.md<CR>")
-        .until("package.loaded['review-summary.live.need'] ~= nil", true);
+        .until("package.loaded['review-summary.live.may_have_feedback'] ~= nil", true);
     assert_eq!(nvim.sidecar(), None);
     repo.run("annotate plain.md:1 -m 'from outside'");
     nvim.sees("▌ from outside");

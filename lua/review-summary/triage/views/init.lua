@@ -1,9 +1,9 @@
 --- The triage float: its title, rows and footer.
+local approved = require("review-summary.triage.views.approved")
 local canvas = require("review-summary.ui.canvas")
 local parts = require("review-summary.triage.views.parts")
 local popup = require("review-summary.ui.popup")
 local text = require("review-summary.ui.text")
-local work = require("review-summary.triage.views.work")
 
 local M = {}
 
@@ -74,10 +74,10 @@ end
 local function reading(triage, width)
   local read, rows = triage.reading, {}
   local function fact(name, value)
-    table.insert(
-      rows,
-      value and canvas.clip({ { " " .. text.pad(name, 15), "Dim" }, { value } }, width - 1) or nil
-    )
+    if value then
+      local row = { { " " .. text.pad(name, 15), "Dim" }, { value } }
+      table.insert(rows, canvas.clip(row, width - 1))
+    end
   end
   if triage.question then
     local why = "None of this describes an action tried, a screen visited or an outcome expected."
@@ -91,10 +91,9 @@ local function reading(triage, width)
   fact("Columns", read.text_column and table.concat(read.columns, ", "))
   fact("Text column", read.text_column)
   fact("Source column", read.source_column or "none, so each item is its own source")
-  fact(
-    "Skipped",
-    read.skipped > 0 and text.counted(read.skipped, "record") .. " with no text" or nil
-  )
+  if read.skipped > 0 then
+    fact("Skipped", text.counted(read.skipped, "record") .. " with no text")
+  end
   table.insert(rows, {})
   return vim.list_extend(rows, parts.items(triage.sample, width))
 end
@@ -104,10 +103,10 @@ end
 ---@param width integer
 ---@return review-summary.Row[]
 local function board(triage, scratch, width)
-  local rows, is_flagging = { parts.header(width) }, false
+  local rows, has_flagged_heading = { parts.header(width) }, false
   for _, theme in ipairs(triage.themes) do
-    if not theme.advance and not is_flagging then
-      is_flagging = true
+    if not theme.advance and not has_flagged_heading then
+      has_flagged_heading = true
       table.insert(rows, {})
       vim.list_extend(
         rows,
@@ -115,8 +114,10 @@ local function board(triage, scratch, width)
       )
     end
     local is_unfolded = scratch.unfolded[theme.id]
-    local sign = scratch.marked[parts.key(theme)] and { "●", "Selected" }
-      or { is_unfolded and "▾" or "▸", "Dim" }
+    local sign = { is_unfolded and "▾" or "▸", "Dim" }
+    if scratch.marked[parts.key(theme)] then
+      sign = { "●", "Selected" }
+    end
     table.insert(rows, parts.theme(theme, sign, width))
     if is_unfolded then
       vim.list_extend(rows, parts.prose(theme.intent, width, "Dim", { theme = theme }))
@@ -140,24 +141,25 @@ end
 function M.rows(state, width)
   local triage, rows = state.triage, { stages(state.triage, width), {} }
   local function note(prose, group)
-    table.insert(vim.list_extend(rows, canvas.paragraph(prose, width, group)), {})
+    vim.list_extend(rows, canvas.paragraph(prose, width, group))
+    table.insert(rows, {})
   end
   if state.problem then
     note(state.problem, "Warning")
   end
   if not triage then
-    return state.problem and rows
-      or vim.list_extend(rows, canvas.paragraph("Reading…", width, "Dim"))
+    if not state.problem then
+      vim.list_extend(rows, canvas.paragraph("Reading…", width, "Dim"))
+    end
+    return rows
   elseif STAGE_OF[triage.step] == 1 then
     return vim.list_extend(rows, reading(triage, width))
   end
   if triage.draft and STAGE_OF[triage.step] <= 3 then
     note("A draft by the built-in analyst, which goes by words alone.", "Dim")
   end
-  vim.list_extend(
-    rows,
-    (triage.step == "themes" and board or work.rows)(triage, state.scratch, width)
-  )
+  local theme_rows = triage.step == "themes" and board or approved.rows
+  vim.list_extend(rows, theme_rows(triage, state.scratch, width))
   if triage.theme_count > #triage.themes then
     local more = "and %d more themes, which `review-summary triage show` lists"
     vim.list_extend(
@@ -174,9 +176,12 @@ end
 function M.footer(state, width)
   local job = state.work
   if job and job.progress then
-    local doing = job.is_cancelled and "Cancelling"
-      or job.progress ~= "" and job.progress
-      or "Working"
+    local doing = job.progress --[[@as string]]
+    if job.is_cancelled then
+      doing = "Cancelling"
+    elseif doing == "" then
+      doing = "Working"
+    end
     local status = (" %s %s ·"):format(
       SPINNER[job.ticks % #SPINNER + 1],
       text.cut(doing, width - 20)

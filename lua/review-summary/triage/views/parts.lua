@@ -41,11 +41,11 @@ function M.theme(theme, sign, width)
   return canvas.clip({
     { " " },
     sign,
-    { text.right(theme.id, 3) .. "  ", "Line" },
+    { text.align_right(theme.id, 3) .. "  ", "Line" },
     { text.pad(theme.title, title_width(width) - 2) .. "  ", theme.advance and "Heading" or nil },
     { text.pad(theme.category, 13), "Category" },
     { text.pad(theme.severity, 10), M.SEVERITY[theme.severity] },
-    { text.right(theme.mentions, 8) },
+    { text.align_right(theme.mentions, 8) },
     key = M.key(theme),
     target = { theme = theme },
   }, width)
@@ -66,7 +66,7 @@ function M.prose(prose, width, group, target, indent)
   return rows
 end
 
---- Customers' items, with their numbers and sources in columns and their text on up to three lines.
+--- Customers' items: number and source in columns, then the text on up to three lines.
 ---@param items review-summary.Item[]
 ---@param width integer
 ---@param theme? review-summary.Theme whose items they are

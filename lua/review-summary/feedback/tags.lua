@@ -50,9 +50,14 @@ end
 ---@param tags review-summary.Tags
 ---@return string
 function M.title(what, tags)
-  return what
-    .. (tags.category and " · " .. tags.category or "")
-    .. (tags.severity and " · " .. tags.severity or "")
+  local parts = { what }
+  if tags.category then
+    table.insert(parts, tags.category)
+  end
+  if tags.severity then
+    table.insert(parts, tags.severity)
+  end
+  return table.concat(parts, " · ")
 end
 
 return M

@@ -10,9 +10,8 @@ local function may_hold_markers(buffer)
   local top = 0
   while sync.is_within_limit(buffer) and top < vim.api.nvim_buf_line_count(buffer) do
     local last = sync.part_end(buffer, top, vim.api.nvim_buf_line_count(buffer))
-    if
-      table.concat(vim.api.nvim_buf_get_lines(buffer, top, last, false)):find("REVIEW", 1, true)
-    then
+    local part = table.concat(vim.api.nvim_buf_get_lines(buffer, top, last, false))
+    if part:find("REVIEW", 1, true) then
       return true
     end
     top = last
@@ -21,7 +20,8 @@ local function may_hold_markers(buffer)
   return false
 end
 
---- A cheap guess, never wrongly "no". The sidecar knows where a store really is.
+--- A cheap guess that errs towards yes, since only the sidecar knows where a store really is.
+--- It also watches the place, so that a store made later is noticed.
 ---@param name string
 ---@return boolean
 local function may_have_store(name)
@@ -43,5 +43,8 @@ end
 ---@param source review-summary.Source
 ---@return boolean
 return function(source)
-  return source.name ~= nil and may_have_store(source.name) or may_hold_markers(source.buffer)
+  if source.name and may_have_store(source.name) then
+    return true
+  end
+  return may_hold_markers(source.buffer)
 end

@@ -14,7 +14,7 @@ function M.build()
     task.fail("the sidecar is being built already")
   end
   building = true
-  task.unhurried()
+  task.mark_long_running()
   notify.info("building the sidecar, which takes a few minutes; keep Neovim open")
   local problem = task.await(function(done)
     cargo.build(process.PLUGIN_ROOT, vim.schedule_wrap(notify.progress), vim.schedule_wrap(done))

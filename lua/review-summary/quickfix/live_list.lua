@@ -1,11 +1,7 @@
---- Quickfix and location lists of our own, which stay current and flash where they lead.
+--- Quickfix and location lists of our own, which stay up to date and flash where they lead.
 local changes = require("review-summary.live.changes")
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
-local query = require("review-summary.query")
-local sidecar = require("review-summary.sidecar")
-local sources = require("review-summary.source")
-local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
 
@@ -13,7 +9,6 @@ local M = {}
 
 --- Entries are added this many at a time, with a turn for the editor in between.
 local PART = 100
-local TYPES = { Critical = "E", Major = "W", Minor = "I", Info = "N" }
 
 ---@class review-summary.List
 ---@field window? integer whose location list it is
@@ -23,7 +18,7 @@ local TYPES = { Critical = "E", Major = "W", Minor = "I", Info = "N" }
 ---@field items vim.quickfix.entry[]
 ---@field index? integer the entry that was current when last looked at
 ---@field is_stale? boolean it missed a change while another list was the current one
----@field version integer counts fillings, so that one can tell it was overtaken
+---@field version integer counts calls of `fill`, so that a paused one can tell that a newer began
 
 --- By kind and window. Each is reused for as long as Neovim keeps it.
 ---@type table<string, review-summary.List>
@@ -33,7 +28,10 @@ local lists = {}
 ---@param what table
 ---@return table
 local function get(list, what)
-  return list.window and vim.fn.getloclist(list.window, what) or vim.fn.getqflist(what)
+  if list.window then
+    return vim.fn.getloclist(list.window, what)
+  end
+  return vim.fn.getqflist(what)
 end
 
 ---@param list review-summary.List
@@ -41,19 +39,31 @@ end
 ---@param what table
 local function set(list, action, what)
   what.id = list.id
-  return list.window and vim.fn.setloclist(list.window, {}, action, what)
-    or vim.fn.setqflist({}, action, what)
+  if list.window then
+    vim.fn.setloclist(list.window, {}, action, what)
+  else
+    vim.fn.setqflist({}, action, what)
+  end
 end
 
 ---@param list review-summary.List
 ---@return boolean
 local function exists(list)
-  return list.id ~= nil
-    and (not list.window or vim.api.nvim_win_is_valid(list.window))
-    and get(list, { id = list.id }).id == list.id
+  if not list.id or (list.window and not vim.api.nvim_win_is_valid(list.window)) then
+    return false
+  end
+  return get(list, { id = list.id }).id == list.id
 end
 
---- Where the current entry is among `items`. If it went, the one before it, so that `:cnext` skips nothing.
+--- Whether `:cnext` or `:lnext` would use this list, and not another in the stack.
+---@param list review-summary.List
+---@return boolean
+local function is_current(list)
+  return get(list, { id = 0 }).id == list.id
+end
+
+--- The index of the current entry among the new `items`. If that entry is gone, it is the index of
+--- the one before, so that `:cnext` skips nothing.
 ---@param list review-summary.List
 ---@param items vim.quickfix.entry[]
 ---@return integer
@@ -112,13 +122,13 @@ local refresh = task.coalesced(function()
     if not exists(list) then
       lists[key] = nil
       workspaces.watch_view(key, nil)
-    elseif get(list, { id = 0 }).id ~= list.id then
+    elseif not is_current(list) then
       list.is_stale = true
     else
       list.is_stale = false
       local ok, items = task.try(list.fetch)
       local has_changed = ok and not is_same(items, list.items)
-      -- Emptying a long list is a block that cannot be split, so it gets a turn of its own.
+      -- Emptying a long list blocks and cannot be split, so let the editor handle input first.
       task.sleep(1)
       if has_changed and lists[key] == list and exists(list) then
         fill(list, items, position(list, items))
@@ -129,7 +139,8 @@ end)
 
 local last_seen = { window = 0, buffer = 0, line = 0 }
 
---- No event says that `:cnext` ran, so a jump is told by the cursor arriving at a list's current entry.
+--- Flashes a list's current entry when the cursor arrives on it. No event says that `:cnext` ran,
+--- so that arrival is the only sign of a jump.
 local function flash_arrival()
   local seen = last_seen
   last_seen = {
@@ -137,17 +148,17 @@ local function flash_arrival()
     buffer = vim.api.nvim_get_current_buf(),
     line = vim.fn.line("."),
   }
-  local has_leapt = last_seen.window ~= seen.window
+  local has_jumped = last_seen.window ~= seen.window
     or last_seen.buffer ~= seen.buffer
     or math.abs(last_seen.line - seen.line) > 1
   for _, list in pairs(lists) do
     local current = list.index
       and (not list.window or list.window == last_seen.window)
       and get(list, { id = 0, idx = 0 })
-    if list.is_stale and get(list, { id = 0 }).id == list.id then
+    if list.is_stale and is_current(list) then
       refresh()
     end
-    if current and current.id == list.id and (has_leapt or current.idx ~= list.index) then
+    if current and current.id == list.id and (has_jumped or current.idx ~= list.index) then
       list.index = current.idx
       local item = get(list, { idx = current.idx, items = 0 }).items[1]
       if item and item.bufnr == last_seen.buffer and item.lnum == last_seen.line then
@@ -187,77 +198,13 @@ function M.show(kind, window, fetch, is_quiet)
   if is_quiet then
     return
   elseif #items == 0 then
-    return notify.info(
+    notify.info(
       kind == "changes" and "nothing has changed since the last round"
         or "there are no comments to list"
     )
+  else
+    vim.cmd(window and "lopen" or "botright copen")
   end
-  vim.cmd((window and "" or "botright ") .. prefix .. "open")
-end
-
----@param scope? review-summary.Scope
----@param is_local boolean
-local function list_comments(scope, is_local)
-  local source, asked = sources.current(), query.on(scope)
-  summary_state.close_if_floating()
-  if is_local then
-    jump.to_editing_window(source.buffer and vim.fn.bufwinid(source.buffer))
-  end
-  asked.rescan = true
-  M.show("comments", is_local and vim.api.nvim_get_current_win() or nil, function(key)
-    local view, items = sidecar.call("quickfix", source, asked), {}
-    asked.scope, asked.rescan = view.scope, nil
-    workspaces.watch_view(key, view)
-    for index, comment in ipairs(view.comments) do
-      items[index] = {
-        filename = comment.path and view.location.root .. "/" .. comment.path,
-        bufnr = not comment.path and comment.line and source.buffer or nil,
-        lnum = comment.line or comment.path and 1,
-        end_lnum = comment.end_line ~= comment.line and comment.end_line or nil,
-        col = comment.column,
-        type = TYPES[comment.severity],
-        text = comment.text,
-        user_data = comment.id,
-      }
-      task.yield_if_slow()
-    end
-    return items,
-      ("Review Summary: %s, %s"):format(
-        view.scope,
-        asked.category or asked.severity or asked.filter
-      )
-  end)
-end
-
----@param scope? review-summary.Scope
-function M.quickfix(scope)
-  list_comments(scope, false)
-end
-
----@param scope? review-summary.Scope
-function M.loclist(scope)
-  list_comments(scope, true)
-end
-
---- Lists every hunk since the last round. Those that no comment asked for are warnings.
-function M.changes()
-  local source = sources.current()
-  M.show("changes", nil, function()
-    local answer, items = sidecar.call("changes", source), {}
-    for index, change in ipairs(answer.changes) do
-      local label = change.asked_by and "asked in " .. change.asked_by or "unasked"
-      items[index] = {
-        filename = answer.location.root .. "/" .. change.path,
-        lnum = change.line,
-        end_lnum = change.added > 1 and change.line + change.added - 1 or nil,
-        type = not change.asked_by and "W" or nil,
-        text = ("[%s] +%d -%d  %s"):format(label, change.added, change.removed, change.excerpt),
-        user_data = change.path .. "\n" .. change.excerpt .. "\n" .. change.line,
-      }
-      task.yield_if_slow()
-    end
-    return items, "Review Summary: changes since the last round"
-  end)
 end
 
 changes.listen(refresh)

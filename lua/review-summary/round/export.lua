@@ -1,4 +1,5 @@
 --- Handing the review over as text: to the clipboard or to a file.
+local choose = require("review-summary.ui.choose")
 local notify = require("review-summary.ui.notify")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -11,13 +12,15 @@ local M = {}
 function M.copy(what, content)
   vim.fn.setreg('"', content)
   if vim.fn.has("clipboard") == 0 then
-    return notify.info(("no clipboard provider: %s is in the unnamed register"):format(what))
+    notify.info(("no clipboard provider: %s is in the unnamed register"):format(what))
+    return
   end
   vim.fn.setreg("+", content)
   notify.info(("copied %s to the clipboard"):format(what))
 end
 
---- Writes beside the file and renames, so that neither a full disk nor a planted link harms what was there.
+--- Writes a new file and renames it over `name`. A full disk then leaves the old file whole, and
+--- a symbolic link at `name` is replaced, not followed.
 ---@param name string
 ---@param content string
 local function write(name, content)
@@ -36,21 +39,36 @@ local function write(name, content)
   end
 end
 
+--- Whether a file has text that did not come from an earlier export.
+---@param name string
+---@return boolean
+local function holds_other_text(name)
+  if vim.fn.filereadable(name) == 0 then
+    return false
+  end
+  local start = table.concat(vim.fn.readfile(name, "", 2), "\n")
+  local is_export = start:find('^{\n  "session"') or start:find("^# Review of `")
+  return start ~= "" and not is_export
+end
+
 ---@param format "json"|"prompt"
 ---@param file? string copied if not given
 function M.export(format, file)
   local name = file and vim.fs.abspath(file)
   local content = sidecar.call("export", sources.current(), { format = format })
   if not name then
-    return M.copy(format == "json" and "the JSON" or "the prompt", content)
+    M.copy(format == "json" and "the JSON" or "the prompt", content)
+    return
   end
-  local start = vim.fn.filereadable(name) == 1 and table.concat(vim.fn.readfile(name, "", 2), "\n")
-    or ""
-  if start ~= "" and not start:find('^{\n  "session"') and not start:find("^# Review of `") then
-    local choices = { { "y", "Overwrite it" }, { "n", "Keep it" } }
-    local question =
-      { title = vim.fs.basename(name) .. " is not an export", choices = choices, default = 2 }
-    task.need(require("review-summary.ui.choose")(question)[1] == "y" or nil)
+  if holds_other_text(name) then
+    local answer = choose({
+      title = vim.fs.basename(name) .. " is not an export",
+      choices = { { "y", "Overwrite it" }, { "n", "Keep it" } },
+      default = 2,
+    })
+    if answer[1] ~= "y" then
+      return
+    end
   end
   write(name, content)
   notify.info("wrote " .. vim.fn.fnamemodify(name, ":~:."))

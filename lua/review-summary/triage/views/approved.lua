@@ -28,8 +28,8 @@ local function files(theme, is_unfolded, width)
   local rows = {}
   for _, file in ipairs(theme.files) do
     local target = { theme = theme, path = file.path, line = file.line }
-    local coverage, group =
-      ("coverage: %s (from %s)"):format(file.coverage, file.coverage_from), COVERAGE[file.coverage]
+    local coverage = ("coverage: %s (from %s)"):format(file.coverage, file.coverage_from)
+    local group = COVERAGE[file.coverage]
     local room = math.max(width - #parts.INDENT - #coverage - 3, 12)
     local path = text.pad(text.cut_left(file.path, room), room + 2)
     local key = parts.key(theme) .. file.path
@@ -123,8 +123,8 @@ end
 local function options(theme, pick, width)
   local rows = {}
   for _, option in ipairs(theme.options) do
-    local is_taken, target =
-      option.option == (pick or theme.chosen), { theme = theme, option = option }
+    local is_taken = option.option == (pick or theme.chosen)
+    local target = { theme = theme, option = option }
     table.insert(
       rows,
       canvas.clip({
@@ -181,12 +181,17 @@ function M.rows(triage, scratch, width)
   local rows = { parts.header(width) }
   for index, theme in ipairs(triage.themes) do
     if theme.advance then
-      table.insert(rows, index > 1 and {} or nil)
+      if index > 1 then
+        table.insert(rows, {})
+      end
       table.insert(rows, parts.theme(theme, { theme.applied and "✓" or " ", "Resolved" }, width))
-      local body = theme.applied and applied(theme, width)
-        or #theme.options > 0 and options(theme, scratch.picks[theme.id], width)
-        or files(theme, scratch.unfolded[theme.id], width)
-      vim.list_extend(rows, body)
+      if theme.applied then
+        vim.list_extend(rows, applied(theme, width))
+      elseif #theme.options > 0 then
+        vim.list_extend(rows, options(theme, scratch.picks[theme.id], width))
+      else
+        vim.list_extend(rows, files(theme, scratch.unfolded[theme.id], width))
+      end
     end
   end
   return rows

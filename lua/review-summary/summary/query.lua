@@ -1,10 +1,11 @@
---- The scope, filter and sort last chosen in the summary. The quickfix list and `next` go by them too.
+--- The scope, filter and sort last chosen in the summary. Quickfix lists and `next` use them too.
 local M = {}
 
 ---@type review-summary.Query
 M.current = { filter = "all", sort = "position" }
 
---- Narrowing is undone on leaving the dashboard, whose charts are the only sign of it.
+--- Changing scope also drops the category and severity. They are chosen in the dashboard's charts,
+--- and another scope would have no way to undo them.
 ---@param scope? review-summary.Scope none leaves it as it is
 function M.set_scope(scope)
   if scope and scope ~= M.current.scope then

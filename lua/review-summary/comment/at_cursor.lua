@@ -1,4 +1,6 @@
 --- The comment at the cursor, in whichever kind of buffer that is.
+local buffers = require("review-summary.buffer")
+local choose = require("review-summary.ui.choose")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
@@ -8,7 +10,7 @@ local M = {}
 ---@field comment review-summary.Comment
 ---@field source review-summary.Source its file; for a comment on the review, its workspace
 
---- For the buffers of ours that list comments.
+--- By buffer. The summary and the detail window say for themselves which comment is at the cursor.
 ---@type table<integer, fun(): review-summary.Found?>
 local providers = {}
 
@@ -24,7 +26,7 @@ function M.provide(buffer, provider)
   })
 end
 
---- The source of a place in an answer about `asked`.
+--- The source that holds `place`, which came in the sidecar's answer to a call about `asked`.
 ---@param place review-summary.Place
 ---@param location review-summary.Location
 ---@param asked review-summary.Source
@@ -33,7 +35,10 @@ function M.source_of(place, location, asked)
   if place.path == location.path and asked.buffer then
     return asked
   end
-  return place.path and sources.of_path(location.root, place.path) or { name = location.root }
+  if place.path then
+    return sources.of_path(location.root, place.path)
+  end
+  return { name = location.root }
 end
 
 ---@param comment review-summary.Comment
@@ -68,18 +73,19 @@ local function comments_at(feedback, line)
 end
 
 --- Asks which if there are several, and fails the task if there is none.
----@param fits? fun(comment: review-summary.Comment): boolean of several, those that do are preferred
+---@param fits? fun(comment: review-summary.Comment): boolean narrows several, unless none fits
 ---@return review-summary.Found
 function M.comment(fits)
   local buffer, line = vim.api.nvim_get_current_buf(), vim.fn.line(".")
   if providers[buffer] then
     return task.need(providers[buffer](), "there is no comment on this line")
   end
-  local buffers = require("review-summary.buffer")
   local feedback = buffers.feedback(buffer)
   local comments = feedback and comments_at(feedback, line) or {}
   local fitting = fits and vim.tbl_filter(fits, comments) or {}
-  comments = fitting[1] and fitting or comments
+  if #fitting > 0 then
+    comments = fitting
+  end
 
   local comment = task.need(comments[1], "there is no comment on this line")
   if #comments > 1 then
@@ -87,9 +93,8 @@ function M.comment(fits)
     for index, other in ipairs(vim.list_slice(comments, 1, 9)) do
       choices[index] = { tostring(index), other.text }
     end
-    comment = comments[tonumber(
-      require("review-summary.ui.choose")({ title = "Which comment?", choices = choices })[1]
-    )]
+    local key = choose({ title = "Which comment?", choices = choices })[1]
+    comment = comments[tonumber(key)]
   end
   return { comment = comment, source = task.need(buffers.source(buffer)) }
 end

@@ -1,8 +1,9 @@
 --- Running a review: starting it, ending a round, and sending the feedback to the agent.
 local choose = require("review-summary.ui.choose")
-local deliver = require("review-summary.deliver")
 local editor = require("review-summary.ui.editor")
+local export = require("review-summary.round.export")
 local notify = require("review-summary.ui.notify")
+local send_to_agent = require("review-summary.round.send_to_agent")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summaries = require("review-summary.summary")
@@ -15,13 +16,14 @@ local M = {}
 ---@param base? string
 function M.start(base)
   local pinned = sidecar.write("start", sources.current(), { base = base })
-  notify.info(
-    pinned and "the review is against " .. pinned
-      or "the review has begun; outside git it has no changeset"
-  )
+  if pinned then
+    notify.info("the review is against " .. pinned)
+  else
+    notify.info("the review has begun; outside git it has no changeset")
+  end
 end
 
---- The agent reads the disk, so markers that are not saved would never reach it.
+--- Offers to save the workspace's buffers. The agent reads the disk, and would miss their markers.
 ---@param root string
 local function offer_to_save(root)
   local unsaved = vim.tbl_filter(function(source)
@@ -84,7 +86,7 @@ local function submit(verdict, message, after)
   end
   if asks_for_message then
     local title = ("Message with %s (optional)"):format(verdict)
-    return editor({
+    editor({
       title = title,
       key = "submit " .. source.name,
       optional = true,
@@ -92,9 +94,10 @@ local function submit(verdict, message, after)
       save = save,
       after = go_on,
     })
+  else
+    save(message)
+    go_on()
   end
-  save(message)
-  go_on()
 end
 
 ---@param verdict? "accept"|"revise"|"reject"
@@ -106,9 +109,9 @@ function M.submit(verdict, message)
     local answer =
       choose({ title = "Hand the feedback to the agent?", choices = choices, at = "bottom" })[1]
     if answer == "s" then
-      deliver(source, false)
+      send_to_agent(source, false)
     elseif answer == "p" then
-      require("review-summary.export").export("prompt")
+      export.export("prompt")
     end
   end)
 end
@@ -129,11 +132,11 @@ function M.send(pick)
   }
   if has_news and choose(question)[1] == "y" then
     return submit(nil, nil, function(source)
-      deliver(source, pick ~= nil)
+      send_to_agent(source, pick ~= nil)
     end)
   end
   offer_to_save(root)
-  deliver({ name = root }, pick ~= nil)
+  send_to_agent({ name = root }, pick ~= nil)
 end
 
 return M

@@ -1,17 +1,17 @@
---- Acting on the comment at the cursor, whichever kind it is.
-local cursor = require("review-summary.cursor")
+--- Replying to, editing, resolving, reopening and deleting a comment, whichever kind it is.
+local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
+local marker_edits = require("review-summary.comment.marker_edits")
 local notify = require("review-summary.ui.notify")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
-local splice = require("review-summary.splice")
-local tags = require("review-summary.tags")
+local tags = require("review-summary.feedback.tags")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
 local M = {}
 
---- Undoes the last deletion, if that was of a marker. The store remembers those of annotations.
+--- Set if the last deletion was of a marker. A deleted annotation is restored from the store.
 local undo_marker_deletion ---@type (fun(): boolean)?
 
 ---@param found review-summary.Found
@@ -20,7 +20,7 @@ local undo_marker_deletion ---@type (fun(): boolean)?
 function M.apply(found, action)
   local params = { id = found.comment.id, kind = found.comment.kind, action = action }
   if params.kind == "marker" then
-    return splice.apply("act", found.source, params)
+    return marker_edits.apply("act", found.source, params)
   end
   sidecar.write("act", found.source, params)
 end
@@ -32,7 +32,8 @@ function M.reply(reply)
     M.apply(found, { verb = "reply", text = typed })
   end
   if reply then
-    return save(reply)
+    save(reply)
+    return
   end
   editor({
     title = "Reply to: " .. found.comment.text,
@@ -52,7 +53,8 @@ function M.edit(new_text)
     )
   end
   if new_text then
-    return save(new_text)
+    save(new_text)
+    return
   end
   editor({
     title = tags.title("Edit", comment --[[@as review-summary.Tags]]),
@@ -84,11 +86,8 @@ function M.delete()
   local found = cursor.comment()
   undo_marker_deletion = M.apply(found, { verb = "delete" })
   if undo_marker_deletion or found.comment.kind == "annotation" then
-    notify.info(
-      ("deleted; %s brings it back"):format(
-        vim.bo.filetype == "review-summary" and "u" or ":ReviewSummary restore"
-      )
-    )
+    local how = vim.bo.filetype == "review-summary" and "u" or ":ReviewSummary restore"
+    notify.info(("deleted; %s brings it back"):format(how))
   end
 end
 
@@ -117,7 +116,7 @@ function M.clean(scope)
       count = count + 1
       if not done[comment.path or ""] then
         done[comment.path or ""] = true
-        splice.apply("clean", cursor.source_of(comment, view.location, source))
+        marker_edits.apply("clean", cursor.source_of(comment, view.location, source))
       end
     end
   end

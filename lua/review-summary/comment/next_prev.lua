@@ -1,7 +1,7 @@
 --- `next` and `prev`: through this file's comments, and then on through the summary's scope.
-local cursor = require("review-summary.cursor")
+local cursor = require("review-summary.comment.at_cursor")
 local jump = require("review-summary.jump")
-local query = require("review-summary.query")
+local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summary_state = require("review-summary.summary.state")
@@ -12,9 +12,9 @@ local M = {}
 ---@param source review-summary.Source
 ---@param scope? review-summary.Scope
 ---@param step 1|-1
----@return review-summary.Comment[] comments those with a line on the work tree's side, in the order of travel
+---@return review-summary.Comment[] comments those on the source's side, in the order of travel
 ---@return review-summary.View view
-local function ahead(source, scope, step)
+local function comments_in_order(source, scope, step)
   local view =
     sidecar.call("quickfix", source, vim.tbl_extend("force", query.on(scope), { sort = "line" }))
   local comments = vim.iter(view.comments):filter(function(comment)
@@ -27,7 +27,7 @@ end
 local function walk(step)
   local source = sources.current()
   summary_state.close_if_floating()
-  local own, view = ahead(source, "file", step)
+  local own, view = comments_in_order(source, "file", step)
   -- Read after the wait, so that a key pressed twice in quick succession moves twice.
   local window = vim.fn.bufwinid(source.buffer or vim.api.nvim_get_current_buf())
   local line = window > 0 and vim.api.nvim_win_get_cursor(window)[1] or 0
@@ -36,7 +36,7 @@ local function walk(step)
   end)
   if not comment and query.current.scope ~= "file" then
     local here, all = view.location.path or "", nil
-    all, view = ahead(source, nil, step)
+    all, view = comments_in_order(source, nil, step)
     comment = vim.iter(all):find(function(other)
       return other.path and other.path ~= here and (other.path > here) == (step > 0)
     end) or all[1]

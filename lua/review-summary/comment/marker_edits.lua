@@ -1,5 +1,6 @@
---- Changing markers. The sidecar works out the lines, and they are set in the buffer as one undo step.
+--- Changing markers. The sidecar works out the new lines, and they are set as one undo step.
 local changes = require("review-summary.live.changes")
+local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
@@ -15,24 +16,26 @@ local function load(source)
     task.try(vim.api.nvim_command, ("silent call bufload(%d)"):format(buffer))
   if not is_loaded then
     pcall(vim.api.nvim_buf_delete, buffer, { unload = true })
-    local reason = failure.message:find("^E325") and "it has a swap file, so open it first"
-      or failure.message
+    local reason = failure.message
+    if reason:find("^E325") then
+      reason = "it has a swap file, so open it first"
+    end
     task.fail(("cannot edit %s: %s"):format(vim.fn.bufname(buffer), reason))
   end
   workspaces.reload(buffer)
   return buffer
 end
 
---- Changes a buffer as one undo step. One that nobody sees and that had no other edits is saved, or it would be
---- left modified out of sight.
+--- Changes a buffer as one undo step. If the buffer is in no window and had no unsaved edits, it
+--- is also saved. Otherwise it would be left modified where the user cannot see it.
 ---@param buffer integer
 ---@param change fun()
 local function edit(buffer, change)
   local options = vim.bo[buffer]
-  local is_unseen = not options.modified
-    and (#vim.fn.win_findbuf(buffer) == 0 or vim.v.exiting ~= vim.NIL)
-    and vim.api.nvim_buf_get_name(buffer) ~= ""
-  if not options.modifiable or is_unseen and options.readonly then
+  local is_hidden = #vim.fn.win_findbuf(buffer) == 0 or vim.v.exiting ~= vim.NIL
+  local has_file = vim.api.nvim_buf_get_name(buffer) ~= ""
+  local must_save = is_hidden and has_file and not options.modified
+  if not options.modifiable or (must_save and options.readonly) then
     task.fail(("%s is read-only"):format(vim.fn.bufname(buffer)))
   end
   vim.api.nvim_buf_call(buffer, function()
@@ -40,15 +43,15 @@ local function edit(buffer, change)
     vim.cmd("let &l:undolevels = &l:undolevels")
     change()
     vim.cmd("let &l:undolevels = &l:undolevels")
-    if is_unseen then
-      -- Neither a formatter nor a last line end may change another byte.
+    if must_save then
+      -- Only the marker may change, so no format-on-save runs and no last line end is added.
       local fixes_end = options.fixendofline
       options.fixendofline = false
       vim.cmd("silent noautocmd write")
       options.fixendofline = fixes_end
     end
   end)
-  if is_unseen then
+  if must_save then
     workspaces.reread({ vim.api.nvim_buf_get_name(buffer) })
   end
   changes.announce()
@@ -58,11 +61,12 @@ end
 ---@param method string
 ---@param source review-summary.Source
 ---@param params? table|fun(): table a function if they depend on the text
----@return (fun(): boolean)? undo none if nothing changed; it returns false if the buffer has moved on
+---@return (fun(): boolean)? undo nil if nothing changed; it returns false after a later edit
 function M.apply(method, source, params)
-  require("review-summary.sidecar.process").reset_failure()
+  process.reset_failure()
   local buffer = load(source)
   local answer, tick
+  -- If the user types while the sidecar works, its line numbers are stale and it is asked again.
   repeat
     source = task.need(sources.of_text(buffer), "that buffer is gone")
     answer, tick = sidecar.call(
@@ -82,7 +86,8 @@ function M.apply(method, source, params)
   edit(buffer, function()
     for _, splice in ipairs(answer.splices) do
       if #splice.lines == 1 and splice.stop == splice.start + 1 then
-        -- The API would delete the user's marks on the line. Vim's own functions take a NUL as a newline.
+        -- `nvim_buf_set_lines` would delete the user's marks on the line. `setbufline` keeps
+        -- them, and wants each NUL written as a newline.
         vim.fn.setbufline(buffer, splice.stop, (splice.lines[1]:gsub("%z", "\n")))
       else
         vim.api.nvim_buf_set_lines(buffer, splice.start, splice.stop, true, splice.lines)
