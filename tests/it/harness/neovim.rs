@@ -1,5 +1,8 @@
-//! The Neovim on PATH in a real terminal: keys go in through the pty, and the screen is what an emulator shows.
-//! A socket beside it allows exact questions.
+//! The Neovim on PATH in a real terminal. Keys go in through the pty, and the screen is what an
+//! emulator shows. A socket beside it allows exact questions.
+//!
+//! Lua that is more than a short expression is in `tests/it/lua/`. Each test's Neovim has the
+//! module `probes.lua` from there as the global `probes`.
 
 use std::io::{BufReader, Read, Write};
 use std::num::NonZeroU16;
@@ -34,7 +37,8 @@ pub struct Neovim {
 }
 
 impl Neovim {
-    /// At 80 by 24, with the plugin installed and `\` as the leader. `args` are split as a shell would.
+    /// At 80 by 24, with the plugin installed and `\` as the leader. `args` are split as a shell
+    /// would split them.
     pub fn start(sandbox: &Sandbox, args: &str) -> Neovim {
         Neovim::start_with(sandbox, args, "", (80, 24))
     }
@@ -48,9 +52,14 @@ impl Neovim {
     ) -> Neovim {
         let folder = tempfile::tempdir_in(&sandbox.home).unwrap().keep();
         let (config, address) = (folder.join("init.lua"), folder.join("socket"));
-        let prelude = format!(
-            "vim.opt.rtp:prepend({PROJECT:?}) vim.o.swapfile = false local options = {{ binary = {BINARY:?} }}"
-        );
+        let probes = project_file("tests/it/lua/probes.lua");
+        let prelude = [
+            format!("vim.opt.rtp:prepend({PROJECT:?})"),
+            "vim.o.swapfile = false".to_owned(),
+            format!("probes = dofile({probes:?})"),
+            format!("local options = {{ binary = {BINARY:?} }}"),
+        ]
+        .join("\n");
         std::fs::write(
             &config,
             format!("{prelude}\n{init}\nvim.g.review_summary = options"),
@@ -173,7 +182,7 @@ impl Neovim {
         self.wait_for_screen(&format!("no {text:?}"), |screen| !screen.contains(text))
     }
 
-    /// Waits until the screen holds each line of `picture`, one under the other. Its common indent is ignored.
+    /// Waits until the screen holds each line of `picture`, one under the other, at any indent.
     #[track_caller]
     pub fn shows(&self, picture: &str) -> &Neovim {
         let picture: Vec<_> = picture
@@ -251,15 +260,7 @@ impl Neovim {
 
     /// The process id of the running sidecar, if there is one.
     pub fn sidecar(&self) -> Option<u64> {
-        self.lua(
-            "for _, channel in ipairs(vim.api.nvim_list_chans()) do
-               if channel.stream == 'job' and channel.mode == 'rpc' then
-                 local ok, pid = pcall(vim.fn.jobpid, channel.id)
-                 if ok then return pid end
-               end
-             end",
-        )
-        .as_u64()
+        self.eval("probes.sidecar_pid()").as_u64()
     }
 
     /// Types `keys` and waits for Neovim to exit.

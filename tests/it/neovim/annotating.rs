@@ -131,8 +131,7 @@ fn a_buffer_that_is_no_file_is_refused_before_typing() {
 #[test]
 fn a_score_is_a_coloured_dot() {
     let nvim = Neovim::start(&with_changes(), "a.rs");
-    let dots = "vim.tbl_map(function(mark) return mark[4].sign_hl_group end,
-        vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'sign', details = true }))";
+    let dots = "probes.sign_highlights()";
     nvim.keys("\\r1jVj\\r5")
         .shows("● let value_1\n● let value_2\n● let value_3");
     nvim.until(dots, vec!["ReviewSummaryScore1", "ReviewSummaryScore5"]);

@@ -91,13 +91,12 @@ fn exports_go_to_the_clipboard_a_register_or_a_file() {
     nvim.keys(":ReviewSummary export json missing/a.json<CR>")
         .sees("cannot write");
 
-    let provider = "local function copy(lines) copied = table.concat(lines) end
-        vim.g.clipboard = { copy = { ['+'] = copy, ['*'] = copy }, paste = { ['+'] = copy, ['*'] = copy } }";
-    let nvim = Neovim::start_with(&repo, "a.rs -c ReviewSummary", provider, (80, 24));
+    let provider = lua_file("fake_clipboard");
+    let nvim = Neovim::start_with(&repo, "a.rs -c ReviewSummary", &provider, (80, 24));
     nvim.sees("[Review]")
         .keys("y")
         .sees("to the clipboard")
-        .until("vim.json.decode(copied).summary.total_annotations", 1);
+        .until("vim.json.decode(vim.g.copied).summary.total_annotations", 1);
 }
 
 #[test]

@@ -4,10 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-/// The name's last part of each window that is in diff mode.
-const PANES: &str =
-    "vim.iter(vim.api.nvim_tabpage_list_wins(0)):filter(function(window) return vim.wo[window].diff end)
-    :map(function(window) return (vim.fn.bufname(vim.fn.winbufnr(window)):gsub('^.*//%d+/', '')) end):totable()";
+const PANES: &str = "probes.diff_panes()";
 
 #[test]
 fn it_steps_through_the_changed_files_and_closes_cleanly() {
@@ -102,9 +99,8 @@ fn changes_lists_the_hunks_since_the_last_round_less_what_a_rebase_brought() {
     repo.replace("a.rs", "input_25", "extra");
 
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary changes'");
-    let entries = "vim.tbl_map(function(item) return item.lnum .. item.type .. item.text:match('%b[]') end, vim.fn.getqflist())";
     nvim.until(
-        entries,
+        "probes.quickfix_labels()",
         json!([format!("10[asked in {id}]"), "25W[unasked]"]),
     );
     nvim.keys(":cclose | ReviewSummary diff round<CR>")
@@ -116,7 +112,7 @@ fn changes_lists_the_hunks_since_the_last_round_less_what_a_rebase_brought() {
 }
 
 /// Each row of `changes` as its file and its text.
-const CHANGES: &str = "vim.tbl_map(function(item) return vim.fn.bufname(item.bufnr):match('[^/]*$') .. ' ' .. item.text end, vim.fn.getqflist())";
+const CHANGES: &str = "probes.quickfix_texts()";
 
 #[test]
 fn changes_has_a_row_for_what_is_no_hunk_of_code_also_after_an_accept() {

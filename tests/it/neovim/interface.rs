@@ -54,8 +54,7 @@ fn subcommands_and_their_arguments_complete() {
 
 #[test]
 fn default_keys_never_shadow_the_users_and_can_move_or_go() {
-    let ours = "vim.fn.join(vim.fn.sort(vim.iter(vim.api.nvim_get_keymap('n')):filter(function(map)
-        return (map.rhs or ''):find('<Plug>(review', 1, true) and map.desc end):map(function(map) return map.lhs end):totable()))";
+    let ours = "probes.default_keys()";
     let init =
         "vim.keymap.set('n', '<leader>rs', function() end) vim.keymap.set('n', '<leader>rqq', 'x')";
     let nvim = Neovim::start_with(&with_spec(), "-c 'nmap <leader>rdd x'", init, (140, 40));

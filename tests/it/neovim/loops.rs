@@ -68,7 +68,10 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
     repo.commit();
 
     let nvim = open();
-    nvim.keys("\\rs").shows("→ @ada  L4  Bug       Critical  (addressed, code edited)\n! @ada  L6  Security  Major     (addressed, code unchanged)");
+    nvim.keys("\\rs").shows(
+        "→ @ada  L4  Bug       Critical  (addressed, code edited)
+         ! @ada  L6  Security  Major     (addressed, code unchanged)",
+    );
     nvim.sees("0 scores")
         .keys("]]xo")
         .sees("✓ @ada  L4")

@@ -6,18 +6,16 @@ use super::*;
 
 #[test]
 fn they_get_a_sign_a_highlight_a_header_and_a_status() {
-    let init = "options.header, options.sign_priority, events = true, 42, {}
-        vim.api.nvim_create_autocmd('User', { pattern = 'ReviewSummaryChanged', callback = function(event)
-          table.insert(events, event.data.unresolved) end })";
+    let init = "options.header, options.sign_priority = true, 42
+        events = probes.record_unresolved_counts()";
     let nvim = Neovim::start_with(&with_spec(), "spec.md", init, (80, 24));
     nvim.shows(
         "3 review comments · <leader>rs opens the summary\n## Goals\nRetry\n◆ <!-- REVIEW(@bo",
     )
     .sees("✓ <!-- REVIEW(@cy");
-    nvim.until("vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'sign', details = true })[1][4].priority", 42);
-    let groups = "vim.tbl_map(function(mark) return mark.opts.hl_group end, vim.inspect_pos(0, 2, 6).extmarks)";
+    nvim.until("probes.signs()[1].priority", 42);
     nvim.until(
-        &format!("vim.fn.sort({groups})"),
+        "probes.highlights_at(2, 6)",
         json!(["ReviewSummaryMarker", "ReviewSummaryMarkerHead"]),
     );
     nvim.keys(":colorscheme blue<CR>")

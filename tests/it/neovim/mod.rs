@@ -18,7 +18,8 @@ const SPEC: &str = "\
 Retry on failure.
 <!-- REVIEW(@bo, bug, critical): The retry limit is never checked -->
 Export in common formats.
-<!-- REVIEW(@ada): Which formats count as common? CSV and JSON surely do, but what about the others? -->
+<!-- REVIEW(@ada): Which formats count as common? CSV and JSON surely do, \
+but what about the others? -->
 ## Risks
 None.
 ## Rollout
@@ -27,8 +28,7 @@ At once.
 ";
 
 /// The 1-based lines that are flashing.
-const FLASH: &str = "vim.tbl_map(function(mark) return mark[2] + 1 end,
-    vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('review-summary.flash'), 0, -1, {}))";
+const FLASH: &str = "probes.flashing_lines()";
 
 /// A flash that outlasts the slowest machine.
 const LONG_FLASH: &str = "options.flash = 60000";

@@ -14,6 +14,17 @@ fn kill(nvim: &Neovim) -> u64 {
     pid
 }
 
+/// A zombie has exited, and only waits for a parent to collect it.
+fn is_running(sandbox: &Sandbox, pid: u64) -> bool {
+    let output = sandbox
+        .program("ps")
+        .args(["-o", "stat=", "-p", &pid.to_string()])
+        .output()
+        .expect("ps is on PATH");
+    let state = String::from_utf8(output.stdout).unwrap();
+    !state.trim().is_empty() && !state.trim().starts_with('Z')
+}
+
 #[test]
 fn nothing_is_loaded_or_started_until_it_is_needed() {
     let repo = with_spec();
@@ -22,8 +33,10 @@ fn nothing_is_loaded_or_started_until_it_is_needed() {
         "vim.iter(package.loaded):any(function(name) return name:find('^review') end)",
         false,
     );
-    nvim.keys(":e plain.md<CR>")
-        .until("package.loaded['review-summary.live.may_have_feedback'] ~= nil", true);
+    nvim.keys(":e plain.md<CR>").until(
+        "package.loaded['review-summary.live.may_have_feedback'] ~= nil",
+        true,
+    );
     assert_eq!(nvim.sidecar(), None);
     repo.run("annotate plain.md:1 -m 'from outside'");
     nvim.sees("▌ from outside");
@@ -65,7 +78,10 @@ fn a_missing_or_stale_one_gives_one_message_with_the_remedy() {
             .sees(":ReviewSummary build")
             .keys("x:silent w<CR>:silent e a.py<CR>")
             .is_at("a.py:1");
-        nvim.until(&format!("#{MESSAGES}"), 1);
+        nvim.script("refresh_and_wait", json!([]));
+        nvim.until("vim.g.refresh_outcome", "failed");
+        let messages = nvim.eval(MESSAGES);
+        assert_eq!(messages.as_array().unwrap().len(), 1, "{messages}");
     }
 }
 
@@ -98,8 +114,8 @@ fn killing_it_while_an_annotation_is_typed_or_saved_loses_nothing() {
             .filter(|&pid| pid != first)
             .ok_or("no restart".into())
     });
-    nvim.lua("require('review-summary.task').run(function() ready = require('review-summary.sidecar.process').channel() end)");
-    nvim.until("ready ~= nil", true);
+    nvim.script("await_handshake", json!([]));
+    nvim.until("vim.g.sidecar_is_ready", true);
     nvim.lua(&format!("vim.uv.kill({second}, 'sigstop')"));
     nvim.keys("<C-s>").until("vim.fn.mode()", "n");
     kill(&nvim);
@@ -129,17 +145,16 @@ fn it_does_not_outlive_a_neovim_that_is_killed() {
         nvim.sees("◆").sidecar().unwrap(),
         nvim.eval("vim.uv.os_getpid()"),
     );
+    assert!(is_running(&repo, sidecar));
     repo.program("sh")
         .args(["-c", &format!("kill -9 {editor}")])
         .status()
         .unwrap();
     eventually(|| {
-        let state = std::fs::read_to_string(format!("/proc/{sidecar}/stat")).unwrap_or_default();
-        if state.is_empty() || state.contains(") Z ") {
-            Ok(())
-        } else {
-            Err(state)
+        if is_running(&repo, sidecar) {
+            return Err(format!("process {sidecar} is still running"));
         }
+        Ok(())
     });
 }
 
@@ -147,34 +162,11 @@ fn it_does_not_outlive_a_neovim_that_is_killed() {
 fn its_copy_of_a_buffer_equals_the_buffer_after_any_edits_and_undos() {
     let repo = Sandbox::repo(&[("a.txt", &numbered(4500))]);
     let nvim = Neovim::start(&repo, "a.txt");
-    // An annotation on every line quotes the sidecar's copy, and a score does so without being sent the text.
-    nvim.lua(
-        r#"math.randomseed(7)
-        local edits = { "dd", "3dd", "onew", "Otwo\rlines", "J", "u", "u", "\18", "yyP", "Aè日本", "ccx", "ddp", ">2j", "a\r",
-          ":%s/value_1/one\\rtwo/e\r", ":g/_7/d\r", ":sort\r", ":m 0\r", ":%d\r", "u", ":e!\r", ":earlier 3\r", "ggdG", "u" }
-        local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")
-        local source = require("review-summary.source").current()
-        task.run(function()
-          for round = 1, 60 do
-            for _ = 1, math.random(4) do
-              vim.cmd("let &undolevels = &undolevels | " .. math.random(vim.fn.line("$")))
-              vim.cmd("silent! normal! " .. edits[math.random(#edits)])
-            end
-            vim.bo.modified = true
-            sidecar.call("score", source, { line = 1, end_line = vim.fn.line("$") })
-            sidecar.call("score", source, { line = 1, end_line = vim.fn.line("$"), score = 3 })
-            local scores = vim.json.decode((sidecar.call("export", source, { format = "json" }))).scores
-            if scores[#scores].quote ~= table.concat(vim.fn.getline(1, "$"), "\n") then
-              outcome = "differs in round " .. round
-              return
-            end
-            sidecar.call("score", source, { line = 1, end_line = vim.fn.line("$") })
-            rounds = round
-          end
-        end)"#,
-    );
-    (1..=6)
-        .for_each(|tenth| _ = nvim.until(&format!("outcome or (rounds or 0) >= {tenth}0"), true));
+    nvim.script("compare_copy_after_random_edits", json!([]));
+    // Waiting in steps gives each ten rounds a deadline of their own.
+    for rounds in (10..=60).step_by(10) {
+        nvim.until(&format!("vim.g.mismatch or vim.g.rounds >= {rounds}"), true);
+    }
 }
 
 #[test]
@@ -193,7 +185,9 @@ fn a_build_shows_its_progress_and_its_failure() {
     let repo = with_spec();
     repo.write(
         "../bin/cargo",
-        "#!/bin/sh\necho \"   Compiling $2\" >&2; [ ! -e ~/broken ] || { echo 'error: no linker' >&2; exit 1; }",
+        "#!/bin/sh
+         echo \"   Compiling $2\" >&2
+         [ ! -e ~/broken ] || { echo 'error: no linker' >&2; exit 1; }",
     );
     std::fs::set_permissions(
         repo.home.join("bin/cargo"),
@@ -212,19 +206,9 @@ fn a_build_shows_its_progress_and_its_failure() {
         .keys("\\rs")
         .sees("▾ Goals");
 
-    // As lazy.nvim runs it: in a coroutine that is resumed on each tick, and whose yields are its progress.
-    nvim.lua(&format!(
-        "local build = coroutine.create(assert(loadfile({:?})))
-         local function step()
-           local _, progress = assert(coroutine.resume(build))
-           shown = progress and progress.msg or shown
-           built = coroutine.status(build) == 'dead' or vim.defer_fn(step, 1) and false
-         end
-         step()",
-        project_file("build.lua")
-    ));
-    nvim.until("built", true)
-        .until("shown", "Compiling --release");
+    nvim.script("build_as_lazy_nvim", json!([project_file("build.lua")]));
+    nvim.until("vim.g.is_built", true)
+        .until("vim.g.build_progress", "Compiling --release");
 
     repo.write("../broken", "");
     nvim.keys("q:ReviewSummary build<CR>")

@@ -178,7 +178,8 @@ fn rows_fit_at_every_width_and_text_stays_text() {
     let repo = Sandbox::repo(&[(
         "%{1}.md",
         &format!(
-            "## {wide}\n<!-- REVIEW(@日本, bug, info): {wide} -->\n<!-- REVIEW: 100%s \x1b[1m\x07\t! -->\n"
+            "## {wide}\n<!-- REVIEW(@日本, bug, info): {wide} -->\n\
+             <!-- REVIEW: 100%s \x1b[1m\x07\t! -->\n"
         ),
     )]);
     repo.run(&format!("annotate '%{{1}}.md:1' -m '{wide}' --author 🙂"));
@@ -219,9 +220,10 @@ fn the_workspace_scope_follows_saves_and_unsaved_text() {
     nvim.sees("▾ spec.md")
         .keys("<C-w>h:e plain.md<CR>o<!-- REVIEW: typed --><Esc>")
         .sees("▾ plain.md");
-    nvim.keys(":w | bwipe<CR>")
+    // The buffer is gone before the summary refreshes, so the new word can only come from the disk.
+    nvim.keys(":s/typed/saved/ | w | bwipe<CR>")
         .until("vim.fn.bufexists('plain.md')", 0)
-        .sees("▾ plain.md");
+        .shows("▾ plain.md\nsaved");
     repo.write(".gitignore", "ignored.md\n");
     nvim.keys(":e ignored.md<CR>o<!-- REVIEW: hidden --><Esc>")
         .sees("▾ ignored.md")

@@ -20,9 +20,17 @@ fn two_themes() -> Value {
             .iter()
             .map(|item| json!({ "item": item, "severity": "Important" }))
             .collect();
-        json!({ "title": title, "intent": "Get on with their work", "category": category, "complaints": complaints })
+        json!({
+            "title": title,
+            "intent": "Get on with their work",
+            "category": category,
+            "complaints": complaints,
+        })
     };
-    json!({ "themes": [theme("PDF export is cut short", "Bug", &[1, 2]), theme("Wishes", "Feature", &[3, 4, 5])] })
+    json!({ "themes": [
+        theme("PDF export is cut short", "Bug", &[1, 2]),
+        theme("Wishes", "Feature", &[3, 4, 5]),
+    ] })
 }
 
 #[test]

@@ -1,0 +1,93 @@
+-- Questions that tests ask about the editor's state.
+local M = {}
+
+-- The process id of the running sidecar, if there is one.
+function M.sidecar_pid()
+  for _, channel in ipairs(vim.api.nvim_list_chans()) do
+    if channel.stream == "job" and channel.mode == "rpc" then
+      local is_alive, pid = pcall(vim.fn.jobpid, channel.id)
+      if is_alive then
+        return pid
+      end
+    end
+  end
+end
+
+function M.flashing_lines()
+  local namespace = vim.api.nvim_create_namespace("review-summary.flash")
+  return vim.tbl_map(function(mark)
+    return mark[2] + 1
+  end, vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, {}))
+end
+
+-- The details of each sign in the current buffer.
+function M.signs()
+  return vim.tbl_map(function(mark)
+    return mark[4]
+  end, vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = "sign", details = true }))
+end
+
+function M.sign_highlights()
+  return vim.tbl_map(function(sign)
+    return sign.sign_hl_group
+  end, M.signs())
+end
+
+-- The sorted highlight groups of the extmarks at a 0-based position.
+function M.highlights_at(row, column)
+  local groups = vim.tbl_map(function(mark)
+    return mark.opts.hl_group
+  end, vim.inspect_pos(0, row, column).extmarks)
+  return vim.fn.sort(groups)
+end
+
+-- The buffer's name in each window that is in diff mode, without our `review-summary://N/`.
+function M.diff_panes()
+  local names = {}
+  for _, window in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    if vim.wo[window].diff then
+      local name = vim.fn.bufname(vim.fn.winbufnr(window)):gsub("^.*//%d+/", "")
+      table.insert(names, name)
+    end
+  end
+  return names
+end
+
+-- Each quickfix entry as its line, its type and its label: `25W[unasked]`.
+function M.quickfix_labels()
+  return vim.tbl_map(function(item)
+    return item.lnum .. item.type .. item.text:match("%b[]")
+  end, vim.fn.getqflist())
+end
+
+-- Each quickfix entry as its file's name and its text.
+function M.quickfix_texts()
+  return vim.tbl_map(function(item)
+    return vim.fn.bufname(item.bufnr):match("[^/]*$") .. " " .. item.text
+  end, vim.fn.getqflist())
+end
+
+-- The plugin's default keys that are mapped in Normal mode, sorted, with spaces between.
+function M.default_keys()
+  local keys = {}
+  for _, map in ipairs(vim.api.nvim_get_keymap("n")) do
+    if map.desc and (map.rhs or ""):find("<Plug>(review", 1, true) then
+      table.insert(keys, map.lhs)
+    end
+  end
+  return table.concat(vim.fn.sort(keys), " ")
+end
+
+-- A list that gets the unresolved count of each `ReviewSummaryChanged` from now on.
+function M.record_unresolved_counts()
+  local counts = {}
+  vim.api.nvim_create_autocmd("User", {
+    pattern = "ReviewSummaryChanged",
+    callback = function(event)
+      table.insert(counts, event.data.unresolved)
+    end,
+  })
+  return counts
+end
+
+return M
