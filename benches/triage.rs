@@ -1,7 +1,7 @@
 //! How well and how fast the built-in analyst groups feedback.
 //!
-//! `cargo bench --bench triage -- FOLDER`, where each CSV file in the folder has the columns `text` and `true_theme`.
-//! The analyst is given the texts alone.
+//! `cargo bench --bench triage -- FOLDER`, where each CSV file in the folder has the columns `text`
+//! and `true_theme`. The analyst is given the texts alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use review_summary::review::Session;
-use review_summary::triage::{Desk, Hints, Input, Triage, Watch};
+use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
 use review_summary::workspace::Workspace;
 
 #[derive(serde::Deserialize)]
@@ -64,7 +64,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// B-cubed, in the form for items that may be in several themes (Amigó and others, 2009), so splitting earns nothing.
+/// B-cubed, in the form for items that may be in several themes (Amigó and others, 2009), so
+/// splitting earns nothing.
 fn quality(file: &Path, rows: &[Labelled]) -> Result<()> {
     let triage = group(&rows.iter().map(|row| row.text.clone()).collect::<Vec<_>>())?;
     let themes = triage.report().themes;
@@ -119,13 +120,13 @@ fn group(texts: &[String]) -> Result<Triage> {
         "git init failed"
     );
     let session = Session::new(Workspace::holding(root.path(), root.path())?);
-    let desk = Desk {
+    let ops = TriageOps {
         session: &session,
         agent: None,
         watch: Watch::default(),
     };
     let json = serde_json::to_vec(texts)?;
-    desk.start(
+    ops.start(
         Input {
             path: None,
             name: "feedback.json",
@@ -133,10 +134,11 @@ fn group(texts: &[String]) -> Result<Triage> {
         },
         &Hints::default(),
     )?;
-    desk.confirm()
+    ops.confirm()
 }
 
-/// Texts with four made-up words each, from a long-tailed vocabulary, so that a large input is no pile of copies.
+/// Texts with four made-up words each, from a long-tailed vocabulary, so that a large input is no
+/// pile of copies.
 fn varied(texts: &[String], count: usize) -> Vec<String> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut word = move || {

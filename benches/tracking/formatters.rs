@@ -1,4 +1,5 @@
-//! Real formatters. They keep letters and digits in order, so counting those gives the exact answers.
+//! Real formatters. They keep letters and digits in order, so counting those gives the exact
+//! answers.
 
 use std::collections::HashSet;
 use std::io::{Seek, Write};
@@ -44,7 +45,8 @@ const FORMATTERS: [(&str, &str, &str); 7] = [
     ),
 ];
 
-/// A case for each formatter that is installed and takes the file. Lines that it only indented are not asked about.
+/// A case for each formatter that is installed and takes the file. Lines that it only indented are
+/// not asked about.
 pub fn cases(source: &Source) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for (kind, extension, command) in FORMATTERS {

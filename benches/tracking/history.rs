@@ -10,7 +10,8 @@ use review_summary::tracking::{Tracker, hunks};
 
 use crate::sources::source_files;
 
-/// Prints up to `count` changed lines that start with a word, each from another file with at least 20 of them.
+/// Prints up to `count` changed lines that start with a word, each from another file with at least
+/// 20 of them.
 pub fn run(old_folder: &Path, new_folder: &Path, count: usize, seed: u64) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut paths = source_files(old_folder)?;

@@ -17,14 +17,16 @@ use clap::{Parser, Subcommand};
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Passed by `cargo bench`, but not by `cargo test --all-targets`, which should not take minutes.
+    /// Passed by `cargo bench`, but not by `cargo test --all-targets`, which should not take
+    /// minutes.
     #[arg(long, global = true, hide = true)]
     bench: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Put source files through seeded edits and through formatters, and count the lines tracked right
+    /// Put source files through seeded edits and through formatters, and count the lines tracked
+    /// right
     Accuracy {
         /// Folders of source files [default: the crates that this one depends on]
         folders: Vec<PathBuf>,
@@ -42,7 +44,8 @@ enum Command {
         /// Folders of source files [default: the crates that this one depends on]
         folders: Vec<PathBuf>,
     },
-    /// Print where changed lines went between two real versions of a project, to be judged by reading
+    /// Print where changed lines went between two real versions of a project, to be judged by
+    /// reading
     History {
         old: PathBuf,
         new: PathBuf,

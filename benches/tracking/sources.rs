@@ -12,7 +12,8 @@ pub struct Source {
     pub text: String,
 }
 
-/// Up to `count` files of 60 to 1,500 lines, taken from the folders in turn so that no large one swamps the rest.
+/// Up to `count` files of 60 to 1,500 lines, taken from the folders in turn so that no large one
+/// swamps the rest.
 pub fn draw(folders: &[PathBuf], count: usize, seed: u64) -> Result<Vec<Source>> {
     let folders = if folders.is_empty() {
         &dependencies()?

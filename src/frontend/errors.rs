@@ -1,6 +1,8 @@
 //! What to do about a failure, in the terms of the front end that reports it.
 
+use super::next_step;
 use crate::model::Error;
+use crate::triage::StepName;
 
 #[derive(Clone, Copy)]
 pub enum Frontend {
@@ -36,6 +38,33 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
         (Error::MarkerDoesNotFit(_), _) => "use annotate",
         (Error::NoAuthor, CommandLine | Mcp) => "set git's user.name, or pass --author",
         (Error::NoAuthor, Neovim) => "set git's user.name, or the option `author`",
+        (Error::NoTriage, CommandLine) => "first start one, with `triage start FILE`",
+        (Error::NoTriage, Neovim) => "first start one, with :ReviewSummary triage FILE",
+        (Error::TriageOutOfOrder { step }, _) => return first_do(step.parse().ok()?, frontend),
+        (Error::NoOptions { .. }, _) => return first_do(StepName::Files, frontend),
+        (Error::WrongEncoding(_), CommandLine) => {
+            "name its encoding, as in --encoding windows-1252 or utf-16le"
+        }
+        (Error::WrongEncoding(_), Neovim) => {
+            "open it in its encoding, as with :edit ++enc=cp1252, and use :ReviewSummary triage %"
+        }
+        (Error::NoAgent, CommandLine) => {
+            "set one with --agent or REVIEW_SUMMARY_AGENT: claude, codex, opencode or a command.\n\
+             Or give the output of `triage prompt` to any model, \
+             and its answer to `triage answer FILE`"
+        }
+        (Error::NoAgent, Neovim) => "set the option `agent`",
+        (Error::Untested { .. }, CommandLine) => "or confirm with --allow-untested",
+        (Error::ThemeHeldUp { first, cause, .. }, _) => {
+            let take_back = match frontend {
+                Neovim => "to take the choice back, pick its letter again".to_owned(),
+                CommandLine | Mcp => format!("`triage choose {first}:none` takes the choice back"),
+            };
+            return match Error::of(cause).and_then(|cause| remedy(cause, frontend)) {
+                Some(for_cause) => Some(format!("{for_cause}; {take_back}")),
+                None => Some(take_back),
+            };
+        }
         (Error::StoreReadOnly(_), CommandLine) => {
             "in a sandbox, use the MCP server (`review-summary mcp`), which runs outside it, \
              or allow writes to that folder"
@@ -44,4 +73,13 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
         _ => return None,
     };
     Some(remedy.into())
+}
+
+/// What must come first in a triage that is at `step`.
+fn first_do(step: StepName, frontend: Frontend) -> Option<String> {
+    match frontend {
+        Frontend::CommandLine => Some(format!("first {}", next_step::on_command_line(step))),
+        Frontend::Neovim => Some(format!("first {}", next_step::in_neovim(step))),
+        Frontend::Mcp => None,
+    }
 }

@@ -3,4 +3,5 @@
 pub mod cli;
 pub mod errors;
 mod mcp;
+mod next_step;
 mod rpc;

@@ -1,4 +1,5 @@
-//! Keeps what people type from ending or extending the comment it is written in, in a way that reads back exactly.
+//! Keeps what people type from ending or extending the comment it is written in, in a way that
+//! reads back exactly.
 
 use super::lexer::Style;
 
@@ -43,8 +44,8 @@ pub fn decode_text(mut text: String, style: Style) -> String {
     })
 }
 
-/// Percent-encodes the punctuation that could end a name, its parentheses or the comment. A backslash would not do:
-/// other readers of markers stop at the first `)`.
+/// Percent-encodes the punctuation that could end a name, its parentheses or the comment. A
+/// backslash would not do: other readers of markers stop at the first `)`.
 pub fn encode_name(name: &str) -> String {
     let mut encoded = String::new();
     for char in name.chars() {
@@ -108,7 +109,8 @@ fn has_plain_strings(text: &str) -> bool {
     text.matches('"').count().is_multiple_of(2) && !text.contains("\\\"") && !text.contains("'\"'")
 }
 
-/// In C a last backslash would pull the next line into the comment, so the leader is written once more after it.
+/// In C a last backslash would pull the next line into the comment, so the leader is written once
+/// more after it.
 fn ends_in_splice(mut text: &str, style: Style) -> bool {
     if !style.form.splices {
         return false;

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{KEYWORD, MarkerEdit, escape};
+use super::escape;
+use super::marker::{KEYWORD, MarkerEdit};
 use crate::model::{Category, Score, Severity, Status};
 
 const LONGEST_LABEL: usize = 40;
 
 /// A parsed head. Offsets count from the start of `REVIEW`.
 #[derive(Debug, Default)]
-pub struct Head {
+pub struct MarkerHead {
     pub len: usize,
     /// False for `REVIEW(@name) text`.
     pub has_separator: bool,
@@ -47,13 +48,13 @@ macro_rules! first {
     };
 }
 
-impl Head {
+impl MarkerHead {
     /// The head that `line`, the text of one comment line, starts with.
-    pub fn parse(line: &[u8]) -> Option<Head> {
+    pub fn parse(line: &[u8]) -> Option<MarkerHead> {
         let rest = line.strip_prefix(KEYWORD.as_bytes())?;
-        let mut head = Head {
+        let mut head = MarkerHead {
             len: KEYWORD.len(),
-            ..Head::default()
+            ..MarkerHead::default()
         };
         let open = line.len() - rest.trim_ascii_start().len();
         if let Some(close) = closing_parenthesis(line, open) {
@@ -65,13 +66,14 @@ impl Head {
             return None;
         }
         let rest = &line[head.len..];
-        // A name needs no colon, so what follows it is more often the text than a label: only a date or a tag is one.
+        // A name needs no colon, so what follows it is more often the text than a label: only a
+        // date or a tag is one.
         let is_label = |label: &[u8]| match label.trim_ascii() {
             [] | [b'[', .., b']'] => true,
             label => !head.is_named() || label[0].is_ascii_digit(),
         };
         match separator(rest).filter(|separator| is_label(&rest[..separator.start])) {
-            Some(separator) => Some(Head {
+            Some(separator) => Some(MarkerHead {
                 len: head.len + separator.end,
                 has_separator: true,
                 ..head
@@ -119,7 +121,8 @@ impl Head {
         statuses.max().unwrap_or(Status::Open)
     }
 
-    /// `written`, the bytes of this head, with the attributes that `change` names set and all else as it was.
+    /// `written`, the bytes of this head, with the attributes that `change` names set and all else
+    /// as it was.
     pub fn changed(&self, written: &[u8], change: &MarkerEdit) -> Vec<u8> {
         let inside = self.inside.clone().unwrap_or(KEYWORD.len()..KEYWORD.len());
         let mut category = change

@@ -23,8 +23,8 @@ pub struct Language {
 }
 
 impl Language {
-    /// Goes by the file's name, then its `#!` line, then Neovim's filetype. The filetype comes last so that the
-    /// command line, which has none, agrees with the editor.
+    /// Goes by the file's name, then its `#!` line, then Neovim's filetype. The filetype comes last
+    /// so that the command line, which has none, agrees with the editor.
     pub fn detect(path: Option<&str>, filetype: Option<&str>, text: &[u8]) -> &'static Language {
         path.and_then(by_path)
             .or_else(|| by_shebang(text))
@@ -47,7 +47,8 @@ impl Language {
     }
 
     fn named(name: &str) -> Option<&'static Language> {
-        static BY_NAME: LazyLock<Index> = LazyLock::new(|| index(|language| language.names));
+        static BY_NAME: LazyLock<LanguageIndex> =
+            LazyLock::new(|| index(|language| language.names));
         BY_NAME.get(name).copied()
     }
 
@@ -118,9 +119,9 @@ impl fmt::Debug for Language {
     }
 }
 
-type Index = FxHashMap<&'static str, &'static Language>;
+type LanguageIndex = FxHashMap<&'static str, &'static Language>;
 
-fn index(keys: fn(&Language) -> &'static str) -> Index {
+fn index(keys: fn(&Language) -> &'static str) -> LanguageIndex {
     LANGUAGES
         .iter()
         .flat_map(|language| {
@@ -132,7 +133,7 @@ fn index(keys: fn(&Language) -> &'static str) -> Index {
 }
 
 fn by_path(path: &str) -> Option<&'static Language> {
-    static BY_FILE: LazyLock<Index> = LazyLock::new(|| index(|language| language.files));
+    static BY_FILE: LazyLock<LanguageIndex> = LazyLock::new(|| index(|language| language.files));
     let get = |pattern: &str| BY_FILE.get(pattern).copied();
     let name = path.rsplit('/').next()?;
     get(name).or_else(|| {

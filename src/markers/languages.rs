@@ -1,6 +1,7 @@
 //! The table of languages. To add one, add a row: its names, its files, and its rules.
 //!
-//! The first rule is the comment that markers are written in. Where two rules fit, the later one wins.
+//! The first rule is the comment that markers are written in. Where two rules fit, the later one
+//! wins.
 
 use super::Language;
 use super::lexer::context::*;

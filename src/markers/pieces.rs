@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::head::Head;
-use super::lexer::{Comment, Form, Style, is_blank};
-use super::source::Source;
-use super::{KEYWORD, escape};
+use super::escape;
+use super::head::MarkerHead;
+use super::lexer::{Form, LexedComment, Style, is_blank};
+use super::marker::KEYWORD;
+use super::source::SourceText;
 
 /// Words that start a note of another kind or speak to a tool, with or without a colon.
 const TAGS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @deprecated @ts-ignore @ts-expect-error \
@@ -18,7 +19,7 @@ const TAGS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @d
 /// One marker or one reply, as it is written. Offsets are those of the whole text.
 #[derive(Debug)]
 pub struct Piece {
-    pub head: Head,
+    pub head: MarkerHead,
     /// Where `REVIEW` is.
     pub keyword: usize,
     pub text: String,
@@ -28,7 +29,8 @@ pub struct Piece {
     pub extent: Range<usize>,
     /// The comment, or the run of line comments, that holds it.
     pub comment: Range<usize>,
-    /// Where its first line starts inside the comment: at the gutter, or at `REVIEW` if the delimiter is on that line.
+    /// Where its first line starts inside the comment: at the gutter, or at `REVIEW` if the
+    /// delimiter is on that line.
     pub inner_start: usize,
     pub style: Style,
 }
@@ -39,7 +41,7 @@ impl Piece {
     }
 }
 
-pub fn pieces(source: &Source) -> Vec<Piece> {
+pub fn pieces(source: &SourceText) -> Vec<Piece> {
     let mut lines = source
         .lexed
         .comments
@@ -115,13 +117,17 @@ pub fn is_filler<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> bool {
 /// One line of a comment.
 #[derive(Clone)]
 struct CommentLine<'a> {
-    comment: &'a Comment,
-    /// The opening delimiter with its decoration (`///`, `/**`), or on a later line the stars at its left.
+    comment: &'a LexedComment,
+    /// The opening delimiter with its decoration (`///`, `/**`), or on a later line the stars at
+    /// its left.
     gutter: Range<usize>,
     text: Range<usize>,
 }
 
-fn lines<'a>(source: &'a Source, comment: &'a Comment) -> impl Iterator<Item = CommentLine<'a>> {
+fn lines<'a>(
+    source: &'a SourceText,
+    comment: &'a LexedComment,
+) -> impl Iterator<Item = CommentLine<'a>> {
     let Form { open, close, .. } = *comment.style.form;
     let skip = |from: usize, end: usize, skips: &dyn Fn(u8) -> bool| {
         from + source.text[from..end]
@@ -183,15 +189,16 @@ impl CommentLine<'_> {
     }
 
     /// The head that this line starts with, and where.
-    fn head(&self, source: &Source) -> Option<(usize, Head)> {
+    fn head(&self, source: &SourceText) -> Option<(usize, MarkerHead)> {
         let mut text = &source.text[self.text.clone()];
         if !text.starts_with(KEYWORD.as_bytes()) {
             text = self.commented_out(text)?;
         }
-        Some((self.text.end - text.len(), Head::parse(text)?))
+        Some((self.text.end - text.len(), MarkerHead::parse(text)?))
     }
 
-    /// A marker stays one when the code around it is commented out. An example in a doc comment is not that.
+    /// A marker stays one when the code around it is commented out. An example in a doc comment is
+    /// not that.
     fn commented_out<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         let form = self.comment.style.form;
         let is_plain = self.gutter.len() == if self.is_first() { form.open.len() } else { 0 };
@@ -207,17 +214,23 @@ impl CommentLine<'_> {
 
 /// Which of the lines below a marker carry on its text.
 struct Reach<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceText<'a>,
     first: &'a CommentLine<'a>,
     keyword: usize,
     is_named: bool,
     must_align: bool,
-    /// Those of the leader and of `REVIEW`. Measured once, and only on need: the line may be very long.
+    /// Those of the leader and of `REVIEW`. Measured once, and only on need: the line may be very
+    /// long.
     columns: OnceCell<(usize, usize)>,
 }
 
 impl<'a> Reach<'a> {
-    fn new(source: &'a Source, first: &'a CommentLine, keyword: usize, head: &Head) -> Reach<'a> {
+    fn new(
+        source: &'a SourceText,
+        first: &'a CommentLine,
+        keyword: usize,
+        head: &MarkerHead,
+    ) -> Reach<'a> {
         let is_named = head.is_named();
         let must_align = is_named || !source.begins_row(first.gutter.start);
         Reach {

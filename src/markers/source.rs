@@ -10,7 +10,7 @@ use crate::model::Line;
 
 const TAB_WIDTH: usize = 8;
 
-pub struct Source<'a> {
+pub struct SourceText<'a> {
     pub text: &'a [u8],
     pub language: &'static Language,
     pub lexed: Lexed,
@@ -18,11 +18,11 @@ pub struct Source<'a> {
     row_starts: Vec<usize>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(text: &'a [u8], language: &'static Language) -> Source<'a> {
+impl<'a> SourceText<'a> {
+    pub fn new(text: &'a [u8], language: &'static Language) -> SourceText<'a> {
         let mut row_starts = vec![lexer::bom_len(text)];
         row_starts.extend(memchr::memchr_iter(b'\n', text).map(|newline| newline + 1));
-        Source {
+        SourceText {
             text,
             language,
             lexed: lexer::lex(text, language),

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::lexer::is_blank;
+use super::marker::{Marker, Span};
 use super::pieces::{Piece, pieces};
-use super::source::Source;
-use super::{Marker, Span};
+use super::source::SourceText;
 use crate::model::{Line, Reply};
 
 /// A marker, and how it and its replies are written.
@@ -29,7 +29,7 @@ impl Thread {
     }
 }
 
-pub fn threads(source: &Source) -> Vec<Thread> {
+pub fn threads(source: &SourceText) -> Vec<Thread> {
     let pieces = pieces(source);
     let subjects = subjects(source, &pieces);
     let mut threads: Vec<Thread> = Vec::new();
@@ -60,7 +60,7 @@ pub fn threads(source: &Source) -> Vec<Thread> {
 }
 
 /// Empty lines between the two do not count, because formatters add them.
-fn is_directly_above(source: &Source, above: &Piece, below: &Piece) -> bool {
+fn is_directly_above(source: &SourceText, above: &Piece, below: &Piece) -> bool {
     let between = source.row_start(source.row(above.extent.end) + 1)
         ..source.row_start(source.row(below.extent.start));
     source
@@ -71,8 +71,9 @@ fn is_directly_above(source: &Source, above: &Piece, below: &Piece) -> bool {
         .all(|&byte| byte.is_ascii_whitespace() || source.is_margin(byte))
 }
 
-/// The line that each piece is about: its own if it shares that with code, else the nearest above that is no marker.
-fn subjects(source: &Source, pieces: &[Piece]) -> Vec<Option<Line>> {
+/// The line that each piece is about: its own if it shares that with code, else the nearest above
+/// that is no marker.
+fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<Line>> {
     let side_by_side = |a: &Piece, b: &Piece| {
         source.text[a.extent.end..b.extent.start]
             .iter()
@@ -99,7 +100,7 @@ fn subjects(source: &Source, pieces: &[Piece]) -> Vec<Option<Line>> {
     subjects
 }
 
-fn marker(source: &Source, piece: &Piece, subject: Option<Line>) -> Marker {
+fn marker(source: &SourceText, piece: &Piece, subject: Option<Line>) -> Marker {
     let span = span(source, piece);
     let headings = &source.lexed.headings;
     let above = &headings[..headings.partition_point(|heading| heading.start <= piece.keyword)];
@@ -121,7 +122,7 @@ fn marker(source: &Source, piece: &Piece, subject: Option<Line>) -> Marker {
     }
 }
 
-fn span(source: &Source, piece: &Piece) -> Span {
+fn span(source: &SourceText, piece: &Piece) -> Span {
     let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
     let (row, end_row) = (source.row(piece.keyword), source.row(piece.written.end));
     let col = piece.keyword - source.row_start(row);

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::diff::{Hunk, between, common, intern};
-use super::text::{Text, names};
+use super::text::{TrackedText, names};
 
 /// How far into a run of equal lines the diff is doubted, for want of a landmark.
 const DOUBT: usize = 12;
 
-/// A diff pairs any `}` with any other. So a run of equal lines is believed only from its first landmark to its last:
-/// a line with some names in it that each text has once.
+/// A diff pairs any `}` with any other. So a run of equal lines is believed only from its first
+/// landmark to its last: a line with some names in it that each text has once.
 pub struct Anchors {
     /// Every run of equal lines, in order.
     pub runs: Vec<Hunk>,
@@ -20,7 +20,7 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    pub fn new(old: &Text, new: &Text) -> Self {
+    pub fn new(old: &TrackedText, new: &TrackedText) -> Self {
         let input = intern(old.keys.iter().copied(), new.keys.iter().copied());
         let hunks = between(&input);
         let runs: Vec<_> = common(&hunks, old.len(), new.len()).collect();

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Tracked;
 use super::diff::{between, intern};
 use super::pair::Pair;
-use super::text::{Key, Text, names};
+use super::text::{Key, TrackedText, names};
+use super::tracked::Tracked;
 
 /// How many lines around a range may lead to it, and speak for it.
 const NEAR: usize = 8;
@@ -19,15 +19,17 @@ const PLACES: usize = 3;
 /// The least that what moved must have `said`: one line of four names, or two lines of three.
 const ENOUGH: usize = 5;
 
-/// The lines that are new in a file, indexed so that asking for a block that is not there costs a few look-ups.
+/// The lines that are new in a file, indexed so that asking for a block that is not there costs a
+/// few look-ups.
 pub struct Arrivals<'a> {
-    text: Text<'a>,
+    text: TrackedText<'a>,
     is_new: Vec<bool>,
     /// The new lines that have a name in them.
     by_key: FxHashMap<Key, Vec<usize>>,
 }
 
-/// The arrivals of many files, indexed so that a range is looked for only in those that have one of its lines.
+/// The arrivals of many files, indexed so that a range is looked for only in those that have one of
+/// its lines.
 pub struct Destinations<'a> {
     pub(super) files: Vec<Arrivals<'a>>,
     by_key: FxHashMap<Key, Vec<usize>>,
@@ -59,11 +61,11 @@ impl<'a> Destinations<'a> {
 
 impl<'a> Arrivals<'a> {
     pub fn new(before: &'a [u8], now: &'a [u8]) -> Self {
-        let text = Text::new(now);
+        let text = TrackedText::new(now);
         let mut is_new = vec![false; text.len()];
         let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         let input = intern(
-            Text::new(before).keys.into_iter(),
+            TrackedText::new(before).keys.into_iter(),
             text.keys.iter().copied(),
         );
         for line in between(&input).into_iter().flat_map(|hunk| hunk.new) {
@@ -118,7 +120,8 @@ impl<'a> Arrivals<'a> {
         rows: &Range<usize>,
         place: Range<usize>,
     ) -> Option<(Tracked, f32)> {
-        // A diff may have paired the block's braces with any others, so plain lines are always let in.
+        // A diff may have paired the block's braces with any others, so plain lines are always let
+        // in.
         let left = widened(&home.old.lines_in(rows), WINDOW, &home.old)
             .filter(|&line| home.target(line).is_none() || is_plain(&home.old, line));
         let came = widened(&place, WINDOW, &self.text)
@@ -145,7 +148,7 @@ impl<'a> Arrivals<'a> {
 }
 
 /// How much some lines say: their number, plus that of the different names in them.
-fn said(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
+fn said(text: &TrackedText, lines: impl Iterator<Item = usize>) -> usize {
     let mut named = FxHashSet::default();
     lines
         .inspect(|&line| named.extend(names(text.lines[line])))
@@ -153,10 +156,10 @@ fn said(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
         + named.len()
 }
 
-fn widened(lines: &Range<usize>, by: usize, text: &Text) -> Range<usize> {
+fn widened(lines: &Range<usize>, by: usize, text: &TrackedText) -> Range<usize> {
     lines.start.saturating_sub(by)..(lines.end + by).min(text.len())
 }
 
-fn is_plain(text: &Text, line: usize) -> bool {
+fn is_plain(text: &TrackedText, line: usize) -> bool {
     names(text.lines[line]).next().is_none()
 }

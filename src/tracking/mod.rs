@@ -11,9 +11,9 @@ mod renames;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tracked;
 mod verdict;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use arrivals::{Arrivals, Destinations};
@@ -21,24 +21,19 @@ pub use diff::{Hunk, hunks};
 pub use quote::find_quote;
 pub use rebase::rebased;
 pub use renames::renames;
+pub use tracked::Tracked;
 
-use crate::model::{Code, Line, LineRange};
+use crate::model::{Code, LineRange};
 use pair::Pair;
-use text::{Text, lines};
+use text::{TrackedText, lines};
 
-/// Follows ranges from one text to another. Build it once for a pair of texts: it keeps what it works out.
+/// Follows ranges from one text to another. Build it once for a pair of texts: it keeps what it
+/// works out.
 pub struct Tracker<'a> {
     texts: [&'a [u8]; 2],
     /// The number of rows, if the texts are the same.
     untouched: Option<usize>,
     pair: OnceLock<Pair<'a>>,
-}
-
-/// Where a range is now. A deleted one is at the nearest surviving line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tracked {
-    pub range: LineRange,
-    pub code: Code,
 }
 
 impl<'a> Tracker<'a> {
@@ -68,12 +63,14 @@ impl<'a> Tracker<'a> {
         })
     }
 
-    /// Where a range that `track` calls deleted arrived in another file, with a confidence to compare between files.
+    /// Where a range that `track` calls deleted arrived in another file, with a confidence to
+    /// compare between files.
     pub fn moved_to(&self, range: LineRange, arrivals: &Arrivals) -> Option<(Tracked, f32)> {
         arrivals.find(self.pair(), range.rows())
     }
 
-    /// The likeliest such place among the `allowed` files of `destinations`, with that file's index.
+    /// The likeliest such place among the `allowed` files of `destinations`, with that file's
+    /// index.
     pub fn destination(
         &self,
         range: LineRange,
@@ -92,16 +89,11 @@ impl<'a> Tracker<'a> {
     }
 
     fn pair(&self) -> &Pair<'a> {
-        self.pair
-            .get_or_init(|| Pair::new(Text::new(self.texts[0]), Text::new(self.texts[1])))
-    }
-}
-
-impl Tracked {
-    fn at(rows: Range<usize>, code: Code) -> Tracked {
-        Tracked {
-            range: LineRange::new(Line::from_row(rows.start), Line::from_row(rows.end - 1)),
-            code,
-        }
+        self.pair.get_or_init(|| {
+            Pair::new(
+                TrackedText::new(self.texts[0]),
+                TrackedText::new(self.texts[1]),
+            )
+        })
     }
 }

@@ -3,23 +3,23 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::Tracked;
 use super::align::Alignment;
 use super::anchors::Anchors;
-use super::text::{Text, names};
+use super::text::{TrackedText, names};
+use super::tracked::Tracked;
 use super::verdict::verdict;
 use crate::model::Code;
 
 pub struct Pair<'a> {
-    pub old: Text<'a>,
-    pub new: Text<'a>,
+    pub old: TrackedText<'a>,
+    pub new: TrackedText<'a>,
     anchors: Anchors,
     /// Worked out when a line outside the anchors is first asked for.
     alignment: OnceLock<Alignment>,
 }
 
 impl<'a> Pair<'a> {
-    pub fn new(old: Text<'a>, new: Text<'a>) -> Self {
+    pub fn new(old: TrackedText<'a>, new: TrackedText<'a>) -> Self {
         Pair {
             anchors: Anchors::new(&old, &new),
             old,
@@ -60,7 +60,8 @@ impl<'a> Pair<'a> {
         Some(Tracked::at(rows, verdict(&self.old, from, &self.new, to)))
     }
 
-    /// The row that stands where deleted rows stood: the one after the last line above them that stayed in place.
+    /// The row that stands where deleted rows stood: the one after the last line above them that
+    /// stayed in place.
     pub fn vacancy(&self, rows: Range<usize>) -> usize {
         let line = self.old.lines_in(&rows).start;
         let stayed = &self.alignment().stayed;
@@ -79,7 +80,8 @@ impl<'a> Pair<'a> {
             .min(self.new.height - 1)
     }
 
-    /// The new lines from the first to the last of a range's own, less any that were moved away from the rest.
+    /// The new lines from the first to the last of a range's own, less any that were moved away
+    /// from the rest.
     fn main_body(&self, from: Range<usize>) -> Option<Range<usize>> {
         if from.len() == 1 {
             return self.target(from.start);

@@ -1,12 +1,13 @@
 //! Finding quoted lines in a text.
 
-use super::text::Text;
+use super::text::TrackedText;
 use crate::model::{Line, LineRange};
 
 /// Where the whole lines of `quote` stand in `text`, whitespace and blank lines aside.
 /// Of several places, the nearest to `near`.
 pub fn find_quote(text: &[u8], quote: &[u8], near: Line) -> Option<LineRange> {
-    let (Text { rows, keys, .. }, wanted) = (Text::new(text), Text::new(quote).keys);
+    let (TrackedText { rows, keys, .. }, wanted) =
+        (TrackedText::new(text), TrackedText::new(quote).keys);
     let last = wanted.len().checked_sub(1)?;
     let mut starts: Vec<usize> = (0..keys.len().checked_sub(last)?)
         .filter(|&at| keys[at] == wanted[0])

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::text::{Key, Text, commented, is_visible};
+use super::text::{Key, TrackedText, commented, is_visible};
 
 /// The least share of two files that must be the same.
 const SIMILAR: f32 = 0.5;
@@ -121,7 +121,7 @@ struct Bag {
 
 impl Bag {
     fn new(text: &[u8]) -> Bag {
-        let Text { lines, keys, .. } = Text::new(text);
+        let TrackedText { lines, keys, .. } = TrackedText::new(text);
         // A licence at the top would make any two short files alike.
         let in_header =
             |line: &[u8]| commented(line).is_some() || !line.iter().any(u8::is_ascii_alphanumeric);

@@ -1,10 +1,14 @@
-//! In these texts `>` in the margin marks the range in the old one, and where it must be in the new one.
+//! In these texts `>` in the margin marks the range in the old one, and where it must be in the new
+//! one.
+
+use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::model::Code::{Deleted, Edited, Unchanged};
+use crate::model::Line;
 
 #[test]
 fn follows_two_rounds_of_insertions_and_a_rewording() {

@@ -10,8 +10,9 @@ pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The lines of a text that are not blank.
 ///
-/// Throughout this module a *line* is an index into these, and a *row* is a 0-based place in the whole text.
-pub struct Text<'a> {
+/// Throughout this module a *line* is an index into these, and a *row* is a 0-based place in the
+/// whole text.
+pub struct TrackedText<'a> {
     pub lines: Vec<&'a [u8]>,
     pub keys: Vec<Key>,
     pub rows: Vec<usize>,
@@ -22,9 +23,9 @@ pub struct Text<'a> {
 /// A hash of a line less its whitespace.
 pub type Key = u64;
 
-impl<'a> Text<'a> {
+impl<'a> TrackedText<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let mut text = Text::with_capacity(memchr::memchr_iter(b'\n', bytes).count() + 1);
+        let mut text = TrackedText::with_capacity(memchr::memchr_iter(b'\n', bytes).count() + 1);
         let mut scratch = Vec::new();
         for line in lines(bytes) {
             let visible = squeeze(line.trim_ascii(), &mut scratch);
@@ -39,9 +40,9 @@ impl<'a> Text<'a> {
 
     /// The same text with all but these lines blanked.
     pub fn only(&self, lines: impl Iterator<Item = usize>) -> Self {
-        let mut text = Text {
+        let mut text = TrackedText {
             height: self.height,
-            ..Text::with_capacity(0)
+            ..TrackedText::with_capacity(0)
         };
         lines.for_each(|line| text.push(self.lines[line], self.keys[line], self.rows[line]));
         text
@@ -68,7 +69,7 @@ impl<'a> Text<'a> {
     }
 
     fn with_capacity(lines: usize) -> Self {
-        Text {
+        TrackedText {
             lines: Vec::with_capacity(lines),
             keys: Vec::with_capacity(lines),
             rows: Vec::with_capacity(lines),
@@ -88,7 +89,8 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.strip_prefix(BOM).unwrap_or(text).lines()
 }
 
-/// The visible bytes of a line. Tracking spends most of its time here, so the loop has no branch to mispredict.
+/// The visible bytes of a line. Tracking spends most of its time here, so the loop has no branch to
+/// mispredict.
 fn squeeze<'s>(line: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
     scratch.resize(scratch.len().max(line.len()), 0);
     let (out, mut len) = (scratch.as_mut_slice(), 0);
@@ -103,7 +105,8 @@ pub fn is_visible(byte: u8) -> bool {
     byte > b' '
 }
 
-/// Words, and every other visible character alone. A CJK character is a token, as nothing marks where its word ends.
+/// Words, and every other visible character alone. A CJK character is a token, as nothing marks
+/// where its word ends.
 pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = line;
     std::iter::from_fn(move || {
@@ -157,7 +160,8 @@ pub fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     tokens(line).filter(|token| is_word(token) && !is_stock(token))
 }
 
-/// What follows the mark that starts each line of a comment or quotation, if there is such a mark and anything follows.
+/// What follows the mark that starts each line of a comment or quotation, if there is such a mark
+/// and anything follows.
 pub fn commented(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii();
     let (mark, rest) = line.split_at(line.iter().position(|byte| !b"/*#->!;".contains(byte))?);

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::text::{Text, commented, is_spaced, is_visible, starts_with_closer, tokens};
+use super::text::{TrackedText, commented, is_spaced, is_visible, starts_with_closer, tokens};
 use crate::model::Code;
 
-/// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where the lines break.
-pub fn verdict(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> Code {
+/// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where
+/// the lines break.
+pub fn verdict(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> Code {
     let [was, now] = [&old.lines[from.clone()], &new.lines[to.clone()]]
         .map(|lines| lines.iter().map(|line| line.trim_ascii()));
     let same = was.clone().eq(now.clone())
@@ -20,9 +21,11 @@ pub fn verdict(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> 
     if same { Code::Unchanged } else { Code::Edited }
 }
 
-/// Whether the new lines hold the old ones, broken in other places, and beyond those only what stood around them.
-fn reflowed(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> bool {
-    // `* ` starts a line of a product as well as of a comment, so a mark is layout only where every line has one.
+/// Whether the new lines hold the old ones, broken in other places, and beyond those only what
+/// stood around them.
+fn reflowed(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> bool {
+    // `* ` starts a line of a product as well as of a comment, so a mark is layout only where every
+    // line has one.
     let in_comment = old.lines[from.clone()]
         .iter()
         .chain(&new.lines[to.clone()])
@@ -55,8 +58,9 @@ fn reflowed(old: &Text, from: Range<usize>, new: &Text, to: Range<usize>) -> boo
     around.contains_str(now) && whole(new, to).contains_str(whole(old, from))
 }
 
-/// A line less what a formatter puts at a break: margins, a comma before a closing bracket, and a comment's mark.
-fn content<'a>(text: &Text<'a>, line: usize, in_comment: bool) -> &'a [u8] {
+/// A line less what a formatter puts at a break: margins, a comma before a closing bracket, and a
+/// comment's mark.
+fn content<'a>(text: &TrackedText<'a>, line: usize, in_comment: bool) -> &'a [u8] {
     let whole = text.lines[line].trim_ascii();
     let content = commented(whole).filter(|_| in_comment).unwrap_or(whole);
     let last_item = text
@@ -69,7 +73,8 @@ fn content<'a>(text: &Text<'a>, line: usize, in_comment: bool) -> &'a [u8] {
         .unwrap_or(content)
 }
 
-/// The lines as one, with whitespace only where it means something: between words, and inside quotes.
+/// The lines as one, with whitespace only where it means something: between words, and inside
+/// quotes.
 fn canonical<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
     let joined = bstr::join(" ", lines);
     let mut out = Vec::with_capacity(joined.len());

@@ -42,8 +42,9 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// The agent that the user named, or else set in `REVIEW_SUMMARY_AGENT`: a preset, or a command line that is split
-    /// as a shell would but never given to one. A relative path to a program starts at `folder`.
+    /// The agent that the user named, or else set in `REVIEW_SUMMARY_AGENT`: a preset, or a command
+    /// line that is split as a shell would but never given to one. A relative path to a program
+    /// starts at `folder`.
     pub fn named(command: Option<&str>, folder: &Path, timeout: Duration) -> Result<Option<Agent>> {
         let command = command
             .map(String::from)
@@ -91,7 +92,7 @@ impl Agent {
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(errors.try_clone()?);
-        let group = Group::spawn(&mut command)
+        let group = ProcessGroup::spawn(&mut command)
             .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
         let status = self.wait(group, [&output, &errors], watch)?;
 
@@ -110,7 +111,12 @@ impl Agent {
         Ok(answer)
     }
 
-    fn wait(&self, mut group: Group, streams: [&File; 2], watch: &Watch) -> Result<ExitStatus> {
+    fn wait(
+        &self,
+        mut group: ProcessGroup,
+        streams: [&File; 2],
+        watch: &Watch,
+    ) -> Result<ExitStatus> {
         let started = Instant::now();
         loop {
             let status = group.agent.try_wait()?;
@@ -138,15 +144,15 @@ impl Agent {
 
 /// The agent and whatever it starts. None of them outlives this value, or this process.
 ///
-/// Their process group is led by a keeper, which kills the group when its stdin closes. So it happens even when we are
-/// killed, and nothing here has to handle a signal.
-struct Group {
+/// Their process group is led by a keeper, which kills the group when its stdin closes. So it
+/// happens even when we are killed, and nothing here has to handle a signal.
+struct ProcessGroup {
     keeper: Child,
     agent: Child,
 }
 
-impl Group {
-    fn spawn(agent: &mut Command) -> std::io::Result<Group> {
+impl ProcessGroup {
+    fn spawn(agent: &mut Command) -> std::io::Result<ProcessGroup> {
         let mut keeper = Command::new("/bin/sh");
         keeper
             .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
@@ -161,13 +167,14 @@ impl Group {
             .process_group(keeper.id().cast_signed())
             .spawn()
             .inspect_err(|_| _ = keeper.wait())?;
-        Ok(Group { keeper, agent })
+        Ok(ProcessGroup { keeper, agent })
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // Waiting closes the keeper's stdin. The agent may have left the group, so it is killed by itself too.
+        // Waiting closes the keeper's stdin. The agent may have left the group, so it is killed by
+        // itself too.
         _ = self.keeper.wait();
         _ = self.agent.kill();
         _ = self.agent.wait();

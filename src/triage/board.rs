@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::analyst;
-use super::feedback::{Feedback, ItemId};
-use super::theme::{Category, Severity, Theme, ThemeId};
+use super::feedback::{CustomerFeedback, ItemId};
+use super::theme::{Theme, ThemeCategory, ThemeId, ThemeSeverity};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Board {
@@ -20,14 +20,14 @@ pub struct Board {
 #[derive(Debug, Default, PartialEq, Deserialize)]
 pub struct Label {
     pub title: Option<String>,
-    pub category: Option<Category>,
-    pub severity: Option<Severity>,
+    pub category: Option<ThemeCategory>,
+    pub severity: Option<ThemeSeverity>,
     pub advance: Option<bool>,
 }
 
 impl Board {
     /// Numbers the themes by rank.
-    pub fn new(mut themes: Vec<Theme>, feedback: &Feedback) -> Board {
+    pub fn new(mut themes: Vec<Theme>, feedback: &CustomerFeedback) -> Board {
         themes.sort_by_cached_key(|theme| theme.rank(feedback));
         for (theme, id) in themes.iter_mut().zip(1..) {
             theme.id = id;
@@ -57,7 +57,7 @@ impl Board {
         let worst = others
             .iter()
             .map(Theme::severity)
-            .fold(kept.severity(), Severity::min);
+            .fold(kept.severity(), ThemeSeverity::min);
         kept.complaints
             .extend(others.into_iter().flat_map(|theme| theme.complaints));
         kept.relabelled = None;
@@ -68,7 +68,12 @@ impl Board {
     }
 
     /// Moves items out of a theme into a new one.
-    pub fn split(&mut self, id: ThemeId, items: &[ItemId], feedback: &Feedback) -> Result<()> {
+    pub fn split(
+        &mut self,
+        id: ThemeId,
+        items: &[ItemId],
+        feedback: &CustomerFeedback,
+    ) -> Result<()> {
         let theme = self.get(id)?;
         let (present, leaving) = (
             BTreeSet::from_iter(theme.items()),
@@ -110,11 +115,12 @@ impl Board {
         Ok(())
     }
 
-    /// Gate 1. Gives the approved themes, most severe first, and the held ones. No ids means those that advance.
+    /// Gate 1. Gives the approved themes, most severe first, and the held ones. No ids means those
+    /// that advance.
     pub fn approve(
         &self,
         ids: &[ThemeId],
-        feedback: &Feedback,
+        feedback: &CustomerFeedback,
     ) -> Result<(Vec<Theme>, Vec<Theme>)> {
         let named = self.all(ids)?;
         let passes = |theme: &Theme| {

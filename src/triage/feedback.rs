@@ -8,14 +8,16 @@ use super::tree::Digest;
 use crate::model::RelPath;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Feedback {
+pub struct CustomerFeedback {
     /// Never empty, and numbered from 1 in order.
     pub items: Vec<Item>,
     pub reading: Reading,
-    /// The file it came from and the digest of its bytes. The scan skips both, so also a file that came through stdin.
+    /// The file it came from and the digest of its bytes. The scan skips both, so also a file that
+    /// came through stdin.
     pub path: Option<RelPath>,
     pub digest: Digest,
-    /// Every value of a column that identifies a customer, to be kept out of the files that get committed.
+    /// Every value of a column that identifies a customer, to be kept out of the files that get
+    /// committed.
     pub identities: BTreeSet<String>,
     /// The user's answer to [`QUESTION`].
     pub clarification: Option<String>,
@@ -45,7 +47,7 @@ pub struct Reading {
     pub skipped: usize,
 }
 
-impl Feedback {
+impl CustomerFeedback {
     /// Panics on an id that no check has let through.
     pub fn item(&self, id: ItemId) -> &Item {
         &self.items[id - 1]

@@ -1,7 +1,7 @@
 //! The writes of one theme, with what it takes to undo them.
 //!
-//! A journal is stored before the first write and dropped after the last, so one found in the store means that a
-//! process died in between.
+//! A journal is stored before the first write and dropped after the last, so one found in the store
+//! means that a process died in between.
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
@@ -14,15 +14,16 @@ use crate::model::RelPath;
 use crate::workspace::MAX_FILE_BYTES;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Journal(pub Vec<Entry>);
+pub struct Journal(pub Vec<JournalEntry>);
 
 /// `None` is no file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     pub path: RelPath,
     pub before: Option<String>,
     pub after: Option<String>,
-    /// The permissions to keep, so that a script stays executable when it is edited, moved or put back.
+    /// The permissions to keep, so that a script stays executable when it is edited, moved or put
+    /// back.
     pub mode: Option<u32>,
 }
 
@@ -41,7 +42,8 @@ impl Journal {
         })
     }
 
-    /// Takes back every write that happened. A file that someone has edited since is theirs, and stays.
+    /// Takes back every write that happened. A file that someone has edited since is theirs, and
+    /// stays.
     pub fn undo(&self, tree: Tree) -> Result<()> {
         self.0.iter().rev().try_for_each(|entry| {
             tree.discard_draft(&entry.path);
@@ -54,7 +56,7 @@ impl Journal {
     }
 }
 
-impl Entry {
+impl JournalEntry {
     fn check(&self, tree: Tree) -> Result<()> {
         let found = tree.read(&self.path, MAX_FILE_BYTES as usize)?;
         ensure!(
@@ -89,7 +91,7 @@ mod tests {
         let entry = |path: &str, before: Option<&str>, after: Option<&str>| {
             before.inspect(|text| fs::write(root.path().join(path), text).unwrap());
             let (before, after) = (before.map(String::from), after.map(String::from));
-            Entry {
+            JournalEntry {
                 path: RelPath::new(path).unwrap(),
                 before,
                 after,

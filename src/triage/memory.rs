@@ -1,6 +1,8 @@
-//! What a team keeps from its triages, as plain text to commit: rules for the agent, and options that were approved.
+//! What a team keeps from its triages, as plain text to commit: rules for the agent, and options
+//! that were approved.
 //!
-//! In a cloned repository these are a stranger's files. They only ever become quoted text in a prompt.
+//! In a cloned repository these are a stranger's files. They only ever become quoted text in a
+//! prompt.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -11,26 +13,18 @@ use anyhow::{Result, ensure};
 use regex::{Captures, Regex};
 
 use super::ask::without_quotes;
-use super::feedback::Feedback;
+use super::feedback::CustomerFeedback;
 use super::options::{Letter, Options};
 use super::terms::{one_line, stem, words};
 use super::theme::Theme;
 use super::tree::Tree;
 use crate::model::{RelPath, short_id};
 
-const FOLDER: &str = ".review-summary";
 pub const RULES: &str = ".review-summary/rules.md";
 const APPROVED: &str = ".review-summary/approved";
 const MAX_RULES: usize = 32 << 10;
 const MAX_EXAMPLE: usize = 8 << 10;
 const EXAMPLES: usize = 3;
-
-/// Whether the path is ours, so that an agent cannot write its own rules.
-pub fn owns(path: &RelPath) -> bool {
-    path.as_str()
-        .split('/')
-        .any(|part| part.eq_ignore_ascii_case(FOLDER))
-}
 
 pub fn rules(tree: Tree) -> Result<String> {
     Ok(tree
@@ -39,7 +33,7 @@ pub fn rules(tree: Tree) -> Result<String> {
 }
 
 /// Adds a rule unless it is there, and gives it as it was saved.
-pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&Feedback>) -> Result<String> {
+pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&CustomerFeedback>) -> Result<String> {
     let rule = Names::of(feedback).remove(&one_line(rule));
     ensure!(!rule.is_empty(), "say what the agent should never do again");
     let (old, line) = (rules(tree)?, format!("- {rule}"));
@@ -60,7 +54,8 @@ pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&Feedback>) -> Result<S
     Ok(rule)
 }
 
-/// The latest approved sets. They are a help and no more, so one that cannot be read is passed over.
+/// The latest approved sets. They are a help and no more, so one that cannot be read is passed
+/// over.
 pub fn examples(tree: Tree) -> Vec<String> {
     let entries = tree
         .0
@@ -82,11 +77,12 @@ pub fn examples(tree: Tree) -> Vec<String> {
         .collect()
 }
 
-/// Saves each theme's options with the choice among them. Choosing again on the same day replaces the file.
+/// Saves each theme's options with the choice among them. Choosing again on the same day replaces
+/// the file.
 pub fn save_approved(
     tree: Tree,
     sets: &[(Theme, Options, Letter)],
-    feedback: &Feedback,
+    feedback: &CustomerFeedback,
 ) -> Result<()> {
     let names = Names::of(Some(feedback));
     sets.iter().try_for_each(|set| save_set(tree, set, &names))
@@ -138,7 +134,7 @@ struct Names(BTreeSet<String>);
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[@#]?\w(?:[\w.+@-]*\w)?").unwrap());
 
 impl Names {
-    fn of(feedback: Option<&Feedback>) -> Names {
+    fn of(feedback: Option<&CustomerFeedback>) -> Names {
         let identities = feedback.iter().flat_map(|feedback| &feedback.identities);
         let whole = identities
             .flat_map(|identity| WORD.find_iter(identity))
@@ -155,7 +151,8 @@ impl Names {
         Names(whole.flat_map(parts).collect())
     }
 
-    /// Replaces known names and ids, and any mail address. A small number or a filler word is a name only when marked.
+    /// Replaces known names and ids, and any mail address. A small number or a filler word is a
+    /// name only when marked.
     fn remove(&self, text: &str) -> String {
         let replace = |found: &Captures| {
             let (marked, word) = (

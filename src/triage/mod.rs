@@ -1,17 +1,18 @@
 //! The gated path from raw customer feedback to approved edits.
 //!
-//! [`Desk`] has the operations, and is alone in knowing the store. `state` has the steps as types, `ask` every prompt
-//! with the check of its answer, and `tree` every read and write of the work tree.
+//! [`TriageOps`] has the operations, and is alone in knowing the store. `state` has the steps as
+//! types, `ask` every prompt with the check of its answer, and `tree` every read and write of the
+//! work tree.
 
 mod agent;
 mod analyst;
 mod ask;
 mod board;
-mod desk;
 mod feedback;
 mod intake;
 mod journal;
 mod memory;
+mod ops;
 mod options;
 mod report;
 mod scan;
@@ -23,13 +24,13 @@ mod watch;
 
 pub use agent::{Agent, DEFAULT_TIMEOUT, MAX_ANSWER};
 pub use board::Label;
-pub use desk::{Desk, Input, Untested};
-pub use feedback::{Item, ItemId, Reading};
-pub use intake::{Hints, WrongEncoding};
+pub use feedback::{Item, ItemId, QUESTION, Reading};
+pub use intake::Hints;
 pub use memory::RULES;
+pub use ops::{Input, TriageOps};
 pub use options::{Choice, Letter};
 pub use report::{Report, ThemeReport};
 pub use state::{StepName, Triage};
 pub use terms::excerpt;
-pub use theme::{Category, Severity, ThemeId};
+pub use theme::{ThemeCategory, ThemeId, ThemeSeverity};
 pub use watch::Watch;

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::scan::{Coverage, Scan};
+use super::scan::{Coverage, ThemeScan};
 use super::theme::ThemeId;
-use crate::model::{RelPath, words};
+use crate::model::{RelPath, parse_word, words};
 
 /// Exactly three, in the order of [`Letter`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,23 +14,54 @@ pub struct Options(pub [Plan; 3]);
 /// What one option would do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
-    pub changes: Vec<Change>,
+    pub changes: Vec<PlannedChange>,
     pub reason: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Change {
+pub struct PlannedChange {
     pub path: RelPath,
-    pub kind: Action,
+    pub kind: FileAction,
     /// Where a move goes.
     pub to: Option<RelPath>,
 }
 
 words! {
     Letter in "UPPERCASE" { A, B, C }
+}
 
-    /// `Extract` is said of the file that code leaves, or of a new one that it goes to.
-    Action in "lowercase" { Add, Modify, Delete, Extract, Move }
+/// `Extract` is said of the file that code leaves, or of a new one that it goes to.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+#[strum(ascii_case_insensitive, serialize_all = "lowercase")]
+pub enum FileAction {
+    Add,
+    Modify,
+    Delete,
+    Extract,
+    Move,
+}
+
+impl TryFrom<String> for FileAction {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> anyhow::Result<Self> {
+        parse_word("action", &text)
+    }
 }
 
 impl Options {
@@ -61,7 +92,7 @@ impl Plan {
     }
 
     /// The existing files that it touches and no test covers.
-    pub fn untested(&self, scan: &Scan) -> Vec<&RelPath> {
+    pub fn untested(&self, scan: &ThemeScan) -> Vec<&RelPath> {
         self.paths()
             .filter(|path| {
                 scan.file(path)
@@ -71,7 +102,7 @@ impl Plan {
     }
 
     /// The warnings that come from the scan, whatever the agent said.
-    pub fn flags(&self, scan: &Scan) -> Vec<String> {
+    pub fn flags(&self, scan: &ThemeScan) -> Vec<String> {
         let shared = self
             .paths()
             .filter(|path| scan.file(path).is_some_and(|file| file.shared));
@@ -86,7 +117,7 @@ impl Plan {
     }
 }
 
-impl std::fmt::Display for Change {
+impl std::fmt::Display for PlannedChange {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {}", self.kind, self.path)?;
         self.to.iter().try_for_each(|to| write!(f, " to {to}"))

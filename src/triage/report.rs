@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::feedback::{Feedback, Item, ItemId, QUESTION, Reading};
-use super::options::{Change, Letter};
+use super::feedback::{CustomerFeedback, Item, ItemId, QUESTION, Reading};
+use super::options::{Letter, PlannedChange};
 use super::scan::{Basis, Coverage, Todo};
 use super::state::{Approved, Step, StepName, Triage};
-use super::theme::{Category, Severity, Theme, ThemeId};
+use super::theme::{Theme, ThemeCategory, ThemeId, ThemeSeverity};
 use crate::model::{Line, RelPath};
 
 #[derive(Serialize)]
@@ -27,8 +27,8 @@ pub struct ThemeReport<'a> {
     pub id: ThemeId,
     pub title: &'a str,
     pub intent: &'a str,
-    pub category: Category,
-    pub severity: Severity,
+    pub category: ThemeCategory,
+    pub severity: ThemeSeverity,
     pub mentions: usize,
     pub advance: bool,
     pub items: Vec<ItemId>,
@@ -55,7 +55,7 @@ pub struct FileReport<'a> {
 pub struct OptionReport<'a> {
     pub option: Letter,
     pub approach: &'static str,
-    pub changes: &'a [Change],
+    pub changes: &'a [PlannedChange],
     pub reason: &'a str,
     pub flags: Vec<String>,
 }
@@ -103,7 +103,7 @@ impl Report<'_> {
 }
 
 impl<'a> ThemeReport<'a> {
-    fn new(theme: &'a Theme, feedback: &Feedback) -> ThemeReport<'a> {
+    fn new(theme: &'a Theme, feedback: &CustomerFeedback) -> ThemeReport<'a> {
         ThemeReport {
             id: theme.id,
             title: &theme.title,
@@ -122,7 +122,7 @@ impl<'a> ThemeReport<'a> {
         }
     }
 
-    fn approved(approved: &'a Approved, feedback: &Feedback) -> ThemeReport<'a> {
+    fn approved(approved: &'a Approved, feedback: &CustomerFeedback) -> ThemeReport<'a> {
         let scan = &approved.scan;
         let files = scan.read.iter().filter_map(|file| {
             Some(FileReport {

@@ -1,22 +1,26 @@
-//! Where a triage stands. Each step holds only what its gate let through: there is no scan without an approved theme,
-//! and no choice without three checked options. Serialized, this is the stored format.
+//! Where a triage stands. Each step holds only what its gate let through: there is no scan without
+//! an approved theme, and no choice without three checked options.
+//!
+//! `Triage`, serialized, is a released stored format, and so is every type inside it. Changing the
+//! name of a field or a variant, or their shape, needs a store migration. The states in
+//! `tests/triage-states/` must keep opening.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
-use super::feedback::{Feedback, QUESTION};
+use super::feedback::CustomerFeedback;
 use super::journal::Journal;
 use super::options::{Letter, Options, Plan};
-use super::scan::Scan;
+use super::scan::ThemeScan;
 use super::theme::{Theme, ThemeId};
-use crate::model::words;
+use crate::model::{Error, words};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Triage {
-    pub(super) feedback: Feedback,
+    pub(super) feedback: CustomerFeedback,
     pub(super) step: Step,
     /// Whether the built-in analyst stood in for an agent.
     pub(super) draft: bool,
@@ -44,7 +48,7 @@ pub struct Work {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Approved {
     pub theme: Theme,
-    pub scan: Scan,
+    pub scan: ThemeScan,
     pub stage: Stage,
 }
 
@@ -86,6 +90,11 @@ impl Step {
             .collect()
     }
 
+    /// Whether files are being written, or a process died while it wrote them.
+    pub fn has_journal(&self) -> bool {
+        matches!(self, Step::Work(work) if work.journal.is_some())
+    }
+
     pub fn board(&mut self) -> Result<&mut Board> {
         match self {
             Step::Themes(board) => Ok(board),
@@ -102,24 +111,12 @@ impl Step {
 }
 
 impl StepName {
-    /// What to do at this step.
-    pub fn next(self) -> String {
-        match self {
-            StepName::Clarify => return format!("answer with `triage clarify TEXT`: {QUESTION}"),
-            StepName::Format => "confirm how the feedback was read, with `triage confirm`",
-            StepName::Themes => "approve the themes, with `triage approve [THEME...]`",
-            StepName::Files => "get three options for each theme, with `triage propose`",
-            StepName::Proposals => "choose among the options, as in `triage choose 1:B 2:A`",
-            StepName::Chosen => "apply the next chosen option, with `triage apply`",
-            StepName::Done => {
-                "review the edits; then choose for another theme, or `triage start` another"
-            }
+    /// The refusal of a command that does not belong to this step.
+    pub(super) fn out_of_order(self) -> anyhow::Error {
+        Error::TriageOutOfOrder {
+            step: self.to_string(),
         }
         .into()
-    }
-
-    pub(super) fn out_of_order(self) -> anyhow::Error {
-        anyhow!("the triage is at the step `{self}`; first {}", self.next())
     }
 }
 
@@ -153,6 +150,12 @@ impl Work {
 }
 
 impl Approved {
+    /// Takes new options, with the files as they were read for them. An earlier choice is dropped.
+    pub fn set_options(&mut self, (scan, options): (ThemeScan, Options)) {
+        self.scan = scan;
+        self.stage = Stage::Proposed(options);
+    }
+
     pub fn is_applied(&self) -> bool {
         matches!(self.stage, Stage::Applied(..))
     }

@@ -41,7 +41,8 @@ pub fn stem(word: &str) -> Option<String> {
     telling.then(|| STEMMER.stem(singular.unwrap_or(&word)).into_owned())
 }
 
-/// Runs of letters, split at changes of case, with verbs such as "sign in" made the one word that code uses.
+/// Runs of letters, split at changes of case, with verbs such as "sign in" made the one word that
+/// code uses.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let mut words = text
         .split(|c: char| !c.is_alphabetic())

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::feedback::{Feedback, ItemId};
-use crate::model::words;
+use super::feedback::{CustomerFeedback, ItemId};
+use crate::model::parse_word;
 
 pub type ThemeId = usize;
 
@@ -12,11 +12,11 @@ pub struct Theme {
     pub id: ThemeId,
     pub title: String,
     pub intent: String,
-    pub category: Category,
+    pub category: ThemeCategory,
     /// Never empty.
     pub complaints: Vec<Complaint>,
     /// The user's word, which wins over the complaints'.
-    pub relabelled: Option<Severity>,
+    pub relabelled: Option<ThemeSeverity>,
     /// The user's word on whether it advances, which wins over the rule.
     pub overruled: Option<bool>,
 }
@@ -26,19 +26,76 @@ pub struct Theme {
 pub struct Complaint {
     pub item: ItemId,
     pub part: Option<String>,
-    pub severity: Severity,
+    pub severity: ThemeSeverity,
 }
 
-words! {
-    Category in "PascalCase" {
-        #[serde(rename = "UX")]
-        #[strum(serialize = "UX")]
-        Ux,
-        Performance, Bug, Feature, Content, Other,
-    }
+/// What kind of thing a theme asks for.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(try_from = "String")]
+#[strum(ascii_case_insensitive)]
+pub enum ThemeCategory {
+    #[serde(rename = "UX")]
+    #[strum(serialize = "UX")]
+    Ux,
+    Performance,
+    Bug,
+    Feature,
+    Content,
+    Other,
+}
 
-    /// Ordered most severe first.
-    Severity in "PascalCase" { Critical, Important, Minor }
+impl TryFrom<String> for ThemeCategory {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> anyhow::Result<Self> {
+        parse_word("category", &text)
+    }
+}
+
+/// Ordered most severe first.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(try_from = "String")]
+#[strum(ascii_case_insensitive)]
+pub enum ThemeSeverity {
+    Critical,
+    Important,
+    Minor,
+}
+
+impl TryFrom<String> for ThemeSeverity {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> anyhow::Result<Self> {
+        parse_word("severity", &text)
+    }
 }
 
 impl Theme {
@@ -46,7 +103,7 @@ impl Theme {
     pub fn new(
         title: String,
         intent: String,
-        category: Category,
+        category: ThemeCategory,
         complaints: Vec<Complaint>,
     ) -> Theme {
         Theme {
@@ -60,14 +117,16 @@ impl Theme {
         }
     }
 
-    pub fn severity(&self) -> Severity {
+    pub fn severity(&self) -> ThemeSeverity {
         let worst = || {
             self.complaints
                 .iter()
                 .map(|complaint| complaint.severity)
                 .min()
         };
-        self.relabelled.or_else(worst).unwrap_or(Severity::Minor)
+        self.relabelled
+            .or_else(worst)
+            .unwrap_or(ThemeSeverity::Minor)
     }
 
     /// Its items, in order, each once.
@@ -82,18 +141,18 @@ impl Theme {
         items
     }
 
-    pub fn mentions(&self, feedback: &Feedback) -> usize {
+    pub fn mentions(&self, feedback: &CustomerFeedback) -> usize {
         feedback.mentions(self.items())
     }
 
-    pub fn advances(&self, feedback: &Feedback) -> bool {
+    pub fn advances(&self, feedback: &CustomerFeedback) -> bool {
         self.overruled.unwrap_or_else(|| {
-            self.severity() == Severity::Critical || self.mentions(feedback) >= 2
+            self.severity() == ThemeSeverity::Critical || self.mentions(feedback) >= 2
         })
     }
 
     /// Sorts the most severe theme first, then the most mentioned.
-    pub fn rank(&self, feedback: &Feedback) -> impl Ord + use<> {
+    pub fn rank(&self, feedback: &CustomerFeedback) -> impl Ord + use<> {
         (
             self.severity(),
             std::cmp::Reverse(self.mentions(feedback)),
@@ -103,7 +162,7 @@ impl Theme {
 }
 
 impl Complaint {
-    pub fn text<'a>(&'a self, feedback: &'a Feedback) -> &'a str {
+    pub fn text<'a>(&'a self, feedback: &'a CustomerFeedback) -> &'a str {
         self.part
             .as_deref()
             .unwrap_or(&feedback.item(self.item).text)

@@ -1,7 +1,7 @@
 //! The work tree as a triage touches it: on disk, and never through a symbolic link.
 //!
-//! The paths come from an agent and the links from a repository that may be anyone's, so even a link that stays
-//! inside is refused. It could lead into `.git`, or make two names of one file.
+//! The paths come from an agent and the links from a repository that may be anyone's, so even a
+//! link that stays inside is refused. It could lead into `.git`, or make two names of one file.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
@@ -24,6 +24,14 @@ impl Digest {
     pub fn of(content: impl AsRef<[u8]>) -> Digest {
         Digest(blake3::hash(content.as_ref()).to_hex()[..32].to_owned())
     }
+}
+
+/// Whether the path is in the folder of rules and examples. An agent may not write there, or it
+/// could set its own rules.
+pub fn is_reserved(path: &RelPath) -> bool {
+    path.as_str()
+        .split('/')
+        .any(|part| part.eq_ignore_ascii_case(".review-summary"))
 }
 
 impl Tree<'_> {

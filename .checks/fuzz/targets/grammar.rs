@@ -1,4 +1,5 @@
-//! Every edit, on any text. The input is a language, a row, the words to write, a NUL, and the text.
+//! Every edit, on any text. The input is a language, a row, the words to write, a NUL, and the
+//! text.
 #![no_main]
 
 #[expect(dead_code, reason = "the other target checks the other laws")]

@@ -1,5 +1,5 @@
-//! Compares the comment lexer with tree-sitter on real files. It also writes markers into a copy of each, and asks
-//! tree-sitter whether the code is still the same.
+//! Compares the comment lexer with tree-sitter on real files. It also writes markers into a copy of
+//! each, and asks tree-sitter whether the code is still the same.
 //!
 //! ```sh
 //! cargo run --release --manifest-path .checks/lexer/Cargo.toml -- FOLDER...
@@ -184,7 +184,8 @@ fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
 
 struct Reference<'a> {
     comments: Vec<Range<usize>>,
-    /// What the grammar does not look inside: a C macro's body, the HTML of a PHP page, a `#!` line.
+    /// What the grammar does not look inside: a C macro's body, the HTML of a PHP page, a `#!`
+    /// line.
     opaque: Vec<Range<usize>>,
     /// All the rest, except for braces, which a comment in JSX brings with it.
     tokens: Vec<&'a [u8]>,

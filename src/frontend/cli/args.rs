@@ -221,7 +221,7 @@ pub enum Command {
         file: PathBuf,
     },
     /// Turn customer feedback into themes, options and edits
-    Triage(super::triage::Args),
+    Triage(super::triage::TriageArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Serve the review to an agent, over MCP on stdio

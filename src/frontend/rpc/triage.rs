@@ -1,4 +1,5 @@
-//! The methods of the triage float. One job runs at a time; Lua asks how it is going while it shows a spinner.
+//! The methods of the triage float. One job runs at a time; Lua asks how it is going while it shows
+//! a spinner.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Result};
 use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -14,9 +15,10 @@ use serde_bytes::ByteBuf;
 use super::call::{Call, as_path, lock};
 use super::triage_job::TriageJob;
 use super::{Method, encode};
+use crate::model::{Error, RelPath};
 use crate::triage::{
-    Agent, Choice, Desk, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId,
-    ThemeReport, Triage, Untested, Watch, WrongEncoding, excerpt,
+    Agent, Choice, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId, ThemeReport,
+    Triage, TriageOps, Watch, excerpt,
 };
 
 /// The float is for reading, not for scrolling through thousands. `triage show` has everything.
@@ -34,8 +36,8 @@ pub fn method(name: &str) -> Option<Method> {
 }
 
 #[derive(Deserialize)]
-struct Params {
-    request: Request,
+struct TriageParams {
+    request: TriageRequest,
     agent: Option<String>,
     timeout: u64,
     lcov: Option<PathBuf>,
@@ -45,7 +47,7 @@ struct Params {
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
-enum Request {
+enum TriageRequest {
     Show,
     /// `text`, if given, is from a buffer, and wins over the `file`.
     Start {
@@ -101,7 +103,7 @@ enum Request {
 }
 
 #[derive(Serialize)]
-struct View<'a> {
+struct TriageView<'a> {
     root: &'a Path,
     has_agent: bool,
     step: StepName,
@@ -124,48 +126,51 @@ struct ThemeView<'a> {
     said: Vec<Item>,
 }
 
-fn triage(call: &Call) -> Result<Value> {
-    let (
-        Params {
-            request,
-            agent,
-            timeout,
-            lcov,
-            cwd,
-        },
-        session,
-    ) = (call.params()?, call.session()?);
-    let job = TriageJob::default();
-    *call.job() = job.clone();
-    let TriageJob {
-        progress,
-        cancelled,
-    } = job;
-    let agent = Agent::named(
-        agent.as_deref(),
-        as_path(&cwd),
-        Duration::from_secs(timeout),
-    )?;
-    let desk = Desk {
-        session: &session,
-        agent,
-        watch: Watch::new(cancelled, move |what| *lock(&progress) = what),
-    };
-    // This refusal is a question for the user.
-    let question = |error: Error| encode(error.downcast::<Untested>()?);
-    perform(&desk, request, lcov).or_else(question)
+/// The answer that makes Lua ask whether to change code that no test covers.
+#[derive(Serialize)]
+struct UntestedQuestion<'a> {
+    theme: ThemeId,
+    untested: &'a [RelPath],
 }
 
-fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value> {
-    let workspace = desk.session.workspace();
+fn triage(call: &Call) -> Result<Value> {
+    let params: TriageParams = call.params()?;
+    let session = call.session()?;
+    let job = TriageJob::default();
+    *call.job() = job.clone();
+    let timeout = Duration::from_secs(params.timeout);
+    let ops = TriageOps {
+        session: &session,
+        agent: Agent::named(params.agent.as_deref(), as_path(&params.cwd), timeout)?,
+        watch: Watch::new(job.cancelled, move |what| *lock(&job.progress) = what),
+    };
+    perform(&ops, params.request, params.lcov).or_else(|error| match untested_question(&error) {
+        Some(question) => encode(question),
+        None => Err(error),
+    })
+}
+
+fn untested_question(error: &anyhow::Error) -> Option<UntestedQuestion<'_>> {
+    match Error::of(error)? {
+        Error::Untested { theme, paths } => Some(UntestedQuestion {
+            theme: *theme,
+            untested: paths,
+        }),
+        Error::ThemeHeldUp { cause, .. } => untested_question(cause),
+        _ => None,
+    }
+}
+
+fn perform(ops: &TriageOps, request: TriageRequest, lcov: Option<PathBuf>) -> Result<Value> {
+    let workspace = ops.session.workspace();
     let file = |path: PathBuf| workspace.file(&workspace.root().join(path));
     let triage = match request {
-        Request::Show => {
-            return desk
+        TriageRequest::Show => {
+            return ops
                 .current()?
-                .map_or(Ok(Value::Nil), |triage| view(desk, &triage, None));
+                .map_or(Ok(Value::Nil), |triage| view(ops, &triage, None));
         }
-        Request::Start {
+        TriageRequest::Start {
             name,
             file,
             text,
@@ -179,76 +184,64 @@ fn perform(desk: &Desk, request: Request, lcov: Option<PathBuf>) -> Result<Value
                         .with_context(|| format!("cannot read {name}"))?,
                 ),
             };
-            desk.start(
+            ops.start(
                 Input {
                     path,
                     name: &name,
                     content: &mut content,
                 },
                 &hints,
-            )
-            .map_err(|error| in_editor_terms(error, &name))?
+            )?
         }
-        Request::Clarify { text } => desk.clarify(&text)?,
-        Request::Confirm => desk.confirm()?,
-        Request::Merge { themes } => desk.merge(&themes)?,
-        Request::Split { theme, items } => desk.split(theme, &items)?,
-        Request::Label { theme, label } => desk.label(theme, label)?,
-        Request::Approve => desk.approve(
+        TriageRequest::Clarify { text } => ops.clarify(&text)?,
+        TriageRequest::Confirm => ops.confirm()?,
+        TriageRequest::Merge { themes } => ops.merge(&themes)?,
+        TriageRequest::Split { theme, items } => ops.split(theme, &items)?,
+        TriageRequest::Label { theme, label } => ops.label(theme, label)?,
+        TriageRequest::Approve => ops.approve(
             &[],
             lcov.map(|path| workspace.root().join(path))
                 .filter(|path| path.exists()),
         )?,
-        Request::Add { theme, path } => desk.files(theme, &[file(path)?], &[])?,
-        Request::Drop { theme, path } => desk.files(theme, &[], &[file(path)?])?,
-        Request::Propose => desk.propose()?,
-        Request::Choose { choices } => desk.choose(&choices)?,
-        Request::Apply { allow_untested } => {
-            let (triage, theme) = desk.apply(allow_untested)?;
-            return view(desk, &triage, Some(theme));
+        TriageRequest::Add { theme, path } => ops.files(theme, &[file(path)?], &[])?,
+        TriageRequest::Drop { theme, path } => ops.files(theme, &[], &[file(path)?])?,
+        TriageRequest::Propose => ops.propose()?,
+        TriageRequest::Choose { choices } => ops.choose(&choices)?,
+        TriageRequest::Apply { allow_untested } => {
+            let (triage, theme) = ops.apply(allow_untested)?;
+            return view(ops, &triage, Some(theme));
         }
-        Request::Answer {
+        TriageRequest::Answer {
             text,
             allow_untested,
         } => {
-            let (triage, theme) = desk.answer(&text, allow_untested)?;
-            return view(desk, &triage, theme);
+            let (triage, theme) = ops.answer(&text, allow_untested)?;
+            return view(ops, &triage, theme);
         }
-        Request::Prompt => return encode(desk.prompt()?),
-        Request::Never { text } => return encode(desk.never(&text)?),
-        Request::History => return encode(desk.history()?),
-        Request::Resume { id } => desk.resume(id)?,
+        TriageRequest::Prompt => return encode(ops.prompt()?),
+        TriageRequest::Never { text } => return encode(ops.never(&text)?),
+        TriageRequest::History => return encode(ops.history()?),
+        TriageRequest::Resume { id } => ops.resume(id)?,
     };
-    view(desk, &triage, None)
+    view(ops, &triage, None)
 }
 
-/// Neovim has no `--encoding`: it decodes the file itself.
-fn in_editor_terms(error: Error, name: &str) -> Error {
-    let Some(WrongEncoding(fault)) = error.downcast_ref() else {
-        return error;
-    };
-    anyhow!(
-        "cannot read {name}: {fault}; open it in its encoding, as with :edit ++enc=cp1252, and use :ReviewSummary triage %"
-    )
-}
-
-fn view(desk: &Desk, triage: &Triage, applied: Option<ThemeId>) -> Result<Value> {
+fn view(ops: &TriageOps, triage: &Triage, applied: Option<ThemeId>) -> Result<Value> {
     let mut report = triage.report();
-    let (theme_count, themes) = (report.themes.len(), std::mem::take(&mut report.themes));
+    let themes = std::mem::take(&mut report.themes);
+    let theme_count = themes.len();
     let short = |item: &Item| Item {
         id: item.id,
         text: excerpt(&item.text, 400),
         source: item.source.clone(),
     };
     let themes = themes.into_iter().take(MAX_THEMES).map(|mut theme| {
-        let (items, limit) = (
-            std::mem::take(&mut theme.items),
-            if theme.applied {
-                MAX_ITEMS_ANSWERED
-            } else {
-                MAX_ITEMS_OF_THEME
-            },
-        );
+        let items = std::mem::take(&mut theme.items);
+        let limit = if theme.applied {
+            MAX_ITEMS_ANSWERED
+        } else {
+            MAX_ITEMS_OF_THEME
+        };
         let said = items
             .iter()
             .take(limit)
@@ -260,9 +253,9 @@ fn view(desk: &Desk, triage: &Triage, applied: Option<ThemeId>) -> Result<Value>
             said,
         }
     });
-    encode(View {
-        root: desk.session.workspace().root(),
-        has_agent: desk.agent.is_some(),
+    encode(TriageView {
+        root: ops.session.workspace().root(),
+        has_agent: ops.agent.is_some(),
         step: report.step,
         draft: report.draft,
         question: report.question,

@@ -1,24 +1,19 @@
-//! Adds a marker or a reply. Each tries the ways it could be written, best first, until one reads back.
+//! Adds a marker or a reply. Each tries the ways it could be written, best first, until one reads
+//! back.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::{find, markers, place, read_back, splice};
+use super::place::{self, splice};
+use super::read_back::{find, markers, read_back};
+use crate::markers::language::Language;
 use crate::markers::lexer::{Style, is_blank};
+use crate::markers::marker::{Draft, Marker};
 use crate::markers::pieces::Piece;
-use crate::markers::source::Source;
+use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};
-use crate::markers::{Language, Marker, escape, head};
-use crate::model::{Category, Line, Reply, Severity, Status};
-
-/// A marker yet to be written.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Draft {
-    pub author: String,
-    pub text: String,
-    pub category: Option<Category>,
-    pub severity: Option<Severity>,
-}
+use crate::markers::{escape, head};
+use crate::model::{Error, Line, Reply, Status};
 
 /// Writes a marker about the line `below`, and returns the line that it went on.
 pub fn insert(
@@ -27,7 +22,7 @@ pub fn insert(
     below: Line,
     draft: &Draft,
 ) -> Result<(Vec<u8>, Line)> {
-    let source = Source::new(text, language);
+    let source = SourceText::new(text, language);
     ensure!(
         below.row() < source.line_count(),
         "there is no line {below}: the file has {}",
@@ -53,12 +48,12 @@ pub fn insert(
         });
     let block = place::block(&source, below.row(), ties);
     let (row, line) = (block.end - 1, Line::from_row(block.end));
-    let style = place::style_below(&source, row).with_context(|| {
-        format!(
-            "this {} file has no comment syntax to write; use annotate",
-            language.name()
-        )
-    })?;
+    let Some(style) = place::style_below(&source, row) else {
+        let name = language.name();
+        bail!(Error::MarkerDoesNotFit(format!(
+            "this {name} file has no comment syntax to write"
+        )));
+    };
 
     let wanted = Marker {
         line,
@@ -88,8 +83,11 @@ pub fn insert(
     )
     .find_map(|attempt| attempt.verified(language, &expected, index))
     .map(|text| (text, line))
-    .with_context(|| {
-        format!("a marker with this text would not read back below line {below}; use annotate")
+    .ok_or_else(|| {
+        Error::MarkerDoesNotFit(format!(
+            "a marker with this text would not read back below line {below}"
+        ))
+        .into()
     })
 }
 
@@ -101,7 +99,7 @@ pub fn reply(
     author: &str,
     reply: &str,
 ) -> Result<Vec<u8>> {
-    let source = Source::new(text, language);
+    let source = SourceText::new(text, language);
     let words = Words::new(author, ["reply".to_owned()], reply)?;
     let old = threads(&source);
     let index = find(&old, marker)?;
@@ -128,11 +126,12 @@ pub fn reply(
         .filter_map(|attempt| attempt(&source, last, &words));
     (below.into_iter().flatten().chain(fallbacks))
         .find_map(|attempt| attempt.verified(language, &expected, index))
-        .with_context(|| {
-            format!(
-                "a reply with this text would not read back at line {}; use annotate",
+        .ok_or_else(|| {
+            Error::MarkerDoesNotFit(format!(
+                "a reply with this text would not read back at line {}",
                 marker.line
-            )
+            ))
+            .into()
         })
 }
 
@@ -150,10 +149,7 @@ impl Words {
         text: &str,
     ) -> Result<Words> {
         let author = escape::one_line(author);
-        ensure!(
-            !author.is_empty(),
-            "a marker needs an author; set git's user.name, or pass --author"
-        );
+        ensure!(!author.is_empty(), Error::NoAuthor);
         Ok(Words {
             head: head::write(&author, attributes),
             author,
@@ -183,7 +179,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn line_below(source: &Source, row: usize, margin: &[u8], comment: &str) -> Attempt {
+    fn line_below(source: &SourceText, row: usize, margin: &[u8], comment: &str) -> Attempt {
         let (text, start) =
             place::with_line_below(source, row, &[margin, comment.as_bytes()].concat());
         Attempt {
@@ -205,13 +201,14 @@ impl Attempt {
 
 /// A comment of its own below `row`.
 fn lines_below(
-    source: &Source,
+    source: &SourceText,
     row: usize,
     margin: Vec<u8>,
     style: Style,
     words: &Words,
 ) -> impl Iterator<Item = Attempt> {
-    // An indented comment below would read as more of the text, unless the marker is indented as deeply.
+    // An indented comment below would read as more of the text, unless the marker is indented as
+    // deeply.
     let next = source.text[source.row_range(row + 1)].trim_ascii_start();
     let after_leader = next
         .strip_prefix(style.form.open.as_bytes())
@@ -233,7 +230,7 @@ fn lines_below(
 }
 
 /// A comment on the same line, for a marker in a table's cell or the first of two on a line.
-fn beside(source: &Source, piece: &Piece, words: &Words) -> Option<Attempt> {
+fn beside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> {
     let end = Some(piece.comment.end)
         .filter(|&end| end == piece.extent.end && !piece.style.form.is_line())?;
     let comment = format!(" {}", words.comment(piece.style, " "));
@@ -244,7 +241,7 @@ fn beside(source: &Source, piece: &Piece, words: &Words) -> Option<Attempt> {
 }
 
 /// One more line of a block comment that goes on below the marker.
-fn inside(source: &Source, piece: &Piece, words: &Words) -> Option<Attempt> {
+fn inside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> {
     let row =
         Some(source.row(piece.written.end)).filter(|&row| row < source.row(piece.comment.end))?;
     let gutter = if piece.inner_start < piece.keyword {

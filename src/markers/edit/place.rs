@@ -1,16 +1,17 @@
-//! Where a new line can go without changing what the file means, and how a comment is written there.
+//! Where a new line can go without changing what the file means, and how a comment is written
+//! there.
 
 use std::ops::Range;
 
-use super::splice;
 use crate::markers::lexer::{Style, is_blank};
-use crate::markers::source::Source;
+use crate::markers::source::SourceText;
 
-/// The rows that must stay together with `row`: a new line goes after the last, indented as the first.
+/// The rows that must stay together with `row`: a new line goes after the last, indented as the
+/// first.
 ///
 /// Strings, fences, comments and continued lines hold rows together, and so does each of `others`.
 pub fn block(
-    source: &Source,
+    source: &SourceText,
     row: usize,
     others: impl Iterator<Item = Range<usize>>,
 ) -> Range<usize> {
@@ -39,7 +40,7 @@ pub fn block(
 }
 
 /// How a comment is written on a new line below `row`, if one can be.
-pub fn style_below(source: &Source, row: usize) -> Option<Style> {
+pub fn style_below(source: &SourceText, row: usize) -> Option<Style> {
     let at = source.row_range(row).end;
     let around = source
         .lexed
@@ -53,7 +54,7 @@ pub fn style_below(source: &Source, row: usize) -> Option<Style> {
 }
 
 /// The indentation for a comment about `row`. An empty row has that of the next one with text.
-pub fn margin(source: &Source, row: usize) -> Vec<u8> {
+pub fn margin(source: &SourceText, row: usize) -> Vec<u8> {
     if source.language.is_flush() {
         return Vec::new();
     }
@@ -80,8 +81,9 @@ pub fn margin(source: &Source, row: usize) -> Vec<u8> {
     }
 }
 
-/// The text with `line` put below `row`, and where that line starts. It ends as the line above it did.
-pub fn with_line_below(source: &Source, row: usize, line: &[u8]) -> (Vec<u8>, usize) {
+/// The text with `line` put below `row`, and where that line starts. It ends as the line above it
+/// did.
+pub fn with_line_below(source: &SourceText, row: usize, line: &[u8]) -> (Vec<u8>, usize) {
     let ending = |row: usize| &source.text[source.row_range(row).end..source.row_start(row + 1)];
     let ending = [ending(row), ending(0)]
         .into_iter()
@@ -102,4 +104,8 @@ fn bullet_len(text: &[u8]) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+pub fn splice(text: &[u8], range: Range<usize>, new: &[u8]) -> Vec<u8> {
+    [&text[..range.start], new, &text[range.end..]].concat()
 }

@@ -5,16 +5,17 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
-use super::{find, read_back, say_the_same};
+use super::read_back::{find, read_back, say_the_same};
+use crate::markers::language::Language;
 use crate::markers::lexer::{is_blank, is_word};
+use crate::markers::marker::{Marker, may_hold_markers};
 use crate::markers::pieces::{Piece, is_filler};
-use crate::markers::source::Source;
+use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};
-use crate::markers::{Language, Marker, may_hold_markers};
 
 /// Removes markers with their replies, and the lines and comments that this leaves empty.
 pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> Result<Vec<u8>> {
-    let source = Source::new(text, language);
+    let source = SourceText::new(text, language);
     let old = threads(&source);
     let doomed = markers
         .iter()
@@ -33,7 +34,7 @@ pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> 
         })
     };
     let new_text = without(&FxHashSet::default());
-    let new = threads(&Source::new(&new_text, language));
+    let new = threads(&SourceText::new(&new_text, language));
     let changed = expected
         .iter()
         .zip(&new)
@@ -43,7 +44,8 @@ pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> 
     if rows_below_changed.is_empty() && new.len() == expected.len() {
         return Ok(new_text);
     }
-    // A marker above would take in the comment below as its own text. An empty line keeps the two apart.
+    // A marker above would take in the comment below as its own text. An empty line keeps the two
+    // apart.
     let new_text = without(&rows_below_changed);
     if read_back(&new_text, language, &expected).is_none() {
         bail!("removing this would change how the rest of the file reads; edit it by hand");
@@ -56,12 +58,13 @@ pub fn blank(text: &[u8], language: &'static Language) -> Vec<u8> {
     if !may_hold_markers(text) {
         return text.to_vec();
     }
-    let source = Source::new(text, language);
+    let source = SourceText::new(text, language);
     apply(&source, &cuts(&source, threads(&source).iter()), |_| true)
 }
 
-/// What to take out, in order: a whole comment if nothing else is in it, and neighbours on a line as one.
-fn cuts<'a>(source: &Source, threads: impl Iterator<Item = &'a Thread>) -> Vec<Range<usize>> {
+/// What to take out, in order: a whole comment if nothing else is in it, and neighbours on a line
+/// as one.
+fn cuts<'a>(source: &SourceText, threads: impl Iterator<Item = &'a Thread>) -> Vec<Range<usize>> {
     let pieces: Vec<&Piece> = threads.flat_map(Thread::pieces).collect();
     let mut cuts: Vec<Range<usize>> = Vec::new();
     let mut add = |cut: Range<usize>| match cuts.last_mut() {
@@ -90,9 +93,10 @@ fn cuts<'a>(source: &Source, threads: impl Iterator<Item = &'a Thread>) -> Vec<R
     cuts
 }
 
-/// Makes the cuts, each with the blanks that set it off. A cut that `keeps_lines` leaves its line endings behind.
+/// Makes the cuts, each with the blanks that set it off. A cut that `keeps_lines` leaves its line
+/// endings behind.
 fn apply(
-    source: &Source,
+    source: &SourceText,
     cuts: &[Range<usize>],
     keeps_lines: impl Fn(&Range<usize>) -> bool,
 ) -> Vec<u8> {

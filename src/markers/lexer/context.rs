@@ -1,7 +1,7 @@
 //! Conditions on what surrounds a delimiter, for `Rule::when`.
 
 use super::{Lexer, is_blank, is_word};
-use crate::markers::KEYWORD;
+use crate::markers::marker::KEYWORD;
 
 pub fn line_start(lexer: &Lexer) -> bool {
     lexer
@@ -28,7 +28,8 @@ pub fn not_after_word(lexer: &Lexer) -> bool {
     !after_word(lexer) && !lexer.behind().ends_with(b"'")
 }
 
-/// A shell's `#` starts a comment only where a word could start: not in `$#`, `a#b` or zsh's `(#i)`.
+/// A shell's `#` starts a comment only where a word could start: not in `$#`, `a#b` or zsh's
+/// `(#i)`.
 pub fn shell_word_start(lexer: &Lexer) -> bool {
     match lexer.behind() {
         [.., b'\\', b' '] => false,
@@ -55,7 +56,8 @@ pub fn before_marker(lexer: &Lexer) -> bool {
             .starts_with(KEYWORD.as_bytes())
 }
 
-/// A quote is a leader in Vim script and Visual Basic, but only when it could hardly be opening a string.
+/// A quote is a leader in Vim script and Visual Basic, but only when it could hardly be opening a
+/// string.
 pub fn quote_before_marker(lexer: &Lexer) -> bool {
     line_start(lexer) && lexer.peek(1).is_some_and(is_blank) && before_marker(lexer)
 }
@@ -116,7 +118,8 @@ pub(super) fn last_word(text: &[u8]) -> &[u8] {
     &text[text.len() - text.iter().rev().take_while(|&&byte| is_word(byte)).count()..]
 }
 
-/// Whether `code` ends in one of `keywords`, which are set apart by spaces, and not in a field of that name.
+/// Whether `code` ends in one of `keywords`, which are set apart by spaces, and not in a field of
+/// that name.
 pub(super) fn ends_in_keyword(code: &[u8], keywords: &str) -> bool {
     let word = last_word(code);
     !matches!(code[..code.len() - word.len()], [.., b'.' | b'$' | b'@'])

@@ -1,15 +1,17 @@
 //! The loop that applies a language's rules.
 
 use super::heredoc::Heredoc;
-use super::rule::{Action, Form};
+use super::rule::{Form, RuleAction};
 use super::{Lexed, Style, Zone, bom_len};
 use crate::markers::Language;
 
-/// How deeply code may nest in strings, templates and JSX. Past this it is read as their text, which bounds the stack.
+/// How deeply code may nest in strings, templates and JSX. Past this it is read as their text,
+/// which bounds the stack.
 const DEEPEST: usize = 64;
 
 pub struct Lexer<'a> {
-    /// The text up to the end of what is being read: a script element's code cannot see past `</script>`.
+    /// The text up to the end of what is being read: a script element's code cannot see past
+    /// `</script>`.
     pub(super) text: &'a [u8],
     pub(super) at: usize,
     pub(super) language: &'static Language,
@@ -91,12 +93,12 @@ impl<'a> Lexer<'a> {
                 continue;
             }
             let fits = match &rule.action {
-                Action::Comment(form) => {
+                RuleAction::Comment(form) => {
                     self.comment(form);
                     true
                 }
-                Action::Quote(quote) => self.string(rule.open.len(), quote),
-                Action::Hook(hook) => hook(self),
+                RuleAction::Quote(quote) => self.string(rule.open.len(), quote),
+                RuleAction::Hook(hook) => hook(self),
             };
             if fits || self.at != start {
                 return;
@@ -105,7 +107,8 @@ impl<'a> Lexer<'a> {
         self.at += 1;
     }
 
-    /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent, a wrong guess stands.
+    /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent, a wrong guess
+    /// stands.
     pub(super) fn attempt(&mut self, guess: impl FnOnce(&mut Self) -> bool) -> bool {
         let Lexed {
             comments,
@@ -136,7 +139,8 @@ impl<'a> Lexer<'a> {
         false
     }
 
-    /// Runs `read` with the rules of another language, and notes that comments are written its way there.
+    /// Runs `read` with the rules of another language, and notes that comments are written its way
+    /// there.
     pub(super) fn embed<T>(
         &mut self,
         language: &'static Language,

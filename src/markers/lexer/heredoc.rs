@@ -39,7 +39,8 @@ pub fn shell(lexer: &mut Lexer) -> bool {
     true
 }
 
-/// `<<END`, `<<~END` or `<<-"END"`, in Ruby, Perl or HCL. With a space after it, `<<` is an operator.
+/// `<<END`, `<<~END` or `<<-"END"`, in Ruby, Perl or HCL. With a space after it, `<<` is an
+/// operator.
 pub fn tight(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     lexer.at += 2;
@@ -120,7 +121,8 @@ fn announce<'a>(lexer: &mut Lexer<'a>, heredoc: Heredoc<'a>) {
     }
 }
 
-/// At the end of a line, skips the bodies announced on it. One that never ends was an operator after all.
+/// At the end of a line, skips the bodies announced on it. One that never ends was an operator
+/// after all.
 pub(super) fn bodies(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     for heredoc in std::mem::take(&mut lexer.heredocs) {

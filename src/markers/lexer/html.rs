@@ -51,7 +51,8 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
     true
 }
 
-/// PHP runs first and pays no heed to the page around it. So does this: the page is read with the PHP masked out.
+/// PHP runs first and pays no heed to the page around it. So does this: the page is read with the
+/// PHP masked out.
 pub fn php(lexer: &mut Lexer) {
     let mut page = lexer.text.to_vec();
     let html = Language::known("html");

@@ -1,4 +1,5 @@
-//! Regular expressions and JSX, which start with an operator's character where an operator cannot stand.
+//! Regular expressions and JSX, which start with an operator's character where an operator cannot
+//! stand.
 
 use bstr::ByteSlice;
 
@@ -27,7 +28,8 @@ pub fn jsx(lexer: &mut Lexer) -> bool {
     starts_tag && expects_value(lexer) && lexer.attempt(element)
 }
 
-/// Code in braces, in markup. If it is only a comment, the braces count as that comment's delimiters.
+/// Code in braces, in markup. If it is only a comment, the braces count as that comment's
+/// delimiters.
 pub(super) fn braces(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     lexer.at += 1;

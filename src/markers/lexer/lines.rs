@@ -1,4 +1,5 @@
-//! Hooks for languages that go by lines and commands more than by tokens: Vim script, Make, TeX and plain text.
+//! Hooks for languages that go by lines and commands more than by tokens: Vim script, Make, TeX and
+//! plain text.
 
 use bstr::ByteSlice;
 
@@ -119,7 +120,8 @@ pub fn tex_command(lexer: &mut Lexer) -> bool {
     true
 }
 
-/// Text of no known syntax. A new marker is written like the file's own first comment, if it has one.
+/// Text of no known syntax. A new marker is written like the file's own first comment, if it has
+/// one.
 pub fn plain_text(lexer: &mut Lexer) {
     while let Some(skipped) = lexer.language.triggers.find(lexer.rest(), false) {
         lexer.at += skipped;

@@ -1,5 +1,5 @@
-//! Markdown and MDX. pulldown-cmark says what is code or a heading; comments are then looked for in all the rest,
-//! because it does not report one that holds an empty line, or a `|` in a table.
+//! Markdown and MDX. pulldown-cmark says what is code or a heading; comments are then looked for in
+//! all the rest, because it does not report one that holds an empty line, or a `|` in a table.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Heading, Lexer, Rule, html};
-use crate::markers::{KEYWORD, Language};
+use crate::markers::Language;
+use crate::markers::marker::KEYWORD;
 
 /// Every marker carries its section's title, so an endless one would multiply.
 const LONGEST_TITLE: usize = 500;
@@ -32,7 +33,8 @@ pub fn read(lexer: &mut Lexer) {
 
     lexer.out.put_comments_in_order();
 
-    // A comment that outruns its paragraph or list item may hold what pulldown-cmark took for a heading.
+    // A comment that outruns its paragraph or list item may hold what pulldown-cmark took for a
+    // heading.
     let comments: Vec<_> = lexer
         .out
         .comments
@@ -45,7 +47,7 @@ pub fn read(lexer: &mut Lexer) {
         .retain(|heading| around(&comments, heading.start).is_none());
 }
 
-fn comment(lexer: &mut Lexer, layout: &Layout) -> bool {
+fn comment(lexer: &mut Lexer, layout: &MarkdownLayout) -> bool {
     let Some(form) = lexer
         .language
         .rules
@@ -55,12 +57,14 @@ fn comment(lexer: &mut Lexer, layout: &Layout) -> bool {
     else {
         return false;
     };
-    // In prose, a `<!--` that nothing nearby closes is only text, unless it plainly starts a marker.
+    // In prose, a `<!--` that nothing nearby closes is only text, unless it plainly starts a
+    // marker.
     let starts_marker = lexer.rest()[form.open.len()..]
         .trim_ascii_start()
         .starts_with_str(KEYWORD);
     let is_text = form.is_html() && !starts_marker && around(&layout.html, lexer.at).is_none();
-    // CommonMark has no code span in an HTML block or across a table's `|`, but the writer meant one.
+    // CommonMark has no code span in an HTML block or across a table's `|`, but the writer meant
+    // one.
     let is_quoted = lexer.behind().ends_with(b"`") && around(&layout.code, lexer.at - 1).is_none();
     if is_text || is_quoted || lexer.behind().ends_with(b"\\") {
         return false;
@@ -70,14 +74,14 @@ fn comment(lexer: &mut Lexer, layout: &Layout) -> bool {
     true
 }
 
-fn tag(lexer: &mut Lexer, layout: &Layout) -> bool {
+fn tag(lexer: &mut Lexer, layout: &MarkdownLayout) -> bool {
     lexer.sees("<")
         && around(&layout.html, lexer.at).is_some_and(|block| lexer.up_to(block.end, html::xml_tag))
 }
 
 /// Each list is in order, with no overlaps.
 #[derive(Default)]
-struct Layout {
+struct MarkdownLayout {
     /// Code and headings, which hold no markers.
     code: Vec<Range<usize>>,
     html: Vec<Range<usize>>,
@@ -92,10 +96,10 @@ fn around(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
         .filter(|range| range.start <= at)
 }
 
-fn layout(lexer: &mut Lexer) -> Layout {
+fn layout(lexer: &mut Lexer) -> MarkdownLayout {
     let (base, text) = (lexer.at, same_length_utf8(lexer.rest()));
     let is_mdx = lexer.language.name() == "mdx";
-    let (mut layout, mut kept_up_to) = (Layout::default(), 0);
+    let (mut layout, mut kept_up_to) = (MarkdownLayout::default(), 0);
     let mut heading: Option<(HeadingLevel, String)> = None;
     for (event, range) in Parser::new_ext(
         &text,
@@ -187,8 +191,8 @@ fn is_script(paragraph: &[u8]) -> bool {
     paragraph.starts_with(b"import ") || paragraph.starts_with(b"export ")
 }
 
-/// An example is set off by an empty line. A comment indented right under a heading or another comment is no example,
-/// although CommonMark calls it code.
+/// An example is set off by an empty line. A comment indented right under a heading or another
+/// comment is no example, although CommonMark calls it code.
 fn is_stray_indent(text: &[u8], start: usize) -> bool {
     let mut lines_back = text[..start].rsplit_str("\n").skip(1);
     text[start..].trim_ascii_start().starts_with(b"<!--")

@@ -1,7 +1,8 @@
 //! Finds the comments of a text by its language's syntax.
 //!
-//! One pass, driven by the language's rules. It takes linear time on any input: a guess that proves wrong is rewound
-//! only while `Lexer::fuel` lasts, and code inside strings is followed only to `DEEPEST`.
+//! One pass, driven by the language's rules. It takes linear time on any input: a guess that proves
+//! wrong is rewound only while `Lexer::fuel` lasts, and code inside strings is followed only to
+//! `DEEPEST`.
 
 pub(super) mod context;
 mod cursor;
@@ -28,7 +29,7 @@ use super::Language;
 #[derive(Debug, Default)]
 pub struct Lexed {
     /// In order, and never overlapping.
-    pub comments: Vec<Comment>,
+    pub comments: Vec<LexedComment>,
     /// Strings, fences and the like: the lines that one of these touches must not be parted.
     pub unbroken: Vec<Range<usize>>,
     /// Where comments are not written as in the rest of the file. They may nest.
@@ -37,7 +38,7 @@ pub struct Lexed {
 }
 
 #[derive(Clone, Debug)]
-pub struct Comment {
+pub struct LexedComment {
     pub range: Range<usize>,
     /// `range` without its delimiters.
     pub body: Range<usize>,
@@ -48,7 +49,8 @@ pub struct Comment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub form: &'static Form,
-    /// What would end the construct around it, comment or not: `?>` in PHP, `</` in a script element.
+    /// What would end the construct around it, comment or not: `?>` in PHP, `</` in a script
+    /// element.
     pub host: &'static [&'static str],
 }
 
@@ -81,7 +83,7 @@ impl Lexed {
     }
 }
 
-impl Comment {
+impl LexedComment {
     pub fn is_closed(&self) -> bool {
         self.style.form.is_line() || self.body.end < self.range.end
     }

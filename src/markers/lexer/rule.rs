@@ -7,11 +7,11 @@ use super::Lexer;
 pub struct Rule {
     pub(super) open: &'static str,
     pub(super) when: Option<fn(&Lexer) -> bool>,
-    pub(super) action: Action,
+    pub(super) action: RuleAction,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Action {
+pub(super) enum RuleAction {
     Comment(Form),
     Quote(Quote<'static>),
     /// Returns false, having moved nothing, if this is not its construct after all.
@@ -53,7 +53,7 @@ pub const fn block(open: &'static str, close: &'static str) -> Rule {
     Rule {
         open,
         when: None,
-        action: Action::Comment(Form::new(open, close)),
+        action: RuleAction::Comment(Form::new(open, close)),
     }
 }
 
@@ -61,7 +61,7 @@ pub const fn nested(open: &'static str, close: &'static str) -> Rule {
     Rule {
         open,
         when: None,
-        action: Action::Comment(Form {
+        action: RuleAction::Comment(Form {
             nests: true,
             ..Form::new(open, close)
         }),
@@ -84,7 +84,7 @@ pub const fn between(open: &'static str, close: &'static str) -> Rule {
     Rule {
         open,
         when: None,
-        action: Action::Quote(quote),
+        action: RuleAction::Quote(quote),
     }
 }
 
@@ -92,15 +92,16 @@ pub const fn hook(open: &'static str, hook: fn(&mut Lexer) -> bool) -> Rule {
     Rule {
         open,
         when: None,
-        action: Action::Hook(hook),
+        action: RuleAction::Hook(hook),
     }
 }
 
-/// Sets one field of a rule's `Form` or `Quote`. Asking it of the wrong kind of rule fails the build.
+/// Sets one field of a rule's `Form` or `Quote`. Asking it of the wrong kind of rule fails the
+/// build.
 macro_rules! setter {
     ($name:ident($($argument:ident: $type:ty)?) sets $variant:ident.$field:ident = $value:expr) => {
         pub const fn $name(mut self $(, $argument: $type)?) -> Rule {
-            let Action::$variant(inner) = &mut self.action else { panic!("wrong kind of rule") };
+            let RuleAction::$variant(inner) = &mut self.action else { panic!("wrong kind of rule") };
             inner.$field = $value;
             self
         }
@@ -126,7 +127,7 @@ impl Rule {
 
     pub fn form(&'static self) -> Option<&'static Form> {
         match &self.action {
-            Action::Comment(form) => Some(form),
+            RuleAction::Comment(form) => Some(form),
             _ => None,
         }
     }

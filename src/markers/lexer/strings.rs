@@ -6,7 +6,8 @@ use super::context::{has_prefix, last_word};
 use super::rule::{Form, Quote};
 use super::{Lexer, is_blank, is_word};
 
-/// A backslash and what it escapes. If that is the end of the line, the next line belongs to this one.
+/// A backslash and what it escapes. If that is the end of the line, the next line belongs to this
+/// one.
 pub fn escape(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     lexer.at += 1;

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::rule::{Form, Quote};
 use super::strings::ocaml_delimiters;
-use super::{Comment, Lexer, Style};
+use super::{LexedComment, Lexer, Style};
 
 impl Lexer<'_> {
     /// Reads the comment that opens here. One that is never closed runs to the end.
@@ -26,7 +26,7 @@ impl Lexer<'_> {
 
     /// Records a comment that ends here.
     pub(super) fn push_comment(&mut self, start: usize, body: Range<usize>, form: &'static Form) {
-        self.out.comments.push(Comment {
+        self.out.comments.push(LexedComment {
             range: start..self.at,
             body,
             style: Style {
@@ -82,7 +82,8 @@ impl Lexer<'_> {
         self.text.len()
     }
 
-    /// The end of the string or operator at `at`, in the comment of a compiler that reads those even there.
+    /// The end of the string or operator at `at`, in the comment of a compiler that reads those
+    /// even there.
     fn literal_in_comment(&self, at: usize, form: &Form) -> Option<usize> {
         let end = match self.text.split_at(at) {
             _ if !form.holds_strings => return None,
@@ -105,8 +106,8 @@ impl Lexer<'_> {
         Some(end.min(self.text.len()))
     }
 
-    /// Reads a string whose opening delimiter is the next `open_len` bytes. A one-line string that is never closed is
-    /// taken for a stray quote; any other runs to the end.
+    /// Reads a string whose opening delimiter is the next `open_len` bytes. A one-line string that
+    /// is never closed is taken for a stray quote; any other runs to the end.
     pub(super) fn string(&mut self, open_len: usize, quote: &Quote) -> bool {
         self.attempt(|lexer| {
             let start = lexer.at;

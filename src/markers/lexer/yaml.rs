@@ -1,4 +1,5 @@
-//! YAML, in which a quote opens a string only at the start of a value, and indentation ends the other scalars.
+//! YAML, in which a quote opens a string only at the start of a value, and indentation ends the
+//! other scalars.
 
 use super::rule::Quote;
 use super::{Lexer, is_blank};

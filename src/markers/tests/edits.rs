@@ -3,17 +3,19 @@
 use anyhow::Result;
 
 use super::{draft, language, read};
+use crate::frontend::errors::{Frontend, explain};
 use crate::markers::{Draft, MarkerEdit, blank, insert, remove, reply, rewrite};
 use crate::model::{Category, Line, Severity, Status};
 
-/// `expected` is the new text, or a part of the refusal. Each edit is also tried with a byte order mark and CRLF.
+/// `expected` is the new text, or a part of the refusal. Each edit is also tried with a byte order
+/// mark and CRLF.
 #[track_caller]
 fn check(text: &str, expected: Result<&str, &str>, edit: impl Fn(&str) -> Result<Vec<u8>>) {
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let run = |text: &str| {
         edit(text)
             .map(|new| String::from_utf8(new).unwrap())
-            .map_err(|error| error.to_string())
+            .map_err(|error| explain(&error, Frontend::CommandLine))
     };
     match expected {
         Ok(expected) => {

@@ -1,4 +1,5 @@
-//! Each language's comments and strings. In `syntax.txt`, a marker says `yes` and a lookalike says `no`.
+//! Each language's comments and strings. In `syntax.txt`, a marker says `yes` and a lookalike says
+//! `no`.
 
 use std::collections::HashSet;
 

@@ -2,20 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
-use super::overlap::{Overlap, Scales};
-use super::search::{Index, Place};
-use super::terms::Vocabulary;
-use super::{Link, Side, evidence, reflow};
+use super::link::Link;
+use super::overlap::{Overlap, TermComparer};
+use super::search::{LineIndex, Place};
+use super::terms::TermIds;
+use super::weighed::WeighedText;
+use super::{evidence, reflow};
 use crate::tracking::anchors::Anchors;
 use crate::tracking::diff::Hunk;
 
 pub struct Candidates<'a> {
     /// In the order of their first old line.
     pub links: Vec<Link>,
-    old: &'a Side<'a>,
-    new: &'a Side<'a>,
+    old: &'a WeighedText<'a>,
+    new: &'a WeighedText<'a>,
     anchors: &'a Anchors,
-    scales: Scales,
+    comparer: TermComparer,
     /// For each old line, the new ones that it was compared with.
     tried: Vec<Vec<usize>>,
     /// The splits and joins that were proposed.
@@ -26,9 +28,9 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn new(
-        old: &'a Side,
-        new: &'a Side,
-        vocabulary: &Vocabulary,
+        old: &'a WeighedText,
+        new: &'a WeighedText,
+        term_ids: &TermIds,
         anchors: &'a Anchors,
     ) -> Self {
         let mut this = Candidates {
@@ -36,15 +38,16 @@ impl<'a> Candidates<'a> {
             old,
             new,
             anchors,
-            scales: Scales::new(vocabulary),
+            comparer: TermComparer::new(term_ids),
             tried: vec![Vec::new(); old.len()],
             reflows: FxHashSet::default(),
             walked: FxHashSet::default(),
         };
-        let index = Index::new(new, vocabulary);
+        let index = LineIndex::new(new, term_ids);
         for from in old.loose_lines() {
             this.tried[from].reserve(16);
-            // A line that the diff paired needs other kinds of rival only if the path turns that pair down.
+            // A line that the diff paired needs other kinds of rival only if the path turns that
+            // pair down.
             if let Some(to) = anchors.suggested(from) {
                 index
                     .equals(old.text.keys[from], to)
@@ -63,7 +66,8 @@ impl<'a> Candidates<'a> {
         this
     }
 
-    /// Adds the links that would continue a path, for the lines that are not already in an unbroken part of it.
+    /// Adds the links that would continue a path, for the lines that are not already in an unbroken
+    /// part of it.
     pub fn extend_along(&mut self, path: &[Link]) {
         let mut embedded = vec![false; self.old.len()];
         for links in path
@@ -96,7 +100,7 @@ impl<'a> Candidates<'a> {
             return;
         }
         let flowed = reflow::flow(from, to, self.old, self.new, &mut self.walked);
-        let grown = reflow::grow(pair, overlap, self.old, self.new, &mut self.scales);
+        let grown = reflow::grow(pair, overlap, self.old, self.new, &mut self.comparer);
         for lines in [flowed, grown] {
             if lines.old.len() + lines.new.len() > 2 && self.reflows.insert(lines.clone()) {
                 self.propose(lines);
@@ -106,7 +110,7 @@ impl<'a> Candidates<'a> {
 
     fn propose(&mut self, lines: Hunk) -> Overlap {
         let overlap = self
-            .scales
+            .comparer
             .in_any_order(self.old.terms(&lines.old), self.new.terms(&lines.new));
         let copies = self.anchors.copies[lines.old.clone()]
             .iter()
@@ -119,7 +123,7 @@ impl<'a> Candidates<'a> {
             copies,
             self.old,
             self.new,
-            &mut self.scales,
+            &mut self.comparer,
         ) {
             self.links.push(Link {
                 old: lines.old,

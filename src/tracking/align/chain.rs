@@ -1,23 +1,27 @@
-//! The best path down the old text: most evidence, less the cost of every gap and jump in the new one.
+//! The best path down the old text: most evidence, less the cost of every gap and jump in the new
+//! one.
 
-use super::{Link, Side};
+use super::link::Link;
+use super::weighed::WeighedText;
 use crate::tracking::diff::Hunk;
 
 /// How many of the best paths so far are carried on.
 const BEAM: usize = 10;
 
-/// What any gap or jump costs, and what each doubling of its length adds: long edits are not much rarer than short.
+/// What any gap or jump costs, and what each doubling of its length adds: long edits are not much
+/// rarer than short.
 const BREAK: f32 = 1.2;
 const DOUBLING: f32 = 0.42;
-/// What each of its four ends adds unless it is at a blank line, where edits tend to start and stop.
+/// What each of its four ends adds unless it is at a blank line, where edits tend to start and
+/// stop.
 const TEAR: f32 = 0.15;
 const BACKWARDS: f32 = 1.5;
 /// Stepping back onto the lines of the link before is as good as ruled out.
 const REPEAT: f32 = 30.0;
 
-/// The path through all of `firm` and the best of `links`, between two empty links that mark the ends of the texts.
-/// It may come to the same new line twice.
-pub fn best_path(links: &[Link], firm: &[Hunk], old: &Side, new: &Side) -> Vec<Link> {
+/// The path through all of `firm` and the best of `links`, between two empty links that mark the
+/// ends of the texts. It may come to the same new line twice.
+pub fn best_path(links: &[Link], firm: &[Hunk], old: &WeighedText, new: &WeighedText) -> Vec<Link> {
     let anchor = |Hunk { old, new }| Link {
         old,
         new,
@@ -37,7 +41,7 @@ pub fn best_path(links: &[Link], firm: &[Hunk], old: &Side, new: &Side) -> Vec<L
     let anchors: Vec<_> = firm.iter().cloned().map(anchor).collect();
 
     let mut search = Search {
-        steps: vec![Step {
+        steps: vec![PathStep {
             link: &ends[0],
             score: 0.0,
             previous: 0,
@@ -57,15 +61,15 @@ pub fn best_path(links: &[Link], firm: &[Hunk], old: &Side, new: &Side) -> Vec<L
 }
 
 struct Search<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<PathStep<'a>>,
     /// The steps that a later link may follow.
     open: Vec<usize>,
-    old: &'a Side<'a>,
-    new: &'a Side<'a>,
+    old: &'a WeighedText<'a>,
+    new: &'a WeighedText<'a>,
 }
 
 /// A link, as the end of the best path that leads to it.
-struct Step<'a> {
+struct PathStep<'a> {
     link: &'a Link,
     score: f32,
     previous: usize,
@@ -75,7 +79,8 @@ impl<'a> Search<'a> {
     /// Takes in the links that start on one old line.
     fn extend(&mut self, peers: &'a [Link]) {
         let (line, steps) = (peers[0].old.start, &self.steps);
-        // A path that has just paid for a jump is behind for a while, so those that end here have their own beam.
+        // A path that has just paid for a jump is behind for a while, so those that end here have
+        // their own beam.
         self.open
             .sort_by(|&a, &b| steps[b].score.total_cmp(&steps[a].score));
         let mut kept = [0, 0];
@@ -94,7 +99,7 @@ impl<'a> Search<'a> {
 
     fn pass_through(&mut self, anchor: &'a Link) {
         // Every path shares this step, so scores start again and stay precise.
-        self.steps.push(Step {
+        self.steps.push(PathStep {
             score: 0.0,
             ..self.step_to(anchor)
         });
@@ -102,8 +107,8 @@ impl<'a> Search<'a> {
         self.open.push(self.steps.len() - 1);
     }
 
-    fn step_to(&self, link: &'a Link) -> Step<'a> {
-        let mut best = Step {
+    fn step_to(&self, link: &'a Link) -> PathStep<'a> {
+        let mut best = PathStep {
             link,
             score: f32::NEG_INFINITY,
             previous: 0,
@@ -119,7 +124,7 @@ impl<'a> Search<'a> {
             if step.link.old.end <= link.old.start && at_most > best.score {
                 let score = free - cost(step.link, link, self.old, self.new);
                 if score > best.score {
-                    best = Step {
+                    best = PathStep {
                         link,
                         score,
                         previous,
@@ -141,7 +146,7 @@ impl<'a> Search<'a> {
 }
 
 /// How unlikely it is that `next` is the first link after `link`.
-pub fn cost(link: &Link, next: &Link, old: &Side, new: &Side) -> f32 {
+pub fn cost(link: &Link, next: &Link, old: &WeighedText, new: &WeighedText) -> f32 {
     if link.runs_into(next) {
         return 0.0;
     }
@@ -169,7 +174,8 @@ pub fn cost(link: &Link, next: &Link, old: &Side, new: &Side) -> f32 {
         + if backwards { BACKWARDS } else { 0.0 }
 }
 
-/// Exact at powers of two and straight between them, read off the bits of a float. This is the innermost loop.
+/// Exact at powers of two and straight between them, read off the bits of a float. This is the
+/// innermost loop.
 fn log2(count: usize) -> f32 {
     (count as f32).to_bits() as f32 / (1 << 23) as f32 - 127.0
 }

@@ -1,7 +1,8 @@
 //! One new line, two old ones that look like it: what is left of two copies of a block, say.
 
 use super::chain::cost;
-use super::{Link, Side};
+use super::link::Link;
+use super::weighed::WeighedText;
 
 /// Disputed links still follow each other with fewer new lines than this between them.
 const SLACK: usize = 4;
@@ -12,7 +13,7 @@ pub struct Disputes {
 }
 
 impl Disputes {
-    pub fn new(new: &Side) -> Self {
+    pub fn new(new: &WeighedText) -> Self {
         Disputes {
             lines: vec![false; new.len()],
         }
@@ -20,9 +21,10 @@ impl Disputes {
 
     /// The path, less links until no new line has two.
     ///
-    /// Disputed links that follow each other win or lose together, by what the path would lose without them.
-    /// Line by line, two copies of a block would each keep a part of the one that is left.
-    pub fn settle(&mut self, path: Vec<Link>, old: &Side, new: &Side) -> Vec<Link> {
+    /// Disputed links that follow each other win or lose together, by what the path would lose
+    /// without them. Line by line, two copies of a block would each keep a part of the one that is
+    /// left.
+    pub fn settle(&mut self, path: Vec<Link>, old: &WeighedText, new: &WeighedText) -> Vec<Link> {
         let mut claims = vec![0_u8; new.len()];
         path.iter()
             .flat_map(|link| link.new.clone())

@@ -1,17 +1,19 @@
 //! What the text of some old and new lines says about whether they are the same lines.
 //!
-//! The unit is that of `chain::cost`. For scale: a line between two linked ones is kept down to about -2, one in the
-//! midst of unrelated lines needs about 3, and one that moved far on its own needs about 9.
+//! The unit is that of `chain::cost`. For scale: a line between two linked ones is kept down to
+//! about -2, one in the midst of unrelated lines needs about 3, and one that moved far on its own
+//! needs about 9.
 
-use super::overlap::{Overlap, Scales};
-use super::side::{Kind, Side};
+use super::overlap::{Overlap, TermComparer};
 use super::terms::Class;
+use super::weighed::{LineKind, WeighedText};
 use crate::tracking::diff::Hunk;
 
 /// Lines less similar than this are never linked, and at `EVEN` their text says nothing either way.
 const FLOOR: f32 = 0.12;
 const EVEN: f32 = 0.33;
-/// The share of their overlap that lines keep if it is all punctuation, and if only one of them is a comment.
+/// The share of their overlap that lines keep if it is all punctuation, and if only one of them is
+/// a comment.
 const SHAPE_ALONE: f32 = 0.6;
 const COMMENT_AND_CODE: f32 = 0.7;
 /// The most that one line can prove: enough for any jump, but not for overruling its neighbours.
@@ -24,14 +26,15 @@ pub const LOCAL: f32 = 3.0;
 pub const PLAIN: f32 = 2.2;
 
 /// The evidence for linking `lines`, unless they have next to nothing in common.
-/// `overlap` is theirs in any order, and `copies` is how many times the two texts have the old lines.
+/// `overlap` is theirs in any order, and `copies` is how many times the two texts have the old
+/// lines.
 pub fn weigh(
     lines: &Hunk,
     overlap: Overlap,
     copies: u32,
-    old: &Side,
-    new: &Side,
-    scales: &mut Scales,
+    old: &WeighedText,
+    new: &WeighedText,
+    comparer: &mut TermComparer,
 ) -> Option<f32> {
     let evidence = if old.text.keys[lines.old.clone()] == new.text.keys[lines.new.clone()] {
         let evidence = 0.5 + of_likeness(1.0, overlap.old, lines);
@@ -41,7 +44,7 @@ pub fn weigh(
             evidence
         }
     } else {
-        of_edit(lines, overlap, old, new, scales)?
+        of_edit(lines, overlap, old, new, comparer)?
     };
     if old.is_plain(&lines.old) {
         return Some(evidence.min(PLAIN));
@@ -54,9 +57,9 @@ pub fn weigh(
 fn of_edit(
     lines: &Hunk,
     mut overlap: Overlap,
-    old: &Side,
-    new: &Side,
-    scales: &mut Scales,
+    old: &WeighedText,
+    new: &WeighedText,
+    comparer: &mut TermComparer,
 ) -> Option<f32> {
     let (was, now) = (old.terms(&lines.old), new.terms(&lines.new));
     let kinds = (old.kinds[lines.old.start], new.kinds[lines.new.start]);
@@ -64,27 +67,28 @@ fn of_edit(
     if !overlap.shares_a_word && was.iter().chain(now).any(|term| term.class != Class::Mark) {
         discount *= SHAPE_ALONE;
     }
-    if (kinds.0 == Kind::Comment) != (kinds.1 == Kind::Comment) {
+    if (kinds.0 == LineKind::Comment) != (kinds.1 == LineKind::Comment) {
         discount *= COMMENT_AND_CODE;
     }
     if discount * overlap.similarity() < FLOOR {
         return None;
     }
     // Terms that changed places count for less than those that kept their order.
-    overlap.shared = discount * (0.4 * overlap.shared + 0.6 * scales.in_order(was, now));
+    overlap.shared = discount * (0.4 * overlap.shared + 0.6 * comparer.in_order(was, now));
     let evidence = of_likeness(overlap.similarity(), overlap.shared, lines);
     let raised = |by: f32, up_to: f32| evidence.max((evidence + by).min(up_to));
     Some(match kinds {
-        (Kind::Statement(a), Kind::Statement(b)) if a == b => raised(1.0, LOCAL),
-        (Kind::Statement(_), _) | (_, Kind::Statement(_)) => evidence - 0.5,
-        (Kind::Assignment(a), Kind::Assignment(b)) if a == b => {
+        (LineKind::Statement(a), LineKind::Statement(b)) if a == b => raised(1.0, LOCAL),
+        (LineKind::Statement(_), _) | (_, LineKind::Statement(_)) => evidence - 0.5,
+        (LineKind::Assignment(a), LineKind::Assignment(b)) if a == b => {
             raised(2.0, of_likeness(1.0, overlap.old, lines))
         }
         _ => evidence,
     })
 }
 
-/// Likeness counts for more the more is shared: a long line found again is proof, a `}` hardly a hint.
+/// Likeness counts for more the more is shared: a long line found again is proof, a `}` hardly a
+/// hint.
 fn of_likeness(similarity: f32, shared: f32, lines: &Hunk) -> f32 {
     let (few, many) = (
         lines.old.len().min(lines.new.len()) as f32,
@@ -95,7 +99,8 @@ fn of_likeness(similarity: f32, shared: f32, lines: &Hunk) -> f32 {
     if lead < 0.0 {
         return 8.0 * lead * mean;
     }
-    // A split or a join proves little more than one line does, or it would pay to swallow a neighbour.
+    // A split or a join proves little more than one line does, or it would pay to swallow a
+    // neighbour.
     let if_equal = (0.6 * mean + 4.0 * shared).min(PROOF * (few + 0.15 * (many - few)));
     if_equal * (lead + lead * lead) / 2.0
 }

@@ -1,30 +1,34 @@
 //! Which new lines each old line became, where the diff could not say.
 //!
-//! `candidates` proposes links, `evidence` weighs each alone, and `chain` picks the path through them that best pays
-//! for its gaps and jumps. A path suggests more links and shows which blocks correspond, so the search is repeated.
-//! `outline`, `rivals` and `disputes` correct what a link weighed alone and a path chosen line by line cannot see.
+//! `candidates` proposes links, `evidence` weighs each alone, and `chain` picks the path through
+//! them that best pays for its gaps and jumps. A path suggests more links and shows which blocks
+//! correspond, so the search is repeated. `blocks`, `rivals` and `disputes` correct what a link
+//! weighed alone and a path chosen line by line cannot see.
 
+mod blocks;
 mod candidates;
 mod chain;
 mod disputes;
 mod evidence;
+mod link;
 mod outline;
 mod overlap;
 mod reflow;
 mod rivals;
 mod search;
-mod side;
 mod terms;
+mod weighed;
 
 use std::ops::Range;
 
 use super::anchors::Anchors;
 use super::diff::Hunk;
-use super::text::Text;
+use super::text::TrackedText;
 use candidates::Candidates;
 use disputes::Disputes;
-use side::Side;
-use terms::Vocabulary;
+use link::Link;
+use terms::TermIds;
+use weighed::WeighedText;
 
 const ROUNDS: usize = 4;
 /// Rounds after the second change few lines, so they are not spent on more candidates than this.
@@ -39,36 +43,27 @@ pub struct Alignment {
     pub stayed: Vec<Hunk>,
 }
 
-/// The claim that some old lines became some new ones.
-#[derive(Clone)]
-struct Link {
-    old: Range<usize>,
-    new: Range<usize>,
-    /// Roughly the log-odds of the claim, before looking at where the lines stand.
-    evidence: f32,
-}
-
 impl Alignment {
-    pub fn new(old: &Text, new: &Text, anchors: &Anchors) -> Self {
-        let mut vocabulary = Vocabulary::default();
-        let mut old = Side::new(
+    pub fn new(old: &TrackedText, new: &TrackedText, anchors: &Anchors) -> Self {
+        let mut term_ids = TermIds::default();
+        let mut old = WeighedText::new(
             old,
             anchors.firm.iter().map(|run| run.old.clone()),
-            &mut vocabulary,
+            &mut term_ids,
         );
-        let mut new = Side::new(
+        let mut new = WeighedText::new(
             new,
             anchors.firm.iter().map(|run| run.new.clone()),
-            &mut vocabulary,
+            &mut term_ids,
         );
-        side::weigh_by_rarity(&mut old, &mut new, &vocabulary);
+        weighed::weigh_by_rarity(&mut old, &mut new, &term_ids);
 
         let mut alignment = Alignment {
             targets: vec![None; old.len()],
             taken: vec![false; new.len()],
             stayed: vec![],
         };
-        for link in align(&old, &new, &vocabulary, anchors)
+        for link in align(&old, &new, &term_ids, anchors)
             .iter()
             .filter(|link| !link.old.is_empty())
         {
@@ -82,8 +77,8 @@ impl Alignment {
     }
 }
 
-fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> Vec<Link> {
-    let mut candidates = Candidates::new(old, new, vocabulary, anchors);
+fn align(old: &WeighedText, new: &WeighedText, term_ids: &TermIds, anchors: &Anchors) -> Vec<Link> {
+    let mut candidates = Candidates::new(old, new, term_ids, anchors);
     let mut disputes = Disputes::new(new);
     let mut path = Vec::new();
     for _ in 0..if candidates.links.len() < CROWD {
@@ -95,7 +90,7 @@ fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> 
             candidates.links.clone()
         } else {
             candidates.extend_along(&path);
-            outline::in_context(disputes.allowed(&candidates.links, &path), &path, old, new)
+            blocks::in_context(disputes.allowed(&candidates.links, &path), &path, old, new)
         };
         rivals::defer_to_favourites(&mut links, old.len(), new.len());
         let next = disputes.settle(chain::best_path(&links, &anchors.firm, old, new), old, new);
@@ -109,17 +104,4 @@ fn align(old: &Side, new: &Side, vocabulary: &Vocabulary, anchors: &Anchors) -> 
         path = next;
     }
     path
-}
-
-impl Link {
-    fn lines(&self) -> Hunk {
-        Hunk {
-            old: self.old.clone(),
-            new: self.new.clone(),
-        }
-    }
-
-    fn runs_into(&self, next: &Link) -> bool {
-        (self.old.end, self.new.end) == (next.old.start, next.new.start)
-    }
 }

@@ -1,6 +1,6 @@
 //! How much two runs of terms have in common.
 
-use super::terms::{Class, Term, Vocabulary};
+use super::terms::{Class, TermIds, WeighedTerm};
 
 /// Past this many pairs of terms, their order is not looked at.
 const MOST_CELLS: usize = 2_500;
@@ -37,21 +37,21 @@ impl Overlap {
 }
 
 /// Compares terms, keeping its working memory between calls.
-pub struct Scales {
+pub struct TermComparer {
     unmatched: Vec<f32>,
     row: Vec<f32>,
 }
 
-impl Scales {
-    pub fn new(vocabulary: &Vocabulary) -> Self {
-        Scales {
-            unmatched: vec![0.0; vocabulary.len()],
+impl TermComparer {
+    pub fn new(term_ids: &TermIds) -> Self {
+        TermComparer {
+            unmatched: vec![0.0; term_ids.len()],
             row: Vec::new(),
         }
     }
 
     /// What is shared in any order: an upper bound on `in_order`, in linear time.
-    pub fn in_any_order(&mut self, old: &[Term], new: &[Term]) -> Overlap {
+    pub fn in_any_order(&mut self, old: &[WeighedTerm], new: &[WeighedTerm]) -> Overlap {
         let mut overlap = Overlap::default();
         for term in old {
             self.unmatched[term.id] += term.weight;
@@ -69,7 +69,7 @@ impl Scales {
     }
 
     /// The weight of the heaviest common subsequence.
-    pub fn in_order(&mut self, old: &[Term], new: &[Term]) -> f32 {
+    pub fn in_order(&mut self, old: &[WeighedTerm], new: &[WeighedTerm]) -> f32 {
         if old.len() * new.len() > MOST_CELLS {
             return self.in_any_order(old, new).shared;
         }

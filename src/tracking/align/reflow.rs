@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::overlap::{Overlap, Scales};
-use super::terms::Term;
-use super::{Link, Side};
+use super::link::Link;
+use super::overlap::{Overlap, TermComparer};
+use super::terms::WeighedTerm;
+use super::weighed::WeighedText;
 use crate::tracking::diff::{Hunk, between, common, intern};
 use crate::tracking::text::starts_with_closer;
 
@@ -18,13 +19,13 @@ const SEAM: usize = 2;
 /// How much of a line must be in another for it to be a piece of that one.
 const MOSTLY: f32 = 0.55;
 
-/// Reads on from two lines for as long as a line break on one side falls inside a line of the other.
-/// Stops at a pair of lines in `walked`, which an earlier call has read on from.
+/// Reads on from two lines for as long as a line break on one side falls inside a line of the
+/// other. Stops at a pair of lines in `walked`, which an earlier call has read on from.
 pub fn flow(
     from: usize,
     to: usize,
-    old: &Side,
-    new: &Side,
+    old: &WeighedText,
+    new: &WeighedText,
     walked: &mut FxHashSet<(usize, usize)>,
 ) -> Hunk {
     let (mut was, mut now) = (Reader::at(old, from), Reader::at(new, to));
@@ -45,14 +46,14 @@ pub fn flow(
 }
 
 struct Reader<'a> {
-    side: &'a Side<'a>,
+    side: &'a WeighedText<'a>,
     line: usize,
     /// What is left of the line.
-    rest: &'a [Term],
+    rest: &'a [WeighedTerm],
 }
 
 impl<'a> Reader<'a> {
-    fn at(side: &'a Side, line: usize) -> Self {
+    fn at(side: &'a WeighedText, line: usize) -> Self {
         Reader {
             side,
             line,
@@ -60,7 +61,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Moves both readers past this one's next line break, if the other has the same terms with no break between them.
+    /// Moves both readers past this one's next line break, if the other has the same terms with no
+    /// break between them.
     fn break_inside(&mut self, other: &mut Reader) -> bool {
         if !self.side.is_loose(self.line + 1) {
             return false;
@@ -76,11 +78,11 @@ impl<'a> Reader<'a> {
 }
 
 /// Where in `unbroken` the end of `above` meets the start of `below`.
-fn seam(above: &[Term], below: &[Term], unbroken: &[Term]) -> Option<usize> {
+fn seam(above: &[WeighedTerm], below: &[WeighedTerm], unbroken: &[WeighedTerm]) -> Option<usize> {
     if above.is_empty() || below.is_empty() {
         return None;
     }
-    let agree = |a: &[Term], b: &[Term]| a.iter().zip(b).all(|(a, b)| a.id == b.id);
+    let agree = |a: &[WeighedTerm], b: &[WeighedTerm]| a.iter().zip(b).all(|(a, b)| a.id == b.id);
     let (tail, head) = (
         &above[above.len().saturating_sub(SEAM)..],
         &below[..below.len().min(SEAM)],
@@ -102,17 +104,23 @@ fn seam(above: &[Term], below: &[Term], unbroken: &[Term]) -> Option<usize> {
 
 /// Adds to the lighter line of a pair those of its neighbours that are mostly in the heavier one.
 /// This finds a split or a join that came with edits at the very breaks.
-pub fn grow(pair: Hunk, overlap: Overlap, old: &Side, new: &Side, scales: &mut Scales) -> Hunk {
+pub fn grow(
+    pair: Hunk,
+    overlap: Overlap,
+    old: &WeighedText,
+    new: &WeighedText,
+    comparer: &mut TermComparer,
+) -> Hunk {
     if overlap.containment() < MOSTLY || !overlap.shares_a_word {
         pair
     } else if overlap.new < overlap.old {
         Hunk {
-            new: pieces(old.terms(&pair.old), new, pair.new, scales),
+            new: pieces(old.terms(&pair.old), new, pair.new, comparer),
             old: pair.old,
         }
     } else {
         Hunk {
-            old: pieces(new.terms(&pair.new), old, pair.old, scales),
+            old: pieces(new.terms(&pair.new), old, pair.old, comparer),
             new: pair.new,
         }
     }
@@ -120,27 +128,27 @@ pub fn grow(pair: Hunk, overlap: Overlap, old: &Side, new: &Side, scales: &mut S
 
 /// `lines`, and as many around them as go on to spell out `whole`.
 fn pieces(
-    whole: &[Term],
-    side: &Side,
+    whole: &[WeighedTerm],
+    side: &WeighedText,
     mut lines: Range<usize>,
-    scales: &mut Scales,
+    comparer: &mut TermComparer,
 ) -> Range<usize> {
     let mut adds = |line: usize, lines: &Range<usize>| {
         if !side.is_loose(line) || lines.len() == MOST_GROWN {
             return false;
         }
-        let alone = scales.in_any_order(whole, side.line(line));
+        let alone = comparer.in_any_order(whole, side.line(line));
         let (needed, wider) = (
             MOSTLY * alone.new,
             lines.start.min(line)..lines.end.max(line + 1),
         );
         alone.shared > needed
-            && scales.in_order(whole, side.terms(&wider))
-                - scales.in_order(whole, side.terms(lines))
+            && comparer.in_order(whole, side.terms(&wider))
+                - comparer.in_order(whole, side.terms(lines))
                 > needed
     };
     // A stray `)` is in almost any line. To be a piece above, it must be how the whole one starts.
-    let first = |terms: &[Term]| terms.first().map(|term| term.id);
+    let first = |terms: &[WeighedTerm]| terms.first().map(|term| term.id);
     let may_lead = |line: usize| {
         !starts_with_closer(side.text.lines[line]) || first(side.line(line)) == first(whole)
     };
@@ -154,7 +162,12 @@ fn pieces(
 }
 
 /// Gives each old line of a link the new lines that its terms are in.
-pub fn distribute(link: &Link, old: &Side, new: &Side, targets: &mut [Option<Range<usize>>]) {
+pub fn distribute(
+    link: &Link,
+    old: &WeighedText,
+    new: &WeighedText,
+    targets: &mut [Option<Range<usize>>],
+) {
     if !old.is_loose(link.old.start) {
         return targets
             .iter_mut()
@@ -164,7 +177,7 @@ pub fn distribute(link: &Link, old: &Side, new: &Side, targets: &mut [Option<Ran
     if link.old.len() == 1 || link.new.len() == 1 {
         return targets.fill(Some(link.new.clone()));
     }
-    let id = |term: &Term| term.id;
+    let id = |term: &WeighedTerm| term.id;
     let hunks = between(&intern(
         old.terms(&link.old).iter().map(id),
         new.terms(&link.new).iter().map(id),

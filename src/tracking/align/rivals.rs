@@ -1,7 +1,7 @@
 //! A run of similar lines must not take a line from its better match just by being in order.
 
-use super::Link;
 use super::evidence::LOCAL;
+use super::link::Link;
 
 /// The most that a link loses to a favourite on either side.
 const REGRET: f32 = 2.0;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::side::Side;
-use super::terms::{Term, Vocabulary};
+use super::terms::{TermIds, WeighedTerm};
+use super::weighed::WeighedText;
 use crate::tracking::diff::Hunk;
 use crate::tracking::text::Key;
 
@@ -27,7 +27,7 @@ pub struct Place {
 
 impl Place {
     /// Any link of the line itself is passed over: it is what the search may replace.
-    pub fn on(path: &[Hunk], line: usize, old: &Side, new: &Side) -> Place {
+    pub fn on(path: &[Hunk], line: usize, old: &WeighedText, new: &WeighedText) -> Place {
         let (passed, ahead) = path.split_at(path.partition_point(|link| link.old.end <= line));
         let ahead = &ahead[ahead.partition_point(|link| link.old.start <= line)..];
         let before = passed
@@ -80,15 +80,15 @@ impl Place {
 }
 
 /// The loose new lines, by their keys and by the terms in them.
-pub struct Index {
+pub struct LineIndex {
     by_key: Vec<(Key, usize)>,
     /// The lines that hold each term, one term after another.
     holders: Vec<usize>,
     by_term: Vec<Range<usize>>,
 }
 
-impl Index {
-    pub fn new(new: &Side, vocabulary: &Vocabulary) -> Self {
+impl LineIndex {
+    pub fn new(new: &WeighedText, term_ids: &TermIds) -> Self {
         let mut by_key: Vec<_> = new
             .loose_lines()
             .map(|line| (new.text.keys[line], line))
@@ -96,7 +96,7 @@ impl Index {
         by_key.sort_unstable();
 
         let terms = new.terms(&(0..new.len()));
-        let mut counts = vec![0; vocabulary.len()];
+        let mut counts = vec![0; term_ids.len()];
         terms.iter().for_each(|term| counts[term.id] += 1);
         let starts = counts.into_iter().scan(0, |next, count| {
             Some(std::mem::replace(next, *next + count))
@@ -112,7 +112,7 @@ impl Index {
                 }
             }
         }
-        Index {
+        LineIndex {
             by_key,
             holders,
             by_term,
@@ -135,7 +135,11 @@ impl Index {
     }
 
     /// The lines that share most of the rarest of `terms`.
-    pub fn lookalikes(&self, terms: &[Term], near: usize) -> impl Iterator<Item = usize> + use<> {
+    pub fn lookalikes(
+        &self,
+        terms: &[WeighedTerm],
+        near: usize,
+    ) -> impl Iterator<Item = usize> + use<> {
         let mut probes: Vec<_> = terms
             .iter()
             .map(|term| (term, &self.holders[self.by_term[term.id].clone()]))

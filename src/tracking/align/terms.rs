@@ -16,7 +16,7 @@ const REMARK: f32 = 0.4;
 
 /// A mark, or one part of a word: `maxItems` and `MAX_ITEM` are the same two terms.
 #[derive(Clone, Copy)]
-pub struct Term {
+pub struct WeighedTerm {
     pub id: usize,
     /// How much it says that two lines share this term, up to 1.
     pub weight: f32,
@@ -32,23 +32,24 @@ pub enum Class {
 
 /// Numbers terms from 0.
 #[derive(Default)]
-pub struct Vocabulary {
+pub struct TermIds {
     ids: FxHashMap<u64, usize>,
 }
 
-impl Vocabulary {
+impl TermIds {
     pub fn len(&self) -> usize {
         self.ids.len()
     }
 
-    /// Appends a line's terms, less what formatters add and take: commas, the kind of quote, and a comment's mark.
-    pub fn read(&mut self, line: &[u8], terms: &mut Vec<Term>) {
+    /// Appends a line's terms, less what formatters add and take: commas, the kind of quote, and a
+    /// comment's mark.
+    pub fn read(&mut self, line: &[u8], terms: &mut Vec<WeighedTerm>) {
         let line = commented(line).unwrap_or(line);
         let (code, remark) = line.split_at(remark_start(line));
         for (text, share) in [(code, 1.0), (remark, REMARK)] {
             for token in tokens(text).take(MOST_TOKENS) {
                 let mut push = |part, class, weight| {
-                    terms.push(Term {
+                    terms.push(WeighedTerm {
                         id: self.id(part),
                         class,
                         weight: share * weight,

@@ -1,7 +1,8 @@
 //! Groups texts by their terms: average linkage over cosine similarity.
 //!
-//! Exact linkage is quadratic, so it runs on a sample. Every other text joins the group that linkage would have put it
-//! in, and those that fit none are sampled again. Small themes thus survive, and the cost grows about linearly.
+//! Exact linkage is quadratic, so it runs on a sample. Every other text joins the group that
+//! linkage would have put it in, and those that fit none are sampled again. Small themes thus
+//! survive, and the cost grows about linearly.
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -49,8 +50,9 @@ pub fn cluster(texts: &[Vec<String>], watch: &Watch) -> Result<Vec<Vec<usize>>> 
     Ok(all)
 }
 
-/// Departs from TF-IDF twice. A theme's own word is a frequent one, so rarity counts only by its square root.
-/// And a word used once can link nothing, so it counts half in telling its text from the others.
+/// Departs from TF-IDF twice. A theme's own word is a frequent one, so rarity counts only by its
+/// square root. And a word used once can link nothing, so it counts half in telling its text from
+/// the others.
 fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
     let mut numbers = FxHashMap::default();
     let mut number = |stem| {
@@ -84,7 +86,8 @@ fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
     sets.iter().map(unit).collect()
 }
 
-/// The nearest-neighbour chain: follow closest groups until two are each other's closest, and join those.
+/// The nearest-neighbour chain: follow closest groups until two are each other's closest, and join
+/// those.
 fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = sample.iter().map(|&text| vec![text]).collect();
     let centres = Centres::of(&groups, vectors);
@@ -128,7 +131,8 @@ fn closest(similarities: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f
         .max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-/// Each group's mean vector, by term. The product with it is the mean similarity to the group's texts.
+/// Each group's mean vector, by term. The product with it is the mean similarity to the group's
+/// texts.
 struct Centres {
     count: usize,
     by_term: FxHashMap<usize, Vec<(usize, f32)>>,

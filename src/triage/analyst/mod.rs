@@ -1,4 +1,5 @@
-//! The built-in analyst: themes from wording alone, with no agent and no network. Its results are a draft.
+//! The built-in analyst: themes from wording alone, with no agent and no network. Its results are a
+//! draft.
 
 mod cluster;
 mod rules;
@@ -9,13 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::feedback::{Feedback, Item};
+use super::feedback::{CustomerFeedback, Item};
 use super::terms::{excerpt, terms};
-use super::theme::{Category, Complaint, Theme};
+use super::theme::{Complaint, Theme, ThemeCategory};
 use super::watch::Watch;
 
 /// Every item is in at least one of the themes.
-pub fn themes(feedback: &Feedback, watch: &Watch) -> Result<Vec<Theme>> {
+pub fn themes(feedback: &CustomerFeedback, watch: &Watch) -> Result<Vec<Theme>> {
     watch.tell(format_args!("Reading {} items", feedback.items.len()))?;
     let complaints: Vec<Complaint> = feedback
         .items
@@ -40,15 +41,16 @@ pub fn themes(feedback: &Feedback, watch: &Watch) -> Result<Vec<Theme>> {
         .collect())
 }
 
-pub fn is_concrete(feedback: &Feedback) -> bool {
+pub fn is_concrete(feedback: &CustomerFeedback) -> bool {
     feedback
         .items
         .iter()
         .any(|item| rules::is_concrete(&item.text))
 }
 
-/// Names a group of complaints after its most typical one, and files it under its commonest category.
-pub fn describe(complaints: Vec<Complaint>, feedback: &Feedback) -> Theme {
+/// Names a group of complaints after its most typical one, and files it under its commonest
+/// category.
+pub fn describe(complaints: Vec<Complaint>, feedback: &CustomerFeedback) -> Theme {
     let texts: Vec<String> = complaints
         .iter()
         .map(|complaint| subject(complaint, feedback))
@@ -71,19 +73,19 @@ pub fn describe(complaints: Vec<Complaint>, feedback: &Feedback) -> Theme {
         texts
             .iter()
             .map(|text| rules::category(text))
-            .filter(|&category| category != Category::Other),
+            .filter(|&category| category != ThemeCategory::Other),
     );
     let category = votes
         .into_iter()
         .max_by_key(|&(_, votes)| votes)
-        .map_or(Category::Other, |(category, _)| category);
+        .map_or(ThemeCategory::Other, |(category, _)| category);
     let wish = match category {
-        Category::Bug => "Have it work as expected",
-        Category::Performance => "Stop waiting for it",
-        Category::Ux => "Do it without searching or guessing",
-        Category::Feature => "Do what cannot be done yet",
-        Category::Content => "Be able to trust the text",
-        Category::Other => "Be heard",
+        ThemeCategory::Bug => "Have it work as expected",
+        ThemeCategory::Performance => "Stop waiting for it",
+        ThemeCategory::Ux => "Do it without searching or guessing",
+        ThemeCategory::Feature => "Do what cannot be done yet",
+        ThemeCategory::Content => "Be able to trust the text",
+        ThemeCategory::Other => "Be heard",
     };
     Theme::new(
         title(typical, &uses),
@@ -104,7 +106,7 @@ fn complaints(item: &Item) -> impl Iterator<Item = Complaint> {
 }
 
 /// Where the feedback was too vague, what the user said about it is part of every complaint.
-fn subject(complaint: &Complaint, feedback: &Feedback) -> String {
+fn subject(complaint: &Complaint, feedback: &CustomerFeedback) -> String {
     let text = rules::opening(complaint.text(feedback));
     feedback.clarification.as_ref().map_or_else(
         || text.to_owned(),

@@ -5,36 +5,36 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::triage::terms::terms;
-use crate::triage::theme::{Category, Severity};
+use crate::triage::theme::{ThemeCategory, ThemeSeverity};
 
 /// The first kind whose wording occurs wins, so a slow thing that also fails is a bug.
-static KINDS: LazyLock<[(Category, Regex); 6]> = LazyLock::new(|| {
+static KINDS: LazyLock<[(ThemeCategory, Regex); 6]> = LazyLock::new(|| {
     [
-        (Category::Content, r"typos?|misspel\w+|spelling|grammar|\w*translat\w+|wording|outdated|documentation|docs"),
+        (ThemeCategory::Content, r"typos?|misspel\w+|spelling|grammar|\w*translat\w+|wording|outdated|documentation|docs"),
         (
-            Category::Bug,
+            ThemeCategory::Bug,
             r"crash\w*|bugs?|buggy|errors?|fail\w*|broken?|breaks|glitch\w*|corrupt\w*|wrong|incorrect\w*|lost|los[ei]\w+
             |disappear\w*|vanish\w*|blank|stuck|duplicat\w+|twice|nothing\ happens|stop\w*\ working|cuts?\ off",
         ),
         (
-            Category::Performance,
+            ThemeCategory::Performance,
             r"slow\w*|lag\w*|sluggish|freez\w+|frozen?|hangs?|hanging|forever|ages|tim\w+\ ?out|drain\w*|unresponsive
             |takes?\ (?:\w+\ ){0,3}(?:long|seconds|minutes|hours)|faster",
         ),
         (
-            Category::Ux,
+            ThemeCategory::Ux,
             r"confus\w+|unclear|hard\ to|difficult|can.?t\ find|cannot\ find|where\ (?:is|are|do|can)|how\ (?:do|can)\ i
             |too\ (?:small|big|many)|tiny
             |clutter\w*|\w*intuitive|clunky|ugly|hidden|buried|unreadable|no\ idea",
         ),
         (
-            Category::Feature,
+            ThemeCategory::Feature,
             r"please\ (?:add|offer|support|let|allow)|would\ (?:love|like|be)|d\ (?:love|like)|wish|feature|option\ to
             |(?:can|could)\ you\ add|any\ plans|is\ there\ an?
             |no\ way\ to|ability\ to|let\ me\ (?:choose|pick)|needs?\ an?",
         ),
         (
-            Category::Bug,
+            ThemeCategory::Bug,
             r"can.?t|cannot|unable|won.?t|(?:does|did|is|do|has|have|are|was|could)\ ?n.?t
             |not\ \w+ing|never|missing|no\ longer",
         ),
@@ -53,25 +53,25 @@ static CRITICAL: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn category(text: &str) -> Category {
+pub fn category(text: &str) -> ThemeCategory {
     let kind = KINDS
         .iter()
         .find(|(_, wording)| wording.is_match(text))
         .map(|(category, _)| *category);
     kind.unwrap_or_else(|| {
         if CRITICAL.is_match(text) {
-            Category::Bug
+            ThemeCategory::Bug
         } else {
-            Category::Other
+            ThemeCategory::Other
         }
     })
 }
 
-pub fn severity(text: &str) -> Severity {
+pub fn severity(text: &str) -> ThemeSeverity {
     match category(text) {
-        _ if CRITICAL.is_match(text) => Severity::Critical,
-        Category::Bug | Category::Performance => Severity::Important,
-        _ => Severity::Minor,
+        _ if CRITICAL.is_match(text) => ThemeSeverity::Critical,
+        ThemeCategory::Bug | ThemeCategory::Performance => ThemeSeverity::Important,
+        _ => ThemeSeverity::Minor,
     }
 }
 
@@ -107,7 +107,7 @@ pub fn complaints(text: &str) -> Vec<&str> {
             .map(|next| next.start())
             .filter(|&end| end > joint.end() + 16);
         let clause = &text[joint.end()..ends.next().unwrap_or(opening(text).len())];
-        let complains = |text| category(text) != Category::Other;
+        let complains = |text| category(text) != ThemeCategory::Other;
         let stands_alone =
             || !REFERS_BACK.is_match(clause) && complains(clause) && complains(before);
         if ANNOUNCED.is_match(rest) || stands_alone() {
@@ -122,7 +122,8 @@ pub fn complaints(text: &str) -> Vec<&str> {
     parts
 }
 
-/// The part of a text that is split and grouped. Splitting is quadratic, so an essay counts by its start.
+/// The part of a text that is split and grouped. Splitting is quadratic, so an essay counts by its
+/// start.
 pub fn opening(text: &str) -> &str {
     text.char_indices()
         .nth(2000)
@@ -131,7 +132,7 @@ pub fn opening(text: &str) -> &str {
 
 /// The stems that say what a text is about, as against what is wrong with it.
 fn subjects(text: &str) -> Vec<String> {
-    let is_subject = |word| !is_general(word) && category(word) == Category::Other;
+    let is_subject = |word| !is_general(word) && category(word) == ThemeCategory::Other;
     terms(text)
         .filter(|term| is_subject(term.word))
         .map(|term| term.stem)
@@ -149,7 +150,8 @@ pub fn is_general(word: &str) -> bool {
     GENERAL.is_match(word)
 }
 
-/// Whole words in any case. ASCII classes keep the match on the fast engine whatever the text holds.
+/// Whole words in any case. ASCII classes keep the match on the fast engine whatever the text
+/// holds.
 fn wording(pattern: &str) -> Regex {
     let pattern = pattern.replace(r"\w", "[a-z]");
     Regex::new(&format!(r"(?ix)(?-u:\b)(?:{pattern})(?-u:\b)")).expect("the patterns are constants")

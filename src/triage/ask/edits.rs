@@ -1,31 +1,31 @@
-//! Asking for the edits of a chosen option. They are made on copies; the result is a journal that has yet to be written.
+//! Asking for the edits of a chosen option. They are made on copies; the result is a journal that
+//! has yet to be written.
 
-use std::borrow::Cow;
 use std::os::unix::fs::PermissionsExt;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Faults, Question, file_sections, section, theme_sections};
+use super::line_ends::{plain, restore_like};
+use super::question::{Faults, Question};
+use super::sections::{file_sections, section, theme_sections};
 use crate::model::RelPath;
-use crate::triage::feedback::Feedback;
-use crate::triage::journal::{Entry, Journal};
-use crate::triage::options::{Action, Plan};
-use crate::triage::scan::{BUDGET, Scan, Sources};
+use crate::triage::feedback::CustomerFeedback;
+use crate::triage::journal::{Journal, JournalEntry};
+use crate::triage::options::{FileAction, Plan};
+use crate::triage::scan::{BUDGET, Sources, ThemeScan};
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Digest, Tree};
 use crate::workspace::MAX_FILE_BYTES;
 
-const BOM: &str = "\u{feff}";
-
 pub struct Edits<'a> {
-    feedback: &'a Feedback,
+    feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
     plan: &'a Plan,
     sources: Sources,
     /// Every file of the plan, with its deletions and moves already made.
-    start: Vec<Entry>,
+    start: Vec<JournalEntry>,
 }
 
 #[derive(Deserialize)]
@@ -39,9 +39,9 @@ pub struct AnsweredEdit {
 impl<'a> Edits<'a> {
     /// Fails unless the plan's files are as they were read.
     pub fn new(
-        feedback: &'a Feedback,
+        feedback: &'a CustomerFeedback,
         theme: &'a Theme,
-        scan: &Scan,
+        scan: &ThemeScan,
         plan: &'a Plan,
         tree: Tree,
     ) -> Result<Edits<'a>> {
@@ -60,7 +60,7 @@ impl<'a> Edits<'a> {
                 "{path} is read-only"
             );
             let mode = permissions.map(|permissions| permissions.mode());
-            Ok(Entry {
+            Ok(JournalEntry {
                 path: path.clone(),
                 after: before.clone(),
                 before,
@@ -71,12 +71,12 @@ impl<'a> Edits<'a> {
         for change in &plan.changes {
             let mut entry = untouched(&change.path)?;
             if let Some(to) = &change.to {
-                start.push(Entry {
+                start.push(JournalEntry {
                     after: entry.after.take(),
                     mode: entry.mode,
                     ..untouched(to)?
                 });
-            } else if change.kind == Action::Delete {
+            } else if change.kind == FileAction::Delete {
                 entry.after = None;
             }
             start.push(entry);
@@ -135,7 +135,7 @@ impl Question for Edits<'_> {
 }
 
 impl AnsweredEdit {
-    fn make(self, entries: &mut [Entry]) -> Result<()> {
+    fn make(self, entries: &mut [JournalEntry]) -> Result<()> {
         let path = RelPath::new(&self.path)?;
         let entry = entries.iter_mut().find(|entry| entry.path == path);
         let entry = entry.with_context(|| format!("{path} is not a file of the chosen option"))?;
@@ -161,35 +161,7 @@ impl AnsweredEdit {
             !new.contains('\0'),
             "the new text of {path} has a NUL in it"
         );
-        entry.after = Some(dressed_like(old, &new));
+        entry.after = Some(restore_like(old, &new));
         Ok(())
     }
-}
-
-/// The text as an agent sees it: without a byte order mark or CRLF, which it would not copy faithfully.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    let text = text.strip_prefix(BOM).unwrap_or(text);
-    if is_crlf(text) {
-        text.replace("\r\n", "\n").into()
-    } else {
-        text.into()
-    }
-}
-
-/// Gives back what [`plain`] took.
-fn dressed_like(old: &str, new: &str) -> String {
-    let bom = if old.starts_with(BOM) && !new.starts_with(BOM) {
-        BOM
-    } else {
-        ""
-    };
-    if is_crlf(old) {
-        format!("{bom}{}", new.replace("\r\n", "\n").replace('\n', "\r\n"))
-    } else {
-        format!("{bom}{new}")
-    }
-}
-
-fn is_crlf(text: &str) -> bool {
-    text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count()
 }

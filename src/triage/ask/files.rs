@@ -2,17 +2,18 @@
 
 use serde::Deserialize;
 
-use super::{Faults, Question, file_sections, theme_sections};
+use super::question::{Faults, Question};
+use super::sections::{file_sections, theme_sections};
 use crate::model::RelPath;
-use crate::triage::feedback::Feedback;
-use crate::triage::scan::{File, Scan, Sources};
+use crate::triage::feedback::CustomerFeedback;
+use crate::triage::scan::{ScannedFile, Sources, ThemeScan};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::Theme;
 
 pub struct Files<'a> {
-    pub feedback: &'a Feedback,
+    pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
-    pub scan: &'a Scan,
+    pub scan: &'a ThemeScan,
     pub sources: &'a Sources,
 }
 
@@ -27,14 +28,14 @@ impl Question for Files<'_> {
     const TASK: &'static str = include_str!("files.md");
     type Element = AnsweredFile;
     /// The same files: those named first, the others set aside.
-    type Checked = Scan;
+    type Checked = ThemeScan;
 
     fn material(&self) -> String {
         theme_sections(self.theme, self.feedback) + &file_sections(self.sources)
     }
 
-    fn check(&self, answer: Vec<AnsweredFile>, faults: &mut Faults) -> Option<Scan> {
-        let mut scan = Scan {
+    fn check(&self, answer: Vec<AnsweredFile>, faults: &mut Faults) -> Option<ThemeScan> {
+        let mut scan = ThemeScan {
             read: Vec::new(),
             left_out: self.scan.left_out.clone(),
         };
@@ -47,7 +48,7 @@ impl Question for Files<'_> {
                 Some(_) if reason.trim().is_empty() => {
                     faults.add(format_args!("{path} has no reason"))
                 }
-                Some(file) => scan.read.push(File {
+                Some(file) => scan.read.push(ScannedFile {
                     reason: Some(excerpt(&reason, 200)),
                     ..file.clone()
                 }),
@@ -59,7 +60,7 @@ impl Question for Files<'_> {
             .iter()
             .filter(|file| scan.file(&file.path).is_none())
             .collect();
-        scan.read.extend(others.into_iter().map(|file| File {
+        scan.read.extend(others.into_iter().map(|file| ScannedFile {
             reason: None,
             ..file.clone()
         }));

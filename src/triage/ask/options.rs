@@ -8,20 +8,20 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Faults, Question, fenced, file_sections, is_quoted, section, theme_sections};
+use super::question::{Faults, Question};
+use super::sections::{fenced, file_sections, is_quoted, section, theme_sections};
 use crate::model::{RelPath, parse_word};
-use crate::triage::feedback::Feedback;
-use crate::triage::memory;
-use crate::triage::options::{Action, Change, Letter, Options, Plan};
-use crate::triage::scan::{Scan, Sources};
+use crate::triage::feedback::CustomerFeedback;
+use crate::triage::options::{FileAction, Letter, Options, Plan, PlannedChange};
+use crate::triage::scan::{Sources, ThemeScan};
 use crate::triage::terms::one_line;
 use crate::triage::theme::Theme;
-use crate::triage::tree::Tree;
+use crate::triage::tree::{Tree, is_reserved};
 
 pub struct Proposal<'a> {
-    pub feedback: &'a Feedback,
+    pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
-    pub scan: Scan,
+    pub scan: ThemeScan,
     pub sources: Sources,
     pub examples: Vec<String>,
     pub tree: Tree<'a>,
@@ -50,7 +50,7 @@ impl Question for Proposal<'_> {
     const TASK: &'static str = include_str!("options.md");
     type Element = AnsweredOption;
     /// With the scan that the options were made from.
-    type Checked = (Scan, Options);
+    type Checked = (ThemeScan, Options);
 
     fn material(&self) -> String {
         let example = |text: &String| {
@@ -115,29 +115,29 @@ impl Proposal<'_> {
         plan
     }
 
-    fn change(&self, answered: &AnsweredChange) -> Result<Change> {
+    fn change(&self, answered: &AnsweredChange) -> Result<PlannedChange> {
         let kind = parse_word("kind of change", &answered.kind)?;
         let (path, exists) = self.place(&answered.path)?;
         match kind {
-            Action::Add => ensure!(!exists, "{path} cannot be added: it exists"),
+            FileAction::Add => ensure!(!exists, "{path} cannot be added: it exists"),
             _ if exists => ensure!(
                 self.scan.file(&path).is_some(),
                 "{path} was not read, so it cannot be changed"
             ),
-            Action::Extract => {}
+            FileAction::Extract => {}
             _ => bail!("there is no file {path} to {kind}"),
         }
         let to = match (kind, answered.to.as_deref().filter(|to| !to.is_empty())) {
-            (Action::Move, Some(to)) => {
+            (FileAction::Move, Some(to)) => {
                 let (to, exists) = self.place(to)?;
                 ensure!(!exists, "{path} cannot move to {to}: it exists");
                 Some(to)
             }
-            (Action::Move, None) => bail!("the move of {path} needs a \"to\""),
+            (FileAction::Move, None) => bail!("the move of {path} needs a \"to\""),
             (_, Some(to)) => bail!("only a move has a \"to\"; list {to} as a change of its own"),
             (_, None) => None,
         };
-        Ok(Change { path, kind, to })
+        Ok(PlannedChange { path, kind, to })
     }
 
     /// A path that may be written, and whether something is there.
@@ -147,7 +147,7 @@ impl Proposal<'_> {
             "the path {path:?} has a control character"
         );
         let path = RelPath::new(path)?;
-        ensure!(!memory::owns(&path), "{path} belongs to review-summary");
+        ensure!(!is_reserved(&path), "{path} belongs to review-summary");
         let exists = self.tree.metadata(&path)?.is_some();
         Ok((path, exists))
     }
@@ -185,7 +185,8 @@ pub fn without_quotes(reason: &str) -> String {
         .into()
 }
 
-/// Stops within quotations and code do not count, but one that closes a quotation before a capital does.
+/// Stops within quotations and code do not count, but one that closes a quotation before a capital
+/// does.
 fn sentences(text: &str) -> usize {
     static END: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[.!?]\)? \S|[.!?]" [\p{Lu}`"]"#).unwrap());

@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{FEEDBACK_BUDGET, Faults, Question, clarification, is_quoted, section};
+use super::question::{Faults, Question};
+use super::sections::{FEEDBACK_BUDGET, clarification, is_quoted, section};
 use crate::model::parse_word;
-use crate::triage::feedback::{Feedback, Item, ItemId};
+use crate::triage::feedback::{CustomerFeedback, Item, ItemId};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::{Complaint, Theme};
 
@@ -18,7 +19,7 @@ const BATCH: usize = 200;
 const EARLIER: usize = 200;
 
 pub struct Themes<'a> {
-    pub feedback: &'a Feedback,
+    pub feedback: &'a CustomerFeedback,
     pub batch: &'a [Item],
     pub earlier: &'a [Theme],
 }

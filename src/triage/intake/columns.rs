@@ -1,8 +1,9 @@
 //! Which column holds the feedback, and which says who gave it.
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 
-use super::{Hints, Record};
+use super::record::Record;
 
 const MAX_COLUMNS: usize = 1000;
 const MAX_NAME: usize = 1000;
@@ -13,6 +14,14 @@ const TEXT: &str = "text feedback feedbacktext reviewtext reviewbody review comm
 const SOURCE: &str = "customerid userid authorid reviewerid requesterid accountid email emailaddress customeremail \
     useremail customer user username author reviewer requester reporter customername authorname reviewername account \
     from sender name source";
+
+/// What the user said about the input. An empty `source_column` means that there is none.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Hints {
+    pub text_column: Option<String>,
+    pub source_column: Option<String>,
+    pub encoding: Option<String>,
+}
 
 pub struct Columns {
     pub all: Vec<String>,
@@ -52,7 +61,8 @@ impl Columns {
         let text = match &hints.text_column {
             Some(wanted) => named(wanted)?,
             None => {
-                // A column called "review" may hold only its stars, so a likely name yields to one with far more prose.
+                // A column called "review" may hold only its stars, so a likely name yields to one
+                // with far more prose.
                 let wordiest = all
                     .iter()
                     .rev()
@@ -122,7 +132,8 @@ pub fn check_limits(count: usize, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether `name` is the column that the user asked for or, failing that, a usual name for the text.
+/// Whether `name` is the column that the user asked for or, failing that, a usual name for the
+/// text.
 pub fn is_text(name: &str, wanted: Option<&str>) -> bool {
     wanted.map_or_else(|| is_among(TEXT, name), |wanted| key(name) == key(wanted))
 }

@@ -1,9 +1,11 @@
-//! CSV and its kin. The separator and the header row are found together, since a title may come first.
+//! CSV and its kin. The separator and the header row are found together, since a title may come
+//! first.
 
 use anyhow::{Context, Result, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{MAX_RECORD, Record, Records, columns};
+use super::columns;
+use super::record::{MAX_RECORD, Record, Records};
 
 const SEPARATORS: [(u8, &str); 4] = [
     (b',', "CSV"),
@@ -107,7 +109,8 @@ fn names_text(cells: &StringRecord, wanted: Option<&str>) -> bool {
     cells.iter().any(|name| columns::is_text(name, wanted))
 }
 
-/// The highest row of several cells that is about as wide as the rows below and, with those above, passes `test`.
+/// The highest row of several cells that is about as wide as the rows below and, with those above,
+/// passes `test`.
 fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> Option<Header> {
     let end = (2 * MAX_RECORD..text.len()).find(|&at| text.is_char_boundary(at));
     let text = &text[..end.unwrap_or(text.len())];
@@ -137,7 +140,8 @@ fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> 
         .min_by_key(|header| (header.row, usize::MAX - header.names.len()))
 }
 
-/// The header of a single column. It is the last that passes, since a title such as "Feedback" passes too.
+/// The header of a single column. It is the last that passes, since a title such as "Feedback"
+/// passes too.
 fn lone_header(text: &str, test: impl Fn(&str, usize) -> bool) -> Option<Header> {
     let top = rows(text, NO_SEPARATOR.0)
         .take(6)

@@ -1,6 +1,7 @@
 //! JSON and JSON Lines: a list of records, an object that wraps one, or one record after another.
 //!
-//! Records stay unparsed until their turn, since a parsed value can take thirty times the room of its text.
+//! Records stay unparsed until their turn, since a parsed value can take thirty times the room of
+//! its text.
 
 use std::fmt;
 
@@ -10,7 +11,8 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
-use super::{MAX_ITEMS, MAX_RECORD, Record, Records, columns, plain};
+use super::record::{MAX_ITEMS, MAX_RECORD, Record, Records};
+use super::{columns, plain};
 
 pub fn records(text: &str) -> Result<Records<'_>> {
     let values = Deserializer::from_str(text)

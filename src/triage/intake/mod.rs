@@ -4,61 +4,30 @@ mod columns;
 mod delimited;
 mod json;
 mod plain;
+mod record;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use serde::Deserialize;
 
 use self::columns::Columns;
-use super::feedback::{Feedback, Item, Reading};
+pub use self::columns::Hints;
+use self::record::{MAX_ITEMS, Record, Records};
+use super::feedback::{CustomerFeedback, Item, Reading};
 use super::tree::Digest;
+use crate::model::Error;
 
 pub const MAX_INPUT: usize = 64 << 20;
-pub const MAX_ITEMS: usize = 200_000;
 pub const MAX_ITEM: usize = 64 << 10;
-/// A record may hold much besides its text, but one past this is refused before it is taken apart.
-const MAX_RECORD: usize = 1 << 20;
-
-/// What the user said about the input. An empty `source_column` means that there is none.
-#[derive(Clone, Debug, Default, Deserialize)]
-pub struct Hints {
-    pub text_column: Option<String>,
-    pub source_column: Option<String>,
-    pub encoding: Option<String>,
-}
-
-/// What shows that the input is in another encoding. The remedy depends on the front end.
-#[derive(Debug)]
-pub struct WrongEncoding(pub String);
-
-impl fmt::Display for WrongEncoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}; name its encoding, as in --encoding windows-1252 or utf-16le",
-            self.0
-        )
-    }
-}
-
-/// A record's cells, each with its column's name.
-type Record = Vec<(String, String)>;
-
-struct Records<'a> {
-    format: &'static str,
-    rows: Box<dyn Iterator<Item = Result<Record>> + 'a>,
-}
 
 /// Reads feedback. The extension of `name` gives the format; without a known one, the content does.
-pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<Feedback> {
+pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedback> {
     let mut bytes = Vec::new();
     input.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(
@@ -115,7 +84,7 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<Feedback> {
         source_column: columns.source,
         skipped,
     };
-    Ok(Feedback {
+    Ok(CustomerFeedback {
         items,
         reading,
         path: None,
@@ -137,7 +106,7 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
         } else {
             "is not"
         };
-        bail!(WrongEncoding(format!(
+        bail!(Error::WrongEncoding(format!(
             "line {line} {fault} {encoding} text"
         )));
     }

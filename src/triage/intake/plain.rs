@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{MAX_ITEMS, Records};
+use super::record::{MAX_ITEMS, Records};
 
 /// The name of the only column of input that has no columns.
 pub const COLUMN: &str = "";

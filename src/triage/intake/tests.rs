@@ -1,4 +1,6 @@
+use super::record::MAX_RECORD;
 use super::*;
+use crate::frontend::errors::{Frontend, explain};
 
 const CLEAN: &str = "ann: Export fails, twice\nbob: Search is slow";
 
@@ -18,7 +20,7 @@ fn outcome(name: &str, input: &[u8], hints: &Hints) -> String {
             .map(line)
             .collect::<Vec<_>>()
             .join("\n"),
-        Err(error) => format!("{error:#}"),
+        Err(error) => explain(&error, Frontend::CommandLine),
     }
 }
 

@@ -1,4 +1,5 @@
-//! How well tests cover a file: measured, from an lcov report, or else estimated from what its tests name.
+//! How well tests cover a file: measured, from an lcov report, or else estimated from what its
+//! tests name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -31,7 +32,8 @@ fn grade(reached: usize, all: usize) -> Coverage {
     }
 }
 
-/// Grades by the share of the file's public functions that its tests name. Any test at all makes it partial.
+/// Grades by the share of the file's public functions that its tests name. Any test at all makes it
+/// partial.
 pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Coverage {
     static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
         let keyword = r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?|(?:export )?(?:default )?(?:async )?function";
@@ -110,7 +112,8 @@ impl Lcov {
         Ok(Lcov(files))
     }
 
-    /// A report made elsewhere has other folders in front of its paths, so the shortest that ends alike is taken.
+    /// A report made elsewhere has other folders in front of its paths, so the shortest that ends
+    /// alike is taken.
     pub fn coverage(&self, path: &RelPath, tree: Tree) -> Coverage {
         let is_other_file = |source: &Path| {
             tree.0.join(source) != tree.0.join(path) && tree.0.join(source).exists()

@@ -1,4 +1,5 @@
-//! What one pass over the workspace learns of each file: the theme words in it, and what it imports.
+//! What one pass over the workspace learns of each file: the theme words in it, and what it
+//! imports.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -8,18 +9,18 @@ use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::matching::{Field, Hit, Matcher, Query, TermId, Vocabulary};
+use super::matching::{Field, Hit, Matcher, TermId, ThemeQuery, ThemeVocabulary};
 use crate::model::RelPath;
-use crate::triage::feedback::Feedback;
+use crate::triage::feedback::CustomerFeedback;
 use crate::triage::tree::{Digest, Tree};
 use crate::triage::watch::Watch;
 
 /// A larger file is data or generated, and is not searched.
 pub const MAX_FILE: usize = 1 << 20;
 
-pub struct Index(Vec<Entry>);
+pub struct FileIndex(Vec<IndexedFile>);
 
-struct Entry {
+struct IndexedFile {
     path: RelPath,
     is_test: bool,
     /// The name that it is imported by or, for a test, the one that it is named after.
@@ -34,14 +35,14 @@ struct Entry {
 /// A file, its score, and the terms that earned it, best first.
 pub type Ranked<'a> = (&'a RelPath, f32, Vec<(TermId, Field)>);
 
-impl Index {
+impl FileIndex {
     pub fn build(
         tree: Tree,
         mut paths: Vec<RelPath>,
-        feedback: &Feedback,
-        vocabulary: &Vocabulary,
+        feedback: &CustomerFeedback,
+        vocabulary: &ThemeVocabulary,
         watch: &Watch,
-    ) -> Result<Index> {
+    ) -> Result<FileIndex> {
         // Hidden files and keys are where secrets live, and what is read may be sent to an agent.
         static UNSEARCHED: LazyLock<Regex> = LazyLock::new(|| {
             let (folders, locks) = (
@@ -61,7 +62,7 @@ impl Index {
         let entry = |matcher: &mut Matcher, path: RelPath| {
             watch.check().ok()?;
             let text = tree.read(&path, MAX_FILE).ok()??;
-            (Digest::of(&text) != feedback.digest).then(|| Entry::new(path, &text, matcher))
+            (Digest::of(&text) != feedback.digest).then(|| IndexedFile::new(path, &text, matcher))
         };
         let entries = paths
             .into_par_iter()
@@ -70,11 +71,12 @@ impl Index {
             .flatten()
             .collect();
         watch.check()?;
-        Ok(Index(entries))
+        Ok(FileIndex(entries))
     }
 
-    /// The files with any of the query's terms, best first, by BM25. Tests are found through the files they test.
-    pub fn rank(&self, query: &Query) -> Vec<Ranked<'_>> {
+    /// The files with any of the query's terms, best first, by BM25. Tests are found through the
+    /// files they test.
+    pub fn rank(&self, query: &ThemeQuery) -> Vec<Ranked<'_>> {
         let files = self.0.len() as f32;
         let mean_bytes = self.0.iter().map(|entry| entry.bytes as f32).sum::<f32>() / files + 1.0;
         let worth = |(&term, &(weight, _)): (&TermId, &(f32, String))| {
@@ -122,11 +124,12 @@ impl Index {
         ranked
     }
 
-    /// The tests that are named after the file or import it, and the file itself if it holds its own.
+    /// The tests that are named after the file or import it, and the file itself if it holds its
+    /// own.
     pub fn tests_of(&self, path: &RelPath, text: &str) -> Vec<RelPath> {
         let module = module(path);
-        let is_named_after = |test: &Entry| test.subject == module;
-        let refers = |test: &&Entry| {
+        let is_named_after = |test: &IndexedFile| test.subject == module;
+        let refers = |test: &&IndexedFile| {
             test.path != *path && (test.imports.contains(&module) || is_named_after(test))
         };
         let mut tests: Vec<_> = self
@@ -135,7 +138,8 @@ impl Index {
             .filter(|entry| entry.is_test)
             .filter(refers)
             .collect();
-        // Of several files with one name, a test is about the one whose folder it imports from, or else lies nearest to.
+        // Of several files with one name, a test is about the one whose folder it imports from, or
+        // else lies nearest to.
         let namesakes: Vec<_> = self
             .0
             .iter()
@@ -161,15 +165,15 @@ impl Index {
             Regex::new(r"(?i)(?:^|/)(?:shared|common|utils?|helpers?)[/.]").unwrap()
         });
         let module = module(path);
-        let uses = |entry: &&Entry| {
+        let uses = |entry: &&IndexedFile| {
             !entry.is_test && entry.path != *path && entry.imports.contains(&module)
         };
         COMMON.is_match(path.as_str()) || self.0.iter().filter(uses).count() >= 2
     }
 }
 
-impl Entry {
-    fn new(path: RelPath, text: &str, matcher: &mut Matcher) -> Entry {
+impl IndexedFile {
+    fn new(path: RelPath, text: &str, matcher: &mut Matcher) -> IndexedFile {
         static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
             let statement =
                 r"^\s*(?:import|from|use|pub use|using|#\s*include|require_relative|source)\s.*";
@@ -211,7 +215,7 @@ impl Entry {
         } else {
             module(&path)
         };
-        Entry {
+        IndexedFile {
             is_test,
             subject,
             path,
@@ -276,7 +280,7 @@ mod tests {
 
     #[test]
     fn a_test_is_related_by_its_name_or_its_imports() {
-        let vocabulary = Vocabulary::default();
+        let vocabulary = ThemeVocabulary::default();
         for (test, text, source, related) in [
             ("tests/test_cart.py", "", "shop/cart.py", true),
             ("tests/test_Übung.py", "", "shop/Übung.py", true),
@@ -310,7 +314,7 @@ mod tests {
             ),
             ("src/contest.py", "import cart", "cart.py", false),
         ] {
-            let index = Index(vec![Entry::new(
+            let index = FileIndex(vec![IndexedFile::new(
                 RelPath::new(test).unwrap(),
                 text,
                 &mut vocabulary.matcher(),
@@ -332,11 +336,12 @@ mod tests {
             ("tests/test_all.py", "from shop.models import Cart"),
             ("blog/test_models.py", ""),
         ];
-        let vocabulary = Vocabulary::default();
-        let entry =
-            |(path, text)| Entry::new(RelPath::new(path).unwrap(), text, &mut vocabulary.matcher());
-        let index = Index(files.map(entry).into());
-        let tests = |file: &Entry| {
+        let vocabulary = ThemeVocabulary::default();
+        let entry = |(path, text)| {
+            IndexedFile::new(RelPath::new(path).unwrap(), text, &mut vocabulary.matcher())
+        };
+        let index = FileIndex(files.map(entry).into());
+        let tests = |file: &IndexedFile| {
             index
                 .tests_of(&file.path, "")
                 .iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::triage::feedback::Feedback;
+use crate::triage::feedback::CustomerFeedback;
 use crate::triage::terms::{stem, terms, words};
 use crate::triage::theme::Theme;
 
@@ -51,33 +51,33 @@ impl Field {
 
 /// The stems of all the themes being scanned, numbered.
 #[derive(Default)]
-pub struct Vocabulary(FxHashMap<String, TermId>);
+pub struct ThemeVocabulary(FxHashMap<String, TermId>);
 
 /// One theme's terms, each with its weight and a word that customers used for it.
 #[derive(Default)]
-pub struct Query(pub BTreeMap<TermId, (f32, String)>);
+pub struct ThemeQuery(pub BTreeMap<TermId, (f32, String)>);
 
 /// Finds a vocabulary's terms in text. Source repeats its words, so each is stemmed once.
 pub struct Matcher<'a> {
-    vocabulary: &'a Vocabulary,
+    vocabulary: &'a ThemeVocabulary,
     known: FxHashMap<String, Option<TermId>>,
 }
 
-impl Vocabulary {
-    pub fn of(themes: &[Theme], feedback: &Feedback) -> Vocabulary {
+impl ThemeVocabulary {
+    pub fn of(themes: &[Theme], feedback: &CustomerFeedback) -> ThemeVocabulary {
         let mut numbers = FxHashMap::default();
         for (stem, ..) in themes.iter().flat_map(|theme| weighted(theme, feedback)) {
             let next = numbers.len();
             numbers.entry(stem).or_insert(next);
         }
-        Vocabulary(numbers)
+        ThemeVocabulary(numbers)
     }
 
-    pub fn query(&self, theme: &Theme, feedback: &Feedback) -> Query {
+    pub fn query(&self, theme: &Theme, feedback: &CustomerFeedback) -> ThemeQuery {
         let numbered = |(stem, weight, word): (String, f32, String)| {
             Some((*self.0.get(&stem)?, (weight, word)))
         };
-        Query(
+        ThemeQuery(
             weighted(theme, feedback)
                 .into_iter()
                 .filter_map(numbered)
@@ -94,7 +94,7 @@ impl Vocabulary {
 }
 
 /// A theme's commonest stems. A word of its title counts as if half the customers had used it too.
-fn weighted(theme: &Theme, feedback: &Feedback) -> Vec<(String, f32, String)> {
+fn weighted(theme: &Theme, feedback: &CustomerFeedback) -> Vec<(String, f32, String)> {
     let said = theme.complaints.iter().map(|complaint| {
         (
             complaint.text(feedback),
@@ -122,7 +122,7 @@ fn weighted(theme: &Theme, feedback: &Feedback) -> Vec<(String, f32, String)> {
     all
 }
 
-impl Query {
+impl ThemeQuery {
     pub fn score_line(&self, line: &str, matcher: &mut Matcher) -> f32 {
         let mut score = 0.0;
         matcher.line(line, |term, field| {
@@ -152,7 +152,8 @@ impl Query {
 }
 
 impl Matcher<'_> {
-    /// Tells strings from code by their quotes alone, which is wrong now and then, and costs only a weight.
+    /// Tells strings from code by their quotes alone, which is wrong now and then, and costs only a
+    /// weight.
     pub fn line(&mut self, line: &str, mut found: impl FnMut(TermId, Field)) {
         let mut rest = line;
         while let Some(open) = rest.find(['"', '\'', '`', '>']) {
@@ -197,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_word_counts_by_where_it_stands() {
-        let vocabulary = Vocabulary([("export".to_owned(), 0)].into_iter().collect());
+        let vocabulary = ThemeVocabulary([("export".to_owned(), 0)].into_iter().collect());
         for (line, expected) in [
             (
                 "def startExporting(): run_export()",

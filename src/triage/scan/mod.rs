@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use self::coverage::Lcov;
 pub use self::coverage::{Basis, Coverage};
-use self::index::Index;
-use self::matching::{Query, Vocabulary};
-use super::feedback::Feedback;
+use self::index::FileIndex;
+use self::matching::{ThemeQuery, ThemeVocabulary};
+use super::feedback::CustomerFeedback;
 use super::terms::excerpt;
 use super::theme::Theme;
 use super::tree::{Digest, Tree};
@@ -33,15 +33,15 @@ const MATTERS: f32 = 0.4;
 const NEARBY: usize = 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Scan {
+pub struct ThemeScan {
     /// Best first, and together within [`BUDGET`]. No other existing file may be changed.
-    pub read: Vec<File>,
+    pub read: Vec<ScannedFile>,
     /// Ranked high enough to be read, but did not fit.
     pub left_out: Vec<RelPath>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct File {
+pub struct ScannedFile {
     pub path: RelPath,
     /// Why it matters, or `None` if it was read and set aside.
     pub reason: Option<String>,
@@ -64,8 +64,8 @@ pub struct Todo {
 /// The files of a scan with their text, as they go into a prompt.
 pub type Sources = Vec<(RelPath, String)>;
 
-impl Scan {
-    pub fn file(&self, path: &RelPath) -> Option<&File> {
+impl ThemeScan {
+    pub fn file(&self, path: &RelPath) -> Option<&ScannedFile> {
         self.read.iter().find(|file| file.path == *path)
     }
 
@@ -101,9 +101,9 @@ impl Scan {
 /// One pass over the workspace, which serves any of the themes that it was made for.
 pub struct Scanner<'a> {
     tree: Tree<'a>,
-    feedback: &'a Feedback,
-    vocabulary: Vocabulary,
-    index: Index,
+    feedback: &'a CustomerFeedback,
+    vocabulary: ThemeVocabulary,
+    index: FileIndex,
     lcov: Option<Lcov>,
 }
 
@@ -111,14 +111,14 @@ impl<'a> Scanner<'a> {
     pub fn new(
         tree: Tree<'a>,
         paths: Vec<RelPath>,
-        feedback: &'a Feedback,
+        feedback: &'a CustomerFeedback,
         themes: &[Theme],
         lcov: Option<&Path>,
         watch: &Watch,
     ) -> Result<Self> {
         let lcov = lcov.map(Lcov::read).transpose()?;
-        let vocabulary = Vocabulary::of(themes, feedback);
-        let index = Index::build(tree, paths, feedback, &vocabulary, watch)?;
+        let vocabulary = ThemeVocabulary::of(themes, feedback);
+        let index = FileIndex::build(tree, paths, feedback, &vocabulary, watch)?;
         Ok(Scanner {
             tree,
             feedback,
@@ -128,10 +128,10 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    pub fn scan(&self, theme: &Theme) -> Scan {
+    pub fn scan(&self, theme: &Theme) -> ThemeScan {
         let query = self.vocabulary.query(theme, self.feedback);
         let ranked = self.index.rank(&query);
-        let mut scan = Scan::default();
+        let mut scan = ThemeScan::default();
         for &(path, score, ref hits) in ranked
             .iter()
             .take(CANDIDATES)
@@ -152,7 +152,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a file that the user named. It goes first, so it is others that make room.
-    pub fn add(&self, scan: &mut Scan, theme: &Theme, path: &RelPath) -> Result<()> {
+    pub fn add(&self, scan: &mut ThemeScan, theme: &Theme, path: &RelPath) -> Result<()> {
         ensure!(
             self.feedback.path.as_ref() != Some(path),
             "{path} is the feedback itself"
@@ -172,21 +172,28 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Looks again at the files without coverage, in case the test that was recommended has been written.
-    pub fn recheck(&self, scan: &mut Scan) {
+    /// Looks again at the files without coverage, in case the test that was recommended has been
+    /// written.
+    pub fn recheck(&self, scan: &mut ThemeScan) {
         for file in scan
             .read
             .iter_mut()
             .filter(|file| file.coverage == Coverage::None)
         {
-            if let Ok(now) = self.examine(&file.path, None, &Query::default()) {
+            if let Ok(now) = self.examine(&file.path, None, &ThemeQuery::default()) {
                 (file.coverage, file.coverage_from, file.tests) =
                     (now.coverage, now.coverage_from, now.tests);
             }
         }
     }
 
-    fn take(&self, scan: &mut Scan, path: &RelPath, reason: Option<String>, query: &Query) {
+    fn take(
+        &self,
+        scan: &mut ThemeScan,
+        path: &RelPath,
+        reason: Option<String>,
+        query: &ThemeQuery,
+    ) {
         if scan.file(path).is_none() && !scan.left_out.contains(path) {
             match self.examine(path, reason, query) {
                 Ok(file) => scan.read.push(file),
@@ -195,7 +202,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn examine(&self, path: &RelPath, reason: Option<String>, query: &Query) -> Result<File> {
+    fn examine(
+        &self,
+        path: &RelPath,
+        reason: Option<String>,
+        query: &ThemeQuery,
+    ) -> Result<ScannedFile> {
         static TODO: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\b(?:TODO|FIXME)\b.*").unwrap());
         let text = self
@@ -234,7 +246,7 @@ impl<'a> Scanner<'a> {
                 Basis::Tests,
             ),
         };
-        Ok(File {
+        Ok(ScannedFile {
             path: path.clone(),
             reason,
             line: Line::from_row(best),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 
 use crate::frontend::cli::words::{Format, word};
-use crate::triage::{Category, Choice, DEFAULT_TIMEOUT, ItemId, Severity, ThemeId};
+use crate::triage::{Choice, DEFAULT_TIMEOUT, ItemId, ThemeCategory, ThemeId, ThemeSeverity};
 
 const EXAMPLE: &str = "\
 Example:
@@ -17,9 +17,9 @@ Example:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct TriageArgs {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: TriageCommand,
 
     /// How long the agent has for each answer
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum TriageCommand {
     /// Take in feedback: text, CSV, TSV, JSON or JSON Lines
     Start {
         /// `-` is stdin
@@ -71,10 +71,10 @@ pub enum Command {
         theme: ThemeId,
         #[arg(long, value_name = "TEXT")]
         title: Option<String>,
-        #[arg(long, value_parser = word::<Category>(), ignore_case = true)]
-        category: Option<Category>,
-        #[arg(long, value_parser = word::<Severity>(), ignore_case = true)]
-        severity: Option<Severity>,
+        #[arg(long, value_parser = word::<ThemeCategory>(), ignore_case = true)]
+        category: Option<ThemeCategory>,
+        #[arg(long, value_parser = word::<ThemeSeverity>(), ignore_case = true)]
+        severity: Option<ThemeSeverity>,
         /// Let it advance, whatever its mentions
         #[arg(long)]
         advance: bool,

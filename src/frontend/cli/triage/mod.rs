@@ -10,17 +10,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-pub use args::Args;
+pub use args::TriageArgs;
 
 use super::input;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
 use super::words::Format;
 use crate::review::Session;
-use crate::triage::{Agent, Desk, Hints, Input, Label, MAX_ANSWER, RULES, ThemeId, Triage, Watch};
-use args::Command;
+use crate::triage::{
+    Agent, Hints, Input, Label, MAX_ANSWER, RULES, ThemeId, Triage, TriageOps, Watch,
+};
+use args::TriageCommand;
 
 pub fn run(
-    args: Args,
+    args: TriageArgs,
     agent: Option<&str>,
     session: &Session,
     cwd: &Path,
@@ -32,7 +34,7 @@ pub fn run(
             .is_terminal()
             .then(|| complain("working", &what))
     };
-    let desk = Desk {
+    let ops = TriageOps {
         session,
         agent,
         watch: Watch::new(Arc::default(), progress),
@@ -45,7 +47,7 @@ pub fn run(
     };
 
     match args.command {
-        Command::Start {
+        TriageCommand::Start {
             file,
             text_column,
             source_column,
@@ -65,7 +67,7 @@ pub fn run(
             };
             step(
                 out,
-                desk.start(
+                ops.start(
                     input,
                     &Hints {
                         text_column,
@@ -75,17 +77,17 @@ pub fn run(
                 )?,
             );
         }
-        Command::Show {
+        TriageCommand::Show {
             format: Format::Text,
-        } => step(out, desk.show()?),
-        Command::Show {
+        } => step(out, ops.show()?),
+        TriageCommand::Show {
             format: Format::Json,
-        } => out.json(&desk.show()?.report()),
-        Command::Clarify { text } => step(out, desk.clarify(&text)?),
-        Command::Confirm => step(out, desk.confirm()?),
-        Command::Merge { themes } => step(out, desk.merge(&themes)?),
-        Command::Split { theme, items } => step(out, desk.split(theme, &items)?),
-        Command::Label {
+        } => out.json(&ops.show()?.report()),
+        TriageCommand::Clarify { text } => step(out, ops.clarify(&text)?),
+        TriageCommand::Confirm => step(out, ops.confirm()?),
+        TriageCommand::Merge { themes } => step(out, ops.merge(&themes)?),
+        TriageCommand::Split { theme, items } => step(out, ops.split(theme, &items)?),
+        TriageCommand::Label {
             theme,
             title,
             category,
@@ -96,7 +98,7 @@ pub fn run(
             let advance = (advance || hold).then_some(advance);
             step(
                 out,
-                desk.label(
+                ops.label(
                     theme,
                     Label {
                         title,
@@ -107,31 +109,31 @@ pub fn run(
                 )?,
             );
         }
-        Command::Approve { themes, lcov } => {
-            step(out, desk.approve(&themes, lcov.map(|file| cwd.join(file)))?)
+        TriageCommand::Approve { themes, lcov } => {
+            step(out, ops.approve(&themes, lcov.map(|file| cwd.join(file)))?)
         }
-        Command::Files { theme, add, drop } => about(
-            out,
-            desk.files(theme, &files(&add)?, &files(&drop)?)?,
-            theme,
-        ),
-        Command::Propose => step(out, desk.propose()?),
-        Command::Choose { choices } => step(out, desk.choose(&choices)?),
-        Command::Apply { allow_untested } => {
-            let (triage, theme) = desk.apply(allow_untested)?;
+        TriageCommand::Files { theme, add, drop } => {
+            about(out, ops.files(theme, &files(&add)?, &files(&drop)?)?, theme)
+        }
+        TriageCommand::Propose => step(out, ops.propose()?),
+        TriageCommand::Choose { choices } => step(out, ops.choose(&choices)?),
+        TriageCommand::Apply { allow_untested } => {
+            let (triage, theme) = ops.apply(allow_untested)?;
             about(out, triage, theme);
         }
-        Command::Prompt => out.line(desk.prompt()?.trim_end()),
-        Command::Answer {
+        TriageCommand::Prompt => out.line(ops.prompt()?.trim_end()),
+        TriageCommand::Answer {
             file,
             allow_untested,
-        } => match desk.answer(&read_answer(&file)?, allow_untested)? {
+        } => match ops.answer(&read_answer(&file)?, allow_untested)? {
             (triage, Some(theme)) => about(out, triage, theme),
             (triage, None) => step(out, triage),
         },
-        Command::Never { text } => out.line(&format!("Saved in {RULES}: {}", desk.never(&text)?)),
-        Command::History => {
-            let rows = desk.history()?.into_iter();
+        TriageCommand::Never { text } => {
+            out.line(&format!("Saved in {RULES}: {}", ops.never(&text)?))
+        }
+        TriageCommand::History => {
+            let rows = ops.history()?.into_iter();
             let rows = rows.map(|it| {
                 vec![
                     cell(BOLD, it.id),
@@ -141,7 +143,7 @@ pub fn run(
             });
             out.table("", &rows.collect::<Vec<_>>());
         }
-        Command::Resume { id } => step(out, desk.resume(id)?),
+        TriageCommand::Resume { id } => step(out, ops.resume(id)?),
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A triage as text for a terminal. The caller makes it printable.
 
+use crate::frontend::next_step;
 use crate::summary::counted;
 use crate::triage::{Item, Report, StepName, ThemeReport, excerpt};
 
@@ -48,7 +49,7 @@ pub fn step(report: &Report) -> String {
 }
 
 pub fn next(report: &Report) -> String {
-    format!("Next: {}", report.step.next())
+    format!("Next: {}", next_step::on_command_line(report.step))
 }
 
 pub fn files(theme: &ThemeReport) -> String {

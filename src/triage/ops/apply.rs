@@ -1,11 +1,9 @@
-//! Step 5: writing one theme's edits, whole or not at all.
+//! Writes one theme's edits, whole or not at all.
 
-use std::fmt;
+use anyhow::{Context, Result, bail, ensure};
 
-use anyhow::{Context, Error, Result, bail, ensure};
-
-use super::Desk;
-use crate::model::RelPath;
+use super::TriageOps;
+use crate::model::Error;
 use crate::store::TriageVersion;
 use crate::triage::ask::Edits;
 use crate::triage::journal::Journal;
@@ -13,14 +11,7 @@ use crate::triage::state::{Stage, Step, StepName, Triage};
 use crate::triage::theme::ThemeId;
 use crate::triage::tree::Digest;
 
-/// The refusal to touch files that no test covers. A front end may ask the user, and try again.
-#[derive(Debug, serde::Serialize)]
-pub struct Untested {
-    pub theme: ThemeId,
-    pub untested: Vec<RelPath>,
-}
-
-impl Desk<'_> {
+impl TriageOps<'_> {
     /// Applies the most severe of the chosen themes, and says which that was.
     pub fn apply(&self, allow_untested: bool) -> Result<(Triage, ThemeId)> {
         let step = self.show()?.step.name();
@@ -31,26 +22,29 @@ impl Desk<'_> {
         })
     }
 
+    /// Applies the next chosen theme with the edits that `answer` gives.
     pub(super) fn apply_with(
         &self,
         allow_untested: bool,
         answer: impl FnOnce(&Edits, ThemeId) -> Result<Journal>,
     ) -> Result<(Triage, ThemeId)> {
         let (version, triage) = self.load()?;
-        let explain = self.explain_hold_up(&triage);
+        let waiting = triage.step.waiting();
         self.write_next(version, triage, allow_untested, answer)
-            .map_err(explain)
+            .map_err(|error| self.explain_hold_up(&waiting, error))
     }
 
-    /// Themes go in order, so the failure of one says how to get to those behind it.
-    pub(super) fn explain_hold_up(&self, triage: &Triage) -> impl FnOnce(Error) -> Error + use<'_> {
-        let waiting = triage.step.waiting();
-        move |error| match waiting[..] {
-            [first, next, ..] if self.watch.check().is_ok() => error.context(format!(
-                "theme {next} waits until theme {first} is applied or its choice is taken back \
-                 (`triage choose {first}:none`; in Neovim, pick its letter again)"
-            )),
-            _ => error,
+    /// Themes are applied in order, so the failure of one also holds up those `waiting` behind it.
+    pub(super) fn explain_hold_up(
+        &self,
+        waiting: &[ThemeId],
+        cause: anyhow::Error,
+    ) -> anyhow::Error {
+        match *waiting {
+            [first, next, ..] if self.watch.check().is_ok() => {
+                Error::ThemeHeldUp { first, next, cause }.into()
+            }
+            _ => cause,
         }
     }
 
@@ -125,28 +119,21 @@ impl Desk<'_> {
         let Some((index, plan)) = work.next_chosen() else {
             return Ok(());
         };
-        let (theme, mut scan) = (
-            work.approved[index].theme.id,
-            work.approved[index].scan.clone(),
-        );
+        let theme = work.approved[index].theme.id;
+        let mut scan = work.approved[index].scan.clone();
         if !plan.untested(&scan).is_empty() {
-            self.scanner(
-                &triage.feedback,
-                &[],
-                work.lcov.as_deref().filter(|path| path.exists()),
-            )?
-            .recheck(&mut scan);
+            let lcov = work.lcov.as_deref().filter(|path| path.exists());
+            self.scanner(&triage.feedback, &[], lcov)?
+                .recheck(&mut scan);
         }
-        let untested: Vec<_> = plan.untested(&scan).into_iter().cloned().collect();
-        if untested.is_empty() {
-            Ok(())
-        } else {
-            bail!(Untested { theme, untested })
-        }
+        let paths: Vec<_> = plan.untested(&scan).into_iter().cloned().collect();
+        ensure!(paths.is_empty(), Error::Untested { theme, paths });
+        Ok(())
     }
 }
 
-/// Marks the theme applied. What we wrote ourselves still counts as read for the themes to come.
+/// Marks the theme applied, and updates the digests of the files that it wrote. Otherwise later
+/// themes would refuse them as changed since they were read.
 fn finish(triage: &mut Triage, index: usize, journal: &Journal) -> Result<()> {
     let work = triage.step.work()?;
     work.journal = None;
@@ -157,32 +144,12 @@ fn finish(triage: &mut Triage, index: usize, journal: &Journal) -> Result<()> {
         let (Some(before), Some(after)) = (&entry.before, &entry.after) else {
             continue;
         };
-        let (before, files) = (
-            Digest::of(before),
-            work.approved.iter_mut().flat_map(|it| &mut it.scan.read),
-        );
-        files
-            .filter(|file| file.path == entry.path && file.digest == before)
-            .for_each(|file| file.digest = Digest::of(after));
+        let before = Digest::of(before);
+        for file in work.approved.iter_mut().flat_map(|it| &mut it.scan.read) {
+            if file.path == entry.path && file.digest == before {
+                file.digest = Digest::of(after);
+            }
+        }
     }
     Ok(())
 }
-
-impl fmt::Display for Untested {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paths = self
-            .untested
-            .iter()
-            .map(RelPath::as_str)
-            .collect::<Vec<_>>()
-            .join(", ");
-        write!(
-            f,
-            "theme {} changes code with no test coverage: {paths}. ",
-            self.theme
-        )?;
-        write!(f, "Write a test first, or confirm with --allow-untested")
-    }
-}
-
-impl std::error::Error for Untested {}

@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
 
-use super::outline::Outline;
-use super::terms::{Class, Term, Vocabulary};
-use crate::tracking::text::{Text, commented, is_word, tokens};
+use super::outline::BlockOutline;
+use super::terms::{Class, TermIds, WeighedTerm};
+use crate::tracking::text::{TrackedText, commented, is_word, tokens};
 
-/// Rarity is measured as if there were this many more lines, since a few lines cannot show a term to be common.
+/// Rarity is measured as if there were this many more lines, since a few lines cannot show a term
+/// to be common.
 const UNSEEN_LINES: usize = 30;
-/// The share of its weight that a term keeps if only one side has it: it may be a new name for the same thing.
+/// The share of its weight that a term keeps if only one side has it: it may be a new name for the
+/// same thing.
 const UNMATCHED: f32 = 0.7;
 
 /// Words that say what kind of statement a line is.
@@ -20,17 +22,17 @@ const STATEMENTS: [&[u8]; 11] = [
     b"class",
 ];
 
-pub struct Side<'a> {
-    pub text: &'a Text<'a>,
-    pub outline: Outline,
-    pub kinds: Vec<Kind>,
-    terms: Vec<Term>,
+pub struct WeighedText<'a> {
+    pub text: &'a TrackedText<'a>,
+    pub outline: BlockOutline,
+    pub kinds: Vec<LineKind>,
+    terms: Vec<WeighedTerm>,
     /// Where each line's terms start, and where the last one's end.
     starts: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum LineKind {
     /// In a firm anchor, and so not read. A line of any other kind is *loose*.
     Settled,
     Comment,
@@ -41,26 +43,26 @@ pub enum Kind {
     Other,
 }
 
-impl<'a> Side<'a> {
+impl<'a> WeighedText<'a> {
     pub fn new(
-        text: &'a Text,
+        text: &'a TrackedText,
         settled: impl Iterator<Item = Range<usize>>,
-        vocabulary: &mut Vocabulary,
+        term_ids: &mut TermIds,
     ) -> Self {
-        let mut kinds = vec![Kind::Other; text.len()];
-        settled.for_each(|lines| kinds[lines].fill(Kind::Settled));
+        let mut kinds = vec![LineKind::Other; text.len()];
+        settled.for_each(|lines| kinds[lines].fill(LineKind::Settled));
         let (mut terms, mut starts) = (Vec::new(), Vec::with_capacity(text.len() + 1));
         for (line, kind) in text.lines.iter().zip(&mut kinds) {
             starts.push(terms.len());
-            if *kind != Kind::Settled {
-                *kind = Kind::of(line);
-                vocabulary.read(line, &mut terms);
+            if *kind != LineKind::Settled {
+                *kind = LineKind::of(line);
+                term_ids.read(line, &mut terms);
             }
         }
         starts.push(terms.len());
-        Side {
+        WeighedText {
             text,
-            outline: Outline::new(text),
+            outline: BlockOutline::new(text),
             kinds,
             terms,
             starts,
@@ -74,14 +76,14 @@ impl<'a> Side<'a> {
     pub fn is_loose(&self, line: usize) -> bool {
         self.kinds
             .get(line)
-            .is_some_and(|&kind| kind != Kind::Settled)
+            .is_some_and(|&kind| kind != LineKind::Settled)
     }
 
     pub fn loose_lines(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&line| self.is_loose(line))
     }
 
-    pub fn terms(&self, lines: &Range<usize>) -> &[Term] {
+    pub fn terms(&self, lines: &Range<usize>) -> &[WeighedTerm] {
         &self.terms[self.starts[lines.start]..self.starts[lines.end]]
     }
 
@@ -92,19 +94,19 @@ impl<'a> Side<'a> {
             .all(|term| term.class != Class::Name)
     }
 
-    pub fn line(&self, line: usize) -> &[Term] {
+    pub fn line(&self, line: usize) -> &[WeighedTerm] {
         self.terms(&(line..line + 1))
     }
 }
 
-impl Kind {
-    fn of(line: &[u8]) -> Kind {
+impl LineKind {
+    fn of(line: &[u8]) -> LineKind {
         let first = tokens(line).next();
         match STATEMENTS.iter().position(|&word| Some(word) == first) {
-            Some(index) => Kind::Statement(index as u8),
-            None if commented(line).is_some() => Kind::Comment,
-            None => assigned(line).map_or(Kind::Other, |name| {
-                Kind::Assignment(FxBuildHasher.hash_one(name) as u32)
+            Some(index) => LineKind::Statement(index as u8),
+            None if commented(line).is_some() => LineKind::Comment,
+            None => assigned(line).map_or(LineKind::Other, |name| {
+                LineKind::Assignment(FxBuildHasher.hash_one(name) as u32)
             }),
         }
     }
@@ -118,9 +120,10 @@ fn assigned(line: &[u8]) -> Option<&[u8]> {
         .filter(|&name| is_word(name) && rest.starts_with(b"=") && !rest.starts_with(b"=="))
 }
 
-/// Lightens the terms that many loose lines have. Counting the settled lines too was measured to gain nothing.
-pub fn weigh_by_rarity(old: &mut Side, new: &mut Side, vocabulary: &Vocabulary) {
-    let mut counts = vec![(0_u32, 0_u32); vocabulary.len()];
+/// Lightens the terms that many loose lines have. Counting the settled lines too was measured to
+/// gain nothing.
+pub fn weigh_by_rarity(old: &mut WeighedText, new: &mut WeighedText, term_ids: &TermIds) {
+    let mut counts = vec![(0_u32, 0_u32); term_ids.len()];
     old.terms.iter().for_each(|term| counts[term.id].0 += 1);
     new.terms.iter().for_each(|term| counts[term.id].1 += 1);
 

@@ -1,71 +1,49 @@
-//! The operations of a triage, for every front end. Each loads the current triage, does one step, and saves.
+//! The operations of a triage, for every front end, each in a file named after its command. Each
+//! loads the current triage, does one step, and saves.
 //!
-//! Nothing is locked while an agent thinks. Instead a save fails if the triage has moved on since it was loaded.
+//! Nothing is locked while an agent thinks. Instead a save fails if the triage has moved on since
+//! it was loaded.
 
-mod applying;
-mod by_hand;
-mod grouping;
-mod proposing;
+mod answer;
+mod apply;
+mod approve;
+mod choose;
+mod clarify;
+mod confirm;
+mod files;
+mod history;
+mod label;
+mod merge;
+mod never;
+mod prompt;
+mod propose;
+mod resume;
+mod show;
+mod split;
+mod start;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-pub use self::applying::Untested;
-pub use self::grouping::Input;
+pub use self::start::Input;
 use super::agent::Agent;
 use super::ask::{self, Question};
 use super::memory;
-use super::state::{Step, Triage};
+use super::state::Triage;
 use super::tree::Tree;
 use super::watch::Watch;
+use crate::model::Error;
 use crate::review::Session;
-use crate::store::{Store, TriageEntry, TriageVersion};
+use crate::store::{Store, TriageVersion};
 use crate::summary::counted;
 
-pub struct Desk<'a> {
+pub struct TriageOps<'a> {
     pub session: &'a Session,
     pub agent: Option<Agent>,
     pub watch: Watch,
 }
 
-const NO_TRIAGE: &str = "there is no triage here; first start one, with `triage start FILE`";
-
-impl Desk<'_> {
-    /// The triage last worked on in this work tree.
-    pub fn current(&self) -> Result<Option<Triage>> {
-        Ok(self.find()?.map(|(_, triage)| triage))
-    }
-
-    pub fn show(&self) -> Result<Triage> {
-        self.current()?.context(NO_TRIAGE)
-    }
-
-    /// Every triage of this work tree, the current one first.
-    pub fn history(&self) -> Result<Vec<TriageEntry>> {
-        // Like every other operation, this one undoes what a crash left half written.
-        self.find()?;
-        Store::open(self.session.workspace().store_folder())?
-            .map_or(Ok(Vec::new()), |store| store.triages(&self.worktree()))
-    }
-
-    /// Makes an earlier triage the current one.
-    pub fn resume(&self, id: u32) -> Result<Triage> {
-        self.load()?;
-        self.store()?
-            .write(|writer| writer.resume_triage(&self.worktree(), id))?;
-        self.show()
-    }
-
-    /// Saves a rule for every later prompt, and gives it as it was saved.
-    pub fn never(&self, rule: &str) -> Result<String> {
-        let triage = self.current()?;
-        let _lock = self.session.workspace().lock_files()?;
-        memory::add_rule(
-            self.tree(),
-            rule,
-            triage.as_ref().map(|triage| &triage.feedback),
-        )
-    }
-
+impl TriageOps<'_> {
+    /// Loads the current triage, runs `step` on it, and saves it.
     fn change(&self, step: impl FnOnce(&mut Triage) -> Result<()>) -> Result<Triage> {
         let (version, mut triage) = self.load()?;
         step(&mut triage)?;
@@ -75,17 +53,19 @@ impl Desk<'_> {
     }
 
     fn load(&self) -> Result<(TriageVersion, Triage)> {
-        self.find()?.context(NO_TRIAGE)
+        self.load_if_any()?.ok_or(Error::NoTriage.into())
     }
 
     /// Loads the current triage, after undoing what a crash left half written.
-    fn find(&self) -> Result<Option<(TriageVersion, Triage)>> {
+    fn load_if_any(&self) -> Result<Option<(TriageVersion, Triage)>> {
         let stored = || -> Result<Option<(TriageVersion, Triage)>> {
             Store::open(self.session.workspace().store_folder())?
                 .map_or(Ok(None), |store| store.triage(&self.worktree()))
         };
         let found = stored()?;
-        if !matches!(&found, Some((_, Triage { step: Step::Work(work), .. })) if work.journal.is_some())
+        if !found
+            .as_ref()
+            .is_some_and(|(_, triage)| triage.step.has_journal())
         {
             return Ok(found);
         }
@@ -101,6 +81,12 @@ impl Desk<'_> {
             version = self.save(version, &triage)?;
         }
         Ok(Some((version, triage)))
+    }
+
+    /// Stores a new triage, which becomes the current one.
+    fn add(&self, triage: &Triage) -> Result<()> {
+        self.store()?
+            .write(|writer| writer.add_triage(&self.worktree(), &summary(triage), triage))
     }
 
     fn save(&self, version: TriageVersion, triage: &Triage) -> Result<TriageVersion> {
@@ -124,13 +110,7 @@ impl Desk<'_> {
     }
 
     fn agent(&self) -> Result<&Agent> {
-        let Some(agent) = &self.agent else {
-            bail!(
-                "this step needs an agent. Set one with --agent or REVIEW_SUMMARY_AGENT: claude, codex, opencode or a \
-                 command.\nOr give the output of `triage prompt` to any model, and its answer to `triage answer FILE`"
-            )
-        };
-        Ok(agent)
+        self.agent.as_ref().ok_or(Error::NoAgent.into())
     }
 
     fn store(&self) -> Result<Store> {

@@ -1,0 +1,41 @@
+//! Gate 2: records which option is to be applied for a theme.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use super::TriageOps;
+use crate::model::Error;
+use crate::triage::memory;
+use crate::triage::options::Choice;
+use crate::triage::state::{Stage, Triage};
+
+impl TriageOps<'_> {
+    pub fn choose(&self, choices: &[Choice]) -> Result<Triage> {
+        self.change(|triage| {
+            let work = triage.step.work()?;
+            ensure!(
+                !choices.is_empty(),
+                "choose an option for at least one theme"
+            );
+            let mut named = BTreeSet::new();
+            let mut examples = Vec::new();
+            for &Choice { theme, option } in choices {
+                ensure!(named.insert(theme), "theme {theme} is named twice");
+                let approved = work.open(theme)?;
+                let options = approved
+                    .options()
+                    .ok_or(Error::NoOptions { theme })?
+                    .clone();
+                approved.stage = match option {
+                    Some(letter) => {
+                        examples.push((approved.theme.clone(), options.clone(), letter));
+                        Stage::Chosen(options, letter)
+                    }
+                    None => Stage::Proposed(options),
+                };
+            }
+            memory::save_approved(self.tree(), &examples, &triage.feedback)
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Changes which files a theme touches.
+
+use anyhow::{Result, ensure};
+
+use super::TriageOps;
+use crate::model::RelPath;
+use crate::triage::state::{Approved, Stage, Triage};
+use crate::triage::theme::ThemeId;
+
+impl TriageOps<'_> {
+    /// Changes a theme's files. Its options and choice were based on the old ones, so they are
+    /// dropped.
+    pub fn files(&self, theme: ThemeId, add: &[RelPath], drop: &[RelPath]) -> Result<Triage> {
+        if add.is_empty() && drop.is_empty() {
+            let mut triage = self.show()?;
+            triage.step.work()?.open(theme)?;
+            return Ok(triage);
+        }
+        self.change(|triage| {
+            let work = triage.step.work()?;
+            let lcov = work.lcov.clone().filter(|path| path.exists());
+            let Approved { theme, scan, stage } = work.open(theme)?;
+            for path in drop {
+                ensure!(
+                    scan.drop(path),
+                    "{path} is not among the files of theme {}",
+                    theme.id
+                );
+            }
+            if !add.is_empty() {
+                let scanner = self.scanner(
+                    &triage.feedback,
+                    std::slice::from_ref(theme),
+                    lcov.as_deref(),
+                )?;
+                for path in add {
+                    scanner.add(scan, theme, path)?;
+                }
+            }
+            *stage = Stage::Scanned;
+            Ok(())
+        })
+    }
+}

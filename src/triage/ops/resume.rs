@@ -1,0 +1,16 @@
+//! Goes back to an earlier triage.
+
+use anyhow::Result;
+
+use super::TriageOps;
+use crate::triage::state::Triage;
+
+impl TriageOps<'_> {
+    /// Makes an earlier triage the current one.
+    pub fn resume(&self, id: u32) -> Result<Triage> {
+        self.load()?;
+        self.store()?
+            .write(|writer| writer.resume_triage(&self.worktree(), id))?;
+        self.show()
+    }
+}
