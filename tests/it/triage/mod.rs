@@ -5,6 +5,7 @@ mod applying;
 mod neovim;
 mod options;
 mod scanning;
+mod stored;
 mod themes;
 
 use std::fs;
@@ -66,7 +67,8 @@ impl Project {
         Project { repo, script }
     }
 
-    /// At step 2 with the built-in analyst's themes: 1 is the export, 2 the search, and 3, the dark theme, is flagged.
+    /// At step 2 with the built-in analyst's themes: 1 is the export, 2 the search, and 3, the dark
+    /// theme, is flagged.
     fn grouped() -> Project {
         let project = Project::new();
         project.run("triage start feedback.csv --text-column text");
