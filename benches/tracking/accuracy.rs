@@ -62,7 +62,8 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
 
     println!("{} files, seed {seed}\n", sources.len());
     println!(
-        "| Line was | Lines | Right | Wrong | Lost | Said unchanged | Plain diff: right | wrong | lost |"
+        "| Line was | Lines | Right | Wrong | Lost | Said unchanged \
+         | Plain diff: right | wrong | lost |"
     );
     println!("| --- |{}", " ---: |".repeat(8));
     let untouched = edited.remove_entry("untouched");

@@ -21,17 +21,20 @@ const FORMATTERS: [(&str, &str, &str); 7] = [
     (
         "rustfmt, 160 columns",
         "rs",
-        "rustfmt --edition=2021 --config=max_width=160,use_small_heuristics=Max,reorder_imports=false,reorder_modules=false",
+        "rustfmt --edition=2021 --config=max_width=160,use_small_heuristics=Max,\
+         reorder_imports=false,reorder_modules=false",
     ),
     (
         "clang-format, 60 columns",
         "java",
-        "clang-format --assume-filename=A.java '--style={BasedOnStyle: Google, ColumnLimit: 60, SortIncludes: Never}'",
+        "clang-format --assume-filename=A.java \
+         '--style={BasedOnStyle: Google, ColumnLimit: 60, SortIncludes: Never}'",
     ),
     (
         "clang-format, 140 columns",
         "java",
-        "clang-format --assume-filename=A.java '--style={BreakBeforeBraces: Allman, ColumnLimit: 140, SortIncludes: Never}'",
+        "clang-format --assume-filename=A.java \
+         '--style={BreakBeforeBraces: Allman, ColumnLimit: 140, SortIncludes: Never}'",
     ),
     (
         "ruff, 60 columns",

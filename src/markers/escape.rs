@@ -67,8 +67,16 @@ pub fn decode_name(name: &str) -> String {
             .get(..2)
             .and_then(|hex| u8::from_str_radix(hex, 16).ok())
             .filter(u8::is_ascii_punctuation);
-        decoded.push(byte.map_or('%', char::from));
-        decoded += if byte.is_some() { &part[2..] } else { part };
+        match byte {
+            Some(byte) => {
+                decoded.push(char::from(byte));
+                decoded += &part[2..];
+            }
+            None => {
+                decoded.push('%');
+                decoded += part;
+            }
+        }
     }
     decoded
 }

@@ -66,8 +66,8 @@ impl MarkerHead {
             return None;
         }
         let rest = &line[head.len..];
-        // A name needs no colon, so what follows it is more often the text than a label: only a
-        // date or a tag is one.
+        // After `(@name)` the colon is optional, so words before a colon are usually the text
+        // itself. Only a date or a `[tag]` counts as a label there.
         let is_label = |label: &[u8]| match label.trim_ascii() {
             [] | [b'[', .., b']'] => true,
             label => !head.is_named() || label[0].is_ascii_digit(),
@@ -163,7 +163,8 @@ impl MarkerHead {
             list.extend_from_slice(new.as_bytes());
         }
 
-        let (before, after) = (&written[..inside.start], &written[copied..]);
+        let before = &written[..inside.start];
+        let after = &written[copied..];
         match self.inside {
             None if !list.is_empty() => [before, b"(", &list, b")", after].concat(),
             Some(_) if list.is_empty() && !self.attributes.is_empty() => {
@@ -189,22 +190,27 @@ pub fn word(attribute: impl ToString) -> String {
 }
 
 fn closing_parenthesis(line: &[u8], open: usize) -> Option<usize> {
-    line.get(open).filter(|&&byte| byte == b'(')?;
+    if line.get(open) != Some(&b'(') {
+        return None;
+    }
     let mut depth = 0;
-    (open..line.len()).find(|&at| {
-        depth += i64::from(line[at] == b'(') - i64::from(line[at] == b')');
-        depth == 0
-    })
+    for (at, byte) in line.iter().enumerate().skip(open) {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 1 => return Some(at),
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn attributes(line: &[u8], inside: Range<usize>) -> Vec<(Range<usize>, Attribute)> {
     let mut found = Vec::new();
     let mut at = inside.start;
     for part in line[inside].split_str(",") {
-        let (start, item) = (
-            at + part.len() - part.trim_ascii_start().len(),
-            part.trim_ascii(),
-        );
+        let start = at + part.len() - part.trim_ascii_start().len();
+        let item = part.trim_ascii();
         if !item.is_empty() {
             found.push((
                 start..start + item.len(),
@@ -250,31 +256,47 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
 /// The colon or spaced dash that ends a label at the start of `rest`.
 fn separator(rest: &[u8]) -> Option<Range<usize>> {
     let label_start = rest.len() - rest.trim_ascii_start().len();
-    let mut label = rest[label_start..]
-        .char_indices()
-        .take(LONGEST_LABEL + 2)
-        .enumerate();
+    let chars = rest[label_start..].char_indices().take(LONGEST_LABEL + 2);
     let mut brackets = 0;
-    label.find_map(|(count, (offset, _, char))| {
-        brackets += i32::from("([".contains(char)) - i32::from(")]".contains(char));
-        let (before, from) = rest.split_at(label_start + offset);
+    for (count, (offset, _, char)) in chars.enumerate() {
+        match char {
+            '(' | '[' => brackets += 1,
+            ')' | ']' => brackets -= 1,
+            _ => {}
+        }
+        let at = label_start + offset;
+        let (before, from) = rest.split_at(at);
         let is_spaced = before.last().is_some_and(u8::is_ascii_whitespace);
-        let len = match (before, from) {
-            _ if brackets > 0 => return None,
-            // The colons of `a::b`, `https://` and `12:30` end nothing.
-            ([.., b':'], _) | (_, [b':', b':', ..]) => return None,
-            ([.., b'a'..=b'z'], [b':', b'/', b'/', ..])
-            | ([.., b'0'..=b'9'], [b':', b'0'..=b'9', ..]) => return None,
-            (_, [b':', ..]) => 1,
-            _ if is_spaced => ["-", "--", "–", "—"]
-                .iter()
-                .find(|dash| is_spaced_dash(from, dash))?
-                .len(),
-            _ => return None,
+        // A space before the separator is not part of the label.
+        let label_len = if is_spaced {
+            count.saturating_sub(1)
+        } else {
+            count
         };
-        (count - usize::from(is_spaced && count > 0) <= LONGEST_LABEL)
-            .then(|| before.len()..before.len() + len)
-    })
+        if brackets <= 0
+            && label_len <= LONGEST_LABEL
+            && let Some(len) = separator_len(before, from, is_spaced)
+        {
+            return Some(at..at + len);
+        }
+    }
+    None
+}
+
+/// The length of the separator that `from` starts with, if it starts with one.
+fn separator_len(before: &[u8], from: &[u8], is_spaced: bool) -> Option<usize> {
+    match (before, from) {
+        // The colons of `a::b`, `https://` and `12:30` end nothing.
+        ([.., b':'], _) | (_, [b':', b':', ..]) => None,
+        ([.., b'a'..=b'z'], [b':', b'/', b'/', ..]) => None,
+        ([.., b'0'..=b'9'], [b':', b'0'..=b'9', ..]) => None,
+        (_, [b':', ..]) => Some(1),
+        _ if is_spaced => ["-", "--", "–", "—"]
+            .into_iter()
+            .find(|dash| is_spaced_dash(from, dash))
+            .map(str::len),
+        _ => None,
+    }
 }
 
 fn is_spaced_dash(text: &[u8], dash: &str) -> bool {

@@ -60,9 +60,13 @@ pub static LANGUAGES: &[Language] = &[
     row("markdown pandoc rmd quarto", "*.md *.markdown *.mdown *.mkd *.mdc *.rmd *.qmd", &[
         HTML_COMMENT,
     ]).markdown(markdown::read),
-    row("mdx", "*.mdx", &[block("{/*", "*/}").banning("*/"), HTML_COMMENT]).markdown(markdown::read),
+    row("mdx", "*.mdx", &[
+        block("{/*", "*/}").banning("*/"), HTML_COMMENT,
+    ]).markdown(markdown::read),
     row("text", "*.txt", TEXT).read_by(lines::plain_text),
-    row("tex plaintex latex context bib", "*.tex *.sty *.ltx *.bib", &[line("%"), hook("\\", lines::tex_command)]),
+    row("tex plaintex latex context bib", "*.tex *.sty *.ltx *.bib", &[
+        line("%"), hook("\\", lines::tex_command),
+    ]),
     row("rst", "*.rst", &[line("..").when(line_start)]),
     row("org", "*.org", &[
         HASH.when(line_start), between("#+begin_src", "#+end_src").multiline().raw(),
@@ -72,19 +76,27 @@ pub static LANGUAGES: &[Language] = &[
         SLASHES.when(column_zero), between("\n----", "\n----").multiline().raw(),
     ]).flush(),
     row("typst", "*.typ", &[
-        SLASHES.when(after_space), NESTED_STARS, ESCAPE, BACKTICKS.raw(), string("```").multiline().raw(),
+        SLASHES.when(after_space), NESTED_STARS, ESCAPE, BACKTICKS.raw(),
+        string("```").multiline().raw(),
     ]),
 
     // Markup and styles
-    row("html xhtml htmlangular", "*.html *.htm *.xhtml", &[HTML_COMMENT, hook("<", html::element)]),
-    row("xml svg xslt xsd", "*.xml *.svg *.xsl *.xslt *.xsd *.plist *.xaml *.resx *.csproj *.fsproj *.vbproj \
-        *.vcxproj *.proj *.props *.targets *.nuspec *.wxs", &[
-        block("<!--", "-->").banning("--"), hook("<", html::xml_tag), between("<![CDATA[", "]]>").multiline().raw(),
+    row("html xhtml htmlangular", "*.html *.htm *.xhtml", &[
+        HTML_COMMENT, hook("<", html::element),
+    ]),
+    row("xml svg xslt xsd",
+        "*.xml *.svg *.xsl *.xslt *.xsd *.plist *.xaml *.resx *.csproj *.fsproj *.vbproj \
+         *.vcxproj *.proj *.props *.targets *.nuspec *.wxs", &[
+        block("<!--", "-->").banning("--"), hook("<", html::xml_tag),
+        between("<![CDATA[", "]]>").multiline().raw(),
     ]),
     row("vue", "*.vue", &[HTML_COMMENT, hook("<", html::element), hook("{{", html::expression)]),
-    row("svelte", "*.svelte", &[HTML_COMMENT, hook("<", html::component), hook("{", html::expression)]),
+    row("svelte", "*.svelte", &[
+        HTML_COMMENT, hook("<", html::component), hook("{", html::expression),
+    ]),
     row("astro", "*.astro", &[
-        HTML_COMMENT, hook("<", html::component), hook("{", html::expression), hook("---", html::front_matter),
+        HTML_COMMENT, hook("<", html::component), hook("{", html::expression),
+        hook("---", html::front_matter),
     ]),
     row("jinja htmldjango twig", "*.j2 *.jinja *.jinja2 *.twig *.njk", &[
         block("{#", "#}"), HTML_COMMENT, HASH.when(line_start), SLASHES.when(plainly_a_comment),
@@ -96,7 +108,8 @@ pub static LANGUAGES: &[Language] = &[
         block("<%#", "%>"), HTML_COMMENT, HASH.when(line_start), SLASHES.when(plainly_a_comment),
     ]),
     row("razor", "*.cshtml *.razor", &[
-        block("@*", "*@"), HTML_COMMENT, SLASHES.when(plainly_a_comment), STARS.when(plainly_a_comment),
+        block("@*", "*@"), HTML_COMMENT, SLASHES.when(plainly_a_comment),
+        STARS.when(plainly_a_comment),
     ]),
     row("css", "*.css *.pcss", &[STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url)]),
     row("scss sass less stylus", "*.scss *.sass *.less *.styl", &[
@@ -104,8 +117,9 @@ pub static LANGUAGES: &[Language] = &[
     ]),
 
     // Braces
-    row("c cpp objc objcpp cuda arduino glsl hlsl", "*.c *.h *.cc *.cpp *.cxx *.c++ *.hh *.hpp *.hxx *.inl *.ipp \
-        *.tcc *.cppm *.m *.mm *.cu *.cuh *.ino *.glsl *.vert *.frag *.hlsl *.metal", &[
+    row("c cpp objc objcpp cuda arduino glsl hlsl",
+        "*.c *.h *.cc *.cpp *.cxx *.c++ *.hh *.hpp *.hxx *.inl *.ipp *.tcc *.cppm *.m *.mm \
+         *.cu *.cuh *.ino *.glsl *.vert *.frag *.hlsl *.metal", &[
         SLASHES.spliced(), STARS, DOUBLE, hook("\"", strings::cpp_raw), CHARACTER, ESCAPE,
     ]),
     row("cs", "*.cs *.csx *.cake", &[
@@ -114,78 +128,97 @@ pub static LANGUAGES: &[Language] = &[
         between("$@\"", "\"").multiline().escaped_by(b'"').holes(BRACE),
         between("@$\"", "\"").multiline().escaped_by(b'"').holes(BRACE),
     ]),
-    row("java", "*.java", &[SLASHES.banning("\\u"), STARS.banning("\\u"), DOUBLE, TRIPLE, CHARACTER]),
+    row("java", "*.java", &[
+        SLASHES.banning("\\u"), STARS.banning("\\u"), DOUBLE, TRIPLE, CHARACTER,
+    ]),
     row("kotlin", "*.kt *.kts", &[
-        SLASHES, NESTED_STARS, DOUBLE.holes(DOLLAR), TRIPLE.raw().greedy().holes(DOLLAR), CHARACTER, BACKTICKS.raw(),
+        SLASHES, NESTED_STARS, DOUBLE.holes(DOLLAR), TRIPLE.raw().greedy().holes(DOLLAR), CHARACTER,
+        BACKTICKS.raw(),
     ]),
     row("scala sbt", "*.scala *.sc *.sbt", &[
-        SLASHES, NESTED_STARS, DOUBLE, DOUBLE.holes(DOLLAR).when(after_word), TRIPLE.raw().greedy(), CHARACTER,
+        SLASHES, NESTED_STARS, DOUBLE, DOUBLE.holes(DOLLAR).when(after_word), TRIPLE.raw().greedy(),
+        CHARACTER,
     ]),
     row("groovy", "*.groovy *.gradle Jenkinsfile", &[
         SLASHES.banning("\\u"), STARS, DOUBLE.holes(DOLLAR), SINGLE, TRIPLE, TRIPLE_SINGLE,
     ]),
     row("swift", "*.swift", &[
-        SLASHES, NESTED_STARS, DOUBLE.holes(&["\\("]), TRIPLE.holes(&["\\("]), hook("#", strings::swift_raw),
+        SLASHES, NESTED_STARS, DOUBLE.holes(&["\\("]), TRIPLE.holes(&["\\("]),
+        hook("#", strings::swift_raw),
     ]),
     row("dart", "*.dart", &[
-        SLASHES, NESTED_STARS, DOUBLE.holes(DOLLAR), SINGLE.holes(DOLLAR), DOUBLE.raw().when(after_r),
-        SINGLE.raw().when(after_r), TRIPLE.holes(DOLLAR), TRIPLE_SINGLE.holes(DOLLAR), TRIPLE.raw().when(after_r),
-        TRIPLE_SINGLE.raw().when(after_r),
+        SLASHES, NESTED_STARS, DOUBLE.holes(DOLLAR), SINGLE.holes(DOLLAR),
+        DOUBLE.raw().when(after_r), SINGLE.raw().when(after_r), TRIPLE.holes(DOLLAR),
+        TRIPLE_SINGLE.holes(DOLLAR), TRIPLE.raw().when(after_r), TRIPLE_SINGLE.raw().when(after_r),
     ]),
-    row("go gomod", "*.go go.mod go.work", &[SLASHES, STARS, DOUBLE, BACKTICKS.multiline().raw(), CHARACTER]),
-    row("rust", "*.rs *.ron", &[SLASHES, NESTED_STARS, DOUBLE.multiline(), hook("\"", strings::rust_raw), CHARACTER]),
+    row("go gomod", "*.go go.mod go.work", &[
+        SLASHES, STARS, DOUBLE, BACKTICKS.multiline().raw(), CHARACTER,
+    ]),
+    row("rust", "*.rs *.ron", &[
+        SLASHES, NESTED_STARS, DOUBLE.multiline(), hook("\"", strings::rust_raw), CHARACTER,
+    ]),
     row("zig", "*.zig *.zon", &[SLASHES, DOUBLE, CHARACTER, hook("\\\\", strings::to_line_end)]),
     row("d", "*.d", &[
-        SLASHES, STARS, nested("/+", "+/"), DOUBLE.multiline(), DOUBLE.multiline().raw().when(after_r),
-        BACKTICKS.multiline().raw(), CHARACTER,
+        SLASHES, STARS, nested("/+", "+/"), DOUBLE.multiline(),
+        DOUBLE.multiline().raw().when(after_r), BACKTICKS.multiline().raw(), CHARACTER,
     ]),
-    row("javascript javascriptreact tsx typescriptreact node nodejs bun", "*.js *.jsx *.mjs *.cjs *.tsx", &[
-        SLASHES, STARS, DOUBLE, SINGLE, TEMPLATE, REGEX.when(not_a_comment), hook("<", javascript::jsx),
-        hook("<<", strings::pair),
+    row("javascript javascriptreact tsx typescriptreact node nodejs bun",
+        "*.js *.jsx *.mjs *.cjs *.tsx", &[
+        SLASHES, STARS, DOUBLE, SINGLE, TEMPLATE, REGEX.when(not_a_comment),
+        hook("<", javascript::jsx), hook("<<", strings::pair),
     ]),
     row("typescript deno ts-node qml", "*.ts *.mts *.cts *.qml", &[
         SLASHES, STARS, DOUBLE, SINGLE, TEMPLATE, REGEX.when(not_a_comment),
     ]),
     row("php", "*.php *.phtml", &[
-        SLASHES, STARS, HASH.when(|lexer| !lexer.sees("#[")), DOUBLE.multiline(), SINGLE.multiline(),
-        BACKTICKS.multiline(), hook("<<<", heredoc::php), heredoc::BODIES,
+        SLASHES, STARS, HASH.when(|lexer| !lexer.sees("#[")), DOUBLE.multiline(),
+        SINGLE.multiline(), BACKTICKS.multiline(), hook("<<<", heredoc::php), heredoc::BODIES,
     ]).read_by(html::php),
-    row("proto solidity prisma dot wgsl thrift gleam", "*.proto *.sol *.prisma *.dot *.gv *.wgsl *.thrift *.gleam", &[
+    row("proto solidity prisma dot wgsl thrift gleam",
+        "*.proto *.sol *.prisma *.dot *.gv *.wgsl *.thrift *.gleam", &[
         SLASHES, STARS, DOUBLE, SINGLE,
     ]),
     row("systemverilog verilog", "*.sv *.svh *.vh", &[SLASHES, STARS, DOUBLE, ESCAPE]),
 
     // Scripts
-    row("python pyrex starlark bzl pypy uv", "*.py *.pyi *.pyw *.pyx *.pxd *.bzl *.bazel *.star BUILD WORKSPACE \
-        SConstruct", &[
+    row("python pyrex starlark bzl pypy uv",
+        "*.py *.pyi *.pyw *.pyx *.pxd *.bzl *.bazel *.star BUILD WORKSPACE SConstruct", &[
         HASH.when(outside_strings), ESCAPE, DOUBLE, SINGLE, DOUBLE.holes(BRACE).when(after_f),
         SINGLE.holes(BRACE).when(after_f), TRIPLE, TRIPLE_SINGLE, TRIPLE.holes(BRACE).when(after_f),
         TRIPLE_SINGLE.holes(BRACE).when(after_f),
     ]),
-    row("ruby crystal jruby", "*.rb *.rake *.gemspec *.ru *.podspec *.cr Gemfile Rakefile Vagrantfile Podfile \
-        Brewfile", &[
-        HASH, block("=begin", "\n=end").when(column_zero), ESCAPE, DOUBLE.multiline().holes(POUND), SINGLE.multiline(),
-        BACKTICKS.holes(POUND), hook("/", ruby::regex), hook("%", ruby::percent), hook("?", ruby::character),
-        hook("$", ruby::special_variable), hook("<<", heredoc::tight), heredoc::BODIES,
-        hook("__END__", ruby::data).when(column_zero),
+    row("ruby crystal jruby",
+        "*.rb *.rake *.gemspec *.ru *.podspec *.cr Gemfile Rakefile Vagrantfile Podfile \
+         Brewfile", &[
+        HASH, block("=begin", "\n=end").when(column_zero), ESCAPE, DOUBLE.multiline().holes(POUND),
+        SINGLE.multiline(), BACKTICKS.holes(POUND), hook("/", ruby::regex),
+        hook("%", ruby::percent), hook("?", ruby::character), hook("$", ruby::special_variable),
+        hook("<<", heredoc::tight), heredoc::BODIES, hook("__END__", ruby::data).when(column_zero),
     ]),
     row("perl", "*.pl *.pm", &[
         HASH, DOUBLE.multiline(), SINGLE.multiline(), BACKTICKS, hook("/", ruby::regex),
-        hook("$", ruby::special_variable), hook("q", ruby::quote_operator), hook("m", ruby::quote_operator),
-        hook("s", ruby::quote_operator), hook("tr", ruby::quote_operator), hook("y", ruby::quote_operator),
+        hook("$", ruby::special_variable), hook("q", ruby::quote_operator),
+        hook("m", ruby::quote_operator), hook("s", ruby::quote_operator),
+        hook("tr", ruby::quote_operator), hook("y", ruby::quote_operator),
         hook("=", ruby::pod).when(column_zero), hook("<<", heredoc::tight), heredoc::BODIES,
-        hook("__END__", ruby::data).when(column_zero), hook("__DATA__", ruby::data).when(column_zero),
+        hook("__END__", ruby::data).when(column_zero),
+        hook("__DATA__", ruby::data).when(column_zero),
     ]),
     row("lua luau teal luajit nvim", "*.lua *.luau *.tl *.rockspec .luacheckrc", &[
-        DASHES, hook("--[", strings::long_comment), DOUBLE, SINGLE, hook("[", strings::long_bracket),
+        DASHES, hook("--[", strings::long_comment), DOUBLE, SINGLE,
+        hook("[", strings::long_bracket),
     ]),
-    row("sh bash zsh ksh dash ash bats", "*.sh *.bash *.zsh *.ksh *.bats *.ebuild .bashrc .bash_profile .profile \
-        .zshrc .zshenv .envrc PKGBUILD", &[
-        HASH.when(shell_word_start), ESCAPE, DOUBLE.multiline().holes(&["$("]), SINGLE.multiline().raw(),
-        between("$'", "'").multiline(), hook("${", strings::shell_expansion), between("((", "))"),
-        hook("<<", heredoc::shell), heredoc::BODIES,
+    row("sh bash zsh ksh dash ash bats",
+        "*.sh *.bash *.zsh *.ksh *.bats *.ebuild .bashrc .bash_profile .profile .zshrc \
+         .zshenv .envrc PKGBUILD", &[
+        HASH.when(shell_word_start), ESCAPE, DOUBLE.multiline().holes(&["$("]),
+        SINGLE.multiline().raw(), between("$'", "'").multiline(),
+        hook("${", strings::shell_expansion), between("((", "))"), hook("<<", heredoc::shell),
+        heredoc::BODIES,
     ]),
-    row("fish", "*.fish", &[HASH.when(shell_word_start), ESCAPE, DOUBLE.multiline(), SINGLE.multiline()]),
+    row("fish", "*.fish", &[
+        HASH.when(shell_word_start), ESCAPE, DOUBLE.multiline(), SINGLE.multiline(),
+    ]),
     row("ps1 pwsh", "*.ps1 *.psm1 *.psd1", &[
         HASH.when(not_after_word), block("<#", "#>"), hook("`", strings::escape),
         DOUBLE.multiline().escaped_by(b'`').holes(&["$("]), SINGLE.multiline().raw(),
@@ -198,21 +231,26 @@ pub static LANGUAGES: &[Language] = &[
     row("awk gawk", "*.awk", &[HASH, DOUBLE, REGEX, ESCAPE]),
     row("tcl tclsh wish expect", "*.tcl", &[HASH.spliced().when(shell_word_start), DOUBLE, ESCAPE]),
     row("vim", "*.vim .vimrc vimrc .gvimrc", &[
-        line("\"").when(line_start), hook("\"", lines::vim_quote), SINGLE.raw(), hook("<<", heredoc::vim),
-        hook("\n", lines::vim_line_end), hook("vim9script", lines::vim9).when(column_zero),
+        line("\"").when(line_start), hook("\"", lines::vim_quote), SINGLE.raw(),
+        hook("<<", heredoc::vim), hook("\n", lines::vim_line_end),
+        hook("vim9script", lines::vim9).when(column_zero),
     ]),
     row("vim9script", "", &[
-        HASH.when(after_space), DOUBLE, SINGLE.raw(), hook("<<", heredoc::vim), hook("\n", lines::vim_line_end),
+        HASH.when(after_space), DOUBLE, SINGLE.raw(), hook("<<", heredoc::vim),
+        hook("\n", lines::vim_line_end),
     ]),
     row("r Rscript", "*.r .Rprofile", &[
-        HASH, DOUBLE.multiline(), SINGLE.multiline(), BACKTICKS, hook("\"", strings::r_raw), hook("'", strings::r_raw),
+        HASH, DOUBLE.multiline(), SINGLE.multiline(), BACKTICKS, hook("\"", strings::r_raw),
+        hook("'", strings::r_raw),
     ]),
     row("julia", "*.jl", &[
-        HASH, nested("#=", "=#"), ML_CHARACTER, BACKTICKS.multiline(), DOUBLE.multiline().holes(&["$("]),
-        DOUBLE.multiline().when(after_word), TRIPLE.holes(&["$("]), TRIPLE.when(after_word),
+        HASH, nested("#=", "=#"), ML_CHARACTER, BACKTICKS.multiline(),
+        DOUBLE.multiline().holes(&["$("]), DOUBLE.multiline().when(after_word),
+        TRIPLE.holes(&["$("]), TRIPLE.when(after_word),
     ]),
     row("nim", "*.nim *.nims *.nimble", &[
-        HASH, nested("#[", "]#"), DOUBLE, DOUBLE.raw().when(after_word), TRIPLE.raw().greedy(), CHARACTER,
+        HASH, nested("#[", "]#"), DOUBLE, DOUBLE.raw().when(after_word), TRIPLE.raw().greedy(),
+        CHARACTER,
     ]),
     row("vb", "*.vb *.vbs *.bas", &[line("'"), DOUBLE.raw()]),
     row("fortran", "*.f90 *.f95 *.f03 *.f08", &[line("!"), DOUBLE.raw(), SINGLE.raw()]),
@@ -221,51 +259,60 @@ pub static LANGUAGES: &[Language] = &[
 
     // Functional
     row("fsharp", "*.fs *.fsi *.fsx *.fsl *.fsy", &[
-        SLASHES, ML_COMMENT.when(|lexer| !lexer.sees("(*)")), ML_CHARACTER, DOUBLE.multiline(), VERBATIM, TRIPLE.raw(),
-        string("``").raw(),
+        SLASHES, ML_COMMENT.when(|lexer| !lexer.sees("(*)")), ML_CHARACTER, DOUBLE.multiline(),
+        VERBATIM, TRIPLE.raw(), string("``").raw(),
     ]),
     row("fstar", "*.fst *.fsti", &[SLASHES, nested("(*", "*)"), DOUBLE.multiline(), ML_CHARACTER]),
     row("sml", "*.sml", &[nested("(*", "*)"), DOUBLE]),
     row("ocaml", "*.ml *.mli *.mll", &[
-        ML_COMMENT.banning("{|"), DOUBLE.multiline(), ML_CHARACTER, hook("{", strings::ocaml_quoted),
+        ML_COMMENT.banning("{|"), DOUBLE.multiline(), ML_CHARACTER,
+        hook("{", strings::ocaml_quoted),
     ]),
     row("haskell runghc runhaskell", "*.hs *.hsc", &[
-        DASHES.when(not_in_operator), nested("{-", "-}"), DOUBLE, ML_CHARACTER, hook("[", strings::quasi_quote),
+        DASHES.when(not_in_operator), nested("{-", "-}"), DOUBLE, ML_CHARACTER,
+        hook("[", strings::quasi_quote),
     ]),
-    row("elm purescript idris", "*.elm *.purs *.idr", &[DASHES, nested("{-", "-}"), DOUBLE, TRIPLE, ML_CHARACTER]),
+    row("elm purescript idris", "*.elm *.purs *.idr", &[
+        DASHES, nested("{-", "-}"), DOUBLE, TRIPLE, ML_CHARACTER,
+    ]),
     row("lean", "*.lean", &[DASHES, nested("/-", "-/"), DOUBLE.multiline(), ML_CHARACTER]),
     row("elixir", "*.ex *.exs", &[
         HASH, DOUBLE.multiline().holes(POUND), SINGLE.multiline().holes(POUND), TRIPLE.holes(POUND),
-        TRIPLE_SINGLE.holes(POUND), hook("~", ruby::sigil), hook("?", strings::character_code).when(not_after_word),
+        TRIPLE_SINGLE.holes(POUND), hook("~", ruby::sigil),
+        hook("?", strings::character_code).when(not_after_word),
     ]),
     row("erlang escript", "*.erl *.hrl rebar.config", &[
         line("%"), DOUBLE.multiline(), TRIPLE.raw(), SINGLE, hook("$", strings::character_code),
     ]),
     row("lisp scheme racket sbcl guile", "*.lisp *.lsp*.asd *.scm *.ss *.sld *.rkt", &[
-        line(";;"), line(";"), nested("#|", "|#"), DOUBLE.multiline(), ESCAPE, hook("#;", strings::pair),
+        line(";;"), line(";"), nested("#|", "|#"), DOUBLE.multiline(), ESCAPE,
+        hook("#;", strings::pair),
     ]),
     row("elisp emacs", "*.el .emacs", &[
-        line(";;"), line(";"), DOUBLE.multiline(), ESCAPE, hook("?", strings::character_code).when(starts_lisp_atom),
+        line(";;"), line(";"), DOUBLE.multiline(), ESCAPE,
+        hook("?", strings::character_code).when(starts_lisp_atom),
     ]),
     row("clojure fennel query dune bb", "*.clj *.cljs *.cljc *.edn *.bb *.fnl dune", &[
         line(";;"), line(";"), DOUBLE.multiline(), ESCAPE,
     ]),
     row("nix", "*.nix", &[
-        HASH, STARS, DOUBLE.multiline().holes(DOLLAR), hook("''", strings::nix_indented).when(not_after_word),
+        HASH, STARS, DOUBLE.multiline().holes(DOLLAR),
+        hook("''", strings::nix_indented).when(not_after_word),
     ]),
 
     // Data, queries and builds
     row("sql plsql mysql pgsql", "*.sql *.psql *.pgsql *.ddl", &[
-        DASHES, STARS.banning("/*"), HASH.when(line_start), hook("'", strings::sql_string), DOUBLE.raw(),
-        BACKTICKS.raw(), hook("$", strings::dollar_quoted).when(not_after_word),
+        DASHES, STARS.banning("/*"), HASH.when(line_start), hook("'", strings::sql_string),
+        DOUBLE.raw(), BACKTICKS.raw(), hook("$", strings::dollar_quoted).when(not_after_word),
     ]),
     row("graphql", "*.graphql *.gql", &[HASH, DOUBLE, TRIPLE]),
     row("yaml", "*.yml *.yaml *.cff .clang-format .clang-tidy", &[HASH]).read_by(yaml::read),
     row("toml", "*.toml Cargo.lock Pipfile", &[
         HASH, DOUBLE, SINGLE.raw(), TRIPLE.greedy(), TRIPLE_SINGLE.raw().greedy(),
     ]),
-    row("jsonc json5 jsonnet", "*.jsonc *.json5 *.jsonnet *.libsonnet *.code-workspace tsconfig.json tsconfig.*.json \
-        jsconfig.json devcontainer.json", &[
+    row("jsonc json5 jsonnet",
+        "*.jsonc *.json5 *.jsonnet *.libsonnet *.code-workspace tsconfig.json tsconfig.*.json \
+         jsconfig.json devcontainer.json", &[
         SLASHES, STARS, DOUBLE, SINGLE,
     ]),
     row("terraform hcl", "*.tf *.tfvars *.hcl", &[
@@ -276,7 +323,8 @@ pub static LANGUAGES: &[Language] = &[
         hook("define ", lines::define).when(line_start),
     ]).flush(),
     row("cmake", "*.cmake CMakeLists.txt", &[
-        HASH, hook("#[", strings::long_comment), DOUBLE.multiline(), ESCAPE, hook("[", strings::long_bracket),
+        HASH, hook("#[", strings::long_comment), DOUBLE.multiline(), ESCAPE,
+        hook("[", strings::long_bracket),
     ]),
     row("dockerfile", "*.dockerfile Dockerfile Containerfile Dockerfile.* Containerfile.*", &[
         HASH.when(line_start), hook("<<", heredoc::shell), heredoc::BODIES,
@@ -284,10 +332,12 @@ pub static LANGUAGES: &[Language] = &[
     row("just meson nginx", "*.just justfile Justfile meson.build nginx.conf", &[
         HASH.when(after_space), DOUBLE, SINGLE.raw(), TRIPLE_SINGLE.raw(), ESCAPE,
     ]),
-    row("dosini gitconfig editorconfig systemd", "*.ini *.cfg *.service .editorconfig .gitconfig .gitmodules", &[
+    row("dosini gitconfig editorconfig systemd",
+        "*.ini *.cfg *.service .editorconfig .gitconfig .gitmodules", &[
         HASH.when(plainly_a_comment), line(";").when(plainly_a_comment), ESCAPE,
     ]).flush(),
-    row("gitignore gitattributes jproperties", "*.properties .gitignore .dockerignore .gitattributes CODEOWNERS", &[
+    row("gitignore gitattributes jproperties",
+        "*.properties .gitignore .dockerignore .gitattributes CODEOWNERS", &[
         HASH.when(line_start), ESCAPE,
     ]).flush(),
     row("mermaid", "*.mmd *.mermaid", &[line("%%").when(line_start)]),

@@ -12,9 +12,9 @@ use super::marker::KEYWORD;
 use super::source::SourceText;
 
 /// Words that start a note of another kind or speak to a tool, with or without a colon.
-const TAGS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @deprecated @ts-ignore @ts-expect-error \
-    eslint-disable eslint-disable-next-line prettier-ignore biome-ignore noqa nolint NOLINTNEXTLINE shellcheck \
-    pylint rubocop clang-format";
+const TAGS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @deprecated \
+    @ts-ignore @ts-expect-error eslint-disable eslint-disable-next-line prettier-ignore \
+    biome-ignore noqa nolint NOLINTNEXTLINE shellcheck pylint rubocop clang-format";
 
 /// One marker or one reply, as it is written. Offsets are those of the whole text.
 #[derive(Debug)]
@@ -63,22 +63,21 @@ pub fn pieces(source: &SourceText) -> Vec<Piece> {
         parts.retain(|part| !part.is_empty());
 
         let head_end = keyword + head.len;
-        let written = parts
-            .first()
-            .zip(parts.last())
-            .map_or(head_end..head_end, |(a, b)| a.start..b.end);
+        let written = match (parts.first(), parts.last()) {
+            (Some(top), Some(bottom)) => top.start..bottom.end,
+            _ => head_end..head_end,
+        };
         let text = bstr::join(" ", parts.into_iter().map(|part| &source.text[part]))
             .to_str_lossy()
             .into_owned();
-        let (comment, style) = (
-            first.comment.range.start..last.comment.range.end,
-            first.comment.style,
-        );
+        let comment = first.comment.range.start..last.comment.range.end;
+        let style = first.comment.style;
         let inner_start = if first.is_first() {
             keyword
         } else {
             first.gutter.start
         };
+        // A delimiter belongs to the marker if no other text stands between the two.
         let opens = first.is_first()
             || is_filler(
                 source.text[first.comment.body.start..inner_start]
@@ -87,11 +86,9 @@ pub fn pieces(source: &SourceText) -> Vec<Piece> {
             );
         let closes =
             is_filler(&source.text[written.end..last.comment.body.end]) && last.comment.is_closed();
-        let extent = if opens { comment.start } else { inner_start }..if closes {
-            comment.end
-        } else {
-            written.end
-        };
+        let start = if opens { comment.start } else { inner_start };
+        let end = if closes { comment.end } else { written.end };
+        let extent = start..end;
         let text = escape::decode_text(text, style);
         pieces.push(Piece {
             head,
@@ -139,16 +136,19 @@ fn lines<'a>(
     source.text[comment.body.clone()]
         .split_str("\n")
         .map(move |line| {
-            let (start, end) = (next, next + line.len());
+            let start = next;
+            let end = start + line.len();
             next = end + 1;
             let gutter = if start == comment.body.start {
+                // Haskell's doc comments start with `-- |` or `-- ^`.
                 let haddock =
                     open == "--" && (line.starts_with(b" | ") || line.starts_with(b" ^ "));
-                comment.range.start..if haddock {
+                let gutter_end = if haddock {
                     start + 2
                 } else {
                     skip(start, end, &|byte| decorates(open, byte))
-                }
+                };
+                comment.range.start..gutter_end
             } else {
                 let start = skip(start, end, &|byte| source.is_margin(byte));
                 start..skip(start, end, &|byte| byte == b'*' && open.ends_with('*'))
@@ -159,12 +159,8 @@ fn lines<'a>(
                     && b"*-".contains(byte)
                     && close.as_bytes().first() == Some(byte)
             };
-            let end = end
-                - source.text[gutter.end..end]
-                    .iter()
-                    .rev()
-                    .take_while(is_banner)
-                    .count();
+            let backwards = source.text[gutter.end..end].iter().rev();
+            let end = end - backwards.take_while(is_banner).count();
             CommentLine {
                 comment,
                 text: source.trim(gutter.end..end),
@@ -197,8 +193,8 @@ impl CommentLine<'_> {
         Some((self.text.end - text.len(), MarkerHead::parse(text)?))
     }
 
-    /// A marker stays one when the code around it is commented out. An example in a doc comment is
-    /// not that.
+    /// The text after a second leader, as in `// // REVIEW: x`, where code with a marker in it was
+    /// commented out. In a doc comment the same text is an example, and gives `None`.
     fn commented_out<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         let form = self.comment.style.form;
         let is_plain = self.gutter.len() == if self.is_first() { form.open.len() } else { 0 };
@@ -219,9 +215,15 @@ struct Reach<'a> {
     keyword: usize,
     is_named: bool,
     must_align: bool,
-    /// Those of the leader and of `REVIEW`. Measured once, and only on need: the line may be very
-    /// long.
-    columns: OnceCell<(usize, usize)>,
+    /// Measured once, and only when needed, since the line may be very long.
+    columns: OnceCell<MarkerColumns>,
+}
+
+/// Where a marker's leader and its `REVIEW` are on the screen.
+#[derive(Clone, Copy)]
+struct MarkerColumns {
+    leader: usize,
+    keyword: usize,
 }
 
 impl<'a> Reach<'a> {
@@ -243,8 +245,10 @@ impl<'a> Reach<'a> {
         }
     }
 
+    /// Whether `next` carries on the marker's text, which so far ends with `last`.
     fn takes(&self, last: &CommentLine, next: &CommentLine) -> bool {
-        let (source, comment) = (self.source, self.first.comment);
+        let source = self.source;
+        let comment = self.first.comment;
         let is_same_comment = !next.is_first();
         if next.head(source).is_some() {
             return false;
@@ -256,7 +260,7 @@ impl<'a> Reach<'a> {
         (is_same_comment || self.is_next_line_comment(last, next))
             && !is_rule(text)
             && !is_tag(text)
-            && (!self.is_named || source.width_before(next.text.start) > self.columns().1)
+            && (!self.is_named || source.width_before(next.text.start) > self.columns().keyword)
     }
 
     fn is_next_line_comment(&self, last: &CommentLine, next: &CommentLine) -> bool {
@@ -265,14 +269,14 @@ impl<'a> Reach<'a> {
             && source.row(next.gutter.start) == source.row(last.gutter.start) + 1
             && source.text[next.gutter.clone()] == source.text[self.first.gutter.clone()]
             && source.begins_row(next.gutter.start)
-            && (!self.must_align || source.width_before(next.gutter.start) == self.columns().0)
+            && (!self.must_align || source.width_before(next.gutter.start) == self.columns().leader)
     }
 
-    fn columns(&self) -> (usize, usize) {
-        let column = |at| self.source.width_before(at);
-        *self
-            .columns
-            .get_or_init(|| (column(self.first.gutter.start), column(self.keyword)))
+    fn columns(&self) -> MarkerColumns {
+        *self.columns.get_or_init(|| MarkerColumns {
+            leader: self.source.width_before(self.first.gutter.start),
+            keyword: self.source.width_before(self.keyword),
+        })
     }
 }
 

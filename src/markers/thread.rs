@@ -83,13 +83,15 @@ fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<Line>> {
     let mut subjects = Vec::with_capacity(pieces.len());
     let mut row_after_previous = None;
     for run in pieces.chunk_by(side_by_side) {
-        let (start, end) = (run[0].extent.start, run[run.len() - 1].extent.end);
+        let start = run[0].extent.start;
+        let end = run[run.len() - 1].extent.end;
         let row = source.row(start);
         let above = match subjects.last() {
             Some(&subject) if row_after_previous == Some(row) => subject,
             _ => row.checked_sub(1).map(Line::from_row),
         };
-        let (trails_code, leads_code) = (!source.begins_row(start), !source.ends_row(end));
+        let trails_code = !source.begins_row(start);
+        let leads_code = !source.ends_row(end);
         subjects.extend(run.iter().map(|piece| match (trails_code, leads_code) {
             (true, _) => Some(Line::from_row(row)),
             (_, true) => Some(source.line(piece.extent.end)),
@@ -124,7 +126,8 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<Line>) -> Marker {
 
 fn span(source: &SourceText, piece: &Piece) -> Span {
     let narrow = |number: usize| u32::try_from(number).unwrap_or(u32::MAX);
-    let (row, end_row) = (source.row(piece.keyword), source.row(piece.written.end));
+    let row = source.row(piece.keyword);
+    let end_row = source.row(piece.written.end);
     let col = piece.keyword - source.row_start(row);
     Span {
         row: narrow(row),

@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::diff::{Hunk, between, common, intern};
 use super::text::{TrackedText, names};
 
-/// How far into a run of equal lines the diff is doubted, for want of a landmark.
+/// At most this many lines at each end of a run of equal lines are doubted.
 const DOUBT: usize = 12;
 
-/// A diff pairs any `}` with any other. So a run of equal lines is believed only from its first
-/// landmark to its last: a line with some names in it that each text has once.
+/// The lines that a diff finds equal.
+///
+/// A diff pairs any `}` with any other, so the ends of a run may be wrong. A run is trusted only
+/// between its first and last landmark: a line with two or more names that occurs once in each
+/// text.
 pub struct Anchors {
     /// Every run of equal lines, in order.
     pub runs: Vec<Hunk>,
@@ -25,11 +28,9 @@ impl Anchors {
         let hunks = between(&input);
         let runs: Vec<_> = common(&hunks, old.len(), new.len()).collect();
         let mut counts = vec![0_u32; input.interner.num_tokens() as usize];
-        input
-            .before
-            .iter()
-            .chain(&input.after)
-            .for_each(|token| counts[token.0 as usize] += 1);
+        for token in input.before.iter().chain(&input.after) {
+            counts[token.0 as usize] += 1;
+        }
         let copies: Vec<_> = input
             .before
             .iter()

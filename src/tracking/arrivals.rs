@@ -10,13 +10,13 @@ use super::pair::Pair;
 use super::text::{Key, TrackedText, names};
 use super::tracked::Tracked;
 
-/// How many lines around a range may lead to it, and speak for it.
+/// The lines this near a range are used to find it, and count as evidence for it.
 const NEAR: usize = 8;
 /// How many lines around a range, and around where it may have gone, are aligned.
 const WINDOW: usize = 40;
 /// How many places in one file are tried.
 const PLACES: usize = 3;
-/// The least that what moved must have `said`: one line of four names, or two lines of three.
+/// The least `distinctiveness` of a moved block: one line of four names, or two lines of three.
 const ENOUGH: usize = 5;
 
 /// The lines that are new in a file, indexed so that asking for a block that is not there costs a
@@ -39,10 +39,9 @@ impl<'a> Destinations<'a> {
     pub fn new(files: Vec<Arrivals<'a>>) -> Self {
         let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         for (file, arrivals) in files.iter().enumerate() {
-            arrivals
-                .by_key
-                .keys()
-                .for_each(|&key| by_key.entry(key).or_default().push(file));
+            for &key in arrivals.by_key.keys() {
+                by_key.entry(key).or_default().push(file);
+            }
         }
         Destinations { files, by_key }
     }
@@ -50,12 +49,15 @@ impl<'a> Destinations<'a> {
     /// The files in which a line arrived that left `home` at or near `rows`.
     pub(super) fn leads(&self, home: &Pair, rows: Range<usize>) -> BTreeSet<usize> {
         let near = widened(&home.old.lines_in(&rows), NEAR, &home.old);
-        let found = near.filter_map(|line| {
-            self.by_key
-                .get(&home.old.keys[line])
-                .filter(|_| home.target(line).is_none())
-        });
-        found.flatten().copied().collect()
+        let mut files = BTreeSet::new();
+        for line in near {
+            if let Some(holders) = self.by_key.get(&home.old.keys[line])
+                && home.target(line).is_none()
+            {
+                files.extend(holders);
+            }
+        }
+        files
     }
 }
 
@@ -88,18 +90,16 @@ impl<'a> Arrivals<'a> {
             .filter_map(|line| Some((line, self.by_key.get(&home.old.keys[line])?)))
             .filter(|&(line, _)| home.target(line).is_none())
             .collect();
-        if said(&home.old, leads.iter().map(|&(line, _)| line)) < ENOUGH {
+        if distinctiveness(&home.old, leads.iter().map(|&(line, _)| line)) < ENOUGH {
             return None;
         }
         // Where the range would start if each lead were right, those of the rarest lines first.
-        let mut starts: Vec<_> = (leads.iter())
-            .flat_map(|&(line, found)| {
-                found
-                    .iter()
-                    .take(PLACES)
-                    .map(move |to| (found.len(), (to + from.start).saturating_sub(line)))
-            })
-            .collect();
+        let mut starts = Vec::new();
+        for &(line, copies) in &leads {
+            for to in copies.iter().take(PLACES) {
+                starts.push((copies.len(), (to + from.start).saturating_sub(line)));
+            }
+        }
         starts.sort_unstable();
         let mut places: Vec<usize> = Vec::new();
         for (_, start) in starts {
@@ -128,9 +128,9 @@ impl<'a> Arrivals<'a> {
             .filter(|&line| self.is_new[line] || is_plain(&self.text, line));
         let pair = Pair::new(home.old.only(left), self.text.only(came));
         let from = pair.old.lines_in(rows);
-        // Blanking made new blank rows, which the range must not spread over.
-        let tracked =
-            pair.follow(*pair.old.rows[from.clone()].first()?..pair.old.rows[from.end - 1] + 1)?;
+        // `only` blanked the other lines. The range is narrowed so that it does not cover them.
+        let kept_rows = &pair.old.rows[from.clone()];
+        let tracked = pair.follow(*kept_rows.first()?..kept_rows.last()? + 1)?;
 
         let to = widened(&pair.new.lines_in(&tracked.range.rows()), NEAR, &pair.new);
         let came_along = |&line: &usize| {
@@ -139,21 +139,25 @@ impl<'a> Arrivals<'a> {
             };
             !is_plain(&pair.old, line) && pair.target(line).is_some_and(intact)
         };
-        let said = said(
-            &pair.old,
-            widened(&from, NEAR, &pair.old).filter(came_along),
-        );
-        (said >= ENOUGH).then(|| (tracked, said as f32 / (said + ENOUGH) as f32))
+        let moved = widened(&from, NEAR, &pair.old).filter(came_along);
+        let weight = distinctiveness(&pair.old, moved);
+        if weight < ENOUGH {
+            return None;
+        }
+        Some((tracked, weight as f32 / (weight + ENOUGH) as f32))
     }
 }
 
-/// How much some lines say: their number, plus that of the different names in them.
-fn said(text: &TrackedText, lines: impl Iterator<Item = usize>) -> usize {
-    let mut named = FxHashSet::default();
-    lines
-        .inspect(|&line| named.extend(names(text.lines[line])))
-        .count()
-        + named.len()
+/// How unlikely these lines are to occur by chance: their number, plus that of their distinct
+/// names.
+fn distinctiveness(text: &TrackedText, lines: impl Iterator<Item = usize>) -> usize {
+    let mut count = 0;
+    let mut distinct_names = FxHashSet::default();
+    for line in lines {
+        count += 1;
+        distinct_names.extend(names(text.lines[line]));
+    }
+    count + distinct_names.len()
 }
 
 fn widened(lines: &Range<usize>, by: usize, text: &TrackedText) -> Range<usize> {

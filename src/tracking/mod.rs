@@ -77,15 +77,18 @@ impl<'a> Tracker<'a> {
         destinations: &Destinations,
         allowed: impl Fn(usize) -> bool,
     ) -> Option<(usize, Tracked)> {
-        let files = destinations
-            .leads(self.pair(), range.rows())
-            .into_iter()
-            .filter(|&file| allowed(file));
-        let found =
-            files.filter_map(|file| Some((file, self.moved_to(range, &destinations.files[file])?)));
-        found
-            .max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
-            .map(|(file, (tracked, _))| (file, tracked))
+        let mut best = None;
+        let mut best_confidence = 0.0;
+        for file in destinations.leads(self.pair(), range.rows()) {
+            if allowed(file)
+                && let Some((tracked, confidence)) = self.moved_to(range, &destinations.files[file])
+                && confidence >= best_confidence
+            {
+                best = Some((file, tracked));
+                best_confidence = confidence;
+            }
+        }
+        best
     }
 
     fn pair(&self) -> &Pair<'a> {

@@ -48,14 +48,10 @@ impl<'a> Pair<'a> {
         }
         let to = self.main_body(from.clone())?;
         // The blank rows at either end of the range stay in it, as far as they are still there.
-        let (above, below) = (
-            self.old.rows[from.start] - rows.start,
-            rows.end - self.old.rows[from.end - 1] - 1,
-        );
-        let (top, bottom) = (
-            self.new.blanks_above(to.start),
-            self.new.blanks_above(to.end),
-        );
+        let above = self.old.rows[from.start] - rows.start;
+        let below = rows.end - self.old.rows[from.end - 1] - 1;
+        let top = self.new.blanks_above(to.start);
+        let bottom = self.new.blanks_above(to.end);
         let rows = top.end - above.min(top.len())..bottom.start + below.min(bottom.len());
         Some(Tracked::at(rows, verdict(&self.old, from, &self.new, to)))
     }
@@ -65,8 +61,8 @@ impl<'a> Pair<'a> {
     pub fn vacancy(&self, rows: Range<usize>) -> usize {
         let line = self.old.lines_in(&rows).start;
         let stayed = &self.alignment().stayed;
-        let (from, to) = match stayed[..stayed.partition_point(|link| link.old.start < line)].last()
-        {
+        let above = &stayed[..stayed.partition_point(|link| link.old.start < line)];
+        let (from, to) = match above.last() {
             Some(link) if link.old.end > line => (
                 line,
                 self.target(line - 1).map_or(link.new.start, |to| to.end),
@@ -86,13 +82,14 @@ impl<'a> Pair<'a> {
         if from.len() == 1 {
             return self.target(from.start);
         }
-        let says_something = |line: usize| names(self.old.lines[line]).next().is_some();
+        let has_name = |line: usize| names(self.old.lines[line]).next().is_some();
         let mut found: Vec<_> = from
             .clone()
-            .filter_map(|line| Some((self.target(line)?, says_something(line))))
+            .filter_map(|line| Some((self.target(line)?, has_name(line))))
             .collect();
         found.sort_by_key(|(to, _)| (to.start, to.end));
-        // New lines inside a range make it grow. Many lines from elsewhere in the old text part it.
+        // Newly written lines inside a range make it grow. But if many lines between two of its
+        // parts came from elsewhere in the old text, one part was moved away.
         let together = |above: &Range<usize>, below: &Range<usize>| {
             let room = from.len().div_ceil(2);
             below.start <= above.end + room
@@ -102,17 +99,22 @@ impl<'a> Pair<'a> {
                     .count()
                     <= room
         };
-        let said = |body: &[(Range<usize>, bool)]| body.iter().filter(|(_, says)| *says).count();
+        let named_lines =
+            |body: &[(Range<usize>, bool)]| body.iter().filter(|(_, has_name)| *has_name).count();
         let body = found
             .chunk_by(|a, b| together(&a.0, &b.0))
             .rev()
-            .max_by_key(|body| (said(body), body.len()))?;
-        // A brace is not what a comment on a block was about.
-        (said(body) > 0 || !from.clone().any(says_something))
-            .then(|| body[0].0.start..body[body.len() - 1].0.end)
+            .max_by_key(|body| (named_lines(body), body.len()))?;
+        // If only lines such as `}` are left of a block, the code that was commented on is gone.
+        if named_lines(body) == 0 && from.clone().any(has_name) {
+            return None;
+        }
+        let (first, _) = body.first()?;
+        let (last, _) = body.last()?;
+        Some(first.start..last.end)
     }
 
-    /// Blank rows have nothing to be known by, so they keep to the lines around them.
+    /// Blank rows have no text to match, so they follow the line above them, or else the one below.
     fn follow_blanks(&self, rows: Range<usize>, below: usize) -> Option<Tracked> {
         let under = below
             .checked_sub(1)

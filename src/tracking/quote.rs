@@ -6,8 +6,8 @@ use crate::model::{Line, LineRange};
 /// Where the whole lines of `quote` stand in `text`, whitespace and blank lines aside.
 /// Of several places, the nearest to `near`.
 pub fn find_quote(text: &[u8], quote: &[u8], near: Line) -> Option<LineRange> {
-    let (TrackedText { rows, keys, .. }, wanted) =
-        (TrackedText::new(text), TrackedText::new(quote).keys);
+    let TrackedText { rows, keys, .. } = TrackedText::new(text);
+    let wanted = TrackedText::new(quote).keys;
     let last = wanted.len().checked_sub(1)?;
     let mut starts: Vec<usize> = (0..keys.len().checked_sub(last)?)
         .filter(|&at| keys[at] == wanted[0])

@@ -42,7 +42,8 @@ fn stays_with_its_line_when_a_lookalike_takes_its_place() {
 
 #[test]
 fn a_deleted_common_line_is_not_found_elsewhere() {
-    let old = "func a() error {\n  open()\n>  return nil\n}\n\nfunc b() error {\n  close()\n  return nil\n}\n";
+    let old = "func a() error {\n  open()\n>  return nil\n}\n\n\
+        func b() error {\n  close()\n  return nil\n}\n";
     check(
         old,
         "func a() error {\n  open()\n>}\n\nfunc b() error {\n  close()\n  return nil\n}\n",
@@ -53,7 +54,8 @@ fn a_deleted_common_line_is_not_found_elsewhere() {
         ">func b() error {\n  close()\n  return nil\n}\n",
         Deleted,
     );
-    let written_again = "func a() error {\n  open()\n>}\n\nfunc b() error {\n  close()\n  return nil\n}\n\n\
+    let written_again = "func a() error {\n  open()\n>}\n\n\
+        func b() error {\n  close()\n  return nil\n}\n\n\
                          func c() error {\n  flush()\n  return nil\n}\n";
     check(old, written_again, Deleted);
 }
@@ -62,7 +64,8 @@ fn a_deleted_common_line_is_not_found_elsewhere() {
 fn a_common_line_goes_with_the_block_that_was_replaced() {
     check(
         "load(path)\nif cached {\n  touch(entry)\n>  return nil\n}\nsave(path)\n",
-        "load(path)\n>for _, row := range rows {\n  total += row.Size\n  return nil\n}\nsave(path)\n",
+        "load(path)\n\
+         >for _, row := range rows {\n  total += row.Size\n  return nil\n}\nsave(path)\n",
         Deleted,
     );
 }
@@ -315,7 +318,8 @@ fn shifts_among_thousands_of_identical_lines() {
 
 #[test]
 fn follows_a_block_to_another_file() {
-    let block = "fn parse(text: &str) -> Config {\n>  let table = toml::read(text);\n  Config::from(table)\n}\n";
+    let block = "fn parse(text: &str) -> Config {\n\
+        >  let table = toml::read(text);\n  Config::from(table)\n}\n";
     check_move(block, &format!("mod other;\n\n{block}"), Some(Unchanged));
     check_move(
         block,
@@ -411,26 +415,40 @@ fn hunks_of_long_monotonous_texts_are_whole() {
     check_hunks(("c\n".repeat(9_000) + "a\nc\n").as_bytes(), b"a\n");
 }
 
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn is_the_identity_on_unchanged_text(text in text(), range in range()) {
         let crlf: Vec<u8> = lines(&text).flat_map(|line| [line, b"\r\n"].concat()).collect();
         if range.end().row() < lines(&text).count() {
             for same in [&text, &crlf] {
-                prop_assert_eq!(Tracker::new(&text, same).track(range), Tracked { range, code: Unchanged });
+                let tracked = Tracker::new(&text, same).track(range);
+                prop_assert_eq!(tracked, Tracked { range, code: Unchanged });
             }
         }
     }
 
     #[test]
-    fn never_panics_or_leaves_the_text([old, new, other] in versions(), ranges in prop::collection::vec(range(), 12)) {
+    fn never_panics_or_leaves_the_text(
+        [old, new, other] in versions(), ranges in prop::collection::vec(range(), 12),
+    ) {
         let (tracker, arrivals) = (Tracker::new(&old, &new), Arrivals::new(&new, &other));
-        let inside = |tracked: Tracked, text| tracked.range.end().row() < lines(text).count().max(1);
+        let inside = |tracked: Tracked, text| {
+            tracked.range.end().row() < lines(text).count().max(1)
+        };
         for range in ranges {
             prop_assert!(inside(tracker.track(range), &new));
-            prop_assert!(tracker.moved_to(range, &arrivals).is_none_or(|(tracked, _)| inside(tracked, &other)));
+            let moved = tracker.moved_to(range, &arrivals);
+            prop_assert!(moved.is_none_or(|(tracked, _)| inside(tracked, &other)));
         }
         check_hunks(&old, &new);
         prop_assert!(lines(&rebased(&old, &old, &new)).eq(lines(&new)));
@@ -485,7 +503,8 @@ fn marked(text: &str) -> (String, LineRange) {
 }
 
 fn piece() -> impl Strategy<Value = Vec<u8>> {
-    let pieces = "\n|\n|\n|\n  |\r\n| |\t|,|(|)|{|}|'|\"|\\|// |* |# |_|é|語|return |nil|fooBar|a b c d\n|x = y.z(w)\n|0";
+    let pieces = "\n|\n|\n|\n  |\r\n| |\t|,|(|)|{|}|'|\"|\\|// |* |# |_|é|語|\
+        return |nil|fooBar|a b c d\n|x = y.z(w)\n|0";
     let known = prop::sample::select(pieces.split('|').map(Vec::from).collect::<Vec<_>>());
     prop_oneof![20 => known, 1 => any::<u8>().prop_map(|byte| vec![byte])]
 }

@@ -44,7 +44,9 @@ impl<'a> TrackedText<'a> {
             height: self.height,
             ..TrackedText::with_capacity(0)
         };
-        lines.for_each(|line| text.push(self.lines[line], self.keys[line], self.rows[line]));
+        for line in lines {
+            text.push(self.lines[line], self.keys[line], self.rows[line]);
+        }
         text
     }
 
@@ -59,8 +61,9 @@ impl<'a> TrackedText<'a> {
 
     /// The blank rows directly above a line, or at the end of the text for the line past the last.
     pub fn blanks_above(&self, line: usize) -> Range<usize> {
-        line.checked_sub(1).map_or(0, |above| self.rows[above] + 1)
-            ..self.rows.get(line).map_or(self.height, |&row| row)
+        let start = line.checked_sub(1).map_or(0, |above| self.rows[above] + 1);
+        let end = self.rows.get(line).copied().unwrap_or(self.height);
+        start..end
     }
 
     /// Whether there is a line here and one above it, with no blank between them.
@@ -93,7 +96,8 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// mispredict.
 fn squeeze<'s>(line: &[u8], scratch: &'s mut Vec<u8>) -> &'s [u8] {
     scratch.resize(scratch.len().max(line.len()), 0);
-    let (out, mut len) = (scratch.as_mut_slice(), 0);
+    let out = scratch.as_mut_slice();
+    let mut len = 0;
     for &byte in line {
         out[len] = byte;
         len += usize::from(is_visible(byte));
@@ -146,9 +150,11 @@ pub fn is_word(token: &[u8]) -> bool {
 pub fn is_stock(word: &[u8]) -> bool {
     matches!(
         word,
-        b"if" | b"then" | b"else" | b"for" | b"while" | b"do" | b"end" | b"break" | b"continue" | b"return" | b"pass"
-            | b"try" | b"catch" | b"except" | b"finally" | b"throw" | b"raise" | b"err" | b"Err" | b"Ok" | b"Some"
-            | b"nil" | b"null" | b"NULL" | b"None" | b"true" | b"false" | b"True" | b"False" | b"0" | b"1"
+        b"if" | b"then" | b"else" | b"for" | b"while" | b"do" | b"end"
+            | b"break" | b"continue" | b"return" | b"pass"
+            | b"try" | b"catch" | b"except" | b"finally" | b"throw" | b"raise"
+            | b"err" | b"Err" | b"Ok" | b"Some" | b"nil" | b"null" | b"NULL" | b"None"
+            | b"true" | b"false" | b"True" | b"False" | b"0" | b"1"
             | b"let" | b"var" | b"const" | b"local" | b"new" | b"self" | b"this" | b"int" | b"void"
             | b"fn" | b"def" | b"func" | b"function" | b"use" | b"import"
             | b"pub" | b"public" | b"protected" | b"private" | b"static" | b"final"
@@ -160,8 +166,8 @@ pub fn names(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     tokens(line).filter(|token| is_word(token) && !is_stock(token))
 }
 
-/// What follows the mark that starts each line of a comment or quotation, if there is such a mark
-/// and anything follows.
+/// The text of a comment or quotation line, after its `//`, `#` or `>`. `None` for any other line,
+/// and for one with no text.
 pub fn commented(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii();
     let (mark, rest) = line.split_at(line.iter().position(|byte| !b"/*#->!;".contains(byte))?);

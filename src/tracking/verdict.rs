@@ -10,22 +10,24 @@ use crate::model::Code;
 /// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where
 /// the lines break.
 pub fn verdict(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> Code {
-    let [was, now] = [&old.lines[from.clone()], &new.lines[to.clone()]]
-        .map(|lines| lines.iter().map(|line| line.trim_ascii()));
-    let same = was.clone().eq(now.clone())
-        || if old.keys[from.clone()] == new.keys[to.clone()] {
-            canonical(was) == canonical(now)
-        } else {
-            reflowed(old, from, new, to)
-        };
+    let was = old.lines[from.clone()].iter().map(|line| line.trim_ascii());
+    let now = new.lines[to.clone()].iter().map(|line| line.trim_ascii());
+    let same = if was.clone().eq(now.clone()) {
+        true
+    } else if old.keys[from.clone()] == new.keys[to.clone()] {
+        // Keys ignore all whitespace, even where it matters.
+        canonical(was) == canonical(now)
+    } else {
+        reflowed(old, from, new, to)
+    };
     if same { Code::Unchanged } else { Code::Edited }
 }
 
-/// Whether the new lines hold the old ones, broken in other places, and beyond those only what
-/// stood around them.
+/// Whether the old lines were only wrapped anew. The new lines may also hold text that stood next
+/// to the old ones.
 fn reflowed(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> bool {
-    // `* ` starts a line of a product as well as of a comment, so a mark is layout only where every
-    // line has one.
+    // A leading `* ` may be a multiplication. So it is ignored only if every line has a comment
+    // mark.
     let in_comment = old.lines[from.clone()]
         .iter()
         .chain(&new.lines[to.clone()])
@@ -37,14 +39,12 @@ fn reflowed(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<
             .filter(|&byte| is_visible(byte))
     };
 
-    let (was, now): (Vec<u8>, Vec<u8>) = (
-        visible(old, from.clone()).collect(),
-        visible(new, to.clone()).collect(),
-    );
+    let was: Vec<u8> = visible(old, from.clone()).collect();
+    let now: Vec<u8> = visible(new, to.clone()).collect();
     let Some(extra) = now.len().checked_sub(was.len()) else {
         return false;
     };
-    // With the breaks where they were, a comma or a comment's mark was changed on purpose.
+    // If no line break moved, no formatter ran, so a changed comma or comment mark is a real edit.
     let lengths =
         |text, lines: Range<usize>| lines.map(move |line| visible(text, line..line + 1).count());
     if lengths(old, from.clone()).eq(lengths(new, to.clone())) {
@@ -87,7 +87,8 @@ fn canonical<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
         }
         let len = literal_len(rest).unwrap_or(token.len());
         out.extend_from_slice(&rest[..len]);
-        (previous, rest) = (token, &rest[len..]);
+        previous = token;
+        rest = &rest[len..];
     }
     out
 }

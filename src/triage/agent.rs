@@ -29,8 +29,11 @@ const PRESETS: [(&str, &str); 3] = [
     // An agent of our own, since an agent's permissions win over the user's global ones.
     (
         "opencode",
-        r#"env 'OPENCODE_CONFIG_CONTENT={"agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}'
-           opencode run --agent review-summary"#,
+        concat!(
+            r#"env 'OPENCODE_CONFIG_CONTENT={"agent":{"review-summary":"#,
+            r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
+            "opencode run --agent review-summary",
+        ),
     ),
 ];
 
@@ -96,7 +99,8 @@ impl Agent {
             .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
         let status = self.wait(group, [&output, &errors], watch)?;
 
-        let (answer, errors) = (contents(output)?, contents(errors)?);
+        let answer = contents(output)?;
+        let errors = contents(errors)?;
         if !status.success() {
             let last_words = errors
                 .lines()

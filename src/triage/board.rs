@@ -75,10 +75,8 @@ impl Board {
         feedback: &CustomerFeedback,
     ) -> Result<()> {
         let theme = self.get(id)?;
-        let (present, leaving) = (
-            BTreeSet::from_iter(theme.items()),
-            BTreeSet::from_iter(items.iter().copied()),
-        );
+        let present = BTreeSet::from_iter(theme.items());
+        let leaving = BTreeSet::from_iter(items.iter().copied());
         if let Some(item) = leaving.difference(&present).next() {
             bail!("item {item} is not in theme {id}");
         }

@@ -55,13 +55,14 @@ impl CustomerFeedback {
 
     /// How many distinct sources are behind these items. An item without a source is its own.
     pub fn mentions(&self, items: impl IntoIterator<Item = ItemId>) -> usize {
-        let source = |id| {
-            self.item(id)
-                .source
-                .as_deref()
-                .map(str::to_lowercase)
-                .ok_or(id)
-        };
-        items.into_iter().map(source).collect::<BTreeSet<_>>().len()
+        let mut sources = BTreeSet::new();
+        let mut unsourced = BTreeSet::new();
+        for id in items {
+            match &self.item(id).source {
+                Some(source) => sources.insert(source.to_lowercase()),
+                None => unsourced.insert(id),
+            };
+        }
+        sources.len() + unsourced.len()
     }
 }

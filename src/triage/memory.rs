@@ -36,7 +36,8 @@ pub fn rules(tree: Tree) -> Result<String> {
 pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&CustomerFeedback>) -> Result<String> {
     let rule = Names::of(feedback).remove(&one_line(rule));
     ensure!(!rule.is_empty(), "say what the agent should never do again");
-    let (old, line) = (rules(tree)?, format!("- {rule}"));
+    let old = rules(tree)?;
+    let line = format!("- {rule}");
     if !old.lines().any(|known| known == line) {
         let old = if old.trim().is_empty() {
             "# Never do this again\n"
@@ -54,8 +55,7 @@ pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&CustomerFeedback>) -> 
     Ok(rule)
 }
 
-/// The latest approved sets. They are a help and no more, so one that cannot be read is passed
-/// over.
+/// The latest approved sets. They are only examples, so one that cannot be read is skipped.
 pub fn examples(tree: Tree) -> Vec<String> {
     let entries = tree
         .0
@@ -151,14 +151,12 @@ impl Names {
         Names(whole.flat_map(parts).collect())
     }
 
-    /// Replaces known names and ids, and any mail address. A small number or a filler word is a
-    /// name only when marked.
+    /// Replaces known names and ids, and any mail address. A small number or a common word, such as
+    /// "will", is replaced only after `@` or `#`.
     fn remove(&self, text: &str) -> String {
         let replace = |found: &Captures| {
-            let (marked, word) = (
-                found[0].starts_with(['@', '#']),
-                found[0].trim_start_matches(['@', '#']),
-            );
+            let marked = found[0].starts_with(['@', '#']);
+            let word = found[0].trim_start_matches(['@', '#']);
             let common = word.parse::<u32>().is_ok_and(|number| number < 100)
                 || stem(word).is_none() && word == word.to_lowercase();
             let is_address = word
@@ -189,7 +187,10 @@ mod tests {
             &intake::read("a.csv", table.as_bytes(), &intake::Hints::default()).unwrap(),
         ));
         assert_eq!(
-            names.remove("Will OKORO's and Ann's c-1042 (#2, bo@example.org) will take 2 tries with react@18.2."),
+            names.remove(
+                "Will OKORO's and Ann's c-1042 (#2, bo@example.org) \
+                 will take 2 tries with react@18.2."
+            ),
             "[customer] [customer]'s and [customer]'s [customer] ([customer], [customer]) \
              will take 2 tries with react@18.2."
         );

@@ -103,17 +103,16 @@ impl Plan {
 
     /// The warnings that come from the scan, whatever the agent said.
     pub fn flags(&self, scan: &ThemeScan) -> Vec<String> {
-        let shared = self
-            .paths()
-            .filter(|path| scan.file(path).is_some_and(|file| file.shared));
-        let untested = self
-            .untested(scan)
-            .into_iter()
-            .map(|path| format!("no test coverage: {path}"));
-        shared
-            .map(|path| format!("shared code: {path}"))
-            .chain(untested)
-            .collect()
+        let mut flags = Vec::new();
+        for path in self.paths() {
+            if scan.file(path).is_some_and(|file| file.shared) {
+                flags.push(format!("shared code: {path}"));
+            }
+        }
+        for path in self.untested(scan) {
+            flags.push(format!("no test coverage: {path}"));
+        }
+        flags
     }
 }
 

@@ -65,7 +65,8 @@ words! {
 }
 
 impl Step {
-    /// Behind gate 1 each theme goes at its own pace, and the step is named for what waits most.
+    /// After gate 1 each theme has its own stage, so the step is named for the most urgent: a
+    /// choice to apply, then a theme without options.
     pub fn name(&self) -> StepName {
         match self {
             Step::Clarify { .. } => StepName::Clarify,

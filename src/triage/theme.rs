@@ -15,9 +15,9 @@ pub struct Theme {
     pub category: ThemeCategory,
     /// Never empty.
     pub complaints: Vec<Complaint>,
-    /// The user's word, which wins over the complaints'.
+    /// The severity that the user set. It wins over those of the complaints.
     pub relabelled: Option<ThemeSeverity>,
-    /// The user's word on whether it advances, which wins over the rule.
+    /// Whether the user advanced or held it. That wins over the rule in `advances`.
     pub overruled: Option<bool>,
 }
 

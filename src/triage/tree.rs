@@ -93,7 +93,8 @@ impl Tree<'_> {
 
     /// `None` if nothing is there; an error if the way to it has a link or a file in it.
     pub fn metadata(self, path: &RelPath) -> Result<Option<fs::Metadata>> {
-        let (mut way, mut last) = (PathBuf::new(), None);
+        let mut way = PathBuf::new();
+        let mut last = None;
         for part in path.as_ref() {
             way.push(part);
             last = match self.0.join(&way).symlink_metadata() {

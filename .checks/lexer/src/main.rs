@@ -70,7 +70,8 @@ fn main() -> ExitCode {
         let megabytes = *bytes as f64 / 1e6;
         let speed = megabytes / time.as_secs_f64();
         println!(
-            "| {name} | {files} | {left_out} | {megabytes:.1} | {comments} | {missed} | {invented} | {harmed} | {speed:.0} |"
+            "| {name} | {files} | {left_out} | {megabytes:.1} \
+             | {comments} | {missed} | {invented} | {harmed} | {speed:.0} |"
         );
     }
     ExitCode::from(u8::from(

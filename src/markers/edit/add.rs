@@ -47,7 +47,8 @@ pub fn insert(
             _ => extent,
         });
     let block = place::block(&source, below.row(), ties);
-    let (row, line) = (block.end - 1, Line::from_row(block.end));
+    let row = block.end - 1;
+    let line = Line::from_row(block.end);
     let Some(style) = place::style_below(&source, row) else {
         let name = language.name();
         bail!(Error::MarkerDoesNotFit(format!(
@@ -74,21 +75,15 @@ pub fn insert(
     let index = old.partition_point(|thread| thread.marker.line < line);
     let mut expected = markers(&old);
     expected.insert(index, &wanted);
-    lines_below(
-        &source,
-        row,
-        place::margin(&source, block.start),
-        style,
-        &words,
-    )
-    .find_map(|attempt| attempt.verified(language, &expected, index))
-    .map(|text| (text, line))
-    .ok_or_else(|| {
-        Error::MarkerDoesNotFit(format!(
-            "a marker with this text would not read back below line {below}"
-        ))
-        .into()
-    })
+    let margin = place::margin(&source, block.start);
+    for attempt in lines_below(&source, row, margin, style, &words) {
+        if let Some(text) = attempt.verified(language, &expected, index) {
+            return Ok((text, line));
+        }
+    }
+    bail!(Error::MarkerDoesNotFit(format!(
+        "a marker with this text would not read back below line {below}"
+    )))
 }
 
 /// Writes a reply after a marker and its earlier replies.
@@ -115,24 +110,27 @@ pub fn reply(
     expected[index] = &wanted;
 
     let row = marker.last_line.row();
-    let is_free = place::block(&source, row, std::iter::empty()).end == row + 1;
-    let style = place::style_below(&source, row);
-    let margin = place::margin(&source, source.row(last.comment.start));
-    let below = style
-        .filter(|_| is_free)
-        .map(|style| lines_below(&source, row, margin, style, &words));
-    let fallbacks = [beside, inside]
+    let can_add_line = place::block(&source, row, std::iter::empty()).end == row + 1;
+    if can_add_line && let Some(style) = place::style_below(&source, row) {
+        let margin = place::margin(&source, source.row(last.comment.start));
+        for attempt in lines_below(&source, row, margin, style, &words) {
+            if let Some(text) = attempt.verified(language, &expected, index) {
+                return Ok(text);
+            }
+        }
+    }
+    for attempt in [beside(&source, last, &words), inside(&source, last, &words)]
         .into_iter()
-        .filter_map(|attempt| attempt(&source, last, &words));
-    (below.into_iter().flatten().chain(fallbacks))
-        .find_map(|attempt| attempt.verified(language, &expected, index))
-        .ok_or_else(|| {
-            Error::MarkerDoesNotFit(format!(
-                "a reply with this text would not read back at line {}",
-                marker.line
-            ))
-            .into()
-        })
+        .flatten()
+    {
+        if let Some(text) = attempt.verified(language, &expected, index) {
+            return Ok(text);
+        }
+    }
+    let line = marker.line;
+    bail!(Error::MarkerDoesNotFit(format!(
+        "a reply with this text would not read back at line {line}"
+    )))
 }
 
 /// What a new marker or reply says.
@@ -188,6 +186,7 @@ impl Attempt {
         }
     }
 
+    /// The new text, if its markers are as `expected` and the new comment ends where it should.
     fn verified(
         self,
         language: &'static Language,
@@ -213,11 +212,11 @@ fn lines_below(
     let after_leader = next
         .strip_prefix(style.form.open.as_bytes())
         .unwrap_or_default();
-    let padding = after_leader[..after_leader
+    let padding_len = after_leader
         .iter()
         .take_while(|&&byte| is_blank(byte))
-        .count()]
-        .to_str_lossy();
+        .count();
+    let padding = after_leader[..padding_len].to_str_lossy();
     [
         (margin.clone(), " ".into()),
         (margin, padding),
@@ -231,8 +230,10 @@ fn lines_below(
 
 /// A comment on the same line, for a marker in a table's cell or the first of two on a line.
 fn beside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> {
-    let end = Some(piece.comment.end)
-        .filter(|&end| end == piece.extent.end && !piece.style.form.is_line())?;
+    let end = piece.comment.end;
+    if end != piece.extent.end || piece.style.form.is_line() {
+        return None;
+    }
     let comment = format!(" {}", words.comment(piece.style, " "));
     Some(Attempt {
         text: splice(source.text, end..end, comment.as_bytes()),
@@ -242,8 +243,10 @@ fn beside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> 
 
 /// One more line of a block comment that goes on below the marker.
 fn inside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> {
-    let row =
-        Some(source.row(piece.written.end)).filter(|&row| row < source.row(piece.comment.end))?;
+    let row = source.row(piece.written.end);
+    if row >= source.row(piece.comment.end) {
+        return None;
+    }
     let gutter = if piece.inner_start < piece.keyword {
         source.before(piece.keyword).to_vec()
     } else {

@@ -31,7 +31,8 @@ pub fn block(
     ties.sort_unstable_by_key(|tie| tie.start);
     let mut rows = row..row + 1;
     for tie in ties {
-        let (first, last) = (source.row(tie.start), source.row(tie.end));
+        let first = source.row(tie.start);
+        let last = source.row(tie.end);
         if first < rows.end && last > first && last >= rows.start {
             rows = rows.start.min(first)..rows.end.max(last + 1);
         }
@@ -62,17 +63,17 @@ pub fn margin(source: &SourceText, row: usize) -> Vec<u8> {
     let mut rest = lines
         .find(|line| !line.iter().copied().all(is_blank))
         .unwrap_or_default();
-    let is_own = !source.ends_row(source.row_start(row));
+    let row_has_text = !source.ends_row(source.row_start(row));
     let mut margin = Vec::new();
     loop {
         let len = rest
             .iter()
-            .take_while(|&&byte| is_blank(byte) || (is_own && source.is_margin(byte)))
+            .take_while(|&&byte| is_blank(byte) || (row_has_text && source.is_margin(byte)))
             .count();
         margin.extend_from_slice(&rest[..len]);
-        // Under a list item's text, so that the list is not cut in two.
+        // A comment is indented to a list item's text, or it would cut the list in two.
         let Some(bullet) =
-            bullet_len(&rest[len..]).filter(|_| is_own && source.language.is_markdown())
+            bullet_len(&rest[len..]).filter(|_| row_has_text && source.language.is_markdown())
         else {
             return margin;
         };

@@ -62,8 +62,8 @@ pub fn blank(text: &[u8], language: &'static Language) -> Vec<u8> {
     apply(&source, &cuts(&source, threads(&source).iter()), |_| true)
 }
 
-/// What to take out, in order: a whole comment if nothing else is in it, and neighbours on a line
-/// as one.
+/// The ranges to take out, in order. A comment that holds only markers goes whole, and ranges with
+/// only blanks between them are joined.
 fn cuts<'a>(source: &SourceText, threads: impl Iterator<Item = &'a Thread>) -> Vec<Range<usize>> {
     let pieces: Vec<&Piece> = threads.flat_map(Thread::pieces).collect();
     let mut cuts: Vec<Range<usize>> = Vec::new();
@@ -85,9 +85,9 @@ fn cuts<'a>(source: &SourceText, threads: impl Iterator<Item = &'a Thread>) -> V
         if whole == shared[0].comment && shared.windows(2).all(is_empty_between) {
             add(whole);
         } else {
-            shared
-                .iter()
-                .for_each(|piece| add(piece.inner_start..piece.written.end));
+            for piece in shared {
+                add(piece.inner_start..piece.written.end);
+            }
         }
     }
     cuts
@@ -104,7 +104,8 @@ fn apply(
     let mut new = Vec::with_capacity(text.len());
     let mut copied = 0;
     for cut in cuts {
-        let (first, last) = (source.row(cut.start), source.row(cut.end));
+        let first = source.row(cut.start);
+        let last = source.row(cut.end);
         let blanks_before = text[copied.min(cut.start)..cut.start]
             .iter()
             .rev()
@@ -114,7 +115,8 @@ fn apply(
             .iter()
             .take_while(|&&byte| is_blank(byte))
             .count();
-        let (begins, ends) = (source.begins_row(cut.start), source.ends_row(cut.end));
+        let begins = source.begins_row(cut.start);
+        let ends = source.ends_row(cut.end);
         let drops_lines = begins && ends && !keeps_lines(cut);
         let wide = match (begins, ends) {
             _ if drops_lines => source.row_start(first)..source.row_start(last + 1),
@@ -126,11 +128,11 @@ fn apply(
         new.extend_from_slice(&text[copied..wide.start]);
         copied = wide.end;
         if keeps_lines(cut) && first < last {
-            (first..last).for_each(|row| {
-                new.extend(&text[source.row_range(row).end..source.row_start(row + 1)])
-            });
+            for row in first..last {
+                new.extend(&text[source.row_range(row).end..source.row_start(row + 1)]);
+            }
         } else if !begins && !ends && is_word(text[cut.start - 1]) && is_word(text[cut.end]) {
-            // A comment parts two words as a space does.
+            // The comment kept two words apart, so a space must take its place.
             new.push(b' ');
         } else if drops_lines && copied == text.len() && !text.ends_with(b"\n") {
             // A file with no last newline stays without one.

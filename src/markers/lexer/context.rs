@@ -65,11 +65,11 @@ pub fn quote_before_marker(lexer: &Lexer) -> bool {
 fn after_leader<'a>(lexer: &Lexer<'a>) -> &'a [u8] {
     const LONGEST_LEADER: usize = 8;
     let rest = lexer.rest();
-    &rest[rest
-        .iter()
-        .take(LONGEST_LEADER)
+    let leader = rest.iter().take(LONGEST_LEADER);
+    let len = leader
         .take_while(|byte| byte.is_ascii_punctuation())
-        .count()..]
+        .count();
+    &rest[len..]
 }
 
 /// In a Python f-string's `{n:#x}` the `#` is part of the format.

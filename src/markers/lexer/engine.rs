@@ -1,5 +1,7 @@
 //! The loop that applies a language's rules.
 
+use std::mem::replace;
+
 use super::heredoc::Heredoc;
 use super::rule::{Form, RuleAction};
 use super::{Lexed, Style, Zone, bom_len};
@@ -28,7 +30,8 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], language: &'static Language) -> Lexer<'a> {
-        let (at, fuel) = (bom_len(text), 8 * text.len() + (1 << 20));
+        let at = bom_len(text);
+        let fuel = 8 * text.len() + (1 << 20);
         Lexer {
             text,
             at,
@@ -56,9 +59,11 @@ impl<'a> Lexer<'a> {
         if self.depth == DEEPEST {
             return true;
         }
-        let open = [(")", b'('), ("}", b'{')]
-            .into_iter()
-            .find_map(|(end, open)| (end == close).then_some(open));
+        let open = match close {
+            ")" => Some(b'('),
+            "}" => Some(b'{'),
+            _ => None,
+        };
         let mut unclosed = 0_usize;
         self.depth += 1;
         let is_closed = loop {
@@ -73,9 +78,13 @@ impl<'a> Lexer<'a> {
                 };
                 unclosed = fewer;
             } else {
-                let (start, opens) = (self.at, self.peek(0) == open);
+                let start = self.at;
+                let opens = self.peek(0) == open;
                 self.step();
-                unclosed += usize::from(opens && self.at == start + 1);
+                // If a rule took more than the bracket, it also took its partner.
+                if opens && self.at == start + 1 {
+                    unclosed += 1;
+                }
             }
         };
         self.depth -= 1;
@@ -84,7 +93,8 @@ impl<'a> Lexer<'a> {
 
     /// Applies the last rule that fits here, or moves on by a byte.
     pub(super) fn step(&mut self) {
-        let (start, byte) = (self.at, self.text[self.at]);
+        let start = self.at;
+        let byte = self.text[start];
         for rule in self.language.rules.iter().rev() {
             if rule.open.as_bytes()[0] != byte
                 || !self.sees(rule.open)
@@ -110,32 +120,23 @@ impl<'a> Lexer<'a> {
     /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent, a wrong guess
     /// stands.
     pub(super) fn attempt(&mut self, guess: impl FnOnce(&mut Self) -> bool) -> bool {
-        let Lexed {
-            comments,
-            unbroken,
-            zones,
-            ..
-        } = &self.out;
-        let (start, lens) = (
-            self.at,
-            [
-                comments.len(),
-                unbroken.len(),
-                zones.len(),
-                self.heredocs.len(),
-            ],
-        );
+        let start = self.at;
+        let comments = self.out.comments.len();
+        let unbroken = self.out.unbroken.len();
+        let zones = self.out.zones.len();
+        let heredocs = self.heredocs.len();
         if guess(self) {
             return true;
         }
         let Some(fuel) = self.fuel.checked_sub(self.at - start) else {
             return true;
         };
-        (self.at, self.fuel) = (start, fuel);
-        self.out.comments.truncate(lens[0]);
-        self.out.unbroken.truncate(lens[1]);
-        self.out.zones.truncate(lens[2]);
-        self.heredocs.truncate(lens[3]);
+        self.at = start;
+        self.fuel = fuel;
+        self.out.comments.truncate(comments);
+        self.out.unbroken.truncate(unbroken);
+        self.out.zones.truncate(zones);
+        self.heredocs.truncate(heredocs);
         false
     }
 
@@ -147,11 +148,14 @@ impl<'a> Lexer<'a> {
         host: &'static [&'static str],
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = (self.language, self.host, self.floor);
-        (self.language, self.host, self.floor) = (language, host, self.at);
+        let outer_language = replace(&mut self.language, language);
+        let outer_host = replace(&mut self.host, host);
+        let outer_floor = replace(&mut self.floor, self.at);
         let result = read(self);
         self.zone(self.floor, language.style().map(|style| style.form));
-        (self.language, self.host, self.floor) = outer;
+        self.language = outer_language;
+        self.host = outer_host;
+        self.floor = outer_floor;
         result
     }
 

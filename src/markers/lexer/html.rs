@@ -30,7 +30,8 @@ pub fn expression(lexer: &mut Lexer) -> bool {
     if lexer.sees("{/") && lexer.peek(2).is_some_and(is_word) {
         return false;
     }
-    let (start, language) = (lexer.at, Language::known("tsx"));
+    let start = lexer.at;
+    let language = Language::known("tsx");
     let is_closed = lexer.attempt(|lexer| lexer.embed(language, &[], javascript::braces));
     lexer.keep_whole(start);
     is_closed
@@ -38,12 +39,10 @@ pub fn expression(lexer: &mut Lexer) -> bool {
 
 /// Astro's TypeScript between `---` lines, at the top of the file.
 pub fn front_matter(lexer: &mut Lexer) -> bool {
-    let Some(end) = lexer
-        .behind()
-        .is_empty()
-        .then(|| lexer.find(lexer.at + 3, "\n---"))
-        .flatten()
-    else {
+    if !lexer.behind().is_empty() {
+        return false;
+    }
+    let Some(end) = lexer.find(lexer.at + 3, "\n---") else {
         return false;
     };
     lexer.at += 3;
@@ -51,8 +50,8 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
     true
 }
 
-/// PHP runs first and pays no heed to the page around it. So does this: the page is read with the
-/// PHP masked out.
+/// PHP runs before the page is parsed, and ignores its HTML. So the PHP is read first, and then the
+/// page with the PHP masked out.
 pub fn php(lexer: &mut Lexer) {
     let mut page = lexer.text.to_vec();
     let html = Language::known("html");
@@ -131,7 +130,8 @@ fn value<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> &'a
     let Some(quote @ (b'"' | b'\'')) = lexer.peek(0) else {
         return lexer.eat_while(|byte| !byte.is_ascii_whitespace() && !b"<>{".contains(&byte));
     };
-    let (start, close) = (lexer.at + 1, [quote]);
+    let start = lexer.at + 1;
+    let close = [quote];
     let with_code = |lexer: &mut Lexer| {
         lexer.at = start;
         lexer.string_body(&Quote {

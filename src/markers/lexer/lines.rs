@@ -55,7 +55,8 @@ pub fn vim9(lexer: &mut Lexer) -> bool {
 
 /// A line of a Make recipe is the shell's, once Make has expanded its variables.
 pub fn recipe(lexer: &mut Lexer) -> bool {
-    let (start, mut end) = (lexer.at, lexer.line_end(lexer.at));
+    let start = lexer.at;
+    let mut end = lexer.line_end(start);
     while end < lexer.text.len() && lexer.text[..end].ends_with(b"\\") {
         end = lexer.line_end(lexer.next_line(end));
     }

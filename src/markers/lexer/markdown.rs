@@ -16,7 +16,8 @@ const LONGEST_TITLE: usize = 500;
 
 pub fn read(lexer: &mut Lexer) {
     skip_front_matter(lexer);
-    let (start, layout) = (lexer.at, layout(lexer));
+    let start = lexer.at;
+    let layout = layout(lexer);
     for script in &layout.scripts {
         lexer.at = script.start;
         lexer.embed_up_to(script.end, Language::known("javascript"), &[]);
@@ -97,16 +98,14 @@ fn around(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
 }
 
 fn layout(lexer: &mut Lexer) -> MarkdownLayout {
-    let (base, text) = (lexer.at, same_length_utf8(lexer.rest()));
+    let base = lexer.at;
+    let text = same_length_utf8(lexer.rest());
     let is_mdx = lexer.language.name() == "mdx";
-    let (mut layout, mut kept_up_to) = (MarkdownLayout::default(), 0);
+    let mut layout = MarkdownLayout::default();
+    let mut kept_up_to = 0;
     let mut heading: Option<(HeadingLevel, String)> = None;
-    for (event, range) in Parser::new_ext(
-        &text,
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    )
-    .into_offset_iter()
-    {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    for (event, range) in Parser::new_ext(&text, options).into_offset_iter() {
         let range = base + range.start..base + range.end;
         let mut keep_whole = || {
             // What is nested in something kept whole needs no second look.

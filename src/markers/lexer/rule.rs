@@ -101,7 +101,9 @@ pub const fn hook(open: &'static str, hook: fn(&mut Lexer) -> bool) -> Rule {
 macro_rules! setter {
     ($name:ident($($argument:ident: $type:ty)?) sets $variant:ident.$field:ident = $value:expr) => {
         pub const fn $name(mut self $(, $argument: $type)?) -> Rule {
-            let RuleAction::$variant(inner) = &mut self.action else { panic!("wrong kind of rule") };
+            let RuleAction::$variant(inner) = &mut self.action else {
+                panic!("wrong kind of rule")
+            };
             inner.$field = $value;
             self
         }

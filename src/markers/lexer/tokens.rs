@@ -11,7 +11,8 @@ use super::{LexedComment, Lexer, Style};
 impl Lexer<'_> {
     /// Reads the comment that opens here. One that is never closed runs to the end.
     pub(super) fn comment(&mut self, form: &'static Form) {
-        let (start, body) = (self.at, self.at + form.open.len());
+        let start = self.at;
+        let body = start + form.open.len();
         if form.is_html() && (self.eat("<!-->") || self.eat("<!--->")) {
             return self.push_comment(start, body..body, form);
         }
@@ -58,8 +59,10 @@ impl Lexer<'_> {
         if !form.nests {
             return self.find(body, form.close).unwrap_or(self.text.len());
         }
-        let (open, close) = (form.open.as_bytes(), form.close.as_bytes());
-        let (mut at, mut depth) = (body, 0_usize);
+        let open = form.open.as_bytes();
+        let close = form.close.as_bytes();
+        let mut at = body;
+        let mut depth = 0_usize;
         let next_stop = |text: &[u8]| match form.holds_strings {
             true => text.iter().position(|byte| b"(*\"{".contains(byte)),
             false => memchr::memchr2(open[0], close[0], text),
@@ -72,9 +75,11 @@ impl Lexer<'_> {
                 let Some(outer) = depth.checked_sub(1) else {
                     return at;
                 };
-                (at, depth) = (at + close.len(), outer);
+                at += close.len();
+                depth = outer;
             } else if self.text[at..].starts_with(open) {
-                (at, depth) = (at + open.len(), depth + 1);
+                at += open.len();
+                depth += 1;
             } else {
                 at += 1;
             }
@@ -131,7 +136,7 @@ impl Lexer<'_> {
             let byte = self.text[self.at];
             if let Some(hole) = quote.holes.iter().find(|hole| self.sees(hole)) {
                 self.at += hole.len();
-                // Where a bare brace opens a hole, two are a brace.
+                // In a string whose code is in bare braces, `{{` is an escaped brace.
                 let is_brace = *hole == "{" && self.eat("{");
                 if !is_brace && !self.code_until(if hole.ends_with('(') { ")" } else { "}" }) {
                     return false;

@@ -18,8 +18,9 @@ fn every_case_of_the_design_is_right() {
         assert_eq!(found.len(), wanted.len(), "{}", case["name"]);
         for (marker, wanted) in found.iter().zip(wanted) {
             let found = json!({
-                "line": marker.line, "end_line": marker.end_line, "column": marker.column, "author": marker.author,
-                "text": marker.text, "category": marker.category, "severity": marker.severity, "status": marker.status,
+                "line": marker.line, "end_line": marker.end_line, "column": marker.column,
+                "author": marker.author, "text": marker.text,
+                "category": marker.category, "severity": marker.severity, "status": marker.status,
                 "section": marker.section, "replies": marker.replies,
             });
             for (key, value) in wanted.as_object().unwrap() {
@@ -212,7 +213,8 @@ fn replies_join_the_marker_directly_above() {
 
 #[test]
 fn a_marker_is_about_its_own_line_or_the_nearest_above() {
-    let text = "// REVIEW: top\na();\n// REVIEW: 2\n// more\n// REVIEW: 2\nb(); // REVIEW: 6\n// REVIEW: 6\n\
+    let text = "// REVIEW: top\na();\n// REVIEW: 2\n// more\n\
+        // REVIEW: 2\nb(); // REVIEW: 6\n// REVIEW: 6\n\
         /* REVIEW: 8 */ c();\n/*\n REVIEW: 8\n*/\n/* REVIEW: 8 */ /* REVIEW: 8 */\n";
     let subjects: Vec<_> = read("a.c", text)
         .iter()
@@ -254,7 +256,8 @@ fn spans_cover_the_head_and_text_of_a_marker_and_its_replies() {
 
 #[test]
 fn sections_are_the_plain_text_of_headings_of_level_1_and_2() {
-    let text = "---\na: b\n---\n# The *big* `plan` #\n### Deep\n\n---\n[Linked](x) &amp;\nwrapped\n---\n\
+    let text = "---\na: b\n---\n# The *big* `plan` #\n### Deep\n\n\
+        ---\n[Linked](x) &amp;\nwrapped\n---\n\
         <!--\n# no\n-->\n- <!-- REVIEW:\n# no\n-->\n";
     let found = sections(text.as_bytes(), language("a.md", text));
     let found: Vec<_> = found

@@ -11,11 +11,12 @@ use crate::model::Line;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "\n", "\n", "\r\n", " ", "  ", "\t", "a", "é", "\u{feff}", "\u{2028}", "\\", "\\u", "\"", "'", "`", "\"\"\"", "''",
-    "```", "r#", "@", "$", "${", "$(", "#{", "(", ")", "[", "]", "[[", "]]", "{", "}", "{|", "<", ">", "<a>", "</a>",
-    "<script>", "</script>", "<?php ", "?>", "<<E", "E", "|", ":", ",", "-", "=", "%", "%2C", "*", "/", "//", "/*",
-    "*/", "#", "--", ";", "<!--", "-->", "--!>", "(*", "*)", "{-", "-}", "#=", "=#", "---", "REVIEW", " REVIEW: ",
-    " REVIEW(@a) ", " REVIEW(reply): ", "\n// REVIEW: a", "\n# REVIEW(@a, bug): b", "\n<!-- REVIEW: c -->",
+    "\n", "\n", "\r\n", " ", "  ", "\t", "a", "é", "\u{feff}", "\u{2028}", "\\", "\\u", "\"", "'",
+    "`", "\"\"\"", "''", "```", "r#", "@", "$", "${", "$(", "#{", "(", ")", "[", "]", "[[", "]]",
+    "{", "}", "{|", "<", ">", "<a>", "</a>", "<script>", "</script>", "<?php ", "?>", "<<E", "E",
+    "|", ":", ",", "-", "=", "%", "%2C", "*", "/", "//", "/*", "*/", "#", "--", ";", "<!--", "-->",
+    "--!>", "(*", "*)", "{-", "-}", "#=", "=#", "---", "REVIEW", " REVIEW: ", " REVIEW(@a) ",
+    " REVIEW(reply): ", "\n// REVIEW: a", "\n# REVIEW(@a, bug): b", "\n<!-- REVIEW: c -->",
     "/* REVIEW(resolved): d */", "\n-- REVIEW - e",
 ];
 
@@ -40,7 +41,9 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn positions_lie_in_any_text(language in any_language(), text in soup(40), tail in any::<Vec<u8>>()) {
+    fn positions_lie_in_any_text(
+        language in any_language(), text in soup(40), tail in any::<Vec<u8>>(),
+    ) {
         let text = [text.as_bytes(), &tail].concat();
         laws::comments_lie_in_the_text_in_order(&text, language);
         laws::positions_lie_in_the_text(&text, language);
@@ -50,16 +53,21 @@ proptest! {
     fn a_marker_in_any_text_reads_back_or_is_refused(
         language in any_language(), text in soup(30), row in 0..3_usize, words in soup(6),
     ) {
-        laws::a_new_marker_reads_back(text.as_bytes(), language, Line::from_row(row), &draft("a", &words));
+        let below = Line::from_row(row);
+        laws::a_new_marker_reads_back(text.as_bytes(), language, below, &draft("a", &words));
     }
 
     #[test]
-    fn no_words_are_refused_in_a_sound_file(language in any_language(), author in soup(4), words in soup(8)) {
+    fn no_words_are_refused_in_a_sound_file(
+        language in any_language(), author in soup(4), words in soup(8),
+    ) {
         laws::any_words_can_be_written(language, &draft(&format!("a{author}"), &words));
     }
 
     #[test]
-    fn an_edit_changes_nothing_else(language in any_language(), text in soup(30), words in soup(6)) {
+    fn an_edit_changes_nothing_else(
+        language in any_language(), text in soup(30), words in soup(6),
+    ) {
         laws::an_edit_changes_nothing_else(text.as_bytes(), language, &words);
     }
 }

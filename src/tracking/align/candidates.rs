@@ -46,21 +46,20 @@ impl<'a> Candidates<'a> {
         let index = LineIndex::new(new, term_ids);
         for from in old.loose_lines() {
             this.tried[from].reserve(16);
-            // A line that the diff paired needs other kinds of rival only if the path turns that
-            // pair down.
+            // The diff already paired this line, so only its copies are tried now. If the path
+            // rejects the pair, `extend_along` looks further.
             if let Some(to) = anchors.suggested(from) {
-                index
-                    .equals(old.text.keys[from], to)
-                    .for_each(|to| this.consider(from, to));
+                for to in index.equals(old.text.keys[from], to) {
+                    this.consider(from, to);
+                }
                 continue;
             }
             let place = Place::on(&anchors.runs, from, old, new);
             let equals = index.equals(old.text.keys[from], place.expected());
             let lookalikes = index.lookalikes(old.line(from), place.expected());
-            equals
-                .chain(place.beside())
-                .chain(lookalikes)
-                .for_each(|to| this.consider(from, to));
+            for to in equals.chain(place.beside()).chain(lookalikes) {
+                this.consider(from, to);
+            }
         }
         this.links.sort_by_key(|link| link.old.start);
         this
@@ -70,17 +69,16 @@ impl<'a> Candidates<'a> {
     /// part of it.
     pub fn extend_along(&mut self, path: &[Link]) {
         let mut embedded = vec![false; self.old.len()];
-        for links in path
-            .windows(3)
-            .filter(|links| links[0].runs_into(&links[1]) && links[1].runs_into(&links[2]))
-        {
-            embedded[links[1].old.clone()].fill(true);
+        for links in path.windows(3) {
+            if links[0].runs_into(&links[1]) && links[1].runs_into(&links[2]) {
+                embedded[links[1].old.clone()].fill(true);
+            }
         }
         let path: Vec<_> = path.iter().map(Link::lines).collect();
         for from in self.old.loose_lines().filter(|&from| !embedded[from]) {
-            Place::on(&path, from, self.old, self.new)
-                .beside()
-                .for_each(|to| self.consider(from, to));
+            for to in Place::on(&path, from, self.old, self.new).beside() {
+                self.consider(from, to);
+            }
         }
         self.links.sort_by_key(|link| link.old.start);
     }

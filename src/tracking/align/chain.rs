@@ -1,5 +1,7 @@
-//! The best path down the old text: most evidence, less the cost of every gap and jump in the new
-//! one.
+//! Finds the best path through the links, in the order of the old text. A path scores the evidence
+//! of its links, less the cost of every gap and jump.
+
+use std::cmp::Ordering;
 
 use super::link::Link;
 use super::weighed::WeighedText;
@@ -8,19 +10,19 @@ use crate::tracking::diff::Hunk;
 /// How many of the best paths so far are carried on.
 const BEAM: usize = 10;
 
-/// What any gap or jump costs, and what each doubling of its length adds: long edits are not much
-/// rarer than short.
+/// The cost of any gap or jump.
 const BREAK: f32 = 1.2;
+/// The cost of each doubling of its length. It is small, since long edits are not much rarer.
 const DOUBLING: f32 = 0.42;
-/// What each of its four ends adds unless it is at a blank line, where edits tend to start and
-/// stop.
+/// The cost of each end of a gap that is not at a blank line, where edits tend to start and stop.
 const TEAR: f32 = 0.15;
+/// The extra cost of a jump towards the top of the new text.
 const BACKWARDS: f32 = 1.5;
-/// Stepping back onto the lines of the link before is as good as ruled out.
+/// The cost of reusing the new lines of the previous link. It is high enough to rule that out.
 const REPEAT: f32 = 30.0;
 
-/// The path through all of `firm` and the best of `links`, between two empty links that mark the
-/// ends of the texts. It may come to the same new line twice.
+/// The path through all of `firm` and the best of `links`. It starts and ends with an empty link,
+/// and may use a new line twice; `disputes` settles that.
 pub fn best_path(links: &[Link], firm: &[Hunk], old: &WeighedText, new: &WeighedText) -> Vec<Link> {
     let anchor = |Hunk { old, new }| Link {
         old,
@@ -78,17 +80,22 @@ struct PathStep<'a> {
 impl<'a> Search<'a> {
     /// Takes in the links that start on one old line.
     fn extend(&mut self, peers: &'a [Link]) {
-        let (line, steps) = (peers[0].old.start, &self.steps);
-        // A path that has just paid for a jump is behind for a while, so those that end here have
-        // their own beam.
+        let line = peers[0].old.start;
+        let steps = &self.steps;
         self.open
             .sort_by(|&a, &b| steps[b].score.total_cmp(&steps[a].score));
-        let mut kept = [0, 0];
+        // The paths that end just above this line get a beam of their own. One that has just paid
+        // for a jump scores low for a while, and would be crowded out by older ones.
+        let mut ending_here = 0;
+        let mut ending_earlier = 0;
         self.open.retain(|&step| {
-            let end = steps[step].link.old.end;
-            let kept = &mut kept[usize::from(end == line)];
-            *kept += usize::from(end <= line);
-            end > line || *kept <= BEAM
+            let count = match steps[step].link.old.end.cmp(&line) {
+                Ordering::Greater => return true,
+                Ordering::Equal => &mut ending_here,
+                Ordering::Less => &mut ending_earlier,
+            };
+            *count += 1;
+            *count <= BEAM
         });
         let first = self.steps.len();
         for link in peers {
@@ -107,6 +114,7 @@ impl<'a> Search<'a> {
         self.open.push(self.steps.len() - 1);
     }
 
+    /// The best way to reach `link` from one of the open steps.
     fn step_to(&self, link: &'a Link) -> PathStep<'a> {
         let mut best = PathStep {
             link,
@@ -115,14 +123,15 @@ impl<'a> Search<'a> {
         };
         for &previous in &self.open {
             let step = &self.steps[previous];
-            let free = step.score + link.evidence;
+            // An upper bound on the score saves working out the cost for most steps.
+            let before_cost = step.score + link.evidence;
             let at_most = if step.link.runs_into(link) {
-                free
+                before_cost
             } else {
-                free - BREAK
+                before_cost - BREAK
             };
             if step.link.old.end <= link.old.start && at_most > best.score {
-                let score = free - cost(step.link, link, self.old, self.new);
+                let score = before_cost - cost(step.link, link, self.old, self.new);
                 if score > best.score {
                     best = PathStep {
                         link,
@@ -136,10 +145,12 @@ impl<'a> Search<'a> {
     }
 
     fn path(&self) -> Vec<Link> {
-        let back = |&step: &usize| (step > 0).then(|| self.steps[step].previous);
-        let mut path: Vec<_> = std::iter::successors(Some(self.steps.len() - 1), back)
-            .map(|step| self.steps[step].link.clone())
-            .collect();
+        let mut step = self.steps.len() - 1;
+        let mut path = vec![self.steps[step].link.clone()];
+        while step > 0 {
+            step = self.steps[step].previous;
+            path.push(self.steps[step].link.clone());
+        }
         path.reverse();
         path
     }
@@ -154,10 +165,8 @@ pub fn cost(link: &Link, next: &Link, old: &WeighedText, new: &WeighedText) -> f
     if backwards && next.new.end > link.new.start {
         return REPEAT;
     }
-    let (skipped, leap) = (
-        next.old.start - link.old.end,
-        next.new.start.abs_diff(link.new.end),
-    );
+    let skipped = next.old.start - link.old.end;
+    let leap = next.new.start.abs_diff(link.new.end);
     let ends = [
         (old, link.old.end),
         (old, next.old.start),
@@ -174,8 +183,8 @@ pub fn cost(link: &Link, next: &Link, old: &WeighedText, new: &WeighedText) -> f
         + if backwards { BACKWARDS } else { 0.0 }
 }
 
-/// Exact at powers of two and straight between them, read off the bits of a float. This is the
-/// innermost loop.
+/// An approximate logarithm, read from the bits of a float: exact at powers of two, and linear
+/// between them. The real one is too slow for the innermost loop.
 fn log2(count: usize) -> f32 {
     (count as f32).to_bits() as f32 / (1 << 23) as f32 - 127.0
 }

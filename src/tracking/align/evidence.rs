@@ -9,20 +9,21 @@ use super::terms::Class;
 use super::weighed::{LineKind, WeighedText};
 use crate::tracking::diff::Hunk;
 
-/// Lines less similar than this are never linked, and at `EVEN` their text says nothing either way.
+/// Lines less similar than this are never linked.
 const FLOOR: f32 = 0.12;
+/// At this similarity the evidence is 0. Below it, the text speaks against a link.
 const EVEN: f32 = 0.33;
-/// The share of their overlap that lines keep if it is all punctuation, and if only one of them is
-/// a comment.
+/// The share of their overlap that lines keep if it is all punctuation.
 const SHAPE_ALONE: f32 = 0.6;
+/// The share that they keep if only one of them is a comment.
 const COMMENT_AND_CODE: f32 = 0.7;
-/// The most that one line can prove: enough for any jump, but not for overruling its neighbours.
+/// The cap on the evidence of one line. It pays for any jump, but cannot overrule its neighbours.
 const PROOF: f32 = 12.0;
-/// The least that a line proves which each text has once, however common its terms.
+/// The least evidence for a line that occurs once in each text, however common its terms are.
 const UNIQUE: f32 = 7.0;
-/// Evidence up to here is about the line's place. It is too little for a move.
+/// This much evidence can link a line where it stands, but cannot pay for a move.
 pub const LOCAL: f32 = 3.0;
-/// The most that lines with no name in them can prove. The block that they are in says more.
+/// The cap for lines with no name in them, such as `}`. Their block says more than their text.
 pub const PLAIN: f32 = 2.2;
 
 /// The evidence for linking `lines`, unless they have next to nothing in common.
@@ -49,11 +50,12 @@ pub fn weigh(
     if old.is_plain(&lines.old) {
         return Some(evidence.min(PLAIN));
     }
-    // A line that is all over the file is as likely written again as moved.
+    // A line that occurs often may have been written again, not moved, so it gets less for a move.
     let commonness = 1.0 + 0.3 * (copies.max(2) as f32 - 1.0).ln();
     Some(evidence.min(LOCAL + (evidence - LOCAL) / commonness))
 }
 
+/// The evidence for lines that differ.
 fn of_edit(
     lines: &Hunk,
     mut overlap: Overlap,
@@ -61,13 +63,15 @@ fn of_edit(
     new: &WeighedText,
     comparer: &mut TermComparer,
 ) -> Option<f32> {
-    let (was, now) = (old.terms(&lines.old), new.terms(&lines.new));
-    let kinds = (old.kinds[lines.old.start], new.kinds[lines.new.start]);
+    let was = old.terms(&lines.old);
+    let now = new.terms(&lines.new);
+    let old_kind = old.kinds[lines.old.start];
+    let new_kind = new.kinds[lines.new.start];
     let mut discount = 1.0;
     if !overlap.shares_a_word && was.iter().chain(now).any(|term| term.class != Class::Mark) {
         discount *= SHAPE_ALONE;
     }
-    if (kinds.0 == LineKind::Comment) != (kinds.1 == LineKind::Comment) {
+    if (old_kind == LineKind::Comment) != (new_kind == LineKind::Comment) {
         discount *= COMMENT_AND_CODE;
     }
     if discount * overlap.similarity() < FLOOR {
@@ -77,7 +81,7 @@ fn of_edit(
     overlap.shared = discount * (0.4 * overlap.shared + 0.6 * comparer.in_order(was, now));
     let evidence = of_likeness(overlap.similarity(), overlap.shared, lines);
     let raised = |by: f32, up_to: f32| evidence.max((evidence + by).min(up_to));
-    Some(match kinds {
+    Some(match (old_kind, new_kind) {
         (LineKind::Statement(a), LineKind::Statement(b)) if a == b => raised(1.0, LOCAL),
         (LineKind::Statement(_), _) | (_, LineKind::Statement(_)) => evidence - 0.5,
         (LineKind::Assignment(a), LineKind::Assignment(b)) if a == b => {
@@ -87,20 +91,18 @@ fn of_edit(
     })
 }
 
-/// Likeness counts for more the more is shared: a long line found again is proof, a `}` hardly a
-/// hint.
+/// The evidence for lines of this similarity. It grows with the weight that they share, so a long
+/// line found again counts for much and a `}` for little.
 fn of_likeness(similarity: f32, shared: f32, lines: &Hunk) -> f32 {
-    let (few, many) = (
-        lines.old.len().min(lines.new.len()) as f32,
-        lines.old.len().max(lines.new.len()) as f32,
-    );
+    let few = lines.old.len().min(lines.new.len()) as f32;
+    let many = lines.old.len().max(lines.new.len()) as f32;
     let mean = (few + many) / 2.0;
     let lead = (similarity - EVEN) / (1.0 - EVEN);
     if lead < 0.0 {
         return 8.0 * lead * mean;
     }
-    // A split or a join proves little more than one line does, or it would pay to swallow a
-    // neighbour.
+    // A split or a join is capped near the evidence of one line. Otherwise a link would gain by
+    // taking in a neighbouring line.
     let if_equal = (0.6 * mean + 4.0 * shared).min(PROOF * (few + 0.15 * (many - few)));
     if_equal * (lead + lead * lead) / 2.0
 }

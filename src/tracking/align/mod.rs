@@ -1,9 +1,12 @@
-//! Which new lines each old line became, where the diff could not say.
+//! Works out which new lines each old line became, where the diff could not say.
 //!
-//! `candidates` proposes links, `evidence` weighs each alone, and `chain` picks the path through
-//! them that best pays for its gaps and jumps. A path suggests more links and shows which blocks
-//! correspond, so the search is repeated. `blocks`, `rivals` and `disputes` correct what a link
-//! weighed alone and a path chosen line by line cannot see.
+//! `candidates` proposes links between old and new lines, and `evidence` scores each by its text.
+//! `chain` then picks the path through the links whose evidence, less the cost of its gaps and
+//! jumps, is highest. A path suggests more links and shows which blocks correspond, so the search
+//! is repeated until the path stops changing.
+//!
+//! Three corrections look at more than one link: `blocks` at the enclosing block, `rivals` at a
+//! better match elsewhere, and `disputes` at two old lines that claim one new line.
 
 mod blocks;
 mod candidates;
@@ -30,8 +33,10 @@ use link::Link;
 use terms::TermIds;
 use weighed::WeighedText;
 
+/// The most times that the search is repeated.
 const ROUNDS: usize = 4;
-/// Rounds after the second change few lines, so they are not spent on more candidates than this.
+/// From this many candidates on, the search stops after two rounds. Later ones change few lines,
+/// and would be slow.
 const CROWD: usize = 50_000;
 
 pub struct Alignment {
@@ -63,10 +68,8 @@ impl Alignment {
             taken: vec![false; new.len()],
             stayed: vec![],
         };
-        for link in align(&old, &new, &term_ids, anchors)
-            .iter()
-            .filter(|link| !link.old.is_empty())
-        {
+        let path = align(&old, &new, &term_ids, anchors);
+        for link in path.iter().filter(|link| !link.old.is_empty()) {
             reflow::distribute(link, &old, &new, &mut alignment.targets[link.old.clone()]);
             alignment.taken[link.new.clone()].fill(true);
             if anchors.in_place(link.old.start, link.new.start) {
@@ -81,11 +84,12 @@ fn align(old: &WeighedText, new: &WeighedText, term_ids: &TermIds, anchors: &Anc
     let mut candidates = Candidates::new(old, new, term_ids, anchors);
     let mut disputes = Disputes::new(new);
     let mut path = Vec::new();
-    for _ in 0..if candidates.links.len() < CROWD {
+    let rounds = if candidates.links.len() < CROWD {
         ROUNDS
     } else {
         2
-    } {
+    };
+    for _ in 0..rounds {
         let mut links = if path.is_empty() {
             candidates.links.clone()
         } else {
@@ -93,12 +97,13 @@ fn align(old: &WeighedText, new: &WeighedText, term_ids: &TermIds, anchors: &Anc
             blocks::in_context(disputes.allowed(&candidates.links, &path), &path, old, new)
         };
         rivals::defer_to_favourites(&mut links, old.len(), new.len());
-        let next = disputes.settle(chain::best_path(&links, &anchors.firm, old, new), old, new);
-        if next
+        let best = chain::best_path(&links, &anchors.firm, old, new);
+        let next = disputes.settle(best, old, new);
+        let is_stable = next
             .iter()
             .map(Link::lines)
-            .eq(path.iter().map(Link::lines))
-        {
+            .eq(path.iter().map(Link::lines));
+        if is_stable {
             break;
         }
         path = next;

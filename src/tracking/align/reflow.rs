@@ -28,7 +28,8 @@ pub fn flow(
     new: &WeighedText,
     walked: &mut FxHashSet<(usize, usize)>,
 ) -> Hunk {
-    let (mut was, mut now) = (Reader::at(old, from), Reader::at(new, to));
+    let mut was = Reader::at(old, from);
+    let mut now = Reader::at(new, to);
     while was.line - from < MOST_FLOWED
         && now.line - to < MOST_FLOWED
         && !walked.contains(&(was.line, now.line))
@@ -83,11 +84,10 @@ fn seam(above: &[WeighedTerm], below: &[WeighedTerm], unbroken: &[WeighedTerm]) 
         return None;
     }
     let agree = |a: &[WeighedTerm], b: &[WeighedTerm]| a.iter().zip(b).all(|(a, b)| a.id == b.id);
-    let (tail, head) = (
-        &above[above.len().saturating_sub(SEAM)..],
-        &below[..below.len().min(SEAM)],
-    );
-    // While both sides read the same, only the exact place will do: a table repeats its seams.
+    let tail = &above[above.len().saturating_sub(SEAM)..];
+    let head = &below[..below.len().min(SEAM)];
+    // If the lines agree up to the break, only that place is tried. In a table the same terms meet
+    // at many places, and the wrong one could be picked.
     let places = if agree(above, unbroken) {
         above.len()..above.len() + 1
     } else {
@@ -138,16 +138,15 @@ fn pieces(
             return false;
         }
         let alone = comparer.in_any_order(whole, side.line(line));
-        let (needed, wider) = (
-            MOSTLY * alone.new,
-            lines.start.min(line)..lines.end.max(line + 1),
-        );
+        let needed = MOSTLY * alone.new;
+        let wider = lines.start.min(line)..lines.end.max(line + 1);
         alone.shared > needed
             && comparer.in_order(whole, side.terms(&wider))
                 - comparer.in_order(whole, side.terms(lines))
                 > needed
     };
-    // A stray `)` is in almost any line. To be a piece above, it must be how the whole one starts.
+    // Almost any line holds a `)`. So a line above that starts with a closing bracket counts only
+    // if `whole` starts with the same one.
     let first = |terms: &[WeighedTerm]| terms.first().map(|term| term.id);
     let may_lead = |line: usize| {
         !starts_with_closer(side.text.lines[line]) || first(side.line(line)) == first(whole)
@@ -169,29 +168,33 @@ pub fn distribute(
     targets: &mut [Option<Range<usize>>],
 ) {
     if !old.is_loose(link.old.start) {
-        return targets
-            .iter_mut()
-            .zip(link.new.clone())
-            .for_each(|(target, to)| *target = Some(to..to + 1));
+        for (target, to) in targets.iter_mut().zip(link.new.clone()) {
+            *target = Some(to..to + 1);
+        }
+        return;
     }
     if link.old.len() == 1 || link.new.len() == 1 {
-        return targets.fill(Some(link.new.clone()));
+        targets.fill(Some(link.new.clone()));
+        return;
     }
     let id = |term: &WeighedTerm| term.id;
     let hunks = between(&intern(
         old.terms(&link.old).iter().map(id),
         new.terms(&link.new).iter().map(id),
     ));
-    // The line of each term.
-    let [was, now] = [(old, &link.old), (new, &link.new)].map(|(side, lines)| {
-        lines
-            .clone()
-            .flat_map(|line| std::iter::repeat_n(line, side.line(line).len()))
-            .collect::<Vec<_>>()
-    });
-    for (from, to) in common(&hunks, was.len(), now.len()).flat_map(|run| run.old.zip(run.new)) {
-        targets[was[from] - link.old.start]
-            .get_or_insert(now[to]..now[to])
-            .end = now[to] + 1;
+    let old_lines = line_of_each_term(old, link.old.clone());
+    let new_lines = line_of_each_term(new, link.new.clone());
+    for run in common(&hunks, old_lines.len(), new_lines.len()) {
+        for (old_term, new_term) in run.old.zip(run.new) {
+            let to = new_lines[new_term];
+            let target = &mut targets[old_lines[old_term] - link.old.start];
+            target.get_or_insert(to..to).end = to + 1;
+        }
     }
+}
+
+fn line_of_each_term(text: &WeighedText, lines: Range<usize>) -> Vec<usize> {
+    lines
+        .flat_map(|line| std::iter::repeat_n(line, text.line(line).len()))
+        .collect()
 }

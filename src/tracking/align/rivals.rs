@@ -34,8 +34,9 @@ impl Best {
             new: vec![f32::MIN; new_len],
         };
         for link in links {
-            [best.old[link.old.start], best.new[link.new.start]] =
-                best.at(link).map(|best| best.max(link.evidence));
+            let [old, new] = best.at(link);
+            best.old[link.old.start] = old.max(link.evidence);
+            best.new[link.new.start] = new.max(link.evidence);
         }
         best
     }

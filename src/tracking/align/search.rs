@@ -18,24 +18,42 @@ const SHORTLIST: usize = 4;
 /// How many of its equals are tried above where it is expected, and how many below.
 const EQUALS: usize = 3;
 
-/// An old line, between the two nearest points of a path. A point is an old line and a new one.
+/// An old line, and the nearest linked points above and below it.
 pub struct Place {
     line: usize,
-    before: (usize, usize),
-    after: (usize, usize),
+    before: Point,
+    after: Point,
+}
+
+/// An old line and the new line that it corresponds to.
+#[derive(Clone, Copy)]
+struct Point {
+    old: usize,
+    new: usize,
 }
 
 impl Place {
-    /// Any link of the line itself is passed over: it is what the search may replace.
+    /// Ignores the line's own link, since the search may replace it.
     pub fn on(path: &[Hunk], line: usize, old: &WeighedText, new: &WeighedText) -> Place {
         let (passed, ahead) = path.split_at(path.partition_point(|link| link.old.end <= line));
         let ahead = &ahead[ahead.partition_point(|link| link.old.start <= line)..];
-        let before = passed
-            .last()
-            .map_or((0, 0), |link| (link.old.end, link.new.end));
-        let after = ahead.first().map_or((old.len(), new.len()), |link| {
-            (link.old.start, link.new.start)
-        });
+        let before = match passed.last() {
+            Some(link) => Point {
+                old: link.old.end,
+                new: link.new.end,
+            },
+            None => Point { old: 0, new: 0 },
+        };
+        let after = match ahead.first() {
+            Some(link) => Point {
+                old: link.old.start,
+                new: link.new.start,
+            },
+            None => Point {
+                old: old.len(),
+                new: new.len(),
+            },
+        };
         Place {
             line,
             before,
@@ -49,9 +67,9 @@ impl Place {
             line,
             before,
             after,
-            ..
         } = *self;
-        before.1 + (line - before.0) * after.1.saturating_sub(before.1) / (after.0 - before.0)
+        before.new
+            + (line - before.old) * after.new.saturating_sub(before.new) / (after.old - before.old)
     }
 
     /// The new lines next to the two points, and those as far from either as the old line is.
@@ -60,17 +78,16 @@ impl Place {
             line,
             before,
             after,
-            ..
         } = *self;
         let level = [
-            before.1 + (line - before.0),
-            after.1.saturating_sub(after.0 - line),
+            before.new + (line - before.old),
+            after.new.saturating_sub(after.old - line),
         ];
         // Deep in a long gap, a line is unlikely to have ended up at its edge.
-        let deep = (line - before.0).min(after.0 - line) > 2 * BESIDE;
+        let deep = (line - before.old).min(after.old - line) > 2 * BESIDE;
         let beside = if deep { 0 } else { BESIDE };
-        (before.1..before.1 + beside)
-            .chain(after.1.saturating_sub(beside)..after.1)
+        (before.new..before.new + beside)
+            .chain(after.new.saturating_sub(beside)..after.new)
             .chain(
                 level
                     .into_iter()
@@ -97,11 +114,16 @@ impl LineIndex {
 
         let terms = new.terms(&(0..new.len()));
         let mut counts = vec![0; term_ids.len()];
-        terms.iter().for_each(|term| counts[term.id] += 1);
-        let starts = counts.into_iter().scan(0, |next, count| {
-            Some(std::mem::replace(next, *next + count))
-        });
-        let mut by_term: Vec<_> = starts.map(|start| start..start).collect();
+        for term in terms {
+            counts[term.id] += 1;
+        }
+        // Each term gets room for all its uses, and its range grows as that is filled.
+        let mut by_term = Vec::with_capacity(counts.len());
+        let mut start = 0;
+        for count in counts {
+            by_term.push(start..start);
+            start += count;
+        }
         let mut holders = vec![0; terms.len()];
         for line in new.loose_lines() {
             for term in new.line(line) {
@@ -130,8 +152,8 @@ impl LineIndex {
             .take(EQUALS)
             .chain(below.iter().take(EQUALS));
         nearest
-            .filter(move |entry| entry.0 == key)
-            .map(|entry| entry.1)
+            .filter(move |&&(other, _)| other == key)
+            .map(|&(_, line)| line)
     }
 
     /// The lines that share most of the rarest of `terms`.
@@ -165,9 +187,11 @@ impl LineIndex {
             .map(|votes| (votes[0].0, votes.iter().map(|vote| vote.1).sum()))
             .collect();
         if totals.len() > SHORTLIST {
-            totals.select_nth_unstable_by(SHORTLIST, |a, b| {
-                b.1.total_cmp(&a.1)
-                    .then(a.0.abs_diff(near).cmp(&b.0.abs_diff(near)))
+            // The highest totals win, and of equal ones the nearest.
+            totals.select_nth_unstable_by(SHORTLIST, |(a_line, a_total), (b_line, b_total)| {
+                b_total
+                    .total_cmp(a_total)
+                    .then(a_line.abs_diff(near).cmp(&b_line.abs_diff(near)))
             });
         }
         totals.into_iter().take(SHORTLIST).map(|(line, _)| line)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::tracking::text::{commented, is_stock, is_word, tokens};
 
-/// A line is known by its first tokens, and a word by its first parts.
+/// Only the first tokens of a line and the first parts of a word are compared, to bound the work.
 const MOST_TOKENS: usize = 512;
 const MOST_PARTS: usize = 8;
 
@@ -63,13 +63,16 @@ impl TermIds {
                     _ => {
                         // A long name says more than a short one, but not as much as several.
                         let weight = (parts(token).count() as f32).sqrt().recip();
-                        parts(token).for_each(|part| push(part, Class::Name, weight));
+                        for part in parts(token) {
+                            push(part, Class::Name, weight);
+                        }
                     }
                 }
             }
         }
     }
 
+    /// The number of a term. Letter case and a plural `s` make no difference.
     fn id(&mut self, part: &[u8]) -> usize {
         let mix = |hash: u64, byte: &u8| {
             (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)

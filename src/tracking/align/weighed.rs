@@ -1,4 +1,4 @@
-//! One of the two texts, made ready for aligning.
+//! One of the two texts, with the weighed terms and the kind of each line.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -50,8 +50,11 @@ impl<'a> WeighedText<'a> {
         term_ids: &mut TermIds,
     ) -> Self {
         let mut kinds = vec![LineKind::Other; text.len()];
-        settled.for_each(|lines| kinds[lines].fill(LineKind::Settled));
-        let (mut terms, mut starts) = (Vec::new(), Vec::with_capacity(text.len() + 1));
+        for lines in settled {
+            kinds[lines].fill(LineKind::Settled);
+        }
+        let mut terms = Vec::new();
+        let mut starts = Vec::with_capacity(text.len() + 1);
         for (line, kind) in text.lines.iter().zip(&mut kinds) {
             starts.push(terms.len());
             if *kind != LineKind::Settled {
@@ -112,30 +115,42 @@ impl LineKind {
     }
 }
 
-/// The `total` of `let total = 0`.
+/// The name that a line assigns to: the `total` of `let total = 0`.
 fn assigned(line: &[u8]) -> Option<&[u8]> {
     let (target, rest) = line.split_at(memchr::memchr2(b'=', b'(', line)?);
-    tokens(target)
-        .last()
-        .filter(|&name| is_word(name) && rest.starts_with(b"=") && !rest.starts_with(b"=="))
+    if !rest.starts_with(b"=") || rest.starts_with(b"==") {
+        return None;
+    }
+    tokens(target).last().filter(|&name| is_word(name))
 }
 
-/// Lightens the terms that many loose lines have. Counting the settled lines too was measured to
-/// gain nothing.
+/// Lowers the weight of the terms that many loose lines have, since sharing one says little.
+/// Settled lines are not counted: that did not improve accuracy.
 pub fn weigh_by_rarity(old: &mut WeighedText, new: &mut WeighedText, term_ids: &TermIds) {
-    let mut counts = vec![(0_u32, 0_u32); term_ids.len()];
-    old.terms.iter().for_each(|term| counts[term.id].0 += 1);
-    new.terms.iter().for_each(|term| counts[term.id].1 += 1);
+    let mut uses = vec![Uses::default(); term_ids.len()];
+    for term in &old.terms {
+        uses[term.id].old += 1;
+    }
+    for term in &new.terms {
+        uses[term.id].new += 1;
+    }
 
     let lines = (old.loose_lines().count() + new.loose_lines().count() + UNSEEN_LINES) as f32;
     let surprise = |count: u32| (1.0 + lines / count.max(2) as f32).ln();
     let greatest = surprise(2);
-    let rarity = |(old, new)| {
-        surprise(old + new) / greatest * if old == 0 || new == 0 { UNMATCHED } else { 1.0 }
+    let rarity = |uses: Uses| {
+        let is_in_both = uses.old > 0 && uses.new > 0;
+        surprise(uses.old + uses.new) / greatest * if is_in_both { 1.0 } else { UNMATCHED }
     };
-    let rarities: Vec<f32> = counts.into_iter().map(rarity).collect();
-    old.terms
-        .iter_mut()
-        .chain(&mut new.terms)
-        .for_each(|term| term.weight *= rarities[term.id]);
+    let rarities: Vec<f32> = uses.into_iter().map(rarity).collect();
+    for term in old.terms.iter_mut().chain(&mut new.terms) {
+        term.weight *= rarities[term.id];
+    }
+}
+
+/// How often each text has a term.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    old: u32,
+    new: u32,
 }

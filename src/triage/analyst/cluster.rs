@@ -44,15 +44,18 @@ pub fn cluster(texts: &[Vec<String>], watch: &Watch) -> Result<Vec<Vec<usize>>> 
         all.append(&mut groups);
         waiting = strays;
     }
-    all.extend((!blank.is_empty()).then_some(blank));
-    all.iter_mut().for_each(|group| group.sort_unstable());
+    if !blank.is_empty() {
+        all.push(blank);
+    }
+    for group in &mut all {
+        group.sort_unstable();
+    }
     all.sort_unstable();
     Ok(all)
 }
 
-/// Departs from TF-IDF twice. A theme's own word is a frequent one, so rarity counts only by its
-/// square root. And a word used once can link nothing, so it counts half in telling its text from
-/// the others.
+/// TF-IDF vectors, with two changes. Rarity counts only by its square root, since a theme's own
+/// word is a frequent one. A word used once counts half, since it cannot link two texts.
 fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
     let mut numbers = FxHashMap::default();
     let mut number = |stem| {
@@ -67,7 +70,9 @@ fn vectors(texts: &[Vec<String>]) -> Vec<Vector> {
     for set in &mut sets {
         set.sort_unstable();
         set.dedup();
-        set.iter().for_each(|&term| uses[term] += 1.0);
+        for &term in set.iter() {
+            uses[term] += 1.0;
+        }
     }
     let weight = |term: usize| {
         let rarity = ((1.0 + texts.len() as f32) / (1.0 + uses[term])).ln() + 1.0;
@@ -116,7 +121,8 @@ fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
         open.retain(|&group| group != b);
         for &other in &open {
             let mean = similarity[b][other] + share * (similarity[a][other] - similarity[b][other]);
-            (similarity[a][other], similarity[other][a]) = (mean, mean);
+            similarity[a][other] = mean;
+            similarity[other][a] = mean;
         }
         let joined = std::mem::take(&mut groups[b]);
         groups[a].extend(joined);
@@ -143,10 +149,8 @@ impl Centres {
         let mut by_term = FxHashMap::<_, Vec<_>>::default();
         for (group, texts) in groups.iter().enumerate() {
             for &(term, weight) in texts.iter().flat_map(|&text| &vectors[text]) {
-                let (weights, weight) = (
-                    by_term.entry(term).or_default(),
-                    weight / texts.len() as f32,
-                );
+                let weights = by_term.entry(term).or_default();
+                let weight = weight / texts.len() as f32;
                 match weights.last_mut() {
                     Some((last, sum)) if *last == group => *sum += weight,
                     _ => weights.push((group, weight)),
@@ -217,7 +221,9 @@ mod tests {
 
     proptest! {
         #[test]
-        fn every_text_is_in_exactly_one_group(texts in prop::collection::vec("([a-h] ){0,4}", 0..60)) {
+        fn every_text_is_in_exactly_one_group(
+            texts in prop::collection::vec("([a-h] ){0,4}", 0..60),
+        ) {
             let mut all = groups(&texts).concat();
             all.sort_unstable();
             prop_assert_eq!(all, Vec::from_iter(0..texts.len()));

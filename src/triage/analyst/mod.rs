@@ -139,6 +139,8 @@ fn title(typical: &str, uses: &BTreeMap<&String, usize>) -> String {
 
 fn tally<T: Ord>(things: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
-    things.for_each(|thing| *counts.entry(thing).or_default() += 1);
+    for thing in things {
+        *counts.entry(thing).or_default() += 1;
+    }
     counts
 }

@@ -10,28 +10,33 @@ use crate::triage::theme::{ThemeCategory, ThemeSeverity};
 /// The first kind whose wording occurs wins, so a slow thing that also fails is a bug.
 static KINDS: LazyLock<[(ThemeCategory, Regex); 6]> = LazyLock::new(|| {
     [
-        (ThemeCategory::Content, r"typos?|misspel\w+|spelling|grammar|\w*translat\w+|wording|outdated|documentation|docs"),
+        (
+            ThemeCategory::Content,
+            r"typos?|misspel\w+|spelling|grammar|\w*translat\w+|wording|outdated|documentation
+            |docs",
+        ),
         (
             ThemeCategory::Bug,
-            r"crash\w*|bugs?|buggy|errors?|fail\w*|broken?|breaks|glitch\w*|corrupt\w*|wrong|incorrect\w*|lost|los[ei]\w+
-            |disappear\w*|vanish\w*|blank|stuck|duplicat\w+|twice|nothing\ happens|stop\w*\ working|cuts?\ off",
+            r"crash\w*|bugs?|buggy|errors?|fail\w*|broken?|breaks|glitch\w*|corrupt\w*|wrong
+            |incorrect\w*|lost|los[ei]\w+|disappear\w*|vanish\w*|blank|stuck|duplicat\w+|twice
+            |nothing\ happens|stop\w*\ working|cuts?\ off",
         ),
         (
             ThemeCategory::Performance,
-            r"slow\w*|lag\w*|sluggish|freez\w+|frozen?|hangs?|hanging|forever|ages|tim\w+\ ?out|drain\w*|unresponsive
-            |takes?\ (?:\w+\ ){0,3}(?:long|seconds|minutes|hours)|faster",
+            r"slow\w*|lag\w*|sluggish|freez\w+|frozen?|hangs?|hanging|forever|ages|tim\w+\ ?out
+            |drain\w*|unresponsive|takes?\ (?:\w+\ ){0,3}(?:long|seconds|minutes|hours)|faster",
         ),
         (
             ThemeCategory::Ux,
-            r"confus\w+|unclear|hard\ to|difficult|can.?t\ find|cannot\ find|where\ (?:is|are|do|can)|how\ (?:do|can)\ i
-            |too\ (?:small|big|many)|tiny
-            |clutter\w*|\w*intuitive|clunky|ugly|hidden|buried|unreadable|no\ idea",
+            r"confus\w+|unclear|hard\ to|difficult|can.?t\ find|cannot\ find
+            |where\ (?:is|are|do|can)|how\ (?:do|can)\ i|too\ (?:small|big|many)|tiny|clutter\w*
+            |\w*intuitive|clunky|ugly|hidden|buried|unreadable|no\ idea",
         ),
         (
             ThemeCategory::Feature,
-            r"please\ (?:add|offer|support|let|allow)|would\ (?:love|like|be)|d\ (?:love|like)|wish|feature|option\ to
-            |(?:can|could)\ you\ add|any\ plans|is\ there\ an?
-            |no\ way\ to|ability\ to|let\ me\ (?:choose|pick)|needs?\ an?",
+            r"please\ (?:add|offer|support|let|allow)|would\ (?:love|like|be)|d\ (?:love|like)
+            |wish|feature|option\ to|(?:can|could)\ you\ add|any\ plans|is\ there\ an?|no\ way\ to
+            |ability\ to|let\ me\ (?:choose|pick)|needs?\ an?",
         ),
         (
             ThemeCategory::Bug,
@@ -45,11 +50,13 @@ static KINDS: LazyLock<[(ThemeCategory, Regex); 6]> = LazyLock::new(|| {
 /// Lost work, lost money, lost access, or someone else's data.
 static CRITICAL: LazyLock<Regex> = LazyLock::new(|| {
     wording(
-        r"crash\w*|data\ loss|(?:lost|los[ei]\w+|deleted|erased|wiped)\ (?:all|my|our|every\w*|hours|data|work)|corrupt\w*
+        r"crash\w*|data\ loss
+        |(?:lost|los[ei]\w+|deleted|erased|wiped)\ (?:all|my|our|every\w*|hours|data|work)
+        |corrupt\w*
         |(?:data|work|everything)\ (?:\w+\ ){0,2}(?:gone|lost|deleted|disappeared|vanished)
-        |(?:charged|billed)\ (?:\w+\ )?twice|double.(?:charg|bill)\w+
-        |locked\ out|(?:can.?t|cannot|unable\ to)\ (?:log|sign)\ ?in\w*
-        |security\ (?:hole|flaw|issue|bug)|vulnerab\w+|breach\w*|leak(?:ed|s|ing)|hacked|(?:someone\ else|another\ \w+).s",
+        |(?:charged|billed)\ (?:\w+\ )?twice|double.(?:charg|bill)\w+|locked\ out
+        |(?:can.?t|cannot|unable\ to)\ (?:log|sign)\ ?in\w*|security\ (?:hole|flaw|issue|bug)
+        |vulnerab\w+|breach\w*|leak(?:ed|s|ing)|hacked|(?:someone\ else|another\ \w+).s",
     )
 });
 
@@ -85,7 +92,8 @@ pub fn complaints(text: &str) -> Vec<&str> {
     static JOINT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[.!?;]\s+|\n\s*|,?\s+(?:and|plus)\s+|,\s+").unwrap());
     static ANNOUNCED: LazyLock<Regex> = LazyLock::new(|| {
-        let lead = "also|plus|another (?:thing|issue|problem)|separately|second(?:ly)?|on top of that|by the way|btw";
+        let lead = "also|plus|another (?:thing|issue|problem)|separately|second(?:ly)?\
+                    |on top of that|by the way|btw";
         Regex::new(&format!(
             r"(?i)^(?:(?:oh,? )?and )?(?:(?:{lead})\b|[-*•] |\d\) )"
         ))
@@ -100,7 +108,8 @@ pub fn complaints(text: &str) -> Vec<&str> {
     let joints: Vec<_> = JOINT.find_iter(opening(text)).collect();
     let (mut parts, mut start) = (Vec::new(), 0);
     for (index, joint) in joints.iter().enumerate() {
-        let (before, rest) = (&text[start..joint.start()], &text[joint.end()..]);
+        let before = &text[start..joint.start()];
+        let rest = &text[joint.end()..];
         // "Also, the…" has a joint of its own before the clause that it announces.
         let mut ends = joints[index + 1..]
             .iter()
@@ -143,8 +152,8 @@ fn subjects(text: &str) -> Vec<String> {
 pub fn is_general(word: &str) -> bool {
     static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
         wording(
-            r"work\w*|fix\w*|problems?|issues?|improve\w*|unusable|times?|users?|people|customers?|complain\w*
-            |new|update|version|asap|wish",
+            r"work\w*|fix\w*|problems?|issues?|improve\w*|unusable|times?|users?|people|customers?
+            |complain\w*|new|update|version|asap|wish",
         )
     });
     GENERAL.is_match(word)

@@ -47,11 +47,13 @@ impl<'a> Edits<'a> {
     ) -> Result<Edits<'a>> {
         let untouched = |path: &RelPath| {
             let before = tree.read(path, MAX_FILE_BYTES as usize)?;
-            if before.as_ref().map(Digest::of).as_ref() != scan.file(path).map(|file| &file.digest)
-            {
+            let digest_now = before.as_ref().map(Digest::of);
+            let digest_read = scan.file(path).map(|file| &file.digest);
+            if digest_now.as_ref() != digest_read {
                 let id = theme.id;
                 bail!(
-                    "{path} has changed since it was read; add it to theme {id}'s files again, or propose again"
+                    "{path} has changed since it was read; \
+                     add it to theme {id}'s files again, or propose again"
                 );
             }
             let permissions = tree.metadata(path)?.map(|metadata| metadata.permissions());
@@ -147,7 +149,8 @@ impl AnsweredEdit {
         let new = match (self.content, self.find, self.replace) {
             (Some(content), None, None) => content,
             (None, Some(find), Some(replace)) if !find.is_empty() => {
-                let (text, find) = (plain(old), plain(&find));
+                let text = plain(old);
+                let find = plain(&find);
                 let count = text.matches(&*find).count();
                 ensure!(
                     count == 1,

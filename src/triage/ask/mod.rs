@@ -112,7 +112,8 @@ mod tests {
         for (answer, expected) in [
             (r#"{"files":[1]}"#, "[1]"),
             (
-                "\u{feff}Here {as asked}:\r\n```json\r\n{ \"note\": \"}\", \"files\": [1] }\r\n```\r\nDone {",
+                "\u{feff}Here {as asked}:\r\n```json\r\n\
+                 { \"note\": \"}\", \"files\": [1] }\r\n```\r\nDone {",
                 "[1]",
             ),
             (

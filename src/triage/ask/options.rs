@@ -61,7 +61,10 @@ impl Question for Proposal<'_> {
         };
         let facts = self.scan.read.iter().map(|file| {
             let matters = file.reason.as_deref().unwrap_or("probably not");
-            json!({ "path": file.path, "matters": matters, "coverage": file.coverage, "shared": file.shared })
+            json!({
+                "path": file.path, "matters": matters,
+                "coverage": file.coverage, "shared": file.shared,
+            })
         });
         self.examples.iter().map(example).collect::<String>()
             + &theme_sections(self.theme, self.feedback)
@@ -185,8 +188,8 @@ pub fn without_quotes(reason: &str) -> String {
         .into()
 }
 
-/// Stops within quotations and code do not count, but one that closes a quotation before a capital
-/// does.
+/// Counts sentences. A full stop inside a quotation or code ends none, unless it closes the
+/// quotation and a capital follows.
 fn sentences(text: &str) -> usize {
     static END: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"[.!?]\)? \S|[.!?]" [\p{Lu}`"]"#).unwrap());

@@ -41,17 +41,22 @@ struct AnsweredComplaint {
 
 /// The items in runs that each fit one prompt.
 pub fn batches(items: &[Item]) -> Vec<&[Item]> {
-    let (mut count, mut bytes) = (1, items.first().map_or(0, |item| item.text.len()));
-    let fits = |_: &Item, next: &Item| {
-        let fits = count < BATCH && bytes + next.text.len() <= FEEDBACK_BUDGET;
-        (count, bytes) = if fits {
-            (count + 1, bytes + next.text.len())
-        } else {
-            (1, next.text.len())
-        };
-        fits
-    };
-    items.chunk_by(fits).collect()
+    let mut batches = Vec::new();
+    let mut start = 0;
+    let mut bytes = 0;
+    for (at, item) in items.iter().enumerate() {
+        let is_full = at - start == BATCH || bytes + item.text.len() > FEEDBACK_BUDGET;
+        if is_full && at > start {
+            batches.push(&items[start..at]);
+            start = at;
+            bytes = 0;
+        }
+        bytes += item.text.len();
+    }
+    if start < items.len() {
+        batches.push(&items[start..]);
+    }
+    batches
 }
 
 /// Adds a batch's themes to those found before. Themes of one title are one theme.
@@ -115,10 +120,8 @@ impl Question for Themes<'_> {
 
 impl Themes<'_> {
     fn theme(&self, answered: AnsweredTheme, faults: &mut Faults) -> Option<Theme> {
-        let (title, intent) = (
-            excerpt(&answered.title, 100),
-            excerpt(&answered.intent, 300),
-        );
+        let title = excerpt(&answered.title, 100);
+        let intent = excerpt(&answered.intent, 300);
         if title.is_empty() || intent.is_empty() || answered.complaints.is_empty() {
             faults.add(format_args!(
                 "the theme {title:?} needs a title, an intent and at least one complaint"

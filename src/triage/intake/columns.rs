@@ -9,11 +9,13 @@ const MAX_COLUMNS: usize = 1000;
 const MAX_NAME: usize = 1000;
 
 /// Names in the form of [`key`], the likeliest first.
-const TEXT: &str = "text feedback feedbacktext reviewtext reviewbody review comment comments message body content \
+const TEXT: &str = "\
+    text feedback feedbacktext reviewtext reviewbody review comment comments message body content \
     description complaint verbatim response";
-const SOURCE: &str = "customerid userid authorid reviewerid requesterid accountid email emailaddress customeremail \
-    useremail customer user username author reviewer requester reporter customername authorname reviewername account \
-    from sender name source";
+const SOURCE: &str = "\
+    customerid userid authorid reviewerid requesterid accountid email emailaddress customeremail \
+    useremail customer user username author reviewer requester reporter customername authorname \
+    reviewername account from sender name source";
 
 /// What the user said about the input. An empty `source_column` means that there is none.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,6 +1,8 @@
 //! CSV and its kin. The separator and the header row are found together, since a title may come
 //! first.
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
@@ -49,7 +51,9 @@ pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
             Err(error) => return Some(Err(error)),
         };
         if cells.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
-            let (line, found, named) = (line(&cells), cells.len(), names.len());
+            let line = line(&cells);
+            let found = cells.len();
+            let named = names.len();
             let cause = format!("put quotes around text that holds {:?}", separator as char);
             return Some(Err(anyhow::anyhow!(
                 "line {line} has {found} cells but the header has {named}; {cause}"
@@ -83,26 +87,22 @@ fn find_header(text: &str, wanted: Option<&str>) -> Option<Header> {
     let heads_a_table = |cells: &StringRecord, above: &[StringRecord]| {
         2 * filled(cells) > cells.len() && above.iter().all(|title| filled(title) < filled(cells))
     };
-    header(text, |cells, _| {
-        (wanted.is_some() || cells.iter().all(is_name)) && names_text(cells, wanted)
-    })
-    .or_else(|| {
-        lone_header(text, |name, _| {
-            wanted.is_some() && columns::is_text(name, wanted)
-        })
-    })
-    .or_else(|| {
-        header(text, |cells, above| {
-            cells.iter().all(is_name) && heads_a_table(cells, above)
-        })
-    })
-    .or_else(|| header(text, |cells, _| names_text(cells, None)))
-    .or_else(|| lone_header(text, |name, _| columns::is_text(name, None)))
-    .or_else(|| {
-        lone_header(text, |name, row| {
-            row == 0 && name.chars().all(|c| c.is_alphabetic() || c == '_')
-        })
-    })
+    let all_names = |cells: &StringRecord| cells.iter().all(is_name);
+    let names_the_text = |cells: &StringRecord, _: &[StringRecord]| {
+        (wanted.is_some() || all_names(cells)) && names_text(cells, wanted)
+    };
+    let is_wanted = |name: &str, _| wanted.is_some() && columns::is_text(name, wanted);
+    let looks_like_names = |cells: &StringRecord, above: &[StringRecord]| {
+        all_names(cells) && heads_a_table(cells, above)
+    };
+    let is_first_word =
+        |name: &str, row| row == 0 && name.chars().all(|c| c.is_alphabetic() || c == '_');
+    header(text, names_the_text)
+        .or_else(|| lone_header(text, is_wanted))
+        .or_else(|| header(text, looks_like_names))
+        .or_else(|| header(text, |cells, _| names_text(cells, None)))
+        .or_else(|| lone_header(text, |name, _| columns::is_text(name, None)))
+        .or_else(|| lone_header(text, is_first_word))
 }
 
 fn names_text(cells: &StringRecord, wanted: Option<&str>) -> bool {
@@ -120,7 +120,8 @@ fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> 
             .map_while(Result::ok)
             .collect();
         let fits = |row: usize| {
-            let (cells, below) = (&top[row], &top[row + 1..]);
+            let cells = &top[row];
+            let below = &top[row + 1..];
             let alike = below
                 .iter()
                 .filter(|next| next.len() >= filled(cells))
@@ -137,7 +138,7 @@ fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> 
     SEPARATORS
         .into_iter()
         .filter_map(find)
-        .min_by_key(|header| (header.row, usize::MAX - header.names.len()))
+        .min_by_key(|header| (header.row, Reverse(header.names.len())))
 }
 
 /// The header of a single column. It is the last that passes, since a title such as "Feedback"
@@ -173,7 +174,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<StringRecord>>
         .trim(csv::Trim::All);
     let mut reader = builder.from_reader(text.as_bytes());
     let mut next = move || {
-        let (start, mut cells) = (reader.position().byte() as usize, StringRecord::new());
+        let start = reader.position().byte() as usize;
+        let mut cells = StringRecord::new();
         let more = reader.read_record(&mut cells)?;
         // The reader lets an open quote swallow the rows after it.
         let raw = text[start..reader.position().byte() as usize].trim();

@@ -46,7 +46,9 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
     let Records { format, mut rows } = records(name, &text, hints)?;
     let sample: Vec<Record> = rows.by_ref().take(200).collect::<Result<_>>()?;
     let columns = Columns::choose(&sample, hints)?;
-    let (mut items, mut identities, mut skipped) = (Vec::new(), BTreeSet::new(), 0);
+    let mut items = Vec::new();
+    let mut identities = BTreeSet::new();
+    let mut skipped = 0;
     for (record, number) in sample.into_iter().map(Ok).chain(rows).zip(1..) {
         ensure!(
             number <= MAX_ITEMS,
@@ -100,7 +102,8 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
     };
     let (text, encoding, malformed) = label.map_or(Ok(UTF_8), named)?.decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
-        let (line, encoding) = (text[..at].matches('\n').count() + 1, encoding.name());
+        let line = text[..at].matches('\n').count() + 1;
+        let encoding = encoding.name();
         let fault = if text[at..].starts_with('\0') {
             "has a NUL, so it is not"
         } else {

@@ -37,8 +37,10 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "user,text\rann,\"Export fails, twice\"\rbob,Search is slow\r",
         "sep=;\nuser;text\nann;Export fails, twice\nbob;Search is slow\n",
         "user\ttext\nann\tExport fails, twice\nbob\tSearch is slow\n",
-        "Feedback\nExported on Monday, by support\n\nuser,text\nann,\"Export fails, twice\"\nbob,Search is slow\n",
-        "Feedback;;\n;;\n User ; Text ;\nann;Export fails, twice;\n;;\n\nbob; Search is slow ;\ncy;;\n",
+        "Feedback\nExported on Monday, by support\n\n\
+         user,text\nann,\"Export fails, twice\"\nbob,Search is slow\n",
+        "Feedback;;\n;;\n User ; Text ;\nann;Export fails, twice;\n;;\n\n\
+         bob; Search is slow ;\ncy;;\n",
         "user,text\nann,\"Export fails, twice\"\nuser,text\nbob,Search is slow\n",
     ] {
         check("feedback.csv", input, CLEAN);

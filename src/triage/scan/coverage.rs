@@ -36,7 +36,10 @@ fn grade(reached: usize, all: usize) -> Coverage {
 /// partial.
 pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Coverage {
     static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
-        let keyword = r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?|(?:export )?(?:default )?(?:async )?function";
+        let keyword = concat!(
+            r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?",
+            r"|(?:export )?(?:default )?(?:async )?function"
+        );
         Regex::new(&format!(
             r"(?m)^\s*(?:{keyword}|export const) (?:\w+[.:])?([A-Za-z]\w*)"
         ))
@@ -59,14 +62,14 @@ pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Co
         .captures_iter(code)
         .map(|found| found.extract::<1>().1[0])
         .collect();
-    grade(
-        functions
-            .iter()
-            .filter(|&name| named.contains(name))
-            .count(),
-        functions.len(),
-    )
-    .min(Coverage::Partial)
+    let tested = functions
+        .iter()
+        .filter(|&name| named.contains(name))
+        .count();
+    match grade(tested, functions.len()) {
+        Coverage::None => Coverage::Partial,
+        better => better,
+    }
 }
 
 /// For each source file of a report, whether each line ran.
@@ -87,7 +90,8 @@ impl Lcov {
     }
 
     fn parse(report: impl BufRead) -> Result<Lcov> {
-        let (mut files, mut source) = (BTreeMap::<_, BTreeMap<_, _>>::new(), PathBuf::new());
+        let mut files = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut source = PathBuf::new();
         for line in report.lines() {
             match line?.trim_start_matches('\u{feff}').trim().split_once(':') {
                 Some(("SF", path)) => {
@@ -137,8 +141,10 @@ mod tests {
 
     #[test]
     fn an_lcov_report_grades_by_the_lines_that_ran_in_any_of_its_records() {
-        let report = "\u{feff}SF:./a.py\r\nDA:1,1\r\nDA:2,0\r\nend_of_record\r\nSF:a.py\nDA:1,0\nDA:2,7\nend_of_record\n\
-                      SF:/ci/app/src/b.py\nDA:1,1,abc\nDA:2,0\nend_of_record\nSF:c.py\nDA:1,0\nend_of_record";
+        let report = "\u{feff}SF:./a.py\r\nDA:1,1\r\nDA:2,0\r\nend_of_record\r\n\
+                      SF:a.py\nDA:1,0\nDA:2,7\nend_of_record\n\
+                      SF:/ci/app/src/b.py\nDA:1,1,abc\nDA:2,0\nend_of_record\n\
+                      SF:c.py\nDA:1,0\nend_of_record";
         let (lcov, root) = (
             Lcov::parse(report.as_bytes()).unwrap(),
             tempfile::tempdir().unwrap(),

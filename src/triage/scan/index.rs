@@ -32,8 +32,12 @@ struct IndexedFile {
     imports: BTreeSet<String>,
 }
 
-/// A file, its score, and the terms that earned it, best first.
-pub type Ranked<'a> = (&'a RelPath, f32, Vec<(TermId, Field)>);
+pub struct Ranked<'a> {
+    pub path: &'a RelPath,
+    pub score: f32,
+    /// The terms that earned the score, best first, each with its strongest place in the file.
+    pub hits: Vec<(TermId, Field)>,
+}
 
 impl FileIndex {
     pub fn build(
@@ -45,10 +49,8 @@ impl FileIndex {
     ) -> Result<FileIndex> {
         // Hidden files and keys are where secrets live, and what is read may be sent to an agent.
         static UNSEARCHED: LazyLock<Regex> = LazyLock::new(|| {
-            let (folders, locks) = (
-                r"(?:^|/)(?:\.|node_modules/)",
-                r"[.-]lock(?:\.json|\.yaml)?$",
-            );
+            let folders = r"(?:^|/)(?:\.|node_modules/)";
+            let locks = r"[.-]lock(?:\.json|\.yaml)?$";
             Regex::new(&format!(
                 r"{folders}|{locks}|\.(?:min\.\w+|map|svg|info|lcov|env|pem|key)$"
             ))
@@ -74,54 +76,56 @@ impl FileIndex {
         Ok(FileIndex(entries))
     }
 
-    /// The files with any of the query's terms, best first, by BM25. Tests are found through the
-    /// files they test.
+    /// The files with any of the query's terms, best first, by BM25. Tests are left out: they are
+    /// found through the files that they test.
     pub fn rank(&self, query: &ThemeQuery) -> Vec<Ranked<'_>> {
         let files = self.0.len() as f32;
-        let mean_bytes = self.0.iter().map(|entry| entry.bytes as f32).sum::<f32>() / files + 1.0;
-        let worth = |(&term, &(weight, _)): (&TermId, &(f32, String))| {
-            let holders = self
-                .0
-                .iter()
-                .filter(|entry| entry.hits.contains_key(&term))
-                .count() as f32;
-            // The project's own name may head every path, and then says nothing of any one file.
-            let is_everywhere = holders > 10.0 && holders > files / 2.0;
-            (
-                term,
-                weight
-                    * (1.0 + (files - holders + 0.5) / (holders + 0.5)).ln()
-                    * if is_everywhere { 0.1 } else { 1.0 },
-            )
-        };
-        let terms: Vec<_> = query.0.iter().map(worth).collect();
-        let mut ranked = Vec::new();
-        for entry in self.0.iter().filter(|entry| !entry.is_test) {
-            let saturation = 1.2 * (0.5 + 0.5 * entry.bytes as f32 / mean_bytes);
-            let earned = |&(term, worth): &(TermId, f32)| {
-                let Hit { count, strongest } = *entry.hits.get(&term)?;
-                Some((
-                    worth * strongest.weight() * count as f32 / (count as f32 + saturation),
-                    (term, strongest),
-                ))
-            };
-            let mut parts: Vec<_> = terms.iter().filter_map(earned).collect();
-            parts.sort_by(|a, b| b.0.total_cmp(&a.0));
-            // Prose about a feature shares more words with its customers than the code does.
-            let discount = if is_prose(&entry.path) { 0.5 } else { 1.0 };
-            if !parts.is_empty() {
-                let score = discount * parts.iter().map(|part| part.0).sum::<f32>();
-                let telling = parts[0].0 / 10.0;
-                parts.retain(|part| part.0 >= telling);
-                ranked.push((
-                    &entry.path,
-                    score,
-                    parts.into_iter().map(|part| part.1).collect(),
-                ));
-            }
+        let mean_bytes = self.0.iter().map(|file| file.bytes as f32).sum::<f32>() / files + 1.0;
+        let mut terms = Vec::new();
+        for (&term, &(weight, _)) in &query.0 {
+            terms.push((term, self.worth(term, weight)));
         }
-        ranked.sort_by(|a: &Ranked, b| b.1.total_cmp(&a.1));
+        let mut ranked = Vec::new();
+        for file in self.0.iter().filter(|file| !file.is_test) {
+            let saturation = 1.2 * (0.5 + 0.5 * file.bytes as f32 / mean_bytes);
+            let mut parts = Vec::new();
+            for &(term, worth) in &terms {
+                if let Some(&Hit { count, strongest }) = file.hits.get(&term) {
+                    let count = count as f32;
+                    let earned = worth * strongest.weight() * count / (count + saturation);
+                    parts.push((earned, (term, strongest)));
+                }
+            }
+            parts.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+            let Some(&(best, _)) = parts.first() else {
+                continue;
+            };
+            // Prose about a feature shares more words with its customers than the code does.
+            let discount = if is_prose(&file.path) { 0.5 } else { 1.0 };
+            let score = discount * parts.iter().map(|(earned, _)| earned).sum::<f32>();
+            parts.retain(|&(earned, _)| earned >= best / 10.0);
+            ranked.push(Ranked {
+                path: &file.path,
+                score,
+                hits: parts.into_iter().map(|(_, hit)| hit).collect(),
+            });
+        }
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
         ranked
+    }
+
+    /// A term's weight, raised the fewer files hold it.
+    fn worth(&self, term: TermId, weight: f32) -> f32 {
+        let files = self.0.len() as f32;
+        let holders = self
+            .0
+            .iter()
+            .filter(|file| file.hits.contains_key(&term))
+            .count() as f32;
+        let rarity = (1.0 + (files - holders + 0.5) / (holders + 0.5)).ln();
+        // The project's own name may head every path, and then says nothing of any one file.
+        let is_everywhere = holders > 10.0 && holders > files / 2.0;
+        weight * rarity * if is_everywhere { 0.1 } else { 1.0 }
     }
 
     /// The tests that are named after the file or import it, and the file itself if it holds its
@@ -182,16 +186,15 @@ impl IndexedFile {
             ))
             .unwrap()
         });
-        let (mut hits, mut imports) = (FxHashMap::default(), BTreeSet::new());
+        let mut hits = FxHashMap::default();
+        let mut imports = BTreeSet::new();
         let mut found = |term, field| {
             let hit = hits.entry(term).or_insert(Hit {
                 count: 0,
                 strongest: field,
             });
-            *hit = Hit {
-                count: hit.count + 1,
-                strongest: hit.strongest.max(field),
-            };
+            hit.count += 1;
+            hit.strongest = hit.strongest.max(field);
         };
         matcher.text(path.as_str(), Field::Path, &mut found);
         for line in text.lines() {
@@ -225,6 +228,8 @@ impl IndexedFile {
         }
     }
 
+    /// How likely this test is to be about `other`, as a key to compare: whether it imports from
+    /// that file's folder, then how many folders their paths share.
     fn closeness(&self, other: &RelPath) -> (bool, usize) {
         let imports_folder = other
             .as_str()

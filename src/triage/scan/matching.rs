@@ -152,18 +152,20 @@ impl ThemeQuery {
 }
 
 impl Matcher<'_> {
-    /// Tells strings from code by their quotes alone, which is wrong now and then, and costs only a
-    /// weight.
+    /// Finds the terms of a line. Strings are told from code by their quotes alone; a mistake only
+    /// gives a term the wrong weight.
     pub fn line(&mut self, line: &str, mut found: impl FnMut(TermId, Field)) {
         let mut rest = line;
         while let Some(open) = rest.find(['"', '\'', '`', '>']) {
-            let (code, mark, after) = (&rest[..open], rest.as_bytes()[open], &rest[open + 1..]);
+            let code = &rest[..open];
+            let after = &rest[open + 1..];
+            // Text in markup runs from a `>` to the next closing tag.
+            let close = match &rest[open..=open] {
+                ">" => "</",
+                quote => quote,
+            };
             self.text(code, Field::Identifier, &mut found);
-            let Some((quoted, tail)) = after.split_once(if mark == b'>' {
-                "</"
-            } else {
-                &rest[open..=open]
-            }) else {
+            let Some((quoted, tail)) = after.split_once(close) else {
                 rest = after;
                 break;
             };
@@ -187,7 +189,9 @@ impl Matcher<'_> {
                 self.known.insert(word.to_owned(), term);
                 term
             });
-            term.into_iter().for_each(|term| found(term, field));
+            if let Some(term) = term {
+                found(term, field);
+            }
         }
     }
 }

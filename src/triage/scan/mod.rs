@@ -26,8 +26,9 @@ use crate::model::{Line, RelPath};
 pub const BUDGET: usize = 160 << 10;
 /// How many of the best-ranked files are read for a theme, besides their tests.
 const CANDIDATES: usize = 12;
-/// The shares of the best file's score that make another worth reading, and make it matter.
+/// A file is read if it has this share of the best score.
 const WORTH_READING: f32 = 0.02;
+/// With this share it is also listed as one of the theme's files.
 const MATTERS: f32 = 0.4;
 /// A TODO is nearby within this many lines of a word of the theme.
 const NEARBY: usize = 20;
@@ -71,7 +72,8 @@ impl ThemeScan {
 
     /// Reads the files as they are now, best first. One that no longer fits stops counting as read.
     pub fn pack(&mut self, tree: Tree) -> Sources {
-        let (mut sources, mut room) = (Sources::new(), BUDGET);
+        let mut sources = Sources::new();
+        let mut room = BUDGET;
         self.read
             .retain_mut(|file| match tree.read(&file.path, room) {
                 Ok(Some(text)) => {
@@ -132,19 +134,18 @@ impl<'a> Scanner<'a> {
         let query = self.vocabulary.query(theme, self.feedback);
         let ranked = self.index.rank(&query);
         let mut scan = ThemeScan::default();
-        for &(path, score, ref hits) in ranked
-            .iter()
-            .take(CANDIDATES)
-            .filter(|file| file.1 >= WORTH_READING * ranked[0].1)
-        {
-            let reason = (score >= MATTERS * ranked[0].1).then(|| query.explain(hits));
-            self.take(&mut scan, path, reason, &query);
+        let best = ranked.first().map_or(0.0, |file| file.score);
+        for file in ranked.iter().take(CANDIDATES) {
+            if file.score >= WORTH_READING * best {
+                let reason = (file.score >= MATTERS * best).then(|| query.explain(&file.hits));
+                self.take(&mut scan, file.path, reason, &query);
+            }
         }
         let mattering = scan.read.iter().filter(|file| file.reason.is_some());
-        for test in mattering
+        let tests: Vec<_> = mattering
             .flat_map(|file| file.tests.iter().take(2).cloned())
-            .collect::<Vec<_>>()
-        {
+            .collect();
+        for test in tests {
             self.take(&mut scan, &test, None, &query);
         }
         scan.pack(self.tree);
@@ -181,8 +182,9 @@ impl<'a> Scanner<'a> {
             .filter(|file| file.coverage == Coverage::None)
         {
             if let Ok(now) = self.examine(&file.path, None, &ThemeQuery::default()) {
-                (file.coverage, file.coverage_from, file.tests) =
-                    (now.coverage, now.coverage_from, now.tests);
+                file.coverage = now.coverage;
+                file.coverage_from = now.coverage_from;
+                file.tests = now.tests;
             }
         }
     }

@@ -63,7 +63,10 @@ fn the_command_runs_without_a_shell_in_an_empty_folder() {
     install(
         &project,
         "tell",
-        r#"echo "$(ls -A | wc -l | tr -d ' ') files, in git: $(git rev-parse 2>/dev/null && echo yes), $*" >&2; exit 3"#,
+        concat!(
+            r#"echo "$(ls -A | wc -l | tr -d ' ') files, "#,
+            r#"in git: $(git rev-parse 2>/dev/null && echo yes), $*" >&2; exit 3"#
+        ),
     );
     let output = project
         .command("triage propose")
@@ -93,7 +96,10 @@ fn the_presets_turn_off_writing() {
         ),
         (
             "opencode",
-            r#"[run][--agent][review-summary]{"agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#,
+            concat!(
+                "[run][--agent][review-summary]",
+                r#"{"agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#
+            ),
         ),
     ] {
         // A stand-in comes first on the path, so that no real agent is ever started.

@@ -48,9 +48,10 @@ fn untested_code_is_touched_only_once_confirmed_or_tested() {
 
 #[test]
 fn edits_that_break_a_rule_are_rejected_whole() {
-    let project = Project::chosen(
-        json!([{ "path": "app/export.py", "kind": "modify" }, { "path": "app/text.py", "kind": "delete" }]),
-    );
+    let project = Project::chosen(json!([
+        { "path": "app/export.py", "kind": "modify" },
+        { "path": "app/text.py", "kind": "delete" },
+    ]));
     let besides = |edit: Value| json!({ "edits": [fix()["edits"][0], edit] });
     let write = |path: &str| besides(json!({ "path": path, "content": "x" }));
     let find =
@@ -90,14 +91,20 @@ fn every_kind_of_change_is_made_and_files_keep_their_form() {
     .unwrap();
     project.run("triage files 1 --add app/billing.py");
     let changes = json!([
-        { "path": "app/export.py", "kind": "move", "to": "pdf/-x|%.py" }, { "path": "app/billing.py", "kind": "delete" },
+        { "path": "app/export.py", "kind": "move", "to": "pdf/-x|%.py" },
+        { "path": "app/billing.py", "kind": "delete" },
         { "path": "app/text.py", "kind": "extract" }, { "path": "app/lines.py", "kind": "add" },
     ]);
     project.with_agent(&[options(changes)], "propose");
     project.run("triage choose 1:C");
     let edits = json!({ "edits": [
-        { "path": "pdf/-x|%.py", "find": "    # TODO: page breaks\n    return pages(note)[:1]", "replace": "    x = 1\n    return x" },
-        { "path": "app/text.py", "content": "from lines import wrap\n" }, { "path": "app/lines.py", "content": "wrap = str\n" },
+        {
+            "path": "pdf/-x|%.py",
+            "find": "    # TODO: page breaks\n    return pages(note)[:1]",
+            "replace": "    x = 1\n    return x",
+        },
+        { "path": "app/text.py", "content": "from lines import wrap\n" },
+        { "path": "app/lines.py", "content": "wrap = str\n" },
     ] });
     project.with_agent(&[edits], APPLY);
     assert_eq!(
@@ -106,7 +113,8 @@ fn every_kind_of_change_is_made_and_files_keep_their_form() {
     );
     assert_eq!(
         project.read("pdf/-x|%.py"),
-        "\u{feff}from text import wrap\r\n\r\ndef export_pdf(note):\r\n    x = 1\r\n    return x\r\n"
+        "\u{feff}from text import wrap\r\n\r\n\
+         def export_pdf(note):\r\n    x = 1\r\n    return x\r\n"
     );
     assert_eq!(
         project
@@ -137,9 +145,10 @@ fn a_file_that_changed_since_it_was_read_is_not_written_until_read_again() {
 
 #[test]
 fn a_change_while_the_agent_works_stops_the_whole_theme() {
-    let project = Project::chosen(
-        json!([{ "path": "app/export.py", "kind": "modify" }, { "path": "lib/new.py", "kind": "add" }]),
-    );
+    let project = Project::chosen(json!([
+        { "path": "app/export.py", "kind": "modify" },
+        { "path": "lib/new.py", "kind": "add" },
+    ]));
     let args = project.args(
         &[json!({ "edits": [fix()["edits"][0], { "path": "lib/new.py", "content": "x" }] })],
         APPLY,

@@ -25,7 +25,8 @@ c-3077,Searching is slow with many notes
 c-4100,Please add a dark theme
 ";
 
-const EXPORT: &str = "from text import wrap\n\ndef export_pdf(note):\n    # TODO: page breaks\n    return pages(note)[:1]\n";
+const EXPORT: &str = "from text import wrap\n\n\
+    def export_pdf(note):\n    # TODO: page breaks\n    return pages(note)[:1]\n";
 
 const FILES: &[(&str, &str)] = &[
     ("feedback.csv", FEEDBACK),
@@ -187,7 +188,8 @@ const REASON: &str = r#"Write every page. Customers say it "stops after one page
 
 /// Three options with the same changes.
 fn options(changes: Value) -> Value {
-    json!({ "options": (["A", "B", "C"].map(|option| json!({ "option": option, "changes": changes, "reason": REASON }))) })
+    let option = |letter| json!({ "option": letter, "changes": changes, "reason": REASON });
+    json!({ "options": (["A", "B", "C"].map(option)) })
 }
 
 fn modify(path: &str) -> Value {

@@ -9,12 +9,16 @@ fn theme(title: &str, complaints: &[(usize, &str)]) -> Value {
         .iter()
         .map(|(item, severity)| json!({ "item": item, "severity": severity }))
         .collect();
-    json!({ "title": title, "intent": "Get on with it", "category": "bug", "complaints": complaints })
+    json!({
+        "title": title, "intent": "Get on with it", "category": "bug", "complaints": complaints,
+    })
 }
 
 fn answer() -> Value {
     let export = theme("Export", &[(1, "Minor"), (2, "Important")]);
-    json!({ "themes": [export, theme("Search", &[(2, "Minor"), (3, "Minor")]), theme("Dark", &[(4, "Minor"), (5, "Critical")])] })
+    let search = theme("Search", &[(2, "Minor"), (3, "Minor")]);
+    let dark = theme("Dark", &[(4, "Minor"), (5, "Critical")]);
+    json!({ "themes": [export, search, dark] })
 }
 
 #[test]

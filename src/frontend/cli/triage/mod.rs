@@ -30,9 +30,9 @@ pub fn run(
 ) -> Result<()> {
     let agent = Agent::named(agent, cwd, Duration::from_secs(args.timeout))?;
     let progress = |what: String| {
-        _ = io::stderr()
-            .is_terminal()
-            .then(|| complain("working", &what))
+        if io::stderr().is_terminal() {
+            complain("working", &what);
+        }
     };
     let ops = TriageOps {
         session,
@@ -167,8 +167,10 @@ fn about(out: &mut Terminal, triage: Triage, theme: ThemeId) {
 
 /// What is not indented is a heading.
 fn print(out: &mut Terminal, text: &str) {
-    text.lines()
-        .for_each(|line| out.styled(&[(if line.starts_with(' ') { PLAIN } else { BOLD }, line)]));
+    for line in text.lines() {
+        let style = if line.starts_with(' ') { PLAIN } else { BOLD };
+        out.styled(&[(style, line)]);
+    }
 }
 
 fn read_answer(file: &Path) -> Result<String> {

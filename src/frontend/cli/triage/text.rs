@@ -36,7 +36,9 @@ pub fn step(report: &Report) -> String {
             }
         }
         StepName::Files | StepName::Proposals | StepName::Chosen | StepName::Done => {
-            blocks.extend((report.step == StepName::Files).then(|| format!("Files{draft}")));
+            if report.step == StepName::Files {
+                blocks.push(format!("Files{draft}"));
+            }
             blocks.extend(advancing.iter().map(|theme| match theme {
                 ThemeReport { applied: true, .. } => applied(theme, report),
                 _ if theme.options.is_empty() => files(theme),
@@ -76,22 +78,24 @@ pub fn files(theme: &ThemeReport) -> String {
                 .map(|todo| format!("        line {}: {}", todo.line, todo.text)),
         );
     }
-    lines.extend(theme.files.is_empty().then(|| {
-        format!(
+    if theme.files.is_empty() {
+        lines.push(format!(
             "    No file matches; name one with `triage files {} --add PATH`",
             theme.id
-        )
-    }));
-    lines.extend(
-        (!theme.set_aside.is_empty())
-            .then(|| format!("    Read and set aside: {}", list(&theme.set_aside))),
-    );
-    lines.extend((!theme.left_out.is_empty()).then(|| {
-        format!(
+        ));
+    }
+    if !theme.set_aside.is_empty() {
+        lines.push(format!(
+            "    Read and set aside: {}",
+            list(&theme.set_aside)
+        ));
+    }
+    if !theme.left_out.is_empty() {
+        lines.push(format!(
             "    Left out for size, so not read: {}",
             list(theme.left_out)
-        )
-    }));
+        ));
+    }
     lines.join("\n")
 }
 
@@ -154,12 +158,10 @@ fn reading(Report { reading, items, .. }: &Report) -> String {
         .as_ref()
         .map_or("none, so each item is its own source".into(), one_line);
     lines.push(format!("    Source column:  {source}"));
-    lines.extend((reading.skipped > 0).then(|| {
-        format!(
-            "    Skipped:        {} with no text",
-            counted(reading.skipped, "record")
-        )
-    }));
+    if reading.skipped > 0 {
+        let skipped = counted(reading.skipped, "record");
+        lines.push(format!("    Skipped:        {skipped} with no text"));
+    }
     lines.push(String::new());
     lines.extend(items.iter().take(SAMPLE).map(item));
     lines.join("\n")
@@ -169,10 +171,10 @@ fn sampled(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme), format!("    {}", theme.intent)];
     let (shown, more) = theme.items.split_at(theme.items.len().min(SAMPLE));
     lines.extend(shown.iter().map(|&id| item(report.item(id))));
-    lines.extend(
-        (!more.is_empty())
-            .then(|| format!("    and {} more: {}", more.len(), excerpt(&list(more), 80))),
-    );
+    if !more.is_empty() {
+        let ids = excerpt(&list(more), 80);
+        lines.push(format!("    and {} more: {ids}", more.len()));
+    }
     lines.join("\n")
 }
 
