@@ -7,17 +7,20 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::languages::{LANGUAGES, UNKNOWN};
-use super::lexer::{self, Lexer, Rule, Style, Triggers};
+use super::lexer::{self, Form, Lexer, Rule, Style, Triggers};
 
 /// A row of the table in `languages`.
 pub struct Language {
     /// Its name, then other Neovim filetypes and the interpreters of a `#!` line.
     pub(super) names: &'static str,
-    /// `*.extension` in lower case, `prefix*`, or a whole file name.
+    /// Whole file names, and patterns: `*.extension` or `*.two.extensions` in lower case,
+    /// `prefix.*` and `prefix.*.extension`.
     pub(super) files: &'static str,
     pub(super) rules: &'static [Rule],
     pub(super) triggers: Triggers,
     pub(super) read: fn(&mut Lexer),
+    written: Option<&'static Form>,
+    is_indented: bool,
     is_flush: bool,
     is_markdown: bool,
 }
@@ -63,6 +66,8 @@ impl Language {
             rules,
             triggers: Triggers::of(rules),
             read: |lexer| lexer.code(),
+            written: None,
+            is_indented: false,
             is_flush: false,
             is_markdown: false,
         }
@@ -90,6 +95,26 @@ impl Language {
         }
     }
 
+    /// For a language whose comments are read by a hook.
+    pub(super) const fn writing(self, form: &'static Form) -> Language {
+        Language {
+            written: Some(form),
+            ..self
+        }
+    }
+
+    /// For a language in which a comment takes in the lines below it that are indented deeper.
+    pub(super) const fn indented(self) -> Language {
+        Language {
+            is_indented: true,
+            ..self
+        }
+    }
+
+    pub(super) fn is_indented(&self) -> bool {
+        self.is_indented
+    }
+
     pub(super) fn is_flush(&self) -> bool {
         self.is_flush
     }
@@ -98,12 +123,10 @@ impl Language {
         self.is_markdown
     }
 
-    /// How markers are written: as the first kind of comment in its row.
+    /// How markers are written: as its row says with `writing`, or else as its first rule.
     pub(super) fn style(&self) -> Option<Style> {
-        self.rules
-            .first()?
-            .form()
-            .map(|form| Style { form, host: &[] })
+        let form = self.written.or_else(|| self.rules.first()?.form())?;
+        Some(Style::of(form))
     }
 }
 
@@ -132,15 +155,20 @@ fn index(keys: fn(&Language) -> &'static str) -> LanguageIndex {
         .collect()
 }
 
+/// Tries the most specific pattern first.
 fn by_path(path: &str) -> Option<&'static Language> {
     static BY_FILE: LazyLock<LanguageIndex> = LazyLock::new(|| index(|language| language.files));
     let get = |pattern: &str| BY_FILE.get(pattern).copied();
+    let by_ending = |ending: &str| get(&format!("*.{}", ending.to_ascii_lowercase()));
     let name = path.rsplit('/').next()?;
     get(name).or_else(|| {
         let (stem, extension) = name.rsplit_once('.')?;
-        let prefix = stem.split('.').next()?;
+        // The dot of a hidden file belongs to its prefix.
+        let first_dot = name.bytes().skip(1).position(|byte| byte == b'.');
+        let prefix = first_dot.map_or(name, |at| &name[..=at]);
         get(&format!("{prefix}.*.{extension}"))
-            .or_else(|| get(&format!("*.{}", extension.to_ascii_lowercase())))
+            .or_else(|| by_ending(&name[stem.rfind('.')? + 1..]))
+            .or_else(|| by_ending(extension))
             .or_else(|| get(&format!("{prefix}.*")))
     })
 }

@@ -1,12 +1,15 @@
 //! The table of languages. To add one, add a row: its names, its files, and its rules.
 //!
-//! The first rule is the comment that markers are written in. Where two rules fit, the later one
-//! wins.
+//! Markers are written in the comment of the first rule, unless `writing` names another. Where two
+//! rules fit, the later one wins.
 
 use super::Language;
 use super::lexer::context::*;
 use super::lexer::rule::{Rule, between, block, hook, line, nested, string};
-use super::lexer::{heredoc, html, javascript, lines, markdown, ruby, strings, yaml};
+use super::lexer::template_tags as tags;
+use super::lexer::{
+    heredoc, html, indented, javascript, lines, markdown, ruby, strings, templates, yaml,
+};
 
 const SLASHES: Rule = line("//");
 const HASH: Rule = line("#");
@@ -32,6 +35,14 @@ const POUND: &[&str] = &["#{"];
 
 const REGEX: Rule = hook("/", javascript::regex);
 const TEMPLATE: Rule = BACKTICKS.multiline().holes(DOLLAR);
+const DOUBLE_BRACES: Rule = hook("{{", tags::double_braces);
+const STATEMENT: Rule = hook("{%", tags::statement);
+const GO_COMMENT: Rule = hook("{{", tags::go_comment);
+const PERCENT_COMMENT: Rule = block("<%#", "%>");
+const EEX_COMMENT: Rule = block("<%!--", "--%>");
+const SERVER_COMMENT: Rule = block("<%--", "--%>");
+const ELIXIR_CODE: Rule = hook("<%", |lexer| tags::percent_code(lexer, "elixir"));
+
 const TEXT: &[Rule] = &[
     HASH.when(plainly_a_comment),
     SLASHES.when(plainly_a_comment),
@@ -83,7 +94,7 @@ pub static LANGUAGES: &[Language] = &[
     // Markup and styles
     row("html xhtml htmlangular", "*.html *.htm *.xhtml", &[
         HTML_COMMENT, hook("<", html::element),
-    ]),
+    ]).read_by(templates::html),
     row("xml svg xslt xsd",
         "*.xml *.svg *.xsl *.xslt *.xsd *.plist *.xaml *.resx *.csproj *.fsproj *.vbproj \
          *.vcxproj *.proj *.props *.targets *.nuspec *.wxs", &[
@@ -98,23 +109,74 @@ pub static LANGUAGES: &[Language] = &[
         HTML_COMMENT, hook("<", html::component), hook("{", html::expression),
         hook("---", html::front_matter),
     ]),
-    row("jinja htmldjango twig", "*.j2 *.jinja *.jinja2 *.twig *.njk", &[
-        block("{#", "#}"), HTML_COMMENT, HASH.when(line_start), SLASHES.when(plainly_a_comment),
+    row("css", "*.css *.pcss", &[STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url)]),
+    row("scss less stylus", "*.scss *.less *.styl", &[
+        SLASHES, STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url),
     ]),
+    row("sass", "*.sass", &[
+        SLASHES, STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url),
+    ]).indented(),
+
+    // Templates. A comment is listed again where it must win over a tag that starts alike.
+    row("jinja htmldjango twig nunjucks tera",
+        "*.j2 *.jinja *.jinja2 *.djhtml *.twig *.njk *.nunjucks *.tera *.peb", &[
+        DOUBLE_BRACES, STATEMENT, hook("{#", tags::jinja_comment),
+    ]).read_by(templates::with_braces).writing(&tags::JINJA_COMMENT),
+    row("liquid", "*.liquid", &[
+        DOUBLE_BRACES, STATEMENT,
+    ]).read_by(templates::html_with_braces).writing(&tags::LIQUID_COMMENT),
     row("handlebars mustache", "*.hbs *.handlebars *.mustache", &[
-        block("{{!", "}}"), block("{{!--", "--}}"), HTML_COMMENT,
-    ]),
-    row("eruby ejs", "*.erb *.ejs", &[
-        block("<%#", "%>"), HTML_COMMENT, HASH.when(line_start), SLASHES.when(plainly_a_comment),
-    ]),
-    row("razor", "*.cshtml *.razor", &[
+        DOUBLE_BRACES, hook("{{", tags::handlebars_comment),
+    ]).read_by(templates::html_with_braces).writing(&tags::HANDLEBARS_COMMENT),
+    row("gotmpl gohtmltmpl gotexttmpl helm", "*.tmpl *.gotmpl *.gohtml _helpers.tpl", &[
+        DOUBLE_BRACES, GO_COMMENT,
+    ]).read_by(templates::with_braces).writing(&tags::GO_COMMENT),
+    row("blade", "*.blade.php", &[
+        block("{{--", "--}}").banning("@php"), DOUBLE_BRACES.when(|lexer| !lexer.sees("{{--")),
+        hook("{!!", |lexer| tags::tag(lexer, "{!!", "!!}")), hook("@", tags::blade_directive),
+        hook("<?php", tags::php_code), hook("<?=", tags::php_code),
+    ]).read_by(templates::blade),
+    row("eruby", "*.erb *.rhtml *.ecr", &[
+        PERCENT_COMMENT, hook("<%", |lexer| tags::percent_code(lexer, "ruby")), PERCENT_COMMENT,
+    ]).read_by(templates::with_percent_tags),
+    row("ejs", "*.ejs", &[
+        PERCENT_COMMENT, hook("<%", |lexer| tags::percent_code(lexer, "javascript")),
+        PERCENT_COMMENT,
+    ]).read_by(templates::with_percent_tags),
+    row("eelixir", "*.eex *.leex", &[
+        PERCENT_COMMENT, ELIXIR_CODE, PERCENT_COMMENT, EEX_COMMENT,
+    ]).read_by(templates::with_percent_tags),
+    row("heex", "*.heex", &[
+        EEX_COMMENT, ELIXIR_CODE, PERCENT_COMMENT, EEX_COMMENT, hook("{", tags::heex_expression),
+    ]).read_by(templates::html_with_percent_tags),
+    row("jsp", "*.jsp *.jspf", &[
+        SERVER_COMMENT, hook("<%", |lexer| tags::percent_code(lexer, "java")), SERVER_COMMENT,
+    ]).read_by(templates::html_with_percent_tags),
+    row("aspx", "*.aspx *.ascx", &[
+        SERVER_COMMENT, hook("<%", |lexer| tags::percent_code(lexer, "cs")), SERVER_COMMENT,
+    ]).read_by(templates::html_with_percent_tags),
+    row("razor", "*.cshtml *.vbhtml *.razor *.scala.html", &[
         block("@*", "*@"), HTML_COMMENT, SLASHES.when(plainly_a_comment),
         STARS.when(plainly_a_comment),
     ]),
-    row("css", "*.css *.pcss", &[STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url)]),
-    row("scss sass less stylus", "*.scss *.sass *.less *.styl", &[
-        SLASHES, STARS, DOUBLE, SINGLE, ESCAPE, hook("(", strings::css_url),
+    row("smarty latte", "*.tpl *.smarty *.latte", &[
+        block("{*", "*}"), between("{literal}", "{/literal}").multiline().raw(), DOUBLE_BRACES,
+        GO_COMMENT,
+    ]).read_by(templates::smarty),
+    row("freemarker", "*.ftl *.ftlh *.ftlx", &[
+        block("<#--", "-->"), block("[#--", "--]"),
+        between("<#noparse>", "</#noparse>").multiline().raw(),
+    ]).read_by(templates::freemarker),
+    row("velocity", "*.vm *.vtl", &[
+        line("##"), block("#*", "*#"), between("#[[", "]]#").multiline().raw(),
+    ]).read_by(templates::velocity),
+    row("templ", "*.templ", &[
+        SLASHES.when(after_space), STARS.when(after_space), HTML_COMMENT, DOUBLE,
+        BACKTICKS.multiline().raw().when(starts_go_value), hook("<", html::element),
     ]),
+    row("pug jade", "*.pug *.jade", &[line("//-"), SLASHES]).read_by(indented::pug).indented(),
+    row("haml", "*.haml", &[line("-#"), line("/")]).read_by(indented::haml).indented(),
+    row("slim", "*.slim", &[line("/")]).read_by(indented::slim).indented(),
 
     // Braces
     row("c cpp objc objcpp cuda arduino glsl hlsl",
@@ -179,6 +241,13 @@ pub static LANGUAGES: &[Language] = &[
         SLASHES, STARS, DOUBLE, SINGLE,
     ]),
     row("systemverilog verilog", "*.sv *.svh *.vh", &[SLASHES, STARS, DOUBLE, ESCAPE]),
+    row("odin", "*.odin", &[SLASHES, NESTED_STARS, DOUBLE, BACKTICKS.multiline().raw(), CHARACTER]),
+    row("haxe actionscript", "*.hx *.as", &[
+        SLASHES, STARS, DOUBLE.multiline(), SINGLE.multiline(),
+    ]),
+    row("vala cairo move hare gdshader", "*.vala *.vapi *.cairo *.move *.ha *.gdshader", &[
+        SLASHES, STARS, DOUBLE, TRIPLE.raw(), CHARACTER,
+    ]),
 
     // Scripts
     row("python pyrex starlark bzl pypy uv",
@@ -256,6 +325,15 @@ pub static LANGUAGES: &[Language] = &[
     row("fortran", "*.f90 *.f95 *.f03 *.f08", &[line("!"), DOUBLE.raw(), SINGLE.raw()]),
     row("ada vhdl", "*.adb *.ads *.vhd *.vhdl", &[DASHES, DOUBLE.raw(), ML_CHARACTER]),
     row("pascal", "*.pas *.dpr", &[SLASHES, block("{", "}"), block("(*", "*)"), SINGLE.raw()]),
+    row("gdscript mojo", "*.gd *.mojo", &[HASH, ESCAPE, DOUBLE, SINGLE, TRIPLE, TRIPLE_SINGLE]),
+    row("coffee", "*.coffee", &[
+        HASH, block("###", "###").when(|lexer| !lexer.sees("####")),
+        DOUBLE.multiline().holes(POUND), SINGLE.multiline(), TRIPLE.holes(POUND), TRIPLE_SINGLE,
+        REGEX,
+    ]),
+    row("nu", "*.nu", &[
+        HASH.when(after_space), DOUBLE.multiline(), SINGLE.multiline().raw(), BACKTICKS.raw(),
+    ]),
 
     // Functional
     row("fsharp", "*.fs *.fsi *.fsx *.fsl *.fsy", &[
@@ -278,13 +356,13 @@ pub static LANGUAGES: &[Language] = &[
     row("lean", "*.lean", &[DASHES, nested("/-", "-/"), DOUBLE.multiline(), ML_CHARACTER]),
     row("elixir", "*.ex *.exs", &[
         HASH, DOUBLE.multiline().holes(POUND), SINGLE.multiline().holes(POUND), TRIPLE.holes(POUND),
-        TRIPLE_SINGLE.holes(POUND), hook("~", ruby::sigil),
+        TRIPLE_SINGLE.holes(POUND), hook("~", ruby::sigil), hook("~H\"\"\"", templates::heex_sigil),
         hook("?", strings::character_code).when(not_after_word),
     ]),
     row("erlang escript", "*.erl *.hrl rebar.config", &[
         line("%"), DOUBLE.multiline(), TRIPLE.raw(), SINGLE, hook("$", strings::character_code),
     ]),
-    row("lisp scheme racket sbcl guile", "*.lisp *.lsp*.asd *.scm *.ss *.sld *.rkt", &[
+    row("lisp scheme racket sbcl guile", "*.lisp *.lsp *.asd *.scm *.ss *.sld *.rkt", &[
         line(";;"), line(";"), nested("#|", "|#"), DOUBLE.multiline(), ESCAPE,
         hook("#;", strings::pair),
     ]),
@@ -299,6 +377,11 @@ pub static LANGUAGES: &[Language] = &[
         HASH, STARS, DOUBLE.multiline().holes(DOLLAR),
         hook("''", strings::nix_indented).when(not_after_word),
     ]),
+    row("rescript reason", "*.res *.resi *.rei", &[
+        SLASHES, NESTED_STARS, DOUBLE.multiline(), TEMPLATE, ML_CHARACTER,
+    ]),
+    row("agda dhall", "*.agda *.dhall", &[DASHES, nested("{-", "-}"), DOUBLE]),
+    row("wat", "*.wat *.wast", &[line(";;"), nested("(;", ";)"), DOUBLE]),
 
     // Data, queries and builds
     row("sql plsql mysql pgsql", "*.sql *.psql *.pgsql *.ddl", &[
@@ -340,6 +423,20 @@ pub static LANGUAGES: &[Language] = &[
         "*.properties .gitignore .dockerignore .gitattributes CODEOWNERS", &[
         HASH.when(line_start), ESCAPE,
     ]).flush(),
+    row("bicep bicep-params", "*.bicep *.bicepparam", &[
+        SLASHES, STARS, SINGLE.holes(DOLLAR), TRIPLE_SINGLE.raw().greedy(),
+    ]),
+    row("cue pkl kdl typespec smithy fbs", "*.cue *.pkl *.kdl *.tsp *.smithy *.fbs", &[
+        SLASHES, STARS, DOUBLE, TRIPLE, hook("#", strings::swift_raw),
+    ]),
+    row("rego capnp gn", "*.rego *.capnp *.gn *.gni", &[HASH, DOUBLE, BACKTICKS.multiline().raw()]),
+    row("dotenv", "*.env .env.*", &[
+        HASH.when(after_space), DOUBLE.multiline().when(after_equals),
+        SINGLE.multiline().raw().when(after_equals),
+    ]),
+    row("cucumber", "*.feature", &[HASH.when(line_start), TRIPLE.raw()]),
+    row("cabal", "*.cabal cabal.project", &[DASHES.when(line_start)]),
+    row("plantuml", "*.puml *.plantuml", &[line("'").when(line_start), block("/'", "'/")]),
     row("mermaid", "*.mmd *.mermaid", &[line("%%").when(line_start)]),
 
     // No comments at all. A patch or a notebook only quotes those of other files.

@@ -75,7 +75,7 @@ pub fn insert(
     let index = old.partition_point(|thread| thread.marker.line < line);
     let mut expected = markers(&old);
     expected.insert(index, &wanted);
-    let margin = place::margin(&source, block.start);
+    let margin = place::margin_below(&source, &block);
     for attempt in lines_below(&source, row, margin, style, &words) {
         if let Some(text) = attempt.verified(language, &expected, index) {
             return Ok((text, line));

@@ -54,6 +54,19 @@ pub fn style_below(source: &SourceText, row: usize) -> Option<Style> {
     }
 }
 
+/// The indentation for a new comment below these rows.
+pub fn margin_below(source: &SourceText, rows: &Range<usize>) -> Vec<u8> {
+    if !source.language.is_indented() {
+        return margin(source, rows.start);
+    }
+    // Deeper than the outermost of the rows, the comment could become part of a text or a comment
+    // above. Less deep than the next line, it would take that line in.
+    let margins = rows.clone().map(|row| margin(source, row));
+    let own = margins.min_by_key(Vec::len).unwrap_or_default();
+    let next = margin(source, rows.end);
+    if next.len() > own.len() { next } else { own }
+}
+
 /// The indentation for a comment about `row`. An empty row has that of the next one with text.
 pub fn margin(source: &SourceText, row: usize) -> Vec<u8> {
     if source.language.is_flush() {

@@ -23,6 +23,11 @@ pub fn after_word(lexer: &Lexer) -> bool {
     lexer.behind().last().is_some_and(|&byte| is_word(byte))
 }
 
+/// In a `.env` file a quote opens a string only at the start of a value.
+pub fn after_equals(lexer: &Lexer) -> bool {
+    lexer.behind().ends_with(b"=")
+}
+
 /// `x'` is a name in Haskell, `x''` in Nix, `empty?` in Elixir.
 pub fn not_after_word(lexer: &Lexer) -> bool {
     !after_word(lexer) && !lexer.behind().ends_with(b"'")
@@ -88,6 +93,14 @@ pub fn after_r(lexer: &Lexer) -> bool {
 /// A slash that may start a regular expression.
 pub fn not_a_comment(lexer: &Lexer) -> bool {
     !matches!(lexer.peek(1), Some(b'/' | b'*'))
+}
+
+/// In templ a backtick opens a string only in Go's code, where a value may stand.
+pub fn starts_go_value(lexer: &Lexer) -> bool {
+    matches!(
+        lexer.code_behind(),
+        [.., b'=' | b'(' | b',' | b'{' | b'+' | b':']
+    )
 }
 
 /// Emacs Lisp's `?` starts a character, but may end a name.

@@ -191,10 +191,7 @@ impl<'a> Lexer<'a> {
 
     /// Notes that from `start` to here, comments are written in `form`.
     pub(super) fn zone(&mut self, start: usize, form: Option<&'static Form>) {
-        let style = form.map(|form| Style {
-            form,
-            host: self.host,
-        });
+        let style = form.map(|form| Style::of(form).inside(self.host));
         self.out.zones.push(Zone {
             range: start..self.at,
             style,

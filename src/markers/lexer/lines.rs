@@ -145,10 +145,7 @@ pub fn plain_text(lexer: &mut Lexer) {
         .iter()
         .find(|comment| has_text(&lexer.text[comment.body.clone()]))
     {
-        let style = Style {
-            form: comment.style.form,
-            host: &[],
-        };
+        let style = Style::of(comment.style.form);
         lexer.out.zones.push(Zone {
             range: 0..usize::MAX,
             style: Some(style),

@@ -9,12 +9,15 @@ mod cursor;
 mod engine;
 pub(super) mod heredoc;
 pub(super) mod html;
+pub(super) mod indented;
 pub(super) mod javascript;
 pub(super) mod lines;
 pub(super) mod markdown;
 pub(super) mod ruby;
 pub(super) mod rule;
 pub(super) mod strings;
+pub(super) mod template_tags;
+pub(super) mod templates;
 mod tokens;
 pub(super) mod yaml;
 
@@ -52,6 +55,8 @@ pub struct Style {
     /// What would end the construct around it, comment or not: `?>` in PHP, `</` in a script
     /// element.
     pub host: &'static [&'static str],
+    /// What a template engine would run even inside this comment, such as `{{` in one of HTML.
+    pub template: &'static [&'static str],
 }
 
 #[derive(Debug)]
@@ -90,6 +95,15 @@ impl LexedComment {
 }
 
 impl Style {
+    /// A comment with nothing around it.
+    pub(super) fn of(form: &'static Form) -> Style {
+        Style {
+            form,
+            host: &[],
+            template: &[],
+        }
+    }
+
     /// The sequences that a comment of this style cannot hold.
     pub fn banned(self) -> impl Iterator<Item = &'static str> {
         let Form {
@@ -103,7 +117,8 @@ impl Style {
         let close = Some(close)
             .filter(|close| !close.is_empty() && !bans.is_some_and(|part| close.contains(part)));
         let own = [close, nests.then_some(open), bans];
-        own.into_iter().flatten().chain(self.host.iter().copied())
+        let around = self.host.iter().chain(self.template).copied();
+        own.into_iter().flatten().chain(around)
     }
 
     fn inside(self, host: &'static [&'static str]) -> Style {

@@ -30,10 +30,7 @@ impl Lexer<'_> {
         self.out.comments.push(LexedComment {
             range: start..self.at,
             body,
-            style: Style {
-                form,
-                host: self.host,
-            },
+            style: Style::of(form).inside(self.host),
         });
     }
 

@@ -116,6 +116,76 @@ fn a_new_marker_is_in_the_syntax_of_its_place() {
 }
 
 #[test]
+fn a_new_marker_in_a_template_is_a_comment_to_its_engine() {
+    for (file, comment) in [
+        ("a.blade.php", "{{-- ¶ --}}"),
+        ("a.html.heex", "<%!-- ¶ --%>"),
+        ("a.eex", "<%# ¶ %>"),
+        ("a.html.erb", "<%# ¶ %>"),
+        ("a.ejs", "<%# ¶ %>"),
+        ("a.twig", "{# ¶ #}"),
+        ("a.njk", "{# ¶ #}"),
+        ("a.liquid", "{% comment %} ¶ {% endcomment %}"),
+        ("a.mustache", "{{! ¶ }}"),
+        ("a.gohtml", "{{/* ¶ */}}"),
+        ("a.cshtml", "@* ¶ *@"),
+        ("a.jsp", "<%-- ¶ --%>"),
+        ("a.aspx", "<%-- ¶ --%>"),
+        ("a.tpl", "{* ¶ *}"),
+        ("a.ftl", "<#-- ¶ -->"),
+        ("a.vm", "## ¶"),
+        ("a.templ", "// ¶"),
+        ("a.pug", "//- ¶"),
+        ("a.haml", "-# ¶"),
+        ("a.slim", "/ ¶"),
+        ("main.odin", "// ¶"),
+        ("main.bicep", "// ¶"),
+    ] {
+        check_mark(file, 1, &format!("a\n{comment}\nb\n"));
+    }
+    check_mark("a.ex", 2, "~H\"\"\"\n<p>\n<%!-- ¶ --%>\n\"\"\"\n");
+    check_mark("a.erb", 2, "<%\nf\n# ¶\n%>\n");
+    check_mark("a.blade.php", 1, "@php\n// ¶\n@endphp\n");
+}
+
+#[test]
+fn the_text_decides_where_several_engines_share_an_extension() {
+    check_mark("a.html", 1, "{% extends 'a.html' %}\n{# ¶ #}\n");
+    check_mark("a.html", 2, "{# a #}\n<p>\n{# ¶ #}\n");
+    check_mark("a.html", 1, "{{/* a */}}\n{{/* ¶ */}}\n");
+    // This may be Liquid, which would print a `{# #}`.
+    check_mark("a.html", 1, "{% if a %}\n<!-- ¶ -->\n");
+    check_mark("a.tpl", 1, "{{- define \"a\" }}\n{{/* ¶ */}}\n");
+    check_mark("a.ftl", 1, "[#if a]\n[#-- ¶ --]\n");
+    for (file, text) in [("terraform.tpl", "a = ${b}\n"), ("fluent.ftl", "a = b\n")] {
+        check(text, Err("use annotate"), |text| {
+            mark(file, text, 1, &draft("a", "x"))
+        });
+    }
+}
+
+#[test]
+fn a_new_marker_goes_after_a_tag_of_a_template() {
+    check_mark("a.j2", 1, "{% if a\n%}\n{# ¶ #}\n");
+    check_mark("a.j2", 2, "{% raw %}\na\n{% endraw %}\n{# ¶ #}\n");
+    check_mark("a.html", 1, "{{ a |\nb }}\n<!-- ¶ -->\n");
+    check_mark("a.html", 1, "---\na: b\n---\n<!-- ¶ -->\n");
+    check_mark("a.blade.php", 1, "@props([\n'a'])\n{{-- ¶ --}}\n");
+    check_mark("a.heex", 1, "<.a b={fn ->\n1 end}>\n<%!-- ¶ --%>\n");
+}
+
+#[test]
+fn a_new_marker_takes_in_no_indented_line() {
+    check_mark("a.pug", 1, "div\n  //- ¶\n  p\n");
+    check_mark("a.pug", 1, "a(b\n    c)\n  //- ¶\n  p\n");
+    check_mark("a.pug", 1, "p.\n  text\n//- ¶\nb\n");
+    check_mark("a.pug", 2, "style.\n  a {}\n  /* ¶ */\nb\n");
+    check_mark("a.haml", 2, "%a\n  %b\n  -# ¶\n%c\n");
+    check_mark("a.slim", 1, "= f a,\n    b\n/ ¶\n");
+    check_mark("a.sass", 1, "a\n  // ¶\n  b: c\n");
+}
+
+#[test]
 fn a_marker_that_cannot_be_written_is_refused() {
     let refuses = |file, text, line, author, why| {
         check(text, Err(why), |text| {
@@ -153,6 +223,21 @@ fn no_text_or_name_can_end_or_extend_the_comment() {
             r"b */ c *\/",
             r"/* REVIEW(@a): b *\/ c *\\\/ */",
         ),
+        (
+            "a.html",
+            "",
+            "a",
+            "{% b {{",
+            r"<!-- REVIEW(@a): {\% b {\{ -->",
+        ),
+        (
+            "a.blade.php",
+            "",
+            "a",
+            "--}} @php",
+            r"{{-- REVIEW(@a): --}\} @ph\p --}}",
+        ),
+        ("a.tmpl", "", "a", "*/", r"{{/* REVIEW(@a): *\/ */}}"),
         ("a.php", "<?php", "a", "b ?> c", r"// REVIEW(@a): b ?\> c"),
         (
             "a.html",

@@ -18,6 +18,8 @@ const PIECES: &[&str] = &[
     "--!>", "(*", "*)", "{-", "-}", "#=", "=#", "---", "REVIEW", " REVIEW: ", " REVIEW(@a) ",
     " REVIEW(reply): ", "\n// REVIEW: a", "\n# REVIEW(@a, bug): b", "\n<!-- REVIEW: c -->",
     "/* REVIEW(resolved): d */", "\n-- REVIEW - e",
+    "{{", "}}", "{#", "#}", "{%", "%}", "{% comment %}", "{% endcomment %}", "{{--", "--}}", "{{!",
+    "{{/*", "*/}}", "<%", "%>", "<%#", "@php", "~H", "script.", "//-", "\n{# REVIEW: f #}",
 ];
 
 fn soup(most: usize) -> impl Strategy<Value = String> {

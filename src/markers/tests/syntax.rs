@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use regex::Regex;
+
 use super::read;
 use crate::markers::Language;
 
@@ -53,6 +55,32 @@ fn no_two_languages_claim_one_name_or_file() {
 }
 
 #[test]
+fn every_pattern_is_well_formed_and_finds_its_language() {
+    let name = r"[\w.-]+";
+    let extensions = r"\*(\.[a-z0-9+-]+){1,2}";
+    let prefix = r"\.?\w+\.\*(\.[a-z]+)?";
+    let well_formed = Regex::new(&format!("^({name}|{extensions}|{prefix})$")).unwrap();
+    for language in Language::all() {
+        for pattern in language.files.split_whitespace() {
+            assert!(well_formed.is_match(pattern), "{pattern}");
+            for filling in ["sample", "two.Parts"] {
+                let file = pattern.replace('*', filling);
+                for path in [format!("some.folder/{file}"), file] {
+                    assert_eq!(Language::detect(Some(&path), None, b""), language, "{path}");
+                }
+            }
+        }
+        for filetype in language.names.split_whitespace() {
+            assert_eq!(
+                Language::detect(None, Some(filetype), b""),
+                language,
+                "{filetype}"
+            );
+        }
+    }
+}
+
+#[test]
 fn nesting_of_any_depth_needs_no_stack() {
     for (file, opening) in [
         ("a.js", "`${"),
@@ -66,6 +94,11 @@ fn nesting_of_any_depth_needs_no_stack() {
         ("a.vim", "vim9script\n"),
         ("a.yml", "- ["),
         ("a.md", "> - "),
+        ("a.html", "{# {{ {% raw %}"),
+        ("a.heex", "{a<% "),
+        ("a.blade.php", "@a({{"),
+        ("a.hbs", "{{!--}"),
+        ("a.pug", "a(\n"),
     ] {
         let comment = if file == "a.md" {
             "<!-- REVIEW: x -->"
