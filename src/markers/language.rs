@@ -115,6 +115,20 @@ impl Language {
         self.is_indented
     }
 
+    pub(super) fn is_unknown(&self) -> bool {
+        *self == UNKNOWN
+    }
+
+    /// Whether its rules are only the comments that are common in other languages.
+    pub(super) fn has_no_syntax_of_its_own(&self) -> bool {
+        self.is_unknown() || self.name() == "text"
+    }
+
+    /// The kinds of comment among its rules.
+    pub(super) fn forms(&self) -> impl Iterator<Item = &'static Form> {
+        self.rules.iter().filter_map(Rule::form)
+    }
+
     pub(super) fn is_flush(&self) -> bool {
         self.is_flush
     }

@@ -56,6 +56,18 @@ const TEXT: &[Rule] = &[
     line("REM").when(|lexer| line_start(lexer) && lexer.sees("REM ")),
     line("\"").when(quote_before_marker),
     line("'").when(quote_before_marker),
+    line("!").when(before_marker),
+    line("*>").when(before_marker),
+    line("dnl").when(|lexer| line_start(lexer) && lexer.sees("dnl ")),
+    block("#|", "|#").when(before_marker),
+    block("{*", "*}").when(before_marker),
+    block("{{!", "}}").when(before_marker),
+    block("{{--", "--}}").when(before_marker),
+    block("{{/*", "*/}}").banning("*/").when(before_marker),
+    block("<#--", "-->").when(before_marker),
+    block("@*", "*@").when(before_marker),
+    PERCENT_COMMENT.when(before_marker),
+    SERVER_COMMENT.when(before_marker),
     HTML_COMMENT,
 ];
 

@@ -65,6 +65,8 @@ pub struct Draft {
     pub text: String,
     pub category: Option<Category>,
     pub severity: Option<Severity>,
+    /// The buffer's 'commentstring', such as `// %s`. It is used only in an unknown language.
+    pub commentstring: Option<String>,
 }
 
 /// What to set on a marker. `None` leaves a part as it is.

@@ -276,6 +276,7 @@ impl Session {
                     text,
                     category,
                     severity,
+                    commentstring: None,
                 };
                 let (text, _) = markers::insert(
                     &document.text,

@@ -123,6 +123,7 @@ impl Session {
             text: checked_text("comment", text)?,
             category: None,
             severity: None,
+            commentstring: None,
         };
         Ok(markers::insert(&document.text, document.language, line, &draft)?.0)
     }

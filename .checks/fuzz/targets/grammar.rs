@@ -22,6 +22,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         text: words.to_string(),
         category: None,
         severity: None,
+        commentstring: None,
     };
 
     laws::positions_lie_in_the_text(text, language);

@@ -173,6 +173,7 @@ fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
         text: r#"it's " */ --> ?> \"#.into(),
         category: None,
         severity: None,
+        commentstring: None,
     };
     let rows = text.iter().filter(|&&byte| byte == b'\n').count();
     (1..=MARKERS_A_FILE)

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::place::{self, splice};
 use super::read_back::{find, markers, read_back};
+use super::syntax::CommentSyntax;
 use crate::markers::language::Language;
 use crate::markers::lexer::{Style, is_blank};
 use crate::markers::marker::{Draft, Marker};
@@ -49,12 +50,7 @@ pub fn insert(
     let block = place::block(&source, below.row(), ties);
     let row = block.end - 1;
     let line = Line::from_row(block.end);
-    let Some(style) = place::style_below(&source, row) else {
-        let name = language.name();
-        bail!(Error::MarkerDoesNotFit(format!(
-            "this {name} file has no comment syntax to write"
-        )));
-    };
+    let syntax = CommentSyntax::for_marker(&source, row, draft.commentstring.as_deref())?;
 
     let wanted = Marker {
         line,
@@ -76,7 +72,7 @@ pub fn insert(
     let mut expected = markers(&old);
     expected.insert(index, &wanted);
     let margin = place::margin_below(&source, &block);
-    for attempt in lines_below(&source, row, margin, style, &words) {
+    for attempt in lines_below(&source, row, margin, &syntax, &words) {
         if let Some(text) = attempt.verified(language, &expected, index) {
             return Ok((text, line));
         }
@@ -111,9 +107,9 @@ pub fn reply(
 
     let row = marker.last_line.row();
     let can_add_line = place::block(&source, row, std::iter::empty()).end == row + 1;
-    if can_add_line && let Some(style) = place::style_below(&source, row) {
+    if can_add_line && let Some(syntax) = CommentSyntax::for_reply(&source, row, last) {
         let margin = place::margin(&source, source.row(last.comment.start));
-        for attempt in lines_below(&source, row, margin, style, &words) {
+        for attempt in lines_below(&source, row, margin, &syntax, &words) {
             if let Some(text) = attempt.verified(language, &expected, index) {
                 return Ok(text);
             }
@@ -159,12 +155,12 @@ impl Words {
         format!("{} {}", self.head, escape::encode_text(&self.text, style))
     }
 
-    fn comment(&self, style: Style, padding: &str) -> String {
+    fn comment(&self, syntax: &CommentSyntax, padding: &str) -> String {
+        let CommentSyntax { style, leader } = syntax;
         let space = if style.form.is_line() { "" } else { " " };
         format!(
-            "{}{padding}{}{space}{}",
-            style.form.open,
-            self.bare(style),
+            "{leader}{padding}{}{space}{}",
+            self.bare(*style),
             style.form.close
         )
     }
@@ -203,14 +199,14 @@ fn lines_below(
     source: &SourceText,
     row: usize,
     margin: Vec<u8>,
-    style: Style,
+    syntax: &CommentSyntax,
     words: &Words,
 ) -> impl Iterator<Item = Attempt> {
     // An indented comment below would read as more of the text, unless the marker is indented as
     // deeply.
     let next = source.text[source.row_range(row + 1)].trim_ascii_start();
     let after_leader = next
-        .strip_prefix(style.form.open.as_bytes())
+        .strip_prefix(syntax.leader.as_bytes())
         .unwrap_or_default();
     let padding_len = after_leader
         .iter()
@@ -224,7 +220,7 @@ fn lines_below(
     ]
     .into_iter()
     .map(move |(margin, padding)| {
-        Attempt::line_below(source, row, &margin, &words.comment(style, &padding))
+        Attempt::line_below(source, row, &margin, &words.comment(syntax, &padding))
     })
 }
 
@@ -234,7 +230,7 @@ fn beside(source: &SourceText, piece: &Piece, words: &Words) -> Option<Attempt> 
     if end != piece.extent.end || piece.style.form.is_line() {
         return None;
     }
-    let comment = format!(" {}", words.comment(piece.style, " "));
+    let comment = format!(" {}", words.comment(&CommentSyntax::of(piece.style), " "));
     Some(Attempt {
         text: splice(source.text, end..end, comment.as_bytes()),
         comment_end: end + comment.len(),

@@ -5,6 +5,7 @@ mod place;
 mod read_back;
 mod remove;
 mod rewrite;
+mod syntax;
 
 pub use self::add::{insert, reply};
 pub use self::remove::{blank, remove};

@@ -3,7 +3,6 @@
 
 use bstr::ByteSlice;
 
-use super::rule::Rule;
 use super::template_tags::keep_brackets_whole;
 use super::{Lexer, is_blank};
 use crate::markers::Language;
@@ -60,7 +59,7 @@ fn read(lexer: &mut Lexer, children_of: fn(&[u8]) -> Children) {
         let start = lexer.at;
         let line_end = lexer.line_end(start);
         let line = lexer.text[start..line_end].trim_ascii_end();
-        let mut forms = lexer.language.rules.iter().filter_map(Rule::form);
+        let mut forms = lexer.language.forms();
         if let Some(form) = forms.find(|form| lexer.sees(form.open)) {
             lexer.at = children_end(lexer, indent);
             lexer.push_comment(start, start + form.open.len()..lexer.at, form);

@@ -121,8 +121,8 @@ pub fn tex_command(lexer: &mut Lexer) -> bool {
     true
 }
 
-/// Text of no known syntax. A new marker is written like the file's own first comment, if it has
-/// one.
+/// Text of no known syntax. In a `.txt` file a new marker is written like the first comment, if
+/// there is one.
 pub fn plain_text(lexer: &mut Lexer) {
     while let Some(skipped) = lexer.language.triggers.find(lexer.rest(), false) {
         lexer.at += skipped;

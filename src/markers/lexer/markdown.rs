@@ -7,7 +7,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::{Heading, Lexer, Rule, html};
+use super::{Heading, Lexer, html};
 use crate::markers::Language;
 use crate::markers::marker::KEYWORD;
 
@@ -49,13 +49,7 @@ pub fn read(lexer: &mut Lexer) {
 }
 
 fn comment(lexer: &mut Lexer, layout: &MarkdownLayout) -> bool {
-    let Some(form) = lexer
-        .language
-        .rules
-        .iter()
-        .filter_map(Rule::form)
-        .find(|form| lexer.sees(form.open))
-    else {
+    let Some(form) = lexer.language.forms().find(|form| lexer.sees(form.open)) else {
         return false;
     };
     // In prose, a `<!--` that nothing nearby closes is only text, unless it plainly starts a

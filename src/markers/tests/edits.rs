@@ -68,7 +68,7 @@ fn a_new_marker_goes_below_its_line_and_the_markers_there() {
     check_mark("a.py", 2, "def f():\n\n    # ¶\n    pass\n");
     check_mark("a.el", 1, "(f)\n;; ¶\n");
     check_mark("a.c", 1, "// Usage:\n//     ¶\n//     f();\n");
-    check_mark("notes.xyz", 2, "; a comment\nb\n; ¶\n");
+    check_mark("notes.txt", 2, "; a comment\nb\n; ¶\n");
     check_mark("a.py", 1, "\n# ¶");
 }
 
@@ -183,6 +183,50 @@ fn a_new_marker_takes_in_no_indented_line() {
     check_mark("a.haml", 2, "%a\n  %b\n  -# ¶\n%c\n");
     check_mark("a.slim", 1, "= f a,\n    b\n/ ¶\n");
     check_mark("a.sass", 1, "a\n  // ¶\n  b: c\n");
+}
+
+fn with_commentstring(commentstring: &str, text: &str) -> Draft {
+    Draft {
+        commentstring: Some(commentstring.into()),
+        ..draft("a", text)
+    }
+}
+
+#[test]
+fn in_an_unknown_language_a_marker_follows_the_commentstring_and_is_found_without_it() {
+    for (commentstring, words, written) in [
+        ("// %s", "x", "// REVIEW(@a): x"),
+        (";;%s", "x", ";; REVIEW(@a): x"),
+        ("%% %s", "x", "%% REVIEW(@a): x"),
+        ("! %s", "x", "! REVIEW(@a): x"),
+        ("dnl %s", "x", "dnl REVIEW(@a): x"),
+        ("\"%s", "x", "\" REVIEW(@a): x"),
+        ("/*%s*/", "x */", r"/* REVIEW(@a): x *\/ */"),
+        ("{{/* %s */}}", "x", "{{/* REVIEW(@a): x */}}"),
+        ("<!--%s-->", "x", "<!-- REVIEW(@a): x -->"),
+    ] {
+        let new = format!("# Title\n{written}\n");
+        check("# Title\n", Ok(&new), |text| {
+            mark("a.xyz", text, 1, &with_commentstring(commentstring, words))
+        });
+        assert_eq!(read("a.xyz", &new)[0].text, words);
+    }
+    check("a\n", Ok("a\n# REVIEW(@a): x\n"), |text| {
+        mark("a.py", text, 1, &with_commentstring("// %s", "x"))
+    });
+}
+
+#[test]
+fn in_an_unknown_language_no_comment_syntax_is_guessed() {
+    let text = "# Title\n";
+    check(text, Err("is not known; use annotate"), |text| {
+        mark("a.xyz", text, 1, &draft("a", "x"))
+    });
+    for commentstring in ["", "#", "%s", "NB. %s", "--[[%s]]", "#comment %s"] {
+        check(text, Err("use annotate"), |text| {
+            mark("a.xyz", text, 1, &with_commentstring(commentstring, "x"))
+        });
+    }
 }
 
 #[test]
@@ -323,6 +367,14 @@ fn a_reply_goes_directly_after_its_thread() {
         "\n * ¶",
     );
     check_reply("a.jsx", "<p>\n  {/* REVIEW: a */}¶\n</p>", "\n  {/* ¶ */}");
+}
+
+#[test]
+fn in_an_unknown_language_a_reply_is_written_like_its_marker() {
+    check_reply("a.xyz", "# Title\n%% REVIEW: a¶\n", "\n%% ¶");
+    check_reply("a.xyz", "f(); // REVIEW: a¶\n", "\n// ¶");
+    check_reply("a.xyz", "# Title\n(* REVIEW: a *)¶\n", "\n(* ¶ *)");
+    check_reply("a.txt", "# Title\n<!-- REVIEW: a -->¶\n", "\n<!-- ¶ -->");
 }
 
 #[track_caller]

@@ -21,5 +21,6 @@ fn draft(author: &str, text: &str) -> Draft {
         text: text.into(),
         category: None,
         severity: None,
+        commentstring: None,
     }
 }

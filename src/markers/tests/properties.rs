@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::syntax::samples;
 use super::{draft, language, laws};
-use crate::markers::{Language, insert, parse, remove};
+use crate::markers::{Draft, Language, insert, parse, remove};
 use crate::model::Line;
 
 #[rustfmt::skip]
@@ -76,6 +76,10 @@ proptest! {
 
 #[test]
 fn every_line_of_every_sample_can_be_marked_and_unmarked() {
+    let draft = Draft {
+        commentstring: Some("# %s".into()),
+        ..draft("a", "x")
+    };
     for (file, text) in samples().filter(|(file, _)| *file != "a.patch") {
         let (language, text) = (language(file, text), text.as_bytes());
         // These end in a fence that is never closed, and in data.
@@ -84,8 +88,7 @@ fn every_line_of_every_sample_can_be_marked_and_unmarked() {
             .find(|(name, _)| *name == file)
             .map_or(0, |(_, rows)| *rows);
         for row in 0..text.iter().filter(|&&byte| byte == b'\n').count() - unmarkable {
-            let (new, line) =
-                insert(text, language, Line::from_row(row), &draft("a", "x")).expect(file);
+            let (new, line) = insert(text, language, Line::from_row(row), &draft).expect(file);
             let marker = parse(&new, language)
                 .into_iter()
                 .find(|marker| marker.line == line)
