@@ -1,23 +1,12 @@
 --- Handing the review over as text: to the clipboard or to a file.
 local choose = require("review-summary.ui.choose")
+local clipboard = require("review-summary.ui.clipboard")
 local notify = require("review-summary.ui.notify")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
 local M = {}
-
----@param what string for the message
----@param content string
-function M.copy(what, content)
-  vim.fn.setreg('"', content)
-  if vim.fn.has("clipboard") == 0 then
-    notify.info(("no clipboard provider: %s is in the unnamed register"):format(what))
-    return
-  end
-  vim.fn.setreg("+", content)
-  notify.info(("copied %s to the clipboard"):format(what))
-end
 
 --- Writes a new file and renames it over `name`. A full disk then leaves the old file whole, and
 --- a symbolic link at `name` is replaced, not followed.
@@ -57,7 +46,7 @@ function M.export(format, file)
   local name = file and vim.fs.abspath(file)
   local content = sidecar.call("export", sources.current(), { format = format })
   if not name then
-    M.copy(format == "json" and "the JSON" or "the prompt", content)
+    clipboard.copy(format == "json" and "the JSON" or "the prompt", content)
     return
   end
   if holds_other_text(name) then

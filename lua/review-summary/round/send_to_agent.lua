@@ -1,96 +1,17 @@
 --- Pasting the prompt to the agent: in a Neovim terminal, a tmux pane, or by the user's function.
+local choose = require("review-summary.ui.choose")
+local clipboard = require("review-summary.ui.clipboard")
 local config = require("review-summary.config")
+local destinations = require("review-summary.round.destinations")
 local notify = require("review-summary.ui.notify")
+local paste_hazard = require("review-summary.round.paste_hazard")
 local sidecar = require("review-summary.sidecar")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
-local PASTE_START, PASTE_END = "\27[200~", "\27[201~"
-
----@class review-summary.Destination
----@field id string
----@field name string
----@field folder string
----@field command string what runs there now
----@field paste fun(prompt: string)
-
---- By workspace root. A destination is reused only while the same command runs there. Otherwise
---- the prompt could land in the shell that is left after the agent exits.
+--- By workspace root. A destination is reused only while the same command runs there.
 ---@type table<string, review-summary.Destination>
 local remembered = {}
-
----@return review-summary.Destination[]
-local function terminals()
-  local all = {}
-  for _, channel in ipairs(vim.api.nvim_list_chans()) do
-    local is_terminal = channel.mode == "terminal" and channel.argv
-    local is_running = is_terminal and vim.fn.jobwait({ channel.id }, 0)[1] == -1
-    if is_running then
-      local pid = vim.fn.jobpid(channel.id)
-      local child = vim.api.nvim_get_proc_children(pid)[1]
-      local named_folder = vim.api.nvim_buf_get_name(channel.buffer):match("^term://(.-)//%d+:")
-      table.insert(all, {
-        id = "terminal " .. channel.id,
-        name = "terminal " .. channel.buffer,
-        folder = vim.uv.fs_readlink(("/proc/%d/cwd"):format(pid)) or named_folder or "",
-        command = (vim.api.nvim_get_proc(child or pid) or {}).name or channel.argv[1],
-        paste = function(prompt)
-          vim.api.nvim_chan_send(channel.id, PASTE_START .. prompt .. PASTE_END)
-        end,
-      })
-    end
-  end
-  return all
-end
-
----@param pane string
----@param prompt string
-local function paste_in_pane(pane, prompt)
-  local buffer = "review-summary-" .. vim.uv.os_getpid()
-  local steps = {
-    { "load-buffer", "-b", buffer, "-" },
-    { "copy-mode", "-q", "-t", pane },
-    { "send-keys", "-t", pane, "-l", PASTE_START },
-    -- Without -r, tmux would turn each line end into Enter.
-    { "paste-buffer", "-d", "-r", "-b", buffer, "-t", pane },
-    { "send-keys", "-t", pane, "-l", PASTE_END },
-  }
-  local argv = { "tmux" }
-  for index, step in ipairs(steps) do
-    if index > 1 then
-      table.insert(argv, ";")
-    end
-    vim.list_extend(argv, step)
-  end
-  local result = task.system(argv, { stdin = prompt })
-  if result.code ~= 0 then
-    task.fail("tmux did not take the prompt: " .. vim.trim(result.stderr or ""))
-  end
-end
-
----@return review-summary.Destination[]
-local function panes()
-  if vim.fn.executable("tmux") == 0 then
-    return {}
-  end
-  local format = "#{pane_id} #{session_name}:#{window_index}.#{pane_index}"
-    .. ":#{pane_current_command}:#{pane_current_path}"
-  local pattern = "(%%%d+) ([^:\n]*:[%d.]+):([^:\n]*):([^\n]*)"
-  local listing = task.system({ "tmux", "list-panes", "-a", "-F", format }).stdout or ""
-  local all = {}
-  for pane, name, command, folder in listing:gmatch(pattern) do
-    if pane ~= vim.env.TMUX_PANE then
-      local function paste(prompt)
-        paste_in_pane(pane, prompt)
-      end
-      table.insert(
-        all,
-        { id = pane, name = "tmux " .. name, folder = folder, command = command, paste = paste }
-      )
-    end
-  end
-  return all
-end
 
 ---@param all review-summary.Destination[]
 ---@return review-summary.Destination? chosen nil if the user cancels
@@ -105,26 +26,21 @@ local function ask_which(all)
   end, true)
 end
 
----@param root string
----@param always_ask boolean
+---@param last? review-summary.Destination
 ---@return review-summary.Destination
-local function find_destination(root, always_ask)
-  local all = vim.list_extend(terminals(), panes())
+local function find_destination(last)
+  local all = destinations.all()
   if #all == 0 then
     task.fail(
       "there is no terminal or tmux pane to send to; :ReviewSummary export prompt copies it"
     )
   end
-  local last = remembered[root]
-  if last and not always_ask then
-    for _, other in ipairs(all) do
-      if other.id == last.id and other.command == last.command then
-        return other
-      end
+  for _, other in ipairs(all) do
+    if last and other.id == last.id and other.command == last.command then
+      return other
     end
   end
-  remembered[root] = ask_which(all)
-  return task.need(remembered[root])
+  return task.need(ask_which(all))
 end
 
 ---@param workspace review-summary.Source named by its root
@@ -136,16 +52,63 @@ local function prompt_of(workspace)
   return (prompt:gsub("\n$", ""))
 end
 
+--- Saves the prompt, and gives a line that leads an agent to it. No quoting is safe in every shell
+--- and REPL, so the line holds nothing from the review, and no character that could act.
+---@param prompt string
+---@param root string
+---@return string
+local function line_that_names(prompt, root)
+  local folder = vim.fn.stdpath("state") .. "/review-summary/prompts"
+  local file = ("%s/%s.md"):format(folder, vim.fn.sha256(root):sub(1, 8))
+  vim.fn.mkdir(folder, "p", "0o700")
+  vim.fn.writefile(vim.split(prompt, "\n"), file)
+  local path = file:gsub("[^%w/._-]", function(byte)
+    return ("%%%02X"):format(byte:byte())
+  end)
+  return (" # Please act on the review in file://%s"):format(path)
+end
+
+--- Warns of a hazard, and ends the task unless the user wants to send all the same.
+---@param hazard review-summary.Hazard
+---@param prompt string
+local function warn(hazard, prompt)
+  local answer = choose({
+    title = "This may not be an agent",
+    body = hazard.reason .. " It could run the prompt's text and quoted code as commands.",
+    choices = {
+      { "y", "Send only a comment that names a file with the prompt" },
+      { "p", "Copy the prompt" },
+      { "n", "Send nothing" },
+    },
+    default = 3,
+    at = "bottom",
+  })[1]
+  if answer == "p" then
+    clipboard.copy("the prompt", prompt)
+  end
+  task.need(answer == "y")
+end
+
 ---@param workspace review-summary.Source named by its root
 ---@param always_ask boolean whether to ask where to, even if that is remembered
 return function(workspace, always_ask)
-  local send = config.get().send
+  local send, root = config.get().send, assert(workspace.name)
   if send and not always_ask then
     send(prompt_of(workspace))
     notify.info("sent to your `send` function")
     return
   end
-  local destination = find_destination(workspace.name, always_ask)
-  destination.paste(prompt_of(workspace))
+  local destination = find_destination(not always_ask and remembered[root] or nil)
+  local prompt = prompt_of(workspace)
+  -- This comes last, and every time, since an agent that exits leaves a shell in its place.
+  local hazard = paste_hazard(destination.device)
+  if hazard then
+    remembered[root] = nil
+    warn(hazard, prompt)
+    destination.send(line_that_names(prompt, root), hazard.is_relay == true)
+  else
+    destination.send(prompt, true)
+  end
+  remembered[root] = destination
   notify.info(("sent to %s; press Enter there"):format(destination.name))
 end

@@ -1,8 +1,8 @@
 --- Moving a triage on: each function asks what it must, and sends one request.
 local changes = require("review-summary.live.changes")
 local choose = require("review-summary.ui.choose")
+local clipboard = require("review-summary.ui.clipboard")
 local editor = require("review-summary.ui.editor")
-local export = require("review-summary.round.export")
 local files = require("review-summary.triage.files")
 local notify = require("review-summary.ui.notify")
 local panel = require("review-summary.triage.panel")
@@ -155,7 +155,7 @@ function M.go_on()
 end
 
 function M.copy_prompt()
-  export.copy("the prompt", panel.request({ op = "prompt" }))
+  clipboard.copy("the prompt", panel.request({ op = "prompt" }))
 end
 
 function M.paste_answer()
