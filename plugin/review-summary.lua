@@ -132,6 +132,16 @@ vim.api.nvim_create_autocmd(
   { "BufReadPost", "BufNewFile", "StdinReadPost", "TextChanged", "TextChangedI" },
   { group = group, once = true, callback = start_following_buffers }
 )
+vim.api.nvim_create_autocmd("SessionLoadPost", {
+  group = group,
+  callback = function(event)
+    if vim.startswith(event.file, "review-summary://") then
+      vim.schedule(function()
+        require("review-summary.command").start({ "session", "revive" })
+      end)
+    end
+  end,
+})
 map_keys()
 if vim.v.vim_did_enter == 1 then
   start_following_buffers()

@@ -3,6 +3,8 @@ local config = require("review-summary.config")
 local diff_pane = require("review-summary.diff.pane")
 local highlights = require("review-summary.ui.highlights")
 local sources = require("review-summary.source")
+local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -48,7 +50,7 @@ end
 local function can_hold_file(window, is_preferred)
   local our_diff = diff_pane.layout()
   if our_diff and window == our_diff.file_window then
-    return true
+    return not vim.wo[window].winfixbuf
   end
   local is_ordinary = vim.fn.win_id2win(window) > 0 and vim.fn.win_gettype(window) == ""
   if not is_ordinary or vim.wo[window].winfixbuf or vim.wo[window].diff then
@@ -89,6 +91,20 @@ local function window_showing(buffer, preferred)
   return window > 0 and window or nil
 end
 
+--- Shows a source in the current window. If the file has a swap file, Neovim asks what to do, and
+--- the task ends only if the answer is not to open it.
+---@param source review-summary.Source
+function M.show_here(source)
+  local buffer = sources.buffer(source)
+  vim.bo[buffer].buflisted = true
+  local ok, failure = task.try(vim.api.nvim_command, "hide buffer " .. buffer)
+  -- Whatever the answer, the question's own heading comes back as an error.
+  if not ok and not vim.startswith(failure.message or "", "E325") then
+    error(failure)
+  end
+  task.need(vim.api.nvim_get_current_buf() == buffer)
+end
+
 --- Shows a source in a window of this tab, recording the jump.
 ---@param source review-summary.Source
 ---@param preferred? integer the window to use if none shows it yet
@@ -101,8 +117,7 @@ function M.open(source, preferred)
     return
   end
   M.to_editing_window(preferred)
-  vim.bo[buffer].buflisted = true
-  vim.cmd("silent hide buffer " .. buffer)
+  M.show_here(source)
 end
 
 --- Puts the cursor on a place in the current buffer, in view and out of any fold.
@@ -125,10 +140,14 @@ function M.to(source, place, preferred)
   M.open(source, preferred)
   if place.side == "old" then
     diff_pane.enter_base()
-  else
-    diff_pane.follow()
+    move_cursor(place)
+    return
   end
-  move_cursor(place)
+  local window, buffer = vim.api.nvim_get_current_win(), vim.api.nvim_get_current_buf()
+  diff_pane.follow()
+  if windows.shows(window, buffer) then
+    vim.api.nvim_win_call(window, task.bind(move_cursor, place))
+  end
 end
 
 return M

@@ -1,6 +1,7 @@
 --- Tasks are coroutines: a flow of questions and sidecar calls reads top to bottom, and the editor
 --- never blocks on it.
 local notify = require("review-summary.ui.notify")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -25,8 +26,11 @@ end
 ---@param thread thread
 ---@param ... any
 local function resume(thread, ...)
+  -- One task may start another, which must not give the first a new time slice.
+  local outer_resumed_at = resumed_at
   resumed_at = vim.uv.hrtime()
   assert(coroutine.resume(thread, ...))
+  resumed_at = outer_resumed_at
 end
 
 --- Vim's own errors keep their message. Anything else is a bug, and gets a traceback.
@@ -35,6 +39,10 @@ end
 local function as_failure(problem)
   if type(problem) == "table" then
     return problem
+  end
+  if tostring(problem):find("Keyboard interrupt", 1, true) then
+    -- <C-c> cancels.
+    return {}
   end
   local from_vim = tostring(problem):match("(E%d+: [^\n]*)")
   return { message = from_vim or debug.traceback(tostring(problem), 2) }
@@ -167,6 +175,7 @@ function M.need(value, message)
 end
 
 --- Suspends the task until `done` is first called, which must be later and on the main loop.
+--- While the command-line window is open, the task stays suspended.
 ---@param begin fun(done: fun(...: any))
 ---@param is_for_user? boolean whether it is the user who is waited for
 ---@return any ... what `done` was given
@@ -182,7 +191,10 @@ function M.await(begin, is_for_user)
     if is_waiting then
       is_waiting = false
       set_status("idle")
-      resume(thread, ...)
+      local results = vim.F.pack_len(...)
+      windows.when_unlocked(function()
+        resume(thread, vim.F.unpack_len(results))
+      end)
     end
   end)
   set_status(is_for_user and "idle" or "busy")

@@ -110,7 +110,7 @@ M.update = task.coalesced(function()
       error(feedback)
     end
     local state = states[buffer]
-    if feedback and not vim.deep_equal(state.look, look) then
+    if feedback and state and not vim.deep_equal(state.look, look) then
       local decorate = require("review-summary.buffer.decorate")
       local is_complete = decorate(buffer, feedback, look)
       state.look = is_complete and look or nil

@@ -11,6 +11,7 @@ local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local views = require("review-summary.views.detail")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -22,19 +23,27 @@ local WIDTH, ZINDEX = 90, 55
 
 ---@class review-summary.Showing
 ---@field window integer
+---@field buffer integer
 ---@field origin integer
 ---@field found review-summary.Found
 
 local showing ---@type review-summary.Showing?
 
+--- The comment on show, if its window is still open.
+---@return review-summary.Showing?
+local function current()
+  return showing and windows.shows(showing.window, showing.buffer) and showing or nil
+end
+
 local function close()
-  if showing then
-    popup.close(showing.window, showing.origin)
+  local shown = current()
+  if shown then
+    windows.close(shown.window, shown.origin)
   end
 end
 
 local refresh = task.coalesced(function()
-  local shown = showing
+  local shown = current()
   if not shown then
     return
   end
@@ -45,7 +54,7 @@ local refresh = task.coalesced(function()
     found.source,
     { id = found.comment.id, kind = found.comment.kind }
   )
-  if showing ~= shown or shown.found ~= found then
+  if current() ~= shown or shown.found ~= found then
     return
   elseif not ok then
     -- It was deleted, or it is a marker that was edited into another.
@@ -64,7 +73,7 @@ local refresh = task.coalesced(function()
     height = #rows,
     zindex = ZINDEX,
   })
-  canvas.paint(vim.api.nvim_win_get_buf(shown.window), rows)
+  canvas.paint(shown.buffer, rows)
 end)
 
 ---@param shown review-summary.Showing
@@ -75,7 +84,7 @@ local function keys(shown, route)
   ---@return boolean moved
   local function move(step)
     local found = route.step(step)
-    if found then
+    if found and current() == shown then
       shown.found = found
       vim.api.nvim_win_set_cursor(shown.window, { 1, 0 })
       refresh()
@@ -119,7 +128,7 @@ function M.open(found, route)
   close()
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   local window = popup.open(buffer, { width = WIDTH, height = 1, zindex = ZINDEX, hide = true })
-  local shown = { window = window, origin = origin, found = found }
+  local shown = { window = window, buffer = buffer, origin = origin, found = found }
   showing = shown
   sources.stand_in(buffer, function()
     return { name = shown.found.source.name, buffer = shown.found.source.buffer }
@@ -128,15 +137,10 @@ function M.open(found, route)
     return shown.found
   end)
   keymaps.map(buffer, keys(shown, route))
-  popup.on_close(window, function()
-    if showing == shown then
-      showing = nil
-    end
-  end)
   vim.api.nvim_create_autocmd("WinEnter", {
     -- The editor and the questions open above this window. Entering any other window closes it.
     callback = vim.schedule_wrap(function(event)
-      if showing ~= shown then
+      if current() ~= shown then
         pcall(vim.api.nvim_del_autocmd, event.id)
       elseif (vim.api.nvim_win_get_config(0).zindex or 0) < ZINDEX then
         close()

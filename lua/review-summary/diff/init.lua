@@ -48,16 +48,22 @@ function M.diff(how)
   end
   local index = index_after_step(files, answer.location.path, step)
 
-  summary_state.close_if_floating()
   local target = sources.of_path(answer.location.root, files[index])
+  -- Fetched before the file is shown, so that both panes change in one redraw.
+  local earlier = sidecar.call("compare", target, { since = since })
+  if layout and pane.layout() ~= layout then
+    -- The user has closed the diff, or left its tab.
+    return
+  end
+
+  summary_state.close_if_floating()
   if layout then
     vim.api.nvim_set_current_win(layout.file_window)
-    vim.cmd("silent hide buffer " .. sources.buffer(target))
-    vim.bo.buflisted = true
+    jump.show_here(target)
   else
     jump.open(target)
   end
-  pane.open(since --[[@as "base"|"round"]])
+  pane.open(since --[[@as "base"|"round"]], earlier)
   local path = text.cut_left(files[index], vim.v.echospace - 30)
   notify.info(("%d/%d %s"):format(index, #files, path))
 end

@@ -1,54 +1,89 @@
 --- The pane that holds a file's earlier text, beside the file in Neovim's own diff mode.
 --- It follows whatever file its neighbour shows.
 local changes = require("review-summary.live.changes")
+local diff_mode = require("review-summary.diff.mode")
 local keymaps = require("review-summary.ui.keymaps")
-local popup = require("review-summary.ui.popup")
+local scratch = require("review-summary.ui.scratch")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
 ---@class review-summary.Layout
 ---@field file_window integer
+---@field file_buffer? integer what that window showed when the pane was last set
 ---@field pane? integer the window with the earlier text
+---@field pane_buffer? integer
 ---@field since "base"|"round"
 ---@field filled_for? string `since` and the file's name; nil if the earlier text may have changed
 ---@field fingerprint? string the same, with a digest of the text that the pane holds
+
+---@class review-summary.EarlierText
+---@field lines string[]
+---@field digest string
+---@field location review-summary.Location
 
 --- By tab page.
 ---@type table<integer, review-summary.Layout>
 local layouts = {}
 
+--- Whether the user has left both windows in place.
+---@param layout review-summary.Layout
+---@return boolean
+local function is_whole(layout)
+  return vim.api.nvim_win_is_valid(layout.file_window)
+    and (not layout.pane or windows.shows(layout.pane, layout.pane_buffer))
+end
+
 --- This tab's diff, if it has one.
 ---@return review-summary.Layout?
 function M.layout()
   local layout = layouts[vim.api.nvim_get_current_tabpage()]
-  if layout and vim.api.nvim_win_is_valid(layout.file_window) then
-    return layout
-  end
-  return nil
+  return layout and is_whole(layout) and layout or nil
 end
 
+--- Closes the pane. If the tab has no other window for files, the file takes the pane's place.
 ---@param layout review-summary.Layout
-local function close(layout)
-  for tab, other in pairs(layouts) do
-    if other == layout then
-      layouts[tab] = nil
-    end
+local function remove_pane(layout)
+  local pane = assert(layout.pane)
+  local has_file_window = vim.api.nvim_win_is_valid(layout.file_window)
+    or vim.iter(windows.neighbours(pane)):any(function(window)
+      return vim.bo[vim.api.nvim_win_get_buf(window)].buftype == ""
+    end)
+  if has_file_window then
+    windows.close(pane, layout.file_window)
+    return
   end
-  pcall(popup.close, layout.pane, layout.file_window)
-  if vim.api.nvim_win_is_valid(layout.file_window) then
-    vim.fn.win_execute(layout.file_window, "diffoff!")
+  local file = layout.file_buffer
+  windows.hand_over(pane, file and vim.fn.buflisted(file) == 1 and file or nil)
+end
+
+---@param tab integer
+local function close(tab)
+  local layout = layouts[tab]
+  layouts[tab] = nil
+  if not (layout and layout.pane) then
+    return
   end
+  if vim.api.nvim_tabpage_is_valid(tab) then
+    diff_mode.stop(vim.api.nvim_tabpage_get_win(tab))
+  end
+  if windows.shows(layout.pane, layout.pane_buffer) then
+    remove_pane(layout)
+  elseif vim.api.nvim_win_is_valid(layout.pane) then
+    vim.wo[layout.pane].winfixbuf = false
+  end
+  for _, copy in ipairs(vim.fn.win_findbuf(layout.pane_buffer)) do
+    windows.close(copy)
+  end
+  vim.iter(vim.fn.win_findbuf(layout.file_buffer)):each(diff_mode.drop_leftover)
 end
 
 --- Closes this tab's diff, if it has one.
 function M.close()
-  local layout = M.layout()
-  if layout then
-    close(layout)
-  end
+  close(vim.api.nvim_get_current_tabpage())
 end
 
 --- The sidecar decodes UTF-16 but leaves other bytes alone, so a legacy encoding is decoded here.
@@ -65,105 +100,144 @@ local function to_utf8(lines, encoding)
   end, lines)
 end
 
----@param source review-summary.Source
----@param since "base"|"round"
----@param answer { lines: string[], location: review-summary.Location }
----@return integer
-local function pane_buffer(source, since, answer)
-  local buffer = vim.api.nvim_create_buf(false, true)
-  local lines = to_utf8(answer.lines, vim.bo[source.buffer].fileencoding)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
-  local name = ("review-summary://%d/%s/%s"):format(buffer, since, answer.location.path)
-  vim.api.nvim_buf_set_name(buffer, name)
-  local options = vim.bo[buffer]
-  options.bufhidden = "wipe"
-  options.modifiable = false
-  options.filetype = vim.bo[source.buffer].filetype
-  -- Only the base's lines can be annotated: an earlier round's have no place in the export.
-  sources.stand_in(buffer, function()
-    return { name = source.name, side = since == "base" and "old" or nil }
-  end)
+--- Puts new text in the pane, opening it if need be, and leaves diff mode.
+---@param layout review-summary.Layout
+---@param path string
+---@param lines string[]
+---@return integer buffer
+local function set_text(layout, path, lines)
+  local buffer = scratch.new(function()
+    return lines
+  end, ("%%d/%s/%s"):format(layout.since, path))
+  -- Unlike `nofile`, this is in a session whatever 'sessionoptions' says, so the diff comes back.
+  vim.bo[buffer].buftype = "nowrite"
   keymaps.map(buffer, {
     { { "F" }, "Toggle the review summary", keymaps.action("toggle") },
     { { "]f" }, "Next changed file", keymaps.action("diff", "next") },
     { { "[f" }, "Previous changed file", keymaps.action("diff", "prev") },
     { { "q" }, "Close the diff", M.close },
   })
+
+  diff_mode.stop(layout.file_window)
+  local earlier = layout.pane_buffer
+  layout.pane_buffer, layout.file_buffer = buffer, vim.api.nvim_win_get_buf(layout.file_window)
+  if layout.pane then
+    windows.hand_over(layout.pane, buffer)
+    for _, copy in ipairs(vim.fn.win_findbuf(earlier)) do
+      windows.close(copy)
+    end
+  else
+    layout.pane = vim.api.nvim_open_win(buffer, false, { split = "left", win = layout.file_window })
+  end
+  vim.wo[layout.pane][0].winfixbuf = true
   return buffer
 end
 
-local function go_to_first_change()
-  local filler = vim.fn.diff_filler(1)
-  if filler == 0 and vim.fn.diff_hlID(1, 1) == 0 then
-    vim.cmd("silent! normal! ]czz")
+--- Shows a file's earlier text, unless the pane holds just that already.
+---@param layout review-summary.Layout
+---@param source review-summary.Source what the file's window shows
+---@param earlier review-summary.EarlierText
+local function fill(layout, source, earlier)
+  local since = layout.since
+  local fingerprint = since .. source.name .. earlier.digest
+  if layout.fingerprint == fingerprint then
     return
   end
-  -- Lines deleted at the top are filler, which shows only if the window is scrolled to it.
-  vim.fn.winrestview({ topline = 1, topfill = math.min(filler, vim.fn.winheight(0) - 1) })
+  local file = vim.bo[source.buffer]
+  local buffer = set_text(layout, earlier.location.path, to_utf8(earlier.lines, file.fileencoding))
+  layout.fingerprint = fingerprint
+  vim.bo[buffer].filetype = file.filetype
+  -- Only the base's lines can be annotated: an earlier round's have no place in the export.
+  sources.stand_in(buffer, function()
+    return { name = source.name, side = since == "base" and "old" or nil }
+  end)
+  diff_mode.start(layout.pane, layout.file_window)
+end
+
+--- Empties the pane if its neighbour has turned to another buffer. Until the sidecar answers, the
+--- last file's text would otherwise pass for this one's.
+---@param layout review-summary.Layout
+local function empty_if_outdated(layout)
+  if layout.pane and not windows.shows(layout.file_window, layout.file_buffer) then
+    layout.filled_for, layout.fingerprint = nil, nil
+    set_text(layout, "", {})
+  end
 end
 
 --- Fills the pane for the file that its neighbour shows, unless it holds that already.
 function M.follow()
   local layout = M.layout()
-  local source = layout and sources.of_text(vim.api.nvim_win_get_buf(layout.file_window))
-  if not (layout and source and source.name) then
+  if not layout then
     return
   end
-  if layout.filled_for == layout.since .. source.name then
+  empty_if_outdated(layout)
+  local source, since = sources.of_text(vim.api.nvim_win_get_buf(layout.file_window)), layout.since
+  if not (source and source.name) or layout.filled_for == since .. source.name then
     return
   end
-  local answer = sidecar.call("compare", source, { since = layout.since })
+  local earlier = sidecar.call("compare", source, { since = since })
   local is_still_wanted = M.layout() == layout
-    and vim.api.nvim_win_get_buf(layout.file_window) == source.buffer
-  if not is_still_wanted then
-    return
+    and layout.since == since
+    and windows.shows(layout.file_window, source.buffer)
+  if is_still_wanted then
+    fill(layout, source, earlier)
+    layout.filled_for = since .. source.name
   end
-  layout.filled_for = layout.since .. source.name
-  if layout.fingerprint == layout.filled_for .. answer.digest then
-    return
-  end
-  layout.fingerprint = layout.filled_for .. answer.digest
+end
 
-  local buffer = pane_buffer(source, layout.since, answer)
-  -- With the bang it also drops the files shown before, which would otherwise stay in the diff.
-  vim.fn.win_execute(layout.file_window, "diffoff!")
-  if layout.pane then
-    vim.wo[layout.pane].winfixbuf = false
-    vim.api.nvim_win_set_buf(layout.pane, buffer)
-  else
-    layout.pane = vim.api.nvim_open_win(buffer, false, { split = "left", win = layout.file_window })
-    for _, window in ipairs({ layout.pane, layout.file_window }) do
-      popup.on_close(window, vim.schedule_wrap(task.bind(close, layout)))
-    end
+--- Gives a window's tab a diff, or changes what it compares with. `follow` then fills the pane.
+---@param window integer
+---@param since "base"|"round"
+function M.set_up(window, since)
+  local tab = vim.api.nvim_win_get_tabpage(window)
+  if layouts[tab] and not is_whole(layouts[tab]) then
+    close(tab)
   end
-  vim.wo[layout.pane].winfixbuf = true
-  vim.fn.win_execute(layout.pane, "diffthis")
-  vim.api.nvim_win_call(layout.file_window, function()
-    vim.cmd.diffthis()
-    if vim.fn.line(".") == 1 then
-      go_to_first_change()
-    end
-    vim.cmd("normal! zv")
-  end)
+  layouts[tab] = layouts[tab] or { file_window = window }
+  layouts[tab].since, layouts[tab].filled_for = since, nil
 end
 
 --- Starts a diff in the current window, or changes what this tab's compares with.
 ---@param since "base"|"round"
-function M.open(since)
-  local layout = M.layout() or { file_window = vim.api.nvim_get_current_win() }
-  layout.since, layout.filled_for = since, nil
-  layouts[vim.api.nvim_get_current_tabpage()] = layout
-  M.follow()
+---@param earlier? review-summary.EarlierText the current file's, if it is at hand
+function M.open(since, earlier)
+  M.set_up(vim.api.nvim_get_current_win(), since)
+  local layout, source = M.layout(), sources.of_text(vim.api.nvim_get_current_buf())
+  if earlier and layout and source and windows.shows(layout.file_window, source.buffer) then
+    fill(layout, source, earlier)
+    -- It was fetched without the buffer, so it is checked.
+    task.background(M.follow)
+  else
+    M.follow()
+  end
 end
 
---- Goes to the base's side of the current file.
+--- Goes to the base's side of the current file. The task ends if the user leaves meanwhile.
 function M.enter_base()
   M.open("base")
-  local layout = M.layout()
-  vim.api.nvim_set_current_win(layout and layout.pane or 0)
+  local layout = task.need(M.layout())
+  vim.api.nvim_set_current_win(task.need(layout.pane))
 end
 
 local follow = task.coalesced(M.follow)
+
+--- Whether a window has the empty buffer that `:enew` gives, or deleting the last file.
+---@param window integer
+---@return boolean
+local function is_blank(window)
+  local source = sources.of_text(vim.api.nvim_win_get_buf(window))
+  return source ~= nil and source.name == nil
+end
+
+local function close_broken_and_follow()
+  for tab, layout in pairs(layouts) do
+    if not is_whole(layout) or is_blank(layout.file_window) then
+      close(tab)
+    end
+  end
+  follow()
+end
+
 changes.listen(function(change)
   -- Typing cannot change the earlier text, but anything else may be a rebase or a submit.
   if not change.buffer then
@@ -171,11 +245,21 @@ changes.listen(function(change)
       layout.filled_for = nil
     end
   end
-  follow()
+  windows.soon(close_broken_and_follow)
 end)
-vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter" }, {
+
+vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter", "WinClosed" }, {
   group = vim.api.nvim_create_augroup("review-summary.diff", {}),
-  callback = vim.schedule_wrap(follow),
+  callback = function(event)
+    local layout = M.layout()
+    if layout and layout.pane and tonumber(event.match) == layout.file_window then
+      -- At once, since a script such as a session may go on to `:edit` in the window that is left.
+      vim.wo[layout.pane].winfixbuf = false
+    elseif layout and event.event == "BufWinEnter" then
+      empty_if_outdated(layout)
+    end
+    windows.soon(close_broken_and_follow)
+  end,
 })
 
 return M

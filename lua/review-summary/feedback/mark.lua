@@ -23,6 +23,10 @@ function M.mark(text, lines)
   local anchor = vim.api.nvim_buf_set_extmark(buffer, namespace, line - 1, 0, {})
   local function save(typed)
     local ok, failure = task.try(marker_edits.apply, "mark", source, function()
+      if not vim.api.nvim_buf_is_valid(buffer) then
+        -- It was wiped out meanwhile, and its file has been loaded again.
+        buffer, anchor = sources.buffer(source), 0
+      end
       local row = vim.api.nvim_buf_get_extmark_by_id(buffer, namespace, anchor, {})[1]
       return {
         line = math.min((row or line - 1) + 1, vim.api.nvim_buf_line_count(buffer)),
@@ -39,7 +43,7 @@ function M.mark(text, lines)
       })
       sidecar.write("annotate", source, { about = about, text = typed })
     end
-    vim.api.nvim_buf_del_extmark(buffer, namespace, anchor)
+    pcall(vim.api.nvim_buf_del_extmark, buffer, namespace, anchor)
   end
   if text then
     save(text)

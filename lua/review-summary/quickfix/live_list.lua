@@ -119,7 +119,7 @@ end
 local refresh = task.coalesced(function()
   for _, key in ipairs(vim.tbl_keys(lists)) do
     local list = lists[key]
-    if not exists(list) then
+    if not (list and exists(list)) then
       lists[key] = nil
       workspaces.watch_view(key, nil)
     elseif not is_current(list) then
@@ -155,7 +155,7 @@ local function flash_arrival()
     local current = list.index
       and (not list.window or list.window == last_seen.window)
       and get(list, { id = 0, idx = 0 })
-    if list.is_stale and is_current(list) then
+    if list.is_stale and exists(list) and is_current(list) then
       refresh()
     end
     if current and current.id == list.id and (has_jumped or current.idx ~= list.index) then
@@ -176,6 +176,7 @@ end
 function M.show(kind, window, fetch, is_quiet)
   local key = kind .. (window or "")
   local items, title = fetch(key)
+  task.need(not window or vim.api.nvim_win_is_valid(window))
   local list = lists[key]
   if not (list and exists(list)) then
     list = { window = window, items = {}, version = 0, title = title, fetch = fetch }
@@ -187,6 +188,7 @@ function M.show(kind, window, fetch, is_quiet)
     return (fetch(key))
   end
   fill(list, items, 1)
+  task.need(exists(list))
   vim.api.nvim_create_autocmd({ "CursorMoved", "SafeState" }, {
     group = vim.api.nvim_create_augroup("review-summary.quickfix", {}),
     callback = flash_arrival,

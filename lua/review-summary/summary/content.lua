@@ -86,7 +86,7 @@ local function draw(summary)
   canvas.paint(window.buffer, rows, lines)
   if view and summary.focus and not summary.is_stale then
     local line = canvas.find(window.buffer, summary.focus) or starting_line(summary, view)
-    vim.api.nvim_win_set_cursor(window.id, { line, 0 })
+    vim.api.nvim_win_set_cursor(canvas.window(window.buffer), { line, 0 })
     summary.focus = nil
   end
 end

@@ -4,6 +4,7 @@ local content = require("review-summary.summary.content")
 local query = require("review-summary.summary.query")
 local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -34,25 +35,28 @@ local function follow_active_file()
   end
 end
 
----@return boolean
-local function tab_has_two_windows()
-  local kind, children = unpack(vim.fn.winlayout())
-  if kind == "leaf" then
-    return false
-  end
-  ---@cast children table[]
-  return #children == 2 and children[1][1] == "leaf" and children[2][1] == "leaf"
+--- The docked summary's window, if `window` is the only other one in its tab.
+---@param window integer
+---@return integer?
+local function dock_left_alone_by(window)
+  local summary = state.get()
+  local dock = summary and summary.window.docked and summary.window.id
+  return dock and vim.deep_equal(windows.neighbours(dock), { window }) and dock or nil
 end
 
 --- Quitting the last other window quits Neovim, as it would with only a quickfix window left.
 local function close_with_last_window()
-  local summary = state.get()
-  if not (summary and summary.window.docked and summary.window:is_in_this_tab()) then
-    return
-  end
-  local is_quitting_other = vim.fn.win_getid() ~= summary.window.id and is_in_ordinary_window()
-  if is_quitting_other and tab_has_two_windows() then
+  if is_in_ordinary_window() and dock_left_alone_by(vim.api.nvim_get_current_win()) then
     state.close()
+  end
+end
+
+--- A summary that is the only window, as after `:only`, must let a file take its place.
+---@param event vim.api.keyset.create_autocmd.callback_args
+local function unlock_if_left_alone(event)
+  local dock = dock_left_alone_by(tonumber(event.match) --[[@as integer]])
+  if dock then
+    vim.wo[dock].winfixbuf = false
   end
 end
 
@@ -77,6 +81,7 @@ function M.listen()
   -- waits to see what it becomes.
   on({ "BufEnter", "BufFilePost" }, vim.schedule_wrap(follow_active_file))
   on("QuitPre", close_with_last_window)
+  on("WinClosed", unlock_if_left_alone)
   on("SessionWritePost", add_to_session)
 end
 

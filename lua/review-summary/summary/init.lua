@@ -5,7 +5,6 @@ local content = require("review-summary.summary.content")
 local cursor = require("review-summary.comment.at_cursor")
 local events = require("review-summary.summary.events")
 local keys = require("review-summary.summary.keys")
-local popup = require("review-summary.ui.popup")
 local process = require("review-summary.sidecar.process")
 local query = require("review-summary.summary.query")
 local sources = require("review-summary.source")
@@ -23,17 +22,19 @@ local function attach(summary)
   end)
   cursor.provide(window.buffer, function()
     local view = content.wait_until_drawn().view
-    local target = view and canvas.target(window.id)
+    local target = view and canvas.target(window.buffer)
     if view and target and target.comment then
       return cursor.found(target.comment, view.location, summary.source)
     end
   end)
   keys.map(window.buffer, M.open)
-  popup.on_close(window.id, function()
-    if state.forget(window) then
-      workspaces.watch_view("summary", nil)
-    end
-  end)
+end
+
+---@param window review-summary.Window
+local function forget(window)
+  if state.forget(window) then
+    workspaces.watch_view("summary", nil)
+  end
 end
 
 --- The cursor stays on its row if the summary is open already and keeps its scope.
@@ -71,7 +72,7 @@ function M.open(scope, docked)
   else
     state.close()
     local summary = {
-      window = Window.open(docked),
+      window = Window.open(docked, forget),
       source = source,
       folds = previous and previous.folds or {},
       focus = focus,

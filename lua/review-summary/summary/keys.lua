@@ -46,7 +46,7 @@ end
 ---@return review-summary.Target
 local function at_cursor()
   local summary = content.wait_until_drawn()
-  return summary, task.need(summary.view), canvas.target(summary.window.id) or {}
+  return summary, task.need(summary.view), canvas.target(summary.window.buffer) or {}
 end
 
 ---@param is_open? boolean the opposite of what it is, by default
@@ -82,11 +82,11 @@ end
 ---@return review-summary.Found? found none if there is no further one
 local function step_to_comment(step)
   local summary, view = at_cursor()
-  local rows, window = canvas.rows(summary.window.buffer), summary.window.id
+  local rows, window = canvas.rows(summary.window.buffer), canvas.window(summary.window.buffer)
   local first = vim.api.nvim_win_get_cursor(window)[1] + step
   local last = step > 0 and #rows or 1
   for line = first, last, step do
-    local comment = rows[line].target and rows[line].target.comment
+    local comment = vim.tbl_get(rows, line, "target", "comment")
     if comment then
       vim.api.nvim_win_set_cursor(window, { line, 0 })
       return cursor.found(comment, view.location, summary.source)

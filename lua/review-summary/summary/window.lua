@@ -2,9 +2,11 @@
 local canvas = require("review-summary.ui.canvas")
 local highlights = require("review-summary.ui.highlights")
 local popup = require("review-summary.ui.popup")
+local scratch = require("review-summary.ui.scratch")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 
-local NAME = "review-summary://summary"
+local NAME = scratch.SCHEME .. "summary"
 local FLOAT_WIDTH, MAX_DOCK_WIDTH = 116, 56
 
 ---@class review-summary.Window
@@ -16,19 +18,20 @@ local Window = {}
 Window.__index = Window
 
 ---@param docked boolean
+---@param on_close fun(window: review-summary.Window)
 ---@return review-summary.Window
-function Window.open(docked)
-  -- Loading a session leaves an empty buffer with our name, which would clash with the new one.
-  if vim.fn.bufexists(NAME) == 1 then
-    vim.api.nvim_buf_delete(vim.fn.bufadd(NAME), { force = true })
+function Window.open(docked, on_close)
+  local self = setmetatable({ docked = docked }, Window)
+  local function closed()
+    on_close(self)
   end
-  local self = setmetatable({ docked = docked, origin = vim.api.nvim_get_current_win() }, Window)
-  self.buffer = canvas.new("review-summary")
-  vim.api.nvim_buf_set_name(self.buffer, NAME)
+  self.buffer = canvas.new("review-summary", "summary")
+  self.origin = vim.api.nvim_get_current_win()
   if docked then
     highlights.define()
     local width = math.min(MAX_DOCK_WIDTH, math.floor(vim.o.columns * 0.45))
     self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
+    windows.tie(self.id, closed)
     popup.reset_options(self.id)
     local options = vim.wo[self.id][0]
     options.number, options.relativenumber, options.list, options.spell = false, false, false, false
@@ -36,7 +39,8 @@ function Window.open(docked)
     options.statuscolumn, options.colorcolumn = "", ""
     options.winfixwidth, options.fillchars = true, "eob: "
   else
-    self.id = popup.open(self.buffer, { width = FLOAT_WIDTH, height = 1, zindex = 45, hide = true })
+    local frame = { width = FLOAT_WIDTH, height = 1, zindex = 45, hide = true, on_close = closed }
+    self.id = popup.open(self.buffer, frame)
   end
   vim.wo[self.id][0].cursorline = true
   return self
@@ -44,7 +48,7 @@ end
 
 ---@return boolean
 function Window:is_open()
-  return vim.api.nvim_win_is_valid(self.id) and vim.api.nvim_win_get_buf(self.id) == self.buffer
+  return windows.shows(self.id, self.buffer)
 end
 
 ---@return boolean
@@ -110,11 +114,8 @@ function Window:add_to_session(scope)
 end
 
 function Window:close()
-  if self:is_open() and self.docked and vim.fn.winlayout()[1] == "leaf" then
-    -- The last window cannot be closed, so it is emptied.
-    vim.api.nvim_buf_delete(self.buffer, { force = true })
-  else
-    popup.close(self.id, self.origin)
+  if self:is_open() then
+    windows.close(self.id, self.origin)
   end
 end
 

@@ -7,6 +7,7 @@ local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local views = require("review-summary.triage.views")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -30,12 +31,12 @@ end
 M.state = { source = {}, scratch = new_scratch() }
 local state = M.state
 
----@type integer?, integer?
-local window, origin
+---@type integer?, integer, integer?
+local window, buffer, origin
 local map_keys ---@type fun(buffer: integer)
 
 function M.is_open()
-  return window ~= nil and vim.api.nvim_win_is_valid(window)
+  return windows.shows(window, buffer)
 end
 
 function M.is_busy()
@@ -51,7 +52,7 @@ end
 --- Opens the float again, with the keys that it had.
 function M.reopen()
   M.close()
-  local buffer = canvas.new("review-summary-triage")
+  buffer = canvas.new("review-summary-triage")
   origin = vim.api.nvim_get_current_win()
   window = popup.open(buffer, { width = WIDTH, height = 1, zindex = ZINDEX })
   vim.wo[window][0].cursorline = true
@@ -77,15 +78,15 @@ function M.close()
   -- The user has seen a problem only if the float was open. Otherwise it is kept for next time.
   if M.is_open() then
     state.problem = nil
+    windows.close(window, origin)
   end
-  popup.close(window, origin)
   window = nil
 end
 
 --- What is under the cursor.
 ---@return review-summary.TriageTarget?
 function M.target()
-  return window and canvas.target(window)
+  return M.is_open() and canvas.target(buffer) or nil
 end
 
 ---@param id integer the window
@@ -106,7 +107,7 @@ function M.draw(rewind)
   end
   local rows = views.rows(state, popup.fit_width(WIDTH))
   frame(window, #rows)
-  canvas.paint(vim.api.nvim_win_get_buf(window), rows)
+  canvas.paint(buffer, rows)
   if rewind then
     local first = vim.iter(ipairs(rows)):find(function(_, row)
       return row.target ~= nil
@@ -127,7 +128,7 @@ function M.reveal(key)
   local line = vim.iter(ipairs(views.rows(state, popup.fit_width(WIDTH)))):find(function(_, row)
     return row.key == key
   end)
-  if line and window then
+  if line and window and M.is_open() then
     vim.api.nvim_win_call(window, function()
       local height = vim.fn.winheight(0)
       local top = line <= height / 3 and 1 or math.min(line, vim.fn.line("$") - height + 1)

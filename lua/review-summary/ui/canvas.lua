@@ -1,4 +1,5 @@
 --- Views are lists of rows. This puts them in a buffer, and says what is under the cursor.
+local scratch = require("review-summary.ui.scratch")
 local text = require("review-summary.ui.text")
 
 local M = {}
@@ -38,12 +39,15 @@ vim.api.nvim_set_decoration_provider(namespace, {
 
 --- A read-only scratch buffer that goes with its window.
 ---@param filetype? string
+---@param name? string
 ---@return integer
-function M.new(filetype)
-  local buffer = vim.api.nvim_create_buf(false, true)
-  local options = vim.bo[buffer]
-  options.bufhidden, options.modifiable, options.undolevels = "wipe", false, -1
-  options.filetype = filetype or "review-summary-popup"
+function M.new(filetype, name)
+  local buffer
+  buffer = scratch.new(function()
+    return vim.tbl_map(M.line, M.rows(buffer))
+  end, name)
+  vim.bo[buffer].undolevels = -1
+  vim.bo[buffer].filetype = filetype or "review-summary-popup"
   vim.api.nvim_create_autocmd("BufWipeout", {
     buffer = buffer,
     callback = function()
@@ -64,6 +68,16 @@ function M.line(row)
   return line
 end
 
+--- The window in which the user looks at a buffer. After a `:split` there is more than one.
+---@param buffer integer
+---@return integer
+function M.window(buffer)
+  if vim.api.nvim_get_current_buf() == buffer then
+    return vim.api.nvim_get_current_win()
+  end
+  return vim.fn.win_findbuf(buffer)[1]
+end
+
 --- Replaces what a buffer shows. The cursor stays on the row with the same key, at the same
 --- height in the window.
 ---@param buffer integer
@@ -71,14 +85,12 @@ end
 ---@param lines? string[] the rows as text, if the caller has worked that out already
 function M.paint(buffer, rows, lines)
   lines = lines or vim.tbl_map(M.line, rows)
-  local window = vim.fn.win_findbuf(buffer)[1]
+  local window = M.window(buffer)
   local view = window and vim.api.nvim_win_call(window, vim.fn.winsaveview)
   local before = view and M.rows(buffer)[view.lnum]
 
   painted[buffer] = rows
-  vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
-  vim.bo[buffer].modifiable = false
+  scratch.set_lines(buffer, lines)
 
   if view then
     local same_row = before and before.key and M.find(buffer, before.key)
@@ -113,13 +125,13 @@ function M.find(buffer, key)
   end
 end
 
---- What a key acts on at a window's cursor. That is the nearest chunk's target at or before the
+--- What a key acts on at a buffer's cursor. That is the nearest chunk's target at or before the
 --- cursor, or else the row's.
----@param window integer
+---@param buffer integer
 ---@return table?
-function M.target(window)
-  local line, column = unpack(vim.api.nvim_win_get_cursor(window))
-  local row = M.rows(vim.api.nvim_win_get_buf(window))[line] or {}
+function M.target(buffer)
+  local line, column = unpack(vim.api.nvim_win_get_cursor(M.window(buffer)))
+  local row = M.rows(buffer)[line] or {}
   local start, target = 0, row.target
   for _, chunk in ipairs(row) do
     if chunk.target and start <= column then

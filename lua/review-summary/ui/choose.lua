@@ -4,6 +4,7 @@ local keymaps = require("review-summary.ui.keymaps")
 local popup = require("review-summary.ui.popup")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 
 ---@class review-summary.Choice
 ---@field [1] string its key
@@ -18,11 +19,10 @@ local text = require("review-summary.ui.text")
 ---@field at? "cursor"|"bottom"
 
 --- Maps the keys that answer or cancel.
----@param window integer
+---@param buffer integer
 ---@param choices review-summary.Choice[]
 ---@param done fun(answer?: review-summary.Choice)
-local function map_answers(window, choices, done)
-  local buffer = vim.api.nvim_win_get_buf(window)
+local function map_answers(buffer, choices, done)
   local function map(keys, description, callback)
     keymaps.map(buffer, { { keys, description, callback } })
   end
@@ -31,7 +31,7 @@ local function map_answers(window, choices, done)
   end
   map({ "<Esc>", "<C-c>", "q" }, "Cancel", cancel)
   map({ "<CR>" }, "Take", function()
-    local choice = canvas.target(window)
+    local choice = canvas.target(buffer)
     if choice then
       done(choice)
     end
@@ -50,7 +50,10 @@ local function map_answers(window, choices, done)
       end
     end
   end
-  vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(cancel) })
+  vim.api.nvim_create_autocmd(
+    { "WinLeave", "BufWipeout" },
+    { buffer = buffer, callback = vim.schedule_wrap(cancel) }
+  )
 end
 
 --- Asks, and suspends the task until the answer. Leaving the window or <Esc> ends the task.
@@ -92,8 +95,8 @@ return function(question)
   vim.cmd.stopinsert()
 
   local answer = task.await(function(done)
-    map_answers(window, question.choices, done)
+    map_answers(buffer, question.choices, done)
   end, true)
-  popup.close(window, origin)
+  windows.close(window, origin)
   return task.need(answer)
 end

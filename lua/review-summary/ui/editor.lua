@@ -1,12 +1,15 @@
 --- The small editor for a comment, a reply or a message.
 ---
---- So that nothing typed is lost, the text is kept as a draft when the window closes or a save
---- begins. The draft is dropped only once a save succeeds.
+--- So that nothing typed is lost, every change goes to a draft. The draft is dropped only once a
+--- save succeeds.
 local drafts = require("review-summary.ui.drafts")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
+local on_user_write = require("review-summary.ui.on_user_write")
 local popup = require("review-summary.ui.popup")
+local scratch = require("review-summary.ui.scratch")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 
@@ -20,16 +23,48 @@ local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 ---@field retag? fun(): string asks for other tags, as a task, and returns the new title
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
+---@param lines string[]
+---@return string
+local function text_of(lines)
+  return vim.trim(table.concat(lines, "\n"))
+end
+
+--- A buffer that starts from the draft, if there is one, and keeps it up to date.
+---@param editing review-summary.Editing
+---@return integer
+local function draft_buffer(editing)
+  local buffer = scratch.new(function()
+    return drafts.read(editing.key) or vim.split(editing.text or "", "\n")
+  end, "comment/%d")
+  local options = vim.bo[buffer]
+  options.buftype, options.modifiable, options.filetype = "acwrite", true, "review-summary-comment"
+
+  local function keep_draft()
+    local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
+    local text = text_of(lines)
+    if text ~= "" and text ~= editing.text then
+      drafts.write(editing.key, lines)
+    else
+      drafts.delete(editing.key)
+    end
+    -- Autosave passes over a buffer that is not modified, and so does the check before a quit.
+    options.modified = false
+  end
+  local function attach()
+    vim.api.nvim_buf_attach(buffer, false, { on_lines = keep_draft })
+  end
+  attach()
+  -- `:edit` detaches.
+  vim.api.nvim_create_autocmd("BufReadCmd", { buffer = buffer, callback = attach })
+  vim.api.nvim_create_autocmd("BufUnload", { buffer = buffer, callback = drafts.flush })
+  return buffer
+end
+
 ---@param editing review-summary.Editing
 ---@param inserts boolean whether to start in Insert mode
 local function open(editing, inserts)
-  local draft = drafts.read(editing.key)
-  local origin, buffer = vim.api.nvim_get_current_win(), vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buffer, "review-summary://comment/" .. buffer)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, draft or vim.split(editing.text or "", "\n"))
-  local options = vim.bo[buffer]
-  options.buftype, options.filetype, options.modified = "acwrite", "review-summary-comment", false
-
+  local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing)
+  local is_saving = false
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
   local window = popup.open(buffer, {
     title = editing.title,
@@ -38,41 +73,49 @@ local function open(editing, inserts)
     height = MIN_HEIGHT,
     at = editing.at or "cursor",
     zindex = 75,
+    on_close = function()
+      if not is_saving and drafts.read(editing.key) then
+        notify.info("kept as a draft; write here again to go on")
+      end
+    end,
   })
   vim.wo[window][0].wrap, vim.wo[window][0].linebreak = true, true
+  local function is_floating()
+    return windows.shows(window, buffer) and windows.is_floating(window)
+  end
   local function grow()
-    local needed = vim.api.nvim_win_text_height(window, {}).all
-    vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), MAX_HEIGHT))
+    if is_floating() then
+      local needed = vim.api.nvim_win_text_height(window, {}).all
+      vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), MAX_HEIGHT))
+    end
   end
   grow()
+  vim.api.nvim_create_autocmd(
+    { "TextChanged", "TextChangedI" },
+    { buffer = buffer, callback = grow }
+  )
   vim.api.nvim_win_set_cursor(window, { vim.api.nvim_buf_line_count(buffer), 0 })
   if inserts then
     vim.cmd.startinsert({ bang = true })
   end
 
-  local has_kept_draft = false
-  ---@return string text
-  ---@return boolean is_new
-  local function keep_draft()
-    local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
-    local text = vim.trim(table.concat(lines, "\n"))
-    local is_new = text ~= "" and text ~= editing.text
-    has_kept_draft = true
-    if is_new then
-      drafts.write(editing.key, lines)
-    else
-      drafts.delete(editing.key)
-    end
-    return text, is_new
-  end
   local function close()
-    if vim.api.nvim_get_current_win() == window then
+    if vim.api.nvim_get_current_buf() == buffer then
       vim.cmd.stopinsert()
     end
-    popup.close(window, origin)
+    windows.close(window, origin)
   end
-  ---@param text string
-  local function store(text)
+  ---@param after_command? boolean whether to let the command under way finish first
+  local function save(after_command)
+    if is_saving then
+      return
+    end
+    is_saving = true
+    local text = text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
+    drafts.flush()
+    if after_command then
+      task.sleep(0)
+    end
     -- It closes at once, so that the user's next keys go to the file.
     close()
     if text == "" and not editing.optional then
@@ -89,57 +132,25 @@ local function open(editing, inserts)
       editing.after()
     end
   end
-  local function save()
-    local text = keep_draft()
-    store(text)
+  local function retag()
+    local framed = popup.config({ title = editing.retag(), width = WIDTH, height = 1 })
+    if is_floating() then
+      vim.api.nvim_win_set_config(window, { title = framed.title })
+    end
   end
 
   keymaps.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
-  keymaps.map(
-    buffer,
-    { { { "<CR>" }, "Save", save }, { { "q", "<Esc>" }, "Close, keeping a draft", close } }
-  )
+  keymaps.map(buffer, {
+    { { "<CR>", "ZZ" }, "Save", save },
+    { { "q", "<Esc>" }, "Close, keeping a draft", close },
+  })
   if editing.retag then
-    local function retag()
-      local framed = popup.config({ title = editing.retag(), width = WIDTH, height = 1 })
-      vim.api.nvim_win_set_config(window, { title = framed.title })
-    end
-    keymaps.map(
-      buffer,
-      { { { "<C-t>" }, "Change the category and severity", retag } },
-      { "n", "i" }
-    )
+    local key = { { "<C-t>" }, "Change the category and severity", retag }
+    keymaps.map(buffer, { key }, { "n", "i" })
   end
-
-  local function on(events, callback)
-    vim.api.nvim_create_autocmd(events, { buffer = buffer, callback = callback })
-  end
-  on({ "TextChanged", "TextChangedI" }, grow)
-  on("BufWriteCmd", function()
-    options.modified = false
-    local text = keep_draft()
-    task.run(function()
-      -- `:wq` closes the window after this event, so wait for it. Closing the window first would
-      -- make it quit another one.
-      task.sleep(0)
-      store(text)
-    end)
-  end)
-  on({ "BufWinLeave", "BufUnload" }, function()
-    if has_kept_draft then
-      return
-    end
-    local _, is_new = keep_draft()
-    if is_new then
-      vim.schedule(function()
-        notify.info("kept as a draft; write here again to go on")
-      end)
-    end
-  end)
-  popup.on_close(window, function()
-    vim.schedule(function()
-      pcall(vim.api.nvim_buf_delete, buffer, { force = true })
-    end)
+  on_user_write(buffer, function()
+    -- `:wq` closes the window after the write. Closing it first would make it quit another one.
+    task.run(save, true)
   end)
 end
 

@@ -4,6 +4,7 @@ local canvas = require("review-summary.ui.canvas")
 local popup = require("review-summary.ui.popup")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -73,7 +74,7 @@ function M.show_help(keys)
     zindex = 70,
   })
   local function close()
-    popup.close(window, origin)
+    windows.close(window, origin)
   end
   M.map(buffer, { { { "q", "<Esc>", "g?" }, "Close", close } })
   vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })

@@ -20,15 +20,16 @@ local function show_toast(message, level)
   -- Loaded lazily: this module is loaded with the first file, and most sessions show no toast.
   local canvas = require("review-summary.ui.canvas")
   local popup = require("review-summary.ui.popup")
+  local windows = require("review-summary.ui.windows")
   local width, buffer = math.min(popup.max_size(), 76), canvas.new()
   local rows = canvas.paragraph(message, width, level >= vim.log.levels.WARN and "Warning" or nil)
   canvas.paint(buffer, rows)
-  popup.close(toast)
+  windows.close(toast)
   local frame =
     { title = "review-summary", width = width, height = #rows, at = "corner", zindex = 90 }
   local window = popup.open(buffer, frame, false)
   local function dismiss()
-    pcall(popup.close, window)
+    pcall(windows.close, window)
   end
   toast = window
   vim.defer_fn(dismiss, TOAST_TIME)
@@ -59,10 +60,13 @@ local function show(message, level)
   end
   -- Without a redraw, a second message would scroll the first and bring up the prompt.
   vim.cmd.redraw()
-  if message:find("\n") or text.width(PREFIX .. text.clean(message)) > vim.v.echospace then
+  local line = PREFIX .. text.clean(message)
+  local is_long = message:find("\n") or text.width(line) > vim.v.echospace
+  -- No float can open over the command-line window.
+  if is_long and vim.fn.getcmdwintype() == "" then
     show_toast(message, level)
   else
-    vim.api.nvim_echo({ { PREFIX .. text.clean(message), HIGHLIGHTS[level] } }, true, {})
+    vim.api.nvim_echo({ { text.cut(line, vim.v.echospace), HIGHLIGHTS[level] } }, true, {})
   end
 end
 

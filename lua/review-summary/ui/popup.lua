@@ -2,6 +2,7 @@
 local canvas = require("review-summary.ui.canvas")
 local highlights = require("review-summary.ui.highlights")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -13,6 +14,7 @@ local M = {}
 ---@field at? "center"|"cursor"|"bottom"|"corner"
 ---@field zindex? integer
 ---@field hide? boolean until it is next framed, so that it does not show empty and then jump
+---@field on_close? fun() runs soon after it has closed, by whatever means
 
 --- The most content that a float can show.
 ---@return integer width
@@ -93,14 +95,18 @@ function M.open(buffer, frame, enter)
     vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
   local window = vim.api.nvim_open_win(buffer, enter ~= false, config)
   M.reset_options(window)
+  windows.tie(window, frame.on_close)
   return window
 end
 
---- Moves and resizes a float, and sets its title and footer.
+--- Moves and resizes a float, and sets its title and footer. One that the user has made into a
+--- split, as with <C-w>L, stays where it is.
 ---@param window integer
 ---@param frame review-summary.Frame
 function M.reframe(window, frame)
-  vim.api.nvim_win_set_config(window, M.config(frame))
+  if windows.is_floating(window) then
+    vim.api.nvim_win_set_config(window, M.config(frame))
+  end
 end
 
 --- Undoes what a new window inherits from the one that it was opened in.
@@ -109,30 +115,6 @@ function M.reset_options(window)
   local options = vim.wo[window][0]
   options.wrap, options.foldenable, options.winfixbuf, options.sidescrolloff = false, false, true, 0
   options.diff, options.scrollbind, options.cursorbind, options.winbar = false, false, false, ""
-end
-
---- Closes a window if it is open, and goes back to `origin` if the cursor was in it.
----@param window? integer
----@param origin? integer
-function M.close(window, origin)
-  if not (window and vim.api.nvim_win_is_valid(window)) then
-    return
-  end
-  local was_current = vim.api.nvim_get_current_win() == window
-  vim.api.nvim_win_close(window, true)
-  if was_current and origin and vim.api.nvim_win_is_valid(origin) then
-    vim.api.nvim_set_current_win(origin)
-  end
-end
-
---- Runs `callback` once, after `window` has closed by any means.
----@param window integer
----@param callback fun()
-function M.on_close(window, callback)
-  vim.api.nvim_create_autocmd(
-    "WinClosed",
-    { pattern = tostring(window), once = true, callback = callback }
-  )
 end
 
 --- A footer that names keys: `x resolve · q close`. Those that do not fit `width` are left out.

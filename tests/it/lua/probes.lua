@@ -53,6 +53,29 @@ function M.diff_panes()
   return names
 end
 
+-- Each window of the tab as its buffer's name, with `!` if it is locked and `~` in diff mode.
+function M.windows()
+  return vim.tbl_map(function(window)
+    local name = vim.api.nvim_buf_get_name(vim.fn.winbufnr(window)):gsub("^.*//%d*/?", "")
+    local options = vim.wo[window]
+    return name:gsub("^/.*/", "")
+      .. (options.winfixbuf and "!" or "")
+      .. (options.diff and "~" or "")
+  end, vim.api.nvim_tabpage_list_wins(0))
+end
+
+-- A set that gets the first lines of the first two windows, at each redraw from now on.
+function M.record_first_lines()
+  local seen = {}
+  vim.api.nvim_set_decoration_provider(vim.api.nvim_create_namespace("probes"), {
+    on_end = function()
+      local left, right = vim.fn.winbufnr(1), vim.fn.winbufnr(2)
+      seen[vim.fn.getbufoneline(left, 1) .. "|" .. vim.fn.getbufoneline(right, 1)] = true
+    end,
+  })
+  return seen
+end
+
 -- Each quickfix entry as its line, its type and its label: `25W[unasked]`.
 function M.quickfix_labels()
   return vim.tbl_map(function(item)

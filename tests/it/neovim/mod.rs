@@ -3,13 +3,16 @@
 mod annotating;
 mod dashboard;
 mod diff;
+mod editor;
 mod interface;
 mod loops;
 mod markers;
 mod quickfix;
+mod random_keys;
 mod send;
 mod sidecar;
 mod summary;
+mod windows;
 
 use crate::harness::*;
 

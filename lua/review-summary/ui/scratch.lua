@@ -1,0 +1,68 @@
+--- Buffers of ours, which no file backs. They keep their text through `:edit`, and their name
+--- through `:file` and `:saveas`.
+local M = {}
+
+M.SCHEME = "review-summary://"
+
+---@param buffer integer
+---@param lines string[]
+function M.set_lines(buffer, lines)
+  local options = vim.bo[buffer]
+  local was_modifiable = options.modifiable
+  options.modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+  options.modifiable, options.modified = was_modifiable, false
+end
+
+--- Under a file's name, the buffer would be taken for that file by the next jump to it.
+---@param buffer integer
+---@param name string
+local function restore_name(buffer, name)
+  if vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_name(buffer) ~= name then
+    -- Each renaming leaves an unloaded buffer with the name before, and this takes that one over.
+    pcall(vim.api.nvim_buf_set_name, buffer, name)
+  end
+end
+
+--- False for a buffer that only has one of our names, as a session makes.
+---@param buffer integer
+---@return boolean
+function M.is_live(buffer)
+  return vim.b[buffer]._review_summary_is_live == true
+end
+
+--- A read-only buffer that goes with its window.
+---@param get_lines fun(): string[] its text, asked for again whenever it is reloaded
+---@param name? string follows the scheme; its first `%d` stands for the buffer's number
+---@return integer
+function M.new(get_lines, name)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  local options = vim.bo[buffer]
+  options.bufhidden, options.modifiable, options.modeline = "wipe", false, false
+  local full_name = M.SCHEME .. (name or "%d"):gsub("%%d", tostring(buffer), 1)
+  if vim.fn.bufexists(full_name) == 1 then
+    -- A session has left an empty buffer with this name.
+    vim.api.nvim_buf_delete(vim.fn.bufadd(full_name), { force = true })
+  end
+  vim.api.nvim_buf_set_name(buffer, full_name)
+  vim.b[buffer]._review_summary_is_live = true
+  M.set_lines(buffer, get_lines())
+
+  vim.api.nvim_create_autocmd("BufReadCmd", {
+    buffer = buffer,
+    callback = function()
+      M.set_lines(buffer, get_lines())
+      -- `:edit` lists the buffer, and drops its colours.
+      options.buflisted, options.syntax = false, options.syntax
+    end,
+  })
+  vim.api.nvim_create_autocmd("BufFilePost", {
+    buffer = buffer,
+    callback = vim.schedule_wrap(function()
+      restore_name(buffer, full_name)
+    end),
+  })
+  return buffer
+end
+
+return M
