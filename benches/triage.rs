@@ -10,7 +10,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
-use review_summary::review::Session;
+use review_summary::review::{Caller, Session};
 use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
 use review_summary::workspace::Workspace;
 
@@ -119,7 +119,10 @@ fn group(texts: &[String]) -> Result<Triage> {
             .success(),
         "git init failed"
     );
-    let session = Session::new(Workspace::holding(root.path(), root.path())?);
+    let session = Session::new(
+        Workspace::holding(root.path(), root.path())?,
+        Caller::default(),
+    );
     let ops = TriageOps {
         session: &session,
         agent: None,

@@ -3,6 +3,7 @@
 //! Nothing here is a public interface: it is a library so that tests and benchmarks can reach it.
 #![doc(hidden)]
 
+pub mod compare;
 pub mod frontend;
 pub mod markers;
 pub mod model;
@@ -11,4 +12,5 @@ pub mod store;
 pub mod summary;
 pub mod tracking;
 pub mod triage;
+pub mod vcs;
 pub mod workspace;

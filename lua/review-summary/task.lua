@@ -12,6 +12,7 @@ local TYPEAHEAD_WAIT_MS = 500
 
 ---@class review-summary.Failure an expected one, as opposed to a bug
 ---@field message? string nil if there is nothing to say, as when the user cancels
+---@field kind? string set by the sidecar for a failure that can be told from others
 
 local resumed_at = 0
 --- The tasks that the user started. One is busy while it waits for anything but the user.

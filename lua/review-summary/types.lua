@@ -1,13 +1,13 @@
 ---@meta
---- What the sidecar answers with. The Rust types of the same names are the originals.
+--- What the sidecar answers with. A test holds each class against real answers.
 
 ---@alias review-summary.Scope "file"|"review"|"workspace"
 ---@alias review-summary.Side "new"|"old"
 
 ---@class review-summary.Location
 ---@field root string
----@field store_folder string
----@field git_folder? string
+---@field store_stamp string a file that is rewritten after each write to the store
+---@field checkout_files string[] one of these is rewritten when something else is checked out
 ---@field path? string of the file that the call was about
 
 ---@class review-summary.Place
@@ -25,25 +25,22 @@
 ---@field category? string
 ---@field severity? string
 ---@field status "open"|"addressed"|"resolved"
+---@field section? string
+---@field code? "unchanged"|"edited"|"deleted"
+---@field round? integer
+---@field created_at? string
 ---@field flag? "unchanged"|"vanished"
 ---@field state? string what sets it apart from an open comment on untouched code
----@field replies { author?: string, text: string }[]
+---@field replies { author?: string, text: string, created_at?: string }[]
 
 ---@class review-summary.Group
 ---@field title? string
 ---@field count integer it takes this many of the view's comments
+---@field needs_attention boolean one of them waits for the reviewer
 ---@field path? string
 ---@field line? integer
----@field figures? { annotations: integer, scores: integer, average_score: number }
----@field file? { change: string, reviewed: boolean }
-
----@class review-summary.Query
----@field scope? review-summary.Scope
----@field filter "all"|"unresolved"|"mine"
----@field sort "position"|"author"|"line"
----@field category? string
----@field severity? string
----@field rescan? boolean
+---@field figures? { path: string, annotations: integer, scores: integer, average_score: number }
+---@field file? { path: string, change: string, reviewed: boolean }
 
 ---@class review-summary.View
 ---@field location review-summary.Location
@@ -53,6 +50,18 @@
 ---@field total integer before filtering
 ---@field dashboard? review-summary.Dashboard
 ---@field notes string[]
+
+---@class review-summary.QuickfixEntry : review-summary.Place
+---@field id string
+---@field text string
+---@field severity? string
+
+---@class review-summary.QuickfixView : review-summary.View
+---@field comments review-summary.QuickfixEntry[]
+
+---@class review-summary.NextComment
+---@field location review-summary.Location
+---@field comment? review-summary.Comment
 
 ---@class review-summary.Bar
 ---@field name string
@@ -74,6 +83,7 @@
 ---@field round integer
 ---@field totals string
 ---@field has_feedback boolean
+---@field has_news boolean whether this round has anything to submit
 ---@field unresolved integer
 ---@field untagged integer
 ---@field categories review-summary.Bar[]
@@ -96,8 +106,6 @@
 
 ---@class review-summary.Marker
 ---@field id string
----@field subject? integer
----@field last_line integer
 ---@field spans review-summary.Span[]
 
 ---@class review-summary.BufferFeedback
@@ -106,3 +114,42 @@
 ---@field markers review-summary.Marker[]
 ---@field scores { line: integer, end_line: integer, score: integer }[]
 ---@field unresolved integer
+
+---@class review-summary.DefaultTags
+---@field category string
+---@field severity string
+
+---@class review-summary.ChangeRow
+---@field path string
+---@field line integer
+---@field added integer
+---@field removed integer
+---@field excerpt string
+---@field asked_by? string
+
+---@class review-summary.Changes
+---@field location review-summary.Location
+---@field changes review-summary.ChangeRow[]
+
+---@class review-summary.EarlierText
+---@field location review-summary.Location
+---@field files string[] to step through
+---@field unshown string[] the changed links and submodules, which no window can show
+---@field lines string[]
+---@field missing? string why there are no lines, if they are not at hand
+---@field is_deleted boolean
+---@field digest string
+
+---@class review-summary.Progress
+---@field location review-summary.Location
+---@field done integer
+---@field total integer
+---@field next? string a file that is not reviewed
+
+---@class review-summary.Cleaned
+---@field location review-summary.Location
+---@field count integer
+---@field left { path?: string }[] the files whose buffers are yet to be cleaned
+
+---@class review-summary.Splices
+---@field splices { start: integer, stop: integer, lines: string[] }[]

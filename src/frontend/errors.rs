@@ -28,6 +28,7 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
         }
         (Error::UnknownReview(_), CommandLine | Mcp) => "`reviews` lists them",
         (Error::ReviewIsOnlyRead, CommandLine | Mcp) => "leave out --review to change anything",
+        (Error::UnknownTriage(_), CommandLine) => "`triage history` lists them",
         (Error::NoRound, CommandLine) => "`submit` ends one",
         (Error::NoRound, Neovim) => ":ReviewSummary submit ends one",
         (Error::BaseGone(_), CommandLine | Mcp) => "set another with `start --base REV`",

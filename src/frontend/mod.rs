@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod errors;
+mod log;
 mod mcp;
 mod next_step;
 mod rpc;

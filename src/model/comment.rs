@@ -1,12 +1,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Category, Code, Flag, Kind, Line, LineRange, RelPath, Severity, Side, Status};
+use super::{
+    Category, Code, CommentId, Flag, Kind, Line, LineRange, RelPath, Severity, Side, Status,
+};
 
 /// One piece of feedback, where it is now. Its fields are the public JSON of `list`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Comment {
-    pub id: String,
+    pub id: CommentId,
     pub kind: Kind,
     pub path: Option<RelPath>,
     pub line: Option<Line>,
@@ -43,6 +45,12 @@ impl Comment {
 
     pub fn is_unresolved(&self) -> bool {
         self.status != Status::Resolved
+    }
+
+    /// Whether it waits for the reviewer: it is flagged, claimed to be done, or answered.
+    pub fn needs_attention(&self) -> bool {
+        let is_answered = self.status == Status::Open && !self.replies.is_empty();
+        self.flag.is_some() || self.status == Status::Addressed || is_answered
     }
 
     /// `src/net.rs:40-42`, `src/net.rs`, or `(review)`.

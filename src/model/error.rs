@@ -47,6 +47,9 @@ pub enum Error {
     #[error("a marker needs an author")]
     NoAuthor,
 
+    #[error("there is no triage {0}")]
+    UnknownTriage(u32),
+
     #[error("there is no triage here")]
     NoTriage,
 

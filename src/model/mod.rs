@@ -1,19 +1,28 @@
 //! The product's words, as types. No I/O.
 
+mod checkout;
 mod comment;
+mod content;
 mod error;
 mod ids;
 mod lines;
 mod place;
 mod score;
+mod time;
 mod words;
 
+pub use checkout::{Base, Checkout};
 pub use comment::{Comment, Reply};
+pub use content::{
+    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, encoding_named, is_binary,
+    utf16_of,
+};
 pub use error::Error;
 pub use ids::{CommentId, CommitId, ReviewId, short_id};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath};
 pub use score::{Score, Scored, average};
+pub use time::now;
 pub(crate) use words::words;
 pub use words::{
     Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status,

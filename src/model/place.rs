@@ -165,6 +165,16 @@ impl RelPath {
         Path::new(&self.0).starts_with(other)
     }
 
+    /// The folders that it lies in, innermost first, without the root.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        let above = Path::new(&self.0).ancestors().skip(1);
+        above.filter(|folder| *folder != Path::new(""))
+    }
+
+    pub fn extension(&self) -> Option<&str> {
+        Some(self.file_name().rsplit_once('.')?.1)
+    }
+
     pub fn file_name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or(&self.0)
     }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Line, LineRange, RelPath};
+use super::{CommentId, Kind, Line, LineRange, RelPath};
 
 /// 1 (bad) to 5 (great).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl fmt::Display for Score {
 /// A score where its lines are now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
-    pub id: String,
+    pub id: CommentId,
     /// `Marker` when it is a marker's `score=N`.
     pub kind: Kind,
     pub path: RelPath,
@@ -69,9 +69,11 @@ impl Scored {
 
 /// The mean to one decimal, or 0 for no scores.
 pub fn average(scores: impl IntoIterator<Item = Score>) -> f64 {
-    let (sum, count) = scores.into_iter().fold((0.0, 0.0), |(sum, n), score| {
-        (sum + f64::from(score.0), n + 1.0)
-    });
+    let (mut sum, mut count) = (0.0, 0.0);
+    for score in scores {
+        sum += f64::from(score.0);
+        count += 1.0;
+    }
     if count == 0.0 {
         0.0
     } else {

@@ -27,17 +27,35 @@ macro_rules! words {
 pub(crate) use words;
 
 words! {
-    Category in "PascalCase" { Bug, Style, Performance, Security, Suggestion, Question, Nitpick }
+    #[derive(Default)]
+    Category in "PascalCase" {
+        Bug,
+        Style,
+        Performance,
+        Security,
+        #[default]
+        Suggestion,
+        Question,
+        Nitpick,
+    }
 
     /// Ordered most severe first.
-    Severity in "PascalCase" { Critical, Major, Minor, Info }
+    #[derive(Default)]
+    Severity in "PascalCase" {
+        Critical,
+        Major,
+        #[default]
+        Minor,
+        Info,
+    }
 
     /// `Addressed` is the word of the code's author; `Resolved` is the reviewer's.
     Status in "lowercase" { Open, Addressed, Resolved }
 
     Kind in "lowercase" { Marker, Annotation }
 
-    /// What became of the lines that feedback was given on. Moving or re-indenting leaves them `Unchanged`.
+    /// What became of the lines that feedback was given on. Lines that were only moved or
+    /// re-indented are `Unchanged`.
     Code in "lowercase" { Unchanged, Edited, Deleted }
 
     /// `Old` lines are those of the review's base.
@@ -51,7 +69,7 @@ words! {
         Vanished,
     }
 
-    /// How a file of the changeset differs from the base.
+    /// How a file differs between two revisions.
     ChangeKind in "lowercase" { Added, Modified, Deleted, Renamed }
 
     Verdict in "lowercase" { Accept, Revise, Reject }

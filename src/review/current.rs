@@ -1,152 +1,79 @@
-//! Which review is the current one, and the one way to write to it.
+//! The review that an operation is about, with its base and its changeset.
 
-use std::cell::OnceCell;
-use std::ops::Deref;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Session, base};
-use crate::store::{self, Base, ReviewId, ReviewRecord, Store, Writer};
-use crate::workspace::{Changeset, Git, Head, Lineage, Owner};
+use super::context::Context;
+use super::index::ReviewIndex;
+use crate::compare::{Diff, Revision, Snapshot, Sources};
+use crate::model::{Base, Checkout, Error, ReviewId};
+use crate::store::{ReviewRecord, Store};
+use crate::vcs::Vcs;
 
-/// A review, stored or not yet. It asks git for each thing once, and only when it is needed.
-pub(super) struct Review<'a> {
-    pub session: &'a Session,
-    store: Option<&'a Store>,
+/// A review, stored or not yet. It asks for its base and its changeset once, and only when they
+/// are needed.
+pub struct Review<'a> {
+    pub context: &'a Context,
+    pub sources: Sources<'a>,
     /// `None` until the first feedback is stored.
     pub record: Option<ReviewRecord>,
     /// The closed reviews of this branch, oldest first.
     pub earlier: Vec<ReviewRecord>,
-    head: OnceCell<Option<Head>>,
+    /// What the user should know that this operation left out.
+    pub notes: RefCell<BTreeSet<String>>,
+    checkout: OnceCell<Checkout>,
     base: OnceCell<Option<Base>>,
-    changeset: OnceCell<Changeset>,
+    changeset: OnceCell<Diff<'a>>,
 }
 
-/// The current review inside a write transaction, where it is sure to be stored.
-pub(super) struct Writing<'a> {
-    review: Review<'a>,
-    pub writer: &'a Writer<'a>,
-    pub id: ReviewId,
+/// The review that the caller asked for, else the current one.
+pub fn open(context: &Context) -> Result<Review<'_>> {
+    if let Some(id) = context.caller.review {
+        return open_by_id(context, id);
+    }
+    match context.store()? {
+        Some(store) => {
+            let index = ReviewIndex::read(context, store)?;
+            Ok(from_index(context, store, &index))
+        }
+        None => Ok(Review::new(context, None)),
+    }
 }
 
-/// The stored reviews, each with the owner it has by now.
-struct Census<'a> {
-    all: Vec<ReviewRecord>,
-    lineage: Option<Lineage<'a>>,
+pub fn open_by_id(context: &Context, id: ReviewId) -> Result<Review<'_>> {
+    let store = context.store()?.ok_or(Error::UnknownReview(id))?;
+    let all = ReviewIndex::read(context, store)?.all;
+    let record = all.into_iter().find(|record| record.id == id);
+    Ok(Review {
+        record: Some(record.ok_or(Error::UnknownReview(id))?),
+        ..Review::new(context, Some(store))
+    })
 }
 
-impl Session {
-    /// Every review of the repository, oldest first, and whether it is the current one.
-    pub fn reviews(&self) -> Result<Vec<(ReviewRecord, bool)>> {
-        let Some(store) = self.store()? else {
-            return Ok(Vec::new());
-        };
-        let census = Census::take(self, store)?;
-        let current = census.review(self, store).record.map(|record| record.id);
-        Ok(census
-            .all
-            .into_iter()
-            .map(|record| (record.clone(), Some(record.id) == current))
-            .collect())
-    }
-
-    /// Stores the review now, with `revision` as a base that never advances. Returns the base.
-    pub fn start(&self, revision: Option<&str>) -> Result<Option<Base>> {
-        let base = revision
-            .map(|revision| base::named(&self.workspace, revision))
-            .transpose()?;
-        self.write(|review| match base {
-            Some(base) => review
-                .update(|record| record.base = Some(base.clone()))
-                .map(|()| Some(base)),
-            None => Ok(review.base()?.cloned()),
-        })
-    }
-
-    /// The review to read: the one that was asked for, else the current one.
-    pub(super) fn review(&self) -> Result<Review<'_>> {
-        self.review_by_id(self.review)
-    }
-
-    pub(super) fn review_by_id(&self, id: Option<ReviewId>) -> Result<Review<'_>> {
-        let census = self
-            .store()?
-            .map(|store| Census::take(self, store).map(|census| (store, census)))
-            .transpose()?;
-        let Some(id) = id else {
-            return Ok(census.map_or_else(
-                || Review::unstored(self),
-                |(store, census)| census.review(self, store),
-            ));
-        };
-        let found = census.and_then(|(store, census)| {
-            Some((store, census.all.into_iter().find(|r| r.id == id)?))
-        });
-        let (store, record) =
-            found.with_context(|| format!("there is no review {id}; `reviews` lists them"))?;
-        Ok(Review {
-            store: Some(store),
-            record: Some(record),
-            ..Review::unstored(self)
-        })
-    }
-
-    /// Runs `change` on the current review, which is stored first if it is new. All of it happens, or none.
-    pub(super) fn write<T>(&self, change: impl FnOnce(&Writing) -> Result<T>) -> Result<T> {
-        ensure!(
-            self.review.is_none(),
-            "--review only reads; leave it out to change the current review"
-        );
-        let store = self.store_for_writing()?;
-        store.write(|writer| {
-            let census = Census::take(self, store)?;
-            let mut review = census.review(self, store);
-            census.save(writer)?;
-            let owner = census
-                .lineage
-                .as_ref()
-                .map(Lineage::here)
-                .unwrap_or_default();
-            let (record, inherited) = match review.record.clone() {
-                Some(record) => (ReviewRecord { owner, ..record }, Default::default()),
-                None => {
-                    let (id, base) = (
-                        census.all.last().map_or(1, |last| last.id + 1),
-                        review.base()?.cloned(),
-                    );
-                    let record = ReviewRecord {
-                        id,
-                        owner,
-                        base,
-                        created_at: store::now(),
-                        closed_at: None,
-                        rounds: 0,
-                    };
-                    (record, review.marks()?)
-                }
-            };
-            let id = record.id;
-            writer.save_review(&record)?;
-            inherited.iter().try_for_each(|(path, fingerprint)| {
-                writer.set_reviewed(id, path, Some(fingerprint))
-            })?;
-            review.record = Some(record);
-            change(&Writing { review, writer, id })
-        })
+/// The current review, according to `index`.
+pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewIndex) -> Review<'a> {
+    let checkout = index.checkout().cloned();
+    Review {
+        record: index.current().cloned(),
+        earlier: index.closed(),
+        checkout: checkout.map(OnceCell::from).unwrap_or_default(),
+        ..Review::new(context, Some(store))
     }
 }
 
 impl<'a> Review<'a> {
-    fn unstored(session: &'a Session) -> Review<'a> {
-        let (head, base, changeset) = Default::default();
+    fn new(context: &'a Context, store: Option<&'a Store>) -> Review<'a> {
         Review {
-            session,
-            store: None,
+            context,
+            sources: Sources::new(&context.workspace, store),
             record: None,
             earlier: Vec::new(),
-            head,
-            base,
-            changeset,
+            notes: RefCell::default(),
+            checkout: OnceCell::new(),
+            base: OnceCell::new(),
+            changeset: OnceCell::new(),
         }
     }
 
@@ -164,187 +91,74 @@ impl<'a> Review<'a> {
         &self,
         query: impl FnOnce(&Store, ReviewId) -> Result<T>,
     ) -> Result<T> {
-        self.query(self.record.as_ref(), query)
+        match &self.record {
+            Some(record) => query(self.sources.store()?, record.id),
+            None => Ok(T::default()),
+        }
     }
 
-    /// Runs a query about the review that was accepted just before, unless a new one has begun.
-    pub fn just_accepted<T: Default>(
-        &self,
-        query: impl FnOnce(&Store, ReviewId) -> Result<T>,
-    ) -> Result<T> {
-        self.query(self.earlier.last().filter(|_| self.record.is_none()), query)
+    pub fn rounds_ended(&self) -> u32 {
+        self.record.as_ref().map_or(0, |record| record.rounds)
     }
 
-    /// The round that is under way; of a closed review, its last.
+    /// The round that is under way. Of a closed review, its last.
     pub fn round(&self) -> u32 {
-        self.record.as_ref().map_or(1, |record| {
-            record.rounds + u32::from(record.closed_at.is_none())
-        })
+        match &self.record {
+            Some(record) if record.closed_at.is_some() => record.rounds,
+            _ => self.rounds_ended() + 1,
+        }
     }
 
-    pub fn name(&self) -> Result<String> {
-        let (branch, commit) = match (&self.record, self.head()?) {
-            (Some(record), _) => (&record.owner.branch, &record.owner.commit),
-            (None, Some(head)) => (&head.branch, &head.commit),
-            (None, None) => (&None, &None),
+    /// `None` outside a repository.
+    pub fn repository(&self) -> Result<Option<(&'a dyn Vcs, &Checkout)>> {
+        let Some(vcs) = self.context.workspace.vcs() else {
+            return Ok(None);
         };
-        let folder = || {
-            self.session
-                .workspace
-                .root()
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
-        Ok(branch
-            .clone()
-            .or_else(|| Some(commit.as_ref()?.get(..7)?.into()))
-            .unwrap_or_else(folder))
+        let checkout = get_or_find(&self.checkout, || vcs.checkout())?;
+        Ok(Some((vcs, checkout)))
     }
 
-    /// `None` outside git.
+    /// `None` outside a repository.
     pub fn base(&self) -> Result<Option<&Base>> {
-        let find = || {
-            let Some((git, head)) = self.checkout()? else {
-                return Ok(None);
-            };
-            let is_current = self.session.review.is_none();
-            match self.record.as_ref().and_then(|record| record.base.as_ref()) {
-                Some(pinned) => {
-                    base::advanced(git, Some(head).filter(|_| is_current), pinned).map(Some)
-                }
-                None => base::fresh(git, head).map(Some),
-            }
-        };
-        once(&self.base, find).map(Option::as_ref)
+        Ok(get_or_find(&self.base, || self.find_base())?.as_ref())
     }
 
-    pub fn changeset(&self) -> Result<&Changeset> {
-        let workspace = &self.session.workspace;
-        once(&self.changeset, || {
-            match workspace.git().zip(self.base()?) {
-                Some((git, base)) => workspace.changeset(git, &base.commit),
-                None => Ok(Changeset::default()),
-            }
+    /// Outside a repository it has no files.
+    pub fn base_revision(&self) -> Result<Revision> {
+        Ok(match self.base()? {
+            Some(base) => Revision::Commit(base.commit.clone()),
+            None => Revision::Snapshot(Snapshot::default()),
         })
     }
 
-    /// `None` outside git.
-    pub fn checkout(&self) -> Result<Option<(&Git, &Head)>> {
-        Ok(self.session.workspace.git().zip(self.head()?))
-    }
-
-    fn head(&self) -> Result<Option<&Head>> {
-        once(&self.head, || {
-            self.session
-                .workspace
-                .git()
-                .map(|git| git.head())
-                .transpose()
+    /// From the base to the work tree. Outside a repository it is empty.
+    pub fn changeset(&self) -> Result<&Diff<'a>> {
+        get_or_find(&self.changeset, || {
+            Diff::new(&self.sources, self.base_revision()?, Revision::WorkTree)
         })
-        .map(Option::as_ref)
     }
 
-    fn query<T: Default>(
-        &self,
-        of: Option<&ReviewRecord>,
-        query: impl FnOnce(&Store, ReviewId) -> Result<T>,
-    ) -> Result<T> {
-        self.store.zip(of).map_or_else(
-            || Ok(T::default()),
-            |(store, record)| query(store, record.id),
-        )
-    }
-}
-
-impl Writing<'_> {
-    pub fn update(&self, change: impl FnOnce(&mut ReviewRecord)) -> Result<()> {
-        let mut record = self
-            .record
-            .clone()
-            .expect("a review being written is stored");
-        change(&mut record);
-        self.writer.save_review(&record)
-    }
-}
-
-impl<'a> Deref for Writing<'a> {
-    type Target = Review<'a>;
-
-    fn deref(&self) -> &Review<'a> {
-        &self.review
-    }
-}
-
-impl<'a> Census<'a> {
-    fn take(session: &'a Session, store: &Store) -> Result<Census<'a>> {
-        let mut all = store.reviews()?;
-        let lineage = session
-            .workspace
-            .git()
-            .map(|git| Lineage::read(git, store.known_branches()?))
-            .transpose()?;
-        for (lineage, record) in all
-            .iter_mut()
-            .filter_map(|record| Some((lineage.as_ref()?, record)))
-        {
-            if let Some((fork, base)) = lineage
-                .follow(&mut record.owner, record.rounds == 0)
-                .zip(record.base.as_mut())
-            {
-                // Commits made before the fork are on the default branch too, and must not advance the base.
-                base.fork = Some(fork);
-            }
-        }
-        Ok(Census { all, lineage })
-    }
-
-    fn review<'s>(&self, session: &'s Session, store: &'s Store) -> Review<'s> {
-        let is_here = |owner: &Owner| {
-            self.lineage
-                .as_ref()
-                .is_none_or(|lineage| lineage.is_here(owner))
+    fn find_base(&self) -> Result<Option<Base>> {
+        let Some((vcs, checkout)) = self.repository()? else {
+            return Ok(None);
         };
-        let ours = self
-            .all
-            .iter()
-            .filter(|record| is_here(&record.owner))
-            .cloned();
-        let (mut open, earlier): (Vec<_>, _) = ours.partition(|record| record.closed_at.is_none());
-        let head = self
-            .lineage
-            .as_ref()
-            .map(|lineage| lineage.head.clone())
-            .into();
-        Review {
-            store: Some(store),
-            record: open.pop(),
-            earlier,
-            head,
-            ..Review::unstored(session)
-        }
-    }
-
-    /// Makes the moves that were found permanent, since reflogs expire.
-    fn save(&self, writer: &Writer) -> Result<()> {
-        let Some(lineage) = &self.lineage else {
-            return Ok(());
+        let pinned = self.record.as_ref().and_then(|record| record.base.as_ref());
+        let base = match pinned {
+            // What is checked out here says nothing about the base of another branch's review.
+            Some(pinned) if self.context.caller.review.is_some() => pinned.clone(),
+            _ => vcs.base(checkout, pinned)?,
         };
-        let stored = writer.reviews()?;
-        let mut moved = self
-            .all
-            .iter()
-            .zip(&stored)
-            .filter(|(now, stored)| now != stored);
-        moved.try_for_each(|(now, _)| writer.save_review(now))?;
-        writer.set_known_branches(&lineage.branches)
+        if pinned == Some(&base) {
+            ensure!(vcs.has_commit(&base.commit)?, Error::BaseGone(base.commit));
+        }
+        Ok(Some(base))
     }
 }
 
-fn once<T>(cell: &OnceCell<T>, find: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => find().map(|value| cell.get_or_init(|| value)),
+fn get_or_find<T>(cell: &OnceCell<T>, find: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(value) = cell.get() {
+        return Ok(value);
     }
+    let value = find()?;
+    Ok(cell.get_or_init(|| value))
 }

@@ -5,8 +5,12 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::model::{Category, Line, RelPath, Score, Severity, Side, Status};
+use crate::model::{
+    Category, CommentId, CommitId, ContentHash, Line, Mode, RelPath, Score, Severity, Side, Status,
+    Verdict,
+};
 
+/// Each row is a type, what SQLite holds it as, and the conversions to and from that.
 macro_rules! columns {
     ($($type:ty as $stored:ty: $store:expr, $load:expr;)*) => {$(
         impl ToSql for $type {
@@ -28,6 +32,11 @@ columns! {
     Severity as String: ToString::to_string, word;
     Status as String: ToString::to_string, word;
     Side as String: ToString::to_string, word;
+    Verdict as String: ToString::to_string, word;
+    Mode as String: ToString::to_string, word;
+    CommentId as String: ToString::to_string, |id: String| Some(id.into());
+    CommitId as String: ToString::to_string, |id: String| Some(id.into());
+    ContentHash as String: |hash: &ContentHash| hash.0.clone(), |hash| Some(ContentHash(hash));
     RelPath as String: ToString::to_string, |path| RelPath::new(path).ok();
     Line as u32: |line: &Line| line.number(), Line::new;
     Score as u8: |score: &Score| score.get(), |value| Score::try_from(value).ok();

@@ -1,45 +1,57 @@
-//! What users store, in one SQLite file. The other files here are the queries, a group of tables each.
+//! What users store, in one SQLite file. Each group of tables has a file with its queries.
+//!
+//! The store has shapes of its own. Nothing that is printed is stored as it is printed, so the one
+//! can change without the other.
 
+mod anchors;
 mod annotations;
 mod blobs;
 mod columns;
+mod errors;
+mod markers;
+mod migrations;
+mod open;
+mod read_text;
 mod reviews;
 mod rounds;
 mod scores;
+mod snapshots;
 mod triages;
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::cell::Cell;
+use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row};
+use anyhow::{Context, Result};
+use rusqlite::{Connection, Params, Row};
 
+pub use anchors::Anchor;
 pub use annotations::Annotation;
-pub use blobs::{Anchor, BlobId};
-pub use reviews::{Base, ReviewId, ReviewRecord};
-pub use rounds::{RoundFile, SeenMarker};
-pub use scores::StoredScore;
+pub use markers::SeenMarker;
+pub use reviews::ReviewRecord;
+pub use rounds::{RoundFigures, RoundRecord};
+pub use scores::ScoreRecord;
+pub use snapshots::{FileRecord, SnapshotId, SnapshotRecord};
 pub use triages::{TriageEntry, TriageVersion};
 
-/// Entry N takes a store from format version N to N + 1.
-const MIGRATIONS: &[&str] = &[include_str!("v1.sql")];
+use crate::model::now;
 
 const FILE: &str = "store.sqlite3";
-
-/// Rewritten after each write. Neovim watches it, because merely reading disturbs SQLite's own files.
-const STAMP: &str = "changed";
 
 /// Reads see the store as it was when they began, until `write` moves them on.
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    is_writing: Cell<bool>,
 }
 
 /// The store inside a write transaction. Everything that changes it is a method of this type.
-pub struct Writer<'a>(&'a Store);
+pub struct Writer<'a> {
+    store: &'a Store,
+    /// Whether a text or a snapshot may have lost the last thing that referred to it.
+    may_have_garbage: Cell<bool>,
+}
 
 impl Store {
     /// The store in `folder`, if there is one. Creates nothing.
@@ -48,29 +60,13 @@ impl Store {
         if !path.exists() {
             return Ok(None);
         }
-        let (connection, version) = connect(&path, "mode=rw")
-            // In a read-only folder SQLite cannot make its lock files, and then there is no log to miss either.
-            .or_else(|error| {
-                if is_read_only(&error) {
-                    connect(&path, "immutable=1")
-                } else {
-                    Err(error)
-                }
-            })
-            .map_err(|error| explain(&path, error))?;
-        ensure!(version > 0, damaged(&path, "it has no format version"));
-        ensure!(
-            version <= MIGRATIONS.len(),
-            "the store {} has format {version}, from a newer review-summary; update to read it",
-            path.display()
-        );
-        let store = Store { connection, path };
-        store.batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; BEGIN")?;
-        if version < MIGRATIONS.len() {
-            store.write(|_| {
-                migrate(&store.connection).map_err(|error| explain(&store.path, error))
-            })?;
-        }
+        let connection = open::open(&path)?;
+        let store = Store {
+            connection,
+            path,
+            is_writing: Cell::new(false),
+        };
+        store.batch("BEGIN")?;
         Ok(Some(store))
     }
 
@@ -78,31 +74,47 @@ impl Store {
     pub fn create(folder: &Path) -> Result<Store> {
         let path = folder.join(FILE);
         if !path.exists() {
-            build(folder, &path).map_err(|error| match error.downcast::<rusqlite::Error>() {
-                Ok(error) => explain(&path, error),
-                Err(error) => explain_io(&path, error),
-            })?;
+            open::create(folder, &path)?;
         }
         Store::open(folder)?
-            .ok_or_else(|| anyhow!("the store {} was removed as it was made", path.display()))
+            .with_context(|| format!("the store {} was removed as it was made", path.display()))
     }
 
     /// Runs `change` as one transaction, after any other writer's. It is on disk when this returns.
     pub fn write<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        let outcome = self.batch("COMMIT; BEGIN IMMEDIATE").and_then(|()| {
-            let value = change(&Writer(self))?;
-            self.batch("COMMIT")?;
-            Ok(value)
-        });
+        self.is_writing.set(true);
+        let outcome = self.transact(change);
+        self.is_writing.set(false);
         if !self.connection.is_autocommit() {
             self.batch("ROLLBACK")?;
         }
         self.batch("BEGIN")?;
         if outcome.is_ok() {
             // The write stands even if nobody can be told about it.
-            _ = fs::write(self.path.with_file_name(STAMP), now());
+            let folder = self.path.parent().expect("it is a file in a folder");
+            _ = fs::write(stamp_file(folder), now());
         }
         outcome
+    }
+
+    /// Whether this is called from inside `write`, which cannot be nested.
+    pub fn is_writing(&self) -> bool {
+        self.is_writing.get()
+    }
+
+    fn transact<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.batch("COMMIT; BEGIN IMMEDIATE")?;
+        let writer = Writer {
+            store: self,
+            may_have_garbage: Cell::new(false),
+        };
+        let value = change(&writer)?;
+        if writer.may_have_garbage.get() {
+            writer.remove_unused_snapshots()?;
+            writer.remove_unused_blobs()?;
+        }
+        self.batch("COMMIT")?;
+        Ok(value)
     }
 
     fn rows<T>(
@@ -111,13 +123,11 @@ impl Store {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        let rows = || {
-            self.connection
-                .prepare_cached(sql)?
-                .query_map(params, read)?
-                .collect::<Result<_, _>>()
+        let query = || {
+            let mut statement = self.connection.prepare_cached(sql)?;
+            statement.query_map(params, read)?.collect()
         };
-        rows().map_err(|error| explain(&self.path, error))
+        self.explained(query())
     }
 
     fn row<T>(
@@ -130,17 +140,28 @@ impl Store {
     }
 
     fn batch(&self, sql: &str) -> Result<()> {
-        self.connection
-            .execute_batch(sql)
-            .map_err(|error| explain(&self.path, error))
+        self.explained(self.connection.execute_batch(sql))
+    }
+
+    fn explained<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
+        result.map_err(|error| errors::from_sqlite(&self.path, error))
     }
 }
 
 impl Writer<'_> {
     /// Returns how many rows changed.
     fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        let run = || self.connection.prepare_cached(sql)?.execute(params);
-        run().map_err(|error| explain(&self.path, error))
+        let statement = self.connection.prepare_cached(sql);
+        self.explained(statement.and_then(|mut statement| statement.execute(params)))
+    }
+
+    /// Like `run`, for a statement that may drop the last reference to a text or a snapshot.
+    fn run_and_tidy(&self, sql: &str, params: impl Params) -> Result<usize> {
+        let changed = self.run(sql, params)?;
+        if changed > 0 {
+            self.may_have_garbage.set(true);
+        }
+        Ok(changed)
     }
 }
 
@@ -148,110 +169,12 @@ impl Deref for Writer<'_> {
     type Target = Store;
 
     fn deref(&self) -> &Store {
-        self.0
+        self.store
     }
 }
 
-/// The time as it is stored and exported.
-pub fn now() -> String {
-    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
-}
-
-/// Opens the file and reads its format version, which changes nothing in it.
-fn connect(path: &Path, options: &str) -> rusqlite::Result<(Connection, usize)> {
-    let escaped = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(|byte| format!("%{byte:02x}"));
-    let uri = format!("file:{}?{options}", escaped.collect::<String>());
-    let connection =
-        Connection::open_with_flags(uri, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
-    connection.busy_timeout(Duration::from_secs(30))?;
-    let version = version(&connection)?;
-    Ok((connection, version))
-}
-
-fn version(connection: &Connection) -> rusqlite::Result<usize> {
-    connection
-        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
-        .map(|version| version as usize)
-}
-
-fn migrate(connection: &Connection) -> rusqlite::Result<()> {
-    for (from, sql) in MIGRATIONS.iter().enumerate().skip(version(connection)?) {
-        connection.execute_batch(&format!("{sql}; PRAGMA user_version = {}", from + 1))?;
-    }
-    Ok(())
-}
-
-/// Builds a store under another name and links it into place, so no reader and no crash ever sees half of one.
-fn build(folder: &Path, path: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    let scratch = tempfile::tempdir_in(folder)?;
-    let draft = scratch.path().join(FILE);
-    let connection = Connection::open(&draft)?;
-    connection.execute_batch("PRAGMA auto_vacuum = FULL; BEGIN")?;
-    migrate(&connection)?;
-    connection.execute_batch("COMMIT; PRAGMA journal_mode = WAL")?;
-    connection.close().map_err(|(_, error)| error)?;
-    match tempfile::TempPath::try_from_path(draft)?.persist_noclobber(path) {
-        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => bail!(failure.error),
-        _ => Ok(File::open(folder)?.sync_all()?),
-    }
-}
-
-fn is_read_only(error: &rusqlite::Error) -> bool {
-    matches!(
-        error.sqlite_error_code(),
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied)
-    )
-}
-
-fn explain(path: &Path, error: rusqlite::Error) -> anyhow::Error {
-    let store = path.display();
-    match error.sqlite_error_code() {
-        _ if is_read_only(&error) => read_only(path),
-        Some(ErrorCode::DiskFull) => disk_full(path),
-        Some(ErrorCode::SystemIoFailure) => {
-            anyhow!("cannot use the store {store}: {error}; is the disk full?")
-        }
-        Some(ErrorCode::DatabaseBusy) => {
-            anyhow!("the store {store} is locked by another program; try again")
-        }
-        _ => anyhow!(damaged(path, &error.to_string())),
-    }
-}
-
-fn explain_io(path: &Path, error: anyhow::Error) -> anyhow::Error {
-    match error
-        .downcast_ref::<std::io::Error>()
-        .map(std::io::Error::kind)
-    {
-        Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => read_only(path),
-        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => disk_full(path),
-        _ => error.context(format!("cannot create the store {}", path.display())),
-    }
-}
-
-fn read_only(path: &Path) -> anyhow::Error {
-    anyhow!(
-        "the store {} is read-only here. In a sandbox, use the MCP server (`review-summary mcp`), \
-         which runs outside it, or allow writes to that folder",
-        path.display()
-    )
-}
-
-fn disk_full(path: &Path) -> anyhow::Error {
-    anyhow!(
-        "the disk that holds {} is full; nothing was stored. Free some space and try again",
-        path.display()
-    )
-}
-
-fn damaged(path: &Path, cause: &str) -> String {
-    format!(
-        "the store {} is corrupt ({cause}) and was left untouched. Restore it, or move it away to start afresh",
-        path.display()
-    )
+/// The file that is rewritten after each write. Neovim watches this one, because merely reading
+/// disturbs SQLite's own files.
+pub fn stamp_file(folder: &Path) -> PathBuf {
+    folder.join("changed")
 }

@@ -1,22 +1,20 @@
 //! Reviews: whose each is, and against what.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Row, params};
 
 use super::columns::Json;
 use super::{Store, Writer};
-use crate::workspace::Owner;
-
-pub type ReviewId = i64;
+use crate::model::{Base, Checkout, ReviewId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReviewRecord {
     pub id: ReviewId,
-    pub owner: Owner,
-    /// `None` outside git.
+    /// What was checked out when feedback was last stored.
+    pub owner: Checkout,
+    /// `None` outside a repository.
     pub base: Option<Base>,
     pub created_at: String,
     pub closed_at: Option<String>,
@@ -24,52 +22,23 @@ pub struct ReviewRecord {
     pub rounds: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Base {
-    /// The empty tree, in a repository with no commit.
-    pub commit: String,
-    /// What it was taken from, such as `main`. `None` if that name would mislead later, as `HEAD` would.
-    pub name: Option<String>,
-    /// The merge base when it was pinned. It advances once the merge base is another.
-    pub fork: Option<String>,
-    /// Set by `start --base`, so it never advances.
-    pub is_fixed: bool,
-}
-
-/// As people name it: `main (1a2b3c4)`.
-impl fmt::Display for Base {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.name {
-            Some(name) => write!(f, "{name} ({:.7})", self.commit),
-            None => write!(f, "{:.7}", self.commit),
-        }
-    }
-}
-
 impl Store {
     /// Oldest first.
     pub fn reviews(&self) -> Result<Vec<ReviewRecord>> {
-        let sql = "SELECT id, worktree, branch, head, base, base_name, fork, base_is_fixed, created_at, closed_at,
-                   (SELECT count(*) FROM rounds WHERE review = reviews.id) FROM reviews ORDER BY id";
+        let sql = "SELECT *, (SELECT count(*) FROM rounds WHERE review = reviews.id) AS rounds
+                   FROM reviews ORDER BY id";
         self.rows(sql, [], |row| {
-            let (commit, name, fork, is_fixed): (Option<_>, _, _, _) =
-                (row.get(4)?, row.get(5)?, row.get(6)?, row.get(7)?);
             Ok(ReviewRecord {
-                id: row.get(0)?,
-                owner: Owner {
-                    worktree: row.get(1)?,
-                    branch: row.get(2)?,
-                    commit: row.get(3)?,
+                id: row.get("id")?,
+                owner: Checkout {
+                    worktree: row.get("worktree")?,
+                    branch: row.get("branch")?,
+                    commit: row.get("head")?,
                 },
-                base: commit.map(|commit| Base {
-                    commit,
-                    name,
-                    fork,
-                    is_fixed,
-                }),
-                created_at: row.get(8)?,
-                closed_at: row.get(9)?,
-                rounds: row.get(10)?,
+                base: base_of(row)?,
+                created_at: row.get("created_at")?,
+                closed_at: row.get("closed_at")?,
+                rounds: row.get("rounds")?,
             })
         })
     }
@@ -82,45 +51,52 @@ impl Store {
 
     /// The branches that existed at the last write.
     pub fn known_branches(&self) -> Result<Option<BTreeSet<String>>> {
-        self.row("SELECT names FROM branches", [], |row| {
-            row.get(0).map(|Json(names)| names)
-        })
+        let names = self.row("SELECT names FROM branches", [], |row| row.get(0))?;
+        Ok(names.map(|Json(names)| names))
     }
 }
 
 impl Writer<'_> {
     /// Inserts or updates by id.
     pub fn save_review(&self, review: &ReviewRecord) -> Result<()> {
-        let ReviewRecord {
-            id,
-            owner:
-                Owner {
-                    worktree,
-                    branch,
-                    commit: head,
-                },
-            base,
-            created_at,
-            closed_at,
-            ..
-        } = review;
-        let (commit, name, fork) = base.as_ref().map_or((None, &None, &None), |b| {
-            (Some(&b.commit), &b.name, &b.fork)
-        });
-        let is_fixed = base.as_ref().is_some_and(|base| base.is_fixed);
+        let (owner, base) = (&review.owner, review.base.as_ref());
         self.run(
-            "INSERT INTO reviews VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET worktree = ?2,
-             branch = ?3, head = ?4, base = ?5, base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10",
-            params![id, worktree, branch, head, commit, name, fork, is_fixed, created_at, closed_at],
-        )
-        .map(drop)
+            "INSERT INTO reviews (id, worktree, branch, head, base, base_name, fork, base_is_fixed,
+                 created_at, closed_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+             ON CONFLICT DO UPDATE SET worktree = ?2, branch = ?3, head = ?4, base = ?5,
+                 base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10",
+            params![
+                review.id,
+                owner.worktree,
+                owner.branch,
+                owner.commit,
+                base.map(|base| &base.commit),
+                base.map(|base| &base.name),
+                base.map(|base| &base.fork),
+                base.is_some_and(|base| base.is_fixed),
+                review.created_at,
+                review.closed_at
+            ],
+        )?;
+        Ok(())
     }
 
     pub fn set_known_branches(&self, names: &BTreeSet<String>) -> Result<()> {
-        self.run(
-            "INSERT OR REPLACE INTO branches VALUES (1, ?)",
-            [Json(names)],
-        )
-        .map(drop)
+        let sql = "INSERT OR REPLACE INTO branches VALUES (1, ?)";
+        self.run(sql, [Json(names)])?;
+        Ok(())
     }
+}
+
+fn base_of(row: &Row) -> rusqlite::Result<Option<Base>> {
+    let Some(commit) = row.get("base")? else {
+        return Ok(None);
+    };
+    Ok(Some(Base {
+        commit,
+        name: row.get("base_name")?,
+        fork: row.get("fork")?,
+        is_fixed: row.get("base_is_fixed")?,
+    }))
 }

@@ -1,140 +1,166 @@
 //! What each round recorded when it ended.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
 use anyhow::Result;
 use rusqlite::params;
+use rusqlite::types::FromSql;
 
-use super::columns::Json;
-use super::{BlobId, ReviewId, Store, Writer};
-use crate::model::{Comment, Line, RelPath, Status};
-use crate::summary::Round;
+use super::{SnapshotId, Store, Writer};
+use crate::model::{Category, CommentId, CommitId, ReviewId, Severity, Status, Verdict};
 
-/// A changed file as it was when a round ended.
-pub struct RoundFile {
-    pub path: RelPath,
-    pub fingerprint: String,
-    /// `None` if it was deleted or had no text.
-    pub blob: Option<BlobId>,
+pub struct RoundRecord {
+    pub number: u32,
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub submitted_at: String,
+    pub base: Option<CommitId>,
+    /// The files as they were.
+    pub snapshot: Option<SnapshotId>,
+    pub figures: RoundFigures,
 }
 
-/// A marker as it was when the last round ended.
-#[derive(Clone)]
-pub struct SeenMarker {
-    pub comment: Comment,
-    /// Its file without the markers.
-    pub blob: BlobId,
-    /// The line of `blob` that it was about. `None` too if it was first seen addressed, when `blob` had the fix.
-    pub subject: Option<Line>,
+#[derive(Default)]
+pub struct RoundFigures {
+    // The whole review, as it stood.
+    pub comments: u32,
+    pub scores: u32,
+    pub average_score: f64,
+    /// By score, from `1` to `5`.
+    pub score_counts: BTreeMap<String, u32>,
+    pub files: u32,
+    pub files_reviewed: u32,
+    pub files_with_feedback: u32,
+    // What happened to comments in this round.
+    pub raised: u32,
+    pub resolved: u32,
+    pub reopened: u32,
+    // The comments that were raised.
+    pub categories: BTreeMap<Category, u32>,
+    pub severities: BTreeMap<Severity, u32>,
 }
 
 impl Store {
     /// Oldest first.
-    pub fn rounds(&self, review: ReviewId) -> Result<Vec<Round>> {
-        let sql = "SELECT record FROM rounds WHERE review = ? ORDER BY round";
-        self.rows(sql, [review], |row| row.get(0).map(|Json(round)| round))
+    pub fn rounds(&self, review: ReviewId) -> Result<Vec<RoundRecord>> {
+        let sql = "SELECT * FROM rounds WHERE review = ? ORDER BY round";
+        let rows = self.rows(sql, [review], |row| {
+            let figures = RoundFigures {
+                comments: row.get("comments")?,
+                scores: row.get("scores")?,
+                average_score: row.get("average_score")?,
+                files: row.get("files")?,
+                files_reviewed: row.get("files_reviewed")?,
+                files_with_feedback: row.get("files_with_feedback")?,
+                raised: row.get("raised")?,
+                resolved: row.get("resolved")?,
+                reopened: row.get("reopened")?,
+                ..RoundFigures::default()
+            };
+            let round = RoundRecord {
+                number: row.get("round")?,
+                verdict: row.get("verdict")?,
+                message: row.get("message")?,
+                submitted_at: row.get("submitted_at")?,
+                base: row.get("base")?,
+                snapshot: row.get("snapshot")?,
+                figures,
+            };
+            Ok((row.get("id")?, round))
+        })?;
+        let mut rounds = Vec::new();
+        for (id, mut round) in rows {
+            round.figures.categories = self.chart(id, "category")?;
+            round.figures.severities = self.chart(id, "severity")?;
+            round.figures.score_counts = self.chart(id, "score")?;
+            rounds.push(round);
+        }
+        Ok(rounds)
     }
 
-    /// The newest commit that the work shared with its upstream when `round` ended.
-    pub fn round_upstream(&self, review: ReviewId, round: u32) -> Result<Option<String>> {
-        let sql = "SELECT upstream FROM rounds WHERE review = ? AND round = ?";
-        Ok(self
-            .row(sql, params![review, round], |row| row.get(0))?
-            .flatten())
+    /// The files as they were when a round ended.
+    pub fn round_snapshot(&self, review: ReviewId, round: u32) -> Result<Option<SnapshotId>> {
+        let sql = "SELECT snapshot FROM rounds WHERE review = ? AND round = ?";
+        let snapshot = self.row(sql, params![review, round], |row| row.get(0))?;
+        Ok(snapshot.flatten())
     }
 
     /// A number that grows with every round of any review.
     pub fn rounds_ended(&self) -> Result<i64> {
-        Ok(self
-            .row("SELECT count(*) FROM rounds", [], |row| row.get(0))?
-            .unwrap_or(0))
+        let count = self.row("SELECT count(*) FROM rounds", [], |row| row.get(0))?;
+        Ok(count.unwrap_or(0))
     }
 
-    /// The comments that were resolved in `round`, or with `Open`, reopened.
-    pub fn turned(&self, review: ReviewId, round: u32, status: Status) -> Result<Vec<String>> {
-        let sql = "SELECT comment FROM turns WHERE review = ?1 AND round = ?2 AND status = ?3
+    /// The comments that were given `status` in `round`: resolved, or with `Open`, reopened.
+    pub fn given_status(
+        &self,
+        review: ReviewId,
+        round: u32,
+        status: Status,
+    ) -> Result<Vec<CommentId>> {
+        let sql = "SELECT comment FROM status_changes
+                   WHERE review = ?1 AND round = ?2 AND status = ?3
                    EXCEPT SELECT id FROM annotations WHERE review = ?1 AND deletion NOT NULL";
         self.rows(sql, params![review, round, status], |row| row.get(0))
     }
 
-    pub fn round_files(&self, review: ReviewId, round: u32) -> Result<Vec<RoundFile>> {
-        let sql = "SELECT path, fingerprint, blob FROM round_files WHERE review = ? AND round = ?";
-        self.rows(sql, params![review, round], |row| {
-            Ok(RoundFile {
-                path: row.get(0)?,
-                fingerprint: row.get(1)?,
-                blob: row.get(2)?,
-            })
-        })
-    }
-
-    pub fn seen_markers(&self, review: ReviewId) -> Result<Vec<SeenMarker>> {
-        self.rows(
-            "SELECT comment, blob, subject FROM markers WHERE review = ? ORDER BY rowid",
-            [review],
-            |row| {
-                Ok(SeenMarker {
-                    comment: row.get::<_, Json<_>>(0)?.0,
-                    blob: row.get(1)?,
-                    subject: row.get(2)?,
-                })
-            },
-        )
+    fn chart<Bar: FromSql + Ord>(&self, round: i64, chart: &str) -> Result<BTreeMap<Bar, u32>> {
+        let sql = "SELECT bar, count FROM round_counts WHERE round = ? AND chart = ?";
+        let bars: Vec<(Bar, u32)> = self.rows(sql, params![round, chart], |row| row.try_into())?;
+        Ok(bars.into_iter().collect())
     }
 }
 
 impl Writer<'_> {
-    /// Records a round. Its markers replace the last round's, and deletions can no longer be undone.
-    pub fn add_round(
+    pub fn add_round(&self, review: ReviewId, round: &RoundRecord) -> Result<()> {
+        let figures = &round.figures;
+        self.run(
+            "INSERT INTO rounds (review, round, verdict, message, submitted_at, base, snapshot,
+             comments, scores, average_score, files, files_reviewed, files_with_feedback,
+             raised, resolved, reopened) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                review,
+                round.number,
+                round.verdict,
+                round.message,
+                round.submitted_at,
+                round.base,
+                round.snapshot,
+                figures.comments,
+                figures.scores,
+                figures.average_score,
+                figures.files,
+                figures.files_reviewed,
+                figures.files_with_feedback,
+                figures.raised,
+                figures.resolved,
+                figures.reopened
+            ],
+        )?;
+        let id = self.connection.last_insert_rowid();
+        self.add_chart(id, "category", &figures.categories)?;
+        self.add_chart(id, "severity", &figures.severities)?;
+        self.add_chart(id, "score", &figures.score_counts)
+    }
+
+    pub fn add_status_change(
         &self,
         review: ReviewId,
-        round: &Round,
-        upstream: Option<&str>,
-        files: &[RoundFile],
-        markers: &[SeenMarker],
+        round: u32,
+        status: Status,
+        id: &CommentId,
     ) -> Result<()> {
-        let number = round.round;
-        let sql = "INSERT INTO rounds (review, round, record, upstream) VALUES (?, ?, ?, ?)";
-        self.run(sql, params![review, number, Json(round), upstream])?;
-        for RoundFile {
-            path,
-            fingerprint,
-            blob,
-        } in files
-        {
-            self.run(
-                "INSERT INTO round_files VALUES (?, ?, ?, ?, ?)",
-                params![review, number, path, fingerprint, blob],
-            )?;
-        }
-        self.run(
-            "DELETE FROM annotations WHERE review = ? AND deletion NOT NULL",
-            [review],
-        )?;
-        self.set_markers(review, markers)
+        let sql = "INSERT OR IGNORE INTO status_changes VALUES (?, ?, ?, ?)";
+        self.run(sql, params![review, round, status, id])?;
+        Ok(())
     }
 
-    pub fn add_turn(&self, review: ReviewId, round: u32, status: Status, id: &str) -> Result<()> {
-        self.run(
-            "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?)",
-            params![review, round, status, id],
-        )
-        .map(drop)
-    }
-
-    /// Replaces the markers that the last round saw.
-    pub fn set_markers(&self, review: ReviewId, markers: &[SeenMarker]) -> Result<()> {
-        self.run("DELETE FROM markers WHERE review = ?", [review])?;
-        for SeenMarker {
-            comment,
-            blob,
-            subject,
-        } in markers
-        {
-            let values = params![review, comment.id, blob, subject, Json(comment)];
-            self.run(
-                "INSERT OR REPLACE INTO markers VALUES (?, ?, ?, ?, ?)",
-                values,
-            )?;
+    fn add_chart(&self, round: i64, chart: &str, bars: &BTreeMap<impl Display, u32>) -> Result<()> {
+        for (bar, count) in bars {
+            let sql = "INSERT INTO round_counts VALUES (?, ?, ?, ?)";
+            self.run(sql, params![round, chart, bar.to_string(), count])?;
         }
-        self.collect_blobs()
+        Ok(())
     }
 }

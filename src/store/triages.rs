@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::columns::Json;
-use super::{Store, Writer, now};
+use super::{Store, Writer};
+use crate::model::{Error, now};
 
 /// A triage as it was at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +94,7 @@ impl Writer<'_> {
             format!("UPDATE triages SET revision = {NEXT_REVISION} WHERE worktree = ? AND id = ?");
         ensure!(
             self.run(&sql, params![worktree, id])? == 1,
-            "there is no triage {id}; `triage history` lists them"
+            Error::UnknownTriage(id)
         );
         Ok(())
     }

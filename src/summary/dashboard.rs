@@ -16,6 +16,8 @@ pub struct Dashboard {
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub totals: String,
     pub has_feedback: bool,
+    /// Whether anything happened to a comment since the last round, or no round has ended.
+    pub has_news: bool,
     pub unresolved: usize,
     pub untagged: usize,
     pub categories: Vec<Bar>,
@@ -54,6 +56,7 @@ impl Dashboard {
             round: overview.round,
             totals: totals.line(),
             has_feedback: totals.total_annotations + totals.total_scores > 0,
+            has_news: rounds.last().is_none_or(Round::has_news),
             unresolved: figures.unresolved,
             untagged: figures.untagged,
             categories: bars(&figures.categories),

@@ -30,13 +30,13 @@ pub struct Detail {
 pub struct CodeLine {
     /// `None` for a line that is gone.
     pub line: Option<Line>,
-    pub sign: Sign,
+    pub sign: ExcerptSign,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Sign {
+pub enum ExcerptSign {
     Around,
     Same,
     Removed,
@@ -87,25 +87,34 @@ impl Detail {
             );
             let old_lines: Vec<_> = old.lines().collect();
             for hunk in tracking::hunks(old.as_bytes(), new.as_bytes()) {
-                body.extend(current(next..rows.start + hunk.new.start, Sign::Same));
+                body.extend(current(
+                    next..rows.start + hunk.new.start,
+                    ExcerptSign::Same,
+                ));
                 let gone = old_lines.iter().take(hunk.old.end).skip(hunk.old.start);
                 body.extend(gone.map(|text| CodeLine {
                     line: None,
-                    sign: Sign::Removed,
+                    sign: ExcerptSign::Removed,
                     text: text.to_string(),
                 }));
                 next = rows.start + hunk.new.end;
-                body.extend(current(rows.start + hunk.new.start..next, Sign::Added));
+                body.extend(current(
+                    rows.start + hunk.new.start..next,
+                    ExcerptSign::Added,
+                ));
             }
         }
-        body.extend(current(next..rows.end, Sign::Same));
+        body.extend(current(next..rows.end, ExcerptSign::Same));
 
         let signed = |line: &CodeLine| format!("{}{}", line.sign.symbol(), line.text);
         let diff = is_changed.then(|| body.iter().map(signed).collect::<Vec<_>>().join("\n"));
-        let before = current(rows.start.saturating_sub(CONTEXT)..rows.start, Sign::Around);
+        let before = current(
+            rows.start.saturating_sub(CONTEXT)..rows.start,
+            ExcerptSign::Around,
+        );
         let excerpt = before
             .chain(body)
-            .chain(current(rows.end..rows.end + CONTEXT, Sign::Around))
+            .chain(current(rows.end..rows.end + CONTEXT, ExcerptSign::Around))
             .collect();
         Detail {
             comment,
@@ -145,18 +154,18 @@ impl Detail {
             .iter_mut()
             .filter(|shown| shown.line.map(Line::row).is_some_and(is_new))
         {
-            shown.sign = Sign::Added;
+            shown.sign = ExcerptSign::Added;
         }
         self
     }
 }
 
-impl Sign {
+impl ExcerptSign {
     pub fn symbol(self) -> char {
         match self {
-            Sign::Around | Sign::Same => ' ',
-            Sign::Removed => '-',
-            Sign::Added => '+',
+            ExcerptSign::Around | ExcerptSign::Same => ' ',
+            ExcerptSign::Removed => '-',
+            ExcerptSign::Added => '+',
         }
     }
 }

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::{Figures, Overview};
-use crate::model::{Comment, Scored, Verdict};
+use crate::model::{Comment, CommitId, Scored, Verdict, now};
 
 pub const EXPORT_VERSION: u32 = 1;
 
@@ -13,7 +13,7 @@ pub struct Export<'a> {
     #[serde(flatten)]
     figures: Figures,
     version: u32,
-    base: Option<&'a str>,
+    base: Option<&'a CommitId>,
     round: u32,
     verdict: Option<Verdict>,
     message: Option<&'a str>,
@@ -22,14 +22,14 @@ pub struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    pub fn new(overview: &'a Overview, timestamp: String) -> Self {
+    pub fn new(overview: &'a Overview) -> Self {
         let last = overview.last_round.as_ref();
         Export {
             session: &overview.name,
-            timestamp,
+            timestamp: now(),
             figures: Figures::of(overview),
             version: EXPORT_VERSION,
-            base: overview.base.as_deref(),
+            base: overview.base.as_ref(),
             round: overview.round,
             verdict: last.and_then(|round| round.verdict),
             message: last.and_then(|round| round.message.as_deref()),

@@ -35,6 +35,8 @@ pub struct Group {
     /// `None` for comments under no heading.
     pub title: Option<String>,
     pub count: usize,
+    /// Whether it has a comment that waits for the reviewer, or one on the whole review.
+    pub needs_attention: bool,
     pub path: Option<RelPath>,
     pub line: Option<u32>,
     pub figures: Option<FileFigures>,
@@ -100,6 +102,9 @@ impl Listing {
         {
             listing.groups.push(Group {
                 count: comments.len(),
+                needs_attention: comments
+                    .iter()
+                    .any(|comment| group.path.is_none() || comment.needs_attention()),
                 ..group
             });
             listing.comments.extend(comments);

@@ -2,6 +2,7 @@
 
 mod dashboard;
 mod detail;
+mod diff;
 mod export;
 mod figures;
 mod listing;
@@ -12,7 +13,8 @@ mod text;
 use serde::Serialize;
 
 pub use dashboard::{Bar, Dashboard, TrendRow};
-pub use detail::{CodeLine, Detail, Sign};
+pub use detail::{CodeLine, Detail, ExcerptSign};
+pub use diff::{DiffFile, DiffHunk};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
@@ -20,13 +22,13 @@ pub use prompt::{Answering, prompt};
 pub use round::Round;
 pub use text::{counted, headline, one_line, printable, state};
 
-use crate::model::{ChangeKind, Comment, Flag, RelPath, Scored};
+use crate::model::{ChangeKind, Comment, CommitId, Flag, RelPath, Scored};
 
 /// Everything in the review scope.
 pub struct Overview {
     /// The branch; else the commit, or outside git the folder's name.
     pub name: String,
-    pub base: Option<String>,
+    pub base: Option<CommitId>,
     /// The base as people name it: `main (1a2b3c4)`.
     pub base_label: Option<String>,
     /// The round that is under way.

@@ -111,7 +111,7 @@ fn comment_blocks(number: usize, comment: &Comment) -> Vec<String> {
             .map_or(String::new(), |name| format!(" by {}", span(name)))
     };
     let facts = [
-        Some(format!("id {}", span(&comment.id))),
+        Some(format!("id {}", span(comment.id.as_str()))),
         comment.category.map(|category| category.to_string()),
         comment.severity.map(|severity| severity.to_string()),
         Some(format!("{}{}", comment.kind, by(&comment.author))),

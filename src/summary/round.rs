@@ -1,21 +1,21 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::VariantArray;
 
 use super::figures::tally;
 use super::{Figures, Overview, Totals};
-use crate::model::{Category, Comment, Severity, Verdict};
+use crate::model::{Category, Comment, CommitId, Severity, Verdict};
 
-/// One entry of `rounds --format json`. It is stored in this form too, so a new field needs a default.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// One entry of `rounds --format json`.
+#[derive(Clone, Debug, Serialize)]
 pub struct Round {
     pub round: u32,
     /// `None` while the round is under way.
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
     pub submitted_at: Option<String>,
-    pub base: Option<String>,
+    pub base: Option<CommitId>,
     /// Of the whole review, as it stood.
     pub summary: Totals,
     pub score_distribution: BTreeMap<String, usize>,
@@ -28,6 +28,11 @@ pub struct Round {
 }
 
 impl Round {
+    /// Whether it is under way, and something happened to a comment in it.
+    pub fn has_news(&self) -> bool {
+        self.verdict.is_none() && self.raised + self.resolved + self.reopened > 0
+    }
+
     /// The round that is under way.
     pub fn so_far(
         overview: &Overview,

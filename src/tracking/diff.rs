@@ -15,21 +15,26 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
-/// A line diff in which whitespace counts, but not CRLF against LF, a byte order mark or a missing final newline.
+/// A line diff in which whitespace counts, but not CRLF against LF, a byte order mark or a missing
+/// final newline. Changes are shown by `compare/`, where those count too.
 pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     if old == new {
         return Vec::new();
     }
-    let input = intern(lines(old), lines(new));
+    line_hunks(&intern(lines(old), lines(new)), Algorithm::Myers)
+}
+
+/// The hunks between two sequences of lines, shifted to where git's indent heuristic puts them.
+pub fn line_hunks(input: &InternedInput<&[u8]>, algorithm: Algorithm) -> Vec<Hunk> {
     let indent = |token| IndentLevel::for_ascii_line(input.interner[token].iter().copied(), 8);
-    compare(&input, |diff, old, new| {
+    compare(input, algorithm, |diff, old, new| {
         diff.postprocess_with(old, new, IndentHeuristic::new(indent))
     })
 }
 
 /// The hunks between two sequences of anything.
 pub fn between<T>(input: &InternedInput<T>) -> Vec<Hunk> {
-    compare(input, |_, _, _| ())
+    compare(input, Algorithm::Myers, |_, _, _| ())
 }
 
 pub fn intern<T: Hash + Eq>(
@@ -65,7 +70,13 @@ pub fn common(hunks: &[Hunk], old_len: usize, new_len: usize) -> impl Iterator<I
         .filter(|run| !run.old.is_empty())
 }
 
-fn compare<T>(input: &InternedInput<T>, tidy: impl Fn(&mut Diff, &[Token], &[Token])) -> Vec<Hunk> {
+/// Diffs the input a piece at a time, cut where one piece would take too long. `tidy` may shift
+/// the hunks of each.
+fn compare<T>(
+    input: &InternedInput<T>,
+    algorithm: Algorithm,
+    tidy: impl Fn(&mut Diff, &[Token], &[Token]),
+) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = Vec::new();
     let mut diff = Diff::default();
     let mut pieces = vec![Hunk {
@@ -89,7 +100,7 @@ fn compare<T>(input: &InternedInput<T>, tidy: impl Fn(&mut Diff, &[Token], &[Tok
             });
             continue;
         }
-        diff.compute_with(Algorithm::Myers, old, new, input.interner.num_tokens());
+        diff.compute_with(algorithm, old, new, input.interner.num_tokens());
         tidy(&mut diff, old, new);
         for hunk in diff.hunks() {
             let shifted =
@@ -109,10 +120,12 @@ fn compare<T>(input: &InternedInput<T>, tidy: impl Fn(&mut Diff, &[Token], &[Tok
     hunks
 }
 
-/// imara-diff is quadratic in the length of a stretch whose shared lines are all frequent. It is given none longer.
+/// imara-diff is quadratic in the length of a stretch whose shared lines are all frequent, so it is
+/// given no such stretch longer than this.
 const MONOTONY: usize = 4_000;
 
-/// Where to cut two sequences that hold such a stretch: halfway through the shared items of what differs.
+/// Where to cut two sequences that hold such a stretch: halfway through the items that they share,
+/// not counting a common start and end.
 fn cut(old: &[Token], new: &[Token]) -> Option<(usize, usize)> {
     if old.len().max(new.len()) <= MONOTONY {
         return None;

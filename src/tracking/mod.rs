@@ -6,7 +6,6 @@ mod arrivals;
 mod diff;
 mod pair;
 mod quote;
-mod rebase;
 mod renames;
 #[cfg(test)]
 mod tests;
@@ -17,9 +16,8 @@ mod verdict;
 use std::sync::OnceLock;
 
 pub use arrivals::{Arrivals, Destinations};
-pub use diff::{Hunk, hunks};
+pub use diff::{Hunk, hunks, intern, line_hunks};
 pub use quote::find_quote;
-pub use rebase::rebased;
 pub use renames::renames;
 pub use tracked::Tracked;
 

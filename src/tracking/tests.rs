@@ -391,18 +391,6 @@ fn finds_the_nearest_copy_of_a_quote() {
 }
 
 #[test]
-fn rebasing_takes_the_changes_that_do_not_collide() {
-    assert_eq!(
-        rebased(
-            b"a\nmine\nc\nd\n",
-            b"a\nb\nc\nd\n",
-            b"top\na\ntheirs\nc\nD\n"
-        ),
-        b"top\na\nmine\nc\nD\n"
-    );
-}
-
-#[test]
 fn hunks_of_long_monotonous_texts_are_whole() {
     let text = |seed| {
         let mut rng = fastrand::Rng::with_seed(seed);
@@ -451,9 +439,6 @@ proptest! {
             prop_assert!(moved.is_none_or(|(tracked, _)| inside(tracked, &other)));
         }
         check_hunks(&old, &new);
-        prop_assert!(lines(&rebased(&old, &old, &new)).eq(lines(&new)));
-        prop_assert!(lines(&rebased(&new, &old, &old)).eq(lines(&new)));
-        rebased(&other, &old, &new);
     }
 }
 

@@ -10,8 +10,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
+use crate::model::MAX_FILE_BYTES;
 use crate::model::RelPath;
-use crate::workspace::MAX_FILE_BYTES;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Journal(pub Vec<JournalEntry>);

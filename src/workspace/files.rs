@@ -1,71 +1,72 @@
-//! Reading and writing one file.
+//! Reading and writing one file. A symbolic link is never followed, and a FIFO is never opened.
 
-use std::fmt;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{Encoding, UTF_8};
 
-use super::{Workspace, resolve, write_atomically};
-use crate::model::RelPath;
+use super::{Workspace, write_atomically};
+use crate::model::{
+    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, is_binary, utf16_of,
+};
 
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
-
-/// A scan reads through a window of this size, which stays in the processor's cache however large the file.
+/// A scan reads through a window of this size, which stays in the processor's cache.
 pub(super) const WINDOW: usize = 64 << 10;
 /// Windows overlap by this much, so that what is looked for is never cut in two.
 const OVERLAP: usize = 16;
 
-/// Why a path has no text to give.
-#[derive(Debug)]
-pub enum NoText {
-    Missing,
-    NotAFile,
-    Binary,
-    TooLarge,
-    Unreadable(io::Error),
-}
-
 impl Workspace {
-    /// A regular file's text. Links are not followed, and a FIFO is never opened.
-    pub fn read(&self, path: &RelPath) -> Result<Vec<u8>, NoText> {
-        let path = &self.root.join(path);
-        let metadata = fs::symlink_metadata(path)?;
+    /// A regular file's text on disk.
+    pub fn read(&self, path: &RelPath) -> Result<Text, NoText> {
+        let metadata = self.metadata(path)?;
         if !metadata.is_file() {
             return Err(NoText::NotAFile);
         }
-        let mut text = Vec::with_capacity(metadata.len().min(MAX_FILE_BYTES) as usize + 1);
-        let is_too_large = metadata.len() > MAX_FILE_BYTES;
-        // Of a file over the limit, the start is enough to tell whether anyone would miss it.
+        let path = self.root.join(path);
+        if metadata.len() <= MAX_FILE_BYTES {
+            return as_text(fs::read(path)?.into());
+        }
+        // Nobody misses the lines of a large binary file, so it is told from a large text.
+        let mut start = Vec::new();
         File::open(path)?
-            .take(if is_too_large {
-                WINDOW as u64
-            } else {
-                MAX_FILE_BYTES
-            })
-            .read_to_end(&mut text)?;
-        decode(&mut text)?;
-        if is_too_large {
-            Err(NoText::TooLarge)
+            .take(WINDOW as u64)
+            .read_to_end(&mut start)?;
+        Err(if is_binary(&start) {
+            NoText::Binary
         } else {
-            Ok(text)
+            NoText::TooLarge
+        })
+    }
+
+    /// What a file or a link holds now, byte for byte. An unsaved buffer wins over the disk.
+    pub fn content(&self, path: &RelPath) -> Option<Content> {
+        let metadata = self.metadata(path).ok();
+        let mode = metadata.as_ref().map_or(Mode::File, mode_of);
+        if let Some(buffer) = self.unsaved.get(path) {
+            return Some(Content::new(mode, buffer.as_saved()));
+        }
+        let metadata = metadata.filter(|metadata| !metadata.is_dir())?;
+        match read_content(&self.root.join(path), &metadata) {
+            Ok(content) => Some(content),
+            Err(NoText::Missing) => None,
+            Err(why) => Some(Content::unavailable(mode, why)),
         }
     }
 
     /// Replaces a file's text in one step, if it still is `before`.
     pub fn replace(&self, path: &RelPath, before: &[u8], after: &[u8]) -> Result<()> {
         let target = self.root.join(path);
+        let metadata = self.metadata(path).ok().filter(Metadata::is_file);
+        let metadata = metadata.with_context(|| {
+            format!("{path} is gone, or lies behind a symbolic link, so it is not written")
+        })?;
+        let on_disk = fs::read(&target)?;
         ensure!(
-            resolve(&target) == target,
-            "{path} lies behind a symbolic link, so it is not written"
-        );
-        let (on_disk, metadata) = (fs::read(&target)?, fs::metadata(&target)?);
-        ensure!(
-            wide_encoding(&on_disk).is_none(),
+            utf16_of(&on_disk).is_none(),
             "{path} is UTF-16; edit its markers in Neovim"
         );
         ensure!(
@@ -77,23 +78,21 @@ impl Workspace {
             .with_context(|| format!("cannot write {path}"))
     }
 
+    /// Whether anything but a folder is at `path` on disk.
     pub fn has_file(&self, path: &RelPath) -> bool {
-        fs::symlink_metadata(self.root.join(path)).is_ok_and(|metadata| !metadata.is_dir())
+        self.size(path).is_some()
     }
 
-    /// A hash of a file's content, whatever its size or kind. A missing file has one too.
-    pub fn fingerprint(&self, path: &RelPath) -> String {
-        if let Some(buffer) = self.unsaved.get(path) {
-            return blake3::hash(&buffer.as_saved()).to_string();
-        }
-        let path = self.root.join(path);
-        let mut hasher = blake3::Hasher::new();
-        let hashed = fs::symlink_metadata(&path).and_then(|metadata| match metadata.is_file() {
-            true => hasher.update_reader(File::open(&path)?).map(drop),
-            false => fs::read_link(&path)
-                .map(|target| _ = hasher.update(target.as_os_str().as_encoded_bytes())),
-        });
-        hashed.map_or_else(|_| "missing".into(), |()| hasher.finalize().to_string())
+    /// False for a link, since an editor would open its target, and for a submodule.
+    pub fn can_open(&self, path: &RelPath) -> bool {
+        let is_behind_link = path.folders().any(|it| self.root.join(it).is_symlink());
+        !is_behind_link && self.metadata(path).map_or(true, |it| it.is_file())
+    }
+
+    /// The size on disk of anything but a folder.
+    pub fn size(&self, path: &RelPath) -> Option<u64> {
+        let metadata = self.metadata(path).ok()?;
+        (!metadata.is_dir()).then_some(metadata.len())
     }
 
     /// When a file was last written or renamed, to the second.
@@ -101,12 +100,54 @@ impl Workspace {
         if self.unsaved.contains_key(path) {
             return Some(SystemTime::now());
         }
-        let seconds = fs::symlink_metadata(self.root.join(path)).ok()?.ctime();
+        let seconds = self.metadata(path).ok()?.ctime();
         Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.try_into().ok()?))
+    }
+
+    /// A file behind a linked folder counts as missing, as it does for git. The link could lead
+    /// out of the workspace.
+    fn metadata(&self, path: &RelPath) -> Result<Metadata, NoText> {
+        for folder in path.folders() {
+            if self.root.join(folder).is_symlink() {
+                return Err(NoText::Missing);
+            }
+        }
+        Ok(fs::symlink_metadata(self.root.join(path))?)
     }
 }
 
-/// Whether a regular file is worth a `read`. It is not if it is binary, or if no window of it is `wanted`.
+fn read_content(path: &Path, metadata: &Metadata) -> Result<Content, NoText> {
+    let mode = mode_of(metadata);
+    if mode == Mode::Link {
+        let target = fs::read_link(path)?.into_os_string();
+        return Ok(Content::new(mode, target.into_vec()));
+    }
+    if !metadata.is_file() {
+        return Err(NoText::NotAFile);
+    }
+    if metadata.len() <= MAX_FILE_BYTES {
+        return Ok(Content::new(mode, fs::read(path)?));
+    }
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path)?)?;
+    Ok(Content {
+        known_hash: Some(ContentHash(hasher.finalize().to_string())),
+        ..Content::unavailable(mode, NoText::TooLarge)
+    })
+}
+
+fn mode_of(metadata: &Metadata) -> Mode {
+    const OWNER_MAY_RUN: u32 = 0o100;
+    if metadata.is_symlink() {
+        Mode::Link
+    } else if metadata.mode() & OWNER_MAY_RUN != 0 {
+        Mode::Executable
+    } else {
+        Mode::File
+    }
+}
+
+/// Whether a regular file is worth a `read`: it is text, and some window of it is `wanted`.
 pub(super) fn sift(
     path: &Path,
     window: &mut [u8; WINDOW],
@@ -117,13 +158,14 @@ pub(super) fn sift(
     if is_binary(&window[..filled]) {
         return Ok(false);
     }
-    if wide_encoding(&window[..filled]).is_some()
-        || (filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES)
-    {
+    // UTF-16 must be decoded before it can be searched, and a file over the limit is reported.
+    let is_too_large = filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES;
+    if is_too_large || utf16_of(&window[..filled]).is_some() {
         return Ok(true);
     }
     while !wanted(&window[..filled]) {
-        // A regular file gives less than was asked for only at its end, which spares most files a second read.
+        // A regular file gives less than was asked for only at its end. Knowing that spares most
+        // files a second read.
         if filled < WINDOW {
             return Ok(false);
         }
@@ -131,48 +173,4 @@ pub(super) fn sift(
         filled = OVERLAP + file.read(&mut window[OVERLAP..])?;
     }
     Ok(true)
-}
-
-/// Leaves bytes as they are, so that columns and edits are exact, unless they are UTF-16.
-pub(super) fn decode(text: &mut Vec<u8>) -> Result<(), NoText> {
-    if is_binary(text) {
-        return Err(NoText::Binary);
-    }
-    if let Some(encoding) = wide_encoding(text) {
-        *text = encoding.decode(text).0.into_owned().into_bytes();
-    }
-    Ok(())
-}
-
-/// Git's rule: a NUL near the start.
-fn is_binary(bytes: &[u8]) -> bool {
-    memchr::memchr(0, &bytes[..bytes.len().min(8000)]).is_some() && wide_encoding(bytes).is_none()
-}
-
-fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_bom(bytes)
-        .map(|(encoding, _)| encoding)
-        .filter(|&encoding| encoding != UTF_8)
-}
-
-impl From<io::Error> for NoText {
-    fn from(error: io::Error) -> NoText {
-        match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => NoText::Missing,
-            _ => NoText::Unreadable(error),
-        }
-    }
-}
-
-/// Reads on from the file's name.
-impl fmt::Display for NoText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            NoText::Missing => write!(f, "does not exist"),
-            NoText::NotAFile => write!(f, "is not a regular file"),
-            NoText::Binary => write!(f, "is a binary file"),
-            NoText::TooLarge => write!(f, "is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
-            NoText::Unreadable(error) => write!(f, "cannot be read: {error}"),
-        }
-    }
 }

@@ -1,11 +1,10 @@
-//! The folder under review: its files, and what git says about them.
+//! The folder under review: its files, and the unsaved buffers that win over them.
 
 mod atomic;
 mod buffers;
-mod changeset;
+mod eligible;
 mod files;
-mod git;
-mod lineage;
+mod skipped;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -16,73 +15,80 @@ use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 
 pub use atomic::{discard_draft, write_atomically};
-pub use buffers::{Buffer, Layout, Text};
-pub use changeset::{ChangedFile, Changeset};
-pub use files::{MAX_FILE_BYTES, NoText};
-pub use git::{Git, Head};
-pub use lineage::{Lineage, Owner};
-pub use walk::{Eligible, Skipped};
+pub use buffers::{Buffer, Layout};
+pub use eligible::Eligible;
+pub use skipped::Skipped;
 
 use crate::model::{RelPath, short_id};
+use crate::vcs::{self, Vcs};
+
+/// The store's folder has this name in a repository, and is below one of this name outside any.
+const STORE_FOLDER: &str = "review-summary";
 
 pub struct Workspace {
     root: PathBuf,
-    git: Option<Git>,
+    vcs: Option<Box<dyn Vcs>>,
     store_folder: PathBuf,
     unsaved: BTreeMap<RelPath, Buffer>,
 }
 
 impl Workspace {
-    /// The workspace that holds `folder`, found without running git.
+    /// The workspace that holds `folder`, found without starting any program.
     ///
-    /// Outside git it is the nearest folder above with a store, else `cwd` if that holds `folder`, else `folder`.
+    /// Outside a repository it is the nearest folder above with a store, else `cwd` if that holds
+    /// `folder`, else `folder`.
     pub fn holding(folder: &Path, cwd: &Path) -> Result<Workspace> {
         let folder = resolve(folder);
-        if let Some((root, git)) = folder
-            .ancestors()
-            .find_map(|root| Some((root, Git::at(root)?)))
-        {
-            let store_folder = git.common_folder().join("review-summary");
-            return Ok(Workspace {
-                root: root.into(),
-                git: Some(git),
-                store_folder,
-                unsaved: BTreeMap::new(),
-            });
+        for root in folder.ancestors() {
+            if let Some(vcs) = vcs::open(root) {
+                return Ok(Workspace {
+                    root: root.into(),
+                    store_folder: vcs.shared_folder().join(STORE_FOLDER),
+                    vcs: Some(vcs),
+                    unsaved: BTreeMap::new(),
+                });
+            }
         }
-        let data = etcetera::choose_base_strategy()?
-            .data_dir()
-            .join("review-summary");
-        let store_of = |root: &Path| data.join(short_id(&[&root.to_string_lossy()]));
+        let stores = unversioned_stores()?;
+        let store_of = |root: &Path| unversioned_store(&stores, root);
         let cwd = resolve(cwd);
-        let unstored = if folder.starts_with(&cwd) {
-            &cwd
-        } else {
-            &folder
+        let root = match folder.ancestors().find(|root| store_of(root).exists()) {
+            Some(root) => root,
+            None if folder.starts_with(&cwd) => &cwd,
+            None => &folder,
         };
-        let root = folder
-            .ancestors()
-            .find(|root| store_of(root).exists())
-            .unwrap_or(unstored);
         Ok(Workspace {
             root: root.into(),
-            git: None,
+            vcs: None,
             store_folder: store_of(root),
             unsaved: BTreeMap::new(),
         })
+    }
+
+    /// Where a store for `folder` is, or could come to be. Outside a repository, that depends on
+    /// which folder a review is begun in.
+    pub fn possible_store_folders(folder: &Path) -> Result<Vec<PathBuf>> {
+        let workspace = Workspace::holding(folder, folder)?;
+        if workspace.vcs.is_some() {
+            return Ok(vec![workspace.store_folder]);
+        }
+        let stores = unversioned_stores()?;
+        let store_of = |root: &Path| unversioned_store(&stores, root);
+        Ok(resolve(folder).ancestors().map(store_of).collect())
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub fn git(&self) -> Option<&Git> {
-        self.git.as_ref()
+    /// `None` outside a repository.
+    pub fn vcs(&self) -> Option<&dyn Vcs> {
+        self.vcs.as_deref()
     }
 
     /// Tells this work tree from the others of its repository. It is empty outside one.
     pub fn worktree(&self) -> String {
-        self.git().map(Git::worktree).unwrap_or_default()
+        self.vcs().map(Vcs::worktree).unwrap_or_default()
     }
 
     /// Where the store is, or would be.
@@ -94,15 +100,24 @@ impl Workspace {
     pub fn relative(&self, path: &Path) -> Result<Option<RelPath>> {
         let resolved = resolve(path);
         let below = resolved.strip_prefix(&self.root).ok().with_context(|| {
-            format!(
-                "{} is outside the workspace {}",
-                resolved.display(),
-                self.root.display()
-            )
+            let (path, root) = (resolved.display(), self.root.display());
+            format!("{path} is outside the workspace {root}")
         })?;
-        (below != Path::new(""))
-            .then(|| RelPath::new(below))
-            .transpose()
+        if below == Path::new("") {
+            return Ok(None);
+        }
+        RelPath::new(below).map(Some)
+    }
+
+    /// Like `relative`, except that a link in the workspace stands for itself, not for its target.
+    pub fn entry(&self, path: &Path) -> Result<Option<RelPath>> {
+        if path.is_symlink()
+            && let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+            && let Ok(below) = resolve(folder).strip_prefix(&self.root)
+        {
+            return RelPath::new(below.join(name)).map(Some);
+        }
+        self.relative(path)
     }
 
     /// Like `relative`, where only a file will do.
@@ -118,13 +133,12 @@ impl Workspace {
 
     /// The submodule or nested work tree that `path` lies in, if it does.
     pub fn nested_root<'p>(&self, path: &'p RelPath) -> Option<&'p Path> {
-        let folders = Path::new(path.as_str()).ancestors().skip(1);
-        folders
-            .take_while(|folder| *folder != Path::new(""))
-            .find(|folder| Git::at(&self.root.join(folder)).is_some())
+        path.folders()
+            .find(|folder| vcs::open(&self.root.join(folder)).is_some())
     }
 
-    /// Held from reading a file to writing it back, so that two of our processes cannot undo each other's edit.
+    /// Held from reading a file to writing it back, so that two of our processes cannot undo each
+    /// other's edit.
     pub fn lock_files(&self) -> Result<File> {
         let root = File::open(&self.root)?;
         root.lock()?;
@@ -132,18 +146,28 @@ impl Workspace {
     }
 }
 
-/// `path` with symlinks and `..` resolved as far as it exists.
+/// The folder that has the stores of all workspaces outside a repository.
+fn unversioned_stores() -> Result<PathBuf> {
+    let data = etcetera::choose_base_strategy()?.data_dir();
+    Ok(data.join(STORE_FOLDER))
+}
+
+fn unversioned_store(stores: &Path, root: &Path) -> PathBuf {
+    stores.join(short_id(&[&root.to_string_lossy()]))
+}
+
+/// `path` with links and `..` resolved, as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
     if let Ok(resolved) = fs::canonicalize(path) {
         return resolved;
     }
     let mut parts = path.components();
-    let (last, mut resolved) = match parts.next_back() {
-        Some(last) => (last, resolve(parts.as_path())),
-        None => return PathBuf::new(),
+    let Some(last) = parts.next_back() else {
+        return PathBuf::new();
     };
+    let mut resolved = resolve(parts.as_path());
     match last {
-        Component::ParentDir => drop(resolved.pop()),
+        Component::ParentDir => _ = resolved.pop(),
         name => resolved.push(name),
     }
     // Stepping out of a missing folder can lead back to something that exists, and may be a link.

@@ -1,22 +1,19 @@
 //! Visiting every text file, in parallel.
 
-use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 use std::sync::mpsc;
 
-use anyhow::{Context, Result};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use super::Workspace;
-use super::files::{self, MAX_FILE_BYTES, NoText};
+use super::{Skipped, Workspace, files};
 use crate::model::RelPath;
 
 impl Workspace {
-    /// Calls `visit` with the path and text of each file in `under` (everywhere if empty), and keeps what it returns.
+    /// Calls `visit` with each text file in `under`, or everywhere if that is empty, and keeps what
+    /// it returns.
     ///
-    /// Ignore files count with or without git. A file is passed over unless some stretch of it is `wanted`.
+    /// Ignore files count with or without git. A file is passed over unless some stretch of it is
+    /// `wanted`.
     pub fn walk<T: Send>(
         &self,
         under: &[RelPath],
@@ -25,12 +22,8 @@ impl Workspace {
     ) -> (Vec<(RelPath, T)>, Skipped) {
         let (sender, outcomes) = mpsc::channel();
         self.walker(under).build_parallel().run(|| {
-            let (sender, wanted, visit, mut window) = (
-                sender.clone(),
-                &wanted,
-                &visit,
-                Box::new([0; files::WINDOW]),
-            );
+            let (sender, wanted, visit) = (sender.clone(), &wanted, &visit);
+            let mut window = Box::new([0; files::WINDOW]);
             Box::new(move |entry| {
                 // A file that cannot be opened goes on too, so that `read` says why.
                 let is_wanted = |entry: &DirEntry| {
@@ -84,7 +77,8 @@ impl Workspace {
         !is_ignored && !self.is_nested(path)
     }
 
-    /// Drops the paths that an `.ignore` file names. Git has the say on its own ignore files, which spare tracked files.
+    /// Drops the paths that an `.ignore` file names. Git's own ignore files are not consulted,
+    /// since they do not apply to tracked files.
     pub fn drop_ignored(&self, paths: &mut Vec<&RelPath>) {
         let mut walker = self.walker(&[]);
         let mut matcher = walker
@@ -97,7 +91,7 @@ impl Workspace {
     }
 
     fn walker(&self, under: &[RelPath]) -> WalkBuilder {
-        // The kernel resolves each part of a path on every open, so the root's are spared where they can be.
+        // The kernel resolves each part of a path on every open, so a relative root is faster.
         let root = if std::env::current_dir().is_ok_and(|cwd| cwd == self.root) {
             Path::new(".")
         } else {
@@ -105,17 +99,20 @@ impl Workspace {
         };
         let mut starts = under.iter().map(|path| root.join(path));
         let mut walker = WalkBuilder::new(starts.next().unwrap_or_else(|| root.into()));
-        starts.for_each(|start| _ = walker.add(start));
+        for start in starts {
+            walker.add(start);
+        }
         // Inside git, `require_git` keeps out the ignore files above the work tree, as git does.
         walker
             .hidden(false)
-            .require_git(self.git.is_some())
+            .require_git(self.vcs.is_some())
             .current_dir(&self.root);
         walker.filter_entry(|entry| entry.file_name() != ".git");
         walker
     }
 
-    /// Few files get as far as being named, so asking here whether one is nested costs less than asking of every folder.
+    /// `None` for a file of a nested work tree. Few files get this far, so asking here costs less
+    /// than asking of every folder.
     fn name_of(&self, entry: &DirEntry) -> Option<RelPath> {
         let path = RelPath::new(
             entry
@@ -134,86 +131,10 @@ impl Workspace {
             .ancestors()
             .skip(1)
             .take_while(|&folder| folder != self.root);
-        self.git.is_some() && folders.any(|folder| folder.join(".git").exists())
+        self.vcs.is_some() && folders.any(|folder| folder.join(".git").exists())
     }
 }
 
 fn is_file(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_file())
-}
-
-/// Files that might hold markers, and were not read.
-#[derive(Clone, Debug, Default)]
-pub struct Skipped {
-    too_large: BTreeSet<String>,
-    unreadable: BTreeSet<String>,
-}
-
-impl Skipped {
-    pub fn note(&mut self, path: &RelPath, why: &NoText) {
-        match why {
-            NoText::TooLarge => _ = self.too_large.insert(path.to_string()),
-            NoText::Unreadable(_) => _ = self.unreadable.insert(path.to_string()),
-            NoText::Missing | NoText::NotAFile | NoText::Binary => {}
-        }
-    }
-
-    pub fn forget(&mut self, path: &RelPath) {
-        self.too_large.remove(path.as_str());
-        self.unreadable.remove(path.as_str());
-    }
-
-    /// One line for the user for each reason.
-    pub fn notes(&self) -> Vec<String> {
-        let note = |names: &BTreeSet<String>, why: fmt::Arguments| {
-            let (first, count) = (names.first()?, names.len());
-            let (files, more) = if count == 1 {
-                ("file", "")
-            } else {
-                ("files", ", …")
-            };
-            Some(format!("{count} {files} skipped, {why}: {first}{more}"))
-        };
-        let too_large = note(
-            &self.too_large,
-            format_args!("over {} MiB", MAX_FILE_BYTES >> 20),
-        );
-        too_large
-            .into_iter()
-            .chain(note(&self.unreadable, format_args!("unreadable")))
-            .collect()
-    }
-}
-
-/// The files whose markers count, by the user's `include` and `exclude` globs. Everything by default.
-#[derive(Default)]
-pub struct Eligible {
-    include: Option<Gitignore>,
-    exclude: Option<Gitignore>,
-}
-
-impl Eligible {
-    pub fn new(include: &[String], exclude: &[String]) -> Result<Eligible> {
-        let compile = |globs: &[String]| {
-            let mut builder = GitignoreBuilder::new("");
-            for glob in globs {
-                builder
-                    .add_line(None, glob)
-                    .with_context(|| format!("bad glob {glob:?}"))?;
-            }
-            anyhow::Ok(Some(builder.build()?).filter(|set| !set.is_empty()))
-        };
-        Ok(Eligible {
-            include: compile(include)?,
-            exclude: compile(exclude)?,
-        })
-    }
-
-    pub fn allows(&self, path: &RelPath) -> bool {
-        let matches = |set: &Gitignore| {
-            set.matched_path_or_any_parents(Path::new(path.as_str()), false)
-                .is_ignore()
-        };
-        self.include.as_ref().is_none_or(matches) && !self.exclude.as_ref().is_some_and(matches)
-    }
 }

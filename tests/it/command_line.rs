@@ -179,3 +179,21 @@ fn the_sidecars_log_is_capped() {
             && folder.read("sidecar.log.old").starts_with("an old entry")
     );
 }
+
+#[test]
+fn each_request_is_a_span_in_the_log_that_is_asked_for() {
+    let repo = Sandbox::repo(&[]);
+    let log = repo.home.join("log");
+    let mut list = repo.command("list");
+    assert!(
+        list.env("REVIEW_SUMMARY_LOG", &log)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let logged = std::fs::read_to_string(log).unwrap();
+    assert!(
+        logged.contains(r#"cli{command="list"}: close time.busy="#),
+        "{logged}"
+    );
+}

@@ -1,6 +1,7 @@
 --- The comment at the cursor, in whichever kind of buffer that is.
 local buffers = require("review-summary.buffer")
 local choose = require("review-summary.ui.choose")
+local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
@@ -49,43 +50,18 @@ function M.found(comment, location, asked)
   return { comment = comment, source = M.source_of(comment, location, asked) }
 end
 
---- The comments that a line is part of; failing those, the markers that are about it.
----@param feedback review-summary.BufferFeedback
----@param line integer
----@return review-summary.Comment[]
-local function comments_at(feedback, line)
-  local markers, written_here, annotating, about = {}, {}, {}, {}
-  for _, marker in ipairs(feedback.markers) do
-    markers[marker.id] = marker
-  end
-  for _, comment in ipairs(feedback.comments) do
-    local marker = markers[comment.id]
-    if
-      (comment.line or 1) <= line
-      and line <= (marker and marker.last_line or comment.end_line or 1)
-    then
-      table.insert(marker and marker.subject ~= line and written_here or annotating, comment)
-    elseif marker and marker.subject == line then
-      table.insert(about, comment)
-    end
-  end
-  return written_here[1] and written_here or annotating[1] and annotating or about
-end
-
 --- Asks which if there are several, and fails the task if there is none.
----@param fits? fun(comment: review-summary.Comment): boolean narrows several, unless none fits
+---@param giving? "resolved"|"open" of several, those that lack this status are preferred
 ---@return review-summary.Found
-function M.comment(fits)
+function M.comment(giving)
   local buffer, line = vim.api.nvim_get_current_buf(), vim.fn.line(".")
   if providers[buffer] then
     return task.need(providers[buffer](), "there is no comment on this line")
   end
-  local feedback = buffers.feedback(buffer)
-  local comments = feedback and comments_at(feedback, line) or {}
-  local fitting = fits and vim.tbl_filter(fits, comments) or {}
-  if #fitting > 0 then
-    comments = fitting
-  end
+  local source = task.need(buffers.source(buffer), "there is no comment on this line")
+  local place = { side = source.side or "new", line = math.max(line, 1), giving = giving }
+  ---@type review-summary.Comment[]
+  local comments = sidecar.call("comments_at", source, place)
 
   local comment = task.need(comments[1], "there is no comment on this line")
   if #comments > 1 then
@@ -96,7 +72,7 @@ function M.comment(fits)
     local key = choose({ title = "Which comment?", choices = choices })[1]
     comment = comments[tonumber(key)]
   end
-  return { comment = comment, source = task.need(buffers.source(buffer)) }
+  return { comment = comment, source = source }
 end
 
 return M

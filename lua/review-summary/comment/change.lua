@@ -1,4 +1,5 @@
 --- Replying to, editing, resolving, reopening and deleting a comment, whichever kind it is.
+local changes = require("review-summary.live.changes")
 local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
@@ -69,16 +70,12 @@ function M.edit(new_text)
 end
 
 function M.resolve()
-  local found = cursor.comment(function(comment)
-    return comment.status ~= "resolved"
-  end)
+  local found = cursor.comment("resolved")
   M.apply(found, { verb = "resolve" })
 end
 
 function M.reopen()
-  local found = cursor.comment(function(comment)
-    return comment.status ~= "open"
-  end)
+  local found = cursor.comment("open")
   M.apply(found, { verb = "reopen" })
 end
 
@@ -102,25 +99,30 @@ function M.restore()
   notify.info("restored")
 end
 
+--- The files that have a buffer.
+---@return string[]
+local function loaded_names()
+  local names = {}
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    local source = sources.of_text(buffer)
+    if source and source.name then
+      table.insert(names, source.name)
+    end
+  end
+  return names
+end
+
 ---@param scope? review-summary.Scope the current file by default
 function M.clean(scope)
   local source = sources.current()
-  local view = sidecar.call(
-    "quickfix",
-    source,
-    { scope = scope or "file", filter = "all", sort = "line", rescan = true }
-  )
-  local count, done = 0, {}
-  for _, comment in ipairs(view.comments) do
-    if comment.kind == "marker" and comment.status == "resolved" then
-      count = count + 1
-      if not done[comment.path or ""] then
-        done[comment.path or ""] = true
-        marker_edits.apply("clean", cursor.source_of(comment, view.location, source))
-      end
-    end
+  local params = { scope = scope or "file", loaded = loaded_names() }
+  ---@type review-summary.Cleaned
+  local cleaned = sidecar.write("clean", source, params)
+  for _, file in ipairs(cleaned.left) do
+    marker_edits.apply("clean_buffer", cursor.source_of(file, cleaned.location, source))
   end
-  notify.info("removed " .. text.counted(count, "resolved marker"))
+  changes.announce({ anywhere = true })
+  notify.info("removed " .. text.counted(cleaned.count, "resolved marker"))
 end
 
 return M

@@ -31,9 +31,10 @@ function M.mark(text, lines)
       return {
         line = math.min((row or line - 1) + 1, vim.api.nvim_buf_line_count(buffer)),
         text = typed,
+        commentstring = vim.bo[buffer].commentstring,
       }
     end)
-    if not ok and not (source.name and failure.message and failure.message:find("annotate")) then
+    if not ok and not (source.name and failure.kind == "marker_does_not_fit") then
       error(failure)
     elseif not ok then
       choose({

@@ -1,5 +1,6 @@
 --- Asking for a comment's category and severity, one key each.
 local choose = require("review-summary.ui.choose")
+local sidecar = require("review-summary.sidecar")
 
 local M = {}
 
@@ -37,12 +38,17 @@ local function ask(title, choices, default)
   return choose({ title = title, choices = choices, default = index })[2]
 end
 
---- Enter keeps what `tags` has, else takes Suggestion and Minor.
+--- The sidecar's, once it has been asked.
+local defaults ---@type review-summary.DefaultTags?
+
+--- Enter keeps what `tags` has, else takes the default.
 ---@param tags review-summary.Tags
 ---@return review-summary.Tags
 function M.ask(tags)
-  local category = ask("Category", CATEGORIES, tags.category or "Suggestion")
-  return { category = category, severity = ask("Severity", SEVERITIES, tags.severity or "Minor") }
+  defaults = defaults or sidecar.call("default_tags", { name = vim.fn.getcwd() })
+  local category = ask("Category", CATEGORIES, tags.category or defaults.category)
+  local severity = ask("Severity", SEVERITIES, tags.severity or defaults.severity)
+  return { category = category, severity = severity }
 end
 
 --- An editor's title: `Annotate L3 · Bug · Major`.

@@ -55,11 +55,10 @@ end
 function M.add(location)
   if not roots[location.root] then
     roots[location.root] = true
-    local store_signal = location.store_folder .. "/changed"
-    local head = location.git_folder and location.git_folder .. "/HEAD"
-    watch.set(location.root, { store_signal, head }, function(paths)
+    local signals = { location.store_stamp, unpack(location.checkout_files) }
+    watch.set(location.root, signals, function(paths)
       -- A checkout can change any file, and not only those that are watched.
-      changes.announce({ anywhere = vim.list_contains(paths, head) })
+      changes.announce({ anywhere = not vim.deep_equal(paths, { location.store_stamp }) })
     end)
     M.watch_buffers()
     -- The store may have been written just before the watch began, so the views look once more.

@@ -121,16 +121,13 @@ function M.send(pick)
   local view =
     sidecar.call("list", sources.current(), { scope = "review", filter = "mine", sort = "line" })
   local root = view.location.root
-  local latest = view.dashboard.trend[#view.dashboard.trend]
-  local has_news = not latest
-    or not latest.verdict and latest.raised + latest.resolved + latest.reopened > 0
   local question = {
     title = "Submit this round first?",
     body = "The next round is compared with the files as they are when this one is submitted.",
     choices = { { "y", "Submit, then send" }, { "n", "Only send" } },
     at = "bottom",
   }
-  if has_news and choose(question)[1] == "y" then
+  if view.dashboard.has_news and choose(question)[1] == "y" then
     return submit(nil, nil, function(source)
       send_to_agent(source, pick ~= nil)
     end)

@@ -54,11 +54,12 @@ end
 
 ---@param id integer
 ---@param message? string
-function M.fail(id, message)
+---@param kind? string
+function M.fail(id, message, kind)
   local call = pending[id]
   pending[id] = nil
   if call then
-    call.done({ message = message })
+    call.done({ message = message, kind = kind })
   end
 end
 

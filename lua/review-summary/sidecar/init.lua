@@ -28,6 +28,7 @@ local function describe(channel, source)
       bom = options.bomb,
       crlf = options.fileformat == "dos",
       last_line_end = has_last_line_end,
+      encoding = options.fileencoding,
     },
   }
 end

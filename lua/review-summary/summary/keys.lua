@@ -9,7 +9,6 @@ local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
 local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
-local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local views = require("review-summary.views.summary")
@@ -143,24 +142,27 @@ local function decide(verb)
   end
 end
 
---- The file of the row under the cursor.
----@return review-summary.Source
+--- The path of the row under the cursor.
+---@return string
+---@return review-summary.View
 ---@return review-summary.Target
 local function file_at_cursor()
   local _, view, target = at_cursor()
   local path =
     task.need((target.comment or target.group or {}).path, "there is no file on this line")
-  return sources.of_path(view.location.root, path), target
+  return path, view, target
 end
 
 local function toggle_reviewed()
-  local source, target = file_at_cursor()
+  local path, view, target = file_at_cursor()
   local is_reviewed = target.group and target.group.file and target.group.file.reviewed
-  sidecar.write("reviewed", source, { reviewed = not is_reviewed })
+  -- The file is given by its path, since the full name of a link would lead to its target.
+  local workspace = { name = view.location.root }
+  sidecar.write("reviewed", workspace, { reviewed = not is_reviewed, path = path })
 end
 
 local function diff_file()
-  local _, target = file_at_cursor()
+  local _, _, target = file_at_cursor()
   jump_to(target.comment or target.group --[[@as review-summary.Place]])
   diff.diff("base")
 end

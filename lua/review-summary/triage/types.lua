@@ -37,6 +37,7 @@
 ---@field severity "Critical"|"Important"|"Minor"
 ---@field mentions integer
 ---@field advance boolean
+---@field items integer[]
 ---@field said review-summary.Item[] the first of `item_count`
 ---@field item_count integer
 ---@field files review-summary.ThemeFile[]

@@ -186,27 +186,6 @@ local function group_row(group, is_open, titles, width)
   return vim.list_extend(row, figures)
 end
 
---- In the table a file starts folded, so that the overview fits. It starts open if an answer from
---- the agent awaits a decision.
----@param view review-summary.View
----@param first integer
----@param group review-summary.Group
----@return boolean
-local function needs_attention(view, first, group)
-  for index = first, first + group.count - 1 do
-    local comment = view.comments[index]
-    if
-      not group.path
-      or comment.flag
-      or comment.status == "addressed"
-      or comment.status == "open" and comment.replies[1]
-    then
-      return true
-    end
-  end
-  return false
-end
-
 --- In a task, it pauses when there are many.
 ---@param view review-summary.View
 ---@param options review-summary.ListOptions
@@ -228,7 +207,8 @@ function M.rows(view, options)
       -- Two sections can have one title.
       seen[group.title] = (seen[group.title] or 0) + 1
       fold = ("%s %s %d"):format(view.scope, group.title, seen[group.title])
-      local by_default = not titles or is_narrowed or needs_attention(view, first, group)
+      -- In the table a file starts folded, so that the overview fits.
+      local by_default = not titles or is_narrowed or group.needs_attention
       is_open = group.count > 0
         and vim.F.if_nil(options.folds[fold], options.folds["*"], by_default)
       local row = group_row(group, is_open, titles, width)

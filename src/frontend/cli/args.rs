@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::words::{Format, word};
-use crate::model::{Category, Filter, ListScope, Severity, Verdict};
-use crate::store::ReviewId;
+use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
+use crate::review::Since;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,6 +19,12 @@ Examples:
   review-summary check --base origin/main
 
 Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.";
+
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  review-summary diff --since read
+  review-summary diff src --since round --format stat
+  review-summary diff --since HEAD~3 --until HEAD --format json";
 
 /// Give feedback on a coding agent's work, hand it over, and see what was done about it.
 #[derive(Parser)]
@@ -59,7 +65,8 @@ pub struct Args {
     pub agent: Option<String>,
 }
 
-#[derive(Subcommand)]
+#[derive(Subcommand, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Command {
     /// List comments: markers and annotations
     #[command(after_help = "Example:\n  review-summary list src --filter unresolved --format json")]
@@ -79,6 +86,21 @@ pub enum Command {
     Summary {
         #[arg(long, default_value = "text")]
         format: SummaryFormat,
+    },
+    /// Print what differs from the base, the last round, the read text or a commit
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff {
+        /// Only these files and folders
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The old side
+        #[arg(long, default_value = "base", value_name = "base|round|read|REV")]
+        since: Since,
+        /// The new side, in place of the work tree
+        #[arg(long, value_name = "REV")]
+        until: Option<String>,
+        #[arg(long, default_value = "text")]
+        format: DiffFormat,
     },
     /// Pin the review's base now; the first feedback does it otherwise
     Start {
@@ -102,9 +124,9 @@ pub enum Command {
             allow_hyphen_values = true
         )]
         message: String,
-        #[arg(long, default_value = "suggestion", value_parser = word::<Category>(), ignore_case = true)]
+        #[arg(long, default_value = lower(Category::default()), value_parser = word::<Category>(), ignore_case = true)]
         category: Category,
-        #[arg(long, default_value = "minor", value_parser = word::<Severity>(), ignore_case = true)]
+        #[arg(long, default_value = lower(Severity::default()), value_parser = word::<Severity>(), ignore_case = true)]
         severity: Severity,
         /// The lines are those of the base, such as deleted ones
         #[arg(long, requires = "place")]
@@ -117,24 +139,24 @@ pub enum Command {
         #[arg(value_name = "N", allow_hyphen_values = true)]
         score: String,
     },
-    /// Mark files as reviewed, until their content changes
+    /// Mark files or hunks as reviewed, so that only later edits to them are unread
     Reviewed {
-        /// A folder stands for the changed files in it
-        #[arg(value_name = "PATH", required = true)]
-        paths: Vec<PathBuf>,
+        /// A folder stands for its changed files, and lines for the hunks that touch them
+        #[arg(value_name = "PATH[:LINE[-LINE]]", required = true, value_hint = ValueHint::AnyPath)]
+        places: Vec<String>,
         /// Take the mark off
         #[arg(long)]
         undo: bool,
     },
     /// Print a comment, its replies, and its code then and now
     Show {
-        id: String,
+        id: CommentId,
         #[arg(long, default_value = "text")]
         format: Format,
     },
     /// Answer a comment
     Reply {
-        id: String,
+        id: CommentId,
         #[arg(
             short,
             long = "message",
@@ -148,7 +170,7 @@ pub enum Command {
     },
     /// Change a comment's text, category or severity
     Edit {
-        id: String,
+        id: CommentId,
         #[arg(
             short,
             long = "message",
@@ -162,15 +184,15 @@ pub enum Command {
         severity: Option<Severity>,
     },
     /// Agree that a comment is dealt with
-    Resolve { id: String },
+    Resolve { id: CommentId },
     /// Open an addressed or resolved comment again
-    Reopen { id: String },
+    Reopen { id: CommentId },
     /// Delete a comment
-    Delete { id: String },
+    Delete { id: CommentId },
     /// Undo the deletion of an annotation
     Restore {
         /// By default, the one deleted last
-        id: Option<String>,
+        id: Option<CommentId>,
     },
     /// Remove resolved markers from every file
     Clean,
@@ -230,6 +252,8 @@ pub enum Command {
     Rpc {
         #[arg(long, hide = true)]
         log: Option<PathBuf>,
+        #[arg(long, hide = true)]
+        stores_of: Option<PathBuf>,
     },
 }
 
@@ -241,10 +265,22 @@ pub enum ListFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum DiffFormat {
+    Text,
+    Stat,
+    Patch,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum SummaryFormat {
     Text,
     Json,
     Prompt,
+}
+
+fn lower(word: impl ToString) -> String {
+    word.to_string().to_lowercase()
 }
 
 fn seconds(text: &str) -> anyhow::Result<Duration> {

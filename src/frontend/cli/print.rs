@@ -8,7 +8,7 @@ use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, 
 use crate::model::{Comment, Line, Severity};
 use crate::review::{Check, Imported};
 use crate::store::ReviewRecord;
-use crate::summary::{Detail, Sign, counted, headline, one_line, state};
+use crate::summary::{Detail, ExcerptSign, counted, headline, one_line, state};
 
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
@@ -94,10 +94,10 @@ pub fn detail(
     }
     for line in excerpt {
         let style = match line.sign {
-            Sign::Around => DIM,
-            Sign::Same => PLAIN,
-            Sign::Removed => RED,
-            Sign::Added => GREEN,
+            ExcerptSign::Around => DIM,
+            ExcerptSign::Same => PLAIN,
+            ExcerptSign::Removed => RED,
+            ExcerptSign::Added => GREEN,
         };
         let number = line.line.map_or(String::new(), |number| number.to_string());
         out.styled(&[

@@ -1,6 +1,6 @@
-//! The one way to stdout and stderr. No text passes it with a control character in it.
+//! The one way to stdout and stderr. No control character reaches a terminal through it.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
@@ -105,6 +105,18 @@ impl Terminal {
         self.write(format_args!("{rest}\n"));
     }
 
+    /// Exact bytes, for another program. A terminal is still given only what is printable.
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        if io::stdout().is_terminal() {
+            self.write(format_args!(
+                "{}",
+                printable(&String::from_utf8_lossy(bytes))
+            ));
+        } else if self.outcome.is_ok() {
+            self.outcome = self.out.write_all(bytes);
+        }
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         self.outcome.and_then(|()| self.out.flush())
     }
@@ -124,6 +136,12 @@ pub fn complain(label: &str, message: &str) {
         "{style}{label}:{style:#} {}",
         printable(message)
     );
+}
+
+pub fn warn_of(notes: &[String]) {
+    for note in notes {
+        complain("warning", note);
+    }
 }
 
 pub fn cell(style: Style, text: impl ToString) -> Cell {

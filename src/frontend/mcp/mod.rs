@@ -11,36 +11,27 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::service::RequestContext;
 use rmcp::{Json, RoleServer, ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 
+use super::errors::{Frontend, explain};
 use crate::model::{Filter, LineRange, ListScope, Side, Status};
-use crate::review::{Action, Feedback, NewAnnotation, Session, Target, UnknownId};
-use crate::store::ReviewId;
+use crate::review::{Action, Caller, NewAnnotation, Session, Target};
 use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
 use shapes::{Id, NewComment, NewReply, Page, Query, Summary, Written};
 
-pub fn serve(folder: PathBuf, author: Option<String>, review: Option<ReviewId>) -> Result<()> {
-    tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(async {
-            Server {
-                folder,
-                author,
-                review,
-            }
-            .serve(rmcp::transport::stdio())
-            .await?
-            .waiting()
-            .await?;
-            Ok(())
-        })
+pub fn serve(folder: PathBuf, caller: Caller) -> Result<()> {
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().build()?.block_on(async {
+        let server = Server { folder, caller };
+        let running = server.serve(rmcp::transport::stdio()).await?;
+        running.waiting().await?;
+        Ok(())
+    })
 }
 
 #[derive(Clone)]
 struct Server {
     folder: PathBuf,
-    author: Option<String>,
-    review: Option<ReviewId>,
+    caller: Caller,
 }
 
 #[tool_router]
@@ -53,34 +44,25 @@ impl Server {
         Parameters(query): Parameters<Query>,
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Page>, String> {
-        self.run(&context, move |session| {
-            let root = session.workspace.root();
-            let under = query
-                .path
-                .map(|path| session.workspace.relative(&root.join(path)))
-                .transpose()?
-                .flatten();
-            let Query {
-                scope,
-                filter,
-                category,
-                severity,
-                offset,
-                limit,
-                ..
-            } = query;
-            let Feedback {
-                mut comments,
-                notes,
-                ..
-            } = session.list(scope.unwrap_or(ListScope::Workspace), under.as_slice())?;
-            let selection = Selection {
-                filter: filter.unwrap_or(Filter::Unresolved),
-                category,
-                severity,
+        self.run("list_comments", &context, move |session| {
+            let workspace = session.workspace();
+            let under = match query.path {
+                Some(path) => workspace.relative(&workspace.root().join(path))?,
+                None => None,
             };
-            selection.apply(&mut comments, || session.author());
-            Ok(Page::of(comments, offset, limit, notes))
+            let selection = Selection {
+                filter: query.filter.unwrap_or(Filter::Unresolved),
+                category: query.category,
+                severity: query.severity,
+            };
+            let scope = query.scope.unwrap_or(ListScope::Workspace);
+            let feedback = session.list(scope, under.as_slice(), &selection)?;
+            Ok(Page::of(
+                feedback.comments,
+                query.offset,
+                query.limit,
+                feedback.notes,
+            ))
         })
         .await
     }
@@ -92,7 +74,7 @@ impl Server {
         Parameters(Id { id }): Parameters<Id>,
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Detail>, String> {
-        self.run(&context, move |session| {
+        self.run("show_comment", &context, move |session| {
             session.show(&id).map(shapes::bounded)
         })
         .await
@@ -104,8 +86,10 @@ impl Server {
         &self,
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Summary>, String> {
-        self.run(&context, |session| session.overview().map(Summary::of))
-            .await
+        self.run("get_summary", &context, |session| {
+            session.overview().map(Summary::of)
+        })
+        .await
     }
 
     /// Answer a comment. Set `addressed` only once the change is made: the reviewer sees the diff beside the reply.
@@ -119,7 +103,7 @@ impl Server {
         Parameters(reply): Parameters<NewReply>,
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Written>, String> {
-        self.run(&context, move |session| {
+        self.run("reply", &context, move |session| {
             session.act(
                 &reply.id,
                 Action::Reply {
@@ -146,10 +130,11 @@ impl Server {
         Parameters(new): Parameters<NewComment>,
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Written>, String> {
-        self.run(&context, move |session| {
+        self.run("annotate", &context, move |session| {
+            let workspace = session.workspace();
             let path = new
                 .path
-                .map(|path| session.workspace.file(&session.workspace.root().join(path)))
+                .map(|path| workspace.file(&workspace.root().join(path)))
                 .transpose()?;
             let target = match (path, new.line, new.end_line.or(new.line)) {
                 (Some(path), Some(line), Some(end)) if line <= end => Target::Lines {
@@ -199,36 +184,24 @@ impl Server {
         router
     }
 
-    /// Runs an operation on the workspace as it is now. A failure is a tool error, which the agent gets to read.
+    /// Runs an operation on the workspace as it is now. A failure is a tool error, which the agent
+    /// gets to read.
     async fn run<T: Send + 'static>(
         &self,
+        tool: &'static str,
         context: &RequestContext<RoleServer>,
         operation: impl FnOnce(&Session) -> Result<T> + Send + 'static,
     ) -> Result<Json<T>, String> {
-        let Server {
-            folder,
-            author,
-            review,
-        } = self.clone();
-        let author = author
-            .or_else(|| Some(context.client_info()?.name.clone()))
-            .unwrap_or("agent".into());
-        let outcome = tokio::task::spawn_blocking(move || {
-            let mut session = Session::new(Workspace::holding(&folder, &folder)?);
-            (session.author, session.review) = (Some(author), review);
-            operation(&session)
+        let Server { folder, mut caller } = self.clone();
+        let client = context.client_info().map(|client| client.name.clone());
+        caller.author = caller.author.or(client).or(Some("agent".into()));
+        let running = tokio::task::spawn_blocking(move || {
+            let _span = tracing::info_span!("mcp", tool).entered();
+            operation(&Session::new(Workspace::holding(&folder, &folder)?, caller))
         });
+        let outcome = running.await.map_err(|panic| panic.to_string())?;
         outcome
-            .await
-            .map_err(|panic| panic.to_string())?
             .map(Json)
-            .map_err(|error| {
-                let remedy = if error.is::<UnknownId>() {
-                    ". For the current ids, call list_comments."
-                } else {
-                    ""
-                };
-                format!("{error:#}{remedy}")
-            })
+            .map_err(|error| explain(&error, Frontend::Mcp))
     }
 }

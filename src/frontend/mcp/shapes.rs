@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Category, Comment, Filter, Line, ListScope, Severity, Status, Verdict};
+use crate::model::{
+    Category, Comment, CommentId, Filter, Line, ListScope, Severity, Status, Verdict,
+};
 use crate::summary::{Detail, Figures, Overview};
 
 const DEFAULT_PAGE: usize = 50;
@@ -38,14 +40,14 @@ pub struct Query {
 #[serde(deny_unknown_fields)]
 pub struct Id {
     /// From `list_comments`.
-    pub id: String,
+    pub id: CommentId,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewReply {
     /// From `list_comments`.
-    pub id: String,
+    pub id: CommentId,
     /// What you did, or why not.
     pub text: String,
     #[serde(default)]
@@ -90,7 +92,7 @@ pub struct Summary {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Written {
-    pub id: String,
+    pub id: CommentId,
     pub status: Status,
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
-use crate::workspace::Text;
+use crate::model::Text;
 
 pub type BufferId = u32;
 

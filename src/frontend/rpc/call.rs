@@ -8,22 +8,25 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use nvim_rs::Value;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::buffers::{BufferId, Buffers};
-use super::decode;
+use super::codec::decode;
+use super::location::Location;
 use super::triage_job::TriageJob;
 use crate::model::RelPath;
-use crate::review::{Document, Scan, Session};
+use crate::review::{Caller, Document, Editor, MarkerScan, Session};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
+
+pub type Method = fn(&Call) -> Result<Value>;
 
 /// What outlasts a call. All of it can be rebuilt.
 #[derive(Default)]
 pub struct Shared {
     /// By workspace root.
-    scans: Mutex<HashMap<PathBuf, Arc<Scan>>>,
+    scans: Mutex<HashMap<PathBuf, Arc<MarkerScan>>>,
     eligible: Mutex<(Globs, Arc<Eligible>)>,
     triage: Mutex<TriageJob>,
 }
@@ -76,72 +79,70 @@ impl Call {
         decode(&self.params)
     }
 
+    /// A session in which unsaved buffers win over their files.
     pub fn session(&self) -> Result<Session> {
-        let mut session = self.session_on_disk()?;
-        for source in &self.context.unsaved {
-            let path = source
-                .name()
-                .and_then(|name| session.workspace.file(name).ok());
-            if let Some((path, buffer)) = path.zip(self.buffer(source)) {
-                session.workspace.add_unsaved(path, buffer);
-            }
-        }
-        Ok(session)
+        self.session_in(self.workspace_with_unsaved()?)
     }
 
     /// A session that sees what the agent sees.
     pub fn session_on_disk(&self) -> Result<Session> {
+        self.session_in(self.workspace()?)
+    }
+
+    /// A session that sees the call's buffer as the user does, even if its file is newer.
+    pub fn session_as_displayed(&self) -> Result<Session> {
+        let mut workspace = self.workspace_with_unsaved()?;
+        if let Some((path, buffer)) = self.file_buffer(&workspace, &self.context.at) {
+            workspace.add_displayed(path, buffer);
+        }
+        self.session_in(workspace)
+    }
+
+    /// The call's workspace, as it is on disk.
+    pub fn workspace(&self) -> Result<Workspace> {
         let cwd = as_path(&self.context.cwd);
         let name = self.context.at.name().map(resolve);
-        let folder = name.as_deref().and_then(|name| {
-            if name.is_dir() {
-                Some(name)
-            } else {
-                name.parent()
-            }
-        });
-        let mut session = Session::new(Workspace::holding(folder.unwrap_or(cwd), cwd)?);
-        session.author.clone_from(&self.context.author);
+        let folder = match &name {
+            Some(name) if name.is_dir() => name,
+            Some(name) => name.parent().unwrap_or(cwd),
+            None => cwd,
+        };
+        Workspace::holding(folder, cwd)
+    }
 
-        let (mut cached, globs) = (lock(&self.shared.eligible), &self.context.globs);
-        if cached.0 != *globs {
-            *cached = (
-                globs.clone(),
-                Arc::new(Eligible::new(&globs.include, &globs.exclude)?),
-            );
+    pub fn location(&self, session: &Session) -> Location {
+        Location::new(session.workspace(), self.path(session).ok())
+    }
+
+    /// What a view needs of Neovim. With `rescan`, the markers on disk are read afresh.
+    pub fn editor<'a>(&'a self, session: &'a Session, rescan: bool) -> impl Editor + 'a {
+        CallEditor {
+            call: self,
+            session,
+            rescan,
         }
-        session.eligible = cached.1.clone();
-        Ok(session)
     }
 
     pub fn path(&self, session: &Session) -> Result<RelPath> {
-        session.workspace.file(
-            self.context
-                .at
-                .name()
-                .context("this buffer has no file; save it first")?,
-        )
+        let name = self.context.at.name();
+        let name = name.context("this buffer has no file; save it first")?;
+        session.workspace().file(name)
+    }
+
+    /// Lines of the call's buffer as its file has them, since Neovim holds them in UTF-8.
+    pub fn in_file_encoding(&self, lines: &[u8]) -> Vec<u8> {
+        match &self.context.at.layout {
+            Some(layout) => layout.encode(lines).into_owned(),
+            None => lines.to_vec(),
+        }
     }
 
     /// The text that the call is about: the buffer's as it is shown, else the file's.
     pub fn document(&self, session: &Session) -> Result<Document> {
         match self.buffer(&self.context.at) {
             Some(buffer) => Ok(Document::of_buffer(self.path(session).ok(), &buffer)),
-            None => session.document(&self.path(session)?),
+            None => Document::open(session.workspace(), &self.path(session)?),
         }
-    }
-
-    /// The workspace's markers on disk, from the last scan unless a `fresh` one is wanted.
-    pub fn scan(&self, workspace: &Workspace, fresh: bool) -> Arc<Scan> {
-        // Holding the lock keeps a save that lands during the scan from being overwritten by it.
-        let mut scans = lock(&self.shared.scans);
-        if fresh {
-            scans.remove(workspace.root());
-        }
-        scans
-            .entry(workspace.root().into())
-            .or_insert_with(|| Arc::new(Scan::new(workspace, &[])))
-            .clone()
     }
 
     /// Reads one file again, if its workspace has been scanned.
@@ -156,35 +157,72 @@ impl Call {
         lock(&self.shared.triage)
     }
 
+    fn session_in(&self, workspace: Workspace) -> Result<Session> {
+        let globs = &self.context.globs;
+        let mut compiled = lock(&self.shared.eligible);
+        if compiled.0 != *globs {
+            let eligible = Eligible::new(&globs.include, &globs.exclude)?;
+            *compiled = (globs.clone(), Arc::new(eligible));
+        }
+        let caller = Caller {
+            author: self.context.author.clone(),
+            eligible: compiled.1.clone(),
+            ..Caller::default()
+        };
+        Ok(Session::new(workspace, caller))
+    }
+
+    fn workspace_with_unsaved(&self) -> Result<Workspace> {
+        let mut workspace = self.workspace()?;
+        for source in &self.context.unsaved {
+            if let Some((path, buffer)) = self.file_buffer(&workspace, source) {
+                workspace.add_unsaved(path, buffer);
+            }
+        }
+        Ok(workspace)
+    }
+
+    /// `None` unless the source is a buffer of one of the workspace's files.
+    fn file_buffer(&self, workspace: &Workspace, source: &Source) -> Option<(RelPath, Buffer)> {
+        let path = workspace.file(source.name()?).ok()?;
+        Some((path, self.buffer(source)?))
+    }
+
     fn buffer(&self, source: &Source) -> Option<Buffer> {
         let text = self.buffers.get(source.buffer?)?;
         Some(Buffer {
             text,
             filetype: source.filetype.clone(),
-            layout: source.layout.unwrap_or_default(),
+            layout: source.layout.clone().unwrap_or_default(),
         })
     }
 }
 
-/// Where a call's workspace is, and what to watch for changes to it.
-#[derive(Serialize)]
-pub struct Location {
-    root: ByteBuf,
-    store_folder: ByteBuf,
-    git_folder: Option<ByteBuf>,
-    pub path: Option<RelPath>,
+struct CallEditor<'a> {
+    call: &'a Call,
+    session: &'a Session,
+    rescan: bool,
 }
 
-impl Location {
-    pub fn of(call: &Call, session: &Session) -> Location {
-        let bytes = |path: &Path| ByteBuf::from(path.as_os_str().as_bytes());
-        let workspace = &session.workspace;
-        Location {
-            root: bytes(workspace.root()),
-            store_folder: bytes(workspace.store_folder()),
-            git_folder: workspace.git().map(|git| bytes(git.folder())),
-            path: call.path(session).ok(),
+impl Editor for CallEditor<'_> {
+    fn path(&self) -> Option<RelPath> {
+        self.call.path(self.session).ok()
+    }
+
+    fn document(&self) -> Result<Document> {
+        self.call.document(self.session)
+    }
+
+    fn scan(&self) -> Arc<MarkerScan> {
+        let workspace = self.session.workspace();
+        // Holding the lock keeps a save that lands during the scan from being overwritten by it.
+        let mut scans = lock(&self.call.shared.scans);
+        if self.rescan {
+            scans.remove(workspace.root());
         }
+        let scan = scans.entry(workspace.root().into());
+        scan.or_insert_with(|| Arc::new(MarkerScan::new(workspace, &[])))
+            .clone()
     }
 }
 

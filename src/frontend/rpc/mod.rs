@@ -4,7 +4,8 @@
 
 mod buffers;
 mod call;
-mod log;
+mod codec;
+mod location;
 mod reads;
 mod reply;
 mod triage;
@@ -12,25 +13,26 @@ mod triage_job;
 mod writes;
 
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::{Arc, Mutex, mpsc};
 
 use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
 use nvim_rs::compat::tokio::Compat;
 use nvim_rs::{Handler, Value};
-use serde::de::DeserializeOwned;
 use tokio::sync::oneshot;
 
 use buffers::Buffers;
 use call::{Call, Shared};
+use codec::decode;
+pub use location::print_store_folders;
+use reply::Neovim;
 
-type Neovim = nvim_rs::Neovim<Compat<tokio::fs::File>>;
-type Method = fn(&Call) -> Result<Value>;
+use super::log;
+
 type Job = Box<dyn FnOnce() + Send>;
 
-pub fn serve(log: Option<&Path>) -> Result<ExitCode> {
-    log.map(log::start);
+pub fn serve(log: Option<&Path>) -> Result<()> {
+    log::start(log);
     tracing::info!(
         "review-summary {} started as process {}",
         env!("CARGO_PKG_VERSION"),
@@ -56,7 +58,7 @@ pub fn serve(log: Option<&Path>) -> Result<ExitCode> {
     );
     // Work still running has nobody left to answer.
     runtime.shutdown_background();
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 #[derive(Clone)]
@@ -92,9 +94,6 @@ impl Sidecar {
                     let answer = answer.await.unwrap_or_else(|_| {
                         Err(anyhow!("the sidecar hit a bug; see :ReviewSummary log"))
                     });
-                    if let Err(error) = &answer {
-                        tracing::warn!("{method}: {error:#}");
-                    }
                     reply::send(&neovim, id, answer).await;
                 });
             }
@@ -116,13 +115,20 @@ impl Sidecar {
             _ = sender.send(Ok(env!("CARGO_PKG_VERSION").into()));
             return receiver;
         }
-        let (write, shared) = (writes::method(name), self.shared.clone());
+        let write = writes::method(name);
         let method = write
             .or_else(|| reads::method(name))
-            .or_else(|| triage::method(name));
-        let method = method.with_context(|| format!("unknown method {name}"));
+            .or_else(|| triage::method(name))
+            .with_context(|| format!("unknown method {name}"));
+        let span = tracing::info_span!("rpc", method = name);
+        let shared = self.shared.clone();
         let run = move || {
-            _ = sender.send(method.and_then(|method| method(&Call::new(params, buffers, shared)?)))
+            let _span = span.entered();
+            let answer = method.and_then(|method| method(&Call::new(params, buffers, shared)?));
+            if let Err(error) = &answer {
+                tracing::warn!("{error:#}");
+            }
+            _ = sender.send(answer);
         };
         let job = || _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
         match write {
@@ -131,17 +137,4 @@ impl Sidecar {
         }
         receiver
     }
-}
-
-/// Through bytes, because `rmpv`'s own serde support does not name fields or variants.
-fn decode<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    let mut bytes = Vec::new();
-    rmpv::encode::write_value(&mut bytes, value)?;
-    Ok(rmp_serde::from_slice(&bytes)?)
-}
-
-fn encode(value: impl serde::Serialize) -> Result<Value> {
-    Ok(rmpv::decode::read_value(
-        &mut &rmp_serde::to_vec_named(&value)?[..],
-    )?)
 }

@@ -1,27 +1,32 @@
-//! The methods that change nothing. They run side by side.
+//! The methods that change nothing in the review. They run side by side.
+//!
+//! `lua/review-summary/types.lua` describes the answers.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 
-use super::call::{Call, Location, as_path};
-use super::{Method, encode};
+use super::call::{Call, Method, as_path};
+use super::codec::encode;
+use super::location::Location;
 use crate::markers::Span;
 use crate::model::{
-    Comment, Kind, Line, Lines, RelPath, Scope, Scored, Severity, Side, Sort, Status,
+    Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
-use crate::review::{Change, Document, Feedback, Since};
-use crate::summary::{
-    CodeLine, Dashboard, Figures, Group, Listing, Outline, Selection, headline, state,
-};
+use crate::review::{ChangeRow, Direction, Document, Session, Since, ViewQuery};
+use crate::summary::{CodeLine, Dashboard, Export, Group, headline, state};
+use crate::workspace::write_atomically;
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
         "buffer" => buffer,
-        "list" => list,
-        "quickfix" => quickfix,
+        "comments_at" => comments_at,
+        "list" => |call| view(call, Shown::from),
+        "quickfix" => |call| view(call, QuickfixEntry::from),
+        "next" => next,
         "show" => show,
+        "default_tags" => default_tags,
         "export" => export,
         "changes" => changes,
         "compare" => compare,
@@ -38,6 +43,17 @@ struct Shown {
     state: Option<String>,
 }
 
+#[derive(Serialize)]
+struct QuickfixEntry {
+    id: CommentId,
+    text: String,
+    path: Option<RelPath>,
+    line: Option<Line>,
+    end_line: Option<Line>,
+    column: Option<u32>,
+    severity: Option<Severity>,
+}
+
 /// Everything that is drawn in one buffer.
 fn buffer(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
@@ -45,204 +61,129 @@ fn buffer(call: &Call) -> Result<Value> {
         side: Side,
     }
     #[derive(Serialize)]
-    struct Marker<'a> {
-        id: &'a str,
-        subject: Option<Line>,
-        last_line: Line,
+    struct MarkerSpans<'a> {
+        id: &'a CommentId,
         spans: &'a [Span],
+    }
+    #[derive(Serialize)]
+    struct ScoredLines {
+        line: Line,
+        end_line: Line,
+        score: Score,
     }
     #[derive(Serialize)]
     struct Answer<'a> {
         location: Location,
         comments: Vec<Shown>,
-        markers: Vec<Marker<'a>>,
-        scores: Vec<Scored>,
+        markers: Vec<MarkerSpans<'a>>,
+        scores: Vec<ScoredLines>,
         unresolved: usize,
     }
-    let (Params { side }, session) = (call.params()?, call.session()?);
-    let document = if side == Side::New {
-        call.document(&session)?
-    } else {
-        Document::empty(call.path(&session).ok())
-    };
-    let Feedback {
-        mut comments,
-        mut scores,
-        ..
-    } = session.in_file(&document);
-    comments.retain(|comment| comment.side.unwrap_or(Side::New) == side);
-    scores.retain(|_| side == Side::New);
-    scores.iter_mut().for_each(|scored| scored.quote.clear());
-    let markers = document
-        .markers
-        .iter()
-        .zip(&document.comments)
-        .map(|(marker, comment)| Marker {
-            id: &comment.id,
-            subject: marker.subject,
-            last_line: marker.last_line,
-            spans: &marker.spans,
-        });
+    let Params { side } = call.params()?;
+    let session = call.session()?;
+    let document = document_on(side, call, &session)?;
+    let feedback = session.in_file(&document).on_side(side);
+    let markers = document.pairs().map(|(marker, comment)| MarkerSpans {
+        id: &comment.id,
+        spans: &marker.spans,
+    });
+    let scores = feedback.scores.iter().map(|scored| ScoredLines {
+        line: scored.line,
+        end_line: scored.end_line,
+        score: scored.score,
+    });
+    let unresolved = feedback.comments.iter().filter(|it| it.is_unresolved());
     encode(Answer {
-        location: Location::of(call, &session),
-        unresolved: comments
-            .iter()
-            .filter(|comment| comment.is_unresolved())
-            .count(),
-        comments: comments.into_iter().map(Shown::from).collect(),
+        location: call.location(&session),
+        unresolved: unresolved.count(),
+        comments: feedback.comments.into_iter().map(Shown::from).collect(),
         markers: markers.collect(),
-        scores,
+        scores: scores.collect(),
     })
 }
 
-#[derive(Deserialize)]
-struct Query {
-    /// `None` picks the review if it has feedback, else the file.
-    scope: Option<Scope>,
-    #[serde(flatten)]
-    selection: Selection,
-    sort: Sort,
-    #[serde(default)]
-    rescan: bool,
-}
-
-#[derive(Serialize)]
-struct View<C> {
-    location: Location,
-    scope: Scope,
-    groups: Vec<Group>,
-    comments: Vec<C>,
-    /// How many comments there are before filtering.
-    total: usize,
-    dashboard: Option<Dashboard>,
-    notes: Vec<String>,
-}
-
-fn list(call: &Call) -> Result<Value> {
-    encode(view(call, Shown::from)?)
-}
-
-fn quickfix(call: &Call) -> Result<Value> {
-    #[derive(Serialize)]
-    struct Entry {
-        text: String,
-        id: String,
-        kind: Kind,
-        path: Option<RelPath>,
-        line: Option<Line>,
-        end_line: Option<Line>,
-        column: Option<u32>,
-        side: Option<Side>,
-        severity: Option<Severity>,
-        status: Status,
+fn comments_at(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        side: Side,
+        line: Line,
+        giving: Option<Status>,
     }
-    encode(view(call, |comment| {
-        let text = headline(&comment);
-        let Comment {
-            id,
-            kind,
-            path,
-            line,
-            end_line,
-            column,
-            side,
-            severity,
-            status,
-            ..
-        } = comment;
-        Entry {
-            text,
-            id,
-            kind,
-            path,
-            line,
-            end_line,
-            column,
-            side,
-            severity,
-            status,
-        }
-    })?)
+    let Params { side, line, giving } = call.params()?;
+    let session = call.session()?;
+    let document = document_on(side, call, &session)?;
+    let comments = session.comments_at(&document, (side, line), giving);
+    encode(Vec::from_iter(comments.into_iter().map(Shown::from)))
 }
 
-fn view<C>(call: &Call, present: impl Fn(Comment) -> C) -> Result<View<C>> {
-    let (
-        Query {
-            scope,
-            selection,
-            sort,
-            rescan,
-        },
-        session,
-    ) = (call.params()?, call.session()?);
-    let scope = scope.unwrap_or_else(|| {
-        if session.has_feedback().unwrap_or(false) {
-            Scope::Review
-        } else {
-            Scope::File
-        }
-    });
-    let arrange = |mut comments: Vec<Comment>, notes, outline: Outline, dashboard| {
-        let total = comments.len();
-        selection.apply(&mut comments, || session.author());
-        let Listing { groups, comments } = Listing::new(comments, sort, outline);
-        let comments = comments.into_iter().map(&present).collect();
-        View {
-            location: Location::of(call, &session),
-            scope,
-            groups,
-            comments,
-            total,
-            dashboard,
-            notes,
-        }
-    };
-    Ok(match scope {
-        Scope::File => {
-            let (document, problem) = match call.document(&session) {
-                Ok(document) => (document, None),
-                Err(error) => (
-                    Document::empty(call.path(&session).ok()),
-                    Some(error.to_string()),
-                ),
-            };
-            let Feedback {
-                comments,
-                mut notes,
-                ..
-            } = session.in_file(&document);
-            notes.extend(problem.filter(|_| document.path.is_some()));
-            arrange(
-                comments,
-                notes,
-                Outline::Sections(&document.sections()),
-                None,
-            )
-        }
-        Scope::Workspace => {
-            let Feedback {
-                comments, notes, ..
-            } = session.in_workspace(&call.scan(&session.workspace, rescan), &[]);
-            arrange(comments, notes, Outline::Files, None)
-        }
-        Scope::Review => {
-            let (overview, trend) = session.overview_and_trend()?;
-            let figures = Figures::of(&overview);
-            let dashboard = Dashboard::new(&overview, &figures, &trend);
-            arrange(
-                overview.comments,
-                overview.notes,
-                Outline::Checklist(&figures, &overview.files),
-                Some(dashboard),
-            )
-        }
+/// The base's pane shows annotations, but none of the work tree's markers.
+fn document_on(side: Side, call: &Call, session: &Session) -> Result<Document> {
+    match side {
+        Side::New => call.document(session),
+        Side::Old => Ok(Document::empty(call.path(session).ok())),
+    }
+}
+
+fn view<C: Serialize>(call: &Call, present: fn(Comment) -> C) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        #[serde(flatten)]
+        query: ViewQuery,
+        #[serde(default)]
+        rescan: bool,
+    }
+    #[derive(Serialize)]
+    struct Answer<C> {
+        location: Location,
+        scope: Scope,
+        groups: Vec<Group>,
+        comments: Vec<C>,
+        total: usize,
+        dashboard: Option<Dashboard>,
+        notes: Vec<String>,
+    }
+    let Params { query, rescan } = call.params()?;
+    let session = call.session()?;
+    let view = session.view(&query, &call.editor(&session, rescan))?;
+    encode(Answer {
+        location: call.location(&session),
+        scope: view.scope,
+        groups: view.listing.groups,
+        comments: view.listing.comments.into_iter().map(present).collect(),
+        total: view.total,
+        dashboard: view.dashboard,
+        notes: view.notes,
+    })
+}
+
+fn next(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        query: ViewQuery,
+        side: Side,
+        line: u32,
+        direction: Direction,
+    }
+    #[derive(Serialize)]
+    struct Answer {
+        location: Location,
+        comment: Option<Shown>,
+    }
+    let params: Params = call.params()?;
+    let session = call.session()?;
+    let editor = call.editor(&session, false);
+    let from = (params.side, params.line);
+    let comment = session.next(&params.query, &editor, from, params.direction)?;
+    encode(Answer {
+        location: call.location(&session),
+        comment: comment.map(Shown::from),
     })
 }
 
 fn show(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
-        id: String,
+        id: CommentId,
         kind: Kind,
     }
     #[derive(Serialize)]
@@ -251,7 +192,8 @@ fn show(call: &Call) -> Result<Value> {
         was: Option<String>,
         excerpt: Vec<CodeLine>,
     }
-    let (Params { id, kind }, session) = (call.params()?, call.session()?);
+    let Params { id, kind } = call.params()?;
+    let session = call.session()?;
     let detail = match kind {
         Kind::Marker => session.show_marker(&call.document(&session)?, &id)?,
         Kind::Annotation => session.show_annotation(&id)?,
@@ -263,29 +205,54 @@ fn show(call: &Call) -> Result<Value> {
     })
 }
 
+fn default_tags(_: &Call) -> Result<Value> {
+    #[derive(Default, Serialize)]
+    struct Answer {
+        category: Category,
+        severity: Severity,
+    }
+    encode(Answer::default())
+}
+
+/// Answers with the text, unless it is written to `file`.
 fn export(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
-    #[serde(tag = "format", rename_all = "lowercase")]
-    enum Format {
+    #[serde(rename_all = "lowercase")]
+    enum ExportFormat {
         Json,
         Prompt,
     }
+    #[derive(Deserialize)]
+    struct Params {
+        format: ExportFormat,
+        file: Option<ByteBuf>,
+    }
+    let Params { format, file } = call.params()?;
     let session = call.session()?;
-    encode(match call.params()? {
-        Format::Json => serde_json::to_string_pretty(&session.export(&session.overview()?))? + "\n",
-        Format::Prompt => session.prompt()?,
-    })
+    let text = match format {
+        ExportFormat::Json => {
+            serde_json::to_string_pretty(&Export::new(&session.overview()?))? + "\n"
+        }
+        ExportFormat::Prompt => session.prompt()?,
+    };
+    let Some(file) = file else {
+        return encode(text);
+    };
+    let file = as_path(&file);
+    write_atomically(file, text.as_bytes(), None)
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    encode(())
 }
 
 fn changes(call: &Call) -> Result<Value> {
     #[derive(Serialize)]
     struct Answer {
         location: Location,
-        changes: Vec<Change>,
+        changes: Vec<ChangeRow>,
     }
     let session = call.session()?;
     encode(Answer {
-        location: Location::of(call, &session),
+        location: call.location(&session),
         changes: session.changes()?,
     })
 }
@@ -294,28 +261,35 @@ fn changes(call: &Call) -> Result<Value> {
 fn compare(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
-        since: Since,
+        since: String,
     }
     #[derive(Serialize)]
     struct Answer<'a> {
         location: Location,
         files: Vec<RelPath>,
+        unshown: Vec<RelPath>,
         lines: Vec<&'a Bytes>,
+        /// Why there are no lines, if they are not at hand.
+        missing: Option<String>,
+        is_deleted: bool,
         digest: String,
     }
-    let (Params { since }, session) = (call.params()?, call.session()?);
-    let location = Location::of(call, &session);
-    let (files, before) = session.compare(since, location.path.as_ref())?;
-    let before = before.unwrap_or_default();
+    let Params { since } = call.params()?;
+    let session = call.session()?;
+    let location = call.location(&session);
+    let earlier = session.earlier_text(&since.parse::<Since>()?, location.path.as_ref())?;
+    let missing = earlier.text.as_ref().err();
+    let missing = missing.map(|why| format!("the old text {why}"));
+    let text = earlier.text.unwrap_or_default();
+    let lines = Lines::new(&text);
     encode(Answer {
         location,
-        files,
-        digest: blake3::hash(&before).to_string(),
-        lines: Lines::new(&before)
-            .as_slice()
-            .iter()
-            .map(|line| Bytes::new(line))
-            .collect(),
+        files: earlier.files,
+        unshown: earlier.unshown,
+        lines: lines.as_slice().iter().map(|it| Bytes::new(it)).collect(),
+        missing,
+        is_deleted: earlier.is_deleted,
+        digest: blake3::hash(&text).to_string(),
     })
 }
 
@@ -325,12 +299,12 @@ fn reread(call: &Call) -> Result<Value> {
     struct Params {
         names: Vec<ByteBuf>,
     }
-    let (Params { names }, session) = (call.params()?, call.session_on_disk()?);
-    for path in names
-        .iter()
-        .filter_map(|name| session.workspace.file(as_path(name)).ok())
-    {
-        call.rescan(&session.workspace, &path);
+    let Params { names } = call.params()?;
+    let workspace = call.workspace()?;
+    for name in &names {
+        if let Ok(path) = workspace.file(as_path(name)) {
+            call.rescan(&workspace, &path);
+        }
     }
     encode(())
 }
@@ -339,10 +313,25 @@ impl From<Comment> for Shown {
     fn from(comment: Comment) -> Shown {
         Shown {
             state: state(&comment),
+            // No view shows it, and it can be long.
             comment: Comment {
                 quote: None,
                 ..comment
             },
+        }
+    }
+}
+
+impl From<Comment> for QuickfixEntry {
+    fn from(comment: Comment) -> QuickfixEntry {
+        QuickfixEntry {
+            text: headline(&comment),
+            id: comment.id,
+            path: comment.path,
+            line: comment.line,
+            end_line: comment.end_line,
+            column: comment.column,
+            severity: comment.severity,
         }
     }
 }

@@ -2,11 +2,15 @@
 
 use anyhow::Result;
 use nvim_rs::Value;
+use nvim_rs::compat::tokio::Compat;
 
-use super::Neovim;
 use crate::frontend::errors::{Frontend, explain};
+use crate::model::Error;
 
-/// Neovim turns a message into Lua values on its main loop, so a long list goes in parts of this many items.
+pub type Neovim = nvim_rs::Neovim<Compat<tokio::fs::File>>;
+
+/// Neovim turns a message into Lua values on its main loop, so a long list goes in parts of this
+/// many items.
 const PART: usize = 200;
 
 pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
@@ -21,7 +25,11 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
     };
     let mut value = match answer {
         Ok(value) => without_nils(value),
-        Err(error) => return deliver("fail", vec![explain(&error, Frontend::Neovim).into()]).await,
+        Err(error) => {
+            let mut failure = vec![explain(&error, Frontend::Neovim).into()];
+            failure.extend(Error::of(&error).map(|error| error.kind().into()));
+            return deliver("fail", failure).await;
+        }
     };
     if let Value::Map(fields) = &mut value {
         for (key, field) in fields {

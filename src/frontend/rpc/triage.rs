@@ -12,9 +12,9 @@ use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::call::{Call, as_path, lock};
+use super::call::{Call, Method, as_path, lock};
+use super::codec::encode;
 use super::triage_job::TriageJob;
-use super::{Method, encode};
 use crate::model::{Error, RelPath};
 use crate::triage::{
     Agent, Choice, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId, ThemeReport,

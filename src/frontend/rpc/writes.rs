@@ -1,4 +1,6 @@
-//! The methods that change something. A marker is changed in its buffer, so those answer with the lines to set.
+//! The methods that change something. They run one at a time.
+//!
+//! A marker in a buffer is changed by Neovim, so those methods answer with the lines to set.
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -6,10 +8,15 @@ use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 
-use super::call::{Call, Location};
-use super::{Method, encode};
-use crate::model::{Category, Kind, Line, LineRange, RelPath, Score, Severity, Side, Verdict};
-use crate::review::{Action, NewAnnotation, Target};
+use super::call::{Call, Method, as_path};
+use super::codec::encode;
+use super::location::Location;
+use crate::model::{
+    Category, CommentId, Filter, Kind, Line, LineRange, RelPath, Scope, Score, Severity, Side,
+    Sort, Verdict,
+};
+use crate::review::{Action, NewAnnotation, ReadPlace, Target, ViewQuery};
+use crate::summary::Selection;
 use crate::tracking;
 
 pub fn method(name: &str) -> Option<Method> {
@@ -21,6 +28,7 @@ pub fn method(name: &str) -> Option<Method> {
         "restore" => |call| encode(call.session()?.restore(None)?),
         "mark" => mark,
         "clean" => clean,
+        "clean_buffer" => clean_buffer,
         "start" => start,
         "submit" => submit,
         _ => return None,
@@ -47,16 +55,9 @@ fn annotate(call: &Call) -> Result<Value> {
             quote: ByteBuf,
         },
     }
-    let (
-        Params {
-            about,
-            text,
-            category,
-            severity,
-        },
-        session,
-    ) = (call.params()?, call.session()?);
-    let target = match about {
+    let params: Params = call.params()?;
+    let session = call.session()?;
+    let target = match params.about {
         About::Review => Target::Review,
         About::File => Target::File(call.path(&session)?),
         About::Lines {
@@ -68,14 +69,14 @@ fn annotate(call: &Call) -> Result<Value> {
             path: call.path(&session)?,
             range: LineRange::new(line, end_line),
             side,
-            quote: Some(quote.into_vec()),
+            quote: Some(call.in_file_encoding(&quote)),
         },
     };
     encode(session.annotate(NewAnnotation {
         target,
-        text,
-        category,
-        severity,
+        text: params.text,
+        category: params.category,
+        severity: params.severity,
     })?)
 }
 
@@ -86,77 +87,56 @@ fn score(call: &Call) -> Result<Value> {
         end_line: Line,
         score: Option<Score>,
     }
-    let (
-        Params {
-            line,
-            end_line,
-            score,
-        },
-        session,
-    ) = (call.params()?, call.session()?);
-    encode(session.score(call.path(&session)?, LineRange::new(line, end_line), score)?)
+    let params: Params = call.params()?;
+    let session = call.session()?;
+    let range = LineRange::new(params.line, params.end_line);
+    encode(session.score(call.path(&session)?, range, params.score)?)
 }
 
 fn reviewed(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
         reviewed: bool,
+        /// In place of the call's own file, which cannot be a link.
+        path: Option<RelPath>,
     }
     #[derive(Serialize)]
     struct Answer {
         location: Location,
         done: usize,
         total: usize,
-        /// The first unreviewed file after this one, wrapping round.
         next: Option<RelPath>,
     }
-    let (Params { reviewed }, session) = (call.params()?, call.session()?);
-    let path = call.path(&session)?;
-    session.set_reviewed(&[Some(path.clone())], reviewed)?;
-    let files = session.files()?;
-    let left = || {
-        files
-            .iter()
-            .filter(|file| !file.reviewed)
-            .map(|file| &file.path)
-    };
-    let next = left()
-        .find(|other| **other > path)
-        .or_else(|| left().next())
-        .cloned();
+    let params: Params = call.params()?;
+    let session = call.session_as_displayed()?;
+    let path = params.path.map_or_else(|| call.path(&session), Ok)?;
+    session.reviewed(&[ReadPlace::Files(Some(path.clone()))], params.reviewed)?;
+    let session = call.session()?;
+    let progress = session.progress(&path)?;
     encode(Answer {
-        location: Location::of(call, &session),
-        done: files.len() - left().count(),
-        total: files.len(),
-        next,
+        location: call.location(&session),
+        done: progress.done,
+        total: progress.total,
+        next: progress.next,
     })
 }
 
 fn act(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
-        id: String,
+        id: CommentId,
         kind: Kind,
         action: Action,
     }
-    let (Params { id, kind, action }, session) = (call.params()?, call.session()?);
+    let Params { id, kind, action } = call.params()?;
+    let session = call.session()?;
     if kind == Kind::Annotation {
         return encode(session.act_on_annotation(&id, action)?);
     }
     let document = call.document(&session)?;
-    // A marker in Latin-1 has one id on disk, where a list found it, and another once Neovim has converted its text.
-    let on_disk = call
-        .path(&session)
-        .and_then(|path| session.document(&path))
-        .ok()
-        .filter(|file| !file.text.is_utf8());
-    let index = on_disk.and_then(|file| file.comments.iter().position(|comment| comment.id == id));
-    let id = index
-        .and_then(|index| document.comments.get(index))
-        .map_or(&id, |comment| &comment.id);
-    edit(
+    splices(
         &document.text,
-        &session.act_on_marker(&document, id, action)?,
+        &session.act_in_buffer(&document, &id, action)?,
     )
 }
 
@@ -165,16 +145,57 @@ fn mark(call: &Call) -> Result<Value> {
     struct Params {
         line: Line,
         text: String,
+        commentstring: Option<String>,
     }
-    let (Params { line, text }, session) = (call.params()?, call.session()?);
-    let document = call.document(&session)?;
-    edit(&document.text, &session.mark(&document, line, &text)?)
-}
-
-fn clean(call: &Call) -> Result<Value> {
+    let params: Params = call.params()?;
     let session = call.session()?;
     let document = call.document(&session)?;
-    edit(&document.text, &session.cleaned(&document)?)
+    let marked = session.mark(&document, params.line, &params.text, params.commentstring)?;
+    splices(&document.text, &marked)
+}
+
+/// Cleans the scope's files on disk, and answers with those that Neovim has and must clean itself.
+fn clean(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        scope: Scope,
+        /// The names of the files that Neovim would rather edit itself.
+        loaded: Vec<ByteBuf>,
+    }
+    #[derive(Serialize)]
+    struct LeftFile {
+        path: Option<RelPath>,
+    }
+    #[derive(Serialize)]
+    struct Answer {
+        location: Location,
+        count: usize,
+        left: Vec<LeftFile>,
+    }
+    let Params { scope, loaded } = call.params()?;
+    let session = call.session()?;
+    let workspace = session.workspace();
+    let loaded = loaded.iter().map(|name| workspace.file(as_path(name)));
+    let loaded: Vec<_> = loaded.flatten().collect();
+    let query = ViewQuery {
+        scope: Some(scope),
+        selection: Selection::all(Filter::All),
+        sort: Sort::Line,
+    };
+    let view = session.view(&query, &call.editor(&session, true))?;
+    let cleaned = session.clean(&view.listing.comments, |path| loaded.contains(path))?;
+    let left = cleaned.left_for_editor.into_iter();
+    encode(Answer {
+        location: call.location(&session),
+        count: cleaned.count,
+        left: left.map(|path| LeftFile { path }).collect(),
+    })
+}
+
+fn clean_buffer(call: &Call) -> Result<Value> {
+    let session = call.session()?;
+    let document = call.document(&session)?;
+    splices(&document.text, &session.clean_buffer(&document)?)
 }
 
 fn start(call: &Call) -> Result<Value> {
@@ -183,11 +204,8 @@ fn start(call: &Call) -> Result<Value> {
         base: Option<String>,
     }
     let Params { base } = call.params()?;
-    encode(
-        call.session()?
-            .start(base.as_deref())?
-            .map(|base| base.to_string()),
-    )
+    let base = call.session()?.start(base.as_deref())?;
+    encode(base.map(|base| base.to_string()))
 }
 
 fn submit(call: &Call) -> Result<Value> {
@@ -199,32 +217,31 @@ fn submit(call: &Call) -> Result<Value> {
     let Params { verdict, message } = call.params()?;
     encode(
         call.session_on_disk()?
-            .submit(verdict, message.as_deref())?
-            .round,
+            .submit(verdict, message.as_deref())?,
     )
 }
 
-/// The fewest line changes from `before` to `after`, last first, so that marks and folds elsewhere are left alone.
-fn edit(before: &[u8], after: &[u8]) -> Result<Value> {
+/// The fewest line changes from `before` to `after`, so that marks and folds elsewhere are left
+/// alone. The last comes first, so that making one does not shift the others.
+fn splices(before: &[u8], after: &[u8]) -> Result<Value> {
     #[derive(Serialize)]
-    struct Splice<'a> {
+    struct LinesToSet<'a> {
         start: usize,
         stop: usize,
         lines: &'a [&'a Bytes],
     }
     #[derive(Serialize)]
     struct Answer<'a> {
-        splices: Vec<Splice<'a>>,
+        splices: Vec<LinesToSet<'a>>,
     }
     let lines: Vec<_> = after.split_str("\n").map(Bytes::new).collect();
     let hunks = tracking::hunks(before, after).into_iter().rev();
+    let splices = hunks.map(|hunk| LinesToSet {
+        start: hunk.old.start,
+        stop: hunk.old.end,
+        lines: &lines[hunk.new],
+    });
     encode(Answer {
-        splices: hunks
-            .map(|hunk| Splice {
-                start: hunk.old.start,
-                stop: hunk.old.end,
-                lines: &lines[hunk.new],
-            })
-            .collect(),
+        splices: splices.collect(),
     })
 }

@@ -10,20 +10,20 @@ use serde_json::json;
 use super::line_ends::{plain, restore_like};
 use super::question::{Faults, Question};
 use super::sections::{file_sections, section, theme_sections};
+use crate::model::MAX_FILE_BYTES;
 use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::journal::{Journal, JournalEntry};
 use crate::triage::options::{FileAction, Plan};
-use crate::triage::scan::{BUDGET, Sources, ThemeScan};
+use crate::triage::scan::{BUDGET, FileTexts, ThemeScan};
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Digest, Tree};
-use crate::workspace::MAX_FILE_BYTES;
 
 pub struct Edits<'a> {
     feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
     plan: &'a Plan,
-    sources: Sources,
+    sources: FileTexts,
     /// Every file of the plan, with its deletions and moves already made.
     start: Vec<JournalEntry>,
 }
@@ -83,7 +83,7 @@ impl<'a> Edits<'a> {
             }
             start.push(entry);
         }
-        let mut sources: Sources = start
+        let mut sources: FileTexts = start
             .iter()
             .filter_map(|it| Some((it.path.clone(), it.before.clone()?)))
             .collect();

@@ -6,15 +6,15 @@ use super::question::{Faults, Question};
 use super::sections::{file_sections, theme_sections};
 use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
-use crate::triage::scan::{ScannedFile, Sources, ThemeScan};
+use crate::triage::scan::{FileTexts, ScannedFile, ThemeScan};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::Theme;
 
-pub struct Files<'a> {
+pub struct FilesQuestion<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
     pub scan: &'a ThemeScan,
-    pub sources: &'a Sources,
+    pub sources: &'a FileTexts,
 }
 
 #[derive(Deserialize)]
@@ -23,7 +23,7 @@ pub struct AnsweredFile {
     reason: String,
 }
 
-impl Question for Files<'_> {
+impl Question for FilesQuestion<'_> {
     const KEY: &'static str = "files";
     const TASK: &'static str = include_str!("files.md");
     type Element = AnsweredFile;

@@ -18,7 +18,7 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 pub use self::edits::Edits;
-pub use self::files::Files;
+pub use self::files::FilesQuestion;
 pub use self::options::{Proposal, without_quotes};
 use self::question::Faults;
 pub use self::question::Question;

@@ -13,7 +13,7 @@ use super::sections::{fenced, file_sections, is_quoted, section, theme_sections}
 use crate::model::{RelPath, parse_word};
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::options::{FileAction, Letter, Options, Plan, PlannedChange};
-use crate::triage::scan::{Sources, ThemeScan};
+use crate::triage::scan::{FileTexts, ThemeScan};
 use crate::triage::terms::one_line;
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Tree, is_reserved};
@@ -22,7 +22,7 @@ pub struct Proposal<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
     pub scan: ThemeScan,
-    pub sources: Sources,
+    pub sources: FileTexts,
     pub examples: Vec<String>,
     pub tree: Tree<'a>,
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::line_ends::plain;
 use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
-use crate::triage::scan::Sources;
+use crate::triage::scan::FileTexts;
 use crate::triage::terms::one_line;
 use crate::triage::theme::Theme;
 
@@ -60,7 +60,7 @@ pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback) -> String {
     section("Theme", [about]) + &section("Feedback", said) + &clarification(feedback)
 }
 
-pub fn file_sections(sources: &Sources) -> String {
+pub fn file_sections(sources: &FileTexts) -> String {
     let file = |(path, text): &(RelPath, String)| {
         format!("\n## File {}\n\n{}", json!(path), fenced(&plain(text)))
     };

@@ -24,7 +24,7 @@ impl TriageOps<'_> {
                 let mut scan = scanner.scan(&theme);
                 if let Some(agent) = self.agent.as_ref().filter(|_| !scan.read.is_empty()) {
                     let sources = scan.pack(self.tree());
-                    let question = ask::Files {
+                    let question = ask::FilesQuestion {
                         feedback,
                         theme: &theme,
                         scan: &scan,

@@ -63,7 +63,7 @@ pub struct Todo {
 }
 
 /// The files of a scan with their text, as they go into a prompt.
-pub type Sources = Vec<(RelPath, String)>;
+pub type FileTexts = Vec<(RelPath, String)>;
 
 impl ThemeScan {
     pub fn file(&self, path: &RelPath) -> Option<&ScannedFile> {
@@ -71,8 +71,8 @@ impl ThemeScan {
     }
 
     /// Reads the files as they are now, best first. One that no longer fits stops counting as read.
-    pub fn pack(&mut self, tree: Tree) -> Sources {
-        let mut sources = Sources::new();
+    pub fn pack(&mut self, tree: Tree) -> FileTexts {
+        let mut sources = FileTexts::new();
         let mut room = BUDGET;
         self.read
             .retain_mut(|file| match tree.read(&file.path, room) {

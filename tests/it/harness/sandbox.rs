@@ -2,6 +2,8 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
@@ -134,6 +136,31 @@ impl Sandbox {
         self.command(args).output().unwrap()
     }
 
+    /// Runs the binary as in an agent's sandbox, where nothing in `.git` can be written.
+    pub fn output_with_read_only_git(&self, args: &str) -> Output {
+        let binary = self.home.join("binary");
+        if !binary.exists() {
+            self.git("config --global safe.directory '*'");
+            fs::copy(BINARY, &binary).unwrap();
+        }
+        let chmod = |mode: &str, path: &Path| {
+            let status = self.program("chmod").args(["-R", mode]).arg(path).status();
+            assert!(status.unwrap().success());
+        };
+        chmod("a+rX", &self.home);
+        chmod("a-w", &self.root.join(".git"));
+        let mut command = self.program(binary);
+        // Permissions do not stop root.
+        if fs::metadata(&self.home).unwrap().uid() == 0 {
+            command.uid(65534);
+        }
+        command.args(split(args));
+        // Another test's fork can hold the fresh copy open for a moment.
+        let output = eventually(|| command.output().map_err(|error| error.to_string()));
+        chmod("u+w", &self.root.join(".git"));
+        output
+    }
+
     pub fn command(&self, args: &str) -> Command {
         let mut command = self.program(BINARY);
         command.args(split(args));
@@ -161,6 +188,15 @@ impl Sandbox {
             ("LANG", "C.UTF-8".into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
         ]
+    }
+
+    /// The lines of every hunk of `diff`, each led by its sign.
+    pub fn diff_lines(&self, args: &str) -> Vec<String> {
+        let items = |value: &Value| value.as_array().unwrap().clone();
+        let files = items(&self.json(&format!("diff {args}"))["files"]);
+        let hunks = files.iter().flat_map(|file| items(&file["hunks"]));
+        let lines = hunks.flat_map(|hunk| items(&hunk["lines"]));
+        lines.map(|line| line.as_str().unwrap().into()).collect()
     }
 
     /// Each comment of `list` as its values for `keys`, such as `"path line code"`, with spaces between.

@@ -12,6 +12,7 @@ mod random_keys;
 mod send;
 mod sidecar;
 mod summary;
+mod types;
 mod windows;
 
 use crate::harness::*;

@@ -378,3 +378,12 @@ fn a_file_in_another_encoding_is_refused_with_a_remedy_that_works_in_neovim() {
         .keys(":silent edit ++enc=cp1252 old.txt<CR>:ReviewSummary triage %<CR>");
     neovim.sees("#1 The café page is slow");
 }
+
+#[test]
+fn the_sidecars_answer_fits_its_classes() {
+    let project = Project::chosen(modify("app/export.py"));
+    let neovim = project.neovim(&[], "");
+    let show = json!({ "request": { "op": "show" }, "timeout": 1 });
+    neovim.script("check_types", json!(["", [["triage", show, "Triage"]]]));
+    neovim.until("vim.g.type_faults", json!([]));
+}

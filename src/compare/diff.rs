@@ -1,0 +1,201 @@
+//! The files that differ between two revisions.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::file_diff::{ChangedFile, FileDiff};
+use super::revision::{BATCH, Revision};
+use super::sources::Sources;
+use super::{markers, renames};
+use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text};
+
+/// It holds only the list of files. Their contents are read when they are asked for.
+pub struct Diff<'a> {
+    sources: Sources<'a>,
+    from: Revision,
+    to: Revision,
+    files: Vec<ChangedFile>,
+    notes: Vec<String>,
+    ignores_markers: bool,
+}
+
+impl<'a> Diff<'a> {
+    pub fn new(sources: &Sources<'a>, from: Revision, to: Revision) -> Result<Diff<'a>> {
+        let mut diff = Diff {
+            sources: sources.clone(),
+            from,
+            to,
+            files: Vec::new(),
+            notes: Vec::new(),
+            ignores_markers: false,
+        };
+        diff.list_files()?;
+        let read = |side, paths: &[&RelPath]| diff.contents(side, paths);
+        let paired = renames::pair(&diff.files, read)?;
+        diff.files = paired.files;
+        diff.notes.extend(paired.note);
+        Ok(diff)
+    }
+
+    /// The same diff, in which writing, editing or removing a marker is no change.
+    pub fn ignoring_markers(mut self) -> Result<Diff<'a>> {
+        self.ignores_markers = true;
+        let mut modified: Vec<_> = self.files.iter().collect();
+        modified.retain(|file| file.kind == ChangeKind::Modified);
+        let mut unchanged = BTreeSet::new();
+        for batch in modified.chunks(BATCH) {
+            for (file, old, new) in self.read(batch)? {
+                if old.zip(new).is_some_and(|(old, new)| old.is_same(&new)) {
+                    unchanged.insert(file.path.clone());
+                }
+            }
+        }
+        self.files.retain(|file| !unchanged.contains(&file.path));
+        Ok(self)
+    }
+
+    /// By path.
+    pub fn files(&self) -> &[ChangedFile] {
+        &self.files
+    }
+
+    /// The file with this name on the new side, else the one that had it on the old.
+    pub fn file(&self, path: &RelPath) -> Option<&ChangedFile> {
+        match self.files.binary_search_by(|file| file.path.cmp(path)) {
+            Ok(index) => Some(&self.files[index]),
+            Err(_) => self.files.iter().find(|file| file.old_path == *path),
+        }
+    }
+
+    /// What the list of files may have missed.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub fn revision(&self, side: Side) -> &Revision {
+        match side {
+            Side::Old => &self.from,
+            Side::New => &self.to,
+        }
+    }
+
+    /// A file's text on one side. It need not have changed, and a rename is followed.
+    pub fn text(&self, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
+        Ok(self.texts(side, &[path])?.remove(0))
+    }
+
+    pub fn texts(&self, side: Side, paths: &[&RelPath]) -> Result<Vec<Result<Text, NoText>>> {
+        let names: Vec<_> = paths
+            .iter()
+            .map(|&path| self.file(path).map_or(path, |file| file.name_on(side)))
+            .collect();
+        let text_of = |content: Option<Content>| content.ok_or(NoText::Missing)?.text();
+        let contents = self.contents(side, &names)?;
+        Ok(contents.into_iter().map(text_of).collect())
+    }
+
+    /// One file with its hunks, if it differs.
+    pub fn load(&self, path: &RelPath) -> Result<Option<FileDiff>> {
+        match self.file(path) {
+            Some(file) => self.load_each(&[file]).next().transpose(),
+            None => Ok(None),
+        }
+    }
+
+    /// Files with their hunks, in order. They are read a batch at a time, so that memory stays
+    /// small however many there are.
+    pub fn load_each<'s>(
+        &'s self,
+        files: &'s [&'s ChangedFile],
+    ) -> impl Iterator<Item = Result<FileDiff>> + 's {
+        files
+            .chunks(BATCH)
+            .flat_map(|batch| match self.read(batch) {
+                Ok(read) => read
+                    .into_par_iter()
+                    .map(|(file, old, new)| Ok(FileDiff::new(file.clone(), old, new)))
+                    .collect(),
+                Err(error) => vec![Err(error)],
+            })
+    }
+
+    /// Each file with its old and its new content.
+    fn read<'f>(&self, files: &[&'f ChangedFile]) -> Result<Vec<BothSides<'f>>> {
+        let on = |side| {
+            let names: Vec<_> = files.iter().map(|file| file.name_on(side)).collect();
+            self.contents(side, &names)
+        };
+        let ignores_markers = self.ignores_markers;
+        let sides = (files, on(Side::Old)?, on(Side::New)?).into_par_iter();
+        let read = sides.map(|(&file, mut old, new)| {
+            if ignores_markers {
+                old = markers::with_markers_of(new.as_ref(), old, &file.path);
+            }
+            (file, old, new)
+        });
+        Ok(read.collect())
+    }
+
+    fn contents(&self, side: Side, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
+        match (&self.from, &self.to, self.revision(side)) {
+            // Two commits are compared as they are stored, whatever filter stored them.
+            (Revision::Commit(_), Revision::Commit(_), Revision::Commit(commit)) => {
+                self.sources.in_commit(commit, paths)
+            }
+            (.., revision) => revision.contents(&self.sources, paths),
+        }
+    }
+
+    /// Version control knows where the commits and the work tree differ. Where a snapshot has its
+    /// own file, or version control is not sure, the contents are compared.
+    fn list_files(&mut self) -> Result<()> {
+        let listed = match (&self.from, self.from.commit()) {
+            (Revision::WorkTree, _) => bail!("the work tree can only be the new side of a diff"),
+            (_, Some(from)) => self.sources.changed_paths(from, self.to.commit())?,
+            (_, None) => Default::default(),
+        };
+        let mut unsure = BTreeSet::from_iter(self.from.own_paths());
+        unsure.extend(self.to.own_paths());
+
+        let mut files = Vec::new();
+        for changed in &listed.paths {
+            if changed.may_be_same || unsure.contains(&changed.path) {
+                unsure.insert(&changed.path);
+                continue;
+            }
+            let on_disk = || self.sources.workspace.has_file(&changed.path);
+            let is_in_new = changed.is_in_new.unwrap_or_else(on_disk);
+            files.extend(ChangedFile::new(
+                &changed.path,
+                changed.is_in_old,
+                is_in_new,
+            ));
+        }
+        for batch in Vec::from_iter(unsure).chunks(BATCH) {
+            let olds = self.identities(Side::Old, batch)?;
+            let news = self.identities(Side::New, batch)?;
+            let differing = (batch, olds, news).into_par_iter();
+            files.par_extend(differing.filter_map(|(path, old, new)| match (&old, &new) {
+                (Some(old), Some(new)) if old.is_same(new) => None,
+                _ => ChangedFile::new(path, old.is_some(), new.is_some()),
+            }));
+        }
+        self.files = files;
+        for name in &listed.unnamed {
+            let note = format!("{name} changed, but is left out because its name is not UTF-8");
+            self.notes.push(note);
+        }
+        Ok(())
+    }
+
+    fn identities(&self, side: Side, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
+        match self.revision(side) {
+            Revision::Snapshot(snapshot) => snapshot.identities(&self.sources, paths),
+            _ => self.contents(side, paths),
+        }
+    }
+}
+
+type BothSides<'f> = (&'f ChangedFile, Option<Content>, Option<Content>);

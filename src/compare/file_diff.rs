@@ -1,0 +1,130 @@
+//! One file of a diff.
+
+use super::hunks::{self, DiffLine, exact_hunks};
+use super::{markers, note};
+use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text};
+use crate::tracking::Hunk;
+
+#[derive(Clone, Debug)]
+pub struct ChangedFile {
+    /// For a deleted file, the name that it had.
+    pub path: RelPath,
+    /// The same as `path`, unless it was renamed.
+    pub old_path: RelPath,
+    pub kind: ChangeKind,
+}
+
+/// A changed file with its contents and its hunks.
+pub struct FileDiff {
+    pub file: ChangedFile,
+    pub old: Option<Content>,
+    pub new: Option<Content>,
+    /// The texts that the hunks' rows are in. A side that has no lines is empty.
+    pub old_text: Text,
+    pub new_text: Text,
+    /// Empty if either side is binary or not at hand; `note` then says so.
+    pub hunks: Vec<Hunk>,
+}
+
+impl ChangedFile {
+    /// `None` for a file that neither side has.
+    pub(super) fn new(path: &RelPath, is_in_old: bool, is_in_new: bool) -> Option<ChangedFile> {
+        let kind = match (is_in_old, is_in_new) {
+            (false, false) => return None,
+            (false, true) => ChangeKind::Added,
+            (true, false) => ChangeKind::Deleted,
+            (true, true) => ChangeKind::Modified,
+        };
+        Some(ChangedFile {
+            path: path.clone(),
+            old_path: path.clone(),
+            kind,
+        })
+    }
+
+    pub fn name_on(&self, side: Side) -> &RelPath {
+        match side {
+            Side::Old => &self.old_path,
+            Side::New => &self.path,
+        }
+    }
+
+    /// Whether either of its names is `top` or lies in it.
+    pub fn is_within(&self, top: &RelPath) -> bool {
+        self.path.is_within(top) || self.old_path.is_within(top)
+    }
+}
+
+impl FileDiff {
+    pub(super) fn new(file: ChangedFile, old: Option<Content>, new: Option<Content>) -> FileDiff {
+        let (old_text, new_text) = (lines_of(old.as_ref()), lines_of(new.as_ref()));
+        let hunks = match (&old_text, &new_text) {
+            (Ok(old), Ok(new)) => exact_hunks(old, new),
+            _ => Vec::new(),
+        };
+        FileDiff {
+            file,
+            old,
+            new,
+            old_text: old_text.unwrap_or_default(),
+            new_text: new_text.unwrap_or_default(),
+            hunks,
+        }
+    }
+
+    /// Two contents of one file, compared as if they had the same markers.
+    pub fn ignoring_markers(
+        path: &RelPath,
+        old: Option<Content>,
+        new: Option<Content>,
+    ) -> FileDiff {
+        let file = ChangedFile {
+            path: path.clone(),
+            old_path: path.clone(),
+            kind: ChangeKind::Modified,
+        };
+        let old = markers::with_markers_of(new.as_ref(), old, path);
+        FileDiff::new(file, old, new)
+    }
+
+    /// The old content with the picked hunks applied, as `git add -p` would stage them.
+    pub fn with_hunks(&self, is_picked: impl Fn(&Hunk) -> bool) -> Option<Content> {
+        // A change of mode is in no hunk, so it is not picked with them.
+        let mut modes = self.old.iter().chain(&self.new).map(|side| side.mode);
+        let mode = modes.find(|mode| mode.is_file())?;
+        if self.hunks.iter().all(&is_picked) {
+            let new = self.new.clone().filter(|new| new.mode.is_file());
+            return new.map(|new| Content { mode, ..new });
+        }
+        let picked = self.hunks.iter().filter(|hunk| is_picked(hunk));
+        let text = hunks::apply_hunks(&self.old_text, &self.new_text, picked);
+        Some(Content::new(mode, text))
+    }
+
+    pub fn added(&self) -> usize {
+        self.hunks.iter().map(|hunk| hunk.new.len()).sum()
+    }
+
+    pub fn deleted(&self) -> usize {
+        self.hunks.iter().map(|hunk| hunk.old.len()).sum()
+    }
+
+    /// Why it has no hunks, or what else changed in it.
+    pub fn note(&self) -> Option<String> {
+        let is_renamed = self.file.kind == ChangeKind::Renamed;
+        note::describe(self.old.as_ref(), self.new.as_ref(), is_renamed)
+    }
+
+    /// The hunks with `context` lines around each. Hunks whose context meets share a passage.
+    pub fn passages(&self, context: usize) -> Vec<Vec<DiffLine<'_>>> {
+        hunks::passages(&self.old_text, &self.new_text, &self.hunks, context)
+    }
+}
+
+/// A missing file, a link and a submodule have no lines, so whatever replaces one is all new.
+fn lines_of(content: Option<&Content>) -> Result<Text, NoText> {
+    match content {
+        Some(content) if content.mode.is_file() => content.text(),
+        _ => Ok(Text::default()),
+    }
+}

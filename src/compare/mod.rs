@@ -1,0 +1,30 @@
+//! What differs from what. Every view of a change comes from here, so all show the same hunks.
+//!
+//! A question about a change is a choice of two [`Revision`]s. Their [`Diff`] lists the files, and
+//! loading one gives a [`FileDiff`] with its texts and hunks.
+
+mod diff;
+mod file_diff;
+mod hunks;
+mod markers;
+mod merge;
+mod note;
+mod patch;
+mod rebase;
+mod renames;
+mod revision;
+mod snapshot;
+mod snapshot_budget;
+mod sources;
+
+pub use diff::Diff;
+pub use file_diff::{ChangedFile, FileDiff};
+pub use hunks::{DiffLine, Sign, rows_in_old, touches};
+pub use patch::patch;
+pub use rebase::{Conflicts, rebase};
+pub use revision::Revision;
+pub use snapshot::{Snapshot, SnapshotFile};
+pub use snapshot_budget::{Budget, by_worth, take_snapshot};
+pub use sources::Sources;
+
+pub use crate::tracking::Hunk;

@@ -1,0 +1,117 @@
+//! Words for the changes that hunks cannot show, so that none is hidden.
+
+use bstr::ByteSlice;
+
+use crate::model::{Content, Mode, NoText, Text};
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// `None` where the hunks say it all. A side is `None` if the file is not there.
+pub fn describe(old: Option<&Content>, new: Option<&Content>, is_renamed: bool) -> Option<String> {
+    let mut notes = Vec::new();
+    let is_special = |side: Option<&Content>| side.is_some_and(|content| !content.mode.is_file());
+    if is_special(old) || is_special(new) {
+        notes.push(of_special(old, new));
+    } else {
+        notes.extend(of_mode(old, new));
+    }
+    match (old, new) {
+        (Some(old), Some(new)) if old.is_same(new) && is_renamed => {
+            notes.push("only renamed".into());
+        }
+        (Some(old), Some(new)) if old.is_same(new) => {
+            notes.push("nothing changed that a commit would record".into());
+        }
+        (Some(old), Some(new)) if old.hash().is_some() && old.hash() == new.hash() => {}
+        _ => {
+            let file = |content: &&Content| content.mode.is_file();
+            notes.extend(of_files(old.filter(file), new.filter(file)));
+        }
+    }
+    (!notes.is_empty()).then(|| notes.join("; "))
+}
+
+/// For a link or a submodule on either side.
+fn of_special(old: Option<&Content>, new: Option<&Content>) -> String {
+    match (old.map(special_name), new.map(special_name)) {
+        (Some(old), Some(new)) => format!("{old} became {new}"),
+        (Some(old), None) => format!("deleted {old}"),
+        (None, new) => format!("new {}", new.unwrap_or_default()),
+    }
+}
+
+fn special_name(content: &Content) -> String {
+    let bytes = content.bytes.clone().unwrap_or_default();
+    match content.mode {
+        Mode::Link => format!("link to {}", bytes.as_bstr()),
+        Mode::Submodule => format!("submodule at {:.7}", bytes.to_str_lossy()),
+        Mode::File | Mode::Executable => "file".into(),
+    }
+}
+
+fn of_mode(old: Option<&Content>, new: Option<&Content>) -> Option<String> {
+    let note = match (old.map(|old| old.mode), new?.mode) {
+        (Some(Mode::File), Mode::Executable) => "mode changed to executable",
+        (Some(Mode::Executable), Mode::File) => "mode changed to not executable",
+        (None, Mode::Executable) => "mode is executable",
+        _ => return None,
+    };
+    Some(note.into())
+}
+
+fn of_files(old: Option<&Content>, new: Option<&Content>) -> Vec<String> {
+    let (old_text, new_text) = (old.map(Content::text), new.map(Content::text));
+    let note = match (&old_text, &new_text) {
+        (None, None) => return Vec::new(),
+        (_, Some(Err(NoText::Binary))) | (Some(Err(NoText::Binary)), None) => "binary file".into(),
+        (_, Some(Err(why))) => format!("the new text {why}"),
+        (Some(Err(why)), _) => format!("the old text {why}"),
+        (None, Some(Ok(text))) if text.is_empty() => "new empty file".into(),
+        (Some(Ok(text)), None) if text.is_empty() => "empty file deleted".into(),
+        (None, Some(Ok(text))) if lacks_last_line_end(text) => {
+            "no line end on the last line".into()
+        }
+        (Some(Ok(old)), Some(Ok(new))) => return of_invisible(old, new),
+        _ => return Vec::new(),
+    };
+    vec![note]
+}
+
+/// What makes lines differ although they look the same.
+fn of_invisible(old: &Text, new: &Text) -> Vec<String> {
+    let mut notes = Vec::new();
+    if old == new {
+        notes.push("only the encoding changed".into());
+    }
+    if let (Some(old), Some(new)) = (line_ends(old), line_ends(new))
+        && old != new
+    {
+        notes.push(format!("line ends changed from {old} to {new}"));
+    }
+    match (old.starts_with(BOM), new.starts_with(BOM)) {
+        (false, true) => notes.push("byte order mark added".into()),
+        (true, false) => notes.push("byte order mark removed".into()),
+        _ => {}
+    }
+    match (lacks_last_line_end(old), lacks_last_line_end(new)) {
+        (false, true) => notes.push("no line end on the last line".into()),
+        (true, false) if !new.is_empty() => notes.push("line end added to the last line".into()),
+        _ => {}
+    }
+    notes
+}
+
+/// `None` for a text with no line end at all.
+fn line_ends(text: &[u8]) -> Option<&'static str> {
+    let all = memchr::memchr_iter(b'\n', text).count();
+    match text.find_iter("\r\n").count() {
+        _ if all == 0 => None,
+        0 => Some("LF"),
+        crlf if crlf == all => Some("CRLF"),
+        _ => Some("mixed"),
+    }
+}
+
+fn lacks_last_line_end(text: &[u8]) -> bool {
+    text.last().is_some_and(|&byte| byte != b'\n')
+}

@@ -1,0 +1,121 @@
+//! Pairing deleted files with added ones. Git would miss a plain `mv`, whose new file is untracked.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::file_diff::ChangedFile;
+use super::revision::BATCH;
+use crate::model::{ChangeKind, Content, RelPath, Side, Text};
+use crate::tracking;
+
+/// On each side, no more than this is read to look for renames.
+const MAX_FILES: usize = 10_000;
+const MAX_BYTES: usize = 16 << 20;
+
+pub struct Paired {
+    /// By path.
+    pub files: Vec<ChangedFile>,
+    /// Says so if some files were not looked at.
+    pub note: Option<String>,
+}
+
+/// `files`, with each deleted one and the added one that it became as one renamed file.
+pub fn pair(
+    files: &[ChangedFile],
+    read: impl Fn(Side, &[&RelPath]) -> Result<Vec<Option<Content>>>,
+) -> Result<Paired> {
+    let paths_of = |kind| -> Vec<_> {
+        let of_kind = files.iter().filter(|file| file.kind == kind);
+        of_kind.map(|file| &file.path).collect()
+    };
+    let (deleted, added) = (paths_of(ChangeKind::Deleted), paths_of(ChangeKind::Added));
+    let mut paired = Vec::new();
+    let mut note = None;
+    if !deleted.is_empty() && !added.is_empty() {
+        let old = RenameCandidates::read(likeliest_first(&deleted, &added), |paths| {
+            read(Side::Old, paths)
+        })?;
+        let new = RenameCandidates::read(likeliest_first(&added, &deleted), |paths| {
+            read(Side::New, paths)
+        })?;
+        let pairs = tracking::renames(&old.slices(), &new.slices());
+        if pairs.len() < deleted.len().min(added.len()) && !(old.is_whole && new.is_whole) {
+            note = Some(format!(
+                "renames were looked for in only {} MiB of the added and deleted files",
+                MAX_BYTES >> 20
+            ));
+        }
+        paired.extend(pairs.into_iter().map(|(from, to)| ChangedFile {
+            path: new.paths[to].clone(),
+            old_path: old.paths[from].clone(),
+            kind: ChangeKind::Renamed,
+        }));
+    }
+
+    let names = paired.iter().flat_map(|file| [&file.path, &file.old_path]);
+    let names: HashSet<_> = names.cloned().collect();
+    let others = files.iter().filter(|file| !names.contains(&file.path));
+    paired.extend(others.cloned());
+    paired.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(Paired {
+        files: paired,
+        note,
+    })
+}
+
+/// A renamed file usually keeps its name or its folder, and nearly always its extension.
+fn likeliest_first<'a>(paths: &[&'a RelPath], others: &[&RelPath]) -> Vec<&'a RelPath> {
+    let names: HashSet<_> = others.iter().map(|path| path.file_name()).collect();
+    let folders: HashSet<_> = others.iter().map(|path| path.folders().next()).collect();
+    let extensions: HashSet<_> = others.iter().map(|path| path.extension()).collect();
+    let mut paths = paths.to_vec();
+    paths.sort_by_cached_key(|path| {
+        (
+            !names.contains(path.file_name()),
+            !extensions.contains(&path.extension()),
+            !folders.contains(&path.folders().next()),
+        )
+    });
+    paths
+}
+
+/// The regular files of one side that fit the limits.
+struct RenameCandidates<'a> {
+    paths: Vec<&'a RelPath>,
+    bytes: Vec<Text>,
+    is_whole: bool,
+}
+
+impl<'a> RenameCandidates<'a> {
+    fn read(
+        paths: Vec<&'a RelPath>,
+        read: impl Fn(&[&RelPath]) -> Result<Vec<Option<Content>>>,
+    ) -> Result<RenameCandidates<'a>> {
+        let mut candidates = RenameCandidates {
+            paths: Vec::new(),
+            bytes: Vec::new(),
+            is_whole: true,
+        };
+        let mut size = 0;
+        for batch in paths.chunks(BATCH) {
+            if size > MAX_BYTES || candidates.paths.len() >= MAX_FILES {
+                candidates.is_whole = false;
+                break;
+            }
+            for (path, content) in batch.iter().zip(read(batch)?) {
+                let file = content.filter(|content| content.mode.is_file());
+                if let Some(Ok(bytes)) = file.map(|file| file.bytes) {
+                    size += bytes.len();
+                    candidates.paths.push(path);
+                    candidates.bytes.push(bytes);
+                }
+            }
+        }
+        Ok(candidates)
+    }
+
+    fn slices(&self) -> Vec<&[u8]> {
+        self.bytes.iter().map(|bytes| bytes.as_slice()).collect()
+    }
+}

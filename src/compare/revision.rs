@@ -1,0 +1,50 @@
+//! One state of the files.
+
+use anyhow::Result;
+
+use super::snapshot::Snapshot;
+use super::sources::Sources;
+use crate::model::{CommitId, Content, RelPath};
+
+/// How many files' contents are in memory at once.
+pub(super) const BATCH: usize = 128;
+
+#[derive(Clone)]
+pub enum Revision {
+    Commit(CommitId),
+    /// With unsaved buffers in place of their files.
+    WorkTree,
+    Snapshot(Snapshot),
+}
+
+impl Revision {
+    /// What each path holds, or `None` where there is no such file.
+    pub fn contents(&self, sources: &Sources, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
+        match self {
+            Revision::Commit(commit) => sources.in_commit_unless_filtered(commit, paths),
+            Revision::WorkTree => sources.in_work_tree(paths),
+            Revision::Snapshot(snapshot) => snapshot.contents(sources, paths),
+        }
+    }
+
+    pub fn content(&self, sources: &Sources, path: &RelPath) -> Result<Option<Content>> {
+        Ok(self.contents(sources, &[path])?.pop().flatten())
+    }
+
+    /// The commit that it is, or that it is a variation of.
+    pub(super) fn commit(&self) -> Option<&CommitId> {
+        match self {
+            Revision::Commit(commit) => Some(commit),
+            Revision::WorkTree => None,
+            Revision::Snapshot(snapshot) => snapshot.base.as_ref(),
+        }
+    }
+
+    /// The paths at which it may differ from that commit.
+    pub(super) fn own_paths(&self) -> Vec<&RelPath> {
+        match self {
+            Revision::Snapshot(snapshot) => snapshot.files.keys().collect(),
+            Revision::Commit(_) | Revision::WorkTree => Vec::new(),
+        }
+    }
+}

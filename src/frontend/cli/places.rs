@@ -1,0 +1,66 @@
+//! The paths and lines in arguments, which are relative to the current folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::model::{LineRange, RelPath};
+use crate::review::ReadPlace;
+use crate::workspace::Workspace;
+
+pub struct Places<'a> {
+    pub workspace: &'a Workspace,
+    pub cwd: &'a Path,
+}
+
+impl Places<'_> {
+    /// Files and folders to narrow to. The root among them makes it none, which is everything.
+    pub fn under(&self, paths: &[PathBuf]) -> Result<Vec<RelPath>> {
+        self.under_by(paths, Workspace::relative)
+    }
+
+    /// Like `under`, where a link stands for itself.
+    pub fn entries_under(&self, paths: &[PathBuf]) -> Result<Vec<RelPath>> {
+        self.under_by(paths, Workspace::entry)
+    }
+
+    /// `PATH[:LINE[-LINE]]`, where the path is a file's.
+    pub fn file_and_lines(&self, place: &str) -> Result<(RelPath, Option<LineRange>)> {
+        let (path, lines) = self.split(place)?;
+        Ok((self.workspace.file(&path)?, lines))
+    }
+
+    /// `PATH[:LINE[-LINE]]`, where a path without lines may be a folder's or a link's.
+    pub fn read_place(&self, place: &str) -> Result<ReadPlace> {
+        Ok(match self.split(place)? {
+            (path, Some(lines)) => ReadPlace::Lines(self.workspace.file(&path)?, lines),
+            (path, None) => ReadPlace::Files(self.workspace.entry(&path)?),
+        })
+    }
+
+    /// A file that really has a name such as `notes:12` wins.
+    fn split(&self, place: &str) -> Result<(PathBuf, Option<LineRange>)> {
+        let whole = self.cwd.join(place);
+        if whole.symlink_metadata().is_err()
+            && let Some((path, lines)) = place.rsplit_once(':')
+        {
+            let path = self.cwd.join(path);
+            if lines.starts_with(|c: char| c.is_ascii_digit()) || path.is_file() {
+                return Ok((path, Some(lines.parse()?)));
+            }
+        }
+        Ok((whole, None))
+    }
+
+    fn under_by(
+        &self,
+        paths: &[PathBuf],
+        name: fn(&Workspace, &Path) -> Result<Option<RelPath>>,
+    ) -> Result<Vec<RelPath>> {
+        let names = paths
+            .iter()
+            .map(|it| name(self.workspace, &self.cwd.join(it)));
+        let names: Option<Vec<_>> = names.collect::<Result<Vec<_>>>()?.into_iter().collect();
+        Ok(names.unwrap_or_default())
+    }
+}

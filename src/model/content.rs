@@ -1,0 +1,158 @@
+//! What a file holds, in any revision.
+
+use std::io;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+/// The bytes of a larger file are never held in memory.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A file's bytes, shared because several views read the same ones.
+pub type Text = Arc<Vec<u8>>;
+
+/// One file of one revision.
+#[derive(Clone, Debug)]
+pub struct Content {
+    pub mode: Mode,
+    /// A link holds its target, and a submodule the id of its commit.
+    pub bytes: Result<Text, NoText>,
+    /// Set where `bytes` is not at hand and yet was hashed, so that it can still be compared.
+    pub known_hash: Option<ContentHash>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Mode {
+    File,
+    Executable,
+    Link,
+    Submodule,
+}
+
+/// The BLAKE3 hash of some bytes, in hex. It is also their key in the store.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ContentHash(pub String);
+
+/// Why a path has no text to give. Each message reads on from the file's name.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NoText {
+    #[error("does not exist")]
+    Missing,
+    #[error("is not a regular file")]
+    NotAFile,
+    #[error("is a binary file")]
+    Binary,
+    #[error("is over the limit of {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    #[error("is missing from this partial clone")]
+    NotFetched,
+    #[error("is stored through the filter `{0}`, which is never run")]
+    Filtered(String),
+    #[error("was not kept in the snapshot")]
+    NotKept,
+}
+
+impl Content {
+    pub fn new(mode: Mode, bytes: impl Into<Text>) -> Content {
+        Content {
+            mode,
+            bytes: Ok(bytes.into()),
+            known_hash: None,
+        }
+    }
+
+    /// A file that exists, but whose bytes are not at hand.
+    pub fn unavailable(mode: Mode, why: NoText) -> Content {
+        Content {
+            mode,
+            bytes: Err(why),
+            known_hash: None,
+        }
+    }
+
+    /// Its lines, if it is a text file.
+    pub fn text(&self) -> Result<Text, NoText> {
+        if !self.mode.is_file() {
+            return Err(NoText::NotAFile);
+        }
+        as_text(self.bytes.clone()?)
+    }
+
+    pub fn hash(&self) -> Option<ContentHash> {
+        match &self.bytes {
+            Ok(bytes) => Some(ContentHash::of(bytes)),
+            Err(_) => self.known_hash.clone(),
+        }
+    }
+
+    /// False where that cannot be known, so that a change is never hidden.
+    pub fn is_same(&self, other: &Content) -> bool {
+        let has_same_bytes = match (&self.bytes, &other.bytes) {
+            (Ok(ours), Ok(theirs)) => ours == theirs,
+            _ => self.hash().is_some_and(|hash| Some(hash) == other.hash()),
+        };
+        self.mode == other.mode && has_same_bytes
+    }
+}
+
+impl Mode {
+    pub fn is_file(self) -> bool {
+        matches!(self, Mode::File | Mode::Executable)
+    }
+}
+
+impl ContentHash {
+    pub fn of(bytes: &[u8]) -> ContentHash {
+        ContentHash(blake3::hash(bytes).to_string())
+    }
+}
+
+impl From<io::Error> for NoText {
+    fn from(error: io::Error) -> NoText {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => NoText::Missing,
+            _ => NoText::Unreadable(error.to_string()),
+        }
+    }
+}
+
+/// Bytes as a text of lines. Only UTF-16 is converted, so that columns and edits stay exact.
+pub fn as_text(bytes: Text) -> Result<Text, NoText> {
+    if is_binary(&bytes) {
+        return Err(NoText::Binary);
+    }
+    Ok(match utf16_of(&bytes) {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
+        None => bytes,
+    })
+}
+
+/// Git's rule: a NUL near the start.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(8000)];
+    memchr::memchr(0, start).is_some() && utf16_of(bytes).is_none()
+}
+
+/// The kind of UTF-16 that a byte order mark announces, if one does.
+pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (encoding, _) = Encoding::for_bom(bytes)?;
+    (encoding != UTF_8).then_some(encoding)
+}
+
+/// An encoding by the name that Neovim or git has for it.
+pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
+    let name = name.to_lowercase();
+    let label = match name.trim_end_matches("-bom") {
+        "cp932" => "shift_jis",
+        "cp936" | "euc-cn" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        "cp874" => "windows-874",
+        "macroman" => "macintosh",
+        other => other,
+    };
+    Encoding::for_label(label.as_bytes())
+}

@@ -1,0 +1,130 @@
+//! From what a user points at to an anchor that can be stored.
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::current::Review;
+use super::quotes;
+use super::writing::Writing;
+use crate::compare::Diff;
+use crate::model::{self, Code, Error, LineRange, Lines, NoText, RelPath, Side, Text};
+use crate::store::Anchor;
+use crate::summary::counted;
+
+/// What an annotation or a score is about.
+pub enum Target {
+    Review,
+    File(RelPath),
+    Lines {
+        path: RelPath,
+        range: LineRange,
+        side: Side,
+        /// Those lines as the user saw them, if the file may have changed since.
+        quote: Option<Vec<u8>>,
+    },
+}
+
+/// A target that exists, with the text that it points into.
+pub struct ResolvedTarget {
+    pub path: Option<RelPath>,
+    pub text: Option<Text>,
+    pub range: Option<LineRange>,
+    pub side: Side,
+}
+
+pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
+    let workspace = &review.context.workspace;
+    if let Target::File(path) | Target::Lines { path, .. } = &target
+        && let Some(root) = workspace.nested_root(path)
+    {
+        let (path, root) = (path.clone(), root.into());
+        bail!(Error::NestedRepository { path, root });
+    }
+    let whole = |path, text| ResolvedTarget {
+        path,
+        text,
+        range: None,
+        side: Side::New,
+    };
+    match target {
+        Target::Review => Ok(whole(None, None)),
+        Target::File(path) => match workspace.text(&path) {
+            Err(NoText::Missing) if review.changeset()?.file(&path).is_none() => {
+                bail!("{path} does not exist")
+            }
+            // A deleted or binary file can be commented on too.
+            text => Ok(whole(Some(path), text.ok())),
+        },
+        Target::Lines {
+            path,
+            range,
+            side,
+            quote,
+        } => resolve_lines(review, path, range, side, quote),
+    }
+}
+
+/// Stores the target's text, and gives the anchor that points into it.
+pub fn anchor(review: &Writing, target: &ResolvedTarget) -> Result<Anchor> {
+    let blob = target.text.as_ref().map(|it| review.writer.add_blob(it));
+    Ok(Anchor {
+        path: target.path.clone(),
+        side: target.side,
+        blob: blob.transpose()?,
+        range: target.range,
+        round: review.round(),
+        created_at: model::now(),
+    })
+}
+
+/// A file's text as it is now or, on the old side, in the base.
+pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
+    if side == Side::New {
+        return Ok(review.context.workspace.text(path));
+    }
+    match review.changeset()?.text(side, path)? {
+        // It cannot be compared with the work tree's, but its lines can be commented on.
+        Err(NoText::Filtered(_)) => {
+            let base = review.base_revision()?;
+            Diff::new(&review.sources, base.clone(), base)?.text(side, path)
+        }
+        text => Ok(text),
+    }
+}
+
+fn resolve_lines(
+    review: &Review,
+    path: RelPath,
+    range: LineRange,
+    side: Side,
+    quote: Option<Vec<u8>>,
+) -> Result<ResolvedTarget> {
+    let text = text_on(review, side, &path)?;
+    let (text, range) = match (quote, side) {
+        (Some(quote), _) => {
+            quotes::text_with(text.unwrap_or_default(), &quote, range, Code::Unchanged)
+        }
+        (None, Side::New) => (text.map_err(|why| anyhow!("{path} {why}"))?, range),
+        (None, Side::Old) => {
+            let explain = |why| anyhow!("{path} has no text in the base: it {why}");
+            (text.map_err(explain)?, range)
+        }
+    };
+    let count = Lines::new(&text).count();
+    let whose = if side == Side::Old {
+        " in the base"
+    } else {
+        ""
+    };
+    ensure!(
+        range.rows().end <= count,
+        "line {} is past the end of {path}{whose}, which has {}",
+        range.end(),
+        counted(count, "line")
+    );
+    Ok(ResolvedTarget {
+        path: Some(path),
+        text: Some(text),
+        range: Some(range),
+        side,
+    })
+}

@@ -1,0 +1,75 @@
+//! What every operation is given: the workspace, the store, and who is asking.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::model::ReviewId;
+use crate::store::Store;
+use crate::workspace::{Eligible, Workspace};
+
+/// The choices that a front end makes for its user.
+#[derive(Clone, Default)]
+pub struct Caller {
+    /// In place of git's `user.name`.
+    pub author: Option<String>,
+    /// To read, in place of the current review.
+    pub review: Option<ReviewId>,
+    pub eligible: Arc<Eligible>,
+}
+
+/// It lives for one operation, and sees the store as it was when first read.
+pub struct Context {
+    pub workspace: Workspace,
+    pub caller: Caller,
+    store: OnceCell<Store>,
+}
+
+impl Context {
+    pub fn new(workspace: Workspace, caller: Caller) -> Context {
+        Context {
+            workspace,
+            caller,
+            store: OnceCell::new(),
+        }
+    }
+
+    /// The name that the caller gave, else git's, else the login.
+    pub fn author(&self) -> String {
+        let from_vcs = || as_name(self.workspace.vcs()?.user_name()?);
+        let from_login = || as_name(&std::env::var("USER").ok()?);
+        let given = self.caller.author.as_deref().and_then(as_name);
+        let name = given.or_else(from_vcs).or_else(from_login);
+        name.unwrap_or("reviewer".into())
+    }
+
+    /// The store, if anything was ever stored.
+    pub fn store(&self) -> Result<Option<&Store>> {
+        if self.store.get().is_none()
+            && let Some(store) = Store::open(self.workspace.store_folder())?
+        {
+            _ = self.store.set(store);
+        }
+        Ok(self.store.get())
+    }
+
+    /// The store, made if need be. Call it only once the input is known to be good.
+    pub fn store_for_writing(&self) -> Result<&Store> {
+        if let Some(store) = self.store()? {
+            return Ok(store);
+        }
+        let store = Store::create(self.workspace.store_folder())?;
+        Ok(self.store.get_or_init(|| store))
+    }
+
+    /// Closes the store, so that the next read sees what others have written since.
+    pub fn close_store(&mut self) {
+        self.store.take();
+    }
+}
+
+fn as_name(text: &str) -> Option<String> {
+    let name = text.trim().trim_start_matches('@');
+    (!name.is_empty()).then(|| name.to_owned())
+}

@@ -1,0 +1,107 @@
+//! The files as they were when a round ended, less any difference that upstream has made since.
+
+use anyhow::{Result, ensure};
+
+use super::context::Context;
+use super::current::{self, Review};
+use super::writing::Writing;
+use crate::compare::{self, Budget, Conflicts, Diff, Revision, Snapshot};
+use crate::model::{CommitId, Error};
+use crate::store::SnapshotId;
+
+/// The review with the last round that ended on this branch: the current one, else the one that
+/// was accepted before it.
+pub fn review_with_last_round(context: &Context) -> Result<Review<'_>> {
+    let consequence = "a round records no files";
+    ensure!(
+        context.workspace.vcs().is_some(),
+        Error::NoRepository { consequence }
+    );
+    let review = current::open(context)?;
+    if review.rounds_ended() > 0 {
+        return Ok(review);
+    }
+    let accepted = review.earlier.last().ok_or(Error::NoRound)?;
+    current::open_by_id(context, accepted.id)
+}
+
+/// From the review's last round to `to`.
+pub fn since_last_round<'a>(review: &Review<'a>, to: Revision) -> Result<Diff<'a>> {
+    let from = revision_of_round(review, review.rounds_ended())?;
+    Diff::new(&review.sources, from, to)
+}
+
+/// The files when `round` ended. Round 0 is the base.
+pub fn revision_of_round(review: &Review, round: u32) -> Result<Revision> {
+    match review.stored(|store, id| store.round_snapshot(id, round))? {
+        Some(id) => load_with_upstream(review, id).map(Revision::Snapshot),
+        None => review.base_revision(),
+    }
+}
+
+/// Stores the changeset's files as they are now.
+pub fn snapshot_changeset(review: &Writing, budget: Budget) -> Result<Snapshot> {
+    let mut snapshot = Snapshot::of(review.base()?.map(|base| base.commit.clone()));
+    if let Some((vcs, checkout)) = review.repository()? {
+        snapshot.upstream = vcs.upstream(checkout)?;
+    }
+    let files: Vec<_> = review.changeset()?.files().iter().collect();
+    compare::take_snapshot(
+        &mut snapshot,
+        &files,
+        &review.sources,
+        review.writer,
+        budget,
+    )?;
+    Ok(snapshot)
+}
+
+/// A stored snapshot, with what a rebase or a merge has brought in since.
+pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
+    let mut snapshot = Snapshot::load(&review.sources, id)?;
+    let (Some((vcs, _)), Some(base)) = (review.repository()?, review.base()?) else {
+        return Ok(snapshot);
+    };
+    let is_lost = |then: &CommitId| anyhow::Ok(*then != base.commit && !vcs.has_commit(then)?);
+    if snapshot.base.as_ref().map_or(Ok(true), is_lost)? {
+        // Its commit was pruned, and today's base is the nearest thing to it.
+        snapshot.base = Some(base.commit.clone());
+        return Ok(snapshot);
+    }
+    match upstream_move(review, &snapshot)? {
+        Some((from, onto)) => {
+            let conflicts = Conflicts::ShowResolution;
+            compare::rebase(&review.sources, snapshot, &from, &onto, conflicts)
+        }
+        None => Ok(snapshot),
+    }
+}
+
+/// The upstream commit that the work stood on when the snapshot was taken, and the one now.
+fn upstream_move(review: &Review, snapshot: &Snapshot) -> Result<Option<(CommitId, CommitId)>> {
+    let (Some((vcs, checkout)), Some(base), Some(then)) =
+        (review.repository()?, review.base()?, &snapshot.base)
+    else {
+        return Ok(None);
+    };
+    if *then != base.commit {
+        // A base that the user chose may hold the agent's own commits, which must still show.
+        let now = if base.is_fixed {
+            vcs.past_upstream(checkout, then, &base.commit)?
+        } else {
+            base.commit.clone()
+        };
+        return Ok(Some((then.clone(), now)));
+    }
+    // A base that has not moved says nothing of a rebase, so the upstream commit is asked.
+    if let Some(then) = &snapshot.upstream
+        && let Some(now) = vcs.upstream(checkout)?.filter(|now| now != then)
+        && vcs.has_commit(then)?
+    {
+        return Ok(Some((
+            then.clone(),
+            vcs.past_upstream(checkout, then, &now)?,
+        )));
+    }
+    Ok(None)
+}

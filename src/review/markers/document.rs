@@ -1,0 +1,156 @@
+//! One file's or buffer's markers.
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+
+use crate::markers::{self, Language, Marker, Section};
+use crate::model::{Comment, CommentId, Kind, Line, Lines, NoText, RelPath, Scored, Text};
+use crate::review::context::Context;
+use crate::workspace::{Buffer, Skipped, Workspace};
+
+/// A marker's quote is cut to this, since a minified file is one line.
+const MAX_QUOTE_BYTES: usize = 2000;
+
+/// A file's or a buffer's text, with its markers found.
+pub struct Document {
+    /// `None` for a buffer without a name.
+    pub path: Option<RelPath>,
+    pub text: Text,
+    pub language: &'static Language,
+    pub markers: Vec<Marker>,
+    /// One for each marker.
+    pub comments: Vec<Comment>,
+}
+
+impl Document {
+    pub fn new(path: Option<RelPath>, filetype: Option<&str>, text: Text) -> Document {
+        let language = Language::detect(path.as_ref().map(RelPath::as_str), filetype, &text);
+        let markers = markers::parse(&text, language);
+        let comments = as_comments(path.as_ref(), &text, &markers);
+        Document {
+            path,
+            text,
+            language,
+            markers,
+            comments,
+        }
+    }
+
+    /// For a file whose text is not at hand, which can still have annotations.
+    pub fn empty(path: Option<RelPath>) -> Document {
+        Document::new(path, None, Text::default())
+    }
+
+    pub fn of_buffer(path: Option<RelPath>, buffer: &Buffer) -> Document {
+        Document::new(path, buffer.filetype.as_deref(), buffer.text.clone())
+    }
+
+    /// A file's unsaved buffer, else the file.
+    pub fn open(workspace: &Workspace, path: &RelPath) -> Result<Document> {
+        Document::read(workspace, path).map_err(|why| anyhow!("{path} {why}"))
+    }
+
+    pub fn read(workspace: &Workspace, path: &RelPath) -> Result<Document, NoText> {
+        Ok(match workspace.unsaved().get(path) {
+            Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
+            None => Document::new(Some(path.clone()), None, workspace.read(path)?),
+        })
+    }
+
+    pub fn sections(&self) -> Vec<Section> {
+        markers::sections(&self.text, self.language)
+    }
+
+    /// Each marker, and the comment that it is.
+    pub fn pairs(&self) -> impl Iterator<Item = (&Marker, &Comment)> {
+        self.markers.iter().zip(&self.comments)
+    }
+
+    pub fn marker(&self, id: &CommentId) -> Option<(&Marker, &Comment)> {
+        self.pairs().find(|(_, comment)| comment.id == *id)
+    }
+
+    /// The text with its markers taken out, and every other line where it was.
+    pub fn without_markers(&self) -> Vec<u8> {
+        markers::blank(&self.text, self.language)
+    }
+
+    /// The markers' `score=N`, each on the line that its marker is about.
+    pub fn scores(&self) -> impl Iterator<Item = Scored> {
+        self.pairs().filter_map(|(marker, comment)| {
+            let line = marker.subject.unwrap_or(marker.line);
+            Some(Scored {
+                score: marker.score?,
+                path: self.path.clone()?,
+                id: comment.id.clone(),
+                kind: Kind::Marker,
+                line,
+                end_line: line,
+                author: marker.author.clone(),
+                quote: comment.quote.clone().unwrap_or_default(),
+                round: None,
+                created_at: None,
+            })
+        })
+    }
+}
+
+/// Those of `paths` that are eligible, are not in an `.ignore` file, and have markers.
+pub fn documents_with_markers(
+    context: &Context,
+    mut paths: Vec<&RelPath>,
+    skipped: &mut Skipped,
+) -> Vec<Document> {
+    let workspace = &context.workspace;
+    workspace.drop_ignored(&mut paths);
+    paths.retain(|path| context.caller.eligible.allows(path));
+    // A file without markers is dropped at once, so that memory stays small.
+    let read = |path| match Document::read(workspace, path) {
+        Ok(document) if document.markers.is_empty() => None,
+        outcome => Some((path, outcome)),
+    };
+    let outcomes: Vec<_> = paths.into_par_iter().filter_map(read).collect();
+    let mut documents = Vec::new();
+    for (path, outcome) in outcomes {
+        match outcome {
+            Ok(document) => documents.push(document),
+            Err(why) => skipped.note(path, &why),
+        }
+    }
+    documents
+}
+
+pub(super) fn as_comments(path: Option<&RelPath>, text: &[u8], markers: &[Marker]) -> Vec<Comment> {
+    if markers.is_empty() {
+        return Vec::new();
+    }
+    let lines = Lines::new(text);
+    let quote = |line: Line| {
+        let line = lines.as_slice().get(line.row()).copied();
+        let line = line.unwrap_or_default();
+        String::from_utf8_lossy(&line[..line.len().min(MAX_QUOTE_BYTES)]).into_owned()
+    };
+    let ids = markers::ids(path.map_or("", RelPath::as_str), markers);
+    let comment = |(marker, id): (&Marker, String)| Comment {
+        id: id.into(),
+        kind: Kind::Marker,
+        path: path.cloned(),
+        line: Some(marker.line),
+        end_line: Some(marker.end_line),
+        column: Some(marker.column),
+        author: marker.author.clone(),
+        text: marker.text.clone(),
+        category: marker.category,
+        severity: marker.severity,
+        status: marker.status,
+        section: marker.section.clone(),
+        code: None,
+        side: None,
+        quote: marker.subject.map(quote),
+        round: None,
+        created_at: None,
+        replies: marker.replies.clone(),
+        flag: None,
+    };
+    markers.iter().zip(ids).map(comment).collect()
+}

@@ -1,0 +1,128 @@
+//! The markers as the last round saw them, kept up with renames and with what the reviewer did.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::document::Document;
+use crate::markers::{self, Language};
+use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status, Text};
+use crate::review::current::Review;
+use crate::review::placing;
+use crate::review::writing::Writing;
+use crate::store::{SeenMarker, Store};
+
+/// In the order of their files. Each has its file's path of today, and the id that goes with that.
+pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
+    let mut all = review.stored(Store::seen_markers)?;
+    let files = all.iter().map(|seen| (&seen.path, &seen.blob)).collect();
+    let without_markers = |path: &RelPath, text: Text| {
+        let language = Language::detect(Some(path.as_str()), None, &text);
+        Text::new(markers::blank(&text, language))
+    };
+    let new_names = placing::new_names(review, files, without_markers)?;
+
+    let mut occurrences = HashMap::<_, u32>::new();
+    for seen in &mut all {
+        let Some(path) = new_names.get(&seen.path) else {
+            continue;
+        };
+        let author = seen.author.as_deref().unwrap_or_default();
+        let occurrence = occurrences.entry((path, author, &seen.text)).or_default();
+        *occurrence += 1;
+        seen.id = markers::id(path.as_str(), author, &seen.text, *occurrence).into();
+        seen.path = path.clone();
+    }
+    Ok(all)
+}
+
+/// Records the markers of `documents`, to compare with in the next round.
+pub fn record(review: &Writing, documents: &[Document]) -> Result<()> {
+    let before = load(review)?;
+    let before: HashMap<_, _> = before.iter().map(|seen| (&seen.id, seen)).collect();
+    let mut all = Vec::new();
+    for document in documents {
+        let Some(path) = &document.path else { continue };
+        let blob = review.writer.add_blob(&document.without_markers())?;
+        for (marker, comment) in document.pairs() {
+            // A claim is judged against the code from before it was made, however many rounds it
+            // waits.
+            let (blob, subject) = match (comment.status, before.get(&comment.id)) {
+                (Status::Addressed, Some(seen)) => (&seen.blob, seen.subject),
+                (Status::Addressed, None) => (&blob, None),
+                _ => (&blob, marker.subject),
+            };
+            all.push(SeenMarker {
+                id: comment.id.clone(),
+                path: path.clone(),
+                blob: blob.clone(),
+                subject,
+                author: comment.author.clone(),
+                text: comment.text.clone(),
+                category: comment.category,
+                severity: comment.severity,
+                status: comment.status,
+                section: comment.section.clone(),
+                quote: comment.quote.clone(),
+                replies: comment.replies.clone(),
+            });
+        }
+    }
+    review.writer.set_seen_markers(review.id, &all)
+}
+
+/// Notes that the reviewer took markers out, so that none of them counts as vanished.
+pub fn forget(review: &Writing, ids: &[CommentId]) -> Result<()> {
+    let ids: HashSet<_> = ids.iter().collect();
+    let mut all = load(review)?;
+    all.retain(|seen| !ids.contains(&seen.id));
+    review.writer.set_seen_markers(review.id, &all)
+}
+
+/// Notes that the reviewer gave a marker of `document` a status.
+pub fn set_status(
+    review: &Writing,
+    document: &Document,
+    id: &CommentId,
+    status: Status,
+) -> Result<()> {
+    let mut all = load(review)?;
+    if let Some(seen) = all.iter_mut().find(|seen| seen.id == *id) {
+        seen.status = status;
+        // The code is kept on reopening, so that the next "addressed" needs a new edit.
+        if status == Status::Open
+            && let Some((marker, _)) = document.marker(id)
+        {
+            seen.blob = review.writer.add_blob(&document.without_markers())?;
+            seen.subject = marker.subject;
+        }
+        review.writer.set_seen_markers(review.id, &all)?;
+    }
+    let writer = review.writer;
+    writer.add_status_change(review.id, review.round(), status, id)
+}
+
+/// A marker that is no longer in its file, as a comment at `line`.
+pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
+    Comment {
+        id: seen.id.clone(),
+        kind: Kind::Marker,
+        path: Some(seen.path.clone()),
+        line: Some(line),
+        end_line: Some(line),
+        column: Some(1),
+        author: seen.author.clone(),
+        text: seen.text.clone(),
+        category: seen.category,
+        severity: seen.severity,
+        status: seen.status,
+        section: seen.section.clone(),
+        code: None,
+        side: None,
+        quote: seen.quote.clone(),
+        round: None,
+        created_at: None,
+        replies: seen.replies.clone(),
+        flag: None,
+    }
+}

@@ -1,0 +1,72 @@
+//! `clean`: removing the resolved markers.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use crate::model::{Comment, Kind, RelPath, Status};
+use crate::review::context::Context;
+use crate::review::markers::editing::{self, EditRecord, Edited};
+use crate::review::markers::{Document, MarkerScan};
+
+pub struct Cleaned {
+    /// How many markers were removed, or are left for the editor to remove.
+    pub count: usize,
+    /// The files that `is_in_editor` picked. `None` is a buffer without a name.
+    pub left_for_editor: Vec<Option<RelPath>>,
+}
+
+/// Cleans every file on disk. Returns how many markers were removed.
+pub fn clean_workspace(context: &Context) -> Result<usize> {
+    let scan = MarkerScan::new(&context.workspace, &[]);
+    let comments = Vec::from_iter(scan.files.into_values()).concat();
+    Ok(clean(context, &comments, |_| false)?.count)
+}
+
+/// Cleans the files that have resolved markers among `comments`.
+pub fn clean(
+    context: &Context,
+    comments: &[Comment],
+    is_in_editor: impl Fn(&RelPath) -> bool,
+) -> Result<Cleaned> {
+    let is_done = |it: &&Comment| it.kind == Kind::Marker && it.status == Status::Resolved;
+    let resolved = comments.iter().filter(is_done);
+    let paths: BTreeSet<_> = resolved.clone().map(|comment| &comment.path).collect();
+
+    let mut left_for_editor = Vec::new();
+    let mut removed = Vec::new();
+    let outcome = paths.into_iter().try_for_each(|path| {
+        match path {
+            Some(path) if !is_in_editor(path) => {
+                let (_, record) = editing::rewrite_file(context, path, without_resolved)?;
+                if let EditRecord::Removal(ids) = record {
+                    removed.extend(ids);
+                }
+            }
+            _ => left_for_editor.push(path.clone()),
+        }
+        anyhow::Ok(())
+    });
+    // One write for all the files, even if one of them failed.
+    editing::record(
+        context,
+        &Document::empty(None),
+        &EditRecord::Removal(removed),
+    );
+    outcome?;
+    Ok(Cleaned {
+        count: resolved.count(),
+        left_for_editor,
+    })
+}
+
+/// The text of a buffer without its resolved markers. The editor makes the edit.
+pub fn clean_buffer(context: &Context, document: &Document) -> Result<Vec<u8>> {
+    let edited = without_resolved(document)?;
+    editing::record(context, document, &edited.record);
+    Ok(edited.text)
+}
+
+fn without_resolved(document: &Document) -> Result<Edited> {
+    editing::without(document, |marker| marker.status == Status::Resolved)
+}

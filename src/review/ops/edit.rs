@@ -1,0 +1,39 @@
+//! `edit`: changing a comment's text, category or severity. What is `None` stays as it is.
+
+use anyhow::Result;
+
+use crate::markers::{self, Marker, MarkerEdit};
+use crate::model::{Category, Severity};
+use crate::review::markers::Document;
+use crate::review::markers::editing::Edited;
+use crate::review::writing::Writing;
+use crate::store::Annotation;
+
+pub fn annotation(
+    review: &Writing,
+    mut annotation: Annotation,
+    text: Option<String>,
+    category: Option<Category>,
+    severity: Option<Severity>,
+) -> Result<()> {
+    annotation.text = text.unwrap_or(annotation.text);
+    annotation.category = category.or(annotation.category);
+    annotation.severity = severity.or(annotation.severity);
+    review.writer.update_annotation(review.id, &annotation)
+}
+
+pub fn marker(
+    document: &Document,
+    marker: &Marker,
+    text: Option<String>,
+    category: Option<Category>,
+    severity: Option<Severity>,
+) -> Result<Edited> {
+    let edit = MarkerEdit {
+        text,
+        category,
+        severity,
+        status: None,
+    };
+    markers::rewrite(&document.text, document.language, marker, &edit).map(Edited::unrecorded)
+}

@@ -1,0 +1,30 @@
+//! A file for each command, named after it.
+
+pub mod act;
+pub mod annotate;
+pub mod changes;
+pub mod check;
+pub mod clean;
+pub mod comments_at;
+mod delete;
+pub mod diff;
+mod edit;
+pub mod import;
+pub mod list;
+pub mod mark;
+pub mod next;
+pub mod prompt;
+mod reopen;
+mod reply;
+mod resolve;
+pub mod restore;
+pub mod reviewed;
+pub mod reviews;
+pub mod rounds;
+pub mod score;
+pub mod show;
+pub mod start;
+pub mod submit;
+pub mod summary;
+pub mod view;
+pub mod wait;

@@ -1,0 +1,206 @@
+//! `reviewed`: adding to the read text, and taking from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use crate::compare::{self, Budget, ChangedFile, Diff, FileDiff, Hunk, Snapshot};
+use crate::model::{LineRange, RelPath, Side};
+use crate::review::context::Context;
+use crate::review::current::{self, Review};
+use crate::review::{read_text, writing};
+use crate::store::Store;
+
+/// What is marked, or unmarked.
+pub enum ReadPlace {
+    /// A file, or the changed files in a folder. `None` is the whole workspace.
+    Files(Option<RelPath>),
+    /// The hunks that touch these lines of the work tree.
+    Lines(RelPath, LineRange),
+}
+
+/// How far the reading has come.
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    /// The first file after the given one that is not reviewed and can be opened, wrapping around.
+    pub next: Option<RelPath>,
+}
+
+/// The read text as it will be.
+struct NewReadText {
+    snapshot: Snapshot,
+    /// These are yet to be read from the work tree into the snapshot.
+    whole_files: Vec<ChangedFile>,
+    /// The files whose marks of format 1 this replaces.
+    touched: BTreeSet<RelPath>,
+}
+
+pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<()> {
+    let review = current::open(context)?;
+    if review.record.is_none() {
+        // A mistake must not create the store, and neither must undoing nothing.
+        plan(&review, places, is_read)?;
+        if !is_read && review.earlier.is_empty() {
+            return Ok(());
+        }
+    }
+    writing::write(context, |review| {
+        let mut plan = plan(review, places, is_read)?;
+        let (sources, writer) = (&review.sources, review.writer);
+        let files: Vec<_> = plan.whole_files.iter().collect();
+        compare::take_snapshot(
+            &mut plan.snapshot,
+            &files,
+            sources,
+            writer,
+            Budget::READ_TEXT,
+        )?;
+        for (path, _) in review.stored(Store::hash_marks)? {
+            if plan.touched.contains(&path) {
+                writer.delete_hash_mark(review.id, &path)?;
+            }
+        }
+        writer.set_read_text(review.id, plan.snapshot.save(writer)?)
+    })
+}
+
+pub fn progress(context: &Context, after: &RelPath) -> Result<Progress> {
+    let files = read_text::file_states(&current::open(context)?)?;
+    let left = files.iter().filter(|file| !file.reviewed);
+    let paths = left.clone().map(|file| &file.path);
+    let mut openable = paths.filter(|path| context.workspace.can_open(path));
+    let next = openable.clone().find(|path| *path > after);
+    Ok(Progress {
+        done: files.len() - left.count(),
+        total: files.len(),
+        next: next.or_else(|| openable.next()).cloned(),
+    })
+}
+
+fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadText> {
+    let read_text = read_text::load(review)?;
+    let unread = read_text.diff.ignoring_markers()?;
+    let mut plan = NewReadText {
+        snapshot: read_text.snapshot,
+        whole_files: Vec::new(),
+        touched: read_text.adopted.into_iter().collect(),
+    };
+    let mut files = BTreeSet::new();
+    let mut lines = BTreeMap::<_, Vec<_>>::new();
+    for place in places {
+        match place {
+            ReadPlace::Files(top) => files.extend(files_in(review, &unread, top.as_ref())?),
+            ReadPlace::Lines(path, range) => lines.entry(path).or_default().push(*range),
+        }
+    }
+
+    for (path, ranges) in lines {
+        if is_read {
+            read_hunks(&mut plan.snapshot, &unread, path, &ranges)?;
+        } else {
+            unread_hunks(review, &mut plan.snapshot, &unread, path, &ranges)?;
+        }
+        plan.touched.insert(path.clone());
+    }
+    for path in files {
+        if is_read {
+            plan.whole_files.extend(unread.file(&path).cloned());
+        } else {
+            forget_file(review, &mut plan.snapshot, &path)?;
+        }
+        plan.touched.insert(path);
+    }
+    Ok(plan)
+}
+
+/// The files that `top` stands for.
+fn files_in(review: &Review, unread: &Diff, top: Option<&RelPath>) -> Result<Vec<RelPath>> {
+    let changed = review.changeset()?.files().iter().chain(unread.files());
+    let below = changed.filter(|file| top.is_none_or(|top| file.path.is_within(top)));
+    let below: Vec<_> = below.map(|file| file.path.clone()).collect();
+    if !below.is_empty() {
+        return Ok(below);
+    }
+    let workspace = &review.context.workspace;
+    let Some(top) = top else {
+        bail!("the workspace holds no changed file");
+    };
+    // A link that has not changed itself stands for its target.
+    match workspace.relative(&workspace.root().join(top))? {
+        Some(target) if target == *top => {
+            let exists = workspace.has_file(top);
+            ensure!(exists, "{top} is no file, and holds no changed file");
+            Ok(vec![target])
+        }
+        target => files_in(review, unread, target.as_ref()),
+    }
+}
+
+/// Applies the unread hunks that touch `ranges` to the read text.
+fn read_hunks(
+    snapshot: &mut Snapshot,
+    unread: &Diff,
+    path: &RelPath,
+    ranges: &[LineRange],
+) -> Result<()> {
+    let nothing_at = |range| format!("nothing is unread at {path}:{range}");
+    let file = unread.load(path)?.with_context(|| nothing_at(ranges[0]))?;
+    let touches = |hunk: &Hunk, range: &LineRange| compare::touches(&hunk.new, &range.rows());
+    for range in ranges {
+        let has_hunk = file.hunks.iter().any(|hunk| touches(hunk, range));
+        ensure!(has_hunk, nothing_at(*range));
+    }
+    let is_picked = |hunk: &Hunk| ranges.iter().any(|range| touches(hunk, range));
+    snapshot.set(&file.file.old_path, None);
+    snapshot.set(&file.file.path, file.with_hunks(is_picked).as_ref());
+    Ok(())
+}
+
+/// Puts the base's lines back in the read text, where they were read and touch `ranges`.
+fn unread_hunks(
+    review: &Review,
+    snapshot: &mut Snapshot,
+    unread: &Diff,
+    path: &RelPath,
+    ranges: &[LineRange],
+) -> Result<()> {
+    // The lines are the work tree's, and unread hunks may lie between it and the read text.
+    let (read, unread_hunks) = match unread.load(path)? {
+        Some(file) => (file.old, file.hunks),
+        None => (
+            unread.revision(Side::New).content(&review.sources, path)?,
+            Vec::new(),
+        ),
+    };
+    let renamed = review.changeset()?.file(path);
+    let old_path = renamed.map_or(path, |file| &file.old_path);
+    let base = review.base_revision()?.content(&review.sources, old_path)?;
+    let was_read = FileDiff::ignoring_markers(path, base, read);
+
+    let touches = |hunk: &Hunk, range: &LineRange| {
+        compare::touches(
+            &hunk.new,
+            &compare::rows_in_old(&unread_hunks, &range.rows()),
+        )
+    };
+    for range in ranges {
+        let has_hunk = was_read.hunks.iter().any(|hunk| touches(hunk, range));
+        ensure!(has_hunk, "nothing is marked as reviewed at {path}:{range}");
+    }
+    let stays = |hunk: &Hunk| !ranges.iter().any(|range| touches(hunk, range));
+    if was_read.hunks.iter().any(stays) {
+        snapshot.set(path, was_read.with_hunks(stays).as_ref());
+        return Ok(());
+    }
+    forget_file(review, snapshot, path)
+}
+
+/// Makes a file's read text the base's again.
+fn forget_file(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
+    snapshot.files.remove(path);
+    if let Some(file) = review.changeset()?.file(path) {
+        snapshot.files.remove(&file.old_path);
+    }
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! `summary`: everything in the review scope, for the dashboard and the export.
+
+use anyhow::Result;
+
+use crate::review::context::Context;
+use crate::review::{current, overview, trend};
+use crate::summary::{Overview, Round};
+
+pub fn overview(context: &Context) -> Result<Overview> {
+    overview::overview(&current::open(context)?)
+}
+
+pub fn overview_and_trend(context: &Context) -> Result<(Overview, Vec<Round>)> {
+    let review = current::open(context)?;
+    let overview = overview::overview(&review)?;
+    let trend = trend::trend(&review, &overview)?;
+    Ok((overview, trend))
+}

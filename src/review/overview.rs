@@ -1,0 +1,92 @@
+//! Gathering everything in the review scope.
+
+use anyhow::Result;
+
+use super::current::Review;
+use super::markers::{Document, documents_with_markers, outcomes};
+use super::{annotations, read_text, scopes, trend};
+use crate::model::Scored;
+use crate::summary::{Overview, Round};
+use crate::workspace::Skipped;
+
+/// The overview, with what only ending a round needs.
+pub struct Survey {
+    pub overview: Overview,
+    /// The changed files that have markers.
+    pub documents: Vec<Document>,
+    /// Scores whose lines were since edited or deleted.
+    pub lapsed: Vec<Scored>,
+}
+
+pub fn overview(review: &Review) -> Result<Overview> {
+    Ok(survey(review)?.overview)
+}
+
+pub fn survey(review: &Review) -> Result<Survey> {
+    let changeset = review.changeset()?;
+    let mut skipped = Skipped::default();
+    let changed = changeset.files().iter().map(|file| &file.path).collect();
+    let documents = documents_with_markers(review.context, changed, &mut skipped);
+    let stored = annotations::placed(review)?;
+
+    let mut comments = Vec::new();
+    let mut scores = stored.scores;
+    for document in &documents {
+        comments.extend_from_slice(&document.comments);
+        scores.extend(document.scores());
+    }
+    outcomes::flag(review, &mut comments, |_| true)?;
+    comments.extend(stored.annotations);
+    scopes::sort(&mut comments);
+    scores.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+
+    let mut notes = skipped.notes();
+    notes.extend_from_slice(changeset.notes());
+    notes.extend(review.notes.take());
+    let base = review.base()?;
+    if let (Some((vcs, checkout)), Some(base)) = (review.repository()?, base) {
+        notes.extend(vcs.base_warning(checkout, base)?);
+    }
+    let overview = Overview {
+        name: name(review)?,
+        base: base.map(|base| base.commit.clone()),
+        base_label: base.map(ToString::to_string),
+        round: review.round(),
+        comments,
+        scores,
+        files: read_text::file_states(review)?,
+        last_round: standing_verdict(review)?,
+        notes,
+    };
+    Ok(Survey {
+        overview,
+        documents,
+        lapsed: stored.lapsed,
+    })
+}
+
+/// The last round that ended. An accept stands only until a file differs from what was accepted.
+pub fn standing_verdict(review: &Review) -> Result<Option<Round>> {
+    let Some(last) = trend::ended_rounds(review)?.pop() else {
+        return Ok(None);
+    };
+    // With no review open, the last round is an accept, and the read text is what it accepted.
+    let is_outdated = review.record.is_none() && !read_text::load(review)?.diff.files().is_empty();
+    Ok((!is_outdated).then_some(last))
+}
+
+/// The branch, else the commit, else the folder.
+fn name(review: &Review) -> Result<String> {
+    let checkout = match &review.record {
+        Some(record) => Some(&record.owner),
+        None => review.repository()?.map(|(_, checkout)| checkout),
+    };
+    if let Some(branch) = checkout.and_then(|it| it.branch.as_ref()) {
+        return Ok(branch.clone());
+    }
+    if let Some(commit) = checkout.and_then(|it| it.commit.as_ref()) {
+        return Ok(commit.short().into());
+    }
+    let folder = review.context.workspace.root().file_name();
+    Ok(folder.unwrap_or_default().to_string_lossy().into_owned())
+}

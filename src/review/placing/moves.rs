@@ -1,0 +1,124 @@
+//! Following lines that left their file into another one.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::bundle::{self, BATCH, Bundle, Placed};
+use super::files::{Candidate, Files, Wanted};
+use crate::model::{Code, Side};
+use crate::store::Anchor;
+use crate::tracking::{Arrivals, Destinations, Tracked, Tracker};
+
+/// Looks in the other changed files for the lines that `places` call deleted.
+pub fn follow(
+    files: &impl Files,
+    anchors: &[&Anchor],
+    bundles: &[Bundle],
+    places: &mut [Placed],
+) -> Result<()> {
+    let lost_by_round = lost_by_round(anchors, bundles, places);
+    if lost_by_round.is_empty() {
+        return Ok(());
+    }
+    let all_lost = lost_by_round.values().flatten();
+    let sources: Vec<_> = all_lost.clone().map(|bundle| &bundle.path).collect();
+    let members = all_lost.flat_map(|bundle| &bundle.members);
+    let earliest = members.map(|&index| given_at(anchors[index])).min();
+    let candidates = files.candidates(&sources, Wanted::WrittenSince(earliest.flatten()));
+    let paths: Vec<_> = candidates.iter().map(|file| &file.path).collect();
+
+    for (&round, lost) in &lost_by_round {
+        // Only lines that are new in a file can have moved there. A copy that it had all along is
+        // no destination.
+        let before = files.texts_in_round(round, &paths);
+        let arrivals = (&before, &candidates).into_par_iter();
+        let arrivals = arrivals.map(|(before, now)| Arrivals::new(before, &now.text));
+        let search = MoveSearch {
+            anchors,
+            candidates: &candidates,
+            destinations: Destinations::new(arrivals.collect()),
+        };
+        for batch in lost.chunks(BATCH) {
+            let olds = bundle::stored_texts(files, batch)?;
+            let homes: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
+            let moved: Vec<_> = (batch, olds, files.texts(Side::New, &homes))
+                .into_par_iter()
+                .flat_map_iter(|(bundle, old, home)| {
+                    search.moves(bundle, &Tracker::new(&old, &home.unwrap_or_default()))
+                })
+                .collect();
+            for Move { anchor, file, to } in moved {
+                places[anchor].path = Some(candidates[file].path.clone());
+                places[anchor].range = Some(to.range);
+                places[anchor].code = Some(to.code);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The bundles with only their members whose lines are gone, by the round of that feedback.
+fn lost_by_round<'a>(
+    anchors: &[&Anchor],
+    bundles: &[Bundle<'a>],
+    places: &[Placed],
+) -> BTreeMap<u32, Vec<Bundle<'a>>> {
+    let is_lost = |place: &Placed| place.code == Some(Code::Deleted) && place.range.is_some();
+    let mut by_round = BTreeMap::<_, Vec<_>>::new();
+    for bundle in bundles.iter().filter(|bundle| bundle.side == Side::New) {
+        let mut members = bundle.members.clone();
+        members.retain(|&index| is_lost(&places[index]));
+        if let Some(&first) = members.first() {
+            let lost = by_round.entry(anchors[first].round).or_default();
+            lost.push(Bundle {
+                members,
+                path: bundle.path.clone(),
+                ..*bundle
+            });
+        }
+    }
+    by_round
+}
+
+struct MoveSearch<'a> {
+    anchors: &'a [&'a Anchor],
+    candidates: &'a [Candidate],
+    destinations: Destinations<'a>,
+}
+
+struct Move {
+    /// Indexes into the anchors and the candidates.
+    anchor: usize,
+    file: usize,
+    to: Tracked,
+}
+
+impl MoveSearch<'_> {
+    /// `tracker` goes from the bundle's stored text to its own file as it is now.
+    fn moves(&self, bundle: &Bundle, tracker: &Tracker) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for &anchor in &bundle.members {
+            let given_at = given_at(self.anchors[anchor]);
+            // A file untouched since the feedback was given held its copy of the lines all along.
+            let is_allowed = |file: usize| {
+                let file = &self.candidates[file];
+                file.path != bundle.path && file.touched_at >= given_at
+            };
+            if let Some(range) = self.anchors[anchor].range
+                && let Some((file, to)) = tracker.destination(range, &self.destinations, is_allowed)
+            {
+                moves.push(Move { anchor, file, to });
+            }
+        }
+        moves
+    }
+}
+
+/// A second early, since a file's time is rounded down and comes from a coarser clock.
+fn given_at(anchor: &Anchor) -> Option<SystemTime> {
+    let time = humantime::parse_rfc3339(&anchor.created_at).ok()?;
+    Some(time - Duration::from_secs(1))
+}

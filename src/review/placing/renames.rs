@@ -1,0 +1,53 @@
+//! Finding the new name of a file that is gone.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+
+use super::files::{Files, Wanted};
+use crate::model::{ContentHash, RelPath, Text};
+use crate::tracking;
+
+/// The new name of each of `stored` that was renamed.
+///
+/// Each file comes with a text that it had. `as_stored` puts a file of today in the same form.
+pub fn new_names(
+    files: &impl Files,
+    mut stored: BTreeMap<&RelPath, &ContentHash>,
+    as_stored: impl Fn(&RelPath, Text) -> Text,
+) -> Result<HashMap<RelPath, RelPath>> {
+    let mut names = HashMap::new();
+    stored.retain(|path, _| !files.exists(path));
+    if stored.is_empty() {
+        return Ok(names);
+    }
+
+    let gone: Vec<_> = stored.keys().copied().collect();
+    let mut unknown = Vec::new();
+    for (path, new_name) in gone.iter().zip(files.known_new_names(&gone)) {
+        match new_name {
+            Some(new_name) => _ = names.insert((*path).clone(), new_name),
+            None => unknown.push(*path),
+        }
+    }
+    if unknown.is_empty() {
+        return Ok(names);
+    }
+
+    // Version control knows nothing of a file that was never committed, so its text is looked for.
+    let olds = unknown.iter().map(|path| files.stored(stored[path]));
+    let olds = olds.collect::<Result<Vec<_>>>()?;
+    let candidates = files.candidates(&unknown, Wanted::NewNames);
+    let news = candidates
+        .iter()
+        .map(|file| as_stored(&file.path, file.text.clone()));
+    let news: Vec<_> = news.collect();
+    for (from, to) in tracking::renames(&slices(&olds), &slices(&news)) {
+        names.insert(unknown[from].clone(), candidates[to].path.clone());
+    }
+    Ok(names)
+}
+
+fn slices(texts: &[Text]) -> Vec<&[u8]> {
+    texts.iter().map(|text| text.as_slice()).collect()
+}

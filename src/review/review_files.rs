@@ -1,0 +1,132 @@
+//! A review's files, as placing sees them.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::current::Review;
+use super::last_round;
+use super::placing::{Candidate, Files, Wanted};
+use crate::compare::{self, Diff, Revision};
+use crate::model::{ChangeKind, Content, ContentHash, NoText, RelPath, Side, Text};
+
+/// Code that left its file is looked for in no more than this.
+const MAX_CANDIDATES: usize = 2000;
+const MAX_CANDIDATE_BYTES: u64 = 16 << 20;
+
+/// Comments must be listed even when the base is gone, so whatever needs the base gives way.
+impl Files for Review<'_> {
+    fn stored(&self, blob: &ContentHash) -> Result<Text> {
+        self.sources.blob(blob)
+    }
+
+    fn texts(&self, side: Side, paths: &[&RelPath]) -> Vec<Result<Text, NoText>> {
+        let workspace = &self.context.workspace;
+        if side == Side::New {
+            return paths.par_iter().map(|path| workspace.text(path)).collect();
+        }
+        let texts = self.changeset().and_then(|it| it.texts(side, paths));
+        texts.unwrap_or_else(|error| vec![Err(NoText::Unreadable(error.to_string())); paths.len()])
+    }
+
+    fn texts_in_round(&self, round: u32, paths: &[&RelPath]) -> Vec<Text> {
+        let read = || match round.min(self.rounds_ended()) {
+            0 => self.changeset()?.texts(Side::Old, paths),
+            round => {
+                let revision = last_round::revision_of_round(self, round)?;
+                let text = |content: Option<Content>| content.ok_or(NoText::Missing)?.text();
+                let contents = revision.contents(&self.sources, paths)?;
+                Ok(contents.into_iter().map(text).collect())
+            }
+        };
+        match read() {
+            Ok(texts) => texts.into_iter().map(Result::unwrap_or_default).collect(),
+            Err(_) => vec![Text::default(); paths.len()],
+        }
+    }
+
+    fn exists(&self, path: &RelPath) -> bool {
+        let workspace = &self.context.workspace;
+        workspace.has_file(path) || workspace.unsaved().contains_key(path)
+    }
+
+    fn known_new_names(&self, gone: &[&RelPath]) -> Vec<Option<RelPath>> {
+        let upstream = passed_by_the_base(self).ok().flatten();
+        let new_name = |&path: &&RelPath| {
+            let mut name = path;
+            for diff in upstream.iter().chain(self.changeset().ok()) {
+                name = diff.file(name).map_or(name, |file| &file.path);
+            }
+            self.exists(name).then(|| name.clone())
+        };
+        gone.iter().map(new_name).collect()
+    }
+
+    fn candidates(&self, sources: &[&RelPath], wanted: Wanted) -> Vec<Candidate> {
+        let workspace = &self.context.workspace;
+        let mut paths = match workspace.vcs() {
+            Some(_) => changed_candidates(self, wanted),
+            None => unversioned_candidates(self, sources),
+        };
+        if let Wanted::WrittenSince(time) = wanted {
+            paths.retain(|path| workspace.touched_at(path) >= time);
+        }
+        let mut bytes = 0;
+        let fitting = paths.iter().take(MAX_CANDIDATES).take_while(|path| {
+            bytes += workspace.size(path).unwrap_or(0);
+            bytes <= MAX_CANDIDATE_BYTES
+        });
+        let fitting = fitting.count();
+        if fitting < paths.len() {
+            self.notes.borrow_mut().insert(format!(
+                "code that left its file was looked for in only {fitting} of {} files",
+                paths.len()
+            ));
+        }
+        paths.truncate(fitting);
+        paths.sort_unstable();
+        let read = |path: RelPath| {
+            Some(Candidate {
+                text: workspace.text(&path).ok()?,
+                touched_at: workspace.touched_at(&path),
+                path,
+            })
+        };
+        paths.into_par_iter().filter_map(read).collect()
+    }
+}
+
+/// What the base has advanced over since it was pinned.
+fn passed_by_the_base<'a>(review: &Review<'a>) -> Result<Option<Diff<'a>>> {
+    let pinned = review.record.as_ref().and_then(|it| it.base.as_ref());
+    match (pinned, review.base()?) {
+        (Some(pinned), Some(base)) if pinned.commit != base.commit => {
+            let [from, to] = [pinned, base].map(|base| Revision::Commit(base.commit.clone()));
+            Diff::new(&review.sources, from, to).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Likeliest first.
+fn changed_candidates(review: &Review, wanted: Wanted) -> Vec<RelPath> {
+    let Ok(changeset) = review.changeset() else {
+        return Vec::new();
+    };
+    let mut files: Vec<_> = changeset.files().iter().collect();
+    files.retain(|file| match wanted {
+        Wanted::NewNames => matches!(file.kind, ChangeKind::Added | ChangeKind::Renamed),
+        Wanted::WrittenSince(_) => file.kind != ChangeKind::Deleted,
+    });
+    let paths = compare::by_worth(&files, &review.sources);
+    paths.into_iter().cloned().collect()
+}
+
+/// Outside a repository there is no changeset, so files of the same types stand in for it.
+fn unversioned_candidates(review: &Review, sources: &[&RelPath]) -> Vec<RelPath> {
+    let types: BTreeSet<_> = sources.iter().map(|path| path.extension()).collect();
+    let nearby = review.context.workspace.paths().take(10 * MAX_CANDIDATES);
+    let alike = nearby.filter(|path| types.contains(&path.extension()));
+    alike.collect()
+}

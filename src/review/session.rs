@@ -1,0 +1,224 @@
+//! The facade that every front end calls. It only delegates: see the file in `ops/` for each.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::context::{Caller, Context};
+use super::markers::Document;
+use super::ops::act::Action;
+use super::ops::annotate::NewAnnotation;
+use super::ops::changes::ChangeRow;
+use super::ops::check::Check;
+use super::ops::clean::Cleaned;
+use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
+use super::ops::import::Imported;
+use super::ops::next::Direction;
+use super::ops::reviewed::{Progress, ReadPlace};
+use super::ops::view::{Editor, View, ViewQuery};
+use super::scopes::{self, Feedback};
+use super::{current, ops};
+use crate::model::{
+    Base, Comment, CommentId, Line, LineRange, ListScope, RelPath, Score, Severity, Side, Status,
+    Verdict,
+};
+use crate::store::ReviewRecord;
+use crate::summary::{Detail, Overview, Round, Selection};
+use crate::workspace::Workspace;
+
+/// One caller's view of one workspace, for one request.
+pub struct Session {
+    context: Context,
+}
+
+impl Session {
+    pub fn new(workspace: Workspace, caller: Caller) -> Session {
+        let context = Context::new(workspace, caller);
+        Session { context }
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.context.workspace
+    }
+
+    // Reading comments.
+
+    pub fn list(
+        &self,
+        scope: ListScope,
+        under: &[RelPath],
+        selection: &Selection,
+    ) -> Result<Feedback> {
+        ops::list::list(&self.context, scope, under, selection)
+    }
+
+    pub fn view(&self, query: &ViewQuery, editor: &dyn Editor) -> Result<View> {
+        ops::view::view(&self.context, query, editor)
+    }
+
+    pub fn in_file(&self, document: &Document) -> Feedback {
+        scopes::in_file(&self.context, document)
+    }
+
+    pub fn comments_at(
+        &self,
+        document: &Document,
+        place: (Side, Line),
+        giving: Option<Status>,
+    ) -> Vec<Comment> {
+        ops::comments_at::comments_at(&self.context, document, place, giving)
+    }
+
+    pub fn next(
+        &self,
+        query: &ViewQuery,
+        editor: &dyn Editor,
+        from: (Side, u32),
+        direction: Direction,
+    ) -> Result<Option<Comment>> {
+        ops::next::next(&self.context, query, editor, from, direction)
+    }
+
+    pub fn show(&self, id: &CommentId) -> Result<Detail> {
+        ops::show::show(&self.context, id)
+    }
+
+    pub fn show_annotation(&self, id: &CommentId) -> Result<Detail> {
+        ops::show::annotation(&current::open(&self.context)?, id)
+    }
+
+    pub fn show_marker(&self, document: &Document, id: &CommentId) -> Result<Detail> {
+        ops::show::marker(&self.context, document, id)
+    }
+
+    // Giving feedback.
+
+    pub fn annotate(&self, new: NewAnnotation) -> Result<CommentId> {
+        ops::annotate::annotate(&self.context, new)
+    }
+
+    pub fn mark(
+        &self,
+        document: &Document,
+        line: Line,
+        text: &str,
+        commentstring: Option<String>,
+    ) -> Result<Vec<u8>> {
+        ops::mark::mark(&self.context, document, line, text, commentstring)
+    }
+
+    pub fn score(&self, path: RelPath, range: LineRange, score: Option<Score>) -> Result<()> {
+        ops::score::score(&self.context, path, range, score)
+    }
+
+    pub fn import(&self, json: &str) -> Result<Imported> {
+        ops::import::import(&self.context, json)
+    }
+
+    // Acting on comments.
+
+    pub fn act(&self, id: &CommentId, action: Action) -> Result<()> {
+        ops::act::act(&self.context, id, action)
+    }
+
+    pub fn act_on_annotation(&self, id: &CommentId, action: Action) -> Result<()> {
+        ops::act::on_annotation(&self.context, id, action)
+    }
+
+    pub fn act_in_buffer(
+        &self,
+        document: &Document,
+        id: &CommentId,
+        action: Action,
+    ) -> Result<Vec<u8>> {
+        ops::act::on_marker_in_buffer(&self.context, document, id, action)
+    }
+
+    pub fn restore(&self, id: Option<&CommentId>) -> Result<CommentId> {
+        ops::restore::restore(&self.context, id)
+    }
+
+    pub fn clean_workspace(&self) -> Result<usize> {
+        ops::clean::clean_workspace(&self.context)
+    }
+
+    pub fn clean(
+        &self,
+        comments: &[Comment],
+        is_in_editor: impl Fn(&RelPath) -> bool,
+    ) -> Result<Cleaned> {
+        ops::clean::clean(&self.context, comments, is_in_editor)
+    }
+
+    pub fn clean_buffer(&self, document: &Document) -> Result<Vec<u8>> {
+        ops::clean::clean_buffer(&self.context, document)
+    }
+
+    // Reading changes.
+
+    pub fn diff(&self, query: DiffQuery) -> Result<DiffReport<'_>> {
+        ops::diff::diff(&self.context, query)
+    }
+
+    pub fn earlier_text(&self, since: &Since, path: Option<&RelPath>) -> Result<EarlierText> {
+        ops::diff::earlier_text(&self.context, since, path)
+    }
+
+    pub fn changes(&self) -> Result<Vec<ChangeRow>> {
+        ops::changes::changes(&self.context)
+    }
+
+    pub fn reviewed(&self, places: &[ReadPlace], is_read: bool) -> Result<()> {
+        ops::reviewed::reviewed(&self.context, places, is_read)
+    }
+
+    pub fn progress(&self, after: &RelPath) -> Result<Progress> {
+        ops::reviewed::progress(&self.context, after)
+    }
+
+    // The review and its rounds.
+
+    pub fn start(&self, revision: Option<&str>) -> Result<Option<Base>> {
+        ops::start::start(&self.context, revision)
+    }
+
+    pub fn overview(&self) -> Result<Overview> {
+        ops::summary::overview(&self.context)
+    }
+
+    pub fn overview_and_trend(&self) -> Result<(Overview, Vec<Round>)> {
+        ops::summary::overview_and_trend(&self.context)
+    }
+
+    pub fn prompt(&self) -> Result<String> {
+        ops::prompt::prompt(&self.context)
+    }
+
+    pub fn submit(&self, verdict: Verdict, message: Option<&str>) -> Result<u32> {
+        ops::submit::submit(&self.context, verdict, message)
+    }
+
+    pub fn rounds(&self) -> Result<Vec<Round>> {
+        ops::rounds::rounds(&self.context)
+    }
+
+    pub fn trend(&self) -> Result<Vec<Round>> {
+        ops::rounds::trend(&self.context)
+    }
+
+    pub fn reviews(&self) -> Result<Vec<(ReviewRecord, bool)>> {
+        ops::reviews::reviews(&self.context)
+    }
+
+    pub fn check(&self, fail_on: Severity, base: Option<&str>) -> Result<Check> {
+        ops::check::check(&self.context, fail_on, base)
+    }
+
+    pub fn wait(
+        &mut self,
+        after: Option<u32>,
+        timeout: Option<Duration>,
+    ) -> Result<Option<String>> {
+        ops::wait::wait(&mut self.context, after, timeout)
+    }
+}

@@ -1,0 +1,64 @@
+//! The one way to write to the current review.
+
+use std::ops::Deref;
+
+use anyhow::{Result, ensure};
+
+use super::context::Context;
+use super::current::{self, Review};
+use super::index::ReviewIndex;
+use crate::model::{self, Error, ReviewId};
+use crate::store::{ReviewRecord, Writer};
+
+/// The current review inside a write transaction, where it is sure to be stored.
+pub struct Writing<'a> {
+    review: Review<'a>,
+    pub writer: &'a Writer<'a>,
+    pub id: ReviewId,
+}
+
+/// Runs `change` on the current review. All of it happens, or none.
+///
+/// A review that is new is stored first, which pins its base.
+pub fn write<T>(context: &Context, change: impl FnOnce(&Writing) -> Result<T>) -> Result<T> {
+    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
+    let store = context.store_for_writing()?;
+    store.write(|writer| {
+        // The index is read inside the transaction, so two writers cannot both start a review.
+        let index = ReviewIndex::read(context, store)?;
+        index.save(writer)?;
+        let mut review = current::from_index(context, store, &index);
+        let owner = index.checkout().cloned().unwrap_or_default();
+        let record = match review.record.clone() {
+            Some(record) => ReviewRecord { owner, ..record },
+            None => ReviewRecord {
+                id: index.all.last().map_or(1, |last| last.id + 1),
+                owner,
+                base: review.base()?.cloned(),
+                created_at: model::now(),
+                closed_at: None,
+                rounds: 0,
+            },
+        };
+        writer.save_review(&record)?;
+        let id = record.id;
+        review.record = Some(record);
+        change(&Writing { review, writer, id })
+    })
+}
+
+impl Writing<'_> {
+    pub fn update_record(&self, change: impl FnOnce(&mut ReviewRecord)) -> Result<()> {
+        let mut record = self.record.clone().expect("`write` has stored it");
+        change(&mut record);
+        self.writer.save_review(&record)
+    }
+}
+
+impl<'a> Deref for Writing<'a> {
+    type Target = Review<'a>;
+
+    fn deref(&self) -> &Review<'a> {
+        &self.review
+    }
+}

@@ -1,0 +1,102 @@
+//! The markers as the last round saw them. Their present state is only ever in the files.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use rusqlite::params;
+
+use super::{Store, Writer};
+use crate::model::{
+    Category, CommentId, ContentHash, Line, RelPath, Reply, ReviewId, Severity, Status,
+};
+
+#[derive(Clone)]
+pub struct SeenMarker {
+    pub id: CommentId,
+    pub path: RelPath,
+    /// Its file without the markers.
+    pub blob: ContentHash,
+    /// The line of `blob` that it was about. `None` too if it was first seen addressed, because
+    /// `blob` then has the fix already.
+    pub subject: Option<Line>,
+    pub author: Option<String>,
+    pub text: String,
+    pub category: Option<Category>,
+    pub severity: Option<Severity>,
+    pub status: Status,
+    pub section: Option<String>,
+    pub quote: Option<String>,
+    pub replies: Vec<Reply>,
+}
+
+impl Store {
+    /// In the order that they were stored in.
+    pub fn seen_markers(&self, review: ReviewId) -> Result<Vec<SeenMarker>> {
+        let mut replies = HashMap::<CommentId, Vec<Reply>>::new();
+        let sql = "SELECT marker, author, text FROM marker_replies WHERE review = ? ORDER BY id";
+        for (marker, author, text) in self.rows(sql, [review], |row| row.try_into())? {
+            replies.entry(marker).or_default().push(Reply {
+                author,
+                text,
+                created_at: None,
+            });
+        }
+        let sql = "SELECT id, path, blob, subject, author, text, category, severity, status,
+                   section, quote FROM markers WHERE review = ? ORDER BY rowid";
+        self.rows(sql, [review], |row| {
+            let id = row.get(0)?;
+            Ok(SeenMarker {
+                replies: replies.remove(&id).unwrap_or_default(),
+                id,
+                path: row.get(1)?,
+                blob: row.get(2)?,
+                subject: row.get(3)?,
+                author: row.get(4)?,
+                text: row.get(5)?,
+                category: row.get(6)?,
+                severity: row.get(7)?,
+                status: row.get(8)?,
+                section: row.get(9)?,
+                quote: row.get(10)?,
+            })
+        })
+    }
+}
+
+impl Writer<'_> {
+    /// Replaces all of a review's seen markers.
+    pub fn set_seen_markers(&self, review: ReviewId, markers: &[SeenMarker]) -> Result<()> {
+        self.run_and_tidy("DELETE FROM markers WHERE review = ?", [review])?;
+        for marker in markers {
+            self.put_seen_marker(review, marker)?;
+        }
+        Ok(())
+    }
+
+    fn put_seen_marker(&self, review: ReviewId, marker: &SeenMarker) -> Result<()> {
+        self.run(
+            "INSERT OR REPLACE INTO markers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                review,
+                marker.id,
+                marker.path,
+                marker.blob,
+                marker.subject,
+                marker.author,
+                marker.text,
+                marker.category,
+                marker.severity,
+                marker.status,
+                marker.section,
+                marker.quote
+            ],
+        )?;
+        for reply in &marker.replies {
+            self.run(
+                "INSERT INTO marker_replies (review, marker, author, text) VALUES (?, ?, ?, ?)",
+                params![review, marker.id, reply.author, reply.text],
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! Which paths differ between two commits, or between a commit and the work tree.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::repository::Git;
+use crate::model::{CommitId, RelPath};
+use crate::vcs::{ChangedPath, ChangedPaths};
+
+/// Renames are paired by `compare/`, which also sees a plain `mv`. Edits inside a submodule belong
+/// to its own review, so only a change of its commit counts.
+const OPTIONS: [&str; 3] = ["-z", "--no-renames", "--ignore-submodules=dirty"];
+
+const SUBMODULE_MODE: &[u8] = b"160000";
+
+pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths> {
+    let commits = [from.as_str(), to.as_str(), "--"];
+    let output = git.run(&[&["diff-tree", "-r", "--raw"], &OPTIONS[..], &commits].concat())?;
+    let mut changed = ChangedPaths::default();
+    for entry in raw_entries(&output) {
+        let difference = Difference {
+            is_in_old: entry.is_in_old,
+            is_in_new: Some(entry.is_in_new),
+            may_be_same: false,
+        };
+        add(&mut changed, entry.name, difference);
+    }
+    Ok(changed)
+}
+
+/// `git diff` may rewrite the index, so the answer is put together from two commands that only
+/// read: the index against the commit, and the work tree against the index.
+pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
+    let index_command = ["diff-index", "--cached", "--raw"];
+    let status_command = ["status", "--porcelain=v2", "--untracked-files=all"];
+    let (staged, unstaged) = rayon::join(
+        || git.run(&[&index_command[..], &OPTIONS, &[from.as_str(), "--"]].concat()),
+        || git.run_unfiltered(&[status_command, OPTIONS].concat()),
+    );
+    let (staged, unstaged) = (staged?, unstaged?);
+
+    let mut differences = BTreeMap::new();
+    for entry in raw_entries(&staged) {
+        let difference = Difference {
+            is_in_old: entry.is_in_old,
+            is_in_new: entry.is_submodule.then_some(true),
+            may_be_same: false,
+        };
+        differences.insert(entry.name, difference);
+    }
+    for entry in unstaged.split_str("\0").filter_map(status_entry) {
+        let difference = match differences.get(entry.name) {
+            Some(staged) => Difference {
+                is_in_old: staged.is_in_old,
+                is_in_new: entry.is_submodule.then_some(true),
+                may_be_same: staged.is_in_old,
+            },
+            None => Difference {
+                is_in_old: entry.is_in_old,
+                is_in_new: entry.is_submodule.then_some(true),
+                may_be_same: false,
+            },
+        };
+        differences.insert(entry.name, difference);
+    }
+
+    let mut changed = ChangedPaths::default();
+    for (name, difference) in differences {
+        add(&mut changed, name, difference);
+    }
+    Ok(changed)
+}
+
+/// A [`ChangedPath`] without its path.
+struct Difference {
+    is_in_old: bool,
+    is_in_new: Option<bool>,
+    may_be_same: bool,
+}
+
+fn add(changed: &mut ChangedPaths, name: &[u8], difference: Difference) {
+    match name.to_str().ok().and_then(|name| RelPath::new(name).ok()) {
+        Some(path) => changed.paths.push(ChangedPath {
+            path,
+            is_in_old: difference.is_in_old,
+            is_in_new: difference.is_in_new,
+            may_be_same: difference.may_be_same,
+        }),
+        None => changed.unnamed.push(name.to_str_lossy().into_owned()),
+    }
+}
+
+/// One path in the output of either command.
+struct Listed<'a> {
+    name: &'a [u8],
+    is_in_old: bool,
+    is_in_new: bool,
+    /// On the new side.
+    is_submodule: bool,
+}
+
+/// Reads pairs of `:<old mode> <new mode> <old id> <new id> <letter>` and a name.
+fn raw_entries(output: &[u8]) -> Vec<Listed<'_>> {
+    let fields: Vec<_> = output.split_str("\0").collect();
+    let mut entries = Vec::new();
+    for pair in fields.chunks_exact(2) {
+        let header: Vec<_> = pair[0].split_str(" ").collect();
+        if let [_, new_mode, old_id, _, letter] = header[..] {
+            entries.push(Listed {
+                name: pair[1],
+                is_in_old: old_id.iter().any(|&digit| digit != b'0'),
+                is_in_new: letter != b"D",
+                is_submodule: new_mode == SUBMODULE_MODE,
+            });
+        }
+    }
+    entries
+}
+
+/// Reads one line of `status --porcelain=v2`, if the work tree differs from the index there.
+fn status_entry(line: &[u8]) -> Option<Listed<'_>> {
+    let (field_count, mode_field) = match line.first()? {
+        // An untracked name that ends in a slash is another repository.
+        b'?' if line.ends_with(b"/") => return None,
+        b'?' => {
+            return Some(Listed {
+                name: line.get(2..)?,
+                is_in_old: false,
+                is_in_new: true,
+                is_submodule: false,
+            });
+        }
+        b'1' => (9, 5),
+        b'u' => (11, 6),
+        _ => return None,
+    };
+    let fields: Vec<_> = line.splitn_str(field_count, " ").collect();
+    let letter = *fields.get(1)?.get(1)?;
+    (letter != b'.').then_some(Listed {
+        name: fields.get(field_count - 1)?,
+        is_in_old: letter != b'A',
+        is_in_new: letter != b'D',
+        is_submodule: *fields.get(mode_field)? == SUBMODULE_MODE,
+    })
+}

@@ -1,0 +1,178 @@
+//! What git does to a file on its way into a commit; see gitattributes(5).
+//!
+//! A file in the work tree is compared in that form. Otherwise every line would differ from the
+//! base under `core.autocrlf` or `working-tree-encoding`.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use regex::bytes::{NoExpand, Regex};
+
+use super::contents;
+use super::repository::Git;
+use crate::model::{Content, Mode, RelPath, encoding_named};
+
+const UNSPECIFIED: &str = "unspecified";
+
+pub fn filters(git: &Git, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
+    if git.filter_settings().next().is_none() {
+        return Ok(vec![None; paths.len()]);
+    }
+    // Git passes over a filter that `.gitattributes` names and no setting defines.
+    let is_defined = |name: &String| {
+        let has = |step| git.setting(&format!("filter.{name}.{step}")).is_some();
+        has("clean") || has("process")
+    };
+    let named = attributes(git, ["filter"], paths)?.into_iter();
+    Ok(named.map(|[name]| Some(name).filter(is_defined)).collect())
+}
+
+pub fn convert_for_commit(git: &Git, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
+    let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+    take_modes_from_index(git, &paths, files)?;
+
+    let names = ["working-tree-encoding", "ident", "text", "eol"];
+    let mut guessed = Vec::new();
+    for ((path, content), values) in files.iter_mut().zip(attributes(git, names, &paths)?) {
+        let [encoding, ident, text, eol] = values;
+        if !content.mode.is_file() {
+            continue;
+        }
+        edit(content, |bytes| to_utf8(bytes, &encoding));
+        if ident == "set" {
+            edit(content, without_ident);
+        }
+        match line_end_rule(git, &text, &eol) {
+            LineEnds::Convert => edit(content, to_lf),
+            LineEnds::Guess if has_only_plain_crlf(content) => guessed.push((*path, content)),
+            LineEnds::Guess | LineEnds::Keep => {}
+        }
+    }
+
+    // When git guesses, it leaves alone a file that was committed with CRLF.
+    let paths: Vec<_> = guessed.iter().map(|(path, _)| *path).collect();
+    let committed_with_crlf = with_crlf_in_index(git, &paths)?;
+    for (path, content) in guessed {
+        if !committed_with_crlf.contains(path.as_str()) {
+            edit(content, to_lf);
+        }
+    }
+    Ok(())
+}
+
+enum LineEnds {
+    Keep,
+    Convert,
+    /// Convert them if the file looks like text.
+    Guess,
+}
+
+fn line_end_rule(git: &Git, text: &str, eol: &str) -> LineEnds {
+    let autocrlf = git.setting("core.autocrlf");
+    match text {
+        "unset" => LineEnds::Keep,
+        "set" => LineEnds::Convert,
+        "auto" => LineEnds::Guess,
+        _ if eol != UNSPECIFIED => LineEnds::Convert,
+        _ if autocrlf.is_some_and(|value| !is_off(value)) => LineEnds::Guess,
+        _ => LineEnds::Keep,
+    }
+}
+
+/// Whether there are line ends to convert, and no NUL or lone CR to make git think it binary.
+fn has_only_plain_crlf(content: &Content) -> bool {
+    let Ok(bytes) = &content.bytes else {
+        return false;
+    };
+    let returns = memchr::memchr_iter(b'\r', bytes).count();
+    returns > 0 && returns == bytes.find_iter("\r\n").count() && !bytes.contains(&0)
+}
+
+fn with_crlf_in_index(git: &Git, paths: &[&RelPath]) -> Result<HashSet<String>> {
+    let mut found = HashSet::new();
+    if paths.is_empty() {
+        return Ok(found);
+    }
+    let mut args = vec!["ls-files", "-z", "--eol", "--"];
+    args.extend(paths.iter().map(|path| path.as_str()));
+    for entry in git.run(&args)?.to_str_lossy().split('\0') {
+        if let Some((line_ends, name)) = entry.split_once('\t')
+            && (line_ends.starts_with("i/crlf") || line_ends.starts_with("i/mixed"))
+        {
+            found.insert(name.to_owned());
+        }
+    }
+    Ok(found)
+}
+
+/// On a file system without modes, git keeps the mode that the index has.
+fn take_modes_from_index(
+    git: &Git,
+    paths: &[&RelPath],
+    files: &mut [(&RelPath, &mut Content)],
+) -> Result<()> {
+    if !git.setting("core.filemode").is_some_and(is_off) {
+        return Ok(());
+    }
+    let index = contents::in_index(git, paths)?;
+    for (path, content) in files {
+        let mode = index.get(path.as_str()).map_or(Mode::File, |it| it.mode);
+        if content.mode.is_file() && mode.is_file() {
+            content.mode = mode;
+        }
+    }
+    Ok(())
+}
+
+/// For each path, the value of each attribute in `names`.
+fn attributes<const N: usize>(
+    git: &Git,
+    names: [&str; N],
+    paths: &[&RelPath],
+) -> Result<Vec<[String; N]>> {
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let input: String = paths.iter().map(|path| format!("{path}\0")).collect();
+    let args = [&["check-attr", "-z", "--stdin"], &names[..]].concat();
+    let output = git.run_with_input(&args, input.as_bytes())?;
+    // Each answer is three fields: the path, the attribute and its value.
+    let mut values = output.split_str("\0").skip(2).step_by(3);
+    let mut next_value = || values.next().unwrap_or_default().to_str_lossy().into();
+    let of_next_path = |_| std::array::from_fn(|_| next_value());
+    Ok(paths.iter().map(of_next_path).collect())
+}
+
+fn edit(content: &mut Content, convert: impl FnOnce(&[u8]) -> Cow<[u8]>) {
+    if let Ok(bytes) = &content.bytes
+        && let Cow::Owned(converted) = convert(bytes)
+    {
+        content.bytes = Ok(converted.into());
+    }
+}
+
+fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
+    // A snapshot's text was converted when it was taken.
+    let is_converted = || bytes.is_utf8() && !bytes.contains(&0);
+    match encoding_named(encoding) {
+        Some(encoding) if !is_converted() => Cow::Owned(encoding.decode(bytes).0.as_bytes().into()),
+        _ => Cow::Borrowed(bytes),
+    }
+}
+
+fn without_ident(bytes: &[u8]) -> Cow<'_, [u8]> {
+    static IDENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\$Id:[^$\n]*\$").expect("it is well formed"));
+    IDENT.replace_all(bytes, NoExpand(b"$Id$"))
+}
+
+fn to_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
+    Cow::Owned(bytes.replace("\r\n", "\n"))
+}
+
+fn is_off(setting: &str) -> bool {
+    ["false", "no", "off", "0", ""].contains(&setting.to_lowercase().as_str())
+}

@@ -1,0 +1,155 @@
+//! Reading reflogs. Every word of a reflog message that we rely on is in this file.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::repository::Git;
+use crate::model::CommitId;
+
+/// Each ref's entries, oldest first. A branch is under its short name.
+pub type Reflogs = BTreeMap<String, Vec<ReflogEntry>>;
+
+#[derive(Clone, Debug)]
+pub struct ReflogEntry {
+    /// Where the ref pointed afterwards.
+    pub commit: CommitId,
+    /// In seconds since the epoch.
+    pub time: u64,
+    message: String,
+}
+
+/// HEAD's move from one branch, or commit, to another.
+pub struct Switch<'a> {
+    pub from: &'a str,
+    pub to: &'a str,
+}
+
+pub fn of_ref(git: &Git, name: &str) -> Result<Vec<ReflogEntry>> {
+    Ok(read(git, name)?.into_values().next().unwrap_or_default())
+}
+
+pub fn of_branches(git: &Git) -> Result<Reflogs> {
+    read(git, "--branches")
+}
+
+fn read(git: &Git, refs: &str) -> Result<Reflogs> {
+    let output = git.run(&[
+        "log",
+        "--walk-reflogs",
+        "--no-show-signature",
+        "--no-color",
+        "--date=unix",
+        "--format=%gD %H %gs",
+        refs,
+        "--",
+    ])?;
+    Ok(parse(&output.to_str_lossy()))
+}
+
+/// Takes lines such as `refs/heads/work@{1700000000} 1a2b… commit: Fix it`, newest first.
+pub fn parse(output: &str) -> Reflogs {
+    let mut logs = Reflogs::new();
+    for (name, entry) in output.lines().rev().filter_map(parse_line) {
+        logs.entry(name.to_owned()).or_default().push(entry);
+    }
+    logs
+}
+
+fn parse_line(line: &str) -> Option<(&str, ReflogEntry)> {
+    let (selector, rest) = line.split_once(' ')?;
+    let (commit, message) = rest.split_once(' ')?;
+    let (name, time) = selector.strip_suffix('}')?.rsplit_once("@{")?;
+    let entry = ReflogEntry {
+        commit: commit.to_owned().into(),
+        time: time.parse().ok()?,
+        message: message.into(),
+    };
+    Some((name.strip_prefix("refs/heads/").unwrap_or(name), entry))
+}
+
+impl ReflogEntry {
+    /// The move, if this is `git switch` or `git checkout`.
+    pub fn switch(&self) -> Option<Switch<'_>> {
+        let names = self.message.strip_prefix("checkout: moving from ")?;
+        let (from, to) = names.split_once(" to ")?;
+        Some(Switch { from, to })
+    }
+
+    /// The starting point as the user typed it, if this made a branch.
+    pub fn created_from(&self) -> Option<&str> {
+        self.message.strip_prefix("branch: Created from ")
+    }
+
+    /// The old name, if this is `git branch -m`.
+    pub fn renamed_from(&self) -> Option<&str> {
+        let names = self.message.strip_prefix("Branch: renamed refs/heads/")?;
+        Some(names.split_once(' ')?.0)
+    }
+
+    /// The revision that this took in from elsewhere, if it is a rebase, a merge, or a reset to
+    /// another branch.
+    pub fn taken_in(&self) -> Option<String> {
+        let (action, detail) = self.message.split_once(": ")?;
+        if action.ends_with("(finish)") {
+            let (_, onto) = detail.split_once(" onto ")?;
+            return Some(onto.into());
+        }
+        let itself = self.commit.to_string();
+        let second_parent = format!("{itself}^2");
+        match action.split(' ').next()? {
+            "merge" | "pull" if detail.starts_with("Fast-forward") => Some(itself),
+            "merge" | "pull" => Some(second_parent),
+            "commit" if action.ends_with("(merge)") => Some(second_parent),
+            "reset" => is_branch_name(detail.strip_prefix("moving to ")?).then_some(itself),
+            _ => None,
+        }
+    }
+}
+
+/// A reset to `HEAD~` or to an id only rearranges the branch's own commits.
+fn is_branch_name(revision: &str) -> bool {
+    !revision.starts_with("HEAD") && !revision.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_are_grouped_by_ref_oldest_first() {
+        let logs = parse(
+            "refs/heads/a/b@{20} c2 commit: Say @{1} to them\n\
+             refs/heads/a/b@{10} c1 branch: Created from HEAD\n\
+             not a reflog line\n\
+             HEAD@{10} c1 checkout: moving from main to a/b",
+        );
+        assert_eq!(Vec::from_iter(logs.keys()), ["HEAD", "a/b"]);
+        let times: Vec<_> = logs["a/b"].iter().map(|entry| entry.time).collect();
+        assert_eq!(times, [10, 20]);
+        assert_eq!(logs["a/b"][0].created_from(), Some("HEAD"));
+        let switch = logs["HEAD"][0].switch().unwrap();
+        assert_eq!((switch.from, switch.to), ("main", "a/b"));
+    }
+
+    #[test]
+    fn only_rebases_merges_and_resets_to_a_branch_take_commits_in() {
+        for (message, expected) in [
+            ("rebase (finish): refs/heads/work onto b1", Some("b1")),
+            ("pull -r (finish): refs/heads/work onto b1", Some("b1")),
+            ("merge main: Fast-forward", Some("c1")),
+            ("pull: Merge made by the 'ort' strategy.", Some("c1^2")),
+            ("commit (merge): Merge branch 'main'", Some("c1^2")),
+            ("reset: moving to origin/main", Some("c1")),
+            ("reset: moving to HEAD~2", None),
+            ("reset: moving to 1a2b3c4", None),
+            ("commit: merge main: Fast-forward", None),
+            ("commit (amend): Move onto the new API", None),
+        ] {
+            let logs = parse(&format!("refs/heads/work@{{1}} c1 {message}"));
+            let taken_in = logs["work"][0].taken_in();
+            assert_eq!(taken_in.as_deref(), expected, "{message}");
+        }
+    }
+}

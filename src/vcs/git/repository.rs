@@ -1,0 +1,222 @@
+//! Finding a repository, and running `git` in it so that it only reads.
+//!
+//! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::OnceLock;
+use std::{env, fs, io, thread};
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+
+use crate::model::{Checkout, CommitId};
+
+const NO_GIT: &str = "cannot run git; is it installed and on PATH?";
+
+/// What a hook or a shell may have set, which would point git at another repository or index.
+const INHERITED: [&str; 5] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+];
+
+pub struct Git {
+    pub root: PathBuf,
+    /// The folder with this work tree's `HEAD`.
+    pub folder: PathBuf,
+    /// The folder that all the work trees share.
+    pub common_folder: PathBuf,
+    settings: OnceLock<Vec<(String, String)>>,
+}
+
+impl Git {
+    /// The repository whose work tree starts at `root`, if one does.
+    pub fn at(root: &Path) -> Option<Git> {
+        let mut folder = root.join(".git");
+        // In a linked work tree or a submodule, `.git` is a file that names the real folder.
+        if folder.is_file() {
+            let pointer = fs::read_to_string(&folder).ok()?;
+            let target = pointer.strip_prefix("gitdir:")?.trim();
+            folder = root.join(target).canonicalize().ok()?;
+        }
+        if !folder.join("HEAD").exists() {
+            return None;
+        }
+        let common_folder = match fs::read_to_string(folder.join("commondir")) {
+            Ok(path) => folder.join(path.trim()).canonicalize().ok()?,
+            Err(_) => folder.clone(),
+        };
+        Some(Git {
+            root: root.into(),
+            folder,
+            common_folder,
+            settings: OnceLock::new(),
+        })
+    }
+
+    /// Git's own name for this work tree, which outlasts moving it.
+    pub fn worktree_name(&self) -> String {
+        match self.folder.file_name() {
+            Some(id) if self.folder != self.common_folder => {
+                format!("worktrees/{}", id.to_string_lossy())
+            }
+            _ => "main-worktree".into(),
+        }
+    }
+
+    pub fn head(&self) -> Result<Checkout> {
+        // HEAD is detached during a rebase, and the branch is named in the rebase's folder.
+        let full_name = self.ask(&["symbolic-ref", "-q", "HEAD"])?;
+        let full_name = full_name.or_else(|| self.rebase_state("head-name"));
+        let branch = full_name.and_then(|name| name.strip_prefix("refs/heads/").map(String::from));
+        Ok(Checkout {
+            worktree: self.worktree_name(),
+            branch,
+            commit: self.resolve("HEAD")?,
+        })
+    }
+
+    /// One file of the rebase that is under way, if one is.
+    pub fn rebase_state(&self, file: &str) -> Option<String> {
+        let read = |folder| fs::read_to_string(self.folder.join(folder).join(file));
+        let state = read("rebase-merge").or_else(|_| read("rebase-apply"));
+        Some(state.ok()?.trim().to_owned())
+    }
+
+    /// The commit that is being merged in, while a merge waits to be committed.
+    pub fn merging(&self) -> Option<String> {
+        let commits = fs::read_to_string(self.folder.join("MERGE_HEAD")).ok()?;
+        commits.lines().next().map(String::from)
+    }
+
+    /// The commit that `revision` names, if there is one.
+    pub fn resolve(&self, revision: &str) -> Result<Option<CommitId>> {
+        let commit = format!("{revision}^{{commit}}");
+        let id = self.ask(&["rev-parse", "-q", "--verify", "--end-of-options", &commit])?;
+        Ok(id.map(CommitId::from))
+    }
+
+    /// The newest commit that `one` shares with any of `others`.
+    pub fn merge_base(&self, one: &str, others: &[&str]) -> Result<Option<CommitId>> {
+        let id = self.ask(&[&["merge-base", "--end-of-options", one], others].concat())?;
+        Ok(id.map(CommitId::from))
+    }
+
+    /// The refs that match `patterns`, a line each in `format`.
+    pub fn refs(&self, format: &str, patterns: &[&str]) -> Result<Vec<String>> {
+        let format = format!("--format={format}");
+        let output = self.run(&[&["for-each-ref", &format], patterns].concat())?;
+        Ok(output.to_str_lossy().lines().map(String::from).collect())
+    }
+
+    /// The value that counts for a key. Its section and its name are in lower case.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        let (_, value) = self.settings().iter().rfind(|(name, _)| name == key)?;
+        Some(value)
+    }
+
+    /// The keys of the settings that define filters.
+    pub fn filter_settings(&self) -> impl Iterator<Item = &str> {
+        let keys = self.settings().iter().map(|(key, _)| key.as_str());
+        keys.filter(|key| key.starts_with("filter."))
+    }
+
+    pub fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
+        stdout_of(args, self.command(args).output().context(NO_GIT)?)
+    }
+
+    /// Runs a command that exits 1 to say "there is none".
+    pub fn ask(&self, args: &[&str]) -> Result<Option<String>> {
+        let output = self.command(args).output().context(NO_GIT)?;
+        if output.status.code() == Some(1) {
+            return Ok(None);
+        }
+        let answer = stdout_of(args, output)?;
+        Ok(Some(answer.trim_end().to_str_lossy().into_owned()))
+    }
+
+    /// Runs a command that reads the work tree, where `.gitattributes` could start a filter.
+    pub fn run_unfiltered(&self, args: &[&str]) -> Result<Vec<u8>> {
+        let mut command = self.command(args);
+        // Settings that the user gave through these variables, such as `safe.directory`, stay.
+        let given = env::var("GIT_CONFIG_COUNT").unwrap_or_default();
+        let mut count: usize = given.parse().unwrap_or(0);
+        for key in self.filter_settings() {
+            command.env(format!("GIT_CONFIG_KEY_{count}"), key);
+            command.env(format!("GIT_CONFIG_VALUE_{count}"), "");
+            count += 1;
+        }
+        command.env("GIT_CONFIG_COUNT", count.to_string());
+        stdout_of(args, command.output().context(NO_GIT)?)
+    }
+
+    pub fn run_with_input(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+        self.stream(args, input, |output| {
+            let mut all = Vec::new();
+            output.read_to_end(&mut all).map(|_| all)
+        })
+    }
+
+    /// Gives a command `input`, and lets `read` take its output as it comes.
+    pub fn stream<T>(
+        &self,
+        args: &[&str],
+        input: &[u8],
+        read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
+    ) -> Result<T> {
+        let mut command = self.command(args);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut git = command.spawn().context(NO_GIT)?;
+        let mut stdin = git.stdin.take().expect("it is piped");
+        let stdout = git.stdout.take().expect("it is piped");
+        // Writing has a thread of its own, or both sides could wait on a full pipe.
+        let value = thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input));
+            read(&mut BufReader::with_capacity(64 << 10, stdout))
+        });
+        stdout_of(args, git.wait_with_output()?)?;
+        Ok(value?)
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.arg("-C").arg(&self.root);
+        git.args(["--no-optional-locks", "--literal-pathspecs"]);
+        git.args(["-c", "core.fsmonitor=false"]);
+        git.args(["-c", "core.hooksPath=/dev/null"]);
+        git.args(args);
+        git.env("GIT_NO_LAZY_FETCH", "1");
+        git.stdin(Stdio::null()).stderr(Stdio::piped());
+        for name in INHERITED {
+            git.env_remove(name);
+        }
+        git
+    }
+
+    fn settings(&self) -> &[(String, String)] {
+        self.settings.get_or_init(|| {
+            // If git cannot read its settings, the next command fails too, and says why.
+            let listing = self.run(&["config", "--list", "-z"]).unwrap_or_default();
+            let mut settings = Vec::new();
+            for entry in listing.to_str_lossy().split_terminator('\0') {
+                let (key, value) = entry.split_once('\n').unwrap_or((entry, "true"));
+                settings.push((key.to_owned(), value.to_owned()));
+            }
+            settings
+        })
+    }
+}
+
+fn stdout_of(args: &[&str], output: Output) -> Result<Vec<u8>> {
+    let complaint = output.stderr.trim().as_bstr();
+    ensure!(
+        output.status.success(),
+        "git {} failed: {complaint}",
+        args[0]
+    );
+    Ok(output.stdout)
+}

@@ -1,0 +1,122 @@
+//! Version control, behind one interface. Nothing outside this folder knows a git command.
+//!
+//! A back end only reads: it takes no lock, runs no program of the repository's, and never uses
+//! the network.
+
+mod git;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::model::{Base, Checkout, CommitId, Content, RelPath};
+
+pub trait Vcs: Send + Sync {
+    // Identity.
+
+    /// What is checked out now.
+    fn checkout(&self) -> Result<Checkout>;
+
+    /// The same as `checkout().worktree`, without starting a program.
+    fn worktree(&self) -> String;
+
+    /// What became of the branches since `known` were the ones that existed.
+    fn branch_history(&self, known: Option<Branches>) -> Result<Box<dyn BranchHistory + '_>>;
+
+    fn user_name(&self) -> Option<&str>;
+
+    /// A folder that all the repository's work trees share, and that is never committed.
+    fn shared_folder(&self) -> &Path;
+
+    /// The files that are rewritten when something else is checked out.
+    fn checkout_files(&self) -> Vec<PathBuf>;
+
+    // The base.
+
+    /// The base of a review that begins now, or what a `pinned` one has become.
+    fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base>;
+
+    /// The base that a user named. A branch stands for the point where the work left it.
+    fn named_base(&self, revision: &str) -> Result<Base>;
+
+    /// Why `base` may not be the commit that the user means, if there is a reason.
+    fn base_warning(&self, checkout: &Checkout, base: &Base) -> Result<Option<String>>;
+
+    /// The newest commit that the work shares with its upstream, whatever the review's base is.
+    fn upstream(&self, checkout: &Checkout) -> Result<Option<CommitId>>;
+
+    /// Advances `from` towards `to`, past merged or rebased upstream commits only.
+    fn past_upstream(
+        &self,
+        checkout: &Checkout,
+        from: &CommitId,
+        to: &CommitId,
+    ) -> Result<CommitId>;
+
+    // Commits and their files.
+
+    /// The commit that a user's words name, if there is one.
+    fn commit(&self, revision: &str) -> Result<Option<CommitId>>;
+
+    /// False once a commit has been pruned.
+    fn has_commit(&self, commit: &CommitId) -> Result<bool>;
+
+    /// The paths that differ between two commits, or from one to the work tree if `to` is `None`.
+    fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths>;
+
+    /// What each path holds in a commit, as it is stored there.
+    fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>>;
+
+    /// For each path, the program that would change it on its way into a commit, if any would.
+    fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>>;
+
+    /// Converts the work tree's files as a commit would: line ends, encoding and mode. Converting
+    /// a file twice changes nothing more.
+    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()>;
+
+    /// The commit that the submodule at `path` is at, if there is one.
+    fn submodule_commit(&self, path: &RelPath) -> Result<Option<CommitId>>;
+
+    /// The id that `bytes` would have as a file. A binary patch must state it.
+    fn object_id(&self, bytes: &[u8]) -> Result<String>;
+}
+
+/// The names of a repository's branches.
+pub type Branches = BTreeSet<String>;
+
+/// Lets a review follow its branch, although none of our code runs when one is renamed or made.
+pub trait BranchHistory {
+    fn checkout(&self) -> &Checkout;
+
+    fn branches(&self) -> &Branches;
+
+    /// Moves `owner` along renames of its branch and, if `may_fork`, to a branch made from it.
+    /// Returns the commit at which it last forked, if it did.
+    fn follow(&self, owner: &mut Checkout, may_fork: bool) -> Option<CommitId>;
+
+    /// Whether `owner`, once followed, is what is checked out here.
+    fn is_here(&self, owner: &Checkout) -> bool;
+}
+
+#[derive(Debug, Default)]
+pub struct ChangedPaths {
+    pub paths: Vec<ChangedPath>,
+    /// Changed files that no `RelPath` can name, since their names are not UTF-8.
+    pub unnamed: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct ChangedPath {
+    pub path: RelPath,
+    pub is_in_old: bool,
+    /// `None` for a file of the work tree, where the disk has the say.
+    pub is_in_new: Option<bool>,
+    /// It was changed twice, so only its contents can tell whether the second undid the first.
+    pub may_be_same: bool,
+}
+
+/// The repository whose work tree starts at `root`, if one does. No program is started.
+pub fn open(root: &Path) -> Option<Box<dyn Vcs>> {
+    Some(Box::new(git::Git::at(root)?))
+}

@@ -1,0 +1,44 @@
+//! `types.lua` against what the sidecar really sends.
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn every_answer_fits_its_class_and_every_field_is_sent() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9)), ("image", "\0")]);
+    repo.write("spec.md", SPEC);
+    repo.write("image", "\0\0");
+    let id = repo.run("annotate a.rs:2 -m note");
+    let claimed = repo.run("annotate a.rs:8 -m claimed");
+    repo.run("score a.rs:5 4");
+    repo.run("submit --verdict revise");
+    repo.replace("a.rs", "input_2", "input_2, limit");
+    repo.run(&format!("reply {claimed} -m done --addressed"));
+
+    let query = |scope| json!({ "scope": scope, "filter": "all", "sort": "position" });
+    let from_the_top = json!({
+        "query": query("file"), "side": "new", "line": 0, "direction": "next",
+    });
+    let loaded = [repo.root.join("spec.md")];
+    let requests = json!([
+        ["buffer", { "side": "new" }, "BufferFeedback", "spec.md"],
+        ["buffer", { "side": "new" }, "BufferFeedback", "a.rs"],
+        ["comments_at", { "side": "new", "line": 2 }, "Comment[]", "a.rs"],
+        ["list", query("file"), "View", "spec.md"],
+        ["list", query("review"), "View"],
+        ["quickfix", query("workspace"), "QuickfixView"],
+        ["next", from_the_top, "NextComment", "a.rs"],
+        ["show", { "id": id, "kind": "annotation" }, "Detail"],
+        ["default_tags", {}, "DefaultTags"],
+        ["changes", {}, "Changes"],
+        ["compare", { "since": "base" }, "EarlierText", "a.rs"],
+        ["compare", { "since": "base" }, "EarlierText", "image"],
+        ["reviewed", { "reviewed": true }, "Progress", "a.rs"],
+        ["clean", { "scope": "review", "loaded": loaded }, "Cleaned"],
+        ["mark", { "line": 1, "text": "new" }, "Splices", "a.rs"],
+    ]);
+    let nvim = Neovim::start(&repo, "");
+    nvim.script("check_types", json!(["types.lua", requests]));
+    nvim.until("vim.g.type_faults", json!([]));
+}
