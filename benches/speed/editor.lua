@@ -66,9 +66,8 @@ local function own_cpu()
   return (usage.utime.sec + usage.stime.sec) * 1e3 + (usage.utime.usec + usage.stime.usec) / 1e3
 end
 
--- The longest that the main loop is blocked, from `keys` until Neovim and the sidecar are idle.
-local function longest_block(keys)
-  vim.api.nvim_input(keys)
+-- The longest that the main loop is blocked, from now until Neovim and the sidecar are idle.
+local function longest_block()
   local longest, busy_until, last_stat = 0, now() + 800, nil
   while now() < busy_until do
     local before = now()
@@ -124,9 +123,29 @@ function scenarios.blocks()
     { "resolve", "<Cmd>ReviewSummary resolve<CR>" },
     { "reopen", "<Cmd>ReviewSummary reopen<CR>" },
   }) do
-    blocks[step[1]] = math.max(blocks[step[1]] or 0, longest_block(step[2]))
+    vim.api.nvim_input(step[2])
+    blocks[step[1]] = math.max(blocks[step[1]] or 0, longest_block())
   end
   return blocks
+end
+
+-- Another program rewrites every file, while each is loaded and the summary is open.
+function scenarios.rewrite()
+  local files = vim.fn.glob("*.rs", false, true)
+  for _, file in ipairs(files) do
+    vim.cmd.edit(file)
+  end
+  vim.cmd("ReviewSummary dock workspace")
+  longest_block()
+
+  local stamp = "// " .. now()
+  local script = 'for file in *.rs; do echo "$0" >> "$file"; done'
+  vim.system({ "sh", "-c", "sleep 0.2; " .. script, stamp })
+  local longest = longest_block()
+  for _, file in ipairs(files) do
+    assert(vim.fn.getbufoneline(vim.fn.bufadd(file), "$") == stamp, file .. " was not reloaded")
+  end
+  return longest
 end
 
 function scenarios.workspace()

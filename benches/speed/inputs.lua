@@ -186,4 +186,15 @@ function M.buffers()
   end)
 end
 
+-- 200 files of 200 lines, with a marker in each.
+function M.many_files()
+  return made("many-files", function(folder)
+    local lines = vim.fn["repeat"]({ "    let value = compute(input, options)?;" }, 200)
+    lines[100] = "    // REVIEW(@bench): Is this line right?"
+    for index = 1, 200 do
+      vim.fn.writefile(lines, ("%s/%d.rs"):format(folder, index))
+    end
+  end)
+end
+
 return M

@@ -151,6 +151,14 @@ function parts.blocks()
     end
     row("Longest block, " .. case[1], "%s ms", table.concat(blocks, ", "))
   end
+  parts.rewrite()
+end
+
+function parts.rewrite()
+  local time = median(5, function()
+    return scenario("rewrite", inputs.many_files())
+  end)
+  row("Longest block, 200 loaded buffers rewritten", "%.0f ms", time)
 end
 
 function parts.start()

@@ -3,11 +3,29 @@ local buffers = require("review-summary.buffer")
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
 local sources = require("review-summary.source")
+local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
 local is_started = false
+
+--- The buffers that were read, renamed or unloaded since that was last announced.
+---@type table<integer, true>
+local replaced = {}
+
+--- One reload fires several events, and `:checktime` or `:bufdo` may reload hundreds of buffers.
+local announce_replaced = task.coalesced(function()
+  local batch = replaced
+  replaced = {}
+  if next(batch) then
+    workspaces.watch_buffers()
+  end
+  for buffer in pairs(batch) do
+    changes.announce({ buffer = buffer })
+    task.yield_if_slow()
+  end
+end)
 
 function M.start()
   if is_started then
@@ -53,10 +71,8 @@ function M.start()
     workspaces.reread({ source.name })
   end)
   on_text({ "BufReadPost", "BufFilePost", "FileType", "BufUnload" }, function(source)
-    vim.schedule(function()
-      workspaces.watch_buffers()
-      changes.announce({ buffer = source.buffer })
-    end)
+    replaced[source.buffer] = true
+    vim.schedule(announce_replaced)
   end)
   on({ "FocusGained", "DirChanged" }, function()
     changes.announce({ anywhere = true })

@@ -26,29 +26,54 @@ end
 function M.reload(buffer)
   local options, name = vim.bo[buffer], vim.api.nvim_buf_get_name(buffer)
   local may_reload = vim.F.if_nil(options.autoread, vim.go.autoread)
-  if may_reload and not options.modified and vim.fn.filereadable(name) == 1 then
-    vim.cmd.checktime({ tostring(buffer), mods = { silent = true, emsg_silent = true } })
+  if not may_reload or options.modified or vim.fn.filereadable(name) == 0 then
+    return
+  end
+  -- Running the file type's plugins again is most of a reload's cost, and changes nothing unless
+  -- the type does.
+  local filetype, ignored = options.filetype, vim.o.eventignore
+  vim.opt.eventignore:append("FileType")
+  pcall(vim.api.nvim_command, "silent! checktime " .. buffer)
+  vim.o.eventignore = ignored
+  if vim.api.nvim_buf_is_loaded(buffer) and options.filetype ~= filetype then
+    options.filetype = options.filetype
   end
 end
 
+--- The files that changed on disk and are not reloaded yet, each with its buffer.
+---@type table<string, integer>
+local outdated = {}
+
+--- An agent may rewrite hundreds of loaded files at once, so the editor gets turns in between.
+local reload_outdated = task.coalesced(function()
+  local batch = outdated
+  outdated = {}
+  for _, buffer in pairs(batch) do
+    task.yield_if_slow()
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      M.reload(buffer)
+    end
+  end
+  M.reread(vim.tbl_keys(batch))
+end)
+
 --- Watches the files of the loaded buffers, once any workspace is known.
-function M.watch_buffers()
+M.watch_buffers = task.coalesced(function()
   local buffers = {}
   for _, buffer in ipairs(next(roots) and vim.api.nvim_list_bufs() or {}) do
     local source = sources.of_text(buffer)
     if source and source.name then
       buffers[vim.uv.fs_realpath(source.name) or source.name] = buffer
     end
+    task.yield_if_slow()
   end
   watch.set("buffers", vim.fn.sort(vim.tbl_keys(buffers)), function(names)
     for _, name in ipairs(names) do
-      if vim.api.nvim_buf_is_loaded(buffers[name]) then
-        M.reload(buffers[name])
-      end
+      outdated[name] = buffers[name]
     end
-    M.reread(names)
+    reload_outdated()
   end)
-end
+end)
 
 --- Watches a workspace's store and its HEAD from now on.
 ---@param location review-summary.Location

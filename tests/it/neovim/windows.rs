@@ -208,3 +208,30 @@ fn a_clipboard_that_fails_is_not_said_to_have_the_text() {
             .until("vim.fn.getreg('0'):sub(1, 1)", "{");
     }
 }
+
+#[test]
+fn every_rewritten_buffer_is_reloaded_and_only_a_new_file_type_is_set_up() {
+    let repo = with_spec();
+    let names: Vec<_> = (1..=50).map(|number| format!("{number}.rs")).collect();
+    names.iter().for_each(|name| repo.write(name, "old\n"));
+    repo.write("tool", "old\n");
+    let args = format!(
+        "{} tool spec.md -c 'for name in argv() | exe \"silent e\" name | endfor'",
+        names.join(" ")
+    );
+    let nvim = Neovim::start_with(&repo, &args, "vim.o.modeline = true", (80, 24));
+    nvim.keys(":ReviewSummary dock workspace<CR>").sees("a.py");
+    nvim.lua("vim.cmd('let types = [] | autocmd FileType * call add(types, &filetype)')");
+
+    names.iter().for_each(|name| repo.write(name, "new text\n"));
+    repo.write("tool", "# vim: ft=sh\n");
+    for name in names {
+        nvim.until(
+            &format!("vim.fn.getbufoneline(vim.fn.bufadd('{name}'), 1)"),
+            "new text",
+        );
+    }
+    nvim.until("vim.g.types", ["sh"])
+        .until("vim.fn.getbufvar('1.rs', 'current_syntax')", "rust")
+        .until("vim.o.eventignore", "");
+}
