@@ -4,6 +4,7 @@ local keys = require("review-summary.triage.keys")
 local panel = require("review-summary.triage.panel")
 local sources = require("review-summary.source")
 local steps = require("review-summary.triage.steps")
+local task = require("review-summary.task")
 
 local M = {}
 
@@ -62,6 +63,7 @@ function M.open(file, lines)
       choices = { { "b", "Start one on this buffer" } },
       at = "bottom",
     })
+    task.need(vim.api.nvim_buf_is_loaded(buffer), "that buffer is gone")
     input = of_buffer(buffer)
   end
   panel.open(keys.map)

@@ -30,7 +30,7 @@ local keys = commands(
     <Tab>, g?, ]f, [f, >, <C-s>, <C-t>, <C-o>, Atext<C-s>, Atext, q:, q:<CR>]]
 )
 
--- An unsaved buffer without a name keeps `:q` from ending Neovim.
+-- An unsaved buffer without a name mostly keeps `:q` from ending Neovim.
 local unsaved = -1
 function _G.keep_alive()
   if not (vim.api.nvim_buf_is_loaded(unsaved) and vim.fn.bufname(unsaved) == "") then
@@ -51,7 +51,7 @@ local timer = assert(vim.uv.new_timer())
 
 local function finish_if_done()
   local problem = first_error()
-  if timer:is_active() and (problem or #typed >= steps) then
+  if timer:is_active() and (problem or #typed >= steps or vim.v.exiting ~= vim.NIL) then
     timer:stop()
     local last = table.concat(typed, " ", math.max(1, #typed - 25))
     vim.fn.writefile(problem and vim.split(problem .. "\nafter " .. last, "\n") or {}, report)
@@ -76,6 +76,7 @@ local function step()
   timer:set_repeat(math.random(2, 60))
 end
 
+vim.api.nvim_create_autocmd("VimLeavePre", { callback = finish_if_done })
 math.randomseed(seed)
 vim.o.messagesopt, vim.o.more, vim.o.keywordprg = "hit-enter,history:10000", false, ":echo"
 timer:start(10, 10, step)
