@@ -20,11 +20,6 @@ local M = {}
 ---@field filled_for? string `since` and the file's name; nil if the earlier text may have changed
 ---@field fingerprint? string the same, with a digest of the text that the pane holds
 
----@class review-summary.EarlierText
----@field lines string[]
----@field digest string
----@field location review-summary.Location
-
 --- By tab page.
 ---@type table<integer, review-summary.Layout>
 local layouts = {}
@@ -47,7 +42,7 @@ end
 --- Closes the pane. If the tab has no other window for files, the file takes the pane's place.
 ---@param layout review-summary.Layout
 local function remove_pane(layout)
-  local pane = assert(layout.pane)
+  local pane = assert(layout.pane, "the diff has no pane")
   local has_file_window = vim.api.nvim_win_is_valid(layout.file_window)
     or vim.iter(windows.neighbours(pane)):any(function(window)
       return vim.bo[vim.api.nvim_win_get_buf(window)].buftype == ""
@@ -119,11 +114,11 @@ local function set_text(layout, path, lines)
   })
 
   diff_mode.stop(layout.file_window)
-  local earlier = layout.pane_buffer
+  local replaced = layout.pane_buffer --[[@as integer]]
   layout.pane_buffer, layout.file_buffer = buffer, vim.api.nvim_win_get_buf(layout.file_window)
   if layout.pane then
     windows.hand_over(layout.pane, buffer)
-    for _, copy in ipairs(vim.fn.win_findbuf(earlier)) do
+    for _, copy in ipairs(vim.fn.win_findbuf(replaced)) do
       windows.close(copy)
     end
   else
@@ -155,13 +150,18 @@ local function fill(layout, source, earlier)
 end
 
 --- Empties the pane if its neighbour has turned to another buffer. Until the sidecar answers, the
---- last file's text would otherwise pass for this one's.
+--- last file's text would otherwise pass for this one's. This may run in the middle of a command
+--- such as `:bdelete`, so it makes and wipes no buffer.
 ---@param layout review-summary.Layout
+---@return boolean is_outdated
 local function empty_if_outdated(layout)
-  if layout.pane and not windows.shows(layout.file_window, layout.file_buffer) then
-    layout.filled_for, layout.fingerprint = nil, nil
-    set_text(layout, "", {})
+  if not layout.pane or windows.shows(layout.file_window, layout.file_buffer) then
+    return false
   end
+  layout.filled_for, layout.fingerprint = nil, nil
+  diff_mode.stop(layout.file_window)
+  scratch.set_lines(layout.pane_buffer, {})
+  return true
 end
 
 --- Fills the pane for the file that its neighbour shows, unless it holds that already.
@@ -170,7 +170,9 @@ function M.follow()
   if not layout then
     return
   end
-  empty_if_outdated(layout)
+  if empty_if_outdated(layout) then
+    set_text(layout, "", {})
+  end
   local source, since = sources.of_text(vim.api.nvim_win_get_buf(layout.file_window)), layout.since
   if not (source and source.name) or layout.filled_for == since .. source.name then
     return

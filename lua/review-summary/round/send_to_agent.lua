@@ -92,7 +92,7 @@ end
 ---@param workspace review-summary.Source named by its root
 ---@param always_ask boolean whether to ask where to, even if that is remembered
 return function(workspace, always_ask)
-  local send, root = config.get().send, assert(workspace.name)
+  local send, root = config.get().send, workspace.name --[[@as string]]
   if send and not always_ask then
     send(prompt_of(workspace))
     notify.info("sent to your `send` function")

@@ -15,18 +15,19 @@ local function newest_channel()
   end)
 end
 
---- `setreg` reports nothing, and each kind of provider fails in its own way: a function throws, a
---- command sets `v:shell_error`, and a job leaves a message later. Reading the clipboard back
+--- Puts register 0 on the clipboard. Each kind of provider fails in its own way: a function throws,
+--- a command sets `v:shell_error`, and a job leaves a message later. Reading the clipboard back
 --- would not do, since a terminal may ask the user first, or never answer.
----@param content string
 ---@return boolean ok
-local function set_clipboard(content)
+local function set_clipboard()
   if vim.v.shell_error ~= 0 then
     -- It is read-only, and may be left from an earlier command.
     vim.fn.system({ "true" })
   end
   local channel = newest_channel()
-  if not pcall(vim.fn.setreg, "+", content) or vim.v.shell_error ~= 0 then
+  if not pcall(vim.api.nvim_command, "silent let @+ = @0") or vim.v.shell_error ~= 0 then
+    -- Neovim may have a message of its own on the way, and two at once bring up a prompt.
+    task.sleep(1)
     return false
   end
   if newest_channel() <= channel then
@@ -40,10 +41,11 @@ end
 ---@param what string for the message
 ---@param content string
 function M.copy(what, content)
+  -- This sets register 0 too.
   vim.fn.setreg('"', content)
   if vim.fn.has("clipboard") == 0 then
     notify.info(("no clipboard provider: %s is in the unnamed register"):format(what))
-  elseif set_clipboard(content) then
+  elseif set_clipboard() then
     notify.info(("copied %s to the clipboard"):format(what))
   else
     notify.error(("the clipboard failed: %s is in the unnamed register"):format(what))

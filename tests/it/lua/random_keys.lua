@@ -32,12 +32,14 @@ local keys = commands(
 
 -- An unsaved buffer without a name mostly keeps `:q` from ending Neovim.
 local unsaved = -1
-function _G.keep_alive()
+local function keep_alive()
   if not (vim.api.nvim_buf_is_loaded(unsaved) and vim.fn.bufname(unsaved) == "") then
     unsaved = vim.api.nvim_create_buf(false, false)
   end
   vim.bo[unsaved].modified = true
 end
+
+vim.api.nvim_create_user_command("KeepAlive", keep_alive, {})
 
 local typed = {}
 
@@ -71,7 +73,7 @@ local function step()
     local input = kind[math.random(#kind)]
     table.insert(typed, input)
     local is_command = kind ~= keys or input:find("^q:")
-    vim.api.nvim_input((is_command and "<C-\\><C-n>" or "") .. "<Cmd>lua keep_alive()<CR>" .. input)
+    vim.api.nvim_input((is_command and "<C-\\><C-n>" or "") .. "<Cmd>KeepAlive<CR>" .. input)
   end
   timer:set_repeat(math.random(2, 60))
 end
