@@ -23,6 +23,8 @@ local M = {}
 --- By tab page.
 ---@type table<integer, review-summary.Layout>
 local layouts = {}
+--- Counts the times that the earlier text may have changed, so that a stale answer can be told.
+local generation = 0
 
 --- Whether the user has left both windows in place.
 ---@param layout review-summary.Layout
@@ -177,7 +179,11 @@ function M.follow()
   if not (source and source.name) or layout.filled_for == since .. source.name then
     return
   end
+  local generation_before = generation
   local earlier = sidecar.call("compare", source, { since = since })
+  if generation ~= generation_before then
+    return M.follow()
+  end
   local is_still_wanted = M.layout() == layout
     and layout.since == since
     and windows.shows(layout.file_window, source.buffer)
@@ -243,6 +249,7 @@ end
 changes.listen(function(change)
   -- Typing cannot change the earlier text, but anything else may be a rebase or a submit.
   if not change.buffer then
+    generation = generation + 1
     for _, layout in pairs(layouts) do
       layout.filled_for = nil
     end
