@@ -84,7 +84,11 @@ local function draw(summary)
   end
   window:frame(views.title(view, summary.source), views.footer(query.current, width), #rows)
   canvas.paint(window.buffer, rows, lines)
-  if view and summary.focus and not summary.is_stale then
+  -- A stale view of the right thing will do to start on. Waiting for the next would move the cursor
+  -- after the user has.
+  local can_start = summary.focus == "near"
+    and vim.deep_equal(summary.asked, { summary.source, query.current })
+  if view and summary.focus and (can_start or not summary.is_stale) then
     local line = canvas.find(window.buffer, summary.focus) or starting_line(summary, view)
     vim.api.nvim_win_set_cursor(canvas.window(window.buffer), { line, 0 })
     summary.focus = nil
@@ -95,6 +99,7 @@ end
 local function fetch(summary)
   local params = vim.tbl_extend("error", query.current, { rescan = summary.rescan })
   summary.is_stale, summary.rescan = false, false
+  local source, asked = summary.source, vim.deepcopy(query.current)
   local is_answered = false
   vim.defer_fn(function()
     local is_other_scope = not summary.view or summary.view.scope ~= query.current.scope
@@ -110,7 +115,8 @@ local function fetch(summary)
     summary.view, summary.problem = nil, answer.message
     return
   end
-  summary.view, summary.problem = answer, nil
+  asked.scope = asked.scope or answer.scope
+  summary.view, summary.problem, summary.asked = answer, nil, { source, asked }
   if state.get() == summary then
     query.current.scope = query.current.scope or answer.scope
     workspaces.watch_view("summary", answer)
