@@ -145,6 +145,7 @@
 ---@field done integer
 ---@field total integer
 ---@field next? string a file that is not reviewed
+---@field notes string[] what the read text left out
 
 ---@class review-summary.Cleaned
 ---@field location review-summary.Location

@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::file_diff::{ChangedFile, FileDiff};
-use super::revision::{BATCH, Revision};
+use super::revision::Revision;
 use super::sources::Sources;
 use super::{markers, renames};
-use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text};
+use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text, batches};
 
 /// It holds only the list of files. Their contents are read when they are asked for.
 pub struct Diff<'a> {
@@ -32,8 +32,9 @@ impl<'a> Diff<'a> {
             ignores_markers: false,
         };
         diff.list_files()?;
+        let sizes = |paths: &[&RelPath]| diff.likely_sizes(paths);
         let read = |side, paths: &[&RelPath]| diff.contents(side, paths);
-        let paired = renames::pair(&diff.files, read)?;
+        let paired = renames::pair(&diff.files, sizes, read)?;
         diff.files = paired.files;
         diff.notes.extend(paired.note);
         Ok(diff)
@@ -45,7 +46,7 @@ impl<'a> Diff<'a> {
         let mut modified: Vec<_> = self.files.iter().collect();
         modified.retain(|file| file.kind == ChangeKind::Modified);
         let mut unchanged = BTreeSet::new();
-        for batch in modified.chunks(BATCH) {
+        for batch in self.in_batches(&modified) {
             for (file, old, new) in self.read(batch)? {
                 if old.zip(new).is_some_and(|(old, new)| old.is_same(&new)) {
                     unchanged.insert(file.path.clone());
@@ -110,8 +111,8 @@ impl<'a> Diff<'a> {
         &'s self,
         files: &'s [&'s ChangedFile],
     ) -> impl Iterator<Item = Result<FileDiff>> + 's {
-        files
-            .chunks(BATCH)
+        self.in_batches(files)
+            .into_iter()
             .flat_map(|batch| match self.read(batch) {
                 Ok(read) => read
                     .into_par_iter()
@@ -119,6 +120,22 @@ impl<'a> Diff<'a> {
                     .collect(),
                 Err(error) => vec![Err(error)],
             })
+    }
+
+    fn in_batches<'s, 'f>(&self, files: &'s [&'f ChangedFile]) -> Vec<&'s [&'f ChangedFile]> {
+        let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
+        batches(files, self.likely_sizes(&paths))
+    }
+
+    fn likely_sizes(&self, paths: &[&RelPath]) -> Vec<u64> {
+        let mut sizes = self.sources.likely_sizes(self.from.commit(), paths);
+        if let Revision::Commit(to) = &self.to {
+            let new_sizes = self.sources.likely_sizes(Some(to), paths);
+            for (size, new_size) in sizes.iter_mut().zip(new_sizes) {
+                *size = new_size.max(*size);
+            }
+        }
+        sizes
     }
 
     /// Each file with its old and its new content.
@@ -173,7 +190,8 @@ impl<'a> Diff<'a> {
                 is_in_new,
             ));
         }
-        for batch in Vec::from_iter(unsure).chunks(BATCH) {
+        let unsure = Vec::from_iter(unsure);
+        for batch in batches(&unsure, self.likely_sizes(&unsure)) {
             let olds = self.identities(Side::Old, batch)?;
             let news = self.identities(Side::New, batch)?;
             let differing = (batch, olds, news).into_par_iter();

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::diff::Diff;
 use super::merge::Merge;
-use super::revision::{BATCH, Revision};
+use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{ChangeKind, CommitId, Content, Text};
+use crate::model::{self, ChangeKind, CommitId, Content, Text};
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -60,7 +60,8 @@ pub fn rebase(
         }
     }
 
-    for batch in names.chunks(BATCH) {
+    let paths: Vec<_> = names.iter().map(|(_, new_name)| new_name).collect();
+    for batch in model::batches(&names, sources.likely_sizes(onto.commit(), &paths)) {
         let (old_names, new_names): (Vec<_>, Vec<_>) = batch.iter().map(|(a, b)| (a, b)).unzip();
         let ours = snapshot.contents(sources, &new_names)?;
         let older = from.contents(sources, &old_names)?;

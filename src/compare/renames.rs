@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::file_diff::ChangedFile;
-use super::revision::BATCH;
-use crate::model::{ChangeKind, Content, RelPath, Side, Text};
+use crate::model::{ChangeKind, Content, RelPath, Side, Text, batches};
 use crate::tracking;
 
 /// On each side, no more than this is read to look for renames.
 const MAX_FILES: usize = 10_000;
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 pub struct Paired {
     /// By path.
@@ -20,27 +19,30 @@ pub struct Paired {
     pub note: Option<String>,
 }
 
-/// `files`, with each deleted one and the added one that it became as one renamed file.
+/// `files`, in which a deleted file and the added one that it became are one renamed file.
 pub fn pair(
     files: &[ChangedFile],
+    sizes: impl Fn(&[&RelPath]) -> Vec<u64>,
     read: impl Fn(Side, &[&RelPath]) -> Result<Vec<Option<Content>>>,
 ) -> Result<Paired> {
     let paths_of = |kind| -> Vec<_> {
         let of_kind = files.iter().filter(|file| file.kind == kind);
         of_kind.map(|file| &file.path).collect()
     };
-    let (deleted, added) = (paths_of(ChangeKind::Deleted), paths_of(ChangeKind::Added));
+    let deleted = paths_of(ChangeKind::Deleted);
+    let added = paths_of(ChangeKind::Added);
     let mut paired = Vec::new();
     let mut note = None;
     if !deleted.is_empty() && !added.is_empty() {
-        let old = RenameCandidates::read(likeliest_first(&deleted, &added), |paths| {
+        let old = RenameCandidates::read(likeliest_first(&deleted, &added), &sizes, |paths| {
             read(Side::Old, paths)
         })?;
-        let new = RenameCandidates::read(likeliest_first(&added, &deleted), |paths| {
+        let new = RenameCandidates::read(likeliest_first(&added, &deleted), &sizes, |paths| {
             read(Side::New, paths)
         })?;
         let pairs = tracking::renames(&old.slices(), &new.slices());
-        if pairs.len() < deleted.len().min(added.len()) && !(old.is_whole && new.is_whole) {
+        let may_be_more = pairs.len() < deleted.len().min(added.len());
+        if may_be_more && !(old.is_whole && new.is_whole) {
             note = Some(format!(
                 "renames were looked for in only {} MiB of the added and deleted files",
                 MAX_BYTES >> 20
@@ -84,29 +86,39 @@ fn likeliest_first<'a>(paths: &[&'a RelPath], others: &[&RelPath]) -> Vec<&'a Re
 struct RenameCandidates<'a> {
     paths: Vec<&'a RelPath>,
     bytes: Vec<Text>,
+    /// Whether every file of the side fitted.
     is_whole: bool,
 }
 
 impl<'a> RenameCandidates<'a> {
     fn read(
         paths: Vec<&'a RelPath>,
+        sizes: impl Fn(&[&RelPath]) -> Vec<u64>,
         read: impl Fn(&[&RelPath]) -> Result<Vec<Option<Content>>>,
     ) -> Result<RenameCandidates<'a>> {
+        let first = &paths[..paths.len().min(MAX_FILES)];
+        let mut fitting = Vec::new();
+        let mut fitting_sizes = Vec::new();
+        let mut bytes_left = MAX_BYTES;
+        for (&path, size) in first.iter().zip(sizes(first)) {
+            if size <= bytes_left {
+                bytes_left -= size;
+                fitting.push(path);
+                fitting_sizes.push(size);
+            }
+        }
+
         let mut candidates = RenameCandidates {
             paths: Vec::new(),
             bytes: Vec::new(),
-            is_whole: true,
+            is_whole: fitting.len() == paths.len(),
         };
-        let mut size = 0;
-        for batch in paths.chunks(BATCH) {
-            if size > MAX_BYTES || candidates.paths.len() >= MAX_FILES {
-                candidates.is_whole = false;
-                break;
-            }
+        for batch in batches(&fitting, fitting_sizes) {
             for (path, content) in batch.iter().zip(read(batch)?) {
-                let file = content.filter(|content| content.mode.is_file());
-                if let Some(Ok(bytes)) = file.map(|file| file.bytes) {
-                    size += bytes.len();
+                if let Some(content) = content
+                    && content.mode.is_file()
+                    && let Ok(bytes) = content.bytes
+                {
                     candidates.paths.push(path);
                     candidates.bytes.push(bytes);
                 }

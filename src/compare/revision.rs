@@ -6,9 +6,6 @@ use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{CommitId, Content, RelPath};
 
-/// How many files' contents are in memory at once.
-pub(super) const BATCH: usize = 128;
-
 #[derive(Clone)]
 pub enum Revision {
     Commit(CommitId),

@@ -166,12 +166,13 @@ impl SnapshotFile {
         }
     }
 
-    /// Puts its bytes in the store, so that they need not stay in memory.
-    pub(super) fn stored(mut self, writer: &Writer) -> Result<SnapshotFile> {
-        if let Kept::InMemory(bytes) = &self.bytes {
-            self.bytes = Kept::InStore(writer.add_blob(bytes)?);
-        }
-        Ok(self)
+    /// Lets go of its bytes, and returns them with their hash. The caller must store them.
+    pub(super) fn take_bytes(&mut self) -> Option<(ContentHash, Text)> {
+        let Kept::InMemory(bytes) = self.bytes.clone() else {
+            return None;
+        };
+        self.bytes = Kept::InStore(self.hash.clone());
+        Some((self.hash.clone(), bytes))
     }
 
     pub(super) fn without_bytes(self) -> SnapshotFile {

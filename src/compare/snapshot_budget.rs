@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::file_diff::ChangedFile;
-use super::revision::BATCH;
 use super::snapshot::{Snapshot, SnapshotFile};
 use super::sources::Sources;
-use crate::model::{ChangeKind, MAX_FILE_BYTES, RelPath};
+use crate::model::{ChangeKind, MAX_FILE_BYTES, NoText, RelPath, batches};
 use crate::store::Writer;
 
 /// How many bytes of files are kept. Past it, a file is known only by its hash.
@@ -32,51 +31,75 @@ impl Budget {
     };
 }
 
-/// Makes `files` in the snapshot what they are in the work tree.
+/// Makes `files` in the snapshot what they are in the work tree. Returns a note for the user if
+/// some did not fit the budget.
 pub fn take_snapshot(
     snapshot: &mut Snapshot,
     files: &[&ChangedFile],
     sources: &Sources,
     writer: &Writer,
     budget: Budget,
-) -> Result<()> {
+) -> Result<Option<String>> {
     for file in files.iter().filter(|file| file.kind == ChangeKind::Renamed) {
         snapshot.set(&file.old_path, None);
     }
-    let mut left = budget.total;
-    for batch in by_worth(files, sources).chunks(BATCH) {
+    let paths = by_worth(files, sources);
+    let mut bytes_left = budget.total;
+    let mut unkept = Vec::new();
+    for batch in batches(&paths, sources.likely_sizes(None, &paths)) {
+        let mut texts = Vec::new();
         for (&path, content) in batch.iter().zip(sources.in_work_tree(batch)?) {
             let Some(content) = content else {
                 snapshot.set(path, None);
                 continue;
             };
-            let size = content.bytes.as_ref().map_or(0, |bytes| bytes.len() as u64);
-            let file = SnapshotFile::of(&content);
-            let file = if size <= left.min(budget.each_file) {
-                left -= size;
-                file.stored(writer)?
-            } else {
-                file.without_bytes()
+            let size = match &content.bytes {
+                Ok(bytes) => bytes.len() as u64,
+                Err(NoText::TooLarge) => u64::MAX,
+                Err(_) => 0,
             };
+            let mut file = SnapshotFile::of(&content);
+            if size <= bytes_left.min(budget.each_file) {
+                bytes_left -= size;
+                texts.extend(file.take_bytes());
+            } else {
+                unkept.push(path);
+                file = file.without_bytes();
+            }
             snapshot.files.insert(path.clone(), Some(file));
         }
+        writer.add_blobs(&texts)?;
     }
-    Ok(())
+    Ok(note_on(&unkept, budget))
 }
 
-/// The files that a reviewer is likeliest to miss come first: edits before new files, and last a
-/// folder with thousands of them, which is a build's output or a dependency.
+fn note_on(unkept: &[&RelPath], budget: Budget) -> Option<String> {
+    let files = match unkept {
+        [] => return None,
+        [only] => only.to_string(),
+        [first, others @ ..] => format!("{first} and {} more", others.len()),
+    };
+    Some(format!(
+        "only a hash was kept of {files}: the budget is {} MiB, and {} MiB a file",
+        budget.total >> 20,
+        budget.each_file >> 20
+    ))
+}
+
+/// Orders files by how much their text is worth keeping. Edits come before new files, and small
+/// files before large ones. A folder with thousands of changed files comes last, since it is
+/// likely a build's output or a dependency.
 pub fn by_worth<'a>(files: &[&'a ChangedFile], sources: &Sources) -> Vec<&'a RelPath> {
     let top_folder = |file: &'a ChangedFile| file.path.folders().last();
-    let mut crowds = HashMap::<_, usize>::new();
+    let mut files_in_folder = HashMap::<_, usize>::new();
     for &file in files {
-        *crowds.entry(top_folder(file)).or_default() += 1;
+        *files_in_folder.entry(top_folder(file)).or_default() += 1;
     }
     let mut files = files.to_vec();
     files.sort_by_cached_key(|&file| {
         let is_new = file.kind == ChangeKind::Added;
         let size = sources.workspace.size(&file.path);
-        (is_new, crowds[&top_folder(file)], size)
+        (is_new, files_in_folder[&top_folder(file)], size)
     });
     files.into_iter().map(|file| &file.path).collect()
 }

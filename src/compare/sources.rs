@@ -60,6 +60,27 @@ impl<'a> Sources<'a> {
         Ok(changed)
     }
 
+    /// About how large each file is, to decide how many to read at once: as it is on disk or, if
+    /// it is not there, as it is in `commit`. Asking the commit about every file would be slow.
+    pub(super) fn likely_sizes(&self, commit: Option<&CommitId>, paths: &[&RelPath]) -> Vec<u64> {
+        let workspace = self.workspace;
+        let on_disk: Vec<_> = paths.par_iter().map(|path| workspace.size(path)).collect();
+        let mut absent = Vec::new();
+        for (&path, size) in paths.iter().zip(&on_disk) {
+            if size.is_none() {
+                absent.push(path);
+            }
+        }
+        let in_commit = match (workspace.vcs(), commit) {
+            // If the commit cannot be read, reading the files will say why.
+            (Some(vcs), Some(commit)) => vcs.sizes(commit, &absent).unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let mut in_commit = in_commit.into_iter();
+        let size = |on_disk: Option<u64>| on_disk.or_else(|| in_commit.next()).unwrap_or(0);
+        on_disk.into_iter().map(size).collect()
+    }
+
     /// Files as a commit stores them.
     pub(super) fn in_commit(
         &self,

@@ -1,5 +1,6 @@
 //! The product's words, as types. No I/O.
 
+mod batches;
 mod checkout;
 mod comment;
 mod content;
@@ -11,6 +12,7 @@ mod score;
 mod time;
 mod words;
 
+pub use batches::batches;
 pub use checkout::{Base, Checkout};
 pub use comment::{Comment, Reply};
 pub use content::{

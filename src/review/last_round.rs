@@ -27,7 +27,11 @@ pub fn review_with_last_round(context: &Context) -> Result<Review<'_>> {
 
 /// From the review's last round to `to`.
 pub fn since_last_round<'a>(review: &Review<'a>, to: Revision) -> Result<Diff<'a>> {
-    let from = revision_of_round(review, review.rounds_ended())?;
+    let round = review.rounds_ended();
+    let snapshot = review.stored(|store, id| store.round_snapshot(id, round))?;
+    let is_pruned = round > 0 && snapshot.is_none();
+    ensure!(!is_pruned, "the files of this review's rounds were pruned");
+    let from = revision_of_round(review, round)?;
     Diff::new(&review.sources, from, to)
 }
 
@@ -39,20 +43,21 @@ pub fn revision_of_round(review: &Review, round: u32) -> Result<Revision> {
     }
 }
 
-/// Stores the changeset's files as they are now.
+/// Stores the changeset's files as they are now. If some do not fit, the review gets a note.
 pub fn snapshot_changeset(review: &Writing, budget: Budget) -> Result<Snapshot> {
     let mut snapshot = Snapshot::of(review.base()?.map(|base| base.commit.clone()));
     if let Some((vcs, checkout)) = review.repository()? {
         snapshot.upstream = vcs.upstream(checkout)?;
     }
     let files: Vec<_> = review.changeset()?.files().iter().collect();
-    compare::take_snapshot(
+    let note = compare::take_snapshot(
         &mut snapshot,
         &files,
         &review.sources,
         review.writer,
         budget,
     )?;
+    review.notes.borrow_mut().extend(note);
     Ok(snapshot)
 }
 

@@ -35,6 +35,7 @@ pub use ops::check::Check;
 pub use ops::diff::{DiffQuery, DiffReport, Since};
 pub use ops::import::{Imported, MAX_IMPORT_BYTES};
 pub use ops::next::Direction;
+pub use ops::prune::Pruned;
 pub use ops::reviewed::ReadPlace;
 pub use ops::view::{Editor, ViewQuery};
 pub use session::Session;

@@ -15,10 +15,19 @@ use crate::model::{ChangeKind, Content, ContentHash, NoText, RelPath, Side, Text
 const MAX_CANDIDATES: usize = 2000;
 const MAX_CANDIDATE_BYTES: u64 = 16 << 20;
 
-/// Comments must be listed even when the base is gone, so whatever needs the base gives way.
+/// Comments must be listed even when the base is gone, so a failure to read it is no error here.
 impl Files for Review<'_> {
     fn stored(&self, blob: &ContentHash) -> Result<Text> {
         self.sources.blob(blob)
+    }
+
+    fn all_stored(&self, blobs: &[&ContentHash]) -> Result<Vec<Text>> {
+        self.sources.store()?.blobs(blobs)
+    }
+
+    fn stored_size(&self, blob: &ContentHash) -> Option<u64> {
+        let size = self.sources.store().ok()?.blob_size(blob).ok()?;
+        size.map(u64::from)
     }
 
     fn texts(&self, side: Side, paths: &[&RelPath]) -> Vec<Result<Text, NoText>> {
@@ -72,19 +81,7 @@ impl Files for Review<'_> {
         if let Wanted::WrittenSince(time) = wanted {
             paths.retain(|path| workspace.touched_at(path) >= time);
         }
-        let mut bytes = 0;
-        let fitting = paths.iter().take(MAX_CANDIDATES).take_while(|path| {
-            bytes += workspace.size(path).unwrap_or(0);
-            bytes <= MAX_CANDIDATE_BYTES
-        });
-        let fitting = fitting.count();
-        if fitting < paths.len() {
-            self.notes.borrow_mut().insert(format!(
-                "code that left its file was looked for in only {fitting} of {} files",
-                paths.len()
-            ));
-        }
-        paths.truncate(fitting);
+        let mut paths = within_budget(self, paths);
         paths.sort_unstable();
         let read = |path: RelPath| {
             Some(Candidate {
@@ -95,6 +92,27 @@ impl Files for Review<'_> {
         };
         paths.into_par_iter().filter_map(read).collect()
     }
+}
+
+/// The first of `paths` that fit the budget together. If any is left out, the review gets a note.
+fn within_budget(review: &Review, paths: Vec<RelPath>) -> Vec<RelPath> {
+    let total = paths.len();
+    let mut bytes_left = MAX_CANDIDATE_BYTES;
+    let mut fitting = Vec::new();
+    for path in paths.into_iter().take(MAX_CANDIDATES) {
+        let size = review.context.workspace.size(&path).unwrap_or(0);
+        if size <= bytes_left {
+            bytes_left -= size;
+            fitting.push(path);
+        }
+    }
+    if fitting.len() < total {
+        review.notes.borrow_mut().insert(format!(
+            "code that left its file was looked for in only {} of {total} files",
+            fitting.len()
+        ));
+    }
+    fitting
 }
 
 /// What the base has advanced over since it was pinned.

@@ -14,7 +14,9 @@ use super::ops::clean::Cleaned;
 use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
 use super::ops::import::Imported;
 use super::ops::next::Direction;
+use super::ops::prune::Pruned;
 use super::ops::reviewed::{Progress, ReadPlace};
+use super::ops::submit::Submitted;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::scopes::{self, Feedback};
 use super::{current, ops};
@@ -168,7 +170,7 @@ impl Session {
         ops::changes::changes(&self.context)
     }
 
-    pub fn reviewed(&self, places: &[ReadPlace], is_read: bool) -> Result<()> {
+    pub fn reviewed(&self, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
         ops::reviewed::reviewed(&self.context, places, is_read)
     }
 
@@ -194,7 +196,7 @@ impl Session {
         ops::prompt::prompt(&self.context)
     }
 
-    pub fn submit(&self, verdict: Verdict, message: Option<&str>) -> Result<u32> {
+    pub fn submit(&self, verdict: Verdict, message: Option<&str>) -> Result<Submitted> {
         ops::submit::submit(&self.context, verdict, message)
     }
 
@@ -208,6 +210,10 @@ impl Session {
 
     pub fn reviews(&self) -> Result<Vec<(ReviewRecord, bool)>> {
         ops::reviews::reviews(&self.context)
+    }
+
+    pub fn prune(&self, is_all: bool) -> Result<Pruned> {
+        ops::prune::prune(&self.context, is_all)
     }
 
     pub fn check(&self, fail_on: Severity, base: Option<&str>) -> Result<Check> {

@@ -10,7 +10,9 @@ mod columns;
 mod errors;
 mod markers;
 mod migrations;
+mod on_disk;
 mod open;
+mod pruning;
 mod read_text;
 mod reviews;
 mod rounds;
@@ -29,6 +31,7 @@ use rusqlite::{Connection, Params, Row};
 pub use anchors::Anchor;
 pub use annotations::Annotation;
 pub use markers::SeenMarker;
+pub use pruning::AnchoredText;
 pub use reviews::ReviewRecord;
 pub use rounds::{RoundFigures, RoundRecord};
 pub use scores::ScoreRecord;
@@ -60,14 +63,11 @@ impl Store {
         if !path.exists() {
             return Ok(None);
         }
-        let connection = open::open(&path)?;
-        let store = Store {
-            connection,
+        Ok(Some(Store {
+            connection: open::open(&path)?,
             path,
             is_writing: Cell::new(false),
-        };
-        store.batch("BEGIN")?;
-        Ok(Some(store))
+        }))
     }
 
     /// The store in `folder`, made if there is none.

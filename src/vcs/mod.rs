@@ -68,6 +68,9 @@ pub trait Vcs: Send + Sync {
     /// What each path holds in a commit, as it is stored there.
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>>;
 
+    /// The size of each path in a commit. It is 0 for one that is not there, or not fetched.
+    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>>;
+
     /// For each path, the program that would change it on its way into a commit, if any would.
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>>;
 

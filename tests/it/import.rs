@@ -125,3 +125,50 @@ fn a_bad_entry_is_named_and_nothing_is_imported() {
         "Imported 2 annotations, 0 replies and 1 score."
     );
 }
+
+#[test]
+fn any_rfc_3339_time_is_taken_and_kept_in_utc() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(3))]);
+    let id = repo.run("annotate a.rs:1 -m note");
+    repo.run(&format!("reply {id} -m answer"));
+    repo.run("score a.rs:2 4");
+    let mut export = repo.json("summary");
+    let places = [
+        "/comments/0/created_at",
+        "/comments/0/replies/0/created_at",
+        "/scores/0/created_at",
+    ];
+    for (given, kept) in [
+        ("2024-03-01T01:30:00+02:00", "2024-02-29T23:30:00Z"),
+        ("2024-03-01t01:30:00.25-05:30", "2024-03-01T07:00:00.25Z"),
+        ("2024-03-01 01:30:00z", "2024-03-01T01:30:00Z"),
+        ("2024-03-01T01:30:00-00:00", "2024-03-01T01:30:00Z"),
+        ("2016-12-31T23:59:60Z", "2016-12-31T23:59:59Z"),
+        (
+            "1969-07-20T20:17:00.1234567891Z",
+            "1969-07-20T20:17:00.123456789Z",
+        ),
+    ] {
+        for place in places {
+            *export.pointer_mut(place).unwrap() = json!(given);
+        }
+        let colleague = Sandbox::repo(&[("a.rs", &numbered(3))]);
+        colleague.write("../review.json", export.to_string());
+        colleague.run("import ../review.json");
+        colleague.run("import ../review.json");
+        let imported = colleague.json("summary");
+        for place in places {
+            assert_eq!(imported.pointer(place).unwrap(), kept, "{place}");
+        }
+        assert_eq!(
+            pick(&imported["comments"][0]["replies"], "text"),
+            ["answer"]
+        );
+    }
+    for place in places {
+        let mut export = export.clone();
+        *export.pointer_mut(place).unwrap() = json!("2024-03-01T01:30:00");
+        repo.write("../review.json", export.to_string());
+        repo.refuses("import ../review.json", "not an RFC 3339 time");
+    }
+}

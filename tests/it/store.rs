@@ -1,6 +1,8 @@
 //! The store under strain.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -95,9 +97,16 @@ fn a_corrupt_or_newer_store_is_left_untouched_and_markers_keep_working() {
             .pragma_update(None, "user_version", 99)
             .unwrap()
     };
+    fn cut_off<const BYTES: usize>(repo: &Sandbox) {
+        let whole = fs::read(repo.store()).unwrap();
+        fs::write(repo.store(), &whole[..whole.len() - BYTES]).unwrap();
+    }
     for (damage, reason) in [
         (garbage as fn(&Sandbox), "is corrupt"),
         (empty, "is corrupt"),
+        (cut_off::<1>, "is corrupt"),
+        (cut_off::<4000>, "is corrupt"),
+        (cut_off::<4096>, "is corrupt"),
         (newer, "newer review-summary"),
     ] {
         let repo = annotated();
@@ -144,7 +153,7 @@ fn a_read_only_git_folder_can_be_read_and_a_write_names_the_remedy() {
 #[test]
 fn a_write_that_does_not_fit_gives_a_clear_error_and_loses_nothing() {
     let repo = annotated();
-    repo.write("big.rs", numbered(50_000));
+    repo.write("big.rs", noise(2 << 20, 1));
     let capped = "trap '' XFSZ; ulimit -f 500; exec \"$0\" annotate big.rs:1 -m more";
     let output = repo
         .program("sh")
@@ -172,4 +181,53 @@ fn a_text_is_stored_once_and_removed_when_nothing_refers_to_it() {
     repo.run(&format!("delete {id}"));
     repo.run("submit --verdict revise");
     assert_eq!((count(&repo, "blobs"), count(&repo, "annotations")), (0, 0));
+}
+
+#[test]
+fn a_reader_that_cannot_write_is_right_beside_a_busy_writer() {
+    let repo = annotated();
+    if fs::metadata(&repo.home).unwrap().uid() != 0 {
+        return eprintln!("skipped: only root can read as one user while it writes as another");
+    }
+    // This leaves a copy of the binary that anyone can run.
+    repo.output_with_read_only_git("list");
+    let written = AtomicUsize::new(0);
+    let read = || {
+        for _ in 0..100 {
+            let at_least = written.load(Ordering::SeqCst);
+            let mut reader = repo.program(repo.home.join("binary"));
+            let output = reader.uid(65534).arg("list").output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            let listed = String::from_utf8_lossy(&output.stdout);
+            let found = listed.matches("more").count();
+            let at_most = written.load(Ordering::SeqCst) + 1;
+            assert!(
+                (at_least..=at_most).contains(&found),
+                "{found} of {at_least}"
+            );
+        }
+    };
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(read);
+        while !reader.is_finished() {
+            let count = written.load(Ordering::SeqCst);
+            repo.write("b.txt", noise(2000, count as u64));
+            repo.run("annotate b.txt -m more");
+            written.fetch_add(1, Ordering::SeqCst);
+        }
+    });
+}
+
+#[test]
+fn a_text_is_stored_compressed_and_damage_to_it_is_noticed() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(20_000))]);
+    repo.run("annotate a.rs:7 -m note");
+    assert_eq!(repo.listed("quote"), ["let value_7 = compute_7(input_7);"]);
+    let stored = count(&repo, "blobs WHERE length(content) < size / 3");
+    assert_eq!(stored, 1);
+
+    let damage = "UPDATE blobs SET content = substr(content, 1, 999)";
+    let store = Connection::open(repo.store()).unwrap();
+    store.execute_batch(damage).unwrap();
+    repo.refuses("summary", "a file's text is damaged");
 }

@@ -23,7 +23,7 @@ function M.reviewed(undo)
   if answer.done == answer.total and answer.total > 0 then
     message = message .. "; next, :ReviewSummary submit"
   end
-  notify.info(message)
+  notify.info(table.concat({ message, unpack(answer.notes) }, "; "))
 end
 
 return M

@@ -77,12 +77,15 @@ local function submit(verdict, message, after)
     end
   end
 
-  local round
+  local submitted
   local function save(typed)
-    round = sidecar.write("submit", source, { verdict = verdict, message = typed })
+    submitted = sidecar.write("submit", source, { verdict = verdict, message = typed })
   end
   local function go_on()
-    after(source, ("round %d ended: %s"):format(round, verdict))
+    for _, note in ipairs(submitted.notes) do
+      notify.info(note)
+    end
+    after(source, ("round %d ended: %s"):format(submitted.round, verdict))
   end
   if asks_for_message then
     local title = ("Message with %s (optional)"):format(verdict)

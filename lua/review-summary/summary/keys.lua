@@ -7,6 +7,7 @@ local detail = require("review-summary.comment.detail")
 local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
+local notify = require("review-summary.ui.notify")
 local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.summary.state")
@@ -158,7 +159,10 @@ local function toggle_reviewed()
   local is_reviewed = target.group and target.group.file and target.group.file.reviewed
   -- The file is given by its path, since the full name of a link would lead to its target.
   local workspace = { name = view.location.root }
-  sidecar.write("reviewed", workspace, { reviewed = not is_reviewed, path = path })
+  local answer = sidecar.write("reviewed", workspace, { reviewed = not is_reviewed, path = path })
+  for _, note in ipairs(answer.notes) do
+    notify.info(note)
+  end
 end
 
 local function diff_file()

@@ -215,6 +215,12 @@ pub enum Command {
     },
     /// List every review of the repository, closed ones too
     Reviews,
+    /// Free the space of reviews closed over 30 days ago; their comments and figures stay
+    Prune {
+        /// Of every closed review
+        #[arg(long)]
+        all: bool,
+    },
     /// Exit 1 while unresolved comments stand in the way of a merge
     #[command(after_help = "Example, in CI:\n  review-summary check --base origin/main")]
     Check {

@@ -139,7 +139,7 @@ fn execute(
             undo,
         } => {
             let typed = typed.iter().map(|place| places.read_place(place));
-            session.reviewed(&typed.collect::<Result<Vec<_>>>()?, !undo)?;
+            warn_of(&session.reviewed(&typed.collect::<Result<Vec<_>>>()?, !undo)?);
         }
         Command::Show { id, format } => match format {
             Format::Text => print::detail(out, &session.show(&id)?),
@@ -172,14 +172,16 @@ fn execute(
             out.line(&format!("Removed {removed}."));
         }
         Command::Submit { verdict, message } => {
-            let round = session.submit(verdict, message.as_deref())?;
-            out.line(&format!("Round {round} ended: {verdict}."));
+            let submitted = session.submit(verdict, message.as_deref())?;
+            warn_of(&submitted.notes);
+            out.line(&format!("Round {} ended: {verdict}.", submitted.round));
         }
         Command::Rounds { format } => match format {
             Format::Text => dashboard::trend(out, &session.trend()?),
             Format::Json => out.json(&session.rounds()?),
         },
         Command::Reviews => print::reviews(out, &session.reviews()?),
+        Command::Prune { all } => print::pruned(out, &session.prune(all)?, all),
         Command::Check { fail_on, base } => {
             let check = session.check(fail_on, base.as_deref())?;
             warn_of(&check.notes);

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::model::{Comment, Line, Severity};
-use crate::review::{Check, Imported};
+use crate::review::{Check, Imported, Pruned};
 use crate::store::ReviewRecord;
 use crate::summary::{Detail, ExcerptSign, counted, headline, one_line, state};
 
@@ -179,6 +179,30 @@ pub fn imported(
             "Left out {}: markers travel in the files.",
             counted(markers, "marker")
         ));
+    }
+}
+
+pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {
+    if pruned.reviews == 0 {
+        return out.line(if is_all {
+            "Nothing to prune: no review is closed."
+        } else {
+            "Nothing to prune: no review was closed over 30 days ago. --all prunes newer ones too."
+        });
+    }
+    out.line(&format!(
+        "Pruned {} and freed {}. The store is now {}.",
+        counted(pruned.reviews, "closed review"),
+        size(pruned.bytes_before.saturating_sub(pruned.bytes_after)),
+        size(pruned.bytes_after)
+    ));
+}
+
+fn size(bytes: u64) -> String {
+    if bytes < 1 << 20 {
+        format!("{} KiB", bytes >> 10)
+    } else {
+        format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
     }
 }
 

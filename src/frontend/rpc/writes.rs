@@ -106,11 +106,12 @@ fn reviewed(call: &Call) -> Result<Value> {
         done: usize,
         total: usize,
         next: Option<RelPath>,
+        notes: Vec<String>,
     }
     let params: Params = call.params()?;
     let session = call.session_as_displayed()?;
     let path = params.path.map_or_else(|| call.path(&session), Ok)?;
-    session.reviewed(&[ReadPlace::Files(Some(path.clone()))], params.reviewed)?;
+    let notes = session.reviewed(&[ReadPlace::Files(Some(path.clone()))], params.reviewed)?;
     let session = call.session()?;
     let progress = session.progress(&path)?;
     encode(Answer {
@@ -118,6 +119,7 @@ fn reviewed(call: &Call) -> Result<Value> {
         done: progress.done,
         total: progress.total,
         next: progress.next,
+        notes,
     })
 }
 

@@ -40,10 +40,16 @@ struct ImportFile {
 struct Exported<'a> {
     path: Option<&'a RelPath>,
     side: Side,
-    /// Its lines, where they were last, and what had become of them.
-    lines: Option<(&'a str, LineRange, Code)>,
+    lines: Option<ExportedLines<'a>>,
     round: Option<u32>,
     created_at: Option<&'a String>,
+}
+
+struct ExportedLines<'a> {
+    quote: &'a str,
+    /// Where they were last seen.
+    range: LineRange,
+    code: Code,
 }
 
 /// Adds the annotations, replies and scores that the review lacks: all of them, or none.
@@ -56,10 +62,9 @@ pub fn import(context: &Context, json: &str) -> Result<Imported> {
     );
     let mut comments: Vec<Comment> = entries("comments", &file.comments, check_comment)?;
     let mut scores: Vec<Scored> = entries("scores", &file.scores, check_score)?;
+    let markers = comments.extract_if(.., |it| it.kind == Kind::Marker);
     let mut imported = Imported {
-        markers: comments
-            .extract_if(.., |it| it.kind == Kind::Marker)
-            .count(),
+        markers: markers.count(),
         ..Imported::default()
     };
     scores.retain(|scored| scored.kind == Kind::Annotation);
@@ -84,7 +89,11 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
     let writer = review.writer;
     let restored = writer.restore_annotation(review.id, Some(&comment.id))?;
     imported.annotations += usize::from(restored.is_some());
-    if let Some(known) = writer.annotation(review.id, &comment.id)? {
+    if let Some(mut known) = writer.annotation(review.id, &comment.id)? {
+        // An earlier release kept a reply's time as it was given. It is still the same reply.
+        for reply in &mut known.replies {
+            _ = check_time(&mut reply.created_at);
+        }
         for reply in &comment.replies {
             if !known.replies.contains(reply) {
                 writer.add_reply(review.id, &known.id, reply)?;
@@ -93,12 +102,18 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
         }
         return Ok(());
     }
-    let code = comment.code.unwrap_or(Code::Unchanged);
-    let quoted = comment.quote.as_deref().zip(comment.range());
+    let lines = match (&comment.quote, comment.range()) {
+        (Some(quote), Some(range)) => Some(ExportedLines {
+            quote,
+            range,
+            code: comment.code.unwrap_or(Code::Unchanged),
+        }),
+        _ => None,
+    };
     let exported = Exported {
         path: comment.path.as_ref(),
         side: comment.side.unwrap_or(Side::New),
-        lines: quoted.map(|(quote, near)| (quote, near, code)),
+        lines,
         round: comment.round,
         created_at: comment.created_at.as_ref(),
     };
@@ -121,7 +136,11 @@ fn import_score(review: &Writing, scored: Scored) -> Result<()> {
     let exported = Exported {
         path: Some(&scored.path),
         side: Side::New,
-        lines: Some((&scored.quote, scored.range(), Code::Unchanged)),
+        lines: Some(ExportedLines {
+            quote: &scored.quote,
+            range: scored.range(),
+            code: Code::Unchanged,
+        }),
         round: scored.round,
         created_at: scored.created_at.as_ref(),
     };
@@ -134,8 +153,8 @@ fn import_score(review: &Writing, scored: Scored) -> Result<()> {
     review.writer.add_score(review.id, &score)
 }
 
-/// Finds the quoted lines in this workspace. The anchor keeps its time, and its round as far as
-/// this review has come.
+/// Finds the quoted lines in this workspace. The anchor keeps its time. It keeps its round too,
+/// unless this review has not come that far.
 fn anchor_here(review: &Writing, exported: Exported) -> Result<Anchor> {
     let mut target = ResolvedTarget {
         path: exported.path.cloned(),
@@ -146,9 +165,9 @@ fn anchor_here(review: &Writing, exported: Exported) -> Result<Anchor> {
     if let Some(path) = exported.path {
         target.text = anchoring::text_on(review, exported.side, path)?.ok();
     }
-    if let Some((quote, near, code)) = exported.lines {
+    if let Some(ExportedLines { quote, range, code }) = exported.lines {
         let text = target.text.unwrap_or_default();
-        let (text, range) = quotes::text_with(text, quote.as_bytes(), near, code);
+        let (text, range) = quotes::text_with(text, quote.as_bytes(), range, code);
         target.text = Some(text);
         target.range = Some(range);
     }
@@ -192,7 +211,8 @@ fn check_comment(comment: &mut Comment) -> Result<()> {
     check_id(&comment.id)?;
     check_time(&mut comment.created_at)?;
     checked_text("comment", &comment.text)?;
-    for reply in &comment.replies {
+    for reply in &mut comment.replies {
+        check_time(&mut reply.created_at).context("a reply is at fault")?;
         checked_text("reply", &reply.text)?;
     }
     if comment.line.is_some() {
@@ -224,9 +244,21 @@ fn check_id(id: &CommentId) -> Result<()> {
     Ok(())
 }
 
+/// Takes any RFC 3339 time, and leaves it in UTC.
 fn check_time(time: &mut Option<String>) -> Result<()> {
     if let Some(time) = time {
-        humantime::parse_rfc3339(time).context("its created_at is not a time in UTC")?;
+        *time = in_utc(time).context("its created_at is not an RFC 3339 time")?;
     }
     Ok(())
+}
+
+fn in_utc(time: &str) -> Result<String> {
+    let mut time = time.to_owned();
+    // RFC 3339 allows a fraction of any length, and the parser only nanoseconds.
+    if let Some((whole, fraction)) = time.split_once('.') {
+        let start = whole.len() + 1;
+        let digits = fraction.bytes().take_while(u8::is_ascii_digit).count();
+        time.replace_range(start + digits.min(9)..start + digits, "");
+    }
+    Ok(time.parse::<jiff::Timestamp>()?.to_string())
 }

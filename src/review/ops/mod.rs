@@ -14,6 +14,7 @@ pub mod list;
 pub mod mark;
 pub mod next;
 pub mod prompt;
+pub mod prune;
 mod reopen;
 mod reply;
 mod resolve;

@@ -36,20 +36,23 @@ struct NewReadText {
     touched: BTreeSet<RelPath>,
 }
 
-pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<()> {
+/// Returns notes on what the read text left out.
+pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
     let review = current::open(context)?;
     if review.record.is_none() {
         // A mistake must not create the store, and neither must undoing nothing.
         plan(&review, places, is_read)?;
         if !is_read && review.earlier.is_empty() {
-            return Ok(());
+            return Ok(Vec::new());
         }
     }
+    // Its list of files can be long, and the write makes its own.
+    drop(review);
     writing::write(context, |review| {
         let mut plan = plan(review, places, is_read)?;
         let (sources, writer) = (&review.sources, review.writer);
         let files: Vec<_> = plan.whole_files.iter().collect();
-        compare::take_snapshot(
+        let note = compare::take_snapshot(
             &mut plan.snapshot,
             &files,
             sources,
@@ -61,7 +64,8 @@ pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Resul
                 writer.delete_hash_mark(review.id, &path)?;
             }
         }
-        writer.set_read_text(review.id, plan.snapshot.save(writer)?)
+        writer.set_read_text(review.id, plan.snapshot.save(writer)?)?;
+        Ok(note.into_iter().collect())
     })
 }
 

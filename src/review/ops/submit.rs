@@ -1,6 +1,7 @@
 //! `submit`: ending a round with a verdict.
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::compare::Budget;
 use crate::model::{self, Verdict};
@@ -11,8 +12,16 @@ use crate::review::overview::{self, Survey};
 use crate::review::{last_round, trend, writing};
 use crate::store::RoundRecord;
 
-/// `Accept` closes the review. Returns the number of the round that ended.
-pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Result<u32> {
+#[derive(Serialize)]
+pub struct Submitted {
+    /// The round that ended.
+    pub round: u32,
+    /// What its snapshot left out.
+    pub notes: Vec<String>,
+}
+
+/// `Accept` closes the review.
+pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Result<Submitted> {
     let message = match message {
         Some(text) if !text.trim().is_empty() => Some(checked_text("message", text)?),
         _ => None,
@@ -28,6 +37,7 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         overview.scores.extend(lapsed);
 
         let snapshot = last_round::snapshot_changeset(review, Budget::ROUND)?;
+        let notes = review.notes.take().into_iter().collect();
         let round = RoundRecord {
             number: review.round(),
             verdict,
@@ -43,6 +53,9 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         if verdict == Verdict::Accept {
             review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
         }
-        Ok(round.number)
+        Ok(Submitted {
+            round: round.number,
+            notes,
+        })
     })
 }

@@ -11,10 +11,14 @@ use crate::review::context::Context;
 use crate::review::{current, overview};
 use crate::store::Store;
 
-const POLL: Duration = Duration::from_millis(150);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-/// A review, and the number of one of its rounds.
-type EndedRound = (ReviewId, u32);
+#[derive(Clone, Copy, PartialEq)]
+struct EndedRound {
+    review: ReviewId,
+    number: u32,
+}
 
 /// The prompt of the next round to end, or at once of a round later than `after`. `None` if the
 /// time ran out.
@@ -25,25 +29,31 @@ pub fn wait(
 ) -> Result<Option<String>> {
     let started = Instant::now();
     let mut total = rounds_anywhere(context)?;
-    let mut history = history(context)?;
+    let mut history = rounds_of_branch(context)?;
     let seen = last_seen(context, &history, after)?;
+    let mut pause = SHORTEST_PAUSE;
     loop {
-        if let Some(&(review, _)) = history.last().filter(|&&last| Some(last) != seen) {
+        if let Some(&last) = history.last()
+            && Some(last) != seen
+        {
             // An accepted review is no longer the current one, so it is asked for by its id.
             let current = current::open(context)?.record.map(|record| record.id);
-            context.caller.review = (Some(review) != current).then_some(review);
+            context.caller.review = (Some(last.review) != current).then_some(last.review);
             return prompt(context).map(Some);
         }
         if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
             return Ok(None);
         }
         context.close_store();
-        thread::sleep(POLL);
+        thread::sleep(pause);
+        let looked_at = Instant::now();
+        let total_now = rounds_anywhere(context)?;
+        // A read-only store is copied each time that it is opened, so a large one is opened seldom.
+        pause = (looked_at.elapsed() * 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         // Finding out whose a round is starts git, so that waits until there is a new one.
-        let now = rounds_anywhere(context)?;
-        if now != total {
-            total = now;
-            history = self::history(context)?;
+        if total_now != total {
+            total = total_now;
+            history = rounds_of_branch(context)?;
         }
     }
 }
@@ -58,7 +68,10 @@ fn last_seen(
         Some(0) if overview::standing_verdict(&current::open(context)?)?.is_some() => None,
         Some(0) | None => history.last(),
         // Numbers start again after an accept, so `after` is the latest round of that number.
-        Some(after) => history.iter().rfind(|it| it.1 == after).or(history.last()),
+        Some(after) => {
+            let named = history.iter().rfind(|round| round.number == after);
+            named.or(history.last())
+        }
     };
     Ok(seen.copied())
 }
@@ -68,11 +81,12 @@ fn rounds_anywhere(context: &Context) -> Result<i64> {
 }
 
 /// Every round of this branch's reviews, oldest first.
-fn history(context: &Context) -> Result<Vec<EndedRound>> {
+fn rounds_of_branch(context: &Context) -> Result<Vec<EndedRound>> {
     let review = current::open(context)?;
     let mut rounds = Vec::new();
     for record in review.earlier.iter().chain(&review.record) {
-        rounds.extend((1..=record.rounds).map(|round| (record.id, round)));
+        let review = record.id;
+        rounds.extend((1..=record.rounds).map(|number| EndedRound { review, number }));
     }
     Ok(rounds)
 }

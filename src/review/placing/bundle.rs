@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::files::Files;
-use crate::model::{Code, ContentHash, LineRange, RelPath, Side, Text};
+use crate::model::{Code, ContentHash, LineRange, RelPath, Side, Text, batches};
 use crate::store::Anchor;
-
-/// How many files' texts are in memory at once.
-pub const BATCH: usize = 128;
 
 /// Where one anchor is now.
 #[derive(Clone, Debug)]
@@ -63,5 +60,12 @@ pub fn bundle<'a>(anchors: &[&'a Anchor]) -> Vec<Bundle<'a>> {
 }
 
 pub fn stored_texts(files: &impl Files, bundles: &[Bundle]) -> Result<Vec<Text>> {
-    bundles.iter().map(|it| files.stored(it.blob)).collect()
+    let blobs: Vec<_> = bundles.iter().map(|bundle| bundle.blob).collect();
+    files.all_stored(&blobs)
+}
+
+/// As many at a time as may be in memory together.
+pub fn in_batches<'s, 'a>(files: &impl Files, bundles: &'s [Bundle<'a>]) -> Vec<&'s [Bundle<'a>]> {
+    let size = |bundle: &Bundle| files.stored_size(bundle.blob).unwrap_or(0);
+    batches(bundles, bundles.iter().map(size))
 }

@@ -10,6 +10,16 @@ pub trait Files {
     /// The text that feedback was given on.
     fn stored(&self, blob: &ContentHash) -> Result<Text>;
 
+    /// Like `stored`, for many at once.
+    fn all_stored(&self, blobs: &[&ContentHash]) -> Result<Vec<Text>> {
+        blobs.iter().map(|blob| self.stored(blob)).collect()
+    }
+
+    /// About how many bytes a stored text has, if that is known without reading it.
+    fn stored_size(&self, _blob: &ContentHash) -> Option<u64> {
+        None
+    }
+
     /// Files as they are now or, on the old side, in the base.
     fn texts(&self, side: Side, paths: &[&RelPath]) -> Vec<Result<Text, NoText>>;
 

@@ -13,8 +13,8 @@ mod tests;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use self::bundle::Bundle;
 pub use self::bundle::Placed;
-use self::bundle::{BATCH, Bundle};
 pub use self::files::{Candidate, Files, Wanted};
 pub use self::renames::new_names;
 use crate::model::{Code, Lines, NoText, Side, Text};
@@ -27,7 +27,7 @@ pub fn place(files: &impl Files, anchors: &[&Anchor]) -> Result<Vec<Placed>> {
     let mut bundles = bundle::bundle(anchors);
     follow_renames(files, &mut bundles)?;
     for same_side in bundles.chunk_by(|a, b| a.side == b.side) {
-        for batch in same_side.chunks(BATCH) {
+        for batch in bundle::in_batches(files, same_side) {
             let paths: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
             let olds = bundle::stored_texts(files, batch)?;
             let news = files.texts(batch[0].side, &paths);

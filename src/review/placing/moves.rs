@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::bundle::{self, BATCH, Bundle, Placed};
+use super::bundle::{self, Bundle, Placed};
 use super::files::{Candidate, Files, Wanted};
 use crate::model::{Code, Side};
 use crate::store::Anchor;
@@ -41,7 +41,7 @@ pub fn follow(
             candidates: &candidates,
             destinations: Destinations::new(arrivals.collect()),
         };
-        for batch in lost.chunks(BATCH) {
+        for batch in bundle::in_batches(files, lost) {
             let olds = bundle::stored_texts(files, batch)?;
             let homes: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
             let moved: Vec<_> = (batch, olds, files.texts(Side::New, &homes))

@@ -16,6 +16,8 @@ const MAX_PATHS_IN_COMMAND: usize = 512;
 pub struct TreeEntry {
     pub mode: Mode,
     id: String,
+    /// Only `ls-tree --long` gives it.
+    size: Option<u64>,
 }
 
 pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
@@ -38,6 +40,12 @@ pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec
     }
     let command = ["cat-file", "--batch", "--buffer"];
     git.stream(&command, requests.as_bytes(), read_all)
+}
+
+pub fn sizes_in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
+    let listed = list(git, &["ls-tree", "-z", "--long", commit.as_str()], 2, paths)?;
+    let size = |path: &RelPath| listed.get(path.as_str())?.size;
+    Ok(paths.iter().map(|path| size(path).unwrap_or(0)).collect())
 }
 
 /// By path, what the index has for `paths`.
@@ -72,7 +80,7 @@ fn list(
             let Some((header, name)) = entry.split_once('\t') else {
                 continue;
             };
-            let fields: Vec<_> = header.split(' ').collect();
+            let fields: Vec<_> = header.split_whitespace().collect();
             let mode = match fields[0] {
                 "040000" => continue,
                 "100755" => Mode::Executable,
@@ -81,7 +89,8 @@ fn list(
                 _ => Mode::File,
             };
             let id = fields[id_field].to_owned();
-            listed.insert(name.to_owned(), TreeEntry { mode, id });
+            let size = fields.get(3).and_then(|size| size.parse().ok());
+            listed.insert(name.to_owned(), TreeEntry { mode, id, size });
         }
     }
     Ok(listed)

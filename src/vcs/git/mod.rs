@@ -93,6 +93,10 @@ impl Vcs for Git {
         contents::in_commit(self, commit, paths)
     }
 
+    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
+        contents::sizes_in_commit(self, commit, paths)
+    }
+
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
         conversion::filters(self, paths)
     }

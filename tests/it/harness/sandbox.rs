@@ -228,6 +228,16 @@ pub fn numbered(count: usize) -> String {
         .collect()
 }
 
+/// About `bytes` of random lines, which hardly compress.
+pub fn noise(bytes: usize, seed: u64) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let character = |at: usize| match at % 80 {
+        79 => '\n',
+        _ => random.alphanumeric(),
+    };
+    (0..bytes).map(character).collect()
+}
+
 /// Polls until `probe` gives a value. Its last complaint is the failure, after 30 seconds or `$PATIENCE`.
 #[track_caller]
 pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {

@@ -1,0 +1,120 @@
+//! `prune`: giving back the space of closed reviews. Their comments, quotes and figures stay.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
+
+use crate::model::{Checkout, Error, LineRange};
+use crate::review::context::Context;
+use crate::review::index::ReviewIndex;
+use crate::store::{AnchoredText, ReviewRecord, Writer};
+
+const MIN_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// A text of up to this size stays whole. It costs little, and its comments are placed as before.
+const MAX_WHOLE_TEXT_BYTES: usize = 16 << 10;
+
+/// Of a larger one, this many lines stay on either side of a comment, to find its code by.
+const CONTEXT_LINES: usize = 20;
+
+#[derive(Default)]
+pub struct Pruned {
+    pub reviews: usize,
+    pub bytes_before: u64,
+    pub bytes_after: u64,
+}
+
+/// Prunes the reviews that were closed over 30 days ago or, with `is_all`, every closed one.
+pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
+    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
+    let Some(store) = context.store()? else {
+        return Ok(Pruned::default());
+    };
+    let bytes_before = store.bytes_on_disk()?;
+    let reviews = store.write(|writer| {
+        let all = ReviewIndex::read(context, store)?.all;
+        let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
+        for review in &due {
+            prune_snapshots(writer, review, &all)?;
+            prune_texts(writer, review)?;
+        }
+        Ok(due.len())
+    })?;
+    if reviews > 0 {
+        store.compact()?;
+    }
+    Ok(Pruned {
+        reviews,
+        bytes_before,
+        bytes_after: store.bytes_on_disk()?,
+    })
+}
+
+fn is_due(review: &ReviewRecord, is_all: bool) -> bool {
+    let Some(closed_at) = &review.closed_at else {
+        return false;
+    };
+    let is_old = |closed_at| closed_at + MIN_AGE < SystemTime::now();
+    is_all || humantime::parse_rfc3339(closed_at).is_ok_and(is_old)
+}
+
+fn prune_snapshots(writer: &Writer, review: &ReviewRecord, all: &[ReviewRecord]) -> Result<()> {
+    // Hashes are enough to count the files that were reviewed.
+    if let Some(read_text) = writer.read_text(review.id)? {
+        writer.set_read_text(review.id, writer.add_snapshot_of_hashes(read_text)?)?;
+    }
+
+    let mut is_latest_accept = true;
+    let mut is_in_use = false;
+    for other in all {
+        if !is_same_branch(&other.owner, &review.owner) {
+            continue;
+        }
+        if other.closed_at.is_some() {
+            is_latest_accept &= other.id <= review.id;
+        } else {
+            // Until an open review has both of its own, the accept is its read text or its last
+            // round.
+            is_in_use |= other.rounds == 0 || writer.read_text(other.id)?.is_none();
+        }
+    }
+    let kept = match writer.round_snapshot(review.id, review.rounds)? {
+        Some(accepted) if is_latest_accept && is_in_use => Some(accepted),
+        // The branch's next review must know which files are still as they were accepted.
+        Some(accepted) if is_latest_accept => Some(writer.add_snapshot_of_hashes(accepted)?),
+        _ => None,
+    };
+    writer.drop_snapshots(review.id, kept)
+}
+
+fn is_same_branch(one: &Checkout, other: &Checkout) -> bool {
+    one.branch == other.branch && (one.branch.is_some() || one.worktree == other.worktree)
+}
+
+fn prune_texts(writer: &Writer, review: &ReviewRecord) -> Result<()> {
+    for AnchoredText { blob, ranges } in writer.anchored_texts(review.id)? {
+        let text = writer.blob(&blob)?;
+        if text.len() > MAX_WHOLE_TEXT_BYTES {
+            let excerpts = writer.add_blob(&excerpts(&text, &ranges))?;
+            writer.replace_anchored_text(review.id, &blob, &excerpts)?;
+        }
+    }
+    Ok(())
+}
+
+/// `text` with every line that is far from `ranges` emptied. The others keep their numbers.
+fn excerpts(text: &[u8], ranges: &[LineRange]) -> Vec<u8> {
+    let mut is_kept = vec![false; text.lines().count()];
+    for range in ranges {
+        let rows = range.rows();
+        let end = (rows.end + CONTEXT_LINES).min(is_kept.len());
+        let start = rows.start.saturating_sub(CONTEXT_LINES).min(end);
+        is_kept[start..end].fill(true);
+    }
+    let mut excerpts = Vec::new();
+    for (line, is_kept) in text.lines_with_terminator().zip(is_kept) {
+        excerpts.extend_from_slice(if is_kept { line } else { b"\n" });
+    }
+    excerpts
+}

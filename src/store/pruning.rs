@@ -1,0 +1,88 @@
+//! Letting go of what a closed review no longer needs. `review/ops/prune.rs` decides what that is.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rusqlite::params;
+
+use super::on_disk::OnDisk;
+use super::{SnapshotId, Store, Writer};
+use crate::model::{ContentHash, LineRange, ReviewId};
+
+/// The tables whose rows point into a stored text.
+const ANCHORED_TABLES: [&str; 4] = ["annotations", "scores", "baselines", "markers"];
+
+/// A stored text, with the lines of it that a review's feedback is about.
+pub struct AnchoredText {
+    pub blob: ContentHash,
+    pub ranges: Vec<LineRange>,
+}
+
+impl Store {
+    pub fn anchored_texts(&self, review: ReviewId) -> Result<Vec<AnchoredText>> {
+        // Feedback on a whole file counts as being on its first line.
+        let sql = "SELECT blob, coalesce(line, 1), coalesce(end_line, 1) FROM (
+                       SELECT review, blob, line, end_line FROM annotations
+                       UNION ALL SELECT review, blob, line, end_line FROM scores
+                       UNION ALL SELECT review, blob, line, end_line FROM baselines
+                       UNION ALL SELECT review, blob, subject, subject FROM markers
+                   ) WHERE review = ? AND blob NOT NULL";
+        let mut by_blob = BTreeMap::<ContentHash, Vec<_>>::new();
+        for (blob, first, last) in self.rows(sql, [review], |row| row.try_into())? {
+            let ranges = by_blob.entry(blob).or_default();
+            ranges.push(LineRange::new(first, last));
+        }
+        let texts = by_blob.into_iter();
+        Ok(texts
+            .map(|(blob, ranges)| AnchoredText { blob, ranges })
+            .collect())
+    }
+
+    /// The size of the store and its log.
+    pub fn bytes_on_disk(&self) -> Result<u64> {
+        let on_disk = OnDisk::of(&self.path)?;
+        Ok(on_disk.store_bytes + on_disk.log_bytes)
+    }
+
+    /// Packs the store's pages and empties its log, so that both files shrink.
+    pub fn compact(&self) -> Result<()> {
+        self.batch("COMMIT; VACUUM")?;
+        self.row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
+        self.batch("BEGIN")
+    }
+}
+
+impl Writer<'_> {
+    /// Points one review's feedback at another text. Other reviews keep the one that they have.
+    pub fn replace_anchored_text(
+        &self,
+        review: ReviewId,
+        old: &ContentHash,
+        new: &ContentHash,
+    ) -> Result<()> {
+        for table in ANCHORED_TABLES {
+            let sql = format!("UPDATE {table} SET blob = ? WHERE review = ? AND blob = ?");
+            self.run_and_tidy(&sql, params![new, review, old])?;
+        }
+        Ok(())
+    }
+
+    /// A snapshot of the same files, each known only by its hash. The original is left as it is,
+    /// since an open review may share it.
+    pub fn add_snapshot_of_hashes(&self, original: SnapshotId) -> Result<SnapshotId> {
+        let mut snapshot = self.snapshot(original)?;
+        for file in &mut snapshot.files {
+            file.blob = None;
+        }
+        self.add_snapshot(&snapshot)
+    }
+
+    /// Drops the snapshots of a review's rounds, and gives the last round `last` in place of its own.
+    pub fn drop_snapshots(&self, review: ReviewId, last: Option<SnapshotId>) -> Result<()> {
+        let sql = "UPDATE rounds SET snapshot = CASE
+                       WHEN round = (SELECT max(round) FROM rounds WHERE review = ?1) THEN ?2
+                   END WHERE review = ?1";
+        self.run_and_tidy(sql, params![review, last])?;
+        Ok(())
+    }
+}

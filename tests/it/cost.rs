@@ -1,0 +1,71 @@
+//! Memory and the store stay in proportion, however large the change.
+
+use std::fs;
+
+use crate::harness::*;
+
+fn warnings(repo: &Sandbox, args: &str) -> String {
+    let output = repo.output(args);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_large_file_is_not_kept_again_in_each_round() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.rs", numbered(3));
+    assert_eq!(warnings(&repo, "submit --verdict revise"), "");
+    for round in 0..2 {
+        repo.write("deps.lock", noise(5 << 20, round));
+        assert_eq!(
+            warnings(&repo, "submit --verdict revise"),
+            "warning: only a hash was kept of deps.lock: the budget is 32 MiB, and 4 MiB a file\n"
+        );
+    }
+    assert!(fs::metadata(repo.store()).unwrap().len() < 1 << 20);
+    assert_eq!(repo.run("diff --since round"), "");
+}
+
+#[test]
+fn past_the_budget_files_still_count_as_reviewed_and_a_note_says_so() {
+    let repo = Sandbox::repo(&[]);
+    let text = "x".repeat(12 << 20);
+    for name in ["a.txt", "b.txt", "c.txt", "d.txt"] {
+        repo.write(name, &text);
+    }
+    assert_eq!(
+        warnings(&repo, "reviewed ."),
+        "warning: only a hash was kept of c.txt and 1 more: \
+         the budget is 32 MiB, and 16 MiB a file\n"
+    );
+    assert_eq!(repo.json("summary")["summary"]["files_reviewed"], 4);
+}
+
+/// Linux counts every allocation against the limit on data, so a process that passes it fails.
+#[cfg(target_os = "linux")]
+#[test]
+fn many_large_files_are_not_in_memory_together() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
+    let text = vec![0; 8 << 20];
+    for number in 0..20 {
+        repo.write(&format!("old/{number}.bin"), &text);
+    }
+    repo.commit();
+    repo.run("annotate a.rs:5 -m note");
+    repo.replace("a.rs", "let value_5 = compute_5(input_5);\n", "");
+    fs::rename(repo.root.join("old"), repo.root.join("new")).unwrap();
+    for args in [
+        "list",
+        "diff --format stat",
+        "submit --verdict revise",
+        "reviewed .",
+        "summary",
+    ] {
+        let capped = format!("ulimit -d 100000; exec \"$0\" {args}");
+        let mut shell = repo.program("sh");
+        // Each thread's stack counts too.
+        shell.env("RAYON_NUM_THREADS", "2");
+        let output = shell.args(["-c", &capped, BINARY]).output().unwrap();
+        assert!(output.status.success(), "{args}: {output:?}");
+    }
+}
