@@ -192,8 +192,8 @@ impl Session {
         ops::summary::overview_and_trend(&self.context)
     }
 
-    pub fn prompt(&self) -> Result<String> {
-        ops::prompt::prompt(&self.context)
+    pub fn prompt(&self, max_bytes: Option<usize>) -> Result<String> {
+        ops::prompt::prompt(&self.context, max_bytes)
     }
 
     pub fn submit(&self, verdict: Verdict, message: Option<&str>) -> Result<Submitted> {
@@ -224,7 +224,8 @@ impl Session {
         &mut self,
         after: Option<u32>,
         timeout: Option<Duration>,
+        max_bytes: Option<usize>,
     ) -> Result<Option<String>> {
-        ops::wait::wait(&mut self.context, after, timeout)
+        ops::wait::wait(&mut self.context, after, timeout, max_bytes)
     }
 }

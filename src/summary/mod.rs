@@ -6,6 +6,7 @@ mod diff;
 mod export;
 mod figures;
 mod listing;
+mod markdown;
 mod prompt;
 mod round;
 mod text;
@@ -18,7 +19,7 @@ pub use diff::{DiffFile, DiffHunk};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
-pub use prompt::{Answering, prompt};
+pub use prompt::{Answering, prompt, prompt_within};
 pub use round::Round;
 pub use text::{counted, headline, one_line, printable, state};
 

@@ -1,138 +1,187 @@
 //! The review as Markdown that an agent can act on with nothing else.
 //!
-//! What people wrote goes only into block quotes, code spans and fences, none of which it can leave.
+//! What people wrote goes only into block quotes, code spans and fences, which it cannot leave.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use super::{Figures, Overview, counted, one_line, printable, state};
-use crate::model::{Code, Comment, Kind, Scored, Verdict};
+use super::markdown::{block_quote, cut, fence, span};
+use super::{Figures, Overview, printable, state};
+use crate::model::{Code, Comment, Kind, ReviewId, Scored, Verdict};
 
-/// Quoted code is cut to these, since the place says where the rest is.
-const MAX_QUOTED_LINES: usize = 80;
-const MAX_QUOTED_WIDTH: usize = 400;
+const MAX_SCORED_WIDTH: usize = 100;
+
+/// A comment that does not fit whole is tried with this many characters of its text, in turn.
+const SHORTENED_CHARS: [usize; 4] = [2000, 500, 150, 40];
 
 /// What the agent needs to answer from a shell.
 pub struct Answering<'a> {
     pub binary: &'a Path,
     pub root: &'a Path,
+    /// Set if the review is not the current one.
+    pub review: Option<ReviewId>,
 }
 
+/// The limit leaves no room for the verdict and the instructions.
+#[derive(Debug, thiserror::Error)]
+#[error("the prompt needs at least {0} bytes, for its verdict and instructions")]
+pub struct LimitTooSmall(usize);
+
 pub fn prompt(overview: &Overview, answering: &Answering) -> String {
+    let comments = unresolved(overview);
+    let mut prompt = opening(overview, usize::MAX, comments.len());
+    for (index, comment) in comments.iter().enumerate() {
+        prompt += &comment_section(index + 1, comment);
+    }
+    prompt += &scores_section(&overview.scores);
+    prompt + &how_to_answer(answering)
+}
+
+/// The prompt in at most `max_bytes`. The verdict and the instructions always stay, then come the
+/// most severe comments, and a section says how to get whatever is left out.
+pub fn prompt_within(
+    overview: &Overview,
+    answering: &Answering,
+    max_bytes: usize,
+) -> Result<String, LimitTooSmall> {
+    let whole = prompt(overview, answering);
+    if whole.len() <= max_bytes {
+        return Ok(whole);
+    }
+    let comments = unresolved(overview);
+    let total = comments.len();
+    let instructions = how_to_answer(answering);
+    // Room is kept for the longest that the section on what is left out can be.
+    let with_one_missing = left_out(answering, total.saturating_sub(1), total);
+    let with_none_missing = left_out(answering, total, total);
+    let reserved = instructions.len() + with_one_missing.len().max(with_none_missing.len());
+
+    // The reviewer's message takes at most a third of the room, and less if it must.
+    let mut message_chars = max_bytes;
+    let mut prompt = opening(overview, message_chars, total);
+    let least = opening(overview, 0, total).len() + reserved;
+    let spare = max_bytes.checked_sub(least);
+    let spare = spare.ok_or(LimitTooSmall(least.min(whole.len())))?;
+    while prompt.len() + reserved > least + spare / 3 {
+        message_chars /= 2;
+        prompt = opening(overview, message_chars, total);
+    }
+
+    let mut shown = 0;
+    for comment in comments {
+        let room = max_bytes - reserved - prompt.len();
+        let Some(section) = comment_within(shown + 1, comment, room) else {
+            break;
+        };
+        prompt += &section;
+        shown += 1;
+    }
+    let scores = scores_section(&overview.scores);
+    if shown == total && prompt.len() + scores.len() + reserved <= max_bytes {
+        prompt += &scores;
+    }
+    Ok(prompt + &left_out(answering, shown, total) + &instructions)
+}
+
+/// Most severe first, and those without a severity last.
+fn unresolved(overview: &Overview) -> Vec<&Comment> {
+    let mut comments: Vec<_> = overview.standing().collect();
+    comments.retain(|comment| comment.is_unresolved());
+    comments.sort_by_key(|comment| (comment.severity.is_none(), comment.severity));
+    comments
+}
+
+/// Blocks of Markdown, each followed by an empty line.
+fn section(blocks: &[String]) -> String {
+    printable(&blocks.join("\n\n")).into_owned() + "\n\n"
+}
+
+/// Everything before the first comment.
+fn opening(overview: &Overview, message_chars: usize, unresolved: usize) -> String {
     let mut blocks = vec![format!("# Review of {}", span(&overview.name))];
-    if let Some((round, verdict)) = overview
-        .last_round
-        .as_ref()
-        .and_then(|round| Some((round, round.verdict?)))
+    if let Some(round) = &overview.last_round
+        && let Some(verdict) = round.verdict
     {
         let meaning = match verdict {
             Verdict::Accept => "The changes are accepted.",
             Verdict::Revise => "Address the comments, then ask for another review.",
             Verdict::Reject => "The changes are not wanted as they are.",
         };
+        let number = round.round;
         blocks.push(format!(
-            "Verdict on round {}: **{verdict}**. {meaning}",
-            round.round
+            "Verdict on round {number}: **{verdict}**. {meaning}"
         ));
-        blocks.extend(round.message.as_deref().map(block_quote));
+        if let Some(message) = &round.message {
+            blocks.push(block_quote(&cut(message, message_chars)));
+        }
     }
     blocks.push(totals(overview));
-
-    let mut unresolved: Vec<_> = overview
-        .standing()
-        .filter(|comment| comment.is_unresolved())
-        .collect();
-    unresolved.sort_by_key(|comment| (comment.severity.is_none(), comment.severity));
     blocks.push("## Unresolved comments".into());
-    blocks.push(
-        if unresolved.is_empty() {
-            "None."
-        } else {
-            "Most severe first. Lines are as the files are now."
-        }
-        .into(),
-    );
-    for (index, comment) in unresolved.iter().enumerate() {
-        blocks.extend(comment_blocks(index + 1, comment));
-    }
-    if !overview.scores.is_empty() {
-        blocks.extend([
-            "## Scores".into(),
-            "From 1 (bad) to 5 (great), lowest first.".into(),
-            scores(&overview.scores),
-        ]);
-    }
-    blocks.extend(["## How to answer".into(), how_to_answer(answering)]);
-    printable(&blocks.join("\n\n")).into_owned() + "\n"
+    blocks.push(match unresolved {
+        0 => "None.".into(),
+        _ => "Most severe first. Lines are as the files are now.".into(),
+    });
+    section(&blocks)
 }
 
 fn totals(overview: &Overview) -> String {
-    fn nonzero(counts: impl IntoIterator<Item = (impl Display, usize)>) -> Option<String> {
-        let counts = counts
-            .into_iter()
-            .filter(|(_, count)| *count > 0)
-            .map(|(word, count)| format!("{word} {count}"));
-        counts.reduce(|all, next| format!("{all}, {next}"))
+    let figures = Figures::of(overview);
+    let summary = &figures.summary;
+    let mut lines = Vec::new();
+    if let Some(base) = &overview.base_label {
+        lines.push(format!("- Base: {}", span(base)));
     }
-    let Figures {
-        summary,
-        categories,
-        severities,
-        unresolved,
-        ..
-    } = Figures::of(overview);
-    let lines = [
-        overview
-            .base_label
-            .as_ref()
-            .map(|base| format!("Base: {}", span(base))),
-        Some(format!("{} · {unresolved} unresolved", summary.line())),
-        nonzero(severities).map(|counts| format!("Severities: {counts}")),
-        nonzero(categories).map(|counts| format!("Categories: {counts}")),
-        (summary.total_scores > 0).then(|| format!("Average score: {:.1}", summary.average_score)),
-    ];
-    lines
-        .into_iter()
-        .flatten()
-        .map(|line| format!("- {line}"))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let unresolved = figures.unresolved;
+    lines.push(format!("- {} · {unresolved} unresolved", summary.line()));
+    lines.extend(counts_line("Severities", figures.severities));
+    lines.extend(counts_line("Categories", figures.categories));
+    if summary.total_scores > 0 {
+        lines.push(format!("- Average score: {:.1}", summary.average_score));
+    }
+    lines.join("\n")
 }
 
-fn comment_blocks(number: usize, comment: &Comment) -> Vec<String> {
-    let place = if comment.path.is_some() {
-        span(&comment.place())
-    } else {
-        "The whole review".into()
-    };
-    let by = |author: &Option<String>| {
-        author
-            .as_deref()
-            .map_or(String::new(), |name| format!(" by {}", span(name)))
-    };
-    let facts = [
-        Some(format!("id {}", span(comment.id.as_str()))),
-        comment.category.map(|category| category.to_string()),
-        comment.severity.map(|severity| severity.to_string()),
-        Some(format!("{}{}", comment.kind, by(&comment.author))),
-        state(comment),
-    ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let mut blocks = vec![
-        format!("### {number}. {place}"),
-        facts,
-        block_quote(&comment.text),
-    ];
-    for reply in &comment.replies {
-        blocks.extend([
-            format!("Reply{}:", by(&reply.author)),
-            block_quote(&reply.text),
-        ]);
+/// `- Severities: Major 2, Minor 1`, or `None` if every count is 0.
+fn counts_line(title: &str, counts: BTreeMap<impl Display, usize>) -> Option<String> {
+    let mut parts = Vec::new();
+    for (word, count) in counts {
+        if count > 0 {
+            parts.push(format!("{word} {count}"));
+        }
     }
-    if let Some(quote) = comment
-        .quote
-        .as_deref()
-        .filter(|quote| !quote.trim().is_empty())
+    (!parts.is_empty()).then(|| format!("- {title}: {}", parts.join(", ")))
+}
+
+/// A comment in at most `room` bytes: whole, or else without its code and its earlier replies.
+fn comment_within(number: usize, comment: &Comment, room: usize) -> Option<String> {
+    let whole = comment_section(number, comment);
+    if whole.len() <= room {
+        return Some(whole);
+    }
+    let shortened = |chars| {
+        let mut blocks = comment_heading(number, comment);
+        blocks.push(block_quote(&cut(&comment.text, chars)));
+        if let Some(reply) = comment.replies.last() {
+            blocks.push(format!("Last reply{}:", by(&reply.author)));
+            blocks.push(block_quote(&cut(&reply.text, chars)));
+        }
+        blocks.push("(Shortened: see \"Left out\" below.)".into());
+        section(&blocks)
+    };
+    let mut attempts = SHORTENED_CHARS.into_iter().map(shortened);
+    attempts.find(|section| section.len() <= room)
+}
+
+fn comment_section(number: usize, comment: &Comment) -> String {
+    let mut blocks = comment_heading(number, comment);
+    blocks.push(block_quote(&comment.text));
+    for reply in &comment.replies {
+        blocks.push(format!("Reply{}:", by(&reply.author)));
+        blocks.push(block_quote(&reply.text));
+    }
+    if let Some(quote) = &comment.quote
+        && !quote.trim().is_empty()
     {
         let caption = match (comment.kind, comment.code) {
             (Kind::Marker, _) => "The line it is about:",
@@ -141,86 +190,99 @@ fn comment_blocks(number: usize, comment: &Comment) -> Vec<String> {
         };
         blocks.extend([caption.into(), fence(quote)]);
     }
-    blocks
+    section(&blocks)
 }
 
-fn scores(scores: &[Scored]) -> String {
-    let mut scores: Vec<_> = scores.iter().collect();
-    scores.sort_by_key(|scored| scored.score);
-    let item = |scored: &Scored| {
-        let first = scored
-            .quote
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty());
-        let code = first.map_or(String::new(), |line| format!(": {}", span(&cut(line, 100))));
-        format!(
-            "- {}/5 {}{code}",
-            scored.score,
-            span(&format!("{}:{}", scored.path, scored.range()))
-        )
+/// Its place, and a line of facts.
+fn comment_heading(number: usize, comment: &Comment) -> Vec<String> {
+    let place = match comment.path {
+        Some(_) => span(&comment.place()),
+        None => "The whole review".into(),
     };
-    scores.into_iter().map(item).collect::<Vec<_>>().join("\n")
+    let mut facts = vec![format!("id {}", span(comment.id.as_str()))];
+    facts.extend(comment.category.map(|category| category.to_string()));
+    facts.extend(comment.severity.map(|severity| severity.to_string()));
+    facts.push(format!("{}{}", comment.kind, by(&comment.author)));
+    facts.extend(state(comment));
+    vec![format!("### {number}. {place}"), facts.join(" · ")]
 }
 
-fn how_to_answer(Answering { binary, root }: &Answering) -> String {
-    let program = shell_words::join([&*binary.to_string_lossy(), "-C", &root.to_string_lossy()]);
-    let command = format!("{program} --author YOUR_NAME reply ID -m 'What you did' --addressed");
-    format!(
-        "Answer every comment. Mark it addressed only once the change is made: the reviewer sees the diff beside \
-         your reply. If you disagree or have a question, reply without marking it. Use whichever you have:\n\n\
-         - The `reply` tool of the `review-summary` MCP server, with `id`, `text` and `addressed: true`.\n\
-         - The command {}\n\
-         - For a marker, add `addressed` in its parentheses: `REVIEW(@name, addressed): …`.\n\n\
-         Do not delete markers or mark anything resolved: that is for the reviewer.",
-        span(&command)
-    )
-}
-
-fn block_quote(text: &str) -> String {
-    let lines = printable(text)
-        .lines()
-        .map(|line| format!("> {line}").trim_end().to_owned())
-        .collect::<Vec<_>>();
-    if lines.is_empty() {
-        ">".into()
-    } else {
-        lines.join("\n")
+fn by(author: &Option<String>) -> String {
+    match author {
+        Some(name) => format!(" by {}", span(name)),
+        None => String::new(),
     }
 }
 
-fn span(text: &str) -> String {
-    let (ticks, pad) = (
-        ticks_around(text, 1),
-        if text.contains('`') { " " } else { "" },
-    );
-    format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
+fn scores_section(scores: &[Scored]) -> String {
+    if scores.is_empty() {
+        return String::new();
+    }
+    let mut scores: Vec<_> = scores.iter().collect();
+    scores.sort_by_key(|scored| scored.score);
+    let items: Vec<_> = scores.into_iter().map(score_item).collect();
+    section(&[
+        "## Scores".into(),
+        "From 1 (bad) to 5 (great), lowest first.".into(),
+        items.join("\n"),
+    ])
 }
 
-fn fence(code: &str) -> String {
-    let ticks = ticks_around(code, 3);
-    let shown: Vec<_> = code
-        .lines()
-        .take(MAX_QUOTED_LINES)
-        .map(|line| cut(line, MAX_QUOTED_WIDTH))
-        .collect();
-    let left_out = code.lines().count() - shown.len();
-    let rest = if left_out > 0 {
-        format!("\n\n({} left out.)", counted(left_out, "more line"))
+/// The score, its place, and the first of its lines that is not blank.
+fn score_item(scored: &Scored) -> String {
+    let place = span(&format!("{}:{}", scored.path, scored.range()));
+    let mut item = format!("- {}/5 {place}", scored.score);
+    if let Some(line) = scored.quote.trim_start().lines().next() {
+        item += &format!(": {}", span(&cut(line.trim(), MAX_SCORED_WIDTH)));
+    }
+    item
+}
+
+/// Says what a prompt with the first `shown` of `total` comments lacks, and how to get it.
+fn left_out(answering: &Answering, shown: usize, total: usize) -> String {
+    let missing = if shown < total {
+        let next = shown + 1;
+        format!("This has only {shown} of the {total} comments: read on from `### {next}.` in")
     } else {
-        String::new()
+        "Some of this is shortened or left out. It is whole in".into()
     };
-    format!("{ticks}\n{}\n{ticks}{rest}", shown.join("\n"))
+    let mut program = answering.program();
+    if let Some(review) = answering.review {
+        program += &format!(" --review {review}");
+    }
+    let command = span(&format!("{program} summary --format prompt > FILE"));
+    section(&[
+        "## Left out".into(),
+        format!(
+            "{missing} the full prompt. Run {command}, with FILE outside the workspace, and read \
+             that file in parts."
+        ),
+    ])
 }
 
-/// More backticks than any run of them in `text`.
-fn ticks_around(text: &str, at_least: usize) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(at_least.max(longest + 1))
+fn how_to_answer(answering: &Answering) -> String {
+    let program = answering.program();
+    let command = span(&format!(
+        "{program} --author YOUR_NAME reply ID -m 'What you did' --addressed"
+    ));
+    let text = format!(
+        "## How to answer\n\n\
+         Answer every comment. Mark it addressed only once the change is made: the reviewer sees \
+         the diff beside your reply. If you disagree or have a question, reply without marking \
+         it. Use whichever you have:\n\n\
+         - The `reply` tool of the `review-summary` MCP server, with `id`, `text` and \
+         `addressed: true`.\n\
+         - The command {command}\n\
+         - For a marker, add `addressed` in its parentheses: `REVIEW(@name, addressed): …`.\n\n\
+         Do not delete markers or mark anything resolved: that is for the reviewer.\n"
+    );
+    printable(&text).into_owned()
 }
 
-fn cut(line: &str, width: usize) -> String {
-    line.char_indices()
-        .nth(width)
-        .map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
+impl Answering<'_> {
+    /// The start of a command that works in any folder.
+    fn program(&self) -> String {
+        let binary = self.binary.to_string_lossy();
+        shell_words::join([&*binary, "-C", &self.root.to_string_lossy()])
+    }
 }

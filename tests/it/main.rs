@@ -14,6 +14,7 @@ mod list;
 mod mcp;
 mod migrations;
 mod neovim;
+mod prompt;
 mod prune;
 mod read_text;
 mod rounds;

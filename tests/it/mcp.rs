@@ -169,3 +169,77 @@ fn a_large_review_comes_in_pages() {
             < 40_000
     );
 }
+
+/// Every piece of one key of a tool's result, joined.
+fn in_pieces(agent: &mut Agent, tool: &str, mut arguments: Value) -> String {
+    let mut whole = String::new();
+    loop {
+        let result = agent.call(tool, arguments.clone()).unwrap();
+        assert!(result.to_string().len() <= 30_000);
+        whole += result["piece"]["text"].as_str().unwrap();
+        arguments["offset"] = result["piece"]["next_offset"].clone();
+        if arguments["offset"].is_null() {
+            return whole;
+        }
+    }
+}
+
+#[test]
+fn every_result_fits_and_the_rest_can_be_had() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.txt", noise(90_000, 1));
+    // Each of these is longer in JSON than it is as a character.
+    let long = "\u{1}\"日🙂".repeat(6000);
+    let id = repo.run(&format!(
+        "annotate a.txt:1-1000 -m '{long}' --author '{long}'"
+    ));
+    repo.run(&format!("submit --verdict revise -m '{long}'"));
+    let mut agent = Agent::connect(&repo);
+    for text in [&*long; 6].into_iter().chain(["the last word"]) {
+        let reply = json!({ "id": id, "text": text });
+        agent.call("reply", reply).unwrap();
+    }
+
+    for (tool, arguments, advice) in [
+        ("list_comments", json!({}), "show_comment"),
+        ("show_comment", json!({ "id": id }), "`key`"),
+        ("get_summary", json!({}), "`key`"),
+    ] {
+        let result = agent.call(tool, arguments).unwrap();
+        let json = result.to_string();
+        assert!(json.len() <= 30_000, "{tool} gave {}", json.len());
+        assert!(result["left_out"].as_str().unwrap().contains(advice));
+        assert!(tool == "get_summary" || json.contains("the last word"));
+    }
+    let whole = repo.json(&format!("show {id}"));
+    let mut shown = |key| in_pieces(&mut agent, "show_comment", json!({ "id": id, "key": key }));
+    assert_eq!(shown("text"), long);
+    assert_eq!(shown("quote"), whole["quote"]);
+    assert_eq!(shown("replies"), whole["replies"].to_string());
+    let message = in_pieces(&mut agent, "get_summary", json!({ "key": "message" }));
+    assert_eq!(message, long);
+
+    for (arguments, reason) in [
+        (json!({ "id": id, "key": "typo" }), "replies"),
+        (
+            json!({ "id": id, "key": "text", "offset": 3 }),
+            "start again",
+        ),
+        (json!({ "id": long }), ""),
+    ] {
+        let error = agent.call("show_comment", arguments).unwrap_err();
+        assert!(error.contains(reason) && error.len() < 30_000);
+    }
+}
+
+#[test]
+fn a_bounded_result_keeps_its_schema() {
+    let tools = Agent::connect(&Sandbox::folder()).request("tools/list", json!({}));
+    let mut tools = tools["tools"].as_array().unwrap().iter();
+    let show = tools.find(|tool| tool["name"] == "show_comment").unwrap();
+    for key in ["id", "replies", "diff", "left_out", "piece"] {
+        assert!(show["outputSchema"]["properties"][key].is_object(), "{key}");
+    }
+    let required = show["outputSchema"]["required"].as_array().unwrap();
+    assert!(required.contains(&json!("id")) && !required.contains(&json!("piece")));
+}

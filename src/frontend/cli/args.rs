@@ -9,9 +9,11 @@ use super::words::{Format, word};
 use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
 use crate::review::Since;
 
+const GLOBAL: &str = "Global options";
+
 const EXAMPLES: &str = "\
 Examples:
-  review-summary annotate src/net.rs:40-42 -m 'The limit is never checked' --category bug --severity major
+  review-summary annotate src/net.rs:40-42 -m 'No limit is checked' --category bug --severity major
   review-summary score src/net.rs:12 2
   review-summary submit --verdict revise
   review-summary summary --format prompt
@@ -26,6 +28,15 @@ Examples:
   review-summary diff src --since round --format stat
   review-summary diff --since HEAD~3 --until HEAD --format json";
 
+const ANNOTATE_EXAMPLES: &str = "\
+Examples:
+  review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' --category question
+  review-summary annotate -m 'Add tests'";
+
+const WAIT_EXAMPLE: &str = "\
+Example, safe to run again after a timeout:
+  review-summary wait --after 1 --timeout 100";
+
 /// Give feedback on a coding agent's work, hand it over, and see what was done about it.
 #[derive(Parser)]
 #[command(name = "review-summary", version, after_help = EXAMPLES, max_term_width = 120)]
@@ -34,34 +45,20 @@ pub struct Args {
     pub command: Command,
 
     /// Run as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = GLOBAL)]
+    #[arg(value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
 
     /// Who is writing, in place of git's user.name
-    #[arg(
-        long,
-        global = true,
-        value_name = "NAME",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "NAME", help_heading = GLOBAL)]
     pub author: Option<String>,
 
     /// Read another review; `reviews` lists them
-    #[arg(
-        long,
-        global = true,
-        value_name = "ID",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "ID", help_heading = GLOBAL)]
     pub review: Option<ReviewId>,
 
     /// The agent for a triage: claude, codex, opencode or a command; else REVIEW_SUMMARY_AGENT
-    #[arg(
-        long,
-        global = true,
-        value_name = "COMMAND",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "COMMAND", help_heading = GLOBAL)]
     pub agent: Option<String>,
 }
 
@@ -75,7 +72,8 @@ pub enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
         /// `review` leaves out the markers in unchanged files
-        #[arg(long, default_value = "workspace", value_parser = word::<ListScope>(), ignore_case = true)]
+        #[arg(long, default_value = "workspace")]
+        #[arg(value_parser = word::<ListScope>(), ignore_case = true)]
         scope: ListScope,
         #[arg(long, default_value = "all", value_parser = word::<Filter>(), ignore_case = true)]
         filter: Filter,
@@ -86,6 +84,9 @@ pub enum Command {
     Summary {
         #[arg(long, default_value = "text")]
         format: SummaryFormat,
+        /// Keep the prompt within N bytes; it then says how to get the rest
+        #[arg(long, value_name = "N")]
+        max_bytes: Option<usize>,
     },
     /// Print what differs from the base, the last round, the read text or a commit
     #[command(after_help = DIFF_EXAMPLES)]
@@ -109,10 +110,7 @@ pub enum Command {
         base: Option<String>,
     },
     /// Comment on lines, a file or the whole review, and print the new id
-    #[command(
-        after_help = "Examples:\n  review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' \
-                            --category question\n  review-summary annotate -m 'Add tests'"
-    )]
+    #[command(after_help = ANNOTATE_EXAMPLES)]
     Annotate {
         /// Leave it out to comment on the whole review
         #[arg(value_name = "PATH[:LINE[-LINE]]", value_hint = ValueHint::FilePath)]
@@ -124,9 +122,11 @@ pub enum Command {
             allow_hyphen_values = true
         )]
         message: String,
-        #[arg(long, default_value = lower(Category::default()), value_parser = word::<Category>(), ignore_case = true)]
+        #[arg(long, default_value = lower(Category::default()))]
+        #[arg(value_parser = word::<Category>(), ignore_case = true)]
         category: Category,
-        #[arg(long, default_value = lower(Severity::default()), value_parser = word::<Severity>(), ignore_case = true)]
+        #[arg(long, default_value = lower(Severity::default()))]
+        #[arg(value_parser = word::<Severity>(), ignore_case = true)]
         severity: Severity,
         /// The lines are those of the base, such as deleted ones
         #[arg(long, requires = "place")]
@@ -224,17 +224,17 @@ pub enum Command {
     /// Exit 1 while unresolved comments stand in the way of a merge
     #[command(after_help = "Example, in CI:\n  review-summary check --base origin/main")]
     Check {
-        /// The least severity at which an annotation counts; every unresolved marker in a changed file does
-        #[arg(long, value_name = "SEVERITY", default_value = "major", value_parser = word::<Severity>(), ignore_case = true)]
+        /// The least severity at which an annotation counts; every unresolved marker in a changed
+        /// file does
+        #[arg(long, value_name = "SEVERITY", default_value = "major")]
+        #[arg(value_parser = word::<Severity>(), ignore_case = true)]
         fail_on: Severity,
         /// Compare with REV, not the review's base
         #[arg(long, value_name = "REV")]
         base: Option<String>,
     },
     /// Block until the next `submit`, then print the prompt
-    #[command(
-        after_help = "Example, safe to run again after a timeout:\n  review-summary wait --after 1 --timeout 100"
-    )]
+    #[command(after_help = WAIT_EXAMPLE)]
     Wait {
         /// Return at once if a later round exists
         #[arg(long, value_name = "ROUND")]
@@ -242,6 +242,9 @@ pub enum Command {
         /// Exit 3 after this long
         #[arg(long, value_name = "SECONDS", value_parser = seconds)]
         timeout: Option<Duration>,
+        /// Keep the prompt within N bytes; it then says how to get the rest
+        #[arg(long, value_name = "N")]
+        max_bytes: Option<usize>,
     },
     /// Add the feedback in an export to the review
     Import {

@@ -94,7 +94,7 @@ fn execute(
                 }
             }
         }
-        Command::Summary { format } => summary(&session, format, out)?,
+        Command::Summary { format, max_bytes } => summary(&session, format, max_bytes, out)?,
         Command::Diff {
             paths,
             since,
@@ -190,8 +190,12 @@ fn execute(
                 return Ok(CHECK_FAILED);
             }
         }
-        Command::Wait { after, timeout } => {
-            let Some(prompt) = session.wait(after, timeout)? else {
+        Command::Wait {
+            after,
+            timeout,
+            max_bytes,
+        } => {
+            let Some(prompt) = session.wait(after, timeout, max_bytes)? else {
                 complain("timed out", "no round was submitted");
                 return Ok(TIMED_OUT);
             };
@@ -213,8 +217,16 @@ fn execute(
     Ok(0)
 }
 
-fn summary(session: &Session, format: SummaryFormat, out: &mut Terminal) -> Result<()> {
+fn summary(
+    session: &Session,
+    format: SummaryFormat,
+    max_bytes: Option<usize>,
+    out: &mut Terminal,
+) -> Result<()> {
     match format {
+        SummaryFormat::Text | SummaryFormat::Json if max_bytes.is_some() => {
+            bail!("--max-bytes needs --format prompt")
+        }
         SummaryFormat::Text => {
             let (overview, trend) = session.overview_and_trend()?;
             warn_of(&overview.notes);
@@ -225,7 +237,7 @@ fn summary(session: &Session, format: SummaryFormat, out: &mut Terminal) -> Resu
             warn_of(&overview.notes);
             out.json(&Export::new(&overview));
         }
-        SummaryFormat::Prompt => out.line(session.prompt()?.trim_end()),
+        SummaryFormat::Prompt => out.line(session.prompt(max_bytes)?.trim_end()),
     }
     Ok(())
 }

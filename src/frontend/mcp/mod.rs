@@ -1,5 +1,9 @@
-//! The MCP server. It lets an agent read and answer; resolving, deleting and verdicts stay with the reviewer.
+//! The MCP server. It lets an agent read and answer. Resolving, deleting and verdicts stay with
+//! the reviewer.
+//!
+//! Agents read the doc comments of the tools as their descriptions.
 
+mod bounded;
 mod shapes;
 
 use std::path::PathBuf;
@@ -10,13 +14,18 @@ use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::service::RequestContext;
 use rmcp::{Json, RoleServer, ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use serde::Serialize;
 
 use super::errors::{Frontend, explain};
 use crate::model::{Filter, LineRange, ListScope, Side, Status};
 use crate::review::{Action, Caller, NewAnnotation, Session, Target};
 use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
-use shapes::{Id, NewComment, NewReply, Page, Query, Summary, Written};
+use bounded::{Bounded, Rest};
+use shapes::{CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery, Written};
+
+/// An error may quote an argument, which can be of any length.
+const MAX_ERROR_CHARS: usize = 2000;
 
 pub fn serve(folder: PathBuf, caller: Caller) -> Result<()> {
     let mut runtime = tokio::runtime::Builder::new_current_thread();
@@ -36,63 +45,78 @@ struct Server {
 
 #[tool_router]
 impl Server {
-    /// List review comments by file and line, unresolved ones by default. While `next_offset` is not null, call again
-    /// with it as `offset`.
+    /// List the reviewer's comments by file and line, unresolved ones by default. Pass
+    /// `scope: "review"` for the feedback on your changes; without it you also get every old marker
+    /// in the tree, which is not yours to answer. While `next_offset` is not null, call again with
+    /// it as `offset`. Long texts are cut and only the last 5 replies are listed: `show_comment`
+    /// has the rest.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn list_comments(
         &self,
         Parameters(query): Parameters<Query>,
         context: RequestContext<RoleServer>,
-    ) -> Result<Json<Page>, String> {
-        self.run("list_comments", &context, move |session| {
-            let workspace = session.workspace();
-            let under = match query.path {
-                Some(path) => workspace.relative(&workspace.root().join(path))?,
-                None => None,
-            };
-            let selection = Selection {
-                filter: query.filter.unwrap_or(Filter::Unresolved),
-                category: query.category,
-                severity: query.severity,
-            };
-            let scope = query.scope.unwrap_or(ListScope::Workspace);
-            let feedback = session.list(scope, under.as_slice(), &selection)?;
-            Ok(Page::of(
-                feedback.comments,
-                query.offset,
-                query.limit,
-                feedback.notes,
-            ))
-        })
+    ) -> Result<Json<Bounded<Page>>, String> {
+        self.run(
+            "list_comments",
+            &context,
+            Rest::InShowComment,
+            move |session| {
+                let workspace = session.workspace();
+                let under = match query.path {
+                    Some(path) => workspace.relative(&workspace.root().join(path))?,
+                    None => None,
+                };
+                let selection = Selection {
+                    filter: query.filter.unwrap_or(Filter::Unresolved),
+                    category: query.category,
+                    severity: query.severity,
+                };
+                let scope = query.scope.unwrap_or(ListScope::Workspace);
+                let feedback = session.list(scope, under.as_slice(), &selection)?;
+                Ok(Page::of(
+                    feedback.comments,
+                    query.offset,
+                    query.limit,
+                    feedback.notes,
+                ))
+            },
+        )
         .await
     }
 
-    /// Get one comment whole: its replies, the code as it was (`quote`), the code now, and the diff between them.
+    /// Get one comment with its replies, the code as it was (`quote`), the code now, and the diff
+    /// between them. If it is too long, `left_out` says how to get the rest.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn show_comment(
         &self,
-        Parameters(Id { id }): Parameters<Id>,
+        Parameters(CommentQuery { id, key, offset }): Parameters<CommentQuery>,
         context: RequestContext<RoleServer>,
-    ) -> Result<Json<Detail>, String> {
-        self.run("show_comment", &context, move |session| {
-            session.show(&id).map(shapes::bounded)
+    ) -> Result<Json<Bounded<Detail>>, String> {
+        let rest = Rest::ByKey { key, offset };
+        self.run("show_comment", &context, rest, move |session| {
+            session.show(&id)
         })
         .await
     }
 
-    /// Get the reviewer's last verdict and message, and the review's counts by category, severity, score and file.
+    /// Get the reviewer's last verdict and message, and the review's counts by category, severity,
+    /// score and file. `files` has the 50 with the most comments; `key: "files"` gives them all.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn get_summary(
         &self,
+        Parameters(SummaryQuery { key, offset }): Parameters<SummaryQuery>,
         context: RequestContext<RoleServer>,
-    ) -> Result<Json<Summary>, String> {
-        self.run("get_summary", &context, |session| {
-            session.overview().map(Summary::of)
+    ) -> Result<Json<Bounded<Summary>>, String> {
+        let has_every_file = key.as_deref() == Some("files");
+        let rest = Rest::ByKey { key, offset };
+        self.run("get_summary", &context, rest, move |session| {
+            Ok(Summary::of(session.overview()?, has_every_file))
         })
         .await
     }
 
-    /// Answer a comment. Set `addressed` only once the change is made: the reviewer sees the diff beside the reply.
+    /// Answer a comment. Set `addressed` only once the change is made: the reviewer sees the diff
+    /// beside the reply.
     #[tool(annotations(
         read_only_hint = false,
         destructive_hint = false,
@@ -102,15 +126,13 @@ impl Server {
         &self,
         Parameters(reply): Parameters<NewReply>,
         context: RequestContext<RoleServer>,
-    ) -> Result<Json<Written>, String> {
-        self.run("reply", &context, move |session| {
-            session.act(
-                &reply.id,
-                Action::Reply {
-                    text: reply.text,
-                    addressed: reply.addressed,
-                },
-            )?;
+    ) -> Result<Json<Bounded<Written>>, String> {
+        self.run("reply", &context, Rest::InShowComment, move |session| {
+            let action = Action::Reply {
+                text: reply.text,
+                addressed: reply.addressed,
+            };
+            session.act(&reply.id, action)?;
             Ok(Written {
                 status: session.show(&reply.id)?.comment.status,
                 id: reply.id,
@@ -119,7 +141,8 @@ impl Server {
         .await
     }
 
-    /// Leave a comment of your own for the reviewer: on lines, on a file (no `line`) or on the review (no `path`).
+    /// Leave a comment of your own for the reviewer: on lines, on a file (no `line`) or on the
+    /// review (no `path`).
     #[tool(annotations(
         read_only_hint = false,
         destructive_hint = false,
@@ -129,8 +152,8 @@ impl Server {
         &self,
         Parameters(new): Parameters<NewComment>,
         context: RequestContext<RoleServer>,
-    ) -> Result<Json<Written>, String> {
-        self.run("annotate", &context, move |session| {
+    ) -> Result<Json<Bounded<Written>>, String> {
+        self.run("annotate", &context, Rest::InShowComment, move |session| {
             let workspace = session.workspace();
             let path = new
                 .path
@@ -167,8 +190,9 @@ impl Server {
 #[tool_handler(
     router = Server::tools(),
     name = "review-summary",
-    instructions = "A reviewer's feedback on your changes. Call list_comments, make each change, then call reply with \
-                    addressed: true. If you disagree, reply without it. Only the reviewer resolves comments."
+    instructions = "A reviewer's feedback on your changes. Call list_comments with scope: review, \
+                    make each change, then call reply with addressed: true. If you disagree, \
+                    reply without it. Only the reviewer resolves comments."
 )]
 impl ServerHandler for Server {}
 
@@ -176,32 +200,36 @@ impl Server {
     fn tools() -> ToolRouter<Server> {
         let mut router = Server::tool_router();
         for tool in router.map.values_mut().map(|route| &mut route.attr) {
-            let schemas = [&mut tool.input_schema]
-                .into_iter()
-                .chain(&mut tool.output_schema);
-            schemas.for_each(|schema| shapes::drop_formats(Arc::make_mut(schema)));
+            shapes::drop_formats(Arc::make_mut(&mut tool.input_schema));
+            if let Some(schema) = &mut tool.output_schema {
+                shapes::drop_formats(Arc::make_mut(schema));
+            }
         }
         router
     }
 
-    /// Runs an operation on the workspace as it is now. A failure is a tool error, which the agent
-    /// gets to read.
-    async fn run<T: Send + 'static>(
+    /// Runs an operation on the workspace as it is now, and bounds its result. A failure is a tool
+    /// error, which the agent gets to read.
+    async fn run<T: Serialize + Send + 'static>(
         &self,
         tool: &'static str,
         context: &RequestContext<RoleServer>,
+        rest: Rest,
         operation: impl FnOnce(&Session) -> Result<T> + Send + 'static,
-    ) -> Result<Json<T>, String> {
+    ) -> Result<Json<Bounded<T>>, String> {
         let Server { folder, mut caller } = self.clone();
         let client = context.client_info().map(|client| client.name.clone());
         caller.author = caller.author.or(client).or(Some("agent".into()));
         let running = tokio::task::spawn_blocking(move || {
             let _span = tracing::info_span!("mcp", tool).entered();
-            operation(&Session::new(Workspace::holding(&folder, &folder)?, caller))
+            let session = Session::new(Workspace::holding(&folder, &folder)?, caller);
+            Bounded::new(operation(&session)?, &rest)
         });
         let outcome = running.await.map_err(|panic| panic.to_string())?;
-        outcome
-            .map(Json)
-            .map_err(|error| explain(&error, Frontend::Mcp))
+        outcome.map(Json).map_err(|error| {
+            let mut message = explain(&error, Frontend::Mcp);
+            bounded::cut(&mut message, MAX_ERROR_CHARS, "…");
+            message
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! The tools' arguments and results, sized so that none can flood an agent. The doc comments reach it as descriptions.
+//! The tools' arguments and results. Agents read the doc comments of their fields as descriptions.
 
 use std::path::PathBuf;
 
@@ -6,31 +6,33 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::bounded::{MAX_RESULT_BYTES, cut, json_bytes};
 use crate::model::{
     Category, Comment, CommentId, Filter, Line, ListScope, Severity, Status, Verdict,
 };
-use crate::summary::{Detail, Figures, Overview};
+use crate::summary::{Figures, Overview};
 
 const DEFAULT_PAGE: usize = 50;
-/// A page ends early once it is this long, which is about 8,000 tokens.
-const MAX_PAGE_BYTES: usize = 32 << 10;
-/// In a list, texts are cut to this many characters and replies to the last few. `show_comment` has them whole.
+/// What a page takes besides its comments and its notes, at most.
+const PAGE_FRAME_BYTES: usize = 200;
+/// In a list, texts are cut to this many characters, and replies to the last few.
 const MAX_LISTED_CHARS: usize = 2000;
 const MAX_LISTED_REPLIES: usize = 5;
 const MAX_LISTED_FILES: usize = 50;
-const MAX_SHOWN_CODE_CHARS: usize = 10_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Query {
     /// Default: unresolved.
     pub filter: Option<Filter>,
-    /// `review` leaves out the markers in unchanged files. Default: workspace.
+    /// Use `review` for the feedback on your changes. The default, `workspace`, adds every old
+    /// marker in files that you did not change.
     pub scope: Option<ListScope>,
     /// Only this file or folder, relative to the workspace root.
     pub path: Option<PathBuf>,
     pub category: Option<Category>,
     pub severity: Option<Severity>,
+    /// The last page's `next_offset`.
     pub offset: Option<usize>,
     /// Default: 50. A page of long comments ends sooner.
     pub limit: Option<usize>,
@@ -38,9 +40,21 @@ pub struct Query {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Id {
+pub struct CommentQuery {
     /// From `list_comments`.
     pub id: CommentId,
+    /// A key of the result that was shortened, such as `text` or `replies`, to get it in pieces.
+    pub key: Option<String>,
+    /// The last piece's `next_offset`.
+    pub offset: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SummaryQuery {
+    /// A key of the result that was shortened, such as `message` or `files`, to get it in pieces.
+    pub key: Option<String>,
+    /// The last piece's `next_offset`.
+    pub offset: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -103,61 +117,50 @@ impl Page {
         limit: Option<usize>,
         notes: Vec<String>,
     ) -> Page {
-        let (offset, limit) = (offset.unwrap_or(0), limit.unwrap_or(DEFAULT_PAGE));
-        let (total, mut bytes) = (all.len(), 0);
-        let has_room = |comment: &Comment| {
-            let had_room = bytes < MAX_PAGE_BYTES;
-            bytes += serde_json::to_string(comment).map_or(0, |json| json.len());
-            had_room
-        };
-        let comments: Vec<_> = all
-            .into_iter()
-            .skip(offset)
-            .take(limit.max(1))
-            .map(abridged)
-            .take_while(has_room)
-            .collect();
+        let offset = offset.unwrap_or(0);
+        let limit = limit.unwrap_or(DEFAULT_PAGE).max(1);
+        let total = all.len();
+        let mut comments = Vec::new();
+        let mut bytes = PAGE_FRAME_BYTES + json_bytes(&notes);
+        for comment in all.into_iter().skip(offset).take(limit) {
+            let comment = abridged(comment);
+            bytes += json_bytes(&comment) + ",".len();
+            // A page that is too long has just one comment, so shortening it drops no other.
+            if bytes > MAX_RESULT_BYTES && !comments.is_empty() {
+                break;
+            }
+            comments.push(comment);
+        }
+        let end = offset + comments.len();
         Page {
-            next_offset: Some(offset + comments.len()).filter(|&next| next < total),
             comments,
             total,
+            next_offset: (end < total).then_some(end),
             notes,
         }
     }
 }
 
 impl Summary {
-    pub fn of(overview: Overview) -> Summary {
+    pub fn of(overview: Overview, has_every_file: bool) -> Summary {
         let mut figures = Figures::of(&overview);
-        figures.files.truncate(MAX_LISTED_FILES);
-        let (verdict, message) = overview
-            .last_round
-            .map_or((None, None), |round| (round.verdict, round.message));
+        if !has_every_file {
+            figures.files.truncate(MAX_LISTED_FILES);
+        }
+        let last_round = overview.last_round;
         Summary {
             session: overview.name,
             round: overview.round,
-            verdict,
-            message,
+            verdict: last_round.as_ref().and_then(|round| round.verdict),
+            message: last_round.and_then(|round| round.message),
             figures,
         }
     }
 }
 
-/// With its code cut to what an agent can take in.
-pub fn bounded(mut detail: Detail) -> Detail {
-    for code in [&mut detail.comment.quote, &mut detail.now, &mut detail.diff]
-        .into_iter()
-        .flatten()
-    {
-        cut(code, MAX_SHOWN_CODE_CHARS, "… (the file has the rest)");
-    }
-    detail
-}
-
 fn abridged(mut comment: Comment) -> Comment {
-    comment
-        .replies
-        .drain(..comment.replies.len().saturating_sub(MAX_LISTED_REPLIES));
+    let earlier = comment.replies.len().saturating_sub(MAX_LISTED_REPLIES);
+    comment.replies.drain(..earlier);
     let replies = comment.replies.iter_mut().map(|reply| &mut reply.text);
     for text in replies.chain([&mut comment.text]).chain(&mut comment.quote) {
         cut(text, MAX_LISTED_CHARS, "… (show_comment has more)");
@@ -165,22 +168,17 @@ fn abridged(mut comment: Comment) -> Comment {
     comment
 }
 
-fn cut(text: &mut String, chars: usize, ending: &str) {
-    if let Some((end, _)) = text.char_indices().nth(chars) {
-        text.replace_range(end.., ending);
-    }
-}
-
-/// Drops formats such as `uint32` from a schema. They are Rust's, and the TypeScript client warns of each one.
+/// Drops formats such as `uint32` from a schema. They are Rust's own, and the TypeScript client
+/// warns of each one.
 pub fn drop_formats(schema: &mut Map<String, Value>) {
     schema.retain(|key, value| key != "format" || !value.is_string());
     for value in schema.values_mut() {
-        match value {
-            Value::Array(items) => items
-                .iter_mut()
-                .filter_map(Value::as_object_mut)
-                .for_each(drop_formats),
-            other => other.as_object_mut().into_iter().for_each(drop_formats),
+        let children = match value {
+            Value::Array(items) => items.as_mut_slice(),
+            other => std::slice::from_mut(other),
+        };
+        for child in children.iter_mut().filter_map(Value::as_object_mut) {
+            drop_formats(child);
         }
     }
 }

@@ -233,7 +233,7 @@ fn export(call: &Call) -> Result<Value> {
         ExportFormat::Json => {
             serde_json::to_string_pretty(&Export::new(&session.overview()?))? + "\n"
         }
-        ExportFormat::Prompt => session.prompt()?,
+        ExportFormat::Prompt => session.prompt(None)?,
     };
     let Some(file) = file else {
         return encode(text);

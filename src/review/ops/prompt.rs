@@ -6,11 +6,16 @@ use crate::review::context::Context;
 use crate::review::{current, overview};
 use crate::summary::{self, Answering};
 
-pub fn prompt(context: &Context) -> Result<String> {
+/// It is whole unless `max_bytes` is given.
+pub fn prompt(context: &Context, max_bytes: Option<usize>) -> Result<String> {
     let answering = Answering {
         binary: &std::env::current_exe()?,
         root: context.workspace.root(),
+        review: context.caller.review,
     };
     let overview = overview::overview(&current::open(context)?)?;
-    Ok(summary::prompt(&overview, &answering))
+    Ok(match max_bytes {
+        Some(max_bytes) => summary::prompt_within(&overview, &answering, max_bytes)?,
+        None => summary::prompt(&overview, &answering),
+    })
 }

@@ -26,6 +26,7 @@ pub fn wait(
     context: &mut Context,
     after: Option<u32>,
     timeout: Option<Duration>,
+    max_bytes: Option<usize>,
 ) -> Result<Option<String>> {
     let started = Instant::now();
     let mut total = rounds_anywhere(context)?;
@@ -39,7 +40,7 @@ pub fn wait(
             // An accepted review is no longer the current one, so it is asked for by its id.
             let current = current::open(context)?.record.map(|record| record.id);
             context.caller.review = (Some(last.review) != current).then_some(last.review);
-            return prompt(context).map(Some);
+            return prompt(context, max_bytes).map(Some);
         }
         if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
             return Ok(None);

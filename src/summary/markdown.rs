@@ -1,0 +1,50 @@
+//! Putting anyone's text in Markdown so that it cannot break out.
+
+use super::{counted, one_line, printable};
+
+/// Quoted code is cut to these, since its place says where the rest is.
+const MAX_QUOTED_LINES: usize = 80;
+const MAX_QUOTED_WIDTH: usize = 400;
+
+pub fn block_quote(text: &str) -> String {
+    let quoted = |line| format!("> {line}").trim_end().to_owned();
+    let text = printable(text);
+    let lines: Vec<_> = text.lines().map(quoted).collect();
+    if lines.is_empty() {
+        return ">".into();
+    }
+    lines.join("\n")
+}
+
+/// A code span.
+pub fn span(text: &str) -> String {
+    let ticks = ticks_around(text, 1);
+    let pad = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
+}
+
+pub fn fence(code: &str) -> String {
+    let ticks = ticks_around(code, 3);
+    let shown = code.lines().take(MAX_QUOTED_LINES);
+    let shown: Vec<_> = shown.map(|line| cut(line, MAX_QUOTED_WIDTH)).collect();
+    let mut fence = format!("{ticks}\n{}\n{ticks}", shown.join("\n"));
+    let left_out = code.lines().count() - shown.len();
+    if left_out > 0 {
+        fence += &format!("\n\n({} left out.)", counted(left_out, "more line"));
+    }
+    fence
+}
+
+/// The first `chars` characters of `text`, and an ellipsis if it has more.
+pub fn cut(text: &str, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// More backticks than any run of them in `text`.
+fn ticks_around(text: &str, at_least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest + 1))
+}
