@@ -1,4 +1,5 @@
-//! Triages, each one JSON document. A work tree's current triage is its one with the highest revision.
+//! Triages, each one JSON document. Of a work tree's triages, the current one has the highest
+//! revision.
 
 use anyhow::{Result, ensure};
 use rusqlite::params;
@@ -30,15 +31,15 @@ impl Store {
         &self,
         worktree: &str,
     ) -> Result<Option<(TriageVersion, T)>> {
-        let sql = "SELECT id, revision, state FROM triages WHERE worktree = ? ORDER BY revision DESC LIMIT 1";
+        let sql = "SELECT id, revision, state FROM triages WHERE worktree = ?
+                   ORDER BY revision DESC LIMIT 1";
         self.row(sql, [worktree], |row| {
-            Ok((
-                TriageVersion {
-                    id: row.get(0)?,
-                    revision: row.get(1)?,
-                },
-                row.get::<_, Json<T>>(2)?.0,
-            ))
+            let version = TriageVersion {
+                id: row.get(0)?,
+                revision: row.get(1)?,
+            };
+            let Json(state) = row.get(2)?;
+            Ok((version, state))
         })
     }
 
@@ -59,8 +60,8 @@ impl Store {
 impl Writer<'_> {
     pub fn add_triage(&self, worktree: &str, summary: &str, state: &impl Serialize) -> Result<()> {
         let sql = format!("INSERT INTO triages VALUES (NULL, ?, {NEXT_REVISION}, ?, ?, ?)");
-        self.run(&sql, params![worktree, summary, now(), Json(state)])
-            .map(drop)
+        self.run(&sql, params![worktree, summary, now(), Json(state)])?;
+        Ok(())
     }
 
     /// Gives `None`, and writes nothing, unless `version` is still its work tree's current triage.
@@ -72,13 +73,12 @@ impl Writer<'_> {
     ) -> Result<Option<TriageVersion>> {
         let sql = format!(
             "UPDATE triages SET revision = {NEXT_REVISION}, summary = ?, updated_at = ?, state = ?
-             WHERE id = ? AND ? = (SELECT max(revision) FROM triages AS other WHERE other.worktree = triages.worktree)"
+             WHERE id = ? AND ? = (
+                 SELECT max(revision) FROM triages AS other WHERE other.worktree = triages.worktree
+             )"
         );
-        if self.run(
-            &sql,
-            params![summary, now(), Json(state), version.id, version.revision],
-        )? == 0
-        {
+        let values = params![summary, now(), Json(state), version.id, version.revision];
+        if self.run(&sql, values)? == 0 {
             return Ok(None);
         }
         self.row("SELECT max(revision) FROM triages", [], |row| {

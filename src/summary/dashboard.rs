@@ -91,7 +91,7 @@ fn bars(counts: &BTreeMap<impl Display, usize>) -> Vec<Bar> {
     let bar = |(name, &count)| Bar {
         name: format!("{name}"),
         count,
-        percent: (200 * count + total) / (2 * total),
+        percent: (100 * count + total / 2) / total,
     };
     counts.iter().map(bar).collect()
 }

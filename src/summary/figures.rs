@@ -43,38 +43,29 @@ pub struct FileFigures {
 
 impl Figures {
     pub fn of(overview: &Overview) -> Figures {
-        let (comments, scores) = (overview.standing(), &overview.scores);
-        let files = by_file(comments.clone(), scores);
-        let distribution = tally(&Score::ALL, scores.iter().map(|scored| scored.score));
+        let comments: Vec<_> = overview.standing().collect();
+        let scores = overview.scores.iter().map(|scored| scored.score);
+        let categories = comments.iter().filter_map(|comment| comment.category);
+        let severities = comments.iter().filter_map(|comment| comment.severity);
+        let distribution = tally(&Score::ALL, scores.clone()).into_iter();
+        let files = by_file(&comments, &overview.scores);
         Figures {
             summary: Totals {
-                total_annotations: comments.clone().count(),
-                total_scores: scores.len(),
+                total_annotations: comments.len(),
+                total_scores: overview.scores.len(),
                 files_reviewed: overview.files.iter().filter(|file| file.reviewed).count(),
                 files_total: overview.files.len(),
                 files_with_feedback: files.len(),
-                average_score: average(scores.iter().map(|scored| scored.score)),
+                average_score: average(scores),
             },
-            categories: tally(
-                Category::VARIANTS,
-                comments.clone().filter_map(|comment| comment.category),
-            ),
-            severities: tally(
-                Severity::VARIANTS,
-                comments.clone().filter_map(|comment| comment.severity),
-            ),
+            categories: tally(Category::VARIANTS, categories),
+            severities: tally(Severity::VARIANTS, severities),
             score_distribution: distribution
-                .into_iter()
                 .map(|(score, count)| (score.to_string(), count))
                 .collect(),
             files,
-            unresolved: comments
-                .clone()
-                .filter(|comment| comment.is_unresolved())
-                .count(),
-            untagged: comments
-                .filter(|comment| comment.category.is_none())
-                .count(),
+            unresolved: comments.iter().filter(|it| it.is_unresolved()).count(),
+            untagged: comments.iter().filter(|it| it.category.is_none()).count(),
         }
     }
 }
@@ -82,10 +73,8 @@ impl Figures {
 impl Totals {
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub fn line(&self) -> String {
-        let (annotations, scores) = (
-            counted(self.total_annotations, "annotation"),
-            counted(self.total_scores, "score"),
-        );
+        let annotations = counted(self.total_annotations, "annotation");
+        let scores = counted(self.total_scores, "score");
         format!(
             "{annotations} · {scores} · {}/{} files reviewed",
             self.files_reviewed, self.files_total
@@ -96,28 +85,35 @@ impl Totals {
 /// How often each of `all` occurs, zeros included.
 pub(super) fn tally<K: Ord + Copy>(all: &[K], seen: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
     let mut counts: BTreeMap<_, _> = all.iter().map(|&key| (key, 0)).collect();
-    seen.for_each(|key| *counts.entry(key).or_default() += 1);
+    for key in seen {
+        *counts.entry(key).or_default() += 1;
+    }
     counts
 }
 
-fn by_file<'a>(
-    comments: impl Iterator<Item = &'a Comment>,
-    scores: &'a [Scored],
-) -> Vec<FileFigures> {
-    let mut files = BTreeMap::<_, (usize, Vec<Score>)>::new();
-    comments
-        .filter_map(|comment| comment.path.as_ref())
-        .for_each(|path| files.entry(path).or_default().0 += 1);
-    scores
-        .iter()
-        .for_each(|scored| files.entry(&scored.path).or_default().1.push(scored.score));
-    let figures = |(path, (annotations, scores)): (&RelPath, (usize, Vec<_>))| FileFigures {
-        path: path.clone(),
-        annotations,
-        scores: scores.len(),
-        average_score: average(scores),
-    };
-    let mut files: Vec<_> = files.into_iter().map(figures).collect();
+fn by_file(comments: &[&Comment], scores: &[Scored]) -> Vec<FileFigures> {
+    #[derive(Default)]
+    struct InFile {
+        comments: usize,
+        scores: Vec<Score>,
+    }
+    let mut by_path = BTreeMap::<&RelPath, InFile>::new();
+    for path in comments.iter().filter_map(|comment| comment.path.as_ref()) {
+        by_path.entry(path).or_default().comments += 1;
+    }
+    for scored in scores {
+        let in_file = by_path.entry(&scored.path).or_default();
+        in_file.scores.push(scored.score);
+    }
+    let mut files = Vec::new();
+    for (path, in_file) in by_path {
+        files.push(FileFigures {
+            path: path.clone(),
+            annotations: in_file.comments,
+            scores: in_file.scores.len(),
+            average_score: average(in_file.scores),
+        });
+    }
     files.sort_by_key(|file| Reverse((file.annotations, file.scores)));
     files
 }

@@ -54,39 +54,40 @@ impl Selection {
 
     /// Drops the comments that are not selected. `me` is asked for only if it matters.
     pub fn apply(&self, comments: &mut Vec<Comment>, me: impl FnOnce() -> String) {
-        // A marker cannot hold every character of a name, and people type theirs in any case.
-        let letters = |name: &str| {
-            name.to_lowercase()
-                .replace(|c: char| !c.is_alphanumeric(), "")
-        };
-        let me = (self.filter == Filter::Mine).then(|| letters(&me()));
+        let me = (self.filter == Filter::Mine).then(|| comparable_name(&me()));
         comments.retain(|comment| {
             let passes_filter = match self.filter {
                 Filter::All => true,
                 Filter::Unresolved => comment.is_unresolved(),
                 Filter::Addressed => comment.status == Status::Addressed,
-                Filter::Mine => comment.author.as_deref().map(letters) == me,
+                Filter::Mine => comment.author.as_deref().map(comparable_name) == me,
             };
-            passes_filter
-                && self
-                    .category
-                    .is_none_or(|category| comment.category == Some(category))
-                && self
-                    .severity
-                    .is_none_or(|severity| comment.severity == Some(severity))
+            let has_category = self.category.is_none() || self.category == comment.category;
+            let has_severity = self.severity.is_none() || self.severity == comment.severity;
+            passes_filter && has_category && has_severity
         });
     }
+}
+
+/// A marker cannot hold every character of a name, and people type theirs in any case.
+fn comparable_name(name: &str) -> String {
+    let name = name.to_lowercase();
+    name.replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 impl Listing {
     /// Arranges `comments`, which come by path and then line.
     pub fn new(comments: Vec<Comment>, sort: Sort, outline: Outline) -> Listing {
         let groups = match (sort, outline) {
-            (Sort::Line, _) => vec![(Group::default(), comments)],
+            (Sort::Line, _) => vec![FilledGroup {
+                group: Group::default(),
+                comments,
+            }],
             (Sort::Author, _) => by_author(comments),
             (Sort::Position, Outline::Sections(sections)) => by_section(comments, sections),
             (Sort::Position, Outline::Files) => {
-                by_file(comments).into_iter().map(file_group).collect()
+                let files = by_file(comments).into_iter();
+                files.map(|(path, own)| file_group(path, own)).collect()
             }
             (Sort::Position, Outline::Checklist(figures, files)) => {
                 checklist(comments, figures, files)
@@ -96,15 +97,14 @@ impl Listing {
             groups: Vec::new(),
             comments: Vec::new(),
         };
-        for (group, comments) in groups
-            .into_iter()
-            .filter(|(group, all)| group.title.is_some() || !all.is_empty())
-        {
+        for FilledGroup { group, comments } in groups {
+            if group.title.is_none() && comments.is_empty() {
+                continue;
+            }
+            let needs_attention = |it: &Comment| group.path.is_none() || it.needs_attention();
             listing.groups.push(Group {
                 count: comments.len(),
-                needs_attention: comments
-                    .iter()
-                    .any(|comment| group.path.is_none() || comment.needs_attention()),
+                needs_attention: comments.iter().any(needs_attention),
                 ..group
             });
             listing.comments.extend(comments);
@@ -113,96 +113,87 @@ impl Listing {
     }
 }
 
-type Filled = (Group, Vec<Comment>);
+#[derive(Default)]
+struct FilledGroup {
+    group: Group,
+    comments: Vec<Comment>,
+}
 
-fn by_section(comments: Vec<Comment>, sections: &[Section]) -> Vec<Filled> {
-    let heading = |section: &Section| Group {
-        title: Some(section.title.clone()),
-        line: Some(section.line.number()),
-        ..Group::default()
-    };
-    let headings = [Group::default()]
-        .into_iter()
-        .chain(sections.iter().map(heading));
-    let mut groups: Vec<Filled> = headings.map(|group| (group, Vec::new())).collect();
+fn by_section(comments: Vec<Comment>, sections: &[Section]) -> Vec<FilledGroup> {
+    // The first group is for the comments above any heading.
+    let mut groups = vec![FilledGroup::default()];
+    for section in sections {
+        let mut filled = FilledGroup::default();
+        filled.group.title = Some(section.title.clone());
+        filled.group.line = Some(section.line.number());
+        groups.push(filled);
+    }
     for comment in comments {
-        groups[sections.partition_point(|section| Some(section.line) <= comment.line)]
-            .1
-            .push(comment);
+        let headings_above = sections.partition_point(|it| Some(it.line) <= comment.line);
+        groups[headings_above].comments.push(comment);
     }
     groups
 }
 
-fn by_author(comments: Vec<Comment>) -> Vec<Filled> {
-    let mut groups = BTreeMap::<_, Filled>::new();
+/// By name, whatever its case. Comments without an author come last.
+fn by_author(comments: Vec<Comment>) -> Vec<FilledGroup> {
+    let mut groups = BTreeMap::<_, FilledGroup>::new();
     for comment in comments {
-        let title = comment
-            .author
-            .as_ref()
-            .map_or_else(|| "(no author)".into(), |author| format!("@{author}"));
-        let (group, comments) = groups
-            .entry((comment.author.is_none(), title.to_lowercase()))
-            .or_default();
-        group.title.get_or_insert(title);
-        comments.push(comment);
+        let title = match &comment.author {
+            Some(author) => format!("@{author}"),
+            None => "(no author)".into(),
+        };
+        let order = (comment.author.is_none(), title.to_lowercase());
+        let filled = groups.entry(order).or_default();
+        filled.group.title.get_or_insert(title);
+        filled.comments.push(comment);
     }
     groups.into_values().collect()
 }
 
 fn by_file(comments: Vec<Comment>) -> BTreeMap<Option<RelPath>, Vec<Comment>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    comments
-        .into_iter()
-        .for_each(|comment| files.entry(comment.path.clone()).or_default().push(comment));
+    for comment in comments {
+        files.entry(comment.path.clone()).or_default().push(comment);
+    }
     files
 }
 
-fn file_group((path, comments): (Option<RelPath>, Vec<Comment>)) -> Filled {
-    let title = path.as_ref().map_or("(review)", RelPath::as_str).to_owned();
-    (
-        Group {
-            title: Some(title),
-            path,
-            ..Group::default()
-        },
-        comments,
-    )
+fn file_group(path: Option<RelPath>, comments: Vec<Comment>) -> FilledGroup {
+    let group = Group {
+        title: Some(path.as_ref().map_or("(review)", RelPath::as_str).into()),
+        path,
+        ..Group::default()
+    };
+    FilledGroup { group, comments }
 }
 
-fn checklist(comments: Vec<Comment>, figures: &Figures, files: &[FileState]) -> Vec<Filled> {
+fn checklist(comments: Vec<Comment>, figures: &Figures, files: &[FileState]) -> Vec<FilledGroup> {
     let mut comments = by_file(comments);
-    let mut groups: Vec<_> = comments
-        .remove_entry(&None)
-        .map(file_group)
-        .into_iter()
-        .collect();
+    let mut groups = Vec::new();
+    if let Some(on_the_review) = comments.remove(&None) {
+        groups.push(file_group(None, on_the_review));
+    }
     let states: BTreeMap<_, _> = files.iter().map(|file| (&file.path, file)).collect();
-    let uncounted: Vec<_> = comments.keys().flatten().cloned().collect();
+    let commented: Vec<_> = comments.keys().flatten().cloned().collect();
 
-    let with_feedback = figures
-        .files
-        .iter()
-        .map(|figures| (&figures.path, Some(figures)));
-    let others = uncounted
-        .iter()
-        .chain(states.keys().copied())
-        .map(|path| (path, None));
+    // A file whose only comment is a vanished marker has no figures, and is listed all the same.
+    let mut in_order = Vec::new();
+    in_order.extend(figures.files.iter().map(|it| (&it.path, Some(it))));
+    in_order.extend(commented.iter().map(|path| (path, None)));
+    in_order.extend(states.keys().map(|&path| (path, None)));
+
     let mut listed = HashSet::new();
-    for (path, figures) in with_feedback
-        .chain(others)
-        .filter(|(path, _)| listed.insert(*path))
-    {
+    for (path, figures) in in_order {
+        if !listed.insert(path) {
+            continue;
+        }
         let key = Some(path.clone());
         let own = comments.remove(&key).unwrap_or_default();
-        let (group, own) = file_group((key, own));
-        groups.push((
-            Group {
-                figures: figures.cloned(),
-                file: states.get(path).copied().cloned(),
-                ..group
-            },
-            own,
-        ));
+        let mut filled = file_group(key, own);
+        filled.group.figures = figures.cloned();
+        filled.group.file = states.get(path).map(|&state| state.clone());
+        groups.push(filled);
     }
     groups
 }

@@ -4,20 +4,31 @@ use std::borrow::Cow;
 
 use crate::model::{Code, Comment, Flag, Side, Status};
 
-/// A comment on one line, for the quickfix list: `@ada [Bug, Major] (addressed) The limit is never checked`.
+/// A headline has at most this much of a comment's text.
+const MAX_HEADLINE_CHARS: usize = 500;
+
+/// Unicode has a picture of each control character, in the same order, from here on.
+const CONTROL_PICTURES: u32 = 0x2400;
+
+/// A comment on one line, for the quickfix list:
+/// `@ada [Bug, Major] (addressed) The limit is never checked`.
 pub fn headline(comment: &Comment) -> String {
-    let tags = [
-        comment.category.map(|word| word.to_string()),
-        comment.severity.map(|word| word.to_string()),
-    ];
-    let tags: Vec<_> = tags.into_iter().flatten().collect();
-    let parts = [
-        comment.author.as_ref().map(|author| format!("@{author}")),
-        (!tags.is_empty()).then(|| format!("[{}]", tags.join(", "))),
-        state(comment).map(|state| format!("({state})")),
-        Some(comment.text.chars().take(500).collect()),
-    ];
-    one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    let mut tags = Vec::new();
+    tags.extend(comment.category.map(|category| category.to_string()));
+    tags.extend(comment.severity.map(|severity| severity.to_string()));
+
+    let mut parts = Vec::new();
+    if let Some(author) = &comment.author {
+        parts.push(format!("@{author}"));
+    }
+    if !tags.is_empty() {
+        parts.push(format!("[{}]", tags.join(", ")));
+    }
+    if let Some(state) = state(comment) {
+        parts.push(format!("({state})"));
+    }
+    parts.push(comment.text.chars().take(MAX_HEADLINE_CHARS).collect());
+    one_line(&parts.join(" "))
 }
 
 /// What sets a comment apart from an open one on untouched code, if anything does.
@@ -43,16 +54,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `text` with each control character but tab and newline shown as its picture, so a terminal cannot act on it.
+/// `text` with each control character but tab and newline shown as its picture, so that a terminal
+/// cannot act on it.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| c.is_control() && c != '\n' && c != '\t';
     if !text.contains(is_active) {
         return text.into();
     }
-    let picture = |c: char| {
-        char::from_u32(0x2400 + c as u32)
-            .filter(|_| c < ' ')
-            .unwrap_or(char::REPLACEMENT_CHARACTER)
+    let picture = |c: char| match char::from_u32(CONTROL_PICTURES + u32::from(c)) {
+        Some(picture) if c < ' ' => picture,
+        _ => char::REPLACEMENT_CHARACTER,
     };
     text.replace("\r\n", "\n")
         .chars()

@@ -9,22 +9,20 @@ use super::text::{Key, TrackedText, commented, is_visible};
 
 /// The least share of two files that must be the same.
 const SIMILAR: f32 = 0.5;
-/// A line in more added files than this (a licence, a `}`) suggests none of them. It counts once one is suggested.
+/// A line in more added files than this (a licence, a `}`) puts none of them on a shortlist. It
+/// still counts when two files are compared in full.
 const COMMON: usize = 32;
-/// How many suggested files are compared in full with a vanished one.
+/// How many added files are compared in full with a vanished one.
 const SHORTLIST: usize = 8;
 
-/// One-to-one pairs of an index in `gone` and one in `added`: identical files first, then the most similar.
+/// One-to-one pairs of an index in `gone` and one in `added`: identical files first, then
+/// the most similar.
 pub fn renames(gone: &[&[u8]], added: &[&[u8]]) -> Vec<(usize, usize)> {
     if gone.is_empty() || added.is_empty() {
         return Vec::new();
     }
-    let [old, new] = [gone, added].map(|texts| {
-        texts
-            .par_iter()
-            .map(|text| Bag::new(text))
-            .collect::<Vec<_>>()
-    });
+    let old: Vec<_> = gone.par_iter().map(|text| Bag::new(text)).collect();
+    let new: Vec<_> = added.par_iter().map(|text| Bag::new(text)).collect();
     let mut pairing = Pairing {
         pairs: Vec::new(),
         gone_free: old.iter().map(|bag| bag.size > 0).collect(),
@@ -39,8 +37,15 @@ pub fn renames(gone: &[&[u8]], added: &[&[u8]]) -> Vec<(usize, usize)> {
 
 struct Pairing {
     pairs: Vec<(usize, usize)>,
+    /// For each file, whether it can still be paired. An empty one never can.
     gone_free: Vec<bool>,
     added_free: Vec<bool>,
+}
+
+struct Match {
+    from: usize,
+    to: usize,
+    similarity: f32,
 }
 
 impl Pairing {
@@ -57,28 +62,34 @@ impl Pairing {
     }
 
     fn similar(&mut self, gone: &[Bag], added: &[Bag]) {
+        // For each line, the added files that have it.
         let mut holders: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         for to in free(&self.added_free) {
-            for &key in added[to].lines.iter().map(|(key, _)| key) {
+            for &(key, _) in &added[to].lines {
                 holders.entry(key).or_default().push(to);
             }
         }
-        let mut scored: Vec<_> = (free(&self.gone_free).into_par_iter())
-            .flat_map_iter(|from| {
-                shortlist(&gone[from], &holders, added)
-                    .map(move |to| (gone[from].similarity(&added[to]), from, to))
+        let matches_of = |from: usize| {
+            let shortlist = shortlist(&gone[from], &holders, added);
+            shortlist.map(move |to| Match {
+                from,
+                to,
+                similarity: gone[from].similarity(&added[to]),
             })
-            .filter(|&(similarity, ..)| similarity >= SIMILAR)
-            .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, from, to) in scored {
+        };
+        let unpaired = free(&self.gone_free).into_par_iter();
+        let mut matches: Vec<_> = unpaired.flat_map_iter(matches_of).collect();
+        matches.retain(|it| it.similarity >= SIMILAR);
+        matches.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        for Match { from, to, .. } in matches {
             self.pair(from, to);
         }
     }
 
     fn pair(&mut self, from: usize, to: usize) {
         if self.gone_free[from] && self.added_free[to] {
-            (self.gone_free[from], self.added_free[to]) = (false, false);
+            self.gone_free[from] = false;
+            self.added_free[to] = false;
             self.pairs.push((from, to));
         }
     }
@@ -88,6 +99,7 @@ fn free(flags: &[bool]) -> Vec<usize> {
     (0..flags.len()).filter(|&at| flags[at]).collect()
 }
 
+/// The added files that share the most of their uncommon lines with `bag`.
 fn shortlist(
     bag: &Bag,
     holders: &FxHashMap<Key, Vec<usize>>,
@@ -95,12 +107,10 @@ fn shortlist(
 ) -> impl Iterator<Item = usize> {
     let mut shared: FxHashMap<usize, usize> = FxHashMap::default();
     for (key, size) in &bag.lines {
-        for &to in holders
-            .get(key)
-            .filter(|files| files.len() <= COMMON)
-            .into_iter()
-            .flatten()
-        {
+        let Some(files) = holders.get(key).filter(|files| files.len() <= COMMON) else {
+            continue;
+        };
+        for &to in files {
             *shared.entry(to).or_default() += size;
         }
     }
@@ -122,7 +132,7 @@ struct Bag {
 impl Bag {
     fn new(text: &[u8]) -> Bag {
         let TrackedText { lines, keys, .. } = TrackedText::new(text);
-        // A licence at the top would make any two short files alike.
+        // A licence at the top would make any two short files alike, so its lines weigh little.
         let in_header =
             |line: &[u8]| commented(line).is_some() || !line.iter().any(u8::is_ascii_alphanumeric);
         let header = lines.iter().take_while(|line| in_header(line)).count();
@@ -135,10 +145,13 @@ impl Bag {
         };
         let mut all: Vec<_> = (0..lines.len()).map(|at| (keys[at], size(at))).collect();
         all.sort_unstable();
-        let lines: Vec<_> = all
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| (same[0].0, same.iter().map(|line| line.1).sum()))
-            .collect();
+        let mut lines: Vec<(Key, usize)> = Vec::new();
+        for (key, size) in all {
+            match lines.last_mut() {
+                Some((last_key, total)) if *last_key == key => *total += size,
+                _ => lines.push((key, size)),
+            }
+        }
         Bag {
             size: lines.iter().map(|(_, size)| size).sum(),
             lines,
@@ -146,17 +159,13 @@ impl Bag {
     }
 
     fn similarity(&self, other: &Bag) -> f32 {
-        let size_there = |key| {
-            other
-                .lines
-                .binary_search_by_key(&key, |line| line.0)
-                .map_or(0, |at| other.lines[at].1)
-        };
-        let shared: usize = self
-            .lines
-            .iter()
-            .map(|&(key, size)| size.min(size_there(key)))
-            .sum();
+        let mut shared = 0;
+        for &(key, size) in &self.lines {
+            if let Ok(at) = other.lines.binary_search_by_key(&key, |&(key, _)| key) {
+                let (_, other_size) = other.lines[at];
+                shared += size.min(other_size);
+            }
+        }
         2.0 * shared as f32 / (self.size + other.size) as f32
     }
 }

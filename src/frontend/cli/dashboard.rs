@@ -49,89 +49,65 @@ pub fn trend(out: &mut Terminal, rounds: &[Round]) {
         "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Average",
         "Verdict",
     ];
-    let row = |round: TrendRow| {
-        let counts = [
-            round.round as usize,
-            round.raised,
-            round.resolved,
-            round.reopened,
+    let mut rows = vec![header(&titles)];
+    for round in rounds.iter().map(TrendRow::from) {
+        let mut row = vec![
+            cell(PLAIN, round.round),
+            cell(PLAIN, round.raised),
+            cell(PLAIN, round.resolved),
+            cell(PLAIN, round.reopened),
         ];
-        let counts = counts
-            .into_iter()
-            .chain(round.severities.iter().map(|bar| bar.count));
-        let verdict = round
-            .verdict
-            .map_or(cell(DIM, "under way"), |verdict| cell(BOLD, verdict));
-        counts
-            .map(|count| cell(PLAIN, count))
-            .chain([average(round.average), verdict])
-            .collect()
-    };
-    out.table(
-        "",
-        &[header(&titles)]
-            .into_iter()
-            .chain(rounds.iter().map(TrendRow::from).map(row))
-            .collect::<Vec<_>>(),
-    );
+        row.extend(round.severities.iter().map(|bar| cell(PLAIN, bar.count)));
+        row.push(average(round.average));
+        row.push(match round.verdict {
+            Some(verdict) => cell(BOLD, verdict),
+            None => cell(DIM, "under way"),
+        });
+        rows.push(row);
+    }
+    out.table("", &rows);
 }
 
 fn files(out: &mut Terminal, overview: &Overview, figures: &Figures) {
-    let groups = Listing::new(
-        Vec::new(),
-        Sort::Position,
-        Outline::Checklist(figures, &overview.files),
-    )
-    .groups;
-    let mut rows = vec![header(&[
-        "File", "Comments", "Scores", "Average", "Reviewed",
-    ])];
+    let outline = Outline::Checklist(figures, &overview.files);
+    let groups = Listing::new(Vec::new(), Sort::Position, outline).groups;
+    if groups.is_empty() {
+        return;
+    }
+    let titles = ["File", "Comments", "Scores", "Average", "Reviewed"];
+    let mut rows = vec![header(&titles)];
     for group in groups {
-        let (comments, scores, mean) = group
-            .figures
-            .map_or((0, 0, 0.0), |f| (f.annotations, f.scores, f.average_score));
-        let reviewed = if group.file.is_some_and(|file| file.reviewed) {
-            "yes"
-        } else {
-            ""
-        };
-        let name = cell(PLAIN, group.title.unwrap_or_default());
+        let figures = group.figures.as_ref();
+        let scored = figures.filter(|figures| figures.scores > 0);
+        let is_reviewed = group.file.is_some_and(|file| file.reviewed);
         rows.push(vec![
-            name,
-            cell(PLAIN, comments),
-            cell(PLAIN, scores),
-            average((scores > 0).then_some(mean)),
-            cell(GREEN, reviewed),
+            cell(PLAIN, group.title.unwrap_or_default()),
+            cell(PLAIN, figures.map_or(0, |figures| figures.annotations)),
+            cell(PLAIN, figures.map_or(0, |figures| figures.scores)),
+            average(scored.map(|figures| figures.average_score)),
+            cell(GREEN, if is_reviewed { "yes" } else { "" }),
         ]);
     }
-    if rows.len() > 1 {
-        out.line("");
-        out.table("", &rows);
-    }
+    out.line("");
+    out.table("", &rows);
 }
 
 fn chart(title: &str, bars: &[Bar], with_percent: bool) -> Vec<Vec<Cell>> {
     let most = bars.iter().map(|bar| bar.count).max().unwrap_or(0).max(1);
-    let row = |Bar {
-                   name,
-                   count,
-                   percent,
-               }: &Bar| {
-        let (bar, percent) = (
-            "■".repeat((count * BAR_WIDTH).div_ceil(most)),
-            format!("{percent}%"),
-        );
-        vec![
-            cell(PLAIN, name),
-            cell(BLUE, bar),
-            cell(PLAIN, count),
-            cell(DIM, if with_percent { &percent } else { "" }),
-        ]
-    };
-    [vec![cell(PLAIN, "")], vec![cell(BOLD, title)]]
-        .into_iter()
-        .chain(bars.iter().map(row))
-        .collect()
+    let mut rows = vec![vec![cell(PLAIN, "")], vec![cell(BOLD, title)]];
+    for bar in bars {
+        let width = (bar.count * BAR_WIDTH).div_ceil(most);
+        let mut row = vec![
+            cell(PLAIN, &bar.name),
+            cell(BLUE, "■".repeat(width)),
+            cell(PLAIN, bar.count),
+        ];
+        if with_percent {
+            row.push(cell(DIM, format!("{}%", bar.percent)));
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 fn average(mean: Option<f64>) -> Cell {

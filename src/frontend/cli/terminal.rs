@@ -18,7 +18,8 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const BLUE: Style = AnsiColor::Blue.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
-/// A table's cells are padded to at most this, so that one long cell does not push all the others away.
+/// A table's cells are padded to at most this, so that one long cell does not push all the others
+/// away.
 const MAX_COLUMN_WIDTH: usize = 48;
 
 pub type Cell = (Style, String);
@@ -53,29 +54,17 @@ impl Terminal {
         self.write(format_args!("\n"));
     }
 
-    /// Rows in columns aligned by display width. A row of one cell is a heading, and a column that is empty is dropped.
+    /// Rows in columns aligned by display width. A row of one cell is a heading, and a column that
+    /// is empty is dropped.
     pub fn table(&mut self, indent: &str, rows: &[Vec<Cell>]) {
-        let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, (_, text)) in rows
-            .iter()
-            .filter(|row| row.len() > 1)
-            .flat_map(|row| row.iter().enumerate())
-        {
-            widths[column] = widths[column].max(one_line(text).width().min(MAX_COLUMN_WIDTH));
-        }
+        let widths = column_widths(rows);
         for row in rows {
-            let last = row
-                .iter()
-                .rposition(|(_, text)| !text.is_empty())
-                .unwrap_or(0);
-            let mut pieces = vec![(
-                PLAIN,
-                if row.len() > 1 {
-                    indent.to_owned()
-                } else {
-                    String::new()
-                },
-            )];
+            let last = row.iter().rposition(|(_, text)| !text.is_empty());
+            let last = last.unwrap_or(0);
+            let mut pieces = Vec::new();
+            if !is_heading(row) {
+                pieces.push(cell(PLAIN, indent));
+            }
             for (column, (style, text)) in row.iter().enumerate().take(last + 1) {
                 let text = one_line(text);
                 let gap = if column == last || widths[column] == 0 {
@@ -91,27 +80,25 @@ impl Terminal {
 
     pub fn json(&mut self, value: &impl Serialize) {
         let json = serde_json::to_string_pretty(value).expect("every key is a string");
-        // JSON lets DEL and the C1 controls through, and terminals act on some.
-        let is_active = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
-        let may_hold_any = memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some();
-        let mut rest = json.as_str();
-        while let Some((at, c)) = may_hold_any
-            .then(|| rest.char_indices().find(|&(_, c)| is_active(c)))
-            .flatten()
-        {
-            self.write(format_args!("{}\\u{:04x}", &rest[..at], c as u32));
-            rest = &rest[at + c.len_utf8()..];
+        // JSON lets DEL and the C1 controls through, and terminals act on some. In UTF-8, each
+        // of them starts with one of these two bytes.
+        let mut written = 0;
+        for at in memchr::memchr2_iter(0x7f, 0xc2, json.as_bytes()) {
+            if let Some(control @ '\u{7f}'..='\u{9f}') = json[at..].chars().next() {
+                let code = u32::from(control);
+                self.write(format_args!("{}\\u{code:04x}", &json[written..at]));
+                written = at + control.len_utf8();
+            }
         }
+        let rest = &json[written..];
         self.write(format_args!("{rest}\n"));
     }
 
     /// Exact bytes, for another program. A terminal is still given only what is printable.
     pub fn bytes(&mut self, bytes: &[u8]) {
         if io::stdout().is_terminal() {
-            self.write(format_args!(
-                "{}",
-                printable(&String::from_utf8_lossy(bytes))
-            ));
+            let text = String::from_utf8_lossy(bytes);
+            self.write(format_args!("{}", printable(&text)));
         } else if self.outcome.is_ok() {
             self.outcome = self.out.write_all(bytes);
         }
@@ -126,6 +113,21 @@ impl Terminal {
             self.outcome = self.out.write_fmt(text);
         }
     }
+}
+
+fn is_heading(row: &[Cell]) -> bool {
+    row.len() <= 1
+}
+
+fn column_widths(rows: &[Vec<Cell>]) -> Vec<usize> {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut widths = vec![0; columns];
+    for row in rows.iter().filter(|row| !is_heading(row)) {
+        for (width, (_, text)) in widths.iter_mut().zip(row) {
+            *width = one_line(text).width().clamp(*width, MAX_COLUMN_WIDTH);
+        }
+    }
+    widths
 }
 
 /// `label: message` on stderr.
