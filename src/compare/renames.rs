@@ -11,6 +11,8 @@ use crate::tracking;
 /// On each side, no more than this is read to look for renames.
 const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 16 << 20;
+/// Pairing takes memory by the line, so a file of short lines costs more than its size says.
+const MAX_LINES: usize = 500_000;
 
 pub struct Paired {
     /// By path.
@@ -44,8 +46,9 @@ pub fn pair(
         let may_be_more = pairs.len() < deleted.len().min(added.len());
         if may_be_more && !(old.is_whole && new.is_whole) {
             note = Some(format!(
-                "renames were looked for in only {} MiB of the added and deleted files",
-                MAX_BYTES >> 20
+                "renames were looked for in only {} of the {} added and deleted files",
+                old.paths.len() + new.paths.len(),
+                deleted.len() + added.len()
             ));
         }
         paired.extend(pairs.into_iter().map(|(from, to)| ChangedFile {
@@ -113,12 +116,19 @@ impl<'a> RenameCandidates<'a> {
             bytes: Vec::new(),
             is_whole: fitting.len() == paths.len(),
         };
+        let mut lines_left = MAX_LINES;
         for batch in batches(&fitting, fitting_sizes) {
             for (path, content) in batch.iter().zip(read(batch)?) {
                 if let Some(content) = content
                     && content.mode.is_file()
                     && let Ok(bytes) = content.bytes
                 {
+                    let lines = memchr::memchr_iter(b'\n', &bytes).count();
+                    if lines > lines_left {
+                        candidates.is_whole = false;
+                        continue;
+                    }
+                    lines_left -= lines;
                     candidates.paths.push(path);
                     candidates.bytes.push(bytes);
                 }

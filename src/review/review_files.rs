@@ -14,6 +14,8 @@ use crate::model::{ChangeKind, Content, ContentHash, NoText, RelPath, Side, Text
 /// Code that left its file is looked for in no more than this.
 const MAX_CANDIDATES: usize = 2000;
 const MAX_CANDIDATE_BYTES: u64 = 16 << 20;
+/// The search takes memory by the line, so a file of short lines costs more than its size says.
+const MAX_CANDIDATE_LINES: usize = 400_000;
 
 /// Comments must be listed even when the base is gone, so a failure to read it is no error here.
 impl Files for Review<'_> {
@@ -81,38 +83,53 @@ impl Files for Review<'_> {
         if let Wanted::WrittenSince(time) = wanted {
             paths.retain(|path| workspace.touched_at(path) >= time);
         }
-        let mut paths = within_budget(self, paths);
-        paths.sort_unstable();
-        let read = |path: RelPath| {
-            Some(Candidate {
-                text: workspace.text(&path).ok()?,
-                touched_at: workspace.touched_at(&path),
-                path,
-            })
-        };
-        paths.into_par_iter().filter_map(read).collect()
+        let mut candidates = read_within_budget(self, paths);
+        candidates.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        candidates
     }
 }
 
-/// The first of `paths` that fit the budget together. If any is left out, the review gets a note.
-fn within_budget(review: &Review, paths: Vec<RelPath>) -> Vec<RelPath> {
+/// Reads the first of `paths` that fit the budget. If any is left out, the review gets a note.
+fn read_within_budget(review: &Review, paths: Vec<RelPath>) -> Vec<Candidate> {
+    let workspace = &review.context.workspace;
     let total = paths.len();
     let mut bytes_left = MAX_CANDIDATE_BYTES;
     let mut fitting = Vec::new();
     for path in paths.into_iter().take(MAX_CANDIDATES) {
-        let size = review.context.workspace.size(&path).unwrap_or(0);
+        let size = workspace.size(&path).unwrap_or(0);
         if size <= bytes_left {
             bytes_left -= size;
             fitting.push(path);
         }
     }
-    if fitting.len() < total {
+    let mut searched = fitting.len();
+
+    let read = |path: RelPath| {
+        Some(Candidate {
+            text: workspace.text(&path).ok()?,
+            touched_at: workspace.touched_at(&path),
+            path,
+        })
+    };
+    let read: Vec<_> = fitting.into_par_iter().filter_map(read).collect();
+    let mut lines_left = MAX_CANDIDATE_LINES;
+    let mut candidates = Vec::new();
+    for candidate in read {
+        let lines = memchr::memchr_iter(b'\n', &candidate.text).count();
+        if lines <= lines_left {
+            lines_left -= lines;
+            candidates.push(candidate);
+        } else {
+            searched -= 1;
+        }
+    }
+
+    if searched < total {
         review.notes.borrow_mut().insert(format!(
-            "code that left its file was looked for in only {} of {total} files",
-            fitting.len()
+            "code that left its file was looked for in only {searched} of {total} files"
         ));
     }
-    fitting
+    candidates
 }
 
 /// What the base has advanced over since it was pinned.

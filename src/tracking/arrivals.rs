@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::diff::{between, intern};
+use super::key_index::KeyIndex;
 use super::pair::Pair;
-use super::text::{Key, TrackedText, names};
+use super::text::{TrackedText, names};
 use super::tracked::Tracked;
 
 /// The lines this near a range are used to find it, and count as evidence for it.
@@ -25,24 +26,23 @@ pub struct Arrivals<'a> {
     text: TrackedText<'a>,
     is_new: Vec<bool>,
     /// The new lines that have a name in them.
-    by_key: FxHashMap<Key, Vec<usize>>,
+    by_key: KeyIndex,
 }
 
 /// The arrivals of many files, indexed so that a range is looked for only in those that have one of
 /// its lines.
 pub struct Destinations<'a> {
     pub(super) files: Vec<Arrivals<'a>>,
-    by_key: FxHashMap<Key, Vec<usize>>,
+    by_key: KeyIndex,
 }
 
 impl<'a> Destinations<'a> {
     pub fn new(files: Vec<Arrivals<'a>>) -> Self {
-        let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+        let mut holders = Vec::new();
         for (file, arrivals) in files.iter().enumerate() {
-            for &key in arrivals.by_key.keys() {
-                by_key.entry(key).or_default().push(file);
-            }
+            holders.extend(arrivals.by_key.keys().map(|key| (key, file)));
         }
+        let by_key = KeyIndex::new(holders);
         Destinations { files, by_key }
     }
 
@@ -51,9 +51,8 @@ impl<'a> Destinations<'a> {
         let near = widened(&home.old.lines_in(&rows), NEAR, &home.old);
         let mut files = BTreeSet::new();
         for line in near {
-            if let Some(holders) = self.by_key.get(&home.old.keys[line])
-                && home.target(line).is_none()
-            {
+            let holders = self.by_key.places(home.old.keys[line]);
+            if holders.len() > 0 && home.target(line).is_none() {
                 files.extend(holders);
             }
         }
@@ -65,7 +64,7 @@ impl<'a> Arrivals<'a> {
     pub fn new(before: &'a [u8], now: &'a [u8]) -> Self {
         let text = TrackedText::new(now);
         let mut is_new = vec![false; text.len()];
-        let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+        let mut named_lines = Vec::new();
         let input = intern(
             TrackedText::new(before).keys.into_iter(),
             text.keys.iter().copied(),
@@ -73,30 +72,31 @@ impl<'a> Arrivals<'a> {
         for line in between(&input).into_iter().flat_map(|hunk| hunk.new) {
             is_new[line] = true;
             if !is_plain(&text, line) {
-                by_key.entry(text.keys[line]).or_default().push(line);
+                named_lines.push((text.keys[line], line));
             }
         }
         Arrivals {
             text,
             is_new,
-            by_key,
+            by_key: KeyIndex::new(named_lines),
         }
     }
 
     /// Where rows that left `home` are in this file, and how sure that is, from 0 to 1.
     pub(super) fn find(&self, home: &Pair, rows: Range<usize>) -> Option<(Tracked, f32)> {
         let from = home.old.lines_in(&rows);
-        let leads: Vec<(usize, &Vec<usize>)> = widened(&from, NEAR, &home.old)
-            .filter_map(|line| Some((line, self.by_key.get(&home.old.keys[line])?)))
-            .filter(|&(line, _)| home.target(line).is_none())
+        let copies_of = |line: usize| self.by_key.places(home.old.keys[line]);
+        let leads: Vec<usize> = widened(&from, NEAR, &home.old)
+            .filter(|&line| copies_of(line).len() > 0 && home.target(line).is_none())
             .collect();
-        if distinctiveness(&home.old, leads.iter().map(|&(line, _)| line)) < ENOUGH {
+        if distinctiveness(&home.old, leads.iter().copied()) < ENOUGH {
             return None;
         }
         // Where the range would start if each lead were right, those of the rarest lines first.
         let mut starts = Vec::new();
-        for &(line, copies) in &leads {
-            for to in copies.iter().take(PLACES) {
+        for line in leads {
+            let copies = copies_of(line);
+            for to in copies.clone().take(PLACES) {
                 starts.push((copies.len(), (to + from.start).saturating_sub(line)));
             }
         }

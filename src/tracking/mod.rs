@@ -4,6 +4,7 @@ mod align;
 mod anchors;
 mod arrivals;
 mod diff;
+mod key_index;
 mod pair;
 mod quote;
 mod renames;

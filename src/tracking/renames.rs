@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::key_index::KeyIndex;
 use super::text::{Key, TrackedText, commented, is_visible};
 
 /// The least share of two files that must be the same.
@@ -63,12 +64,11 @@ impl Pairing {
 
     fn similar(&mut self, gone: &[Bag], added: &[Bag]) {
         // For each line, the added files that have it.
-        let mut holders: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+        let mut holders = Vec::new();
         for to in free(&self.added_free) {
-            for &(key, _) in &added[to].lines {
-                holders.entry(key).or_default().push(to);
-            }
+            holders.extend(added[to].lines.iter().map(|&(key, _)| (key, to)));
         }
+        let holders = KeyIndex::new(holders);
         let matches_of = |from: usize| {
             let shortlist = shortlist(&gone[from], &holders, added);
             shortlist.map(move |to| Match {
@@ -100,17 +100,14 @@ fn free(flags: &[bool]) -> Vec<usize> {
 }
 
 /// The added files that share the most of their uncommon lines with `bag`.
-fn shortlist(
-    bag: &Bag,
-    holders: &FxHashMap<Key, Vec<usize>>,
-    added: &[Bag],
-) -> impl Iterator<Item = usize> {
+fn shortlist(bag: &Bag, holders: &KeyIndex, added: &[Bag]) -> impl Iterator<Item = usize> {
     let mut shared: FxHashMap<usize, usize> = FxHashMap::default();
     for (key, size) in &bag.lines {
-        let Some(files) = holders.get(key).filter(|files| files.len() <= COMMON) else {
+        let files = holders.places(*key);
+        if files.len() > COMMON {
             continue;
-        };
-        for &to in files {
+        }
+        for to in files {
             *shared.entry(to).or_default() += size;
         }
     }

@@ -41,8 +41,6 @@ fn past_the_budget_files_still_count_as_reviewed_and_a_note_says_so() {
     assert_eq!(repo.json("summary")["summary"]["files_reviewed"], 4);
 }
 
-/// Linux counts every allocation against the limit on data, so a process that passes it fails.
-#[cfg(target_os = "linux")]
 #[test]
 fn many_large_files_are_not_in_memory_together() {
     let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
@@ -51,16 +49,49 @@ fn many_large_files_are_not_in_memory_together() {
         repo.write(&format!("old/{number}.bin"), &text);
     }
     repo.commit();
+    delete_an_annotated_line(&repo);
+    fs::rename(repo.root.join("old"), repo.root.join("new")).unwrap();
+    stays_under_100_mb(
+        &repo,
+        &[
+            "list",
+            "diff --format stat",
+            "submit --verdict revise",
+            "reviewed .",
+            "summary",
+        ],
+    );
+}
+
+#[test]
+fn many_short_lines_are_not_all_searched_for_moves_and_renames() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9)), ("gone.rs", "gone\n")]);
+    delete_an_annotated_line(&repo);
+    fs::remove_file(repo.root.join("gone.rs")).unwrap();
+    for file in 0..100 {
+        let lines = (0..15_000).map(|line| format!("x{file}_{line}\n"));
+        repo.write(&format!("deps/{file}.rs"), lines.collect::<String>());
+    }
+    stays_under_100_mb(&repo, &["list"]);
+    let notes = warnings(&repo, "summary");
+    assert!(
+        notes.contains("renames were looked for in only 34 of the 101"),
+        "{notes}"
+    );
+    assert!(
+        notes.contains("was looked for in only 27 of 101 files"),
+        "{notes}"
+    );
+}
+
+fn delete_an_annotated_line(repo: &Sandbox) {
     repo.run("annotate a.rs:5 -m note");
     repo.replace("a.rs", "let value_5 = compute_5(input_5);\n", "");
-    fs::rename(repo.root.join("old"), repo.root.join("new")).unwrap();
-    for args in [
-        "list",
-        "diff --format stat",
-        "submit --verdict revise",
-        "reviewed .",
-        "summary",
-    ] {
+}
+
+/// Linux counts every allocation against the limit on data, so a process that passes it fails.
+fn stays_under_100_mb(repo: &Sandbox, commands: &[&str]) {
+    for args in commands {
         let capped = format!("ulimit -d 100000; exec \"$0\" {args}");
         let mut shell = repo.program("sh");
         // Each thread's stack counts too.
