@@ -152,6 +152,27 @@ function M.review(count)
   end)
 end
 
+-- 50,000 untracked files of 7 KB, beside a committed a.py.
+function M.untracked()
+  return made("untracked", function(folder)
+    local function write(path, count)
+      local lines = {}
+      for index = 1, count do
+        lines[index] = ("name_%x = call_%d(argument)"):format(math.random(2 ^ 31 - 1), index)
+      end
+      vim.fn.mkdir(vim.fs.dirname(folder .. "/" .. path), "p")
+      vim.fn.writefile(lines, folder .. "/" .. path, "S")
+    end
+    math.randomseed(1)
+    write("a.py", 50)
+    git(folder, "add", "--all")
+    git(folder, "commit", "--quiet", "--message=base")
+    for index = 1, 50000 do
+      write(("deps/%d/%d.py"):format(math.floor(index / 100), index), 200)
+    end
+  end)
+end
+
 -- spec.md has 400 lines and 20 markers, long.rs 100,000 lines and 100, and dense.rs 10,000 markers.
 function M.buffers()
   return made("buffers", function(folder)

@@ -11,12 +11,12 @@ end
 
 -- The median milliseconds and peak megabytes of a command. Each command is run on its own, because
 -- the peak is reported for a whole run.
-local function timed(folder, command, runs)
+local function timed(folder, command, runs, warmups)
   inputs.run(
     folder,
     "hyperfine",
     "-N",
-    "--warmup=1",
+    "--warmup=" .. (warmups or 1),
     "--runs=" .. runs,
     "--output=pipe",
     "--export-json",
@@ -121,6 +121,35 @@ function parts.summary()
   )
 end
 
+-- Each command runs once and in turn, since the writes change what the later ones find.
+function parts.cost()
+  local folder = inputs.untracked()
+  local store = folder .. "/.git/review-summary"
+  vim.fn.delete(store, "rf")
+  inputs.run(folder, "git", "checkout", "--quiet", "a.py")
+  inputs.run(folder, inputs.binary, "annotate", "a.py:20", "--message=Is this right?")
+  local lines = vim.fn.readfile(folder .. "/a.py")
+  table.remove(lines, 20)
+  vim.fn.writefile(lines, folder .. "/a.py")
+  -- Only a file that was written after the comment is searched for its line.
+  inputs.run(folder, "find", "deps", "-type", "f", "-exec", "touch", "{}", "+")
+
+  for _, command in ipairs({
+    "list",
+    "summary",
+    "check",
+    "diff --format stat",
+    "reviewed .",
+    "submit --verdict accept",
+    "prune --all",
+  }) do
+    local time, memory = timed(folder, inputs.binary .. " " .. command, 1, 0)
+    local size = vim.uv.fs_stat(store .. "/store.sqlite3").size / 2 ^ 20
+    local work = ("`%s`, 50,000 untracked files"):format(command)
+    row(work, "%.0f ms and %.0f MB; the store has %.1f MB", time, memory, size)
+  end
+end
+
 function parts.float()
   local cold = median(9, function()
     return scenario("cold_float", inputs.buffers())
@@ -186,7 +215,7 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-local ALL_PARTS = { "scan", "summary", "float", "blocks", "start", "build" }
+local ALL_PARTS = { "scan", "summary", "cost", "float", "blocks", "start", "build" }
 for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end

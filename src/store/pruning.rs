@@ -77,7 +77,7 @@ impl Writer<'_> {
         self.add_snapshot(&snapshot)
     }
 
-    /// Drops the snapshots of a review's rounds, and gives the last round `last` in place of its own.
+    /// Drops the snapshots of a review's rounds. Its last round gets `last` in their place.
     pub fn drop_snapshots(&self, review: ReviewId, last: Option<SnapshotId>) -> Result<()> {
         let sql = "UPDATE rounds SET snapshot = CASE
                        WHEN round = (SELECT max(round) FROM rounds WHERE review = ?1) THEN ?2

@@ -1,3 +1,3 @@
--- Texts are now compressed. `size` is that of the text, and `content` is a zlib stream. Where `size`
--- is NULL, `content` is the text itself: it was stored earlier, or it would not shrink.
+-- Format 5 compresses texts: `content` is a zlib stream, and `size` is that of the text. Where
+-- `size` is NULL, `content` is the text itself, which was stored earlier or would not shrink.
 ALTER TABLE blobs ADD COLUMN size INTEGER;
