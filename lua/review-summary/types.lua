@@ -138,6 +138,8 @@
 ---@field lines string[]
 ---@field missing? string why there are no lines, if they are not at hand
 ---@field is_deleted boolean
+---@field note? string what changed that the lines do not show
+---@field is_utf8 boolean if not, the lines are in the file's own encoding
 ---@field digest string
 
 ---@class review-summary.Progress
@@ -152,5 +154,12 @@
 ---@field count integer
 ---@field left { path?: string }[] the files whose buffers are yet to be cleaned
 
+---@class review-summary.Splice
+---@field start integer
+---@field stop integer
+---@field lines string[]
+
 ---@class review-summary.Splices
----@field splices { start: integer, stop: integer, lines: string[] }[]
+---@field splices review-summary.Splice[]
+
+---@alias review-summary.Origin table only the sidecar looks inside

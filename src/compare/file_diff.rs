@@ -1,8 +1,10 @@
 //! One file of a diff.
 
-use super::hunks::{self, DiffLine, exact_hunks};
+use std::borrow::Cow;
+
+use super::hunks::{self, DiffLine, Sign, exact_hunks};
 use super::{markers, note};
-use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text};
+use crate::model::{ChangeKind, Charset, Content, NoText, RelPath, Side, Text};
 use crate::tracking::Hunk;
 
 #[derive(Clone, Debug)]
@@ -113,6 +115,15 @@ impl FileDiff {
     pub fn note(&self) -> Option<String> {
         let is_renamed = self.file.kind == ChangeKind::Renamed;
         note::describe(self.old.as_ref(), self.new.as_ref(), is_renamed)
+    }
+
+    /// A function that makes a line readable, in whichever encoding its side is. The line end stays.
+    pub fn decoder(&self) -> impl for<'a> Fn(&DiffLine<'a>) -> Cow<'a, str> {
+        let (old, new) = (Charset::of(&self.old_text), Charset::of(&self.new_text));
+        move |line| match line.sign {
+            Sign::Removed => old.decode(line.bytes),
+            Sign::Added | Sign::Same => new.decode(line.bytes),
+        }
     }
 
     /// The hunks with `context` lines around each. Hunks whose context meets share a passage.

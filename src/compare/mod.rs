@@ -19,7 +19,8 @@ mod sources;
 
 pub use diff::Diff;
 pub use file_diff::{ChangedFile, FileDiff};
-pub use hunks::{DiffLine, Sign, rows_in_old, touches};
+pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_old, touches};
+pub use note::line_ends;
 pub use patch::patch;
 pub use rebase::{Conflicts, rebase};
 pub use revision::Revision;

@@ -102,7 +102,7 @@ fn of_invisible(old: &Text, new: &Text) -> Vec<String> {
 }
 
 /// `None` for a text with no line end at all.
-fn line_ends(text: &[u8]) -> Option<&'static str> {
+pub fn line_ends(text: &[u8]) -> Option<&'static str> {
     let all = memchr::memchr_iter(b'\n', text).count();
     match text.find_iter("\r\n").count() {
         _ if all == 0 => None,

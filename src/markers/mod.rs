@@ -51,20 +51,27 @@ pub fn sections(text: &[u8], language: &'static Language) -> Vec<Section> {
 
 /// An id for each of a file's markers, which outlasts shifts and a change of status, but not an
 /// edit.
+///
+/// Twins, which have the same author and text, are told apart by their order and their number.
+/// When one goes, the others get new ids, so that its id never comes to mean another.
 pub fn ids(path: &str, markers: &[Marker]) -> Vec<String> {
-    let mut seen = FxHashMap::<_, u32>::default();
-    markers
-        .iter()
-        .map(|marker| {
-            let author = marker.author.as_deref().unwrap_or_default();
-            let occurrence = seen.entry((author, marker.text.as_str())).or_default();
-            *occurrence += 1;
-            id(path, author, &marker.text, *occurrence)
-        })
-        .collect()
-}
-
-/// The id of a file's marker with this author and text. `occurrence` counts such markers from 1.
-pub fn id(path: &str, author: &str, text: &str, occurrence: u32) -> String {
-    short_id(&[path, author, text, &occurrence.to_string()])
+    fn words(marker: &Marker) -> (&str, &str) {
+        (marker.author.as_deref().unwrap_or_default(), &marker.text)
+    }
+    let mut totals = FxHashMap::<_, u32>::default();
+    for marker in markers {
+        *totals.entry(words(marker)).or_default() += 1;
+    }
+    let mut so_far = FxHashMap::<_, u32>::default();
+    let mut ids = Vec::new();
+    for (author, text) in markers.iter().map(words) {
+        let number = so_far.entry((author, text)).or_default();
+        *number += 1;
+        let occurrence = match totals[&(author, text)] {
+            1 => "1".to_owned(),
+            total => format!("{number} of {total}"),
+        };
+        ids.push(short_id(&[path, author, text, &occurrence]));
+    }
+    ids
 }

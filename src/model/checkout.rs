@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::CommitId;
 
 /// What a work tree has checked out. A review belongs to one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkout {
     /// Tells the work tree from the others of its repository. Empty outside one.
     pub worktree: String,
@@ -16,7 +18,7 @@ pub struct Checkout {
 }
 
 /// The commit that a review's changeset is measured against.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Base {
     pub commit: CommitId,
     /// What it was taken from, such as `main`. `None` where the name would mislead later, as

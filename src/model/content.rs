@@ -3,7 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8};
+use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
 /// The bytes of a larger file are never held in memory.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -140,6 +141,17 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
     let (encoding, _) = Encoding::for_bom(bytes)?;
     (encoding != UTF_8).then_some(encoding)
+}
+
+/// The library decodes UTF-16, but does not encode it.
+pub fn encode_utf16(text: &[u8], encoding: &'static Encoding) -> Vec<u8> {
+    let unit_to_bytes = if encoding == UTF_16LE {
+        u16::to_le_bytes
+    } else {
+        u16::to_be_bytes
+    };
+    let text = text.to_str_lossy();
+    text.encode_utf16().flat_map(unit_to_bytes).collect()
 }
 
 /// An encoding by the name that Neovim or git has for it.

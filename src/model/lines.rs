@@ -1,36 +1,52 @@
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use bstr::ByteSlice;
 
-use super::LineRange;
+use super::{Charset, LineRange};
 
 /// A text's lines as an editor shows them: without their line ends or a byte order mark.
-pub struct Lines<'a>(Vec<&'a [u8]>);
+pub struct Lines<'a> {
+    text: &'a [u8],
+    lines: Vec<&'a [u8]>,
+    charset: OnceLock<Charset>,
+}
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Lines(
-            text.strip_prefix("\u{feff}".as_bytes())
-                .unwrap_or(text)
-                .lines()
-                .collect(),
-        )
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        Lines {
+            text,
+            lines: text.lines().collect(),
+            charset: OnceLock::new(),
+        }
     }
 
+    /// Their exact bytes.
     pub fn as_slice(&self) -> &[&'a [u8]] {
-        &self.0
+        &self.lines
     }
 
     /// At least 1, since an editor shows an empty file as one line.
     pub fn count(&self) -> usize {
-        self.0.len().max(1)
+        self.lines.len().max(1)
     }
 
-    /// The lines of `range` that exist, joined with `\n`.
+    /// One line, readable whatever the text's encoding. It is empty past the end.
+    pub fn decoded(&self, row: usize) -> Cow<'a, str> {
+        let line = self.lines.get(row).copied().unwrap_or_default();
+        match line.to_str() {
+            Ok(line) => line.into(),
+            Err(_) => self
+                .charset
+                .get_or_init(|| Charset::of(self.text))
+                .decode(line),
+        }
+    }
+
+    /// The lines of `range` that exist, decoded, and joined with `\n`.
     pub fn quote(&self, range: LineRange) -> String {
-        let lines = self
-            .0
-            .iter()
-            .take(range.rows().end)
-            .skip(range.rows().start);
-        bstr::join("\n", lines).to_str_lossy().into_owned()
+        let rows = range.rows().start..range.rows().end.min(self.lines.len());
+        Vec::from_iter(rows.map(|row| self.decoded(row))).join("\n")
     }
 }

@@ -1,6 +1,7 @@
 //! The product's words, as types. No I/O.
 
 mod batches;
+mod charset;
 mod checkout;
 mod comment;
 mod content;
@@ -13,11 +14,12 @@ mod time;
 mod words;
 
 pub use batches::batches;
+pub use charset::Charset;
 pub use checkout::{Base, Checkout};
 pub use comment::{Comment, Reply};
 pub use content::{
-    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, encoding_named, is_binary,
-    utf16_of,
+    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, encode_utf16,
+    encoding_named, is_binary, utf16_of,
 };
 pub use error::Error;
 pub use ids::{CommentId, CommitId, ReviewId, short_id};

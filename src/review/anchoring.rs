@@ -1,8 +1,10 @@
 //! From what a user points at to an anchor that can be stored.
 
 use anyhow::{Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 
 use super::current::Review;
+use super::origin::Origin;
 use super::quotes;
 use super::writing::Writing;
 use crate::compare::Diff;
@@ -47,7 +49,7 @@ pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
     };
     match target {
         Target::Review => Ok(whole(None, None)),
-        Target::File(path) => match workspace.text(&path) {
+        Target::File(path) => match text_begun_on(review, Side::New, &path)? {
             Err(NoText::Missing) if review.changeset()?.file(&path).is_none() => {
                 bail!("{path} does not exist")
             }
@@ -91,6 +93,14 @@ pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Tex
     }
 }
 
+/// The text that the user saw as they began to type, else the text of now.
+fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
+    match review.context.caller.origin.as_ref().and_then(Origin::text) {
+        Some(text) => Ok(Ok(text)),
+        None => text_on(review, side, path),
+    }
+}
+
 fn resolve_lines(
     review: &Review,
     path: RelPath,
@@ -98,7 +108,10 @@ fn resolve_lines(
     side: Side,
     quote: Option<Vec<u8>>,
 ) -> Result<ResolvedTarget> {
-    let text = text_on(review, side, &path)?;
+    let text = text_begun_on(review, side, &path)?;
+    // The base does not change, and a quote of it may have been decoded in any way.
+    let is_legacy_base = side == Side::Old && text.as_ref().is_ok_and(|text| !text.is_utf8());
+    let quote = quote.filter(|_| !is_legacy_base);
     let (text, range) = match (quote, side) {
         (Some(quote), _) => {
             quotes::text_with(text.unwrap_or_default(), &quote, range, Code::Unchanged)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::origin::Origin;
 use crate::model::ReviewId;
 use crate::store::Store;
 use crate::workspace::{Eligible, Workspace};
@@ -17,6 +18,12 @@ pub struct Caller {
     /// To read, in place of the current review.
     pub review: Option<ReviewId>,
     pub eligible: Arc<Eligible>,
+    /// Where the user began to type what is now being saved.
+    pub origin: Option<Origin>,
+    /// Neovim's 'commentstring', for a marker in a language that is not known.
+    pub commentstring: Option<String>,
+    /// Only Neovim may change a file in UTF-16.
+    pub edits_utf16: bool,
 }
 
 /// It lives for one operation, and sees the store as it was when first read.

@@ -55,10 +55,18 @@ pub fn open_by_id(context: &Context, id: ReviewId) -> Result<Review<'_>> {
 /// The current review, according to `index`.
 pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewIndex) -> Review<'a> {
     let checkout = index.checkout().cloned();
+    // The base of a branch that was left cannot be worked out from here.
+    let origin = context
+        .caller
+        .origin
+        .as_ref()
+        .filter(|_| index.left.is_some());
+    let base = origin.map(|origin| origin.base.clone());
     Review {
         record: index.current().cloned(),
         earlier: index.closed(),
         checkout: checkout.map(OnceCell::from).unwrap_or_default(),
+        base: base.map(OnceCell::from).unwrap_or_default(),
         ..Review::new(context, Some(store))
     }
 }

@@ -11,6 +11,8 @@ use crate::vcs::BranchHistory;
 pub struct ReviewIndex<'a> {
     /// Oldest first.
     pub all: Vec<ReviewRecord>,
+    /// The checkout that the caller began on, if it has been left. It stands in for the real one.
+    pub left: Option<Checkout>,
     /// `None` outside a repository, where every review belongs to the folder.
     history: Option<Box<dyn BranchHistory + 'a>>,
 }
@@ -19,7 +21,11 @@ impl<'a> ReviewIndex<'a> {
     pub fn read(context: &'a Context, store: &Store) -> Result<ReviewIndex<'a>> {
         let mut all = store.reviews()?;
         let Some(vcs) = context.workspace.vcs() else {
-            return Ok(ReviewIndex { all, history: None });
+            return Ok(ReviewIndex {
+                all,
+                left: None,
+                history: None,
+            });
         };
         let history = vcs.branch_history(store.known_branches()?)?;
         for record in &mut all {
@@ -33,12 +39,16 @@ impl<'a> ReviewIndex<'a> {
                 base.fork = Some(fork);
             }
         }
+        let origin = context.caller.origin.as_ref();
+        let left = origin.and_then(|origin| origin.left_checkout(&all, &*history));
         let history = Some(history);
-        Ok(ReviewIndex { all, history })
+        Ok(ReviewIndex { all, left, history })
     }
 
     pub fn checkout(&self) -> Option<&Checkout> {
-        Some(self.history.as_ref()?.checkout())
+        self.left
+            .as_ref()
+            .or(Some(self.history.as_ref()?.checkout()))
     }
 
     /// The open review of this checkout.
@@ -67,6 +77,10 @@ impl<'a> ReviewIndex<'a> {
     }
 
     fn is_here(&self, record: &ReviewRecord) -> bool {
+        if let Some(left) = &self.left {
+            let is_same_branch = left.branch.is_some() && record.owner.branch == left.branch;
+            return is_same_branch || record.owner == *left;
+        }
         let history = self.history.as_ref();
         history.is_none_or(|history| history.is_here(&record.owner))
     }

@@ -3,7 +3,7 @@
 
 use bstr::ByteSlice;
 
-use crate::model::{Code, Line, LineRange, Lines, Text};
+use crate::model::{Charset, Code, Line, LineRange, Lines, Text};
 use crate::tracking::{self, Tracker};
 
 /// A text that holds `quote`, and where. The quote was last seen at `near`, as `code`.
@@ -11,8 +11,15 @@ use crate::tracking::{self, Tracker};
 /// That is `text` itself if the quote is still in it. Otherwise it is `text` with the quote put
 /// back, so that tracking can say what became of it, as for any other feedback.
 pub fn text_with(text: Text, quote: &[u8], near: LineRange, code: Code) -> (Text, LineRange) {
+    // A quote that was exported is in UTF-8, whatever its file is in.
+    let charset = Charset::of(&text);
+    let is_garbled = is_garbled_at(&text, quote, near);
+    let encoded = quote.to_str().ok().and_then(|quote| charset.encode(quote));
+    let quote = encoded.as_deref().unwrap_or(quote);
+    let (readable_text, readable_quote) = (charset.decode(&text), charset.decode(quote));
     if code != Code::Deleted
-        && let Some(range) = find(&text, quote, near)
+        && let Some(range) = find(readable_text.as_bytes(), readable_quote.as_bytes(), near)
+            .or(is_garbled.then_some(near))
     {
         return (text, range);
     }
@@ -36,19 +43,23 @@ pub fn text_with(text: Text, quote: &[u8], near: LineRange, code: Code) -> (Text
 }
 
 fn find(text: &[u8], quote: &[u8], near: LineRange) -> Option<LineRange> {
-    let lines = Lines::new(text);
-    let here = lines.as_slice().get(near.rows());
-    if here.is_some_and(|here| is_same(&bstr::join("\n", here), quote)) {
+    if lines_at(text, near).is_some_and(|here| here == quote) {
         return Some(near);
     }
     tracking::find_quote(text, quote, near.start())
 }
 
-/// The lines of a Latin-1 file are quoted as UTF-8, so there only the ASCII can be compared.
-fn is_same(lines: &[u8], quote: &[u8]) -> bool {
+/// Whether `quote` is the lines of `range`, read in a wrong encoding. Only ASCII survives that.
+fn is_garbled_at(text: &[u8], quote: &[u8], range: LineRange) -> bool {
     let ascii = |text: &[u8]| -> Vec<u8> {
         let bytes = text.iter().copied();
         bytes.filter(u8::is_ascii_graphic).collect()
     };
-    lines == quote || (!lines.is_utf8() && ascii(lines) == ascii(quote))
+    let is_garbled = |here: Vec<u8>| !here.is_utf8() && ascii(&here) == ascii(quote);
+    quote.is_utf8() && !quote.is_ascii() && lines_at(text, range).is_some_and(is_garbled)
+}
+
+fn lines_at(text: &[u8], range: LineRange) -> Option<Vec<u8>> {
+    let lines = Lines::new(text);
+    Some(bstr::join("\n", lines.as_slice().get(range.rows())?))
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::{Caller, Context};
-use super::markers::Document;
+use super::markers::editing::{Applied, Surface};
+use super::markers::{Document, Undo};
 use super::ops::act::Action;
 use super::ops::annotate::NewAnnotation;
 use super::ops::changes::ChangeRow;
@@ -13,11 +14,13 @@ use super::ops::check::Check;
 use super::ops::clean::Cleaned;
 use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
 use super::ops::import::Imported;
+use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
 use super::ops::prune::Pruned;
 use super::ops::reviewed::{Progress, ReadPlace};
 use super::ops::submit::Submitted;
 use super::ops::view::{Editor, View, ViewQuery};
+use super::origin::Origin;
 use super::scopes::{self, Feedback};
 use super::{current, ops};
 use crate::model::{
@@ -95,18 +98,16 @@ impl Session {
 
     // Giving feedback.
 
+    pub fn begin(&self, about: Option<(RelPath, Side)>) -> Result<Origin> {
+        ops::begin::begin(&self.context, about)
+    }
+
     pub fn annotate(&self, new: NewAnnotation) -> Result<CommentId> {
         ops::annotate::annotate(&self.context, new)
     }
 
-    pub fn mark(
-        &self,
-        document: &Document,
-        line: Line,
-        text: &str,
-        commentstring: Option<String>,
-    ) -> Result<Vec<u8>> {
-        ops::mark::mark(&self.context, document, line, text, commentstring)
+    pub fn mark(&self, surface: Surface, new: &NewMarker) -> Result<Applied> {
+        ops::mark::mark(&self.context, surface, new)
     }
 
     pub fn score(&self, path: RelPath, range: LineRange, score: Option<Score>) -> Result<()> {
@@ -127,13 +128,17 @@ impl Session {
         ops::act::on_annotation(&self.context, id, action)
     }
 
-    pub fn act_in_buffer(
+    pub fn act_on_marker(
         &self,
-        document: &Document,
+        surface: Surface,
         id: &CommentId,
         action: Action,
-    ) -> Result<Vec<u8>> {
-        ops::act::on_marker_in_buffer(&self.context, document, id, action)
+    ) -> Result<Applied> {
+        ops::act::on_marker(&self.context, surface, id, action)
+    }
+
+    pub fn restore_marker(&self, undo: &Undo) -> Result<()> {
+        ops::restore::marker(&self.context, undo)
     }
 
     pub fn restore(&self, id: Option<&CommentId>) -> Result<CommentId> {
@@ -152,8 +157,8 @@ impl Session {
         ops::clean::clean(&self.context, comments, is_in_editor)
     }
 
-    pub fn clean_buffer(&self, document: &Document) -> Result<Vec<u8>> {
-        ops::clean::clean_buffer(&self.context, document)
+    pub fn clean_one(&self, surface: Surface) -> Result<Applied> {
+        ops::clean::clean_one(&self.context, surface)
     }
 
     // Reading changes.

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::context::Context;
 use super::current::{self, Review};
@@ -45,6 +45,21 @@ pub fn write<T>(context: &Context, change: impl FnOnce(&Writing) -> Result<T>) -
         review.record = Some(record);
         change(&Writing { review, writer, id })
     })
+}
+
+/// For what needs the work tree that it was begun in, as a marker and the end of a round do.
+pub fn ensure_at_origin(context: &Context) -> Result<()> {
+    let (Some(origin), Some(vcs)) = (&context.caller.origin, context.workspace.vcs()) else {
+        return Ok(());
+    };
+    let left = match context.store()? {
+        Some(store) => ReviewIndex::read(context, store)?.left,
+        None => origin.left_checkout(&[], &*vcs.branch_history(None)?),
+    };
+    match left {
+        Some(left) => bail!("this was begun on {left}; switch back to save it"),
+        None => Ok(()),
+    }
 }
 
 impl Writing<'_> {

@@ -71,10 +71,11 @@ impl Detail {
                 .enumerate()
                 .take(rows.end)
                 .skip(rows.start);
-            shown.map(move |(row, text)| CodeLine {
+            let lines = &lines;
+            shown.map(move |(row, _)| CodeLine {
                 line: Some(Line::from_row(row)),
                 sign,
-                text: text.to_str_lossy().into(),
+                text: lines.decoded(row).into(),
             })
         };
 

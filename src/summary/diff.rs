@@ -1,6 +1,5 @@
 //! A diff as JSON. Every key is public.
 
-use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -47,13 +46,15 @@ impl DiffFile {
 
 impl DiffHunk {
     pub fn of_file(diff: &FileDiff, comments_on: impl Fn(&Hunk) -> Vec<CommentId>) -> Vec<Self> {
+        let decode = diff.decoder();
         // With no context, each hunk is a passage of its own.
         let passages = diff.hunks.iter().zip(diff.passages(0));
         let reports = passages.map(|(hunk, passage)| {
             let lines = passage.iter().map(|line| {
                 // A carriage return stays, or a change of line ends would show two equal lines.
-                let bytes = line.bytes.strip_suffix(b"\n").unwrap_or(line.bytes);
-                format!("{}{}", line.sign.symbol(), bytes.to_str_lossy())
+                let text = decode(line);
+                let text = text.strip_suffix('\n').unwrap_or(&text);
+                format!("{}{text}", line.sign.symbol())
             });
             DiffHunk {
                 old_line: Line::from_row(hunk.old.start),

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
+use encoding_rs::mem::{decode_latin1, is_str_latin1};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::Deserialize;
 
 use super::Workspace;
-use crate::model::{Lines, NoText, RelPath, Text, as_text, encoding_named};
+use crate::model::{Charset, Lines, NoText, RelPath, Text, as_text, encode_utf16, encoding_named};
 
 #[derive(Clone, Default)]
 pub struct Buffer {
@@ -16,6 +17,8 @@ pub struct Buffer {
     pub text: Text,
     pub filetype: Option<String>,
     pub layout: Layout,
+    /// Neovim's 'nomodifiable'.
+    pub is_locked: bool,
 }
 
 /// How the editor would write a buffer's lines.
@@ -40,24 +43,48 @@ impl Buffer {
         let line_end = if layout.crlf { "\r\n" } else { "\n" };
         let text = [bom.as_bytes(), &lines.replace("\n", line_end)].concat();
 
-        // The library decodes UTF-16, but does not encode it.
-        let unit_to_bytes = match layout.encoding() {
-            encoding if encoding == UTF_16LE => u16::to_le_bytes,
-            encoding if encoding == UTF_16BE => u16::to_be_bytes,
-            _ => return layout.encode(&text).into_owned(),
-        };
-        let text = text.to_str_lossy();
-        text.encode_utf16().flat_map(unit_to_bytes).collect()
+        match layout.encoding() {
+            encoding if encoding == UTF_16LE || encoding == UTF_16BE => {
+                encode_utf16(&text, encoding)
+            }
+            _ => layout.encode(&text).into_owned(),
+        }
+    }
+
+    /// Whether it has the lines of `file`. A setting may have changed its encoding since it was
+    /// read, so the ways in which it may have been read count too.
+    fn shows(&self, file: &[u8]) -> bool {
+        let is_same = |a: &[u8], b: &[u8]| Lines::new(a).as_slice() == Lines::new(b).as_slice();
+        is_same(file, &self.layout.encode(&self.text))
+            || is_same(decode_latin1(file).as_bytes(), &self.text)
+            || is_same(Charset::of(file).decode(file).as_bytes(), &self.text)
     }
 }
 
 impl Layout {
     /// Lines of the buffer as they are in its file's text, where only UTF-16 is decoded.
     pub fn encode<'a>(&self, lines: &'a [u8]) -> Cow<'a, [u8]> {
-        match lines.to_str() {
-            Ok(lines) => self.encoding().encode(lines).0,
-            Err(_) => lines.into(),
+        self.try_encode(lines).0
+    }
+
+    /// Whether the file's encoding has every character of `lines`.
+    pub fn can_hold(&self, lines: &[u8]) -> bool {
+        !self.try_encode(lines).1
+    }
+
+    /// The bytes, and whether any character is missing from them.
+    fn try_encode<'a>(&self, lines: &'a [u8]) -> (Cow<'a, [u8]>, bool) {
+        let Ok(text) = lines.to_str() else {
+            return (lines.into(), false);
+        };
+        // Neovim reads any unknown encoding as Latin-1, each byte a character. The library would
+        // take that name for Windows-1252, which lacks some of them.
+        if self.encoding.as_deref() == Some("latin1") {
+            let bytes = text.chars().map(|c| u8::try_from(c).unwrap_or(b'?'));
+            return (bytes.collect(), !is_str_latin1(text));
         }
+        let (bytes, _, has_gaps) = self.encoding().encode(text);
+        (bytes, has_gaps)
     }
 
     fn encoding(&self) -> &'static Encoding {
@@ -77,11 +104,10 @@ impl Workspace {
 
     /// Lets an unmodified buffer win too, if the file was written after the buffer was loaded.
     pub fn add_displayed(&mut self, path: RelPath, buffer: Buffer) {
-        let displayed = buffer.layout.encode(&buffer.text);
         let is_current = match self.read(&path) {
             // An empty file is displayed as one empty line.
-            Ok(on_disk) if on_disk.is_empty() => *displayed == *b"\n",
-            Ok(on_disk) => Lines::new(&on_disk).as_slice() == Lines::new(&displayed).as_slice(),
+            Ok(on_disk) if on_disk.is_empty() => *buffer.text == *b"\n",
+            Ok(on_disk) => buffer.shows(&on_disk),
             // The buffer of a deleted or binary file stands for that file, not for its own lines.
             Err(_) => true,
         };

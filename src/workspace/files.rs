@@ -9,9 +9,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Workspace, write_atomically};
+use super::Workspace;
+use super::overwrite::overwrite;
 use crate::model::{
-    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, is_binary, utf16_of,
+    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, encode_utf16,
+    is_binary, utf16_of,
 };
 
 /// A scan reads through a window of this size, which stays in the processor's cache.
@@ -57,7 +59,7 @@ impl Workspace {
         }
     }
 
-    /// Replaces a file's text in one step, if it still is `before`.
+    /// Replaces a file's text, if it still is `before`. Both are texts as `read` gives them.
     pub fn replace(&self, path: &RelPath, before: &[u8], after: &[u8]) -> Result<()> {
         let target = self.root.join(path);
         let metadata = self.metadata(path).ok().filter(Metadata::is_file);
@@ -65,17 +67,24 @@ impl Workspace {
             format!("{path} is gone, or lies behind a symbolic link, so it is not written")
         })?;
         let on_disk = fs::read(&target)?;
+        let as_on_disk = |text: &[u8]| match utf16_of(&on_disk) {
+            Some(encoding) => encode_utf16(&["\u{feff}".as_bytes(), text].concat(), encoding),
+            None => text.to_vec(),
+        };
+        // Broken UTF-16 does not come back from decoding as it was, so it is refused here too.
         ensure!(
-            utf16_of(&on_disk).is_none(),
-            "{path} is UTF-16; edit its markers in Neovim"
-        );
-        ensure!(
-            on_disk == before,
-            "{path} changed while it was being edited; try again"
+            as_on_disk(before) == on_disk,
+            "{path} changed while it was being edited, or its encoding is broken; try again"
         );
         ensure!(!metadata.permissions().readonly(), "{path} is read-only");
-        write_atomically(&target, after, Some(metadata.permissions()))
+        let drafts = self.vcs().map_or(self.root(), |vcs| vcs.shared_folder());
+        overwrite(&target, &as_on_disk(after), drafts)
             .with_context(|| format!("cannot write {path}"))
+    }
+
+    pub fn is_utf16(&self, path: &RelPath) -> bool {
+        let bytes = self.content(path).and_then(|content| content.bytes.ok());
+        bytes.is_some_and(|bytes| utf16_of(&bytes).is_some())
     }
 
     /// Whether anything but a folder is at `path` on disk.

@@ -4,6 +4,7 @@ mod atomic;
 mod buffers;
 mod eligible;
 mod files;
+mod overwrite;
 mod skipped;
 mod walk;
 

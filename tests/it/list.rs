@@ -148,7 +148,7 @@ fn odd_files_cause_no_error_and_no_stall() {
     assert_eq!(
         folder.listed("path text"),
         [
-            "latin1.py caf\u{fffd}",
+            "latin1.py café",
             "long.js after a long line",
             "wide.py here"
         ]

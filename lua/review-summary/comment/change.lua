@@ -4,11 +4,13 @@ local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
 local notify = require("review-summary.ui.notify")
+local origins = require("review-summary.feedback.origin")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local tags = require("review-summary.feedback.tags")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
@@ -17,9 +19,11 @@ local undo_marker_deletion ---@type (fun(): boolean)?
 
 ---@param found review-summary.Found
 ---@param action { verb: string, text?: string, category?: string, severity?: string }
+---@param origin? review-summary.Origin
 ---@return (fun(): boolean)? undo for a marker
-function M.apply(found, action)
-  local params = { id = found.comment.id, kind = found.comment.kind, action = action }
+function M.apply(found, action, origin)
+  local params =
+    { id = found.comment.id, kind = found.comment.kind, action = action, origin = origin }
   if params.kind == "marker" then
     return marker_edits.apply("act", found.source, params)
   end
@@ -29,12 +33,13 @@ end
 ---@param reply? string asked for if not given
 function M.reply(reply)
   local found = cursor.comment()
-  local function save(typed)
-    M.apply(found, { verb = "reply", text = typed })
-  end
   if reply then
-    save(reply)
+    M.apply(found, { verb = "reply", text = reply })
     return
+  end
+  local get_origin = origins.note(found.source)
+  local function save(typed)
+    M.apply(found, { verb = "reply", text = typed }, get_origin())
   end
   editor({
     title = "Reply to: " .. found.comment.text,
@@ -47,15 +52,15 @@ end
 function M.edit(new_text)
   local found, changed = cursor.comment(), {}
   local comment = found.comment
-  local function save(typed)
-    M.apply(
-      found,
-      { verb = "edit", text = typed, category = changed.category, severity = changed.severity }
-    )
-  end
   if new_text then
-    save(new_text)
+    M.apply(found, { verb = "edit", text = new_text })
     return
+  end
+  local get_origin = origins.note(found.source)
+  local function save(typed)
+    local action =
+      { verb = "edit", text = typed, category = changed.category, severity = changed.severity }
+    M.apply(found, action, get_origin())
   end
   editor({
     title = tags.title("Edit", comment --[[@as review-summary.Tags]]),
@@ -99,27 +104,35 @@ function M.restore()
   notify.info("restored")
 end
 
---- The files that have a buffer.
----@return string[]
-local function loaded_names()
-  local names = {}
+--- The buffers of files, by where their markers are edited.
+---@return string[] in_use the names of those that are edited as buffers
+---@return integer[] idle
+local function sort_buffers()
+  local in_use, idle = {}, {}
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    local source = sources.of_text(buffer)
-    if source and source.name then
-      table.insert(names, source.name)
+    local name = (sources.of_text(buffer) or {}).name
+    if name and marker_edits.is_in_use(buffer) then
+      table.insert(in_use, name)
+    elseif name then
+      table.insert(idle, buffer)
     end
   end
-  return names
+  return in_use, idle
 end
 
 ---@param scope? review-summary.Scope the current file by default
 function M.clean(scope)
-  local source = sources.current()
-  local params = { scope = scope or "file", loaded = loaded_names() }
+  local source, in_use, idle = sources.current(), sort_buffers()
   ---@type review-summary.Cleaned
-  local cleaned = sidecar.write("clean", source, params)
+  local cleaned = sidecar.write("clean", source, { scope = scope or "file", loaded = in_use })
   for _, file in ipairs(cleaned.left) do
-    marker_edits.apply("clean_buffer", cursor.source_of(file, cleaned.location, source))
+    marker_edits.apply("clean_one", cursor.source_of(file, cleaned.location, source))
+  end
+  for _, buffer in ipairs(idle) do
+    task.yield_if_slow()
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      workspaces.reload(buffer)
+    end
   end
   changes.announce({ anywhere = true })
   notify.info("removed " .. text.counted(cleaned.count, "resolved marker"))

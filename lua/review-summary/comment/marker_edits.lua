@@ -1,90 +1,92 @@
---- Changing markers. The sidecar works out the new lines, and they are set as one undo step.
+--- Changing markers. In a buffer that the user is working in, it is one undo step. Any other file
+--- is changed on disk by the sidecar, since loading and saving it could change more than the marker.
 local changes = require("review-summary.live.changes")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
+local swap_files = require("review-summary.comment.swap_files")
+local sync = require("review-summary.sidecar.sync")
 local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
----@param source review-summary.Source
----@return integer
-local function load(source)
-  local buffer = sources.buffer(source)
-  local is_loaded, failure =
-    task.try(vim.api.nvim_command, ("silent call bufload(%d)"):format(buffer))
-  if not is_loaded then
-    pcall(vim.api.nvim_buf_delete, buffer, { unload = true })
-    local reason = failure.message
-    if reason:find("^E325") then
-      reason = "it has a swap file, so open it first"
-    end
-    task.fail(("cannot edit %s: %s"):format(vim.fn.bufname(buffer), reason))
-  end
-  workspaces.reload(buffer)
-  return buffer
+--- Whether an edit belongs in this buffer. If not, it would be left unsaved where nobody sees it.
+---@param buffer integer
+---@return boolean
+function M.is_in_use(buffer)
+  local is_visible = #vim.fn.win_findbuf(buffer) > 0 and vim.v.exiting == vim.NIL
+  return is_visible or vim.bo[buffer].modified or vim.api.nvim_buf_get_name(buffer) == ""
 end
 
---- Changes a buffer as one undo step. If the buffer is in no window and had no unsaved edits, it
---- is also saved. Otherwise it would be left modified where the user cannot see it.
----@param buffer integer
----@param change fun()
-local function edit(buffer, change)
-  local options = vim.bo[buffer]
-  local is_hidden = #vim.fn.win_findbuf(buffer) == 0 or vim.v.exiting ~= vim.NIL
-  local has_file = vim.api.nvim_buf_get_name(buffer) ~= ""
-  local must_save = is_hidden and has_file and not options.modified
-  if not options.modifiable or (must_save and options.readonly) then
-    task.fail(("%s is read-only"):format(vim.fn.bufname(buffer)))
+--- The buffer that has a source's text now. It may have been wiped out or loaded meanwhile.
+---@param source review-summary.Source
+---@return integer?
+local function loaded_buffer(source)
+  if source.buffer and vim.api.nvim_buf_is_loaded(source.buffer) then
+    return source.buffer
   end
+  local name = task.need(source.name, "that buffer is gone")
+  return vim.fn.bufloaded(name) == 1 and vim.fn.bufadd(name) or nil
+end
+
+--- The 'commentstring' that a file would get if it were loaded. This runs its file type's plugins.
+---@param name string
+---@return string?
+local function commentstring_of(name)
+  local filetype = vim.filetype.match({ filename = name })
+  return filetype and vim.filetype.get_option(filetype, "commentstring") --[[@as string?]]
+end
+
+--- Reads a buffer's file afresh after we edited it. `:checktime` would need 'autoread', and would
+--- read the file in the encoding that EditorConfig wants it saved in.
+---@param buffer integer
+local function follow_disk(buffer)
+  if not vim.bo[buffer].modified then
+    vim.api.nvim_buf_call(buffer, task.bind(vim.cmd --[[@as function]], "silent! keepalt edit"))
+  end
+end
+
+--- Calls a method that changes the source's file on disk.
+---@param method string
+---@param source review-summary.Source
+---@param params table
+---@return any answer
+local function write_file(method, source, params)
+  local name, buffer = task.need(source.name, "that buffer is gone"), loaded_buffer(source)
+  local short_name = vim.fn.fnamemodify(name, ":~:.")
+  if buffer and (vim.bo[buffer].readonly or not vim.bo[buffer].modifiable) then
+    task.fail(short_name .. " is read-only")
+  elseif not buffer and swap_files.has_foreign(name) then
+    task.fail(("cannot edit %s: it has a swap file, so open it first"):format(short_name))
+  end
+  local answer = sidecar.write(method, { name = name }, params)
+  buffer = loaded_buffer(source)
+  if buffer then
+    follow_disk(buffer)
+  end
+  return answer
+end
+
+---@param source review-summary.Source
+---@param undo table the sidecar's
+---@return boolean is_undone
+local function undo_on_disk(source, undo)
+  local buffer = loaded_buffer(source)
+  if buffer and vim.bo[buffer].modified then
+    return false
+  end
+  write_file("restore_marker", source, { undo = undo })
+  return true
+end
+
+---@param buffer integer
+---@param splices review-summary.Splice[]
+local function set_lines(buffer, splices)
   vim.api.nvim_buf_call(buffer, function()
     -- Setting 'undolevels' ends the undo step that is under way.
     vim.cmd("let &l:undolevels = &l:undolevels")
-    change()
-    vim.cmd("let &l:undolevels = &l:undolevels")
-    if must_save then
-      -- Only the marker may change, so no format-on-save runs and no last line end is added.
-      local fixes_end = options.fixendofline
-      options.fixendofline = false
-      vim.cmd("silent noautocmd write")
-      options.fixendofline = fixes_end
-    end
-  end)
-  if must_save then
-    workspaces.reread({ vim.api.nvim_buf_get_name(buffer) })
-  end
-  changes.announce()
-end
-
---- Calls a method that answers with lines to set, and sets them.
----@param method string
----@param source review-summary.Source
----@param params? table|fun(): table a function if they depend on the text
----@return (fun(): boolean)? undo nil if nothing changed; it returns false after a later edit
-function M.apply(method, source, params)
-  process.reset_failure()
-  local buffer = load(source)
-  local answer, tick
-  -- If the user types while the sidecar works, its line numbers are stale and it is asked again.
-  repeat
-    source = task.need(sources.of_text(buffer), "that buffer is gone")
-    answer, tick = sidecar.call(
-      method,
-      source,
-      type(params) == "function" and params() or params --[[@as table?]]
-    )
-    if not tick or not vim.api.nvim_buf_is_loaded(buffer) then
-      task.fail("that buffer is gone, or over the size limit")
-    end
-  until tick == vim.api.nvim_buf_get_changedtick(buffer)
-  if #answer.splices == 0 then
-    changes.announce()
-    return nil
-  end
-
-  edit(buffer, function()
-    for _, splice in ipairs(answer.splices) do
+    for _, splice in ipairs(splices) do
       if #splice.lines == 1 and splice.stop == splice.start + 1 then
         -- `nvim_buf_set_lines` would delete the user's marks on the line. `setbufline` keeps
         -- them, and wants each NUL written as a newline.
@@ -93,14 +95,73 @@ function M.apply(method, source, params)
         vim.api.nvim_buf_set_lines(buffer, splice.start, splice.stop, true, splice.lines)
       end
     end
+    vim.cmd("let &l:undolevels = &l:undolevels")
   end)
-  local step = vim.fn.undotree(buffer).seq_cur
-  return function()
-    local is_last = vim.api.nvim_buf_is_loaded(buffer) and vim.fn.undotree(buffer).seq_cur == step
-    if is_last then
-      edit(buffer, task.bind(vim.cmd --[[@as function]], "silent undo"))
+end
+
+---@param buffer integer
+---@param step integer
+---@return boolean is_undone
+local function undo_in_buffer(buffer, step)
+  if not vim.api.nvim_buf_is_loaded(buffer) or vim.fn.undotree(buffer).seq_cur ~= step then
+    return false
+  end
+  -- The user has saved the edit and left the buffer, so its undoing is saved too.
+  local must_save = not M.is_in_use(buffer)
+  vim.api.nvim_buf_call(buffer, function()
+    vim.cmd("silent undo")
+    if must_save then
+      vim.cmd("silent noautocmd write")
     end
-    return is_last
+  end)
+  workspaces.reread({ vim.api.nvim_buf_get_name(buffer) })
+  changes.announce()
+  return true
+end
+
+--- Calls a method that edits markers, and makes the edit where it belongs.
+---@param method string
+---@param source review-summary.Source
+---@param params? table
+---@return (fun(): boolean)? undo nil if nothing changed; it returns false after a later edit
+function M.apply(method, source, params)
+  process.reset_failure()
+  local buffer = loaded_buffer(source)
+  local commentstring = buffer and vim.bo[buffer].commentstring
+  params = vim.tbl_extend("error", params or {}, { commentstring = commentstring })
+
+  while buffer and M.is_in_use(buffer) do
+    workspaces.reload(buffer)
+    task.need(sync.is_within_limit(buffer), "that buffer is gone, or over the size limit")
+    source = task.need(sources.of_text(buffer), "that buffer is gone")
+    local answer, tick = sidecar.call(method, source, params)
+    task.need(tick, "that buffer is gone, or over the size limit")
+    buffer = loaded_buffer(source)
+    -- If the user typed while the sidecar worked, its line numbers are stale and it is asked again.
+    local is_fresh = buffer and tick == vim.api.nvim_buf_get_changedtick(buffer)
+    if buffer and is_fresh and M.is_in_use(buffer) then
+      set_lines(buffer, answer.splices)
+      changes.announce()
+      if #answer.splices == 0 then
+        return nil
+      end
+      local step = vim.fn.undotree(buffer).seq_cur
+      return function()
+        return undo_in_buffer(buffer, step)
+      end
+    end
+  end
+
+  local ok, answer = task.try(write_file, method, source, params)
+  if not ok and answer.kind == "marker_does_not_fit" and not commentstring then
+    -- Only a language that the sidecar does not know needs this, and it is slow to find out.
+    params.commentstring = commentstring_of(source.name)
+    answer = write_file(method, source, params)
+  elseif not ok then
+    error(answer)
+  end
+  return answer.undo and function()
+    return undo_on_disk(source, answer.undo)
   end
 end
 

@@ -24,6 +24,14 @@ local function index_after_step(files, path, step)
   return step < 0 and #files or 1
 end
 
+--- Names the first of the changed links and submodules, and counts the others.
+---@param unshown string[]
+---@return string
+local function name_unshown(unshown)
+  local others = #unshown > 1 and (" and %d more"):format(#unshown - 1) or ""
+  return text.cut_left(unshown[1], 24) .. others
+end
+
 --- Without an argument it opens the diff, and once that is open it steps to the next changed file.
 ---@param how? "next"|"prev"|"base"|"round"|"close"
 function M.diff(how)
@@ -43,7 +51,9 @@ function M.diff(how)
 
   local answer = sidecar.call("compare", sources.current(), { since = since })
   local files = answer.files
-  if #files == 0 then
+  if #files == 0 and #answer.unshown > 0 then
+    task.fail("only links or submodules changed: " .. name_unshown(answer.unshown))
+  elseif #files == 0 then
     task.fail("no file has changed since the " .. (since == "base" and "base" or "last round"))
   end
   local index = index_after_step(files, answer.location.path, step)
@@ -64,8 +74,9 @@ function M.diff(how)
     jump.open(target)
   end
   pane.open(since --[[@as "base"|"round"]], earlier)
-  local path = text.cut_left(files[index], vim.v.echospace - 30)
-  notify.info(("%d/%d %s"):format(index, #files, path))
+  local skipped = #answer.unshown > 0 and "; no diff for " .. name_unshown(answer.unshown) or ""
+  local room = math.max(vim.v.echospace - 30 - vim.fn.strdisplaywidth(skipped), 12)
+  notify.info(("%d/%d %s%s"):format(index, #files, text.cut_left(files[index], room), skipped))
 end
 
 return M

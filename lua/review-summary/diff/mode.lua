@@ -7,6 +7,24 @@ local M = {}
 ---@type table<integer, true>
 local compared = {}
 
+--- An empty 'winbar', which keeps the file level with a pane that has a note.
+local SPACER = "%#Normal# "
+
+---@param window integer
+local function drop_spacer(window)
+  if vim.wo[window].winbar == SPACER then
+    vim.wo[window][0].winbar = ""
+  end
+end
+
+--- Says above the pane what its lines cannot show.
+---@param pane integer
+---@param note string
+function M.show_note(pane, note)
+  local literal = note:gsub("%c", " "):gsub("%%", "%%%%")
+  vim.wo[pane][0].winbar = "%#WarningMsg#" .. literal .. "%<"
+end
+
 local function go_to_first_change()
   local filler = vim.fn.diff_filler(1)
   if filler == 0 and vim.fn.diff_hlID(1, 1) == 0 then
@@ -30,6 +48,9 @@ end
 ---@param file_window integer
 function M.start(pane, file_window)
   compared[vim.api.nvim_win_get_buf(file_window)] = true
+  if vim.wo[pane].winbar ~= "" and vim.wo[file_window].winbar == "" then
+    vim.wo[file_window][0].winbar = SPACER
+  end
   vim.fn.win_execute(pane, "diffthis")
   vim.api.nvim_win_call(file_window, function()
     vim.cmd.diffthis()
@@ -45,6 +66,10 @@ end
 function M.stop(window)
   -- With the bang it also drops the files shown before, which would otherwise stay in the diff.
   vim.fn.win_execute(window, "diffoff!")
+  if vim.api.nvim_win_is_valid(window) then
+    drop_spacer(window)
+    vim.iter(windows.neighbours(window)):each(drop_spacer)
+  end
 end
 
 --- A session saves the options that diff mode set as if they were the user's, so `:diffoff` would
@@ -63,7 +88,11 @@ function M.drop_leftover(window)
   local function is_in_diff_mode(other)
     return vim.wo[other].diff
   end
-  if is_in_diff_mode(window) and not vim.iter(windows.neighbours(window)):any(is_in_diff_mode) then
+  if vim.iter(windows.neighbours(window)):any(is_in_diff_mode) then
+    return
+  end
+  drop_spacer(window)
+  if is_in_diff_mode(window) then
     M.stop(window)
   end
 end

@@ -83,18 +83,28 @@ function M.close()
   close(vim.api.nvim_get_current_tabpage())
 end
 
---- The sidecar decodes UTF-16 but leaves other bytes alone, so a legacy encoding is decoded here.
----@param lines string[]
+--- The earlier lines, decoded as Neovim decoded the file.
+---@param earlier review-summary.EarlierText
 ---@param encoding string the file's 'fileencoding'
 ---@return string[]
-local function to_utf8(lines, encoding)
-  local is_unicode = encoding == "" or encoding:find("^u[tc][fs]")
-  if is_unicode then
-    return lines
+local function decoded_lines(earlier, encoding)
+  if earlier.is_utf8 then
+    return earlier.lines
   end
+  local is_unicode = encoding == "" or encoding:find("^u[tc][fs]")
   return vim.tbl_map(function(line)
-    return vim.iconv(line, encoding, "utf-8") or line
-  end, lines)
+    return vim.iconv(line, is_unicode and "latin1" or encoding, "utf-8") or line
+  end, earlier.lines)
+end
+
+--- Empties a buffer whose file is gone, unless it has unsaved edits. Undo brings its text back.
+---@param source review-summary.Source
+local function show_as_deleted(source)
+  local buffer = source.buffer --[[@as integer]]
+  local has_text = vim.api.nvim_buf_get_offset(buffer, vim.api.nvim_buf_line_count(buffer)) > 1
+  if has_text and not vim.bo[buffer].modified and not vim.uv.fs_stat(source.name) then
+    vim.api.nvim_buf_call(buffer, task.bind(vim.cmd --[[@as function]], "silent! edit!"))
+  end
 end
 
 --- Puts new text in the pane, opening it if need be, and leaves diff mode.
@@ -136,19 +146,29 @@ end
 ---@param earlier review-summary.EarlierText
 local function fill(layout, source, earlier)
   local since = layout.since
-  local fingerprint = since .. source.name .. earlier.digest
+  if earlier.is_deleted then
+    show_as_deleted(source)
+  end
+  local note = earlier.missing or earlier.note or (earlier.is_deleted and "deleted" or nil)
+  local fingerprint = since .. source.name .. earlier.digest .. (note or "")
   if layout.fingerprint == fingerprint then
     return
   end
   local file = vim.bo[source.buffer]
-  local buffer = set_text(layout, earlier.location.path, to_utf8(earlier.lines, file.fileencoding))
+  local buffer = set_text(layout, earlier.location.path, decoded_lines(earlier, file.fileencoding))
   layout.fingerprint = fingerprint
   vim.bo[buffer].filetype = file.filetype
   -- Only the base's lines can be annotated: an earlier round's have no place in the export.
   sources.stand_in(buffer, function()
     return { name = source.name, side = since == "base" and "old" or nil }
   end)
-  diff_mode.start(layout.pane, layout.file_window)
+  if note then
+    diff_mode.show_note(layout.pane, note)
+  end
+  -- Beside an empty pane, every line would pass for new.
+  if not earlier.missing then
+    diff_mode.start(layout.pane, layout.file_window)
+  end
 end
 
 --- Empties the pane if its neighbour has turned to another buffer. Until the sidecar answers, the

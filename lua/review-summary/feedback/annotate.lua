@@ -1,6 +1,7 @@
 --- `:ReviewSummary annotate`: a comment that is kept in the store, outside the file.
 local comment_views = require("review-summary.views.comment")
 local editor = require("review-summary.ui.editor")
+local origins = require("review-summary.feedback.origin")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -19,13 +20,17 @@ function M.annotate(what, options)
   process.binary()
   local source = what == "review" and sources.current() or target.current_file(what == "file")
   local about = what and { what = what } or target.about_lines(source, options)
+  local side = what ~= "review" and (about.side or "new") or nil
+  local get_origin = not options.text and origins.note(source, side)
   local chosen = options.text and options or tags.ask(options)
   local function save(text)
-    sidecar.write(
-      "annotate",
-      source,
-      { about = about, text = text, category = chosen.category, severity = chosen.severity }
-    )
+    sidecar.write("annotate", source, {
+      about = about,
+      text = text,
+      category = chosen.category,
+      severity = chosen.severity,
+      origin = get_origin and get_origin() or nil,
+    })
   end
   if options.text then
     save(options.text)

@@ -2,6 +2,7 @@
 local choose = require("review-summary.ui.choose")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
+local origins = require("review-summary.feedback.origin")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -10,8 +11,6 @@ local task = require("review-summary.task")
 
 local M = {}
 
-local namespace = vim.api.nvim_create_namespace("review-summary.mark")
-
 ---@param text? string asked for if not given
 ---@param lines? review-summary.Lines the marker goes under the last of them
 function M.mark(text, lines)
@@ -19,21 +18,11 @@ function M.mark(text, lines)
   local buffer, line = vim.api.nvim_get_current_buf(), target.range(lines).end_line
   local source = task.need(sources.of_text(buffer), "a marker cannot be written in this buffer")
   local about = target.about_lines(source, { line = line })
-  -- The line may move while the text is typed.
-  local anchor = vim.api.nvim_buf_set_extmark(buffer, namespace, line - 1, 0, {})
+  local get_origin = not text and origins.note(source, "new")
   local function save(typed)
-    local ok, failure = task.try(marker_edits.apply, "mark", source, function()
-      if not vim.api.nvim_buf_is_valid(buffer) then
-        -- It was wiped out meanwhile, and its file has been loaded again.
-        buffer, anchor = sources.buffer(source), 0
-      end
-      local row = vim.api.nvim_buf_get_extmark_by_id(buffer, namespace, anchor, {})[1]
-      return {
-        line = math.min((row or line - 1) + 1, vim.api.nvim_buf_line_count(buffer)),
-        text = typed,
-        commentstring = vim.bo[buffer].commentstring,
-      }
-    end)
+    local origin = get_origin and get_origin() or nil
+    local marker = { line = line, quote = about.quote, text = typed, origin = origin }
+    local ok, failure = task.try(marker_edits.apply, "mark", source, marker)
     if not ok and not (source.name and failure.kind == "marker_does_not_fit") then
       error(failure)
     elseif not ok then
@@ -42,9 +31,8 @@ function M.mark(text, lines)
         body = failure.message,
         choices = { { "a", "Annotate instead" } },
       })
-      sidecar.write("annotate", source, { about = about, text = typed })
+      sidecar.write("annotate", source, { about = about, text = typed, origin = origin })
     end
-    pcall(vim.api.nvim_buf_del_extmark, buffer, namespace, anchor)
   end
   if text then
     save(text)

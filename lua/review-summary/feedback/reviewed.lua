@@ -22,6 +22,8 @@ function M.reviewed(undo)
   local message = ("%d/%d files reviewed"):format(answer.done, answer.total)
   if answer.done == answer.total and answer.total > 0 then
     message = message .. "; next, :ReviewSummary submit"
+  elseif answer.done < answer.total and not answer.next then
+    message = message .. "; links or submodules are left: v in the summary"
   end
   notify.info(table.concat({ message, unpack(answer.notes) }, "; "))
 end

@@ -3,6 +3,7 @@ local choose = require("review-summary.ui.choose")
 local editor = require("review-summary.ui.editor")
 local export = require("review-summary.round.export")
 local notify = require("review-summary.ui.notify")
+local origins = require("review-summary.feedback.origin")
 local send_to_agent = require("review-summary.round.send_to_agent")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -55,6 +56,7 @@ local function submit(verdict, message, after)
   local view = task.need(summary.view, summary.problem)
   local board, source = view.dashboard, { name = view.location.root }
   ---@cast board review-summary.Dashboard
+  local get_origin = origins.note(source)
   offer_to_save(source.name)
 
   local asks_for_message = verdict == nil
@@ -79,7 +81,8 @@ local function submit(verdict, message, after)
 
   local submitted
   local function save(typed)
-    submitted = sidecar.write("submit", source, { verdict = verdict, message = typed })
+    local params = { verdict = verdict, message = typed, origin = get_origin() }
+    submitted = sidecar.write("submit", source, params)
   end
   local function go_on()
     for _, note in ipairs(submitted.notes) do

@@ -24,6 +24,7 @@ local function describe(channel, source)
     name = source.name,
     buffer = buffer,
     filetype = options.filetype ~= "" and options.filetype or nil,
+    is_locked = not options.modifiable,
     layout = {
       bom = options.bomb,
       crlf = options.fileformat == "dos",

@@ -1,7 +1,6 @@
 //! `review-summary diff`, in each of its formats.
 
 use anyhow::Result;
-use bstr::ByteSlice;
 use serde_json::json;
 
 use super::args::DiffFormat;
@@ -35,6 +34,7 @@ fn text(out: &mut Terminal, report: &DiffReport) -> Result<()> {
         let mut heading = row(&file);
         heading[0].0 = BOLD;
         out.table("", &[heading]);
+        let decode = file.decoder();
         for (index, passage) in file.passages(CONTEXT).iter().enumerate() {
             if index > 0 {
                 out.styled(&[(DIM, "    ⋮")]);
@@ -42,7 +42,7 @@ fn text(out: &mut Terminal, report: &DiffReport) -> Result<()> {
             // A carriage return is shown only where it may be all that changed.
             let shows_returns = has_mixed_line_ends(passage);
             for line in passage {
-                print_line(out, line, shows_returns);
+                print_line(out, line, &decode(line), shows_returns);
             }
         }
         Ok(())
@@ -95,18 +95,18 @@ fn row(diff: &FileDiff) -> Vec<Cell> {
     ]
 }
 
-fn print_line(out: &mut Terminal, line: &DiffLine, shows_return: bool) {
+fn print_line(out: &mut Terminal, line: &DiffLine, text: &str, shows_return: bool) {
     let (number, style) = match line.sign {
         Sign::Same => ((line.new_row + 1).to_string(), PLAIN),
         Sign::Added => ((line.new_row + 1).to_string(), GREEN),
         Sign::Removed => (String::new(), RED),
     };
-    let bytes = if shows_return {
-        line.bytes.strip_suffix(b"\n").unwrap_or(line.bytes)
+    let text = if shows_return {
+        text.strip_suffix('\n').unwrap_or(text)
     } else {
-        line.bytes.lines().next().unwrap_or_default()
+        text.lines().next().unwrap_or_default()
     };
-    let text = format!("{} {}", line.sign.symbol(), bytes.to_str_lossy());
+    let text = format!("{} {text}", line.sign.symbol());
     out.styled(&[(DIM, format!("{number:>5} ")), (style, text)]);
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use nvim_rs::Value;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +18,7 @@ use super::codec::decode;
 use super::location::Location;
 use super::triage_job::TriageJob;
 use crate::model::RelPath;
-use crate::review::{Caller, Document, Editor, MarkerScan, Session};
+use crate::review::{Caller, Document, Editor, MarkerScan, Origin, Session, Surface};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
 
 pub type Method = fn(&Call) -> Result<Value>;
@@ -47,6 +48,8 @@ struct CallContext {
     unsaved: Vec<Source>,
     author: Option<String>,
     globs: Globs,
+    origin: Option<Origin>,
+    commentstring: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +59,8 @@ struct Source {
     buffer: Option<BufferId>,
     filetype: Option<String>,
     layout: Option<Layout>,
+    #[serde(default)]
+    is_locked: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -131,10 +136,23 @@ impl Call {
 
     /// Lines of the call's buffer as its file has them, since Neovim holds them in UTF-8.
     pub fn in_file_encoding(&self, lines: &[u8]) -> Vec<u8> {
+        // Where line ends are mixed, Neovim leaves the carriage returns in the lines.
+        let lines = lines
+            .strip_suffix(b"\r")
+            .unwrap_or(lines)
+            .replace("\r\n", "\n");
         match &self.context.at.layout {
-            Some(layout) => layout.encode(lines).into_owned(),
-            None => lines.to_vec(),
+            Some(layout) => layout.encode(&lines).into_owned(),
+            None => lines,
         }
+    }
+
+    /// Where the call's markers are edited: in its buffer if it names one, else on disk.
+    pub fn surface(&self, session: &Session) -> Result<Surface> {
+        Ok(match self.buffer(&self.context.at) {
+            Some(buffer) => Surface::Buffer(self.path(session).ok(), buffer),
+            None => Surface::File(self.path(session)?),
+        })
     }
 
     /// The text that the call is about: the buffer's as it is shown, else the file's.
@@ -167,6 +185,9 @@ impl Call {
         let caller = Caller {
             author: self.context.author.clone(),
             eligible: compiled.1.clone(),
+            origin: self.context.origin.clone(),
+            commentstring: self.context.commentstring.clone(),
+            edits_utf16: true,
             ..Caller::default()
         };
         Ok(Session::new(workspace, caller))
@@ -194,6 +215,7 @@ impl Call {
             text,
             filetype: source.filetype.clone(),
             layout: source.layout.clone().unwrap_or_default(),
+            is_locked: source.is_locked,
         })
     }
 }

@@ -3,6 +3,7 @@
 //! `lua/review-summary/types.lua` describes the answers.
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
@@ -20,6 +21,7 @@ use crate::workspace::write_atomically;
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
+        "begin" => begin,
         "buffer" => buffer,
         "comments_at" => comments_at,
         "list" => |call| view(call, Shown::from),
@@ -52,6 +54,18 @@ struct QuickfixEntry {
     end_line: Option<Line>,
     column: Option<u32>,
     severity: Option<Severity>,
+}
+
+/// Answers with the `origin` that the call which saves a comment is to pass.
+fn begin(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        /// Given if the comment is about the text of the call's file.
+        side: Option<Side>,
+    }
+    let Params { side } = call.params()?;
+    let session = call.session_as_displayed()?;
+    encode(session.begin(call.path(&session).ok().zip(side))?)
 }
 
 /// Everything that is drawn in one buffer.
@@ -272,6 +286,8 @@ fn compare(call: &Call) -> Result<Value> {
         /// Why there are no lines, if they are not at hand.
         missing: Option<String>,
         is_deleted: bool,
+        note: Option<String>,
+        is_utf8: bool,
         digest: String,
     }
     let Params { since } = call.params()?;
@@ -281,15 +297,27 @@ fn compare(call: &Call) -> Result<Value> {
     let missing = earlier.text.as_ref().err();
     let missing = missing.map(|why| format!("the old text {why}"));
     let text = earlier.text.unwrap_or_default();
-    let lines = Lines::new(&text);
+    // Where line ends are mixed, Neovim shows each carriage return, so the old lines keep theirs.
+    let lines = if earlier.has_mixed_line_ends {
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+        Vec::from_iter(
+            text.lines_with_terminator()
+                .map(|it| it.strip_suffix(b"\n").unwrap_or(it)),
+        )
+    } else {
+        Lines::new(&text).as_slice().to_vec()
+    };
+    let digest = blake3::hash(&bstr::join("\n", &lines)).to_string();
     encode(Answer {
         location,
         files: earlier.files,
         unshown: earlier.unshown,
-        lines: lines.as_slice().iter().map(|it| Bytes::new(it)).collect(),
+        lines: lines.into_iter().map(Bytes::new).collect(),
         missing,
         is_deleted: earlier.is_deleted,
-        digest: blake3::hash(&text).to_string(),
+        note: earlier.note,
+        is_utf8: text.is_utf8(),
+        digest,
     })
 }
 

@@ -1,8 +1,11 @@
 //! The methods that change something. They run one at a time.
 //!
 //! A marker in a buffer is changed by Neovim, so those methods answer with the lines to set.
+//! If the call names no buffer, the file is changed on disk.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use nvim_rs::Value;
 use serde::{Deserialize, Serialize};
@@ -12,10 +15,12 @@ use super::call::{Call, Method, as_path};
 use super::codec::encode;
 use super::location::Location;
 use crate::model::{
-    Category, CommentId, Filter, Kind, Line, LineRange, RelPath, Scope, Score, Severity, Side,
-    Sort, Verdict,
+    Category, CommentId, Error, Filter, Kind, Line, LineRange, RelPath, Scope, Score, Severity,
+    Side, Sort, Verdict,
 };
-use crate::review::{Action, NewAnnotation, ReadPlace, Target, ViewQuery};
+use crate::review::{
+    Action, Applied, NewAnnotation, NewMarker, ReadPlace, Session, Target, Undo, ViewQuery,
+};
 use crate::summary::Selection;
 use crate::tracking;
 
@@ -26,9 +31,10 @@ pub fn method(name: &str) -> Option<Method> {
         "reviewed" => reviewed,
         "act" => act,
         "restore" => |call| encode(call.session()?.restore(None)?),
+        "restore_marker" => restore_marker,
         "mark" => mark,
         "clean" => clean,
-        "clean_buffer" => clean_buffer,
+        "clean_one" => clean_one,
         "start" => start,
         "submit" => submit,
         _ => return None,
@@ -135,25 +141,39 @@ fn act(call: &Call) -> Result<Value> {
     if kind == Kind::Annotation {
         return encode(session.act_on_annotation(&id, action)?);
     }
-    let document = call.document(&session)?;
-    splices(
-        &document.text,
-        &session.act_in_buffer(&document, &id, action)?,
-    )
+    match session.act_on_marker(call.surface(&session)?, &id, action) {
+        // Neovim shows no ids, so one would mean nothing to its user.
+        Err(error) if matches!(Error::of(&error), Some(Error::UnknownComment(_))) => {
+            bail!("that marker has changed or gone since it was shown")
+        }
+        applied => answer_for(call, &session, applied?),
+    }
+}
+
+fn restore_marker(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        undo: Undo,
+    }
+    let Params { undo } = call.params()?;
+    let session = call.session_on_disk()?;
+    session.restore_marker(&undo)?;
+    call.rescan(session.workspace(), &undo.path);
+    encode(())
 }
 
 fn mark(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
         line: Line,
+        quote: ByteBuf,
         text: String,
-        commentstring: Option<String>,
     }
-    let params: Params = call.params()?;
+    let Params { line, quote, text } = call.params()?;
     let session = call.session()?;
-    let document = call.document(&session)?;
-    let marked = session.mark(&document, params.line, &params.text, params.commentstring)?;
-    splices(&document.text, &marked)
+    let quote = call.in_file_encoding(&quote);
+    let applied = session.mark(call.surface(&session)?, &NewMarker { line, quote, text })?;
+    answer_for(call, &session, applied)
 }
 
 /// Cleans the scope's files on disk, and answers with those that Neovim has and must clean itself.
@@ -178,7 +198,7 @@ fn clean(call: &Call) -> Result<Value> {
     let session = call.session()?;
     let workspace = session.workspace();
     let loaded = loaded.iter().map(|name| workspace.file(as_path(name)));
-    let loaded: Vec<_> = loaded.flatten().collect();
+    let loaded: BTreeSet<_> = loaded.flatten().collect();
     let query = ViewQuery {
         scope: Some(scope),
         selection: Selection::all(Filter::All),
@@ -194,10 +214,9 @@ fn clean(call: &Call) -> Result<Value> {
     })
 }
 
-fn clean_buffer(call: &Call) -> Result<Value> {
+fn clean_one(call: &Call) -> Result<Value> {
     let session = call.session()?;
-    let document = call.document(&session)?;
-    splices(&document.text, &session.clean_buffer(&document)?)
+    answer_for(call, &session, session.clean_one(call.surface(&session)?)?)
 }
 
 fn start(call: &Call) -> Result<Value> {
@@ -221,6 +240,20 @@ fn submit(call: &Call) -> Result<Value> {
         call.session_on_disk()?
             .submit(verdict, message.as_deref())?,
     )
+}
+
+fn answer_for(call: &Call, session: &Session, applied: Applied) -> Result<Value> {
+    #[derive(Serialize)]
+    struct Answer {
+        undo: Option<Undo>,
+    }
+    match applied {
+        Applied::InBuffer { before, after } => splices(&before, &after),
+        Applied::OnDisk(undo) => {
+            call.rescan(session.workspace(), &call.path(session)?);
+            encode(Answer { undo })
+        }
+    }
 }
 
 /// The fewest line changes from `before` to `after`, so that marks and folds elsewhere are left

@@ -1,10 +1,12 @@
 //! One file's or buffer's markers.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
 use crate::markers::{self, Language, Marker, Section};
-use crate::model::{Comment, CommentId, Kind, Line, Lines, NoText, RelPath, Scored, Text};
+use crate::model::{Charset, Comment, CommentId, Kind, Line, Lines, NoText, RelPath, Scored, Text};
 use crate::review::context::Context;
 use crate::workspace::{Buffer, Skipped, Workspace};
 
@@ -15,7 +17,10 @@ const MAX_QUOTE_BYTES: usize = 2000;
 pub struct Document {
     /// `None` for a buffer without a name.
     pub path: Option<RelPath>,
+    /// In UTF-8. Markers are read and edited in this.
     pub text: Text,
+    /// The same lines in the file's own encoding, in which they are compared with other versions.
+    pub stored: Text,
     pub language: &'static Language,
     pub markers: Vec<Marker>,
     /// One for each marker.
@@ -23,13 +28,40 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(path: Option<RelPath>, filetype: Option<&str>, text: Text) -> Document {
-        let language = Language::detect(path.as_ref().map(RelPath::as_str), filetype, &text);
+    pub fn new(path: Option<RelPath>, filetype: Option<&str>, stored: Text) -> Document {
+        let text = match Charset::of(&stored).decode(&stored) {
+            Cow::Borrowed(_) => stored.clone(),
+            Cow::Owned(decoded) => decoded.into_bytes().into(),
+        };
+        Document::parse(path, filetype, text, stored)
+    }
+
+    pub fn of_buffer(path: Option<RelPath>, buffer: &Buffer) -> Document {
+        let stored = match buffer.layout.encode(&buffer.text) {
+            Cow::Borrowed(_) => buffer.text.clone(),
+            Cow::Owned(encoded) => encoded.into(),
+        };
+        Document::parse(
+            path,
+            buffer.filetype.as_deref(),
+            buffer.text.clone(),
+            stored,
+        )
+    }
+
+    fn parse(path: Option<RelPath>, filetype: Option<&str>, text: Text, stored: Text) -> Document {
+        let name = path.as_ref().map(RelPath::as_str);
+        let language = Language::detect(name, filetype, &text);
         let markers = markers::parse(&text, language);
-        let comments = as_comments(path.as_ref(), &text, &markers);
+        // Ids come from the file's own bytes, so they do not depend on how those were decoded.
+        let undecoded = (text != stored).then(|| markers::parse(&stored, language));
+        let undecoded = undecoded.filter(|found| found.len() == markers.len());
+        let ids = markers::ids(name.unwrap_or(""), undecoded.as_ref().unwrap_or(&markers));
+        let comments = as_comments(path.as_ref(), &text, &markers, ids);
         Document {
             path,
             text,
+            stored,
             language,
             markers,
             comments,
@@ -39,10 +71,6 @@ impl Document {
     /// For a file whose text is not at hand, which can still have annotations.
     pub fn empty(path: Option<RelPath>) -> Document {
         Document::new(path, None, Text::default())
-    }
-
-    pub fn of_buffer(path: Option<RelPath>, buffer: &Buffer) -> Document {
-        Document::new(path, buffer.filetype.as_deref(), buffer.text.clone())
     }
 
     /// A file's unsaved buffer, else the file.
@@ -55,6 +83,11 @@ impl Document {
             Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
             None => Document::new(Some(path.clone()), None, workspace.read(path)?),
         })
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> &str {
+        self.path.as_ref().map_or("this buffer", RelPath::as_str)
     }
 
     pub fn sections(&self) -> Vec<Section> {
@@ -70,9 +103,9 @@ impl Document {
         self.pairs().find(|(_, comment)| comment.id == *id)
     }
 
-    /// The text with its markers taken out, and every other line where it was.
+    /// The stored text with its markers taken out, and every other line where it was.
     pub fn without_markers(&self) -> Vec<u8> {
-        markers::blank(&self.text, self.language)
+        markers::blank(&self.stored, self.language)
     }
 
     /// The markers' `score=N`, each on the line that its marker is about.
@@ -120,17 +153,21 @@ pub fn documents_with_markers(
     documents
 }
 
-pub(super) fn as_comments(path: Option<&RelPath>, text: &[u8], markers: &[Marker]) -> Vec<Comment> {
+fn as_comments(
+    path: Option<&RelPath>,
+    text: &[u8],
+    markers: &[Marker],
+    ids: Vec<String>,
+) -> Vec<Comment> {
     if markers.is_empty() {
         return Vec::new();
     }
     let lines = Lines::new(text);
     let quote = |line: Line| {
-        let line = lines.as_slice().get(line.row()).copied();
-        let line = line.unwrap_or_default();
-        String::from_utf8_lossy(&line[..line.len().min(MAX_QUOTE_BYTES)]).into_owned()
+        let line = lines.decoded(line.row());
+        let fits = |(at, c): &(usize, char)| at + c.len_utf8() <= MAX_QUOTE_BYTES;
+        String::from_iter(line.char_indices().take_while(fits).map(|(_, c)| c))
     };
-    let ids = markers::ids(path.map_or("", RelPath::as_str), markers);
     let comment = |(marker, id): (&Marker, String)| Comment {
         id: id.into(),
         kind: Kind::Marker,

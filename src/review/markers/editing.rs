@@ -1,14 +1,32 @@
 //! Making an edit to markers: first in the text, and only then in the review's records.
 
+use std::slice;
+
 use anyhow::{Result, ensure};
 
 use super::document::Document;
-use super::seen;
+use super::undo::Undo;
+use super::{seen, transcode};
 use crate::markers::{self, Marker, MarkerEdit};
-use crate::model::{CommentId, Error, RelPath, Status};
+use crate::model::{CommentId, Error, RelPath, Status, Text};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::writing::{self, Writing};
+use crate::workspace::Buffer;
+
+/// Where an edit is made.
+pub enum Surface {
+    /// The path is `None` for a buffer without a name.
+    Buffer(Option<RelPath>, Buffer),
+    File(RelPath),
+}
+
+pub enum Applied {
+    /// The editor is to make this change to the buffer.
+    InBuffer { before: Text, after: Vec<u8> },
+    /// There is nothing to undo if the file stayed as it was.
+    OnDisk(Option<Undo>),
+}
 
 /// A document's text once an action is done.
 pub struct Edited {
@@ -30,29 +48,74 @@ impl Edited {
     }
 }
 
-/// Edits a file on disk. Returns what is left for [`record`] to do.
+/// Makes an edit, and notes it in the review. One that is refused leaves no trace there.
+pub fn apply(
+    context: &Context,
+    surface: Surface,
+    edit: impl FnOnce(&Document) -> Result<Edited>,
+) -> Result<Applied> {
+    writing::ensure_at_origin(context)?;
+    match surface {
+        Surface::Buffer(path, buffer) => {
+            let document = Document::of_buffer(path, &buffer);
+            let edited = edit(&document)?;
+            ensure_buffer_takes(&document, &buffer, &edited.text)?;
+            record(context, slice::from_ref(&document), &edited.record);
+            let (before, after) = (document.text, edited.text);
+            Ok(Applied::InBuffer { before, after })
+        }
+        Surface::File(path) => {
+            let (document, done, undo) = rewrite_file(context, &path, edit)?;
+            record(context, &[document], &done);
+            Ok(Applied::OnDisk(undo))
+        }
+    }
+}
+
+fn ensure_buffer_takes(document: &Document, buffer: &Buffer, text: &[u8]) -> Result<()> {
+    let (name, layout) = (document.name(), &buffer.layout);
+    ensure!(
+        !buffer.is_locked || *buffer.text == text,
+        "{name} is read-only"
+    );
+    ensure!(
+        layout.can_hold(text) || !layout.can_hold(&buffer.text),
+        "{name} is in {}, which lacks a character of this text",
+        layout.encoding.as_deref().unwrap_or_default()
+    );
+    Ok(())
+}
+
+/// Edits a file on disk. Returns it as it was, and what is left for [`record`] to do.
 pub fn rewrite_file(
     context: &Context,
     path: &RelPath,
     edit: impl FnOnce(&Document) -> Result<Edited>,
-) -> Result<(Document, EditRecord)> {
+) -> Result<(Document, EditRecord, Option<Undo>)> {
     ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
     let workspace = &context.workspace;
     let _lock = workspace.lock_files()?;
     let document = Document::open(workspace, path)?;
     let edited = edit(&document)?;
-    if edited.text != *document.text {
-        workspace.replace(path, &document.text, &edited.text)?;
+    if edited.text == *document.text {
+        return Ok((document, edited.record, None));
     }
-    Ok((document, edited.record))
+    ensure!(
+        context.caller.edits_utf16 || !workspace.is_utf16(path),
+        "{path} is UTF-16; edit its markers in Neovim"
+    );
+    let stored = transcode::as_stored(&document, &edited.text)?;
+    workspace.replace(path, &document.stored, &stored)?;
+    let undo = Undo::new(path, &document.stored, &stored);
+    Ok((document, edited.record, Some(undo)))
 }
 
-/// Notes an edit of `document` in the review, if there is one. The text is a marker's only state,
+/// Notes an edit of `documents` in the review, if there is one. The text is a marker's only state,
 /// so a failure here undoes nothing.
-pub fn record(context: &Context, document: &Document, record: &EditRecord) {
+pub fn record(context: &Context, documents: &[Document], record: &EditRecord) {
     let write = |review: &Writing| match record {
-        EditRecord::Status(id, status) => seen::set_status(review, document, id, *status),
-        EditRecord::Removal(ids) => seen::forget(review, ids),
+        EditRecord::Status(id, status) => seen::set_status(review, &documents[0], id, *status),
+        EditRecord::Removal(ids) => seen::forget(review, documents, ids),
         EditRecord::Nothing => Ok(()),
     };
     let is_empty = match record {

@@ -5,6 +5,10 @@ pub mod editing;
 pub mod outcomes;
 mod scan;
 pub mod seen;
+mod transcode;
+mod twins;
+mod undo;
 
 pub use document::{Document, documents_with_markers};
 pub use scan::MarkerScan;
+pub use undo::Undo;

@@ -31,8 +31,8 @@ pub fn flag(
 ) -> Result<()> {
     let context = review.context;
     let mut by_path = BTreeMap::<_, Vec<_>>::new();
-    for seen in seen::load(review)? {
-        if is_wanted(&seen.path) && context.caller.eligible.allows(&seen.path) {
+    for seen in seen::load_where(review, &is_wanted)? {
+        if context.caller.eligible.allows(&seen.path) {
             by_path.entry(seen.path.clone()).or_default().push(seen);
         }
     }
@@ -61,7 +61,7 @@ pub fn flag(
 pub fn in_document(context: &Context, document: &Document) -> Vec<MarkerOutcome> {
     let read = || {
         let review = current::open(context)?;
-        let mut seen = seen::load(&review)?;
+        let mut seen = seen::load_for(&review, [document])?;
         seen.retain(|seen| Some(&seen.path) == document.path.as_ref());
         track(&review, document, seen)
     };

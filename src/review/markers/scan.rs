@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::document::as_comments;
-use crate::markers::{self, Language};
+use super::document::Document;
+use crate::markers;
 use crate::model::{Comment, RelPath};
 use crate::workspace::{Skipped, Workspace};
 
@@ -39,6 +39,6 @@ impl MarkerScan {
 }
 
 fn comments_in(path: &RelPath, text: &[u8]) -> Option<Arc<[Comment]>> {
-    let markers = markers::parse(text, Language::detect(Some(path.as_str()), None, text));
-    (!markers.is_empty()).then(|| as_comments(Some(path), text, &markers).into())
+    let comments = Document::new(Some(path.clone()), None, text.to_vec().into()).comments;
+    (!comments.is_empty()).then(|| comments.into())
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::document::Document;
+use super::twins;
 use crate::markers::{self, Language};
 use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status, Text};
 use crate::review::current::Review;
@@ -12,8 +13,42 @@ use crate::review::placing;
 use crate::review::writing::Writing;
 use crate::store::{SeenMarker, Store};
 
-/// In the order of their files. Each has its file's path of today, and the id that goes with that.
+/// In the order of their files. Each has its path and its id of today.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
+    load_where(review, |_| true)
+}
+
+/// Like `load`, for some files only. No other file is read.
+pub fn load_where(
+    review: &Review,
+    is_wanted: impl Fn(&RelPath) -> bool,
+) -> Result<Vec<SeenMarker>> {
+    let mut all = renamed(review)?;
+    all.retain(|seen| is_wanted(&seen.path));
+    for (path, seen) in by_file(&mut all) {
+        if let Ok(document) = Document::read(&review.context.workspace, &path) {
+            twins::update_ids(review, &document, seen)?;
+        }
+    }
+    Ok(all)
+}
+
+/// Like `load`, with the ids that they have in `documents`. In other files the ids may be old.
+pub fn load_for<'a>(
+    review: &Review,
+    documents: impl IntoIterator<Item = &'a Document>,
+) -> Result<Vec<SeenMarker>> {
+    let mut all = renamed(review)?;
+    let mut files = by_file(&mut all);
+    for document in documents {
+        if let Some(seen) = document.path.as_ref().and_then(|path| files.remove(path)) {
+            twins::update_ids(review, document, seen)?;
+        }
+    }
+    Ok(all)
+}
+
+fn renamed(review: &Review) -> Result<Vec<SeenMarker>> {
     let mut all = review.stored(Store::seen_markers)?;
     let files = all.iter().map(|seen| (&seen.path, &seen.blob)).collect();
     let without_markers = |path: &RelPath, text: Text| {
@@ -21,24 +56,25 @@ pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
         Text::new(markers::blank(&text, language))
     };
     let new_names = placing::new_names(review, files, without_markers)?;
-
-    let mut occurrences = HashMap::<_, u32>::new();
     for seen in &mut all {
-        let Some(path) = new_names.get(&seen.path) else {
-            continue;
-        };
-        let author = seen.author.as_deref().unwrap_or_default();
-        let occurrence = occurrences.entry((path, author, &seen.text)).or_default();
-        *occurrence += 1;
-        seen.id = markers::id(path.as_str(), author, &seen.text, *occurrence).into();
-        seen.path = path.clone();
+        if let Some(path) = new_names.get(&seen.path) {
+            seen.path = path.clone();
+        }
     }
     Ok(all)
 }
 
+fn by_file(all: &mut [SeenMarker]) -> HashMap<RelPath, Vec<&mut SeenMarker>> {
+    let mut files = HashMap::<_, Vec<_>>::new();
+    for seen in all {
+        files.entry(seen.path.clone()).or_default().push(seen);
+    }
+    files
+}
+
 /// Records the markers of `documents`, to compare with in the next round.
 pub fn record(review: &Writing, documents: &[Document]) -> Result<()> {
-    let before = load(review)?;
+    let before = load_for(review, documents)?;
     let before: HashMap<_, _> = before.iter().map(|seen| (&seen.id, seen)).collect();
     let mut all = Vec::new();
     for document in documents {
@@ -72,9 +108,10 @@ pub fn record(review: &Writing, documents: &[Document]) -> Result<()> {
 }
 
 /// Notes that the reviewer took markers out, so that none of them counts as vanished.
-pub fn forget(review: &Writing, ids: &[CommentId]) -> Result<()> {
+/// `documents` are their files as they were before that.
+pub fn forget(review: &Writing, documents: &[Document], ids: &[CommentId]) -> Result<()> {
     let ids: HashSet<_> = ids.iter().collect();
-    let mut all = load(review)?;
+    let mut all = load_for(review, documents)?;
     all.retain(|seen| !ids.contains(&seen.id));
     review.writer.set_seen_markers(review.id, &all)
 }
@@ -86,7 +123,7 @@ pub fn set_status(
     id: &CommentId,
     status: Status,
 ) -> Result<()> {
-    let mut all = load(review)?;
+    let mut all = load_for(review, [document])?;
     if let Some(seen) = all.iter_mut().find(|seen| seen.id == *id) {
         seen.status = status;
         // The code is kept on reopening, so that the next "addressed" needs a new edit.

@@ -1,6 +1,8 @@
 //! Finding the comment that an action is for, and handing it to that action's file.
 
-use anyhow::{Context as _, Result, bail};
+use std::slice;
+
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::{delete, edit, reopen, reply, resolve};
@@ -8,7 +10,7 @@ use crate::model::{Category, CommentId, Error, Severity};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
 use crate::review::locate::{self, Home};
-use crate::review::markers::editing::{self, Edited};
+use crate::review::markers::editing::{self, Applied, Edited, Surface};
 use crate::review::markers::{Document, outcomes, seen};
 use crate::review::writing::{self, Writing};
 use crate::store::Annotation;
@@ -36,9 +38,7 @@ pub fn act(context: &Context, id: &CommentId, action: Action) -> Result<()> {
     let Home::File(path) = locate::home_of(context, id)? else {
         return on_annotation(context, id, action);
     };
-    let edit = |document: &Document| edited(context, document, id, action);
-    let (document, record) = editing::rewrite_file(context, &path, edit)?;
-    editing::record(context, &document, &record);
+    on_marker(context, Surface::File(path), id, action)?;
     Ok(())
 }
 
@@ -65,27 +65,29 @@ pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Resul
     })
 }
 
-/// The text of a buffer once the action is done. The editor makes the edit.
-pub fn on_marker_in_buffer(
+pub fn on_marker(
     context: &Context,
-    document: &Document,
+    surface: Surface,
     id: &CommentId,
     action: Action,
-) -> Result<Vec<u8>> {
-    let id = &id_in_buffer(context, document, id);
-    let edited = edited(context, document, id, action)?;
-    editing::record(context, document, &edited.record);
-    Ok(edited.text)
+) -> Result<Applied> {
+    editing::apply(context, surface, |document| {
+        edited(context, document, &id_in(context, document, id), action)
+    })
 }
 
-/// A marker in a Latin-1 file has one id on disk, where a list found it, and another once Neovim
-/// has converted its text.
-fn id_in_buffer(context: &Context, buffer: &Document, id: &CommentId) -> CommentId {
+/// A list finds a marker on disk. If the file's buffer is set to be saved in another encoding, the
+/// marker has another id there.
+fn id_in(context: &Context, buffer: &Document, id: &CommentId) -> CommentId {
+    if buffer.marker(id).is_some() {
+        return id.clone();
+    }
     let converted = || {
         let file = Document::read(&context.workspace, buffer.path.as_ref()?).ok()?;
         let index = file.comments.iter().position(|it| it.id == *id)?;
-        let is_legacy = str::from_utf8(&file.text).is_err();
-        buffer.comments.get(index).filter(|_| is_legacy)
+        let is_converted = file.text != file.stored && buffer.text == buffer.stored;
+        let has_same_markers = file.comments.len() == buffer.comments.len();
+        (is_converted && has_same_markers).then(|| &buffer.comments[index])
     };
     converted().map_or(id, |comment| &comment.id).clone()
 }
@@ -126,11 +128,14 @@ fn on_vanished_marker(
     let comment = vanished
         .into_iter()
         .find(|comment| comment.id == *id)
-        .context("that marker has changed or gone since it was shown")?;
+        .ok_or_else(|| Error::UnknownComment(id.clone()))?;
     match action {
         Action::Resolve | Action::Delete => {
             // The store is all that is left of it, so here a failure to write matters.
-            writing::write(context, |review| seen::forget(review, &[comment.id]))?;
+            let documents = slice::from_ref(document);
+            writing::write(context, |review| {
+                seen::forget(review, documents, &[comment.id])
+            })?;
             Ok(Edited::unrecorded(document.text.to_vec()))
         }
         Action::Reopen => reopen::vanished_marker(context, document, comment),

@@ -10,8 +10,8 @@ use serde::Serialize;
 use crate::compare::{FileDiff, Hunk, Revision};
 use crate::markers::{self, Language};
 use crate::model::{
-    ChangeKind, Comment, CommentId, Content, Kind, Line, LineRange, Lines, NoText, RelPath, Side,
-    Status,
+    ChangeKind, Charset, Comment, CommentId, Content, Kind, Line, LineRange, Lines, NoText,
+    RelPath, Side, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::Review;
@@ -126,6 +126,7 @@ fn rows_of(file: &FileDiff, asks: &[Ask]) -> Vec<ChangeRow> {
     let new_code = markers::blank(&file.new_text, language);
     let (old, new) = (Lines::new(&file.old_text), Lines::new(&file.new_text));
     let (old_code, new_code) = (Lines::new(&old_code), Lines::new(&new_code));
+    let charset = Charset::of(&file.new_text);
     for hunk in &file.hunks {
         let lines = [filled(&new, &hunk.new), filled(&old, &hunk.old)];
         let code = [filled(&new_code, &hunk.new), filled(&old_code, &hunk.old)];
@@ -142,7 +143,10 @@ fn rows_of(file: &FileDiff, asks: &[Ask]) -> Vec<ChangeRow> {
             line: Line::from_row(hunk.new.start.min(new.count() - 1)),
             added: hunk.new.len(),
             removed: hunk.old.len(),
-            excerpt: lead.chars().chain(first.trim().chars().take(200)).collect(),
+            excerpt: lead
+                .chars()
+                .chain(charset.decode(first.trim()).chars().take(200))
+                .collect(),
             asked_by: ask.map(|ask| ask.id.clone()),
         });
     }

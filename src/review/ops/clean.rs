@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::model::{Comment, Kind, RelPath, Status};
 use crate::review::context::Context;
-use crate::review::markers::editing::{self, EditRecord, Edited};
+use crate::review::markers::editing::{self, Applied, EditRecord, Edited, Surface};
 use crate::review::markers::{Document, MarkerScan};
 
 pub struct Cleaned {
@@ -34,13 +34,14 @@ pub fn clean(
     let paths: BTreeSet<_> = resolved.clone().map(|comment| &comment.path).collect();
 
     let mut left_for_editor = Vec::new();
-    let mut removed = Vec::new();
+    let (mut documents, mut removed) = (Vec::new(), Vec::new());
     let outcome = paths.into_iter().try_for_each(|path| {
         match path {
             Some(path) if !is_in_editor(path) => {
-                let (_, record) = editing::rewrite_file(context, path, without_resolved)?;
+                let (document, record, _) = editing::rewrite_file(context, path, without_resolved)?;
                 if let EditRecord::Removal(ids) = record {
                     removed.extend(ids);
+                    documents.push(document);
                 }
             }
             _ => left_for_editor.push(path.clone()),
@@ -48,11 +49,7 @@ pub fn clean(
         anyhow::Ok(())
     });
     // One write for all the files, even if one of them failed.
-    editing::record(
-        context,
-        &Document::empty(None),
-        &EditRecord::Removal(removed),
-    );
+    editing::record(context, &documents, &EditRecord::Removal(removed));
     outcome?;
     Ok(Cleaned {
         count: resolved.count(),
@@ -60,11 +57,9 @@ pub fn clean(
     })
 }
 
-/// The text of a buffer without its resolved markers. The editor makes the edit.
-pub fn clean_buffer(context: &Context, document: &Document) -> Result<Vec<u8>> {
-    let edited = without_resolved(document)?;
-    editing::record(context, document, &edited.record);
-    Ok(edited.text)
+/// Cleans one of the files that were left for the editor.
+pub fn clean_one(context: &Context, surface: Surface) -> Result<Applied> {
+    editing::apply(context, surface, without_resolved)
 }
 
 fn without_resolved(document: &Document) -> Result<Edited> {

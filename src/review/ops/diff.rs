@@ -48,6 +48,10 @@ pub struct EarlierText {
     pub text: Result<Text, NoText>,
     /// Whether that file is gone from the work tree, although a buffer may still have it.
     pub is_deleted: bool,
+    /// What changed in that file that its lines do not show.
+    pub note: Option<String>,
+    /// Whether that file has both kinds of line end now.
+    pub has_mixed_line_ends: bool,
 }
 
 impl FromStr for Since {
@@ -101,7 +105,11 @@ pub fn earlier_text(
         Some(text) => text,
     };
     let file = path.and_then(|path| diff.file(path).filter(|it| it.old_path == *path));
+    let loaded = path.map(|path| diff.load(path)).transpose()?.flatten();
+    let now = path.and_then(|path| context.workspace.text(path).ok());
     Ok(EarlierText {
+        note: loaded.and_then(|file| file.note()),
+        has_mixed_line_ends: now.is_some_and(|text| compare::line_ends(&text) == Some("mixed")),
         files,
         unshown,
         text,

@@ -1,30 +1,51 @@
 //! `mark`: a comment that is written into the file, as a marker.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::markers::{self, Draft};
-use crate::model::Line;
+use crate::model::{Code, Error, Line};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
 use crate::review::markers::Document;
+use crate::review::markers::editing::{self, Applied, Edited, Surface};
+use crate::review::origin::Origin;
+use crate::review::quotes;
+use crate::tracking::Tracker;
 
-/// The text of a buffer with a new marker about `line`. The editor makes the edit.
-///
-/// The buffer's `commentstring` is used where the language is not known.
-pub fn mark(
-    context: &Context,
-    document: &Document,
-    line: Line,
-    text: &str,
-    commentstring: Option<String>,
-) -> Result<Vec<u8>> {
+pub struct NewMarker {
+    /// The line that it is about, and what that said, when the user began to type.
+    pub line: Line,
+    pub quote: Vec<u8>,
+    pub text: String,
+}
+
+pub fn mark(context: &Context, surface: Surface, new: &NewMarker) -> Result<Applied> {
     let draft = Draft {
         author: context.author(),
-        text: checked_text("comment", text)?,
+        text: checked_text("comment", &new.text)?,
         category: None,
         severity: None,
-        commentstring,
+        commentstring: context.caller.commentstring.clone(),
     };
-    let (text, _) = markers::insert(&document.text, document.language, line, &draft)?;
-    Ok(text)
+    editing::apply(context, surface, |document| {
+        let line = line_now(context, document, new)?;
+        let (text, _) = markers::insert(&document.text, document.language, line, &draft)?;
+        Ok(Edited::unrecorded(text))
+    })
+}
+
+/// Follows the marker's line through whatever happened to the file while the marker was typed.
+fn line_now(context: &Context, document: &Document, new: &NewMarker) -> Result<Line> {
+    let begun_on = context.caller.origin.as_ref().and_then(Origin::text);
+    let begun_on = begun_on.unwrap_or_else(|| document.stored.clone());
+    let (then, range) = quotes::text_with(begun_on, &new.quote, new.line.into(), Code::Unchanged);
+    if then == document.stored {
+        return Ok(range.end());
+    }
+    let now = Tracker::new(&then, &document.stored).track(range);
+    ensure!(
+        now.code != Code::Deleted,
+        Error::MarkerDoesNotFit(format!("line {} was deleted while you typed", new.line))
+    );
+    Ok(now.range.end())
 }

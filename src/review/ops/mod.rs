@@ -2,6 +2,7 @@
 
 pub mod act;
 pub mod annotate;
+pub mod begin;
 pub mod changes;
 pub mod check;
 pub mod clean;

@@ -33,7 +33,7 @@ pub fn vanished_marker(context: &Context, document: &Document, marker: Comment) 
         text: marker.text,
         category: marker.category,
         severity: marker.severity,
-        commentstring: None,
+        commentstring: context.caller.commentstring.clone(),
     };
     let line = marker.line.unwrap_or(Line::FIRST);
     let (text, _) = markers::insert(&document.text, document.language, line, &draft)?;

@@ -1,9 +1,10 @@
-//! `restore`: undoing the deletion of an annotation.
+//! `restore`: undoing the deletion of a comment.
 
 use anyhow::{Context as _, Result, ensure};
 
 use crate::model::CommentId;
 use crate::review::context::Context;
+use crate::review::markers::{Document, Undo};
 use crate::review::{current, writing};
 
 const NOTHING: &str = "there is no such deletion to undo in this round";
@@ -15,4 +16,12 @@ pub fn restore(context: &Context, id: Option<&CommentId>) -> Result<CommentId> {
         let restored = review.writer.restore_annotation(review.id, id)?;
         restored.context(NOTHING)
     })
+}
+
+/// Undoes an edit to a marker that was made on disk.
+pub fn marker(context: &Context, undo: &Undo) -> Result<()> {
+    let workspace = &context.workspace;
+    let _lock = workspace.lock_files()?;
+    let text = Document::open(workspace, &undo.path)?.stored;
+    workspace.replace(&undo.path, &text, &undo.applied_to(&text)?)
 }

@@ -26,6 +26,7 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         Some(text) if !text.trim().is_empty() => Some(checked_text("message", text)?),
         _ => None,
     };
+    writing::ensure_at_origin(context)?;
     writing::write(context, |review| {
         let Survey {
             mut overview,

@@ -82,6 +82,10 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    pub fn bytes(&self, path: &str) -> bstr::BString {
+        fs::read(self.root.join(path)).unwrap().into()
+    }
+
     /// Replaces the first `from` in a file.
     pub fn replace(&self, path: &str, from: &str, to: &str) {
         let text = self.read(path);

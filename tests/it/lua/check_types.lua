@@ -82,6 +82,7 @@ task.run(function()
   for _, request in ipairs(requests) do
     local method, params, expected, path = unpack(request)
     local source = { name = vim.fn.getcwd() .. "/" .. (path or "") }
+    source.buffer = vim.fn.bufloaded(source.name) == 1 and vim.fn.bufnr(source.name) or nil
     local ok, answer = task.try(sidecar.call, method, source, params)
     if ok then
       check(answer, "review-summary." .. expected, method)

@@ -188,3 +188,71 @@ fn a_file_that_another_neovim_is_editing_is_not_saved_behind_its_back() {
         .until("vim.fn.bufloaded('a.py')", 0);
     assert_eq!(repo.read("a.py"), "# REVIEW: one\n");
 }
+
+#[test]
+fn a_marker_is_a_comment_in_its_language_or_by_the_commentstring() {
+    let cases = [
+        ("page.heex", "", "<%!-- REVIEW(@ada): Why? --%>"),
+        ("main.odin", "", "// REVIEW(@ada): Why?"),
+        (
+            "a.unheard",
+            "vim.o.commentstring = '// %s'",
+            "// REVIEW(@ada): Why?",
+        ),
+    ];
+    for (name, init, marker) in cases {
+        let repo = Sandbox::repo(&[(name, "code\n")]);
+        Neovim::start_with(&repo, name, init, (80, 24))
+            .keys("\\rmWhy?<C-s>")
+            .holds(&format!("code\n{marker}"))
+            .sees("◆");
+    }
+}
+
+#[test]
+fn an_unknown_language_without_a_commentstring_is_offered_an_annotation() {
+    let repo = Sandbox::repo(&[("a.unheard", "code\n")]);
+    Neovim::start(&repo, "a.unheard")
+        .keys("\\rmWhy?<C-s>")
+        .sees("Annotate instead")
+        .keys("a")
+        .sees("▌ Why?")
+        .holds("code");
+}
+
+#[test]
+fn a_vanished_marker_is_written_back_by_the_commentstring() {
+    let repo = Sandbox::repo(&[("a.unheard", "code\n")]);
+    repo.write("a.unheard", "code\n// REVIEW(@bo): Why?\n");
+    repo.run("submit --verdict revise");
+    repo.write("a.unheard", "code\n");
+    Neovim::start_with(
+        &repo,
+        "a.unheard",
+        "vim.o.commentstring = '// %s'",
+        (80, 24),
+    )
+    .keys(":ReviewSummary reopen<CR>")
+    .holds("code\n// REVIEW(@bo): Why?");
+}
+
+#[test]
+fn a_reply_to_a_deleted_marker_does_not_answer_its_twin() {
+    let repo = Sandbox::repo(&[("a.py", "a = 1\n# REVIEW: fix\nb = 2\n# REVIEW: fix\n")]);
+    let nvim = Neovim::start(&repo, "+2 a.py");
+    nvim.keys(":ReviewSummary reply<CR>Noted.").sees("Noted.");
+    repo.replace("a.py", "# REVIEW: fix\n", "");
+    nvim.keys("<C-s>").sees("changed or gone").holds("Noted.");
+}
+
+#[test]
+fn resolving_in_an_unmodifiable_buffer_does_not_count() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.py", "a = 1  # REVIEW: fix\n");
+    repo.run("submit --verdict revise");
+    Neovim::start(&repo, "-c 'set nomodifiable' a.py")
+        .keys("\\rx")
+        .sees("a.py is read-only");
+    repo.run("submit --verdict revise");
+    assert_eq!(pick(&repo.json("rounds"), "resolved")[1], "0");
+}

@@ -3,10 +3,14 @@
 mod annotating;
 mod dashboard;
 mod diff;
+mod diff_notes;
 mod editor;
+mod encodings;
 mod interface;
 mod loops;
 mod markers;
+mod on_disk;
+mod origin;
 mod quickfix;
 mod random_keys;
 mod send;

@@ -8,6 +8,7 @@ use super::*;
 fn every_answer_fits_its_class_and_every_field_is_sent() {
     let repo = Sandbox::repo(&[("a.rs", &numbered(9)), ("image", "\0")]);
     repo.write("spec.md", SPEC);
+    repo.write("b.rs", "\n");
     repo.write("image", "\0\0");
     let id = repo.run("annotate a.rs:2 -m note");
     let claimed = repo.run("annotate a.rs:8 -m claimed");
@@ -36,9 +37,9 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
         ["compare", { "since": "base" }, "EarlierText", "image"],
         ["reviewed", { "reviewed": true }, "Progress", "a.rs"],
         ["clean", { "scope": "review", "loaded": loaded }, "Cleaned"],
-        ["mark", { "line": 1, "text": "new" }, "Splices", "a.rs"],
+        ["mark", { "line": 1, "quote": "", "text": "new" }, "Splices", "b.rs"],
     ]);
-    let nvim = Neovim::start(&repo, "");
+    let nvim = Neovim::start(&repo, "b.rs");
     nvim.script("check_types", json!(["types.lua", requests]));
     nvim.until("vim.g.type_faults", json!([]));
 }

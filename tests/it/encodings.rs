@@ -1,0 +1,79 @@
+//! Files that are not in UTF-8 are read as their owners read them, and keep their bytes.
+
+use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use crate::harness::*;
+
+const WORDS: [(&Encoding, &str); 5] = [
+    (WINDOWS_1252, "it’s"),
+    (WINDOWS_1252, "café crème"),
+    (SHIFT_JIS, "日本語"),
+    (WINDOWS_1251, "привет, мир"),
+    (EUC_KR, "안녕하세요"),
+];
+
+#[test]
+fn quotes_and_diffs_are_readable_and_an_export_comes_back_to_its_lines() {
+    for (encoding, word) in WORDS {
+        let line = format!("name = '{word}'");
+        let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+        repo.write("a.py", encoding.encode(&format!("x = 1\n{line}\n")).0);
+        let id = repo.run("annotate a.py:2 -m Why?");
+        for command in [
+            &format!("show {id}"),
+            "summary --format prompt",
+            "diff",
+            "diff --format json",
+        ] {
+            let output = repo.run(command);
+            assert!(output.contains(&line), "{command}: {output}");
+        }
+        let patch = repo.output("diff --format patch").stdout;
+        assert!(patch.ends_with(&encoding.encode(&format!("+{line}\n")).0));
+
+        let other = Sandbox::repo(&[]);
+        other.write(
+            "a.py",
+            encoding.encode(&format!("y = 2\nx = 1\n{line}\n")).0,
+        );
+        other.write("../export.json", repo.run("summary --format json"));
+        other.run("import ../export.json");
+        assert_eq!(
+            other.listed("line code quote"),
+            [format!("3 unchanged {line}")]
+        );
+    }
+}
+
+#[test]
+fn a_reply_is_written_in_the_files_encoding_or_refused() {
+    let text = "name = '表'\n# REVIEW: この名前は分かりにくいので、別の名前に変更してください\n";
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.py", SHIFT_JIS.encode(text).0);
+    assert!(repo.listed("text")[0].starts_with("この名前"));
+    let id = &repo.listed("id")[0];
+    repo.refuses(&format!("reply {id} -m 한국어"), "not in UTF-8");
+    repo.run(&format!("reply {id} -m 直しました --addressed"));
+    let text = text.replace("REVIEW", "REVIEW(addressed)") + "# REVIEW(@ada, reply): 直しました\n";
+    assert_eq!(repo.bytes("a.py"), *SHIFT_JIS.encode(&text).0);
+
+    // One letter says too little about the encoding to add another.
+    repo.write("a.py", b"# REVIEW: caf\xe9\n");
+    let id = &repo.listed("id")[0];
+    repo.refuses(&format!("reply {id} -m ñ"), "not in UTF-8");
+    repo.run(&format!("edit {id} -m thé"));
+    assert_eq!(repo.bytes("a.py"), b"# REVIEW: th\xe9\n".as_slice());
+}
+
+#[test]
+fn a_stray_byte_leaves_the_rest_of_a_file_in_utf_8() {
+    let repo = Sandbox::repo(&[]);
+    let with_stray = |text: &str| [b"x = '\xff'\n", text.as_bytes()].concat();
+    repo.write("a.py", with_stray("y = 'é'\n# REVIEW: café\n"));
+    assert_eq!(repo.listed("text"), ["café"]);
+    repo.run(&format!("edit {} -m 日本語", repo.listed("id")[0]));
+    assert_eq!(
+        repo.bytes("a.py"),
+        with_stray("y = 'é'\n# REVIEW: 日本語\n")
+    );
+}

@@ -1,0 +1,115 @@
+//! An edit to a marker changes that marker, and nothing else.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+
+use crate::harness::*;
+
+const TWINS: &str = "first = one()\n# REVIEW: fix\nsecond = two()\n# REVIEW: fix\n";
+
+fn with(text: &str) -> (Sandbox, Vec<String>) {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.py", text);
+    let ids = repo.listed("id");
+    (repo, ids)
+}
+
+#[test]
+fn a_deleted_twins_id_is_unknown() {
+    for count in [2, 3] {
+        for gone in 0..count {
+            let (repo, ids) = with(&"x = 1\n# REVIEW: fix\n".repeat(count));
+            repo.run(&format!("delete {}", ids[gone]));
+            repo.refuses(&format!("reply {} -m hi", ids[gone]), "no comment has");
+        }
+    }
+    let (repo, ids) = with(TWINS);
+    repo.run("submit --verdict revise");
+    repo.replace("a.py", "one()\n# REVIEW: fix", "one(fixed)");
+    repo.refuses(&format!("reply {} -m hi", ids[0]), "no comment has");
+}
+
+#[test]
+fn the_twin_that_is_left_keeps_its_flag_and_is_not_raised_again() {
+    for is_by_hand in [false, true] {
+        let (repo, ids) = with(TWINS);
+        repo.run("submit --verdict revise");
+        repo.run(&format!("reply {} -m done --addressed", ids[1]));
+        if is_by_hand {
+            repo.replace("a.py", "# REVIEW: fix\n", "");
+            assert_eq!(repo.listed("line flag"), ["1 vanished", "3 unchanged"]);
+        } else {
+            repo.run(&format!("delete {}", ids[0]));
+            assert_eq!(repo.listed("line flag"), ["3 unchanged"]);
+        }
+        repo.run("submit --verdict revise");
+        assert_eq!(pick(&repo.json("rounds"), "raised"), ["2", "0"]);
+    }
+}
+
+#[test]
+fn a_refused_resolve_does_not_count() {
+    let (repo, ids) = with(TWINS);
+    repo.run("submit --verdict revise");
+    fs::set_permissions(repo.root.join("a.py"), Permissions::from_mode(0o444)).unwrap();
+    repo.refuses(&format!("resolve {}", ids[0]), "read-only");
+    repo.run("submit --verdict revise");
+    assert_eq!(pick(&repo.json("rounds"), "resolved"), ["0", "0"]);
+}
+
+#[test]
+fn the_file_keeps_its_mode_its_owner_and_its_hard_links() {
+    let (repo, ids) = with(TWINS);
+    let file = repo.root.join("a.py");
+    fs::set_permissions(&file, Permissions::from_mode(0o750)).unwrap();
+    // Only root can give a file away.
+    _ = chown(&file, Some(1234), Some(1234));
+    let access = || fs::metadata(&file).map(|it| (it.mode(), it.uid(), it.gid()));
+    let before = access().unwrap();
+    repo.run(&format!("resolve {}", ids[0]));
+    assert_eq!(access().unwrap(), before);
+
+    fs::hard_link(&file, repo.home.join("link")).unwrap();
+    repo.run("clean");
+    assert_eq!(repo.read("a.py"), TWINS.replacen("# REVIEW: fix\n", "", 1));
+    assert_eq!(repo.read("../link"), repo.read("a.py"));
+}
+
+#[test]
+fn an_edit_that_is_killed_leaves_the_work_tree_as_it_was() {
+    for is_linked in [false, true] {
+        let text = format!("# REVIEW: fix\n{}", numbered(500));
+        let repo = Sandbox::repo(&[("a.py", &text)]);
+        if is_linked {
+            fs::hard_link(repo.root.join("a.py"), repo.home.join("link")).unwrap();
+        }
+        let id = &repo.listed("id")[0];
+        let script = r#"ulimit -f 4; exec "$0" resolve "$1""#;
+        let output = repo.program("sh").args(["-c", script, BINARY, id]).output();
+        assert!(!output.unwrap().status.success());
+        assert_eq!(repo.git("status --porcelain --ignored"), "");
+    }
+}
+
+#[test]
+fn a_submit_stores_nothing_from_behind_a_folder_that_became_a_link() {
+    let repo = Sandbox::repo(&[("lib/a.py", "x = 1\n")]);
+    let secret = "secret = 1  # REVIEW: outside\n";
+    repo.write("../outside/a.py", secret);
+    fs::remove_dir_all(repo.root.join("lib")).unwrap();
+    symlink("../outside", repo.root.join("lib")).unwrap();
+    repo.run("submit --verdict revise");
+
+    let store = rusqlite::Connection::open(repo.store()).unwrap();
+    let count = |sql: &str| {
+        store
+            .query_row(sql, [], |row| row.get::<_, u32>(0))
+            .unwrap()
+    };
+    let hash = blake3::hash(secret.as_bytes());
+    assert_eq!(
+        count(&format!("SELECT count(*) FROM blobs WHERE hash = '{hash}'")),
+        0
+    );
+    assert_eq!(count("SELECT count(*) FROM markers"), 0);
+}

@@ -1,0 +1,68 @@
+//! Buffers whose files are not in UTF-8.
+
+use encoding_rs::SHIFT_JIS;
+
+use super::*;
+
+const CP932: &str = "vim.o.fileencodings = 'utf-8,cp932'";
+
+fn with_japanese() -> Sandbox {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.py", SHIFT_JIS.encode("name = '日本語'\nx = 1\n").0);
+    repo.commit();
+    repo.write("a.py", SHIFT_JIS.encode("name = '日本語'\nx = 2\n").0);
+    repo
+}
+
+#[test]
+fn an_untouched_line_reads_as_unchanged() {
+    // Without the setting, Neovim takes the file for Latin-1.
+    for init in [CP932, ""] {
+        for before in ["", "Goy = 3<Esc>gg", "\\rd"] {
+            let repo = with_japanese();
+            let nvim = Neovim::start_with(&repo, "a.py", init, (140, 24));
+            nvim.keys(before);
+            if before == "\\rd" {
+                nvim.sees("x = 1").keys("<C-w>hgg");
+            }
+            nvim.keys(":ReviewSummary annotate<CR><CR><CR>Why?<C-s>")
+                .sees("▌ Why?");
+            assert_eq!(
+                repo.listed("line code quote"),
+                ["1 unchanged name = '日本語'"]
+            );
+            if before != "\\rd" {
+                repo.run(&format!(
+                    "reply {} -m done --addressed",
+                    repo.listed("id")[0]
+                ));
+                nvim.sees("unchanged");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_false_claim_on_a_marker_is_flagged_in_its_buffer() {
+    let repo = Sandbox::repo(&[]);
+    repo.write(
+        "a.py",
+        SHIFT_JIS.encode("name = '日本語'\n# REVIEW: 変更\n").0,
+    );
+    repo.run("submit --verdict revise");
+    repo.run(&format!(
+        "reply {} -m done --addressed",
+        repo.listed("id")[0]
+    ));
+    Neovim::start_with(&repo, "a.py", CP932, (140, 24))
+        .keys("Goy = 3<Esc>\\rs")
+        .sees("unchanged");
+}
+
+#[test]
+fn a_marker_that_could_not_be_saved_is_refused() {
+    Neovim::start_with(&with_japanese(), "a.py", CP932, (140, 24))
+        .keys("\\rm한국어<C-s>")
+        .sees("lacks a character")
+        .holds("한국어");
+}
