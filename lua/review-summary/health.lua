@@ -5,6 +5,8 @@ local task = require("review-summary.task")
 
 local M = {}
 
+local MIN_GIT = { 2, 31, 0 }
+
 local function check_sidecar()
   local found, binary = task.try(process.binary)
   if not found then
@@ -50,6 +52,21 @@ local function check_tool(is_there, name, without, report)
   end
 end
 
+local function check_git()
+  if vim.fn.executable("git") == 0 then
+    vim.health.warn("git was not found, so a review has no changeset")
+    return
+  end
+  local output = vim.system({ "git", "version" }):wait(5000).stdout or ""
+  local version = output:match("%d+%.%d+%.%d+")
+  if version and vim.version.ge(version, MIN_GIT) then
+    vim.health.ok("git was found, version " .. version)
+  else
+    local problem = "git is version %s, which cannot be kept from running a repository's filters"
+    vim.health.error(problem:format(version or "unknown"), "Update to git 2.31 or later")
+  end
+end
+
 function M.check()
   vim.health.start("Sidecar")
   check_sidecar()
@@ -75,7 +92,7 @@ function M.check()
   end
 
   vim.health.start("Tools")
-  check_tool(vim.fn.executable("git") == 1, "git", "a review has no changeset", vim.health.warn)
+  check_git()
   check_tool(
     vim.fn.executable("cargo") == 1,
     "cargo",

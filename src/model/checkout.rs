@@ -29,6 +29,20 @@ pub struct Base {
     pub fork: Option<CommitId>,
     /// The user chose it, so it never advances.
     pub is_fixed: bool,
+    /// The full name of a branch that the user chose for it to advance with.
+    pub follows: Option<String>,
+}
+
+impl Base {
+    pub fn new(commit: CommitId, name: Option<String>) -> Base {
+        Base {
+            commit,
+            name,
+            fork: None,
+            is_fixed: false,
+            follows: None,
+        }
+    }
 }
 
 /// Reads on from "the review of".

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::context::Context;
-use super::index::ReviewIndex;
+use super::index::{Elsewhere, ReviewIndex};
 use crate::compare::{Diff, Revision, Snapshot, Sources};
 use crate::model::{Base, Checkout, Error, ReviewId};
 use crate::store::{ReviewRecord, Store};
@@ -21,6 +21,8 @@ pub struct Review<'a> {
     pub record: Option<ReviewRecord>,
     /// The closed reviews of this branch, oldest first.
     pub earlier: Vec<ReviewRecord>,
+    /// The repository's other open reviews. Empty for a review that was asked for by its id.
+    pub elsewhere: Vec<Elsewhere>,
     /// What the user should know that this operation left out.
     pub notes: RefCell<BTreeSet<String>>,
     checkout: OnceCell<Checkout>,
@@ -65,9 +67,20 @@ pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewInde
     Review {
         record: index.current().cloned(),
         earlier: index.closed(),
+        elsewhere: index.elsewhere(),
         checkout: checkout.map(OnceCell::from).unwrap_or_default(),
         base: base.map(OnceCell::from).unwrap_or_default(),
         ..Review::new(context, Some(store))
+    }
+}
+
+/// Another checkout's review, read against the same files as `review`.
+pub fn beside<'a>(review: &Review<'a>, record: ReviewRecord) -> Review<'a> {
+    Review {
+        sources: review.sources.clone(),
+        checkout: review.checkout.clone(),
+        record: Some(record),
+        ..Review::new(review.context, None)
     }
 }
 
@@ -78,6 +91,7 @@ impl<'a> Review<'a> {
             sources: Sources::new(&context.workspace, store),
             record: None,
             earlier: Vec::new(),
+            elsewhere: Vec::new(),
             notes: RefCell::default(),
             checkout: OnceCell::new(),
             base: OnceCell::new(),

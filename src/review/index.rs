@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::context::Context;
-use crate::model::Checkout;
+use super::same_edits;
+use crate::compare::Sources;
+use crate::model::{Checkout, ReviewId};
 use crate::store::{ReviewRecord, Store, Writer};
-use crate::vcs::BranchHistory;
+use crate::vcs::{BranchHistory, Vcs};
 
 /// The stored reviews, after following branch renames and forks.
 pub struct ReviewIndex<'a> {
@@ -13,8 +15,19 @@ pub struct ReviewIndex<'a> {
     pub all: Vec<ReviewRecord>,
     /// The checkout that the caller began on, if it has been left. It stands in for the real one.
     pub left: Option<Checkout>,
+    /// The reviews that were stored as this checkout's, wherever they have moved since.
+    were_here: Vec<ReviewId>,
     /// `None` outside a repository, where every review belongs to the folder.
     history: Option<Box<dyn BranchHistory + 'a>>,
+}
+
+/// An open review that is not the current one.
+pub struct Elsewhere {
+    pub record: ReviewRecord,
+    /// It is this checkout's too, behind a newer one. Renaming a branch onto another does that.
+    pub is_hidden: bool,
+    /// Its branch is gone, or it was this checkout's until a branch was made from here.
+    pub is_adrift: bool,
 }
 
 impl<'a> ReviewIndex<'a> {
@@ -24,11 +37,16 @@ impl<'a> ReviewIndex<'a> {
             return Ok(ReviewIndex {
                 all,
                 left: None,
+                were_here: Vec::new(),
                 history: None,
             });
         };
         let history = vcs.branch_history(store.known_branches()?)?;
+        let mut were_here = Vec::new();
         for record in &mut all {
+            if record.owner.branch == history.checkout().branch {
+                were_here.push(record.id);
+            }
             // Once the agent has had a round, a new branch is new work.
             let may_fork = record.rounds == 0;
             if let Some(fork) = history.follow(&mut record.owner, may_fork)
@@ -42,7 +60,16 @@ impl<'a> ReviewIndex<'a> {
         let origin = context.caller.origin.as_ref();
         let left = origin.and_then(|origin| origin.left_checkout(&all, &*history));
         let history = Some(history);
-        Ok(ReviewIndex { all, left, history })
+        let mut index = ReviewIndex {
+            all,
+            left,
+            were_here,
+            history,
+        };
+        if index.left.is_none() && index.current().is_none() {
+            index.adopt_orphan(vcs, &Sources::new(&context.workspace, Some(store)))?;
+        }
+        Ok(index)
     }
 
     pub fn checkout(&self) -> Option<&Checkout> {
@@ -53,14 +80,30 @@ impl<'a> ReviewIndex<'a> {
 
     /// The open review of this checkout.
     pub fn current(&self) -> Option<&ReviewRecord> {
-        let mut newest_first = self.all.iter().rev();
-        newest_first.find(|record| record.closed_at.is_none() && self.is_here(record))
+        self.open_here().next_back()
+    }
+
+    /// Oldest first. There is more than one only after a branch was renamed onto another.
+    pub fn open_here(&self) -> impl DoubleEndedIterator<Item = &ReviewRecord> {
+        self.open().filter(|record| self.is_here(record))
     }
 
     /// The closed reviews of this checkout, oldest first.
     pub fn closed(&self) -> Vec<ReviewRecord> {
         let closed = self.all.iter().filter(|record| record.closed_at.is_some());
         closed.filter(|it| self.is_here(it)).cloned().collect()
+    }
+
+    /// Oldest first.
+    pub fn elsewhere(&self) -> Vec<Elsewhere> {
+        let current = self.current().map(|record| record.id);
+        let others = self.open().filter(|record| Some(record.id) != current);
+        let describe = |record: &ReviewRecord| Elsewhere {
+            record: record.clone(),
+            is_hidden: self.is_here(record),
+            is_adrift: self.is_orphan(record) || self.were_here.contains(&record.id),
+        };
+        others.map(describe).collect()
     }
 
     /// Makes the moves that were found permanent, since the history that shows them expires.
@@ -74,6 +117,61 @@ impl<'a> ReviewIndex<'a> {
             }
         }
         writer.set_known_branches(history.branches())
+    }
+
+    /// Makes a review with no branch this checkout's, if it is the only one whose work is here.
+    /// Work that has gone upstream is in every new branch, so it does not count.
+    fn adopt_orphan(&mut self, vcs: &dyn Vcs, sources: &Sources) -> Result<()> {
+        let orphans: Vec<_> = self.open().filter(|it| self.is_orphan(it)).collect();
+        let Some(checkout) = self.checkout().filter(|it| it.commit.is_some()).cloned() else {
+            return Ok(());
+        };
+        if orphans.is_empty() {
+            return Ok(());
+        }
+        let upstream = vcs.upstream(&checkout)?;
+        let own_commits = vcs.commits_since(upstream.as_ref())?;
+
+        let mut found = Vec::new();
+        for orphan in orphans {
+            let (Some(commit), Some(base)) = (&orphan.owner.commit, &orphan.base) else {
+                continue;
+            };
+            let is_own = own_commits.contains(commit);
+            // A review of work that was not committed yet is known by its edits.
+            let has_its_edits = || {
+                let annotations = sources.store()?.annotations(orphan.id)?;
+                let our_start = upstream.as_ref().unwrap_or(&base.commit);
+                same_edits::are_here(sources, &annotations, &base.commit, our_start)
+            };
+            let stands_on_it = is_own || upstream.as_ref() == Some(commit);
+            if (is_own && *commit != base.commit)
+                || (stands_on_it && has_its_edits()? == Some(true))
+            {
+                found.push(orphan.id);
+            }
+        }
+        if let [id] = found[..]
+            && let Some(record) = self.all.iter_mut().find(|record| record.id == id)
+        {
+            record.owner = checkout;
+        }
+        Ok(())
+    }
+
+    fn open(&self) -> impl DoubleEndedIterator<Item = &ReviewRecord> {
+        self.all.iter().filter(|record| record.closed_at.is_none())
+    }
+
+    /// Whether its branch is gone, or it had none and this work tree has moved on.
+    fn is_orphan(&self, record: &ReviewRecord) -> bool {
+        let Some(history) = &self.history else {
+            return false;
+        };
+        match &record.owner.branch {
+            Some(branch) => !history.branches().contains(branch),
+            None => record.owner.worktree == history.checkout().worktree,
+        }
     }
 
     fn is_here(&self, record: &ReviewRecord) -> bool {

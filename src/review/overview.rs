@@ -4,18 +4,20 @@ use anyhow::Result;
 
 use super::current::Review;
 use super::markers::{Document, documents_with_markers, outcomes};
+use super::related::{self, RelatedReview};
 use super::{annotations, read_text, scopes, trend};
 use crate::model::Scored;
 use crate::summary::{Overview, Round};
 use crate::workspace::Skipped;
 
-/// The overview, with what only ending a round needs.
+/// The overview, with what only ending a round or the gate needs.
 pub struct Survey {
     pub overview: Overview,
     /// The changed files that have markers.
     pub documents: Vec<Document>,
     /// Scores whose lines were since edited or deleted.
     pub lapsed: Vec<Scored>,
+    pub related: Vec<RelatedReview>,
 }
 
 pub fn overview(review: &Review) -> Result<Overview> {
@@ -45,8 +47,10 @@ pub fn survey(review: &Review) -> Result<Survey> {
     notes.extend(review.notes.take());
     let base = review.base()?;
     if let (Some((vcs, checkout)), Some(base)) = (review.repository()?, base) {
-        notes.extend(vcs.base_warning(checkout, base)?);
+        notes.extend(vcs.changeset_warnings(checkout, base)?);
     }
+    let related = related::reviews(review)?;
+    notes.extend(related.iter().map(RelatedReview::note));
     let overview = Overview {
         name: name(review)?,
         base: base.map(|base| base.commit.clone()),
@@ -62,6 +66,7 @@ pub fn survey(review: &Review) -> Result<Survey> {
         overview,
         documents,
         lapsed: stored.lapsed,
+        related,
     })
 }
 

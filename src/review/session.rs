@@ -18,16 +18,17 @@ use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
 use super::ops::prune::Pruned;
 use super::ops::reviewed::{Progress, ReadPlace};
+use super::ops::reviews::ListedReview;
+use super::ops::start::NamedBase;
 use super::ops::submit::Submitted;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::origin::Origin;
 use super::scopes::{self, Feedback};
 use super::{current, ops};
 use crate::model::{
-    Base, Comment, CommentId, Line, LineRange, ListScope, RelPath, Score, Severity, Side, Status,
-    Verdict,
+    Base, Comment, CommentId, Line, LineRange, ListScope, RelPath, ReviewId, Score, Severity, Side,
+    Status, Verdict,
 };
-use crate::store::ReviewRecord;
 use crate::summary::{Detail, Overview, Round, Selection};
 use crate::workspace::Workspace;
 
@@ -185,8 +186,8 @@ impl Session {
 
     // The review and its rounds.
 
-    pub fn start(&self, revision: Option<&str>) -> Result<Option<Base>> {
-        ops::start::start(&self.context, revision)
+    pub fn start(&self, named: Option<NamedBase>) -> Result<Option<Base>> {
+        ops::start::start(&self.context, named)
     }
 
     pub fn overview(&self) -> Result<Overview> {
@@ -213,8 +214,12 @@ impl Session {
         ops::rounds::trend(&self.context)
     }
 
-    pub fn reviews(&self) -> Result<Vec<(ReviewRecord, bool)>> {
+    pub fn reviews(&self) -> Result<Vec<ListedReview>> {
         ops::reviews::reviews(&self.context)
+    }
+
+    pub fn take_review(&self, id: ReviewId) -> Result<()> {
+        ops::reviews::take(&self.context, id)
     }
 
     pub fn prune(&self, is_all: bool) -> Result<Pruned> {

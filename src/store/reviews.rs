@@ -7,7 +7,7 @@ use rusqlite::{Row, params};
 
 use super::columns::Json;
 use super::{Store, Writer};
-use crate::model::{Base, Checkout, ReviewId};
+use crate::model::{Base, Checkout, ReviewId, Status};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReviewRecord {
@@ -49,6 +49,14 @@ impl Store {
         Ok(self.row(sql, [review], |_| Ok(()))?.is_some())
     }
 
+    pub fn count_unresolved(&self, review: ReviewId) -> Result<usize> {
+        let sql = "SELECT count(*) FROM annotations
+                   WHERE review = ? AND deletion IS NULL AND status != ?";
+        let count: Option<u32> =
+            self.row(sql, params![review, Status::Resolved], |row| row.get(0))?;
+        Ok(count.unwrap_or(0) as usize)
+    }
+
     /// The branches that existed at the last write.
     pub fn known_branches(&self) -> Result<Option<BTreeSet<String>>> {
         let names = self.row("SELECT names FROM branches", [], |row| row.get(0))?;
@@ -62,10 +70,11 @@ impl Writer<'_> {
         let (owner, base) = (&review.owner, review.base.as_ref());
         self.run(
             "INSERT INTO reviews (id, worktree, branch, head, base, base_name, fork, base_is_fixed,
-                 created_at, closed_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+                 created_at, closed_at, base_follows)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
              ON CONFLICT DO UPDATE SET worktree = ?2, branch = ?3, head = ?4, base = ?5,
-                 base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10",
+                 base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10,
+                 base_follows = ?11",
             params![
                 review.id,
                 owner.worktree,
@@ -76,7 +85,8 @@ impl Writer<'_> {
                 base.map(|base| &base.fork),
                 base.is_some_and(|base| base.is_fixed),
                 review.created_at,
-                review.closed_at
+                review.closed_at,
+                base.map(|base| &base.follows),
             ],
         )?;
         Ok(())
@@ -98,5 +108,6 @@ fn base_of(row: &Row) -> rusqlite::Result<Option<Base>> {
         name: row.get("base_name")?,
         fork: row.get("fork")?,
         is_fixed: row.get("base_is_fixed")?,
+        follows: row.get("base_follows")?,
     }))
 }

@@ -5,7 +5,7 @@
 
 mod git;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -14,6 +14,9 @@ use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
 pub trait Vcs: Send + Sync {
     // Identity.
+
+    /// The top of the work tree.
+    fn root(&self) -> &Path;
 
     /// What is checked out now.
     fn checkout(&self) -> Result<Checkout>;
@@ -32,6 +35,8 @@ pub trait Vcs: Send + Sync {
     /// The files that are rewritten when something else is checked out.
     fn checkout_files(&self) -> Vec<PathBuf>;
 
+    fn ignore_files(&self) -> IgnoreFiles;
+
     // The base.
 
     /// The base of a review that begins now, or what a `pinned` one has become.
@@ -40,8 +45,11 @@ pub trait Vcs: Send + Sync {
     /// The base that a user named. A branch stands for the point where the work left it.
     fn named_base(&self, revision: &str) -> Result<Base>;
 
-    /// Why `base` may not be the commit that the user means, if there is a reason.
-    fn base_warning(&self, checkout: &Checkout, base: &Base) -> Result<Option<String>>;
+    /// Like `named_base`, but it advances when the work is rebased on the branch or merges it.
+    fn following_base(&self, checkout: &Checkout, branch: &str) -> Result<Base>;
+
+    /// Why the changes since `base` may not be the ones that the user means.
+    fn changeset_warnings(&self, checkout: &Checkout, base: &Base) -> Result<Vec<String>>;
 
     /// The newest commit that the work shares with its upstream, whatever the review's base is.
     fn upstream(&self, checkout: &Checkout) -> Result<Option<CommitId>>;
@@ -53,6 +61,23 @@ pub trait Vcs: Send + Sync {
         from: &CommitId,
         to: &CommitId,
     ) -> Result<CommitId>;
+
+    // Work that checkouts have in common.
+
+    /// Also true where no branch is checked out, but one of the default branch's commits.
+    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool>;
+
+    /// How `head` stands to the work that `owner` has done since `base`.
+    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap>;
+
+    /// Whether work on `branch` that was never committed may have come along to this checkout.
+    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool>;
+
+    /// The commits that are checked out and that `upstream` lacks.
+    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>>;
+
+    /// A commit counts as its own ancestor.
+    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool>;
 
     // Commits and their files.
 
@@ -102,6 +127,25 @@ pub trait BranchHistory {
     fn is_here(&self, owner: &Checkout) -> bool;
 }
 
+/// The ignore files that a walk of the work tree would not find by itself.
+#[derive(Default)]
+pub struct IgnoreFiles {
+    /// The user's own, where the settings name one.
+    pub personal: Option<PathBuf>,
+    /// The repository's own, where nothing in the work tree leads to the repository.
+    pub apart: Option<PathBuf>,
+}
+
+/// How what is checked out stands to the work of another checkout.
+pub struct Overlap {
+    /// The newest of that work's commits that is also here.
+    pub shared_work: Option<CommitId>,
+    /// Both are at one commit, so they can differ only in what is not committed.
+    pub is_at_head: bool,
+    /// The commit that the work stands on, after any rebase.
+    pub start: CommitId,
+}
+
 #[derive(Debug, Default)]
 pub struct ChangedPaths {
     pub paths: Vec<ChangedPath>,
@@ -119,7 +163,12 @@ pub struct ChangedPath {
     pub may_be_same: bool,
 }
 
-/// The repository whose work tree starts at `root`, if one does. No program is started.
-pub fn open(root: &Path) -> Option<Box<dyn Vcs>> {
-    Some(Box::new(git::Git::at(root)?))
+/// The repository that `folder` is the top of, if any. Only an unusual layout starts a program.
+pub fn open(folder: &Path) -> Option<Box<dyn Vcs>> {
+    Some(Box::new(git::Git::at(folder)?))
+}
+
+/// Notes which repository the environment names. Call it before changing the current folder.
+pub fn read_environment() {
+    git::from_environment();
 }

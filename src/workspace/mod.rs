@@ -11,6 +11,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -21,7 +22,7 @@ pub use eligible::Eligible;
 pub use skipped::Skipped;
 
 use crate::model::{RelPath, short_id};
-use crate::vcs::{self, Vcs};
+use crate::vcs::{self, IgnoreFiles, Vcs};
 
 /// The store's folder has this name in a repository, and is below one of this name outside any.
 const STORE_FOLDER: &str = "review-summary";
@@ -31,10 +32,12 @@ pub struct Workspace {
     vcs: Option<Box<dyn Vcs>>,
     store_folder: PathBuf,
     unsaved: BTreeMap<RelPath, Buffer>,
+    /// Asked for by the first walk.
+    ignore_files: OnceLock<IgnoreFiles>,
 }
 
 impl Workspace {
-    /// The workspace that holds `folder`, found without starting any program.
+    /// The workspace that holds `folder`.
     ///
     /// Outside a repository it is the nearest folder above with a store, else `cwd` if that holds
     /// `folder`, else `folder`.
@@ -43,10 +46,11 @@ impl Workspace {
         for root in folder.ancestors() {
             if let Some(vcs) = vcs::open(root) {
                 return Ok(Workspace {
-                    root: root.into(),
+                    root: vcs.root().into(),
                     store_folder: vcs.shared_folder().join(STORE_FOLDER),
                     vcs: Some(vcs),
                     unsaved: BTreeMap::new(),
+                    ignore_files: OnceLock::new(),
                 });
             }
         }
@@ -63,6 +67,7 @@ impl Workspace {
             vcs: None,
             store_folder: store_of(root),
             unsaved: BTreeMap::new(),
+            ignore_files: OnceLock::new(),
         })
     }
 

@@ -80,7 +80,7 @@ impl Workspace {
     /// Drops the paths that an `.ignore` file names. Git's own ignore files are not consulted,
     /// since they do not apply to tracked files.
     pub fn drop_ignored(&self, paths: &mut Vec<&RelPath>) {
-        let mut walker = self.walker(&[]);
+        let mut walker = self.plain_walker(&[]);
         let mut matcher = walker
             .git_ignore(false)
             .git_global(false)
@@ -90,7 +90,29 @@ impl Workspace {
         paths.retain(|path| !matcher.matched(path, false).is_ignore());
     }
 
+    /// A walker that also has the ignore files which only version control knows of.
     fn walker(&self, under: &[RelPath]) -> WalkBuilder {
+        let mut walker = self.plain_walker(under);
+        let Some(vcs) = self.vcs() else {
+            return walker;
+        };
+        // Like git, it passes over an ignore file that is missing.
+        let files = self.ignore_files.get_or_init(|| vcs.ignore_files());
+        if let Some(personal) = &files.personal {
+            walker.git_global(false).add_ignore(personal);
+        }
+        if let Some(apart) = &files.apart {
+            walker.require_git(false).add_ignore(apart);
+            let own_folder = vcs.shared_folder().to_owned();
+            let root = self.root.clone();
+            walker.filter_entry(move |entry| {
+                entry.file_name() != ".git" && root.join(entry.path()) != own_folder
+            });
+        }
+        walker
+    }
+
+    fn plain_walker(&self, under: &[RelPath]) -> WalkBuilder {
         // The kernel resolves each part of a path on every open, so a relative root is faster.
         let root = if std::env::current_dir().is_ok_and(|cwd| cwd == self.root) {
             Path::new(".")

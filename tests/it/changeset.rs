@@ -290,3 +290,109 @@ fn a_reviewed_mark_lapses_only_when_the_content_changes() {
     assert_eq!(reviewed(), 1);
     repo.refuses("reviewed nothing", "nothing is no file");
 }
+
+/// A clone on the default branch, where `ours` is under review, and the clone of a colleague.
+fn beside_a_colleague() -> (Sandbox, Sandbox) {
+    let first = Sandbox::repo(&[("a", "one")]);
+    first.git("clone -q --bare . ../origin");
+    first.git("clone -q ../origin ../ours");
+    first.git("clone -q ../origin ../theirs");
+    let repo = first.at("../ours");
+    repo.write("ours", "work");
+    repo.run("annotate ours:1 -m note");
+    (repo, first.at("../theirs"))
+}
+
+fn push_a_marker(colleague: &Sandbox, path: &str) {
+    colleague.git("pull -q");
+    colleague.write(path, "# REVIEW: theirs\n");
+    colleague.commit();
+    colleague.git("push -q");
+}
+
+#[test]
+fn on_the_default_branch_a_pull_adds_nothing_and_a_push_takes_nothing_away() {
+    for pull in ["--ff-only", "--rebase", "--no-rebase --no-edit"] {
+        let (repo, colleague) = beside_a_colleague();
+        if pull != "--ff-only" {
+            repo.commit();
+        }
+        repo.run("submit --verdict revise");
+        for path in ["b.py", "c.py"] {
+            push_a_marker(&colleague, path);
+            repo.git(&format!("pull -q {pull}"));
+            assert_eq!(changed(&repo), ["ours"], "{pull}");
+        }
+        repo.run("check");
+        assert_eq!(repo.diff_lines("--since round"), [""; 0]);
+
+        repo.commit();
+        repo.git("push -q");
+        assert_eq!(changed(&repo), ["ours"], "{pull}");
+        push_a_marker(&colleague, "d.py");
+        repo.git("fetch -q");
+        assert_eq!(changed(&repo), ["ours"], "{pull}");
+    }
+}
+
+#[test]
+fn what_was_pulled_stays_out_when_the_review_moves_to_a_branch() {
+    let (repo, colleague) = beside_a_colleague();
+    push_a_marker(&colleague, "b.py");
+    repo.git("pull -q");
+    repo.git("switch -qc work");
+    assert_eq!(changed(&repo), ["ours"]);
+}
+
+/// On `work`, which was made from `dev`, which has since had another commit.
+fn stacked(start: &str) -> Sandbox {
+    let repo = Sandbox::repo(&[]);
+    for branch in ["dev", "work"] {
+        repo.git(&format!("switch -qc {branch}"));
+        repo.write(branch, branch);
+        repo.commit();
+    }
+    repo.run(start);
+    repo.git("switch -q dev");
+    repo.write("newer", "the parent's");
+    repo.commit();
+    repo.git("switch -q work");
+    repo
+}
+
+fn warnings(repo: &Sandbox) -> String {
+    String::from_utf8(repo.output("summary").stderr).unwrap()
+}
+
+#[test]
+fn a_named_base_says_when_its_branch_has_moved_on() {
+    let repo = stacked("start --base dev");
+    assert_eq!(warnings(&repo), "");
+    repo.git("rebase -q dev");
+    assert_eq!(changed(&repo), ["newer", "work"]);
+    assert!(warnings(&repo).contains("`start --base dev --follow`"));
+    repo.run("start --base dev --follow");
+    assert_eq!(changed(&repo), ["work"]);
+    assert_eq!(warnings(&repo), "");
+    repo.refuses("start --base HEAD~ --follow", "is not a branch");
+    repo.refuses("start --base work --follow", "is the branch under review");
+    repo.refuses("start --follow", "--base");
+}
+
+#[test]
+fn a_base_follows_its_branch_through_rebases_rewrites_and_landing() {
+    let repo = stacked("start --base dev --follow");
+    repo.run("submit --verdict revise");
+    for steps in [
+        "rebase -q dev",
+        "switch -q dev; reset -q --soft main; commit -qm squashed; switch -q work",
+        "rebase -q --onto dev HEAD~",
+        "branch -f dev work",
+    ] {
+        steps.split("; ").for_each(|step| _ = repo.git(step));
+        assert_eq!(changed(&repo), ["work"], "{steps}");
+        assert_eq!(repo.diff_lines("--since round"), [""; 0], "{steps}");
+    }
+    repo.git("branch -D dev");
+    assert!(warnings(&repo).contains("dev, which the base follows, is gone"));
+}

@@ -14,11 +14,16 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
----@param base? string
+---@param base? string a revision, or a branch and then `--follow`
 function M.start(base)
-  local pinned = sidecar.write("start", sources.current(), { base = base })
+  if base == "--follow" then
+    task.fail("name the branch to follow, as in :ReviewSummary start dev --follow")
+  end
+  local followed = base and base:match("^(.-)%s+%-%-follow$")
+  local params = { base = followed or base, follow = followed ~= nil }
+  local pinned = sidecar.write("start", sources.current(), params)
   if pinned then
-    notify.info("the review is against " .. pinned)
+    notify.info("the review is against " .. pinned .. (followed and ", and follows it" or ""))
   else
     notify.info("the review has begun; outside git it has no changeset")
   end

@@ -108,6 +108,9 @@ pub enum Command {
         /// Compare with REV from now on, whatever is rebased or merged
         #[arg(long, value_name = "REV")]
         base: Option<String>,
+        /// REV is a branch: move the base along when the work is rebased on it or merges it
+        #[arg(long, requires = "base")]
+        follow: bool,
     },
     /// Comment on lines, a file or the whole review, and print the new id
     #[command(after_help = ANNOTATE_EXAMPLES)]
@@ -214,7 +217,13 @@ pub enum Command {
         format: Format,
     },
     /// List every review of the repository, closed ones too
-    Reviews,
+    Reviews {
+        /// First move this review to the current branch; the comments that are here join it
+        #[arg(long, value_name = "ID")]
+        take: Option<ReviewId>,
+        #[arg(long, default_value = "text")]
+        format: Format,
+    },
     /// Free the space of reviews closed over 30 days ago; their comments and figures stay
     Prune {
         /// Of every closed review

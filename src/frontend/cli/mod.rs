@@ -20,8 +20,11 @@ pub use terminal::complain;
 
 use super::{log, mcp, rpc};
 use crate::model::{Score, Side};
-use crate::review::{Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NewAnnotation, Session, Target};
+use crate::review::{
+    Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
+};
 use crate::summary::{Export, Selection, counted};
+use crate::vcs;
 use crate::workspace::Workspace;
 use args::{Args, Command, ListFormat, SummaryFormat};
 use places::Places;
@@ -41,6 +44,7 @@ pub fn run() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     log::start(None);
+    vcs::read_environment();
     if let Some(folder) = &args.folder {
         std::env::set_current_dir(folder)
             .with_context(|| format!("cannot run in {}", folder.display()))?;
@@ -109,10 +113,16 @@ fn execute(
             };
             diff::print(out, &session.diff(query)?, format)?;
         }
-        Command::Start { base } => match session.start(base.as_deref())? {
-            Some(base) => out.line(&format!("The review is against {base}.")),
-            None => out.line("The review has begun. Outside git it has no changeset."),
-        },
+        Command::Start { base, follow } => {
+            let named = base.map(|revision| NamedBase { revision, follow });
+            match session.start(named)? {
+                Some(base) if follow => {
+                    out.line(&format!("The review is against {base}, and follows it."))
+                }
+                Some(base) => out.line(&format!("The review is against {base}.")),
+                None => out.line("The review has begun. Outside git it has no changeset."),
+            }
+        }
         Command::Annotate {
             place,
             message,
@@ -180,13 +190,21 @@ fn execute(
             Format::Text => dashboard::trend(out, &session.trend()?),
             Format::Json => out.json(&session.rounds()?),
         },
-        Command::Reviews => print::reviews(out, &session.reviews()?),
+        Command::Reviews { take, format } => {
+            if let Some(id) = take {
+                session.take_review(id)?;
+            }
+            match format {
+                Format::Text => print::reviews(out, &session.reviews()?),
+                Format::Json => out.json(&session.reviews()?),
+            }
+        }
         Command::Prune { all } => print::pruned(out, &session.prune(all)?, all),
         Command::Check { fail_on, base } => {
             let check = session.check(fail_on, base.as_deref())?;
             warn_of(&check.notes);
             print::check(out, &check);
-            if !check.reasons.is_empty() {
+            if check.failures() > 0 {
                 return Ok(CHECK_FAILED);
             }
         }

@@ -6,8 +6,7 @@ use anstyle::Style;
 
 use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::model::{Comment, Line, Severity};
-use crate::review::{Check, Imported, Pruned};
-use crate::store::ReviewRecord;
+use crate::review::{Check, Imported, ListedReview, Pruned};
 use crate::summary::{Detail, ExcerptSign, counted, headline, one_line, state};
 
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
@@ -107,38 +106,41 @@ pub fn detail(
     }
 }
 
-pub fn reviews(out: &mut Terminal, reviews: &[(ReviewRecord, bool)]) {
-    let row = |(review, is_current): &(ReviewRecord, bool)| {
-        let state = match (&review.closed_at, is_current) {
+pub fn reviews(out: &mut Terminal, reviews: &[ListedReview]) {
+    let row = |review: &ListedReview| {
+        let state = match (&review.closed_at, review.current) {
             (Some(_), _) => cell(DIM, "closed"),
             (None, true) => cell(GREEN, "current"),
             (None, false) => cell(PLAIN, "open"),
         };
-        let (name, rounds) = (
-            review.owner.branch.as_deref().unwrap_or("(no branch)"),
-            review.rounds as usize,
-        );
         vec![
             cell(YELLOW, review.id),
-            cell(BOLD, name),
+            cell(BOLD, review.branch.as_deref().unwrap_or("(no branch)")),
             state,
-            cell(PLAIN, counted(rounds, "round")),
+            cell(PLAIN, counted(review.rounds as usize, "round")),
             cell(DIM, &review.created_at),
+            cell(PLAIN, format!("{} unresolved", review.unresolved)),
         ]
     };
     out.table("", &reviews.iter().map(row).collect::<Vec<_>>());
 }
 
 pub fn check(out: &mut Terminal, check: &Check) {
-    out.table(
-        "",
-        &check
-            .reasons
-            .iter()
-            .map(|comment| row(comment, comment.place()))
-            .collect::<Vec<_>>(),
-    );
-    match check.reasons.len() {
+    let rows = |comments: &[Comment]| -> Vec<_> {
+        comments.iter().map(|it| row(it, it.place())).collect()
+    };
+    out.table("", &rows(&check.reasons));
+    for other in &check.related {
+        let (id, owner) = (other.record.id, &other.record.owner);
+        let heading = if other.comments.is_empty() {
+            format!("Review {id}, of {owner}, has only lesser comments on this work.")
+        } else {
+            format!("In review {id}, of {owner}, which `reviews --take {id}` moves here:")
+        };
+        out.line(&heading);
+        out.table("", &rows(&other.comments));
+    }
+    match check.failures() {
         0 => out.styled(&[(GREEN, "Passed: no unresolved comment stands in the way.")]),
         count => out.styled(&[(
             RED,

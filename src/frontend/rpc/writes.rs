@@ -19,7 +19,8 @@ use crate::model::{
     Side, Sort, Verdict,
 };
 use crate::review::{
-    Action, Applied, NewAnnotation, NewMarker, ReadPlace, Session, Target, Undo, ViewQuery,
+    Action, Applied, NamedBase, NewAnnotation, NewMarker, ReadPlace, Session, Target, Undo,
+    ViewQuery,
 };
 use crate::summary::Selection;
 use crate::tracking;
@@ -223,9 +224,11 @@ fn start(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
         base: Option<String>,
+        follow: bool,
     }
-    let Params { base } = call.params()?;
-    let base = call.session()?.start(base.as_deref())?;
+    let Params { base, follow } = call.params()?;
+    let named = base.map(|revision| NamedBase { revision, follow });
+    let base = call.session()?.start(named)?;
     encode(base.map(|base| base.to_string()))
 }
 

@@ -1,21 +1,128 @@
-//! `reviews`: every review of the repository.
+//! `reviews`: listing every review of the repository, and moving one here.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde::Serialize;
 
+use crate::model::{self, Base, Checkout, CommitId, Error, ReviewId, Status};
 use crate::review::context::Context;
 use crate::review::index::ReviewIndex;
-use crate::store::ReviewRecord;
+use crate::store::{Annotation, ReviewRecord, Writer};
 
-/// Oldest first, each with whether it is the current one.
-pub fn reviews(context: &Context) -> Result<Vec<(ReviewRecord, bool)>> {
+/// Its fields are the public JSON of `reviews`.
+#[derive(Serialize)]
+pub struct ListedReview {
+    pub id: ReviewId,
+    pub branch: Option<String>,
+    pub current: bool,
+    pub base: Option<CommitId>,
+    pub rounds: u32,
+    /// Of its annotations. Markers belong to the files.
+    pub unresolved: usize,
+    pub created_at: String,
+    pub closed_at: Option<String>,
+}
+
+/// Oldest first.
+pub fn reviews(context: &Context) -> Result<Vec<ListedReview>> {
     let Some(store) = context.store()? else {
         return Ok(Vec::new());
     };
     let index = ReviewIndex::read(context, store)?;
     let current = index.current().map(|record| record.id);
-    let listed = index
-        .all
-        .iter()
-        .map(|it| (it.clone(), Some(it.id) == current));
-    Ok(listed.collect())
+    let list = |record: ReviewRecord| {
+        Ok(ListedReview {
+            id: record.id,
+            branch: record.owner.branch,
+            current: Some(record.id) == current,
+            base: record.base.map(|base| base.commit),
+            rounds: record.rounds,
+            unresolved: store.count_unresolved(record.id)?,
+            created_at: record.created_at,
+            closed_at: record.closed_at,
+        })
+    };
+    index.all.into_iter().map(list).collect()
+}
+
+/// Makes an open review the current one. The feedback of one that was here is added to it.
+pub fn take(context: &Context, id: ReviewId) -> Result<()> {
+    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
+    let store = context.store()?.ok_or(Error::UnknownReview(id))?;
+    store.write(|writer| {
+        let index = ReviewIndex::read(context, store)?;
+        index.save(writer)?;
+        let found = index.all.iter().find(|record| record.id == id);
+        let mut taken = found.ok_or(Error::UnknownReview(id))?.clone();
+        ensure!(
+            taken.closed_at.is_none(),
+            "review {id} is closed, and only an open one can be taken"
+        );
+        let (Some(vcs), Some(checkout)) = (context.workspace.vcs(), index.checkout()) else {
+            return Ok(());
+        };
+        taken.owner = checkout.clone();
+        // The commits of a review from the default branch must not advance its base.
+        if let Some(base) = taken.base.as_mut().filter(|base| base.fork.is_none()) {
+            base.fork = vcs.base(checkout, None)?.fork;
+        }
+        for displaced in index.open_here().filter(|record| record.id != id) {
+            absorb(writer, &mut taken, displaced)?;
+        }
+        writer.save_review(&taken)
+    })
+}
+
+/// Copies the feedback of `displaced` to `taken`, and closes it. Its rounds can still be read.
+fn absorb(writer: &Writer, taken: &mut ReviewRecord, displaced: &ReviewRecord) -> Result<()> {
+    let round = taken.rounds + 1;
+    let baselines = writer.baselines(displaced.id)?;
+    for mut annotation in writer.annotations(displaced.id)? {
+        // An import can have put one annotation in both, where it may since have been deleted.
+        writer.restore_annotation(taken.id, Some(&annotation.id))?;
+        if let Some(twin) = writer.annotation(taken.id, &annotation.id)? {
+            join_twins(writer, taken.id, twin, &annotation)?;
+            continue;
+        }
+        annotation.anchor.round = round;
+        writer.add_annotation(taken.id, &annotation)?;
+        if let Some(mut baseline) = baselines.get(&annotation.id).cloned() {
+            baseline.round = round;
+            writer.set_baseline(taken.id, &annotation.id, &baseline)?;
+        }
+    }
+    for mut score in writer.scores(displaced.id)? {
+        score.anchor.round = round;
+        writer.delete_score(taken.id, &score.id)?;
+        writer.add_score(taken.id, &score)?;
+    }
+    if let (None, Some(read_text)) = (writer.read_text(taken.id)?, writer.read_text(displaced.id)?)
+    {
+        writer.set_read_text(taken.id, read_text)?;
+    }
+    let was_chosen = |base: &Base| base.is_fixed || base.follows.is_some();
+    if displaced.base.as_ref().is_some_and(was_chosen) {
+        taken.base.clone_from(&displaced.base);
+    }
+    // It belongs to no checkout from now on, or it would pass for one that was accepted here.
+    writer.save_review(&ReviewRecord {
+        owner: Checkout::default(),
+        closed_at: Some(model::now()),
+        ..displaced.clone()
+    })
+}
+
+/// `kept` gets the replies of both, and is unresolved if either is.
+fn join_twins(
+    writer: &Writer,
+    review: ReviewId,
+    mut kept: Annotation,
+    other: &Annotation,
+) -> Result<()> {
+    for reply in other.replies.iter().filter(|it| !kept.replies.contains(it)) {
+        writer.add_reply(review, &kept.id, reply)?;
+    }
+    if kept.status == Status::Resolved {
+        kept.status = other.status;
+    }
+    writer.update_annotation(review, &kept)
 }

@@ -32,6 +32,7 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
             mut overview,
             documents,
             mut lapsed,
+            ..
         } = overview::survey(review)?;
         // A score belongs to its round even if its lines did not last until the end of it.
         lapsed.retain(|scored| scored.round == Some(review.round()));

@@ -12,6 +12,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("v3.sql"),
     include_str!("v4.sql"),
     include_str!("v5.sql"),
+    include_str!("v6.sql"),
 ];
 
 pub const CURRENT_FORMAT: usize = MIGRATIONS.len();

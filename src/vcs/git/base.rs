@@ -1,7 +1,8 @@
 //! Choosing the commit that a changeset is measured against. `doc/reviews.md` has the rules.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::default_branch::default_branch;
 use super::reflog;
 use super::repository::Git;
 use crate::model::{Base, Checkout, CommitId};
@@ -11,26 +12,18 @@ const SHALLOW: &str = "this clone is shallow and has no merge base, so the chang
 
 /// The base of a review that begins now.
 pub fn fresh(git: &Git, checkout: &Checkout) -> Result<Base> {
-    let base = |commit, name| Base {
-        commit,
-        name,
-        fork: None,
-        is_fixed: false,
-    };
     let Some(head) = &checkout.commit else {
-        return Ok(base(empty_tree(git)?, Some("empty tree".into())));
+        return Ok(Base::new(empty_tree(git)?, Some("empty tree".into())));
     };
     if let Some(fork) = fork_point(git, checkout)? {
         return Ok(fork);
     }
-    if let Some(upstream) = tracked_ref(git, checkout)?
+    if let Some(upstream) = upstream_of(git, checkout.branch.as_deref())?
         && let Some(shared) = shared_with(git, &[&upstream])?
     {
-        // `refs/remotes/origin/main` is `origin/main` to a person.
-        let name = upstream.splitn(3, '/').last().map(String::from);
-        return Ok(base(shared, name));
+        return Ok(Base::new(shared, short_name(&upstream)));
     }
-    Ok(base(head.clone(), None))
+    Ok(Base::new(head.clone(), None))
 }
 
 /// What `pinned` has become. It advances with the merge base, so upstream's work never counts.
@@ -38,16 +31,24 @@ pub fn advanced(git: &Git, checkout: &Checkout, pinned: &Base) -> Result<Base> {
     if pinned.is_fixed || checkout.commit.is_none() {
         return Ok(pinned.clone());
     }
-    let Some(mut base) = fork_point(git, checkout)?.filter(|base| base.fork != pinned.fork) else {
-        return Ok(pinned.clone());
-    };
-    // If the merge base is HEAD itself, the default branch may have been fast-forwarded to this
-    // one. Advancing all the way would then empty the review.
-    let may_have_landed = checkout.branch.is_some() && base.fork == checkout.commit;
-    if may_have_landed && git.resolve(pinned.commit.as_str())?.is_some() {
-        base.commit = past_upstream(git, checkout, &pinned.commit, &base.commit)?;
+    if let Some(parent) = &pinned.follows {
+        return Ok(Base {
+            commit: along_parent(git, checkout, parent, &pinned.commit)?,
+            ..pinned.clone()
+        });
     }
-    Ok(base)
+    let Some(mut base) = fork_point(git, checkout)? else {
+        return past_pulls(git, checkout.branch.as_deref(), pinned);
+    };
+    if base.fork != pinned.fork {
+        base.commit = short_of_own_work(git, checkout, &pinned.commit, base.commit)?;
+        return Ok(base);
+    }
+    if base.commit == pinned.commit {
+        return Ok(pinned.clone());
+    }
+    // The review began on the default branch, and what was pulled there still does not count.
+    past_pulls(git, base.name.as_deref(), pinned)
 }
 
 /// The base that a user named. A branch stands for where HEAD left it, as in a pull request.
@@ -57,19 +58,125 @@ pub fn named(git: &Git, revision: &str) -> Result<Base> {
         .with_context(|| format!("the base {revision:?} is not a commit here"))?;
     let is_id = commit.as_str().starts_with(revision);
     let is_relative = revision.starts_with('@') || revision.starts_with("HEAD");
-    if is_branch(git, revision)? && git.resolve("HEAD")?.is_some() {
+    if branch_ref(git, revision)?.is_some() && git.resolve("HEAD")?.is_some() {
         commit = shared_with(git, &[commit.as_str()])?.unwrap_or(commit);
     }
     Ok(Base {
-        commit,
-        name: (!is_id && !is_relative).then(|| revision.into()),
-        fork: None,
         is_fixed: true,
+        ..Base::new(commit, (!is_id && !is_relative).then(|| revision.into()))
     })
 }
 
+/// A base that keeps to the merge base with `branch`.
+pub fn following(git: &Git, checkout: &Checkout, branch: &str) -> Result<Base> {
+    let commit = named(git, branch)?.commit;
+    let parent = branch_ref(git, branch)?
+        .with_context(|| format!("{branch:?} is not a branch, so it cannot be followed"))?;
+    ensure!(
+        !is_checked_out(checkout, &parent),
+        "{branch} is the branch under review, so it cannot be followed"
+    );
+    let base = Base {
+        follows: Some(parent.clone()),
+        ..Base::new(commit, short_name(&parent))
+    };
+    advanced(git, checkout, &base)
+}
+
 pub fn warning(git: &Git, checkout: &Checkout, base: &Base) -> Result<Option<String>> {
-    Ok(is_cut_off(git, checkout, base)?.then(|| SHALLOW.into()))
+    if is_cut_off(git, checkout, base)? {
+        return Ok(Some(SHALLOW.into()));
+    }
+    let (Some(name), Some(_)) = (&base.name, &checkout.commit) else {
+        return Ok(None);
+    };
+    if let Some(parent) = &base.follows
+        && git.resolve(parent)?.is_none()
+    {
+        return Ok(Some(format!(
+            "{name}, which the base follows, is gone, so its work may count as changed; \
+             `start --base` sets another"
+        )));
+    }
+    if base.is_fixed
+        && let Some(parent) = branch_ref(git, name)?
+        && !is_checked_out(checkout, &parent)
+        && along_parent(git, checkout, &parent, &base.commit)? != base.commit
+    {
+        return Ok(Some(format!(
+            "{name} has moved on from the base, and its newer work counts as changed; \
+             `start --base {name} --follow` leaves that out"
+        )));
+    }
+    Ok(None)
+}
+
+/// Where the work leaves the branch `parent` now, given that it once left it at `pinned`.
+fn along_parent(
+    git: &Git,
+    checkout: &Checkout,
+    parent: &str,
+    pinned: &CommitId,
+) -> Result<CommitId> {
+    if git.resolve(parent)?.is_none() {
+        return Ok(pinned.clone());
+    }
+    // The work may be rebased on the parent's upstream, or still stand on commits that the parent
+    // has since rewritten. The newest of all these that it has is the one.
+    let mut candidates = vec![parent.to_owned()];
+    candidates.extend(upstream_of(git, parent.strip_prefix("refs/heads/"))?);
+    candidates.extend(git.ask(&["merge-base", "--fork-point", parent, "HEAD"])?);
+    candidates.extend(git.resolve(pinned.as_str())?.map(|it| it.to_string()));
+    let candidates: Vec<_> = candidates.iter().map(String::as_str).collect();
+    match shared_with(git, &candidates)? {
+        Some(shared) => short_of_own_work(git, checkout, pinned, shared),
+        None => Ok(pinned.clone()),
+    }
+}
+
+/// If the merge base is HEAD itself, the other branch may have been fast-forwarded to this one.
+/// Advancing all the way from `pinned` would then empty the review.
+fn short_of_own_work(
+    git: &Git,
+    checkout: &Checkout,
+    pinned: &CommitId,
+    merge_base: CommitId,
+) -> Result<CommitId> {
+    let may_have_landed =
+        checkout.branch.is_some() && checkout.commit.as_ref() == Some(&merge_base);
+    if may_have_landed && git.resolve(pinned.as_str())?.is_some() {
+        return past_upstream(git, checkout, pinned, &merge_base);
+    }
+    Ok(merge_base)
+}
+
+/// Advances `pinned` to the newest commit that HEAD has from the upstream of `branch`. What went
+/// the other way, by a push, is the work under review and does not move it.
+fn past_pulls(git: &Git, branch: Option<&str>, pinned: &Base) -> Result<Base> {
+    let (Some(branch), Some(upstream)) = (branch, upstream_of(git, branch)?) else {
+        return Ok(pinned.clone());
+    };
+    if shared_with(git, &[&upstream])?.is_none_or(|shared| shared == pinned.commit) {
+        return Ok(pinned.clone());
+    }
+    let upstream_log = reflog::of_ref(git, &upstream)?;
+    let branch_log = reflog::of_ref(git, &format!("refs/heads/{branch}"))?;
+    let pushed = upstream_log.iter().filter(|entry| entry.is_push());
+    let committed = branch_log.iter().filter(|entry| entry.is_commit());
+    let ours: Vec<_> = pushed.chain(committed).map(|entry| &entry.commit).collect();
+
+    for fetched in upstream_log.iter().rev().filter(|entry| !entry.is_push()) {
+        let Some(shared) = shared_with(git, &[fetched.commit.as_str()])? else {
+            break;
+        };
+        if git.is_ancestor(&shared, &pinned.commit)? {
+            break;
+        }
+        if !ours.contains(&&shared) {
+            return Ok(Base::new(shared, short_name(&upstream)));
+        }
+    }
+    Ok(pinned.clone())
 }
 
 /// The newest commit here that is also upstream. `None` if there is no upstream.
@@ -94,7 +201,7 @@ pub fn past_upstream(
     };
     let reached = git.merge_base(to.as_str(), &[from.as_str(), taken_in.as_str()])?;
     match reached {
-        Some(reached) if !is_ancestor(git, &reached, from)? => Ok(reached),
+        Some(reached) if !git.is_ancestor(&reached, from)? => Ok(reached),
         _ => Ok(from.clone()),
     }
 }
@@ -108,11 +215,7 @@ fn last_taken_in(git: &Git, checkout: &Checkout) -> Result<Option<CommitId>> {
     if let Some(commit) = git.merging().or_else(|| git.rebase_state("onto")) {
         return git.resolve(&commit);
     }
-    let log = reflog::of_ref(git, &format!("refs/heads/{branch}"))?;
-    match log.iter().rev().find_map(reflog::ReflogEntry::taken_in) {
-        Some(revision) => git.resolve(&revision),
-        None => Ok(None),
-    }
+    reflog::last_taken_in(git, branch)
 }
 
 /// Whether `base` stands in for a merge base that a shallow clone does not reach back to.
@@ -122,9 +225,11 @@ fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
         return Ok(false);
     }
     let shares_nothing_with = |other: &str| Ok(git.merge_base("HEAD", &[other])?.is_none());
-    if base.is_fixed {
+    if base.is_fixed || base.follows.is_some() {
         return match &base.name {
-            Some(name) if is_branch(git, name)? => shares_nothing_with(base.commit.as_str()),
+            Some(name) if branch_ref(git, name)?.is_some() => {
+                shares_nothing_with(base.commit.as_str())
+            }
             _ => Ok(false),
         };
     }
@@ -132,7 +237,7 @@ fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
     if default.is_none_or(|default| checkout.branch != Some(default.name)) {
         return Ok(base.fork.is_none());
     }
-    match tracked_ref(git, checkout)? {
+    match upstream_of(git, checkout.branch.as_deref())? {
         Some(upstream) => shares_nothing_with(&upstream),
         None => Ok(false),
     }
@@ -149,9 +254,7 @@ fn fork_point(git: &Git, checkout: &Checkout) -> Result<Option<Base>> {
     let refs: Vec<_> = default.refs.iter().map(String::as_str).collect();
     Ok(shared_with(git, &refs)?.map(|commit| Base {
         fork: Some(commit.clone()),
-        commit,
-        name: Some(default.name),
-        is_fixed: false,
+        ..Base::new(commit, Some(default.name))
     }))
 }
 
@@ -163,22 +266,16 @@ fn shared_with(git: &Git, others: &[&str]) -> Result<Option<CommitId>> {
     // In the middle of a merge, the work tree also holds what is being merged.
     if let Some(merging) = git.merging()
         && let Some(through_merge) = git.merge_base(&merging, others)?
-        && is_ancestor(git, &through_head, &through_merge)?
+        && git.is_ancestor(&through_head, &through_merge)?
     {
         return Ok(Some(through_merge));
     }
     Ok(Some(through_head))
 }
 
-/// A commit counts as its own ancestor.
-fn is_ancestor(git: &Git, older: &CommitId, newer: &CommitId) -> Result<bool> {
-    let shared = git.merge_base(older.as_str(), &[newer.as_str()])?;
-    Ok(shared.as_ref() == Some(older))
-}
-
-/// The ref that the branch tracks, if that exists.
-fn tracked_ref(git: &Git, checkout: &Checkout) -> Result<Option<String>> {
-    let Some(branch) = &checkout.branch else {
+/// The ref that `branch` tracks, if that exists.
+fn upstream_of(git: &Git, branch: Option<&str>) -> Result<Option<String>> {
+    let Some(branch) = branch else {
         return Ok(None);
     };
     let names = git.refs("%(upstream)", &[&format!("refs/heads/{branch}")])?;
@@ -188,51 +285,22 @@ fn tracked_ref(git: &Git, checkout: &Checkout) -> Result<Option<String>> {
     }
 }
 
-struct DefaultBranch {
-    name: String,
-    /// Local and remote ones all count, since a branch may be rebased on either.
-    refs: Vec<String>,
-}
-
-fn default_branch(git: &Git) -> Result<Option<DefaultBranch>> {
-    // Each candidate is a remote and a name. What a remote declares comes before the usual names.
-    let declared = git.refs("%(symref:lstrip=2)", &["refs/remotes/*/HEAD"])?;
-    let mut candidates: Vec<_> = declared
-        .iter()
-        .filter_map(|target| target.split_once('/'))
-        .collect();
-    candidates.sort_by_key(|&(remote, _)| remote != "origin");
-    let configured = git.setting("init.defaultbranch").unwrap_or_default();
-    for name in ["main", "master", configured, "trunk", "develop"] {
-        if !name.is_empty() {
-            candidates.push(("origin", name));
-        }
-    }
-
-    for (remote, name) in candidates {
-        let wanted = [
-            format!("refs/heads/{name}"),
-            format!("refs/remotes/origin/{name}"),
-            format!("refs/remotes/upstream/{name}"),
-            format!("refs/remotes/{remote}/{name}"),
-        ];
-        let mut refs = git.refs("%(refname)", &wanted.each_ref().map(String::as_str))?;
-        // A pattern also matches the refs below it, such as `main/old`.
-        refs.retain(|found| wanted.contains(found));
-        if !refs.is_empty() {
-            let name = name.into();
-            return Ok(Some(DefaultBranch { name, refs }));
-        }
-    }
-    Ok(None)
-}
-
-/// Whether `revision` names a local or remote branch.
-fn is_branch(git: &Git, revision: &str) -> Result<bool> {
+/// The full name of the local or remote branch that `revision` names, if it names one.
+fn branch_ref(git: &Git, revision: &str) -> Result<Option<String>> {
     let args = ["rev-parse", "-q", "--verify", "--symbolic-full-name"];
     let name = git.ask(&[&args[..], &["--end-of-options", revision]].concat())?;
-    let name = name.unwrap_or_default();
-    Ok(name.starts_with("refs/heads/") || name.starts_with("refs/remotes/"))
+    Ok(name.filter(|name| name.starts_with("refs/heads/") || name.starts_with("refs/remotes/")))
+}
+
+/// `refs/remotes/origin/main` is `origin/main` to a person.
+fn short_name(full_name: &str) -> Option<String> {
+    full_name.splitn(3, '/').last().map(String::from)
+}
+
+/// Whether a branch's full name is that of the one checked out.
+fn is_checked_out(checkout: &Checkout, full_name: &str) -> bool {
+    let name = full_name.strip_prefix("refs/heads/");
+    name.is_some() && name == checkout.branch.as_deref()
 }
 
 /// The base of a repository with no commit. Its id depends on the repository's hash function.

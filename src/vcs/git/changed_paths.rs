@@ -1,6 +1,7 @@
 //! Which paths differ between two commits, or between a commit and the work tree.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -34,7 +35,12 @@ pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths
 /// read: the index against the commit, and the work tree against the index.
 pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     let index_command = ["diff-index", "--cached", "--raw"];
-    let status_command = ["status", "--porcelain=v2", "--untracked-files=all"];
+    let untracked = if leaves_out_untracked(git) {
+        "--untracked-files=no"
+    } else {
+        "--untracked-files=all"
+    };
+    let status_command = ["status", "--porcelain=v2", untracked];
     let (staged, unstaged) = rayon::join(
         || git.run(&[&index_command[..], &OPTIONS, &[from.as_str(), "--"]].concat()),
         || git.run_unfiltered(&[status_command, OPTIONS].concat()),
@@ -70,7 +76,18 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     for (name, difference) in differences {
         add(&mut changed, name, difference);
     }
+    // Git lists its own folder as untracked, unless that is called `.git`.
+    if let Ok(own) = git.common_folder.strip_prefix(&git.root) {
+        changed
+            .paths
+            .retain(|it| !Path::new(it.path.as_str()).starts_with(own));
+    }
     Ok(changed)
+}
+
+/// A repository that is kept apart often tracks a few files of a home folder, and hides the rest.
+pub fn leaves_out_untracked(git: &Git) -> bool {
+    git.is_apart && git.is_turned_off("status.showuntrackedfiles")
 }
 
 /// A [`ChangedPath`] without its path.

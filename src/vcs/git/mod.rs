@@ -5,18 +5,30 @@ mod branch_history;
 mod changed_paths;
 mod contents;
 mod conversion;
+mod default_branch;
+mod discovery;
+mod overlap;
+mod partial_clone;
 mod reflog;
 mod repository;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::discovery::from_environment;
 pub use self::repository::Git;
-use super::{BranchHistory, Branches, ChangedPaths, Vcs};
+use super::{BranchHistory, Branches, ChangedPaths, IgnoreFiles, Overlap, Vcs};
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
+const UNTRACKED_LEFT_OUT: &str = "untracked files are left out, as status.showUntrackedFiles asks";
+
 impl Vcs for Git {
+    fn root(&self) -> &Path {
+        &self.root
+    }
+
     fn checkout(&self) -> Result<Checkout> {
         self.head()
     }
@@ -45,6 +57,17 @@ impl Vcs for Git {
         ]
     }
 
+    fn ignore_files(&self) -> IgnoreFiles {
+        // A home folder's `~` is git's to expand. If git cannot run, the usual file serves.
+        let personal = self.ask(&["config", "--type=path", "core.excludesFile"]);
+        IgnoreFiles {
+            personal: personal.ok().flatten().map(|path| self.root.join(path)),
+            apart: self
+                .is_apart
+                .then(|| self.common_folder.join("info/exclude")),
+        }
+    }
+
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
         match pinned {
             Some(pinned) => base::advanced(self, checkout, pinned),
@@ -56,8 +79,16 @@ impl Vcs for Git {
         base::named(self, revision)
     }
 
-    fn base_warning(&self, checkout: &Checkout, base: &Base) -> Result<Option<String>> {
-        base::warning(self, checkout, base)
+    fn following_base(&self, checkout: &Checkout, branch: &str) -> Result<Base> {
+        base::following(self, checkout, branch)
+    }
+
+    fn changeset_warnings(&self, checkout: &Checkout, base: &Base) -> Result<Vec<String>> {
+        let mut warnings = Vec::from_iter(base::warning(self, checkout, base)?);
+        if changed_paths::leaves_out_untracked(self) {
+            warnings.push(UNTRACKED_LEFT_OUT.into());
+        }
+        Ok(warnings)
     }
 
     fn upstream(&self, checkout: &Checkout) -> Result<Option<CommitId>> {
@@ -73,6 +104,26 @@ impl Vcs for Git {
         base::past_upstream(self, checkout, from, to)
     }
 
+    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool> {
+        default_branch::is_on(self, checkout)
+    }
+
+    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
+        overlap::with(self, head, owner, base)
+    }
+
+    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool> {
+        overlap::may_have_carried(self, branch, start)
+    }
+
+    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
+        overlap::commits_since(self, upstream)
+    }
+
+    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
+        Git::is_ancestor(self, older, newer)
+    }
+
     fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
         self.resolve(revision)
     }
@@ -83,14 +134,15 @@ impl Vcs for Git {
     }
 
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
-        match to {
+        let changed = match to {
             Some(to) => changed_paths::between(self, from, to),
             None => changed_paths::in_work_tree(self, from),
-        }
+        };
+        partial_clone::explained(self, &[from, to.unwrap_or(from)], changed)
     }
 
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
-        contents::in_commit(self, commit, paths)
+        partial_clone::explained(self, &[commit], contents::in_commit(self, commit, paths))
     }
 
     fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {

@@ -34,6 +34,15 @@ pub fn of_branches(git: &Git) -> Result<Reflogs> {
     read(git, "--branches")
 }
 
+/// The commit that a branch last took in from elsewhere, by a rebase, a merge or a reset.
+pub fn last_taken_in(git: &Git, branch: &str) -> Result<Option<CommitId>> {
+    let log = of_ref(git, &format!("refs/heads/{branch}"))?;
+    match log.iter().rev().find_map(ReflogEntry::taken_in) {
+        Some(revision) => git.resolve(&revision),
+        None => Ok(None),
+    }
+}
+
 fn read(git: &Git, refs: &str) -> Result<Reflogs> {
     let output = git.run(&[
         "log",
@@ -86,6 +95,21 @@ impl ReflogEntry {
     pub fn renamed_from(&self) -> Option<&str> {
         let names = self.message.strip_prefix("Branch: renamed refs/heads/")?;
         Some(names.split_once(' ')?.0)
+    }
+
+    /// Whether this is `git commit`, in any of its forms.
+    pub fn is_commit(&self) -> bool {
+        self.message.starts_with("commit")
+    }
+
+    /// Whether this is `git reset`, which `git stash` also runs.
+    pub fn is_reset(&self) -> bool {
+        self.message.starts_with("reset: ")
+    }
+
+    /// Whether a push from here moved this remote branch.
+    pub fn is_push(&self) -> bool {
+        self.message == "update by push"
     }
 
     /// The revision that this took in from elsewhere, if it is a rebase, a merge, or a reset to

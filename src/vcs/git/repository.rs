@@ -1,4 +1,4 @@
-//! Finding a repository, and running `git` in it so that it only reads.
+//! Running `git` in a repository so that it only reads.
 //!
 //! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
 
@@ -11,9 +11,13 @@ use std::{env, fs, io, thread};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
+use super::discovery::{self, Location};
 use crate::model::{Checkout, CommitId};
 
 const NO_GIT: &str = "cannot run git; is it installed and on PATH?";
+
+/// The first git that takes settings from the environment, which is how filters are turned off.
+const MIN_VERSION: [u32; 2] = [2, 31];
 
 /// What a hook or a shell may have set, which would point git at another repository or index.
 const INHERITED: [&str; 5] = [
@@ -30,30 +34,28 @@ pub struct Git {
     pub folder: PathBuf,
     /// The folder that all the work trees share.
     pub common_folder: PathBuf,
+    /// No `.git` at the top of the work tree leads to `folder`.
+    pub is_apart: bool,
     settings: OnceLock<Vec<(String, String)>>,
 }
 
 impl Git {
-    /// The repository whose work tree starts at `root`, if one does.
-    pub fn at(root: &Path) -> Option<Git> {
-        let mut folder = root.join(".git");
-        // In a linked work tree or a submodule, `.git` is a file that names the real folder.
-        if folder.is_file() {
-            let pointer = fs::read_to_string(&folder).ok()?;
-            let target = pointer.strip_prefix("gitdir:")?.trim();
-            folder = root.join(target).canonicalize().ok()?;
-        }
-        if !folder.join("HEAD").exists() {
-            return None;
-        }
+    /// The repository that git would use in `start`, unless it would look in a folder above.
+    pub fn at(start: &Path) -> Option<Git> {
+        let Location {
+            root,
+            folder,
+            is_apart,
+        } = discovery::at(start)?;
         let common_folder = match fs::read_to_string(folder.join("commondir")) {
             Ok(path) => folder.join(path.trim()).canonicalize().ok()?,
             Err(_) => folder.clone(),
         };
         Some(Git {
-            root: root.into(),
+            root,
             folder,
             common_folder,
+            is_apart,
             settings: OnceLock::new(),
         })
     }
@@ -72,12 +74,29 @@ impl Git {
         // HEAD is detached during a rebase, and the branch is named in the rebase's folder.
         let full_name = self.ask(&["symbolic-ref", "-q", "HEAD"])?;
         let full_name = full_name.or_else(|| self.rebase_state("head-name"));
-        let branch = full_name.and_then(|name| name.strip_prefix("refs/heads/").map(String::from));
+        let branch = match full_name {
+            Some(name) => name.strip_prefix("refs/heads/").map(String::from),
+            None => self.bisected_branch()?,
+        };
         Ok(Checkout {
             worktree: self.worktree_name(),
             branch,
             commit: self.resolve("HEAD")?,
         })
+    }
+
+    /// The branch that a bisect will return to, if one is under way.
+    fn bisected_branch(&self) -> Result<Option<String>> {
+        let Ok(start) = fs::read_to_string(self.folder.join("BISECT_START")) else {
+            return Ok(None);
+        };
+        let name = start.trim();
+        Ok(self.branch_tip(name)?.map(|_| name.to_owned()))
+    }
+
+    /// `None` if there is no such branch, or it has no commit.
+    pub fn branch_tip(&self, branch: &str) -> Result<Option<CommitId>> {
+        self.resolve(&format!("refs/heads/{branch}"))
     }
 
     /// One file of the rebase that is under way, if one is.
@@ -106,6 +125,20 @@ impl Git {
         Ok(id.map(CommitId::from))
     }
 
+    /// The newest commit that two share. `None` also where one was pruned, or is the empty tree.
+    pub fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        let is_lost = |commit: &CommitId| anyhow::Ok(self.resolve(commit.as_str())?.is_none());
+        match self.merge_base(one.as_str(), &[other.as_str()]) {
+            Err(_) if is_lost(one)? || is_lost(other)? => Ok(None),
+            shared => shared,
+        }
+    }
+
+    /// A commit counts as its own ancestor.
+    pub fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
+        Ok(older == newer || self.shared_commit(older, newer)?.as_ref() == Some(older))
+    }
+
     /// The refs that match `patterns`, a line each in `format`.
     pub fn refs(&self, format: &str, patterns: &[&str]) -> Result<Vec<String>> {
         let format = format!("--format={format}");
@@ -117,6 +150,18 @@ impl Git {
     pub fn setting(&self, key: &str) -> Option<&str> {
         let (_, value) = self.settings().iter().rfind(|(name, _)| name == key)?;
         Some(value)
+    }
+
+    pub fn is_turned_off(&self, key: &str) -> bool {
+        let means_off = |value: &str| ["false", "no", "off", "0", ""].contains(&value);
+        self.setting(key)
+            .is_some_and(|value| means_off(&value.to_lowercase()))
+    }
+
+    /// Whether objects may be missing that git would fetch when it needs them.
+    pub fn is_partial_clone(&self) -> bool {
+        let mut keys = self.settings().iter().map(|(key, _)| key);
+        keys.any(|key| key.ends_with(".promisor") || key == "extensions.partialclone")
     }
 
     /// The keys of the settings that define filters.
@@ -141,6 +186,9 @@ impl Git {
 
     /// Runs a command that reads the work tree, where `.gitattributes` could start a filter.
     pub fn run_unfiltered(&self, args: &[&str]) -> Result<Vec<u8>> {
+        if self.filter_settings().next().is_some() {
+            self.require_min_version()?;
+        }
         let mut command = self.command(args);
         // Settings that the user gave through these variables, such as `safe.directory`, stay.
         let given = env::var("GIT_CONFIG_COUNT").unwrap_or_default();
@@ -182,6 +230,22 @@ impl Git {
         Ok(value?)
     }
 
+    fn require_min_version(&self) -> Result<()> {
+        // It prints such as `git version 2.39.5 (Apple Git-154)`.
+        let answer = self.ask(&["version"])?.unwrap_or_default();
+        let version = answer.split(' ').nth(2).unwrap_or_default();
+        let numbers = version
+            .split('.')
+            .map_while(|part| part.parse::<u32>().ok());
+        let [major, minor] = MIN_VERSION;
+        ensure!(
+            numbers.ge(MIN_VERSION),
+            "git {version} cannot be kept from running the filters in its settings; \
+             update to git {major}.{minor} or later"
+        );
+        Ok(())
+    }
+
     fn command(&self, args: &[&str]) -> Command {
         let mut git = Command::new("git");
         git.arg("-C").arg(&self.root);
@@ -190,9 +254,15 @@ impl Git {
         git.args(["-c", "core.hooksPath=/dev/null"]);
         git.args(args);
         git.env("GIT_NO_LAZY_FETCH", "1");
+        // A git from before that variable does try to fetch, and is allowed no way to.
+        git.env("GIT_ALLOW_PROTOCOL", "");
         git.stdin(Stdio::null()).stderr(Stdio::piped());
         for name in INHERITED {
             git.env_remove(name);
+        }
+        if self.is_apart {
+            git.env("GIT_DIR", &self.folder);
+            git.env("GIT_WORK_TREE", &self.root);
         }
         git
     }

@@ -1,6 +1,7 @@
 //! The plugin in real Neovim, in a real terminal, with the real sidecar.
 
 mod annotating;
+mod branches;
 mod dashboard;
 mod diff;
 mod diff_notes;

@@ -1,0 +1,263 @@
+//! `check` never passes in ignorance of a review that is about the work, and minds no other.
+
+use crate::harness::*;
+
+const ANNOTATE: &str = "annotate a.rs:6 -m unchecked --severity critical";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Seen {
+    /// It is the current review.
+    Here,
+    /// It is another review, which the gate and the summary name.
+    Named,
+    Not,
+}
+
+/// Whether the line that was annotated had been committed by then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Work {
+    Committed,
+    Uncommitted,
+}
+
+fn reviewed(work: Work) -> Sandbox {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(5)), ("b.rs", "one\n")]);
+    repo.git("switch -qc feat");
+    repo.write("a.rs", numbered(6));
+    if work == Work::Committed {
+        repo.commit();
+    }
+    repo.run(ANNOTATE);
+    repo
+}
+
+/// Steps are git's, apart from these: `write` stores feedback, `edit` changes another line of the
+/// file, `rewrite` changes the annotated line, and `expire` empties the reflogs.
+fn take_steps(repo: &Sandbox, steps: &str) {
+    for step in steps.split("; ") {
+        match step {
+            "write" => _ = repo.run("score a.rs:1 3"),
+            "edit" => repo.replace("a.rs", "input_1", "other_work"),
+            "rewrite" => repo.replace("a.rs", "input_6", "claimed_fix"),
+            "expire" => _ = repo.git("reflog expire --expire=now --all"),
+            _ => _ = repo.git(step),
+        }
+    }
+}
+
+fn seen(repo: &Sandbox) -> Seen {
+    let check = repo.output("check");
+    let printed = String::from_utf8_lossy(&check.stdout);
+    let warning = String::from_utf8(repo.output("summary --format json").stderr).unwrap();
+    let is_listed = repo.listed("text").contains(&"unchecked".into());
+    match (check.status.code(), is_listed) {
+        (Some(1), true) if warning.is_empty() => Seen::Here,
+        (Some(1), false) if printed.contains("unchecked") && warning.contains("--take 1") => {
+            Seen::Named
+        }
+        (Some(0), false) if warning.is_empty() && check.stderr.is_empty() => Seen::Not,
+        _ => panic!("{check:?}\n{warning}"),
+    }
+}
+
+#[track_caller]
+fn check(steps: &str, expected: Seen) {
+    for work in [Work::Committed, Work::Uncommitted] {
+        check_with(work, steps, expected);
+    }
+}
+
+#[track_caller]
+fn check_with(work: Work, steps: &str, expected: Seen) {
+    let repo = reviewed(work);
+    take_steps(&repo, steps);
+    assert_eq!(seen(&repo), expected, "{work:?}: {steps}");
+}
+
+#[test]
+fn a_review_whose_branch_is_gone_is_where_its_work_is() {
+    check(
+        "switch -c try; write; switch feat; branch -D try",
+        Seen::Here,
+    );
+    check("branch -m renamed; expire", Seen::Here);
+    check(
+        "branch -m renamed; expire; commit -a --allow-empty -m more",
+        Seen::Here,
+    );
+    check("switch --detach; branch -D feat", Seen::Here);
+    check(
+        "switch --detach; branch -D feat; switch -c feat",
+        Seen::Here,
+    );
+    check(
+        "commit -a --allow-empty -m more; switch main; merge feat; branch -d feat",
+        Seen::Here,
+    );
+}
+
+#[test]
+fn a_review_is_there_during_a_bisect() {
+    let commits = "commit -a --allow-empty -m two; commit --allow-empty -m three";
+    check(&format!("{commits}; bisect start feat main"), Seen::Here);
+}
+
+#[test]
+fn a_review_of_the_same_work_is_named() {
+    check("switch -c next; switch feat", Seen::Named);
+    check("switch -c next; write; switch feat; write", Seen::Named);
+    check("switch --detach", Seen::Named);
+    check(
+        "switch -c next; switch feat; reset --soft main",
+        Seen::Named,
+    );
+    check("branch copy HEAD~0; switch copy", Seen::Named);
+    check(
+        "commit -a --allow-empty -m more; switch main; merge feat",
+        Seen::Named,
+    );
+    check(
+        "commit -a --allow-empty -m more; switch main; merge --squash feat",
+        Seen::Named,
+    );
+    for steps in [
+        "switch -c try; edit; commit -am try; write; switch feat; branch -D try",
+        "branch -m renamed; commit --amend -m other; expire; gc --prune=now",
+        "switch -c other main; commit --allow-empty -m first; cherry-pick feat",
+    ] {
+        check_with(Work::Committed, steps, Seen::Named);
+    }
+}
+
+#[test]
+fn uncommitted_work_is_still_its_work_after_it_was_rewritten() {
+    for steps in [
+        "rewrite; switch -c next; switch feat",
+        "rewrite; switch -c try; write; switch feat; branch -D try",
+        "rewrite; commit -am fix; branch -m renamed; expire",
+    ] {
+        check_with(Work::Uncommitted, steps, Seen::Named);
+    }
+}
+
+#[test]
+fn another_work_tree_on_the_same_commits_names_it() {
+    let repo = reviewed(Work::Committed);
+    repo.git("worktree add -q -b same ../same");
+    repo.git("worktree add -q --detach ../detached");
+    repo.git("worktree add -q -b other ../other main");
+    let seen_in = |folder| seen(&repo.at(folder));
+    let expected = [Seen::Named, Seen::Named, Seen::Not];
+    assert_eq!(
+        ["../same", "../detached", "../other"].map(seen_in),
+        expected
+    );
+}
+
+#[test]
+fn a_review_with_no_work_in_common_is_not_mentioned() {
+    let put_away = "commit -a --allow-empty -m more; switch main";
+    for steps in [
+        "status",
+        "edit",
+        "switch -c other; edit; commit -am other",
+        "branch -D feat; edit",
+        "branch -D feat; switch -c other; write",
+        "merge feat; switch -c other; edit",
+        "merge feat; branch -d feat; switch -c other",
+        "edit; commit -am upstream; rebase main feat; write; switch main",
+        "edit; commit -am upstream; rebase main feat; expire; switch main",
+    ] {
+        check(&format!("{put_away}; {steps}"), Seen::Not);
+    }
+    check_with(Work::Uncommitted, "stash; switch main; edit", Seen::Not);
+}
+
+#[test]
+fn a_comment_on_the_whole_review_goes_with_uncommitted_work() {
+    let repo = Sandbox::repo(&[("a.rs", "one\n")]);
+    repo.git("switch -qc feat");
+    repo.write("a.rs", "two\n");
+    repo.run("annotate -m unchecked --severity critical");
+    take_steps(&repo, "switch -c next; write; switch feat");
+    assert_eq!(seen(&repo), Seen::Named);
+}
+
+#[test]
+fn a_review_that_a_rename_put_behind_another_is_named() {
+    let repo = reviewed(Work::Committed);
+    take_steps(&repo, "switch -c other main; write; branch -M feat");
+    assert_eq!(seen(&repo), Seen::Named);
+    repo.run("reviews --take 1");
+    assert_eq!(seen(&repo), Seen::Here);
+}
+
+#[test]
+fn lesser_comments_elsewhere_are_named_and_pass() {
+    let repo = reviewed(Work::Committed);
+    let id = &repo.listed("id")[0];
+    repo.run(&format!("edit {id} --severity minor"));
+    repo.git("switch -q --detach");
+    assert!(repo.run("check").contains("Review 1, of the branch feat"));
+    assert_eq!(repo.output("check --fail-on minor").status.code(), Some(1));
+
+    repo.git("switch -q feat");
+    repo.run(&format!("resolve {id}"));
+    repo.git("switch -q --detach");
+    assert_eq!(seen(&repo), Seen::Not);
+}
+
+#[test]
+fn taking_a_review_keeps_the_feedback_that_was_here() {
+    let repo = reviewed(Work::Committed);
+    take_steps(&repo, "switch -c next; write; switch feat");
+    let id = repo.run("annotate a.rs:2 -m second");
+    repo.run(&format!("reply {id} -m answer"));
+    repo.run("score a.rs:3 5");
+    repo.run("reviewed a.rs");
+    repo.run("submit --verdict revise");
+
+    let reviews = repo.json("reviews --take 1");
+    let listed = pick(&reviews, "id branch current unresolved");
+    assert_eq!(listed, ["1 feat true 2", "2 null false 1"]);
+    assert_eq!(seen(&repo), Seen::Here);
+    assert_eq!(repo.listed("text"), ["second", "unchecked"]);
+    assert_eq!(
+        pick(&repo.json(&format!("show {id}"))["replies"], "text"),
+        ["answer"]
+    );
+    let summary = &repo.json("summary")["summary"];
+    assert_eq!(
+        [&summary["total_scores"], &summary["files_reviewed"]],
+        [2, 1]
+    );
+
+    repo.refuses("reviews --take 2", "review 2 is closed");
+    repo.refuses("reviews --take 9", "there is no review 9");
+    assert_eq!(repo.json("reviews --take 1"), reviews);
+}
+
+#[test]
+fn a_comment_that_both_reviews_have_is_taken_once_with_every_reply() {
+    let repo = reviewed(Work::Committed);
+    let id = &repo.listed("id")[0];
+    repo.write("../export.json", repo.run("summary --format json"));
+    repo.run(&format!("resolve {id}"));
+    repo.git("switch -q --detach");
+    repo.run("import ../export.json");
+    repo.run(&format!("reply {id} -m answer"));
+    repo.run("reviews --take 1");
+    assert_eq!(repo.listed("text status"), ["unchecked open"]);
+    assert_eq!(pick(&repo.json("list")[0]["replies"], "text"), ["answer"]);
+}
+
+#[test]
+fn outside_a_repository_every_marker_counts() {
+    let folder = Sandbox::folder();
+    folder.write("a.py", "# REVIEW(resolved): done\n");
+    folder.run("check");
+    folder.write("deep/b.py", "# REVIEW: left in\n");
+    let output = folder.output("check");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("deep/b.py:1"));
+}
