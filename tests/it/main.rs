@@ -5,6 +5,7 @@ mod harness;
 mod branches;
 mod changeset;
 mod command_line;
+mod conversions;
 mod cost;
 mod diff;
 mod encodings;

@@ -150,6 +150,9 @@ fn read_hunks(
 ) -> Result<()> {
     let nothing_at = |range| format!("nothing is unread at {path}:{range}");
     let file = unread.load(path)?.with_context(|| nothing_at(ranges[0]))?;
+    if let (true, Some(note)) = (file.hunks.is_empty(), file.note()) {
+        bail!("{path} can only be marked whole: {note}");
+    }
     let touches = |hunk: &Hunk, range: &LineRange| compare::touches(&hunk.new, &range.rows());
     for range in ranges {
         let has_hunk = file.hunks.iter().any(|hunk| touches(hunk, range));

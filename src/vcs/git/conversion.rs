@@ -34,10 +34,12 @@ pub fn convert_for_commit(git: &Git, files: &mut [(&RelPath, &mut Content)]) -> 
     let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
     take_modes_from_index(git, &paths, files)?;
 
-    let names = ["working-tree-encoding", "ident", "text", "eol"];
+    let names = ["working-tree-encoding", "ident", "text", "crlf", "eol"];
     let mut guessed = Vec::new();
     for ((path, content), values) in files.iter_mut().zip(attributes(git, names, &paths)?) {
-        let [encoding, ident, text, eol] = values;
+        let [encoding, ident, text, crlf, eol] = values;
+        // `crlf` is the older name of `text`.
+        let text = if text == UNSPECIFIED { crlf } else { text };
         if !content.mode.is_file() {
             continue;
         }
@@ -71,13 +73,13 @@ enum LineEnds {
 }
 
 fn line_end_rule(git: &Git, text: &str, eol: &str) -> LineEnds {
-    let autocrlf = git.setting("core.autocrlf");
+    let autocrlf = git.setting("core.autocrlf").is_some() && !git.is_turned_off("core.autocrlf");
     match text {
         "unset" => LineEnds::Keep,
-        "set" => LineEnds::Convert,
+        "set" | "input" => LineEnds::Convert,
         "auto" => LineEnds::Guess,
         _ if eol != UNSPECIFIED => LineEnds::Convert,
-        _ if autocrlf.is_some_and(|value| !is_off(value)) => LineEnds::Guess,
+        _ if autocrlf => LineEnds::Guess,
         _ => LineEnds::Keep,
     }
 }
@@ -114,7 +116,7 @@ fn take_modes_from_index(
     paths: &[&RelPath],
     files: &mut [(&RelPath, &mut Content)],
 ) -> Result<()> {
-    if !git.setting("core.filemode").is_some_and(is_off) {
+    if !git.is_turned_off("core.filemode") {
         return Ok(());
     }
     let index = contents::in_index(git, paths)?;
@@ -156,11 +158,34 @@ fn edit(content: &mut Content, convert: impl FnOnce(&[u8]) -> Cow<[u8]>) {
 
 fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
     // A snapshot's text was converted when it was taken.
-    let is_converted = || bytes.is_utf8() && !bytes.contains(&0);
-    match encoding_named(encoding) {
-        Some(encoding) if !is_converted() => Cow::Owned(encoding.decode(bytes).0.as_bytes().into()),
-        _ => Cow::Borrowed(bytes),
+    if encoding == UNSPECIFIED || (bytes.is_utf8() && !bytes.contains(&0)) {
+        return Cow::Borrowed(bytes);
     }
+    // `encoding_rs` has the web's encodings, which lack UTF-32 and read Latin-1 as Windows-1252.
+    let name = encoding.to_lowercase();
+    let text = match name.as_str() {
+        "iso-8859-1" | "latin1" | "latin-1" => {
+            Some(bytes.iter().map(|&it| char::from(it)).collect())
+        }
+        _ if name.starts_with("utf-32") => from_utf32(bytes),
+        _ => encoding_named(&name).map(|encoding| encoding.decode(bytes).0.into_owned()),
+    };
+    text.map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
+}
+
+/// Read in the wrong byte order, a text's units are no characters.
+fn from_utf32(bytes: &[u8]) -> Option<String> {
+    let (units, []) = bytes.as_chunks() else {
+        return None;
+    };
+    let decode = |order: fn([u8; 4]) -> u32| -> Option<String> {
+        units
+            .iter()
+            .map(|&unit| char::from_u32(order(unit)))
+            .collect()
+    };
+    let text = decode(u32::from_le_bytes).or_else(|| decode(u32::from_be_bytes))?;
+    Some(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
 }
 
 fn without_ident(bytes: &[u8]) -> Cow<'_, [u8]> {
@@ -171,8 +196,4 @@ fn without_ident(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 fn to_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(bytes.replace("\r\n", "\n"))
-}
-
-fn is_off(setting: &str) -> bool {
-    ["false", "no", "off", "0", ""].contains(&setting.to_lowercase().as_str())
 }
