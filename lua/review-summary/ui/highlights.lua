@@ -46,12 +46,64 @@ local function between(from, to, terminal_colour)
   return { fg = halves, ctermfg = terminal_colour, default = true }
 end
 
+--- The backgrounds of changed code: the group whose colour tints it, by how much, and the terminal
+--- colours for a dark and a light screen. `DiffAdd` will not do, as it often hides syntax colours.
+local TINTS = {
+  AddedLine = { "Added", 0.13, dark = 22, light = 194 },
+  AddedWord = { "Added", 0.32, dark = 28, light = 157 },
+  RemovedLine = { "Removed", 0.13, dark = 52, light = 224 },
+  RemovedWord = { "Removed", 0.32, dark = 88, light = 217 },
+}
+
+--- The tints as last set, to tell them from the user's own.
+---@type table<string, integer>
+local tinted = {}
+
+---@param colour integer
+---@return integer[] channels red, green and blue
+local function channels(colour)
+  return { bit.rshift(colour, 16), bit.band(bit.rshift(colour, 8), 255), bit.band(colour, 255) }
+end
+
+--- The screen's colour with a share of another's hue. That is made vivid first, since a pale or a
+--- very dark colour would only turn the screen grey.
+---@param screen integer
+---@param hue integer
+---@param share number
+---@return integer
+local function blend(screen, hue, share)
+  local from, to = channels(screen), channels(hue)
+  local least, most = math.min(unpack(to)), math.max(unpack(to))
+  local colour = 0
+  for index = 1, 3 do
+    local vivid = 40 + 180 * (to[index] - least) / math.max(most - least, 1)
+    colour = colour * 256 + math.floor(from[index] + (vivid - from[index]) * share)
+  end
+  return colour
+end
+
+local function apply_tints()
+  local function get(name)
+    return vim.api.nvim_get_hl(0, { name = name, link = false })
+  end
+  local screen = get("Normal").bg or (vim.o.background == "dark" and 0x181818 or 0xffffff)
+  for name, tint in pairs(TINTS) do
+    local group = "ReviewSummary" .. name
+    local colour = blend(screen, get("ReviewSummary" .. tint[1]).fg or 0x808080, tint[2])
+    local is_ours = tinted[name] ~= nil and get(group).bg == tinted[name]
+    local highlight = { bg = colour, ctermbg = tint[vim.o.background], default = not is_ours }
+    vim.api.nvim_set_hl(0, group, highlight)
+    tinted[name] = colour
+  end
+end
+
 local function apply()
   for name, link in pairs(M.links) do
     vim.api.nvim_set_hl(0, "ReviewSummary" .. name, { link = link, default = true })
   end
   vim.api.nvim_set_hl(0, "ReviewSummaryScore2", between("Score1", "Score3", 208))
   vim.api.nvim_set_hl(0, "ReviewSummaryScore4", between("Score3", "Score5", 148))
+  apply_tints()
 end
 
 local is_defined = false
@@ -62,6 +114,11 @@ function M.define()
     apply()
     local group = vim.api.nvim_create_augroup("review-summary.highlights", {})
     vim.api.nvim_create_autocmd("ColorScheme", { group = group, callback = apply })
+    -- With the default scheme, a change of 'background' fires no `ColorScheme`.
+    vim.api.nvim_create_autocmd(
+      "OptionSet",
+      { group = group, pattern = "background", callback = apply }
+    )
   end
 end
 

@@ -17,6 +17,7 @@ mod random_keys;
 mod send;
 mod sidecar;
 mod summary;
+mod syntax;
 mod types;
 mod windows;
 
