@@ -23,7 +23,7 @@ end, {
 -- These repeat the names in actions.lua, which is not loaded yet. A test checks that they agree.
 local plugs = [[
   toggle file review workspace dock quickfix loclist next prev
-  mark annotate score-0 score-1 score-2 score-3 score-4 score-5 reviewed
+  mark comment annotate score-0 score-1 score-2 score-3 score-4 score-5 reviewed
   show reply edit resolve reopen delete restore clean virtual
   start diff changes submit export-json export-prompt send triage build log
 ]]
@@ -40,6 +40,7 @@ local defaults = {
   { "s", "n", "toggle", "Toggle the review summary" },
   { "q", "n", "quickfix", "Review comments to quickfix" },
   { "m", "nx", "mark", "Write a review marker" },
+  { "c", "nx", "comment", "Comment" },
   { "a", "nx", "annotate", "Annotate" },
   { "v", "n", "reviewed", "Mark reviewed and go on" },
   { "d", "n", "diff", "Diff against the review's base" },

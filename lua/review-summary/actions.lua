@@ -24,6 +24,7 @@ return {
   prev = { "comment.next_prev", "prev" },
 
   mark = { "feedback.mark", "mark", rest = "text", range = true },
+  comment = { "feedback.annotate", "comment", words = { { "file", "review" } }, range = true },
   annotate = { "feedback.annotate", "annotate", words = { { "file", "review" } }, range = true },
   score = {
     "feedback.score",

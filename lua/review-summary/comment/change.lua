@@ -50,27 +50,29 @@ end
 
 ---@param new_text? string asked for if not given
 function M.edit(new_text)
-  local found, changed = cursor.comment(), {}
+  local found = cursor.comment()
   local comment = found.comment
   if new_text then
     M.apply(found, { verb = "edit", text = new_text })
     return
   end
   local get_origin = origins.note(found.source)
+  local tagging = tags.while_typing("Edit", comment --[[@as review-summary.Tags]], comment.text)
   local function save(typed)
-    local action =
-      { verb = "edit", text = typed, category = changed.category, severity = changed.severity }
+    local tagged, rest = tagging.split(typed)
+    local action = { verb = "edit", text = rest }
+    -- A tag that was left alone is not sent, or it would undo a change made meanwhile.
+    for name, tag in pairs(tagged) do
+      action[name] = tag ~= comment[name] and tag or nil
+    end
     M.apply(found, action, get_origin())
   end
   editor({
-    title = tags.title("Edit", comment --[[@as review-summary.Tags]]),
+    title = tagging.title,
     key = "edit " .. comment.id,
     text = comment.text,
     save = save,
-    retag = function()
-      changed = tags.ask(changed.category and changed or comment)
-      return tags.title("Edit", changed)
-    end,
+    retag = tagging.ask,
   })
 end
 

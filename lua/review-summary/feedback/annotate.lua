@@ -1,4 +1,4 @@
---- `:ReviewSummary annotate`: a comment that is kept in the store, outside the file.
+--- `:ReviewSummary comment` and `annotate`: a comment that is kept in the store, outside the file.
 local comment_views = require("review-summary.views.comment")
 local editor = require("review-summary.ui.editor")
 local origins = require("review-summary.feedback.origin")
@@ -13,40 +13,86 @@ local M = {}
 ---@class review-summary.Annotating : review-summary.Lines, review-summary.Tags
 ---@field text? string with it, nothing is asked
 
+---@class review-summary.Subject what a new annotation is about
+---@field source review-summary.Source
+---@field about table
+---@field place string as a title names it
+---@field get_origin? fun(): review-summary.Origin?
+
+--- Notes what is being commented on, before the user types and the file has time to change.
 ---@param what? "file"|"review" the lines by default
----@param options? review-summary.Annotating
-function M.annotate(what, options)
-  options = options or {}
+---@param options review-summary.Annotating
+---@return review-summary.Subject
+function M.subject(what, options)
   process.binary()
   local source = what == "review" and sources.current() or target.current_file(what == "file")
   local about = what and { what = what } or target.about_lines(source, options)
   local side = what ~= "review" and (about.side or "new") or nil
-  local get_origin = not options.text and origins.note(source, side)
-  local chosen = options.text and options or tags.ask(options)
-  local function save(text)
-    sidecar.write("annotate", source, {
-      about = about,
-      text = text,
-      category = chosen.category,
-      severity = chosen.severity,
-      origin = get_origin and get_origin() or nil,
-    })
-  end
-  if options.text then
-    save(options.text)
-    return
-  end
-  local place = what and "the " .. what or comment_views.lines(about)
-  local owner = what == "review" and vim.fn.getcwd() or source.name
-  editor({
-    title = tags.title("Annotate " .. place, chosen),
-    key = ("annotate %s %s %s"):format(owner, source.side, about.quote or what),
-    save = save,
-    retag = function()
-      chosen = tags.ask(chosen)
-      return tags.title("Annotate " .. place, chosen)
-    end,
+  return {
+    source = source,
+    about = about,
+    place = what and "the " .. what or comment_views.lines(about),
+    get_origin = not options.text and origins.note(source, side) or nil,
+  }
+end
+
+---@param subject review-summary.Subject
+---@param chosen review-summary.Tags
+---@param text string
+function M.save(subject, chosen, text)
+  sidecar.write("annotate", subject.source, {
+    about = subject.about,
+    text = text,
+    category = chosen.category,
+    severity = chosen.severity,
+    origin = subject.get_origin and subject.get_origin() or nil,
   })
+end
+
+--- How the editor writes an annotation on `subject`.
+---@param verb string starts the title
+---@param subject review-summary.Subject
+---@param chosen review-summary.Tags
+---@return review-summary.Editing
+function M.editing(verb, subject, chosen)
+  local source, about = subject.source, subject.about
+  local tagging = tags.while_typing(verb .. " " .. subject.place, chosen)
+  local owner = about.what == "review" and vim.fn.getcwd() or source.name
+  return {
+    title = tagging.title,
+    key = ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what),
+    retag = tagging.ask,
+    save = function(text)
+      M.save(subject, tagging.split(text))
+    end,
+  }
+end
+
+--- Opens the editor at once.
+---@param what? "file"|"review" the lines by default
+---@param options? review-summary.Annotating
+function M.comment(what, options)
+  options = options or {}
+  local subject = M.subject(what, options)
+  local editing = M.editing("Comment on", subject, options)
+  if options.text then
+    editing.save(options.text)
+  else
+    editor(editing)
+  end
+end
+
+--- Asks for a category and a severity first.
+---@param what? "file"|"review" the lines by default
+---@param options? review-summary.Annotating
+function M.annotate(what, options)
+  options = options or {}
+  local subject = M.subject(what, options)
+  if options.text then
+    M.save(subject, options, options.text)
+  else
+    editor(M.editing("Annotate", subject, tags.ask(options)))
+  end
 end
 
 return M

@@ -1,4 +1,4 @@
---- Asking for a comment's category and severity, one key each.
+--- A comment's category and severity: asked for with one key each, or typed before its text.
 local choose = require("review-summary.ui.choose")
 local sidecar = require("review-summary.sidecar")
 
@@ -51,11 +51,43 @@ function M.ask(tags)
   return { category = category, severity = severity }
 end
 
+---@param choices review-summary.Choice[]
+---@param word string
+---@return string? label
+local function named(choices, word)
+  for _, choice in ipairs(choices) do
+    if choice[2]:lower() == word:lower() then
+      return choice[2]
+    end
+  end
+end
+
+--- The tags that `text` starts with, as in `bug, major: …`. A start with any other word in it, or
+--- with nothing after it, is part of the text.
+---@param text string
+---@return review-summary.Tags
+---@return string rest
+function M.leading(text)
+  local start, rest = text:match("^(%a[%a, ]*):%s+(%S.*)$")
+  local typed = {}
+  for word in (start or ""):gmatch("%a+") do
+    local category, severity = named(CATEGORIES, word), named(SEVERITIES, word)
+    if category and not typed.category then
+      typed.category = category
+    elseif severity and not typed.severity then
+      typed.severity = severity
+    else
+      return {}, text
+    end
+  end
+  return typed, rest or text
+end
+
 --- An editor's title: `Annotate L3 · Bug · Major`.
 ---@param what string
 ---@param tags review-summary.Tags
 ---@return string
-function M.title(what, tags)
+local function title_of(what, tags)
   local parts = { what }
   if tags.category then
     table.insert(parts, tags.category)
@@ -64,6 +96,40 @@ function M.title(what, tags)
     table.insert(parts, tags.severity)
   end
   return table.concat(parts, " · ")
+end
+
+---@class review-summary.Tagging
+---@field title fun(text: string): string
+---@field ask fun(text: string) asks for other tags, as a task
+---@field split fun(text: string): review-summary.Tags, string the tags, and the text without them
+
+--- The tags of a comment that is being typed. Of those typed and those chosen, the later win.
+---@param what string starts the editor's title
+---@param chosen review-summary.Tags
+---@param stored? string the text that is being edited, whose own start stays text
+---@return review-summary.Tagging
+function M.while_typing(what, chosen, stored)
+  local stored_start, overruled = M.leading(stored or ""), {}
+  local function split(text)
+    local typed, rest = M.leading(text)
+    if vim.deep_equal(typed, stored_start) then
+      typed, rest = {}, text
+    elseif vim.deep_equal(typed, overruled) then
+      typed = {}
+    end
+    local category, severity = typed.category or chosen.category, typed.severity or chosen.severity
+    return { category = category, severity = severity }, rest
+  end
+  return {
+    split = split,
+    title = function(text)
+      return title_of(what, (split(text)))
+    end,
+    ask = function(text)
+      chosen = M.ask((split(text)))
+      overruled = M.leading(text)
+    end,
+  }
 end
 
 return M

@@ -216,6 +216,7 @@ function M.list(open)
     { { "e" }, "Edit", action("edit") },
     { { "D" }, "Delete", action("delete") },
     { { "u" }, "Undo a deletion", action("restore") },
+    { { "c" }, "Comment on the whole review", action("comment", "review") },
     { { "a" }, "Annotate the whole review", action("annotate", "review") },
     { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
     { { "d" }, "Diff the file against the base", diff_file },

@@ -14,13 +14,13 @@ local windows = require("review-summary.ui.windows")
 local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 
 ---@class review-summary.Editing
----@field title string
+---@field title string|fun(text: string): string
 ---@field key string names what is being written about, so that its draft comes back
 ---@field text? string to start from
 ---@field optional? boolean whether it may be saved empty
 ---@field at? "cursor"|"bottom"
 ---@field save fun(text: string) runs as a task; if it fails, the editor opens again
----@field retag? fun(): string asks for other tags, as a task, and returns the new title
+---@field retag? fun(text: string) asks for other tags, as a task
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
 ---@param lines string[]
@@ -65,9 +65,16 @@ end
 local function open(editing, inserts)
   local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing)
   local is_saving = false
+  local function typed()
+    return text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
+  end
+  local function title()
+    local given = editing.title
+    return type(given) == "string" and given or given(typed())
+  end
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
   local window = popup.open(buffer, {
-    title = editing.title,
+    title = title(),
     footer = popup.hints(hints, WIDTH),
     width = WIDTH,
     height = MIN_HEIGHT,
@@ -83,16 +90,18 @@ local function open(editing, inserts)
   local function is_floating()
     return windows.shows(window, buffer) and windows.is_floating(window)
   end
-  local function grow()
+  local function follow_text()
     if is_floating() then
+      local framed = popup.config({ title = title(), width = WIDTH, height = 1 })
+      vim.api.nvim_win_set_config(window, { title = framed.title })
       local needed = vim.api.nvim_win_text_height(window, {}).all
       vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), MAX_HEIGHT))
     end
   end
-  grow()
+  follow_text()
   vim.api.nvim_create_autocmd(
     { "TextChanged", "TextChangedI" },
-    { buffer = buffer, callback = grow }
+    { buffer = buffer, callback = follow_text }
   )
   vim.api.nvim_win_set_cursor(window, { vim.api.nvim_buf_line_count(buffer), 0 })
   if inserts then
@@ -111,7 +120,7 @@ local function open(editing, inserts)
       return
     end
     is_saving = true
-    local text = text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
+    local text = typed()
     drafts.flush()
     if after_command then
       task.sleep(0)
@@ -133,9 +142,16 @@ local function open(editing, inserts)
     end
   end
   local function retag()
-    local framed = popup.config({ title = editing.retag(), width = WIDTH, height = 1 })
-    if is_floating() then
-      vim.api.nvim_win_set_config(window, { title = framed.title })
+    local was_inserting, cursor = vim.fn.mode() == "i", vim.api.nvim_win_get_cursor(window)
+    local ok, failure = task.try(editing.retag, typed())
+    follow_text()
+    -- The questions leave Insert mode, but the user was in the middle of a sentence.
+    if was_inserting and vim.api.nvim_get_current_win() == window then
+      vim.cmd.startinsert()
+      vim.api.nvim_win_set_cursor(window, cursor)
+    end
+    if not ok then
+      error(failure)
     end
   end
 

@@ -72,7 +72,7 @@ function M.rows(view, options)
 
   if view.dashboard then
     local how = ("Step through the changes with %s, "):format(key_hint("d", "diff"))
-      .. ("annotate with %s, "):format(key_hint("a", "annotate"))
+      .. ("comment with %s, "):format(key_hint("c", "comment"))
       .. ("and score lines from 1 to 5 as with %s."):format(key_hint("3", "score-3"))
     vim.list_extend(rows, dashboard.rows(view.dashboard, width, query, how))
   end
