@@ -3,6 +3,7 @@
 //! Nothing here is a public interface: it is a library so that tests and benchmarks can reach it.
 #![doc(hidden)]
 
+pub mod blocks;
 pub mod compare;
 pub mod frontend;
 pub mod markers;

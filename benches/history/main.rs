@@ -1,8 +1,10 @@
 //! Measures the real binary on the commits of real repositories, beside git.
 //!
-//! `cargo bench --bench history -- diff|reread [--commits N] REPOSITORY...`
+//! `cargo bench --bench history -- diff|reread|evidence [--commits N] REPOSITORY...`
 
 mod diff;
+mod evidence;
+mod functions;
 mod repository;
 mod reread;
 
@@ -29,6 +31,7 @@ struct Args {
 enum Part {
     Diff,
     Reread,
+    Evidence,
 }
 
 fn main() -> Result<()> {
@@ -38,6 +41,7 @@ fn main() -> Result<()> {
         let commits = repository.commits(args.commits)?;
         let figures = match args.part {
             Part::Diff => diff::measure(&repository, &commits)?,
+            Part::Evidence => evidence::measure(&repository, &commits)?,
             Part::Reread => reread::measure(&repository, &commits)?,
         };
         println!("| {} | {figures} |", path.display());

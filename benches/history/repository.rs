@@ -15,11 +15,14 @@ pub struct Repository {
 }
 
 impl Repository {
+    pub fn empty() -> Result<Repository> {
+        let repository = Repository::in_new_folder()?;
+        repository.git(&["init", "--quiet"])?;
+        Ok(repository)
+    }
+
     pub fn clone_of(source: &Path) -> Result<Repository> {
-        let scratch = tempfile::tempdir()?;
-        let root = scratch.path().join("clone");
-        fs::create_dir(&root)?;
-        let repository = Repository { root, scratch };
+        let repository = Repository::in_new_folder()?;
         let source = source.canonicalize()?;
         repository.git(&[
             "clone",
@@ -83,6 +86,13 @@ impl Repository {
 
     pub fn git(&self, args: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.run("git", args)?).into_owned())
+    }
+
+    fn in_new_folder() -> Result<Repository> {
+        let scratch = tempfile::tempdir()?;
+        let root = scratch.path().join("repository");
+        fs::create_dir(&root)?;
+        Ok(Repository { root, scratch })
     }
 
     fn run(&self, program: &str, args: &[&str]) -> Result<Vec<u8>> {

@@ -31,6 +31,7 @@
 ---@field created_at? string
 ---@field flag? "unchanged"|"vanished"
 ---@field state? string what sets it apart from an open comment on untouched code
+---@field is_removed boolean a marker that a round saw, and that its file no longer has
 ---@field replies { author?: string, text: string, created_at?: string }[]
 
 ---@class review-summary.Group
@@ -75,6 +76,7 @@
 ---@field reopened integer
 ---@field severities review-summary.Bar[]
 ---@field average? number
+---@field lapsed integer how many scores the average lacks, since their lines were edited
 ---@field verdict? string
 
 ---@class review-summary.Dashboard
@@ -92,10 +94,35 @@
 ---@field average number
 ---@field trend review-summary.TrendRow[]
 
+---@class review-summary.CodeLine
+---@field line? integer none for a line that is gone
+---@field sign "same"|"removed"|"added"
+---@field text string
+---@field is_commented boolean
+---@field words integer[][] the changed ones, each a 0-based start and an exclusive end, in bytes
+
+---@class review-summary.Excerpt
+---@field path? string
+---@field remarks string[]
+---@field passages review-summary.CodeLine[][] something is left out between two
+
 ---@class review-summary.Detail
 ---@field comment review-summary.Comment
----@field was? string
----@field excerpt { line?: integer, sign: "around"|"same"|"removed"|"added", text: string }[]
+---@field was? string the commented lines as they were, unless the excerpts show them
+---@field excerpts review-summary.Excerpt[] its evidence, its own file first
+---@field note? string why the evidence may not be whole
+---@field digests string[] names the changes that are shown, for `pass`
+
+---@class review-summary.ChangeStop
+---@field path string
+---@field line integer
+---@field end_line? integer
+---@field digest string
+
+---@class review-summary.Stops
+---@field location review-summary.Location
+---@field answers review-summary.Comment[] in the order to show them
+---@field changes review-summary.ChangeStop[]
 
 ---@class review-summary.Span
 ---@field row integer
@@ -125,7 +152,8 @@
 ---@field added integer
 ---@field removed integer
 ---@field excerpt string
----@field asked_by? string
+---@field near? string a comment whose evidence it is
+---@field beyond integer how many lines it changes beyond that comment's own
 
 ---@class review-summary.Changes
 ---@field location review-summary.Location

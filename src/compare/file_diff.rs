@@ -1,10 +1,12 @@
 //! One file of a diff.
 
 use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::hunks::{self, DiffLine, Sign, exact_hunks};
 use super::{markers, note};
-use crate::model::{ChangeKind, Charset, Content, NoText, RelPath, Side, Text};
+use crate::model::{ChangeKind, Charset, Content, Line, Mode, NoText, RelPath, Side, Text};
 use crate::tracking::Hunk;
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,8 @@ pub struct FileDiff {
     pub new_text: Text,
     /// Empty if either side is binary or not at hand; `note` then says so.
     pub hunks: Vec<Hunk>,
+    /// The bytes of each line of `old_text`, once they are asked for.
+    old_lines: OnceLock<Vec<Range<usize>>>,
 }
 
 impl ChangedFile {
@@ -71,6 +75,7 @@ impl FileDiff {
             old_text: old_text.unwrap_or_default(),
             new_text: new_text.unwrap_or_default(),
             hunks,
+            old_lines: OnceLock::new(),
         }
     }
 
@@ -91,9 +96,7 @@ impl FileDiff {
 
     /// The old content with the picked hunks applied, as `git add -p` would stage them.
     pub fn with_hunks(&self, is_picked: impl Fn(&Hunk) -> bool) -> Option<Content> {
-        // A change of mode is in no hunk, so it is not picked with them.
-        let mut modes = self.old.iter().chain(&self.new).map(|side| side.mode);
-        let mode = modes.find(|mode| mode.is_file())?;
+        let mode = self.mode_as_read()?;
         if self.hunks.iter().all(&is_picked) {
             let new = self.new.clone().filter(|new| new.mode.is_file());
             return new.map(|new| Content { mode, ..new });
@@ -101,6 +104,102 @@ impl FileDiff {
         let picked = self.hunks.iter().filter(|hunk| is_picked(hunk));
         let text = hunks::apply_hunks(&self.old_text, &self.new_text, picked);
         Some(Content::new(mode, text))
+    }
+
+    /// Like `with_hunks`, line by line. `pick` says of each line that a hunk removes, and of each
+    /// that it adds, whether to take it. `None` if it takes none.
+    pub fn with_lines(&self, pick: impl Fn(&Hunk) -> [Vec<bool>; 2]) -> Option<Option<Content>> {
+        let picks: Vec<_> = self.hunks.iter().map(pick).collect();
+        let all = picks.iter().flatten().flatten();
+        if !all.clone().any(|&is_taken| is_taken) {
+            return None;
+        }
+        if all.clone().all(|&is_taken| is_taken) {
+            return Some(self.with_hunks(|_| true));
+        }
+        let (old, new) = (hunks::lines(&self.old_text), hunks::lines(&self.new_text));
+        let mut lines = Vec::new();
+        let mut copied = 0;
+        for (hunk, [removed, added]) in self.hunks.iter().zip(&picks) {
+            lines.extend(&old[copied..hunk.old.start]);
+            copied = hunk.old.end;
+            let staying = hunk
+                .old
+                .clone()
+                .zip(removed)
+                .filter(|(_, is_taken)| !**is_taken);
+            lines.extend(staying.map(|(row, _)| old[row]));
+            let coming = hunk
+                .new
+                .clone()
+                .zip(added)
+                .filter(|(_, is_taken)| **is_taken);
+            lines.extend(coming.map(|(row, _)| new[row]));
+        }
+        lines.extend(&old[copied..]);
+        Some(Some(Content::new(self.mode_as_read()?, hunks::join(lines))))
+    }
+
+    /// A change of mode is in no hunk, so it is not picked with them.
+    fn mode_as_read(&self) -> Option<Mode> {
+        let mut modes = self.old.iter().chain(&self.new).map(|side| side.mode);
+        modes.find(|mode| mode.is_file())
+    }
+
+    /// Whether anything changed that its hunks do not show: its name, its mode, or all of it.
+    pub fn has_change_beside_hunks(&self) -> bool {
+        match (&self.old, &self.new) {
+            _ if self.file.kind == ChangeKind::Renamed => true,
+            (None, None) => false,
+            (Some(old), Some(new)) if old.mode != new.mode => true,
+            (Some(old), Some(new)) if old.is_same(new) => false,
+            _ => self.hunks.is_empty(),
+        }
+    }
+
+    /// Why its lines could not be compared, if they could not.
+    pub fn why_no_hunks(&self) -> Option<String> {
+        let why = lines_of(self.new.as_ref())
+            .and(lines_of(self.old.as_ref()))
+            .err()?;
+        Some(format!("{} {why}", self.file.path))
+    }
+
+    /// The line to put a cursor on for a hunk. For a deletion at the end, that is the last.
+    pub fn line_of(&self, hunk: &Hunk) -> Line {
+        let is_at_the_end = hunk.new.is_empty() && hunk.old.end == self.old_lines().len();
+        Line::from_row(hunk.new.start.saturating_sub(usize::from(is_at_the_end)))
+    }
+
+    /// With their line ends.
+    pub fn removed_lines(&self, hunk: &Hunk) -> impl Iterator<Item = &[u8]> {
+        self.old_lines_in(&hunk.old)
+    }
+
+    /// Whether these rows of the old side have nothing in them.
+    pub fn is_blank(&self, rows: &Range<usize>) -> bool {
+        self.old_lines_in(rows)
+            .all(|line| line.trim_ascii().is_empty())
+    }
+
+    pub fn rows_in_new(&self, rows: &Range<usize>) -> Range<usize> {
+        hunks::rows_in_new(&self.hunks, rows)
+    }
+
+    fn old_lines_in(&self, rows: &Range<usize>) -> impl Iterator<Item = &[u8]> + use<'_> {
+        let lines = self.old_lines().iter().take(rows.end).skip(rows.start);
+        lines.map(|bytes| &self.old_text[bytes.clone()])
+    }
+
+    fn old_lines(&self) -> &[Range<usize>] {
+        self.old_lines.get_or_init(|| {
+            let mut end = 0;
+            let ranges = hunks::lines(&self.old_text).into_iter().map(|line| {
+                end += line.len();
+                end - line.len()..end
+            });
+            ranges.collect()
+        })
     }
 
     pub fn added(&self) -> usize {

@@ -104,6 +104,20 @@ pub fn rows_in_old(hunks: &[Hunk], rows: &Range<usize>) -> Range<usize> {
     of_row(rows.start).start..of_row(rows.end.saturating_sub(1).max(rows.start)).end
 }
 
+/// The reverse of [`rows_in_old`]. A gap stays a gap, unless something was put in it.
+pub fn rows_in_new(hunks: &[Hunk], rows: &Range<usize>) -> Range<usize> {
+    let reverse = |hunk: &Hunk| Hunk {
+        old: hunk.new.clone(),
+        new: hunk.old.clone(),
+    };
+    let found = rows_in_old(&Vec::from_iter(hunks.iter().map(reverse)), rows);
+    if !rows.is_empty() {
+        return found;
+    }
+    let filling = hunks.iter().find(|hunk| hunk.old == *rows);
+    filling.map_or(found.start..found.start, |hunk| hunk.new.clone())
+}
+
 /// The hunks with `context` lines around each. Hunks whose context meets share a passage.
 pub(super) fn passages<'a>(
     old: &'a [u8],

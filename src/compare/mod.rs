@@ -16,10 +16,11 @@ mod revision;
 mod snapshot;
 mod snapshot_budget;
 mod sources;
+mod words;
 
 pub use diff::Diff;
 pub use file_diff::{ChangedFile, FileDiff};
-pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_old, touches};
+pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_new, rows_in_old, touches};
 pub use note::line_ends;
 pub use patch::patch;
 pub use rebase::{Conflicts, rebase};
@@ -27,5 +28,6 @@ pub use revision::Revision;
 pub use snapshot::{Snapshot, SnapshotFile};
 pub use snapshot_budget::{Budget, by_worth, take_snapshot};
 pub use sources::Sources;
+pub use words::changed_words;
 
 pub use crate::tracking::Hunk;

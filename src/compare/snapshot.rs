@@ -21,7 +21,7 @@ pub struct Snapshot {
 
 #[derive(Clone)]
 pub struct SnapshotFile {
-    /// `None` in a store of format 1, which kept files as they were on disk, without their modes.
+    /// `None` for a text as it was on disk, which is how comments and store format 1 keep them.
     mode: Option<Mode>,
     hash: ContentHash,
     bytes: Kept,
@@ -157,8 +157,8 @@ impl SnapshotFile {
         }
     }
 
-    /// A text that a store of format 1 holds.
-    pub fn of_format_1(blob: ContentHash) -> SnapshotFile {
+    /// A stored text that was taken from the disk as it was, with no mode.
+    pub fn as_on_disk(blob: ContentHash) -> SnapshotFile {
         SnapshotFile {
             mode: None,
             hash: blob.clone(),
@@ -184,7 +184,7 @@ impl SnapshotFile {
 
     fn content(&self, sources: &Sources, path: &RelPath) -> Result<Content> {
         let Some(mode) = self.mode else {
-            return self.content_from_format_1(sources, path);
+            return self.content_as_on_disk(sources, path);
         };
         self.content_with(sources, mode)
     }
@@ -197,8 +197,8 @@ impl SnapshotFile {
         })
     }
 
-    /// Format 1 recorded no mode, so the file is taken to have had the one that it has now.
-    fn content_from_format_1(&self, sources: &Sources, path: &RelPath) -> Result<Content> {
+    /// No mode was recorded, so the file is taken to have had the one that it has now.
+    fn content_as_on_disk(&self, sources: &Sources, path: &RelPath) -> Result<Content> {
         let now = sources.workspace.content(path);
         let mut content = match now {
             Some(now) if now.hash().as_ref() == Some(&self.hash) => now,

@@ -5,4 +5,5 @@ pub mod errors;
 mod log;
 mod mcp;
 mod next_step;
+mod places;
 mod rpc;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use serde::Serialize;
 
-use crate::model::{Category, Line, Reply, Score, Severity, Status};
+use crate::model::{Category, Line, LineRange, Reply, Score, Severity, Status};
 
 pub const KEYWORD: &str = "REVIEW";
 
@@ -39,6 +39,13 @@ pub struct Marker {
     pub section: Option<String>,
     /// Its own span, then that of each reply.
     pub spans: Vec<Span>,
+}
+
+impl Marker {
+    /// All the lines that it is about.
+    pub fn subject_lines(&self) -> Option<LineRange> {
+        self.subject.map(LineRange::from)
+    }
 }
 
 /// From `REVIEW` to the end of the text, in 0-based rows and bytes. The head is `REVIEW(...):`.

@@ -23,7 +23,7 @@ pub use self::edit::{blank, insert, remove, reply, rewrite};
 pub use self::language::Language;
 pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span, may_hold_markers};
 use self::source::SourceText;
-use crate::model::short_id;
+use crate::model::{Line, short_id};
 
 /// The markers of a text, in order.
 pub fn parse(text: &[u8], language: &'static Language) -> Vec<Marker> {
@@ -46,7 +46,17 @@ pub fn sections(text: &[u8], language: &'static Language) -> Vec<Section> {
         title: heading.title.clone(),
         line: source.line(heading.start),
     };
-    source.lexed.headings.iter().map(section).collect()
+    let headings = source.lexed.headings.iter();
+    headings.filter(|it| it.is_section).map(section).collect()
+}
+
+/// The line of each heading, of any level. `None` if the language is not Markdown.
+pub fn heading_lines(text: &[u8], language: &'static Language) -> Option<Vec<Line>> {
+    let source = language
+        .is_markdown()
+        .then(|| SourceText::new(text, language))?;
+    let headings = source.lexed.headings.iter();
+    Some(headings.map(|heading| source.line(heading.start)).collect())
 }
 
 /// An id for each of a file's markers, which outlasts shifts and a change of status, but not an

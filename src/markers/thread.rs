@@ -119,7 +119,10 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<Line>) -> Marker {
         status: piece.head.status(),
         score: piece.head.score(),
         replies: Vec::new(),
-        section: above.last().map(|heading| heading.title.clone()),
+        section: above
+            .iter()
+            .rfind(|heading| heading.is_section)
+            .map(|heading| heading.title.clone()),
         spans: vec![span],
     }
 }

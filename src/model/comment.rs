@@ -28,6 +28,25 @@ pub struct Comment {
     #[serde(default)]
     pub replies: Vec<Reply>,
     pub flag: Option<Flag>,
+    /// For a claim, how near its evidence is.
+    #[serde(skip)]
+    pub reach: Option<Reach>,
+    /// For a marker, that a round saw it and its file no longer has it.
+    #[serde(skip)]
+    pub is_removed: bool,
+}
+
+/// How a change bears on a comment, closest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// It is on the commented lines, or in the commented file or review.
+    OwnLines,
+    /// It is in the same function, block or section.
+    Nearby,
+    /// Only a reply connects it with the comment.
+    Elsewhere,
+    /// It is in the commented file or review, but on the lines of another comment.
+    OthersLines,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +54,23 @@ pub struct Reply {
     pub author: Option<String>,
     pub text: String,
     pub created_at: Option<String>,
+}
+
+impl Reply {
+    pub fn is_by(&self, name: &str) -> bool {
+        self.author
+            .as_deref()
+            .is_some_and(|author| is_same_name(author, name))
+    }
+}
+
+/// A marker cannot hold every character of a name, and people type theirs in any case.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    let letters = |name: &str| {
+        name.to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    letters(a) == letters(b)
 }
 
 impl Comment {

@@ -63,7 +63,7 @@ words! {
 
     /// Why a comment deserves a second look.
     Flag in "lowercase" {
-        /// It is `addressed`, yet its code is the same.
+        /// It is `addressed`, yet there is no evidence.
         Unchanged,
         /// The marker was removed, yet its code is the same.
         Vanished,

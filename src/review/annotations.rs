@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::claims;
 use super::current::Review;
 use super::placing::{self, Placed};
 use crate::model::{Code, Comment, Kind, LineRange, Scored};
@@ -28,7 +27,6 @@ pub fn placed(review: &Review) -> Result<StoredFeedback> {
     for (annotation, place) in annotations.into_iter().zip(&mut places) {
         feedback.annotations.push(as_comment(annotation, place));
     }
-    claims::flag(review, &mut feedback.annotations)?;
     for (score, place) in scores.into_iter().zip(places) {
         let list = match place.code {
             Some(Code::Edited | Code::Deleted) => &mut feedback.lapsed,
@@ -60,6 +58,8 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         created_at: Some(annotation.anchor.created_at),
         replies: annotation.replies,
         flag: None,
+        reach: None,
+        is_removed: false,
     }
 }
 

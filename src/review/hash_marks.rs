@@ -38,7 +38,7 @@ pub fn adopt(
                 file_now(review, new_names[&hash])?
             }
             Some(hash) if review.sources.store()?.has_blob(&hash)? => {
-                Some(SnapshotFile::of_format_1(hash))
+                Some(SnapshotFile::as_on_disk(hash))
             }
             Some(_) => continue,
         };

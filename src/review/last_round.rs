@@ -5,9 +5,12 @@ use anyhow::{Result, ensure};
 use super::context::Context;
 use super::current::{self, Review};
 use super::writing::Writing;
-use crate::compare::{self, Budget, Conflicts, Diff, Revision, Snapshot};
+use crate::compare::{self, Budget, Conflicts, Diff, FileDiff, Revision, Snapshot};
 use crate::model::{CommitId, Error};
 use crate::store::SnapshotId;
+
+/// A comment takes no snapshot of a larger changeset, which would make each comment slow.
+const MAX_FILES_FOR_COMMENT: usize = 5000;
 
 /// The review with the last round that ended on this branch: the current one, else the one that
 /// was accepted before it.
@@ -33,6 +36,26 @@ pub fn since_last_round<'a>(review: &Review<'a>, to: Revision) -> Result<Diff<'a
     ensure!(!is_pruned, "the files of this review's rounds were pruned");
     let from = revision_of_round(review, round)?;
     Diff::new(&review.sources, from, to)
+}
+
+/// Visits each file that has changed since the last round, if one has ended. Markers are left out.
+pub fn for_each_change(context: &Context, mut visit: impl FnMut(FileDiff)) -> Result<()> {
+    let review = match review_with_last_round(context) {
+        Err(error)
+            if matches!(
+                Error::of(&error),
+                Some(Error::NoRound | Error::NoRepository { .. })
+            ) =>
+        {
+            return Ok(());
+        }
+        other => other?,
+    };
+    let diff = since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
+    for file in diff.load_each(&Vec::from_iter(diff.files())) {
+        visit(file?);
+    }
+    Ok(())
 }
 
 /// The files when `round` ended. Round 0 is the base.
@@ -61,6 +84,20 @@ pub fn snapshot_changeset(review: &Writing, budget: Budget) -> Result<Snapshot> 
     Ok(snapshot)
 }
 
+/// The changeset as it is now. Comments on the same state of it share one snapshot.
+///
+/// `None` where there is no changeset to be had, since a comment must be stored all the same.
+pub fn snapshot_for_comment(review: &Writing) -> Result<Option<SnapshotId>> {
+    let is_in_reach = review
+        .changeset()
+        .is_ok_and(|it| it.files().len() <= MAX_FILES_FOR_COMMENT);
+    if !is_in_reach || review.context.workspace.vcs().is_none() {
+        return Ok(None);
+    }
+    let snapshot = snapshot_changeset(review, Budget::ROUND)?;
+    snapshot.save(review.writer).map(Some)
+}
+
 /// A stored snapshot, with what a rebase or a merge has brought in since.
 pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
     let mut snapshot = Snapshot::load(&review.sources, id)?;
@@ -73,7 +110,7 @@ pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
         snapshot.base = Some(base.commit.clone());
         return Ok(snapshot);
     }
-    match upstream_move(review, &snapshot)? {
+    match upstream_move(review, snapshot.base.as_ref(), snapshot.upstream.as_ref())? {
         Some((from, onto)) => {
             let conflicts = Conflicts::ShowResolution;
             compare::rebase(&review.sources, snapshot, &from, &onto, conflicts)
@@ -82,14 +119,19 @@ pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
     }
 }
 
-/// The upstream commit that the work stood on when the snapshot was taken, and the one now.
-fn upstream_move(review: &Review, snapshot: &Snapshot) -> Result<Option<(CommitId, CommitId)>> {
+/// The upstream commit that the work stood on when a snapshot was taken, and the one now. `None`
+/// if that has not changed. `then` and `upstream` are the snapshot's two commits.
+pub fn upstream_move(
+    review: &Review,
+    then: Option<&CommitId>,
+    upstream: Option<&CommitId>,
+) -> Result<Option<(CommitId, CommitId)>> {
     let (Some((vcs, checkout)), Some(base), Some(then)) =
-        (review.repository()?, review.base()?, &snapshot.base)
+        (review.repository()?, review.base()?, then)
     else {
         return Ok(None);
     };
-    if *then != base.commit {
+    if *then != base.commit && vcs.has_commit(then)? {
         // A base that the user chose may hold the agent's own commits, which must still show.
         let now = if base.is_fixed {
             vcs.past_upstream(checkout, then, &base.commit)?
@@ -99,7 +141,7 @@ fn upstream_move(review: &Review, snapshot: &Snapshot) -> Result<Option<(CommitI
         return Ok(Some((then.clone(), now)));
     }
     // A base that has not moved says nothing of a rebase, so the upstream commit is asked.
-    if let Some(then) = &snapshot.upstream
+    if let Some(then) = upstream
         && let Some(now) = vcs.upstream(checkout)?.filter(|now| now != then)
         && vcs.has_commit(then)?
     {

@@ -1,13 +1,15 @@
 //! Gathering everything in the review scope.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::current::Review;
 use super::markers::{Document, documents_with_markers, outcomes};
 use super::related::{self, RelatedReview};
-use super::{annotations, read_text, scopes, trend};
+use super::{annotations, claims, current, read_text, scopes, trend};
 use crate::model::Scored;
-use crate::summary::{Overview, Round};
+use crate::summary::{FileState, Overview, Round};
 use crate::workspace::Skipped;
 
 /// The overview, with what only ending a round or the gate needs.
@@ -37,9 +39,10 @@ pub fn survey(review: &Review) -> Result<Survey> {
         comments.extend_from_slice(&document.comments);
         scores.extend(document.scores());
     }
-    outcomes::flag(review, &mut comments, |_| true)?;
+    comments.extend(outcomes::vanished(review, |_| true)?);
     comments.extend(stored.annotations);
     scopes::sort(&mut comments);
+    claims::judge_all(review, &mut comments)?;
     scores.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
 
     let mut notes = skipped.notes();
@@ -51,6 +54,11 @@ pub fn survey(review: &Review) -> Result<Survey> {
     }
     let related = related::reviews(review)?;
     notes.extend(related.iter().map(RelatedReview::note));
+    let last_round = standing_verdict(review)?;
+    let mut files = read_text::file_states(review)?;
+    if review.record.is_none() && last_round.is_some() {
+        show_what_was_read_before_accept(review, &mut files);
+    }
     let overview = Overview {
         name: name(review)?,
         base: base.map(|base| base.commit.clone()),
@@ -58,8 +66,9 @@ pub fn survey(review: &Review) -> Result<Survey> {
         round: review.round(),
         comments,
         scores,
-        files: read_text::file_states(review)?,
-        last_round: standing_verdict(review)?,
+        lapsed_scores: stored.lapsed.len(),
+        files,
+        last_round,
         notes,
     };
     Ok(Survey {
@@ -68,6 +77,23 @@ pub fn survey(review: &Review) -> Result<Survey> {
         lapsed: stored.lapsed,
         related,
     })
+}
+
+/// An accept makes everything the next review's read text. While it stands, that must not look as
+/// if every file had been read.
+fn show_what_was_read_before_accept(review: &Review, files: &mut [FileState]) {
+    let Some(accepted) = review.earlier.last() else {
+        return;
+    };
+    // The accepted review's base may be gone by now, and the summary must still open.
+    let then = current::open_by_id(review.context, accepted.id)
+        .and_then(|accepted| read_text::file_states(&accepted))
+        .unwrap_or_default();
+    let unread = then.iter().filter(|file| !file.reviewed);
+    let unread: HashSet<_> = unread.map(|file| &file.path).collect();
+    for file in files {
+        file.reviewed &= !unread.contains(&file.path);
+    }
 }
 
 /// The last round that ended. An accept stands only until a file differs from what was accepted.

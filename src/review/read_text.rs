@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::current::Review;
 use super::hash_marks;
-use crate::compare::{self, Conflicts, Diff, Revision, Snapshot};
+use super::writing::Writing;
+use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
 use crate::model::{ChangeKind, RelPath};
 use crate::store::Store;
 use crate::summary::FileState;
@@ -18,6 +19,41 @@ pub struct ReadText<'a> {
     pub diff: Diff<'a>,
     /// The files whose marks of format 1 have become part of the snapshot.
     pub adopted: Vec<RelPath>,
+}
+
+/// The read text as it will be once some marks are stored.
+pub struct NewReadText {
+    pub snapshot: Snapshot,
+    /// These are yet to be read from the work tree into the snapshot.
+    pub whole_files: Vec<ChangedFile>,
+    /// The files whose marks of format 1 this replaces.
+    pub touched: BTreeSet<RelPath>,
+}
+
+impl NewReadText {
+    /// Takes the two fields of a `ReadText` that have these names.
+    pub fn new(snapshot: Snapshot, adopted: Vec<RelPath>) -> NewReadText {
+        NewReadText {
+            snapshot,
+            whole_files: Vec::new(),
+            touched: adopted.into_iter().collect(),
+        }
+    }
+
+    /// Returns a note if some files did not fit the budget.
+    pub fn save(mut self, review: &Writing) -> Result<Option<String>> {
+        let (sources, writer) = (&review.sources, review.writer);
+        let files: Vec<_> = self.whole_files.iter().collect();
+        let budget = Budget::READ_TEXT;
+        let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
+        for (path, _) in review.stored(Store::hash_marks)? {
+            if self.touched.contains(&path) {
+                writer.delete_hash_mark(review.id, &path)?;
+            }
+        }
+        writer.set_read_text(review.id, self.snapshot.save(writer)?)?;
+        Ok(note)
+    }
 }
 
 /// From the read text to the work tree. Markers are never unread.

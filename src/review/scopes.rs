@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::markers::{Document, MarkerScan, documents_with_markers, outcomes};
-use super::{annotations, current};
+use super::{annotations, claims, current};
 use crate::model::{Comment, RelPath, Scored, Side};
 use crate::workspace::Skipped;
 
@@ -77,12 +77,16 @@ fn add_stored(
 ) {
     let mut add = || -> Result<()> {
         let review = current::open(context)?;
-        outcomes::flag(&review, &mut feedback.comments, |it| is_wanted(Some(it)))?;
+        feedback
+            .comments
+            .extend(outcomes::vanished(&review, |it| is_wanted(Some(it)))?);
         let mut stored = annotations::placed(&review)?;
         stored.annotations.retain(|it| is_wanted(it.path.as_ref()));
         stored.scores.retain(|it| is_wanted(Some(&it.path)));
         feedback.comments.extend(stored.annotations);
         feedback.scores.extend(stored.scores);
+        sort(&mut feedback.comments);
+        claims::judge_all(&review, &mut feedback.comments)?;
         feedback.notes.extend(review.notes.take());
         Ok(())
     };

@@ -19,8 +19,10 @@ use super::ops::next::Direction;
 use super::ops::prune::Pruned;
 use super::ops::reviewed::{Progress, ReadPlace};
 use super::ops::reviews::ListedReview;
+use super::ops::show::Showing;
 use super::ops::start::NamedBase;
 use super::ops::submit::Submitted;
+use super::ops::verify::Stops;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::origin::Origin;
 use super::scopes::{self, Feedback};
@@ -29,7 +31,7 @@ use crate::model::{
     Base, Comment, CommentId, Line, LineRange, ListScope, RelPath, ReviewId, Score, Severity, Side,
     Status, Verdict,
 };
-use crate::summary::{Detail, Overview, Round, Selection};
+use crate::summary::{Detail, Excerpt, Overview, Round, Selection};
 use crate::workspace::Workspace;
 
 /// One caller's view of one workspace, for one request.
@@ -86,14 +88,14 @@ impl Session {
     }
 
     pub fn show(&self, id: &CommentId) -> Result<Detail> {
-        ops::show::show(&self.context, id)
+        Ok(ops::show::show(&self.context, id)?.detail)
     }
 
-    pub fn show_annotation(&self, id: &CommentId) -> Result<Detail> {
+    pub fn show_annotation(&self, id: &CommentId) -> Result<Showing> {
         ops::show::annotation(&current::open(&self.context)?, id)
     }
 
-    pub fn show_marker(&self, document: &Document, id: &CommentId) -> Result<Detail> {
+    pub fn show_marker(&self, document: &Document, id: &CommentId) -> Result<Showing> {
         ops::show::marker(&self.context, document, id)
     }
 
@@ -184,7 +186,23 @@ impl Session {
         ops::reviewed::progress(&self.context, after)
     }
 
+    pub fn verify(&self) -> Result<Stops> {
+        ops::verify::verify(&self.context)
+    }
+
+    pub fn show_change(&self, path: &RelPath, digest: &str) -> Result<Excerpt> {
+        ops::verify::excerpt(&self.context, path, digest)
+    }
+
+    pub fn pass(&self, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
+        ops::pass::pass(&self.context, answer, digests)
+    }
+
     // The review and its rounds.
+
+    pub fn shortfalls(&self) -> Result<Vec<String>> {
+        ops::accept::shortfalls(&self.context)
+    }
 
     pub fn start(&self, named: Option<NamedBase>) -> Result<Option<Base>> {
         ops::start::start(&self.context, named)

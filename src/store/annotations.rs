@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{Anchor, Store, Writer};
+use super::{Anchor, SnapshotId, Store, Writer};
 use crate::model::{Category, CommentId, Reply, ReviewId, Severity, Status};
 
 /// How many of a review's deletions can be undone.
@@ -25,6 +25,8 @@ pub struct Annotation {
     pub severity: Option<Severity>,
     pub status: Status,
     pub replies: Vec<Reply>,
+    /// The changeset when it was made or last reopened.
+    pub snapshot: Option<SnapshotId>,
 }
 
 impl Store {
@@ -77,8 +79,8 @@ impl Store {
         }
 
         let sql = format!(
-            "SELECT {}, id, author, text, category, severity, status, rowid FROM annotations
-             WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
+            "SELECT {}, id, author, text, category, severity, status, snapshot, rowid
+             FROM annotations WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
             Anchor::COLUMNS
         );
         let mut rows = self.rows(&sql, ids, |row| {
@@ -92,8 +94,9 @@ impl Store {
                 category: row.get(10)?,
                 severity: row.get(11)?,
                 status: row.get(12)?,
+                snapshot: row.get(13)?,
             };
-            let age: i64 = row.get(13)?;
+            let age: i64 = row.get(14)?;
             Ok((age, annotation))
         })?;
         // Sorting here is quicker than `ORDER BY`, which would copy every text.
@@ -115,6 +118,7 @@ impl Writer<'_> {
                 ("category", &annotation.category),
                 ("severity", &annotation.severity),
                 ("status", &annotation.status),
+                ("snapshot", &annotation.snapshot),
             ],
         )?;
         for reply in &annotation.replies {
@@ -137,6 +141,17 @@ impl Writer<'_> {
                 annotation.id
             ],
         )?;
+        Ok(())
+    }
+
+    pub fn set_snapshot_of(
+        &self,
+        review: ReviewId,
+        id: &CommentId,
+        snapshot: Option<SnapshotId>,
+    ) -> Result<()> {
+        let sql = "UPDATE annotations SET snapshot = ? WHERE review = ? AND id = ?";
+        self.run_and_tidy(sql, params![snapshot, review, id])?;
         Ok(())
     }
 

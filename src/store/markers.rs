@@ -5,20 +5,22 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{Store, Writer};
+use super::{SnapshotId, Store, Writer};
 use crate::model::{
-    Category, CommentId, ContentHash, Line, RelPath, Reply, ReviewId, Severity, Status,
+    Category, CommentId, ContentHash, Line, LineRange, RelPath, Reply, ReviewId, Severity, Status,
 };
 
 #[derive(Clone)]
 pub struct SeenMarker {
     pub id: CommentId,
     pub path: RelPath,
-    /// Its file without the markers.
+    /// Its file when it was first seen or last reopened. Format 1 left the markers out of it.
     pub blob: ContentHash,
-    /// The line of `blob` that it was about. `None` too if it was first seen addressed, because
+    /// The lines of `blob` that it was about. `None` too if it was first seen addressed, because
     /// `blob` then has the fix already.
-    pub subject: Option<Line>,
+    pub subject: Option<LineRange>,
+    /// The changeset at the same time. `None` if it was first seen addressed.
+    pub snapshot: Option<SnapshotId>,
     pub author: Option<String>,
     pub text: String,
     pub category: Option<Category>,
@@ -42,15 +44,18 @@ impl Store {
             });
         }
         let sql = "SELECT id, path, blob, subject, author, text, category, severity, status,
-                   section, quote FROM markers WHERE review = ? ORDER BY rowid";
+                   section, quote, subject_end, snapshot
+                   FROM markers WHERE review = ? ORDER BY rowid";
         self.rows(sql, [review], |row| {
             let id = row.get(0)?;
+            let (first, last): (Option<Line>, Option<Line>) = (row.get(3)?, row.get(11)?);
             Ok(SeenMarker {
                 replies: replies.remove(&id).unwrap_or_default(),
                 id,
                 path: row.get(1)?,
                 blob: row.get(2)?,
-                subject: row.get(3)?,
+                subject: first.zip(last).map(|(a, b)| LineRange::new(a, b)),
+                snapshot: row.get(12)?,
                 author: row.get(4)?,
                 text: row.get(5)?,
                 category: row.get(6)?,
@@ -75,13 +80,17 @@ impl Writer<'_> {
 
     fn put_seen_marker(&self, review: ReviewId, marker: &SeenMarker) -> Result<()> {
         self.run(
-            "INSERT OR REPLACE INTO markers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO markers (review, id, path, blob, subject, subject_end, snapshot,
+             author, text, category, severity, status, section, quote)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 review,
                 marker.id,
                 marker.path,
                 marker.blob,
-                marker.subject,
+                marker.subject.map(LineRange::start),
+marker.subject.map(LineRange::end),
+marker.snapshot,
                 marker.author,
                 marker.text,
                 marker.category,

@@ -12,6 +12,7 @@ mod markers;
 mod migrations;
 mod on_disk;
 mod open;
+mod pointers;
 mod pruning;
 mod read_text;
 mod reviews;
@@ -19,6 +20,7 @@ mod rounds;
 mod scores;
 mod snapshots;
 mod triages;
+mod verified;
 
 use std::cell::Cell;
 use std::fs;

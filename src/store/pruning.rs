@@ -10,7 +10,7 @@ use super::{SnapshotId, Store, Writer};
 use crate::model::{ContentHash, LineRange, ReviewId};
 
 /// The tables whose rows point into a stored text.
-const ANCHORED_TABLES: [&str; 4] = ["annotations", "scores", "baselines", "markers"];
+const ANCHORED_TABLES: [&str; 5] = ["annotations", "scores", "baselines", "pointers", "markers"];
 
 /// A stored text, with the lines of it that a review's feedback is about.
 pub struct AnchoredText {
@@ -25,7 +25,8 @@ impl Store {
                        SELECT review, blob, line, end_line FROM annotations
                        UNION ALL SELECT review, blob, line, end_line FROM scores
                        UNION ALL SELECT review, blob, line, end_line FROM baselines
-                       UNION ALL SELECT review, blob, subject, subject FROM markers
+                       UNION ALL SELECT review, blob, line, end_line FROM pointers
+                       UNION ALL SELECT review, blob, subject, subject_end FROM markers
                    ) WHERE review = ? AND blob NOT NULL";
         let mut by_blob = BTreeMap::<ContentHash, Vec<_>>::new();
         for (blob, first, last) in self.rows(sql, [review], |row| row.try_into())? {
@@ -36,6 +37,12 @@ impl Store {
         Ok(texts
             .map(|(blob, ranges)| AnchoredText { blob, ranges })
             .collect())
+    }
+
+    /// Whether a stored text is only what pruning left of one.
+    pub fn is_excerpt(&self, blob: &ContentHash) -> Result<bool> {
+        let sql = "SELECT is_excerpt FROM blobs WHERE hash = ?";
+        Ok(self.row(sql, [blob], |row| row.get(0))? == Some(true))
     }
 
     /// The size of the store and its log.
@@ -53,13 +60,14 @@ impl Store {
 }
 
 impl Writer<'_> {
-    /// Points one review's feedback at another text. Other reviews keep the one that they have.
+    /// Points one review's feedback at excerpts of a text. Other reviews keep the one that they have.
     pub fn replace_anchored_text(
         &self,
         review: ReviewId,
         old: &ContentHash,
         new: &ContentHash,
     ) -> Result<()> {
+        self.run("UPDATE blobs SET is_excerpt = 1 WHERE hash = ?", [new])?;
         for table in ANCHORED_TABLES {
             let sql = format!("UPDATE {table} SET blob = ? WHERE review = ? AND blob = ?");
             self.run_and_tidy(&sql, params![new, review, old])?;
@@ -75,6 +83,18 @@ impl Writer<'_> {
             file.blob = None;
         }
         self.add_snapshot(&snapshot)
+    }
+
+    /// Drops what only the evidence of a review's comments needs.
+    pub fn drop_evidence(&self, review: ReviewId) -> Result<()> {
+        for sql in [
+            "UPDATE annotations SET snapshot = NULL WHERE review = ?",
+            "UPDATE markers SET snapshot = NULL WHERE review = ?",
+            "DELETE FROM verified WHERE review = ?",
+        ] {
+            self.run_and_tidy(sql, [review])?;
+        }
+        Ok(())
     }
 
     /// Drops the snapshots of a review's rounds. Its last round gets `last` in their place.

@@ -1,6 +1,6 @@
 //! What each round recorded when it ended.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use anyhow::Result;
@@ -27,6 +27,7 @@ pub struct RoundFigures {
     pub comments: u32,
     pub scores: u32,
     pub average_score: f64,
+    pub lapsed_scores: u32,
     /// By score, from `1` to `5`.
     pub score_counts: BTreeMap<String, u32>,
     pub files: u32,
@@ -50,6 +51,7 @@ impl Store {
                 comments: row.get("comments")?,
                 scores: row.get("scores")?,
                 average_score: row.get("average_score")?,
+                lapsed_scores: row.get("lapsed_scores")?,
                 files: row.get("files")?,
                 files_reviewed: row.get("files_reviewed")?,
                 files_with_feedback: row.get("files_with_feedback")?,
@@ -105,6 +107,14 @@ impl Store {
         self.rows(sql, params![review, round, status], |row| row.get(0))
     }
 
+    /// For each comment that was ever resolved, the last round in which it was.
+    pub fn rounds_resolved_in(&self, review: ReviewId) -> Result<HashMap<CommentId, u32>> {
+        let sql = "SELECT comment, max(round) FROM status_changes
+                   WHERE review = ? AND status = 'resolved' GROUP BY comment";
+        let rows: Vec<(CommentId, u32)> = self.rows(sql, [review], |row| row.try_into())?;
+        Ok(rows.into_iter().collect())
+    }
+
     fn chart<Bar: FromSql + Ord>(&self, round: i64, chart: &str) -> Result<BTreeMap<Bar, u32>> {
         let sql = "SELECT bar, count FROM round_counts WHERE round = ? AND chart = ?";
         let bars: Vec<(Bar, u32)> = self.rows(sql, params![round, chart], |row| row.try_into())?;
@@ -118,7 +128,8 @@ impl Writer<'_> {
         self.run(
             "INSERT INTO rounds (review, round, verdict, message, submitted_at, base, snapshot,
              comments, scores, average_score, files, files_reviewed, files_with_feedback,
-             raised, resolved, reopened) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             raised, resolved, reopened, lapsed_scores)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 review,
                 round.number,
@@ -135,7 +146,8 @@ impl Writer<'_> {
                 figures.files_with_feedback,
                 figures.raised,
                 figures.resolved,
-                figures.reopened
+                figures.reopened,
+                figures.lapsed_scores
             ],
         )?;
         let id = self.connection.last_insert_rowid();

@@ -27,11 +27,15 @@ pub struct FileRecord {
 }
 
 impl Store {
-    pub fn snapshot(&self, id: SnapshotId) -> Result<SnapshotRecord> {
+    /// A snapshot's base and its upstream commit.
+    pub fn snapshot_commits(&self, id: SnapshotId) -> Result<(Option<CommitId>, Option<CommitId>)> {
         let sql = "SELECT base, upstream FROM snapshots WHERE id = ?";
-        let (base, upstream) = self
-            .row(sql, [id], |row| row.try_into())?
-            .ok_or_else(|| errors::corrupt(&self.path, "a snapshot is missing"))?;
+        self.row(sql, [id], |row| row.try_into())?
+            .ok_or_else(|| errors::corrupt(&self.path, "a snapshot is missing"))
+    }
+
+    pub fn snapshot(&self, id: SnapshotId) -> Result<SnapshotRecord> {
+        let (base, upstream) = self.snapshot_commits(id)?;
         let sql = "SELECT path, hash, mode, blob FROM snapshot_files WHERE snapshot = ?";
         let files = self.rows(sql, [id], |row| {
             Ok(FileRecord {
@@ -75,6 +79,8 @@ impl Writer<'_> {
         self.batch(
             "DELETE FROM snapshots WHERE id NOT IN (
                 SELECT snapshot FROM rounds WHERE snapshot NOT NULL
+                UNION SELECT snapshot FROM annotations WHERE snapshot NOT NULL
+                UNION SELECT snapshot FROM markers WHERE snapshot NOT NULL
                 UNION SELECT read_text FROM reviews WHERE read_text NOT NULL
             )",
         )

@@ -44,6 +44,8 @@ pub struct TrendRow {
     pub reopened: usize,
     pub severities: Vec<Bar>,
     pub average: Option<f64>,
+    /// How many scores the average lacks, since their lines were edited.
+    pub lapsed: usize,
     pub verdict: Option<Verdict>,
 }
 
@@ -81,6 +83,7 @@ impl From<&Round> for TrendRow {
             reopened: round.reopened,
             severities: bars(&round.severities),
             average: (round.summary.total_scores > 0).then_some(round.summary.average_score),
+            lapsed: round.lapsed_scores,
             verdict: round.verdict,
         }
     }

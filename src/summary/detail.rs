@@ -1,14 +1,16 @@
-//! One comment with its evidence: the code as it was, and what became of it.
+//! One comment with its evidence.
 
-use bstr::ByteSlice;
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{Code, Comment, Line, LineRange, Lines};
-use crate::tracking::{self, Tracked};
-
-/// Lines shown on either side.
-const CONTEXT: usize = 2;
+use super::diff::DiffHunk;
+use super::evidence::Evidence;
+use super::excerpt::Excerpt;
+use crate::compare::Sign;
+use crate::model::{Code, Comment, RelPath, Side};
+use crate::tracking;
 
 /// `show --format json`: the comment's keys, and these.
 #[derive(Serialize, JsonSchema)]
@@ -17,156 +19,111 @@ pub struct Detail {
     pub comment: Comment,
     /// The commented lines as they are now. `None` if they were deleted.
     pub now: Option<String>,
-    /// From the code as it was to the code now, each line led by ` `, `-` or `+`. `None` if it is unchanged.
+    /// From those lines as they were to `now`, each led by ` `, `-` or `+`. `None` if unchanged.
     pub diff: Option<String>,
+    /// The evidence: each hunk that bears on the comment since it was made or last reopened.
+    pub hunks: Vec<EvidenceHunk>,
+    /// How many more hunks the files of the evidence have.
+    pub other_hunks: usize,
+    /// Those of the files that have changed.
+    pub changed_files: Vec<RelPath>,
+    /// Why the evidence may not be whole.
+    pub note: Option<String>,
+    /// The commented lines as they were, unless the excerpts show them all.
     #[serde(skip)]
     pub was: Option<String>,
-    /// The code now and the lines around it, with the lines that went among them.
     #[serde(skip)]
-    pub excerpt: Vec<CodeLine>,
+    pub excerpts: Vec<Excerpt>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct CodeLine {
-    /// `None` for a line that is gone.
-    pub line: Option<Line>,
-    pub sign: ExcerptSign,
-    pub text: String,
+#[derive(Serialize, JsonSchema)]
+pub struct EvidenceHunk {
+    pub path: RelPath,
+    #[serde(flatten)]
+    pub hunk: DiffHunk,
+    /// How many lines it changes beyond the commented ones, if it is on those.
+    pub beyond: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ExcerptSign {
-    Around,
-    Same,
-    Removed,
-    Added,
+/// The commented lines themselves, whatever happened around them.
+#[derive(Default)]
+pub struct CommentedLines {
+    /// `None` if they are unchanged.
+    pub was: Option<String>,
+    /// `None` if they were deleted.
+    pub now: Option<String>,
+    /// To show where the evidence has no such lines.
+    pub in_place: Option<Excerpt>,
 }
 
 impl Detail {
-    pub fn without_code(comment: Comment) -> Detail {
-        Detail {
-            comment,
-            now: None,
-            diff: None,
-            was: None,
-            excerpt: Vec::new(),
+    pub fn new(comment: Comment, lines: CommentedLines, evidence: &Evidence) -> Detail {
+        let mut excerpts = Vec::new();
+        if evidence.files.iter().all(|file| file.own.is_none()) {
+            excerpts.extend(lines.in_place);
         }
-    }
-
-    /// For a comment whose code read `was`, and is at `place` in `text`.
-    pub fn new(comment: Comment, was: &str, text: &[u8], place: Tracked) -> Detail {
-        let lines = Lines::new(text);
-        let now = (place.code != Code::Deleted).then(|| lines.quote(place.range));
-        let rows = place.range.rows();
-        let rows = if now.is_some() {
-            rows
-        } else {
-            rows.start..rows.start
-        };
-        let current = |rows: std::ops::Range<usize>, sign| {
-            let shown = lines
-                .as_slice()
-                .iter()
-                .enumerate()
-                .take(rows.end)
-                .skip(rows.start);
-            let lines = &lines;
-            shown.map(move |(row, _)| CodeLine {
-                line: Some(Line::from_row(row)),
-                sign,
-                text: lines.decoded(row).into(),
-            })
-        };
-
-        let (mut body, mut next) = (Vec::new(), rows.start);
-        let is_changed = place.code != Code::Unchanged;
-        if is_changed {
-            let (old, new) = (
-                format!("{was}\n"),
-                now.as_ref().map_or(String::new(), |now| format!("{now}\n")),
-            );
-            let old_lines: Vec<_> = old.lines().collect();
-            for hunk in tracking::hunks(old.as_bytes(), new.as_bytes()) {
-                body.extend(current(
-                    next..rows.start + hunk.new.start,
-                    ExcerptSign::Same,
-                ));
-                let gone = old_lines.iter().take(hunk.old.end).skip(hunk.old.start);
-                body.extend(gone.map(|text| CodeLine {
-                    line: None,
-                    sign: ExcerptSign::Removed,
-                    text: text.to_string(),
+        let (mut hunks, mut changed_files) = (Vec::new(), Vec::new());
+        for file in &evidence.files {
+            let (diff, path) = (&file.diff, &file.diff.file.path);
+            let has_changed = !diff.hunks.is_empty() || diff.has_change_beside_hunks();
+            if has_changed {
+                changed_files.push(path.clone());
+            }
+            if has_changed || file.own.is_some() {
+                excerpts.push(Excerpt::of(file));
+            }
+            let reports = DiffHunk::of_file(diff, |_| vec![comment.id.clone()]);
+            for ((hunk, report), pick) in diff.hunks.iter().zip(reports).zip(&file.picks) {
+                hunks.extend(pick.map(|_| EvidenceHunk {
+                    path: path.clone(),
+                    hunk: report,
+                    beyond: file.beyond(hunk),
                 }));
-                next = rows.start + hunk.new.end;
-                body.extend(current(
-                    rows.start + hunk.new.start..next,
-                    ExcerptSign::Added,
-                ));
             }
         }
-        body.extend(current(next..rows.end, ExcerptSign::Same));
-
-        let signed = |line: &CodeLine| format!("{}{}", line.sign.symbol(), line.text);
-        let diff = is_changed.then(|| body.iter().map(signed).collect::<Vec<_>>().join("\n"));
-        let before = current(
-            rows.start.saturating_sub(CONTEXT)..rows.start,
-            ExcerptSign::Around,
-        );
-        let excerpt = before
-            .chain(body)
-            .chain(current(rows.end..rows.end + CONTEXT, ExcerptSign::Around))
-            .collect();
+        let diff = lines
+            .was
+            .as_ref()
+            .map(|was| signed(was, lines.now.as_deref()));
+        let has_gone = comment.side == Some(Side::Old) || comment.code != Some(Code::Unchanged);
+        let was = lines.was.or(comment.quote.clone().filter(|_| has_gone));
         Detail {
-            comment,
-            now,
+            was: was.filter(|was| !shows_all(&excerpts, was)),
+            now: lines.now,
             diff,
-            was: is_changed.then(|| was.into()),
-            excerpt,
-        }
-    }
-
-    /// For a comment that stands at `range` in `text`, with nothing to compare it to.
-    pub fn in_place(comment: Comment, text: &[u8], range: LineRange) -> Detail {
-        Detail::new(
+            hunks,
+            other_hunks: evidence.files.iter().map(|it| it.other_hunks()).sum(),
+            changed_files,
+            note: evidence.unknown.clone(),
+            excerpts,
             comment,
-            "",
-            text,
-            Tracked {
-                range,
-                code: Code::Unchanged,
-            },
-        )
-    }
-
-    /// Signs the excerpt's lines that are new from `old` to `new`, since a fix may stand beside the commented code.
-    pub fn signed_since(mut self, old: &[u8], new: &[u8]) -> Detail {
-        let (hunks, lines) = (tracking::hunks(old, new), Lines::new(new));
-        // A marker's lines are blank in `new`, and are no change to the code.
-        let is_code = |row: usize| {
-            lines
-                .as_slice()
-                .get(row)
-                .is_some_and(|line| !line.trim().is_empty())
-        };
-        let is_new = |row: usize| is_code(row) && hunks.iter().any(|hunk| hunk.new.contains(&row));
-        for shown in self
-            .excerpt
-            .iter_mut()
-            .filter(|shown| shown.line.map(Line::row).is_some_and(is_new))
-        {
-            shown.sign = ExcerptSign::Added;
         }
-        self
     }
 }
 
-impl ExcerptSign {
-    pub fn symbol(self) -> char {
-        match self {
-            ExcerptSign::Around | ExcerptSign::Same => ' ',
-            ExcerptSign::Removed => '-',
-            ExcerptSign::Added => '+',
-        }
+fn shows_all(excerpts: &[Excerpt], quote: &str) -> bool {
+    let lines = excerpts.iter().flat_map(|it| it.passages.iter().flatten());
+    let shown: HashSet<_> = lines.map(|line| line.text.trim()).collect();
+    let is_shown = |line: &str| line.is_empty() || shown.contains(line);
+    quote.lines().map(str::trim).all(is_shown)
+}
+
+/// Every line of both texts, each led by its sign.
+fn signed(was: &str, now: Option<&str>) -> String {
+    let old = format!("{was}\n");
+    let new = now.map_or(String::new(), |now| format!("{now}\n"));
+    let (old_lines, new_lines) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
+    let mut signed = Vec::new();
+    let mut add = |sign: Sign, lines: &[&str]| {
+        signed.extend(lines.iter().map(|line| format!("{}{line}", sign.symbol())));
+    };
+    let mut next = 0;
+    for hunk in tracking::hunks(old.as_bytes(), new.as_bytes()) {
+        add(Sign::Same, &new_lines[next..hunk.new.start]);
+        add(Sign::Removed, &old_lines[hunk.old]);
+        next = hunk.new.end;
+        add(Sign::Added, &new_lines[hunk.new]);
     }
+    add(Sign::Same, &new_lines[next..]);
+    signed.join("\n")
 }

@@ -3,6 +3,8 @@
 mod dashboard;
 mod detail;
 mod diff;
+mod evidence;
+mod excerpt;
 mod export;
 mod figures;
 mod listing;
@@ -14,8 +16,10 @@ mod text;
 use serde::Serialize;
 
 pub use dashboard::{Bar, Dashboard, TrendRow};
-pub use detail::{CodeLine, Detail, ExcerptSign};
+pub use detail::{CommentedLines, Detail};
 pub use diff::{DiffFile, DiffHunk};
+pub use evidence::{Evidence, FileEvidence, OwnLines};
+pub use excerpt::Excerpt;
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
@@ -37,6 +41,8 @@ pub struct Overview {
     /// By path, then line.
     pub comments: Vec<Comment>,
     pub scores: Vec<Scored>,
+    /// How many more scores there were, on lines that have been edited since.
+    pub lapsed_scores: usize,
     pub files: Vec<FileState>,
     /// The round whose verdict stands.
     pub last_round: Option<Round>,

@@ -274,6 +274,9 @@ fn how_to_answer(answering: &Answering) -> String {
          `addressed: true`.\n\
          - The command {command}\n\
          - For a marker, add `addressed` in its parentheses: `REVIEW(@name, addressed): …`.\n\n\
+         If the fix is not in the function or section that the comment is in, say where it is: \
+         give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. \
+         Otherwise the reviewer is told that nothing changed.\n\n\
          Do not delete markers or mark anything resolved: that is for the reviewer.\n"
     );
     printable(&text).into_owned()

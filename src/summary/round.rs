@@ -19,6 +19,8 @@ pub struct Round {
     /// Of the whole review, as it stood.
     pub summary: Totals,
     pub score_distribution: BTreeMap<String, usize>,
+    /// The scores of earlier rounds that are not in the average, since their lines were edited.
+    pub lapsed_scores: usize,
     pub raised: usize,
     pub resolved: usize,
     pub reopened: usize,
@@ -53,6 +55,7 @@ impl Round {
             base: overview.base.clone(),
             summary,
             score_distribution,
+            lapsed_scores: overview.lapsed_scores,
             raised: raised.len(),
             resolved,
             reopened,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Code, Comment, Flag, Side, Status};
+use crate::model::{Code, Comment, Flag, Reach, Side, Status};
 
 /// A headline has at most this much of a comment's text.
 const MAX_HEADLINE_CHARS: usize = 500;
@@ -34,12 +34,25 @@ pub fn headline(comment: &Comment) -> String {
 /// What sets a comment apart from an open one on untouched code, if anything does.
 pub fn state(comment: &Comment) -> Option<String> {
     let status = (comment.status != Status::Open).then(|| comment.status.to_string());
-    let code = match (comment.flag, comment.code) {
-        (Some(Flag::Vanished), _) => return Some("marker removed, code unchanged".into()),
-        (Some(Flag::Unchanged), _) => Some("code unchanged"),
-        (None, Some(Code::Edited)) => Some("code edited"),
-        (None, Some(Code::Deleted)) => Some("code deleted"),
-        (None, _) => None,
+    if comment.is_removed {
+        let code = if comment.flag.is_some() {
+            ", code unchanged"
+        } else {
+            ""
+        };
+        return Some(format!("marker removed{code}"));
+    }
+    let code = match (comment.reach, comment.code) {
+        (Some(Reach::OthersLines), _) => Some("only other comments' lines changed"),
+        _ if comment.flag == Some(Flag::Unchanged) => Some("code unchanged"),
+        (Some(Reach::Nearby), _) => Some("changed nearby"),
+        (Some(Reach::Elsewhere), _) => Some("changed elsewhere"),
+        (_, Some(Code::Edited)) => Some("code edited"),
+        (_, Some(Code::Deleted)) => Some("code deleted"),
+        (Some(Reach::OwnLines), _) if comment.path.is_none() => Some("files changed"),
+        (Some(Reach::OwnLines), _) if comment.line.is_none() => Some("file changed"),
+        (Some(Reach::OwnLines), Some(Code::Unchanged)) => Some("changed here"),
+        _ => None,
     };
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
     let parts: Vec<_> = [status.as_deref(), code, side]

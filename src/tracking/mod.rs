@@ -17,7 +17,7 @@ mod verdict;
 use std::sync::OnceLock;
 
 pub use arrivals::{Arrivals, Destinations};
-pub use diff::{Hunk, hunks, intern, line_hunks};
+pub use diff::{Hunk, between, hunks, intern, line_hunks};
 pub use quote::find_quote;
 pub use renames::renames;
 pub use tracked::Tracked;

@@ -9,7 +9,12 @@ use crate::model::Code;
 
 /// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where
 /// the lines break.
-pub fn verdict(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> Code {
+pub fn verdict<'a>(
+    old: &'a TrackedText<'a>,
+    from: Range<usize>,
+    new: &'a TrackedText<'a>,
+    to: Range<usize>,
+) -> Code {
     let was = old.lines[from.clone()].iter().map(|line| line.trim_ascii());
     let now = new.lines[to.clone()].iter().map(|line| line.trim_ascii());
     let same = if was.clone().eq(now.clone()) {
@@ -25,7 +30,12 @@ pub fn verdict(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Ran
 
 /// Whether the old lines were only wrapped anew. The new lines may also hold text that stood next
 /// to the old ones.
-fn reflowed(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<usize>) -> bool {
+fn reflowed<'a>(
+    old: &'a TrackedText<'a>,
+    from: Range<usize>,
+    new: &'a TrackedText<'a>,
+    to: Range<usize>,
+) -> bool {
     // A leading `* ` may be a multiplication. So it is ignored only if every line has a comment
     // mark.
     let in_comment = old.lines[from.clone()]
@@ -55,7 +65,25 @@ fn reflowed(old: &TrackedText, from: Range<usize>, new: &TrackedText, to: Range<
     around.extend(visible(old, from.start..old.len()).take(now.len()));
     let whole =
         |text, lines: Range<usize>| canonical(lines.map(|line| content(text, line, in_comment)));
-    around.contains_str(now) && whole(new, to).contains_str(whole(old, from))
+    if !around.contains_str(&now) {
+        return false;
+    }
+    // Text that joined the lines must have left its own line. If it is still there, it is a copy.
+    let (before, after) = now.split_once_str(&was).unwrap_or_default();
+    let above = |text, line| visible(text, 0..line).rev();
+    let below = |text: &'a TrackedText<'a>, line| visible(text, line..text.len());
+    let reversed: Vec<u8> = before.iter().rev().copied().collect();
+    let is_copy = is_copied(&reversed, above(old, from.start), above(new, to.start))
+        || is_copied(after, below(old, from.end), below(new, to.end));
+    !is_copy && whole(new, to).contains_str(whole(old, from))
+}
+
+/// Whether `joined` still stands beside the lines. `old` and `new` read away from them.
+fn is_copied(joined: &[u8], old: impl Iterator<Item = u8>, new: impl Iterator<Item = u8>) -> bool {
+    let old: Vec<u8> = old.take(2 * joined.len()).collect();
+    let is_still_there = new.take(joined.len()).eq(joined.iter().copied());
+    // Of two in a row, such as `))`, one can have moved.
+    !joined.is_empty() && is_still_there && old != joined.repeat(2)
 }
 
 /// A line less what a formatter puts at a break: margins, a comma before a closing bracket, and a

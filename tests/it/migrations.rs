@@ -168,7 +168,19 @@ fn the_rounds_of_format_1_keep_every_figure_and_their_files() {
     let store = Connection::open(repo.store()).unwrap();
     let recorded: serde_json::Value = store.query_row(sql, [], |row| row.get(0)).unwrap();
     drop(store);
-    assert_eq!(repo.json("rounds"), recorded);
+    let mut rounds = repo.json("rounds");
+    for round in rounds.as_array_mut().unwrap() {
+        // Format 1 did not count these.
+        assert_eq!(
+            round
+                .as_object_mut()
+                .unwrap()
+                .remove("lapsed_scores")
+                .unwrap(),
+            0
+        );
+    }
+    assert_eq!(rounds, recorded);
     assert_eq!(repo.diff_lines("--since round"), [""; 0]);
     repo.write("b.py", "x = 2\n# REVIEW(@ada): marker\n");
     assert_eq!(repo.diff_lines("--since round"), ["-x = 1", "+x = 2"]);

@@ -14,16 +14,16 @@ fn accepted() -> (Sandbox, String) {
     repo.write("a.rs", numbered(9));
     repo.write("b.py", "x = 1\n# REVIEW: marker\n");
     repo.write("large.txt", noise(400_000, 1));
-    let id = repo.run("annotate large.txt:2000-2002 -m note");
+    repo.run("annotate large.txt:2000-2002 -m note");
     repo.run("annotate large.txt -m whole");
-    repo.run("annotate a.rs:2 -m small");
+    let small = repo.run("annotate a.rs:2 -m small");
     repo.run("score large.txt:3000 4");
     repo.run("submit --verdict revise");
     repo.write("large.txt", format!("top\n{}", repo.read("large.txt")));
-    repo.run(&format!("reply {id} -m done --addressed"));
+    repo.run(&format!("reply {small} -m done --addressed"));
     repo.run("reviewed .");
     repo.run("submit --verdict accept");
-    (repo, id)
+    (repo, small)
 }
 
 /// Of the store, its log and everything else beside it.
@@ -57,6 +57,18 @@ fn a_pruned_review_reads_the_same_from_a_smaller_store() {
     assert_eq!(read(), before);
     assert!(repo.run("prune --all").contains("freed 0 KiB"));
     assert_eq!(read(), before);
+}
+
+#[test]
+fn what_is_left_of_a_large_text_is_not_taken_for_evidence() {
+    let (repo, _) = accepted();
+    repo.run("prune --all");
+    let listed = repo.json("--review 1 list");
+    let mut comments = listed.as_array().unwrap().iter();
+    let id = &comments.find(|it| it["text"] == "note").unwrap()["id"];
+    let shown = repo.json(&format!("--review 1 show {id}"));
+    assert_eq!(shown["hunks"], serde_json::json!([]));
+    assert_eq!(shown["note"], "the file's text from then was pruned");
 }
 
 #[test]

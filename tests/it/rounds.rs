@@ -34,14 +34,11 @@ fn an_id_from_round_one_is_the_same_comment_in_round_three() {
           ↳ @bo
             done
 
-        As it was
-                let value_10 = compute_10(input_10);
-
-        Now
+        a.rs · 1 other hunk in this file
            13   let value_8 = compute_8(input_8);
            14   let value_9 = compute_9(input_9);
-              - let value_10 = compute_10(input_10);
-           15 + let value_10 = compute_10(input_10, limit);
+        ▌     - let value_10 = compute_10(input_10);
+        ▌  15 + let value_10 = compute_10(input_10, limit);
            16   let value_11 = compute_11(input_11);
            17   let value_12 = compute_12(input_12);"#]]
     .assert_eq(&repo.run(&format!("show {id}")).replace(&id, "ID"));
@@ -136,7 +133,7 @@ fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
         repo.run(&format!("reply {id} -m done --addressed"));
         assert_eq!(
             pick(&vec![repo.json(&format!("show {id}"))].into(), "flag diff"),
-            ["unchanged null"]
+            ["null null"]
         );
         let shown = repo.run(&format!("show {id}"));
         shown
@@ -146,13 +143,7 @@ fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
             .join("; ")
     };
     let signed: Vec<_> = repo.listed("id").iter().map(signed).collect();
-    assert_eq!(
-        signed,
-        [
-            "assert x; log(y); publish(y)",
-            "# REVIEW(@ada, reply): done; log(y); publish(y)"
-        ]
-    );
+    assert_eq!(signed, ["assert x", "log(y); publish(y)"]);
 }
 
 #[test]
@@ -228,10 +219,10 @@ fn the_trend_counts_each_round_and_keeps_its_scores() {
     repo.run("submit --verdict revise");
     repo.run(&format!("reopen {}", ids[0]));
     expect![[r#"
-        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average  Verdict
-        1      2       0         0         1         0      1      0     2.5      reject
-        2      1       2         0         0         1      0      0     4.0      revise
-        3      0       0         1         0         0      0      0     4.0      under way"#]]
+        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average         Verdict
+        1      2       0         0         1         0      1      0     2.5             reject
+        2      1       2         0         0         1      0      0     4.0 (1 lapsed)  revise
+        3      0       0         1         0         0      0      0     4.0 (1 lapsed)  under way"#]]
     .assert_eq(&repo.run("rounds"));
     let rounds = repo.json("rounds");
     assert_eq!(pick(&rounds, "round verdict"), ["1 reject", "2 revise"]);

@@ -6,6 +6,7 @@ local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
@@ -59,12 +60,15 @@ function M.changes()
   live_list.show("changes", nil, function()
     local answer, items = sidecar.call("changes", source), {}
     for index, change in ipairs(answer.changes) do
-      local label = change.asked_by and "asked in " .. change.asked_by or "unasked"
+      local label = change.near and "near " .. change.near or "unasked"
+      if change.beyond > 0 then
+        label = ("%s, %s beyond"):format(label, text.counted(change.beyond, "line"))
+      end
       items[index] = {
         filename = answer.location.root .. "/" .. change.path,
         lnum = change.line,
         end_lnum = change.added > 1 and change.line + change.added - 1 or nil,
-        type = not change.asked_by and "W" or nil,
+        type = (not change.near or change.beyond > 0) and "W" or nil,
         text = ("[%s] +%d -%d  %s"):format(label, change.added, change.removed, change.excerpt),
         user_data = change.path .. "\n" .. change.excerpt .. "\n" .. change.line,
       }

@@ -7,7 +7,6 @@ local M = {}
 
 local MAX_CODE_LINES = 400
 local SIGNS = {
-  around = { "  ", "Dim" },
   same = { "  " },
   removed = { "- ", "Removed" },
   added = { "+ ", "Added" },
@@ -73,14 +72,10 @@ function M.rows(detail, width)
       end, vim.split(detail.was, "\n"))
     )
   end
-  if #detail.excerpt > 0 then
-    local title = "Code"
-    if detail.was then
-      title = "Now"
-    elseif comment.flag then
-      title = "Code, unchanged"
+  for _, excerpt in ipairs(detail.excerpts) do
+    for _, passage in ipairs(excerpt.passages) do
+      section(table.concat({ excerpt.path or "", unpack(excerpt.remarks) }, " · "), passage)
     end
-    section(title, detail.excerpt)
   end
   return rows
 end

@@ -170,6 +170,9 @@ pub enum Command {
         /// Say that what it asks for is done
         #[arg(long)]
         addressed: bool,
+        /// Where the fix is, if not in the comment's own function or section; may be repeated
+        #[arg(long, value_name = "PATH[:LINE]", value_hint = ValueHint::FilePath)]
+        changed: Vec<String>,
     },
     /// Change a comment's text, category or severity
     Edit {
@@ -189,7 +192,17 @@ pub enum Command {
     /// Agree that a comment is dealt with
     Resolve { id: CommentId },
     /// Open an addressed or resolved comment again
-    Reopen { id: CommentId },
+    Reopen {
+        id: CommentId,
+        /// Why, which is added as a reply
+        #[arg(
+            short,
+            long = "message",
+            value_name = "TEXT",
+            allow_hyphen_values = true
+        )]
+        message: Option<String>,
+    },
     /// Delete a comment
     Delete { id: CommentId },
     /// Undo the deletion of an annotation

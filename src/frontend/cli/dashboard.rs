@@ -58,7 +58,7 @@ pub fn trend(out: &mut Terminal, rounds: &[Round]) {
             cell(PLAIN, round.reopened),
         ];
         row.extend(round.severities.iter().map(|bar| cell(PLAIN, bar.count)));
-        row.push(average(round.average));
+        row.push(average_of(&round));
         row.push(match round.verdict {
             Some(verdict) => cell(BOLD, verdict),
             None => cell(DIM, "under way"),
@@ -108,6 +108,15 @@ fn chart(title: &str, bars: &[Bar], with_percent: bool) -> Vec<Vec<Cell>> {
         rows.push(row);
     }
     rows
+}
+
+/// An average must not look better only because the badly scored lines were edited.
+fn average_of(round: &TrendRow) -> Cell {
+    let (style, mean) = average(round.average);
+    match round.lapsed {
+        0 => (style, mean),
+        lapsed => (style, format!("{mean} ({lapsed} lapsed)")),
+    }
 }
 
 fn average(mean: Option<f64>) -> Cell {

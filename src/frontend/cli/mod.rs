@@ -4,7 +4,6 @@ mod args;
 mod dashboard;
 mod diff;
 mod input;
-mod places;
 mod print;
 mod terminal;
 mod triage;
@@ -18,8 +17,9 @@ use clap::{CommandFactory, Parser};
 
 pub use terminal::complain;
 
+use super::places::Places;
 use super::{log, mcp, rpc};
-use crate::model::{Score, Side};
+use crate::model::{Score, Side, Verdict};
 use crate::review::{
     Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
 };
@@ -27,7 +27,6 @@ use crate::summary::{Export, Selection, counted};
 use crate::vcs;
 use crate::workspace::Workspace;
 use args::{Args, Command, ListFormat, SummaryFormat};
-use places::Places;
 use terminal::{Terminal, warn_of};
 use words::Format;
 
@@ -159,7 +158,19 @@ fn execute(
             id,
             message: text,
             addressed,
-        } => session.act(&id, Action::Reply { text, addressed })?,
+            changed,
+        } => {
+            let changed = changed.iter().map(|place| places.pointer(place));
+            let changed = changed.collect::<Result<_>>()?;
+            session.act(
+                &id,
+                Action::Reply {
+                    text,
+                    addressed,
+                    changed,
+                },
+            )?;
+        }
         Command::Edit {
             id,
             message: text,
@@ -174,7 +185,7 @@ fn execute(
             session.act(&id, action)?;
         }
         Command::Resolve { id } => session.act(&id, Action::Resolve)?,
-        Command::Reopen { id } => session.act(&id, Action::Reopen)?,
+        Command::Reopen { id, message } => session.act(&id, Action::Reopen { text: message })?,
         Command::Delete { id } => session.act(&id, Action::Delete)?,
         Command::Restore { id } => out.line(session.restore(id.as_ref())?.as_str()),
         Command::Clean => {
@@ -182,9 +193,16 @@ fn execute(
             out.line(&format!("Removed {removed}."));
         }
         Command::Submit { verdict, message } => {
+            let shortfalls = match verdict {
+                Verdict::Accept => session.shortfalls()?,
+                Verdict::Revise | Verdict::Reject => Vec::new(),
+            };
             let submitted = session.submit(verdict, message.as_deref())?;
             warn_of(&submitted.notes);
             out.line(&format!("Round {} ended: {verdict}.", submitted.round));
+            if !shortfalls.is_empty() {
+                warn_of(&[format!("accepted with {}", shortfalls.join(", "))]);
+            }
         }
         Command::Rounds { format } => match format {
             Format::Text => dashboard::trend(out, &session.trend()?),

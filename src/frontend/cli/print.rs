@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 
 use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
-use crate::model::{Comment, Line, Severity};
+use crate::compare::Sign;
+use crate::model::{Comment, Line, RelPath, Severity};
 use crate::review::{Check, Imported, ListedReview, Pruned};
-use crate::summary::{Detail, ExcerptSign, counted, headline, one_line, state};
+use crate::summary::{Detail, Excerpt, counted, headline, one_line, state};
 
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
@@ -56,53 +57,63 @@ pub fn quickfix(out: &mut Terminal, comments: &[Comment], here: &Path) {
     }
 }
 
-pub fn detail(
-    out: &mut Terminal,
-    Detail {
-        comment,
-        was,
-        excerpt,
-        ..
-    }: &Detail,
-) {
+pub fn detail(out: &mut Terminal, detail: &Detail) {
+    let comment = &detail.comment;
     let mut facts = row(comment, comment.place());
     facts.pop();
-    facts.push(cell(
-        state_style(comment),
-        state(comment).unwrap_or_else(|| comment.status.to_string()),
-    ));
+    let state = state(comment).unwrap_or_else(|| comment.status.to_string());
+    facts.push(cell(state_style(comment), state));
     out.table("", &[facts]);
     out.line(&format!("\n{}", comment.text));
     for reply in &comment.replies {
         out.styled(&[(PLAIN, "\n  ↳ "), (CYAN, &author(&reply.author))]);
-        reply
-            .text
-            .lines()
-            .for_each(|line| out.line(&format!("    {line}")));
+        for line in reply.text.lines() {
+            out.line(&format!("    {line}"));
+        }
     }
-    if let Some(was) = was {
+    if let Some(was) = &detail.was {
         out.styled(&[(PLAIN, "\n"), (BOLD, "As it was")]);
-        was.lines()
-            .for_each(|line| out.line(&format!("{:8}{line}", "")));
+        for line in was.lines() {
+            out.line(&format!("{:8}{line}", ""));
+        }
     }
-    if !excerpt.is_empty() {
-        out.styled(&[
-            (PLAIN, "\n"),
-            (BOLD, if was.is_some() { "Now" } else { "Code" }),
-        ]);
+    for shown in &detail.excerpts {
+        excerpt(out, shown);
     }
-    for line in excerpt {
-        let style = match line.sign {
-            ExcerptSign::Around => DIM,
-            ExcerptSign::Same => PLAIN,
-            ExcerptSign::Removed => RED,
-            ExcerptSign::Added => GREEN,
-        };
-        let number = line.line.map_or(String::new(), |number| number.to_string());
-        out.styled(&[
-            (DIM, format!("{number:>5} ")),
-            (style, format!("{} {}", line.sign.symbol(), line.text)),
-        ]);
+    if let Some(note) = &detail.note {
+        out.styled(&[(PLAIN, "\n"), (YELLOW, &format!("Not compared: {note}."))]);
+    }
+}
+
+/// A bar in the margin marks the commented lines.
+fn excerpt(out: &mut Terminal, excerpt: &Excerpt) {
+    let path = excerpt.path.as_ref().map_or("", RelPath::as_str);
+    let remarks: String = excerpt
+        .remarks
+        .iter()
+        .map(|it| format!(" · {it}"))
+        .collect();
+    out.styled(&[
+        (PLAIN, "\n"),
+        (BOLD, &one_line(path)),
+        (DIM, &one_line(&remarks)),
+    ]);
+    for (index, passage) in excerpt.passages.iter().enumerate() {
+        if index > 0 {
+            out.styled(&[(DIM, "    ⋮")]);
+        }
+        for line in passage {
+            let style = match line.sign {
+                Sign::Same if line.is_commented => PLAIN,
+                Sign::Same => DIM,
+                Sign::Removed => RED,
+                Sign::Added => GREEN,
+            };
+            let number = line.line.map_or(String::new(), |number| number.to_string());
+            let bar = if line.is_commented { '▌' } else { ' ' };
+            let text = format!("{} {}", line.sign.symbol(), line.text);
+            out.styled(&[(DIM, format!("{bar}{number:>4} ")), (style, text)]);
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use rmcp::{Json, RoleServer, ServerHandler, ServiceExt, tool, tool_handler, tool
 use serde::Serialize;
 
 use super::errors::{Frontend, explain};
+use super::places::Places;
 use crate::model::{Filter, LineRange, ListScope, Side, Status};
 use crate::review::{Action, Caller, NewAnnotation, Session, Target};
 use crate::summary::{Detail, Selection};
@@ -128,9 +129,14 @@ impl Server {
         context: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Written>>, String> {
         self.run("reply", &context, Rest::InShowComment, move |session| {
+            let workspace = session.workspace();
+            let cwd = workspace.root();
+            let places = Places { workspace, cwd };
+            let changed = reply.changed.iter().map(|place| places.pointer(place));
             let action = Action::Reply {
                 text: reply.text,
                 addressed: reply.addressed,
+                changed: changed.collect::<Result<_>>()?,
             };
             session.act(&reply.id, action)?;
             Ok(Written {

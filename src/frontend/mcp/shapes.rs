@@ -66,6 +66,10 @@ pub struct NewReply {
     pub text: String,
     #[serde(default)]
     pub addressed: bool,
+    /// Where the fix is, if it is not in the comment's own function or section. Each is `PATH` or
+    /// `PATH:LINE`, relative to the workspace root, as the files are now.
+    #[serde(default)]
+    pub changed: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -15,8 +15,8 @@ use crate::markers::Span;
 use crate::model::{
     Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
-use crate::review::{ChangeRow, Direction, Document, Session, Since, ViewQuery};
-use crate::summary::{CodeLine, Dashboard, Export, Group, headline, state};
+use crate::review::{ChangeRow, ChangeStop, Direction, Document, Session, Since, ViewQuery};
+use crate::summary::{Dashboard, Excerpt, Export, Group, headline, state};
 use crate::workspace::write_atomically;
 
 pub fn method(name: &str) -> Option<Method> {
@@ -28,6 +28,9 @@ pub fn method(name: &str) -> Option<Method> {
         "quickfix" => |call| view(call, QuickfixEntry::from),
         "next" => next,
         "show" => show,
+        "verify" => verify,
+        "show_change" => show_change,
+        "shortfalls" => |call| encode(call.session_on_disk()?.shortfalls()?),
         "default_tags" => default_tags,
         "export" => export,
         "changes" => changes,
@@ -43,6 +46,7 @@ struct Shown {
     #[serde(flatten)]
     comment: Comment,
     state: Option<String>,
+    is_removed: bool,
 }
 
 #[derive(Serialize)]
@@ -204,19 +208,53 @@ fn show(call: &Call) -> Result<Value> {
     struct Answer {
         comment: Shown,
         was: Option<String>,
-        excerpt: Vec<CodeLine>,
+        excerpts: Vec<Excerpt>,
+        note: Option<String>,
+        digests: Vec<String>,
     }
     let Params { id, kind } = call.params()?;
     let session = call.session()?;
-    let detail = match kind {
-        Kind::Marker => session.show_marker(&call.document(&session)?, &id)?,
+    let shown = match kind {
+        Kind::Marker => {
+            // A marker that went with its file can still be shown.
+            let gone = |_| Document::empty(call.path(&session).ok());
+            session.show_marker(&call.document(&session).unwrap_or_else(gone), &id)?
+        }
         Kind::Annotation => session.show_annotation(&id)?,
     };
     encode(Answer {
-        comment: detail.comment.into(),
-        was: detail.was,
-        excerpt: detail.excerpt,
+        comment: shown.detail.comment.into(),
+        was: shown.detail.was,
+        excerpts: shown.detail.excerpts,
+        note: shown.detail.note,
+        digests: shown.digests,
     })
+}
+
+fn verify(call: &Call) -> Result<Value> {
+    #[derive(Serialize)]
+    struct Answer {
+        location: Location,
+        answers: Vec<Shown>,
+        changes: Vec<ChangeStop>,
+    }
+    let session = call.session()?;
+    let stops = session.verify()?;
+    encode(Answer {
+        location: call.location(&session),
+        answers: stops.answers.into_iter().map(Shown::from).collect(),
+        changes: stops.changes,
+    })
+}
+
+fn show_change(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        path: RelPath,
+        digest: String,
+    }
+    let Params { path, digest } = call.params()?;
+    encode(call.session()?.show_change(&path, &digest)?)
 }
 
 fn default_tags(_: &Call) -> Result<Value> {
@@ -341,6 +379,7 @@ impl From<Comment> for Shown {
     fn from(comment: Comment) -> Shown {
         Shown {
             state: state(&comment),
+            is_removed: comment.is_removed,
             // No view shows it, and it can be long.
             comment: Comment {
                 quote: None,

@@ -30,6 +30,7 @@ pub fn method(name: &str) -> Option<Method> {
         "annotate" => annotate,
         "score" => score,
         "reviewed" => reviewed,
+        "pass" => pass,
         "act" => act,
         "restore" => |call| encode(call.session()?.restore(None)?),
         "restore_marker" => restore_marker,
@@ -128,6 +129,16 @@ fn reviewed(call: &Call) -> Result<Value> {
         next: progress.next,
         notes,
     })
+}
+
+fn pass(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        id: Option<CommentId>,
+        digests: Vec<String>,
+    }
+    let Params { id, digests } = call.params()?;
+    encode(call.session()?.pass(id.as_ref(), &digests)?)
 }
 
 fn act(call: &Call) -> Result<Value> {

@@ -117,9 +117,10 @@ fn layout(lexer: &mut Lexer) -> MarkdownLayout {
                 heading = Some((level, String::new()));
             }
             (Event::End(TagEnd::Heading(_)), _) => {
-                if let Some((HeadingLevel::H1 | HeadingLevel::H2, title)) = heading.take() {
+                if let Some((level, title)) = heading.take() {
                     let title = title.trim().chars().take(LONGEST_TITLE).collect();
                     lexer.out.headings.push(Heading {
+                        is_section: level <= HeadingLevel::H2,
                         start: range.start,
                         title,
                     });

@@ -66,9 +66,11 @@ pub struct Zone {
     pub style: Option<Style>,
 }
 
-/// A Markdown heading of level 1 or 2.
+/// A Markdown heading.
 #[derive(Debug)]
 pub struct Heading {
+    /// Whether its level is 1 or 2.
+    pub is_section: bool,
     pub start: usize,
     pub title: String,
 }

@@ -188,6 +188,8 @@ fn as_comments(
         created_at: None,
         replies: marker.replies.clone(),
         flag: None,
+        reach: None,
+        is_removed: false,
     };
     markers.iter().zip(ids).map(comment).collect()
 }

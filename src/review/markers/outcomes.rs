@@ -1,4 +1,4 @@
-//! Checking markers against the last round: those said to be addressed, and those that are gone.
+//! What became of the last round's markers, and which of them are gone.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -6,54 +6,32 @@ use anyhow::Result;
 
 use super::document::Document;
 use super::seen;
-use crate::model::{Code, Comment, Flag, Lines, RelPath, Status, Text};
+use crate::markers;
+use crate::model::{Code, Comment, Flag, Line, Lines, NoText, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::store::SeenMarker;
 use crate::tracking::{Tracked, Tracker};
 
-/// What became of the line that a marker of the last round was about.
+/// What became of the lines that a marker of the last round was about.
 pub struct MarkerOutcome {
     pub seen: SeenMarker,
-    /// Its file as it was, less the markers.
-    pub text: Text,
-    /// That line of `text`.
+    /// Those lines as they were, less any marker.
     pub was: String,
-    pub now: Tracked,
+    /// `None` if the round recorded no lines for it.
+    pub now: Option<Tracked>,
 }
 
-/// Flags the markers in `comments` whose claim the code does not bear out, and adds the markers
-/// that vanished.
-pub fn flag(
-    review: &Review,
-    comments: &mut Vec<Comment>,
-    is_wanted: impl Fn(&RelPath) -> bool,
-) -> Result<()> {
-    let context = review.context;
-    let mut by_path = BTreeMap::<_, Vec<_>>::new();
-    for seen in seen::load_where(review, &is_wanted)? {
-        if context.caller.eligible.allows(&seen.path) {
-            by_path.entry(seen.path.clone()).or_default().push(seen);
-        }
-    }
-    let mut untouched = HashSet::new();
-    for (path, seen) in by_path {
-        let Ok(document) = Document::read(&context.workspace, &path) else {
-            continue;
-        };
-        let outcomes = track(review, &document, seen)?;
-        comments.extend(vanished(&document, &outcomes));
-        let unchanged = outcomes
-            .into_iter()
-            .filter(|it| it.now.code == Code::Unchanged);
-        untouched.extend(unchanged.map(|outcome| outcome.seen.id));
-    }
-    for comment in comments {
-        if comment.status == Status::Addressed && untouched.contains(&comment.id) {
-            comment.flag.get_or_insert(Flag::Unchanged);
-        }
-    }
-    Ok(())
+/// The markers that are gone although their code is unchanged. They are listed, with a flag.
+pub fn vanished(review: &Review, is_wanted: impl Fn(&RelPath) -> bool) -> Result<Vec<Comment>> {
+    let mut removed = removed_where(review, is_wanted)?;
+    removed.retain(|comment| comment.flag == Some(Flag::Vanished));
+    Ok(removed)
+}
+
+/// Every unresolved marker that is gone, also those that went with their code or their file.
+pub fn all_removed(review: &Review) -> Result<Vec<Comment>> {
+    removed_where(review, |_| true)
 }
 
 /// The outcomes of the last round's markers in `document`. A marker works without a store, so
@@ -68,26 +46,48 @@ pub fn in_document(context: &Context, document: &Document) -> Vec<MarkerOutcome>
     read().unwrap_or_default()
 }
 
-/// The unresolved markers that are gone from `document` while their code is not, each at that code.
-pub fn vanished(document: &Document, outcomes: &[MarkerOutcome]) -> Vec<Comment> {
+/// The unresolved markers that are gone from `document`, each at what it was about.
+pub fn removed(document: &Document, outcomes: &[MarkerOutcome]) -> Vec<Comment> {
     let known: HashSet<_> = outcomes.iter().map(|outcome| &outcome.seen.id).collect();
     let present: HashSet<_> = document.comments.iter().map(|it| &it.id).collect();
     // A new marker about the same line is the old one, reworded.
     let new_markers = document.pairs().filter(|(_, it)| !known.contains(&it.id));
-    let reworded: HashSet<_> = new_markers.filter_map(|(it, _)| it.subject).collect();
+    let reworded: HashSet<_> = new_markers.map(|(marker, _)| marker.subject).collect();
 
-    let mut vanished = Vec::new();
+    let mut removed = Vec::new();
     for MarkerOutcome { seen, now, .. } in outcomes {
-        let line = now.range.end();
-        let is_gone = !present.contains(&seen.id) && !reworded.contains(&line);
-        if is_gone && seen.status != Status::Resolved && now.code == Code::Unchanged {
-            vanished.push(Comment {
-                flag: Some(Flag::Vanished),
-                ..seen::as_comment(seen, line)
+        let line = now.map(|now| now.range.end());
+        let code = now.map(|now| now.code);
+        let is_reworded = code != Some(Code::Deleted) && reworded.contains(&line);
+        if !present.contains(&seen.id) && !is_reworded && seen.status != Status::Resolved {
+            removed.push(Comment {
+                flag: (code == Some(Code::Unchanged)).then_some(Flag::Vanished),
+                is_removed: true,
+                ..seen::as_comment(seen, line.unwrap_or(Line::FIRST))
             });
         }
     }
-    vanished
+    removed
+}
+
+fn removed_where(review: &Review, is_wanted: impl Fn(&RelPath) -> bool) -> Result<Vec<Comment>> {
+    let context = review.context;
+    let mut by_path = BTreeMap::<_, Vec<_>>::new();
+    for seen in seen::load_where(review, is_wanted)? {
+        if context.caller.eligible.allows(&seen.path) {
+            by_path.entry(seen.path.clone()).or_default().push(seen);
+        }
+    }
+    let mut all = Vec::new();
+    for (path, seen) in by_path {
+        let document = match Document::read(&context.workspace, &path) {
+            Ok(document) => document,
+            Err(NoText::Missing) => Document::empty(Some(path)),
+            Err(_) => continue,
+        };
+        all.extend(removed(&document, &track(review, &document, seen)?));
+    }
+    Ok(all)
 }
 
 fn track(
@@ -101,16 +101,13 @@ fn track(
     let mut outcomes = Vec::new();
     for same_text in seen.chunk_by(|a, b| a.blob == b.blob) {
         let old = review.sources.blob(&same_text[0].blob)?;
+        let old = markers::blank(&old, document.language);
         let (lines, tracker) = (Lines::new(&old), Tracker::new(&old, &now));
         for seen in same_text {
-            let Some(subject) = seen.subject else {
-                continue;
-            };
             outcomes.push(MarkerOutcome {
                 seen: seen.clone(),
-                text: old.clone(),
-                was: lines.quote(subject.into()),
-                now: tracker.track(subject.into()),
+                was: seen.subject.map(|it| lines.quote(it)).unwrap_or_default(),
+                now: seen.subject.map(|subject| tracker.track(subject)),
             });
         }
     }

@@ -6,12 +6,11 @@ use anyhow::Result;
 
 use super::document::Document;
 use super::twins;
-use crate::markers::{self, Language};
-use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status, Text};
+use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status};
 use crate::review::current::Review;
-use crate::review::placing;
 use crate::review::writing::Writing;
-use crate::store::{SeenMarker, Store};
+use crate::review::{last_round, placing};
+use crate::store::{SeenMarker, SnapshotId, Store};
 
 /// In the order of their files. Each has its path and its id of today.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
@@ -51,11 +50,7 @@ pub fn load_for<'a>(
 fn renamed(review: &Review) -> Result<Vec<SeenMarker>> {
     let mut all = review.stored(Store::seen_markers)?;
     let files = all.iter().map(|seen| (&seen.path, &seen.blob)).collect();
-    let without_markers = |path: &RelPath, text: Text| {
-        let language = Language::detect(Some(path.as_str()), None, &text);
-        Text::new(markers::blank(&text, language))
-    };
-    let new_names = placing::new_names(review, files, without_markers)?;
+    let new_names = placing::new_names(review, files, placing::without_markers)?;
     for seen in &mut all {
         if let Some(path) = new_names.get(&seen.path) {
             seen.path = path.clone();
@@ -73,26 +68,32 @@ fn by_file(all: &mut [SeenMarker]) -> HashMap<RelPath, Vec<&mut SeenMarker>> {
 }
 
 /// Records the markers of `documents`, to compare with in the next round.
-pub fn record(review: &Writing, documents: &[Document]) -> Result<()> {
+pub fn record(
+    review: &Writing,
+    documents: &[Document],
+    snapshot: Option<SnapshotId>,
+) -> Result<()> {
     let before = load_for(review, documents)?;
     let before: HashMap<_, _> = before.iter().map(|seen| (&seen.id, seen)).collect();
     let mut all = Vec::new();
     for document in documents {
         let Some(path) = &document.path else { continue };
-        let blob = review.writer.add_blob(&document.without_markers())?;
+        let blob = review.writer.add_blob(&document.stored)?;
         for (marker, comment) in document.pairs() {
-            // A claim is judged against the code from before it was made, however many rounds it
-            // waits.
-            let (blob, subject) = match (comment.status, before.get(&comment.id)) {
-                (Status::Addressed, Some(seen)) => (&seen.blob, seen.subject),
-                (Status::Addressed, None) => (&blob, None),
-                _ => (&blob, marker.subject),
+            // Evidence runs from when a marker was first seen open, or typed open again.
+            let is_reopened =
+                |seen: &SeenMarker| comment.status == Status::Open && seen.status != Status::Open;
+            let (blob, subject, snapshot) = match before.get(&comment.id) {
+                Some(seen) if !is_reopened(seen) => (&seen.blob, seen.subject, seen.snapshot),
+                None if comment.status == Status::Addressed => (&blob, None, None),
+                _ => (&blob, marker.subject_lines(), snapshot),
             };
             all.push(SeenMarker {
                 id: comment.id.clone(),
                 path: path.clone(),
                 blob: blob.clone(),
                 subject,
+                snapshot,
                 author: comment.author.clone(),
                 text: comment.text.clone(),
                 category: comment.category,
@@ -123,6 +124,11 @@ pub fn set_status(
     id: &CommentId,
     status: Status,
 ) -> Result<()> {
+    let mut snapshot = None;
+    if status == Status::Open {
+        snapshot = last_round::snapshot_for_comment(review)?;
+        review.writer.clear_pointers(review.id, id)?;
+    }
     let mut all = load_for(review, [document])?;
     if let Some(seen) = all.iter_mut().find(|seen| seen.id == *id) {
         seen.status = status;
@@ -130,8 +136,9 @@ pub fn set_status(
         if status == Status::Open
             && let Some((marker, _)) = document.marker(id)
         {
-            seen.blob = review.writer.add_blob(&document.without_markers())?;
-            seen.subject = marker.subject;
+            seen.blob = review.writer.add_blob(&document.stored)?;
+            seen.subject = marker.subject_lines();
+            seen.snapshot = snapshot;
         }
         review.writer.set_seen_markers(review.id, &all)?;
     }
@@ -161,5 +168,7 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         created_at: None,
         replies: seen.replies.clone(),
         flag: None,
+        reach: None,
+        is_removed: false,
     }
 }

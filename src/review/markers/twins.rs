@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::document::Document;
+use crate::markers;
 use crate::model::{Line, short_id};
 use crate::review::current::Review;
 use crate::store::SeenMarker;
@@ -56,8 +57,9 @@ fn subjects_now(
     let mut subjects = Vec::new();
     for same_text in seen.chunk_by(|a, b| a.blob == b.blob) {
         let old = review.sources.blob(&same_text[0].blob)?;
+        let old = markers::blank(&old, document.language);
         let tracker = Tracker::new(&old, &now);
-        let follow = |line: Line| tracker.track(line.into()).range.end();
+        let follow = |lines| tracker.track(lines).range.end();
         subjects.extend(same_text.iter().map(|seen| seen.subject.map(follow)));
     }
     Ok(subjects)

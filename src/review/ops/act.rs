@@ -2,16 +2,19 @@
 
 use std::slice;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use serde::Deserialize;
 
 use super::{delete, edit, reopen, reply, resolve};
 use crate::model::{Category, CommentId, Error, Severity};
+use crate::review::anchoring::ResolvedTarget;
 use crate::review::context::Context;
+use crate::review::current;
 use crate::review::input::checked_text;
 use crate::review::locate::{self, Home};
 use crate::review::markers::editing::{self, Applied, Edited, Surface};
 use crate::review::markers::{Document, outcomes, seen};
+use crate::review::pointers::{self, Pointer};
 use crate::review::writing::{self, Writing};
 use crate::store::Annotation;
 
@@ -22,6 +25,9 @@ pub enum Action {
         text: String,
         #[serde(default)]
         addressed: bool,
+        /// Where the fix is, if that is away from the comment.
+        #[serde(skip)]
+        changed: Vec<Pointer>,
     },
     Edit {
         text: Option<String>,
@@ -29,7 +35,10 @@ pub enum Action {
         severity: Option<Severity>,
     },
     Resolve,
-    Reopen,
+    Reopen {
+        /// Why, which is added as a reply.
+        text: Option<String>,
+    },
     Delete,
 }
 
@@ -38,8 +47,13 @@ pub fn act(context: &Context, id: &CommentId, action: Action) -> Result<()> {
     let Home::File(path) = locate::home_of(context, id)? else {
         return on_annotation(context, id, action);
     };
+    let pointed = pointed_to(context, &action)?;
     on_marker(context, Surface::File(path), id, action)?;
-    Ok(())
+    if pointed.is_empty() {
+        return Ok(());
+    }
+    writing::write(context, |review| pointers::store(review, id, &pointed))
+        .context("the reply was written, but not the places that it points to")
 }
 
 pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Result<()> {
@@ -47,19 +61,21 @@ pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Resul
     if context.store()?.is_none() {
         bail!(Error::UnknownComment(id.clone()));
     }
+    let pointed = pointed_to(context, &action)?;
     writing::write(context, |review| {
         let annotation = open_annotation(review, id)?;
+        pointers::store(review, id, &pointed)?;
         match action {
-            Action::Reply { text, addressed } => {
-                reply::to_annotation(review, annotation, text, addressed)
-            }
+            Action::Reply {
+                text, addressed, ..
+            } => reply::to_annotation(review, annotation, text, addressed),
             Action::Edit {
                 text,
                 category,
                 severity,
             } => edit::annotation(review, annotation, text, category, severity),
             Action::Resolve => resolve::annotation(review, annotation),
-            Action::Reopen => reopen::annotation(review, annotation),
+            Action::Reopen { text } => reopen::annotation(review, annotation, text),
             Action::Delete => delete::annotation(review, &annotation),
         }
     })
@@ -103,16 +119,16 @@ fn edited(
         return on_vanished_marker(context, document, id, action);
     };
     match action {
-        Action::Reply { text, addressed } => {
-            reply::to_marker(context, document, marker, &text, addressed)
-        }
+        Action::Reply {
+            text, addressed, ..
+        } => reply::to_marker(context, document, marker, &text, addressed),
         Action::Edit {
             text,
             category,
             severity,
         } => edit::marker(document, marker, text, category, severity),
         Action::Resolve => resolve::marker(document, marker, id),
-        Action::Reopen => reopen::marker(document, marker, id),
+        Action::Reopen { text } => reopen::marker(context, document, marker, id, text.as_deref()),
         Action::Delete => delete::marker(document, marker),
     }
 }
@@ -124,7 +140,7 @@ fn on_vanished_marker(
     id: &CommentId,
     action: Action,
 ) -> Result<Edited> {
-    let vanished = outcomes::vanished(document, &outcomes::in_document(context, document));
+    let vanished = outcomes::removed(document, &outcomes::in_document(context, document));
     let comment = vanished
         .into_iter()
         .find(|comment| comment.id == *id)
@@ -138,10 +154,25 @@ fn on_vanished_marker(
             })?;
             Ok(Edited::unrecorded(document.text.to_vec()))
         }
-        Action::Reopen => reopen::vanished_marker(context, document, comment),
+        Action::Reopen { text } => {
+            reopen::vanished_marker(context, document, comment, text.as_deref())
+        }
+        // One that went with its code is in no list; only `verify` stops at it.
+        Action::Reply { .. } | Action::Edit { .. } if comment.flag.is_none() => {
+            bail!(Error::UnknownComment(id.clone()))
+        }
         Action::Reply { .. } | Action::Edit { .. } => {
             bail!("that marker was removed; reopen it to write it back")
         }
+    }
+}
+
+fn pointed_to(context: &Context, action: &Action) -> Result<Vec<ResolvedTarget>> {
+    match action {
+        Action::Reply { changed, .. } if !changed.is_empty() => {
+            pointers::resolve(&current::open(context)?, changed)
+        }
+        _ => Ok(Vec::new()),
     }
 }
 
@@ -159,7 +190,9 @@ fn open_annotation(review: &Writing, id: &CommentId) -> Result<Annotation> {
 
 fn checked(mut action: Action) -> Result<Action> {
     match &mut action {
-        Action::Reply { text, .. } => *text = checked_text("reply", text)?,
+        Action::Reply { text, .. } | Action::Reopen { text: Some(text) } => {
+            *text = checked_text("reply", text)?
+        }
         Action::Edit {
             text: Some(text), ..
         } => *text = checked_text("comment", text)?,

@@ -6,7 +6,7 @@ use crate::model::{Category, CommentId, Severity, Status};
 use crate::review::anchoring::{self, Target};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
-use crate::review::{current, writing};
+use crate::review::{current, last_round, writing};
 use crate::store::Annotation;
 
 pub struct NewAnnotation {
@@ -31,6 +31,7 @@ pub fn annotate(context: &Context, new: NewAnnotation) -> Result<CommentId> {
             severity: Some(new.severity.unwrap_or_default()),
             status: Status::Open,
             replies: Vec::new(),
+            snapshot: last_round::snapshot_for_comment(review)?,
         };
         review.writer.add_annotation(review.id, &annotation)?;
         Ok(annotation.id)

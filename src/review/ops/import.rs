@@ -126,6 +126,7 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
         severity: comment.severity,
         status: comment.status,
         replies: comment.replies,
+        snapshot: None,
     };
     imported.annotations += 1;
     imported.replies += annotation.replies.len();

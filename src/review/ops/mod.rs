@@ -1,5 +1,6 @@
 //! A file for each command, named after it.
 
+pub mod accept;
 pub mod act;
 pub mod annotate;
 pub mod begin;
@@ -14,6 +15,7 @@ pub mod import;
 pub mod list;
 pub mod mark;
 pub mod next;
+pub mod pass;
 pub mod prompt;
 pub mod prune;
 mod reopen;
@@ -28,5 +30,6 @@ pub mod show;
 pub mod start;
 pub mod submit;
 pub mod summary;
+pub mod verify;
 pub mod view;
 pub mod wait;

@@ -36,6 +36,7 @@ pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
         let all = ReviewIndex::read(context, store)?.all;
         let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
         for review in &due {
+            writer.drop_evidence(review.id)?;
             prune_snapshots(writer, review, &all)?;
             prune_texts(writer, review)?;
         }
@@ -97,7 +98,9 @@ fn prune_texts(writer: &Writer, review: &ReviewRecord) -> Result<()> {
         let text = writer.blob(&blob)?;
         if text.len() > MAX_WHOLE_TEXT_BYTES {
             let excerpts = writer.add_blob(&excerpts(&text, &ranges))?;
-            writer.replace_anchored_text(review.id, &blob, &excerpts)?;
+            if excerpts != blob {
+                writer.replace_anchored_text(review.id, &blob, &excerpts)?;
+            }
         }
     }
     Ok(())

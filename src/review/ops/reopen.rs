@@ -1,33 +1,54 @@
-//! `reopen`: the reviewer turns an answer down, or takes back a resolution.
+//! `reopen`: the reviewer turns an answer down, or takes back a resolution, and may say why.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
+use super::reply;
 use crate::markers::{self, Draft, Marker};
 use crate::model::{Comment, CommentId, Line, Status};
-use crate::review::claims;
 use crate::review::context::Context;
+use crate::review::evidence;
 use crate::review::markers::Document;
 use crate::review::markers::editing::{self, EditRecord, Edited};
 use crate::review::writing::Writing;
 use crate::store::Annotation;
 
-pub fn annotation(review: &Writing, mut annotation: Annotation) -> Result<()> {
-    if annotation.status == Status::Open {
-        return Ok(());
-    }
-    annotation.status = Status::Open;
-    claims::keep_baseline(review, &annotation)?;
+pub fn annotation(review: &Writing, mut annotation: Annotation, why: Option<String>) -> Result<()> {
     let writer = review.writer;
-    writer.add_status_change(review.id, review.round(), annotation.status, &annotation.id)?;
-    writer.update_annotation(review.id, &annotation)
+    if annotation.status != Status::Open {
+        annotation.status = Status::Open;
+        evidence::restart(review, &annotation)?;
+        writer.add_status_change(review.id, review.round(), Status::Open, &annotation.id)?;
+    }
+    match why {
+        Some(why) => reply::to_annotation(review, annotation, why, false),
+        None => writer.update_annotation(review.id, &annotation),
+    }
 }
 
-pub fn marker(document: &Document, marker: &Marker, id: &CommentId) -> Result<Edited> {
-    editing::with_status(document, marker, id, Status::Open)
+pub fn marker(
+    context: &Context,
+    document: &Document,
+    marker: &Marker,
+    id: &CommentId,
+    why: Option<&str>,
+) -> Result<Edited> {
+    let mut edited = editing::with_status(document, marker, id, Status::Open)?;
+    if let Some(why) = why {
+        let index = document.markers.iter().position(|other| other == marker);
+        let reopened = markers::parse(&edited.text, document.language);
+        let reopened = index.and_then(|index| reopened.get(index));
+        edited.text = with_reply(context, document, &edited.text, reopened, why)?;
+    }
+    Ok(edited)
 }
 
 /// Writes the marker back, under the line that it was about.
-pub fn vanished_marker(context: &Context, document: &Document, marker: Comment) -> Result<Edited> {
+pub fn vanished_marker(
+    context: &Context,
+    document: &Document,
+    marker: Comment,
+    why: Option<&str>,
+) -> Result<Edited> {
     let draft = Draft {
         author: marker.author.unwrap_or_else(|| context.author()),
         text: marker.text,
@@ -36,7 +57,24 @@ pub fn vanished_marker(context: &Context, document: &Document, marker: Comment) 
         commentstring: context.caller.commentstring.clone(),
     };
     let line = marker.line.unwrap_or(Line::FIRST);
-    let (text, _) = markers::insert(&document.text, document.language, line, &draft)?;
+    let (mut text, line) = markers::insert(&document.text, document.language, line, &draft)?;
+    if let Some(why) = why {
+        let all = markers::parse(&text, document.language);
+        let written = all.iter().find(|marker| marker.line == line);
+        text = with_reply(context, document, &text, written, why)?;
+    }
     let record = EditRecord::Status(marker.id, Status::Open);
     Ok(Edited { text, record })
+}
+
+/// `text` is the document's after the first half of the edit, and `marker` is as it reads there.
+fn with_reply(
+    context: &Context,
+    document: &Document,
+    text: &[u8],
+    marker: Option<&Marker>,
+    why: &str,
+) -> Result<Vec<u8>> {
+    let marker = marker.context("the marker did not read back")?;
+    markers::reply(text, document.language, marker, &context.author(), why)
 }

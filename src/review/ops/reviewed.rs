@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use crate::compare::{self, Budget, ChangedFile, Diff, FileDiff, Hunk, Snapshot};
+use crate::compare::{self, Diff, FileDiff, Hunk, Snapshot};
 use crate::model::{LineRange, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
-use crate::review::{read_text, writing};
-use crate::store::Store;
+use crate::review::read_text::{self, NewReadText};
+use crate::review::writing;
 
 /// What is marked, or unmarked.
 pub enum ReadPlace {
@@ -27,15 +27,6 @@ pub struct Progress {
     pub next: Option<RelPath>,
 }
 
-/// The read text as it will be.
-struct NewReadText {
-    snapshot: Snapshot,
-    /// These are yet to be read from the work tree into the snapshot.
-    whole_files: Vec<ChangedFile>,
-    /// The files whose marks of format 1 this replaces.
-    touched: BTreeSet<RelPath>,
-}
-
 /// Returns notes on what the read text left out.
 pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
     let review = current::open(context)?;
@@ -49,22 +40,7 @@ pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Resul
     // Its list of files can be long, and the write makes its own.
     drop(review);
     writing::write(context, |review| {
-        let mut plan = plan(review, places, is_read)?;
-        let (sources, writer) = (&review.sources, review.writer);
-        let files: Vec<_> = plan.whole_files.iter().collect();
-        let note = compare::take_snapshot(
-            &mut plan.snapshot,
-            &files,
-            sources,
-            writer,
-            Budget::READ_TEXT,
-        )?;
-        for (path, _) in review.stored(Store::hash_marks)? {
-            if plan.touched.contains(&path) {
-                writer.delete_hash_mark(review.id, &path)?;
-            }
-        }
-        writer.set_read_text(review.id, plan.snapshot.save(writer)?)?;
+        let note = plan(review, places, is_read)?.save(review)?;
         Ok(note.into_iter().collect())
     })
 }
@@ -85,11 +61,7 @@ pub fn progress(context: &Context, after: &RelPath) -> Result<Progress> {
 fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadText> {
     let read_text = read_text::load(review)?;
     let unread = read_text.diff.ignoring_markers()?;
-    let mut plan = NewReadText {
-        snapshot: read_text.snapshot,
-        whole_files: Vec::new(),
-        touched: read_text.adopted.into_iter().collect(),
-    };
+    let mut plan = NewReadText::new(read_text.snapshot, read_text.adopted);
     let mut files = BTreeSet::new();
     let mut lines = BTreeMap::<_, Vec<_>>::new();
     for place in places {

@@ -36,6 +36,7 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         } = overview::survey(review)?;
         // A score belongs to its round even if its lines did not last until the end of it.
         lapsed.retain(|scored| scored.round == Some(review.round()));
+        overview.lapsed_scores -= lapsed.len();
         overview.scores.extend(lapsed);
 
         let snapshot = last_round::snapshot_changeset(review, Budget::ROUND)?;
@@ -51,7 +52,8 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         };
         review.writer.add_round(review.id, &round)?;
         review.writer.forget_deletions(review.id)?;
-        seen::record(review, &documents)?;
+        review.writer.clear_verified(review.id)?;
+        seen::record(review, &documents, round.snapshot)?;
         if verdict == Verdict::Accept {
             review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
         }

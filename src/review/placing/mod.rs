@@ -17,7 +17,8 @@ use self::bundle::Bundle;
 pub use self::bundle::Placed;
 pub use self::files::{Candidate, Files, Wanted};
 pub use self::renames::new_names;
-use crate::model::{Code, Lines, NoText, Side, Text};
+use crate::markers::{self, Language};
+use crate::model::{Code, Lines, NoText, RelPath, Side, Text};
 use crate::store::Anchor;
 use crate::tracking::Tracker;
 
@@ -72,7 +73,10 @@ fn place_in_file(
         other => other,
     };
     let lines = Lines::new(&old);
-    let tracker = new.as_ref().map(|new| Tracker::new(&old, new));
+    // Writing a marker among the commented lines is no edit to them.
+    let old_code = without_markers(&bundle.path, old.clone());
+    let new_code = new.map(|new| without_markers(&bundle.path, new));
+    let tracker = new_code.as_ref().map(|new| Tracker::new(&old_code, new));
 
     let mut placed = Vec::new();
     for &index in &bundle.members {
@@ -95,4 +99,13 @@ fn place_in_file(
         placed.push((index, place));
     }
     placed
+}
+
+/// Every other line stays where it was.
+pub fn without_markers(path: &RelPath, text: Text) -> Text {
+    if !markers::may_hold_markers(&text) {
+        return text;
+    }
+    let language = Language::detect(Some(path.as_str()), None, &text);
+    markers::blank(&text, language).into()
 }

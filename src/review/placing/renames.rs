@@ -10,11 +10,11 @@ use crate::tracking;
 
 /// The new name of each of `stored` that was renamed.
 ///
-/// Each file comes with a text that it had. `as_stored` puts a file of today in the same form.
+/// Each file comes with a text that it had. `comparable` takes out what is not to be compared.
 pub fn new_names(
     files: &impl Files,
     mut stored: BTreeMap<&RelPath, &ContentHash>,
-    as_stored: impl Fn(&RelPath, Text) -> Text,
+    comparable: impl Fn(&RelPath, Text) -> Text,
 ) -> Result<HashMap<RelPath, RelPath>> {
     let mut names = HashMap::new();
     stored.retain(|path, _| !files.exists(path));
@@ -35,12 +35,14 @@ pub fn new_names(
     }
 
     // Version control knows nothing of a file that was never committed, so its text is looked for.
-    let olds = unknown.iter().map(|path| files.stored(stored[path]));
+    let olds = unknown
+        .iter()
+        .map(|path| Ok(comparable(path, files.stored(stored[path])?)));
     let olds = olds.collect::<Result<Vec<_>>>()?;
     let candidates = files.candidates(&unknown, Wanted::NewNames);
     let news = candidates
         .iter()
-        .map(|file| as_stored(&file.path, file.text.clone()));
+        .map(|file| comparable(&file.path, file.text.clone()));
     let news: Vec<_> = news.collect();
     for (from, to) in tracking::renames(&slices(&olds), &slices(&news)) {
         names.insert(unknown[from].clone(), candidates[to].path.clone());

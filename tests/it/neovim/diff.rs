@@ -101,7 +101,7 @@ fn changes_lists_the_hunks_since_the_last_round_less_what_a_rebase_brought() {
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary changes'");
     nvim.until(
         "probes.quickfix_labels()",
-        json!([format!("10[asked in {id}]"), "25W[unasked]"]),
+        json!([format!("10[near {id}]"), "25W[unasked]"]),
     );
     nvim.keys(":cclose | ReviewSummary diff round<CR>")
         .until(PANES, json!(["round/a.rs", "a.rs"]));
@@ -139,7 +139,7 @@ fn changes_has_a_row_for_what_is_no_hunk_of_code_also_after_an_accept() {
         "b.rs [unasked] +0 -0  renamed from a.rs",
         "empty [unasked] +0 -0  new empty file",
         "gone.bin [unasked] +0 -0  deleted, and was not text",
-        format!("m.py [asked in {id}] +0 -1  only a marker: # REVIEW: why"),
+        format!("m.py [near {id}] +0 -1  only a marker: # REVIEW: why"),
         "new.bin [unasked] +0 -0  new content that is not text",
         "old.bin [unasked] +0 -0  new content that is not text",
     ]);

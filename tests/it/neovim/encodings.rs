@@ -55,7 +55,7 @@ fn a_false_claim_on_a_marker_is_flagged_in_its_buffer() {
         repo.listed("id")[0]
     ));
     Neovim::start_with(&repo, "a.py", CP932, (140, 24))
-        .keys("Goy = 3<Esc>\\rs")
+        .keys("Go<CR>def other(): pass<Esc>\\rs")
         .sees("unchanged");
 }
 

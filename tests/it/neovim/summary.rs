@@ -73,7 +73,7 @@ fn k_shows_the_whole_text_and_two_lines_either_side() {
         .keys("K")
         .sees("but what about the")
         .shows(
-            "│ Code
+            "│ spec.md
          │ 3   <!-- REVIEW(@bo
          │ 4   Export in common formats.
          │ 5   <!-- REVIEW(@ada)

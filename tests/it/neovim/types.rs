@@ -11,10 +11,15 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     repo.write("b.rs", "\n");
     repo.write("image", "\0\0");
     let id = repo.run("annotate a.rs:2 -m note");
+    let fixed = repo.run("annotate a.rs:2 -m fixed");
     let claimed = repo.run("annotate a.rs:8 -m claimed");
     repo.run("score a.rs:5 4");
     repo.run("submit --verdict revise");
     repo.replace("a.rs", "input_2", "input_2, limit");
+    repo.run(&format!("resolve {id}"));
+    repo.run(&format!("reopen {id}"));
+    repo.write("new.py", "x = 1\n# REVIEW: no round has seen it\n");
+    let unseen = &repo.json("list new.py")[0]["id"];
     repo.run(&format!("reply {claimed} -m done --addressed"));
 
     let query = |scope| json!({ "scope": scope, "filter": "all", "sort": "position" });
@@ -31,6 +36,9 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
         ["quickfix", query("workspace"), "QuickfixView"],
         ["next", from_the_top, "NextComment", "a.rs"],
         ["show", { "id": id, "kind": "annotation" }, "Detail"],
+        ["show", { "id": unseen, "kind": "marker" }, "Detail", "new.py"],
+        ["show", { "id": fixed, "kind": "annotation" }, "Detail"],
+        ["verify", {}, "Stops"],
         ["default_tags", {}, "DefaultTags"],
         ["changes", {}, "Changes"],
         ["compare", { "since": "base" }, "EarlierText", "a.rs"],

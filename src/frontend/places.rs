@@ -1,11 +1,11 @@
-//! The paths and lines in arguments, which are relative to the current folder.
+//! The paths and lines in arguments, which are relative to some folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::model::{LineRange, RelPath};
-use crate::review::ReadPlace;
+use crate::review::{Pointer, ReadPlace};
 use crate::workspace::Workspace;
 
 pub struct Places<'a> {
@@ -28,6 +28,11 @@ impl Places<'_> {
     pub fn file_and_lines(&self, place: &str) -> Result<(RelPath, Option<LineRange>)> {
         let (path, lines) = self.split(place)?;
         Ok((self.workspace.file(&path)?, lines))
+    }
+
+    pub fn pointer(&self, place: &str) -> Result<Pointer> {
+        let (path, lines) = self.file_and_lines(place)?;
+        Ok(Pointer { path, lines })
     }
 
     /// `PATH[:LINE[-LINE]]`, where a path without lines may be a folder's or a link's.

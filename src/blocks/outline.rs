@@ -1,0 +1,165 @@
+//! A text's statements and blocks, told by their indentation.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::header::{self, Role};
+use crate::markers::{Language, lexer};
+use crate::model::Lines;
+
+/// No more of a header than this is looked at.
+const MAX_HEADER_LINES: usize = 30;
+const MAX_HEADER_BYTES: usize = 2000;
+
+pub struct Outline<'a> {
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Row<'a> {
+    Blank,
+    /// Its indentation means nothing: commented-out code often starts in the first column.
+    Comment,
+    /// The rest of a string, a directive or a label, whose indentation means nothing either.
+    Unindented,
+    Code {
+        indent: usize,
+        text: &'a [u8],
+    },
+}
+
+/// A statement, or a block with all that is in it.
+#[derive(Clone)]
+pub struct Item {
+    /// With the comments and decorators directly above it.
+    pub rows: Range<usize>,
+    /// The rows after its first line of code.
+    pub body: Range<usize>,
+    pub role: Role,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(text: &'a [u8], language: &'static Language) -> Outline<'a> {
+        let lexed = lexer::lex(text, language);
+        let comments: Vec<_> = lexed.comments.iter().map(|it| it.range.clone()).collect();
+        let mut strings = lexed.unbroken;
+        strings.sort_unstable_by_key(|range| range.start);
+        let offset_of = |part: &[u8]| part.as_ptr() as usize - text.as_ptr() as usize;
+
+        let mut rows = Vec::new();
+        for line in Lines::new(text).as_slice() {
+            let code = line.trim_ascii_start();
+            let start = offset_of(code);
+            let comment = comments.partition_point(|range| range.end <= start);
+            // A comment after the code would hide the `{` that the code ends with.
+            let end = comments
+                .get(comment)
+                .map_or(usize::MAX, |range| range.start);
+            let string = strings.partition_point(|range| range.start < offset_of(line));
+            rows.push(if code.is_empty() {
+                Row::Blank
+            } else if end <= start {
+                Row::Comment
+            } else if strings[..string].last().is_some_and(|it| it.end > start)
+                || header::is_unindented(line)
+            {
+                Row::Unindented
+            } else {
+                Row::Code {
+                    indent: width_of(&line[..line.len() - code.len()]),
+                    text: code[..code.len().min(end - start)].trim_ascii_end(),
+                }
+            });
+        }
+        Outline { rows }
+    }
+
+    pub fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_comment(&self, row: usize) -> bool {
+        matches!(self.rows.get(row), Some(Row::Comment))
+    }
+
+    /// Whether a function is defined directly in it.
+    pub fn holds_function(&self, item: &Item) -> bool {
+        let inner = self.items(item.body.clone());
+        inner.iter().any(|item| item.role == Role::Function)
+    }
+
+    /// The items that lie directly in `within`, in order.
+    pub fn items(&self, within: Range<usize>) -> Vec<Item> {
+        let mut items: Vec<Item> = Vec::new();
+        let mut free = within.start;
+        while let Some(first) = (free..within.end).find(|&row| self.code(row).is_some()) {
+            let end = self.end_of(first, within.end);
+            let comments_above = (free..first).rev().take_while(|&row| self.is_comment(row));
+            let mut item = Item {
+                rows: first - comments_above.count()..end,
+                body: first + 1..end,
+                role: self.role_of(first..end),
+            };
+            while let Some(above) = items.pop_if(|above| self.leads_into(above, &item)) {
+                item.rows.start = above.rows.start;
+            }
+            items.push(item);
+            free = end;
+        }
+        items
+    }
+
+    /// The row after the item that starts at `first`.
+    fn end_of(&self, first: usize, limit: usize) -> usize {
+        let (own_indent, _) = self.code(first).unwrap_or_default();
+        let mut end = first + 1;
+        for row in first + 1..limit {
+            match self.rows[row] {
+                Row::Code { indent, .. } if indent > own_indent => end = row + 1,
+                Row::Code { indent, text } if indent == own_indent && header::continues(text) => {
+                    end = row + 1;
+                }
+                Row::Code { .. } => break,
+                Row::Unindented if end == row => end = row + 1,
+                Row::Blank | Row::Comment | Row::Unindented => {}
+            }
+        }
+        end
+    }
+
+    fn role_of(&self, rows: Range<usize>) -> Role {
+        let lines: Vec<_> = rows
+            .filter_map(|row| self.code(row))
+            .take(MAX_HEADER_LINES)
+            .collect();
+        let mut header = Vec::new();
+        for (_, text) in &lines {
+            header.extend(text.iter().take(MAX_HEADER_BYTES).chain(b" "));
+            let is_open = header.find_iter("(").count() > header.find_iter(")").count();
+            if header::ends_header(text, is_open) || header.len() > MAX_HEADER_BYTES {
+                break;
+            }
+        }
+        header::role(header.trim_ascii_end(), lines.len() > 1)
+    }
+
+    /// Whether `above` is a decorator of `item`, or its return type on a line of its own.
+    fn leads_into(&self, above: &Item, item: &Item) -> bool {
+        let (_, text) = self.code(above.body.start - 1).unwrap_or_default();
+        let is_plain = !above.role.is_function() && above.role != Role::Container;
+        is_plain && above.rows.end == item.rows.start && header::leads(text, item.role)
+    }
+
+    fn code(&self, row: usize) -> Option<(usize, &'a [u8])> {
+        match self.rows[row] {
+            Row::Code { indent, text } => Some((indent, text)),
+            _ => None,
+        }
+    }
+}
+
+/// A tab counts as four columns, which suits files that mix the two.
+fn width_of(margin: &[u8]) -> usize {
+    margin.len() + 3 * margin.find_iter("\t").count()
+}

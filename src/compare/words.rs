@@ -1,0 +1,86 @@
+//! The words that changed within a hunk.
+
+use crate::tracking;
+
+/// In a larger hunk nobody looks for single words.
+const MAX_BYTES: usize = 32 << 10;
+
+/// For each line, the byte ranges of its changed words.
+pub type WordRanges = Vec<Vec<[usize; 2]>>;
+
+struct Word<'a> {
+    line: usize,
+    start: usize,
+    text: &'a str,
+}
+
+/// The changed words of the removed lines, and those of the added ones.
+pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
+    let mut ranges = [removed, added].map(|lines| vec![Vec::new(); lines.len()]);
+    let size: usize = removed.iter().chain(added).map(|line| line.len()).sum();
+    if removed.is_empty() || added.is_empty() || size > MAX_BYTES {
+        return ranges;
+    }
+    let (old, new) = (words(removed), words(added));
+    let input = tracking::intern(old.iter().map(|it| it.text), new.iter().map(|it| it.text));
+    for hunk in tracking::between(&input) {
+        mark(&mut ranges[0], &old[hunk.old]);
+        mark(&mut ranges[1], &new[hunk.new]);
+    }
+    for (ranges, lines) in ranges.iter_mut().zip([removed, added]) {
+        for (ranges, line) in ranges.iter_mut().zip(lines) {
+            // Marking most of a line says no more than its sign does.
+            let marked: usize = ranges.iter().map(|[start, end]| end - start).sum();
+            if 4 * marked > 3 * line.trim().len() {
+                ranges.clear();
+            }
+        }
+    }
+    ranges
+}
+
+/// Runs of letters and digits, runs of spaces, and each other character alone.
+fn words<'a>(lines: &[&'a str]) -> Vec<Word<'a>> {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut words = Vec::new();
+    for (line, text) in lines.iter().enumerate() {
+        let mut start = 0;
+        while let Some(first) = text[start..].chars().next() {
+            let rest = &text[start..];
+            let length = match first {
+                _ if is_name(first) => rest.find(|c| !is_name(c)),
+                ' ' | '\t' => rest.find(|c| c != first),
+                _ => Some(first.len_utf8()),
+            };
+            let text = &rest[..length.unwrap_or(rest.len())];
+            words.push(Word { line, start, text });
+            start += text.len();
+        }
+    }
+    words
+}
+
+fn mark(ranges: &mut WordRanges, words: &[Word]) {
+    for word in words {
+        let end = word.start + word.text.len();
+        match ranges[word.line].last_mut() {
+            Some(last) if last[1] == word.start => last[1] = end,
+            _ => ranges[word.line].push([word.start, end]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_words_that_differ_are_marked() {
+        let added = ["let größe = count(items, limit);", "totally_new()"];
+        let [old, new] = changed_words(&["let größe = count(items);"], &added);
+        assert_eq!(old, [Vec::<[usize; 2]>::new()]);
+        let [start, end] = new[0][0];
+        assert_eq!((&added[0][start..end], new[0].len()), (", limit", 1));
+        assert!(new[1].is_empty());
+    }
+}

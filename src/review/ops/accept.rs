@@ -1,0 +1,39 @@
+//! What an accept would leave unread and unverified.
+
+use anyhow::Result;
+
+use super::verify;
+use crate::model::Status;
+use crate::review::context::Context;
+use crate::review::{current, overview};
+use crate::summary::counted;
+
+/// A phrase for each thing that is left, such as `33 of 34 files unread`.
+pub fn shortfalls(context: &Context) -> Result<Vec<String>> {
+    let review = current::open(context)?;
+    let overview = overview::overview(&review)?;
+    // Whoever resolved a comment, by whatever means, has accounted for its evidence.
+    let round = review.round();
+    let resolved = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
+    let resolved = overview
+        .comments
+        .iter()
+        .filter(|it| resolved.contains(&it.id));
+    let stops = verify::stops(&review, &overview, &Vec::from_iter(resolved))?;
+
+    let mut shortfalls = Vec::new();
+    let unread = overview.files.iter().filter(|file| !file.reviewed).count();
+    if unread > 0 {
+        let files = counted(overview.files.len(), "file");
+        shortfalls.push(format!("{unread} of {files} unread"));
+    }
+    if !stops.answers.is_empty() {
+        let answers = counted(stops.answers.len(), "answer");
+        shortfalls.push(format!("{answers} not verified"));
+    }
+    if !stops.changes.is_empty() {
+        let changes = counted(stops.changes.len(), "change");
+        shortfalls.push(format!("{changes} since the last round not verified"));
+    }
+    Ok(shortfalls)
+}
