@@ -26,6 +26,7 @@
 ---@field severity? string
 ---@field status "open"|"addressed"|"resolved"
 ---@field section? string
+---@field heading? string the nearest of any level
 ---@field code? "unchanged"|"edited"|"deleted"
 ---@field round? integer
 ---@field created_at? string

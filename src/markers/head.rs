@@ -1,9 +1,11 @@
 //! The grammar of a marker's head: `REVIEW`, parentheses, a label, and a colon or a spaced dash.
 
 use std::ops::Range;
+use std::str::FromStr;
 
 use bstr::ByteSlice;
 
+use super::above::Above;
 use super::escape;
 use super::marker::{KEYWORD, MarkerEdit};
 use crate::model::{Category, Score, Severity, Status};
@@ -31,6 +33,7 @@ enum Attribute {
     Severity(Severity),
     Status(Status),
     Score(Score),
+    Above(Above),
     Reply,
     Unknown,
 }
@@ -107,6 +110,10 @@ impl MarkerHead {
 
     pub fn score(&self) -> Option<Score> {
         first!(self, Score).copied()
+    }
+
+    pub fn above(&self) -> Option<&Above> {
+        first!(self, Above)
     }
 
     /// `addressed, resolved` is resolved, in either order.
@@ -227,9 +234,6 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
         && item
             .chars()
             .all(|char| char.is_alphanumeric() || "_-.'".contains(char));
-    let score = item
-        .split_once('=')
-        .filter(|(key, _)| key.trim().eq_ignore_ascii_case("score"));
     if let Some(name) = item
         .strip_prefix('@')
         .map(str::trim)
@@ -242,8 +246,10 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
         Attribute::Severity(severity)
     } else if let Ok(status) = item.parse() {
         Attribute::Status(status)
-    } else if let Some(score) = score.and_then(|(_, value)| value.trim().parse().ok()) {
+    } else if let Some(score) = value_of("score", item) {
         Attribute::Score(score)
+    } else if let Some(above) = value_of("above", item) {
+        Attribute::Above(above)
     } else if item.eq_ignore_ascii_case("reply") {
         Attribute::Reply
     } else if is_first && is_word {
@@ -251,6 +257,13 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
     } else {
         Attribute::Unknown
     }
+}
+
+/// The value of `item`, if it is `key=value`.
+fn value_of<T: FromStr>(key: &str, item: &str) -> Option<T> {
+    let (name, value) = item.split_once('=')?;
+    let is_it = name.trim().eq_ignore_ascii_case(key);
+    value.trim().parse().ok().filter(|_| is_it)
 }
 
 /// The colon or spaced dash that ends a label at the start of `rest`.

@@ -27,8 +27,8 @@ pub struct Marker {
     pub column: u32,
     /// The last line that it or its replies take up.
     pub last_line: Line,
-    /// The line it is about. A marker at the top of the file has none.
-    pub subject: Option<Line>,
+    /// The lines it is about. A marker at the top of the file has none.
+    pub subject: Option<LineRange>,
     pub author: Option<String>,
     pub text: String,
     pub category: Option<Category>,
@@ -37,15 +37,10 @@ pub struct Marker {
     pub score: Option<Score>,
     pub replies: Vec<Reply>,
     pub section: Option<String>,
+    /// The nearest heading above of any level.
+    pub heading: Option<String>,
     /// Its own span, then that of each reply.
     pub spans: Vec<Span>,
-}
-
-impl Marker {
-    /// All the lines that it is about.
-    pub fn subject_lines(&self) -> Option<LineRange> {
-        self.subject.map(LineRange::from)
-    }
 }
 
 /// From `REVIEW` to the end of the text, in 0-based rows and bytes. The head is `REVIEW(...):`.

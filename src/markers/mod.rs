@@ -4,11 +4,13 @@
 //! lines in them that begin with a `head`, and `thread` joins replies to their markers.
 //! `doc/markers.md` has the grammar.
 
+mod above;
 mod edit;
 mod escape;
 mod head;
 mod language;
 mod languages;
+mod layout;
 pub mod lexer;
 mod marker;
 mod pieces;

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::lexer::is_blank;
+use super::above;
+use super::layout::Layout;
 use super::marker::{Marker, Span};
 use super::pieces::{Piece, pieces};
 use super::source::SourceText;
-use crate::model::{Line, Reply};
+use crate::model::{Line, LineRange, Reply};
 
 /// A marker, and how it and its replies are written.
 pub struct Thread {
@@ -71,38 +72,21 @@ fn is_directly_above(source: &SourceText, above: &Piece, below: &Piece) -> bool 
         .all(|&byte| byte.is_ascii_whitespace() || source.is_margin(byte))
 }
 
-/// The line that each piece is about: its own if it shares that with code, else the nearest above
-/// that is no marker.
-fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<Line>> {
-    let side_by_side = |a: &Piece, b: &Piece| {
-        source.text[a.extent.end..b.extent.start]
-            .iter()
-            .copied()
-            .all(is_blank)
+/// The lines that each piece is about.
+fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<LineRange>> {
+    let layout = Layout::of(source, pieces);
+    let subject = |(piece, nearest): (&Piece, &Option<Line>)| {
+        let nearest = (*nearest)?;
+        let named = piece.head.above().and_then(|above| {
+            let rows = above::counted_rows(nearest, |row| layout.is_marker_row(row));
+            above.lines(source, rows)
+        });
+        Some(named.unwrap_or(nearest.into()))
     };
-    let mut subjects = Vec::with_capacity(pieces.len());
-    let mut row_after_previous = None;
-    for run in pieces.chunk_by(side_by_side) {
-        let start = run[0].extent.start;
-        let end = run[run.len() - 1].extent.end;
-        let row = source.row(start);
-        let above = match subjects.last() {
-            Some(&subject) if row_after_previous == Some(row) => subject,
-            _ => row.checked_sub(1).map(Line::from_row),
-        };
-        let trails_code = !source.begins_row(start);
-        let leads_code = !source.ends_row(end);
-        subjects.extend(run.iter().map(|piece| match (trails_code, leads_code) {
-            (true, _) => Some(Line::from_row(row)),
-            (_, true) => Some(source.line(piece.extent.end)),
-            _ => above,
-        }));
-        row_after_previous = Some(source.row(end) + 1);
-    }
-    subjects
+    pieces.iter().zip(&layout.nearest).map(subject).collect()
 }
 
-fn marker(source: &SourceText, piece: &Piece, subject: Option<Line>) -> Marker {
+fn marker(source: &SourceText, piece: &Piece, subject: Option<LineRange>) -> Marker {
     let span = span(source, piece);
     let headings = &source.lexed.headings;
     let above = &headings[..headings.partition_point(|heading| heading.start <= piece.keyword)];
@@ -123,6 +107,7 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<Line>) -> Marker {
             .iter()
             .rfind(|heading| heading.is_section)
             .map(|heading| heading.title.clone()),
+        heading: above.last().map(|heading| heading.title.clone()),
         spans: vec![span],
     }
 }

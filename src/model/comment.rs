@@ -20,6 +20,7 @@ pub struct Comment {
     pub severity: Option<Severity>,
     pub status: Status,
     pub section: Option<String>,
+    pub heading: Option<String>,
     pub code: Option<Code>,
     pub side: Option<Side>,
     pub quote: Option<String>,
@@ -77,6 +78,13 @@ impl Comment {
     pub fn range(&self) -> Option<LineRange> {
         self.line
             .map(|line| LineRange::new(line, self.end_line.unwrap_or(line)))
+    }
+
+    /// Its nearest heading, if that lies deeper than its section's.
+    pub fn subheading(&self) -> Option<&str> {
+        self.heading
+            .as_deref()
+            .filter(|_| self.heading != self.section)
     }
 
     pub fn is_unresolved(&self) -> bool {

@@ -51,6 +51,7 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         severity: annotation.severity,
         status: annotation.status,
         section: None,
+        heading: None,
         code: place.code,
         side: place.range.map(|_| annotation.anchor.side),
         quote: place.quote,

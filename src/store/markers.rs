@@ -27,6 +27,7 @@ pub struct SeenMarker {
     pub severity: Option<Severity>,
     pub status: Status,
     pub section: Option<String>,
+    pub heading: Option<String>,
     pub quote: Option<String>,
     pub replies: Vec<Reply>,
 }
@@ -44,7 +45,7 @@ impl Store {
             });
         }
         let sql = "SELECT id, path, blob, subject, author, text, category, severity, status,
-                   section, quote, subject_end, snapshot
+                   section, quote, subject_end, snapshot, heading
                    FROM markers WHERE review = ? ORDER BY rowid";
         self.rows(sql, [review], |row| {
             let id = row.get(0)?;
@@ -62,6 +63,7 @@ impl Store {
                 severity: row.get(7)?,
                 status: row.get(8)?,
                 section: row.get(9)?,
+                heading: row.get(13)?,
                 quote: row.get(10)?,
             })
         })
@@ -81,22 +83,23 @@ impl Writer<'_> {
     fn put_seen_marker(&self, review: ReviewId, marker: &SeenMarker) -> Result<()> {
         self.run(
             "INSERT OR REPLACE INTO markers (review, id, path, blob, subject, subject_end, snapshot,
-             author, text, category, severity, status, section, quote)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             author, text, category, severity, status, section, heading, quote)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 review,
                 marker.id,
                 marker.path,
                 marker.blob,
                 marker.subject.map(LineRange::start),
-marker.subject.map(LineRange::end),
-marker.snapshot,
+                marker.subject.map(LineRange::end),
+                marker.snapshot,
                 marker.author,
                 marker.text,
                 marker.category,
                 marker.severity,
                 marker.status,
                 marker.section,
+                marker.heading,
                 marker.quote
             ],
         )?;

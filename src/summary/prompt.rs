@@ -184,6 +184,7 @@ fn comment_section(number: usize, comment: &Comment) -> String {
         && !quote.trim().is_empty()
     {
         let caption = match (comment.kind, comment.code) {
+            (Kind::Marker, _) if quote.contains('\n') => "The lines it is about:",
             (Kind::Marker, _) => "The line it is about:",
             (_, Some(Code::Edited | Code::Deleted)) => "The code as it was:",
             _ => "The code:",
@@ -204,6 +205,9 @@ fn comment_heading(number: usize, comment: &Comment) -> Vec<String> {
     facts.extend(comment.severity.map(|severity| severity.to_string()));
     facts.push(format!("{}{}", comment.kind, by(&comment.author)));
     facts.extend(state(comment));
+    if let Some(heading) = &comment.heading {
+        facts.push(format!("under {}", span(heading)));
+    }
     vec![format!("### {number}. {place}"), facts.join(" · ")]
 }
 

@@ -28,6 +28,9 @@ pub fn headline(comment: &Comment) -> String {
         parts.push(format!("({state})"));
     }
     parts.push(comment.text.chars().take(MAX_HEADLINE_CHARS).collect());
+    if let Some(heading) = comment.subheading() {
+        parts.push(format!("§ {heading}"));
+    }
     one_line(&parts.join(" "))
 }
 

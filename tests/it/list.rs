@@ -41,6 +41,7 @@ fn the_three_formats_give_the_same_comments() {
             "severity": "Major",
             "status": "open",
             "section": "Goals",
+            "heading": "Goals",
             "code": null,
             "side": null,
             "quote": "Retry.",

@@ -180,7 +180,7 @@ fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
         .rev()
         .fold(text.to_vec(), |text, step| {
             let below = Line::from_row(rows * step / (MARKERS_A_FILE + 1));
-            insert(&text, language, below, &draft).map_or(text, |(new, _)| new)
+            insert(&text, language, below.into(), &draft).map_or(text, |(new, _)| new)
         })
 }
 

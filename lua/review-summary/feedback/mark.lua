@@ -15,13 +15,19 @@ local M = {}
 ---@param lines? review-summary.Lines the marker goes under the last of them
 function M.mark(text, lines)
   process.binary()
-  local buffer, line = vim.api.nvim_get_current_buf(), target.range(lines).end_line
+  local buffer = vim.api.nvim_get_current_buf()
   local source = task.need(sources.of_text(buffer), "a marker cannot be written in this buffer")
-  local about = target.about_lines(source, { line = line })
+  local about = target.about_lines(source, lines)
   local get_origin = not text and origins.note(source, "new")
   local function save(typed)
     local origin = get_origin and get_origin() or nil
-    local marker = { line = line, quote = about.quote, text = typed, origin = origin }
+    local marker = {
+      line = about.line,
+      end_line = about.end_line,
+      quote = about.quote,
+      text = typed,
+      origin = origin,
+    }
     local ok, failure = task.try(marker_edits.apply, "mark", source, marker)
     if not ok and not (source.name and failure.kind == "marker_does_not_fit") then
       error(failure)
@@ -39,7 +45,7 @@ function M.mark(text, lines)
     return
   end
   editor({
-    title = "Marker under L" .. line,
+    title = "Marker under L" .. about.end_line,
     key = ("mark %s %s"):format(source.name, about.quote),
     save = save,
   })

@@ -113,6 +113,12 @@ local function comment_row(comment, widths, with_path, width)
     table.insert(row, state)
     left = left - #state[1]
   end
+  -- The section is the row's group already, but a plan's phases are often one level deeper.
+  if comment.heading and comment.heading ~= comment.section and left >= MIN_TEXT then
+    local heading = text.cut(comment.heading, math.floor(left / 3)) .. " › "
+    table.insert(row, { heading, "Dim" })
+    left = left - text.width(heading)
+  end
   local replies = #comment.replies > 0 and left > 12 and " ↳" .. #comment.replies or ""
   table.insert(row, { text.cut(comment.text, left - text.width(replies)), dim })
   table.insert(row, { replies, "Dim" })

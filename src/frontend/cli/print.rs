@@ -230,6 +230,10 @@ fn severity_style(severity: Severity) -> Style {
 
 fn row(comment: &Comment, place: String) -> Vec<Cell> {
     let state = state(comment).map_or(String::new(), |state| format!("({state}) "));
+    let mut text = state + &comment.text;
+    if let Some(heading) = comment.subheading() {
+        text += &format!(" § {heading}");
+    }
     vec![
         cell(DIM, &comment.id),
         cell(PLAIN, place),
@@ -243,7 +247,7 @@ fn row(comment: &Comment, place: String) -> Vec<Cell> {
         comment.severity.map_or(cell(PLAIN, ""), |severity| {
             cell(severity_style(severity), severity)
         }),
-        cell(state_style(comment), state + &comment.text),
+        cell(state_style(comment), text),
     ]
 }
 

@@ -178,13 +178,18 @@ fn mark(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
         line: Line,
+        end_line: Line,
         quote: ByteBuf,
         text: String,
     }
-    let Params { line, quote, text } = call.params()?;
+    let params: Params = call.params()?;
     let session = call.session()?;
-    let quote = call.in_file_encoding(&quote);
-    let applied = session.mark(call.surface(&session)?, &NewMarker { line, quote, text })?;
+    let marker = NewMarker {
+        lines: LineRange::new(params.line, params.end_line),
+        quote: call.in_file_encoding(&params.quote),
+        text: params.text,
+    };
+    let applied = session.mark(call.surface(&session)?, &marker)?;
     answer_for(call, &session, applied)
 }
 

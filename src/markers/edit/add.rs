@@ -7,34 +7,31 @@ use bstr::ByteSlice;
 use super::place::{self, splice};
 use super::read_back::{find, markers, read_back};
 use super::syntax::CommentSyntax;
+use crate::markers::above::{self, Above};
 use crate::markers::language::Language;
+use crate::markers::layout::Layout;
 use crate::markers::lexer::{Style, is_blank};
 use crate::markers::marker::{Draft, Marker};
 use crate::markers::pieces::Piece;
 use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};
 use crate::markers::{escape, head};
-use crate::model::{Error, Line, Reply, Status};
+use crate::model::{Error, Line, LineRange, Reply, Status};
 
-/// Writes a marker about the line `below`, and returns the line that it went on.
+/// Writes a marker below the lines `about`, and returns the line that it went on.
 pub fn insert(
     text: &[u8],
     language: &'static Language,
-    below: Line,
+    about: LineRange,
     draft: &Draft,
 ) -> Result<(Vec<u8>, Line)> {
+    let below = about.end();
     let source = SourceText::new(text, language);
     ensure!(
         below.row() < source.line_count(),
         "there is no line {below}: the file has {}",
         source.line_count()
     );
-    let attributes = draft
-        .category
-        .map(head::word)
-        .into_iter()
-        .chain(draft.severity.map(head::word));
-    let words = Words::new(&draft.author, attributes, &draft.text)?;
     let old = threads(&source);
 
     // A marker on lines of its own is tied to the line above, so that the new one goes below it.
@@ -52,6 +49,14 @@ pub fn insert(
     let line = Line::from_row(block.end);
     let syntax = CommentSyntax::for_marker(&source, row, draft.commentstring.as_deref())?;
 
+    let layout = Layout::of(&source, old.iter().flat_map(Thread::pieces));
+    let rows_above = above::counted_rows(Line::from_row(row), |row| layout.is_marker_row(row));
+    let mut attributes = Vec::new();
+    attributes.extend(draft.category.map(head::word));
+    attributes.extend(draft.severity.map(head::word));
+    attributes.extend(Above::of(&source, rows_above, about).map(|above| above.to_string()));
+    let words = Words::new(&draft.author, attributes, &draft.text)?;
+
     let wanted = Marker {
         line,
         end_line: line,
@@ -66,6 +71,7 @@ pub fn insert(
         score: None,
         replies: Vec::new(),
         section: None,
+        heading: None,
         spans: Vec::new(),
     };
     let index = old.partition_point(|thread| thread.marker.line < line);

@@ -36,7 +36,7 @@ fn mark(file: &str, text: &str, line: u32, draft: &Draft) -> Result<Vec<u8>> {
     Ok(insert(
         text.as_bytes(),
         language(file, text),
-        Line::new(line).unwrap(),
+        Line::new(line).unwrap().into(),
         draft,
     )?
     .0)
@@ -50,8 +50,11 @@ fn check_mark(file: &str, line: u32, expected: &str) {
         .filter(|line| !line.contains('¶'))
         .collect::<Vec<_>>()
         .join("\n");
+    // How a marker that is not directly below its line names that is tested in `above.rs`.
+    let above = regex::bytes::Regex::new(r", above=[^)]*").unwrap();
     check(&old, Ok(&expected.replace('¶', "REVIEW(@a): x")), |text| {
-        mark(file, text, line, &draft("a", "x"))
+        let new = mark(file, text, line, &draft("a", "x"))?;
+        Ok(above.replace(&new, b"").into())
     });
 }
 

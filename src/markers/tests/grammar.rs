@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{language, read};
 use crate::markers::{Language, Span, ids, sections};
-use crate::model::{Line, Status};
+use crate::model::Status;
 
 #[test]
 fn every_case_of_the_design_is_right() {
@@ -218,7 +218,7 @@ fn a_marker_is_about_its_own_line_or_the_nearest_above() {
         /* REVIEW: 8 */ c();\n/*\n REVIEW: 8\n*/\n/* REVIEW: 8 */ /* REVIEW: 8 */\n";
     let subjects: Vec<_> = read("a.c", text)
         .iter()
-        .map(|marker| marker.subject.map_or(0, Line::number))
+        .map(|marker| marker.subject.map_or(0, |it| it.end().number()))
         .collect();
     assert_eq!(subjects, [0, 2, 2, 6, 6, 8, 8, 8, 8]);
 }

@@ -44,7 +44,7 @@ pub fn positions_lie_in_the_text(text: &[u8], language: &'static Language) {
         assert!(
             marker
                 .subject
-                .is_none_or(|subject| subject <= marker.last_line)
+                .is_none_or(|subject| subject.end() <= marker.last_line)
         );
         assert_eq!(marker.spans.len(), 1 + marker.replies.len());
         for span in marker.spans {
@@ -65,7 +65,7 @@ pub fn a_new_marker_reads_back(
     below: Line,
     draft: &Draft,
 ) -> bool {
-    let Ok((new, line)) = insert(text, language, below, draft) else {
+    let Ok((new, line)) = insert(text, language, below.into(), draft) else {
         return false;
     };
     let markers = parse(&new, language);

@@ -1,3 +1,4 @@
+mod above;
 mod edits;
 mod grammar;
 mod laws;

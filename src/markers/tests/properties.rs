@@ -88,7 +88,8 @@ fn every_line_of_every_sample_can_be_marked_and_unmarked() {
             .find(|(name, _)| *name == file)
             .map_or(0, |(_, rows)| *rows);
         for row in 0..text.iter().filter(|&&byte| byte == b'\n').count() - unmarkable {
-            let (new, line) = insert(text, language, Line::from_row(row), &draft).expect(file);
+            let (new, line) =
+                insert(text, language, Line::from_row(row).into(), &draft).expect(file);
             let marker = parse(&new, language)
                 .into_iter()
                 .find(|marker| marker.line == line)

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
 use crate::markers::{self, Language, Marker, Section};
-use crate::model::{Charset, Comment, CommentId, Kind, Line, Lines, NoText, RelPath, Scored, Text};
+use crate::model::{Charset, Comment, CommentId, Kind, Lines, NoText, RelPath, Scored, Text};
 use crate::review::context::Context;
 use crate::workspace::{Buffer, Skipped, Workspace};
 
@@ -108,17 +108,17 @@ impl Document {
         markers::blank(&self.stored, self.language)
     }
 
-    /// The markers' `score=N`, each on the line that its marker is about.
+    /// The markers' `score=N`, each on the lines that its marker is about.
     pub fn scores(&self) -> impl Iterator<Item = Scored> {
         self.pairs().filter_map(|(marker, comment)| {
-            let line = marker.subject.unwrap_or(marker.line);
+            let lines = marker.subject.unwrap_or(marker.line.into());
             Some(Scored {
                 score: marker.score?,
                 path: self.path.clone()?,
                 id: comment.id.clone(),
                 kind: Kind::Marker,
-                line,
-                end_line: line,
+                line: lines.start(),
+                end_line: lines.end(),
                 author: marker.author.clone(),
                 quote: comment.quote.clone().unwrap_or_default(),
                 round: None,
@@ -163,10 +163,10 @@ fn as_comments(
         return Vec::new();
     }
     let lines = Lines::new(text);
-    let quote = |line: Line| {
-        let line = lines.decoded(line.row());
+    let quote = |subject| {
+        let whole = lines.quote(subject);
         let fits = |(at, c): &(usize, char)| at + c.len_utf8() <= MAX_QUOTE_BYTES;
-        String::from_iter(line.char_indices().take_while(fits).map(|(_, c)| c))
+        String::from_iter(whole.char_indices().take_while(fits).map(|(_, c)| c))
     };
     let comment = |(marker, id): (&Marker, String)| Comment {
         id: id.into(),
@@ -181,6 +181,7 @@ fn as_comments(
         severity: marker.severity,
         status: marker.status,
         section: marker.section.clone(),
+        heading: marker.heading.clone(),
         code: None,
         side: None,
         quote: marker.subject.map(quote),

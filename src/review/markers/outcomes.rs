@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::document::Document;
 use super::seen;
 use crate::markers;
-use crate::model::{Code, Comment, Flag, Line, Lines, NoText, RelPath, Status};
+use crate::model::{Code, Comment, Flag, Line, LineRange, Lines, NoText, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::store::SeenMarker;
@@ -52,7 +52,9 @@ pub fn removed(document: &Document, outcomes: &[MarkerOutcome]) -> Vec<Comment> 
     let present: HashSet<_> = document.comments.iter().map(|it| &it.id).collect();
     // A new marker about the same line is the old one, reworded.
     let new_markers = document.pairs().filter(|(_, it)| !known.contains(&it.id));
-    let reworded: HashSet<_> = new_markers.map(|(marker, _)| marker.subject).collect();
+    let reworded: HashSet<_> = new_markers
+        .map(|(marker, _)| marker.subject.map(LineRange::end))
+        .collect();
 
     let mut removed = Vec::new();
     for MarkerOutcome { seen, now, .. } in outcomes {

@@ -86,7 +86,7 @@ pub fn record(
             let (blob, subject, snapshot) = match before.get(&comment.id) {
                 Some(seen) if !is_reopened(seen) => (&seen.blob, seen.subject, seen.snapshot),
                 None if comment.status == Status::Addressed => (&blob, None, None),
-                _ => (&blob, marker.subject_lines(), snapshot),
+                _ => (&blob, marker.subject, snapshot),
             };
             all.push(SeenMarker {
                 id: comment.id.clone(),
@@ -100,6 +100,7 @@ pub fn record(
                 severity: comment.severity,
                 status: comment.status,
                 section: comment.section.clone(),
+                heading: comment.heading.clone(),
                 quote: comment.quote.clone(),
                 replies: comment.replies.clone(),
             });
@@ -137,7 +138,7 @@ pub fn set_status(
             && let Some((marker, _)) = document.marker(id)
         {
             seen.blob = review.writer.add_blob(&document.stored)?;
-            seen.subject = marker.subject_lines();
+            seen.subject = marker.subject;
             seen.snapshot = snapshot;
         }
         review.writer.set_seen_markers(review.id, &all)?;
@@ -161,6 +162,7 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         severity: seen.severity,
         status: seen.status,
         section: seen.section.clone(),
+        heading: seen.heading.clone(),
         code: None,
         side: None,
         quote: seen.quote.clone(),

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::document::Document;
 use crate::markers;
-use crate::model::{Line, short_id};
+use crate::model::{Line, LineRange, short_id};
 use crate::review::current::Review;
 use crate::store::SeenMarker;
 use crate::tracking::Tracker;
@@ -24,7 +24,7 @@ pub fn update_ids(review: &Review, document: &Document, seen: Vec<&mut SeenMarke
     for (marker, comment) in document.pairs() {
         let words = (marker.author.clone(), marker.text.clone());
         if let Some((_, present)) = groups.get_mut(&words) {
-            present.push((marker.subject, &comment.id));
+            present.push((marker.subject.map(LineRange::end), &comment.id));
         }
     }
 

@@ -140,8 +140,8 @@ fn on_vanished_marker(
     id: &CommentId,
     action: Action,
 ) -> Result<Edited> {
-    let vanished = outcomes::removed(document, &outcomes::in_document(context, document));
-    let comment = vanished
+    let outcomes = outcomes::in_document(context, document);
+    let comment = outcomes::removed(document, &outcomes)
         .into_iter()
         .find(|comment| comment.id == *id)
         .ok_or_else(|| Error::UnknownComment(id.clone()))?;
@@ -155,7 +155,9 @@ fn on_vanished_marker(
             Ok(Edited::unrecorded(document.text.to_vec()))
         }
         Action::Reopen { text } => {
-            reopen::vanished_marker(context, document, comment, text.as_deref())
+            let outcome = outcomes.iter().find(|outcome| outcome.seen.id == *id);
+            let about = outcome.and_then(|outcome| Some(outcome.now?.range));
+            reopen::vanished_marker(context, document, comment, about, text.as_deref())
         }
         // One that went with its code is in no list; only `verify` stops at it.
         Action::Reply { .. } | Action::Edit { .. } if comment.flag.is_none() => {

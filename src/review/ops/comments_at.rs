@@ -39,7 +39,8 @@ pub fn comments_at(
             return range.contains(line.into()).then_some(Closeness::OnThisCode);
         };
         let is_written_here = (marker.line..=marker.last_line).contains(&line);
-        match (is_written_here, marker.subject == Some(line)) {
+        let is_about_it = marker.subject.is_some_and(|it| it.contains(line.into()));
+        match (is_written_here, is_about_it) {
             (true, false) => Some(Closeness::WrittenHere),
             (true, true) => Some(Closeness::OnThisCode),
             (false, true) => Some(Closeness::AboutThisLine),

@@ -182,7 +182,7 @@ impl DiffReport<'_> {
 fn marker_lines(file: &FileDiff) -> Vec<(CommentId, Side, Range<usize>)> {
     let document = Document::new(Some(file.file.path.clone()), None, file.new_text.clone());
     let lines = document.pairs().map(|(marker, comment)| {
-        let first = marker.subject.unwrap_or(marker.line);
+        let first = marker.subject.map_or(marker.line, |lines| lines.start());
         let rows = first.row()..marker.last_line.row() + 1;
         (comment.id.clone(), Side::New, rows)
     });

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::markers::{self, Draft};
-use crate::model::{Code, Error, Line};
+use crate::model::{Code, Error, LineRange};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
 use crate::review::markers::Document;
@@ -13,8 +13,8 @@ use crate::review::quotes;
 use crate::tracking::Tracker;
 
 pub struct NewMarker {
-    /// The line that it is about, and what that said, when the user began to type.
-    pub line: Line,
+    /// The lines that it is about, and what they said, when the user began to type.
+    pub lines: LineRange,
     pub quote: Vec<u8>,
     pub text: String,
 }
@@ -28,24 +28,24 @@ pub fn mark(context: &Context, surface: Surface, new: &NewMarker) -> Result<Appl
         commentstring: context.caller.commentstring.clone(),
     };
     editing::apply(context, surface, |document| {
-        let line = line_now(context, document, new)?;
-        let (text, _) = markers::insert(&document.text, document.language, line, &draft)?;
+        let lines = lines_now(context, document, new)?;
+        let (text, _) = markers::insert(&document.text, document.language, lines, &draft)?;
         Ok(Edited::unrecorded(text))
     })
 }
 
-/// Follows the marker's line through whatever happened to the file while the marker was typed.
-fn line_now(context: &Context, document: &Document, new: &NewMarker) -> Result<Line> {
+/// Follows the marker's lines through whatever happened to the file while the marker was typed.
+fn lines_now(context: &Context, document: &Document, new: &NewMarker) -> Result<LineRange> {
     let begun_on = context.caller.origin.as_ref().and_then(Origin::text);
     let begun_on = begun_on.unwrap_or_else(|| document.stored.clone());
-    let (then, range) = quotes::text_with(begun_on, &new.quote, new.line.into(), Code::Unchanged);
+    let (then, range) = quotes::text_with(begun_on, &new.quote, new.lines, Code::Unchanged);
     if then == document.stored {
-        return Ok(range.end());
+        return Ok(range);
     }
     let now = Tracker::new(&then, &document.stored).track(range);
     ensure!(
         now.code != Code::Deleted,
-        Error::MarkerDoesNotFit(format!("line {} was deleted while you typed", new.line))
+        Error::MarkerDoesNotFit(format!("line {} was deleted while you typed", new.lines))
     );
-    Ok(now.range.end())
+    Ok(now.range)
 }

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 
 use super::reply;
 use crate::markers::{self, Draft, Marker};
-use crate::model::{Comment, CommentId, Line, Status};
+use crate::model::{Comment, CommentId, Line, LineRange, Status};
 use crate::review::context::Context;
 use crate::review::evidence;
 use crate::review::markers::Document;
@@ -42,11 +42,12 @@ pub fn marker(
     Ok(edited)
 }
 
-/// Writes the marker back, under the line that it was about.
+/// Writes the marker back, under the lines that it was about.
 pub fn vanished_marker(
     context: &Context,
     document: &Document,
     marker: Comment,
+    about: Option<LineRange>,
     why: Option<&str>,
 ) -> Result<Edited> {
     let draft = Draft {
@@ -56,8 +57,8 @@ pub fn vanished_marker(
         severity: marker.severity,
         commentstring: context.caller.commentstring.clone(),
     };
-    let line = marker.line.unwrap_or(Line::FIRST);
-    let (mut text, line) = markers::insert(&document.text, document.language, line, &draft)?;
+    let about = about.unwrap_or(Line::FIRST.into());
+    let (mut text, line) = markers::insert(&document.text, document.language, about, &draft)?;
     if let Some(why) = why {
         let all = markers::parse(&text, document.language);
         let written = all.iter().find(|marker| marker.line == line);

@@ -256,3 +256,42 @@ fn resolving_in_an_unmodifiable_buffer_does_not_count() {
     repo.run("submit --verdict revise");
     assert_eq!(pick(&repo.json("rounds"), "resolved")[1], "0");
 }
+
+#[test]
+fn one_on_a_table_row_or_a_range_is_about_just_that() {
+    let repo = Sandbox::repo(&[]);
+    let table = "| Format | Size |\n| --- | --- |\n| CSV | 1 |\n| JSON | 2 |\n";
+    let plan = format!("## Plan\n### Phase 2\n{table}\nRead it.\nWrite it.\n");
+    repo.write("plan.md", plan);
+    Neovim::start(&repo, "plan.md")
+        .keys("8GVj\\rmone step<C-s>")
+        .sees("one step -->")
+        .keys("5G\\rmtoo small<C-s>")
+        .sees("too small -->")
+        .keys(":w<CR>\\rs")
+        .sees("Phase 2 › too small");
+    assert_eq!(
+        repo.listed("section heading quote"),
+        [
+            "Plan Phase 2 | CSV | 1 |",
+            "Plan Phase 2 Read it.\nWrite it."
+        ]
+    );
+    assert!(repo.run("list").contains("too small § Phase 2"));
+
+    repo.run("submit --verdict revise");
+    let prompt = repo.run("summary --format prompt");
+    for part in [
+        "under `Phase 2`",
+        "The line it is about:\n\n```\n| CSV | 1 |\n```",
+        "The lines it is about:\n\n```\nRead it.\nWrite it.\n```",
+    ] {
+        assert!(prompt.contains(part), "{prompt}");
+    }
+    let id = &repo.listed("id")[0];
+    repo.replace("plan.md", "| CSV | 1 |", "| CSV | 9 |");
+    repo.run(&format!("reply {id} -m done --addressed"));
+    let shown = repo.json(&format!("show {id}"));
+    assert_eq!(shown["diff"], "-| CSV | 1 |\n+| CSV | 9 |");
+    assert_eq!(shown["hunks"][0]["beyond"], 0);
+}

@@ -45,7 +45,7 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
         ["compare", { "since": "base" }, "EarlierText", "image"],
         ["reviewed", { "reviewed": true }, "Progress", "a.rs"],
         ["clean", { "scope": "review", "loaded": loaded }, "Cleaned"],
-        ["mark", { "line": 1, "quote": "", "text": "new" }, "Splices", "b.rs"],
+        ["mark", { "line": 1, "end_line": 1, "quote": "", "text": "new" }, "Splices", "b.rs"],
     ]);
     let nvim = Neovim::start(&repo, "b.rs");
     nvim.script("check_types", json!(["types.lua", requests]));
