@@ -15,7 +15,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             cli::complain("error", &explain(&error, Frontend::CommandLine));
-            ExitCode::from(2)
+            cli::failure_code()
         }
     }
 }

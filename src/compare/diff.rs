@@ -70,9 +70,13 @@ impl<'a> Diff<'a> {
         }
     }
 
-    /// What the list of files may have missed.
+    /// What the list of files may have missed, or may hold by mistake.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    pub fn add_note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     pub fn revision(&self, side: Side) -> &Revision {

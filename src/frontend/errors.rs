@@ -31,6 +31,10 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
         (Error::UnknownTriage(_), CommandLine) => "`triage history` lists them",
         (Error::NoRound, CommandLine) => "`submit` ends one",
         (Error::NoRound, Neovim) => ":ReviewSummary submit ends one",
+        (Error::NoTurn, CommandLine) => "`checkpoint` takes one, and so does an agent's `hook`",
+        (Error::NoTurn, Neovim) => "see :help review-summary-turns",
+        (Error::SeveralWait(_), CommandLine) => "name one with --to",
+        (Error::PlanNotHeld, Neovim) => ":ReviewSummary export prompt copies your comments",
         (Error::BaseGone(_), CommandLine | Mcp) => "set another with `start --base REV`",
         (Error::BaseGone(_), Neovim) => "set another with :ReviewSummary start REV",
         (Error::NestedRepository { root, .. }, CommandLine | Mcp) => {

@@ -1,7 +1,8 @@
-//! The three ways in. Each decodes a request, calls one operation and encodes the answer.
+//! The four ways in. Each decodes a request, calls one operation and encodes the answer.
 
 pub mod cli;
 pub mod errors;
+mod hook;
 mod log;
 mod mcp;
 mod next_step;

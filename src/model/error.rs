@@ -31,6 +31,16 @@ pub enum Error {
     #[error("no round has ended yet")]
     NoRound,
 
+    #[error("this work tree has no checkpoint yet")]
+    NoTurn,
+
+    /// The text lists them.
+    #[error("several agents wait: {0}")]
+    SeveralWait(String),
+
+    #[error("no agent waits for a verdict on this plan any more")]
+    PlanNotHeld,
+
     #[error("this folder is not in a git repository, so {consequence}")]
     NoRepository { consequence: &'static str },
 

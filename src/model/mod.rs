@@ -11,6 +11,7 @@ mod lines;
 mod place;
 mod score;
 mod time;
+mod turn;
 mod words;
 
 pub use batches::batches;
@@ -26,7 +27,8 @@ pub use ids::{CommentId, CommitId, ReviewId, short_id};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath};
 pub use score::{Score, Scored, average};
-pub use time::now;
+pub use time::{is_older, now};
+pub use turn::{Agent, Ending, HoldId, PlanId, Program, TurnId};
 pub(crate) use words::words;
 pub use words::{
     Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status,

@@ -1,6 +1,7 @@
 //! What every operation is given: the workspace, the store, and who is asking.
 
 use std::cell::OnceCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -31,6 +32,8 @@ pub struct Context {
     pub workspace: Workspace,
     pub caller: Caller,
     store: OnceCell<Store>,
+    /// Used only in a plan's copy.
+    repository_store: OnceCell<Store>,
 }
 
 impl Context {
@@ -39,12 +42,13 @@ impl Context {
             workspace,
             caller,
             store: OnceCell::new(),
+            repository_store: OnceCell::new(),
         }
     }
 
     /// The name that the caller gave, else git's, else the login.
     pub fn author(&self) -> String {
-        let from_vcs = || as_name(self.workspace.vcs()?.user_name()?);
+        let from_vcs = || as_name(&self.workspace.user_name()?);
         let from_login = || as_name(&std::env::var("USER").ok()?);
         let given = self.caller.author.as_deref().and_then(as_name);
         let name = given.or_else(from_vcs).or_else(from_login);
@@ -53,12 +57,15 @@ impl Context {
 
     /// The store, if anything was ever stored.
     pub fn store(&self) -> Result<Option<&Store>> {
-        if self.store.get().is_none()
-            && let Some(store) = Store::open(self.workspace.store_folder())?
-        {
-            _ = self.store.set(store);
+        open_once(&self.store, self.workspace.store_folder())
+    }
+
+    /// The store that knows which agents wait. It is `store`, except in a plan's copy.
+    pub fn repository_store(&self) -> Result<Option<&Store>> {
+        match self.workspace.plan() {
+            Some(plan) => open_once(&self.repository_store, &plan.repository_store),
+            None => self.store(),
         }
-        Ok(self.store.get())
     }
 
     /// The store, made if need be. Call it only once the input is known to be good.
@@ -74,6 +81,15 @@ impl Context {
     pub fn close_store(&mut self) {
         self.store.take();
     }
+}
+
+fn open_once<'a>(cell: &'a OnceCell<Store>, folder: &Path) -> Result<Option<&'a Store>> {
+    if cell.get().is_none()
+        && let Some(store) = Store::open(folder)?
+    {
+        _ = cell.set(store);
+    }
+    Ok(cell.get())
 }
 
 fn as_name(text: &str) -> Option<String> {

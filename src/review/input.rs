@@ -15,3 +15,11 @@ pub fn checked_text(what: &str, text: &str) -> Result<String> {
     ensure!(!text.trim().is_empty(), "the {what} is empty");
     Ok(text.trim().replace("\r\n", "\n"))
 }
+
+/// The message that goes with a verdict. A blank one is none.
+pub fn checked_message(message: Option<&str>) -> Result<Option<String>> {
+    let message = message.filter(|text| !text.trim().is_empty());
+    message
+        .map(|text| checked_text("message", text))
+        .transpose()
+}

@@ -1,4 +1,4 @@
-//! The operations, shared by the three front ends.
+//! The operations, shared by the front ends.
 //!
 //! [`Session`] hands each request to the file in `ops/` that is named after its command. The other
 //! files here are what several operations need.
@@ -10,6 +10,7 @@ mod context;
 mod current;
 mod evidence;
 mod hash_marks;
+mod holds;
 mod index;
 mod input;
 mod last_round;
@@ -28,10 +29,12 @@ mod same_edits;
 mod scopes;
 mod session;
 mod trend;
+mod turns;
 mod writing;
 
 pub use anchoring::Target;
 pub use context::Caller;
+pub use holds::{HeldPlan, Patience, Waiting};
 pub use markers::editing::{Applied, Surface};
 pub use markers::{Document, MarkerScan, Undo};
 pub use ops::act::Action;
@@ -39,6 +42,7 @@ pub use ops::annotate::NewAnnotation;
 pub use ops::changes::ChangeRow;
 pub use ops::check::Check;
 pub use ops::diff::{DiffQuery, DiffReport, Since};
+pub use ops::hook::{Decision, Event};
 pub use ops::import::{Imported, MAX_IMPORT_BYTES};
 pub use ops::mark::NewMarker;
 pub use ops::next::Direction;
@@ -51,3 +55,4 @@ pub use ops::view::{Editor, ViewQuery};
 pub use origin::Origin;
 pub use pointers::Pointer;
 pub use session::Session;
+pub use turns::Turn;

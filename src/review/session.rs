@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::{Caller, Context};
+use super::holds::{self, Patience, Waiting};
 use super::markers::editing::{Applied, Surface};
 use super::markers::{Document, Undo};
 use super::ops::act::Action;
@@ -13,6 +14,7 @@ use super::ops::changes::ChangeRow;
 use super::ops::check::Check;
 use super::ops::clean::Cleaned;
 use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
+use super::ops::hook::{Decision, Event};
 use super::ops::import::Imported;
 use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
@@ -26,10 +28,11 @@ use super::ops::verify::Stops;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::origin::Origin;
 use super::scopes::{self, Feedback};
+use super::turns::Turn;
 use super::{current, ops};
 use crate::model::{
-    Base, Comment, CommentId, Line, LineRange, ListScope, RelPath, ReviewId, Score, Severity, Side,
-    Status, Verdict,
+    Agent, Base, Comment, CommentId, HoldId, Line, LineRange, ListScope, RelPath, ReviewId, Score,
+    Severity, Side, Status, Verdict,
 };
 use crate::summary::{Detail, Excerpt, Overview, Round, Selection};
 use crate::workspace::Workspace;
@@ -198,6 +201,50 @@ impl Session {
         ops::pass::pass(&self.context, answer, digests)
     }
 
+    // Turns, and the agents that wait.
+
+    pub fn checkpoint(&self, label: Option<&str>) -> Result<Vec<String>> {
+        ops::checkpoint::checkpoint(&self.context, label)
+    }
+
+    pub fn turns(&self) -> Result<Vec<Turn>> {
+        ops::turns::turns(&self.context)
+    }
+
+    pub fn hook(
+        &mut self,
+        agent: &Agent,
+        event: Event,
+        patience: Option<&Patience>,
+    ) -> Result<Decision> {
+        ops::hook::hook(&mut self.context, agent, event, patience)
+    }
+
+    pub fn waiting(&self) -> Result<Vec<Waiting>> {
+        holds::waiting(&self.context)
+    }
+
+    pub fn pick_waiting(&self, name: Option<&str>) -> Result<Option<Waiting>> {
+        holds::pick(&self.context, name)
+    }
+
+    pub fn release(&self, id: &HoldId) -> Result<Agent> {
+        ops::release::release(&self.context, id)
+    }
+
+    pub fn submit_plan(
+        &self,
+        to: &HoldId,
+        verdict: Verdict,
+        message: Option<&str>,
+    ) -> Result<Agent> {
+        ops::submit_plan::submit_plan(&self.context, to, verdict, message)
+    }
+
+    pub fn unsent_on_plan(&self, id: &HoldId) -> Result<Vec<String>> {
+        ops::submit_plan::unsent(&self.context, id)
+    }
+
     // The review and its rounds.
 
     pub fn shortfalls(&self) -> Result<Vec<String>> {
@@ -220,8 +267,13 @@ impl Session {
         ops::prompt::prompt(&self.context, max_bytes)
     }
 
-    pub fn submit(&self, verdict: Verdict, message: Option<&str>) -> Result<Submitted> {
-        ops::submit::submit(&self.context, verdict, message)
+    pub fn submit(
+        &self,
+        verdict: Verdict,
+        message: Option<&str>,
+        to: Option<&HoldId>,
+    ) -> Result<Submitted> {
+        ops::submit::submit(&self.context, verdict, message, to)
     }
 
     pub fn rounds(&self) -> Result<Vec<Round>> {

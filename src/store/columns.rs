@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::model::{
-    Category, CommentId, CommitId, ContentHash, Line, Mode, RelPath, Score, Severity, Side, Status,
-    Verdict,
+    Category, CommentId, CommitId, ContentHash, Ending, HoldId, Line, Mode, Program, RelPath,
+    Score, Severity, Side, Status, Verdict,
 };
 
 /// Each row is a type, what SQLite holds it as, and the conversions to and from that.
@@ -34,6 +34,9 @@ columns! {
     Side as String: ToString::to_string, word;
     Verdict as String: ToString::to_string, word;
     Mode as String: ToString::to_string, word;
+    Program as String: ToString::to_string, word;
+    Ending as String: ToString::to_string, word;
+    HoldId as String: |id: &HoldId| id.0.clone(), |id| Some(HoldId(id));
     CommentId as String: ToString::to_string, |id: String| Some(id.into());
     CommitId as String: ToString::to_string, |id: String| Some(id.into());
     ContentHash as String: |hash: &ContentHash| hash.0.clone(), |hash| Some(ContentHash(hash));

@@ -8,10 +8,12 @@ mod annotations;
 mod blobs;
 mod columns;
 mod errors;
+mod holds;
 mod markers;
 mod migrations;
 mod on_disk;
 mod open;
+mod plans;
 mod pointers;
 mod pruning;
 mod read_text;
@@ -20,6 +22,7 @@ mod rounds;
 mod scores;
 mod snapshots;
 mod triages;
+mod turns;
 mod verified;
 
 use std::cell::Cell;
@@ -32,13 +35,16 @@ use rusqlite::{Connection, Params, Row};
 
 pub use anchors::Anchor;
 pub use annotations::Annotation;
+pub use holds::{HoldRecord, Subject};
 pub use markers::SeenMarker;
+pub use plans::PlanRecord;
 pub use pruning::AnchoredText;
 pub use reviews::ReviewRecord;
 pub use rounds::{RoundFigures, RoundRecord};
 pub use scores::ScoreRecord;
 pub use snapshots::{FileRecord, SnapshotId, SnapshotRecord};
 pub use triages::{TriageEntry, TriageVersion};
+pub use turns::{TurnEnd, TurnRecord};
 
 use crate::model::now;
 
@@ -93,10 +99,13 @@ impl Store {
         self.batch("BEGIN")?;
         if outcome.is_ok() {
             // The write stands even if nobody can be told about it.
-            let folder = self.path.parent().expect("it is a file in a folder");
-            _ = fs::write(stamp_file(folder), now());
+            _ = fs::write(stamp_file(self.folder()), now());
         }
         outcome
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().expect("it is a file in a folder")
     }
 
     /// Whether this is called from inside `write`, which cannot be nested.

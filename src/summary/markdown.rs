@@ -35,6 +35,12 @@ pub fn fence(code: &str) -> String {
     fence
 }
 
+/// For text that the reader can find nowhere else.
+pub fn whole_fence(text: &str) -> String {
+    let ticks = ticks_around(text, 3);
+    format!("{ticks}\n{text}\n{ticks}")
+}
+
 /// The first `chars` characters of `text`, and an ellipsis if it has more.
 pub fn cut(text: &str, chars: usize) -> String {
     match text.char_indices().nth(chars) {

@@ -9,6 +9,7 @@ mod export;
 mod figures;
 mod listing;
 mod markdown;
+mod plan;
 mod prompt;
 mod round;
 mod text;
@@ -23,9 +24,10 @@ pub use excerpt::Excerpt;
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
+pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, prompt, prompt_within};
 pub use round::Round;
-pub use text::{counted, headline, one_line, printable, state};
+pub use text::{counted, first_line, headline, one_line, printable, state};
 
 use crate::model::{ChangeKind, Comment, CommitId, Flag, RelPath, Scored};
 

@@ -93,7 +93,7 @@ fn unresolved(overview: &Overview) -> Vec<&Comment> {
 }
 
 /// Blocks of Markdown, each followed by an empty line.
-fn section(blocks: &[String]) -> String {
+pub(super) fn section(blocks: &[String]) -> String {
     printable(&blocks.join("\n\n")).into_owned() + "\n\n"
 }
 
@@ -218,7 +218,7 @@ fn by(author: &Option<String>) -> String {
     }
 }
 
-fn scores_section(scores: &[Scored]) -> String {
+pub(super) fn scores_section(scores: &[Scored]) -> String {
     if scores.is_empty() {
         return String::new();
     }

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::markdown::cut;
 use crate::model::{Code, Comment, Flag, Reach, Side, Status};
 
 /// A headline has at most this much of a comment's text.
 const MAX_HEADLINE_CHARS: usize = 500;
+
+const MAX_FIRST_LINE_CHARS: usize = 200;
 
 /// Unicode has a picture of each control character, in the same order, from here on.
 const CONTROL_PICTURES: u32 = 0x2400;
@@ -94,4 +97,10 @@ pub fn one_line(text: &str) -> String {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// The first line that is not blank, made printable and cut short, to stand for the whole text.
+pub fn first_line(text: &str) -> Option<String> {
+    let line = text.trim().lines().next()?;
+    Some(one_line(&cut(line.trim_end(), MAX_FIRST_LINE_CHARS)))
 }

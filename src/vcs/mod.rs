@@ -29,6 +29,9 @@ pub trait Vcs: Send + Sync {
 
     fn user_name(&self) -> Option<&str>;
 
+    /// False if the user's settings turn agents' hooks off here.
+    fn allows_agent_hooks(&self) -> bool;
+
     /// A folder that all the repository's work trees share, and that is never committed.
     fn shared_folder(&self) -> &Path;
 

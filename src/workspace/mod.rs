@@ -5,6 +5,7 @@ mod buffers;
 mod eligible;
 mod files;
 mod overwrite;
+mod plan;
 mod skipped;
 mod walk;
 
@@ -19,6 +20,7 @@ use etcetera::BaseStrategy;
 pub use atomic::{discard_draft, write_atomically};
 pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
+pub use plan::PlanCopy;
 pub use skipped::Skipped;
 
 use crate::model::{RelPath, short_id};
@@ -31,6 +33,7 @@ pub struct Workspace {
     root: PathBuf,
     vcs: Option<Box<dyn Vcs>>,
     store_folder: PathBuf,
+    plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
     /// Asked for by the first walk.
     ignore_files: OnceLock<IgnoreFiles>,
@@ -44,14 +47,15 @@ impl Workspace {
     pub fn holding(folder: &Path, cwd: &Path) -> Result<Workspace> {
         let folder = resolve(folder);
         for root in folder.ancestors() {
+            if let Some(plan) = PlanCopy::at(root) {
+                let workspace = Workspace::new(root, plan.store_folder());
+                let plan = Some(plan);
+                return Ok(Workspace { plan, ..workspace });
+            }
             if let Some(vcs) = vcs::open(root) {
-                return Ok(Workspace {
-                    root: vcs.root().into(),
-                    store_folder: vcs.shared_folder().join(STORE_FOLDER),
-                    vcs: Some(vcs),
-                    unsaved: BTreeMap::new(),
-                    ignore_files: OnceLock::new(),
-                });
+                let workspace = Workspace::new(vcs.root(), vcs.shared_folder().join(STORE_FOLDER));
+                let vcs = Some(vcs);
+                return Ok(Workspace { vcs, ..workspace });
             }
         }
         let stores = unversioned_stores()?;
@@ -62,20 +66,25 @@ impl Workspace {
             None if folder.starts_with(&cwd) => &cwd,
             None => &folder,
         };
-        Ok(Workspace {
+        Ok(Workspace::new(root, store_of(root)))
+    }
+
+    fn new(root: &Path, store_folder: PathBuf) -> Workspace {
+        Workspace {
             root: root.into(),
             vcs: None,
-            store_folder: store_of(root),
+            store_folder,
+            plan: None,
             unsaved: BTreeMap::new(),
             ignore_files: OnceLock::new(),
-        })
+        }
     }
 
     /// Where a store for `folder` is, or could come to be. Outside a repository, that depends on
     /// which folder a review is begun in.
     pub fn possible_store_folders(folder: &Path) -> Result<Vec<PathBuf>> {
         let workspace = Workspace::holding(folder, folder)?;
-        if workspace.vcs.is_some() {
+        if workspace.vcs.is_some() || workspace.plan.is_some() {
             return Ok(vec![workspace.store_folder]);
         }
         let stores = unversioned_stores()?;
@@ -90,6 +99,19 @@ impl Workspace {
     /// `None` outside a repository.
     pub fn vcs(&self) -> Option<&dyn Vcs> {
         self.vcs.as_deref()
+    }
+
+    /// `None` unless this workspace is the stored copy of a plan.
+    pub fn plan(&self) -> Option<&PlanCopy> {
+        self.plan.as_ref()
+    }
+
+    /// The name in version control's settings. A plan's copy goes by the repository around it.
+    pub fn user_name(&self) -> Option<String> {
+        let around = self
+            .plan()
+            .and_then(|_| self.root.ancestors().find_map(vcs::open));
+        Some(self.vcs().or(around.as_deref())?.user_name()?.to_owned())
     }
 
     /// Tells this work tree from the others of its repository. It is empty outside one.

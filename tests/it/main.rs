@@ -26,4 +26,5 @@ mod repositories;
 mod rounds;
 mod store;
 mod triage;
+mod turns;
 mod verify;

@@ -42,6 +42,7 @@ fn filled() -> Sandbox {
         "delete {}",
         repo.run("annotate a.rs:6 -m deleted")
     ));
+    repo.run("checkpoint -m label");
     repo.write(
         "../feedback.csv",
         "text\nThe PDF export stops after one page\nExport to PDF is missing pages\n",

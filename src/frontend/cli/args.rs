@@ -20,11 +20,13 @@ Examples:
   review-summary --author builder reply a3f9c1d2 -m 'It is checked now' --addressed
   review-summary check --base origin/main
 
-Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.";
+Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.
+`hook` exits 1 when it fails, and never 2.";
 
 const DIFF_EXAMPLES: &str = "\
 Examples:
   review-summary diff --since read
+  review-summary diff --since turn
   review-summary diff src --since round --format stat
   review-summary diff --since HEAD~3 --until HEAD --format json";
 
@@ -88,14 +90,14 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         max_bytes: Option<usize>,
     },
-    /// Print what differs from the base, the last round, the read text or a commit
+    /// Print what differs from the base, the last round, the read text or a commit, or what a turn changed
     #[command(after_help = DIFF_EXAMPLES)]
     Diff {
         /// Only these files and folders
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
         /// The old side
-        #[arg(long, default_value = "base", value_name = "base|round|read|REV")]
+        #[arg(long, default_value = "base", value_name = "base|round|read|turn|REV")]
         since: Since,
         /// The new side, in place of the work tree
         #[arg(long, value_name = "REV")]
@@ -223,6 +225,30 @@ pub enum Command {
             allow_hyphen_values = true
         )]
         message: Option<String>,
+        /// Which waiting agent gets it: claude, codex, an end of its session's id, or none
+        #[arg(long, value_name = "AGENT")]
+        to: Option<String>,
+    },
+    /// Let a waiting agent go on, with no verdict
+    Release {
+        /// Which, if several wait: claude, codex, or an end of its session's id
+        #[arg(long, value_name = "AGENT")]
+        to: Option<String>,
+    },
+    /// Snapshot the work tree, so that `diff --since turn` shows what changes from here
+    Checkpoint {
+        #[arg(short, long, value_name = "LABEL", allow_hyphen_values = true)]
+        message: Option<String>,
+    },
+    /// Record an agent's turns, given a Claude Code or Codex hook event on stdin
+    Hook {
+        /// Hold the agent at the end of a turn, or at a plan, until the reviewer's verdict
+        #[arg(long)]
+        wait: bool,
+        /// Give up after this long, with no decision
+        #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+        #[arg(requires = "wait", default_value = "86400")]
+        timeout: Duration,
     },
     /// Print the trend from round to round
     Rounds {

@@ -7,6 +7,7 @@ mod input;
 mod print;
 mod terminal;
 mod triage;
+mod verdict;
 mod words;
 
 use std::path::Path;
@@ -18,8 +19,8 @@ use clap::{CommandFactory, Parser};
 pub use terminal::complain;
 
 use super::places::Places;
-use super::{log, mcp, rpc};
-use crate::model::{Score, Side, Verdict};
+use super::{hook, log, mcp, rpc};
+use crate::model::{Score, Side};
 use crate::review::{
     Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
 };
@@ -33,8 +34,29 @@ use words::Format;
 const CHECK_FAILED: u8 = 1;
 const TIMED_OUT: u8 = 3;
 
+/// The exit code for bad arguments and for a failure.
+pub fn failure_code() -> ExitCode {
+    const FAILED: u8 = 2;
+    // An agent takes 2 from a hook as an order: to drop the user's prompt, or not to stop.
+    const HOOK_FAILED: u8 = 1;
+    // Arguments that do not parse may have no subcommand, as `-C $UNSET hook` has not.
+    let matches = Args::command().ignore_errors(true).try_get_matches().ok();
+    let is_hook = match matches.as_ref().and_then(|it| it.subcommand_name()) {
+        Some(name) => name == "hook",
+        None => std::env::args_os().any(|word| word == "hook"),
+    };
+    ExitCode::from(if is_hook { HOOK_FAILED } else { FAILED })
+}
+
 pub fn run() -> Result<ExitCode> {
-    let args = Args::parse();
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            _ = error.print();
+            return Ok(failure_code());
+        }
+    };
     if let Command::Rpc { log, stores_of } = &args.command {
         match stores_of {
             Some(folder) => rpc::print_store_folders(folder)?,
@@ -47,6 +69,10 @@ pub fn run() -> Result<ExitCode> {
     if let Some(folder) = &args.folder {
         std::env::set_current_dir(folder)
             .with_context(|| format!("cannot run in {}", folder.display()))?;
+    }
+    if let Command::Hook { wait, timeout } = args.command {
+        let folder = args.folder.map(|_| Path::new("."));
+        return hook::run(folder, wait.then_some(timeout)).map(|()| ExitCode::SUCCESS);
     }
     let cwd = std::env::current_dir().context("the current folder is gone")?;
     let caller = Caller {
@@ -192,17 +218,17 @@ fn execute(
             let removed = counted(session.clean_workspace()?, "resolved marker");
             out.line(&format!("Removed {removed}."));
         }
-        Command::Submit { verdict, message } => {
-            let shortfalls = match verdict {
-                Verdict::Accept => session.shortfalls()?,
-                Verdict::Revise | Verdict::Reject => Vec::new(),
-            };
-            let submitted = session.submit(verdict, message.as_deref())?;
-            warn_of(&submitted.notes);
-            out.line(&format!("Round {} ended: {verdict}.", submitted.round));
-            if !shortfalls.is_empty() {
-                warn_of(&[format!("accepted with {}", shortfalls.join(", "))]);
-            }
+        Command::Submit {
+            verdict,
+            message,
+            to,
+        } => {
+            verdict::submit(out, &session, (verdict, message.as_deref()), to.as_deref())?;
+        }
+        Command::Release { to } => verdict::release(out, &session, to.as_deref())?,
+        Command::Checkpoint { message } => {
+            warn_of(&session.checkpoint(message.as_deref())?);
+            out.line("Took a checkpoint. `diff --since turn` shows what changes from here.");
         }
         Command::Rounds { format } => match format {
             Format::Text => dashboard::trend(out, &session.trend()?),
@@ -248,7 +274,9 @@ fn execute(
             clap_complete::generate(shell, &mut Args::command(), "review-summary", &mut script);
             out.line(String::from_utf8(script)?.trim_end());
         }
-        Command::Mcp | Command::Rpc { .. } => unreachable!("`run` starts the servers"),
+        Command::Mcp | Command::Rpc { .. } | Command::Hook { .. } => {
+            unreachable!("`run` starts the other front ends")
+        }
     }
     Ok(0)
 }

@@ -196,7 +196,14 @@ pub fn imported(
 }
 
 pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {
-    if pruned.reviews == 0 {
+    let counts = [
+        (pruned.reviews, "closed review"),
+        (pruned.turns, "turn"),
+        (pruned.plans, "plan"),
+    ];
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    let what: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
+    if what.is_empty() {
         return out.line(if is_all {
             "Nothing to prune: no review is closed."
         } else {
@@ -205,7 +212,7 @@ pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {
     }
     out.line(&format!(
         "Pruned {} and freed {}. The store is now {}.",
-        counted(pruned.reviews, "closed review"),
+        what.join(", "),
         size(pruned.bytes_before.saturating_sub(pruned.bytes_after)),
         size(pruned.bytes_after)
     ));

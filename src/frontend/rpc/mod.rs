@@ -10,6 +10,7 @@ mod reads;
 mod reply;
 mod triage;
 mod triage_job;
+mod turns;
 mod writes;
 
 use std::path::Path;
@@ -115,9 +116,10 @@ impl Sidecar {
             _ = sender.send(Ok(env!("CARGO_PKG_VERSION").into()));
             return receiver;
         }
-        let write = writes::method(name);
+        let write = writes::method(name).or_else(|| turns::write(name));
         let method = write
             .or_else(|| reads::method(name))
+            .or_else(|| turns::read(name))
             .or_else(|| triage::method(name))
             .with_context(|| format!("unknown method {name}"));
         let span = tracing::info_span!("rpc", method = name);

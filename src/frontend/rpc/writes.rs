@@ -15,8 +15,8 @@ use super::call::{Call, Method, as_path};
 use super::codec::encode;
 use super::location::Location;
 use crate::model::{
-    Category, CommentId, Error, Filter, Kind, Line, LineRange, RelPath, Scope, Score, Severity,
-    Side, Sort, Verdict,
+    Category, CommentId, Error, Filter, HoldId, Kind, Line, LineRange, RelPath, Scope, Score,
+    Severity, Side, Sort, Verdict,
 };
 use crate::review::{
     Action, Applied, NamedBase, NewAnnotation, NewMarker, ReadPlace, Session, Target, Undo,
@@ -253,11 +253,16 @@ fn submit(call: &Call) -> Result<Value> {
     struct Params {
         verdict: Verdict,
         message: Option<String>,
+        to: Option<HoldId>,
     }
-    let Params { verdict, message } = call.params()?;
+    let Params {
+        verdict,
+        message,
+        to,
+    } = call.params()?;
     encode(
         call.session_on_disk()?
-            .submit(verdict, message.as_deref())?,
+            .submit(verdict, message.as_deref(), to.as_ref())?,
     )
 }
 

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
+use bstr::ByteSlice;
 
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision, Sources};
-use crate::model::{ChangeKind, CommentId, Error, NoText, RelPath, Side, Text};
+use crate::model::{ChangeKind, CommentId, Error, NoText, RelPath, Side, Text, TurnId};
 use crate::review::context::Context;
 use crate::review::markers::Document;
-use crate::review::{annotations, current, last_round, read_text};
+use crate::review::{annotations, current, last_round, read_text, turns};
 use crate::summary::{DiffFile, DiffHunk};
 use crate::vcs::Vcs;
 
@@ -19,6 +20,8 @@ pub enum Since {
     Base,
     Round,
     Read,
+    /// Its new side is the turn's end, if it has one. `None` is the latest that changed anything.
+    Turn(Option<TurnId>),
     /// Any other word names a commit.
     Commit(String),
 }
@@ -62,9 +65,12 @@ impl FromStr for Since {
             "base" => Since::Base,
             "round" => Since::Round,
             "read" => Since::Read,
-            // If this named a branch today, giving it its own meaning later would break scripts.
-            "turn" => bail!("the word `turn` is reserved; for that branch, say heads/turn"),
-            revision => Since::Commit(revision.into()),
+            "turn" => Since::Turn(None),
+            // No branch can have a colon in its name.
+            other => match other.strip_prefix("turn:").and_then(|id| id.parse().ok()) {
+                Some(id) => Since::Turn(Some(id)),
+                None => Since::Commit(other.into()),
+            },
         })
     }
 }
@@ -163,6 +169,9 @@ impl DiffReport<'_> {
             if has_comments {
                 lines.extend(marker_lines(&file));
             }
+            if self.has_changed_since(&file) {
+                lines.clear();
+            }
             let comments_on = |hunk: &Hunk| {
                 let touching = lines.iter().filter(|(_, side, rows)| match side {
                     Side::New => compare::touches(&hunk.new, rows),
@@ -175,6 +184,13 @@ impl DiffReport<'_> {
             Ok(())
         })?;
         Ok(reports)
+    }
+
+    /// Whether the new side is a turn's end, and the work tree's file has other lines by now.
+    fn has_changed_since(&self, file: &FileDiff) -> bool {
+        let now = || self.context.workspace.text(&file.file.path);
+        matches!(self.diff.revision(Side::New), Revision::Snapshot(_))
+            && !now().is_ok_and(|now| now.lines().eq(file.new_text.lines()))
     }
 }
 
@@ -213,6 +229,10 @@ fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Resu
             }
             let from = Revision::Snapshot(read_text::load(&review)?.snapshot);
             Diff::new(&review.sources, from, to)?.ignoring_markers()
+        }
+        Since::Turn(id) => {
+            vcs_of(context)?;
+            turns::diff(context, *id, until.is_some().then_some(to))
         }
         // This needs no review, so it works whatever state the store is in.
         Since::Commit(revision) => {

@@ -1,14 +1,16 @@
-//! `prune`: giving back the space of closed reviews. Their comments, quotes and figures stay.
+//! `prune`: giving back the space of closed reviews, whose comments, quotes and figures stay, and
+//! of old turns and plans.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
-use crate::model::{Checkout, Error, LineRange};
+use crate::model::{self, Checkout, Error, LineRange};
 use crate::review::context::Context;
+use crate::review::holds::{self, plans};
 use crate::review::index::ReviewIndex;
-use crate::store::{AnchoredText, ReviewRecord, Writer};
+use crate::store::{AnchoredText, ReviewRecord, Subject, Writer};
 
 const MIN_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -21,6 +23,8 @@ const CONTEXT_LINES: usize = 20;
 #[derive(Default)]
 pub struct Pruned {
     pub reviews: usize,
+    pub turns: usize,
+    pub plans: usize,
     pub bytes_before: u64,
     pub bytes_after: u64,
 }
@@ -32,7 +36,7 @@ pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
         return Ok(Pruned::default());
     };
     let bytes_before = store.bytes_on_disk()?;
-    let reviews = store.write(|writer| {
+    let (reviews, turns, plans) = store.write(|writer| {
         let all = ReviewIndex::read(context, store)?.all;
         let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
         for review in &due {
@@ -40,13 +44,19 @@ pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
             prune_snapshots(writer, review, &all)?;
             prune_texts(writer, review)?;
         }
-        Ok(due.len())
+        Ok((
+            due.len(),
+            prune_turns(writer, is_all)?,
+            prune_plans(writer, is_all)?,
+        ))
     })?;
-    if reviews > 0 {
+    if reviews + turns + plans > 0 {
         store.compact()?;
     }
     Ok(Pruned {
         reviews,
+        turns,
+        plans,
         bytes_before,
         bytes_after: store.bytes_on_disk()?,
     })
@@ -56,8 +66,33 @@ fn is_due(review: &ReviewRecord, is_all: bool) -> bool {
     let Some(closed_at) = &review.closed_at else {
         return false;
     };
-    let is_old = |closed_at| closed_at + MIN_AGE < SystemTime::now();
-    is_all || humantime::parse_rfc3339(closed_at).is_ok_and(is_old)
+    is_all || model::is_older(closed_at, MIN_AGE)
+}
+
+/// Returns how many went. One that is under way, or that an agent waits on, stays.
+fn prune_turns(writer: &Writer, is_all: bool) -> Result<usize> {
+    let held = holds::live(writer)?;
+    let mut due = writer.turns_anywhere()?;
+    due.retain(|turn| !held.iter().any(|it| it.subject == Subject::Turn(turn.id)));
+    due.retain(|turn| match &turn.end {
+        Some(end) => is_all || model::is_older(&end.at, MIN_AGE),
+        None => model::is_older(&turn.started_at, MIN_AGE),
+    });
+    for turn in &due {
+        writer.remove_turn(turn.id)?;
+    }
+    Ok(due.len())
+}
+
+/// Returns how many went.
+fn prune_plans(writer: &Writer, is_all: bool) -> Result<usize> {
+    let mut count = 0;
+    for (id, created_at) in writer.plan_times()? {
+        if is_all || model::is_older(&created_at, MIN_AGE) {
+            count += usize::from(plans::remove_unless_held(writer, id)?);
+        }
+    }
+    Ok(count)
 }
 
 fn prune_snapshots(writer: &Writer, review: &ReviewRecord, all: &[ReviewRecord]) -> Result<()> {

@@ -1,15 +1,15 @@
 //! `submit`: ending a round with a verdict.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::compare::Budget;
-use crate::model::{self, Verdict};
+use crate::model::{self, Agent, Error, HoldId, Verdict};
 use crate::review::context::Context;
-use crate::review::input::checked_text;
+use crate::review::input::checked_message;
 use crate::review::markers::seen;
 use crate::review::overview::{self, Survey};
-use crate::review::{last_round, trend, writing};
+use crate::review::{holds, last_round, trend, writing};
 use crate::store::RoundRecord;
 
 #[derive(Serialize)]
@@ -18,14 +18,19 @@ pub struct Submitted {
     pub round: u32,
     /// What its snapshot left out.
     pub notes: Vec<String>,
+    /// The agent whose hook was given the verdict.
+    pub delivered_to: Option<Agent>,
 }
 
-/// `Accept` closes the review.
-pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Result<Submitted> {
-    let message = match message {
-        Some(text) if !text.trim().is_empty() => Some(checked_text("message", text)?),
-        _ => None,
-    };
+/// `Accept` closes the review. The verdict goes to the hook `to`, if that still waits.
+pub fn submit(
+    context: &Context,
+    verdict: Verdict,
+    message: Option<&str>,
+    to: Option<&HoldId>,
+) -> Result<Submitted> {
+    ensure!(context.workspace.plan().is_none(), Error::PlanNotHeld);
+    let message = checked_message(message)?;
     writing::ensure_at_origin(context)?;
     writing::write(context, |review| {
         let Survey {
@@ -57,7 +62,12 @@ pub fn submit(context: &Context, verdict: Verdict, message: Option<&str>) -> Res
         if verdict == Verdict::Accept {
             review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
         }
+        let delivered_to = match to {
+            Some(to) => holds::deliver(review.writer, to, verdict, round.message.as_deref())?,
+            None => None,
+        };
         Ok(Submitted {
+            delivered_to,
             round: round.number,
             notes,
         })

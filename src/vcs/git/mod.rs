@@ -45,6 +45,10 @@ impl Vcs for Git {
         self.setting("user.name")
     }
 
+    fn allows_agent_hooks(&self) -> bool {
+        !self.is_turned_off("review-summary.hooks")
+    }
+
     fn shared_folder(&self) -> &Path {
         &self.common_folder
     }

@@ -1,0 +1,53 @@
+//! Turns, and the agents that take them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::words;
+
+pub type TurnId = i64;
+pub type PlanId = i64;
+
+/// One conversation with a coding agent.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Agent {
+    pub program: Program,
+    /// The `session_id` of its hook events.
+    pub session: String,
+}
+
+/// Names one wait of one hook. It is random, so a verdict cannot reach a later wait by mistake.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HoldId(pub String);
+
+words! {
+    Program in "lowercase" { Claude, Codex }
+
+    /// What ended a turn.
+    Ending in "lowercase" {
+        Stopped,
+        /// The agent said that it was cut short, or that its session is over.
+        Interrupted,
+        /// The next checkpoint, since nothing said when it ended.
+        Superseded,
+        /// Time, since nothing said when it ended.
+        Expired,
+    }
+}
+
+impl HoldId {
+    pub fn random() -> HoldId {
+        HoldId(format!("{:016x}", fastrand::u64(..)))
+    }
+}
+
+/// With the end of its session's id, as in `claude 9f3ac2d1`. Codex's ids begin with the time, so
+/// their beginnings are alike.
+impl fmt::Display for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start = self.session.char_indices().nth_back(7);
+        let short = &self.session[start.map_or(0, |(at, _)| at)..];
+        write!(f, "{} {short}", self.program)
+    }
+}

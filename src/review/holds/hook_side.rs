@@ -1,0 +1,88 @@
+//! Waiting for a verdict.
+
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use anyhow::Result;
+
+use crate::model::{self, Agent, HoldId};
+use crate::review::context::Context;
+use crate::store::{self, HoldRecord, Subject, Writer};
+
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// The store is opened when its stamp changes, and this often in case a change went unseen.
+const LONGEST_BETWEEN_READS: Duration = Duration::from_secs(5);
+
+/// When a hook gives up waiting.
+pub struct Patience {
+    pub timeout: Duration,
+    /// Whether nobody is left to read the hook's answer.
+    pub is_agent_gone: fn() -> bool,
+}
+
+/// Waits until the reviewer answers or patience runs out. Returns the hold with its verdict, which
+/// is `None` after a time-out, or nothing if the hold was released or replaced.
+pub fn hold(
+    context: &mut Context,
+    agent: &Agent,
+    subject: Subject,
+    patience: &Patience,
+) -> Result<Option<HoldRecord>> {
+    let hold = HoldRecord {
+        id: HoldId::random(),
+        worktree: context.workspace.worktree(),
+        agent: agent.clone(),
+        subject,
+        created_at: model::now(),
+        verdict: None,
+        message: None,
+    };
+    let _lock = context.store_for_writing()?.write(|writer| {
+        drop_earlier(writer, agent)?;
+        writer.add_hold(&hold)
+    })?;
+    wait(context, &hold.id, patience)?;
+    let Some(store) = context.store()? else {
+        return Ok(None);
+    };
+    // Read and removed in one write, so that a verdict given at the last moment is not lost.
+    store.write(|writer| {
+        let answered = writer.hold(&hold.id)?;
+        writer.remove_hold(&hold.id)?;
+        Ok(answered)
+    })
+}
+
+/// An agent that has moved on no longer listens to a hook of before. The holds of hooks that were
+/// killed go too.
+pub fn drop_earlier(writer: &Writer, agent: &Agent) -> Result<()> {
+    for hold in writer.holds()? {
+        if hold.agent == *agent || !writer.is_hook_alive(&hold.id) {
+            writer.remove_hold(&hold.id)?;
+        }
+    }
+    Ok(())
+}
+
+fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
+    let stamp = store::stamp_file(context.workspace.store_folder());
+    let written_at = || fs::metadata(&stamp).and_then(|it| it.modified()).ok();
+    let started = Instant::now();
+    loop {
+        let (seen, read_at) = (written_at(), Instant::now());
+        // An open store would show nothing new, and keep its log from being emptied.
+        context.close_store();
+        let hold = context.store()?.map(|store| store.hold(id)).transpose()?;
+        context.close_store();
+        if hold.flatten().is_none_or(|hold| hold.verdict.is_some()) {
+            return Ok(());
+        }
+        while written_at() == seen && read_at.elapsed() < LONGEST_BETWEEN_READS {
+            if started.elapsed() >= patience.timeout || (patience.is_agent_gone)() {
+                return Ok(());
+            }
+            thread::sleep(PAUSE);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Checkpoints, turns, and the hooks that wait for a verdict.
+
+mod checkpoints;
+mod failures;
+mod plans;
+mod recording;
+mod waiting;
+
+use review_summary::review::{Caller, Session, Turn};
+use review_summary::workspace::Workspace;
+
+use crate::harness::*;
+
+fn project() -> Sandbox {
+    Sandbox::repo(&[("a.txt", "one\ntwo\n"), ("b.txt", "three\n")])
+}
+
+fn session(repo: &Sandbox) -> Session {
+    let workspace = Workspace::holding(&repo.root, &repo.root).unwrap();
+    Session::new(workspace, Caller::default())
+}
+
+/// Each turn, newest first, as its agent, its label and what is true of it.
+fn turns(repo: &Sandbox) -> Vec<String> {
+    let describe = |turn: Turn| {
+        let mut words = Vec::from_iter(turn.agent.map(|agent| agent.program.to_string()));
+        words.extend(turn.label);
+        words.extend(turn.ending.map(|ending| ending.to_string()));
+        words.extend(turn.is_running.then(|| "running".into()));
+        words.extend(turn.is_overlapping.then(|| "overlapping".into()));
+        words.extend(turn.is_waiting.then(|| "waiting".into()));
+        words.join(", ")
+    };
+    session(repo)
+        .turns()
+        .unwrap()
+        .into_iter()
+        .map(describe)
+        .collect()
+}
+
+fn warnings(repo: &Sandbox, args: &str) -> String {
+    String::from_utf8(repo.output(args).stderr).unwrap()
+}
+
+fn run_sql(repo: &Sandbox, sql: &str) {
+    let store = rusqlite::Connection::open(repo.store()).unwrap();
+    store.execute_batch(sql).unwrap();
+}

@@ -1,0 +1,127 @@
+//! The turns that an agent's hook events make.
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn a_turn_runs_from_the_prompt_to_the_stop() {
+    for (make, name) in [
+        (HookedAgent::claude as fn(&Sandbox, &str) -> _, "claude"),
+        (HookedAgent::codex, "codex"),
+    ] {
+        let repo = project();
+        let agent = make(&repo.at("deep/inside"), "s");
+        repo.write("a.txt", "one\nmine before\n");
+        agent.prompt("\n  Add a \u{1b}[1mline\nand be quick");
+        repo.write("b.txt", "three\nfour\n");
+        assert_eq!(turns(&repo), [format!("{name}, Add a ␛[1mline, running")]);
+        assert_eq!(repo.diff_lines("--since turn"), ["+four"]);
+        repo.commit();
+        agent.stop();
+
+        repo.write("b.txt", "mine after\n");
+        agent.prompt("Only a question");
+        agent.stop();
+        assert_eq!(repo.diff_lines("--since turn"), ["+four"]);
+        assert_eq!(warnings(&repo, "diff --since turn"), "");
+    }
+}
+
+#[test]
+fn a_turn_with_no_stop_is_ended_by_the_next_prompt_by_word_or_by_time() {
+    let repo = project();
+    let agent = HookedAgent::codex(&repo, "s");
+    agent.prompt("First");
+    repo.write("c.txt", "first\n");
+    agent.prompt("Second");
+    assert_eq!(repo.diff_lines("--since turn"), ["+first"]);
+    assert!(warnings(&repo, "diff --since turn").contains("never said that it stopped"));
+
+    agent.tell(&agent.event("Interrupt", json!({ "reason": "user" })));
+    agent.prompt("Third");
+    run_sql(
+        &repo,
+        "UPDATE turns SET started_at = '2020-01-01T00:00:00Z'",
+    );
+    assert_eq!(
+        turns(&repo),
+        [
+            "codex, Third, expired",
+            "codex, Second, interrupted",
+            "codex, First, superseded"
+        ]
+    );
+    HookedAgent::claude(&repo, "other").prompt("Fourth");
+    assert_eq!(turns(&repo)[0], "claude, Fourth, running");
+}
+
+#[test]
+fn an_agent_that_goes_on_with_no_prompt_makes_its_turn_longer() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Go");
+    repo.write("c.txt", "first\n");
+    agent.stop();
+    repo.write("d.txt", "second\n");
+    agent.stop();
+    assert_eq!(repo.diff_lines("--since turn"), ["+first", "+second"]);
+}
+
+#[test]
+fn turns_belong_to_a_work_tree_and_those_that_overlap_say_so() {
+    let repo = project();
+    repo.git("worktree add -q ../other");
+    let other = repo.at("../other");
+    let (slow, quick) = (
+        HookedAgent::claude(&repo, "slow"),
+        HookedAgent::codex(&repo, "quick"),
+    );
+    slow.prompt("Slow");
+    HookedAgent::claude(&other, "apart").prompt("Apart");
+    other.write("apart.txt", "apart\n");
+    repo.write("slow.txt", "slow\n");
+    assert_eq!(turns(&repo), ["claude, Slow, running"]);
+
+    quick.prompt("Quick");
+    repo.write("quick.txt", "quick\n");
+    quick.stop();
+    assert_eq!(repo.diff_lines("--since turn"), ["+quick"]);
+    slow.stop();
+    assert_eq!(repo.diff_lines("--since turn"), ["+quick", "+slow"]);
+    assert!(warnings(&repo, "diff --since turn").contains("overlaps with codex quick"));
+    quick.prompt("Alone");
+    assert_eq!(
+        turns(&repo),
+        [
+            "codex, Alone, running",
+            "codex, Quick, stopped, overlapping",
+            "claude, Slow, stopped, overlapping"
+        ]
+    );
+    assert_eq!(other.diff_lines("--since turn"), ["+apart"]);
+}
+
+#[test]
+fn hooks_that_are_set_up_twice_record_one_turn() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    for event in [agent.prompt_event("Go"), agent.stop_event()] {
+        let hooks = [agent.start("hook", &event), agent.start("hook", &event)];
+        assert_eq!(hooks.map(RunningHook::decision), [None, None]);
+        repo.write("c.txt", "new\n");
+    }
+    assert_eq!(turns(&repo), ["claude, Go, stopped"]);
+}
+
+#[test]
+fn half_a_character_in_a_prompt_does_no_harm() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let event = agent
+        .prompt_event("Go\nHALF")
+        .to_string()
+        .replace("HALF", r"\ud83d");
+    assert_eq!(agent.start("hook", &event).decision(), None);
+    assert_eq!(turns(&repo), ["claude, Go, running"]);
+}

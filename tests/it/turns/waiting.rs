@@ -1,0 +1,153 @@
+//! `hook --wait`, at the end of a turn.
+
+use super::*;
+
+#[test]
+fn revise_and_reject_go_back_to_the_agent_and_accept_lets_it_stop() {
+    let repo = project();
+    let agent = HookedAgent::codex(&repo, "s");
+    let hook = agent.work_and_wait("c.txt", "first\n");
+    assert_eq!(turns(&repo), ["codex, Write c.txt, stopped, waiting"]);
+    repo.run("annotate c.txt:1 -m 'Say more'");
+    repo.write("b.txt", "the reviewer's own\n");
+    let said = repo.run("submit --verdict revise -m Nearly");
+    assert_eq!(said, "Round 1 ended: revise.\nThe verdict went to codex s.");
+    let instruction = hook.instruction();
+    assert!(instruction.contains("**revise**") && instruction.contains("> Say more"));
+    assert_eq!(turns(&repo)[0], "codex, revise: Nearly, running");
+
+    repo.write("c.txt", "first\nsecond\n");
+    let hook = agent.hold(&agent.stop_event());
+    assert_eq!(repo.diff_lines("--since turn"), ["+second"]);
+    repo.run("submit --verdict reject");
+    assert!(hook.instruction().contains("round 2: **reject**"));
+
+    repo.write("c.txt", "third\n");
+    let hook = agent.hold(&agent.stop_event());
+    repo.run("submit --verdict accept");
+    assert_eq!(hook.decision(), None);
+    // Another hook may make it stop again, with the same work.
+    assert_eq!(
+        agent.start("hook --wait", &agent.stop_event()).decision(),
+        None
+    );
+}
+
+#[test]
+fn a_turn_that_changed_nothing_is_not_held() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    assert_eq!(
+        agent.start("hook --wait", &agent.stop_event()).decision(),
+        None
+    );
+    repo.write("a.txt", "the reviewer's own\n");
+    agent.prompt("Commit this");
+    repo.commit();
+    assert_eq!(
+        agent.start("hook --wait", &agent.stop_event()).decision(),
+        None
+    );
+}
+
+#[test]
+fn a_verdict_goes_to_one_agent_once() {
+    let repo = project();
+    repo.git("worktree add -q ../other");
+    let apart = HookedAgent::claude(&repo.at("../other"), "apart").work_and_wait("c.txt", "0\n");
+    let first = HookedAgent::claude(&repo, "first").work_and_wait("c.txt", "1\n");
+    let second = HookedAgent::claude(&repo, "second").work_and_wait("c.txt", "2\n");
+    let third = HookedAgent::codex(&repo, "third").work_and_wait("c.txt", "3\n");
+    repo.refuses("submit --verdict revise --to claude", "several agents wait");
+    repo.refuses(
+        "submit --verdict revise --to apart",
+        "is not one of the agents",
+    );
+
+    repo.run("submit --verdict revise --to none");
+    repo.run("submit --verdict revise --to fir");
+    assert!(first.instruction().contains("round 2:"));
+    let said = repo.run("submit --verdict revise");
+    assert!(said.ends_with("went to codex third.\nclaude second still waits."));
+    assert!(third.instruction().contains("round 3:"));
+
+    assert_eq!(
+        repo.run("release"),
+        "Released claude second, with no verdict."
+    );
+    assert_eq!(second.decision(), None);
+    repo.refuses("release", "no agent waits");
+    repo.run("-C ../other release");
+    assert_eq!(apart.decision(), None);
+}
+
+#[test]
+fn a_large_review_is_kept_within_what_an_agent_takes() {
+    let repo = project();
+    let hook = HookedAgent::claude(&repo, "s").work_and_wait("c.txt", "new\n");
+    for seed in 0..4 {
+        repo.run(&format!("annotate c.txt:1 -m '{}'", noise(5000, seed)));
+    }
+    repo.run("submit --verdict revise");
+    let instruction = hook.instruction();
+    assert!(instruction.len() < 10_000 && instruction.contains("## Left out"));
+}
+
+#[test]
+fn claude_code_is_not_held_for_a_ninth_verdict_which_it_would_ignore() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Go");
+    for round in 1..=8 {
+        repo.write("c.txt", format!("{round}\n"));
+        let hook = agent.hold(&agent.stop_event());
+        repo.run("submit --verdict revise");
+        hook.instruction();
+    }
+    repo.write("c.txt", "9\n");
+    let output = agent
+        .start("hook --wait", &agent.stop_event())
+        .decision()
+        .unwrap();
+    assert_eq!(
+        Vec::from_iter(output.as_object().unwrap().keys()),
+        ["systemMessage"]
+    );
+
+    let hook = agent.work_and_wait("c.txt", "after a prompt\n");
+    repo.run("submit --verdict revise");
+    hook.instruction();
+}
+
+#[test]
+fn no_verdict_goes_to_a_hook_that_nobody_listens_to() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let nobody_gets_one = || assert!(!repo.run("submit --verdict revise").contains("claude"));
+
+    drop(agent.work_and_wait("c.txt", "killed\n"));
+    assert_eq!(turns(&repo), ["claude, Write c.txt, stopped"]);
+    nobody_gets_one();
+
+    let mut hook = agent.work_and_wait("c.txt", "its agent died\n");
+    hook.abandon();
+    assert_eq!(hook.decision(), None);
+    nobody_gets_one();
+
+    let hook = agent.work_and_wait("c.txt", "its agent went on\n");
+    agent.prompt("Never mind");
+    assert_eq!(hook.decision(), None);
+    nobody_gets_one();
+
+    repo.write("c.txt", "timed out\n");
+    let hook = agent.start("hook --wait --timeout 0.1", &agent.stop_event());
+    assert_eq!(hook.decision(), None);
+    nobody_gets_one();
+
+    let beside_store = std::fs::read_dir(repo.store().parent().unwrap()).unwrap();
+    let mut files = beside_store.map(|entry| entry.unwrap().path());
+    assert_eq!(
+        files.find(|file| file.extension() == Some("lock".as_ref())),
+        None
+    );
+}
