@@ -87,6 +87,9 @@ pub trait Vcs: Send + Sync {
     /// The commit that a user's words name, if there is one.
     fn commit(&self, revision: &str) -> Result<Option<CommitId>>;
 
+    /// Up to `limit` of the commits that lead to what is checked out, newest first, less merges.
+    fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>>;
+
     /// False once a commit has been pruned.
     fn has_commit(&self, commit: &CommitId) -> Result<bool>;
 
@@ -147,6 +150,13 @@ pub struct Overlap {
     pub is_at_head: bool,
     /// The commit that the work stands on, after any rebase.
     pub start: CommitId,
+}
+
+#[derive(Debug)]
+pub struct LoggedCommit {
+    pub message: String,
+    /// The files that it added, changed or deleted.
+    pub paths: Vec<RelPath>,
 }
 
 #[derive(Debug, Default)]

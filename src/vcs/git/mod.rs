@@ -7,6 +7,7 @@ mod contents;
 mod conversion;
 mod default_branch;
 mod discovery;
+mod log;
 mod overlap;
 mod partial_clone;
 mod reflog;
@@ -19,7 +20,7 @@ use anyhow::Result;
 
 pub use self::discovery::from_environment;
 pub use self::repository::Git;
-use super::{BranchHistory, Branches, ChangedPaths, IgnoreFiles, Overlap, Vcs};
+use super::{BranchHistory, Branches, ChangedPaths, IgnoreFiles, LoggedCommit, Overlap, Vcs};
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
 const UNTRACKED_LEFT_OUT: &str = "untracked files are left out, as status.showUntrackedFiles asks";
@@ -130,6 +131,10 @@ impl Vcs for Git {
 
     fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
         self.resolve(revision)
+    }
+
+    fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>> {
+        log::recent_commits(self, limit)
     }
 
     fn has_commit(&self, commit: &CommitId) -> Result<bool> {
