@@ -26,6 +26,8 @@ return {
   mark = { "feedback.mark", "mark", rest = "text", range = true },
   comment = { "feedback.annotate", "comment", words = { { "file", "review" } }, range = true },
   annotate = { "feedback.annotate", "annotate", words = { { "file", "review" } }, range = true },
+  suggest = { "feedback.suggest", "suggest", range = true },
+  revert = { "feedback.revert", "revert", rest = "revision", range = true },
   score = {
     "feedback.score",
     "score",
@@ -38,6 +40,7 @@ return {
   show = { "comment.detail", "at_cursor" },
   reply = { "comment.change", "reply", rest = "text" },
   edit = { "comment.change", "edit", rest = "text" },
+  apply = { "comment.apply", "apply", rest = "text" },
   resolve = { "comment.change", "resolve" },
   reopen = { "comment.change", "reopen" },
   delete = { "comment.change", "delete" },

@@ -28,7 +28,7 @@ for name, action in pairs(actions) do
   M[name] = function(...)
     local command = require("review-summary.command")
     local first = ...
-    if action.range and type(first) == "table" then
+    if action.range and (action.words or action.rest) and type(first) == "table" then
       -- The optional first argument was left out, as in `annotate({ line = 3 })`.
       command.start(action, nil, ...)
     else

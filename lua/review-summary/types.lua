@@ -33,7 +33,24 @@
 ---@field flag? "unchanged"|"vanished"
 ---@field state? string what sets it apart from an open comment on untouched code
 ---@field is_removed boolean a marker that a round saw, and that its file no longer has
+---@field parts? review-summary.Part[] its text in order, if that has a suggestion
+---@field brief? string that text for a list, which has one line for it
 ---@field replies { author?: string, text: string, created_at?: string }[]
+
+---@class review-summary.Part
+---@field prose? string
+---@field suggestion? review-summary.CodeLine[][] a diff, in passages
+
+---@class review-summary.LineCounts
+---@field added integer
+---@field deleted integer
+---@field unread integer
+
+---@class review-summary.FileState
+---@field path string
+---@field change string
+---@field reviewed boolean
+---@field lines? review-summary.LineCounts
 
 ---@class review-summary.Group
 ---@field title? string
@@ -42,7 +59,7 @@
 ---@field path? string
 ---@field line? integer
 ---@field figures? { path: string, annotations: integer, scores: integer, average_score: number }
----@field file? { path: string, change: string, reviewed: boolean }
+---@field file? review-summary.FileState
 
 ---@class review-summary.View
 ---@field location review-summary.Location
@@ -85,6 +102,7 @@
 ---@field base? string
 ---@field round integer
 ---@field totals string
+---@field lines review-summary.LineCounts
 ---@field has_feedback boolean
 ---@field has_news boolean whether this round has anything to submit
 ---@field unresolved integer
@@ -190,5 +208,11 @@
 
 ---@class review-summary.Splices
 ---@field splices review-summary.Splice[]
+
+---@class review-summary.Reverted : review-summary.Splices
+---@field line? integer where the hunks were; none in a file that had no lines
+---@field end_line? integer
+---@field removed integer
+---@field restored integer
 
 ---@alias review-summary.Origin table only the sidecar looks inside

@@ -41,6 +41,8 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
             return Some(format!("use `-C {}`", root.display()));
         }
         (Error::MarkerDoesNotFit(_), _) => "use annotate",
+        (Error::SeveralSuggestions(_), CommandLine) => "pick one by number, as in `apply ID 1`",
+        (Error::SeveralSuggestions(_), Mcp) => "pick one with `number`, from 1",
         (Error::NoAuthor, CommandLine | Mcp) => "set git's user.name, or pass --author",
         (Error::NoAuthor, Neovim) => "set git's user.name, or the option `author`",
         (Error::NoTriage, CommandLine) => "first start one, with `triage start FILE`",

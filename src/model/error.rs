@@ -54,6 +54,9 @@ pub enum Error {
     #[error("{0}")]
     MarkerDoesNotFit(String),
 
+    #[error("this comment has {0} suggestions")]
+    SeveralSuggestions(usize),
+
     #[error("a marker needs an author")]
     NoAuthor,
 

@@ -10,6 +10,7 @@ mod ids;
 mod lines;
 mod place;
 mod score;
+mod suggestion;
 mod time;
 mod turn;
 mod words;

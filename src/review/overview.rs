@@ -1,13 +1,13 @@
 //! Gathering everything in the review scope.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use anyhow::Result;
 
 use super::current::Review;
 use super::markers::{Document, documents_with_markers, outcomes};
 use super::related::{self, RelatedReview};
-use super::{annotations, claims, current, read_text, scopes, trend};
+use super::{annotations, claims, current, line_counts, read_text, scopes, trend};
 use crate::model::Scored;
 use crate::summary::{FileState, Overview, Round};
 use crate::workspace::Skipped;
@@ -22,11 +22,23 @@ pub struct Survey {
     pub related: Vec<RelatedReview>,
 }
 
+/// A way to list a review's files: with their line counts, or without.
+type FileStates = fn(&Review) -> Result<Vec<FileState>>;
+
 pub fn overview(review: &Review) -> Result<Overview> {
     Ok(survey(review)?.overview)
 }
 
+/// The overview with each file's line counts, which take a diff of every file.
+pub fn with_line_counts(review: &Review) -> Result<Overview> {
+    Ok(survey_with(review, line_counts::file_states)?.overview)
+}
+
 pub fn survey(review: &Review) -> Result<Survey> {
+    survey_with(review, read_text::file_states)
+}
+
+fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     let changeset = review.changeset()?;
     let mut skipped = Skipped::default();
     let changed = changeset.files().iter().map(|file| &file.path).collect();
@@ -55,9 +67,9 @@ pub fn survey(review: &Review) -> Result<Survey> {
     let related = related::reviews(review)?;
     notes.extend(related.iter().map(RelatedReview::note));
     let last_round = standing_verdict(review)?;
-    let mut files = read_text::file_states(review)?;
+    let mut files = file_states(review)?;
     if review.record.is_none() && last_round.is_some() {
-        show_what_was_read_before_accept(review, &mut files);
+        show_what_was_read_before_accept(review, &mut files, file_states);
     }
     let overview = Overview {
         name: name(review)?,
@@ -81,18 +93,28 @@ pub fn survey(review: &Review) -> Result<Survey> {
 
 /// An accept makes everything the next review's read text. While it stands, that must not look as
 /// if every file had been read.
-fn show_what_was_read_before_accept(review: &Review, files: &mut [FileState]) {
+fn show_what_was_read_before_accept(
+    review: &Review,
+    files: &mut [FileState],
+    file_states: FileStates,
+) {
     let Some(accepted) = review.earlier.last() else {
         return;
     };
     // The accepted review's base may be gone by now, and the summary must still open.
     let then = current::open_by_id(review.context, accepted.id)
-        .and_then(|accepted| read_text::file_states(&accepted))
+        .and_then(|accepted| file_states(&accepted))
         .unwrap_or_default();
     let unread = then.iter().filter(|file| !file.reviewed);
-    let unread: HashSet<_> = unread.map(|file| &file.path).collect();
+    let unread: HashMap<_, _> = unread.map(|file| (&file.path, file.lines)).collect();
     for file in files {
-        file.reviewed &= !unread.contains(&file.path);
+        let Some(lines_then) = unread.get(&file.path) else {
+            continue;
+        };
+        file.reviewed = false;
+        if let (Some(lines), Some(then)) = (&mut file.lines, lines_then) {
+            lines.unread = then.unread;
+        }
     }
 }
 

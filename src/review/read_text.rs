@@ -78,6 +78,7 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
         path: path.clone(),
         change,
         reviewed,
+        lines: None,
     };
     Ok(states.into_iter().map(state).collect())
 }

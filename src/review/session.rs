@@ -10,6 +10,7 @@ use super::markers::editing::{Applied, Surface};
 use super::markers::{Document, Undo};
 use super::ops::act::Action;
 use super::ops::annotate::NewAnnotation;
+use super::ops::apply::AppliedSuggestion;
 use super::ops::changes::ChangeRow;
 use super::ops::check::Check;
 use super::ops::clean::Cleaned;
@@ -19,6 +20,7 @@ use super::ops::import::Imported;
 use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
 use super::ops::prune::Pruned;
+use super::ops::revert::{HunksAt, Reverted};
 use super::ops::reviewed::{Progress, ReadPlace};
 use super::ops::reviews::ListedReview;
 use super::ops::show::Showing;
@@ -143,6 +145,15 @@ impl Session {
         ops::act::on_marker(&self.context, surface, id, action)
     }
 
+    pub fn apply(
+        &self,
+        id: &CommentId,
+        number: Option<usize>,
+        surface: Option<Surface>,
+    ) -> Result<AppliedSuggestion> {
+        ops::apply::apply(&self.context, id, number, surface)
+    }
+
     pub fn restore_marker(&self, undo: &Undo) -> Result<()> {
         ops::restore::marker(&self.context, undo)
     }
@@ -183,6 +194,10 @@ impl Session {
 
     pub fn reviewed(&self, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
         ops::reviewed::reviewed(&self.context, places, is_read)
+    }
+
+    pub fn revert(&self, surface: Surface, at: &HunksAt) -> Result<Reverted> {
+        ops::revert::revert(&self.context, surface, at)
     }
 
     pub fn progress(&self, after: &RelPath) -> Result<Progress> {

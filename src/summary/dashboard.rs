@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::{Figures, Overview, Round};
+use super::{Figures, LineCounts, Overview, Round};
 use crate::model::Verdict;
 
 #[derive(Serialize)]
@@ -15,6 +15,7 @@ pub struct Dashboard {
     pub round: u32,
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub totals: String,
+    pub lines: LineCounts,
     pub has_feedback: bool,
     /// Whether anything happened to a comment since the last round, or no round has ended.
     pub has_news: bool,
@@ -52,11 +53,18 @@ pub struct TrendRow {
 impl Dashboard {
     pub fn new(overview: &Overview, figures: &Figures, rounds: &[Round]) -> Dashboard {
         let totals = &figures.summary;
+        let mut lines = LineCounts::default();
+        for counts in overview.files.iter().filter_map(|file| file.lines) {
+            lines.added += counts.added;
+            lines.deleted += counts.deleted;
+            lines.unread += counts.unread;
+        }
         Dashboard {
             name: overview.name.clone(),
             base: overview.base_label.clone(),
             round: overview.round,
             totals: totals.line(),
+            lines,
             has_feedback: totals.total_annotations + totals.total_scores > 0,
             has_news: rounds.last().is_none_or(Round::has_news),
             unresolved: figures.unresolved,

@@ -12,6 +12,7 @@ mod markdown;
 mod plan;
 mod prompt;
 mod round;
+mod suggestion;
 mod text;
 
 use serde::Serialize;
@@ -20,13 +21,14 @@ pub use dashboard::{Bar, Dashboard, TrendRow};
 pub use detail::{CommentedLines, Detail};
 pub use diff::{DiffFile, DiffHunk};
 pub use evidence::{Evidence, FileEvidence, OwnLines};
-pub use excerpt::Excerpt;
+pub use excerpt::{CodeLine, Excerpt};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
 pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, prompt, prompt_within};
 pub use round::Round;
+pub use suggestion::{Part, brief, parts};
 pub use text::{counted, first_line, headline, one_line, printable, state};
 
 use crate::model::{ChangeKind, Comment, CommitId, Flag, RelPath, Scored};
@@ -58,6 +60,16 @@ pub struct FileState {
     pub path: RelPath,
     pub change: ChangeKind,
     pub reviewed: bool,
+    /// Counted only for a dashboard.
+    pub lines: Option<LineCounts>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct LineCounts {
+    pub added: usize,
+    pub deleted: usize,
+    /// Those that the diff from the read text adds, and those that it deletes.
+    pub unread: usize,
 }
 
 impl Overview {

@@ -35,7 +35,7 @@ pub fn prompt(overview: &Overview, answering: &Answering) -> String {
         prompt += &comment_section(index + 1, comment);
     }
     prompt += &scores_section(&overview.scores);
-    prompt + &how_to_answer(answering)
+    prompt + &how_to_answer(answering, &comments)
 }
 
 /// The prompt in at most `max_bytes`. The verdict and the instructions always stay, then come the
@@ -51,7 +51,7 @@ pub fn prompt_within(
     }
     let comments = unresolved(overview);
     let total = comments.len();
-    let instructions = how_to_answer(answering);
+    let instructions = how_to_answer(answering, &comments);
     // Room is kept for the longest that the section on what is left out can be.
     let with_one_missing = left_out(answering, total.saturating_sub(1), total);
     let with_none_missing = left_out(answering, total, total);
@@ -176,6 +176,7 @@ fn comment_within(number: usize, comment: &Comment, room: usize) -> Option<Strin
 fn comment_section(number: usize, comment: &Comment) -> String {
     let mut blocks = comment_heading(number, comment);
     blocks.push(block_quote(&comment.text));
+    blocks.extend(about_suggestions(comment));
     for reply in &comment.replies {
         blocks.push(format!("Reply{}:", by(&reply.author)));
         blocks.push(block_quote(&reply.text));
@@ -192,6 +193,21 @@ fn comment_section(number: usize, comment: &Comment) -> String {
         blocks.extend([caption.into(), fence(quote)]);
     }
     section(&blocks)
+}
+
+/// What the comment's `suggestion` blocks mean, if it has any.
+fn about_suggestions(comment: &Comment) -> Option<String> {
+    let meaning = match comment.suggestions().as_slice() {
+        [] => return None,
+        [only] if only.lines.is_empty() => "The empty `suggestion` block asks you to delete",
+        [_] => "The `suggestion` block is to replace",
+        _ => "The `suggestion` blocks are alternatives. One of them is to replace",
+    };
+    let caveat = match comment.code {
+        Some(Code::Edited | Code::Deleted) => " They have changed since, so `apply` would refuse.",
+        _ => "",
+    };
+    Some(format!("{meaning} exactly the commented lines.{caveat}"))
 }
 
 /// Its place, and a line of facts.
@@ -264,7 +280,7 @@ fn left_out(answering: &Answering, shown: usize, total: usize) -> String {
     ])
 }
 
-fn how_to_answer(answering: &Answering) -> String {
+fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
     let program = answering.program();
     let command = span(&format!(
         "{program} --author YOUR_NAME reply ID -m 'What you did' --addressed"
@@ -282,6 +298,14 @@ fn how_to_answer(answering: &Answering) -> String {
          give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. \
          Otherwise the reviewer is told that nothing changed.\n\n\
          Do not delete markers or mark anything resolved: that is for the reviewer.\n"
+    );
+    if comments.iter().all(|it| it.suggestions().is_empty()) {
+        return printable(&text).into_owned();
+    }
+    let apply = span(&format!("{program} --author YOUR_NAME apply ID"));
+    let text = format!(
+        "{text}\nTo take a suggestion as it is, use the `apply` tool or {apply}. That edits the \
+         file and marks the comment addressed.\n"
     );
     printable(&text).into_owned()
 }

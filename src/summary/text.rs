@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::brief;
 use super::markdown::cut;
 use crate::model::{Code, Comment, Flag, Reach, Side, Status};
 
@@ -30,7 +31,7 @@ pub fn headline(comment: &Comment) -> String {
     if let Some(state) = state(comment) {
         parts.push(format!("({state})"));
     }
-    parts.push(comment.text.chars().take(MAX_HEADLINE_CHARS).collect());
+    parts.push(brief(comment).chars().take(MAX_HEADLINE_CHARS).collect());
     if let Some(heading) = comment.subheading() {
         parts.push(format!("§ {heading}"));
     }

@@ -67,6 +67,16 @@ impl Layout {
         self.try_encode(lines).0
     }
 
+    /// The reverse of [`Layout::encode`]. Bytes that are not in the encoding stay as they are.
+    pub fn decode<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
+        let encoding = self.encoding().output_encoding();
+        let decoded = match self.encoding.as_deref() {
+            Some("latin1") => Some(decode_latin1(line)),
+            _ => encoding.decode_without_bom_handling_and_without_replacement(line),
+        };
+        decoded.map_or(line.into(), |text| text.into_owned().into_bytes().into())
+    }
+
     /// Whether the file's encoding has every character of `lines`.
     pub fn can_hold(&self, lines: &[u8]) -> bool {
         !self.try_encode(lines).1

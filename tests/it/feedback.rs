@@ -40,6 +40,7 @@ fn the_demo_review_gives_its_figures() {
     let text = repo.run("summary");
     expect![[r#"
         12 annotations · 34 scores · 8/20 files reviewed
+        +134 -0 · 104 lines unread
 
         Categories
           Bug          ■■■■■■■■■■■■■■■       3
@@ -72,7 +73,7 @@ fn the_demo_review_gives_its_figures() {
         notes/export/upload.py           3         5       2.2
         notes/export/markdown_writer.py  2         2       2.0
         notes/export/job.py              1         7       2.9"#]]
-    .assert_eq(&text.lines().skip(1).take(33).collect::<Vec<_>>().join("\n"));
+    .assert_eq(&text.lines().skip(1).take(34).collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

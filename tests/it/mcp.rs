@@ -28,6 +28,7 @@ fn the_tools_have_schemas_and_hints_and_none_resolves() {
             .collect::<Vec<_>>(),
         [
             "annotate false [text]",
+            "apply false [id]",
             "get_summary true null",
             "list_comments true null",
             "reply false [id,text]",

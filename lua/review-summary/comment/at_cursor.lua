@@ -52,8 +52,9 @@ end
 
 --- Asks which if there are several, and fails the task if there is none.
 ---@param giving? "resolved"|"open" of several, those that lack this status are preferred
+---@param is_preferred? fun(comment: review-summary.Comment): boolean and so are these
 ---@return review-summary.Found
-function M.comment(giving)
+function M.comment(giving, is_preferred)
   local buffer, line = vim.api.nvim_get_current_buf(), vim.fn.line(".")
   if providers[buffer] then
     return task.need(providers[buffer](), "there is no comment on this line")
@@ -62,12 +63,15 @@ function M.comment(giving)
   local place = { side = source.side or "new", line = math.max(line, 1), giving = giving }
   ---@type review-summary.Comment[]
   local comments = sidecar.call("comments_at", source, place)
+  if is_preferred and vim.iter(comments):any(is_preferred) then
+    comments = vim.tbl_filter(is_preferred, comments)
+  end
 
   local comment = task.need(comments[1], "there is no comment on this line")
   if #comments > 1 then
     local choices = {}
     for index, other in ipairs(vim.list_slice(comments, 1, 9)) do
-      choices[index] = { tostring(index), other.text }
+      choices[index] = { tostring(index), other.brief or other.text }
     end
     local key = choose({ title = "Which comment?", choices = choices })[1]
     comment = comments[tonumber(key)]

@@ -25,7 +25,7 @@ function M.apply(found, action, origin)
   local params =
     { id = found.comment.id, kind = found.comment.kind, action = action, origin = origin }
   if params.kind == "marker" then
-    return marker_edits.apply("act", found.source, params)
+    return (marker_edits.apply("act", found.source, params))
   end
   sidecar.write("act", found.source, params)
 end
@@ -42,7 +42,7 @@ function M.reply(reply)
     M.apply(found, { verb = "reply", text = typed }, get_origin())
   end
   editor({
-    title = "Reply to: " .. found.comment.text,
+    title = "Reply to: " .. (found.comment.brief or found.comment.text),
     key = "reply " .. found.comment.id,
     save = save,
   })

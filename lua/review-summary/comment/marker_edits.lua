@@ -1,5 +1,6 @@
---- Changing markers. In a buffer that the user is working in, it is one undo step. Any other file
---- is changed on disk by the sidecar, since loading and saving it could change more than the marker.
+--- Making the sidecar's edits: to markers, and those of `apply` and `revert`. In a buffer that the
+--- user is working in, an edit is one undo step. Any other file is changed on disk by the sidecar,
+--- since loading and saving it could change more than was asked.
 local changes = require("review-summary.live.changes")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
@@ -119,11 +120,12 @@ local function undo_in_buffer(buffer, step)
   return true
 end
 
---- Calls a method that edits markers, and makes the edit where it belongs.
+--- Calls a method that edits a file, and makes the edit where it belongs.
 ---@param method string
 ---@param source review-summary.Source
 ---@param params? table
 ---@return (fun(): boolean)? undo nil if nothing changed; it returns false after a later edit
+---@return table answer
 function M.apply(method, source, params)
   process.reset_failure()
   local buffer = loaded_buffer(source)
@@ -143,12 +145,13 @@ function M.apply(method, source, params)
       set_lines(buffer, answer.splices)
       changes.announce()
       if #answer.splices == 0 then
-        return nil
+        return nil, answer
       end
       local step = vim.fn.undotree(buffer).seq_cur
-      return function()
+      local function undo()
         return undo_in_buffer(buffer, step)
       end
+      return undo, answer
     end
   end
 
@@ -160,9 +163,10 @@ function M.apply(method, source, params)
   elseif not ok then
     error(answer)
   end
-  return answer.undo and function()
+  local function undo()
     return undo_on_disk(source, answer.undo)
   end
+  return answer.undo and undo, answer
 end
 
 return M

@@ -73,7 +73,12 @@ local function draw(summary)
   local width = window:width()
   local rows
   if view then
-    rows = views.rows(view, { width = width, query = query.current, folds = summary.folds })
+    rows = views.rows(view, {
+      width = width,
+      query = query.current,
+      folds = summary.folds,
+      shows_charts = state.shows_charts(summary),
+    })
   else
     rows = views.placeholder(query.current.scope or "file", width, summary.problem)
   end
@@ -97,7 +102,8 @@ end
 
 ---@param summary review-summary.Summary
 local function fetch(summary)
-  local params = vim.tbl_extend("error", query.current, { rescan = summary.rescan })
+  local params =
+    vim.tbl_extend("error", query.current, { rescan = summary.rescan, counts_lines = true })
   summary.is_stale, summary.rescan = false, false
   local source, asked = summary.source, vim.deepcopy(query.current)
   local is_answered = false

@@ -49,10 +49,22 @@ local function at_cursor()
   return summary, task.need(summary.view), canvas.target(summary.window.buffer) or {}
 end
 
+---@param is_open? boolean the opposite of what they are, by default
+local function fold_charts(is_open)
+  local summary, view = at_cursor()
+  task.need(view.dashboard, "the charts are in the Review scope")
+  state.choose_charts(summary, vim.F.if_nil(is_open, not state.shows_charts(summary)))
+  -- A cursor that stayed on its row could push the charts out of the window.
+  summary.focus = state.shows_charts(summary) and "near" or nil
+  content.redraw()
+end
+
 ---@param is_open? boolean the opposite of what it is, by default
 local function fold(is_open)
   local summary, _, target = at_cursor()
-  if target.fold then
+  if target.is_chart then
+    fold_charts(is_open)
+  elseif target.fold then
     summary.folds[target.fold] = vim.F.if_nil(is_open, not target.is_open)
     summary.focus = target.fold
     content.redraw()
@@ -130,6 +142,8 @@ local function activate(open)
     open(target.scope)
   elseif target.category or target.severity then
     toggle_narrowing(summary, target)
+  elseif target.is_chart then
+    fold_charts(true)
   end
 end
 
@@ -210,10 +224,12 @@ function M.list(open)
     { { "zc" }, "Fold", bind(fold, false) },
     { { "zR" }, "Unfold all", bind(fold_all, true) },
     { { "zM" }, "Fold all", bind(fold_all, false) },
+    { { "C" }, "Fold or unfold the charts", fold_charts },
     { { "x" }, "Resolve, and go to the next comment", decide("resolve") },
     { { "o" }, "Reopen, and go to the next comment", decide("reopen") },
     { { "r" }, "Reply", action("reply") },
     { { "e" }, "Edit", action("edit") },
+    { { "A" }, "Apply the suggestion", action("apply") },
     { { "D" }, "Delete", action("delete") },
     { { "u" }, "Undo a deletion", action("restore") },
     { { "c" }, "Comment on the whole review", action("comment", "review") },

@@ -13,6 +13,12 @@ local M = {}
 ---@field focus? string the key of the row to go to; `near` for the comment at the file's cursor
 ---@field waiting fun()[] resumes the tasks that wait for it to be up to date
 
+--- On a screen with fewer rows, the charts would leave little room for the files.
+local MIN_ROWS_FOR_CHARTS = 32
+
+--- Whether the user last unfolded the charts or folded them, docked and floating.
+---@type table<boolean, boolean>
+local charts_chosen = {}
 local current ---@type review-summary.Summary?
 
 --- The summary, if it is open.
@@ -38,6 +44,19 @@ function M.forget(window)
   end
   current = nil
   return true
+end
+
+---@param summary review-summary.Summary
+---@return boolean
+function M.shows_charts(summary)
+  local docked = summary.window.docked
+  return vim.F.if_nil(charts_chosen[docked], not docked and vim.o.lines >= MIN_ROWS_FOR_CHARTS)
+end
+
+---@param summary review-summary.Summary
+---@param is_shown boolean
+function M.choose_charts(summary, is_shown)
+  charts_chosen[summary.window.docked] = is_shown
 end
 
 function M.close()

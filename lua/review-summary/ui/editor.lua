@@ -11,7 +11,8 @@ local scratch = require("review-summary.ui.scratch")
 local task = require("review-summary.task")
 local windows = require("review-summary.ui.windows")
 
-local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
+local MIN_HEIGHT = 3
+local PROSE_SIZE, CODE_SIZE = { width = 72, height = 12 }, { width = 100, height = 20 }
 
 ---@class review-summary.Editing
 ---@field title string|fun(text: string): string
@@ -21,6 +22,7 @@ local WIDTH, MIN_HEIGHT, MAX_HEIGHT = 72, 3, 12
 ---@field at? "cursor"|"bottom"
 ---@field save fun(text: string) runs as a task; if it fails, the editor opens again
 ---@field retag? fun(text: string) asks for other tags, as a task
+---@field setup? fun() for code: it runs in the new window, which is larger and in Normal mode
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
 ---@param lines string[]
@@ -64,7 +66,7 @@ end
 ---@param inserts boolean whether to start in Insert mode
 local function open(editing, inserts)
   local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing)
-  local is_saving = false
+  local is_saving, size = false, editing.setup and CODE_SIZE or PROSE_SIZE
   local function typed()
     return text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
   end
@@ -75,9 +77,10 @@ local function open(editing, inserts)
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
   local window = popup.open(buffer, {
     title = title(),
-    footer = popup.hints(hints, WIDTH),
-    width = WIDTH,
-    height = MIN_HEIGHT,
+    footer = popup.hints(hints, size.width),
+    width = size.width,
+    -- A text to start from needs its room at once, for the window to be placed by it.
+    height = math.min(math.max(vim.api.nvim_buf_line_count(buffer), MIN_HEIGHT), size.height),
     at = editing.at or "cursor",
     zindex = 75,
     on_close = function()
@@ -92,10 +95,10 @@ local function open(editing, inserts)
   end
   local function follow_text()
     if is_floating() then
-      local framed = popup.config({ title = title(), width = WIDTH, height = 1 })
+      local framed = popup.config({ title = title(), width = size.width, height = 1 })
       vim.api.nvim_win_set_config(window, { title = framed.title })
       local needed = vim.api.nvim_win_text_height(window, {}).all
-      vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), MAX_HEIGHT))
+      vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), size.height))
     end
   end
   follow_text()
@@ -104,7 +107,9 @@ local function open(editing, inserts)
     { buffer = buffer, callback = follow_text }
   )
   vim.api.nvim_win_set_cursor(window, { vim.api.nvim_buf_line_count(buffer), 0 })
-  if inserts then
+  if editing.setup then
+    editing.setup()
+  elseif inserts then
     vim.cmd.startinsert({ bang = true })
   end
 

@@ -122,6 +122,13 @@ function M.wrap(text, width, limit)
   return lines
 end
 
+--- `1,480`.
+---@param count integer
+---@return string
+function M.grouped(count)
+  return (tostring(count):reverse():gsub("%d%d%d", "%0,"):gsub(",$", ""):reverse())
+end
+
 --- `1 comment`, `2 comments`.
 ---@param count integer
 ---@param noun string

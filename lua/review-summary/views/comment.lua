@@ -1,5 +1,6 @@
 --- How one comment looks, wherever it is drawn.
 local canvas = require("review-summary.ui.canvas")
+local suggestion = require("review-summary.views.suggestion")
 local text = require("review-summary.ui.text")
 
 local M = {}
@@ -85,13 +86,32 @@ end
 ---@return review-summary.Row
 function M.inline(comment, width)
   local body = comment.status == "resolved" and "Dim" or "Annotation"
-  local row =
-    { { " " .. M.sign(comment) .. " ", M.group(comment) }, { text.cut(comment.text, width), body } }
+  local said = text.cut(comment.brief or comment.text, width)
+  local row = { { " " .. M.sign(comment) .. " ", M.group(comment) }, { said, body } }
   local last_reply = comment.replies[#comment.replies]
   if last_reply and comment.status ~= "resolved" then
     table.insert(row, { "  ↳ " .. text.cut(last_reply.text, width), "Dim" })
   end
   return row
+end
+
+--- Its text, with each suggestion as a small diff.
+---@param comment review-summary.Comment
+---@param width integer
+---@param limit integer the most lines of each stretch of prose, and of each diff
+---@return review-summary.Row[]
+function M.body(comment, width, limit)
+  local rows = {}
+  for _, part in ipairs(comment.parts or { { prose = comment.text } }) do
+    if part.suggestion then
+      vim.list_extend(rows, suggestion.rows(part.suggestion, width, limit))
+    else
+      for _, line in ipairs(text.wrap(part.prose, width, limit)) do
+        table.insert(rows, { { line, "Annotation" } })
+      end
+    end
+  end
+  return rows
 end
 
 --- For the lines under its code.
@@ -106,8 +126,8 @@ function M.block(comment, width)
     table.insert(heading, { "(whole file)", "Dim" })
   end
   local rows = { canvas.clip(heading, width) }
-  for _, line in ipairs(text.wrap(comment.text, width - 4, MAX_LINES)) do
-    table.insert(rows, { { "  ▌ ", edge }, { line, "Annotation" } })
+  for _, row in ipairs(M.body(comment, width - 4, MAX_LINES)) do
+    table.insert(rows, { { "  ▌ ", edge }, unpack(row) })
   end
   local hidden = #comment.replies - MAX_REPLIES
   if hidden > 0 then

@@ -46,7 +46,7 @@ local function chart_rows(chart, length, query)
       { ("·"):rep(length - filled), "Dim" },
       { text.align_right(bar.count, count + 1), quiet },
       { chart.percent and text.align_right(bar.percent .. "%", 5) or "", "Dim" },
-      target = chart.narrows and { [chart.narrows] = bar.name },
+      target = chart.narrows and { [chart.narrows] = bar.name, is_chart = true },
     })
   end
   if chart.last then
@@ -68,7 +68,7 @@ local function band(charts, length, query)
       local gap = { (" "):rep(start - canvas.width(rows[index])) }
       -- The first chart's margin belongs to it, so that <CR> works from the start of the line.
       local owner = start == 1 and gap or part[1]
-      owner.target = part.target or {}
+      owner.target = part.target or { is_chart = true }
       vim.list_extend(vim.list_extend(rows[index], { gap }), part)
     end
     start = start + select(3, fixed_widths(chart)) + length + GAP
@@ -188,12 +188,40 @@ local function trend_rows(trend, width)
   return vim.list_extend(rows, { {} })
 end
 
+--- The row that stands for the charts and the trend while they are folded.
 ---@param board review-summary.Dashboard
----@param width integer
----@param query review-summary.Query
+---@return review-summary.Row
+local function folded_row(board)
+  local row = { { " ▸ ", "Dim" }, { "Charts", "Heading" }, target = { is_chart = true } }
+  vim.list_extend(row, { { " (", "Dim" }, { "C", "Key" }, { ")", "Dim" } })
+  for _, bar in ipairs(board.severities) do
+    if bar.count > 0 then
+      table.insert(row, { ("  %d %s"):format(bar.count, bar.name), bar.name })
+    end
+  end
+  if #board.scores > 0 then
+    table.insert(row, { ("  average %.1f"):format(board.average), "Dim" })
+  end
+  return row
+end
+
+---@param lines review-summary.LineCounts
+---@return review-summary.Row
+local function lines_row(lines)
+  local unread = lines.unread == 1 and "1 line" or text.grouped(lines.unread) .. " lines"
+  return {
+    { " +" .. text.grouped(lines.added), "Added" },
+    { " −" .. text.grouped(lines.deleted), "Removed" },
+    { " · " .. unread .. " unread" },
+  }
+end
+
+---@param board review-summary.Dashboard
+---@param options review-summary.ListOptions
 ---@param how_to_begin string
 ---@return review-summary.Row[]
-function M.rows(board, width, query, how_to_begin)
+function M.rows(board, options, how_to_begin)
+  local width = options.width
   local against = board.base and " against " .. board.base or ""
   local rows = {
     {
@@ -202,15 +230,20 @@ function M.rows(board, width, query, how_to_begin)
     },
   }
   vim.list_extend(rows, canvas.paragraph(board.totals, width))
+  if board.lines.added + board.lines.deleted + board.lines.unread > 0 then
+    table.insert(rows, lines_row(board.lines))
+  end
   table.insert(rows, {})
-  if board.has_feedback then
-    vim.list_extend(rows, chart_bands(charts_of(board), width, query))
-  else
+  if not board.has_feedback then
     vim.list_extend(rows, canvas.paragraph("No feedback yet. " .. how_to_begin, width, "Dim"))
     table.insert(rows, {})
+  elseif options.shows_charts then
+    vim.list_extend(rows, chart_bands(charts_of(board), width, options.query))
   end
-  if #board.trend > 0 then
+  if options.shows_charts and #board.trend > 0 then
     vim.list_extend(rows, trend_rows(board.trend, width))
+  elseif not options.shows_charts and (board.has_feedback or #board.trend > 0) then
+    vim.list_extend(rows, { folded_row(board), {} })
   end
   for _, row in ipairs(rows) do
     canvas.clip(row, width - 1)

@@ -24,6 +24,7 @@ local SHRINK_STEPS = {
 ---@field group? review-summary.Group
 ---@field fold? string the key of the fold that it opens or lies in
 ---@field is_open? boolean
+---@field is_chart? boolean
 ---@field scope? review-summary.Scope
 ---@field category? string
 ---@field severity? string
@@ -38,6 +39,7 @@ local SHRINK_STEPS = {
 ---@field width integer
 ---@field query review-summary.Query
 ---@field folds table<string, boolean> what the user opened and closed; `*` stands for all
+---@field shows_charts boolean
 
 ---@param comment review-summary.Comment
 ---@param with_path boolean
@@ -120,7 +122,7 @@ local function comment_row(comment, widths, with_path, width)
     left = left - text.width(heading)
   end
   local replies = #comment.replies > 0 and left > 12 and " ↳" .. #comment.replies or ""
-  table.insert(row, { text.cut(comment.text, left - text.width(replies)), dim })
+  table.insert(row, { text.cut(comment.brief or comment.text, left - text.width(replies)), dim })
   table.insert(row, { replies, "Dim" })
   return row
 end
@@ -129,7 +131,7 @@ end
 ---@param width integer
 ---@return string[] titles
 local function table_titles(width)
-  if width >= 64 then
+  if width >= 88 then
     return { "Comments", "Scores", "Average", "Reviewed" }
   elseif width >= 48 then
     return { "Com", "Sco", "Ave", "Rev" }
@@ -139,10 +141,44 @@ local function table_titles(width)
   return { "Com" }
 end
 
+---@class review-summary.Table
+---@field titles string[]
+---@field added integer the cells of that count, or 0 if there is no room for the line counts
+---@field deleted integer
+
+---@param view review-summary.View
+---@param width integer
+---@return review-summary.Table
+local function table_of(view, width)
+  local layout = { titles = table_titles(width), added = 0, deleted = 0 }
+  for _, group in ipairs(width >= 44 and view.groups or {}) do
+    local lines = group.file and group.file.lines
+    if lines then
+      layout.added = math.max(layout.added, #(" +" .. lines.added))
+      layout.deleted = math.max(layout.deleted, #(" -" .. lines.deleted))
+    end
+  end
+  return layout
+end
+
 ---@param group review-summary.Group
----@param titles string[]
+---@param layout review-summary.Table
 ---@return review-summary.Row
-local function table_cells(group, titles)
+local function line_cells(group, layout)
+  local lines = layout.added > 0 and group.file and group.file.lines or { added = 0, deleted = 0 }
+  return {
+    { text.align_right(lines.added > 0 and "+" .. lines.added or "", layout.added), "Added" },
+    {
+      text.align_right(lines.deleted > 0 and "−" .. lines.deleted or "", layout.deleted),
+      "Removed",
+    },
+  }
+end
+
+---@param group review-summary.Group
+---@param layout review-summary.Table
+---@return review-summary.Row
+local function table_cells(group, layout)
   local figures = group.figures or { annotations = group.count, scores = 0 }
   local average = figures.average_score
   -- Keyed by a title's first three letters, so that long and short titles find the same cell.
@@ -152,21 +188,21 @@ local function table_cells(group, titles)
     Ave = figures.scores > 0 and { ("%.1f"):format(average), "Score" .. math.floor(average + 0.5) },
     Rev = group.file and group.file.reviewed and { "✓", "Resolved" },
   }
-  local row = {}
-  for index, title in ipairs(titles) do
+  local row = line_cells(group, layout)
+  for _, title in ipairs(layout.titles) do
     local cell = cells[title:sub(1, 3)] or { group.path and "·" or "", "Dim" }
-    row[index] = { text.align_right(cell[1], #title + 2), cell[2] }
+    table.insert(row, { text.align_right(cell[1], #title + 2), cell[2] })
   end
   return row
 end
 
 ---@param group review-summary.Group
 ---@param is_open boolean
----@param titles? string[] of the table that it is a row of
+---@param layout? review-summary.Table of the table that it is a row of
 ---@param width integer
 ---@return review-summary.Row
-local function group_row(group, is_open, titles, width)
-  local figures = titles and table_cells(group, titles) or { { " " .. group.count, "Dim" } }
+local function group_row(group, is_open, layout, width)
+  local figures = layout and table_cells(group, layout) or { { " " .. group.count, "Dim" } }
   local change = ""
   if group.file and group.file.change ~= "modified" and width >= 64 then
     change = " " .. group.file.change
@@ -175,13 +211,13 @@ local function group_row(group, is_open, titles, width)
   local cut = group.path and text.cut_left or text.cut
   local title = cut(group.title, room - #change)
   local fold = is_open and " ▾ " or " ▸ "
-  if titles and group.count == 0 then
+  if layout and group.count == 0 then
     fold = "   "
   end
   local highlight
   if group.count > 0 or group.figures then
     highlight = "Heading"
-  elseif not titles then
+  elseif not layout then
     highlight = "Dim"
   end
   local row = {
@@ -200,9 +236,10 @@ function M.rows(view, options)
   local width, query, rows = options.width, options.query, {}
   local with_path = view.scope ~= "file" and query.sort ~= "position"
   local is_narrowed = (query.category or query.severity) ~= nil
-  local titles = view.scope == "review" and query.sort == "position" and table_titles(width) or nil
-  if titles and #view.groups > 0 then
-    local heads = "  " .. table.concat(titles, "  ")
+  local layout = view.scope == "review" and query.sort == "position" and table_of(view, width)
+    or nil
+  if layout and #view.groups > 0 then
+    local heads = (layout.added > 0 and "Lines  " or "  ") .. table.concat(layout.titles, "  ")
     rows[1] = { { text.pad("   File", width - #heads - 1) .. heads, "Dim" } }
   end
 
@@ -214,10 +251,10 @@ function M.rows(view, options)
       seen[group.title] = (seen[group.title] or 0) + 1
       fold = ("%s %s %d"):format(view.scope, group.title, seen[group.title])
       -- In the table a file starts folded, so that the overview fits.
-      local by_default = not titles or is_narrowed or group.needs_attention
+      local by_default = not layout or is_narrowed or group.needs_attention
       is_open = group.count > 0
         and vim.F.if_nil(options.folds[fold], options.folds["*"], by_default)
-      local row = group_row(group, is_open, titles, width)
+      local row = group_row(group, is_open, layout, width)
       row.key, row.target = fold, { group = group, fold = fold, is_open = is_open }
       table.insert(rows, row)
     end

@@ -74,7 +74,7 @@ function M.rows(view, options)
     local how = ("Step through the changes with %s, "):format(key_hint("d", "diff"))
       .. ("comment with %s, "):format(key_hint("c", "comment"))
       .. ("and score lines from 1 to 5 as with %s."):format(key_hint("3", "score-3"))
-    vim.list_extend(rows, dashboard.rows(view.dashboard, width, query, how))
+    vim.list_extend(rows, dashboard.rows(view.dashboard, options, how))
   end
   local narrowing = query.category or query.severity
   if narrowing then

@@ -191,6 +191,12 @@ pub enum Command {
         #[arg(long, value_parser = word::<Severity>(), ignore_case = true)]
         severity: Option<Severity>,
     },
+    /// Replace a comment's lines with its suggestion, and mark it addressed
+    Apply {
+        id: CommentId,
+        /// Which suggestion, from 1, if the comment has several
+        number: Option<usize>,
+    },
     /// Agree that a comment is dealt with
     Resolve { id: CommentId },
     /// Open an addressed or resolved comment again

@@ -1,9 +1,9 @@
 //! The review's figures as text.
 
-use super::terminal::{BLUE, BOLD, Cell, DIM, GREEN, PLAIN, Terminal, cell};
+use super::terminal::{BLUE, BOLD, Cell, DIM, GREEN, PLAIN, RED, Terminal, cell};
 use crate::model::Sort;
 use crate::summary::{
-    Bar, Dashboard, Figures, Listing, Outline, Overview, Round, TrendRow, one_line,
+    Bar, Dashboard, Figures, Listing, Outline, Overview, Round, TrendRow, counted, one_line,
 };
 
 const BAR_WIDTH: usize = 20;
@@ -19,6 +19,17 @@ pub fn overview(out: &mut Terminal, overview: &Overview, rounds: &[Round]) {
         (PLAIN, format!("{base} · round {}", board.round)),
     ]);
     out.line(&board.totals);
+    if !overview.files.is_empty() {
+        let lines = board.lines;
+        out.styled(&[
+            (GREEN, format!("+{} ", lines.added)),
+            (RED, format!("-{}", lines.deleted)),
+            (
+                PLAIN,
+                format!(" · {} unread", counted(lines.unread, "line")),
+            ),
+        ]);
+    }
 
     let mut rows = chart("Categories", &board.categories, false);
     if board.untagged > 0 {

@@ -24,7 +24,7 @@ use crate::model::{Score, Side};
 use crate::review::{
     Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
 };
-use crate::summary::{Export, Selection, counted};
+use crate::summary::{Export, Selection, counted, one_line};
 use crate::vcs;
 use crate::workspace::Workspace;
 use args::{Args, Command, ListFormat, SummaryFormat};
@@ -209,6 +209,10 @@ fn execute(
                 severity,
             };
             session.act(&id, action)?;
+        }
+        Command::Apply { id, number } => {
+            let place = session.apply(&id, number, None)?.place;
+            out.line(&format!("Applied to {}.", one_line(&place)));
         }
         Command::Resolve { id } => session.act(&id, Action::Resolve)?,
         Command::Reopen { id, message } => session.act(&id, Action::Reopen { text: message })?,

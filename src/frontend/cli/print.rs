@@ -8,7 +8,9 @@ use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, 
 use crate::compare::Sign;
 use crate::model::{Comment, Line, RelPath, Severity};
 use crate::review::{Check, Imported, ListedReview, Pruned};
-use crate::summary::{Detail, Excerpt, counted, headline, one_line, state};
+use crate::summary::{
+    CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
+};
 
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
@@ -64,7 +66,15 @@ pub fn detail(out: &mut Terminal, detail: &Detail) {
     let state = state(comment).unwrap_or_else(|| comment.status.to_string());
     facts.push(cell(state_style(comment), state));
     out.table("", &[facts]);
-    out.line(&format!("\n{}", comment.text));
+    for part in parts(comment).unwrap_or_else(|| vec![Part::Prose(comment.text.clone())]) {
+        match part {
+            Part::Prose(prose) => out.line(&format!("\n{prose}")),
+            Part::Suggestion(lines) => {
+                out.styled(&[(PLAIN, "\n"), (BOLD, "Suggestion")]);
+                passages(out, &lines);
+            }
+        }
+    }
     for reply in &comment.replies {
         out.styled(&[(PLAIN, "\n  ↳ "), (CYAN, &author(&reply.author))]);
         for line in reply.text.lines() {
@@ -85,7 +95,6 @@ pub fn detail(out: &mut Terminal, detail: &Detail) {
     }
 }
 
-/// A bar in the margin marks the commented lines.
 fn excerpt(out: &mut Terminal, excerpt: &Excerpt) {
     let path = excerpt.path.as_ref().map_or("", RelPath::as_str);
     let remarks: String = excerpt
@@ -98,7 +107,12 @@ fn excerpt(out: &mut Terminal, excerpt: &Excerpt) {
         (BOLD, &one_line(path)),
         (DIM, &one_line(&remarks)),
     ]);
-    for (index, passage) in excerpt.passages.iter().enumerate() {
+    passages(out, &excerpt.passages);
+}
+
+/// A bar in the margin marks the commented lines.
+fn passages(out: &mut Terminal, passages: &[Vec<CodeLine>]) {
+    for (index, passage) in passages.iter().enumerate() {
         if index > 0 {
             out.styled(&[(DIM, "    ⋮")]);
         }
@@ -237,7 +251,7 @@ fn severity_style(severity: Severity) -> Style {
 
 fn row(comment: &Comment, place: String) -> Vec<Cell> {
     let state = state(comment).map_or(String::new(), |state| format!("({state}) "));
-    let mut text = state + &comment.text;
+    let mut text = state + &brief(comment);
     if let Some(heading) = comment.subheading() {
         text += &format!(" § {heading}");
     }

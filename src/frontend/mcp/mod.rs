@@ -23,7 +23,9 @@ use crate::review::{Action, Caller, NewAnnotation, Session, Target};
 use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
 use bounded::{Bounded, Rest};
-use shapes::{CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery, Written};
+use shapes::{
+    Applying, CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery, Written,
+};
 
 /// An error may quote an argument, which can be of any length.
 const MAX_ERROR_CHARS: usize = 2000;
@@ -143,6 +145,27 @@ impl Server {
                 status: session.show(&reply.id)?.comment.status,
                 id: reply.id,
             })
+        })
+        .await
+    }
+
+    /// Take a comment's `suggestion` block as it is: replace the commented lines in the file with
+    /// it, wherever they are now, and mark the comment addressed. It is refused if those lines have
+    /// changed; then make the change yourself, and `reply`.
+    #[tool(annotations(
+        read_only_hint = false,
+        destructive_hint = true,
+        open_world_hint = false
+    ))]
+    async fn apply(
+        &self,
+        Parameters(Applying { id, number }): Parameters<Applying>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<Json<Bounded<Written>>, String> {
+        self.run("apply", &context, Rest::InShowComment, move |session| {
+            session.apply(&id, number, None)?;
+            let status = Status::Addressed;
+            Ok(Written { id, status })
         })
         .await
     }

@@ -74,6 +74,15 @@ pub struct NewReply {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct Applying {
+    /// From `list_comments`.
+    pub id: CommentId,
+    /// Which suggestion, from 1, if the comment has several.
+    pub number: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct NewComment {
     pub text: String,
     /// Relative to the workspace root.

@@ -16,7 +16,7 @@ use crate::model::{
     Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
 use crate::review::{ChangeRow, ChangeStop, Direction, Document, Session, Since, ViewQuery};
-use crate::summary::{Dashboard, Excerpt, Export, Group, headline, state};
+use crate::summary::{Dashboard, Excerpt, Export, Group, Part, brief, headline, parts, state};
 use crate::workspace::write_atomically;
 
 pub fn method(name: &str) -> Option<Method> {
@@ -47,6 +47,9 @@ struct Shown {
     comment: Comment,
     state: Option<String>,
     is_removed: bool,
+    /// These two only if it has a suggestion.
+    parts: Option<Vec<Part>>,
+    brief: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -377,7 +380,10 @@ fn reread(call: &Call) -> Result<Value> {
 
 impl From<Comment> for Shown {
     fn from(comment: Comment) -> Shown {
+        let parts = parts(&comment);
         Shown {
+            brief: parts.is_some().then(|| brief(&comment).into()),
+            parts,
             state: state(&comment),
             is_removed: comment.is_removed,
             // No view shows it, and it can be long.

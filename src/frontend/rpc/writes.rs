@@ -19,8 +19,8 @@ use crate::model::{
     Severity, Side, Sort, Verdict,
 };
 use crate::review::{
-    Action, Applied, NamedBase, NewAnnotation, NewMarker, ReadPlace, Session, Target, Undo,
-    ViewQuery,
+    Action, Applied, HunksAt, NamedBase, NewAnnotation, NewMarker, ReadPlace, Session, Target,
+    Undo, ViewQuery,
 };
 use crate::summary::Selection;
 use crate::tracking;
@@ -32,6 +32,8 @@ pub fn method(name: &str) -> Option<Method> {
         "reviewed" => reviewed,
         "pass" => pass,
         "act" => act,
+        "apply" => apply,
+        "revert" => revert,
         "restore" => |call| encode(call.session()?.restore(None)?),
         "restore_marker" => restore_marker,
         "mark" => mark,
@@ -162,6 +164,52 @@ fn act(call: &Call) -> Result<Value> {
     }
 }
 
+fn apply(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        id: CommentId,
+        number: Option<usize>,
+    }
+    let Params { id, number } = call.params()?;
+    let session = call.session_as_displayed()?;
+    let applied = session.apply(&id, number, Some(call.surface(&session)?))?;
+    answer_for(call, &session, applied.edit)
+}
+
+fn revert(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        since: String,
+        side: Side,
+        line: Line,
+        end_line: Line,
+    }
+    #[derive(Serialize)]
+    struct Answer {
+        #[serde(flatten)]
+        edit: Value,
+        line: Option<Line>,
+        end_line: Option<Line>,
+        removed: usize,
+        restored: usize,
+    }
+    let params: Params = call.params()?;
+    let at = HunksAt {
+        since: params.since.parse()?,
+        side: params.side,
+        lines: LineRange::new(params.line, params.end_line),
+    };
+    let session = call.session_as_displayed()?;
+    let reverted = session.revert(call.surface(&session)?, &at)?;
+    encode(Answer {
+        edit: answer_for(call, &session, reverted.edit)?,
+        line: reverted.lines.map(LineRange::start),
+        end_line: reverted.lines.map(LineRange::end),
+        removed: reverted.removed,
+        restored: reverted.restored,
+    })
+}
+
 fn restore_marker(call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
@@ -220,6 +268,7 @@ fn clean(call: &Call) -> Result<Value> {
         scope: Some(scope),
         selection: Selection::all(Filter::All),
         sort: Sort::Line,
+        counts_lines: false,
     };
     let view = session.view(&query, &call.editor(&session, true))?;
     let cleaned = session.clean(&view.listing.comments, |path| loaded.contains(path))?;

@@ -72,6 +72,13 @@ pub fn apply(
     }
 }
 
+/// An edit of the code itself, for the editor to make.
+pub fn in_buffer(document: Document, buffer: &Buffer, after: Vec<u8>) -> Result<Applied> {
+    ensure_buffer_takes(&document, buffer, &after)?;
+    let before = document.text;
+    Ok(Applied::InBuffer { before, after })
+}
+
 fn ensure_buffer_takes(document: &Document, buffer: &Buffer, text: &[u8]) -> Result<()> {
     let (name, layout) = (document.name(), &buffer.layout);
     ensure!(

@@ -5,7 +5,7 @@ pub mod editing;
 pub mod outcomes;
 mod scan;
 pub mod seen;
-mod transcode;
+pub mod transcode;
 mod twins;
 mod undo;
 

@@ -178,7 +178,7 @@ fn pointed_to(context: &Context, action: &Action) -> Result<Vec<ResolvedTarget>>
     }
 }
 
-fn open_annotation(review: &Writing, id: &CommentId) -> Result<Annotation> {
+pub fn open_annotation(review: &Writing, id: &CommentId) -> Result<Annotation> {
     if let Some(annotation) = review.writer.annotation(review.id, id)? {
         return Ok(annotation);
     }

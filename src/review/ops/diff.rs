@@ -205,7 +205,7 @@ fn marker_lines(file: &FileDiff) -> Vec<(CommentId, Side, Range<usize>)> {
     lines.collect()
 }
 
-fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
+pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
     let commit = |revision: &str| {
         let commit = vcs_of(context)?.commit(revision)?;
         let unknown = || format!("{revision:?} is not a commit here");

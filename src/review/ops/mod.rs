@@ -3,6 +3,7 @@
 pub mod accept;
 pub mod act;
 pub mod annotate;
+pub mod apply;
 pub mod begin;
 pub mod changes;
 pub mod check;
@@ -25,6 +26,7 @@ mod reopen;
 mod reply;
 mod resolve;
 pub mod restore;
+pub mod revert;
 pub mod reviewed;
 pub mod reviews;
 pub mod rounds;

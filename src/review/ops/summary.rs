@@ -12,7 +12,7 @@ pub fn overview(context: &Context) -> Result<Overview> {
 
 pub fn overview_and_trend(context: &Context) -> Result<(Overview, Vec<Round>)> {
     let review = current::open(context)?;
-    let overview = overview::overview(&review)?;
+    let overview = overview::with_line_counts(&review)?;
     let trend = trend::trend(&review, &overview)?;
     Ok((overview, trend))
 }

@@ -19,6 +19,9 @@ pub struct ViewQuery {
     #[serde(flatten)]
     pub selection: Selection,
     pub sort: Sort,
+    /// Whether the review's files get their line counts.
+    #[serde(default)]
+    pub counts_lines: bool,
 }
 
 /// What only the editor has. Each is asked for only if the scope needs it.
@@ -80,7 +83,11 @@ pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result
         }
         Scope::Review => {
             let review = current::open(context)?;
-            let overview = overview::overview(&review)?;
+            let overview = if query.counts_lines {
+                overview::with_line_counts(&review)?
+            } else {
+                overview::overview(&review)?
+            };
             let figures = Figures::of(&overview);
             let dashboard = Dashboard::new(&overview, &figures, &trend::trend(&review, &overview)?);
             let outline = Outline::Checklist(&figures, &overview.files);

@@ -8,6 +8,7 @@ fn the_demo_review_is_on_screen() {
     let nvim = Neovim::start_with(&repo, "README.md -c ReviewSummary", "", (100, 40));
     nvim.sees("export against main (").shows(
         "│ 12 annotations · 34 scores · 8/20 files reviewed
+         │ +134 −0 · 104 lines unread
          │
          │ Categories                         Severities                      Scores
          │ Bug         ■■■■■■■■■■■■■■···· 3   Critical ■■■■■■■■·········· 2   1 ■■■■■■■■■■■■■■■···  8  24%
@@ -54,10 +55,33 @@ fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
 }
 
 #[test]
+fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
+    let repo = with_changes();
+    repo.run("annotate a.rs:1 -m note --severity major");
+    repo.run("reviewed b.rs");
+    let nvim = Neovim::start(&repo, "a.rs -c ReviewSummary");
+    nvim.shows(
+        "│ +5 −2 · 6 lines unread
+         │
+         │ ▸ Charts (C)  1 Major
+         │
+         Lines  Com  Sco  Ave  Rev
+         +4 −2    1    ·    ·    ·
+         +1       ·    ·    ·    ✓",
+    );
+    nvim.resize(120, 40).sees("Categories");
+    nvim.keys("P").sees("▸ Charts").keys("C").sees("Categories");
+    nvim.keys("C").sees_no("Categories");
+    nvim.keys("/Charts<CR><CR>").sees("Categories");
+}
+
+#[test]
 fn untagged_markers_are_counted_and_no_scores_are_no_chart() {
     let repo = with_changes();
     repo.write("c.py", "# REVIEW: plain\n");
     Neovim::start(&repo, "-c 'ReviewSummary review'")
+        .sees("▸ Charts")
+        .keys("C")
         .sees("+ 1 untagged marker")
         .sees_no("Average 0");
 }

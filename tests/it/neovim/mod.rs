@@ -2,6 +2,7 @@
 
 mod annotating;
 mod branches;
+mod commenting;
 mod dashboard;
 mod diff;
 mod diff_notes;
@@ -14,8 +15,10 @@ mod on_disk;
 mod origin;
 mod quickfix;
 mod random_keys;
+mod reverting;
 mod send;
 mod sidecar;
+mod suggesting;
 mod summary;
 mod syntax;
 mod types;

@@ -13,6 +13,7 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     let id = repo.run("annotate a.rs:2 -m note");
     let fixed = repo.run("annotate a.rs:2 -m fixed");
     let claimed = repo.run("annotate a.rs:8 -m claimed");
+    repo.run("annotate a.rs:4 -m 'Or\n```suggestion\nx\n```'");
     repo.run("score a.rs:5 4");
     repo.run("submit --verdict revise");
     repo.replace("a.rs", "input_2", "input_2, limit");
@@ -22,7 +23,8 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     let unseen = &repo.json("list new.py")[0]["id"];
     repo.run(&format!("reply {claimed} -m done --addressed"));
 
-    let query = |scope| json!({ "scope": scope, "filter": "all", "sort": "position" });
+    let query = |scope| json!({ "scope": scope, "filter": "all", "sort": "position", "counts_lines": true });
+    let first_line = json!({ "since": "base", "side": "new", "line": 1, "end_line": 1 });
     let from_the_top = json!({
         "query": query("file"), "side": "new", "line": 0, "direction": "next",
     });
@@ -45,6 +47,7 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
         ["compare", { "since": "base" }, "EarlierText", "image"],
         ["reviewed", { "reviewed": true }, "Progress", "a.rs"],
         ["clean", { "scope": "review", "loaded": loaded }, "Cleaned"],
+        ["revert", first_line, "Reverted", "b.rs"],
         ["mark", { "line": 1, "end_line": 1, "quote": "", "text": "new" }, "Splices", "b.rs"],
     ]);
     let nvim = Neovim::start(&repo, "b.rs");

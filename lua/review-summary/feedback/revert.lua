@@ -1,0 +1,109 @@
+--- `:ReviewSummary revert`: taking a hunk back, and telling the agent why.
+local annotate = require("review-summary.feedback.annotate")
+local choose = require("review-summary.ui.choose")
+local editor = require("review-summary.ui.editor")
+local marker_edits = require("review-summary.comment.marker_edits")
+local origins = require("review-summary.feedback.origin")
+local pane = require("review-summary.diff.pane")
+local sources = require("review-summary.source")
+local tags = require("review-summary.feedback.tags")
+local target = require("review-summary.feedback.target")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+local workspaces = require("review-summary.live.workspaces")
+
+local M = {}
+
+--- The file whose hunk is meant, and which side of its diff the current window shows.
+---@return review-summary.Source
+---@return review-summary.Side
+local function current_file()
+  local buffer, layout = vim.api.nvim_get_current_buf(), pane.layout()
+  local source = sources.of(buffer) or {}
+  if source.buffer == buffer and source.name then
+    return source, "new"
+  end
+  local is_old = source.side == "old" or (layout and layout.pane_buffer == buffer)
+  task.need(is_old, "this buffer is not a file")
+  local file = vim.fn.bufloaded(source.name) == 1 and vim.fn.bufadd(source.name)
+  task.need(file and marker_edits.is_in_use(file), "open the file to revert a hunk in it")
+  return { name = source.name, buffer = file or nil }, "old"
+end
+
+--- What the agent is told, whether or not a reason is given.
+---@param reverted review-summary.Reverted
+---@return string
+local function instruction(reverted)
+  if reverted.removed > 0 then
+    return "I reverted your change here. Do not make it again."
+  end
+  local lines = text.counted(reverted.restored, "line")
+  return ("I reverted your deletion of %s here. Do not make it again."):format(lines)
+end
+
+--- The annotation is on the lines as the agent left them. So the prompt quotes those, and if the
+--- agent puts them in again, its answer is flagged.
+---@param reverted review-summary.Reverted
+---@param before string[] the buffer's lines
+---@return table
+local function about(reverted, before)
+  if not reverted.line then
+    return { what = "file" }
+  end
+  return {
+    what = "lines",
+    side = "new",
+    line = reverted.line,
+    end_line = reverted.end_line,
+    quote = table.concat(vim.list_slice(before, reverted.line, reverted.end_line), "\n"),
+  }
+end
+
+---@param subject review-summary.Subject
+---@param reverted review-summary.Reverted
+---@param options review-summary.Annotating
+local function say_why(subject, reverted, options)
+  local tagging = tags.while_typing("Why it was reverted", options)
+  local function save(typed)
+    local chosen, why = tagging.split(typed)
+    annotate.save(subject, chosen, vim.trim(why .. "\n" .. instruction(reverted)))
+  end
+  if options.text then
+    save(options.text)
+    return
+  end
+  local answer = choose({
+    title = ("Reverted: +%d -%d"):format(reverted.restored, reverted.removed),
+    body = "Tell the agent, so that it stays out?",
+    choices = { { "y", "Yes, and say why" }, { "n", "No" } },
+  })
+  if answer[1] == "y" then
+    local key = ("revert %s %s"):format(subject.source.name, subject.about.quote)
+    editor({ title = tagging.title, key = key, optional = true, save = save, retag = tagging.ask })
+  end
+end
+
+---@param since? string `base`, `round`, `read` or a revision; by default the open diff's, or `base`
+---@param options? review-summary.Annotating
+function M.revert(since, options)
+  options = options or {}
+  local source, side = current_file()
+  since = since or (pane.layout() or {}).since or "base"
+  local params = vim.tbl_extend("error", target.range(options), { since = since, side = side })
+
+  local buffer = sources.buffer(source)
+  local tick = vim.api.nvim_buf_get_changedtick(buffer)
+  workspaces.reload(buffer)
+  if vim.api.nvim_buf_get_changedtick(buffer) ~= tick then
+    task.fail("the file has just changed on disk; look again, and repeat")
+  end
+  local get_origin = origins.note(source, "new")
+  local before = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
+  ---@type any, review-summary.Reverted
+  local _, reverted = marker_edits.apply("revert", source, params)
+  local subject =
+    { source = source, about = about(reverted, before), place = "", get_origin = get_origin }
+  say_why(subject, reverted, options)
+end
+
+return M
