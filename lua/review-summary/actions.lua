@@ -3,6 +3,7 @@
 ---@class review-summary.Action
 ---@field [1] string the module
 ---@field [2] string its function, which runs as a task
+---@field from_lua? string the function for a call from Lua, if that is to ask less
 ---@field words? string[][] the choices for each leading argument
 ---@field required? boolean whether the first of those must be given
 ---@field rest? "text"|"file"|"revision" what the remainder of the command line is
@@ -41,8 +42,13 @@ return {
   reply = { "comment.change", "reply", rest = "text" },
   edit = { "comment.change", "edit", rest = "text" },
   apply = { "comment.apply", "apply", rest = "text" },
-  resolve = { "comment.change", "resolve" },
-  reopen = { "comment.change", "reopen" },
+  resolve = { "comment.decide", "resolve_at_cursor" },
+  reopen = {
+    "comment.decide",
+    "reopen_at_cursor",
+    from_lua = "reopen_without_asking",
+    rest = "text",
+  },
   delete = { "comment.change", "delete" },
   restore = { "comment.change", "restore" },
   clean = { "comment.change", "clean", words = { scopes } },
@@ -51,7 +57,14 @@ return {
   start = { "round", "start", rest = "revision" },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },
-  submit = { "round", "submit", words = { { "accept", "revise", "reject" } }, rest = "text" },
+  verify = { "verify", "verify" },
+  submit = {
+    "round",
+    "submit",
+    from_lua = "submit_from_lua",
+    words = { { "accept", "revise", "reject" } },
+    rest = "text",
+  },
   export = {
     "round.export",
     "export",

@@ -25,6 +25,9 @@ function M.status(buffer)
 end
 
 for name, action in pairs(actions) do
+  if action.from_lua then
+    action = vim.tbl_extend("force", action, { [2] = action.from_lua })
+  end
   M[name] = function(...)
     local command = require("review-summary.command")
     local first = ...

@@ -126,8 +126,9 @@
 ---@field passages review-summary.CodeLine[][] something is left out between two
 
 ---@class review-summary.Detail
+---@field location review-summary.Location
 ---@field comment review-summary.Comment
----@field was? string the commented lines as they were, unless the excerpts show them
+---@field was? string those of the commented lines, as they were, that the excerpts do not show
 ---@field excerpts review-summary.Excerpt[] its evidence, its own file first
 ---@field note? string why the evidence may not be whole
 ---@field digests string[] names the changes that are shown, for `pass`
@@ -140,6 +141,7 @@
 
 ---@class review-summary.Stops
 ---@field location review-summary.Location
+---@field round integer the one under way
 ---@field answers review-summary.Comment[] in the order to show them
 ---@field changes review-summary.ChangeStop[]
 

@@ -216,6 +216,10 @@ impl Session {
         ops::pass::pass(&self.context, answer, digests)
     }
 
+    pub fn turn_down(&self, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
+        ops::pass::turn_down(&self.context, answer, digests)
+    }
+
     // Turns, and the agents that wait.
 
     pub fn checkpoint(&self, label: Option<&str>) -> Result<Vec<String>> {

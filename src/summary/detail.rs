@@ -29,7 +29,7 @@ pub struct Detail {
     pub changed_files: Vec<RelPath>,
     /// Why the evidence may not be whole.
     pub note: Option<String>,
-    /// The commented lines as they were, unless the excerpts show them all.
+    /// Those of the commented lines, as they were, that the excerpts do not show.
     #[serde(skip)]
     pub was: Option<String>,
     #[serde(skip)]
@@ -88,7 +88,7 @@ impl Detail {
         let has_gone = comment.side == Some(Side::Old) || comment.code != Some(Code::Unchanged);
         let was = lines.was.or(comment.quote.clone().filter(|_| has_gone));
         Detail {
-            was: was.filter(|was| !shows_all(&excerpts, was)),
+            was: was.and_then(|was| not_shown(&was, &excerpts)),
             now: lines.now,
             diff,
             hunks,
@@ -101,11 +101,24 @@ impl Detail {
     }
 }
 
-fn shows_all(excerpts: &[Excerpt], quote: &str) -> bool {
+/// `quote` with `⋮` for each run of lines that the excerpts show. `None` if they show them all.
+fn not_shown(quote: &str, excerpts: &[Excerpt]) -> Option<String> {
+    const GAP: &str = "⋮";
     let lines = excerpts.iter().flat_map(|it| it.passages.iter().flatten());
     let shown: HashSet<_> = lines.map(|line| line.text.trim()).collect();
-    let is_shown = |line: &str| line.is_empty() || shown.contains(line);
-    quote.lines().map(str::trim).all(is_shown)
+    let mut kept = Vec::new();
+    for line in quote.lines() {
+        let is_shown = line.trim().is_empty() || shown.contains(line.trim());
+        let follows_kept = kept.last().is_some_and(|last| *last != GAP);
+        // A brace or an empty line is like any other, so it goes with the line above.
+        if !is_shown || (follows_kept && !line.contains(char::is_alphanumeric)) {
+            kept.push(line);
+        } else if follows_kept {
+            kept.push(GAP);
+        }
+    }
+    kept.pop_if(|last| *last == GAP);
+    (!kept.is_empty()).then(|| kept.join("\n"))
 }
 
 /// Every line of both texts, each led by its sign.

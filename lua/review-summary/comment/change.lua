@@ -1,4 +1,4 @@
---- Replying to, editing, resolving, reopening and deleting a comment, whichever kind it is.
+--- Replying to, editing and deleting a comment, whichever kind it is.
 local changes = require("review-summary.live.changes")
 local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
@@ -74,16 +74,6 @@ function M.edit(new_text)
     save = save,
     retag = tagging.ask,
   })
-end
-
-function M.resolve()
-  local found = cursor.comment("resolved")
-  M.apply(found, { verb = "resolve" })
-end
-
-function M.reopen()
-  local found = cursor.comment("open")
-  M.apply(found, { verb = "reopen" })
 end
 
 function M.delete()

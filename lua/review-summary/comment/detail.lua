@@ -1,45 +1,36 @@
---- The window that shows one comment whole, with its evidence.
+--- `K` and `:ReviewSummary show`: one comment whole, with its evidence.
+local Window = require("review-summary.comment.window")
 local buffers = require("review-summary.buffer")
-local canvas = require("review-summary.ui.canvas")
-local change = require("review-summary.comment.change")
 local changes = require("review-summary.live.changes")
 local cursor = require("review-summary.comment.at_cursor")
+local decide = require("review-summary.comment.decide")
 local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
-local popup = require("review-summary.ui.popup")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local views = require("review-summary.views.detail")
-local windows = require("review-summary.ui.windows")
 
 local M = {}
 
-local WIDTH, ZINDEX = 90, 55
+local HINTS =
+  { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
 
 ---@class review-summary.Route how to move through the list that a comment was opened from
 ---@field step fun(step: 1|-1): review-summary.Found?
 ---@field jump fun(place: review-summary.Place)
 
 ---@class review-summary.Showing
----@field window integer
----@field buffer integer
----@field origin integer
+---@field window review-summary.EvidenceWindow
 ---@field found review-summary.Found
+---@field digests? string[] of the changes that are drawn; nil until `found` is
 
 local showing ---@type review-summary.Showing?
 
 --- The comment on show, if its window is still open.
 ---@return review-summary.Showing?
 local function current()
-  return showing and windows.shows(showing.window, showing.buffer) and showing or nil
-end
-
-local function close()
-  local shown = current()
-  if shown then
-    windows.close(shown.window, shown.origin)
-  end
+  return showing and showing.window:is_open() and showing or nil
 end
 
 local refresh = task.coalesced(function()
@@ -48,55 +39,63 @@ local refresh = task.coalesced(function()
     return
   end
   local found = shown.found
-  local ok, detail = task.try(
-    sidecar.call,
-    "show",
-    found.source,
-    { id = found.comment.id, kind = found.comment.kind }
-  )
-  if current() ~= shown or shown.found ~= found then
-    return
-  elseif not ok then
+  local function is_still_wanted()
+    return current() == shown and shown.found == found
+  end
+  local params = { id = found.comment.id, kind = found.comment.kind }
+  local ok, detail = task.try(sidecar.call, "show", found.source, params)
+  if not ok then
     -- It was deleted, or it is a marker that was edited into another.
-    close()
+    if is_still_wanted() then
+      shown.window:close()
+    end
     return
   end
-  found.comment = detail.comment
-  local width = popup.fit_width(WIDTH)
-  local rows = views.rows(detail, width)
-  local hints =
-    { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
-  popup.reframe(shown.window, {
-    title = views.title(detail.comment),
-    footer = popup.hints(hints, width),
-    width = width,
-    height = #rows,
-    zindex = ZINDEX,
-  })
-  canvas.paint(shown.buffer, rows)
+  local layout = Window.layout(detail.location.root, detail.excerpts)
+  local rows = views.rows(detail, layout)
+  if is_still_wanted() then
+    local page =
+      { title = views.title(detail.comment), hints = HINTS, width = layout.width, rows = rows }
+    shown.window:draw(page, not vim.deep_equal(shown.digests, detail.digests))
+    found.comment, shown.digests = detail.comment, detail.digests
+  end
 end)
 
 ---@param shown review-summary.Showing
 ---@param route review-summary.Route
 ---@return review-summary.Key[]
 local function keys(shown, route)
+  local window = shown.window
+  local function close()
+    window:close()
+  end
   ---@param step 1|-1
   ---@return boolean moved
   local function move(step)
-    local found = route.step(step)
-    if found and current() == shown then
-      shown.found = found
-      vim.api.nvim_win_set_cursor(shown.window, { 1, 0 })
+    local found = window:is_open() and route.step(step)
+    if found then
+      shown.found, shown.digests = found, nil
       refresh()
     end
-    return found ~= nil
+    return found and true or false
   end
-  local function decide(verb)
-    local found = shown.found
+  local function go_on()
     if not move(1) then
       close()
     end
-    change.apply(found, { verb = verb })
+  end
+  ---@return string[]?
+  local function seen_digests()
+    local digests = window:has_shown_every_change() and shown.digests
+    return digests and #digests > 0 and digests or nil
+  end
+  local function resolve()
+    local found, digests = shown.found, seen_digests()
+    go_on()
+    decide.resolve(found, digests)
+  end
+  local function reopen()
+    decide.ask_and_reopen(shown.found, seen_digests(), go_on)
   end
   local function jump_to_comment()
     local comment = shown.found.comment
@@ -109,8 +108,8 @@ local function keys(shown, route)
     keymaps.show_help(keys(shown, route))
   end
   return {
-    { { "x" }, "Resolve, and show the next comment", task.bind(decide, "resolve") },
-    { { "o" }, "Reopen, and show the next comment", task.bind(decide, "reopen") },
+    { { "x" }, "Resolve, and show the next comment", resolve },
+    { { "o" }, "Say why, reopen, and show the next comment", reopen },
     { { "]]" }, "Next comment", task.bind(move, 1) },
     { { "[[" }, "Previous comment", task.bind(move, -1) },
     { { "r" }, "Reply", keymaps.action("reply") },
@@ -125,10 +124,8 @@ end
 ---@param found review-summary.Found
 ---@param route review-summary.Route
 function M.open(found, route)
-  close()
-  local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
-  local window = popup.open(buffer, { width = WIDTH, height = 1, zindex = ZINDEX, hide = true })
-  local shown = { window = window, buffer = buffer, origin = origin, found = found }
+  local shown = { window = Window.open(), found = found }
+  local buffer = shown.window.buffer
   showing = shown
   sources.stand_in(buffer, function()
     return { name = shown.found.source.name, buffer = shown.found.source.buffer }
@@ -137,16 +134,6 @@ function M.open(found, route)
     return shown.found
   end)
   keymaps.map(buffer, keys(shown, route))
-  vim.api.nvim_create_autocmd("WinEnter", {
-    -- The editor and the questions open above this window. Entering any other window closes it.
-    callback = vim.schedule_wrap(function(event)
-      if current() ~= shown then
-        pcall(vim.api.nvim_del_autocmd, event.id)
-      elseif (vim.api.nvim_win_get_config(0).zindex or 0) < ZINDEX then
-        close()
-      end
-    end),
-  })
   refresh()
 end
 

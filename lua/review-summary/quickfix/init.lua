@@ -1,6 +1,7 @@
 --- `:ReviewSummary quickfix`, `loclist` and `changes`: what goes in each list.
 local jump = require("review-summary.jump")
 local live_list = require("review-summary.quickfix.live_list")
+local open_hunk = require("review-summary.quickfix.open_hunk")
 local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -57,6 +58,7 @@ end
 --- Lists every hunk since the last round. Those that no comment asked for are warnings.
 function M.changes()
   local source = sources.current()
+  open_hunk.enable()
   live_list.show("changes", nil, function()
     local answer, items = sidecar.call("changes", source), {}
     for index, change in ipairs(answer.changes) do
@@ -74,7 +76,7 @@ function M.changes()
       }
       task.yield_if_slow()
     end
-    return items, "Review Summary: changes since the last round"
+    return items, open_hunk.TITLE
   end)
 end
 

@@ -5,6 +5,7 @@ local export = require("review-summary.round.export")
 local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
 local send_to_agent = require("review-summary.round.send_to_agent")
+local shortfalls = require("review-summary.round.shortfalls")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summaries = require("review-summary.summary")
@@ -55,7 +56,8 @@ end
 ---@param verdict? string
 ---@param message? string
 ---@param after fun(source: review-summary.Source, outcome: string)
-local function submit(verdict, message, after)
+---@param only_warns? boolean of what an accept leaves unread and unverified, instead of asking
+local function submit(verdict, message, after, only_warns)
   summaries.open("review")
   local summary = summary_content.wait_until_drawn()
   local view = task.need(summary.view, summary.problem)
@@ -76,12 +78,9 @@ local function submit(verdict, message, after)
       default = board.unresolved > 0 and 2 or 1,
       at = "bottom",
     })[2]
-  if verdict == "accept" and board.unresolved > 0 then
-    local title = ("Accept with %s?"):format(text.counted(board.unresolved, "unresolved comment"))
-    local choices = { { "y", "Yes, and close the review" }, { "n", "No" } }
-    if choose({ title = title, choices = choices, default = 2, at = "bottom" })[1] == "n" then
-      return
-    end
+  local left = verdict == "accept" and shortfalls.of(source) or {}
+  if verdict == "accept" then
+    shortfalls.confirm_accept(board.unresolved, only_warns and {} or left)
   end
 
   local submitted
@@ -93,7 +92,14 @@ local function submit(verdict, message, after)
     for _, note in ipairs(submitted.notes) do
       notify.info(note)
     end
-    after(source, ("round %d ended: %s"):format(submitted.round, verdict))
+    local outcome = ("round %d ended: %s"):format(submitted.round, verdict)
+    if only_warns and #left > 0 then
+      outcome = "accepted with " .. table.concat(left, ", ")
+      notify.warn(outcome)
+    else
+      notify.info(outcome)
+    end
+    after(source, outcome)
   end
   if asks_for_message then
     local title = ("Message with %s (optional)"):format(verdict)
@@ -111,20 +117,30 @@ local function submit(verdict, message, after)
   end
 end
 
+---@param source review-summary.Source
+---@param outcome string is repeated here, since the question takes the message off the screen
+local function offer_to_send(source, outcome)
+  local choices = { { "s", "Send it" }, { "p", "Copy the prompt" }, { "n", "Not now" } }
+  local title = "Hand the feedback to the agent?"
+  local answer = choose({ title = title, body = outcome, choices = choices, at = "bottom" })[1]
+  if answer == "s" then
+    send_to_agent(source, false)
+  elseif answer == "p" then
+    export.export("prompt")
+  end
+end
+
 ---@param verdict? "accept"|"revise"|"reject"
 ---@param message? string
 function M.submit(verdict, message)
-  submit(verdict, message, function(source, outcome)
-    notify.info(outcome)
-    local choices = { { "s", "Send it" }, { "p", "Copy the prompt" }, { "n", "Not now" } }
-    local answer =
-      choose({ title = "Hand the feedback to the agent?", choices = choices, at = "bottom" })[1]
-    if answer == "s" then
-      send_to_agent(source, false)
-    elseif answer == "p" then
-      export.export("prompt")
-    end
-  end)
+  submit(verdict, message, offer_to_send, #vim.api.nvim_list_uis() == 0)
+end
+
+--- A script that gives its verdict must not be held up by a question.
+---@param verdict? "accept"|"revise"|"reject"
+---@param message? string
+function M.submit_from_lua(verdict, message)
+  submit(verdict, message, offer_to_send, verdict ~= nil)
 end
 
 ---@param pick? "pick" asks where to, even if that is remembered

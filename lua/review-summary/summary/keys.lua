@@ -1,8 +1,8 @@
 --- The summary's keys. `g?` is drawn from the same table.
 local canvas = require("review-summary.ui.canvas")
-local change = require("review-summary.comment.change")
 local content = require("review-summary.summary.content")
 local cursor = require("review-summary.comment.at_cursor")
+local decide = require("review-summary.comment.decide")
 local detail = require("review-summary.comment.detail")
 local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
@@ -147,14 +147,18 @@ local function activate(open)
   end
 end
 
----@param verb "resolve"|"reopen"
----@return fun()
-local function decide(verb)
-  return function()
-    local found = cursor.comment()
-    step_to_comment(1)
-    change.apply(found, { verb = verb })
-  end
+local function resolve()
+  local found = cursor.comment()
+  step_to_comment(1)
+  decide.resolve(found)
+end
+
+local function reopen()
+  decide.ask_and_reopen(cursor.comment(), nil, function()
+    if state.get() then
+      step_to_comment(1)
+    end
+  end)
 end
 
 --- The path of the row under the cursor.
@@ -225,8 +229,8 @@ function M.list(open)
     { { "zR" }, "Unfold all", bind(fold_all, true) },
     { { "zM" }, "Fold all", bind(fold_all, false) },
     { { "C" }, "Fold or unfold the charts", fold_charts },
-    { { "x" }, "Resolve, and go to the next comment", decide("resolve") },
-    { { "o" }, "Reopen, and go to the next comment", decide("reopen") },
+    { { "x" }, "Resolve, and go to the next comment", resolve },
+    { { "o" }, "Say why, reopen, and go to the next comment", reopen },
     { { "r" }, "Reply", action("reply") },
     { { "e" }, "Edit", action("edit") },
     { { "A" }, "Apply the suggestion", action("apply") },
@@ -236,6 +240,7 @@ function M.list(open)
     { { "a" }, "Annotate the whole review", action("annotate", "review") },
     { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
     { { "d" }, "Diff the file against the base", diff_file },
+    { { "V" }, "Verify the answers and the other changes", action("verify") },
     { { "S" }, "Submit the round", action("submit") },
     { { "Q" }, "Send the list to quickfix", action("quickfix") },
     { { "y" }, "Copy the review as JSON", action("export", "json") },

@@ -7,12 +7,16 @@ local M = {}
 ---@class review-summary.Chunk
 ---@field [1] string clean text
 ---@field [2]? string a highlight group, less its `ReviewSummary`
+---@field groups? string[] more groups, by their full names, each drawn over the one before
 ---@field target? table what a key acts on when the cursor is on this chunk
 
 ---@class review-summary.Row
 ---@field [integer] review-summary.Chunk
+---@field is_change? boolean whether it shows an added or a removed line
 ---@field key? string identifies the row across redraws, so that the cursor stays on it
 ---@field target? table what a key acts on when the cursor is on this row
+
+local NO_GROUPS = {}
 
 local namespace = vim.api.nvim_create_namespace("review-summary.canvas")
 
@@ -27,10 +31,16 @@ vim.api.nvim_set_decoration_provider(namespace, {
   on_line = function(_, _, buffer, row)
     local column = 0
     for _, chunk in ipairs(painted[buffer][row + 1] or {}) do
-      if chunk[2] then
+      local function highlight(group, priority)
         local mark =
-          { end_col = column + #chunk[1], hl_group = "ReviewSummary" .. chunk[2], ephemeral = true }
+          { end_col = column + #chunk[1], hl_group = group, priority = priority, ephemeral = true }
         vim.api.nvim_buf_set_extmark(buffer, namespace, row, column, mark)
+      end
+      for priority, group in ipairs(chunk.groups or NO_GROUPS) do
+        highlight(group, priority)
+      end
+      if chunk[2] then
+        highlight("ReviewSummary" .. chunk[2])
       end
       column = column + #chunk[1]
     end

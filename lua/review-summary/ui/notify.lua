@@ -76,6 +76,11 @@ function M.info(message)
 end
 
 ---@param message string
+function M.warn(message)
+  show(message, vim.log.levels.WARN)
+end
+
+---@param message string
 function M.error(message)
   local is_repeat = vim.uv.now() - (last_shown[message] or -math.huge) < REPEAT_TIME
   last_shown[message] = vim.uv.now()

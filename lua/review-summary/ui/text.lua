@@ -26,7 +26,7 @@ end
 ---@param text string
 ---@param width integer
 ---@return string
-local function head(text, width)
+function M.head(text, width)
   if not text:sub(1, width + 1):find("[\128-\255]") then
     return text:sub(1, width)
   end
@@ -53,7 +53,7 @@ function M.cut(text, width)
   if width <= 0 then
     return ""
   end
-  return head(start, width - M.width("…")) .. "…"
+  return M.head(start, width - M.width("…")) .. "…"
 end
 
 --- Like `cut`, but keeps the end, which is what tells paths apart.
@@ -109,7 +109,7 @@ function M.wrap(text, width, limit)
         lines[limit] = M.cut(lines[limit] .. " …", width)
         return lines
       end
-      local line = head(rest:sub(at, at + 16 * width), width)
+      local line = M.head(rest:sub(at, at + 16 * width), width)
       local next_byte = rest:sub(at + #line, at + #line)
       local ends_inside_word = next_byte ~= "" and next_byte ~= " "
       if ends_inside_word then

@@ -161,6 +161,22 @@ local function trend_titles(width)
   return { "#", "New", "Res", "Reo", "C", "M", "m", "I", "Avg" }
 end
 
+--- An average must not look better only because the badly scored lines were edited.
+---@param trend review-summary.TrendRow[]
+---@param width integer
+---@return review-summary.Row[]
+local function lapsed_rows(trend, width)
+  local counts = {}
+  for _, round in ipairs(trend) do
+    if round.lapsed > 0 then
+      table.insert(counts, ("%d in round %d"):format(round.lapsed, round.round))
+    end
+  end
+  local sentence = "The averages lack scores that lapsed with an edit: "
+    .. table.concat(counts, ", ")
+  return #counts > 0 and canvas.paragraph(sentence, width, "Warning") or {}
+end
+
 ---@param trend review-summary.TrendRow[]
 ---@param width integer
 ---@return review-summary.Row[]
@@ -185,6 +201,7 @@ local function trend_rows(trend, width)
     table.insert(row, { round.verdict or "under way", verdicts[round.verdict] or "Dim" })
     table.insert(rows, row)
   end
+  vim.list_extend(rows, lapsed_rows(trend, width))
   return vim.list_extend(rows, { {} })
 end
 

@@ -1,52 +1,28 @@
---- One comment whole, with its replies and its code then and now, as rows.
+--- One comment whole, with its replies and its evidence, as rows.
 local canvas = require("review-summary.ui.canvas")
 local comments = require("review-summary.views.comment")
+local excerpt_views = require("review-summary.views.excerpt")
 local text = require("review-summary.ui.text")
 
 local M = {}
 
-local MAX_CODE_LINES = 400
-local SIGNS = {
-  same = { "  " },
-  removed = { "- ", "Removed" },
-  added = { "+ ", "Added" },
-}
+--- Code may widen the window, but longer lines of prose are hard to read.
+local PROSE_WIDTH = 100
 
----@param lines { line?: integer, sign: string, text: string }[]
----@param digits integer
----@param width integer
----@return review-summary.Row[]
-local function code_rows(lines, digits, width)
-  local rows = {}
-  for _, line in ipairs(vim.list_slice(lines, 1, MAX_CODE_LINES)) do
-    local sign, code = SIGNS[line.sign], line.text:sub(1, 16 * width):gsub("\t", "    ")
-    local row = {
-      { text.align_right(line.line or "", digits + 1) .. " ", "Dim" },
-      { sign[1] .. code, sign[2] },
-    }
-    table.insert(rows, canvas.clip(row, width - 1))
-  end
-  local left_out = #lines - MAX_CODE_LINES
-  if left_out > 0 then
-    table.insert(rows, { { " … " .. text.counted(left_out, "more line"), "Dim" } })
-  end
-  return rows
-end
-
----@param comment review-summary.Comment
+---@param place review-summary.Place
 ---@return string
-function M.title(comment)
-  if not comment.path and not comment.line then
+function M.title(place)
+  if not place.path and not place.line then
     return "The whole review"
   end
-  return vim.trim((comment.path or "[No Name]") .. " " .. comments.lines(comment))
+  return vim.trim((place.path or "[No Name]") .. " " .. comments.lines(place))
 end
 
----@param detail review-summary.Detail
+--- The facts, the text and the replies.
+---@param comment review-summary.Comment
 ---@param width integer
 ---@return review-summary.Row[]
-function M.rows(detail, width)
-  local comment = detail.comment
+local function thread_rows(comment, width)
   local facts = vim.list_extend({ { " " } }, comments.facts(comment))
   table.insert(facts, { comment.id, "Dim" })
   local rows = { canvas.clip(facts, width), {} }
@@ -58,24 +34,39 @@ function M.rows(detail, width)
     })
     vim.list_extend(rows, canvas.paragraph(reply.text, width, nil, "   "))
   end
+  return rows
+end
 
-  local digits = #tostring((comment.end_line or 0) + 2)
-  local function section(title, lines)
-    vim.list_extend(rows, { {}, { { " " .. title, "Heading" } } })
-    vim.list_extend(rows, code_rows(lines, digits, width))
+---@param was string
+---@return review-summary.Excerpt
+local function as_excerpt(was)
+  local lines = vim.tbl_map(function(line)
+    return { sign = "same", text = line, is_commented = true, words = {} }
+  end, vim.split(was, "\n"))
+  return { remarks = {}, passages = { lines } }
+end
+
+---@param detail review-summary.Detail
+---@param layout review-summary.CodeLayout
+---@return review-summary.Row[]
+function M.rows(detail, layout)
+  local prose_width = math.min(layout.width, PROSE_WIDTH)
+  local rows = thread_rows(detail.comment, prose_width)
+  local function add(section)
+    table.insert(rows, {})
+    vim.list_extend(rows, section)
+  end
+  if detail.comment.flag then
+    add(canvas.paragraph("! No change bears this out.", prose_width, "Warning"))
+  end
+  if detail.note then
+    add(canvas.paragraph("Changes may be missing: " .. detail.note .. ".", prose_width, "Warning"))
   end
   if detail.was then
-    section(
-      "As it was",
-      vim.tbl_map(function(line)
-        return { sign = "same", text = line }
-      end, vim.split(detail.was, "\n"))
-    )
+    add(excerpt_views.rows(as_excerpt(detail.was), layout, "As it was"))
   end
   for _, excerpt in ipairs(detail.excerpts) do
-    for _, passage in ipairs(excerpt.passages) do
-      section(table.concat({ excerpt.path or "", unpack(excerpt.remarks) }, " · "), passage)
-    end
+    add(excerpt_views.rows(excerpt, layout))
   end
   return rows
 end

@@ -111,6 +111,10 @@ local function comment_row(comment, widths, with_path, width)
 
   -- The symbol already says "resolved". Other states are spelled out if there is room.
   local state = comment.state ~= "resolved" and comments.state(comment)
+  if state and left - #state[1] < 10 then
+    -- It says "addressed" too, so that word goes first.
+    state[1] = state[1]:gsub("addressed, ", "")
+  end
   if state and left - #state[1] >= 10 then
     table.insert(row, state)
     left = left - #state[1]

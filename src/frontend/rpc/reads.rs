@@ -209,6 +209,7 @@ fn show(call: &Call) -> Result<Value> {
     }
     #[derive(Serialize)]
     struct Answer {
+        location: Location,
         comment: Shown,
         was: Option<String>,
         excerpts: Vec<Excerpt>,
@@ -226,6 +227,7 @@ fn show(call: &Call) -> Result<Value> {
         Kind::Annotation => session.show_annotation(&id)?,
     };
     encode(Answer {
+        location: call.location(&session),
         comment: shown.detail.comment.into(),
         was: shown.detail.was,
         excerpts: shown.detail.excerpts,
@@ -238,6 +240,7 @@ fn verify(call: &Call) -> Result<Value> {
     #[derive(Serialize)]
     struct Answer {
         location: Location,
+        round: u32,
         answers: Vec<Shown>,
         changes: Vec<ChangeStop>,
     }
@@ -245,6 +248,7 @@ fn verify(call: &Call) -> Result<Value> {
     let stops = session.verify()?;
     encode(Answer {
         location: call.location(&session),
+        round: stops.round,
         answers: stops.answers.into_iter().map(Shown::from).collect(),
         changes: stops.changes,
     })

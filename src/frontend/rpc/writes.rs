@@ -31,6 +31,7 @@ pub fn method(name: &str) -> Option<Method> {
         "score" => score,
         "reviewed" => reviewed,
         "pass" => pass,
+        "turn_down" => turn_down,
         "act" => act,
         "apply" => apply,
         "revert" => revert,
@@ -133,14 +134,21 @@ fn reviewed(call: &Call) -> Result<Value> {
     })
 }
 
+/// What a stop of `verify` had on screen.
+#[derive(Deserialize)]
+struct OnScreen {
+    id: Option<CommentId>,
+    digests: Vec<String>,
+}
+
 fn pass(call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    struct Params {
-        id: Option<CommentId>,
-        digests: Vec<String>,
-    }
-    let Params { id, digests } = call.params()?;
+    let OnScreen { id, digests } = call.params()?;
     encode(call.session()?.pass(id.as_ref(), &digests)?)
+}
+
+fn turn_down(call: &Call) -> Result<Value> {
+    let OnScreen { id, digests } = call.params()?;
+    encode(call.session()?.turn_down(id.as_ref(), &digests)?)
 }
 
 fn act(call: &Call) -> Result<Value> {

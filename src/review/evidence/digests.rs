@@ -40,6 +40,11 @@ pub fn answer_digest(id: &CommentId) -> String {
     format!("answer {id}")
 }
 
+/// For the replies that a comment had when it was reopened. They are no longer an answer.
+pub fn reopened_digest(id: &CommentId, replies: usize) -> String {
+    format!("reopened {id} {replies}")
+}
+
 /// A name for each hunk of a file, which outlasts edits elsewhere but no edit to the hunk.
 pub fn hunk_digests(diff: &FileDiff) -> Vec<String> {
     let language = Language::detect(Some(diff.file.path.as_str()), None, &diff.old_text);

@@ -11,7 +11,7 @@ mod record;
 mod shown;
 mod since;
 
-pub use digests::{answer_digest, digests_of, file_digest, hunk_digests};
+pub use digests::{answer_digest, digests_of, file_digest, hunk_digests, reopened_digest};
 pub use gather::Gatherer;
 pub use record::restart;
 pub use shown::ShownLines;

@@ -8,6 +8,7 @@ use super::document::Document;
 use super::twins;
 use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status};
 use crate::review::current::Review;
+use crate::review::evidence::reopened_digest;
 use crate::review::writing::Writing;
 use crate::review::{last_round, placing};
 use crate::store::{SeenMarker, SnapshotId, Store};
@@ -129,6 +130,10 @@ pub fn set_status(
     if status == Status::Open {
         snapshot = last_round::snapshot_for_comment(review)?;
         review.writer.clear_pointers(review.id, id)?;
+        if let Some((_, comment)) = document.marker(id) {
+            let answer = reopened_digest(id, comment.replies.len());
+            review.writer.add_verified(review.id, &answer)?;
+        }
     }
     let mut all = load_for(review, [document])?;
     if let Some(seen) = all.iter_mut().find(|seen| seen.id == *id) {

@@ -18,58 +18,81 @@ use crate::review::{last_round, overview};
 ///
 /// With an `answer`, they are of that comment's evidence. A marker that was removed is let go.
 pub fn pass(context: &Context, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
-    let digests: HashSet<_> = digests.iter().collect();
+    let digests = HashSet::from_iter(digests);
     writing::write(context, |review| {
-        let mut shown = ShownLines::default();
-        let mut add_shown = |file: &FileDiff| {
-            for (hunk, digest) in file.hunks.iter().zip(hunk_digests(file)) {
-                if digests.contains(&digest) {
-                    shown.add_hunk(file, hunk);
-                }
-            }
-        };
-        match answer {
-            Some(id) => pass_answer(review, id, add_shown)?,
-            None => last_round::for_each_change(context, |file| add_shown(&file))?,
-        }
-
-        let mut passed = Vec::new();
-        last_round::for_each_change(context, |file| {
-            passed.extend(Some(file_digest(&file)).filter(|it| digests.contains(it)));
-            for (hunk, digest) in file.hunks.iter().zip(hunk_digests(&file)) {
-                if shown.covers(&file, hunk) {
-                    passed.push(digest);
-                }
-            }
-        })?;
-        for digest in &passed {
-            review.writer.add_verified(review.id, digest)?;
+        let (answer, shown) = note_as_verified(review, answer, &digests)?;
+        if let Some(answer) = answer {
+            let_go(review, &answer)?;
         }
         mark_as_read(review, &shown, &digests)
     })
 }
 
-fn pass_answer(
+/// The reviewer objects to what was on screen. It gets no stop again, but it stays unread.
+pub fn turn_down(context: &Context, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
+    let digests = HashSet::from_iter(digests);
+    writing::write(context, |review| {
+        note_as_verified(review, answer, &digests).map(drop)
+    })
+}
+
+/// Returns the answer's comment, if it is part of the review, and the lines that were shown.
+fn note_as_verified(
     review: &Writing,
-    id: &CommentId,
-    mut add_shown: impl FnMut(&FileDiff),
-) -> Result<()> {
-    let removed = outcomes::all_removed(review)?;
-    let overview = overview::overview(review)?;
-    let is_it = |comment: &&Comment| comment.id == *id;
-    let Some(comment) = removed.iter().chain(&overview.comments).find(is_it) else {
-        // A marker in a file that has not changed is no part of the review.
-        return Ok(());
+    answer: Option<&CommentId>,
+    digests: &HashSet<&String>,
+) -> Result<(Option<Comment>, ShownLines)> {
+    let mut shown = ShownLines::default();
+    let mut add_shown = |file: &FileDiff| {
+        for (hunk, digest) in file.hunks.iter().zip(hunk_digests(file)) {
+            if digests.contains(&digest) {
+                shown.add_hunk(file, hunk);
+            }
+        }
     };
-    for file in &Gatherer::new(review)?.evidence(comment)?.files {
-        add_shown(&file.diff);
+    let comment = answer.map(|id| find(review, id)).transpose()?.flatten();
+    if let Some(comment) = &comment {
+        for file in &Gatherer::new(review)?.evidence(comment)?.files {
+            add_shown(&file.diff);
+        }
+    } else if answer.is_none() {
+        last_round::for_each_change(review.context, |file| add_shown(&file))?;
     }
-    if removed.iter().any(|comment| comment.id == *id) {
-        let read = |path| Document::read(&review.context.workspace, path).ok();
-        let document = comment.path.as_ref().and_then(read);
-        return seen::forget(review, document.as_slice(), slice::from_ref(id));
+
+    let mut verified = Vec::new();
+    last_round::for_each_change(review.context, |file| {
+        verified.extend(Some(file_digest(&file)).filter(|it| digests.contains(it)));
+        for (hunk, digest) in file.hunks.iter().zip(hunk_digests(&file)) {
+            if shown.covers(&file, hunk) {
+                verified.push(digest);
+            }
+        }
+    })?;
+    for digest in &verified {
+        review.writer.add_verified(review.id, digest)?;
     }
-    review.writer.add_verified(review.id, &answer_digest(id))
+    Ok((comment, shown))
+}
+
+/// `None` for a marker in a file that has not changed, which is no part of the review.
+fn find(review: &Writing, id: &CommentId) -> Result<Option<Comment>> {
+    let removed = outcomes::all_removed(review)?;
+    let mut all = removed
+        .into_iter()
+        .chain(overview::overview(review)?.comments);
+    Ok(all.find(|comment| comment.id == *id))
+}
+
+/// Ends the stop of an answer that resolving would not end.
+fn let_go(review: &Writing, answer: &Comment) -> Result<()> {
+    if !answer.is_removed {
+        return review
+            .writer
+            .add_verified(review.id, &answer_digest(&answer.id));
+    }
+    let read = |path| Document::read(&review.context.workspace, path).ok();
+    let document = answer.path.as_ref().and_then(read);
+    seen::forget(review, document.as_slice(), slice::from_ref(&answer.id))
 }
 
 /// Applies to the read text only those unread lines that were shown. The rest of a larger unread

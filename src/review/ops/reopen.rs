@@ -17,6 +17,8 @@ pub fn annotation(review: &Writing, mut annotation: Annotation, why: Option<Stri
     if annotation.status != Status::Open {
         annotation.status = Status::Open;
         evidence::restart(review, &annotation)?;
+        let answer = evidence::reopened_digest(&annotation.id, annotation.replies.len());
+        writer.add_verified(review.id, &answer)?;
         writer.add_status_change(review.id, review.round(), Status::Open, &annotation.id)?;
     }
     match why {

@@ -9,13 +9,17 @@ use crate::compare::{FileDiff, Revision};
 use crate::model::{Comment, Kind, Line, Reach, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
-use crate::review::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
+use crate::review::evidence::{
+    Gatherer, ShownLines, answer_digest, file_digest, hunk_digests, reopened_digest,
+};
 use crate::review::markers::{outcomes, seen};
 use crate::review::{last_round, overview};
 use crate::store::Store;
 use crate::summary::{Excerpt, FileEvidence, Overview};
 
 pub struct Stops {
+    /// The one under way.
+    pub round: u32,
     /// Flagged ones first, and then those whose evidence is furthest from them.
     pub answers: Vec<Comment>,
     /// By path, then line.
@@ -41,7 +45,12 @@ pub fn verify(context: &Context) -> Result<Stops> {
 pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Result<Stops> {
     let passed = review.stored(Store::verified)?;
     let mut answers = answers(review, overview)?;
-    answers.retain(|it| it.is_unresolved() || !passed.contains(&answer_digest(&it.id)));
+    answers.retain(|answer| match answer.status {
+        _ if answer.is_removed => true,
+        Status::Addressed => true,
+        Status::Open => !passed.contains(&reopened_digest(&answer.id, answer.replies.len())),
+        Status::Resolved => !passed.contains(&answer_digest(&answer.id)),
+    });
 
     let mut shown = ShownLines::default();
     let gatherer = Gatherer::new(review)?;
@@ -53,7 +62,11 @@ pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Re
         changes.extend(changes_in(&file, &shown));
     })?;
     changes.retain(|stop| !passed.contains(&stop.digest));
-    Ok(Stops { answers, changes })
+    Ok(Stops {
+        round: review.round(),
+        answers,
+        changes,
+    })
 }
 
 /// One change of a stop, as it is to be shown.

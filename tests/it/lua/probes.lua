@@ -41,6 +41,20 @@ function M.highlights_at(row, column)
   return vim.fn.sort(groups)
 end
 
+-- The text of the current canvas that has a highlight group, with `|` between the pieces.
+function M.text_with(group)
+  local pieces = {}
+  local rows = require("review-summary.ui.canvas").rows(vim.api.nvim_get_current_buf())
+  for _, row in ipairs(rows) do
+    for _, chunk in ipairs(row) do
+      if vim.list_contains(chunk.groups or {}, group) then
+        table.insert(pieces, chunk[1])
+      end
+    end
+  end
+  return table.concat(pieces, "|")
+end
+
 -- The buffer's name in each window that is in diff mode, without our `review-summary://N/`.
 function M.diff_panes()
   local names = {}

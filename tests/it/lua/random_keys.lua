@@ -12,8 +12,8 @@ local ours = commands(
   ":ReviewSummary %s<CR>",
   [[toggle, file, review, workspace, dock, dock review, quickfix, loclist, next, prev, show, mark
     annotate, annotate review, reply, edit, resolve, reopen, delete, restore, clean, reviewed
-    diff, diff, diff next, diff prev, diff round, diff close, changes, submit, submit revise
-    export prompt, send, virtual, score 3, triage %, triage]]
+    diff, diff, diff next, diff prev, diff round, diff close, changes, verify, submit
+    submit revise, export prompt, send, virtual, score 3, triage %, triage]]
 )
 local vims = commands(
   ":%s<CR>",

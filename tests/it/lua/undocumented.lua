@@ -29,6 +29,7 @@ end
 for name, action in pairs(require("review-summary.actions")) do
   local feature = require("review-summary." .. action[1])
   expect(require("review-summary")[name] and feature[action[2]], name .. "()")
+  expect(feature[action.from_lua or action[2]], name .. "() from Lua")
   if action.required then
     for _, word in ipairs(action.words[1]) do
       expect_plug(name .. "-" .. word)
@@ -50,4 +51,5 @@ end
 
 expect_keys(require("review-summary.triage.keys").keys)
 expect_keys(require("review-summary.summary.keys").list(require("review-summary.summary").open))
+expect_keys(require("review-summary.verify").keys())
 return missing

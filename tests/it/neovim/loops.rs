@@ -74,6 +74,8 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
     );
     nvim.sees("0 scores")
         .keys("]]xo")
+        .sees("Why reopen?")
+        .keys("<C-s>")
         .sees("✓ @ada  L4")
         .sees_no("! @ada");
     submit(nvim, "revise");
@@ -85,7 +87,9 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
         .shows("-     log('sent', data)\n6 +     log('sent', len(data))")
         .keys("x")
         .sees("✓ Logs secrets");
-    nvim.keys(":ReviewSummary submit accept<CR>").shows(
+    nvim.keys(":ReviewSummary submit accept<CR>")
+        .sees("1 of 1 file unread");
+    nvim.keys("y").shows(
         "Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average  Verdict
              1       2         0         0         1      1      0     0      1.0  revise
              2       0         1         1         0      0      0     0        ·  revise

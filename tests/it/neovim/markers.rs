@@ -233,6 +233,8 @@ fn a_vanished_marker_is_written_back_by_the_commentstring() {
         (80, 24),
     )
     .keys(":ReviewSummary reopen<CR>")
+    .sees("Why reopen?")
+    .keys("<C-s>")
     .holds("code\n// REVIEW(@bo): Why?");
 }
 

@@ -1,5 +1,6 @@
 //! The plugin in real Neovim, in a real terminal, with the real sidecar.
 
+mod accept;
 mod annotating;
 mod branches;
 mod commenting;
@@ -8,6 +9,7 @@ mod diff;
 mod diff_notes;
 mod editor;
 mod encodings;
+mod evidence;
 mod interface;
 mod loops;
 mod markers;
@@ -22,6 +24,7 @@ mod suggesting;
 mod summary;
 mod syntax;
 mod types;
+mod verify;
 mod windows;
 
 use crate::harness::*;
@@ -65,6 +68,27 @@ fn with_changes() -> Sandbox {
     repo.write("a.rs", numbered(9));
     repo.write("b.rs", "fn b() {}\n");
     repo
+}
+
+const PROFILE: &str = "\
+db.saveProfile(user.profile);
+checkPermission(user, \"admin\");
+db.deleteEverything(user.id);
+";
+
+/// The agent has done what a comment asked in `a.js`, and deleted the next line without a word.
+fn with_hidden_deletion() -> Sandbox {
+    let repo = Sandbox::repo(&[("a.js", PROFILE), ("b.rs", &numbered(30))]);
+    let id = repo.run("annotate a.js:1 -m 'await this'");
+    repo.run("submit --verdict revise");
+    repo.replace("a.js", "db.save", "await db.save");
+    repo.replace("a.js", "checkPermission(user, \"admin\");\n", "");
+    claim(&repo, &id);
+    repo
+}
+
+fn claim(repo: &Sandbox, id: &str) {
+    repo.run(&format!("reply {id} --addressed -m Done. --author bot"));
 }
 
 #[track_caller]

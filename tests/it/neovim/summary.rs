@@ -74,16 +74,19 @@ fn k_shows_the_whole_text_and_two_lines_either_side() {
         .sees("but what about the")
         .shows(
             "│ spec.md
-         │ 3   <!-- REVIEW(@bo
-         │ 4   Export in common formats.
-         │ 5   <!-- REVIEW(@ada)
-         │ 6   ## Risks
-         │ 7   None.
+         │  3   <!-- REVIEW(@bo
+         │  4   Export in common formats.
+         │▌ 5   <!-- REVIEW(@ada)
+         │▌ ↪
+         │  6   ## Risks
+         │  7   None.
          ╰ x resolve",
         );
     nvim.keys("x")
         .sees("╭ spec.md L10")
         .keys("o")
+        .sees("Why reopen?")
+        .keys("<C-s>")
         .sees_no("╭ spec.md")
         .sees("✓ @ada")
         .sees_no("✓ @cy");

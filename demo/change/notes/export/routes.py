@@ -5,6 +5,7 @@ RUNNING = {}
 
 
 def start_export(user, notebook, extension):
+    user.require_access(notebook)
     RUNNING[user.id] = Progress(notebook.size)
     user.queue.add(job.run, notebook, extension, user.server, RUNNING[user.id])
     return "Export started"

@@ -1,0 +1,127 @@
+--- The float that shows a comment or a change with its code. `K` and `verify` share it, so only one
+--- is open at a time.
+local canvas = require("review-summary.ui.canvas")
+local colours_of = require("review-summary.comment.colours")
+local excerpt_views = require("review-summary.views.excerpt")
+local popup = require("review-summary.ui.popup")
+local windows = require("review-summary.ui.windows")
+
+--- It is wider than this where the code needs it and the screen has room.
+local MIN_WIDTH = 90
+local ZINDEX = 55
+
+---@class review-summary.Page
+---@field title string
+---@field hints [string, string][]
+---@field width integer
+---@field rows review-summary.Row[]
+
+---@class review-summary.EvidenceWindow
+---@field id integer
+---@field buffer integer
+---@field origin integer
+---@field page? review-summary.Page
+---@field seen_to integer the lowest row that has been on screen
+local Window = {}
+Window.__index = Window
+
+local latest ---@type review-summary.EvidenceWindow?
+
+--- The width and the colours for some excerpts. It may suspend the task.
+---@param root string
+---@param excerpts review-summary.Excerpt[]
+---@return review-summary.CodeLayout
+function Window.layout(root, excerpts)
+  local width, digits = excerpt_views.measure(excerpts)
+  local colours = colours_of(root, excerpts)
+  return { width = popup.fit_width(math.max(width, MIN_WIDTH)), digits = digits, colours = colours }
+end
+
+--- Opens it, hidden until its first page is drawn.
+---@param on_close? fun()
+---@return review-summary.EvidenceWindow
+function Window.open(on_close)
+  if latest then
+    latest:close()
+  end
+  local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
+  local frame = { width = MIN_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = on_close }
+  local id = popup.open(buffer, frame)
+  local self = setmetatable({ id = id, buffer = buffer, origin = origin, seen_to = 0 }, Window)
+  latest = self
+
+  local group = vim.api.nvim_create_augroup("review-summary.evidence", {})
+  vim.api.nvim_create_autocmd("WinEnter", {
+    group = group,
+    -- The editor and the questions open above this window. Entering any other window closes it.
+    callback = vim.schedule_wrap(function()
+      if (vim.api.nvim_win_get_config(0).zindex or 0) < ZINDEX then
+        self:close()
+      end
+    end),
+  })
+  vim.api.nvim_create_autocmd("WinScrolled", {
+    group = group,
+    callback = function()
+      if self:is_open() and self.page then
+        self:frame()
+      end
+    end,
+  })
+  return self
+end
+
+---@return boolean
+function Window:is_open()
+  return windows.shows(self.id, self.buffer)
+end
+
+function Window:close()
+  if self:is_open() then
+    windows.close(self.id, self.origin)
+  end
+end
+
+--- Fits the window to its page, and says in the footer how much is below.
+---@private
+function Window:frame()
+  local page = assert(self.page, "nothing is drawn")
+  local frame = { title = page.title, width = page.width, height = #page.rows, zindex = ZINDEX }
+  local height = windows.is_floating(self.id) and popup.config(frame).height
+    or vim.api.nvim_win_get_height(self.id)
+  local bottom = vim.fn.line("w0", self.id) + height - 1
+  self.seen_to = math.max(self.seen_to, bottom)
+
+  local below = #page.rows - bottom
+  local more = below > 0 and { { (" ↓ %d more "):format(below), "Warning" }, { "·" } } or {}
+  frame.footer = vim.list_extend(more, popup.hints(page.hints, page.width - canvas.width(more)))
+  popup.reframe(self.id, frame)
+end
+
+---@param page review-summary.Page
+---@param is_new boolean whether it shows other changes than before, and so starts at its top
+function Window:draw(page, is_new)
+  self.page = page
+  canvas.paint(self.buffer, page.rows)
+  if is_new then
+    self.seen_to = 0
+    vim.api.nvim_win_call(self.id, function()
+      vim.fn.winrestview({ lnum = 1, col = 0, topline = 1 })
+    end)
+  end
+  self:frame()
+end
+
+--- False while some changed line has always been below the window's edge.
+---@return boolean
+function Window:has_shown_every_change()
+  local rows = self.page and self.page.rows or {}
+  for line = self.seen_to + 1, #rows do
+    if rows[line].is_change then
+      return false
+    end
+  end
+  return true
+end
+
+return Window

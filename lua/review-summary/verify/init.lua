@@ -1,0 +1,189 @@
+--- `:ReviewSummary verify`: each answer with its evidence, then each change that none of them showed.
+local Loop = require("review-summary.verify.loop")
+local Walk = require("review-summary.verify.walk")
+local annotate_change = require("review-summary.verify.annotate")
+local changes = require("review-summary.live.changes")
+local cursor = require("review-summary.comment.at_cursor")
+local decide = require("review-summary.comment.decide")
+local jump = require("review-summary.jump")
+local keymaps = require("review-summary.ui.keymaps")
+local notify = require("review-summary.ui.notify")
+local sidecar = require("review-summary.sidecar")
+local sources = require("review-summary.source")
+local summary_state = require("review-summary.summary.state")
+local task = require("review-summary.task")
+
+local M = {}
+
+--- The latest. It outlasts its window, so that `verify` can go on from where it was left.
+local loop ---@type review-summary.Loop
+local open ---@type fun(walk: review-summary.Walk)
+
+--- The stop on screen, and what it shows.
+---@return review-summary.Stop
+---@return review-summary.Shown
+local function on_screen()
+  local stop = task.need(loop.drawn)
+  return stop, stop.shown
+end
+
+--- Notes what became of a stop, and goes to the next that waits.
+---@param stop review-summary.Stop
+---@param outcome review-summary.Outcome
+local function settle(stop, outcome)
+  stop.outcome = outcome
+  loop:list()
+  loop.walk:go_on(loop.walk.index)
+  loop:arrive(open)
+end
+
+--- An answer's changes that have been on screen. The others get stops of their own.
+---@param shown review-summary.Shown
+---@return string[]
+local function seen_digests(shown)
+  return loop.window:has_shown_every_change() and shown.digests or {}
+end
+
+local function agree()
+  loop:ensure_seen()
+  local stop, shown = on_screen()
+  if stop.change then
+    sidecar.write("pass", loop:workspace(), { digests = shown.digests })
+    settle(stop, "passed")
+    return
+  end
+  local digests = seen_digests(shown)
+  decide.resolve(loop:found(shown.detail.comment), digests)
+  if #digests < #shown.digests then
+    notify.info("its changes were not all on screen, so they get stops of their own")
+  end
+  settle(stop, "resolved")
+end
+
+--- Reopens an answer, or comments on a change.
+local function object()
+  local stop, shown = on_screen()
+  if stop.change then
+    annotate_change(loop.walk.location.root, stop.change, shown.excerpts[1], function()
+      loop:handle(function()
+        sidecar.write("turn_down", loop:workspace(), { digests = shown.digests })
+        settle(stop, "commented on")
+      end)
+    end)
+    return
+  end
+  local comment = shown.detail.comment
+  if comment.is_removed and stop.outcome == "resolved" then
+    task.fail("this marker was let go; write a new one with :ReviewSummary mark")
+  end
+  decide.ask_and_reopen(loop:found(comment), seen_digests(shown), function()
+    loop:handle(function()
+      settle(stop, "reopened")
+    end)
+  end)
+end
+
+local function comment_on_change()
+  task.need(on_screen().change, "at an answer, o reopens it and r replies")
+  object()
+end
+
+---@param step 1|-1
+local function move(step)
+  loop.walk.index = math.max(loop.walk.index + step, 1)
+  loop:arrive(open)
+end
+
+local function jump_to_stop()
+  local stop, shown = on_screen()
+  local place = stop.change or shown.detail.comment
+  local path = task.need(place.path, "this comment is on the whole review")
+  loop.window:close()
+  jump.to(sources.of_path(loop.walk.location.root, path), place --[[@as review-summary.Place]])
+  notify.info(":ReviewSummary verify goes back")
+end
+
+---@param work function
+---@param argument? any
+---@return fun()
+local function handled(work, argument)
+  return function()
+    loop:handle(task.bind(work, argument))
+  end
+end
+
+---@return review-summary.Key[]
+function M.keys()
+  local function close()
+    loop.window:close()
+  end
+  local function show_help()
+    keymaps.show_help(M.keys())
+  end
+  return {
+    { { "x" }, "Resolve the answer or pass the change, and go on", handled(agree) },
+    { { "o" }, "Say why, reopen the answer, and go on", handled(object) },
+    { { "a" }, "Comment on the change, and go on", handled(comment_on_change) },
+    { { "r" }, "Reply", keymaps.action("reply") },
+    { { "e" }, "Edit", keymaps.action("edit") },
+    { { "D" }, "Delete", keymaps.action("delete") },
+    { { "]]" }, "Skip to the next stop", handled(move, 1) },
+    { { "[[" }, "Back to the stop before", handled(move, -1) },
+    { { "<CR>" }, "Jump to its code", handled(jump_to_stop) },
+    { { "q", "<Esc>" }, "Close; verify goes on from here", close },
+    { { "g?" }, "List these keys", show_help },
+  }
+end
+
+function open(walk)
+  summary_state.close_if_floating()
+  loop = Loop.open(walk)
+  local opened, buffer = loop, loop.window.buffer
+  sources.stand_in(buffer, task.bind(opened.workspace, opened))
+  cursor.provide(buffer, function()
+    local detail = opened.drawn and opened.drawn.shown.detail
+    return detail and opened:found(detail.comment)
+  end)
+  keymaps.map(buffer, M.keys())
+  opened:handle(task.bind(move, 0))
+end
+
+--- The walk that was left halfway through this round, if there is one.
+---@param listed review-summary.Stops
+---@return review-summary.Walk?
+local function resumed(listed)
+  local walk = loop and loop.walk
+  if walk and walk:stop() and walk.location.root == listed.location.root then
+    if walk.round == listed.round then
+      walk:update(listed)
+      walk:go_on(walk:waiting_from(walk.index) or 1)
+      return walk
+    end
+  end
+end
+
+function M.verify()
+  local source = sources.current()
+  ---@type review-summary.Stops
+  local listed = sidecar.call("verify", source)
+  if #listed.answers + #listed.changes > 0 then
+    open(resumed(listed) or Walk.new(listed))
+  elseif listed.round == 1 then
+    notify.info("nothing to verify: no comment has an answer yet")
+  else
+    notify.info("nothing to verify: no answer waits, and no change")
+  end
+end
+
+local refresh = task.coalesced(function()
+  if loop then
+    loop:refresh()
+  end
+end)
+changes.listen(refresh)
+vim.api.nvim_create_autocmd(
+  "VimResized",
+  { group = vim.api.nvim_create_augroup("review-summary.verify", {}), callback = refresh }
+)
+
+return M

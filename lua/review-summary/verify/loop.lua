@@ -1,0 +1,178 @@
+--- Keeping the window of `verify` on its walk's current stop, as the reviewer and the agent work.
+local Window = require("review-summary.comment.window")
+local cursor = require("review-summary.comment.at_cursor")
+local ending = require("review-summary.verify.ending")
+local notify = require("review-summary.ui.notify")
+local sidecar = require("review-summary.sidecar")
+local task = require("review-summary.task")
+local views = require("review-summary.views.stop")
+local workspaces = require("review-summary.live.workspaces")
+
+--- A key pressed this soon after the page changed by itself was meant for the page before.
+local REACTION_MS = 1000
+
+---@class review-summary.Loop
+---@field walk review-summary.Walk
+---@field window review-summary.EvidenceWindow
+---@field drawn? review-summary.Stop the one on screen
+---@field changed_at? integer when the files last changed under the reviewer's eyes, at this stop
+---@field is_busy? boolean whether a key's work is under way
+---@field keys_handled integer so that a refresh can tell that a key has overtaken it
+local Loop = {}
+Loop.__index = Loop
+
+---@param walk review-summary.Walk
+---@return review-summary.Loop
+function Loop.open(walk)
+  local window = Window.open(function()
+    workspaces.watch_view("verify", nil)
+  end)
+  return setmetatable({ walk = walk, window = window, keys_handled = 0 }, Loop)
+end
+
+---@return review-summary.Source
+function Loop:workspace()
+  return { name = self.walk.location.root }
+end
+
+---@param comment review-summary.Comment
+---@return review-summary.Found
+function Loop:found(comment)
+  return cursor.found(comment, self.walk.location, self:workspace())
+end
+
+--- Runs work that suspends, and ends the task if the window closed or a key came meanwhile.
+---@private
+---@param work function
+---@param ... any
+---@return any
+function Loop:await(work, ...)
+  local keys_handled = self.keys_handled
+  local ok, result = task.try(work, ...)
+  task.need(self.window:is_open() and self.keys_handled == keys_handled)
+  if not ok then
+    error(result)
+  end
+  return result
+end
+
+--- Asks the sidecar which stops are left.
+function Loop:list()
+  self.walk:update(self:await(sidecar.call, "verify", self:workspace()))
+end
+
+--- What a stop shows as the files are now.
+---@private
+---@param stop review-summary.Stop
+---@return review-summary.Shown
+function Loop:fetch(stop)
+  local change, comment = stop.change, stop.comment
+  if change then
+    local params = { path = change.path, digest = change.digest }
+    local excerpt = sidecar.call("show_change", self:workspace(), params)
+    return { excerpts = { excerpt }, digests = { change.digest } }
+  end
+  ---@cast comment review-summary.Comment
+  local params = { id = comment.id, kind = comment.kind }
+  local detail = sidecar.call("show", self:found(comment).source, params)
+  return { detail = detail, excerpts = detail.excerpts, digests = detail.digests }
+end
+
+--- What the current stop shows. If that stop has gone, the walk is brought up to date first.
+---@private
+---@param is_retry? boolean
+---@return review-summary.Shown? shown nil past the last stop
+function Loop:load(is_retry)
+  local stop = self.walk:stop()
+  if not stop then
+    return nil
+  end
+  local shown, problem = unpack(self:await(function()
+    local ok, result = task.try(self.fetch, self, stop)
+    return ok and { result } or { false, result.message }
+  end))
+  if shown or (stop.outcome and stop.shown) then
+    return shown or stop.shown
+  elseif is_retry then
+    return views.unshown(stop, problem)
+  end
+  self:list()
+  return self:load(true)
+end
+
+--- Draws the current stop.
+---@param has_moved? boolean whether the reviewer went there; if not, a difference is pointed out
+---@return boolean is_drawn false past the last stop
+function Loop:draw(has_moved)
+  local shown, walk = self:load(), self.walk
+  if not shown then
+    return false
+  end
+  local stop, before = task.need(walk:stop()), self.drawn
+  local is_same = stop == before and vim.deep_equal(shown.digests, stop.shown.digests)
+  local has_changed = not (has_moved or is_same or stop.outcome)
+  local is_warned = has_changed or (not has_moved and self.changed_at ~= nil)
+  local page = self:await(function()
+    return views.page(walk, shown, Window.layout(walk.location.root, shown.excerpts), is_warned)
+  end)
+
+  self.window:draw(page, not is_same)
+  self.drawn, stop.shown = stop, shown
+  self.changed_at = has_changed and vim.uv.now() or is_warned and self.changed_at or nil
+  local places = vim.list_extend({ stop.change or stop.comment }, shown.excerpts)
+  workspaces.watch_view("verify", { location = walk.location, groups = places })
+  return true
+end
+
+--- Draws the stop that the reviewer has moved to. Past the last, it ends the loop.
+---@param reopen fun(walk: review-summary.Walk) opens another, if they choose to go back
+function Loop:arrive(reopen)
+  if self:draw(true) then
+    return
+  end
+  self.window:close()
+  local index = ending(self.walk)
+  if index then
+    self.walk.index = index
+    reopen(self.walk)
+  end
+end
+
+--- Follows a change that no key of this window made.
+function Loop:refresh()
+  if self.is_busy or not self.window:is_open() then
+    return
+  end
+  self:list()
+  if not self.walk:stop() then
+    self.walk:go_on(1)
+  end
+  if not self:draw() then
+    self.window:close()
+    notify.info("nothing is left to verify")
+  end
+end
+
+--- Ends the task unless what is on screen is still true, and has been there long enough to read.
+function Loop:ensure_seen()
+  -- Not every file is watched, so it is looked at once more.
+  local is_drawn = self:draw()
+  local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < REACTION_MS
+  task.need(is_drawn and not is_fresh, "this has just changed; look again")
+end
+
+--- Runs a key's work. A key that comes meanwhile is dropped: it would act on a stop not yet seen.
+---@param work fun()
+function Loop:handle(work)
+  if self.is_busy then
+    return
+  end
+  self.is_busy, self.keys_handled = true, self.keys_handled + 1
+  local ok, failure = task.try(work)
+  self.is_busy = false
+  if not ok then
+    error(failure)
+  end
+end
+
+return Loop

@@ -1,0 +1,153 @@
+//! The loop of `:ReviewSummary verify`.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::*;
+
+fn verifying(repo: &Sandbox) -> Neovim {
+    let nvim = Neovim::start(repo, "");
+    nvim.keys(":ReviewSummary verify<CR>").sees("╭ 1 of ");
+    nvim
+}
+
+/// Two changes in `b.rs` that no comment asked for follow the answer in `a.js`.
+fn with_three_stops() -> Sandbox {
+    let repo = with_hidden_deletion();
+    repo.replace("b.rs", "input_5", "five");
+    repo.replace("b.rs", "input_25", "later");
+    repo
+}
+
+#[test]
+fn the_demo_has_a_hidden_deletion_that_comes_up_and_takes_a_comment() {
+    let repo = Sandbox::demo();
+    let nvim = verifying(&repo);
+    nvim.sees("1 of 3 · notes/export/csv_writer.py L7")
+        .sees("! No change bears this out.")
+        .keys("o")
+        .sees("Why reopen?")
+        .keys("Nothing changed.<C-s>");
+    nvim.sees("2 of 3 · notes/export/upload.py").keys("x");
+    nvim.sees("3 of 3 · notes/export/routes.py L8")
+        .sees("-     user.require_access(notebook)")
+        .keys("a")
+        .sees("Comment on notes/export/routes.py L8")
+        .keys("Put it back.<C-s>");
+    nvim.shows(
+        "╭ Everything is verified
+         │ 1 resolved · 1 reopened · 1 commented on
+         │ Left: 12 of 20 files unread.",
+    );
+    let comment = "8 Put it back.\n\nDeleted here:\n>     user.require_access(notebook)";
+    assert!(repo.listed("line text").contains(&comment.to_owned()));
+    nvim.keys("n:ReviewSummary verify<CR>")
+        .sees("nothing to verify");
+}
+
+#[test]
+fn agreeing_marks_as_read_and_objecting_does_not_and_neither_comes_up_again() {
+    let repo = with_three_stops();
+    let nvim = verifying(&repo);
+    nvim.sees("- checkPermission").keys("o").sees("Why reopen?");
+    nvim.keys("<C-s>").sees("2 of 3 · b.rs L5").keys("x");
+    nvim.sees("3 of 3 · b.rs L25").keys("x");
+    nvim.sees("1 reopened · 2 passed");
+    assert_eq!(
+        pick(&repo.json("diff --since read")["files"], "path"),
+        ["a.js"]
+    );
+    assert_eq!(repo.listed("status"), ["open"]);
+    nvim.keys("n:ReviewSummary verify<CR>")
+        .sees("nothing to verify");
+}
+
+#[test]
+fn there_is_a_way_back_to_a_decision_to_a_skipped_stop_and_from_the_code() {
+    let repo = with_three_stops();
+    let nvim = verifying(&repo);
+    nvim.keys("x").sees("2 of 3").keys("[[");
+    nvim.sees("✓ You resolved this.").keys("o");
+    nvim.sees("Why reopen?").keys("On second thought.<C-s>");
+    nvim.sees("2 of 3").keys("]]").sees("3 of 3");
+    assert_eq!(repo.listed("status"), ["open"]);
+
+    nvim.keys("<CR>").is_at("b.rs:25");
+    nvim.keys(":ReviewSummary verify<CR>").sees("3 of 3");
+    nvim.keys("x").sees("1 reopened · 1 passed · 1 skipped");
+    nvim.keys("<CR>").sees("2 of 3 · b.rs L5");
+}
+
+#[test]
+fn an_edit_to_the_stop_on_screen_is_pointed_out_and_another_is_added_at_the_end() {
+    let repo = with_hidden_deletion();
+    repo.replace("b.rs", "input_5", "five");
+    let nvim = verifying(&repo);
+    nvim.keys("x").sees("2 of 2 · b.rs L5");
+    repo.write("a.js", repo.read("a.js") + "\nmore();\n");
+    repo.replace("b.rs", "five", "sneaked");
+    nvim.sees("! The files changed while you were looking.")
+        .sees("sneaked")
+        .sees("2 of 3 · b.rs L5");
+    sleep(Duration::from_millis(1100));
+    nvim.keys("x").sees("3 of 3 · a.js").sees("+ more();");
+}
+
+#[test]
+fn an_edit_that_no_watcher_reports_is_not_agreed_to_unseen() {
+    let repo = with_hidden_deletion();
+    let nvim = Neovim::start(&repo, "");
+    nvim.lua("require('review-summary.live.changes').announce = function() end");
+    nvim.keys(":ReviewSummary verify<CR>").sees("1 of 1");
+    repo.replace("a.js", "user.id", "everyone");
+    nvim.keys("x").sees("look again").sees("everyone");
+    assert_eq!(repo.listed("status"), ["addressed"]);
+}
+
+#[test]
+fn evidence_below_the_windows_edge_gets_a_stop_of_its_own() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(40))]);
+    let id = repo.run("annotate a.rs:1-40 -m fix");
+    repo.run("submit --verdict revise");
+    repo.replace("a.rs", "input_39", "hidden");
+    claim(&repo, &id);
+    let nvim = verifying(&repo);
+    nvim.sees("1 of 1").sees("more · x resolve").keys("x");
+    nvim.sees("2 of 2 · a.rs L39").sees("hidden");
+}
+
+#[test]
+fn a_removed_marker_is_let_go_or_written_back() {
+    let repo = Sandbox::repo(&[]);
+    let risks = "## Risks\nData may be lost.\n<!-- REVIEW(@ada): How much? -->\n";
+    let goal = "## Goal\nShip.\n";
+    repo.write(
+        "plan.md",
+        format!("{goal}<!-- REVIEW(@ada): When? -->\n{risks}"),
+    );
+    repo.run("submit --verdict revise");
+    repo.write("plan.md", goal);
+    let nvim = verifying(&repo);
+    nvim.sees("When?").sees("o write it back").keys("o");
+    nvim.sees("Why reopen?").keys("Still open.<C-s>");
+    nvim.sees("How much?").sees("- Data may be lost.").keys("x");
+    nvim.sees("1 resolved · 1 reopened");
+    assert_eq!(repo.listed("text status"), ["When? open"]);
+    assert!(repo.read("plan.md").contains("Still open."));
+}
+
+#[test]
+fn a_change_without_lines_and_a_file_that_is_gone_take_comments_too() {
+    let repo = Sandbox::repo(&[("image", "\0one")]);
+    repo.write("new.py", "added_then_deleted()\n");
+    repo.run("submit --verdict revise");
+    repo.write("image", "\0two");
+    std::fs::remove_file(repo.root.join("new.py")).unwrap();
+    let nvim = verifying(&repo);
+    nvim.sees("1 of 2 · image").keys("a");
+    nvim.sees("Comment on").keys("Why?<C-s>");
+    nvim.sees("2 of 2 · new.py").sees("- added_then").keys("a");
+    nvim.sees("Comment on").keys("Keep it.<C-s>");
+    nvim.sees("2 commented on");
+    assert_eq!(repo.listed("text"), ["Keep it.\n\nDeleted: new.py", "Why?"]);
+}
