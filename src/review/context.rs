@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::line_counts::CountedLines;
 use super::origin::Origin;
 use crate::model::ReviewId;
 use crate::store::Store;
@@ -19,6 +20,8 @@ pub struct Caller {
     /// To read, in place of the current review.
     pub review: Option<ReviewId>,
     pub eligible: Arc<Eligible>,
+    /// A front end that outlasts a request passes the same one to each.
+    pub counted_lines: Arc<CountedLines>,
     /// Where the user began to type what is now being saved.
     pub origin: Option<Origin>,
     /// Neovim's 'commentstring', for a marker in a language that is not known.

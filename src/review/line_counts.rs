@@ -1,30 +1,57 @@
 //! The changed files with their line counts, for a dashboard.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::mem;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::current::Review;
 use super::read_text::{self, ReadText};
-use crate::compare::{ChangedFile, FileDiff};
+use crate::compare::{ChangedFile, FileDiff, Revision};
 use crate::markers::may_hold_markers;
-use crate::model::ChangeKind;
+use crate::model::{ChangeKind, CommitId, Content, ContentHash, Mode, RelPath, batches};
 use crate::summary::{FileState, LineCounts};
 
-/// What [`read_text::file_states`] gives, with the counts. A file is read and compared once, and a
-/// second time only if it has changed since some of it was marked as reviewed.
+/// The counts of the last request. An open summary is refreshed at every edit and every comment,
+/// and with these only the files that have changed since are compared again.
+#[derive(Default)]
+pub struct CountedLines(Mutex<(Option<CommitId>, HashMap<RelPath, Counted>)>);
+
+/// One file against the base.
+struct Counted {
+    /// What was compared. `None` if a side was not at hand, which it may be next time.
+    compared: Option<(RelPath, Identity)>,
+    added: usize,
+    deleted: usize,
+    /// If none of it has been marked as reviewed.
+    unread: Option<usize>,
+}
+
+/// Of a file in the work tree. `None` if it was deleted.
+type Identity = Option<(Mode, Option<ContentHash>)>;
+
+/// What [`read_text::file_states`] gives, with the counts. A file is compared with the base, and
+/// with its read text too only if it has changed since some of it was marked as reviewed.
 pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     let read = read_text::load(review)?;
     let changeset = review.changeset()?;
+    let counted = against_base(review)?;
     let mut states = BTreeMap::new();
-    for file in changeset.load_each(&Vec::from_iter(changeset.files())) {
-        let file = file?;
-        let mut state = read_state(&file.file, file.added(), file.deleted());
-        if is_all_unread(&read, &file.file) {
-            set_unread(&mut state, unread_lines(file));
+    for file in changeset.files() {
+        let counts = &counted[&file.path];
+        let mut state = read_state(file, counts.added, counts.deleted);
+        if is_all_unread(&read, file) {
+            set_unread(&mut state, counts.unread);
         }
-        states.insert(state.path.clone(), state);
+        states.insert(file.path.clone(), state);
     }
+    review
+        .context
+        .caller
+        .counted_lines
+        .swap(base_of(review)?, counted);
 
     let mut others = Vec::from_iter(read.diff.files());
     others.retain(|file| {
@@ -41,6 +68,69 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
         }
     }
     Ok(states.into_values().collect())
+}
+
+/// Each file of the changeset, from the last request's counts where those still hold.
+fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
+    let changeset = review.changeset()?;
+    let cache = &review.context.caller.counted_lines;
+    let mut earlier = cache.swap(base_of(review)?, HashMap::new());
+    let mut known = Vec::from_iter(changeset.files());
+    known.retain(|file| earlier.contains_key(&file.path));
+
+    let mut counted = HashMap::new();
+    let size = |file: &&ChangedFile| review.context.workspace.size(&file.path).unwrap_or(0);
+    for batch in batches(&known, known.iter().map(size)) {
+        let paths = Vec::from_iter(batch.iter().map(|file| &file.path));
+        let contents = Revision::WorkTree.contents(&review.sources, &paths)?;
+        let identities: Vec<_> = contents.par_iter().map(identity).collect();
+        for (file, now) in batch.iter().zip(identities) {
+            let now = Some((file.old_path.clone(), now));
+            let entry = earlier.remove_entry(&file.path);
+            counted.extend(entry.filter(|(_, then)| then.compared == now));
+        }
+    }
+
+    let mut unknown = Vec::from_iter(changeset.files());
+    unknown.retain(|file| !counted.contains_key(&file.path));
+    for file in changeset.load_each(&unknown) {
+        let file = file?;
+        let is_at_hand = file.old.iter().chain(&file.new).all(|it| it.bytes.is_ok());
+        let path = file.file.path.clone();
+        let counts = Counted {
+            compared: is_at_hand.then(|| (file.file.old_path.clone(), identity(&file.new))),
+            added: file.added(),
+            deleted: file.deleted(),
+            unread: unread_lines(file),
+        };
+        counted.insert(path, counts);
+    }
+    Ok(counted)
+}
+
+impl CountedLines {
+    /// Keeps `counts`, and gives back those that it had, if they were against the same base.
+    fn swap(
+        &self,
+        base: Option<CommitId>,
+        counts: HashMap<RelPath, Counted>,
+    ) -> HashMap<RelPath, Counted> {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (earlier_base, earlier) = mem::replace(&mut *kept, (base, counts));
+        if earlier_base == kept.0 {
+            earlier
+        } else {
+            HashMap::new()
+        }
+    }
+}
+
+fn base_of(review: &Review) -> Result<Option<CommitId>> {
+    Ok(review.base()?.map(|base| base.commit.clone()))
+}
+
+fn identity(content: &Option<Content>) -> Identity {
+    content.as_ref().map(|it| (it.mode, it.hash()))
 }
 
 /// Whether its read text is the base's, so that its diff from either is the same.

@@ -36,6 +36,7 @@ mod writing;
 pub use anchoring::Target;
 pub use context::Caller;
 pub use holds::{HeldPlan, Patience, Waiting};
+pub use line_counts::CountedLines;
 pub use markers::editing::{Applied, Surface};
 pub use markers::{Document, MarkerScan, Undo};
 pub use ops::act::Action;

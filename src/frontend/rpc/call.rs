@@ -18,7 +18,7 @@ use super::codec::decode;
 use super::location::Location;
 use super::triage_job::TriageJob;
 use crate::model::RelPath;
-use crate::review::{Caller, Document, Editor, MarkerScan, Origin, Session, Surface};
+use crate::review::{Caller, CountedLines, Document, Editor, MarkerScan, Origin, Session, Surface};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
 
 pub type Method = fn(&Call) -> Result<Value>;
@@ -29,6 +29,7 @@ pub struct Shared {
     /// By workspace root.
     scans: Mutex<HashMap<PathBuf, Arc<MarkerScan>>>,
     eligible: Mutex<(Globs, Arc<Eligible>)>,
+    counted_lines: Arc<CountedLines>,
     triage: Mutex<TriageJob>,
 }
 
@@ -185,6 +186,7 @@ impl Call {
         let caller = Caller {
             author: self.context.author.clone(),
             eligible: compiled.1.clone(),
+            counted_lines: self.shared.counted_lines.clone(),
             origin: self.context.origin.clone(),
             commentstring: self.context.commentstring.clone(),
             edits_utf16: true,

@@ -76,6 +76,23 @@ fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
 }
 
 #[test]
+fn the_counts_follow_typing_marks_and_a_new_base() {
+    let repo = Sandbox::repo(&[("a.txt", "a\n")]);
+    repo.git("checkout -qb work");
+    repo.write("a.txt", "a\nb\n");
+    repo.commit();
+    repo.write("a.txt", "a\nb\nc\n");
+    let nvim = Neovim::start_with(&repo, "a.txt -c 'ReviewSummary dock review'", "", (120, 24));
+    nvim.sees("+2 −0 · 2 lines unread")
+        .keys("<C-w>pccA<Esc>")
+        .sees("+3 −1 · 4 lines unread");
+    nvim.keys(":ReviewSummary start HEAD<CR>")
+        .sees("+2 −1 · 3 lines unread");
+    nvim.keys(":ReviewSummary reviewed<CR>")
+        .sees("+2 −1 · 0 lines unread");
+}
+
+#[test]
 fn untagged_markers_are_counted_and_no_scores_are_no_chart() {
     let repo = with_changes();
     repo.write("c.py", "# REVIEW: plain\n");
