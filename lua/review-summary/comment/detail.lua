@@ -51,11 +51,12 @@ local refresh = task.coalesced(function()
     end
     return
   end
-  local layout = Window.layout(detail.location.root, detail.excerpts)
+  local layout = Window.layout(detail.location.root, detail.excerpts, detail.comment)
   local rows = views.rows(detail, layout)
   if is_still_wanted() then
+    local hints = detail.comment.parts and { { "A", "apply" }, unpack(HINTS) } or HINTS
     local page =
-      { title = views.title(detail.comment), hints = HINTS, width = layout.width, rows = rows }
+      { title = views.title(detail.comment), hints = hints, width = layout.width, rows = rows }
     shown.window:draw(page, not vim.deep_equal(shown.digests, detail.digests))
     found.comment, shown.digests = detail.comment, detail.digests
   end
@@ -114,6 +115,7 @@ local function keys(shown, route)
     { { "[[" }, "Previous comment", task.bind(move, -1) },
     { { "r" }, "Reply", keymaps.action("reply") },
     { { "e" }, "Edit", keymaps.action("edit") },
+    { { "A" }, "Apply the suggestion", keymaps.action("apply") },
     { { "D" }, "Delete", keymaps.action("delete") },
     { { "<CR>" }, "Jump to it", jump_to_comment },
     { { "q", "<Esc>", "K" }, "Close", close },

@@ -4,6 +4,7 @@ local canvas = require("review-summary.ui.canvas")
 local colours_of = require("review-summary.comment.colours")
 local excerpt_views = require("review-summary.views.excerpt")
 local popup = require("review-summary.ui.popup")
+local suggestion_views = require("review-summary.views.suggestion")
 local windows = require("review-summary.ui.windows")
 
 --- It is wider than this where the code needs it and the screen has room.
@@ -30,8 +31,10 @@ local latest ---@type review-summary.EvidenceWindow?
 --- The width and the colours for some excerpts. It may suspend the task.
 ---@param root string
 ---@param excerpts review-summary.Excerpt[]
+---@param comment? review-summary.Comment its suggestions count too
 ---@return review-summary.CodeLayout
-function Window.layout(root, excerpts)
+function Window.layout(root, excerpts, comment)
+  excerpts = vim.list_extend(suggestion_views.excerpts(comment), excerpts)
   local width, digits = excerpt_views.measure(excerpts)
   local colours = colours_of(root, excerpts)
   return { width = popup.fit_width(math.max(width, MIN_WIDTH)), digits = digits, colours = colours }

@@ -126,6 +126,7 @@ function M.keys()
     { { "a" }, "Comment on the change, and go on", handled(comment_on_change) },
     { { "r" }, "Reply", keymaps.action("reply") },
     { { "e" }, "Edit", keymaps.action("edit") },
+    { { "A" }, "Apply the suggestion", keymaps.action("apply") },
     { { "D" }, "Delete", keymaps.action("delete") },
     { { "]]" }, "Skip to the next stop", handled(move, 1) },
     { { "[[" }, "Back to the stop before", handled(move, -1) },

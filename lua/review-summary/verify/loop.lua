@@ -113,7 +113,9 @@ function Loop:draw(has_moved)
   local has_changed = not (has_moved or is_same or stop.outcome)
   local is_warned = has_changed or (not has_moved and self.changed_at ~= nil)
   local page = self:await(function()
-    return views.page(walk, shown, Window.layout(walk.location.root, shown.excerpts), is_warned)
+    local comment = shown.detail and shown.detail.comment
+    local layout = Window.layout(walk.location.root, shown.excerpts, comment)
+    return views.page(walk, shown, layout, is_warned)
   end)
 
   self.window:draw(page, not is_same)

@@ -20,13 +20,22 @@ end
 
 --- The facts, the text and the replies.
 ---@param comment review-summary.Comment
----@param width integer
+---@param width integer of the prose
+---@param layout review-summary.CodeLayout
 ---@return review-summary.Row[]
-local function thread_rows(comment, width)
+local function thread_rows(comment, width, layout)
   local facts = vim.list_extend({ { " " } }, comments.facts(comment))
   table.insert(facts, { comment.id, "Dim" })
-  local rows = { canvas.clip(facts, width), {} }
-  vim.list_extend(rows, canvas.paragraph(comment.text, width))
+  local rows = { canvas.clip(facts, width) }
+  for _, part in ipairs(comment.parts or { { prose = comment.text } }) do
+    table.insert(rows, {})
+    if part.suggestion then
+      local excerpt = { remarks = {}, passages = part.suggestion }
+      vim.list_extend(rows, excerpt_views.rows(excerpt, layout, "Suggestion"))
+    else
+      vim.list_extend(rows, canvas.paragraph(part.prose, width))
+    end
+  end
   for _, reply in ipairs(comment.replies) do
     vim.list_extend(rows, {
       {},
@@ -51,7 +60,7 @@ end
 ---@return review-summary.Row[]
 function M.rows(detail, layout)
   local prose_width = math.min(layout.width, PROSE_WIDTH)
-  local rows = thread_rows(detail.comment, prose_width)
+  local rows = thread_rows(detail.comment, prose_width, layout)
   local function add(section)
     table.insert(rows, {})
     vim.list_extend(rows, section)

@@ -71,6 +71,30 @@ fn unsaved_edits_count_and_of_several_one_is_picked() {
 }
 
 #[test]
+fn the_comments_window_shows_the_diff_and_applies_it() {
+    let repo = Sandbox::repo(&[("a.py", CODE)]);
+    repo.run(SUGGEST);
+    let nvim = Neovim::start(&repo, "a.py");
+    nvim.keys("j\\rk")
+        .shows("│ Suggestion\n-     limit = 1\n+     limit = 9")
+        .sees("A apply")
+        .keys("A")
+        .sees("│   Applied the suggestion.")
+        .keys("q")
+        .holds(RAISED);
+}
+
+#[test]
+fn under_its_code_a_long_line_wraps_and_a_tall_diff_is_cut() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
+    let lines = format!("{}end\n{}", "x".repeat(74), "short\n".repeat(9));
+    repo.run(&format!("annotate a.rs:1-9 -m '```suggestion\n{lines}```'"));
+    Neovim::start(&repo, "a.rs")
+        .shows("▌ - 9 lines\n▌ + xxx\n▌ ↪ xxend\n▌ + short")
+        .sees("▌ … 4 more lines");
+}
+
+#[test]
 fn a_script_can_suggest_a_deletion() {
     let repo = Sandbox::repo(&[("a.py", CODE)]);
     let nvim = Neovim::start(&repo, "a.py");
