@@ -26,6 +26,7 @@ local plugs = [[
   mark comment annotate suggest revert score-0 score-1 score-2 score-3 score-4 score-5 reviewed
   show reply edit apply resolve reopen delete restore clean virtual
   start diff changes verify submit export-json export-prompt send triage build log
+  checkpoint plan release
 ]]
 for name in plugs:gmatch("%S+") do
   vim.api.nvim_set_keymap("", ("<Plug>(review-summary-%s)"):format(name), "", {
@@ -131,6 +132,11 @@ end
 vim.api.nvim_create_autocmd("VimEnter", { group = group, callback = map_keys })
 vim.api.nvim_create_autocmd(
   { "BufReadPost", "BufNewFile", "StdinReadPost", "TextChanged", "TextChangedI" },
+  { group = group, once = true, callback = start_following_buffers }
+)
+-- With no file open, these are the signs that the user has turned to an agent.
+vim.api.nvim_create_autocmd(
+  { "TermOpen", "FocusLost" },
   { group = group, once = true, callback = start_following_buffers }
 )
 vim.api.nvim_create_autocmd("SessionLoadPost", {

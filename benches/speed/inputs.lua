@@ -152,6 +152,30 @@ function M.review(count)
   end)
 end
 
+-- `count` committed files of 200 lines, of which 30 were edited since.
+function M.edited(count)
+  return made("edited-" .. count, function(folder)
+    local function name(index)
+      return ("%s/%d/%d.rs"):format(folder, index % 100, index)
+    end
+    for index = 1, count do
+      local lines = {}
+      for line = 1, 200 do
+        lines[line] = ("let value_%d = compute_%d(input);"):format(line, index)
+      end
+      vim.fn.mkdir(vim.fs.dirname(name(index)), "p")
+      vim.fn.writefile(lines, name(index))
+    end
+    -- Git reads a file again each time if it is as new as the index.
+    vim.uv.sleep(1000)
+    git(folder, "add", ".")
+    git(folder, "commit", "--quiet", "--message=base")
+    for index = 1, 30 do
+      vim.fn.writefile({ "// edited" }, name(index), "a")
+    end
+  end)
+end
+
 -- 50,000 untracked files of 7 KB, beside a committed a.py.
 function M.untracked()
   return made("untracked", function(folder)

@@ -10,8 +10,8 @@ local function row(work, format, ...)
 end
 
 -- The median milliseconds and peak megabytes of a command. Each command is run on its own, because
--- the peak is reported for a whole run.
-local function timed(folder, command, runs, warmups)
+-- the peak is reported for a whole run. Further arguments are hyperfine's.
+local function timed(folder, command, runs, warmups, ...)
   inputs.run(
     folder,
     "hyperfine",
@@ -21,7 +21,8 @@ local function timed(folder, command, runs, warmups)
     "--output=pipe",
     "--export-json",
     out,
-    command
+    command,
+    ...
   )
   local result = vim.json.decode(table.concat(vim.fn.readfile(out))).results[1]
   return result.median * 1e3, result.memory_usage_byte[1] / 2 ^ 20
@@ -150,6 +151,32 @@ function parts.cost()
   end
 end
 
+-- Each run follows a turn that changed a file, in a store that has its full number of turns.
+function parts.hook()
+  local function event(name)
+    local file = out .. "." .. name
+    local fields = { hook_event_name = name, session_id = "bench", prompt = "Go on" }
+    vim.fn.writefile({ vim.json.encode(fields) }, file)
+    return file
+  end
+  local hook, prompt, stop = inputs.binary .. " hook", event("UserPromptSubmit"), event("Stop")
+  local edit = "echo line >> agent.txt"
+  for _, folder in ipairs({ inputs.edited(1000), inputs.edited(15000) }) do
+    vim.fn.delete(folder .. "/.git/review-summary", "rf")
+    local function after(earlier, input)
+      local prepare = ("--prepare=sh -c '%s'"):format(earlier)
+      return (timed(folder, hook, 21, 50, prepare, "--input=" .. input))
+    end
+    row(
+      ("Hooks, %d files, 30 uncommitted"):format(#inputs.files(folder, "*.rs")),
+      "prompt %.0f ms, stop %.0f ms; `git status` %.0f ms",
+      after(("%s; %s < %s"):format(edit, hook, stop), prompt),
+      after(("%s < %s; %s"):format(hook, prompt, edit), stop),
+      timed(folder, "git status --porcelain", 21)
+    )
+  end
+end
+
 function parts.float()
   local cold = median(9, function()
     return scenario("cold_float", inputs.buffers())
@@ -215,7 +242,7 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-local ALL_PARTS = { "scan", "summary", "cost", "float", "blocks", "start", "build" }
+local ALL_PARTS = { "scan", "summary", "cost", "hook", "float", "blocks", "start", "build" }
 for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end

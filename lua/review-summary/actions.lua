@@ -74,6 +74,10 @@ return {
   },
   send = { "round", "send", words = { { "pick" } } },
 
+  checkpoint = { "turns", "checkpoint", rest = "text" },
+  plan = { "turns", "plan" },
+  release = { "turns", "release" },
+
   triage = { "triage", "open", rest = "file", range = true },
 
   build = { "sidecar.build_and_log", "build" },

@@ -2,6 +2,7 @@
 local buffers = require("review-summary.buffer")
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
+local news = require("review-summary.turns.news")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
@@ -80,6 +81,7 @@ function M.start()
   on({ "BufWinEnter", "TabEnter", "WinResized" }, buffers.update)
   on({ "OptionSet" }, buffers.update, "diff")
   vim.schedule(buffers.update)
+  news.start()
 end
 
 return M

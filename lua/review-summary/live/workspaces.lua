@@ -9,6 +9,12 @@ local M = {}
 ---@type table<string, true>
 local roots = {}
 
+--- The workspaces that are followed.
+---@return string[]
+function M.roots()
+  return vim.tbl_keys(roots)
+end
+
 --- Tells the sidecar that files changed on disk, and then the views.
 ---@param names string[]
 function M.reread(names)

@@ -4,12 +4,15 @@ local editor = require("review-summary.ui.editor")
 local export = require("review-summary.round.export")
 local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
+local pick_agent = require("review-summary.turns.pick")
 local send_to_agent = require("review-summary.round.send_to_agent")
 local shortfalls = require("review-summary.round.shortfalls")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
+local submit_plan = require("review-summary.turns.submit_plan")
 local summaries = require("review-summary.summary")
 local summary_content = require("review-summary.summary.content")
+local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
@@ -58,6 +61,10 @@ end
 ---@param after fun(source: review-summary.Source, outcome: string)
 ---@param only_warns? boolean of what an accept leaves unread and unverified, instead of asking
 local function submit(verdict, message, after, only_warns)
+  local recipient = pick_agent.recipient(sources.current())
+  if recipient and recipient.plan then
+    return submit_plan(recipient, verdict, message)
+  end
   summaries.open("review")
   local summary = summary_content.wait_until_drawn()
   local view = task.need(summary.view, summary.problem)
@@ -86,6 +93,7 @@ local function submit(verdict, message, after, only_warns)
   local submitted
   local function save(typed)
     local params = { verdict = verdict, message = typed, origin = get_origin() }
+    params.to = recipient and recipient.id
     submitted = sidecar.write("submit", source, params)
   end
   local function go_on()
@@ -93,13 +101,18 @@ local function submit(verdict, message, after, only_warns)
       notify.info(note)
     end
     local outcome = ("round %d ended: %s"):format(submitted.round, verdict)
-    if only_warns and #left > 0 then
+    local is_warning = only_warns and #left > 0
+    if is_warning then
       outcome = "accepted with " .. table.concat(left, ", ")
-      notify.warn(outcome)
-    else
-      notify.info(outcome)
     end
-    after(source, outcome)
+    local tell = is_warning and notify.warn or notify.info
+    if submitted.delivered_to then
+      summary_state.close_if_floating()
+      tell(("%s; sent to %s"):format(outcome, submitted.delivered_to.program))
+    else
+      tell(outcome)
+      after(source, outcome)
+    end
   end
   if asks_for_message then
     local title = ("Message with %s (optional)"):format(verdict)

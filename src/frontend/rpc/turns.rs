@@ -9,6 +9,7 @@ use serde_bytes::ByteBuf;
 
 use super::call::{Call, Method};
 use super::codec::encode;
+use super::location::Location;
 use crate::model::{HoldId, Program, TurnId, Verdict};
 use crate::review::{Turn, Waiting};
 
@@ -57,6 +58,7 @@ struct ShownPlan {
 fn agents(call: &Call) -> Result<Value> {
     #[derive(Serialize)]
     struct Answer {
+        location: Location,
         turns: Vec<Turn>,
         waiting: Vec<ShownWaiting>,
         /// The call's workspace is a plan's copy.
@@ -65,6 +67,7 @@ fn agents(call: &Call) -> Result<Value> {
     let session = call.session_on_disk()?;
     let waiting = session.waiting()?.into_iter();
     encode(Answer {
+        location: call.location(&session),
         turns: session.turns()?,
         waiting: waiting.map(ShownWaiting::from).collect(),
         is_plan: session.workspace().plan().is_some(),

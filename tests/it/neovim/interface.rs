@@ -32,7 +32,7 @@ fn subcommands_and_their_arguments_complete() {
         (
             "re",
             json!([
-                "reopen", "reply", "resolve", "restore", "revert", "review", "reviewed"
+                "release", "reopen", "reply", "resolve", "restore", "revert", "review", "reviewed"
             ]),
         ),
         ("submit re", json!(["revise", "reject"])),

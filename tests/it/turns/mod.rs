@@ -2,7 +2,9 @@
 
 mod checkpoints;
 mod failures;
+mod neovim;
 mod plans;
+mod plugins;
 mod recording;
 mod waiting;
 

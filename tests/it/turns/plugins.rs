@@ -1,0 +1,97 @@
+//! The plugins for Claude Code and Codex, as their marketplace files lead to them.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::*;
+
+fn json_at(path: &Path) -> Value {
+    let text = fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    serde_json::from_slice(&text).unwrap()
+}
+
+/// Runs a plugin's hook for `event` as an agent does: in a shell, with `programs` first on `PATH`.
+fn run_hook(repo: &Sandbox, plugin: &str, event: &Value, programs: &Path) -> RunningHook {
+    let file = project_file(&format!("agent-plugins/{plugin}/hooks/hooks.json"));
+    let hook = &json_at(&file)["hooks"][event["hook_event_name"].as_str().unwrap()][0]["hooks"][0];
+    let command = hook["command"].as_str().unwrap();
+    // The agent must not end a hook before the hook itself gives up.
+    assert!(!command.contains("--wait") || hook["timeout"].as_u64().unwrap() > 86_400);
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    RunningHook::start(
+        repo.program("sh").args(["-c", command]).env("PATH", path),
+        event,
+    )
+}
+
+#[test]
+fn each_marketplace_leads_to_whole_plugins_of_this_version() {
+    for (marketplace, source, manifest) in [
+        (".claude-plugin", "/source", ".claude-plugin"),
+        (".agents/plugins", "/source/path", ".codex-plugin"),
+    ] {
+        let listed = json_at(&project_file(marketplace).join("marketplace.json"));
+        assert_eq!(
+            pick(&listed["plugins"], "name"),
+            ["review-summary", "review-summary-wait"]
+        );
+        for entry in listed["plugins"].as_array().unwrap() {
+            let folder = project_file(entry.pointer(source).unwrap().as_str().unwrap());
+            let manifest = json_at(&folder.join(manifest).join("plugin.json"));
+            assert_eq!(manifest["name"], entry["name"]);
+            assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+            let text = manifest.to_string();
+            let paths = text
+                .split('"')
+                .filter(|it| it.starts_with("./") && it.ends_with(".json"));
+            for path in paths {
+                assert!(json_at(&folder.join(path)).is_object());
+            }
+        }
+    }
+    let skill = |folder: &str| {
+        fs::read_to_string(project_file(folder).join("skills/review-summary/SKILL.md")).unwrap()
+    };
+    assert_eq!(skill("agent-plugins/review-summary"), skill("."));
+}
+
+#[test]
+fn only_the_second_plugin_waits_and_the_two_work_together() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let programs = Path::new(BINARY).parent().unwrap();
+    let both = |event: Value| {
+        let plugins = ["review-summary", "review-summary-wait"];
+        let [plain, waiting] = plugins.map(|plugin| run_hook(&repo, plugin, &event, programs));
+        assert_eq!(plain.decision(), None);
+        waiting
+    };
+    assert_eq!(both(agent.prompt_event("Go")).decision(), None);
+    repo.write("c.txt", "new\n");
+    let hook = both(agent.stop_event());
+    agent.until_held(None);
+    repo.run("submit --verdict revise -m More");
+    assert!(hook.instruction().contains("> More"));
+    assert_eq!(
+        turns(&repo),
+        ["claude, revise: More, running", "claude, Go, stopped"]
+    );
+}
+
+#[test]
+fn a_binary_from_before_hooks_blocks_no_prompt() {
+    let repo = project();
+    repo.write("../old/review-summary", "#!/bin/sh\nexit 2\n");
+    let programs = repo.home.join("old");
+    fs::set_permissions(
+        programs.join("review-summary"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let event = HookedAgent::claude(&repo, "s").prompt_event("Go");
+    let hook = run_hook(&repo, "review-summary", &event, &programs);
+    assert_eq!(hook.output().status.code(), Some(1));
+}
