@@ -65,6 +65,20 @@ pub fn drop_earlier(writer: &Writer, agent: &Agent) -> Result<()> {
     Ok(())
 }
 
+/// Ends those of an agent's waits that `is_over` picks. The user may have answered in the agent's
+/// own window, which does not always end the hook.
+pub fn drop_if(context: &Context, agent: &Agent, is_over: fn(Subject) -> bool) -> Result<()> {
+    let Some(store) = context.store()? else {
+        return Ok(());
+    };
+    for hold in store.holds()? {
+        if hold.agent == *agent && is_over(hold.subject) {
+            store.write(|writer| writer.remove_hold(&hold.id))?;
+        }
+    }
+    Ok(())
+}
+
 fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
     let stamp = store::stamp_file(context.workspace.store_folder());
     let written_at = || fs::metadata(&stamp).and_then(|it| it.modified()).ok();

@@ -7,7 +7,7 @@ use crate::model::{Agent, Ending, Program, Verdict};
 use crate::review::context::Context;
 use crate::review::holds::{self, Patience, plans};
 use crate::review::turns::{self, NewTurn};
-use crate::store::{HoldRecord, Subject};
+use crate::store::{HoldRecord, Subject, TurnRecord};
 
 /// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
 const MAX_INSTRUCTION_BYTES: usize = 9000;
@@ -49,11 +49,12 @@ pub fn hook(
     match (event, patience) {
         (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
         (Event::Interrupt, _) => {
+            holds::drop_if(context, agent, |_| true)?;
             if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
                 turns::end(context, agent, Ending::Interrupted)?;
             }
         }
-        (Event::Stop, None) => _ = turns::end(context, agent, Ending::Stopped)?,
+        (Event::Stop, None) => _ = stop(context, agent)?,
         (Event::Stop, Some(patience)) => return hold_turn(context, agent, patience),
         (Event::Plan(_), None) => {}
         (Event::Plan(text), Some(patience)) => return hold_plan(context, agent, &text, patience),
@@ -61,8 +62,14 @@ pub fn hook(
     Ok(Decision::None)
 }
 
+fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
+    // A wait on the turn stays, since it may be that of another hook for this same event.
+    holds::drop_if(context, agent, |it| matches!(it, Subject::Plan(_)))?;
+    turns::end(context, agent, Ending::Stopped)
+}
+
 fn hold_turn(context: &mut Context, agent: &Agent, patience: &Patience) -> Result<Decision> {
-    let Some(turn) = turns::end(context, agent, Ending::Stopped)? else {
+    let Some(turn) = stop(context, agent)? else {
         return Ok(Decision::None);
     };
     if !turn

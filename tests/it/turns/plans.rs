@@ -174,3 +174,15 @@ fn no_comment_is_lost_to_a_killed_hook_or_to_the_size_limit() {
     let file = objection.split('`').nth(1).unwrap();
     assert!(repo.read(file).contains("> The last word"));
 }
+
+#[test]
+fn a_plan_that_was_answered_in_the_agents_own_window_waits_no_more() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let session_end = agent.event("SessionEnd", json!({ "reason": "other" }));
+    for next in [agent.stop_event(), agent.prompt_event("No"), session_end] {
+        let hook = agent.hold(&agent.plan_event(PLAN));
+        agent.tell(&next);
+        assert_eq!(hook.decision(), None);
+    }
+}
