@@ -79,6 +79,16 @@ fn the_encoding_the_byte_order_mark_and_the_line_ends_stay() {
 }
 
 #[test]
+fn converting_the_file_is_no_edit_to_its_lines() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.txt", b"first line\nun caf\xe9 au lait\nlast line\n");
+    let id = suggest(&repo, "a.txt:2", "un thé\n");
+    repo.write("a.txt", "first line\r\nun café au lait\r\nlast line\r\n");
+    repo.run(&format!("apply {id}"));
+    assert_eq!(repo.read("a.txt"), "first line\r\nun thé\r\nlast line\r\n");
+}
+
+#[test]
 fn it_is_refused_unless_the_lines_are_exactly_as_they_were() {
     let repo = Sandbox::repo(&[("a.rs", CODE)]);
     let id = suggest(&repo, "a.rs:2", "    let limit = 9;\n");
@@ -109,7 +119,7 @@ fn it_is_never_applied_twice_but_can_be_after_an_undo() {
 
     let deleting = suggest(&repo, "b.txt:2", "");
     repo.run(&format!("apply {deleting}"));
-    repo.refuses(&format!("apply {deleting}"), "");
+    assert!(!repo.output(&format!("apply {deleting}")).status.success());
     assert_eq!(repo.read("b.txt"), "a\nsame\nz\n");
 }
 

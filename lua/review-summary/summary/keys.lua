@@ -53,9 +53,12 @@ end
 local function fold_charts(is_open)
   local summary, view = at_cursor()
   task.need(view.dashboard, "the charts are in the Review scope")
-  state.choose_charts(summary, vim.F.if_nil(is_open, not state.shows_charts(summary)))
+  if is_open == nil then
+    is_open = not state.shows_charts(summary)
+  end
+  state.choose_charts(summary, is_open)
   -- A cursor that stayed on its row could push the charts out of the window.
-  summary.focus = state.shows_charts(summary) and "near" or nil
+  summary.focus = is_open and "near" or nil
   content.redraw()
 end
 

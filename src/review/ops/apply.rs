@@ -26,7 +26,7 @@ pub struct AppliedSuggestion {
     pub edit: Applied,
 }
 
-/// `number` picks one of several suggestions, from 1. Without a surface, the file on disk is edited.
+/// `number` picks one of several suggestions, from 1. With no surface, the file on disk is edited.
 pub fn apply(
     context: &Context,
     id: &CommentId,
@@ -115,7 +115,9 @@ fn untouched_rows(
         !holds_at(&shown, is_at.rows(), suggested) || holds_at(&then, was_at.rows(), suggested),
         "{place} already has this suggestion"
     );
-    if then.as_slice().get(was_at.rows()) == now.as_slice().get(is_at.rows()) {
+    // Either will do: the file may have been converted, or its encoding be guessed otherwise now.
+    let has_same_bytes = then.as_slice().get(was_at.rows()) == now.as_slice().get(is_at.rows());
+    if has_same_bytes || (was == is && is_at.rows().end <= now.count()) {
         return Ok(is_at.rows());
     }
     let how = if was.split_whitespace().eq(is.split_whitespace()) {
@@ -164,8 +166,8 @@ fn on_disk(context: &Context, path: &RelPath, document: &Document, text: &[u8]) 
     Ok(Applied::OnDisk(None))
 }
 
-/// `text` with `lines` in place of `rows`. The byte order mark stays, and so does the lack of a last
-/// line end. A line that stays keeps its line end, and a new one takes that of the first row.
+/// `text` with `lines` in place of `rows`. The byte order mark stays, and so does the lack of a
+/// last line end. A line that stays keeps its line end, and a new one takes that of the first row.
 fn replaced(text: &[u8], rows: Range<usize>, lines: &[String]) -> Vec<u8> {
     let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let old: Vec<_> = body.lines_with_terminator().map(split_line_end).collect();

@@ -13,7 +13,8 @@ local ours = commands(
   [[toggle, file, review, workspace, dock, dock review, quickfix, loclist, next, prev, show, mark
     annotate, annotate review, reply, edit, resolve, reopen, delete, restore, clean, reviewed
     diff, diff, diff next, diff prev, diff round, diff close, changes, verify, submit
-    submit revise, export prompt, send, virtual, score 3, triage %, triage]]
+    submit revise, export prompt, send, virtual, score 3, triage %, triage
+    comment, suggest, apply, revert, revert round]]
 )
 local vims = commands(
   ":%s<CR>",
@@ -27,7 +28,7 @@ local vims = commands(
 local keys = commands(
   "%s",
   [[<CR>, <CR>, <CR><CR>, <Esc>, q, j, G, gg, K, x, o, r, e, D, u, a, v, d, P, F, f, s, y, n, 1, zR
-    <Tab>, g?, ]f, [f, >, <C-s>, <C-t>, <C-o>, Atext<C-s>, Atext, q:, q:<CR>]]
+    <Tab>, g?, ]f, [f, >, <C-s>, <C-t>, <C-o>, Atext<C-s>, Atext, A, C, jAx<C-s>, q:, q:<CR>]]
 )
 
 -- An unsaved buffer without a name mostly keeps `:q` from ending Neovim.

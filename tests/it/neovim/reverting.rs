@@ -67,7 +67,7 @@ fn it_takes_the_comparison_that_is_named_or_on_screen() {
     becomes(&repo, "text quote", &[told]);
 
     nvim.keys("u:ReviewSummary diff round<CR>")
-        .sees("first")
+        .until("vim.wo.diff", true)
         .keys(&format!("2G{REVERT}"))
         .sees("Tell the agent")
         .keys("n")
