@@ -20,7 +20,7 @@ local resumed_at = 0
 local user_tasks = setmetatable({}, { __mode = "k" })
 
 ---@return boolean
-local function is_any_user_task_busy()
+function M.is_any_user_task_busy()
   return vim.tbl_contains(user_tasks, "busy")
 end
 
@@ -85,7 +85,7 @@ end
 ---@param milliseconds integer
 function M.wait_for_user_tasks(milliseconds)
   vim.wait(milliseconds, function()
-    return not is_any_user_task_busy()
+    return not M.is_any_user_task_busy()
   end, 1)
 end
 
@@ -101,7 +101,7 @@ end
 ---@param ... any
 function M.run_from_key(work, ...)
   M.run(work, ...)
-  if is_any_user_task_busy() and has_typeahead() then
+  if M.is_any_user_task_busy() and has_typeahead() then
     M.wait_for_user_tasks(TYPEAHEAD_WAIT_MS)
   end
 end

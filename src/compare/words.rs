@@ -1,5 +1,7 @@
 //! The words that changed within a hunk.
 
+use std::collections::HashSet;
+
 use crate::tracking;
 
 /// In a larger hunk nobody looks for single words.
@@ -21,7 +23,13 @@ pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
     if removed.is_empty() || added.is_empty() || size > MAX_BYTES {
         return ranges;
     }
-    let (old, new) = (words(removed), words(added));
+    let (old, new) = (only_in(removed, added), only_in(added, removed));
+    let (old, new) = if old.iter().chain(&new).all(|line| line.is_empty()) {
+        // Only the spacing changed, so that is what to mark.
+        (words(removed), words(added))
+    } else {
+        (words(&old), words(&new))
+    };
     let input = tracking::intern(old.iter().map(|it| it.text), new.iter().map(|it| it.text));
     for hunk in tracking::between(&input) {
         mark(&mut ranges[0], &old[hunk.old]);
@@ -37,6 +45,20 @@ pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
         }
     }
     ranges
+}
+
+/// `lines`, with those that `other` has at any indent left empty. Otherwise the end of a line that
+/// was only indented could be paired with the end of a new one, and look changed.
+fn only_in<'a>(lines: &[&'a str], other: &[&str]) -> Vec<&'a str> {
+    let other: HashSet<_> = other.iter().map(|line| line.trim()).collect();
+    let unless_shared = |line: &&'a str| {
+        if other.contains(line.trim()) {
+            ""
+        } else {
+            *line
+        }
+    };
+    lines.iter().map(unless_shared).collect()
 }
 
 /// Runs of letters and digits, runs of spaces, and each other character alone.
@@ -82,5 +104,14 @@ mod tests {
         let [start, end] = new[0][0];
         assert_eq!((&added[0][start..end], new[0].len()), (", limit", 1));
         assert!(new[1].is_empty());
+    }
+
+    #[test]
+    fn a_line_that_was_only_indented_has_marks_only_if_nothing_else_changed() {
+        let wrapped = ["with lock:", "  send(data, now)", "done()"];
+        let [old, new] = changed_words(&["send(data, now)"], &wrapped);
+        assert!(old.iter().chain(&new).all(Vec::is_empty));
+        let [_, new] = changed_words(&["send(data, now)"], &["  send(data, now)"]);
+        assert_eq!(new, [[[0, 2]]]);
     }
 }

@@ -2,8 +2,8 @@
 local sources = require("review-summary.source")
 local syntax = require("review-summary.ui.syntax")
 
---- Lines past this many stay plain, so that a huge hunk opens at once.
-local MAX_LINES = 1000
+--- Lines past this many stay plain, and so do files after this long, so that a page opens at once.
+local MAX_LINES, MAX_NANOSECONDS = 1000, 0.5e9
 local MAX_FILE_BYTES = 512 * 1024
 
 --- A file's lines as they are now, or none if it is gone or too large.
@@ -48,10 +48,10 @@ end
 ---@param root string
 ---@param excerpts review-summary.Excerpt[]
 ---@return review-summary.LineColours
-return function(root, excerpts)
-  local colours, budget = {}, MAX_LINES
+local function colour(root, excerpts)
+  local colours, budget, deadline = {}, MAX_LINES, vim.uv.hrtime() + MAX_NANOSECONDS
   for _, excerpt in ipairs(excerpts) do
-    if excerpt.path and budget > 0 then
+    if excerpt.path and budget > 0 and vim.uv.hrtime() < deadline then
       local file = lines_of(sources.of_path(root, excerpt.path))
       -- The new side comes first, so it colours the unchanged lines.
       for _, other_side in ipairs({ "removed", "added" }) do
@@ -68,6 +68,35 @@ return function(root, excerpts)
         end
       end
     end
+  end
+  return colours
+end
+
+---@param excerpts review-summary.Excerpt[]
+---@return review-summary.CodeLine[]
+local function all_lines(excerpts)
+  local lines = {}
+  for _, excerpt in ipairs(excerpts) do
+    for _, passage in ipairs(excerpt.passages) do
+      vim.list_extend(lines, passage)
+    end
+  end
+  return lines
+end
+
+--- A page is drawn again whenever anything in the review changes, mostly with the same code.
+local last = { excerpts = {}, colours = {} }
+
+---@param root string
+---@param excerpts review-summary.Excerpt[]
+---@return review-summary.LineColours
+return function(root, excerpts)
+  if not vim.deep_equal(excerpts, last.excerpts) then
+    last = { excerpts = excerpts, colours = colour(root, excerpts) }
+  end
+  local colours, equal_lines = {}, all_lines(last.excerpts)
+  for index, line in ipairs(all_lines(excerpts)) do
+    colours[line] = last.colours[equal_lines[index]]
   end
   return colours
 end

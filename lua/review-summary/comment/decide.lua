@@ -32,12 +32,17 @@ local function reopen(found, why, digests, origin)
   change.apply(found, { verb = "reopen", text = why ~= "" and why or nil }, origin)
 end
 
+---@class review-summary.ReopenHooks
+---@field move_on? fun() runs before the write, so that the next key acts on the next comment
+---@field after? fun() runs once it is reopened
+
 --- Asks why, and reopens once that is saved. Closing the editor leaves the comment as it is.
 ---@param found review-summary.Found
 ---@param digests? string[]
----@param after? fun() runs once it is reopened
-function M.ask_and_reopen(found, digests, after)
-  local get_origin = origins.note(found.source)
+---@param hooks? review-summary.ReopenHooks
+function M.ask_and_reopen(found, digests, hooks)
+  hooks = hooks or {}
+  local get_origin, move_on = origins.note(found.source), hooks.move_on
   editor({
     title = "Why reopen? (optional) · " .. found.comment.text,
     key = "reopen " .. found.comment.id,
@@ -45,9 +50,14 @@ function M.ask_and_reopen(found, digests, after)
     -- Under a float's cursor it would cover the answer that it is about.
     at = vim.fn.win_gettype() == "popup" and "bottom" or "cursor",
     save = function(why)
+      if move_on then
+        move_on()
+        -- If the save fails, it is tried again.
+        move_on = nil
+      end
       reopen(found, why, digests, get_origin())
     end,
-    after = after,
+    after = hooks.after,
   })
 end
 

@@ -96,7 +96,7 @@ local function keys(shown, route)
     decide.resolve(found, digests)
   end
   local function reopen()
-    decide.ask_and_reopen(shown.found, seen_digests(), go_on)
+    decide.ask_and_reopen(shown.found, seen_digests(), { move_on = go_on })
   end
   local function jump_to_comment()
     local comment = shown.found.comment

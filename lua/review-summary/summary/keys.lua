@@ -157,11 +157,12 @@ local function resolve()
 end
 
 local function reopen()
-  decide.ask_and_reopen(cursor.comment(), nil, function()
+  local function move_on()
     if state.get() then
       step_to_comment(1)
     end
-  end)
+  end
+  decide.ask_and_reopen(cursor.comment(), nil, { move_on = move_on })
 end
 
 --- The path of the row under the cursor.

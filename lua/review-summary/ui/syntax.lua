@@ -8,8 +8,10 @@ local M = {}
 
 --- The rest of a longer line stays plain, since minified code is slow to colour.
 local MAX_COLUMNS = 400
---- How far above a line 'syntax' looks. Some languages would start from the top of the file.
-local SYNC_LINES = 200
+--- 'syntax' is right only if it reads a file from the top, which it does this many lines at a time.
+local STEP = 20
+--- Further down than this it looks only a little way up, and may misjudge a long string.
+local MAX_LINES_FROM_TOP, SYNC_LINES = 10000, 200
 --- Captures that are no colour.
 local IGNORED_CAPTURES = { spell = true, nospell = true, conceal = true }
 
@@ -28,14 +30,26 @@ local IGNORED_CAPTURES = { spell = true, nospell = true, conceal = true }
 
 ---@param buffer integer
 ---@param filetype string
+---@param last_line integer the last that is wanted
 ---@return review-summary.Painter
-local function syntax_painter(buffer, filetype)
+local function syntax_painter(buffer, filetype, last_line)
+  local is_from_top, reached = last_line <= MAX_LINES_FROM_TOP, 1
+  local sync = is_from_top and "fromstart"
+    or ("minlines=%d maxlines=%d"):format(SYNC_LINES, SYNC_LINES)
   vim.bo[buffer].synmaxcol = MAX_COLUMNS
   vim.api.nvim_buf_call(buffer, function()
     vim.bo.syntax = filetype
-    vim.cmd(("syntax sync minlines=%d maxlines=%d"):format(SYNC_LINES, SYNC_LINES))
+    vim.cmd("syntax sync clear")
+    vim.cmd("syntax sync " .. sync)
   end)
   return function(line, length)
+    while is_from_top and reached + STEP < line do
+      reached = reached + STEP
+      vim.api.nvim_buf_call(buffer, function()
+        vim.fn.synID(reached, 1, 1)
+      end)
+      task.yield_if_slow()
+    end
     local groups, names = {}, {}
     vim.api.nvim_buf_call(buffer, function()
       for column = 1, length do
@@ -116,7 +130,7 @@ local function colour(buffer, path, lines, wanted, colours)
     return
   end
   local paint = tree_painter(buffer, filetype, { wanted[1] - 1, wanted[#wanted] })
-    or syntax_painter(buffer, filetype)
+    or syntax_painter(buffer, filetype, wanted[#wanted])
   for _, line in ipairs(wanted) do
     task.yield_if_slow()
     local length = #lines[line]

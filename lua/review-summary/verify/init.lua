@@ -19,6 +19,21 @@ local M = {}
 local loop ---@type review-summary.Loop
 local open ---@type fun(walk: review-summary.Walk)
 
+local refresh = task.coalesced(function()
+  if loop then
+    loop:refresh()
+  end
+end)
+
+--- Runs a key's work, and then any refresh that had to wait for it.
+---@param work fun()
+local function handle(work)
+  loop:handle(work)
+  if loop.is_outdated then
+    refresh()
+  end
+end
+
 --- The stop on screen, and what it shows.
 ---@return review-summary.Stop
 ---@return review-summary.Shown
@@ -32,7 +47,10 @@ end
 ---@param outcome review-summary.Outcome
 local function settle(stop, outcome)
   stop.outcome = outcome
-  loop:list()
+  -- Listing is slow in a large review, so it is waited for only before the end is declared.
+  if not loop.walk:waiting_from(loop.walk.index) then
+    loop:list()
+  end
   loop.walk:go_on(loop.walk.index)
   loop:arrive(open)
 end
@@ -65,7 +83,7 @@ local function object()
   local stop, shown = on_screen()
   if stop.change then
     annotate_change(loop.walk.location.root, stop.change, shown.excerpts[1], function()
-      loop:handle(function()
+      handle(function()
         sidecar.write("turn_down", loop:workspace(), { digests = shown.digests })
         settle(stop, "commented on")
       end)
@@ -76,11 +94,12 @@ local function object()
   if comment.is_removed and stop.outcome == "resolved" then
     task.fail("this marker was let go; write a new one with :ReviewSummary mark")
   end
-  decide.ask_and_reopen(loop:found(comment), seen_digests(shown), function()
-    loop:handle(function()
+  local function after()
+    handle(function()
       settle(stop, "reopened")
     end)
-  end)
+  end
+  decide.ask_and_reopen(loop:found(comment), seen_digests(shown), { after = after })
 end
 
 local function comment_on_change()
@@ -108,7 +127,10 @@ end
 ---@return fun()
 local function handled(work, argument)
   return function()
-    loop:handle(task.bind(work, argument))
+    -- While a comment is being saved, the stop on screen is about to go.
+    if not task.is_any_user_task_busy() then
+      handle(task.bind(work, argument))
+    end
   end
 end
 
@@ -146,7 +168,7 @@ function open(walk)
     return detail and opened:found(detail.comment)
   end)
   keymaps.map(buffer, M.keys())
-  opened:handle(task.bind(move, 0))
+  handle(task.bind(move, 0))
 end
 
 --- The walk that was left halfway through this round, if there is one.
@@ -164,23 +186,17 @@ local function resumed(listed)
 end
 
 function M.verify()
-  local source = sources.current()
   ---@type review-summary.Stops
-  local listed = sidecar.call("verify", source)
+  local listed = sidecar.call("verify", sources.current())
   if #listed.answers + #listed.changes > 0 then
     open(resumed(listed) or Walk.new(listed))
   elseif listed.round == 1 then
     notify.info("nothing to verify: no comment has an answer yet")
   else
-    notify.info("nothing to verify: no answer waits, and no change")
+    notify.info("nothing to verify: no answer or change is left")
   end
 end
 
-local refresh = task.coalesced(function()
-  if loop then
-    loop:refresh()
-  end
-end)
 changes.listen(refresh)
 vim.api.nvim_create_autocmd(
   "VimResized",

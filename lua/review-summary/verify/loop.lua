@@ -17,6 +17,7 @@ local REACTION_MS = 1000
 ---@field drawn? review-summary.Stop the one on screen
 ---@field changed_at? integer when the files last changed under the reviewer's eyes, at this stop
 ---@field is_busy? boolean whether a key's work is under way
+---@field is_outdated? boolean whether something has changed since the stops were listed
 ---@field keys_handled integer so that a refresh can tell that a key has overtaken it
 local Loop = {}
 Loop.__index = Loop
@@ -59,6 +60,7 @@ end
 --- Asks the sidecar which stops are left.
 function Loop:list()
   self.walk:update(self:await(sidecar.call, "verify", self:workspace()))
+  self.is_outdated = false
 end
 
 --- What a stop shows as the files are now.
@@ -142,6 +144,7 @@ end
 
 --- Follows a change that no key of this window made.
 function Loop:refresh()
+  self.is_outdated = true
   if self.is_busy or not self.window:is_open() then
     return
   end

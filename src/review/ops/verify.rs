@@ -105,6 +105,8 @@ fn answers(review: &Review, overview: &Overview) -> Result<Vec<Comment>> {
     answers.sort_by_key(|comment| match comment.reach {
         _ if comment.flag.is_some() => 0,
         Some(Reach::Elsewhere) => 1,
+        // It shows whatever the others do not, so it makes most sense after them.
+        _ if comment.path.is_none() => 3,
         _ => 2,
     });
     Ok(answers)

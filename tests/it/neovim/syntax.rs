@@ -37,6 +37,14 @@ fn one_without_is_coloured_by_its_syntax_file_which_sees_the_lines_above() {
 }
 
 #[test]
+fn a_string_that_began_hundreds_of_lines_above_does_not_turn_code_into_prose() {
+    let mut lines = vec!["    '''"];
+    lines.extend(["    prose"; 500]);
+    lines.extend(["    '''", "return"]);
+    check(json!(["a.py", lines, 503, {}]), &["return=pythonStatement"]);
+}
+
+#[test]
 fn an_unknown_language_stays_plain() {
     check(json!(["a.unknown", ["if x"], 1, {}]), &["if x="]);
 }
