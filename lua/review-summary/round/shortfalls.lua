@@ -17,17 +17,18 @@ end
 
 ---@param shortfalls string[]
 ---@param ending string
----@return boolean
-local function has(shortfalls, ending)
-  return vim.iter(shortfalls):any(function(phrase)
+---@return string?
+local function find(shortfalls, ending)
+  return vim.iter(shortfalls):find(function(phrase)
     return vim.endswith(phrase, ending)
   end)
 end
 
+--- The phrase about what is unread, if anything is.
 ---@param shortfalls string[]
----@return boolean
-function M.has_unread(shortfalls)
-  return has(shortfalls, "unread")
+---@return string?
+function M.unread(shortfalls)
+  return find(shortfalls, "unread")
 end
 
 --- Asks before an accept that leaves anything behind. Any answer but yes ends the task.
@@ -42,7 +43,7 @@ function M.confirm_accept(unresolved, shortfalls)
     title = ("Accept with %s?"):format(text.counted(unresolved, "unresolved comment"))
   end
   local choices = { { "y", "Yes, and close the review" }, { "n", "No" } }
-  if has(shortfalls, "not verified") then
+  if find(shortfalls, "not verified") then
     table.insert(choices, { "v", "Verify first" })
   end
   local body = #shortfalls > 0 and table.concat(shortfalls, "\n") or nil

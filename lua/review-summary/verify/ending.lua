@@ -15,10 +15,11 @@ return function(walk)
       table.insert(done, ("%d %s"):format(tally[outcome], outcome))
     end
   end
-  local left = shortfalls.of({ name = walk.location.root })
+  -- The walk knows best what is verified: the shortfalls go by the disk, and miss unsaved markers.
+  local unread = shortfalls.unread(shortfalls.of({ name = walk.location.root }))
   local body = table.concat(done, " · ")
-  if #left > 0 then
-    body = ("%s\nLeft: %s."):format(body, table.concat(left, ", "))
+  if unread then
+    body = ("%s\nLeft: %s."):format(body, unread)
   end
 
   local choices = {}
@@ -26,7 +27,7 @@ return function(walk)
     table.insert(choices, { "v", "Verify what you skipped" })
   end
   table.insert(choices, { "s", "Submit the round" })
-  if shortfalls.has_unread(left) then
+  if unread then
     table.insert(choices, { "r", "Read what is unread" })
   end
   vim.list_extend(choices, { { "b", "Back to the last stop" }, { "n", "Not now" } })

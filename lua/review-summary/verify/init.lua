@@ -1,9 +1,8 @@
---- `:ReviewSummary verify`: each answer with its evidence, then each change that none of them showed.
+--- `:ReviewSummary verify`: each answer with its evidence, then each change that none showed.
 local Loop = require("review-summary.verify.loop")
 local Walk = require("review-summary.verify.walk")
 local annotate_change = require("review-summary.verify.annotate")
 local changes = require("review-summary.live.changes")
-local cursor = require("review-summary.comment.at_cursor")
 local decide = require("review-summary.comment.decide")
 local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
@@ -17,7 +16,7 @@ local M = {}
 
 --- The latest. It outlasts its window, so that `verify` can go on from where it was left.
 local loop ---@type review-summary.Loop
-local open ---@type fun(walk: review-summary.Walk)
+local go_back ---@type fun(walk: review-summary.Walk)
 
 local refresh = task.coalesced(function()
   if loop then
@@ -52,7 +51,7 @@ local function settle(stop, outcome)
     loop:list()
   end
   loop.walk:go_on(loop.walk.index)
-  loop:arrive(open)
+  loop:arrive(go_back)
 end
 
 --- An answer's changes that have been on screen. The others get stops of their own.
@@ -110,7 +109,7 @@ end
 ---@param step 1|-1
 local function move(step)
   loop.walk.index = math.max(loop.walk.index + step, 1)
-  loop:arrive(open)
+  loop:arrive(go_back)
 end
 
 local function jump_to_stop()
@@ -158,43 +157,52 @@ function M.keys()
   }
 end
 
-function open(walk)
-  summary_state.close_if_floating()
-  loop = Loop.open(walk)
-  local opened, buffer = loop, loop.window.buffer
-  sources.stand_in(buffer, task.bind(opened.workspace, opened))
-  cursor.provide(buffer, function()
-    local detail = opened.drawn and opened.drawn.shown.detail
-    return detail and opened:found(detail.comment)
+--- Opens the window at once, so that no key meant for it goes to a file, and then fills it.
+---@param get_walk fun(): review-summary.Walk
+local function start(get_walk)
+  local opened = Loop.open()
+  loop = opened
+  keymaps.map(opened.window.buffer, M.keys())
+  handle(function()
+    opened:begin(get_walk)
+    summary_state.close_if_floating()
+    opened:arrive(go_back)
   end)
-  keymaps.map(buffer, M.keys())
-  handle(task.bind(move, 0))
 end
 
---- The walk that was left halfway through this round, if there is one.
+function go_back(walk)
+  start(function()
+    return walk
+  end)
+end
+
+--- Goes on with a walk that was left halfway through this round, or else makes a new one.
 ---@param listed review-summary.Stops
----@return review-summary.Walk?
-local function resumed(listed)
-  local walk = loop and loop.walk
-  if walk and walk:stop() and walk.location.root == listed.location.root then
-    if walk.round == listed.round then
-      walk:update(listed)
-      walk:go_on(walk:waiting_from(walk.index) or 1)
-      return walk
-    end
+---@param left? review-summary.Walk
+---@return review-summary.Walk
+local function walk_of(listed, left)
+  local is_same = left and left.location.root == listed.location.root and left.round == listed.round
+  if not (left and is_same and left:stop()) then
+    return Walk.new(listed)
   end
+  left:update(listed)
+  left:go_on(left:waiting_from(left.index) or 1)
+  return left
 end
 
 function M.verify()
-  ---@type review-summary.Stops
-  local listed = sidecar.call("verify", sources.current())
-  if #listed.answers + #listed.changes > 0 then
-    open(resumed(listed) or Walk.new(listed))
-  elseif listed.round == 1 then
-    notify.info("nothing to verify: no comment has an answer yet")
-  else
-    notify.info("nothing to verify: no answer or change is left")
-  end
+  local source, left = sources.current(), loop and loop.walk
+  start(function()
+    ---@type review-summary.Stops
+    local listed = sidecar.call("verify", source)
+    if #listed.answers + #listed.changes == 0 then
+      local why = listed.round == 1 and "no comment has an answer yet"
+        or "no answer or change is left"
+      notify.info("nothing to verify: " .. why)
+      task.fail()
+    end
+    return walk_of(listed, left)
+  end)
 end
 
 changes.listen(refresh)

@@ -4,15 +4,18 @@ local cursor = require("review-summary.comment.at_cursor")
 local ending = require("review-summary.verify.ending")
 local notify = require("review-summary.ui.notify")
 local sidecar = require("review-summary.sidecar")
+local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local views = require("review-summary.views.stop")
 local workspaces = require("review-summary.live.workspaces")
 
 --- A key pressed this soon after the page changed by itself was meant for the page before.
 local REACTION_MS = 1000
+--- The window stays hidden this long, so that a quick first page does not follow an empty one.
+local PATIENCE_MS = 150
 
 ---@class review-summary.Loop
----@field walk review-summary.Walk
+---@field walk review-summary.Walk from `begin` on
 ---@field window review-summary.EvidenceWindow
 ---@field drawn? review-summary.Stop the one on screen
 ---@field changed_at? integer when the files last changed under the reviewer's eyes, at this stop
@@ -22,13 +25,35 @@ local REACTION_MS = 1000
 local Loop = {}
 Loop.__index = Loop
 
----@param walk review-summary.Walk
 ---@return review-summary.Loop
-function Loop.open(walk)
+function Loop.open()
   local window = Window.open(function()
     workspaces.watch_view("verify", nil)
   end)
-  return setmetatable({ walk = walk, window = window, keys_handled = 0 }, Loop)
+  vim.defer_fn(function()
+    if window:is_open() and not window.page then
+      window:draw(views.WAITING, true)
+    end
+  end, PATIENCE_MS)
+  return setmetatable({ window = window, keys_handled = 0 }, Loop)
+end
+
+--- Gives the loop its walk. If there is none to be had, the window closes.
+---@param get_walk fun(): review-summary.Walk
+function Loop:begin(get_walk)
+  local ok, result = task.try(self.await, self, get_walk)
+  if not ok then
+    self.window:close()
+    error(result)
+  end
+  self.walk = result
+  sources.stand_in(self.window.buffer, function()
+    return self:workspace()
+  end)
+  cursor.provide(self.window.buffer, function()
+    local detail = self.drawn and self.drawn.shown.detail
+    return detail and self:found(detail.comment)
+  end)
 end
 
 ---@return review-summary.Source

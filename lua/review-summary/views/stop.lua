@@ -5,6 +5,14 @@ local excerpt_views = require("review-summary.views.excerpt")
 
 local M = {}
 
+---@type review-summary.Page
+M.WAITING = {
+  title = "Verify",
+  hints = { { "q", "close" } },
+  width = 40,
+  rows = { { { " Looking for answers and changes…", "Dim" } } },
+}
+
 ---@param stop review-summary.Stop
 ---@param shown review-summary.Shown
 ---@return [string, string][]

@@ -137,6 +137,14 @@ fn a_removed_marker_is_let_go_or_written_back() {
 }
 
 #[test]
+fn a_key_typed_before_the_first_stop_is_drawn_edits_no_file() {
+    let nvim = Neovim::start(&with_three_stops(), "b.rs");
+    nvim.lua("require('review-summary').verify(); vim.api.nvim_feedkeys('x', 'mx', false)");
+    nvim.sees("1 of 3").keys("q").sees_no("1 of 3");
+    assert_eq!(nvim.eval("vim.bo.modified"), false);
+}
+
+#[test]
 fn a_change_without_lines_and_a_file_that_is_gone_take_comments_too() {
     let repo = Sandbox::repo(&[("image", "\0one")]);
     repo.write("new.py", "added_then_deleted()\n");
