@@ -25,7 +25,7 @@ local plugs = [[
   toggle file review workspace dock quickfix loclist next prev
   mark comment annotate suggest revert score-0 score-1 score-2 score-3 score-4 score-5 reviewed
   show reply edit apply resolve reopen delete restore clean virtual
-  start diff changes verify submit export-json export-prompt send triage build log
+  start read diff changes verify submit export-json export-prompt send triage build log
   checkpoint plan release
 ]]
 for name in plugs:gmatch("%S+") do
@@ -44,6 +44,7 @@ local defaults = {
   { "c", "nx", "comment", "Comment" },
   { "a", "nx", "annotate", "Annotate" },
   { "v", "n", "reviewed", "Mark reviewed and go on" },
+  { "r", "n", "read", "Read the change" },
   { "d", "n", "diff", "Diff against the review's base" },
   { "x", "n", "resolve", "Resolve the comment" },
   { "k", "n", "show", "Show the comment" },
@@ -142,7 +143,10 @@ vim.api.nvim_create_autocmd(
 vim.api.nvim_create_autocmd("SessionLoadPost", {
   group = group,
   callback = function(event)
-    if vim.startswith(event.file, "review-summary://") then
+    local has_our_folds = vim.iter(vim.fn.win_findbuf(event.buf)):any(function(window)
+      return vim.wo[window].foldexpr == "'review-summary'"
+    end)
+    if has_our_folds or vim.startswith(event.file, "review-summary://") then
       vim.schedule(function()
         require("review-summary.command").start({ "session", "revive" })
       end)

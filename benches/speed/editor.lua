@@ -186,7 +186,13 @@ function scenarios.workspace()
   return figures
 end
 
-vim.opt.runtimepath:prepend(vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h"))
+local here = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
+local tools =
+  { await = await, longest_block = longest_block, median = median, now = now, sleep = sleep }
+loadfile(here .. "/reading.lua")(tools, scenarios)
+
+vim.opt.runtimepath:prepend(vim.fn.fnamemodify(here, ":h:h"))
+vim.g.review_summary = { binary = vim.env.BENCH_BINARY }
 vim.o.swapfile = false
 thread = coroutine.create(function()
   sleep(300)

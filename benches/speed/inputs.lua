@@ -3,7 +3,7 @@
 local M = {}
 
 M.root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h")
-M.binary = M.root .. "/target/release/review-summary"
+M.binary = vim.env.BENCH_BINARY or M.root .. "/target/release/review-summary"
 M.folder = M.root .. "/target/bench"
 
 function M.run(cwd, ...)
@@ -173,6 +173,68 @@ function M.edited(count)
     for index = 1, 30 do
       vim.fn.writefile({ "// edited" }, name(index), "a")
     end
+  end)
+end
+
+-- Commits `texts`, and then edits each in `hunks` places: a word changed, a line added and, in
+-- every third place, four lines deleted.
+local function commit_and_edit(folder, texts, hunks)
+  local function write_all()
+    for path, lines in pairs(texts) do
+      vim.fn.mkdir(vim.fs.dirname(folder .. "/" .. path), "p")
+      vim.fn.writefile(lines, folder .. "/" .. path, "S")
+    end
+  end
+  write_all()
+  git(folder, "add", "--all")
+  git(folder, "commit", "--quiet", "--message=base")
+  math.randomseed(1)
+  for _, lines in vim.spairs(texts) do
+    for hunk = 1, hunks(#lines) do
+      local line = math.random(#lines - 5)
+      lines[line] = lines[line]:gsub("%a+", "changed_%0", 1)
+      for _ = 1, hunk % 3 == 0 and 4 or 0 do
+        table.remove(lines, line + 1)
+      end
+      table.insert(lines, line, ("    let added_%d = compute();"):format(hunk))
+    end
+  end
+  write_all()
+end
+
+-- The lines of each of this project's Rust files that has a hundred or more, and no marker.
+local function own_sources()
+  return vim
+    .iter(M.files(M.root .. "/src", "*.rs"))
+    :map(function(path)
+      local lines = vim.fn.readfile(M.root .. "/src/" .. path)
+      return #lines >= 100 and not table.concat(lines):find("REVIEW") and lines or nil
+    end)
+    :totable()
+end
+
+-- `count` Rust files with eight hunks each.
+function M.change(count)
+  return made("change-" .. count, function(folder)
+    local sources, texts = own_sources(), {}
+    for index = 1, count do
+      local path = ("src/%02d/%04d.rs"):format(math.floor(index / 12), index)
+      texts[path] = vim.list_slice(sources[index % #sources + 1])
+    end
+    commit_and_edit(folder, texts, function()
+      return 8
+    end)
+  end)
+end
+
+-- A Rust file of 20,000 lines with a hunk in every twenty, and a short one.
+function M.long_change()
+  return made("long-change", function(folder)
+    local sources = own_sources()
+    local long = vim.iter(sources):flatten():take(20000):totable()
+    commit_and_edit(folder, { ["long.rs"] = long, ["short.rs"] = sources[1] }, function(lines)
+      return math.floor(lines / 20)
+    end)
   end)
 end
 

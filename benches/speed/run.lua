@@ -80,6 +80,18 @@ local function median(count, measure)
   return vim.fn.sort(vim.tbl_map(measure, vim.fn.range(count)), "f")[math.ceil(count / 2)]
 end
 
+-- The median of three runs for each step of a scenario that measures blocks.
+local function blocks_row(work, run_once)
+  local runs, blocks = { run_once(), run_once(), run_once() }, {}
+  for step in vim.spairs(runs[1]) do
+    local time = median(#runs, function(run)
+      return runs[run + 1][step]
+    end)
+    table.insert(blocks, ("%s %.0f"):format(step, time))
+  end
+  row("Longest block, " .. work, "%s ms", table.concat(blocks, ", "))
+end
+
 local parts = {}
 
 function parts.scan()
@@ -195,17 +207,9 @@ function parts.blocks()
     { "10,000 markers in one buffer", inputs.buffers(), "dense.rs", "file" },
     { "10,000 annotations in 1,000 files", inputs.review(1000), "1/1.rs", "review" },
   }) do
-    local runs, blocks = {}, {}
-    for run = 1, 3 do
-      runs[run] = scenario("blocks", case[2], { BENCH_FILE = case[3], BENCH_SCOPE = case[4] })
-    end
-    for step in vim.spairs(runs[1]) do
-      local time = median(#runs, function(run)
-        return runs[run + 1][step]
-      end)
-      table.insert(blocks, ("%s %.0f"):format(step, time))
-    end
-    row("Longest block, " .. case[1], "%s ms", table.concat(blocks, ", "))
+    blocks_row(case[1], function()
+      return scenario("blocks", case[2], { BENCH_FILE = case[3], BENCH_SCOPE = case[4] })
+    end)
   end
   parts.rewrite()
 end
@@ -215,6 +219,29 @@ function parts.rewrite()
     return scenario("rewrite", inputs.many_files())
   end)
   row("Longest block, 200 loaded buffers rewritten", "%.0f ms", time)
+end
+
+function parts.read()
+  local ours, peer = scenario("read", inputs.change(34)), scenario("own_diff", inputs.change(34))
+  row(
+    "To a drawn reading tab, 34 files",
+    "%.0f ms, or %.0f ms with no sidecar running; Neovim's own diff %.0f ms",
+    ours.warm,
+    ours.cold,
+    peer.warm
+  )
+  row("To its next file", "%.1f ms; Neovim's own diff %.1f ms", ours.next, peer.next)
+  for work, folder in
+    vim.spairs({
+      ["reading 1,000 changed files"] = inputs.change(1000),
+      ["reading 20,000 lines"] = inputs.long_change(),
+    })
+  do
+    blocks_row(work, function()
+      vim.fn.delete(folder .. "/.git/review-summary", "rf")
+      return scenario("read_blocks", folder)
+    end)
+  end
 end
 
 function parts.start()
@@ -242,7 +269,7 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-local ALL_PARTS = { "scan", "summary", "cost", "hook", "float", "blocks", "start", "build" }
+local ALL_PARTS = { "scan", "summary", "cost", "hook", "float", "blocks", "read", "start", "build" }
 for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end

@@ -7,6 +7,7 @@
 ---@field words? string[][] the choices for each leading argument
 ---@field required? boolean whether the first of those must be given
 ---@field rest? "text"|"file"|"revision" what the remainder of the command line is
+---@field offers? string[] words that are completed before the revisions
 ---@field range? boolean whether a range reaches it, as `line` and `end_line` of a last argument
 
 local scopes = { "file", "review", "workspace" }
@@ -55,6 +56,7 @@ return {
   virtual = { "buffer", "toggle_virtual_lines" },
 
   start = { "round", "start", rest = "revision" },
+  read = { "read", "read", rest = "revision", offers = { "base", "read", "round" } },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },
   verify = { "verify", "verify" },

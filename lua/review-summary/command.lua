@@ -134,6 +134,7 @@ function M.complete(lead, line, column)
   elseif action and action.rest == "revision" and vim.fn.executable("git") == 1 then
     local refs = vim.system({ "git", "for-each-ref", "--format=%(refname:short)" }):wait(500)
     choices = vim.split("HEAD\n" .. (refs.stdout or ""), "\n", { trimempty = true })
+    choices = vim.list_extend(vim.list_slice(action.offers or {}), choices)
   end
   return vim.tbl_filter(function(choice)
     return vim.startswith(choice, lead)

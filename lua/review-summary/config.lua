@@ -10,6 +10,7 @@ local M = {}
 ---@field exclude? string[]
 ---@field keymaps? boolean
 ---@field prefix? string of the default keys
+---@field read_keys? table<string, string|string[]|false> the reading tab's keys, by action
 ---@field debounce? integer milliseconds from typing to the refresh
 ---@field flash? integer milliseconds that a jump's target is lit
 ---@field sign_priority? integer
@@ -25,6 +26,7 @@ local M = {}
 ---@field exclude string[]
 ---@field keymaps boolean
 ---@field prefix string
+---@field read_keys table<string, string|string[]|false>
 ---@field debounce integer
 ---@field flash integer
 ---@field sign_priority integer
@@ -63,6 +65,48 @@ local strings = {
   end,
 }
 
+--- The reading tab's keys. A file's own buffer gets most of them, so they are keys that editing
+--- can spare.
+---@type table<string, string|string[]>
+M.READ_KEYS = {
+  read_on = "<CR>",
+  take_back = "<BS>",
+  reviewed = "gV",
+  next_hunk = "]c",
+  prev_hunk = "[c",
+  next_file = "]f",
+  prev_file = "[f",
+  files = "gl",
+  compare = "gb",
+  side_by_side = "gs",
+  whitespace = "g<Space>",
+  comment = "ga",
+  suggest = "gA",
+  revert = "gX",
+  deletion = "go",
+  unfold = "zo",
+  refold = "zM",
+  close = "gQ",
+  quit = "q",
+  help = "g?",
+  panel_open = { "<CR>", "<2-LeftMouse>" },
+  panel_reviewed = "v",
+  panel_fold = "za",
+  panel_filter = "f",
+}
+
+---@type review-summary.Rule
+local read_keys = {
+  expected = "a table from the names in :help review-summary-read-keys to keys or false",
+  accepts = function(value)
+    return type(value) == "table"
+      and vim.iter(pairs(value)):all(function(name, keys)
+        local list = type(keys) == "string" and { keys } or keys or {}
+        return M.READ_KEYS[name] and strings.accepts(list) and not vim.list_contains(list, "")
+      end)
+  end,
+}
+
 ---@type table<string, { [1]: review-summary.Rule, default?: any }>
 M.schema = {
   binary = { of_type("string") },
@@ -71,6 +115,7 @@ M.schema = {
   exclude = { strings, default = {} },
   keymaps = { of_type("boolean"), default = true },
   prefix = { of_type("string"), default = "<leader>r" },
+  read_keys = { read_keys, default = {} },
   debounce = { number, default = 500 },
   flash = { number, default = 700 },
   sign_priority = { number, default = 8 },

@@ -2,6 +2,7 @@
 local config = require("review-summary.config")
 local diff_pane = require("review-summary.diff.pane")
 local highlights = require("review-summary.ui.highlights")
+local read_state = require("review-summary.read.state")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local windows = require("review-summary.ui.windows")
@@ -48,7 +49,10 @@ end
 ---@param is_preferred boolean if so, a scratch buffer such as a start screen may be replaced too
 ---@return boolean
 local function can_hold_file(window, is_preferred)
-  local our_diff = diff_pane.layout()
+  local our_diff, reading = diff_pane.layout(), read_state.here()
+  if reading then
+    return window == reading.code and not vim.wo[window].winfixbuf
+  end
   if our_diff and window == our_diff.file_window then
     return not vim.wo[window].winfixbuf
   end
@@ -138,7 +142,11 @@ end
 ---@param preferred? integer
 function M.to(source, place, preferred)
   M.open(source, preferred)
-  if place.side == "old" then
+  local reading = read_state.here()
+  if place.side == "old" and reading then
+    move_cursor({ line = reading.enter_base(place.line) })
+    return
+  elseif place.side == "old" then
     diff_pane.enter_base()
     move_cursor(place)
     return

@@ -1,6 +1,8 @@
 --- Reviving our windows after a session is loaded. A session keeps their names, but not their text.
 local diff_mode = require("review-summary.diff.mode")
 local pane = require("review-summary.diff.pane")
+local read_options = require("review-summary.read.options")
+local read_state = require("review-summary.read.state")
 local scratch = require("review-summary.ui.scratch")
 local sources = require("review-summary.source")
 local summaries = require("review-summary.summary")
@@ -24,6 +26,12 @@ local function revive_diff(window, since, path)
 end
 
 function M.revive()
+  -- The reading tab does not come back, so its file must lose the folds that it was saved with.
+  for _, window in ipairs(vim.api.nvim_list_wins()) do
+    if not read_state.side_of(window) then
+      read_options.restore(window)
+    end
+  end
   local had_summary_here = false
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     local name = vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_name(buffer) or ""

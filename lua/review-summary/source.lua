@@ -7,6 +7,7 @@ local M = {}
 ---@field name? string absolute; a folder stands for its workspace
 ---@field buffer? integer holds the text; without it, the file on disk does
 ---@field side? review-summary.Side `old` in the base pane
+---@field base_lines? integer[] for an old text that is not the base's, each line's there, or 0
 
 --- The buffers of ours that stand for a file: the summary, a comment's details, the base pane.
 ---@type table<integer, fun(): review-summary.Source?>

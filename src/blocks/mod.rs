@@ -7,6 +7,7 @@ mod header;
 mod outline;
 #[cfg(test)]
 mod tests;
+mod titles;
 
 use std::ops::Range;
 

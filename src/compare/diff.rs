@@ -57,6 +57,13 @@ impl<'a> Diff<'a> {
         Ok(self)
     }
 
+    /// Like `ignoring_markers`, but it reads nothing yet. So a file in which only markers changed
+    /// is still listed, and has the same content on both sides when it is loaded.
+    pub fn ignoring_markers_when_loaded(mut self) -> Diff<'a> {
+        self.ignores_markers = true;
+        self
+    }
+
     /// By path.
     pub fn files(&self) -> &[ChangedFile] {
         &self.files

@@ -19,6 +19,7 @@ pub struct ChangedFile {
 }
 
 /// A changed file with its contents and its hunks.
+#[derive(Clone)]
 pub struct FileDiff {
     pub file: ChangedFile,
     pub old: Option<Content>,

@@ -20,6 +20,9 @@ use super::ops::import::Imported;
 use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
 use super::ops::prune::Pruned;
+use super::ops::read::{FileList, ReadQuery, WantedFile};
+use super::ops::read_file::FileView;
+use super::ops::read_on::Seen;
 use super::ops::revert::{HunksAt, Reverted};
 use super::ops::reviewed::{Progress, ReadPlace};
 use super::ops::reviews::ListedReview;
@@ -29,6 +32,7 @@ use super::ops::submit::Submitted;
 use super::ops::verify::Stops;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::origin::Origin;
+use super::reading::{Comparison, Sitting};
 use super::scopes::{self, Feedback};
 use super::turns::Turn;
 use super::{current, ops};
@@ -190,6 +194,36 @@ impl Session {
 
     pub fn changes(&self) -> Result<Vec<ChangeRow>> {
         ops::changes::changes(&self.context)
+    }
+
+    pub fn read(&self, query: &ReadQuery, sitting: &Sitting, file: WantedFile) -> Result<FileList> {
+        ops::read::read(&self.context, query, sitting, file)
+    }
+
+    pub fn read_file(
+        &self,
+        query: &ReadQuery,
+        sitting: &Sitting,
+        path: &RelPath,
+    ) -> Result<Option<FileView>> {
+        ops::read_file::read_file(&self.context, query, sitting, path)
+    }
+
+    pub fn folders(&self) -> Vec<String> {
+        ops::read::folders(&self.context)
+    }
+
+    pub fn read_on(
+        &self,
+        comparison: &Comparison,
+        sitting: &mut Sitting,
+        seen: &[Seen],
+    ) -> Result<Vec<String>> {
+        ops::read_on::read_on(&self.context, comparison, sitting, seen)
+    }
+
+    pub fn take_back(&self, sitting: &mut Sitting) -> Result<()> {
+        ops::read_on::take_back(&self.context, sitting)
     }
 
     pub fn reviewed(&self, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {

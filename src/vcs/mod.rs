@@ -105,6 +105,9 @@ pub trait Vcs: Send + Sync {
     /// For each path, the program that would change it on its way into a commit, if any would.
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>>;
 
+    /// For each path, whether the repository says that it is generated, or not to be compared.
+    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>>;
+
     /// Converts the work tree's files as a commit would: line ends, encoding and mode. Converting
     /// a file twice changes nothing more.
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()>;

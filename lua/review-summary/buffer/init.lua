@@ -5,6 +5,7 @@
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
 local may_have_feedback = require("review-summary.live.may_have_feedback")
+local read_state = require("review-summary.read.state")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local workspaces = require("review-summary.live.workspaces")
@@ -58,7 +59,8 @@ end
 ---@return review-summary.BufferFeedback?
 function M.feedback(buffer)
   local source = M.source(buffer)
-  if not source then
+  -- Signs go by the base's lines, which a text with `base_lines` has elsewhere.
+  if not source or source.base_lines then
     return nil
   end
   local state = states[buffer] or {}
@@ -87,12 +89,14 @@ local function looks()
   for _, window in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
     local info = vim.fn.getwininfo(window)[1]
     local look = all[info.bufnr] or { width = math.huge, in_diff = false }
+    -- The reading tab draws the threads itself, among its deleted lines.
+    local is_read = read_state.has_buffer(info.bufnr)
     all[info.bufnr] = {
       -- Leave room for the sign column, which our own signs may be about to open.
       width = math.min(look.width, info.width - math.max(info.textoff, 2)),
       in_diff = look.in_diff or vim.wo[window].diff,
-      virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines),
-      header = options.header,
+      virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines) and not is_read,
+      header = options.header and not is_read,
       priority = options.sign_priority,
     }
   end

@@ -60,6 +60,10 @@ function M.comment(giving, is_preferred)
     return task.need(providers[buffer](), "there is no comment on this line")
   end
   local source = task.need(buffers.source(buffer), "there is no comment on this line")
+  if source.base_lines then
+    line = source.base_lines[line] or 0
+    task.need(line > 0, "there is no comment on this line")
+  end
   local place = { side = source.side or "new", line = math.max(line, 1), giving = giving }
   ---@type review-summary.Comment[]
   local comments = sidecar.call("comments_at", source, place)

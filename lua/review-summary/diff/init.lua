@@ -2,6 +2,7 @@
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local pane = require("review-summary.diff.pane")
+local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local summary_state = require("review-summary.summary.state")
@@ -35,7 +36,12 @@ end
 --- Without an argument it opens the diff, and once that is open it steps to the next changed file.
 ---@param how? "next"|"prev"|"base"|"round"|"close"
 function M.diff(how)
-  if how == "close" then
+  local reading = read_state.here()
+  if reading then
+    -- It is loaded already, and need not be for any other diff.
+    require("review-summary.read").diff(reading, how)
+    return
+  elseif how == "close" then
     pane.close()
     return
   end

@@ -3,6 +3,7 @@
 local changes = require("review-summary.live.changes")
 local diff_mode = require("review-summary.diff.mode")
 local keymaps = require("review-summary.ui.keymaps")
+local lent_keys = require("review-summary.ui.lent_keys")
 local scratch = require("review-summary.ui.scratch")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -41,6 +42,24 @@ function M.layout()
   return layout and is_whole(layout) and layout or nil
 end
 
+---@return review-summary.Key[]
+local function step_keys()
+  return {
+    { { "]f" }, "Next changed file", keymaps.action("diff", "next") },
+    { { "[f" }, "Previous changed file", keymaps.action("diff", "prev") },
+  }
+end
+
+--- Gives the file the keys that step, while the cursor is in its half of the diff.
+local function lend_keys()
+  local layout = M.layout()
+  if layout and layout.file_window == vim.api.nvim_get_current_win() then
+    lent_keys.lend("diff", step_keys)
+  else
+    lent_keys.take_back("diff")
+  end
+end
+
 --- Closes the pane. If the tab has no other window for files, the file takes the pane's place.
 ---@param layout review-summary.Layout
 local function remove_pane(layout)
@@ -61,6 +80,7 @@ end
 local function close(tab)
   local layout = layouts[tab]
   layouts[tab] = nil
+  lend_keys()
   if not (layout and layout.pane) then
     return
   end
@@ -120,9 +140,8 @@ local function set_text(layout, path, lines)
   vim.bo[buffer].buftype = "nowrite"
   keymaps.map(buffer, {
     { { "F" }, "Toggle the review summary", keymaps.action("toggle") },
-    { { "]f" }, "Next changed file", keymaps.action("diff", "next") },
-    { { "[f" }, "Previous changed file", keymaps.action("diff", "prev") },
     { { "q" }, "Close the diff", M.close },
+    unpack(step_keys()),
   })
 
   diff_mode.stop(layout.file_window)
@@ -223,6 +242,7 @@ function M.set_up(window, since)
   end
   layouts[tab] = layouts[tab] or { file_window = window }
   layouts[tab].since, layouts[tab].filled_for = since, nil
+  lend_keys()
 end
 
 --- Starts a diff in the current window, or changes what this tab's compares with.
@@ -277,8 +297,10 @@ changes.listen(function(change)
   windows.soon(close_broken_and_follow)
 end)
 
+local group = vim.api.nvim_create_augroup("review-summary.diff", {})
+vim.api.nvim_create_autocmd({ "BufEnter", "WinEnter" }, { group = group, callback = lend_keys })
 vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter", "WinClosed" }, {
-  group = vim.api.nvim_create_augroup("review-summary.diff", {}),
+  group = group,
   callback = function(event)
     local layout = M.layout()
     if layout and layout.pane and tonumber(event.match) == layout.file_window then

@@ -5,6 +5,7 @@ local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
 local origins = require("review-summary.feedback.origin")
 local pane = require("review-summary.diff.pane")
+local read_state = require("review-summary.read.state")
 local sources = require("review-summary.source")
 local tags = require("review-summary.feedback.tags")
 local target = require("review-summary.feedback.target")
@@ -88,7 +89,7 @@ end
 function M.revert(since, options)
   options = options or {}
   local source, side = current_file()
-  since = since or (pane.layout() or {}).since or "base"
+  since = since or (read_state.comparison() or pane.layout() or {}).since or "base"
   local params = vim.tbl_extend("error", target.range(options), { since = since, side = side })
 
   local buffer = sources.buffer(source)

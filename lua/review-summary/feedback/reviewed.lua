@@ -1,6 +1,7 @@
 --- `:ReviewSummary reviewed`: marking a file as read.
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
+local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
@@ -10,6 +11,12 @@ local M = {}
 --- Marks the file and goes on to the next one that is not reviewed, or takes the mark off.
 ---@param undo? "undo"
 function M.reviewed(undo)
+  local reading = read_state.here()
+  if reading and not undo then
+    -- Loaded lazily: only the reading tab needs it.
+    require("review-summary.read").reviewed(reading)
+    return
+  end
   local source, window = sources.of(vim.api.nvim_get_current_buf()), vim.api.nvim_get_current_win()
   if not (source and source.name) then
     task.fail("this buffer is not a file")

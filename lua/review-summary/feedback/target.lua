@@ -51,6 +51,12 @@ end
 function M.about_lines(source, lines)
   local at = M.range(lines)
   local quote = table.concat(vim.api.nvim_buf_get_lines(0, at.line - 1, at.end_line, true), "\n")
+  if source.base_lines then
+    local first, last = source.base_lines[at.line], source.base_lines[at.end_line]
+    local is_in_base = first and first > 0 and last == first + at.end_line - at.line
+    task.need(is_in_base, "the base lacks these lines; comment on the new text beside them")
+    at = { line = first, end_line = last }
+  end
   return {
     what = "lines",
     line = at.line,

@@ -43,7 +43,7 @@ local function on_event(folder, name)
   if not watched then
     return
   end
-  local paths = watched.names[name]
+  local paths = vim.list_extend(vim.list_slice(watched.names[name] or {}), watched.names["*"] or {})
   -- An event with the folder's own name means that it was removed or renamed. That ends the watch,
   -- and every path in it may have changed.
   if not name or name == vim.fs.basename(folder) then
@@ -51,11 +51,11 @@ local function on_event(folder, name)
     watched.handle:close()
     folders[folder] = nil
   end
-  if paths and not changed then
+  if #paths > 0 and not changed then
     changed = {}
     vim.defer_fn(report, GATHER_MS)
   end
-  for _, path in ipairs(paths or {}) do
+  for _, path in ipairs(paths) do
     changed[path] = true
   end
 end
@@ -104,7 +104,7 @@ end
 
 --- Sets what one part of the plugin wants to hear of, in place of what it wanted before.
 ---@param key string
----@param paths string[] absolute; they need not exist
+---@param paths string[] absolute; they need not exist, and `FOLDER/*` is any file in it
 ---@param on_change fun(paths: string[])
 function M.set(key, paths, on_change)
   local is_same = interests[key] and vim.deep_equal(interests[key].paths, paths)

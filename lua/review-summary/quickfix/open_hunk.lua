@@ -2,6 +2,7 @@
 local diff_pane = require("review-summary.diff.pane")
 local jump = require("review-summary.jump")
 local keymaps = require("review-summary.ui.keymaps")
+local read_state = require("review-summary.read.state")
 
 local M = {}
 
@@ -17,7 +18,12 @@ local function open_hunk()
   vim.fn.setqflist({}, "a", { idx = index })
   local source = { buffer = entry.bufnr, name = vim.api.nvim_buf_get_name(entry.bufnr) }
   jump.open(source)
-  diff_pane.open("round")
+  if read_state.here() then
+    -- Loaded lazily: only the reading tab needs it.
+    require("review-summary.read").read("round")
+  else
+    diff_pane.open("round")
+  end
   jump.to(source, { line = entry.lnum, end_line = math.max(entry.lnum, entry.end_lnum) })
 end
 

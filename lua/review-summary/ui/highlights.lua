@@ -26,6 +26,12 @@ M.links = {
   MarkerHead = "Todo",
   Annotation = "DiagnosticVirtualTextInfo",
   Flash = "IncSearch",
+  WindowBar = "ReviewSummaryThread",
+  Unread = "DiagnosticWarn",
+  Read = "Comment",
+  Folder = "Directory",
+  Current = "Visual",
+  FoldTitle = "Comment",
   Score1 = "DiagnosticError",
   Score3 = "DiagnosticWarn",
   Score5 = "DiagnosticOk",
@@ -53,6 +59,14 @@ local TINTS = {
   AddedWord = { "Added", 0.32, dark = 28, light = 157 },
   RemovedLine = { "Removed", 0.13, dark = 52, light = 224 },
   RemovedWord = { "Removed", 0.32, dark = 88, light = 217 },
+  AddedRead = { "Added", 0.05, dark = 234, light = 255 },
+  RemovedRead = { "Removed", 0.05, dark = 234, light = 255 },
+  AddedSign = { "Added", 0.13, dark = 22, light = 194, text = "Added" },
+  RemovedSign = { "Removed", 0.13, dark = 52, light = 224, text = "Removed" },
+  Fold = { "Bar", 0.07, dark = 235, light = 255, text = "Dim" },
+  -- With no hue, they are a shade nearer to the text's colour.
+  Thread = { nil, 0.09, dark = 236, light = 254 },
+  Filler = { nil, 0.03, dark = 234, light = 255 },
 }
 
 --- The tints as last set, to tell them from the user's own.
@@ -68,15 +82,16 @@ end
 --- The screen's colour with a share of another's hue. That is made vivid first, since a pale or a
 --- very dark colour would only turn the screen grey.
 ---@param screen integer
----@param hue integer
+---@param hue? integer
 ---@param share number
 ---@return integer
 local function blend(screen, hue, share)
-  local from, to = channels(screen), channels(hue)
+  local from, to = channels(screen), channels(hue or 0)
+  local shade = vim.o.background == "dark" and 255 or 0
   local least, most = math.min(unpack(to)), math.max(unpack(to))
   local colour = 0
   for index = 1, 3 do
-    local vivid = 40 + 180 * (to[index] - least) / math.max(most - least, 1)
+    local vivid = hue and 40 + 180 * (to[index] - least) / math.max(most - least, 1) or shade
     colour = colour * 256 + math.floor(from[index] + (vivid - from[index]) * share)
   end
   return colour
@@ -89,9 +104,14 @@ local function apply_tints()
   local screen = get("Normal").bg or (vim.o.background == "dark" and 0x181818 or 0xffffff)
   for name, tint in pairs(TINTS) do
     local group = "ReviewSummary" .. name
-    local colour = blend(screen, get("ReviewSummary" .. tint[1]).fg or 0x808080, tint[2])
+    local hue = tint[1] and (get("ReviewSummary" .. tint[1]).fg or 0x808080)
+    local colour = blend(screen, hue, tint[2])
     local is_ours = tinted[name] ~= nil and get(group).bg == tinted[name]
     local highlight = { bg = colour, ctermbg = tint[vim.o.background], default = not is_ours }
+    if tint.text then
+      local source = get("ReviewSummary" .. tint.text)
+      highlight.fg, highlight.ctermfg = source.fg, source.ctermfg
+    end
     vim.api.nvim_set_hl(0, group, highlight)
     tinted[name] = colour
   end

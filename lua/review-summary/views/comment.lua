@@ -7,6 +7,7 @@ local M = {}
 
 --- Under its code, a comment gets this many lines and replies. `K` has the rest.
 local MAX_LINES, MAX_REPLIES = 8, 3
+local MAX_LINES_OF_WHOLE = 1000
 
 local KIND_SYMBOLS = { marker = "◆", annotation = "▌" }
 local STATUS_SYMBOLS = { resolved = "✓", addressed = "→" }
@@ -117,8 +118,10 @@ end
 --- For the lines under its code.
 ---@param comment review-summary.Comment
 ---@param width integer
+---@param is_whole? boolean whether it has every line and reply
 ---@return review-summary.Row[]
-function M.block(comment, width)
+function M.block(comment, width, is_whole)
+  local max_lines = is_whole and MAX_LINES_OF_WHOLE or MAX_LINES
   width = math.min(width, 100)
   local edge = M.group(comment)
   local heading = vim.list_extend({ { "  ▌ ", edge } }, M.facts(comment))
@@ -126,16 +129,16 @@ function M.block(comment, width)
     table.insert(heading, { "(whole file)", "Dim" })
   end
   local rows = { canvas.clip(heading, width) }
-  for _, row in ipairs(M.body(comment, width - 4, MAX_LINES)) do
+  for _, row in ipairs(M.body(comment, width - 4, max_lines)) do
     table.insert(rows, { { "  ▌ ", edge }, unpack(row) })
   end
-  local hidden = #comment.replies - MAX_REPLIES
+  local hidden = is_whole and 0 or #comment.replies - MAX_REPLIES
   if hidden > 0 then
     table.insert(rows, { { "  ▌ ", edge }, { ("↳ … %d earlier"):format(hidden), "Dim" } })
   end
   for _, reply in ipairs(vim.list_slice(comment.replies, math.max(1, hidden + 1))) do
     local said = (reply.author and "@" .. reply.author .. ": " or "") .. reply.text
-    for index, line in ipairs(text.wrap(said, width - 6, MAX_LINES)) do
+    for index, line in ipairs(text.wrap(said, width - 6, max_lines)) do
       table.insert(rows, { { "  ▌ ", edge }, { (index == 1 and "↳ " or "  ") .. line, "Dim" } })
     end
   end

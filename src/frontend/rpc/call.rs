@@ -16,6 +16,7 @@ use serde_bytes::ByteBuf;
 use super::buffers::{BufferId, Buffers};
 use super::codec::decode;
 use super::location::Location;
+use super::reading::OpenSitting;
 use super::triage_job::TriageJob;
 use crate::model::RelPath;
 use crate::review::{Caller, CountedLines, Document, Editor, MarkerScan, Origin, Session, Surface};
@@ -31,6 +32,7 @@ pub struct Shared {
     eligible: Mutex<(Globs, Arc<Eligible>)>,
     counted_lines: Arc<CountedLines>,
     triage: Mutex<TriageJob>,
+    sitting: Mutex<OpenSitting>,
 }
 
 pub struct Call {
@@ -174,6 +176,11 @@ impl Call {
     /// The triage's latest piece of work.
     pub fn job(&self) -> MutexGuard<'_, TriageJob> {
         lock(&self.shared.triage)
+    }
+
+    /// What the reading tab remembers.
+    pub fn sitting(&self) -> MutexGuard<'_, OpenSitting> {
+        lock(&self.shared.sitting)
     }
 
     fn session_in(&self, workspace: Workspace) -> Result<Session> {

@@ -6,6 +6,7 @@ mod buffers;
 mod call;
 mod codec;
 mod location;
+mod reading;
 mod reads;
 mod reply;
 mod triage;
@@ -116,10 +117,13 @@ impl Sidecar {
             _ = sender.send(Ok(env!("CARGO_PKG_VERSION").into()));
             return receiver;
         }
-        let write = writes::method(name).or_else(|| turns::write(name));
+        let write = writes::method(name)
+            .or_else(|| turns::write(name))
+            .or_else(|| reading::write(name));
         let method = write
             .or_else(|| reads::method(name))
             .or_else(|| turns::read(name))
+            .or_else(|| reading::read(name))
             .or_else(|| triage::method(name))
             .with_context(|| format!("unknown method {name}"));
         let span = tracing::info_span!("rpc", method = name);

@@ -42,7 +42,7 @@ pub fn method(name: &str) -> Option<Method> {
 
 /// A comment as the views need it.
 #[derive(Serialize)]
-struct Shown {
+pub struct Shown {
     #[serde(flatten)]
     comment: Comment,
     state: Option<String>,

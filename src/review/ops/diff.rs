@@ -10,6 +10,7 @@ use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision, Sources}
 use crate::model::{ChangeKind, CommentId, Error, NoText, RelPath, Side, Text, TurnId};
 use crate::review::context::Context;
 use crate::review::markers::Document;
+use crate::review::reading::in_reading_order;
 use crate::review::{annotations, current, last_round, read_text, turns};
 use crate::summary::{DiffFile, DiffHunk};
 use crate::vcs::Vcs;
@@ -43,7 +44,7 @@ pub struct DiffReport<'a> {
 
 /// For the pane beside a file.
 pub struct EarlierText {
-    /// The files to step through, by path.
+    /// The files to step through, in the order of reading.
     pub files: Vec<RelPath>,
     /// The changed links and submodules, which no window can show.
     pub unshown: Vec<RelPath>,
@@ -104,7 +105,9 @@ pub fn earlier_text(
     path: Option<&RelPath>,
 ) -> Result<EarlierText> {
     let diff = between(context, since, None)?;
-    let paths = diff.files().iter().map(|file| file.path.clone());
+    let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
+    let ordered = in_reading_order(vcs_of(context)?, &paths)?;
+    let paths = ordered.into_iter().map(|(_, path)| path.clone());
     let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
     let text = match path.map(|path| diff.text(Side::Old, path)).transpose()? {
         None | Some(Err(NoText::Missing | NoText::NotAFile)) => Ok(Text::default()),
@@ -242,7 +245,7 @@ pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> 
     }
 }
 
-fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
+pub fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
     let consequence = "there is no changeset";
     let vcs = context.workspace.vcs();
     Ok(vcs.ok_or(Error::NoRepository { consequence })?)

@@ -130,7 +130,7 @@ fn take_modes_from_index(
 }
 
 /// For each path, the value of each attribute in `names`.
-fn attributes<const N: usize>(
+pub fn attributes<const N: usize>(
     git: &Git,
     names: [&str; N],
     paths: &[&RelPath],

@@ -162,6 +162,14 @@ impl Vcs for Git {
         conversion::filters(self, paths)
     }
 
+    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>> {
+        let values = conversion::attributes(self, ["linguist-generated", "diff"], paths)?;
+        let is_generated = |[generated, diff]: [String; 2]| {
+            generated == "set" || generated == "true" || diff == "unset"
+        };
+        Ok(values.into_iter().map(is_generated).collect())
+    }
+
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
         conversion::convert_for_commit(self, files)
     }

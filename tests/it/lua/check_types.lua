@@ -12,7 +12,7 @@ local function leading_type(text)
   return text:match("^%b{}[%[%]]*") or text:match("^%S+")
 end
 
-for _, name in ipairs({ "types.lua", "triage/types.lua", "turns/types.lua" }) do
+for _, name in ipairs({ "types.lua", "triage/types.lua", "turns/types.lua", "read/types.lua" }) do
   local class
   for line in io.lines(vim.api.nvim_get_runtime_file("lua/review-summary/" .. name, false)[1]) do
     local alias, meaning = line:match("^%-%-%-@alias (%S+) (%S+)")

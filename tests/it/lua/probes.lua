@@ -127,4 +127,43 @@ function M.record_unresolved_counts()
   return counts
 end
 
+-- The highlight groups of the virtual line's chunk that has just this text.
+function M.virtual_groups(text)
+  local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })) do
+    for _, chunk in ipairs(vim.iter(mark[4].virt_lines):flatten():totable()) do
+      if chunk[1] == text then
+        return chunk[2]
+      end
+    end
+  end
+end
+
+-- Whether some row of the screen has `text` twice, once for each side.
+function M.are_level(text)
+  for row = 1, vim.o.lines do
+    local cells = {}
+    for column = 1, vim.o.columns do
+      cells[column] = vim.fn.screenstring(row, column)
+    end
+    if #vim.split(table.concat(cells), text, { plain = true }) == 3 then
+      return true
+    end
+  end
+  return false
+end
+
+-- The current window's options, its buffer's maps, and the lines that are in a fold.
+function M.window_state()
+  local found = { maps = vim.fn.execute("map <buffer>") }
+  for name, info in pairs(vim.api.nvim_get_all_options_info()) do
+    -- 'scroll' follows the window's height.
+    if info.scope == "win" and name ~= "scroll" then
+      found[name] = vim.wo[name]
+    end
+  end
+  found.folded = vim.fn.filter(vim.fn.range(1, vim.fn.line("$")), "foldlevel(v:val)")
+  return found
+end
+
 return M

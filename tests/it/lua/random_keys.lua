@@ -14,6 +14,7 @@ local ours = commands(
     annotate, annotate review, reply, edit, resolve, reopen, delete, restore, clean, reviewed
     diff, diff, diff next, diff prev, diff round, diff close, changes, verify, submit
     submit revise, export prompt, send, virtual, score 3, triage %, triage
+    read, read, read, read base, read round, read HEAD..HEAD~
     comment, suggest, apply, revert, revert round]]
 )
 local vims = commands(
@@ -28,7 +29,8 @@ local vims = commands(
 local keys = commands(
   "%s",
   [[<CR>, <CR>, <CR><CR>, <Esc>, q, j, G, gg, K, x, o, r, e, D, u, a, v, d, P, F, f, s, y, n, 1, zR
-    <Tab>, g?, ]f, [f, >, <C-s>, <C-t>, <C-o>, Atext<C-s>, Atext, A, C, jAx<C-s>, q:, q:<CR>]]
+    <Tab>, g?, ]f, [f, >, <C-s>, <C-t>, <C-o>, Atext<C-s>, Atext, A, C, jAx<C-s>, q:, q:<CR>
+    <BS>, ]c, [c, gs, gs, gl, go, gb, gV, gQ, g<Space>, zo, zM, za, Vj, dd, <C-d>]]
 )
 
 -- An unsaved buffer without a name mostly keeps `:q` from ending Neovim.

@@ -52,4 +52,8 @@ end
 expect_keys(require("review-summary.triage.keys").keys)
 expect_keys(require("review-summary.summary.keys").list(require("review-summary.summary").open))
 expect_keys(require("review-summary.verify").keys())
+for name, keys in pairs(require("review-summary.config").READ_KEYS) do
+  expect(help:find("%s" .. name .. "%s"), name)
+  expect_keys({ { type(keys) == "string" and { keys } or keys } })
+end
 return missing

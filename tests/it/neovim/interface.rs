@@ -32,11 +32,13 @@ fn subcommands_and_their_arguments_complete() {
         (
             "re",
             json!([
-                "release", "reopen", "reply", "resolve", "restore", "revert", "review", "reviewed"
+                "read", "release", "reopen", "reply", "resolve", "restore", "revert", "review",
+                "reviewed"
             ]),
         ),
         ("submit re", json!(["revise", "reject"])),
         ("export json sp", json!(["spec.md"])),
+        ("read r", json!(["read", "round"])),
         ("start m", json!(["main"])),
     ] {
         assert_eq!(
@@ -58,14 +60,14 @@ fn default_keys_never_shadow_the_users_and_can_move_or_go() {
     let init =
         "vim.keymap.set('n', '<leader>rs', function() end) vim.keymap.set('n', '<leader>rqq', 'x')";
     let nvim = Neovim::start_with(&with_spec(), "-c 'nmap <leader>rdd x'", init, (140, 40));
-    nvim.until(ours, r"\r0 \r1 \r2 \r3 \r4 \r5 \ra \rc \rk \rm \rv \rx");
+    nvim.until(ours, r"\r0 \r1 \r2 \r3 \r4 \r5 \ra \rc \rk \rm \rr \rv \rx");
     nvim.keys(":checkhealth review-summary<CR>")
         .sees("<leader>rs (mode n), <leader>rq (mode n)")
         .sees("version 0.")
         .sees_no("ERROR");
 
     nvim.lua("require('review-summary').setup({ prefix = ',' })");
-    nvim.until(ours, ",0 ,1 ,2 ,3 ,4 ,5 ,a ,c ,d ,k ,m ,q ,s ,v ,x");
+    nvim.until(ours, ",0 ,1 ,2 ,3 ,4 ,5 ,a ,c ,d ,k ,m ,q ,r ,s ,v ,x");
     nvim.lua("require('review-summary').setup({ keymaps = false })");
     nvim.until(ours, "")
         .until("vim.fn.maparg('<leader>rqq', 'n')", "x");

@@ -17,6 +17,8 @@ mod on_disk;
 mod origin;
 mod quickfix;
 mod random_keys;
+mod reading;
+mod reading_on;
 mod reverting;
 mod send;
 mod sidecar;

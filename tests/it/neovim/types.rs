@@ -54,3 +54,20 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     nvim.script("check_types", json!(["types.lua", requests]));
     nvim.until("vim.g.type_faults", json!([]));
 }
+
+#[test]
+fn the_reading_tab_gets_what_its_classes_say() {
+    let repo = Sandbox::repo(&[("a.py", "def f():\n    a = 1\n    b = 2\n")]);
+    repo.replace("a.py", "a = 1", "a = 3");
+    repo.run("reviewed a.py");
+    repo.replace("a.py", "b = 2", "b = 4");
+    repo.run("annotate a.py:2 -m note");
+    let tab = json!({ "sitting": 1, "since": "read" });
+    let requests = json!([
+        ["read", tab, "FileList"],
+        ["read_file", tab, "ReadFile", "a.py"],
+    ]);
+    let nvim = Neovim::start(&repo, "");
+    nvim.script("check_types", json!(["read/types.lua", requests]));
+    nvim.until("vim.g.type_faults", json!([]));
+}

@@ -1,0 +1,151 @@
+--- What the reader can change about the tab: the comparison, the layout, whitespace and the filter.
+local choose = require("review-summary.ui.choose")
+local cursor = require("review-summary.read.cursor")
+local draw = require("review-summary.read.draw")
+local layout = require("review-summary.read.layout")
+local pages = require("review-summary.read.page")
+local panel = require("review-summary.read.panel")
+local scroll = require("review-summary.read.scroll")
+local show = require("review-summary.read.show")
+local sidecar = require("review-summary.sidecar")
+local state = require("review-summary.read.state")
+local task = require("review-summary.task")
+
+local M = {}
+
+--- `base`, `read`, `round`, `REV` or `REV..REV`. As in git, an end that is left out is `HEAD`.
+---@param words string
+---@return review-summary.Comparison
+function M.parse(words)
+  task.need(type(words) == "string" and words ~= "", "expected base, read, round, REV or REV..REV")
+  task.need(not words:find("...", 1, true), "give two commits with two dots between them")
+  local since, to = words:match("^(.-)%.%.(.*)$")
+  if not since then
+    return { since = words }
+  end
+  return { since = since ~= "" and since or "HEAD", to = to ~= "" and to or "HEAD" }
+end
+
+--- Asks for a comparison's files, and for the one to start at. The task fails if there is none.
+---@param tab review-summary.ReadTab
+---@param comparison review-summary.Comparison
+---@param source review-summary.Source the reading starts at this file, if it has anything unread
+---@return review-summary.FileList|review-summary.ReadFile
+function M.fetch(tab, comparison, source)
+  local wanted = setmetatable({ comparison = comparison }, { __index = tab })
+  return (sidecar.call("read", source, show.params(wanted, { is_starting = true })))
+end
+
+---@param answer review-summary.FileList
+function M.need_files(answer)
+  local nothing = ("no file has changed %s"):format(answer.label)
+  if not vim.startswith(answer.label, "since") then
+    nothing = "no file differs in " .. answer.label
+  end
+  task.need(#answer.files > 0, answer.label == "since last read" and "nothing is unread" or nothing)
+end
+
+--- Changes the comparison. The file on display stays if the new one has it.
+---@param tab review-summary.ReadTab
+---@param comparison review-summary.Comparison
+function M.compare(tab, comparison)
+  local path = show.path(tab)
+  local answer = M.fetch(tab, comparison, show.source(tab, path))
+  M.need_files(answer)
+  task.need(state.here() == tab)
+  tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
+  show.take_list(tab, answer)
+  if answer.path ~= path and state.index_of(answer.files, path) then
+    show.file(tab, path --[[@as string]])
+  else
+    show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
+  end
+end
+
+--- Asks for a line of text. The task ends if the user cancels.
+---@param prompt string
+---@param default? string
+---@return string
+local function input(prompt, default)
+  local typed = task.await(function(done)
+    vim.ui.input({ prompt = prompt, default = default }, vim.schedule_wrap(done))
+  end)
+  vim.api.nvim_echo({}, false, {})
+  return vim.trim(task.need(typed))
+end
+
+---@param tab review-summary.ReadTab
+function M.ask_comparison(tab)
+  local choices = {
+    { "u", "What is unread", since = "read" },
+    { "b", "Everything since the base", since = "base" },
+    { "r", "What changed since the last round", since = "round" },
+    { "c", "A commit, or two…" },
+  }
+  local current = #choices
+  for index, choice in ipairs(choices) do
+    current = choice.since == tab.comparison.since and not tab.comparison.to and index or current
+  end
+  local choice = choose({ title = "Read", choices = choices, default = current })
+  M.compare(tab, M.parse(choice["since"] or input("REV or REV..REV: ")))
+end
+
+--- Goes from inline to side by side, or back. The cursor keeps its row on the screen.
+---@param tab review-summary.ReadTab
+function M.flip(tab)
+  local line = vim.fn.line(".", tab.code)
+  local rows = scroll.rows_above(tab.code, line)
+  local page = state.page(tab)
+  local hunk = page and page.file.hunks[pages.hunk_from(page, page.side, line)]
+  tab.is_side_by_side = not tab.is_side_by_side
+  draw.all(tab)
+  scroll.place(tab.code, line, math.max(rows, 0))
+  draw.screen(tab, "new")
+  if hunk and hunk.line == line then
+    -- Its deleted lines take other rows now, and their start may have gone off the top.
+    cursor.to_hunk(tab, hunk, { from_unread = true })
+  end
+end
+
+---@param tab review-summary.ReadTab
+function M.toggle_whitespace(tab)
+  tab.hides_whitespace, tab.pages, tab.version = not tab.hides_whitespace, {}, tab.version + 1
+  show.refresh_soon()
+end
+
+--- Goes to the panel, which opens if it is hidden. From there, it hides the panel.
+---@param tab review-summary.ReadTab
+function M.toggle_panel(tab)
+  tab.wants_panel = vim.api.nvim_get_current_win() ~= tab.panel
+  if tab.wants_panel == layout.has_room_for_panel(tab) then
+    tab.wants_panel = nil
+  end
+  local is_leaving = vim.api.nvim_get_current_win() == tab.panel
+  draw.all(tab)
+  if panel.is_open(tab) and not is_leaving then
+    vim.api.nvim_set_current_win(tab.panel)
+  end
+end
+
+--- Opens the panel's file at the cursor, or folds its folder. A panel that is in the way closes.
+---@param tab review-summary.ReadTab
+function M.open_row(tab)
+  local node = panel.node(tab)
+  if node.children then
+    panel.toggle_fold(tab)
+    return
+  end
+  tab.wants_panel = nil
+  vim.api.nvim_set_current_win(tab.code)
+  show.file(tab, node.files[1].path)
+end
+
+---@param tab review-summary.ReadTab
+function M.ask_filter(tab)
+  tab.filter = input("Only paths with: ", tab.filter)
+  task.need(state.here() == tab)
+  panel.paint()
+  draw.bars(tab)
+end
+
+return M

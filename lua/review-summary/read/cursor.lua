@@ -1,0 +1,119 @@
+--- Putting the cursor on a hunk, with as much of the hunk on screen as fits.
+local draw = require("review-summary.read.draw")
+local folds = require("review-summary.read.folds")
+local pages = require("review-summary.read.page")
+local scroll = require("review-summary.read.scroll")
+local state = require("review-summary.read.state")
+local virtual_lines = require("review-summary.read.virtual_lines")
+
+local M = {}
+
+--- Where reading a hunk starts, or goes on.
+---@param tab review-summary.ReadTab
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@param from_unread? boolean
+---@return review-summary.Side side
+---@return integer line
+local function start_of(tab, page, hunk, from_unread)
+  local old = from_unread and pages.first_unread(page, hunk, "old")
+  local new = from_unread and pages.first_unread(page, hunk, "new")
+  local is_in_old_text = vim.api.nvim_get_current_win() == tab.old and hunk.old_count > 0
+  if page.side == "old" then
+    return "old", old or hunk.old_line
+  elseif not tab.is_paired then
+    if is_in_old_text and (old or not from_unread) then
+      return "old", old or hunk.old_line
+    end
+    return "new", not old and new or hunk.line
+  end
+  local offset =
+    math.min(old and old - hunk.old_line or math.huge, new and new - hunk.line or math.huge)
+  offset = offset < math.huge and offset or 0
+  -- Only the side that has lines can be scrolled through a tall hunk.
+  local is_tall = hunk.old_count > scroll.height(tab.code) / 2
+  if offset >= hunk.count and (is_tall or offset > 0) then
+    return "old", hunk.old_line + offset
+  end
+  return "new", hunk.line + offset
+end
+
+--- Scrolls, unless all of the hunk from `line` on is on screen already.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param window integer
+---@param line integer
+---@param hunk review-summary.ReadHunk
+---@param must_scroll? boolean
+local function bring_into_view(page, side, window, line, hunk, must_scroll)
+  local first, count = pages.span(hunk, side)
+  local last_line, height = scroll.last_line(window), scroll.height(window)
+  local is_at_the_end = line > last_line
+  line = math.min(line, last_line)
+  virtual_lines.draw_around(page, side, line)
+  vim.api.nvim_win_call(window, function()
+    local view = vim.fn.winsaveview()
+    vim.fn.cursor(line, 1)
+    vim.cmd("normal! ^zv")
+    vim.fn.winrestview({ topline = view.topline, topfill = view.topfill, leftcol = 0 })
+  end)
+
+  local fill = scroll.rows_of(window, line)
+  -- The row after the hunk is measured too, since threads and padding hang on that.
+  local after = math.min(math.max(first + count, line), line + height, last_line)
+  local range = { start_row = line - 1, start_vcol = 0, end_row = after - 1 }
+  local rows = vim.api.nvim_win_text_height(window, range).all + (is_at_the_end and height or 0)
+  local top = scroll.view(window).topline
+  local is_near = not must_scroll and top <= line and line <= vim.fn.line("w$", window)
+  local above = is_near and scroll.rows_above(window, line)
+  if above and above >= fill and above + rows <= height then
+    return
+  end
+
+  -- The fold above the context names the function, so it is shown too.
+  local margin = line > first and 2 or folds.CONTEXT + 1
+  local spare = height - fill - rows
+  if spare > margin then
+    margin = math.max(margin, math.floor(spare / 3))
+  end
+  -- No rows are left empty under the file's end while there is more to show above.
+  margin = math.max(margin, height - fill - scroll.rows_to_the_end(window, line, height))
+  if hunk == page.file.hunks[1] and line <= first then
+    -- A file's notes are at its very top.
+    margin = math.max(margin, math.min(spare, math.floor(height / 2)))
+  end
+  scroll.place(
+    window,
+    line,
+    math.max(math.min(fill + margin, height - math.min(rows, 3)), math.min(fill, height - 1))
+  )
+end
+
+---@param tab review-summary.ReadTab
+---@param hunk review-summary.ReadHunk
+---@param how? { from_unread?: boolean, must_scroll?: boolean }
+function M.to_hunk(tab, hunk, how)
+  how = how or {}
+  local page = assert(state.page(tab), "no page is on display")
+  local side, line = start_of(tab, page, hunk, how.from_unread)
+  local window = state.windows(tab)[side]
+  bring_into_view(page, side, window, line, hunk, how.must_scroll)
+  if vim.api.nvim_get_current_win() ~= tab.panel then
+    vim.api.nvim_set_current_win(window)
+  end
+  draw.screen(tab, side)
+end
+
+--- The hunk to start a file at: its first unread one, or else its first.
+---@param page review-summary.Page
+---@return review-summary.ReadHunk?
+function M.first_hunk(page)
+  for _, hunk in ipairs(page.file.hunks) do
+    if pages.is_unread(page, hunk) then
+      return hunk
+    end
+  end
+  return page.file.hunks[1]
+end
+
+return M

@@ -1,0 +1,60 @@
+--- Ending the tab, and leaving nothing of it behind.
+local buffers = require("review-summary.buffer")
+local folds = require("review-summary.read.folds")
+local layout = require("review-summary.read.layout")
+local lent_keys = require("review-summary.ui.lent_keys")
+local options = require("review-summary.read.options")
+local panel = require("review-summary.read.panel")
+local state = require("review-summary.read.state")
+local summary_state = require("review-summary.summary.state")
+local texts = require("review-summary.read.texts")
+local virtual_lines = require("review-summary.read.virtual_lines")
+local watch_files = require("review-summary.read.watch_files")
+local windows = require("review-summary.ui.windows")
+
+local M = {}
+
+M.EVENTS = "review-summary.read"
+
+--- Takes all that is ours out of the file's window and buffer. This may run while a window closes.
+---@param tab review-summary.ReadTab
+function M.release(tab)
+  state.set(nil)
+  vim.api.nvim_create_augroup(M.EVENTS, {})
+  lent_keys.take_back("read")
+  virtual_lines.clear()
+  folds.forget()
+  watch_files.stop()
+  options.restore(tab.code)
+end
+
+--- Closes the tab's windows. If it has others, they stay.
+---@param tab review-summary.ReadTab
+function M.close_windows(tab)
+  local was_here = vim.fn.win_id2win(tab.code) + vim.fn.win_id2win(tab.panel or 0) > 0
+  layout.close_old(tab)
+  panel.close(tab)
+  local is_open = vim.api.nvim_win_is_valid(tab.code)
+  local is_last = is_open
+    and #vim.api.nvim_list_tabpages() == 1
+    and #windows.neighbours(tab.code) == 0
+  if not is_last or texts.path(vim.api.nvim_win_get_buf(tab.code)) then
+    windows.close(tab.code)
+  end
+  if was_here and vim.api.nvim_win_is_valid(tab.origin) then
+    vim.api.nvim_set_current_win(tab.origin)
+  end
+  buffers.update()
+end
+
+---@param tab review-summary.ReadTab
+function M.close(tab)
+  M.release(tab)
+  local summary = summary_state.get()
+  if summary and summary.window:is_in_this_tab() and vim.fn.win_id2win(tab.code) > 0 then
+    summary_state.close()
+  end
+  M.close_windows(tab)
+end
+
+return M

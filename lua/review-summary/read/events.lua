@@ -1,0 +1,167 @@
+--- Keeping the tab true to what the user and the agent do.
+local changes = require("review-summary.live.changes")
+local draw = require("review-summary.read.draw")
+local ending = require("review-summary.read.ending")
+local folds = require("review-summary.read.folds")
+local keys = require("review-summary.read.keys")
+local lent_keys = require("review-summary.ui.lent_keys")
+local options = require("review-summary.read.options")
+local panel = require("review-summary.read.panel")
+local seen = require("review-summary.read.seen")
+local show = require("review-summary.read.show")
+local state = require("review-summary.read.state")
+local task = require("review-summary.task")
+local virtual_lines = require("review-summary.read.virtual_lines")
+local windows = require("review-summary.ui.windows")
+
+local M = {}
+
+--- The buffers whose edits are not announced yet. An undo may have left one unmodified.
+---@type table<integer, boolean>
+local edited = {}
+
+--- Gives the keys to the buffer with the cursor if its window is one of the tab's, and to no other.
+function M.lend_keys()
+  local tab, window = state.here(), vim.api.nvim_get_current_win()
+  local is_ours = tab and (window == tab.code or window == tab.old or window == tab.panel)
+  -- A terminal or a file explorer in the file's window needs its own <CR>.
+  local is_special = vim.bo.buftype ~= "" and not vim.b._review_summary_is_live
+  if is_ours and not is_special then
+    lent_keys.lend("read", keys.for_current_window)
+  else
+    lent_keys.take_back("read")
+  end
+end
+
+local redraw = task.coalesced(function()
+  task.await(windows.soon)
+  local tab = state.here()
+  if tab then
+    draw.all(tab)
+    panel.paint()
+  end
+end)
+
+--- The file's window has turned to another buffer, as by `:edit` or a jump to a definition.
+---@param tab review-summary.ReadTab
+local function follow_buffer(tab)
+  if state.get() == tab and not state.page(tab) then
+    options.restore(tab.code)
+    virtual_lines.clear()
+    folds.forget()
+    tab.page = nil
+    redraw()
+    show.refresh_file_soon()
+  end
+end
+
+---@param tab review-summary.ReadTab
+---@param event vim.api.keyset.create_autocmd.callback_args
+local function on_window_closed(tab, event)
+  if tonumber(event.match) == tab.code then
+    ending.release(tab)
+    windows.soon(task.bind(ending.close_windows, tab))
+  elseif
+    not windows.is_floating(tonumber(event.match) --[[@as integer]])
+  then
+    redraw()
+  end
+end
+
+--- The side that was scrolled. The mouse can scroll a window that the cursor is not in.
+---@param tab review-summary.ReadTab
+---@return review-summary.Side?
+local function scrolled_side(tab)
+  local window, side = state.focus(tab)
+  if vim.v.event[tostring(window)] then
+    return side
+  end
+  local under_mouse = vim.fn.getmousepos().winid
+  return vim.v.event[tostring(under_mouse)] and state.side_of(under_mouse) or nil
+end
+
+---@param tab review-summary.ReadTab
+function M.follow(tab)
+  local group = vim.api.nvim_create_augroup(ending.EVENTS, {})
+  ---@param events vim.api.keyset.events[]
+  ---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
+  ---@param is_for_any_tab? boolean
+  local function on(events, callback, is_for_any_tab)
+    vim.api.nvim_create_autocmd(events, {
+      group = group,
+      callback = function(event)
+        if is_for_any_tab or state.here() == tab then
+          callback(event)
+        end
+      end,
+    })
+  end
+
+  on({ "BufEnter", "WinEnter" }, M.lend_keys, true)
+  on({ "WinClosed" }, function(event)
+    on_window_closed(tab, event)
+  end, true)
+  on({ "BufWinEnter" }, function()
+    if vim.api.nvim_get_current_win() == tab.code then
+      windows.soon(task.bind(follow_buffer, tab))
+    end
+  end)
+  on({ "FileType" }, function(event)
+    -- A file type's plugin may have set options over ours.
+    if tab.page and event.buf == tab.page.buffer then
+      folds.forget()
+      redraw()
+    end
+  end)
+  on({ "TabEnter" }, function()
+    redraw()
+    show.refresh_soon()
+  end)
+  on({ "VimResized", "WinResized" }, redraw)
+  on({ "TextChanged", "TextChangedI", "InsertLeave" }, function(event)
+    local page = state.page(tab)
+    local is_edited = page and vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick
+    edited[event.buf] = edited[event.buf] or is_edited
+    if is_edited or page and event.event == "InsertLeave" then
+      show.refresh_file_soon()
+    end
+  end)
+  on({ "WinScrolled" }, function()
+    draw.screen(tab, scrolled_side(tab))
+  end)
+  on({ "CursorMoved" }, function()
+    if vim.api.nvim_get_current_win() == tab.panel then
+      vim.wo[tab.panel][0].cursorline = true
+    elseif tab.is_paired then
+      draw.screen(tab)
+    end
+  end)
+  on({ "WinLeave" }, function()
+    if vim.api.nvim_get_current_win() == tab.panel then
+      vim.wo[tab.panel][0].cursorline = false
+    end
+  end)
+  on({ "SafeState" }, function()
+    if vim.fn.mode() == "n" then
+      M.lend_keys()
+    end
+    if virtual_lines.is_outgrown() then
+      draw.lines(tab)
+    end
+    seen.note(tab)
+  end)
+end
+
+changes.listen(function(change)
+  local buffer = change.buffer
+  -- Each file that is stepped to is announced, though loading it changes nothing.
+  local is_only_loaded = buffer
+    and vim.api.nvim_buf_is_loaded(buffer)
+    and not (vim.bo[buffer].modified or edited[buffer])
+  edited[buffer or 0] = nil
+  if state.get() and not is_only_loaded then
+    show.refresh_soon()
+  end
+end)
+
+return M

@@ -1,0 +1,266 @@
+--- Folding the unchanged stretches of a page, on both its sides.
+local canvas = require("review-summary.ui.canvas")
+local pages = require("review-summary.read.page")
+local scroll = require("review-summary.read.scroll")
+local state = require("review-summary.read.state")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+M.TEXT = "v:lua.require'review-summary.read.folds'.text()"
+--- Unchanged lines shown on either side of a hunk.
+M.CONTEXT = 3
+--- A fold of fewer lines would save nothing.
+local MIN_LINES = 3
+--- `open_a_bit` shows this many more lines at each end of a fold.
+local STEP = 10
+--- Folds are made this many at a time, the nearest first.
+local BATCH = 100
+
+---@class review-summary.Fold
+---@field old integer its first line on each side
+---@field new integer
+---@field count integer
+---@field is_open? boolean
+
+--- The folds that the windows have, and what they were made for.
+local made = { folds = {} } ---@type { folds: review-summary.Fold[], key?: string }
+
+--- The stretches of new lines that stay on show, by their first lines.
+---@param page review-summary.Page
+---@return [integer, integer][]
+local function kept_lines(page)
+  local kept = {}
+  for _, hunk in ipairs(page.file.hunks) do
+    table.insert(kept, { hunk.line - M.CONTEXT, hunk.line + hunk.count - 1 + M.CONTEXT })
+  end
+  for _, comment in ipairs(page.file.comments) do
+    local first, last = comment.line or 1, comment.end_line or 1
+    if comment.side == "old" then
+      first, last = pages.partner(page, "old", first), pages.partner(page, "old", last)
+    end
+    table.insert(kept, { first - 1, last + 1 })
+  end
+  for first, last in pairs(page.revealed) do
+    table.insert(kept, { pages.partner(page, "old", first), (pages.partner(page, "old", last)) })
+  end
+  if #page.file.notes > 0 then
+    -- They hang on the first line.
+    table.insert(kept, { 1, 1 })
+  end
+  table.sort(kept, function(a, b)
+    return a[1] < b[1]
+  end)
+  return kept
+end
+
+---@param page review-summary.Page
+---@param last_line integer
+---@return review-summary.Fold[]
+local function plan(page, last_line)
+  local folds, free = {}, 1
+  local kept = kept_lines(page)
+  table.insert(kept, { last_line + 1, last_line + 1 })
+  for _, range in ipairs(kept) do
+    local count = math.min(range[1], last_line + 1) - free
+    if count >= MIN_LINES then
+      table.insert(folds, { new = free, old = pages.partner(page, "new", free), count = count })
+    end
+    free = math.max(free, range[2] + 1)
+  end
+  return folds
+end
+
+---@param folds review-summary.Fold[]
+---@param side review-summary.Side
+---@param line integer
+---@return integer index of the last fold that starts at or before the line, or 0
+local function fold_from(folds, side, line)
+  return pages.last_from(folds, line, function(fold)
+    return fold[side]
+  end)
+end
+
+--- Runs Ex commands in a window, and leaves it scrolled as it was.
+---@param window integer
+---@param commands string[]
+local function run_in(window, commands)
+  vim.api.nvim_win_call(window, function()
+    local view = vim.fn.winsaveview()
+    vim.cmd(table.concat(commands, "\n"))
+    vim.fn.winrestview(view)
+  end)
+end
+
+--- The windows that have the folds. The old text has none while it is under the file.
+---@param tab review-summary.ReadTab
+---@return table<review-summary.Side, integer>
+local function folded_windows(tab)
+  local by_side = state.windows(tab)
+  return { new = by_side.new, old = tab.is_paired and by_side.old or nil }
+end
+
+---@param tab review-summary.ReadTab
+---@param folds review-summary.Fold[]
+local function create(tab, folds)
+  for side, window in pairs(folded_windows(tab)) do
+    local commands = {}
+    for index, fold in ipairs(folds) do
+      commands[index] = ("silent! %d,%dfold"):format(fold[side], fold[side] + fold.count - 1)
+    end
+    run_in(window, commands)
+  end
+end
+
+--- Has the next `update` make the folds anew.
+function M.forget()
+  made = { folds = {} }
+end
+
+--- Makes the page's folds, unless the windows have just those.
+---@param tab review-summary.ReadTab
+---@param around integer the line near which they are needed first
+---@param keeps_cursor? boolean whether the cursor's line stays on show if it is now
+function M.update(tab, around, keeps_cursor)
+  local page = state.page(tab)
+  if not page or page.side ~= "new" or page.file.shows == "notes" then
+    return
+  end
+  local last_line = scroll.last_line(tab.code)
+  local folds = plan(page, last_line)
+  local fold = folds[fold_from(folds, "new", around)]
+  local is_swallowed = keeps_cursor and fold and around < fold.new + fold.count
+  if
+    is_swallowed
+    and vim.api.nvim_win_call(tab.code, function()
+      return vim.fn.foldclosed(around) < 0
+    end)
+  then
+    local old = fold.old + around - fold.new
+    page.revealed[math.max(old - M.CONTEXT, 1)] = old + M.CONTEXT
+    folds = plan(page, last_line)
+  end
+
+  local parts = { page.buffer, page.tick, tab.is_paired and tab.old_buffer or 0 }
+  for _, each in ipairs(folds) do
+    table.insert(parts, each.new .. "+" .. each.count)
+  end
+  local key = table.concat(parts, " ")
+  if key == made.key then
+    return
+  end
+  local mine = { folds = {}, key = key }
+  made = mine
+  for _, window in pairs(folded_windows(tab)) do
+    run_in(window, { "setlocal foldmethod=manual foldenable foldlevel=0", "normal! zE" })
+  end
+  local first = math.max(1, fold_from(folds, "new", around) - BATCH / 2)
+  mine.folds = vim.list_slice(folds, first, first + BATCH - 1)
+  create(tab, mine.folds)
+  task.background(function()
+    local rest = vim.list_extend(vim.list_slice(folds, 1, first - 1), folds, first + BATCH)
+    for start = 1, #rest, BATCH do
+      task.sleep(1)
+      if made ~= mine then
+        return
+      end
+      create(tab, vim.list_slice(rest, start, start + BATCH - 1))
+    end
+    mine.folds = folds
+  end)
+end
+
+--- Notes which folds on screen the user has opened or closed with Neovim's own keys, and does the
+--- same on the other side.
+---@param tab review-summary.ReadTab
+---@param side review-summary.Side
+function M.follow(tab, side)
+  local page, by_side = state.page(tab), folded_windows(tab)
+  local window, other = by_side[side], by_side[pages.OTHER[side]]
+  if not (page and window) or vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick then
+    return
+  end
+  local first = math.max(1, fold_from(made.folds, side, vim.fn.line("w0", window)))
+  for index = first, fold_from(made.folds, side, vim.fn.line("w$", window)) do
+    local fold = made.folds[index]
+    local is_open = vim.api.nvim_win_call(window, function()
+      return vim.fn.foldclosed(fold[side]) < 0
+    end)
+    if is_open ~= (fold.is_open or false) then
+      fold.is_open = is_open
+      page.revealed[fold.old] = is_open and fold.old + fold.count - 1 or nil
+      if other then
+        local command = is_open and "foldopen" or "foldclose"
+        run_in(other, { ("silent! %d%s"):format(fold[pages.OTHER[side]], command) })
+      end
+    end
+  end
+end
+
+--- Shows some more of the fold that is nearest to the cursor, at each end that touches a hunk.
+---@param tab review-summary.ReadTab
+function M.open_a_bit(tab)
+  local page = task.need(state.page(tab))
+  local window, side = state.focus(tab)
+  local line = vim.fn.line(".", window)
+  local nearest, least = nil, math.huge
+  for _, fold in ipairs(made.folds) do
+    local distance = math.max(fold[side] - line, line - (fold[side] + fold.count - 1), 0)
+    if distance < least and not fold.is_open then
+      nearest, least = fold, distance
+    end
+  end
+  local fold = task.need(nearest, "nothing is folded here")
+  local step = math.min(STEP * vim.v.count1, fold.count)
+  local last, is_at_end =
+    fold.old + fold.count - 1, fold.new + fold.count > scroll.last_line(tab.code)
+  if fold.new > 1 or is_at_end then
+    page.revealed[fold.old] = fold.old + step - 1
+  end
+  if not is_at_end then
+    page.revealed[last - step + 1] = last
+  end
+  M.update(tab, fold.new)
+  if least == 0 then
+    -- The cursor stays on what is left of the fold, so that the key can be pressed again.
+    local left = fold[side] + (fold.new > 1 and math.min(step, fold.count - 1) or 0)
+    vim.api.nvim_win_set_cursor(window, { left, 0 })
+  end
+end
+
+--- Folds again whatever was opened.
+---@param tab review-summary.ReadTab
+function M.close_all(tab)
+  task.need(state.page(tab)).revealed = {}
+  M.forget()
+  M.update(tab, vim.fn.line(".", tab.code))
+end
+
+--- The value of 'foldtext'. It names the function that the lines after the fold are in.
+---@return [string, string?][]
+function M.text()
+  local first, last = vim.v.foldstart, vim.v.foldend
+  local row = { { text.counted(last - first + 1, "line"), "Fold" } }
+  local side, page = state.side_of(vim.api.nvim_get_current_win())
+  if side and page then
+    local after = side == "old" and pages.partner(page, "old", last) + 1 or last + 1
+    local blocks = page.file.blocks
+    local index = pages.last_from(blocks, after - 1, function(block)
+      return block.line
+    end)
+    -- The block that counts is the next hunk's, and not one that ends in the lines before it.
+    local hunk = page.file.hunks[pages.hunk_from(page, "new", after - 1) + 1]
+    local inside = hunk and hunk.line - after <= M.CONTEXT and hunk.line or after
+    while index > 0 and blocks[index].end_line < inside - (hunk and hunk.count == 0 and 1 or 0) do
+      index = index - 1
+    end
+    if index > 0 then
+      table.insert(row, { "  " .. text.clean(blocks[index].title), "FoldTitle" })
+    end
+  end
+  local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]
+  return canvas.chunks(canvas.clip(row, info.width - info.textoff))
+end
+
+return M

@@ -1,0 +1,23 @@
+--- Which key does what in the reading tab. The option `read_keys` changes them.
+local config = require("review-summary.config")
+
+local M = {}
+
+--- An action's keys. It has none if the user turned it off.
+---@param name string
+---@return string[]
+function M.all(name)
+  local keys = vim.F.if_nil(config.get().read_keys[name], config.READ_KEYS[name])
+  return type(keys) == "string" and { keys } or keys or {}
+end
+
+--- A hint such as ` · go opens them`, or nothing if the action has no key.
+---@param name string
+---@param effect string
+---@return review-summary.Row
+function M.hint(name, effect)
+  local key = M.all(name)[1]
+  return key and { { " · ", "Dim" }, { key, "Key" }, { " " .. effect, "Dim" } } or {}
+end
+
+return M

@@ -1,0 +1,140 @@
+--- What the tab's keys do. `config.READ_KEYS` says which keys they are.
+local choices = require("review-summary.read.choices")
+local draw = require("review-summary.read.draw")
+local ending = require("review-summary.read.ending")
+local folds = require("review-summary.read.folds")
+local key_names = require("review-summary.read.key_names")
+local keymaps = require("review-summary.ui.keymaps")
+local layout = require("review-summary.read.layout")
+local marking = require("review-summary.read.marking")
+local panel = require("review-summary.read.panel")
+local state = require("review-summary.read.state")
+local steps = require("review-summary.read.steps")
+local task = require("review-summary.task")
+local texts = require("review-summary.read.texts")
+
+local M = {}
+
+local NORMAL_AND_VISUAL = { "n", "x" }
+
+---@class review-summary.TabAction
+---@field [1] string its name in the option `read_keys`
+---@field [2] string what it does
+---@field [3] fun(tab: review-summary.ReadTab, argument: any)
+---@field [4]? any that argument
+---@field modes? string[]
+
+--- Does what a <Plug> map does, which takes the Visual range.
+---@param name string
+local function plug(_, name)
+  vim.fn.maparg(("<Plug>(review-summary-%s)"):format(name), "n", false, true).callback()
+end
+
+---@param tab review-summary.ReadTab
+---@param change fun(tab: review-summary.ReadTab)
+local function refold(tab, change)
+  change(tab)
+  draw.screen(tab)
+end
+
+---@param tab review-summary.ReadTab
+local function mark_file(tab)
+  marking.toggle_files(tab, marking.current_file(tab))
+end
+
+---@param tab review-summary.ReadTab
+local function mark_rows(tab)
+  marking.toggle_files(tab, panel.chosen_files(tab))
+end
+
+--- Closes the old text if the cursor is in it, and else the tab.
+---@param tab review-summary.ReadTab
+local function close_here(tab)
+  if vim.api.nvim_get_current_win() == tab.old and not tab.is_paired then
+    layout.close_old(tab)
+    draw.all(tab)
+  elseif vim.api.nvim_get_current_win() == tab.panel and not layout.has_room_for_panel(tab) then
+    choices.toggle_panel(tab)
+  else
+    ending.close(tab)
+  end
+end
+
+local function help()
+  keymaps.show_help(M.for_current_window())
+end
+
+---@type review-summary.TabAction[]
+local EVERYWHERE = {
+  { "read_on", "Mark what was on screen of the hunk, and read on", marking.read_on },
+  { "take_back", "Take the last mark back", marking.take_back },
+  { "reviewed", "Mark or unmark the whole file", mark_file },
+  { "next_hunk", "Next hunk", steps.hunk, 1 },
+  { "prev_hunk", "Previous hunk", steps.hunk, -1 },
+  { "next_file", "Next file", steps.file, 1 },
+  { "prev_file", "Previous file", steps.file, -1 },
+  { "files", "Go to the list of files, or hide it", choices.toggle_panel },
+  { "compare", "Change the comparison", choices.ask_comparison },
+  { "side_by_side", "Side by side, or inline", choices.flip },
+  { "whitespace", "Hide or show changes of whitespace alone", choices.toggle_whitespace },
+  { "close", "Close the tab", ending.close },
+  { "help", "List these keys", help },
+}
+
+---@type review-summary.TabAction[]
+local IN_CODE = {
+  { "comment", "Comment on the line or selection", plug, "comment", modes = NORMAL_AND_VISUAL },
+  { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
+  { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
+  { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
+  { "unfold", "Show more of the nearest fold", refold, folds.open_a_bit },
+  { "refold", "Fold it all again", refold, folds.close_all },
+}
+
+---@type review-summary.TabAction[]
+local IN_PANEL = {
+  { "panel_open", "Open the file, or fold the folder", choices.open_row },
+  { "panel_reviewed", "Mark or unmark the row or selection", mark_rows, modes = NORMAL_AND_VISUAL },
+  { "panel_fold", "Fold or unfold the folder", panel.toggle_fold },
+  { "panel_filter", "Filter the files by path", choices.ask_filter },
+}
+
+--- A file's own buffer keeps `q` for macros.
+---@type review-summary.TabAction[]
+local IN_READ_ONLY = { { "quit", "Close", close_here } }
+
+--- The keys of the window that the cursor is in.
+---@return review-summary.TabKey[]
+function M.for_current_window()
+  local tab, actions = task.need(state.here()), {}
+  local is_panel = vim.api.nvim_get_current_win() == tab.panel
+  if is_panel then
+    vim.list_extend(vim.list_extend(actions, IN_PANEL), EVERYWHERE)
+  else
+    -- The keys for reading come first, and closing and help last.
+    vim.list_extend(actions, EVERYWHERE, 1, #EVERYWHERE - 2)
+    vim.list_extend(vim.list_extend(actions, IN_CODE), EVERYWHERE, #EVERYWHERE - 1)
+  end
+  if is_panel or texts.path(vim.api.nvim_get_current_buf()) then
+    vim.list_extend(actions, IN_READ_ONLY)
+  end
+
+  local keys, is_taken = {}, {}
+  for _, action in ipairs(actions) do
+    local free = vim.tbl_filter(function(lhs)
+      return not is_taken[vim.keycode(lhs)]
+    end, key_names.all(action[1]))
+    local function run()
+      action[3](task.need(state.here()), action[4])
+    end
+    for _, lhs in ipairs(free) do
+      is_taken[vim.keycode(lhs)] = true
+    end
+    if #free > 0 then
+      table.insert(keys, { free, action[2], run, modes = action.modes })
+    end
+  end
+  return keys
+end
+
+return M

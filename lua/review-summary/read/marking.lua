@@ -1,0 +1,246 @@
+--- Marking what was read, and going on to what is not.
+---
+--- A mark shows at once and is stored meanwhile, so reading never waits for the store.
+local cursor = require("review-summary.read.cursor")
+local draw = require("review-summary.read.draw")
+local folds = require("review-summary.read.folds")
+local key_hint = require("review-summary.views.key_hint")
+local key_names = require("review-summary.read.key_names")
+local notify = require("review-summary.ui.notify")
+local pages = require("review-summary.read.page")
+local panel = require("review-summary.read.panel")
+local seen = require("review-summary.read.seen")
+local show = require("review-summary.read.show")
+local sidecar = require("review-summary.sidecar")
+local state = require("review-summary.read.state")
+local steps = require("review-summary.read.steps")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+--- Calls a method that changes the read text. Answers that are on their way meanwhile are dropped.
+---@param tab review-summary.ReadTab
+---@param method string
+---@param params table
+---@return any
+local function write(tab, method, params)
+  tab.writes, tab.version = tab.writes + 1, tab.version + 1
+  local source = show.source(tab, show.path(tab))
+  local ok, answer = task.try(sidecar.write, method, source, params)
+  tab.writes, tab.version = tab.writes - 1, tab.version + 1
+  if not ok then
+    error(answer)
+  end
+  return answer
+end
+
+--- Stores a mark in a task of its own, and draws the tab as it will be.
+---@param tab review-summary.ReadTab
+---@param what table[] for each file, its path, its digest and perhaps lines
+local function mark(tab, what)
+  local page = state.page(tab)
+  local is_on_display = page and page.file.path == what[1].path
+  local place = { path = what[1].path, line = is_on_display and vim.fn.line(".", tab.code) or 1 }
+  table.insert(tab.marks, place)
+  task.run(function()
+    local ok, notes = task.try(write, tab, "read_on", show.params(tab, { seen = what }))
+    if not ok then
+      tab.marks = vim.tbl_filter(function(other)
+        return other ~= place
+      end, tab.marks)
+      error(notes)
+    elseif #notes > 0 then
+      notify.info(table.concat(notes, "; "))
+    end
+  end)
+  draw.bars(tab)
+  draw.lines(tab)
+  panel.paint()
+end
+
+--- Says that there is nothing to go on to, and what may be left all the same.
+---@param tab review-summary.ReadTab
+local function announce_the_end(tab)
+  local function with_key(name, message)
+    local key = key_names.all(name)[1]
+    return key and ("%s (%s)"):format(message, key) or message
+  end
+  local left = vim.tbl_filter(function(file)
+    return not file.is_read
+  end, tab.list.files)
+  local message = "everything is read; next, " .. key_hint("", "submit")
+  if vim.iter(left):any(state.has_unread) then
+    message = "the files that match the filter are read"
+  elseif #left > 0 then
+    message = with_key("whitespace", "only hidden whitespace is unread")
+  elseif tab.list.unread_elsewhere > 0 then
+    local files = text.counted(tab.list.unread_elsewhere, "file")
+    message = with_key("compare", ("this is read; %s unread in another comparison"):format(files))
+  end
+  notify.info(message)
+end
+
+--- Goes to the next file after `path` that has anything unread.
+---@param tab review-summary.ReadTab
+---@param path? string
+local function go_to_unread_file(tab, path)
+  local file = state.file_after(tab, path, 1, state.has_unread)
+  if file then
+    show.file(tab, file.path)
+  else
+    announce_the_end(tab)
+  end
+end
+
+--- Takes a hunk's lines that have been on screen off the page's unread ones.
+---@param page review-summary.Page
+---@param hunk? review-summary.ReadHunk
+---@return table<review-summary.Side, integer[]>
+local function take_seen_lines(page, hunk)
+  local lines = { old = {}, new = {} }
+  for side, taken in pairs(hunk and lines or {}) do
+    local first, count = pages.span(hunk --[[@as review-summary.ReadHunk]], side)
+    for line = first, first + count - 1 do
+      if page[side].unread[line] and page[side].seen[line] then
+        page[side].unread[line] = nil
+        table.insert(taken, line)
+      end
+    end
+  end
+  return lines
+end
+
+--- Marks what has been on screen of a hunk. With no line left, the file's note goes with it.
+---@param tab review-summary.ReadTab
+---@param page review-summary.Page
+---@param hunk? review-summary.ReadHunk
+---@return boolean is_marked
+local function mark_hunk(tab, page, hunk)
+  local lines, file = take_seen_lines(page, hunk), page.file
+  local count = #lines.old + #lines.new
+  local is_done = not (next(page.old.unread) or next(page.new.unread))
+  if count == 0 and not (is_done and file.has_unread_note) then
+    return false
+  end
+  file.has_unread_note = file.has_unread_note and not is_done
+  local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
+  if listed then
+    listed.unread, listed.has_unread_note = math.max(listed.unread - count, 0), file.has_unread_note
+    listed.is_read = is_done and listed.whitespace == 0
+  end
+  mark(tab, { { path = file.path, digest = file.digest, lines = lines } })
+  return true
+end
+
+--- Marks what has been on screen of the hunk at the cursor, and goes to what is unread after that.
+---@param tab review-summary.ReadTab
+function M.read_on(tab)
+  task.need(not tab.heading_to)
+  local page = state.page(tab)
+  if not page then
+    go_to_unread_file(tab, show.path(tab))
+    return
+  elseif vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick then
+    -- The text has only just changed, so what is drawn is not yet its diff.
+    show.refresh(tab, true)
+    return
+  end
+  -- Keys that were typed ahead must not mark what was never drawn.
+  draw.screen(tab)
+  vim.cmd.redraw()
+  seen.note(tab)
+
+  local window, side = state.focus(tab)
+  local line, hunks = vim.fn.line(".", window), page.file.hunks
+  local function is_unread(hunk)
+    return pages.is_unread(page, hunk)
+  end
+  local index, distance = pages.nearest_hunk(page, side, line, is_unread)
+  local hunk = distance <= folds.CONTEXT and hunks[index] or nil
+  local is_marked = mark_hunk(tab, page, hunk)
+
+  for later = hunk and index or pages.hunk_from(page, side, line) + 1, #hunks do
+    if is_unread(hunks[later]) then
+      local before = vim.api.nvim_win_call(window, vim.fn.winsaveview)
+      cursor.to_hunk(tab, hunks[later], { from_unread = true })
+      local has_moved =
+        not vim.deep_equal(before, vim.api.nvim_win_call(window, vim.fn.winsaveview))
+      if not (is_marked or has_moved) and pages.first_unread(page, hunks[later], "old") then
+        -- The window is too small for the deletion to show in it.
+        steps.deletion(tab)
+      end
+      return
+    end
+  end
+  go_to_unread_file(tab, page.file.path)
+end
+
+--- Takes the last mark back, and goes to where it was made.
+---@param tab review-summary.ReadTab
+function M.take_back(tab)
+  local place = task.need(table.remove(tab.marks), "there is no mark to take back")
+  write(tab, "take_back", show.params(tab))
+  task.need(state.here() == tab)
+  tab.pages = {}
+  show.file(tab, place.path, function(page)
+    return page.file.hunks[pages.nearest_hunk(page, page.side, place.line) or 0]
+  end)
+  local page = task.need(state.page(tab))
+  local index = pages.nearest_hunk(page, page.side, place.line)
+  if index then
+    cursor.to_hunk(tab, page.file.hunks[index], { from_unread = true })
+  end
+end
+
+--- Marks all that the comparison has of some files, and goes on to the next unread file.
+---@param tab review-summary.ReadTab
+---@param files review-summary.ListedFile[] in the order of reading
+function M.files(tab, files)
+  task.need(#files > 0, "this file is not in the comparison")
+  local what = {}
+  for _, file in ipairs(files) do
+    local page = tab.pages[file.path]
+    if not file.is_read then
+      local is_on_display = page and page == state.page(tab)
+      table.insert(
+        what,
+        { path = file.path, digest = (is_on_display and page.file or file).digest }
+      )
+      file.unread, file.has_unread_note, file.is_read = 0, false, true
+    end
+    if page then
+      page.old.unread, page.new.unread, page.file.has_unread_note = {}, {}, false
+    end
+  end
+  if #what > 0 then
+    mark(tab, what)
+  end
+  go_to_unread_file(tab, files[#files].path)
+end
+
+--- Like `files`, but if they are all reviewed already, it takes their marks off.
+---@param tab review-summary.ReadTab
+---@param files review-summary.ListedFile[]
+function M.toggle_files(tab, files)
+  local function is_read(file)
+    return file.is_read
+  end
+  if #files == 0 or not vim.iter(files):all(is_read) then
+    M.files(tab, files)
+    return
+  end
+  local paths = vim.tbl_map(function(file)
+    return file.path
+  end, files)
+  write(tab, "unmark", { paths = paths })
+end
+
+--- The file on display, as a list for `files`.
+---@param tab review-summary.ReadTab
+---@return review-summary.ListedFile[]
+function M.current_file(tab)
+  return { tab.list.files[state.index_of(tab.list.files, show.path(tab))] }
+end
+
+return M

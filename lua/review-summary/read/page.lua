@@ -1,0 +1,195 @@
+--- One file of the comparison, with the look-ups that drawing it needs.
+local M = {}
+
+---@class review-summary.PageSide
+---@field unread table<integer, true> by line
+---@field words table<integer, integer[][]> by line, the byte ranges that changed
+---@field seen table<integer, true> the changed lines that have been on screen
+
+---@class review-summary.Page
+---@field file review-summary.ReadFile
+---@field side review-summary.Side the text that the file's window holds
+---@field old review-summary.PageSide
+---@field new review-summary.PageSide
+---@field colours table<integer, review-summary.Colour[]> of the old lines, as far as known
+---@field revealed table<integer, integer> old lines that were unfolded, from the first to the last
+---@field buffer? integer once it is shown
+---@field tick? integer the buffer's text that it is for
+---@field is_stale? boolean whether anything may have changed since it was fetched
+
+M.OTHER = { old = "new", new = "old" }
+
+---@param unread integer[]
+---@param words integer[][]
+---@return review-summary.PageSide
+local function index_side(unread, words)
+  local side = { unread = {}, words = {}, seen = {} }
+  for _, line in ipairs(unread) do
+    side.unread[line] = true
+  end
+  for _, word in ipairs(words) do
+    local ranges = side.words[word[1]] or {}
+    side.words[word[1]], ranges[#ranges + 1] = ranges, { word[2], word[3] }
+  end
+  return side
+end
+
+---@param a string[]
+---@param b string[]
+---@return boolean
+function M.are_same_lines(a, b)
+  for index = 1, math.max(#a, #b) do
+    if a[index] ~= b[index] then
+      return false
+    end
+  end
+  return true
+end
+
+---@param file review-summary.ReadFile
+---@param earlier? review-summary.Page what still holds of it is kept
+---@return review-summary.Page
+function M.new(file, earlier)
+  local page = {
+    file = file,
+    side = file.shows == "deleted" and "old" or "new",
+    old = index_side(file.old_unread, file.old_words),
+    new = index_side(file.new_unread, file.new_words),
+    colours = {},
+    revealed = {},
+  }
+  if earlier and earlier.file.path == file.path then
+    if M.are_same_lines(earlier.file.old_lines, file.old_lines) then
+      page.colours, page.revealed = earlier.colours, earlier.revealed
+    end
+    if earlier.file.digest == file.digest then
+      page.old.seen, page.new.seen = earlier.old.seen, earlier.new.seen
+    end
+  end
+  return page
+end
+
+--- A hunk's first line on one side, and how many it has there.
+---@param hunk review-summary.ReadHunk
+---@param side review-summary.Side
+---@return integer first
+---@return integer count
+function M.span(hunk, side)
+  if side == "old" then
+    return hunk.old_line, hunk.old_count
+  end
+  return hunk.line, hunk.count
+end
+
+--- The index of the last item that starts at or before `line`, or 0.
+---@generic T
+---@param items T[] in order
+---@param line integer
+---@param start_of fun(item: T): integer
+---@return integer
+function M.last_from(items, line, start_of)
+  local low, high = 0, #items
+  while low < high do
+    local middle = math.ceil((low + high) / 2)
+    if start_of(items[middle]) <= line then
+      low = middle
+    else
+      high = middle - 1
+    end
+  end
+  return low
+end
+
+--- The index of the last hunk that starts at or before a line, or 0.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return integer
+function M.hunk_from(page, side, line)
+  return M.last_from(page.file.hunks, line, function(hunk)
+    return (M.span(hunk, side))
+  end)
+end
+
+--- The hunk that a line is one of the changed lines of.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return review-summary.ReadHunk?
+function M.hunk_with(page, side, line)
+  local hunk = page.file.hunks[M.hunk_from(page, side, line)]
+  if hunk then
+    local first, count = M.span(hunk, side)
+    return line < first + count and hunk or nil
+  end
+end
+
+--- The index of the hunk that is nearest to a line, among those that `is_wanted`.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@param is_wanted? fun(hunk: review-summary.ReadHunk): boolean
+---@return integer? index
+---@return number distance in lines; 0 within it
+function M.nearest_hunk(page, side, line, is_wanted)
+  local best, least = nil, math.huge
+  for index, hunk in ipairs(page.file.hunks) do
+    local first, count = M.span(hunk, side)
+    local distance = math.max(first - line, line - (first + math.max(count, 1) - 1), 0)
+    if distance < least and (not is_wanted or is_wanted(hunk)) then
+      best, least = index, distance
+    end
+  end
+  return best, least
+end
+
+--- The other side's line that is level with this one. If there is none, the next one that is
+--- level with any.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return integer partner
+---@return integer own the line of this side that `partner` is level with
+function M.partner(page, side, line)
+  local hunk = page.file.hunks[M.hunk_from(page, side, line)]
+  if not hunk then
+    return line, line
+  end
+  local first, count = M.span(hunk, side)
+  local other_first, other_count = M.span(hunk, M.OTHER[side])
+  if line - first < math.min(count, other_count) then
+    return other_first + line - first, line
+  end
+  local own = math.max(line, first + count)
+  return other_first + other_count + own - first - count, own
+end
+
+--- A hunk's first unread line on one side.
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@param side review-summary.Side
+---@return integer?
+function M.first_unread(page, hunk, side)
+  local first, count = M.span(hunk, side)
+  for line = first, first + count - 1 do
+    if page[side].unread[line] then
+      return line
+    end
+  end
+end
+
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@return boolean
+function M.is_unread(page, hunk)
+  return (M.first_unread(page, hunk, "old") or M.first_unread(page, hunk, "new")) ~= nil
+end
+
+--- Whether there are two texts to put side by side.
+---@param page review-summary.Page
+---@return boolean
+function M.has_two_sides(page)
+  return page.side == "new" and #page.file.old_lines > 0 and #page.file.hunks > 0
+end
+
+return M

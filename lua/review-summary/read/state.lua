@@ -1,0 +1,164 @@
+--- The one reading tab that may be open. Any feature may require this, as it requires none of them.
+local windows = require("review-summary.ui.windows")
+
+local M = {}
+
+---@class review-summary.Comparison
+---@field since string `base`, `read`, `round` or a commit
+---@field to? string a commit; the work tree by default
+
+---@class review-summary.ReadTab
+---@field number integer tells its sitting from an earlier tab's
+---@field root string
+---@field origin integer the window that it was opened from
+---@field code integer the window with the file
+---@field old? integer the window with the old text: beside the file, or under it
+---@field old_buffer? integer
+---@field panel? integer
+---@field panel_buffer? integer
+---@field comparison review-summary.Comparison
+---@field list review-summary.FileList
+---@field page? review-summary.Page none while the window has a file that is not in the comparison
+---@field pages table<string, review-summary.Page> by path, those that are ready to be shown
+---@field heading_to? string the path that is being fetched, to be shown
+---@field is_side_by_side boolean as the user chose; an added file has one side all the same
+---@field is_paired boolean whether `old` is beside the file now
+---@field hides_whitespace boolean
+---@field wants_panel? boolean as the user chose; by default it depends on the room
+---@field filter string
+---@field folded table<string, boolean> the panel's rows, by key
+---@field writes integer the marks that are on their way to the store
+---@field version integer counts the changes that make an answer on its way out of date
+---@field marks { path: string, line: integer }[] where each mark was made, to go back there
+---@field enter_base fun(line?: integer): integer? goes to the old text; gives that base line there
+
+local open ---@type review-summary.ReadTab?
+
+--- The tab, if it is open.
+---@return review-summary.ReadTab?
+function M.get()
+  return open and vim.api.nvim_win_is_valid(open.code) and open or nil
+end
+
+--- The tab, if it is the current one.
+---@return review-summary.ReadTab?
+function M.here()
+  return open and vim.fn.win_id2win(open.code) > 0 and open or nil
+end
+
+---@param tab? review-summary.ReadTab
+function M.set(tab)
+  open = tab
+end
+
+--- What this tab compares, if it is the reading tab.
+---@return review-summary.Comparison?
+function M.comparison()
+  local tab = M.here()
+  return tab and tab.comparison
+end
+
+--- The tab's page, unless its window has turned to another buffer.
+---@param tab review-summary.ReadTab
+---@return review-summary.Page?
+function M.page(tab)
+  return tab.page and windows.shows(tab.code, tab.page.buffer) and tab.page or nil
+end
+
+--- The windows that show the page's texts.
+---@param tab review-summary.ReadTab
+---@return table<review-summary.Side, integer>
+function M.windows(tab)
+  local page = M.page(tab)
+  if not page then
+    return {}
+  end
+  local by_side = { old = windows.shows(tab.old, tab.old_buffer) and tab.old or nil }
+  by_side[page.side] = tab.code
+  return by_side
+end
+
+--- Whether a buffer has one of the page's texts, and this is the reading tab.
+---@param buffer integer
+---@return boolean
+function M.has_buffer(buffer)
+  local tab = M.here()
+  local page = tab and M.page(tab)
+  return tab ~= nil and page ~= nil and (buffer == page.buffer or buffer == tab.old_buffer)
+end
+
+--- Which of the page's texts a window shows, if any.
+---@param window integer
+---@return review-summary.Side? side
+---@return review-summary.Page? page
+function M.side_of(window)
+  local tab = M.get()
+  for side, own in pairs(tab and M.windows(tab) or {}) do
+    if own == window then
+      return side, tab and tab.page
+    end
+  end
+end
+
+--- The window that a key acts on: the current one, or from the panel the file's.
+---@param tab review-summary.ReadTab
+---@return integer window
+---@return review-summary.Side side
+function M.focus(tab)
+  local window = vim.api.nvim_get_current_win()
+  if not M.side_of(window) then
+    window = tab.code
+  end
+  return window, M.side_of(window) or "new"
+end
+
+--- The files that the filter lets through, in the order of reading. The filter ignores case unless
+--- it has a capital.
+---@param tab review-summary.ReadTab
+---@return review-summary.ListedFile[]
+function M.files(tab)
+  if tab.filter == "" then
+    return tab.list.files
+  end
+  local has_capital = tab.filter:find("%u")
+  return vim.tbl_filter(function(file)
+    return (has_capital and file.path or file.path:lower()):find(tab.filter, 1, true) ~= nil
+  end, tab.list.files)
+end
+
+---@param files review-summary.ListedFile[]
+---@param path? string
+---@return integer?
+function M.index_of(files, path)
+  for index, file in ipairs(files) do
+    if file.path == path then
+      return index
+    end
+  end
+end
+
+--- Whether reading on stops at a file.
+---@param file review-summary.ListedFile
+---@return boolean
+function M.has_unread(file)
+  return file.unread > 0 or file.has_unread_note
+end
+
+--- The next file in one direction that `is_wanted`, wrapping around. The file at `path` comes last.
+---@param tab review-summary.ReadTab
+---@param path? string
+---@param step 1|-1
+---@param is_wanted? fun(file: review-summary.ListedFile): boolean
+---@return review-summary.ListedFile?
+function M.file_after(tab, path, step, is_wanted)
+  local files = M.files(tab)
+  local start = M.index_of(files, path) or (step > 0 and 0 or 1)
+  for distance = 1, #files do
+    local file = files[(start + step * distance - 1) % #files + 1]
+    if not is_wanted or is_wanted(file) then
+      return file
+    end
+  end
+end
+
+return M

@@ -1,0 +1,124 @@
+--- The colour behind changed lines and words, and the sign beside them. Both are worked out for
+--- the lines on screen as they are drawn, so a long file costs nothing and no other window has them.
+local pages = require("review-summary.read.page")
+local state = require("review-summary.read.state")
+
+local M = {}
+
+M.GUTTER = "%!v:lua.require'review-summary.read.tints'.gutter()"
+
+--- Under syntax colours, which only set the foreground.
+local LINE_PRIORITY, WORD_PRIORITY = 10, 11
+--- Over syntax colours and the language server's, and under a marker's.
+local DIM_PRIORITY = 140
+
+local namespace = vim.api.nvim_create_namespace("review-summary.read.tints")
+
+---@class review-summary.Tint each field but `sign` is a highlight group
+---@field sign string
+---@field gutter string
+---@field line? string
+---@field word? string
+---@field text? string in place of the syntax colours
+
+---@type table<review-summary.Side, review-summary.Tint>
+local UNREAD = {
+  new = {
+    sign = "+",
+    gutter = "ReviewSummaryAddedSign",
+    line = "ReviewSummaryAddedLine",
+    word = "ReviewSummaryAddedWord",
+  },
+  old = {
+    sign = "−",
+    gutter = "ReviewSummaryRemovedSign",
+    line = "ReviewSummaryRemovedLine",
+    word = "ReviewSummaryRemovedWord",
+  },
+}
+
+--- How a changed line looks.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return review-summary.Tint
+function M.of(page, side, line)
+  local tint = UNREAD[side]
+  if not page[side].unread[line] then
+    local faint = side == "new" and "ReviewSummaryAddedRead" or "ReviewSummaryRemovedRead"
+    tint = { sign = tint.sign, gutter = "LineNr", line = faint, word = tint.line }
+    -- In any other comparison, the reviewer has asked to see what is read.
+    if (state.comparison() or {}).since == "read" then
+      tint.text, tint.word = "ReviewSummaryRead", nil
+    end
+  end
+  if side == "new" and page.file.kind == "added" then
+    local gutter = page.new.unread[line] and "ReviewSummaryAdded" or "LineNr"
+    return { sign = tint.sign, gutter = gutter, text = tint.text }
+  end
+  return tint
+end
+
+--- The value of 'statuscolumn' for the line that is being drawn.
+---@return string
+function M.gutter()
+  local window, line = vim.g.statusline_winid, vim.v.lnum
+  local side, page = state.side_of(window)
+  if vim.v.virtnum < 0 then
+    return ""
+  elseif vim.api.nvim_win_call(window, function()
+    return vim.fn.foldclosed(line) > 0
+  end) then
+    return "%#ReviewSummaryFold#%=⋯   "
+  end
+  local number = vim.v.virtnum == 0 and "%l" or ""
+  if not (side and page and pages.hunk_with(page, side, line)) then
+    return "%s%=" .. number .. "   "
+  end
+  local tint = M.of(page, side, line)
+  local sign = vim.v.virtnum == 0 and tint.sign or " "
+  return ("%%s%%#%s#%%=%s %s "):format(tint.gutter, number, sign)
+end
+
+local drawn_side, drawn_page ---@type review-summary.Side?, review-summary.Page?
+
+---@param buffer integer
+---@param row integer
+local function draw_line(_, _, buffer, row)
+  local side, page = drawn_side, drawn_page
+  if not (side and page and pages.hunk_with(page, side, row + 1)) then
+    return
+  end
+  ---@param group? string
+  ---@param priority integer
+  ---@param bytes? integer[] the whole line by default
+  local function paint(group, priority, bytes)
+    if group then
+      vim.api.nvim_buf_set_extmark(buffer, namespace, row, bytes and bytes[1] or 0, {
+        end_row = bytes and row or row + 1,
+        end_col = bytes and bytes[2] or 0,
+        hl_group = group,
+        hl_eol = not bytes,
+        priority = priority,
+        ephemeral = true,
+        strict = false,
+      })
+    end
+  end
+  local tint = M.of(page, side, row + 1)
+  paint(tint.line, LINE_PRIORITY)
+  paint(tint.text, DIM_PRIORITY)
+  for _, bytes in ipairs(page[side].words[row + 1] or {}) do
+    paint(tint.word, WORD_PRIORITY, bytes)
+  end
+end
+
+vim.api.nvim_set_decoration_provider(namespace, {
+  on_win = function(_, window)
+    drawn_side, drawn_page = state.side_of(window)
+    return drawn_side ~= nil
+  end,
+  on_line = draw_line,
+})
+
+return M

@@ -1,0 +1,154 @@
+--- The window bar: where you are, against what, and how much is left.
+local canvas = require("review-summary.ui.canvas")
+local key_names = require("review-summary.read.key_names")
+local state = require("review-summary.read.state")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+local SEPARATOR = { " · ", "Dim" }
+--- A path is cut to this before anything else is left out.
+local MIN_PATH = 22
+
+--- `1,480`.
+---@param number integer
+---@return string
+local function grouped(number)
+  return (tostring(number):reverse():gsub("(%d%d%d)", "%1,"):reverse():gsub("^,", ""))
+end
+
+--- How much is unread, in words and in short.
+---@param files review-summary.ListedFile[]
+---@return review-summary.Row long
+---@return review-summary.Row short
+local function progress(files)
+  local total, unread, notes = 0, 0, 0
+  for _, file in ipairs(files) do
+    total, unread = total + file.added + file.deleted, unread + file.unread
+    notes = notes + (file.has_unread_note and 1 or 0)
+  end
+  local lines = total == 1 and "line" or "lines"
+  if unread > 0 then
+    local count = { grouped(unread), "Unread" }
+    return { count, { (" of %s %s unread"):format(grouped(total), lines) } }, {
+      count,
+      { " unread" },
+    }
+  elseif notes > 0 then
+    local row = { { text.counted(notes, "file") .. " unread" } }
+    return row, row
+  end
+  return { { ("✓ %s %s read"):format(grouped(total), lines), "Resolved" } }, {
+    { "✓ read", "Resolved" },
+  }
+end
+
+--- What the tab compares and what is left, from the fullest wording to the shortest.
+---@param tab review-summary.ReadTab
+---@return review-summary.Row[]
+local function standings(tab)
+  local long, short = progress(tab.list.files)
+  local hidden = 0
+  for _, file in ipairs(tab.list.files) do
+    hidden = hidden + file.whitespace
+  end
+  local function wording(left, whitespace, label)
+    local row = label and { { text.cut(tab.list.label, 40) }, SEPARATOR } or {}
+    vim.list_extend(row, left)
+    if tab.hides_whitespace then
+      vim.list_extend(row, { SEPARATOR, { whitespace:format(grouped(hidden)), "Warning" } })
+    end
+    return row
+  end
+  return {
+    wording(long, "%s whitespace " .. (hidden == 1 and "change" or "changes") .. " hidden", true),
+    wording(short, "%s whitespace hidden", true),
+    wording(short, "%s hidden", true),
+    wording(short, "%s hidden", false),
+  }
+end
+
+--- `7/34 src/net.rs`, in `width` cells.
+---@param tab review-summary.ReadTab
+---@param path string
+---@param width integer
+---@return review-summary.Row
+local function place(tab, path, width)
+  local files = state.files(tab)
+  local index = state.page(tab) and state.index_of(files, path)
+  local count = (" %s/%d "):format(index or "–", #files)
+  local folder, name = text.cut_left(path, width - text.width(count)):match("^(.-)([^/]*)$")
+  return { { count, "Dim" }, { folder }, { name, "Heading" } }
+end
+
+---@param rows review-summary.Row[]
+---@param width integer
+---@return review-summary.Row
+local function first_that_fits(rows, width)
+  return vim.iter(rows):find(function(row)
+    return canvas.width(row) <= width
+  end) or rows[#rows]
+end
+
+--- Adds as many hints at the right edge as there is room for.
+---@param row review-summary.Row
+---@param width integer
+---@return review-summary.Row
+local function with_hints(row, width)
+  local help = key_names.hint("help", "keys")
+  local both = vim.list_extend(key_names.hint("read_on", "reads on"), help)
+  local room = width - canvas.width(row) - 1
+  local hints = first_that_fits({ both, help, {} }, room)
+  if #hints > 0 then
+    hints[1] = { (" "):rep(room - canvas.width(hints) + text.width(hints[1][1])) }
+  end
+  return vim.list_extend(row, hints)
+end
+
+--- The bar of a window that has the tab's width to itself.
+---@param tab review-summary.ReadTab
+---@param path string
+---@param width integer
+---@return review-summary.Row
+function M.whole(tab, path, width)
+  local least = canvas.width(place(tab, path, math.max(MIN_PATH + 7, width - 56)))
+  local standing = first_that_fits(standings(tab), width - least - 4)
+  local row = place(tab, path, math.max(width - canvas.width(standing) - 4, 12))
+  table.insert(row, SEPARATOR)
+  return with_hints(vim.list_extend(row, standing), width)
+end
+
+--- The bars of two windows side by side, which read as one.
+---@param tab review-summary.ReadTab
+---@param path string
+---@param width integer of each
+---@return review-summary.Row left
+---@return review-summary.Row right
+function M.halves(tab, path, width)
+  local standing = first_that_fits(standings(tab), width - 1)
+  return place(tab, path, width), with_hints({ { " " }, unpack(standing) }, width)
+end
+
+--- The bar of the old text, under the file.
+---@param tab review-summary.ReadTab
+---@param path string
+---@param width integer
+---@return review-summary.Row
+function M.old_text(tab, path, width)
+  local before = " before the changes " .. text.cut(tab.list.label, 30)
+  local name = text.cut_left(path, math.max(width - text.width(before) - 13, 12))
+  return { { " " .. name }, { before, "Dim" }, SEPARATOR, { "q", "Key" }, { " closes", "Dim" } }
+end
+
+--- A row as a value for 'winbar'. Each `%` is escaped, so text stays text.
+---@param row review-summary.Row
+---@return string
+function M.as_option(row)
+  local parts = {}
+  for index, chunk in ipairs(canvas.chunks(row, "ReviewSummaryWindowBar")) do
+    parts[index] = "%#" .. chunk[2] .. "#" .. chunk[1]:gsub("%%", "%%%%")
+  end
+  return table.concat(parts) .. "%*%<"
+end
+
+return M

@@ -1,0 +1,150 @@
+--- A hunk's deleted lines, as virtual lines that look like the file's own.
+local canvas = require("review-summary.ui.canvas")
+local key_names = require("review-summary.read.key_names")
+local pages = require("review-summary.read.page")
+local syntax = require("review-summary.ui.syntax")
+local text = require("review-summary.ui.text")
+local tints = require("review-summary.read.tints")
+
+local M = {}
+
+--- As for 'breakindent', indenting a wrapped line leaves it at least this many cells.
+local MIN_WRAPPED_WIDTH = 20
+
+---@alias review-summary.VirtualLine [string, string|string[]|nil][]
+
+---@class review-summary.Measures of a window
+---@field gutter integer the cells left of its text
+---@field signs integer how many of those are the sign column's
+---@field width integer the cells of its text
+---@field height integer
+---@field tabstop integer
+
+---@class review-summary.Block
+---@field rows review-summary.VirtualLine[]
+---@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
+
+--- Breaks a line's chunks into rows of `width` cells, since Neovim wraps no virtual line.
+---@param chunks [string, string[]][]
+---@param measures review-summary.Measures
+---@param limit integer the most rows to make
+---@param indent [string, string?] starts each row but the first, as with 'breakindent'
+---@return review-summary.VirtualLine[] rows
+---@return boolean is_cut
+local function wrap(chunks, measures, limit, indent)
+  local rows, used, column = { {} }, 0, 0
+  ---@return boolean fits
+  local function add(piece, width, groups)
+    if used + width > measures.width then
+      if #rows == limit then
+        return false
+      end
+      rows[#rows + 1], used = { indent }, #indent[1]
+    end
+    table.insert(rows[#rows], { piece, groups })
+    used, column = used + width, column + width
+    return true
+  end
+  for _, chunk in ipairs(chunks) do
+    local is_plain = not chunk[1]:find("[^ -~]")
+    if is_plain and used + #chunk[1] <= measures.width then
+      add(chunk[1], #chunk[1], chunk[2])
+    else
+      for character in chunk[1]:gmatch("[^\128-\191][\128-\191]*") do
+        local spaces = measures.tabstop - column % measures.tabstop
+        local piece = character == "\t" and (" "):rep(spaces) or text.clean(character)
+        -- Measured after a letter, an accent takes no cell of its own.
+        if not add(piece, text.width("a" .. piece) - 1, chunk[2]) then
+          return rows, true
+        end
+      end
+    end
+  end
+  return rows, false
+end
+
+---@param page review-summary.Page
+---@param line integer
+---@param measures review-summary.Measures
+---@param limit integer
+---@return review-summary.VirtualLine[]
+local function rows_of_line(page, line, measures, limit)
+  local tint = tints.of(page, "old", line)
+  local backdrop =
+    { line = tint.line, word = tint.word, words = tint.word and page.old.words[line] }
+  local colours = tint.text and { { 0, math.huge, tint.text } } or page.colours[line]
+  local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
+  local margin = page.file.old_lines[line]:match("^[ \t]*"):gsub("\t", (" "):rep(measures.tabstop))
+  local indent = { margin:sub(1, math.max(measures.width - MIN_WRAPPED_WIDTH, 0)), tint.line }
+  local rows, is_cut = wrap(chunks, measures, limit, indent)
+  if is_cut then
+    rows[#rows][#rows[#rows]] = { "…", { tint.line, "ReviewSummaryDim" } }
+  end
+  for index, row in ipairs(rows) do
+    local label = index == 1 and ("%d %s "):format(line, tint.sign) or ""
+    table.insert(row, 1, { (" "):rep(measures.signs) })
+    table.insert(row, 2, { text.align_right(label, measures.gutter - measures.signs), tint.gutter })
+    table.insert(row, { (" "):rep(measures.width), tint.line })
+  end
+  return rows
+end
+
+---@param row review-summary.Row
+---@param measures review-summary.Measures
+---@return review-summary.VirtualLine
+local function remark(row, measures)
+  return canvas.chunks({ { (" "):rep(measures.gutter) }, unpack(row) })
+end
+
+--- The lines from `first` on, as many as fit in `room` rows.
+---@param page review-summary.Page
+---@param first integer
+---@param last integer
+---@param measures review-summary.Measures
+---@param room integer
+---@return review-summary.Block
+local function fill(page, first, last, measures, room)
+  local block = { rows = {}, lines = {} }
+  for line = first, last do
+    local rows = rows_of_line(page, line, measures, room)
+    if #block.rows + #rows > room then
+      break
+    end
+    table.insert(block.lines, { line, #block.rows + 1, #block.rows + #rows })
+    vim.list_extend(block.rows, rows)
+  end
+  return block
+end
+
+--- A deletion in at most `room` rows. One that is too tall starts at its first unread line, so that
+--- reading on turns its pages.
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@param measures review-summary.Measures
+---@param room integer
+---@return review-summary.Block
+function M.block(page, hunk, measures, room)
+  local last = hunk.old_line + hunk.old_count - 1
+  if hunk.old_count <= room then
+    local whole = fill(page, hunk.old_line, last, measures, room)
+    if #whole.lines == hunk.old_count then
+      return whole
+    end
+  end
+  local first = pages.first_unread(page, hunk, "old") or hunk.old_line
+  local block = fill(page, first, last, measures, math.max(room - 1, 1))
+  local above, below = first - hunk.old_line, last - block.lines[#block.lines][1]
+  local parts = {}
+  if below > 0 then
+    table.insert(parts, text.counted(below, "more deleted line"))
+  end
+  if above > 0 then
+    table.insert(parts, text.counted(above, "deleted line") .. " above")
+  end
+  local row = { { "⋯ " .. table.concat(parts, ", "), "Removed" } }
+  vim.list_extend(row, key_names.hint("deletion", "opens them"))
+  table.insert(block.rows, remark(row, measures))
+  return block
+end
+
+return M

@@ -1,0 +1,214 @@
+--- The panel's section of files: a tree for each group, in the order of reading.
+local state = require("review-summary.read.state")
+local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+
+local M = {}
+
+local TITLES =
+  { source = "Source", tests = "Tests", docs = "Docs and data", generated = "Generated" }
+local KINDS = {
+  added = { "A ", "Added" },
+  modified = { "M ", "Dim" },
+  deleted = { "D ", "Removed" },
+  renamed = { "R ", "Category" },
+}
+
+---@class review-summary.TreeNode
+---@field key string
+---@field name string
+---@field files review-summary.ListedFile[] every file in it
+---@field children? review-summary.TreeNode[] none for a file
+
+--- A tree for each group. The files are in the tree's order already.
+---@param files review-summary.ListedFile[]
+---@return review-summary.TreeNode[]
+local function grow(files)
+  local top = { key = "", children = {} }
+  for _, file in ipairs(files) do
+    local node = top
+    local function descend(name)
+      local last = node.children[#node.children]
+      if not (last and last.children and last.name == name) then
+        last = { key = node.key .. "/" .. name, name = name, files = {}, children = {} }
+        table.insert(node.children, last)
+      end
+      node = last
+      table.insert(node.files, file)
+    end
+    descend(TITLES[file.group])
+    for folder in file.path:gmatch("([^/]+)/") do
+      descend(folder)
+    end
+    table.insert(
+      node.children,
+      { key = file.path, name = file.path:match("[^/]*$"), files = { file } }
+    )
+  end
+  return top.children
+end
+
+--- At most four cells.
+---@param number integer
+---@return string
+local function short(number)
+  if number < 1000 then
+    return tostring(number)
+  end
+  return number < 9950 and ("%.1fk"):format(number / 1000) or ("%.0fk"):format(number / 1000)
+end
+
+---@class review-summary.Sums
+---@field added integer
+---@field deleted integer
+---@field unread integer
+---@field comments integer
+---@field unresolved integer
+---@field is_read boolean
+
+---@param files review-summary.ListedFile[]
+---@return review-summary.Sums
+local function sum(files)
+  local sums = { added = 0, deleted = 0, unread = 0, comments = 0, unresolved = 0, is_read = true }
+  for _, file in ipairs(files) do
+    sums.added, sums.deleted = sums.added + file.added, sums.deleted + file.deleted
+    sums.comments, sums.unresolved =
+      sums.comments + file.comments, sums.unresolved + file.unresolved
+    sums.unread, sums.is_read = sums.unread + file.unread, sums.is_read and file.is_read
+  end
+  return sums
+end
+
+--- The figures at a row's right edge.
+---@param sums review-summary.Sums
+---@param widths table<string, integer>
+---@return review-summary.Row
+local function figures(sums, widths)
+  local function figure(sign, name, group)
+    local shown = sums[name] > 0 and sign .. short(sums[name]) or ""
+    return { text.align_right(shown, widths[name] + 2), sums.is_read and "Dim" or group }
+  end
+  local left = sums.is_read and "✓" or sums.unread > 0 and short(sums.unread) or "•"
+  return {
+    figure("+", "added", "Added"),
+    figure("−", "deleted", "Removed"),
+    { text.align_right(left, widths.unread + 2) .. " ", sums.is_read and "Resolved" or "Unread" },
+  }
+end
+
+--- A row with a name at the left and, if there are sums, comments and figures at the right.
+---@param start review-summary.Row the indent and a symbol
+---@param name review-summary.Chunk
+---@param sums? review-summary.Sums
+---@param widths table<string, integer>
+---@return review-summary.Row
+local function line(start, name, sums, widths)
+  local right = sums and figures(sums, widths) or {}
+  if sums and sums.comments > 0 then
+    local is_open = sums.unresolved > 0
+    local count = is_open and sums.unresolved or sums.comments
+    table.insert(right, 1, { " ▌" .. count, is_open and "Minor" or "Dim" })
+  end
+  local room = widths.all
+  for _, chunk in ipairs(vim.list_extend({ unpack(start) }, right)) do
+    room = room - text.width(chunk[1])
+  end
+  local is_path = name[1]:find("/", 1, true)
+  local shown = is_path and text.cut_left(name[1], room - 1) or name[1]
+  table.insert(start, { text.pad(shown, room), name[2] })
+  return vim.list_extend(start, right)
+end
+
+---@param tab review-summary.ReadTab
+---@param key string
+---@return boolean
+function M.is_folded(tab, key)
+  return vim.F.if_nil(tab.folded[key], key == "/" .. TITLES.generated)
+end
+
+--- The rows' targets are tree nodes.
+---@param tab review-summary.ReadTab
+---@param width integer
+---@return review-summary.Row[]
+function M.rows(tab, width)
+  local files, rows = state.files(tab), {}
+  local widths = { all = width, added = 1, deleted = 1, unread = 1 }
+  local function widen(sums)
+    widths.added = math.max(widths.added, #short(sums.added))
+    widths.deleted = math.max(widths.deleted, #short(sums.deleted))
+    -- It has room for all the lines, so that the columns stay put as they are read.
+    widths.unread = math.max(widths.unread, #short(sums.added + sums.deleted))
+  end
+
+  local shown = {}
+  ---@param node review-summary.TreeNode
+  ---@param depth integer
+  local function visit(node, depth)
+    local name = node.name
+    -- A folder that holds only a folder shares its row.
+    while depth > 0 and node.children and #node.children == 1 and node.children[1].children do
+      node = node.children[1]
+      name = name .. "/" .. node.name
+    end
+    local is_open = node.children and not M.is_folded(tab, node.key)
+    local sums = sum(node.files)
+    table.insert(shown, { node = node, name = name, depth = depth, sums = sums, is_open = is_open })
+    if not is_open then
+      widen(sums)
+    end
+    for _, child in ipairs(is_open and node.children or {}) do
+      visit(child, depth + 1)
+    end
+  end
+  for _, group in ipairs(grow(files)) do
+    visit(group, 0)
+  end
+
+  for _, item in ipairs(shown) do
+    local node, is_read = item.node, item.sums.is_read
+    local symbol, name = KINDS[node.files[1].kind], { item.name, is_read and "Dim" or nil }
+    if item.depth == 0 then
+      vim.list_extend(rows, #rows > 0 and { {} } or {})
+      name = { ("%s (%d)"):format(item.name, #node.files), "Heading" }
+    elseif node.children then
+      name[2] = is_read and "Dim" or "Folder"
+    end
+    if node.children then
+      symbol = { item.is_open and "▾ " or "▸ ", "Dim" }
+    end
+    local start = { { (" "):rep(math.min(item.depth, 8) + 1) }, { symbol[1], symbol[2] } }
+    local row = line(start, name, not item.is_open and item.sums or nil, widths)
+    row.key, row.target = node.key, node
+    table.insert(rows, row)
+    task.yield_if_slow()
+  end
+  if #rows == 0 then
+    rows = { { { tab.filter == "" and " No file differs." or " No file matches.", "Dim" } } }
+  end
+  return rows
+end
+
+--- The panel's window bar, which heads its columns.
+---@param tab review-summary.ReadTab
+---@param width integer
+---@return review-summary.Row
+function M.heading(tab, width)
+  local files = state.files(tab)
+  local sums = sum(files)
+  local row = {
+    { " " .. text.counted(#files, "file") },
+    { " +" .. short(sums.added), "Added" },
+    { " −" .. short(sums.deleted), "Removed" },
+  }
+  if tab.filter ~= "" then
+    row = { { (" %d of %d: "):format(#files, #tab.list.files) }, { tab.filter, "Warning" } }
+  end
+  local room = width - #"unread "
+  for _, chunk in ipairs(row) do
+    chunk[1] = text.cut(chunk[1], room - 1)
+    room = room - text.width(chunk[1])
+  end
+  return vim.list_extend(row, { { (" "):rep(room) .. "unread ", "Dim" } })
+end
+
+return M

@@ -1,0 +1,274 @@
+--- What goes between a page's lines: deletions, threads, notes, and the padding that keeps two
+--- sides level. Only what is near the screen is drawn, so a long file costs nothing extra.
+local deleted = require("review-summary.read.views.deleted")
+local pages = require("review-summary.read.page")
+local scroll = require("review-summary.read.scroll")
+local state = require("review-summary.read.state")
+local thread = require("review-summary.read.views.thread")
+
+local M = {}
+
+--- Neovim skips the middle of a block that is taller than the window, so this many rows are left.
+local SPARE_ROWS = 5
+
+local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
+
+--- One thing in a slot. It is a comment, notes, a deletion or filler.
+---@class review-summary.SlotPart
+---@field side review-summary.Side on the other side it is padding of the same height
+---@field comment? review-summary.Comment
+---@field notes? string[]
+---@field deletion? review-summary.ReadHunk
+---@field filler? integer rows that stand for lines that only the other side has
+---@field room? integer the rows that it was given, once it is drawn on either side
+
+--- All that goes above one line. It is a single extmark, so its order is ours.
+---@class review-summary.Slot
+---@field line integer one past the last line for what goes at the end
+---@field parts review-summary.SlotPart[]
+---@field height? integer once it is drawn
+---@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
+
+---@class review-summary.Sheet the slots of one window
+---@field window integer
+---@field buffer integer
+---@field measures review-summary.Measures
+---@field slots review-summary.Slot[] by line
+
+---@type table<review-summary.Side, review-summary.Sheet>
+local sheets = {}
+
+---@param window integer
+---@return review-summary.Measures
+local function measure(window)
+  local info = vim.fn.getwininfo(window)[1]
+  return {
+    gutter = info.textoff,
+    signs = math.max(info.textoff - vim.wo[window].numberwidth, 0),
+    width = math.max(info.width - info.textoff, 8),
+    height = info.height,
+    tabstop = vim.bo[info.bufnr].tabstop,
+  }
+end
+
+--- The slot on the other side that is level with the one under a line.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return integer
+local function level_slot(page, side, line)
+  local partner, own = pages.partner(page, side, line)
+  return own == line and partner + 1 or partner
+end
+
+--- Calls `add` with each part of a page, in the order in which those of one slot are drawn.
+---@param tab review-summary.ReadTab
+---@param page review-summary.Page
+---@param add fun(side: review-summary.Side, line: integer, part: review-summary.SlotPart)
+local function each_part(tab, page, add)
+  local function add_level(side, line, part)
+    add(side, line + 1, part)
+    if tab.is_paired then
+      add(pages.OTHER[side], level_slot(page, side, line), part)
+    end
+  end
+  if #page.file.notes > 0 and page.file.shows ~= "notes" then
+    add_level(page.side, 0, { side = page.side, notes = page.file.notes })
+  end
+  local under_deletions = {}
+  for _, comment in ipairs(page.file.comments) do
+    local side, line = comment.side or page.side, comment.end_line or 0
+    if comment.kind == "annotation" and side == "new" and page.side == "old" then
+      -- Its lines went with the file.
+      add("old", 1, { side = "old", comment = comment })
+    elseif comment.kind == "annotation" then
+      add_level(side, line, { side = side, comment = comment })
+      if side ~= page.side and not tab.is_paired then
+        local hunk = pages.hunk_with(page, "old", line)
+        local slot = hunk and hunk.line or level_slot(page, "old", line)
+        table.insert(under_deletions, { slot, { side = "new", comment = comment } })
+      end
+    end
+  end
+  for _, hunk in ipairs(page.side == "new" and page.file.hunks or {}) do
+    local excess = hunk.old_count - hunk.count
+    if not tab.is_paired and hunk.old_count > 0 then
+      add("new", hunk.line, { side = "new", deletion = hunk })
+    elseif tab.is_paired and excess > 0 then
+      add("new", hunk.line + hunk.count, { side = "new", filler = excess })
+    elseif tab.is_paired and excess < 0 then
+      add("old", hunk.old_line + hunk.old_count, { side = "old", filler = -excess })
+    end
+  end
+  for _, placed in ipairs(under_deletions) do
+    add("new", placed[1], placed[2])
+  end
+end
+
+function M.clear()
+  for _, sheet in pairs(sheets) do
+    if vim.api.nvim_buf_is_valid(sheet.buffer) then
+      vim.api.nvim_buf_clear_namespace(sheet.buffer, namespace, 0, -1)
+    end
+  end
+  sheets = {}
+end
+
+--- Works out the page's slots afresh. None is drawn yet.
+---@param tab review-summary.ReadTab
+function M.reset(tab)
+  M.clear()
+  local page, by_side = state.page(tab), state.windows(tab)
+  if not page then
+    return
+  end
+  local by_line = { old = {}, new = {} }
+  for side, window in pairs(by_side) do
+    local buffer = vim.api.nvim_win_get_buf(window)
+    sheets[side] = { window = window, buffer = buffer, measures = measure(window), slots = {} }
+  end
+  each_part(tab, page, function(side, line, part)
+    if sheets[side] and not by_line[side][line] then
+      by_line[side][line] = { line = line, parts = {} }
+      table.insert(sheets[side].slots, by_line[side][line])
+    end
+    if sheets[side] then
+      table.insert(by_line[side][line].parts, part)
+    end
+  end)
+  for _, sheet in pairs(sheets) do
+    table.sort(sheet.slots, function(a, b)
+      return a.line < b.line
+    end)
+  end
+  -- This is experimental. Without it, the lines also show in other windows on the file.
+  pcall(vim.api.nvim__ns_set, namespace, { wins = vim.tbl_values(by_side) })
+end
+
+--- Whether a window is of another size than its slots were made for.
+---@return boolean
+function M.is_outgrown()
+  for _, sheet in pairs(sheets) do
+    local is_open = vim.api.nvim_win_is_valid(sheet.window)
+    if is_open and not vim.deep_equal(sheet.measures, measure(sheet.window)) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param count integer
+---@param measures review-summary.Measures
+---@return review-summary.Block
+local function padding(count, measures)
+  local row, rows = { { (" "):rep(measures.gutter + measures.width), "ReviewSummaryFiller" } }, {}
+  -- No more than a window's worth of it is ever seen.
+  for index = 1, math.min(count, 2 * measures.height) do
+    rows[index] = row
+  end
+  return { rows = rows }
+end
+
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param part review-summary.SlotPart
+---@param room integer
+---@return review-summary.Block
+local function block_of(page, side, part, room)
+  local measures = (sheets[part.side] or sheets[side]).measures
+  if part.filler then
+    return padding(part.filler, measures)
+  elseif part.deletion then
+    return deleted.block(page, part.deletion, measures, room)
+  end
+  local block = part.comment and thread.block(part.comment, measures, room)
+    or thread.notes(part.notes, measures, room)
+  return part.side == side and block or padding(#block.rows, sheets[side].measures)
+end
+
+--- A slot's blocks. If they are too tall together, the tallest give way.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param slot review-summary.Slot
+---@param room integer
+---@return review-summary.Block[]
+local function fitted_blocks(page, side, slot, room)
+  local blocks, heights = {}, {}
+  for index, part in ipairs(slot.parts) do
+    -- A part that is on both sides keeps the height that it was first given.
+    blocks[index] = block_of(page, side, part, part.room or room)
+    heights[index] = part.filler and 0 or #blocks[index].rows
+  end
+  table.sort(heights)
+  local share = room
+  for index, height in ipairs(heights) do
+    share = math.max(2, math.floor(room / (#heights - index + 1)))
+    if height > share then
+      break
+    end
+    room = room - height
+    share = math.max(share, height)
+  end
+  for index, part in ipairs(slot.parts) do
+    if not (part.filler or part.room) and #blocks[index].rows > share then
+      blocks[index] = block_of(page, side, part, share)
+    end
+    part.room = part.room or math.max(#blocks[index].rows, 2)
+  end
+  return blocks
+end
+
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param slot review-summary.Slot
+local function draw_slot(page, side, slot)
+  local sheet = sheets[side]
+  local line = math.min(slot.line, scroll.last_line(sheet.window))
+  local _, own_rows = scroll.rows_of(sheet.window, line)
+  local room = math.max(sheet.measures.height - SPARE_ROWS - own_rows + 1, 2)
+  local rows = {}
+  slot.lines = {}
+  for _, block in ipairs(fitted_blocks(page, side, slot, room)) do
+    for _, old in ipairs(block.lines or {}) do
+      table.insert(slot.lines, { old[1], #rows + old[2], #rows + old[3] })
+    end
+    vim.list_extend(rows, block.rows)
+  end
+  slot.height = #rows
+  vim.api.nvim_buf_set_extmark(sheet.buffer, namespace, line - 1, 0, {
+    virt_lines = rows,
+    virt_lines_above = line == slot.line,
+    virt_lines_leftcol = true,
+  })
+end
+
+--- Draws the slots within two screens of a line, if they are not drawn yet.
+---@param page review-summary.Page
+---@param side review-summary.Side
+---@param line integer
+---@return review-summary.Slot[] near
+function M.draw_around(page, side, line)
+  local sheet, near = sheets[side], {}
+  if not (sheet and vim.api.nvim_win_is_valid(sheet.window)) then
+    return near
+  end
+  local start = pages.last_from(sheet.slots, line - 1, function(slot)
+    return slot.line
+  end)
+  for _, step in ipairs({ -1, 1 }) do
+    local index, rows, from = step < 0 and start or start + 1, 0, line
+    while sheet.slots[index] and rows < 2 * sheet.measures.height do
+      local slot = sheet.slots[index]
+      if not slot.height then
+        draw_slot(page, side, slot)
+      end
+      table.insert(near, slot)
+      -- However far apart two slots are, a fold may leave only a few rows between them.
+      rows = rows + slot.height + math.min(math.abs(slot.line - from), 3)
+      index, from = index + step, slot.line
+    end
+  end
+  return near
+end
+
+return M

@@ -1,0 +1,133 @@
+//! The order in which a change is read. It depends on the files' names alone, so it never shifts.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::{Regex, RegexBuilder};
+use serde::Serialize;
+
+use crate::model::RelPath;
+use crate::vcs::Vcs;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FileGroup {
+    Source,
+    Tests,
+    /// Docs, data and settings.
+    Docs,
+    /// Lock files too.
+    Generated,
+}
+
+const LOCK_FILES: &[&str] = &[
+    "bun.lockb",
+    "go.sum",
+    "go.work.sum",
+    "lazy-lock.json",
+    "npm-shrinkwrap.json",
+    "nvim-pack-lock.json",
+    "package-lock.json",
+    "Package.resolved",
+    "packages.lock.json",
+    "pnpm-lock.yaml",
+    ".terraform.lock.hcl",
+];
+
+static TESTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(^|/) (tests?|__tests__|e2e|testdata|fixtures) /
+        | (^|/) specs? / .* \.(rb|lua|[jt]sx?) $
+        | (^|/) (test_[^/]*|tests?|conftest) \.\w+ $
+        | ([._-](tests?|spec) | [a-z0-9]Tests?) \.\w+ $",
+    )
+});
+
+static PROSE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(md|mdx|rst|adoc|org)$"));
+
+static DOCS_AND_DATA: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^docs?/ | (^|/) (\.[^/.]+ | [A-Z_-]+) $
+        | \.(txt|jsonl?|ya?ml|toml|ini|cfg|xml|[ct]sv|svg|png|jpe?g|gif|ico|webp|pdf) $",
+    )
+});
+
+fn pattern(source: &str) -> Regex {
+    let mut builder = RegexBuilder::new(&source.replace(r"\w", "[A-Za-z0-9_]"));
+    builder.ignore_whitespace(true);
+    builder.build().expect("it is well formed")
+}
+
+/// Source, then tests, then docs and data, then what is generated. Within each they are in the
+/// order of a tree that lists folders first.
+pub fn in_reading_order<'a>(
+    vcs: &dyn Vcs,
+    paths: &[&'a RelPath],
+) -> Result<Vec<(FileGroup, &'a RelPath)>> {
+    let mut files = Vec::new();
+    for (&path, is_generated) in paths.iter().zip(vcs.are_generated(paths)?) {
+        let group = if is_generated {
+            FileGroup::Generated
+        } else {
+            group_by_name(path)
+        };
+        files.push((group, path));
+    }
+    files.sort_by_cached_key(|&(group, path)| (group, place_in_tree(path)));
+    Ok(files)
+}
+
+fn group_by_name(path: &RelPath) -> FileGroup {
+    let is_lock = matches!(path.extension(), Some("lock" | "lockfile"));
+    if is_lock || LOCK_FILES.contains(&path.file_name()) {
+        FileGroup::Generated
+    } else if PROSE.is_match(path.as_str()) {
+        FileGroup::Docs
+    } else if TESTS.is_match(path.as_str()) {
+        FileGroup::Tests
+    } else if DOCS_AND_DATA.is_match(path.as_str()) {
+        FileGroup::Docs
+    } else {
+        FileGroup::Source
+    }
+}
+
+/// Each part of the path, after whether it is the file's own name.
+fn place_in_tree(path: &RelPath) -> Vec<(bool, &str)> {
+    let mut parts: Vec<_> = path.as_str().split('/').map(|part| (false, part)).collect();
+    if let Some((is_file, _)) = parts.last_mut() {
+        *is_file = true;
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_says_what_a_file_is_for() {
+        for (group, paths) in [
+            (
+                FileGroup::Source,
+                "src/latest.rs Makefile src/Contest.java a/docs/view.py",
+            ),
+            (
+                FileGroup::Tests,
+                "tests/a.json a_test.go ui/a.spec.ts src/ATest.java test_a.py",
+            ),
+            (
+                FileGroup::Docs,
+                "README.md LICENSE .gitignore docs/conf.py spec/a.md Cargo.toml",
+            ),
+            (
+                FileGroup::Generated,
+                "Cargo.lock web/package-lock.json go.sum",
+            ),
+        ] {
+            for path in paths.split(' ') {
+                assert_eq!(group_by_name(&RelPath::new(path).unwrap()), group, "{path}");
+            }
+        }
+    }
+}

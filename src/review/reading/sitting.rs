@@ -1,0 +1,97 @@
+//! What a reading tab remembers while it is open. Losing it loses no mark.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
+use crate::model::{ChangeKind, CommitId, Content, RelPath};
+
+/// No more marks than this can be taken back, since each holds a file's earlier read text.
+const MAX_STEPS: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Sitting {
+    /// The base that all of this stands on. It lapses when the base moves.
+    base: Option<CommitId>,
+    /// Each marked file with its read text from before, so that a marked hunk stays on display.
+    marked: BTreeMap<RelPath, (ChangedFile, Option<Content>)>,
+    steps: Vec<Step>,
+}
+
+/// The read text's entries from before one mark.
+#[derive(Clone)]
+struct Step(Vec<(RelPath, Entry)>);
+
+#[derive(Clone)]
+enum Entry {
+    AsInBase,
+    /// `None` is a file that was read as deleted.
+    Own(Option<Content>),
+}
+
+impl Sitting {
+    pub fn marked_paths(&self, read_text: &Snapshot) -> impl Iterator<Item = &RelPath> {
+        let is_current = self.base == read_text.base;
+        self.marked.keys().filter(move |_| is_current)
+    }
+
+    /// A marked file's diff as it would be without the marks, unless it has since come or gone.
+    pub fn as_before_marking(&self, path: &RelPath, now: Option<Content>) -> Option<FileDiff> {
+        let (file, old) = self.marked.get(path)?;
+        if now.is_none() != (file.kind == ChangeKind::Deleted) {
+            return None;
+        }
+        let mut diff = FileDiff::ignoring_markers(path, old.clone(), now);
+        diff.file = file.clone();
+        (!diff.hunks.is_empty() || diff.has_change_beside_hunks()).then_some(diff)
+    }
+
+    /// Forgets whatever stood on another base than the read text's.
+    pub fn follow_base(&mut self, read_text: &Snapshot) {
+        if self.base != read_text.base {
+            *self = Sitting::default();
+            self.base.clone_from(&read_text.base);
+        }
+    }
+
+    pub fn keep_on_display(&mut self, diff: &FileDiff) {
+        let before = (diff.file.clone(), diff.old.clone());
+        self.marked.insert(diff.file.path.clone(), before);
+    }
+
+    /// Records the entries of `paths`, which are about to change.
+    pub fn add_step(
+        &mut self,
+        sources: &Sources,
+        read_text: &Snapshot,
+        paths: &[&RelPath],
+    ) -> Result<()> {
+        let has_entry = |path: &&RelPath| read_text.files.contains_key(*path);
+        let (own, in_base): (Vec<&RelPath>, Vec<_>) = paths.iter().copied().partition(has_entry);
+        // The store drops a text that no snapshot has, so the step holds the bytes themselves.
+        let contents = Revision::Snapshot(read_text.clone()).contents(sources, &own)?;
+        let own = own.into_iter().zip(contents.into_iter().map(Entry::Own));
+        let in_base = in_base.into_iter().map(|path| (path, Entry::AsInBase));
+        let entries = own.chain(in_base).map(|(path, it)| (path.clone(), it));
+        if self.steps.len() == MAX_STEPS {
+            self.steps.remove(0);
+        }
+        self.steps.push(Step(entries.collect()));
+        Ok(())
+    }
+
+    /// Puts back what the last mark changed. False if there is none.
+    pub fn take_back(&mut self, read_text: &mut Snapshot) -> bool {
+        let Some(Step(entries)) = self.steps.pop() else {
+            return false;
+        };
+        for (path, entry) in entries {
+            match entry {
+                Entry::AsInBase => _ = read_text.files.remove(&path),
+                Entry::Own(content) => read_text.set(&path, content.as_ref()),
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,261 @@
+//! The reading tab: what it draws, and how one moves about in it.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use super::*;
+
+pub fn reading(repo: &Sandbox, size: (u16, u16)) -> Neovim {
+    let nvim = Neovim::start_with(repo, "", "", size);
+    nvim.keys("\\rr").sees(" · since ");
+    nvim
+}
+
+/// One function of forty statements, of which the twentieth has changed.
+fn with_long_function() -> Sandbox {
+    let body: String = numbered(40)
+        .lines()
+        .map(|it| format!("    {it}\n"))
+        .collect();
+    let repo = Sandbox::repo(&[("a.rs", &format!("fn total() {{\n{body}}}\n"))]);
+    repo.replace("a.rs", "input_20", "other");
+    repo
+}
+
+#[test]
+fn deleted_lines_are_in_place_and_the_rest_is_folded_and_opens_bit_by_bit() {
+    let nvim = reading(&with_long_function(), (80, 24));
+    nvim.sees("1/1 a.rs · since last read · 2 of 2 lines unread")
+        .is_at("a.rs:21")
+        .shows(
+            "17 lines  fn total()
+             18       let value_17
+             19       let value_18
+             20       let value_19
+             21 −     let value_20 = compute_20(input_20);
+             21 +     let value_20 = compute_20(other);",
+        );
+    nvim.keys("ggzo")
+        .sees(" 7 lines  fn total()")
+        .sees("value_7 ");
+    nvim.keys("zM").sees("17 lines  fn total()");
+    nvim.keys("/value_3 <CR>").sees("value_3 ").is_at("a.rs:4");
+}
+
+#[test]
+fn a_deleted_line_has_its_syntax_colours_and_its_changed_words() {
+    let nvim = reading(&with_long_function(), (80, 24));
+    let (line, word) = ("ReviewSummaryRemovedLine", "ReviewSummaryRemovedWord");
+    nvim.until("probes.virtual_groups('let')", json!([line, "rustKeyword"]))
+        .until("probes.virtual_groups('input_20')", json!([line, word]));
+}
+
+#[test]
+fn files_come_in_the_order_of_reading_and_the_keys_work_in_every_window() {
+    let repo = Sandbox::repo(&[(
+        ".gitattributes",
+        "api.rs linguist-generated\n*.min.js -diff\n",
+    )]);
+    for path in
+        "Cargo.lock README.md api.rs b.min.js src/net/tcp.rs src/lib.rs tests/a.rs".split(' ')
+    {
+        repo.write(path, "one\ntwo\n");
+    }
+    repo.run("annotate tests/a.rs:1 -m note");
+    let nvim = reading(&repo, (130, 24));
+    nvim.shows(
+        "▾ Source (2)
+         ▾ src
+         ▾ net
+         A tcp.rs               +2     2
+         A lib.rs                +2     2
+         │
+         ▾ Tests (1)
+         ▾ tests
+         A a.rs               ▌1 +2     2
+         │
+         ▾ Docs and data (1)
+         A README.md              +2     2
+         │
+         ▸ Generated (3)           +6     6",
+    );
+    nvim.keys("]f").sees("2/7 src/lib.rs");
+    nvim.keys("]c").sees("3/7 tests/a.rs");
+    nvim.keys("gl]f").sees("4/7 README.md");
+    nvim.until("vim.bo.filetype", "review-summary-files");
+    nvim.keys("[c").sees("3/7 tests/a.rs");
+    nvim.keys("fsrc/<CR>")
+        .sees("2 of 7: src/")
+        .sees_no("README.md");
+    nvim.keys("G<CR>")
+        .sees("2/2 src/lib.rs")
+        .is_at("src/lib.rs:1");
+    nvim.resize(80, 24).sees_no("Source");
+    nvim.keys("gl").sees("Source").keys("k<CR>");
+    nvim.sees("1/2 src/net/tcp.rs").sees_no("Source");
+}
+
+#[test]
+fn threads_are_whole_and_two_sides_stay_level() {
+    let repo = with_changes();
+    let long = "word ".repeat(14) + "ending";
+    let id = repo.run(&format!("annotate a.rs:2 -m '{long}'"));
+    for reply in ["one", "two", "three", "four"] {
+        repo.run(&format!("reply {id} -m 'reply {reply}'"));
+    }
+    repo.run("annotate a.rs:2 -m second");
+    let nvim = reading(&repo, (100, 40));
+    for keys in ["", "gs"] {
+        nvim.keys(keys)
+            .sees("ending")
+            .sees("reply one")
+            .sees("second");
+    }
+    nvim.until("probes.windows()", ["old/a.rs!", "a.rs"]);
+    for number in [1, 3, 4, 6] {
+        nvim.until(&format!("probes.are_level('value_{number} ')"), true);
+    }
+    nvim.resize(100, 12).keys("G");
+    nvim.sees("value_9")
+        .until("probes.are_level('value_6 ')", true);
+    nvim.keys("<C-w>hgg")
+        .until("probes.are_level('value_1 ')", true);
+    nvim.keys("gs").until("probes.windows()", ["a.rs"]);
+}
+
+#[test]
+fn a_deletion_opens_in_a_buffer_where_it_can_be_commented_on() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(20))]);
+    repo.replace("a.rs", "let value_2 = compute_2(input_2);\n", "");
+    repo.run("reviewed a.rs");
+    repo.replace("a.rs", "let value_9 = compute_9(input_9);\n", "");
+    let nvim = reading(&repo, (80, 24));
+    // The old text is the read text, whose lines are not the base's.
+    nvim.keys("go").sees("before the changes");
+    nvim.until("vim.fn.line('.')", 8)
+        .keys("ga")
+        .sees("Comment on");
+    nvim.keys("Needed<C-s>");
+    becomes(&repo, "line side text", &["9 old Needed"]);
+    nvim.keys("q").sees_no("before the changes");
+    nvim.shows("8 − let value_9\n▌\n▌ Needed");
+}
+
+#[test]
+fn what_has_no_lines_or_no_file_is_still_shown() {
+    let repo = Sandbox::repo(&[("gone.rs", "fn gone() {}\n"), ("old.rs", &numbered(9))]);
+    repo.git("rm -q gone.rs");
+    repo.git("mv old.rs moved.rs");
+    repo.write("image.bin", "\0");
+    symlink("moved.rs", repo.root.join("link.rs")).unwrap();
+    let nvim = reading(&repo, (80, 24));
+    for shown in [
+        "1 − fn gone() {}",
+        "binary file",
+        "new link to moved.rs",
+        "renamed from old.rs; only renamed",
+    ] {
+        nvim.sees(shown).keys("<CR>");
+    }
+    nvim.sees("everything is read");
+    eventually(|| match repo.run("diff --since read --format patch") {
+        unread if unread.is_empty() => Ok(()),
+        unread => Err(unread),
+    });
+    assert!(!repo.root.join("gone.rs").exists());
+}
+
+#[test]
+fn the_comparison_changes_and_a_commit_is_read_only() {
+    let repo = Sandbox::repo(&[("a.rs", "first\n")]);
+    repo.git("switch -qc work");
+    repo.write("a.rs", "second\n");
+    repo.commit();
+    repo.run("submit --verdict revise");
+    repo.write("a.rs", "third\n");
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("gb").sees("last round").keys("r");
+    nvim.sees("since round 1").shows("− second\n+ third");
+    nvim.keys(":ReviewSummary read main..work<CR>");
+    nvim.sees("· main..work ·").shows("− first\n+ second");
+    nvim.until("vim.bo.modifiable", false);
+    nvim.keys(":ReviewSummary read typo<CR>");
+    nvim.sees("\"typo\" is not a commit").sees("· main..work ·");
+    nvim.lua("require('review-summary').read('base')");
+    nvim.sees("since main").shows("− first\n+ third");
+    nvim.until("vim.bo.modifiable", true);
+}
+
+#[test]
+fn it_follows_the_agent_and_the_user() {
+    let repo = Sandbox::repo(&[("a.rs", "one\n"), ("deep/er/b.rs", "one\n")]);
+    repo.write("a.rs", "two\n");
+    let nvim = reading(&repo, (130, 24));
+    repo.write("a.rs", "three\n");
+    nvim.shows("− one\n+ three");
+    // The folders are watched a moment after the tab opens.
+    eventually(|| {
+        fs::write(repo.root.join("deep/er/b.rs"), "two\n").unwrap();
+        let screen = nvim.screen();
+        screen.contains("M b.rs").then_some(()).ok_or(screen)
+    });
+    nvim.keys("otyped<Esc>").sees("2 + typed");
+    nvim.keys(":e deep/er/b.rs<CR>").sees("1/2 deep/er/b.rs");
+}
+
+#[test]
+fn closing_it_leaves_no_map_fold_option_or_line_behind() {
+    let repo = with_long_function();
+    repo.write("b.rs", "new\n");
+    let nvim = Neovim::start_with(&repo, "a.rs", "", (130, 24));
+    nvim.lua("vim.keymap.set('n', ']c', 'j', { buffer = true })");
+    let before = nvim.eval("probes.window_state()");
+    for keys in [
+        "gQ",
+        ":tabclose<CR>",
+        ":q<CR>",
+        "glq",
+        "gs<C-w>hq",
+        "gT:tabonly<CR>",
+    ] {
+        println!("{keys}");
+        nvim.keys("\\rr").sees("lines  fn total()").keys(keys);
+        nvim.until("vim.fn.tabpagenr('$')", 1)
+            .until("probes.window_state()", before.clone())
+            .sees_no("input_20");
+    }
+    // A new window copies the options of one that the file is in, or was in.
+    nvim.keys("\\rr").sees("lines  fn total()");
+    nvim.keys(":tabnew a.rs<CR>")
+        .until("probes.window_state()", before.clone());
+    nvim.keys("20G").sees("(other)").sees_no("input_20");
+    nvim.keys(":q<CR>\\rr:e b.rs<CR>").sees("2/2 b.rs");
+    nvim.keys("gQ:enew | b a.rs<CR>")
+        .until("probes.window_state()", before);
+}
+
+#[test]
+fn its_keys_are_listed_and_can_be_changed() {
+    let init = "options.read_keys = { next_file = 'L', side_by_side = false }";
+    let nvim = Neovim::start_with(&with_changes(), "", init, (80, 24));
+    nvim.keys("\\rr").sees("1/2 a.rs").keys("g?");
+    nvim.sees("L           Next file").sees_no("Side by side");
+    nvim.keys("q")
+        .sees_no("Next file")
+        .keys("L")
+        .sees("2/2 b.rs");
+}
+
+#[test]
+fn the_code_stays_the_widest_window_beside_a_docked_summary() {
+    let nvim = reading(&with_changes(), (130, 24));
+    nvim.sees("Source").keys(":ReviewSummary dock<CR>");
+    let is_widest =
+        "vim.fn.winwidth(vim.fn.bufwinid('^a.rs$')) > vim.fn.winwidth(vim.fn.winnr('$'))";
+    nvim.sees_no("Source").until(is_widest, true);
+    nvim.keys("<C-w>hgs")
+        .until("probes.windows()", ["old/a.rs!", "a.rs", "summary!"])
+        .until(is_widest, true);
+}

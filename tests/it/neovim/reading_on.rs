@@ -1,0 +1,141 @@
+//! The reading tab marks exactly the lines that were on screen.
+
+use super::reading::reading;
+use super::*;
+
+/// Waits until the unread lines are these, each with its sign.
+#[track_caller]
+fn unread_becomes(repo: &Sandbox, expected: &[String]) {
+    eventually(|| {
+        let patch = repo.run("diff --since read --format patch");
+        let is_change = |line: &&str| {
+            line.starts_with(['+', '-']) && !line.starts_with("+++") && !line.starts_with("---")
+        };
+        let unread: Vec<_> = patch.lines().filter(is_change).collect();
+        (unread == expected).then_some(()).ok_or(patch.clone())
+    });
+}
+
+fn signed(sign: char, text: &str) -> Vec<String> {
+    text.lines().map(|line| format!("{sign}{line}")).collect()
+}
+
+/// The lines of `all` that are not on screen, and come after those that are.
+fn below_the_screen(nvim: &Neovim, all: &[String]) -> Vec<String> {
+    let screen = nvim.screen();
+    let last_shown = all.iter().rposition(|line| screen.contains(&line[1..]));
+    all[last_shown.unwrap() + 1..].to_vec()
+}
+
+#[test]
+fn one_key_reads_on_across_files_and_another_takes_it_back() {
+    let repo = with_changes();
+    let nvim = reading(&repo, (80, 24));
+    nvim.sees("7 of 7 lines unread").is_at("a.rs:2");
+    nvim.keys("<CR>")
+        .sees("5 of 7 lines unread")
+        .is_at("a.rs:4");
+    nvim.keys("<CR><CR>").sees("2/2 b.rs").sees("1 of 7 lines");
+    unread_becomes(&repo, &signed('+', "fn b() {}"));
+
+    nvim.keys("\x7f")
+        .sees("4 of 7 lines unread")
+        .is_at("a.rs:7");
+    // What was marked is still on display.
+    nvim.sees("− gone();").sees("compute_2(old)");
+    nvim.keys("<CR>").is_at("b.rs:1").keys("<CR>");
+    nvim.sees("✓ 7 lines read").sees("everything is read");
+    unread_becomes(&repo, &[]);
+    nvim.keys("gQ\\rr").sees("since the base · ✓ 7 lines read");
+}
+
+#[test]
+fn a_tall_hunk_is_marked_a_page_at_a_time() {
+    for (sign, before, after) in [('+', 0, 60), ('-', 60, 0)] {
+        for layout in ["", "gs"] {
+            let text = |count| format!("top\n{}bottom\n", numbered(count));
+            let repo = Sandbox::repo(&[("a.rs", &text(before))]);
+            repo.write("a.rs", text(after));
+            let nvim = reading(&repo, (100, 24));
+            let windows = if layout.is_empty() { 1 } else { 2 };
+            nvim.keys(layout).until("vim.fn.winnr('$')", windows);
+            let mut unread = signed(sign, &numbered(60));
+            while let Some(next) = unread.first() {
+                nvim.sees(&next[1..])
+                    .sees(&format!(" {} of 60", unread.len()));
+                // An answer comes only once the screen has been drawn to its end.
+                nvim.lua("vim.cmd.redraw() vim.wait(100)");
+                unread = below_the_screen(&nvim, &unread);
+                nvim.keys("<CR>");
+                unread_becomes(&repo, &unread);
+            }
+        }
+    }
+}
+
+#[test]
+fn hidden_whitespace_is_counted_and_stays_unread() {
+    let repo = Sandbox::repo(&[("a.py", "one()\ntwo()\nthree()\n")]);
+    repo.write("a.py", "  one()\n  other()\n  three()\n");
+    let nvim = reading(&repo, (110, 24));
+    nvim.sees("− one()").keys("g ");
+    nvim.sees("2 of 2 lines unread · 2 whitespace changes hidden");
+    nvim.sees_no("− one()").keys("<CR>");
+    nvim.sees("only hidden whitespace is unread");
+    unread_becomes(
+        &repo,
+        &["-one()", "+  one()", "-three()", "+  three()"].map(String::from),
+    );
+}
+
+#[test]
+fn another_comparison_marks_only_the_unread_changes_that_it_displays() {
+    let repo = Sandbox::repo(&[("a.rs", "a\nb\nc\n")]);
+    repo.run("start");
+    repo.write("a.rs", "A\nb\nc\n");
+    repo.commit();
+    repo.write("a.rs", "new\nA\nb\nC\n");
+    let nvim = Neovim::start(&repo, "-c 'ReviewSummary read HEAD~..HEAD'");
+    nvim.sees("leaves out 3 unread lines").keys("<CR>");
+    nvim.sees("1 file unread in another comparison");
+    unread_becomes(&repo, &["+new", "-c", "+C"].map(String::from));
+}
+
+#[test]
+fn a_marked_line_that_the_agent_changes_is_unread_from_what_was_read() {
+    let repo = Sandbox::repo(&[("a.rs", "first\n")]);
+    repo.write("a.rs", "second\n");
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("<CR>");
+    unread_becomes(&repo, &[]);
+    repo.write("a.rs", "first\n");
+    nvim.shows("− second\n+ first").sees("2 of 2 lines unread");
+}
+
+#[test]
+fn newer_text_on_disk_is_not_marked() {
+    let repo = Sandbox::repo(&[("a.rs", "first\n")]);
+    repo.write("a.rs", "second\n");
+    let nvim = Neovim::start_with(&repo, "", "vim.o.autoread = false", (80, 24));
+    nvim.keys("\\rr").sees("+ second");
+    repo.write("a.rs", "third\n");
+    nvim.keys("<CR>");
+    unread_becomes(&repo, &["-second", "+third"].map(String::from));
+}
+
+#[test]
+fn a_row_a_folder_or_a_range_of_the_panel_is_marked() {
+    let repo = Sandbox::repo(&[("README.md", "")]);
+    for name in ["lib/a", "lib/b", "c", "d", "e", "f"] {
+        repo.write(&format!("{name}.rs"), format!("{name}\n"));
+    }
+    let nvim = reading(&repo, (130, 24));
+    nvim.sees("A f.rs").keys("glkv").sees("3/6 c.rs");
+    unread_becomes(&repo, &signed('+', "c\nd\ne\nf"));
+    nvim.keys("Vjv").sees("5/6 e.rs");
+    unread_becomes(&repo, &signed('+', "e\nf"));
+    nvim.keys("v").sees("6/6 f.rs");
+    unread_becomes(&repo, &signed('+', "f"));
+    nvim.keys("kv");
+    unread_becomes(&repo, &signed('+', "e\nf"));
+}
