@@ -38,20 +38,23 @@ patterns! {
     /// `@Test(timeout = 5)`, on the line of what it annotates.
     ANNOTATIONS = r"^( @[\w.]+ (\([^)]*\))? \s+ )+";
     /// `pub(crate) async fn name`, `def name`, `func (r *T) name`.
-    FUNCTION_WORD = r#"^( [\w"]+ (\(\w+\))? \s+ )* (fn|defp?|func|fun|function\*?|sub|proc) \s+ [\w(<`$]"#;
+    FUNCTION_WORD = r#"^( [\w"]+ (\(\w+\))? \s+ )*
+        (fn|defp?|func|fun|function\*?|sub|proc) \s+ [\w(<`$]"#;
     /// `const name = async (a) => {`, `name: function (a) {`.
     ASSIGNED_FUNCTION = r"^[\w.$\[\]\s<>,:?]+ [=:] \s* (async\s*)?
         ( function\b | func\( | (\(.*\)|\w+) \s* (:[^=]*)? => )";
     /// `public class Name`, `impl<T> Name`.
     CONTAINER_WORD = r"^( [\w@]+ (\(\w+\))? \s+ )*
-        (class|interface|trait|impl|mod|module|defmodule|namespace|record|extension|protocol) [\s<]";
+        (class|interface|trait|impl|mod|module|defmodule|namespace|record
+        |extension|protocol) [\s<]";
     /// These words can also start the return type of a function.
     TYPE_WORD = r"^( \w+ (\(\w+\))? \s+ )* (struct|enum|union|object) \s [^(]*$";
     TEST_GROUP = r"^(\w+\.)? (describe|context|suite) \b";
     CONTROL_WORD = r"^(if|else|elif|for|foreach|while|switch|match|case|when|try|catch|do|with|using
         |lock|return|throw|new|await|yield) \b | ^synchronized \s* \(";
     /// `int name(int a) throws E {`, where the brackets close before the body opens.
-    SIGNATURE = r"^[^=(]* [\w>] \s* \( ( [^()] | \( ([^()] | \([^()]*\))* \) )* \) [^;=.]* (\.\w+ [^;=.(]*)* \{";
+    SIGNATURE = r"^[^=(]* [\w>] \s* \( ( [^()] | \( ([^()] | \([^()]*\))* \) )* \)
+        [^;=.]* (\.\w+ [^;=.(]*)* \{";
     CALLBACK = r"=> | -> | \bfunc(tion)? \s* \( | \bdo \s* (\|.*\|)? $";
     /// `} else {`, `end`, `{` on a line of its own, and the like.
     CONTINUATION = r"^( [{})\]:.,] | (end|else|elif|elsif|except|finally|catch|rescue|ensure|where

@@ -217,7 +217,7 @@ impl FileDiff {
         note::describe(self.old.as_ref(), self.new.as_ref(), is_renamed)
     }
 
-    /// A function that makes a line readable, in whichever encoding its side is. The line end stays.
+    /// A function that decodes a line from the encoding of its side. The line end stays.
     pub fn decoder(&self) -> impl for<'a> Fn(&DiffLine<'a>) -> Cow<'a, str> {
         let (old, new) = (Charset::of(&self.old_text), Charset::of(&self.new_text));
         move |line| match line.sign {

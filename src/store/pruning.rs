@@ -60,7 +60,7 @@ impl Store {
 }
 
 impl Writer<'_> {
-    /// Points one review's feedback at excerpts of a text. Other reviews keep the one that they have.
+    /// Points one review's feedback at excerpts of a text. Other reviews keep it whole.
     pub fn replace_anchored_text(
         &self,
         review: ReviewId,

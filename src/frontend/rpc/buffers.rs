@@ -14,7 +14,8 @@ pub type BufferId = u32;
 #[derive(Clone, Default)]
 pub struct Buffers(HashMap<BufferId, Text>);
 
-/// Keep the first `top` lines and the last `tail`, and put `text` between them. Every line ends with `\n`.
+/// Keep the first `top` lines and the last `tail`, and put `text` between them. Every line ends
+/// with `\n`.
 #[derive(Deserialize)]
 pub struct Splice {
     buffer: BufferId,

@@ -1,4 +1,5 @@
-//! The sidecar's end of the channel to Neovim. The methods are internal: they change with the plugin.
+//! The sidecar's end of the channel to Neovim. The methods are internal: they change with the
+//! plugin.
 //!
 //! Neovim only ever notifies, so it never waits. `call` is answered by running Lua there.
 
