@@ -79,6 +79,7 @@ return {
   checkpoint = { "turns", "checkpoint", rest = "text" },
   plan = { "turns", "plan" },
   release = { "turns", "release" },
+  inbox = { "inbox", "inbox" },
 
   triage = { "triage", "open", rest = "file", range = true },
 

@@ -1,4 +1,4 @@
---- The public Lua interface: `setup`, `status`, and a function for each subcommand.
+--- The public Lua interface: `setup`, two functions for statuslines, and one for each subcommand.
 --- See `:help review-summary-lua`.
 ---
 --- A config or a statusline requires this at start-up, so the other modules are loaded lazily.
@@ -22,6 +22,12 @@ end
 ---@return string
 function M.status(buffer)
   return vim.b[buffer or 0].review_summary_status or ""
+end
+
+--- How many of the repository's work trees wait on the reviewer, for a statusline.
+---@return integer
+function M.inbox_count()
+  return require("review-summary.inbox.count")()
 end
 
 for name, action in pairs(actions) do

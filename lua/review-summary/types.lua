@@ -218,3 +218,18 @@
 ---@field restored integer
 
 ---@alias review-summary.Origin table only the sidecar looks inside
+
+---@class review-summary.Inbox
+---@field location review-summary.Location
+---@field entries review-summary.InboxEntry[]
+
+---@class review-summary.InboxEntry
+---@field root string
+---@field name string its branch, or else its folder
+---@field waiting_on? "reviewer"|"author"
+---@field turn string whose turn it is, in words
+---@field counts string[] what is unread, answered and unresolved; each may be empty
+---@field age string
+---@field has_answers boolean
+---@field is_current boolean
+---@field note? string why it could not be read

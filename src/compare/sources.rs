@@ -121,6 +121,9 @@ impl<'a> Sources<'a> {
     /// Files of the work tree, in the form that a commit would store.
     pub(super) fn in_work_tree(&self, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
         let workspace = self.workspace;
+        if let Some(commit) = workspace.stand_in() {
+            return self.in_commit(commit, paths);
+        }
         let mut contents: Vec<_> = paths
             .par_iter()
             .map(|path| workspace.content(path))

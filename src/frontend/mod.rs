@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod errors;
 mod hook;
+mod inbox;
 mod log;
 mod mcp;
 mod next_step;

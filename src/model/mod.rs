@@ -28,8 +28,8 @@ pub use ids::{CommentId, CommitId, ReviewId, short_id};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath};
 pub use score::{Score, Scored, average};
-pub use time::{is_older, now};
-pub use turn::{Agent, Ending, HoldId, PlanId, Program, TurnId};
+pub use time::{is_older, now, timestamp};
+pub use turn::{Agent, Ending, HoldId, Party, PlanId, Program, TurnId};
 pub(crate) use words::words;
 pub use words::{
     Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status,

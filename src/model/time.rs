@@ -3,7 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 pub fn now() -> String {
-    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
+    timestamp(SystemTime::now())
+}
+
+pub fn timestamp(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string()
 }
 
 /// Whether more than `age` has passed since `time`.

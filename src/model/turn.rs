@@ -24,6 +24,9 @@ pub struct HoldId(pub String);
 words! {
     Program in "lowercase" { Claude, Codex }
 
+    /// Whose move it is.
+    Party in "lowercase" { Reviewer, Author }
+
     /// What ended a turn.
     Ending in "lowercase" {
         Stopped,

@@ -7,7 +7,7 @@ use super::current::Review;
 use super::origin::Origin;
 use super::quotes;
 use super::writing::Writing;
-use crate::compare::Diff;
+use crate::compare::{Diff, Revision};
 use crate::model::{self, Code, Error, LineRange, Lines, NoText, RelPath, Side, Text};
 use crate::store::Anchor;
 use crate::summary::counted;
@@ -50,6 +50,9 @@ pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
     match target {
         Target::Review => Ok(whole(None, None)),
         Target::File(path) => match text_begun_on(review, Side::New, &path)? {
+            Err(NoText::Missing) if review.context.at.is_some() => {
+                bail!("{path} does not exist in that commit")
+            }
             Err(NoText::Missing) if review.changeset()?.file(&path).is_none() => {
                 bail!("{path} does not exist")
             }
@@ -93,8 +96,13 @@ pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Tex
     }
 }
 
-/// The text that the user saw as they began to type, else the text of now.
+/// The text in the commit that the user named, or that they saw as they began to type, else the
+/// text of now.
 fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
+    if let Some(commit) = &review.context.at {
+        let revision = Revision::Commit(commit.clone());
+        return Diff::new(&review.sources, revision.clone(), revision)?.text(side, path);
+    }
     match review.context.caller.origin.as_ref().and_then(Origin::text) {
         Some(text) => Ok(Ok(text)),
         None => text_on(review, side, path),
@@ -112,22 +120,22 @@ fn resolve_lines(
     // The base does not change, and a quote of it may have been decoded in any way.
     let is_legacy_base = side == Side::Old && text.as_ref().is_ok_and(|text| !text.is_utf8());
     let quote = quote.filter(|_| !is_legacy_base);
+    let whose = match (&review.context.at, side) {
+        (Some(commit), _) => format!(" in {}", commit.short()),
+        (None, Side::Old) => " in the base".into(),
+        (None, Side::New) => String::new(),
+    };
     let (text, range) = match (quote, side) {
         (Some(quote), _) => {
             quotes::text_with(text.unwrap_or_default(), &quote, range, Code::Unchanged)
         }
-        (None, Side::New) => (text.map_err(|why| anyhow!("{path} {why}"))?, range),
+        (None, Side::New) => (text.map_err(|why| anyhow!("{path} {why}{whose}"))?, range),
         (None, Side::Old) => {
             let explain = |why| anyhow!("{path} has no text in the base: it {why}");
             (text.map_err(explain)?, range)
         }
     };
     let count = Lines::new(&text).count();
-    let whose = if side == Side::Old {
-        " in the base"
-    } else {
-        ""
-    };
     ensure!(
         range.rows().end <= count,
         "line {} is past the end of {path}{whose}, which has {}",

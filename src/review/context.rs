@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::line_counts::CountedLines;
 use super::origin::Origin;
-use crate::model::ReviewId;
+use crate::model::{CommitId, ReviewId};
 use crate::store::Store;
 use crate::workspace::{Eligible, Workspace};
 
@@ -19,6 +19,8 @@ pub struct Caller {
     pub author: Option<String>,
     /// To read, in place of the current review.
     pub review: Option<ReviewId>,
+    /// The commit that new feedback is about. Its branch's review is used in place of the current.
+    pub at: Option<String>,
     pub eligible: Arc<Eligible>,
     /// A front end that outlasts a request passes the same one to each.
     pub counted_lines: Arc<CountedLines>,
@@ -34,6 +36,8 @@ pub struct Caller {
 pub struct Context {
     pub workspace: Workspace,
     pub caller: Caller,
+    /// The commit that `caller.at` names.
+    pub at: Option<CommitId>,
     store: OnceCell<Store>,
     /// Used only in a plan's copy.
     repository_store: OnceCell<Store>,
@@ -44,6 +48,7 @@ impl Context {
         Context {
             workspace,
             caller,
+            at: None,
             store: OnceCell::new(),
             repository_store: OnceCell::new(),
         }

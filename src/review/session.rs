@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::context::{Caller, Context};
 use super::holds::{self, Patience, Waiting};
+use super::homes;
 use super::markers::editing::{Applied, Surface};
 use super::markers::{Document, Undo};
 use super::ops::act::Action;
@@ -17,6 +18,7 @@ use super::ops::clean::Cleaned;
 use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
 use super::ops::hook::{Decision, Event};
 use super::ops::import::Imported;
+use super::ops::inbox::InboxEntry;
 use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
 use super::ops::prune::Pruned;
@@ -41,6 +43,7 @@ use crate::model::{
     Severity, Side, Status, Verdict,
 };
 use crate::summary::{Detail, Excerpt, Overview, Round, Selection};
+use crate::vcs::Commit;
 use crate::workspace::Workspace;
 
 /// One caller's view of one workspace, for one request.
@@ -52,6 +55,12 @@ impl Session {
     pub fn new(workspace: Workspace, caller: Caller) -> Session {
         let context = Context::new(workspace, caller);
         Session { context }
+    }
+
+    /// Like `new`, for a caller who may ask for another checkout's review.
+    pub fn open(workspace: Workspace, caller: Caller) -> Result<Session> {
+        let context = homes::enter(Context::new(workspace, caller))?;
+        Ok(Session { context })
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -339,6 +348,14 @@ impl Session {
 
     pub fn reviews(&self) -> Result<Vec<ListedReview>> {
         ops::reviews::reviews(&self.context)
+    }
+
+    pub fn inbox(&self) -> Result<Vec<InboxEntry>> {
+        ops::inbox::inbox(&self.context)
+    }
+
+    pub fn commits(&self) -> Result<Vec<Commit>> {
+        ops::commits::commits(&self.context)
     }
 
     pub fn take_review(&self, id: ReviewId) -> Result<()> {

@@ -28,7 +28,7 @@ pub struct TurnEnd {
     pub ending: Ending,
     pub snapshot: SnapshotId,
     pub has_changes: bool,
-    /// A hook has waited on it, and was given a verdict or released.
+    /// A verdict was given after it, or the hook that waited on it was released.
     pub is_answered: bool,
 }
 
@@ -80,6 +80,12 @@ impl Writer<'_> {
 
     pub fn mark_turn_answered(&self, id: TurnId) -> Result<()> {
         self.run("UPDATE turns SET is_answered = 1 WHERE id = ?", [id])?;
+        Ok(())
+    }
+
+    pub fn mark_ended_turns_answered(&self, worktree: &str) -> Result<()> {
+        let sql = "UPDATE turns SET is_answered = 1 WHERE worktree = ? AND end_number NOT NULL";
+        self.run(sql, [worktree])?;
         Ok(())
     }
 

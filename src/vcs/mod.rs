@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -39,6 +40,22 @@ pub trait Vcs: Send + Sync {
     fn checkout_files(&self) -> Vec<PathBuf>;
 
     fn ignore_files(&self) -> IgnoreFiles;
+
+    // What is not checked out here.
+
+    /// The tops of the repository's work trees, this one among them.
+    fn worktrees(&self) -> Result<Vec<PathBuf>>;
+
+    /// The branch whose work `commit` is, which a user named as `revision`. `None` if it is this
+    /// checkout's own, or on no branch.
+    fn branch_of(&self, revision: &str, commit: &CommitId) -> Result<Option<String>>;
+
+    /// The repository as if `branch` were checked out, with no edits. `None` if there is no such
+    /// branch.
+    fn as_if_on(&self, branch: &str) -> Result<Option<Box<dyn Vcs>>>;
+
+    /// For what `as_if_on` gave, the commit whose files stand in for a work tree's.
+    fn stand_in(&self) -> Option<&CommitId>;
 
     // The base.
 
@@ -89,6 +106,9 @@ pub trait Vcs: Send + Sync {
 
     /// Up to `limit` of the commits that lead to what is checked out, newest first, less merges.
     fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>>;
+
+    /// Up to `limit` of the commits that `to` has and `from` lacks, newest first.
+    fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>>;
 
     /// False once a commit has been pruned.
     fn has_commit(&self, commit: &CommitId) -> Result<bool>;
@@ -153,6 +173,15 @@ pub struct Overlap {
     pub is_at_head: bool,
     /// The commit that the work stands on, after any rebase.
     pub start: CommitId,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Commit {
+    pub id: CommitId,
+    /// What its own changes are measured from: its first parent, if it has one.
+    pub parent: CommitId,
+    pub author: String,
+    pub message: String,
 }
 
 #[derive(Debug)]

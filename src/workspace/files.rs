@@ -24,6 +24,9 @@ const OVERLAP: usize = 16;
 impl Workspace {
     /// A regular file's text on disk.
     pub fn read(&self, path: &RelPath) -> Result<Text, NoText> {
+        if self.stand_in().is_some() {
+            return self.content(path).ok_or(NoText::Missing)?.text();
+        }
         let metadata = self.metadata(path)?;
         if !metadata.is_file() {
             return Err(NoText::NotAFile);
@@ -46,6 +49,9 @@ impl Workspace {
 
     /// What a file or a link holds now, byte for byte. An unsaved buffer wins over the disk.
     pub fn content(&self, path: &RelPath) -> Option<Content> {
+        if let (Some(vcs), Some(commit)) = (self.vcs(), self.stand_in()) {
+            return vcs.contents(commit, &[path]).ok()?.pop()?;
+        }
         let metadata = self.metadata(path).ok();
         let mode = metadata.as_ref().map_or(Mode::File, mode_of);
         if let Some(buffer) = self.unsaved.get(path) {
@@ -61,6 +67,10 @@ impl Workspace {
 
     /// Replaces a file's text, if it still is `before`. Both are texts as `read` gives them.
     pub fn replace(&self, path: &RelPath, before: &[u8], after: &[u8]) -> Result<()> {
+        ensure!(
+            self.stand_in().is_none(),
+            "{path} is not edited, since its branch is not checked out"
+        );
         let target = self.root.join(path);
         let metadata = self.metadata(path).ok().filter(Metadata::is_file);
         let metadata = metadata.with_context(|| {
@@ -100,13 +110,17 @@ impl Workspace {
 
     /// The size on disk of anything but a folder.
     pub fn size(&self, path: &RelPath) -> Option<u64> {
+        if self.stand_in().is_some() {
+            let content = self.content(path)?;
+            return Some(content.bytes.map_or(0, |bytes| bytes.len() as u64));
+        }
         let metadata = self.metadata(path).ok()?;
         (!metadata.is_dir()).then_some(metadata.len())
     }
 
     /// When a file was last written or renamed, to the second.
     pub fn touched_at(&self, path: &RelPath) -> Option<SystemTime> {
-        if self.unsaved.contains_key(path) {
+        if self.unsaved.contains_key(path) || self.stand_in().is_some() {
             return Some(SystemTime::now());
         }
         let seconds = self.metadata(path).ok()?.ctime();

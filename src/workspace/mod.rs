@@ -23,7 +23,7 @@ pub use eligible::Eligible;
 pub use plan::PlanCopy;
 pub use skipped::Skipped;
 
-use crate::model::{RelPath, short_id};
+use crate::model::{CommitId, RelPath, short_id};
 use crate::vcs::{self, IgnoreFiles, Vcs};
 
 /// The store's folder has this name in a repository, and is below one of this name outside any.
@@ -32,6 +32,8 @@ const STORE_FOLDER: &str = "review-summary";
 pub struct Workspace {
     root: PathBuf,
     vcs: Option<Box<dyn Vcs>>,
+    /// The work tree that the request was made in, if that is another. Paths may be given in it.
+    reached_from: Option<PathBuf>,
     store_folder: PathBuf,
     plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
@@ -73,11 +75,37 @@ impl Workspace {
         Workspace {
             root: root.into(),
             vcs: None,
+            reached_from: None,
             store_folder,
             plan: None,
             unsaved: BTreeMap::new(),
             ignore_files: OnceLock::new(),
         }
+    }
+
+    /// The same workspace, for a request that was made in another work tree of its repository.
+    pub fn reached_from(self, other: &Workspace) -> Workspace {
+        let reached_from = Some(other.root.clone());
+        Workspace {
+            reached_from,
+            ..self
+        }
+    }
+
+    /// A workspace whose files are those of a branch's tip. It can only be read.
+    pub fn as_if_on(&self, branch: &str) -> Result<Option<Workspace>> {
+        let Some(vcs) = self.vcs() else {
+            return Ok(None);
+        };
+        Ok(vcs.as_if_on(branch)?.map(|vcs| Workspace {
+            vcs: Some(vcs),
+            ..Workspace::new(&self.root, self.store_folder.clone())
+        }))
+    }
+
+    /// The commit whose files are read in place of those on disk, if any.
+    pub fn stand_in(&self) -> Option<&CommitId> {
+        self.vcs()?.stand_in()
     }
 
     /// Where a store for `folder` is, or could come to be. Outside a repository, that depends on
@@ -127,7 +155,7 @@ impl Workspace {
     /// The workspace's name for an absolute path, which need not exist. `None` is the root itself.
     pub fn relative(&self, path: &Path) -> Result<Option<RelPath>> {
         let resolved = resolve(path);
-        let below = resolved.strip_prefix(&self.root).ok().with_context(|| {
+        let below = self.below_root(&resolved).with_context(|| {
             let (path, root) = (resolved.display(), self.root.display());
             format!("{path} is outside the workspace {root}")
         })?;
@@ -141,11 +169,18 @@ impl Workspace {
     pub fn entry(&self, path: &Path) -> Result<Option<RelPath>> {
         if path.is_symlink()
             && let (Some(folder), Some(name)) = (path.parent(), path.file_name())
-            && let Ok(below) = resolve(folder).strip_prefix(&self.root)
+            && let Some(below) = self.below_root(&resolve(folder))
         {
             return RelPath::new(below.join(name)).map(Some);
         }
         self.relative(path)
+    }
+
+    /// One work tree may lie in another, so the deeper root counts.
+    fn below_root<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let roots = std::iter::once(&self.root).chain(&self.reached_from);
+        let below = roots.filter_map(|root| path.strip_prefix(root).ok());
+        below.min_by_key(|below| below.as_os_str().len())
     }
 
     /// Like `relative`, where only a file will do.

@@ -136,6 +136,9 @@ pub enum Command {
         /// The lines are those of the base, such as deleted ones
         #[arg(long, requires = "place")]
         old: bool,
+        /// The lines are those of this commit, and the comment goes to its branch's review
+        #[arg(long, value_name = "REV", conflicts_with = "old")]
+        at: Option<String>,
     },
     /// Score lines from 1 (bad) to 5 (great); 0 clears
     Score {
@@ -269,6 +272,11 @@ pub enum Command {
         #[arg(long, default_value = "text")]
         format: Format,
     },
+    /// List every work tree of the repository, with those that wait on you first
+    Inbox {
+        #[arg(long, default_value = "text")]
+        format: Format,
+    },
     /// Free the space of reviews closed over 30 days ago; their comments and figures stay
     Prune {
         /// Of every closed review
@@ -318,6 +326,16 @@ pub enum Command {
         #[arg(long, hide = true)]
         stores_of: Option<PathBuf>,
     },
+}
+
+impl Command {
+    /// The commit that its feedback is about, if it names one.
+    pub fn revision(&self) -> Option<String> {
+        match self {
+            Command::Annotate { at, .. } => at.clone(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -78,6 +78,7 @@ pub fn run() -> Result<ExitCode> {
     let caller = Caller {
         author: args.author,
         review: args.review,
+        at: args.command.revision(),
         ..Caller::default()
     };
     if let Command::Mcp = args.command {
@@ -85,7 +86,7 @@ pub fn run() -> Result<ExitCode> {
     }
 
     let _span = tracing::info_span!("cli", command = <&str>::from(&args.command)).entered();
-    let session = Session::new(Workspace::holding(&cwd, &cwd)?, caller);
+    let session = Session::open(Workspace::holding(&cwd, &cwd)?, caller)?;
     let mut out = Terminal::stdout();
     let code = execute(args.command, session, args.agent.as_deref(), &cwd, &mut out)?;
     let printed = out.finish();
@@ -119,7 +120,9 @@ fn execute(
                 ListFormat::Text => print::comments(out, &feedback.comments),
                 ListFormat::Json => out.json(&feedback.comments),
                 ListFormat::Quickfix => {
-                    print::quickfix(out, &feedback.comments, cwd.strip_prefix(workspace.root())?)
+                    let here = workspace.relative(cwd)?;
+                    let here = here.as_ref().map_or(Path::new(""), AsRef::as_ref);
+                    print::quickfix(out, &feedback.comments, here)
                 }
             }
         }
@@ -154,6 +157,7 @@ fn execute(
             category,
             severity,
             old,
+            ..
         } => {
             let new = NewAnnotation {
                 target: target(&places, place.as_deref(), old)?,
@@ -247,6 +251,10 @@ fn execute(
                 Format::Json => out.json(&session.reviews()?),
             }
         }
+        Command::Inbox { format } => match format {
+            Format::Text => print::inbox(out, &session.inbox()?),
+            Format::Json => out.json(&session.inbox()?),
+        },
         Command::Prune { all } => print::pruned(out, &session.prune(all)?, all),
         Command::Check { fail_on, base } => {
             let check = session.check(fail_on, base.as_deref())?;

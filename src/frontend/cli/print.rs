@@ -6,8 +6,9 @@ use anstyle::Style;
 
 use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::compare::Sign;
-use crate::model::{Comment, Line, RelPath, Severity};
-use crate::review::{Check, Imported, ListedReview, Pruned};
+use crate::frontend::inbox;
+use crate::model::{Comment, Line, Party, RelPath, Severity};
+use crate::review::{Check, Imported, InboxEntry, ListedReview, Pruned};
 use crate::summary::{
     CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
 };
@@ -148,6 +149,23 @@ pub fn reviews(out: &mut Terminal, reviews: &[ListedReview]) {
         ]
     };
     out.table("", &reviews.iter().map(row).collect::<Vec<_>>());
+}
+
+pub fn inbox(out: &mut Terminal, entries: &[InboxEntry]) {
+    let mut rows = Vec::new();
+    for entry in entries {
+        let is_ours = entry.waiting_on == Some(Party::Reviewer);
+        let mut row = vec![
+            cell(BOLD, inbox::name(entry)),
+            cell(if is_ours { YELLOW } else { DIM }, inbox::turn(entry)),
+        ];
+        row.extend(inbox::counts(entry).map(|count| cell(PLAIN, count)));
+        row.push(cell(DIM, inbox::age(entry)));
+        row.push(cell(DIM, entry.worktree.display()));
+        row.extend(entry.note.as_ref().map(|note| cell(YELLOW, note)));
+        rows.push(row);
+    }
+    out.table("", &rows);
 }
 
 pub fn check(out: &mut Terminal, check: &Check) {

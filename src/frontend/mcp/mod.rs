@@ -251,7 +251,7 @@ impl Server {
         caller.author = caller.author.or(client).or(Some("agent".into()));
         let running = tokio::task::spawn_blocking(move || {
             let _span = tracing::info_span!("mcp", tool).entered();
-            let session = Session::new(Workspace::holding(&folder, &folder)?, caller);
+            let session = Session::open(Workspace::holding(&folder, &folder)?, caller)?;
             Bounded::new(operation(&session)?, &rest)
         });
         let outcome = running.await.map_err(|panic| panic.to_string())?;

@@ -60,6 +60,8 @@ struct Source {
     /// Absolute. It may be a folder.
     name: Option<ByteBuf>,
     buffer: Option<BufferId>,
+    /// Set for a buffer that shows the file as a commit has it.
+    revision: Option<String>,
     filetype: Option<String>,
     layout: Option<Layout>,
     #[serde(default)]
@@ -196,10 +198,11 @@ impl Call {
             counted_lines: self.shared.counted_lines.clone(),
             origin: self.context.origin.clone(),
             commentstring: self.context.commentstring.clone(),
+            at: self.context.at.revision.clone(),
             edits_utf16: true,
             ..Caller::default()
         };
-        Ok(Session::new(workspace, caller))
+        Session::open(workspace, caller)
     }
 
     fn workspace_with_unsaved(&self) -> Result<Workspace> {

@@ -6,6 +6,7 @@
 mod buffers;
 mod call;
 mod codec;
+mod inbox;
 mod location;
 mod reading;
 mod reads;
@@ -125,6 +126,7 @@ impl Sidecar {
             .or_else(|| reads::method(name))
             .or_else(|| turns::read(name))
             .or_else(|| reading::read(name))
+            .or_else(|| inbox::method(name))
             .or_else(|| triage::method(name))
             .with_context(|| format!("unknown method {name}"));
         let span = tracing::info_span!("rpc", method = name);

@@ -6,7 +6,7 @@ use crate::model::{Category, CommentId, Severity, Status};
 use crate::review::anchoring::{self, Target};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
-use crate::review::{current, last_round, writing};
+use crate::review::{current, evidence, last_round, writing};
 use crate::store::Annotation;
 
 pub struct NewAnnotation {
@@ -34,6 +34,10 @@ pub fn annotate(context: &Context, new: NewAnnotation) -> Result<CommentId> {
             snapshot: last_round::snapshot_for_comment(review)?,
         };
         review.writer.add_annotation(review.id, &annotation)?;
+        if context.at.is_some() {
+            // What later commits did to the lines is no answer to this comment.
+            evidence::restart(review, &annotation)?;
+        }
         Ok(annotation.id)
     })
 }

@@ -21,6 +21,9 @@ pub fn list(
     if context.caller.review.is_some() {
         current::open(context)?;
     }
+    // A branch that is not checked out has no folder to scan.
+    let has_folder = context.workspace.stand_in().is_none();
+    let scope = if has_folder { scope } else { ListScope::Review };
     let mut feedback = match scope {
         ListScope::Workspace => {
             let scan = MarkerScan::new(&context.workspace, under);

@@ -58,6 +58,8 @@ pub fn submit(
         review.writer.add_round(review.id, &round)?;
         review.writer.forget_deletions(review.id)?;
         review.writer.clear_verified(review.id)?;
+        let worktree = context.workspace.worktree();
+        review.writer.mark_ended_turns_answered(&worktree)?;
         seen::record(review, &documents, round.snapshot)?;
         if verdict == Verdict::Accept {
             review.update_record(|record| record.closed_at = Some(round.submitted_at))?;

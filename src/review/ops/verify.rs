@@ -44,7 +44,7 @@ pub fn verify(context: &Context) -> Result<Stops> {
 /// The evidence of the comments in `also_seen` counts as shown too.
 pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Result<Stops> {
     let passed = review.stored(Store::verified)?;
-    let mut answers = answers(review, overview)?;
+    let mut answers = answers(review, overview.standing())?;
     answers.retain(|answer| match answer.status {
         _ if answer.is_removed => true,
         Status::Addressed => true,
@@ -84,7 +84,11 @@ pub fn excerpt(context: &Context, path: &RelPath, digest: &str) -> Result<Excerp
     is_known.then(|| Excerpt::of(&file)).context(GONE)
 }
 
-fn answers(review: &Review, overview: &Overview) -> Result<Vec<Comment>> {
+/// Those of `comments` that await the reviewer's decision, and the markers that were removed.
+pub fn answers<'c>(
+    review: &Review,
+    comments: impl Iterator<Item = &'c Comment>,
+) -> Result<Vec<Comment>> {
     let me = review.context.author();
     let seen = seen::load(review)?;
     // Our own `resolve` is noted in the store. Any other was typed, and perhaps by the agent.
@@ -100,7 +104,7 @@ fn answers(review: &Review, overview: &Overview) -> Result<Vec<Comment>> {
             .is_some_and(|reply| !reply.is_by(&me)),
         Status::Resolved => was_resolved_by_typing(comment),
     };
-    let mut answers: Vec<_> = overview.standing().filter(is_answered).cloned().collect();
+    let mut answers: Vec<_> = comments.filter(is_answered).cloned().collect();
     answers.extend(outcomes::all_removed(review)?);
     answers.sort_by_key(|comment| match comment.reach {
         _ if comment.flag.is_some() => 0,

@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use crate::model::{Comment, RelPath, Scope, Sort};
 use crate::review::context::Context;
+use crate::review::current::{self, Review};
 use crate::review::markers::{Document, MarkerScan};
-use crate::review::{current, overview, scopes, trend};
+use crate::review::{overview, related, scopes, trend};
 use crate::store::Store;
 use crate::summary::{Dashboard, Figures, Listing, Outline, Selection};
 
@@ -100,7 +101,11 @@ pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result
 }
 
 fn default_scope(context: &Context) -> Scope {
-    match current::open(context).and_then(|review| review.stored(Store::has_feedback)) {
+    // Only the review scope names another review whose comments may be about this work.
+    let has_feedback = |review: Review| {
+        Ok(review.stored(Store::has_feedback)? || !related::reviews(&review)?.is_empty())
+    };
+    match current::open(context).and_then(has_feedback) {
         Ok(true) => Scope::Review,
         Ok(false) | Err(_) => Scope::File,
     }

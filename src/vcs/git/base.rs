@@ -58,7 +58,7 @@ pub fn named(git: &Git, revision: &str) -> Result<Base> {
         .with_context(|| format!("the base {revision:?} is not a commit here"))?;
     let is_id = commit.as_str().starts_with(revision);
     let is_relative = revision.starts_with('@') || revision.starts_with("HEAD");
-    if branch_ref(git, revision)?.is_some() && git.resolve("HEAD")?.is_some() {
+    if branch_ref(git, revision)?.is_some() && git.resolve(git.head_name())?.is_some() {
         commit = shared_with(git, &[commit.as_str()])?.unwrap_or(commit);
     }
     Ok(Base {
@@ -125,7 +125,7 @@ fn along_parent(
     // has since rewritten. The newest of all these that it has is the one.
     let mut candidates = vec![parent.to_owned()];
     candidates.extend(upstream_of(git, parent.strip_prefix("refs/heads/"))?);
-    candidates.extend(git.ask(&["merge-base", "--fork-point", parent, "HEAD"])?);
+    candidates.extend(git.ask(&["merge-base", "--fork-point", parent, git.head_name()])?);
     candidates.extend(git.resolve(pinned.as_str())?.map(|it| it.to_string()));
     let candidates: Vec<_> = candidates.iter().map(String::as_str).collect();
     match shared_with(git, &candidates)? {
@@ -224,7 +224,8 @@ fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
     if !is_shallow || checkout.commit.is_none() {
         return Ok(false);
     }
-    let shares_nothing_with = |other: &str| Ok(git.merge_base("HEAD", &[other])?.is_none());
+    let shares_nothing_with =
+        |other: &str| Ok(git.merge_base(git.head_name(), &[other])?.is_none());
     if base.is_fixed || base.follows.is_some() {
         return match &base.name {
             Some(name) if branch_ref(git, name)?.is_some() => {
@@ -260,7 +261,7 @@ fn fork_point(git: &Git, checkout: &Checkout) -> Result<Option<Base>> {
 
 /// The newest commit that the work tree shares with any of `others`.
 fn shared_with(git: &Git, others: &[&str]) -> Result<Option<CommitId>> {
-    let Some(through_head) = git.merge_base("HEAD", others)? else {
+    let Some(through_head) = git.merge_base(git.head_name(), others)? else {
         return Ok(None);
     };
     // In the middle of a merge, the work tree also holds what is being merged.

@@ -1,14 +1,14 @@
-//! The newest commits, each with its message and the files that it changed.
+//! Commits with their messages.
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::Git;
-use crate::model::RelPath;
-use crate::vcs::LoggedCommit;
+use crate::model::{CommitId, RelPath};
+use crate::vcs::{Commit, LoggedCommit};
 
 pub fn recent_commits(git: &Git, limit: usize) -> Result<Vec<LoggedCommit>> {
-    let Some(head) = git.resolve("HEAD")? else {
+    let Some(head) = git.resolve(git.head_name())? else {
         return Ok(Vec::new());
     };
     let output = git.run(&[
@@ -26,6 +26,34 @@ pub fn recent_commits(git: &Git, limit: usize) -> Result<Vec<LoggedCommit>> {
         "--",
     ])?;
     Ok(parse(&output))
+}
+
+pub fn commits_between(
+    git: &Git,
+    from: &CommitId,
+    to: &CommitId,
+    limit: usize,
+) -> Result<Vec<Commit>> {
+    let limit = format!("--max-count={limit}");
+    let mut args = vec!["log", &limit, "--topo-order", "--no-show-signature"];
+    args.extend(["--encoding=UTF-8", "-z", "--format=%H%n%P%n%an%n%B"]);
+    args.extend([to.as_str(), "--not", from.as_str(), "--"]);
+    let output = git.run(&args)?;
+
+    let mut commits = Vec::new();
+    for entry in output.to_str_lossy().split_terminator('\0') {
+        if let [id, parents, author, message] = Vec::from_iter(entry.splitn(4, '\n'))[..] {
+            let parent = parents.split_whitespace().next();
+            commits.push(Commit {
+                id: id.to_owned().into(),
+                // Only a base that is the empty tree comes before a first commit.
+                parent: parent.map_or(from.clone(), |parent| parent.to_owned().into()),
+                author: author.into(),
+                message: message.trim().into(),
+            });
+        }
+    }
+    Ok(commits)
 }
 
 /// Every field ends in a NUL. The format puts a slash before a message, and no path starts so.

@@ -7,6 +7,7 @@ mod contents;
 mod conversion;
 mod default_branch;
 mod discovery;
+mod elsewhere;
 mod log;
 mod overlap;
 mod partial_clone;
@@ -20,7 +21,9 @@ use anyhow::Result;
 
 pub use self::discovery::from_environment;
 pub use self::repository::Git;
-use super::{BranchHistory, Branches, ChangedPaths, IgnoreFiles, LoggedCommit, Overlap, Vcs};
+use super::{
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Vcs,
+};
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
 const UNTRACKED_LEFT_OUT: &str = "untracked files are left out, as status.showUntrackedFiles asks";
@@ -71,6 +74,22 @@ impl Vcs for Git {
                 .is_apart
                 .then(|| self.common_folder.join("info/exclude")),
         }
+    }
+
+    fn worktrees(&self) -> Result<Vec<PathBuf>> {
+        Ok(elsewhere::worktrees(self))
+    }
+
+    fn branch_of(&self, revision: &str, commit: &CommitId) -> Result<Option<String>> {
+        elsewhere::branch_of(self, revision, commit)
+    }
+
+    fn as_if_on(&self, branch: &str) -> Result<Option<Box<dyn Vcs>>> {
+        Ok(elsewhere::as_if_on(self, branch)?.map(|git| Box::new(git) as _))
+    }
+
+    fn stand_in(&self) -> Option<&CommitId> {
+        self.stand_in.as_ref().map(|stand_in| &stand_in.tip)
     }
 
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
@@ -137,13 +156,17 @@ impl Vcs for Git {
         log::recent_commits(self, limit)
     }
 
+    fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>> {
+        log::commits_between(self, from, to, limit)
+    }
+
     fn has_commit(&self, commit: &CommitId) -> Result<bool> {
         let answer = self.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;
         Ok(answer.is_some())
     }
 
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
-        let changed = match to {
+        let changed = match to.or(self.stand_in()) {
             Some(to) => changed_paths::between(self, from, to),
             None => changed_paths::in_work_tree(self, from),
         };

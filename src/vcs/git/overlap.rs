@@ -66,7 +66,7 @@ pub fn may_have_carried(git: &Git, branch: &str, start: &CommitId) -> Result<boo
 
 /// The commits of HEAD that `upstream` lacks.
 pub fn commits_since(git: &Git, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
-    let mut args = vec!["rev-list", MAX_OWN_COMMITS, "HEAD", "--not"];
+    let mut args = vec!["rev-list", MAX_OWN_COMMITS, git.head_name(), "--not"];
     args.extend(upstream.map(CommitId::as_str));
     args.push("--");
     let output = git.run(&args)?;

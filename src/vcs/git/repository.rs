@@ -36,7 +36,14 @@ pub struct Git {
     pub common_folder: PathBuf,
     /// No `.git` at the top of the work tree leads to `folder`.
     pub is_apart: bool,
+    pub stand_in: Option<StandIn>,
     settings: OnceLock<Vec<(String, String)>>,
+}
+
+/// A branch that is taken to be checked out, in place of what really is.
+pub struct StandIn {
+    pub branch: String,
+    pub tip: CommitId,
 }
 
 impl Git {
@@ -56,13 +63,31 @@ impl Git {
             folder,
             common_folder,
             is_apart,
+            stand_in: None,
             settings: OnceLock::new(),
         })
+    }
+
+    pub fn standing_in(&self, stand_in: StandIn) -> Git {
+        Git {
+            root: self.root.clone(),
+            folder: self.folder.clone(),
+            common_folder: self.common_folder.clone(),
+            is_apart: self.is_apart,
+            stand_in: Some(stand_in),
+            settings: self.settings.clone(),
+        }
+    }
+
+    /// What to call the checked-out commit in a command.
+    pub fn head_name(&self) -> &str {
+        self.stand_in.as_ref().map_or("HEAD", |it| it.tip.as_str())
     }
 
     /// Git's own name for this work tree, which outlasts moving it.
     pub fn worktree_name(&self) -> String {
         match self.folder.file_name() {
+            _ if self.stand_in.is_some() => String::new(),
             Some(id) if self.folder != self.common_folder => {
                 format!("worktrees/{}", id.to_string_lossy())
             }
@@ -71,6 +96,13 @@ impl Git {
     }
 
     pub fn head(&self) -> Result<Checkout> {
+        if let Some(StandIn { branch, tip }) = &self.stand_in {
+            return Ok(Checkout {
+                worktree: self.worktree_name(),
+                branch: Some(branch.clone()),
+                commit: Some(tip.clone()),
+            });
+        }
         // HEAD is detached during a rebase, and the branch is named in the rebase's folder.
         let full_name = self.ask(&["symbolic-ref", "-q", "HEAD"])?;
         let full_name = full_name.or_else(|| self.rebase_state("head-name"));
@@ -101,15 +133,21 @@ impl Git {
 
     /// One file of the rebase that is under way, if one is.
     pub fn rebase_state(&self, file: &str) -> Option<String> {
-        let read = |folder| fs::read_to_string(self.folder.join(folder).join(file));
-        let state = read("rebase-merge").or_else(|_| read("rebase-apply"));
-        Some(state.ok()?.trim().to_owned())
+        let read = |folder| self.state_of_checkout(&format!("{folder}/{file}"));
+        let state = read("rebase-merge").or_else(|| read("rebase-apply"))?;
+        Some(state.trim().to_owned())
     }
 
     /// The commit that is being merged in, while a merge waits to be committed.
     pub fn merging(&self) -> Option<String> {
-        let commits = fs::read_to_string(self.folder.join("MERGE_HEAD")).ok()?;
+        let commits = self.state_of_checkout("MERGE_HEAD")?;
         commits.lines().next().map(String::from)
+    }
+
+    /// A branch that only stands in has nothing under way.
+    fn state_of_checkout(&self, file: &str) -> Option<String> {
+        let state = fs::read_to_string(self.folder.join(file)).ok();
+        state.filter(|_| self.stand_in.is_none())
     }
 
     /// The commit that `revision` names, if there is one.

@@ -23,6 +23,9 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     let unseen = &repo.json("list new.py")[0]["id"];
     repo.run(&format!("reply {claimed} -m done --addressed"));
 
+    repo.git("worktree add -q ../broken");
+    repo.write(".git/worktrees/broken/index", "not an index");
+
     let query = |scope| json!({ "scope": scope, "filter": "all", "sort": "position", "counts_lines": true });
     let first_line = json!({ "since": "base", "side": "new", "line": 1, "end_line": 1 });
     let from_the_top = json!({
@@ -41,6 +44,7 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
         ["show", { "id": unseen, "kind": "marker" }, "Detail", "new.py"],
         ["show", { "id": fixed, "kind": "annotation" }, "Detail"],
         ["verify", {}, "Stops"],
+        ["inbox", {}, "Inbox"],
         ["default_tags", {}, "DefaultTags"],
         ["changes", {}, "Changes"],
         ["compare", { "since": "base" }, "EarlierText", "a.rs"],

@@ -1,0 +1,61 @@
+//! An entry of the inbox in words, as the command line and Neovim both show it.
+
+use std::time::SystemTime;
+
+use crate::model::Party;
+use crate::review::InboxEntry;
+use crate::summary::counted;
+
+/// The branch, else the work tree's folder.
+pub fn name(entry: &InboxEntry) -> String {
+    let folder = || entry.worktree.file_name().unwrap_or_default().display();
+    entry
+        .branch
+        .clone()
+        .unwrap_or_else(|| format!("({})", folder()))
+}
+
+pub fn turn(entry: &InboxEntry) -> &'static str {
+    match entry.waiting_on {
+        _ if entry.note.is_some() => "unreadable",
+        Some(Party::Reviewer) if entry.held => "agent waits",
+        Some(Party::Reviewer) => "your turn",
+        Some(Party::Author) if entry.running => "agent works",
+        Some(Party::Author) => "author's turn",
+        None => "idle",
+    }
+}
+
+/// What is unread, answered and unresolved. Each is empty if there is none.
+pub fn counts(entry: &InboxEntry) -> [String; 3] {
+    let unread = match (entry.unread, entry.unread_files) {
+        (0, 0) => String::new(),
+        (0, files) => format!("{} unread", counted(files, "file")),
+        (lines, _) => format!("{lines} unread"),
+    };
+    let unless_none = |count: usize, word: &str| match count {
+        0 => String::new(),
+        count => format!("{count} {word}"),
+    };
+    let answered = unless_none(entry.answered, "answered");
+    [
+        unread,
+        answered,
+        unless_none(entry.unresolved, "unresolved"),
+    ]
+}
+
+/// How long ago its last activity was, such as `5 min ago`.
+pub fn age(entry: &InboxEntry) -> String {
+    let Some(Ok(then)) = entry.last_activity.as_deref().map(humantime::parse_rfc3339) else {
+        return String::new();
+    };
+    let elapsed = SystemTime::now().duration_since(then).unwrap_or_default();
+    let minutes = elapsed.as_secs() / 60;
+    match minutes {
+        0 => "just now".into(),
+        1..60 => format!("{minutes} min ago"),
+        60..2880 => format!("{} h ago", minutes / 60),
+        _ => format!("{} days ago", minutes / (24 * 60)),
+    }
+}

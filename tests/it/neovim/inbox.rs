@@ -1,0 +1,35 @@
+//! The inbox's window, and its count for the statusline.
+
+use super::*;
+use crate::inbox::with_worktrees;
+
+#[test]
+fn it_stays_current_and_opens_a_work_tree_at_its_answers() {
+    let (repo, [other]) = with_worktrees(["export"]);
+    let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary inbox'");
+    nvim.sees("• main    idle");
+
+    other.replace("a.rs", "input_2", "limit");
+    let id = other.run("annotate a.rs:2 -m 'Which limit?'");
+    other.run("submit --verdict revise");
+    nvim.shows("export  author's turn  2 unread  1 unresolved  just now\n• main    idle");
+    other.run(&format!("--author bot reply {id} -m 'The daily one'"));
+    nvim.sees("export  your turn  2 unread  1 answered  1 unresolved");
+
+    nvim.keys("gg<CR>").sees("1 of 1").sees("The daily one");
+    nvim.until("vim.fs.basename(vim.fn.getcwd())", "export")
+        .until("vim.fn.tabpagenr('$')", 2);
+}
+
+#[test]
+fn the_statusline_counts_the_work_trees_that_wait() {
+    let (repo, [one, two]) = with_worktrees(["one", "two"]);
+    one.write("b.rs", "new\n");
+    let init = r#"vim.o.statusline = "waiting: %{v:lua.require'review-summary'.inbox_count()}""#;
+    let nvim = Neovim::start_with(&repo, "a.rs", init, (80, 24));
+    nvim.sees("waiting: 1");
+    let _hook = HookedAgent::claude(&two, "s").work_and_wait("c.rs", "new\n");
+    nvim.sees("waiting: 2");
+    one.run("reviewed .");
+    nvim.sees("waiting: 1");
+}
