@@ -44,6 +44,7 @@ pub fn threads(source: &SourceText) -> Vec<Thread> {
                     author: piece.head.author(),
                     text: piece.text.clone(),
                     created_at: None,
+                    origin: None,
                 });
                 marker.spans.push(span(source, &piece));
                 marker.last_line = source.line(piece.extent.end);

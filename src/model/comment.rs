@@ -2,7 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Category, Code, CommentId, Flag, Kind, Line, LineRange, RelPath, Severity, Side, Status,
+    Category, Code, CommentId, CommentOrigin, Flag, Kind, Line, LineRange, RelPath, Severity, Side,
+    Status, is_withheld,
 };
 
 /// One piece of feedback, where it is now. Its fields are the public JSON of `list`.
@@ -29,6 +30,14 @@ pub struct Comment {
     #[serde(default)]
     pub replies: Vec<Reply>,
     pub flag: Option<Flag>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<CommentOrigin>,
+    #[serde(
+        rename = "private",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_private: bool,
     /// For a claim, how near its evidence is.
     #[serde(skip)]
     pub reach: Option<Reach>,
@@ -55,9 +64,19 @@ pub struct Reply {
     pub author: Option<String>,
     pub text: String,
     pub created_at: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<CommentOrigin>,
 }
 
 impl Reply {
+    /// An outside reply stays the same one when it is edited, withheld or admitted.
+    pub fn is_same(&self, other: &Reply) -> bool {
+        match (&self.origin, &other.origin) {
+            (Some(ours), Some(theirs)) => ours.key == theirs.key,
+            _ => self == other,
+        }
+    }
+
     pub fn is_by(&self, name: &str) -> bool {
         self.author
             .as_deref()
@@ -89,6 +108,11 @@ impl Comment {
 
     pub fn is_unresolved(&self) -> bool {
         self.status != Status::Resolved
+    }
+
+    /// Whether its text, or that of a reply, waits to be admitted.
+    pub fn has_withheld_text(&self) -> bool {
+        is_withheld(&self.origin) || self.replies.iter().any(|it| is_withheld(&it.origin))
     }
 
     /// Whether it waits for the reviewer: it is flagged, claimed to be done, or answered.

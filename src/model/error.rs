@@ -57,6 +57,9 @@ pub enum Error {
     #[error("this comment has {0} suggestions")]
     SeveralSuggestions(usize),
 
+    #[error("someone without write access wrote this, and the reviewer has not admitted it")]
+    NotAdmitted,
+
     #[error("a marker needs an author")]
     NoAuthor,
 

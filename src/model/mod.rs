@@ -1,5 +1,6 @@
 //! The product's words, as types. No I/O.
 
+mod audience;
 mod batches;
 mod charset;
 mod checkout;
@@ -15,6 +16,7 @@ mod time;
 mod turn;
 mod words;
 
+pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
 pub use batches::batches;
 pub use charset::Charset;
 pub use checkout::{Base, Checkout};

@@ -59,6 +59,8 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         created_at: Some(annotation.anchor.created_at),
         replies: annotation.replies,
         flag: None,
+        origin: annotation.origin,
+        is_private: annotation.is_private,
         reach: None,
         is_removed: false,
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::line_counts::CountedLines;
 use super::origin::Origin;
-use crate::model::{CommitId, ReviewId};
+use crate::model::{Audience, CommitId, ReviewId};
 use crate::store::Store;
 use crate::workspace::{Eligible, Workspace};
 
@@ -17,6 +17,8 @@ use crate::workspace::{Eligible, Workspace};
 pub struct Caller {
     /// In place of git's `user.name`.
     pub author: Option<String>,
+    /// It decides which annotations, and which of their texts, every read of the store gives.
+    pub audience: Audience,
     /// To read, in place of the current review.
     pub review: Option<ReviewId>,
     /// The commit that new feedback is about. Its branch's review is used in place of the current.
@@ -65,13 +67,13 @@ impl Context {
 
     /// The store, if anything was ever stored.
     pub fn store(&self) -> Result<Option<&Store>> {
-        open_once(&self.store, self.workspace.store_folder())
+        self.open_once(&self.store, self.workspace.store_folder())
     }
 
     /// The store that knows which agents wait. It is `store`, except in a plan's copy.
     pub fn repository_store(&self) -> Result<Option<&Store>> {
         match self.workspace.plan() {
-            Some(plan) => open_once(&self.repository_store, &plan.repository_store),
+            Some(plan) => self.open_once(&self.repository_store, &plan.repository_store),
             None => self.store(),
         }
     }
@@ -82,22 +84,24 @@ impl Context {
             return Ok(store);
         }
         let store = Store::create(self.workspace.store_folder())?;
-        Ok(self.store.get_or_init(|| store))
+        Ok(self
+            .store
+            .get_or_init(|| store.seen_by(self.caller.audience)))
     }
 
     /// Closes the store, so that the next read sees what others have written since.
     pub fn close_store(&mut self) {
         self.store.take();
     }
-}
 
-fn open_once<'a>(cell: &'a OnceCell<Store>, folder: &Path) -> Result<Option<&'a Store>> {
-    if cell.get().is_none()
-        && let Some(store) = Store::open(folder)?
-    {
-        _ = cell.set(store);
+    fn open_once<'a>(&self, cell: &'a OnceCell<Store>, folder: &Path) -> Result<Option<&'a Store>> {
+        if cell.get().is_none()
+            && let Some(store) = Store::open(folder)?
+        {
+            _ = cell.set(store.seen_by(self.caller.audience));
+        }
+        Ok(cell.get())
     }
-    Ok(cell.get())
 }
 
 fn as_name(text: &str) -> Option<String> {

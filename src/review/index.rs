@@ -140,7 +140,7 @@ impl<'a> ReviewIndex<'a> {
             let is_own = own_commits.contains(commit);
             // A review of work that was not committed yet is known by its edits.
             let has_its_edits = || {
-                let annotations = sources.store()?.annotations(orphan.id)?;
+                let annotations = sources.store()?.unfiltered_annotations(orphan.id)?;
                 let our_start = upstream.as_ref().unwrap_or(&base.commit);
                 same_edits::are_here(sources, &annotations, &base.commit, our_start)
             };

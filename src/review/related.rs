@@ -84,7 +84,10 @@ fn shares_work(
     if is_in_place && checkout.branch.is_none() {
         return Ok(true);
     }
-    let annotations = review.sources.store()?.annotations(other.record.id)?;
+    let annotations = review
+        .sources
+        .store()?
+        .unfiltered_annotations(other.record.id)?;
     match same_edits::are_here(&review.sources, &annotations, &overlap.start, our_start)? {
         Some(true) => Ok(true),
         Some(false) => may_be_rewritten(review, &other.record, &annotations, &overlap.start),

@@ -39,8 +39,8 @@ use super::scopes::{self, Feedback};
 use super::turns::Turn;
 use super::{current, ops};
 use crate::model::{
-    Agent, Base, Comment, CommentId, HoldId, Line, LineRange, ListScope, RelPath, ReviewId, Score,
-    Severity, Side, Status, Verdict,
+    Agent, Audience, Base, Comment, CommentId, HoldId, Line, LineRange, ListScope, RelPath,
+    ReviewId, Score, Severity, Side, Status, Verdict,
 };
 use crate::summary::{Detail, Excerpt, Overview, Round, Selection};
 use crate::vcs::Commit;
@@ -65,6 +65,10 @@ impl Session {
 
     pub fn workspace(&self) -> &Workspace {
         &self.context.workspace
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.context.caller.audience
     }
 
     // Reading comments.

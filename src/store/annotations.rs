@@ -1,12 +1,17 @@
 //! Annotations and their replies.
+//!
+//! Private annotations and withheld texts are left out here, below every operation, so that no
+//! route to an agent can forget to.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{Anchor, SnapshotId, Store, Writer};
-use crate::model::{Category, CommentId, Reply, ReviewId, Severity, Status};
+use super::{Anchor, SnapshotId, Store, Writer, origins};
+use crate::model::{
+    Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, Status, is_withheld,
+};
 
 /// How many of a review's deletions can be undone.
 const UNDOABLE: u32 = 20;
@@ -27,15 +32,35 @@ pub struct Annotation {
     pub replies: Vec<Reply>,
     /// The changeset when it was made or last reopened.
     pub snapshot: Option<SnapshotId>,
+    pub origin: Option<CommentOrigin>,
+    pub is_private: bool,
+    /// It goes to a pull request only if the reviewer picks it.
+    pub needs_picking: bool,
 }
 
 impl Store {
-    /// Oldest first.
+    /// Oldest first, as the audience may see them.
     pub fn annotations(&self, review: ReviewId) -> Result<Vec<Annotation>> {
-        self.annotations_between(review, "", "\u{10ffff}")
+        let all = self.unfiltered_annotations(review)?.into_iter();
+        Ok(all.filter_map(|it| self.as_seen(it)).collect())
     }
 
     pub fn annotation(&self, review: ReviewId, id: &CommentId) -> Result<Option<Annotation>> {
+        Ok(self
+            .unfiltered_annotation(review, id)?
+            .and_then(|it| self.as_seen(it)))
+    }
+
+    /// Whatever the audience is. For copying and comparing them, never for showing them.
+    pub fn unfiltered_annotations(&self, review: ReviewId) -> Result<Vec<Annotation>> {
+        self.annotations_between(review, "", "\u{10ffff}")
+    }
+
+    pub fn unfiltered_annotation(
+        &self,
+        review: ReviewId,
+        id: &CommentId,
+    ) -> Result<Option<Annotation>> {
         let mut found = self.annotations_between(review, id.as_str(), id.as_str())?;
         Ok(found.pop())
     }
@@ -45,8 +70,10 @@ impl Store {
         // The cross join makes SQLite look the id up in each review, and not read every annotation.
         let sql = "SELECT r.id FROM reviews r
                    CROSS JOIN annotations a ON a.review = r.id AND a.id = ?
-                   WHERE deletion IS NULL ORDER BY r.id";
-        self.rows(sql, [id], |row| row.get(0))
+                   WHERE deletion IS NULL AND (? OR NOT is_private) ORDER BY r.id";
+        self.rows(sql, params![id, self.audience.sees_private()], |row| {
+            row.get(0)
+        })
     }
 
     /// By id, the code that each reopened annotation had when it was last reopened.
@@ -59,6 +86,18 @@ impl Store {
         Ok(rows.into_iter().collect())
     }
 
+    fn as_seen(&self, mut annotation: Annotation) -> Option<Annotation> {
+        if annotation.is_private && !self.audience.sees_private() {
+            return None;
+        }
+        self.audience
+            .withhold(&mut annotation.text, &annotation.origin);
+        for reply in &mut annotation.replies {
+            self.audience.withhold(&mut reply.text, &reply.origin);
+        }
+        Some(annotation)
+    }
+
     /// A range of ids lets one query, and its index, serve both for one annotation and for all.
     fn annotations_between(
         &self,
@@ -68,18 +107,24 @@ impl Store {
     ) -> Result<Vec<Annotation>> {
         let ids = params![review, first, last];
         let mut replies = HashMap::<CommentId, Vec<Reply>>::new();
-        let sql = "SELECT annotation, author, text, created_at FROM replies
+        let sql = "SELECT annotation, author, text, created_at, origin FROM replies
                    WHERE review = ? AND annotation BETWEEN ? AND ? ORDER BY id";
-        for (id, author, text, created_at) in self.rows(sql, ids, |row| row.try_into())? {
-            replies.entry(id).or_default().push(Reply {
-                author,
-                text,
-                created_at,
-            });
+        let rows = self.rows(sql, ids, |row| {
+            let reply = Reply {
+                author: row.get(1)?,
+                text: row.get(2)?,
+                created_at: row.get(3)?,
+                origin: origins::from_column(row, 4)?,
+            };
+            Ok((row.get(0)?, reply))
+        })?;
+        for (id, reply) in rows {
+            replies.entry(id).or_default().push(reply);
         }
 
         let sql = format!(
-            "SELECT {}, id, author, text, category, severity, status, snapshot, rowid
+            "SELECT {}, id, author, text, category, severity, status, snapshot, rowid,
+                    origin, is_private, needs_picking
              FROM annotations WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
             Anchor::COLUMNS
         );
@@ -95,6 +140,9 @@ impl Store {
                 severity: row.get(11)?,
                 status: row.get(12)?,
                 snapshot: row.get(13)?,
+                origin: origins::from_column(row, 15)?,
+                is_private: row.get(16)?,
+                needs_picking: row.get(17)?,
             };
             let age: i64 = row.get(14)?;
             Ok((age, annotation))
@@ -119,6 +167,9 @@ impl Writer<'_> {
                 ("severity", &annotation.severity),
                 ("status", &annotation.status),
                 ("snapshot", &annotation.snapshot),
+                ("origin", &origins::to_column(&annotation.origin)),
+                ("is_private", &annotation.is_private),
+                ("needs_picking", &annotation.needs_picking),
             ],
         )?;
         for reply in &annotation.replies {
@@ -127,16 +178,20 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Saves the text, category, severity and status.
+    /// Saves the text, category, severity, status and privacy.
     pub fn update_annotation(&self, review: ReviewId, annotation: &Annotation) -> Result<()> {
+        // In place of a withheld text, the caller may hold only the words that stand in for it.
+        let text = (!is_withheld(&annotation.origin)).then_some(&annotation.text);
         self.run(
-            "UPDATE annotations SET text = ?, category = ?, severity = ?, status = ?
+            "UPDATE annotations
+             SET text = coalesce(?, text), category = ?, severity = ?, status = ?, is_private = ?
              WHERE review = ? AND id = ?",
             params![
-                annotation.text,
+                text,
                 annotation.category,
                 annotation.severity,
                 annotation.status,
+                annotation.is_private,
                 review,
                 annotation.id
             ],
@@ -167,9 +222,16 @@ impl Writer<'_> {
 
     pub fn add_reply(&self, review: ReviewId, id: &CommentId, reply: &Reply) -> Result<()> {
         self.run(
-            "INSERT INTO replies (review, annotation, author, text, created_at)
-             VALUES (?, ?, ?, ?, ?)",
-            params![review, id, reply.author, reply.text, reply.created_at],
+            "INSERT INTO replies (review, annotation, author, text, created_at, origin)
+             VALUES (?, ?, ?, ?, ?, ?)",
+            params![
+                review,
+                id,
+                reply.author,
+                reply.text,
+                reply.created_at,
+                origins::to_column(&reply.origin)
+            ],
         )?;
         Ok(())
     }

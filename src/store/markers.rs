@@ -42,6 +42,7 @@ impl Store {
                 author,
                 text,
                 created_at: None,
+                origin: None,
             });
         }
         let sql = "SELECT id, path, blob, subject, author, text, category, severity, status,

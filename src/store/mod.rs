@@ -13,6 +13,7 @@ mod markers;
 mod migrations;
 mod on_disk;
 mod open;
+mod origins;
 mod plans;
 mod pointers;
 mod pruning;
@@ -46,7 +47,7 @@ pub use snapshots::{FileRecord, SnapshotId, SnapshotRecord};
 pub use triages::{TriageEntry, TriageVersion};
 pub use turns::{TurnEnd, TurnRecord};
 
-use crate::model::now;
+use crate::model::{Audience, now};
 
 const FILE: &str = "store.sqlite3";
 
@@ -55,6 +56,7 @@ pub struct Store {
     connection: Connection,
     path: PathBuf,
     is_writing: Cell<bool>,
+    audience: Audience,
 }
 
 /// The store inside a write transaction. Everything that changes it is a method of this type.
@@ -75,6 +77,7 @@ impl Store {
             connection: open::open(&path)?,
             path,
             is_writing: Cell::new(false),
+            audience: Audience::default(),
         }))
     }
 
@@ -86,6 +89,11 @@ impl Store {
         }
         Store::open(folder)?
             .with_context(|| format!("the store {} was removed as it was made", path.display()))
+    }
+
+    /// From here on, annotations are read as `audience` may see them.
+    pub fn seen_by(self, audience: Audience) -> Store {
+        Store { audience, ..self }
     }
 
     /// Runs `change` as one transaction, after any other writer's. It is on disk when this returns.

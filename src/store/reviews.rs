@@ -51,9 +51,12 @@ impl Store {
 
     pub fn count_unresolved(&self, review: ReviewId) -> Result<usize> {
         let sql = "SELECT count(*) FROM annotations
-                   WHERE review = ? AND deletion IS NULL AND status != ?";
-        let count: Option<u32> =
-            self.row(sql, params![review, Status::Resolved], |row| row.get(0))?;
+                   WHERE review = ? AND deletion IS NULL AND status != ? AND (? OR NOT is_private)";
+        let count: Option<u32> = self.row(
+            sql,
+            params![review, Status::Resolved, self.audience.sees_private()],
+            |row| row.get(0),
+        )?;
         Ok(count.unwrap_or(0) as usize)
     }
 

@@ -103,8 +103,12 @@ impl Store {
     ) -> Result<Vec<CommentId>> {
         let sql = "SELECT comment FROM status_changes
                    WHERE review = ?1 AND round = ?2 AND status = ?3
-                   EXCEPT SELECT id FROM annotations WHERE review = ?1 AND deletion NOT NULL";
-        self.rows(sql, params![review, round, status], |row| row.get(0))
+                   EXCEPT SELECT id FROM annotations
+                   WHERE review = ?1 AND (deletion NOT NULL OR (is_private AND NOT ?4))";
+        let sees_private = self.audience.sees_private();
+        self.rows(sql, params![review, round, status, sees_private], |row| {
+            row.get(0)
+        })
     }
 
     /// For each comment that was ever resolved, the last round in which it was.

@@ -62,7 +62,9 @@ pub fn state(comment: &Comment) -> Option<String> {
         _ => None,
     };
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
-    let parts: Vec<_> = [status.as_deref(), code, side]
+    let private = comment.is_private.then_some("private");
+    let withheld = comment.has_withheld_text().then_some("not admitted");
+    let parts: Vec<_> = [private, withheld, status.as_deref(), code, side]
         .into_iter()
         .flatten()
         .collect();

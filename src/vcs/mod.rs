@@ -33,6 +33,9 @@ pub trait Vcs: Send + Sync {
     /// False if the user's settings turn agents' hooks off here.
     fn allows_agent_hooks(&self) -> bool;
 
+    /// The bots whose comments on a pull request the user lets through to agents.
+    fn trusted_bots(&self) -> Vec<String>;
+
     /// A folder that all the repository's work trees share, and that is never committed.
     fn shared_folder(&self) -> &Path;
 
@@ -98,6 +101,9 @@ pub trait Vcs: Send + Sync {
 
     /// A commit counts as its own ancestor.
     fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool>;
+
+    /// The newest commit that two share. `None` also where one of them is not here.
+    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>>;
 
     // Commits and their files.
 

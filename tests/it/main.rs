@@ -22,6 +22,7 @@ mod marker_edits;
 mod mcp;
 mod migrations;
 mod neovim;
+mod private;
 mod prompt;
 mod prune;
 mod read_text;

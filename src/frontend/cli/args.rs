@@ -59,6 +59,10 @@ pub struct Args {
     #[arg(long, global = true, value_name = "ID", help_heading = GLOBAL)]
     pub review: Option<ReviewId>,
 
+    /// Include private annotations; with `annotate`, make one
+    #[arg(long, global = true, help_heading = GLOBAL)]
+    pub private: bool,
+
     /// The agent for a triage: claude, codex, opencode or a command; else REVIEW_SUMMARY_AGENT
     #[arg(long, global = true, value_name = "COMMAND", help_heading = GLOBAL)]
     pub agent: Option<String>,
@@ -335,6 +339,24 @@ impl Command {
             Command::Annotate { at, .. } => at.clone(),
             _ => None,
         }
+    }
+
+    /// The others hand their result to an agent, a gate or a pull request, or read no annotation.
+    pub fn takes_private(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            List { .. }
+                | Summary { .. }
+                | Show { .. }
+                | Annotate { .. }
+                | Reply { .. }
+                | Edit { .. }
+                | Resolve { .. }
+                | Reopen { .. }
+                | Delete { .. }
+                | Restore { .. }
+        )
     }
 }
 

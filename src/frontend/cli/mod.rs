@@ -13,14 +13,14 @@ mod words;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{CommandFactory, Parser};
 
 pub use terminal::complain;
 
 use super::places::Places;
 use super::{hook, log, mcp, rpc};
-use crate::model::{Score, Side};
+use crate::model::{Audience, Score, Side};
 use crate::review::{
     Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
 };
@@ -75,7 +75,17 @@ pub fn run() -> Result<ExitCode> {
         return hook::run(folder, wait.then_some(timeout)).map(|()| ExitCode::SUCCESS);
     }
     let cwd = std::env::current_dir().context("the current folder is gone")?;
+    ensure!(
+        !args.private || args.command.takes_private(),
+        "`{}` does not take --private",
+        <&str>::from(&args.command)
+    );
     let caller = Caller {
+        audience: if args.private {
+            Audience::WithPrivate
+        } else {
+            Audience::Agent
+        },
         author: args.author,
         review: args.review,
         at: args.command.revision(),
@@ -164,6 +174,7 @@ fn execute(
                 text: message,
                 category: Some(category),
                 severity: Some(severity),
+                is_private: session.audience().sees_private(),
             };
             out.line(session.annotate(new)?.as_str());
         }

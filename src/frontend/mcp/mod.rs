@@ -202,6 +202,7 @@ impl Server {
                 ),
             };
             let id = session.annotate(NewAnnotation {
+                is_private: false,
                 target,
                 text: new.text,
                 category: new.category,

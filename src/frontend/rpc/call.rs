@@ -18,7 +18,7 @@ use super::codec::decode;
 use super::location::Location;
 use super::reading::OpenSitting;
 use super::triage_job::TriageJob;
-use crate::model::RelPath;
+use crate::model::{Audience, RelPath};
 use crate::review::{Caller, CountedLines, Document, Editor, MarkerScan, Origin, Session, Surface};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
 
@@ -91,12 +91,17 @@ impl Call {
 
     /// A session in which unsaved buffers win over their files.
     pub fn session(&self) -> Result<Session> {
-        self.session_in(self.workspace_with_unsaved()?)
+        self.session_in(self.workspace_with_unsaved()?, Audience::Reviewer)
+    }
+
+    /// The same, for what is about to leave Neovim.
+    pub fn session_for_export(&self) -> Result<Session> {
+        self.session_in(self.workspace_with_unsaved()?, Audience::Agent)
     }
 
     /// A session that sees what the agent sees.
     pub fn session_on_disk(&self) -> Result<Session> {
-        self.session_in(self.workspace()?)
+        self.session_in(self.workspace()?, Audience::Agent)
     }
 
     /// A session that sees the call's buffer as the user does, even if its file is newer.
@@ -105,7 +110,7 @@ impl Call {
         if let Some((path, buffer)) = self.file_buffer(&workspace, &self.context.at) {
             workspace.add_displayed(path, buffer);
         }
-        self.session_in(workspace)
+        self.session_in(workspace, Audience::Reviewer)
     }
 
     /// The call's workspace, as it is on disk.
@@ -185,7 +190,7 @@ impl Call {
         lock(&self.shared.sitting)
     }
 
-    fn session_in(&self, workspace: Workspace) -> Result<Session> {
+    fn session_in(&self, workspace: Workspace, audience: Audience) -> Result<Session> {
         let globs = &self.context.globs;
         let mut compiled = lock(&self.shared.eligible);
         if compiled.0 != *globs {
@@ -194,6 +199,7 @@ impl Call {
         }
         let caller = Caller {
             author: self.context.author.clone(),
+            audience,
             eligible: compiled.1.clone(),
             counted_lines: self.shared.counted_lines.clone(),
             origin: self.context.origin.clone(),

@@ -287,7 +287,7 @@ fn export(call: &Call) -> Result<Value> {
         file: Option<ByteBuf>,
     }
     let Params { format, file } = call.params()?;
-    let session = call.session()?;
+    let session = call.session_for_export()?;
     let text = match format {
         ExportFormat::Json => {
             serde_json::to_string_pretty(&Export::new(&session.overview()?))? + "\n"

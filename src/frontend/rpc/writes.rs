@@ -53,6 +53,8 @@ fn annotate(call: &Call) -> Result<Value> {
         text: String,
         category: Option<Category>,
         severity: Option<Severity>,
+        #[serde(default)]
+        private: bool,
     }
     #[derive(Deserialize)]
     #[serde(tag = "what", rename_all = "lowercase")]
@@ -88,6 +90,7 @@ fn annotate(call: &Call) -> Result<Value> {
         text: params.text,
         category: params.category,
         severity: params.severity,
+        is_private: params.private,
     })?)
 }
 

@@ -107,6 +107,7 @@ pub fn reply(
         author: Some(words.author.clone()),
         text: words.text.clone(),
         created_at: None,
+        origin: None,
     });
     let mut expected = markers(&old);
     expected[index] = &wanted;

@@ -189,6 +189,8 @@ fn as_comments(
         created_at: None,
         replies: marker.replies.clone(),
         flag: None,
+        origin: None,
+        is_private: false,
         reach: None,
         is_removed: false,
     };

@@ -175,6 +175,8 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         created_at: None,
         replies: seen.replies.clone(),
         flag: None,
+        origin: None,
+        is_private: false,
         reach: None,
         is_removed: false,
     }

@@ -15,6 +15,7 @@ pub struct NewAnnotation {
     /// `None` takes the default.
     pub category: Option<Category>,
     pub severity: Option<Severity>,
+    pub is_private: bool,
 }
 
 pub fn annotate(context: &Context, new: NewAnnotation) -> Result<CommentId> {
@@ -32,6 +33,9 @@ pub fn annotate(context: &Context, new: NewAnnotation) -> Result<CommentId> {
             status: Status::Open,
             replies: Vec::new(),
             snapshot: last_round::snapshot_for_comment(review)?,
+            origin: None,
+            is_private: new.is_private,
+            needs_picking: false,
         };
         review.writer.add_annotation(review.id, &annotation)?;
         if context.at.is_some() {

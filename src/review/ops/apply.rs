@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
 
 use super::{act, reply};
-use crate::model::{Code, Comment, CommentId, Error, Flag, Lines, RelPath, Status};
+use crate::model::{Code, Comment, CommentId, Error, Flag, Lines, RelPath, Status, is_withheld};
 use crate::review::context::Context;
 use crate::review::locate::{self, Home};
 use crate::review::markers::editing::{self, Applied, Surface};
@@ -40,6 +40,7 @@ pub fn apply(
     let _lock = workspace.lock_files()?;
     writing::write(context, |review| {
         let annotation = act::open_annotation(review, id)?;
+        ensure!(!is_withheld(&annotation.origin), Error::NotAdmitted);
         let anchor = annotation.anchor.clone();
         let place = placing::place(&**review, &[&anchor])?.remove(0);
         let comment = annotations::as_comment(annotation.clone(), place);

@@ -1,9 +1,9 @@
 //! `edit`: changing a comment's text, category or severity. What is `None` stays as it is.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::markers::{self, Marker, MarkerEdit};
-use crate::model::{Category, Severity};
+use crate::model::{Category, Error, Severity, is_withheld};
 use crate::review::markers::Document;
 use crate::review::markers::editing::Edited;
 use crate::review::writing::Writing;
@@ -16,6 +16,10 @@ pub fn annotation(
     category: Option<Category>,
     severity: Option<Severity>,
 ) -> Result<()> {
+    ensure!(
+        text.is_none() || !is_withheld(&annotation.origin),
+        Error::NotAdmitted
+    );
     annotation.text = text.unwrap_or(annotation.text);
     annotation.category = category.or(annotation.category);
     annotation.severity = severity.or(annotation.severity);

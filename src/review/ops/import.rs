@@ -89,13 +89,13 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
     let writer = review.writer;
     let restored = writer.restore_annotation(review.id, Some(&comment.id))?;
     imported.annotations += usize::from(restored.is_some());
-    if let Some(mut known) = writer.annotation(review.id, &comment.id)? {
+    if let Some(mut known) = writer.unfiltered_annotation(review.id, &comment.id)? {
         // An earlier release kept a reply's time as it was given. It is still the same reply.
         for reply in &mut known.replies {
             _ = check_time(&mut reply.created_at);
         }
         for reply in &comment.replies {
-            if !known.replies.contains(reply) {
+            if !known.replies.iter().any(|it| it.is_same(reply)) {
                 writer.add_reply(review.id, &known.id, reply)?;
                 imported.replies += 1;
             }
@@ -127,6 +127,10 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
         status: comment.status,
         replies: comment.replies,
         snapshot: None,
+        origin: comment.origin,
+        is_private: comment.is_private,
+        // An export does not say whether its author meant it to be published.
+        needs_picking: true,
     };
     imported.annotations += 1;
     imported.replies += annotation.replies.len();

@@ -20,6 +20,7 @@ pub fn to_annotation(
         author: Some(review.context.author()),
         text,
         created_at: Some(model::now()),
+        origin: None,
     };
     review.writer.add_reply(review.id, &annotation.id, &reply)?;
     annotation.status = status_after(annotation.status, addressed);

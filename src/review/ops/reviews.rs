@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::model::{self, Base, Checkout, CommitId, Error, ReviewId, Status};
+use crate::model::{self, Base, Checkout, CommitId, Error, Reply, ReviewId, Status};
 use crate::review::context::Context;
 use crate::review::index::ReviewIndex;
 use crate::store::{Annotation, ReviewRecord, Writer};
@@ -76,10 +76,10 @@ pub fn take(context: &Context, id: ReviewId) -> Result<()> {
 fn absorb(writer: &Writer, taken: &mut ReviewRecord, displaced: &ReviewRecord) -> Result<()> {
     let round = taken.rounds + 1;
     let baselines = writer.baselines(displaced.id)?;
-    for mut annotation in writer.annotations(displaced.id)? {
+    for mut annotation in writer.unfiltered_annotations(displaced.id)? {
         // An import can have put one annotation in both, where it may since have been deleted.
         writer.restore_annotation(taken.id, Some(&annotation.id))?;
-        if let Some(twin) = writer.annotation(taken.id, &annotation.id)? {
+        if let Some(twin) = writer.unfiltered_annotation(taken.id, &annotation.id)? {
             join_twins(writer, taken.id, twin, &annotation)?;
             continue;
         }
@@ -118,7 +118,8 @@ fn join_twins(
     mut kept: Annotation,
     other: &Annotation,
 ) -> Result<()> {
-    for reply in other.replies.iter().filter(|it| !kept.replies.contains(it)) {
+    let is_new = |reply: &&Reply| !kept.replies.iter().any(|it| it.is_same(reply));
+    for reply in other.replies.iter().filter(is_new) {
         writer.add_reply(review, &kept.id, reply)?;
     }
     if kept.status == Status::Resolved {

@@ -53,6 +53,12 @@ impl Vcs for Git {
         !self.is_turned_off("review-summary.hooks")
     }
 
+    fn trusted_bots(&self) -> Vec<String> {
+        let names = self.setting("review-summary.trustedbots").unwrap_or("");
+        let names = names.split([',', ' ']).filter(|name| !name.is_empty());
+        names.map(String::from).collect()
+    }
+
     fn shared_folder(&self) -> &Path {
         &self.common_folder
     }
@@ -146,6 +152,10 @@ impl Vcs for Git {
 
     fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
         Git::is_ancestor(self, older, newer)
+    }
+
+    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        Git::shared_commit(self, one, other)
     }
 
     fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
