@@ -10,7 +10,7 @@ use super::related::{self, RelatedReview};
 use super::{annotations, claims, current, line_counts, read_text, scopes, trend};
 use crate::model::Scored;
 use crate::summary::{FileState, Overview, Round};
-use crate::workspace::Skipped;
+use crate::workspace::{PlanCopy, Skipped};
 
 /// The overview, with what only ending a round or the gate needs.
 pub struct Survey {
@@ -41,7 +41,10 @@ pub fn survey(review: &Review) -> Result<Survey> {
 fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     let changeset = review.changeset()?;
     let mut skipped = Skipped::default();
-    let changed = changeset.files().iter().map(|file| &file.path).collect();
+    let mut changed = Vec::from_iter(changeset.files().iter().map(|file| &file.path));
+    // A plan's copy has no changeset, and its one file is what is under review.
+    let plan = review.context.workspace.plan().map(|_| PlanCopy::path());
+    changed.extend(&plan);
     let documents = documents_with_markers(review.context, changed, &mut skipped);
     let stored = annotations::placed(review)?;
 

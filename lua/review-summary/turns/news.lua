@@ -70,10 +70,15 @@ end
 local function tell_of_plan(root, id)
   wait_for_normal_mode()
   local waiting = still_waiting(root, id)
-  if waiting and is_user_idle() then
+  if not waiting then
+    return
+  end
+  -- With a swap file, which another Neovim or a crash has left, opening it could ask a question.
+  local swap_files = require("review-summary.comment.swap_files")
+  if is_user_idle() and not swap_files.has_foreign(waiting.plan.file) then
     require("review-summary.turns.plan_tab").open(waiting)
     notify.info(("%s waits for your verdict on this plan"):format(waiting.program))
-  elseif waiting then
+  else
     wait_for_normal_mode()
     notify.info(("%s's plan waits for you: :ReviewSummary plan"):format(waiting.program))
   end

@@ -147,6 +147,18 @@ fn a_plan_takes_neither_the_keys_nor_a_verdict_that_was_meant_for_the_code() {
 }
 
 #[test]
+fn a_plan_that_another_neovim_has_open_is_only_announced() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let _hook = agent.hold(&agent.plan_event("# Export\n"));
+    let start = || Neovim::start_with(&repo, "a.txt", "vim.o.swapfile = true", (80, 24));
+    let first = start();
+    first.holds("# Export").keys(":bdelete a.txt<CR>");
+    first.until("vim.fn.bufloaded('a.txt')", 0);
+    start().sees("claude's plan waits for you").is_at("a.txt:1");
+}
+
+#[test]
 fn the_answer_about_agents_fits_its_classes() {
     let repo = project();
     let _turn = HookedAgent::codex(&repo, "coder").work_and_wait("c.txt", "new\n");

@@ -29,6 +29,7 @@ fn revise_returns_what_was_said_about_the_plan_and_nothing_else() {
     );
     copy.replace("plan.md", "CSV", "JSON");
     assert_eq!(copy.listed("author"), ["ada"; 3]);
+    assert!(copy.run("summary --format prompt").contains("> Data loss?"));
     copy.run("submit --verdict revise -m Almost");
 
     expect_test::expect![[r#"
