@@ -7,6 +7,8 @@ local M = {}
 ---@field name? string absolute; a folder stands for its workspace
 ---@field buffer? integer holds the text; without it, the file on disk does
 ---@field side? review-summary.Side `old` in the base pane
+---@field revision? string a commit: new feedback is on its text, and in its branch's review
+---@field is_copy? boolean the buffer has some version of the file, which may not be the one on disk
 ---@field base_lines? integer[] for an old text that is not the base's, each line's there, or 0
 
 --- The buffers of ours that stand for a file: the summary, a comment's details, the base pane.

@@ -99,7 +99,7 @@ pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Tex
 /// The text in the commit that the user named, or that they saw as they began to type, else the
 /// text of now.
 fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
-    if let Some(commit) = &review.context.at {
+    if let (Some(commit), Side::New) = (&review.context.at, side) {
         let revision = Revision::Commit(commit.clone());
         return Diff::new(&review.sources, revision.clone(), revision)?.text(side, path);
     }
@@ -121,8 +121,8 @@ fn resolve_lines(
     let is_legacy_base = side == Side::Old && text.as_ref().is_ok_and(|text| !text.is_utf8());
     let quote = quote.filter(|_| !is_legacy_base);
     let whose = match (&review.context.at, side) {
-        (Some(commit), _) => format!(" in {}", commit.short()),
-        (None, Side::Old) => " in the base".into(),
+        (Some(commit), Side::New) => format!(" in {}", commit.short()),
+        (_, Side::Old) => " in the base".into(),
         (None, Side::New) => String::new(),
     };
     let (text, range) = match (quote, side) {

@@ -7,13 +7,15 @@ use anyhow::{Context as _, Result};
 use super::context::Context;
 use super::index::ReviewIndex;
 use crate::model::{Checkout, CommitId, Error};
+use crate::vcs::Vcs;
 use crate::workspace::Workspace;
 
 /// Turns `context` to the review that its caller asked for, by its id or by a commit.
 pub fn enter(mut context: Context) -> Result<Context> {
     let mut owner = owner_of_review(&context)?;
     if let Some(revision) = &context.caller.at {
-        let (commit, branch) = commit_and_branch(&context.workspace, revision)?;
+        let commit = commit(&context.workspace, revision)?;
+        let branch = vcs_of(&context.workspace)?.branch_of(revision, &commit)?;
         context.at = Some(commit);
         owner = branch.map(|branch| Checkout {
             branch: Some(branch),
@@ -23,7 +25,7 @@ pub fn enter(mut context: Context) -> Result<Context> {
     if let Some(owner) = owner
         && let Some(home) = workspace_of(&context.workspace, &owner)?
     {
-        context.workspace = home;
+        context.workspace = home.reached_from(context.workspace);
     }
     Ok(context)
 }
@@ -37,14 +39,17 @@ fn owner_of_review(context: &Context) -> Result<Option<Checkout>> {
     Ok(all.find(|record| record.id == id).map(|it| it.owner))
 }
 
-/// The commit that `revision` names, and its branch if that is another than the one here.
-fn commit_and_branch(workspace: &Workspace, revision: &str) -> Result<(CommitId, Option<String>)> {
-    let consequence = "there are no commits";
-    let vcs = workspace.vcs().ok_or(Error::NoRepository { consequence })?;
+/// The commit that a user's words name.
+pub fn commit(workspace: &Workspace, revision: &str) -> Result<CommitId> {
     let unknown = || format!("{revision:?} is not a commit here");
-    let commit = vcs.commit(revision)?.with_context(unknown)?;
-    let branch = vcs.branch_of(revision, &commit)?;
-    Ok((commit, branch))
+    vcs_of(workspace.asked())?
+        .commit(revision)?
+        .with_context(unknown)
+}
+
+fn vcs_of(workspace: &Workspace) -> Result<&dyn Vcs> {
+    let consequence = "there are no commits";
+    Ok(workspace.vcs().ok_or(Error::NoRepository { consequence })?)
 }
 
 /// `None` if that is `here`, and if nothing is left of `owner` to read.
@@ -64,7 +69,7 @@ fn workspace_of(here: &Workspace, owner: &Checkout) -> Result<Option<Workspace>>
         if let Some(vcs) = other.vcs()
             && is_owner(vcs.checkout()?)
         {
-            return Ok(Some(other.reached_from(here)));
+            return Ok(Some(other));
         }
     }
     match &owner.branch {

@@ -33,7 +33,7 @@ pub struct Workspace {
     root: PathBuf,
     vcs: Option<Box<dyn Vcs>>,
     /// The work tree that the request was made in, if that is another. Paths may be given in it.
-    reached_from: Option<PathBuf>,
+    reached_from: Option<Box<Workspace>>,
     store_folder: PathBuf,
     plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
@@ -84,12 +84,21 @@ impl Workspace {
     }
 
     /// The same workspace, for a request that was made in another work tree of its repository.
-    pub fn reached_from(self, other: &Workspace) -> Workspace {
-        let reached_from = Some(other.root.clone());
+    pub fn reached_from(self, other: Workspace) -> Workspace {
+        let reached_from = Some(Box::new(other));
         Workspace {
             reached_from,
             ..self
         }
+    }
+
+    pub fn is_reached_from_another(&self) -> bool {
+        self.reached_from.is_some()
+    }
+
+    /// The workspace that the request was made in, where words such as `HEAD` have their meaning.
+    pub fn asked(&self) -> &Workspace {
+        self.reached_from.as_deref().unwrap_or(self)
     }
 
     /// A workspace whose files are those of a branch's tip. It can only be read.
@@ -178,7 +187,7 @@ impl Workspace {
 
     /// One work tree may lie in another, so the deeper root counts.
     fn below_root<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        let roots = std::iter::once(&self.root).chain(&self.reached_from);
+        let roots = [&self.root, &self.asked().root].into_iter();
         let below = roots.filter_map(|root| path.strip_prefix(root).ok());
         below.min_by_key(|below| below.as_os_str().len())
     }

@@ -3,7 +3,7 @@
 use crate::harness::*;
 
 /// On `feature`, whose first commit adds `b.rs` and whose second edits it.
-fn with_two_commits() -> Sandbox {
+pub fn with_two_commits() -> Sandbox {
     let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
     repo.git("switch -qc feature");
     repo.write("b.rs", numbered(5));

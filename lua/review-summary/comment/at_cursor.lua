@@ -51,6 +51,21 @@ function M.found(comment, location, asked)
 end
 
 --- Asks which if there are several, and fails the task if there is none.
+---@param comments review-summary.Comment[]
+---@return review-summary.Comment
+function M.one_of(comments)
+  task.need(comments[1], "there is no comment on this line")
+  if #comments == 1 then
+    return comments[1]
+  end
+  local choices = {}
+  for index, comment in ipairs(vim.list_slice(comments, 1, 9)) do
+    choices[index] = { tostring(index), comment.brief or comment.text }
+  end
+  return comments[tonumber(choose({ title = "Which comment?", choices = choices })[1])]
+end
+
+--- The one at the cursor, or one of those there.
 ---@param giving? "resolved"|"open" of several, those that lack this status are preferred
 ---@param is_preferred? fun(comment: review-summary.Comment): boolean and so are these
 ---@return review-summary.Found
@@ -70,17 +85,7 @@ function M.comment(giving, is_preferred)
   if is_preferred and vim.iter(comments):any(is_preferred) then
     comments = vim.tbl_filter(is_preferred, comments)
   end
-
-  local comment = task.need(comments[1], "there is no comment on this line")
-  if #comments > 1 then
-    local choices = {}
-    for index, other in ipairs(vim.list_slice(comments, 1, 9)) do
-      choices[index] = { tostring(index), other.brief or other.text }
-    end
-    local key = choose({ title = "Which comment?", choices = choices })[1]
-    comment = comments[tonumber(key)]
-  end
-  return { comment = comment, source = source }
+  return { comment = M.one_of(comments), source = source }
 end
 
 return M

@@ -1,6 +1,7 @@
 --- The file and the lines that new feedback is about.
 local buffers = require("review-summary.buffer")
 local process = require("review-summary.sidecar.process")
+local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
 local M = {}
@@ -9,7 +10,9 @@ local M = {}
 ---@param is_whole? boolean whether the feedback is about the file, not its lines
 ---@return review-summary.Source
 function M.current_file(is_whole)
-  local source = buffers.source(vim.api.nvim_get_current_buf())
+  local buffer = vim.api.nvim_get_current_buf()
+  local stand_in = sources.of(buffer)
+  local source = stand_in and stand_in.is_copy and stand_in or buffers.source(buffer)
   if not source then
     task.fail("this buffer is not a file; give feedback in the file's own buffer")
   elseif not source.name then

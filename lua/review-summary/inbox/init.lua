@@ -3,6 +3,7 @@ local canvas = require("review-summary.ui.canvas")
 local entries = require("review-summary.inbox.entries")
 local keymaps = require("review-summary.ui.keymaps")
 local popup = require("review-summary.ui.popup")
+local reading = require("review-summary.read")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local views = require("review-summary.views.inbox")
@@ -44,25 +45,36 @@ end
 
 --- Goes to the tab that is in `root` already, or else to a new one.
 ---@param root string
+---@return integer tab
 local function enter_tab(root)
   for number, tab in ipairs(vim.api.nvim_list_tabpages()) do
     if vim.t[tab].review_summary_worktree == root and vim.fn.getcwd(-1, number) == root then
       vim.api.nvim_set_current_tabpage(tab)
-      return
+      return tab
     end
   end
   vim.cmd.tabnew()
   vim.bo.bufhidden = "wipe"
   vim.cmd.tcd({ root, magic = { file = false, bar = false } })
   vim.t.review_summary_worktree = root
+  return vim.api.nvim_get_current_tabpage()
 end
 
 local function open_worktree()
   ---@type review-summary.InboxEntry
   local entry = task.need(shown and canvas.target(shown.buffer))
   close()
-  enter_tab(entry.root)
-  keymaps.action(entry.has_answers and "verify" or "read")()
+  local tab = enter_tab(entry.root)
+  if entry.has_answers then
+    keymaps.action("verify")()
+    return
+  end
+  local is_empty = vim.api.nvim_buf_get_name(0) == "" and vim.fn.winnr("$") == 1
+  reading.read()
+  -- The reading tab has taken over the folder, so the one that only held it can go.
+  if is_empty and tab ~= vim.api.nvim_get_current_tabpage() then
+    vim.cmd.tabclose(vim.api.nvim_tabpage_get_number(tab))
+  end
 end
 
 ---@type review-summary.Key[]

@@ -2,6 +2,7 @@
 local choose = require("review-summary.ui.choose")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
+local history = require("review-summary.read.history")
 local layout = require("review-summary.read.layout")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
@@ -13,12 +14,13 @@ local task = require("review-summary.task")
 
 local M = {}
 
---- `base`, `read`, `round`, `REV` or `REV..REV`. As in git, an end that is left out is `HEAD`.
+--- `base`, `read`, `round`, `turn`, `REV` or `REV..REV`. As in git, an end that is left out is `HEAD`.
 ---@param words string
 ---@return review-summary.Comparison
 function M.parse(words)
-  task.need(type(words) == "string" and words ~= "", "expected base, read, round, REV or REV..REV")
-  task.need(not words:find("...", 1, true), "give two commits with two dots between them")
+  local is_given = type(words) == "string" and words ~= ""
+  task.need(is_given, "expected base, read, round, turn, REV or REV..REV")
+  task.need(not words:find("...", 1, true), "use two dots; base..BRANCH is a branch's own work")
   local since, to = words:match("^(.-)%.%.(.*)$")
   if not since then
     return { since = words }
@@ -80,6 +82,7 @@ function M.ask_comparison(tab)
     { "u", "What is unread", since = "read" },
     { "b", "Everything since the base", since = "base" },
     { "r", "What changed since the last round", since = "round" },
+    { "t", "What the agent's last turn changed", since = "turn" },
     { "c", "A commit, or two…" },
   }
   local current = #choices
@@ -127,9 +130,15 @@ function M.toggle_panel(tab)
   end
 end
 
---- Opens the panel's file at the cursor, or folds its folder. A panel that is in the way closes.
+--- Opens the panel's file, turn or commits, or folds its folder. A panel that is in the way closes.
 ---@param tab review-summary.ReadTab
 function M.open_row(tab)
+  local comparison = history.chosen(tab)
+  if comparison then
+    M.compare(tab, comparison)
+    vim.api.nvim_set_current_win(tab.code)
+    return
+  end
   local node = panel.node(tab)
   if node.children then
     panel.toggle_fold(tab)

@@ -84,7 +84,7 @@ local function is_elsewhere(tab)
 end
 
 --- Opens the tab, or goes to it and changes its comparison.
----@param what? string `base`, `read`, `round`, `REV` or `REV..REV`
+---@param what? string `base`, `read`, `round`, `turn`, `REV` or `REV..REV`
 function M.read(what)
   local comparison = what ~= nil and choices.parse(what) or nil
   local tab = state.get()

@@ -93,7 +93,7 @@ local IN_CODE = {
 
 ---@type review-summary.TabAction[]
 local IN_PANEL = {
-  { "panel_open", "Open the file, or fold the folder", choices.open_row },
+  { "panel_open", "Open or fold the row", choices.open_row, modes = NORMAL_AND_VISUAL },
   { "panel_reviewed", "Mark or unmark the row or selection", mark_rows, modes = NORMAL_AND_VISUAL },
   { "panel_fold", "Fold or unfold the folder", panel.toggle_fold },
   { "panel_filter", "Filter the files by path", choices.ask_filter },

@@ -27,6 +27,7 @@ local M = {}
 local function write(tab, method, params)
   tab.writes, tab.version = tab.writes + 1, tab.version + 1
   local source = show.source(tab, show.path(tab))
+  params.revision = tab.comparison.to
   local ok, answer = task.try(sidecar.write, method, source, params)
   tab.writes, tab.version = tab.writes - 1, tab.version + 1
   if not ok then

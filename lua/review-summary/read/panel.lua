@@ -2,6 +2,7 @@
 local bar = require("review-summary.read.views.bar")
 local canvas = require("review-summary.ui.canvas")
 local file_tree = require("review-summary.read.views.file_tree")
+local history_views = require("review-summary.read.views.history")
 local popup = require("review-summary.ui.popup")
 local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
@@ -11,7 +12,7 @@ local windows = require("review-summary.ui.windows")
 local M = {}
 
 ---@type (fun(tab: review-summary.ReadTab, width: integer): review-summary.Row[])[]
-local SECTIONS = { file_tree.rows }
+local SECTIONS = { file_tree.rows, history_views.turns, history_views.commits }
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.panel")
 
@@ -114,21 +115,28 @@ function M.node(tab)
   return task.need(canvas.target(tab.panel_buffer))
 end
 
---- The files of the row at the cursor, or of the Visual range, which this ends.
+--- The row at the cursor, or those of the Visual range, which this ends.
+---@param tab review-summary.ReadTab
+---@return review-summary.Row[]
+function M.chosen_rows(tab)
+  local ends = { vim.fn.line("v"), vim.fn.line(".") }
+  if vim.fn.mode() ~= "n" then
+    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
+  end
+  local rows = canvas.rows(tab.panel_buffer)
+  return vim.list_slice(rows, math.min(unpack(ends)), math.max(unpack(ends)))
+end
+
+--- The files of those rows.
 ---@param tab review-summary.ReadTab
 ---@return review-summary.ListedFile[]
 function M.chosen_files(tab)
-  local ends = { vim.fn.line("v"), vim.fn.line(".") }
-  local is_range = vim.fn.mode() ~= "n"
-  if is_range then
-    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
-  end
-  local rows, is_chosen = canvas.rows(tab.panel_buffer), {}
-  for line = math.min(unpack(ends)), math.max(unpack(ends)) do
-    local node = rows[line] and rows[line].target
+  local rows, is_chosen = M.chosen_rows(tab), {}
+  for _, row in ipairs(rows) do
+    local node = row.target
     -- A range that runs over an open folder's row takes only the files that it reaches.
     local is_open_folder = node and node.children and not file_tree.is_folded(tab, node.key)
-    if node and not (is_open_folder and ends[1] ~= ends[2]) then
+    if node and not (is_open_folder and #rows > 1) then
       for _, file in ipairs(node.files) do
         is_chosen[file.path] = true
       end

@@ -3,6 +3,7 @@ local buffers = require("review-summary.buffer")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
 local folds = require("review-summary.read.folds")
+local history = require("review-summary.read.history")
 local jump = require("review-summary.jump")
 local options = require("review-summary.read.options")
 local pages = require("review-summary.read.page")
@@ -26,6 +27,7 @@ function M.params(tab, more)
     sitting = tab.number,
     since = tab.comparison.since,
     ["until"] = tab.comparison.to,
+    revision = tab.comparison.to,
     hides_whitespace = tab.hides_whitespace,
   }, more or {})
 end
@@ -202,6 +204,7 @@ end
 ---@param tab review-summary.ReadTab
 ---@param answer review-summary.FileList
 function M.take_list(tab, answer)
+  answer.label = tab.comparison.label or answer.label
   tab.list = answer
   local ready = {}
   for _, file in ipairs(answer.files) do
@@ -212,6 +215,7 @@ function M.take_list(tab, answer)
   end
   tab.pages = ready
   watch_files.follow(tab)
+  history.refresh()
   panel.paint()
 end
 

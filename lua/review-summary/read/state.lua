@@ -6,6 +6,8 @@ local M = {}
 ---@class review-summary.Comparison
 ---@field since string `base`, `read`, `round` or a commit
 ---@field to? string a commit; the work tree by default
+---@field tip? string what was being read when this commit was picked, so its branch stays listed
+---@field label? string in place of the sidecar's
 
 ---@class review-summary.ReadTab
 ---@field number integer tells its sitting from an earlier tab's
@@ -18,6 +20,7 @@ local M = {}
 ---@field panel_buffer? integer
 ---@field comparison review-summary.Comparison
 ---@field list review-summary.FileList
+---@field history? review-summary.History
 ---@field page? review-summary.Page none while the window has a file that is not in the comparison
 ---@field pages table<string, review-summary.Page> by path, those that are ready to be shown
 ---@field heading_to? string the path that is being fetched, to be shown

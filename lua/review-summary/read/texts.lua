@@ -1,7 +1,9 @@
 --- Read-only buffers for the texts that are not the work tree's.
+local at_cursor = require("review-summary.comment.at_cursor")
 local scratch = require("review-summary.ui.scratch")
 local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
+local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
 local M = {}
@@ -31,6 +33,19 @@ function M.path(buffer)
   return held[buffer] and held[buffer].path
 end
 
+---@param tab review-summary.ReadTab
+---@param line integer
+---@return review-summary.Found?
+local function comment_on_page(tab, line)
+  local file = task.need(state.page(tab)).file
+  local comments = vim.tbl_filter(function(comment)
+    local first = comment.line or 1
+    return comment.side ~= "old" and first <= line and line <= (comment.end_line or first)
+  end, file.comments)
+  local source = { name = tab.root .. "/" .. file.path, revision = tab.comparison.to }
+  return comments[1] and { comment = at_cursor.one_of(comments), source = source }
+end
+
 --- A buffer with one side of a file.
 ---@param tab review-summary.ReadTab
 ---@param file review-summary.ReadFile
@@ -56,10 +71,20 @@ function M.buffer(tab, file, side, current)
   sources.stand_in(buffer, function()
     local page = state.page(tab)
     local base_lines = (page and page.file.path == file.path and page.file or file).base_lines
-    local name = tab.root .. "/" .. file.path
-    return side == "old" and { name = name, side = "old", base_lines = base_lines }
-      or { name = name }
+    local source = { name = tab.root .. "/" .. file.path, revision = tab.comparison.to }
+    if side == "old" then
+      source.side, source.base_lines = "old", base_lines
+    else
+      source.is_copy = true
+    end
+    return source
   end)
+  if what == "new" then
+    -- Its lines are not the work tree's, so only the page knows which comments are on them.
+    at_cursor.provide(buffer, function()
+      return comment_on_page(tab, vim.fn.line("."))
+    end)
+  end
   return buffer
 end
 

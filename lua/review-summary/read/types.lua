@@ -49,3 +49,13 @@
 ---@field files review-summary.ListedFile[] in the order of reading
 ---@field unread_elsewhere integer files with unread changes that this comparison lacks
 ---@field warnings string[]
+
+---@class review-summary.Commit
+---@field id string
+---@field parent string
+---@field author string
+---@field message string
+
+---@class review-summary.History
+---@field commits review-summary.Commit[] since the base, newest first
+---@field turns review-summary.Turn[] newest first

@@ -52,6 +52,7 @@ function M.call(method, source, params)
     cwd = vim.fn.getcwd(),
     at = at,
     unsaved = unsaved,
+    revision = source.revision,
     author = options.author,
     globs = { include = options.include, exclude = options.exclude },
   }

@@ -15,6 +15,7 @@ local M = {}
 ---@field is_change? boolean whether it shows an added or a removed line
 ---@field key? string identifies the row across redraws, so that the cursor stays on it
 ---@field target? table what a key acts on when the cursor is on this row
+---@field comparison? review-summary.Comparison what it offers to read, in the reading tab's panel
 
 local NO_GROUPS = {}
 

@@ -48,6 +48,8 @@ struct CallContext {
     cwd: ByteBuf,
     /// The file or buffer that the call is about. Its workspace is the call's.
     at: Source,
+    /// The commit that is on display in place of the work tree.
+    revision: Option<String>,
     unsaved: Vec<Source>,
     author: Option<String>,
     globs: Globs,
@@ -60,8 +62,6 @@ struct Source {
     /// Absolute. It may be a folder.
     name: Option<ByteBuf>,
     buffer: Option<BufferId>,
-    /// Set for a buffer that shows the file as a commit has it.
-    revision: Option<String>,
     filetype: Option<String>,
     layout: Option<Layout>,
     #[serde(default)]
@@ -204,7 +204,7 @@ impl Call {
             counted_lines: self.shared.counted_lines.clone(),
             origin: self.context.origin.clone(),
             commentstring: self.context.commentstring.clone(),
-            at: self.context.at.revision.clone(),
+            at: self.context.revision.clone(),
             edits_utf16: true,
             ..Caller::default()
         };

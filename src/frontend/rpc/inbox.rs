@@ -1,4 +1,4 @@
-//! The methods about the repository's work trees, and the commits of this one.
+//! The methods about the repository's work trees, and the commits and turns of this one.
 
 use std::os::unix::ffi::OsStrExt;
 
@@ -12,12 +12,13 @@ use super::codec::encode;
 use super::location::Location;
 use crate::frontend::inbox as words;
 use crate::model::Party;
-use crate::review::InboxEntry;
+use crate::review::{InboxEntry, Turn};
+use crate::vcs::Commit;
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
         "inbox" => inbox,
-        "commits" => commits,
+        "history" => history,
         _ => return None,
     })
 }
@@ -48,8 +49,23 @@ fn inbox(call: &Call) -> Result<Value> {
     })
 }
 
-fn commits(call: &Call) -> Result<Value> {
-    encode(call.session_on_disk()?.commits()?)
+fn history(call: &Call) -> Result<Value> {
+    #[derive(Serialize)]
+    struct Answer {
+        commits: Vec<Commit>,
+        turns: Vec<Turn>,
+    }
+    let session = call.session_on_disk()?;
+    // A turn is read in its own work tree, which a commit of another branch has led away from.
+    let is_elsewhere = session.workspace().is_reached_from_another();
+    encode(Answer {
+        commits: session.commits()?,
+        turns: if is_elsewhere {
+            Vec::new()
+        } else {
+            session.turns()?
+        },
+    })
 }
 
 impl From<&InboxEntry> for ShownEntry {

@@ -25,6 +25,7 @@ pub struct Location {
 
 impl Location {
     pub fn new(workspace: &Workspace, path: Option<RelPath>) -> Location {
+        let workspace = workspace.asked();
         let bytes = |path: &Path| ByteBuf::from(path.as_os_str().as_bytes());
         let checkout_files = workspace.vcs().map(|vcs| vcs.checkout_files());
         Location {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision, Sources};
@@ -11,7 +11,7 @@ use crate::model::{ChangeKind, CommentId, Error, NoText, RelPath, Side, Text, Tu
 use crate::review::context::Context;
 use crate::review::markers::Document;
 use crate::review::reading::in_reading_order;
-use crate::review::{annotations, current, last_round, read_text, turns};
+use crate::review::{annotations, current, homes, last_round, read_text, turns};
 use crate::summary::{DiffFile, DiffHunk};
 use crate::vcs::Vcs;
 
@@ -209,11 +209,7 @@ fn marker_lines(file: &FileDiff) -> Vec<(CommentId, Side, Range<usize>)> {
 }
 
 pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
-    let commit = |revision: &str| {
-        let commit = vcs_of(context)?.commit(revision)?;
-        let unknown = || format!("{revision:?} is not a commit here");
-        commit.map(Revision::Commit).with_context(unknown)
-    };
+    let commit = |revision: &str| homes::commit(&context.workspace, revision).map(Revision::Commit);
     let to = until.map_or(Ok(Revision::WorkTree), commit)?;
     match since {
         Since::Base => {
@@ -240,7 +236,20 @@ pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> 
         // This needs no review, so it works whatever state the store is in.
         Since::Commit(revision) => {
             let sources = Sources::new(&context.workspace, None);
-            Diff::new(&sources, commit(revision)?, to)
+            let from = commit(revision)?;
+            let has_parted = match (&from, &to, until) {
+                (Revision::Commit(from), Revision::Commit(to), Some(until)) => {
+                    (!vcs_of(context)?.is_ancestor(from, to)?).then_some(until)
+                }
+                _ => None,
+            };
+            let mut diff = Diff::new(&sources, from, to)?;
+            if let Some(until) = has_parted {
+                diff.add_note(format!(
+                    "what {revision} has and {until} lacks shows as undone"
+                ));
+            }
+            Ok(diff)
         }
     }
 }

@@ -9,13 +9,14 @@ use super::read::ReadQuery;
 use crate::blocks::Blocks;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::markers::Language;
-use crate::model::{ChangeKind, Comment, Line, Lines, RelPath, Side, Text};
+use crate::model::{ChangeKind, Code, Comment, Line, Lines, RelPath, Side, Text};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::markers::documents_with_markers;
 use crate::review::reading::{Displayed, Reading, Sitting};
 use crate::review::{annotations, claims, scopes};
 use crate::summary::counted;
+use crate::tracking::Tracker;
 use crate::workspace::Skipped;
 
 /// A block's title is cut to this, since a minified file is one line.
@@ -151,14 +152,27 @@ pub(super) fn view(
     let mut comments = comments.get(path).cloned().unwrap_or_default();
     claims::judge_all(review, &mut comments)?;
     move_to_displayed_lines(review, diff, shows, &base, &mut comments);
+    if shows == Shows::Commit {
+        track_to_displayed_text(review, &diff.new_text, &mut comments)?;
+    }
     Ok(FileView { drawing, comments })
 }
 
 fn shows(review: &Review, reading: &Reading, diff: &FileDiff) -> Shows {
     let has_lines = diff.new.as_ref().is_some_and(|new| new.text().is_ok());
     let can_open = || review.context.workspace.can_open(&diff.file.path);
+    // A turn that has ended is of a snapshot, but its files are mostly still as it left them.
+    let is_on_disk = || {
+        let workspace = &review.context.workspace;
+        let is_same = || {
+            workspace
+                .text(&diff.file.path)
+                .is_ok_and(|text| text == diff.new_text)
+        };
+        reading.ends_at_work_tree() || (review.context.at.is_none() && is_same())
+    };
     match has_lines {
-        true if reading.ends_at_work_tree() && can_open() => Shows::File,
+        true if is_on_disk() && can_open() => Shows::File,
         true => Shows::Commit,
         false if diff.hunks.is_empty() => Shows::Notes,
         false => Shows::Deleted,
@@ -262,6 +276,24 @@ fn move_to_displayed_lines(
             *line = Line::from_row(rows.nearest(line.row()));
         }
     }
+}
+
+/// Going by way of the work tree would lose the lines that it has since rewritten.
+fn track_to_displayed_text(review: &Review, text: &Text, comments: &mut [Comment]) -> Result<()> {
+    for comment in comments.iter_mut().filter(|it| it.side == Some(Side::New)) {
+        let stored = review.stored(|store, id| store.annotation(id, &comment.id))?;
+        let Some(anchor) = stored.map(|annotation| annotation.anchor) else {
+            continue;
+        };
+        if let (Some(blob), Some(range)) = (&anchor.blob, anchor.range) {
+            let there = Tracker::new(&review.sources.blob(blob)?, text).track(range);
+            if there.code != Code::Deleted {
+                comment.line = Some(there.range.start());
+                comment.end_line = Some(there.range.end());
+            }
+        }
+    }
+    Ok(())
 }
 
 impl From<&Hunk> for ViewHunk {

@@ -33,3 +33,20 @@ fn the_statusline_counts_the_work_trees_that_wait() {
     one.run("reviewed .");
     nvim.sees("waiting: 1");
 }
+
+#[test]
+fn a_work_tree_without_answers_opens_at_what_is_unread() {
+    let (repo, [other]) = with_worktrees(["export"]);
+    other.replace("a.rs", "input_2", "limit");
+    let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary inbox'");
+    nvim.sees("export  your turn")
+        .keys("<CR>")
+        .sees("2 of 2 lines unread")
+        .until("vim.fn.tabpagenr('$')", 2)
+        .until("vim.fs.basename(vim.fn.getcwd())", "export");
+    nvim.keys("<CR>").sees("2 lines read");
+    eventually(|| match other.run("diff --since read") {
+        unread if unread.is_empty() => Ok(()),
+        unread => Err(unread),
+    });
+}

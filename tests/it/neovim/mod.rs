@@ -10,6 +10,7 @@ mod diff_notes;
 mod editor;
 mod encodings;
 mod evidence;
+mod history;
 mod inbox;
 mod interface;
 mod loops;

@@ -70,7 +70,10 @@ fn the_reading_tab_gets_what_its_classes_say() {
     let requests = json!([
         ["read", tab, "FileList"],
         ["read_file", tab, "ReadFile", "a.py"],
+        ["history", {}, "History"],
     ]);
+    repo.run("start");
+    repo.git("commit -q --allow-empty -m work");
     let nvim = Neovim::start(&repo, "");
     nvim.script("check_types", json!(["read/types.lua", requests]));
     nvim.until("vim.g.type_faults", json!([]));
