@@ -133,7 +133,7 @@
 ---@field note? string why the evidence may not be whole
 ---@field digests string[] names the changes that are shown, for `pass`
 
----@class review-summary.ChangeStop
+---@class review-summary.ChangeStop : review-summary.Place
 ---@field path string
 ---@field line integer
 ---@field end_line? integer

@@ -86,7 +86,6 @@ function Window:close()
 end
 
 --- Fits the window to its page, and says in the footer how much is below.
----@private
 function Window:frame()
   local page = assert(self.page, "nothing is drawn")
   local frame = { title = page.title, width = page.width, height = #page.rows, zindex = ZINDEX }

@@ -99,7 +99,7 @@ end
 
 --- Watches the files that a view lists, although no buffer has them.
 ---@param key string names the view
----@param view? review-summary.View none once it is closed
+---@param view? { location: review-summary.Location, groups: { path?: string }[] } nil to stop
 function M.watch_view(key, view)
   local names = {}
   if view then

@@ -41,6 +41,6 @@ return function(walk)
   elseif answer == "s" then
     keymaps.action("submit")()
   elseif answer == "r" then
-    keymaps.action("diff")()
+    keymaps.action("read", "read")()
   end
 end

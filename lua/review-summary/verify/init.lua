@@ -117,7 +117,7 @@ local function jump_to_stop()
   local place = stop.change or shown.detail.comment
   local path = task.need(place.path, "this comment is on the whole review")
   loop.window:close()
-  jump.to(sources.of_path(loop.walk.location.root, path), place --[[@as review-summary.Place]])
+  jump.to(sources.of_path(loop.walk.location.root, path), place)
   notify.info(":ReviewSummary verify goes back")
 end
 

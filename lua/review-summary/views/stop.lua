@@ -51,6 +51,7 @@ end
 ---@return review-summary.Page
 function M.page(walk, shown, layout, has_changed)
   local stop, rows = walk.stops[walk.index], {}
+  ---@type review-summary.Place
   local place = stop.change or shown.detail.comment
   if stop.change and #shown.excerpts[1].passages == 0 then
     place = { path = place.path }

@@ -63,6 +63,17 @@ fn agreeing_marks_as_read_and_objecting_does_not_and_neither_comes_up_again() {
 }
 
 #[test]
+fn the_ending_leads_to_what_is_unread() {
+    let repo = Sandbox::repo(&[("b.rs", &numbered(3))]);
+    repo.write("a.rs", "never_read();\n");
+    repo.run("submit --verdict revise");
+    repo.replace("b.rs", "input_2", "two");
+    let nvim = verifying(&repo);
+    nvim.keys("x").sees("Left: 1 of 2 files unread.");
+    nvim.keys("r").sees("never_read();");
+}
+
+#[test]
 fn there_is_a_way_back_to_a_decision_to_a_skipped_stop_and_from_the_code() {
     let repo = with_three_stops();
     let nvim = verifying(&repo);
