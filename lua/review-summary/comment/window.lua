@@ -11,7 +11,7 @@ local windows = require("review-summary.ui.windows")
 local MIN_WIDTH = 90
 local ZINDEX = 55
 
----@class review-summary.Page
+---@class review-summary.EvidencePage
 ---@field title string
 ---@field hints [string, string][]
 ---@field width integer
@@ -21,7 +21,7 @@ local ZINDEX = 55
 ---@field id integer
 ---@field buffer integer
 ---@field origin integer
----@field page? review-summary.Page
+---@field page? review-summary.EvidencePage
 ---@field seen_to integer the lowest row that has been on screen
 local Window = {}
 Window.__index = Window
@@ -100,7 +100,7 @@ function Window:frame()
   popup.reframe(self.id, frame)
 end
 
----@param page review-summary.Page
+---@param page review-summary.EvidencePage
 ---@param is_new boolean whether it shows other changes than before, and so starts at its top
 function Window:draw(page, is_new)
   self.page = page

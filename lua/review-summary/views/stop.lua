@@ -5,7 +5,7 @@ local excerpt_views = require("review-summary.views.excerpt")
 
 local M = {}
 
----@type review-summary.Page
+---@type review-summary.EvidencePage
 M.WAITING = {
   title = "Verify",
   hints = { { "q", "close" } },
@@ -48,7 +48,7 @@ end
 ---@param shown review-summary.Shown of its current stop
 ---@param layout review-summary.CodeLayout
 ---@param has_changed boolean whether it takes the place of what the reviewer was looking at
----@return review-summary.Page
+---@return review-summary.EvidencePage
 function M.page(walk, shown, layout, has_changed)
   local stop, rows = walk.stops[walk.index], {}
   ---@type review-summary.Place
