@@ -89,9 +89,10 @@ impl Context {
             .get_or_init(|| store.seen_by(self.caller.audience)))
     }
 
-    /// Closes the store, so that the next read sees what others have written since.
-    pub fn close_store(&mut self) {
+    /// Forgets the store and the repository as they were read, to see what others have done since.
+    pub fn look_again(&mut self) {
         self.store.take();
+        self.workspace.look_again();
     }
 
     fn open_once<'a>(&self, cell: &'a OnceCell<Store>, folder: &Path) -> Result<Option<&'a Store>> {

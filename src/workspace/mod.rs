@@ -129,6 +129,13 @@ impl Workspace {
         Ok(resolve(folder).ancestors().map(store_of).collect())
     }
 
+    /// Drops what version control has said so far. A branch that stands in stays as it was.
+    pub fn look_again(&mut self) {
+        if self.vcs.is_some() && self.stand_in().is_none() {
+            self.vcs = vcs::open(&self.root).or(self.vcs.take());
+        }
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -86,9 +86,9 @@ fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
     loop {
         let (seen, read_at) = (written_at(), Instant::now());
         // An open store would show nothing new, and keep its log from being emptied.
-        context.close_store();
+        context.look_again();
         let hold = context.store()?.map(|store| store.hold(id)).transpose()?;
-        context.close_store();
+        context.look_again();
         if hold.flatten().is_none_or(|hold| hold.verdict.is_some()) {
             return Ok(());
         }

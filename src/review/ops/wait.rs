@@ -45,7 +45,7 @@ pub fn wait(
         if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
             return Ok(None);
         }
-        context.close_store();
+        context.look_again();
         thread::sleep(pause);
         let looked_at = Instant::now();
         let total_now = rounds_anywhere(context)?;

@@ -276,13 +276,11 @@ fn shared_with(git: &Git, others: &[&str]) -> Result<Option<CommitId>> {
 
 /// The ref that `branch` tracks, if that exists.
 fn upstream_of(git: &Git, branch: Option<&str>) -> Result<Option<String>> {
-    let Some(branch) = branch else {
-        return Ok(None);
-    };
-    let names = git.refs("%(upstream)", &[&format!("refs/heads/{branch}")])?;
-    match names.into_iter().next() {
-        Some(name) if !name.is_empty() && git.resolve(&name)?.is_some() => Ok(Some(name)),
-        _ => Ok(None),
+    let refs = git.usual_refs()?;
+    let upstream = branch.and_then(|branch| refs.branch(branch)?.upstream.clone());
+    match upstream {
+        Some(name) => Ok(refs.existing(git, &[name])?.pop()),
+        None => Ok(None),
     }
 }
 

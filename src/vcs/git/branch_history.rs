@@ -24,11 +24,8 @@ pub struct ReflogHistory<'a> {
 type HeadLogReader<'a> = Box<dyn Fn(&str) -> Vec<ReflogEntry> + 'a>;
 
 pub fn read(git: &Git, known: Option<Branches>) -> Result<ReflogHistory<'_>> {
-    let (checkout, branches) = rayon::join(
-        || git.head(),
-        || git.refs("%(refname:lstrip=2)", &["refs/heads"]),
-    );
-    let branches = Branches::from_iter(branches?);
+    let branches = git.usual_refs()?.branches();
+    let branches: Branches = branches.map(|(name, _)| name.into()).collect();
     let known = known.unwrap_or_else(|| branches.clone());
     let logs = if branches == known || branches.is_empty() {
         Reflogs::new()
@@ -45,7 +42,7 @@ pub fn read(git: &Git, known: Option<Branches>) -> Result<ReflogHistory<'_>> {
         reflog::of_ref(git, &name).unwrap_or_default()
     };
     Ok(ReflogHistory {
-        checkout: checkout?,
+        checkout: git.head()?,
         branches,
         known,
         logs,

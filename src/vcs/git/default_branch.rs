@@ -13,9 +13,9 @@ pub struct DefaultBranch {
 
 pub fn default_branch(git: &Git) -> Result<Option<DefaultBranch>> {
     // Each candidate is a remote and a name. What a remote declares comes before the usual names.
-    let declared = git.refs("%(symref:lstrip=2)", &["refs/remotes/*/HEAD"])?;
-    let mut candidates: Vec<_> = declared
-        .iter()
+    let known = git.usual_refs()?;
+    let mut candidates: Vec<_> = known
+        .declared_defaults()
         .filter_map(|target| target.split_once('/'))
         .collect();
     candidates.sort_by_key(|&(remote, _)| remote != "origin");
@@ -33,9 +33,7 @@ pub fn default_branch(git: &Git) -> Result<Option<DefaultBranch>> {
             format!("refs/remotes/upstream/{name}"),
             format!("refs/remotes/{remote}/{name}"),
         ];
-        let mut refs = git.refs("%(refname)", &wanted.each_ref().map(String::as_str))?;
-        // A pattern also matches the refs below it, such as `main/old`.
-        refs.retain(|found| wanted.contains(found));
+        let refs = known.existing(git, &wanted)?;
         if !refs.is_empty() {
             let name = name.into();
             return Ok(Some(DefaultBranch { name, refs }));

@@ -12,6 +12,7 @@ mod log;
 mod overlap;
 mod partial_clone;
 mod reflog;
+mod refs;
 mod repository;
 
 use std::collections::HashSet;
@@ -171,6 +172,9 @@ impl Vcs for Git {
     }
 
     fn has_commit(&self, commit: &CommitId) -> Result<bool> {
+        if self.has_met(commit) {
+            return Ok(true);
+        }
         let answer = self.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;
         Ok(answer.is_some())
     }

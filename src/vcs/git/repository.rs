@@ -2,10 +2,12 @@
 //!
 //! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
 
+use super::refs::Refs;
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::{env, fs, io, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -28,6 +30,7 @@ const INHERITED: [&str; 5] = [
     "GIT_PREFIX",
 ];
 
+/// It lives for one operation, and keeps what git has told it.
 pub struct Git {
     pub root: PathBuf,
     /// The folder with this work tree's `HEAD`.
@@ -38,6 +41,9 @@ pub struct Git {
     pub is_apart: bool,
     pub stand_in: Option<StandIn>,
     settings: OnceLock<Vec<(String, String)>>,
+    refs: OnceLock<Refs>,
+    /// One operation asks for the same merge base several times.
+    merge_bases: Mutex<HashMap<Vec<String>, Option<CommitId>>>,
 }
 
 /// A branch that is taken to be checked out, in place of what really is.
@@ -65,6 +71,8 @@ impl Git {
             is_apart,
             stand_in: None,
             settings: OnceLock::new(),
+            refs: OnceLock::new(),
+            merge_bases: Mutex::default(),
         })
     }
 
@@ -76,6 +84,8 @@ impl Git {
             is_apart: self.is_apart,
             stand_in: Some(stand_in),
             settings: self.settings.clone(),
+            refs: self.refs.clone(),
+            merge_bases: Mutex::default(),
         }
     }
 
@@ -103,6 +113,14 @@ impl Git {
                 commit: Some(tip.clone()),
             });
         }
+        let mut branches = self.usual_refs()?.branches();
+        if let Some((name, branch)) = branches.find(|(_, branch)| branch.is_checked_out) {
+            return Ok(Checkout {
+                worktree: self.worktree_name(),
+                branch: Some(name.into()),
+                commit: Some(branch.commit.clone()),
+            });
+        }
         // HEAD is detached during a rebase, and the branch is named in the rebase's folder.
         let full_name = self.ask(&["symbolic-ref", "-q", "HEAD"])?;
         let full_name = full_name.or_else(|| self.rebase_state("head-name"));
@@ -128,7 +146,10 @@ impl Git {
 
     /// `None` if there is no such branch, or it has no commit.
     pub fn branch_tip(&self, branch: &str) -> Result<Option<CommitId>> {
-        self.resolve(&format!("refs/heads/{branch}"))
+        Ok(self
+            .usual_refs()?
+            .branch(branch)
+            .map(|it| it.commit.clone()))
     }
 
     /// One file of the rebase that is under way, if one is.
@@ -159,8 +180,20 @@ impl Git {
 
     /// The newest commit that `one` shares with any of `others`.
     pub fn merge_base(&self, one: &str, others: &[&str]) -> Result<Option<CommitId>> {
-        let id = self.ask(&[&["merge-base", "--end-of-options", one], others].concat())?;
-        Ok(id.map(CommitId::from))
+        let args = [&["merge-base", "--end-of-options", one], others].concat();
+        let key: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
+        if let Some(known) = self.known_merge_bases().get(&key) {
+            return Ok(known.clone());
+        }
+        let id = self.ask(&args)?.map(CommitId::from);
+        self.known_merge_bases().insert(key, id.clone());
+        Ok(id)
+    }
+
+    /// Whether git has given `commit` as a merge base, which shows that it exists.
+    pub fn has_met(&self, commit: &CommitId) -> bool {
+        let known = self.known_merge_bases();
+        known.values().flatten().any(|id| id == commit)
     }
 
     /// The newest commit that two share. `None` also where one was pruned, or is the empty tree.
@@ -175,6 +208,19 @@ impl Git {
     /// A commit counts as its own ancestor.
     pub fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
         Ok(older == newer || self.shared_commit(older, newer)?.as_ref() == Some(older))
+    }
+
+    pub fn usual_refs(&self) -> Result<&Refs> {
+        if let Some(refs) = self.refs.get() {
+            return Ok(refs);
+        }
+        // Whatever needs the refs goes on to need the settings.
+        let (refs, _) = thread::scope(|scope| {
+            let settings = scope.spawn(|| self.settings());
+            (Refs::read(self), settings.join())
+        });
+        let refs = refs?;
+        Ok(self.refs.get_or_init(|| refs))
     }
 
     /// The refs that match `patterns`, a line each in `format`.
@@ -266,6 +312,10 @@ impl Git {
         });
         stdout_of(args, git.wait_with_output()?)?;
         Ok(value?)
+    }
+
+    fn known_merge_bases(&self) -> MutexGuard<'_, HashMap<Vec<String>, Option<CommitId>>> {
+        self.merge_bases.lock().expect("no holder panics")
     }
 
     fn require_min_version(&self) -> Result<()> {
