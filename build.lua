@@ -1,23 +1,33 @@
--- Builds the sidecar and returns when it is done. lazy.nvim runs this file by itself, in a
+-- Installs the sidecar and returns when that is done. lazy.nvim runs this file by itself, in a
 -- coroutine whose yields it shows as progress. Anywhere else, `dofile` it.
 local root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
-local lines, finished, problem = {}, false, nil
+local lines, is_finished, problem = {}, false, nil
 
-dofile(root .. "/lua/review-summary/sidecar/cargo.lua").build(root, function(line)
+local stop = dofile(root .. "/lua/review-summary/install/init.lua").start(root, function(line)
   table.insert(lines, line)
-end, function(reason)
-  finished, problem = true, reason
+end, function(ok, message)
+  is_finished, problem = true, not ok and message or nil
 end)
 
-while not finished or #lines > 0 do
-  local line = table.remove(lines, 1)
+--- Shows a line, or else waits a moment. Returns false if the user has aborted.
+---@param line? string
+---@return boolean
+local function go_on(line)
   if coroutine.running() then
-    coroutine.yield(line and { msg = line, level = vim.log.levels.TRACE })
+    return coroutine.yield(line and { msg = line, level = vim.log.levels.TRACE }) ~= "abort"
   elseif line then
     vim.cmd.redraw()
     vim.api.nvim_echo({ { ("review-summary: " .. line):sub(1, vim.v.echospace) } }, false, {})
-  else
-    vim.wait(100)
+    return true
+  end
+  local interrupted = -2
+  return select(2, vim.wait(100)) ~= interrupted
+end
+
+while not is_finished or #lines > 0 do
+  if not go_on(table.remove(lines, 1)) then
+    stop()
+    error("review-summary: the sidecar's installation was stopped", 0)
   end
 end
 if problem then

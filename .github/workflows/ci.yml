@@ -26,7 +26,7 @@ jobs:
           rustup default stable
       - uses: Swatinem/rust-cache@v2
       # Only the program: .ci/tools fetches Neovim and the linters with it.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/run

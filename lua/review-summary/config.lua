@@ -5,6 +5,7 @@ local M = {}
 
 ---@class review-summary.Options
 ---@field binary? string the sidecar, if it is not in the plugin's `target/release` or on PATH
+---@field download? boolean whether the sidecar may be downloaded from a release
 ---@field author? string in place of git's `user.name`
 ---@field include? string[] globs of the files whose markers count; all files by default
 ---@field exclude? string[]
@@ -110,6 +111,7 @@ local read_keys = {
 ---@type table<string, { [1]: review-summary.Rule, default?: any }>
 M.schema = {
   binary = { of_type("string") },
+  download = { of_type("boolean"), default = true },
   author = { of_type("string") },
   include = { strings, default = {} },
   exclude = { strings, default = {} },

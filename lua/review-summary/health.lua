@@ -96,7 +96,7 @@ function M.check()
   check_tool(
     vim.fn.executable("cargo") == 1,
     "cargo",
-    ":ReviewSummary build cannot run",
+    ":ReviewSummary build works only at a release",
     vim.health.info
   )
   check_tool(

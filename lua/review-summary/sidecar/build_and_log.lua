@@ -1,6 +1,6 @@
 --- `:ReviewSummary build` and `:ReviewSummary log`.
-local cargo = require("review-summary.sidecar.cargo")
 local changes = require("review-summary.live.changes")
+local install = require("review-summary.install")
 local notify = require("review-summary.ui.notify")
 local process = require("review-summary.sidecar.process")
 local task = require("review-summary.task")
@@ -15,18 +15,15 @@ function M.build()
   end
   building = true
   task.mark_long_running()
-  notify.info("building the sidecar, which takes a few minutes; keep Neovim open")
-  local problem = task.await(function(done)
-    cargo.build(process.PLUGIN_ROOT, vim.schedule_wrap(notify.progress), vim.schedule_wrap(done))
+  local ok, message = task.await(function(done)
+    install.start(process.PLUGIN_ROOT, notify.progress, done)
   end)
   building = false
-  if problem then
-    task.fail(problem)
-  end
+  task.need(ok, message)
   process.stop()
   process.reset_failure()
   changes.announce()
-  notify.info("the sidecar is built")
+  notify.info(message)
 end
 
 function M.log()

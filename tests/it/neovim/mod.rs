@@ -12,6 +12,7 @@ mod encodings;
 mod evidence;
 mod history;
 mod inbox;
+mod install;
 mod interface;
 mod loops;
 mod markers;

@@ -197,7 +197,7 @@ fn a_build_shows_its_progress_and_its_failure() {
     let nvim = Neovim::start_with(
         &repo,
         "spec.md",
-        "vim.env.PATH = vim.env.HOME .. '/bin:' .. vim.env.PATH",
+        "vim.env.PATH, options.download = vim.env.HOME .. '/bin:' .. vim.env.PATH, false",
         (80, 24),
     );
     nvim.sees("◆")
