@@ -1,6 +1,6 @@
 -- Draws doc/screenshot.svg from the demo as a real Neovim shows it in tmux. `make screenshot`
 local root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h")
-local COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT, MARGIN = 104, 32, 8.4, 16, 10
+local COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT, MARGIN = 122, 30, 8.4, 16, 10
 local FOREGROUND, BACKGROUND = "#e0e2ea", "#14161b"
 
 local socket = vim.fn.tempname()
@@ -24,10 +24,11 @@ tmux(
   ROWS,
   root .. "/demo/run",
   "--cmd",
-  "set termguicolors noruler"
+  "set termguicolors noruler showtabline=0"
 )
-await("files reviewed")
-vim.wait(500)
+await("lines unread")
+-- The deleted lines get their colours a moment later.
+vim.wait(3000)
 local screen = tmux("capture-pane", "-p", "-e", "-N")
 tmux("send-keys", ":qall!", "Enter")
 

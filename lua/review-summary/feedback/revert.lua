@@ -4,6 +4,7 @@ local choose = require("review-summary.ui.choose")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
 local origins = require("review-summary.feedback.origin")
+local pages = require("review-summary.read.page")
 local pane = require("review-summary.diff.pane")
 local read_state = require("review-summary.read.state")
 local sources = require("review-summary.source")
@@ -14,6 +15,22 @@ local text = require("review-summary.ui.text")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
+
+--- From the reading tab's old text, goes to the same hunk in the file. That text may be from before
+--- some marks, so its lines would name another hunk.
+---@return boolean has_moved
+local function leave_old_text()
+  local tab = read_state.here()
+  local side, page = read_state.side_of(vim.api.nvim_get_current_win())
+  if not (tab and page and side == "old") then
+    return false
+  end
+  task.need(page.file.shows == "file", "a hunk is reverted in the work tree's file")
+  local hunk = task.need(pages.hunk_with(page, "old", vim.fn.line(".")), "there is no hunk here")
+  vim.api.nvim_set_current_win(tab.code)
+  vim.fn.cursor(hunk.line, 1)
+  return true
+end
 
 --- The file whose hunk is meant, and which side of its diff the current window shows.
 ---@return review-summary.Source
@@ -88,6 +105,9 @@ end
 ---@param options? review-summary.Annotating
 function M.revert(since, options)
   options = options or {}
+  if leave_old_text() then
+    options = vim.tbl_extend("force", options, target.range())
+  end
   local source, side = current_file()
   since = since or (read_state.comparison() or pane.layout() or {}).since or "base"
   local params = vim.tbl_extend("error", target.range(options), { since = since, side = side })

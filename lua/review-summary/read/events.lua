@@ -11,6 +11,7 @@ local seen = require("review-summary.read.seen")
 local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
+local tints = require("review-summary.read.tints")
 local virtual_lines = require("review-summary.read.virtual_lines")
 local windows = require("review-summary.ui.windows")
 
@@ -108,7 +109,7 @@ function M.follow(tab)
   end)
   on({ "FileType" }, function(event)
     -- A file type's plugin may have set options over ours.
-    if tab.page and event.buf == tab.page.buffer then
+    if state.has_buffer(event.buf) then
       folds.forget()
       redraw()
     end
@@ -145,10 +146,13 @@ function M.follow(tab)
     if vim.fn.mode() == "n" then
       M.lend_keys()
     end
-    if virtual_lines.is_outgrown() then
-      draw.lines(tab)
+    -- This event follows every timer too, and most of those change nothing.
+    if tints.was_drawn() then
+      if virtual_lines.is_outgrown() then
+        draw.lines(tab)
+      end
+      seen.note(tab)
     end
-    seen.note(tab)
   end)
 end
 

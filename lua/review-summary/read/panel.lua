@@ -14,6 +14,9 @@ local M = {}
 ---@type (fun(tab: review-summary.ReadTab, width: integer): review-summary.Row[])[]
 local SECTIONS = { file_tree.rows, history_views.turns, history_views.commits }
 
+--- With more than this, the panel is drawn after the code and not with it.
+local MANY_FILES = 100
+
 local namespace = vim.api.nvim_create_namespace("review-summary.read.panel")
 
 ---@param tab review-summary.ReadTab
@@ -59,6 +62,9 @@ end
 --- Draws the panel, if it is open. With many files, that takes several turns of the editor.
 M.paint = task.coalesced(function()
   local tab = state.get()
+  if tab and #tab.list.files > MANY_FILES then
+    task.sleep(1)
+  end
   if not (tab and M.is_open(tab)) then
     return
   end

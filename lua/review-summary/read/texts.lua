@@ -8,6 +8,9 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
+--- A longer text is shown first, and coloured a moment later.
+local MANY_LINES = 5000
+
 --- What each of these buffers holds.
 ---@type table<integer, { path: string, what: string, lines: string[] }>
 local held = {}
@@ -91,9 +94,16 @@ end
 --- Gives a buffer its file's type, once it is in the window that the type's options are for.
 ---@param buffer integer
 function M.detect_filetype(buffer)
-  local own = held[buffer]
-  if own and own.what ~= "notes" and vim.bo[buffer].filetype == "" then
-    vim.bo[buffer].filetype = vim.filetype.match({ buf = buffer, filename = own.path }) or ""
+  local function detect()
+    local own = held[buffer]
+    if own and own.what ~= "notes" and vim.bo[buffer].filetype == "" then
+      vim.bo[buffer].filetype = vim.filetype.match({ buf = buffer, filename = own.path }) or ""
+    end
+  end
+  if vim.api.nvim_buf_line_count(buffer) > MANY_LINES then
+    vim.defer_fn(detect, 1)
+  else
+    detect()
   end
 end
 

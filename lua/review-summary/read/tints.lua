@@ -82,6 +82,16 @@ end
 
 local drawn_side, drawn_page ---@type review-summary.Side?, review-summary.Page?
 
+local is_drawn = false
+
+--- Whether Neovim has drawn the page since this was last asked.
+---@return boolean
+function M.was_drawn()
+  local answer = is_drawn
+  is_drawn = false
+  return answer
+end
+
 ---@param buffer integer
 ---@param row integer
 local function draw_line(_, _, buffer, row)
@@ -116,6 +126,7 @@ end
 vim.api.nvim_set_decoration_provider(namespace, {
   on_win = function(_, window)
     drawn_side, drawn_page = state.side_of(window)
+    is_drawn = is_drawn or drawn_side ~= nil
     return drawn_side ~= nil
   end,
   on_line = draw_line,

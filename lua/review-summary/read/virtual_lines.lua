@@ -10,6 +10,8 @@ local M = {}
 
 --- Neovim skips the middle of a block that is taller than the window, so this many rows are left.
 local SPARE_ROWS = 5
+--- A fold between two slots, with the least context around it.
+local MIN_ROWS_APART = 4
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 
@@ -20,6 +22,7 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 ---@field notes? string[]
 ---@field deletion? review-summary.ReadHunk
 ---@field filler? integer rows that stand for lines that only the other side has
+---@field is_set_off? boolean whether an empty row parts it from a thread above
 ---@field room? integer the rows that it was given, once it is drawn on either side
 
 --- All that goes above one line. It is a single extmark, so its order is ours.
@@ -133,7 +136,10 @@ function M.reset(tab)
       table.insert(sheets[side].slots, by_line[side][line])
     end
     if sheets[side] then
-      table.insert(by_line[side][line].parts, part)
+      local parts = by_line[side][line].parts
+      local is_after_thread = parts[1] and parts[#parts].comment and parts[#parts].side == part.side
+      part.is_set_off = part.is_set_off or part.comment and is_after_thread
+      table.insert(parts, part)
     end
   end)
   for _, sheet in pairs(sheets) do
@@ -181,8 +187,12 @@ local function block_of(page, side, part, room)
   elseif part.deletion then
     return deleted.block(page, part.deletion, measures, room)
   end
-  local block = part.comment and thread.block(part.comment, measures, room)
+  local gap = part.is_set_off and 1 or 0
+  local block = part.comment and thread.block(part.comment, measures, room - gap)
     or thread.notes(part.notes, measures, room)
+  if part.is_set_off then
+    table.insert(block.rows, 1, { { "" } })
+  end
   return part.side == side and block or padding(#block.rows, sheets[side].measures)
 end
 
@@ -242,7 +252,7 @@ local function draw_slot(page, side, slot)
   })
 end
 
---- Draws the slots within two screens of a line, if they are not drawn yet.
+--- Draws the slots within a screen of a line, if they are not drawn yet.
 ---@param page review-summary.Page
 ---@param side review-summary.Side
 ---@param line integer
@@ -257,14 +267,13 @@ function M.draw_around(page, side, line)
   end)
   for _, step in ipairs({ -1, 1 }) do
     local index, rows, from = step < 0 and start or start + 1, 0, line
-    while sheet.slots[index] and rows < 2 * sheet.measures.height do
+    while sheet.slots[index] and rows <= sheet.measures.height do
       local slot = sheet.slots[index]
       if not slot.height then
         draw_slot(page, side, slot)
       end
       table.insert(near, slot)
-      -- However far apart two slots are, a fold may leave only a few rows between them.
-      rows = rows + slot.height + math.min(math.abs(slot.line - from), 3)
+      rows = rows + slot.height + math.min(math.abs(slot.line - from), MIN_ROWS_APART)
       index, from = index + step, slot.line
     end
   end

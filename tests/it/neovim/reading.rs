@@ -69,17 +69,17 @@ fn files_come_in_the_order_of_reading_and_the_keys_work_in_every_window() {
         "▾ Source (2)
          ▾ src
          ▾ net
-         A tcp.rs               +2     2
-         A lib.rs                +2     2
+         A tcp.rs                  +2  2
+         A lib.rs                   +2  2
          │
          ▾ Tests (1)
          ▾ tests
-         A a.rs               ▌1 +2     2
+         A a.rs                  ▪1 +2  2
          │
          ▾ Docs and data (1)
-         A README.md              +2     2
+         A README.md                 +2  2
          │
-         ▸ Generated (3)           +6     6",
+         ▸ Generated (3)              +6  6",
     );
     nvim.keys("]f").sees("2/7 src/lib.rs");
     nvim.keys("]c").sees("3/7 tests/a.rs");

@@ -26,6 +26,7 @@ local KINDS = {
 local function grow(files)
   local top = { key = "", children = {} }
   for _, file in ipairs(files) do
+    task.yield_if_slow()
     local node = top
     local function descend(name)
       local last = node.children[#node.children]
@@ -86,7 +87,8 @@ end
 local function figures(sums, widths)
   local function figure(sign, name, group)
     local shown = sums[name] > 0 and sign .. short(sums[name]) or ""
-    return { text.align_right(shown, widths[name] + 2), sums.is_read and "Dim" or group }
+    local width = widths[name] > 0 and widths[name] + 2 or 0
+    return { text.align_right(shown, width), sums.is_read and "Dim" or group }
   end
   local left = sums.is_read and "✓" or sums.unread > 0 and short(sums.unread) or "•"
   return {
@@ -107,7 +109,7 @@ local function line(start, name, sums, widths)
   if sums and sums.comments > 0 then
     local is_open = sums.unresolved > 0
     local count = is_open and sums.unresolved or sums.comments
-    table.insert(right, 1, { " ▌" .. count, is_open and "Minor" or "Dim" })
+    table.insert(right, 1, { " ▪" .. count, is_open and "Minor" or "Dim" })
   end
   local room = widths.all
   for _, chunk in ipairs(vim.list_extend({ unpack(start) }, right)) do
@@ -132,10 +134,11 @@ end
 ---@return review-summary.Row[]
 function M.rows(tab, width)
   local files, rows = state.files(tab), {}
-  local widths = { all = width, added = 1, deleted = 1, unread = 1 }
+  local widths = { all = width, added = 0, deleted = 0, unread = 1 }
   local function widen(sums)
-    widths.added = math.max(widths.added, #short(sums.added))
-    widths.deleted = math.max(widths.deleted, #short(sums.deleted))
+    for _, name in ipairs({ "added", "deleted" }) do
+      widths[name] = math.max(widths[name], sums[name] > 0 and #short(sums[name]) or 0)
+    end
     -- It has room for all the lines, so that the columns stay put as they are read.
     widths.unread = math.max(widths.unread, #short(sums.added + sums.deleted))
   end
@@ -144,6 +147,7 @@ function M.rows(tab, width)
   ---@param node review-summary.TreeNode
   ---@param depth integer
   local function visit(node, depth)
+    task.yield_if_slow()
     local name = node.name
     -- A folder that holds only a folder shares its row.
     while depth > 0 and node.children and #node.children == 1 and node.children[1].children do
