@@ -37,6 +37,7 @@ pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
     }
     for (ranges, lines) in ranges.iter_mut().zip([removed, added]) {
         for (ranges, line) in ranges.iter_mut().zip(lines) {
+            join_across_spaces(ranges, line);
             // Marking most of a line says no more than its sign does.
             let marked: usize = ranges.iter().map(|[start, end]| end - start).sum();
             if 4 * marked > 3 * line.trim().len() {
@@ -92,6 +93,17 @@ fn mark(ranges: &mut WordRanges, words: &[Word]) {
     }
 }
 
+/// A space between two changed words often matches one elsewhere, which would only break the mark.
+fn join_across_spaces(ranges: &mut Vec<[usize; 2]>, line: &str) {
+    ranges.dedup_by(|next, last| {
+        let is_only_space = line[last[1]..next[0]].trim().is_empty();
+        if is_only_space {
+            last[1] = next[1];
+        }
+        is_only_space
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,5 +125,11 @@ mod tests {
         assert!(old.iter().chain(&new).all(Vec::is_empty));
         let [_, new] = changed_words(&["send(data, now)"], &["  send(data, now)"]);
         assert_eq!(new, [[[0, 2]]]);
+    }
+
+    #[test]
+    fn changed_words_in_a_row_are_one_mark() {
+        let [_, new] = changed_words(&["we keep it for a while"], &["we keep it for two days"]);
+        assert_eq!(new, [[[15, 23]]]);
     }
 }

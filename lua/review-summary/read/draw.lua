@@ -44,7 +44,8 @@ local function set_options(tab, page, window)
     signcolumn = width >= WIDE and "yes" or width >= MIN_WIDTH_FOR_SIGNS and "auto" or "no",
     -- Wrapped lines would put two sides out of step.
     wrap = not tab.is_paired,
-    breakindent = true,
+    -- Neovim draws no tint behind that indent.
+    breakindent = false,
     -- A large one would push a deletion off the top as soon as the cursor is under it.
     scrolloff = tab.is_paired and 0 or math.min(options.users_own(window, "scrolloff"), 2),
     foldmethod = "manual",

@@ -7,6 +7,7 @@ local keys = require("review-summary.read.keys")
 local lent_keys = require("review-summary.ui.lent_keys")
 local options = require("review-summary.read.options")
 local panel = require("review-summary.read.panel")
+local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
 local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
@@ -150,6 +151,8 @@ function M.follow(tab)
     if tints.was_drawn() then
       if virtual_lines.is_outgrown() then
         draw.lines(tab)
+      elseif tab.is_paired and scroll.has_drifted() then
+        draw.screen(tab)
       end
       seen.note(tab)
     end

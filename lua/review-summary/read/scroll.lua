@@ -89,6 +89,17 @@ function M.place(window, line, rows, cursor)
   end)
 end
 
+--- The window that led when the two sides were last levelled, and how it was scrolled.
+local levelled_at = {}
+
+--- Whether that window has scrolled since. Neovim fires no event when it does so by itself.
+---@return boolean
+function M.has_drifted()
+  local lead = levelled_at[1]
+  local view = lead and vim.api.nvim_win_is_valid(lead) and M.view(lead)
+  return view and (view.topline ~= levelled_at[2] or view.topfill ~= levelled_at[3]) or false
+end
+
 --- Brings the other side level with `side`. 'scrollbind' drifts where there are virtual lines.
 ---@param tab review-summary.ReadTab
 ---@param side review-summary.Side
@@ -99,7 +110,10 @@ function M.level(tab, side, prepare)
   if not (page and tab.is_paired and lead and other) then
     return
   end
+  -- Lines that were only just drawn may have pushed the cursor off screen, and this scrolls to it.
+  vim.fn.line("w0", lead)
   local view, last, height = M.view(lead), M.last_line(other), M.height(lead)
+  levelled_at = { lead, view.topline, view.topfill }
   local partner, own = pages.partner(page, side, view.topline)
   prepare(pages.OTHER[side], math.min(partner, last))
   if partner > last or own > M.last_line(lead) then

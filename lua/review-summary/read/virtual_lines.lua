@@ -252,7 +252,7 @@ local function draw_slot(page, side, slot)
   })
 end
 
---- Draws the slots within a screen of a line, if they are not drawn yet.
+--- Draws the slots from a screen above a line to two below it, if they are not drawn yet.
 ---@param page review-summary.Page
 ---@param side review-summary.Side
 ---@param line integer
@@ -267,7 +267,7 @@ function M.draw_around(page, side, line)
   end)
   for _, step in ipairs({ -1, 1 }) do
     local index, rows, from = step < 0 and start or start + 1, 0, line
-    while sheet.slots[index] and rows <= sheet.measures.height do
+    while sheet.slots[index] and rows <= sheet.measures.height * (step < 0 and 1 or 2) do
       local slot = sheet.slots[index]
       if not slot.height then
         draw_slot(page, side, slot)

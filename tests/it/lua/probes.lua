@@ -139,18 +139,36 @@ function M.virtual_groups(text)
   end
 end
 
--- Whether some row of the screen has `text` twice, once for each side.
-function M.are_level(text)
+local function screen_rows()
+  local rows = {}
   for row = 1, vim.o.lines do
     local cells = {}
     for column = 1, vim.o.columns do
       cells[column] = vim.fn.screenstring(row, column)
     end
-    if #vim.split(table.concat(cells), text, { plain = true }) == 3 then
-      return true
-    end
+    rows[row] = table.concat(cells)
   end
-  return false
+  return rows
+end
+
+-- Whether some row of the screen has `text` twice, once for each side.
+function M.are_level(text)
+  return vim.iter(screen_rows()):any(function(row)
+    return #vim.split(row, text, { plain = true }) == 3
+  end)
+end
+
+-- Whether there are words on screen that start with `prefix`, and each is on both sides of its row.
+function M.is_level_throughout(prefix)
+  local count = 0
+  for _, row in ipairs(screen_rows()) do
+    local word = row:match(prefix .. "[%w_]+")
+    if word and #vim.split(row, word, { plain = true }) ~= 3 then
+      return false
+    end
+    count = count + (word and 1 or 0)
+  end
+  return count > 0
 end
 
 -- The current window's options, its buffer's maps, and the lines that are in a fold.

@@ -16,6 +16,7 @@ fn it_steps_through_the_changed_files_and_closes_cleanly() {
     nvim.keys("\\rd")
         .until(PANES, json!(["base/b.rs", "b.rs"]))
         .sees("2/2 b.rs");
+    nvim.keys("[f").sees("1/2 a.rs").keys("]f").sees("2/2 b.rs");
     nvim.keys(":e a.rs<CR>")
         .until(PANES, json!(["base/a.rs", "a.rs"]));
     nvim.keys("\\rv").until(PANES, json!(["base/b.rs", "b.rs"]));

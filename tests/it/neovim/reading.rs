@@ -259,3 +259,70 @@ fn the_code_stays_the_widest_window_beside_a_docked_summary() {
         .until("probes.windows()", ["old/a.rs!", "a.rs", "summary!"])
         .until(is_widest, true);
 }
+
+#[test]
+fn two_sides_stay_level_while_a_long_file_is_scrolled() {
+    let (mut old, mut new) = (String::new(), String::new());
+    for block in 0..40 {
+        let lines = |name: &str, count| -> String {
+            (0..count)
+                .map(|line| format!("{name}_{block}_{line}\n"))
+                .collect()
+        };
+        old += &(lines("same", 2) + &lines("old", block * 3 % 7));
+        new += &(lines("same", 2) + &lines("new", block * 2 % 5));
+    }
+    let repo = Sandbox::repo(&[("a.txt", &old)]);
+    repo.write("a.txt", new);
+    let nvim = reading(&repo, (100, 24));
+    nvim.keys("gs").until("vim.fn.winnr('$')", 2);
+    let half_page = "\x04";
+    for keys in [half_page; 6]
+        .into_iter()
+        .chain(["G", "60G", "<C-w>h", "30j", half_page])
+    {
+        nvim.keys(keys)
+            .until("probes.is_level_throughout('same_')", true);
+    }
+}
+
+#[test]
+fn a_thread_that_is_too_tall_says_how_much_more_there_is() {
+    let repo = with_changes();
+    repo.run(&format!("annotate b.rs:1 -m '{}'", numbered(40)));
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("]f")
+        .sees("value_1 ")
+        .sees("more lines · <leader>rk shows all");
+}
+
+#[test]
+fn a_jump_and_a_revert_stay_in_the_tab() {
+    let repo = with_changes();
+    repo.run("annotate b.rs:1 -m 'on b'");
+    let nvim = reading(&repo, (100, 24));
+    nvim.keys(":ReviewSummary next<CR>")
+        .sees("2/2 b.rs")
+        .sees("on b");
+    nvim.keys("[f")
+        .sees("1/2 a.rs")
+        .keys("<CR>")
+        .is_at("a.rs:4");
+    nvim.keys("go")
+        .until("vim.api.nvim_get_current_line()", "gone();");
+    nvim.keys("gX")
+        .sees("Reverted")
+        .keys("n")
+        .sees("4 of 6 lines")
+        .until("vim.fn.getline(4)", "gone();");
+}
+
+#[test]
+fn a_session_does_not_bring_its_folds_back() {
+    let repo = with_long_function();
+    reading(&repo, (80, 24)).quit(":mksession ../s.vim | qa<CR>");
+    Neovim::start(&repo, "-S ../s.vim")
+        .sees("value_19")
+        .until("probes.window_state().folded", json!([]))
+        .until("vim.wo.foldexpr", "0");
+}

@@ -8,9 +8,6 @@ local tints = require("review-summary.read.tints")
 
 local M = {}
 
---- As for 'breakindent', indenting a wrapped line leaves it at least this many cells.
-local MIN_WRAPPED_WIDTH = 20
-
 ---@alias review-summary.VirtualLine [string, string|string[]|nil][]
 
 ---@class review-summary.Measures of a window
@@ -28,10 +25,9 @@ local MIN_WRAPPED_WIDTH = 20
 ---@param chunks [string, string[]][]
 ---@param measures review-summary.Measures
 ---@param limit integer the most rows to make
----@param indent [string, string?] starts each row but the first, as with 'breakindent'
 ---@return review-summary.VirtualLine[] rows
 ---@return boolean is_cut
-local function wrap(chunks, measures, limit, indent)
+local function wrap(chunks, measures, limit)
   local rows, used, column = { {} }, 0, 0
   ---@return boolean fits
   local function add(piece, width, groups)
@@ -39,7 +35,7 @@ local function wrap(chunks, measures, limit, indent)
       if #rows == limit then
         return false
       end
-      rows[#rows + 1], used = { indent }, #indent[1]
+      rows[#rows + 1], used = {}, 0
     end
     table.insert(rows[#rows], { piece, groups })
     used, column = used + width, column + width
@@ -74,9 +70,7 @@ local function rows_of_line(page, line, measures, limit)
     { line = tint.line, word = tint.word, words = tint.word and page.old.words[line] }
   local colours = tint.text and { { 0, math.huge, tint.text } } or page.colours[line]
   local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
-  local margin = page.file.old_lines[line]:match("^[ \t]*"):gsub("\t", (" "):rep(measures.tabstop))
-  local indent = { margin:sub(1, math.max(measures.width - MIN_WRAPPED_WIDTH, 0)), tint.line }
-  local rows, is_cut = wrap(chunks, measures, limit, indent)
+  local rows, is_cut = wrap(chunks, measures, limit)
   if is_cut then
     rows[#rows][#rows[#rows]] = { "…", { tint.line, "ReviewSummaryDim" } }
   end
