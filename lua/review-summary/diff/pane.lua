@@ -298,7 +298,7 @@ changes.listen(function(change)
 end)
 
 local group = vim.api.nvim_create_augroup("review-summary.diff", {})
-vim.api.nvim_create_autocmd({ "BufEnter", "WinEnter" }, { group = group, callback = lend_keys })
+lent_keys.on_move(group, lend_keys)
 vim.api.nvim_create_autocmd({ "BufWinEnter", "TabEnter", "WinClosed" }, {
   group = group,
   callback = function(event)

@@ -181,8 +181,8 @@ function M.lines(tab)
     local fill = scroll.rows_of(window, view.topline)
     view.topfill = view.topline == 1 and view.lnum == 1 and fill or math.min(view.topfill, fill)
     vim.api.nvim_win_call(window, task.bind(vim.fn.winrestview, view))
-    -- Tints are drawn with the lines, and Neovim does not know that they have changed.
-    vim.api.nvim__redraw({ win = window, valid = false, statuscolumn = true, flush = false })
+    -- Neovim does not know that the tints have changed. Setting this has it draw every line again.
+    vim.wo[window][0].statuscolumn = vim.wo[window].statuscolumn
   end
   M.screen(tab)
 end

@@ -28,10 +28,14 @@ function M.release(tab)
   options.restore(tab.code)
 end
 
---- Closes the tab's windows. If it has others, they stay.
+--- Closes the tab's windows, and a summary that is docked there. Any others stay.
 ---@param tab review-summary.ReadTab
-function M.close_windows(tab)
-  local was_here = vim.fn.win_id2win(tab.code) + vim.fn.win_id2win(tab.panel or 0) > 0
+---@param tabpage integer the one that they are in
+function M.close_windows(tab, tabpage)
+  local was_here, summary = vim.api.nvim_get_current_tabpage() == tabpage, summary_state.get()
+  if summary and vim.api.nvim_win_get_tabpage(summary.window.id) == tabpage then
+    summary_state.close()
+  end
   layout.close_old(tab)
   panel.close(tab)
   local is_open = vim.api.nvim_win_is_valid(tab.code)
@@ -50,11 +54,7 @@ end
 ---@param tab review-summary.ReadTab
 function M.close(tab)
   M.release(tab)
-  local summary = summary_state.get()
-  if summary and summary.window:is_in_this_tab() and vim.fn.win_id2win(tab.code) > 0 then
-    summary_state.close()
-  end
-  M.close_windows(tab)
+  M.close_windows(tab, vim.api.nvim_win_get_tabpage(tab.code))
 end
 
 return M

@@ -22,13 +22,9 @@ local M = {}
 ---@type table<integer, boolean>
 local edited = {}
 
---- Gives the keys to the buffer with the cursor if its window is one of the tab's, and to no other.
+--- Gives the keys to the buffer with the cursor if that is in the tab, and to no other.
 function M.lend_keys()
-  local tab, window = state.here(), vim.api.nvim_get_current_win()
-  local is_ours = tab and (window == tab.code or window == tab.old or window == tab.panel)
-  -- A terminal or a file explorer in the file's window needs its own <CR>.
-  local is_special = vim.bo.buftype ~= "" and not vim.b._review_summary_is_live
-  if is_ours and not is_special then
+  if state.here() and vim.fn.win_gettype() ~= "command" and not windows.is_floating(0) then
     lent_keys.lend("read", keys.for_current_window)
   else
     lent_keys.take_back("read")
@@ -62,7 +58,10 @@ end
 local function on_window_closed(tab, event)
   if tonumber(event.match) == tab.code then
     ending.release(tab)
-    windows.soon(task.bind(ending.close_windows, tab))
+    local tabpage = vim.api.nvim_win_get_tabpage(tab.code)
+    windows.soon(function()
+      ending.close_windows(tab, tabpage)
+    end)
   elseif
     not windows.is_floating(tonumber(event.match) --[[@as integer]])
   then
@@ -99,7 +98,7 @@ function M.follow(tab)
     })
   end
 
-  on({ "BufEnter", "WinEnter" }, M.lend_keys, true)
+  lent_keys.on_move(group, M.lend_keys)
   on({ "WinClosed" }, function(event)
     on_window_closed(tab, event)
   end, true)
@@ -138,15 +137,14 @@ function M.follow(tab)
       draw.screen(tab)
     end
   end)
-  on({ "WinLeave" }, function()
+  on({ "WinLeave", "TermOpen" }, function()
+    -- The next window may show the same buffer, and have other keys.
+    lent_keys.take_back("read")
     if vim.api.nvim_get_current_win() == tab.panel then
       vim.wo[tab.panel][0].cursorline = false
     end
   end)
   on({ "SafeState" }, function()
-    if vim.fn.mode() == "n" then
-      M.lend_keys()
-    end
     -- This event follows every timer too, and most of those change nothing.
     if tints.was_drawn() then
       if virtual_lines.is_outgrown() then

@@ -30,9 +30,15 @@ local function plug(_, name)
   vim.fn.maparg(("<Plug>(review-summary-%s)"):format(name), "n", false, true).callback()
 end
 
+--- In a file that is not in the comparison, the folds are the user's and the keys Neovim's own.
 ---@param tab review-summary.ReadTab
----@param change fun(tab: review-summary.ReadTab)
-local function refold(tab, change)
+---@param command "zo"|"zM"
+local function refold(tab, command)
+  if not state.page(tab) then
+    vim.cmd.normal({ command, bang = true })
+    return
+  end
+  local change = command == "zo" and folds.open_a_bit or folds.close_all
   change(tab)
   draw.screen(tab)
 end
@@ -65,14 +71,22 @@ local function help()
 end
 
 ---@type review-summary.TabAction[]
-local EVERYWHERE = {
+local MARKS = {
   { "read_on", "Mark what was on screen of the hunk, and read on", marking.read_on },
   { "take_back", "Take the last mark back", marking.take_back },
   { "reviewed", "Mark or unmark the whole file", mark_file },
+}
+
+---@type review-summary.TabAction[]
+local STEPS = {
   { "next_hunk", "Next hunk", steps.hunk, 1 },
   { "prev_hunk", "Previous hunk", steps.hunk, -1 },
   { "next_file", "Next file", steps.file, 1 },
   { "prev_file", "Previous file", steps.file, -1 },
+}
+
+---@type review-summary.TabAction[]
+local CHOICES = {
   { "files", "Go to the list of files, or hide it", choices.toggle_panel },
   { "compare", "Change the comparison", choices.ask_comparison },
   { "side_by_side", "Side by side, or inline", choices.flip },
@@ -87,8 +101,8 @@ local IN_CODE = {
   { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
   { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
   { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
-  { "unfold", "Show more of the nearest fold", refold, folds.open_a_bit },
-  { "refold", "Fold it all again", refold, folds.close_all },
+  { "unfold", "Show more of the nearest fold", refold, "zo" },
+  { "refold", "Fold it all again", refold, "zM" },
 }
 
 ---@type review-summary.TabAction[]
@@ -103,22 +117,29 @@ local IN_PANEL = {
 ---@type review-summary.TabAction[]
 local IN_READ_ONLY = { { "quit", "Close", close_here } }
 
+--- The actions of the window that the cursor is in. Of two with the same key, the first has it.
+---@param tab review-summary.ReadTab
+---@return review-summary.TabAction[][]
+local function actions_here(tab)
+  local window = vim.api.nvim_get_current_win()
+  if window == tab.panel then
+    return { IN_PANEL, MARKS, STEPS, CHOICES, IN_READ_ONLY }
+  elseif window ~= tab.code and window ~= tab.old then
+    return { STEPS }
+  elseif texts.path(vim.api.nvim_get_current_buf()) then
+    return { MARKS, STEPS, IN_CODE, CHOICES, IN_READ_ONLY }
+  end
+  -- A terminal or a file explorer in the file's window needs its own <CR>.
+  return vim.bo.buftype == "" and { MARKS, STEPS, IN_CODE, CHOICES } or { STEPS }
+end
+
 --- The keys of the window that the cursor is in.
 ---@return review-summary.TabKey[]
 function M.for_current_window()
-  local tab, actions = task.need(state.here()), {}
-  local is_panel = vim.api.nvim_get_current_win() == tab.panel
-  if is_panel then
-    vim.list_extend(vim.list_extend(actions, IN_PANEL), EVERYWHERE)
-  else
-    -- The keys for reading come first, and closing and help last.
-    vim.list_extend(actions, EVERYWHERE, 1, #EVERYWHERE - 2)
-    vim.list_extend(vim.list_extend(actions, IN_CODE), EVERYWHERE, #EVERYWHERE - 1)
+  local actions = {}
+  for _, list in ipairs(actions_here(task.need(state.here()))) do
+    vim.list_extend(actions, list)
   end
-  if is_panel or texts.path(vim.api.nvim_get_current_buf()) then
-    vim.list_extend(actions, IN_READ_ONLY)
-  end
-
   local keys, is_taken = {}, {}
   for _, action in ipairs(actions) do
     local free = vim.tbl_filter(function(lhs)

@@ -162,6 +162,7 @@ function M.file_after(tab, path, step, is_wanted)
       return file
     end
   end
+  return nil
 end
 
 return M

@@ -64,8 +64,7 @@ local function one_by_one(keys)
   return single
 end
 
---- Gives the current buffer the keys. Call it again whenever another plugin may have mapped one,
---- as many do a moment after a file is opened.
+--- Gives the current buffer the keys, or those of them that it has lost.
 ---@param owner string
 ---@param get_keys fun(): review-summary.TabKey[]
 function M.lend(owner, get_keys)
@@ -82,6 +81,25 @@ function M.lend(owner, get_keys)
       vim.keymap.set(key.mode, key.lhs, key.callback, how)
     end
   end
+end
+
+--- Calls `update` whenever the cursor comes to another window or buffer, and whenever Neovim is
+--- idle, by when another plugin may have mapped a key over ours.
+---@param group integer
+---@param update fun()
+function M.on_move(group, update)
+  local entered = vim.api.nvim_get_current_win()
+  vim.api.nvim_create_autocmd({ "WinEnter", "BufEnter", "SafeState" }, {
+    group = group,
+    callback = function(event)
+      local window = vim.api.nvim_get_current_win()
+      -- Putting a buffer in another window fires `BufEnter` there, though the cursor stays here.
+      if event.event ~= "BufEnter" or window == entered then
+        entered = window
+        update()
+      end
+    end,
+  })
 end
 
 return M

@@ -13,7 +13,7 @@ use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::reading::{
-    Comparison, Displayed, FileGroup, Reading, Sitting, in_reading_order,
+    Comparison, Displayed, FileGroup, Reading, Sitting, comments, in_reading_order,
 };
 
 /// A new file is noticed in the folders of the first this many files of the workspace.
@@ -72,7 +72,7 @@ pub fn read(
     let ordered = in_reading_order(diff::vcs_of(context)?, &reading.paths())?;
     let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
     let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
-    let comments = read_file::comments_in(&review, &paths)?;
+    let comments = comments::comments_in(&review, &paths)?;
 
     let mut files = Vec::new();
     let mut accounted_for = BTreeSet::new();

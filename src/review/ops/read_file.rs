@@ -1,7 +1,5 @@
 //! `read`: everything that the reading tab draws of one file.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 use serde::Serialize;
 
@@ -9,15 +7,13 @@ use super::read::ReadQuery;
 use crate::blocks::Blocks;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::markers::Language;
-use crate::model::{ChangeKind, Code, Comment, Line, Lines, RelPath, Side, Text};
+use crate::model::{ChangeKind, Comment, Line, Lines, RelPath, Side, Text};
+use crate::review::claims;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
-use crate::review::markers::documents_with_markers;
+use crate::review::reading::comments::{self, CommentsByFile};
 use crate::review::reading::{Displayed, Reading, Sitting};
-use crate::review::{annotations, claims, scopes};
 use crate::summary::counted;
-use crate::tracking::Tracker;
-use crate::workspace::Skipped;
 
 /// A block's title is cut to this, since a minified file is one line.
 const MAX_TITLE_CHARS: usize = 200;
@@ -82,8 +78,6 @@ struct TitledBlock {
     title: String,
 }
 
-pub type CommentsByFile = HashMap<RelPath, Vec<Comment>>;
-
 /// `None` if the comparison has no such file.
 pub fn read_file(
     context: &Context,
@@ -95,24 +89,9 @@ pub fn read_file(
     let mut found = None;
     let reading = Reading::new(&review, &query.comparison, sitting)?;
     reading.for_each(&[path], |displayed| found = Some(displayed))?;
-    let comments = comments_in(&review, &[path])?;
+    let comments = comments::comments_in(&review, &[path])?;
     let view = |displayed| view(&review, &reading, query, &displayed, &comments);
     found.map(view).transpose()
-}
-
-/// The markers of `paths`, and every annotation that is on a file.
-pub(super) fn comments_in(review: &Review, paths: &[&RelPath]) -> Result<CommentsByFile> {
-    let documents = documents_with_markers(review.context, paths.to_vec(), &mut Skipped::default());
-    let mut comments: Vec<_> = documents.into_iter().flat_map(|it| it.comments).collect();
-    comments.extend(annotations::placed(review)?.annotations);
-    scopes::sort(&mut comments);
-    let mut by_file = CommentsByFile::new();
-    for comment in comments {
-        if let Some(path) = comment.path.clone() {
-            by_file.entry(path).or_default().push(comment);
-        }
-    }
-    Ok(by_file)
 }
 
 pub(super) fn view(
@@ -151,9 +130,10 @@ pub(super) fn view(
     };
     let mut comments = comments.get(path).cloned().unwrap_or_default();
     claims::judge_all(review, &mut comments)?;
-    move_to_displayed_lines(review, diff, shows, &base, &mut comments);
-    if shows == Shows::Commit {
-        track_to_displayed_text(review, &diff.new_text, &mut comments)?;
+    let is_work_tree = shows != Shows::Commit;
+    comments::move_to_displayed_lines(review, diff, is_work_tree, &base, &mut comments);
+    if !is_work_tree {
+        comments::track_to_displayed_text(review, &diff.new_text, &mut comments)?;
     }
     Ok(FileView { drawing, comments })
 }
@@ -251,49 +231,6 @@ fn base_lines(diff: &FileDiff, base: &Text, count: usize) -> Option<Vec<usize>> 
     let to_base = RowMap::new(&diff.old_text, base);
     let line_of = |row| to_base.get(row).map_or(0, |row| row + 1);
     (!to_base.is_identity()).then(|| (0..count).map(line_of).collect())
-}
-
-/// A comment's lines are the base's or the work tree's, and other texts may be on display.
-fn move_to_displayed_lines(
-    review: &Review,
-    diff: &FileDiff,
-    shows: Shows,
-    base: &Text,
-    comments: &mut [Comment],
-) {
-    let from_base = RowMap::new(base, &diff.old_text);
-    let work_tree = match shows {
-        Shows::Commit => review.context.workspace.text(&diff.file.path),
-        _ => Ok(diff.new_text.clone()),
-    };
-    let from_work_tree = RowMap::new(&work_tree.unwrap_or_default(), &diff.new_text);
-    for comment in comments {
-        let rows = match comment.side {
-            Some(Side::Old) => &from_base,
-            _ => &from_work_tree,
-        };
-        for line in comment.line.iter_mut().chain(&mut comment.end_line) {
-            *line = Line::from_row(rows.nearest(line.row()));
-        }
-    }
-}
-
-/// Going by way of the work tree would lose the lines that it has since rewritten.
-fn track_to_displayed_text(review: &Review, text: &Text, comments: &mut [Comment]) -> Result<()> {
-    for comment in comments.iter_mut().filter(|it| it.side == Some(Side::New)) {
-        let stored = review.stored(|store, id| store.annotation(id, &comment.id))?;
-        let Some(anchor) = stored.map(|annotation| annotation.anchor) else {
-            continue;
-        };
-        if let (Some(blob), Some(range)) = (&anchor.blob, anchor.range) {
-            let there = Tracker::new(&review.sources.blob(blob)?, text).track(range);
-            if there.code != Code::Deleted {
-                comment.line = Some(there.range.start());
-                comment.end_line = Some(there.range.end());
-            }
-        }
-    }
-    Ok(())
 }
 
 impl From<&Hunk> for ViewHunk {

@@ -1,5 +1,6 @@
 //! What the reading tab displays: a comparison's files, and which of their lines are unread.
 
+pub mod comments;
 mod displayed;
 mod order;
 mod sitting;

@@ -47,6 +47,10 @@ fn one_key_reads_on_across_files_and_another_takes_it_back() {
     nvim.sees("✓ 7 lines read").sees("everything is read");
     unread_becomes(&repo, &[]);
     nvim.keys("gQ\\rr").sees("since the base · ✓ 7 lines read");
+    // With nothing unread, there is no file to get ready after the others.
+    nvim.keys("]f").sees("1/2 a.rs").lua("vim.wait(200)");
+    let messages = nvim.eval("vim.fn.execute('messages')").to_string();
+    assert!(!messages.contains("traceback"), "{messages}");
 }
 
 #[test]
