@@ -51,9 +51,9 @@ local function open(comparison)
     answer = choices.fetch(tab, tab.comparison, source)
   end
   choices.need_files(answer)
-  -- The key was pressed twice, and the later press has the say.
-  task.need(tab.number == tabs_opened)
   local other = state.get()
+  -- The key may have been pressed twice.
+  task.need(not other or other.root ~= answer.location.root or comparison)
   if other then
     ending.close(other)
   end
