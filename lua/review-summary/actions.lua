@@ -56,7 +56,7 @@ return {
   virtual = { "buffer", "toggle_virtual_lines" },
 
   start = { "round", "start", rest = "revision" },
-  read = { "read", "read", rest = "revision", offers = { "base", "read", "round" } },
+  read = { "read", "read", rest = "revision", offers = { "base", "read", "round", "turn" } },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },
   verify = { "verify", "verify" },

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::file_diff::{ChangedFile, FileDiff};
 use super::revision::Revision;
 use super::sources::Sources;
-use super::{markers, renames};
+use super::{later_markers, markers, renames};
 use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text, batches};
 
 /// It holds only the list of files. Their contents are read when they are asked for.
@@ -62,6 +62,16 @@ impl<'a> Diff<'a> {
     pub fn ignoring_markers_when_loaded(mut self) -> Diff<'a> {
         self.ignores_markers = true;
         self
+    }
+
+    /// The same diff, with the markers written since on a new side that is a snapshot. A reviewer
+    /// who marks a line then still has the work tree's file before them.
+    pub fn with_later_markers(mut self) -> Result<Diff<'a>> {
+        if let Revision::Snapshot(snapshot) = &mut self.to {
+            let paths = self.files.iter().map(|file| &file.path).collect();
+            later_markers::add(snapshot, &self.sources, paths)?;
+        }
+        Ok(self)
     }
 
     /// By path.

@@ -6,6 +6,7 @@
 mod diff;
 mod file_diff;
 mod hunks;
+mod later_markers;
 mod markers;
 mod merge;
 mod note;

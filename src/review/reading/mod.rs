@@ -60,6 +60,7 @@ impl<'a> Reading<'a> {
             )
         };
         let other = (!comparison.is_unread()).then(other).transpose()?;
+        let other = other.map(Diff::with_later_markers).transpose()?;
         let read_text = read_text::load(review)?;
         Ok(Reading {
             sources: review.sources.clone(),

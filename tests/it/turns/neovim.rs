@@ -49,6 +49,27 @@ fn checkpoint_starts_a_turn_of_the_files_on_disk() {
 }
 
 #[test]
+fn a_marker_written_while_reading_an_ended_turn_stays_in_view_and_reaches_the_agent() {
+    let repo = project();
+    let hook = HookedAgent::claude(&repo, "s").work_and_wait("c.py", "limit = 3\n");
+    let nvim = Neovim::start(&repo, "a.txt");
+    nvim.sees("claude is ready and waits");
+    nvim.keys(":ReviewSummary read turn<CR>").sees("limit = 3");
+    nvim.keys(":ReviewSummary mark Why three?<CR>")
+        .sees("Why three?");
+    nvim.keys(":w<CR>").sees("written");
+    // Once this is drawn, so is everything before it.
+    repo.run("annotate c.py:1 -m 'From outside'");
+    nvim.sees("From outside").sees("Why three?");
+    nvim.until("vim.fn.expand('%:t') .. vim.bo.buftype", "c.py");
+    assert_eq!(repo.diff_lines("--since turn"), ["+limit = 3"]);
+
+    nvim.keys(":ReviewSummary submit revise<CR>")
+        .sees("sent to claude");
+    assert!(hook.instruction().contains("> Why three?"));
+}
+
+#[test]
 fn submit_asks_which_agent_only_if_several_wait() {
     let repo = project();
     let first = HookedAgent::claude(&repo, "first").work_and_wait("c.txt", "1\n");
