@@ -11,7 +11,7 @@ demo:
 	@$(call with,$(NVIM)) $(MAKE) --no-print-directory build && demo/run
 
 test:
-	$(call with,$(NVIM) tmux curl openssl) cargo test --locked
+	$(call with,$(NVIM) tmux jujutsu curl openssl) cargo test --locked
 
 lint:
 	cargo fmt --check

@@ -1,5 +1,6 @@
 --- From `:ReviewSummary`, a <Plug> map or a Lua call to a running action.
 local actions = require("review-summary.actions")
+local jujutsu = require("review-summary.jujutsu")
 local keymaps = require("review-summary.ui.keymaps")
 local live = require("review-summary.live")
 local process = require("review-summary.sidecar.process")
@@ -117,6 +118,14 @@ function M.start(action, ...)
   end, ...)
 end
 
+---@return string[]?
+local function git_revisions()
+  if vim.fn.executable("git") == 1 then
+    local refs = vim.system({ "git", "for-each-ref", "--format=%(refname:short)" }):wait(500)
+    return vim.split("HEAD\n" .. (refs.stdout or ""), "\n", { trimempty = true })
+  end
+end
+
 ---@param lead string
 ---@param line string
 ---@param column integer
@@ -131,10 +140,9 @@ function M.complete(lead, line, column)
     choices = action.words[#typed]
   elseif action and action.rest == "file" then
     return vim.tbl_map(vim.fn.fnameescape, vim.fn.getcompletion(lead, "file"))
-  elseif action and action.rest == "revision" and vim.fn.executable("git") == 1 then
-    local refs = vim.system({ "git", "for-each-ref", "--format=%(refname:short)" }):wait(500)
-    choices = vim.split("HEAD\n" .. (refs.stdout or ""), "\n", { trimempty = true })
-    choices = vim.list_extend(vim.list_slice(action.offers or {}), choices)
+  elseif action and action.rest == "revision" then
+    local revisions = jujutsu.revisions() or git_revisions() or {}
+    choices = vim.list_extend(vim.list_slice(action.offers or {}), revisions)
   end
   return vim.tbl_filter(function(choice)
     return vim.startswith(choice, lead)

@@ -1,5 +1,6 @@
 --- `:checkhealth review-summary`
 local config = require("review-summary.config")
+local jujutsu = require("review-summary.jujutsu")
 local process = require("review-summary.sidecar.process")
 local task = require("review-summary.task")
 
@@ -67,6 +68,18 @@ local function check_git()
   end
 end
 
+local function check_jj()
+  if vim.fn.executable("jj") == 1 then
+    local output = vim.system({ "jj", "--version" }):wait(5000).stdout or ""
+    vim.health.ok("jj was found, version " .. (output:match("%d+%.%d+%.%d+") or "unknown"))
+  elseif jujutsu.is_here() then
+    vim.health.warn(
+      "jj was not found, and this is a Jujutsu repository",
+      "Put jj on PATH. Until then a colocated repository is read through git, and no other can be"
+    )
+  end
+end
+
 function M.check()
   vim.health.start("Sidecar")
   check_sidecar()
@@ -93,6 +106,7 @@ function M.check()
 
   vim.health.start("Tools")
   check_git()
+  check_jj()
   check_tool(
     vim.fn.executable("cargo") == 1,
     "cargo",

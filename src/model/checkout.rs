@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::CommitId;
+use super::{ChangeId, CommitId};
 
 /// What a work tree has checked out. A review belongs to one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,35 @@ pub struct Checkout {
     pub branch: Option<String>,
     /// `None` before the first commit.
     pub commit: Option<CommitId>,
+    /// In Jujutsu, the changes of the stack, oldest first. A review belongs to these, and `branch`
+    /// is only the nearest bookmark. Empty in git.
+    #[serde(default)]
+    pub changes: Vec<ChangeId>,
+}
+
+impl Checkout {
+    pub fn is_stack(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn shares_a_change(&self, other: &Checkout) -> bool {
+        self.changes.iter().any(|it| other.changes.contains(it))
+    }
+
+    /// Adds those of `changes` that it lacks.
+    pub fn add_changes<'a>(&mut self, changes: impl IntoIterator<Item = &'a ChangeId>) {
+        for change in changes {
+            if !self.changes.contains(change) {
+                self.changes.push(change.clone());
+            }
+        }
+    }
+
+    /// The branch or the bookmark, else the stack's first change.
+    pub fn name(&self) -> Option<&str> {
+        let first_change = self.changes.first().map(ChangeId::short);
+        self.branch.as_deref().or(first_change)
+    }
 }
 
 /// The commit that a review's changeset is measured against.
@@ -48,7 +77,8 @@ impl Base {
 /// Reads on from "the review of".
 impl fmt::Display for Checkout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.branch {
+        match self.name() {
+            Some(name) if self.is_stack() => write!(f, "the stack {name}"),
             Some(branch) => write!(f, "the branch {branch}"),
             None => f.write_str("a detached HEAD"),
         }

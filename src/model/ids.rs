@@ -19,6 +19,10 @@ pub struct CommentId(String);
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CommitId(String);
 
+/// Names a Jujutsu change, which keeps it however often its commit is rewritten.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ChangeId(String);
+
 impl CommentId {
     /// For an annotation or a score. It is random, so that two people's exports can be merged.
     pub fn random() -> CommentId {
@@ -41,6 +45,19 @@ impl CommitId {
     }
 }
 
+impl ChangeId {
+    /// The first eight letters, as jj shows it.
+    pub fn short(&self) -> &str {
+        self.0.get(..8).unwrap_or(&self.0)
+    }
+}
+
+impl From<String> for ChangeId {
+    fn from(id: String) -> ChangeId {
+        ChangeId(id)
+    }
+}
+
 impl From<String> for CommentId {
     fn from(id: String) -> CommentId {
         CommentId(id)
@@ -50,6 +67,12 @@ impl From<String> for CommentId {
 impl From<String> for CommitId {
     fn from(id: String) -> CommitId {
         CommitId(id)
+    }
+}
+
+impl fmt::Display for ChangeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

@@ -26,9 +26,9 @@ pub use content::{
     encoding_named, is_binary, utf16_of,
 };
 pub use error::Error;
-pub use ids::{CommentId, CommitId, ReviewId, short_id};
+pub use ids::{ChangeId, CommentId, CommitId, ReviewId, short_id};
 pub use lines::Lines;
-pub use place::{Line, LineRange, RelPath};
+pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};
 pub use time::{is_older, now, timestamp};
 pub use turn::{Agent, Ending, HoldId, Party, PlanId, Program, TurnId};

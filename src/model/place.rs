@@ -1,5 +1,6 @@
 //! Where feedback is: a path in the workspace, and lines in that file.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -139,8 +140,8 @@ impl RelPath {
         for part in path.components() {
             match part {
                 Component::CurDir => {}
-                Component::Normal(name) if name.eq_ignore_ascii_case(".git") => {
-                    bail!("{} is inside .git", path.display())
+                Component::Normal(name) if is_repository_folder(name) => {
+                    bail!("{} is inside {}", path.display(), name.display())
                 }
                 Component::Normal(name) => parts.push(
                     name.to_str()
@@ -178,6 +179,11 @@ impl RelPath {
     pub fn file_name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or(&self.0)
     }
+}
+
+/// Whether a folder of this name is version control's own.
+pub fn is_repository_folder(name: &OsStr) -> bool {
+    name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case(".jj")
 }
 
 impl TryFrom<String> for RelPath {

@@ -56,7 +56,7 @@ pub fn open_by_id(context: &Context, id: ReviewId) -> Result<Review<'_>> {
 
 /// The current review, according to `index`.
 pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewIndex) -> Review<'a> {
-    let checkout = index.checkout().cloned();
+    let checkout = index.owner();
     // The base of a branch that was left cannot be worked out from here.
     let origin = context
         .caller

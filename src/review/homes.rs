@@ -15,12 +15,8 @@ pub fn enter(mut context: Context) -> Result<Context> {
     let mut owner = owner_of_review(&context)?;
     if let Some(revision) = &context.caller.at {
         let commit = commit(&context.workspace, revision)?;
-        let branch = vcs_of(&context.workspace)?.branch_of(revision, &commit)?;
+        owner = vcs_of(&context.workspace)?.owner_of(revision, &commit)?;
         context.at = Some(commit);
-        owner = branch.map(|branch| Checkout {
-            branch: Some(branch),
-            ..Checkout::default()
-        });
     }
     if let Some(owner) = owner
         && let Some(home) = workspace_of(&context.workspace, &owner)?
@@ -57,23 +53,24 @@ fn workspace_of(here: &Workspace, owner: &Checkout) -> Result<Option<Workspace>>
     let Some(vcs) = here.vcs() else {
         return Ok(None);
     };
-    let is_owner = |checkout: Checkout| match owner.branch {
-        Some(_) => checkout.branch == owner.branch,
-        None => checkout.worktree == owner.worktree,
-    };
-    if is_owner(vcs.checkout()?) {
+    if has_checked_out(vcs, owner)? {
         return Ok(None);
     }
     for root in vcs.worktrees()? {
         let other = Workspace::holding(&root, &root)?;
         if let Some(vcs) = other.vcs()
-            && is_owner(vcs.checkout()?)
+            && has_checked_out(vcs, owner)?
         {
             return Ok(Some(other));
         }
     }
-    match &owner.branch {
-        Some(branch) => here.as_if_on(branch),
-        None => Ok(None),
-    }
+    here.as_if_on(owner)
+}
+
+fn has_checked_out(vcs: &dyn Vcs, owner: &Checkout) -> Result<bool> {
+    Ok(match owner.branch {
+        _ if owner.is_stack() => vcs.branch_history(None)?.is_here(owner),
+        Some(_) => vcs.checkout()?.branch == owner.branch,
+        None => vcs.worktree() == owner.worktree,
+    })
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::context::Context;
 use super::same_edits;
 use crate::compare::Sources;
-use crate::model::{Checkout, ReviewId};
+use crate::model::{ChangeId, Checkout, ReviewId};
 use crate::store::{ReviewRecord, Store, Writer};
 use crate::vcs::{BranchHistory, Vcs};
 
@@ -67,7 +67,11 @@ impl<'a> ReviewIndex<'a> {
             history,
         };
         if index.left.is_none() && index.current().is_none() {
-            index.adopt_orphan(vcs, &Sources::new(&context.workspace, Some(store)))?;
+            if index.checkout().is_some_and(Checkout::is_stack) {
+                index.inherit();
+            } else {
+                index.adopt_orphan(vcs, &Sources::new(&context.workspace, Some(store)))?;
+            }
         }
         Ok(index)
     }
@@ -76,6 +80,20 @@ impl<'a> ReviewIndex<'a> {
         self.left
             .as_ref()
             .or(Some(self.history.as_ref()?.checkout()))
+    }
+
+    /// The checkout, as the current review's owner. A stack keeps the changes that the review has
+    /// had, and takes none from another open review, as it otherwise would on a merge of the two.
+    pub fn owner(&self) -> Option<Checkout> {
+        let checkout = self.checkout()?;
+        let current = self.current().map(|record| &record.owner);
+        let mut owner = Checkout {
+            changes: current.map(|it| it.changes.clone()).unwrap_or_default(),
+            ..checkout.clone()
+        };
+        let is_free = |change: &&ChangeId| !self.open().any(|it| it.owner.changes.contains(change));
+        owner.add_changes(checkout.changes.iter().filter(is_free));
+        Some(owner)
     }
 
     /// The open review of this checkout.
@@ -117,6 +135,20 @@ impl<'a> ReviewIndex<'a> {
             }
         }
         writer.set_known_branches(history.branches())
+    }
+
+    /// Gives a stack with no review those whose work it carries on.
+    fn inherit(&mut self) {
+        let Some(history) = &self.history else {
+            return;
+        };
+        let here = history.checkout();
+        for record in self.all.iter_mut().filter(|it| it.closed_at.is_none()) {
+            if let Some(landed) = history.inherited(&record.owner, record.base.as_ref()) {
+                record.owner.add_changes(landed.iter().chain(&here.changes));
+                record.owner.branch.clone_from(&here.branch);
+            }
+        }
     }
 
     /// Makes a review with no branch this checkout's, if it is the only one whose work is here.
@@ -177,7 +209,7 @@ impl<'a> ReviewIndex<'a> {
     fn is_here(&self, record: &ReviewRecord) -> bool {
         if let Some(left) = &self.left {
             let is_same_branch = left.branch.is_some() && record.owner.branch == left.branch;
-            return is_same_branch || record.owner == *left;
+            return is_same_branch || record.owner.shares_a_change(left) || record.owner == *left;
         }
         let history = self.history.as_ref();
         history.is_none_or(|history| history.is_here(&record.owner))

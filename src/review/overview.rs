@@ -131,14 +131,14 @@ pub fn standing_verdict(review: &Review) -> Result<Option<Round>> {
     Ok((!is_outdated).then_some(last))
 }
 
-/// The branch, else the commit, else the folder.
+/// The branch or the stack, else the commit, else the folder.
 fn name(review: &Review) -> Result<String> {
     let checkout = match &review.record {
         Some(record) => Some(&record.owner),
         None => review.repository()?.map(|(_, checkout)| checkout),
     };
-    if let Some(branch) = checkout.and_then(|it| it.branch.as_ref()) {
-        return Ok(branch.clone());
+    if let Some(name) = checkout.and_then(|it| it.name()) {
+        return Ok(name.into());
     }
     if let Some(commit) = checkout.and_then(|it| it.commit.as_ref()) {
         return Ok(commit.short().into());

@@ -28,9 +28,15 @@ pub fn write<T>(context: &Context, change: impl FnOnce(&Writing) -> Result<T>) -
         let index = ReviewIndex::read(context, store)?;
         index.save(writer)?;
         let mut review = current::from_index(context, store, &index);
-        let owner = index.checkout().cloned().unwrap_or_default();
+        let owner = index.owner().unwrap_or_default();
         let record = match review.record.clone() {
-            Some(record) => ReviewRecord { owner, ..record },
+            Some(record) if record.base.is_some() => ReviewRecord { owner, ..record },
+            // It may have been begun where no repository was seen.
+            Some(record) => ReviewRecord {
+                owner,
+                base: review.base()?.cloned(),
+                ..record
+            },
             None => ReviewRecord {
                 id: index.all.last().map_or(1, |last| last.id + 1),
                 owner,

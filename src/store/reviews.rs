@@ -34,6 +34,7 @@ impl Store {
                     worktree: row.get("worktree")?,
                     branch: row.get("branch")?,
                     commit: row.get("head")?,
+                    changes: row.get::<_, Json<_>>("changes")?.0,
                 },
                 base: base_of(row)?,
                 created_at: row.get("created_at")?,
@@ -73,11 +74,11 @@ impl Writer<'_> {
         let (owner, base) = (&review.owner, review.base.as_ref());
         self.run(
             "INSERT INTO reviews (id, worktree, branch, head, base, base_name, fork, base_is_fixed,
-                 created_at, closed_at, base_follows)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+                 created_at, closed_at, base_follows, changes)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT DO UPDATE SET worktree = ?2, branch = ?3, head = ?4, base = ?5,
                  base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10,
-                 base_follows = ?11",
+                 base_follows = ?11, changes = ?12",
             params![
                 review.id,
                 owner.worktree,
@@ -90,6 +91,7 @@ impl Writer<'_> {
                 review.created_at,
                 review.closed_at,
                 base.map(|base| &base.follows),
+                Json(&owner.changes),
             ],
         )?;
         Ok(())

@@ -1,9 +1,10 @@
-//! Version control, behind one interface. Nothing outside this folder knows a git command.
+//! Version control, behind one interface. Nothing outside this folder knows a git or jj command.
 //!
 //! A back end only reads: it takes no lock, runs no program of the repository's, and never uses
 //! the network.
 
 mod git;
+mod jj;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{Base, Checkout, CommitId, Content, RelPath};
+use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath};
 
 pub trait Vcs: Send + Sync {
     // Identity.
@@ -39,7 +40,11 @@ pub trait Vcs: Send + Sync {
     /// A folder that all the repository's work trees share, and that is never committed.
     fn shared_folder(&self) -> &Path;
 
-    /// The files that are rewritten when something else is checked out.
+    /// False for a Jujutsu workspace that is not colocated.
+    fn is_known_to_git(&self) -> bool;
+
+    /// The files that are rewritten when something else is checked out. `FOLDER/*` stands for any
+    /// file in that folder.
     fn checkout_files(&self) -> Vec<PathBuf>;
 
     fn ignore_files(&self) -> IgnoreFiles;
@@ -49,13 +54,13 @@ pub trait Vcs: Send + Sync {
     /// The tops of the repository's work trees, this one among them.
     fn worktrees(&self) -> Result<Vec<PathBuf>>;
 
-    /// The branch whose work `commit` is, which a user named as `revision`. `None` if it is this
-    /// checkout's own, or on no branch.
-    fn branch_of(&self, revision: &str, commit: &CommitId) -> Result<Option<String>>;
+    /// The branch or the stack whose work `commit` is, which a user named as `revision`. `None` if
+    /// it is this checkout's own, or on none.
+    fn owner_of(&self, revision: &str, commit: &CommitId) -> Result<Option<Checkout>>;
 
-    /// The repository as if `branch` were checked out, with no edits. `None` if there is no such
-    /// branch.
-    fn as_if_on(&self, branch: &str) -> Result<Option<Box<dyn Vcs>>>;
+    /// The repository as if `owner` were checked out, with no edits. `None` if there is no such
+    /// branch or stack.
+    fn as_if_on(&self, owner: &Checkout) -> Result<Option<Box<dyn Vcs>>>;
 
     /// For what `as_if_on` gave, the commit whose files stand in for a work tree's.
     fn stand_in(&self) -> Option<&CommitId>;
@@ -160,6 +165,12 @@ pub trait BranchHistory {
 
     /// Whether `owner`, once followed, is what is checked out here.
     fn is_here(&self, owner: &Checkout) -> bool;
+
+    /// Whether the stack that is checked out carries on the work of an `owner` that is not here, as
+    /// after a squash. If so, this gives any of the trunk's changes that are that work too.
+    fn inherited(&self, _owner: &Checkout, _base: Option<&Base>) -> Option<Vec<ChangeId>> {
+        None
+    }
 }
 
 /// The ignore files that a walk of the work tree would not find by itself.
@@ -214,9 +225,20 @@ pub struct ChangedPath {
     pub may_be_same: bool,
 }
 
-/// The repository that `folder` is the top of, if any. Only an unusual layout starts a program.
+/// The repository that `folder` is the top of, if any. Plain git starts no program, unless its
+/// layout is unusual.
 pub fn open(folder: &Path) -> Option<Box<dyn Vcs>> {
-    Some(Box::new(git::Git::at(folder)?))
+    jj::open(folder).or_else(|| Some(Box::new(git::Git::at(folder)?)))
+}
+
+/// Adds to some work trees the Jujutsu workspaces of the same repository, which git has no record
+/// of.
+fn with_jj_workspaces(mut roots: Vec<PathBuf>) -> Vec<PathBuf> {
+    let workspaces = roots.iter().find_map(|root| jj::workspaces(root));
+    roots.extend(workspaces.unwrap_or_default());
+    roots.sort();
+    roots.dedup();
+    roots
 }
 
 /// Notes which repository the environment names. Call it before changing the current folder.

@@ -23,7 +23,7 @@ pub use eligible::Eligible;
 pub use plan::PlanCopy;
 pub use skipped::Skipped;
 
-use crate::model::{CommitId, RelPath, short_id};
+use crate::model::{Checkout, CommitId, RelPath, short_id};
 use crate::vcs::{self, IgnoreFiles, Vcs};
 
 /// The store's folder has this name in a repository, and is below one of this name outside any.
@@ -55,9 +55,7 @@ impl Workspace {
                 return Ok(Workspace { plan, ..workspace });
             }
             if let Some(vcs) = vcs::open(root) {
-                let workspace = Workspace::new(vcs.root(), vcs.shared_folder().join(STORE_FOLDER));
-                let vcs = Some(vcs);
-                return Ok(Workspace { vcs, ..workspace });
+                return Workspace::in_repository(vcs, &folder);
             }
         }
         let stores = unversioned_stores()?;
@@ -69,6 +67,22 @@ impl Workspace {
             None => &folder,
         };
         Ok(Workspace::new(root, store_of(root)))
+    }
+
+    /// Version 0.1 took a Jujutsu workspace without a `.git` for a plain folder. A store that it
+    /// made there, for the root or for a folder on the way to `folder`, stays in use.
+    fn in_repository(vcs: Box<dyn Vcs>, folder: &Path) -> Result<Workspace> {
+        let mut workspace = Workspace::new(vcs.root(), vcs.shared_folder().join(STORE_FOLDER));
+        if !vcs.is_known_to_git() {
+            let stores = unversioned_stores()?;
+            let inside = folder.ancestors().filter(|it| it.starts_with(vcs.root()));
+            let mut possible = inside.map(|root| (root, unversioned_store(&stores, root)));
+            if let Some((root, store)) = possible.find(|(_, store)| store.exists()) {
+                workspace = Workspace::new(root, store);
+            }
+        }
+        workspace.vcs = (workspace.root == vcs.root()).then_some(vcs);
+        Ok(workspace)
     }
 
     fn new(root: &Path, store_folder: PathBuf) -> Workspace {
@@ -102,11 +116,11 @@ impl Workspace {
     }
 
     /// A workspace whose files are those of a branch's tip. It can only be read.
-    pub fn as_if_on(&self, branch: &str) -> Result<Option<Workspace>> {
+    pub fn as_if_on(&self, owner: &Checkout) -> Result<Option<Workspace>> {
         let Some(vcs) = self.vcs() else {
             return Ok(None);
         };
-        Ok(vcs.as_if_on(branch)?.map(|vcs| Workspace {
+        Ok(vcs.as_if_on(owner)?.map(|vcs| Workspace {
             vcs: Some(vcs),
             ..Workspace::new(&self.root, self.store_folder.clone())
         }))

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::{Skipped, Workspace, files};
-use crate::model::RelPath;
+use crate::model::{RelPath, is_repository_folder};
 
 impl Workspace {
     /// Calls `visit` with each text file in `under`, or everywhere if that is empty, and keeps what
@@ -102,11 +102,13 @@ impl Workspace {
             walker.git_global(false).add_ignore(personal);
         }
         if let Some(apart) = &files.apart {
-            walker.require_git(false).add_ignore(apart);
+            // The walker knows the top of a work tree by a `.git` or a `.jj`.
+            let has_top = self.root.join(".jj").exists();
+            walker.require_git(has_top).add_ignore(apart);
             let own_folder = vcs.shared_folder().to_owned();
             let root = self.root.clone();
             walker.filter_entry(move |entry| {
-                entry.file_name() != ".git" && root.join(entry.path()) != own_folder
+                !is_repository_folder(entry.file_name()) && root.join(entry.path()) != own_folder
             });
         }
         walker
@@ -129,7 +131,7 @@ impl Workspace {
             .hidden(false)
             .require_git(self.vcs.is_some())
             .current_dir(&self.root);
-        walker.filter_entry(|entry| entry.file_name() != ".git");
+        walker.filter_entry(|entry| !is_repository_folder(entry.file_name()));
         walker
     }
 
@@ -153,7 +155,8 @@ impl Workspace {
             .ancestors()
             .skip(1)
             .take_while(|&folder| folder != self.root);
-        self.vcs.is_some() && folders.any(|folder| folder.join(".git").exists())
+        let is_top = |folder: &Path| folder.join(".git").exists() || folder.join(".jj").exists();
+        self.vcs.is_some() && folders.any(is_top)
     }
 }
 

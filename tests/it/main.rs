@@ -16,6 +16,7 @@ mod following;
 mod gate;
 mod import;
 mod inbox;
+mod jujutsu;
 mod line_counts;
 mod list;
 mod marker_edits;

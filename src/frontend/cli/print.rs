@@ -141,7 +141,7 @@ pub fn reviews(out: &mut Terminal, reviews: &[ListedReview]) {
         };
         vec![
             cell(YELLOW, review.id),
-            cell(BOLD, review.branch.as_deref().unwrap_or("(no branch)")),
+            cell(BOLD, review.name.as_deref().unwrap_or("(no branch)")),
             state,
             cell(PLAIN, counted(review.rounds as usize, "round")),
             cell(DIM, &review.created_at),

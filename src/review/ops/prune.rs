@@ -125,6 +125,9 @@ fn prune_snapshots(writer: &Writer, review: &ReviewRecord, all: &[ReviewRecord])
 }
 
 fn is_same_branch(one: &Checkout, other: &Checkout) -> bool {
+    if one.is_stack() && other.is_stack() {
+        return one.shares_a_change(other);
+    }
     one.branch == other.branch && (one.branch.is_some() || one.worktree == other.worktree)
 }
 

@@ -13,6 +13,9 @@ use crate::store::{Annotation, ReviewRecord, Writer};
 pub struct ListedReview {
     pub id: ReviewId,
     pub branch: Option<String>,
+    /// The branch or the bookmark, else a stack's first change.
+    #[serde(skip)]
+    pub name: Option<String>,
     pub current: bool,
     pub base: Option<CommitId>,
     pub rounds: u32,
@@ -32,6 +35,7 @@ pub fn reviews(context: &Context) -> Result<Vec<ListedReview>> {
     let list = |record: ReviewRecord| {
         Ok(ListedReview {
             id: record.id,
+            name: record.owner.name().map(String::from),
             branch: record.owner.branch,
             current: Some(record.id) == current,
             base: record.base.map(|base| base.commit),

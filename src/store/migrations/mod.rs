@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("v7.sql"),
     include_str!("v8.sql"),
     include_str!("v9.sql"),
+    include_str!("v10.sql"),
 ];
 
 pub const CURRENT_FORMAT: usize = MIGRATIONS.len();

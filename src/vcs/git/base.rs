@@ -13,7 +13,7 @@ const SHALLOW: &str = "this clone is shallow and has no merge base, so the chang
 /// The base of a review that begins now.
 pub fn fresh(git: &Git, checkout: &Checkout) -> Result<Base> {
     let Some(head) = &checkout.commit else {
-        return Ok(Base::new(empty_tree(git)?, Some("empty tree".into())));
+        return Ok(Base::new(git.empty_tree()?, Some("empty tree".into())));
     };
     if let Some(fork) = fork_point(git, checkout)? {
         return Ok(fork);
@@ -300,10 +300,4 @@ fn short_name(full_name: &str) -> Option<String> {
 fn is_checked_out(checkout: &Checkout, full_name: &str) -> bool {
     let name = full_name.strip_prefix("refs/heads/");
     name.is_some() && name == checkout.branch.as_deref()
-}
-
-/// The base of a repository with no commit. Its id depends on the repository's hash function.
-fn empty_tree(git: &Git) -> Result<CommitId> {
-    let id = git.ask(&["hash-object", "-t", "tree", "--stdin"])?;
-    Ok(id.context("git gave no id for the empty tree")?.into())
 }

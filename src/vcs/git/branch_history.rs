@@ -95,6 +95,10 @@ impl BranchHistory for ReflogHistory<'_> {
                 owner.commit == self.checkout.commit
                     || was_at_since_last_switch(&(self.head_log)(&owner.worktree), owner)
             }
+            // It was stored through jj, which keeps HEAD detached whatever the bookmark is.
+            (Some(_), None) if owner.is_stack() => {
+                owner.worktree == self.checkout.worktree && owner.commit == self.checkout.commit
+            }
             _ => false,
         }
     }

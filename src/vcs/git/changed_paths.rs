@@ -85,6 +85,28 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     Ok(changed)
 }
 
+/// From the output of `diff-index --raw` against the work tree, and the untracked files. The
+/// contents decide about each file that the commit has.
+pub fn to_be_compared<'a>(
+    raw: &'a [u8],
+    untracked: impl Iterator<Item = &'a [u8]>,
+) -> ChangedPaths {
+    let mut listed: BTreeMap<_, _> = untracked.map(|name| (name, (false, false))).collect();
+    for entry in raw_entries(raw) {
+        listed.insert(entry.name, (entry.is_in_old, entry.is_submodule));
+    }
+    let mut changed = ChangedPaths::default();
+    for (name, (is_in_old, is_submodule)) in listed {
+        let difference = Difference {
+            is_in_old,
+            is_in_new: is_submodule.then_some(true),
+            may_be_same: is_in_old,
+        };
+        add(&mut changed, name, difference);
+    }
+    changed
+}
+
 /// A repository that is kept apart often tracks a few files of a home folder, and hides the rest.
 pub fn leaves_out_untracked(git: &Git) -> bool {
     git.is_apart && git.is_turned_off("status.showuntrackedfiles")

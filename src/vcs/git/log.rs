@@ -7,8 +7,8 @@ use super::Git;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{Commit, LoggedCommit};
 
-pub fn recent_commits(git: &Git, limit: usize) -> Result<Vec<LoggedCommit>> {
-    let Some(head) = git.resolve(git.head_name())? else {
+pub fn commits_up_to(git: &Git, head: Option<CommitId>, limit: usize) -> Result<Vec<LoggedCommit>> {
+    let Some(head) = head else {
         return Ok(Vec::new());
     };
     let output = git.run(&[

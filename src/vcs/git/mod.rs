@@ -7,11 +7,12 @@ mod contents;
 mod conversion;
 mod default_branch;
 mod discovery;
-mod elsewhere;
-mod log;
+pub mod elsewhere;
+pub mod log;
 mod overlap;
 mod partial_clone;
-mod reflog;
+mod private_index;
+pub mod reflog;
 mod refs;
 mod repository;
 
@@ -64,12 +65,14 @@ impl Vcs for Git {
         &self.common_folder
     }
 
+    fn is_known_to_git(&self) -> bool {
+        true
+    }
+
     fn checkout_files(&self) -> Vec<PathBuf> {
         // In a reftable repository `HEAD` is a stub that never changes.
-        vec![
-            self.folder.join("HEAD"),
-            self.folder.join("reftable/tables.list"),
-        ]
+        let own = ["HEAD", "reftable/tables.list"].map(|file| self.folder.join(file));
+        own.into_iter().chain(self.also_watched.clone()).collect()
     }
 
     fn ignore_files(&self) -> IgnoreFiles {
@@ -84,14 +87,21 @@ impl Vcs for Git {
     }
 
     fn worktrees(&self) -> Result<Vec<PathBuf>> {
-        Ok(elsewhere::worktrees(self))
+        Ok(super::with_jj_workspaces(elsewhere::worktrees(self)))
     }
 
-    fn branch_of(&self, revision: &str, commit: &CommitId) -> Result<Option<String>> {
-        elsewhere::branch_of(self, revision, commit)
+    fn owner_of(&self, revision: &str, commit: &CommitId) -> Result<Option<Checkout>> {
+        let branch = elsewhere::branch_of(self, revision, commit)?;
+        Ok(branch.map(|branch| Checkout {
+            branch: Some(branch),
+            ..Checkout::default()
+        }))
     }
 
-    fn as_if_on(&self, branch: &str) -> Result<Option<Box<dyn Vcs>>> {
+    fn as_if_on(&self, owner: &Checkout) -> Result<Option<Box<dyn Vcs>>> {
+        let Some(branch) = &owner.branch else {
+            return Ok(None);
+        };
         Ok(elsewhere::as_if_on(self, branch)?.map(|git| Box::new(git) as _))
     }
 
@@ -116,6 +126,7 @@ impl Vcs for Git {
 
     fn changeset_warnings(&self, checkout: &Checkout, base: &Base) -> Result<Vec<String>> {
         let mut warnings = Vec::from_iter(base::warning(self, checkout, base)?);
+        warnings.extend(self.warning.map(String::from));
         if changed_paths::leaves_out_untracked(self) {
             warnings.push(UNTRACKED_LEFT_OUT.into());
         }
@@ -164,7 +175,7 @@ impl Vcs for Git {
     }
 
     fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>> {
-        log::recent_commits(self, limit)
+        log::commits_up_to(self, self.resolve(self.head_name())?, limit)
     }
 
     fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>> {

@@ -27,11 +27,17 @@ pub struct Switch<'a> {
 }
 
 pub fn of_ref(git: &Git, name: &str) -> Result<Vec<ReflogEntry>> {
-    Ok(read(git, name)?.into_values().next().unwrap_or_default())
+    Ok(only_log(read(git, &[name])?))
+}
+
+/// The last `limit` moves of HEAD.
+pub fn of_head(git: &Git, limit: usize) -> Result<Vec<ReflogEntry>> {
+    let limit = format!("--max-count={limit}");
+    Ok(only_log(read(git, &[&limit, "HEAD"])?))
 }
 
 pub fn of_branches(git: &Git) -> Result<Reflogs> {
-    read(git, "--branches")
+    read(git, &["--branches"])
 }
 
 /// The commit that a branch last took in from elsewhere, by a rebase, a merge or a reset.
@@ -43,17 +49,20 @@ pub fn last_taken_in(git: &Git, branch: &str) -> Result<Option<CommitId>> {
     }
 }
 
-fn read(git: &Git, refs: &str) -> Result<Reflogs> {
-    let output = git.run(&[
+fn only_log(logs: Reflogs) -> Vec<ReflogEntry> {
+    logs.into_values().next().unwrap_or_default()
+}
+
+fn read(git: &Git, which: &[&str]) -> Result<Reflogs> {
+    let command = [
         "log",
         "--walk-reflogs",
         "--no-show-signature",
         "--no-color",
         "--date=unix",
         "--format=%gD %H %gs",
-        refs,
-        "--",
-    ])?;
+    ];
+    let output = git.run(&[&command, which, &["--"]].concat())?;
     Ok(parse(&output.to_str_lossy()))
 }
 
@@ -105,6 +114,11 @@ impl ReflogEntry {
     /// Whether this is `git reset`, which `git stash` also runs.
     pub fn is_reset(&self) -> bool {
         self.message.starts_with("reset: ")
+    }
+
+    /// Whether jj made this move, in a colocated repository.
+    pub fn is_export_from_jj(&self) -> bool {
+        self.message == "export from jj"
     }
 
     /// Whether a push from here moved this remote branch.

@@ -2,18 +2,19 @@
 //!
 //! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
 
-use super::refs::Refs;
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::{env, fs, io, thread};
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use super::discovery::{self, Location};
+use super::refs::Refs;
 use crate::model::{Checkout, CommitId};
 
 const NO_GIT: &str = "cannot run git; is it installed and on PATH?";
@@ -31,6 +32,7 @@ const INHERITED: [&str; 5] = [
 ];
 
 /// It lives for one operation, and keeps what git has told it.
+#[derive(Clone)]
 pub struct Git {
     pub root: PathBuf,
     /// The folder with this work tree's `HEAD`.
@@ -40,13 +42,21 @@ pub struct Git {
     /// No `.git` at the top of the work tree leads to `folder`.
     pub is_apart: bool,
     pub stand_in: Option<StandIn>,
+    /// In a Jujutsu repository, what changes when jj runs.
+    pub also_watched: Option<PathBuf>,
+    /// Why git stands in for another back end, if the user should know.
+    pub warning: Option<&'static str>,
     settings: OnceLock<Vec<(String, String)>>,
     refs: OnceLock<Refs>,
     /// One operation asks for the same merge base several times.
-    merge_bases: Mutex<HashMap<Vec<String>, Option<CommitId>>>,
+    merge_bases: Arc<Mutex<MergeBases>>,
 }
 
+/// By the command's arguments.
+type MergeBases = HashMap<Vec<String>, Option<CommitId>>;
+
 /// A branch that is taken to be checked out, in place of what really is.
+#[derive(Clone)]
 pub struct StandIn {
     pub branch: String,
     pub tip: CommitId,
@@ -55,11 +65,24 @@ pub struct StandIn {
 impl Git {
     /// The repository that git would use in `start`, unless it would look in a folder above.
     pub fn at(start: &Path) -> Option<Git> {
+        Git::in_location(discovery::at(start)?)
+    }
+
+    /// The repository in `folder`, with a work tree that it does not know of.
+    pub fn apart(root: &Path, folder: &Path) -> Option<Git> {
+        Git::in_location(Location {
+            root: root.into(),
+            folder: folder.into(),
+            is_apart: true,
+        })
+    }
+
+    fn in_location(location: Location) -> Option<Git> {
         let Location {
             root,
             folder,
             is_apart,
-        } = discovery::at(start)?;
+        } = location;
         let common_folder = match fs::read_to_string(folder.join("commondir")) {
             Ok(path) => folder.join(path.trim()).canonicalize().ok()?,
             Err(_) => folder.clone(),
@@ -70,22 +93,18 @@ impl Git {
             common_folder,
             is_apart,
             stand_in: None,
+            also_watched: None,
+            warning: None,
             settings: OnceLock::new(),
             refs: OnceLock::new(),
-            merge_bases: Mutex::default(),
+            merge_bases: Arc::default(),
         })
     }
 
     pub fn standing_in(&self, stand_in: StandIn) -> Git {
         Git {
-            root: self.root.clone(),
-            folder: self.folder.clone(),
-            common_folder: self.common_folder.clone(),
-            is_apart: self.is_apart,
             stand_in: Some(stand_in),
-            settings: self.settings.clone(),
-            refs: self.refs.clone(),
-            merge_bases: Mutex::default(),
+            ..self.clone()
         }
     }
 
@@ -111,6 +130,7 @@ impl Git {
                 worktree: self.worktree_name(),
                 branch: Some(branch.clone()),
                 commit: Some(tip.clone()),
+                changes: Vec::new(),
             });
         }
         let mut branches = self.usual_refs()?.branches();
@@ -119,6 +139,7 @@ impl Git {
                 worktree: self.worktree_name(),
                 branch: Some(name.into()),
                 commit: Some(branch.commit.clone()),
+                changes: Vec::new(),
             });
         }
         // HEAD is detached during a rebase, and the branch is named in the rebase's folder.
@@ -132,6 +153,7 @@ impl Git {
             worktree: self.worktree_name(),
             branch,
             commit: self.resolve("HEAD")?,
+            changes: Vec::new(),
         })
     }
 
@@ -176,6 +198,12 @@ impl Git {
         let commit = format!("{revision}^{{commit}}");
         let id = self.ask(&["rev-parse", "-q", "--verify", "--end-of-options", &commit])?;
         Ok(id.map(CommitId::from))
+    }
+
+    /// The base of a repository with no commit. Its id depends on the repository's hash function.
+    pub fn empty_tree(&self) -> Result<CommitId> {
+        let id = self.ask(&["hash-object", "-t", "tree", "--stdin"])?;
+        Ok(id.context("git gave no id for the empty tree")?.into())
     }
 
     /// The newest commit that `one` shares with any of `others`.
@@ -270,6 +298,16 @@ impl Git {
 
     /// Runs a command that reads the work tree, where `.gitattributes` could start a filter.
     pub fn run_unfiltered(&self, args: &[&str]) -> Result<Vec<u8>> {
+        self.run_unfiltered_with(args, &[], &[])
+    }
+
+    /// The same, with more settings and environment variables.
+    pub fn run_unfiltered_with(
+        &self,
+        args: &[&str],
+        settings: &[(&str, &str)],
+        variables: &[(&str, &OsStr)],
+    ) -> Result<Vec<u8>> {
         if self.filter_settings().next().is_some() {
             self.require_min_version()?;
         }
@@ -277,12 +315,14 @@ impl Git {
         // Settings that the user gave through these variables, such as `safe.directory`, stay.
         let given = env::var("GIT_CONFIG_COUNT").unwrap_or_default();
         let mut count: usize = given.parse().unwrap_or(0);
-        for key in self.filter_settings() {
+        let no_filters = self.filter_settings().map(|key| (key, ""));
+        for (key, value) in no_filters.chain(settings.iter().copied()) {
             command.env(format!("GIT_CONFIG_KEY_{count}"), key);
-            command.env(format!("GIT_CONFIG_VALUE_{count}"), "");
+            command.env(format!("GIT_CONFIG_VALUE_{count}"), value);
             count += 1;
         }
         command.env("GIT_CONFIG_COUNT", count.to_string());
+        command.envs(variables.iter().copied());
         stdout_of(args, command.output().context(NO_GIT)?)
     }
 
@@ -314,7 +354,7 @@ impl Git {
         Ok(value?)
     }
 
-    fn known_merge_bases(&self) -> MutexGuard<'_, HashMap<Vec<String>, Option<CommitId>>> {
+    fn known_merge_bases(&self) -> MutexGuard<'_, MergeBases> {
         self.merge_bases.lock().expect("no holder panics")
     }
 

@@ -1,0 +1,104 @@
+//! Comparing a commit with a work tree that git keeps no index for, as in Jujutsu.
+//!
+//! Without an index every file must be read. So for a large work tree one is kept in the user's
+//! cache, where git notes the files that it has seen unchanged. Losing it costs only time.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use etcetera::BaseStrategy;
+
+use super::changed_paths;
+use super::repository::Git;
+use crate::model::{CommitId, short_id};
+use crate::vcs::ChangedPaths;
+
+/// An index of about a thousand files. Fewer are read in no time.
+const MIN_CACHED_BYTES: u64 = 80_000;
+
+const MAX_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// The settings are about git's own index and conversions, so they must not shape this one.
+const SETTINGS: [(&str, &str); 6] = [
+    ("core.splitIndex", "false"),
+    ("core.sparseCheckout", "false"),
+    ("core.ignoreStat", "false"),
+    ("core.autocrlf", "false"),
+    ("core.safecrlf", "false"),
+    ("core.attributesFile", "/dev/null"),
+];
+
+impl Git {
+    /// The paths that may differ from `from` on disk. The files of `tracked` count even where they
+    /// are ignored.
+    pub fn changed_on_disk(&self, from: &CommitId, tracked: &CommitId) -> Result<ChangedPaths> {
+        let scratch = tempfile::tempdir()?;
+        let index = scratch.path().join("index");
+        let no_attributes = self.empty_tree()?;
+        let variables = [
+            ("GIT_INDEX_FILE", index.as_os_str()),
+            ("GIT_ATTR_SOURCE", no_attributes.as_str().as_ref()),
+        ];
+        let run = |args: &[&str]| self.run_unfiltered_with(args, &SETTINGS, &variables);
+
+        let cached = cached_index(&self.root);
+        let has_copy = cached.as_ref().is_some_and(|it| copy(it, &index).is_ok());
+        let read_tree = ["read-tree", "--no-recurse-submodules", tracked.as_str()];
+        // `--reset` keeps what is noted of the files that the tree has not changed.
+        if !has_copy || run(&[&read_tree[..], &["--reset", "-i"]].concat()).is_err() {
+            _ = fs::remove_file(&index);
+            run(&read_tree)?;
+        }
+        let compare = || {
+            run(&["update-index", "-q", "--ignore-submodules", "--refresh"])?;
+            let options = ["--raw", "-z", "--no-renames", "--ignore-submodules=dirty"];
+            run(&[&["diff-index"], &options[..], &[from.as_str(), "--"]].concat())
+        };
+        let others = ["-z", "--others", "--exclude-standard", "--exclude=.jj"];
+        let list_untracked = || run(&[&["ls-files"], &others[..]].concat());
+        let (differing, untracked) = rayon::join(compare, list_untracked);
+        let (differing, untracked) = (differing?, untracked?);
+        if let Some(cached) = cached {
+            _ = keep(&index, &cached);
+        }
+        // A name that ends in a slash is another repository.
+        let is_file = |name: &&[u8]| !name.is_empty() && !name.ends_with(b"/");
+        let untracked = untracked.split_str("\0").filter(is_file);
+        Ok(changed_paths::to_be_compared(&differing, untracked))
+    }
+}
+
+fn cached_index(root: &Path) -> Option<PathBuf> {
+    let cache = etcetera::choose_base_strategy().ok()?.cache_dir();
+    let name = short_id(&[&root.to_string_lossy()]);
+    Some(cache.join("review-summary/indexes").join(name))
+}
+
+/// The copy keeps the time, by which git knows the files that changed too recently to be trusted.
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    let (mut from, mut to) = (File::open(from)?, File::create(to)?);
+    std::io::copy(&mut from, &mut to)?;
+    Ok(to.set_modified(from.metadata()?.modified()?)?)
+}
+
+/// Replaces the cached index, and removes those of work trees that are no longer reviewed.
+fn keep(index: &Path, cached: &Path) -> Result<()> {
+    let is_large = fs::metadata(index)?.len() >= MIN_CACHED_BYTES;
+    let Some(folder) = cached.parent().filter(|_| is_large) else {
+        return Ok(());
+    };
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
+    copy(index, draft.path())?;
+    draft.persist(cached)?;
+    for other in fs::read_dir(folder)?.flatten() {
+        let age = other.metadata()?.modified()?.elapsed().unwrap_or_default();
+        if age > MAX_UNUSED {
+            fs::remove_file(other.path())?;
+        }
+    }
+    Ok(())
+}

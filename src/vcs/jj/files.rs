@@ -1,0 +1,138 @@
+//! The files of commits and of the workspace, as jj sees them.
+//!
+//! Git reads them, since jj would have to take a snapshot to see the disk. Where a commit has
+//! conflicts, git holds a folder for each side. The first side is read as the commit's files, and
+//! jj is asked for the conflicted ones, with the markers that it would write to disk.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::repository::{Jj, quoted};
+use crate::model::{CommitId, Content, Mode, RelPath};
+use crate::vcs::{ChangedPath, ChangedPaths, Vcs};
+
+const FIRST_SIDE: &str = ".jjconflict-side-0";
+
+pub fn between(jj: &Jj, from: &CommitId, to: &CommitId) -> Result<ChangedPaths> {
+    let (from, to) = (Tree::of(jj, from)?, Tree::of(jj, to)?);
+    let mut changed = jj.git.changed_paths(&from.id, Some(&to.id))?;
+    add_conflicts(&mut changed, &from.conflicts | &to.conflicts);
+    Ok(changed)
+}
+
+pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
+    let from = Tree::of(jj, from)?;
+    let tracked = tree_id(jj, &jj.graph()?.working_copy().id)?;
+    let mut changed = jj.git.changed_on_disk(&from.id, &tracked)?;
+    add_conflicts(&mut changed, from.conflicts);
+
+    let root = &jj.location.root;
+    let is_workspace = |folder: &Path| root.join(folder).join(".jj").exists();
+    changed
+        .paths
+        .retain(|it| !it.path.folders().any(is_workspace));
+    drop_unmaterialized(jj, &mut changed)?;
+    Ok(changed)
+}
+
+pub fn contents(jj: &Jj, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
+    let tree = Tree::of(jj, commit)?;
+    let mut contents = jj.git.contents(&tree.id, paths)?;
+    for (path, content) in paths.iter().zip(&mut contents) {
+        if tree.conflicts.contains(path) {
+            let file = format!("root-file:{}", quoted(path.as_str()));
+            let text = jj.run(&["file", "show", "-r", commit.as_str(), "--", &file])?;
+            let mode = content.as_ref().map(|side| side.mode);
+            let mode = mode.filter(|mode| mode.is_file()).unwrap_or(Mode::File);
+            *content = Some(Content::new(mode, text));
+        }
+    }
+    Ok(contents)
+}
+
+/// Jj passes over `.gitattributes`, and converts line ends only where its own setting says so.
+pub fn convert_for_commit(jj: &Jj, files: &mut [(&RelPath, &mut Content)]) {
+    let mut converts = None;
+    let is_set = || {
+        let setting = jj.setting("working-copy.eol-conversion");
+        setting.is_some_and(|it| it != "none")
+    };
+    for (_, content) in files {
+        if let Ok(bytes) = &content.bytes
+            && content.mode.is_file()
+            && bytes.contains_str("\r\n")
+            && !bytes.contains(&0)
+            && *converts.get_or_insert_with(is_set)
+        {
+            content.bytes = Ok(bytes.replace("\r\n", "\n").into());
+        }
+    }
+}
+
+/// Jj leaves a submodule as it is, so it is at the commit that the working copy names.
+pub fn submodule_commit(jj: &Jj, path: &RelPath) -> Result<Option<CommitId>> {
+    let tracked = tree_id(jj, &jj.graph()?.working_copy().id)?;
+    let content = jj.git.contents(&tracked, &[path])?.pop().flatten();
+    let submodule = content.filter(|content| content.mode == Mode::Submodule);
+    let id = submodule.and_then(|content| content.bytes.ok());
+    Ok(id.map(|id| id.to_str_lossy().into_owned().into()))
+}
+
+/// What git must be given to read a commit's files.
+pub fn tree_id(jj: &Jj, commit: &CommitId) -> Result<CommitId> {
+    let side = format!("{commit}:{FIRST_SIDE}");
+    let side = jj.git.ask(&["rev-parse", "-q", "--verify", &side])?;
+    Ok(side.map_or_else(|| commit.clone(), CommitId::from))
+}
+
+struct Tree {
+    id: CommitId,
+    conflicts: BTreeSet<RelPath>,
+}
+
+impl Tree {
+    fn of(jj: &Jj, commit: &CommitId) -> Result<Tree> {
+        let id = tree_id(jj, commit)?;
+        let mut conflicts = BTreeSet::new();
+        if id != *commit {
+            let template = r#"if(self.conflict(), self.path() ++ "\0")"#;
+            let names = jj.run(&["file", "list", "-r", commit.as_str(), "-T", template])?;
+            let names = names.to_str_lossy();
+            conflicts.extend(names.split('\0').filter_map(|it| RelPath::new(it).ok()));
+        }
+        Ok(Tree { id, conflicts })
+    }
+}
+
+/// Git saw only one side of each of `conflicts`, so their contents must tell if they differ.
+fn add_conflicts(changed: &mut ChangedPaths, conflicts: BTreeSet<RelPath>) {
+    changed.paths.retain(|it| !conflicts.contains(&it.path));
+    for path in conflicts {
+        changed.paths.push(ChangedPath {
+            path,
+            is_in_old: true,
+            is_in_new: None,
+            may_be_same: true,
+        });
+    }
+}
+
+/// A file outside a sparse workspace's patterns is not on disk, and yet was not deleted.
+fn drop_unmaterialized(jj: &Jj, changed: &mut ChangedPaths) -> Result<()> {
+    let root = &jj.location.root;
+    let is_missing = |path: &RelPath| root.join(path).symlink_metadata().is_err();
+    if !changed.paths.iter().any(|it| is_missing(&it.path)) {
+        return Ok(());
+    }
+    let listing = jj.run(&["sparse", "list"])?;
+    let listing = listing.to_str_lossy();
+    let is_wanted = |path: &RelPath| {
+        let mut patterns = listing.lines();
+        patterns.any(|pattern| pattern == "." || Path::new(path.as_str()).starts_with(pattern))
+    };
+    changed.paths.retain(|it| is_wanted(&it.path));
+    Ok(())
+}

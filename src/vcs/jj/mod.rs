@@ -1,0 +1,260 @@
+//! The Jujutsu back end. It asks the `jj` program about changes and bookmarks, and reads files from
+//! the git repository behind it.
+
+mod base;
+mod colocation;
+mod discovery;
+mod elsewhere;
+mod files;
+mod graph;
+mod lineage;
+mod repository;
+mod revisions;
+mod stacks;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use self::elsewhere::workspaces;
+use self::repository::Jj;
+use super::git::{self, Git};
+use super::{
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Vcs,
+};
+use crate::model::{Base, Checkout, CommitId, Content, RelPath};
+
+const NO_JJ: &str = "this is a Jujutsu repository and jj is not on PATH, so it is read through \
+    git, which cannot tell one stack's review from another's";
+
+/// The workspace that `folder` is the top of, if any. A colocated one is left to git while jj
+/// cannot say what is checked out.
+pub fn open(folder: &Path) -> Option<Box<dyn Vcs>> {
+    let location = discovery::at(folder)?;
+    let Some(mut git) = Git::at(folder) else {
+        let git = Git::apart(folder, &location.git_folder)?;
+        return Some(Box::new(Jj::new(location, git, false)));
+    };
+    if git.common_folder.canonicalize().ok()? != location.git_folder {
+        return None;
+    }
+    git.also_watched = Some(location.operation_heads().join("*"));
+    if !repository::is_installed() {
+        git.warning = Some(NO_JJ);
+        return Some(Box::new(git));
+    }
+    let jj = Jj::new(location, git, true);
+    if colocation::is_git_ahead(&jj) {
+        return Some(Box::new(jj.git));
+    }
+    Some(Box::new(jj))
+}
+
+impl Vcs for Jj {
+    fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    fn checkout(&self) -> Result<Checkout> {
+        stacks::checkout(self)
+    }
+
+    fn worktree(&self) -> String {
+        match self.stand_in {
+            Some(_) => String::new(),
+            None => self.location.worktree_name(),
+        }
+    }
+
+    fn branch_history(&self, _known: Option<Branches>) -> Result<Box<dyn BranchHistory + '_>> {
+        Ok(Box::new(stacks::Stacks::read(self)?))
+    }
+
+    fn user_name(&self) -> Option<&str> {
+        let name = self.user_name.get_or_init(|| self.setting("user.name"));
+        name.as_deref().or_else(|| self.git.user_name())
+    }
+
+    fn allows_agent_hooks(&self) -> bool {
+        let is_turned_off = || self.setting("review-summary.hooks").as_deref() == Some("false");
+        self.git.allows_agent_hooks() && !is_turned_off()
+    }
+
+    fn trusted_bots(&self) -> Vec<String> {
+        self.git.trusted_bots()
+    }
+
+    fn shared_folder(&self) -> &Path {
+        self.git.shared_folder()
+    }
+
+    fn is_known_to_git(&self) -> bool {
+        self.is_colocated
+    }
+
+    fn checkout_files(&self) -> Vec<PathBuf> {
+        match self.is_colocated {
+            true => self.git.checkout_files(),
+            false => vec![self.location.operation_heads().join("*")],
+        }
+    }
+
+    fn ignore_files(&self) -> IgnoreFiles {
+        self.git.ignore_files()
+    }
+
+    fn worktrees(&self) -> Result<Vec<PathBuf>> {
+        let mut roots = git::elsewhere::worktrees(&self.git);
+        roots.push(self.location.root.clone());
+        Ok(super::with_jj_workspaces(roots))
+    }
+
+    fn owner_of(&self, _revision: &str, commit: &CommitId) -> Result<Option<Checkout>> {
+        elsewhere::owner_of(self, commit)
+    }
+
+    fn as_if_on(&self, owner: &Checkout) -> Result<Option<Box<dyn Vcs>>> {
+        Ok(elsewhere::as_if_on(self, owner)?.map(|jj| Box::new(jj) as _))
+    }
+
+    fn stand_in(&self) -> Option<&CommitId> {
+        self.stand_in.as_ref()
+    }
+
+    fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
+        base::find(self, checkout, pinned)
+    }
+
+    fn named_base(&self, revision: &str) -> Result<Base> {
+        base::named(self, revision)
+    }
+
+    fn following_base(&self, _checkout: &Checkout, branch: &str) -> Result<Base> {
+        base::following(self, branch)
+    }
+
+    fn changeset_warnings(&self, checkout: &Checkout, base: &Base) -> Result<Vec<String>> {
+        base::warnings(self, checkout, base)
+    }
+
+    fn upstream(&self, checkout: &Checkout) -> Result<Option<CommitId>> {
+        Ok(base::on_trunk(self, checkout, None)?.map(|base| base.commit))
+    }
+
+    fn past_upstream(
+        &self,
+        checkout: &Checkout,
+        from: &CommitId,
+        to: &CommitId,
+    ) -> Result<CommitId> {
+        let reached = match self.upstream(checkout)? {
+            Some(upstream) => self.git.shared_commit(to, &upstream)?,
+            None => None,
+        };
+        // `from` may have been rewritten, and then only a trunk that it never had is news.
+        match reached {
+            Some(reached) if self.git.is_ancestor(from, &reached)? => Ok(reached),
+            _ => Ok(from.clone()),
+        }
+    }
+
+    /// Even a new change on the trunk is a stack of its own.
+    fn is_on_default_branch(&self, _checkout: &Checkout) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// A stack that has one of another's changes has its review too, so only edits can be shared.
+    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
+        let shared = match &owner.commit {
+            Some(commit) => self.git.shared_commit(head, commit)?,
+            None => None,
+        };
+        let start = match shared {
+            Some(shared) if self.git.is_ancestor(base, &shared)? => shared,
+            _ => base.clone(),
+        };
+        Ok(Overlap {
+            shared_work: None,
+            is_at_head: false,
+            start,
+        })
+    }
+
+    /// Work stays with its change when another is checked out.
+    fn may_have_carried(&self, _branch: &str, _start: &CommitId) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn commits_since(&self, _upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
+        let graph = self.graph()?;
+        let stack = graph.down_from(graph.working_copy());
+        Ok(stack.iter().map(|commit| commit.id.clone()).collect())
+    }
+
+    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
+        self.git.is_ancestor(older, newer)
+    }
+
+    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        self.git.shared_commit(one, other)
+    }
+
+    fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
+        revisions::resolve(self, revision)
+    }
+
+    fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>> {
+        git::log::commits_up_to(&self.git, self.checkout()?.commit, limit)
+    }
+
+    fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>> {
+        // Once it has a description, the working copy is one of the stack's commits.
+        let graph = self.graph()?;
+        let working_copy = graph.working_copy();
+        let is_next = to == graph.head() && working_copy.is_described;
+        let to = if is_next { &working_copy.id } else { to };
+        self.git.commits_between(from, to, limit)
+    }
+
+    fn has_commit(&self, commit: &CommitId) -> Result<bool> {
+        self.git.has_commit(commit)
+    }
+
+    fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
+        match to.or(self.stand_in()) {
+            Some(to) => files::between(self, from, to),
+            None => files::in_workspace(self, from),
+        }
+    }
+
+    fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
+        files::contents(self, commit, paths)
+    }
+
+    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
+        self.git.sizes(commit, paths)
+    }
+
+    /// Jj runs no filter.
+    fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
+        Ok(vec![None; paths.len()])
+    }
+
+    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>> {
+        self.git.are_generated(paths)
+    }
+
+    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
+        files::convert_for_commit(self, files);
+        Ok(())
+    }
+
+    fn submodule_commit(&self, path: &RelPath) -> Result<Option<CommitId>> {
+        files::submodule_commit(self, path)
+    }
+
+    fn object_id(&self, bytes: &[u8]) -> Result<String> {
+        self.git.object_id(bytes)
+    }
+}

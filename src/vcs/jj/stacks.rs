@@ -1,0 +1,87 @@
+//! Which reviews belong to the working copy's stack.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::graph::{Commit, Graph, TRUNK_NAMES, is_root};
+use super::lineage;
+use super::repository::Jj;
+use crate::model::{Base, ChangeId, Checkout, CommitId};
+use crate::vcs::{BranchHistory, Branches, Vcs};
+
+pub fn checkout(jj: &Jj) -> Result<Checkout> {
+    let graph = jj.graph()?;
+    let working_copy = graph.working_copy();
+    // With no trunk, nothing tells the stack from the history that every other stack shares.
+    let own = match graph.trunk_name() {
+        Some(_) => graph.down_from(working_copy),
+        None => vec![working_copy],
+    };
+    let head = jj.stand_in.as_ref().unwrap_or(graph.head());
+    Ok(Checkout {
+        worktree: jj.worktree(),
+        branch: graph.bookmark_near(working_copy),
+        commit: Some(head.clone()).filter(|head| !is_root(head)),
+        changes: own.iter().rev().map(|it| it.change.clone()).collect(),
+    })
+}
+
+pub struct Stacks<'a> {
+    jj: &'a Jj,
+    graph: Arc<Graph>,
+    checkout: Checkout,
+    bookmarks: Branches,
+}
+
+impl Stacks<'_> {
+    pub fn read(jj: &Jj) -> Result<Stacks<'_>> {
+        let graph = jj.graph()?;
+        let names = graph.commits().iter().flat_map(Commit::names);
+        Ok(Stacks {
+            jj,
+            checkout: checkout(jj)?,
+            bookmarks: names.map(String::from).collect(),
+            graph,
+        })
+    }
+}
+
+impl BranchHistory for Stacks<'_> {
+    fn checkout(&self) -> &Checkout {
+        &self.checkout
+    }
+
+    fn branches(&self) -> &Branches {
+        &self.bookmarks
+    }
+
+    /// A stack keeps its changes wherever it goes, so only its name has to follow.
+    fn follow(&self, owner: &mut Checkout, _may_fork: bool) -> Option<CommitId> {
+        let is_own = |it: &&Commit| !it.is_in_trunk && owner.changes.contains(&it.change);
+        let newest = self.graph.commits().iter().find(is_own)?;
+        owner.branch = match self.is_here(owner) {
+            true => self.checkout.branch.clone(),
+            false => self.graph.bookmark_near(newest),
+        };
+        None
+    }
+
+    fn is_here(&self, owner: &Checkout) -> bool {
+        let mut stack = self.graph.stack().into_iter();
+        if owner.is_stack() {
+            return stack.any(|commit| owner.changes.contains(&commit.change));
+        }
+        // It was stored through git, which knows only a branch and a commit.
+        match owner.branch.as_deref() {
+            Some(branch) if !TRUNK_NAMES.contains(&branch) => {
+                stack.any(|commit| commit.names().any(|name| name == branch))
+            }
+            _ => stack.any(|commit| owner.commit.as_ref() == Some(&commit.id)),
+        }
+    }
+
+    fn inherited(&self, owner: &Checkout, base: Option<&Base>) -> Option<Vec<ChangeId>> {
+        lineage::inherited(self.jj, &self.graph, owner, base)
+    }
+}
