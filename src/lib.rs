@@ -5,6 +5,7 @@
 
 pub mod blocks;
 pub mod compare;
+pub mod findings;
 pub mod frontend;
 pub mod markers;
 pub mod model;

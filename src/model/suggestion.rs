@@ -31,6 +31,14 @@ impl Comment {
     }
 }
 
+/// The block that suggests `lines`, in a fence that they cannot close.
+pub fn suggestion_block(lines: &[String]) -> String {
+    let code: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{INFO_WORD}\n{code}{fence}")
+}
+
 fn parse(text: &str) -> Vec<Suggestion> {
     let mut suggestions = Vec::new();
     let mut code: Option<String> = None;

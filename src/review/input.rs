@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 /// The longest comment, reply or message.
-const MAX_TEXT_BYTES: usize = 64 << 10;
+pub const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// The text as it is stored: trimmed, and with `\n` for line ends. `what` names it in an error.
 pub fn checked_text(what: &str, text: &str) -> Result<String> {

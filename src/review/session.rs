@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::{Caller, Context};
+use super::findings::FindingsQuery;
 use super::holds::{self, Patience, Waiting};
 use super::homes;
 use super::markers::editing::{Applied, Surface};
@@ -17,7 +18,7 @@ use super::ops::check::Check;
 use super::ops::clean::Cleaned;
 use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
 use super::ops::hook::{Decision, Event};
-use super::ops::import::Imported;
+use super::ops::import::Import;
 use super::ops::inbox::InboxEntry;
 use super::ops::mark::NewMarker;
 use super::ops::next::Direction;
@@ -139,8 +140,8 @@ impl Session {
         ops::score::score(&self.context, path, range, score)
     }
 
-    pub fn import(&self, json: &str) -> Result<Imported> {
-        ops::import::import(&self.context, json)
+    pub fn import(&self, text: &str, query: &FindingsQuery) -> Result<Import> {
+        ops::import::import(&self.context, text, query)
     }
 
     // Acting on comments.

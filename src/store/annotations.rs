@@ -65,6 +65,12 @@ impl Store {
         Ok(found.pop())
     }
 
+    /// Whether the review has this annotation, or could still restore it.
+    pub fn has_had(&self, review: ReviewId, id: &CommentId) -> Result<bool> {
+        let sql = "SELECT 1 FROM annotations WHERE review = ? AND id = ?";
+        Ok(self.row(sql, params![review, id], |_| Ok(()))?.is_some())
+    }
+
     /// The reviews that hold this annotation, oldest first. An import can put one in several.
     pub fn reviews_with(&self, id: &CommentId) -> Result<Vec<ReviewId>> {
         // The cross join makes SQLite look the id up in each review, and not read every annotation.
@@ -196,6 +202,17 @@ impl Writer<'_> {
                 annotation.id
             ],
         )?;
+        Ok(())
+    }
+
+    pub fn set_origin(
+        &self,
+        review: ReviewId,
+        id: &CommentId,
+        origin: &Option<CommentOrigin>,
+    ) -> Result<()> {
+        let sql = "UPDATE annotations SET origin = ? WHERE review = ? AND id = ?";
+        self.run(sql, params![origins::to_column(origin), review, id])?;
         Ok(())
     }
 

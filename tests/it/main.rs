@@ -12,6 +12,7 @@ mod diff;
 mod encodings;
 mod evidence;
 mod feedback;
+mod findings;
 mod following;
 mod gate;
 mod import;

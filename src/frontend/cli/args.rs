@@ -312,10 +312,13 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         max_bytes: Option<usize>,
     },
-    /// Add the feedback in an export to the review
+    /// Add an export's feedback, or another tool's findings, to the review
     Import {
-        /// From `summary --format json`; `-` is stdin
+        /// From `summary --format json`, or in SARIF, rdjson or rdjsonl; `-` is stdin
         file: PathBuf,
+        /// Leave out the findings that are off the changed lines
+        #[arg(long)]
+        changed_lines: bool,
     },
     /// Turn customer feedback into themes, options and edits
     Triage(super::triage::TriageArgs),

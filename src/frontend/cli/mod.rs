@@ -22,7 +22,8 @@ use super::places::Places;
 use super::{hook, log, mcp, rpc};
 use crate::model::{Audience, Score, Side};
 use crate::review::{
-    Action, Caller, DiffQuery, MAX_IMPORT_BYTES, NamedBase, NewAnnotation, Session, Target,
+    Action, Caller, DiffQuery, FindingsQuery, Import, MAX_IMPORT_BYTES, NamedBase, NewAnnotation,
+    Session, Target,
 };
 use crate::summary::{Export, Selection, counted, one_line};
 use crate::vcs;
@@ -286,10 +287,20 @@ fn execute(
             };
             out.line(prompt.trim_end());
         }
-        Command::Import { file } => {
+        Command::Import {
+            file,
+            changed_lines,
+        } => {
             let json = input::text(&file, MAX_IMPORT_BYTES)
                 .with_context(|| format!("cannot import {}", file.display()))?;
-            print::imported(out, &session.import(&json)?);
+            let query = FindingsQuery {
+                folder: cwd,
+                only_changed_lines: changed_lines,
+            };
+            match session.import(&json, &query)? {
+                Import::Export(imported) => print::imported(out, &imported),
+                Import::Findings(imported) => print::findings(out, &imported),
+            }
         }
         Command::Triage(args) => triage::run(args, agent, &session, cwd, out)?,
         Command::Completions { shell } => {

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 
-use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
+use super::terminal::{
+    BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of,
+};
 use crate::compare::Sign;
 use crate::frontend::inbox;
 use crate::model::{Comment, Line, Party, RelPath, Severity};
-use crate::review::{Check, Imported, InboxEntry, ListedReview, Pruned};
+use crate::review::{Check, Imported, ImportedFindings, InboxEntry, ListedReview, Pruned};
 use crate::summary::{
     CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
 };
@@ -225,6 +227,22 @@ pub fn imported(
             counted(markers, "marker")
         ));
     }
+}
+
+pub fn findings(out: &mut Terminal, imported: &ImportedFindings) {
+    let added = counted(imported.added, "finding");
+    out.line(&match imported.with_suggestion {
+        0 => format!("Imported {added}."),
+        count => format!("Imported {added}, {count} with a suggestion."),
+    });
+    let total: usize = imported.left_out.values().sum();
+    if total > 0 {
+        let reasons = imported.left_out.iter();
+        let reasons = Vec::from_iter(reasons.map(|(why, count)| format!("{count} {why}")));
+        out.line(&format!("Left out {total}: {}.", reasons.join(", ")));
+    }
+    let warning = |tool| format!("{tool} did not finish, so findings may be missing");
+    warn_of(&Vec::from_iter(imported.failed_tools.iter().map(warning)));
 }
 
 pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {

@@ -1,4 +1,4 @@
-//! `import`: reading an export back in.
+//! `import`: reading an export back in, or another tool's report.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::model::{Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side};
 use crate::review::anchoring::{self, ResolvedTarget};
 use crate::review::context::Context;
+use crate::review::findings::{self, FindingsQuery, ImportedFindings};
 use crate::review::input::checked_text;
 use crate::review::quotes;
 use crate::review::writing::{self, Writing};
@@ -18,7 +19,12 @@ use crate::summary::EXPORT_VERSION;
 
 pub const MAX_IMPORT_BYTES: u64 = 64 << 20;
 
-/// What was new.
+pub enum Import {
+    Export(Imported),
+    Findings(ImportedFindings),
+}
+
+/// What was new in an export.
 #[derive(Default)]
 pub struct Imported {
     pub annotations: usize,
@@ -52,9 +58,21 @@ struct ExportedLines<'a> {
     code: Code,
 }
 
+pub fn import(context: &Context, text: &str, query: &FindingsQuery) -> Result<Import> {
+    match crate::findings::parse(text)? {
+        Some(report) => findings::import(context, report, query).map(Import::Findings),
+        None => import_export(context, text, query).map(Import::Export),
+    }
+}
+
 /// Adds the annotations, replies and scores that the review lacks: all of them, or none.
-pub fn import(context: &Context, json: &str) -> Result<Imported> {
-    let file: ImportFile = serde_json::from_str(json).context("this is not an export")?;
+fn import_export(context: &Context, json: &str, query: &FindingsQuery) -> Result<Imported> {
+    let unknown = "this is not an export, nor a report in SARIF, rdjson or rdjsonl";
+    let file: ImportFile = serde_json::from_str(json).context(unknown)?;
+    ensure!(
+        !query.only_changed_lines,
+        "an export is imported whole; only a tool's findings can be kept to the changed lines"
+    );
     ensure!(
         file.version <= EXPORT_VERSION,
         "the export has version {}; update to read it",

@@ -1,0 +1,285 @@
+//! The ways in which tools point into a file, turned into its lines.
+
+use std::ops::Range;
+
+use super::Fix;
+use crate::model::{Line, LineRange};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Region {
+    /// Whole lines, with their line ends.
+    Lines(LineRange),
+    /// Columns count from 1, and the end is exclusive. With no column it is the end of its line.
+    Columns {
+        start: (Line, usize),
+        end: (Line, Option<usize>),
+        unit: Unit,
+    },
+    /// From the start of the file.
+    Offsets {
+        start: usize,
+        length: usize,
+        unit: Unit,
+    },
+}
+
+/// What a column or an offset counts.
+#[derive(Clone, Copy, Debug)]
+pub enum Unit {
+    Byte,
+    Character,
+    Utf16,
+    /// One of the last two. They differ only after a character such as an emoji.
+    Unstated,
+}
+
+impl Region {
+    /// Its numbers. Ids are made from them, so the recipe must not change.
+    pub fn describe(self) -> String {
+        match self {
+            Region::Lines(lines) => lines.to_string(),
+            Region::Columns { start, end, .. } => {
+                format!("{}:{}-{}:{}", start.0, start.1, end.0, end.1.unwrap_or(0))
+            }
+            Region::Offsets { start, length, .. } => format!("{start}+{length}"),
+        }
+    }
+}
+
+pub struct SourceFile {
+    /// Without its byte order mark.
+    text: String,
+    mark_bytes: usize,
+    /// Where each line starts. There is at least one.
+    starts: Vec<usize>,
+    /// False if it is not UTF-8, and then only its line numbers are right.
+    is_exact: bool,
+}
+
+impl SourceFile {
+    pub fn new(bytes: &[u8]) -> SourceFile {
+        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = String::from_utf8_lossy(unmarked).into_owned();
+        let later_starts = text.match_indices('\n').map(|(at, _)| at + 1);
+        let later_starts = later_starts.filter(|&start| start < text.len());
+        SourceFile {
+            mark_bytes: bytes.len() - unmarked.len(),
+            starts: [0].into_iter().chain(later_starts).collect(),
+            is_exact: text.as_bytes() == unmarked,
+            text,
+        }
+    }
+
+    /// The lines that `region` touches. `None` if it begins past the end.
+    pub fn lines_of(&self, region: Region) -> Option<LineRange> {
+        let (first, last) = match region {
+            Region::Lines(lines) => (lines.start().row(), lines.end().row()),
+            Region::Columns { start, end, .. } => {
+                let ends_at_line_start = end.1 == Some(1) && end.0 > start.0;
+                (start.0.row(), end.0.row() - usize::from(ends_at_line_start))
+            }
+            Region::Offsets { .. } => {
+                let bytes = self.bytes_of(region, Unit::Utf16)?;
+                let last_byte = bytes.end.saturating_sub(1);
+                (self.row_at(bytes.start), self.row_at(last_byte))
+            }
+        };
+        // The end of a file is often given as the start of one more line.
+        let line = |row: usize| Line::from_row(row.min(self.starts.len() - 1));
+        (first <= self.starts.len()).then(|| LineRange::new(line(first), line(last.max(first))))
+    }
+
+    /// `lines`, or as many lines where `snippet` is now, if it has moved since the tool ran. `None`
+    /// if it is nowhere.
+    pub fn find(&self, snippet: &str, lines: LineRange) -> Option<LineRange> {
+        let wanted = snippet.lines().map(str::trim).find(|it| !it.is_empty())?;
+        let has_it = |row: &usize| self.line(*row).contains(wanted);
+        let start = lines.start().row();
+        // A snippet may begin with a line or two of context.
+        let near = start.saturating_sub(snippet.lines().count() - 1)..lines.rows().end;
+        if near.into_iter().any(|row| has_it(&row)) {
+            return Some(lines);
+        }
+        let rows = (0..self.starts.len()).filter(has_it);
+        let first = rows.min_by_key(|row| row.abs_diff(start))?;
+        let last = (first + lines.rows().len()).min(self.starts.len()) - 1;
+        Some(LineRange::new(Line::from_row(first), Line::from_row(last)))
+    }
+
+    /// The lines that `fix` changes together with `lines`, and what they all become. `None` unless
+    /// that is certain, and differs from what they are.
+    pub fn fixed(&self, fix: &Fix, lines: LineRange) -> Option<(LineRange, Vec<String>)> {
+        let replaced = self.bytes_of(fix.region, Unit::Utf16)?;
+        if !self.is_exact || self.bytes_of(fix.region, Unit::Character)? != replaced {
+            return None;
+        }
+        let first = self.row_at(replaced.start).min(lines.start().row());
+        let mut text = self.text[self.starts[first]..replaced.start].to_owned() + &fix.text;
+
+        // A fix that ends where a line starts leaves that line alone, unless it is joined on.
+        let mut last = self.row_at(replaced.end);
+        let is_whole = text.is_empty() || text.ends_with('\n');
+        if is_whole && self.starts[last] == replaced.end {
+            last = last.saturating_sub(1);
+        }
+        let last = last.max(lines.end().row());
+        text += &self.text[replaced.end..self.end_of(last)];
+
+        let old = self.text[self.starts[first]..self.end_of(last)].lines();
+        let range = LineRange::new(Line::from_row(first), Line::from_row(last));
+        (!text.lines().eq(old)).then(|| (range, text.lines().map(String::from).collect()))
+    }
+
+    /// `guess` stands in for a unit that is unstated.
+    fn bytes_of(&self, region: Region, guess: Unit) -> Option<Range<usize>> {
+        let or_guess = |unit| match unit {
+            Unit::Unstated => guess,
+            stated => stated,
+        };
+        let (start, end) = match region {
+            Region::Lines(lines) => {
+                let start = *self.starts.get(lines.start().row())?;
+                (start, self.end_of(lines.end().row()))
+            }
+            Region::Columns { start, end, unit } => (
+                self.offset_of(start.0, Some(start.1), or_guess(unit))?,
+                self.offset_of(end.0, end.1, or_guess(unit))?,
+            ),
+            Region::Offsets {
+                start,
+                length,
+                unit,
+            } => {
+                let mark = match unit {
+                    Unit::Byte => self.mark_bytes,
+                    _ => 0,
+                };
+                let offset = |count| advance(&self.text, count, or_guess(unit));
+                let start = start.saturating_sub(mark);
+                (offset(start)?, offset(start.checked_add(length)?)?)
+            }
+        };
+        (start <= end).then_some(start..end)
+    }
+
+    fn offset_of(&self, line: Line, column: Option<usize>, unit: Unit) -> Option<usize> {
+        let row = line.row();
+        if row == self.starts.len() {
+            return Some(self.text.len());
+        }
+        let start = *self.starts.get(row)?;
+        let within = match column {
+            Some(column) => {
+                let with_line_end = &self.text[start..self.end_of(row)];
+                advance(with_line_end, column.saturating_sub(1), unit)?
+            }
+            None => self.line(row).len(),
+        };
+        Some(start + within)
+    }
+
+    fn row_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// After the row's line end.
+    fn end_of(&self, row: usize) -> usize {
+        *self.starts.get(row + 1).unwrap_or(&self.text.len())
+    }
+
+    fn line(&self, row: usize) -> &str {
+        self.text[self.starts[row]..self.end_of(row)].trim_end_matches(['\r', '\n'])
+    }
+}
+
+/// How many bytes the first `count` units of `text` take. `None` past its end or within a
+/// character.
+fn advance(text: &str, count: usize, unit: Unit) -> Option<usize> {
+    let mut counted = 0;
+    for (offset, character) in text.char_indices() {
+        if counted >= count {
+            return (counted == count).then_some(offset);
+        }
+        counted += match unit {
+            Unit::Byte => character.len_utf8(),
+            Unit::Utf16 => character.len_utf16(),
+            Unit::Character | Unit::Unstated => 1,
+        };
+    }
+    (counted == count).then_some(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn columns(start: [usize; 2], end: [usize; 2], unit: Unit) -> Region {
+        Region::Columns {
+            start: (Line::from_row(start[0] - 1), start[1]),
+            end: (Line::from_row(end[0] - 1), Some(end[1])),
+            unit,
+        }
+    }
+
+    /// `expected` is the lines that are replaced and what with, or empty for no suggestion.
+    #[track_caller]
+    fn check(text: &str, region: Region, new: &str, expected: &str) {
+        let file = SourceFile::new(text.as_bytes());
+        let fix = Fix {
+            region,
+            text: new.into(),
+        };
+        let fixed = file.fixed(&fix, file.lines_of(region).unwrap());
+        let described = fixed.map(|(range, lines)| format!("{range} {lines:?}"));
+        assert_eq!(described.unwrap_or_default(), expected);
+    }
+
+    #[test]
+    fn a_fix_becomes_whole_lines() {
+        let at = |start, end| columns(start, end, Unit::Byte);
+        check("ab\ncd\n", at([2, 2], [2, 3]), "x", r#"2 ["cx"]"#);
+        check("ab\r\ncd\r\n", at([1, 1], [2, 1]), "", "1 []");
+        check("ab\ncd\n", at([1, 3], [2, 1]), "", r#"1-2 ["abcd"]"#);
+        check("ab\ncd\n", at([2, 1], [2, 1]), "x\n", r#"2 ["x", "cd"]"#);
+        check("ab\n", at([2, 1], [2, 1]), "x\n", r#"1 ["ab", "x"]"#);
+        check("\u{feff}ab", at([1, 1], [1, 2]), "x", r#"1 ["xb"]"#);
+    }
+
+    #[test]
+    fn columns_count_in_their_unit() {
+        let check_at = |column: usize, unit, expected| {
+            let region = columns([1, column], [1, column + 1], unit);
+            check("é😀abcde\n", region, "_", expected);
+        };
+        check_at(7, Unit::Byte, r#"1 ["é😀_bcde"]"#);
+        check_at(4, Unit::Utf16, r#"1 ["é😀_bcde"]"#);
+        check_at(3, Unit::Character, r#"1 ["é😀_bcde"]"#);
+        check_at(1, Unit::Unstated, r#"1 ["_😀abcde"]"#);
+        check_at(4, Unit::Unstated, "");
+        check_at(2, Unit::Byte, "");
+        check_at(50, Unit::Byte, "");
+    }
+
+    proptest! {
+        #[test]
+        fn a_suggestion_has_the_effect_of_its_fix(
+            text in "[ab\n]{0,12}",
+            new in "[x\n]{0,3}",
+            (start, length, row) in (0..13usize, 0..6usize, 0..5usize),
+        ) {
+            let file = SourceFile::new(text.as_bytes());
+            let region = Region::Offsets { start, length, unit: Unit::Byte };
+            let about = Line::from_row(row.min(file.starts.len() - 1)).into();
+            let fix = Fix { region, text: new.clone() };
+            if let Some((range, lines)) = file.fixed(&fix, about) {
+                let mut suggested: Vec<_> = text.lines().map(String::from).collect();
+                suggested.splice(range.rows().start..range.rows().end.min(suggested.len()), lines);
+                let mut fixed = text.clone();
+                fixed.replace_range(start..start + length, &new);
+                prop_assert_eq!(suggested, Vec::from_iter(fixed.lines()));
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Finding each result's file and lines in this workspace.
+
+use std::collections::{BTreeMap, HashMap};
+use std::mem;
+
+use anyhow::{Result, ensure};
+
+use super::FindingsQuery;
+use crate::compare::{self, FileDiff};
+use crate::findings::{Finding, LeftOut, Region, Report, SourceFile};
+use crate::model::{Error, LineRange, RelPath, Side};
+use crate::review::anchoring::ResolvedTarget;
+use crate::review::current::Review;
+use crate::workspace::Workspace;
+
+/// A suggestion replaces its comment's lines, so the comment grows to take in the fix. One that is
+/// further away than this, such as an import at the top, would hide what the comment is about.
+const MAX_LINES_TO_FIX: usize = 10;
+
+/// The findings in one file, or those about the whole review.
+pub struct LocatedFile {
+    pub target: ResolvedTarget,
+    pub findings: Vec<Located>,
+    /// Everything that the report says of the file, also what is left out.
+    pub reported: String,
+}
+
+pub struct Located {
+    pub finding: Finding,
+    /// Its place among the file's results in the report.
+    pub position: usize,
+    pub lines: Option<LineRange>,
+    /// What `lines` should be.
+    pub suggestion: Option<Vec<String>>,
+}
+
+/// Takes the report's findings, and counts there those that are left out.
+pub fn by_file(
+    review: &Review,
+    report: &mut Report,
+    query: &FindingsQuery,
+) -> Result<Vec<LocatedFile>> {
+    let workspace = &review.context.workspace;
+    let consequence = "there are no changed lines";
+    ensure!(
+        !query.only_changed_lines || workspace.vcs().is_some(),
+        Error::NoRepository { consequence }
+    );
+    let mut found = HashMap::new();
+    let mut by_path = BTreeMap::<_, Vec<_>>::new();
+    for finding in mem::take(&mut report.findings) {
+        let path = found
+            .entry(finding.paths.clone())
+            .or_insert_with(|| file_among(workspace, &finding.paths, query));
+        match path {
+            None if !finding.paths.is_empty() => report.leave_out(LeftOut::NoFile),
+            path => by_path.entry(path.clone()).or_default().push(finding),
+        }
+    }
+
+    let mut files = Vec::new();
+    for (path, findings) in by_path {
+        let text = path.as_ref().and_then(|path| workspace.text(path).ok());
+        let source = text.as_ref().map(|text| SourceFile::new(text));
+        let changes = match path.as_ref().filter(|_| query.only_changed_lines) {
+            Some(path) => Some(review.changeset()?.load(path)?),
+            None => None,
+        };
+        let reported = findings.iter().map(as_reported).collect();
+        let mut kept = Vec::new();
+        for (position, finding) in findings.into_iter().enumerate() {
+            match locate(finding, position, source.as_ref(), changes.as_ref()) {
+                Ok(located) => kept.push(located),
+                Err(why) => report.leave_out(why),
+            }
+        }
+        if !kept.is_empty() {
+            let target = ResolvedTarget {
+                path,
+                text,
+                range: None,
+                side: Side::New,
+            };
+            files.push(LocatedFile {
+                target,
+                findings: kept,
+                reported,
+            });
+        }
+    }
+    Ok(files)
+}
+
+fn file_among(workspace: &Workspace, paths: &[String], query: &FindingsQuery) -> Option<RelPath> {
+    let folders = [query.folder, workspace.root()];
+    let candidates = paths
+        .iter()
+        .flat_map(|path| folders.map(|it| it.join(path)));
+    let mut inside = candidates.filter_map(|path| workspace.file(&path).ok());
+    inside.find(|path| workspace.has_file(path) && workspace.nested_root(path).is_none())
+}
+
+fn as_reported(finding: &Finding) -> String {
+    let place = finding.region.map(Region::describe).unwrap_or_default();
+    let rule = finding.rule.as_deref().unwrap_or_default();
+    format!("{}\0{rule}\0{}\0{place}\0", finding.tool, finding.message)
+}
+
+/// `changes` is given if only changed lines count, and is `None` within for an unchanged file. A
+/// file with no `source`, such as a binary one, can only be commented on as a whole.
+fn locate(
+    finding: Finding,
+    position: usize,
+    source: Option<&SourceFile>,
+    changes: Option<&Option<FileDiff>>,
+) -> Result<Located, LeftOut> {
+    let (mut lines, mut fixed) = (None, None);
+    if let (Some(source), Some(region)) = (source, finding.region) {
+        let stated = source.lines_of(region).ok_or(LeftOut::PastTheEnd)?;
+        let found = match &finding.snippet {
+            Some(snippet) => source.find(snippet, stated),
+            None => Some(stated),
+        };
+        lines = found.or(Some(stated));
+        // Once the code has moved or changed, the fix would land on something else.
+        let is_near = |region| {
+            let fixed = source.lines_of(region);
+            fixed.is_some_and(|it| it.overlaps(stated.widened(MAX_LINES_TO_FIX)))
+        };
+        let fix = finding.fix.as_ref().filter(|_| found == Some(stated));
+        let fix = fix.filter(|fix| is_near(fix.region));
+        fixed = fix.and_then(|fix| source.fixed(fix, stated));
+    }
+    if changes.is_some_and(|changes| !is_changed(changes.as_ref(), lines)) {
+        return Err(LeftOut::Unchanged);
+    }
+    let (fixed_lines, suggestion) = fixed.unzip();
+    Ok(Located {
+        finding,
+        position,
+        lines: fixed_lines.or(lines),
+        suggestion,
+    })
+}
+
+fn is_changed(changes: Option<&FileDiff>, lines: Option<LineRange>) -> bool {
+    match (changes, lines) {
+        (None, _) => false,
+        // Where the hunks are not known, no line is known to be unchanged.
+        (Some(changes), Some(lines)) if changes.why_no_hunks().is_none() => {
+            let mut hunks = changes.hunks.iter();
+            hunks.any(|hunk| compare::touches(&hunk.new, &lines.rows()))
+        }
+        (Some(_), _) => true,
+    }
+}
