@@ -29,7 +29,7 @@ format:
 	cargo fmt
 	$(call with,stylua) stylua .
 
-# PARTS picks some of: scan summary cost hook float blocks read start build
+# PARTS picks some of: scan summary usual inbox cost hook float blocks read start build
 bench: build
 	$(call with,$(NVIM) ripgrep hyperfine) nvim --clean -l benches/speed/run.lua $(PARTS)
 

@@ -28,13 +28,13 @@ local function median(count, measure)
   return all[math.ceil(count / 2)]
 end
 
--- The time from a command until a redraw shows the summary with `text` in its first rows.
+-- The time from a command until a redraw shows a window of ours with `text` in its first rows.
 local function time_to_draw(command, text)
   local drawn, started = nil, now()
   local namespace = vim.api.nvim_create_namespace("bench")
   vim.api.nvim_set_decoration_provider(namespace, {
     on_end = function()
-      if drawn or vim.bo.filetype ~= "review-summary" then
+      if drawn or not vim.startswith(vim.bo.filetype, "review-summary") then
         return
       end
       local rows = vim.api.nvim_buf_get_lines(0, 0, 40, false)
@@ -98,6 +98,24 @@ function scenarios.cold_float()
   load_unheard("spec.md")
   assert(not package.loaded["review-summary.live"], "the plugin is running already")
   return time_to_draw("ReviewSummary", "Is line")
+end
+
+-- The window is closed after each run.
+local function time_to_open(command, text)
+  return median(9, function()
+    local time = time_to_draw(command, text)
+    vim.cmd.close()
+    sleep(100)
+    return time
+  end)
+end
+
+function scenarios.inbox()
+  return time_to_open("ReviewSummary inbox", "unresolved")
+end
+
+function scenarios.verify()
+  return time_to_open("ReviewSummary verify", "compute()")
 end
 
 function scenarios.warm_float()

@@ -238,6 +238,69 @@ function M.long_change()
   end)
 end
 
+-- The second round of a change to 34 files among 3,000. Twenty comments are said to be addressed,
+-- and each of those files was edited again.
+function M.second_round()
+  return made("second-round", function(folder)
+    local sources, texts = own_sources(), {}
+    for index = 1, 3000 do
+      texts[("src/%02d/%04d.rs"):format(index % 60, index)] = sources[index % #sources + 1]
+    end
+    local changed = vim.list_slice(vim.fn.sort(vim.tbl_keys(texts)), 1, 34)
+    local function edit(line)
+      for _, path in ipairs(changed) do
+        texts[path] = vim.list_slice(texts[path])
+        table.insert(texts[path], line, "    let added = compute();")
+        vim.fn.writefile(texts[path], folder .. "/" .. path, "S")
+      end
+    end
+    commit_and_edit(folder, texts, function()
+      return 0
+    end)
+    -- Git reads a file again each time if it is as new as the index.
+    vim.uv.sleep(1000)
+    git(folder, "status")
+    edit(50)
+    local ids = {}
+    for index = 1, 20 do
+      ids[index] = vim.trim(M.run(folder, M.binary, "annotate", changed[index] .. ":50", "-mWhy?"))
+    end
+    M.run(folder, M.binary, "submit", "--verdict=revise")
+    edit(51)
+    for _, id in ipairs(ids) do
+      M.run(folder, M.binary, "--author=agent", "reply", id, "-mDone", "--addressed")
+    end
+  end)
+end
+
+-- A repository of 500 files with 19 more work trees. In each, five files are edited and one has a
+-- comment.
+function M.worktrees()
+  return made("worktrees", function(folder)
+    local sources, texts = own_sources(), {}
+    for index = 1, 500 do
+      texts[("src/%02d/%03d.rs"):format(index % 20, index)] = sources[index % #sources + 1]
+    end
+    commit_and_edit(folder, texts, function()
+      return 0
+    end)
+    local roots = { folder }
+    vim.fn.delete(folder .. "-linked", "rf")
+    for index = 2, 20 do
+      roots[index] = ("%s-linked/%d"):format(folder, index)
+      git(folder, "worktree", "add", "--quiet", "-b", "task-" .. index, roots[index])
+    end
+    vim.uv.sleep(1000)
+    for _, root in ipairs(roots) do
+      git(root, "status")
+      for index = 1, 5 do
+        vim.fn.writefile({ "// edited" }, ("%s/src/%02d/%03d.rs"):format(root, index, index), "a")
+      end
+      M.run(root, M.binary, "annotate", "src/01/001.rs:5", "-mWhy?")
+    end
+  end)
+end
+
 -- 50,000 untracked files of 7 KB, beside a committed a.py.
 function M.untracked()
   return made("untracked", function(folder)

@@ -134,6 +134,19 @@ function parts.summary()
   )
 end
 
+function parts.usual()
+  local folder, work = inputs.second_round(), "A second round, 34 files among 3,000"
+  against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 21)
+  row(work .. ": to the first stop of `verify`", "%.0f ms", scenario("verify", folder))
+end
+
+function parts.inbox()
+  local folder = inputs.worktrees()
+  local time = timed(folder, inputs.binary .. " inbox", 11)
+  row("The inbox, 20 work trees", "%.0f ms; drawn in %.0f ms", time, scenario("inbox", folder))
+  against("Summary in one of them", folder, "summary --format json", "git diff --numstat", 11)
+end
+
 -- Each command runs once and in turn, since the writes change what the later ones find.
 function parts.cost()
   local folder = inputs.untracked()
@@ -269,7 +282,7 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-local ALL_PARTS = { "scan", "summary", "cost", "hook", "float", "blocks", "read", "start", "build" }
+local ALL_PARTS = vim.split("scan summary usual inbox cost hook float blocks read start build", " ")
 for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end
