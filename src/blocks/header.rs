@@ -97,6 +97,11 @@ pub fn role(header: &[u8], has_more_lines: bool) -> Role {
     }
 }
 
+/// In Ruby or Julia nothing ends a class's header, so it would run into its first method's.
+pub fn opens_container(line: &[u8]) -> bool {
+    CONTAINER_WORD.is_match(line) && !FUNCTION_WORD.is_match(line) && !line.contains(&b'(')
+}
+
 /// Whether the body opens after this line of a header. `is_open` is whether a `(` still is.
 pub fn ends_header(line: &[u8], is_open: bool) -> bool {
     match line.last() {

@@ -85,11 +85,12 @@ fn block_of(outline: &Outline, row: usize) -> Range<usize> {
 }
 
 /// The innermost function that has a name, however long. A callback counts only outside any.
-/// A small function around that one is taken instead.
+/// A small one of the same sort around it is taken instead.
 fn function(around: &[Item]) -> Option<&Item> {
     let innermost = |role| around.iter().rposition(|item| item.role == role);
     let index = innermost(Role::Function).or_else(|| innermost(Role::Callback))?;
-    let is_small_function = |item: &&Item| item.role.is_function() && item.rows.len() <= SMALL;
+    let is_small_function =
+        |item: &&Item| item.role == around[index].role && item.rows.len() <= SMALL;
     let outer = around[..index].iter().find(is_small_function);
     Some(outer.unwrap_or(&around[index]))
 }

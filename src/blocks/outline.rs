@@ -133,6 +133,11 @@ impl<'a> Outline<'a> {
             .filter_map(|row| self.code(row))
             .take(MAX_HEADER_LINES)
             .collect();
+        if let [(_, first), _, ..] = lines[..]
+            && header::opens_container(first)
+        {
+            return Role::Container;
+        }
         let mut header = Vec::new();
         for (_, text) in &lines {
             header.extend(text.iter().take(MAX_HEADER_BYTES).chain(b" "));

@@ -193,3 +193,36 @@ fn a_section_runs_to_the_next_heading_of_any_level() {
         "\n ## One\n text\n>### Two\n|\n>```\n|# code\n|```\n #### Three\n text",
     );
 }
+
+#[test]
+fn a_class_with_a_bare_header_is_not_one_function() {
+    check(
+        "a.rb",
+        "
+ class A
+|  def a
+>    x
+|  end
+
+   def b
+     z
+   end
+ end",
+    );
+}
+
+#[test]
+fn a_function_in_a_wrapper_that_has_no_name_stands_alone() {
+    check(
+        "a.js",
+        "
+ (function () {
+|  function a() {
+>    x();
+|  }
+   function b() {
+     z();
+   }
+ })();",
+    );
+}

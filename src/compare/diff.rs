@@ -226,6 +226,10 @@ impl<'a> Diff<'a> {
             let note = format!("{name} changed, but is left out because its name is not UTF-8");
             self.notes.push(note);
         }
+        for folder in &listed.nested {
+            let note = format!("{folder} is a repository of its own, so its files are left out");
+            self.notes.push(note);
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 //! A marker cannot go inside a table or a string, and it may be about a range. The attribute counts
 //! lines upwards, and quotes the first words of the topmost, which find it again after an edit.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -53,21 +54,30 @@ impl Above {
         })
     }
 
-    /// The lines that it names. `None` if the file has none there.
+    /// The lines that it names, and whether its words bear that out. `None` if the file has no
+    /// lines there.
     pub fn lines(
         &self,
         source: &SourceText,
         counted_rows: impl Iterator<Item = usize>,
-    ) -> Option<LineRange> {
+    ) -> Option<(LineRange, bool)> {
         let reach = self.farthest.saturating_add(SEARCH_LINES);
         let rows: Vec<_> = counted_rows.take(reach).collect();
-        let has_the_words = |&count: &usize| {
-            !self.first_words.is_empty() && first_words(source, rows[count - 1]) == self.first_words
+        let words_in_common = |count: usize| {
+            let words = first_words(source, rows[count - 1]);
+            let pairs = self.first_words.split_whitespace().zip(words.split(' '));
+            pairs.take_while(|(quoted, found)| quoted == found).count()
         };
         let searched = self.farthest.saturating_sub(SEARCH_LINES).max(1)..=rows.len();
         let found = searched
-            .filter(has_the_words)
-            .min_by_key(|count| count.abs_diff(self.farthest));
+            .filter(|&count| words_in_common(count) > 0)
+            .min_by_key(|&count| {
+                (
+                    Reverse(words_in_common(count)),
+                    count.abs_diff(self.farthest),
+                )
+            });
+        let is_sure = found.is_some() || self.first_words.is_empty();
         let farthest = found.unwrap_or(self.farthest).min(rows.len());
 
         let length = self.farthest - self.nearest;
@@ -77,7 +87,7 @@ impl Above {
             _ => farthest.saturating_sub(length).max(1),
         };
         let line = |count: usize| Some(Line::from_row(*rows.get(count.checked_sub(1)?)?));
-        Some(LineRange::new(line(farthest)?, line(nearest)?))
+        Some((LineRange::new(line(farthest)?, line(nearest)?), is_sure))
     }
 }
 

@@ -73,8 +73,8 @@ fn is_directly_above(source: &SourceText, above: &Piece, below: &Piece) -> bool 
         .all(|&byte| byte.is_ascii_whitespace() || source.is_margin(byte))
 }
 
-/// The lines that each piece is about.
-fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<LineRange>> {
+/// The lines that each piece is about, and whether that is sure.
+fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<(LineRange, bool)>> {
     let layout = Layout::of(source, pieces);
     let subject = |(piece, nearest): (&Piece, &Option<Line>)| {
         let nearest = (*nearest)?;
@@ -82,12 +82,12 @@ fn subjects(source: &SourceText, pieces: &[Piece]) -> Vec<Option<LineRange>> {
             let rows = above::counted_rows(nearest, |row| layout.is_marker_row(row));
             above.lines(source, rows)
         });
-        Some(named.unwrap_or(nearest.into()))
+        Some(named.unwrap_or((nearest.into(), true)))
     };
     pieces.iter().zip(&layout.nearest).map(subject).collect()
 }
 
-fn marker(source: &SourceText, piece: &Piece, subject: Option<LineRange>) -> Marker {
+fn marker(source: &SourceText, piece: &Piece, subject: Option<(LineRange, bool)>) -> Marker {
     let span = span(source, piece);
     let headings = &source.lexed.headings;
     let above = &headings[..headings.partition_point(|heading| heading.start <= piece.keyword)];
@@ -96,7 +96,8 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<LineRange>) -> Mar
         end_line: source.line(piece.written.end),
         column: span.col.saturating_add(1),
         last_line: source.line(piece.extent.end),
-        subject,
+        subject: subject.map(|(lines, _)| lines),
+        is_subject_sure: subject.is_none_or(|(_, is_sure)| is_sure),
         author: piece.head.author(),
         text: piece.text.clone(),
         category: piece.head.category(),

@@ -10,6 +10,8 @@ pub struct Evidence {
     pub files: Vec<FileEvidence>,
     /// Why there may be more than this, or nothing to go by at all.
     pub unknown: Option<String>,
+    /// The closest of the changes that count, but that are shown with other comments instead.
+    pub left_out: Option<Reach>,
 }
 
 pub struct FileEvidence {
@@ -32,14 +34,17 @@ pub struct OwnLines {
 
 impl Evidence {
     pub fn of(files: Vec<FileEvidence>) -> Evidence {
-        let unknown = None;
-        Evidence { files, unknown }
+        Evidence {
+            files,
+            unknown: None,
+            left_out: None,
+        }
     }
 
     pub fn unknown(why: impl Into<String>) -> Evidence {
         Evidence {
-            files: Vec::new(),
             unknown: Some(why.into()),
+            ..Evidence::of(Vec::new())
         }
     }
 
@@ -49,7 +54,7 @@ impl Evidence {
             .files
             .iter()
             .flat_map(|it| it.picks.iter().chain([&it.note_pick]));
-        picks.flatten().min().copied()
+        picks.chain([&self.left_out]).flatten().min().copied()
     }
 
     /// Whether it is known that nothing was done about the comment.

@@ -121,6 +121,9 @@ fn opening(overview: &Overview, message_chars: usize, unresolved: usize) -> Stri
         }
     }
     blocks.push(totals(overview));
+    for note in &overview.notes {
+        blocks.push(block_quote(&format!("Note: {}", cut(note, message_chars))));
+    }
     blocks.push("## Unresolved comments".into());
     blocks.push(match unresolved {
         0 => "None.".into(),

@@ -213,6 +213,8 @@ pub struct ChangedPaths {
     pub paths: Vec<ChangedPath>,
     /// Changed files that no `RelPath` can name, since their names are not UTF-8.
     pub unnamed: Vec<String>,
+    /// Untracked folders that are repositories of their own.
+    pub nested: Vec<String>,
 }
 
 #[derive(Debug)]

@@ -396,3 +396,14 @@ fn a_base_follows_its_branch_through_rebases_rewrites_and_landing() {
     repo.git("branch -D dev");
     assert!(warnings(&repo).contains("dev, which the base follows, is gone"));
 }
+
+#[test]
+fn an_untracked_repository_is_said_to_be_left_out_and_a_work_tree_is_not() {
+    let repo = Sandbox::repo(&[("a.rs", "one\n")]);
+    repo.git("init -q inner");
+    repo.write("inner/b.rs", "two\n");
+    repo.git("worktree add -q linked");
+    let warned = String::from_utf8(repo.output("diff").stderr).unwrap();
+    let expected = "warning: inner is a repository of its own, so its files are left out\n";
+    assert_eq!(warned, expected);
+}

@@ -351,3 +351,34 @@ fn an_accept_warns_of_what_is_unread_and_unverified() {
     );
     assert!(repo.run("summary").contains("1/2 files reviewed"));
 }
+
+#[test]
+fn a_comment_that_was_resolved_before_owns_no_later_hunk() {
+    let repo = project();
+    let earlier = repo.run("annotate a.py:4 -m earlier");
+    repo.run("submit --verdict revise");
+    repo.run(&format!("resolve {earlier}"));
+    let id = repo.run("annotate a.py:2 -m later");
+    repo.run("submit --verdict revise");
+    repo.replace("a.py", "parse(text)", "parse(text, strict)");
+    claim(&repo, &id);
+    let shown = repo.json(&format!("show {id}"));
+    assert_eq!(shown["flag"], json!(null));
+    assert_eq!(shown["hunks"][0]["line"], 4);
+}
+
+#[test]
+fn a_claim_on_the_review_reads_the_same_in_list_and_show() {
+    for (from, state) in [
+        ("read(path)", "only other comments'"),
+        ("parse(text)", "files changed"),
+    ] {
+        let repo = project();
+        repo.run("annotate a.py:2 -m line");
+        let id = repo.run("annotate -m review");
+        repo.replace("a.py", from, "other()");
+        claim(&repo, &id);
+        assert!(repo.run("list").contains(state));
+        assert!(repo.run(&format!("show {id}")).contains(state));
+    }
+}

@@ -261,3 +261,15 @@ fn outside_a_repository_every_marker_counts() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stdout).contains("deep/b.py:1"));
 }
+
+#[test]
+fn the_prompt_names_the_other_review_too() {
+    let repo = reviewed(Work::Committed);
+    repo.git("switch -qc next");
+    repo.git("switch -q feat");
+    let prompt = repo.run("summary --format prompt");
+    assert!(
+        prompt.contains("> Note: review 1, of the branch next"),
+        "{prompt}"
+    );
+}

@@ -63,6 +63,7 @@ pub fn insert(
         column: 1,
         last_line: line,
         subject: None,
+        is_subject_sure: true,
         author: Some(words.author.clone()),
         text: words.text.clone(),
         category: draft.category,

@@ -58,6 +58,13 @@ fn its_words_follow_an_edit_and_without_them_it_counts() {
     check("a.md", &table.replace("| JSON | 2 |\n", ""), &["3"]);
     check("a.md", &table.replace("| CSV export", "| TSV"), &["3"]);
 
+    let edited = table
+        .replace("export | 1", "export | 9")
+        .replace("| XML", "| A |\n| XML");
+    check("a.md", &edited, &["3"]);
+    assert!(read("a.md", &edited)[0].is_subject_sure);
+    assert!(!read("a.md", &table.replace("| CSV export | 1 |\n", ""))[0].is_subject_sure);
+
     let code = mark("a.js", CODE, "2-4");
     check(
         "a.js",

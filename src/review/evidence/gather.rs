@@ -56,6 +56,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     pub fn evidence(&self, comment: &Comment) -> Result<Evidence> {
         let mut evidence = self.enough_to_judge(comment)?;
         if comment.path.is_none() && evidence.unknown.is_none() {
+            evidence.left_out = evidence.reach();
             self.drop_accounted_for(&mut evidence)?;
         }
         Ok(evidence)
@@ -205,7 +206,8 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     /// The rows of the old side that the other comments on the file are on.
     ///
     /// A comment on lines that the old side does not have came after the change, and one that was
-    /// resolved in an earlier round is done with. Neither can be what a hunk was for.
+    /// resolved before the agent had this one is done with. Neither can be what a hunk
+    /// was for.
     fn others_lines(
         &self,
         id: &CommentId,
@@ -218,7 +220,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         }
         for other_id in self.by_file.get(&diff.file.path).into_iter().flatten() {
             let other = &self.origins[other_id];
-            let is_done = other.resolved_in.is_some_and(|round| round < origin.round);
+            let is_done = other.resolved_in.is_some_and(|round| round <= origin.round);
             if let Some(file) = other.file.as_ref().filter(|_| other_id != id && !is_done)
                 && let Some(lines) = file.lines
                 && let (rows, Code::Unchanged) = self.rows_in(diff, file, lines)?

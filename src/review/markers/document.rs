@@ -184,7 +184,7 @@ fn as_comments(
         heading: marker.heading.clone(),
         code: None,
         side: None,
-        quote: marker.subject.map(quote),
+        quote: marker.subject.filter(|_| marker.is_subject_sure).map(quote),
         round: None,
         created_at: None,
         replies: marker.replies.clone(),

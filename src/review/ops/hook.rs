@@ -46,6 +46,9 @@ pub fn hook(
     if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
         return Ok(Decision::None);
     }
+    if matches!(event, Event::Stop | Event::Interrupt) {
+        turns::follow(context, agent)?;
+    }
     match (event, patience) {
         (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
         (Event::Interrupt, _) => {

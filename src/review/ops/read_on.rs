@@ -61,7 +61,7 @@ pub fn read_on(
                 next.keep_on_display(&displayed.diff);
             }
             if let Some(unread) = &displayed.unread {
-                touched.extend([path.clone(), unread.file.old_path.clone()]);
+                touched.extend([unread.file.path.clone(), unread.file.old_path.clone()]);
                 whole_files.extend(apply(&mut read_text, displayed, unread, by_path[path]));
             }
         })?;

@@ -123,7 +123,7 @@ impl<'a> Reading<'a> {
         let workspace = self.sources.workspace;
         let sizes = paths.iter().map(|path| workspace.size(path).unwrap_or(0));
         for batch in batches(paths, sizes) {
-            let mut unread = load(&self.unread, batch)?;
+            let mut unread = self.load_unread(batch)?;
             unread.retain(|_, file| differs(file));
             let mut preferred = match &self.other {
                 Some(other) => load(other, batch)?,
@@ -138,6 +138,21 @@ impl<'a> Reading<'a> {
             }
         }
         Ok(())
+    }
+
+    /// By the paths on display. A commit may have a file under a name that it has since lost.
+    fn load_unread(&self, paths: &[&RelPath]) -> Result<HashMap<RelPath, Rc<FileDiff>>> {
+        if self.ends_at_work_tree() {
+            return load(&self.unread, paths);
+        }
+        let name_now = |path| self.unread.file(path).map(|file| &file.path);
+        let names: Vec<_> = paths.iter().filter_map(|path| name_now(path)).collect();
+        let loaded = load(&self.unread, &names)?;
+        let pair = |&path: &&RelPath| {
+            let file = loaded.get(&self.unread.file(path)?.path)?;
+            Some((path.clone(), file.clone()))
+        };
+        Ok(paths.iter().filter_map(pair).collect())
     }
 
     /// Each file that was marked in this sitting, against its read text from before that.

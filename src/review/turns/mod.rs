@@ -4,12 +4,14 @@
 
 mod changes;
 mod list;
+mod moves;
 mod record;
 
 use std::time::Duration;
 
 pub use changes::diff;
 pub use list::{Turn, list};
+pub use moves::follow;
 pub use record::{NewTurn, end, last_of, start};
 
 use crate::model;

@@ -1,11 +1,13 @@
 //! Starting and ending turns. Both take a snapshot of the work tree, and neither writes to git.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use super::changes::differ;
 use super::is_overdue;
-use crate::compare::{self, Budget, Diff, Revision, Snapshot, Sources};
-use crate::model::{self, Agent, Ending, Error};
+use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
+use crate::model::{self, Agent, ChangeKind, Ending, Error, RelPath};
 use crate::review::context::Context;
 use crate::review::holds;
 use crate::store::{SnapshotId, Subject, TurnEnd, TurnRecord, Writer};
@@ -115,6 +117,8 @@ fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) ->
     let store = context.store_for_writing()?;
     store.write(|writer| {
         let sources = Sources::new(workspace, Some(store));
+        let newly_ignored = newly_ignored(&sources, &checkout.worktree, &uncommitted)?;
+        let files = [files, Vec::from_iter(&newly_ignored)].concat();
         let mut snapshot = Snapshot::of(Some(head));
         let note = compare::take_snapshot(&mut snapshot, &files, &sources, writer, Budget::ROUND)?;
         let recording = Recording {
@@ -131,6 +135,24 @@ fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) ->
         }
         change(&recording)
     })
+}
+
+/// The files of a running turn's checkpoint that git no longer lists, although they are there.
+/// Left out of the turn's end, a file that is now ignored would look deleted.
+fn newly_ignored(sources: &Sources, worktree: &str, listed: &Diff) -> Result<Vec<ChangedFile>> {
+    let store = sources.store()?;
+    let mut paths = BTreeSet::new();
+    for turn in store.turns(worktree)?.iter().filter(|it| it.end.is_none()) {
+        let files = store.snapshot(turn.checkpoint)?.files;
+        paths.extend(files.into_iter().map(|file| file.path));
+    }
+    paths.retain(|path| listed.file(path).is_none() && sources.workspace.has_file(path));
+    let as_changed = |path: RelPath| ChangedFile {
+        old_path: path.clone(),
+        path,
+        kind: ChangeKind::Modified,
+    };
+    Ok(paths.into_iter().map(as_changed).collect())
 }
 
 impl Recording<'_> {

@@ -76,6 +76,7 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     for (name, difference) in differences {
         add(&mut changed, name, difference);
     }
+    changed.nested = nested_repositories(git, &unstaged);
     // Git lists its own folder as untracked, unless that is called `.git`.
     if let Ok(own) = git.common_folder.strip_prefix(&git.root) {
         changed
@@ -105,6 +106,17 @@ pub fn to_be_compared<'a>(
         add(&mut changed, name, difference);
     }
     changed
+}
+
+/// The untracked folders that are repositories, other than this one's own work trees.
+fn nested_repositories(git: &Git, status: &[u8]) -> Vec<String> {
+    let entries = status.split_str("\0");
+    let folders = entries.filter_map(|entry| entry.strip_prefix(b"? ")?.strip_suffix(b"/"));
+    let is_foreign = |folder: &String| {
+        Git::at(&git.root.join(folder)).is_some_and(|it| it.common_folder != git.common_folder)
+    };
+    let folders = folders.map(|folder| folder.to_str_lossy().into_owned());
+    folders.filter(is_foreign).collect()
 }
 
 /// A repository that is kept apart often tracks a few files of a home folder, and hides the rest.

@@ -98,3 +98,21 @@ fn the_panel_lists_the_turns_and_an_ended_one_takes_comments() {
         .sees("▌ which limit");
     assert_eq!(repo.listed("line code"), ["2 unchanged"]);
 }
+
+#[test]
+fn a_commit_is_unread_although_a_later_one_renames_its_file() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
+    repo.git("switch -qc feature");
+    repo.replace("a.rs", "input_2", "limit");
+    repo.commit();
+    repo.git("mv a.rs b.rs");
+    repo.commit();
+    Neovim::start_with(&repo, "-c 'ReviewSummary read main..HEAD~'", "", WIDE)
+        .sees("2 of 2 lines unread")
+        .keys("<CR>")
+        .sees("2 lines read");
+    eventually(|| match repo.diff_lines("--since read") {
+        lines if lines.is_empty() => Ok(()),
+        lines => Err(lines.join("\n")),
+    });
+}

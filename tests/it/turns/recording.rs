@@ -125,3 +125,31 @@ fn half_a_character_in_a_prompt_does_no_harm() {
     assert_eq!(agent.start("hook", &event).decision(), None);
     assert_eq!(turns(&repo), ["claude, Go, running"]);
 }
+
+#[test]
+fn a_file_that_the_turn_has_git_ignore_is_not_shown_as_deleted() {
+    let repo = project();
+    repo.write("out/built", "bytes\n");
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Ignore the build");
+    repo.write(".gitignore", "out\n");
+    agent.stop();
+    assert_eq!(repo.diff_lines("--since turn"), ["+out"]);
+}
+
+#[test]
+fn a_turn_goes_on_in_the_work_tree_that_its_agent_moves_to() {
+    let repo = project();
+    HookedAgent::claude(&repo, "s").prompt("Work apart");
+    repo.git("worktree add -q ../apart");
+    let apart = repo.at("../apart");
+    apart.write("c.txt", "committed\n");
+    apart.commit();
+    let agent = HookedAgent::claude(&apart, "s");
+    let hook = agent.hold(&agent.stop_event());
+    assert_eq!(turns(&repo), ["claude, Work apart, stopped"]);
+    assert_eq!(turns(&apart), ["claude, Work apart, stopped, waiting"]);
+    assert_eq!(apart.diff_lines("--since turn"), ["+committed"]);
+    apart.run("submit --verdict revise");
+    assert!(hook.instruction().contains("**revise**"));
+}

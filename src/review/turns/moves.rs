@@ -1,0 +1,46 @@
+//! An agent that goes to another work tree in the middle of a turn, as it may to isolate its work.
+
+use anyhow::Result;
+
+use super::record;
+use crate::compare::Snapshot;
+use crate::model::{Agent, Ending};
+use crate::review::context::Context;
+use crate::store::TurnRecord;
+use crate::workspace::Workspace;
+
+/// Ends the agent's running turn where it began, and carries it on in this work tree.
+///
+/// No checkpoint was taken here, so the turn is measured from a commit: the one that it began on
+/// if this work tree has that, and otherwise the one that is checked out.
+pub fn follow(context: &Context, agent: &Agent) -> Result<()> {
+    let (Some(store), Some(vcs)) = (context.store()?, context.workspace.vcs()) else {
+        return Ok(());
+    };
+    let mut turns = store.turns_anywhere()?.into_iter();
+    let last = turns.rfind(|turn| turn.agent.as_ref() == Some(agent));
+    let is_left = |turn: &TurnRecord| turn.end.is_none() && turn.worktree != vcs.worktree();
+    let Some(left) = last.filter(is_left) else {
+        return Ok(());
+    };
+
+    for root in vcs.worktrees()? {
+        let there = Context::new(Workspace::holding(&root, &root)?, context.caller.clone());
+        if there.workspace.worktree() == left.worktree {
+            record::end(&there, agent, Ending::Stopped)?;
+        }
+    }
+    let head = vcs.checkout()?.commit;
+    let start = match (store.snapshot_commits(left.checkpoint)?.0, head) {
+        (Some(then), Some(head)) if vcs.is_ancestor(&then, &head)? => Some(then),
+        (_, head) => head,
+    };
+    store.write(|writer| {
+        writer.save_turn(&TurnRecord {
+            id: writer.next_turn_number()?,
+            worktree: vcs.worktree(),
+            checkpoint: Snapshot::of(start).save(writer)?,
+            ..left
+        })
+    })
+}
