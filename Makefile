@@ -2,7 +2,7 @@
 NVIM ?= nvim
 with = PATH=$$(.ci/tools $(1)) && export PATH &&
 
-.PHONY: build demo test lint format bench screenshot
+.PHONY: build demo test lint schema format bench screenshot
 
 build:
 	cargo build --release --locked --target-dir target
@@ -11,7 +11,7 @@ demo:
 	@$(call with,$(NVIM)) $(MAKE) --no-print-directory build && demo/run
 
 test:
-	$(call with,$(NVIM) tmux jujutsu curl openssl) cargo test --locked
+	$(call with,$(NVIM) tmux jujutsu gh curl openssl) cargo test --locked
 
 lint:
 	cargo fmt --check
@@ -24,6 +24,11 @@ lint:
 	$(call with,nvim=0.12 lua-language-server) \
 	  VIMRUNTIME=$$(nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit) \
 	  lua-language-server --check . --checklevel=Warning --logpath target/lua-language-server
+
+# GitHub's schema is fetched from npm, and is not committed.
+schema:
+	$(call with,nodejs) cd .checks/schema && \
+	  npm install --silent --ignore-scripts --no-package-lock && node check.js
 
 format:
 	cargo fmt

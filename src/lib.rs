@@ -6,6 +6,7 @@
 pub mod blocks;
 pub mod compare;
 pub mod findings;
+pub mod forge;
 pub mod frontend;
 pub mod markers;
 pub mod model;

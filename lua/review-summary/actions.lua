@@ -81,6 +81,14 @@ return {
   release = { "turns", "release" },
   inbox = { "inbox", "inbox" },
 
+  pr = {
+    "pull_request",
+    "pr",
+    words = { { "pull", "push", "admit" } },
+    required = true,
+    rest = "text",
+  },
+
   triage = { "triage", "open", rest = "file", range = true },
 
   build = { "sidecar.build_and_log", "build" },

@@ -119,6 +119,7 @@ function M.check()
     "`send` offers only Neovim's terminals",
     vim.health.info
   )
+  check_tool(vim.fn.executable("gh") == 1, "gh", "`pr` cannot run", vim.health.info)
   check_tool(
     vim.fn.has("clipboard") == 1,
     "A clipboard provider",

@@ -35,7 +35,22 @@
 ---@field is_removed boolean a marker that a round saw, and that its file no longer has
 ---@field parts? review-summary.Part[] its text in order, if that has a suggestion
 ---@field brief? string that text for a list, which has one line for it
----@field replies { author?: string, text: string, created_at?: string }[]
+---@field origin? review-summary.CommentOrigin
+---@field private? boolean
+---@field replies review-summary.Reply[]
+
+---@class review-summary.Reply
+---@field author? string
+---@field text string
+---@field created_at? string
+---@field origin? review-summary.CommentOrigin
+
+---@class review-summary.CommentOrigin
+---@field kind "github"|"finding"
+---@field name string the pull request, or the tool
+---@field key string
+---@field url? string
+---@field trust "trusted"|"withheld"|"admitted"
 
 ---@class review-summary.Part
 ---@field prose? string

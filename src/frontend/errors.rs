@@ -40,6 +40,16 @@ fn remedy(error: &Error, frontend: Frontend) -> Option<String> {
         (Error::NestedRepository { root, .. }, CommandLine | Mcp) => {
             return Some(format!("use `-C {}`", root.display()));
         }
+        (Error::NoGh, _) => "install it from https://cli.github.com, and run `gh auth login`",
+        (Error::NoLogin, _) => "run `gh auth login`",
+        (Error::NoPullRequest(_), CommandLine) => {
+            "open one with `gh pr create`, or name one with `pr pull NUMBER`"
+        }
+        (Error::NoPullRequest(_), Neovim) => {
+            "open one with `gh pr create`, or name one with :ReviewSummary pr pull NUMBER"
+        }
+        (Error::ChangedSincePreview, _) => "push again to see what would go now",
+        (Error::NotAdmitted, Neovim) => "read it with :ReviewSummary pr admit",
         (Error::MarkerDoesNotFit(_), _) => "use annotate",
         (Error::SeveralSuggestions(_), CommandLine) => "pick one by number, as in `apply ID 1`",
         (Error::SeveralSuggestions(_), Mcp) => "pick one with `number`, from 1",

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Category, Code, CommentId, CommentOrigin, Flag, Kind, Line, LineRange, RelPath, Severity, Side,
-    Status, is_withheld,
+    Status,
 };
 
 /// One piece of feedback, where it is now. Its fields are the public JSON of `list`.
@@ -108,11 +108,6 @@ impl Comment {
 
     pub fn is_unresolved(&self) -> bool {
         self.status != Status::Resolved
-    }
-
-    /// Whether its text, or that of a reply, waits to be admitted.
-    pub fn has_withheld_text(&self) -> bool {
-        is_withheld(&self.origin) || self.replies.iter().any(|it| is_withheld(&it.origin))
     }
 
     /// Whether it waits for the reviewer: it is flagged, claimed to be done, or answered.

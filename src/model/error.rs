@@ -60,6 +60,19 @@ pub enum Error {
     #[error("someone without write access wrote this, and the reviewer has not admitted it")]
     NotAdmitted,
 
+    #[error("GitHub's command line, gh, is not installed or not on PATH")]
+    NoGh,
+
+    #[error("gh is not logged in to this repository's host")]
+    NoLogin,
+
+    /// The text says which, as in `for this branch`.
+    #[error("there is no pull request {0}")]
+    NoPullRequest(String),
+
+    #[error("the review or the pull request has changed since the preview, so nothing was sent")]
+    ChangedSincePreview,
+
     #[error("a marker needs an author")]
     NoAuthor,
 

@@ -8,7 +8,7 @@ use super::origin::Origin;
 use super::quotes;
 use super::writing::Writing;
 use crate::compare::{Diff, Revision};
-use crate::model::{self, Code, Error, LineRange, Lines, NoText, RelPath, Side, Text};
+use crate::model::{self, Code, CommitId, Error, LineRange, Lines, NoText, RelPath, Side, Text};
 use crate::store::Anchor;
 use crate::summary::counted;
 
@@ -96,12 +96,16 @@ pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Tex
     }
 }
 
+pub fn text_at(review: &Review, commit: &CommitId, path: &RelPath) -> Result<Result<Text, NoText>> {
+    let revision = Revision::Commit(commit.clone());
+    Diff::new(&review.sources, revision.clone(), revision)?.text(Side::New, path)
+}
+
 /// The text in the commit that the user named, or that they saw as they began to type, else the
 /// text of now.
 fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
     if let (Some(commit), Side::New) = (&review.context.at, side) {
-        let revision = Revision::Commit(commit.clone());
-        return Diff::new(&review.sources, revision.clone(), revision)?.text(side, path);
+        return text_at(review, commit, path);
     }
     match review.context.caller.origin.as_ref().and_then(Origin::text) {
         Some(text) => Ok(Ok(text)),

@@ -11,6 +11,7 @@ use super::homes;
 use super::markers::editing::{Applied, Surface};
 use super::markers::{Document, Undo};
 use super::ops::act::Action;
+use super::ops::admit::WithheldText;
 use super::ops::annotate::NewAnnotation;
 use super::ops::apply::AppliedSuggestion;
 use super::ops::changes::ChangeRow;
@@ -35,10 +36,12 @@ use super::ops::submit::Submitted;
 use super::ops::verify::Stops;
 use super::ops::view::{Editor, View, ViewQuery};
 use super::origin::Origin;
+use super::pull_request::{Preview, Pulled, PushOptions};
 use super::reading::{Comparison, Sitting};
 use super::scopes::{self, Feedback};
 use super::turns::Turn;
 use super::{current, ops};
+use crate::forge::OnWait;
 use crate::model::{
     Agent, Audience, Base, Comment, CommentId, HoldId, Line, LineRange, ListScope, RelPath,
     ReviewId, Score, Severity, Side, Status, Verdict,
@@ -310,6 +313,33 @@ impl Session {
 
     pub fn unsent_on_plan(&self, id: &HoldId) -> Result<Vec<String>> {
         ops::submit_plan::unsent(&self.context, id)
+    }
+
+    // Pull requests.
+
+    pub fn pr_pull(&self, number: Option<u32>, on_wait: OnWait) -> Result<Pulled> {
+        ops::pr_pull::pull(&self.context, number, on_wait)
+    }
+
+    pub fn pr_preview(&self, options: &PushOptions, on_wait: OnWait) -> Result<Preview> {
+        ops::pr_push::preview(&self.context, options, on_wait)
+    }
+
+    pub fn pr_push(
+        &mut self,
+        options: &PushOptions,
+        digest: &str,
+        on_wait: OnWait,
+    ) -> Result<Vec<String>> {
+        ops::pr_push::push(&mut self.context, options, digest, on_wait)
+    }
+
+    pub fn withheld(&self) -> Result<Vec<WithheldText>> {
+        ops::admit::withheld(&self.context)
+    }
+
+    pub fn admit(&self, id: &CommentId, digest: &str) -> Result<()> {
+        ops::admit::admit(&self.context, id, digest)
     }
 
     // The review and its rounds.

@@ -38,6 +38,15 @@ pub struct Annotation {
     pub needs_picking: bool,
 }
 
+impl Annotation {
+    /// Whether `rewrite_annotation` would store the same for both.
+    pub fn says_the_same(&self, other: &Annotation) -> bool {
+        let tags = |it: &Annotation| (it.category, it.severity, it.needs_picking);
+        (&self.text, &self.origin, &self.replies) == (&other.text, &other.origin, &other.replies)
+            && tags(self) == tags(other)
+    }
+}
+
 impl Store {
     /// Oldest first, as the audience may see them.
     pub fn annotations(&self, review: ReviewId) -> Result<Vec<Annotation>> {
@@ -213,6 +222,31 @@ impl Writer<'_> {
     ) -> Result<()> {
         let sql = "UPDATE annotations SET origin = ? WHERE review = ? AND id = ?";
         self.run(sql, params![origins::to_column(origin), review, id])?;
+        Ok(())
+    }
+
+    /// Replaces its text, tags, origin and replies. It must have been read unfiltered.
+    pub fn rewrite_annotation(&self, review: ReviewId, annotation: &Annotation) -> Result<()> {
+        let id = &annotation.id;
+        self.run(
+            "UPDATE annotations
+             SET text = ?, category = ?, severity = ?, origin = ?, needs_picking = ?
+             WHERE review = ? AND id = ?",
+            params![
+                annotation.text,
+                annotation.category,
+                annotation.severity,
+                origins::to_column(&annotation.origin),
+                annotation.needs_picking,
+                review,
+                id
+            ],
+        )?;
+        let sql = "DELETE FROM replies WHERE review = ? AND annotation = ?";
+        self.run(sql, params![review, id])?;
+        for reply in &annotation.replies {
+            self.add_reply(review, id, reply)?;
+        }
         Ok(())
     }
 

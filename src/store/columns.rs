@@ -5,6 +5,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Role;
 use crate::model::{
     Category, CommentId, CommitId, ContentHash, Ending, HoldId, Line, Mode, Program, RelPath,
     Score, Severity, Side, Status, Verdict,
@@ -33,6 +34,7 @@ columns! {
     Status as String: ToString::to_string, word;
     Side as String: ToString::to_string, word;
     Verdict as String: ToString::to_string, word;
+    Role as String: ToString::to_string, word;
     Mode as String: ToString::to_string, word;
     Program as String: ToString::to_string, word;
     Ending as String: ToString::to_string, word;

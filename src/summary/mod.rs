@@ -25,6 +25,7 @@ pub use excerpt::{CodeLine, Excerpt};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
+pub use markdown::{fence, span};
 pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, prompt, prompt_within};
 pub use round::Round;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::brief;
 use super::markdown::cut;
-use crate::model::{Code, Comment, Flag, Reach, Side, Status};
+use crate::model::{Code, Comment, Flag, Reach, Side, Status, is_withheld};
 
 /// A headline has at most this much of a comment's text.
 const MAX_HEADLINE_CHARS: usize = 500;
@@ -63,7 +63,14 @@ pub fn state(comment: &Comment) -> Option<String> {
     };
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
     let private = comment.is_private.then_some("private");
-    let withheld = comment.has_withheld_text().then_some("not admitted");
+    let withheld = if is_withheld(&comment.origin) {
+        Some("not admitted")
+    } else {
+        let mut replies = comment.replies.iter();
+        replies
+            .any(|it| is_withheld(&it.origin))
+            .then_some("a reply is not admitted")
+    };
     let parts: Vec<_> = [private, withheld, status.as_deref(), code, side]
         .into_iter()
         .flatten()

@@ -27,6 +27,7 @@ mod neovim;
 mod private;
 mod prompt;
 mod prune;
+mod pull_request;
 mod read_text;
 mod repositories;
 mod rounds;

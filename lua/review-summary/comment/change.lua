@@ -63,7 +63,9 @@ function M.edit(new_text)
     local action = { verb = "edit", text = rest }
     -- A tag that was left alone is not sent, or it would undo a change made meanwhile.
     for name, tag in pairs(tagged) do
-      action[name] = tag ~= comment[name] and tag or nil
+      if tag ~= (comment[name] or false) then
+        action[name] = tag
+      end
     end
     M.apply(found, action, get_origin())
   end
@@ -73,6 +75,7 @@ function M.edit(new_text)
     text = comment.text,
     save = save,
     retag = tagging.ask,
+    toggle_private = comment.kind == "annotation" and tagging.toggle_private or nil,
   })
 end
 

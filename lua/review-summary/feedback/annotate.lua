@@ -10,6 +10,10 @@ local target = require("review-summary.feedback.target")
 
 local M = {}
 
+--- By a draft's key, so that one that was private does not come back public.
+---@type table<string, boolean>
+local is_draft_private = {}
+
 ---@class review-summary.Annotating : review-summary.Lines, review-summary.Tags
 ---@field text? string with it, nothing is asked
 
@@ -45,6 +49,7 @@ function M.save(subject, chosen, text)
     text = text,
     category = chosen.category,
     severity = chosen.severity,
+    private = chosen.private,
     origin = subject.get_origin and subject.get_origin() or nil,
   })
 end
@@ -56,14 +61,20 @@ end
 ---@return review-summary.Editing
 function M.editing(verb, subject, chosen)
   local source, about = subject.source, subject.about
-  local tagging = tags.while_typing(verb .. " " .. subject.place, chosen)
   local owner = about.what == "review" and vim.fn.getcwd() or source.name
+  local key = ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what)
+  chosen = vim.tbl_extend("keep", chosen, { private = is_draft_private[key] })
+  local tagging = tags.while_typing(verb .. " " .. subject.place, chosen)
   return {
     title = tagging.title,
-    key = ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what),
+    key = key,
     retag = tagging.ask,
+    toggle_private = function()
+      is_draft_private[key] = tagging.toggle_private()
+    end,
     save = function(text)
       M.save(subject, tagging.split(text))
+      is_draft_private[key] = nil
     end,
   }
 end
@@ -91,7 +102,8 @@ function M.annotate(what, options)
   if options.text then
     M.save(subject, options, options.text)
   else
-    editor(M.editing("Annotate", subject, tags.ask(options)))
+    local chosen = vim.tbl_extend("force", options, tags.ask(options))
+    editor(M.editing("Annotate", subject, chosen))
   end
 end
 

@@ -7,6 +7,7 @@ local M = {}
 ---@class review-summary.Tags
 ---@field category? string
 ---@field severity? string
+---@field private? boolean
 
 ---@type review-summary.Choice[]
 local CATEGORIES = {
@@ -95,12 +96,16 @@ local function title_of(what, tags)
   if tags.severity then
     table.insert(parts, tags.severity)
   end
+  if tags.private then
+    table.insert(parts, "private")
+  end
   return table.concat(parts, " · ")
 end
 
 ---@class review-summary.Tagging
 ---@field title fun(text: string): string
 ---@field ask fun(text: string) asks for other tags, as a task
+---@field toggle_private fun(): boolean returns whether it now is
 ---@field split fun(text: string): review-summary.Tags, string the tags, and the text without them
 
 --- The tags of a comment that is being typed. Of those typed and those chosen, the later win.
@@ -110,6 +115,7 @@ end
 ---@return review-summary.Tagging
 function M.while_typing(what, chosen, stored)
   local stored_start, overruled = M.leading(stored or ""), {}
+  local is_private = chosen.private or false
   local function split(text)
     local typed, rest = M.leading(text)
     if vim.deep_equal(typed, stored_start) then
@@ -118,7 +124,7 @@ function M.while_typing(what, chosen, stored)
       typed = {}
     end
     local category, severity = typed.category or chosen.category, typed.severity or chosen.severity
-    return { category = category, severity = severity }, rest
+    return { category = category, severity = severity, private = is_private }, rest
   end
   return {
     split = split,
@@ -128,6 +134,10 @@ function M.while_typing(what, chosen, stored)
     ask = function(text)
       chosen = M.ask((split(text)))
       overruled = M.leading(text)
+    end,
+    toggle_private = function()
+      is_private = not is_private
+      return is_private
     end,
   }
 end

@@ -22,6 +22,7 @@ local PROSE_SIZE, CODE_SIZE = { width = 72, height = 12 }, { width = 100, height
 ---@field at? "cursor"|"bottom"
 ---@field save fun(text: string) runs as a task; if it fails, the editor opens again
 ---@field retag? fun(text: string) asks for other tags, as a task
+---@field toggle_private? fun()
 ---@field setup? fun() for code: it runs in the new window, which is larger and in Normal mode
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
@@ -75,6 +76,9 @@ local function open(editing, inserts)
     return type(given) == "string" and given or given(typed())
   end
   local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
+  if editing.toggle_private then
+    table.insert(hints, { "<C-l>", "private" })
+  end
   local window = popup.open(buffer, {
     title = title(),
     footer = popup.hints(hints, size.width),
@@ -168,6 +172,17 @@ local function open(editing, inserts)
   if editing.retag then
     local key = { { "<C-t>" }, "Change the category and severity", retag }
     keymaps.map(buffer, { key }, { "n", "i" })
+  end
+  if editing.toggle_private then
+    local function toggle_private()
+      editing.toggle_private()
+      follow_text()
+    end
+    keymaps.map(
+      buffer,
+      { { { "<C-l>" }, "Make it private, or not", toggle_private } },
+      { "n", "i" }
+    )
   end
   on_user_write(buffer, function()
     -- `:wq` closes the window after the write. Closing it first would make it quit another one.

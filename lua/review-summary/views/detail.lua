@@ -27,6 +27,10 @@ local function thread_rows(comment, width, layout)
   local facts = vim.list_extend({ { " " } }, comments.facts(comment))
   table.insert(facts, { comment.id, "Dim" })
   local rows = { canvas.clip(facts, width) }
+  if comment.origin then
+    local from = " From " .. (comment.origin.url or comment.origin.name)
+    table.insert(rows, { { text.cut(from, width), "Dim" } })
+  end
   for _, part in ipairs(comment.parts or { { prose = comment.text } }) do
     table.insert(rows, {})
     if part.suggestion then
@@ -41,6 +45,9 @@ local function thread_rows(comment, width, layout)
       {},
       { { " ↳ ", "Dim" }, { text.cut("@" .. (reply.author or "?"), width - 4), "Author" } },
     })
+    if reply.origin and reply.origin.trust == "withheld" then
+      table.insert(rows[#rows], { "  (not admitted)", "Dim" })
+    end
     vim.list_extend(rows, canvas.paragraph(reply.text, width, nil, "   "))
   end
   return rows

@@ -320,6 +320,9 @@ pub enum Command {
         #[arg(long)]
         changed_lines: bool,
     },
+    /// Exchange comments with a GitHub pull request, through gh
+    #[command(subcommand)]
+    Pr(super::pr::PrCommand),
     /// Turn customer feedback into themes, options and edits
     Triage(super::triage::TriageArgs),
     /// Print a shell's completion script

@@ -4,6 +4,7 @@ mod args;
 mod dashboard;
 mod diff;
 mod input;
+mod pr;
 mod print;
 mod terminal;
 mod triage;
@@ -223,6 +224,7 @@ fn execute(
                 text,
                 category,
                 severity,
+                private: None,
             };
             session.act(&id, action)?;
         }
@@ -302,6 +304,7 @@ fn execute(
                 Import::Findings(imported) => print::findings(out, &imported),
             }
         }
+        Command::Pr(command) => pr::run(command, &mut session, out)?,
         Command::Triage(args) => triage::run(args, agent, &session, cwd, out)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

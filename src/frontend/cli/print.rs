@@ -9,11 +9,13 @@ use super::terminal::{
 };
 use crate::compare::Sign;
 use crate::frontend::inbox;
-use crate::model::{Comment, Line, Party, RelPath, Severity};
+use crate::model::{Comment, CommentOrigin, Line, Party, RelPath, Severity};
 use crate::review::{Check, Imported, ImportedFindings, InboxEntry, ListedReview, Pruned};
 use crate::summary::{
     CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
 };
+
+const OUTSIDE: &str = "(outside data)";
 
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
@@ -38,8 +40,12 @@ pub fn comments(out: &mut Terminal, comments: &[Comment]) {
 /// `path:line:column: text`, with paths that open from `here`, a folder of the workspace.
 pub fn quickfix(out: &mut Terminal, comments: &[Comment], here: &Path) {
     for comment in comments {
+        let headline = match comment.origin {
+            Some(_) => format!("{OUTSIDE} {}", headline(comment)),
+            None => headline(comment),
+        };
         let Some(path) = comment.path.as_ref().map(AsRef::<Path>::as_ref) else {
-            out.line(&format!("(review) {}", headline(comment)));
+            out.line(&format!("(review) {headline}"));
             continue;
         };
         let (ups, below) = here
@@ -55,9 +61,8 @@ pub fn quickfix(out: &mut Terminal, comments: &[Comment], here: &Path) {
             comment.column.unwrap_or(1),
         );
         out.line(&format!(
-            "{}:{line}:{column}: {}",
+            "{}:{line}:{column}: {headline}",
             one_line(&path.to_string_lossy()),
-            headline(comment)
         ));
     }
 }
@@ -79,7 +84,10 @@ pub fn detail(out: &mut Terminal, detail: &Detail) {
         }
     }
     for reply in &comment.replies {
-        out.styled(&[(PLAIN, "\n  ↳ "), (CYAN, &author(&reply.author))]);
+        out.styled(&[
+            (PLAIN, "\n  ↳ "),
+            (CYAN, &author(&reply.author, &reply.origin)),
+        ]);
         for line in reply.text.lines() {
             out.line(&format!("    {line}"));
         }
@@ -294,7 +302,7 @@ fn row(comment: &Comment, place: String) -> Vec<Cell> {
     vec![
         cell(DIM, &comment.id),
         cell(PLAIN, place),
-        cell(CYAN, author(&comment.author)),
+        cell(CYAN, author(&comment.author, &comment.origin)),
         cell(
             PLAIN,
             comment
@@ -316,7 +324,9 @@ fn state_style(comment: &Comment) -> Style {
     }
 }
 
-fn author(name: &Option<String>) -> String {
-    name.as_ref()
-        .map_or(String::new(), |name| format!("@{}", one_line(name)))
+/// Agents run these commands too, so text from outside is labelled.
+fn author(name: &Option<String>, origin: &Option<CommentOrigin>) -> String {
+    let name = name.as_ref().map(|name| format!("@{}", one_line(name)));
+    let label = origin.as_ref().map(|_| OUTSIDE.to_owned());
+    Vec::from_iter(name.into_iter().chain(label)).join(" ")
 }

@@ -104,6 +104,18 @@ impl Terminal {
         }
     }
 
+    /// Leaves the cursor after it, for the answer.
+    pub fn question(&mut self, text: &str) {
+        self.write(format_args!("{}", printable(text)));
+        self.flush();
+    }
+
+    pub fn flush(&mut self) {
+        if self.outcome.is_ok() {
+            self.outcome = self.out.flush();
+        }
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         self.outcome.and_then(|()| self.out.flush())
     }

@@ -8,6 +8,7 @@ mod call;
 mod codec;
 mod inbox;
 mod location;
+mod pull_request;
 mod reading;
 mod reads;
 mod reply;
@@ -127,6 +128,7 @@ impl Sidecar {
             .or_else(|| turns::read(name))
             .or_else(|| reading::read(name))
             .or_else(|| inbox::method(name))
+            .or_else(|| pull_request::method(name))
             .or_else(|| triage::method(name))
             .with_context(|| format!("unknown method {name}"));
         let span = tracing::info_span!("rpc", method = name);

@@ -33,6 +33,8 @@ pub enum Action {
         text: Option<String>,
         category: Option<Category>,
         severity: Option<Severity>,
+        /// Only an annotation can be.
+        private: Option<bool>,
     },
     Resolve,
     Reopen {
@@ -73,7 +75,15 @@ pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Resul
                 text,
                 category,
                 severity,
-            } => edit::annotation(review, annotation, text, category, severity),
+                private,
+            } => {
+                let is_private = private.unwrap_or(annotation.is_private);
+                let annotation = Annotation {
+                    is_private,
+                    ..annotation
+                };
+                edit::annotation(review, annotation, text, category, severity)
+            }
             Action::Resolve => resolve::annotation(review, annotation),
             Action::Reopen { text } => reopen::annotation(review, annotation, text),
             Action::Delete => delete::annotation(review, &annotation),
@@ -126,6 +136,7 @@ fn edited(
             text,
             category,
             severity,
+            ..
         } => edit::marker(document, marker, text, category, severity),
         Action::Resolve => resolve::marker(document, marker, id),
         Action::Reopen { text } => reopen::marker(context, document, marker, id, text.as_deref()),
@@ -202,6 +213,7 @@ fn checked(mut action: Action) -> Result<Action> {
             text: None,
             category: None,
             severity: None,
+            private: None,
         } => bail!("nothing to change; give a new text, category or severity"),
         _ => {}
     }

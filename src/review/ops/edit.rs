@@ -16,8 +16,9 @@ pub fn annotation(
     category: Option<Category>,
     severity: Option<Severity>,
 ) -> Result<()> {
+    let changes_text = text.as_ref().is_some_and(|text| *text != annotation.text);
     ensure!(
-        text.is_none() || !is_withheld(&annotation.origin),
+        !changes_text || !is_withheld(&annotation.origin),
         Error::NotAdmitted
     );
     annotation.text = text.unwrap_or(annotation.text);

@@ -2,6 +2,7 @@
 
 pub mod accept;
 pub mod act;
+pub mod admit;
 pub mod annotate;
 pub mod apply;
 pub mod begin;
@@ -21,15 +22,17 @@ pub mod list;
 pub mod mark;
 pub mod next;
 pub mod pass;
+pub mod pr_pull;
+pub mod pr_push;
 pub mod prompt;
 pub mod prune;
 pub mod read;
 pub mod read_file;
 pub mod read_on;
 pub mod release;
-mod reopen;
+pub mod reopen;
 mod reply;
-mod resolve;
+pub mod resolve;
 pub mod restore;
 pub mod revert;
 pub mod reviewed;

@@ -94,6 +94,7 @@ fn absorb(writer: &Writer, taken: &mut ReviewRecord, displaced: &ReviewRecord) -
             writer.set_baseline(taken.id, &annotation.id, &baseline)?;
         }
     }
+    writer.copy_links(displaced.id, taken.id)?;
     for mut score in writer.scores(displaced.id)? {
         score.anchor.round = round;
         writer.delete_score(taken.id, &score.id)?;

@@ -17,12 +17,13 @@ use super::{BINARY, PROJECT, Sandbox, eventually, project_file};
 
 type Keyboard = Arc<Mutex<Box<dyn Write + Send>>>;
 
-const KEYS: [(&str, &str); 7] = [
+const KEYS: [(&str, &str); 8] = [
     ("<CR>", "\r"),
     ("<Esc>", "\x1b[27u"),
     ("<Tab>", "\t"),
     ("<C-s>", "\x13"),
     ("<C-t>", "\x14"),
+    ("<C-l>", "\x0c"),
     ("<C-o>", "\x0f"),
     ("<C-w>", "\x17"),
 ];

@@ -191,6 +191,11 @@ impl Sandbox {
             ("USER", "login".into()),
             ("LANG", "C.UTF-8".into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
+            // `gh` is to make no request of its own.
+            ("GH_NO_UPDATE_NOTIFIER", "1".into()),
+            ("GH_NO_EXTENSION_UPDATE_NOTIFIER", "1".into()),
+            ("GH_TELEMETRY", "false".into()),
+            ("DO_NOT_TRACK", "1".into()),
         ]
     }
 

@@ -18,6 +18,7 @@ mod loops;
 mod markers;
 mod on_disk;
 mod origin;
+mod pull_request;
 mod quickfix;
 mod random_keys;
 mod reading;

@@ -14,6 +14,18 @@ fn every_answer_fits_its_class_and_every_field_is_sent() {
     let fixed = repo.run("annotate a.rs:2 -m fixed");
     let claimed = repo.run("annotate a.rs:8 -m claimed");
     repo.run("annotate a.rs:4 -m 'Or\n```suggestion\nx\n```'");
+    repo.run("annotate a.rs:3 -m mine --private");
+    let origin =
+        json!({ "kind": "github", "name": "a/b#1", "key": "1", "url": "-", "trust": "admitted" });
+    let pulled = json!({
+        "id": "pulled", "kind": "annotation", "text": "theirs", "status": "open", "origin": origin,
+        "replies": [{ "author": "bo", "text": "too", "origin": origin }],
+    });
+    repo.write(
+        "../export.json",
+        json!({ "version": 1, "comments": [pulled], "scores": [] }).to_string(),
+    );
+    repo.run("import ../export.json");
     repo.run("score a.rs:5 4");
     repo.run("submit --verdict revise");
     repo.replace("a.rs", "input_2", "input_2, limit");

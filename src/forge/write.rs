@@ -1,0 +1,177 @@
+//! Changing a pull request.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::body::{self, Part};
+use super::{Client, PullRequest};
+use crate::model::{LineRange, Side};
+
+const START_REVIEW: &str = include_str!("queries/start_review.graphql");
+const ADD_THREAD: &str = include_str!("queries/add_thread.graphql");
+const SUBMIT_REVIEW: &str = include_str!("queries/submit_review.graphql");
+const DISCARD_REVIEW: &str = include_str!("queries/discard_review.graphql");
+const EDIT_REVIEW: &str = include_str!("queries/edit_review.graphql");
+const REPLY: &str = include_str!("queries/reply.graphql");
+const EDIT_COMMENT: &str = include_str!("queries/edit_comment.graphql");
+const RESOLVE: &str = include_str!("queries/resolve.graphql");
+const UNRESOLVE: &str = include_str!("queries/unresolve.graphql");
+
+/// So many threads go in the request that starts a review, which must be done in ten seconds.
+const THREADS_AT_ONCE: usize = 30;
+
+#[derive(Debug, Default)]
+pub struct NewReview {
+    pub event: Event,
+    pub body: Vec<Part>,
+    pub threads: Vec<NewThread>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Event {
+    #[default]
+    Comment,
+    Approve,
+    RequestChanges,
+}
+
+#[derive(Debug)]
+pub struct NewThread {
+    pub path: String,
+    /// With none it is a comment on the file.
+    pub lines: Option<Lines>,
+    /// As it reads on the file. On its lines it goes without its place.
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lines {
+    pub side: Side,
+    pub range: LineRange,
+}
+
+impl NewReview {
+    pub fn is_empty(&self) -> bool {
+        self.body.is_empty() && self.threads.is_empty()
+    }
+}
+
+impl NewThread {
+    pub fn as_sent(&self) -> Part {
+        let place = self.part.place.clone().filter(|_| self.lines.is_none());
+        Part {
+            place,
+            ..self.part.clone()
+        }
+    }
+}
+
+impl Client<'_> {
+    /// Nobody sees any of it until all of it is there. Returns the threads that GitHub did not take
+    /// on their lines, and that went on their files.
+    pub fn send_review<'r>(
+        &self,
+        pull_request: &PullRequest,
+        review: &'r NewReview,
+    ) -> Result<Vec<&'r NewThread>> {
+        let (mut batch, mut singly) = (Vec::new(), Vec::new());
+        for thread in &review.threads {
+            match thread.lines {
+                Some(lines) if batch.len() < THREADS_AT_ONCE => batch.push(on_lines(thread, lines)),
+                _ => singly.push(thread),
+            }
+        }
+        let variables = json!({
+            "id": pull_request.id,
+            "commit": pull_request.head,
+            "body": body::UNFINISHED,
+            "threads": batch,
+        });
+        let at = "/addPullRequestReview/pullRequestReview/id";
+        let id: String = self.graphql(START_REVIEW, variables, at)?;
+        for thread in singly {
+            self.add_thread(&id, thread, thread.lines)?;
+        }
+
+        // GitHub can report success for a comment that it then drops.
+        let dropped = self.missing_from(&id, review)?;
+        if !dropped.is_empty() {
+            for thread in &dropped {
+                self.add_thread(&id, thread, None)?;
+            }
+            let lost = self.missing_from(&id, review)?;
+            let paths = Vec::from_iter(lost.iter().map(|it| it.path.as_str())).join(", ");
+            ensure!(lost.is_empty(), "GitHub takes no comment on {paths}");
+        }
+
+        let body = match review.body.is_empty() {
+            true => body::NOTHING_TO_ADD.into(),
+            false => body::join(&review.body),
+        };
+        self.change(
+            SUBMIT_REVIEW,
+            json!({ "id": id, "event": review.event, "body": body }),
+        )?;
+        Ok(dropped)
+    }
+
+    pub fn discard_review(&self, id: &str) -> Result<()> {
+        self.change(DISCARD_REVIEW, json!({ "id": id }))
+    }
+
+    pub fn edit_review(&self, id: &str, body: &str) -> Result<()> {
+        self.change(EDIT_REVIEW, json!({ "id": id, "body": body }))
+    }
+
+    pub fn reply(&self, thread: &str, part: &Part) -> Result<()> {
+        let variables = json!({ "id": thread, "body": part.to_string() });
+        let at = "/addPullRequestReviewThreadReply/comment/id";
+        let id: Option<String> = self.graphql(REPLY, variables, at)?;
+        id.map(drop).context("GitHub did not take a reply")
+    }
+
+    pub fn edit_comment(&self, id: &str, part: &Part) -> Result<()> {
+        self.change(EDIT_COMMENT, json!({ "id": id, "body": part.to_string() }))
+    }
+
+    pub fn set_resolved(&self, thread: &str, is_resolved: bool) -> Result<()> {
+        let mutation = if is_resolved { RESOLVE } else { UNRESOLVE };
+        self.change(mutation, json!({ "id": thread }))
+    }
+
+    fn add_thread(&self, review: &str, thread: &NewThread, lines: Option<Lines>) -> Result<()> {
+        let (mut variables, subject) = match lines {
+            Some(lines) => (on_lines(thread, lines), "LINE"),
+            None => (
+                json!({ "path": thread.path, "body": thread.part.to_string() }),
+                "FILE",
+            ),
+        };
+        variables["id"] = review.into();
+        variables["subjectType"] = subject.into();
+        self.change(ADD_THREAD, variables)
+    }
+
+    fn missing_from<'r>(&self, id: &str, review: &'r NewReview) -> Result<Vec<&'r NewThread>> {
+        let keys = self.keys_in_review(id)?;
+        let threads = review.threads.iter();
+        Ok(threads.filter(|it| !keys.contains(&it.part.key)).collect())
+    }
+
+    fn change(&self, mutation: &str, variables: Value) -> Result<()> {
+        self.graphql::<Value>(mutation, variables, "").map(drop)
+    }
+}
+
+fn on_lines(thread: &NewThread, Lines { side, range }: Lines) -> Value {
+    let side = if side == Side::Old { "LEFT" } else { "RIGHT" };
+    let body = thread.as_sent().to_string();
+    let mut input = json!({ "path": thread.path, "body": body, "line": range.end(), "side": side });
+    // GitHub refuses a range of one line.
+    if range.start() != range.end() {
+        input["startLine"] = json!(range.start());
+        input["startSide"] = side.into();
+    }
+    input
+}

@@ -1,0 +1,103 @@
+//! What follows the review: replies, edits and resolutions.
+
+use super::{Change, Home, Planner};
+use crate::forge::body::Part;
+use crate::forge::{Subject, Thread};
+use crate::model::{Comment, Status};
+use crate::review::pull_request::digests::{self, is_pulled};
+use crate::review::pull_request::ours;
+use crate::review::pull_request::preview::Entry;
+use crate::store::Annotation;
+
+impl Planner<'_> {
+    pub(super) fn add_replies(&mut self, annotation: &Annotation, comment: &Comment, home: &Home) {
+        for (key, reply) in self.ours.unsent_replies(annotation) {
+            let mut part = Part {
+                by: self.other_than_us(&reply.author),
+                key: Some(key),
+                ..digests::plain_part(&reply.text)
+            };
+            let replied_to = match home {
+                Home::Gone => return self.note(comment, "has no thread there to reply to"),
+                Home::NewBody => Some("the comment above".into()),
+                Home::Thread(Thread {
+                    subject: Subject::Review { .. },
+                    posts,
+                    ..
+                }) => Some(posts[0].url.clone()),
+                Home::Thread(thread) if !thread.can_reply => {
+                    return self.note(comment, "is in a thread that you may not reply to");
+                }
+                Home::Thread(_) | Home::NewThread => None,
+            };
+            if let Some(replied_to) = replied_to {
+                part.place = Some(format!("In reply to {replied_to}:"));
+                self.add_to_body(comment, "reply, in the review's body", part);
+            } else if self.fits(comment, &part) {
+                self.add_change(comment, Change::Reply(part));
+            }
+        }
+    }
+
+    pub(super) fn add_edit(&mut self, annotation: &Annotation, comment: &Comment, home: &Home) {
+        let Home::Thread(thread) = home else {
+            return;
+        };
+        let first = ours::first_post(&self.ours.links, thread);
+        let Some((post, link)) = first.filter(|_| self.ours.is_edited(annotation)) else {
+            return;
+        };
+        if !post.is_own {
+            return self.note(comment, "is someone else's, so your edit stays here");
+        }
+        let is_edited_there = !digests::is_as_agreed(post, link);
+        if is_edited_there && !self.is_picked(comment, "would replace an edit made on GitHub") {
+            return;
+        }
+        let (said, was) = (digests::part_of(annotation), post.part.clone());
+        let part = match is_pulled(&annotation.origin) {
+            true => Part {
+                tags: was.tags,
+                key: was.key,
+                ..said
+            },
+            false => Part {
+                tags: said.tags,
+                text: said.text,
+                ..was
+            },
+        };
+        if part.to_string() != post.part.to_string() && self.fits(comment, &part) {
+            self.add_change(comment, Change::Edit(part));
+        }
+    }
+
+    pub(super) fn add_resolution(
+        &mut self,
+        annotation: &Annotation,
+        comment: &Comment,
+        home: &Home,
+    ) {
+        let is_resolved = annotation.status == Status::Resolved;
+        let goes = match home {
+            Home::NewThread => is_resolved,
+            Home::Thread(thread) if !matches!(thread.subject, Subject::Review { .. }) => {
+                let is_changed =
+                    self.ours.links[&thread.id].agreed != digests::of_state(is_resolved);
+                if is_changed && !thread.can_toggle {
+                    self.note(comment, "is in a thread that you may not resolve or reopen");
+                }
+                is_changed && thread.can_toggle
+            }
+            Home::Thread(_) | Home::NewBody | Home::Gone => false,
+        };
+        if goes {
+            self.add_change(comment, Change::SetResolved(is_resolved));
+        }
+    }
+
+    fn add_change(&mut self, comment: &Comment, change: Change) {
+        self.plan.going.push(Entry::of_change(comment, &change));
+        self.plan.changes.push((comment.id.clone(), change));
+    }
+}

@@ -1,0 +1,233 @@
+//! Working out what a push sends. The preview and the push are made from the same plan.
+
+mod follow_ups;
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+
+use super::digests::{self, is_pulled};
+use super::ours::Ours;
+use super::placement::{Placement, Placer, quoted_place};
+use super::preview::Entry;
+use super::verdict;
+use crate::forge::body::{self, Part};
+use crate::forge::{Client, NewReview, NewThread, PullRequest, Thread};
+use crate::model::{Comment, CommentId, Error, is_same_name};
+use crate::review::current::Review;
+use crate::review::{annotations, placing};
+use crate::store::{Annotation, Role};
+
+#[derive(Clone, Default)]
+pub struct PushOptions {
+    /// Of those that go only if they are picked.
+    pub picked: Vec<CommentId>,
+    /// A person will read the preview and answer it.
+    pub may_approve: bool,
+    /// Nothing is stored either.
+    pub is_dry_run: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub review: NewReview,
+    /// What follows the review, each in the thread of an annotation.
+    pub changes: Vec<(CommentId, Change)>,
+    /// The same two, for the reader.
+    pub going: Vec<Entry>,
+    pub unpicked: Vec<Entry>,
+    pub notes: Vec<String>,
+}
+
+/// In the order that they are sent.
+#[derive(Debug)]
+pub enum Change {
+    Reply(Part),
+    Edit(Part),
+    SetResolved(bool),
+}
+
+struct Planner<'a> {
+    ours: &'a Ours,
+    options: &'a PushOptions,
+    /// Text under any other name is attributed to its author.
+    own_names: Vec<String>,
+    plan: Plan,
+}
+
+pub fn plan(
+    (review, client): (&Review, &Client),
+    pull_request: &PullRequest,
+    ours: &Ours,
+    options: &PushOptions,
+) -> Result<Plan> {
+    let public: Vec<_> = ours
+        .annotations
+        .iter()
+        .filter(|it| !it.is_private)
+        .collect();
+    for id in &options.picked {
+        ensure!(
+            public.iter().any(|it| it.id == *id),
+            Error::UnknownComment(id.clone())
+        );
+    }
+    let in_git = review
+        .context
+        .workspace
+        .vcs()
+        .and_then(|vcs| vcs.user_name());
+    let mut planner = Planner {
+        ours,
+        options,
+        own_names: in_git
+            .map(String::from)
+            .into_iter()
+            .chain([review.context.author()])
+            .collect(),
+        plan: Plan::default(),
+    };
+    let mut placer = Placer::new(review, client, pull_request);
+    verdict::add(
+        &mut planner.plan,
+        (review, &mut placer),
+        pull_request,
+        ours,
+        options,
+    )?;
+
+    let threads: HashMap<_, _> = pull_request.threads.iter().map(|it| (&it.id, it)).collect();
+    let anchors: Vec<_> = public.iter().map(|it| &it.anchor).collect();
+    let mut follow_ups = Vec::new();
+    for (annotation, place) in public.into_iter().zip(placing::place(review, &anchors)?) {
+        let comment = annotations::as_comment(annotation.clone(), place);
+        let home = match ours.link_of(Role::Thread, annotation) {
+            Some((id, _)) => threads
+                .get(id)
+                .map_or(Home::Gone, |thread| Home::Thread(thread)),
+            None if is_pulled(&annotation.origin) => Home::Gone,
+            None => match planner.add_annotation(annotation, &comment, &mut placer)? {
+                Some(home) => home,
+                None => continue,
+            },
+        };
+        follow_ups.push((annotation, comment, home));
+    }
+    for (annotation, comment, home) in &follow_ups {
+        planner.add_replies(annotation, comment, home);
+    }
+    for (annotation, comment, home) in &follow_ups {
+        planner.add_edit(annotation, comment, home);
+    }
+    for (annotation, comment, home) in &follow_ups {
+        planner.add_resolution(annotation, comment, home);
+    }
+    Ok(planner.plan)
+}
+
+/// Where an annotation is on GitHub, or will be once the review is sent.
+enum Home<'a> {
+    Thread(&'a Thread),
+    NewThread,
+    NewBody,
+    /// It was deleted there, or came from another pull request.
+    Gone,
+}
+
+impl Planner<'_> {
+    /// `None` if it stays here.
+    fn add_annotation(
+        &mut self,
+        annotation: &Annotation,
+        comment: &Comment,
+        placer: &mut Placer,
+    ) -> Result<Option<Home<'static>>> {
+        let why = match &annotation.origin {
+            Some(origin) => Some(format!("a finding of {}", origin.name)),
+            None => annotation
+                .needs_picking
+                .then(|| "an older annotation".to_owned()),
+        };
+        if why
+            .as_ref()
+            .is_some_and(|why| !self.is_picked(comment, why))
+        {
+            return Ok(None);
+        }
+        let mut part = Part {
+            place: quoted_place(comment),
+            by: self.attribution(annotation),
+            key: Some(annotation.id.to_string()),
+            ..digests::part_of(annotation)
+        };
+        let (path, lines) = match placer.place(&annotation.anchor, comment)? {
+            Placement::Lines(path, lines) => (path, Some(lines)),
+            Placement::File(path) => (path, None),
+            Placement::Body => {
+                let is_added = self.add_to_body(comment, "in the review's body", part);
+                return Ok(is_added.then_some(Home::NewBody));
+            }
+        };
+        part.place.take_if(|_| comment.line.is_none());
+        if !self.fits(comment, &part) {
+            return Ok(None);
+        }
+        let thread = NewThread {
+            path: path.to_string(),
+            lines,
+            part,
+        };
+        self.plan.going.push(Entry::of_thread(comment, &thread));
+        self.plan.review.threads.push(thread);
+        Ok(Some(Home::NewThread))
+    }
+
+    /// Returns whether there was room.
+    fn add_to_body(&mut self, comment: &Comment, how: &str, part: Part) -> bool {
+        let whole = body::join(self.plan.review.body.iter().chain([&part]));
+        if whole.chars().count() > body::MAX_CHARS {
+            self.note(comment, "does not fit in this review's body");
+            return false;
+        }
+        self.plan
+            .going
+            .push(Entry::new(comment, how, part.visible()));
+        self.plan.review.body.push(part);
+        true
+    }
+
+    /// If it is not, it is offered.
+    fn is_picked(&mut self, comment: &Comment, why: &str) -> bool {
+        let is_picked = self.options.picked.contains(&comment.id);
+        if !is_picked {
+            self.plan
+                .unpicked
+                .push(Entry::new(comment, why, comment.text.clone()));
+        }
+        is_picked
+    }
+
+    fn fits(&mut self, comment: &Comment, part: &Part) -> bool {
+        if !part.fits() {
+            self.note(comment, "has a text that is too long for GitHub");
+        }
+        part.fits()
+    }
+
+    fn attribution(&self, annotation: &Annotation) -> Option<String> {
+        match &annotation.origin {
+            Some(origin) => Some(origin.name.clone()),
+            None => self.other_than_us(&annotation.author),
+        }
+    }
+
+    fn other_than_us(&self, author: &Option<String>) -> Option<String> {
+        let is_us = |name: &String| self.own_names.iter().any(|own| is_same_name(own, name));
+        author.clone().filter(|name| !is_us(name))
+    }
+
+    fn note(&mut self, comment: &Comment, what: &str) {
+        let note = format!("{} ({}) {what}", comment.id, comment.place());
+        self.plan.notes.push(note);
+    }
+}

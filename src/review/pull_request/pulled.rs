@@ -1,0 +1,44 @@
+//! What a pull did.
+
+use crate::summary::counted;
+
+#[derive(Default)]
+pub struct Pulled {
+    /// As in `owner/name#12`.
+    pub name: String,
+    pub threads: usize,
+    /// In threads that were here already.
+    pub replies: usize,
+    pub edited: usize,
+    pub deleted: usize,
+    pub resolved: usize,
+    pub reopened: usize,
+    /// How many texts now wait to be admitted, from this pull or an earlier one.
+    pub withheld: usize,
+    pub notes: Vec<String>,
+}
+
+impl Pulled {
+    /// `Pulled owner/name#12: 3 new threads, 1 resolved.`
+    pub fn sentence(&self) -> String {
+        let replies = if self.replies == 1 {
+            "reply"
+        } else {
+            "replies"
+        };
+        let counts = [
+            (self.threads, counted(self.threads, "new thread")),
+            (self.replies, format!("{} new {replies}", self.replies)),
+            (self.edited, format!("{} edited", self.edited)),
+            (self.deleted, format!("{} deleted", self.deleted)),
+            (self.resolved, format!("{} resolved", self.resolved)),
+            (self.reopened, format!("{} reopened", self.reopened)),
+        ];
+        let news = counts.into_iter().filter(|(count, _)| *count > 0);
+        let news: Vec<_> = news.map(|(_, words)| words).collect();
+        match news.is_empty() {
+            true => format!("Pulled {}: nothing new.", self.name),
+            false => format!("Pulled {}: {}.", self.name, news.join(", ")),
+        }
+    }
+}
