@@ -5,6 +5,7 @@ use std::io::{Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -27,21 +28,29 @@ const PRESETS: [(&str, &str); 3] = [
         "codex exec --sandbox read-only --skip-git-repo-check --ephemeral -",
     ),
     // An agent of our own, since an agent's permissions win over the user's global ones.
+    // With sharing left as the user has it, the feedback and the source could be published.
     (
         "opencode",
         concat!(
-            r#"env 'OPENCODE_CONFIG_CONTENT={"agent":{"review-summary":"#,
+            r#"env 'OPENCODE_CONFIG_CONTENT={"share":"disabled","agent":{"review-summary":"#,
             r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
             "opencode run --agent review-summary",
         ),
     ),
 ];
 
+/// OpenCode 2 ignores our settings without this flag, since it hands the prompt to a service that is
+/// already running. Version 1 has no such flag.
+const STANDALONE: &str = "--standalone";
+
 #[derive(Debug)]
 pub struct Agent {
     program: PathBuf,
     arguments: Vec<String>,
     timeout: Duration,
+    is_opencode: bool,
+    /// Whether it takes [`STANDALONE`], once that has been found out.
+    takes_standalone: OnceLock<bool>,
 }
 
 impl Agent {
@@ -72,35 +81,14 @@ impl Agent {
             program,
             arguments: words.collect(),
             timeout,
+            is_opencode: command.trim() == "opencode",
+            takes_standalone: OnceLock::new(),
         }))
     }
 
-    /// Runs it in an empty folder. Its streams are files, so neither side can block the other.
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
-        let folder = tempfile::tempdir()?;
-        let [mut input, output, errors] = [
-            tempfile::tempfile()?,
-            tempfile::tempfile()?,
-            tempfile::tempfile()?,
-        ];
-        input.write_all(prompt.as_bytes())?;
-        input.rewind()?;
-
-        let mut command = Command::new(&self.program);
-        command
-            .args(&self.arguments)
-            .current_dir(&folder)
-            .env("PWD", folder.path());
-        command
-            .stdin(input)
-            .stdout(output.try_clone()?)
-            .stderr(errors.try_clone()?);
-        let group = ProcessGroup::spawn(&mut command)
-            .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
-        let status = self.wait(group, [&output, &errors], watch)?;
-
-        let answer = contents(output)?;
-        let errors = contents(errors)?;
+        let flag = self.takes_standalone(watch)?.then_some(STANDALONE);
+        let (status, answer, errors) = self.execute(flag, prompt, watch)?;
         if !status.success() {
             let last_words = errors
                 .lines()
@@ -113,6 +101,50 @@ impl Agent {
             );
         }
         Ok(answer)
+    }
+
+    /// Asks OpenCode's help, since early builds of version 2 call themselves 0.0.0.
+    fn takes_standalone(&self, watch: &Watch) -> Result<bool> {
+        if self.is_opencode && self.takes_standalone.get().is_none() {
+            let (_, help, errors) = self.execute(Some("--help"), "", watch)?;
+            _ = self
+                .takes_standalone
+                .set((help + &errors).contains(STANDALONE));
+        }
+        Ok(self.takes_standalone.get() == Some(&true))
+    }
+
+    /// Runs it in an empty folder, and gives its status, stdout and stderr. Its streams are files,
+    /// so neither side can block the other.
+    fn execute(
+        &self,
+        flag: Option<&str>,
+        prompt: &str,
+        watch: &Watch,
+    ) -> Result<(ExitStatus, String, String)> {
+        let folder = tempfile::tempdir()?;
+        let [mut input, output, errors] = [
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+        ];
+        input.write_all(prompt.as_bytes())?;
+        input.rewind()?;
+
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .args(flag)
+            .current_dir(&folder)
+            .env("PWD", folder.path());
+        command
+            .stdin(input)
+            .stdout(output.try_clone()?)
+            .stderr(errors.try_clone()?);
+        let group = ProcessGroup::spawn(&mut command)
+            .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
+        let status = self.wait(group, [&output, &errors], watch)?;
+        Ok((status, contents(output)?, contents(errors)?))
     }
 
     fn wait(

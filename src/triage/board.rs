@@ -7,13 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use super::analyst;
 use super::feedback::{CustomerFeedback, ItemId};
-use super::theme::{Theme, ThemeCategory, ThemeId, ThemeSeverity};
+use super::theme::{Theme, ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Board {
     themes: Vec<Theme>,
     /// Numbers are never used again, so one that the user noted cannot come to mean another theme.
     last_id: ThemeId,
+    /// The answers that the user has carried back so far. They replace `themes` once all are in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<Answered>,
+}
+
+/// The themes of the first few batches of the feedback.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Answered {
+    pub batches: usize,
+    pub themes: Vec<Theme>,
 }
 
 /// A relabelling. What is `None` stays as it is.
@@ -35,6 +45,7 @@ impl Board {
         Board {
             last_id: themes.len(),
             themes,
+            by_hand: None,
         }
     }
 
@@ -49,6 +60,16 @@ impl Board {
             named.len() >= 2,
             "name two or more different themes to merge"
         );
+        if self.get(ids[0])?.kind.may_advance() {
+            for &id in &named {
+                let kind = self.get(id)?.kind;
+                ensure!(
+                    kind.may_advance(),
+                    "theme {id} is {kind}, which adds no mentions to a complaint; \
+                     split off the items that do complain, and merge those"
+                );
+            }
+        }
         let others = self
             .themes
             .extract_if(.., |theme| theme.id != ids[0] && named.contains(&theme.id));
@@ -89,10 +110,19 @@ impl Board {
             .complaints
             .extract_if(.., |complaint| leaving.contains(&complaint.item))
             .collect();
+        let items = || leaving.iter().map(|&item| feedback.item(item));
+        let new = if !theme.kind.is_complaint() {
+            // Taking items out of praise or noise says that they are complaints.
+            analyst::describe(items().flat_map(analyst::complaints).collect(), feedback)
+        } else if items().all(analyst::is_only_praise) {
+            Theme::of_kind(ThemeKind::Praise, leaving.iter().copied())
+        } else {
+            analyst::describe(complaints, feedback)
+        };
         self.last_id += 1;
         self.themes.push(Theme {
             id: self.last_id,
-            ..analyst::describe(complaints, feedback)
+            ..new
         });
         Ok(())
     }
@@ -107,7 +137,13 @@ impl Board {
             ensure!(!title.trim().is_empty(), "a title cannot be empty");
             theme.title = super::terms::one_line(&title);
         }
-        theme.category = label.category.unwrap_or(theme.category);
+        if let Some(category) = label.category {
+            theme.category = category;
+            theme.kind = ThemeKind::Complaint;
+        }
+        if label.advance == Some(true) {
+            theme.check_may_advance()?;
+        }
         theme.relabelled = label.severity.or(theme.relabelled);
         theme.overruled = label.advance.or(theme.overruled);
         Ok(())
@@ -121,6 +157,9 @@ impl Board {
         feedback: &CustomerFeedback,
     ) -> Result<(Vec<Theme>, Vec<Theme>)> {
         let named = self.all(ids)?;
+        for theme in self.themes.iter().filter(|it| named.contains(&it.id)) {
+            theme.check_may_advance()?;
+        }
         let passes = |theme: &Theme| {
             if named.is_empty() {
                 theme.advances(feedback)

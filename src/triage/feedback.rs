@@ -33,6 +33,9 @@ pub struct Item {
     pub id: ItemId,
     pub text: String,
     pub source: Option<String>,
+    /// From 1 to 5.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stars: Option<u8>,
 }
 
 /// How the input was understood, for the user to confirm.
@@ -42,7 +45,12 @@ pub struct Reading {
     pub format: String,
     pub columns: Vec<String>,
     pub text_column: Option<String>,
+    /// Its cell is put before the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title_column: Option<String>,
     pub source_column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stars_column: Option<String>,
     /// Records that had no text.
     pub skipped: usize,
 }

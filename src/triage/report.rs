@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use super::ask;
 use super::feedback::{CustomerFeedback, Item, ItemId, QUESTION, Reading};
 use super::options::{Letter, PlannedChange};
-use super::scan::{Basis, Coverage, Todo};
-use super::state::{Approved, Step, StepName, Triage};
-use super::theme::{Theme, ThemeCategory, ThemeId, ThemeSeverity};
+use super::scan::{Basis, Coverage, Finding, Todo};
+use super::state::{Approved, Skip, Step, StepName, Triage};
+use super::theme::{Theme, ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
 use crate::model::{Line, RelPath};
 
 #[derive(Serialize)]
@@ -18,8 +19,17 @@ pub struct Report<'a> {
     pub question: Option<&'static str>,
     pub reading: &'a Reading,
     pub items: &'a [Item],
-    /// Those that advance, most severe first, and then the flagged ones.
+    /// Those that advance, most severe first, then the flagged ones, then praise and noise.
     pub themes: Vec<ThemeReport<'a>>,
+    /// Set while the themes are being answered by hand, and some batches are still to come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batches: Option<Batches>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Batches {
+    pub answered: usize,
+    pub total: usize,
 }
 
 #[derive(Serialize)]
@@ -28,6 +38,8 @@ pub struct ThemeReport<'a> {
     pub title: &'a str,
     pub intent: &'a str,
     pub category: ThemeCategory,
+    #[serde(skip_serializing_if = "ThemeKind::is_complaint")]
+    pub kind: ThemeKind,
     pub severity: ThemeSeverity,
     pub mentions: usize,
     pub advance: bool,
@@ -35,6 +47,14 @@ pub struct ThemeReport<'a> {
     pub files: Vec<FileReport<'a>>,
     pub set_aside: Vec<&'a RelPath>,
     pub left_out: &'a [RelPath],
+    /// The files of which only the matching parts were read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub in_parts: Vec<&'a RelPath>,
+    /// What a model has asked for by hand, and is yet to be shown.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub looked: &'a [Finding],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<&'a Skip>,
     pub options: Vec<OptionReport<'a>>,
     pub chosen: Option<Letter>,
     pub applied: bool,
@@ -78,11 +98,19 @@ impl Triage {
         themes.sort_by_key(|theme| {
             (
                 !theme.advance,
+                theme.kind,
                 theme.severity,
                 Reverse(theme.mentions),
                 theme.id,
             )
         });
+        let batches = match &self.step {
+            Step::Themes(board) => board.by_hand.as_ref().map(|answered| Batches {
+                answered: answered.batches,
+                total: ask::batches(&feedback.items).len(),
+            }),
+            _ => None,
+        };
         let step = self.step.name();
         let question = (step == StepName::Clarify).then_some(QUESTION);
         Report {
@@ -92,6 +120,7 @@ impl Triage {
             reading: &feedback.reading,
             items: &feedback.items,
             themes,
+            batches,
         }
     }
 }
@@ -109,6 +138,7 @@ impl<'a> ThemeReport<'a> {
             title: &theme.title,
             intent: &theme.intent,
             category: theme.category,
+            kind: theme.kind,
             severity: theme.severity(),
             mentions: theme.mentions(feedback),
             advance: theme.advances(feedback),
@@ -116,6 +146,9 @@ impl<'a> ThemeReport<'a> {
             files: Vec::new(),
             set_aside: Vec::new(),
             left_out: &[],
+            in_parts: Vec::new(),
+            looked: &[],
+            skipped: None,
             options: Vec::new(),
             chosen: None,
             applied: false,
@@ -155,6 +188,14 @@ impl<'a> ThemeReport<'a> {
                 .map(|file| &file.path)
                 .collect(),
             left_out: &scan.left_out,
+            in_parts: scan
+                .read
+                .iter()
+                .filter(|it| it.in_parts)
+                .map(|it| &it.path)
+                .collect(),
+            looked: &approved.looks.findings,
+            skipped: approved.skipped.as_ref(),
             options: options.collect(),
             chosen: approved.chosen(),
             applied: approved.is_applied(),

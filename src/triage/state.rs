@@ -2,8 +2,8 @@
 //! an approved theme, and no choice without three checked options.
 //!
 //! `Triage`, serialized, is a released stored format, and so is every type inside it. Changing the
-//! name of a field or a variant, or their shape, needs a store migration. The states in
-//! `tests/triage-states/` must keep opening.
+//! name of a field or a variant, or their shape, needs a store migration. A new field needs none
+//! if it has a default. The states in `tests/triage-states/` must keep opening.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use super::board::Board;
 use super::feedback::CustomerFeedback;
 use super::journal::Journal;
 use super::options::{Letter, Options, Plan};
-use super::scan::ThemeScan;
+use super::scan::{Looks, ThemeScan};
 use super::theme::{Theme, ThemeId};
 use crate::model::{Error, words};
 
@@ -35,7 +35,7 @@ pub enum Step {
 }
 
 /// Everything behind gate 1.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Work {
     /// Most severe first, and never empty.
     pub approved: Vec<Approved>,
@@ -43,16 +43,32 @@ pub struct Work {
     pub lcov: Option<PathBuf>,
     /// Set only while files are being written.
     pub journal: Option<Journal>,
+    /// The theme that the user took a prompt for, where that is not simply the next one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompted: Option<ThemeId>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Approved {
     pub theme: Theme,
     pub scan: ThemeScan,
     pub stage: Stage,
+    /// Never set for a theme that is chosen or applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<Skip>,
+    #[serde(default, skip_serializing_if = "Looks::is_empty")]
+    pub looks: Looks,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// Why the steps pass over a theme.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Skip {
+    pub kind: SkipKind,
+    /// In the agent's words.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Stage {
     Scanned,
     Proposed(Options),
@@ -62,6 +78,8 @@ pub enum Stage {
 
 words! {
     StepName in "lowercase" { Clarify, Format, Themes, Files, Proposals, Chosen, Done }
+
+    SkipKind in "snake_case" { ByUser, NoCodeChange, CannotBePlaced }
 }
 
 impl Step {
@@ -75,6 +93,7 @@ impl Step {
             Step::Work(work) if work.next_chosen().is_some() => StepName::Chosen,
             Step::Work(work) if work.next_scanned().is_some() => StepName::Files,
             Step::Work(work) if work.approved.iter().any(Approved::is_applied) => StepName::Done,
+            Step::Work(work) if work.approved.iter().all(Approved::is_skipped) => StepName::Done,
             Step::Work(_) => StepName::Proposals,
         }
     }
@@ -122,22 +141,21 @@ impl StepName {
 }
 
 impl Work {
-    /// The index of the most severe theme that has no options yet.
-    pub fn next_scanned(&self) -> Option<usize> {
-        self.approved
-            .iter()
-            .position(|it| matches!(it.stage, Stage::Scanned))
+    /// The most severe theme that has no options yet, and is not skipped.
+    pub fn next_scanned(&self) -> Option<&Approved> {
+        let is_due = |it: &&Approved| matches!(it.stage, Stage::Scanned) && !it.is_skipped();
+        self.approved.iter().find(is_due)
     }
 
-    /// The index and plan of the most severe theme that waits to be applied.
-    pub fn next_chosen(&self) -> Option<(usize, &Plan)> {
-        self.approved
-            .iter()
-            .enumerate()
-            .find_map(|(index, it)| match &it.stage {
-                Stage::Chosen(options, letter) => Some((index, options.get(*letter))),
-                _ => None,
-            })
+    /// The most severe theme that waits to be applied.
+    pub fn next_chosen(&self) -> Option<&Approved> {
+        self.approved.iter().find(|it| it.plan().is_some())
+    }
+
+    /// The theme that an answer carried by hand is about.
+    pub fn asked_by_hand(&self) -> Option<ThemeId> {
+        let next = self.next_chosen().or(self.next_scanned());
+        self.prompted.or(next.map(|it| it.theme.id))
     }
 
     /// An approved theme that has not been applied.
@@ -148,13 +166,59 @@ impl Work {
             open => Ok(open),
         }
     }
+
+    /// Puts back a theme that was worked on as a copy. A prompt that was taken for it is now stale.
+    pub fn update(&mut self, approved: Approved) -> Result<()> {
+        let id = approved.theme.id;
+        if approved.looks.is_empty() {
+            self.prompted.take_if(|prompted| *prompted == id);
+        } else {
+            // A model that has asked for more is owed another prompt for the same theme.
+            self.prompted = Some(id);
+        }
+        *self.open(id)? = approved;
+        Ok(())
+    }
 }
 
 impl Approved {
-    /// Takes new options, with the files as they were read for them. An earlier choice is dropped.
-    pub fn set_options(&mut self, (scan, options): (ThemeScan, Options)) {
-        self.scan = scan;
-        self.stage = Stage::Proposed(options);
+    pub fn new(theme: Theme, scan: ThemeScan) -> Approved {
+        Approved {
+            theme,
+            scan,
+            stage: Stage::Scanned,
+            skipped: None,
+            looks: Looks::default(),
+        }
+    }
+
+    /// Moves the theme to a stage, where it is not skipped and the agent may look afresh.
+    pub fn enter(&mut self, stage: Stage) {
+        self.stage = stage;
+        self.skipped = None;
+        self.looks = Looks::default();
+    }
+
+    /// Takes back any choice, and keeps any options.
+    pub fn skip(&mut self, skip: Skip) {
+        self.enter(
+            self.options()
+                .cloned()
+                .map_or(Stage::Scanned, Stage::Proposed),
+        );
+        self.skipped = Some(skip);
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.skipped.is_some()
+    }
+
+    /// The option that waits to be applied.
+    pub fn plan(&self) -> Option<&Plan> {
+        match &self.stage {
+            Stage::Chosen(options, letter) => Some(options.get(*letter)),
+            _ => None,
+        }
     }
 
     pub fn is_applied(&self) -> bool {

@@ -25,20 +25,28 @@ pub fn terms(text: &str) -> impl Iterator<Item = Term<'_>> {
 /// `None` for a word that could be in feedback about anything.
 pub fn stem(word: &str) -> Option<String> {
     static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
-    static FILLER: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        include_str!("filler.txt")
-            .lines()
-            .filter(|line| !line.starts_with('#'))
-            .flat_map(str::split_whitespace)
-            .collect()
-    });
     let word = word.to_lowercase();
-    let telling = (2..=64).contains(&word.len()) && !FILLER.contains(word.as_str());
+    let telling = (2..=64).contains(&word.len()) && !is_filler(&word);
     // The stemmer leaves the plural of an acronym alone.
     let singular = word
         .strip_suffix('s')
         .filter(|rest| rest.len() > 2 && !rest.contains(['a', 'e', 'i', 'o', 'u', 'y']));
     telling.then(|| STEMMER.stem(singular.unwrap_or(&word)).into_owned())
+}
+
+/// `word` is in lower case.
+pub fn is_filler(word: &str) -> bool {
+    static FILLER: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| word_list(include_str!("filler.txt")));
+    FILLER.contains(word)
+}
+
+/// The words of a file, less its comment lines.
+pub fn word_list(text: &str) -> FxHashSet<&str> {
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .collect()
 }
 
 /// Runs of letters, split at changes of case, with verbs such as "sign in" made the one word that

@@ -1,9 +1,10 @@
 //! A theme: the complaints that ask for one thing.
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::feedback::{CustomerFeedback, ItemId};
-use crate::model::parse_word;
+use crate::model::{parse_word, words};
 
 pub type ThemeId = usize;
 
@@ -13,6 +14,8 @@ pub struct Theme {
     pub title: String,
     pub intent: String,
     pub category: ThemeCategory,
+    #[serde(default, skip_serializing_if = "ThemeKind::is_complaint")]
+    pub kind: ThemeKind,
     /// Never empty.
     pub complaints: Vec<Complaint>,
     /// The severity that the user set. It wins over those of the complaints.
@@ -27,6 +30,29 @@ pub struct Complaint {
     pub item: ItemId,
     pub part: Option<String>,
     pub severity: ThemeSeverity,
+}
+
+words! {
+    /// Whether a theme asks for anything. `Foreign` is feedback that the built-in analyst cannot
+    /// read, so it may.
+    #[derive(Default)]
+    ThemeKind in "lowercase" {
+        #[default]
+        Complaint,
+        Foreign,
+        Praise,
+        Noise,
+    }
+}
+
+impl ThemeKind {
+    pub fn is_complaint(&self) -> bool {
+        *self == ThemeKind::Complaint
+    }
+
+    pub fn may_advance(self) -> bool {
+        matches!(self, ThemeKind::Complaint | ThemeKind::Foreign)
+    }
 }
 
 /// What kind of thing a theme asks for.
@@ -58,10 +84,16 @@ pub enum ThemeCategory {
     Other,
 }
 
+impl ThemeCategory {
+    pub fn is_problem(self) -> bool {
+        matches!(self, ThemeCategory::Bug | ThemeCategory::Performance)
+    }
+}
+
 impl TryFrom<String> for ThemeCategory {
     type Error = anyhow::Error;
 
-    fn try_from(text: String) -> anyhow::Result<Self> {
+    fn try_from(text: String) -> Result<Self> {
         parse_word("category", &text)
     }
 }
@@ -93,7 +125,7 @@ pub enum ThemeSeverity {
 impl TryFrom<String> for ThemeSeverity {
     type Error = anyhow::Error;
 
-    fn try_from(text: String) -> anyhow::Result<Self> {
+    fn try_from(text: String) -> Result<Self> {
         parse_word("severity", &text)
     }
 }
@@ -111,10 +143,50 @@ impl Theme {
             title,
             intent,
             category,
+            kind: ThemeKind::Complaint,
             complaints,
             relabelled: None,
             overruled: None,
         }
+    }
+
+    /// The theme that holds all the items of a kind, whatever they are about.
+    pub fn of_kind(kind: ThemeKind, items: impl IntoIterator<Item = ItemId>) -> Theme {
+        let (title, intent) = match kind {
+            ThemeKind::Complaint => ("Complaints", "Be heard"),
+            ThemeKind::Foreign => (
+                "Not understood offline",
+                "These do not seem to be in English; an agent can read them",
+            ),
+            ThemeKind::Praise => ("Praise", "These customers ask for nothing"),
+            ThemeKind::Noise => ("Noise", "These name nothing to act on"),
+        };
+        let whole = |item| Complaint {
+            item,
+            part: None,
+            severity: ThemeSeverity::Minor,
+        };
+        let complaints = items.into_iter().map(whole).collect();
+        Theme {
+            kind,
+            ..Theme::new(
+                title.into(),
+                intent.into(),
+                ThemeCategory::Other,
+                complaints,
+            )
+        }
+    }
+
+    /// Refuses praise and noise, which never pass gate 1.
+    pub fn check_may_advance(&self) -> Result<()> {
+        ensure!(
+            self.kind.may_advance(),
+            "theme {} is {}, which never advances; if it is a complaint, give it a category",
+            self.id,
+            self.kind
+        );
+        Ok(())
     }
 
     pub fn severity(&self) -> ThemeSeverity {
@@ -146,14 +218,17 @@ impl Theme {
     }
 
     pub fn advances(&self, feedback: &CustomerFeedback) -> bool {
-        self.overruled.unwrap_or_else(|| {
-            self.severity() == ThemeSeverity::Critical || self.mentions(feedback) >= 2
-        })
+        let by_rule = || {
+            self.kind.is_complaint()
+                && (self.severity() == ThemeSeverity::Critical || self.mentions(feedback) >= 2)
+        };
+        self.kind.may_advance() && self.overruled.unwrap_or_else(by_rule)
     }
 
-    /// Sorts the most severe theme first, then the most mentioned.
+    /// Sorts complaints first: the most severe, then the most mentioned.
     pub fn rank(&self, feedback: &CustomerFeedback) -> impl Ord + use<> {
         (
+            self.kind,
             self.severity(),
             std::cmp::Reverse(self.mentions(feedback)),
             self.id,

@@ -16,7 +16,7 @@ local M = {}
 local function hits(triage)
   local items = {}
   for _, theme in ipairs(triage.themes) do
-    for _, file in ipairs(theme.files) do
+    for _, file in ipairs(theme.skipped and {} or theme.files) do
       for _, hit in ipairs({ { line = file.line, text = file.reason }, unpack(file.todos) }) do
         table.insert(items, {
           filename = triage.root .. "/" .. file.path,
@@ -54,9 +54,10 @@ end
 
 function M.add()
   local target = themes.at_cursor()
-  local is_set_aside = target.path and not target.line and not target.option
+  -- Such a row names a file that was set aside, left out or read in parts.
+  local offers_file = target.path and not target.line and not target.option
   local path
-  if is_set_aside then
+  if offers_file then
     path = panel.state.triage.root .. "/" .. target.path
   else
     local prompt = ("Add to theme %d: "):format(target.theme.id)

@@ -13,7 +13,7 @@ local M = {}
 local READING = { "clarify", "format" }
 local THEMES = { "themes" }
 local WORK = { "files", "proposals", "chosen", "done" }
-local ASKING = { "themes", "files", "chosen" }
+local ASKING = { "themes", unpack(WORK) }
 local ANY = { "clarify", "format", "themes", unpack(WORK) }
 
 local function activate()
@@ -24,6 +24,23 @@ local function activate()
     themes.pick(target.option.option)
   else
     themes.fold()
+  end
+end
+
+local function add()
+  local theme = themes.at_cursor().theme
+  if theme.advance then
+    files.add()
+  else
+    steps.approve_later(theme)
+  end
+end
+
+---@param action fun(theme: review-summary.Theme)
+---@return fun()
+local function on_theme(action)
+  return function()
+    action(themes.at_cursor().theme)
   end
 end
 
@@ -44,15 +61,18 @@ M.keys = {
   { { "s" }, "Split off the marked items, or this one", themes.split, at = THEMES },
 
   { { "<CR>" }, "Open the file; pick the option; unfold", activate, at = WORK },
-  { { "a" }, "Add a file to the theme", files.add, at = WORK },
+  { { "a" }, "Add a file to the theme; approve a held one", add, at = WORK },
   { { "D" }, "Drop the file from the theme", files.drop, at = WORK },
   { { "Q" }, "Open the files in quickfix", bind(files.list, true), at = WORK },
   { { "A" }, "Pick the minimal patch", bind(themes.pick, "A"), at = WORK },
   { { "B" }, "Pick the refactor", bind(themes.pick, "B"), at = WORK },
   { { "C" }, "Pick the architectural change", bind(themes.pick, "C"), at = WORK },
   { { "r" }, "Ask for the options again", steps.propose, at = WORK },
+  { { "R" }, "Ask for this theme's options", on_theme(steps.propose_for), at = WORK },
+  { { "s" }, "Skip the theme, or bring it back", on_theme(steps.toggle_skip), at = WORK },
 
   { { "y" }, "Copy the prompt, to give to any model", steps.copy_prompt, at = ASKING },
+  { { "Y" }, "Copy this theme's prompt", on_theme(steps.copy_prompt), at = WORK },
   { { "p" }, "Paste the model's answer", steps.paste_answer, at = ASKING },
   { { "!" }, "Never do this again: save a rule", steps.never, at = ANY },
   { { "gh" }, "Resume an earlier triage", steps.history, at = ANY },

@@ -6,6 +6,7 @@ local editor = require("review-summary.ui.editor")
 local files = require("review-summary.triage.files")
 local notify = require("review-summary.ui.notify")
 local panel = require("review-summary.triage.panel")
+local parts = require("review-summary.triage.views.parts")
 local summaries = require("review-summary.summary")
 local task = require("review-summary.task")
 local views = require("review-summary.triage.views")
@@ -113,6 +114,38 @@ function M.propose()
   panel.draw(true)
 end
 
+--- Sends a request about one theme, whose pick it outdates, and stays on that theme.
+---@param theme review-summary.Theme
+---@param request table
+local function change_theme(theme, request)
+  panel.request(request)
+  panel.state.scratch.picks[theme.id] = nil
+  panel.draw()
+  panel.reveal(parts.key(theme))
+end
+
+---@param theme review-summary.Theme
+function M.propose_for(theme)
+  task.need(panel.state.triage.has_agent, NO_AGENT)
+  change_theme(theme, { op = "propose", themes = { theme.id } })
+end
+
+--- Gate 1 for a theme that was held.
+---@param theme review-summary.Theme
+function M.approve_later(theme)
+  change_theme(theme, { op = "approve", themes = { theme.id } })
+  files.list(false)
+end
+
+---@param theme review-summary.Theme
+function M.toggle_skip(theme)
+  if theme.skipped then
+    change_theme(theme, { op = "approve", themes = { theme.id } })
+  else
+    change_theme(theme, { op = "skip", theme = theme.id })
+  end
+end
+
 --- What going on means, by the label that the footer shows for it.
 ---@type table<review-summary.Onward, fun(triage: review-summary.Triage)>
 local onward = {
@@ -148,14 +181,16 @@ local onward = {
     panel.close()
     summaries.review()
   end,
+  leave = panel.close,
 }
 
 function M.go_on()
   onward[views.onward(panel.state)](panel.state.triage)
 end
 
-function M.copy_prompt()
-  clipboard.copy("the prompt", panel.request({ op = "prompt" }))
+---@param theme? review-summary.Theme by default, the next one
+function M.copy_prompt(theme)
+  clipboard.copy("the prompt", panel.request({ op = "prompt", theme = theme and theme.id }))
 end
 
 function M.paste_answer()

@@ -102,7 +102,7 @@ end
 ---@param letter string
 function M.pick(letter)
   local picks, theme = panel.state.scratch.picks, M.at_cursor().theme
-  if #theme.options == 0 or theme.applied then
+  if #theme.options == 0 or theme.applied or theme.skipped then
     task.fail(("theme %d has no options to pick from"):format(theme.id))
   end
   if letter == theme.chosen then

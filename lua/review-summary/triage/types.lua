@@ -14,6 +14,7 @@
 ---@field sample review-summary.Item[]
 ---@field themes review-summary.Theme[] the first of `theme_count`
 ---@field theme_count integer
+---@field batches? { answered: integer, total: integer } while the themes are answered by hand
 ---@field applied? integer the theme that the last request applied
 
 ---@class review-summary.Reading
@@ -21,19 +22,23 @@
 ---@field format string
 ---@field columns string[]
 ---@field text_column? string
+---@field title_column? string
 ---@field source_column? string
+---@field stars_column? string
 ---@field skipped integer
 
 ---@class review-summary.Item
 ---@field id integer
 ---@field text string
 ---@field source? string
+---@field stars? integer
 
 ---@class review-summary.Theme
 ---@field id integer
 ---@field title string
 ---@field intent string
 ---@field category string
+---@field kind? "foreign"|"praise"|"noise" nil for a complaint
 ---@field severity "Critical"|"Important"|"Minor"
 ---@field mentions integer
 ---@field advance boolean
@@ -43,6 +48,9 @@
 ---@field files review-summary.ThemeFile[]
 ---@field set_aside string[]
 ---@field left_out string[]
+---@field in_parts? string[]
+---@field looked? { asked: string, read: string[], note?: string }[]
+---@field skipped? { kind: "by_user"|"no_code_change"|"cannot_be_placed", reason?: string }
 ---@field options review-summary.ThemeOption[]
 ---@field chosen? string
 ---@field applied boolean

@@ -14,6 +14,7 @@ mod reads;
 mod reply;
 mod triage;
 mod triage_job;
+mod triage_view;
 mod turns;
 mod writes;
 

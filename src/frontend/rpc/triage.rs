@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -15,16 +15,9 @@ use serde_bytes::ByteBuf;
 use super::call::{Call, Method, as_path, lock};
 use super::codec::encode;
 use super::triage_job::TriageJob;
+use super::triage_view::view;
 use crate::model::{Error, RelPath};
-use crate::triage::{
-    Agent, Choice, Hints, Input, Item, ItemId, Label, Reading, StepName, ThemeId, ThemeReport,
-    Triage, TriageOps, Watch, excerpt,
-};
-
-/// The float is for reading, not for scrolling through thousands. `triage show` has everything.
-const MAX_THEMES: usize = 500;
-const MAX_ITEMS_OF_THEME: usize = 50;
-const MAX_ITEMS_ANSWERED: usize = 1000;
+use crate::triage::{Agent, Choice, Hints, Input, ItemId, Label, ThemeId, TriageOps, Watch};
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
@@ -72,7 +65,10 @@ enum TriageRequest {
         theme: ThemeId,
         label: Label,
     },
-    Approve,
+    Approve {
+        #[serde(default)]
+        themes: Vec<ThemeId>,
+    },
     Add {
         theme: ThemeId,
         path: PathBuf,
@@ -81,14 +77,22 @@ enum TriageRequest {
         theme: ThemeId,
         path: PathBuf,
     },
-    Propose,
+    Propose {
+        #[serde(default)]
+        themes: Vec<ThemeId>,
+    },
+    Skip {
+        theme: ThemeId,
+    },
     Choose {
         choices: Vec<Choice>,
     },
     Apply {
         allow_untested: bool,
     },
-    Prompt,
+    Prompt {
+        theme: Option<ThemeId>,
+    },
     Answer {
         text: String,
         allow_untested: bool,
@@ -100,30 +104,6 @@ enum TriageRequest {
     Resume {
         id: u32,
     },
-}
-
-#[derive(Serialize)]
-struct TriageView<'a> {
-    root: &'a Path,
-    has_agent: bool,
-    step: StepName,
-    draft: bool,
-    question: Option<&'a str>,
-    reading: &'a Reading,
-    item_count: usize,
-    sample: Vec<Item>,
-    themes: Vec<ThemeView<'a>>,
-    theme_count: usize,
-    /// The theme that this very call applied.
-    applied: Option<ThemeId>,
-}
-
-#[derive(Serialize)]
-struct ThemeView<'a> {
-    #[serde(flatten)]
-    theme: ThemeReport<'a>,
-    item_count: usize,
-    said: Vec<Item>,
 }
 
 /// The answer that makes Lua ask whether to change code that no test covers.
@@ -198,14 +178,15 @@ fn perform(ops: &TriageOps, request: TriageRequest, lcov: Option<PathBuf>) -> Re
         TriageRequest::Merge { themes } => ops.merge(&themes)?,
         TriageRequest::Split { theme, items } => ops.split(theme, &items)?,
         TriageRequest::Label { theme, label } => ops.label(theme, label)?,
-        TriageRequest::Approve => ops.approve(
-            &[],
+        TriageRequest::Approve { themes } => ops.approve(
+            &themes,
             lcov.map(|path| workspace.root().join(path))
                 .filter(|path| path.exists()),
         )?,
         TriageRequest::Add { theme, path } => ops.files(theme, &[file(path)?], &[])?,
         TriageRequest::Drop { theme, path } => ops.files(theme, &[], &[file(path)?])?,
-        TriageRequest::Propose => ops.propose()?,
+        TriageRequest::Propose { themes } => ops.propose(&themes)?,
+        TriageRequest::Skip { theme } => ops.skip(theme)?,
         TriageRequest::Choose { choices } => ops.choose(&choices)?,
         TriageRequest::Apply { allow_untested } => {
             let (triage, theme) = ops.apply(allow_untested)?;
@@ -218,52 +199,10 @@ fn perform(ops: &TriageOps, request: TriageRequest, lcov: Option<PathBuf>) -> Re
             let (triage, theme) = ops.answer(&text, allow_untested)?;
             return view(ops, &triage, theme);
         }
-        TriageRequest::Prompt => return encode(ops.prompt()?),
+        TriageRequest::Prompt { theme } => return encode(ops.prompt(theme)?),
         TriageRequest::Never { text } => return encode(ops.never(&text)?),
         TriageRequest::History => return encode(ops.history()?),
         TriageRequest::Resume { id } => ops.resume(id)?,
     };
     view(ops, &triage, None)
-}
-
-fn view(ops: &TriageOps, triage: &Triage, applied: Option<ThemeId>) -> Result<Value> {
-    let mut report = triage.report();
-    let themes = std::mem::take(&mut report.themes);
-    let theme_count = themes.len();
-    let short = |item: &Item| Item {
-        id: item.id,
-        text: excerpt(&item.text, 400),
-        source: item.source.clone(),
-    };
-    let themes = themes.into_iter().take(MAX_THEMES).map(|mut theme| {
-        let items = std::mem::take(&mut theme.items);
-        let limit = if theme.applied {
-            MAX_ITEMS_ANSWERED
-        } else {
-            MAX_ITEMS_OF_THEME
-        };
-        let said = items
-            .iter()
-            .take(limit)
-            .map(|&id| short(report.item(id)))
-            .collect();
-        ThemeView {
-            theme,
-            item_count: items.len(),
-            said,
-        }
-    });
-    encode(TriageView {
-        root: ops.session.workspace().root(),
-        has_agent: ops.agent.is_some(),
-        step: report.step,
-        draft: report.draft,
-        question: report.question,
-        reading: report.reading,
-        item_count: report.items.len(),
-        sample: report.items.iter().take(5).map(short).collect(),
-        themes: themes.collect(),
-        theme_count,
-        applied,
-    })
 }

@@ -1,72 +1,84 @@
-//! What English wording gives away: where one complaint ends, what kind it is and how bad.
+//! What English wording gives away: whether an item complains, of what kind and how badly.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
+use super::language::is_foreign;
+use super::wording::{Plain, Wording};
+use crate::triage::feedback::Item;
 use crate::triage::terms::terms;
-use crate::triage::theme::{ThemeCategory, ThemeSeverity};
+use crate::triage::theme::{ThemeCategory, ThemeKind, ThemeSeverity};
 
-/// The first kind whose wording occurs wins, so a slow thing that also fails is a bug.
-static KINDS: LazyLock<[(ThemeCategory, Regex); 6]> = LazyLock::new(|| {
-    [
-        (
-            ThemeCategory::Content,
-            r"typos?|misspel\w+|spelling|grammar|\w*translat\w+|wording|outdated|documentation
-            |docs",
-        ),
-        (
-            ThemeCategory::Bug,
-            r"crash\w*|bugs?|buggy|errors?|fail\w*|broken?|breaks|glitch\w*|corrupt\w*|wrong
-            |incorrect\w*|lost|los[ei]\w+|disappear\w*|vanish\w*|blank|stuck|duplicat\w+|twice
-            |nothing\ happens|stop\w*\ working|cuts?\ off",
-        ),
-        (
-            ThemeCategory::Performance,
-            r"slow\w*|lag\w*|sluggish|freez\w+|frozen?|hangs?|hanging|forever|ages|tim\w+\ ?out
-            |drain\w*|unresponsive|takes?\ (?:\w+\ ){0,3}(?:long|seconds|minutes|hours)|faster",
-        ),
-        (
-            ThemeCategory::Ux,
-            r"confus\w+|unclear|hard\ to|difficult|can.?t\ find|cannot\ find
-            |where\ (?:is|are|do|can)|how\ (?:do|can)\ i|too\ (?:small|big|many)|tiny|clutter\w*
-            |\w*intuitive|clunky|ugly|hidden|buried|unreadable|no\ idea",
-        ),
-        (
-            ThemeCategory::Feature,
-            r"please\ (?:add|offer|support|let|allow)|would\ (?:love|like|be)|d\ (?:love|like)
-            |wish|feature|option\ to|(?:can|could)\ you\ add|any\ plans|is\ there\ an?|no\ way\ to
-            |ability\ to|let\ me\ (?:choose|pick)|needs?\ an?",
-        ),
-        (
-            ThemeCategory::Bug,
-            r"can.?t|cannot|unable|won.?t|(?:does|did|is|do|has|have|are|was|could)\ ?n.?t
-            |not\ \w+ing|never|missing|no\ longer",
-        ),
-    ]
-    .map(|(category, pattern)| (category, wording(pattern)))
-});
+static APPROVAL: Wording = Wording::named("approval");
+static CONTRAST: Wording = Wording::named("contrast");
+static CRITICAL: Wording = Wording::named("critical");
+static DENIAL: Wording = Wording::named("denial");
+static DISPLEASURE: Wording = Wording::named("displeasure");
+static GENERAL: Wording = Wording::named("general");
+static PRAISE: Wording = Wording::named("praise");
+static QUESTION: Wording = Wording::named("question");
+static REASSURANCE: Wording = Wording::named("reassurance");
+static RESERVATION: Wording = Wording::named("reservation");
+static SAYING: Wording = Wording::named("saying");
+static WORKS: Wording = Wording::named("works");
 
-/// Lost work, lost money, lost access, or someone else's data.
-static CRITICAL: LazyLock<Regex> = LazyLock::new(|| {
-    wording(
-        r"crash\w*|data\ loss
-        |(?:lost|los[ei]\w+|deleted|erased|wiped)\ (?:all|my|our|every\w*|hours|data|work)
-        |corrupt\w*
-        |(?:data|work|everything)\ (?:\w+\ ){0,2}(?:gone|lost|deleted|disappeared|vanished)
-        |(?:charged|billed)\ (?:\w+\ )?twice|double.(?:charg|bill)\w+|locked\ out
-        |(?:can.?t|cannot|unable\ to)\ (?:log|sign)\ ?in\w*|security\ (?:hole|flaw|issue|bug)
-        |vulnerab\w+|breach\w*|leak(?:ed|s|ing)|hacked|(?:someone\ else|another\ \w+).s",
-    )
-});
+/// The first whose wording occurs wins, so a slow thing that also fails is a bug.
+static CATEGORIES: [(ThemeCategory, Wording); 5] = [
+    (ThemeCategory::Content, Wording::named("content")),
+    (ThemeCategory::Bug, Wording::named("bug")),
+    (ThemeCategory::Performance, Wording::named("performance")),
+    (ThemeCategory::Feature, Wording::named("feature")),
+    (ThemeCategory::Ux, Wording::named("ux")),
+];
+
+const HAPPY_EMOJI: [char; 10] = ['👍', '👌', '👏', '❤', '♥', '😍', '🥰', '😊', '💯', '🔥'];
+
+/// Judges one item by itself.
+pub fn kind(item: &Item) -> ThemeKind {
+    judge(opening(&item.text), item.stars)
+}
+
+pub fn is_praise(text: &str) -> bool {
+    judge(text, None) == ThemeKind::Praise
+}
+
+fn judge(text: &str, stars: Option<u8>) -> ThemeKind {
+    let said = Plain::new(text);
+    let rest = without_reassurance(&said);
+    let is_explicit = explicit_category(&rest).is_some();
+    let is_praised = rest.as_str() != said.as_str() || rest.has(&PRAISE) || rest.has(&WORKS);
+    if is_foreign(said.as_str(), is_explicit || is_praised) {
+        return ThemeKind::Foreign;
+    }
+    if is_explicit {
+        return ThemeKind::Complaint;
+    }
+    let names_nothing = || subjects(text).is_empty();
+    let is_displeased = rest.has(&DISPLEASURE) || rest.has(&QUESTION);
+    let is_pleased = match stars {
+        Some(..=2) => false,
+        Some(5) => true,
+        Some(4) => !is_displeased,
+        _ if is_displeased => false,
+        _ => is_praised || text.contains(HAPPY_EMOJI) || rest.has(&APPROVAL) && names_nothing(),
+    };
+    // A complaint that is lost among praise costs more than praise that is listed as a complaint.
+    let has_doubts = rest.after(&CONTRAST).is_some_and(|it| it.has(&DENIAL));
+    if is_pleased && !has_doubts {
+        ThemeKind::Praise
+    } else if names_nothing() {
+        ThemeKind::Noise
+    } else {
+        ThemeKind::Complaint
+    }
+}
+
+/// Whether the item is praise and nothing else, so that no reader could find a complaint in it.
+pub fn is_only_praise(item: &Item) -> bool {
+    kind(item) == ThemeKind::Praise && subjects(&item.text).is_empty()
+}
 
 pub fn category(text: &str) -> ThemeCategory {
-    let kind = KINDS
-        .iter()
-        .find(|(_, wording)| wording.is_match(text))
-        .map(|(category, _)| *category);
-    kind.unwrap_or_else(|| {
-        if CRITICAL.is_match(text) {
+    let text = without_reassurance(&Plain::new(opening(text)));
+    explicit_category(&text).unwrap_or_else(|| {
+        if text.has(&DENIAL) && !text.has(&PRAISE) || text.has(&RESERVATION) {
             ThemeCategory::Bug
         } else {
             ThemeCategory::Other
@@ -76,62 +88,28 @@ pub fn category(text: &str) -> ThemeCategory {
 
 pub fn severity(text: &str) -> ThemeSeverity {
     match category(text) {
-        _ if CRITICAL.is_match(text) => ThemeSeverity::Critical,
+        _ if is_critical(text) => ThemeSeverity::Critical,
         ThemeCategory::Bug | ThemeCategory::Performance => ThemeSeverity::Important,
         _ => ThemeSeverity::Minor,
     }
 }
 
-/// Whether the text names anything that was tried, visited or expected. "Slow and broken" does not.
-pub fn is_concrete(text: &str) -> bool {
-    CRITICAL.is_match(text) || !subjects(text).is_empty()
-}
-
-/// The separate complaints in an item. It errs towards one, since a wrong split invents a theme.
-pub fn complaints(text: &str) -> Vec<&str> {
-    static JOINT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[.!?;]\s+|\n\s*|,?\s+(?:and|plus)\s+|,\s+").unwrap());
-    static ANNOUNCED: LazyLock<Regex> = LazyLock::new(|| {
-        let lead = "also|plus|another (?:thing|issue|problem)|separately|second(?:ly)?\
-                    |on top of that|by the way|btw";
-        Regex::new(&format!(
-            r"(?i)^(?:(?:oh,? )?and )?(?:(?:{lead})\b|[-*•] |\d\) )"
-        ))
-        .unwrap()
-    });
-    static REFERS_BACK: LazyLock<Regex> = LazyLock::new(|| {
-        wording(
-            r"^(?:i|we|but|so|then|now|which|because|when|why|what)|it|this|that|they|them|same",
-        )
-    });
-
-    let joints: Vec<_> = JOINT.find_iter(opening(text)).collect();
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for (index, joint) in joints.iter().enumerate() {
-        let before = &text[start..joint.start()];
-        let rest = &text[joint.end()..];
-        // "Also, the…" has a joint of its own before the clause that it announces.
-        let mut ends = joints[index + 1..]
-            .iter()
-            .map(|next| next.start())
-            .filter(|&end| end > joint.end() + 16);
-        let clause = &text[joint.end()..ends.next().unwrap_or(opening(text).len())];
-        let complains = |text| category(text) != ThemeCategory::Other;
-        let stands_alone =
-            || !REFERS_BACK.is_match(clause) && complains(clause) && complains(before);
-        if ANNOUNCED.is_match(rest) || stands_alone() {
-            let (old, new) = (subjects(before), subjects(clause));
-            if !old.is_empty() && !new.is_empty() && !new.iter().any(|stem| old.contains(stem)) {
-                parts.push(before);
-                start = joint.end();
-            }
+/// Whether the item names anything that was tried, visited or expected. "Slow and broken" does not.
+pub fn is_concrete(item: &Item) -> bool {
+    let text = opening(&item.text);
+    let said = Plain::new(text);
+    match kind(item) {
+        ThemeKind::Foreign => true,
+        ThemeKind::Noise => false,
+        // One unknown word beside praise is as likely slang or a name.
+        ThemeKind::Praise => said.has(&WORKS) || said.has(&REASSURANCE) || subjects(text).len() > 1,
+        ThemeKind::Complaint => {
+            is_critical(text) || text.contains(char::is_whitespace) && !subjects(text).is_empty()
         }
     }
-    parts.push(&text[start..]);
-    parts
 }
 
-/// The part of a text that is split and grouped. Splitting is quadratic, so an essay counts by its
+/// The part of a text that is judged and grouped. Splitting is quadratic, so an essay counts by its
 /// start.
 pub fn opening(text: &str) -> &str {
     text.char_indices()
@@ -139,47 +117,61 @@ pub fn opening(text: &str) -> &str {
         .map_or(text, |(end, _)| &text[..end])
 }
 
-/// The stems that say what a text is about, as against what is wrong with it.
-fn subjects(text: &str) -> Vec<String> {
-    let is_subject = |word| !is_general(word) && category(word) == ThemeCategory::Other;
-    terms(text)
+/// The stems that say what a text is about, as against what is wrong or right with it.
+pub fn subjects(text: &str) -> Vec<String> {
+    let rest = without_reassurance(&Plain::new(text)).without(&WORKS);
+    let is_subject = |word| {
+        let word = Plain::new(word);
+        let is_verdict = word.has(&PRAISE) || word.has(&DENIAL);
+        !is_verdict && !word.has(&GENERAL) && explicit_category(&word).is_none()
+    };
+    terms(rest.as_str())
         .filter(|term| is_subject(term.word))
         .map(|term| term.stem)
         .collect()
 }
 
-/// Whether the word helps to group complaints, yet names nothing.
-pub fn is_general(word: &str) -> bool {
-    static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-        wording(
-            r"work\w*|fix\w*|problems?|issues?|improve\w*|unusable|times?|users?|people|customers?
-            |complain\w*|new|update|version|asap|wish",
-        )
-    });
-    GENERAL.is_match(word)
+pub fn is_critical(text: &str) -> bool {
+    without_reassurance(&Plain::new(opening(text))).has(&CRITICAL)
 }
 
-/// Whole words in any case. ASCII classes keep the match on the fast engine whatever the text
-/// holds.
-fn wording(pattern: &str) -> Regex {
-    let pattern = pattern.replace(r"\w", "[a-z]");
-    Regex::new(&format!(r"(?ix)(?-u:\b)(?:{pattern})(?-u:\b)")).expect("the patterns are constants")
+fn explicit_category(text: &Plain) -> Option<ThemeCategory> {
+    let (category, _) = CATEGORIES.iter().find(|(_, wording)| text.has(wording))?;
+    Some(*category)
+}
+
+fn without_reassurance(text: &Plain) -> Plain {
+    text.without(&SAYING).without(&REASSURANCE)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn item(text: &str, stars: Option<u8>) -> Item {
+        Item {
+            id: 1,
+            text: text.into(),
+            source: None,
+            stars,
+        }
+    }
+
     #[test]
     fn wording_gives_a_category_and_a_severity() {
         for (text, expected) in [
             ("The app crashes when I attach a photo", "Bug Critical"),
+            ("App force closes on start", "Bug Critical"),
+            ("Unfortunately the app has stopped", "Bug Critical"),
             ("I can’t log in since Monday", "Bug Critical"),
             ("I was charged twice", "Bug Critical"),
             ("The reset email never arrives", "Bug Important"),
+            ("No crashes now, but it does not sync", "Bug Important"),
             ("Search takes about ten seconds", "Performance Important"),
             ("I can't find the share button", "UX Minor"),
             ("Please add a dark mode", "Feature Minor"),
+            ("Add a widget please", "Feature Minor"),
+            ("It should have a dark theme", "Feature Minor"),
             ("The German translation is wrong", "Content Minor"),
             ("Too expensive", "Other Minor"),
         ] {
@@ -192,6 +184,36 @@ mod tests {
     }
 
     #[test]
+    fn an_item_is_judged_by_its_words_and_its_stars() {
+        use ThemeKind::*;
+        for (text, stars, expected) in [
+            ("Never crashes, best app I have used", None, Praise),
+            ("Haven't had any bugs or crashes", None, Praise),
+            ("Works perfectly", None, Praise),
+            ("I can't live without my lists", None, Praise),
+            ("👍👍", None, Praise),
+            ("It doesn't work", None, Complaint),
+            ("It doesn't work well", None, Complaint),
+            ("Love it, but I can't rename a folder", None, Complaint),
+            ("The new editor is not very good", None, Complaint),
+            ("Great app. Crashes on export.", Some(5), Complaint),
+            ("Why was there a fee? Thanks", None, Complaint),
+            ("I keep my recipes in it", None, Complaint),
+            ("I keep my recipes in it", Some(5), Praise),
+            ("Great, another subscription", Some(1), Complaint),
+            ("This app sucks", None, Noise),
+            ("...", None, Noise),
+            ("Die App stürzt beim Start ab und ist weg", None, Foreign),
+            ("Die beste App und sehr einfach", Some(5), Foreign),
+            ("No puedo abrir la aplicación", None, Foreign),
+            ("Приложение вылетает", None, Foreign),
+            ("Café search crashes", None, Complaint),
+        ] {
+            assert_eq!(kind(&item(text, stars)), expected, "{text}");
+        }
+    }
+
+    #[test]
     fn feelings_alone_are_not_concrete() {
         for text in [
             "This app sucks",
@@ -199,27 +221,13 @@ mod tests {
             "Slow, buggy and confusing.",
             "Users are unhappy",
             "👎",
+            "Love it",
+            "Kool",
         ] {
-            assert!(!is_concrete(text), "{text}");
+            assert!(!is_concrete(&item(text, None)), "{text}");
         }
         for text in ["Login is broken", "It crashes", "Der Export bricht ab"] {
-            assert!(is_concrete(text), "{text}");
-        }
-    }
-
-    #[test]
-    fn an_item_splits_only_between_separate_complaints() {
-        for expected in [
-            "The export crashes| and |search is slow.",
-            "Sync fails on wifi|. |Also, please add a dark mode.",
-            "- the font is tiny|\n|- reminders come late",
-            "It crashed when I pasted a photo and I lost my note.",
-            "Export fails. The export dialog then hangs forever.",
-            "Sync is broken. It never finishes on my tablet.",
-            "Copy and paste is broken",
-        ] {
-            let parts: Vec<_> = expected.split('|').step_by(2).collect();
-            assert_eq!(complaints(&expected.replace('|', "")), parts);
+            assert!(is_concrete(&item(text, None)), "{text}");
         }
     }
 }

@@ -15,15 +15,21 @@ use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::journal::{Journal, JournalEntry};
 use crate::triage::options::{FileAction, Plan};
-use crate::triage::scan::{BUDGET, FileTexts, ThemeScan};
+use crate::triage::scan::{Looks, MAX_FILE, Source, ThemeScan, WHOLE_BUDGET, Words, share_out};
+use crate::triage::state::Approved;
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Digest, Tree};
 
+/// A file to edit is given whole up to this size, even if nobody asked.
+const WHOLE: usize = 64 << 10;
+
 pub struct Edits<'a> {
     feedback: &'a CustomerFeedback,
-    pub theme: &'a Theme,
+    theme: &'a Theme,
     plan: &'a Plan,
-    sources: FileTexts,
+    scan: &'a ThemeScan,
+    looks: &'a Looks,
+    sources: Vec<Source>,
     /// Every file of the plan, with its deletions and moves already made.
     start: Vec<JournalEntry>,
 }
@@ -40,11 +46,13 @@ impl<'a> Edits<'a> {
     /// Fails unless the plan's files are as they were read.
     pub fn new(
         feedback: &'a CustomerFeedback,
-        theme: &'a Theme,
-        scan: &ThemeScan,
+        approved: &'a Approved,
         plan: &'a Plan,
         tree: Tree,
     ) -> Result<Edits<'a>> {
+        let Approved {
+            theme, scan, looks, ..
+        } = approved;
         let untouched = |path: &RelPath| {
             let before = tree.read(path, MAX_FILE_BYTES as usize)?;
             let digest_now = before.as_ref().map(Digest::of);
@@ -83,30 +91,55 @@ impl<'a> Edits<'a> {
             }
             start.push(entry);
         }
-        let mut sources: FileTexts = start
-            .iter()
-            .filter_map(|it| Some((it.path.clone(), it.before.clone()?)))
-            .collect();
-        // The other files that matter show how the edited ones are called.
-        let mut room = BUDGET.saturating_sub(sources.iter().map(|(_, text)| text.len()).sum());
-        for file in scan
-            .read
-            .iter()
-            .filter(|file| file.reason.is_some() && plan.paths().all(|path| *path != file.path))
-        {
-            if let Ok(Some(text)) = tree.read(&file.path, room) {
-                room -= text.len();
-                sources.push((file.path.clone(), text));
-            }
-        }
         Ok(Edits {
             feedback,
             theme,
             plan,
-            sources,
+            scan,
+            looks,
+            sources: sources(approved, plan, &Words::of_theme(theme, feedback), tree),
             start,
         })
     }
+
+    /// Whether the agent saw only parts of the file that is at `path` once the moves are made.
+    fn is_in_parts(&self, path: &RelPath) -> bool {
+        let moved = self
+            .plan
+            .changes
+            .iter()
+            .find(|it| it.to.as_ref() == Some(path));
+        let origin = moved.map_or(path, |change| &change.path);
+        self.sources
+            .iter()
+            .any(|it| it.path == *origin && it.parts.is_some())
+    }
+}
+
+/// The files to edit, and those that the agent has asked for at this step.
+fn sources(approved: &Approved, plan: &Plan, words: &Words, tree: Tree) -> Vec<Source> {
+    let mut edited = Vec::new();
+    let mut asked_for = Vec::new();
+    for file in &approved.scan.read {
+        let change = plan.changes.iter().find(|change| change.path == file.path);
+        let is_edited = change.is_some_and(|change| change.kind != FileAction::Delete);
+        if (is_edited || approved.looks.has_read(&file.path))
+            && let Ok(Some(text)) = tree.read(&file.path, MAX_FILE)
+        {
+            if is_edited {
+                let room = if file.wants_whole {
+                    WHOLE_BUDGET
+                } else {
+                    WHOLE
+                };
+                edited.push(Source::new(file, text, words, room));
+            } else {
+                asked_for.push((file, text));
+            }
+        }
+    }
+    edited.extend(share_out(asked_for, words));
+    edited
 }
 
 impl Question for Edits<'_> {
@@ -116,15 +149,22 @@ impl Question for Edits<'_> {
     type Checked = Journal;
 
     fn material(&self) -> String {
-        theme_sections(self.theme, self.feedback)
+        let is_shown = |path: &RelPath| self.sources.iter().any(|source| source.path == *path);
+        let others = self.scan.read.iter().filter(|it| !is_shown(&it.path));
+        theme_sections(self.theme, self.feedback, 10)
             + &section("Option", [json!(self.plan)])
+            + &section("Other files, to ask for", others.map(|it| json!(it.path)))
             + &file_sections(&self.sources)
+    }
+
+    fn looks(&self) -> Option<&Looks> {
+        Some(self.looks)
     }
 
     fn check(&self, answer: Vec<AnsweredEdit>, faults: &mut Faults) -> Option<Journal> {
         let mut entries = self.start.clone();
         for edit in answer {
-            faults.unless_ok(edit.make(&mut entries));
+            faults.unless_ok(edit.make(&mut entries, self));
         }
         for entry in entries.iter().filter(|entry| entry.after == entry.before) {
             faults.add(format_args!(
@@ -137,7 +177,7 @@ impl Question for Edits<'_> {
 }
 
 impl AnsweredEdit {
-    fn make(self, entries: &mut [JournalEntry]) -> Result<()> {
+    fn make(self, entries: &mut [JournalEntry], edits: &Edits) -> Result<()> {
         let path = RelPath::new(&self.path)?;
         let entry = entries.iter_mut().find(|entry| entry.path == path);
         let entry = entry.with_context(|| format!("{path} is not a file of the chosen option"))?;
@@ -147,6 +187,10 @@ impl AnsweredEdit {
         );
         let old = entry.after.as_deref().unwrap_or_default();
         let new = match (self.content, self.find, self.replace) {
+            (Some(_), None, None) if edits.is_in_parts(&path) => bail!(
+                "only parts of {path} were shown, so \"content\" would lose the rest; \
+                 use \"find\" and \"replace\", or ask for the file"
+            ),
             (Some(content), None, None) => content,
             (None, Some(find), Some(replace)) if !find.is_empty() => {
                 let text = plain(old);

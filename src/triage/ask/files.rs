@@ -6,15 +6,16 @@ use super::question::{Faults, Question};
 use super::sections::{file_sections, theme_sections};
 use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
-use crate::triage::scan::{FileTexts, ScannedFile, ThemeScan};
+use crate::triage::scan::{Looks, ScannedFile, Source, ThemeScan};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::Theme;
 
 pub struct FilesQuestion<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
-    pub scan: &'a ThemeScan,
-    pub sources: &'a FileTexts,
+    pub scan: ThemeScan,
+    pub sources: Vec<Source>,
+    pub looks: &'a Looks,
 }
 
 #[derive(Deserialize)]
@@ -31,7 +32,11 @@ impl Question for FilesQuestion<'_> {
     type Checked = ThemeScan;
 
     fn material(&self) -> String {
-        theme_sections(self.theme, self.feedback) + &file_sections(self.sources)
+        theme_sections(self.theme, self.feedback, 30) + &file_sections(&self.sources)
+    }
+
+    fn looks(&self) -> Option<&Looks> {
+        Some(self.looks)
     }
 
     fn check(&self, answer: Vec<AnsweredFile>, faults: &mut Faults) -> Option<ThemeScan> {
@@ -42,9 +47,7 @@ impl Question for FilesQuestion<'_> {
         for AnsweredFile { path, reason } in answer {
             match self.scan.file(&path) {
                 None => faults.add(format_args!("{path} is not among the files shown")),
-                Some(_) if scan.file(&path).is_some() => {
-                    faults.add(format_args!("{path} is named twice"))
-                }
+                Some(_) if scan.file(&path).is_some() => {}
                 Some(_) if reason.trim().is_empty() => {
                     faults.add(format_args!("{path} has no reason"))
                 }

@@ -9,23 +9,33 @@ mod files;
 mod line_ends;
 mod options;
 mod question;
+mod quotes;
+mod reply;
 mod sections;
 mod themes;
 
 use std::fmt::Write;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::edits::Edits;
 pub use self::files::FilesQuestion;
-pub use self::options::{Proposal, without_quotes};
+pub use self::options::Proposal;
 use self::question::Faults;
 pub use self::question::Question;
+pub use self::quotes::without_quotes;
+pub use self::reply::Reply;
 use self::sections::fenced;
 pub use self::themes::{Themes, batches, merge};
 use super::agent::Agent;
 use super::watch::Watch;
+
+/// The agent works, but could not answer one question.
+#[derive(Debug, thiserror::Error)]
+#[error("the agent's answer was rejected twice, and changed nothing:\n{0}")]
+pub struct Rejected(Faults);
 
 /// Asks, and sends an answer that fails back once.
 pub fn ask<Q: Question>(
@@ -33,7 +43,7 @@ pub fn ask<Q: Question>(
     rules: &str,
     agent: &Agent,
     watch: &Watch,
-) -> Result<Q::Checked> {
+) -> Result<Reply<Q::Checked>> {
     let prompt = prompt(question, rules);
     let answer = agent.run(&prompt, watch)?;
     accept(question, &answer).or_else(|faults| {
@@ -43,9 +53,7 @@ pub fn ask<Q: Question>(
              Give the whole answer again, mended.\n",
             fenced(&answer)
         );
-        accept(question, &agent.run(&again, watch)?).map_err(|faults| {
-            anyhow!("the agent's answer was rejected twice, and changed nothing:\n{faults}")
-        })
+        Ok(accept(question, &agent.run(&again, watch)?).map_err(Rejected)?)
     })
 }
 
@@ -56,6 +64,7 @@ pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
         include_str!("preamble.md"),
         Q::TASK
     );
+    prompt.extend(question.looks().map(reply::offer));
     if !rules.trim().is_empty() {
         _ = write!(
             prompt,
@@ -66,32 +75,58 @@ pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
     prompt + &question.material()
 }
 
-pub fn accept<Q: Question>(question: &Q, answer: &str) -> Result<Q::Checked, Faults> {
-    let elements = find_json(answer, Q::KEY).and_then(|list| {
-        serde_json::from_value(list)
-            .map_err(|error| format!("the JSON does not have the shape asked for: {error}"))
-    });
+pub fn accept<Q: Question>(question: &Q, answer: &str) -> Result<Reply<Q::Checked>, Faults> {
     let mut faults = Faults::default();
-    let checked = faults
-        .unless_ok(elements)
-        .and_then(|elements| question.check(elements, &mut faults));
-    checked.filter(|_| faults.is_empty()).ok_or(faults)
+    let reply = read_reply(question, answer, &mut faults);
+    reply.filter(|_| faults.is_empty()).ok_or(faults)
 }
 
-/// The value of `key` in the last JSON object that has it, whatever prose or code fence is around.
-fn find_json(mut text: &str, key: &str) -> Result<Value, String> {
+fn read_reply<Q: Question>(
+    question: &Q,
+    answer: &str,
+    faults: &mut Faults,
+) -> Option<Reply<Q::Checked>> {
+    let keys = match question.looks() {
+        Some(_) => &[Q::KEY, reply::NEED, reply::DECLINE][..],
+        None => &[Q::KEY],
+    };
+    let object = faults.unless_ok(find_json(answer, keys))?;
+    if let Some(looks) = question.looks() {
+        let given = |key| Some(&object[key]).filter(|value| !reply::is_blank(value));
+        if let Some(need) = given(reply::NEED) {
+            return faults.unless_ok(reply::need(need, looks)).map(Reply::Need);
+        }
+        if let (None, Some(decline)) = (given(Q::KEY), given(reply::DECLINE)) {
+            return faults
+                .unless_ok(reply::decline(decline))
+                .map(Reply::Decline);
+        }
+        if object.get(Q::KEY).is_none() {
+            faults.add("the need or the decline is empty");
+            return None;
+        }
+    }
+    let elements = Vec::deserialize(&object[Q::KEY])
+        .map_err(|error| format!("the JSON does not have the shape asked for: {error}"));
+    let elements = faults.unless_ok(elements)?;
+    question.check(elements, faults).map(Reply::Answer)
+}
+
+/// The last JSON object that has one of `keys`, whatever prose or code fence is around.
+fn find_json(mut text: &str, keys: &[&str]) -> Result<Value, String> {
     let mut found = Err(format!(
-        "the answer has no JSON object with the key {key:?}"
+        "the answer has no JSON object with the key {:?}",
+        keys[0]
     ));
     while let Some(start) = text.find('{') {
         let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
         let is_meant = text[start + 1..]
             .trim_start()
             .strip_prefix('"')
-            .is_some_and(|rest| rest.starts_with(key));
+            .is_some_and(|rest| keys.iter().any(|key| rest.starts_with(key)));
         match values.next() {
-            Some(Ok(mut object)) => {
-                found = object.get_mut(key).map_or(found, |value| Ok(value.take()))
+            Some(Ok(object)) if keys.iter().any(|key| object.get(key).is_some()) => {
+                found = Ok(object)
             }
             Some(Err(error)) if is_meant => {
                 found = found.or(Err(format!("the JSON is not valid: {error}")))
@@ -130,7 +165,7 @@ mod tests {
             ),
         ] {
             assert_eq!(
-                find_json(answer, "files").map_or_else(|fault| fault, |value| value.to_string()),
+                find_json(answer, &["files"]).map_or_else(|it| it, |it| it["files"].to_string()),
                 expected
             );
         }

@@ -1,19 +1,18 @@
 //! Asking for a theme's three options.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::question::{Faults, Question};
-use super::sections::{fenced, file_sections, is_quoted, section, theme_sections};
+use super::quotes::{is_quoted, quotations, sentences};
+use super::sections::{fenced, file_sections, section, theme_sections};
 use crate::model::{RelPath, parse_word};
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::options::{FileAction, Letter, Options, Plan, PlannedChange};
-use crate::triage::scan::{FileTexts, ThemeScan};
+use crate::triage::scan::{Looks, Source, ThemeScan};
 use crate::triage::terms::one_line;
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Tree, is_reserved};
@@ -22,7 +21,8 @@ pub struct Proposal<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
     pub scan: ThemeScan,
-    pub sources: FileTexts,
+    pub sources: Vec<Source>,
+    pub looks: &'a Looks,
     pub examples: Vec<String>,
     pub tree: Tree<'a>,
 }
@@ -34,16 +34,12 @@ pub struct AnsweredOption {
     reason: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct AnsweredChange {
     path: String,
     kind: String,
     to: Option<String>,
 }
-
-/// A code span, which may hold anything, or a quotation, whose words are captured.
-static QUOTE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"`[^`]*`|["“]([^"“”]*)["”]"#).unwrap());
 
 impl Question for Proposal<'_> {
     const KEY: &'static str = "options";
@@ -67,7 +63,7 @@ impl Question for Proposal<'_> {
             })
         });
         self.examples.iter().map(example).collect::<String>()
-            + &theme_sections(self.theme, self.feedback)
+            + &theme_sections(self.theme, self.feedback, 100)
             + &section("Files read", facts)
             + &section(
                 "Files left out, which cannot be changed",
@@ -76,8 +72,15 @@ impl Question for Proposal<'_> {
             + &file_sections(&self.sources)
     }
 
+    fn looks(&self) -> Option<&Looks> {
+        Some(self.looks)
+    }
+
     fn check(&self, mut answer: Vec<AnsweredOption>, faults: &mut Faults) -> Option<Self::Checked> {
-        answer.sort_by_key(|option| option.option.to_uppercase());
+        for answered in &mut answer {
+            answered.option = letter(&answered.option);
+        }
+        answer.sort_by(|a, b| a.option.cmp(&b.option));
         let letters: Vec<_> = answer
             .iter()
             .map(|option| option.option.parse().ok())
@@ -99,14 +102,15 @@ impl Question for Proposal<'_> {
 impl Proposal<'_> {
     fn plan(&self, answered: &AnsweredOption, faults: &mut Faults) -> Plan {
         let option = || format!("option {}", answered.option);
-        let changes = answered
-            .changes
-            .iter()
-            .filter_map(|change| faults.unless_ok(self.change(change).with_context(option)));
-        let plan = Plan {
-            changes: changes.collect(),
+        let mut plan = Plan {
+            changes: Vec::new(),
             reason: one_line(&answered.reason),
         };
+        for change in answered.changes.iter().flat_map(AnsweredChange::untangle) {
+            if let Some(change) = faults.unless_ok(self.change(&change).with_context(option)) {
+                add_change(&mut plan.changes, change);
+            }
+        }
         if answered.changes.is_empty() {
             faults.add(format_args!("{} changes no file", option()));
         }
@@ -119,7 +123,7 @@ impl Proposal<'_> {
     }
 
     fn change(&self, answered: &AnsweredChange) -> Result<PlannedChange> {
-        let kind = parse_word("kind of change", &answered.kind)?;
+        let kind = answered.kind()?;
         let (path, exists) = self.place(&answered.path)?;
         match kind {
             FileAction::Add => ensure!(!exists, "{path} cannot be added: it exists"),
@@ -130,7 +134,7 @@ impl Proposal<'_> {
             FileAction::Extract => {}
             _ => bail!("there is no file {path} to {kind}"),
         }
-        let to = match (kind, answered.to.as_deref().filter(|to| !to.is_empty())) {
+        let to = match (kind, answered.destination()) {
             (FileAction::Move, Some(to)) => {
                 let (to, exists) = self.place(to)?;
                 ensure!(!exists, "{path} cannot move to {to}: it exists");
@@ -156,67 +160,72 @@ impl Proposal<'_> {
     }
 
     fn reason(&self, reason: &str) -> Result<()> {
-        let quotes: Vec<_> = QUOTE
-            .captures_iter(reason)
-            .filter_map(|found| Some(found.get(1)?.as_str()))
-            .collect();
+        let mut quotes_a_customer = false;
+        for quote in quotations(reason) {
+            let items = &self.feedback.items;
+            if items.iter().any(|item| is_quoted(quote, &item.text)) {
+                quotes_a_customer = true;
+            } else {
+                // A label or a name from the code may be in quotes too.
+                let is_from_code = self.sources.iter().any(|it| it.text.contains(quote));
+                ensure!(is_from_code, "{quote:?} is not in the feedback");
+            }
+        }
         ensure!(
-            !quotes.is_empty(),
+            quotes_a_customer,
             "the reason quotes no customer in double quotes"
         );
-        for quote in quotes {
-            ensure!(
-                self.feedback
-                    .items
-                    .iter()
-                    .any(|item| is_quoted(quote, &item.text)),
-                "{quote:?} is not in the feedback"
-            );
-        }
         let count = sentences(reason);
         ensure!(count == 2, "the reason must be two sentences, not {count}");
         Ok(())
     }
 }
 
-/// A reason with the customers' own words taken out, since they may name anyone.
-pub fn without_quotes(reason: &str) -> String {
-    QUOTE
-        .replace_all(reason, |found: &regex::Captures| {
-            found.get(1).map_or(&found[0], |_| "\"…\"").to_owned()
-        })
-        .into()
-}
-
-/// Counts sentences. A full stop inside a quotation or code ends none, unless it closes the
-/// quotation and a capital follows.
-fn sentences(text: &str) -> usize {
-    static END: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"[.!?]\)? \S|[.!?]" [\p{Lu}`"]"#).unwrap());
-    static SHORTENED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\b(?:e\.g|i\.e|etc|vs)\.|\.\.\.").unwrap());
-    let masked = QUOTE.replace_all(text, |found: &regex::Captures| match found.get(1) {
-        Some(quote) if quote.as_str().ends_with(['.', '!', '?']) => "\"q.\"",
-        Some(_) => "\"q\"",
-        None => "`c`",
-    });
-    END.find_iter(&SHORTENED.replace_all(&masked, "x")).count() + 1
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn sentences_are_counted_as_a_reader_would() {
-        for (text, expected) in [
-            ("Fix export.py in v1.2, e.g. its loop", 1),
-            (
-                r#"One says "It broke. Why?" and leaves. cart.py is at fault."#,
-                2,
-            ),
-            ("One says “It broke.” `a. B` is at fault!", 2),
-            ("One. Two? Three.", 3),
-        ] {
-            assert_eq!(super::sentences(text), expected, "{text}");
+impl AnsweredChange {
+    fn kind(&self) -> Result<FileAction> {
+        match self.kind.trim().to_lowercase().as_str() {
+            "create" | "new" => Ok(FileAction::Add),
+            "change" | "edit" | "update" => Ok(FileAction::Modify),
+            "remove" => Ok(FileAction::Delete),
+            "rename" => Ok(FileAction::Move),
+            _ => parse_word("kind of change", &self.kind),
         }
     }
+
+    fn destination(&self) -> Option<&str> {
+        let to = self.to.as_deref();
+        to.filter(|to| !to.trim().is_empty() && *to != self.path)
+    }
+
+    /// An extract with a destination is two changes: one for each file.
+    fn untangle(&self) -> Vec<AnsweredChange> {
+        let (Ok(FileAction::Extract), Some(to)) = (self.kind(), self.destination()) else {
+            return vec![self.clone()];
+        };
+        let extract = |path: &str| AnsweredChange {
+            path: path.to_owned(),
+            kind: self.kind.clone(),
+            to: None,
+        };
+        vec![extract(&self.path), extract(to)]
+    }
+}
+
+/// An extract only says that a file is written, so beside another such change of it one is enough.
+fn add_change(changes: &mut Vec<PlannedChange>, new: PlannedChange) {
+    use FileAction::{Add, Extract, Modify};
+    let same_file = changes.iter_mut().find(|known| known.path == new.path);
+    match same_file.map(|known| (known.kind, new.kind, known)) {
+        Some((Add | Modify | Extract, Extract, _)) => {}
+        Some((Extract, Add | Modify, known)) => *known = new,
+        _ => changes.push(new),
+    }
+}
+
+/// `b`, `B.` and `Option B: refactor` are all `B`.
+fn letter(option: &str) -> String {
+    let option = option.to_uppercase();
+    let mut words = option.split(|c: char| !c.is_alphanumeric());
+    let first = words.find(|word| !word.is_empty() && *word != "OPTION");
+    first.unwrap_or_default().to_owned()
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
+use crate::triage::scan::Looks;
 use crate::triage::terms::excerpt;
 
 /// How many faults are listed. The rest are only counted.
@@ -20,6 +21,11 @@ pub trait Question {
 
     /// The material to work on.
     fn material(&self) -> String;
+
+    /// What the agent has asked for so far, if this is a question at which it may ask or decline.
+    fn looks(&self) -> Option<&Looks> {
+        None
+    }
 
     /// Finds all that is wrong, so that one more try can mend it all. Gives `None` only along with
     /// a fault.

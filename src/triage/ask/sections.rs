@@ -1,12 +1,10 @@
-//! The parts that prompts are made of, and how an answer's quotes are held against them.
+//! The parts that prompts are made of.
 
 use serde_json::{Value, json};
 
 use super::line_ends::plain;
-use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
-use crate::triage::scan::FileTexts;
-use crate::triage::terms::one_line;
+use crate::triage::scan::Source;
 use crate::triage::theme::Theme;
 
 /// How many bytes of customers' text go into one prompt.
@@ -42,8 +40,9 @@ pub fn clarification(feedback: &CustomerFeedback) -> String {
     )
 }
 
-/// A theme with its worst complaints. Who made them is nothing that an agent needs.
-pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback) -> String {
+/// A theme with at `most` so many of its worst complaints. Who made them is nothing that an
+/// agent needs.
+pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback, most: usize) -> String {
     let about = json!({
         "title": theme.title, "intent": theme.intent, "category": theme.category,
         "severity": theme.severity(), "mentions": theme.mentions(feedback),
@@ -51,7 +50,7 @@ pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback) -> String {
     let mut complaints: Vec<_> = theme.complaints.iter().collect();
     complaints.sort_by_key(|complaint| complaint.severity);
     let mut used = 0;
-    let fitting = complaints.into_iter().take(100).take_while(|complaint| {
+    let fitting = complaints.into_iter().take(most).take_while(|complaint| {
         used += complaint.text(feedback).len();
         used <= FEEDBACK_BUDGET
     });
@@ -60,22 +59,24 @@ pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback) -> String {
     section("Theme", [about]) + &section("Feedback", said) + &clarification(feedback)
 }
 
-pub fn file_sections(sources: &FileTexts) -> String {
-    let file = |(path, text): &(RelPath, String)| {
-        format!("\n## File {}\n\n{}", json!(path), fenced(&plain(text)))
-    };
-    sources.iter().map(file).collect()
+pub fn file_sections(sources: &[Source]) -> String {
+    sources.iter().map(file_section).collect()
 }
 
-/// Whether `quote` is in `text`, apart from letter case, spacing, the style of quotes and the stop
-/// at its end.
-pub fn is_quoted(quote: &str, text: &str) -> bool {
-    let level = |text: &str| {
-        one_line(text)
-            .to_lowercase()
-            .replace(['‘', '’', '“', '”', '"'], "'")
+fn file_section(source: &Source) -> String {
+    let path = json!(source.path);
+    let text = plain(&source.text);
+    let Some(parts) = &source.parts else {
+        return format!("\n## File {path}\n\n{}", fenced(&text));
     };
-    let quote = level(quote);
-    let quote = quote.trim_matches(['.', ',', ';', '!', '?', '…', ' ']);
-    !quote.is_empty() && level(text).contains(quote)
+    let lines: Vec<_> = text.lines().collect();
+    let mut section = format!(
+        "\n## Parts of the file {path}, which has {} lines\n",
+        lines.len()
+    );
+    for rows in parts {
+        let part = fenced(&lines[rows.clone()].join("\n"));
+        section += &format!("\nLines {} to {}:\n\n{part}", rows.start + 1, rows.end);
+    }
+    section
 }

@@ -7,11 +7,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::question::{Faults, Question};
-use super::sections::{FEEDBACK_BUDGET, clarification, is_quoted, section};
+use super::quotes::is_quoted;
+use super::sections::{FEEDBACK_BUDGET, clarification, section};
 use crate::model::parse_word;
+use crate::triage::analyst;
 use crate::triage::feedback::{CustomerFeedback, Item, ItemId};
 use crate::triage::terms::excerpt;
-use crate::triage::theme::{Complaint, Theme};
+use crate::triage::theme::{Complaint, Theme, ThemeCategory, ThemeKind, ThemeSeverity};
 
 /// An answer names every item, so it is the answer's length that bounds a batch.
 const BATCH: usize = 200;
@@ -35,6 +37,7 @@ pub struct AnsweredTheme {
 #[derive(Deserialize)]
 struct AnsweredComplaint {
     item: ItemId,
+    #[serde(default)]
     severity: String,
     part: Option<String>,
 }
@@ -62,10 +65,9 @@ pub fn batches(items: &[Item]) -> Vec<&[Item]> {
 /// Adds a batch's themes to those found before. Themes of one title are one theme.
 pub fn merge(themes: &mut Vec<Theme>, batch: Vec<Theme>) {
     for theme in batch {
-        match themes
-            .iter_mut()
-            .find(|known| known.title.eq_ignore_ascii_case(&theme.title))
-        {
+        match themes.iter_mut().find(|known| {
+            known.kind == theme.kind && known.title.eq_ignore_ascii_case(&theme.title)
+        }) {
             Some(known) => known.complaints.extend(theme.complaints),
             None => themes.push(theme),
         }
@@ -85,10 +87,10 @@ impl Question for Themes<'_> {
             .iter()
             .take(EARLIER)
             .map(|theme| json!({ "title": theme.title, "intent": theme.intent }));
-        let items = self
-            .batch
-            .iter()
-            .map(|item| json!({ "item": item.id, "text": item.text }));
+        let items = self.batch.iter().map(|item| match item.stars {
+            Some(stars) => json!({ "item": item.id, "stars": stars, "text": item.text }),
+            None => json!({ "item": item.id, "text": item.text }),
+        });
         section("Themes from earlier feedback", earlier)
             + &section("Feedback", items)
             + &clarification(self.feedback)
@@ -109,12 +111,10 @@ impl Question for Themes<'_> {
         if !dropped.is_empty() {
             faults.add(format_args!("these items are in no theme: {dropped:?}"));
         }
-        Some(
-            answer
-                .into_iter()
-                .filter_map(|theme| self.theme(theme, faults))
-                .collect(),
-        )
+        let themes = answer
+            .into_iter()
+            .filter_map(|theme| self.theme(theme, faults));
+        Some(self.set_praise_apart(themes.collect()))
     }
 }
 
@@ -127,20 +127,56 @@ impl Themes<'_> {
                 "the theme {title:?} needs a title, an intent and at least one complaint"
             ));
         }
+        let (kind, category) = match answered.category.trim().parse() {
+            Ok(kind @ (ThemeKind::Praise | ThemeKind::Noise)) => (kind, ThemeCategory::Other),
+            _ => {
+                let category = parse_word("category", &answered.category);
+                (ThemeKind::Complaint, faults.unless_ok(category)?)
+            }
+        };
         let complaints = answered
             .complaints
             .into_iter()
-            .filter_map(|it| self.complaint(it, faults))
+            .filter_map(|it| self.complaint(it, kind, faults))
             .collect();
-        Some(Theme::new(
-            title,
-            intent,
-            faults.unless_ok(parse_word("category", &answered.category))?,
-            complaints,
-        ))
+        Some(Theme {
+            kind,
+            ..Theme::new(title, intent, category, complaints)
+        })
     }
 
-    fn complaint(&self, answered: AnsweredComplaint, faults: &mut Faults) -> Option<Complaint> {
+    /// Whatever the agent says, praise does not advance and adds no mentions to a complaint.
+    fn set_praise_apart(&self, mut themes: Vec<Theme>) -> Vec<Theme> {
+        let item = |complaint: &Complaint| self.feedback.item(complaint.item);
+        let asks_nothing = |it: &Complaint| !analyst::kind(item(it)).may_advance();
+        let is_praise = |it: &Complaint| analyst::kind(item(it)) == ThemeKind::Praise;
+        let mut praise = BTreeSet::new();
+        for theme in themes.iter_mut().filter(|it| it.kind.is_complaint()) {
+            if theme.category == ThemeCategory::Other
+                && theme.complaints.iter().all(asks_nothing)
+                && theme.complaints.iter().any(is_praise)
+            {
+                theme.kind = ThemeKind::Praise;
+                continue;
+            }
+            let misplaced = theme
+                .complaints
+                .extract_if(.., |it| analyst::is_only_praise(item(it)));
+            praise.extend(misplaced.map(|it| it.item));
+        }
+        themes.retain(|theme| !theme.complaints.is_empty());
+        if !praise.is_empty() {
+            themes.push(Theme::of_kind(ThemeKind::Praise, praise));
+        }
+        themes
+    }
+
+    fn complaint(
+        &self,
+        answered: AnsweredComplaint,
+        kind: ThemeKind,
+        faults: &mut Faults,
+    ) -> Option<Complaint> {
         let item = self.batch.iter().find(|item| item.id == answered.item);
         let item =
             faults.unless_ok(item.ok_or_else(|| format!("there is no item {}", answered.item)))?;
@@ -148,10 +184,14 @@ impl Themes<'_> {
         if let Some(part) = part.as_ref().filter(|part| !is_quoted(part, &item.text)) {
             faults.add(format_args!("item {} does not say {part:?}", item.id));
         }
+        let severity = match kind {
+            ThemeKind::Complaint => faults.unless_ok(parse_word("severity", &answered.severity))?,
+            _ => ThemeSeverity::Minor,
+        };
         Some(Complaint {
             item: item.id,
             part,
-            severity: faults.unless_ok(parse_word("severity", &answered.severity))?,
+            severity,
         })
     }
 }

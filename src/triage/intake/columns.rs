@@ -3,19 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::exports;
+use super::names::{SOURCE, STARS, TEXT, TITLE, is_among, is_reply, key, known};
 use super::record::Record;
 
 const MAX_COLUMNS: usize = 1000;
 const MAX_NAME: usize = 1000;
-
-/// Names in the form of [`key`], the likeliest first.
-const TEXT: &str = "\
-    text feedback feedbacktext reviewtext reviewbody review comment comments message body content \
-    description complaint verbatim response";
-const SOURCE: &str = "\
-    customerid userid authorid reviewerid requesterid accountid email emailaddress customeremail \
-    useremail customer user username author reviewer requester reporter customername authorname \
-    reviewername account from sender name source";
 
 /// What the user said about the input. An empty `source_column` means that there is none.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,7 +21,11 @@ pub struct Hints {
 pub struct Columns {
     pub all: Vec<String>,
     pub text: String,
+    pub title: Option<String>,
     pub source: Option<String>,
+    pub stars: Option<String>,
+    /// Whether the records are an issue tracker's.
+    has_issues: bool,
     identifying: Vec<String>,
 }
 
@@ -53,36 +50,23 @@ impl Columns {
                 )
             })
         };
-        let words = |name: &String| -> usize {
-            sample
-                .iter()
-                .filter_map(|record| cell(record, name))
-                .map(|text| text.split_whitespace().count())
-                .sum()
-        };
         let text = match &hints.text_column {
             Some(wanted) => named(wanted)?,
-            None => {
-                // A column called "review" may hold only its stars, so a likely name yields to one
-                // with far more prose.
-                let wordiest = all
-                    .iter()
-                    .rev()
-                    .max_by_key(|name| words(name))
-                    .context("it has no records")?;
-                let is_prose = words(wordiest) >= 3 * sample.len();
-                let likely = known(TEXT, &all).find(|name| 3 * words(name) >= words(wordiest));
-                likely
-                    .or_else(|| known(TEXT, &all).find(|_| !is_prose))
-                    .unwrap_or(wordiest)
-                    .clone()
-            }
+            None => text_column(&all, sample).context("it has no records")?,
         };
+        let title = known(TITLE, &all)
+            .find(|&name| is_among(TEXT, &text) && !is_constant(sample, name))
+            .cloned();
+        let has_stars = |name: &&String| {
+            cells(sample, name).next().is_some()
+                && cells(sample, name).all(|cell| exports::stars(cell).is_some() || cell == "0")
+        };
+        let stars = known(STARS, &all).find(has_stars).cloned();
         let source = match hints.source_column.as_deref() {
             Some("") => None,
             Some(wanted) => Some(named(wanted)?),
             None => known(SOURCE, &all)
-                .find(|&name| *name != text && words(name) > 0)
+                .find(|&name| *name != text && words(sample, name) > 0)
                 .cloned(),
         };
         let identifies = |name: &String| {
@@ -98,27 +82,79 @@ impl Columns {
             .cloned()
             .collect();
         Ok(Columns {
+            has_issues: title.is_some() && known("number labels state", &all).next().is_some(),
             all,
             text,
+            title,
             source,
+            stars,
             identifying,
         })
     }
 
+    /// The title and the text, on a line each.
     pub fn text(&self, record: &Record) -> Option<String> {
-        cell(record, &self.text).map(String::from)
+        let title = self.title.as_ref().and_then(|name| cell(record, name));
+        let title = title.unwrap_or_default();
+        let body = match cell(record, &self.text) {
+            Some(body) if self.has_issues => exports::without_template(body),
+            body => body.unwrap_or_default().to_owned(),
+        };
+        let text = if body.starts_with(title) {
+            body
+        } else {
+            format!("{title}\n{body}").trim_end().to_owned()
+        };
+        (!text.is_empty()).then_some(text)
     }
 
     pub fn source(&self, record: &Record) -> Option<String> {
-        cell(record, self.source.as_ref()?).map(String::from)
+        let source = cell(record, self.source.as_ref()?)?;
+        (!exports::is_anonymous(source)).then(|| source.to_owned())
+    }
+
+    pub fn stars(&self, record: &Record) -> Option<u8> {
+        exports::stars(cell(record, self.stars.as_ref()?)?)
     }
 
     pub fn identities(&self, record: &Record) -> impl Iterator<Item = String> {
         self.identifying
             .iter()
             .filter_map(|name| cell(record, name))
+            .filter(|value| !exports::is_anonymous(value))
             .map(String::from)
     }
+}
+
+/// A column called "review" may hold only its stars, so a likely name yields to one with far more
+/// prose. It never yields to a title, which is read with it, or to the developer's reply.
+fn text_column(all: &[String], sample: &[Record]) -> Option<String> {
+    let words = |name: &String| words(sample, name);
+    let has_likely = known(TEXT, all).next().is_some();
+    let rivals = all
+        .iter()
+        .filter(|name| !(is_reply(name) || has_likely && is_among(TITLE, name)));
+    let wordiest = rivals
+        .rev()
+        .max_by_key(|name| words(name))
+        .or(all.first())?;
+    let is_prose = words(wordiest) >= 3 * sample.len();
+    // Most ratings in a store's export have no text, so there the name has to do.
+    let certain = known("reviewtext reviewbody", all).next();
+    let is_numeric = |name: &String| {
+        words(name) > 0 && cells(sample, name).all(|cell| cell.parse::<f32>().is_ok())
+    };
+    let likely = || known(TEXT, all).filter(|name| !is_numeric(name));
+    let chosen = certain
+        .or_else(|| likely().find(|name| 3 * words(name) >= words(wordiest)))
+        .or_else(|| likely().find(|_| !is_prose || known(TITLE, all).next().is_some()));
+    Some(chosen.unwrap_or(wordiest).clone())
+}
+
+/// A "title" that is the same in every record is the product's, and not the customer's.
+fn is_constant(sample: &[Record], column: &str) -> bool {
+    let first = cells(sample, column).next();
+    first.is_some() && sample.len() >= 5 && sample.iter().all(|it| cell(it, column) == first)
 }
 
 /// Every cell carries its column's name, so these two bound what a record costs.
@@ -134,29 +170,14 @@ pub fn check_limits(count: usize, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether `name` is the column that the user asked for or, failing that, a usual name for the
-/// text.
-pub fn is_text(name: &str, wanted: Option<&str>) -> bool {
-    wanted.map_or_else(|| is_among(TEXT, name), |wanted| key(name) == key(wanted))
+fn words(sample: &[Record], column: &str) -> usize {
+    cells(sample, column)
+        .map(|text| text.split_whitespace().count())
+        .sum()
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    let key = key(name);
-    names.split(' ').any(|known| known == key)
-}
-
-fn known<'a>(names: &'static str, all: &'a [String]) -> impl Iterator<Item = &'a String> {
-    names
-        .split(' ')
-        .flat_map(move |known| all.iter().filter(move |name| key(name) == known))
-}
-
-/// `Customer ID`, `customer_id` and `customer.id` are one name.
-fn key(name: &str) -> String {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+fn cells<'a>(sample: &'a [Record], column: &str) -> impl Iterator<Item = &'a str> {
+    sample.iter().filter_map(move |record| cell(record, column))
 }
 
 fn cell<'a>(record: &'a Record, column: &str) -> Option<&'a str> {

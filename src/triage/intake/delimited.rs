@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::columns;
+use super::names::is_text;
 use super::record::{MAX_RECORD, Record, Records};
 
 const SEPARATORS: [(u8, &str); 4] = [
@@ -77,7 +78,8 @@ pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
 /// Whether text of no known type is a table: only if a header names its text column.
 pub fn is_likely(text: &str) -> bool {
     header(text, |cells, _| {
-        cells.iter().all(is_name) && names_text(cells, None)
+        let is_play_console = cells.iter().any(|name| name == "Review Text");
+        is_play_console || cells.iter().all(is_name) && names_text(cells, None)
     })
     .is_some()
 }
@@ -91,7 +93,7 @@ fn find_header(text: &str, wanted: Option<&str>) -> Option<Header> {
     let names_the_text = |cells: &StringRecord, _: &[StringRecord]| {
         (wanted.is_some() || all_names(cells)) && names_text(cells, wanted)
     };
-    let is_wanted = |name: &str, _| wanted.is_some() && columns::is_text(name, wanted);
+    let is_wanted = |name: &str, _| wanted.is_some() && is_text(name, wanted);
     let looks_like_names = |cells: &StringRecord, above: &[StringRecord]| {
         all_names(cells) && heads_a_table(cells, above)
     };
@@ -101,12 +103,12 @@ fn find_header(text: &str, wanted: Option<&str>) -> Option<Header> {
         .or_else(|| lone_header(text, is_wanted))
         .or_else(|| header(text, looks_like_names))
         .or_else(|| header(text, |cells, _| names_text(cells, None)))
-        .or_else(|| lone_header(text, |name, _| columns::is_text(name, None)))
+        .or_else(|| lone_header(text, |name, _| is_text(name, None)))
         .or_else(|| lone_header(text, is_first_word))
 }
 
 fn names_text(cells: &StringRecord, wanted: Option<&str>) -> bool {
-    cells.iter().any(|name| columns::is_text(name, wanted))
+    cells.iter().any(|name| is_text(name, wanted))
 }
 
 /// The highest row of several cells that is about as wide as the rows below and, with those above,

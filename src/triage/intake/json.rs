@@ -12,7 +12,10 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use super::record::{MAX_ITEMS, MAX_RECORD, Record, Records};
-use super::{columns, plain};
+use super::{columns, names, plain};
+
+/// GitHub's GraphQL answers have their records in `data.repository.issues.nodes`.
+const MAX_WRAPPERS: usize = 4;
 
 pub fn records(text: &str) -> Result<Records<'_>> {
     let values = Deserializer::from_str(text)
@@ -23,6 +26,8 @@ pub fn records(text: &str) -> Result<Records<'_>> {
         .context("it is not valid JSON")?;
     let (format, values) = match values[..] {
         [only] => ("JSON", unwrap(only)?),
+        // Each page that was fetched is a list of its own.
+        [first, ..] if first.get().starts_with('[') => ("JSON", join_pages(values)?),
         _ => ("JSON Lines", values),
     };
     let record = |(raw, number): (&RawValue, usize)| {
@@ -52,14 +57,42 @@ pub fn is_likely(text: &str) -> bool {
 
 /// The records of a whole document: its elements, those of its longest list, or itself.
 fn unwrap(document: &RawValue) -> Result<Vec<&RawValue>> {
-    let list = match document.get().as_bytes()[0] {
-        b'[' => Some(document),
-        b'{' => Deserializer::from_str(document.get()).deserialize_map(LongestList)?,
-        _ => None,
-    };
-    Ok(list.map_or(Ok(vec![document]), |list| {
-        Deserializer::from_str(list.get()).deserialize_seq(Elements)
-    })?)
+    match longest_list(document, MAX_WRAPPERS)? {
+        Some(list) => join_pages(elements(list)?),
+        None => Ok(vec![document]),
+    }
+}
+
+/// The records among `values`, with each list replaced by its elements.
+fn join_pages(values: Vec<&RawValue>) -> Result<Vec<&RawValue>> {
+    let mut records = Vec::new();
+    for value in values {
+        if value.get().starts_with('[') {
+            records.extend(elements(value)?);
+        } else {
+            records.push(value);
+        }
+        ensure!(
+            records.len() <= MAX_ITEMS,
+            "it has more than the limit of {MAX_ITEMS} records"
+        );
+    }
+    Ok(records)
+}
+
+fn elements(list: &RawValue) -> serde_json::Result<Vec<&RawValue>> {
+    Deserializer::from_str(list.get()).deserialize_seq(Elements)
+}
+
+/// The value if it is a list, or else the longest one within `depth` objects of it.
+fn longest_list(value: &RawValue, depth: usize) -> serde_json::Result<Option<&RawValue>> {
+    match value.get().as_bytes()[0] {
+        b'[' => Ok(Some(value)),
+        b'{' if depth > 0 => {
+            Deserializer::from_str(value.get()).deserialize_map(LongestList { depth })
+        }
+        _ => Ok(None),
+    }
 }
 
 /// A nested field is the column `user.name`.
@@ -81,6 +114,10 @@ fn flatten(name: &str, value: Value, record: &mut Record) -> Result<()> {
         }
         Value::String(text) => record.push((name.to_owned(), text.replace("\r\n", "\n"))),
         Value::Number(number) => record.push((name.to_owned(), number.to_string())),
+        // Google Play's API has a review's text in a list, before the developer's reply.
+        Value::Array(mut list) if list.first().is_some_and(|it| it["userComment"].is_object()) => {
+            flatten(name, list.swap_remove(0), record)?
+        }
         Value::Null | Value::Bool(_) | Value::Array(_) => {
             record.push((name.to_owned(), String::new()))
         }
@@ -88,7 +125,9 @@ fn flatten(name: &str, value: Value, record: &mut Record) -> Result<()> {
     Ok(())
 }
 
-struct LongestList;
+struct LongestList {
+    depth: usize,
+}
 
 impl<'a> Visitor<'a> for LongestList {
     type Value = Option<&'a RawValue>;
@@ -99,13 +138,15 @@ impl<'a> Visitor<'a> for LongestList {
 
     /// An object with a text of its own and a list of tags is a record, and wraps none.
     fn visit_map<A: MapAccess<'a>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let (mut longest, mut has_text) = (None::<&RawValue>, false);
+        let mut longest = None::<&RawValue>;
+        let mut has_text = false;
         while let Some((name, value)) = fields.next_entry::<String, &RawValue>()? {
-            has_text |= value.get().starts_with('"') && columns::is_text(&name, None);
-            if value.get().starts_with('[')
-                && longest.is_none_or(|list| list.get().len() < value.get().len())
+            has_text |= value.get().starts_with('"') && names::is_text(&name, None);
+            if let Some(list) = longest_list(value, self.depth - 1).map_err(A::Error::custom)?
+                && longest.is_none_or(|longest| longest.get().len() < list.get().len())
+                && !["labels", "assignees"].contains(&name.as_str())
             {
-                longest = Some(value);
+                longest = Some(list);
             }
         }
         Ok(longest.filter(|list| !has_text || list.get().contains('{')))

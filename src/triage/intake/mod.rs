@@ -2,7 +2,9 @@
 
 mod columns;
 mod delimited;
+mod exports;
 mod json;
+mod names;
 mod plain;
 mod record;
 #[cfg(test)]
@@ -43,7 +45,8 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
     };
     ensure!(!text.trim().is_empty(), "it is empty");
 
-    let Records { format, mut rows } = records(name, &text, hints)?;
+    let Records { format, rows } = records(name, &text, hints)?;
+    let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(exports::is_pull_request));
     let sample: Vec<Record> = rows.by_ref().take(200).collect::<Result<_>>()?;
     let columns = Columns::choose(&sample, hints)?;
     let mut items = Vec::new();
@@ -68,6 +71,7 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
             id: items.len() + 1,
             text,
             source: columns.source(&record),
+            stars: columns.stars(&record),
         });
         identities.extend(columns.identities(&record));
     }
@@ -83,7 +87,9 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
         format: format.to_owned(),
         columns: columns.all.into_iter().filter(named).collect(),
         text_column: Some(columns.text).filter(named),
+        title_column: columns.title,
         source_column: columns.source,
+        stars_column: columns.stars,
         skipped,
     };
     Ok(CustomerFeedback {

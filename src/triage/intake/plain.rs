@@ -10,7 +10,7 @@ use super::record::{MAX_ITEMS, Records};
 pub const COLUMN: &str = "";
 
 static BULLET: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^(?:[-*•]|[0-9]+[.)])[ \t]+").unwrap());
+    LazyLock::new(|| Regex::new(r"(?m)^(?:[-*•]|[0-9]+[.)])[\t\p{Zs}]+").unwrap());
 static GAP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n\s*\n").unwrap());
 
 pub fn records(text: &str) -> Records<'_> {

@@ -100,6 +100,64 @@ fn the_text_column_is_found_by_name_or_by_its_words() {
 }
 
 #[test]
+fn the_usual_exports_are_read_without_flags() {
+    let play_console = "\
+        Package Name,App Version Code,Reviewer Language,Device,Review Submit Date and Time,\
+        Star Rating,Review Title,Review Text,Developer Reply Date and Time,Developer Reply Text\n\
+        org.notes,7,en,a5,2026-03-01T10:00:00Z,5,,,,\n\
+        org.notes,7,en,a5,2026-03-01T11:00:00Z,1,Crashes on export,Please fix this,2026-03-02,\
+        We are very sorry to hear that and would like you to write to our support team about it\n";
+    let app_store = "Date,Rating,Title,Review,Nickname,Developer Response\n\
+        2026-03-01,1,Crashes on export,Please fix this,ann,We are sorry and will look at it soon\n";
+    let app_store_connect = r#"{"data": [{"type": "customerReviews", "id": "7", "attributes": {
+        "rating": 1, "title": "Crashes on export", "body": "Please fix this",
+        "reviewerNickname": "ann"}}], "links": {"self": "x"}}"#;
+    let app_store_feed = r#"{"feed": {"title": {"label": "Reviews"}, "link": [{"a": 1}], "entry": [{
+        "author": {"name": {"label": "ann"}}, "im:rating": {"label": "1"},
+        "title": {"label": "Crashes on export"}, "content": {"label": "Please fix this"}}]}}"#;
+    let play_api = r#"{"reviews": [{"reviewId": "7", "authorName": "A Google user", "comments": [
+        {"userComment": {"text": "Crashes on export\nPlease fix this", "starRating": 1}},
+        {"developerComment": {"text": "We are very sorry to hear that, and will look"}}]}]}"#;
+    let gh = r###"[{"number": 7, "author": {"id": "MDQ6", "login": "ann"}, "comments": [],
+        "title": "Crashes on export", "body":
+        "<!-- Thanks! -->\n### Checklist\n\n- [x] I searched\n\n### Steps\n\nPlease fix this"}]"###;
+    let github_pages = r#"[{"number": 8, "title": "Bump", "body": null, "pull_request": {"url": "x"}}]
+        [{"number": 7, "user": {"login": "ann", "id": 1}, "comments": 2,
+          "title": "Crashes on export", "body": "Please fix this"}]"#;
+    for (input, source, stars) in [
+        (play_console, None, Some(1)),
+        (app_store, Some("ann"), Some(1)),
+        (app_store_connect, Some("ann"), Some(1)),
+        (app_store_feed, Some("ann"), Some(1)),
+        (play_api, None, Some(1)),
+        (gh, Some("ann"), None),
+        (github_pages, Some("ann"), None),
+    ] {
+        let expected = Item {
+            id: 1,
+            text: "Crashes on export\nPlease fix this".into(),
+            source: source.map(String::from),
+            stars,
+        };
+        let feedback = read("stdin", input.as_bytes(), &Hints::default()).unwrap();
+        assert_eq!(feedback.items, [expected], "{input}");
+    }
+}
+
+#[test]
+fn people_without_a_name_are_each_their_own_source() {
+    let input = "author,text\nA Google user,a\nA Google user,b\nEin Google-Nutzer,c\nann,d\nAnn,e";
+    let feedback = read("a.csv", input.as_bytes(), &Hints::default()).unwrap();
+    assert_eq!(feedback.mentions(1..=5), 4);
+}
+
+#[test]
+fn any_space_may_follow_a_bullet() {
+    let input = "Heard today:\n-\u{a0}Export fails\n  twice\n•\u{202f}Search is slow";
+    check("a.txt", input, "-: Export fails⏎  twice\n-: Search is slow");
+}
+
+#[test]
 fn named_columns_win_in_any_letter_case() {
     let input = b"user,text,Team Name,Note\nann,Export fails,red,Call back\n";
     let check = |text: &str, source: &str, expected: &str| {

@@ -27,14 +27,16 @@ impl TriageOps<'_> {
                     .options()
                     .ok_or(Error::NoOptions { theme })?
                     .clone();
-                approved.stage = match option {
+                let stage = match option {
                     Some(letter) => {
                         examples.push((approved.theme.clone(), options.clone(), letter));
                         Stage::Chosen(options, letter)
                     }
                     None => Stage::Proposed(options),
                 };
+                approved.enter(stage);
             }
+            work.prompted = None;
             memory::save_approved(self.tree(), &examples, &triage.feedback)
         })
     }

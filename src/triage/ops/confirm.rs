@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::TriageOps;
+use super::consulting::Answerer;
 use crate::triage::board::Board;
 use crate::triage::state::{Step, Triage};
 use crate::triage::{analyst, ask};
@@ -31,8 +32,8 @@ impl TriageOps<'_> {
                     batch,
                     earlier: &themes,
                 };
-                let found = self.ask(
-                    agent,
+                let found = self.plain_answer(
+                    Answerer::Agent(agent),
                     &question,
                     format_args!("themes ({number} of {})", batches.len()),
                 )?;

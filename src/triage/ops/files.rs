@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::TriageOps;
 use crate::model::RelPath;
-use crate::triage::state::{Approved, Stage, Triage};
+use crate::triage::scan::Words;
+use crate::triage::state::{Stage, Triage};
 use crate::triage::theme::ThemeId;
 
 impl TriageOps<'_> {
@@ -19,25 +20,21 @@ impl TriageOps<'_> {
         self.change(|triage| {
             let work = triage.step.work()?;
             let lcov = work.lcov.clone().filter(|path| path.exists());
-            let Approved { theme, scan, stage } = work.open(theme)?;
+            let approved = work.open(theme)?;
             for path in drop {
                 ensure!(
-                    scan.drop(path),
-                    "{path} is not among the files of theme {}",
-                    theme.id
+                    approved.scan.drop(path),
+                    "{path} is not among the files of theme {theme}"
                 );
             }
             if !add.is_empty() {
-                let scanner = self.scanner(
-                    &triage.feedback,
-                    std::slice::from_ref(theme),
-                    lcov.as_deref(),
-                )?;
+                let words = Words::of_theme(&approved.theme, &triage.feedback);
+                let scanner = self.scanner(&triage.feedback, &[], lcov.as_deref())?;
                 for path in add {
-                    scanner.add(scan, theme, path)?;
+                    scanner.add(&mut approved.scan, &words, path)?;
                 }
             }
-            *stage = Stage::Scanned;
+            approved.enter(Stage::Scanned);
             Ok(())
         })
     }

@@ -10,6 +10,7 @@ mod approve;
 mod choose;
 mod clarify;
 mod confirm;
+mod consulting;
 mod files;
 mod history;
 mod label;
@@ -19,15 +20,18 @@ mod prompt;
 mod propose;
 mod resume;
 mod show;
+mod skip;
 mod split;
 mod start;
+
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 pub use self::start::Input;
 use super::agent::Agent;
-use super::ask::{self, Question};
-use super::memory;
+use super::feedback::CustomerFeedback;
+use super::scan::{Scanner, Words};
 use super::state::Triage;
 use super::tree::Tree;
 use super::watch::Watch;
@@ -98,15 +102,14 @@ impl TriageOps<'_> {
         )
     }
 
-    fn ask<Q: Question>(
-        &self,
-        agent: &Agent,
-        question: &Q,
-        what: impl std::fmt::Display,
-    ) -> Result<Q::Checked> {
-        self.watch
-            .tell(format_args!("Asking the agent for {what}"))?;
-        ask::ask(question, &memory::rules(self.tree())?, agent, &self.watch)
+    fn scanner<'a>(
+        &'a self,
+        feedback: &'a CustomerFeedback,
+        sought: &[Words],
+        lcov: Option<&Path>,
+    ) -> Result<Scanner<'a>> {
+        let paths = self.session.workspace().paths().collect();
+        Scanner::new(self.tree(), paths, feedback, sought, lcov, &self.watch)
     }
 
     fn agent(&self) -> Result<&Agent> {

@@ -1,46 +1,57 @@
 //! Gives the prompt that an agent would get, for the user to carry to any model.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::TriageOps;
+use crate::triage::board::Board;
 use crate::triage::feedback::CustomerFeedback;
-use crate::triage::state::Step;
+use crate::triage::state::{Step, StepName};
+use crate::triage::theme::ThemeId;
 use crate::triage::{ask, memory};
 
 impl TriageOps<'_> {
-    /// What an agent would be asked now: for themes in place of the table, or for the next theme's
-    /// options or edits.
-    pub fn prompt(&self) -> Result<String> {
-        let triage = self.show()?;
+    /// What an agent would be asked now: for the next batch's themes, or for the options or edits
+    /// of `theme` or else of the next one. The answer will be taken as that theme's.
+    pub fn prompt(&self, theme: Option<ThemeId>) -> Result<String> {
+        let (version, mut triage) = self.load()?;
         let rules = memory::rules(self.tree())?;
-        if let Step::Themes(_) = triage.step {
-            return Ok(ask::prompt(&themes_question(&triage.feedback)?, &rules));
+        if let Step::Themes(board) = &triage.step {
+            ensure!(theme.is_none(), StepName::Themes.out_of_order());
+            return Ok(ask::prompt(&next_batch(board, &triage.feedback), &rules));
         }
-        if let Step::Work(work) = &triage.step
-            && work.next_chosen().is_none()
-            && let Some(index) = work.next_scanned()
-        {
-            let proposal = self.proposal(&triage.feedback, &work.approved[index]);
-            return Ok(ask::prompt(&proposal, &rules));
+        let out_of_order = triage.step.name().out_of_order();
+        let waiting = triage.step.waiting();
+        let work = triage.step.work()?;
+        let before = work.prompted;
+        let unfinished = before.filter(|&id| work.open(id).is_ok_and(|it| !it.looks.is_empty()));
+        work.prompted = theme.or(unfinished);
+        let has_turned = work.prompted != before;
+
+        let theme = work.asked_by_hand().ok_or(out_of_order)?;
+        let approved = work.open(theme)?;
+        let prompt = if approved.plan().is_some() {
+            let edits = self.edits(&triage.feedback, approved);
+            let edits = edits.map_err(|error| self.explain_hold_up(theme, &waiting, error))?;
+            ask::prompt(&edits, &rules)
+        } else {
+            ask::prompt(&self.proposal(&triage.feedback, approved), &rules)
+        };
+        if has_turned {
+            self.save(version, &triage)?;
         }
-        let (_, edits) = self
-            .edits(&triage)
-            .map_err(|error| self.explain_hold_up(&triage.step.waiting(), error))?;
-        Ok(ask::prompt(&edits, &rules))
+        Ok(prompt)
     }
 }
 
-/// The question for all the themes at once, since the user carries only one prompt.
-pub(super) fn themes_question(feedback: &CustomerFeedback) -> Result<ask::Themes<'_>> {
-    match ask::batches(&feedback.items)[..] {
-        [batch] => Ok(ask::Themes {
-            feedback,
-            batch,
-            earlier: &[],
-        }),
-        ref batches => bail!(
-            "this feedback takes {} prompts; set an agent and start again, or go on with the draft",
-            batches.len()
-        ),
+/// The question for the first batch that the user has not yet carried an answer back for.
+pub(super) fn next_batch<'a>(board: &'a Board, feedback: &'a CustomerFeedback) -> ask::Themes<'a> {
+    let (answered, earlier) = match &board.by_hand {
+        Some(answered) => (answered.batches, &answered.themes[..]),
+        None => (0, &[][..]),
+    };
+    ask::Themes {
+        feedback,
+        batch: ask::batches(&feedback.items)[answered],
+        earlier,
     }
 }

@@ -9,7 +9,10 @@ use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::matching::{Field, Hit, Matcher, TermId, ThemeQuery, ThemeVocabulary};
+use super::languages::Languages;
+use super::matching::{Field, Matcher, TermId, ThemeVocabulary};
+use super::paths::{self, is_prose, module};
+use super::ui_strings::{UiString, UiStrings};
 use crate::model::RelPath;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::tree::{Digest, Tree};
@@ -18,114 +21,80 @@ use crate::triage::watch::Watch;
 /// A larger file is data or generated, and is not searched.
 pub const MAX_FILE: usize = 1 << 20;
 
-pub struct FileIndex(Vec<IndexedFile>);
+pub struct FileIndex {
+    files: Vec<IndexedFile>,
+}
 
-struct IndexedFile {
-    path: RelPath,
-    is_test: bool,
-    /// The name that it is imported by or, for a test, the one that it is named after.
-    /// Each file that is read is compared with all of these.
+pub struct IndexedFile {
+    pub path: RelPath,
+    pub is_test: bool,
+    pub is_code: bool,
+    pub bytes: usize,
+    pub hits: FxHashMap<TermId, Hit>,
+    /// The UI strings that it shows, of those with a word of the themes.
+    pub strings: Vec<UiString>,
+    /// Each file that is read is compared with all of these; see [`paths::subject`].
     subject: String,
-    bytes: usize,
-    hits: FxHashMap<TermId, Hit>,
     /// The names on its import lines, in lower case.
     imports: BTreeSet<String>,
 }
 
-pub struct Ranked<'a> {
-    pub path: &'a RelPath,
-    pub score: f32,
-    /// The terms that earned the score, best first, each with its strongest place in the file.
-    pub hits: Vec<(TermId, Field)>,
+/// A term's occurrences in one file.
+#[derive(Default)]
+pub struct Hit {
+    pub count: u32,
+    pub strongest: Field,
+    pub is_in_name: bool,
+    pub is_in_folder: bool,
 }
 
 impl FileIndex {
+    /// `readable` is sorted. Paperwork and all but one language are left out.
     pub fn build(
         tree: Tree,
-        mut paths: Vec<RelPath>,
+        readable: &[RelPath],
         feedback: &CustomerFeedback,
         vocabulary: &ThemeVocabulary,
         watch: &Watch,
     ) -> Result<FileIndex> {
-        // Hidden files and keys are where secrets live, and what is read may be sent to an agent.
-        static UNSEARCHED: LazyLock<Regex> = LazyLock::new(|| {
-            let folders = r"(?:^|/)(?:\.|node_modules/)";
-            let locks = r"[.-]lock(?:\.json|\.yaml)?$";
-            Regex::new(&format!(
-                r"{folders}|{locks}|\.(?:min\.\w+|map|svg|info|lcov|env|pem|key)$"
-            ))
-            .unwrap()
-        });
-        paths.retain(|path| {
-            feedback.path.as_ref() != Some(path) && !UNSEARCHED.is_match(path.as_str())
-        });
-        paths.sort_unstable();
-        watch.tell(format_args!("Searching {} files", paths.len()))?;
-        let entry = |matcher: &mut Matcher, path: RelPath| {
+        watch.tell(format_args!("Searching {} files", readable.len()))?;
+        let languages = Languages::of(readable);
+        let mut strings = UiStrings::default();
+        let mut matcher = vocabulary.matcher();
+        for path in &languages.catalogs {
+            if let Ok(Some(catalog)) = tree.read(path, MAX_FILE) {
+                strings.add_catalog(path, &catalog, &mut matcher);
+            }
+        }
+        let entry = |matcher: &mut Matcher, path: &RelPath| {
             watch.check().ok()?;
-            let text = tree.read(&path, MAX_FILE).ok()??;
-            (Digest::of(&text) != feedback.digest).then(|| IndexedFile::new(path, &text, matcher))
+            if languages.translations.contains(path) || paths::is_paperwork(path) {
+                return None;
+            }
+            let text = tree.read(path, MAX_FILE).ok()??;
+            if Digest::of(&text) == feedback.digest {
+                return None;
+            }
+            let mut file = IndexedFile::new(path.clone(), &text, matcher);
+            if languages.catalogs.contains(path) {
+                file.is_code = false;
+            } else {
+                file.show(strings.used_in(&text));
+            }
+            Some(file)
         };
-        let entries = paths
-            .into_par_iter()
+        let files = readable
+            .par_iter()
             .with_min_len(512)
             .map_init(|| vocabulary.matcher(), entry)
             .flatten()
             .collect();
         watch.check()?;
-        Ok(FileIndex(entries))
+        Ok(FileIndex { files })
     }
 
-    /// The files with any of the query's terms, best first, by BM25. Tests are left out: they are
-    /// found through the files that they test.
-    pub fn rank(&self, query: &ThemeQuery) -> Vec<Ranked<'_>> {
-        let files = self.0.len() as f32;
-        let mean_bytes = self.0.iter().map(|file| file.bytes as f32).sum::<f32>() / files + 1.0;
-        let mut terms = Vec::new();
-        for (&term, &(weight, _)) in &query.0 {
-            terms.push((term, self.worth(term, weight)));
-        }
-        let mut ranked = Vec::new();
-        for file in self.0.iter().filter(|file| !file.is_test) {
-            let saturation = 1.2 * (0.5 + 0.5 * file.bytes as f32 / mean_bytes);
-            let mut parts = Vec::new();
-            for &(term, worth) in &terms {
-                if let Some(&Hit { count, strongest }) = file.hits.get(&term) {
-                    let count = count as f32;
-                    let earned = worth * strongest.weight() * count / (count + saturation);
-                    parts.push((earned, (term, strongest)));
-                }
-            }
-            parts.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-            let Some(&(best, _)) = parts.first() else {
-                continue;
-            };
-            // Prose about a feature shares more words with its customers than the code does.
-            let discount = if is_prose(&file.path) { 0.5 } else { 1.0 };
-            let score = discount * parts.iter().map(|(earned, _)| earned).sum::<f32>();
-            parts.retain(|&(earned, _)| earned >= best / 10.0);
-            ranked.push(Ranked {
-                path: &file.path,
-                score,
-                hits: parts.into_iter().map(|(_, hit)| hit).collect(),
-            });
-        }
-        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        ranked
-    }
-
-    /// A term's weight, raised the fewer files hold it.
-    fn worth(&self, term: TermId, weight: f32) -> f32 {
-        let files = self.0.len() as f32;
-        let holders = self
-            .0
-            .iter()
-            .filter(|file| file.hits.contains_key(&term))
-            .count() as f32;
-        let rarity = (1.0 + (files - holders + 0.5) / (holders + 0.5)).ln();
-        // The project's own name may head every path, and then says nothing of any one file.
-        let is_everywhere = holders > 10.0 && holders > files / 2.0;
-        weight * rarity * if is_everywhere { 0.1 } else { 1.0 }
+    pub fn files(&self) -> &[IndexedFile] {
+        &self.files
     }
 
     /// The tests that are named after the file or import it, and the file itself if it holds its
@@ -137,7 +106,7 @@ impl FileIndex {
             test.path != *path && (test.imports.contains(&module) || is_named_after(test))
         };
         let mut tests: Vec<_> = self
-            .0
+            .files
             .iter()
             .filter(|entry| entry.is_test)
             .filter(refers)
@@ -145,7 +114,7 @@ impl FileIndex {
         // Of several files with one name, a test is about the one whose folder it imports from, or
         // else lies nearest to.
         let namesakes: Vec<_> = self
-            .0
+            .files
             .iter()
             .filter(|it| !it.is_test && it.subject == module)
             .collect();
@@ -172,7 +141,7 @@ impl FileIndex {
         let uses = |entry: &&IndexedFile| {
             !entry.is_test && entry.path != *path && entry.imports.contains(&module)
         };
-        COMMON.is_match(path.as_str()) || self.0.iter().filter(uses).count() >= 2
+        COMMON.is_match(path.as_str()) || self.files.iter().filter(uses).count() >= 2
     }
 }
 
@@ -186,20 +155,21 @@ impl IndexedFile {
             ))
             .unwrap()
         });
-        let mut hits = FxHashMap::default();
+        let mut hits = FxHashMap::<_, Hit>::default();
         let mut imports = BTreeSet::new();
-        let mut found = |term, field| {
-            let hit = hits.entry(term).or_insert(Hit {
-                count: 0,
-                strongest: field,
-            });
-            hit.count += 1;
-            hit.strongest = hit.strongest.max(field);
-        };
-        matcher.text(path.as_str(), Field::Path, &mut found);
+        let (folder, _) = path.as_str().rsplit_once('/').unwrap_or_default();
+        matcher.text(folder, Field::Path, &mut |term, _| {
+            hits.entry(term).or_default().is_in_folder = true
+        });
+        matcher.text(paths::stem(&path), Field::Path, &mut |term, _| {
+            hits.entry(term).or_default().is_in_name = true
+        });
+        let mut found = |term, field| hits.entry(term).or_default().add(field);
         for line in text.lines() {
             // In JavaScript the word `export` is on every other line, and says nothing.
-            matcher.line(line.strip_prefix("export ").unwrap_or(line), &mut found);
+            let words = line.strip_prefix("export ").unwrap_or(line);
+            // Nor does `import` in most languages, whatever customers want to import.
+            matcher.line(words.strip_prefix("import ").unwrap_or(words), &mut found);
             if let Some(import) = IMPORT.find(line).filter(|_| !is_prose(&path)) {
                 let import = import.as_str();
                 let named = import
@@ -212,20 +182,24 @@ impl IndexedFile {
                 );
             }
         }
-        let is_test = is_test(&path);
-        let subject = if is_test {
-            TEST_AFFIX.replace_all(stem(&path), "").to_lowercase()
-        } else {
-            module(&path)
-        };
         IndexedFile {
-            is_test,
-            subject,
+            is_test: paths::is_test(&path),
+            is_code: !is_prose(&path) && !paths::is_data(&path),
+            subject: paths::subject(&path),
             path,
             bytes: text.len(),
             hits,
+            strings: Vec::new(),
             imports,
         }
+    }
+
+    /// Counts the words of these strings as the file's own.
+    fn show(&mut self, strings: Vec<UiString>) {
+        for &term in strings.iter().flat_map(|string| &string.terms) {
+            self.hits.entry(term).or_default().add(Field::UiString);
+        }
+        self.strings = strings;
     }
 
     /// How likely this test is to be about `other`, as a key to compare: whether it imports from
@@ -246,37 +220,11 @@ impl IndexedFile {
     }
 }
 
-static TEST_AFFIX: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^test_|[_-](?:tests?|spec)$|Tests?$").unwrap());
-
-pub fn is_test(path: &RelPath) -> bool {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|/)(?:tests?|spec|__tests__|e2e)[/.]|\.(?:test|spec)\.\w+$").unwrap()
-    });
-    !is_prose(path) && (PLACE.is_match(path.as_str()) || TEST_AFFIX.is_match(stem(path)))
-}
-
-fn is_prose(path: &RelPath) -> bool {
-    [".md", ".txt", ".rst", ".csv", ".tsv", ".jsonl"]
-        .iter()
-        .any(|extension| path.as_str().ends_with(extension))
-}
-
-/// The name by which other files import this one.
-fn module(path: &RelPath) -> String {
-    let folder = path.as_str().rsplit('/').nth(1);
-    let stands_for_folder = ["mod", "index", "init", "__init__"].contains(&stem(path));
-    folder
-        .filter(|_| stands_for_folder)
-        .unwrap_or(stem(path))
-        .to_lowercase()
-}
-
-fn stem(path: &RelPath) -> &str {
-    path.file_name()
-        .split('.')
-        .find(|part| !part.is_empty())
-        .unwrap_or(path.file_name())
+impl Hit {
+    fn add(&mut self, field: Field) {
+        self.count += 1;
+        self.strongest = self.strongest.max(field);
+    }
 }
 
 #[cfg(test)]
@@ -319,11 +267,13 @@ mod tests {
             ),
             ("src/contest.py", "import cart", "cart.py", false),
         ] {
-            let index = FileIndex(vec![IndexedFile::new(
-                RelPath::new(test).unwrap(),
-                text,
-                &mut vocabulary.matcher(),
-            )]);
+            let index = FileIndex {
+                files: vec![IndexedFile::new(
+                    RelPath::new(test).unwrap(),
+                    text,
+                    &mut vocabulary.matcher(),
+                )],
+            };
             assert_eq!(
                 index.tests_of(&RelPath::new(source).unwrap(), "").len(),
                 usize::from(related),
@@ -345,7 +295,9 @@ mod tests {
         let entry = |(path, text)| {
             IndexedFile::new(RelPath::new(path).unwrap(), text, &mut vocabulary.matcher())
         };
-        let index = FileIndex(files.map(entry).into());
+        let index = FileIndex {
+            files: files.map(entry).into(),
+        };
         let tests = |file: &IndexedFile| {
             index
                 .tests_of(&file.path, "")
@@ -354,7 +306,7 @@ mod tests {
                 .collect::<String>()
         };
         assert_eq!(
-            index.0[..3].iter().map(tests).collect::<Vec<_>>(),
+            index.files[..3].iter().map(tests).collect::<Vec<_>>(),
             ["tests/test_all.py", "blog/test_models.py", ""]
         );
     }

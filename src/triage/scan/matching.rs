@@ -2,40 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::terms::{stem, terms, words};
 use crate::triage::theme::Theme;
 
 /// How many of its words speak for a theme.
-const QUERY_TERMS: usize = 24;
+const QUERY_TERMS: usize = 48;
 
 pub type TermId = usize;
 
 /// Weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
+    #[default]
     Identifier,
     UiString,
     Route,
     Path,
 }
 
-/// A term's occurrences in one file.
-#[derive(Clone, Copy)]
-pub struct Hit {
-    pub count: u32,
-    pub strongest: Field,
-}
-
 impl Field {
     pub fn weight(self) -> f32 {
         match self {
             Field::Identifier => 1.0,
-            Field::UiString => 1.5,
-            Field::Route => 2.0,
-            Field::Path => 3.0,
+            Field::UiString => 1.2,
+            Field::Route | Field::Path => 1.5,
         }
     }
 
@@ -48,6 +41,10 @@ impl Field {
         }
     }
 }
+
+/// What is looked for: stems, each with its weight and a word that was used for it.
+#[derive(Clone)]
+pub struct Words(Vec<(String, f32, String)>);
 
 /// The stems of all the themes being scanned, numbered.
 #[derive(Default)]
@@ -64,25 +61,20 @@ pub struct Matcher<'a> {
 }
 
 impl ThemeVocabulary {
-    pub fn of(themes: &[Theme], feedback: &CustomerFeedback) -> ThemeVocabulary {
+    pub fn of(sought: &[Words]) -> ThemeVocabulary {
         let mut numbers = FxHashMap::default();
-        for (stem, ..) in themes.iter().flat_map(|theme| weighted(theme, feedback)) {
+        for (stem, ..) in sought.iter().flat_map(|words| &words.0) {
             let next = numbers.len();
-            numbers.entry(stem).or_insert(next);
+            numbers.entry(stem.clone()).or_insert(next);
         }
         ThemeVocabulary(numbers)
     }
 
-    pub fn query(&self, theme: &Theme, feedback: &CustomerFeedback) -> ThemeQuery {
-        let numbered = |(stem, weight, word): (String, f32, String)| {
-            Some((*self.0.get(&stem)?, (weight, word)))
+    pub fn query(&self, words: &Words) -> ThemeQuery {
+        let numbered = |(stem, weight, word): &(String, f32, String)| {
+            Some((*self.0.get(stem)?, (*weight, word.clone())))
         };
-        ThemeQuery(
-            weighted(theme, feedback)
-                .into_iter()
-                .filter_map(numbered)
-                .collect(),
-        )
+        ThemeQuery(words.0.iter().filter_map(numbered).collect())
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
@@ -93,47 +85,56 @@ impl ThemeVocabulary {
     }
 }
 
-/// A theme's commonest stems. A word of its title counts as if half the customers had used it too.
-fn weighted(theme: &Theme, feedback: &CustomerFeedback) -> Vec<(String, f32, String)> {
-    let said = theme.complaints.iter().map(|complaint| {
-        (
-            complaint.text(feedback),
-            1.0 / theme.complaints.len() as f32,
-        )
-    });
-    let named = [Some(&theme.title), feedback.clarification.as_ref()]
-        .into_iter()
-        .flatten();
-    let mut weights = BTreeMap::new();
-    for (text, weight) in named.map(|text| (text.as_str(), 0.5)).chain(said) {
-        for (stem, word) in terms(text)
-            .map(|term| (term.stem, term.word))
-            .collect::<BTreeMap<_, _>>()
-        {
-            weights.entry(stem).or_insert((0.0, word)).0 += weight;
+impl Words {
+    /// A theme's commonest stems. A word of its title counts as if half the customers had used it
+    /// too, and one on the first of an item's lines counts twice, since that is the item's title.
+    pub fn of_theme(theme: &Theme, feedback: &CustomerFeedback) -> Words {
+        let mut texts = vec![(theme.title.as_str(), 0.5)];
+        texts.extend(feedback.clarification.as_deref().map(|text| (text, 0.5)));
+        let share = 1.0 / theme.complaints.len() as f32;
+        for text in theme.complaints.iter().map(|it| it.text(feedback)) {
+            texts.push((text, share));
+            texts.extend(text.split_once('\n').map(|(title, _)| (title, share)));
         }
+        Words::weighted(texts)
     }
-    let mut all: Vec<_> = weights
-        .into_iter()
-        .map(|(stem, (weight, word))| (stem, weight, word.to_lowercase()))
-        .collect();
-    all.sort_by(|a, b| b.1.total_cmp(&a.1));
-    all.truncate(QUERY_TERMS);
-    all
+
+    pub fn of_text(text: &str) -> Words {
+        Words::weighted([(text, 1.0)])
+    }
+
+    /// A stem that both have keeps the weight that it has in `other`.
+    pub fn and(mut self, other: Words) -> Words {
+        self.0.extend(other.0);
+        self
+    }
+
+    fn weighted<'a>(texts: impl IntoIterator<Item = (&'a str, f32)>) -> Words {
+        let mut all: Vec<(String, f32, String)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for (text, weight) in texts {
+            let mut seen = FxHashSet::default();
+            for term in terms(text).filter(|term| seen.insert(term.stem.clone())) {
+                let place = *places.entry(term.stem.clone()).or_insert(all.len());
+                if place == all.len() {
+                    all.push((term.stem, 0.0, term.word.to_lowercase()));
+                }
+                all[place].1 += weight;
+            }
+        }
+        // The sort is stable, so of equal words those that were said first are kept.
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        all.truncate(QUERY_TERMS);
+        Words(all)
+    }
+}
+
+/// BM25's weight for a term that `holders` of `all` texts have.
+pub fn rarity(holders: usize, all: usize) -> f32 {
+    (1.0 + ((all - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
 impl ThemeQuery {
-    pub fn score_line(&self, line: &str, matcher: &mut Matcher) -> f32 {
-        let mut score = 0.0;
-        matcher.line(line, |term, field| {
-            score += self
-                .0
-                .get(&term)
-                .map_or(0.0, |(weight, _)| weight * field.weight())
-        });
-        score
-    }
-
     /// `export, pdf in its path; page in UI strings`, from the hits that counted most.
     pub fn explain(&self, hits: &[(TermId, Field)]) -> String {
         let mut by_field = BTreeMap::<_, Vec<_>>::new();

@@ -98,7 +98,8 @@ fn the_presets_turn_off_writing() {
             "opencode",
             concat!(
                 "[run][--agent][review-summary]",
-                r#"{"agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#
+                r#"{"share":"disabled","#,
+                r#""agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#
             ),
         ),
     ] {
@@ -125,6 +126,28 @@ fn the_presets_turn_off_writing() {
             "{output:?}"
         );
     }
+}
+
+#[test]
+fn an_opencode_that_has_a_shared_service_is_kept_from_it() {
+    let project = Project::scanned();
+    install(
+        &project,
+        "opencode",
+        r#"case "$*" in *--help) echo '  --standalone  Run alone';; *) echo "$*"; exit 1;; esac"#,
+    );
+    let stand_in_first = format!(
+        "{}:{}",
+        project.script.root.display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut command = project.command("--agent opencode triage propose");
+    let errors = command.env("PATH", stand_in_first).output().unwrap().stderr;
+    let errors = String::from_utf8_lossy(&errors);
+    assert!(
+        errors.contains("run --agent review-summary --standalone"),
+        "{errors}"
+    );
 }
 
 #[test]

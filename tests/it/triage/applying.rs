@@ -14,7 +14,7 @@ fn changed(project: &Project) -> String {
 fn applying_writes_the_edits_lists_the_items_and_opens_a_review() {
     let project = Project::chosen(modify("app/export.py"));
     expect![[r#"
-        1. PDF export page  [Bug, Important, 2 mentions]
+        1. Export to PDF is missing pages  [Bug, Important, 2 mentions]
             Applied option A: modify app/export.py
             It answers:
             #1 Imke Voss: The PDF export stops after one page

@@ -2,8 +2,11 @@
 
 mod agent;
 mod applying;
+mod detours;
+mod finding;
 mod neovim;
 mod options;
+mod praise;
 mod scanning;
 mod stored;
 mod themes;
@@ -136,6 +139,11 @@ impl Project {
         self.run(&self.args(answers, command))
     }
 
+    fn by_hand(&self, answer: &Value) -> String {
+        self.script.write("answer", answer.to_string());
+        self.run("triage answer ../agent/answer --allow-untested")
+    }
+
     fn prompts(&self) -> Vec<String> {
         (1..)
             .map_while(|number| {
@@ -194,6 +202,14 @@ fn options(changes: Value) -> Value {
 
 fn modify(path: &str) -> Value {
     json!([{ "path": path, "kind": "modify" }])
+}
+
+fn need(searches: &[&str], paths: &[&str]) -> Value {
+    json!({ "need": { "searches": searches, "paths": paths } })
+}
+
+fn decline(kind: &str) -> Value {
+    json!({ "decline": { "kind": kind, "reason": "The printer's driver cuts it." } })
 }
 
 fn fix() -> Value {

@@ -112,7 +112,7 @@ fn the_table_is_edited_with_keys_and_resumes_after_a_restart() {
         .keys(":ReviewSummary triage<CR>")
         .sees("A draft by the built-in analyst");
     neovim
-        .keys("/Search slow<CR><CR>")
+        .keys("/search is slow  <CR><CR>")
         .sees("#4 c-3077")
         .keys("/#4<CR>s")
         .sees("▸  4");
@@ -125,25 +125,25 @@ fn the_table_is_edited_with_keys_and_resumes_after_a_restart() {
     neovim
         .keys("x")
         .sees("●  3")
-        .keys("/PDF export page<CR>m")
+        .keys("/missing pages  <CR>m")
         .sees_no("dark theme  ");
     neovim
         .keys("e")
         .sees("Relabel theme 1")
         .keys("t")
         .sees("Title of theme 1")
-        .keys("s<C-s>")
-        .sees("1  PDF export pages");
+        .keys("!<C-s>")
+        .sees("1  Export to PDF is missing pages!");
     neovim.quit(":qa<CR>");
     let expected = [
-        "PDF export pages Critical [1,2,5]",
-        "Search slow Important [2,3]",
-        "Searching slow notes Important [4]",
+        "Export to PDF is missing pages! Critical [1,2,5]",
+        "The search is slow Important [2,3]",
+        "Searching is slow with many notes Important [4]",
     ];
     assert_eq!(project.themes("title severity items"), expected);
     Neovim::start(&project, "")
         .keys(":ReviewSummary triage<CR>")
-        .sees("1  PDF export pages");
+        .sees("1  Export to PDF is missing pages!");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_selection_is_taken_in_and_a_vague_one_is_asked_about() {
         .keys(">")
         .sees("save")
         .keys("Export a PDF<C-s>")
-        .sees("1  Export PDF");
+        .sees("1  Export a PDF");
     assert_eq!(pick(&project.show()["items"], "text"), ["This is terrible"]);
 }
 
@@ -199,7 +199,7 @@ fn files_are_added_dropped_and_opened() {
         .keys(":ReviewSummary triage<CR>")
         .sees("[3 Files]")
         .keys("Q")
-        .sees("app/billing.py|1| [1 PDF export page] Added");
+        .sees("app/billing.py|1| [1 Export to PDF is missing pages] Added");
 }
 
 #[test]
@@ -336,7 +336,7 @@ fn a_choice_is_taken_back_to_get_past_its_theme() {
         .keys("n");
     neovim
         .sees_no("No test covers")
-        .keys("/PDF export page<CR>A")
+        .keys("/missing pages  <CR>A")
         .sees("> choose 1:none");
     neovim
         .keys(">")
@@ -386,4 +386,31 @@ fn the_sidecars_answer_fits_its_classes() {
     let show = json!({ "request": { "op": "show" }, "timeout": 1 });
     neovim.script("check_types", json!(["", [["triage", show, "Triage"]]]));
     neovim.until("vim.g.type_faults", json!([]));
+}
+
+#[test]
+fn a_theme_is_declined_skipped_and_approved_later_with_keys() {
+    let project = Project::grouped();
+    project.run("triage approve 1");
+    let files = json!({ "files": [{ "path": "app/search.py", "reason": "Scans every note" }] });
+    let answers = [
+        decline("no code change"),
+        files,
+        options(modify("app/search.py")),
+    ];
+    let neovim = project.neovim(&answers, "");
+    neovim
+        .keys(":ReviewSummary triage<CR>")
+        .sees("Held, until you approve one");
+    neovim
+        .keys(">")
+        .sees("needs no code change")
+        .sees("The printer's driver cuts it.");
+    neovim.keys("/is slow<CR>a").sees("Scans every note");
+    neovim.keys("R").sees("minimal patch");
+    neovim
+        .keys("s")
+        .sees("Skipped. s brings it back.")
+        .sees_no("minimal patch");
+    neovim.keys("s").sees("minimal patch");
 }

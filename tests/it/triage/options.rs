@@ -15,7 +15,7 @@ fn options_carry_our_flags_and_not_the_agents() {
     answer["options"][2]["changes"] = json!([{ "path": "app/pdf.py", "kind": "Add" }]);
     answer["options"][2]["flags"] = json!(["perfectly safe"]);
     expect![[r#"
-        1. PDF export page  [Bug, Important, 2 mentions]
+        1. Export to PDF is missing pages  [Bug, Important, 2 mentions]
             A: minimal patch
                 Write every page. Customers say it "stops after one page".
                 modify app/export.py
@@ -28,6 +28,10 @@ fn options_carry_our_flags_and_not_the_agents() {
             C: architectural change
                 Write every page. Customers say it "stops after one page".
                 add app/pdf.py
+
+        Held, until you name them in `triage approve THEME...`:
+            2. The search is slow  [Performance, Important, 2 mentions]
+            3. Please add a dark theme  [Feature, Minor, 1 mention]
 
         Next: choose among the options, as in `triage choose 1:B 2:A`"#]]
     .assert_eq(&project.with_agent(&[answer], "propose"));
@@ -153,6 +157,38 @@ fn options_that_break_a_rule_are_rejected() {
 }
 
 #[test]
+fn options_that_are_only_untidy_are_taken() {
+    let project = Project::scanned();
+    let reason = r#"Drop the "[:1]" slice. One says "the PDF export ... after one page!"."#;
+    let answer = json!({ "options": [
+        { "option": "Option A", "reason": reason,
+          "changes": [{ "path": "app/export.py", "kind": "edit", "to": "app/export.py" }] },
+        { "option": "b", "reason": REASON, "changes": [
+            { "path": "app/export.py", "kind": "extract", "to": "app/pages.py" },
+        ] },
+        { "option": "C.", "reason": REASON, "changes": [
+            { "path": "app/export.py", "kind": "extract", "to": "app/pages.py" },
+            { "path": "app/pages.py", "kind": "add" },
+        ] },
+    ] });
+    let shown = project.with_agent(&[answer], "propose");
+    let changes = shown
+        .lines()
+        .map(str::trim)
+        .filter(|it| it.contains(".py") && !it.contains('!'));
+    assert_eq!(
+        changes.collect::<Vec<_>>(),
+        [
+            "modify app/export.py",
+            "extract app/export.py",
+            "extract app/pages.py",
+            "extract app/export.py",
+            "add app/pages.py",
+        ]
+    );
+}
+
+#[test]
 fn a_choice_names_an_approved_theme_once() {
     let project = Project::scanned();
     project.with_agent(&[good()], "propose");
@@ -183,7 +219,7 @@ fn an_approved_set_is_saved_without_names_and_offered_as_an_example() {
     };
     let saved = fs::read_to_string(saved.path()).unwrap();
     expect![[r##"
-        # PDF export page
+        # Export to PDF is missing pages
 
         Bug, Important. Chosen: B.
 

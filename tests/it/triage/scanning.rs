@@ -14,16 +14,19 @@ fn approving_scans_the_advancing_themes_and_no_others() {
     expect![[r#"
         Files (a draft by the built-in analyst)
 
-        1. PDF export page  [Bug, Important, 2 mentions]
-            app/export.py:3  “export” in its path; “pdf”, “page” in identifiers
+        1. Export to PDF is missing pages  [Bug, Important, 2 mentions]
+            app/export.py:3  “export” in its path; “pdf”, “pages” in identifiers
                 coverage: none (from tests)
                 line 4: TODO: page breaks
             Read and set aside: app/text.py
 
-        2. Search slow  [Performance, Important, 2 mentions]
+        2. The search is slow  [Performance, Important, 2 mentions]
             app/search.py:3  “search” in its path
                 coverage: covered (from tests); tests: tests/test_search.py
             Read and set aside: app/export.py, tests/test_search.py
+
+        Held, until you name them in `triage approve THEME...`:
+            3. Please add a dark theme  [Feature, Minor, 1 mention]
 
         Next: get three options for each theme, with `triage propose`"#]]
     .assert_eq(&project.run("triage approve"));
@@ -115,23 +118,6 @@ fn files_can_be_added_and_dropped_from_any_folder() {
 }
 
 #[test]
-fn what_does_not_fit_the_budget_is_named_and_does_not_count_as_read() {
-    let project = Project::grouped();
-    for path in ["app/export_pdf_a.py", "app/export_pdf_b.py"] {
-        project.write(path, "export_pdf(page)\n".repeat(6000));
-    }
-    project.run("triage approve 1");
-    assert_eq!(project.themes("left_out")[0], r#"["app/export_pdf_b.py"]"#);
-    project.rejects(
-        "propose",
-        options(modify("app/export_pdf_b.py")),
-        "app/export_pdf_b.py was not read",
-    );
-    project.run("triage files 1 --add app/export_pdf_b.py");
-    assert_eq!(project.themes("left_out")[0], r#"["app/export_pdf_a.py"]"#);
-}
-
-#[test]
 fn an_agent_says_which_of_the_files_read_matter() {
     let project = Project::grouped();
     let answer =
@@ -185,13 +171,13 @@ fn the_demos_feedback_leads_to_its_files_with_no_agent() {
         .map(best)
         .collect();
     expect![[r#"
-        "Sync devices edits" [1,7,12] "notes/sync.py"
-        "Session login" [3,9,13] "notes/login.py"
-        "CSV export columns" [4,8,11] "notes/export/csv_writer.py"
-        "Search slow" [2,5,8] "notes/search.py"
-        "Dark theme" [6,10] "notes/settings.py"
-        "Typo welcome page" [14] null
-        "Widget home screen" [15] null
+        "Sync overwrote my note with an old copy from my phone" [1,7,12] "notes/sync.py"
+        "The login screen won't take me back" [3,9,13] "notes/login.py"
+        "The CSV export puts line breaks in the wrong columns" [4,8,11] "notes/export/csv_writer.py"
+        "Search is still slow" [2,5,8] "notes/search.py"
+        "I would love a dark theme for writing at night" [6,10] "notes/settings.py"
+        "There is a typo on the welcome page" [14] null
+        "I wish there were a widget for my home screen" [15] null
     "#]]
     .assert_eq(&found);
 }

@@ -69,3 +69,23 @@ fn the_stored_shape_is_still_that_of_format_1() {
         assert_eq!(serde_json::to_value(triage).unwrap(), stored, "{name}");
     }
 }
+
+#[test]
+fn a_format_1_triage_goes_on_to_its_edits() {
+    let repo = repo_with(&fixture("files", "stored"));
+    for (path, text) in super::FILES {
+        repo.write(path, text);
+    }
+    let answer = |answer: Value| {
+        repo.write("../answer", answer.to_string());
+        repo.run("triage answer ../answer --allow-untested");
+    };
+    answer(super::need(&["charge"], &[]));
+    answer(super::options(super::modify("app/export.py")));
+    repo.run("triage choose 1:A");
+    answer(super::fix());
+    assert_eq!(
+        repo.read("app/export.py"),
+        super::EXPORT.replace("[:1]", "")
+    );
+}

@@ -43,12 +43,12 @@ fn several_records_wait_for_their_reading_to_be_confirmed() {
     expect![[r#"
         3 themes in 5 items (a draft by the built-in analyst)
 
-        1. PDF export page  [Bug, Important, 2 mentions]
-            Have it work as expected: “The PDF export stops after one page”
+        1. Export to PDF is missing pages  [Bug, Important, 2 mentions]
+            Have it work as expected: “Export to PDF is missing pages”
             #1 Imke Voss: The PDF export stops after one page
             #2 c-2041: Export to PDF is missing pages. Also the search is slow.
 
-        2. Search slow  [Performance, Important, 2 mentions]
+        2. The search is slow  [Performance, Important, 2 mentions]
             Stop waiting for it: “Also the search is slow.”
             #2 c-2041: Export to PDF is missing pages. Also the search is slow.
             #3 c-2041: Search takes ages
@@ -56,7 +56,7 @@ fn several_records_wait_for_their_reading_to_be_confirmed() {
 
         Flagged, and held unless you name or advance them:
 
-        3. Add dark theme  [Feature, Minor, 1 mention]
+        3. Please add a dark theme  [Feature, Minor, 1 mention]
             Do what cannot be done yet: “Please add a dark theme”
             #5 c-4100: Please add a dark theme
 
@@ -99,7 +99,7 @@ fn vague_feedback_stops_at_one_question() {
     project.run("triage clarify 'Export a PDF'");
     project.run("triage confirm");
     project.run("triage approve");
-    assert_eq!(project.themes("title items"), ["Export PDF [1,2]"]);
+    assert_eq!(project.themes("title items"), ["Export a PDF [1,2]"]);
     assert_eq!(
         project.show()["themes"][0]["files"][0]["path"],
         "app/export.py"
@@ -277,7 +277,19 @@ fn large_input_goes_in_batches_whose_themes_are_merged() {
         ["Export Critical 201"]
     );
     assert!(project.prompts()[1].contains(r#"{"title":"Export","intent":"Get on with it"}"#));
-    project.refuses("triage prompt", "takes 2 prompts");
+
+    project.run("triage start many.csv --text-column text");
+    assert!(!project.run("triage prompt").contains(r#""item":201"#));
+    assert!(project.by_hand(&answers[0]).contains("answer batch 2 of 2"));
+    assert_eq!(project.themes("title"), ["Export fails"]);
+    let prompt = project.run("triage prompt");
+    assert!(prompt.contains(r#""item":201"#) && prompt.contains(r#"{"title":"Export","#));
+    project.by_hand(&answers[1]);
+    assert_eq!(
+        project.themes("title severity mentions"),
+        ["Export Critical 201"]
+    );
+    assert_eq!(project.show()["draft"], false);
 }
 
 #[test]

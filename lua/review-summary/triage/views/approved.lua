@@ -1,5 +1,6 @@
 --- The approved themes, each as far as it has come: its files, its options, or what it answered.
 local canvas = require("review-summary.ui.canvas")
+local detours = require("review-summary.triage.views.detours")
 local parts = require("review-summary.triage.views.parts")
 local text = require("review-summary.ui.text")
 
@@ -41,6 +42,13 @@ local function files(theme, is_unfolded, width)
       )
     )
     vim.list_extend(rows, parts.prose(file.reason, width, nil, target, DEEPER))
+    if vim.list_contains(theme.in_parts or {}, file.path) then
+      local note = "Read in parts, for its size; a reads it whole"
+      vim.list_extend(
+        rows,
+        parts.prose(note, width, "Dim", { theme = theme, path = file.path }, DEEPER)
+      )
+    end
     for _, todo in ipairs(file.todos) do
       local at = { theme = theme, path = file.path, line = todo.line }
       table.insert(
@@ -187,14 +195,17 @@ function M.rows(triage, scratch, width)
       table.insert(rows, parts.theme(theme, { theme.applied and "✓" or " ", "Resolved" }, width))
       if theme.applied then
         vim.list_extend(rows, applied(theme, width))
+      elseif theme.skipped then
+        vim.list_extend(rows, detours.skipped(theme, width))
       elseif #theme.options > 0 then
         vim.list_extend(rows, options(theme, scratch.picks[theme.id], width))
       else
         vim.list_extend(rows, files(theme, scratch.unfolded[theme.id], width))
       end
+      vim.list_extend(rows, detours.looked(theme, width))
     end
   end
-  return rows
+  return vim.list_extend(rows, detours.held(triage, scratch, width))
 end
 
 return M

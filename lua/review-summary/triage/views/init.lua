@@ -10,9 +10,12 @@ local M = {}
 local STAGES = { "Take in", "Themes", "Files", "Options", "Apply" }
 local STAGE_OF =
   { clarify = 1, format = 1, themes = 2, files = 3, proposals = 4, chosen = 5, done = 5 }
+local FLAGGED = "Flagged, and held unless you advance them"
+local COUNTED = "Counted, and never advanced"
 local SPINNER = { "◐", "◓", "◑", "◒" }
 
----@alias review-summary.Onward "answer"|"confirm"|"approve"|"propose"|"choose"|"apply"|"review"
+---@alias review-summary.Onward
+---| "answer"|"confirm"|"approve"|"propose"|"choose"|"apply"|"review"|"leave"
 
 ---@type table<review-summary.TriageStep, review-summary.Onward>
 local ONWARD = {
@@ -35,9 +38,15 @@ local HINTS = {
     { "x", "mark" },
     { "m", "merge" },
   },
-  files = { { "<CR>", "open" }, { "a", "add" }, { "D", "drop" }, { "Q", "quickfix" } },
-  proposals = { { "A B C", "pick" }, { "r", "ask again" }, { "!", "never again" } },
-  chosen = { { "A B C", "pick another" }, { "!", "never again" } },
+  files = {
+    { "<CR>", "open" },
+    { "a", "add" },
+    { "D", "drop" },
+    { "s", "skip" },
+    { "Q", "quickfix" },
+  },
+  proposals = { { "A B C", "pick" }, { "r", "ask again" }, { "s", "skip" }, { "!", "never again" } },
+  chosen = { { "A B C", "pick another" }, { "s", "skip" }, { "!", "never again" } },
   done = { { "q", "close" }, { "!", "never again" } },
 }
 
@@ -45,7 +54,15 @@ local HINTS = {
 ---@param state review-summary.Panel
 ---@return review-summary.Onward
 function M.onward(state)
-  return next(state.scratch.picks) and "choose" or ONWARD[state.triage.step]
+  if next(state.scratch.picks) then
+    return "choose"
+  end
+  local onward = ONWARD[state.triage.step]
+  local has_edits = vim.iter(state.triage.themes):any(function(theme)
+    return theme.applied
+  end)
+  -- A triage is also done when every theme is skipped.
+  return onward == "review" and not has_edits and "leave" or onward
 end
 
 ---@param triage? review-summary.Triage
@@ -90,6 +107,8 @@ local function reading(triage, width)
   fact("Read", ("%s, as %s"):format(text.counted(triage.item_count, "item"), read.format))
   fact("Columns", read.text_column and table.concat(read.columns, ", "))
   fact("Text column", read.text_column)
+  fact("Title column", read.title_column)
+  fact("Stars column", read.stars_column)
   fact("Source column", read.source_column or "none, so each item is its own source")
   if read.skipped > 0 then
     fact("Skipped", text.counted(read.skipped, "record") .. " with no text")
@@ -103,15 +122,14 @@ end
 ---@param width integer
 ---@return review-summary.Row[]
 local function board(triage, scratch, width)
-  local rows, has_flagged_heading = { parts.header(width) }, false
+  local rows, last_heading = { parts.header(width) }, nil
   for _, theme in ipairs(triage.themes) do
-    if not theme.advance and not has_flagged_heading then
-      has_flagged_heading = true
+    local heading = not theme.advance and (parts.may_advance(theme) and FLAGGED or COUNTED) or nil
+    if heading and heading ~= last_heading then
+      last_heading = heading
       table.insert(rows, {})
-      vim.list_extend(
-        rows,
-        canvas.paragraph("Flagged, and held unless you advance them", width, "Warning")
-      )
+      local group = heading == FLAGGED and "Warning" or "Dim"
+      vim.list_extend(rows, canvas.paragraph(heading, width, group))
     end
     local is_unfolded = scratch.unfolded[theme.id]
     local sign = { is_unfolded and "▾" or "▸", "Dim" }
@@ -157,6 +175,11 @@ function M.rows(state, width)
   end
   if triage.draft and STAGE_OF[triage.step] <= 3 then
     note("A draft by the built-in analyst, which goes by words alone.", "Dim")
+  end
+  if triage.batches then
+    local progress = "%d of %d batches are answered. Copy the next prompt with y; "
+      .. "the table stays until the last answer is in."
+    note(progress:format(triage.batches.answered, triage.batches.total), "Selected")
   end
   local theme_rows = triage.step == "themes" and board or approved.rows
   vim.list_extend(rows, theme_rows(triage, state.scratch, width))

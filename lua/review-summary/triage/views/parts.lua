@@ -10,6 +10,9 @@ M.SEVERITY = { Critical = "Critical", Important = "Major", Minor = "Minor" }
 --- Where what belongs to a theme starts, under its title.
 M.INDENT = (" "):rep(7)
 
+--- What stands in place of a category.
+local KINDS = { foreign = "Unknown", praise = "Praise", noise = "Noise" }
+
 --- The cells to the right of a title: category, severity and mentions.
 local LABELS = 13 + 10 + 8 + 1
 
@@ -18,6 +21,13 @@ local LABELS = 13 + 10 + 8 + 1
 ---@return string
 function M.key(theme, item)
   return item and ("theme %d item %d"):format(theme.id, item.id) or "theme " .. theme.id
+end
+
+--- Praise and noise are only counted.
+---@param theme review-summary.Theme
+---@return boolean
+function M.may_advance(theme)
+  return theme.kind ~= "praise" and theme.kind ~= "noise"
 end
 
 ---@param width integer
@@ -43,8 +53,8 @@ function M.theme(theme, sign, width)
     sign,
     { text.align_right(theme.id, 3) .. "  ", "Line" },
     { text.pad(theme.title, title_width(width) - 2) .. "  ", theme.advance and "Heading" or nil },
-    { text.pad(theme.category, 13), "Category" },
-    { text.pad(theme.severity, 10), M.SEVERITY[theme.severity] },
+    { text.pad(theme.kind and KINDS[theme.kind] or theme.category, 13), "Category" },
+    { text.pad(theme.kind and "" or theme.severity, 10), M.SEVERITY[theme.severity] },
     { text.align_right(theme.mentions, 8) },
     key = M.key(theme),
     target = { theme = theme },

@@ -84,7 +84,7 @@ pub enum TriageCommand {
     },
     /// Gate 1: approve themes, and find the files they touch
     Approve {
-        /// By default, those that advance
+        /// By default, those that advance. A held theme can be named later
         #[arg(value_name = "THEME")]
         themes: Vec<ThemeId>,
         /// Take coverage from this report
@@ -100,7 +100,13 @@ pub enum TriageCommand {
         drop: Vec<PathBuf>,
     },
     /// Ask the agent for three options for each theme
-    Propose,
+    Propose {
+        /// By default, those that have none
+        #[arg(value_name = "THEME")]
+        themes: Vec<ThemeId>,
+    },
+    /// Pass over a theme, so that the others go on; `approve THEME` brings it back
+    Skip { theme: ThemeId },
     /// Gate 2: choose options, as in 1:B 2:A
     Choose {
         /// The option is A, B or C, or `none` to take a choice back
@@ -114,7 +120,10 @@ pub enum TriageCommand {
         allow_untested: bool,
     },
     /// Print what an agent would be asked now, to give to any model
-    Prompt,
+    Prompt {
+        /// By default, the next one
+        theme: Option<ThemeId>,
+    },
     /// Check and take the answer to that prompt
     Answer {
         /// `-` is stdin

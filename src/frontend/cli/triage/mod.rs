@@ -17,7 +17,8 @@ use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
 use super::words::Format;
 use crate::review::Session;
 use crate::triage::{
-    Agent, Hints, Input, Label, MAX_ANSWER, RULES, ThemeId, Triage, TriageOps, Watch,
+    Agent, Hints, Input, Label, MAX_ANSWER, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps,
+    Watch,
 };
 use args::TriageCommand;
 
@@ -113,20 +114,22 @@ pub fn run(
             step(out, ops.approve(&themes, lcov.map(|file| cwd.join(file)))?)
         }
         TriageCommand::Files { theme, add, drop } => {
-            about(out, ops.files(theme, &files(&add)?, &files(&drop)?)?, theme)
+            let triage = ops.files(theme, &files(&add)?, &files(&drop)?)?;
+            about(out, triage, theme, |theme, _| text::files(theme))
         }
-        TriageCommand::Propose => step(out, ops.propose()?),
+        TriageCommand::Propose { themes } => step(out, ops.propose(&themes)?),
+        TriageCommand::Skip { theme } => step(out, ops.skip(theme)?),
         TriageCommand::Choose { choices } => step(out, ops.choose(&choices)?),
         TriageCommand::Apply { allow_untested } => {
             let (triage, theme) = ops.apply(allow_untested)?;
-            about(out, triage, theme);
+            about(out, triage, theme, text::approved);
         }
-        TriageCommand::Prompt => out.line(ops.prompt()?.trim_end()),
+        TriageCommand::Prompt { theme } => out.line(ops.prompt(theme)?.trim_end()),
         TriageCommand::Answer {
             file,
             allow_untested,
         } => match ops.answer(&read_answer(&file)?, allow_untested)? {
-            (triage, Some(theme)) => about(out, triage, theme),
+            (triage, Some(theme)) => about(out, triage, theme, text::approved),
             (triage, None) => step(out, triage),
         },
         TriageCommand::Never { text } => {
@@ -152,15 +155,16 @@ fn step(out: &mut Terminal, triage: Triage) {
     print(out, &text::step(&triage.report()));
 }
 
-/// One theme's files or, once it is applied, what it answers.
-fn about(out: &mut Terminal, triage: Triage, theme: ThemeId) {
+/// Prints one theme, and what comes next.
+fn about(
+    out: &mut Terminal,
+    triage: Triage,
+    theme: ThemeId,
+    describe: fn(&ThemeReport, &Report) -> String,
+) {
     let report = triage.report();
     for theme in report.themes.iter().filter(|it| it.id == theme) {
-        let body = if theme.applied {
-            text::applied(theme, &report)
-        } else {
-            text::files(theme)
-        };
+        let body = describe(theme, &report);
         print(out, &format!("{body}\n\n{}", text::next(&report)));
     }
 }

@@ -2,10 +2,12 @@
 
 use crate::frontend::next_step;
 use crate::summary::counted;
-use crate::triage::{Item, Report, StepName, ThemeReport, excerpt};
+use crate::triage::{Item, Report, SkipKind, StepName, ThemeKind, ThemeReport, excerpt};
 
 /// How many items stand for a theme, or for the input.
 const SAMPLE: usize = 3;
+/// How many held themes are listed after gate 1.
+const HELD: usize = 10;
 
 /// The current step, and what comes next.
 pub fn step(report: &Report) -> String {
@@ -14,8 +16,9 @@ pub fn step(report: &Report) -> String {
     } else {
         ""
     };
-    let (advancing, flagged): (Vec<_>, Vec<_>) =
-        report.themes.iter().partition(|theme| theme.advance);
+    let (advancing, held): (Vec<_>, Vec<_>) = report.themes.iter().partition(|it| it.advance);
+    let (flagged, counted_only): (Vec<_>, Vec<_>) =
+        held.into_iter().partition(|it| it.kind.may_advance());
     let mut blocks = Vec::new();
     match report.step {
         StepName::Clarify => blocks.extend([
@@ -34,16 +37,19 @@ pub fn step(report: &Report) -> String {
                 blocks.push("Flagged, and held unless you name or advance them:".into());
                 blocks.extend(flagged.iter().map(|theme| sampled(theme, report)));
             }
+            if !counted_only.is_empty() {
+                blocks.push("Counted, and never advanced:".into());
+                blocks.extend(counted_only.iter().map(|theme| sampled(theme, report)));
+            }
         }
         StepName::Files | StepName::Proposals | StepName::Chosen | StepName::Done => {
             if report.step == StepName::Files {
                 blocks.push(format!("Files{draft}"));
             }
-            blocks.extend(advancing.iter().map(|theme| match theme {
-                ThemeReport { applied: true, .. } => applied(theme, report),
-                _ if theme.options.is_empty() => files(theme),
-                _ => options(theme),
-            }));
+            blocks.extend(advancing.iter().map(|theme| approved(theme, report)));
+            if !flagged.is_empty() {
+                blocks.push(held_back(&flagged));
+            }
         }
     }
     blocks.push(next(report));
@@ -51,7 +57,68 @@ pub fn step(report: &Report) -> String {
 }
 
 pub fn next(report: &Report) -> String {
-    format!("Next: {}", next_step::on_command_line(report.step))
+    let asking = report.themes.iter().find(|theme| !theme.looked.is_empty());
+    let next = if let Some(batches) = report.batches {
+        format!(
+            "answer batch {} of {}, from `triage prompt`; the table stays until the last is in",
+            batches.answered + 1,
+            batches.total
+        )
+    } else if let Some(theme) = asking {
+        format!(
+            "give the model what it asked for, with `triage prompt {}`",
+            theme.id
+        )
+    } else if report.step == StepName::Done && !report.themes.iter().any(|theme| theme.applied) {
+        "every theme is skipped; bring one back with `triage approve THEME`".into()
+    } else {
+        next_step::on_command_line(report.step)
+    };
+    format!("Next: {next}")
+}
+
+/// An approved theme, as far as it has come.
+pub fn approved(theme: &ThemeReport, report: &Report) -> String {
+    if let Some(skip) = theme.skipped {
+        let why = match skip.kind {
+            SkipKind::ByUser => "Skipped",
+            SkipKind::NoCodeChange => "Skipped, as the agent says that it needs no code change:",
+            SkipKind::CannotBePlaced => "Skipped, as the agent cannot place it in the code:",
+        };
+        let reason = skip
+            .reason
+            .iter()
+            .map(|reason| format!("\n        {reason}"));
+        return format!("{}\n    {why}{}", heading(theme), String::from_iter(reason));
+    }
+    let mut lines = vec![match theme {
+        ThemeReport { applied: true, .. } => applied(theme, report),
+        _ if theme.options.is_empty() => files(theme),
+        _ => options(theme),
+    }];
+    for finding in theme.looked {
+        let read = Some(list(&finding.read)).filter(|read| !read.is_empty());
+        let note = finding.note.as_ref().map(|note| excerpt(note, 100));
+        let found = Vec::from_iter(read.into_iter().chain(note)).join("; ");
+        lines.push(format!(
+            "    The model asked for “{}”: {found}",
+            finding.asked
+        ));
+    }
+    lines.join("\n")
+}
+
+fn held_back(themes: &[&ThemeReport]) -> String {
+    let (shown, more) = themes.split_at(themes.len().min(HELD));
+    let mut lines = vec!["Held, until you name them in `triage approve THEME...`:".to_owned()];
+    lines.extend(shown.iter().map(|theme| format!("    {}", heading(theme))));
+    if !more.is_empty() {
+        lines.push(format!(
+            "    and {} more, in `triage show --format json`",
+            more.len()
+        ));
+    }
+    lines.join("\n")
 }
 
 pub fn files(theme: &ThemeReport) -> String {
@@ -90,6 +157,12 @@ pub fn files(theme: &ThemeReport) -> String {
             list(&theme.set_aside)
         ));
     }
+    if !theme.in_parts.is_empty() {
+        lines.push(format!(
+            "    Read in parts, for their size: {}",
+            list(&theme.in_parts)
+        ));
+    }
     if !theme.left_out.is_empty() {
         lines.push(format!(
             "    Left out for size, so not read: {}",
@@ -100,7 +173,7 @@ pub fn files(theme: &ThemeReport) -> String {
 }
 
 /// What was changed for a theme, and every item that this answers.
-pub fn applied(theme: &ThemeReport, report: &Report) -> String {
+fn applied(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme)];
     for option in theme
         .options
@@ -153,6 +226,12 @@ fn reading(Report { reading, items, .. }: &Report) -> String {
         lines.push(format!("    Columns:        {}", list(&reading.columns)));
         lines.push(format!("    Text column:    {}", one_line(text)));
     }
+    if let Some(title) = &reading.title_column {
+        lines.push(format!("    Title column:   {}", one_line(title)));
+    }
+    if let Some(stars) = &reading.stars_column {
+        lines.push(format!("    Stars column:   {}", one_line(stars)));
+    }
     let source = reading
         .source_column
         .as_ref()
@@ -180,10 +259,12 @@ fn sampled(theme: &ThemeReport, report: &Report) -> String {
 
 fn heading(theme: &ThemeReport) -> String {
     let mentions = counted(theme.mentions, "mention");
-    format!(
-        "{}. {}  [{}, {}, {mentions}]",
-        theme.id, theme.title, theme.category, theme.severity
-    )
+    let labels = match theme.kind {
+        ThemeKind::Complaint => format!("{}, {}, {mentions}", theme.category, theme.severity),
+        ThemeKind::Foreign => mentions,
+        kind => format!("{kind}, {mentions}"),
+    };
+    format!("{}. {}  [{labels}]", theme.id, theme.title)
 }
 
 fn item(item: &Item) -> String {

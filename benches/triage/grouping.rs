@@ -1,18 +1,13 @@
-//! How well and how fast the built-in analyst groups feedback.
-//!
-//! `cargo bench --bench triage -- FOLDER`, where each CSV file in the folder has the columns `text`
-//! and `true_theme`. The analyst is given the texts alone.
+//! How well and how fast the built-in analyst groups feedback. It is given the texts alone.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
-use std::{env, fs};
 
-use anyhow::{Result, ensure};
-use review_summary::review::{Caller, Session};
-use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
-use review_summary::workspace::Workspace;
+use anyhow::Result;
+
+use crate::product::group;
 
 #[derive(serde::Deserialize)]
 struct Labelled {
@@ -20,28 +15,11 @@ struct Labelled {
     true_theme: String,
 }
 
-fn main() -> Result<()> {
-    let Some(folder) = env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-    else {
-        println!(
-            "triage: skipped; name a folder of CSV files with the columns text and true_theme"
-        );
-        return Ok(());
-    };
-    let mut files: Vec<PathBuf> = fs::read_dir(folder)?
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "csv"));
-    files.sort();
-    ensure!(!files.is_empty(), "the folder has no CSV file");
-
-    println!("| File | Items | True themes | Themes found | Precision | Recall | B-cubed F1 |");
+pub fn measure(files: &[PathBuf]) -> Result<()> {
+    println!("\n| File | Items | True themes | Themes found | Precision | Recall | B-cubed F1 |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut texts = Vec::new();
-    for file in &files {
+    for file in files {
         let rows: Vec<Labelled> = csv::Reader::from_path(file)?
             .deserialize()
             .collect::<Result<_, _>>()?;
@@ -106,38 +84,6 @@ fn quality(file: &Path, rows: &[Labelled]) -> Result<()> {
         themes.len()
     );
     Ok(())
-}
-
-/// All that `triage start` does: reading, grouping and storing.
-fn group(texts: &[String]) -> Result<Triage> {
-    let root = tempfile::tempdir()?;
-    ensure!(
-        Command::new("git")
-            .args(["init", "-q"])
-            .current_dir(&root)
-            .status()?
-            .success(),
-        "git init failed"
-    );
-    let session = Session::new(
-        Workspace::holding(root.path(), root.path())?,
-        Caller::default(),
-    );
-    let ops = TriageOps {
-        session: &session,
-        agent: None,
-        watch: Watch::default(),
-    };
-    let json = serde_json::to_vec(texts)?;
-    ops.start(
-        Input {
-            path: None,
-            name: "feedback.json",
-            content: &mut json.as_slice(),
-        },
-        &Hints::default(),
-    )?;
-    ops.confirm()
 }
 
 /// Texts with four made-up words each, from a long-tailed vocabulary, so that a large input is no

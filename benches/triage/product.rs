@@ -1,0 +1,57 @@
+//! Runs the product's own operations.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use review_summary::review::{Caller, Session};
+use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
+use review_summary::workspace::Workspace;
+use serde_json::json;
+
+/// All that `triage start` does in an empty repository: reading, grouping and storing.
+pub fn group(texts: &[impl AsRef<str>]) -> Result<Triage> {
+    let root = tempfile::tempdir()?;
+    git(root.path(), &["init", "-q"])?;
+    with_triage(root.path(), texts, |_, triage| Ok(triage))
+}
+
+/// Starts a triage on the texts alone, and goes on with `rest`.
+pub fn with_triage<T>(
+    root: &Path,
+    texts: &[impl AsRef<str>],
+    rest: impl FnOnce(&TriageOps, Triage) -> Result<T>,
+) -> Result<T> {
+    let session = Session::new(Workspace::holding(root, root)?, Caller::default());
+    let ops = TriageOps {
+        session: &session,
+        agent: None,
+        watch: Watch::default(),
+    };
+    let mut lines = String::new();
+    for text in texts {
+        lines += &format!("{}\n", json!({ "text": text.as_ref() }));
+    }
+    let input = Input {
+        path: None,
+        name: "feedback.jsonl",
+        content: &mut lines.as_bytes(),
+    };
+    let hints = Hints {
+        text_column: Some("text".into()),
+        ..Hints::default()
+    };
+    let triage = ops.start(input, &hints)?;
+    rest(&ops, triage)
+}
+
+pub fn git(folder: &Path, args: &[&str]) -> Result<String> {
+    let output = Command::new("git")
+        .arg("-C")
+        .arg(folder)
+        .args(args)
+        .output()?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "git {} failed: {errors}", args[0]);
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
