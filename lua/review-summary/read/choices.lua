@@ -32,7 +32,7 @@ end
 ---@param tab review-summary.ReadTab
 ---@param comparison review-summary.Comparison
 ---@param source review-summary.Source the reading starts at this file, if it has anything unread
----@return review-summary.FileList|review-summary.ReadFile
+---@return review-summary.FileList
 function M.fetch(tab, comparison, source)
   local wanted = setmetatable({ comparison = comparison }, { __index = tab })
   return (sidecar.call("read", source, show.params(wanted, { is_starting = true })))
@@ -57,10 +57,11 @@ function M.compare(tab, comparison)
   task.need(state.here() == tab)
   tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
   show.take_list(tab, answer)
-  if answer.path ~= path and state.index_of(answer.files, path) then
+  local file = answer --[[@as review-summary.ReadFile]]
+  if file.path ~= path and state.index_of(answer.files, path) then
     show.file(tab, path --[[@as string]])
   else
-    show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
+    show.page(tab, pages.new(file))
   end
 end
 

@@ -8,7 +8,10 @@ local M = {}
 ---@return string[]
 function M.all(name)
   local keys = vim.F.if_nil(config.get().read_keys[name], config.READ_KEYS[name])
-  return type(keys) == "string" and { keys } or keys or {}
+  if type(keys) == "string" then
+    return { keys }
+  end
+  return keys or {}
 end
 
 --- A hint such as ` · go opens them`, or nothing if the action has no key.

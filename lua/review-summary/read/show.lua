@@ -53,7 +53,8 @@ function M.path(tab)
   elseif page and source.name == tab.root .. "/" .. page.file.path then
     return page.file.path
   end
-  local path = vim.fs.relpath(tab.root, vim.uv.fs_realpath(source.name) or source.name)
+  local name = vim.uv.fs_realpath(source.name) or source.name
+  local path = vim.fs.relpath(tab.root, name --[[@as string]])
   local is_nameable = path
     and path ~= "."
     and not ("/" .. path .. "/"):lower():find("/.git/", 1, true)
