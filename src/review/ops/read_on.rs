@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::compare::{self, Budget, ChangedFile, FileDiff, Hunk, Snapshot};
+use crate::compare::{self, Budget, ChangedFile, FileDiff, Snapshot};
 use crate::model::{Line, RelPath, Side};
 use crate::review::context::Context;
-use crate::review::reading::{Comparison, Displayed, Reading, Sitting};
+use crate::review::reading::{Comparison, Displayed, ReadRows, Reading, Sitting};
 use crate::review::writing::{self, Writing};
 use crate::review::{current, read_text};
 use crate::store::Store;
@@ -50,6 +50,7 @@ pub fn read_on(
         let mut changed_since = by_path.clone();
         let mut touched = Vec::new();
         let mut whole_files = Vec::new();
+        let mut partly_read = Vec::new();
         reading.for_each_choice(&paths, |choices| {
             let was_seen = |it: &&Displayed| by_path[&it.diff.file.path].digest == it.digest();
             let Some(displayed) = choices.iter().find(was_seen) else {
@@ -62,7 +63,9 @@ pub fn read_on(
             }
             if let Some(unread) = &displayed.unread {
                 touched.extend([unread.file.path.clone(), unread.file.old_path.clone()]);
-                whole_files.extend(apply(&mut read_text, displayed, unread, by_path[path]));
+                let seen = by_path[path];
+                let whole = apply(&mut read_text, displayed, unread, seen, &mut partly_read);
+                whole_files.extend(whole);
             }
         })?;
         if let Some(path) = changed_since.keys().min() {
@@ -71,6 +74,9 @@ pub fn read_on(
 
         let (sources, writer) = (&review.sources, review.writer);
         next.add_step(sources, &reading.read_text, &Vec::from_iter(&touched))?;
+        for (path, rows) in partly_read {
+            next.set_read_rows(path, rows);
+        }
         let files: Vec<_> = whole_files.iter().collect();
         let budget = Budget::READ_TEXT;
         let note = compare::take_snapshot(&mut read_text, &files, sources, writer, budget)?;
@@ -104,10 +110,10 @@ fn apply(
     displayed: &Displayed,
     unread: &FileDiff,
     seen: &Seen,
+    partly_read: &mut Vec<(RelPath, ReadRows)>,
 ) -> Option<ChangedFile> {
-    let old = displayed.rows_in_unread(Side::Old, |row| seen.has(Side::Old, row));
-    let new = displayed.rows_in_unread(Side::New, |row| seen.has(Side::New, row));
-    let has_all_lines = old.len() == unread.deleted() && new.len() == unread.added();
+    let (rows, diff) = displayed.with_picked(unread, |side, row| seen.has(side, row));
+    let has_all_lines = rows.are_all_of(diff);
     let has_the_rest = !unread.has_change_beside_hunks() || displayed.has_unread_note();
     let content = if has_all_lines && has_the_rest {
         if seen.lines.is_none() || unread.hunks.is_empty() {
@@ -115,15 +121,11 @@ fn apply(
         }
         unread.new.clone()
     } else {
-        // A line that is left unread for its whitespace must stay in its place among the others.
-        let mut in_parts = unread.clone();
-        let parts = unread.split_at_whitespace().into_iter();
-        in_parts.hunks = parts.map(|part| part.hunk).collect();
-        in_parts.with_lines(|hunk: &Hunk| {
-            let removed = hunk.old.clone().map(|row| old.contains(&row));
-            let added = hunk.new.clone().map(|row| new.contains(&row));
-            [removed.collect(), added.collect()]
-        })?
+        let content = rows.applied_to(diff)?;
+        if displayed.read_rows.is_some() {
+            partly_read.push((unread.file.path.clone(), rows));
+        }
+        content
     };
     read_text.set(&unread.file.old_path, None);
     read_text.set(&unread.file.path, content.as_ref());

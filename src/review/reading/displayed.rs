@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::ReadRows;
 use crate::compare::{FileDiff, Hunk, RowMap};
 use crate::model::{Content, Side, short_id};
 
@@ -11,17 +12,33 @@ pub struct Displayed {
     pub diff: Rc<FileDiff>,
     /// From the read text to the work tree. `None` if the file is reviewed.
     pub unread: Option<Rc<FileDiff>>,
+    /// The changed lines of `diff` that are read, where that is known for certain. Otherwise the
+    /// two diffs are matched up, which may take one of two equal lines for the other.
+    pub read_rows: Option<ReadRows>,
     /// From each displayed text to the same side of `unread`.
     old_rows: RowMap,
     new_rows: RowMap,
 }
 
 impl Displayed {
-    pub fn new(diff: Rc<FileDiff>, unread: Option<Rc<FileDiff>>) -> Displayed {
+    /// `marked` is what this sitting has marked in the file. It counts only if it still fits.
+    pub fn new(
+        diff: Rc<FileDiff>,
+        unread: Option<Rc<FileDiff>>,
+        marked: Option<&ReadRows>,
+    ) -> Displayed {
+        let none = ReadRows::default();
+        let fits = |rows: &&ReadRows| {
+            unread
+                .as_ref()
+                .is_some_and(|it| rows.account_for(&diff, it))
+        };
+        let read_rows = marked.into_iter().chain([&none]).find(fits).cloned();
         let other = unread.as_ref().unwrap_or(&diff);
         Displayed {
             old_rows: RowMap::new(&diff.old_text, &other.old_text),
             new_rows: RowMap::new(&diff.new_text, &other.new_text),
+            read_rows,
             diff,
             unread,
         }
@@ -39,8 +56,11 @@ impl Displayed {
     /// The rows that `hunks` change on one side, and that are unread.
     pub fn unread_rows(&self, side: Side, hunks: &[Hunk]) -> Vec<usize> {
         let rows = hunks.iter().flat_map(|hunk| rows_on(side, hunk).clone());
-        rows.filter(|&row| self.row_in_unread(side, row).is_some())
-            .collect()
+        let is_unread = |&row: &usize| match &self.read_rows {
+            Some(read) => !read.has(side, row),
+            None => self.row_in_unread(side, row).is_some(),
+        };
+        rows.filter(is_unread).collect()
     }
 
     /// How many of the lines in `hunks` are unread.
@@ -50,6 +70,9 @@ impl Displayed {
 
     /// How many of the file's unread lines this comparison lacks.
     pub fn count_left_out(&self) -> usize {
+        if self.read_rows.is_some() {
+            return 0;
+        }
         let all = self
             .unread
             .as_ref()
@@ -72,8 +95,26 @@ impl Displayed {
         unread.has_change_beside_hunks() && has_same_end && shows_change
     }
 
+    /// What is read once the picked lines are too, and the diff that those rows are in.
+    pub fn with_picked<'a>(
+        &'a self,
+        unread: &'a FileDiff,
+        is_picked: impl Fn(Side, usize) -> bool,
+    ) -> (ReadRows, &'a FileDiff) {
+        let Some(mut read) = self.read_rows.clone() else {
+            let old = self.rows_in_unread(Side::Old, |row| is_picked(Side::Old, row));
+            let new = self.rows_in_unread(Side::New, |row| is_picked(Side::New, row));
+            return (ReadRows { old, new }, unread);
+        };
+        for (side, rows) in [(Side::Old, &mut read.old), (Side::New, &mut read.new)] {
+            let unread_rows = self.unread_rows(side, &self.diff.hunks).into_iter();
+            rows.extend(unread_rows.filter(|&row| is_picked(side, row)));
+        }
+        (read, &self.diff)
+    }
+
     /// The rows of `unread` that these displayed rows are, where they are changed and unread.
-    pub fn rows_in_unread(&self, side: Side, is_picked: impl Fn(usize) -> bool) -> HashSet<usize> {
+    fn rows_in_unread(&self, side: Side, is_picked: impl Fn(usize) -> bool) -> HashSet<usize> {
         let rows = self.unread_rows(side, &self.diff.hunks).into_iter();
         rows.filter(|&row| is_picked(row))
             .filter_map(|row| self.row_in_unread(side, row))

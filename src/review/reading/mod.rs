@@ -3,6 +3,7 @@
 pub mod comments;
 mod displayed;
 mod order;
+mod read_rows;
 mod sitting;
 
 use std::collections::{BTreeSet, HashMap};
@@ -12,6 +13,7 @@ use anyhow::Result;
 
 pub use self::displayed::Displayed;
 pub use self::order::{FileGroup, in_reading_order};
+pub use self::read_rows::ReadRows;
 pub use self::sitting::Sitting;
 use super::current::Review;
 use super::ops::diff::{self, Since};
@@ -133,7 +135,8 @@ impl<'a> Reading<'a> {
                 let unread = unread.remove(path);
                 let mut diffs = Vec::from_iter(preferred.remove(path));
                 diffs.extend(unread.clone().filter(|_| self.other.is_none()));
-                let displayed = |diff| Displayed::new(diff, unread.clone());
+                let known = self.sitting.read_rows(path);
+                let displayed = |diff| Displayed::new(diff, unread.clone(), known);
                 visit(diffs.into_iter().map(displayed).collect());
             }
         }

@@ -39,7 +39,7 @@ static TESTS: LazyLock<Regex> = LazyLock::new(|| {
         r"(^|/) (tests?|__tests__|e2e|testdata|fixtures) /
         | (^|/) specs? / .* \.(rb|lua|[jt]sx?) $
         | (^|/) (test_[^/]*|tests?|conftest) \.\w+ $
-        | ([._-](tests?|spec) | [a-z0-9]Tests?) \.\w+ $",
+        | ([._-](tests?|spec) | [A-Za-z0-9]Tests?) \.\w+ $",
     )
 });
 

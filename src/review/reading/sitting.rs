@@ -1,9 +1,11 @@
 //! What a reading tab remembers while it is open. Losing it loses no mark.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::ReadRows;
 use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, CommitId, Content, RelPath};
 
@@ -16,12 +18,16 @@ pub struct Sitting {
     base: Option<CommitId>,
     /// Each marked file with its read text from before, so that a marked hunk stays on display.
     marked: BTreeMap<RelPath, (ChangedFile, Option<Content>)>,
+    read_rows: RowsByFile,
     steps: Vec<Step>,
 }
 
-/// The read text's entries from before one mark.
+/// For each file that is partly read, the displayed lines that were marked.
+type RowsByFile = BTreeMap<RelPath, Arc<ReadRows>>;
+
+/// The read text's entries and the marked lines from before one mark.
 #[derive(Clone)]
-struct Step(Vec<(RelPath, Entry)>);
+struct Step(Vec<(RelPath, Entry)>, RowsByFile);
 
 #[derive(Clone)]
 enum Entry {
@@ -55,6 +61,14 @@ impl Sitting {
         }
     }
 
+    pub fn read_rows(&self, path: &RelPath) -> Option<&ReadRows> {
+        self.read_rows.get(path).map(Arc::as_ref)
+    }
+
+    pub fn set_read_rows(&mut self, path: RelPath, rows: ReadRows) {
+        self.read_rows.insert(path, Arc::new(rows));
+    }
+
     pub fn keep_on_display(&mut self, diff: &FileDiff) {
         let before = (diff.file.clone(), diff.old.clone());
         self.marked.insert(diff.file.path.clone(), before);
@@ -77,15 +91,17 @@ impl Sitting {
         if self.steps.len() == MAX_STEPS {
             self.steps.remove(0);
         }
-        self.steps.push(Step(entries.collect()));
+        self.steps
+            .push(Step(entries.collect(), self.read_rows.clone()));
         Ok(())
     }
 
     /// Puts back what the last mark changed. False if there is none.
     pub fn take_back(&mut self, read_text: &mut Snapshot) -> bool {
-        let Some(Step(entries)) = self.steps.pop() else {
+        let Some(Step(entries, read_rows)) = self.steps.pop() else {
             return false;
         };
+        self.read_rows = read_rows;
         for (path, entry) in entries {
             match entry {
                 Entry::AsInBase => _ = read_text.files.remove(&path),

@@ -143,3 +143,21 @@ fn a_row_a_folder_or_a_range_of_the_panel_is_marked() {
     nvim.keys("kv");
     unread_becomes(&repo, &signed('+', "e\nf"));
 }
+
+#[test]
+fn a_marked_line_is_not_taken_for_an_equal_one_that_is_unread() {
+    let repo = Sandbox::repo(&[("a.txt", "top\nbottom\n")]);
+    repo.write("a.txt", format!("top\n{}bottom\n", "same\n".repeat(60)));
+    let nvim = reading(&repo, (80, 24));
+    for _ in 0..3 {
+        let before = nvim.eval("vim.fn.line('.')");
+        nvim.keys("<CR>")
+            .until(&format!("vim.fn.line('.') > {before}"), true);
+        let first_unread = nvim.eval("vim.fn.line('.')").as_u64().unwrap();
+        let left = 62 - first_unread as usize;
+        unread_becomes(&repo, &vec!["+same".to_owned(); left]);
+        let file = "require('review-summary.read.state').get().page.file";
+        nvim.until(&format!("{file}.new_unread[1]"), first_unread)
+            .sees(&format!("{left} of 60 lines unread"));
+    }
+}
