@@ -22,7 +22,7 @@ end, {
 
 -- These repeat the names in actions.lua, which is not loaded yet. A test checks that they agree.
 local plugs = [[
-  toggle file review workspace dock quickfix loclist next prev
+  toggle file review workspace dock quickfix loclist pick next prev
   mark comment annotate suggest revert score-0 score-1 score-2 score-3 score-4 score-5 reviewed
   show reply edit apply resolve reopen delete restore clean virtual
   start read diff changes verify submit export-json export-prompt send triage build log

@@ -22,6 +22,7 @@ return {
 
   quickfix = { "quickfix", "quickfix", words = { scopes } },
   loclist = { "quickfix", "loclist", words = { scopes } },
+  pick = { "pick", "pick", words = { scopes } },
   next = { "comment.next_prev", "next" },
   prev = { "comment.next_prev", "prev" },
 

@@ -17,6 +17,8 @@ local M = {}
 ---@field sign_priority? integer
 ---@field virtual_lines? boolean whether annotations show under their code
 ---@field header? boolean whether a line above a buffer counts its comments
+---@field picker? "snacks"|"telescope"|"fzf-lua"|"mini.pick"|"select" for `pick`
+---@field adapters? review-summary.Adapter[] for more plugins' revision buffers
 ---@field send? fun(prompt: string) takes the prompt, in place of a terminal or tmux pane
 ---@field agent? string for a triage: `claude`, `codex`, `opencode` or a command line
 ---@field agent_timeout? integer seconds that it has for each answer
@@ -33,6 +35,7 @@ local M = {}
 ---@field sign_priority integer
 ---@field virtual_lines boolean
 ---@field header boolean
+---@field adapters review-summary.Adapter[]
 ---@field agent_timeout integer
 
 ---@class review-summary.Rule
@@ -65,6 +68,25 @@ local strings = {
     return vim.islist(value) and vim.iter(value):all(of_type("string").accepts)
   end,
 }
+
+---@type review-summary.Rule
+local functions = {
+  expected = "a list of functions",
+  accepts = function(value)
+    return vim.islist(value) and vim.iter(value):all(of_type("function").accepts)
+  end,
+}
+
+---@param choices string[]
+---@return review-summary.Rule
+local function one_of(choices)
+  return {
+    expected = "one of " .. table.concat(choices, ", "),
+    accepts = function(value)
+      return vim.list_contains(choices, value)
+    end,
+  }
+end
 
 --- The reading tab's keys. A file's own buffer gets most of them, so they are keys that editing
 --- can spare.
@@ -123,6 +145,8 @@ M.schema = {
   sign_priority = { number, default = 8 },
   virtual_lines = { of_type("boolean"), default = true },
   header = { of_type("boolean"), default = false },
+  picker = { one_of({ "snacks", "telescope", "fzf-lua", "mini.pick", "select" }) },
+  adapters = { functions, default = {} },
   send = { of_type("function") },
   agent = { of_type("string") },
   agent_timeout = { number, default = 600 },

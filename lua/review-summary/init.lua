@@ -1,5 +1,5 @@
---- The public Lua interface: `setup`, two functions for statuslines, and one for each subcommand.
---- See `:help review-summary-lua`.
+--- The public Lua interface: `setup`, `comments`, two functions for statuslines, and one for each
+--- subcommand. See `:help review-summary-lua`.
 ---
 --- A config or a statusline requires this at start-up, so the other modules are loaded lazily.
 local actions = require("review-summary.actions")
@@ -28,6 +28,13 @@ end
 ---@return integer
 function M.inbox_count()
   return require("review-summary.inbox.count")()
+end
+
+--- Gives `callback` the comments as in the JSON, or nil and an error.
+---@param query? review-summary.CommentsQuery
+---@param callback review-summary.OnComments
+function M.comments(query, callback)
+  require("review-summary.comments")(query, callback)
 end
 
 for name, action in pairs(actions) do

@@ -1,4 +1,5 @@
 --- What a buffer stands for, and so which file and workspace a call is about.
+local adapters = require("review-summary.adapters")
 local task = require("review-summary.task")
 
 local M = {}
@@ -9,7 +10,13 @@ local M = {}
 ---@field side? review-summary.Side `old` in the base pane
 ---@field revision? string a commit: new feedback is on its text, and in its branch's review
 ---@field is_copy? boolean the buffer has some version of the file, which may not be the one on disk
+---@field copy? integer that buffer, if it is another plugin's; the sidecar then goes by its text
 ---@field base_lines? integer[] for an old text that is not the base's, each line's there, or 0
+
+---@class review-summary.Standing what the sidecar says that a source's `copy` is to the review
+---@field side review-summary.Side
+---@field is_before_change boolean it is of the base, or older
+---@field elsewhere? string whose review gets its feedback, if not this checkout's
 
 --- The buffers of ours that stand for a file: the summary, a comment's details, the base pane.
 ---@type table<integer, fun(): review-summary.Source?>
@@ -29,11 +36,19 @@ function M.of_text(buffer)
   return { buffer = buffer, name = name ~= "" and name or nil }
 end
 
+--- The source of another plugin's revision buffer.
+---@param buffer integer
+---@return review-summary.Source?
+local function of_copy(buffer)
+  local found = vim.api.nvim_buf_is_loaded(buffer) and adapters.find(buffer) or nil
+  return found and { name = found.path, revision = found.revision, is_copy = true, copy = buffer }
+end
+
 ---@param buffer integer
 ---@return review-summary.Source?
 function M.of(buffer)
   local stand_in = stand_ins[buffer]
-  return stand_in and stand_in() or M.of_text(buffer)
+  return stand_in and stand_in() or of_copy(buffer) or M.of_text(buffer)
 end
 
 --- The current buffer's source. In a terminal or the like, it is the source of another window in
@@ -45,7 +60,8 @@ function M.current()
   for _, window in ipairs(windows) do
     local source = M.of(vim.api.nvim_win_get_buf(window))
     if source then
-      return source
+      -- Looking at another branch's text must not turn `submit` and the like to its review.
+      return source.copy and { name = source.name } or source
     end
   end
   return { name = vim.fn.getcwd() }

@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
+use super::copies;
 use super::current::Review;
 use super::origin::Origin;
 use super::quotes;
@@ -49,6 +50,11 @@ pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
     };
     match target {
         Target::Review => Ok(whole(None, None)),
+        Target::File(path) if review.context.caller.copy.is_some() => {
+            let path = copies::name_now(review, &path).clone();
+            let text = text_begun_on(review, Side::New, &path)?;
+            Ok(whole(Some(path), text.ok()))
+        }
         Target::File(path) => match text_begun_on(review, Side::New, &path)? {
             Err(NoText::Missing) if review.context.at.is_some() => {
                 bail!("{path} does not exist in that commit")
@@ -64,7 +70,13 @@ pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
             range,
             side,
             quote,
-        } => resolve_lines(review, path, range, side, quote),
+        } => match &review.context.caller.copy {
+            Some(copy) => {
+                let path = copies::name_now(review, &path).clone();
+                resolve_lines(review, path, range, copies::side(review, copy), quote)
+            }
+            None => resolve_lines(review, path, range, side, quote),
+        },
     }
 }
 
@@ -101,9 +113,12 @@ pub fn text_at(review: &Review, commit: &CommitId, path: &RelPath) -> Result<Res
     Diff::new(&review.sources, revision.clone(), revision)?.text(Side::New, path)
 }
 
-/// The text in the commit that the user named, or that they saw as they began to type, else the
-/// text of now.
+/// The text of the user's copy, or of the commit that they named, or that they saw as they began to
+/// type, else the text of now.
 fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
+    if let Some(copy) = &review.context.caller.copy {
+        return Ok(Ok(copy.text.clone()));
+    }
     if let (Some(commit), Side::New) = (&review.context.at, side) {
         return text_at(review, commit, path);
     }

@@ -66,7 +66,7 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
     }
 }
 
-fn as_scored(score: ScoreRecord, place: Placed) -> Option<Scored> {
+pub fn as_scored(score: ScoreRecord, place: Placed) -> Option<Scored> {
     Some(Scored {
         id: score.id,
         kind: Kind::Annotation,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::copies::FileCopy;
 use super::line_counts::CountedLines;
 use super::origin::Origin;
 use crate::model::{Audience, CommitId, ReviewId};
@@ -23,6 +24,8 @@ pub struct Caller {
     pub review: Option<ReviewId>,
     /// The commit that new feedback is about. Its branch's review is used in place of the current.
     pub at: Option<String>,
+    /// The text that the user is looking at, in place of its file's.
+    pub copy: Option<FileCopy>,
     pub eligible: Arc<Eligible>,
     /// A front end that outlasts a request passes the same one to each.
     pub counted_lines: Arc<CountedLines>,

@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result};
 
 use super::context::Context;
 use super::index::ReviewIndex;
+use super::{copies, current};
 use crate::model::{Checkout, CommitId, Error};
 use crate::vcs::Vcs;
 use crate::workspace::Workspace;
@@ -17,6 +18,9 @@ pub fn enter(mut context: Context) -> Result<Context> {
         let commit = commit(&context.workspace, revision)?;
         owner = vcs_of(&context.workspace)?.owner_of(revision, &commit)?;
         context.at = Some(commit);
+        if owner.is_some() && shows_old_text(&context)? {
+            owner = None;
+        }
     }
     if let Some(owner) = owner
         && let Some(home) = workspace_of(&context.workspace, &owner)?
@@ -24,6 +28,14 @@ pub fn enter(mut context: Context) -> Result<Context> {
         context.workspace = home.reached_from(context.workspace);
     }
     Ok(context)
+}
+
+/// In a diff against a `main` that has moved on, the left side is still about this review.
+fn shows_old_text(context: &Context) -> Result<bool> {
+    Ok(match &context.caller.copy {
+        Some(copy) => copies::has_old_text(&current::open(context)?, copy),
+        None => false,
+    })
 }
 
 fn owner_of_review(context: &Context) -> Result<Option<Checkout>> {

@@ -7,6 +7,7 @@ mod anchoring;
 mod annotations;
 mod claims;
 mod context;
+mod copies;
 mod current;
 mod evidence;
 mod findings;
@@ -39,6 +40,7 @@ mod writing;
 
 pub use anchoring::Target;
 pub use context::Caller;
+pub use copies::FileCopy;
 pub use findings::{FindingsQuery, ImportedFindings};
 pub use holds::{HeldPlan, Patience, Waiting};
 pub use line_counts::CountedLines;

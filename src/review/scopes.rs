@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::markers::{Document, MarkerScan, documents_with_markers, outcomes};
-use super::{annotations, claims, current};
+use super::{annotations, claims, copies, current};
 use crate::model::{Comment, RelPath, Scored, Side};
 use crate::workspace::Skipped;
 
@@ -38,6 +38,14 @@ pub fn in_file(context: &Context, document: &Document) -> Feedback {
         add_stored(context, &mut feedback, |other| other == path);
     }
     feedback
+}
+
+/// What is drawn in a buffer: the caller's copy, or else one side of `document`'s file.
+pub fn on_display(context: &Context, document: &Document, side: Side) -> Result<Feedback> {
+    match &context.caller.copy {
+        Some(copy) => copies::feedback(&current::open(context)?, copy),
+        None => Ok(in_file(context, document).on_side(side)),
+    }
 }
 
 /// The workspace, or the part of it in `under`, with the markers of `scan` and of unsaved buffers.

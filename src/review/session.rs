@@ -31,6 +31,7 @@ use super::ops::revert::{HunksAt, Reverted};
 use super::ops::reviewed::{Progress, ReadPlace};
 use super::ops::reviews::ListedReview;
 use super::ops::show::Showing;
+use super::ops::standing::Standing;
 use super::ops::start::NamedBase;
 use super::ops::submit::Submitted;
 use super::ops::verify::Stops;
@@ -90,8 +91,12 @@ impl Session {
         ops::view::view(&self.context, query, editor)
     }
 
-    pub fn in_file(&self, document: &Document) -> Feedback {
-        scopes::in_file(&self.context, document)
+    pub fn on_display(&self, document: &Document, side: Side) -> Result<Feedback> {
+        scopes::on_display(&self.context, document, side)
+    }
+
+    pub fn standing(&self) -> Result<Standing> {
+        ops::standing::standing(&self.context)
     }
 
     pub fn comments_at(
@@ -99,7 +104,7 @@ impl Session {
         document: &Document,
         place: (Side, Line),
         giving: Option<Status>,
-    ) -> Vec<Comment> {
+    ) -> Result<Vec<Comment>> {
         ops::comments_at::comments_at(&self.context, document, place, giving)
     }
 

@@ -19,6 +19,9 @@ local M = {}
 
 ---@type table<integer, review-summary.BufferState>
 local states = {}
+--- The revision buffers whose text is followed.
+---@type table<integer, true>
+local followed = {}
 --- Counts announcements. An answer may be stale if one was made while it was on its way.
 local generation = 0
 local show_virtual_lines ---@type boolean? overrides the option
@@ -43,15 +46,33 @@ local function publish(buffer, feedback)
   end
 end
 
---- The source of a buffer that can hold feedback: a file, an unnamed buffer or the base pane.
+--- The source of a buffer that can hold feedback: a file, an unnamed buffer, the base pane, or
+--- another plugin's revision buffer.
 ---@param buffer integer
 ---@return review-summary.Source?
 function M.source(buffer)
   local source = sources.of(buffer)
-  if source and (source.buffer == buffer or source.side == "old") then
+  if source and (source.buffer == buffer or source.copy == buffer or source.side == "old") then
     return source
   end
   return nil
+end
+
+--- Other plugins fill their buffers late, and refill them, with no event for it.
+---@param buffer integer
+local function follow_copy(buffer)
+  if followed[buffer] then
+    return
+  end
+  followed[buffer] = true
+  local update = vim.schedule_wrap(M.update)
+  vim.api.nvim_buf_attach(buffer, false, {
+    on_lines = update,
+    on_reload = update,
+    on_detach = function()
+      followed[buffer] = nil
+    end,
+  })
 end
 
 --- A buffer's feedback for its present text. It suspends the task only if that is not known yet.
@@ -62,6 +83,9 @@ function M.feedback(buffer)
   -- Signs go by the base's lines, which a text with `base_lines` has elsewhere.
   if not source or source.base_lines then
     return nil
+  end
+  if source.copy then
+    follow_copy(buffer)
   end
   local state = states[buffer] or {}
   local tick, generation_before = vim.api.nvim_buf_get_changedtick(buffer), generation
@@ -94,7 +118,7 @@ local function looks()
     all[info.bufnr] = {
       -- Leave room for the sign column, which our own signs may be about to open.
       width = math.min(look.width, info.width - math.max(info.textoff, 2)),
-      in_diff = look.in_diff or vim.wo[window].diff,
+      in_diff = look.in_diff or vim.wo[window].diff or vim.wo[window].scrollbind,
       virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines) and not is_read,
       header = options.header and not is_read,
       priority = options.sign_priority,

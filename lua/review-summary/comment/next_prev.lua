@@ -1,4 +1,5 @@
 --- `next` and `prev`: through this file's comments, and then on through the summary's scope.
+local buffers = require("review-summary.buffer")
 local cursor = require("review-summary.comment.at_cursor")
 local jump = require("review-summary.jump")
 local query = require("review-summary.summary.query")
@@ -9,8 +10,32 @@ local task = require("review-summary.task")
 
 local M = {}
 
+--- In another plugin's revision buffer it wraps around, since going on would leave that plugin.
+---@param direction "next"|"prev"
+---@param buffer integer
+local function walk_copy(direction, buffer)
+  local comments = (buffers.feedback(buffer) or {}).comments or {}
+  local lines = vim.tbl_map(function(comment)
+    return comment.line or 1
+  end, comments)
+  lines = direction == "next" and lines or vim.fn.reverse(lines)
+  local step = direction == "next" and 1 or -1
+  local ahead = vim.iter(lines):find(function(line)
+    return (line - vim.fn.line(".")) * step > 0
+  end)
+  local line = task.need(ahead or lines[1], "there are no comments to go to")
+  if vim.api.nvim_get_current_buf() == buffer then
+    jump.to({ buffer = buffer }, { line = line })
+  end
+end
+
 ---@param direction "next"|"prev"
 local function walk(direction)
+  local copy = (sources.of(vim.api.nvim_get_current_buf()) or {}).copy
+  if copy then
+    walk_copy(direction, copy)
+    return
+  end
   local source = sources.current()
   summary_state.close_if_floating()
   local window = vim.fn.bufwinid(source.buffer or vim.api.nvim_get_current_buf())

@@ -1,12 +1,14 @@
 --- `:ReviewSummary comment` and `annotate`: a comment that is kept in the store, outside the file.
 local comment_views = require("review-summary.views.comment")
 local editor = require("review-summary.ui.editor")
+local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local tags = require("review-summary.feedback.tags")
 local target = require("review-summary.feedback.target")
+local task = require("review-summary.task")
 
 local M = {}
 
@@ -52,6 +54,12 @@ function M.save(subject, chosen, text)
     private = chosen.private,
     origin = subject.get_origin and subject.get_origin() or nil,
   })
+  if subject.source.copy then
+    local ok, standing = task.try(sidecar.call, "standing", subject.source)
+    if ok and standing.elsewhere then
+      notify.info("saved in the review of " .. standing.elsewhere)
+    end
+  end
 end
 
 --- How the editor writes an annotation on `subject`.

@@ -41,6 +41,7 @@ local function current_file()
   if source.buffer == buffer and source.name then
     return source, "new"
   end
+  task.need(not source.copy, "revert a hunk in the file's own buffer")
   local is_old = source.side == "old" or (layout and layout.pane_buffer == buffer)
   task.need(is_old, "this buffer is not a file")
   local file = vim.fn.bufloaded(source.name) == 1 and vim.fn.bufadd(source.name)

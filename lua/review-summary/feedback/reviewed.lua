@@ -1,4 +1,5 @@
 --- `:ReviewSummary reviewed`: marking a file as read.
+local diffview = require("review-summary.adapters.diffview")
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local read_state = require("review-summary.read.state")
@@ -7,6 +8,54 @@ local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
 local M = {}
+
+--- The sources of the panes that are displayed side by side in this tab, from the left.
+--- Not every plugin's diff is in diff mode, but each binds its windows' scrolling.
+---@return review-summary.Source[]
+local function panes()
+  local all = {}
+  for _, window in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    if vim.wo[window].diff or vim.wo[window].scrollbind then
+      all[#all + 1] = sources.of(vim.api.nvim_win_get_buf(window))
+    end
+  end
+  return all
+end
+
+---@param source review-summary.Source
+---@return boolean
+local function is_copy(source)
+  return source.copy ~= nil
+end
+
+--- The newer side of another plugin's diff, if the cursor is in one: the file, else the last pane.
+---@param own? review-summary.Source the current buffer's
+---@return review-summary.Source?
+local function newer_side(own)
+  local all = panes()
+  local is_in_pane = vim.wo.diff or vim.wo.scrollbind
+  if not (diffview.view() or (is_in_pane and vim.iter(all):any(is_copy))) then
+    return own and own.copy and own
+  end
+  local file = vim.iter(all):find(function(pane)
+    return not pane.copy
+  end)
+  return file or all[#all] or own
+end
+
+--- A copy as the text to record, since that is what was read, whatever the file has by now.
+---@param source review-summary.Source
+---@param undo? "undo"
+---@return review-summary.Source
+local function as_displayed(source, undo)
+  local standing = sidecar.call("standing", source) ---@type review-summary.Standing
+  if standing.elsewhere then
+    task.fail(("this text is in the review of %s, not in this one"):format(standing.elsewhere))
+  elseif standing.is_before_change and not undo and vim.uv.fs_stat(source.name) then
+    task.fail("this text is from before the change; mark the file where its new text is")
+  end
+  return { name = source.name, buffer = source.copy }
+end
 
 --- Marks the file and goes on to the next one that is not reviewed, or takes the mark off.
 ---@param undo? "undo"
@@ -18,13 +67,21 @@ function M.reviewed(undo)
     return
   end
   local source, window = sources.of(vim.api.nvim_get_current_buf()), vim.api.nvim_get_current_win()
+  local foreign = newer_side(source)
+  source = foreign or source
   if not (source and source.name) then
     task.fail("this buffer is not a file")
   end
   ---@cast source review-summary.Source
+  source = source.copy and as_displayed(source, undo) or source
   local answer = sidecar.write("reviewed", source, { reviewed = not undo })
   if answer.next and not undo and vim.api.nvim_get_current_win() == window then
-    jump.to(sources.of_path(answer.location.root, answer.next), {})
+    local view = diffview.view()
+    if view then
+      diffview.show(view, answer.next)
+    elseif not foreign then
+      jump.to(sources.of_path(answer.location.root, answer.next), {})
+    end
   end
   local message = ("%d/%d files reviewed"):format(answer.done, answer.total)
   if answer.done == answer.total and answer.total > 0 then

@@ -1,6 +1,7 @@
 --- `:ReviewSummary suggest`: an annotation that says what its lines should be.
 local annotate = require("review-summary.feedback.annotate")
 local editor = require("review-summary.ui.editor")
+local sidecar = require("review-summary.sidecar")
 local task = require("review-summary.task")
 
 local M = {}
@@ -51,7 +52,8 @@ function M.suggest(options)
   options = options or {}
   local code, file = options.code, vim.api.nvim_get_current_buf()
   local subject = annotate.subject(nil, options)
-  if subject.about.side == "old" then
+  local standing = subject.source.copy and sidecar.call("standing", subject.source)
+  if (standing or subject.about).side == "old" then
     task.fail("a suggestion replaces the work tree's lines, not the base's")
   end
   local editing = annotate.editing("Suggest for", subject, options)

@@ -79,7 +79,7 @@ function M.start()
     changes.announce({ anywhere = true })
   end)
   on({ "BufWinEnter", "TabEnter", "WinResized" }, buffers.update)
-  on({ "OptionSet" }, buffers.update, "diff")
+  on({ "OptionSet" }, buffers.update, "diff,scrollbind")
   vim.schedule(buffers.update)
   news.start()
 end

@@ -22,7 +22,7 @@ end
 ---@param source review-summary.Source
 ---@return boolean
 return function(source)
-  if may_hold_markers(source.buffer) then
+  if source.buffer and may_hold_markers(source.buffer) then
     return true
   end
   local name = source.name

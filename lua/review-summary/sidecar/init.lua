@@ -46,11 +46,13 @@ function M.call(method, source, params)
   for index, other in ipairs(sources.unsaved()) do
     unsaved[index] = describe(channel, other)
   end
+  local copy = source.copy and describe(channel, { name = source.name, buffer = source.copy })
   local options, at = config.get(), describe(channel, source)
   local tick = at.buffer and vim.api.nvim_buf_get_changedtick(at.buffer)
   local context = {
     cwd = vim.fn.getcwd(),
     at = at,
+    copy = copy,
     unsaved = unsaved,
     revision = source.revision,
     author = options.author,

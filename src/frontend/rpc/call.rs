@@ -18,8 +18,10 @@ use super::codec::decode;
 use super::location::Location;
 use super::reading::OpenSitting;
 use super::triage_job::TriageJob;
-use crate::model::{Audience, RelPath};
-use crate::review::{Caller, CountedLines, Document, Editor, MarkerScan, Origin, Session, Surface};
+use crate::model::{Audience, RelPath, Side};
+use crate::review::{
+    Caller, CountedLines, Document, Editor, FileCopy, MarkerScan, Origin, Session, Surface,
+};
 use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
 
 pub type Method = fn(&Call) -> Result<Value>;
@@ -50,6 +52,8 @@ struct CallContext {
     at: Source,
     /// The commit that is on display in place of the work tree.
     revision: Option<String>,
+    /// Another plugin's buffer, which has the text of `at` in some revision.
+    copy: Option<Source>,
     unsaved: Vec<Source>,
     author: Option<String>,
     globs: Globs,
@@ -151,7 +155,8 @@ impl Call {
             .strip_suffix(b"\r")
             .unwrap_or(lines)
             .replace("\r\n", "\n");
-        match &self.context.at.layout {
+        let displayed = self.context.copy.as_ref().unwrap_or(&self.context.at);
+        match &displayed.layout {
             Some(layout) => layout.encode(&lines).into_owned(),
             None => lines,
         }
@@ -170,6 +175,14 @@ impl Call {
         match self.buffer(&self.context.at) {
             Some(buffer) => Ok(Document::of_buffer(self.path(session).ok(), &buffer)),
             None => Document::open(session.workspace(), &self.path(session)?),
+        }
+    }
+
+    /// The text whose markers are drawn. The base's pane and a copy have none of the work tree's.
+    pub fn document_on(&self, side: Side, session: &Session) -> Result<Document> {
+        match (side, &self.context.copy) {
+            (Side::New, None) => self.document(session),
+            _ => Ok(Document::empty(self.path(session).ok())),
         }
     }
 
@@ -205,10 +218,27 @@ impl Call {
             origin: self.context.origin.clone(),
             commentstring: self.context.commentstring.clone(),
             at: self.context.revision.clone(),
+            copy: self.copy(&workspace)?,
             edits_utf16: true,
             ..Caller::default()
         };
         Session::open(workspace, caller)
+    }
+
+    fn copy(&self, workspace: &Workspace) -> Result<Option<FileCopy>> {
+        let (Some(source), Some(name)) = (&self.context.copy, self.context.at.name()) else {
+            return Ok(None);
+        };
+        // While a comment is typed, its plugin may refill the buffer or wipe it out.
+        let begun_on = self.context.origin.as_ref().and_then(Origin::text);
+        let displayed = || {
+            let buffer = self.buffer(source)?;
+            Some(buffer.layout.encode(&buffer.text).into_owned().into())
+        };
+        Ok(Some(FileCopy {
+            path: workspace.file(name)?,
+            text: begun_on.or_else(displayed).unwrap_or_default(),
+        }))
     }
 
     fn workspace_with_unsaved(&self) -> Result<Workspace> {

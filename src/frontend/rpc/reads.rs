@@ -15,7 +15,7 @@ use crate::markers::Span;
 use crate::model::{
     Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
-use crate::review::{ChangeRow, ChangeStop, Direction, Document, Session, Since, ViewQuery};
+use crate::review::{ChangeRow, ChangeStop, Direction, Document, Since, ViewQuery};
 use crate::summary::{Dashboard, Excerpt, Export, Group, Part, brief, headline, parts, state};
 use crate::workspace::write_atomically;
 
@@ -24,6 +24,8 @@ pub fn method(name: &str) -> Option<Method> {
         "begin" => begin,
         "buffer" => buffer,
         "comments_at" => comments_at,
+        "standing" => |call| encode(call.session()?.standing()?),
+        "comments" => |call| view(call, |comment| comment),
         "list" => |call| view(call, Shown::from),
         "quickfix" => |call| view(call, QuickfixEntry::from),
         "next" => next,
@@ -102,8 +104,8 @@ fn buffer(call: &Call) -> Result<Value> {
     }
     let Params { side } = call.params()?;
     let session = call.session()?;
-    let document = document_on(side, call, &session)?;
-    let feedback = session.in_file(&document).on_side(side);
+    let document = call.document_on(side, &session)?;
+    let feedback = session.on_display(&document, side)?;
     let markers = document.pairs().map(|(marker, comment)| MarkerSpans {
         id: &comment.id,
         spans: &marker.spans,
@@ -132,17 +134,9 @@ fn comments_at(call: &Call) -> Result<Value> {
     }
     let Params { side, line, giving } = call.params()?;
     let session = call.session()?;
-    let document = document_on(side, call, &session)?;
-    let comments = session.comments_at(&document, (side, line), giving);
+    let document = call.document_on(side, &session)?;
+    let comments = session.comments_at(&document, (side, line), giving)?;
     encode(Vec::from_iter(comments.into_iter().map(Shown::from)))
-}
-
-/// The base's pane shows annotations, but none of the work tree's markers.
-fn document_on(side: Side, call: &Call, session: &Session) -> Result<Document> {
-    match side {
-        Side::New => call.document(session),
-        Side::Old => Ok(Document::empty(call.path(session).ok())),
-    }
 }
 
 fn view<C: Serialize>(call: &Call, present: fn(Comment) -> C) -> Result<Value> {

@@ -38,8 +38,8 @@ pub fn annotate(context: &Context, new: NewAnnotation) -> Result<CommentId> {
             needs_picking: false,
         };
         review.writer.add_annotation(review.id, &annotation)?;
-        if context.at.is_some() {
-            // What later commits did to the lines is no answer to this comment.
+        if context.at.is_some() || context.caller.copy.is_some() {
+            // What later revisions did to the lines is no answer to this comment.
             evidence::restart(review, &annotation)?;
         }
         Ok(annotation.id)

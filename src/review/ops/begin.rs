@@ -10,9 +10,10 @@ use crate::review::{anchoring, current};
 /// `about` is the file whose text is to be kept, if any.
 pub fn begin(context: &Context, about: Option<(RelPath, Side)>) -> Result<Origin> {
     let review = current::open(context)?;
-    let text = match about {
-        Some((path, side)) => anchoring::text_on(&review, side, &path)?.ok(),
-        None => None,
+    let text = match (about, &context.caller.copy) {
+        (Some(_), Some(copy)) => Some(copy.text.clone()),
+        (Some((path, side)), None) => anchoring::text_on(&review, side, &path)?.ok(),
+        (None, _) => None,
     };
     let checkout = review.repository()?.map(|(_, checkout)| checkout.clone());
     Ok(Origin {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use anyhow::Result;
+
 use crate::model::{Comment, Line, Side, Status};
 use crate::review::context::Context;
 use crate::review::markers::Document;
@@ -26,8 +28,8 @@ pub fn comments_at(
     document: &Document,
     (side, line): (Side, Line),
     giving: Option<Status>,
-) -> Vec<Comment> {
-    let mut comments = scopes::in_file(context, document).on_side(side).comments;
+) -> Result<Vec<Comment>> {
+    let mut comments = scopes::on_display(context, document, side)?.comments;
     let markers: HashMap<_, _> = document
         .pairs()
         .map(|(marker, it)| (&it.id, marker))
@@ -48,11 +50,11 @@ pub fn comments_at(
         }
     };
     let Some(closest) = comments.iter().filter_map(closeness).min() else {
-        return Vec::new();
+        return Ok(Vec::new());
     };
     comments.retain(|comment| closeness(comment) == Some(closest));
     if comments.iter().any(|it| Some(it.status) != giving) {
         comments.retain(|it| Some(it.status) != giving);
     }
-    comments
+    Ok(comments)
 }

@@ -40,6 +40,7 @@ pub mod reviews;
 pub mod rounds;
 pub mod score;
 pub mod show;
+pub mod standing;
 pub mod start;
 pub mod submit;
 pub mod submit_plan;

@@ -1,11 +1,11 @@
 //! `score`: rating lines from 1 to 5.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::model::{Code, CommentId, LineRange, RelPath, Score, Side};
 use crate::review::anchoring::{self, Target};
 use crate::review::context::Context;
-use crate::review::{current, placing, writing};
+use crate::review::{copies, current, placing, writing};
 use crate::store::{ScoreRecord, Store};
 
 /// A score replaces those that lie within its lines. `None` clears every score that touches them.
@@ -23,6 +23,10 @@ pub fn score(
         quote: None,
     };
     let target = anchoring::resolve(&review, target)?;
+    ensure!(
+        target.side == Side::New,
+        "the base's lines can be annotated, but not scored"
+    );
     if score.is_none() && review.record.is_none() {
         return Ok(());
     }
@@ -34,7 +38,12 @@ pub fn score(
     writing::write(context, |review| {
         let scores = review.stored(Store::scores)?;
         let anchors: Vec<_> = scores.iter().map(|stored| &stored.anchor).collect();
-        for (stored, place) in scores.iter().zip(placing::place(&**review, &anchors)?) {
+        let places = match &context.caller.copy {
+            Some(copy) => copies::place(review, copy, &anchors)?,
+            None => Vec::from_iter(placing::place(&**review, &anchors)?.into_iter().map(Some)),
+        };
+        for (stored, place) in scores.iter().zip(places) {
+            let Some(place) = place else { continue };
             let is_here = place.path == target.path && place.code != Some(Code::Deleted);
             if is_here && place.range.is_some_and(is_replaced) {
                 review.writer.delete_score(review.id, &stored.id)?;
