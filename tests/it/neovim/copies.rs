@@ -66,8 +66,8 @@ fn the_base_is_the_old_side_and_so_is_an_index_with_its_text() {
     let repo = with_three_texts();
     repo.git("reset -q main");
     repo.run("annotate 'src/a b.rs:4' -m 'on the new side'");
-    let nvim = Neovim::start(&repo, "");
     for revision in ["main", ":0:"] {
+        let nvim = Neovim::start(&repo, "");
         let name = diffview_name(&repo, revision, "src/a b.rs");
         show(&nvim, &name, "main:src/a b.rs")
             .keys("6G\\rckeep this<C-s>")
@@ -78,7 +78,6 @@ fn the_base_is_the_old_side_and_so_is_an_index_with_its_text() {
         nvim.keys(":ReviewSummary suggest<CR>")
             .sees("not the base's");
         nvim.keys(":ReviewSummary delete<CR>").sees_no("keep this");
-        nvim.lua("vim.cmd.bwipeout()");
     }
 }
 

@@ -120,6 +120,7 @@ fn an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
     );
     let nvim = Neovim::start(&repo, "a.rs");
     nvim.keys(":ReviewSummary verify<CR>")
+        .sees("1 of 1")
         .sees("Limited to 3")
         .sees("retry_count.min(3)");
     nvim.keys("x");
