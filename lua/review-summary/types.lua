@@ -36,7 +36,7 @@
 ---@field parts? review-summary.Part[] its text in order, if that has a suggestion
 ---@field brief? string that text for a list, which has one line for it
 ---@field origin? review-summary.CommentOrigin
----@field private? boolean
+---@field public private? boolean
 ---@field replies review-summary.Reply[]
 
 ---@class review-summary.Reply

@@ -7,7 +7,7 @@ local M = {}
 ---@class review-summary.Tags
 ---@field category? string
 ---@field severity? string
----@field private? boolean
+---@field public private? boolean
 
 ---@type review-summary.Choice[]
 local CATEGORIES = {

@@ -32,13 +32,13 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 ---@field height? integer once it is drawn
 ---@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
 
----@class review-summary.Sheet the slots of one window
+---@class review-summary.WindowSlots
 ---@field window integer
 ---@field buffer integer
 ---@field measures review-summary.Measures
 ---@field slots review-summary.Slot[] by line
 
----@type table<review-summary.Side, review-summary.Sheet>
+---@type table<review-summary.Side, review-summary.WindowSlots>
 local sheets = {}
 
 ---@param window integer

@@ -17,7 +17,9 @@ for _, name in ipairs({ "types.lua", "triage/types.lua", "turns/types.lua", "rea
   for line in io.lines(vim.api.nvim_get_runtime_file("lua/review-summary/" .. name, false)[1]) do
     local alias, meaning = line:match("^%-%-%-@alias (%S+) (%S+)")
     local class_name, rest = line:match("^%-%-%-@class (%S+)(.*)")
-    local field, optional, field_type = line:match("^%-%-%-@field ([%w_]+)(%??) (.*)")
+    -- A field that is named `private` has `public` before it, or its name would be taken for a scope.
+    local unscoped = line:gsub("@field public ", "@field ")
+    local field, optional, field_type = unscoped:match("^%-%-%-@field ([%w_]+)(%??) (.*)")
     if alias then
       aliases[alias] = meaning
     elseif class_name then

@@ -15,7 +15,14 @@ local COUNTED = "Counted, and never advanced"
 local SPINNER = { "◐", "◓", "◑", "◒" }
 
 ---@alias review-summary.Onward
----| "answer"|"confirm"|"approve"|"propose"|"choose"|"apply"|"review"|"leave"
+---| "answer"
+---| "confirm"
+---| "approve"
+---| "propose"
+---| "choose"
+---| "apply"
+---| "review"
+---| "leave"
 
 ---@type table<review-summary.TriageStep, review-summary.Onward>
 local ONWARD = {
