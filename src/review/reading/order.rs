@@ -34,11 +34,16 @@ const LOCK_FILES: &[&str] = &[
     ".terraform.lock.hcl",
 ];
 
-static TESTS: LazyLock<Regex> = LazyLock::new(|| {
+static TEST_FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(^|/) (tests?|__tests__|e2e|testdata|fixtures) /
-        | (^|/) specs? / .* \.(rb|lua|[jt]sx?) $
-        | (^|/) (test_[^/]*|tests?|conftest) \.\w+ $
+        | (^|/) specs? / .* \.(rb|lua|[jt]sx?) $",
+    )
+});
+
+static TEST_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(^|/) (test_[^/]*|tests?|conftest) \.\w+ $
         | ([._-](tests?|spec) | [A-Za-z0-9]Tests?) \.\w+ $",
     )
 });
@@ -83,10 +88,13 @@ fn group_by_name(path: &RelPath) -> FileGroup {
         FileGroup::Generated
     } else if PROSE.is_match(path.as_str()) {
         FileGroup::Docs
-    } else if TESTS.is_match(path.as_str()) {
+    } else if TEST_FOLDERS.is_match(path.as_str()) {
         FileGroup::Tests
     } else if DOCS_AND_DATA.is_match(path.as_str()) {
+        // Only code is a test by its name: `tests.yaml` is a workflow, `api-spec.json` a schema.
         FileGroup::Docs
+    } else if TEST_NAMES.is_match(path.as_str()) {
+        FileGroup::Tests
     } else {
         FileGroup::Source
     }
@@ -119,6 +127,10 @@ mod tests {
             (
                 FileGroup::Docs,
                 "README.md LICENSE .gitignore docs/conf.py spec/a.md Cargo.toml",
+            ),
+            (
+                FileGroup::Docs,
+                ".github/workflows/tests.yaml api-spec.json requirements-test.txt",
             ),
             (
                 FileGroup::Generated,
