@@ -2,9 +2,7 @@
 local at_cursor = require("review-summary.comment.at_cursor")
 local canvas = require("review-summary.ui.canvas")
 local comment_views = require("review-summary.views.comment")
-local detail = require("review-summary.comment.detail")
 local highlights = require("review-summary.ui.highlights")
-local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local pickers = require("review-summary.pick.pickers")
 local preview = require("review-summary.pick.preview")
@@ -14,6 +12,7 @@ local sources = require("review-summary.source")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local visit = require("review-summary.comment.visit")
 
 local M = {}
 
@@ -61,16 +60,6 @@ local function items_of(view, asked)
   return items
 end
 
----@param item review-summary.PickItem
-local function go_to(item)
-  if item.comment.path or item.comment.line then
-    jump.to(item.source, item.comment)
-    return
-  end
-  -- A comment on the whole review has no place, so it is shown instead.
-  detail.open(item, { step = function() end, jump = function() end })
-end
-
 ---@param scope? review-summary.Scope
 function M.pick(scope)
   local open, source, asked = pickers.find(), sources.current(), query.on(scope)
@@ -92,7 +81,7 @@ function M.pick(scope)
     items = items,
     preview = preview,
     choose = vim.schedule_wrap(function(item)
-      task.run(go_to, item)
+      task.run(visit, item)
     end),
   }))
 end

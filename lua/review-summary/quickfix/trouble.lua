@@ -1,13 +1,22 @@
 --- The items of the source for trouble.nvim, kept up to date while its list is open.
+local at_cursor = require("review-summary.comment.at_cursor")
+local canvas = require("review-summary.ui.canvas")
 local changes = require("review-summary.live.changes")
+local comment_views = require("review-summary.views.comment")
 local live = require("review-summary.live")
 local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
+local visit = require("review-summary.comment.visit")
 local workspaces = require("review-summary.live.workspaces")
 
+local M = {}
+
 local MODE = "review_summary"
+--- A row has this much of a comment's text.
+local TEXT_WIDTH = 300
 local SEVERITIES = {
   Critical = vim.diagnostic.severity.ERROR,
   Major = vim.diagnostic.severity.WARN,
@@ -23,7 +32,7 @@ local must_rescan = true
 local function items_in(scope)
   local source, asked = sources.current(), query.on(scope)
   asked.rescan, must_rescan = must_rescan, false
-  local view = sidecar.call("quickfix", source, asked) ---@type review-summary.QuickfixView
+  local view = sidecar.call("list", source, asked) ---@type review-summary.View
   workspaces.watch_view("trouble", view)
   local Item, items = require("trouble.item"), {}
   for _, comment in ipairs(view.comments) do
@@ -41,7 +50,9 @@ local function items_in(scope)
         end_pos = { comment.end_line or 1, (comment.column or 1) - 1 },
         severity = SEVERITIES[comment.severity or "Minor"],
         heading = comment.path or is_in_unnamed_buffer and "[No Name]" or "The whole review",
-        text = comment.text,
+        text = text.cut(comment.brief or comment.text, TEXT_WIDTH),
+        facts = canvas.line(comment_views.facts(comment)),
+        found = at_cursor.found(comment, view.location, source),
       })
     )
     task.yield_if_slow()
@@ -62,7 +73,7 @@ end)
 
 ---@param callback fun(items: table[])
 ---@param scope? review-summary.Scope
-return function(callback, scope)
+function M.get(callback, scope)
   task.background(function()
     live.start()
     local ok, items = task.try(items_in, scope)
@@ -73,3 +84,23 @@ return function(callback, scope)
     end
   end)
 end
+
+--- Trouble opens an item's file. That is not where a comment on the base's lines is, nor one on the
+--- whole review, so those are gone to as from a picker.
+---@param view table trouble's
+---@param entry table one of the items
+function M.jump(view, entry)
+  local comment = entry.found.comment ---@type review-summary.Comment
+  local has_place = comment.path or comment.line
+  if has_place then
+    view:jump(entry)
+  end
+  if comment.side == "old" or not has_place then
+    -- Trouble takes its preview down first.
+    vim.schedule(function()
+      task.run(visit, entry.found)
+    end)
+  end
+end
+
+return M

@@ -85,3 +85,21 @@ fn trouble_lists_the_comments_and_follows_them() {
     repo.run("annotate a.rs:7 -m more");
     nvim.until("vim.g.trouble_rows", json!(["a.rs:4", "a.rs:7"]));
 }
+
+#[test]
+fn trouble_goes_to_comments_that_are_not_in_the_work_tree() {
+    let repo = with_changes();
+    repo.run("annotate a.rs:4 --old -m needed");
+    repo.run("annotate -m overall");
+    let nvim = Neovim::start(&repo, "a.rs");
+    nvim.keys(":ReviewSummary review<CR>")
+        .sees("overall")
+        .keys("q");
+    nvim.script("fake_trouble", json!([]));
+    nvim.until("#(vim.g.trouble_rows or {})", 2);
+    nvim.keys(":Choose needed<CR>")
+        .until("vim.api.nvim_get_current_line()", "gone();");
+    nvim.keys(":Choose overall<CR>")
+        .until("vim.fn.win_gettype()", "popup")
+        .until("vim.fn.search('overall', 'n') > 0", true);
+}
