@@ -1,6 +1,7 @@
 --- Drawing the tab from its state.
 local bar = require("review-summary.read.views.bar")
 local folds = require("review-summary.read.folds")
+local footer = require("review-summary.read.views.footer")
 local layout = require("review-summary.read.layout")
 local options = require("review-summary.read.options")
 local panel = require("review-summary.read.panel")
@@ -19,6 +20,7 @@ local MIN_WIDTH_FOR_SIGNS, WIDE = 60, 90
 --- Deleted lines are coloured this many at a time, and no more than `LINES_OF_HUNK` from one hunk.
 local LINES_TO_COLOUR, LINES_OF_HUNK = 300, 80
 
+local CUT_OFF = "extends:›,precedes:‹"
 local HIGHLIGHTS = "WinBar:ReviewSummaryWindowBar,WinBarNC:ReviewSummaryWindowBar"
 
 --- An option that is a list, with more items.
@@ -37,6 +39,7 @@ end
 local function set_options(tab, page, window)
   local most_lines = math.max(#page.file.old_lines, scroll.last_line(tab.code))
   local width = vim.api.nvim_win_get_width(window)
+  local has_list = options.users_own(window, "list")
   options.set(window, {
     statuscolumn = tints.GUTTER,
     number = page.file.shows ~= "notes",
@@ -44,6 +47,10 @@ local function set_options(tab, page, window)
     signcolumn = width >= WIDE and "yes" or width >= MIN_WIDTH_FOR_SIGNS and "auto" or "no",
     -- Wrapped lines would put two sides out of step.
     wrap = not tab.is_paired,
+    linebreak = true,
+    -- A line that is cut off must say so, or it would be marked as read with its end unseen.
+    list = has_list or tab.is_paired == true,
+    listchars = has_list and extended(window, "listchars", CUT_OFF) or "tab:  ," .. CUT_OFF,
     -- Neovim draws no tint behind that indent.
     breakindent = false,
     -- A large one would push a deletion off the top as soon as the cursor is under it.
@@ -58,6 +65,28 @@ local function set_options(tab, page, window)
     fillchars = extended(window, "fillchars", "fold: ,eob: "),
     winhighlight = extended(window, "winhighlight", HIGHLIGHTS .. ",Folded:ReviewSummaryFold"),
   })
+end
+
+--- Call it after `M.bars`, by which `options` knows a window as ours.
+---@param tab review-summary.ReadTab
+local function footers(tab)
+  if not footer.has_place() then
+    return
+  end
+  local function set(window, row, ending)
+    options.set(window, { statusline = bar.as_status_line(row) .. ending })
+  end
+  local old, width = state.windows(tab).old, vim.api.nvim_win_get_width(tab.code)
+  local is_shared = vim.o.laststatus == 3
+  local whole = footer.whole((is_shared and vim.o.columns or width) - #" [+]")
+  local left, right = whole, whole
+  if tab.is_paired and not is_shared then
+    left, right = footer.halves(width)
+  end
+  set(tab.code, right, "%=%m ")
+  if old and old ~= tab.code then
+    set(old, left, "")
+  end
 end
 
 ---@param tab review-summary.ReadTab
@@ -201,6 +230,7 @@ function M.all(tab, arrival)
     options.restore(tab.code)
   end
   M.bars(tab)
+  footers(tab)
   -- Folds move with the text as it is typed, and making them anew would end a selection.
   local is_editing = vim.api.nvim_get_current_win() == tab.code and vim.fn.mode():find("^[^nc]")
   if arrival or not is_editing then

@@ -1,7 +1,9 @@
 --- `:ReviewSummary read`: a tab of its own in which to read a change.
+local canvas = require("review-summary.ui.canvas")
 local choices = require("review-summary.read.choices")
 local ending = require("review-summary.read.ending")
 local events = require("review-summary.read.events")
+local footer = require("review-summary.read.views.footer")
 local highlights = require("review-summary.ui.highlights")
 local marking = require("review-summary.read.marking")
 local notify = require("review-summary.ui.notify")
@@ -60,6 +62,7 @@ local function open(comparison)
 
   summary_state.close_if_floating()
   highlights.define()
+  local is_first = last == nil
   tab.root, tab.origin = answer.location.root, vim.api.nvim_get_current_win()
   vim.cmd.tabnew()
   vim.bo.bufhidden = "wipe"
@@ -71,6 +74,9 @@ local function open(comparison)
   events.lend_keys()
   if #answer.warnings > 0 then
     notify.info(table.concat(answer.warnings, "; "))
+  elseif is_first and not footer.has_place() then
+    -- The window bar may have no room for the footer's hints either.
+    vim.api.nvim_echo({ { canvas.line(footer.whole(vim.v.echospace)) } }, false, {})
   end
 end
 

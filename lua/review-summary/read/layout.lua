@@ -8,9 +8,15 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
-local PANEL_WIDTH = 36
+local MIN_PANEL_WIDTH, MAX_PANEL_WIDTH = 36, 48
 --- The panel hides itself rather than leave the code less than this, or each of two sides.
 local MIN_CODE_WIDTH, MIN_SIDE_WIDTH = 80, 66
+
+--- A quarter of a wide screen, so that fewer names are cut short.
+---@return integer
+local function panel_width()
+  return math.max(MIN_PANEL_WIDTH, math.min(MAX_PANEL_WIDTH, math.floor(vim.o.columns / 4)))
+end
 
 --- The docked summary's window, if it is in this tab.
 ---@return integer?
@@ -26,7 +32,7 @@ function M.has_room_for_panel(tab)
   local summary = docked_summary()
   local taken = summary and vim.api.nvim_win_get_width(summary) + 1 or 0
   local needed = tab.is_side_by_side and 2 * MIN_SIDE_WIDTH + 1 or MIN_CODE_WIDTH
-  return vim.o.columns - taken - PANEL_WIDTH - 1 >= needed
+  return vim.o.columns - taken - panel_width() - 1 >= needed
 end
 
 ---@param tab review-summary.ReadTab
@@ -114,7 +120,7 @@ function M.arrange(tab)
     panel.close(tab)
   elseif wants_panel and not tab.panel then
     -- On a screen with no room at all, there is no panel.
-    if not pcall(panel.open, tab, math.min(PANEL_WIDTH, math.floor(vim.o.columns / 2) - 1)) then
+    if not pcall(panel.open, tab, math.min(panel_width(), math.floor(vim.o.columns / 2) - 1)) then
       tab.panel, tab.wants_panel = nil, false
     end
   end

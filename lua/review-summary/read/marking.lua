@@ -4,7 +4,6 @@
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
 local folds = require("review-summary.read.folds")
-local key_hint = require("review-summary.views.key_hint")
 local key_names = require("review-summary.read.key_names")
 local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
@@ -70,7 +69,7 @@ local function announce_the_end(tab)
   local left = vim.tbl_filter(function(file)
     return not file.is_read
   end, tab.list.files)
-  local message = "everything is read; next, " .. key_hint("", "submit")
+  local message = with_key("submit", "everything is read; next, :ReviewSummary submit")
   if vim.iter(left):any(state.has_unread) then
     message = "the files that match the filter are read"
   elseif #left > 0 then

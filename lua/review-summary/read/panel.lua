@@ -2,6 +2,7 @@
 local bar = require("review-summary.read.views.bar")
 local canvas = require("review-summary.ui.canvas")
 local file_tree = require("review-summary.read.views.file_tree")
+local footer = require("review-summary.read.views.footer")
 local history_views = require("review-summary.read.views.history")
 local popup = require("review-summary.ui.popup")
 local sources = require("review-summary.source")
@@ -96,7 +97,7 @@ function M.open(tab, width)
   options.signcolumn, options.foldcolumn = "no", "0"
   options.statuscolumn, options.colorcolumn = "", ""
   options.winfixwidth, options.fillchars, options.scrolloff = true, "eob: ", 2
-  options.cursorline, options.statusline = false, " "
+  options.cursorline, options.statusline = false, bar.as_status_line(footer.panel(width))
   options.winhighlight = "WinBar:ReviewSummaryWindowBar,WinBarNC:ReviewSummaryWindowBar"
   sources.stand_in(buffer, function()
     local page = state.page(tab)

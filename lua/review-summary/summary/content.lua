@@ -87,7 +87,8 @@ local function draw(summary)
   if state.get() ~= summary then
     return
   end
-  window:frame(views.title(view, summary.source), views.footer(query.current, width), #rows)
+  local footer = views.footer(query.current, width, view ~= nil and #view.comments == 0)
+  window:frame(views.title(view, summary.source), footer, #rows)
   canvas.paint(window.buffer, rows, lines)
   -- A stale view of the right thing will do to start on. Waiting for the next would move the cursor
   -- after the user has.

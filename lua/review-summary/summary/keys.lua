@@ -244,6 +244,7 @@ function M.list(open)
     { { "a" }, "Annotate the whole review", action("annotate", "review") },
     { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
     { { "d" }, "Diff the file against the base", diff_file },
+    { { "gr" }, "Read the change in a tab", action("read") },
     { { "V" }, "Verify the answers and the other changes", action("verify") },
     { { "S" }, "Submit the round", action("submit") },
     { { "Q" }, "Send the list to quickfix", action("quickfix") },

@@ -71,7 +71,7 @@ function M.rows(view, options)
   end
 
   if view.dashboard then
-    local how = ("Step through the changes with %s, "):format(key_hint("d", "diff"))
+    local how = ("Read the change with %s, "):format(key_hint("r", "read"))
       .. ("comment with %s, "):format(key_hint("c", "comment"))
       .. ("and score lines from 1 to 5 as with %s."):format(key_hint("3", "score-3"))
     vim.list_extend(rows, dashboard.rows(view.dashboard, options, how))
@@ -102,11 +102,23 @@ function M.placeholder(scope, width, problem)
   )
 end
 
+--- ` · y JSON · p prompt`
+---@param ... [string, string] a key and what it does
+---@return review-summary.Row
+local function hints(...)
+  local row = {}
+  for _, hint in ipairs({ ... }) do
+    vim.list_extend(row, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
+  end
+  return row
+end
+
 --- The filter and sort always show; the rest as there is room.
 ---@param query review-summary.Query
 ---@param width integer
+---@param is_empty boolean whether no comments are listed
 ---@return review-summary.Row
-function M.footer(query, width)
+function M.footer(query, width, is_empty)
   local filters = {}
   for _, name in ipairs(M.FILTERS) do
     table.insert(
@@ -115,26 +127,28 @@ function M.footer(query, width)
     )
   end
   local short = { { " [" .. query.filter .. "]", "Selected" } }
-  local sort, help =
-    { { " · sort: " .. query.sort } }, { { " · " }, { "g?", "Key" }, { " help" } }
-  local exports = {}
-  if query.scope == "review" then
-    for _, hint in ipairs({ { "y", "JSON" }, { "p", "prompt" }, { "<Esc>", "close" } }) do
-      vim.list_extend(exports, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
-    end
-  end
+  local sort, help = { { " · sort: " .. query.sort } }, hints({ "g?", "help" })
+  local round = hints({ "gr", "read" }, { "c", "comment" }, { "S", "submit" }, { "V", "verify" })
+  local exports, close = hints({ "y", "JSON" }, { "p", "prompt" }), hints({ "<Esc>", "close" })
+
   -- The layouts, best first. The first that fits is used, or else the last.
-  local row
-  for _, parts in ipairs({
-    { filters, sort, exports, help },
-    { filters, sort, exports },
-    { short, sort, exports, help },
-    { short, sort, exports },
+  local layouts = { { filters, sort, round, help } }
+  if query.scope == "review" then
+    table.insert(layouts, 1, { short, sort, round, exports, close, help })
+    table.insert(layouts, 2, { short, sort, round, exports, help })
+  end
+  -- In a review, or before the first comment, the way through a round matters more than the filters.
+  if query.scope == "review" or is_empty then
+    vim.list_extend(layouts, { { short, sort, round, help }, { short, sort, round } })
+  end
+  vim.list_extend(layouts, {
     { filters, sort, help },
     { short, sort, help },
     { short, sort },
     { short, { { " " .. query.sort } } },
-  }) do
+  })
+  local row
+  for _, parts in ipairs(layouts) do
     row = vim.iter(parts):fold({}, vim.list_extend)
     table.insert(row, { " " })
     if canvas.width(row) <= width then

@@ -25,7 +25,8 @@ fn the_demo_review_is_on_screen() {
     );
     nvim.sees("(addressed, code edited) This retries")
         .sees("(addressed, code unchanged) A comma");
-    nvim.sees("y JSON · p prompt · <Esc> close");
+    nvim.sees("gr read · c comment · S submit · V verify · y JSON · p prompt · g? help");
+    nvim.resize(120, 40).sees("y JSON · p prompt · <Esc> close");
 
     nvim.keys("/markdown_writer<CR><CR>").sees("Join the parts");
     nvim.click("Critical ■")
@@ -44,7 +45,7 @@ fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
     let nvim = Neovim::start(&with_changes(), "a.rs -c ReviewSummary");
     nvim.sees("[File]")
         .keys("<Tab>")
-        .sees("No feedback yet. Step through the changes with <leader>rd")
+        .sees("No feedback yet. Read the change with <leader>rr")
         .sees("0/2 files reviewed");
     nvim.shows("File\na.rs\nb.rs added")
         .keys("Gv")

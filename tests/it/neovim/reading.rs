@@ -249,6 +249,47 @@ fn its_keys_are_listed_and_can_be_changed() {
 }
 
 #[test]
+fn the_footers_lead_through_a_round() {
+    let nvim = Neovim::start(&with_changes(), "a.rs");
+    nvim.keys("\\rs")
+        .sees("gr read · c comment · S submit · V verify · g? help");
+    nvim.keys("gr")
+        .sees("<CR> read on · ga comment · gS submit · gC verify · g? keys");
+    nvim.keys("gs").sees("ga comment   ").sees(" gS submit · ");
+    nvim.keys("gsgS").sees("Verdict on round 1");
+    nvim.keys("<Esc>").sees_no("Verdict on round 1");
+    nvim.keys("gQ").sees_no("read on");
+}
+
+#[test]
+fn a_status_line_that_the_user_has_set_up_stays() {
+    let init = "vim.o.statusline = 'my own line'";
+    let nvim = Neovim::start_with(&with_changes(), "", init, (80, 24));
+    nvim.keys("\\rr").sees("1/2 a.rs").sees("my own line");
+    nvim.sees("<CR> read on · ga comment · gS submit");
+    nvim.resize(170, 24)
+        .until("vim.wo.winbar:find('gC') ~= nil", true);
+}
+
+#[test]
+fn long_lines_wrap_between_words_or_say_that_they_are_cut_off() {
+    let words = "alphabet ".repeat(7);
+    let repo = Sandbox::repo(&[("a.txt", &format!("{words}unbreakable_before\n"))]);
+    repo.replace("a.txt", "before", "after");
+    let nvim = reading(&repo, (80, 24));
+    nvim.sees(" unbreakable_before").sees(" unbreakable_after");
+    nvim.keys("gs").sees("›│").sees_no("unbreakable");
+}
+
+#[test]
+fn a_resolved_suggestion_takes_one_line_with_no_fence() {
+    let repo = with_changes();
+    let id = repo.run("annotate a.rs:2 -m '```suggestion\nbetter();\n```'");
+    repo.run(&format!("resolve {id}"));
+    reading(&repo, (80, 24)).sees("✓ ± better();");
+}
+
+#[test]
 fn the_code_stays_the_widest_window_beside_a_docked_summary() {
     let nvim = reading(&with_changes(), (130, 24));
     nvim.sees("Source").keys(":ReviewSummary dock<CR>");

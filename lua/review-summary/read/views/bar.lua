@@ -1,6 +1,6 @@
 --- The window bar: where you are, against what, and how much is left.
 local canvas = require("review-summary.ui.canvas")
-local key_names = require("review-summary.read.key_names")
+local footer = require("review-summary.read.views.footer")
 local state = require("review-summary.read.state")
 local text = require("review-summary.ui.text")
 
@@ -90,18 +90,17 @@ local function first_that_fits(rows, width)
   end) or rows[#rows]
 end
 
---- Adds as many hints at the right edge as there is room for.
+--- Where there is no footer, adds as much of it at the right edge as there is room for.
 ---@param row review-summary.Row
 ---@param width integer
 ---@return review-summary.Row
 local function with_hints(row, width)
-  local help = key_names.hint("help", "keys")
-  local both = vim.list_extend(key_names.hint("read_on", "reads on"), help)
-  local room = width - canvas.width(row) - 1
-  local hints = first_that_fits({ both, help, {} }, room)
-  if #hints > 0 then
-    hints[1] = { (" "):rep(room - canvas.width(hints) + text.width(hints[1][1])) }
+  if footer.has_place() then
+    return row
   end
+  local room = width - canvas.width(row)
+  local hints = first_that_fits({ footer.whole(), footer.short(), footer.help(), {} }, room - 1)
+  table.insert(row, { (" "):rep(room - canvas.width(hints)) })
   return vim.list_extend(row, hints)
 end
 
@@ -149,6 +148,13 @@ function M.as_option(row)
     parts[index] = "%#" .. chunk[2] .. "#" .. chunk[1]:gsub("%%", "%%%%")
   end
   return table.concat(parts) .. "%*%<"
+end
+
+--- A row as a value for 'statusline', in that line's own colours, which any scheme keeps legible.
+---@param row review-summary.Row
+---@return string
+function M.as_status_line(row)
+  return (canvas.line(row):gsub("%%", "%%%%")) .. "%<"
 end
 
 return M

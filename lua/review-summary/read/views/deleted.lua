@@ -21,36 +21,63 @@ local M = {}
 ---@field rows review-summary.VirtualLine[]
 ---@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
 
+--- Takes the last, unfinished word off a full row, as 'linebreak' does for the file's own lines.
+--- A word that has only indentation before it stays, and is broken where the row ends.
+---@param row review-summary.VirtualLine with one character in each chunk
+---@return review-summary.VirtualLine
+local function take_last_word(row)
+  local breakat, start, has_text = vim.o.breakat, nil, false
+  for index, chunk in ipairs(row) do
+    local is_break = breakat:find(chunk[1]:sub(1, 1), 1, true) ~= nil
+    has_text = has_text or not is_break
+    start = is_break and has_text and index + 1 or start
+  end
+  local word = {}
+  while start and row[start] do
+    table.insert(word, table.remove(row, start))
+  end
+  return word
+end
+
 --- Breaks a line's chunks into rows of `width` cells, since Neovim wraps no virtual line.
+---@param line string
 ---@param chunks [string, string[]][]
 ---@param measures review-summary.Measures
 ---@param limit integer the most rows to make
 ---@return review-summary.VirtualLine[] rows
 ---@return boolean is_cut
-local function wrap(chunks, measures, limit)
+local function wrap(line, chunks, measures, limit)
   local rows, used, column = { {} }, 0, 0
+  local width_of = {} ---@type table<table, integer>
   ---@return boolean fits
   local function add(piece, width, groups)
     if used + width > measures.width then
       if #rows == limit then
         return false
       end
-      rows[#rows + 1], used = {}, 0
+      rows[#rows + 1], used = take_last_word(rows[#rows]), 0
+      for _, moved in ipairs(rows[#rows]) do
+        used = used + width_of[moved]
+      end
     end
-    table.insert(rows[#rows], { piece, groups })
-    used, column = used + width, column + width
+    local chunk = { piece, groups }
+    table.insert(rows[#rows], chunk)
+    width_of[chunk], used, column = width, used + width, column + width
     return true
   end
+  -- Most lines surely fit, and need not be taken apart.
+  local _, tabs = line:gsub("\t", "")
+  local is_short = #line + tabs * measures.tabstop <= measures.width
   for _, chunk in ipairs(chunks) do
-    local is_plain = not chunk[1]:find("[^ -~]")
-    if is_plain and used + #chunk[1] <= measures.width then
+    if is_short and not chunk[1]:find("[^ -~]") then
       add(chunk[1], #chunk[1], chunk[2])
     else
       for character in chunk[1]:gmatch("[^\128-\191][\128-\191]*") do
         local spaces = measures.tabstop - column % measures.tabstop
         local piece = character == "\t" and (" "):rep(spaces) or text.clean(character)
         -- Measured after a letter, an accent takes no cell of its own.
-        if not add(piece, text.width("a" .. piece) - 1, chunk[2]) then
+        local width = piece:find("[^ -~]") and text.width("a" .. piece) - 1 or #piece
+        if not add(piece, width, chunk[2]) then
           return rows, true
         end
       end
@@ -70,7 +97,7 @@ local function rows_of_line(page, line, measures, limit)
     { line = tint.line, word = tint.word, words = tint.word and page.old.words[line] }
   local colours = tint.text and { { 0, math.huge, tint.text } } or page.colours[line]
   local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
-  local rows, is_cut = wrap(chunks, measures, limit)
+  local rows, is_cut = wrap(page.file.old_lines[line], chunks, measures, limit)
   if is_cut then
     rows[#rows][#rows[#rows]] = { "…", { tint.line, "ReviewSummaryDim" } }
   end

@@ -33,7 +33,8 @@ end
 ---@return review-summary.Block
 function M.block(comment, measures, room)
   if comment.status == "resolved" then
-    local row = { { "✓ ", "Resolved" }, { text.cut(comment.text, measures.width), "Dim" } }
+    local said = text.cut(comment.brief or comment.text, measures.width)
+    local row = { { "✓ ", "Resolved" }, { said, "Dim" } }
     return as_card({ row }, measures)
   end
   local rows = comments.block(comment, measures.width + 3, true)

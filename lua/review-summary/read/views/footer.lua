@@ -1,0 +1,70 @@
+--- The tab's footers, which show the way through a round: read, comment, hand over, verify.
+local key_names = require("review-summary.read.key_names")
+local popup = require("review-summary.ui.popup")
+
+local M = {}
+
+---@alias review-summary.NamedHint [string, string] a name in the option `read_keys`, and its effect
+
+---@type review-summary.NamedHint
+local HELP = { "help", "keys" }
+---@type review-summary.NamedHint[]
+local FIRST_HALF = { { "read_on", "read on" }, { "comment", "comment" } }
+---@type review-summary.NamedHint[]
+local SECOND_HALF = { { "submit", "submit" }, { "verify", "verify" }, HELP }
+local WHOLE = vim.list_extend(vim.list_slice(FIRST_HALF), SECOND_HALF)
+---@type review-summary.NamedHint[]
+local PANEL =
+  { { "panel_open", "open" }, { "panel_reviewed", "mark" }, { "panel_filter", "filter" } }
+
+--- As many of the hints as fit. An action that the user has turned off gets none.
+---@param named review-summary.NamedHint[]
+---@param width? integer
+---@return review-summary.Row
+local function row(named, width)
+  local hints = {}
+  for _, hint in ipairs(named) do
+    local key = key_names.all(hint[1])[1]
+    hints[#hints + 1] = key and { key, hint[2] }
+  end
+  return popup.hints(hints, width)
+end
+
+--- Whether the footer has a status line to go in. One that the user has set up is left alone.
+---@return boolean
+function M.has_place()
+  local default = vim.api.nvim_get_option_info2("statusline", {}).default
+  return vim.o.laststatus >= 2 and vim.go.statusline == default
+end
+
+---@param width? integer the screen's by default
+---@return review-summary.Row
+function M.whole(width)
+  return row(WHOLE, width)
+end
+
+---@return review-summary.Row
+function M.short()
+  return row({ FIRST_HALF[1], HELP })
+end
+
+---@return review-summary.Row
+function M.help()
+  return row({ HELP })
+end
+
+--- The footers of two windows side by side, which read as one.
+---@param width integer of each
+---@return review-summary.Row left
+---@return review-summary.Row right
+function M.halves(width)
+  return row(FIRST_HALF, width), row(SECOND_HALF, width)
+end
+
+---@param width integer
+---@return review-summary.Row
+function M.panel(width)
+  return row(PANEL, width)
+end
+
+return M
