@@ -113,6 +113,17 @@ impl SourceFile {
         if !self.is_exact || self.bytes_of(fix.region, Unit::Character)? != replaced {
             return None;
         }
+        // Tools that count bytes disagree on the mark, and ESLint's rdjson is off on every line.
+        let counts_bytes = matches!(
+            fix.region,
+            Region::Columns {
+                unit: Unit::Byte,
+                ..
+            }
+        );
+        if counts_bytes && self.mark_bytes > 0 {
+            return None;
+        }
         let first = self.row_at(replaced.start).min(lines.start().row());
         let mut text = self.text[self.starts[first]..replaced.start].to_owned() + &fix.text;
 
@@ -244,7 +255,13 @@ mod tests {
         check("ab\ncd\n", at([1, 3], [2, 1]), "", r#"1-2 ["abcd"]"#);
         check("ab\ncd\n", at([2, 1], [2, 1]), "x\n", r#"2 ["x", "cd"]"#);
         check("ab\n", at([2, 1], [2, 1]), "x\n", r#"1 ["ab", "x"]"#);
-        check("\u{feff}ab", at([1, 1], [1, 2]), "x", r#"1 ["xb"]"#);
+    }
+
+    #[test]
+    fn after_a_byte_order_mark_only_columns_of_characters_are_certain() {
+        let first = |unit| columns([1, 1], [1, 2], unit);
+        check("\u{feff}ab", first(Unit::Character), "x", r#"1 ["xb"]"#);
+        check("\u{feff}ab", first(Unit::Byte), "x", "");
     }
 
     #[test]

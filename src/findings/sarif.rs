@@ -182,6 +182,7 @@ fn region_of(run: &Value, region: &Value) -> Option<Region> {
     let unit = match run["columnKind"].as_str() {
         Some("utf16CodeUnits") => Unit::Utf16,
         Some("unicodeCodePoints") => Unit::Character,
+        _ if tool_of(run) == "ruff" => Unit::Character,
         _ => Unit::Unstated,
     };
     let line = |key: &str| Line::new(number(&region[key])?.try_into().ok()?);

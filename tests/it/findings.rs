@@ -260,6 +260,7 @@ fn a_bad_report_imports_nothing_and_says_where_it_is_bad() {
         (r#"{"diagnostics":[{}]}"#.into(), "diagnostics[0]"),
         ("{\"message\":\"good\"}\n{\"mess".into(), "entry 2"),
         (sarif(json!(many)).to_string(), "over the limit of 10000"),
+        ("\n".into(), "the input is empty"),
         ("old.py:1: plain text".into(), "SARIF, rdjson or rdjsonl"),
     ] {
         repo.write("../report", report);
@@ -275,4 +276,36 @@ fn a_tool_that_failed_is_not_taken_for_one_that_found_nothing() {
     repo.write("../report", sarif(Value::Null).to_string());
     let warning = String::from_utf8(repo.output("import ../report").stderr).unwrap();
     assert!(warning.contains("lint did not finish"), "{warning}");
+}
+
+#[test]
+fn a_report_from_windows_is_read() {
+    let repo = project();
+    let line = json!({ "message": "odd", "location": { "path": ".\\src\\a b.py" } });
+    let units = format!("\u{feff}{line}\r\n");
+    let bytes = Vec::from_iter(units.encode_utf16().flat_map(u16::to_le_bytes));
+    repo.write("../report", bytes);
+    repo.run("import ../report");
+    assert_eq!(repo.listed("path text"), ["src/a b.py odd"]);
+}
+
+#[test]
+fn a_tool_is_the_same_in_either_format_however_it_spells_its_name() {
+    let repo = project();
+    import(&repo, &sarif(json!([result("odd", "old.py", 2)])), "");
+    let location = json!({ "path": "old.py", "range": { "start": { "line": 2 } } });
+    let again = json!({ "source": { "name": "Lint" }, "message": "odd", "location": location });
+    assert!(import(&repo, &again, "").contains("1 already in the review"));
+}
+
+#[test]
+fn ruffs_sarif_counts_characters_without_saying_so() {
+    let repo = Sandbox::repo(&[("a.py", "say('😀', f'a')\n")]);
+    let region = json!({ "startLine": 1, "startColumn": 10, "endColumn": 11 });
+    let fix = replacing("a.py", json!([{ "deletedRegion": region }]));
+    let mut report = sarif(json!([with(result("no placeholder", "a.py", 1), fix)]));
+    report["runs"][0]["tool"]["driver"]["name"] = "ruff".into();
+    import(&repo, &report, "");
+    repo.run(&format!("apply {}", repo.listed("id")[0]));
+    assert_eq!(repo.read("a.py"), "say('😀', 'a')\n");
 }

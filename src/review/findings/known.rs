@@ -37,9 +37,11 @@ pub fn identities(file: &LocatedFile) -> impl Iterator<Item = Identity> {
         let words = || finding.message.replace(|c: char| c.is_ascii_digit(), "");
         let said = finding.fingerprint.clone().unwrap_or_else(words);
         let rule = finding.rule.as_deref().unwrap_or_default();
+        // A tool may spell its name one way in each format, as in `ESLint` and `eslint`.
+        let tool = finding.tool.to_lowercase();
         Identity {
             id: short_id(&[&report, &located.position.to_string()]).into(),
-            likeness: short_id(&[&finding.tool, rule, &said]),
+            likeness: short_id(&[&tool, rule, &said]),
         }
     })
 }
@@ -70,7 +72,7 @@ impl KnownFindings {
     }
 
     /// Whether the review has the finding. One from an earlier run takes this report's key.
-    pub fn recognize(
+    pub fn recognise(
         &mut self,
         review: &Writing,
         file: &LocatedFile,

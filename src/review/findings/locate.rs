@@ -93,9 +93,10 @@ pub fn by_file(
 
 fn file_among(workspace: &Workspace, paths: &[String], query: &FindingsQuery) -> Option<RelPath> {
     let folders = [query.folder, workspace.root()];
-    let candidates = paths
-        .iter()
-        .flat_map(|path| folders.map(|it| it.join(path)));
+    // A tool that ran on Windows puts backslashes between folders.
+    let with_slashes = paths.iter().map(|path| path.replace('\\', "/"));
+    let spellings = paths.iter().cloned().chain(with_slashes);
+    let candidates = spellings.flat_map(|path| folders.map(|it| it.join(&path)));
     let mut inside = candidates.filter_map(|path| workspace.file(&path).ok());
     inside.find(|path| workspace.has_file(path) && workspace.nested_root(path).is_none())
 }

@@ -69,7 +69,7 @@ fn add_new(review: &Writing, files: &[LocatedFile], imported: &mut ImportedFindi
     for file in files {
         let mut anchor = None;
         for (located, identity) in file.findings.iter().zip(known::identities(file)) {
-            if known.recognize(review, file, located, &identity)? {
+            if known.recognise(review, file, located, &identity)? {
                 *imported.left_out.entry(LeftOut::Known).or_default() += 1;
                 continue;
             }

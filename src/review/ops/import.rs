@@ -59,6 +59,11 @@ struct ExportedLines<'a> {
 }
 
 pub fn import(context: &Context, text: &str, query: &FindingsQuery) -> Result<Import> {
+    // A tool that crashed prints nothing too, so this cannot count as having found nothing.
+    ensure!(
+        !text.trim().is_empty(),
+        "nothing was imported: the input is empty, so the tool found nothing or did not run"
+    );
     match crate::findings::parse(text)? {
         Some(report) => findings::import(context, report, query).map(Import::Findings),
         None => import_export(context, text, query).map(Import::Export),
