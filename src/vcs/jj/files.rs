@@ -5,6 +5,7 @@
 //! jj is asked for the conflicted ones, with the markers that it would write to disk.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -20,16 +21,26 @@ pub fn between(jj: &Jj, from: &CommitId, to: &CommitId) -> Result<ChangedPaths> 
     let (from, to) = (Tree::of(jj, from)?, Tree::of(jj, to)?);
     let mut changed = jj.git.changed_paths(&from.id, Some(&to.id))?;
     add_conflicts(&mut changed, &from.conflicts | &to.conflicts);
+    let inherited = inherited_conflicts(jj, &from, &to.commit)?;
+    changed.paths.retain(|it| !inherited.contains(&it.path));
     Ok(changed)
 }
 
 pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     let from = Tree::of(jj, from)?;
-    let tracked = tree_id(jj, &jj.graph()?.working_copy().id)?;
+    let working_copy = jj.graph()?.working_copy().id.clone();
+    let tracked = tree_id(jj, &working_copy)?;
     let mut changed = jj.git.changed_on_disk(&from.id, &tracked)?;
-    add_conflicts(&mut changed, from.conflicts);
+    add_conflicts(&mut changed, from.conflicts.clone());
 
     let root = &jj.location.root;
+    for path in inherited_conflicts(jj, &from, &working_copy)? {
+        let written = with_markers(jj, &working_copy, &path)?;
+        let file = root.join(&path);
+        if file.is_file() && fs::read(file).is_ok_and(|on_disk| on_disk == written) {
+            changed.paths.retain(|it| it.path != path);
+        }
+    }
     let is_workspace = |folder: &Path| root.join(folder).join(".jj").exists();
     changed
         .paths
@@ -43,8 +54,7 @@ pub fn contents(jj: &Jj, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Op
     let mut contents = jj.git.contents(&tree.id, paths)?;
     for (path, content) in paths.iter().zip(&mut contents) {
         if tree.conflicts.contains(path) {
-            let file = format!("root-file:{}", quoted(path.as_str()));
-            let text = jj.run(&["file", "show", "-r", commit.as_str(), "--", &file])?;
+            let text = with_markers(jj, commit, path)?;
             let mode = content.as_ref().map(|side| side.mode);
             let mode = mode.filter(|mode| mode.is_file()).unwrap_or(Mode::File);
             *content = Some(Content::new(mode, text));
@@ -89,6 +99,7 @@ pub fn tree_id(jj: &Jj, commit: &CommitId) -> Result<CommitId> {
 }
 
 struct Tree {
+    commit: CommitId,
     id: CommitId,
     conflicts: BTreeSet<RelPath>,
 }
@@ -100,11 +111,40 @@ impl Tree {
         if id != *commit {
             let template = r#"if(self.conflict(), self.path() ++ "\0")"#;
             let names = jj.run(&["file", "list", "-r", commit.as_str(), "-T", template])?;
-            let names = names.to_str_lossy();
-            conflicts.extend(names.split('\0').filter_map(|it| RelPath::new(it).ok()));
+            conflicts = paths_in(&names);
         }
-        Ok(Tree { id, conflicts })
+        Ok(Tree {
+            commit: commit.clone(),
+            id,
+            conflicts,
+        })
     }
+}
+
+/// A conflicted file as jj writes it to disk.
+fn with_markers(jj: &Jj, commit: &CommitId, path: &RelPath) -> Result<Vec<u8>> {
+    let file = format!("root-file:{}", quoted(path.as_str()));
+    jj.run(&["file", "show", "-r", commit.as_str(), "--", &file])
+}
+
+/// The conflicts of `from` that are the same in `to`. Their texts may differ all the same, since
+/// after a rebase the markers in each commit name that commit.
+fn inherited_conflicts(jj: &Jj, from: &Tree, to: &CommitId) -> Result<BTreeSet<RelPath>> {
+    if from.conflicts.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let (start, end) = (from.commit.as_str(), to.as_str());
+    // A renamed file has two names.
+    let template = r#"self.source().path() ++ "\0" ++ self.target().path() ++ "\0""#;
+    let names = jj.run(&["diff", "--from", start, "--to", end, "-T", template])?;
+    Ok(&from.conflicts - &paths_in(&names))
+}
+
+/// From names that each end in a NUL.
+fn paths_in(names: &[u8]) -> BTreeSet<RelPath> {
+    let names = names.to_str_lossy();
+    let paths = names.split('\0').filter_map(|it| RelPath::new(it).ok());
+    paths.collect()
 }
 
 /// Git saw only one side of each of `conflicts`, so their contents must tell if they differ.

@@ -73,7 +73,13 @@ fn stored_without_jj(
     }
     let change = revisions::find_one(jj, commit.as_str()).map(|found| found.change);
     let is_its_commit = |it: &Commit| Some(&it.change) == change.as_ref();
-    if graph.stack().into_iter().any(is_its_commit) {
+    let stack = graph.stack();
+    let was_squashed_here = || {
+        let is_its_version = |it: &Version| Some(&it.change) == change.as_ref();
+        !graph.commits().iter().any(is_its_commit)
+            && versions_of(jj, &stack).iter().any(is_its_version)
+    };
+    if stack.iter().copied().any(is_its_commit) || was_squashed_here() {
         return Some(Vec::new());
     }
 

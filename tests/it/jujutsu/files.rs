@@ -125,6 +125,30 @@ fn a_conflict_adds_no_phantom_files() {
 }
 
 #[test]
+fn a_conflict_that_a_rebase_left_in_the_base_is_no_change() {
+    for layout in LAYOUTS {
+        let repo = on_main(layout);
+        repo.write("b.rs", "ours\n");
+        repo.jj("commit -m lower");
+        repo.jj("bookmark create lower -r @-");
+        repo.write("a.rs", numbered(6));
+        repo.run("start --base lower --follow");
+        repo.advance_main("b.rs", "theirs\n");
+        repo.jj("rebase -d main");
+        assert_eq!(repo.changed(""), ["modified a.rs"], "{layout:?}");
+        assert_eq!(repo.changed("--until @"), ["modified a.rs"], "{layout:?}");
+
+        repo.replace("b.rs", "theirs", "edited");
+        assert_eq!(repo.changed("b.rs"), ["modified b.rs"], "{layout:?}");
+        repo.jj("status");
+        assert_eq!(repo.changed("b.rs"), ["modified b.rs"], "{layout:?}");
+        fs::rename(repo.root.join("b.rs"), repo.root.join("c.rs")).unwrap();
+        repo.jj("status");
+        assert_eq!(repo.changed("b.rs --until @").len(), 1, "{layout:?}");
+    }
+}
+
+#[test]
 fn a_workspace_inside_another_is_its_own_and_jjs_folder_is_out_of_reach() {
     let repo = on_main(Layout::Apart);
     repo.jj("workspace add inner");

@@ -48,6 +48,20 @@ fn a_review_stored_on_a_detached_head_is_found_after_its_commit_is_rewritten() {
 }
 
 #[test]
+fn a_review_stored_on_a_detached_head_is_found_after_its_commit_is_squashed() {
+    let repo = on_main(Layout::Colocated);
+    repo.write("b.rs", "two\n");
+    repo.jj("commit -m one");
+    repo.write("a.rs", numbered(6));
+    repo.jj("commit -m two");
+    repo.without_jj("annotate a.rs:6 -m note");
+    repo.jj("squash -r @- --use-destination-message");
+    assert_eq!(repo.listed("text"), ["note"]);
+    repo.jj("new main");
+    assert!(repo.listed("text").is_empty());
+}
+
+#[test]
 fn the_store_of_a_workspace_that_was_taken_for_a_plain_folder_stays_in_use() {
     let repo = on_main(Layout::Apart);
     repo.write("a.rs", numbered(6));
