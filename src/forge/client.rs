@@ -26,6 +26,11 @@ const ATTEMPTS: u32 = 4;
 /// Is told how long a rate limit is being waited out.
 pub type OnWait<'a> = &'a dyn Fn(Duration);
 
+/// GitHub's own words for why it turned a request down.
+#[derive(Debug, thiserror::Error)]
+#[error("GitHub answered: {0}")]
+pub(super) struct Refusal(pub String);
+
 pub struct Client<'a> {
     pub address: Address,
     folder: PathBuf,
@@ -41,11 +46,6 @@ impl<'a> Client<'a> {
             on_wait,
             last_change: Cell::new(None),
         }
-    }
-
-    /// For the pull request with this number, else for that of the branch.
-    pub fn find(folder: &Path, number: Option<u32>, on_wait: OnWait<'a>) -> Result<Client<'a>> {
-        Ok(Client::new(folder, gh::find(folder, number)?, on_wait))
     }
 
     /// The part of the answer's data that is at the JSON pointer `at`.
@@ -91,7 +91,7 @@ impl<'a> Client<'a> {
                 // A change that timed out may have been made, so only a read is repeated.
                 thread::sleep(Duration::from_secs(1 << attempt));
             } else if let Some(refusal) = refusal(&response) {
-                bail!("GitHub answered: {refusal}");
+                bail!(Refusal(refusal));
             } else {
                 return Ok(response);
             }

@@ -24,16 +24,40 @@ pub struct Response {
     pub body: Value,
 }
 
-/// The pull request with this number, else that of the branch. `gh` knows which remote is meant.
-pub fn find(folder: &Path, number: Option<u32>) -> Result<Address> {
+/// Which pull request to look for.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Number(u32),
+    OfBranch(&'a str),
+    /// That of the branch that git has checked out.
+    OfCheckout,
+}
+
+/// `gh` knows which remote is meant. It needs `git_folder` where git would not find the repository.
+pub fn find(folder: &Path, git_folder: Option<&Path>, wanted: Wanted) -> Result<Address> {
     #[derive(Deserialize)]
     struct Found {
         url: String,
     }
-    let number = number.map(|number| number.to_string());
-    let mut args = vec!["pr", "view", "--json", "url"];
-    args.extend(number.as_deref());
-    let output = run(folder, &args, b"")?;
+    let mut gh = command(folder);
+    gh.args(["pr", "view", "--json", "url", "--"]);
+    gh.envs(git_folder.map(|it| ("GIT_DIR", it)));
+    let which = match wanted {
+        Wanted::Number(number) => {
+            gh.arg(number.to_string());
+            format!("with the number {number}")
+        }
+        Wanted::OfBranch(name) => {
+            // `gh` would take this name for a number, and find someone else's pull request.
+            let is_number = name.trim_start_matches('#').parse::<i64>().is_ok();
+            let which = format!("for {name:?}");
+            ensure!(!is_number, Error::NoPullRequest(which));
+            gh.arg(name);
+            which
+        }
+        Wanted::OfCheckout => "for this branch".into(),
+    };
+    let output = run(gh, b"")?;
     if output.status.success() {
         let found: Found = serde_json::from_slice(&output.stdout).context("cannot read gh")?;
         return found.url.parse();
@@ -41,25 +65,22 @@ pub fn find(folder: &Path, number: Option<u32>) -> Result<Address> {
     let complaint = complaint_of(&output);
     let says = |words| complaint.contains(words);
     ensure!(!says("HTTP 401"), Error::NoLogin);
-    match number {
-        Some(number) if says("Could not resolve to a PullRequest") => {
-            bail!(Error::NoPullRequest(format!("with the number {number}")))
-        }
-        None if says("no pull requests found") || says("current branch") => {
-            bail!(Error::NoPullRequest("for this branch".into()))
-        }
-        _ => bail!("gh could not find the pull request: {complaint}"),
-    }
+    let is_missing = says("Could not resolve to a PullRequest")
+        || says("no pull requests found")
+        || says("current branch");
+    ensure!(!is_missing, Error::NoPullRequest(which));
+    bail!("gh could not find the pull request: {complaint}")
 }
 
 /// One request. With `input` it is a POST. An answer with any status is no failure here.
 pub fn api(folder: &Path, host: &str, endpoint: &str, input: Option<&Value>) -> Result<Response> {
-    let mut args = vec!["api", "--include", "--hostname", host, endpoint];
+    let mut gh = command(folder);
+    gh.args(["api", "--include", "--hostname", host, endpoint]);
     if input.is_some() {
-        args.extend(["--input", "-"]);
+        gh.args(["--input", "-"]);
     }
     let input = input.map(Value::to_string).unwrap_or_default();
-    let output = run(folder, &args, input.as_bytes())?;
+    let output = run(gh, input.as_bytes())?;
     let response = Response::parse(&String::from_utf8_lossy(&output.stdout));
     let response = response
         .with_context(|| format!("gh could not reach {host}: {}", complaint_of(&output)))?;
@@ -88,24 +109,25 @@ impl Response {
     }
 }
 
-fn run(folder: &Path, args: &[&str], input: &[u8]) -> Result<Output> {
-    // From a file, a request is whole even if this process is killed while `gh` reads it.
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    let output = Command::new("gh")
-        .args(args)
-        .current_dir(folder)
+fn command(folder: &Path) -> Command {
+    let mut gh = Command::new("gh");
+    gh.current_dir(folder)
         .env("GH_PROMPT_DISABLED", "1")
         .env("GH_NO_UPDATE_NOTIFIER", "1")
         // Each of these would change what it prints.
         .env_remove("GH_FORCE_TTY")
         .env_remove("CLICOLOR_FORCE")
         .env_remove("GH_DEBUG")
-        .env_remove("DEBUG")
-        .stdin(stdin)
-        .output();
-    let output = match output {
+        .env_remove("DEBUG");
+    gh
+}
+
+fn run(mut gh: Command, input: &[u8]) -> Result<Output> {
+    // From a file, a request is whole even if this process is killed while `gh` reads it.
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    let output = match gh.stdin(stdin).output() {
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(Error::NoGh),
         other => other.context("cannot run gh")?,
     };

@@ -14,6 +14,7 @@ mod write;
 
 pub use address::Address;
 pub use client::{Client, OnWait};
+pub use gh::{Wanted, find};
 pub use patch::Patch;
 pub use pull_request::{PendingReview, Post, PullRequest, Subject, Thread};
 pub use write::{Event, Lines, NewReview, NewThread};

@@ -3,7 +3,7 @@
 use super::body::Part;
 use crate::model::{CommitId, LineRange, Side};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PullRequest {
     pub id: String,
     pub title: String,
@@ -17,7 +17,7 @@ pub struct PullRequest {
 }
 
 /// A review that the viewer began and did not submit. There can be only one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PendingReview {
     pub id: String,
     /// A push that was cut short left it, and nobody has added to it.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::body::{self, Part};
+use super::client::Refusal;
 use super::{Client, PullRequest};
 use crate::model::{LineRange, Side};
 
@@ -19,6 +20,9 @@ const UNRESOLVE: &str = include_str!("queries/unresolve.graphql");
 
 /// So many threads go in the request that starts a review, which must be done in ten seconds.
 const THREADS_AT_ONCE: usize = 30;
+
+/// GitHub says in one of these ways that it takes no comment on some lines.
+const LINES_REFUSED: [&str; 3] = ["part of the diff", "same hunk", "could not be resolved"];
 
 #[derive(Debug, Default)]
 pub struct NewReview {
@@ -82,19 +86,22 @@ impl Client<'_> {
                 _ => singly.push(thread),
             }
         }
-        let variables = json!({
-            "id": pull_request.id,
-            "commit": pull_request.head,
-            "body": body::UNFINISHED,
-            "threads": batch,
-        });
-        let at = "/addPullRequestReview/pullRequestReview/id";
-        let id: String = self.graphql(START_REVIEW, variables, at)?;
+        let id = match self.start_review(pull_request, &batch) {
+            // One thread that is refused takes the rest with it, and GitHub does not say which.
+            Err(error) if are_lines_refused(&error) => {
+                singly = review.threads.iter().collect();
+                self.start_review(pull_request, &[])?
+            }
+            started => started?,
+        };
         for thread in singly {
-            self.add_thread(&id, thread, thread.lines)?;
+            match self.add_thread(&id, thread, thread.lines) {
+                Err(error) if thread.lines.is_some() && are_lines_refused(&error) => {}
+                added => added?,
+            }
         }
 
-        // GitHub can report success for a comment that it then drops.
+        // Those that were refused are missing, and GitHub can also drop one and report success.
         let dropped = self.missing_from(&id, review)?;
         if !dropped.is_empty() {
             for thread in &dropped {
@@ -140,6 +147,18 @@ impl Client<'_> {
         self.change(mutation, json!({ "id": thread }))
     }
 
+    /// Returns the id of a pending review that has `threads`.
+    fn start_review(&self, pull_request: &PullRequest, threads: &[Value]) -> Result<String> {
+        let variables = json!({
+            "id": pull_request.id,
+            "commit": pull_request.head,
+            "body": body::UNFINISHED,
+            "threads": threads,
+        });
+        let at = "/addPullRequestReview/pullRequestReview/id";
+        self.graphql(START_REVIEW, variables, at)
+    }
+
     fn add_thread(&self, review: &str, thread: &NewThread, lines: Option<Lines>) -> Result<()> {
         let (mut variables, subject) = match lines {
             Some(lines) => (on_lines(thread, lines), "LINE"),
@@ -151,6 +170,7 @@ impl Client<'_> {
         variables["id"] = review.into();
         variables["subjectType"] = subject.into();
         self.change(ADD_THREAD, variables)
+            .with_context(|| format!("cannot comment on {}", thread.path))
     }
 
     fn missing_from<'r>(&self, id: &str, review: &'r NewReview) -> Result<Vec<&'r NewThread>> {
@@ -162,6 +182,13 @@ impl Client<'_> {
     fn change(&self, mutation: &str, variables: Value) -> Result<()> {
         self.graphql::<Value>(mutation, variables, "").map(drop)
     }
+}
+
+fn are_lines_refused(error: &anyhow::Error) -> bool {
+    let Some(Refusal(reason)) = error.downcast_ref() else {
+        return false;
+    };
+    LINES_REFUSED.iter().any(|words| reason.contains(words))
 }
 
 fn on_lines(thread: &NewThread, Lines { side, range }: Lines) -> Value {

@@ -19,7 +19,7 @@ local function pull(source, number)
   local pulled = sidecar.write("pr_pull", source, { number = number })
   local lines = { pulled.sentence }
   if pulled.withheld > 0 then
-    local advice = "Withheld from agents: %s. Read them with :ReviewSummary pr admit"
+    local advice = "Withheld from agents: %s. See :ReviewSummary pr admit"
     table.insert(lines, advice:format(text.counted(pulled.withheld, "outside text")))
   end
   local report = #pulled.notes > 0 and notify.warn or notify.info

@@ -3,6 +3,7 @@ local notify = require("review-summary.ui.notify")
 local sheet = require("review-summary.pull_request.sheet")
 local sidecar = require("review-summary.sidecar")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
 local views = require("review-summary.pull_request.views")
 
 --- The preview comes when the network has answered. It must not take keys meant for a file.
@@ -58,7 +59,7 @@ local function ask(preview, offered, is_picked)
     return vim.deep_equal(previewed, picked_ids(offered, is_picked)) and "send" or "preview again"
   end
   local key = sheet.ask({
-    title = "Push to " .. preview.name,
+    title = ("Push %s to %s"):format(text.counted(#preview.going, "item"), preview.name),
     rows = function(width)
       return views.preview(preview, offered, is_picked, width)
     end,

@@ -103,6 +103,11 @@ impl Call {
         self.session_in(self.workspace_with_unsaved()?, Audience::Agent)
     }
 
+    /// The same, for the user's own code. That may hand what it gets to an agent.
+    pub fn session_for_script(&self) -> Result<Session> {
+        self.session_in(self.workspace_with_unsaved()?, Audience::WithPrivate)
+    }
+
     /// A session that sees what the agent sees.
     pub fn session_on_disk(&self) -> Result<Session> {
         self.session_in(self.workspace()?, Audience::Agent)

@@ -15,7 +15,7 @@ use crate::markers::Span;
 use crate::model::{
     Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
-use crate::review::{ChangeRow, ChangeStop, Direction, Document, Since, ViewQuery};
+use crate::review::{ChangeRow, ChangeStop, Direction, Document, Session, Since, ViewQuery};
 use crate::summary::{Dashboard, Excerpt, Export, Group, Part, brief, headline, parts, state};
 use crate::workspace::write_atomically;
 
@@ -25,9 +25,9 @@ pub fn method(name: &str) -> Option<Method> {
         "buffer" => buffer,
         "comments_at" => comments_at,
         "standing" => |call| encode(call.session()?.standing()?),
-        "comments" => |call| view(call, |comment| comment),
-        "list" => |call| view(call, Shown::from),
-        "quickfix" => |call| view(call, QuickfixEntry::from),
+        "comments" => |call| view(call, call.session_for_script()?, |comment| comment),
+        "list" => |call| view(call, call.session()?, Shown::from),
+        "quickfix" => |call| view(call, call.session()?, QuickfixEntry::from),
         "next" => next,
         "show" => show,
         "verify" => verify,
@@ -139,7 +139,7 @@ fn comments_at(call: &Call) -> Result<Value> {
     encode(Vec::from_iter(comments.into_iter().map(Shown::from)))
 }
 
-fn view<C: Serialize>(call: &Call, present: fn(Comment) -> C) -> Result<Value> {
+fn view<C: Serialize>(call: &Call, session: Session, present: fn(Comment) -> C) -> Result<Value> {
     #[derive(Deserialize)]
     struct Params {
         #[serde(flatten)]
@@ -158,7 +158,6 @@ fn view<C: Serialize>(call: &Call, present: fn(Comment) -> C) -> Result<Value> {
         notes: Vec<String>,
     }
     let Params { query, rescan } = call.params()?;
-    let session = call.session()?;
     let view = session.view(&query, &call.editor(&session, rescan))?;
     encode(Answer {
         location: call.location(&session),

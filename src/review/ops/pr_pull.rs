@@ -24,7 +24,7 @@ pub fn pull(context: &Context, number: Option<u32>, on_wait: OnWait) -> Result<P
     for thread in &news {
         let id = ours.id_of(thread);
         if review.record.is_none() || !ours.annotations.iter().any(|it| it.id == id) {
-            texts.fetch_for((&review, &client), thread)?;
+            texts.fetch_for(&review, &client, thread)?;
         }
     }
 
@@ -63,11 +63,13 @@ fn branch_of(review: &Review) -> Result<Option<String>> {
 
 /// Threads are placed in the files that are here, which may not be the pull request's.
 fn note_on_head(review: &Review, pull_request: &PullRequest) -> Result<Option<String>> {
-    let (Some((vcs, checkout)), head) = (review.repository()?, &pull_request.head) else {
+    let Some(vcs) = review.context.workspace.vcs() else {
         return Ok(None);
     };
-    let is_here = match &checkout.commit {
-        Some(commit) => vcs.shared_commit(head, commit)?.as_ref() == Some(head),
+    let head = &pull_request.head;
+    // This is git's HEAD, and jj's working copy, which can itself have been pushed.
+    let is_here = match vcs.commit("@")? {
+        Some(commit) => vcs.shared_commit(head, &commit)?.as_ref() == Some(head),
         None => false,
     };
     let note = format!(

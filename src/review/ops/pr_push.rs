@@ -7,6 +7,7 @@ use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::pull_request::{self, Ours, Plan, Preview, PushOptions};
+use crate::summary::counted;
 
 struct Prepared<'a> {
     client: Client<'a>,
@@ -59,9 +60,12 @@ fn prepare<'a>(
     on_wait: OnWait<'a>,
 ) -> Result<Prepared<'a>> {
     let (client, mut pull_request) = pull_request::connect(review, None, on_wait)?;
+    let as_read = pull_request.clone();
     let mut ours = Ours::load(review, &client.address.url)?;
     ours.recognise(&mut pull_request);
-    let plan = pull_request::plan((review, &client), &pull_request, &ours, options)?;
+    let mut plan = pull_request::plan(review, &client, &pull_request, &ours, options)?;
+    let left_behind = note_on_accepted(review, &client, as_read, &plan)?;
+    plan.notes.extend(left_behind);
     // GitHub allows only one, and submitting it would publish drafts that were never shown here.
     let has_draft = pull_request
         .pending
@@ -78,6 +82,38 @@ fn prepare<'a>(
         ours,
         plan,
     })
+}
+
+/// After an accept, a pull or any feedback begins another review, and a push then sends that one.
+/// What the accepted one has yet to send must not be forgotten in silence.
+fn note_on_accepted(
+    review: &Review,
+    client: &Client,
+    mut pull_request: PullRequest,
+    plan: &Plan,
+) -> Result<Option<String>> {
+    let (Some(_), Some(record)) = (&review.record, review.earlier.last()) else {
+        return Ok(None);
+    };
+    // One that was never about this pull request matters only if there is nothing else to push.
+    let (id, url) = (record.id, &client.address.url);
+    let was_linked = review.sources.store()?.pull_request(id)?.as_ref() == Some(url);
+    if !was_linked && !plan.going.is_empty() {
+        return Ok(None);
+    }
+    let accepted = current::beside(review, record.clone());
+    let mut ours = Ours::load(&accepted, url)?;
+    ours.recognise(&mut pull_request);
+    let options = PushOptions {
+        may_approve: true,
+        ..PushOptions::default()
+    };
+    let unsent = pull_request::plan(&accepted, client, &pull_request, &ours, &options)?.going;
+    let note = format!(
+        "the accepted review has {} not pushed yet: `review-summary pr push --review {id}`",
+        counted(unsent.len(), "item")
+    );
+    Ok((!unsent.is_empty()).then_some(note))
 }
 
 /// It opens no review, since the one that is pushed may be accepted.

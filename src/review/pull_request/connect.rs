@@ -2,9 +2,9 @@
 
 use std::fs::{File, TryLockError};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use crate::forge::{Client, OnWait, PullRequest};
+use crate::forge::{self, Address, Client, OnWait, PullRequest, Wanted};
 use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::Review;
@@ -15,22 +15,18 @@ pub fn connect<'a>(
     number: Option<u32>,
     on_wait: OnWait<'a>,
 ) -> Result<(Client<'a>, PullRequest)> {
-    let workspace = &review.context.workspace;
-    let consequence = "it has no pull request";
-    ensure!(
-        workspace.vcs().is_some(),
-        Error::NoRepository { consequence }
-    );
-    let read = |client: Client<'a>| client.pull_request().map(|found| (client, found));
-    let find = || Client::find(workspace.root(), number, on_wait);
-    let Some(url) = last_used(review)?.filter(|_| number.is_none()) else {
-        return read(find()?);
+    let read = |address| {
+        let client = Client::new(review.context.workspace.root(), address, on_wait);
+        client.pull_request().map(|found| (client, found))
     };
-    let (client, found) = read(Client::new(workspace.root(), url.parse()?, on_wait))?;
+    let Some(url) = last_used(review)?.filter(|_| number.is_none()) else {
+        return read(find(review, number)?);
+    };
+    let (client, found) = read(url.parse()?)?;
     // A branch can outlast its pull request, and get another.
     if found.is_closed
-        && let Ok(newer) = find()
-        && newer.address != client.address
+        && let Ok(newer) = find(review, None)
+        && newer != client.address
     {
         return read(newer);
     }
@@ -51,6 +47,24 @@ pub fn lock(context: &Context) -> Result<File> {
         Err(TryLockError::WouldBlock) => bail!("another pull or push is running; try again"),
         Err(TryLockError::Error(error)) => Err(error.into()),
     }
+}
+
+fn find(review: &Review, number: Option<u32>) -> Result<Address> {
+    let Some((vcs, checkout)) = review.repository()? else {
+        let consequence = "it has no pull request";
+        bail!(Error::NoRepository { consequence });
+    };
+    let wanted = match (number, &checkout.branch) {
+        (Some(number), _) => Wanted::Number(number),
+        (None, _) if !checkout.is_stack() => Wanted::OfCheckout,
+        // Jujutsu leaves git with no branch checked out.
+        (None, Some(bookmark)) => Wanted::OfBranch(bookmark),
+        (None, None) => bail!(Error::NoPullRequest(
+            "for this stack, which has no bookmark".into()
+        )),
+    };
+    let git_folder = (!vcs.is_known_to_git()).then(|| vcs.shared_folder());
+    forge::find(vcs.root(), git_folder, wanted)
 }
 
 fn last_used(review: &Review) -> Result<Option<String>> {

@@ -50,7 +50,9 @@ impl<'r, 'a> Placer<'r, 'a> {
             let range = self.range_there(anchor, path)?;
             let patch = &self.patches()?[path.as_str()];
             let is_shown = |range: &LineRange| {
-                patch.takes(side, *range) && patch.lines(side, *range).join("\n") == quote
+                let shown = patch.lines(side, *range).join("\n");
+                // A quote leaves out the file's byte order mark.
+                patch.takes(side, *range) && shown.trim_start_matches('\u{feff}') == quote
             };
             return Ok(match range.filter(is_shown) {
                 Some(range) => Placement::Lines(path.clone(), Lines { side, range }),
@@ -73,8 +75,9 @@ impl<'r, 'a> Placer<'r, 'a> {
         let (Some(range), Some(blob)) = (anchor.range, &anchor.blob) else {
             return Ok(None);
         };
-        let (from, head) = ((self.review, self.client), &self.pull_request.head);
-        let Some(there) = self.texts.fetch(from, head, anchor.side, path)? else {
+        let (head, side) = (&self.pull_request.head, anchor.side);
+        let there = self.texts.fetch(self.review, self.client, head, side, path);
+        let Some(there) = there? else {
             return Ok(Some(range));
         };
         let then = self.review.sources.blob(blob)?;

@@ -28,7 +28,7 @@ pub fn send(
     if !plan.review.is_empty() {
         for NewThread { path, .. } in client.send_review(&pull_request, &plan.review)? {
             notes.push(format!(
-                "GitHub dropped a comment on {path}, so it went as a file comment"
+                "GitHub did not take a comment on lines of {path}, so it went as a file comment"
             ));
         }
         pull_request = read_back(ours)?;

@@ -26,7 +26,8 @@ impl Texts {
     /// A file on one side of the pull request's diff, as that was when `head` was its head.
     pub fn fetch(
         &mut self,
-        (review, client): (&Review, &Client),
+        review: &Review,
+        client: &Client,
         head: &CommitId,
         side: Side,
         path: &RelPath,
@@ -51,9 +52,9 @@ impl Texts {
     }
 
     /// Fetches the text that a thread was begun on.
-    pub fn fetch_for(&mut self, from: (&Review, &Client), thread: &Thread) -> Result<()> {
+    pub fn fetch_for(&mut self, review: &Review, client: &Client, thread: &Thread) -> Result<()> {
         if let Some((commit, side, path)) = key_of(thread) {
-            self.fetch(from, &commit, side, &path)?;
+            self.fetch(review, client, &commit, side, &path)?;
         }
         Ok(())
     }

@@ -17,7 +17,8 @@ use crate::store::{Role, RoundRecord};
 /// Adds it to the plan, unless it has gone already. One that is held back goes with a later push.
 pub fn add(
     plan: &mut Plan,
-    (review, placer): (&Review, &mut Placer),
+    review: &Review,
+    placer: &mut Placer,
     pull_request: &PullRequest,
     ours: &Ours,
     options: &PushOptions,

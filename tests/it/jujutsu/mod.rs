@@ -3,6 +3,7 @@
 mod elsewhere;
 mod files;
 mod neovim;
+mod pull_request;
 mod revisions;
 mod stacks;
 mod with_git;

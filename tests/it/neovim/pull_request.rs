@@ -33,6 +33,8 @@ fn the_reviewer_sees_outside_text_and_it_leaves_neovim_only_once_admitted() {
     nvim.keys(":ReviewSummary apply<CR>")
         .sees("without write access wrote this");
     assert!(!exported(&repo, &nvim, "before").contains("pineapple"));
+    nvim.lua("require('review-summary').comments({}, function(all) vim.g.given = all[1].text end)");
+    nvim.until("(vim.g.given or ''):sub(1, 9)", "(Withheld");
 
     nvim.keys(":ReviewSummary pr admit<CR>")
         .sees("Let agents read this? 1 of 1")
@@ -54,6 +56,7 @@ fn a_push_is_previewed_again_with_what_is_picked_and_then_sent() {
 
     let nvim = Neovim::start(&repo, "a.rs");
     nvim.keys(":ReviewSummary pr push<CR>")
+        .sees("Push 2 items to acme/notes#12")
         .sees("APPROVES the pull request")
         .keys("q")
         .sees("nothing was sent");

@@ -91,6 +91,33 @@ fn a_comment_that_github_drops_goes_on_its_file() {
 }
 
 #[test]
+fn a_comment_that_github_refuses_goes_on_its_file_and_holds_up_no_other() {
+    let (repo, github) = with_pull_request();
+    github.state().refused_line = Some(1);
+    repo.run("annotate a.rs:5 -m Taken");
+    repo.run("annotate b.rs:1 -m Refused");
+    assert!(warnings(&repo, "pr push --yes").contains("went as a file comment"));
+    expect![[r#"
+        a.rs RIGHT 5-5
+          ada: Taken
+        b.rs
+          ada: On `b.rs:1`: / ``` / fn b() {} / ``` / Refused
+    "#]]
+    .assert_eq(&github.state().published());
+    assert_in_step(&repo, &github);
+}
+
+#[test]
+fn a_rate_limit_under_the_status_200_is_not_taken_for_an_empty_list() {
+    let (repo, github) = with_pull_request();
+    github.state().comment("bo", "a.rs:5", "Stays");
+    repo.run("pr pull");
+    github.fail("Threads", Fault::PointsUsedUp);
+    assert!(warnings(&repo, "pr pull").contains("rate limit"));
+    assert_eq!(repo.listed("text"), ["Stays"]);
+}
+
+#[test]
 fn it_stops_if_either_side_changes_after_the_preview() {
     let (repo, github) = with_pull_request();
     let id = repo.run("annotate a.rs:5 -m Shown");

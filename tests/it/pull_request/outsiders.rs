@@ -119,6 +119,16 @@ fn only_a_bot_that_is_listed_is_let_through() {
 }
 
 #[test]
+fn the_text_of_an_account_that_was_deleted_is_withheld() {
+    let (repo, github) = with_pull_request();
+    github.state().comment("ghost", "a.rs:5", MARK);
+    github.state().review("ghost", "CHANGES_REQUESTED", MARK);
+    assert!(repo.run("pr pull").contains("Withheld from agents: 2"));
+    assert_eq!(repo.listed("author severity"), ["null Minor"; 2]);
+    assert!(!repo.run("summary --format prompt").contains(MARK));
+}
+
+#[test]
 fn a_key_that_someone_else_typed_links_nothing() {
     let (repo, github) = with_pull_request();
     let id = repo.run("annotate a.rs:5 -m Ours");

@@ -52,6 +52,25 @@ fn annotations_go_as_one_review_and_on_lines_only_inside_githubs_diff() {
 }
 
 #[test]
+fn a_file_saved_on_windows_takes_comments_on_lines_and_a_binary_one_as_a_whole() {
+    let (repo, github) = with_pull_request();
+    repo.write("w.cs", "\u{feff}one\r\n\ttwo \r\nthree\r\n");
+    repo.write("logo.png", [0, 1]);
+    repo.commit();
+    github.push_commits();
+    repo.run("annotate w.cs:1-2 -m Top");
+    repo.run("annotate logo.png -m Blurred");
+    repo.run("pr push --yes");
+    expect![[r#"
+        w.cs RIGHT 1-2
+          ada: Top
+        logo.png
+          ada: Blurred
+    "#]]
+    .assert_eq(&github.state().published());
+}
+
+#[test]
 fn it_asks_and_sends_nothing_without_a_yes() {
     let (repo, github) = with_pull_request();
     let id = repo.run("annotate a.rs:5 -m 'One\nTwo'");
@@ -192,4 +211,47 @@ fn more_comments_than_one_request_takes_still_make_one_review() {
         github.state().published().matches("b.rs RIGHT 1-1").count(),
         31
     );
+}
+
+#[test]
+fn it_warns_of_resolving_what_was_not_pulled_and_of_a_closed_pull_request() {
+    let (repo, github) = with_pull_request();
+    let thread = github.state().comment("bo", "a.rs:5", "Broken");
+    repo.run("pr pull");
+    repo.run(&format!("resolve {}", id_of(&repo, "Broken")));
+    github.state().reply(thread, "bo", "Still broken");
+    assert!(warnings(&repo, "pr push --dry-run").contains("that you have not pulled"));
+    repo.run("pr pull");
+    assert_eq!(warnings(&repo, "pr push --dry-run"), "");
+
+    github.state().is_closed = true;
+    assert!(warnings(&repo, "pr push --dry-run").contains("the pull request is closed"));
+}
+
+#[test]
+fn what_an_accepted_review_has_not_sent_is_named_once_another_has_begun() {
+    let (repo, github) = with_pull_request();
+    github.state().comment("bo", "a.rs:5", "Question");
+    repo.run("pr pull");
+    let id = id_of(&repo, "Question");
+    repo.run(&format!("reply {id} -m Answer"));
+    repo.run(&format!("resolve {id}"));
+    repo.run("submit --verdict accept");
+    github.state().comment("bo", "b.rs:1", "Afterthought");
+    repo.run("pr pull");
+
+    let said = warnings(&repo, "pr push --yes");
+    let note = "has 3 items not pushed yet: `review-summary pr push --review 1`";
+    assert!(said.contains(note), "{said}");
+    at_terminal(&repo, "pr push --review 1", "y\n");
+    expect![[r#"
+        APPROVED ada: Verdict: **accept**
+        a.rs RIGHT 5-5 resolved
+          bo: Question
+          ada: Answer
+        b.rs RIGHT 1-1
+          bo: Afterthought
+    "#]]
+    .assert_eq(&github.state().published());
+    assert_eq!(warnings(&repo, "pr push --yes"), "");
 }

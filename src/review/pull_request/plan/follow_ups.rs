@@ -87,7 +87,14 @@ impl Planner<'_> {
                 if is_changed && !thread.can_toggle {
                     self.note(comment, "is in a thread that you may not resolve or reopen");
                 }
-                is_changed && thread.can_toggle
+                let goes = is_changed && thread.can_toggle;
+                if goes && is_resolved && self.ours.has_news(thread) {
+                    self.note(
+                        comment,
+                        "would be resolved with text that you have not pulled",
+                    );
+                }
+                goes
             }
             Home::Thread(_) | Home::NewBody | Home::Gone => false,
         };

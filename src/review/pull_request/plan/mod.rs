@@ -56,7 +56,8 @@ struct Planner<'a> {
 }
 
 pub fn plan(
-    (review, client): (&Review, &Client),
+    review: &Review,
+    client: &Client,
     pull_request: &PullRequest,
     ours: &Ours,
     options: &PushOptions,
@@ -72,25 +73,19 @@ pub fn plan(
             Error::UnknownComment(id.clone())
         );
     }
-    let in_git = review
-        .context
-        .workspace
-        .vcs()
-        .and_then(|vcs| vcs.user_name());
+    let mut own_names = vec![review.context.author()];
+    own_names.extend(review.context.workspace.user_name());
     let mut planner = Planner {
         ours,
         options,
-        own_names: in_git
-            .map(String::from)
-            .into_iter()
-            .chain([review.context.author()])
-            .collect(),
+        own_names,
         plan: Plan::default(),
     };
     let mut placer = Placer::new(review, client, pull_request);
     verdict::add(
         &mut planner.plan,
-        (review, &mut placer),
+        review,
+        &mut placer,
         pull_request,
         ours,
         options,
@@ -122,7 +117,11 @@ pub fn plan(
     for (annotation, comment, home) in &follow_ups {
         planner.add_resolution(annotation, comment, home);
     }
-    Ok(planner.plan)
+    let mut plan = planner.plan;
+    if pull_request.is_closed && !plan.going.is_empty() {
+        plan.notes.push("the pull request is closed".into());
+    }
+    Ok(plan)
 }
 
 /// Where an annotation is on GitHub, or will be once the review is sent.
@@ -148,9 +147,8 @@ impl Planner<'_> {
                 .needs_picking
                 .then(|| "an older annotation".to_owned()),
         };
-        if why
-            .as_ref()
-            .is_some_and(|why| !self.is_picked(comment, why))
+        if let Some(why) = why
+            && !self.is_picked(comment, &why)
         {
             return Ok(None);
         }

@@ -24,10 +24,13 @@ pub fn graphql(state: &mut State, operation: &str, query: &str, variables: &Valu
 /// A page of the changed files, after the header that says whether there is another.
 pub fn files(state: &State, parameters: &str) -> (String, Value) {
     let page: usize = parameters.rsplit_once("&page=").unwrap().1.parse().unwrap();
-    let names = state.origin.git("diff --name-only main...feature");
-    let names: Vec<_> = names.lines().collect();
+    let names = state.changed_files();
     let mut pages = names.chunks(state.page_size).skip(page - 1);
-    let file = |name: &&str| json!({ "filename": name, "patch": state.patch("feature", name) });
+    let file = |name: &String| {
+        // A binary file has none.
+        let patch = Some(state.patch("feature", name)).filter(|it| !it.is_empty());
+        json!({ "filename": name, "patch": patch })
+    };
     let files = pages.next().unwrap_or_default().iter().map(file).collect();
     let link = pages
         .next()
@@ -40,7 +43,7 @@ fn read(state: &State, operation: &str, variables: &Value) -> Answer {
     let pull_request = state.author.map(|author| {
         json!({
             "id": "pull_12", "number": 12, "url": URL, "title": "Add notes", "state": "OPEN",
-            "closed": false, "headRefName": "feature", "baseRefName": "main",
+            "closed": state.is_closed, "headRefName": "feature", "baseRefName": "main",
             "headRefOid": state.head(), "baseRefOid": state.origin.read("refs/heads/main").trim(),
             "viewerDidAuthor": author == VIEWER,
         })
@@ -177,16 +180,18 @@ fn change(state: &mut State, operation: &str, input: &Value) -> Answer {
 
 fn is_in_diff(state: &State, input: &Value) -> Result<bool, &'static str> {
     let path = text(&input["path"]);
-    require(
-        !state.patch("feature", path).is_empty(),
-        "Path could not be resolved",
-    )?;
+    let is_changed = state.changed_files().iter().any(|it| it == path);
+    require(is_changed, "Path could not be resolved")?;
     let Some(lines) = lines_of(input) else {
         return require(input["subjectType"] == "FILE", "A line is required").map(|()| true);
     };
     require(
         input["startLine"] != input["line"],
         "The start line must precede the end line",
+    )?;
+    require(
+        Some(lines.last) != state.refused_line,
+        "Pull request review thread line must be part of the diff",
     )?;
     Ok(state.hunk_to("feature", path, &lines).is_some())
 }
@@ -213,6 +218,7 @@ fn lines_of(input: &Value) -> Option<Lines> {
 
 fn thread(state: &State, thread: &Thread) -> Value {
     let lines = thread.lines.as_ref();
+    // A thread on one line can have a start line, and then no start side.
     let range = lines.filter(|it| it.first != it.last);
     let comments = thread.comments.iter().map(|it| comment(state, thread, it));
     json!({
@@ -221,7 +227,7 @@ fn thread(state: &State, thread: &Thread) -> Value {
         "viewerCanResolve": !thread.is_resolved, "viewerCanUnresolve": thread.is_resolved,
         "subjectType": if lines.is_some() { "LINE" } else { "FILE" },
         "originalLine": lines.map_or(1, |it| it.last),
-        "originalStartLine": range.map(|it| it.first),
+        "originalStartLine": lines.map(|it| it.first),
         "diffSide": lines.map_or("RIGHT", |it| &it.side),
         "startDiffSide": range.map(|it| &it.side),
         "comments": page(state, comments.collect(), &Value::Null),
@@ -249,15 +255,16 @@ fn comment(state: &State, thread: &Thread, comment: &Comment) -> Value {
 
 fn review(review: &Review) -> Value {
     let bot = review.author.strip_suffix("[bot]");
+    let author = json!({
+        "__typename": if bot.is_some() { "Bot" } else { "User" },
+        "login": bot.unwrap_or(&review.author),
+    });
     json!({
         "id": review.id, "url": format!("{URL}#{}", review.id), "body": review.body,
         "state": review.state, "createdAt": "2026-01-02T00:00:00Z", "lastEditedAt": null,
         "viewerDidAuthor": review.author == VIEWER, "commit": { "oid": review.commit },
         "authorCanPushToRepository": matches!(review.author.as_str(), VIEWER | "bo"),
-        "author": {
-            "__typename": if bot.is_some() { "Bot" } else { "User" },
-            "login": bot.unwrap_or(&review.author),
-        },
+        "author": (review.author != "ghost").then_some(author),
     })
 }
 

@@ -14,6 +14,8 @@ use super::{TOKEN, api};
 pub enum Fault {
     /// A 403 that asks for this many seconds. Nothing takes effect.
     RateLimit(u32),
+    /// A 200 whose error says that the points are used up, until a time that has come.
+    PointsUsedUp,
     /// A 502. A mutation takes effect all the same.
     BadGateway,
     /// It takes effect, and is never answered.
@@ -79,6 +81,14 @@ fn answer(stream: &UnixStream, state: &Mutex<State>) -> Option<Response> {
     if let Some(Fault::RateLimit(seconds)) = fault {
         let header = format!("Retry-After: {seconds}\r\n");
         return refusal(403, &header, "You have exceeded a secondary rate limit");
+    }
+    if let Some(Fault::PointsUsedUp) = fault {
+        let error = json!({ "type": "RATE_LIMITED", "message": "API rate limit exceeded" });
+        return Some(Response {
+            status: 200,
+            header: "X-Ratelimit-Remaining: 0\r\nX-Ratelimit-Reset: 1\r\n".into(),
+            body: json!({ "errors": [error] }),
+        });
     }
     let (header, body) = match target.strip_prefix("/repos/acme/notes/pulls/12/files") {
         Some(parameters) => api::files(&state, parameters),

@@ -13,12 +13,15 @@ pub struct State {
     pub origin: Sandbox,
     /// Of the pull request. `None` if there is none.
     pub author: Option<&'static str>,
+    pub is_closed: bool,
     pub threads: Vec<Thread>,
     pub reviews: Vec<Review>,
     /// The most that one page has, whatever is asked for.
     pub page_size: usize,
     /// Comments on this line are reported as made, and are not.
     pub dropped_line: Option<u64>,
+    /// Comments on this line are refused, although it is in the diff.
+    pub refused_line: Option<u64>,
     pub requests: Vec<Request>,
     pub faults: Vec<(String, Fault)>,
     last_id: u32,
@@ -56,7 +59,7 @@ pub struct Comment {
 
 pub struct Review {
     pub id: String,
-    /// A bot's ends in `[bot]`.
+    /// A bot's ends in `[bot]`, and `ghost` is an account that was deleted.
     pub author: String,
     pub state: String,
     pub commit: String,
@@ -68,10 +71,12 @@ impl State {
         State {
             origin,
             author: Some("bo"),
+            is_closed: false,
             threads: Vec::new(),
             reviews: Vec::new(),
             page_size: 100,
             dropped_line: None,
+            refused_line: None,
             requests: Vec::new(),
             faults: Vec::new(),
             last_id: 0,
@@ -200,6 +205,11 @@ impl State {
 
     pub(super) fn head(&self) -> String {
         self.origin.read("refs/heads/feature").trim().into()
+    }
+
+    pub(super) fn changed_files(&self) -> Vec<String> {
+        let names = self.origin.git("diff --name-only main...feature");
+        names.lines().map(String::from).collect()
     }
 
     /// A file's diff from the base to `commit`, from its first hunk on.
