@@ -113,7 +113,8 @@ impl Board {
         let items = || leaving.iter().map(|&item| feedback.item(item));
         let new = if !theme.kind.is_complaint() {
             // Taking items out of praise or noise says that they are complaints.
-            analyst::describe(items().flat_map(analyst::complaints).collect(), feedback)
+            let complaints = items().flat_map(|item| analyst::complaints(item, feedback));
+            analyst::describe(complaints.collect(), feedback)
         } else if items().all(analyst::is_only_praise) {
             Theme::of_kind(ThemeKind::Praise, leaving.iter().copied())
         } else {

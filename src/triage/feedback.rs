@@ -21,6 +21,9 @@ pub struct CustomerFeedback {
     pub identities: BTreeSet<String>,
     /// The user's answer to [`QUESTION`].
     pub clarification: Option<String>,
+    /// Whether the items are an issue tracker's, each with its title on its first line.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub are_issues: bool,
 }
 
 /// The one question asked about feedback that describes nothing concrete.

@@ -26,6 +26,8 @@ use super::watch::Watch;
 const PRAISE_IN_REVIEWS: f32 = 0.15;
 /// How many of a theme's most typical complaints its title is chosen from.
 const TITLE_SOURCES: usize = 5;
+/// How many characters of an issue are judged. Further down are its logs and its form's questions.
+const ISSUE_OPENING: usize = 300;
 
 /// Every item is in at least one of the themes.
 pub fn themes(feedback: &CustomerFeedback, watch: &Watch) -> Result<Vec<Theme>> {
@@ -33,6 +35,8 @@ pub fn themes(feedback: &CustomerFeedback, watch: &Watch) -> Result<Vec<Theme>> 
     let judge = |item| match kind(item) {
         // The user has said what the vague items are about.
         ThemeKind::Noise if feedback.clarification.is_some() => ThemeKind::Complaint,
+        // Nobody files an issue to ask for nothing.
+        ThemeKind::Praise | ThemeKind::Noise if feedback.are_issues => ThemeKind::Complaint,
         kind => kind,
     };
     let kinds: Vec<ThemeKind> = feedback.items.par_iter().map(judge).collect();
@@ -43,7 +47,7 @@ pub fn themes(feedback: &CustomerFeedback, watch: &Watch) -> Result<Vec<Theme>> 
     let complaining = by_kind.remove(&ThemeKind::Complaint).unwrap_or_default();
     let complaints: Vec<_> = complaining
         .into_par_iter()
-        .flat_map_iter(complaints)
+        .flat_map_iter(|item| complaints(item, feedback))
         .collect();
     let praised = by_kind.get(&ThemeKind::Praise).map_or(0, Vec::len);
     let are_reviews = praised as f32 >= PRAISE_IN_REVIEWS * feedback.items.len() as f32;
@@ -71,10 +75,11 @@ fn group(
     let themes_of = |group: Vec<usize>| {
         let mut apart = BTreeMap::<_, Vec<_>>::new();
         for complaint in group.into_iter().map(|index| &complaints[index]) {
-            // A ticket reports a problem however it is worded, but a review need not. There a wish
-            // or a remark stays out of a problem's theme, even if it has the same words.
-            let is_problem = !are_reviews || rules::category(complaint.text(feedback)).is_problem();
-            apart.entry(is_problem).or_default().push(complaint.clone());
+            // A ticket reports a problem however it is worded, but a review need not. There
+            // problems, wishes and mere remarks stay apart, even if they have the same words.
+            let category = are_reviews.then(|| rules::category(complaint.text(feedback)));
+            let sort = category.map(|it| (it.is_problem(), it == ThemeCategory::Other));
+            apart.entry(sort).or_default().push(complaint.clone());
         }
         apart.into_values().map(|it| describe(it, feedback))
     };
@@ -85,11 +90,8 @@ fn group(
 /// Names a group of complaints with a phrase from a typical one, and files it under its commonest
 /// category.
 pub fn describe(complaints: Vec<Complaint>, feedback: &CustomerFeedback) -> Theme {
-    let texts: Vec<_> = complaints
-        .iter()
-        .map(|complaint| rules::opening(complaint.text(feedback)))
-        .collect();
-    let category = commonest_category(&texts);
+    let texts: Vec<_> = complaints.iter().map(|it| gist(it, feedback)).collect();
+    let category = commonest_category(&complaints, feedback);
 
     let stems: Vec<_> = complaints.iter().map(|it| stems(it, feedback)).collect();
     let uses = tally(stems.iter().flatten().map(String::as_str));
@@ -124,28 +126,53 @@ pub fn describe(complaints: Vec<Complaint>, feedback: &CustomerFeedback) -> Them
 }
 
 /// `Other` is what is left when no wording matches, so it has no vote.
-fn commonest_category(texts: &[&str]) -> ThemeCategory {
-    let mut votes = tally(texts.iter().map(|text| rules::category(text)));
+fn commonest_category(complaints: &[Complaint], feedback: &CustomerFeedback) -> ThemeCategory {
+    let vote = |complaint: &Complaint| match rules::category(gist(complaint, feedback)) {
+        ThemeCategory::Other if feedback.are_issues => {
+            rules::category(&excerpt(complaint.text(feedback), ISSUE_OPENING))
+        }
+        category => category,
+    };
+    let mut votes = tally(complaints.iter().map(vote));
     votes.remove(&ThemeCategory::Other);
     let commonest = votes.into_iter().max_by_key(|&(_, votes)| votes);
     commonest.map_or(ThemeCategory::Other, |(category, _)| category)
 }
 
-pub fn complaints(item: &Item) -> impl Iterator<Item = Complaint> {
+/// An issue is one complaint, however long it is.
+pub fn complaints(item: &Item, feedback: &CustomerFeedback) -> Vec<Complaint> {
+    if feedback.are_issues {
+        return vec![Complaint {
+            item: item.id,
+            part: None,
+            severity: rules::severity(&excerpt(&item.text, ISSUE_OPENING)),
+        }];
+    }
     let parts = splitting::complaints(&item.text);
     let several = parts.len() > 1;
-    parts.into_iter().map(move |part| Complaint {
+    let complaint = |part: &str| Complaint {
         item: item.id,
         part: several.then(|| part.to_owned()),
         severity: rules::severity(part),
-    })
+    };
+    parts.into_iter().map(complaint).collect()
+}
+
+/// The words that a complaint is grouped and named by. Of an issue that is its title, since the
+/// bodies of unrelated issues share their form and their logs.
+fn gist<'a>(complaint: &'a Complaint, feedback: &'a CustomerFeedback) -> &'a str {
+    let text = rules::opening(complaint.text(feedback));
+    match text.split_once('\n') {
+        Some((title, _)) if feedback.are_issues => title,
+        _ => text,
+    }
 }
 
 /// Where the feedback was too vague, what the user said about it is part of every complaint.
 fn stems(complaint: &Complaint, feedback: &CustomerFeedback) -> BTreeSet<String> {
     let clarification = feedback.clarification.as_deref().unwrap_or_default();
     terms(clarification)
-        .chain(terms(rules::opening(complaint.text(feedback))))
+        .chain(terms(gist(complaint, feedback)))
         .map(|term| term.stem)
         .collect()
 }

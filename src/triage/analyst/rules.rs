@@ -7,11 +7,14 @@ use crate::triage::terms::terms;
 use crate::triage::theme::{ThemeCategory, ThemeKind, ThemeSeverity};
 
 static APPROVAL: Wording = Wording::named("approval");
+static ASIDE: Wording = Wording::named("aside");
 static CONTRAST: Wording = Wording::named("contrast");
 static CRITICAL: Wording = Wording::named("critical");
 static DENIAL: Wording = Wording::named("denial");
 static DISPLEASURE: Wording = Wording::named("displeasure");
+static FAULTY: Wording = Wording::named("faulty");
 static GENERAL: Wording = Wording::named("general");
+static HINT: Wording = Wording::named("hint");
 static PRAISE: Wording = Wording::named("praise");
 static QUESTION: Wording = Wording::named("question");
 static REASSURANCE: Wording = Wording::named("reassurance");
@@ -42,8 +45,8 @@ pub fn is_praise(text: &str) -> bool {
 fn judge(text: &str, stars: Option<u8>) -> ThemeKind {
     let said = Plain::new(text);
     let rest = without_reassurance(&said);
-    let is_explicit = explicit_category(&rest).is_some();
-    let is_praised = rest.as_str() != said.as_str() || rest.has(&PRAISE) || rest.has(&WORKS);
+    let is_praised = has_praise(&said, &rest);
+    let is_explicit = explicit_category(&rest).is_some() || !is_praised && rest.has(&FAULTY);
     if is_foreign(said.as_str(), is_explicit || is_praised) {
         return ThemeKind::Foreign;
     }
@@ -60,7 +63,8 @@ fn judge(text: &str, stars: Option<u8>) -> ThemeKind {
         _ => is_praised || text.contains(HAPPY_EMOJI) || rest.has(&APPROVAL) && names_nothing(),
     };
     // A complaint that is lost among praise costs more than praise that is listed as a complaint.
-    let has_doubts = rest.after(&CONTRAST).is_some_and(|it| it.has(&DENIAL));
+    let is_doubt = |it: Plain| it.has(&DENIAL) || it.has(&FAULTY);
+    let has_doubts = rest.after(&CONTRAST).is_some_and(is_doubt);
     if is_pleased && !has_doubts {
         ThemeKind::Praise
     } else if names_nothing() {
@@ -76,9 +80,11 @@ pub fn is_only_praise(item: &Item) -> bool {
 }
 
 pub fn category(text: &str) -> ThemeCategory {
-    let text = without_reassurance(&Plain::new(opening(text)));
-    explicit_category(&text).unwrap_or_else(|| {
-        if text.has(&DENIAL) && !text.has(&PRAISE) || text.has(&RESERVATION) {
+    let said = Plain::new(opening(text));
+    let rest = without_reassurance(&said);
+    explicit_category(&rest).unwrap_or_else(|| {
+        let is_pleased = || has_praise(&said, &rest) && !rest.has(&DISPLEASURE);
+        if rest.has(&RESERVATION) || rest.has(&HINT) && !is_pleased() {
             ThemeCategory::Bug
         } else {
             ThemeCategory::Other
@@ -122,7 +128,7 @@ pub fn subjects(text: &str) -> Vec<String> {
     let rest = without_reassurance(&Plain::new(text)).without(&WORKS);
     let is_subject = |word| {
         let word = Plain::new(word);
-        let is_verdict = word.has(&PRAISE) || word.has(&DENIAL);
+        let is_verdict = word.has(&PRAISE) || word.has(&DENIAL) || word.has(&FAULTY);
         !is_verdict && !word.has(&GENERAL) && explicit_category(&word).is_none()
     };
     terms(rest.as_str())
@@ -133,6 +139,17 @@ pub fn subjects(text: &str) -> Vec<String> {
 
 pub fn is_critical(text: &str) -> bool {
     without_reassurance(&Plain::new(opening(text))).has(&CRITICAL)
+}
+
+/// Whether it is about the review itself, or only asks for a fix.
+pub fn is_aside(text: &str) -> bool {
+    Plain::new(text).has(&ASIDE)
+}
+
+/// `rest` is what was `said`, [`without_reassurance`].
+fn has_praise(said: &Plain, rest: &Plain) -> bool {
+    let was_reassuring = rest.as_str() != said.as_str();
+    was_reassuring || rest.has(&PRAISE) || rest.has(&WORKS)
 }
 
 fn explicit_category(text: &Plain) -> Option<ThemeCategory> {
@@ -164,6 +181,17 @@ mod tests {
             ("App force closes on start", "Bug Critical"),
             ("Unfortunately the app has stopped", "Bug Critical"),
             ("I can’t log in since Monday", "Bug Critical"),
+            ("Instantly closes after the splash", "Bug Critical"),
+            ("All my notes vanished", "Bug Critical"),
+            ("Upload stuck on wifi", "Bug Important"),
+            ("Downloads are deleted on uninstall", "Bug Important"),
+            ("Nice app. The total is wrong.", "Bug Important"),
+            ("The button doesn t work", "Bug Important"),
+            ("Please add a way to duplicate a note", "Feature Minor"),
+            ("Missing a sleep timer", "Feature Minor"),
+            ("Dark mode please", "Feature Minor"),
+            ("Can we get folders?", "Feature Minor"),
+            ("I have never been to Rome", "Other Minor"),
             ("I was charged twice", "Bug Critical"),
             ("The reset email never arrives", "Bug Important"),
             ("No crashes now, but it does not sync", "Bug Important"),
@@ -190,6 +218,15 @@ mod tests {
             ("Never crashes, best app I have used", None, Praise),
             ("Haven't had any bugs or crashes", None, Praise),
             ("Works perfectly", None, Praise),
+            ("Used to crash, now it is great", None, Praise),
+            ("Never had an issue with it crashing", None, Praise),
+            ("You won't go wrong with this planner", None, Praise),
+            ("Great when you are sat stuck in traffic", None, Praise),
+            ("Upload stuck on wifi", Some(5), Complaint),
+            ("I never leave the house without it", None, Praise),
+            ("I can't rotate without it crashing", None, Complaint),
+            ("The alarm won't stop playing", None, Complaint),
+            ("Love it, but the upload got stuck", Some(5), Complaint),
             ("I can't live without my lists", None, Praise),
             ("👍👍", None, Praise),
             ("It doesn't work", None, Complaint),

@@ -46,6 +46,9 @@ fn score(phrase: &str, category: ThemeCategory, share: impl Fn(&str) -> f32) -> 
     if rules::subjects(phrase).is_empty() {
         score -= 0.25;
     }
+    if rules::is_aside(phrase) {
+        score -= 0.4;
+    }
     if !phrase.contains(' ') || rules::is_praise(phrase) {
         score -= 1.0;
     }
@@ -141,6 +144,10 @@ mod tests {
             (
                 "Great app! But it crashes on v1.2 export.",
                 "It crashes on v1.2 export",
+            ),
+            (
+                "Please fix it or I want my money back. Saving fails.",
+                "Saving fails",
             ),
             ("Crashes on export\nPlease fix this", "Crashes on export"),
             (

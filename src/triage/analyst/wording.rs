@@ -26,16 +26,19 @@ impl Plain {
         }
         let mut words: Vec<&str> = Vec::new();
         for word in spaced.split_whitespace() {
-            let contracted = words.last().and_then(|verb| with_not(verb));
-            match (word, contracted) {
-                ("not", Some(contracted)) => {
-                    words.pop();
-                    words.push(contracted);
-                }
-                ("cannot", _) => words.push("cant"),
-                ("dosent" | "doesent" | "dosnt", _) => words.push("doesnt"),
-                _ => words.push(word),
+            let verb = words.last().copied().unwrap_or_default();
+            let negation = match word {
+                "not" | "nt" => with_not(verb),
+                // Some exports turn an apostrophe into a space.
+                "t" if verb == "can" => Some("cant"),
+                "t" if verb == "won" => Some("wont"),
+                "t" => verb.strip_suffix('n').and_then(with_not),
+                _ => None,
+            };
+            if negation.is_some() {
+                words.pop();
             }
+            words.push(negation.unwrap_or(respelled(word)));
         }
         Plain(words.join(" "))
     }
@@ -57,6 +60,16 @@ impl Plain {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+fn respelled(word: &str) -> &str {
+    match word {
+        "cannot" | "cnt" => "cant",
+        "dnt" => "dont",
+        "dosent" | "doesent" | "dosnt" | "dsnt" => "doesnt",
+        "nvr" => "never",
+        _ => word,
     }
 }
 

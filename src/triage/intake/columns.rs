@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::exports;
-use super::names::{SOURCE, STARS, TEXT, TITLE, is_among, is_reply, key, known};
+use super::names::{OF_ISSUES, SOURCE, STARS, TEXT, TITLE, is_among, is_reply, key, known};
 use super::record::Record;
 
 const MAX_COLUMNS: usize = 1000;
@@ -25,7 +25,7 @@ pub struct Columns {
     pub source: Option<String>,
     pub stars: Option<String>,
     /// Whether the records are an issue tracker's.
-    has_issues: bool,
+    pub has_issues: bool,
     identifying: Vec<String>,
 }
 
@@ -57,11 +57,9 @@ impl Columns {
         let title = known(TITLE, &all)
             .find(|&name| is_among(TEXT, &text) && !is_constant(sample, name))
             .cloned();
-        let has_stars = |name: &&String| {
-            cells(sample, name).next().is_some()
-                && cells(sample, name).all(|cell| exports::stars(cell).is_some() || cell == "0")
-        };
-        let stars = known(STARS, &all).find(has_stars).cloned();
+        let stars = known(STARS, &all)
+            .find(|name| has_stars(sample, name))
+            .cloned();
         let source = match hints.source_column.as_deref() {
             Some("") => None,
             Some(wanted) => Some(named(wanted)?),
@@ -81,8 +79,9 @@ impl Columns {
             .filter(|name| identifies(name))
             .cloned()
             .collect();
+        let is_tracker = known(OF_ISSUES, &all).next().is_some();
         Ok(Columns {
-            has_issues: title.is_some() && known("number labels state", &all).next().is_some(),
+            has_issues: is_tracker && title.is_some() && stars.is_none(),
             all,
             text,
             title,
@@ -97,7 +96,7 @@ impl Columns {
         let title = self.title.as_ref().and_then(|name| cell(record, name));
         let title = title.unwrap_or_default();
         let body = match cell(record, &self.text) {
-            Some(body) if self.has_issues => exports::without_template(body),
+            Some(body) if self.has_issues => exports::issue_body(body),
             body => body.unwrap_or_default().to_owned(),
         };
         let text = if body.starts_with(title) {
@@ -149,6 +148,15 @@ fn text_column(all: &[String], sample: &[Record]) -> Option<String> {
         .or_else(|| likely().find(|name| 3 * words(name) >= words(wordiest)))
         .or_else(|| likely().find(|_| !is_prose || known(TITLE, all).next().is_some()));
     Some(chosen.unwrap_or(wordiest).clone())
+}
+
+/// A number above 5 means another scale. A word such as "n/a" only means that one has no stars.
+fn has_stars(sample: &[Record], column: &str) -> bool {
+    let is_off_scale = |cell: &str| {
+        cell != "0" && cell.contains(char::is_numeric) && exports::stars(cell).is_none()
+    };
+    cells(sample, column).any(|cell| exports::stars(cell).is_some())
+        && !cells(sample, column).any(is_off_scale)
 }
 
 /// A "title" that is the same in every record is the product's, and not the customer's.

@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::record::Record;
+use crate::triage::terms::one_line;
+
+const MAX_ISSUE_BODY: usize = 32 << 10;
 
 /// Whether a source is what a service prints for anyone whose name it does not give.
 pub fn is_anonymous(source: &str) -> bool {
@@ -14,7 +17,7 @@ pub fn is_anonymous(source: &str) -> bool {
         let nobody = r"anonymous(?: user)?|unknown|ghost|\[deleted\]|n/a|null|none|-";
         Regex::new(&format!("(?i)^(?:{google}|{nobody})$")).unwrap()
     });
-    PLACEHOLDER.is_match(source)
+    PLACEHOLDER.is_match(&one_line(source))
 }
 
 /// From `4`, `4.0`, `4 stars`, `4/5` or `★★★★☆`.
@@ -30,8 +33,18 @@ pub fn is_pull_request(record: &Record) -> bool {
     record.iter().any(|(name, _)| name == "pull_request.url")
 }
 
+/// A body may hold a log of any length, and one such issue must not stop the whole export.
+pub fn issue_body(body: &str) -> String {
+    let mut body = without_template(body);
+    if let Some((end, _)) = body.char_indices().find(|&(at, _)| at >= MAX_ISSUE_BODY) {
+        body.truncate(end);
+        body.push_str("\n[the rest is left out]");
+    }
+    body
+}
+
 /// An issue's body without its form's own words, which would make all the issues look alike.
-pub fn without_template(body: &str) -> String {
+fn without_template(body: &str) -> String {
     static TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
         let heading = r"#{2,6} .*";
         let checkbox = r"[-*] \[[ xX]\] (?:I |This ).*";

@@ -16,8 +16,11 @@ use super::{columns, names, plain};
 
 /// GitHub's GraphQL answers have their records in `data.repository.issues.nodes`.
 const MAX_WRAPPERS: usize = 4;
+/// Lists that GitHub and Apple put beside the records, and that may be longer than those.
+const SIDE_LISTS: [&str; 4] = ["labels", "assignees", "link", "included"];
 
-pub fn records(text: &str) -> Result<Records<'_>> {
+/// `wanted` is the text column, if the user named it.
+pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
     let values = Deserializer::from_str(text)
         .into_iter::<&RawValue>()
         .take(MAX_ITEMS + 1);
@@ -27,23 +30,41 @@ pub fn records(text: &str) -> Result<Records<'_>> {
     let (format, values) = match values[..] {
         [only] => ("JSON", unwrap(only)?),
         // Each page that was fetched is a list of its own.
-        [first, ..] if first.get().starts_with('[') => ("JSON", join_pages(values)?),
+        [first, ..] if first.get().starts_with('[') => ("JSON", join_lists(values)?),
         _ => ("JSON Lines", values),
     };
-    let record = |(raw, number): (&RawValue, usize)| {
-        ensure!(
-            raw.get().len() <= MAX_RECORD,
-            "record {number} is longer than the limit of {} MiB",
-            MAX_RECORD >> 20
-        );
-        let mut record = Record::new();
-        flatten(plain::COLUMN, serde_json::from_str(raw.get())?, &mut record)?;
-        Ok(record)
+    let (format, values) = match values.first() {
+        Some(first) if is_page(first, wanted) => ("JSON", join(values, unwrap)?),
+        _ => (format, values),
     };
+    let numbered = |(raw, number)| record(raw, number);
     Ok(Records {
         format,
-        rows: Box::new(values.into_iter().zip(1..).map(record)),
+        rows: Box::new(values.into_iter().zip(1..).map(numbered)),
     })
+}
+
+fn record(raw: &RawValue, number: usize) -> Result<Record> {
+    ensure!(
+        raw.get().len() <= MAX_RECORD,
+        "record {number} is longer than the limit of {} MiB",
+        MAX_RECORD >> 20
+    );
+    let mut record = Record::new();
+    flatten(plain::COLUMN, serde_json::from_str(raw.get())?, &mut record)?;
+    Ok(record)
+}
+
+/// Whether the value is one answer of an API: it has no text itself, but wraps records that have.
+fn is_page(value: &RawValue, wanted: Option<&str>) -> bool {
+    let has_text = |raw: &RawValue| {
+        let fields = record(raw, 1).unwrap_or_default();
+        let is_text = |name| names::is_text(name, None) || names::is_text(name, wanted);
+        fields
+            .iter()
+            .any(|(name, cell)| is_text(name) && !cell.is_empty())
+    };
+    !has_text(value) && unwrap(value).is_ok_and(|records| records.into_iter().any(has_text))
 }
 
 /// Whether text of no known type is meant as JSON. `[Bug] It crashes` is not.
@@ -58,20 +79,30 @@ pub fn is_likely(text: &str) -> bool {
 /// The records of a whole document: its elements, those of its longest list, or itself.
 fn unwrap(document: &RawValue) -> Result<Vec<&RawValue>> {
     match longest_list(document, MAX_WRAPPERS)? {
-        Some(list) => join_pages(elements(list)?),
+        Some(list) if list.get().starts_with('[') => join_lists(elements(list)?),
+        Some(only) => Ok(vec![only]),
         None => Ok(vec![document]),
     }
 }
 
 /// The records among `values`, with each list replaced by its elements.
-fn join_pages(values: Vec<&RawValue>) -> Result<Vec<&RawValue>> {
+fn join_lists(values: Vec<&RawValue>) -> Result<Vec<&RawValue>> {
+    join(values, |value| {
+        if value.get().starts_with('[') {
+            Ok(elements(value)?)
+        } else {
+            Ok(vec![value])
+        }
+    })
+}
+
+fn join<'a>(
+    values: Vec<&'a RawValue>,
+    records_of: impl Fn(&'a RawValue) -> Result<Vec<&'a RawValue>>,
+) -> Result<Vec<&'a RawValue>> {
     let mut records = Vec::new();
     for value in values {
-        if value.get().starts_with('[') {
-            records.extend(elements(value)?);
-        } else {
-            records.push(value);
-        }
+        records.extend(records_of(value)?);
         ensure!(
             records.len() <= MAX_ITEMS,
             "it has more than the limit of {MAX_ITEMS} records"
@@ -136,20 +167,29 @@ impl<'a> Visitor<'a> for LongestList {
         f.write_str("an object")
     }
 
-    /// An object with a text of its own and a list of tags is a record, and wraps none.
+    /// An object with a text of its own and a list of tags or comments is a record, and wraps none.
     fn visit_map<A: MapAccess<'a>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
         let mut longest = None::<&RawValue>;
         let mut has_text = false;
+        let mut are_comments = false;
         while let Some((name, value)) = fields.next_entry::<String, &RawValue>()? {
             has_text |= value.get().starts_with('"') && names::is_text(&name, None);
-            if let Some(list) = longest_list(value, self.depth - 1).map_err(A::Error::custom)?
+            // Apple's feed gives a lone review without a list around it.
+            let list = match name.as_str() {
+                "entry" if value.get().starts_with('{') && value.get().contains("im:rating") => {
+                    Some(value)
+                }
+                name if SIDE_LISTS.contains(&name) => None,
+                _ => longest_list(value, self.depth - 1).map_err(A::Error::custom)?,
+            };
+            if let Some(list) = list
                 && longest.is_none_or(|longest| longest.get().len() < list.get().len())
-                && !["labels", "assignees"].contains(&name.as_str())
             {
                 longest = Some(list);
+                are_comments = name == "comments";
             }
         }
-        Ok(longest.filter(|list| !has_text || list.get().contains('{')))
+        Ok(longest.filter(|list| !has_text || list.get().contains('{') && !are_comments))
     }
 }
 

@@ -99,6 +99,7 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
         digest: Digest::of(&bytes),
         identities,
         clarification: None,
+        are_issues: columns.has_issues,
     })
 }
 
@@ -129,9 +130,9 @@ fn records<'a>(name: &str, text: &'a str, hints: &Hints) -> Result<Records<'a>> 
         .to_ascii_lowercase();
     let wanted = hints.text_column.as_deref();
     match extension.to_str().unwrap_or_default() {
-        "json" | "jsonl" | "ndjson" => json::records(text),
+        "json" | "jsonl" | "ndjson" => json::records(text, wanted),
         "csv" | "tsv" => delimited::records(text, wanted),
-        _ if json::is_likely(text) => json::records(text),
+        _ if json::is_likely(text) => json::records(text, wanted),
         _ if wanted.is_some() || delimited::is_likely(text) => delimited::records(text, wanted),
         _ => Ok(plain::records(text)),
     }

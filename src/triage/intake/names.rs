@@ -10,6 +10,8 @@ pub const SOURCE: &str = "\
     authorlogin userlogin customerid userid authorid reviewerid requesterid accountid email \
     emailaddress customeremail useremail customer user username author reviewer requester reporter \
     customername authorname reviewername reviewernickname nickname account from sender name source";
+/// With a title and no stars, any of these tells an issue tracker's records.
+pub const OF_ISSUES: &str = "number labels authorlogin userlogin";
 
 /// The columns that have one of `names`, the likeliest first.
 pub fn known<'a>(names: &'static str, all: &'a [String]) -> impl Iterator<Item = &'a String> {

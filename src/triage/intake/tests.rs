@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::record::MAX_RECORD;
 use super::*;
 use crate::frontend::errors::{Frontend, explain};
@@ -145,8 +147,59 @@ fn the_usual_exports_are_read_without_flags() {
 }
 
 #[test]
+fn reviews_are_found_on_every_page_and_beside_longer_lists() {
+    let long = "x".repeat(400);
+    let connect = |name: &str, text: &str| {
+        let review = json!({ "attributes": { "body": text, "reviewerNickname": name } });
+        json!({ "data": [review], "included": [{ "attributes": { "responseBody": long } }] })
+    };
+    let entry = |name: &str, text: &str| {
+        json!({
+            "author": { "name": { "label": name } }, "content": { "label": text },
+            "im:rating": { "label": "1" },
+        })
+    };
+    let feed = |entry| json!({ "feed": { "entry": entry, "link": [{ "href": long }] } });
+    let viewed = |name: &str, text: &str| {
+        let comments = json!([{ "author": { "login": "cy" }, "body": long }]);
+        json!({ "author": { "login": name }, "body": text, "comments": comments })
+    };
+    let (ann, bob) = ("Export fails, twice", "Search is slow");
+    for input in [
+        format!("{}{}", connect("ann", ann), connect("bob", bob)),
+        format!("[{},{}]", connect("ann", ann), connect("bob", bob)),
+        feed(json!([entry("ann", ann), entry("bob", bob)])).to_string(),
+        format!("{}{}", feed(entry("ann", ann)), feed(entry("bob", bob))),
+        format!("{}\n{}", viewed("ann", ann), viewed("bob", bob)),
+    ] {
+        check("a.json", input, CLEAN);
+    }
+    let one_issue = viewed("ann", ann).to_string();
+    check("a.json", one_issue, "ann: Export fails, twice");
+}
+
+#[test]
+fn an_issue_with_a_long_log_is_cut_and_says_so() {
+    let issues = json!([{ "number": 1, "title": "Sync fails", "body": "é".repeat(MAX_ITEM) }]);
+    let feedback = read("a.json", issues.to_string().as_bytes(), &Hints::default()).unwrap();
+    let text = &feedback.items[0].text;
+    assert!(text.starts_with("Sync fails\né"));
+    assert!(text.ends_with("é\n[the rest is left out]"));
+}
+
+#[test]
+fn stars_outlast_a_missing_rating_but_not_another_scale() {
+    for (other, expected) in [("n/a", Some(4)), ("9", None)] {
+        let input = format!("rating,text\n4,Export fails\n{other},Search is slow");
+        let feedback = read("a.csv", input.as_bytes(), &Hints::default()).unwrap();
+        assert_eq!(feedback.items[0].stars, expected, "{other}");
+    }
+}
+
+#[test]
 fn people_without_a_name_are_each_their_own_source() {
-    let input = "author,text\nA Google user,a\nA Google user,b\nEin Google-Nutzer,c\nann,d\nAnn,e";
+    let input = "author,text\nA\u{a0}Google user,a\nA\u{a0}Google user,b\n\
+                 Ein Google-Nutzer,c\nann,d\nAnn,e";
     let feedback = read("a.csv", input.as_bytes(), &Hints::default()).unwrap();
     assert_eq!(feedback.mentions(1..=5), 4);
 }

@@ -401,7 +401,7 @@ fn a_theme_is_declined_skipped_and_approved_later_with_keys() {
     let neovim = project.neovim(&answers, "");
     neovim
         .keys(":ReviewSummary triage<CR>")
-        .sees("Held, until you approve one");
+        .sees("Held. Press a on one to approve it.");
     neovim
         .keys(">")
         .sees("needs no code change")
@@ -410,7 +410,7 @@ fn a_theme_is_declined_skipped_and_approved_later_with_keys() {
     neovim.keys("R").sees("minimal patch");
     neovim
         .keys("s")
-        .sees("Skipped. s brings it back.")
+        .sees("Skipped. Press s to bring it back.")
         .sees_no("minimal patch");
     neovim.keys("s").sees("minimal patch");
 }

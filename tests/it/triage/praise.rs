@@ -113,3 +113,28 @@ fn an_agent_cannot_advance_praise_or_count_it_as_a_complaint() {
     project.run("triage approve 1");
     project.refuses("triage approve 4", "is noise, which never advances");
 }
+
+#[test]
+fn issues_are_grouped_by_their_titles_and_none_is_praise() {
+    let form = "Server version: 18. Web server: nginx. Database: MariaDB. Browser: Firefox.\n";
+    let body = form.repeat(5) + "Also, does the desktop client crash as well?";
+    let issue = |title| json!({ "number": 1, "title": title, "body": body });
+    let issues = json!([
+        issue("Thumbnails are wrong"),
+        issue("Wrong thumbnails in the gallery"),
+        issue("Search is slow"),
+        { "number": 4, "title": "Tablet layout", "body": "Great app, thank you very much!" },
+    ]);
+    let project = Project::new();
+    project.write("issues.json", issues.to_string());
+    project.run("triage start issues.json --text-column body");
+    assert_eq!(
+        project.themes("category severity items"),
+        [
+            "Bug Important [1,2]",
+            "Performance Important [3]",
+            "Other Minor [4]"
+        ]
+    );
+    assert_eq!(project.show()["themes"][2]["title"], "Tablet layout");
+}

@@ -43,7 +43,7 @@ local function files(theme, is_unfolded, width)
     )
     vim.list_extend(rows, parts.prose(file.reason, width, nil, target, DEEPER))
     if vim.list_contains(theme.in_parts or {}, file.path) then
-      local note = "Read in parts, for its size; a reads it whole"
+      local note = "Read in parts, for its size. Press a to read it whole."
       vim.list_extend(
         rows,
         parts.prose(note, width, "Dim", { theme = theme, path = file.path }, DEEPER)

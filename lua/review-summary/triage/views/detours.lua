@@ -16,7 +16,7 @@ local WHY_SKIPPED = {
 ---@return review-summary.Row[]
 function M.skipped(theme, width)
   local skip, target = assert(theme.skipped, "the theme is not skipped"), { theme = theme }
-  local why = WHY_SKIPPED[skip.kind] .. " s brings it back."
+  local why = WHY_SKIPPED[skip.kind] .. " Press s to bring it back."
   local rows = parts.prose(why, width, skip.reason and "Warning" or "Dim", target)
   return vim.list_extend(rows, skip.reason and parts.prose(skip.reason, width, nil, target) or {})
 end
@@ -51,7 +51,7 @@ function M.held(triage, scratch, width)
   for _, theme in ipairs(triage.themes) do
     if not theme.advance and parts.may_advance(theme) then
       if #rows == 0 then
-        rows = { {}, unpack(canvas.paragraph("Held, until you approve one with a", width, "Dim")) }
+        rows = { {}, unpack(canvas.paragraph("Held. Press a on one to approve it.", width, "Dim")) }
       end
       local is_unfolded = scratch.unfolded[theme.id]
       table.insert(rows, parts.theme(theme, { is_unfolded and "▾" or "▸", "Dim" }, width))

@@ -8,6 +8,8 @@ use crate::triage::{Item, Report, SkipKind, StepName, ThemeKind, ThemeReport, ex
 const SAMPLE: usize = 3;
 /// How many held themes are listed after gate 1.
 const HELD: usize = 10;
+/// How many characters of the columns' names are listed. GitHub's issues have a hundred columns.
+const COLUMNS: usize = 300;
 
 /// The current step, and what comes next.
 pub fn step(report: &Report) -> String {
@@ -223,7 +225,8 @@ fn reading(Report { reading, items, .. }: &Report) -> String {
         reading.format
     )];
     if let Some(text) = &reading.text_column {
-        lines.push(format!("    Columns:        {}", list(&reading.columns)));
+        let columns = excerpt(&list(&reading.columns), COLUMNS);
+        lines.push(format!("    Columns:        {columns}"));
         lines.push(format!("    Text column:    {}", one_line(text)));
     }
     if let Some(title) = &reading.title_column {
