@@ -5,10 +5,12 @@
 //! - a CSV file with `text` and `true_theme`: the grouping, and its speed;
 //! - a CSV file with `text`, `stars` and `true_kind`: how problems are told from praise;
 //! - a git repository: how often the scan finds the file that a fix changed;
+//! - a JSON file after a repository: its issues, which are then the feedback for those fixes;
 //! - any other folder: the CSV files in it.
 
 mod bm25;
 mod finding;
+mod fixes;
 mod grouping;
 mod kinds;
 mod product;
@@ -25,9 +27,11 @@ fn main() -> Result<()> {
         println!("triage: skipped; name labelled CSV files or git repositories");
     }
     let mut files = Vec::new();
-    for path in paths {
+    let mut paths = paths.into_iter().peekable();
+    while let Some(path) = paths.next() {
         if path.join(".git").exists() || path.join("objects").is_dir() {
-            finding::measure(&path)?;
+            let issues = paths.next_if(|next| next.extension().is_some_and(|it| it == "json"));
+            finding::measure(&path, issues.as_deref())?;
         } else if path.is_dir() {
             let inside = fs::read_dir(path)?.flatten().map(|entry| entry.path());
             files.extend(inside.filter(|file| file.extension().is_some_and(|it| it == "csv")));

@@ -7,19 +7,22 @@ use anyhow::{Result, ensure};
 use review_summary::review::{Caller, Session};
 use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
 use review_summary::workspace::Workspace;
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// All that `triage start` does in an empty repository: reading, grouping and storing.
 pub fn group(texts: &[impl AsRef<str>]) -> Result<Triage> {
     let root = tempfile::tempdir()?;
     git(root.path(), &["init", "-q"])?;
-    with_triage(root.path(), texts, |_, triage| Ok(triage))
+    let records = texts.iter().map(|text| json!({ "text": text.as_ref() }));
+    with_triage(root.path(), &Vec::from_iter(records), |_, triage| {
+        Ok(triage)
+    })
 }
 
-/// Starts a triage on the texts alone, and goes on with `rest`.
+/// Starts a triage on records that have a `text`, and goes on with `rest`.
 pub fn with_triage<T>(
     root: &Path,
-    texts: &[impl AsRef<str>],
+    records: &[Value],
     rest: impl FnOnce(&TriageOps, Triage) -> Result<T>,
 ) -> Result<T> {
     let session = Session::new(Workspace::holding(root, root)?, Caller::default());
@@ -29,8 +32,8 @@ pub fn with_triage<T>(
         watch: Watch::default(),
     };
     let mut lines = String::new();
-    for text in texts {
-        lines += &format!("{}\n", json!({ "text": text.as_ref() }));
+    for record in records {
+        lines += &format!("{record}\n");
     }
     let input = Input {
         path: None,
