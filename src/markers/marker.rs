@@ -1,19 +1,10 @@
 //! A marker as a value: as it was read, as a draft, and as a change to make.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 use serde::Serialize;
 
 use crate::model::{Category, Line, LineRange, Reply, Score, Severity, Status};
 
 pub const KEYWORD: &str = "REVIEW";
-
-/// Whether the text has the keyword at all. Few files do, so this fast search saves lexing most.
-pub fn may_hold_markers(text: &[u8]) -> bool {
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(KEYWORD));
-    FINDER.find(text).is_some()
-}
 
 /// A comment written in the file's own text.
 #[derive(Clone, Debug, PartialEq)]

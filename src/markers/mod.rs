@@ -14,6 +14,7 @@ mod layout;
 pub mod lexer;
 mod marker;
 mod pieces;
+mod sieve;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -23,13 +24,14 @@ use rustc_hash::FxHashMap;
 
 pub use self::edit::{blank, insert, remove, reply, rewrite};
 pub use self::language::Language;
-pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span, may_hold_markers};
+pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span};
+pub use self::sieve::may_hold_markers;
 use self::source::SourceText;
 use crate::model::{Line, short_id};
 
 /// The markers of a text, in order.
 pub fn parse(text: &[u8], language: &'static Language) -> Vec<Marker> {
-    if !may_hold_markers(text) {
+    if !sieve::may_hold_markers_of(language, text) {
         return Vec::new();
     }
     thread::threads(&SourceText::new(text, language))

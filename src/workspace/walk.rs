@@ -1,8 +1,10 @@
 //! Visiting every text file, in parallel.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::thread;
 
+use ignore::gitignore::gitconfig_excludes_path;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::{Skipped, Workspace, files};
@@ -20,8 +22,31 @@ impl Workspace {
         wanted: impl Fn(&[u8]) -> bool + Sync,
         visit: impl Fn(&RelPath, &[u8]) -> Option<T> + Sync,
     ) -> (Vec<(RelPath, T)>, Skipped) {
+        // Asking git for its ignore files takes as long as reading hundreds of files. So the walk
+        // begins with the usual ones, and is done again in the rare case that git names others.
+        if let Some(vcs) = self.vcs().filter(|_| self.root.join(".git").exists()) {
+            let (found, files) = thread::scope(|scope| {
+                let files = scope.spawn(|| self.ignore_files.get_or_init(|| vcs.ignore_files()));
+                let found = self.walk_with(&self.plain_walker(under), &wanted, &visit);
+                (found, files.join().expect("asking does not panic"))
+            });
+            let is_usual =
+                |personal: &PathBuf| gitconfig_excludes_path().as_ref() == Some(personal);
+            if files.apart.is_none() && files.personal.as_ref().is_none_or(is_usual) {
+                return found;
+            }
+        }
+        self.walk_with(&self.walker(under), wanted, visit)
+    }
+
+    fn walk_with<T: Send>(
+        &self,
+        walker: &WalkBuilder,
+        wanted: impl Fn(&[u8]) -> bool + Sync,
+        visit: impl Fn(&RelPath, &[u8]) -> Option<T> + Sync,
+    ) -> (Vec<(RelPath, T)>, Skipped) {
         let (sender, outcomes) = mpsc::channel();
-        self.walker(under).build_parallel().run(|| {
+        walker.build_parallel().run(|| {
             let (sender, wanted, visit) = (sender.clone(), &wanted, &visit);
             let mut window = Box::new([0; files::WINDOW]);
             Box::new(move |entry| {
