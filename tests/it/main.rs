@@ -18,6 +18,7 @@ mod gate;
 mod import;
 mod inbox;
 mod jujutsu;
+mod kills;
 mod line_counts;
 mod list;
 mod marker_edits;

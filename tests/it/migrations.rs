@@ -151,7 +151,7 @@ fn a_store_of_each_format_reads_back_and_can_be_written() {
     }
 }
 
-fn format_1() -> Sandbox {
+pub fn format_1() -> Sandbox {
     with_store(&project_file("tests/stores/v1.sqlite3"))
 }
 

@@ -3,9 +3,7 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
 use rusqlite::Connection;
 
@@ -25,66 +23,6 @@ fn count(repo: &Sandbox, table: &str) -> u32 {
             row.get(0)
         })
         .unwrap()
-}
-
-#[test]
-fn eight_writers_and_five_hundred_kills_lose_no_acknowledged_write() {
-    let repo = Sandbox::repo(&[("a.rs", &numbered(50))]);
-    let kills = AtomicUsize::new(0);
-    let write = |seed| {
-        let (mut random, started) = (fastrand::Rng::with_seed(seed), Instant::now());
-        let mut acknowledged = vec![repo.run("annotate a.rs:1 -m first")];
-        // Kills are spread over the time that a write takes on this machine, under this load.
-        let mut span = started.elapsed();
-        while kills.load(Ordering::Relaxed) < 500 {
-            let mut writer = repo
-                .command("annotate a.rs:2 -m next")
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap();
-            std::thread::sleep(span.mul_f64(random.f64()));
-            writer.kill().unwrap();
-            let output = writer.wait_with_output().unwrap();
-            assert!(
-                matches!(output.status.code(), None | Some(0)),
-                "{}",
-                output.status
-            );
-            kills.fetch_add(
-                usize::from(output.status.code().is_none()),
-                Ordering::Relaxed,
-            );
-            span = span.mul_f64(if output.status.success() { 0.9 } else { 1.05 });
-            acknowledged.extend(
-                String::from_utf8(output.stdout)
-                    .unwrap()
-                    .lines()
-                    .map(String::from),
-            );
-        }
-        acknowledged
-    };
-    let acknowledged = std::thread::scope(|scope| {
-        let writers: Vec<_> = (0..8)
-            .map(|seed| scope.spawn(move || write(seed)))
-            .collect();
-        writers
-            .into_iter()
-            .flat_map(|writer| writer.join().unwrap())
-            .collect::<Vec<_>>()
-    });
-    let stored = repo.listed("id");
-    assert!(acknowledged.len() > 8 && acknowledged.iter().all(|id| stored.contains(id)));
-    assert_eq!(
-        (
-            count(&repo, "reviews"),
-            count(
-                &repo,
-                "pragma_integrity_check WHERE integrity_check != 'ok'"
-            )
-        ),
-        (1, 0)
-    );
 }
 
 #[test]
