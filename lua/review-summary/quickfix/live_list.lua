@@ -9,6 +9,8 @@ local M = {}
 
 --- Entries are added this many at a time, with a turn for the editor in between.
 local PART = 100
+--- A list with more entries than this is slow to replace.
+local LONG = 3000
 
 ---@class review-summary.List
 ---@field window? integer whose location list it is
@@ -103,6 +105,18 @@ local function fill(list, items, index)
   list.index = index
 end
 
+--- Replacing a long list blocks. Half of that time goes on deleting the lines of its window one by
+--- one, which can be done beforehand.
+---@param list review-summary.List
+local function shorten_window(list)
+  local buffer = get(list, { qfbufnr = 0 }).qfbufnr
+  if #list.items > LONG and vim.fn.bufloaded(buffer) == 1 and is_current(list) then
+    vim.bo[buffer].modifiable = true
+    vim.api.nvim_buf_set_lines(buffer, PART, -1, false, {})
+    vim.bo[buffer].modifiable = false
+  end
+end
+
 ---@param a vim.quickfix.entry[]
 ---@param b vim.quickfix.entry[]
 ---@return boolean
@@ -128,8 +142,12 @@ local refresh = task.coalesced(function()
       list.is_stale = false
       local ok, items = task.try(list.fetch)
       local has_changed = ok and not is_same(items, list.items)
-      -- Emptying a long list blocks and cannot be split, so let the editor handle input first.
+      -- Emptying a long list takes two slow steps, so the editor handles input before each.
       task.sleep(1)
+      if has_changed and exists(list) then
+        shorten_window(list)
+        task.sleep(1)
+      end
       if has_changed and lists[key] == list and exists(list) then
         fill(list, items, position(list, items))
       end
