@@ -35,10 +35,10 @@ pub fn patch(diff: &FileDiff, vcs: &dyn Vcs) -> Result<Result<Vec<u8>, NoText>> 
     let out = &mut patch;
     if changes_type {
         // To git, a file that becomes a link is a deletion and an addition.
-        write_file(out, &old, &End::absent(old.path), vcs)?;
-        write_file(out, &End::absent(new.path), &new, vcs)?;
+        write_file(out, &old, &End::absent(old.path), diff, vcs)?;
+        write_file(out, &End::absent(new.path), &new, diff, vcs)?;
     } else {
-        write_file(out, &old, &new, vcs)?;
+        write_file(out, &old, &new, diff, vcs)?;
     }
     Ok(Ok(patch))
 }
@@ -79,7 +79,13 @@ impl<'a> End<'a> {
     }
 }
 
-fn write_file(out: &mut Vec<u8>, old: &End, new: &End, vcs: &dyn Vcs) -> Result<()> {
+fn write_file(
+    out: &mut Vec<u8>,
+    old: &End,
+    new: &End,
+    diff: &FileDiff,
+    vcs: &dyn Vcs,
+) -> Result<()> {
     if old.mode == new.mode && old.path == new.path && old.bytes == new.bytes {
         return Ok(());
     }
@@ -91,7 +97,12 @@ fn write_file(out: &mut Vec<u8>, old: &End, new: &End, vcs: &dyn Vcs) -> Result<
         return write_binary(out, old, new, vcs);
     }
     writeln!(out, "--- {}\n+++ {}", old.label("a/"), new.label("b/"))?;
-    let hunks = hunks::exact_hunks(&old.bytes, &new.bytes);
+    // A link and a submodule have no lines in a diff, but do in a patch.
+    let hunks = if diff.old_text == old.bytes && diff.new_text == new.bytes {
+        diff.hunks.clone()
+    } else {
+        hunks::exact_hunks(&old.bytes, &new.bytes)
+    };
     for passage in hunks::passages(&old.bytes, &new.bytes, &hunks, CONTEXT) {
         write_passage(out, &passage)?;
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -21,6 +22,10 @@ pub struct Sources<'a> {
     pub workspace: &'a Workspace,
     store: Option<&'a Store>,
     changed_paths: Rc<RefCell<HashMap<Ends, Rc<ChangedPaths>>>>,
+    /// The listings from a commit to the work tree that are under way.
+    listing: Rc<RefCell<HashMap<CommitId, JoinHandle<Result<ChangedPaths>>>>>,
+    /// Whoever asks for a stored text often asks again at once, and unpacking it is slow.
+    last_blob: RefCell<Option<(ContentHash, Text)>>,
 }
 
 impl<'a> Sources<'a> {
@@ -29,6 +34,8 @@ impl<'a> Sources<'a> {
             workspace,
             store,
             changed_paths: Rc::default(),
+            listing: Rc::default(),
+            last_blob: RefCell::default(),
         }
     }
 
@@ -37,7 +44,23 @@ impl<'a> Sources<'a> {
     }
 
     pub fn blob(&self, hash: &ContentHash) -> Result<Text> {
-        self.store()?.blob(hash)
+        let mut last = self.last_blob.borrow_mut();
+        if let Some((_, text)) = last.as_ref().filter(|(known, _)| known == hash) {
+            return Ok(text.clone());
+        }
+        let text = self.store()?.blob(hash)?;
+        *last = Some((hash.clone(), text.clone()));
+        Ok(text)
+    }
+
+    /// Sets version control to list what differs from a commit, while the caller does other work.
+    pub fn begin_listing(&self, from: &CommitId) {
+        let ends = (from.clone(), None);
+        if !self.changed_paths.borrow().contains_key(&ends) {
+            let begin = || thread::spawn(self.workspace.lister_that_reads_ahead(from));
+            let mut listing = self.listing.borrow_mut();
+            listing.entry(from.clone()).or_insert_with(begin);
+        }
     }
 
     /// The paths that differ between two commits, or from one to the work tree if `to` is `None`.
@@ -53,7 +76,13 @@ impl<'a> Sources<'a> {
         if let Some(known) = self.changed_paths.borrow().get(&ends) {
             return Ok(known.clone());
         }
-        let changed = Rc::new(vcs.changed_paths(from, to)?);
+        let changed = Rc::new(match to {
+            Some(_) => vcs.changed_paths(from, to)?,
+            None => match self.listing.borrow_mut().remove(from) {
+                Some(begun) => begun.join().expect("listing does not panic")?,
+                None => self.workspace.lister(from)()?,
+            },
+        });
         self.changed_paths
             .borrow_mut()
             .insert(ends, changed.clone());

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::copies::FileCopy;
+use super::last_results::LastResults;
 use super::line_counts::CountedLines;
 use super::origin::Origin;
 use crate::model::{Audience, CommitId, ReviewId};
@@ -27,8 +28,9 @@ pub struct Caller {
     /// The text that the user is looking at, in place of its file's.
     pub copy: Option<FileCopy>,
     pub eligible: Arc<Eligible>,
-    /// A front end that outlasts a request passes the same one to each.
+    /// A front end that outlasts a request passes the same two to each.
     pub counted_lines: Arc<CountedLines>,
+    pub last_results: Arc<LastResults>,
     /// Where the user began to type what is now being saved.
     pub origin: Option<Origin>,
     /// Neovim's 'commentstring', for a marker in a language that is not known.

@@ -75,10 +75,16 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     let changeset = review.changeset()?;
     let cache = &review.context.caller.counted_lines;
     let mut earlier = cache.swap(base_of(review)?, HashMap::new());
-    let mut known = Vec::from_iter(changeset.files());
-    known.retain(|file| earlier.contains_key(&file.path));
-
     let mut counted = HashMap::new();
+    let mut known = Vec::new();
+    for file in changeset.files() {
+        if review.context.workspace.is_as_last_seen(&file.path) {
+            counted.extend(earlier.remove_entry(&file.path));
+        } else if earlier.contains_key(&file.path) {
+            known.push(file);
+        }
+    }
+
     let size = |file: &&ChangedFile| review.context.workspace.size(&file.path).unwrap_or(0);
     for batch in batches(&known, known.iter().map(size)) {
         let paths = Vec::from_iter(batch.iter().map(|file| &file.path));

@@ -39,6 +39,13 @@ pub fn survey(review: &Review) -> Result<Survey> {
 }
 
 fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
+    // Listing the changed files takes longest, and annotations can usually be placed without it.
+    if let Some(base) = review.base()? {
+        review.sources.begin_listing(&base.commit);
+    }
+    let mut stored = annotations::placed(review)?;
+    claims::judge_all(review, &mut stored.annotations)?;
+
     let changeset = review.changeset()?;
     let mut skipped = Skipped::default();
     let mut changed = Vec::from_iter(changeset.files().iter().map(|file| &file.path));
@@ -46,7 +53,6 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     let plan = review.context.workspace.plan().map(|_| PlanCopy::path());
     changed.extend(&plan);
     let documents = documents_with_markers(review.context, changed, &mut skipped);
-    let stored = annotations::placed(review)?;
 
     let mut comments = Vec::new();
     let mut scores = stored.scores;
@@ -55,9 +61,9 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
         scores.extend(document.scores());
     }
     comments.extend(outcomes::vanished(review, |_| true)?);
+    claims::judge_all(review, &mut comments)?;
     comments.extend(stored.annotations);
     scopes::sort(&mut comments);
-    claims::judge_all(review, &mut comments)?;
     scores.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
 
     let mut notes = skipped.notes();

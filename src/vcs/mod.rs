@@ -208,7 +208,7 @@ pub struct LoggedCommit {
     pub paths: Vec<RelPath>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ChangedPaths {
     pub paths: Vec<ChangedPath>,
     /// Changed files that no `RelPath` can name, since their names are not UTF-8.
@@ -217,7 +217,7 @@ pub struct ChangedPaths {
     pub nested: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ChangedPath {
     pub path: RelPath,
     pub is_in_old: bool,
@@ -225,6 +225,18 @@ pub struct ChangedPath {
     pub is_in_new: Option<bool>,
     /// It was changed twice, so only its contents can tell whether the second undid the first.
     pub may_be_same: bool,
+}
+
+impl ChangedPath {
+    /// A path about which its contents alone decide.
+    pub fn unsure(path: &RelPath) -> ChangedPath {
+        ChangedPath {
+            path: path.clone(),
+            is_in_old: true,
+            is_in_new: None,
+            may_be_same: true,
+        }
+    }
 }
 
 /// The repository that `folder` is the top of, if any. Plain git starts no program, unless its

@@ -4,6 +4,7 @@ mod atomic;
 mod buffers;
 mod eligible;
 mod files;
+mod last_look;
 mod overwrite;
 mod plan;
 mod skipped;
@@ -12,7 +13,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -20,6 +21,7 @@ use etcetera::BaseStrategy;
 pub use atomic::{discard_draft, write_atomically};
 pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
+pub use last_look::LastLook;
 pub use plan::PlanCopy;
 pub use skipped::Skipped;
 
@@ -31,7 +33,10 @@ const STORE_FOLDER: &str = "review-summary";
 
 pub struct Workspace {
     root: PathBuf,
-    vcs: Option<Box<dyn Vcs>>,
+    vcs: Option<Arc<dyn Vcs>>,
+    last_look: Option<Arc<LastLook>>,
+    /// That look was an earlier request's.
+    is_recalling: bool,
     /// The work tree that the request was made in, if that is another. Paths may be given in it.
     reached_from: Option<Box<Workspace>>,
     store_folder: PathBuf,
@@ -81,7 +86,7 @@ impl Workspace {
                 workspace = Workspace::new(root, store);
             }
         }
-        workspace.vcs = (workspace.root == vcs.root()).then_some(vcs);
+        workspace.vcs = (workspace.root == vcs.root()).then(|| vcs.into());
         Ok(workspace)
     }
 
@@ -89,6 +94,8 @@ impl Workspace {
         Workspace {
             root: root.into(),
             vcs: None,
+            last_look: None,
+            is_recalling: false,
             reached_from: None,
             store_folder,
             plan: None,
@@ -121,7 +128,7 @@ impl Workspace {
             return Ok(None);
         };
         Ok(vcs.as_if_on(owner)?.map(|vcs| Workspace {
-            vcs: Some(vcs),
+            vcs: Some(vcs.into()),
             ..Workspace::new(&self.root, self.store_folder.clone())
         }))
     }
@@ -146,7 +153,7 @@ impl Workspace {
     /// Drops what version control has said so far. A branch that stands in stays as it was.
     pub fn look_again(&mut self) {
         if self.vcs.is_some() && self.stand_in().is_none() {
-            self.vcs = vcs::open(&self.root).or(self.vcs.take());
+            self.vcs = vcs::open(&self.root).map(Arc::from).or(self.vcs.take());
         }
     }
 

@@ -69,7 +69,11 @@ end
 
 function M.listen()
   changes.listen(function(change)
-    content.refresh(change.anywhere)
+    if change.is_save then
+      content.refresh_after_save()
+    else
+      content.refresh(change.anywhere)
+    end
   end)
 
   local group = vim.api.nvim_create_augroup("review-summary.summary", {})

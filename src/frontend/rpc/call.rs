@@ -20,9 +20,10 @@ use super::reading::OpenSitting;
 use super::triage_job::TriageJob;
 use crate::model::{Audience, RelPath, Side};
 use crate::review::{
-    Caller, CountedLines, Document, Editor, FileCopy, MarkerScan, Origin, Session, Surface,
+    Caller, CountedLines, Document, Editor, FileCopy, LastResults, MarkerScan, Origin, Session,
+    Surface,
 };
-use crate::workspace::{Buffer, Eligible, Layout, Workspace, resolve};
+use crate::workspace::{Buffer, Eligible, LastLook, Layout, Workspace, resolve};
 
 pub type Method = fn(&Call) -> Result<Value>;
 
@@ -31,8 +32,11 @@ pub type Method = fn(&Call) -> Result<Value>;
 pub struct Shared {
     /// By workspace root.
     scans: Mutex<HashMap<PathBuf, Arc<MarkerScan>>>,
+    /// From the latest request for a view.
+    last_look: Mutex<Option<(PathBuf, Arc<LastLook>)>>,
     eligible: Mutex<(Globs, Arc<Eligible>)>,
     counted_lines: Arc<CountedLines>,
+    last_results: Arc<LastResults>,
     triage: Mutex<TriageJob>,
     sitting: Mutex<OpenSitting>,
 }
@@ -96,6 +100,19 @@ impl Call {
     /// A session in which unsaved buffers win over their files.
     pub fn session(&self) -> Result<Session> {
         self.session_in(self.workspace_with_unsaved()?, Audience::Reviewer)
+    }
+
+    /// The same, for a view. Right after a save it asks version control nothing.
+    pub fn session_for_view(&self, is_after_save: bool) -> Result<Session> {
+        let mut workspace = self.workspace_with_unsaved()?;
+        match self.last_look(&workspace).filter(|_| is_after_save) {
+            Some(look) => workspace.recall(look),
+            None => {
+                let root = workspace.root().to_owned();
+                *lock(&self.shared.last_look) = workspace.remember().map(|look| (root, look));
+            }
+        }
+        self.session_in(workspace, Audience::Reviewer)
     }
 
     /// The same, for what is about to leave Neovim.
@@ -191,8 +208,11 @@ impl Call {
         }
     }
 
-    /// Reads one file again, if its workspace has been scanned.
+    /// Brings what is kept of a workspace up to date with one file.
     pub fn rescan(&self, workspace: &Workspace, path: &RelPath) {
+        if let Some(look) = self.last_look(workspace) {
+            look.note_written(path.clone());
+        }
         if let Some(scan) = lock(&self.shared.scans).get_mut(workspace.root()) {
             Arc::make_mut(scan).update(workspace, path);
         }
@@ -208,6 +228,11 @@ impl Call {
         lock(&self.shared.sitting)
     }
 
+    fn last_look(&self, workspace: &Workspace) -> Option<Arc<LastLook>> {
+        let (root, look) = lock(&self.shared.last_look).clone()?;
+        (root == workspace.root()).then_some(look)
+    }
+
     fn session_in(&self, workspace: Workspace, audience: Audience) -> Result<Session> {
         let globs = &self.context.globs;
         let mut compiled = lock(&self.shared.eligible);
@@ -220,6 +245,7 @@ impl Call {
             audience,
             eligible: compiled.1.clone(),
             counted_lines: self.shared.counted_lines.clone(),
+            last_results: self.shared.last_results.clone(),
             origin: self.context.origin.clone(),
             commentstring: self.context.commentstring.clone(),
             at: self.context.revision.clone(),

@@ -26,7 +26,7 @@ pub fn method(name: &str) -> Option<Method> {
         "comments_at" => comments_at,
         "standing" => |call| encode(call.session()?.standing()?),
         "comments" => |call| view(call, call.session_for_script()?, |comment| comment),
-        "list" => |call| view(call, call.session()?, Shown::from),
+        "list" => list,
         "quickfix" => |call| view(call, call.session()?, QuickfixEntry::from),
         "next" => next,
         "show" => show,
@@ -137,6 +137,17 @@ fn comments_at(call: &Call) -> Result<Value> {
     let document = call.document_on(side, &session)?;
     let comments = session.comments_at(&document, (side, line), giving)?;
     encode(Vec::from_iter(comments.into_iter().map(Shown::from)))
+}
+
+/// What the summary shows.
+fn list(call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Params {
+        #[serde(default)]
+        is_after_save: bool,
+    }
+    let Params { is_after_save } = call.params()?;
+    view(call, call.session_for_view(is_after_save)?, Shown::from)
 }
 
 fn view<C: Serialize>(call: &Call, session: Session, present: fn(Comment) -> C) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! Which of a file's hunks bear on a comment's lines. It sees no store and no repository.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use crate::blocks::Blocks;
@@ -12,15 +13,13 @@ use crate::tracking::Tracker;
 /// A comment's lines on both sides of `diff`, given its rows on the old side.
 pub fn own_lines(diff: &FileDiff, old: Range<usize>) -> OwnLines {
     let by_hunks = diff.rows_in_new(&old);
-    if old.is_empty() {
+    if !diff.hunks.iter().any(|hunk| is_on(&hunk.old, &old)) {
         return OwnLines { old, new: by_hunks };
     }
     // Tracking knows which line of a large hunk a line became, and where one moved to.
     let range = LineRange::new(Line::from_row(old.start), Line::from_row(old.end - 1));
     let tracked = Tracker::new(&diff.old_text, &diff.new_text).track(range);
-    let is_touched = diff.hunks.iter().any(|hunk| is_on(&hunk.old, &old));
     let new = match tracked.code {
-        _ if !is_touched => by_hunks,
         Code::Deleted => by_hunks.start..by_hunks.start,
         Code::Unchanged | Code::Edited => tracked.range.rows(),
     };
@@ -39,16 +38,17 @@ pub fn pick(
         return Vec::new();
     }
     let language = Language::detect(Some(diff.file.path.as_str()), None, &diff.new_text);
-    let old_block = Blocks::new(&diff.old_text, language).around(&own.old);
-    let new_blocks = Blocks::new(&diff.new_text, language);
-    // If the lines are gone, whatever stands in their place now may be a neighbour. Then the block
-    // is what is left of the old one.
-    let new_block = if own.new.is_empty() && !own.old.is_empty() {
-        let left = diff.rows_in_new(&old_block);
-        left.start..left.end.max(left.start)
-    } else {
-        new_blocks.around(&own.new)
-    };
+    // Finding a block is the slow part, and a hunk on the comment's own lines needs none.
+    let old_block = LazyCell::new(|| Blocks::new(&diff.old_text, language).around(&own.old));
+    let new_block = LazyCell::new(|| {
+        // If the lines are gone, whatever stands in their place now may be a neighbour. Then the
+        // block is what is left of the old one.
+        if own.new.is_empty() && !own.old.is_empty() {
+            let left = diff.rows_in_new(&old_block);
+            return left.start..left.end.max(left.start);
+        }
+        Blocks::new(&diff.new_text, language).around(&own.new)
+    });
     // A gap, or an empty line, has nothing to change, so a fix can only go next to it.
     let is_void = diff.is_blank(&own.old);
 
@@ -59,10 +59,10 @@ pub fn pick(
             is_on(&hunk.old, &own.old) || overlap(&hunk.new, &own.new)
         };
         // Added lines at a block's edge are in it only if the new text says so, as of a decorator.
-        let is_in_block = is_on(&hunk.old, &old_block) || overlap(&hunk.new, &new_block);
+        let is_in_block = || overlap(&hunk.new, &new_block) || is_on(&hunk.old, &old_block);
         if is_on_own {
             Some(Reach::OwnLines)
-        } else if is_in_block && (touches(&hunk.old, &own.old) || !is_anothers(hunk)) {
+        } else if is_in_block() && (touches(&hunk.old, &own.old) || !is_anothers(hunk)) {
             Some(Reach::Nearby)
         } else {
             None

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::thread;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use super::contents::TreeEntry;
 use super::repository::Git;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{ChangedPath, ChangedPaths};
@@ -34,21 +36,12 @@ pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths
 /// `git diff` may rewrite the index, so the answer is put together from two commands that only
 /// read: the index against the commit, and the work tree against the index.
 pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
-    let index_command = ["diff-index", "--cached", "--raw"];
-    let untracked = if leaves_out_untracked(git) {
-        "--untracked-files=no"
-    } else {
-        "--untracked-files=all"
-    };
-    let status_command = ["status", "--porcelain=v2", untracked];
-    let (staged, unstaged) = rayon::join(
-        || git.run(&[&index_command[..], &OPTIONS, &[from.as_str(), "--"]].concat()),
-        || git.run_unfiltered(&[status_command, OPTIONS].concat()),
-    );
-    let (staged, unstaged) = (staged?, unstaged?);
+    let (staged, unstaged) = staged_and_unstaged(git, from)?;
 
     let mut differences = BTreeMap::new();
+    let mut old_entries = Vec::new();
     for entry in raw_entries(&staged) {
+        old_entries.extend(entry.old_entry());
         let difference = Difference {
             is_in_old: entry.is_in_old,
             is_in_new: entry.is_submodule.then_some(true),
@@ -63,14 +56,19 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
                 is_in_new: entry.is_submodule.then_some(true),
                 may_be_same: staged.is_in_old,
             },
-            None => Difference {
-                is_in_old: entry.is_in_old,
-                is_in_new: entry.is_submodule.then_some(true),
-                may_be_same: false,
-            },
+            None => {
+                // The index has this file as the commit does, unless it was staged just now.
+                old_entries.extend(entry.old_entry().filter(|_| entry.is_as_in_head));
+                Difference {
+                    is_in_old: entry.is_in_old,
+                    is_in_new: entry.is_submodule.then_some(true),
+                    may_be_same: false,
+                }
+            }
         };
         differences.insert(entry.name, difference);
     }
+    git.answers().keep_tree_entries(from, old_entries);
 
     let mut changed = ChangedPaths::default();
     for (name, difference) in differences {
@@ -84,6 +82,52 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
             .retain(|it| !Path::new(it.path.as_str()).starts_with(own));
     }
     Ok(changed)
+}
+
+/// The outputs of `diff-index` and of `status`.
+fn staged_and_unstaged(git: &Git, from: &CommitId) -> Result<(Vec<u8>, Vec<u8>)> {
+    let diff_index = || {
+        let command = ["diff-index", "--cached", "--raw"];
+        git.run(&[&command[..], &OPTIONS, &[from.as_str(), "--"]].concat())
+    };
+    let status = || {
+        let untracked = if leaves_out_untracked(git) {
+            "--untracked-files=no"
+        } else {
+            "--untracked-files=all"
+        };
+        let command = [
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            untracked,
+        ];
+        git.run_unfiltered(&[&command[..], &OPTIONS].concat())
+    };
+    if git.known_commit("HEAD") == Some(from) {
+        let unstaged = status()?;
+        let is_needed = !shows_index_at(&unstaged, from);
+        let staged = if is_needed { diff_index()? } else { Vec::new() };
+        return Ok((staged, unstaged));
+    }
+    // Waiting for a program must not take up one of the threads that compute.
+    thread::scope(|scope| {
+        let staged = scope.spawn(diff_index);
+        let unstaged = status()?;
+        Ok((
+            staged.join().expect("running git does not panic")?,
+            unstaged,
+        ))
+    })
+}
+
+/// Whether `status` says that HEAD is at `commit` and that nothing is staged.
+fn shows_index_at(status: &[u8], commit: &CommitId) -> bool {
+    let mut lines = status.split_str("\0");
+    let head = format!("# branch.oid {commit}");
+    let is_staged = |line: &[u8]| matches!(line, [b'u', ..] | [b'1', b' ', b'A'..=b'Z', ..]);
+    lines.next() == Some(head.as_bytes()) && !lines.any(is_staged)
 }
 
 /// From the output of `diff-index --raw` against the work tree, and the untracked files. The
@@ -150,6 +194,18 @@ struct Listed<'a> {
     is_in_new: bool,
     /// On the new side.
     is_submodule: bool,
+    /// The mode and the id on the old side, which for `status` is the index.
+    old: Option<[&'a [u8]; 2]>,
+    /// Only `status` tells: the index has it as HEAD does.
+    is_as_in_head: bool,
+}
+
+impl Listed<'_> {
+    /// Knowing it saves a start of git when the file is read.
+    fn old_entry(&self) -> Option<(String, Option<TreeEntry>)> {
+        let [mode, id] = self.old?.map(ByteSlice::to_str_lossy);
+        Some((self.name.to_str().ok()?.into(), TreeEntry::new(&mode, &id)))
+    }
 }
 
 /// Reads pairs of `:<old mode> <new mode> <old id> <new id> <letter>` and a name.
@@ -158,12 +214,14 @@ fn raw_entries(output: &[u8]) -> Vec<Listed<'_>> {
     let mut entries = Vec::new();
     for pair in fields.chunks_exact(2) {
         let header: Vec<_> = pair[0].split_str(" ").collect();
-        if let [_, new_mode, old_id, _, letter] = header[..] {
+        if let [old_mode, new_mode, old_id, _, letter] = header[..] {
             entries.push(Listed {
                 name: pair[1],
                 is_in_old: old_id.iter().any(|&digit| digit != b'0'),
                 is_in_new: letter != b"D",
                 is_submodule: new_mode == SUBMODULE_MODE,
+                old: old_mode.strip_prefix(b":").map(|mode| [mode, old_id]),
+                is_as_in_head: false,
             });
         }
     }
@@ -181,6 +239,8 @@ fn status_entry(line: &[u8]) -> Option<Listed<'_>> {
                 is_in_old: false,
                 is_in_new: true,
                 is_submodule: false,
+                old: None,
+                is_as_in_head: false,
             });
         }
         b'1' => (9, 5),
@@ -194,5 +254,7 @@ fn status_entry(line: &[u8]) -> Option<Listed<'_>> {
         is_in_old: letter != b'A',
         is_in_new: letter != b'D',
         is_submodule: *fields.get(mode_field)? == SUBMODULE_MODE,
+        old: Some([fields.get(4)?, fields.get(7)?]),
+        is_as_in_head: line.starts_with(b"1 .") && letter != b'A',
     })
 }

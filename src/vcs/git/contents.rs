@@ -1,11 +1,12 @@
 //! Reading files out of commits.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use super::answers::RecentContents;
 use super::repository::Git;
 use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
 
@@ -13,6 +14,7 @@ use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
 const MAX_PATHS_IN_COMMAND: usize = 512;
 
 /// A file as a tree or the index lists it.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TreeEntry {
     pub mode: Mode,
     id: String,
@@ -20,26 +22,82 @@ pub struct TreeEntry {
     size: Option<u64>,
 }
 
+impl TreeEntry {
+    /// From git's octal mode. `None` for a folder, and for the zeros that stand for no file.
+    pub fn new(mode: &str, id: &str) -> Option<TreeEntry> {
+        let mode = match mode {
+            "000000" | "040000" => return None,
+            "100755" => Mode::Executable,
+            "120000" => Mode::Link,
+            "160000" => Mode::Submodule,
+            _ => Mode::File,
+        };
+        let id = id.to_owned();
+        Some(TreeEntry {
+            mode,
+            id,
+            size: None,
+        })
+    }
+}
+
 pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
-    let listed = list(git, &["ls-tree", "-z", commit.as_str()], 2, paths)?;
-    let files: Vec<_> = paths.iter().map(|path| listed.get(path.as_str())).collect();
-    let mut requests = String::new();
-    for file in files.iter().flatten() {
-        if file.mode != Mode::Submodule {
-            requests.extend([&file.id, "\n"]);
+    let entries = tree_entries(git, commit, paths)?;
+    let mut contents = Vec::new();
+    let mut unread = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let content = entry.as_ref().and_then(without_asking);
+        if let (Some(entry), None) = (entry, &content) {
+            unread.push((index, entry));
         }
+        contents.push(content);
     }
-    let read_all = |output: &mut dyn BufRead| {
-        let contents = files
-            .iter()
-            .map(|file| file.map(|file| read_content(file, output)).transpose());
-        contents.collect::<io::Result<_>>()
-    };
-    if requests.is_empty() {
-        return Ok(read_all(&mut io::empty())?);
+    if unread.is_empty() {
+        return Ok(contents);
     }
+
+    let ids = unread.iter().flat_map(|(_, entry)| [&entry.id, "\n"]);
+    let requests = String::from_iter(ids);
     let command = ["cat-file", "--batch", "--buffer"];
-    git.stream(&command, requests.as_bytes(), read_all)
+    git.stream(&command, requests.as_bytes(), |output| {
+        for (index, entry) in unread {
+            let content = read_content(entry, output)?;
+            RecentContents::lock().keep(entry, &content);
+            contents[index] = Some(content);
+        }
+        Ok(contents)
+    })
+}
+
+/// What the commit has at each path. Git is asked only about those that it has not listed yet.
+fn tree_entries(
+    git: &Git,
+    commit: &CommitId,
+    paths: &[&RelPath],
+) -> Result<Vec<Option<TreeEntry>>> {
+    let known = |path: &RelPath| {
+        let answers = git.answers();
+        answers
+            .tree_entries
+            .get(commit)?
+            .get(path.as_str())
+            .cloned()
+    };
+    let mut unknown = paths.to_vec();
+    unknown.retain(|path| known(path).is_none());
+    let mut listed = list(git, &["ls-tree", "-z", commit.as_str()], 2, &unknown)?;
+    let answer = |path: &&RelPath| (path.to_string(), listed.remove(path.as_str()));
+    let answers = Vec::from_iter(BTreeSet::from_iter(unknown).iter().map(answer));
+    git.answers().keep_tree_entries(commit, answers);
+    Ok(paths.iter().map(|path| known(path).flatten()).collect())
+}
+
+/// A submodule's content is its commit's id, and a file may have been read before.
+fn without_asking(entry: &TreeEntry) -> Option<Content> {
+    match entry.mode {
+        Mode::Submodule => Some(Content::new(entry.mode, entry.id.clone().into_bytes())),
+        _ => RecentContents::lock().get(entry),
+    }
 }
 
 pub fn sizes_in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
@@ -81,16 +139,10 @@ fn list(
                 continue;
             };
             let fields: Vec<_> = header.split_whitespace().collect();
-            let mode = match fields[0] {
-                "040000" => continue,
-                "100755" => Mode::Executable,
-                "120000" => Mode::Link,
-                "160000" => Mode::Submodule,
-                _ => Mode::File,
-            };
-            let id = fields[id_field].to_owned();
-            let size = fields.get(3).and_then(|size| size.parse().ok());
-            listed.insert(name.to_owned(), TreeEntry { mode, id, size });
+            if let Some(entry) = TreeEntry::new(fields[0], fields[id_field]) {
+                let size = fields.get(3).and_then(|size| size.parse().ok());
+                listed.insert(name.to_owned(), TreeEntry { size, ..entry });
+            }
         }
     }
     Ok(listed)
@@ -98,9 +150,6 @@ fn list(
 
 /// Reads one answer of `cat-file --batch`: `<id> blob <size>` and the bytes, or `<id> missing`.
 fn read_content(file: &TreeEntry, output: &mut dyn BufRead) -> io::Result<Content> {
-    if file.mode == Mode::Submodule {
-        return Ok(Content::new(file.mode, file.id.clone().into_bytes()));
-    }
     let mut header = String::new();
     output.read_line(&mut header)?;
     let last_word = header.trim_end().rsplit(' ').next().unwrap_or_default();

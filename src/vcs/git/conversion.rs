@@ -34,15 +34,14 @@ pub fn convert_for_commit(git: &Git, files: &mut [(&RelPath, &mut Content)]) -> 
     let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
     take_modes_from_index(git, &paths, files)?;
 
+    let mut files = Vec::from_iter(files.iter_mut().filter(|(_, it)| may_be_converted(it)));
+    let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
     let names = ["working-tree-encoding", "ident", "text", "crlf", "eol"];
     let mut guessed = Vec::new();
     for ((path, content), values) in files.iter_mut().zip(attributes(git, names, &paths)?) {
         let [encoding, ident, text, crlf, eol] = values;
         // `crlf` is the older name of `text`.
         let text = if text == UNSPECIFIED { crlf } else { text };
-        if !content.mode.is_file() {
-            continue;
-        }
         edit(content, |bytes| to_utf8(bytes, &encoding));
         if ident == "set" {
             edit(content, without_ident);
@@ -63,6 +62,14 @@ pub fn convert_for_commit(git: &Git, files: &mut [(&RelPath, &mut Content)]) -> 
         }
     }
     Ok(())
+}
+
+/// Most files have nothing that any attribute would change, and then git need not be asked.
+fn may_be_converted(content: &Content) -> bool {
+    let (Ok(bytes), true) = (&content.bytes, content.mode.is_file()) else {
+        return false;
+    };
+    memchr::memchr2(b'\r', 0, bytes).is_some() || bytes.contains_str("$Id:") || !bytes.is_utf8()
 }
 
 enum LineEnds {
@@ -135,17 +142,27 @@ pub fn attributes<const N: usize>(
     names: [&str; N],
     paths: &[&RelPath],
 ) -> Result<Vec<[String; N]>> {
-    if paths.is_empty() {
-        return Ok(Vec::new());
+    let key = |path: &RelPath| (names.join(" "), path.to_string());
+    let mut unknown = paths.to_vec();
+    unknown.retain(|path| !git.answers().attributes.contains_key(&key(path)));
+    if !unknown.is_empty() {
+        let input: String = unknown.iter().map(|path| format!("{path}\0")).collect();
+        let args = [&["check-attr", "-z", "--stdin"], &names[..]].concat();
+        let output = git.run_with_input(&args, input.as_bytes())?;
+        // Each answer is three fields: the path, the attribute and its value.
+        let mut values = output.split_str("\0").skip(2).step_by(3);
+        let mut next_value = |_| values.next().unwrap_or_default().to_str_lossy().into();
+        for path in unknown {
+            let values = names.map(&mut next_value).to_vec();
+            git.answers().attributes.insert(key(path), values);
+        }
     }
-    let input: String = paths.iter().map(|path| format!("{path}\0")).collect();
-    let args = [&["check-attr", "-z", "--stdin"], &names[..]].concat();
-    let output = git.run_with_input(&args, input.as_bytes())?;
-    // Each answer is three fields: the path, the attribute and its value.
-    let mut values = output.split_str("\0").skip(2).step_by(3);
-    let mut next_value = || values.next().unwrap_or_default().to_str_lossy().into();
-    let of_next_path = |_| std::array::from_fn(|_| next_value());
-    Ok(paths.iter().map(of_next_path).collect())
+    let answers = git.answers();
+    let of_path = |path: &&RelPath| {
+        let values = &answers.attributes[&key(path)];
+        std::array::from_fn(|index| values[index].clone())
+    };
+    Ok(paths.iter().map(of_path).collect())
 }
 
 fn edit(content: &mut Content, convert: impl FnOnce(&[u8]) -> Cow<[u8]>) {

@@ -1,5 +1,6 @@
 //! The git back end. It runs the `git` program, which is quick and knows every repository format.
 
+mod answers;
 mod base;
 mod branch_history;
 mod changed_paths;

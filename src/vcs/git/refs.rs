@@ -46,6 +46,14 @@ impl Refs {
         Some(branch)
     }
 
+    /// `name` is `HEAD`, a ref's full name, or the id of a commit that a ref is at.
+    pub fn commit_of(&self, name: &str) -> Option<&CommitId> {
+        let is_it = |it: &&Ref| {
+            it.name == name || it.commit.as_str() == name || (it.is_checked_out && name == "HEAD")
+        };
+        Some(&self.0.iter().find(is_it)?.commit)
+    }
+
     /// The default branches that remotes declare, as `origin/main`.
     pub fn declared_defaults(&self) -> impl Iterator<Item = &str> {
         let heads = self.0.iter().filter(|it| it.name.ends_with("/HEAD"));

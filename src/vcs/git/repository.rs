@@ -2,7 +2,6 @@
 //!
 //! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -13,6 +12,7 @@ use std::{env, fs, io, thread};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
+use super::answers::Answers;
 use super::discovery::{self, Location};
 use super::refs::Refs;
 use crate::model::{Checkout, CommitId};
@@ -48,12 +48,8 @@ pub struct Git {
     pub warning: Option<&'static str>,
     settings: OnceLock<Vec<(String, String)>>,
     refs: OnceLock<Refs>,
-    /// One operation asks for the same merge base several times.
-    merge_bases: Arc<Mutex<MergeBases>>,
+    answers: Arc<Mutex<Answers>>,
 }
-
-/// By the command's arguments.
-type MergeBases = HashMap<Vec<String>, Option<CommitId>>;
 
 /// A branch that is taken to be checked out, in place of what really is.
 #[derive(Clone)]
@@ -97,7 +93,7 @@ impl Git {
             warning: None,
             settings: OnceLock::new(),
             refs: OnceLock::new(),
-            merge_bases: Arc::default(),
+            answers: Arc::default(),
         })
     }
 
@@ -208,20 +204,39 @@ impl Git {
 
     /// The newest commit that `one` shares with any of `others`.
     pub fn merge_base(&self, one: &str, others: &[&str]) -> Result<Option<CommitId>> {
+        if let Some(commit) = self.known_commit(one)
+            && others
+                .iter()
+                .all(|it| self.known_commit(it) == Some(commit))
+        {
+            return Ok(Some(commit.clone()));
+        }
         let args = [&["merge-base", "--end-of-options", one], others].concat();
         let key: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
-        if let Some(known) = self.known_merge_bases().get(&key) {
+        if let Some(known) = self.answers().merge_bases.get(&key) {
             return Ok(known.clone());
         }
         let id = self.ask(&args)?.map(CommitId::from);
-        self.known_merge_bases().insert(key, id.clone());
+        self.answers().merge_bases.insert(key, id.clone());
         Ok(id)
     }
 
-    /// Whether git has given `commit` as a merge base, which shows that it exists.
+    /// Whether git has given `commit` as a ref's or as a merge base, which shows that it exists.
     pub fn has_met(&self, commit: &CommitId) -> bool {
-        let known = self.known_merge_bases();
-        known.values().flatten().any(|id| id == commit)
+        let is_merge_base = || {
+            let answers = self.answers();
+            answers
+                .merge_bases
+                .values()
+                .flatten()
+                .any(|id| id == commit)
+        };
+        self.known_commit(commit.as_str()).is_some() || is_merge_base()
+    }
+
+    /// The commit that `HEAD`, a full name or an id stands for, if the refs have told that.
+    pub fn known_commit(&self, name: &str) -> Option<&CommitId> {
+        self.refs.get()?.commit_of(name)
     }
 
     /// The newest commit that two share. `None` also where one was pruned, or is the empty tree.
@@ -354,8 +369,8 @@ impl Git {
         Ok(value?)
     }
 
-    fn known_merge_bases(&self) -> MutexGuard<'_, MergeBases> {
-        self.merge_bases.lock().expect("no holder panics")
+    pub fn answers(&self) -> MutexGuard<'_, Answers> {
+        self.answers.lock().expect("no holder panics")
     }
 
     fn require_min_version(&self) -> Result<()> {

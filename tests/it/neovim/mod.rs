@@ -26,6 +26,7 @@ mod random_keys;
 mod reading;
 mod reading_on;
 mod reverting;
+mod saving;
 mod send;
 mod sidecar;
 mod suggesting;

@@ -1,0 +1,62 @@
+//! What git has already said. Starting it takes longer than most answers do, so nothing that
+//! cannot have changed is asked twice.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, MutexGuard};
+
+use super::contents::TreeEntry;
+use crate::model::{CommitId, Content};
+
+/// No more of the commits' files is kept than this, so that memory does not grow with a change.
+const MAX_CONTENT_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub struct Answers {
+    /// By the command's arguments.
+    pub merge_bases: HashMap<Vec<String>, Option<CommitId>>,
+    /// By commit, then by path. `None` where the commit has no such file.
+    pub tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
+    /// By the attributes' names and a path.
+    pub attributes: HashMap<(String, String), Vec<String>>,
+}
+
+/// An object's id says what it holds, so these outlast an operation.
+#[derive(Default)]
+pub struct RecentContents {
+    by_entry: HashMap<TreeEntry, Content>,
+    bytes: usize,
+}
+
+impl Answers {
+    pub fn keep_tree_entries(
+        &mut self,
+        commit: &CommitId,
+        entries: impl IntoIterator<Item = (String, Option<TreeEntry>)>,
+    ) {
+        let known = self.tree_entries.entry(commit.clone()).or_default();
+        known.extend(entries);
+    }
+}
+
+impl RecentContents {
+    pub fn lock() -> MutexGuard<'static, RecentContents> {
+        static RECENT: LazyLock<Mutex<RecentContents>> = LazyLock::new(Mutex::default);
+        RECENT.lock().expect("no holder panics")
+    }
+
+    pub fn get(&self, entry: &TreeEntry) -> Option<Content> {
+        self.by_entry.get(entry).cloned()
+    }
+
+    pub fn keep(&mut self, entry: &TreeEntry, content: &Content) {
+        let size = content.bytes.as_ref().map(|bytes| bytes.len());
+        let Ok(size @ ..=MAX_CONTENT_BYTES) = size else {
+            return;
+        };
+        if self.bytes + size > MAX_CONTENT_BYTES {
+            *self = RecentContents::default();
+        }
+        self.bytes += size;
+        self.by_entry.insert(entry.clone(), content.clone());
+    }
+}
