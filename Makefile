@@ -34,7 +34,7 @@ format:
 	cargo fmt
 	$(call with,stylua) stylua .
 
-# PARTS picks some of: scan summary usual inbox cost hook float blocks read start build
+# PARTS picks some of: scan public summary usual patch inbox cost hook float blocks read start build
 bench: build
 	$(call with,$(NVIM) ripgrep hyperfine) nvim --clean -l benches/speed/run.lua $(PARTS)
 

@@ -166,6 +166,38 @@ function scenarios.rewrite()
   return longest
 end
 
+-- From telling the sidecar of a save to its answer for the review, as the summary asks for it.
+function scenarios.saved()
+  local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")
+  local name = vim.fn.getcwd() .. "/src/00/0060.rs"
+  local lines = vim.fn.readfile(name)
+  local function list(is_after_save)
+    local asked = { scope = "review", filter = "all", sort = "position", counts_lines = true }
+    sidecar.call(
+      "list",
+      { name = name },
+      vim.tbl_extend("error", asked, { is_after_save = is_after_save })
+    )
+  end
+  local time = median(21, function()
+    local time
+    task.run(function()
+      list(false)
+      vim.fn.writefile(vim.list_extend({ "// saved at " .. now() }, lines), name, "S")
+      local started = now()
+      sidecar.call("reread", { name = name }, { names = { name } })
+      list(true)
+      time = now() - started
+    end)
+    await(function()
+      return time
+    end)
+    return time
+  end)
+  vim.fn.writefile(lines, name, "S")
+  return time
+end
+
 function scenarios.workspace()
   local figures = { first = time_to_draw("ReviewSummary dock workspace", "planted") }
   local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")

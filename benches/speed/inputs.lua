@@ -49,6 +49,26 @@ local function made(name, make)
   return folder
 end
 
+-- 25 MB of Markdown and JSON that mention the keyword, as real repositories do, and hold no marker.
+local function write_mentions(folder)
+  local prose, records = {}, {}
+  for index = 1, 700 do
+    prose[index] = ("- Step %d is *done* once `check` passes and [the notes](a.md) agree."):format(
+      index
+    )
+    records[index] = ('{ "id": %d, "title": "A step of the plan", "labels": ["a", "b"] },'):format(
+      index
+    )
+  end
+  prose[100], prose[600] = "## CODE REVIEW", "**REVIEW:** is the last stage."
+  records[100], records[600] = '{ "state": "REVIEW_REQUIRED" },', '{ "stage": "REVIEW" },'
+  vim.fn.mkdir(folder .. "/mentions")
+  for index = 1, 260 do
+    vim.fn.writefile(prose, ("%s/mentions/%d.md"):format(folder, index), "S")
+    vim.fn.writefile(records, ("%s/mentions/%d.json"):format(folder, index), "S")
+  end
+end
+
 -- At least 15,000 files, with a marker at the end of every twentieth Rust file.
 function M.tree()
   return made("tree", function(folder)
@@ -63,6 +83,7 @@ function M.tree()
         end
       end
     until #M.files(folder) >= 15000
+    write_mentions(folder)
     for index, path in ipairs(M.files(folder, "*.rs")) do
       if index % 20 == 0 then
         vim.fn.writefile(

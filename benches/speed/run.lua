@@ -16,6 +16,7 @@ local function timed(folder, command, runs, warmups, ...)
     folder,
     "hyperfine",
     "-N",
+    "--ignore-failure=1",
     "--warmup=" .. (warmups or 1),
     "--runs=" .. runs,
     "--output=pipe",
@@ -33,7 +34,7 @@ local function against(work, folder, ours, peer, runs)
   local peer_time = timed(folder, peer, runs)
   row(
     work,
-    "%.0f ms and %.0f MB; `%s` %.0f ms (%.2f times)",
+    "%.1f ms and %.0f MB; `%s` %.1f ms (%.2f times)",
     time,
     memory,
     peer,
@@ -136,8 +137,22 @@ end
 
 function parts.usual()
   local folder, work = inputs.second_round(), "A second round, 34 files among 3,000"
-  against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 21)
+  against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 41)
+  local saved, peer = scenario("saved", folder), timed(folder, "git diff --numstat", 41)
+  row(work .. ": after one save", "%.1f ms (%.2f times git)", saved, saved / peer)
   row(work .. ": to the first stop of `verify`", "%.0f ms", scenario("verify", folder))
+end
+
+function parts.patch()
+  against("A patch of 1,000 files", inputs.review(1000), "diff --format patch", "git diff", 15)
+end
+
+-- $REPOSITORIES names checkouts, with spaces between.
+function parts.public()
+  for folder in (vim.env.REPOSITORIES or ""):gmatch("%S+") do
+    local work = ("Cold scan of %s"):format(vim.fs.basename(folder))
+    against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 41)
+  end
 end
 
 function parts.inbox()
@@ -282,7 +297,8 @@ function parts.build()
   vim.fn.delete(folder, "rf")
 end
 
-local ALL_PARTS = vim.split("scan summary usual inbox cost hook float blocks read start build", " ")
+local ALL_PARTS =
+  vim.split("scan public summary usual patch inbox cost hook float blocks read start build", " ")
 for _, name in ipairs(#arg > 0 and arg or ALL_PARTS) do
   assert(parts[name], "no such part: " .. name)()
 end
