@@ -8,7 +8,7 @@ use super::contents::TreeEntry;
 use crate::model::{CommitId, Content};
 
 /// No more of the commits' files is kept than this, so that memory does not grow with a change.
-const MAX_CONTENT_BYTES: usize = 4 << 20;
+const MAX_CONTENT_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Answers {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufRead, Read};
+use std::thread;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -12,6 +13,9 @@ use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
 
 /// Keeps a command line within the system's limit.
 const MAX_PATHS_IN_COMMAND: usize = 512;
+
+/// Starting git takes about as long as reading this many files.
+const MIN_SHARE: usize = 16;
 
 /// A file as a tree or the index lists it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,18 +56,32 @@ pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec
         }
         contents.push(content);
     }
-    if unread.is_empty() {
-        return Ok(contents);
-    }
 
-    let ids = unread.iter().flat_map(|(_, entry)| [&entry.id, "\n"]);
+    // Git unpacks one object at a time, so a long list is shared between several of it.
+    let share = unread.len().div_ceil(rayon::current_num_threads());
+    let shares = unread.chunks(share.max(MIN_SHARE));
+    thread::scope(|scope| {
+        let readers = Vec::from_iter(shares.map(|share| scope.spawn(|| read(git, share))));
+        for reader in readers {
+            for (index, content) in reader.join().expect("reading does not panic")? {
+                contents[index] = Some(content);
+            }
+        }
+        Ok(contents)
+    })
+}
+
+/// Each entry's content, with the index that came with it.
+fn read(git: &Git, entries: &[(usize, &TreeEntry)]) -> Result<Vec<(usize, Content)>> {
+    let ids = entries.iter().flat_map(|(_, entry)| [&entry.id, "\n"]);
     let requests = String::from_iter(ids);
     let command = ["cat-file", "--batch", "--buffer"];
     git.stream(&command, requests.as_bytes(), |output| {
-        for (index, entry) in unread {
+        let mut contents = Vec::new();
+        for &(index, entry) in entries {
             let content = read_content(entry, output)?;
             RecentContents::lock().keep(entry, &content);
-            contents[index] = Some(content);
+            contents.push((index, content));
         }
         Ok(contents)
     })
