@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
+use std::thread;
 
 use anyhow::{Result, ensure};
 
@@ -35,13 +36,26 @@ pub fn open(context: &Context) -> Result<Review<'_>> {
     if let Some(id) = context.caller.review {
         return open_by_id(context, id);
     }
-    match context.store()? {
+    match store_and_checkout(context)? {
         Some(store) => {
             let index = ReviewIndex::read(context, store)?;
             Ok(from_index(context, store, &index))
         }
         None => Ok(Review::new(context, None)),
     }
+}
+
+/// Opens the store while version control looks at the checkout, which the index asks about next.
+fn store_and_checkout(context: &Context) -> Result<Option<&Store>> {
+    let workspace = &context.workspace;
+    thread::scope(|scope| {
+        if let Some(vcs) = workspace.vcs()
+            && workspace.store_folder().exists()
+        {
+            scope.spawn(|| vcs.checkout());
+        }
+        context.store()
+    })
 }
 
 pub fn open_by_id(context: &Context, id: ReviewId) -> Result<Review<'_>> {

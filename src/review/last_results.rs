@@ -1,7 +1,8 @@
-//! What was last worked out about each comment. Right after a save, that stands for the comments
-//! in the other files.
+//! What was last worked out about each comment and file. Right after a save, that stands for all
+//! but the saved file.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::placing::Placed;
@@ -10,36 +11,37 @@ use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub struct LastResults {
-    pub places: ByComment<Placed>,
-    pub judgements: ByComment<(Option<Flag>, Option<Reach>)>,
+    pub places: Kept<CommentId, Placed>,
+    pub judgements: Kept<CommentId, (Option<Flag>, Option<Reach>)>,
+    pub has_no_markers: Kept<RelPath, bool>,
 }
 
-/// Each result, with the file that its comment was in.
-pub struct ByComment<T>(Mutex<HashMap<CommentId, (RelPath, T)>>);
+/// Results by key, each with the file that it depends on.
+pub struct Kept<K, T>(Mutex<HashMap<K, (RelPath, T)>>);
 
-impl<T: Clone> ByComment<T> {
+impl<K: Clone + Eq + Hash, T: Clone> Kept<K, T> {
     /// `None` unless the result still holds.
-    pub fn get(&self, workspace: &Workspace, id: &CommentId) -> Option<T> {
+    pub fn get(&self, workspace: &Workspace, key: &K) -> Option<T> {
         let results = self.lock();
-        let (path, result) = results.get(id)?;
+        let (path, result) = results.get(key)?;
         workspace.is_as_last_seen(path).then(|| result.clone())
     }
 
     /// Only a workspace that remembers its look will be asked again, so no other keeps anything.
-    pub fn keep(&self, workspace: &Workspace, id: &CommentId, path: Option<&RelPath>, result: &T) {
+    pub fn keep(&self, workspace: &Workspace, key: &K, path: Option<&RelPath>, result: &T) {
         if let Some(path) = path.filter(|_| workspace.remembers()) {
             self.lock()
-                .insert(id.clone(), (path.clone(), result.clone()));
+                .insert(key.clone(), (path.clone(), result.clone()));
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<CommentId, (RelPath, T)>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<K, (RelPath, T)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<T> Default for ByComment<T> {
+impl<K, T> Default for Kept<K, T> {
     fn default() -> Self {
-        ByComment(Mutex::default())
+        Kept(Mutex::default())
     }
 }

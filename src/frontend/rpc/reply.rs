@@ -14,12 +14,10 @@ pub type Neovim = nvim_rs::Neovim<Compat<tokio::fs::File>>;
 const PART: usize = 200;
 
 pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
-    let deliver = async |function: &str, args: Vec<Value>| {
+    let deliver = async |function: &str, mut args: Vec<Value>| {
         let code = format!("require('review-summary.sidecar.calls').{function}(...)");
-        if let Err(error) = neovim
-            .exec_lua(&code, [vec![id.into()], args].concat())
-            .await
-        {
+        args.insert(0, id.into());
+        if let Err(error) = neovim.exec_lua(&code, args).await {
             tracing::error!("Neovim did not take an answer: {error}");
         }
     };
@@ -41,15 +39,8 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
             }
         }
     }
-    deliver(
-        "finish",
-        if value.is_nil() {
-            Vec::new()
-        } else {
-            vec![value]
-        },
-    )
-    .await;
+    let unless_nil = (!value.is_nil()).then_some(value);
+    deliver("finish", Vec::from_iter(unless_nil)).await;
 }
 
 /// A nil field would arrive as `vim.NIL`, which is truthy.
