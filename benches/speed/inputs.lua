@@ -259,10 +259,10 @@ function M.long_change()
   end)
 end
 
--- The second round of a change to 34 files among 3,000. Twenty comments are said to be addressed,
--- and each of those files was edited again.
-function M.second_round()
-  return made("second-round", function(folder)
+-- A change to 34 files among 3,000, with twenty comments. In its second round each is said to be
+-- addressed, and every file was edited again.
+function M.usual(round)
+  return made("usual-" .. round, function(folder)
     local sources, texts = own_sources(), {}
     for index = 1, 3000 do
       texts[("src/%02d/%04d.rs"):format(index % 60, index)] = sources[index % #sources + 1]
@@ -285,6 +285,9 @@ function M.second_round()
     local ids = {}
     for index = 1, 20 do
       ids[index] = vim.trim(M.run(folder, M.binary, "annotate", changed[index] .. ":50", "-mWhy?"))
+    end
+    if round == 1 then
+      return
     end
     M.run(folder, M.binary, "submit", "--verdict=revise")
     edit(51)
@@ -315,7 +318,7 @@ function M.worktrees()
     for _, root in ipairs(roots) do
       git(root, "status")
       for index = 1, 5 do
-        vim.fn.writefile({ "// edited" }, ("%s/src/%02d/%03d.rs"):format(root, index, index), "a")
+        vim.fn.writefile({ "// " .. root }, ("%s/src/%02d/%03d.rs"):format(root, index, index), "a")
       end
       M.run(root, M.binary, "annotate", "src/01/001.rs:5", "-mWhy?")
     end

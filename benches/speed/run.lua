@@ -29,9 +29,32 @@ local function timed(folder, command, runs, warmups, ...)
   return result.median * 1e3, result.memory_usage_byte[1] / 2 ^ 20
 end
 
+local function median(count, measure)
+  return vim.fn.sort(vim.tbl_map(measure, vim.fn.range(count)), "f")[math.ceil(count / 2)]
+end
+
+-- The median of each of two measures. They take turns, since a machine's speed drifts.
+local function in_turns(ours, peer)
+  local TURNS, peers = 7, {}
+  local own = median(TURNS, function(turn)
+    peers[turn] = peer()
+    return ours()
+  end)
+  return own, median(TURNS, function(turn)
+    return peers[turn]
+  end)
+end
+
+-- `runs` is for each turn.
 local function against(work, folder, ours, peer, runs)
-  local time, memory = timed(folder, inputs.binary .. " " .. ours, runs)
-  local peer_time = timed(folder, peer, runs)
+  local memory
+  local time, peer_time = in_turns(function()
+    local time
+    time, memory = timed(folder, inputs.binary .. " " .. ours, runs)
+    return time
+  end, function()
+    return timed(folder, peer, runs)
+  end)
   row(
     work,
     "%.1f ms and %.0f MB; `%s` %.1f ms (%.2f times)",
@@ -77,10 +100,6 @@ local function scenario(name, folder, env)
   return assert(result.ok and result.figures, result.figures)
 end
 
-local function median(count, measure)
-  return vim.fn.sort(vim.tbl_map(measure, vim.fn.range(count)), "f")[math.ceil(count / 2)]
-end
-
 -- The median of three runs for each step of a scenario that measures blocks.
 local function blocks_row(work, run_once)
   local runs, blocks = { run_once(), run_once(), run_once() }, {}
@@ -98,7 +117,7 @@ local parts = {}
 function parts.scan()
   local figures = vim.tbl_map(function(folder)
     local work = ("Cold scan, %d files"):format(#inputs.files(folder))
-    local time, memory = against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 15)
+    local time, memory = against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 2)
     local inside = scenario("workspace", folder)
     row(
       "Refresh after one save",
@@ -125,7 +144,7 @@ end
 function parts.summary()
   local figures = vim.tbl_map(function(count)
     local work = ("Summary of %d edited files, %d annotations"):format(count, count * 10)
-    return { against(work, inputs.review(count), "summary --format json", "git diff --numstat", 7) }
+    return { against(work, inputs.review(count), "summary --format json", "git diff --numstat", 1) }
   end, { 1000, 10000 })
   row(
     "Ten times the review",
@@ -136,22 +155,28 @@ function parts.summary()
 end
 
 function parts.usual()
-  local folder, work = inputs.second_round(), "A second round, 34 files among 3,000"
-  against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 41)
-  local saved, peer = scenario("saved", folder), timed(folder, "git diff --numstat", 41)
-  row(work .. ": after one save", "%.1f ms (%.2f times git)", saved, saved / peer)
-  row(work .. ": to the first stop of `verify`", "%.0f ms", scenario("verify", folder))
+  for round = 1, 2 do
+    local folder, work = inputs.usual(round), ("Round %d, 34 files among 3,000"):format(round)
+    against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 9)
+    local saved, peer = in_turns(function()
+      return scenario("saved", folder)
+    end, function()
+      return timed(folder, "git diff --numstat", 9)
+    end)
+    row(work .. ": after one save", "%.1f ms; git %.1f ms (%.2f times)", saved, peer, saved / peer)
+  end
+  row("To the first stop of `verify`", "%.0f ms", scenario("verify", inputs.usual(2)))
 end
 
 function parts.patch()
-  against("A patch of 1,000 files", inputs.review(1000), "diff --format patch", "git diff", 15)
+  against("A patch of 1,000 files", inputs.review(1000), "diff --format patch", "git diff", 3)
 end
 
 -- $REPOSITORIES names checkouts, with spaces between.
 function parts.public()
   for folder in (vim.env.REPOSITORIES or ""):gmatch("%S+") do
     local work = ("Cold scan of %s"):format(vim.fs.basename(folder))
-    against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 41)
+    against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 9)
   end
 end
 
@@ -159,7 +184,7 @@ function parts.inbox()
   local folder = inputs.worktrees()
   local time = timed(folder, inputs.binary .. " inbox", 11)
   row("The inbox, 20 work trees", "%.0f ms; drawn in %.0f ms", time, scenario("inbox", folder))
-  against("Summary in one of them", folder, "summary --format json", "git diff --numstat", 11)
+  against("Summary in one of them", folder, "summary --format json", "git diff --numstat", 3)
 end
 
 -- Each command runs once and in turn, since the writes change what the later ones find.
