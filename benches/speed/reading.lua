@@ -108,7 +108,7 @@ function scenarios.read_blocks()
     { "type", "u" },
     { "whitespace", "g<Space>" },
     { "side by side", "gs" },
-    { "scroll", "50%" },
+    { "jump", "50%" },
     { "side by side", "gs" },
     { "step", "]f" },
     { "step", "[f" },
@@ -118,4 +118,15 @@ function scenarios.read_blocks()
     blocks[step[1]] = math.max(blocks[step[1]] or 0, tools.longest_block())
   end
   return blocks
+end
+
+-- The same jump with Neovim's own diff mode. Most of it goes on finding the syntax colours.
+function scenarios.own_jump()
+  local file = changed_files()[1]
+  vim.cmd("silent edit " .. file .. " | diffthis | leftabove vnew | setlocal buftype=nofile")
+  vim.fn.setline(1, vim.fn.systemlist({ "git", "show", "HEAD:" .. file }))
+  vim.cmd("setlocal filetype=rust | diffthis | wincmd p")
+  tools.longest_block()
+  vim.api.nvim_input("50%")
+  return { jump = tools.longest_block() }
 end

@@ -295,6 +295,9 @@ function parts.read()
       return scenario("read_blocks", folder)
     end)
   end
+  blocks_row("Neovim's own diff of 20,000 lines", function()
+    return scenario("own_jump", inputs.long_change())
+  end)
 end
 
 function parts.start()

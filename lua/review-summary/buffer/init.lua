@@ -12,6 +12,8 @@ local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
+local MANY_LINES = 5000
+
 ---@class review-summary.BufferState
 ---@field feedback? review-summary.BufferFeedback none if the buffer cannot have any
 ---@field tick? integer the text that it is for; none once anything may have changed
@@ -127,8 +129,19 @@ local function looks()
   return all
 end
 
+---@return boolean
+local function has_long_buffer()
+  return vim.iter(vim.fn.tabpagebuflist()):any(function(buffer)
+    return vim.api.nvim_buf_line_count(buffer) > MANY_LINES
+  end)
+end
+
 --- Brings what is drawn in every visible buffer up to date.
 M.update = task.coalesced(function()
+  if has_long_buffer() then
+    -- Whatever caused this has kept the editor busy, and reading such a buffer takes time too.
+    task.sleep(1)
+  end
   for buffer, look in pairs(looks()) do
     local ok, feedback = task.try(M.feedback, buffer)
     if not ok and require("review-summary.sidecar.process").is_running() then

@@ -32,7 +32,8 @@ function M.lend_keys()
 end
 
 local redraw = task.coalesced(function()
-  task.await(windows.soon)
+  -- Whatever caused this has usually just drawn, so the editor handles input first.
+  task.sleep(1)
   local tab = state.here()
   if tab then
     draw.all(tab)

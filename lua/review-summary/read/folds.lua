@@ -16,7 +16,7 @@ local MIN_LINES = 3
 --- `open_a_bit` shows this many more lines at each end of a fold.
 local STEP = 10
 --- Folds are made this many at a time, the nearest first.
-local BATCH = 100
+local BATCH = 40
 
 ---@class review-summary.Fold
 ---@field old integer its first line on each side
@@ -25,7 +25,7 @@ local BATCH = 100
 ---@field is_open? boolean
 
 --- The folds that the windows have, and what they were made for.
-local made = { folds = {} } ---@type { folds: review-summary.Fold[], key?: string }
+local made = { folds = {} } ---@type { folds: review-summary.Fold[], key?: integer[] }
 
 --- The stretches of new lines that stay on show, by their first lines.
 ---@param page review-summary.Page
@@ -142,12 +142,12 @@ function M.update(tab, around, keeps_cursor)
     folds = plan(page, last_line)
   end
 
-  local parts = { page.buffer, page.tick, tab.is_paired and tab.old_buffer or 0 }
+  local key = { page.buffer, page.tick, tab.is_paired and tab.old_buffer or 0 }
   for _, each in ipairs(folds) do
-    table.insert(parts, each.new .. "+" .. each.count)
+    table.insert(key, each.new)
+    table.insert(key, each.count)
   end
-  local key = table.concat(parts, " ")
-  if key == made.key then
+  if vim.deep_equal(key, made.key) then
     return
   end
   local mine = { folds = {}, key = key }

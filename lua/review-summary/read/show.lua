@@ -236,6 +236,8 @@ function M.refresh(tab, is_file_only)
     method = "read_file"
   end
   local answer, tick = sidecar.call(method, source, M.params(tab, { path = path }))
+  local page = answer and answer.path and pages.new(answer, tab.page) or nil
+  task.yield_if_slow()
   if state.here() ~= tab or tab.writes > 0 then
     -- Coming back to the tab asks again, and so does the end of a write.
     return true
@@ -251,7 +253,6 @@ function M.refresh(tab, is_file_only)
     return false
   end
 
-  local page = answer and answer.path and pages.new(answer, tab.page) or nil
   tab.page = nil
   if page and put_in_window(tab, page) then
     M.page(tab, page)
@@ -267,6 +268,8 @@ end
 ---@return fun()
 local function in_background(is_file_only)
   return task.coalesced(function()
+    -- Whatever caused this has usually just drawn, so the editor handles input first.
+    task.sleep(1)
     repeat
       local tab = state.here()
     until not tab or M.refresh(tab, is_file_only)

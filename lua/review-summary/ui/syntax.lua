@@ -125,12 +125,14 @@ end
 ---@param colours table<integer, review-summary.Colour[]> is filled in
 local function colour(buffer, path, lines, wanted, colours)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+  task.yield_if_slow()
   local filetype = vim.filetype.match({ buf = buffer, filename = path })
   if not filetype then
     return
   end
   local paint = tree_painter(buffer, filetype, { wanted[1] - 1, wanted[#wanted] })
-    or syntax_painter(buffer, filetype, wanted[#wanted])
+  task.yield_if_slow()
+  paint = paint or syntax_painter(buffer, filetype, wanted[#wanted])
   for _, line in ipairs(wanted) do
     task.yield_if_slow()
     local length = #lines[line]
