@@ -21,7 +21,7 @@ pub struct CountedLines(Mutex<(Option<CommitId>, HashMap<RelPath, Counted>)>);
 
 /// One file against the base.
 struct Counted {
-    /// What was compared. `None` if a side was not at hand, which it may be next time.
+    /// What was compared. `None` if a side was not at hand, or if no request will follow.
     compared: Option<(RelPath, Identity)>,
     added: usize,
     deleted: usize,
@@ -75,7 +75,7 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     let changeset = review.changeset()?;
     let cache = &review.context.caller.counted_lines;
     let mut earlier = cache.swap(base_of(review)?, HashMap::new());
-    let mut counted = HashMap::new();
+    let mut counted = HashMap::with_capacity(changeset.files().len());
     let mut known = Vec::new();
     for file in changeset.files() {
         if review.context.workspace.is_as_last_seen(&file.path) {
@@ -102,9 +102,10 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     for file in changeset.load_each(&unknown) {
         let file = file?;
         let is_at_hand = file.old.iter().chain(&file.new).all(|it| it.bytes.is_ok());
+        let may_be_reused = is_at_hand && review.context.workspace.remembers();
         let path = file.file.path.clone();
         let counts = Counted {
-            compared: is_at_hand.then(|| (file.file.old_path.clone(), identity(&file.new))),
+            compared: may_be_reused.then(|| (file.file.old_path.clone(), identity(&file.new))),
             added: file.added(),
             deleted: file.deleted(),
             unread: unread_lines(file),
