@@ -179,7 +179,7 @@ function scenarios.saved()
       vim.tbl_extend("error", asked, { is_after_save = is_after_save })
     )
   end
-  local time = median(21, function()
+  local usual = median(21, function()
     local time
     task.run(function()
       list(false)
@@ -195,7 +195,7 @@ function scenarios.saved()
     return time
   end)
   vim.fn.writefile(lines, name, "S")
-  return time
+  return usual
 end
 
 function scenarios.workspace()

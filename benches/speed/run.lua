@@ -49,9 +49,9 @@ end
 local function against(work, folder, ours, peer, runs)
   local memory
   local time, peer_time = in_turns(function()
-    local time
-    time, memory = timed(folder, inputs.binary .. " " .. ours, runs)
-    return time
+    local of_turn
+    of_turn, memory = timed(folder, inputs.binary .. " " .. ours, runs)
+    return of_turn
   end, function()
     return timed(folder, peer, runs)
   end)
