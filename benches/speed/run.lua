@@ -35,7 +35,7 @@ end
 
 -- The median of each of two measures. They take turns, since a machine's speed drifts.
 local function in_turns(ours, peer)
-  local TURNS, peers = 7, {}
+  local TURNS, peers = 15, {}
   local own = median(TURNS, function(turn)
     peers[turn] = peer()
     return ours()
@@ -117,7 +117,7 @@ local parts = {}
 function parts.scan()
   local figures = vim.tbl_map(function(folder)
     local work = ("Cold scan, %d files"):format(#inputs.files(folder))
-    local time, memory = against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 2)
+    local time, memory = against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 1)
     local inside = scenario("workspace", folder)
     row(
       "Refresh after one save",
@@ -157,11 +157,11 @@ end
 function parts.usual()
   for round = 1, 2 do
     local folder, work = inputs.usual(round), ("Round %d, 34 files among 3,000"):format(round)
-    against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 9)
+    against(work .. ": summary", folder, "summary --format json", "git diff --numstat", 5)
     local saved, peer = in_turns(function()
       return scenario("saved", folder)
     end, function()
-      return timed(folder, "git diff --numstat", 9)
+      return timed(folder, "git diff --numstat", 5)
     end)
     row(work .. ": after one save", "%.1f ms; git %.1f ms (%.2f times)", saved, peer, saved / peer)
   end
@@ -176,7 +176,7 @@ end
 function parts.public()
   for folder in (vim.env.REPOSITORIES or ""):gmatch("%S+") do
     local work = ("Cold scan of %s"):format(vim.fs.basename(folder))
-    against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 9)
+    against(work, folder, "list --format json", "rg --hidden -n REVIEW .", 5)
   end
 end
 

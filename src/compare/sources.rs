@@ -1,9 +1,9 @@
 //! Where the contents of files come from: commits, the work tree and the store.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, Text};
 use crate::store::Store;
 use crate::vcs::ChangedPaths;
-use crate::workspace::Workspace;
+use crate::workspace::{Listing, Workspace};
 
 /// A commit, and another or else the work tree.
 type Ends = (CommitId, Option<CommitId>);
@@ -23,7 +23,9 @@ pub struct Sources<'a> {
     store: Option<&'a Store>,
     changed_paths: Rc<RefCell<HashMap<Ends, Rc<ChangedPaths>>>>,
     /// The listings from a commit to the work tree that are under way.
-    listing: Rc<RefCell<HashMap<CommitId, JoinHandle<Result<ChangedPaths>>>>>,
+    listing: Rc<RefCell<HashMap<CommitId, Listing>>>,
+    /// It follows a listing, and is waited for before any commit is read.
+    reading_ahead: Rc<Cell<Option<JoinHandle<()>>>>,
     /// Whoever asks for a stored text often asks again at once, and unpacking it is slow.
     last_blob: RefCell<Option<(ContentHash, Text)>>,
 }
@@ -35,6 +37,7 @@ impl<'a> Sources<'a> {
             store,
             changed_paths: Rc::default(),
             listing: Rc::default(),
+            reading_ahead: Rc::default(),
             last_blob: RefCell::default(),
         }
     }
@@ -57,7 +60,7 @@ impl<'a> Sources<'a> {
     pub fn begin_listing(&self, from: &CommitId) {
         let ends = (from.clone(), None);
         if !self.changed_paths.borrow().contains_key(&ends) {
-            let begin = || thread::spawn(self.workspace.lister_that_reads_ahead(from));
+            let begin = || self.workspace.begin_listing(from);
             let mut listing = self.listing.borrow_mut();
             listing.entry(from.clone()).or_insert_with(begin);
         }
@@ -79,7 +82,11 @@ impl<'a> Sources<'a> {
         let changed = Rc::new(match to {
             Some(_) => vcs.changed_paths(from, to)?,
             None => match self.listing.borrow_mut().remove(from) {
-                Some(begun) => begun.join().expect("listing does not panic")?,
+                Some(begun) => {
+                    let (changed, reading) = begun.join().expect("listing does not panic")?;
+                    self.reading_ahead.set(reading);
+                    changed
+                }
                 None => self.workspace.lister(from)()?,
             },
         });
@@ -116,6 +123,9 @@ impl<'a> Sources<'a> {
         commit: &CommitId,
         paths: &[&RelPath],
     ) -> Result<Vec<Option<Content>>> {
+        if let Some(reading) = self.reading_ahead.take() {
+            reading.join().expect("reading does not panic");
+        }
         match self.workspace.vcs() {
             Some(vcs) => vcs.contents(commit, paths),
             None => Ok(vec![None; paths.len()]),

@@ -9,10 +9,6 @@ use super::Workspace;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{ChangedPath, ChangedPaths, Vcs};
 
-const READ_AHEAD_FILES: usize = 100;
-/// For one file.
-const READ_AHEAD_BYTES: u64 = 64 << 10;
-
 /// The repository as one request saw it. It misses whatever else has happened since, so an answer
 /// that is based on it must be followed by one from a fresh look.
 pub struct LastLook {
@@ -71,28 +67,6 @@ impl Workspace {
             let changed = vcs.changed_paths(&commit, None)?;
             if let Some(look) = look {
                 lock(&look.changed).insert(commit, changed.clone());
-            }
-            Ok(changed)
-        })
-    }
-
-    /// The same, and it then has version control read the old texts of a small change, which are
-    /// nearly always asked for next.
-    pub fn lister_that_reads_ahead(&self, commit: &CommitId) -> Lister {
-        let list = self.lister(commit);
-        let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
-        let commit = commit.clone();
-        Box::new(move || {
-            let changed = list()?;
-            if let Some(vcs) = vcs.filter(|_| changed.paths.len() <= READ_AHEAD_FILES) {
-                let is_small = |path: &&RelPath| {
-                    let metadata = vcs.root().join(path).symlink_metadata();
-                    metadata.is_ok_and(|it| it.len() <= READ_AHEAD_BYTES)
-                };
-                let old = changed.paths.iter().filter(|it| it.is_in_old);
-                let small = Vec::from_iter(old.map(|it| &it.path).filter(is_small));
-                // Whoever needs them will meet any failure again.
-                _ = vcs.contents(&commit, &small);
             }
             Ok(changed)
         })

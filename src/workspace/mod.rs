@@ -7,6 +7,7 @@ mod files;
 mod last_look;
 mod overwrite;
 mod plan;
+mod read_ahead;
 mod skipped;
 mod walk;
 
@@ -23,6 +24,7 @@ pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
 pub use last_look::LastLook;
 pub use plan::PlanCopy;
+pub use read_ahead::Listing;
 pub use skipped::Skipped;
 
 use crate::model::{Checkout, CommitId, RelPath, short_id};

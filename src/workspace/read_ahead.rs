@@ -1,0 +1,46 @@
+//! Having version control read a small change's old texts, which are nearly always asked for next.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+
+use super::Workspace;
+use crate::model::{CommitId, RelPath};
+use crate::vcs::{ChangedPaths, Vcs};
+
+const MAX_FILES: usize = 100;
+/// For one file.
+const MAX_BYTES: u64 = 64 << 10;
+
+/// The changed paths, and the thread that goes on to read their old texts, if one does.
+pub type Listing = JoinHandle<Result<(ChangedPaths, Option<JoinHandle<()>>)>>;
+
+impl Workspace {
+    /// Lists, in another thread, the paths at which the work tree differs from a commit.
+    pub fn begin_listing(&self, commit: &CommitId) -> Listing {
+        let list = self.lister(commit);
+        let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
+        let commit = commit.clone();
+        thread::spawn(move || {
+            let changed = list()?;
+            let vcs = vcs.filter(|_| changed.paths.len() <= MAX_FILES);
+            let reading = vcs.map(|vcs| read_ahead(vcs, commit, &changed));
+            Ok((changed, reading))
+        })
+    }
+}
+
+/// Version control keeps what it has read.
+fn read_ahead(vcs: Arc<dyn Vcs>, commit: CommitId, changed: &ChangedPaths) -> JoinHandle<()> {
+    let old = changed.paths.iter().filter(|it| it.is_in_old);
+    let paths = Vec::from_iter(old.map(|it| it.path.clone()));
+    thread::spawn(move || {
+        let is_small = |path: &&RelPath| {
+            let metadata = vcs.root().join(path).symlink_metadata();
+            metadata.is_ok_and(|it| it.len() <= MAX_BYTES)
+        };
+        // Whoever needs them will meet any failure again.
+        _ = vcs.contents(&commit, &Vec::from_iter(paths.iter().filter(is_small)));
+    })
+}
