@@ -51,6 +51,8 @@ fn the_text_is_kept_however_the_editor_is_left() {
         nvim.keys("<Esc>")
             .keys(keys)
             .until("probes.windows()", ["a.rs"]);
+        // The next turn must not take this editor, still on the screen, for its own.
+        nvim.sees_no("Marker under");
     }
     nvim.keys("\\rm<Esc>:e!<CR>Ay<Esc>q\\rm")
         .holds(&format!("{text}y"));
