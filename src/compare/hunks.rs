@@ -46,6 +46,12 @@ pub fn exact_hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     if old == new {
         return Vec::new();
     }
+    // A file that was added or deleted needs no comparing, and may be huge.
+    if old.is_empty() || new.is_empty() {
+        let rows = |text: &[u8]| 0..text.lines_with_terminator().count();
+        let (old, new) = (rows(old), rows(new));
+        return vec![Hunk { old, new }];
+    }
     hunks_of_lines(old.lines_with_terminator(), new.lines_with_terminator())
 }
 
@@ -193,6 +199,16 @@ mod tests {
         assert_eq!(hunks.len(), 1);
         let shown = lines(new.as_bytes())[hunks[0].new.clone()].concat();
         assert_eq!(shown.as_bstr(), added);
+    }
+
+    #[test]
+    fn a_file_that_comes_or_goes_is_one_hunk() {
+        let rows = |old: &str, new: &str| {
+            let hunks = exact_hunks(old.as_bytes(), new.as_bytes());
+            Vec::from_iter(hunks.into_iter().map(|hunk| (hunk.old, hunk.new)))
+        };
+        assert_eq!(rows("", "a\n\nb"), [(0..0, 0..3)]);
+        assert_eq!(rows("a\n", ""), [(0..1, 0..0)]);
     }
 
     #[test]
