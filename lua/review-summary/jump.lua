@@ -56,7 +56,7 @@ local function can_hold_file(window, is_preferred)
   if our_diff and window == our_diff.file_window then
     return not vim.wo[window].winfixbuf
   end
-  local is_ordinary = vim.fn.win_id2win(window) > 0 and vim.fn.win_gettype(window) == ""
+  local is_ordinary = windows.is_in_this_tab(window) and vim.fn.win_gettype(window) == ""
   if not is_ordinary or vim.wo[window].winfixbuf or vim.wo[window].diff then
     return false
   end
@@ -84,8 +84,7 @@ end
 ---@param preferred? integer
 ---@return integer?
 local function window_showing(buffer, preferred)
-  local is_in_this_tab = preferred and vim.fn.win_id2win(preferred) > 0
-  if preferred and is_in_this_tab and vim.api.nvim_win_get_buf(preferred) == buffer then
+  if preferred and windows.is_in_this_tab(preferred) and windows.shows(preferred, buffer) then
     return preferred
   end
   if vim.api.nvim_get_current_buf() == buffer then

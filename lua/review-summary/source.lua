@@ -83,13 +83,21 @@ function M.unsaved()
   return all
 end
 
+--- A file's buffer, if it is loaded.
+---@param name string absolute
+---@return integer?
+function M.loaded_buffer(name)
+  -- `bufadd` finds a buffer by its exact name, where `bufnr` would take the name as a pattern.
+  return vim.fn.bufloaded(name) == 1 and vim.fn.bufadd(name) or nil
+end
+
 --- The source of a workspace's file, with its buffer if it is loaded.
 ---@param root string
 ---@param path string
 ---@return review-summary.Source
 function M.of_path(root, path)
   local name = root .. "/" .. path
-  return { name = name, buffer = vim.fn.bufloaded(name) == 1 and vim.fn.bufadd(name) or nil }
+  return { name = name, buffer = M.loaded_buffer(name) }
 end
 
 --- A source's buffer, which is added, unloaded, if there is none.

@@ -27,8 +27,7 @@ local function loaded_buffer(source)
   if source.buffer and vim.api.nvim_buf_is_loaded(source.buffer) then
     return source.buffer
   end
-  local name = task.need(source.name, "that buffer is gone")
-  return vim.fn.bufloaded(name) == 1 and vim.fn.bufadd(name) or nil
+  return sources.loaded_buffer(task.need(source.name, "that buffer is gone"))
 end
 
 --- The 'commentstring' that a file would get if it were loaded. This runs its file type's plugins.

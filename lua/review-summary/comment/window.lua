@@ -9,7 +9,7 @@ local windows = require("review-summary.ui.windows")
 
 --- It is wider than this where the code needs it and the screen has room.
 local MIN_WIDTH = 90
-local ZINDEX = 55
+local ZINDEX = popup.ZINDEX.evidence
 
 ---@class review-summary.EvidencePage
 ---@field title string

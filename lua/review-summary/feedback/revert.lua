@@ -44,9 +44,9 @@ local function current_file()
   task.need(not source.copy, "revert a hunk in the file's own buffer")
   local is_old = source.side == "old" or (layout and layout.pane_buffer == buffer)
   task.need(is_old, "this buffer is not a file")
-  local file = vim.fn.bufloaded(source.name) == 1 and vim.fn.bufadd(source.name)
+  local file = sources.loaded_buffer(source.name)
   task.need(file and marker_edits.is_in_use(file), "open the file to revert a hunk in it")
-  return { name = source.name, buffer = file or nil }, "old"
+  return { name = source.name, buffer = file }, "old"
 end
 
 --- What the agent is told, whether or not a reason is given.

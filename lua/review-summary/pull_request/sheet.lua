@@ -8,6 +8,7 @@ local windows = require("review-summary.ui.windows")
 local M = {}
 
 local WIDTH = 100
+local ZINDEX = popup.ZINDEX.sheet
 
 ---@class review-summary.Sheet
 ---@field title string
@@ -37,11 +38,12 @@ end
 function M.ask(sheet)
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   local function draw()
-    local width, _, room = popup.fit_width(WIDTH), popup.max_size()
+    local width = popup.fit_width(WIDTH)
+    local _, max_height = popup.max_size()
     local rows = sheet.rows(width)
     canvas.paint(buffer, rows)
-    local footer = popup.hints(hints(sheet, #rows > room), width)
-    return { title = sheet.title, footer = footer, width = width, height = #rows, zindex = 70 }
+    local footer = popup.hints(hints(sheet, #rows > max_height), width)
+    return { title = sheet.title, footer = footer, width = width, height = #rows, zindex = ZINDEX }
   end
 
   local window

@@ -6,6 +6,7 @@ local folds = require("review-summary.read.folds")
 local keys = require("review-summary.read.keys")
 local lent_keys = require("review-summary.ui.lent_keys")
 local options = require("review-summary.read.options")
+local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
@@ -122,7 +123,7 @@ function M.follow(tab)
   on({ "VimResized", "WinResized" }, redraw)
   on({ "TextChanged", "TextChangedI", "InsertLeave" }, function(event)
     local page = state.page(tab)
-    local is_edited = page and vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick
+    local is_edited = page and pages.is_edited(page)
     edited[event.buf] = edited[event.buf] or is_edited
     if is_edited or page and event.event == "InsertLeave" then
       show.refresh_file_soon()

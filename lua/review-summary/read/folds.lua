@@ -130,13 +130,8 @@ function M.update(tab, around, keeps_cursor)
   local last_line = scroll.last_line(tab.code)
   local folds = plan(page, last_line)
   local fold = folds[fold_from(folds, "new", around)]
-  local is_swallowed = keeps_cursor and fold and around < fold.new + fold.count
-  if
-    is_swallowed
-    and vim.api.nvim_win_call(tab.code, function()
-      return vim.fn.foldclosed(around) < 0
-    end)
-  then
+  local would_hide_cursor = keeps_cursor and fold and around < fold.new + fold.count
+  if would_hide_cursor and not scroll.is_folded(tab.code, around) then
     local old = fold.old + around - fold.new
     page.revealed[math.max(old - M.CONTEXT, 1)] = old + M.CONTEXT
     folds = plan(page, last_line)
@@ -178,15 +173,13 @@ end
 function M.follow(tab, side)
   local page, by_side = state.page(tab), folded_windows(tab)
   local window, other = by_side[side], by_side[pages.OTHER[side]]
-  if not (page and window) or vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick then
+  if not (page and window) or pages.is_edited(page) then
     return
   end
   local first = math.max(1, fold_from(made.folds, side, vim.fn.line("w0", window)))
   for index = first, fold_from(made.folds, side, vim.fn.line("w$", window)) do
     local fold = made.folds[index]
-    local is_open = vim.api.nvim_win_call(window, function()
-      return vim.fn.foldclosed(fold[side]) < 0
-    end)
+    local is_open = not scroll.is_folded(window, fold[side])
     if is_open ~= (fold.is_open or false) then
       fold.is_open = is_open
       page.revealed[fold.old] = is_open and fold.old + fold.count - 1 or nil

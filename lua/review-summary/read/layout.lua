@@ -66,13 +66,12 @@ end
 --- Takes note of the windows that the user has closed, moved away or put to another use.
 ---@param tab review-summary.ReadTab
 local function forget_lost_windows(tab)
-  if tab.panel and not (panel.is_open(tab) and vim.fn.win_id2win(tab.panel) > 0) then
+  if tab.panel and not (panel.is_open(tab) and windows.is_in_this_tab(tab.panel)) then
     tab.wants_panel = false
     panel.close(tab)
   end
-  if
-    tab.old and not (windows.shows(tab.old, tab.old_buffer) and vim.fn.win_id2win(tab.old) > 0)
-  then
+  local has_old = windows.shows(tab.old, tab.old_buffer) and windows.is_in_this_tab(tab.old)
+  if tab.old and not has_old then
     tab.is_side_by_side = tab.is_side_by_side and not tab.is_paired
     if vim.api.nvim_win_is_valid(tab.old) then
       vim.wo[tab.old].winfixbuf = false

@@ -141,7 +141,7 @@ function M.read_on(tab)
   if not page then
     go_to_unread_file(tab, show.path(tab))
     return
-  elseif vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick then
+  elseif pages.is_edited(page) then
     -- The text has only just changed, so what is drawn is not yet its diff.
     show.refresh(tab, true)
     return

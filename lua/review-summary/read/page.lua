@@ -28,8 +28,9 @@ local function index_side(unread, words)
     side.unread[line] = true
   end
   for _, word in ipairs(words) do
-    local ranges = side.words[word[1]] or {}
-    side.words[word[1]], ranges[#ranges + 1] = ranges, { word[2], word[3] }
+    local line, start, stop = word[1], word[2], word[3]
+    side.words[line] = side.words[line] or {}
+    table.insert(side.words[line], { start, stop })
   end
   return side
 end
@@ -37,7 +38,7 @@ end
 ---@param a string[]
 ---@param b string[]
 ---@return boolean
-function M.are_same_lines(a, b)
+local function are_same_lines(a, b)
   for index = 1, math.max(#a, #b) do
     if a[index] ~= b[index] then
       return false
@@ -59,7 +60,7 @@ function M.new(file, earlier)
     revealed = {},
   }
   if earlier and earlier.file.path == file.path then
-    if M.are_same_lines(earlier.file.old_lines, file.old_lines) then
+    if are_same_lines(earlier.file.old_lines, file.old_lines) then
       page.colours, page.revealed = earlier.colours, earlier.revealed
     end
     if earlier.file.digest == file.digest then
@@ -67,6 +68,13 @@ function M.new(file, earlier)
     end
   end
   return page
+end
+
+--- Whether a shown page's buffer has changed since, so that its hunks may be on other lines.
+---@param page review-summary.Page
+---@return boolean
+function M.is_edited(page)
+  return vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick
 end
 
 --- A hunk's first line on one side, and how many it has there.

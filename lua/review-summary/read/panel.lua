@@ -91,13 +91,10 @@ function M.open(tab, width)
   local buffer = canvas.new("review-summary-files", "%d/files")
   tab.panel_buffer = buffer
   tab.panel = vim.api.nvim_open_win(buffer, false, { split = "left", win = -1, width = width })
-  popup.reset_options(tab.panel)
+  popup.set_sidebar_options(tab.panel)
   local options = vim.wo[tab.panel][0]
-  options.number, options.relativenumber, options.list, options.spell = false, false, false, false
-  options.signcolumn, options.foldcolumn = "no", "0"
-  options.statuscolumn, options.colorcolumn = "", ""
-  options.winfixwidth, options.fillchars, options.scrolloff = true, "eob: ", 2
-  options.cursorline, options.statusline = false, bar.as_status_line(footer.panel(width))
+  options.scrolloff, options.cursorline = 2, false
+  options.statusline = bar.as_status_line(footer.panel(width))
   options.winhighlight = "WinBar:ReviewSummaryWindowBar,WinBarNC:ReviewSummaryWindowBar"
   sources.stand_in(buffer, function()
     local page = state.page(tab)

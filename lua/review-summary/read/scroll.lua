@@ -17,6 +17,16 @@ function M.height(window)
   return vim.fn.getwininfo(window)[1].height
 end
 
+--- Whether a line is inside a closed fold.
+---@param window integer
+---@param line integer
+---@return boolean
+function M.is_folded(window, line)
+  return vim.api.nvim_win_call(window, function()
+    return vim.fn.foldclosed(line) > 0
+  end)
+end
+
 --- The virtual lines above a line, and the rows of its own text.
 ---@param window integer
 ---@param line integer

@@ -1,4 +1,5 @@
 --- Noting which changed lines have been on screen, since only those may be marked as reviewed.
+local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
 local virtual_lines = require("review-summary.read.virtual_lines")
@@ -39,14 +40,12 @@ local function note_window(page, side, window)
   for _, slot in ipairs(virtual_lines.draw_around(page, side, top)) do
     local is_near = #slot.lines > 0 and top <= slot.line and slot.line <= bottom + 1
     local anchor = math.min(slot.line, scroll.last_line(window))
-    local is_shown = is_near
-      and vim.api.nvim_win_call(window, function()
-        return vim.fn.foldclosed(anchor) < 0
-      end)
-    local start = is_shown and first_row_of(window, slot)
-    for _, old in ipairs(start and slot.lines or {}) do
-      if start + old[2] >= 1 and start + old[3] <= height then
-        page.old.seen[old[1]] = true
+    if is_near and not scroll.is_folded(window, anchor) then
+      local start = first_row_of(window, slot)
+      for _, old in ipairs(slot.lines) do
+        if start + old[2] >= 1 and start + old[3] <= height then
+          page.old.seen[old[1]] = true
+        end
       end
     end
   end
@@ -57,7 +56,7 @@ end
 function M.note(tab)
   local page = state.page(tab)
   local is_covered = windows.is_floating(vim.api.nvim_get_current_win())
-  if not page or is_covered or vim.api.nvim_buf_get_changedtick(page.buffer) ~= page.tick then
+  if not page or is_covered or pages.is_edited(page) then
     return
   end
   for side, window in pairs(state.windows(tab)) do

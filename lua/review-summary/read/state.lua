@@ -46,7 +46,7 @@ end
 --- The tab, if it is the current one.
 ---@return review-summary.ReadTab?
 function M.here()
-  return open and vim.fn.win_id2win(open.code) > 0 and open or nil
+  return open and windows.is_in_this_tab(open.code) and open or nil
 end
 
 ---@param tab? review-summary.ReadTab

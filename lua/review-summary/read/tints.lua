@@ -1,6 +1,7 @@
 --- The colour behind changed lines and words, and the sign beside them. Both are worked out for
 --- the lines on screen as they are drawn, so a long file costs nothing and no other window has them.
 local pages = require("review-summary.read.page")
+local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
 
 local M = {}
@@ -66,9 +67,7 @@ function M.gutter()
   local side, page = state.side_of(window)
   if vim.v.virtnum < 0 then
     return ""
-  elseif vim.api.nvim_win_call(window, function()
-    return vim.fn.foldclosed(line) > 0
-  end) then
+  elseif scroll.is_folded(window, line) then
     return "%#ReviewSummaryFold#%=⋯   "
   end
   local number = vim.v.virtnum == 0 and "%l" or ""

@@ -8,6 +8,7 @@ local windows = require("review-summary.ui.windows")
 
 local NAME = scratch.SCHEME .. "summary"
 local FLOAT_WIDTH, MAX_DOCK_WIDTH = 116, 56
+local ZINDEX = popup.ZINDEX.summary
 
 ---@class review-summary.Window
 ---@field id integer
@@ -32,14 +33,9 @@ function Window.open(docked, on_close)
     local width = math.min(MAX_DOCK_WIDTH, math.floor(vim.o.columns * 0.45))
     self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
     windows.tie(self.id, closed)
-    popup.reset_options(self.id)
-    local options = vim.wo[self.id][0]
-    options.number, options.relativenumber, options.list, options.spell = false, false, false, false
-    options.signcolumn, options.foldcolumn = "no", "0"
-    options.statuscolumn, options.colorcolumn = "", ""
-    options.winfixwidth, options.fillchars = true, "eob: "
+    popup.set_sidebar_options(self.id)
   else
-    local frame = { width = FLOAT_WIDTH, height = 1, zindex = 45, hide = true, on_close = closed }
+    local frame = { width = FLOAT_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = closed }
     self.id = popup.open(self.buffer, frame)
   end
   vim.wo[self.id][0].cursorline = true
@@ -86,7 +82,7 @@ function Window:frame(title, footer, height)
   else
     popup.reframe(
       self.id,
-      { title = title, footer = footer, width = self:width(), height = height, zindex = 45 }
+      { title = title, footer = footer, width = self:width(), height = height, zindex = ZINDEX }
     )
   end
 end

@@ -31,8 +31,9 @@ end
 ---@return review-summary.TriageInput
 local function of_file(file)
   file = vim.fs.abspath(file)
-  if vim.fn.bufloaded(file) == 1 and vim.bo[vim.fn.bufadd(file)].modified then
-    return of_buffer(vim.fn.bufadd(file))
+  local buffer = sources.loaded_buffer(file)
+  if buffer and vim.bo[buffer].modified then
+    return of_buffer(buffer)
   end
   return { name = vim.fn.fnamemodify(file, ":~:."), file = file }
 end

@@ -11,7 +11,8 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
-local WIDTH, ZINDEX = 116, 46
+local WIDTH = 116
+local ZINDEX = popup.ZINDEX.triage
 --- Milliseconds between looks at the work under way.
 local TICK = 150
 

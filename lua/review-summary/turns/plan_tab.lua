@@ -64,7 +64,7 @@ end
 --- Writes the user's markers and edits. A formatter's changes would pass for theirs, so none runs.
 ---@param plan review-summary.Plan
 function M.save(plan)
-  local buffer = vim.fn.bufloaded(plan.file) == 1 and vim.fn.bufadd(plan.file)
+  local buffer = sources.loaded_buffer(plan.file)
   if buffer and vim.bo[buffer].modified then
     vim.api.nvim_buf_call(buffer, function()
       vim.cmd("silent noautocmd write")

@@ -88,7 +88,7 @@ return function(question)
     width = width,
     height = #rows,
     at = question.at or "cursor",
-    zindex = 80,
+    zindex = popup.ZINDEX.question,
   })
   vim.wo[window][0].cursorline = true
   vim.api.nvim_win_set_cursor(window, { first + (question.default or 1) - 1, 0 })

@@ -86,7 +86,7 @@ local function open(editing, inserts)
     -- A text to start from needs its room at once, for the window to be placed by it.
     height = math.min(math.max(vim.api.nvim_buf_line_count(buffer), MIN_HEIGHT), size.height),
     at = editing.at or "cursor",
-    zindex = 75,
+    zindex = popup.ZINDEX.editor,
     on_close = function()
       if not is_saving and drafts.read(editing.key) then
         notify.info("kept as a draft; write here again to go on")

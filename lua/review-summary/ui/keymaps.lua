@@ -71,7 +71,7 @@ function M.show_help(keys)
     footer = popup.hints(hints),
     width = width,
     height = #rows,
-    zindex = 70,
+    zindex = popup.ZINDEX.help,
   })
   local function close()
     windows.close(window, origin)

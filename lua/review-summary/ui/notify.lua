@@ -25,8 +25,13 @@ local function show_toast(message, level)
   local rows = canvas.paragraph(message, width, level >= vim.log.levels.WARN and "Warning" or nil)
   canvas.paint(buffer, rows)
   windows.close(toast)
-  local frame =
-    { title = "review-summary", width = width, height = #rows, at = "corner", zindex = 90 }
+  local frame = {
+    title = "review-summary",
+    width = width,
+    height = #rows,
+    at = "corner",
+    zindex = popup.ZINDEX.toast,
+  }
   local window = popup.open(buffer, frame, false)
   local function dismiss()
     pcall(windows.close, window)

@@ -6,6 +6,19 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
+--- Which float is drawn over which. Each must cover those that it can be opened from.
+M.ZINDEX = {
+  summary = 45,
+  triage = 46,
+  default = 50,
+  evidence = 55,
+  sheet = 70,
+  help = 70,
+  editor = 75,
+  question = 80,
+  toast = 90,
+}
+
 ---@class review-summary.Frame
 ---@field width integer of the content; both are reduced to what the screen has
 ---@field height integer
@@ -75,7 +88,7 @@ function M.config(frame)
     col = col,
     width = width,
     height = height,
-    zindex = frame.zindex or 50,
+    zindex = frame.zindex or M.ZINDEX.default,
     -- Startup would take the cursor out of a hidden window.
     hide = frame.hide == true and vim.v.vim_did_enter == 1,
     border = not has_border and "rounded" or nil,
@@ -115,6 +128,17 @@ function M.reset_options(window)
   local options = vim.wo[window][0]
   options.wrap, options.foldenable, options.winfixbuf, options.sidescrolloff = false, false, true, 0
   options.diff, options.scrollbind, options.cursorbind, options.winbar = false, false, false, ""
+end
+
+--- Makes a split look like a sidebar: it keeps its width, and shows nothing but its rows.
+---@param window integer
+function M.set_sidebar_options(window)
+  M.reset_options(window)
+  local options = vim.wo[window][0]
+  options.number, options.relativenumber, options.list, options.spell = false, false, false, false
+  options.signcolumn, options.foldcolumn = "no", "0"
+  options.statuscolumn, options.colorcolumn = "", ""
+  options.winfixwidth, options.fillchars = true, "eob: "
 end
 
 --- A footer that names keys: `x resolve · q close`. Those that do not fit `width` are left out.

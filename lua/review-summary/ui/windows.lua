@@ -40,6 +40,13 @@ function M.is_floating(window)
   return vim.api.nvim_win_get_config(window).relative ~= ""
 end
 
+--- False too for a window that has closed.
+---@param window integer
+---@return boolean
+function M.is_in_this_tab(window)
+  return vim.fn.win_id2win(window) > 0
+end
+
 --- The other windows of a window's tab, less the floats.
 ---@param window integer
 ---@return integer[]

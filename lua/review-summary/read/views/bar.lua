@@ -10,13 +10,6 @@ local SEPARATOR = { " · ", "Dim" }
 --- A path is cut to this before anything else is left out.
 local MIN_PATH = 22
 
---- `1,480`.
----@param number integer
----@return string
-local function grouped(number)
-  return (tostring(number):reverse():gsub("(%d%d%d)", "%1,"):reverse():gsub("^,", ""))
-end
-
 --- How much is unread, in words and in short.
 ---@param files review-summary.ListedFile[]
 ---@return review-summary.Row long
@@ -27,20 +20,15 @@ local function progress(files)
     total, unread = total + file.added + file.deleted, unread + file.unread
     notes = notes + (file.has_unread_note and 1 or 0)
   end
-  local lines = total == 1 and "line" or "lines"
+  local all_lines = text.grouped(total) .. (total == 1 and " line" or " lines")
   if unread > 0 then
-    local count = { grouped(unread), "Unread" }
-    return { count, { (" of %s %s unread"):format(grouped(total), lines) } }, {
-      count,
-      { " unread" },
-    }
+    local count = { text.grouped(unread), "Unread" }
+    return { count, { (" of %s unread"):format(all_lines) } }, { count, { " unread" } }
   elseif notes > 0 then
     local row = { { text.counted(notes, "file") .. " unread" } }
     return row, row
   end
-  return { { ("✓ %s %s read"):format(grouped(total), lines), "Resolved" } }, {
-    { "✓ read", "Resolved" },
-  }
+  return { { ("✓ %s read"):format(all_lines), "Resolved" } }, { { "✓ read", "Resolved" } }
 end
 
 --- What the tab compares and what is left, from the fullest wording to the shortest.
@@ -56,7 +44,7 @@ local function standings(tab)
     local row = label and { { text.cut(tab.list.label, 40) }, SEPARATOR } or {}
     vim.list_extend(row, left)
     if tab.hides_whitespace then
-      vim.list_extend(row, { SEPARATOR, { whitespace:format(grouped(hidden)), "Warning" } })
+      vim.list_extend(row, { SEPARATOR, { whitespace:format(text.grouped(hidden)), "Warning" } })
     end
     return row
   end
