@@ -14,7 +14,7 @@ local task = require("review-summary.task")
 
 local M = {}
 
---- `base`, `read`, `round`, `turn`, `REV` or `REV..REV`. As in git, an end that is left out is `HEAD`.
+--- Reads `base`, `read`, `round`, `turn`, `REV` or `REV..REV`. As in git, a missing end is `HEAD`.
 ---@param words string
 ---@return review-summary.Comparison
 function M.parse(words)
@@ -38,13 +38,18 @@ function M.fetch(tab, comparison, source)
   return (sidecar.call("read", source, show.params(wanted, { is_starting = true })))
 end
 
+--- Fails the task if a comparison has no files.
 ---@param answer review-summary.FileList
 function M.need_files(answer)
-  local nothing = ("no file has changed %s"):format(answer.label)
-  if not vim.startswith(answer.label, "since") then
-    nothing = "no file differs in " .. answer.label
+  if #answer.files > 0 then
+    return
+  elseif answer.label == "since last read" then
+    task.fail("nothing is unread")
+  elseif vim.startswith(answer.label, "since") then
+    task.fail("no file has changed " .. answer.label)
+  else
+    task.fail("no file differs in " .. answer.label)
   end
-  task.need(#answer.files > 0, answer.label == "since last read" and "nothing is unread" or nothing)
 end
 
 --- Changes the comparison. The file on display stays if the new one has it.
@@ -88,7 +93,9 @@ function M.ask_comparison(tab)
   }
   local current = #choices
   for index, choice in ipairs(choices) do
-    current = choice.since == tab.comparison.since and not tab.comparison.to and index or current
+    if choice.since == tab.comparison.since and not tab.comparison.to then
+      current = index
+    end
   end
   local choice = choose({ title = "Read", choices = choices, default = current })
   M.compare(tab, M.parse(choice["since"] or input("REV or REV..REV: ")))
@@ -113,18 +120,20 @@ end
 
 ---@param tab review-summary.ReadTab
 function M.toggle_whitespace(tab)
-  tab.hides_whitespace, tab.pages, tab.version = not tab.hides_whitespace, {}, tab.version + 1
+  tab.hides_whitespace = not tab.hides_whitespace
+  tab.pages, tab.version = {}, tab.version + 1
   show.refresh_soon()
 end
 
 --- Goes to the panel, which opens if it is hidden. From there, it hides the panel.
 ---@param tab review-summary.ReadTab
 function M.toggle_panel(tab)
-  tab.wants_panel = vim.api.nvim_get_current_win() ~= tab.panel
+  local is_leaving = vim.api.nvim_get_current_win() == tab.panel
+  tab.wants_panel = not is_leaving
   if tab.wants_panel == layout.has_room_for_panel(tab) then
+    -- That is the default, so the panel goes back to following the screen's width.
     tab.wants_panel = nil
   end
-  local is_leaving = vim.api.nvim_get_current_win() == tab.panel
   draw.all(tab)
   if panel.is_open(tab) and not is_leaving then
     vim.api.nvim_set_current_win(tab.panel)

@@ -16,20 +16,26 @@ local M = {}
 ---@return review-summary.Side side
 ---@return integer line
 local function start_of(tab, page, hunk, from_unread)
-  local old = from_unread and pages.first_unread(page, hunk, "old")
-  local new = from_unread and pages.first_unread(page, hunk, "new")
+  local old_unread = from_unread and pages.first_unread(page, hunk, "old")
+  local new_unread = from_unread and pages.first_unread(page, hunk, "new")
   local is_in_old_text = vim.api.nvim_get_current_win() == tab.old and hunk.old_count > 0
   if page.side == "old" then
-    return "old", old or hunk.old_line
+    return "old", old_unread or hunk.old_line
   elseif not tab.is_paired then
-    if is_in_old_text and (old or not from_unread) then
-      return "old", old or hunk.old_line
+    if is_in_old_text and (old_unread or not from_unread) then
+      return "old", old_unread or hunk.old_line
     end
-    return "new", not old and new or hunk.line
+    -- Deleted lines are drawn above the hunk's first line, so reading those starts there.
+    return "new", not old_unread and new_unread or hunk.line
   end
-  local offset =
-    math.min(old and old - hunk.old_line or math.huge, new and new - hunk.line or math.huge)
-  offset = offset < math.huge and offset or 0
+
+  -- Side by side, reading starts at the first row that is unread on either side.
+  local old_offset = old_unread and old_unread - hunk.old_line
+  local new_offset = new_unread and new_unread - hunk.line
+  local offset = old_offset or new_offset or 0
+  if old_offset and new_offset then
+    offset = math.min(old_offset, new_offset)
+  end
   -- Only the side that has lines can be scrolled through a tall hunk.
   local is_tall = hunk.old_count > scroll.height(tab.code) / 2
   if offset >= hunk.count and (is_tall or offset > 0) then
@@ -82,11 +88,10 @@ local function bring_into_view(page, side, window, line, hunk, must_scroll)
     -- A file's notes are at its very top.
     margin = math.max(margin, math.min(spare, math.floor(height / 2)))
   end
-  scroll.place(
-    window,
-    line,
-    math.max(math.min(fill + margin, height - math.min(rows, 3)), math.min(fill, height - 1))
-  )
+  -- The margin gives way to the hunk's first three rows, and those to the virtual lines above it.
+  local most_above = height - math.min(rows, 3)
+  local least_above = math.min(fill, height - 1)
+  scroll.place(window, line, math.max(math.min(fill + margin, most_above), least_above))
 end
 
 ---@param tab review-summary.ReadTab

@@ -14,9 +14,10 @@ local virtual_lines = require("review-summary.read.virtual_lines")
 
 local M = {}
 
---- A window that is narrower than this gives its sign column to the code. One that is wide has it
---- always, so that the first comment does not shift the code.
-local MIN_WIDTH_FOR_SIGNS, WIDE = 60, 90
+--- A window that is narrower than this gives its sign column to the code.
+local MIN_WIDTH_FOR_SIGNS = 60
+--- A window this wide always has a sign column, so that the first comment does not shift the code.
+local WIDE = 90
 --- Deleted lines are coloured this many at a time, and no more than `LINES_OF_HUNK` from one hunk.
 local LINES_TO_COLOUR, LINES_OF_HUNK = 300, 80
 
@@ -67,7 +68,7 @@ local function set_options(tab, page, window)
   })
 end
 
---- Call it after `M.bars`, by which `options` knows a window as ours.
+--- Call it after `M.bars`, since `options` tells our windows by their 'winbar'.
 ---@param tab review-summary.ReadTab
 local function footers(tab)
   if not footer.has_place() then
@@ -127,8 +128,10 @@ function M.find_colours(page, from, lines)
   end
   vim.iter(lines or {}):each(want)
   for _, hunk in ipairs(page.side == "new" and page.file.hunks or {}) do
-    for offset = 1, hunk.line >= from and math.min(hunk.old_count, LINES_OF_HUNK) or 0 do
-      want(hunk.old_line + offset - 1)
+    if hunk.line >= from then
+      for offset = 0, math.min(hunk.old_count, LINES_OF_HUNK) - 1 do
+        want(hunk.old_line + offset)
+      end
     end
     if count >= LINES_TO_COLOUR then
       break
@@ -150,8 +153,8 @@ local function plain_lines(tab, page)
   local lines = {}
   for _, slot in ipairs(virtual_lines.draw_around(page, "new", vim.fn.line("w0", tab.code))) do
     for _, old in ipairs(slot.lines) do
-      if not page.colours[old[1]] then
-        table.insert(lines, old[1])
+      if not page.colours[old.line] then
+        table.insert(lines, old.line)
       end
     end
   end
@@ -163,8 +166,11 @@ local colour_deletions = task.coalesced(function()
   task.sleep(1)
   local tab = state.here()
   local page = tab and state.page(tab)
-  local lines = tab and page and plain_lines(tab, page) or {}
-  if tab and page and #lines > 0 then
+  if not (tab and page) then
+    return
+  end
+  local lines = plain_lines(tab, page)
+  if #lines > 0 then
     M.find_colours(page, vim.fn.line("w0", tab.code), lines)
     if state.here() == tab then
       M.lines(tab)
@@ -218,7 +224,7 @@ end
 
 --- Draws everything. The tab must be the current one.
 ---@param tab review-summary.ReadTab
----@param arrival? integer the line that the cursor is about to go to, in a file that was just opened
+---@param arrival? integer the line that the cursor is about to go to, in a newly opened file
 function M.all(tab, arrival)
   layout.arrange(tab)
   local page = state.page(tab)

@@ -58,15 +58,14 @@ end
 ---@param tab review-summary.ReadTab
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function on_window_closed(tab, event)
-  if tonumber(event.match) == tab.code then
+  local closed = tonumber(event.match) --[[@as integer]]
+  if closed == tab.code then
     ending.release(tab)
     local tabpage = vim.api.nvim_win_get_tabpage(tab.code)
     windows.soon(function()
       ending.close_windows(tab, tabpage)
     end)
-  elseif
-    not windows.is_floating(tonumber(event.match) --[[@as integer]])
-  then
+  elseif not windows.is_floating(closed) then
     redraw()
   end
 end
@@ -125,7 +124,7 @@ function M.follow(tab)
     local page = state.page(tab)
     local is_edited = page and pages.is_edited(page)
     edited[event.buf] = edited[event.buf] or is_edited
-    if is_edited or page and event.event == "InsertLeave" then
+    if is_edited or (page and event.event == "InsertLeave") then
       show.refresh_file_soon()
     end
   end)
@@ -165,7 +164,9 @@ changes.listen(function(change)
   local is_only_loaded = buffer
     and vim.api.nvim_buf_is_loaded(buffer)
     and not (vim.bo[buffer].modified or edited[buffer])
-  edited[buffer or 0] = nil
+  if buffer then
+    edited[buffer] = nil
+  end
   if state.get() and not is_only_loaded then
     show.refresh_soon()
   end

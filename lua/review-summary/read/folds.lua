@@ -113,6 +113,34 @@ local function create(tab, folds)
   end
 end
 
+--- Replaces the windows' folds. Those near `around` are made at once, and the rest in the
+--- background, so that a file with thousands of them opens without a wait.
+---@param tab review-summary.ReadTab
+---@param folds review-summary.Fold[]
+---@param key integer[] what they are made for
+---@param around integer
+local function replace(tab, folds, key, around)
+  local mine = { folds = {}, key = key }
+  made = mine
+  for _, window in pairs(folded_windows(tab)) do
+    run_in(window, { "setlocal foldmethod=manual foldenable foldlevel=0", "normal! zE" })
+  end
+  local first = math.max(1, fold_from(folds, "new", around) - BATCH / 2)
+  mine.folds = vim.list_slice(folds, first, first + BATCH - 1)
+  create(tab, mine.folds)
+  task.background(function()
+    local rest = vim.list_extend(vim.list_slice(folds, 1, first - 1), folds, first + BATCH)
+    for start = 1, #rest, BATCH do
+      task.sleep(1)
+      if made ~= mine then
+        return
+      end
+      create(tab, vim.list_slice(rest, start, start + BATCH - 1))
+    end
+    mine.folds = folds
+  end)
+end
+
 --- Has the next `update` make the folds anew.
 function M.forget()
   made = { folds = {} }
@@ -142,28 +170,9 @@ function M.update(tab, around, keeps_cursor)
     table.insert(key, each.new)
     table.insert(key, each.count)
   end
-  if vim.deep_equal(key, made.key) then
-    return
+  if not vim.deep_equal(key, made.key) then
+    replace(tab, folds, key, around)
   end
-  local mine = { folds = {}, key = key }
-  made = mine
-  for _, window in pairs(folded_windows(tab)) do
-    run_in(window, { "setlocal foldmethod=manual foldenable foldlevel=0", "normal! zE" })
-  end
-  local first = math.max(1, fold_from(folds, "new", around) - BATCH / 2)
-  mine.folds = vim.list_slice(folds, first, first + BATCH - 1)
-  create(tab, mine.folds)
-  task.background(function()
-    local rest = vim.list_extend(vim.list_slice(folds, 1, first - 1), folds, first + BATCH)
-    for start = 1, #rest, BATCH do
-      task.sleep(1)
-      if made ~= mine then
-        return
-      end
-      create(tab, vim.list_slice(rest, start, start + BATCH - 1))
-    end
-    mine.folds = folds
-  end)
 end
 
 --- Notes which folds on screen the user has opened or closed with Neovim's own keys, and does the
@@ -206,8 +215,8 @@ function M.open_a_bit(tab)
   end
   local fold = task.need(nearest, "nothing is folded here")
   local step = math.min(STEP * vim.v.count1, fold.count)
-  local last, is_at_end =
-    fold.old + fold.count - 1, fold.new + fold.count > scroll.last_line(tab.code)
+  local last = fold.old + fold.count - 1
+  local is_at_end = fold.new + fold.count > scroll.last_line(tab.code)
   if fold.new > 1 or is_at_end then
     page.revealed[fold.old] = fold.old + step - 1
   end
@@ -230,6 +239,28 @@ function M.close_all(tab)
   M.update(tab, vim.fn.line(".", tab.code))
 end
 
+--- The title of the function or other block that the lines after a fold are in.
+---@param page review-summary.Page
+---@param after integer the first new line after the fold
+---@return string?
+local function title_after(page, after)
+  local blocks = page.file.blocks
+  local index = pages.last_from(blocks, after - 1, function(block)
+    return block.line
+  end)
+  -- The block that counts is the next hunk's, and not one that ends in the lines before it.
+  local hunk = page.file.hunks[pages.hunk_from(page, "new", after - 1) + 1]
+  local inside = hunk and hunk.line - after <= M.CONTEXT and hunk.line or after
+  if hunk and hunk.count == 0 then
+    -- A deletion's line is the one after it, which may be past the block's end.
+    inside = inside - 1
+  end
+  while index > 0 and blocks[index].end_line < inside do
+    index = index - 1
+  end
+  return index > 0 and blocks[index].title or nil
+end
+
 --- The value of 'foldtext'. It names the function that the lines after the fold are in.
 ---@return [string, string?][]
 function M.text()
@@ -238,18 +269,9 @@ function M.text()
   local side, page = state.side_of(vim.api.nvim_get_current_win())
   if side and page then
     local after = side == "old" and pages.partner(page, "old", last) + 1 or last + 1
-    local blocks = page.file.blocks
-    local index = pages.last_from(blocks, after - 1, function(block)
-      return block.line
-    end)
-    -- The block that counts is the next hunk's, and not one that ends in the lines before it.
-    local hunk = page.file.hunks[pages.hunk_from(page, "new", after - 1) + 1]
-    local inside = hunk and hunk.line - after <= M.CONTEXT and hunk.line or after
-    while index > 0 and blocks[index].end_line < inside - (hunk and hunk.count == 0 and 1 or 0) do
-      index = index - 1
-    end
-    if index > 0 then
-      table.insert(row, { "  " .. text.clean(blocks[index].title), "FoldTitle" })
+    local title = title_after(page, after)
+    if title then
+      table.insert(row, { "  " .. text.clean(title), "FoldTitle" })
     end
   end
   local info = vim.fn.getwininfo(vim.api.nvim_get_current_win())[1]

@@ -18,8 +18,8 @@ local task = require("review-summary.task")
 local M = {}
 
 local tabs_opened = 0
---- How the last tab was laid out, which the next one starts with.
-local last ---@type review-summary.ReadTab?
+--- The next tab starts with this one's layout.
+local last_tab ---@type review-summary.ReadTab?
 
 --- A tab that has neither its windows nor its files yet.
 ---@return review-summary.ReadTab
@@ -28,7 +28,7 @@ local function new_tab()
   local tab = {
     number = tabs_opened,
     pages = {},
-    is_side_by_side = last ~= nil and last.is_side_by_side,
+    is_side_by_side = last_tab ~= nil and last_tab.is_side_by_side,
     is_paired = false,
     hides_whitespace = false,
     filter = "",
@@ -43,7 +43,7 @@ local function new_tab()
   return tab
 end
 
----@param comparison? review-summary.Comparison what is unread by default or, if nothing is, it all
+---@param comparison? review-summary.Comparison by default what is unread, or else the changeset
 local function open(comparison)
   local tab, source = new_tab(), sources.current()
   tab.comparison = comparison or { since = "read" }
@@ -62,11 +62,11 @@ local function open(comparison)
 
   summary_state.close_if_floating()
   highlights.define()
-  local is_first = last == nil
+  local is_first = last_tab == nil
   tab.root, tab.origin = answer.location.root, vim.api.nvim_get_current_win()
   vim.cmd.tabnew()
   vim.bo.bufhidden = "wipe"
-  tab.code, last = vim.api.nvim_get_current_win(), tab
+  tab.code, last_tab = vim.api.nvim_get_current_win(), tab
   state.set(tab)
   show.take_list(tab, answer)
   events.follow(tab)
@@ -110,13 +110,13 @@ end
 ---@param how? "next"|"prev"|"base"|"round"|"close"
 function M.diff(tab, how)
   summary_state.close_if_floating()
-  local was_side_by_side = tab.is_side_by_side
-  if was_side_by_side == (how == "close") then
+  local was_side_by_side, wants_side_by_side = tab.is_side_by_side, how ~= "close"
+  if was_side_by_side ~= wants_side_by_side then
     choices.flip(tab)
   end
   if how == "base" or how == "round" then
     choices.compare(tab, { since = how })
-  elseif how == "next" or how == "prev" or not how and was_side_by_side then
+  elseif how == "next" or how == "prev" or (not how and was_side_by_side) then
     steps.file(tab, how == "prev" and -1 or 1)
   end
 end

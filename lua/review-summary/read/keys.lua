@@ -25,6 +25,7 @@ local NORMAL_AND_VISUAL = { "n", "x" }
 ---@field modes? string[]
 
 --- Does what a <Plug> map does, which takes the Visual range.
+---@param _ review-summary.ReadTab
 ---@param name string
 local function plug(_, name)
   vim.fn.maparg(("<Plug>(review-summary-%s)"):format(name), "n", false, true).callback()
@@ -33,7 +34,7 @@ end
 --- In a file that is not in the comparison, the folds are the user's and the keys Neovim's own.
 ---@param tab review-summary.ReadTab
 ---@param command "zo"|"zM"
-local function refold(tab, command)
+local function change_folds(tab, command)
   if not state.page(tab) then
     vim.cmd.normal({ command, bang = true })
     return
@@ -103,8 +104,8 @@ local IN_CODE = {
   { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
   { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
   { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
-  { "unfold", "Show more of the nearest fold", refold, "zo" },
-  { "refold", "Fold it all again", refold, "zM" },
+  { "unfold", "Show more of the nearest fold", change_folds, "zo" },
+  { "refold", "Fold it all again", change_folds, "zM" },
 }
 
 ---@type review-summary.TabAction[]

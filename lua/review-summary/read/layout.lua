@@ -100,7 +100,7 @@ end
 --- What the widths were last shared for. Until that changes, the user's own resizing stands.
 local shared_for
 
---- Opens and closes windows until they suit the page and the screen. The tab must be the current one.
+--- Opens and closes windows until they suit the page and the screen. The tab must be current.
 ---@param tab review-summary.ReadTab
 function M.arrange(tab)
   forget_lost_windows(tab)
@@ -108,9 +108,9 @@ function M.arrange(tab)
   local has_old_text = page ~= nil and pages.has_two_sides(page)
   local is_paired = tab.is_side_by_side and has_old_text
   local is_other_file = page and texts.path(tab.old_buffer) ~= page.file.path
-  if
-    tab.old and (not has_old_text or tab.is_paired ~= is_paired or not is_paired and is_other_file)
-  then
+  -- Beside the file, the old text's window serves the next file too. Under it, it does not.
+  local keeps_old = has_old_text and tab.is_paired == is_paired and (is_paired or not is_other_file)
+  if tab.old and not keeps_old then
     M.close_old(tab)
   end
 

@@ -8,6 +8,7 @@ local key_names = require("review-summary.read.key_names")
 local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
+local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
 local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
@@ -99,8 +100,11 @@ end
 ---@return table<review-summary.Side, integer[]>
 local function take_seen_lines(page, hunk)
   local lines = { old = {}, new = {} }
-  for side, taken in pairs(hunk and lines or {}) do
-    local first, count = pages.span(hunk --[[@as review-summary.ReadHunk]], side)
+  if not hunk then
+    return lines
+  end
+  for side, taken in pairs(lines) do
+    local first, count = pages.span(hunk, side)
     for line = first, first + count - 1 do
       if page[side].unread[line] and page[side].seen[line] then
         page[side].unread[line] = nil
@@ -160,12 +164,13 @@ function M.read_on(tab)
   local hunk = distance <= folds.CONTEXT and hunks[index] or nil
   local is_marked = mark_hunk(tab, page, hunk)
 
-  for later = hunk and index or pages.hunk_from(page, side, line) + 1, #hunks do
+  -- The hunk at the cursor comes first, since some of it may not have been on screen.
+  local first = hunk and index or pages.hunk_from(page, side, line) + 1
+  for later = first, #hunks do
     if is_unread(hunks[later]) then
-      local before = vim.api.nvim_win_call(window, vim.fn.winsaveview)
+      local before = scroll.view(window)
       cursor.to_hunk(tab, hunks[later], { from_unread = true })
-      local has_moved =
-        not vim.deep_equal(before, vim.api.nvim_win_call(window, vim.fn.winsaveview))
+      local has_moved = not vim.deep_equal(before, scroll.view(window))
       if not (is_marked or has_moved) and pages.first_unread(page, hunks[later], "old") then
         -- The window is too small for the deletion to show in it.
         steps.deletion(tab)
@@ -203,10 +208,8 @@ function M.files(tab, files)
     local page = tab.pages[file.path]
     if not file.is_read then
       local is_on_display = page and page == state.page(tab)
-      table.insert(
-        what,
-        { path = file.path, digest = (is_on_display and page.file or file).digest }
-      )
+      local digest = is_on_display and page.file.digest or file.digest
+      table.insert(what, { path = file.path, digest = digest })
       file.unread, file.has_unread_note, file.is_read = 0, false, true
     end
     if page then

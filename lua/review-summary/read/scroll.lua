@@ -72,7 +72,7 @@ function M.rows_to_the_end(window, line, limit)
   return reached < last and limit + 1 or vim.api.nvim_win_text_height(window, rest).all
 end
 
---- Scrolls so that a line's text starts `rows` under the top, or as near as the file's start allows.
+--- Scrolls so that a line's text starts `rows` under the top, as far as the file's start allows.
 ---@param window integer
 ---@param line integer
 ---@param rows integer
@@ -100,14 +100,17 @@ function M.place(window, line, rows, cursor)
 end
 
 --- The window that led when the two sides were last levelled, and how it was scrolled.
-local levelled_at = {}
+---@type { window: integer, topline: integer, topfill: integer }?
+local levelled_at
 
 --- Whether that window has scrolled since. Neovim fires no event when it does so by itself.
 ---@return boolean
 function M.has_drifted()
-  local lead = levelled_at[1]
-  local view = lead and vim.api.nvim_win_is_valid(lead) and M.view(lead)
-  return view and (view.topline ~= levelled_at[2] or view.topfill ~= levelled_at[3]) or false
+  if not (levelled_at and vim.api.nvim_win_is_valid(levelled_at.window)) then
+    return false
+  end
+  local view = M.view(levelled_at.window)
+  return view.topline ~= levelled_at.topline or view.topfill ~= levelled_at.topfill
 end
 
 --- Brings the other side level with `side`. 'scrollbind' drifts where there are virtual lines.
@@ -123,7 +126,7 @@ function M.level(tab, side, prepare)
   -- Lines that were only just drawn may have pushed the cursor off screen, and this scrolls to it.
   vim.fn.line("w0", lead)
   local view, last, height = M.view(lead), M.last_line(other), M.height(lead)
-  levelled_at = { lead, view.topline, view.topfill }
+  levelled_at = { window = lead, topline = view.topline, topfill = view.topfill }
   local partner, own = pages.partner(page, side, view.topline)
   prepare(pages.OTHER[side], math.min(partner, last))
   if partner > last or own > M.last_line(lead) then

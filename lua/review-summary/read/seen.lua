@@ -43,8 +43,8 @@ local function note_window(page, side, window)
     if is_near and not scroll.is_folded(window, anchor) then
       local start = first_row_of(window, slot)
       for _, old in ipairs(slot.lines) do
-        if start + old[2] >= 1 and start + old[3] <= height then
-          page.old.seen[old[1]] = true
+        if start + old.first_row >= 1 and start + old.last_row <= height then
+          page.old.seen[old.line] = true
         end
       end
     end

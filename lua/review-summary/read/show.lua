@@ -18,7 +18,7 @@ local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
---- What every call of the tab says, and `more`.
+--- The parameters that every call from the tab has, with `more` added.
 ---@param tab review-summary.ReadTab
 ---@param more? table
 ---@return table
@@ -32,14 +32,20 @@ function M.params(tab, more)
   }, more or {})
 end
 
---- What a call about a file is made at: its buffer if it is loaded, so that the answer fits that.
+--- The source for a call about a file: its buffer if it is loaded, so that the answer fits that
+--- text, and else the workspace.
 ---@param tab review-summary.ReadTab
 ---@param path? string
 ---@return review-summary.Source
 function M.source(tab, path)
-  local source = path and sources.of_path(tab.root, path)
-  local is_plain_file = source and (vim.uv.fs_lstat(source.name) or {}).type == "file"
-  return is_plain_file and source and source.buffer and source or { name = tab.root }
+  if path then
+    local source = sources.of_path(tab.root, path)
+    local is_plain_file = (vim.uv.fs_lstat(source.name) or {}).type == "file"
+    if is_plain_file and source.buffer then
+      return source
+    end
+  end
+  return { name = tab.root }
 end
 
 --- The path of what the tab's window holds, if that is in the workspace.
@@ -120,7 +126,9 @@ local prefetch = task.coalesced(function()
         return
       end
       local page = answer and pages.new(answer, earlier)
-      if tab.pages[file.path] == earlier and tab.page ~= (earlier or false) then
+      -- The user may have gone to this file meanwhile, and the page on display must stay.
+      local is_on_display = earlier ~= nil and tab.page == earlier
+      if tab.pages[file.path] == earlier and not is_on_display then
         tab.pages[file.path] = page
       end
       if page and not tab.is_side_by_side then
@@ -166,7 +174,7 @@ end
 --- one, and none in between.
 ---@param tab review-summary.ReadTab
 ---@return review-summary.Page
-local function fetch_heading(tab)
+local function fetch_destination(tab)
   while true do
     local path = task.need(tab.heading_to)
     local page = ready_page(tab, path)
@@ -180,8 +188,8 @@ local function fetch_heading(tab)
   end
 end
 
---- Goes to a file of the comparison. The task ends if another is on its way to a file, which then
---- goes to this one.
+--- Goes to a file of the comparison. If another task is fetching a file already, that task is
+--- redirected to this file, and this one ends.
 ---@param tab review-summary.ReadTab
 ---@param path string
 ---@param pick? fun(page: review-summary.Page): review-summary.ReadHunk?
@@ -189,7 +197,7 @@ function M.file(tab, path, pick)
   local is_under_way = tab.heading_to ~= nil
   tab.heading_to = path
   task.need(not is_under_way)
-  local ok, page = task.try(fetch_heading, tab)
+  local ok, page = task.try(fetch_destination, tab)
   tab.heading_to = nil
   if not ok then
     error(page)
@@ -227,14 +235,12 @@ end
 ---@return boolean is_done false if something changed meanwhile, so that the answer was of no use
 function M.refresh(tab, is_file_only)
   local path, version = M.path(tab), tab.version
-  local buffer, method = vim.api.nvim_win_get_buf(tab.code), "read"
+  local buffer = vim.api.nvim_win_get_buf(tab.code)
   local source = not texts.path(buffer) and path and sources.of_text(buffer) or { name = tab.root }
   if source.buffer then
     workspaces.reload(buffer)
   end
-  if is_file_only and path then
-    method = "read_file"
-  end
+  local method = is_file_only and path and "read_file" or "read"
   local answer, tick = sidecar.call(method, source, M.params(tab, { path = path }))
   local page = answer and answer.path and pages.new(answer, tab.page) or nil
   task.yield_if_slow()

@@ -1,5 +1,5 @@
---- The colour behind changed lines and words, and the sign beside them. Both are worked out for
---- the lines on screen as they are drawn, so a long file costs nothing and no other window has them.
+--- The colour behind changed lines and words, and the sign beside them. Both are worked out as a
+--- line is drawn, so a long file costs nothing extra, and no other window shows them.
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")

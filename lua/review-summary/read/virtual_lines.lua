@@ -10,7 +10,7 @@ local M = {}
 
 --- Neovim skips the middle of a block that is taller than the window, so this many rows are left.
 local SPARE_ROWS = 5
---- A fold between two slots, with the least context around it.
+--- The fewest rows between two distant slots: a fold, with the least context around it.
 local MIN_ROWS_APART = 4
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
@@ -30,16 +30,16 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 ---@field line integer one past the last line for what goes at the end
 ---@field parts review-summary.SlotPart[]
 ---@field height? integer once it is drawn
----@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
+---@field lines? review-summary.DeletedLine[] once it is drawn
 
----@class review-summary.WindowSlots
+---@class review-summary.SlottedWindow
 ---@field window integer
 ---@field buffer integer
 ---@field measures review-summary.Measures
 ---@field slots review-summary.Slot[] by line
 
----@type table<review-summary.Side, review-summary.WindowSlots>
-local sheets = {}
+---@type table<review-summary.Side, review-summary.SlottedWindow>
+local slotted_windows = {}
 
 ---@param window integer
 ---@return review-summary.Measures
@@ -89,7 +89,7 @@ local function each_part(tab, page, add)
       if side ~= page.side and not tab.is_paired then
         local hunk = pages.hunk_with(page, "old", line)
         local slot = hunk and hunk.line or level_slot(page, "old", line)
-        table.insert(under_deletions, { slot, { side = "new", comment = comment } })
+        table.insert(under_deletions, { line = slot, part = { side = "new", comment = comment } })
       end
     end
   end
@@ -104,17 +104,17 @@ local function each_part(tab, page, add)
     end
   end
   for _, placed in ipairs(under_deletions) do
-    add("new", placed[1], placed[2])
+    add("new", placed.line, placed.part)
   end
 end
 
 function M.clear()
-  for _, sheet in pairs(sheets) do
-    if vim.api.nvim_buf_is_valid(sheet.buffer) then
-      vim.api.nvim_buf_clear_namespace(sheet.buffer, namespace, 0, -1)
+  for _, slotted in pairs(slotted_windows) do
+    if vim.api.nvim_buf_is_valid(slotted.buffer) then
+      vim.api.nvim_buf_clear_namespace(slotted.buffer, namespace, 0, -1)
     end
   end
-  sheets = {}
+  slotted_windows = {}
 end
 
 --- Works out the page's slots afresh. None is drawn yet.
@@ -128,22 +128,25 @@ function M.reset(tab)
   local by_line = { old = {}, new = {} }
   for side, window in pairs(by_side) do
     local buffer = vim.api.nvim_win_get_buf(window)
-    sheets[side] = { window = window, buffer = buffer, measures = measure(window), slots = {} }
+    slotted_windows[side] = { window = window, buffer = buffer, measures = measure(window), slots = {} }
   end
   each_part(tab, page, function(side, line, part)
-    if sheets[side] and not by_line[side][line] then
-      by_line[side][line] = { line = line, parts = {} }
-      table.insert(sheets[side].slots, by_line[side][line])
+    if not slotted_windows[side] then
+      return
     end
-    if sheets[side] then
-      local parts = by_line[side][line].parts
-      local is_after_thread = parts[1] and parts[#parts].comment and parts[#parts].side == part.side
-      part.is_set_off = part.is_set_off or part.comment and is_after_thread
-      table.insert(parts, part)
+    local slot = by_line[side][line]
+    if not slot then
+      slot = { line = line, parts = {} }
+      by_line[side][line] = slot
+      table.insert(slotted_windows[side].slots, slot)
     end
+    local previous = slot.parts[#slot.parts]
+    local is_after_thread = previous and previous.comment and previous.side == part.side
+    part.is_set_off = part.is_set_off or (part.comment and is_after_thread)
+    table.insert(slot.parts, part)
   end)
-  for _, sheet in pairs(sheets) do
-    table.sort(sheet.slots, function(a, b)
+  for _, slotted in pairs(slotted_windows) do
+    table.sort(slotted.slots, function(a, b)
       return a.line < b.line
     end)
   end
@@ -154,9 +157,9 @@ end
 --- Whether a window is of another size than its slots were made for.
 ---@return boolean
 function M.is_outgrown()
-  for _, sheet in pairs(sheets) do
-    local is_open = vim.api.nvim_win_is_valid(sheet.window)
-    if is_open and not vim.deep_equal(sheet.measures, measure(sheet.window)) then
+  for _, slotted in pairs(slotted_windows) do
+    local is_open = vim.api.nvim_win_is_valid(slotted.window)
+    if is_open and not vim.deep_equal(slotted.measures, measure(slotted.window)) then
       return true
     end
   end
@@ -181,7 +184,7 @@ end
 ---@param room integer
 ---@return review-summary.Block
 local function block_of(page, side, part, room)
-  local measures = (sheets[part.side] or sheets[side]).measures
+  local measures = (slotted_windows[part.side] or slotted_windows[side]).measures
   if part.filler then
     return padding(part.filler, measures)
   elseif part.deletion then
@@ -193,7 +196,24 @@ local function block_of(page, side, part, room)
   if part.is_set_off then
     table.insert(block.rows, 1, { { "" } })
   end
-  return part.side == side and block or padding(#block.rows, sheets[side].measures)
+  return part.side == side and block or padding(#block.rows, slotted_windows[side].measures)
+end
+
+--- The most rows that any one block may have if all are to fit in `room`. What the short ones do
+--- not need is shared among the taller.
+---@param heights integer[] shortest first
+---@param room integer
+---@return integer
+local function fair_share(heights, room)
+  local share = room
+  for index, height in ipairs(heights) do
+    share = math.max(2, math.floor(room / (#heights - index + 1)))
+    if height > share then
+      break
+    end
+    room = room - height
+  end
+  return share
 end
 
 --- A slot's blocks. If they are too tall together, the tallest give way.
@@ -210,15 +230,7 @@ local function fitted_blocks(page, side, slot, room)
     heights[index] = part.filler and 0 or #blocks[index].rows
   end
   table.sort(heights)
-  local share = room
-  for index, height in ipairs(heights) do
-    share = math.max(2, math.floor(room / (#heights - index + 1)))
-    if height > share then
-      break
-    end
-    room = room - height
-    share = math.max(share, height)
-  end
+  local share = fair_share(heights, room)
   for index, part in ipairs(slot.parts) do
     if not (part.filler or part.room) and #blocks[index].rows > share then
       blocks[index] = block_of(page, side, part, share)
@@ -232,20 +244,21 @@ end
 ---@param side review-summary.Side
 ---@param slot review-summary.Slot
 local function draw_slot(page, side, slot)
-  local sheet = sheets[side]
-  local line = math.min(slot.line, scroll.last_line(sheet.window))
-  local _, own_rows = scroll.rows_of(sheet.window, line)
-  local room = math.max(sheet.measures.height - SPARE_ROWS - own_rows + 1, 2)
+  local slotted = slotted_windows[side]
+  local line = math.min(slot.line, scroll.last_line(slotted.window))
+  local _, own_rows = scroll.rows_of(slotted.window, line)
+  local room = math.max(slotted.measures.height - SPARE_ROWS - own_rows + 1, 2)
   local rows = {}
   slot.lines = {}
   for _, block in ipairs(fitted_blocks(page, side, slot, room)) do
     for _, old in ipairs(block.lines or {}) do
-      table.insert(slot.lines, { old[1], #rows + old[2], #rows + old[3] })
+      local first_row, last_row = #rows + old.first_row, #rows + old.last_row
+      table.insert(slot.lines, { line = old.line, first_row = first_row, last_row = last_row })
     end
     vim.list_extend(rows, block.rows)
   end
   slot.height = #rows
-  vim.api.nvim_buf_set_extmark(sheet.buffer, namespace, line - 1, 0, {
+  vim.api.nvim_buf_set_extmark(slotted.buffer, namespace, line - 1, 0, {
     virt_lines = rows,
     virt_lines_above = line == slot.line,
     virt_lines_leftcol = true,
@@ -258,17 +271,17 @@ end
 ---@param line integer
 ---@return review-summary.Slot[] near
 function M.draw_around(page, side, line)
-  local sheet, near = sheets[side], {}
-  if not (sheet and vim.api.nvim_win_is_valid(sheet.window)) then
+  local slotted, near = slotted_windows[side], {}
+  if not (slotted and vim.api.nvim_win_is_valid(slotted.window)) then
     return near
   end
-  local start = pages.last_from(sheet.slots, line - 1, function(slot)
+  local start = pages.last_from(slotted.slots, line - 1, function(slot)
     return slot.line
   end)
   for _, step in ipairs({ -1, 1 }) do
     local index, rows, from = step < 0 and start or start + 1, 0, line
-    while sheet.slots[index] and rows <= sheet.measures.height * (step < 0 and 1 or 2) do
-      local slot = sheet.slots[index]
+    while slotted.slots[index] and rows <= slotted.measures.height * (step < 0 and 1 or 2) do
+      local slot = slotted.slots[index]
       if not slot.height then
         draw_slot(page, side, slot)
       end

@@ -9,7 +9,7 @@ local M = {}
 
 --- The rest of the system's watches are left to buffers and lists.
 local MAX_FOLDERS = 300
---- A file that is written all the time, such as a log, causes one refresh in this many milliseconds.
+--- The least time between two refreshes, since a file such as a log is written all the time.
 local PAUSE_MS = 250
 
 --- The tab that the folders were listed for, and how many files it had then.

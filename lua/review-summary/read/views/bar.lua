@@ -40,8 +40,8 @@ local function standings(tab)
   for _, file in ipairs(tab.list.files) do
     hidden = hidden + file.whitespace
   end
-  local function wording(left, whitespace, label)
-    local row = label and { { text.cut(tab.list.label, 40) }, SEPARATOR } or {}
+  local function wording(left, whitespace, has_label)
+    local row = has_label and { { text.cut(tab.list.label, 40) }, SEPARATOR } or {}
     vim.list_extend(row, left)
     if tab.hides_whitespace then
       vim.list_extend(row, { SEPARATOR, { whitespace:format(text.grouped(hidden)), "Warning" } })

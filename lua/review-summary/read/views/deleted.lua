@@ -17,9 +17,14 @@ local M = {}
 ---@field height integer
 ---@field tabstop integer
 
+---@class review-summary.DeletedLine where an old line is among some virtual lines
+---@field line integer in the old text
+---@field first_row integer counted from 1
+---@field last_row integer
+
 ---@class review-summary.Block
 ---@field rows review-summary.VirtualLine[]
----@field lines? [integer, integer, integer][] each old line in it, with its first and its last row
+---@field lines? review-summary.DeletedLine[]
 
 --- Takes the last, unfinished word off a full row, as 'linebreak' does for the file's own lines.
 --- A word that has only indentation before it stays, and is broken where the row ends.
@@ -99,7 +104,8 @@ local function rows_of_line(page, line, measures, limit)
   local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
   local rows, is_cut = wrap(page.file.old_lines[line], chunks, measures, limit)
   if is_cut then
-    rows[#rows][#rows[#rows]] = { "…", { tint.line, "ReviewSummaryDim" } }
+    local last_row = rows[#rows]
+    last_row[#last_row] = { "…", { tint.line, "ReviewSummaryDim" } }
   end
   for index, row in ipairs(rows) do
     local label = index == 1 and ("%d %s "):format(line, tint.sign) or ""
@@ -131,7 +137,8 @@ local function fill(page, first, last, measures, room)
     if #block.rows + #rows > room then
       break
     end
-    table.insert(block.lines, { line, #block.rows + 1, #block.rows + #rows })
+    local above = #block.rows
+    table.insert(block.lines, { line = line, first_row = above + 1, last_row = above + #rows })
     vim.list_extend(block.rows, rows)
   end
   return block
@@ -154,7 +161,7 @@ function M.block(page, hunk, measures, room)
   end
   local first = pages.first_unread(page, hunk, "old") or hunk.old_line
   local block = fill(page, first, last, measures, math.max(room - 1, 1))
-  local above, below = first - hunk.old_line, last - block.lines[#block.lines][1]
+  local above, below = first - hunk.old_line, last - block.lines[#block.lines].line
   local parts = {}
   if below > 0 then
     table.insert(parts, text.counted(below, "more deleted line"))

@@ -23,7 +23,7 @@ local KINDS = {
 --- A tree for each group. The files are in the tree's order already.
 ---@param files review-summary.ListedFile[]
 ---@return review-summary.TreeNode[]
-local function grow(files)
+local function build_trees(files)
   local top = { key = "", children = {} }
   for _, file in ipairs(files) do
     task.yield_if_slow()
@@ -49,7 +49,7 @@ local function grow(files)
   return top.children
 end
 
---- At most four cells.
+--- `999`, `1.2k` or `12k`.
 ---@param number integer
 ---@return string
 local function short(number)
@@ -72,10 +72,12 @@ end
 local function sum(files)
   local sums = { added = 0, deleted = 0, unread = 0, comments = 0, unresolved = 0, is_read = true }
   for _, file in ipairs(files) do
-    sums.added, sums.deleted = sums.added + file.added, sums.deleted + file.deleted
-    sums.comments, sums.unresolved =
-      sums.comments + file.comments, sums.unresolved + file.unresolved
-    sums.unread, sums.is_read = sums.unread + file.unread, sums.is_read and file.is_read
+    sums.added = sums.added + file.added
+    sums.deleted = sums.deleted + file.deleted
+    sums.unread = sums.unread + file.unread
+    sums.comments = sums.comments + file.comments
+    sums.unresolved = sums.unresolved + file.unresolved
+    sums.is_read = sums.is_read and file.is_read
   end
   return sums
 end
@@ -104,7 +106,7 @@ end
 ---@param sums? review-summary.Sums
 ---@param widths table<string, integer>
 ---@return review-summary.Row
-local function line(start, name, sums, widths)
+local function aligned_row(start, name, sums, widths)
   local right = sums and figures(sums, widths) or {}
   if sums and sums.comments > 0 then
     local is_open = sums.unresolved > 0
@@ -128,12 +130,19 @@ function M.is_folded(tab, key)
   return vim.F.if_nil(tab.folded[key], key == "/" .. TITLES.generated)
 end
 
---- The rows' targets are tree nodes.
+---@class review-summary.ShownNode
+---@field node review-summary.TreeNode
+---@field name string with the folders that share its row
+---@field depth integer 0 for a group
+---@field sums review-summary.Sums
+---@field is_open? boolean
+
+--- The nodes that no fold hides, from the top, and the widths that their figures need.
 ---@param tab review-summary.ReadTab
 ---@param width integer
----@return review-summary.Row[]
-function M.rows(tab, width)
-  local files, rows = state.files(tab), {}
+---@return review-summary.ShownNode[]
+---@return table<string, integer> widths
+local function shown_nodes(tab, width)
   local widths = { all = width, added = 0, deleted = 0, unread = 1 }
   local function widen(sums)
     for _, name in ipairs({ "added", "deleted" }) do
@@ -164,15 +173,26 @@ function M.rows(tab, width)
       visit(child, depth + 1)
     end
   end
-  for _, group in ipairs(grow(files)) do
+  for _, group in ipairs(build_trees(state.files(tab))) do
     visit(group, 0)
   end
+  return shown, widths
+end
 
+--- The rows' targets are tree nodes.
+---@param tab review-summary.ReadTab
+---@param width integer
+---@return review-summary.Row[]
+function M.rows(tab, width)
+  local shown, widths = shown_nodes(tab, width)
+  local rows = {}
   for _, item in ipairs(shown) do
     local node, is_read = item.node, item.sums.is_read
     local symbol, name = KINDS[node.files[1].kind], { item.name, is_read and "Dim" or nil }
     if item.depth == 0 then
-      vim.list_extend(rows, #rows > 0 and { {} } or {})
+      if #rows > 0 then
+        table.insert(rows, {})
+      end
       name = { ("%s (%d)"):format(item.name, #node.files), "Heading" }
     elseif node.children then
       name[2] = is_read and "Dim" or "Folder"
@@ -181,7 +201,7 @@ function M.rows(tab, width)
       symbol = { item.is_open and "▾ " or "▸ ", "Dim" }
     end
     local start = { { (" "):rep(math.min(item.depth, 8) + 1) }, { symbol[1], symbol[2] } }
-    local row = line(start, name, not item.is_open and item.sums or nil, widths)
+    local row = aligned_row(start, name, not item.is_open and item.sums or nil, widths)
     row.key, row.target = node.key, node
     table.insert(rows, row)
     task.yield_if_slow()

@@ -14,13 +14,14 @@ local function heading(title, count)
   return { {}, { { ("   %s (%d)"):format(title, count), "Heading" } } }
 end
 
+--- A row that offers a comparison, with an arrow if that is the one being read.
 ---@param key string
 ---@param comparison review-summary.Comparison
 ---@param is_shown boolean
 ---@param chunks review-summary.Row the last is cut to fit
 ---@param width integer
 ---@return review-summary.Row
-local function pick(key, comparison, is_shown, chunks, width)
+local function offer_row(key, comparison, is_shown, chunks, width)
   local row = { { is_shown and " → " or "   ", "Selected" }, key = key, comparison = comparison }
   local last = table.remove(chunks)
   vim.list_extend(row, chunks)
@@ -32,8 +33,14 @@ end
 ---@return string
 local function remarks_on(turn)
   local words = { turn.agent and turn.agent.program or "checkpoint" }
-  table.insert(words, turn.is_running and "running" or turn.is_waiting and "waits" or nil)
-  table.insert(words, turn.is_overlapping and "overlaps another" or nil)
+  if turn.is_running then
+    table.insert(words, "running")
+  elseif turn.is_waiting then
+    table.insert(words, "waits")
+  end
+  if turn.is_overlapping then
+    table.insert(words, "overlaps another")
+  end
   return table.concat(words, " · ")
 end
 
@@ -49,7 +56,8 @@ function M.turns(tab, width)
   for _, turn in ipairs(turns) do
     local since, title = "turn:" .. turn.id, turn.label or "(no prompt)"
     local comparison = { since = since, label = "turn: " .. title }
-    table.insert(rows, pick(since, comparison, tab.comparison.since == since, { { title } }, width))
+    local is_shown = tab.comparison.since == since
+    table.insert(rows, offer_row(since, comparison, is_shown, { { title } }, width))
     local remarks = text.cut(remarks_on(turn), width - 6)
     table.insert(rows, { { "     " .. remarks, "Dim" }, comparison = comparison })
   end
@@ -88,7 +96,7 @@ function M.commits(tab, width)
       label = short .. " " .. subject,
     }
     local chunks = { { short .. " ", "Line" }, { subject } }
-    table.insert(rows, pick(commit.id, comparison, shown[commit.id] == true, chunks, width))
+    table.insert(rows, offer_row(commit.id, comparison, shown[commit.id] == true, chunks, width))
     if shown[commit.id] and vim.tbl_count(shown) == 1 then
       local message = commit.message .. "\n— " .. commit.author
       for _, line in ipairs(text.wrap(message, width - 6, MAX_MESSAGE_ROWS)) do

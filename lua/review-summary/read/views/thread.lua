@@ -17,8 +17,7 @@ local function as_card(rows, measures)
     local line = { { (" "):rep(math.max(measures.gutter - 2, 0)) } }
     for position, chunk in ipairs(canvas.chunks(row)) do
       local shown = position == 1 and chunk[1]:gsub("^ +", "") or chunk[1]
-      table.insert(line, { shown, { chunk[2] or "ReviewSummaryThread" } })
-      table.insert(line[#line][2], 1, "ReviewSummaryThread")
+      table.insert(line, { shown, { "ReviewSummaryThread", chunk[2] or "ReviewSummaryThread" } })
     end
     table.insert(line, { (" "):rep(measures.width + 2), "ReviewSummaryThread" })
     lines[index] = line
