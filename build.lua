@@ -9,10 +9,13 @@ end, function(ok, message)
   is_finished, problem = true, not ok and message or nil
 end)
 
+--- What `vim.wait` gives as its reason after <C-c>.
+local INTERRUPTED = -2
+
 --- Shows a line, or else waits a moment. Returns false if the user has aborted.
 ---@param line? string
 ---@return boolean
-local function go_on(line)
+local function show_or_wait(line)
   if coroutine.running() then
     return coroutine.yield(line and { msg = line, level = vim.log.levels.TRACE }) ~= "abort"
   elseif line then
@@ -20,12 +23,12 @@ local function go_on(line)
     vim.api.nvim_echo({ { ("review-summary: " .. line):sub(1, vim.v.echospace) } }, false, {})
     return true
   end
-  local interrupted = -2
-  return select(2, vim.wait(100)) ~= interrupted
+  local _, reason = vim.wait(100)
+  return reason ~= INTERRUPTED
 end
 
 while not is_finished or #lines > 0 do
-  if not go_on(table.remove(lines, 1)) then
+  if not show_or_wait(table.remove(lines, 1)) then
     stop()
     error("review-summary: the sidecar's installation was stopped", 0)
   end

@@ -7,6 +7,7 @@ local task = require("review-summary.task")
 local M = {}
 
 local MIN_GIT = { 2, 31, 0 }
+local TIMEOUT_MS = 5000
 
 local function check_sidecar()
   local found, binary = task.try(process.binary)
@@ -14,7 +15,7 @@ local function check_sidecar()
     vim.health.error(binary.message)
     return
   end
-  local output = vim.system({ binary, "--version" }):wait(5000).stdout or ""
+  local output = vim.system({ binary, "--version" }):wait(TIMEOUT_MS).stdout or ""
   local version = output:match("^review%-summary (%S+)")
   if version ~= process.VERSION then
     local problem = ("%s is version %s, but the plugin is %s"):format(
@@ -33,7 +34,7 @@ local function check_sidecar()
     )
   )
 
-  local reviews = vim.system({ binary, "reviews" }):wait(5000)
+  local reviews = vim.system({ binary, "reviews" }):wait(TIMEOUT_MS)
   if reviews.code == 0 then
     vim.health.ok("The store of the current folder can be read, or is not made yet")
   else
@@ -43,13 +44,12 @@ end
 
 ---@param is_there boolean
 ---@param name string
----@param without string
----@param report fun(message: string)
-local function check_tool(is_there, name, without, report)
+---@param without string what follows if it is missing
+local function check_optional(is_there, name, without)
   if is_there then
     vim.health.ok(name .. " was found")
   else
-    report(("%s was not found, so %s"):format(name, without))
+    vim.health.info(("%s was not found, so %s"):format(name, without))
   end
 end
 
@@ -58,7 +58,7 @@ local function check_git()
     vim.health.warn("git was not found, so a review has no changeset")
     return
   end
-  local output = vim.system({ "git", "version" }):wait(5000).stdout or ""
+  local output = vim.system({ "git", "version" }):wait(TIMEOUT_MS).stdout or ""
   local version = output:match("%d+%.%d+%.%d+")
   if version and vim.version.ge(version, MIN_GIT) then
     vim.health.ok("git was found, version " .. version)
@@ -70,7 +70,7 @@ end
 
 local function check_jj()
   if vim.fn.executable("jj") == 1 then
-    local output = vim.system({ "jj", "--version" }):wait(5000).stdout or ""
+    local output = vim.system({ "jj", "--version" }):wait(TIMEOUT_MS).stdout or ""
     vim.health.ok("jj was found, version " .. (output:match("%d+%.%d+%.%d+") or "unknown"))
   elseif jujutsu.is_here() then
     vim.health.warn(
@@ -80,11 +80,7 @@ local function check_jj()
   end
 end
 
-function M.check()
-  vim.health.start("Sidecar")
-  check_sidecar()
-
-  vim.health.start("Options and keys")
+local function check_options_and_keys()
   local options, problems = config.resolve()
   vim.iter(problems):each(vim.health.error)
   if #problems == 0 then
@@ -103,28 +99,29 @@ function M.check()
   else
     vim.health.ok("The default keys are off")
   end
+end
+
+function M.check()
+  vim.health.start("Sidecar")
+  check_sidecar()
+
+  vim.health.start("Options and keys")
+  check_options_and_keys()
 
   vim.health.start("Tools")
   check_git()
   check_jj()
-  check_tool(
+  check_optional(
     vim.fn.executable("cargo") == 1,
     "cargo",
-    ":ReviewSummary build works only at a release",
-    vim.health.info
+    ":ReviewSummary build works only at a release"
   )
-  check_tool(
-    vim.fn.executable("tmux") == 1,
-    "tmux",
-    "`send` offers only Neovim's terminals",
-    vim.health.info
-  )
-  check_tool(vim.fn.executable("gh") == 1, "gh", "`pr` cannot run", vim.health.info)
-  check_tool(
+  check_optional(vim.fn.executable("tmux") == 1, "tmux", "`send` offers only Neovim's terminals")
+  check_optional(vim.fn.executable("gh") == 1, "gh", "`pr` cannot run")
+  check_optional(
     vim.fn.has("clipboard") == 1,
     "A clipboard provider",
-    "copies go to the unnamed register",
-    vim.health.info
+    "copies go to the unnamed register"
   )
 end
 

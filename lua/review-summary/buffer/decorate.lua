@@ -117,6 +117,17 @@ local function draw_comment(pass, comment, marker)
   end
 end
 
+---@param pass review-summary.Pass
+---@param feedback review-summary.BufferFeedback
+local function draw_header(pass, feedback)
+  local mark = { virt_lines = { header(feedback) }, virt_lines_above = true, right_gravity = false }
+  set_mark(pass, 0, 0, mark)
+  -- A line above the first shows only if the window is scrolled to it.
+  for _, window in ipairs(vim.fn.win_findbuf(pass.buffer)) do
+    vim.fn.win_execute(window, "if line('w0') == 1 | call winrestview({'topfill': 1}) | endif")
+  end
+end
+
 ---@param buffer integer
 ---@param feedback review-summary.BufferFeedback
 ---@param look review-summary.Look
@@ -151,16 +162,7 @@ return function(buffer, feedback, look)
     end
   end
   if look.header and not look.in_diff and #feedback.comments > 0 then
-    set_mark(
-      pass,
-      0,
-      0,
-      { virt_lines = { header(feedback) }, virt_lines_above = true, right_gravity = false }
-    )
-    -- A line above the first shows only if the window is scrolled to it.
-    for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
-      vim.fn.win_execute(window, "if line('w0') == 1 | call winrestview({'topfill': 1}) | endif")
-    end
+    draw_header(pass, feedback)
   end
 
   for id = highest_ids[buffer] or 0, pass.count + 1, -1 do

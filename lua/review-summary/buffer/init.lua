@@ -82,7 +82,7 @@ end
 ---@return review-summary.BufferFeedback?
 function M.feedback(buffer)
   local source = M.source(buffer)
-  -- Signs go by the base's lines, which a text with `base_lines` has elsewhere.
+  -- Signs go by the base's line numbers, so they would be misplaced in any other old text.
   if not source or source.base_lines then
     return nil
   end
@@ -116,13 +116,14 @@ local function looks()
     local info = vim.fn.getwininfo(window)[1]
     local look = all[info.bufnr] or { width = math.huge, in_diff = false }
     -- The reading tab draws the threads itself, among its deleted lines.
-    local is_read = read_state.has_buffer(info.bufnr)
+    local is_in_reading_tab = read_state.has_buffer(info.bufnr)
+    local wants_virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines)
     all[info.bufnr] = {
       -- Leave room for the sign column, which our own signs may be about to open.
       width = math.min(look.width, info.width - math.max(info.textoff, 2)),
       in_diff = look.in_diff or vim.wo[window].diff or vim.wo[window].scrollbind,
-      virtual_lines = vim.F.if_nil(show_virtual_lines, options.virtual_lines) and not is_read,
-      header = options.header and not is_read,
+      virtual_lines = wants_virtual_lines and not is_in_reading_tab,
+      header = options.header and not is_in_reading_tab,
       priority = options.sign_priority,
     }
   end

@@ -7,6 +7,8 @@ local task = require("review-summary.task")
 
 local M = {}
 
+local NO_COMMENT = "there is no comment on this line"
+
 ---@class review-summary.Found
 ---@field comment review-summary.Comment
 ---@field source review-summary.Source its file; for a comment on the review, its workspace
@@ -54,7 +56,7 @@ end
 ---@param comments review-summary.Comment[]
 ---@return review-summary.Comment
 function M.one_of(comments)
-  task.need(comments[1], "there is no comment on this line")
+  task.need(comments[1], NO_COMMENT)
   if #comments == 1 then
     return comments[1]
   end
@@ -65,19 +67,19 @@ function M.one_of(comments)
   return comments[tonumber(choose({ title = "Which comment?", choices = choices })[1])]
 end
 
---- The one at the cursor, or one of those there.
----@param giving? "resolved"|"open" of several, those that lack this status are preferred
----@param is_preferred? fun(comment: review-summary.Comment): boolean and so are these
+--- The comment at the cursor. If there are several, the user is asked which.
+---@param giving? "resolved"|"open" the status to be given; comments that lack it are preferred
+---@param is_preferred? fun(comment: review-summary.Comment): boolean narrows them, if any passes
 ---@return review-summary.Found
 function M.comment(giving, is_preferred)
   local buffer, line = vim.api.nvim_get_current_buf(), vim.fn.line(".")
   if providers[buffer] then
-    return task.need(providers[buffer](), "there is no comment on this line")
+    return task.need(providers[buffer](), NO_COMMENT)
   end
-  local source = task.need(buffers.source(buffer), "there is no comment on this line")
+  local source = task.need(buffers.source(buffer), NO_COMMENT)
   if source.base_lines then
     line = source.base_lines[line] or 0
-    task.need(line > 0, "there is no comment on this line")
+    task.need(line > 0, NO_COMMENT)
   end
   local place = { side = source.side or "new", line = math.max(line, 1), giving = giving }
   ---@type review-summary.Comment[]

@@ -102,7 +102,7 @@ end
 --- The buffers of files, by where their markers are edited.
 ---@return string[] in_use the names of those that are edited as buffers
 ---@return integer[] idle
-local function sort_buffers()
+local function partition_buffers()
   local in_use, idle = {}, {}
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     local name = (sources.of_text(buffer) or {}).name
@@ -117,7 +117,8 @@ end
 
 ---@param scope? review-summary.Scope the current file by default
 function M.clean(scope)
-  local source, in_use, idle = sources.current(), sort_buffers()
+  local source = sources.current()
+  local in_use, idle = partition_buffers()
   ---@type review-summary.Cleaned
   local cleaned = sidecar.write("clean", source, { scope = scope or "file", loaded = in_use })
   for _, file in ipairs(cleaned.left) do

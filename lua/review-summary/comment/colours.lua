@@ -2,7 +2,7 @@
 local sources = require("review-summary.source")
 local syntax = require("review-summary.ui.syntax")
 
---- Lines past this many stay plain, and so do files after this long, so that a page opens at once.
+--- Colouring stops after this many lines or this much time, so that a page opens at once.
 local MAX_LINES, MAX_NANOSECONDS = 1000, 0.5e9
 local MAX_FILE_BYTES = 512 * 1024
 
@@ -84,7 +84,7 @@ local function all_lines(excerpts)
   return lines
 end
 
---- A page is drawn again whenever anything in the review changes, mostly with the same code.
+--- The last result is kept, since a page is drawn again on every change, mostly with the same code.
 local last = { excerpts = {}, colours = {} }
 
 ---@param root string

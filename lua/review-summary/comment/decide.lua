@@ -52,7 +52,7 @@ function M.ask_and_reopen(found, digests, hooks)
     save = function(why)
       if move_on then
         move_on()
-        -- If the save fails, it is tried again.
+        -- A save that fails is tried again, which must not move on a second time.
         move_on = nil
       end
       reopen(found, why, digests, get_origin())

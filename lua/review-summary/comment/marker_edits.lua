@@ -119,6 +119,27 @@ local function undo_in_buffer(buffer, step)
   return true
 end
 
+--- Has the sidecar make an edit on disk. It returns what `M.apply` does.
+---@param method string
+---@param source review-summary.Source
+---@param params table
+---@return (fun(): boolean)? undo
+---@return table answer
+local function apply_on_disk(method, source, params)
+  local ok, answer = task.try(write_file, method, source, params)
+  if not ok and answer.kind == "marker_does_not_fit" and not params.commentstring then
+    -- Only a language that the sidecar does not know needs this, and it is slow to find out.
+    params.commentstring = commentstring_of(source.name)
+    answer = write_file(method, source, params)
+  elseif not ok then
+    error(answer)
+  end
+  local function undo()
+    return undo_on_disk(source, answer.undo)
+  end
+  return answer.undo and undo, answer
+end
+
 --- Calls a method that edits a file, and makes the edit where it belongs.
 ---@param method string
 ---@param source review-summary.Source
@@ -153,19 +174,7 @@ function M.apply(method, source, params)
       return undo, answer
     end
   end
-
-  local ok, answer = task.try(write_file, method, source, params)
-  if not ok and answer.kind == "marker_does_not_fit" and not commentstring then
-    -- Only a language that the sidecar does not know needs this, and it is slow to find out.
-    params.commentstring = commentstring_of(source.name)
-    answer = write_file(method, source, params)
-  elseif not ok then
-    error(answer)
-  end
-  local function undo()
-    return undo_on_disk(source, answer.undo)
-  end
-  return answer.undo and undo, answer
+  return apply_on_disk(method, source, params)
 end
 
 return M

@@ -38,7 +38,7 @@ end
 function M.diff(how)
   local reading = read_state.here()
   if reading then
-    -- It is loaded already, and need not be for any other diff.
+    -- Loaded lazily: only the reading tab needs it.
     require("review-summary.read").diff(reading, how)
     return
   elseif how == "close" then

@@ -29,16 +29,18 @@ function M.mark(text, lines)
       origin = origin,
     }
     local ok, failure = task.try(marker_edits.apply, "mark", source, marker)
-    if not ok and not (source.name and failure.kind == "marker_does_not_fit") then
+    if ok then
+      return
+    elseif not (source.name and failure.kind == "marker_does_not_fit") then
       error(failure)
-    elseif not ok then
-      choose({
-        title = "No marker can go here",
-        body = failure.message,
-        choices = { { "a", "Annotate instead" } },
-      })
-      sidecar.write("annotate", source, { about = about, text = typed, origin = origin })
     end
+    -- Cancelling the question ends the task, so its one answer needs no check.
+    choose({
+      title = "No marker can go here",
+      body = failure.message,
+      choices = { { "a", "Annotate instead" } },
+    })
+    sidecar.write("annotate", source, { about = about, text = typed, origin = origin })
   end
   if text then
     save(text)

@@ -17,17 +17,18 @@ local M = {}
 ---@param may_download boolean
 ---@return string outcome
 local function install(installation, may_download)
-  local is_downloaded, said = false, "the option `download` is off"
+  local is_downloaded, tag_or_reason = false, "the option `download` is off"
   if may_download then
-    is_downloaded, said = pcall(release.install, installation)
+    is_downloaded, tag_or_reason = pcall(release.install, installation)
   end
   if is_downloaded then
-    return "the sidecar is installed from release " .. said
+    return "the sidecar is installed from release " .. tag_or_reason
   end
-  installation.say(("building the sidecar, which takes a few minutes, since %s"):format(said))
+  local reason = tag_or_reason
+  installation.say(("building the sidecar, which takes a few minutes, since %s"):format(reason))
   local is_built, problem = pcall(cargo.build, installation)
   if not is_built then
-    error(("%s\nIt was not downloaded, since %s."):format(problem, said), 0)
+    error(("%s\nIt was not downloaded, since %s."):format(problem, reason), 0)
   end
   return "the sidecar is built"
 end

@@ -82,7 +82,9 @@ local function check_sum(installation, archive, sums)
   local asset, expected = vim.fs.basename(archive), nil
   for _, line in ipairs(vim.fn.readfile(sums)) do
     local sum, name = line:match("^(%x+) [ *](.+)$")
-    expected = name == asset and sum or expected
+    if name == asset then
+      expected = sum
+    end
   end
   need(expected, "the release has no checksum for " .. asset)
   local is_mac = vim.uv.os_uname().sysname == "Darwin"
@@ -91,11 +93,11 @@ local function check_sum(installation, archive, sums)
   need(actual == expected, asset .. " does not match its SHA-256")
 end
 
---- Takes the one file out through a pipe, so that nothing in an archive decides what is written where.
+--- Extracts the binary through a pipe, so that an archive cannot decide what is written where.
 ---@param installation review-summary.Installation
 ---@param archive string
 ---@param binary string
-local function take_out(installation, archive, binary)
+local function extract(installation, archive, binary)
   local argv = { "tar", "-xzOf", archive, "review-summary" }
   local bytes = output(installation, argv, "the archive has no binary")
   local file = need(io.open(binary, "wb"))
@@ -104,21 +106,21 @@ local function take_out(installation, archive, binary)
 end
 
 ---@param installation review-summary.Installation
----@param folder string where the release's files are
+---@param url string where the release's files are
 ---@param tag string
 ---@param scratch string
-local function fetch_and_install(installation, folder, tag, scratch)
+local function fetch_and_install(installation, url, tag, scratch)
   local system = vim.uv.os_uname()
   local machine = system.sysname .. " " .. system.machine
   local target = need(TARGETS[machine], "there is no release for " .. machine)
   local asset = ("review-summary-%s.tar.gz"):format(target)
-  installation.say(("downloading %s/%s"):format(folder, asset))
+  installation.say(("downloading %s/%s"):format(url, asset))
   for _, name in ipairs({ "SHA256SUMS", asset }) do
-    download(installation, folder .. "/" .. name, scratch .. "/" .. name)
+    download(installation, url .. "/" .. name, scratch .. "/" .. name)
   end
   local archive, binary = scratch .. "/" .. asset, scratch .. "/review-summary"
   check_sum(installation, archive, scratch .. "/SHA256SUMS")
-  take_out(installation, archive, binary)
+  extract(installation, archive, binary)
 
   local has_run, version = pcall(output, installation, { binary, "--version" }, "")
   need(has_run, "the release's binary does not run here")
@@ -137,8 +139,8 @@ function M.install(installation)
   local folder = installation.root .. "/target/release"
   vim.fn.mkdir(folder, "p")
   local scratch = need(vim.uv.fs_mkdtemp(folder .. "/download-XXXXXX"))
-  local files = ("%s/releases/download/%s"):format(address, tag)
-  local ok, reason = pcall(fetch_and_install, installation, files, tag, scratch)
+  local url = ("%s/releases/download/%s"):format(address, tag)
+  local ok, reason = pcall(fetch_and_install, installation, url, tag, scratch)
   vim.fn.delete(scratch, "rf")
   need(ok, reason)
   return tag

@@ -28,6 +28,18 @@ local announce_replaced = task.coalesced(function()
   end
 end)
 
+--- The buffers that were typed in since that was last announced.
+---@type table<integer, true>
+local typed_in = {}
+
+local function announce_typing()
+  for buffer in pairs(typed_in) do
+    typed_in[buffer] = nil
+    changes.announce({ buffer = buffer })
+  end
+end
+
+--- Starts to follow the editor's events. Only the first call does anything.
 function M.start()
   if is_started then
     return
@@ -57,16 +69,10 @@ function M.start()
     )
   end
 
-  local typing, typed_in = assert(vim.uv.new_timer()), {}
-  local function announce_typing()
-    for buffer in pairs(typed_in) do
-      typed_in[buffer] = nil
-      changes.announce({ buffer = buffer })
-    end
-  end
+  local debounce = assert(vim.uv.new_timer())
   on_text({ "TextChanged", "TextChangedI" }, function(source)
     typed_in[source.buffer] = true
-    typing:start(config.get().debounce, 0, vim.schedule_wrap(announce_typing))
+    debounce:start(config.get().debounce, 0, vim.schedule_wrap(announce_typing))
   end)
   on_text({ "BufWritePost" }, function(source)
     workspaces.reread({ source.name }, { is_save = true })

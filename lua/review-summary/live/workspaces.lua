@@ -6,6 +6,11 @@ local watch = require("review-summary.live.watch")
 
 local M = {}
 
+--- A store may be written just before its watch begins, so the views look again after this long.
+local SECOND_LOOK_MS = 200
+--- Only this many of a view's files are watched, since the system's watches are few.
+local MAX_VIEW_FILES = 300
+
 ---@type table<string, true>
 local roots = {}
 
@@ -43,6 +48,7 @@ function M.reload(buffer)
   pcall(vim.api.nvim_command, "silent! checktime " .. buffer)
   vim.o.eventignore = ignored
   if vim.api.nvim_buf_is_loaded(buffer) and options.filetype ~= filetype then
+    -- Setting it fires the `FileType` that was ignored.
     options.filetype = options.filetype
   end
 end
@@ -51,7 +57,7 @@ end
 ---@type table<string, integer>
 local outdated = {}
 
---- An agent may rewrite hundreds of loaded files at once, so the editor gets turns in between.
+--- An agent may rewrite hundreds of loaded files at once, so this yields to the editor in between.
 local reload_outdated = task.coalesced(function()
   local batch = outdated
   outdated = {}
@@ -93,8 +99,7 @@ function M.add(location)
       changes.announce({ anywhere = not vim.deep_equal(paths, { location.store_stamp }) })
     end)
     M.watch_buffers()
-    -- The store may have been written just before the watch began, so the views look once more.
-    vim.defer_fn(changes.announce, 200)
+    vim.defer_fn(changes.announce, SECOND_LOOK_MS)
   end
 end
 
@@ -105,7 +110,7 @@ function M.watch_view(key, view)
   local names = {}
   if view then
     M.add(view.location)
-    for _, group in ipairs(vim.list_slice(view.groups, 1, 300)) do
+    for _, group in ipairs(vim.list_slice(view.groups, 1, MAX_VIEW_FILES)) do
       if group.path then
         table.insert(names, view.location.root .. "/" .. group.path)
       end

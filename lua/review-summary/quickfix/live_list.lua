@@ -7,7 +7,7 @@ local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
---- Entries are added this many at a time, with a turn for the editor in between.
+--- Entries are added this many at a time, so that the editor can handle input in between.
 local PART = 100
 --- A list with more entries than this is slow to replace.
 local LONG = 3000
@@ -160,15 +160,15 @@ local last_seen = { window = 0, buffer = 0, line = 0 }
 --- Flashes a list's current entry when the cursor arrives on it. No event says that `:cnext` ran,
 --- so that arrival is the only sign of a jump.
 local function flash_arrival()
-  local seen = last_seen
+  local before = last_seen
   last_seen = {
     window = vim.api.nvim_get_current_win(),
     buffer = vim.api.nvim_get_current_buf(),
     line = vim.fn.line("."),
   }
-  local has_jumped = last_seen.window ~= seen.window
-    or last_seen.buffer ~= seen.buffer
-    or math.abs(last_seen.line - seen.line) > 1
+  local has_jumped = last_seen.window ~= before.window
+    or last_seen.buffer ~= before.buffer
+    or math.abs(last_seen.line - before.line) > 1
   for _, list in pairs(lists) do
     local current = list.index
       and (not list.window or list.window == last_seen.window)

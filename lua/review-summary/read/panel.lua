@@ -60,7 +60,7 @@ function M.point_at_file(tab, takes_cursor)
   end
 end
 
---- Draws the panel, if it is open. With many files, that takes several turns of the editor.
+--- Draws the panel, if it is open. With many files, it yields to the editor meanwhile.
 M.paint = task.coalesced(function()
   local tab = state.get()
   if tab and #tab.list.files > MANY_FILES then

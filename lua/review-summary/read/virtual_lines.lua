@@ -128,7 +128,8 @@ function M.reset(tab)
   local by_line = { old = {}, new = {} }
   for side, window in pairs(by_side) do
     local buffer = vim.api.nvim_win_get_buf(window)
-    slotted_windows[side] = { window = window, buffer = buffer, measures = measure(window), slots = {} }
+    slotted_windows[side] =
+      { window = window, buffer = buffer, measures = measure(window), slots = {} }
   end
   each_part(tab, page, function(side, line, part)
     if not slotted_windows[side] then

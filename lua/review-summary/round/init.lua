@@ -55,11 +55,26 @@ local function offer_to_save(root)
   end
 end
 
+---@param board review-summary.Dashboard
+---@return string
+local function ask_verdict(board)
+  return choose({
+    title = ("Verdict on round %d"):format(board.round),
+    choices = {
+      { "a", "accept", group = "Resolved" },
+      { "r", "revise", group = "Warning" },
+      { "x", "reject", group = "Critical" },
+    },
+    default = board.unresolved > 0 and 2 or 1,
+    at = "bottom",
+  })[2]
+end
+
 --- Ends the round, asking for whatever was not given, and then runs `after`.
 ---@param verdict? string
 ---@param message? string
 ---@param after fun(source: review-summary.Source, outcome: string)
----@param only_warns? boolean of what an accept leaves unread and unverified, instead of asking
+---@param only_warns? boolean whether to warn of an accept's shortfalls, instead of asking first
 local function submit(verdict, message, after, only_warns)
   local recipient = pick_agent.recipient(sources.current())
   if recipient and recipient.plan then
@@ -74,19 +89,10 @@ local function submit(verdict, message, after, only_warns)
   offer_to_save(source.name)
 
   local asks_for_message = verdict == nil
-  verdict = verdict
-    or choose({
-      title = ("Verdict on round %d"):format(board.round),
-      choices = {
-        { "a", "accept", group = "Resolved" },
-        { "r", "revise", group = "Warning" },
-        { "x", "reject", group = "Critical" },
-      },
-      default = board.unresolved > 0 and 2 or 1,
-      at = "bottom",
-    })[2]
-  local left = verdict == "accept" and shortfalls.of(source) or {}
+  verdict = verdict or ask_verdict(board)
+  local left = {}
   if verdict == "accept" then
+    left = shortfalls.of(source)
     shortfalls.confirm_accept(board.unresolved, only_warns and {} or left)
   end
 
@@ -96,7 +102,7 @@ local function submit(verdict, message, after, only_warns)
     params.to = recipient and recipient.id
     submitted = sidecar.write("submit", source, params)
   end
-  local function go_on()
+  local function finish()
     for _, note in ipairs(submitted.notes) do
       notify.info(note)
     end
@@ -122,11 +128,11 @@ local function submit(verdict, message, after, only_warns)
       optional = true,
       at = "bottom",
       save = save,
-      after = go_on,
+      after = finish,
     })
   else
     save(message)
-    go_on()
+    finish()
   end
 end
 

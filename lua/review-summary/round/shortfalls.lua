@@ -7,12 +7,15 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
---- A phrase for each, such as `33 of 34 files unread`. Not knowing is one too.
+--- A phrase for each shortfall, such as `33 of 34 files unread`. A check that fails counts as one.
 ---@param source review-summary.Source
 ---@return string[]
 function M.of(source)
   local ok, answer = task.try(sidecar.call, "shortfalls", source)
-  return ok and answer or { ("no check of what is unread (%s)"):format(task.need(answer.message)) }
+  if ok then
+    return answer
+  end
+  return { ("no check of what is unread (%s)"):format(task.need(answer.message)) }
 end
 
 ---@param shortfalls string[]

@@ -9,6 +9,9 @@ local task = require("review-summary.task")
 
 local M = {}
 
+--- The longest that a save and a quit wait for running actions.
+local SAVE_WAIT_MS, QUIT_WAIT_MS = 1000, 3000
+
 --- A source as the sidecar takes it. If it has a buffer, that text is sent first.
 ---@param channel integer
 ---@param source review-summary.Source
@@ -80,7 +83,7 @@ end
 vim.api.nvim_create_autocmd({ "BufWritePre", "QuitPre", "VimLeavePre" }, {
   group = vim.api.nvim_create_augroup("review-summary.sidecar", {}),
   callback = function(event)
-    task.wait_for_user_tasks(event.event == "BufWritePre" and 1000 or 3000)
+    task.wait_for_user_tasks(event.event == "BufWritePre" and SAVE_WAIT_MS or QUIT_WAIT_MS)
   end,
 })
 

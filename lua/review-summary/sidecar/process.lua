@@ -14,11 +14,11 @@ M.VERSION = "0.1.0"
 M.PLUGIN_ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 M.LOG = vim.fs.joinpath(vim.fn.stdpath("log") --[[@as string]], "review-summary.log")
 
-local HANDSHAKE_TIMEOUT = 5000
-local FIRST_BACKOFF = 200
+local HANDSHAKE_TIMEOUT_MS = 5000
+local FIRST_BACKOFF_MS = 200
 local MAX_CRASHES = 5
---- A sidecar that lived this many milliseconds was not in a crash loop.
-local STABLE = 30000
+--- A sidecar that lived this long was not in a crash loop.
+local STABLE_MS = 30000
 
 local job ---@type integer?
 local waiting ---@type fun()[]? the tasks that wait for a start under way
@@ -29,12 +29,10 @@ local crashes = 0
 ---@return string
 function M.binary()
   local chosen = config.get().binary
-  if chosen and vim.fn.executable(vim.fs.normalize(chosen)) == 0 then
+  local built = M.PLUGIN_ROOT .. "/target/release/review-summary"
+  local preferred = chosen and vim.fs.normalize(chosen) or built
+  if chosen and vim.fn.executable(preferred) == 0 then
     task.fail(("option `binary`: %s cannot be run; fix it or :ReviewSummary build"):format(chosen))
-  end
-  local preferred = M.PLUGIN_ROOT .. "/target/release/review-summary"
-  if chosen then
-    preferred = vim.fs.normalize(chosen)
   end
   local found = vim.fn.exepath(vim.fn.executable(preferred) == 1 and preferred or "review-summary")
   if found == "" then
@@ -67,7 +65,7 @@ end
 
 ---@param lived number milliseconds
 local function recover(lived)
-  crashes = lived > STABLE and 1 or crashes + 1
+  crashes = lived > STABLE_MS and 1 or crashes + 1
   local message = "the sidecar stopped and is restarting; see :ReviewSummary log"
   if crashes >= MAX_CRASHES then
     message = "the sidecar keeps stopping; see :ReviewSummary log"
@@ -108,7 +106,7 @@ local function start()
     if job == id and not started_at then
       M.stop()
     end
-  end, HANDSHAKE_TIMEOUT)
+  end, HANDSHAKE_TIMEOUT_MS)
 
   local answered, version = task.try(calls.make, id, "hello", vim.empty_dict())
   if vim.v.exiting ~= vim.NIL and not answered then
@@ -135,7 +133,7 @@ function M.channel()
   elseif not job and not problem then
     waiting = {}
     if crashes > 0 then
-      task.sleep(FIRST_BACKOFF * 2 ^ (crashes - 1))
+      task.sleep(FIRST_BACKOFF_MS * 2 ^ (crashes - 1))
     end
     local ok, failure = task.try(start)
     problem = not ok and failure.message or nil

@@ -90,10 +90,10 @@ local function draw(summary)
   local footer = views.footer(query.current, width, view ~= nil and #view.comments == 0)
   window:frame(views.title(view, summary.source), footer, #rows)
   canvas.paint(window.buffer, rows, lines)
-  -- A stale view of the right thing will do to start on. Waiting for the next would move the cursor
-  -- after the user has.
+  -- The cursor may be placed by a stale view of the same source and query. Waiting for a fresh one
+  -- could move the cursor after the user has moved it.
   local can_start = summary.focus == "near"
-    and vim.deep_equal(summary.asked, { summary.source, query.current })
+    and vim.deep_equal(summary.asked, { source = summary.source, query = query.current })
   if view and summary.focus and (can_start or not summary.is_stale) then
     local line = canvas.find(window.buffer, summary.focus) or starting_line(summary, view)
     vim.api.nvim_win_set_cursor(canvas.window(window.buffer), { line, 0 })
@@ -126,7 +126,8 @@ local function fetch(summary)
     return
   end
   asked.scope = asked.scope or answer.scope
-  summary.view, summary.problem, summary.asked = answer, nil, { source, asked }
+  summary.view, summary.problem = answer, nil
+  summary.asked = { source = source, query = asked }
   if state.get() == summary then
     query.current.scope = query.current.scope or answer.scope
     workspaces.watch_view("summary", answer)

@@ -6,7 +6,7 @@ local M = {}
 ---@field source review-summary.Source
 ---@field folds table<string, boolean>
 ---@field view? review-summary.View
----@field asked? table the source and the query that the view answers
+---@field asked? { source: review-summary.Source, query: review-summary.Query } what `view` answers
 ---@field problem? string why there is no view
 ---@field is_stale boolean whether the sidecar must be asked again
 ---@field rescan boolean whether it must then read the whole workspace again

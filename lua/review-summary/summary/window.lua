@@ -35,7 +35,8 @@ function Window.open(docked, on_close)
     windows.tie(self.id, closed)
     popup.set_sidebar_options(self.id)
   else
-    local frame = { width = FLOAT_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = closed }
+    local frame =
+      { width = FLOAT_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = closed }
     self.id = popup.open(self.buffer, frame)
   end
   vim.wo[self.id][0].cursorline = true

@@ -88,7 +88,10 @@ function M.review()
   local applied = vim.iter(triage.themes):find(function(theme)
     return theme.id == triage.applied
   end)
-  local first = vim.iter(applied and approved.chosen(applied).changes or {}):find(function(change)
+  if not applied then
+    return
+  end
+  local first = vim.iter(approved.chosen(applied).changes):find(function(change)
     return change.kind ~= "delete"
   end)
   if first and panel.is_open() then
@@ -97,7 +100,7 @@ function M.review()
     task.try(diff.diff, "base")
     panel.reopen()
   end
-  if applied and panel.is_open() then
+  if panel.is_open() then
     panel.reveal(parts.key(applied))
   end
 end

@@ -50,8 +50,8 @@ end
 ---@type review-summary.TriageKey[]
 M.keys = {
   { { ">" }, "Go on, as the footer says", steps.go_on, at = ANY },
-  { { "s" }, "Take another source column", bind(steps.column, "source"), at = READING },
-  { { "t" }, "Take another text column, and go on", bind(steps.column, "text"), at = READING },
+  { { "s" }, "Take another source column", bind(steps.use_column, "source"), at = READING },
+  { { "t" }, "Take another text column, and go on", bind(steps.use_column, "text"), at = READING },
 
   { { "<CR>", "za" }, "Show or hide the theme's items", themes.fold, at = THEMES },
   { { "a" }, "Advance or hold the theme", themes.toggle_advance, at = THEMES },
@@ -74,8 +74,8 @@ M.keys = {
   { { "y" }, "Copy the prompt, to give to any model", steps.copy_prompt, at = ASKING },
   { { "Y" }, "Copy this theme's prompt", on_theme(steps.copy_prompt), at = WORK },
   { { "p" }, "Paste the model's answer", steps.paste_answer, at = ASKING },
-  { { "!" }, "Never do this again: save a rule", steps.never, at = ANY },
-  { { "gh" }, "Resume an earlier triage", steps.history, at = ANY },
+  { { "!" }, "Never do this again: save a rule", steps.save_rule, at = ANY },
+  { { "gh" }, "Resume an earlier triage", steps.resume_earlier, at = ANY },
   { { "<C-c>" }, "Cancel the work under way", panel.cancel },
   { { "q", "<Esc>" }, "Close", panel.close },
 }

@@ -36,10 +36,12 @@ local state = M.state
 local window, buffer, origin
 local map_keys ---@type fun(buffer: integer)
 
+---@return boolean
 function M.is_open()
   return windows.shows(window, buffer)
 end
 
+---@return boolean
 function M.is_busy()
   return state.work ~= nil
 end
@@ -126,7 +128,8 @@ end
 --- Puts the cursor on the row with this key, and scrolls so that the rows under it are in view.
 ---@param key string
 function M.reveal(key)
-  local line = vim.iter(ipairs(views.rows(state, popup.fit_width(WIDTH)))):find(function(_, row)
+  local rows = views.rows(state, popup.fit_width(WIDTH))
+  local line = vim.iter(ipairs(rows)):find(function(_, row)
     return row.key == key
   end)
   if line and window and M.is_open() then

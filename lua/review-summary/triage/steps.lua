@@ -90,7 +90,7 @@ end
 
 --- Reads the same feedback again with another column.
 ---@param role "text"|"source"
-function M.column(role)
+function M.use_column(role)
   local reading = panel.state.triage.reading
   task.need(reading.text_column, "this feedback has no columns")
   local input = { name = reading.name, file = vim.fs.abspath(reading.name) }
@@ -130,7 +130,7 @@ function M.propose_for(theme)
   change_theme(theme, { op = "propose", themes = { theme.id } })
 end
 
---- Gate 1 for a theme that was held.
+--- Approves a theme that was held when the others were approved.
 ---@param theme review-summary.Theme
 function M.approve_later(theme)
   change_theme(theme, { op = "approve", themes = { theme.id } })
@@ -199,7 +199,7 @@ function M.paste_answer()
   end, files.review)
 end
 
-function M.never()
+function M.save_rule()
   local saved
   ask_for_text("What should the agent never do again?", function(text)
     saved = panel.request({ op = "never", text = text })
@@ -210,7 +210,7 @@ function M.never()
   end)
 end
 
-function M.history()
+function M.resume_earlier()
   local entries = panel.request({ op = "history" })
   local labels = vim.tbl_map(function(entry)
     return entry.updated_at:sub(1, 10) .. "  " .. entry.summary

@@ -32,6 +32,12 @@ local function text_of(lines)
   return vim.trim(table.concat(lines, "\n"))
 end
 
+---@param buffer integer
+---@return string
+local function text_in(buffer)
+  return text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
+end
+
 --- A buffer that starts from the draft, if there is one, and keeps it up to date.
 ---@param editing review-summary.Editing
 ---@return integer
@@ -63,19 +69,53 @@ local function draft_buffer(editing)
   return buffer
 end
 
+--- Maps the keys that change a comment's tags and its privacy, where the caller offers those.
+---@param editing review-summary.Editing
+---@param window integer
+---@param buffer integer
+---@param follow_text fun() brings the window's title up to date
+local function map_tag_keys(editing, window, buffer, follow_text)
+  local function retag()
+    local was_inserting, cursor = vim.fn.mode() == "i", vim.api.nvim_win_get_cursor(window)
+    local ok, failure = task.try(editing.retag, text_in(buffer))
+    follow_text()
+    -- The questions leave Insert mode, but the user was in the middle of a sentence.
+    if was_inserting and vim.api.nvim_get_current_win() == window then
+      vim.cmd.startinsert()
+      vim.api.nvim_win_set_cursor(window, cursor)
+    end
+    if not ok then
+      error(failure)
+    end
+  end
+  local function toggle_private()
+    editing.toggle_private()
+    follow_text()
+  end
+
+  local keys = {}
+  if editing.retag then
+    table.insert(keys, { { "<C-t>" }, "Change the category and severity", retag })
+  end
+  if editing.toggle_private then
+    table.insert(keys, { { "<C-l>" }, "Make it private, or not", toggle_private })
+  end
+  keymaps.map(buffer, keys, { "n", "i" })
+end
+
 ---@param editing review-summary.Editing
 ---@param inserts boolean whether to start in Insert mode
 local function open(editing, inserts)
   local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing)
   local is_saving, size = false, editing.setup and CODE_SIZE or PROSE_SIZE
-  local function typed()
-    return text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
-  end
   local function title()
     local given = editing.title
-    return type(given) == "string" and given or given(typed())
+    return type(given) == "string" and given or given(text_in(buffer))
   end
-  local hints = { { "<C-s>", "save" }, { "q", "close" }, editing.retag and { "<C-t>", "tags" } }
+  local hints = { { "<C-s>", "save" }, { "q", "close" } }
+  if editing.retag then
+    table.insert(hints, { "<C-t>", "tags" })
+  end
   if editing.toggle_private then
     table.insert(hints, { "<C-l>", "private" })
   end
@@ -94,11 +134,8 @@ local function open(editing, inserts)
     end,
   })
   vim.wo[window][0].wrap, vim.wo[window][0].linebreak = true, true
-  local function is_floating()
-    return windows.shows(window, buffer) and windows.is_floating(window)
-  end
   local function follow_text()
-    if is_floating() then
+    if windows.shows(window, buffer) and windows.is_floating(window) then
       local framed = popup.config({ title = title(), width = size.width, height = 1 })
       vim.api.nvim_win_set_config(window, { title = framed.title })
       local needed = vim.api.nvim_win_text_height(window, {}).all
@@ -129,7 +166,7 @@ local function open(editing, inserts)
       return
     end
     is_saving = true
-    local text = typed()
+    local text = text_in(buffer)
     drafts.flush()
     if after_command then
       task.sleep(0)
@@ -150,40 +187,13 @@ local function open(editing, inserts)
       editing.after()
     end
   end
-  local function retag()
-    local was_inserting, cursor = vim.fn.mode() == "i", vim.api.nvim_win_get_cursor(window)
-    local ok, failure = task.try(editing.retag, typed())
-    follow_text()
-    -- The questions leave Insert mode, but the user was in the middle of a sentence.
-    if was_inserting and vim.api.nvim_get_current_win() == window then
-      vim.cmd.startinsert()
-      vim.api.nvim_win_set_cursor(window, cursor)
-    end
-    if not ok then
-      error(failure)
-    end
-  end
 
   keymaps.map(buffer, { { { "<C-s>" }, "Save", save } }, { "n", "i" })
   keymaps.map(buffer, {
     { { "<CR>", "ZZ" }, "Save", save },
     { { "q", "<Esc>" }, "Close, keeping a draft", close },
   })
-  if editing.retag then
-    local key = { { "<C-t>" }, "Change the category and severity", retag }
-    keymaps.map(buffer, { key }, { "n", "i" })
-  end
-  if editing.toggle_private then
-    local function toggle_private()
-      editing.toggle_private()
-      follow_text()
-    end
-    keymaps.map(
-      buffer,
-      { { { "<C-l>" }, "Make it private, or not", toggle_private } },
-      { "n", "i" }
-    )
-  end
+  map_tag_keys(editing, window, buffer, follow_text)
   on_user_write(buffer, function()
     -- `:wq` closes the window after the write. Closing it first would make it quit another one.
     task.run(save, true)

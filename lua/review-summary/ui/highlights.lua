@@ -37,6 +37,9 @@ M.links = {
   Score5 = "DiagnosticOk",
 }
 
+--- Stands in for a colour that the scheme does not set.
+local GREY = 0x808080
+
 --- A colour halfway between those of two groups.
 ---@param from string
 ---@param to string
@@ -44,7 +47,7 @@ M.links = {
 ---@return vim.api.keyset.highlight
 local function between(from, to, terminal_colour)
   local ends = vim.tbl_map(function(name)
-    return vim.api.nvim_get_hl(0, { name = "ReviewSummary" .. name, link = false }).fg or 0x808080
+    return vim.api.nvim_get_hl(0, { name = "ReviewSummary" .. name, link = false }).fg or GREY
   end, { from, to })
   -- Clearing each channel's lowest bit lets one shift halve red, green and blue together.
   local halves = bit.rshift(bit.band(ends[1], 0xfefefe), 1)
@@ -104,7 +107,7 @@ local function apply_tints()
   local screen = get("Normal").bg or (vim.o.background == "dark" and 0x181818 or 0xffffff)
   for name, tint in pairs(TINTS) do
     local group = "ReviewSummary" .. name
-    local hue = tint[1] and (get("ReviewSummary" .. tint[1]).fg or 0x808080)
+    local hue = tint[1] and (get("ReviewSummary" .. tint[1]).fg or GREY)
     local colour = blend(screen, hue, tint[2])
     local is_ours = tinted[name] ~= nil and get(group).bg == tinted[name]
     local highlight = { bg = colour, ctermbg = tint[vim.o.background], default = not is_ours }
@@ -128,6 +131,7 @@ end
 
 local is_defined = false
 
+--- Defines the groups, and follows the user's scheme from then on. Call it before drawing.
 function M.define()
   if not is_defined then
     is_defined = true

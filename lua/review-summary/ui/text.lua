@@ -1,6 +1,9 @@
 --- Fitting text to display cells.
 local M = {}
 
+--- A text can be megabytes long, so only this many bytes of it are measured for each cell to fill.
+M.MAX_CELL_BYTES = 16
+
 --- Text as one harmless line. Line ends and tabs become spaces, and other control characters
 --- become their Unicode pictures, such as `␛`.
 ---@param text string
@@ -11,6 +14,7 @@ function M.clean(text)
   end
   return (
     text:gsub("\r?\n", " "):gsub("\t", " "):gsub("[%z\1-\31\127]", function(control)
+      -- The pictures are in the controls' order from U+2400, and DEL's is at U+2421.
       return vim.fn.nr2char(0x2400 + math.min(control:byte(), 0x21))
     end)
   )
@@ -45,8 +49,7 @@ end
 ---@param width integer
 ---@return string
 function M.cut(text, width)
-  -- A comment can be megabytes long, so only its start is measured. 16 bytes a cell is ample.
-  local start = M.clean(text:sub(1, 16 * math.max(width, 0) + 16))
+  local start = M.clean(text:sub(1, M.MAX_CELL_BYTES * (math.max(width, 0) + 1)))
   if M.width(start) <= width then
     return start
   end
@@ -109,7 +112,7 @@ function M.wrap(text, width, limit)
         lines[limit] = M.cut(lines[limit] .. " …", width)
         return lines
       end
-      local line = M.head(rest:sub(at, at + 16 * width), width)
+      local line = M.head(rest:sub(at, at + M.MAX_CELL_BYTES * width), width)
       local next_byte = rest:sub(at + #line, at + #line)
       local ends_inside_word = next_byte ~= "" and next_byte ~= " "
       if ends_inside_word then

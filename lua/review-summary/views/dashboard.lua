@@ -5,6 +5,7 @@ local text = require("review-summary.ui.text")
 local M = {}
 
 local GAP, MIN_BAR, MAX_BAR = 3, 6, 24
+local PERCENT_WIDTH = #" 100%"
 
 ---@class review-summary.Chart
 ---@field title string
@@ -18,13 +19,20 @@ local GAP, MIN_BAR, MAX_BAR = 3, 6, 24
 ---@param chart review-summary.Chart
 ---@return integer label
 ---@return integer count
----@return integer all
-local function fixed_widths(chart)
+local function column_widths(chart)
   local label, count = 0, 1
   for _, bar in ipairs(chart.bars) do
     label, count = math.max(label, #bar.name), math.max(count, #tostring(bar.count))
   end
-  return label, count, label + count + 2 + (chart.percent and 5 or 0)
+  return label, count
+end
+
+--- The cells that a chart takes apart from its bars.
+---@param chart review-summary.Chart
+---@return integer
+local function fixed_width(chart)
+  local label, count = column_widths(chart)
+  return label + count + 2 + (chart.percent and PERCENT_WIDTH or 0)
 end
 
 ---@param chart review-summary.Chart
@@ -32,7 +40,7 @@ end
 ---@param query review-summary.Query
 ---@return review-summary.Row[]
 local function chart_rows(chart, length, query)
-  local label, count = fixed_widths(chart)
+  local label, count = column_widths(chart)
   local most = vim.iter(chart.bars):fold(1, function(largest, bar)
     return math.max(largest, bar.count)
   end)
@@ -45,7 +53,7 @@ local function chart_rows(chart, length, query)
       { ("■"):rep(filled), chart.group(bar) },
       { ("·"):rep(length - filled), "Dim" },
       { text.align_right(bar.count, count + 1), quiet },
-      { chart.percent and text.align_right(bar.percent .. "%", 5) or "", "Dim" },
+      { chart.percent and text.align_right(bar.percent .. "%", PERCENT_WIDTH) or "", "Dim" },
       target = chart.narrows and { [chart.narrows] = bar.name, is_chart = true },
     })
   end
@@ -71,7 +79,7 @@ local function band(charts, length, query)
       owner.target = part.target or { is_chart = true }
       vim.list_extend(vim.list_extend(rows[index], { gap }), part)
     end
-    start = start + select(3, fixed_widths(chart)) + length + GAP
+    start = start + fixed_width(chart) + length + GAP
   end
   return rows
 end
@@ -123,7 +131,7 @@ local function chart_bands(charts, width, query)
   local function bar_length(count)
     local spare = width - 2 - GAP * (count - 1)
     for index = 1, count do
-      spare = spare - select(3, fixed_widths(charts[index]))
+      spare = spare - fixed_width(charts[index])
     end
     return math.max(1, math.min(MAX_BAR, math.floor(spare / count)))
   end

@@ -78,7 +78,7 @@ end
 ---@param width integer
 ---@return integer
 local function row_length(code, start, width)
-  local fits = text.head(code:sub(start, start + 16 * width), width)
+  local fits = text.head(code:sub(start, start + text.MAX_CELL_BYTES * width), width)
   local after_space = start + #fits <= #code and fits:match("^.*%S +()")
   if after_space and after_space > #fits * 2 / 3 then
     return after_space - 1

@@ -59,12 +59,12 @@ function M.rows(entries, width)
   for index, entry in ipairs(entries) do
     local row =
       { { entry.is_current and " • " or "   ", "Dim" }, key = entry.root, target = entry }
-    for column, cells in ipairs(widths) do
+    for column, column_width in ipairs(widths) do
       local cell = all[index][column]
-      if cells > 0 then
+      if column_width > 0 then
         local align = IS_NUMBER[column] and text.align_right or text.pad
         local gap = (" "):rep(column < #widths and GAP or 1)
-        table.insert(row, { align(cell[1], cells) .. gap, cell[2] })
+        table.insert(row, { align(cell[1], column_width) .. gap, cell[2] })
       end
     end
     table.insert(rows, row)

@@ -112,7 +112,7 @@ local function comment_row(comment, widths, with_path, width)
   -- The symbol already says "resolved". Other states are spelled out if there is room.
   local state = comment.state ~= "resolved" and comments.state(comment)
   if state and left - #state[1] < 10 then
-    -- It says "addressed" too, so that word goes first.
+    -- The rest of the state says more than "addressed" does, so that word is dropped first.
     state[1] = state[1]:gsub("addressed, ", "")
   end
   if state and left - #state[1] >= 10 then

@@ -21,7 +21,7 @@ local function line_rows(line, width, limit)
     local code = text.clean((line.text:sub(copied + 1, stop):gsub("\t", "    ")))
     copied = stop
     while code ~= "" and #rows <= limit do
-      local fits = text.head(code:sub(1, 16 * code_width), room)
+      local fits = text.head(code:sub(1, text.MAX_CELL_BYTES * code_width), room)
       table.insert(rows[#rows], { fits, group })
       code, room = code:sub(#fits + 1), room - text.width(fits)
       if code ~= "" then

@@ -137,7 +137,7 @@ function M.footer(query, width, is_empty)
     table.insert(layouts, 1, { short, sort, round, exports, close, help })
     table.insert(layouts, 2, { short, sort, round, exports, help })
   end
-  -- In a review, or before the first comment, the way through a round matters more than the filters.
+  -- In a review, or before the first comment, the keys of a round matter more than the filters.
   if query.scope == "review" or is_empty then
     vim.list_extend(layouts, { { short, sort, round, help }, { short, sort, round } })
   end

@@ -21,6 +21,41 @@ local function labelled(indent, label, target, width)
   return { { indent .. label, "Dim" }, { path }, target = target }
 end
 
+--- One file of a theme: its coverage, why it matters, its TODO comments and its tests.
+---@param theme review-summary.Theme
+---@param file review-summary.ThemeFile
+---@param width integer
+---@return review-summary.Row[]
+local function file_rows(theme, file, width)
+  local target = { theme = theme, path = file.path, line = file.line }
+  local coverage = ("coverage: %s (from %s)"):format(file.coverage, file.coverage_from)
+  local room = math.max(width - #parts.INDENT - #coverage - 3, 12)
+  local heading = {
+    { parts.INDENT },
+    { text.pad(text.cut_left(file.path, room), room + 2), "Author" },
+    { coverage, COVERAGE[file.coverage] },
+    key = parts.key(theme) .. file.path,
+    target = target,
+  }
+  local rows = { canvas.clip(heading, width) }
+  vim.list_extend(rows, parts.prose(file.reason, width, nil, target, DEEPER))
+  if vim.list_contains(theme.in_parts or {}, file.path) then
+    local note = "Read in parts, for its size. Press a to read it whole."
+    local whole_file = { theme = theme, path = file.path }
+    vim.list_extend(rows, parts.prose(note, width, "Dim", whole_file, DEEPER))
+  end
+  for _, todo in ipairs(file.todos) do
+    local at = { theme = theme, path = file.path, line = todo.line }
+    local row = { { DEEPER .. "L" .. todo.line .. " ", "Line" }, { todo.text }, target = at }
+    table.insert(rows, canvas.clip(row, width - 1))
+  end
+  if #file.tests > 0 then
+    local tests = "Tests: " .. table.concat(file.tests, ", ")
+    vim.list_extend(rows, parts.prose(tests, width, "Dim", target, DEEPER))
+  end
+  return rows
+end
+
 ---@param theme review-summary.Theme
 ---@param is_unfolded? boolean whether to list the files that were set aside
 ---@param width integer
@@ -28,43 +63,7 @@ end
 local function files(theme, is_unfolded, width)
   local rows = {}
   for _, file in ipairs(theme.files) do
-    local target = { theme = theme, path = file.path, line = file.line }
-    local coverage = ("coverage: %s (from %s)"):format(file.coverage, file.coverage_from)
-    local group = COVERAGE[file.coverage]
-    local room = math.max(width - #parts.INDENT - #coverage - 3, 12)
-    local path = text.pad(text.cut_left(file.path, room), room + 2)
-    local key = parts.key(theme) .. file.path
-    table.insert(
-      rows,
-      canvas.clip(
-        { { parts.INDENT }, { path, "Author" }, { coverage, group }, key = key, target = target },
-        width
-      )
-    )
-    vim.list_extend(rows, parts.prose(file.reason, width, nil, target, DEEPER))
-    if vim.list_contains(theme.in_parts or {}, file.path) then
-      local note = "Read in parts, for its size. Press a to read it whole."
-      vim.list_extend(
-        rows,
-        parts.prose(note, width, "Dim", { theme = theme, path = file.path }, DEEPER)
-      )
-    end
-    for _, todo in ipairs(file.todos) do
-      local at = { theme = theme, path = file.path, line = todo.line }
-      table.insert(
-        rows,
-        canvas.clip(
-          { { DEEPER .. "L" .. todo.line .. " ", "Line" }, { todo.text }, target = at },
-          width - 1
-        )
-      )
-    end
-    if #file.tests > 0 then
-      vim.list_extend(
-        rows,
-        parts.prose("Tests: " .. table.concat(file.tests, ", "), width, "Dim", target, DEEPER)
-      )
-    end
+    vim.list_extend(rows, file_rows(theme, file, width))
   end
   if #rows == 0 then
     rows = parts.prose("No file matches; add one with a.", width, "Warning", { theme = theme })
@@ -80,15 +79,8 @@ local function files(theme, is_unfolded, width)
     table.insert(rows, labelled(DEEPER, "", { theme = theme, path = path }, width))
   end
   for _, path in ipairs(theme.left_out) do
-    table.insert(
-      rows,
-      labelled(
-        parts.INDENT,
-        "left out for size, so not read  ",
-        { theme = theme, path = path },
-        width
-      )
-    )
+    local target = { theme = theme, path = path }
+    table.insert(rows, labelled(parts.INDENT, "left out for size, so not read  ", target, width))
   end
   return rows
 end
@@ -99,26 +91,14 @@ end
 ---@return review-summary.Row[]
 local function changes(theme, option, width)
   local rows = {}
+  local function add(label, path)
+    local target = { theme = theme, option = option, path = path }
+    table.insert(rows, labelled(DEEPER, text.pad(label, 9), target, width))
+  end
   for _, change in ipairs(option.changes) do
-    table.insert(
-      rows,
-      labelled(
-        DEEPER,
-        text.pad(change.kind, 9),
-        { theme = theme, option = option, path = change.path },
-        width
-      )
-    )
+    add(change.kind, change.path)
     if change.to then
-      table.insert(
-        rows,
-        labelled(
-          DEEPER,
-          text.pad("  to", 9),
-          { theme = theme, option = option, path = change.to },
-          width
-        )
-      )
+      add("  to", change.to)
     end
   end
   return rows
@@ -133,19 +113,14 @@ local function options(theme, pick, width)
   for _, option in ipairs(theme.options) do
     local is_taken = option.option == (pick or theme.chosen)
     local target = { theme = theme, option = option }
-    table.insert(
-      rows,
-      canvas.clip({
-        {
-          parts.INDENT:sub(3) .. (is_taken and "● " or "○ "),
-          is_taken and "Selected" or "Dim",
-        },
-        { option.option .. " ", "Key" },
-        { option.approach, is_taken and "Selected" or nil },
-        key = parts.key(theme) .. option.option,
-        target = target,
-      }, width)
-    )
+    local heading = {
+      { parts.INDENT:sub(3) .. (is_taken and "● " or "○ "), is_taken and "Selected" or "Dim" },
+      { option.option .. " ", "Key" },
+      { option.approach, is_taken and "Selected" or nil },
+      key = parts.key(theme) .. option.option,
+      target = target,
+    }
+    table.insert(rows, canvas.clip(heading, width))
     if is_taken or not theme.chosen then
       vim.list_extend(rows, parts.prose(option.reason, width, nil, target, DEEPER))
       vim.list_extend(rows, changes(theme, option, width))

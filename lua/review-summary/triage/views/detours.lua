@@ -32,16 +32,16 @@ function M.looked(theme, width)
   local target = { theme = theme }
   local advice = "The model asked for more. Copy the prompt again with y."
   local rows = parts.prose(advice, width, "Selected", target)
-  for _, finding in ipairs(theme.looked) do
-    local names = table.concat(vim.tbl_map(vim.fs.basename, finding.read), ", ")
-    local found = finding.note and text.cut(finding.note, 100) or names
-    local line = ("“%s”: %s"):format(finding.asked, found)
+  for _, lookup in ipairs(theme.looked) do
+    local names = table.concat(vim.tbl_map(vim.fs.basename, lookup.read), ", ")
+    local found = lookup.note and text.cut(lookup.note, 100) or names
+    local line = ("“%s”: %s"):format(lookup.asked, found)
     vim.list_extend(rows, parts.prose(line, width, "Dim", target, parts.INDENT .. "  "))
   end
   return rows
 end
 
---- The themes that did not pass gate 1, and still can.
+--- The themes that were held, and can still be approved.
 ---@param triage review-summary.Triage
 ---@param scratch review-summary.Scratch
 ---@param width integer

@@ -52,7 +52,12 @@ local HINTS = {
     { "s", "skip" },
     { "Q", "quickfix" },
   },
-  proposals = { { "A B C", "pick" }, { "r", "ask again" }, { "s", "skip" }, { "!", "never again" } },
+  proposals = {
+    { "A B C", "pick" },
+    { "r", "ask again" },
+    { "s", "skip" },
+    { "!", "never again" },
+  },
   chosen = { { "A B C", "pick another" }, { "s", "skip" }, { "!", "never again" } },
   done = { { "q", "close" }, { "!", "never again" } },
 }
@@ -148,13 +153,8 @@ local function board(triage, scratch, width)
       vim.list_extend(rows, parts.prose(theme.intent, width, "Dim", { theme = theme }))
       vim.list_extend(rows, parts.items(theme.said, width, theme, scratch.marked))
     else
-      table.insert(
-        rows,
-        canvas.clip(
-          { { parts.INDENT }, { theme.intent, "Dim" }, target = { theme = theme } },
-          width - 1
-        )
-      )
+      local intent = { { parts.INDENT }, { theme.intent, "Dim" }, target = { theme = theme } }
+      table.insert(rows, canvas.clip(intent, width - 1))
     end
   end
   return rows

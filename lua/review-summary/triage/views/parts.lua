@@ -13,8 +13,9 @@ M.INDENT = (" "):rep(7)
 --- What stands in place of a category.
 local KINDS = { foreign = "Unknown", praise = "Praise", noise = "Noise" }
 
---- The cells to the right of a title: category, severity and mentions.
-local LABELS = 13 + 10 + 8 + 1
+--- The columns to the right of a title, and their width together with the margin.
+local CATEGORY_WIDTH, SEVERITY_WIDTH, MENTIONS_WIDTH = 13, 10, 8
+local LABELS_WIDTH = CATEGORY_WIDTH + SEVERITY_WIDTH + MENTIONS_WIDTH + 1
 
 ---@param theme review-summary.Theme
 ---@param item? review-summary.Item
@@ -33,7 +34,7 @@ end
 ---@param width integer
 ---@return integer
 local function title_width(width)
-  return math.max(width - #M.INDENT - LABELS, 16)
+  return math.max(width - #M.INDENT - LABELS_WIDTH, 16)
 end
 
 ---@param width integer
@@ -53,9 +54,9 @@ function M.theme(theme, sign, width)
     sign,
     { text.align_right(theme.id, 3) .. "  ", "Line" },
     { text.pad(theme.title, title_width(width) - 2) .. "  ", theme.advance and "Heading" or nil },
-    { text.pad(theme.kind and KINDS[theme.kind] or theme.category, 13), "Category" },
-    { text.pad(theme.kind and "" or theme.severity, 10), M.SEVERITY[theme.severity] },
-    { text.align_right(theme.mentions, 8) },
+    { text.pad(theme.kind and KINDS[theme.kind] or theme.category, CATEGORY_WIDTH), "Category" },
+    { text.pad(theme.kind and "" or theme.severity, SEVERITY_WIDTH), M.SEVERITY[theme.severity] },
+    { text.align_right(theme.mentions, MENTIONS_WIDTH) },
     key = M.key(theme),
     target = { theme = theme },
   }, width)
