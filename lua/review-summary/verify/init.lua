@@ -20,7 +20,7 @@ local go_back ---@type fun(walk: review-summary.Walk)
 
 local refresh = task.coalesced(function()
   if loop then
-    loop:refresh()
+    loop:refresh(go_back)
   end
 end)
 
@@ -44,8 +44,10 @@ end
 --- Notes what became of a stop, and goes to the next that waits.
 ---@param stop review-summary.Stop
 ---@param outcome review-summary.Outcome
-local function settle(stop, outcome)
+---@param digests? string[] the changes that an answer's page showed, which this settles too
+local function settle(stop, outcome, digests)
   stop.outcome = outcome
+  loop.walk:drop_changes(digests or {})
   -- Listing is slow in a large review, so it is waited for only before the end is declared.
   if not loop.walk:waiting_from(loop.walk.index) then
     loop:list()
@@ -74,7 +76,7 @@ local function agree()
   if #digests < #shown.digests then
     notify.info("its changes were not all on screen, so they get stops of their own")
   end
-  settle(stop, "resolved")
+  settle(stop, "resolved", digests)
 end
 
 --- Reopens an answer, or comments on a change.
@@ -93,12 +95,13 @@ local function object()
   if comment.is_removed and stop.outcome == "resolved" then
     task.fail("this marker was let go; write a new one with :ReviewSummary mark")
   end
+  local digests = seen_digests(shown)
   local function after()
     handle(function()
-      settle(stop, "reopened")
+      settle(stop, "reopened", digests)
     end)
   end
-  decide.ask_and_reopen(loop:found(comment), seen_digests(shown), { after = after })
+  decide.ask_and_reopen(loop:found(comment), digests, { after = after })
 end
 
 local function comment_on_change()

@@ -156,9 +156,15 @@ end
 --- Draws the stop that the reviewer has moved to. Past the last, it ends the loop.
 ---@param reopen fun(walk: review-summary.Walk) opens another, if they choose to go back
 function Loop:arrive(reopen)
-  if self:draw(true) then
-    return
+  if not self:draw(true) then
+    self:finish(reopen)
   end
+end
+
+--- Closes the window, and says what was done and what can come next.
+---@private
+---@param reopen fun(walk: review-summary.Walk)
+function Loop:finish(reopen)
   self.window:close()
   local index = ending(self.walk)
   if index then
@@ -168,7 +174,8 @@ function Loop:arrive(reopen)
 end
 
 --- Follows a change that no key of this window made.
-function Loop:refresh()
+---@param reopen fun(walk: review-summary.Walk) as for `arrive`
+function Loop:refresh(reopen)
   self.is_outdated = true
   if self.is_busy or not self.window:is_open() then
     return
@@ -177,7 +184,13 @@ function Loop:refresh()
   if not self.walk:stop() then
     self.walk:go_on(1)
   end
-  if not self:draw() then
+  if self:draw() then
+    return
+  end
+  -- The stops that remain have all been dealt with, so the reviewer is owed their tally.
+  if #self.walk.stops > 0 then
+    self:finish(reopen)
+  else
     self.window:close()
     notify.info("nothing is left to verify")
   end

@@ -68,6 +68,18 @@ function Walk:go_on(start)
   self.index = self:waiting_from(start) or #self.stops + 1
 end
 
+--- Drops the later stops that wait with one of these changes. A listing made in the middle of a
+--- write can give a change a stop of its own although an answer shows it.
+---@param digests string[]
+function Walk:drop_changes(digests)
+  for index = #self.stops, self.index + 1, -1 do
+    local stop = self.stops[index]
+    if stop.change and not stop.outcome and vim.list_contains(digests, stop.change.digest) then
+      table.remove(self.stops, index)
+    end
+  end
+end
+
 --- Takes out of `new` the change that is nearest to one that is gone, in the same file.
 ---@param new review-summary.Stop[]
 ---@param gone review-summary.ChangeStop

@@ -148,6 +148,33 @@ fn a_removed_marker_is_let_go_or_written_back() {
 }
 
 #[test]
+fn the_tally_is_given_even_if_the_last_stop_goes_by_itself() {
+    let repo = with_hidden_deletion();
+    repo.replace("b.rs", "input_5", "five");
+    let nvim = verifying(&repo);
+    nvim.keys("x").sees("2 of 2 · b.rs L5");
+    repo.replace("b.rs", "five", "input_5");
+    nvim.shows(
+        "╭ Everything is verified
+         │ 1 resolved",
+    );
+}
+
+#[test]
+fn a_change_that_was_settled_with_an_answer_does_not_come_up_again() {
+    let repo = with_three_stops();
+    let nvim = Neovim::start(&repo, "");
+    nvim.lua("require('review-summary.live.changes').announce = function() end");
+    nvim.keys(":ReviewSummary verify<CR>").sees("1 of 3");
+    // The stop on line 5 is listed already, and now becomes evidence of the answer too.
+    let id = &repo.listed("id")[0];
+    repo.run(&format!("reply {id} -m Also --changed b.rs:5 --author bot"));
+    nvim.keys("x").sees("look again").sees("five");
+    sleep(Duration::from_millis(1100));
+    nvim.keys("x").sees("2 of 2 · b.rs L25");
+}
+
+#[test]
 fn a_key_typed_before_the_first_stop_is_drawn_edits_no_file() {
     let nvim = Neovim::start(&with_three_stops(), "b.rs");
     nvim.lua("require('review-summary').verify(); vim.api.nvim_feedkeys('x', 'mx', false)");
