@@ -49,7 +49,7 @@ local function set_options(tab, page, window)
     -- Wrapped lines would put two sides out of step.
     wrap = not tab.is_paired,
     linebreak = true,
-    -- A line that is cut off must say so, or it would be marked as read with its end unseen.
+    -- A line that is cut off must say so.
     list = has_list or tab.is_paired == true,
     listchars = has_list and extended(window, "listchars", CUT_OFF) or "tab:  ," .. CUT_OFF,
     -- Neovim draws no tint behind that indent.

@@ -5,6 +5,7 @@ local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
 local folds = require("review-summary.read.folds")
 local key_names = require("review-summary.read.key_names")
+local long_lines = require("review-summary.read.long_lines")
 local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
@@ -162,6 +163,11 @@ function M.read_on(tab)
   end
   local index, distance = pages.nearest_hunk(page, side, line, is_unread)
   local hunk = distance <= folds.CONTEXT and hunks[index] or nil
+  local scrolled = hunk and long_lines.show_more(tab, page, hunk)
+  if scrolled then
+    draw.screen(tab, scrolled)
+    return
+  end
   local is_marked = mark_hunk(tab, page, hunk)
 
   -- The hunk at the cursor comes first, since some of it may not have been on screen.

@@ -1,4 +1,5 @@
 --- Noting which changed lines have been on screen, since only those may be marked as reviewed.
+local long_lines = require("review-summary.read.long_lines")
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
@@ -31,7 +32,7 @@ local function note_window(page, side, window)
     local line = top
     while line <= bottom do
       local fold_end = vim.fn.foldclosedend(line)
-      if fold_end < 0 then
+      if fold_end < 0 and long_lines.note(page[side], window, line) then
         page[side].seen[line] = true
       end
       line = math.max(line, fold_end) + 1

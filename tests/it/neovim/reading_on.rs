@@ -54,6 +54,24 @@ fn one_key_reads_on_across_files_and_another_takes_it_back() {
 }
 
 #[test]
+fn a_line_that_is_cut_off_is_marked_only_once_its_end_has_been_on_screen() {
+    let long = format!("{} middle {} sneaked", "a".repeat(36), "漢".repeat(14));
+    for (before, after) in [("short", &*long), (&*long, "short")] {
+        let (before, after) = (format!("top\n{before}\n"), format!("top\n{after}\n"));
+        let repo = Sandbox::repo(&[("a.txt", "one\n"), ("b.txt", &before)]);
+        repo.write("a.txt", "two\n");
+        repo.write("b.txt", after);
+        let nvim = reading(&repo, (80, 24));
+        nvim.keys("gs").until("vim.fn.winnr('$')", 2);
+        nvim.keys("<CR>").sees("2/2 b.txt").sees("a›");
+        nvim.keys("<CR>").sees(" middle ").sees_no("sneaked");
+        nvim.keys("<CR>").sees("sneaked").sees("2 of 4 lines");
+        nvim.keys("<CR>").sees("everything is read");
+        unread_becomes(&repo, &[]);
+    }
+}
+
+#[test]
 fn a_tall_hunk_is_marked_a_page_at_a_time() {
     for (sign, before, after) in [('+', 0, 60), ('-', 60, 0)] {
         for layout in ["", "gs"] {
