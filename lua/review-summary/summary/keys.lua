@@ -177,8 +177,10 @@ local function file_at_cursor()
 end
 
 local function toggle_reviewed()
-  local path, view, target = file_at_cursor()
-  local is_reviewed = target.group and target.group.file and target.group.file.reviewed
+  local path, view = file_at_cursor()
+  local is_reviewed = vim.iter(view.groups):any(function(group)
+    return group.path == path and group.file ~= nil and group.file.reviewed
+  end)
   -- The file is given by its path, since the full name of a link would lead to its target.
   local workspace = { name = view.location.root }
   local answer = sidecar.write("reviewed", workspace, { reviewed = not is_reviewed, path = path })

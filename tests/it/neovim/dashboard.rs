@@ -56,6 +56,16 @@ fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
 }
 
 #[test]
+fn a_files_mark_is_toggled_from_the_row_of_its_comment_too() {
+    let repo = with_changes();
+    repo.run("annotate b.rs:1 -m 'Name it'");
+    repo.run("reviewed b.rs");
+    let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary review'");
+    nvim.sees("1/2 files reviewed").keys("zR").sees("Name it");
+    nvim.keys("/Name it<CR>v").sees("0/2 files reviewed");
+}
+
+#[test]
 fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
     let repo = with_changes();
     repo.run("annotate a.rs:1 -m note --severity major");
