@@ -238,14 +238,13 @@ fn closing_it_leaves_no_map_fold_option_or_line_behind() {
 
 #[test]
 fn its_keys_are_listed_and_can_be_changed() {
-    let init = "options.read_keys = { next_file = 'L', side_by_side = false }";
+    let init = "options.read_keys = { next_file = 'L', side_by_side = false, quit = 'Q' }";
     let nvim = Neovim::start_with(&with_changes(), "", init, (80, 24));
     nvim.keys("\\rr").sees("1/2 a.rs").keys("g?");
     nvim.sees("L           Next file").sees_no("Side by side");
-    nvim.keys("q")
-        .sees_no("Next file")
-        .keys("L")
-        .sees("2/2 b.rs");
+    nvim.keys("q").sees_no("Next file");
+    nvim.keys("go").sees("Q closes");
+    nvim.keys("L").sees("2/2 b.rs");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 --- The window bar: where you are, against what, and how much is left.
 local canvas = require("review-summary.ui.canvas")
 local footer = require("review-summary.read.views.footer")
+local key_names = require("review-summary.read.key_names")
 local state = require("review-summary.read.state")
 local text = require("review-summary.ui.text")
 
@@ -124,7 +125,7 @@ end
 function M.old_text(tab, path, width)
   local before = " before the changes " .. text.cut(tab.list.label, 30)
   local name = text.cut_left(path, math.max(width - text.width(before) - 13, 12))
-  return { { " " .. name }, { before, "Dim" }, SEPARATOR, { "q", "Key" }, { " closes", "Dim" } }
+  return { { " " .. name }, { before, "Dim" }, unpack(key_names.hint("quit", "closes")) }
 end
 
 --- A row as a value for 'winbar'. Each `%` is escaped, so text stays text.
