@@ -125,4 +125,11 @@ function M.stand_in(buffer, get)
   })
 end
 
+--- The top of the nearest git or Jujutsu work tree around a file or a folder.
+---@param name string
+---@return string?
+function M.repository_root(name)
+  return vim.fs.dirname(vim.fs.find({ ".jj", ".git" }, { upward = true, path = name })[1])
+end
+
 return M

@@ -85,7 +85,7 @@ end
 ---@return boolean
 local function is_elsewhere(tab)
   local name = sources.current().name or vim.fn.getcwd()
-  local root = vim.fs.root(vim.uv.fs_realpath(name) or name, ".git")
+  local root = sources.repository_root(vim.uv.fs_realpath(name) or name)
   return state.here() ~= tab and root ~= nil and root ~= tab.root
 end
 

@@ -50,11 +50,11 @@ function M.open(file, lines)
   elseif file then
     input = of_file(file)
   end
-  -- A file outside git is likely the feedback itself, in a downloads folder with no code to
-  -- triage. The current folder is the workspace then.
+  -- A file outside a repository is likely the feedback itself, in a downloads folder with no code
+  -- to triage. The current folder is the workspace then.
   local name = sources.current().name
-  local is_in_git = name and vim.fs.root(name, ".git")
-  local source = { name = is_in_git and name or vim.fn.getcwd() }
+  local is_in_repository = name and sources.repository_root(name)
+  local source = { name = is_in_repository and name or vim.fn.getcwd() }
 
   if not input and not panel.is_busy() and not panel.load(source) then
     choose({

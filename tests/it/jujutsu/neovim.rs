@@ -47,3 +47,16 @@ fn bookmarks_are_completed_and_health_names_jj() {
     nvim.keys(":checkhealth review-summary<CR>G")
         .sees("jj was found, version");
 }
+
+#[test]
+fn the_reading_tab_goes_to_the_workspace_of_the_current_file() {
+    let first = Sandbox::repo(&[("first.rs", "one\n")]);
+    first.write("first.rs", "two\n");
+    let second = on_main(Layout::Apart);
+    second.write("second.rs", "new\n");
+    let nvim = Neovim::start(&first, "first.rs");
+    nvim.keys("\\rr").sees("1/1 first.rs");
+    let file = second.root.join("second.rs");
+    nvim.lua(&format!("vim.cmd.tabedit({file:?})"));
+    nvim.keys("\\rr").sees("1/1 second.rs");
+}
