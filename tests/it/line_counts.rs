@@ -41,6 +41,6 @@ fn the_unread_total_follows_marks_markers_and_later_edits() {
 fn an_accept_does_not_make_lines_look_read() {
     let repo = Sandbox::repo(&[("a", "1\n")]);
     repo.write("a", "2\n");
-    repo.output("submit --verdict accept");
+    repo.run("submit --verdict accept");
     check(&repo, "0/1", "+1 -1 · 2 lines unread");
 }

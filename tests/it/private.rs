@@ -58,12 +58,13 @@ fn mcp_does_not_know_of_one() {
     let mut agent = Agent::connect(&repo);
     let listed = agent.call("list_comments", json!({})).unwrap();
     assert_eq!(pick(&listed["comments"], "text"), ["shared"]);
-    assert!(agent.call("show_comment", json!({ "id": id })).is_err());
-    assert!(
-        agent
-            .call("reply", json!({ "id": id, "text": "x" }))
-            .is_err()
-    );
+    for (tool, arguments) in [
+        ("show_comment", json!({ "id": id })),
+        ("reply", json!({ "id": id, "text": "x" })),
+    ] {
+        let error = agent.call(tool, arguments).unwrap_err();
+        assert!(error.contains("no comment has the id"), "{error}");
+    }
 }
 
 #[test]

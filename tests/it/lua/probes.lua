@@ -127,6 +127,18 @@ function M.record_unresolved_counts()
   return counts
 end
 
+-- A set that gets the name of each method that the sidecar answers from now on.
+function M.record_answers()
+  local sidecar = require("review-summary.sidecar")
+  local call, answered = sidecar.call, {}
+  sidecar.call = function(method, source, params)
+    local answer, tick = call(method, source, params)
+    answered[method] = true
+    return answer, tick
+  end
+  return answered
+end
+
 -- The highlight groups of the virtual line's chunk that has just this text.
 function M.virtual_groups(text)
   local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")

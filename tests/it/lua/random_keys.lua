@@ -59,7 +59,10 @@ local function finish_if_done()
   if timer:is_active() and (problem or #typed >= steps or vim.v.exiting ~= vim.NIL) then
     timer:stop()
     local last = table.concat(typed, " ", math.max(1, #typed - 25))
-    vim.fn.writefile(problem and vim.split(problem .. "\nafter " .. last, "\n") or {}, report)
+    local lines = problem and vim.split(problem .. "\nafter " .. last, "\n") or {}
+    -- An empty report is a pass, so it must not be seen before it is whole.
+    vim.fn.writefile(lines, report .. ".part")
+    assert(vim.uv.fs_rename(report .. ".part", report))
   end
 end
 

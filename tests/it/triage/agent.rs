@@ -4,34 +4,30 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::*;
 
-/// Has the agent start a child and hang. [`started`] then gives the child's id.
+/// Has the agent start a child and hang.
 pub fn hang(project: &Project) {
-    project
-        .script
-        .write("queue/1.sh", r#"sleep 300 & echo $! > "$1/child"; wait"#);
+    project.before_answering(r#"sleep 300 & echo $! > "$1/child"; wait"#);
 }
 
-pub fn started(project: &Project) -> String {
-    let child = || {
-        fs::read_to_string(project.script.root.join("queue/child"))
-            .ok()
-            .filter(|id| id.ends_with('\n'))
-    };
-    eventually(|| child().ok_or("the agent did not start".into()))
+/// Waits until the agent that hangs has started its child, and returns the child's process id.
+pub fn wait_for_child(project: &Project) -> String {
+    eventually(|| child_id(project).ok_or("the agent did not start".into()))
 }
 
-pub fn ends(project: &Project, id: &str) {
-    eventually(|| {
-        let state = project
-            .program("ps")
-            .args(["-o", "stat=", "-p", id.trim()])
-            .output()
-            .unwrap()
-            .stdout;
-        matches!(state.trim_ascii().first(), None | Some(b'Z'))
-            .then_some(())
-            .ok_or("the agent's child lives on".into())
+pub fn wait_until_ended(project: &Project, id: &str) {
+    let mut ps = project.program("ps");
+    ps.args(["-o", "stat=", "-p", id]);
+    eventually(|| match ps.output().unwrap().stdout.trim_ascii().first() {
+        // A zombie has ended, and only waits to be reaped.
+        None | Some(b'Z') => Ok(()),
+        Some(_) => Err("the agent's child lives on".into()),
     });
+}
+
+fn child_id(project: &Project) -> Option<String> {
+    let written = fs::read_to_string(project.script.root.join("queue/child")).ok()?;
+    // Without its line end, it may be only half written.
+    written.strip_suffix('\n').map(String::from)
 }
 
 fn install(project: &Project, name: &str, script: &str) {
@@ -153,10 +149,16 @@ fn an_opencode_that_has_a_shared_service_is_kept_from_it() {
 #[test]
 fn a_timeout_ends_the_agent_and_what_it_started() {
     let project = Project::scanned();
-    let args = project.args(&[], "propose --timeout 2");
-    hang(&project);
-    project.refuses(&args, "no answer in 2 s");
-    ends(&project, &started(&project));
+    // On a slow machine the time can run out before the agent has started anything.
+    for seconds in [2, 10, 30] {
+        let args = project.args(&[], &format!("propose --timeout {seconds}"));
+        hang(&project);
+        project.refuses(&args, &format!("no answer in {seconds} s"));
+        if child_id(&project).is_some() {
+            break;
+        }
+    }
+    wait_until_ended(&project, &wait_for_child(&project));
 }
 
 #[test]
@@ -165,10 +167,10 @@ fn the_agent_does_not_outlive_a_killed_command() {
     let args = project.args(&[], "propose");
     hang(&project);
     let mut command = project.command(&args).spawn().unwrap();
-    let child = started(&project);
+    let child = wait_for_child(&project);
     command.kill().unwrap();
     command.wait().unwrap();
-    ends(&project, &child);
+    wait_until_ended(&project, &child);
     assert_eq!(project.show()["step"], "files");
 }
 
@@ -182,10 +184,9 @@ fn an_answer_to_a_triage_that_has_moved_on_is_not_saved() {
     let project = Project::scanned();
     let args = project.args(&[options(modify("app/export.py"))], "propose");
     let root = project.root.display();
-    project.script.write(
-        "queue/1.sh",
-        format!("'{BINARY}' -C '{root}' triage files 1 --drop app/export.py > /dev/null"),
-    );
+    project.before_answering(&format!(
+        "'{BINARY}' -C '{root}' triage files 1 --drop app/export.py > /dev/null"
+    ));
     project.refuses(&args, "changed from elsewhere");
     assert_eq!(project.themes("files options")[0], "[] []");
 }

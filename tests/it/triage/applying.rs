@@ -154,14 +154,11 @@ fn a_change_while_the_agent_works_stops_the_whole_theme() {
         APPLY,
     );
     let outside = project.at("../outside");
-    project.script.write(
-        "queue/1.sh",
-        format!(
-            "ln -s '{}' '{}/lib'",
-            outside.root.display(),
-            project.root.display()
-        ),
-    );
+    project.before_answering(&format!(
+        "ln -s '{}' '{}/lib'",
+        outside.root.display(),
+        project.root.display()
+    ));
     project.refuses(&args, "theme 1 was not applied: lib is a symbolic link");
     assert_eq!(
         (
@@ -177,10 +174,10 @@ fn a_change_while_the_agent_works_stops_the_whole_theme() {
 fn an_edit_by_the_user_while_the_agent_works_is_kept() {
     let project = Project::chosen(modify("app/export.py"));
     let args = project.args(&[fix()], APPLY);
-    project.script.write(
-        "queue/1.sh",
-        format!("echo mine > '{}/app/export.py'", project.root.display()),
-    );
+    project.before_answering(&format!(
+        "echo mine > '{}/app/export.py'",
+        project.root.display()
+    ));
     project.refuses(&args, "app/export.py changed while the agent was working");
     assert_eq!(project.read("app/export.py"), "mine\n");
 }
@@ -214,6 +211,7 @@ fn a_read_only_file_is_not_written() {
     )
     .unwrap();
     project.refuses(&project.args(&[fix()], APPLY), "app/export.py is read-only");
+    assert_eq!(project.read("app/export.py"), EXPORT);
 }
 
 #[test]
@@ -222,6 +220,7 @@ fn a_file_that_became_a_link_is_not_written_through() {
     fs::rename(project.root.join("app"), project.home.join("app")).unwrap();
     symlink("../app", project.root.join("app")).unwrap();
     project.refuses(&project.args(&[fix()], APPLY), "app is a symbolic link");
+    assert_eq!(project.read("../app/export.py"), EXPORT);
 }
 
 #[test]
@@ -280,34 +279,22 @@ fn a_theme_killed_between_two_files_is_undone_by_the_next_command_even_one_that_
 
 fn check_recovery(command: &str) {
     let paths: Vec<_> = (0..1000).map(|number| format!("new/{number}.py")).collect();
-    let adds = paths
-        .iter()
-        .map(|path| json!({ "path": path, "kind": "add" }));
-    let project = Project::chosen(
-        modify("app/export.py")
-            .as_array()
-            .unwrap()
-            .iter()
-            .cloned()
-            .chain(adds)
-            .collect(),
-    );
-    let edits = paths
-        .iter()
-        .map(|path| json!({ "path": path, "content": "x" }))
-        .chain([fix()["edits"][0].clone()]);
-    let mut applying = project
-        .command(&project.args(&[json!({ "edits": edits.collect::<Value>() })], APPLY))
-        .spawn()
-        .unwrap();
-    while !project.root.join(&paths[1]).exists() {
-        assert!(
-            applying.try_wait().unwrap().is_none(),
-            "it ended without writing"
-        );
+    let (mut changes, mut edits) = (vec![modify("app/export.py")[0].clone()], Vec::new());
+    for path in &paths {
+        changes.push(json!({ "path": path, "kind": "add" }));
+        edits.push(json!({ "path": path, "content": "x" }));
     }
+    edits.push(fix()["edits"][0].clone());
+    let project = Project::chosen(changes.into());
+
+    let args = project.args(&[json!({ "edits": edits })], APPLY);
+    let mut applying = project.command(&args).spawn().unwrap();
+    let second_file = project.root.join(&paths[1]);
+    // A pause between looks would let it finish.
+    while !second_file.exists() && applying.try_wait().unwrap().is_none() {}
     applying.kill().unwrap();
     applying.wait().unwrap();
+    assert!(second_file.exists(), "it ended without writing");
 
     project.run(command);
     let left = changed(&project).lines().count();

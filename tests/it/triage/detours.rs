@@ -90,10 +90,7 @@ fn a_look_does_not_hide_that_a_file_changed_since_its_option() {
     let project = Project::chosen(modify("app/export.py"));
     let args = project.args(&[need(&[], &["app/export.py"]), fix()], APPLY);
     let file = project.root.join("app/export.py");
-    project.script.write(
-        "queue/1.sh",
-        format!("echo '# mine' >> '{}'", file.display()),
-    );
+    project.before_answering(&format!("echo '# mine' >> '{}'", file.display()));
     project.refuses(&args, "app/export.py has changed");
 }
 

@@ -139,6 +139,12 @@ impl Project {
         self.run(&self.args(answers, command))
     }
 
+    /// Has the agent run a shell script before its first answer. Queue the answers first.
+    fn before_answering(&self, script: &str) {
+        self.script.write("queue/1.sh", script);
+    }
+
+    /// Gives an answer as a user with no agent does.
     fn by_hand(&self, answer: &Value) -> String {
         self.script.write("answer", answer.to_string());
         self.run("triage answer ../agent/answer --allow-untested")

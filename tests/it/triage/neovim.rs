@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// Whether the float is open over the two panes of a diff.
+const IS_OVER_DIFF: &str = "vim.fn.winnr('$') > 2";
+
 impl Project {
     /// With the scripted agent set, and these answers queued.
     fn neovim(&self, answers: &[Value], args: &str) -> Neovim {
@@ -91,7 +94,8 @@ fn the_whole_path_goes_from_feedback_to_a_diff() {
         .keys(">")
         .sees("No test covers app/export.py")
         .keys("y")
-        .until("vim.fn.winnr('$') > 2", true)
+        .sees_no("No test covers")
+        .until(IS_OVER_DIFF, true)
         .shows(
             "It answers
          #1 Imke Voss  The PDF export stops after one page
@@ -194,7 +198,10 @@ fn files_are_added_dropped_and_opened() {
         .sees("Added by hand")
         .keys("/set aside<CR><CR>/text.py<CR>D")
         .sees_no("set aside");
-    neovim.keys("/TODO<CR><CR>").is_at("app/export.py:4");
+    neovim
+        .keys("/TODO<CR><CR>")
+        .is_at("app/export.py:4")
+        .sees_no("[3 Files]");
     neovim
         .keys(":ReviewSummary triage<CR>")
         .sees("[3 Files]")
@@ -212,14 +219,14 @@ fn long_work_shows_progress_and_can_be_cancelled() {
         .sees("[3 Files]")
         .keys(">")
         .sees("Asking the agent for the options of theme 1");
-    let child = agent::started(&project);
+    let child = agent::wait_for_child(&project);
     neovim
         .keys("q")
         .sees_no("[3 Files]")
         .keys(":ReviewSummary triage<CR>")
         .sees("<C-c> cancel");
     neovim.keys("\x03").sees("cancelled").sees("> propose");
-    agent::ends(&project, &child);
+    agent::wait_until_ended(&project, &child);
 }
 
 #[test]
@@ -231,9 +238,9 @@ fn quitting_ends_the_agent() {
         .keys(":ReviewSummary triage<CR>")
         .sees("[3 Files]")
         .keys(">");
-    let child = agent::started(&project);
+    let child = agent::wait_for_child(&project);
     neovim.quit(":qa<CR>");
-    agent::ends(&project, &child);
+    agent::wait_until_ended(&project, &child);
 }
 
 #[test]
@@ -342,7 +349,7 @@ fn a_choice_is_taken_back_to_get_past_its_theme() {
         .keys(">")
         .sees("> apply")
         .keys(">")
-        .until("vim.fn.winnr('$') > 2", true);
+        .until(IS_OVER_DIFF, true);
     // The other theme's options fill the float, so it has to scroll to what was answered.
     neovim.sees("> review").sees("#4 c-3077");
     assert_eq!(

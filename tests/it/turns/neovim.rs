@@ -24,7 +24,7 @@ fn the_end_of_a_turn_that_changed_anything_is_announced_once() {
 
     claude.stop();
     let _hook = codex.work_and_wait("d.txt", "new\n");
-    nvim.until(&format!("#{MESSAGES}"), 2).sees("codex");
+    nvim.sees("codex").until(&format!("#{MESSAGES}"), 2);
     nvim.until("vim.fn.expand('%') .. #vim.api.nvim_list_wins()", "a.txt1");
 }
 
@@ -56,7 +56,7 @@ fn a_marker_written_while_reading_an_ended_turn_stays_in_view_and_reaches_the_ag
     nvim.sees("claude is ready and waits");
     nvim.keys(":ReviewSummary read turn<CR>").sees("limit = 3");
     nvim.keys(":ReviewSummary mark Why three?<CR>")
-        .sees("Why three?");
+        .holds("limit = 3\n# REVIEW(@ada): Why three?");
     nvim.keys(":w<CR>").sees("written");
     // Once this is drawn, so is everything before it.
     repo.run("annotate c.py:1 -m 'From outside'");
