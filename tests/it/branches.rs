@@ -1,6 +1,7 @@
 //! A review belongs to its branch.
 
 use crate::harness::*;
+use crate::programs::assert_fails;
 
 /// On `branch`, with one annotation on an uncommitted change.
 fn reviewed_on(branch: &str) -> Sandbox {
@@ -118,15 +119,8 @@ fn commits_made_before_branching_off_stay_in_the_changeset() {
 fn it_is_there_in_the_middle_of_a_rebase() {
     let repo = reviewed_on("work");
     repo.commit();
-    assert!(
-        !repo
-            .program("git")
-            .args(["rebase", "-q", "--exec", "false", "main"])
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let rebase = ["rebase", "-q", "--exec", "false", "main"];
+    assert_fails(repo.program("git").args(rebase));
     assert_eq!(repo.listed("text"), ["note"]);
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::harness::*;
+use crate::programs::{assert_fails, warnings};
 
 /// The first column of the dashboard's file table.
 fn changed(repo: &Sandbox) -> Vec<String> {
@@ -162,15 +163,7 @@ fn upstream_work_does_not_count_during_a_conflict() {
         repo.write("a", "three");
         repo.commit();
         repo.git("switch -q work");
-        assert!(
-            !repo
-                .program("git")
-                .args([update, "main"])
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        assert_fails(repo.program("git").args([update, "main"]));
         assert_eq!(changed(&repo), ["a"], "{update}");
     }
 }
@@ -220,11 +213,7 @@ fn a_shallow_clone_is_named_only_where_it_hides_the_merge_base() {
         ));
         origin.at(&format!("../{name}"))
     };
-    let warns = |repo: &Sandbox, args: &str| {
-        let output = repo.output(args);
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8_lossy(&output.stderr).contains("git fetch --unshallow")
-    };
+    let warns = |repo: &Sandbox, args: &str| warnings(repo, args).contains("git fetch --unshallow");
     let (both, alone) = (
         clone("both", "--no-single-branch -b work"),
         clone("alone", "-b work"),
@@ -360,20 +349,16 @@ fn stacked(start: &str) -> Sandbox {
     repo
 }
 
-fn warnings(repo: &Sandbox) -> String {
-    String::from_utf8(repo.output("summary").stderr).unwrap()
-}
-
 #[test]
 fn a_named_base_says_when_its_branch_has_moved_on() {
     let repo = stacked("start --base dev");
-    assert_eq!(warnings(&repo), "");
+    assert_eq!(warnings(&repo, "summary"), "");
     repo.git("rebase -q dev");
     assert_eq!(changed(&repo), ["newer", "work"]);
-    assert!(warnings(&repo).contains("`start --base dev --follow`"));
+    assert!(warnings(&repo, "summary").contains("`start --base dev --follow`"));
     repo.run("start --base dev --follow");
     assert_eq!(changed(&repo), ["work"]);
-    assert_eq!(warnings(&repo), "");
+    assert_eq!(warnings(&repo, "summary"), "");
     repo.refuses("start --base HEAD~ --follow", "is not a branch");
     repo.refuses("start --base work --follow", "is the branch under review");
     repo.refuses("start --follow", "--base");
@@ -394,7 +379,7 @@ fn a_base_follows_its_branch_through_rebases_rewrites_and_landing() {
         assert_eq!(repo.diff_lines("--since round"), [""; 0], "{steps}");
     }
     repo.git("branch -D dev");
-    assert!(warnings(&repo).contains("dev, which the base follows, is gone"));
+    assert!(warnings(&repo, "summary").contains("dev, which the base follows, is gone"));
 }
 
 #[test]
@@ -403,7 +388,6 @@ fn an_untracked_repository_is_said_to_be_left_out_and_a_work_tree_is_not() {
     repo.git("init -q inner");
     repo.write("inner/b.rs", "two\n");
     repo.git("worktree add -q linked");
-    let warned = String::from_utf8(repo.output("diff").stderr).unwrap();
     let expected = "warning: inner is a repository of its own, so its files are left out\n";
-    assert_eq!(warned, expected);
+    assert_eq!(warnings(&repo, "diff"), expected);
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::process::Stdio;
 
 use crate::harness::*;
+use crate::programs::assert_succeeds;
 
 #[test]
 fn escape_sequences_never_reach_the_terminal() {
@@ -184,13 +185,7 @@ fn the_sidecars_log_is_capped() {
 fn each_request_is_a_span_in_the_log_that_is_asked_for() {
     let repo = Sandbox::repo(&[]);
     let log = repo.home.join("log");
-    let mut list = repo.command("list");
-    assert!(
-        list.env("REVIEW_SUMMARY_LOG", &log)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(repo.command("list").env("REVIEW_SUMMARY_LOG", &log));
     let logged = std::fs::read_to_string(log).unwrap();
     assert!(
         logged.contains(r#"cli{command="list"}: close time.busy="#),

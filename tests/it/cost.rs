@@ -3,12 +3,7 @@
 use std::fs;
 
 use crate::harness::*;
-
-fn warnings(repo: &Sandbox, args: &str) -> String {
-    let output = repo.output(args);
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stderr).unwrap()
-}
+use crate::programs::warnings;
 
 #[test]
 fn a_large_file_is_not_kept_again_in_each_round() {

@@ -5,6 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use expect_test::expect;
 
 use crate::harness::*;
+use crate::programs::{assert_succeeds, warnings};
 
 const MARKED: &str = "x = 1\n# REVIEW: here\n";
 
@@ -137,14 +138,7 @@ fn odd_files_cause_no_error_and_no_stall() {
     folder.write("huge.py", MARKED.repeat(1 << 20));
     symlink("loop", folder.root.join("loop")).unwrap();
     symlink(".", folder.root.join("again")).unwrap();
-    assert!(
-        folder
-            .program("mkfifo")
-            .arg("pipe.py")
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert_succeeds(folder.program("mkfifo").arg("pipe.py"));
 
     assert_eq!(
         folder.listed("path text"),
@@ -155,7 +149,7 @@ fn odd_files_cause_no_error_and_no_stall() {
         ]
     );
     assert_eq!(
-        String::from_utf8_lossy(&folder.output("list").stderr),
+        warnings(&folder, "list"),
         "warning: 1 file skipped, over 16 MiB: huge.py\n"
     );
     assert_eq!(folder.run("list pipe.py"), "");

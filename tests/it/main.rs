@@ -1,6 +1,7 @@
 //! The real binary, real git and real Neovim, driven as a user drives them. One test binary, to link once.
 
 mod harness;
+mod programs;
 
 mod branches;
 mod changeset;

@@ -1,17 +1,12 @@
 //! Repositories that are laid out, cloned or set up in less usual ways.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output};
 
 use crate::harness::*;
+use crate::programs::{assert_succeeds, write_script};
 
 const MARKED: &str = "x = 2  # REVIEW: left in\n";
-
-fn write_script(sandbox: &Sandbox, path: &str, body: &str) {
-    sandbox.write(path, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(sandbox.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
-}
 
 /// Gives every repository in the sandbox a pre-commit hook.
 fn set_hook(sandbox: &Sandbox, body: &str) {
@@ -67,13 +62,7 @@ fn a_repository_that_the_environment_names_has_a_changeset_and_a_store() {
         command.envs([("GIT_DIR", "../.dotfiles"), ("GIT_WORK_TREE", "..")]);
         command
     };
-    assert!(
-        command("annotate new.py:1 -m note")
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    assert_succeeds(&mut command("annotate new.py:1 -m note"));
     assert!(tree.root.join(".dotfiles/review-summary").exists());
     assert_eq!(paths_in_diff(command("diff")), ["a.py", "sub/new.py"]);
     let listed = command("list --format json").output().unwrap().stdout;

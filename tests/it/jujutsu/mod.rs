@@ -12,6 +12,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use crate::harness::*;
+use crate::programs::warnings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {
@@ -43,7 +44,7 @@ impl Sandbox {
     }
 
     fn summary_warnings(&self) -> String {
-        String::from_utf8(self.output("summary").stderr).unwrap()
+        warnings(self, "summary")
     }
 
     /// Runs the binary with only git on PATH, and gives what it printed on both streams.

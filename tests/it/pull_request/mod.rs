@@ -13,6 +13,7 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
 
 use crate::harness::*;
+use crate::programs::warnings;
 
 const NOTHING_NEW: &str = "Pulled acme/notes#12: nothing new.";
 const NOTHING_TO_PUSH: &str = "Nothing to push to acme/notes#12.";
@@ -39,13 +40,6 @@ fn id_of(repo: &Sandbox, words: &str) -> String {
 /// Each reply of the first comment.
 fn replies(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("list")[0]["replies"], "author text")
-}
-
-/// What a command that succeeds says on stderr.
-fn warnings(repo: &Sandbox, args: &str) -> String {
-    let output = repo.output(args);
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stderr).unwrap()
 }
 
 /// Neither a push nor a pull has anything left to do.

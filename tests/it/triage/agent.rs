@@ -1,7 +1,5 @@
 //! How the agent is run.
 
-use std::os::unix::fs::PermissionsExt;
-
 use super::*;
 
 /// Has the agent start a child and hang.
@@ -30,13 +28,14 @@ fn child_id(project: &Project) -> Option<String> {
     written.strip_suffix('\n').map(String::from)
 }
 
-fn install(project: &Project, name: &str, script: &str) {
-    project.script.write(name, format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(
-        project.script.root.join(name),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+/// What `propose` says on stderr when the agent with this preset's name is `script`.
+fn errors_with_stand_in(project: &Project, preset: &str, script: &str) -> String {
+    write_script(&project.script, preset, script);
+    // The stand-in comes first on the path, so that no real agent is ever started.
+    let stand_ins = project.script.root.display();
+    let path = format!("{stand_ins}:{}", std::env::var("PATH").unwrap());
+    let mut command = project.command(&format!("--agent {preset} triage propose"));
+    String::from_utf8(command.env("PATH", path).output().unwrap().stderr).unwrap()
 }
 
 #[test]
@@ -56,8 +55,8 @@ fn a_mended_answer_is_taken() {
 #[test]
 fn the_command_runs_without_a_shell_in_an_empty_folder() {
     let project = Project::scanned();
-    install(
-        &project,
+    write_script(
+        &project.script,
         "tell",
         concat!(
             r#"echo "$(ls -A | wc -l | tr -d ' ') files, "#,
@@ -99,47 +98,20 @@ fn the_presets_turn_off_writing() {
             ),
         ),
     ] {
-        // A stand-in comes first on the path, so that no real agent is ever started.
-        install(
-            &project,
-            name,
-            r#"printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT"; exit 1"#,
-        );
-        let path = format!(
-            "{}:{}",
-            project.script.root.display(),
-            std::env::var("PATH").unwrap()
-        );
-        let output = project
-            .command(&format!("--agent {name} triage propose"))
-            .env("PATH", path)
-            .output()
-            .unwrap();
-        assert!(
-            String::from_utf8_lossy(&output.stderr)
-                .trim_end()
-                .ends_with(expected),
-            "{output:?}"
-        );
+        let script = r#"printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT"; exit 1"#;
+        let errors = errors_with_stand_in(&project, name, script);
+        assert!(errors.trim_end().ends_with(expected), "{errors}");
     }
 }
 
 #[test]
 fn an_opencode_that_has_a_shared_service_is_kept_from_it() {
     let project = Project::scanned();
-    install(
+    let errors = errors_with_stand_in(
         &project,
         "opencode",
         r#"case "$*" in *--help) echo '  --standalone  Run alone';; *) echo "$*"; exit 1;; esac"#,
     );
-    let stand_in_first = format!(
-        "{}:{}",
-        project.script.root.display(),
-        std::env::var("PATH").unwrap()
-    );
-    let mut command = project.command("--agent opencode triage propose");
-    let errors = command.env("PATH", stand_in_first).output().unwrap().stderr;
-    let errors = String::from_utf8_lossy(&errors);
     assert!(
         errors.contains("run --agent review-summary --standalone"),
         "{errors}"

@@ -144,16 +144,8 @@ fn an_agent_says_which_of_the_files_read_matter() {
 fn the_demos_feedback_leads_to_its_files_with_no_agent() {
     let project = Sandbox::repo(&[]);
     for part in ["demo/base/.", "demo/change/.", "demo/feedback.csv"] {
-        assert!(
-            project
-                .program("cp")
-                .arg("-R")
-                .arg(project_file(part))
-                .arg(".")
-                .status()
-                .unwrap()
-                .success()
-        );
+        let mut copy = project.program("cp");
+        assert_succeeds(copy.arg("-R").arg(project_file(part)).arg("."));
     }
     for command in ["start feedback.csv", "confirm", "approve"] {
         project.run(&format!("triage {command}"));

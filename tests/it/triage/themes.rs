@@ -71,15 +71,7 @@ fn one_item_from_stdin_needs_no_confirming() {
         .script
         .write("input", "The app crashes when I export");
     let input = fs::File::open(project.script.root.join("input")).unwrap();
-    assert!(
-        project
-            .command("triage start -")
-            .stdin(input)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    assert_succeeds(project.command("triage start -").stdin(input));
     assert_eq!(
         project.themes("category severity mentions advance"),
         ["Bug Critical 1 true"]

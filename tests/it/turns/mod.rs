@@ -12,6 +12,7 @@ use review_summary::review::{Caller, Session, Turn};
 use review_summary::workspace::Workspace;
 
 use crate::harness::*;
+use crate::programs::{warnings, write_script};
 
 fn project() -> Sandbox {
     Sandbox::repo(&[("a.txt", "one\ntwo\n"), ("b.txt", "three\n")])
@@ -39,10 +40,6 @@ fn turns(repo: &Sandbox) -> Vec<String> {
         .into_iter()
         .map(describe)
         .collect()
-}
-
-fn warnings(repo: &Sandbox, args: &str) -> String {
-    String::from_utf8(repo.output(args).stderr).unwrap()
 }
 
 fn run_sql(repo: &Sandbox, sql: &str) {

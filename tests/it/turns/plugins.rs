@@ -1,7 +1,6 @@
 //! The plugins for Claude Code and Codex, as their marketplace files lead to them.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde_json::Value;
@@ -84,13 +83,8 @@ fn only_the_second_plugin_waits_and_the_two_work_together() {
 #[test]
 fn a_binary_from_before_hooks_blocks_no_prompt() {
     let repo = project();
-    repo.write("../old/review-summary", "#!/bin/sh\nexit 2\n");
+    write_script(&repo, "../old/review-summary", "exit 2");
     let programs = repo.home.join("old");
-    fs::set_permissions(
-        programs.join("review-summary"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
     let event = HookedAgent::claude(&repo, "s").prompt_event("Go");
     let hook = run_hook(&repo, "review-summary", &event, &programs);
     assert_eq!(hook.output().status.code(), Some(1));
