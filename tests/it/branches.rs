@@ -13,9 +13,12 @@ fn reviewed_on(branch: &str) -> Sandbox {
     repo
 }
 
+/// Reviews `branch`, runs git with each of `steps`, and checks whether the review is still here.
 fn check(branch: &str, steps: &[&str], is_visible: bool) {
     let repo = reviewed_on(branch);
-    steps.iter().for_each(|step| _ = repo.git(step));
+    for step in steps {
+        repo.git(step);
+    }
     assert_eq!(
         repo.listed("text").len(),
         usize::from(is_visible),
@@ -161,10 +164,8 @@ fn a_repository_without_a_commit_has_one() {
     repo.git("branch -m trunk");
     repo.commit();
     let export = repo.json("summary");
-    assert_eq!(
-        (&export["session"], &export["summary"]["files_total"]),
-        (&"trunk".into(), &1.into())
-    );
+    assert_eq!(export["session"], "trunk");
+    assert_eq!(export["summary"]["files_total"], 1);
     assert_eq!(pick(&export["comments"], "text"), ["note"]);
 }
 

@@ -53,17 +53,15 @@ fn it_is_the_work_tree_against_the_base() {
 #[test]
 fn git_settings_change_nothing() {
     let repo = with_every_kind_of_change();
-    let settings = [
+    for setting in [
         "diff.noprefix true",
         "diff.external false",
         "color.ui always",
         "core.quotePath true",
-    ];
-    for setting in settings.iter().chain(&[
         "status.showUntrackedFiles no",
         "status.branch true",
         "diff.renames copies",
-    ]) {
+    ] {
         repo.git(&format!("config {setting}"));
     }
     assert_eq!(changed(&repo), EVERY_KIND);
@@ -119,6 +117,7 @@ fn on_the_default_branch_the_base_is_the_upstream() {
     assert_eq!(changed(&clone), ["b"]);
 }
 
+/// On `work`, which changes `a`. Since they parted, `main` has added `upstream`.
 fn behind_main() -> Sandbox {
     let repo = Sandbox::repo(&[("a", "one")]);
     repo.write("upstream", "work");
@@ -374,7 +373,9 @@ fn a_base_follows_its_branch_through_rebases_rewrites_and_landing() {
         "rebase -q --onto dev HEAD~",
         "branch -f dev work",
     ] {
-        steps.split("; ").for_each(|step| _ = repo.git(step));
+        for step in steps.split("; ") {
+            repo.git(step);
+        }
         assert_eq!(changed(&repo), ["work"], "{steps}");
         assert_eq!(repo.diff_lines("--since round"), [""; 0], "{steps}");
     }

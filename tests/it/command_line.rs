@@ -9,16 +9,16 @@ use crate::programs::assert_succeeds;
 #[test]
 fn escape_sequences_never_reach_the_terminal() {
     let repo = Sandbox::repo(&[]);
-    let active = "\x1b]0;title\x07\x1b[31m\u{9b}2J\x7f\r";
+    let controls = "\x1b]0;title\x07\x1b[31m\u{9b}2J\x7f\r";
     repo.write(
-        &format!("a{active}.py"),
-        format!("x = '{active}'\n# REVIEW(@b{active}): {active}!\n"),
+        &format!("a{controls}.py"),
+        format!("x = '{controls}'\n# REVIEW(@b{controls}): {controls}!\n"),
     );
     let id = repo.run(&format!(
-        "annotate 'a{active}.py:1' -m '{active}!' --author '{active}c'"
+        "annotate 'a{controls}.py:1' -m '{controls}!' --author '{controls}c'"
     ));
-    repo.run(&format!("reply {id} -m '{active}!'"));
-    repo.run(&format!("submit --verdict revise -m '{active}!'"));
+    repo.run(&format!("reply {id} -m '{controls}!'"));
+    repo.run(&format!("submit --verdict revise -m '{controls}!'"));
     let lists = [
         "list",
         "list --format quickfix",
@@ -31,7 +31,7 @@ fn escape_sequences_never_reach_the_terminal() {
         "summary --format json",
         "summary --format prompt",
         &format!("show {id}"),
-        &format!("list '{active}'"),
+        &format!("list '{controls}'"),
     ];
     for args in lists.iter().chain(&others) {
         let output = repo.output(args);
@@ -43,7 +43,7 @@ fn escape_sequences_never_reach_the_terminal() {
     }
     assert_eq!(
         repo.json(&format!("show {id}"))["text"],
-        format!("{active}!")
+        format!("{controls}!")
     );
 }
 
@@ -153,10 +153,8 @@ fn nothing_in_a_repository_runs_a_command_or_leads_a_write_outside() {
     for name in names {
         repo.write(name, "two\n");
         let id = repo.run(&format!("annotate -m note --old -- '{name}:1'"));
-        assert_eq!(
-            pick(&vec![repo.json(&format!("show {id}"))].into(), "path quote"),
-            [format!("{name} one")]
-        );
+        let shown = repo.json(&format!("show {id}"));
+        assert_eq!([&shown["path"], &shown["quote"]], [name, "one"]);
     }
     repo.run("submit --verdict revise");
     assert_eq!(repo.run("clean"), "Removed 0 resolved markers.");

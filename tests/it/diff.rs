@@ -203,6 +203,7 @@ const NAMES: [&str; 10] = [
     "-dash",
 ];
 
+/// Deletes, empties, links, moves, converts or edits one of `NAMES`, that many times.
 fn change_at_random(repo: &Sandbox, random: &mut Rng, times: usize) {
     for _ in 0..times {
         let path = repo.root.join(NAMES[random.usize(..NAMES.len())]);
@@ -284,9 +285,9 @@ fn tree(folder: &Path) -> BTreeMap<String, String> {
         if metadata.is_symlink() {
             files.insert(name, format!("link {:?}", fs::read_link(path).unwrap()));
         } else if metadata.is_file() {
-            let runs = metadata.permissions().mode() & 0o100 != 0;
+            let is_executable = metadata.permissions().mode() & 0o100 != 0;
             let bytes = fs::read(path).unwrap();
-            files.insert(name, format!("{runs} {}", bytes.escape_ascii()));
+            files.insert(name, format!("{is_executable} {}", bytes.escape_ascii()));
         } else if name != ".git" {
             let below = tree(&path).into_iter();
             files.extend(below.map(|(below, file)| (format!("{name}/{below}"), file)));

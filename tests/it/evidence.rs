@@ -27,7 +27,8 @@ fn claim(repo: &Sandbox, id: &str) {
     repo.run(&format!("reply {id} -m done --addressed --author bo"));
 }
 
-/// A comment's state in `list`, and then each line of its evidence.
+/// What `list` says of an addressed comment, led by `!` if it is flagged, and then each line of its
+/// evidence without its indent.
 #[track_caller]
 fn evidence(repo: &Sandbox, id: &str) -> Vec<String> {
     let shown = repo.json(&format!("show {id}"));
@@ -37,13 +38,8 @@ fn evidence(repo: &Sandbox, id: &str) -> Vec<String> {
 
     let list = repo.run("list");
     let row = list.lines().find(|row| row.contains(id)).unwrap();
-    let state = row
-        .split_once("(addressed")
-        .unwrap()
-        .1
-        .split(')')
-        .next()
-        .unwrap();
+    let (_, rest) = row.split_once("(addressed").unwrap();
+    let (state, _) = rest.split_once(')').unwrap();
     let flag = if shown["flag"].is_null() { "" } else { "!" };
     let mut all = vec![format!("{flag}{}", state.trim_start_matches(", "))];
     for hunk in shown["hunks"].as_array().unwrap() {
@@ -205,9 +201,9 @@ fn a_comment_on_a_file_has_its_hunks_and_one_on_the_review_those_of_no_other() {
     let [line, file, image, review] =
         ["a.py:2", "a.py", "image", ""].map(|place| repo.run(&format!("annotate {place} -m note")));
     repo.replace("a.py", "read(path)", "read(path, 1)");
-    [&line, &file, &image, &review]
-        .iter()
-        .for_each(|id| claim(&repo, id));
+    for id in [&line, &file, &image, &review] {
+        claim(&repo, id);
+    }
     assert_eq!(
         evidence(&repo, &file)[0],
         "!only other comments' lines changed"

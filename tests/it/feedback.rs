@@ -16,13 +16,16 @@ fn changed() -> Sandbox {
 fn the_demo_review_gives_its_figures() {
     let repo = Sandbox::demo();
     let export = repo.json("summary");
-    let totals = json!({ "total_annotations": 12, "total_scores": 34, "files_reviewed": 8, "files_total": 20,
-                         "files_with_feedback": 14, "average_score": 2.8 });
-    assert_eq!(
-        (&export["session"], &export["summary"]),
-        (&json!("export"), &totals)
-    );
-    let categories = json!({ "Bug": 3, "Style": 1, "Performance": 2, "Security": 0, "Suggestion": 4, "Question": 1, "Nitpick": 1 });
+    let totals = json!({
+        "total_annotations": 12, "total_scores": 34, "files_reviewed": 8, "files_total": 20,
+        "files_with_feedback": 14, "average_score": 2.8,
+    });
+    assert_eq!(export["session"], "export");
+    assert_eq!(export["summary"], totals);
+    let categories = json!({
+        "Bug": 3, "Style": 1, "Performance": 2, "Security": 0, "Suggestion": 4, "Question": 1,
+        "Nitpick": 1,
+    });
     assert_eq!(export["categories"], categories);
     assert_eq!(
         export["severities"],
@@ -32,10 +35,10 @@ fn the_demo_review_gives_its_figures() {
         export["score_distribution"],
         json!({ "1": 8, "2": 6, "3": 8, "4": 10, "5": 2 })
     );
-    assert_eq!(
-        export["files"][0],
-        json!({ "path": "notes/export/upload.py", "annotations": 3, "scores": 5, "average_score": 2.2 })
-    );
+    let first_file = json!({
+        "path": "notes/export/upload.py", "annotations": 3, "scores": 5, "average_score": 2.2,
+    });
+    assert_eq!(export["files"][0], first_file);
     assert!(humantime::parse_rfc3339(export["timestamp"].as_str().unwrap()).is_ok());
     let text = repo.run("summary");
     expect![[r#"
@@ -83,6 +86,7 @@ fn an_annotation_is_on_lines_a_file_the_review_or_the_base() {
     repo.at("sub").run("annotate ../a.rs -m file");
     repo.run("annotate -m '-- review'");
     repo.run("annotate a.rs:1 --old -m deleted");
+    let keys = "text path line end_line side code category severity author round quote";
     expect![[r#"
         [
             "-- review null null null null null Suggestion Minor ada 1 null",
@@ -91,7 +95,7 @@ fn an_annotation_is_on_lines_a_file_the_review_or_the_base() {
             "lines a.rs 2 3 new unchanged Bug Critical ada 1 let value_2 = compute_2(input_2);\nlet value_3 = compute_3(input_3);",
         ]
     "#]]
-        .assert_debug_eq(&repo.listed("text path line end_line side code category severity author round quote"));
+    .assert_debug_eq(&repo.listed(keys));
 }
 
 #[test]
@@ -195,11 +199,10 @@ fn the_prompt_has_all_that_an_agent_needs() {
         (BINARY, "BINARY"),
         (repo.root.to_str().unwrap(), "ROOT"),
     ];
-    let prompt = varying
-        .iter()
-        .fold(repo.run("summary --format prompt"), |prompt, (from, to)| {
-            prompt.replace(from, to)
-        });
+    let mut prompt = repo.run("summary --format prompt");
+    for (from, to) in varying {
+        prompt = prompt.replace(from, to);
+    }
     expect![[r#"
         # Review of `main`
 
@@ -278,13 +281,17 @@ fn backticks_cannot_break_the_prompt() {
     let id = repo.run("annotate '`a`.md:1-3' -m '```\n# comment' --author '`'");
     repo.run(&format!("reply {id} -m '<!--\n\n~~~\r# reply'"));
     repo.run("score '`a`.md:1' 1");
-    let (prompt, mut depth, mut headings) = (repo.run("summary --format prompt"), 0, Vec::new());
+    let prompt = repo.run("summary --format prompt");
+    let (mut depth, mut headings) = (0, Vec::new());
     for (event, range) in Parser::new(&prompt).into_offset_iter() {
         if depth == 0 && matches!(event, Event::Start(Tag::Heading { .. })) {
             headings.push(prompt[range].trim());
         }
-        depth +=
-            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            _ => {}
+        }
     }
     assert_eq!(
         headings[1..],

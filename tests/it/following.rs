@@ -1,11 +1,18 @@
-//! Feedback follows its code from file to file. How lines are matched within a file is tested in `src/tracking`.
+//! Feedback follows its code from file to file.
+//! How lines are matched within a file is tested in `src/tracking`.
 
 use std::fs;
 
 use crate::harness::*;
 
-const BLOCK: &str = "fn retry(limit: u32) -> Outcome {\n    let attempts = count_attempts(limit);\n    give_up_after(attempts)\n}\n";
+const BLOCK: &str = "\
+fn retry(limit: u32) -> Outcome {
+    let attempts = count_attempts(limit);
+    give_up_after(attempts)
+}
+";
 
+/// Ends `a.rs` with `BLOCK`, and annotates the block's second line.
 fn annotated(sandbox: Sandbox) -> Sandbox {
     sandbox.write("a.rs", numbered(20) + BLOCK);
     sandbox.run("annotate a.rs:22 -m note");

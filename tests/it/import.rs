@@ -30,28 +30,21 @@ fn export_then_import_keeps_every_comment_reply_and_score() {
         let mut random = fastrand::Rng::with_seed(seed);
         let repo = Sandbox::repo(&[]);
         // Repeated and blank lines, so that a quote alone does not say where it is.
-        repo.write(
-            "a.rs",
-            (0..30)
-                .map(|_| ["}\n", "\n", "return nil;\n", "step();\n"][random.usize(..4)])
-                .collect::<String>(),
-        );
+        let repeated = ["}\n", "\n", "return nil;\n", "step();\n"];
+        let code: String = (0..30).map(|_| repeated[random.usize(..4)]).collect();
+        repo.write("a.rs", code);
         for _ in 0..6 {
             let line = random.u32(1..28);
             let lines = format!("a.rs:{line}-{}", line + random.u32(..3));
-            let (place, text) = (
-                ["", "a.rs", &lines, &lines][random.usize(..4)],
-                texts[random.usize(..texts.len())],
-            );
+            let place = ["", "a.rs", &lines, &lines][random.usize(..4)];
+            let text = texts[random.usize(..texts.len())];
             let id = repo.run(&format!("annotate {place} -m '{text}' --severity major"));
-            let action = [
-                format!("reply {id} -m '{text}' --addressed --author bo"),
-                format!("resolve {id}"),
-            ];
-            action
-                .iter()
-                .filter(|_| random.bool())
-                .for_each(|action| _ = repo.run(action));
+            if random.bool() {
+                repo.run(&format!("reply {id} -m '{text}' --addressed --author bo"));
+            }
+            if random.bool() {
+                repo.run(&format!("resolve {id}"));
+            }
             repo.run(&format!("score {lines} {}", random.u8(1..=5)));
         }
         let colleague = handed_over(&repo);

@@ -46,6 +46,7 @@ impl Killer {
         let output = writer.wait_with_output().unwrap();
         let status = output.status;
         assert!(matches!(status.code(), None | Some(0)), "{status}");
+        // The span follows the load, so that about one write in three ends before its kill.
         self.span = self.span.mul_f64(if status.success() { 0.9 } else { 1.05 });
         let printed = String::from_utf8(output.stdout).unwrap();
         Attempt {

@@ -105,6 +105,7 @@ fn a_changed_file_is_left_out_by_dot_ignore_but_not_by_gitignore() {
 #[test]
 fn a_marker_is_found_wherever_a_read_ends_and_not_in_a_nested_work_tree() {
     let repo = Sandbox::repo(&[]);
+    // A file is read 64 KiB at a time.
     for offset in 65_525..65_540 {
         repo.write(
             &format!("{offset}.py"),
@@ -127,14 +128,9 @@ fn odd_files_cause_no_error_and_no_stall() {
         ),
     );
     folder.write("latin1.py", b"x = '\xe9'\n# REVIEW: caf\xe9\n");
-    folder.write(
-        "wide.py",
-        [0xfeff]
-            .into_iter()
-            .chain(MARKED.encode_utf16())
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
-    );
+    let with_bom = format!("\u{feff}{MARKED}");
+    let utf16 = with_bom.encode_utf16().flat_map(u16::to_le_bytes);
+    folder.write("wide.py", Vec::from_iter(utf16));
     folder.write("huge.py", MARKED.repeat(1 << 20));
     symlink("loop", folder.root.join("loop")).unwrap();
     symlink(".", folder.root.join("again")).unwrap();
@@ -187,14 +183,8 @@ fn a_marker_is_changed_in_place_and_nothing_else_is() {
     act("resolve", "");
     assert_eq!(folder.run("clean"), "Removed 1 resolved marker.");
     assert_eq!(folder.read("a.py"), file(""));
-    assert_eq!(
-        std::fs::metadata(folder.root.join("a.py"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o751
-    );
+    let metadata = folder.root.join("a.py").metadata().unwrap();
+    assert_eq!(metadata.permissions().mode() & 0o777, 0o751);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The real binary, real git and real Neovim, driven as a user drives them. One test binary, to link once.
+//! The real binary, real git and real Neovim, driven as a user drives them.
+//! The tests are one binary, so that they are linked once.
 
 mod harness;
 mod programs;

@@ -7,7 +7,8 @@ use crate::harness::*;
 
 const TWINS: &str = "first = one()\n# REVIEW: fix\nsecond = two()\n# REVIEW: fix\n";
 
-fn with(text: &str) -> (Sandbox, Vec<String>) {
+/// A repository with `text` in `a.py`, and the ids of its markers.
+fn with_markers(text: &str) -> (Sandbox, Vec<String>) {
     let repo = Sandbox::repo(&[]);
     repo.write("a.py", text);
     let ids = repo.listed("id");
@@ -18,12 +19,12 @@ fn with(text: &str) -> (Sandbox, Vec<String>) {
 fn a_deleted_twins_id_is_unknown() {
     for count in [2, 3] {
         for gone in 0..count {
-            let (repo, ids) = with(&"x = 1\n# REVIEW: fix\n".repeat(count));
+            let (repo, ids) = with_markers(&"x = 1\n# REVIEW: fix\n".repeat(count));
             repo.run(&format!("delete {}", ids[gone]));
             repo.refuses(&format!("reply {} -m hi", ids[gone]), "no comment has");
         }
     }
-    let (repo, ids) = with(TWINS);
+    let (repo, ids) = with_markers(TWINS);
     repo.run("submit --verdict revise");
     repo.replace("a.py", "one()\n# REVIEW: fix", "one(fixed)");
     repo.refuses(&format!("reply {} -m hi", ids[0]), "no comment has");
@@ -32,7 +33,7 @@ fn a_deleted_twins_id_is_unknown() {
 #[test]
 fn the_twin_that_is_left_keeps_its_flag_and_is_not_raised_again() {
     for is_by_hand in [false, true] {
-        let (repo, ids) = with(TWINS);
+        let (repo, ids) = with_markers(TWINS);
         repo.run("submit --verdict revise");
         repo.run(&format!("reply {} -m done --addressed", ids[1]));
         if is_by_hand {
@@ -49,7 +50,7 @@ fn the_twin_that_is_left_keeps_its_flag_and_is_not_raised_again() {
 
 #[test]
 fn a_refused_resolve_does_not_count() {
-    let (repo, ids) = with(TWINS);
+    let (repo, ids) = with_markers(TWINS);
     repo.run("submit --verdict revise");
     fs::set_permissions(repo.root.join("a.py"), Permissions::from_mode(0o444)).unwrap();
     repo.refuses(&format!("resolve {}", ids[0]), "read-only");
@@ -59,7 +60,7 @@ fn a_refused_resolve_does_not_count() {
 
 #[test]
 fn the_file_keeps_its_mode_its_owner_and_its_hard_links() {
-    let (repo, ids) = with(TWINS);
+    let (repo, ids) = with_markers(TWINS);
     let file = repo.root.join("a.py");
     fs::set_permissions(&file, Permissions::from_mode(0o750)).unwrap();
     // Only root can give a file away.

@@ -50,44 +50,21 @@ fn an_agent_reads_answers_and_comments_under_its_own_name() {
             .clone();
     assert_eq!(listed["comments"], repo.json("list"));
     for id in pick(&listed["comments"], "id") {
-        assert_eq!(
-            agent
-                .call(
-                    "reply",
-                    json!({ "id": id, "text": "done", "addressed": true })
-                )
-                .unwrap()["status"],
-            "addressed"
-        );
-        assert_eq!(
-            pick(
-                &agent.call("show_comment", json!({ "id": id })).unwrap()["replies"],
-                "author text"
-            ),
-            ["builder done"]
-        );
+        let reply = json!({ "id": id, "text": "done", "addressed": true });
+        assert_eq!(agent.call("reply", reply).unwrap()["status"], "addressed");
+        let shown = agent.call("show_comment", json!({ "id": id })).unwrap();
+        assert_eq!(pick(&shown["replies"], "author text"), ["builder done"]);
     }
-    agent
-        .call(
-            "annotate",
-            json!({ "path": "a.py", "line": 1, "text": "mine", "category": "question" }),
-        )
-        .unwrap();
+
+    let question = json!({ "path": "a.py", "line": 1, "text": "mine", "category": "question" });
+    agent.call("annotate", question).unwrap();
+    let mut list = |query| agent.call("list_comments", query).unwrap();
+    let mine = list(json!({ "filter": "mine" }));
     assert_eq!(
-        pick(
-            &agent
-                .call("list_comments", json!({ "filter": "mine" }))
-                .unwrap()["comments"],
-            "author category"
-        ),
+        pick(&mine["comments"], "author category"),
         ["builder Question"]
     );
-    assert_eq!(
-        agent
-            .call("list_comments", json!({ "severity": "Major" }))
-            .unwrap()["total"],
-        1
-    );
+    assert_eq!(list(json!({ "severity": "Major" }))["total"], 1);
     let summary = agent.call("get_summary", json!({})).unwrap();
     assert_eq!(
         pick(&json!([summary]), "round verdict message unresolved"),
@@ -161,14 +138,8 @@ fn a_large_review_comes_in_pages() {
     }
     assert_eq!(ids, folder.listed("id"));
     let id = folder.run("annotate a.py:1-300 -m all");
-    assert!(
-        agent
-            .call("show_comment", json!({ "id": id }))
-            .unwrap()
-            .to_string()
-            .len()
-            < 40_000
-    );
+    let shown = agent.call("show_comment", json!({ "id": id })).unwrap();
+    assert!(shown.to_string().len() < 40_000);
 }
 
 /// Every piece of one key of a tool's result, joined.

@@ -7,7 +7,8 @@ use rusqlite::Connection;
 
 use crate::harness::*;
 
-/// The files that the fixtures were left with. There is no commit, so no id in a fixture depends on a repository.
+/// The files that the fixtures were left with. There is no commit, so no id in a fixture depends on
+/// a repository.
 fn fixture_project() -> Sandbox {
     let repo = Sandbox::folder();
     repo.git("init -q");
@@ -55,7 +56,8 @@ fn filled() -> Sandbox {
 #[test]
 fn the_current_format_has_a_fixture_with_the_same_tables() {
     let describe = |repo: &Sandbox| -> (u32, String) {
-        let sql = "SELECT user_version, group_concat(sql, ';' ORDER BY name) FROM pragma_user_version, sqlite_schema";
+        let sql = "SELECT user_version, group_concat(sql, ';' ORDER BY name)
+                   FROM pragma_user_version, sqlite_schema";
         Connection::open(repo.store())
             .unwrap()
             .query_row(sql, [], |row| row.try_into())
@@ -113,13 +115,8 @@ fn a_store_of_each_format_reads_back_and_can_be_written() {
             pick(&export["scores"], "path line end_line score"),
             ["a.rs 1 1 5", "a.rs 3 4 2"]
         );
-        assert_eq!(
-            (
-                &export["summary"]["files_reviewed"],
-                &export["summary"]["files_total"]
-            ),
-            (&1.into(), &2.into())
-        );
+        assert_eq!(export["summary"]["files_reviewed"], 1);
+        assert_eq!(export["summary"]["files_total"], 2);
         assert_eq!(export["base"], repo.git("hash-object -t tree --stdin"));
         let rounds = pick(
             &repo.json("rounds"),
@@ -127,10 +124,8 @@ fn a_store_of_each_format_reads_back_and_can_be_written() {
         );
         assert_eq!(rounds, ["1 reject first 5 0 0", "2 revise second 0 1 1"]);
         let triage = repo.json("triage show");
-        assert_eq!(
-            (&triage["step"], pick(&triage["themes"], "mentions")),
-            (&"themes".into(), vec!["2".into()])
-        );
+        assert_eq!(triage["step"], "themes");
+        assert_eq!(pick(&triage["themes"], "mentions"), ["2"]);
         repo.write("b.py", "x = 1\n");
         assert_eq!(repo.listed("text flag")[4], "marker vanished");
 
@@ -172,14 +167,8 @@ fn the_rounds_of_format_1_keep_every_figure_and_their_files() {
     let mut rounds = repo.json("rounds");
     for round in rounds.as_array_mut().unwrap() {
         // Format 1 did not count these.
-        assert_eq!(
-            round
-                .as_object_mut()
-                .unwrap()
-                .remove("lapsed_scores")
-                .unwrap(),
-            0
-        );
+        let lapsed = round.as_object_mut().unwrap().remove("lapsed_scores");
+        assert_eq!(lapsed.unwrap(), 0);
     }
     assert_eq!(rounds, recorded);
     assert_eq!(repo.diff_lines("--since round"), [""; 0]);

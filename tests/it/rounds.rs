@@ -59,9 +59,9 @@ fn a_claim_on_unchanged_code_is_flagged() {
     );
     repo.run("annotate a.rs:1 -m note");
     repo.run("submit --verdict revise");
-    repo.listed("id")
-        .iter()
-        .for_each(|id| _ = repo.run(&format!("reply {id} -m done --addressed")));
+    for id in repo.listed("id") {
+        repo.run(&format!("reply {id} -m done --addressed"));
+    }
     repo.replace("b.py", "compute(2)", "compute(3)");
     let expected = ["note unchanged", "false unchanged", "true null"];
     assert_eq!(repo.listed("text flag"), expected);
@@ -131,9 +131,10 @@ fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
     );
     let signed = |id: &String| {
         repo.run(&format!("reply {id} -m done --addressed"));
-        assert_eq!(
-            pick(&vec![repo.json(&format!("show {id}"))].into(), "flag diff"),
-            ["null null"]
+        let detail = repo.json(&format!("show {id}"));
+        assert!(
+            detail["flag"].is_null() && detail["diff"].is_null(),
+            "{detail}"
         );
         let shown = repo.run(&format!("show {id}"));
         shown
@@ -190,7 +191,15 @@ fn a_marker_that_vanished_from_unchanged_code_is_flagged() {
     repo.run(&format!("delete {}", ids[3]));
     repo.run(&format!("resolve {}", ids[4]));
     repo.run("clean");
-    repo.write("b.py", "dropped = compute(1)\nfixed = compute(2)\nreworded = compute(1)\n# REVIEW(@ada): anew\ndeleted = compute(1)\ncleaned = compute(1)\n");
+    let rewritten = "\
+dropped = compute(1)
+fixed = compute(2)
+reworded = compute(1)
+# REVIEW(@ada): anew
+deleted = compute(1)
+cleaned = compute(1)
+";
+    repo.write("b.py", rewritten);
     assert_eq!(
         repo.listed("text line flag"),
         ["dropped 1 vanished", "anew 4 null"]
@@ -213,8 +222,9 @@ fn the_trend_counts_each_round_and_keeps_its_scores() {
     repo.run("score a.rs:6 4");
     repo.run("submit --verdict reject");
     repo.replace("a.rs", "input_5", "checked_input");
-    ids.iter()
-        .for_each(|id| _ = repo.run(&format!("resolve {id}")));
+    for id in &ids {
+        repo.run(&format!("resolve {id}"));
+    }
     repo.write("b.py", "# REVIEW(major): new\n");
     repo.run("submit --verdict revise");
     repo.run(&format!("reopen {}", ids[0]));
@@ -226,13 +236,8 @@ fn the_trend_counts_each_round_and_keeps_its_scores() {
     .assert_eq(&repo.run("rounds"));
     let rounds = repo.json("rounds");
     assert_eq!(pick(&rounds, "round verdict"), ["1 reject", "2 revise"]);
-    assert_eq!(
-        (
-            &rounds[0]["summary"]["total_scores"],
-            &repo.json("summary")["summary"]["total_scores"]
-        ),
-        (&2.into(), &1.into())
-    );
+    assert_eq!(rounds[0]["summary"]["total_scores"], 2);
+    assert_eq!(repo.json("summary")["summary"]["total_scores"], 1);
 }
 
 #[test]
@@ -249,13 +254,8 @@ fn accept_closes_the_review_and_what_it_saw_counts_as_reviewed() {
     repo.run("annotate b.rs:1 -m anew");
     let export = repo.json("summary");
     assert_eq!(pick(&export["comments"], "text round"), ["anew 1"]);
-    assert_eq!(
-        (
-            &export["summary"]["files_reviewed"],
-            &export["summary"]["files_total"]
-        ),
-        (&1.into(), &2.into())
-    );
+    assert_eq!(export["summary"]["files_reviewed"], 1);
+    assert_eq!(export["summary"]["files_total"], 2);
     assert_eq!(pick(&repo.json("list --review 1"), "text"), ["left"]);
     assert_eq!(
         pick(&repo.json("rounds --review 1"), "verdict message"),

@@ -9,6 +9,9 @@ use rusqlite::Connection;
 
 use crate::harness::*;
 
+/// The id of the user `nobody`.
+const NOBODY: u32 = 65534;
+
 fn annotated() -> Sandbox {
     let repo = Sandbox::repo(&[]);
     repo.write("a.py", "x = 1\n# REVIEW: marker\n");
@@ -72,13 +75,8 @@ fn a_read_only_git_folder_can_be_read_and_a_write_names_the_remedy() {
         let expected = repo.run("list");
         let [list, summary, write] =
             ["list", "summary", "annotate -m more"].map(|it| repo.output_with_read_only_git(it));
-        assert_eq!(
-            (
-                String::from_utf8_lossy(&list.stdout).trim_end(),
-                &list.stderr[..]
-            ),
-            (&*expected, &b""[..])
-        );
+        assert_eq!(String::from_utf8_lossy(&list.stdout).trim_end(), expected);
+        assert_eq!(String::from_utf8_lossy(&list.stderr), "");
         assert!(summary.status.success());
         assert!(
             write.status.code() == Some(2)
@@ -134,7 +132,7 @@ fn a_reader_that_cannot_write_is_right_beside_a_busy_writer() {
         for _ in 0..100 {
             let at_least = written.load(Ordering::SeqCst);
             let mut reader = repo.program(repo.home.join("binary"));
-            let output = reader.uid(65534).arg("list").output().unwrap();
+            let output = reader.uid(NOBODY).arg("list").output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");
             let listed = String::from_utf8_lossy(&output.stdout);
             let found = listed.matches("more").count();

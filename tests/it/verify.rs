@@ -180,7 +180,8 @@ fn every_line_changed_since_the_round_appears_in_a_stop() {
                 repo.run("submit --verdict revise");
             }
             ids.push(comment(&mut random));
-            for _ in 0..if step < 5 { 1 } else { 4 } {
+            let edits_after_it = if step < 5 { 1 } else { 4 };
+            for _ in 0..edits_after_it {
                 edit(&mut random);
             }
         }

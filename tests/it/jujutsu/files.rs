@@ -197,6 +197,7 @@ fn a_stale_workspace_says_so() {
 #[test]
 fn a_large_workspace_has_a_cached_index_that_hides_no_edit() {
     let repo = on_main(Layout::Apart);
+    // Enough to make the index larger than `MIN_CACHED_BYTES`.
     for number in 0..1200 {
         repo.write(&format!("many/{number}.txt"), "old\n");
     }

@@ -16,7 +16,9 @@ use crate::programs::warnings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {
+    /// With a `.git` beside `.jj`.
     Colocated,
+    /// With its git repository inside `.jj`.
     Apart,
     /// A second workspace of a colocated repository.
     Added,

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Only the outsider's texts have this word.
-const MARK: &str = "pineapple";
+const OUTSIDE_WORD: &str = "pineapple";
 
 /// An outsider's suggestion on `b.rs`, and their reply in a member's thread.
 fn with_outsider() -> (Sandbox, GitHub) {
@@ -38,12 +38,8 @@ fn it_reaches_no_agent_by_any_route() {
         agent
             .call("reply", json!({ "id": id, "text": "Seen" }))
             .unwrap();
-        seen.push(
-            agent
-                .call("show_comment", json!({ "id": id }))
-                .unwrap()
-                .to_string(),
-        );
+        let shown = agent.call("show_comment", json!({ "id": id })).unwrap();
+        seen.push(shown.to_string());
         seen.push(repo.run(&format!("show {id} --private")));
     }
     for tool in ["list_comments", "get_summary"] {
@@ -60,7 +56,7 @@ fn it_reaches_no_agent_by_any_route() {
     }
     seen.push(format!("{:?}", repo.output("check --fail-on info")));
     for printed in seen {
-        assert!(!printed.contains(MARK), "{printed}");
+        assert!(!printed.contains(OUTSIDE_WORD), "{printed}");
     }
 
     repo.refuses(&format!("apply {outsider}"), "has not admitted it");
@@ -86,7 +82,7 @@ fn an_admission_is_of_one_text_and_ends_when_that_is_edited() {
         .state()
         .edit("A pineapple reply", "An edited\u{200b} pineapple");
     repo.run("pr pull");
-    assert!(!repo.run("summary --format prompt").contains(MARK));
+    assert!(!repo.run("summary --format prompt").contains(OUTSIDE_WORD));
     assert!(at_terminal(&repo, "pr admit", "y\ny\n").contains("An edited\\u{200b} pineapple"));
     repo.run(&format!("apply {}", id_of(&repo, "suggestion")));
     assert_eq!(repo.read("b.rs"), "fn pineapple() {}\n");
@@ -103,15 +99,8 @@ fn only_a_bot_that_is_listed_is_let_through() {
     let trust = || {
         repo.run("pr pull");
         let listed = repo.json("list");
-        pick(
-            &listed
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|it| it["origin"].clone())
-                .collect(),
-            "trust",
-        )
+        let comments = listed.as_array().unwrap().iter();
+        Vec::from_iter(comments.map(|it| it["origin"]["trust"].clone()))
     };
     assert_eq!(trust(), ["withheld"; 3]);
     repo.git("config review-summary.trustedBots 'first, Linter[bot]'");
@@ -121,11 +110,13 @@ fn only_a_bot_that_is_listed_is_let_through() {
 #[test]
 fn the_text_of_an_account_that_was_deleted_is_withheld() {
     let (repo, github) = with_pull_request();
-    github.state().comment("ghost", "a.rs:5", MARK);
-    github.state().review("ghost", "CHANGES_REQUESTED", MARK);
+    github.state().comment("ghost", "a.rs:5", OUTSIDE_WORD);
+    github
+        .state()
+        .review("ghost", "CHANGES_REQUESTED", OUTSIDE_WORD);
     assert!(repo.run("pr pull").contains("Withheld from agents: 2"));
     assert_eq!(repo.listed("author severity"), ["null Minor"; 2]);
-    assert!(!repo.run("summary --format prompt").contains(MARK));
+    assert!(!repo.run("summary --format prompt").contains(OUTSIDE_WORD));
 }
 
 #[test]

@@ -197,6 +197,7 @@ fn more_comments_than_one_request_takes_still_make_one_review() {
             "quote": "fn b() {}", "author": "ada", "text": "Again", "status": "open",
         })
     };
+    // A request takes 30.
     let comments = Vec::from_iter((0..31).map(comment));
     let export = json!({ "version": 1, "comments": comments, "scores": [] });
     repo.write("../export.json", export.to_string());

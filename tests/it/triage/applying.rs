@@ -1,10 +1,8 @@
-//! Step 5.
+//! Step 5: applying the chosen option.
 
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::*;
-
-const APPLY: &str = "apply --allow-untested";
 
 fn changed(project: &Project) -> String {
     project.git("status --porcelain -uall -- . :!.review-summary")
@@ -116,17 +114,8 @@ fn every_kind_of_change_is_made_and_files_keep_their_form() {
         "\u{feff}from text import wrap\r\n\r\n\
          def export_pdf(note):\r\n    x = 1\r\n    return x\r\n"
     );
-    assert_eq!(
-        project
-            .root
-            .join("pdf/-x|%.py")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o755
-    );
+    let moved = project.root.join("pdf/-x|%.py").metadata().unwrap();
+    assert_eq!(moved.permissions().mode() & 0o777, 0o755);
 }
 
 #[test]
@@ -160,13 +149,8 @@ fn a_change_while_the_agent_works_stops_the_whole_theme() {
         project.root.display()
     ));
     project.refuses(&args, "theme 1 was not applied: lib is a symbolic link");
-    assert_eq!(
-        (
-            changed(&project).as_str(),
-            outside.root.read_dir().unwrap().count()
-        ),
-        ("?? lib", 0)
-    );
+    assert_eq!(changed(&project), "?? lib");
+    assert_eq!(outside.root.read_dir().unwrap().count(), 0);
     assert_eq!(project.show()["step"], "chosen");
 }
 
@@ -196,10 +180,8 @@ fn a_write_that_fails_undoes_those_before_it() {
         &project.args(&[edits], APPLY),
         "theme 1 was not applied: cannot reach lib/new.py",
     );
-    assert_eq!(
-        (changed(&project).as_str(), &project.show()["step"]),
-        ("", &json!("chosen"))
-    );
+    assert_eq!(changed(&project), "");
+    assert_eq!(project.show()["step"], "chosen");
 }
 
 #[test]
@@ -255,11 +237,12 @@ fn themes_are_applied_one_at_a_time_even_to_the_same_file() {
 
 #[test]
 fn a_theme_that_holds_up_another_says_how_to_get_past_it_and_keeps_its_options() {
-    let (project, way) = (Project::both_chosen(), "`triage choose 1:none`");
-    project.refuses(&project.args(&[], "apply"), way);
-    project.refuses(&project.args(&[json!("no"), json!("no")], APPLY), way);
+    let project = Project::both_chosen();
+    let remedy = "`triage choose 1:none`";
+    project.refuses(&project.args(&[], "apply"), remedy);
+    project.refuses(&project.args(&[json!("no"), json!("no")], APPLY), remedy);
     project.replace("app/export.py", "TODO", "FIXME");
-    project.refuses("triage prompt", way);
+    project.refuses("triage prompt", remedy);
     project.refuses(&project.args(&[], APPLY), "app/export.py has changed");
 
     project.run("triage choose 1:none");

@@ -4,8 +4,6 @@ use std::os::unix::fs::symlink;
 
 use super::*;
 
-const APPLY: &str = "apply --allow-untested";
-
 fn both_scanned() -> Project {
     let project = Project::grouped();
     project.run("triage approve");
@@ -22,21 +20,23 @@ fn what_the_agent_asks_for_is_read_at_each_step() {
         &[need(&["what picks the storage folder"], &[]), files],
         "approve 1",
     );
-    let has = |text: &str| Vec::from_iter(project.prompts().iter().map(|it| it.contains(text)));
-    assert_eq!(has("return CACHE"), [false, true]);
+    assert_eq!(project.prompts_have("return CACHE"), [false, true]);
 
     let answers = [
         need(&[], &["app/billing.py", "app"]),
         options(modify("app/billing.py")),
     ];
     project.with_agent(&answers, "propose");
-    assert_eq!(has("def charge"), [false, true]);
-    assert_eq!(has("a folder with billing.py, export.py"), [false, true]);
+    assert_eq!(project.prompts_have("def charge"), [false, true]);
+    assert_eq!(
+        project.prompts_have("a folder with billing.py, export.py"),
+        [false, true]
+    );
 
     project.run("triage choose 1:A");
     let edit = json!({ "edits": [{ "path": "app/billing.py", "content": "pass\n" }] });
     project.with_agent(&[need(&["serif"], &[]), edit], APPLY);
-    assert_eq!(has("SERIF = 1"), [false, true]);
+    assert_eq!(project.prompts_have("SERIF = 1"), [false, true]);
     assert_eq!(project.read("app/billing.py"), "pass\n");
 }
 

@@ -101,7 +101,7 @@ fn an_edit_is_sent_its_own_files_and_cannot_replace_what_it_did_not_see() {
     project.by_hand(&options(modify("app/export.py")));
     project.run("triage choose 1:A");
     let rewrite = json!({ "edits": [{ "path": "app/export.py", "content": EXPORT }] });
-    project.rejects("apply --allow-untested", rewrite, "would lose the rest");
+    project.rejects(APPLY, rewrite, "would lose the rest");
     let prompt = &project.prompts()[0];
     assert!(!prompt.contains("not to be edited") && prompt.len() < 8 << 10);
     project.by_hand(&fix());

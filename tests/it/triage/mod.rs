@@ -50,7 +50,10 @@ const FILES: &[(&str, &str)] = &[
     ),
 ];
 
-/// Records each prompt and prints the next answer.
+const APPLY: &str = "apply --allow-untested";
+
+/// The scripted agent. On its Nth run it saves its prompt as `N.prompt`, runs `N.sh` if there is
+/// one, and prints `N.answer`. All three are in the folder that is its argument.
 const AGENT: &str = r#"
 n=$(($(ls "$1" | grep -c prompt) + 1))
 cat > "$1/$n.prompt"
@@ -61,6 +64,7 @@ cat "$1/$n.answer"
 /// A small project with feedback about it.
 struct Project {
     repo: Sandbox,
+    /// The folder beside the project, with the scripted agent and its queue.
     script: Sandbox,
 }
 
@@ -151,12 +155,17 @@ impl Project {
         self.run("triage answer ../agent/answer --allow-untested")
     }
 
+    /// What the agent has been sent since its answers were queued.
     fn prompts(&self) -> Vec<String> {
+        let file = |number| self.script.root.join(format!("queue/{number}.prompt"));
         (1..)
-            .map_while(|number| {
-                fs::read_to_string(self.script.root.join(format!("queue/{number}.prompt"))).ok()
-            })
+            .map_while(|number| fs::read_to_string(file(number)).ok())
             .collect()
+    }
+
+    /// For each prompt, whether it has `text`.
+    fn prompts_have(&self, text: &str) -> Vec<bool> {
+        self.prompts().iter().map(|it| it.contains(text)).collect()
     }
 
     /// The answer goes back once with `reason`, is then refused, and changes nothing.
@@ -171,14 +180,7 @@ impl Project {
         };
         let before = state();
         self.refuses(&self.args(&[answer.clone(), answer], command), reason);
-        let prompts = self.prompts();
-        assert_eq!(
-            prompts
-                .iter()
-                .map(|prompt| prompt.contains(reason))
-                .collect::<Vec<_>>(),
-            [false, true]
-        );
+        assert_eq!(self.prompts_have(reason), [false, true]);
         assert!(state() == before, "a rejected answer changed something");
     }
 
@@ -219,6 +221,7 @@ fn decline(kind: &str) -> Value {
     json!({ "decline": { "kind": kind, "reason": "The printer's driver cuts it." } })
 }
 
+/// The edit that answers the export theme.
 fn fix() -> Value {
     json!({ "edits": [{ "path": "app/export.py", "find": "[:1]", "replace": "" }] })
 }

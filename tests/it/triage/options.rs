@@ -1,4 +1,4 @@
-//! Step 4, and what is kept for the team.
+//! Step 4: the three options, and the choices and rules that are kept for the team.
 
 use std::os::unix::fs::symlink;
 
@@ -263,11 +263,8 @@ fn a_rule_is_saved_at_once_and_goes_into_every_later_prompt() {
     );
     assert!(project.run("triage prompt").contains(&rules));
     let files = json!({ "files": [{ "path": "app/export.py", "reason": "Writes it" }] });
-    for (answer, command) in [
-        (files, "approve 1"),
-        (good(), "propose"),
-        (fix(), "apply --allow-untested"),
-    ] {
+    for (answer, command) in [(files, "approve 1"), (good(), "propose"), (fix(), APPLY)] {
+        // `apply` needs a choice. Before there are options, this is refused and does no harm.
         _ = project.output("triage choose 1:A");
         project.with_agent(&[answer], command);
         assert!(project.prompts()[0].contains(&rules), "{command}");
@@ -276,19 +273,15 @@ fn a_rule_is_saved_at_once_and_goes_into_every_later_prompt() {
 
 #[test]
 fn a_repositorys_links_cannot_lead_a_read_or_a_write_outside() {
-    for (link, target) in [
-        ("", ""),
-        ("/rules.md", "/rules.md"),
-        ("/approved", "/approved"),
-    ] {
+    for part in ["", "/rules.md", "/approved"] {
         let project = Project::scanned();
         project.with_agent(&[good()], "propose");
         let outside = project.at("../outside");
         outside.write("rules.md", "secret");
         outside.write("approved/a.md", "secret");
-        let link = project.root.join(format!(".review-summary{link}"));
+        let link = project.root.join(format!(".review-summary{part}"));
         fs::create_dir_all(link.parent().unwrap()).unwrap();
-        symlink(format!("{}{target}", outside.root.display()), link).unwrap();
+        symlink(format!("{}{part}", outside.root.display()), link).unwrap();
 
         let outputs = [
             "triage never x",
@@ -296,18 +289,10 @@ fn a_repositorys_links_cannot_lead_a_read_or_a_write_outside() {
             &project.args(&[good()], "propose"),
         ]
         .map(|args| project.output(args));
-        assert!(
-            outputs.iter().any(
-                |output| String::from_utf8_lossy(&output.stderr).contains("is a symbolic link")
-            )
-        );
-        assert_eq!(
-            (
-                outside.read("rules.md").as_str(),
-                outside.root.join("approved").read_dir().unwrap().count()
-            ),
-            ("secret", 1)
-        );
+        let errors = outputs.map(|output| output.stderr).concat();
+        assert!(String::from_utf8_lossy(&errors).contains("is a symbolic link"));
+        assert_eq!(outside.read("rules.md"), "secret");
+        assert_eq!(outside.root.join("approved").read_dir().unwrap().count(), 1);
         assert!(!project.prompts().concat().contains("secret"));
     }
 }

@@ -1,4 +1,4 @@
-//! Step 3.
+//! Step 3: finding the files of the approved themes.
 
 use std::os::unix::fs::symlink;
 
@@ -36,20 +36,9 @@ fn approving_scans_the_advancing_themes_and_no_others() {
 #[test]
 fn the_feedback_secrets_and_links_are_never_read() {
     let project = Project::grouped();
-    for path in [
-        "copy of the feedback",
-        ".env",
-        "ignored/export.py",
-        "../outside/export.py",
-    ] {
-        project.write(
-            path,
-            if path.starts_with("copy") {
-                FEEDBACK
-            } else {
-                "export pdf page"
-            },
-        );
+    project.write("copy of the feedback", FEEDBACK);
+    for path in [".env", "ignored/export.py", "../outside/export.py"] {
+        project.write(path, "export pdf page");
     }
     project.write(".gitignore", "ignored\n");
     project.write("feedback.csv", format!("{FEEDBACK}c-5,Export again\n"));

@@ -128,10 +128,10 @@ fn a_step_out_of_order_says_what_comes_first() {
             &["split 1 1", "apply", "prompt", "answer feedback.csv"],
         ),
     ];
-    for (next, hint, early) in steps {
-        early
-            .iter()
-            .for_each(|command| project.refuses(&format!("triage {command}"), hint));
+    for (next, hint, too_early) in steps {
+        for command in too_early {
+            project.refuses(&format!("triage {command}"), hint);
+        }
         match next {
             "propose" => project.with_agent(&[options(modify("app/export.py"))], next),
             _ => project.run(&format!("triage {next}")),
@@ -177,10 +177,8 @@ fn starting_another_triage_keeps_the_old_one() {
 fn mentions_are_distinct_sources_and_severity_is_the_worst_whatever_the_agent_claims() {
     let project = Project::new();
     let mut answer = answer();
-    (
-        answer["themes"][1]["mentions"],
-        answer["themes"][1]["severity"],
-    ) = (json!(9), json!("Critical"));
+    answer["themes"][1]["mentions"] = json!(9);
+    answer["themes"][1]["severity"] = json!("Critical");
     project.with_agent(&[answer.clone()], START);
     let keys = "id title severity mentions advance";
     assert_eq!(

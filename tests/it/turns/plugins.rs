@@ -17,7 +17,7 @@ fn run_hook(repo: &Sandbox, plugin: &str, event: &Value, programs: &Path) -> Run
     let file = project_file(&format!("agent-plugins/{plugin}/hooks/hooks.json"));
     let hook = &json_at(&file)["hooks"][event["hook_event_name"].as_str().unwrap()][0]["hooks"][0];
     let command = hook["command"].as_str().unwrap();
-    // The agent must not end a hook before the hook itself gives up.
+    // A hook that waits gives up after a day, and the agent must not end it before that.
     assert!(!command.contains("--wait") || hook["timeout"].as_u64().unwrap() > 86_400);
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
     RunningHook::start(

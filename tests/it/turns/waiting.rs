@@ -2,6 +2,13 @@
 
 use super::*;
 
+/// The agent stops, and `hook --wait` lets it without a verdict.
+#[track_caller]
+fn assert_is_not_held(agent: &HookedAgent) {
+    let hook = agent.start("hook --wait", &agent.stop_event());
+    assert_eq!(hook.decision(), None);
+}
+
 #[test]
 fn revise_and_reject_go_back_to_the_agent_and_accept_lets_it_stop() {
     let repo = project();
@@ -27,27 +34,18 @@ fn revise_and_reject_go_back_to_the_agent_and_accept_lets_it_stop() {
     repo.run("submit --verdict accept");
     assert_eq!(hook.decision(), None);
     // Another hook may make it stop again, with the same work.
-    assert_eq!(
-        agent.start("hook --wait", &agent.stop_event()).decision(),
-        None
-    );
+    assert_is_not_held(&agent);
 }
 
 #[test]
 fn a_turn_that_changed_nothing_is_not_held() {
     let repo = project();
     let agent = HookedAgent::claude(&repo, "s");
-    assert_eq!(
-        agent.start("hook --wait", &agent.stop_event()).decision(),
-        None
-    );
+    assert_is_not_held(&agent);
     repo.write("a.txt", "the reviewer's own\n");
     agent.prompt("Commit this");
     repo.commit();
-    assert_eq!(
-        agent.start("hook --wait", &agent.stop_event()).decision(),
-        None
-    );
+    assert_is_not_held(&agent);
 }
 
 #[test]
