@@ -1,7 +1,6 @@
 //! A review belongs to its branch.
 
 use crate::harness::*;
-use crate::programs::assert_fails;
 
 /// On `branch`, with one annotation on an uncommitted change.
 fn reviewed_on(branch: &str) -> Sandbox {

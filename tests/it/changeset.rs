@@ -3,7 +3,6 @@
 use std::fs;
 
 use crate::harness::*;
-use crate::programs::{assert_fails, warnings};
 
 /// The first column of the dashboard's file table.
 fn changed(repo: &Sandbox) -> Vec<String> {

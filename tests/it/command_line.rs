@@ -4,7 +4,6 @@ use std::io::Read;
 use std::process::Stdio;
 
 use crate::harness::*;
-use crate::programs::assert_succeeds;
 
 #[test]
 fn escape_sequences_never_reach_the_terminal() {

@@ -3,7 +3,6 @@
 use std::fs;
 
 use crate::harness::*;
-use crate::programs::warnings;
 
 #[test]
 fn a_large_file_is_not_kept_again_in_each_round() {

@@ -5,7 +5,6 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use expect_test::expect;
 
 use crate::harness::*;
-use crate::programs::{assert_succeeds, warnings};
 
 const MARKED: &str = "x = 1\n# REVIEW: here\n";
 

@@ -2,7 +2,6 @@
 //! The tests are one binary, so that they are linked once.
 
 mod harness;
-mod programs;
 
 mod branches;
 mod changeset;

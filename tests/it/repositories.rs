@@ -4,7 +4,6 @@ use std::fs;
 use std::process::{Command, Output};
 
 use crate::harness::*;
-use crate::programs::{assert_succeeds, write_script};
 
 const MARKED: &str = "x = 2  # REVIEW: left in\n";
 

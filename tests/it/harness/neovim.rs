@@ -133,6 +133,14 @@ impl Neovim {
         self
     }
 
+    /// Types `keys`, which open the editor, and waits until the sidecar has noted the checkout
+    /// that the text is begun on. The editor itself does not wait long for that.
+    #[track_caller]
+    pub fn opens_editor(&self, keys: &str) -> &Neovim {
+        self.lua("answered = probes.record_answers()");
+        self.keys(keys).sees("<C-s>").until("answered.begin", true)
+    }
+
     /// Clicks on the first `text` on screen.
     pub fn click(&self, text: &str) -> &Neovim {
         let screen = self.sees(text).screen();

@@ -15,6 +15,19 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_review-summary");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Git does no housekeeping, which would go on in the background while a test uses its files.
+const GIT_SETTINGS: &str = "\
+[user]
+name = ada
+email = ada@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[maintenance]
+auto = false
+";
+
 #[derive(Clone)]
 pub struct Sandbox {
     /// Where commands run.
@@ -28,8 +41,7 @@ impl Sandbox {
     pub fn folder() -> Sandbox {
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().canonicalize().unwrap();
-        let settings = "[user]\nname = ada\nemail = ada@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n";
-        fs::write(home.join(".gitconfig"), settings).unwrap();
+        fs::write(home.join(".gitconfig"), GIT_SETTINGS).unwrap();
         Sandbox {
             root: home.clone(),
             home,

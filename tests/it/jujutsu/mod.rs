@@ -12,7 +12,6 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use crate::harness::*;
-use crate::programs::warnings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {

@@ -24,10 +24,7 @@ fn a_comment_is_saved_on_the_stack_that_it_was_begun_on() {
     let repo = reviewed(Layout::Apart);
     let first = repo.change_id("@");
     let nvim = Neovim::start(&repo, "b.rs");
-    nvim.lua("answered = probes.record_answers()");
-    nvim.keys(":ReviewSummary comment<CR>").sees("-- INSERT --");
-    // The editor opens without waiting for a slow sidecar to note the stack.
-    nvim.until("answered.begin", true);
+    nvim.opens_editor(":ReviewSummary comment<CR>");
     repo.jj("new main");
     nvim.keys("begun before<Esc>:wq<CR>");
     eventually(|| match pick(&repo.json("reviews"), "unresolved") {

@@ -13,6 +13,19 @@ function M.sidecar_pid()
   end
 end
 
+-- What Neovim draws, as one text.
+function M.screen()
+  vim.cmd.redraw()
+  local cells = {}
+  for row = 1, vim.o.lines do
+    for column = 1, vim.o.columns do
+      table.insert(cells, vim.fn.screenstring(row, column))
+    end
+    table.insert(cells, "\n")
+  end
+  return table.concat(cells)
+end
+
 function M.flashing_lines()
   local namespace = vim.api.nvim_create_namespace("review-summary.flash")
   return vim.tbl_map(function(mark)

@@ -72,7 +72,8 @@ fn it_stays_with_its_line_when_the_file_changes_while_it_is_typed() {
         "require('review-summary.sidecar.process').is_running()",
         true,
     )
-    .keys("\\ra<CR><CR>note")
+    .opens_editor("\\ra<CR><CR>")
+    .keys("note")
     .sees("note");
     repo.write("a.rs", format!("one\ntwo\n{}", numbered(9)));
     nvim.keys("<C-s>");

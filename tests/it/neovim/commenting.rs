@@ -54,8 +54,9 @@ fn an_edit_takes_new_tags_but_leaves_the_start_that_the_text_had() {
     let repo = with_changes();
     repo.run("annotate a.rs:1 -m 'Question: why'");
     let nvim = Neovim::start(&repo, "a.rs");
-    nvim.keys(":ReviewSummary edit<CR>?<C-s>");
+    nvim.opens_editor(":ReviewSummary edit<CR>").keys("?<C-s>");
     becomes(&repo, TAGGED, &["Question: why? Suggestion Minor"]);
-    nvim.keys(":ReviewSummary edit<CR><Esc>Icritical: <C-s>");
+    nvim.opens_editor(":ReviewSummary edit<CR>")
+        .keys("<Esc>Icritical: <C-s>");
     becomes(&repo, TAGGED, &["Question: why? Suggestion Critical"]);
 }

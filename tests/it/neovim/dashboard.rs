@@ -164,7 +164,10 @@ fn accept_asks_first_while_comments_are_unresolved() {
     assert_eq!(pick(&repo.json("rounds"), "verdict"), [""; 0]);
     nvim.keys("S")
         .sees("Verdict on round 1")
-        .keys("ayFine.<C-s>")
+        .keys("a")
+        .sees("Accept with")
+        .opens_editor("y")
+        .keys("Fine.<C-s>")
         .sees("Hand the feedback to the agent?")
         .keys("n");
     assert_eq!(

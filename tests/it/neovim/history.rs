@@ -69,7 +69,11 @@ fn another_branch_is_read_with_no_checkout_and_keeps_its_own_review() {
             pick(&repo.json("--review 1 list"), "text line"),
             ["theirs 5"]
         );
-        assert_eq!(repo.run("--review 1 diff --since read"), "");
+        // A mark is drawn before it is stored.
+        eventually(|| match repo.run("--review 1 diff --since read") {
+            unread if unread.is_empty() => Ok(()),
+            unread => Err(unread),
+        });
         assert_eq!(repo.git("status --porcelain"), "");
     }
 }

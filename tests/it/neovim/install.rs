@@ -17,7 +17,7 @@ const ASSETS: [&str; 4] = [
 ];
 const RELEASED: &str = "#!/bin/sh\necho review-summary 1.2.3\nexit\n\0\r\n";
 const BUILT: &str = "built\n";
-const CARGO: &str = "#!/bin/sh
+const CARGO: &str = "
     [ ! -e ~/slow ] || { sleep 600 & echo $! >~/compiler; echo Compiling >&2; wait; }
     mkdir -p target/release/deps
     echo built | tee target/release/review-summary >target/release/deps/large";
@@ -38,12 +38,7 @@ impl Checkout {
         repo.write("build.lua", fs::read(project_file("build.lua")).unwrap());
         repo.commit();
         repo.git("tag v1.2.3");
-        repo.write("../bin/cargo", CARGO);
-        fs::set_permissions(
-            repo.home.join("bin/cargo"),
-            PermissionsExt::from_mode(0o755),
-        )
-        .unwrap();
+        write_script(&repo, "../bin/cargo", CARGO);
 
         repo.write("../site/index", "");
         let certificate = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes \

@@ -54,9 +54,13 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
     let claim = |id: &str| repo.run(&format!("reply {id} -m done --addressed --author builder"));
 
     let nvim = open();
-    nvim.keys("2G\\rabcNever ends<C-s>")
+    nvim.opens_editor("2G\\rabc")
+        .keys("Never ends<C-s>")
         .sees("▌ Never ends")
-        .keys("\\r14G\\raeMLogs secrets<C-s>")
+        .keys("\\r1")
+        .sees("●")
+        .opens_editor("4G\\raeM")
+        .keys("Logs secrets<C-s>")
         .sees("▌ Logs secrets");
     submit(nvim, "revise");
     let ids = repo.listed("id");

@@ -104,7 +104,8 @@ fn from_the_summary_a_file_that_is_not_open_is_saved_with_no_other_change() {
 fn a_marker_that_changed_since_it_was_shown_is_refused() {
     let nvim = Neovim::start_with(&with_spec(), "a.py", "options.debounce = 60000", (80, 24));
     nvim.sees("◆")
-        .keys(":ReviewSummary reply<CR>Noted.")
+        .opens_editor(":ReviewSummary reply<CR>")
+        .keys("Noted.")
         .sees("Noted.");
     nvim.lua("vim.api.nvim_buf_set_lines(1, 0, 1, true, { 'x = 1  # REVIEW(@bo): other' })");
     nvim.keys("<C-s>")
@@ -242,7 +243,9 @@ fn a_vanished_marker_is_written_back_by_the_commentstring() {
 fn a_reply_to_a_deleted_marker_does_not_answer_its_twin() {
     let repo = Sandbox::repo(&[("a.py", "a = 1\n# REVIEW: fix\nb = 2\n# REVIEW: fix\n")]);
     let nvim = Neovim::start(&repo, "+2 a.py");
-    nvim.keys(":ReviewSummary reply<CR>Noted.").sees("Noted.");
+    nvim.opens_editor(":ReviewSummary reply<CR>")
+        .keys("Noted.")
+        .sees("Noted.");
     repo.replace("a.py", "# REVIEW: fix\n", "");
     nvim.keys("<C-s>").sees("changed or gone").holds("Noted.");
 }

@@ -14,7 +14,7 @@ fn on_a_branch() -> Sandbox {
 /// Types `keys`, which open the editor, and then some text.
 fn begin(repo: &Sandbox, keys: &str) -> Neovim {
     let nvim = Neovim::start_with(repo, "+10 a.rs", "", (140, 24));
-    nvim.keys(keys).sees("<C-s>").keys("Why?").sees("Why?");
+    nvim.opens_editor(keys).keys("Why?").sees("Why?");
     nvim
 }
 
@@ -50,6 +50,7 @@ fn an_annotation_goes_to_the_review_that_it_was_begun_in_even_after_a_crash() {
         let nvim = begin(&repo, "\\ra<CR><CR>");
         nvim.keys("<Esc>")
             .script("refresh_and_wait", serde_json::json!([]));
+        nvim.until("vim.g.refresh_outcome", "succeeded");
         let sidecar = nvim.sidecar().unwrap();
         repo.git("switch -q main");
         nvim.lua(&format!("vim.uv.kill({sidecar}, 'sigkill')"));
@@ -82,11 +83,12 @@ fn a_marker_and_a_submit_wait_for_their_branch() {
     for keys in ["\\rm", ":ReviewSummary submit<CR>"] {
         let repo = on_a_branch();
         let nvim = Neovim::start_with(&repo, "+10 a.rs", "", (140, 24));
-        nvim.keys(keys);
         if keys.contains("submit") {
-            nvim.sees("Verdict on round").keys("r");
+            nvim.keys(keys).sees("Verdict on round").opens_editor("r");
+        } else {
+            nvim.opens_editor(keys);
         }
-        nvim.sees("<C-s>").keys("Why?").sees("Why?");
+        nvim.keys("Why?").sees("Why?");
         repo.git("switch -q main");
         nvim.keys("<C-s>")
             .sees("begun on the branch work")

@@ -22,7 +22,8 @@ fn signed(sign: char, text: &str) -> Vec<String> {
 
 /// The lines of `all` that are not on screen, and come after those that are.
 fn below_the_screen(nvim: &Neovim, all: &[String]) -> Vec<String> {
-    let screen = nvim.screen();
+    // The terminal may not have been sent all of the screen yet, so Neovim is asked for it.
+    let screen = nvim.eval("probes.screen()").to_string();
     let last_shown = all.iter().rposition(|line| screen.contains(&line[1..]));
     all[last_shown.unwrap() + 1..].to_vec()
 }
@@ -85,8 +86,6 @@ fn a_tall_hunk_is_marked_a_page_at_a_time() {
             while let Some(next) = unread.first() {
                 nvim.sees(&next[1..])
                     .sees(&format!(" {} of 60", unread.len()));
-                // An answer comes only once the screen has been drawn to its end.
-                nvim.lua("vim.cmd.redraw() vim.wait(100)");
                 unread = below_the_screen(&nvim, &unread);
                 nvim.keys("<CR>");
                 unread_becomes(&repo, &unread);

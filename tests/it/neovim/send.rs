@@ -65,7 +65,7 @@ fn a_tmux_pane_gets_one_paste() {
         "-d",
         "-s",
         "agent",
-        &LISTENER.replace("exec cat", "exec timeout --foreground 60 cat"),
+        &LISTENER.replace("exec cat", "exec timeout --foreground 300 cat"),
     ]);
     receives(&repo, 0);
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary submit revise'");
@@ -121,7 +121,7 @@ fn a_shell_gets_a_warning_and_then_nothing_that_can_run() {
         ("dash", "dash is a shell"),
         ("env bash --norc", "bash is a shell"),
         (
-            "bash -c 'timeout --foreground 60 dash; :'",
+            "bash -c 'timeout --foreground 300 dash; :'",
             "dash is a shell",
         ),
         ("stty raw; dash", "dash is a shell"),
@@ -188,7 +188,7 @@ fn a_shell_in_a_tmux_pane_gets_the_same_warning() {
         let output = repo.program("tmux").args(args).output().unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
-    tmux("-f /dev/null new-session -d 'timeout --foreground 60 dash'");
+    tmux("-f /dev/null new-session -d 'timeout --foreground 300 dash'");
     Neovim::start(&repo, "a.rs")
         .keys(":ReviewSummary send<CR>")
         .sees("1: ")

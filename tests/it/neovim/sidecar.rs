@@ -55,14 +55,7 @@ fn a_missing_or_stale_one_gives_one_message_with_the_remedy() {
         ),
     ));
     repo.write("../answer", answer.unwrap());
-    repo.write(
-        "../stale",
-        format!(
-            "#!/bin/sh\ncat {}/answer; cat >/dev/null",
-            repo.home.display()
-        ),
-    );
-    std::fs::set_permissions(repo.home.join("stale"), PermissionsExt::from_mode(0o755)).unwrap();
+    write_script(&repo, "../stale", "cat ~/answer; cat >/dev/null");
     for (binary, fault) in [
         ("~/missing", "cannot be run"),
         ("~/stale", "is version 0.0.1"),
@@ -183,17 +176,12 @@ fn outside_edits_reach_unmodified_buffers_and_never_overwrite_unsaved_ones() {
 #[test]
 fn a_build_shows_its_progress_and_its_failure() {
     let repo = with_spec();
-    repo.write(
+    write_script(
+        &repo,
         "../bin/cargo",
-        "#!/bin/sh
-         echo \"   Compiling $2\" >&2
+        "echo \"   Compiling $2\" >&2
          [ ! -e ~/broken ] || { echo 'error: no linker' >&2; exit 1; }",
     );
-    std::fs::set_permissions(
-        repo.home.join("bin/cargo"),
-        PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
     let nvim = Neovim::start_with(
         &repo,
         "spec.md",

@@ -13,7 +13,6 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
 
 use crate::harness::*;
-use crate::programs::warnings;
 
 const NOTHING_NEW: &str = "Pulled acme/notes#12: nothing new.";
 const NOTHING_TO_PUSH: &str = "Nothing to push to acme/notes#12.";

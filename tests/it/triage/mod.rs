@@ -18,7 +18,6 @@ use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::harness::*;
-use crate::programs::{assert_succeeds, write_script};
 
 const FEEDBACK: &str = "\
 customer,text

@@ -12,7 +12,6 @@ use review_summary::review::{Caller, Session, Turn};
 use review_summary::workspace::Workspace;
 
 use crate::harness::*;
-use crate::programs::{warnings, write_script};
 
 fn project() -> Sandbox {
     Sandbox::repo(&[("a.txt", "one\ntwo\n"), ("b.txt", "three\n")])

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::harness::Sandbox;
+use super::Sandbox;
 
 /// What the binary says on stderr. It must succeed.
 #[track_caller]
