@@ -74,6 +74,7 @@ pub fn parse(text: &str) -> Result<Option<Report>> {
     };
     let has = |key: &str| first.get(key).is_some();
     let read = if has("comments") {
+        // This is our own export, which is imported as comments.
         return Ok(None);
     } else if has("runs") {
         sarif::read
@@ -85,8 +86,7 @@ pub fn parse(text: &str) -> Result<Option<Report>> {
         return Ok(None);
     };
 
-    // Every line of rdjsonl is a value, and reports of the other formats can be joined that way
-    // too.
+    // Rdjsonl has a value on each line. Reports in the other formats may be joined that way too.
     let mut report = Report::default();
     for (index, value) in [Ok(first)].into_iter().chain(values).enumerate() {
         let outcome = value.map_err(Into::into);

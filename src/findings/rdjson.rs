@@ -93,7 +93,7 @@ impl Diagnostic {
     fn into_finding(self, usual_severity: Option<Severity>) -> Result<Finding> {
         ensure!(!self.message.trim().is_empty(), "it has no message");
         let tool = self.source.and_then(|it| it.name).unwrap_or_default();
-        // The format counts bytes, and ruff counts characters all the same.
+        // The format counts bytes, but ruff counts characters.
         let unit = match tool.as_str() {
             "ruff" => Unit::Character,
             _ => Unit::Byte,
@@ -103,10 +103,8 @@ impl Diagnostic {
             Some([only]) => only.to_fix(unit),
             _ => None,
         };
-        let (location, code) = (
-            self.location.unwrap_or_default(),
-            self.code.unwrap_or_default(),
-        );
+        let location = self.location.unwrap_or_default();
+        let code = self.code.unwrap_or_default();
         let severity = severity_of(&self.severity).or(usual_severity);
         Ok(Finding {
             tool,

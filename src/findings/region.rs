@@ -29,12 +29,12 @@ pub enum Unit {
     Byte,
     Character,
     Utf16,
-    /// One of the last two. They differ only after a character such as an emoji.
+    /// `Character` or `Utf16`. They differ only after a character such as an emoji.
     Unstated,
 }
 
 impl Region {
-    /// Its numbers. Ids are made from them, so the recipe must not change.
+    /// The region as text. Ids are made from it, so its form must not change.
     pub fn describe(self) -> String {
         match self {
             Region::Lines(lines) => lines.to_string(),
@@ -49,7 +49,8 @@ impl Region {
 pub struct SourceFile {
     /// Without its byte order mark.
     text: String,
-    mark_bytes: usize,
+    /// The length of that mark, or 0.
+    bom_bytes: usize,
     /// Where each line starts. There is at least one.
     starts: Vec<usize>,
     /// False if it is not UTF-8, and then only its line numbers are right.
@@ -58,14 +59,14 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(bytes: &[u8]) -> SourceFile {
-        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let text = String::from_utf8_lossy(unmarked).into_owned();
+        let without_bom = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = String::from_utf8_lossy(without_bom).into_owned();
         let later_starts = text.match_indices('\n').map(|(at, _)| at + 1);
         let later_starts = later_starts.filter(|&start| start < text.len());
         SourceFile {
-            mark_bytes: bytes.len() - unmarked.len(),
+            bom_bytes: bytes.len() - without_bom.len(),
             starts: [0].into_iter().chain(later_starts).collect(),
-            is_exact: text.as_bytes() == unmarked,
+            is_exact: text.as_bytes() == without_bom,
             text,
         }
     }
@@ -89,8 +90,8 @@ impl SourceFile {
         (first <= self.starts.len()).then(|| LineRange::new(line(first), line(last.max(first))))
     }
 
-    /// `lines`, or as many lines where `snippet` is now, if it has moved since the tool ran. `None`
-    /// if it is nowhere.
+    /// Follows `snippet`, which the tool saw on `lines`, to where it is now. The range keeps its
+    /// length. `None` if the file no longer has the snippet.
     pub fn find(&self, snippet: &str, lines: LineRange) -> Option<LineRange> {
         let wanted = snippet.lines().map(str::trim).find(|it| !it.is_empty())?;
         let has_it = |row: &usize| self.line(*row).contains(wanted);
@@ -106,14 +107,15 @@ impl SourceFile {
         Some(LineRange::new(Line::from_row(first), Line::from_row(last)))
     }
 
-    /// The lines that `fix` changes together with `lines`, and what they all become. `None` unless
-    /// that is certain, and differs from what they are.
+    /// Widens `fix` to whole lines that include `lines`, and gives them with their new text. `None`
+    /// if the fix changes nothing, or if its place depends on a guess.
     pub fn fixed(&self, fix: &Fix, lines: LineRange) -> Option<(LineRange, Vec<String>)> {
         let replaced = self.bytes_of(fix.region, Unit::Utf16)?;
         if !self.is_exact || self.bytes_of(fix.region, Unit::Character)? != replaced {
             return None;
         }
-        // Tools that count bytes disagree on the mark, and ESLint's rdjson is off on every line.
+        // Tools disagree on whether byte columns count a byte order mark. With one, ESLint's
+        // rdjson is off on every line.
         let counts_bytes = matches!(
             fix.region,
             Region::Columns {
@@ -121,7 +123,7 @@ impl SourceFile {
                 ..
             }
         );
-        if counts_bytes && self.mark_bytes > 0 {
+        if counts_bytes && self.bom_bytes > 0 {
             return None;
         }
         let first = self.row_at(replaced.start).min(lines.start().row());
@@ -161,12 +163,12 @@ impl SourceFile {
                 length,
                 unit,
             } => {
-                let mark = match unit {
-                    Unit::Byte => self.mark_bytes,
+                let bom = match unit {
+                    Unit::Byte => self.bom_bytes,
                     _ => 0,
                 };
                 let offset = |count| advance(&self.text, count, or_guess(unit));
-                let start = start.saturating_sub(mark);
+                let start = start.saturating_sub(bom);
                 (offset(start)?, offset(start.checked_add(length)?)?)
             }
         };

@@ -109,7 +109,7 @@ fn severity_of(rule: &Value, result: &Value) -> Severity {
     }
 }
 
-/// It is given outright, or as the id of a pattern that the rule or the tool has.
+/// A message is given outright, or as the id of a pattern that the rule or the tool has.
 fn message_of(run: &Value, rule: &Value, message: &Value) -> Option<String> {
     let id = message["id"].as_str().unwrap_or_default();
     let candidates = [
@@ -133,14 +133,17 @@ fn fill_in(pattern: &str, arguments: &[Value]) -> String {
     while let Some(at) = rest.find(['{', '}']) {
         let (brace, after) = rest[at..].split_at(1);
         filled += &rest[..at];
-        let placeholder = after.split_once('}').filter(|_| brace == "{");
-        let argument = placeholder.and_then(|(index, after)| {
-            let argument = arguments.get(index.parse::<usize>().ok()?)?;
-            Some((argument.as_str()?, after))
-        });
-        let (part, after) = argument.unwrap_or((brace, after.strip_prefix(brace).unwrap_or(after)));
-        filled += part;
-        rest = after;
+        if brace == "{"
+            && let Some((index, after)) = after.split_once('}')
+            && let Ok(index) = index.parse::<usize>()
+            && let Some(argument) = arguments.get(index).and_then(Value::as_str)
+        {
+            filled += argument;
+            rest = after;
+        } else {
+            filled += brace;
+            rest = after.strip_prefix(brace).unwrap_or(after);
+        }
     }
     filled + rest
 }
@@ -158,10 +161,8 @@ fn paths_of(run: &Value, artifact: &Value) -> Vec<String> {
         && let Some(base) = run["originalUriBaseIds"][base_id]["uri"].as_str()
         && uris.len() <= MAX_BASE_DEPTH
     {
-        uris.insert(
-            0,
-            format!("{}/{uri}", base.strip_suffix('/').unwrap_or(base)),
-        );
+        let base = base.strip_suffix('/').unwrap_or(base);
+        uris.insert(0, format!("{base}/{uri}"));
         location = &run["originalUriBaseIds"][base_id];
     }
     uris.iter().map(|uri| path_of(uri)).collect()
