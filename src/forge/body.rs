@@ -21,7 +21,8 @@ pub const NOTHING_TO_ADD: &str = "<!-- review-summary:none -->";
 
 const END_OF_PLACE: &str = "<!-- review-summary -->";
 
-/// In a text, the start of one of our HTML comments is broken up by a character with no width.
+/// A text may itself contain one of our HTML comments. It is sent with a zero-width space in it,
+/// so that it is not read back as a key.
 const LIVE: &str = "<!-- review-summary";
 const DEFUSED: &str = "<!-- \u{200b}review-summary";
 
@@ -84,7 +85,7 @@ impl Part {
         paragraphs.join("\n\n")
     }
 
-    /// The same, for a comment that has its tags beside its text.
+    /// [`Part::visible`] less the category and severity, which an annotation keeps in fields.
     pub fn without_tags(&self) -> String {
         Part {
             tags: None,
@@ -102,7 +103,7 @@ impl Part {
         Some(format!("**{category} · {severity}**"))
     }
 
-    /// In a code span a name mentions nobody.
+    /// The name is in a code span, so that GitHub does not take it for a mention.
     fn by_line(&self) -> Option<String> {
         let name = self.by.as_ref()?.replace(['`', '\n', '<'], " ");
         Some(format!("_Written by `{name}`:_"))

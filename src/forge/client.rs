@@ -15,7 +15,7 @@ use super::gh::{self, Response};
 /// GitHub asks for this much between two changes.
 const BETWEEN_CHANGES: Duration = Duration::from_secs(1);
 
-/// And for this much after a rate limit that names no time, doubled each time.
+/// The wait after a rate limit that names no time. It doubles with each attempt.
 const FIRST_BACKOFF: Duration = Duration::from_secs(60);
 
 /// A longer wait is left to the user.
@@ -114,13 +114,17 @@ fn rate_limit(response: &Response, attempt: u32, now: SystemTime) -> Option<Dura
     if !(says_so || has_time || response.status == 429) {
         return None;
     }
-    let until_reset = || {
-        let reset = UNIX_EPOCH.checked_add(seconds("x-ratelimit-reset").filter(|_| is_used_up)?)?;
+    if let Some(wait) = seconds("retry-after") {
+        return Some(wait);
+    }
+    if is_used_up
+        && let Some(since_epoch) = seconds("x-ratelimit-reset")
+        && let Some(reset) = UNIX_EPOCH.checked_add(since_epoch)
+    {
         // The clocks may differ a little.
-        Some(reset.duration_since(now).unwrap_or_default() + Duration::from_secs(1))
-    };
-    let named = seconds("retry-after").or_else(until_reset);
-    Some(named.unwrap_or(FIRST_BACKOFF * (1 << attempt)))
+        return Some(reset.duration_since(now).unwrap_or_default() + Duration::from_secs(1));
+    }
+    Some(FIRST_BACKOFF * (1 << attempt))
 }
 
 /// What went wrong, if anything did. GraphQL reports errors under the status 200.

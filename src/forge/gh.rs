@@ -20,7 +20,7 @@ pub struct Response {
     pub status: u16,
     /// The names are in lower case.
     headers: Vec<(String, String)>,
-    /// `Null` if it was not JSON, as a gateway's error page is not.
+    /// `Null` if it was not JSON, such as a gateway's error page.
     pub body: Value,
 }
 
@@ -72,7 +72,7 @@ pub fn find(folder: &Path, git_folder: Option<&Path>, wanted: Wanted) -> Result<
     bail!("gh could not find the pull request: {complaint}")
 }
 
-/// One request. With `input` it is a POST. An answer with any status is no failure here.
+/// Makes one request, a POST if there is `input`. Any status but 401 is left to the caller.
 pub fn api(folder: &Path, host: &str, endpoint: &str, input: Option<&Value>) -> Result<Response> {
     let mut gh = command(folder);
     gh.args(["api", "--include", "--hostname", host, endpoint]);

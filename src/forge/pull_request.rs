@@ -76,7 +76,8 @@ pub struct Post {
 }
 
 impl Post {
-    /// What it is in the clone that pushed it. Anyone can type a key, so only the viewer's count.
+    /// The key of the annotation, reply or verdict that was pushed as this post. Anyone can type a
+    /// key, so it is believed only in the viewer's own posts.
     pub fn key(&self) -> Option<&str> {
         self.part.key.as_deref().filter(|_| self.is_own)
     }

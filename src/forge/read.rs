@@ -126,12 +126,12 @@ impl Client<'_> {
             return Ok(None);
         };
         let as_post = |comment: &wire::Comment| {
-            let standing = comment.pull_request_review.as_ref();
-            let has_write_access = standing.is_some_and(|it| it.author_can_push_to_repository);
+            let review = comment.pull_request_review.as_ref();
+            let has_write_access = review.is_some_and(|it| it.author_can_push_to_repository);
             let part = Part::parse(&comment.written.body);
             post(&comment.written, has_write_access, part)
         };
-        let standing = first.pull_request_review.as_ref();
+        let review = first.pull_request_review.as_ref();
         Ok(Some(Thread {
             subject: subject(&thread, &first.diff_hunk),
             commit: first.original_commit.as_ref().map(|it| it.oid.clone()),
@@ -142,7 +142,7 @@ impl Client<'_> {
                 true => thread.viewer_can_unresolve,
                 false => thread.viewer_can_resolve,
             },
-            requests_changes: standing.is_some_and(|it| it.state == REQUESTS_CHANGES),
+            requests_changes: review.is_some_and(|it| it.state == REQUESTS_CHANGES),
             id: thread.id,
         }))
     }

@@ -71,7 +71,7 @@ pub struct Comment {
     /// The diff, from the start of its hunk to the commented line.
     pub diff_hunk: String,
     pub original_commit: Option<Commit>,
-    pub pull_request_review: Option<Standing>,
+    pub pull_request_review: Option<ParentReview>,
 }
 
 #[derive(Deserialize)]
@@ -83,10 +83,11 @@ pub struct Review {
     pub commit: Option<Commit>,
 }
 
-/// Only a review says whether its author has write access. Being a member does not imply it.
-#[derive(Default, Deserialize)]
+/// The review that a comment is in. Only a review says whether its author has write access, which
+/// being a member does not imply.
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Standing {
+pub struct ParentReview {
     pub state: String,
     pub author_can_push_to_repository: bool,
 }

@@ -18,7 +18,8 @@ const EDIT_COMMENT: &str = include_str!("queries/edit_comment.graphql");
 const RESOLVE: &str = include_str!("queries/resolve.graphql");
 const UNRESOLVE: &str = include_str!("queries/unresolve.graphql");
 
-/// So many threads go in the request that starts a review, which must be done in ten seconds.
+/// How many threads go in the request that starts a review. GitHub ends a request after ten
+/// seconds, so the rest go one by one.
 const THREADS_AT_ONCE: usize = 30;
 
 /// GitHub says in one of these ways that it takes no comment on some lines.
@@ -45,7 +46,7 @@ pub struct NewThread {
     pub path: String,
     /// With none it is a comment on the file.
     pub lines: Option<Lines>,
-    /// As it reads on the file. On its lines it goes without its place.
+    /// The text as a file comment. On lines it is sent without its `place`, which GitHub shows.
     pub part: Part,
 }
 
@@ -79,27 +80,7 @@ impl Client<'_> {
         pull_request: &PullRequest,
         review: &'r NewReview,
     ) -> Result<Vec<&'r NewThread>> {
-        let (mut batch, mut singly) = (Vec::new(), Vec::new());
-        for thread in &review.threads {
-            match thread.lines {
-                Some(lines) if batch.len() < THREADS_AT_ONCE => batch.push(on_lines(thread, lines)),
-                _ => singly.push(thread),
-            }
-        }
-        let id = match self.start_review(pull_request, &batch) {
-            // One thread that is refused takes the rest with it, and GitHub does not say which.
-            Err(error) if are_lines_refused(&error) => {
-                singly = review.threads.iter().collect();
-                self.start_review(pull_request, &[])?
-            }
-            started => started?,
-        };
-        for thread in singly {
-            match self.add_thread(&id, thread, thread.lines) {
-                Err(error) if thread.lines.is_some() && are_lines_refused(&error) => {}
-                added => added?,
-            }
-        }
+        let id = self.draft_review(pull_request, &review.threads)?;
 
         // Those that were refused are missing, and GitHub can also drop one and report success.
         let dropped = self.missing_from(&id, review)?;
@@ -145,6 +126,32 @@ impl Client<'_> {
     pub fn set_resolved(&self, thread: &str, is_resolved: bool) -> Result<()> {
         let mutation = if is_resolved { RESOLVE } else { UNRESOLVE };
         self.change(mutation, json!({ "id": thread }))
+    }
+
+    /// Starts a pending review with each thread that GitHub takes as it is, and returns its id.
+    fn draft_review(&self, pull_request: &PullRequest, threads: &[NewThread]) -> Result<String> {
+        let (mut batch, mut singly) = (Vec::new(), Vec::new());
+        for thread in threads {
+            match thread.lines {
+                Some(lines) if batch.len() < THREADS_AT_ONCE => batch.push(on_lines(thread, lines)),
+                _ => singly.push(thread),
+            }
+        }
+        let id = match self.start_review(pull_request, &batch) {
+            // One thread that is refused takes the rest with it, and GitHub does not say which.
+            Err(error) if are_lines_refused(&error) => {
+                singly = threads.iter().collect();
+                self.start_review(pull_request, &[])?
+            }
+            started => started?,
+        };
+        for thread in singly {
+            match self.add_thread(&id, thread, thread.lines) {
+                Err(error) if thread.lines.is_some() && are_lines_refused(&error) => {}
+                added => added?,
+            }
+        }
+        Ok(id)
     }
 
     /// Returns the id of a pending review that has `threads`.

@@ -36,8 +36,8 @@ impl<'r, 'a> Anchors<'r, 'a> {
         Ok(anchor)
     }
 
-    /// The changeset at the thread's commit. If the clone lacks that, it is the one of now, and
-    /// only the thread's own file shows earlier changes.
+    /// The changeset at the thread's commit. If the clone lacks that commit, the current changeset
+    /// stands in, and the evidence has earlier changes only for the thread's own file.
     pub fn snapshot(&mut self, thread: &Thread) -> Result<Option<SnapshotId>> {
         if let Some(known) = self.snapshots.get(&thread.commit) {
             return Ok(*known);
@@ -81,7 +81,10 @@ impl<'r, 'a> Anchors<'r, 'a> {
             }
         }
         if target.text.is_none() {
-            target.text = then.map_or_else(|| now(Side::New), |text| Ok(Some(text)))?;
+            target.text = match then {
+                Some(text) => Some(text),
+                None => now(Side::New)?,
+            };
         }
         target.path = Some(path);
         Ok(target)
@@ -91,7 +94,8 @@ impl<'r, 'a> Anchors<'r, 'a> {
         let (Some((vcs, _)), Some(base)) = (self.review.repository()?, self.review.base()?) else {
             return Ok(None);
         };
-        // It is where the work stood then, so that what a rebase has brought in is no evidence.
+        // The snapshot starts from where the branch forked then, so that what a later rebase
+        // brought in does not count as evidence.
         let Some(fork) = vcs.shared_commit(commit, &base.commit)? else {
             return Ok(None);
         };
@@ -108,7 +112,8 @@ impl<'r, 'a> Anchors<'r, 'a> {
     }
 }
 
-/// Whether `range` is in the text and ends as the quote does. The old side's commit is a guess.
+/// Whether `range` is in the text and ends as the quote does. The old side's commit is a guess, so
+/// its text may not be the one that the thread was begun on.
 fn has_lines(text: &Text, range: LineRange, quote: &[String]) -> bool {
     let lines = Lines::new(text);
     let ascii = |line: &str| line.replace(|c: char| !c.is_ascii_graphic(), "");
@@ -116,7 +121,8 @@ fn has_lines(text: &Text, range: LineRange, quote: &[String]) -> bool {
     range.rows().end <= lines.count() && quote.last().is_none_or(is_last)
 }
 
-/// For a commit that is lost. The quote may be only the last lines of the range.
+/// Anchors on the current text and the quote, for a thread whose own text is lost. The quote may be
+/// only the last lines of the range.
 fn with_quote(now: Text, range: LineRange, quote: &[String]) -> (Text, LineRange) {
     let first = Line::from_row(range.rows().end.saturating_sub(quote.len()));
     let near = LineRange::new(first, range.end());

@@ -1,4 +1,4 @@
-//! Finding the review's pull request, and being alone with it.
+//! Finding the review's pull request, and locking out other pulls and pushes.
 
 use std::fs::{File, TryLockError};
 

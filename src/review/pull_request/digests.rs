@@ -15,12 +15,13 @@ pub fn is_pulled(origin: &Option<CommentOrigin>) -> bool {
         .is_some_and(|it| it.kind == OriginKind::Github)
 }
 
-/// It is the same in every clone, so that an export and a pull do not both add the thread.
+/// The id of a pulled thread's annotation. It is the same in every clone, so that importing an
+/// export and pulling do not both add the thread.
 pub fn id_for(thread: &Thread) -> CommentId {
     short_id(&[&thread.id]).into()
 }
 
-/// A reply has no id, but nothing here can edit one.
+/// A reply has no id. One that was written here is never edited, so its content serves as its key.
 pub fn reply_key(annotation: &CommentId, reply: &Reply) -> String {
     if let Some(origin) = &reply.origin {
         return origin.key.clone();
@@ -48,7 +49,8 @@ pub fn plain_part(text: &str) -> Part {
     }
 }
 
-/// What an annotation says. The tags of a pulled one are the reviewer's own affair.
+/// An annotation as it is sent. The category and severity of a pulled one stay local, so changing
+/// them is no edit.
 pub fn part_of(annotation: &Annotation) -> Part {
     let tags = (
         annotation.category.unwrap_or_default(),
@@ -65,7 +67,8 @@ pub fn of_annotation(annotation: &Annotation) -> String {
     of_part(&part_of(annotation))
 }
 
-/// A pulled text holds all that its post says. One of ours lacks what the push added to it.
+/// The digest that the local copy of a post has if the two agree. A pulled copy includes the
+/// post's place and byline, while a text written here got those only when it was pushed.
 pub fn of_post(post: &Post, is_pulled: bool) -> String {
     match is_pulled {
         true => of_part(&plain_part(&post.part.without_tags())),

@@ -14,7 +14,7 @@ use crate::store::{Annotation, Link, Links, Role, RoundRecord};
 pub struct Ours {
     /// The open review, else the one that was accepted last, whose verdict may still have to go.
     pub review: Option<ReviewId>,
-    /// Private and withheld ones too, or they would look deleted or edited.
+    /// Includes private and withheld ones, which would otherwise look deleted or edited.
     pub annotations: Vec<Annotation>,
     pub last_round: Option<RoundRecord>,
     pub links: Links,
@@ -35,8 +35,9 @@ impl Ours {
         };
         // A review that follows an accept goes on from what that one had seen.
         for record in newest_first {
-            if ours.links.is_empty() {
-                ours.links = store.links(record.id, url)?;
+            ours.links = store.links(record.id, url)?;
+            if !ours.links.is_empty() {
+                break;
             }
         }
         Ok(ours)
@@ -93,14 +94,11 @@ impl Ours {
 
     /// What GitHub knows an annotation's thread or text by, and the link.
     pub fn link_of(&self, role: Role, annotation: &Annotation) -> Option<(&String, &Link)> {
-        let mut links = self.links.iter();
-        links.find(|(_, it)| it.role == role && it.local == annotation.id.as_str())
+        find_link(&self.links, role, annotation.id.as_str())
     }
 
     pub fn is_linked(&self, role: Role, key: &str) -> bool {
-        self.links
-            .values()
-            .any(|it| it.role == role && it.local == key)
+        find_link(&self.links, role, key).is_some()
     }
 
     /// Whether its text was edited here since the two sides last agreed on it.
@@ -154,7 +152,8 @@ fn link_to(post: &Post, role: Role, key: &str) -> Link {
 fn link_sent_thread(links: &mut Links, thread: &Thread, annotation: &Annotation) {
     let (post, id) = (&thread.posts[0], annotation.id.as_str());
     let mut text = link_to(post, Role::Comment, id);
-    // If the texts differ, GitHub knows whether it was its own that changed.
+    // No link says what was sent. If the post was edited on GitHub, ours is taken for the text
+    // that was sent, so that a pull takes the edit.
     if post.is_edited {
         text.agreed = digests::of_annotation(annotation);
     }
@@ -184,24 +183,40 @@ fn note_agreement(links: &mut Links, thread: &Thread, annotation: &Annotation) {
     }
 }
 
-/// A reply to a review's body had to go in the body of another. This puts it back in its thread.
+/// A review's body takes no replies, so a push puts them in the body of the review that it sends.
+/// This moves each back into its thread.
 fn regroup(links: &Links, replies: &HashMap<String, &Annotation>, threads: &mut Vec<Thread>) {
-    let replied_to = |thread: &Thread| {
-        let link = links.get(&thread.posts[0].id)?;
-        let is_in_body = matches!(thread.subject, Subject::Review { .. });
-        let annotation = replies.get(&link.local).filter(|_| is_in_body)?;
-        let is_its_thread =
-            |it: &Link| it.role == Role::Thread && it.local == annotation.id.as_str();
-        let (id, _) = links.iter().find(|(_, link)| is_its_thread(link))?;
-        Some(id.clone())
-    };
-    let strays: Vec<_> = threads
-        .extract_if(.., |it| replied_to(it).is_some())
-        .collect();
-    for stray in strays {
-        let home = replied_to(&stray);
-        if let Some(thread) = threads.iter_mut().find(|it| Some(&it.id) == home.as_ref()) {
-            thread.posts.extend(stray.posts);
+    let mut strays = Vec::new();
+    for thread in std::mem::take(threads) {
+        match thread_replied_to(links, replies, &thread) {
+            Some(id) => strays.push((id, thread.posts)),
+            None => threads.push(thread),
         }
     }
+    for (id, posts) in strays {
+        if let Some(thread) = threads.iter_mut().find(|it| it.id == *id) {
+            thread.posts.extend(posts);
+        }
+    }
+}
+
+/// The id of the thread that `thread` belongs in, if it is really a reply in a review's body.
+fn thread_replied_to<'l>(
+    links: &'l Links,
+    replies: &HashMap<String, &Annotation>,
+    thread: &Thread,
+) -> Option<&'l String> {
+    if !matches!(thread.subject, Subject::Review { .. }) {
+        return None;
+    }
+    let link = links.get(&thread.posts[0].id)?;
+    let annotation = replies.get(&link.local)?;
+    let (id, _) = find_link(links, Role::Thread, annotation.id.as_str())?;
+    Some(id)
+}
+
+fn find_link<'l>(links: &'l Links, role: Role, local: &str) -> Option<(&'l String, &'l Link)> {
+    links
+        .iter()
+        .find(|(_, link)| link.role == role && link.local == local)
 }

@@ -14,7 +14,7 @@ use crate::model::Verdict;
 use crate::review::current::Review;
 use crate::store::{Role, RoundRecord};
 
-/// Adds it to the plan, unless it has gone already. One that is held back goes with a later push.
+/// Adds the verdict to the plan, unless it was sent. One that is held back goes with a later push.
 pub fn add(
     plan: &mut Plan,
     review: &Review,
@@ -71,7 +71,8 @@ pub fn add(
     Ok(())
 }
 
-/// An approval is of the head, so each file that the pull request changes must be as it was then.
+/// GitHub records an approval against the head, so there each file that the pull request changes
+/// must be as it was when the round was accepted.
 fn is_what_was_accepted(
     review: &Review,
     placer: &mut Placer,

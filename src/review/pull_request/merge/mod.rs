@@ -114,7 +114,8 @@ impl Merger<'_, '_> {
         }
         let before = annotation.clone();
         let has_first = self.take_text(&mut annotation, thread);
-        self.take_replies(&mut annotation, &thread.posts[has_first.into()..]);
+        let first_reply = if has_first { 1 } else { 0 };
+        self.take_replies(&mut annotation, &thread.posts[first_reply..]);
         if !annotation.says_the_same(&before) {
             self.review
                 .writer
@@ -141,10 +142,10 @@ impl Merger<'_, '_> {
         let Some((post, link)) = ours::first_post(&self.ours.links, thread) else {
             if !is_edited_here && self.ours.link_of(Role::Comment, annotation).is_some() {
                 annotation.text = DELETED_TEXT.into();
-                annotation
-                    .origin
-                    .iter_mut()
-                    .for_each(|it| it.trust = Trust::Trusted);
+                // No outside words are left to withhold.
+                if let Some(origin) = &mut annotation.origin {
+                    origin.trust = Trust::Trusted;
+                }
                 self.pulled.deleted += 1;
             }
             return false;
@@ -205,24 +206,17 @@ impl Merger<'_, '_> {
         let id = annotation.id.as_str();
         let state = digests::of_state(annotation.status == Status::Resolved);
         self.link(&thread.id, Role::Thread, id, state);
-        self.link(
-            &thread.posts[0].id,
-            Role::Comment,
-            id,
-            digests::of_annotation(annotation),
-        );
+        let text = digests::of_annotation(annotation);
+        self.link(&thread.posts[0].id, Role::Comment, id, text);
     }
 
     fn link(&mut self, remote: &str, role: Role, local: &str, agreed: String) {
-        let local = local.into();
-        self.ours.links.insert(
-            remote.into(),
-            Link {
-                role,
-                local,
-                agreed,
-            },
-        );
+        let link = Link {
+            role,
+            local: local.into(),
+            agreed,
+        };
+        self.ours.links.insert(remote.into(), link);
     }
 }
 
@@ -233,7 +227,7 @@ fn text_of(post: &Post, is_pulled: bool) -> String {
     }
 }
 
-/// What a reviewer asked to have changed stands in the way of a merge here as it does there.
+/// A request for changes blocks a merge on GitHub, so its threads are Major here.
 fn severity_of(thread: &Thread) -> Severity {
     match thread.subject {
         _ if thread.requests_changes => Severity::Major,

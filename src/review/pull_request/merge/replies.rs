@@ -9,18 +9,19 @@ use crate::review::pull_request::digests::{self, is_pulled};
 use crate::store::{Annotation, Role};
 
 impl Merger<'_, '_> {
-    /// Those that are here keep their order, and those that are not pushed yet stay.
+    /// Adds, edits and deletes replies to match `posts`. Existing replies keep their order, and
+    /// those that have not been pushed stay.
     pub(super) fn take_replies(&mut self, annotation: &mut Annotation, posts: &[Post]) {
         let id = annotation.id.clone();
         let key_of = |reply: &Reply| digests::reply_key(&id, reply);
-        let mut are_there = HashSet::new();
+        let mut keys_on_github = HashSet::new();
         for post in posts {
             let link = self.ours.links.get(&post.id);
             let key = link.map_or(&post.id, |link| &link.local);
             let Some(reply) = annotation.replies.iter_mut().find(|it| key_of(it) == *key) else {
                 self.add_reply(annotation, post);
                 self.pulled.replies += 1;
-                are_there.insert(post.id.clone());
+                keys_on_github.insert(post.id.clone());
                 continue;
             };
             let is_pulled = is_pulled(&reply.origin);
@@ -35,10 +36,11 @@ impl Merger<'_, '_> {
             let agreed = digests::of_post(post, is_pulled);
             self.link(&post.id, Role::Reply, &key_of(reply), agreed);
             self.origins.refresh(&mut reply.origin, post, is_edited);
-            are_there.insert(key_of(reply));
+            keys_on_github.insert(key_of(reply));
         }
         let is_deleted = |reply: &mut Reply| {
-            !are_there.contains(&key_of(reply)) && self.ours.is_linked(Role::Reply, &key_of(reply))
+            !keys_on_github.contains(&key_of(reply))
+                && self.ours.is_linked(Role::Reply, &key_of(reply))
         };
         self.pulled.deleted += annotation.replies.extract_if(.., is_deleted).count();
     }

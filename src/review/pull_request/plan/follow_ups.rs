@@ -1,6 +1,6 @@
 //! What follows the review: replies, edits and resolutions.
 
-use super::{Change, Home, Planner};
+use super::{Change, Planner, Remote};
 use crate::forge::body::Part;
 use crate::forge::{Subject, Thread};
 use crate::model::{Comment, Status};
@@ -10,25 +10,30 @@ use crate::review::pull_request::preview::Entry;
 use crate::store::Annotation;
 
 impl Planner<'_> {
-    pub(super) fn add_replies(&mut self, annotation: &Annotation, comment: &Comment, home: &Home) {
+    pub(super) fn add_replies(
+        &mut self,
+        annotation: &Annotation,
+        comment: &Comment,
+        remote: &Remote,
+    ) {
         for (key, reply) in self.ours.unsent_replies(annotation) {
             let mut part = Part {
                 by: self.other_than_us(&reply.author),
                 key: Some(key),
                 ..digests::plain_part(&reply.text)
             };
-            let replied_to = match home {
-                Home::Gone => return self.note(comment, "has no thread there to reply to"),
-                Home::NewBody => Some("the comment above".into()),
-                Home::Thread(Thread {
+            let replied_to = match remote {
+                Remote::Gone => return self.note(comment, "has no thread there to reply to"),
+                Remote::NewBody => Some("the comment above".into()),
+                Remote::Thread(Thread {
                     subject: Subject::Review { .. },
                     posts,
                     ..
                 }) => Some(posts[0].url.clone()),
-                Home::Thread(thread) if !thread.can_reply => {
+                Remote::Thread(thread) if !thread.can_reply => {
                     return self.note(comment, "is in a thread that you may not reply to");
                 }
-                Home::Thread(_) | Home::NewThread => None,
+                Remote::Thread(_) | Remote::NewThread => None,
             };
             if let Some(replied_to) = replied_to {
                 part.place = Some(format!("In reply to {replied_to}:"));
@@ -39,8 +44,8 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn add_edit(&mut self, annotation: &Annotation, comment: &Comment, home: &Home) {
-        let Home::Thread(thread) = home else {
+    pub(super) fn add_edit(&mut self, annotation: &Annotation, comment: &Comment, remote: &Remote) {
+        let Remote::Thread(thread) = remote else {
             return;
         };
         let first = ours::first_post(&self.ours.links, thread);
@@ -54,17 +59,18 @@ impl Planner<'_> {
         if is_edited_there && !self.is_picked(comment, "would replace an edit made on GitHub") {
             return;
         }
-        let (said, was) = (digests::part_of(annotation), post.part.clone());
+        let (here, there) = (digests::part_of(annotation), post.part.clone());
+        // A pulled text includes the post's place and byline, and its tags are never pushed.
         let part = match is_pulled(&annotation.origin) {
             true => Part {
-                tags: was.tags,
-                key: was.key,
-                ..said
+                tags: there.tags,
+                key: there.key,
+                ..here
             },
             false => Part {
-                tags: said.tags,
-                text: said.text,
-                ..was
+                tags: here.tags,
+                text: here.text,
+                ..there
             },
         };
         if part.to_string() != post.part.to_string() && self.fits(comment, &part) {
@@ -76,12 +82,12 @@ impl Planner<'_> {
         &mut self,
         annotation: &Annotation,
         comment: &Comment,
-        home: &Home,
+        remote: &Remote,
     ) {
         let is_resolved = annotation.status == Status::Resolved;
-        let goes = match home {
-            Home::NewThread => is_resolved,
-            Home::Thread(thread) if !matches!(thread.subject, Subject::Review { .. }) => {
+        let goes = match remote {
+            Remote::NewThread => is_resolved,
+            Remote::Thread(thread) if !matches!(thread.subject, Subject::Review { .. }) => {
                 let is_changed =
                     self.ours.links[&thread.id].agreed != digests::of_state(is_resolved);
                 if is_changed && !thread.can_toggle {
@@ -96,7 +102,7 @@ impl Planner<'_> {
                 }
                 goes
             }
-            Home::Thread(_) | Home::NewBody | Home::Gone => false,
+            Remote::Thread(_) | Remote::NewBody | Remote::Gone => false,
         };
         if goes {
             self.add_change(comment, Change::SetResolved(is_resolved));

@@ -20,11 +20,11 @@ use crate::store::{Annotation, Role};
 
 #[derive(Clone, Default)]
 pub struct PushOptions {
-    /// Of those that go only if they are picked.
+    /// Findings, older annotations and conflicting edits are sent only if they are listed here.
     pub picked: Vec<CommentId>,
     /// A person will read the preview and answer it.
     pub may_approve: bool,
-    /// Nothing is stored either.
+    /// Nothing is sent, and nothing is stored.
     pub is_dry_run: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct Plan {
     pub review: NewReview,
     /// What follows the review, each in the thread of an annotation.
     pub changes: Vec<(CommentId, Change)>,
-    /// The same two, for the reader.
+    /// The review and the changes, as the preview lists them.
     pub going: Vec<Entry>,
     pub unpicked: Vec<Entry>,
     pub notes: Vec<String>,
@@ -96,26 +96,27 @@ pub fn plan(
     let mut follow_ups = Vec::new();
     for (annotation, place) in public.into_iter().zip(placing::place(review, &anchors)?) {
         let comment = annotations::as_comment(annotation.clone(), place);
-        let home = match ours.link_of(Role::Thread, annotation) {
+        let remote = match ours.link_of(Role::Thread, annotation) {
             Some((id, _)) => threads
                 .get(id)
-                .map_or(Home::Gone, |thread| Home::Thread(thread)),
-            None if is_pulled(&annotation.origin) => Home::Gone,
+                .map_or(Remote::Gone, |thread| Remote::Thread(thread)),
+            None if is_pulled(&annotation.origin) => Remote::Gone,
             None => match planner.add_annotation(annotation, &comment, &mut placer)? {
-                Some(home) => home,
+                Some(remote) => remote,
                 None => continue,
             },
         };
-        follow_ups.push((annotation, comment, home));
+        follow_ups.push((annotation, comment, remote));
     }
-    for (annotation, comment, home) in &follow_ups {
-        planner.add_replies(annotation, comment, home);
+    // Replies are sent first, then edits, then resolutions.
+    for (annotation, comment, remote) in &follow_ups {
+        planner.add_replies(annotation, comment, remote);
     }
-    for (annotation, comment, home) in &follow_ups {
-        planner.add_edit(annotation, comment, home);
+    for (annotation, comment, remote) in &follow_ups {
+        planner.add_edit(annotation, comment, remote);
     }
-    for (annotation, comment, home) in &follow_ups {
-        planner.add_resolution(annotation, comment, home);
+    for (annotation, comment, remote) in &follow_ups {
+        planner.add_resolution(annotation, comment, remote);
     }
     let mut plan = planner.plan;
     if pull_request.is_closed && !plan.going.is_empty() {
@@ -125,7 +126,7 @@ pub fn plan(
 }
 
 /// Where an annotation is on GitHub, or will be once the review is sent.
-enum Home<'a> {
+enum Remote<'a> {
     Thread(&'a Thread),
     NewThread,
     NewBody,
@@ -134,13 +135,13 @@ enum Home<'a> {
 }
 
 impl Planner<'_> {
-    /// `None` if it stays here.
+    /// Adds a new annotation to the review that is sent. `None` if it is not sent.
     fn add_annotation(
         &mut self,
         annotation: &Annotation,
         comment: &Comment,
         placer: &mut Placer,
-    ) -> Result<Option<Home<'static>>> {
+    ) -> Result<Option<Remote<'static>>> {
         let why = match &annotation.origin {
             Some(origin) => Some(format!("a finding of {}", origin.name)),
             None => annotation
@@ -163,10 +164,13 @@ impl Planner<'_> {
             Placement::File(path) => (path, None),
             Placement::Body => {
                 let is_added = self.add_to_body(comment, "in the review's body", part);
-                return Ok(is_added.then_some(Home::NewBody));
+                return Ok(is_added.then_some(Remote::NewBody));
             }
         };
-        part.place.take_if(|_| comment.line.is_none());
+        // GitHub already shows which file a file comment is about.
+        if comment.line.is_none() {
+            part.place = None;
+        }
         if !self.fits(comment, &part) {
             return Ok(None);
         }
@@ -177,7 +181,7 @@ impl Planner<'_> {
         };
         self.plan.going.push(Entry::of_thread(comment, &thread));
         self.plan.review.threads.push(thread);
-        Ok(Some(Home::NewThread))
+        Ok(Some(Remote::NewThread))
     }
 
     /// Returns whether there was room.
@@ -194,7 +198,7 @@ impl Planner<'_> {
         true
     }
 
-    /// If it is not, it is offered.
+    /// Whether the user picked the comment. If not, the preview offers it.
     fn is_picked(&mut self, comment: &Comment, why: &str) -> bool {
         let is_picked = self.options.picked.contains(&comment.id);
         if !is_picked {
@@ -206,10 +210,11 @@ impl Planner<'_> {
     }
 
     fn fits(&mut self, comment: &Comment, part: &Part) -> bool {
-        if !part.fits() {
+        let fits = part.fits();
+        if !fits {
             self.note(comment, "has a text that is too long for GitHub");
         }
-        part.fits()
+        fits
     }
 
     fn attribution(&self, annotation: &Annotation) -> Option<String> {
