@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::ask;
 use super::feedback::{CustomerFeedback, Item, ItemId, QUESTION, Reading};
 use super::options::{Letter, PlannedChange};
-use super::scan::{Basis, Coverage, Finding, Todo};
+use super::scan::{Basis, Coverage, LookResult, Todo};
 use super::state::{Approved, Skip, Step, StepName, Triage};
 use super::theme::{Theme, ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
 use crate::model::{Line, RelPath};
@@ -52,7 +52,7 @@ pub struct ThemeReport<'a> {
     pub in_parts: Vec<&'a RelPath>,
     /// What a model has asked for by hand, and is yet to be shown.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub looked: &'a [Finding],
+    pub looked: &'a [LookResult],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<&'a Skip>,
     pub options: Vec<OptionReport<'a>>,

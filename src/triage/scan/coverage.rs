@@ -23,15 +23,6 @@ words! {
     Basis in "lowercase" { Lcov, Tests }
 }
 
-/// Four fifths make a file covered.
-fn grade(reached: usize, all: usize) -> Coverage {
-    match reached {
-        0 => Coverage::None,
-        _ if 5 * reached >= 4 * all => Coverage::Covered,
-        _ => Coverage::Partial,
-    }
-}
-
 /// Grades by the share of the file's public functions that its tests name. Any test at all makes it
 /// partial.
 pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Coverage {
@@ -103,11 +94,8 @@ impl Lcov {
                     let (number, runs) = number
                         .zip(fields.next())
                         .with_context(|| format!("DA:{data} is malformed"))?;
-                    *files
-                        .entry(source.clone())
-                        .or_default()
-                        .entry(number)
-                        .or_default() |= runs != "0";
+                    let lines = files.entry(source.clone()).or_default();
+                    *lines.entry(number).or_default() |= runs != "0";
                 }
                 _ => {}
             }
@@ -126,12 +114,19 @@ impl Lcov {
             .0
             .iter()
             .filter(|(source, _)| source.ends_with(path) && !is_other_file(source));
-        let lines = alike
-            .min_by_key(|(source, _)| source.as_os_str().len())
-            .map(|(_, lines)| lines);
-        lines.map_or(Coverage::None, |lines| {
-            grade(lines.values().filter(|&&ran| ran).count(), lines.len())
-        })
+        let Some((_, lines)) = alike.min_by_key(|(source, _)| source.as_os_str().len()) else {
+            return Coverage::None;
+        };
+        grade(lines.values().filter(|&&ran| ran).count(), lines.len())
+    }
+}
+
+/// Four fifths make a file covered.
+fn grade(reached: usize, all: usize) -> Coverage {
+    match reached {
+        0 => Coverage::None,
+        _ if 5 * reached >= 4 * all => Coverage::Covered,
+        _ => Coverage::Partial,
     }
 }
 

@@ -4,11 +4,12 @@
 use rustc_hash::FxHashMap;
 
 use super::index::FileIndex;
-use super::matching::{Field, Matcher, TermId, ThemeQuery, rarity};
+use super::matching::{Matcher, TermId, ThemeQuery, rarity};
 use super::paths::stem;
 use crate::triage::terms::{excerpt, words};
 use crate::vcs::LoggedCommit;
 
+/// How many of the latest commits are read.
 pub const COMMITS: usize = 5000;
 /// A commit with more files is an import or a sweep, and says nothing of any one.
 const MAX_FILES: usize = 30;
@@ -62,13 +63,9 @@ impl History {
                 continue;
             }
             let message = excerpt(&logged.message, 600);
-            let mut terms = Vec::new();
-            matcher.text(&message, Field::Identifier, &mut |term, _| terms.push(term));
-            terms.sort_unstable();
-            terms.dedup();
             let commit = Commit {
                 subject: excerpt(logged.message.lines().next().unwrap_or_default(), 60),
-                terms,
+                terms: matcher.distinct_terms(&message),
                 length: words(&message).count(),
                 files: logged.paths.iter().filter_map(place_now).collect(),
                 focus: (logged.paths.len() as f32).sqrt().recip(),
@@ -108,6 +105,7 @@ impl History {
         for commit in &self.commits {
             let shared: f32 = commit.terms.iter().filter_map(|it| worth.get(it)).sum();
             if shared > 0.0 {
+                // BM25's denominator for a term that is used once, with k1 = 1.2 and b = 0.75.
                 let dilution = 1.3 + 0.9 * commit.length as f32 / mean_length;
                 similar.push((shared / dilution, commit));
             }

@@ -20,6 +20,10 @@ use crate::triage::watch::Watch;
 
 /// A larger file is data or generated, and is not searched.
 pub const MAX_FILE: usize = 1 << 20;
+/// How many tests are listed for a file.
+const MAX_TESTS: usize = 20;
+/// Each job has a matcher that stems every word anew, so a job must not be too small.
+const FILES_PER_JOB: usize = 512;
 
 pub struct FileIndex {
     files: Vec<IndexedFile>,
@@ -33,7 +37,7 @@ pub struct IndexedFile {
     pub hits: FxHashMap<TermId, Hit>,
     /// The UI strings that it shows, of those with a word of the themes.
     pub strings: Vec<UiString>,
-    /// Each file that is read is compared with all of these; see [`paths::subject`].
+    /// See [`paths::subject`]. It is kept, since finding a file's tests looks at every subject.
     subject: String,
     /// The names on its import lines, in lower case.
     imports: BTreeSet<String>,
@@ -79,13 +83,13 @@ impl FileIndex {
             if languages.catalogs.contains(path) {
                 file.is_code = false;
             } else {
-                file.show(strings.used_in(&text));
+                file.set_strings(strings.used_in(&text));
             }
             Some(file)
         };
         let files = readable
             .par_iter()
-            .with_min_len(512)
+            .with_min_len(FILES_PER_JOB)
             .map_init(|| vocabulary.matcher(), entry)
             .flatten()
             .collect();
@@ -127,7 +131,7 @@ impl FileIndex {
         let own = text.contains("#[cfg(test)]").then_some(path);
         own.into_iter()
             .chain(tests.iter().map(|test| &test.path))
-            .take(20)
+            .take(MAX_TESTS)
             .cloned()
             .collect()
     }
@@ -147,14 +151,6 @@ impl FileIndex {
 
 impl IndexedFile {
     fn new(path: RelPath, text: &str, matcher: &mut Matcher) -> IndexedFile {
-        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-            let statement =
-                r"^\s*(?:import|from|use|pub use|using|#\s*include|require_relative|source)\s.*";
-            Regex::new(&format!(
-                r#"{statement}|(?:require|import|from)[\s(]*["'][^"']+"#
-            ))
-            .unwrap()
-        });
         let mut hits = FxHashMap::<_, Hit>::default();
         let mut imports = BTreeSet::new();
         let (folder, _) = path.as_str().rsplit_once('/').unwrap_or_default();
@@ -170,16 +166,9 @@ impl IndexedFile {
             let words = line.strip_prefix("export ").unwrap_or(line);
             // Nor does `import` in most languages, whatever customers want to import.
             matcher.line(words.strip_prefix("import ").unwrap_or(words), &mut found);
-            if let Some(import) = IMPORT.find(line).filter(|_| !is_prose(&path)) {
-                let import = import.as_str();
-                let named = import
-                    .find(['"', '\''])
-                    .map_or(import, |quote| &import[quote..]);
-                imports.extend(
-                    named
-                        .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
-                        .map(str::to_lowercase),
-                );
+            if let Some(import) = import_in(line).filter(|_| !is_prose(&path)) {
+                let names = import.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+                imports.extend(names.map(str::to_lowercase));
             }
         }
         IndexedFile {
@@ -195,7 +184,7 @@ impl IndexedFile {
     }
 
     /// Counts the words of these strings as the file's own.
-    fn show(&mut self, strings: Vec<UiString>) {
+    fn set_strings(&mut self, strings: Vec<UiString>) {
         for &term in strings.iter().flat_map(|string| &string.terms) {
             self.hits.entry(term).or_default().add(Field::UiString);
         }
@@ -225,6 +214,21 @@ impl Hit {
         self.count += 1;
         self.strongest = self.strongest.max(field);
     }
+}
+
+/// The part of an import statement that names what is imported: its quoted path, or else all of it.
+fn import_in(line: &str) -> Option<&str> {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        let statement =
+            r"^\s*(?:import|from|use|pub use|using|#\s*include|require_relative|source)\s.*";
+        Regex::new(&format!(
+            r#"{statement}|(?:require|import|from)[\s(]*["'][^"']+"#
+        ))
+        .unwrap()
+    });
+    let import = IMPORT.find(line)?.as_str();
+    let start = import.find(['"', '\'']).unwrap_or(0);
+    Some(&import[start..])
 }
 
 #[cfg(test)]

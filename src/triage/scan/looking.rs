@@ -18,6 +18,8 @@ pub const MAX_PATHS: usize = 10;
 const FILES_PER_SEARCH: usize = 4;
 /// How many files of a folder are named.
 const LISTED: usize = 100;
+/// How many of the best-ranked files keep their order among the literal matches of a search.
+const RANKED: usize = 200;
 
 /// What an agent asks for in place of an answer.
 #[derive(Default, Deserialize)]
@@ -31,12 +33,12 @@ pub struct Need {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Looks {
     pub count: usize,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<LookResult>,
 }
 
 /// What came of one search or path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finding {
+pub struct LookResult {
     pub asked: String,
     pub read: Vec<RelPath>,
     pub note: Option<String>,
@@ -54,12 +56,12 @@ impl Looks {
 
 impl Scanner<'_> {
     /// Adds what `need` finds to the scan. The scanner must have been made for its searches.
-    pub fn look(&self, need: &Need, scan: &mut ThemeScan, words: &Words) -> Vec<Finding> {
+    pub fn look(&self, need: &Need, scan: &mut ThemeScan, words: &Words) -> Vec<LookResult> {
         let mut findings = Vec::new();
         let mut record = |asked: &str, outcome: Result<_>| {
             let (read, note) = outcome.unwrap_or_else(|it| (Vec::new(), Some(format!("{it:#}"))));
             let asked = excerpt(asked, 200);
-            findings.push(Finding { asked, read, note });
+            findings.push(LookResult { asked, read, note });
         };
         for search in &need.searches {
             record(
@@ -86,7 +88,8 @@ impl Scanner<'_> {
         };
         let paths = self.index.files().par_iter().map(|file| &file.path);
         let mut found: Vec<_> = paths.filter(has_literal).collect();
-        let place = |path: &RelPath| ranked.iter().take(200).position(|it| it.file.path == *path);
+        let best = &ranked[..ranked.len().min(RANKED)];
+        let place = |path: &RelPath| best.iter().position(|it| it.file.path == *path);
         found.sort_by_cached_key(|path| place(path).unwrap_or(usize::MAX));
         // A phrase may stand only among the UI's strings, and then it is their code that is wanted.
         if found.is_empty() || text.contains(' ') {
@@ -100,7 +103,9 @@ impl Scanner<'_> {
         let reason = format!("The agent searched for “{}”", excerpt(text, 60));
         for &path in found.iter().rev() {
             let mut clues = vec![text.to_owned()];
-            clues.extend(place(path).iter().flat_map(|&at| ranked[at].keys.clone()));
+            if let Some(at) = place(path) {
+                clues.extend_from_slice(&best[at].keys);
+            }
             self.bring_forward(scan, path, &reason, words, clues)?;
         }
         Ok(found.into_iter().cloned().collect())

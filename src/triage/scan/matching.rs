@@ -10,6 +10,8 @@ use crate::triage::theme::Theme;
 
 /// How many of its words speak for a theme.
 const QUERY_TERMS: usize = 48;
+/// How many words are given as the reason for a file.
+const EXPLAINED_TERMS: usize = 4;
 
 pub type TermId = usize;
 
@@ -42,9 +44,17 @@ impl Field {
     }
 }
 
-/// What is looked for: stems, each with its weight and a word that was used for it.
+/// What is looked for.
 #[derive(Clone)]
-pub struct Words(Vec<(String, f32, String)>);
+pub struct Words(Vec<WeightedStem>);
+
+#[derive(Clone)]
+struct WeightedStem {
+    stem: String,
+    weight: f32,
+    /// The first word that had this stem, to show to the user.
+    word: String,
+}
 
 /// The stems of all the themes being scanned, numbered.
 #[derive(Default)]
@@ -63,7 +73,7 @@ pub struct Matcher<'a> {
 impl ThemeVocabulary {
     pub fn of(sought: &[Words]) -> ThemeVocabulary {
         let mut numbers = FxHashMap::default();
-        for (stem, ..) in sought.iter().flat_map(|words| &words.0) {
+        for WeightedStem { stem, .. } in sought.iter().flat_map(|words| &words.0) {
             let next = numbers.len();
             numbers.entry(stem.clone()).or_insert(next);
         }
@@ -71,7 +81,7 @@ impl ThemeVocabulary {
     }
 
     pub fn query(&self, words: &Words) -> ThemeQuery {
-        let numbered = |(stem, weight, word): &(String, f32, String)| {
+        let numbered = |WeightedStem { stem, weight, word }: &WeightedStem| {
             Some((*self.0.get(stem)?, (*weight, word.clone())))
         };
         ThemeQuery(words.0.iter().filter_map(numbered).collect())
@@ -110,20 +120,24 @@ impl Words {
     }
 
     fn weighted<'a>(texts: impl IntoIterator<Item = (&'a str, f32)>) -> Words {
-        let mut all: Vec<(String, f32, String)> = Vec::new();
+        let mut all: Vec<WeightedStem> = Vec::new();
         let mut places = FxHashMap::default();
         for (text, weight) in texts {
             let mut seen = FxHashSet::default();
             for term in terms(text).filter(|term| seen.insert(term.stem.clone())) {
                 let place = *places.entry(term.stem.clone()).or_insert(all.len());
                 if place == all.len() {
-                    all.push((term.stem, 0.0, term.word.to_lowercase()));
+                    all.push(WeightedStem {
+                        stem: term.stem,
+                        weight: 0.0,
+                        word: term.word.to_lowercase(),
+                    });
                 }
-                all[place].1 += weight;
+                all[place].weight += weight;
             }
         }
         // The sort is stable, so of equal words those that were said first are kept.
-        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        all.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         all.truncate(QUERY_TERMS);
         Words(all)
     }
@@ -138,7 +152,7 @@ impl ThemeQuery {
     /// `export, pdf in its path; page in UI strings`, from the hits that counted most.
     pub fn explain(&self, hits: &[(TermId, Field)]) -> String {
         let mut by_field = BTreeMap::<_, Vec<_>>::new();
-        for (term, field) in hits.iter().take(4) {
+        for (term, field) in hits.iter().take(EXPLAINED_TERMS) {
             by_field
                 .entry(field)
                 .or_default()
@@ -181,6 +195,15 @@ impl Matcher<'_> {
             rest = tail;
         }
         self.text(rest, Field::Identifier, &mut found);
+    }
+
+    /// The terms of a text, sorted, each once.
+    pub fn distinct_terms(&mut self, text: &str) -> Vec<TermId> {
+        let mut terms = Vec::new();
+        self.text(text, Field::default(), &mut |term, _| terms.push(term));
+        terms.sort_unstable();
+        terms.dedup();
+        terms
     }
 
     pub fn text(&mut self, text: &str, field: Field, found: &mut impl FnMut(TermId, Field)) {

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::coverage::{Basis, Coverage};
 pub use self::index::MAX_FILE;
-pub use self::looking::{Finding, Looks, MAX_LOOKS, MAX_PATHS, MAX_SEARCHES, Need};
+pub use self::looking::{LookResult, Looks, MAX_LOOKS, MAX_PATHS, MAX_SEARCHES, Need};
 pub use self::matching::Words;
 pub use self::packing::{Source, WHOLE_BUDGET, share_out};
 pub use self::scanner::Scanner;
@@ -67,7 +67,7 @@ impl ThemeScan {
         self.read.iter().find(|file| file.path == *path)
     }
 
-    /// Whether the path was there to drop.
+    /// Takes the path out of the scan, and says whether it was there.
     pub fn drop(&mut self, path: &RelPath) -> bool {
         let listed = self.read.len() + self.left_out.len();
         self.read.retain(|file| file.path != *path);

@@ -13,8 +13,9 @@ use crate::triage::tree::{Digest, Tree};
 pub const BUDGET: usize = 160 << 10;
 /// How many more are for the files that were asked for whole.
 pub const WHOLE_BUDGET: usize = 400 << 10;
-/// The most that one file takes, if it matters and if it was set aside.
+/// The most bytes for one file that matters.
 const SHARE: usize = 32 << 10;
+/// The most for one that was set aside.
 const SHARE_SET_ASIDE: usize = 8 << 10;
 
 /// A file as it goes into a prompt.
@@ -91,12 +92,14 @@ pub fn share_out(files: Vec<(&ScannedFile, String)>, words: &Words) -> Vec<Sourc
     }
     waiting.sort_by_key(|(_, file, text)| (file.reason.is_some(), text.len()));
     let mut room = BUDGET;
-    for (left, (place, file, text)) in (1..=waiting.len()).rev().zip(waiting) {
+    let count = waiting.len();
+    for (done, (place, file, text)) in waiting.into_iter().enumerate() {
+        let equal_share = room / (count - done);
         let most = match file.reason {
             Some(_) => SHARE,
             None => SHARE_SET_ASIDE,
         };
-        let source = Source::new(file, text, words, most.min(room / left));
+        let source = Source::new(file, text, words, most.min(equal_share));
         room -= source.size();
         sources.push((place, source));
     }

@@ -73,12 +73,12 @@ pub fn extension(path: &RelPath) -> &str {
 
 /// The name by which other files import this one.
 pub fn module(path: &RelPath) -> String {
-    let folder = path.as_str().rsplit('/').nth(1);
-    let stands_for_folder = ["mod", "index", "init", "__init__"].contains(&stem(path));
-    folder
-        .filter(|_| stands_for_folder)
-        .unwrap_or(stem(path))
-        .to_lowercase()
+    let stem = stem(path);
+    let stands_for_folder = ["mod", "index", "init", "__init__"].contains(&stem);
+    match path.as_str().rsplit('/').nth(1) {
+        Some(folder) if stands_for_folder => folder.to_lowercase(),
+        _ => stem.to_lowercase(),
+    }
 }
 
 pub fn stem(path: &RelPath) -> &str {

@@ -16,11 +16,17 @@ const IN_FOLDER: f32 = 0.2;
 const IN_BEST_STRING: f32 = 0.5;
 /// Past this many times the mean size, a file is not marked down any further for its length.
 const LONGEST: f32 = 8.0;
+/// BM25's `k1`: the higher it is, the more each further use of a term adds.
+const K1: f32 = 1.2;
+/// BM25's `b`: how much a file's length counts against it.
+const B: f32 = 0.5;
+/// How many keys of UI strings are kept for a file.
+const MAX_KEYS: usize = 3;
 
 pub struct Ranked<'a> {
     pub file: &'a IndexedFile,
     /// How much speaks for the file, leaving churn aside.
-    pub evidence: f32,
+    pub relevance: f32,
     /// The terms that earned the most, best first, each with its strongest place in the file.
     hits: Vec<(TermId, Field)>,
     /// The subject of a commit that changed it, and is like the theme.
@@ -42,23 +48,24 @@ pub fn rank<'a>(index: &'a FileIndex, history: &'a History, query: &ThemeQuery) 
         .filter(|(_, file)| !file.is_test)
         .map(|(place, file)| (place, match_words(file, &worth, mean_bytes)))
         .collect();
-    let scores = by_words.iter().map(|(_, it)| it.evidence);
+    let scores = by_words.iter().map(|(_, it)| it.relevance);
     let best = scores.fold(f32::MIN_POSITIVE, f32::max);
 
     let precedents = history.precedents(query);
     let mut ranked = Vec::new();
     for (place, mut it) in by_words {
-        it.evidence /= best;
+        it.relevance /= best;
         if let Some(precedent) = precedents.get(&place) {
             let earned = SIMILAR_COMMITS * precedent.score;
-            it.precedent = (earned >= it.evidence / 3.0).then_some(precedent.subject);
-            it.evidence += earned;
+            // The commit is given as a reason only if it earned a fair part of the score.
+            it.precedent = (earned >= it.relevance / 3.0).then_some(precedent.subject);
+            it.relevance += earned;
         }
         // Prose about a feature shares more words with its customers than the code does.
         let discount = if it.file.is_code { 1.0 } else { 0.5 };
-        it.evidence *= discount;
-        if it.evidence > 0.0 {
-            ranked.push((it.evidence + discount * CHURN * history.churn(place), it));
+        it.relevance *= discount;
+        if it.relevance > 0.0 {
+            ranked.push((it.relevance + discount * CHURN * history.churn(place), it));
         }
     }
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
@@ -99,7 +106,8 @@ fn match_words<'a>(
     worth: &BTreeMap<TermId, f32>,
     mean_bytes: f32,
 ) -> Ranked<'a> {
-    let saturation = 1.2 * (0.5 + 0.5 * (file.bytes as f32 / mean_bytes).min(LONGEST));
+    let length = (file.bytes as f32 / mean_bytes).min(LONGEST);
+    let saturation = K1 * (1.0 - B + B * length);
     let mut parts = Vec::new();
     for (&term, &worth) in worth {
         let Some(hit) = file.hits.get(&term) else {
@@ -115,7 +123,8 @@ fn match_words<'a>(
         parts.push((worth * (in_text + in_path), (term, field)));
     }
     parts.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    let mut evidence = parts.iter().map(|(earned, _)| earned).sum();
+    let mut relevance = parts.iter().map(|(earned, _)| earned).sum();
+    // Terms that earned little are left out of the explanation.
     let most = parts.first().map_or(0.0, |(earned, _)| *earned);
     parts.retain(|&(earned, _)| earned >= most / 10.0);
 
@@ -126,21 +135,21 @@ fn match_words<'a>(
         .collect();
     strings.retain(|&(likeness, _)| likeness > 0.0);
     strings.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    evidence += IN_BEST_STRING * strings.first().map_or(0.0, |(likeness, _)| *likeness);
+    relevance += IN_BEST_STRING * strings.first().map_or(0.0, |(likeness, _)| *likeness);
     Ranked {
         file,
-        evidence,
+        relevance,
         hits: parts.into_iter().map(|(_, hit)| hit).collect(),
         precedent: None,
         keys: strings
             .iter()
-            .take(3)
+            .take(MAX_KEYS)
             .map(|(_, it)| it.key.clone())
             .collect(),
     }
 }
 
-/// It is highest where the customers quote the whole string.
+/// How well a UI string matches the theme. It is highest where the customers quote all of it.
 fn likeness(string: &UiString, worth: &BTreeMap<TermId, f32>) -> f32 {
     let shared: Vec<_> = string.terms.iter().filter_map(|it| worth.get(it)).collect();
     let share = shared.len() as f32 / (string.length + 1) as f32;

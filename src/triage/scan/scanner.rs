@@ -26,6 +26,9 @@ const WORTH_READING: f32 = 0.02;
 const MATTERS: f32 = 0.4;
 /// A TODO is nearby within this many lines of a word of the theme.
 const NEARBY: usize = 20;
+const MAX_TODOS: usize = 10;
+/// How many tests are read for each file that matters.
+const TESTS_PER_FILE: usize = 2;
 
 /// One pass over the workspace, which serves any of the words that it was made for.
 pub struct Scanner<'a> {
@@ -78,16 +81,16 @@ impl<'a> Scanner<'a> {
     pub fn scan(&self, words: &Words) -> ThemeScan {
         let query = self.vocabulary.query(words);
         let mut ranked = ranking::rank(&self.index, &self.history, &query);
-        let best = ranked.iter().map(|it| it.evidence).fold(0.0, f32::max);
-        ranked.retain(|it| it.evidence >= WORTH_READING * best);
+        let best = ranked.iter().map(|it| it.relevance).fold(0.0, f32::max);
+        ranked.retain(|it| it.relevance >= WORTH_READING * best);
         let mut scan = ThemeScan::default();
         for it in ranked.into_iter().take(CANDIDATES) {
-            let reason = (it.evidence >= MATTERS * best).then(|| it.explain(&query));
+            let reason = (it.relevance >= MATTERS * best).then(|| it.explain(&query));
             self.take(&mut scan, &it.file.path, reason, words, it.keys);
         }
         let mattering = scan.read.iter().filter(|file| file.reason.is_some());
         let tests: Vec<_> = mattering
-            .flat_map(|file| file.tests.iter().take(2).cloned())
+            .flat_map(|file| file.tests.iter().take(TESTS_PER_FILE).cloned())
             .collect();
         for test in tests {
             self.take(&mut scan, &test, None, words, Vec::new());
@@ -96,7 +99,7 @@ impl<'a> Scanner<'a> {
         scan
     }
 
-    /// Reads the whole of a file that the user named. It goes first, so it is others that make room.
+    /// Reads the whole of a file that the user named. It goes first among the files.
     pub fn add(&self, scan: &mut ThemeScan, words: &Words, path: &RelPath) -> Result<()> {
         ensure!(
             self.feedback.path.as_ref() != Some(path),
@@ -153,31 +156,16 @@ impl<'a> Scanner<'a> {
         words: &Words,
         clues: Vec<String>,
     ) -> Result<ScannedFile> {
-        static TODO: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\b(?:TODO|FIXME)\b.*").unwrap());
         let text = self
             .tree
             .read(path, MAX_FILE)?
             .with_context(|| format!("there is no file {path}"))?;
         let scores = parts::line_scores(&text, words, &clues);
+        // Reversed, so that the first of equal lines wins.
         let best = (0..scores.len())
             .rev()
             .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
             .unwrap_or(0);
-        let is_nearby = |row: usize| {
-            scores
-                .iter()
-                .take(row + NEARBY + 1)
-                .skip(row.saturating_sub(NEARBY))
-                .any(|&s| s > 0.0)
-        };
-        let todo = |(row, line): (usize, &str)| {
-            let found = TODO.find(line).filter(|_| is_nearby(row))?;
-            Some(Todo {
-                line: Line::from_row(row),
-                text: excerpt(found.as_str(), 120),
-            })
-        };
         let tests = self.index.tests_of(path, &text);
         let (coverage, coverage_from) = match &self.lcov {
             _ if paths::is_test(path) => (Coverage::Covered, Basis::Tests),
@@ -191,7 +179,7 @@ impl<'a> Scanner<'a> {
             path: path.clone(),
             reason,
             line: Line::from_row(best),
-            todos: text.lines().enumerate().filter_map(todo).take(10).collect(),
+            todos: nearby_todos(&text, &scores),
             tests,
             coverage,
             coverage_from,
@@ -202,4 +190,26 @@ impl<'a> Scanner<'a> {
             in_parts: false,
         })
     }
+}
+
+/// The TODOs near a line that matches the theme. `scores` has one for each line.
+fn nearby_todos(text: &str, scores: &[f32]) -> Vec<Todo> {
+    static TODO: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(?:TODO|FIXME)\b.*").unwrap());
+    let mut todos = Vec::new();
+    for (row, line) in text.lines().enumerate() {
+        let Some(found) = TODO.find(line) else {
+            continue;
+        };
+        let nearby = row.saturating_sub(NEARBY)..scores.len().min(row + NEARBY + 1);
+        if scores[nearby].iter().any(|&score| score > 0.0) {
+            todos.push(Todo {
+                line: Line::from_row(row),
+                text: excerpt(found.as_str(), 120),
+            });
+        }
+        if todos.len() == MAX_TODOS {
+            break;
+        }
+    }
+    todos
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::matching::{Field, Matcher, TermId};
+use super::matching::{Matcher, TermId};
 use super::paths::extension;
 use crate::model::RelPath;
 
@@ -26,10 +26,7 @@ pub struct UiString {
 impl UiStrings {
     pub fn add_catalog(&mut self, path: &RelPath, catalog: &str, matcher: &mut Matcher) {
         for (key, text) in entries(path, catalog) {
-            let mut terms = Vec::new();
-            matcher.text(&text, Field::UiString, &mut |term, _| terms.push(term));
-            terms.sort_unstable();
-            terms.dedup();
+            let terms = matcher.distinct_terms(&text);
             if terms.is_empty() {
                 continue;
             }
