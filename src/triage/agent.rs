@@ -13,8 +13,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::terms::excerpt;
 use super::watch::Watch;
 
+/// In seconds.
 pub const DEFAULT_TIMEOUT: u64 = 600;
 pub const MAX_ANSWER: usize = 8 << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Each reads its prompt from stdin, prints only its answer, and has no tool that writes.
 const PRESETS: [(&str, &str); 3] = [
@@ -39,8 +41,8 @@ const PRESETS: [(&str, &str); 3] = [
     ),
 ];
 
-/// OpenCode 2 ignores our settings without this flag, since it hands the prompt to a service that is
-/// already running. Version 1 has no such flag.
+/// OpenCode 2 ignores our settings without this flag, since it hands the prompt to a service that
+/// is already running. Version 1 has no such flag.
 const STANDALONE: &str = "--standalone";
 
 #[derive(Debug)]
@@ -123,11 +125,9 @@ impl Agent {
         watch: &Watch,
     ) -> Result<(ExitStatus, String, String)> {
         let folder = tempfile::tempdir()?;
-        let [mut input, output, errors] = [
-            tempfile::tempfile()?,
-            tempfile::tempfile()?,
-            tempfile::tempfile()?,
-        ];
+        let mut input = tempfile::tempfile()?;
+        let output = tempfile::tempfile()?;
+        let errors = tempfile::tempfile()?;
         input.write_all(prompt.as_bytes())?;
         input.rewind()?;
 
@@ -136,8 +136,7 @@ impl Agent {
             .args(&self.arguments)
             .args(flag)
             .current_dir(&folder)
-            .env("PWD", folder.path());
-        command
+            .env("PWD", folder.path())
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(errors.try_clone()?);
@@ -173,7 +172,7 @@ impl Agent {
                 "the agent gave no answer in {} s",
                 self.timeout.as_secs()
             );
-            std::thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 }
@@ -189,12 +188,10 @@ struct ProcessGroup {
 
 impl ProcessGroup {
     fn spawn(agent: &mut Command) -> std::io::Result<ProcessGroup> {
-        let mut keeper = Command::new("/bin/sh");
-        keeper
+        let mut keeper = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
             .env_clear()
-            .process_group(0);
-        let mut keeper = keeper
+            .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -55,7 +55,7 @@ impl Board {
 
     /// Folds the other themes into the first one named.
     pub fn merge(&mut self, ids: &[ThemeId]) -> Result<()> {
-        let named = self.all(ids)?;
+        let named = self.known_ids(ids)?;
         ensure!(
             named.len() >= 2,
             "name two or more different themes to merge"
@@ -157,7 +157,7 @@ impl Board {
         ids: &[ThemeId],
         feedback: &CustomerFeedback,
     ) -> Result<(Vec<Theme>, Vec<Theme>)> {
-        let named = self.all(ids)?;
+        let named = self.known_ids(ids)?;
         for theme in self.themes.iter().filter(|it| named.contains(&it.id)) {
             theme.check_may_advance()?;
         }
@@ -189,13 +189,12 @@ impl Board {
             .with_context(|| format!("there is no theme {id}"))
     }
 
-    fn all(&self, ids: &[ThemeId]) -> Result<BTreeSet<ThemeId>> {
-        match ids
-            .iter()
-            .find(|&&id| !self.themes.iter().any(|theme| theme.id == id))
-        {
-            Some(id) => bail!("there is no theme {id}"),
-            None => Ok(ids.iter().copied().collect()),
+    /// The ids as a set. Fails if one of them is no theme's.
+    fn known_ids(&self, ids: &[ThemeId]) -> Result<BTreeSet<ThemeId>> {
+        for &id in ids {
+            let is_known = self.themes.iter().any(|theme| theme.id == id);
+            ensure!(is_known, "there is no theme {id}");
         }
+        Ok(ids.iter().copied().collect())
     }
 }

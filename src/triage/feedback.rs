@@ -12,9 +12,9 @@ pub struct CustomerFeedback {
     /// Never empty, and numbered from 1 in order.
     pub items: Vec<Item>,
     pub reading: Reading,
-    /// The file it came from and the digest of its bytes. The scan skips both, so also a file that
-    /// came through stdin.
+    /// The file it came from, which the scan skips.
     pub path: Option<RelPath>,
+    /// The scan also skips any file with this digest, since feedback from stdin has no path.
     pub digest: Digest,
     /// Every value of a column that identifies a customer, to be kept out of the files that get
     /// committed.
@@ -59,7 +59,7 @@ pub struct Reading {
 }
 
 impl CustomerFeedback {
-    /// Panics on an id that no check has let through.
+    /// Panics on an unknown id, so one from the user or an agent must be checked first.
     pub fn item(&self, id: ItemId) -> &Item {
         &self.items[id - 1]
     }

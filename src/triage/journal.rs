@@ -10,8 +10,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use crate::model::MAX_FILE_BYTES;
-use crate::model::RelPath;
+use crate::model::{MAX_FILE_BYTES, RelPath};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Journal(pub Vec<JournalEntry>);
@@ -35,24 +34,23 @@ impl Journal {
 
     /// Writes file by file. After an error, [`Journal::undo`] is due.
     pub fn write(&self, tree: Tree) -> Result<()> {
-        self.0.iter().try_for_each(|entry| {
-            entry
-                .check(tree)
-                .and_then(|()| entry.put(&entry.after, tree))
-        })
+        for entry in &self.0 {
+            entry.check(tree)?;
+            entry.put(&entry.after, tree)?;
+        }
+        Ok(())
     }
 
     /// Takes back every write that happened. A file that someone has edited since is theirs, and
     /// stays.
     pub fn undo(&self, tree: Tree) -> Result<()> {
-        self.0.iter().rev().try_for_each(|entry| {
+        for entry in self.0.iter().rev() {
             tree.discard_draft(&entry.path);
             if entry.is_written(tree) {
-                entry.put(&entry.before, tree)
-            } else {
-                Ok(())
+                entry.put(&entry.before, tree)?;
             }
-        })
+        }
+        Ok(())
     }
 }
 

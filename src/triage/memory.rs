@@ -34,7 +34,7 @@ pub fn rules(tree: Tree) -> Result<String> {
 
 /// Adds a rule unless it is there, and gives it as it was saved.
 pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&CustomerFeedback>) -> Result<String> {
-    let rule = Names::of(feedback).remove(&one_line(rule));
+    let rule = Names::of(feedback).redact(&one_line(rule));
     ensure!(!rule.is_empty(), "say what the agent should never do again");
     let old = rules(tree)?;
     let line = format!("- {rule}");
@@ -57,21 +57,19 @@ pub fn add_rule(tree: Tree, rule: &str, feedback: Option<&CustomerFeedback>) -> 
 
 /// The latest approved sets. They are only examples, so one that cannot be read is skipped.
 pub fn examples(tree: Tree) -> Vec<String> {
-    let entries = tree
-        .0
-        .join(APPROVED)
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
+    let Ok(entries) = tree.0.join(APPROVED).read_dir() else {
+        return Vec::new();
+    };
     let paths: BTreeSet<_> = entries
+        .flatten()
         .filter_map(|it| RelPath::new(format!("{APPROVED}/{}", it.file_name().to_str()?)).ok())
         .collect();
-    let texts = paths
+    // A name begins with its date.
+    let newest_first = paths
         .iter()
         .rev()
         .filter(|path| path.as_str().ends_with(".md"));
-    texts
+    newest_first
         .filter_map(|path| tree.read(path, MAX_EXAMPLE).ok()?)
         .take(EXAMPLES)
         .collect()
@@ -93,7 +91,7 @@ fn save_set(
     (theme, options, chosen): &(Theme, Options, Letter),
     names: &Names,
 ) -> Result<()> {
-    let title = names.remove(&theme.title);
+    let title = names.redact(&theme.title);
     let mut text = format!(
         "# {title}\n\n{}, {}. Chosen: {chosen}.\n",
         theme.category,
@@ -104,28 +102,23 @@ fn save_set(
             text,
             "\n## {letter}: {}\n\n{}\n\n",
             letter.approach(),
-            names.remove(&without_quotes(&plan.reason))
+            names.redact(&without_quotes(&plan.reason))
         )?;
-        plan.changes
-            .iter()
-            .try_for_each(|change| writeln!(text, "- {change}"))?;
+        for change in &plan.changes {
+            writeln!(text, "- {change}")?;
+        }
     }
-    let date = &humantime::format_rfc3339(SystemTime::now()).to_string()[..10];
-    let slug = words(&title)
-        .filter(|word| word.is_ascii() && word.len() < 20)
-        .take(5)
-        .collect::<Vec<_>>()
-        .join("-");
     let id = short_id(&[&options.get(Letter::A).reason, &theme.id.to_string()]);
-    tree.write(
-        &RelPath::new(format!(
-            "{APPROVED}/{date}-{}-{}.md",
-            slug.to_lowercase(),
-            &id[..4]
-        ))?,
-        &text,
-        None,
-    )
+    tree.write(&example_path(&title, &id)?, &text, None)
+}
+
+/// As in `.review-summary/approved/2026-03-01-export-fails-a3f9.md`.
+fn example_path(title: &str, id: &str) -> Result<RelPath> {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    let date = &now[.."YYYY-MM-DD".len()];
+    let short_words = words(title).filter(|word| word.is_ascii() && word.len() < 20);
+    let slug = Vec::from_iter(short_words.take(5)).join("-").to_lowercase();
+    RelPath::new(format!("{APPROVED}/{date}-{slug}-{}.md", &id[..4]))
 }
 
 /// The words of the customers' names and ids, in lower case.
@@ -153,7 +146,7 @@ impl Names {
 
     /// Replaces known names and ids, and any mail address. A small number or a common word, such as
     /// "will", is replaced only after `@` or `#`.
-    fn remove(&self, text: &str) -> String {
+    fn redact(&self, text: &str) -> String {
         let replace = |found: &Captures| {
             let marked = found[0].starts_with(['@', '#']);
             let word = found[0].trim_start_matches(['@', '#']);
@@ -187,7 +180,7 @@ mod tests {
             &intake::read("a.csv", table.as_bytes(), &intake::Hints::default()).unwrap(),
         ));
         assert_eq!(
-            names.remove(
+            names.redact(
                 "Will OKORO's and Ann's c-1042 (#2, bo@example.org) \
                  will take 2 tries with react@18.2."
             ),

@@ -119,7 +119,10 @@ impl Plan {
 impl std::fmt::Display for PlannedChange {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {}", self.kind, self.path)?;
-        self.to.iter().try_for_each(|to| write!(f, " to {to}"))
+        if let Some(to) = &self.to {
+            write!(f, " to {to}")?;
+        }
+        Ok(())
     }
 }
 

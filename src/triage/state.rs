@@ -201,11 +201,11 @@ impl Approved {
 
     /// Takes back any choice, and keeps any options.
     pub fn skip(&mut self, skip: Skip) {
-        self.enter(
-            self.options()
-                .cloned()
-                .map_or(Stage::Scanned, Stage::Proposed),
-        );
+        let stage = match self.options() {
+            Some(options) => Stage::Proposed(options.clone()),
+            None => Stage::Scanned,
+        };
+        self.enter(stage);
         self.skipped = Some(skip);
     }
 

@@ -54,16 +54,12 @@ pub fn word_list(text: &str) -> FxHashSet<&str> {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let mut words = text
         .split(|c: char| !c.is_alphabetic())
-        .flat_map(humps)
+        .flat_map(split_camel_case)
         .peekable();
     std::iter::from_fn(move || {
         let word = words.next()?;
-        Some(
-            words
-                .peek()
-                .and_then(|next| compound(word, next))
-                .unwrap_or(word),
-        )
+        let joined = words.peek().and_then(|next| compound(word, next));
+        Some(joined.unwrap_or(word))
     })
 }
 
@@ -83,7 +79,7 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 }
 
 /// `parseHTTPReply` is `parse`, `HTTP` and `Reply`, but `PDFs` is one word.
-fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
+fn split_camel_case(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let bytes = rest.as_bytes();
         let starts_word = |&at: &usize| {
@@ -111,10 +107,12 @@ fn compound(verb: &str, particle: &str) -> Option<&'static str> {
     ];
     let among =
         |words: &[&str], word: &str| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    COMPOUNDS
-        .iter()
-        .find(|(verbs, particles, _)| among(particles, particle) && among(verbs, verb))
-        .map(|found| found.2)
+    for &(verbs, particles, joined) in COMPOUNDS {
+        if among(particles, particle) && among(verbs, verb) {
+            return Some(joined);
+        }
+    }
+    None
 }
 
 #[cfg(test)]

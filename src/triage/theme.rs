@@ -34,7 +34,7 @@ pub struct Complaint {
 
 words! {
     /// Whether a theme asks for anything. `Foreign` is feedback that the built-in analyst cannot
-    /// read, so it may.
+    /// read, and that may hold complaints.
     #[derive(Default)]
     ThemeKind in "lowercase" {
         #[default]

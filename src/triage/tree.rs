@@ -61,6 +61,7 @@ impl Tree<'_> {
         text: &str,
         permissions: Option<fs::Permissions>,
     ) -> Result<()> {
+        // This refuses a link on the way.
         self.metadata(path)?;
         let target = self.0.join(path);
         fs::create_dir_all(target.parent().unwrap_or(self.0))
@@ -73,13 +74,10 @@ impl Tree<'_> {
         if self.metadata(path)?.is_some() {
             fs::remove_file(self.0.join(path)).with_context(|| format!("cannot remove {path}"))?;
         }
-        for folder in path
-            .as_ref()
-            .ancestors()
-            .skip(1)
-            .filter(|folder| !folder.as_os_str().is_empty())
-        {
-            _ = fs::remove_dir(self.0.join(folder));
+        for folder in path.as_ref().ancestors().skip(1) {
+            if !folder.as_os_str().is_empty() {
+                _ = fs::remove_dir(self.0.join(folder));
+            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! How long work reports progress and learns that it was cancelled.
+//! Progress reports and cancellation, for steps that take long.
 
 use std::fmt::Display;
 use std::sync::Arc;

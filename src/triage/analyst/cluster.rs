@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use crate::triage::watch::Watch;
 
 /// Groups stay apart below this mean similarity of their texts.
-const LINK: f32 = 0.15;
+const MIN_SIMILARITY: f32 = 0.15;
+/// How many texts are linked exactly at a time.
 const SAMPLE: usize = 2000;
 
 /// A unit vector, as the weights of numbered terms.
@@ -100,14 +101,12 @@ fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
         .iter()
         .map(|&text| centres.similarities(&vectors[text]))
         .collect();
+    // The groups that may still be joined to another.
     let mut open: Vec<usize> = (0..sample.len()).collect();
     let mut chain = Vec::new();
     while let Some(a) = chain.pop().or(open.first().copied()) {
-        let Some((b, best)) = closest(
-            open.iter()
-                .filter(|&&b| b != a)
-                .map(|&b| (b, similarity[a][b])),
-        ) else {
+        let others = open.iter().filter(|&&b| b != a);
+        let Some((b, best)) = closest(others.map(|&b| (b, similarity[a][b]))) else {
             // A mean never exceeds its largest part, so no later join can come close enough either.
             open.retain(|&group| group != a);
             continue;
@@ -133,7 +132,7 @@ fn link(sample: &[usize], vectors: &[Vector]) -> Vec<Vec<usize>> {
 
 fn closest(similarities: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
     similarities
-        .filter(|&(_, similarity)| similarity >= LINK)
+        .filter(|&(_, similarity)| similarity >= MIN_SIMILARITY)
         .max_by(|a, b| a.1.total_cmp(&b.1))
 }
 

@@ -28,6 +28,9 @@ const SHARED: [&str; 18] = [
     "was",
 ];
 
+/// Chinese, Japanese and Thai put no spaces between words, so this many letters count as one.
+const LETTERS_PER_WORD: usize = 4;
+
 /// Whether more of the words are foreign than English. `text` is in lower case, and
 /// `has_english_wording` says that some rule has matched it.
 pub fn is_foreign(text: &str, has_english_wording: bool) -> bool {
@@ -39,8 +42,8 @@ pub fn is_foreign(text: &str, has_english_wording: bool) -> bool {
         if FOREIGN.contains(word) {
             foreign += 1;
         } else if !word.is_ascii() {
-            // Chinese, Japanese and Thai put no spaces between their words.
-            foreign += word.chars().filter(|c| !c.is_ascii()).count().div_ceil(4);
+            let letters = word.chars().filter(|c| !c.is_ascii()).count();
+            foreign += letters.div_ceil(LETTERS_PER_WORD);
         } else if is_filler(word) && !SHARED.contains(&word) {
             english += 1;
         }

@@ -78,8 +78,8 @@ fn group(
             // A ticket reports a problem however it is worded, but a review need not. There
             // problems, wishes and mere remarks stay apart, even if they have the same words.
             let category = are_reviews.then(|| rules::category(complaint.text(feedback)));
-            let sort = category.map(|it| (it.is_problem(), it == ThemeCategory::Other));
-            apart.entry(sort).or_default().push(complaint.clone());
+            let key = category.map(|it| (it.is_problem(), it == ThemeCategory::Other));
+            apart.entry(key).or_default().push(complaint.clone());
         }
         apart.into_values().map(|it| describe(it, feedback))
     };
@@ -98,6 +98,7 @@ pub fn describe(complaints: Vec<Complaint>, feedback: &CustomerFeedback) -> Them
     let mut by_typicality: Vec<_> = texts.iter().zip(&stems).collect();
     by_typicality.sort_by_cached_key(|(_, stems)| {
         let shared: usize = stems.iter().map(|stem| uses[stem.as_str()]).sum();
+        // The mean use of its stems, in hundredths. The 3 keeps a very short text from winning.
         Reverse(100 * shared / (stems.len() + 3))
     });
     by_typicality.truncate(TITLE_SOURCES);

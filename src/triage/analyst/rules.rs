@@ -31,6 +31,9 @@ static CATEGORIES: [(ThemeCategory, Wording); 5] = [
     (ThemeCategory::Ux, Wording::named("ux")),
 ];
 
+/// How many characters of a text are judged and grouped.
+const OPENING: usize = 2000;
+
 const HAPPY_EMOJI: [char; 10] = ['👍', '👌', '👏', '❤', '♥', '😍', '🥰', '😊', '💯', '🔥'];
 
 /// Judges one item by itself.
@@ -119,7 +122,7 @@ pub fn is_concrete(item: &Item) -> bool {
 /// start.
 pub fn opening(text: &str) -> &str {
     text.char_indices()
-        .nth(2000)
+        .nth(OPENING)
         .map_or(text, |(end, _)| &text[..end])
 }
 

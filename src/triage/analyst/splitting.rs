@@ -7,6 +7,9 @@ use regex::Regex;
 use super::rules::{category, is_praise, opening, subjects};
 use crate::triage::theme::ThemeCategory;
 
+/// A clause is longer than this many bytes, so that the comma in "Also, the…" does not end one.
+const MAX_LEAD_IN: usize = 16;
+
 /// The separate complaints in an item. It errs towards one, since a wrong split invents a theme.
 pub fn complaints(text: &str) -> Vec<&str> {
     static JOINT: LazyLock<Regex> =
@@ -30,25 +33,28 @@ pub fn complaints(text: &str) -> Vec<&str> {
     for (index, joint) in joints.iter().enumerate() {
         let before = &text[start..joint.start()];
         let rest = &text[joint.end()..];
-        // "Also, the…" has a joint of its own before the clause that it announces.
         let mut ends = joints[index + 1..]
             .iter()
             .map(|next| next.start())
-            .filter(|&end| end > joint.end() + 16);
+            .filter(|&end| end > joint.end() + MAX_LEAD_IN);
         let clause = &text[joint.end()..ends.next().unwrap_or(opening(text).len())];
         let complains = |text| category(text) != ThemeCategory::Other;
         let stands_alone =
             || !REFERS_BACK.is_match(clause) && complains(clause) && complains(before);
-        if ANNOUNCED.is_match(rest) && !is_praise(before) && !is_praise(clause) || stands_alone() {
-            let (old, new) = (subjects(before), subjects(clause));
-            if !old.is_empty() && !new.is_empty() && !new.iter().any(|stem| old.contains(stem)) {
-                parts.push(before);
-                start = joint.end();
-            }
+        let is_announced = ANNOUNCED.is_match(rest) && !is_praise(before) && !is_praise(clause);
+        if (is_announced || stands_alone()) && have_different_subjects(before, clause) {
+            parts.push(before);
+            start = joint.end();
         }
     }
     parts.push(&text[start..]);
     parts
+}
+
+/// Whether each names something, and they name nothing in common.
+fn have_different_subjects(first: &str, second: &str) -> bool {
+    let (first, second) = (subjects(first), subjects(second));
+    !first.is_empty() && !second.is_empty() && !second.iter().any(|stem| first.contains(stem))
 }
 
 #[cfg(test)]

@@ -11,6 +11,15 @@ use crate::triage::theme::ThemeCategory;
 
 const MAX_CHARACTERS: usize = 60;
 
+// A phrase's score starts as its density, from 0 to 1. These adjust it.
+const COMMONEST_STEM_BONUS: f32 = 0.6;
+const SAME_CATEGORY_BONUS: f32 = 0.3;
+const CRITICAL_BONUS: f32 = 0.15;
+const CUT_SHORT_PENALTY: f32 = 0.15;
+const NO_SUBJECT_PENALTY: f32 = 0.25;
+const ASIDE_PENALTY: f32 = 0.4;
+const ONE_WORD_OR_PRAISE_PENALTY: f32 = 1.0;
+
 /// The best phrase of `texts`, and the text that it is from. `share` gives the part of the theme's
 /// complaints that use a stem.
 pub fn best_phrase<'a>(
@@ -21,7 +30,8 @@ pub fn best_phrase<'a>(
     let mut best = (f32::MIN, String::new(), "");
     for &text in texts {
         for (phrase, is_whole) in phrases(text) {
-            let score = score(&phrase, category, &share) - if is_whole { 0.0 } else { 0.15 };
+            let penalty = if is_whole { 0.0 } else { CUT_SHORT_PENALTY };
+            let score = score(&phrase, category, &share) - penalty;
             if score > best.0 {
                 best = (score, phrase, text);
             }
@@ -35,22 +45,23 @@ pub fn best_phrase<'a>(
 fn score(phrase: &str, category: ThemeCategory, share: impl Fn(&str) -> f32) -> f32 {
     let stems = BTreeSet::from_iter(terms(phrase).map(|term| term.stem));
     let shares = || stems.iter().map(|stem| share(stem));
+    // The 3 keeps a very short phrase from winning.
     let density = shares().sum::<f32>() / (stems.len() + 3) as f32;
-    let mut score = density + 0.6 * shares().fold(0.0, f32::max);
+    let mut score = density + COMMONEST_STEM_BONUS * shares().fold(0.0, f32::max);
     if category != ThemeCategory::Other && rules::category(phrase) == category {
-        score += 0.3;
+        score += SAME_CATEGORY_BONUS;
     }
     if rules::is_critical(phrase) {
-        score += 0.15;
+        score += CRITICAL_BONUS;
     }
     if rules::subjects(phrase).is_empty() {
-        score -= 0.25;
+        score -= NO_SUBJECT_PENALTY;
     }
     if rules::is_aside(phrase) {
-        score -= 0.4;
+        score -= ASIDE_PENALTY;
     }
     if !phrase.contains(' ') || rules::is_praise(phrase) {
-        score -= 1.0;
+        score -= ONE_WORD_OR_PRAISE_PENALTY;
     }
     score
 }
@@ -151,7 +162,8 @@ mod tests {
             ),
             ("Crashes on export\nPlease fix this", "Crashes on export"),
             (
-                "The export of my longest notes fails whenever there is one of the big tables in it",
+                "The export of my longest notes fails whenever there is one of the big \
+                 tables in it",
                 "The export of my longest notes fails",
             ),
         ] {

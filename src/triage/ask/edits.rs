@@ -10,8 +10,7 @@ use serde_json::json;
 use super::line_ends::{plain, restore_like};
 use super::question::{Faults, Question};
 use super::sections::{file_sections, section, theme_sections};
-use crate::model::MAX_FILE_BYTES;
-use crate::model::RelPath;
+use crate::model::{MAX_FILE_BYTES, RelPath};
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::journal::{Journal, JournalEntry};
 use crate::triage::options::{FileAction, Plan};
@@ -21,7 +20,9 @@ use crate::triage::theme::Theme;
 use crate::triage::tree::{Digest, Tree};
 
 /// A file to edit is given whole up to this size, even if nobody asked.
-const WHOLE: usize = 64 << 10;
+const ALWAYS_WHOLE: usize = 64 << 10;
+/// How many complaints the prompt quotes.
+const COMPLAINTS: usize = 10;
 
 pub struct Edits<'a> {
     feedback: &'a CustomerFeedback,
@@ -53,38 +54,14 @@ impl<'a> Edits<'a> {
         let Approved {
             theme, scan, looks, ..
         } = approved;
-        let untouched = |path: &RelPath| {
-            let before = tree.read(path, MAX_FILE_BYTES as usize)?;
-            let digest_now = before.as_ref().map(Digest::of);
-            let digest_read = scan.file(path).map(|file| &file.digest);
-            if digest_now.as_ref() != digest_read {
-                let id = theme.id;
-                bail!(
-                    "{path} has changed since it was read; \
-                     add it to theme {id}'s files again, or propose again"
-                );
-            }
-            let permissions = tree.metadata(path)?.map(|metadata| metadata.permissions());
-            ensure!(
-                !permissions.as_ref().is_some_and(|it| it.readonly()),
-                "{path} is read-only"
-            );
-            let mode = permissions.map(|permissions| permissions.mode());
-            Ok(JournalEntry {
-                path: path.clone(),
-                after: before.clone(),
-                before,
-                mode,
-            })
-        };
         let mut start = Vec::new();
         for change in &plan.changes {
-            let mut entry = untouched(&change.path)?;
+            let mut entry = unedited(&change.path, approved, tree)?;
             if let Some(to) = &change.to {
                 start.push(JournalEntry {
                     after: entry.after.take(),
                     mode: entry.mode,
-                    ..untouched(to)?
+                    ..unedited(to, approved, tree)?
                 });
             } else if change.kind == FileAction::Delete {
                 entry.after = None;
@@ -116,6 +93,32 @@ impl<'a> Edits<'a> {
     }
 }
 
+/// An entry that leaves the file as it is. Fails if the file is read-only, or has changed since the
+/// scan read it.
+fn unedited(path: &RelPath, approved: &Approved, tree: Tree) -> Result<JournalEntry> {
+    let before = tree.read(path, MAX_FILE_BYTES as usize)?;
+    let digest_now = before.as_ref().map(Digest::of);
+    let digest_read = approved.scan.file(path).map(|file| &file.digest);
+    if digest_now.as_ref() != digest_read {
+        let id = approved.theme.id;
+        bail!(
+            "{path} has changed since it was read; \
+             add it to theme {id}'s files again, or propose again"
+        );
+    }
+    let permissions = tree.metadata(path)?.map(|metadata| metadata.permissions());
+    ensure!(
+        !permissions.as_ref().is_some_and(|it| it.readonly()),
+        "{path} is read-only"
+    );
+    Ok(JournalEntry {
+        path: path.clone(),
+        after: before.clone(),
+        before,
+        mode: permissions.map(|permissions| permissions.mode()),
+    })
+}
+
 /// The files to edit, and those that the agent has asked for at this step.
 fn sources(approved: &Approved, plan: &Plan, words: &Words, tree: Tree) -> Vec<Source> {
     let mut edited = Vec::new();
@@ -130,7 +133,7 @@ fn sources(approved: &Approved, plan: &Plan, words: &Words, tree: Tree) -> Vec<S
                 let room = if file.wants_whole {
                     WHOLE_BUDGET
                 } else {
-                    WHOLE
+                    ALWAYS_WHOLE
                 };
                 edited.push(Source::new(file, text, words, room));
             } else {
@@ -151,7 +154,7 @@ impl Question for Edits<'_> {
     fn material(&self) -> String {
         let is_shown = |path: &RelPath| self.sources.iter().any(|source| source.path == *path);
         let others = self.scan.read.iter().filter(|it| !is_shown(&it.path));
-        theme_sections(self.theme, self.feedback, 10)
+        theme_sections(self.theme, self.feedback, COMPLAINTS)
             + &section("Option", [json!(self.plan)])
             + &section("Other files, to ask for", others.map(|it| json!(it.path)))
             + &file_sections(&self.sources)
@@ -164,7 +167,7 @@ impl Question for Edits<'_> {
     fn check(&self, answer: Vec<AnsweredEdit>, faults: &mut Faults) -> Option<Journal> {
         let mut entries = self.start.clone();
         for edit in answer {
-            faults.unless_ok(edit.make(&mut entries, self));
+            faults.ok_or_add(edit.make(&mut entries, self));
         }
         for entry in entries.iter().filter(|entry| entry.after == entry.before) {
             faults.add(format_args!(

@@ -10,6 +10,9 @@ use crate::triage::scan::{Looks, ScannedFile, Source, ThemeScan};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::Theme;
 
+/// How many complaints the prompt quotes.
+const COMPLAINTS: usize = 30;
+
 pub struct FilesQuestion<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
@@ -32,7 +35,7 @@ impl Question for FilesQuestion<'_> {
     type Checked = ThemeScan;
 
     fn material(&self) -> String {
-        theme_sections(self.theme, self.feedback, 30) + &file_sections(&self.sources)
+        theme_sections(self.theme, self.feedback, COMPLAINTS) + &file_sections(&self.sources)
     }
 
     fn looks(&self) -> Option<&Looks> {
@@ -57,16 +60,12 @@ impl Question for FilesQuestion<'_> {
                 }),
             }
         }
-        let others: Vec<_> = self
-            .scan
-            .read
-            .iter()
-            .filter(|file| scan.file(&file.path).is_none())
-            .collect();
-        scan.read.extend(others.into_iter().map(|file| ScannedFile {
-            reason: None,
-            ..file.clone()
-        }));
+        let mut others = self.scan.read.clone();
+        others.retain(|file| scan.file(&file.path).is_none());
+        for mut file in others {
+            file.reason = None;
+            scan.read.push(file);
+        }
         Some(scan)
     }
 }

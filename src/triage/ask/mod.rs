@@ -37,7 +37,7 @@ use super::watch::Watch;
 #[error("the agent's answer was rejected twice, and changed nothing:\n{0}")]
 pub struct Rejected(Faults);
 
-/// Asks, and sends an answer that fails back once.
+/// Asks the agent. An answer that is rejected goes back once, with its faults.
 pub fn ask<Q: Question>(
     question: &Q,
     rules: &str,
@@ -46,15 +46,18 @@ pub fn ask<Q: Question>(
 ) -> Result<Reply<Q::Checked>> {
     let prompt = prompt(question, rules);
     let answer = agent.run(&prompt, watch)?;
-    accept(question, &answer).or_else(|faults| {
-        watch.tell("Sending the answer back with what is wrong in it")?;
-        let again = format!(
-            "{prompt}\n## Your last answer was rejected\n\n{}\nThe reasons:\n{faults}\n\n\
-             Give the whole answer again, mended.\n",
-            fenced(&answer)
-        );
-        Ok(accept(question, &agent.run(&again, watch)?).map_err(Rejected)?)
-    })
+    let faults = match accept(question, &answer) {
+        Ok(reply) => return Ok(reply),
+        Err(faults) => faults,
+    };
+    watch.tell("Sending the answer back with what is wrong in it")?;
+    let again = format!(
+        "{prompt}\n## Your last answer was rejected\n\n{}\nThe reasons:\n{faults}\n\n\
+         Give the whole answer again, mended.\n",
+        fenced(&answer)
+    );
+    let answer = agent.run(&again, watch)?;
+    Ok(accept(question, &answer).map_err(Rejected)?)
 }
 
 pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
@@ -90,15 +93,15 @@ fn read_reply<Q: Question>(
         Some(_) => &[Q::KEY, reply::NEED, reply::DECLINE][..],
         None => &[Q::KEY],
     };
-    let object = faults.unless_ok(find_json(answer, keys))?;
+    let object = faults.ok_or_add(find_json(answer, keys))?;
     if let Some(looks) = question.looks() {
         let given = |key| Some(&object[key]).filter(|value| !reply::is_blank(value));
         if let Some(need) = given(reply::NEED) {
-            return faults.unless_ok(reply::need(need, looks)).map(Reply::Need);
+            return faults.ok_or_add(reply::need(need, looks)).map(Reply::Need);
         }
         if let (None, Some(decline)) = (given(Q::KEY), given(reply::DECLINE)) {
             return faults
-                .unless_ok(reply::decline(decline))
+                .ok_or_add(reply::decline(decline))
                 .map(Reply::Decline);
         }
         if object.get(Q::KEY).is_none() {
@@ -108,7 +111,7 @@ fn read_reply<Q: Question>(
     }
     let elements = Vec::deserialize(&object[Q::KEY])
         .map_err(|error| format!("the JSON does not have the shape asked for: {error}"));
-    let elements = faults.unless_ok(elements)?;
+    let elements = faults.ok_or_add(elements)?;
     question.check(elements, faults).map(Reply::Answer)
 }
 
@@ -120,6 +123,7 @@ fn find_json(mut text: &str, keys: &[&str]) -> Result<Value, String> {
     ));
     while let Some(start) = text.find('{') {
         let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
+        // Invalid JSON is a fault only if it begins like an answer. Other braces are prose.
         let is_meant = text[start + 1..]
             .trim_start()
             .strip_prefix('"')

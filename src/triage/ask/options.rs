@@ -17,6 +17,9 @@ use crate::triage::terms::one_line;
 use crate::triage::theme::Theme;
 use crate::triage::tree::{Tree, is_reserved};
 
+/// How many complaints the prompt quotes.
+const COMPLAINTS: usize = 100;
+
 pub struct Proposal<'a> {
     pub feedback: &'a CustomerFeedback,
     pub theme: &'a Theme,
@@ -63,7 +66,7 @@ impl Question for Proposal<'_> {
             })
         });
         self.examples.iter().map(example).collect::<String>()
-            + &theme_sections(self.theme, self.feedback, 100)
+            + &theme_sections(self.theme, self.feedback, COMPLAINTS)
             + &section("Files read", facts)
             + &section(
                 "Files left out, which cannot be changed",
@@ -106,8 +109,9 @@ impl Proposal<'_> {
             changes: Vec::new(),
             reason: one_line(&answered.reason),
         };
-        for change in answered.changes.iter().flat_map(AnsweredChange::untangle) {
-            if let Some(change) = faults.unless_ok(self.change(&change).with_context(option)) {
+        let changes = answered.changes.iter();
+        for change in changes.flat_map(AnsweredChange::split_extract) {
+            if let Some(change) = faults.ok_or_add(self.change(&change).with_context(option)) {
                 add_change(&mut plan.changes, change);
             }
         }
@@ -118,13 +122,13 @@ impl Proposal<'_> {
         for path in plan.paths().filter(|&path| !seen.insert(path)) {
             faults.add(format_args!("{} lists {path} twice", option()));
         }
-        faults.unless_ok(self.reason(&plan.reason).with_context(option));
+        faults.ok_or_add(self.check_reason(&plan.reason).with_context(option));
         plan
     }
 
     fn change(&self, answered: &AnsweredChange) -> Result<PlannedChange> {
         let kind = answered.kind()?;
-        let (path, exists) = self.place(&answered.path)?;
+        let (path, exists) = self.writable_path(&answered.path)?;
         match kind {
             FileAction::Add => ensure!(!exists, "{path} cannot be added: it exists"),
             _ if exists => ensure!(
@@ -136,7 +140,7 @@ impl Proposal<'_> {
         }
         let to = match (kind, answered.destination()) {
             (FileAction::Move, Some(to)) => {
-                let (to, exists) = self.place(to)?;
+                let (to, exists) = self.writable_path(to)?;
                 ensure!(!exists, "{path} cannot move to {to}: it exists");
                 Some(to)
             }
@@ -148,7 +152,7 @@ impl Proposal<'_> {
     }
 
     /// A path that may be written, and whether something is there.
-    fn place(&self, path: &str) -> Result<(RelPath, bool)> {
+    fn writable_path(&self, path: &str) -> Result<(RelPath, bool)> {
         ensure!(
             !path.contains(char::is_control),
             "the path {path:?} has a control character"
@@ -159,7 +163,7 @@ impl Proposal<'_> {
         Ok((path, exists))
     }
 
-    fn reason(&self, reason: &str) -> Result<()> {
+    fn check_reason(&self, reason: &str) -> Result<()> {
         let mut quotes_a_customer = false;
         for quote in quotations(reason) {
             let items = &self.feedback.items;
@@ -198,7 +202,7 @@ impl AnsweredChange {
     }
 
     /// An extract with a destination is two changes: one for each file.
-    fn untangle(&self) -> Vec<AnsweredChange> {
+    fn split_extract(&self) -> Vec<AnsweredChange> {
         let (Ok(FileAction::Extract), Some(to)) = (self.kind(), self.destination()) else {
             return vec![self.clone()];
         };
@@ -211,7 +215,7 @@ impl AnsweredChange {
     }
 }
 
-/// An extract only says that a file is written, so beside another such change of it one is enough.
+/// An extract only says that a file is written, so it yields to another change that writes it.
 fn add_change(changes: &mut Vec<PlannedChange>, new: PlannedChange) {
     use FileAction::{Add, Extract, Modify};
     let same_file = changes.iter_mut().find(|known| known.path == new.path);

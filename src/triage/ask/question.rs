@@ -46,7 +46,7 @@ impl Faults {
     }
 
     /// The value, or else `None` with the error added as a fault.
-    pub(super) fn unless_ok<T>(&mut self, result: Result<T, impl fmt::Display>) -> Option<T> {
+    pub(super) fn ok_or_add<T>(&mut self, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|fault| self.add(fault)).ok()
     }
 }

@@ -40,8 +40,7 @@ pub fn clarification(feedback: &CustomerFeedback) -> String {
     )
 }
 
-/// A theme with at `most` so many of its worst complaints. Who made them is nothing that an
-/// agent needs.
+/// A theme and its worst complaints, up to `most` of them. An agent is not told who made them.
 pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback, most: usize) -> String {
     let about = json!({
         "title": theme.title, "intent": theme.intent, "category": theme.category,
@@ -50,12 +49,15 @@ pub fn theme_sections(theme: &Theme, feedback: &CustomerFeedback, most: usize) -
     let mut complaints: Vec<_> = theme.complaints.iter().collect();
     complaints.sort_by_key(|complaint| complaint.severity);
     let mut used = 0;
-    let fitting = complaints.into_iter().take(most).take_while(|complaint| {
-        used += complaint.text(feedback).len();
-        used <= FEEDBACK_BUDGET
-    });
-    let said = fitting
-        .map(|complaint| json!({ "item": complaint.item, "text": complaint.text(feedback) }));
+    let mut said = Vec::new();
+    for complaint in complaints.into_iter().take(most) {
+        let text = complaint.text(feedback);
+        used += text.len();
+        if used > FEEDBACK_BUDGET {
+            break;
+        }
+        said.push(json!({ "item": complaint.item, "text": text }));
+    }
     section("Theme", [about]) + &section("Feedback", said) + &clarification(feedback)
 }
 

@@ -131,7 +131,7 @@ impl Themes<'_> {
             Ok(kind @ (ThemeKind::Praise | ThemeKind::Noise)) => (kind, ThemeCategory::Other),
             _ => {
                 let category = parse_word("category", &answered.category);
-                (ThemeKind::Complaint, faults.unless_ok(category)?)
+                (ThemeKind::Complaint, faults.ok_or_add(category)?)
             }
         };
         let complaints = answered
@@ -177,15 +177,16 @@ impl Themes<'_> {
         kind: ThemeKind,
         faults: &mut Faults,
     ) -> Option<Complaint> {
-        let item = self.batch.iter().find(|item| item.id == answered.item);
-        let item =
-            faults.unless_ok(item.ok_or_else(|| format!("there is no item {}", answered.item)))?;
+        let Some(item) = self.batch.iter().find(|item| item.id == answered.item) else {
+            faults.add(format_args!("there is no item {}", answered.item));
+            return None;
+        };
         let part = answered.part.filter(|part| !part.trim().is_empty());
         if let Some(part) = part.as_ref().filter(|part| !is_quoted(part, &item.text)) {
             faults.add(format_args!("item {} does not say {part:?}", item.id));
         }
         let severity = match kind {
-            ThemeKind::Complaint => faults.unless_ok(parse_word("severity", &answered.severity))?,
+            ThemeKind::Complaint => faults.ok_or_add(parse_word("severity", &answered.severity))?,
             _ => ThemeSeverity::Minor,
         };
         Some(Complaint {

@@ -1,5 +1,7 @@
 //! Which column holds the feedback, and which says who gave it.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
@@ -9,6 +11,10 @@ use super::record::Record;
 
 const MAX_COLUMNS: usize = 1000;
 const MAX_NAME: usize = 1000;
+/// A column with this many words a record, on average, is prose.
+const WORDS_IN_PROSE: usize = 3;
+/// With fewer records, equal titles may be chance.
+const RECORDS_TO_TELL_CONSTANT: usize = 5;
 
 /// What the user said about the input. An empty `source_column` means that there is none.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -31,27 +37,9 @@ pub struct Columns {
 
 impl Columns {
     pub fn choose(sample: &[Record], hints: &Hints) -> Result<Columns> {
-        let mut seen = std::collections::HashSet::new();
-        let names = sample.iter().flatten().map(|(name, _)| name);
-        let all: Vec<String> = names
-            .filter(|&name| seen.insert(name))
-            .take(MAX_COLUMNS)
-            .cloned()
-            .collect();
-        let named = |wanted: &str| {
-            let exact = all.iter().find(|&name| name == wanted);
-            let found = exact
-                .or_else(|| all.iter().find(|name| key(name) == key(wanted)))
-                .cloned();
-            found.with_context(|| {
-                format!(
-                    "there is no column {wanted:?}; the columns are {}",
-                    all.join(", ")
-                )
-            })
-        };
+        let all = column_names(sample);
         let text = match &hints.text_column {
-            Some(wanted) => named(wanted)?,
+            Some(wanted) => named(&all, wanted)?,
             None => text_column(&all, sample).context("it has no records")?,
         };
         let title = known(TITLE, &all)
@@ -62,7 +50,7 @@ impl Columns {
             .cloned();
         let source = match hints.source_column.as_deref() {
             Some("") => None,
-            Some(wanted) => Some(named(wanted)?),
+            Some(wanted) => Some(named(&all, wanted)?),
             None => known(SOURCE, &all)
                 .find(|&name| *name != text && words(sample, name) > 0)
                 .cloned(),
@@ -125,6 +113,24 @@ impl Columns {
     }
 }
 
+/// In the order in which they first appear.
+fn column_names(sample: &[Record]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let names = sample.iter().flatten().map(|(name, _)| name);
+    let distinct = names.filter(|&name| seen.insert(name));
+    distinct.take(MAX_COLUMNS).cloned().collect()
+}
+
+/// The column that the user named. An exact match wins over one that is spelled otherwise.
+fn named(all: &[String], wanted: &str) -> Result<String> {
+    let exact = all.iter().find(|&name| name == wanted);
+    let found = exact.or_else(|| all.iter().find(|name| key(name) == key(wanted)));
+    found.cloned().with_context(|| {
+        let columns = all.join(", ");
+        format!("there is no column {wanted:?}; the columns are {columns}")
+    })
+}
+
 /// A column called "review" may hold only its stars, so a likely name yields to one with far more
 /// prose. It never yields to a title, which is read with it, or to the developer's reply.
 fn text_column(all: &[String], sample: &[Record]) -> Option<String> {
@@ -137,7 +143,7 @@ fn text_column(all: &[String], sample: &[Record]) -> Option<String> {
         .rev()
         .max_by_key(|name| words(name))
         .or(all.first())?;
-    let is_prose = words(wordiest) >= 3 * sample.len();
+    let is_prose = words(wordiest) >= WORDS_IN_PROSE * sample.len();
     // Most ratings in a store's export have no text, so there the name has to do.
     let certain = known("reviewtext reviewbody", all).next();
     let is_numeric = |name: &String| {
@@ -162,7 +168,9 @@ fn has_stars(sample: &[Record], column: &str) -> bool {
 /// A "title" that is the same in every record is the product's, and not the customer's.
 fn is_constant(sample: &[Record], column: &str) -> bool {
     let first = cells(sample, column).next();
-    first.is_some() && sample.len() >= 5 && sample.iter().all(|it| cell(it, column) == first)
+    first.is_some()
+        && sample.len() >= RECORDS_TO_TELL_CONSTANT
+        && sample.iter().all(|it| cell(it, column) == first)
 }
 
 /// Every cell carries its column's name, so these two bound what a record costs.

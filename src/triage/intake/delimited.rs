@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::columns;
@@ -20,6 +20,8 @@ const SEPARATORS: [(u8, &str); 4] = [
 const NO_SEPARATOR: (u8, &str) = (0, "CSV");
 /// How many rows from the top may be the header.
 const TOP: usize = 20;
+/// The same for a single column, where an item can more easily pass for a header.
+const TOP_OF_LONE_COLUMN: usize = 6;
 
 struct Header {
     separator: (u8, &'static str),
@@ -30,7 +32,7 @@ struct Header {
 
 pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
     if let Some(row) = text.lines().position(|line| line.len() > MAX_RECORD) {
-        anyhow::bail!(
+        bail!(
             "line {} is longer than the limit of {} MiB",
             row + 1,
             MAX_RECORD >> 20
@@ -43,36 +45,31 @@ pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
     } = find_header(text, wanted).context(
         "no header row names its columns; add one, or save it as .txt with one item a line",
     )?;
-    names
-        .iter()
-        .try_for_each(|name| columns::check_limits(names.len(), name))?;
-    let record = move |row: Result<StringRecord>| -> Option<Result<Record>> {
-        let cells = match row {
-            Ok(cells) => cells,
-            Err(error) => return Some(Err(error)),
-        };
-        if cells.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
-            let line = line(&cells);
-            let found = cells.len();
-            let named = names.len();
-            let cause = format!("put quotes around text that holds {:?}", separator as char);
-            return Some(Err(anyhow::anyhow!(
-                "line {line} has {found} cells but the header has {named}; {cause}"
-            )));
-        }
-        // Exports that were joined end to end repeat their header.
-        (cells != names).then(|| {
-            Ok(names
-                .iter()
-                .cloned()
-                .zip(cells.iter().map(String::from))
-                .collect())
-        })
-    };
+    for name in &names {
+        columns::check_limits(names.len(), name)?;
+    }
+    let below_header = rows(text, separator).skip(row + 1);
+    let records = below_header.map(move |cells| record(&cells?, &names, separator));
     Ok(Records {
         format,
-        rows: Box::new(rows(text, separator).skip(row + 1).filter_map(record)),
+        rows: Box::new(records.filter_map(Result::transpose)),
     })
+}
+
+/// `None` for a repeat of the header, which exports have if they were joined end to end.
+fn record(cells: &StringRecord, names: &[String], separator: u8) -> Result<Option<Record>> {
+    if cells.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
+        let line = line(cells);
+        let found = cells.len();
+        let named = names.len();
+        let remedy = format!("put quotes around text that holds {:?}", separator as char);
+        bail!("line {line} has {found} cells but the header has {named}; {remedy}");
+    }
+    if cells == names {
+        return Ok(None);
+    }
+    let values = cells.iter().map(String::from);
+    Ok(Some(names.iter().cloned().zip(values).collect()))
 }
 
 /// Whether text of no known type is a table: only if a header names its text column.
@@ -114,6 +111,7 @@ fn names_text(cells: &StringRecord, wanted: Option<&str>) -> bool {
 /// The highest row of several cells that is about as wide as the rows below and, with those above,
 /// passes `test`.
 fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> Option<Header> {
+    // Each separator is tried, so only the start of a large text is parsed.
     let end = (2 * MAX_RECORD..text.len()).find(|&at| text.is_char_boundary(at));
     let text = &text[..end.unwrap_or(text.len())];
     let find = |separator: (u8, &'static str)| {
@@ -147,7 +145,7 @@ fn header(text: &str, test: impl Fn(&StringRecord, &[StringRecord]) -> bool) -> 
 /// passes too.
 fn lone_header(text: &str, test: impl Fn(&str, usize) -> bool) -> Option<Header> {
     let top = rows(text, NO_SEPARATOR.0)
-        .take(6)
+        .take(TOP_OF_LONE_COLUMN)
         .map_while(Result::ok)
         .enumerate();
     let (row, cells) = top.filter(|(row, cells)| test(&cells[0], *row)).last()?;

@@ -28,13 +28,13 @@ pub fn records<'a>(text: &'a str, wanted: Option<&str>) -> Result<Records<'a>> {
         .collect::<Result<_, _>>()
         .context("it is not valid JSON")?;
     let (format, values) = match values[..] {
-        [only] => ("JSON", unwrap(only)?),
+        [only] => ("JSON", records_in(only)?),
         // Each page that was fetched is a list of its own.
         [first, ..] if first.get().starts_with('[') => ("JSON", join_lists(values)?),
         _ => ("JSON Lines", values),
     };
     let (format, values) = match values.first() {
-        Some(first) if is_page(first, wanted) => ("JSON", join(values, unwrap)?),
+        Some(first) if is_page(first, wanted) => ("JSON", join(values, records_in)?),
         _ => (format, values),
     };
     let numbered = |(raw, number)| record(raw, number);
@@ -64,7 +64,7 @@ fn is_page(value: &RawValue, wanted: Option<&str>) -> bool {
             .iter()
             .any(|(name, cell)| is_text(name) && !cell.is_empty())
     };
-    !has_text(value) && unwrap(value).is_ok_and(|records| records.into_iter().any(has_text))
+    !has_text(value) && records_in(value).is_ok_and(|records| records.into_iter().any(has_text))
 }
 
 /// Whether text of no known type is meant as JSON. `[Bug] It crashes` is not.
@@ -77,7 +77,7 @@ pub fn is_likely(text: &str) -> bool {
 }
 
 /// The records of a whole document: its elements, those of its longest list, or itself.
-fn unwrap(document: &RawValue) -> Result<Vec<&RawValue>> {
+fn records_in(document: &RawValue) -> Result<Vec<&RawValue>> {
     match longest_list(document, MAX_WRAPPERS)? {
         Some(list) if list.get().starts_with('[') => join_lists(elements(list)?),
         Some(only) => Ok(vec![only]),
@@ -132,15 +132,11 @@ fn flatten(name: &str, value: Value, record: &mut Record) -> Result<()> {
     match value {
         Value::Object(fields) => {
             for (key, value) in fields {
-                flatten(
-                    &if name == plain::COLUMN {
-                        key
-                    } else {
-                        format!("{name}.{key}")
-                    },
-                    value,
-                    record,
-                )?;
+                let column = match name {
+                    plain::COLUMN => key,
+                    _ => format!("{name}.{key}"),
+                };
+                flatten(&column, value, record)?;
             }
         }
         Value::String(text) => record.push((name.to_owned(), text.replace("\r\n", "\n"))),

@@ -27,6 +27,8 @@ use crate::model::Error;
 
 pub const MAX_INPUT: usize = 64 << 20;
 pub const MAX_ITEM: usize = 64 << 10;
+/// How many records the columns are chosen from.
+const SAMPLE: usize = 200;
 
 /// Reads feedback. The extension of `name` gives the format; without a known one, the content does.
 pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedback> {
@@ -38,16 +40,12 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
         MAX_INPUT >> 20
     );
     let text = decode(&bytes, hints.encoding.as_deref())?;
-    let text = if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        text
-    };
+    let text = with_plain_line_ends(text);
     ensure!(!text.trim().is_empty(), "it is empty");
 
     let Records { format, rows } = records(name, &text, hints)?;
     let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(exports::is_pull_request));
-    let sample: Vec<Record> = rows.by_ref().take(200).collect::<Result<_>>()?;
+    let sample: Vec<Record> = rows.by_ref().take(SAMPLE).collect::<Result<_>>()?;
     let columns = Columns::choose(&sample, hints)?;
     let mut items = Vec::new();
     let mut identities = BTreeSet::new();
@@ -104,10 +102,13 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
 }
 
 fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
-    let named = |label: &str| {
-        Encoding::for_label(label.as_bytes()).with_context(|| format!("unknown encoding {label:?}"))
+    let encoding = match label {
+        Some(label) => Encoding::for_label(label.as_bytes())
+            .with_context(|| format!("unknown encoding {label:?}"))?,
+        None => UTF_8,
     };
-    let (text, encoding, malformed) = label.map_or(Ok(UTF_8), named)?.decode(bytes);
+    // A byte order mark wins over the encoding that was named.
+    let (text, encoding, malformed) = encoding.decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) {
         let line = text[..at].matches('\n').count() + 1;
         let encoding = encoding.name();
@@ -121,6 +122,14 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
         )));
     }
     Ok(text)
+}
+
+fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text
+    }
 }
 
 fn records<'a>(name: &str, text: &'a str, hints: &Hints) -> Result<Records<'a>> {

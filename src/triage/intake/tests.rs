@@ -123,7 +123,8 @@ fn the_usual_exports_are_read_without_flags() {
     let gh = r###"[{"number": 7, "author": {"id": "MDQ6", "login": "ann"}, "comments": [],
         "title": "Crashes on export", "body":
         "<!-- Thanks! -->\n### Checklist\n\n- [x] I searched\n\n### Steps\n\nPlease fix this"}]"###;
-    let github_pages = r#"[{"number": 8, "title": "Bump", "body": null, "pull_request": {"url": "x"}}]
+    let github_pages = r#"[{"number": 8, "title": "Bump", "body": null,
+          "pull_request": {"url": "x"}}]
         [{"number": 7, "user": {"login": "ann", "id": 1}, "comments": 2,
           "title": "Crashes on export", "body": "Please fix this"}]"#;
     for (input, source, stars) in [

@@ -80,6 +80,7 @@ impl TriageOps<'_> {
         work.update(approved)?;
         match journal {
             Some(journal) => self.write(version, &mut triage, theme, &journal)?,
+            // The agent declined, or the user has another prompt to carry.
             None => _ = self.save(version, &triage)?,
         }
         Ok(triage)
@@ -103,7 +104,7 @@ impl TriageOps<'_> {
         triage.step.work()?.journal = Some(journal.clone());
         let version = self.save(version, triage)?;
         let finished = journal.write(self.tree()).and_then(|()| {
-            finish(triage, theme, journal)?;
+            mark_applied(triage, theme, journal)?;
             self.save(version, triage)
         });
         if let Err(error) = finished {
@@ -153,7 +154,7 @@ impl TriageOps<'_> {
 
 /// Marks the theme applied, and updates the digests of the files that it wrote. Otherwise later
 /// themes would refuse them as changed since they were read.
-fn finish(triage: &mut Triage, theme: ThemeId, journal: &Journal) -> Result<()> {
+fn mark_applied(triage: &mut Triage, theme: ThemeId, journal: &Journal) -> Result<()> {
     let work = triage.step.work()?;
     work.journal = None;
     let approved = work.open(theme)?;

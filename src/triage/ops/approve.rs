@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::TriageOps;
 use super::consulting::Answerer;
+use crate::triage::agent::Agent;
 use crate::triage::ask::FilesQuestion;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::scan::Words;
@@ -62,26 +63,39 @@ impl TriageOps<'_> {
             self.watch.check()?;
             let mut approved = Approved::new(theme, scanner.scan(words));
             if let Some(agent) = &self.agent {
-                let answerer = Answerer::Agent(agent);
-                let sorted = self.consult(answerer, feedback, lcov, &mut approved, |approved| {
-                    let mut scan = approved.scan.clone();
-                    let question = FilesQuestion {
-                        feedback,
-                        theme: &approved.theme,
-                        sources: scan.pack(self.tree(), words),
-                        scan,
-                        looks: &approved.looks,
-                    };
-                    let what = format_args!("the files of theme {}", approved.theme.id);
-                    self.reply(answerer, &question, what)
-                })?;
-                if let Some(scan) = sorted {
-                    approved.scan = scan;
-                }
+                self.ask_which_files_matter(agent, feedback, lcov, words, &mut approved)?;
             }
             scanned.push(approved);
         }
         Ok(scanned)
+    }
+
+    /// Has the agent order the theme's files, and set aside those that only share its `words`.
+    fn ask_which_files_matter(
+        &self,
+        agent: &Agent,
+        feedback: &CustomerFeedback,
+        lcov: Option<&Path>,
+        words: &Words,
+        approved: &mut Approved,
+    ) -> Result<()> {
+        let answerer = Answerer::Agent(agent);
+        let sorted = self.consult(answerer, feedback, lcov, approved, |approved| {
+            let mut scan = approved.scan.clone();
+            let question = FilesQuestion {
+                feedback,
+                theme: &approved.theme,
+                sources: scan.pack(self.tree(), words),
+                scan,
+                looks: &approved.looks,
+            };
+            let what = format_args!("the files of theme {}", approved.theme.id);
+            self.reply(answerer, &question, what)
+        })?;
+        if let Some(scan) = sorted {
+            approved.scan = scan;
+        }
+        Ok(())
     }
 }
 

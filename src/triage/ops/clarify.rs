@@ -6,6 +6,8 @@ use super::TriageOps;
 use crate::triage::state::{Step, Triage};
 use crate::triage::terms::one_line;
 
+const MAX_CLARIFICATION: usize = 4 << 10;
+
 impl TriageOps<'_> {
     pub fn clarify(&self, text: &str) -> Result<Triage> {
         self.change(|triage| {
@@ -17,7 +19,7 @@ impl TriageOps<'_> {
                 "say what the users were trying to do"
             );
             ensure!(
-                text.len() <= 4096,
+                text.len() <= MAX_CLARIFICATION,
                 "an answer of more than 4 KiB is feedback itself; start a triage on it"
             );
             triage.feedback.clarification = Some(one_line(text));

@@ -52,7 +52,9 @@ impl TriageOps<'_> {
         }
     }
 
-    /// Gets a `reply` about a theme until it is an answer; the check of a need bounds how often.
+    /// Calls `reply` until it gives an answer, and looks up whatever is asked for in between. The
+    /// loop ends, since a request past `MAX_LOOKS` is rejected.
+    ///
     /// Gives `None` if the theme was declined, or if the user has to carry another prompt.
     pub(super) fn consult<T>(
         &self,

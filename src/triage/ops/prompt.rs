@@ -23,9 +23,10 @@ impl TriageOps<'_> {
         let waiting = triage.step.waiting();
         let work = triage.step.work()?;
         let before = work.prompted;
+        // A theme for which the model has asked for more stays the subject.
         let unfinished = before.filter(|&id| work.open(id).is_ok_and(|it| !it.looks.is_empty()));
         work.prompted = theme.or(unfinished);
-        let has_turned = work.prompted != before;
+        let has_changed_theme = work.prompted != before;
 
         let theme = work.asked_by_hand().ok_or(out_of_order)?;
         let approved = work.open(theme)?;
@@ -36,7 +37,7 @@ impl TriageOps<'_> {
         } else {
             ask::prompt(&self.proposal(&triage.feedback, approved), &rules)
         };
-        if has_turned {
+        if has_changed_theme {
             self.save(version, &triage)?;
         }
         Ok(prompt)

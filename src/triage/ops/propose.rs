@@ -11,8 +11,10 @@ use crate::triage::theme::ThemeId;
 use crate::triage::{ask, memory};
 
 impl TriageOps<'_> {
-    /// Asks for the options of the named themes, or else of each that has none or, if all have, for
-    /// new ones. Each theme's are saved as they come, and a rejected answer holds up no other theme.
+    /// Asks for the options of the named themes. With none named, it asks for the themes that have
+    /// no options yet or, if all have some, for all again.
+    ///
+    /// Each theme's options are saved as they come, so a rejected answer holds up no other theme.
     pub fn propose(&self, themes: &[ThemeId]) -> Result<Triage> {
         let (mut version, mut triage) = self.load()?;
         let due = due(triage.step.work()?, themes)?;

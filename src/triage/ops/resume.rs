@@ -8,6 +8,7 @@ use crate::triage::state::Triage;
 impl TriageOps<'_> {
     /// Makes an earlier triage the current one.
     pub fn resume(&self, id: u32) -> Result<Triage> {
+        // Loading undoes a half-applied theme, which must happen while its triage is current.
         self.load()?;
         self.store()?
             .write(|writer| writer.resume_triage(&self.worktree(), id))?;

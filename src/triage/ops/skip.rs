@@ -20,7 +20,7 @@ impl TriageOps<'_> {
             }
             let work = triage.step.work()?;
             let approved = work.open(theme)?;
-            // The reason of an agent that declined it is worth more than none.
+            // If the agent has declined the theme, its reason is kept.
             let skip = approved.skipped.take().unwrap_or(Skip {
                 kind: SkipKind::ByUser,
                 reason: None,
