@@ -10,8 +10,9 @@ use super::copies::FileCopy;
 use super::last_results::LastResults;
 use super::line_counts::CountedLines;
 use super::origin::Origin;
-use crate::model::{Audience, CommitId, ReviewId};
+use crate::model::{Audience, CommitId, Error, ReviewId};
 use crate::store::Store;
+use crate::vcs::Vcs;
 use crate::workspace::{Eligible, Workspace};
 
 /// The choices that a front end makes for its user.
@@ -68,6 +69,12 @@ impl Context {
         let given = self.caller.author.as_deref().and_then(as_name);
         let name = given.or_else(from_vcs).or_else(from_login);
         name.unwrap_or("reviewer".into())
+    }
+
+    /// Fails outside a repository, with an error that ends in `consequence`.
+    pub fn require_vcs(&self, consequence: &'static str) -> Result<&dyn Vcs> {
+        let vcs = self.workspace.vcs();
+        Ok(vcs.ok_or(Error::NoRepository { consequence })?)
     }
 
     /// The store, if anything was ever stored.

@@ -15,11 +15,7 @@ const MAX_FILES_FOR_COMMENT: usize = 5000;
 /// The review with the last round that ended on this branch: the current one, else the one that
 /// was accepted before it.
 pub fn review_with_last_round(context: &Context) -> Result<Review<'_>> {
-    let consequence = "a round records no files";
-    ensure!(
-        context.workspace.vcs().is_some(),
-        Error::NoRepository { consequence }
-    );
+    context.require_vcs("a round records no files")?;
     let review = current::open(context)?;
     if review.rounds_ended() > 0 {
         return Ok(review);

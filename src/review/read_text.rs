@@ -8,7 +8,7 @@ use super::current::Review;
 use super::hash_marks;
 use super::writing::Writing;
 use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
-use crate::model::{ChangeKind, RelPath};
+use crate::model::{ChangeKind, Content, RelPath};
 use crate::store::Store;
 use crate::summary::FileState;
 
@@ -30,30 +30,30 @@ pub struct NewReadText {
     pub touched: BTreeSet<RelPath>,
 }
 
-impl NewReadText {
-    /// Takes the two fields of a `ReadText` that have these names.
-    pub fn new(snapshot: Snapshot, adopted: Vec<RelPath>) -> NewReadText {
-        NewReadText {
-            snapshot,
-            whole_files: Vec::new(),
-            touched: adopted.into_iter().collect(),
+pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
+    let stored = review.stored(Store::read_text)?;
+    let mut snapshot = match stored {
+        Some(id) => {
+            let snapshot = Snapshot::load(&review.sources, id)?;
+            on_todays_base(review, snapshot, Conflicts::ShowResolution)?
         }
+        None => inherited(review)?,
+    };
+    let adopted = hash_marks::adopt(review, &mut snapshot, stored)?;
+    let to_work_tree = |snapshot: &Snapshot| {
+        let from = Revision::Snapshot(snapshot.clone());
+        Diff::new(&review.sources, from, Revision::WorkTree)
+    };
+    let mut diff = to_work_tree(&snapshot)?;
+    let has_renames = follow_renames(review, &mut snapshot, &diff)?;
+    if drop_unkept(&mut snapshot, &diff) || has_renames {
+        diff = to_work_tree(&snapshot)?;
     }
-
-    /// Returns a note if some files did not fit the budget.
-    pub fn save(mut self, review: &Writing) -> Result<Option<String>> {
-        let (sources, writer) = (&review.sources, review.writer);
-        let files: Vec<_> = self.whole_files.iter().collect();
-        let budget = Budget::READ_TEXT;
-        let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
-        for (path, _) in review.stored(Store::hash_marks)? {
-            if self.touched.contains(&path) {
-                writer.delete_hash_mark(review.id, &path)?;
-            }
-        }
-        writer.set_read_text(review.id, self.snapshot.save(writer)?)?;
-        Ok(note)
-    }
+    Ok(ReadText {
+        snapshot,
+        diff,
+        adopted,
+    })
 }
 
 /// From the read text to the work tree. Markers are never unread.
@@ -83,30 +83,42 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     Ok(states.into_iter().map(state).collect())
 }
 
-pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
-    let stored = review.stored(Store::read_text)?;
-    let mut snapshot = match stored {
-        Some(id) => {
-            let snapshot = Snapshot::load(&review.sources, id)?;
-            on_todays_base(review, snapshot, Conflicts::ShowResolution)?
+impl NewReadText {
+    /// Starts from a [`ReadText`]'s `snapshot` and `adopted`, with nothing marked yet.
+    pub fn new(snapshot: Snapshot, adopted: Vec<RelPath>) -> NewReadText {
+        NewReadText {
+            snapshot,
+            whole_files: Vec::new(),
+            touched: adopted.into_iter().collect(),
         }
-        None => inherited(review)?,
-    };
-    let adopted = hash_marks::adopt(review, &mut snapshot, stored)?;
-    let to_work_tree = |snapshot: &Snapshot| {
-        let from = Revision::Snapshot(snapshot.clone());
-        Diff::new(&review.sources, from, Revision::WorkTree)
-    };
-    let mut diff = to_work_tree(&snapshot)?;
-    let has_renames = follow_renames(review, &mut snapshot, &diff)?;
-    if drop_unkept(&mut snapshot, &diff) || has_renames {
-        diff = to_work_tree(&snapshot)?;
     }
-    Ok(ReadText {
-        snapshot,
-        diff,
-        adopted,
-    })
+
+    /// Makes `content` a file's read text. If the file was renamed, the rename is read too.
+    pub fn set(&mut self, file: &ChangedFile, content: Option<&Content>) {
+        self.snapshot.set(&file.old_path, None);
+        self.snapshot.set(&file.path, content);
+    }
+
+    /// Returns a note if some files did not fit the budget.
+    pub fn save(mut self, review: &Writing) -> Result<Option<String>> {
+        let (sources, writer) = (&review.sources, review.writer);
+        let files: Vec<_> = self.whole_files.iter().collect();
+        let budget = Budget::READ_TEXT;
+        let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
+        save(review, &self.snapshot, &self.touched)?;
+        Ok(note)
+    }
+}
+
+/// Stores the read text, in place of any mark of format 1 on the `touched` files.
+pub fn save(review: &Writing, read_text: &Snapshot, touched: &BTreeSet<RelPath>) -> Result<()> {
+    let writer = review.writer;
+    for (path, _) in review.stored(Store::hash_marks)? {
+        if touched.contains(&path) {
+            writer.delete_hash_mark(review.id, &path)?;
+        }
+    }
+    writer.set_read_text(review.id, read_text.save(writer)?)
 }
 
 /// Until something is marked, what the last review of this branch accepted counts as read.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::FindingsQuery;
 use crate::compare::{self, FileDiff};
 use crate::findings::{Finding, LeftOut, Region, Report, SourceFile};
-use crate::model::{Error, LineRange, RelPath, Side};
+use crate::model::{LineRange, RelPath, Side};
 use crate::review::anchoring::ResolvedTarget;
 use crate::review::current::Review;
 use crate::workspace::Workspace;
@@ -41,11 +41,9 @@ pub fn by_file(
     query: &FindingsQuery,
 ) -> Result<Vec<LocatedFile>> {
     let workspace = &review.context.workspace;
-    let consequence = "there are no changed lines";
-    ensure!(
-        !query.only_changed_lines || workspace.vcs().is_some(),
-        Error::NoRepository { consequence }
-    );
+    if query.only_changed_lines {
+        review.context.require_vcs("there are no changed lines")?;
+    }
     let mut found = HashMap::new();
     let mut by_path = BTreeMap::<_, Vec<_>>::new();
     for finding in mem::take(&mut report.findings) {

@@ -40,13 +40,11 @@ pub fn waiting(context: &Context) -> Result<Vec<Waiting>> {
     };
     match context.workspace.plan() {
         Some(copy) => described(store, |hold| hold.subject == Subject::Plan(copy.id)),
-        None => waiting_in(store, &context.workspace.worktree()),
+        None => {
+            let worktree = context.workspace.worktree();
+            described(store, |hold| hold.worktree == worktree)
+        }
     }
-}
-
-/// Who waits in any one work tree, newest first. It starts no program.
-pub fn waiting_in(store: &Store, worktree: &str) -> Result<Vec<Waiting>> {
-    described(store, |hold| hold.worktree == worktree)
 }
 
 /// The agent that `name` names: by its program, or by either end of its session's id. With no name

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision, Sources};
-use crate::model::{ChangeKind, CommentId, Error, NoText, RelPath, Side, Text, TurnId};
+use crate::model::{ChangeKind, CommentId, NoText, RelPath, Side, Text, TurnId};
 use crate::review::context::Context;
 use crate::review::markers::Document;
 use crate::review::reading::in_reading_order;
@@ -255,7 +255,5 @@ pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> 
 }
 
 pub fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
-    let consequence = "there is no changeset";
-    let vcs = context.workspace.vcs();
-    Ok(vcs.ok_or(Error::NoRepository { consequence })?)
+    context.require_vcs("there is no changeset")
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::verify;
-use crate::model::{self, Comment, Error, Party, ReviewId, Verdict};
+use crate::model::{self, Comment, Party, ReviewId, Verdict};
 use crate::review::context::{Caller, Context};
 use crate::review::current::{self, Review};
 use crate::review::markers::documents_with_markers;
@@ -46,9 +46,7 @@ pub struct InboxEntry {
 
 /// Those that wait on the reviewer come first, and the latest first among equals.
 pub fn inbox(context: &Context) -> Result<Vec<InboxEntry>> {
-    let consequence = "there are no work trees";
-    let vcs = context.workspace.vcs();
-    let vcs = vcs.ok_or(Error::NoRepository { consequence })?;
+    let vcs = context.require_vcs("there are no work trees")?;
     let caller = Caller {
         review: None,
         ..context.caller.clone()

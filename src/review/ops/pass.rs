@@ -106,8 +106,7 @@ fn mark_as_read(review: &Writing, shown: &ShownLines, digests: &HashSet<&String>
         if file.hunks.is_empty() && digests.contains(&file_digest(&file)) {
             new.whole_files.push(file.file.clone());
         } else if let Some(read) = file.with_lines(|hunk| shown.lines_of(&file, hunk)) {
-            new.snapshot.set(&file.file.old_path, None);
-            new.snapshot.set(&file.file.path, read.as_ref());
+            new.set(&file.file, read.as_ref());
         } else {
             continue;
         }

@@ -73,9 +73,9 @@ fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadT
 
     for (path, ranges) in lines {
         if is_read {
-            read_hunks(&mut plan.snapshot, &unread, path, &ranges)?;
+            mark_hunks(&mut plan, &unread, path, &ranges)?;
         } else {
-            unread_hunks(review, &mut plan.snapshot, &unread, path, &ranges)?;
+            unmark_hunks(review, &mut plan.snapshot, &unread, path, &ranges)?;
         }
         plan.touched.insert(path.clone());
     }
@@ -114,8 +114,8 @@ fn files_in(review: &Review, unread: &Diff, top: Option<&RelPath>) -> Result<Vec
 }
 
 /// Applies the unread hunks that touch `ranges` to the read text.
-fn read_hunks(
-    snapshot: &mut Snapshot,
+fn mark_hunks(
+    plan: &mut NewReadText,
     unread: &Diff,
     path: &RelPath,
     ranges: &[LineRange],
@@ -131,13 +131,12 @@ fn read_hunks(
         ensure!(has_hunk, nothing_at(*range));
     }
     let is_picked = |hunk: &Hunk| ranges.iter().any(|range| touches(hunk, range));
-    snapshot.set(&file.file.old_path, None);
-    snapshot.set(&file.file.path, file.with_hunks(is_picked).as_ref());
+    plan.set(&file.file, file.with_hunks(is_picked).as_ref());
     Ok(())
 }
 
 /// Puts the base's lines back in the read text, where they were read and touch `ranges`.
-fn unread_hunks(
+fn unmark_hunks(
     review: &Review,
     snapshot: &mut Snapshot,
     unread: &Diff,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::model::{Base, Error};
+use crate::model::Base;
 use crate::review::context::Context;
 use crate::review::writing;
 use crate::vcs::Vcs;
@@ -36,7 +36,5 @@ pub fn fixed_base(context: &Context, revision: &str) -> Result<Base> {
 }
 
 fn repository(context: &Context) -> Result<&dyn Vcs> {
-    let consequence = "there is no base to set";
-    let vcs = context.workspace.vcs();
-    Ok(vcs.ok_or(Error::NoRepository { consequence })?)
+    context.require_vcs("there is no base to set")
 }

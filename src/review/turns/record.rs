@@ -96,8 +96,7 @@ pub fn last_of(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
 fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) -> Result<T> {
     ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
     let workspace = &context.workspace;
-    let consequence = "there are no checkpoints";
-    let vcs = workspace.vcs().ok_or(Error::NoRepository { consequence })?;
+    let vcs = context.require_vcs("there are no checkpoints")?;
     // Against the newest commit, a snapshot holds the fewest files.
     let checkout = vcs.checkout()?;
     let head = match checkout.commit.clone() {
