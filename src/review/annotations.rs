@@ -42,8 +42,12 @@ fn place(review: &Review, anchors: &[(&CommentId, &Anchor)]) -> Result<Vec<Place
     let workspace = &review.context.workspace;
     let last = &review.context.caller.last_results.places;
     let known = Vec::from_iter(anchors.iter().map(|(id, _)| last.get(workspace, id)));
-    let unknown = anchors.iter().zip(&known).filter(|(_, it)| it.is_none());
-    let unknown = Vec::from_iter(unknown.map(|((_, anchor), _)| *anchor));
+    let mut unknown = Vec::new();
+    for (&(_, anchor), known) in anchors.iter().zip(&known) {
+        if known.is_none() {
+            unknown.push(anchor);
+        }
+    }
     let mut found = placing::place(review, &unknown)?.into_iter();
 
     let mut places = Vec::new();

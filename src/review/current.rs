@@ -72,12 +72,10 @@ pub fn open_by_id(context: &Context, id: ReviewId) -> Result<Review<'_>> {
 pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewIndex) -> Review<'a> {
     let checkout = index.owner();
     // The base of a branch that was left cannot be worked out from here.
-    let origin = context
-        .caller
-        .origin
-        .as_ref()
-        .filter(|_| index.left.is_some());
-    let base = origin.map(|origin| origin.base.clone());
+    let base = match (&context.caller.origin, &index.left) {
+        (Some(origin), Some(_)) => Some(origin.base.clone()),
+        _ => None,
+    };
     Review {
         record: index.current().cloned(),
         earlier: index.closed(),

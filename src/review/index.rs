@@ -77,9 +77,8 @@ impl<'a> ReviewIndex<'a> {
     }
 
     pub fn checkout(&self) -> Option<&Checkout> {
-        self.left
-            .as_ref()
-            .or(Some(self.history.as_ref()?.checkout()))
+        let history = self.history.as_ref()?;
+        Some(self.left.as_ref().unwrap_or(history.checkout()))
     }
 
     /// The checkout, as the current review's owner. A stack keeps the changes that the review has
@@ -176,10 +175,9 @@ impl<'a> ReviewIndex<'a> {
                 let our_start = upstream.as_ref().unwrap_or(&base.commit);
                 same_edits::are_here(sources, &annotations, &base.commit, our_start)
             };
+            let has_its_commits = is_own && *commit != base.commit;
             let stands_on_it = is_own || upstream.as_ref() == Some(commit);
-            if (is_own && *commit != base.commit)
-                || (stands_on_it && has_its_edits()? == Some(true))
-            {
+            if has_its_commits || (stands_on_it && has_its_edits()? == Some(true)) {
                 found.push(orphan.id);
             }
         }

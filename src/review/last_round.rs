@@ -37,15 +37,11 @@ pub fn since_last_round<'a>(review: &Review<'a>, to: Revision) -> Result<Diff<'a
 /// Visits each file that has changed since the last round, if one has ended. Markers are left out.
 pub fn for_each_change(context: &Context, mut visit: impl FnMut(FileDiff)) -> Result<()> {
     let review = match review_with_last_round(context) {
-        Err(error)
-            if matches!(
-                Error::of(&error),
-                Some(Error::NoRound | Error::NoRepository { .. })
-            ) =>
-        {
-            return Ok(());
-        }
-        other => other?,
+        Ok(review) => review,
+        Err(error) => match Error::of(&error) {
+            Some(Error::NoRound | Error::NoRepository { .. }) => return Ok(()),
+            _ => return Err(error),
+        },
     };
     let diff = since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
     for file in diff.load_each(&Vec::from_iter(diff.files())) {
@@ -100,8 +96,11 @@ pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
     let (Some((vcs, _)), Some(base)) = (review.repository()?, review.base()?) else {
         return Ok(snapshot);
     };
-    let is_lost = |then: &CommitId| anyhow::Ok(*then != base.commit && !vcs.has_commit(then)?);
-    if snapshot.base.as_ref().map_or(Ok(true), is_lost)? {
+    let has_its_base = match &snapshot.base {
+        Some(then) => *then == base.commit || vcs.has_commit(then)?,
+        None => false,
+    };
+    if !has_its_base {
         // Its commit was pruned, and today's base is the nearest thing to it.
         snapshot.base = Some(base.commit.clone());
         return Ok(snapshot);
@@ -141,10 +140,8 @@ pub fn upstream_move(
         && let Some(now) = vcs.upstream(checkout)?.filter(|now| now != then)
         && vcs.has_commit(then)?
     {
-        return Ok(Some((
-            then.clone(),
-            vcs.past_upstream(checkout, then, &now)?,
-        )));
+        let now = vcs.past_upstream(checkout, then, &now)?;
+        return Ok(Some((then.clone(), now)));
     }
     Ok(None)
 }

@@ -41,18 +41,16 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     let mut states = BTreeMap::new();
     for file in changeset.files() {
         let counts = &counted[&file.path];
-        let mut state = read_state(file, counts.added, counts.deleted);
+        let mut state = reviewed_state(file, counts.added, counts.deleted);
         if is_all_unread(&read, file) {
             set_unread(&mut state, counts.unread);
         }
         states.insert(file.path.clone(), state);
     }
-    review
-        .context
-        .caller
-        .counted_lines
-        .swap(base_of(review)?, counted);
+    let cache = &review.context.caller.counted_lines;
+    cache.swap(base_of(review)?, counted);
 
+    // The rest of what is unread is in files that were partly read, or were changed back.
     let mut others = Vec::from_iter(read.diff.files());
     others.retain(|file| {
         let changed = changeset.file(&file.path);
@@ -60,11 +58,12 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     });
     for file in read.diff.load_each(&others) {
         let file = file?;
-        let changed_back = read_state(&file.file, 0, 0);
+        // A file that is not in the changeset was changed back, so it adds and deletes nothing.
+        let changed_back = reviewed_state(&file.file, 0, 0);
         if let Some(unread) = unread_lines(file) {
-            let path = changeset.file(&changed_back.path).map(|it| &it.path);
-            let state = states.entry(path.unwrap_or(&changed_back.path).clone());
-            set_unread(state.or_insert(changed_back), Some(unread));
+            let changed = changeset.file(&changed_back.path);
+            let path = changed.map_or(&changed_back.path, |it| &it.path).clone();
+            set_unread(states.entry(path).or_insert(changed_back), Some(unread));
         }
     }
     Ok(states.into_values().collect())
@@ -76,17 +75,18 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     let cache = &review.context.caller.counted_lines;
     let mut earlier = cache.swap(base_of(review)?, HashMap::new());
     let mut counted = HashMap::with_capacity(changeset.files().len());
-    let mut known = Vec::new();
+    let mut to_check = Vec::new();
     for file in changeset.files() {
         if review.context.workspace.is_as_last_seen(&file.path) {
             counted.extend(earlier.remove_entry(&file.path));
         } else if earlier.contains_key(&file.path) {
-            known.push(file);
+            to_check.push(file);
         }
     }
 
+    // Hashing a file is cheaper than comparing it, and tells whether its counts still hold.
     let size = |file: &&ChangedFile| review.context.workspace.size(&file.path).unwrap_or(0);
-    for batch in batches(&known, known.iter().map(size)) {
+    for batch in batches(&to_check, to_check.iter().map(size)) {
         let paths = Vec::from_iter(batch.iter().map(|file| &file.path));
         let contents = Revision::WorkTree.contents(&review.sources, &paths)?;
         let identities: Vec<_> = contents.par_iter().map(identity).collect();
@@ -162,7 +162,7 @@ fn unread_lines(mut file: FileDiff) -> Option<usize> {
     }
 }
 
-fn read_state(file: &ChangedFile, added: usize, deleted: usize) -> FileState {
+fn reviewed_state(file: &ChangedFile, added: usize, deleted: usize) -> FileState {
     FileState {
         path: file.path.clone(),
         change: file.kind,

@@ -38,7 +38,9 @@ pub fn home_of(context: &Context, id: &CommentId) -> Result<Home> {
     let changed = review.changeset().map_or(&[][..], |diff| diff.files());
     let changed = changed.iter().map(|file| &file.path).collect();
     for document in documents_with_markers(context, changed, &mut Skipped::default()) {
-        if let (true, Some(path)) = (holds(&document.comments), document.path) {
+        if holds(&document.comments)
+            && let Some(path) = document.path
+        {
             return Ok(Home::File(path));
         }
     }

@@ -23,9 +23,14 @@ pub fn text_with(text: Text, quote: &[u8], near: LineRange, code: Code) -> (Text
     {
         return (text, range);
     }
+    put_back(&text, quote, near, code)
+}
+
+/// `text` with `quote` in place of the lines that it seems to have become, else inserted at `near`.
+fn put_back(text: &[u8], quote: &[u8], near: LineRange, code: Code) -> (Text, LineRange) {
     let height = quote.find_iter("\n").count();
     let starting_at = |row| LineRange::new(Line::from_row(row), Line::from_row(row + height));
-    let lookalike = Tracker::new(quote, &text).track(starting_at(0));
+    let lookalike = Tracker::new(quote, text).track(starting_at(0));
     let gap = near.rows().start..near.rows().start;
     let replaced = match (code, lookalike.code) {
         (Code::Deleted, _) | (Code::Unchanged, Code::Deleted) => gap,
@@ -33,7 +38,7 @@ pub fn text_with(text: Text, quote: &[u8], near: LineRange, code: Code) -> (Text
         _ => lookalike.range.rows(),
     };
 
-    let lines = Lines::new(&text);
+    let lines = Lines::new(text);
     let lines = lines.as_slice();
     let start = replaced.start.min(lines.len());
     let end = replaced.end.min(lines.len());

@@ -126,29 +126,11 @@ fn load(review: &Review, record: &ReviewRecord) -> Result<RelatedReview> {
 
 impl RelatedReview {
     pub fn note(&self) -> String {
-        let quote = |comment: &Comment| {
-            let severity = comment.severity.map(|it| format!("[{it}] "));
-            let mut text = one_line(&comment.text);
-            if let Some((cut, _)) = text.char_indices().nth(QUOTED_CHARACTERS) {
-                text.replace_range(cut.., "…");
-            }
-            format!(
-                "{} {}\"{text}\"",
-                comment.place(),
-                severity.unwrap_or_default()
-            )
-        };
-        let mut quotes: Vec<_> = self
-            .comments
-            .iter()
-            .take(QUOTED_COMMENTS)
-            .map(quote)
-            .collect();
-        if self.comments.len() > QUOTED_COMMENTS {
-            quotes.push(format!(
-                "and {} more",
-                self.comments.len() - QUOTED_COMMENTS
-            ));
+        let quoted = self.comments.iter().take(QUOTED_COMMENTS);
+        let mut quotes: Vec<_> = quoted.map(quote).collect();
+        let more = self.comments.len() - quotes.len();
+        if more > 0 {
+            quotes.push(format!("and {more} more"));
         }
         let ReviewRecord { id, owner, .. } = &self.record;
         format!(
@@ -158,4 +140,15 @@ impl RelatedReview {
             quotes.join(", ")
         )
     }
+}
+
+/// A comment's place, its severity and the start of its text.
+fn quote(comment: &Comment) -> String {
+    let severity = comment.severity.map(|it| format!("[{it}] "));
+    let severity = severity.unwrap_or_default();
+    let mut text = one_line(&comment.text);
+    if let Some((cut, _)) = text.char_indices().nth(QUOTED_CHARACTERS) {
+        text.replace_range(cut.., "…");
+    }
+    format!("{} {severity}\"{text}\"", comment.place())
 }

@@ -17,6 +17,9 @@ const MAX_CANDIDATE_BYTES: u64 = 16 << 20;
 /// The search takes memory by the line, so a file of short lines costs more than its size says.
 const MAX_CANDIDATE_LINES: usize = 400_000;
 
+/// Outside a repository, no more files than this are listed to find candidates among.
+const MAX_UNVERSIONED_FILES: usize = 10 * MAX_CANDIDATES;
+
 /// Comments must be listed even when the base is gone, so a failure to read it is no error here.
 impl Files for Review<'_> {
     fn stored(&self, blob: &ContentHash) -> Result<Text> {
@@ -63,7 +66,7 @@ impl Files for Review<'_> {
     }
 
     fn known_new_names(&self, gone: &[&RelPath]) -> Vec<Option<RelPath>> {
-        let upstream = passed_by_the_base(self).ok().flatten();
+        let upstream = upstream_since_pinned(self).ok().flatten();
         let new_name = |&path: &&RelPath| {
             let mut name = path;
             for diff in upstream.iter().chain(self.changeset().ok()) {
@@ -133,7 +136,7 @@ fn read_within_budget(review: &Review, paths: Vec<RelPath>) -> Vec<Candidate> {
 }
 
 /// What the base has advanced over since it was pinned.
-fn passed_by_the_base<'a>(review: &Review<'a>) -> Result<Option<Diff<'a>>> {
+fn upstream_since_pinned<'a>(review: &Review<'a>) -> Result<Option<Diff<'a>>> {
     let pinned = review.record.as_ref().and_then(|it| it.base.as_ref());
     match (pinned, review.base()?) {
         (Some(pinned), Some(base)) if pinned.commit != base.commit => {
@@ -161,7 +164,7 @@ fn changed_candidates(review: &Review, wanted: Wanted) -> Vec<RelPath> {
 /// Outside a repository there is no changeset, so files of the same types stand in for it.
 fn unversioned_candidates(review: &Review, sources: &[&RelPath]) -> Vec<RelPath> {
     let types: BTreeSet<_> = sources.iter().map(|path| path.extension()).collect();
-    let nearby = review.context.workspace.paths().take(10 * MAX_CANDIDATES);
+    let nearby = review.context.workspace.paths().take(MAX_UNVERSIONED_FILES);
     let alike = nearby.filter(|path| types.contains(&path.extension()));
     alike.collect()
 }

@@ -35,7 +35,7 @@ pub fn are_here(
         return Ok(None);
     };
 
-    let mut verdict = None;
+    let mut answer = None;
     for (index, blob) in annotated.into_values().enumerate() {
         let their_new = sources.blob(blob)?;
         let theirs = edits(&their_old[index], &their_new);
@@ -43,13 +43,14 @@ pub fn are_here(
             continue;
         }
         // Unrelated work can add the same import, and the same work can have been edited since.
+        // So half of their lines must be here.
         let ours = edits(&our_old[index], &our_new[index]);
         if 2 * theirs.intersection(&ours).count() >= theirs.len() {
             return Ok(Some(true));
         }
-        verdict = Some(false);
+        answer = Some(false);
     }
-    Ok(verdict)
+    Ok(answer)
 }
 
 /// A file with no text counts as empty. `None` where the commit was pruned or never fetched.
@@ -61,13 +62,13 @@ fn texts(sources: &Sources, revision: Revision, paths: &[&RelPath]) -> Option<Ve
 
 /// The lines that only one of the texts has, each with whether it is the new one.
 fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<(bool, &'t [u8])> {
-    let (old, new) = (telling_lines(old), telling_lines(new));
+    let (old, new) = (significant_lines(old), significant_lines(new));
     let changed = old.symmetric_difference(&new);
     changed.map(|&line| (new.contains(line), line)).collect()
 }
 
 /// Blank lines and lone brackets are in everyone's work.
-fn telling_lines(text: &[u8]) -> HashSet<&[u8]> {
+fn significant_lines(text: &[u8]) -> HashSet<&[u8]> {
     let lines = text.lines().map(<[u8]>::trim_ascii);
     lines
         .filter(|line| line.chars().any(char::is_alphanumeric))

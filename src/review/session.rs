@@ -17,7 +17,8 @@ use super::ops::apply::AppliedSuggestion;
 use super::ops::changes::ChangeRow;
 use super::ops::check::Check;
 use super::ops::clean::Cleaned;
-use super::ops::diff::{DiffQuery, DiffReport, EarlierText, Since};
+use super::ops::diff::{DiffQuery, DiffReport, Since};
+use super::ops::earlier_text::EarlierText;
 use super::ops::hook::{Decision, Event};
 use super::ops::import::Import;
 use super::ops::inbox::InboxEntry;
@@ -211,7 +212,7 @@ impl Session {
     }
 
     pub fn earlier_text(&self, since: &Since, path: Option<&RelPath>) -> Result<EarlierText> {
-        ops::diff::earlier_text(&self.context, since, path)
+        ops::earlier_text::earlier_text(&self.context, since, path)
     }
 
     pub fn changes(&self) -> Result<Vec<ChangeRow>> {

@@ -89,14 +89,21 @@ pub fn by_file(
     Ok(files)
 }
 
+/// The first of `paths` that names a file of this workspace.
 fn file_among(workspace: &Workspace, paths: &[String], query: &FindingsQuery) -> Option<RelPath> {
-    let folders = [query.folder, workspace.root()];
     // A tool that ran on Windows puts backslashes between folders.
     let with_slashes = paths.iter().map(|path| path.replace('\\', "/"));
-    let spellings = paths.iter().cloned().chain(with_slashes);
-    let candidates = spellings.flat_map(|path| folders.map(|it| it.join(&path)));
-    let mut inside = candidates.filter_map(|path| workspace.file(&path).ok());
-    inside.find(|path| workspace.has_file(path) && workspace.nested_root(path).is_none())
+    for spelling in paths.iter().cloned().chain(with_slashes) {
+        for folder in [query.folder, workspace.root()] {
+            if let Ok(path) = workspace.file(&folder.join(&spelling))
+                && workspace.has_file(&path)
+                && workspace.nested_root(&path).is_none()
+            {
+                return Some(path);
+            }
+        }
+    }
+    None
 }
 
 fn as_reported(finding: &Finding) -> String {
@@ -105,8 +112,8 @@ fn as_reported(finding: &Finding) -> String {
     format!("{}\0{rule}\0{}\0{place}\0", finding.tool, finding.message)
 }
 
-/// `changes` is given if only changed lines count, and is `None` within for an unchanged file. A
-/// file with no `source`, such as a binary one, can only be commented on as a whole.
+/// `changes` is `Some` if only changed lines count, and `Some(None)` if the file has none. A file
+/// with no `source`, such as a binary one, can only be commented on as a whole.
 fn locate(
     finding: Finding,
     position: usize,
@@ -122,13 +129,13 @@ fn locate(
         };
         lines = found.or(Some(stated));
         // Once the code has moved or changed, the fix would land on something else.
-        let is_near = |region| {
-            let fixed = source.lines_of(region);
-            fixed.is_some_and(|it| it.overlaps(stated.widened(MAX_LINES_TO_FIX)))
-        };
-        let fix = finding.fix.as_ref().filter(|_| found == Some(stated));
-        let fix = fix.filter(|fix| is_near(fix.region));
-        fixed = fix.and_then(|fix| source.fixed(fix, stated));
+        if let Some(fix) = &finding.fix
+            && found == Some(stated)
+            && let Some(fix_lines) = source.lines_of(fix.region)
+            && fix_lines.overlaps(stated.widened(MAX_LINES_TO_FIX))
+        {
+            fixed = source.fixed(fix, stated);
+        }
     }
     if changes.is_some_and(|changes| !is_changed(changes.as_ref(), lines)) {
         return Err(LeftOut::Unchanged);

@@ -145,9 +145,11 @@ fn text_of(located: &Located) -> (String, bool) {
     if let Some((cut, _)) = text.char_indices().find(is_past_limit) {
         text.replace_range(cut.., "…");
     }
-    let block = located.suggestion.as_deref().map(suggestion_block);
-    match block.filter(|block| text.len() + block.len() + 2 <= MAX_TEXT_BYTES) {
-        Some(block) => (format!("{text}\n\n{block}"), true),
-        None => (text, false),
+    if let Some(suggestion) = &located.suggestion {
+        let with_suggestion = format!("{text}\n\n{}", suggestion_block(suggestion));
+        if with_suggestion.len() <= MAX_TEXT_BYTES {
+            return (with_suggestion, true);
+        }
     }
+    (text, false)
 }

@@ -85,9 +85,10 @@ fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
     let started = Instant::now();
     loop {
         let (seen, read_at) = (written_at(), Instant::now());
-        // An open store would show nothing new, and keep its log from being emptied.
+        // A store that was opened earlier would show nothing new.
         context.look_again();
         let hold = context.store()?.map(|store| store.hold(id)).transpose()?;
+        // It is closed for the wait, since an open store keeps its log from being emptied.
         context.look_again();
         if hold.flatten().is_none_or(|hold| hold.verdict.is_some()) {
             return Ok(());

@@ -98,7 +98,8 @@ pub fn feedback(context: &Context, id: PlanId) -> Result<PlanFeedback> {
 pub fn instruction(
     context: &Context,
     id: PlanId,
-    (verdict, message): (Verdict, Option<&str>),
+    verdict: Verdict,
+    message: Option<&str>,
     max_bytes: usize,
 ) -> Result<String> {
     let whole = summary::plan_prompt(&feedback(context, id)?, verdict, message);

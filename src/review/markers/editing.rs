@@ -160,12 +160,17 @@ pub fn with_status(
     })
 }
 
-/// The document without the markers that `goes` picks.
-pub fn without(document: &Document, goes: impl Fn(&Marker) -> bool) -> Result<Edited> {
-    let going = document.pairs().filter(|(marker, _)| goes(marker));
-    let (markers, ids): (Vec<_>, _) = going.map(|(marker, it)| (marker, it.id.clone())).unzip();
+/// The document without the markers that `is_removed` picks.
+pub fn without(document: &Document, is_removed: impl Fn(&Marker) -> bool) -> Result<Edited> {
+    let (mut removed, mut ids) = (Vec::new(), Vec::new());
+    for (marker, comment) in document.pairs() {
+        if is_removed(marker) {
+            removed.push(marker);
+            ids.push(comment.id.clone());
+        }
+    }
     Ok(Edited {
-        text: markers::remove(&document.text, document.language, &markers)?,
+        text: markers::remove(&document.text, document.language, &removed)?,
         record: EditRecord::Removal(ids),
     })
 }

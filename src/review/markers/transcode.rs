@@ -34,11 +34,14 @@ fn encode(document: &Document, charset: Charset, replaced: &[u8], lines: &str) -
     }
     // What stays of those lines must come out as the very bytes that it was.
     let readable = charset.decode(replaced);
-    let gives_back = |it: &Charset| it.encode(&readable).is_some_and(|it| *it == *replaced);
+    let round_trips = |candidate: &Charset| {
+        let encoded = candidate.encode(&readable);
+        encoded.is_some_and(|bytes| *bytes == *replaced)
+    };
     let mut candidates = [charset, Charset::UTF_8, Charset::WESTERN].into_iter();
     // Even by a wrong guess, a character that the file has already is written as it is there.
     let is_in_file = |c: char| c.is_ascii() || document.text.contains_str(c.to_string());
-    if let Some(charset) = candidates.find(gives_back)
+    if let Some(charset) = candidates.find(round_trips)
         && (charset.is_sure || lines.chars().all(is_in_file))
         && let Some(bytes) = charset.encode(lines)
     {

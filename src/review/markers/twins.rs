@@ -16,10 +16,12 @@ use crate::tracking::Tracker;
 
 /// Gives each of `seen` that is still in `document` the id that it has there.
 pub fn update_ids(review: &Review, document: &Document, seen: Vec<&mut SeenMarker>) -> Result<()> {
+    // By author and text: the markers of the last round, and those that are present now.
     let mut groups = HashMap::<_, (Vec<_>, Vec<_>)>::new();
     for marker in seen {
         let words = (marker.author.clone(), marker.text.clone());
-        groups.entry(words).or_default().0.push(marker);
+        let (earlier, _) = groups.entry(words).or_default();
+        earlier.push(marker);
     }
     for (marker, comment) in document.pairs() {
         let words = (marker.author.clone(), marker.text.clone());
@@ -29,6 +31,7 @@ pub fn update_ids(review: &Review, document: &Document, seen: Vec<&mut SeenMarke
     }
 
     for (mut earlier, present) in groups.into_values() {
+        // If no twin came or went, they are paired in the order of the file.
         let pairs = if earlier.len() == present.len() || present.is_empty() {
             (0..present.len()).map(|index| (index, index)).collect()
         } else {
@@ -37,7 +40,8 @@ pub fn update_ids(review: &Review, document: &Document, seen: Vec<&mut SeenMarke
         };
         for (index, marker) in earlier.iter_mut().enumerate() {
             if let Some(&other) = pairs.get(&index) {
-                marker.id = present[other].1.clone();
+                let (_, id) = present[other];
+                marker.id = id.clone();
             } else if present.iter().any(|(_, id)| **id == marker.id) {
                 // It is gone, and a twin has its id now.
                 marker.id = short_id(&[marker.id.as_str(), "gone"]).into();

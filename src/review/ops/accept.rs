@@ -14,12 +14,10 @@ pub fn shortfalls(context: &Context) -> Result<Vec<String>> {
     let overview = overview::overview(&review)?;
     // Whoever resolved a comment, by whatever means, has accounted for its evidence.
     let round = review.round();
-    let resolved = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
-    let resolved = overview
-        .comments
-        .iter()
-        .filter(|it| resolved.contains(&it.id));
-    let stops = verify::stops(&review, &overview, &Vec::from_iter(resolved))?;
+    let ids = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
+    let mut resolved = Vec::from_iter(&overview.comments);
+    resolved.retain(|comment| ids.contains(&comment.id));
+    let stops = verify::stops(&review, &overview, &resolved)?;
 
     let mut shortfalls = Vec::new();
     let unread = overview.files.iter().filter(|file| !file.reviewed).count();

@@ -98,13 +98,14 @@ pub fn on_marker(
     action: Action,
 ) -> Result<Applied> {
     editing::apply(context, surface, |document| {
-        edited(context, document, &id_in(context, document, id), action)
+        let id = id_in_buffer(context, document, id);
+        edit_marker(context, document, &id, action)
     })
 }
 
 /// A list finds a marker on disk. If the file's buffer is set to be saved in another encoding, the
 /// marker has another id there.
-fn id_in(context: &Context, buffer: &Document, id: &CommentId) -> CommentId {
+fn id_in_buffer(context: &Context, buffer: &Document, id: &CommentId) -> CommentId {
     if buffer.marker(id).is_some() {
         return id.clone();
     }
@@ -118,7 +119,7 @@ fn id_in(context: &Context, buffer: &Document, id: &CommentId) -> CommentId {
     converted().map_or(id, |comment| &comment.id).clone()
 }
 
-fn edited(
+fn edit_marker(
     context: &Context,
     document: &Document,
     id: &CommentId,

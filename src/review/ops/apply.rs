@@ -184,15 +184,16 @@ fn replaced(text: &[u8], rows: Range<usize>, lines: &[String]) -> Vec<u8> {
         new.push((line, own_ends.get(line).copied().unwrap_or(usual_end)));
     }
     let mut all = [&old[..rows.start], &new, &old[rows.end..]].concat();
-    if let (Some((_, b"")), Some(last)) = (old.last(), all.last_mut()) {
-        last.1 = b"";
+    let lacks_last_end = old.last().is_some_and(|(_, end)| end.is_empty());
+    if lacks_last_end && let Some((_, end)) = all.last_mut() {
+        *end = b"";
     }
-    let mut result = text[..text.len() - body.len()].to_vec();
-    result.extend(
-        all.into_iter()
-            .flat_map(|(line, end)| [line, end])
-            .flatten(),
-    );
+    let byte_order_mark = &text[..text.len() - body.len()];
+    let mut result = byte_order_mark.to_vec();
+    for (line, end) in all {
+        result.extend_from_slice(line);
+        result.extend_from_slice(end);
+    }
     result
 }
 

@@ -10,13 +10,17 @@ use serde::Serialize;
 use crate::compare::{FileDiff, Hunk, Revision, touches};
 use crate::markers::{self, Language};
 use crate::model::{
-    ChangeKind, Charset, CommentId, Content, Line, Lines, NoText, Reach, RelPath, Status,
+    ChangeKind, Charset, Comment, CommentId, Content, Line, Lines, NoText, Reach, RelPath, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::Review;
 use crate::review::evidence::Gatherer;
 use crate::review::markers::{Document, seen};
 use crate::review::{annotations, last_round};
+use crate::summary::FileEvidence;
+
+/// An excerpt is cut to this, since a minified file is one line.
+const MAX_EXCERPT_CHARS: usize = 200;
 
 /// One hunk, or one change to a whole file.
 #[derive(Serialize)]
@@ -34,12 +38,12 @@ pub struct ChangeRow {
 }
 
 /// A part of some comment's evidence.
-struct Nearness {
+struct EvidencePart {
     id: CommentId,
     /// Of the work tree. `None` for a change that has no hunk.
     rows: Option<Range<usize>>,
     beyond: usize,
-    /// The lowest says most: a comment on lines comes before one on the whole file.
+    /// The lowest wins. A comment on lines comes before one on the whole file, then the nearer.
     rank: (bool, Reach),
 }
 
@@ -58,7 +62,7 @@ pub fn changes(context: &Context) -> Result<Vec<ChangeRow>> {
 }
 
 /// The evidence of the comments that the agent had when the last round ended, best first.
-fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<Nearness>>> {
+fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<EvidencePart>>> {
     let round = review.rounds_ended() + 1;
     let resolved_since =
         review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
@@ -70,34 +74,45 @@ fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<Nearness>>> 
     comments.retain(|it| it.is_unresolved() || resolved_since.contains(&it.id));
 
     let gatherer = Gatherer::new(review)?;
-    let mut by_file = HashMap::<_, Vec<_>>::new();
+    let mut by_file = HashMap::<_, Vec<EvidencePart>>::new();
     for comment in &comments {
         for file in gatherer.enough_to_judge(comment)?.files {
-            let hunks = file.diff.hunks.iter().zip(&file.picks);
-            let hunks = hunks.map(|(hunk, pick)| (Some(hunk), *pick));
-            for (hunk, pick) in hunks.chain([(None, file.note_pick)]) {
-                // A comment on the whole review is near nothing, unless a reply points there.
-                let is_pointed = hunk.is_some_and(|hunk| file.pointed.contains(hunk));
-                if let Some(reach) = pick.filter(|_| comment.path.is_some() || is_pointed) {
-                    let all = by_file.entry(file.diff.file.path.clone()).or_default();
-                    all.push(Nearness {
-                        id: comment.id.clone(),
-                        rows: hunk.map(|hunk| hunk.new.clone()),
-                        beyond: hunk.map_or(0, |hunk| file.beyond(hunk)),
-                        rank: (file.own.is_none(), reach),
-                    });
-                }
-            }
+            let all = by_file.entry(file.diff.file.path.clone()).or_default();
+            all.extend(parts_of(&file, comment));
         }
     }
     for all in by_file.values_mut() {
-        all.sort_by_key(|nearness| nearness.rank);
+        all.sort_by_key(|part| part.rank);
     }
     Ok(by_file)
 }
 
+/// What one file holds of a comment's evidence: its hunks, and then any change beside them.
+fn parts_of(file: &FileEvidence, comment: &Comment) -> Vec<EvidencePart> {
+    let part = |rows, beyond, reach| EvidencePart {
+        id: comment.id.clone(),
+        rows,
+        beyond,
+        rank: (file.own.is_none(), reach),
+    };
+    // A comment on the whole review is near nothing, unless a reply points there.
+    let is_on_file = comment.path.is_some();
+    let mut parts = Vec::new();
+    for (hunk, pick) in file.diff.hunks.iter().zip(&file.picks) {
+        if let Some(reach) = *pick
+            && (is_on_file || file.pointed.contains(hunk))
+        {
+            parts.push(part(Some(hunk.new.clone()), file.beyond(hunk), reach));
+        }
+    }
+    if is_on_file && let Some(reach) = file.note_pick {
+        parts.push(part(None, 0, reach));
+    }
+    parts
+}
+
 /// What happened to a file that no hunk shows.
-fn file_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
+fn file_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
     let is_binary = |side: &Option<Content>| {
         let text = side.as_ref().map(Content::text);
         text == Some(Err(NoText::Binary))
@@ -111,20 +126,20 @@ fn file_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
     };
     let is_renamed = file.file.kind == ChangeKind::Renamed;
     let renamed = is_renamed.then(|| format!("renamed from {}", file.file.old_path));
-    let near = near.iter().find(|nearness| nearness.rows.is_none());
+    let near = near.iter().find(|part| part.rows.is_none());
     let row = |excerpt| ChangeRow {
         path: file.file.path.clone(),
         line: Line::FIRST,
         added: 0,
         removed: 0,
         excerpt,
-        near: near.map(|nearness| nearness.id.clone()),
+        near: near.map(|part| part.id.clone()),
         beyond: 0,
     };
     renamed.into_iter().chain(note).map(row).collect()
 }
 
-fn hunk_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
+fn hunk_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
     let path = &file.file.path;
     let language = Language::detect(Some(path.as_str()), None, &file.new_text);
     let old_code = markers::blank(&file.old_text, language);
@@ -136,9 +151,10 @@ fn hunk_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
 
     let mut rows = Vec::new();
     for hunk in &file.hunks {
-        let lines = [filled(&new, &hunk.new), filled(&old, &hunk.old)];
-        let code = [filled(&new_code, &hunk.new), filled(&old_code, &hunk.old)];
-        let is_only_marker = code[0] == code[1] && code != lines;
+        let lines = [non_blank(&new, &hunk.new), non_blank(&old, &hunk.old)];
+        let added_code = non_blank(&new_code, &hunk.new);
+        let removed_code = non_blank(&old_code, &hunk.old);
+        let is_only_marker = added_code == removed_code && [added_code, removed_code] != lines;
         let is_here = |rows: &Range<usize>| touches(&hunk.new, rows);
         let nearest = near.iter().find(|it| it.rows.as_ref().is_some_and(is_here));
         let (lead, near, beyond) = match nearest {
@@ -147,7 +163,8 @@ fn hunk_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
             None => ("", None, 0),
         };
         let first = lines.iter().flatten().next().copied().unwrap_or_default();
-        let first: String = charset.decode(first.trim()).chars().take(200).collect();
+        let first = charset.decode(first.trim());
+        let first: String = first.chars().take(MAX_EXCERPT_CHARS).collect();
         rows.push(ChangeRow {
             path: path.clone(),
             line: file.line_of(hunk),
@@ -163,14 +180,17 @@ fn hunk_rows(file: &FileDiff, near: &[Nearness]) -> Vec<ChangeRow> {
 
 /// The marker of the last round that a hunk edits, removes or replies to.
 fn marker_at(then: &Document, hunk: &Hunk) -> Option<CommentId> {
-    let (_, comment) = then
-        .pairs()
-        .find(|(marker, _)| touches(&hunk.old, &(marker.line.row()..marker.last_line.row() + 1)))?;
-    Some(comment.id.clone())
+    for (marker, comment) in then.pairs() {
+        let rows = marker.line.row()..marker.last_line.row() + 1;
+        if touches(&hunk.old, &rows) {
+            return Some(comment.id.clone());
+        }
+    }
+    None
 }
 
 /// Those of `rows` that are not blank.
-fn filled<'a>(lines: &Lines<'a>, rows: &Range<usize>) -> Vec<&'a [u8]> {
+fn non_blank<'a>(lines: &Lines<'a>, rows: &Range<usize>) -> Vec<&'a [u8]> {
     let lines = lines.as_slice().iter().take(rows.end).skip(rows.start);
     let trimmed = lines.map(|line| line.trim_end());
     trimmed.filter(|line| !line.is_empty()).collect()

@@ -7,11 +7,10 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision, Sources};
-use crate::model::{ChangeKind, CommentId, NoText, RelPath, Side, Text, TurnId};
+use crate::model::{Comment, CommentId, NoText, RelPath, Side, TurnId};
 use crate::review::context::Context;
 use crate::review::markers::Document;
-use crate::review::reading::in_reading_order;
-use crate::review::{annotations, current, homes, last_round, read_text, turns};
+use crate::review::{annotations, current, homes, last_round, read_text, scopes, turns};
 use crate::summary::{DiffFile, DiffHunk};
 use crate::vcs::Vcs;
 
@@ -42,21 +41,8 @@ pub struct DiffReport<'a> {
     diff: Diff<'a>,
 }
 
-/// For the pane beside a file.
-pub struct EarlierText {
-    /// The files to step through, in the order of reading.
-    pub files: Vec<RelPath>,
-    /// The changed links and submodules, which no window can show.
-    pub unshown: Vec<RelPath>,
-    /// The old text of the file that was asked about. A new file has an empty one.
-    pub text: Result<Text, NoText>,
-    /// Whether that file is gone from the work tree, although a buffer may still have it.
-    pub is_deleted: bool,
-    /// What changed in that file that its lines do not show.
-    pub note: Option<String>,
-    /// Whether that file has both kinds of line end now.
-    pub has_mixed_line_ends: bool,
-}
+/// A comment, and the rows that it is on.
+type CommentLines = (CommentId, Side, Range<usize>);
 
 impl FromStr for Since {
     type Err = anyhow::Error;
@@ -99,32 +85,62 @@ pub fn diff(context: &Context, mut query: DiffQuery) -> Result<DiffReport<'_>> {
     })
 }
 
-pub fn earlier_text(
-    context: &Context,
-    since: &Since,
-    path: Option<&RelPath>,
-) -> Result<EarlierText> {
-    let diff = between(context, since, None)?;
-    let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
-    let ordered = in_reading_order(vcs_of(context)?, &paths)?;
-    let paths = ordered.into_iter().map(|(_, path)| path.clone());
-    let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
-    let text = match path.map(|path| diff.text(Side::Old, path)).transpose()? {
-        None | Some(Err(NoText::Missing | NoText::NotAFile)) => Ok(Text::default()),
-        Some(text) => text,
+/// From `since` to the commit `until`, else to the work tree.
+pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
+    let to = match until {
+        Some(until) => Revision::Commit(homes::commit(&context.workspace, until)?),
+        None => Revision::WorkTree,
     };
-    let file = path.and_then(|path| diff.file(path).filter(|it| it.old_path == *path));
-    let loaded = path.map(|path| diff.load(path)).transpose()?.flatten();
-    let now = path.and_then(|path| context.workspace.text(path).ok());
-    Ok(EarlierText {
-        note: loaded.and_then(|file| file.note()),
-        has_mixed_line_ends: now.is_some_and(|text| compare::line_ends(&text) == Some("mixed")),
-        files,
-        unshown,
-        text,
-        is_deleted: file
-            .is_some_and(|file| matches!(file.kind, ChangeKind::Deleted | ChangeKind::Renamed)),
-    })
+    match since {
+        Since::Base => {
+            vcs_of(context)?;
+            let review = current::open(context)?;
+            Diff::new(&review.sources, review.base_revision()?, to)
+        }
+        Since::Round => {
+            last_round::since_last_round(&last_round::review_with_last_round(context)?, to)
+        }
+        Since::Read => {
+            vcs_of(context)?;
+            let review = current::open(context)?;
+            if until.is_none() {
+                return read_text::unread(&review);
+            }
+            let from = Revision::Snapshot(read_text::load(&review)?.snapshot);
+            Diff::new(&review.sources, from, to)?.ignoring_markers()
+        }
+        Since::Turn(id) => {
+            vcs_of(context)?;
+            turns::diff(context, *id, until.is_some().then_some(to))
+        }
+        Since::Commit(revision) => since_commit(context, revision, until, to),
+    }
+}
+
+/// This needs no review, so it works whatever state the store is in. `until` is the name of `to`.
+fn since_commit<'a>(
+    context: &'a Context,
+    revision: &str,
+    until: Option<&str>,
+    to: Revision,
+) -> Result<Diff<'a>> {
+    let sources = Sources::new(&context.workspace, None);
+    let from = homes::commit(&context.workspace, revision)?;
+    let have_diverged = match &to {
+        Revision::Commit(to) => !vcs_of(context)?.is_ancestor(&from, to)?,
+        _ => false,
+    };
+    let mut diff = Diff::new(&sources, Revision::Commit(from), to)?;
+    if have_diverged && let Some(until) = until {
+        diff.add_note(format!(
+            "what {revision} has and {until} lacks shows as undone"
+        ));
+    }
+    Ok(diff)
+}
+
+pub fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
+    context.require_vcs("there is no changeset")
 }
 
 impl DiffReport<'_> {
@@ -156,19 +172,11 @@ impl DiffReport<'_> {
         if has_comments {
             annotations = annotations::placed(&current::open(self.context)?)?.annotations;
             annotations.retain(|it| it.side == Some(Side::New) || self.query.since == Since::Base);
-            annotations.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+            scopes::sort(&mut annotations);
         }
         let mut reports = Vec::new();
         self.for_each(|file| {
-            let path = Some(&file.file.path);
-            let first = annotations.partition_point(|it| it.path.as_ref() < path);
-            let own = annotations[first..].iter();
-            let mut lines = Vec::new();
-            for annotation in own.take_while(|it| it.path.as_ref() == path) {
-                if let (Some(side), Some(range)) = (annotation.side, annotation.range()) {
-                    lines.push((annotation.id.clone(), side, range.rows()));
-                }
-            }
+            let mut lines = annotation_lines(&annotations, &file.file.path);
             if has_comments {
                 lines.extend(marker_lines(&file));
             }
@@ -197,8 +205,21 @@ impl DiffReport<'_> {
     }
 }
 
+/// Each annotation on lines of one file, with its rows. `annotations` are sorted by path.
+fn annotation_lines(annotations: &[Comment], path: &RelPath) -> Vec<CommentLines> {
+    let first = annotations.partition_point(|it| it.path.as_ref() < Some(path));
+    let rest = annotations[first..].iter();
+    let mut lines = Vec::new();
+    for annotation in rest.take_while(|it| it.path.as_ref() == Some(path)) {
+        if let (Some(side), Some(range)) = (annotation.side, annotation.range()) {
+            lines.push((annotation.id.clone(), side, range.rows()));
+        }
+    }
+    lines
+}
+
 /// Each marker of a file, with its rows from the line that it is about to its last reply.
-fn marker_lines(file: &FileDiff) -> Vec<(CommentId, Side, Range<usize>)> {
+fn marker_lines(file: &FileDiff) -> Vec<CommentLines> {
     let document = Document::new(Some(file.file.path.clone()), None, file.new_text.clone());
     let lines = document.pairs().map(|(marker, comment)| {
         let first = marker.subject.map_or(marker.line, |lines| lines.start());
@@ -206,54 +227,4 @@ fn marker_lines(file: &FileDiff) -> Vec<(CommentId, Side, Range<usize>)> {
         (comment.id.clone(), Side::New, rows)
     });
     lines.collect()
-}
-
-pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
-    let commit = |revision: &str| homes::commit(&context.workspace, revision).map(Revision::Commit);
-    let to = until.map_or(Ok(Revision::WorkTree), commit)?;
-    match since {
-        Since::Base => {
-            vcs_of(context)?;
-            let review = current::open(context)?;
-            Diff::new(&review.sources, review.base_revision()?, to)
-        }
-        Since::Round => {
-            last_round::since_last_round(&last_round::review_with_last_round(context)?, to)
-        }
-        Since::Read => {
-            vcs_of(context)?;
-            let review = current::open(context)?;
-            if until.is_none() {
-                return read_text::unread(&review);
-            }
-            let from = Revision::Snapshot(read_text::load(&review)?.snapshot);
-            Diff::new(&review.sources, from, to)?.ignoring_markers()
-        }
-        Since::Turn(id) => {
-            vcs_of(context)?;
-            turns::diff(context, *id, until.is_some().then_some(to))
-        }
-        // This needs no review, so it works whatever state the store is in.
-        Since::Commit(revision) => {
-            let sources = Sources::new(&context.workspace, None);
-            let from = commit(revision)?;
-            let has_parted = match (&from, &to, until) {
-                (Revision::Commit(from), Revision::Commit(to), Some(until)) => {
-                    (!vcs_of(context)?.is_ancestor(from, to)?).then_some(until)
-                }
-                _ => None,
-            };
-            let mut diff = Diff::new(&sources, from, to)?;
-            if let Some(until) = has_parted {
-                diff.add_note(format!(
-                    "what {revision} has and {until} lacks shows as undone"
-                ));
-            }
-            Ok(diff)
-        }
-    }
-}
-
-pub fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
-    context.require_vcs("there is no changeset")
 }

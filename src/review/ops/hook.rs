@@ -75,10 +75,9 @@ fn hold_turn(context: &mut Context, agent: &Agent, patience: &Patience) -> Resul
     let Some(turn) = stop(context, agent)? else {
         return Ok(Decision::None);
     };
-    if !turn
-        .end
-        .is_some_and(|end| end.has_changes && !end.is_answered)
-    {
+    let end = turn.end.as_ref();
+    let needs_verdict = end.is_some_and(|end| end.has_changes && !end.is_answered);
+    if !needs_verdict {
         return Ok(Decision::None);
     }
     if agent.program == Program::Claude && turn.continuations >= MAX_CLAUDE_CONTINUATIONS {
@@ -112,13 +111,10 @@ fn hold_plan(
     let decision = match verdict {
         Verdict::Accept => Decision::ApprovePlan,
         Verdict::Revise | Verdict::Reject => {
-            let answer = (verdict, message.as_deref());
-            Decision::Instruct(plans::instruction(
-                context,
-                plan,
-                answer,
-                MAX_INSTRUCTION_BYTES,
-            )?)
+            let message = message.as_deref();
+            let instruction =
+                plans::instruction(context, plan, verdict, message, MAX_INSTRUCTION_BYTES)?;
+            Decision::Instruct(instruction)
         }
     };
     // The work that follows is still on the prompt that asked for the plan.

@@ -19,6 +19,10 @@ use crate::summary::EXPORT_VERSION;
 
 pub const MAX_IMPORT_BYTES: u64 = 64 << 20;
 
+const MAX_ID_BYTES: usize = 64;
+
+const NANOSECOND_DIGITS: usize = 9;
+
 pub enum Import {
     Export(Imported),
     Findings(ImportedFindings),
@@ -266,8 +270,8 @@ fn check_id(id: &CommentId) -> Result<()> {
     let is_plain =
         id.starts_with(|c: char| c.is_ascii_alphanumeric()) && id.chars().all(is_allowed);
     ensure!(
-        is_plain && id.len() <= 64,
-        "an id is 1 to 64 letters, digits, dashes and underscores"
+        is_plain && id.len() <= MAX_ID_BYTES,
+        "an id is 1 to {MAX_ID_BYTES} letters, digits, dashes and underscores"
     );
     Ok(())
 }
@@ -286,7 +290,8 @@ fn in_utc(time: &str) -> Result<String> {
     if let Some((whole, fraction)) = time.split_once('.') {
         let start = whole.len() + 1;
         let digits = fraction.bytes().take_while(u8::is_ascii_digit).count();
-        time.replace_range(start + digits.min(9)..start + digits, "");
+        let kept = digits.min(NANOSECOND_DIGITS);
+        time.replace_range(start + kept..start + digits, "");
     }
     Ok(time.parse::<jiff::Timestamp>()?.to_string())
 }

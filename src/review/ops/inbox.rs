@@ -172,12 +172,8 @@ fn last_activity(
         times.extend(comment.created_at.clone());
         times.extend(comment.replies.iter().flat_map(|it| it.created_at.clone()));
     }
-    times.extend(
-        review
-            .stored(Store::rounds)?
-            .pop()
-            .map(|it| it.submitted_at),
-    );
+    let last_round = review.stored(Store::rounds)?.pop();
+    times.extend(last_round.map(|round| round.submitted_at));
     times.extend(review.earlier.last().and_then(|it| it.closed_at.clone()));
     if let Some(store) = review.context.store()? {
         for turn in store.turns(&workspace.worktree())? {

@@ -14,6 +14,7 @@ pub mod comments_at;
 pub mod commits;
 mod delete;
 pub mod diff;
+pub mod earlier_text;
 mod edit;
 pub mod hook;
 pub mod import;

@@ -22,7 +22,7 @@ pub fn pass(context: &Context, answer: Option<&CommentId>, digests: &[String]) -
     writing::write(context, |review| {
         let (answer, shown) = note_as_verified(review, answer, &digests)?;
         if let Some(answer) = answer {
-            let_go(review, &answer)?;
+            end_stop(review, &answer)?;
         }
         mark_as_read(review, &shown, &digests)
     })
@@ -50,7 +50,10 @@ fn note_as_verified(
             }
         }
     };
-    let comment = answer.map(|id| find(review, id)).transpose()?.flatten();
+    let comment = match answer {
+        Some(id) => find(review, id)?,
+        None => None,
+    };
     if let Some(comment) = &comment {
         for file in &Gatherer::new(review)?.evidence(comment)?.files {
             add_shown(&file.diff);
@@ -61,7 +64,10 @@ fn note_as_verified(
 
     let mut verified = Vec::new();
     last_round::for_each_change(review.context, |file| {
-        verified.extend(Some(file_digest(&file)).filter(|it| digests.contains(it)));
+        let of_file = file_digest(&file);
+        if digests.contains(&of_file) {
+            verified.push(of_file);
+        }
         for (hunk, digest) in file.hunks.iter().zip(hunk_digests(&file)) {
             if shown.covers(&file, hunk) {
                 verified.push(digest);
@@ -84,7 +90,7 @@ fn find(review: &Writing, id: &CommentId) -> Result<Option<Comment>> {
 }
 
 /// Ends the stop of an answer that resolving would not end.
-fn let_go(review: &Writing, answer: &Comment) -> Result<()> {
+fn end_stop(review: &Writing, answer: &Comment) -> Result<()> {
     if !answer.is_removed {
         return review
             .writer

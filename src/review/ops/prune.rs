@@ -44,11 +44,9 @@ pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
             prune_snapshots(writer, review, &all)?;
             prune_texts(writer, review)?;
         }
-        Ok((
-            due.len(),
-            prune_turns(writer, is_all)?,
-            prune_plans(writer, is_all)?,
-        ))
+        let turns = prune_turns(writer, is_all)?;
+        let plans = prune_plans(writer, is_all)?;
+        Ok((due.len(), turns, plans))
     })?;
     if reviews + turns + plans > 0 {
         store.compact()?;

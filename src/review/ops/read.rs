@@ -117,13 +117,15 @@ impl WantedFile {
     fn rank(&self, file: &ListedFile) -> u8 {
         match self {
             WantedFile::Exactly(path) => u8::from(path.as_ref() == Some(&file.path)),
-            WantedFile::ToStartAt(path) => match (!file.is_read, path.as_ref() == Some(&file.path))
-            {
-                (true, true) => 4,
-                (true, false) => 3,
-                (false, true) => 2,
-                (false, false) => 1,
-            },
+            WantedFile::ToStartAt(path) => {
+                let is_named = path.as_ref() == Some(&file.path);
+                match (file.is_read, is_named) {
+                    (false, true) => 4,
+                    (false, false) => 3,
+                    (true, true) => 2,
+                    (true, false) => 1,
+                }
+            }
         }
     }
 }
@@ -136,12 +138,11 @@ impl ReadQuery {
         }
         let (mut shown, mut hidden) = (Vec::new(), Vec::new());
         for part in displayed.diff.split_at_whitespace() {
-            let list = if part.is_whitespace {
-                &mut hidden
+            if part.is_whitespace {
+                hidden.push(part.hunk);
             } else {
-                &mut shown
-            };
-            list.push(part.hunk);
+                shown.push(part.hunk);
+            }
         }
         (shown, hidden)
     }

@@ -1,5 +1,7 @@
 //! `read`: everything that the reading tab draws of one file.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -40,13 +42,15 @@ pub struct Drawing {
     hunks: Vec<ViewHunk>,
     old_unread: Vec<Line>,
     new_unread: Vec<Line>,
-    /// Each is a line, and the bytes of it that changed.
-    old_words: Vec<[usize; 3]>,
-    new_words: Vec<[usize; 3]>,
+    old_words: Vec<WordSpan>,
+    new_words: Vec<WordSpan>,
     blocks: Vec<TitledBlock>,
     /// For each old line, the base's line that it is, or 0. `None` if the old text is the base's.
     base_lines: Option<Vec<usize>>,
 }
+
+/// A line, and the start and the end of the bytes that changed in it.
+type WordSpan = [usize; 3];
 
 /// What the window holds.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -140,19 +144,12 @@ pub(super) fn view(
 
 fn shows(review: &Review, reading: &Reading, diff: &FileDiff) -> Shows {
     let has_lines = diff.new.as_ref().is_some_and(|new| new.text().is_ok());
-    let can_open = || review.context.workspace.can_open(&diff.file.path);
+    let (workspace, path) = (&review.context.workspace, &diff.file.path);
     // A turn that has ended is of a snapshot, but its files are mostly still as it left them.
-    let is_on_disk = || {
-        let workspace = &review.context.workspace;
-        let is_same = || {
-            workspace
-                .text(&diff.file.path)
-                .is_ok_and(|text| text == diff.new_text)
-        };
-        reading.ends_at_work_tree() || (review.context.at.is_none() && is_same())
-    };
+    let is_same = || workspace.text(path).is_ok_and(|text| text == diff.new_text);
+    let is_on_disk = || reading.ends_at_work_tree() || (review.context.at.is_none() && is_same());
     match has_lines {
-        true if is_on_disk() && can_open() => Shows::File,
+        true if is_on_disk() && workspace.can_open(path) => Shows::File,
         true => Shows::Commit,
         false if diff.hunks.is_empty() => Shows::Notes,
         false => Shows::Deleted,
@@ -181,21 +178,27 @@ fn decoded(lines: &Lines) -> Vec<String> {
     rows.map(|row| lines.decoded(row).into_owned()).collect()
 }
 
-fn words(old: &Lines, new: &Lines, hunks: &[Hunk]) -> [Vec<[usize; 3]>; 2] {
-    let mut words = [Vec::new(), Vec::new()];
+/// The changed words of the old side, and those of the new.
+fn words(old: &Lines, new: &Lines, hunks: &[Hunk]) -> [Vec<WordSpan>; 2] {
+    let (mut old_words, mut new_words) = (Vec::new(), Vec::new());
     for hunk in hunks.iter().filter(|it| !it.old.is_empty()) {
         let removed: Vec<_> = hunk.old.clone().map(|row| old.decoded(row)).collect();
         let added: Vec<_> = hunk.new.clone().map(|row| new.decoded(row)).collect();
         let removed: Vec<&str> = removed.iter().map(AsRef::as_ref).collect();
         let added: Vec<&str> = added.iter().map(AsRef::as_ref).collect();
-        let sides = changed_words(&removed, &added).into_iter().zip(&mut words);
-        for ((lines, words), rows) in sides.zip([&hunk.old, &hunk.new]) {
-            for (row, ranges) in rows.clone().zip(lines) {
-                words.extend(ranges.into_iter().map(|[start, end]| [row + 1, start, end]));
-            }
+        let [in_removed, in_added] = changed_words(&removed, &added);
+        add_words(&mut old_words, hunk.old.clone(), in_removed);
+        add_words(&mut new_words, hunk.new.clone(), in_added);
+    }
+    [old_words, new_words]
+}
+
+fn add_words(words: &mut Vec<WordSpan>, rows: Range<usize>, by_row: Vec<Vec<[usize; 2]>>) {
+    for (row, ranges) in rows.zip(by_row) {
+        for [start, end] in ranges {
+            words.push([row + 1, start, end]);
         }
     }
-    words
 }
 
 fn blocks(diff: &FileDiff, new: &Lines) -> Vec<TitledBlock> {

@@ -122,7 +122,9 @@ fn mark_hunks(
 ) -> Result<()> {
     let nothing_at = |range| format!("nothing is unread at {path}:{range}");
     let file = unread.load(path)?.with_context(|| nothing_at(ranges[0]))?;
-    if let (true, Some(note)) = (file.hunks.is_empty(), file.note()) {
+    if file.hunks.is_empty()
+        && let Some(note) = file.note()
+    {
         bail!("{path} can only be marked whole: {note}");
     }
     let touches = |hunk: &Hunk, range: &LineRange| compare::touches(&hunk.new, &range.rows());
@@ -157,10 +159,8 @@ fn unmark_hunks(
     let was_read = FileDiff::ignoring_markers(path, base, read);
 
     let touches = |hunk: &Hunk, range: &LineRange| {
-        compare::touches(
-            &hunk.new,
-            &compare::rows_in_old(&unread_hunks, &range.rows()),
-        )
+        let rows_in_read_text = compare::rows_in_old(&unread_hunks, &range.rows());
+        compare::touches(&hunk.new, &rows_in_read_text)
     };
     for range in ranges {
         let has_hunk = was_read.hunks.iter().any(|hunk| touches(hunk, range));

@@ -2,7 +2,7 @@
 //!
 //! Every line that changed since the last round is in some stop, until the reviewer passes it.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 
 use crate::compare::{FileDiff, Revision};
@@ -77,11 +77,10 @@ pub fn excerpt(context: &Context, path: &RelPath, digest: &str) -> Result<Excerp
     let file = diff.load(path)?.context(GONE)?;
     let digests = hunk_digests(&file);
     let is_known = file_digest(&file) == digest || digests.iter().any(|it| it == digest);
-    let picks = digests
-        .iter()
-        .map(|it| (it == digest).then_some(Reach::OwnLines));
-    let file = FileEvidence::new(file, picks.collect());
-    is_known.then(|| Excerpt::of(&file)).context(GONE)
+    ensure!(is_known, GONE);
+    let pick = |other: &String| (other == digest).then_some(Reach::OwnLines);
+    let picks = digests.iter().map(pick).collect();
+    Ok(Excerpt::of(&FileEvidence::new(file, picks)))
 }
 
 /// Those of `comments` that await the reviewer's decision, and the markers that were removed.

@@ -14,6 +14,9 @@ use crate::store::Store;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
+/// Within those bounds, a pause is this many times as long as the last look at the store took.
+const PAUSE_FACTOR: u32 = 10;
+
 #[derive(Clone, Copy, PartialEq)]
 struct EndedRound {
     review: ReviewId,
@@ -50,7 +53,7 @@ pub fn wait(
         let looked_at = Instant::now();
         let total_now = rounds_anywhere(context)?;
         // A read-only store is copied each time that it is opened, so a large one is opened seldom.
-        pause = (looked_at.elapsed() * 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        pause = (looked_at.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         // Finding out whose a round is starts git, so that waits until there is a new one.
         if total_now != total {
             total = total_now;

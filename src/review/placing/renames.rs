@@ -35,15 +35,15 @@ pub fn new_names(
     }
 
     // Version control knows nothing of a file that was never committed, so its text is looked for.
-    let olds = unknown
-        .iter()
-        .map(|path| Ok(comparable(path, files.stored(stored[path])?)));
-    let olds = olds.collect::<Result<Vec<_>>>()?;
+    let mut olds = Vec::new();
+    for path in &unknown {
+        olds.push(comparable(path, files.stored(stored[path])?));
+    }
     let candidates = files.candidates(&unknown, Wanted::NewNames);
-    let news = candidates
-        .iter()
-        .map(|file| comparable(&file.path, file.text.clone()));
-    let news: Vec<_> = news.collect();
+    let mut news = Vec::new();
+    for file in &candidates {
+        news.push(comparable(&file.path, file.text.clone()));
+    }
     for (from, to) in tracking::renames(&slices(&olds), &slices(&news)) {
         names.insert(unknown[from].clone(), candidates[to].path.clone());
     }

@@ -27,13 +27,14 @@ impl Displayed {
         unread: Option<Rc<FileDiff>>,
         marked: Option<&ReadRows>,
     ) -> Displayed {
+        // If what was marked does not fit, it may still be that none of `diff` is read.
         let none = ReadRows::default();
-        let fits = |rows: &&ReadRows| {
-            unread
-                .as_ref()
-                .is_some_and(|it| rows.account_for(&diff, it))
-        };
-        let read_rows = marked.into_iter().chain([&none]).find(fits).cloned();
+        let read_rows = unread.as_ref().and_then(|unread| {
+            let mut candidates = marked.into_iter().chain([&none]);
+            candidates
+                .find(|rows| rows.account_for(&diff, unread))
+                .cloned()
+        });
         let other = unread.as_ref().unwrap_or(&diff);
         Displayed {
             old_rows: RowMap::new(&diff.old_text, &other.old_text),
@@ -91,7 +92,7 @@ impl Displayed {
             mode(&self.diff.new) == mode(&unread.new) && hash(&self.diff.new) == hash(&unread.new);
         let shows_change = self.diff.has_change_beside_hunks()
             || mode(&self.diff.old) != mode(&self.diff.new)
-            || unread.hunks.is_empty() && mode(&unread.old) == mode(&unread.new);
+            || (unread.hunks.is_empty() && mode(&unread.old) == mode(&unread.new));
         unread.has_change_beside_hunks() && has_same_end && shows_change
     }
 

@@ -54,15 +54,12 @@ impl<'a> Reading<'a> {
         sitting: &Sitting,
     ) -> Result<Reading<'a>> {
         diff::vcs_of(review.context)?;
-        let other = || {
-            diff::between(
-                review.context,
-                &comparison.since,
-                comparison.until.as_deref(),
-            )
+        let other = if comparison.is_unread() {
+            None
+        } else {
+            let until = comparison.until.as_deref();
+            Some(diff::between(review.context, &comparison.since, until)?.with_later_markers()?)
         };
-        let other = (!comparison.is_unread()).then(other).transpose()?;
-        let other = other.map(Diff::with_later_markers).transpose()?;
         let read_text = read_text::load(review)?;
         Ok(Reading {
             sources: review.sources.clone(),
@@ -76,8 +73,7 @@ impl<'a> Reading<'a> {
 
     /// The files that may be displayed, by path.
     pub fn paths(&self) -> Vec<&RelPath> {
-        let diff = self.other.as_ref().unwrap_or(&self.unread);
-        let mut paths = BTreeSet::from_iter(diff.files().iter().map(|file| &file.path));
+        let mut paths = BTreeSet::from_iter(self.diff().files().iter().map(|file| &file.path));
         if self.other.is_none() {
             paths.extend(self.sitting.marked_paths(&self.read_text));
         }
@@ -96,13 +92,12 @@ impl<'a> Reading<'a> {
     }
 
     pub fn ends_at_work_tree(&self) -> bool {
-        let diff = self.other.as_ref().unwrap_or(&self.unread);
-        matches!(diff.revision(Side::New), Revision::WorkTree)
+        matches!(self.diff().revision(Side::New), Revision::WorkTree)
     }
 
     /// What the list of files may have missed.
     pub fn notes(&self) -> &[String] {
-        self.other.as_ref().unwrap_or(&self.unread).notes()
+        self.diff().notes()
     }
 
     /// Visits each of `paths` that has anything to display.
@@ -134,13 +129,20 @@ impl<'a> Reading<'a> {
             for &path in batch {
                 let unread = unread.remove(path);
                 let mut diffs = Vec::from_iter(preferred.remove(path));
-                diffs.extend(unread.clone().filter(|_| self.other.is_none()));
+                if self.other.is_none() {
+                    diffs.extend(unread.clone());
+                }
                 let known = self.sitting.read_rows(path);
                 let displayed = |diff| Displayed::new(diff, unread.clone(), known);
                 visit(diffs.into_iter().map(displayed).collect());
             }
         }
         Ok(())
+    }
+
+    /// The comparison's own diff.
+    fn diff(&self) -> &Diff<'a> {
+        self.other.as_ref().unwrap_or(&self.unread)
     }
 
     /// By the paths on display. A commit may have a file under a name that it has since lost.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::ReadRows;
+use super::{ReadRows, differs};
 use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, CommitId, Content, RelPath};
 
@@ -27,7 +27,10 @@ type RowsByFile = BTreeMap<RelPath, Arc<ReadRows>>;
 
 /// The read text's entries and the marked lines from before one mark.
 #[derive(Clone)]
-struct Step(Vec<(RelPath, Entry)>, RowsByFile);
+struct Step {
+    entries: Vec<(RelPath, Entry)>,
+    read_rows: RowsByFile,
+}
 
 #[derive(Clone)]
 enum Entry {
@@ -50,7 +53,7 @@ impl Sitting {
         }
         let mut diff = FileDiff::ignoring_markers(path, old.clone(), now);
         diff.file = file.clone();
-        (!diff.hunks.is_empty() || diff.has_change_beside_hunks()).then_some(diff)
+        differs(&diff).then_some(diff)
     }
 
     /// Forgets whatever stood on another base than the read text's.
@@ -85,20 +88,24 @@ impl Sitting {
         let (own, in_base): (Vec<&RelPath>, Vec<_>) = paths.iter().copied().partition(has_entry);
         // The store drops a text that no snapshot has, so the step holds the bytes themselves.
         let contents = Revision::Snapshot(read_text.clone()).contents(sources, &own)?;
-        let own = own.into_iter().zip(contents.into_iter().map(Entry::Own));
-        let in_base = in_base.into_iter().map(|path| (path, Entry::AsInBase));
-        let entries = own.chain(in_base).map(|(path, it)| (path.clone(), it));
+        let mut entries = Vec::new();
+        for (path, content) in own.into_iter().zip(contents) {
+            entries.push((path.clone(), Entry::Own(content)));
+        }
+        for path in in_base {
+            entries.push((path.clone(), Entry::AsInBase));
+        }
         if self.steps.len() == MAX_STEPS {
             self.steps.remove(0);
         }
-        self.steps
-            .push(Step(entries.collect(), self.read_rows.clone()));
+        let read_rows = self.read_rows.clone();
+        self.steps.push(Step { entries, read_rows });
         Ok(())
     }
 
     /// Puts back what the last mark changed. False if there is none.
     pub fn take_back(&mut self, read_text: &mut Snapshot) -> bool {
-        let Some(Step(entries, read_rows)) = self.steps.pop() else {
+        let Some(Step { entries, read_rows }) = self.steps.pop() else {
             return false;
         };
         self.read_rows = read_rows;

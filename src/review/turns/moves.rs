@@ -31,7 +31,8 @@ pub fn follow(context: &Context, agent: &Agent) -> Result<()> {
         }
     }
     let head = vcs.checkout()?.commit;
-    let start = match (store.snapshot_commits(left.checkpoint)?.0, head) {
+    let (began_on, _upstream) = store.snapshot_commits(left.checkpoint)?;
+    let start = match (began_on, head) {
         (Some(then), Some(head)) if vcs.is_ancestor(&then, &head)? => Some(then),
         (_, head) => head,
     };
