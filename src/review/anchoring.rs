@@ -113,8 +113,8 @@ pub fn text_at(review: &Review, commit: &CommitId, path: &RelPath) -> Result<Res
     Diff::new(&review.sources, revision.clone(), revision)?.text(Side::New, path)
 }
 
-/// The text of the user's copy, or of the commit that they named, or that they saw as they began to
-/// type, else the text of now.
+/// The text that new feedback is about. In order of preference: the user's copy, the file in the
+/// commit that they named, the text that they saw as they began to type, and the file as it is now.
 fn text_begun_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Text, NoText>> {
     if let Some(copy) = &review.context.caller.copy {
         return Ok(Ok(copy.text.clone()));
@@ -136,9 +136,10 @@ fn resolve_lines(
     quote: Option<Vec<u8>>,
 ) -> Result<ResolvedTarget> {
     let text = text_begun_on(review, side, &path)?;
-    // The base does not change, and a quote of it may have been decoded in any way.
-    let is_legacy_base = side == Side::Old && text.as_ref().is_ok_and(|text| !text.is_utf8());
-    let quote = quote.filter(|_| !is_legacy_base);
+    // A quote of a base that is not UTF-8 may have been decoded in any way, so it is ignored. The
+    // base does not change, so the line numbers are enough.
+    let is_non_utf8_base = side == Side::Old && text.as_ref().is_ok_and(|text| !text.is_utf8());
+    let quote = quote.filter(|_| !is_non_utf8_base);
     let whose = match (&review.context.at, side) {
         (Some(commit), Side::New) => format!(" in {}", commit.short()),
         (_, Side::Old) => " in the base".into(),

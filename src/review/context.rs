@@ -22,17 +22,18 @@ pub struct Caller {
     pub author: Option<String>,
     /// It decides which annotations, and which of their texts, every read of the store gives.
     pub audience: Audience,
-    /// To read, in place of the current review.
+    /// A review to read in place of the current one. It cannot be written to.
     pub review: Option<ReviewId>,
     /// The commit that new feedback is about. Its branch's review is used in place of the current.
     pub at: Option<String>,
     /// The text that the user is looking at, in place of its file's.
     pub copy: Option<FileCopy>,
+    /// Which files' markers count.
     pub eligible: Arc<Eligible>,
-    /// A front end that outlasts a request passes the same two to each.
+    /// This and `last_results` are caches. A front end that outlasts a request keeps them.
     pub counted_lines: Arc<CountedLines>,
     pub last_results: Arc<LastResults>,
-    /// Where the user began to type what is now being saved.
+    /// The checkout and the text on which the user began to type the feedback that is being saved.
     pub origin: Option<Origin>,
     /// Neovim's 'commentstring', for a marker in a language that is not known.
     pub commentstring: Option<String>,

@@ -90,7 +90,7 @@ pub fn place(review: &Review, copy: &FileCopy, anchors: &[&Anchor]) -> Result<Ve
     let mut places = vec![None; anchors.len()];
     let mut by_text = BTreeMap::<_, Vec<_>>::new();
     for (index, anchor) in anchors.iter().enumerate() {
-        // The work tree is displayed beside the base, with the new side's feedback.
+        // A copy of the base gets no feedback of the new side, which the work tree beside it has.
         let is_wanted = side == Side::New || anchor.side == Side::Old;
         if !is_wanted || !anchor.path.as_ref().is_some_and(is_in_file) {
             continue;

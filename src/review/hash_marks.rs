@@ -30,6 +30,7 @@ pub fn adopt(
     let mut adopted = Vec::new();
     for (path, hash) in marks {
         let file = match hash {
+            // A mark with no hash is on a deleted file.
             None => None,
             Some(hash) if hash_on_disk(review, &path).as_ref() == Some(&hash) => {
                 file_now(review, &path)?

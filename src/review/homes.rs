@@ -30,7 +30,8 @@ pub fn enter(mut context: Context) -> Result<Context> {
     Ok(context)
 }
 
-/// In a diff against a `main` that has moved on, the left side is still about this review.
+/// Whether the caller's copy is this review's old side. In a diff against a `main` that has moved
+/// on, the left side is a commit of `main`, but feedback on it belongs here.
 fn shows_old_text(context: &Context) -> Result<bool> {
     Ok(match &context.caller.copy {
         Some(copy) => copies::has_old_text(&current::open(context)?, copy),
@@ -60,7 +61,7 @@ fn vcs_of(workspace: &Workspace) -> Result<&dyn Vcs> {
     Ok(workspace.vcs().ok_or(Error::NoRepository { consequence })?)
 }
 
-/// `None` if that is `here`, and if nothing is left of `owner` to read.
+/// The workspace that has `owner`'s files. `None` if that is `here`, or if they are gone.
 fn workspace_of(here: &Workspace, owner: &Checkout) -> Result<Option<Workspace>> {
     let Some(vcs) = here.vcs() else {
         return Ok(None);

@@ -82,7 +82,7 @@ impl<'a> ReviewIndex<'a> {
     }
 
     /// The checkout, as the current review's owner. A stack keeps the changes that the review has
-    /// had, and takes none from another open review, as it otherwise would on a merge of the two.
+    /// had. It takes none that another open review has, so merging two stacks leaves each its own.
     pub fn owner(&self) -> Option<Checkout> {
         let checkout = self.checkout()?;
         let current = self.current().map(|record| &record.owner);
@@ -136,7 +136,7 @@ impl<'a> ReviewIndex<'a> {
         writer.set_known_branches(history.branches())
     }
 
-    /// Gives a stack with no review those whose work it carries on.
+    /// Gives a stack that has no review each open review whose work it carries on.
     fn inherit(&mut self) {
         let Some(history) = &self.history else {
             return;

@@ -1,5 +1,5 @@
-//! What was last worked out about each comment and file. Right after a save, that stands for all
-//! but the saved file.
+//! What was last worked out about each comment and file. Right after a save it is used again, for
+//! every file but the saved one.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -27,7 +27,7 @@ impl<K: Clone + Eq + Hash, T: Clone> Kept<K, T> {
         workspace.is_as_last_seen(path).then(|| result.clone())
     }
 
-    /// Only a workspace that remembers its look will be asked again, so no other keeps anything.
+    /// It keeps nothing unless the workspace remembers its last look, since `get` would not use it.
     pub fn keep(&self, workspace: &Workspace, key: &K, path: Option<&RelPath>, result: &T) {
         if let Some(path) = path.filter(|_| workspace.remembers()) {
             self.lock()

@@ -25,11 +25,11 @@ struct Counted {
     compared: Option<(RelPath, Identity)>,
     added: usize,
     deleted: usize,
-    /// If none of it has been marked as reviewed.
+    /// Its unread lines if none of it is marked as reviewed. `None` if only markers differ.
     unread: Option<usize>,
 }
 
-/// Of a file in the work tree. `None` if it was deleted.
+/// Tells one state of a work tree's file from another. `None` if the file was deleted.
 type Identity = Option<(Mode, Option<ContentHash>)>;
 
 /// What [`read_text::file_states`] gives, with the counts. A file is compared with the base, and

@@ -138,7 +138,7 @@ fn inherited(review: &Review) -> Result<Snapshot> {
     if accepted.base == base {
         return Ok(accepted);
     }
-    // The accepted work may be long since committed and built upon, so the base has the say.
+    // The accepted work may be long since committed and built upon, so the base wins a conflict.
     let mut snapshot = on_todays_base(review, accepted, Conflicts::TakeUpstream)?;
     let changed = review.changeset()?.files().iter();
     let changed: BTreeSet<_> = changed.flat_map(|it| [&it.path, &it.old_path]).collect();

@@ -35,7 +35,7 @@ pub fn are_here(
         return Ok(None);
     };
 
-    let mut answer = None;
+    let mut outcome = None;
     for (index, blob) in annotated.into_values().enumerate() {
         let their_new = sources.blob(blob)?;
         let theirs = edits(&their_old[index], &their_new);
@@ -43,14 +43,14 @@ pub fn are_here(
             continue;
         }
         // Unrelated work can add the same import, and the same work can have been edited since.
-        // So half of their lines must be here.
+        // So it is enough that half of their changed lines are here.
         let ours = edits(&our_old[index], &our_new[index]);
         if 2 * theirs.intersection(&ours).count() >= theirs.len() {
             return Ok(Some(true));
         }
-        answer = Some(false);
+        outcome = Some(false);
     }
-    Ok(answer)
+    Ok(outcome)
 }
 
 /// A file with no text counts as empty. `None` where the commit was pruned or never fetched.

@@ -53,7 +53,8 @@ pub fn write<T>(context: &Context, change: impl FnOnce(&Writing) -> Result<T>) -
     })
 }
 
-/// For what needs the work tree that it was begun in, as a marker and the end of a round do.
+/// Fails if the checkout on which the user began to type has been left. A marker and the end of a
+/// round need its files, so they cannot be saved from another.
 pub fn ensure_at_origin(context: &Context) -> Result<()> {
     let (Some(origin), Some(vcs)) = (&context.caller.origin, context.workspace.vcs()) else {
         return Ok(());

@@ -21,8 +21,8 @@ pub struct Patience {
     pub is_agent_gone: fn() -> bool,
 }
 
-/// Waits until the reviewer answers or patience runs out. Returns the hold with its verdict, which
-/// is `None` after a time-out, or nothing if the hold was released or replaced.
+/// Waits until the reviewer answers or patience runs out, and returns the hold. After a time-out
+/// it has no verdict. `None` if it was released or replaced.
 pub fn hold(
     context: &mut Context,
     agent: &Agent,
@@ -54,8 +54,8 @@ pub fn hold(
     })
 }
 
-/// An agent that has moved on no longer listens to a hook of before. The holds of hooks that were
-/// killed go too.
+/// Removes an agent's holds, since one that has moved on no longer listens to its earlier hooks.
+/// The holds of hooks that were killed go too.
 pub fn drop_earlier(writer: &Writer, agent: &Agent) -> Result<()> {
     for hold in writer.holds()? {
         if hold.agent == *agent || !writer.is_hook_alive(&hold.id) {

@@ -93,8 +93,8 @@ pub fn feedback(context: &Context, id: PlanId) -> Result<PlanFeedback> {
     })
 }
 
-/// What the agent is told of a plan that was turned down. If that is over `max_bytes`, it is told
-/// the beginning, and of a file that has it all.
+/// What the agent is told of a plan that was turned down. If that is over `max_bytes`, it gets the
+/// beginning, and the name of a file that has it all.
 pub fn instruction(
     context: &Context,
     id: PlanId,

@@ -86,6 +86,7 @@ pub fn record(
                 |seen: &SeenMarker| comment.status == Status::Open && seen.status != Status::Open;
             let (blob, subject, snapshot) = match before.get(&comment.id) {
                 Some(seen) if !is_reopened(seen) => (&seen.blob, seen.subject, seen.snapshot),
+                // No round saw it open, so there is nothing to measure its evidence from.
                 None if comment.status == Status::Addressed => (&blob, None, None),
                 _ => (&blob, marker.subject, snapshot),
             };

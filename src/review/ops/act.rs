@@ -33,7 +33,7 @@ pub enum Action {
         text: Option<String>,
         category: Option<Category>,
         severity: Option<Severity>,
-        /// Only an annotation can be.
+        /// Only an annotation can be private.
         private: Option<bool>,
     },
     Resolve,
@@ -145,7 +145,7 @@ fn edit_marker(
     }
 }
 
-/// Resolving or deleting one lets it go, and reopening it writes it back.
+/// Resolving or deleting a vanished marker forgets it, and reopening writes it back.
 fn on_vanished_marker(
     context: &Context,
     document: &Document,
@@ -190,6 +190,7 @@ fn pointed_to(context: &Context, action: &Action) -> Result<Vec<ResolvedTarget>>
     }
 }
 
+/// An annotation of the open review. The error says where else the id is known, if anywhere.
 pub fn open_annotation(review: &Writing, id: &CommentId) -> Result<Annotation> {
     if let Some(annotation) = review.writer.annotation(review.id, id)? {
         return Ok(annotation);

@@ -138,7 +138,8 @@ fn holds_at(text: &Lines, rows: Range<usize>, wanted: &[String]) -> bool {
     wanted.len() >= rows.len() && (rows.end.saturating_sub(wanted.len())..=rows.start).any(is_at)
 }
 
-/// An answer that changed nothing is no obstacle, and neither is an `apply` that was undone.
+/// The comment must be open, or be called addressed with no evidence, as after an `apply` that was
+/// undone.
 fn ensure_still_asked_for(review: &Writing, mut comment: Comment) -> Result<()> {
     claims::judge_all(review, slice::from_mut(&mut comment))?;
     ensure!(

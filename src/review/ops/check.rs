@@ -13,7 +13,7 @@ use crate::review::{current, scopes};
 pub struct Check {
     /// The comments that stand in the way.
     pub reasons: Vec<Comment>,
-    /// The other reviews of this work, each with the comments that would if it were here.
+    /// The other reviews of this work, each with only its comments that stand in the way.
     pub related: Vec<RelatedReview>,
     /// Whether no review is stored here, as in a fresh checkout.
     pub saw_only_markers: bool,

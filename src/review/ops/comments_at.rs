@@ -22,7 +22,8 @@ enum Closeness {
 
 /// The comments that are closest to `line`. Several can be equally close.
 ///
-/// If they are about to be given a status, those that have it already are left out, unless all do.
+/// `giving` is the status that they are about to get. Those that have it already are left out,
+/// unless all do.
 pub fn comments_at(
     context: &Context,
     document: &Document,

@@ -16,7 +16,7 @@ use crate::review::{last_round, overview};
 
 /// `digests` name the changes that were on screen. One that has changed since is not passed.
 ///
-/// With an `answer`, they are of that comment's evidence. A marker that was removed is let go.
+/// With an `answer`, they are of that comment's evidence. A removed marker is forgotten.
 pub fn pass(context: &Context, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
     let digests = HashSet::from_iter(digests);
     writing::write(context, |review| {

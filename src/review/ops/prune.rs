@@ -93,6 +93,7 @@ fn prune_plans(writer: &Writer, is_all: bool) -> Result<usize> {
     Ok(count)
 }
 
+/// Drops a closed review's snapshots, except what its branch's next review needs of the accept.
 fn prune_snapshots(writer: &Writer, review: &ReviewRecord, all: &[ReviewRecord]) -> Result<()> {
     // Hashes are enough to count the files that were reviewed.
     if let Some(read_text) = writer.read_text(review.id)? {
@@ -108,8 +109,8 @@ fn prune_snapshots(writer: &Writer, review: &ReviewRecord, all: &[ReviewRecord])
         if other.closed_at.is_some() {
             is_latest_accept &= other.id <= review.id;
         } else {
-            // Until an open review has both of its own, the accept is its read text or its last
-            // round.
+            // An open review uses the accepted snapshot as its last round and as its read text,
+            // until it has its own.
             is_in_use |= other.rounds == 0 || writer.read_text(other.id)?.is_none();
         }
     }

@@ -16,7 +16,7 @@ use crate::review::reading::{
     Comparison, Displayed, FileGroup, Reading, Sitting, comments, in_reading_order,
 };
 
-/// A new file is noticed in the folders of the first this many files of the workspace.
+/// Only the folders of this many files are listed, so a new file in another goes unnoticed.
 const MAX_FILES_FOR_FOLDERS: usize = 20_000;
 
 pub struct ReadQuery {
@@ -75,6 +75,7 @@ pub fn read(
     let comments = comments::comments_in(&review, &paths)?;
 
     let mut files = Vec::new();
+    // The files that have no unread change beyond what this comparison displays.
     let mut accounted_for = BTreeSet::new();
     let mut chosen: Option<(u8, Displayed)> = None;
     reading.for_each(&paths, |displayed| {

@@ -100,11 +100,8 @@ fn mark_seen(
     }
 
     // The step records the rows from before this mark, so the new ones are set after it.
-    sitting.add_step(
-        &review.sources,
-        &reading.read_text,
-        &Vec::from_iter(&touched),
-    )?;
+    let touched_paths = Vec::from_iter(&touched);
+    sitting.add_step(&review.sources, &reading.read_text, &touched_paths)?;
     for (path, rows) in partly_read {
         sitting.set_read_rows(path, rows);
     }

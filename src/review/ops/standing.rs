@@ -1,4 +1,4 @@
-//! What a copy is to the review, for an editor that must know before it acts.
+//! Which side of which review another plugin's buffer shows. The editor asks before it acts there.
 
 use anyhow::{Context as _, Result};
 use serde::Serialize;

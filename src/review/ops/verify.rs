@@ -108,7 +108,7 @@ pub fn answers<'c>(
     answers.sort_by_key(|comment| match comment.reach {
         _ if comment.flag.is_some() => 0,
         Some(Reach::Elsewhere) => 1,
-        // It shows whatever the others do not, so it makes most sense after them.
+        // A comment on the review shows the hunks that no other does, so it comes last.
         _ if comment.path.is_none() => 3,
         _ => 2,
     });

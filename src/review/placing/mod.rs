@@ -101,7 +101,7 @@ fn place_in_file(
     placed
 }
 
-/// Every other line stays where it was.
+/// `text` with its markers blanked out, so that every other line stays where it was.
 pub fn without_markers(path: &RelPath, text: Text) -> Text {
     if !markers::may_hold_markers(&text) {
         return text;

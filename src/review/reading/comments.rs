@@ -29,7 +29,7 @@ pub fn comments_in(review: &Review, paths: &[&RelPath]) -> Result<CommentsByFile
     Ok(by_file)
 }
 
-/// A comment's lines are the base's or the work tree's, and other texts may be on display.
+/// Moves each comment from the base's or the work tree's lines to the nearest that are on display.
 pub fn move_to_displayed_lines(
     review: &Review,
     diff: &FileDiff,
@@ -55,7 +55,8 @@ pub fn move_to_displayed_lines(
     }
 }
 
-/// Going by way of the work tree would lose the lines that it has since rewritten.
+/// Tracks each annotation on the new side from its own stored text to `text`. Going by way of the
+/// work tree would lose the lines that have since been rewritten there.
 pub fn track_to_displayed_text(
     review: &Review,
     text: &Text,

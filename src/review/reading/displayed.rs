@@ -29,11 +29,10 @@ impl Displayed {
     ) -> Displayed {
         // If what was marked does not fit, it may still be that none of `diff` is read.
         let none = ReadRows::default();
+        let candidates = marked.into_iter().chain([&none]);
         let read_rows = unread.as_ref().and_then(|unread| {
-            let mut candidates = marked.into_iter().chain([&none]);
-            candidates
-                .find(|rows| rows.account_for(&diff, unread))
-                .cloned()
+            let mut fitting = candidates.filter(|rows| rows.account_for(&diff, unread));
+            fitting.next().cloned()
         });
         let other = unread.as_ref().unwrap_or(&diff);
         Displayed {

@@ -57,6 +57,7 @@ static DOCS_AND_DATA: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// Whitespace in `source` is ignored, and `\w` matches only ASCII.
 fn pattern(source: &str) -> Regex {
     let mut builder = RegexBuilder::new(&source.replace(r"\w", "[A-Za-z0-9_]"));
     builder.ignore_whitespace(true);
@@ -100,7 +101,7 @@ fn group_by_name(path: &RelPath) -> FileGroup {
     }
 }
 
-/// Each part of the path, after whether it is the file's own name.
+/// A sort key that puts folders before files: each part of the path, with whether it is the last.
 fn place_in_tree(path: &RelPath) -> Vec<(bool, &str)> {
     let mut parts: Vec<_> = path.as_str().split('/').map(|part| (false, part)).collect();
     if let Some((is_file, _)) = parts.last_mut() {

@@ -23,7 +23,8 @@ impl ReadRows {
         self.old.len() == diff.deleted() && self.new.len() == diff.added()
     }
 
-    /// The diff's old content with these lines applied. `None` if there are none.
+    /// The diff's old content with these lines applied. `None` if there are none, and `Some(None)`
+    /// if they delete the file.
     pub fn applied_to(&self, diff: &FileDiff) -> Option<Option<Content>> {
         if self.old.is_empty() && self.new.is_empty() {
             return None;

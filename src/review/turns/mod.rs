@@ -27,6 +27,7 @@ fn is_overdue(turn: &TurnRecord) -> bool {
 
 /// Whether both were under way at once. A checkpoint that was taken by hand is nobody's work.
 fn overlap(one: &TurnRecord, other: &TurnRecord) -> bool {
+    // Ids and the numbers of ends come from one counter, so they give the order of events.
     let started_before_end_of = |turn: &TurnRecord, other: &TurnRecord| {
         other.end.as_ref().is_none_or(|end| turn.id < end.number)
     };
