@@ -252,6 +252,24 @@ fn a_comment_that_both_reviews_have_is_taken_once_with_every_reply() {
 }
 
 #[test]
+fn the_place_that_a_reply_points_to_is_taken_along() {
+    let repo = Sandbox::repo(&[("a.rs", "one();\n"), ("b.rs", "two();\n")]);
+    repo.git("switch -qc other");
+    repo.run("annotate -m elsewhere");
+    repo.git("switch -q main");
+    repo.git("switch -qc work");
+    let id = repo.run("annotate a.rs:1 -m fix");
+    repo.write("b.rs", "fixed();\n");
+    repo.run(&format!("reply {id} -m done --addressed --changed b.rs:1"));
+    repo.run("reviews --take 1");
+    assert_eq!(repo.listed("text").len(), 2);
+    assert!(
+        repo.run(&format!("show {id}"))
+            .contains("changed elsewhere")
+    );
+}
+
+#[test]
 fn outside_a_repository_every_marker_counts() {
     let folder = Sandbox::folder();
     folder.write("a.py", "# REVIEW(resolved): done\n");

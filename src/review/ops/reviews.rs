@@ -80,9 +80,14 @@ pub fn take(context: &Context, id: ReviewId) -> Result<()> {
 fn absorb(writer: &Writer, taken: &mut ReviewRecord, displaced: &ReviewRecord) -> Result<()> {
     let round = taken.rounds + 1;
     let baselines = writer.baselines(displaced.id)?;
+    let mut pointers = writer.pointers(displaced.id)?;
     for mut annotation in writer.unfiltered_annotations(displaced.id)? {
         // An import can have put one annotation in both, where it may since have been deleted.
         writer.restore_annotation(taken.id, Some(&annotation.id))?;
+        for mut pointer in pointers.remove(&annotation.id).unwrap_or_default() {
+            pointer.round = round;
+            writer.add_pointer(taken.id, &annotation.id, &pointer)?;
+        }
         if let Some(twin) = writer.unfiltered_annotation(taken.id, &annotation.id)? {
             join_twins(writer, taken.id, twin, &annotation)?;
             continue;
