@@ -198,7 +198,7 @@ impl AnsweredEdit {
             (None, Some(find), Some(replace)) if !find.is_empty() => {
                 let text = plain(old);
                 let find = plain(&find);
-                let count = text.matches(&*find).count();
+                let count = occurrences(&text, &find);
                 ensure!(
                     count == 1,
                     "the text to find is in {path} {count} times, not once: {find:?}"
@@ -214,4 +214,10 @@ impl AnsweredEdit {
         entry.after = Some(restore_like(old, &new));
         Ok(())
     }
+}
+
+/// Unlike `str::matches`, it counts those that overlap: `}\n}` is twice in `}\n}\n}`.
+fn occurrences(text: &str, wanted: &str) -> usize {
+    let starts = text.char_indices().map(|(start, _)| &text[start..]);
+    starts.filter(|rest| rest.starts_with(wanted)).count()
 }

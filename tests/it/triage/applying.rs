@@ -68,6 +68,8 @@ fn edits_that_break_a_rule_are_rejected_whole() {
         (write("app/text.py"), "is deleted or moved"),
         (find("nowhere"), "0 times, not once"),
         (find("note"), "2 times, not once"),
+        // The two overlap, in an indent of four spaces, on each of two lines.
+        (find("   "), "4 times, not once"),
         (besides(json!({ "path": "app/export.py" })), "needs either"),
         (json!({ "edits": [] }), "no edit changes it"),
     ] {
