@@ -52,10 +52,10 @@ pub fn age(entry: &InboxEntry) -> String {
     };
     let elapsed = SystemTime::now().duration_since(then).unwrap_or_default();
     let minutes = elapsed.as_secs() / 60;
-    match minutes {
-        0 => "just now".into(),
-        1..60 => format!("{minutes} min ago"),
-        60..2880 => format!("{} h ago", minutes / 60),
-        _ => format!("{} days ago", minutes / (24 * 60)),
+    match (minutes / 60, minutes) {
+        (0, 0) => "just now".into(),
+        (0, minutes) => format!("{minutes} min ago"),
+        (hours @ ..48, _) => format!("{hours} h ago"),
+        (hours, _) => format!("{} days ago", hours / 24),
     }
 }

@@ -20,13 +20,8 @@ const OUTSIDE: &str = "(outside data)";
 pub fn comments(out: &mut Terminal, comments: &[Comment]) {
     let mut rows = Vec::new();
     for same_file in comments.chunk_by(|a, b| a.path == b.path) {
-        rows.push(vec![cell(
-            BOLD,
-            same_file[0]
-                .path
-                .as_ref()
-                .map_or("(review)", |path| path.as_str()),
-        )]);
+        let path = same_file[0].path.as_ref();
+        rows.push(vec![cell(BOLD, path.map_or("(review)", RelPath::as_str))]);
         let lines = |comment: &Comment| {
             comment
                 .range()
@@ -48,23 +43,23 @@ pub fn quickfix(out: &mut Terminal, comments: &[Comment], here: &Path) {
             out.line(&format!("(review) {headline}"));
             continue;
         };
-        let (ups, below) = here
-            .ancestors()
-            .enumerate()
-            .find_map(|(ups, top)| Some((ups, path.strip_prefix(top).ok()?)))
-            .unwrap_or((0, path));
-        let path = std::iter::repeat_n("..", ups)
-            .collect::<PathBuf>()
-            .join(below);
-        let (line, column) = (
-            comment.line.unwrap_or(Line::FIRST),
-            comment.column.unwrap_or(1),
-        );
-        out.line(&format!(
-            "{}:{line}:{column}: {headline}",
-            one_line(&path.to_string_lossy()),
-        ));
+        let path = one_line(&seen_from(here, path).to_string_lossy());
+        let line = comment.line.unwrap_or(Line::FIRST);
+        let column = comment.column.unwrap_or(1);
+        out.line(&format!("{path}:{line}:{column}: {headline}"));
     }
+}
+
+/// The way from `folder` to `path`. Both are relative to the workspace's root.
+fn seen_from(folder: &Path, path: &Path) -> PathBuf {
+    let mut up = PathBuf::new();
+    for top in folder.ancestors() {
+        if let Ok(below) = path.strip_prefix(top) {
+            return up.join(below);
+        }
+        up.push("..");
+    }
+    path.into()
 }
 
 pub fn detail(out: &mut Terminal, detail: &Detail) {

@@ -15,6 +15,9 @@ use crate::triage::{
 const MAX_THEMES: usize = 500;
 const MAX_ITEMS_OF_THEME: usize = 50;
 const MAX_ITEMS_ANSWERED: usize = 1000;
+const MAX_ITEM_CHARS: usize = 400;
+/// How many items show how the feedback was read.
+const SAMPLE: usize = 5;
 
 #[derive(Serialize)]
 struct TriageView<'a> {
@@ -49,7 +52,7 @@ pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<
     let theme_count = themes.len();
     let short = |item: &Item| Item {
         id: item.id,
-        text: excerpt(&item.text, 400),
+        text: excerpt(&item.text, MAX_ITEM_CHARS),
         source: item.source.clone(),
         stars: item.stars,
     };
@@ -83,7 +86,7 @@ pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<
         question: report.question,
         reading: report.reading,
         item_count: report.items.len(),
-        sample: report.items.iter().take(5).map(short).collect(),
+        sample: report.items.iter().take(SAMPLE).map(short).collect(),
         themes: themes.collect(),
         theme_count,
         batches: report.batches,

@@ -66,17 +66,12 @@ pub fn run(
                 name: &name,
                 content,
             };
-            step(
-                out,
-                ops.start(
-                    input,
-                    &Hints {
-                        text_column,
-                        source_column,
-                        encoding,
-                    },
-                )?,
-            );
+            let hints = Hints {
+                text_column,
+                source_column,
+                encoding,
+            };
+            step(out, ops.start(input, &hints)?);
         }
         TriageCommand::Show {
             format: Format::Text,
@@ -96,19 +91,13 @@ pub fn run(
             advance,
             hold,
         } => {
-            let advance = (advance || hold).then_some(advance);
-            step(
-                out,
-                ops.label(
-                    theme,
-                    Label {
-                        title,
-                        category,
-                        severity,
-                        advance,
-                    },
-                )?,
-            );
+            let label = Label {
+                title,
+                category,
+                severity,
+                advance: (advance || hold).then_some(advance),
+            };
+            step(out, ops.label(theme, label)?);
         }
         TriageCommand::Approve { themes, lcov } => {
             step(out, ops.approve(&themes, lcov.map(|file| cwd.join(file)))?)
