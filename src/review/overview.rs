@@ -66,13 +66,7 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     scopes::sort(&mut comments);
     scores.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
 
-    let mut notes = skipped.notes();
-    notes.extend_from_slice(changeset.notes());
-    notes.extend(review.notes.take());
-    let base = review.base()?;
-    if let (Some((vcs, checkout)), Some(base)) = (review.repository()?, base) {
-        notes.extend(vcs.changeset_warnings(checkout, base)?);
-    }
+    let mut notes = notes(review, &skipped)?;
     let related = related::reviews(review)?;
     notes.extend(related.iter().map(RelatedReview::note));
     let last_round = standing_verdict(review)?;
@@ -80,6 +74,7 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     if review.record.is_none() && last_round.is_some() {
         show_what_was_read_before_accept(review, &mut files, file_states);
     }
+    let base = review.base()?;
     let overview = Overview {
         name: name(review)?,
         base: base.map(|base| base.commit.clone()),
@@ -98,6 +93,17 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
         lapsed: stored.lapsed,
         related,
     })
+}
+
+/// What could not be read or checked so far, and what may be wrong with the changeset.
+fn notes(review: &Review, skipped: &Skipped) -> Result<Vec<String>> {
+    let mut notes = skipped.notes();
+    notes.extend_from_slice(review.changeset()?.notes());
+    notes.extend(review.notes.take());
+    if let (Some((vcs, checkout)), Some(base)) = (review.repository()?, review.base()?) {
+        notes.extend(vcs.changeset_warnings(checkout, base)?);
+    }
+    Ok(notes)
 }
 
 /// An accept makes everything the next review's read text. While it stands, that must not look as

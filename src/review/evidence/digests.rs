@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use crate::compare::FileDiff;
+use crate::compare::{FileDiff, Hunk};
 use crate::markers::{self, Language};
 use crate::model::{CommentId, Content, short_id};
 use crate::summary::Evidence;
@@ -54,14 +54,8 @@ pub fn hunk_digests(diff: &FileDiff) -> Vec<String> {
     let mut occurrences = HashMap::<_, usize>::new();
     let mut digests = Vec::new();
     for hunk in &diff.hunks {
-        let (above, below) = (
-            old.iter().take(hunk.old.start),
-            old.iter().skip(hunk.old.end),
-        );
-        let above = above.rev().filter(|it| !it.is_empty()).take(SURROUNDINGS);
-        let below = below.filter(|it| !it.is_empty()).take(SURROUNDINGS);
         let mut hasher = blake3::Hasher::new();
-        for line in above.chain(below).copied().chain(diff.removed_lines(hunk)) {
+        for line in surroundings(&old, hunk).chain(diff.removed_lines(hunk)) {
             hasher.update(line).update(b"-");
         }
         for line in &new[hunk.new.clone()] {
@@ -74,4 +68,13 @@ pub fn hunk_digests(diff: &FileDiff) -> Vec<String> {
         digests.push(short_id(&[path, &content, &occurrence.to_string()]));
     }
     digests
+}
+
+/// The nearest lines of code above a hunk, and then those below it.
+fn surroundings<'a>(old: &[&'a [u8]], hunk: &Hunk) -> impl Iterator<Item = &'a [u8]> {
+    let is_code = |line: &&&[u8]| !line.is_empty();
+    let above = old.iter().take(hunk.old.start).rev().filter(is_code);
+    let below = old.iter().skip(hunk.old.end).filter(is_code);
+    let nearest = above.take(SURROUNDINGS).chain(below.take(SURROUNDINGS));
+    nearest.copied()
 }

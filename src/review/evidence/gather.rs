@@ -83,20 +83,8 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         {
             return Ok(Evidence::unknown("the file's text from then was pruned"));
         }
-        // A comment on a file has no new text when it is reopened, and format 1 stored a marker's
-        // file without its markers. For those the snapshot is better, where there is one.
-        let is_text_best = match &file.text {
-            Some(text) if origin.is_marker => {
-                markers::may_hold_markers(&self.review.sources.blob(text)?)
-            }
-            _ => file.lines.is_some(),
-        };
-        let diff = match (&file.text, file.side, origin.snapshot) {
-            (Some(text), Side::New, snapshot) if is_text_best || snapshot.is_none() => {
-                self.diffs.own_file(file, text, snapshot)?
-            }
-            (.., Some(snapshot)) => self.diffs.file_since_snapshot(snapshot, &file.home)?,
-            (.., None) => return Ok(Evidence::unknown(NO_SNAPSHOT)),
+        let Some(diff) = self.file_since(origin, file)? else {
+            return Ok(Evidence::unknown(NO_SNAPSHOT));
         };
         let Some(lines) = file.lines else {
             return Ok(Evidence::of(vec![self.whole_file(id, origin, diff)?]));
@@ -109,6 +97,25 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         let picks = picking::pick(&diff, &own, |hunk| is_on_any(hunk, &others));
         let file = FileEvidence::new(diff, picks);
         Ok(Evidence::of(vec![file.with_own_lines(own)]))
+    }
+
+    /// What has changed in a comment's file. `None` if its text from then was not kept.
+    fn file_since(&self, origin: &Origin, file: &OriginFile) -> Result<Option<FileDiff>> {
+        // A comment on a file has no new text when it is reopened, and format 1 stored a marker's
+        // file without its markers. For those the snapshot is better, where there is one.
+        let is_text_best = match &file.text {
+            Some(text) if origin.is_marker => {
+                markers::may_hold_markers(&self.review.sources.blob(text)?)
+            }
+            _ => file.lines.is_some(),
+        };
+        Ok(match (&file.text, file.side, origin.snapshot) {
+            (Some(text), Side::New, snapshot) if is_text_best || snapshot.is_none() => {
+                Some(self.diffs.own_file(file, text, snapshot)?)
+            }
+            (.., Some(snapshot)) => Some(self.diffs.file_since_snapshot(snapshot, &file.home)?),
+            (.., None) => None,
+        })
     }
 
     fn of_review(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {
@@ -182,9 +189,10 @@ impl<'r, 'a> Gatherer<'r, 'a> {
             let diff = self.diffs.file_since_snapshot(snapshot, path)?;
             let picks = vec![None; diff.hunks.len()];
             evidence.files.push(FileEvidence::new(diff, picks));
-            return Ok(evidence.files.last_mut().expect("it was just added"));
         }
-        Ok(evidence.file_mut(path).expect("it was just found"))
+        Ok(evidence
+            .file_mut(path)
+            .expect("it was there, or has just been added"))
     }
 
     /// Leaves only the hunks that are no other comment's evidence, or that a reply points to.
@@ -205,9 +213,9 @@ impl<'r, 'a> Gatherer<'r, 'a> {
 
     /// The rows of the old side that the other comments on the file are on.
     ///
-    /// A comment on lines that the old side does not have came after the change, and one that was
-    /// resolved before the agent had this one is done with. Neither can be what a hunk
-    /// was for.
+    /// Two kinds of comment are left out, since no hunk can have been made for them: one that came
+    /// after the change, whose lines the old side lacks, and one that was resolved before this one
+    /// went to the agent.
     fn others_lines(
         &self,
         id: &CommentId,

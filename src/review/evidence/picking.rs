@@ -50,15 +50,15 @@ pub fn pick(
         Blocks::new(&diff.new_text, language).around(&own.new)
     });
     // A gap, or an empty line, has nothing to change, so a fix can only go next to it.
-    let is_void = diff.is_blank(&own.old);
+    let is_blank = diff.is_blank(&own.old);
 
     let reach = |hunk: &Hunk| {
-        let is_on_own = if is_void {
+        let is_on_own = if is_blank {
             touches(&hunk.old, &own.old)
         } else {
             is_on(&hunk.old, &own.old) || overlap(&hunk.new, &own.new)
         };
-        // Added lines at a block's edge are in it only if the new text says so, as of a decorator.
+        // Lines added at a block's edge, such as a decorator, count if the new text has them in it.
         let is_in_block = || overlap(&hunk.new, &new_block) || is_on(&hunk.old, &old_block);
         if is_on_own {
             Some(Reach::OwnLines)

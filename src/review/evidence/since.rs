@@ -94,7 +94,8 @@ impl<'r, 'a> Diffs<'r, 'a> {
         if let Some(known) = self.upstream_moves.borrow().get(&commits) {
             return Ok(known.clone());
         }
-        let found = last_round::upstream_move(self.review, commits.0.as_ref(), commits.1.as_ref())?;
+        let (base, upstream) = &commits;
+        let found = last_round::upstream_move(self.review, base.as_ref(), upstream.as_ref())?;
         self.upstream_moves
             .borrow_mut()
             .insert(commits, found.clone());
