@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::diff::{self, Since};
 use crate::compare;
 use crate::model::{ChangeKind, NoText, RelPath, Side, Text};
 use crate::review::context::Context;
 use crate::review::reading::in_reading_order;
+use crate::review::since::{self, Since};
 
 pub struct EarlierText {
     /// The files to step through, in the order of reading.
@@ -29,9 +29,9 @@ pub fn earlier_text(
     since: &Since,
     path: Option<&RelPath>,
 ) -> Result<EarlierText> {
-    let diff = diff::between(context, since, None)?;
+    let diff = since::between(context, since, None)?;
     let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
-    let ordered = in_reading_order(diff::vcs_of(context)?, &paths)?;
+    let ordered = in_reading_order(since::vcs_of(context)?, &paths)?;
     let paths = ordered.into_iter().map(|(_, path)| path.clone());
     let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
     let Some(path) = path else {

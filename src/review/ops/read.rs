@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::diff::{self, Since};
 use super::read_file::{self, FileView};
 use crate::compare::Hunk;
 use crate::model::{ChangeKind, Comment, RelPath};
@@ -15,6 +14,7 @@ use crate::review::last_round;
 use crate::review::reading::{
     Comparison, Displayed, FileGroup, Reading, Sitting, comments, in_reading_order,
 };
+use crate::review::since::{self, Since};
 
 /// Only the folders of this many files are listed, so a new file in another goes unnoticed.
 const MAX_FILES_FOR_FOLDERS: usize = 20_000;
@@ -69,7 +69,7 @@ pub fn read(
 ) -> Result<FileList> {
     let review = current::open(context)?;
     let reading = Reading::new(&review, &query.comparison, sitting)?;
-    let ordered = in_reading_order(diff::vcs_of(context)?, &reading.paths())?;
+    let ordered = in_reading_order(since::vcs_of(context)?, &reading.paths())?;
     let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
     let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
     let comments = comments::comments_in(&review, &paths)?;

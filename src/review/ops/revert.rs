@@ -5,12 +5,12 @@ use std::ops::Range;
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::diff::{self, Since};
 use crate::compare::{self, FileDiff, Hunk};
 use crate::model::{Line, LineRange, Lines, Side};
 use crate::review::context::Context;
 use crate::review::markers::Document;
 use crate::review::markers::editing::{self, Applied, Surface};
+use crate::review::since::{self, Since};
 use crate::workspace::Buffer;
 
 /// Which hunks: those on `lines`, which are on `side` of the diff from `since` to the work tree.
@@ -34,7 +34,7 @@ pub fn revert(context: &Context, surface: Surface, at: &HunksAt) -> Result<Rever
     let Surface::Buffer(Some(path), buffer) = surface else {
         bail!("a hunk is reverted in its file's buffer");
     };
-    let file = diff::between(context, &at.since, None)?.load(&path)?;
+    let file = since::between(context, &at.since, None)?.load(&path)?;
     let file = file.with_context(|| format!("{path} has not changed"))?;
     ensure!(
         file.file.path == path,

@@ -16,8 +16,8 @@ pub use self::order::{FileGroup, in_reading_order};
 pub use self::read_rows::ReadRows;
 pub use self::sitting::Sitting;
 use super::current::Review;
-use super::ops::diff::{self, Since};
 use super::read_text;
+use super::since::{self, Since};
 use crate::compare::{Diff, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{RelPath, Side, batches};
 
@@ -53,12 +53,12 @@ impl<'a> Reading<'a> {
         comparison: &Comparison,
         sitting: &Sitting,
     ) -> Result<Reading<'a>> {
-        diff::vcs_of(review.context)?;
+        since::vcs_of(review.context)?;
         let other = if comparison.is_unread() {
             None
         } else {
             let until = comparison.until.as_deref();
-            Some(diff::between(review.context, &comparison.since, until)?.with_later_markers()?)
+            Some(since::between(review.context, &comparison.since, until)?.with_later_markers()?)
         };
         let read_text = read_text::load(review)?;
         Ok(Reading {
