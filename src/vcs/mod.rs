@@ -92,7 +92,7 @@ pub trait Vcs: Send + Sync {
 
     // Work that checkouts have in common.
 
-    /// Also true where no branch is checked out, but one of the default branch's commits.
+    /// Also true where HEAD is detached at one of the default branch's commits.
     fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool>;
 
     /// How `head` stands to the work that `owner` has done since `base`.
@@ -115,7 +115,7 @@ pub trait Vcs: Send + Sync {
     /// The commit that a user's words name, if there is one.
     fn commit(&self, revision: &str) -> Result<Option<CommitId>>;
 
-    /// Up to `limit` of the commits that lead to what is checked out, newest first, less merges.
+    /// Up to `limit` of the commits that lead to what is checked out, newest first, without merges.
     fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>>;
 
     /// Up to `limit` of the commits that `to` has and `from` lacks, newest first.
@@ -221,9 +221,9 @@ pub struct ChangedPaths {
 pub struct ChangedPath {
     pub path: RelPath,
     pub is_in_old: bool,
-    /// `None` for a file of the work tree, where the disk has the say.
+    /// `None` for a file of the work tree, whose presence on disk decides.
     pub is_in_new: Option<bool>,
-    /// It was changed twice, so only its contents can tell whether the second undid the first.
+    /// Only its contents can tell whether it differs, as when an edit may have undone a staged one.
     pub may_be_same: bool,
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use super::contents::TreeEntry;
-use crate::model::{CommitId, Content};
+use crate::model::{CommitId, Content, RelPath};
 
 /// No more of the commits' files is kept than this, so that memory does not grow with a change.
 const MAX_CONTENT_BYTES: usize = 16 << 20;
@@ -15,12 +15,13 @@ pub struct Answers {
     /// By the command's arguments.
     pub merge_bases: HashMap<Vec<String>, Option<CommitId>>,
     /// By commit, then by path. `None` where the commit has no such file.
-    pub tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
+    tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
     /// By the attributes' names and a path.
     pub attributes: HashMap<(String, String), Vec<String>>,
 }
 
-/// An object's id says what it holds, so these outlast an operation.
+/// The files that were last read. An object's content never changes, so they are kept from one
+/// operation to the next.
 #[derive(Default)]
 pub struct RecentContents {
     by_entry: HashMap<TreeEntry, Content>,
@@ -28,6 +29,15 @@ pub struct RecentContents {
 }
 
 impl Answers {
+    pub fn is_merge_base(&self, commit: &CommitId) -> bool {
+        self.merge_bases.values().flatten().any(|id| id == commit)
+    }
+
+    /// `None` if git has not listed that path yet.
+    pub fn tree_entry(&self, commit: &CommitId, path: &RelPath) -> Option<Option<TreeEntry>> {
+        self.tree_entries.get(commit)?.get(path.as_str()).cloned()
+    }
+
     pub fn keep_tree_entries(
         &mut self,
         commit: &CommitId,

@@ -40,6 +40,7 @@ pub fn advanced(git: &Git, checkout: &Checkout, pinned: &Base) -> Result<Base> {
     let Some(mut base) = fork_point(git, checkout)? else {
         return past_pulls(git, checkout.branch.as_deref(), pinned);
     };
+    // The merge base has moved since the base was pinned, as after a rebase or a merge.
     if base.fork != pinned.fork {
         base.commit = short_of_own_work(git, checkout, &pinned.commit, base.commit)?;
         return Ok(base);
@@ -56,6 +57,7 @@ pub fn named(git: &Git, revision: &str) -> Result<Base> {
     let mut commit = git
         .resolve(revision)?
         .with_context(|| format!("the base {revision:?} is not a commit here"))?;
+    // An id needs no name beside it, and a name such as `HEAD~2` will soon mean another commit.
     let is_id = commit.as_str().starts_with(revision);
     let is_relative = revision.starts_with('@') || revision.starts_with("HEAD");
     if branch_ref(git, revision)?.is_some() && git.resolve(git.head_name())?.is_some() {
@@ -83,6 +85,7 @@ pub fn following(git: &Git, checkout: &Checkout, branch: &str) -> Result<Base> {
     advanced(git, checkout, &base)
 }
 
+/// Why the changes since `base` may not be the ones that the user means.
 pub fn warning(git: &Git, checkout: &Checkout, base: &Base) -> Result<Option<String>> {
     if is_cut_off(git, checkout, base)? {
         return Ok(Some(SHALLOW.into()));
@@ -111,6 +114,33 @@ pub fn warning(git: &Git, checkout: &Checkout, base: &Base) -> Result<Option<Str
     Ok(None)
 }
 
+/// The newest commit here that is also upstream. `None` if there is no upstream.
+pub fn shared_with_upstream(git: &Git, checkout: &Checkout) -> Result<Option<CommitId>> {
+    if checkout.commit.is_none() {
+        return Ok(None);
+    }
+    // A fresh base has a name exactly when it was taken from another branch.
+    let base = fresh(git, checkout)?;
+    Ok(base.name.is_some().then_some(base.commit))
+}
+
+/// Advances `from` towards `to`, past merged or rebased upstream commits only.
+pub fn past_upstream(
+    git: &Git,
+    checkout: &Checkout,
+    from: &CommitId,
+    to: &CommitId,
+) -> Result<CommitId> {
+    let Some(taken_in) = last_taken_in(git, checkout)? else {
+        return Ok(from.clone());
+    };
+    let reached = git.merge_base(to.as_str(), &[from.as_str(), taken_in.as_str()])?;
+    match reached {
+        Some(reached) if !git.is_ancestor(&reached, from)? => Ok(reached),
+        _ => Ok(from.clone()),
+    }
+}
+
 /// Where the work leaves the branch `parent` now, given that it once left it at `pinned`.
 fn along_parent(
     git: &Git,
@@ -122,7 +152,7 @@ fn along_parent(
         return Ok(pinned.clone());
     }
     // The work may be rebased on the parent's upstream, or still stand on commits that the parent
-    // has since rewritten. The newest of all these that it has is the one.
+    // has since rewritten. So the newest commit that it shares with any of these counts.
     let mut candidates = vec![parent.to_owned()];
     candidates.extend(upstream_of(git, parent.strip_prefix("refs/heads/"))?);
     candidates.extend(git.ask(&["merge-base", "--fork-point", parent, git.head_name()])?);
@@ -134,8 +164,10 @@ fn along_parent(
     }
 }
 
+/// Advances `pinned` to `merge_base`, but not past the branch's own commits.
+///
 /// If the merge base is HEAD itself, the other branch may have been fast-forwarded to this one.
-/// Advancing all the way from `pinned` would then empty the review.
+/// Advancing all the way would then empty the review.
 fn short_of_own_work(
     git: &Git,
     checkout: &Checkout,
@@ -177,33 +209,6 @@ fn past_pulls(git: &Git, branch: Option<&str>, pinned: &Base) -> Result<Base> {
         }
     }
     Ok(pinned.clone())
-}
-
-/// The newest commit here that is also upstream. `None` if there is no upstream.
-pub fn shared_with_upstream(git: &Git, checkout: &Checkout) -> Result<Option<CommitId>> {
-    if checkout.commit.is_none() {
-        return Ok(None);
-    }
-    // A fresh base has a name exactly when it was taken from another branch.
-    let base = fresh(git, checkout)?;
-    Ok(base.name.is_some().then_some(base.commit))
-}
-
-/// Advances `from` towards `to`, past merged or rebased upstream commits only.
-pub fn past_upstream(
-    git: &Git,
-    checkout: &Checkout,
-    from: &CommitId,
-    to: &CommitId,
-) -> Result<CommitId> {
-    let Some(taken_in) = last_taken_in(git, checkout)? else {
-        return Ok(from.clone());
-    };
-    let reached = git.merge_base(to.as_str(), &[from.as_str(), taken_in.as_str()])?;
-    match reached {
-        Some(reached) if !git.is_ancestor(&reached, from)? => Ok(reached),
-        _ => Ok(from.clone()),
-    }
 }
 
 /// The commit that the branch last took in from elsewhere, by a rebase, a merge or a reset.

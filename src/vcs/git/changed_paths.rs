@@ -14,7 +14,7 @@ use crate::vcs::{ChangedPath, ChangedPaths};
 
 /// Renames are paired by `compare/`, which also sees a plain `mv`. Edits inside a submodule belong
 /// to its own review, so only a change of its commit counts.
-const OPTIONS: [&str; 3] = ["-z", "--no-renames", "--ignore-submodules=dirty"];
+pub const OPTIONS: [&str; 3] = ["-z", "--no-renames", "--ignore-submodules=dirty"];
 
 const SUBMODULE_MODE: &[u8] = b"160000";
 
@@ -42,30 +42,18 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     let mut old_entries = Vec::new();
     for entry in raw_entries(&staged) {
         old_entries.extend(entry.old_entry());
-        let difference = Difference {
-            is_in_old: entry.is_in_old,
-            is_in_new: entry.is_submodule.then_some(true),
-            may_be_same: false,
-        };
-        differences.insert(entry.name, difference);
+        differences.insert(entry.name, entry.in_work_tree());
     }
     for entry in unstaged.split_str("\0").filter_map(status_entry) {
-        let difference = match differences.get(entry.name) {
-            Some(staged) => Difference {
-                is_in_old: staged.is_in_old,
-                is_in_new: entry.is_submodule.then_some(true),
-                may_be_same: staged.is_in_old,
-            },
-            None => {
-                // The index has this file as the commit does, unless it was staged just now.
-                old_entries.extend(entry.old_entry().filter(|_| entry.is_as_in_head));
-                Difference {
-                    is_in_old: entry.is_in_old,
-                    is_in_new: entry.is_submodule.then_some(true),
-                    may_be_same: false,
-                }
-            }
-        };
+        let mut difference = entry.in_work_tree();
+        if let Some(staged) = differences.get(entry.name) {
+            // It was edited after it was staged, which may have put the commit's text back.
+            difference.is_in_old = staged.is_in_old;
+            difference.may_be_same = staged.is_in_old;
+        } else if entry.is_as_in_head {
+            // Neither command found it staged, so the index has this file as the commit does.
+            old_entries.extend(entry.old_entry());
+        }
         differences.insert(entry.name, difference);
     }
     git.answers().keep_tree_entries(from, old_entries);
@@ -105,13 +93,14 @@ fn staged_and_unstaged(git: &Git, from: &CommitId) -> Result<(Vec<u8>, Vec<u8>)>
         ];
         git.run_unfiltered(&[&command[..], &OPTIONS].concat())
     };
+    // With the base at HEAD, `status` alone is enough unless something is staged.
     if git.known_commit("HEAD") == Some(from) {
         let unstaged = status()?;
         let is_needed = !shows_index_at(&unstaged, from);
         let staged = if is_needed { diff_index()? } else { Vec::new() };
         return Ok((staged, unstaged));
     }
-    // Waiting for a program must not take up one of the threads that compute.
+    // This only waits for a program, so it gets a thread of its own and leaves rayon's free.
     thread::scope(|scope| {
         let staged = scope.spawn(diff_index);
         let unstaged = status()?;
@@ -201,6 +190,15 @@ struct Listed<'a> {
 }
 
 impl Listed<'_> {
+    /// The disk says whether a file is there now, but only git knows of a submodule.
+    fn in_work_tree(&self) -> Difference {
+        Difference {
+            is_in_old: self.is_in_old,
+            is_in_new: self.is_submodule.then_some(true),
+            may_be_same: false,
+        }
+    }
+
     /// Knowing it saves a start of git when the file is read.
     fn old_entry(&self) -> Option<(String, Option<TreeEntry>)> {
         let [mode, id] = self.old?.map(ByteSlice::to_str_lossy);
@@ -229,8 +227,18 @@ fn raw_entries(output: &[u8]) -> Vec<Listed<'_>> {
 }
 
 /// Reads one line of `status --porcelain=v2`, if the work tree differs from the index there.
+///
+/// ```text
+/// ? <name>
+/// 1 <XY> <sub> <HEAD's mode> <index's mode> <work tree's mode> <HEAD's id> <index's id> <name>
+/// u <XY> <sub> <three stages' modes> <work tree's mode> <three stages' ids> <name>
+/// ```
+///
+/// `X` says how the index differs from HEAD, and `Y` how the work tree differs from the index.
 fn status_entry(line: &[u8]) -> Option<Listed<'_>> {
-    let (field_count, mode_field) = match line.first()? {
+    const INDEX_MODE_FIELD: usize = 4;
+    const INDEX_ID_FIELD: usize = 7;
+    let (field_count, work_tree_mode_field) = match line.first()? {
         // An untracked name that ends in a slash is another repository.
         b'?' if line.ends_with(b"/") => return None,
         b'?' => {
@@ -253,8 +261,8 @@ fn status_entry(line: &[u8]) -> Option<Listed<'_>> {
         name: fields.get(field_count - 1)?,
         is_in_old: letter != b'A',
         is_in_new: letter != b'D',
-        is_submodule: *fields.get(mode_field)? == SUBMODULE_MODE,
-        old: Some([fields.get(4)?, fields.get(7)?]),
+        is_submodule: *fields.get(work_tree_mode_field)? == SUBMODULE_MODE,
+        old: Some([fields.get(INDEX_MODE_FIELD)?, fields.get(INDEX_ID_FIELD)?]),
         is_as_in_head: line.starts_with(b"1 .") && letter != b'A',
     })
 }

@@ -15,7 +15,13 @@ use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
 const MAX_PATHS_IN_COMMAND: usize = 512;
 
 /// Starting git takes about as long as reading this many files.
-const MIN_SHARE: usize = 16;
+const MIN_FILES_PER_PROCESS: usize = 16;
+
+/// `ls-tree` prints `<mode> <type> <id>`, and `--long` adds `<size>`.
+const LS_TREE_ID_FIELD: usize = 2;
+const LS_TREE_SIZE_FIELD: usize = 3;
+/// `ls-files --stage` prints `<mode> <id> <stage>`.
+const LS_FILES_ID_FIELD: usize = 1;
 
 /// A file as a tree or the index lists it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -57,9 +63,9 @@ pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec
         contents.push(content);
     }
 
-    // Git unpacks one object at a time, so a long list is shared between several of it.
+    // Git unpacks one object at a time, so a long list is shared between several processes.
     let share = unread.len().div_ceil(rayon::current_num_threads());
-    let shares = unread.chunks(share.max(MIN_SHARE));
+    let shares = unread.chunks(share.max(MIN_FILES_PER_PROCESS));
     thread::scope(|scope| {
         let readers = Vec::from_iter(shares.map(|share| scope.spawn(|| read(git, share))));
         for reader in readers {
@@ -93,19 +99,16 @@ fn tree_entries(
     commit: &CommitId,
     paths: &[&RelPath],
 ) -> Result<Vec<Option<TreeEntry>>> {
-    let known = |path: &RelPath| {
-        let answers = git.answers();
-        answers
-            .tree_entries
-            .get(commit)?
-            .get(path.as_str())
-            .cloned()
-    };
+    let known = |path: &RelPath| git.answers().tree_entry(commit, path);
     let mut unknown = paths.to_vec();
     unknown.retain(|path| known(path).is_none());
-    let mut listed = list(git, &["ls-tree", "-z", commit.as_str()], 2, &unknown)?;
-    let answer = |path: &&RelPath| (path.to_string(), listed.remove(path.as_str()));
-    let answers = Vec::from_iter(BTreeSet::from_iter(unknown).iter().map(answer));
+    let command = ["ls-tree", "-z", commit.as_str()];
+    let mut listed = list(git, &command, LS_TREE_ID_FIELD, &unknown)?;
+    let mut answers = Vec::new();
+    // The set drops a path that was given twice, which would find its entry already taken.
+    for path in BTreeSet::from_iter(unknown) {
+        answers.push((path.to_string(), listed.remove(path.as_str())));
+    }
     git.answers().keep_tree_entries(commit, answers);
     Ok(paths.iter().map(|path| known(path).flatten()).collect())
 }
@@ -119,14 +122,16 @@ fn without_asking(entry: &TreeEntry) -> Option<Content> {
 }
 
 pub fn sizes_in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
-    let listed = list(git, &["ls-tree", "-z", "--long", commit.as_str()], 2, paths)?;
+    let command = ["ls-tree", "-z", "--long", commit.as_str()];
+    let listed = list(git, &command, LS_TREE_ID_FIELD, paths)?;
     let size = |path: &RelPath| listed.get(path.as_str())?.size;
     Ok(paths.iter().map(|path| size(path).unwrap_or(0)).collect())
 }
 
 /// By path, what the index has for `paths`.
 pub fn in_index(git: &Git, paths: &[&RelPath]) -> Result<HashMap<String, TreeEntry>> {
-    list(git, &["ls-files", "-z", "--stage"], 1, paths)
+    let command = ["ls-files", "-z", "--stage"];
+    list(git, &command, LS_FILES_ID_FIELD, paths)
 }
 
 /// The commit that a submodule has checked out or, if it has none, the one that the index names.
@@ -158,7 +163,8 @@ fn list(
             };
             let fields: Vec<_> = header.split_whitespace().collect();
             if let Some(entry) = TreeEntry::new(fields[0], fields[id_field]) {
-                let size = fields.get(3).and_then(|size| size.parse().ok());
+                let size = fields.get(LS_TREE_SIZE_FIELD);
+                let size = size.and_then(|size| size.parse().ok());
                 listed.insert(name.to_owned(), TreeEntry { size, ..entry });
             }
         }

@@ -66,9 +66,12 @@ pub fn convert_for_commit(git: &Git, files: &mut [(&RelPath, &mut Content)]) -> 
 
 /// Most files have nothing that any attribute would change, and then git need not be asked.
 fn may_be_converted(content: &Content) -> bool {
-    let (Ok(bytes), true) = (&content.bytes, content.mode.is_file()) else {
+    let Ok(bytes) = &content.bytes else {
         return false;
     };
+    if !content.mode.is_file() {
+        return false;
+    }
     memchr::memchr2(b'\r', 0, bytes).is_some() || bytes.contains_str("$Id:") || !bytes.is_utf8()
 }
 
@@ -190,7 +193,7 @@ fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
     text.map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
 }
 
-/// Read in the wrong byte order, a text's units are no characters.
+/// Both byte orders are tried, since the wrong one gives numbers that are not characters.
 fn from_utf32(bytes: &[u8]) -> Option<String> {
     let (units, []) = bytes.as_chunks() else {
         return None;

@@ -15,9 +15,10 @@ pub fn worktrees(git: &Git) -> Vec<PathBuf> {
     if git.common_folder.ends_with(".git") {
         roots.extend(git.common_folder.parent().map(PathBuf::from));
     }
-    let linked = fs::read_dir(git.common_folder.join("worktrees"));
-    for record in linked.into_iter().flatten().flatten() {
-        roots.extend(root_of_linked(&record.path()));
+    if let Ok(records) = fs::read_dir(git.common_folder.join("worktrees")) {
+        for record in records.flatten() {
+            roots.extend(root_of_linked(&record.path()));
+        }
     }
     // A work tree that was deleted by hand is still on record.
     roots.retain(|root| Git::at(root).is_some_and(|it| it.common_folder == git.common_folder));

@@ -25,7 +25,7 @@ pub fn commits_up_to(git: &Git, head: Option<CommitId>, limit: usize) -> Result<
         head.as_str(),
         "--",
     ])?;
-    Ok(parse(&output))
+    Ok(parse_with_paths(&output))
 }
 
 pub fn commits_between(
@@ -57,7 +57,7 @@ pub fn commits_between(
 }
 
 /// Every field ends in a NUL. The format puts a slash before a message, and no path starts so.
-fn parse(output: &[u8]) -> Vec<LoggedCommit> {
+fn parse_with_paths(output: &[u8]) -> Vec<LoggedCommit> {
     let mut commits = Vec::new();
     for field in output.split_str("\0") {
         if let Some(message) = field.strip_prefix(b"/") {
@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn a_message_is_told_from_the_paths_after_it() {
         let output = b"/Fix sync\n\nOn wifi.\n\0\na/Sync.java\0b c\0/Empty\n\0/\0\nd\0";
-        let commits: Vec<_> = super::parse(output)
+        let commits: Vec<_> = super::parse_with_paths(output)
             .iter()
             .map(|commit| {
                 let paths: Vec<_> = commit.paths.iter().map(|path| path.as_str()).collect();

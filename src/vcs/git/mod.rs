@@ -4,11 +4,13 @@ mod answers;
 mod base;
 mod branch_history;
 mod changed_paths;
+mod command;
 mod contents;
 mod conversion;
 mod default_branch;
 mod discovery;
 pub mod elsewhere;
+mod head;
 pub mod log;
 mod overlap;
 mod partial_clone;
@@ -184,7 +186,7 @@ impl Vcs for Git {
     }
 
     fn has_commit(&self, commit: &CommitId) -> Result<bool> {
-        if self.has_met(commit) {
+        if self.is_known_to_exist(commit) {
             return Ok(true);
         }
         let answer = self.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;

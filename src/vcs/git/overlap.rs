@@ -14,6 +14,7 @@ use crate::vcs::Overlap;
 /// With no upstream a branch's own commits go back to the first, and only recent ones matter.
 const MAX_OWN_COMMITS: &str = "--max-count=10000";
 
+/// How `head` stands to the work that `owner` has done since `base`.
 pub fn with(git: &Git, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
     let branch_tip = match &owner.branch {
         Some(branch) => git.branch_tip(branch)?,

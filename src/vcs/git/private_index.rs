@@ -11,7 +11,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use etcetera::BaseStrategy;
 
-use super::changed_paths;
+use super::changed_paths::{self, OPTIONS};
 use super::repository::Git;
 use crate::model::{CommitId, short_id};
 use crate::vcs::ChangedPaths;
@@ -19,6 +19,7 @@ use crate::vcs::ChangedPaths;
 /// An index of about a thousand files. Fewer are read in no time.
 const MIN_CACHED_BYTES: u64 = 80_000;
 
+/// A cached index is removed once it has not been written for this long.
 const MAX_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The settings are about git's own index and conversions, so they must not shape this one.
@@ -54,15 +55,15 @@ impl Git {
         }
         let compare = || {
             run(&["update-index", "-q", "--ignore-submodules", "--refresh"])?;
-            let options = ["--raw", "-z", "--no-renames", "--ignore-submodules=dirty"];
-            run(&[&["diff-index"], &options[..], &[from.as_str(), "--"]].concat())
+            let command = ["diff-index", "--raw"];
+            run(&[&command[..], &OPTIONS, &[from.as_str(), "--"]].concat())
         };
         let others = ["-z", "--others", "--exclude-standard", "--exclude=.jj"];
         let list_untracked = || run(&[&["ls-files"], &others[..]].concat());
         let (differing, untracked) = rayon::join(compare, list_untracked);
         let (differing, untracked) = (differing?, untracked?);
         if let Some(cached) = cached {
-            _ = keep(&index, &cached);
+            _ = update_cache(&index, &cached);
         }
         // A name that ends in a slash is another repository.
         let is_file = |name: &&[u8]| !name.is_empty() && !name.ends_with(b"/");
@@ -85,7 +86,7 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Replaces the cached index, and removes those of work trees that are no longer reviewed.
-fn keep(index: &Path, cached: &Path) -> Result<()> {
+fn update_cache(index: &Path, cached: &Path) -> Result<()> {
     let is_large = fs::metadata(index)?.len() >= MIN_CACHED_BYTES;
     let Some(folder) = cached.parent().filter(|_| is_large) else {
         return Ok(());

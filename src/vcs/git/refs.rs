@@ -8,7 +8,7 @@ use crate::model::CommitId;
 /// Of the remotes' branches, which can be very many, only those with these names are read.
 const NAMES_ON_REMOTES: [&str; 3] = ["HEAD", "main", "master"];
 
-/// A ref's name holds no tab.
+/// `%09` is a tab, which no ref's name can hold.
 const FORMAT: &str = "%(refname)%09%(objectname)%09%(symref)%09%(upstream)%09%(HEAD)";
 
 #[derive(Clone)]
@@ -65,10 +65,8 @@ impl Refs {
         let mut found: Vec<_> = if names.iter().all(|name| would_be_read(name)) {
             self.0.iter().map(|it| it.name.clone()).collect()
         } else {
-            git.refs(
-                "%(refname)",
-                &Vec::from_iter(names.iter().map(String::as_str)),
-            )?
+            let patterns: Vec<_> = names.iter().map(String::as_str).collect();
+            git.refs("%(refname)", &patterns)?
         };
         // A pattern also matches the refs below it, such as `main/old`.
         found.retain(|name| names.contains(name));

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::files;
 use super::repository::{Jj, quoted};
 use super::revisions::{self, in_git};
 use crate::model::{Base, Checkout, CommitId};
@@ -11,15 +12,16 @@ const STALE: &str = "this workspace is stale, so the changed files may be the wr
 
 /// The base of a review that begins now, or what a `pinned` one has become.
 pub fn find(jj: &Jj, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
-    if let Some(pinned) = pinned.filter(|it| it.is_fixed || it.follows.is_some()) {
-        let moved = match &pinned.follows {
-            Some(parent) if !pinned.is_fixed => leaves(jj, parent)?,
-            _ => None,
-        };
-        return Ok(Base {
-            commit: moved.unwrap_or_else(|| pinned.commit.clone()),
-            ..pinned.clone()
-        });
+    if let Some(pinned) = pinned {
+        if pinned.is_fixed {
+            return Ok(pinned.clone());
+        }
+        if let Some(parent) = &pinned.follows {
+            return Ok(Base {
+                commit: fork_from(jj, parent)?.unwrap_or_else(|| pinned.commit.clone()),
+                ..pinned.clone()
+            });
+        }
     }
     match (on_trunk(jj, checkout, pinned)?, pinned) {
         (Some(base), _) => Ok(base),
@@ -56,7 +58,7 @@ pub fn named(jj: &Jj, revision: &str) -> Result<Base> {
     // Any other revset would mislead as a name, since it may soon mean another commit.
     let base = match bookmark_ref(jj, revision)? {
         Some(bookmark) => Base::new(
-            leaves(jj, &bookmark)?.unwrap_or(commit),
+            fork_from(jj, &bookmark)?.unwrap_or(commit),
             Some(revision.into()),
         ),
         None => Base::new(commit, None),
@@ -87,7 +89,7 @@ pub fn following(jj: &Jj, bookmark: &str) -> Result<Base> {
 pub fn warnings(jj: &Jj, checkout: &Checkout, base: &Base) -> Result<Vec<String>> {
     let mut warnings = Vec::from_iter(is_stale(jj)?.then(|| STALE.to_owned()));
     if let Some(parent) = &base.follows
-        && leaves(jj, parent)?.is_none()
+        && fork_from(jj, parent)?.is_none()
     {
         warnings.push(format!(
             "{}, which the base follows, is gone, so its work may count as changed; \
@@ -119,20 +121,20 @@ fn is_stale(jj: &Jj) -> Result<bool> {
     let Some(on_disk) = on_disk.filter(|it| it.operation != jj.operation()) else {
         return Ok(false);
     };
-    let parents = &jj.graph()?.working_copy().parents.clone();
+    let graph = jj.graph()?;
+    let now = graph.working_copy();
     let then = revisions::find_one(jj, &format!("at_operation({}, @)", on_disk.operation));
     match then {
         // A new description moves it too, but changes no file.
-        Some(then) if then.parents != *parents => {
-            let now = jj.graph()?.working_copy().id.clone();
-            Ok(!super::files::between(jj, &then.id, &now)?.paths.is_empty())
+        Some(then) if then.parents != now.parents => {
+            Ok(!files::between(jj, &then.id, &now.id)?.paths.is_empty())
         }
         _ => Ok(false),
     }
 }
 
 /// Where the stack leaves a bookmark. `None` if that is gone.
-fn leaves(jj: &Jj, bookmark_ref: &str) -> Result<Option<CommitId>> {
+fn fork_from(jj: &Jj, bookmark_ref: &str) -> Result<Option<CommitId>> {
     let fork = format!("heads(::{}- & ::{})", jj.here(), revset_of(bookmark_ref));
     let found = revisions::find(jj, &fork)?;
     found.first().map(|fork| in_git(jj, &fork.id)).transpose()

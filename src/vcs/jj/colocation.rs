@@ -30,7 +30,7 @@ pub fn is_git_ahead(jj: &Jj) -> bool {
 }
 
 /// After `git commit`, jj leaves the working-copy change behind and begins another on the new HEAD.
-/// If that befell a change of `owner`, this gives the changes that the commits have become.
+/// If the change left behind is one of `owner`'s, this gives the changes that git's commits became.
 pub fn committed_by_git(jj: &Jj, graph: &Graph, owner: &Checkout) -> Option<Vec<ChangeId>> {
     if !jj.is_colocated {
         return None;
@@ -49,10 +49,14 @@ pub fn committed_by_git(jj: &Jj, graph: &Graph, owner: &Checkout) -> Option<Vec<
     let start = log.windows(2).rposition(is_start)? + 1;
     let commits = log[start..].iter().take_while(|entry| entry.is_commit());
     let made: Vec<_> = commits.filter_map(as_imported).collect();
+
+    // One of them must be in the working copy's stack, or right below it.
     let mut here = graph.stack().into_iter().chain(graph.trunk_below().take(1));
     if !here.any(|commit| made.iter().any(|it| it.id == commit.id)) {
         return None;
     }
+
+    // The working copy must have been one of the owner's changes when jj imported them.
     let left_owner = |import: &Operation| {
         let before = revisions::find_one(jj, &format!("at_operation({}-, @)", import.id));
         before.is_some_and(|it| owner.changes.contains(&it.change))

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The first workspace has the name that git gives its own, so reviews made through git stay its.
+/// The first workspace is named like git's main work tree, so it keeps reviews made through git.
 const FIRST_WORKSPACE: &str = "main-worktree";
 
 #[derive(Clone)]
@@ -41,8 +41,8 @@ impl Location {
         self.repo.join("op_heads/heads")
     }
 
-    /// Commands that ran side by side leave several, which jj would merge. Only reading, we take
-    /// the newest.
+    /// Commands that ran side by side leave several. Merging them as jj does would be a write, so
+    /// the newest is taken.
     pub fn last_operation(&self) -> Option<String> {
         let heads = fs::read_dir(self.operation_heads()).ok()?.flatten();
         let dated = heads.filter_map(|head| {
@@ -78,12 +78,14 @@ pub struct WorkingCopy {
 impl WorkingCopy {
     /// The file is a protocol buffer of two fields, each a tag, a length and that many bytes.
     fn parse(bytes: &[u8]) -> Option<WorkingCopy> {
-        let [0x12, length, rest @ ..] = bytes else {
+        const OPERATION_TAG: u8 = 0x12;
+        const WORKSPACE_TAG: u8 = 0x1a;
+        let [OPERATION_TAG, length, rest @ ..] = bytes else {
             return None;
         };
-        let (operation, [0x1a, length @ ..0x80, name @ ..]) =
-            rest.split_at_checked(usize::from(*length))?
-        else {
+        let (operation, rest) = rest.split_at_checked(usize::from(*length))?;
+        // A length from 0x80 up takes more than one byte, which is not read here.
+        let [WORKSPACE_TAG, length @ ..0x80, name @ ..] = rest else {
             return None;
         };
         Some(WorkingCopy {

@@ -25,8 +25,10 @@ pub fn workspaces(root: &Path) -> Option<Vec<PathBuf>> {
     let listing = listing.unwrap_or_default();
     let listed = listing.split_str("\0").map(OsStr::from_bytes);
 
-    // The first workspace is found without jj. One that was deleted by hand is still on record.
-    let roots = listed.map(Path::new).chain(repo.ancestors().nth(2));
+    // The first workspace has the repository at `.jj/repo`, so it is found without jj.
+    let first = repo.ancestors().nth(2);
+    let roots = listed.map(Path::new).chain(first);
+    // One that was deleted by hand is still on record.
     let roots = roots.filter_map(|root| root.canonicalize().ok());
     let is_ours = |root: &PathBuf| discovery::at(root).is_some_and(|it| it.repo == repo);
     Some(roots.filter(is_ours).collect())
@@ -46,7 +48,9 @@ pub fn owner_of(jj: &Jj, commit: &CommitId) -> Result<Option<Checkout>> {
 pub fn as_if_on(jj: &Jj, owner: &Checkout) -> Result<Option<Jj>> {
     let changes = owner.changes.iter();
     let mut own: Vec<_> = changes.map(|id| format!("change_id({id})")).collect();
-    if let (false, Some(bookmark)) = (owner.is_stack(), &owner.branch) {
+    if !owner.is_stack()
+        && let Some(bookmark) = &owner.branch
+    {
         own.push(format!("bookmarks(exact:{})", quoted(bookmark)));
     }
     let Some(newest) = revisions::find_one(jj, &own.join("|")) else {

@@ -2,7 +2,7 @@
 //!
 //! Git reads them, since jj would have to take a snapshot to see the disk. Where a commit has
 //! conflicts, git holds a folder for each side. The first side is read as the commit's files, and
-//! jj is asked for the conflicted ones, with the markers that it would write to disk.
+//! jj is asked for the conflicted ones, with the conflict markers that it would write to disk.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -20,7 +20,7 @@ const FIRST_SIDE: &str = ".jjconflict-side-0";
 pub fn between(jj: &Jj, from: &CommitId, to: &CommitId) -> Result<ChangedPaths> {
     let (from, to) = (Tree::of(jj, from)?, Tree::of(jj, to)?);
     let mut changed = jj.git.changed_paths(&from.id, Some(&to.id))?;
-    add_conflicts(&mut changed, &from.conflicts | &to.conflicts);
+    add_conflicts(&mut changed, &(&from.conflicts | &to.conflicts));
     let inherited = inherited_conflicts(jj, &from, &to.commit)?;
     changed.paths.retain(|it| !inherited.contains(&it.path));
     Ok(changed)
@@ -31,11 +31,11 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     let working_copy = jj.graph()?.working_copy().id.clone();
     let tracked = tree_id(jj, &working_copy)?;
     let mut changed = jj.git.changed_on_disk(&from.id, &tracked)?;
-    add_conflicts(&mut changed, from.conflicts.clone());
+    add_conflicts(&mut changed, &from.conflicts);
 
     let root = &jj.location.root;
     for path in inherited_conflicts(jj, &from, &working_copy)? {
-        let written = with_markers(jj, &working_copy, &path)?;
+        let written = with_conflict_markers(jj, &working_copy, &path)?;
         let file = root.join(&path);
         if file.is_file() && fs::read(file).is_ok_and(|on_disk| on_disk == written) {
             changed.paths.retain(|it| it.path != path);
@@ -45,7 +45,7 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     changed
         .paths
         .retain(|it| !it.path.folders().any(is_workspace));
-    drop_unmaterialized(jj, &mut changed)?;
+    drop_outside_sparse_patterns(jj, &mut changed)?;
     Ok(changed)
 }
 
@@ -54,7 +54,7 @@ pub fn contents(jj: &Jj, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Op
     let mut contents = jj.git.contents(&tree.id, paths)?;
     for (path, content) in paths.iter().zip(&mut contents) {
         if tree.conflicts.contains(path) {
-            let text = with_markers(jj, commit, path)?;
+            let text = with_conflict_markers(jj, commit, path)?;
             let mode = content.as_ref().map(|side| side.mode);
             let mode = mode.filter(|mode| mode.is_file()).unwrap_or(Mode::File);
             *content = Some(Content::new(mode, text));
@@ -100,6 +100,7 @@ pub fn tree_id(jj: &Jj, commit: &CommitId) -> Result<CommitId> {
 
 struct Tree {
     commit: CommitId,
+    /// What git reads: the commit itself, or the first side if it has conflicts.
     id: CommitId,
     conflicts: BTreeSet<RelPath>,
 }
@@ -122,13 +123,13 @@ impl Tree {
 }
 
 /// A conflicted file as jj writes it to disk.
-fn with_markers(jj: &Jj, commit: &CommitId, path: &RelPath) -> Result<Vec<u8>> {
+fn with_conflict_markers(jj: &Jj, commit: &CommitId, path: &RelPath) -> Result<Vec<u8>> {
     let file = format!("root-file:{}", quoted(path.as_str()));
     jj.run(&["file", "show", "-r", commit.as_str(), "--", &file])
 }
 
 /// The conflicts of `from` that are the same in `to`. Their texts may differ all the same, since
-/// after a rebase the markers in each commit name that commit.
+/// after a rebase the conflict markers in each commit name that commit.
 fn inherited_conflicts(jj: &Jj, from: &Tree, to: &CommitId) -> Result<BTreeSet<RelPath>> {
     if from.conflicts.is_empty() {
         return Ok(BTreeSet::new());
@@ -148,20 +149,15 @@ fn paths_in(names: &[u8]) -> BTreeSet<RelPath> {
 }
 
 /// Git saw only one side of each of `conflicts`, so their contents must tell if they differ.
-fn add_conflicts(changed: &mut ChangedPaths, conflicts: BTreeSet<RelPath>) {
+fn add_conflicts(changed: &mut ChangedPaths, conflicts: &BTreeSet<RelPath>) {
     changed.paths.retain(|it| !conflicts.contains(&it.path));
     for path in conflicts {
-        changed.paths.push(ChangedPath {
-            path,
-            is_in_old: true,
-            is_in_new: None,
-            may_be_same: true,
-        });
+        changed.paths.push(ChangedPath::unsure(path));
     }
 }
 
 /// A file outside a sparse workspace's patterns is not on disk, and yet was not deleted.
-fn drop_unmaterialized(jj: &Jj, changed: &mut ChangedPaths) -> Result<()> {
+fn drop_outside_sparse_patterns(jj: &Jj, changed: &mut ChangedPaths) -> Result<()> {
     let root = &jj.location.root;
     let is_missing = |path: &RelPath| root.join(path).symlink_metadata().is_err();
     if !changed.paths.iter().any(|it| is_missing(&it.path)) {

@@ -18,6 +18,7 @@ const MAX_STACK_DEPTH: usize = 1000;
 /// How far down the trunk a review's own changes are looked for, once they have landed.
 const MAX_LANDED: usize = 50;
 
+/// It is read from an array, so its fields must stay in the order of the templates in [`query`].
 #[derive(Deserialize)]
 pub struct Commit {
     pub id: CommitId,
@@ -58,11 +59,11 @@ pub fn query(here: &str) -> (String, Vec<String>) {
         "json(self.local_bookmarks().map(|bookmark| bookmark.name()))".into(),
         "json(self.remote_bookmarks())".into(),
         r#"if(self.description(), "true", "false")"#.into(),
-        is_in(here),
-        is_in(&format!("::{trunk}")),
-        is_in(&trunk),
-        is_in(&fork),
-        is_in("::present(trunk())"),
+        is_in(here),                  // is_working_copy
+        is_in(&format!("::{trunk}")), // is_in_trunk
+        is_in(&trunk),                // is_trunk_tip
+        is_in(&fork),                 // is_fork
+        is_in("::present(trunk())"),  // is_pushed
     ];
     let revset = format!("{here} | {stacks} | {landed} | {trunk} | bookmarks()");
     (revset, fields)

@@ -51,7 +51,10 @@ pub fn inherited(
             return Some(changes(fork));
         }
     }
-    is_same_workspace.then(|| colocation::committed_by_git(jj, graph, owner))?
+    if !is_same_workspace {
+        return None;
+    }
+    colocation::committed_by_git(jj, graph, owner)
 }
 
 /// Finds a review that was stored through git, or where no repository was seen at all.
@@ -67,10 +70,13 @@ fn stored_without_jj(
     };
     let branch = owner.branch.as_deref();
     let is_on_trunk = branch.is_some_and(|name| TRUNK_NAMES.contains(&name));
+    // Its branch is still a bookmark, so the review belongs to that bookmark's stack.
     let has_branch = |it: &Commit| !it.is_in_trunk && it.names().any(|name| Some(name) == branch);
     if graph.commits().iter().any(has_branch) {
         return None;
     }
+
+    // Its commit is in this stack, or was squashed into it.
     let change = revisions::find_one(jj, commit.as_str()).map(|found| found.change);
     let is_its_commit = |it: &Commit| Some(&it.change) == change.as_ref();
     let stack = graph.stack();
@@ -90,9 +96,12 @@ fn stored_without_jj(
     if !is_same_workspace || !(is_on_trunk || is_at_fork || had_no_commit) {
         return None;
     }
-    let is_own = |it: &&Commit| is_on_trunk && !it.is_pushed && it.id != base.commit;
-    let has_base = trunk.iter().any(|it| it.id == base.commit);
-    let landed = trunk.into_iter().take_while(is_own).filter(|_| has_base);
+    if !is_on_trunk || !trunk.iter().any(|it| it.id == base.commit) {
+        return Some(Vec::new());
+    }
+    // The trunk's commits above the base are its own, until they are pushed.
+    let is_own = |it: &&Commit| !it.is_pushed && it.id != base.commit;
+    let landed = trunk.into_iter().take_while(is_own);
     Some(landed.map(|it| it.change.clone()).collect())
 }
 

@@ -94,9 +94,10 @@ impl Vcs for Jj {
     }
 
     fn checkout_files(&self) -> Vec<PathBuf> {
-        match self.is_colocated {
-            true => self.git.checkout_files(),
-            false => vec![self.location.operation_heads().join("*")],
+        if self.is_colocated {
+            self.git.checkout_files()
+        } else {
+            vec![self.location.operation_heads().join("*")]
         }
     }
 
@@ -152,7 +153,7 @@ impl Vcs for Jj {
             Some(upstream) => self.git.shared_commit(to, &upstream)?,
             None => None,
         };
-        // `from` may have been rewritten, and then only a trunk that it never had is news.
+        // `from` may have been rewritten, so it advances only to a commit that descends from it.
         match reached {
             Some(reached) if self.git.is_ancestor(from, &reached)? => Ok(reached),
             _ => Ok(from.clone()),

@@ -60,9 +60,10 @@ impl BranchHistory for Stacks<'_> {
     fn follow(&self, owner: &mut Checkout, _may_fork: bool) -> Option<CommitId> {
         let is_own = |it: &&Commit| !it.is_in_trunk && owner.changes.contains(&it.change);
         let newest = self.graph.commits().iter().find(is_own)?;
-        owner.branch = match self.is_here(owner) {
-            true => self.checkout.branch.clone(),
-            false => self.graph.bookmark_near(newest),
+        owner.branch = if self.is_here(owner) {
+            self.checkout.branch.clone()
+        } else {
+            self.graph.bookmark_near(newest)
         };
         None
     }
