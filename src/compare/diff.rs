@@ -64,8 +64,8 @@ impl<'a> Diff<'a> {
         self
     }
 
-    /// The same diff, with the markers written since on a new side that is a snapshot. A reviewer
-    /// who marks a line then still has the work tree's file before them.
+    /// The same diff, with the markers written since on a new side that is a snapshot. So writing
+    /// a marker in a file does not make that side differ from the work tree.
     pub fn with_later_markers(mut self) -> Result<Diff<'a>> {
         if let Revision::Snapshot(snapshot) = &mut self.to {
             let paths = self.files.iter().map(|file| &file.path).collect();
@@ -161,12 +161,13 @@ impl<'a> Diff<'a> {
 
     /// Each file with its old and its new content.
     fn read<'f>(&self, files: &[&'f ChangedFile]) -> Result<Vec<BothSides<'f>>> {
-        let on = |side| {
+        let contents_on = |side| {
             let names: Vec<_> = files.iter().map(|file| file.name_on(side)).collect();
             self.contents(side, &names)
         };
         let ignores_markers = self.ignores_markers;
-        let sides = (files, on(Side::Old)?, on(Side::New)?).into_par_iter();
+        let (olds, news) = (contents_on(Side::Old)?, contents_on(Side::New)?);
+        let sides = (files, olds, news).into_par_iter();
         let read = sides.map(|(&file, mut old, new)| {
             if ignores_markers {
                 old = markers::with_markers_of(new.as_ref(), old, &file.path);
@@ -211,16 +212,7 @@ impl<'a> Diff<'a> {
                 is_in_new,
             ));
         }
-        let unsure = Vec::from_iter(unsure);
-        for batch in batches(&unsure, self.likely_sizes(&unsure)) {
-            let olds = self.identities(Side::Old, batch)?;
-            let news = self.identities(Side::New, batch)?;
-            let differing = (batch, olds, news).into_par_iter();
-            files.par_extend(differing.filter_map(|(path, old, new)| match (&old, &new) {
-                (Some(old), Some(new)) if old.is_same(new) => None,
-                _ => ChangedFile::new(path, old.is_some(), new.is_some()),
-            }));
-        }
+        self.add_differing(&Vec::from_iter(unsure), &mut files)?;
         self.files = files;
         for name in &listed.unnamed {
             let note = format!("{name} changed, but is left out because its name is not UTF-8");
@@ -233,6 +225,21 @@ impl<'a> Diff<'a> {
         Ok(())
     }
 
+    /// Adds to `files` each of `paths` whose contents differ.
+    fn add_differing(&self, paths: &[&RelPath], files: &mut Vec<ChangedFile>) -> Result<()> {
+        for batch in batches(paths, self.likely_sizes(paths)) {
+            let olds = self.identities(Side::Old, batch)?;
+            let news = self.identities(Side::New, batch)?;
+            let sides = (batch, olds, news).into_par_iter();
+            files.par_extend(sides.filter_map(|(path, old, new)| match (&old, &new) {
+                (Some(old), Some(new)) if old.is_same(new) => None,
+                _ => ChangedFile::new(path, old.is_some(), new.is_some()),
+            }));
+        }
+        Ok(())
+    }
+
+    /// Like `contents`, but a snapshot gives only hashes, which are enough to compare by.
     fn identities(&self, side: Side, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
         match self.revision(side) {
             Revision::Snapshot(snapshot) => snapshot.identities(&self.sources, paths),

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use bstr::ByteSlice;
+
 use super::hunks::{self, DiffLine, Sign, exact_hunks};
 use super::{markers, note};
 use crate::model::{ChangeKind, Charset, Content, Line, Mode, NoText, RelPath, Side, Text};
@@ -95,7 +97,8 @@ impl FileDiff {
         FileDiff::new(file, old, new)
     }
 
-    /// The old content with the picked hunks applied, as `git add -p` would stage them.
+    /// The old content with the picked hunks applied, as `git add -p` would stage them. `None` if
+    /// that leaves no regular file.
     pub fn with_hunks(&self, is_picked: impl Fn(&Hunk) -> bool) -> Option<Content> {
         let mode = self.mode_as_read()?;
         if self.hunks.iter().all(&is_picked) {
@@ -119,29 +122,28 @@ impl FileDiff {
             return Some(self.with_hunks(|_| true));
         }
         let (old, new) = (hunks::lines(&self.old_text), hunks::lines(&self.new_text));
-        let mut lines = Vec::new();
+        let mut lines: Vec<&[u8]> = Vec::new();
         let mut copied = 0;
         for (hunk, [removed, added]) in self.hunks.iter().zip(&picks) {
             lines.extend(&old[copied..hunk.old.start]);
             copied = hunk.old.end;
-            let staying = hunk
-                .old
-                .clone()
-                .zip(removed)
-                .filter(|(_, is_taken)| !**is_taken);
-            lines.extend(staying.map(|(row, _)| old[row]));
-            let coming = hunk
-                .new
-                .clone()
-                .zip(added)
-                .filter(|(_, is_taken)| **is_taken);
-            lines.extend(coming.map(|(row, _)| new[row]));
+            for (row, &is_taken) in hunk.old.clone().zip(removed) {
+                if !is_taken {
+                    lines.push(old[row]);
+                }
+            }
+            for (row, &is_taken) in hunk.new.clone().zip(added) {
+                if is_taken {
+                    lines.push(new[row]);
+                }
+            }
         }
         lines.extend(&old[copied..]);
         Some(Some(Content::new(self.mode_as_read()?, hunks::join(lines))))
     }
 
-    /// A change of mode is in no hunk, so it is not picked with them.
+    /// The old mode, or a new file's own. A change of mode is in no hunk, so picking hunks does
+    /// not apply it.
     fn mode_as_read(&self) -> Option<Mode> {
         let mut modes = self.old.iter().chain(&self.new).map(|side| side.mode);
         modes.find(|mode| mode.is_file())
@@ -149,8 +151,10 @@ impl FileDiff {
 
     /// Whether anything changed that its hunks do not show: its name, its mode, or all of it.
     pub fn has_change_beside_hunks(&self) -> bool {
+        if self.file.kind == ChangeKind::Renamed {
+            return true;
+        }
         match (&self.old, &self.new) {
-            _ if self.file.kind == ChangeKind::Renamed => true,
             (None, None) => false,
             (Some(old), Some(new)) if old.mode != new.mode => true,
             (Some(old), Some(new)) if old.is_same(new) => false,
@@ -194,12 +198,13 @@ impl FileDiff {
 
     fn old_lines(&self) -> &[Range<usize>] {
         self.old_lines.get_or_init(|| {
-            let mut end = 0;
-            let ranges = hunks::lines(&self.old_text).into_iter().map(|line| {
-                end += line.len();
-                end - line.len()..end
-            });
-            ranges.collect()
+            let mut ranges = Vec::new();
+            let mut start = 0;
+            for line in self.old_text.lines_with_terminator() {
+                ranges.push(start..start + line.len());
+                start += line.len();
+            }
+            ranges
         })
     }
 

@@ -55,6 +55,7 @@ pub fn exact_hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
     hunks_of_lines(old.lines_with_terminator(), new.lines_with_terminator())
 }
 
+/// Like `exact_hunks`, for lines that are already split.
 pub(super) fn hunks_of_lines<'a>(
     old: impl Iterator<Item = &'a [u8]>,
     new: impl Iterator<Item = &'a [u8]>,
@@ -65,7 +66,8 @@ pub(super) fn hunks_of_lines<'a>(
     let same_start = old.clone().zip(new.clone()).take_while(is_same).count();
     let same_end = old.rev().zip(new.rev()).take_while(is_same).count();
     let shorter = input.before.len().min(input.after.len());
-    let algorithm = if shorter.saturating_sub(same_start + same_end) <= MAX_HISTOGRAM_LINES {
+    let lines_between = shorter.saturating_sub(same_start + same_end);
+    let algorithm = if lines_between <= MAX_HISTOGRAM_LINES {
         Algorithm::Histogram
     } else {
         Algorithm::Myers
@@ -107,10 +109,11 @@ pub fn rows_in_old(hunks: &[Hunk], rows: &Range<usize>) -> Range<usize> {
             old_row..old_row + 1
         }
     };
-    of_row(rows.start).start..of_row(rows.end.saturating_sub(1).max(rows.start)).end
+    let last_row = rows.end.saturating_sub(1).max(rows.start);
+    of_row(rows.start).start..of_row(last_row).end
 }
 
-/// The reverse of [`rows_in_old`]. A gap stays a gap, unless something was put in it.
+/// The reverse of [`rows_in_old`]. Empty `rows` stay empty, unless lines were added there.
 pub fn rows_in_new(hunks: &[Hunk], rows: &Range<usize>) -> Range<usize> {
     let reverse = |hunk: &Hunk| Hunk {
         old: hunk.new.clone(),

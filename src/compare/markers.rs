@@ -49,7 +49,7 @@ fn transplant(old: &[u8], new: &[u8], language: &'static Language) -> Vec<u8> {
     );
 
     let new_lines = lines(new);
-    // Where the lines of a hunk go if it has none in `new`: under the markers of the line above.
+    // Deleted lines go back just above the next line of code, so below any markers before it.
     let row_of = |index: usize| new_code.get(index).map_or(new_lines.len(), |line| line.row);
     let mut result = Vec::new();
     let mut copied = 0;
@@ -93,8 +93,11 @@ fn code_lines<'a>(
             code_lines.push(UnmarkedLine { row, code });
         }
     }
-    // A marker under a last line that had no line end gives it one, and has none itself.
-    if let Some(last) = code_lines.last_mut().filter(|_| !text.ends_with(b"\n")) {
+    // Writing a marker under a last line that has no line end gives that line one. It is taken off
+    // again here, or the code would seem to have changed.
+    if !text.ends_with(b"\n")
+        && let Some(last) = code_lines.last_mut()
+    {
         last.code = last.code.lines().next().unwrap_or_default();
     }
     code_lines

@@ -48,7 +48,8 @@ impl<'a> Merge<'a> {
 
     /// The merged text, from which `resolved` differs at every conflict, however it was resolved.
     ///
-    /// That is our side, unless `resolved` has just that. Then it is theirs, which was dropped.
+    /// A conflict gets our side. Where `resolved` kept exactly our side it gets theirs, so that
+    /// dropping their lines shows as a change.
     pub fn differing_from(&self, resolved: &[u8]) -> Vec<u8> {
         let with_ours = self.text(|_| true);
         let is_conflict = |piece: &MergePiece| matches!(piece, MergePiece::Conflict { .. });
@@ -64,13 +65,17 @@ impl<'a> Merge<'a> {
         let mut merged: Vec<&[u8]> = Vec::new();
         let mut row = 0;
         for piece in &self.pieces {
-            let (ours, theirs) = match piece {
-                MergePiece::Agreed(lines) => (lines, None),
-                MergePiece::Conflict { ours, theirs } => (ours, Some(theirs)),
-            };
-            let rows = row..row + ours.len();
-            row = rows.end;
-            merged.extend(theirs.filter(|_| !takes_ours(rows)).unwrap_or(ours));
+            match piece {
+                MergePiece::Agreed(lines) => {
+                    merged.extend(lines);
+                    row += lines.len();
+                }
+                MergePiece::Conflict { ours, theirs } => {
+                    let rows = row..row + ours.len();
+                    row = rows.end;
+                    merged.extend(if takes_ours(rows) { ours } else { theirs });
+                }
+            }
         }
         join(merged)
     }

@@ -22,6 +22,7 @@ pub fn describe(old: Option<&Content>, new: Option<&Content>, is_renamed: bool) 
         (Some(old), Some(new)) if old.is_same(new) => {
             notes.push("nothing changed that a commit would record".into());
         }
+        // Only the mode changed, which is noted above.
         (Some(old), Some(new)) if old.hash().is_some() && old.hash() == new.hash() => {}
         _ => {
             let file = |content: &&Content| content.mode.is_file();
@@ -104,8 +105,10 @@ fn of_invisible(old: &Text, new: &Text) -> Vec<String> {
 /// `None` for a text with no line end at all.
 pub fn line_ends(text: &[u8]) -> Option<&'static str> {
     let all = memchr::memchr_iter(b'\n', text).count();
+    if all == 0 {
+        return None;
+    }
     match text.find_iter("\r\n").count() {
-        _ if all == 0 => None,
         0 => Some("LF"),
         crlf if crlf == all => Some("CRLF"),
         _ => Some("mixed"),

@@ -11,8 +11,14 @@ use crate::vcs::Vcs;
 
 const CONTEXT: usize = 3;
 
+/// Zlib's default.
+const COMPRESSION_LEVEL: u8 = 6;
+
+/// A line of a binary patch states its length with one of the 52 letters.
+const BYTES_PER_LINE: usize = 52;
+
 /// One side of a file's patch.
-struct End<'a> {
+struct PatchSide<'a> {
     path: &'a RelPath,
     /// `None` where there is no file.
     mode: Option<Mode>,
@@ -21,8 +27,8 @@ struct End<'a> {
 
 /// The inner error says why the file can have no patch.
 pub fn patch(diff: &FileDiff, vcs: &dyn Vcs) -> Result<Result<Vec<u8>, NoText>> {
-    let old = End::new(&diff.file.old_path, diff.old.as_ref());
-    let new = End::new(&diff.file.path, diff.new.as_ref());
+    let old = PatchSide::new(&diff.file.old_path, diff.old.as_ref());
+    let new = PatchSide::new(&diff.file.path, diff.new.as_ref());
     let (old, new) = match (old, new) {
         (Ok(old), Ok(new)) => (old, new),
         (Err(why), _) | (_, Err(why)) => return Ok(Err(why)),
@@ -35,29 +41,29 @@ pub fn patch(diff: &FileDiff, vcs: &dyn Vcs) -> Result<Result<Vec<u8>, NoText>> 
     let out = &mut patch;
     if changes_type {
         // To git, a file that becomes a link is a deletion and an addition.
-        write_file(out, &old, &End::absent(old.path), diff, vcs)?;
-        write_file(out, &End::absent(new.path), &new, diff, vcs)?;
+        write_file(out, &old, &PatchSide::absent(old.path), diff, vcs)?;
+        write_file(out, &PatchSide::absent(new.path), &new, diff, vcs)?;
     } else {
         write_file(out, &old, &new, diff, vcs)?;
     }
     Ok(Ok(patch))
 }
 
-impl<'a> End<'a> {
-    fn new(path: &'a RelPath, content: Option<&Content>) -> Result<End<'a>, NoText> {
+impl<'a> PatchSide<'a> {
+    fn new(path: &'a RelPath, content: Option<&Content>) -> Result<PatchSide<'a>, NoText> {
         let Some(content) = content else {
-            return Ok(End::absent(path));
+            return Ok(PatchSide::absent(path));
         };
         let mut bytes = content.bytes.clone()?;
         if content.mode == Mode::Submodule {
             bytes = [b"Subproject commit ", &bytes[..], b"\n"].concat().into();
         }
         let mode = Some(content.mode);
-        Ok(End { path, mode, bytes })
+        Ok(PatchSide { path, mode, bytes })
     }
 
-    fn absent(path: &'a RelPath) -> End<'a> {
-        End {
+    fn absent(path: &'a RelPath) -> PatchSide<'a> {
+        PatchSide {
             path,
             mode: None,
             bytes: Text::default(),
@@ -81,8 +87,8 @@ impl<'a> End<'a> {
 
 fn write_file(
     out: &mut Vec<u8>,
-    old: &End,
-    new: &End,
+    old: &PatchSide,
+    new: &PatchSide,
     diff: &FileDiff,
     vcs: &dyn Vcs,
 ) -> Result<()> {
@@ -109,7 +115,7 @@ fn write_file(
     Ok(())
 }
 
-fn write_header(out: &mut Vec<u8>, old: &End, new: &End) -> Result<()> {
+fn write_header(out: &mut Vec<u8>, old: &PatchSide, new: &PatchSide) -> Result<()> {
     let (from, to) = (quoted("a/", old.path), quoted("b/", new.path));
     writeln!(out, "diff --git {from} {to}")?;
     match (old.mode.map(octal), new.mode.map(octal)) {
@@ -130,15 +136,14 @@ fn write_header(out: &mut Vec<u8>, old: &End, new: &End) -> Result<()> {
 }
 
 fn write_passage(out: &mut Vec<u8>, passage: &[DiffLine]) -> Result<()> {
-    // A side with no lines is numbered by the line before it.
-    let span = |first_row: usize, left_out: Sign| match passage
-        .iter()
-        .filter(|line| line.sign != left_out)
-        .count()
-    {
-        0 => format!("{first_row},0"),
-        1 => format!("{}", first_row + 1),
-        count => format!("{},{count}", first_row + 1),
+    let span = |first_row: usize, left_out: Sign| {
+        let count = passage.iter().filter(|line| line.sign != left_out).count();
+        match count {
+            // A side with no lines is numbered by the line before it.
+            0 => format!("{first_row},0"),
+            1 => format!("{}", first_row + 1),
+            _ => format!("{},{count}", first_row + 1),
+        }
     };
     let old = span(passage[0].old_row, Sign::Added);
     let new = span(passage[0].new_row, Sign::Removed);
@@ -154,16 +159,18 @@ fn write_passage(out: &mut Vec<u8>, passage: &[DiffLine]) -> Result<()> {
 }
 
 /// Git checks both ids, and takes the new bytes deflated and in base 85.
-fn write_binary(out: &mut Vec<u8>, old: &End, new: &End, vcs: &dyn Vcs) -> Result<()> {
-    let id = |end: &End| {
-        let id = vcs.object_id(&end.bytes)?;
-        anyhow::Ok(end.mode.map_or("0".repeat(id.len()), |_| id))
+fn write_binary(out: &mut Vec<u8>, old: &PatchSide, new: &PatchSide, vcs: &dyn Vcs) -> Result<()> {
+    let id = |side: &PatchSide| {
+        let id = vcs.object_id(&side.bytes)?;
+        // An absent file's id is all zeros, and as long as any other in this repository.
+        anyhow::Ok(side.mode.map_or("0".repeat(id.len()), |_| id))
     };
     writeln!(out, "index {}..{}\nGIT binary patch", id(old)?, id(new)?)?;
     // The second half lets the patch be applied in reverse.
     for bytes in [&new.bytes, &old.bytes] {
         writeln!(out, "literal {}", bytes.len())?;
-        for line in miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6).chunks(52) {
+        let deflated = miniz_oxide::deflate::compress_to_vec_zlib(bytes, COMPRESSION_LEVEL);
+        for line in deflated.chunks(BYTES_PER_LINE) {
             write_base85_line(out, line);
         }
         writeln!(out)?;
@@ -173,7 +180,7 @@ fn write_binary(out: &mut Vec<u8>, old: &End, new: &End, vcs: &dyn Vcs) -> Resul
 
 /// A letter for the length, and then five digits for every four bytes.
 fn write_base85_line(out: &mut Vec<u8>, bytes: &[u8]) {
-    const LENGTHS: &[u8; 52] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    const LENGTHS: &[u8; BYTES_PER_LINE] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     const DIGITS: &[u8; 85] =
         b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
     out.push(LENGTHS[bytes.len() - 1]);

@@ -7,7 +7,7 @@ use super::merge::Merge;
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{self, ChangeKind, CommitId, Content, Text};
+use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -31,33 +31,21 @@ pub fn rebase(
     change_base(sources, &mut snapshot, from)?;
     snapshot.base = Some(onto.clone());
     let upstream = sources.changed_paths(from, Some(onto))?;
-    let mut shared = upstream.paths.iter().collect::<Vec<_>>();
-    shared.retain(|changed| snapshot.files.contains_key(&changed.path));
 
-    // The name of each such file in `from`, and in `onto`.
-    let mut names: Vec<_> = shared
-        .iter()
-        .map(|changed| (changed.path.clone(), changed.path.clone()))
-        .collect();
-    let (from, onto) = (
-        Revision::Commit(from.clone()),
-        Revision::Commit(onto.clone()),
-    );
-    if shared
-        .iter()
-        .any(|changed| changed.is_in_new == Some(false))
-    {
-        let diff = Diff::new(sources, from.clone(), onto.clone())?;
-        for (old_name, new_name) in &mut names {
-            if let Some(file) = diff.file(old_name)
-                && file.kind == ChangeKind::Renamed
-                && !snapshot.files.contains_key(&file.path)
-                && let Some(own) = snapshot.files.remove(old_name)
-            {
-                *new_name = file.path.clone();
-                snapshot.files.insert(file.path.clone(), own);
-            }
+    // The name in `from` and the name in `onto` of each file that both sides changed.
+    let mut names = Vec::new();
+    let mut may_have_renames = false;
+    for changed in &upstream.paths {
+        if snapshot.files.contains_key(&changed.path) {
+            names.push((changed.path.clone(), changed.path.clone()));
+            may_have_renames |= changed.is_in_new == Some(false);
         }
+    }
+    let from = Revision::Commit(from.clone());
+    let onto = Revision::Commit(onto.clone());
+    if may_have_renames {
+        let upstream = Diff::new(sources, from.clone(), onto.clone())?;
+        follow_renames(&upstream, &mut snapshot, &mut names);
     }
 
     let paths: Vec<_> = names.iter().map(|(_, new_name)| new_name).collect();
@@ -77,6 +65,20 @@ pub fn rebase(
         }
     }
     Ok(snapshot)
+}
+
+/// Moves each file that upstream renamed to its new name, both in the snapshot and in `names`.
+fn follow_renames(upstream: &Diff, snapshot: &mut Snapshot, names: &mut [(RelPath, RelPath)]) {
+    for (old_name, new_name) in names {
+        if let Some(file) = upstream.file(old_name)
+            && file.kind == ChangeKind::Renamed
+            && !snapshot.files.contains_key(&file.path)
+            && let Some(own) = snapshot.files.remove(old_name)
+        {
+            *new_name = file.path.clone();
+            snapshot.files.insert(file.path.clone(), own);
+        }
+    }
 }
 
 /// Makes `base` the snapshot's commit, without changing what any of its files holds.

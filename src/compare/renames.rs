@@ -36,12 +36,9 @@ pub fn pair(
     let mut paired = Vec::new();
     let mut note = None;
     if !deleted.is_empty() && !added.is_empty() {
-        let old = RenameCandidates::read(likeliest_first(&deleted, &added), &sizes, |paths| {
-            read(Side::Old, paths)
-        })?;
-        let new = RenameCandidates::read(likeliest_first(&added, &deleted), &sizes, |paths| {
-            read(Side::New, paths)
-        })?;
+        let candidates = |side, paths| RenameCandidates::read(paths, &sizes, |it| read(side, it));
+        let old = candidates(Side::Old, likeliest_first(&deleted, &added))?;
+        let new = candidates(Side::New, likeliest_first(&added, &deleted))?;
         let pairs = tracking::renames(&old.slices(), &new.slices());
         let may_be_more = pairs.len() < deleted.len().min(added.len());
         if may_be_more && !(old.is_whole && new.is_whole) {

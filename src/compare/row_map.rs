@@ -24,6 +24,7 @@ impl RowMap {
         self.find(row).unwrap_or_else(|gap| gap)
     }
 
+    /// As with a binary search, `Err` holds the row where a missing line would be.
     fn find(&self, row: usize) -> Result<usize, usize> {
         let begun = self.0.partition_point(|hunk| hunk.old.start <= row);
         match self.0[..begun].last() {

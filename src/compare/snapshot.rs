@@ -1,4 +1,4 @@
-//! A state of the files that is no commit: a round, or the read text.
+//! A state of the files that is no commit: a round, a checkpoint or the read text.
 
 use std::collections::BTreeMap;
 
@@ -120,6 +120,7 @@ impl Snapshot {
         })
     }
 
+    /// The snapshot's own files are given by `read`, and the others come from its base.
     fn contents_by(
         &self,
         sources: &Sources,
@@ -128,11 +129,11 @@ impl Snapshot {
     ) -> Result<Vec<Option<Content>>> {
         let mut unreplaced = paths.to_vec();
         unreplaced.retain(|path| !self.files.contains_key(path));
-        let mut from_base = match &self.base {
+        let from_base = match &self.base {
             Some(base) => sources.in_commit_unless_filtered(base, &unreplaced)?,
             None => Vec::new(),
-        }
-        .into_iter();
+        };
+        let mut from_base = from_base.into_iter();
 
         let mut contents = Vec::new();
         for path in paths {
@@ -183,10 +184,10 @@ impl SnapshotFile {
     }
 
     fn content(&self, sources: &Sources, path: &RelPath) -> Result<Content> {
-        let Some(mode) = self.mode else {
-            return self.content_as_on_disk(sources, path);
-        };
-        self.content_with(sources, mode)
+        match self.mode {
+            Some(mode) => self.content_with(sources, mode),
+            None => self.content_as_on_disk(sources, path),
+        }
     }
 
     fn content_with(&self, sources: &Sources, mode: Mode) -> Result<Content> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, Text};
 use crate::store::Store;
 use crate::vcs::ChangedPaths;
-use crate::workspace::{Listing, Workspace};
+use crate::workspace::{ListingThread, Workspace};
 
 /// A commit, and another or else the work tree.
 type Ends = (CommitId, Option<CommitId>);
@@ -22,9 +22,10 @@ pub struct Sources<'a> {
     pub workspace: &'a Workspace,
     store: Option<&'a Store>,
     changed_paths: Rc<RefCell<HashMap<Ends, Rc<ChangedPaths>>>>,
-    /// The listings from a commit to the work tree that are under way.
-    listing: Rc<RefCell<HashMap<CommitId, Listing>>>,
-    /// It follows a listing, and is waited for before any commit is read.
+    /// The threads that are listing the changed paths from a commit to the work tree.
+    listings: Rc<RefCell<HashMap<CommitId, ListingThread>>>,
+    /// The thread that reads old texts after a listing. It is waited for before a commit is read,
+    /// so that no text is read twice.
     reading_ahead: Rc<Cell<Option<JoinHandle<()>>>>,
     /// Whoever asks for a stored text often asks again at once, and unpacking it is slow.
     last_blob: RefCell<Option<(ContentHash, Text)>>,
@@ -36,7 +37,7 @@ impl<'a> Sources<'a> {
             workspace,
             store,
             changed_paths: Rc::default(),
-            listing: Rc::default(),
+            listings: Rc::default(),
             reading_ahead: Rc::default(),
             last_blob: RefCell::default(),
         }
@@ -56,13 +57,13 @@ impl<'a> Sources<'a> {
         Ok(text)
     }
 
-    /// Sets version control to list what differs from a commit, while the caller does other work.
+    /// Starts listing what differs from a commit, so that the caller can do other work meanwhile.
     pub fn begin_listing(&self, from: &CommitId) {
         let ends = (from.clone(), None);
         if !self.changed_paths.borrow().contains_key(&ends) {
             let begin = || self.workspace.begin_listing(from);
-            let mut listing = self.listing.borrow_mut();
-            listing.entry(from.clone()).or_insert_with(begin);
+            let mut listings = self.listings.borrow_mut();
+            listings.entry(from.clone()).or_insert_with(begin);
         }
     }
 
@@ -81,18 +82,22 @@ impl<'a> Sources<'a> {
         }
         let changed = Rc::new(match to {
             Some(_) => vcs.changed_paths(from, to)?,
-            None => match self.listing.borrow_mut().remove(from) {
-                Some(begun) => {
-                    let (changed, reading) = begun.join().expect("listing does not panic")?;
-                    self.reading_ahead.set(reading);
-                    changed
-                }
-                None => self.workspace.lister(from)()?,
-            },
+            None => self.changed_in_work_tree(from)?,
         });
         self.changed_paths
             .borrow_mut()
             .insert(ends, changed.clone());
+        Ok(changed)
+    }
+
+    /// Waits for the listing that `begin_listing` started, or else lists the changed paths now.
+    fn changed_in_work_tree(&self, from: &CommitId) -> Result<ChangedPaths> {
+        let Some(listing) = self.listings.borrow_mut().remove(from) else {
+            let list = self.workspace.listing_job(from);
+            return list();
+        };
+        let (changed, reading) = listing.join().expect("listing does not panic")?;
+        self.reading_ahead.set(reading);
         Ok(changed)
     }
 
@@ -177,10 +182,12 @@ impl<'a> Sources<'a> {
                     commit.map(|id| Content::new(Mode::Submodule, id.to_string().into_bytes()));
             }
         }
-        let files = paths.iter().zip(&mut contents);
-        let mut files: Vec<_> = files
-            .filter_map(|(path, content)| Some((*path, content.as_mut()?)))
-            .collect();
+        let mut files = Vec::new();
+        for (&path, content) in paths.iter().zip(&mut contents) {
+            if let Some(content) = content {
+                files.push((path, content));
+            }
+        }
         vcs.convert_for_commit(&mut files)?;
         Ok(contents)
     }

@@ -7,6 +7,9 @@ use crate::tracking;
 /// In a larger hunk nobody looks for single words.
 const MAX_BYTES: usize = 32 << 10;
 
+/// Marking more of a line than this says no more than its sign does.
+const MAX_MARKED_PERCENT: usize = 75;
+
 /// For each line, the byte ranges of its changed words.
 pub type WordRanges = Vec<Vec<[usize; 2]>>;
 
@@ -35,13 +38,12 @@ pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
         mark(&mut ranges[0], &old[hunk.old]);
         mark(&mut ranges[1], &new[hunk.new]);
     }
-    for (ranges, lines) in ranges.iter_mut().zip([removed, added]) {
-        for (ranges, line) in ranges.iter_mut().zip(lines) {
-            join_across_spaces(ranges, line);
-            // Marking most of a line says no more than its sign does.
-            let marked: usize = ranges.iter().map(|[start, end]| end - start).sum();
-            if 4 * marked > 3 * line.trim().len() {
-                ranges.clear();
+    for (side, lines) in ranges.iter_mut().zip([removed, added]) {
+        for (in_line, line) in side.iter_mut().zip(lines) {
+            join_across_spaces(in_line, line);
+            let marked: usize = in_line.iter().map(|[start, end]| end - start).sum();
+            if 100 * marked > MAX_MARKED_PERCENT * line.trim().len() {
+                in_line.clear();
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::short_id;
 
-const DRAFT_PREFIX: &str = ".review-summary-";
+pub(super) const DRAFT_PREFIX: &str = ".review-summary-";
 
 /// Replaces or creates `target` in one step. It is on disk when this returns.
 pub fn write_atomically(

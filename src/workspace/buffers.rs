@@ -93,8 +93,8 @@ impl Layout {
             let bytes = text.chars().map(|c| u8::try_from(c).unwrap_or(b'?'));
             return (bytes.collect(), !is_str_latin1(text));
         }
-        let (bytes, _, has_gaps) = self.encoding().encode(text);
-        (bytes, has_gaps)
+        let (bytes, _, lacks_characters) = self.encoding().encode(text);
+        (bytes, lacks_characters)
     }
 
     fn encoding(&self) -> &'static Encoding {

@@ -35,7 +35,7 @@ impl Workspace {
         if metadata.len() <= MAX_FILE_BYTES {
             return as_text(fs::read(path)?.into());
         }
-        // Nobody misses the lines of a large binary file, so it is told from a large text.
+        // A large text is reported as skipped and a binary file is not, so the two are told apart.
         let mut start = Vec::new();
         File::open(path)?
             .take(WINDOW as u64)
@@ -171,7 +171,7 @@ fn mode_of(metadata: &Metadata) -> Mode {
 }
 
 /// Whether a regular file is worth a `read`: it is text, and some window of it is `wanted`.
-pub(super) fn sift(
+pub(super) fn is_worth_reading(
     path: &Path,
     window: &mut [u8; WINDOW],
     wanted: impl Fn(&[u8]) -> bool,

@@ -18,7 +18,7 @@ pub struct LastLook {
     written_since: Mutex<BTreeSet<RelPath>>,
 }
 
-type Lister = Box<dyn FnOnce() -> Result<ChangedPaths> + Send>;
+type ListingJob = Box<dyn FnOnce() -> Result<ChangedPaths> + Send>;
 
 impl LastLook {
     pub fn note_written(&self, path: RelPath) {
@@ -50,20 +50,25 @@ impl Workspace {
 
     /// Whether what was worked out about a file at the last look may be used again.
     pub fn is_as_last_seen(&self, path: &RelPath) -> bool {
-        let look = self.last_look.as_ref().filter(|_| self.is_recalling);
-        look.is_some_and(|look| !lock(&look.written_since).contains(path))
+        let Some(look) = &self.last_look else {
+            return false;
+        };
+        self.is_recalling
+            && !lock(&look.written_since).contains(path)
             && !self.unsaved.contains_key(path)
     }
 
     /// A job that lists the paths at which the work tree differs from a commit, and that may run in
     /// another thread. There are none outside a repository.
-    pub fn lister(&self, commit: &CommitId) -> Lister {
-        let recalled = self.recall_changed(commit);
-        let (vcs, look, commit) = (self.vcs.clone(), self.last_look.clone(), commit.clone());
+    pub fn listing_job(&self, commit: &CommitId) -> ListingJob {
+        if let Some(recalled) = self.recall_changed(commit) {
+            return Box::new(|| Ok(recalled));
+        }
+        let Some(vcs) = self.vcs.clone() else {
+            return Box::new(|| Ok(ChangedPaths::default()));
+        };
+        let (look, commit) = (self.last_look.clone(), commit.clone());
         Box::new(move || {
-            let (None, Some(vcs)) = (&recalled, vcs) else {
-                return Ok(recalled.unwrap_or_default());
-            };
             let changed = vcs.changed_paths(&commit, None)?;
             if let Some(look) = look {
                 lock(&look.changed).insert(commit, changed.clone());

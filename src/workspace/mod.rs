@@ -24,7 +24,7 @@ pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
 pub use last_look::LastLook;
 pub use plan::PlanCopy;
-pub use read_ahead::Listing;
+pub use read_ahead::ListingThread;
 pub use skipped::Skipped;
 
 use crate::model::{Checkout, CommitId, RelPath, short_id};
@@ -37,14 +37,14 @@ pub struct Workspace {
     root: PathBuf,
     vcs: Option<Arc<dyn Vcs>>,
     last_look: Option<Arc<LastLook>>,
-    /// That look was an earlier request's.
+    /// Whether `last_look` was taken by an earlier request, and not by this one.
     is_recalling: bool,
     /// The work tree that the request was made in, if that is another. Paths may be given in it.
     reached_from: Option<Box<Workspace>>,
     store_folder: PathBuf,
     plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
-    /// Asked for by the first walk.
+    /// Version control is asked for them once, by the first walk.
     ignore_files: OnceLock<IgnoreFiles>,
 }
 
@@ -82,10 +82,12 @@ impl Workspace {
         let mut workspace = Workspace::new(vcs.root(), vcs.shared_folder().join(STORE_FOLDER));
         if !vcs.is_known_to_git() {
             let stores = unversioned_stores()?;
-            let inside = folder.ancestors().filter(|it| it.starts_with(vcs.root()));
-            let mut possible = inside.map(|root| (root, unversioned_store(&stores, root)));
-            if let Some((root, store)) = possible.find(|(_, store)| store.exists()) {
-                workspace = Workspace::new(root, store);
+            for root in folder.ancestors().filter(|it| it.starts_with(vcs.root())) {
+                let store = unversioned_store(&stores, root);
+                if store.exists() {
+                    workspace = Workspace::new(root, store);
+                    break;
+                }
             }
         }
         workspace.vcs = (workspace.root == vcs.root()).then(|| vcs.into());
@@ -175,10 +177,11 @@ impl Workspace {
 
     /// The name in version control's settings. A plan's copy goes by the repository around it.
     pub fn user_name(&self) -> Option<String> {
-        let around = self
-            .plan()
-            .and_then(|_| self.root.ancestors().find_map(vcs::open));
-        Some(self.vcs().or(around.as_deref())?.user_name()?.to_owned())
+        if self.vcs.is_none() && self.plan.is_some() {
+            let around = self.root.ancestors().find_map(vcs::open)?;
+            return around.user_name().map(String::from);
+        }
+        self.vcs()?.user_name().map(String::from)
     }
 
     /// Tells this work tree from the others of its repository. It is empty outside one.

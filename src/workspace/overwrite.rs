@@ -8,6 +8,8 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::atomic::DRAFT_PREFIX;
+
 /// The file keeps its owner, its mode and its hard links.
 ///
 /// The content is first written whole to a draft in `drafts`. So a full disk or a limit on file
@@ -30,7 +32,7 @@ pub fn overwrite(target: &Path, content: &[u8], drafts: &Path) -> io::Result<()>
 }
 
 fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    NamedTempFile::with_prefix_in(".review-summary-", folder)
+    NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)
 }
 
 fn copy_access(from: &Metadata, to: &File) -> io::Result<()> {

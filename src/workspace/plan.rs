@@ -34,6 +34,7 @@ impl PlanCopy {
 
     /// The copy that `root` is the workspace of, if any.
     pub(super) fn at(root: &Path) -> Option<PlanCopy> {
+        // A copy's root is `STORE/plans/ID/plan`.
         let id = root.parent()?.file_name()?.to_str()?.parse().ok()?;
         let store = root.ancestors().nth(3)?;
         let copy = PlanCopy::new(store, id);

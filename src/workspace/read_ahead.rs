@@ -9,17 +9,17 @@ use super::Workspace;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{ChangedPaths, Vcs};
 
+/// A change with more files than this is not read ahead, and nor is a file of more bytes.
 const MAX_FILES: usize = 100;
-/// For one file.
 const MAX_BYTES: u64 = 64 << 10;
 
 /// The changed paths, and the thread that goes on to read their old texts, if one does.
-pub type Listing = JoinHandle<Result<(ChangedPaths, Option<JoinHandle<()>>)>>;
+pub type ListingThread = JoinHandle<Result<(ChangedPaths, Option<JoinHandle<()>>)>>;
 
 impl Workspace {
     /// Lists, in another thread, the paths at which the work tree differs from a commit.
-    pub fn begin_listing(&self, commit: &CommitId) -> Listing {
-        let list = self.lister(commit);
+    pub fn begin_listing(&self, commit: &CommitId) -> ListingThread {
+        let list = self.listing_job(commit);
         let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
         let commit = commit.clone();
         thread::spawn(move || {
@@ -31,7 +31,7 @@ impl Workspace {
     }
 }
 
-/// Version control keeps what it has read.
+/// The texts are thrown away here, but version control keeps them for the next to ask.
 fn read_ahead(vcs: Arc<dyn Vcs>, commit: CommitId, changed: &ChangedPaths) -> JoinHandle<()> {
     let old = changed.paths.iter().filter(|it| it.is_in_old);
     let paths = Vec::from_iter(old.map(|it| it.path.clone()));

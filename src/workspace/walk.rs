@@ -51,14 +51,10 @@ impl Workspace {
             let mut window = Box::new([0; files::WINDOW]);
             Box::new(move |entry| {
                 // A file that cannot be opened goes on too, so that `read` says why.
-                let is_wanted = |entry: &DirEntry| {
-                    files::sift(entry.path(), &mut window, wanted).unwrap_or(true)
-                };
-                if let Some(path) = entry
-                    .ok()
-                    .filter(is_file)
-                    .filter(is_wanted)
-                    .and_then(|entry| self.name_of(&entry))
+                if let Ok(entry) = entry
+                    && is_file(&entry)
+                    && files::is_worth_reading(entry.path(), &mut window, wanted).unwrap_or(true)
+                    && let Some(path) = self.name_of(&entry)
                 {
                     let outcome = self.read(&path).map(|text| visit(&path, &text));
                     sender
@@ -93,12 +89,8 @@ impl Workspace {
 
     /// Whether a walk of everything reaches `path`.
     pub fn reaches(&self, path: &RelPath) -> bool {
-        let is_ignored = self
-            .walker(&[])
-            .build_matchers()
-            .remove(0)
-            .matched(path, false)
-            .is_ignore();
+        let mut matcher = self.walker(&[]).build_matchers().remove(0);
+        let is_ignored = matcher.matched(path, false).is_ignore();
         !is_ignored && !self.is_nested(path)
     }
 
@@ -139,6 +131,7 @@ impl Workspace {
         walker
     }
 
+    /// A walker that has only the ignore files which it finds by itself.
     fn plain_walker(&self, under: &[RelPath]) -> WalkBuilder {
         // The kernel resolves each part of a path on every open, so a relative root is faster.
         let root = if std::env::current_dir().is_ok_and(|cwd| cwd == self.root) {
@@ -163,13 +156,8 @@ impl Workspace {
     /// `None` for a file of a nested work tree. Few files get this far, so asking here costs less
     /// than asking of every folder.
     fn name_of(&self, entry: &DirEntry) -> Option<RelPath> {
-        let path = RelPath::new(
-            entry
-                .path()
-                .strip_prefix(&self.root)
-                .unwrap_or(entry.path()),
-        )
-        .ok()?;
+        let path = entry.path();
+        let path = RelPath::new(path.strip_prefix(&self.root).unwrap_or(path)).ok()?;
         (!self.is_nested(&path)).then_some(path)
     }
 
