@@ -20,7 +20,8 @@ pub struct Anchor {
 }
 
 impl Anchor {
-    /// The columns that `from_row` reads, which must come first in a query.
+    /// The seven columns that `from_row` reads. They must come first in a query, so the query's
+    /// own columns are numbered from 7.
     pub(super) const COLUMNS: &str = "path, side, blob, line, end_line, round, created_at";
 
     pub(super) fn from_row(row: &Row) -> rusqlite::Result<Anchor> {

@@ -41,9 +41,12 @@ pub struct Annotation {
 impl Annotation {
     /// Whether `rewrite_annotation` would store the same for both.
     pub fn says_the_same(&self, other: &Annotation) -> bool {
-        let tags = |it: &Annotation| (it.category, it.severity, it.needs_picking);
-        (&self.text, &self.origin, &self.replies) == (&other.text, &other.origin, &other.replies)
-            && tags(self) == tags(other)
+        self.text == other.text
+            && self.category == other.category
+            && self.severity == other.severity
+            && self.origin == other.origin
+            && self.needs_picking == other.needs_picking
+            && self.replies == other.replies
     }
 }
 
@@ -55,13 +58,13 @@ impl Store {
     }
 
     pub fn annotation(&self, review: ReviewId, id: &CommentId) -> Result<Option<Annotation>> {
-        Ok(self
-            .unfiltered_annotation(review, id)?
-            .and_then(|it| self.as_seen(it)))
+        let annotation = self.unfiltered_annotation(review, id)?;
+        Ok(annotation.and_then(|it| self.as_seen(it)))
     }
 
     /// Whatever the audience is. For copying and comparing them, never for showing them.
     pub fn unfiltered_annotations(&self, review: ReviewId) -> Result<Vec<Annotation>> {
+        // Every id sorts between these two.
         self.annotations_between(review, "", "\u{10ffff}")
     }
 
@@ -138,8 +141,8 @@ impl Store {
         }
 
         let sql = format!(
-            "SELECT {}, id, author, text, category, severity, status, snapshot, rowid,
-                    origin, is_private, needs_picking
+            "SELECT {}, id, author, text, category, severity, status, snapshot, origin,
+                    is_private, needs_picking, rowid
              FROM annotations WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
             Anchor::COLUMNS
         );
@@ -155,15 +158,15 @@ impl Store {
                 severity: row.get(11)?,
                 status: row.get(12)?,
                 snapshot: row.get(13)?,
-                origin: origins::from_column(row, 15)?,
-                is_private: row.get(16)?,
-                needs_picking: row.get(17)?,
+                origin: origins::from_column(row, 14)?,
+                is_private: row.get(15)?,
+                needs_picking: row.get(16)?,
             };
-            let age: i64 = row.get(14)?;
-            Ok((age, annotation))
+            let rowid: i64 = row.get(17)?;
+            Ok((rowid, annotation))
         })?;
         // Sorting here is quicker than `ORDER BY`, which would copy every text.
-        rows.sort_by_cached_key(|(age, _)| *age);
+        rows.sort_by_cached_key(|(rowid, _)| *rowid);
         Ok(rows.into_iter().map(|(_, annotation)| annotation).collect())
     }
 }
@@ -195,7 +198,7 @@ impl Writer<'_> {
 
     /// Saves the text, category, severity, status and privacy.
     pub fn update_annotation(&self, review: ReviewId, annotation: &Annotation) -> Result<()> {
-        // In place of a withheld text, the caller may hold only the words that stand in for it.
+        // The caller may have only the placeholder for a withheld text, so that text is not saved.
         let text = (!is_withheld(&annotation.origin)).then_some(&annotation.text);
         self.run(
             "UPDATE annotations

@@ -73,6 +73,11 @@ impl Store {
         self.row(sql, [hash], |row| row.get(0))
     }
 
+    pub fn has_blob(&self, hash: &ContentHash) -> Result<bool> {
+        let found = self.row("SELECT 1 FROM blobs WHERE hash = ?", [hash], |_| Ok(()))?;
+        Ok(found.is_some())
+    }
+
     fn packed_blob(&self, hash: &ContentHash) -> Result<PackedText> {
         let sql = "SELECT content, size FROM blobs WHERE hash = ?";
         let packed = self.row(sql, [hash], |row| {
@@ -86,11 +91,6 @@ impl Store {
 
     fn damaged_text(&self) -> anyhow::Error {
         errors::corrupt(&self.path, "a file's text is damaged")
-    }
-
-    pub fn has_blob(&self, hash: &ContentHash) -> Result<bool> {
-        let found = self.row("SELECT 1 FROM blobs WHERE hash = ?", [hash], |_| Ok(()))?;
-        Ok(found.is_some())
     }
 }
 

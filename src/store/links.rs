@@ -8,7 +8,7 @@ use rusqlite::params;
 use super::{Store, Writer};
 use crate::model::ReviewId;
 
-/// By what GitHub knows each thing by.
+/// By the id that each thing has on GitHub.
 pub type Links = BTreeMap<String, Link>;
 
 /// Something that is on both sides. Whichever side differs from `agreed` has changed it since.

@@ -45,27 +45,27 @@ impl Store {
                 origin: None,
             });
         }
-        let sql = "SELECT id, path, blob, subject, author, text, category, severity, status,
-                   section, quote, subject_end, snapshot, heading
+        let sql = "SELECT id, path, blob, subject, subject_end, snapshot, author, text, category,
+                          severity, status, section, heading, quote
                    FROM markers WHERE review = ? ORDER BY rowid";
         self.rows(sql, [review], |row| {
             let id = row.get(0)?;
-            let (first, last): (Option<Line>, Option<Line>) = (row.get(3)?, row.get(11)?);
+            let (first, last): (Option<Line>, Option<Line>) = (row.get(3)?, row.get(4)?);
             Ok(SeenMarker {
                 replies: replies.remove(&id).unwrap_or_default(),
                 id,
                 path: row.get(1)?,
                 blob: row.get(2)?,
                 subject: first.zip(last).map(|(a, b)| LineRange::new(a, b)),
-                snapshot: row.get(12)?,
-                author: row.get(4)?,
-                text: row.get(5)?,
-                category: row.get(6)?,
-                severity: row.get(7)?,
-                status: row.get(8)?,
-                section: row.get(9)?,
-                heading: row.get(13)?,
-                quote: row.get(10)?,
+                snapshot: row.get(5)?,
+                author: row.get(6)?,
+                text: row.get(7)?,
+                category: row.get(8)?,
+                severity: row.get(9)?,
+                status: row.get(10)?,
+                section: row.get(11)?,
+                heading: row.get(12)?,
+                quote: row.get(13)?,
             })
         })
     }

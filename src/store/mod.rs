@@ -103,6 +103,7 @@ impl Store {
         self.is_writing.set(true);
         let outcome = self.transact(change);
         self.is_writing.set(false);
+        // A change that failed may have left its transaction open.
         if !self.connection.is_autocommit() {
             self.batch("ROLLBACK")?;
         }
@@ -124,6 +125,7 @@ impl Store {
     }
 
     fn transact<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        // The read transaction ends first, since SQLite cannot write from an outdated one.
         self.batch("COMMIT; BEGIN IMMEDIATE")?;
         let writer = Writer {
             store: self,

@@ -103,6 +103,7 @@ fn copy_if_at_rest(path: &Path) -> Result<Option<Connection>> {
 
 /// Opens the file and starts to read it, which changes nothing in it.
 fn connect(path: &Path, options: &str) -> rusqlite::Result<Connection> {
+    // The options need a URI. Every byte of the path is escaped, so none has a meaning there.
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     let escaped: String = bytes.map(|byte| format!("%{byte:02x}")).collect();
     let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
@@ -156,6 +157,7 @@ fn migrate_whole(connection: &Connection) -> rusqlite::Result<()> {
 }
 
 fn private_copy(original: &Connection) -> rusqlite::Result<Connection> {
+    // An empty name gives a temporary database.
     let mut copy = Connection::open("")?;
     // A negative size is in KiB.
     copy.pragma_update(None, "cache_size", -COPY_CACHE_KIB)?;

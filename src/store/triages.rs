@@ -1,5 +1,5 @@
 //! Triages, each one JSON document. Of a work tree's triages, the current one has the highest
-//! revision.
+//! `revision`. That column counts writes, and has nothing to do with a revision of the files.
 
 use anyhow::{Result, ensure};
 use rusqlite::params;

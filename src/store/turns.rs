@@ -22,7 +22,7 @@ pub struct TurnRecord {
 
 #[derive(Clone)]
 pub struct TurnEnd {
-    /// From the same count as the ids, so it says which turns had started by then.
+    /// Ends and ids are numbered in one sequence, so this says which turns had started by then.
     pub number: i64,
     pub at: String,
     pub ending: Ending,
