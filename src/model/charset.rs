@@ -37,8 +37,8 @@ impl Charset {
         if text.is_utf8() {
             return Charset::UTF_8;
         }
-        let telling = text.lines_with_terminator().filter(|line| !line.is_ascii());
-        let (in_utf8, others): (Vec<_>, Vec<_>) = telling.partition(|line| line.is_utf8());
+        let non_ascii = text.lines_with_terminator().filter(|line| !line.is_ascii());
+        let (in_utf8, others): (Vec<_>, Vec<_>) = non_ascii.partition(|line| line.is_utf8());
         if in_utf8.len() > others.len() {
             return Charset::UTF_8;
         }
@@ -75,13 +75,14 @@ impl Charset {
 
     /// `None` if the encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
-        let (bytes, _, has_gaps) = self.encoding.encode(text);
-        (!has_gaps).then_some(bytes)
+        let (bytes, _, lacks_characters) = self.encoding.encode(text);
+        (!lacks_characters).then_some(bytes)
     }
 }
 
 /// The detector is made for pages of prose, and takes a word or two of Shift-JIS for punctuation
-/// and accents. Those stand among Latin letters, though, and Japanese words do not.
+/// and accents. Those would stand among Latin letters, so a sample counts as Japanese if none of
+/// its words mixes Latin letters with others.
 fn is_japanese_words(sample: &[u8]) -> bool {
     let Some(text) = SHIFT_JIS.decode_without_bom_handling_and_without_replacement(sample) else {
         return false;

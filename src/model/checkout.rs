@@ -74,7 +74,7 @@ impl Base {
     }
 }
 
-/// Reads on from "the review of".
+/// Worded to follow "the review of".
 impl fmt::Display for Checkout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name() {

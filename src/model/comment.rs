@@ -1,3 +1,5 @@
+//! Comments and their replies.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -68,31 +70,6 @@ pub struct Reply {
     pub origin: Option<CommentOrigin>,
 }
 
-impl Reply {
-    /// An outside reply stays the same one when it is edited, withheld or admitted.
-    pub fn is_same(&self, other: &Reply) -> bool {
-        match (&self.origin, &other.origin) {
-            (Some(ours), Some(theirs)) => ours.key == theirs.key,
-            _ => self == other,
-        }
-    }
-
-    pub fn is_by(&self, name: &str) -> bool {
-        self.author
-            .as_deref()
-            .is_some_and(|author| is_same_name(author, name))
-    }
-}
-
-/// A marker cannot hold every character of a name, and people type theirs in any case.
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    let letters = |name: &str| {
-        name.to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "")
-    };
-    letters(a) == letters(b)
-}
-
 impl Comment {
     pub fn range(&self) -> Option<LineRange> {
         self.line
@@ -124,4 +101,30 @@ impl Comment {
             (None, _) => "(review)".into(),
         }
     }
+}
+
+impl Reply {
+    /// An outside reply stays the same one when it is edited, withheld or admitted.
+    pub fn is_same(&self, other: &Reply) -> bool {
+        match (&self.origin, &other.origin) {
+            (Some(ours), Some(theirs)) => ours.key == theirs.key,
+            _ => self == other,
+        }
+    }
+
+    pub fn is_by(&self, name: &str) -> bool {
+        self.author
+            .as_deref()
+            .is_some_and(|author| is_same_name(author, name))
+    }
+}
+
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    comparable_name(a) == comparable_name(b)
+}
+
+/// A marker cannot hold every character of a name, and people type theirs in any case.
+pub fn comparable_name(name: &str) -> String {
+    let name = name.to_lowercase();
+    name.replace(|c: char| !c.is_alphanumeric(), "")
 }

@@ -133,7 +133,8 @@ pub fn as_text(bytes: Text) -> Result<Text, NoText> {
 
 /// Git's rule: a NUL near the start.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(8000)];
+    const BYTES_CHECKED: usize = 8000;
+    let start = &bytes[..bytes.len().min(BYTES_CHECKED)];
     memchr::memchr(0, start).is_some() && utf16_of(bytes).is_none()
 }
 
@@ -143,7 +144,7 @@ pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
     (encoding != UTF_8).then_some(encoding)
 }
 
-/// The library decodes UTF-16, but does not encode it.
+/// `encoding_rs` decodes UTF-16, but does not encode it.
 pub fn encode_utf16(text: &[u8], encoding: &'static Encoding) -> Vec<u8> {
     let unit_to_bytes = if encoding == UTF_16LE {
         u16::to_le_bytes

@@ -1,3 +1,5 @@
+//! Reading a text line by line.
+
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -35,13 +37,11 @@ impl<'a> Lines<'a> {
     /// One line, readable whatever the text's encoding. It is empty past the end.
     pub fn decoded(&self, row: usize) -> Cow<'a, str> {
         let line = self.lines.get(row).copied().unwrap_or_default();
-        match line.to_str() {
-            Ok(line) => line.into(),
-            Err(_) => self
-                .charset
-                .get_or_init(|| Charset::of(self.text))
-                .decode(line),
+        if let Ok(line) = line.to_str() {
+            return line.into();
         }
+        let charset = self.charset.get_or_init(|| Charset::of(self.text));
+        charset.decode(line)
     }
 
     /// The lines of `range` that exist, decoded, and joined with `\n`.

@@ -1,3 +1,5 @@
+//! Scores, which rate some lines from 1 to 5.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -49,7 +49,8 @@ impl HoldId {
 /// their beginnings are alike.
 impl fmt::Display for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let start = self.session.char_indices().nth_back(7);
+        const SHOWN_CHARS: usize = 8;
+        let start = self.session.char_indices().nth_back(SHOWN_CHARS - 1);
         let short = &self.session[start.map_or(0, |(at, _)| at)..];
         write!(f, "{} {short}", self.program)
     }

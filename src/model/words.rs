@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
+/// Defines enums, each as `Name in "case" { Variants }`, where the case is the one used in JSON.
 macro_rules! words {
     ($($(#[$doc:meta])* $name:ident in $case:literal { $($variants:tt)* })*) => {$(
         $(#[$doc])*

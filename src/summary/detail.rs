@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::diff::DiffHunk;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, FileEvidence};
 use super::excerpt::Excerpt;
 use crate::compare::Sign;
-use crate::model::{Code, Comment, RelPath, Side};
+use crate::model::{Code, Comment, CommentId, RelPath, Side};
 use crate::tracking;
 
 /// `show --format json`: the comment's keys, and these.
@@ -64,27 +64,18 @@ impl Detail {
         }
         let (mut hunks, mut changed_files) = (Vec::new(), Vec::new());
         for file in &evidence.files {
-            let (diff, path) = (&file.diff, &file.diff.file.path);
+            let diff = &file.diff;
             let has_changed = !diff.hunks.is_empty() || diff.has_change_beside_hunks();
             if has_changed {
-                changed_files.push(path.clone());
+                changed_files.push(diff.file.path.clone());
             }
             if has_changed || file.own.is_some() {
                 excerpts.push(Excerpt::of(file));
             }
-            let reports = DiffHunk::of_file(diff, |_| vec![comment.id.clone()]);
-            for ((hunk, report), pick) in diff.hunks.iter().zip(reports).zip(&file.picks) {
-                hunks.extend(pick.map(|_| EvidenceHunk {
-                    path: path.clone(),
-                    hunk: report,
-                    beyond: file.beyond(hunk),
-                }));
-            }
+            hunks.extend(picked_hunks(file, &comment.id));
         }
-        let diff = lines
-            .was
-            .as_ref()
-            .map(|was| signed(was, lines.now.as_deref()));
+        let now = lines.now.as_deref();
+        let diff = lines.was.as_ref().map(|was| signed(was, now));
         let has_gone = comment.side == Some(Side::Old) || comment.code != Some(Code::Unchanged);
         let was = lines.was.or(comment.quote.clone().filter(|_| has_gone));
         Detail {
@@ -101,6 +92,22 @@ impl Detail {
     }
 }
 
+/// The hunks of one file that bear on the comment `id`.
+fn picked_hunks(file: &FileEvidence, id: &CommentId) -> Vec<EvidenceHunk> {
+    let mut picked = Vec::new();
+    let reports = DiffHunk::of_file(&file.diff, |_| vec![id.clone()]);
+    for ((hunk, report), pick) in file.diff.hunks.iter().zip(reports).zip(&file.picks) {
+        if pick.is_some() {
+            picked.push(EvidenceHunk {
+                path: file.diff.file.path.clone(),
+                hunk: report,
+                beyond: file.beyond(hunk),
+            });
+        }
+    }
+    picked
+}
+
 /// `quote` with `⋮` for each run of lines that the excerpts show. `None` if they show them all.
 fn not_shown(quote: &str, excerpts: &[Excerpt]) -> Option<String> {
     const GAP: &str = "⋮";
@@ -110,7 +117,7 @@ fn not_shown(quote: &str, excerpts: &[Excerpt]) -> Option<String> {
     for line in quote.lines() {
         let is_shown = line.trim().is_empty() || shown.contains(line.trim());
         let follows_kept = kept.last().is_some_and(|last| *last != GAP);
-        // A brace or an empty line is like any other, so it goes with the line above.
+        // A brace or an empty line matches too easily, so it is kept if the line above was.
         if !is_shown || (follows_kept && !line.contains(char::is_alphanumeric)) {
             kept.push(line);
         } else if follows_kept {

@@ -50,10 +50,8 @@ impl Evidence {
 
     /// How the closest change bears on the comment. `None` if nothing does.
     pub fn reach(&self) -> Option<Reach> {
-        let picks = self
-            .files
-            .iter()
-            .flat_map(|it| it.picks.iter().chain([&it.note_pick]));
+        let files = self.files.iter();
+        let picks = files.flat_map(|file| file.picks.iter().chain([&file.note_pick]));
         picks.chain([&self.left_out]).flatten().min().copied()
     }
 
@@ -121,7 +119,7 @@ impl FileEvidence {
         let old = outside(&hunk.old, &own.old);
         let new = outside(&hunk.new, &own.new);
         let is_on_them = old < hunk.old.len() || new < hunk.new.len();
-        // Lines that took the place of deleted ones are no further than those were.
+        // If the commented lines were deleted, the lines that replaced them do not count.
         let new = if own.new.is_empty() { 0 } else { new };
         if is_on_them { old.max(new) } else { 0 }
     }

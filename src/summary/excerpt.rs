@@ -34,10 +34,8 @@ pub struct CodeLine {
 
 impl Excerpt {
     pub fn of(file: &FileEvidence) -> Excerpt {
-        let (old, new) = (
-            Lines::new(&file.diff.old_text),
-            Lines::new(&file.diff.new_text),
-        );
+        let old = Lines::new(&file.diff.old_text);
+        let new = Lines::new(&file.diff.new_text);
         let own = file.own.as_ref();
         let own_old = own.map_or(0..0, |own| own.old.clone());
         let own_new = own.map(|own| own.new.clone());
@@ -85,20 +83,18 @@ fn remarks(file: &FileEvidence) -> Vec<String> {
         remarks.extend(diff.note());
     }
     for hunk in file.picked() {
-        match file.beyond(hunk) {
-            0 => {}
-            lines => remarks.push(format!(
-                "reaches {} beyond the comment",
-                counted(lines, "line")
-            )),
+        let beyond = file.beyond(hunk);
+        if beyond > 0 {
+            let lines = counted(beyond, "line");
+            remarks.push(format!("reaches {lines} beyond the comment"));
         }
     }
     if file.picks.contains(&Some(Reach::Elsewhere)) || file.note_pick == Some(Reach::Elsewhere) {
         remarks.push("a reply points here".into());
     }
-    match file.other_hunks() {
-        0 => {}
-        count => remarks.push(format!("{} in this file", counted(count, "other hunk"))),
+    let others = file.other_hunks();
+    if others > 0 {
+        remarks.push(format!("{} in this file", counted(others, "other hunk")));
     }
     remarks
 }
@@ -125,12 +121,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Passes the unchanged rows before `end`, and keeps those near a shown hunk or the comment.
     fn unchanged_until(&mut self, end: usize, precedes_shown_hunk: bool) {
         let start = self.row;
-        let own = self
-            .own
-            .clone()
-            .filter(|own| own.start <= end && start <= own.end);
+        let borders_these_rows = |own: &Range<usize>| own.start <= end && start <= own.end;
+        let own = self.own.clone().filter(borders_these_rows);
         for row in start..end.min(self.new.as_slice().len()) {
             let is_near =
                 |own: &Range<usize>| own.start <= row + CONTEXT && row < own.end + CONTEXT;
@@ -158,18 +153,17 @@ impl<'a> Builder<'a> {
         self.follows_shown_hunk = true;
         let mut added: Vec<_> = rows.map(|row| self.line_of_new(row, Sign::Added)).collect();
         let [old_words, new_words] = changed_words(&texts(&removed), &texts(&added));
-        let lines = removed
-            .iter_mut()
-            .zip(old_words)
-            .chain(added.iter_mut().zip(new_words));
-        for (line, words) in lines {
+        for (line, words) in removed.iter_mut().zip(old_words) {
+            line.words = words;
+        }
+        for (line, words) in added.iter_mut().zip(new_words) {
             line.words = words;
         }
         self.current().extend(removed.into_iter().chain(added));
     }
 
     fn finish(mut self) -> Vec<Vec<CodeLine>> {
-        self.unchanged_until(usize::MAX - CONTEXT, false);
+        self.unchanged_until(usize::MAX, false);
         self.passages.retain(|passage| !passage.is_empty());
         self.passages
     }

@@ -1,3 +1,5 @@
+//! The whole review as JSON.
+
 use serde::Serialize;
 
 use super::{Figures, Overview};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Figures, FileFigures, FileState};
 use crate::markers::Section;
-use crate::model::{Category, Comment, Filter, RelPath, Severity, Sort, Status};
+use crate::model::{Category, Comment, Filter, RelPath, Severity, Sort, Status, comparable_name};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Selection {
@@ -67,12 +67,6 @@ impl Selection {
             passes_filter && has_category && has_severity
         });
     }
-}
-
-/// A marker cannot hold every character of a name, and people type theirs in any case.
-fn comparable_name(name: &str) -> String {
-    let name = name.to_lowercase();
-    name.replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 impl Listing {

@@ -67,11 +67,8 @@ fn edit_blocks(edits: &FileDiff) -> Vec<String> {
         let mut lines = Vec::new();
         for line in passage {
             let text = String::from_utf8_lossy(line.bytes);
-            lines.push(
-                format!("{}{text}", line.sign.symbol())
-                    .trim_end()
-                    .to_owned(),
-            );
+            let signed = format!("{}{text}", line.sign.symbol());
+            lines.push(signed.trim_end().to_owned());
         }
         blocks.extend([
             "## The reviewer's own edit".into(),

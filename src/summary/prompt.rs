@@ -61,13 +61,17 @@ pub fn prompt_within(
     let with_none_missing = left_out(answering, total, total);
     let reserved = instructions.len() + with_one_missing.len().max(with_none_missing.len());
 
-    // The reviewer's message takes at most a third of the room, and less if it must.
+    let shortest_opening = opening(overview, 0, total).len();
+    let least = shortest_opening + reserved;
+    if max_bytes < least {
+        return Err(LimitTooSmall(least.min(whole.len())));
+    }
+
+    // The reviewer's message is halved until it takes at most a third of the spare room.
+    let longest_opening = shortest_opening + (max_bytes - least) / 3;
     let mut message_chars = max_bytes;
     let mut prompt = opening(overview, message_chars, total);
-    let least = opening(overview, 0, total).len() + reserved;
-    let spare = max_bytes.checked_sub(least);
-    let spare = spare.ok_or(LimitTooSmall(least.min(whole.len())))?;
-    while prompt.len() + reserved > least + spare / 3 {
+    while prompt.len() > longest_opening {
         message_chars /= 2;
         prompt = opening(overview, message_chars, total);
     }
@@ -312,7 +316,7 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
     let command = span(&format!(
         "{program} --author YOUR_NAME reply ID -m 'What you did' --addressed"
     ));
-    let text = format!(
+    let mut text = format!(
         "## How to answer\n\n\
          Answer every comment. Mark it addressed only once the change is made: the reviewer sees \
          the diff beside your reply. If you disagree or have a question, reply without marking \
@@ -326,14 +330,13 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
          Otherwise the reviewer is told that nothing changed.\n\n\
          Do not delete markers or mark anything resolved: that is for the reviewer.\n"
     );
-    if comments.iter().all(|it| it.suggestions().is_empty()) {
-        return printable(&text).into_owned();
+    if comments.iter().any(|it| !it.suggestions().is_empty()) {
+        let apply = span(&format!("{program} --author YOUR_NAME apply ID"));
+        text += &format!(
+            "\nTo take a suggestion as it is, use the `apply` tool or {apply}. That edits the \
+             file and marks the comment addressed.\n"
+        );
     }
-    let apply = span(&format!("{program} --author YOUR_NAME apply ID"));
-    let text = format!(
-        "{text}\nTo take a suggestion as it is, use the `apply` tool or {apply}. That edits the \
-         file and marks the comment addressed.\n"
-    );
     printable(&text).into_owned()
 }
 

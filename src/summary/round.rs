@@ -1,3 +1,5 @@
+//! One round's figures.
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -42,31 +44,23 @@ impl Round {
         resolved: usize,
         reopened: usize,
     ) -> Round {
-        let Figures {
-            summary,
-            score_distribution,
-            ..
-        } = Figures::of(overview);
+        let figures = Figures::of(overview);
+        let categories = raised.iter().filter_map(|comment| comment.category);
+        let severities = raised.iter().filter_map(|comment| comment.severity);
         Round {
             round: overview.round,
             verdict: None,
             message: None,
             submitted_at: None,
             base: overview.base.clone(),
-            summary,
-            score_distribution,
+            summary: figures.summary,
+            score_distribution: figures.score_distribution,
             lapsed_scores: overview.lapsed_scores,
             raised: raised.len(),
             resolved,
             reopened,
-            categories: tally(
-                Category::VARIANTS,
-                raised.iter().filter_map(|comment| comment.category),
-            ),
-            severities: tally(
-                Severity::VARIANTS,
-                raised.iter().filter_map(|comment| comment.severity),
-            ),
+            categories: tally(Category::VARIANTS, categories),
+            severities: tally(Severity::VARIANTS, severities),
         }
     }
 }

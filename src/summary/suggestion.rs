@@ -16,7 +16,8 @@ const MAX_GAP: usize = 2;
 #[serde(rename_all = "lowercase")]
 pub enum Part {
     Prose(String),
-    /// From the commented lines as they were. Between two passages, unchanged lines are left out.
+    /// Its diff from the commented lines as they were. Unchanged lines between two passages are
+    /// left out.
     Suggestion(Vec<Vec<CodeLine>>),
 }
 
@@ -72,11 +73,8 @@ fn passages(old: &[&str], new: &[&str]) -> Vec<Vec<CodeLine>> {
         for hunk in group {
             let (removed, added) = (&old[hunk.old.clone()], &new[hunk.new.clone()]);
             let [old_words, new_words] = changed_words(removed, added);
-            passage.extend(code_lines(
-                Sign::Same,
-                &old[row..hunk.old.start],
-                Vec::new(),
-            ));
+            let unchanged = &old[row..hunk.old.start];
+            passage.extend(code_lines(Sign::Same, unchanged, Vec::new()));
             passage.extend(code_lines(Sign::Removed, removed, old_words));
             passage.extend(code_lines(Sign::Added, added, new_words));
             row = hunk.old.end;

@@ -40,7 +40,6 @@ pub fn headline(comment: &Comment) -> String {
 
 /// What sets a comment apart from an open one on untouched code, if anything does.
 pub fn state(comment: &Comment) -> Option<String> {
-    let status = (comment.status != Status::Open).then(|| comment.status.to_string());
     if comment.is_removed {
         let code = if comment.flag.is_some() {
             ", code unchanged"
@@ -49,7 +48,27 @@ pub fn state(comment: &Comment) -> Option<String> {
         };
         return Some(format!("marker removed{code}"));
     }
-    let code = match (comment.reach, comment.code) {
+    let status = (comment.status != Status::Open).then(|| comment.status.to_string());
+    let code = code_state(comment);
+    let side = (comment.side == Some(Side::Old)).then_some("in the base");
+    let private = comment.is_private.then_some("private");
+    let withheld = if is_withheld(&comment.origin) {
+        Some("not admitted")
+    } else if comment.replies.iter().any(|it| is_withheld(&it.origin)) {
+        Some("a reply is not admitted")
+    } else {
+        None
+    };
+    let parts: Vec<_> = [private, withheld, status.as_deref(), code, side]
+        .into_iter()
+        .flatten()
+        .collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// What has become of the code that a comment is about, if that is worth saying.
+fn code_state(comment: &Comment) -> Option<&'static str> {
+    match (comment.reach, comment.code) {
         (Some(Reach::OthersLines), _) => Some("only other comments' lines changed"),
         _ if comment.flag == Some(Flag::Unchanged) => Some("code unchanged"),
         (Some(Reach::Nearby), _) => Some("changed nearby"),
@@ -60,22 +79,7 @@ pub fn state(comment: &Comment) -> Option<String> {
         (Some(Reach::OwnLines), _) if comment.line.is_none() => Some("file changed"),
         (Some(Reach::OwnLines), Some(Code::Unchanged)) => Some("changed here"),
         _ => None,
-    };
-    let side = (comment.side == Some(Side::Old)).then_some("in the base");
-    let private = comment.is_private.then_some("private");
-    let withheld = if is_withheld(&comment.origin) {
-        Some("not admitted")
-    } else {
-        let mut replies = comment.replies.iter();
-        replies
-            .any(|it| is_withheld(&it.origin))
-            .then_some("a reply is not admitted")
-    };
-    let parts: Vec<_> = [private, withheld, status.as_deref(), code, side]
-        .into_iter()
-        .flatten()
-        .collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
+    }
 }
 
 /// `1 score`, `2 scores`.
