@@ -16,7 +16,7 @@ use self::outline::{Item, Outline};
 use crate::markers::{self, Language};
 
 /// A block of up to this many lines is one thought, so what is nested in it stands for all of it.
-const SMALL: usize = 60;
+const SMALL_BLOCK_LINES: usize = 60;
 
 /// Among plain statements that are in no block, this many lines on either side are near.
 const NEIGHBOURS: usize = 3;
@@ -76,7 +76,7 @@ fn block_of(outline: &Outline, row: usize) -> Range<usize> {
         around.push(item.clone());
         siblings = outline.items(item.body.clone());
     }
-    function(&around)
+    enclosing_function(&around)
         .or_else(|| small_block(outline, &around, row))
         .map_or_else(
             || paragraph(outline, &siblings, row),
@@ -86,11 +86,11 @@ fn block_of(outline: &Outline, row: usize) -> Range<usize> {
 
 /// The innermost function that has a name, however long. A callback counts only outside any.
 /// A small one of the same sort around it is taken instead.
-fn function(around: &[Item]) -> Option<&Item> {
+fn enclosing_function(around: &[Item]) -> Option<&Item> {
     let innermost = |role| around.iter().rposition(|item| item.role == role);
     let index = innermost(Role::Function).or_else(|| innermost(Role::Callback))?;
     let is_small_function =
-        |item: &&Item| item.role == around[index].role && item.rows.len() <= SMALL;
+        |item: &&Item| item.role == around[index].role && item.rows.len() <= SMALL_BLOCK_LINES;
     let outer = around[..index].iter().find(is_small_function);
     Some(outer.unwrap_or(&around[index]))
 }
@@ -101,7 +101,8 @@ fn small_block<'i>(outline: &Outline, around: &'i [Item], row: usize) -> Option<
     for item in around.iter().rev() {
         // A comment on a class's own first line is about the whole class.
         let is_on_its_head = row < item.body.start;
-        if item.rows.len() > SMALL || (outline.holds_function(item) && !is_on_its_head) {
+        if item.rows.len() > SMALL_BLOCK_LINES || (outline.holds_function(item) && !is_on_its_head)
+        {
             break;
         }
         found = Some(item);

@@ -12,6 +12,9 @@ use crate::model::Lines;
 const MAX_HEADER_LINES: usize = 30;
 const MAX_HEADER_BYTES: usize = 2000;
 
+/// It suits files that mix tabs and spaces.
+const TAB_WIDTH: usize = 4;
+
 pub struct Outline<'a> {
     rows: Vec<Row<'a>>,
 }
@@ -43,32 +46,29 @@ impl<'a> Outline<'a> {
     pub fn new(text: &'a [u8], language: &'static Language) -> Outline<'a> {
         let lexed = lexer::lex(text, language);
         let comments: Vec<_> = lexed.comments.iter().map(|it| it.range.clone()).collect();
-        let mut strings = lexed.unbroken;
-        strings.sort_unstable_by_key(|range| range.start);
+        let strings = outermost(lexed.unbroken);
         let offset_of = |part: &[u8]| part.as_ptr() as usize - text.as_ptr() as usize;
 
         let mut rows = Vec::new();
         for line in Lines::new(text).as_slice() {
-            let code = line.trim_ascii_start();
-            let start = offset_of(code);
-            let comment = comments.partition_point(|range| range.end <= start);
-            // A comment after the code would hide the `{` that the code ends with.
-            let end = comments
-                .get(comment)
-                .map_or(usize::MAX, |range| range.start);
-            let string = strings.partition_point(|range| range.start < offset_of(line));
-            rows.push(if code.is_empty() {
+            let trimmed = line.trim_ascii();
+            let start = offset_of(trimmed);
+            let code =
+                text[without_comments(text, start..start + trimmed.len(), &comments)].trim_ascii();
+            let earlier_strings = strings.partition_point(|range| range.start < offset_of(line));
+            let is_in_string = strings[..earlier_strings]
+                .last()
+                .is_some_and(|it| it.end > start);
+            rows.push(if trimmed.is_empty() {
                 Row::Blank
-            } else if end <= start {
+            } else if code.is_empty() {
                 Row::Comment
-            } else if strings[..string].last().is_some_and(|it| it.end > start)
-                || header::is_unindented(line)
-            {
+            } else if is_in_string || header::is_unindented(line) {
                 Row::Unindented
             } else {
                 Row::Code {
-                    indent: width_of(&line[..line.len() - code.len()]),
-                    text: code[..code.len().min(end - start)].trim_ascii_end(),
+                    indent: width_of(&text[offset_of(line)..start]),
+                    text: code,
                 }
             });
         }
@@ -164,7 +164,35 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// A tab counts as four columns, which suits files that mix the two.
+/// The part of a line that is after the comments that it starts with, and before any other. One
+/// after the code would hide the `{` that the code ends with.
+fn without_comments(text: &[u8], line: Range<usize>, comments: &[Range<usize>]) -> Range<usize> {
+    let mut start = line.start;
+    let first = comments.partition_point(|comment| comment.end <= start);
+    for comment in comments[first..]
+        .iter()
+        .take_while(|it| it.start < line.end)
+    {
+        if comment.start > start && !text[start..comment.start].trim_ascii().is_empty() {
+            return start..comment.start;
+        }
+        // The indentation of a comment's later line says nothing of any code after it.
+        start = if comment.start < line.start {
+            line.end
+        } else {
+            comment.end.clamp(start, line.end)
+        };
+    }
+    start..line.end
+}
+
+/// In order, without the strings that are inside another's `${…}`.
+fn outermost(mut strings: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    strings.sort_unstable_by_key(|range| range.start);
+    strings.dedup_by(|later, earlier| later.end <= earlier.end);
+    strings
+}
+
 fn width_of(margin: &[u8]) -> usize {
-    margin.len() + 3 * margin.find_iter("\t").count()
+    margin.len() + (TAB_WIDTH - 1) * margin.find_iter("\t").count()
 }

@@ -226,3 +226,21 @@ fn a_function_in_a_wrapper_that_has_no_name_stands_alone() {
  })();",
     );
 }
+
+#[test]
+fn a_comment_before_a_header_and_a_string_in_a_string_hide_no_function() {
+    check(
+        "a.js",
+        r#"
+ before();
+|/* exported */ function wanted() {
+>  const text = `${`one
+|two`}
+|three`;
+|
+>  after();
+|}
+ other();
+"#,
+    );
+}
