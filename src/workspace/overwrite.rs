@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::atomic::DRAFT_PREFIX;
 
-/// The file keeps its owner, its mode and its hard links.
+/// The file keeps its owner, its mode, its extended attributes and its hard links.
 ///
 /// The content is first written whole to a draft in `drafts`. So a full disk or a limit on file
 /// sizes strikes before `target` is touched, and a kill leaves nothing beside it.
@@ -22,7 +22,7 @@ pub fn overwrite(target: &Path, content: &[u8], drafts: &Path) -> io::Result<()>
     draft.as_file().sync_all()?;
 
     // A rename is one step. But it would part hard links, and cannot cross file systems.
-    let may_rename = metadata.nlink() == 1 && copy_access(&metadata, draft.as_file()).is_ok();
+    let may_rename = metadata.nlink() == 1 && copy_attributes(target, &metadata, &draft).is_ok();
     if may_rename && fs::rename(&draft, target).is_ok() {
         return File::open(target.parent().unwrap_or(target))?.sync_all();
     }
@@ -35,9 +35,14 @@ fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)
 }
 
-fn copy_access(from: &Metadata, to: &File) -> io::Result<()> {
-    fchown(to, Some(from.uid()), Some(from.gid()))?;
-    to.set_permissions(from.permissions())
+fn copy_attributes(target: &Path, metadata: &Metadata, draft: &NamedTempFile) -> io::Result<()> {
+    fchown(draft, Some(metadata.uid()), Some(metadata.gid()))?;
+    // Linux keeps access control lists in these. A file system that has none fails to list them.
+    for name in xattr::list(target).into_iter().flatten() {
+        let value = xattr::get(target, &name)?.unwrap_or_default();
+        xattr::set(draft, &name, &value)?;
+    }
+    draft.as_file().set_permissions(metadata.permissions())
 }
 
 /// The file is never emptied first, and gets its content back if the write fails.

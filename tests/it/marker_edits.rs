@@ -77,6 +77,17 @@ fn the_file_keeps_its_mode_its_owner_and_its_hard_links() {
 }
 
 #[test]
+fn the_file_keeps_its_extended_attributes() {
+    let (repo, ids) = with_markers(TWINS);
+    let file = repo.root.join("a.py");
+    // Not every file system has them, and then there is none before or after.
+    _ = xattr::set(&file, "user.origin", b"mine");
+    let before = xattr::get(&file, "user.origin").ok();
+    repo.run(&format!("resolve {}", ids[0]));
+    assert_eq!(xattr::get(&file, "user.origin").ok(), before);
+}
+
+#[test]
 fn an_edit_that_is_killed_leaves_the_work_tree_as_it_was() {
     for is_linked in [false, true] {
         let text = format!("# REVIEW: fix\n{}", numbered(500));
