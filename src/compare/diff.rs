@@ -215,8 +215,12 @@ impl<'a> Diff<'a> {
         self.add_differing(&Vec::from_iter(unsure), &mut files)?;
         self.files = files;
         for name in &listed.unnamed {
-            let note = format!("{name} changed, but is left out because its name is not UTF-8");
-            self.notes.push(note);
+            let why = match name.contains(char::REPLACEMENT_CHARACTER) {
+                true => "its name is not UTF-8",
+                false => "its path has a name that version control keeps for itself",
+            };
+            self.notes
+                .push(format!("{name} changed, but is left out because {why}"));
         }
         for folder in &listed.nested {
             let note = format!("{folder} is a repository of its own, so its files are left out");

@@ -151,8 +151,8 @@ impl SnapshotFile {
     pub fn of(content: &Content) -> SnapshotFile {
         SnapshotFile {
             mode: Some(content.mode),
-            // No content hashes to the empty string, so a file that could not be read never
-            // passes for unchanged.
+            // No content hashes to the empty string, so a file that could not be read differs
+            // from any that can be.
             hash: content.hash().unwrap_or(ContentHash(String::new())),
             bytes: content.bytes.clone().map_or(Kept::No, Kept::InMemory),
         }

@@ -211,7 +211,7 @@ pub struct LoggedCommit {
 #[derive(Clone, Debug, Default)]
 pub struct ChangedPaths {
     pub paths: Vec<ChangedPath>,
-    /// Changed files that no `RelPath` can name, since their names are not UTF-8.
+    /// Changed files that no `RelPath` can name: they are not UTF-8, or lead through a `.jj`.
     pub unnamed: Vec<String>,
     /// Untracked folders that are repositories of their own.
     pub nested: Vec<String>,

@@ -50,7 +50,13 @@ impl Workspace {
     /// What a file or a link holds now, byte for byte. An unsaved buffer wins over the disk.
     pub fn content(&self, path: &RelPath) -> Option<Content> {
         if let (Some(vcs), Some(commit)) = (self.vcs(), self.stand_in()) {
-            return vcs.contents(commit, &[path]).ok()?.pop()?;
+            return match vcs.contents(commit, &[path]) {
+                Ok(mut contents) => contents.pop()?,
+                Err(error) => {
+                    let why = NoText::Unreadable(format!("{error:#}"));
+                    Some(Content::unavailable(Mode::File, why))
+                }
+            };
         }
         let metadata = self.metadata(path).ok();
         let mode = metadata.as_ref().map_or(Mode::File, mode_of);
