@@ -3,12 +3,11 @@
 //! Markers are written in the comment of the first rule, unless `writing` names another. Where two
 //! rules fit, the later one wins.
 
-use super::Language;
 use super::lexer::context::*;
 use super::lexer::rule::{Rule, between, block, hook, line, nested, string};
 use super::lexer::template_tags as tags;
 use super::lexer::{
-    heredoc, html, indented, javascript, lines, markdown, ruby, strings, templates, yaml,
+    Language, heredoc, html, indented, javascript, lines, markdown, ruby, strings, templates, yaml,
 };
 
 const SLASHES: Rule = line("//");

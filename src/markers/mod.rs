@@ -5,10 +5,10 @@
 //! `doc/markers.md` has the grammar.
 
 mod above;
+mod detect;
 mod edit;
 mod escape;
 mod head;
-mod language;
 mod languages;
 mod layout;
 pub mod lexer;
@@ -23,7 +23,7 @@ mod thread;
 use rustc_hash::FxHashMap;
 
 pub use self::edit::{blank, insert, remove, reply, rewrite};
-pub use self::language::Language;
+pub use self::lexer::Language;
 pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span};
 pub use self::sieve::may_hold_markers;
 use self::source::SourceText;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::markers::language::Language;
+use crate::markers::Language;
 use crate::markers::marker::Marker;
 use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::read_back::{find, read_back, say_the_same};
-use crate::markers::language::Language;
+use crate::markers::Language;
 use crate::markers::lexer::{is_blank, is_word};
 use crate::markers::marker::Marker;
 use crate::markers::may_hold_markers;

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::place::splice;
 use super::read_back::{find, markers, read_back};
+use crate::markers::Language;
 use crate::markers::escape;
-use crate::markers::language::Language;
 use crate::markers::marker::{Marker, MarkerEdit};
 use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::place;
-use crate::markers::language::Language;
+use crate::markers::Language;
 use crate::markers::lexer::{Form, Style};
 use crate::markers::pieces::Piece;
 use crate::markers::source::SourceText;

@@ -4,8 +4,7 @@ use std::mem::replace;
 
 use super::heredoc::Heredoc;
 use super::rule::{Form, RuleAction};
-use super::{Lexed, Style, Zone, bom_len};
-use crate::markers::Language;
+use super::{Language, Lexed, Style, Zone, bom_len};
 
 /// How deeply code may nest in strings, templates and JSX. Past this it is read as their text,
 /// which bounds the stack.

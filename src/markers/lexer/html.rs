@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::rule::Quote;
-use super::{Lexer, Zone, is_word, javascript};
-use crate::markers::Language;
+use super::{Language, Lexer, Zone, is_word, javascript};
+use crate::markers::detect::embedded_language;
 
 /// What must not appear in a script or style element, which may also be part of a PHP page.
 const RAW_TEXT_ENDS: &[&str] = &["</", "<?"];
@@ -19,7 +19,7 @@ pub fn element(lexer: &mut Lexer) -> bool {
 
 /// An element of Svelte or Astro, whose attributes may hold code in braces.
 pub fn component(lexer: &mut Lexer) -> bool {
-    tag(lexer, Some(Language::known("tsx")))
+    tag(lexer, Some(embedded_language("tsx")))
         .map(|tag| content(lexer, &tag))
         .is_some()
 }
@@ -31,7 +31,7 @@ pub fn expression(lexer: &mut Lexer) -> bool {
         return false;
     }
     let start = lexer.at;
-    let language = Language::known("tsx");
+    let language = embedded_language("tsx");
     let is_closed = lexer.attempt(|lexer| lexer.embed(language, &[], javascript::braces));
     lexer.keep_whole(start);
     is_closed
@@ -46,7 +46,7 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
         return false;
     };
     lexer.at += 3;
-    lexer.embed_up_to(end + 1, Language::known("typescript"), &[]);
+    lexer.embed_up_to(end + 1, embedded_language("typescript"), &[]);
     true
 }
 
@@ -54,7 +54,7 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
 /// page with the PHP masked out.
 pub fn php(lexer: &mut Lexer) {
     let mut page = lexer.text.to_vec();
-    let html = Language::known("html");
+    let html = embedded_language("html");
     lexer.out.zones.push(Zone {
         range: 0..usize::MAX,
         style: html.style().map(|style| style.inside(&["<?"])),
@@ -179,6 +179,6 @@ fn content(lexer: &mut Lexer, tag: &Tag) {
         let start = std::mem::replace(&mut lexer.at, end);
         lexer.keep_whole(start);
     } else {
-        lexer.embed_up_to(end, Language::known(language), RAW_TEXT_ENDS);
+        lexer.embed_up_to(end, embedded_language(language), RAW_TEXT_ENDS);
     }
 }

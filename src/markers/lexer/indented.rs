@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::template_tags::keep_brackets_whole;
 use super::{Lexer, is_blank};
-use crate::markers::Language;
+use crate::markers::detect::embedded_language;
 
 /// What the lines under a line are.
 enum Children {
@@ -75,7 +75,11 @@ fn read(lexer: &mut Lexer, children_of: fn(&[u8]) -> Children) {
                     if end > line_end {
                         // The zone takes in the last line end, so a line added there is code too.
                         lexer.at = line_end;
-                        lexer.embed_up_to(lexer.next_line(end), Language::known(language), &["#{"]);
+                        lexer.embed_up_to(
+                            lexer.next_line(end),
+                            embedded_language(language),
+                            &["#{"],
+                        );
                         continue;
                     }
                 }

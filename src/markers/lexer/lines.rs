@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use super::context::{after_space, ends_in_keyword, line_start};
 use super::rule::{Form, Quote};
 use super::{Lexer, Style, Zone, heredoc, is_blank, is_word, strings};
-use crate::markers::Language;
+use crate::markers::detect::embedded_language;
 
 /// Vim's `"` starts a comment, a string or a register's name, as the command pleases.
 pub fn vim_quote(lexer: &mut Lexer) -> bool {
@@ -48,7 +48,7 @@ pub fn vim_line_end(lexer: &mut Lexer) -> bool {
 
 /// After the command `vim9script`, comments start with `#`.
 pub fn vim9(lexer: &mut Lexer) -> bool {
-    let language = Language::known("vim9script");
+    let language = embedded_language("vim9script");
     lexer.embed_up_to(lexer.text.len(), language, &[]);
     true
 }
@@ -61,7 +61,7 @@ pub fn recipe(lexer: &mut Lexer) -> bool {
         end = lexer.line_end(lexer.next_line(end));
     }
     lexer.eat_while(|byte| is_blank(byte) || b"@+-".contains(&byte));
-    lexer.embed_up_to(end, Language::known("sh"), &["$(", "${"]);
+    lexer.embed_up_to(end, embedded_language("sh"), &["$(", "${"]);
     lexer.out.zones.pop();
     lexer.keep_whole(start);
     true

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Heading, Lexer, html};
-use crate::markers::Language;
+use crate::markers::detect::embedded_language;
 use crate::markers::marker::KEYWORD;
 
 /// Every marker carries its section's title, so an endless one would multiply.
@@ -20,7 +20,7 @@ pub fn read(lexer: &mut Lexer) {
     let layout = layout(lexer);
     for script in &layout.scripts {
         lexer.at = script.start;
-        lexer.embed_up_to(script.end, Language::known("javascript"), &[]);
+        lexer.embed_up_to(script.end, embedded_language("javascript"), &[]);
     }
     lexer.at = start;
     while let Some(skipped) = memchr::memchr2(b'<', b'{', lexer.rest()) {

@@ -3,6 +3,10 @@
 //! One pass, driven by the language's rules. It takes linear time on any input: a guess that proves
 //! wrong is rewound only while `Lexer::fuel` lasts, and code inside strings is followed only to
 //! `DEEPEST`.
+//!
+//! `engine`, `cursor` and `tokens` apply the `rule`s of any `language`, and know nothing of the
+//! table of languages. The other files hold the conditions and hooks that the table names. A hook
+//! goes back to the table only for a language that is embedded in its own.
 
 pub(super) mod context;
 mod cursor;
@@ -11,6 +15,7 @@ pub(super) mod heredoc;
 pub(super) mod html;
 pub(super) mod indented;
 pub(super) mod javascript;
+mod language;
 pub(super) mod lines;
 pub(super) mod markdown;
 pub(super) mod ruby;
@@ -24,9 +29,8 @@ pub(super) mod yaml;
 use std::ops::Range;
 
 pub(super) use self::engine::Lexer;
+pub use self::language::Language;
 pub use self::rule::Form;
-pub(super) use self::rule::{Rule, Triggers};
-use super::Language;
 
 /// What the lexer found. Offsets are bytes of the text.
 #[derive(Debug, Default)]

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use super::context::after_word;
 use super::rule::Form;
 use super::{Lexer, is_blank, is_word};
-use crate::markers::Language;
+use crate::markers::detect::embedded_language;
 use crate::markers::marker::KEYWORD;
 
 pub static JINJA_COMMENT: Form = Form::new("{#", "#}");
@@ -157,7 +157,7 @@ pub fn percent_code(lexer: &mut Lexer, language: &str) -> bool {
         let end = lexer.at;
         let code = lexer.text[start..end - 2].trim_end_with(|char| "-_".contains(char));
         lexer.at = start;
-        lexer.embed_up_to(start + code.len(), Language::known(language), &["%>"]);
+        lexer.embed_up_to(start + code.len(), embedded_language(language), &["%>"]);
         lexer.at = end;
         true
     })
@@ -176,7 +176,7 @@ pub fn heex_expression(lexer: &mut Lexer) -> bool {
 
 /// `<?php … ?>` in a Blade template.
 pub fn php_code(lexer: &mut Lexer) -> bool {
-    if !lexer.embed(Language::known("php"), &["?>"], |lexer| {
+    if !lexer.embed(embedded_language("php"), &["?>"], |lexer| {
         lexer.code_until("?>")
     }) {
         lexer.leave_zone_open();
@@ -197,7 +197,7 @@ pub fn blade_directive(lexer: &mut Lexer) -> bool {
         keep_brackets_whole(lexer, b'(', b')');
     } else if name == b"php" {
         let end = lexer.find(lexer.at, "@endphp").unwrap_or(lexer.text.len());
-        lexer.embed_up_to(end, Language::known("php"), &["?>", "@endphp"]);
+        lexer.embed_up_to(end, embedded_language("php"), &["?>", "@endphp"]);
     } else if name == b"verbatim" {
         lexer.skip_past("@endverbatim");
         lexer.keep_whole(start);

@@ -9,8 +9,8 @@ use bstr::ByteSlice;
 use super::context::{after_space, before_marker, line_start, plainly_a_comment};
 use super::rule::{Form, Rule, block, hook, line};
 use super::template_tags::{self as tags, JINJA_COMMENT};
-use super::{Lexer, Style, Zone, lex};
-use crate::markers::Language;
+use super::{Language, Lexer, Style, Zone, lex};
+use crate::markers::detect::embedded_language;
 
 /// The output of a template that may make anything: HTML, a script or a configuration file.
 static ANY_PAGE: Language = Language::new("any page", "", ANY_PAGE_RULES);
@@ -51,7 +51,7 @@ pub fn with_braces(lexer: &mut Lexer) {
 /// Liquid and Handlebars.
 pub fn html_with_braces(lexer: &mut Lexer) {
     keep_front_matter_whole(lexer);
-    read(lexer, Language::known("html"), BRACES);
+    read(lexer, embedded_language("html"), BRACES);
 }
 
 /// ERB, EJS and EEx.
@@ -61,11 +61,11 @@ pub fn with_percent_tags(lexer: &mut Lexer) {
 
 /// HEEx, JSP and ASP.NET.
 pub fn html_with_percent_tags(lexer: &mut Lexer) {
-    read(lexer, Language::known("html"), &["<%"]);
+    read(lexer, embedded_language("html"), &["<%"]);
 }
 
 pub fn blade(lexer: &mut Lexer) {
-    read(lexer, Language::known("html"), &["{{", "{!!", "<?"]);
+    read(lexer, embedded_language("html"), &["{{", "{!!", "<?"]);
 }
 
 pub fn velocity(lexer: &mut Lexer) {
@@ -126,7 +126,7 @@ pub fn heex_sigil(lexer: &mut Lexer) -> bool {
     let Some(end) = lexer.find(start, QUOTES) else {
         return false;
     };
-    let heex = Language::known("heex");
+    let heex = embedded_language("heex");
     let inner = lex(&lexer.text[start..end], heex);
     let shift =
         |range: std::ops::Range<usize>| start + range.start..start + range.end.min(end - start);

@@ -1,0 +1,91 @@
+//! Finds a language in the table: that of a file, or one that is named.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
+
+use super::languages::{LANGUAGES, UNKNOWN};
+use super::lexer::{self, Language};
+
+impl Language {
+    /// Goes by the file's name, then its `#!` line, then Neovim's filetype. The filetype comes last
+    /// so that the command line, which has none, agrees with the editor.
+    pub fn detect(path: Option<&str>, filetype: Option<&str>, text: &[u8]) -> &'static Language {
+        path.and_then(by_path)
+            .or_else(|| by_shebang(text))
+            .or_else(|| filetype?.split('.').find_map(Language::named))
+            .unwrap_or(&UNKNOWN)
+    }
+
+    /// Every language but the unknown one.
+    pub fn all() -> &'static [Language] {
+        LANGUAGES
+    }
+
+    pub(super) fn is_unknown(&self) -> bool {
+        *self == UNKNOWN
+    }
+
+    /// Whether its rules are only the comments that are common in other languages.
+    pub(super) fn has_no_syntax_of_its_own(&self) -> bool {
+        self.is_unknown() || self.name() == "text"
+    }
+
+    fn named(name: &str) -> Option<&'static Language> {
+        static BY_NAME: LazyLock<LanguageIndex> =
+            LazyLock::new(|| index(|language| language.names));
+        BY_NAME.get(name).copied()
+    }
+}
+
+/// A language that another embeds, such as that of a script in a page.
+pub(super) fn embedded_language(name: &str) -> &'static Language {
+    Language::named(name).expect("an embedded language is in the table")
+}
+
+type LanguageIndex = FxHashMap<&'static str, &'static Language>;
+
+fn index(keys: fn(&Language) -> &'static str) -> LanguageIndex {
+    LANGUAGES
+        .iter()
+        .flat_map(|language| {
+            keys(language)
+                .split_whitespace()
+                .map(move |key| (key, language))
+        })
+        .collect()
+}
+
+/// Tries the most specific pattern first.
+fn by_path(path: &str) -> Option<&'static Language> {
+    static BY_FILE: LazyLock<LanguageIndex> = LazyLock::new(|| index(|language| language.files));
+    let get = |pattern: &str| BY_FILE.get(pattern).copied();
+    let by_ending = |ending: &str| get(&format!("*.{}", ending.to_ascii_lowercase()));
+    let name = path.rsplit('/').next()?;
+    get(name).or_else(|| {
+        let (stem, extension) = name.rsplit_once('.')?;
+        // The dot of a hidden file belongs to its prefix.
+        let first_dot = name.bytes().skip(1).position(|byte| byte == b'.');
+        let prefix = first_dot.map_or(name, |at| &name[..=at]);
+        get(&format!("{prefix}.*.{extension}"))
+            .or_else(|| by_ending(&name[stem.rfind('.')? + 1..]))
+            .or_else(|| by_ending(extension))
+            .or_else(|| get(&format!("{prefix}.*")))
+    })
+}
+
+fn by_shebang(text: &[u8]) -> Option<&'static Language> {
+    let line = text[lexer::bom_len(text)..]
+        .strip_prefix(b"#!")?
+        .lines()
+        .next()?
+        .to_str()
+        .ok()?;
+    let mut programs = line
+        .split_whitespace()
+        .filter_map(|word| word.rsplit('/').next());
+    let program =
+        programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
+    Language::named(program.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.'))
+}
