@@ -54,8 +54,8 @@ impl Above {
         })
     }
 
-    /// The lines that it names, and whether its words bear that out. `None` if the file has no
-    /// lines there.
+    /// The lines that it names, and whether they are sure: they are not if the quoted words are
+    /// gone. `None` if the file has no lines there.
     pub fn lines(
         &self,
         source: &SourceText,
@@ -91,7 +91,7 @@ impl Above {
     }
 }
 
-/// Only letters and digits, which no comment syntax needs to have escaped.
+/// The first words of a row. Punctuation is left out, so they never need escaping in a comment.
 fn first_words(source: &SourceText, row: usize) -> String {
     let line = source.text[source.row_range(row)].to_str_lossy();
     let words = line

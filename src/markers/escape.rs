@@ -21,7 +21,7 @@ pub fn one_line(text: &str) -> String {
 ///
 /// Backslashes already in that place are doubled, so an odd number there is always ours.
 pub fn encode_text(text: &str, style: Style) -> String {
-    let mut text = map_breaks(text, style, |backslashes| 2 * backslashes + 1);
+    let mut text = map_backslashes(text, style, |backslashes| 2 * backslashes + 1);
     if style.form.holds_strings && !has_plain_strings(&text) {
         text = text.replace('"', ML_QUOTE);
     }
@@ -39,7 +39,7 @@ pub fn decode_text(mut text: String, style: Style) -> String {
         text = text.replace(ML_QUOTE, "\"");
     }
     let unspliced = strip_leader(&text, style).filter(|rest| ends_in_splice(rest, style));
-    map_breaks(unspliced.unwrap_or(&text), style, |count| {
+    map_backslashes(unspliced.unwrap_or(&text), style, |count| {
         if count % 2 == 1 { count / 2 } else { count }
     })
 }
@@ -81,8 +81,9 @@ pub fn decode_name(name: &str) -> String {
     decoded
 }
 
-/// Changes the number of backslashes before the last character of each banned sequence.
-fn map_breaks(text: &str, style: Style, new_count: impl Fn(usize) -> usize) -> String {
+/// Changes the number of backslashes before the last character of each banned sequence, to what
+/// `new_count` makes of it.
+fn map_backslashes(text: &str, style: Style, new_count: impl Fn(usize) -> usize) -> String {
     let banned: Vec<_> = style
         .banned()
         .chain(style.form.holds_strings.then_some(ML_QUOTE))

@@ -35,12 +35,7 @@ pub struct Piece {
     pub style: Style,
 }
 
-impl Piece {
-    pub fn head_range(&self) -> Range<usize> {
-        self.keyword..self.keyword + self.head.len
-    }
-}
-
+/// Every marker and reply of a text, in order.
 pub fn pieces(source: &SourceText) -> Vec<Piece> {
     let mut lines = source
         .lexed
@@ -55,21 +50,33 @@ pub fn pieces(source: &SourceText) -> Vec<Piece> {
         };
         let mut parts = vec![source.trim(keyword + head.len..first.text.end)];
         let mut last = first.clone();
-        let reach = Reach::new(source, &first, keyword, &head);
-        while let Some(next) = lines.next_if(|next| reach.takes(&last, next)) {
+        let continuation = Continuation::new(source, &first, keyword, &head);
+        while let Some(next) = lines.next_if(|next| continuation.takes(&last, next)) {
             parts.push(next.text.clone());
             last = next;
         }
         parts.retain(|part| !part.is_empty());
+        pieces.push(Piece::new(source, head, keyword, &parts, &first, &last));
+    }
+    pieces
+}
 
+impl Piece {
+    /// `parts` are the ranges of its text, on the lines from `first` to `last`.
+    fn new(
+        source: &SourceText,
+        head: MarkerHead,
+        keyword: usize,
+        parts: &[Range<usize>],
+        first: &CommentLine,
+        last: &CommentLine,
+    ) -> Piece {
         let head_end = keyword + head.len;
         let written = match (parts.first(), parts.last()) {
             (Some(top), Some(bottom)) => top.start..bottom.end,
             _ => head_end..head_end,
         };
-        let text = bstr::join(" ", parts.into_iter().map(|part| &source.text[part]))
-            .to_str_lossy()
-            .into_owned();
+        let text = bstr::join(" ", parts.iter().map(|part| &source.text[part.clone()]));
         let comment = first.comment.range.start..last.comment.range.end;
         let style = first.comment.style;
         let inner_start = if first.is_first() {
@@ -78,30 +85,27 @@ pub fn pieces(source: &SourceText) -> Vec<Piece> {
             first.gutter.start
         };
         // A delimiter belongs to the marker if no other text stands between the two.
-        let opens = first.is_first()
-            || is_filler(
-                source.text[first.comment.body.start..inner_start]
-                    .iter()
-                    .rev(),
-            );
+        let above = &source.text[first.comment.body.start..inner_start];
+        let opens = first.is_first() || is_filler(above.iter().rev());
         let closes =
             is_filler(&source.text[written.end..last.comment.body.end]) && last.comment.is_closed();
         let start = if opens { comment.start } else { inner_start };
         let end = if closes { comment.end } else { written.end };
-        let extent = start..end;
-        let text = escape::decode_text(text, style);
-        pieces.push(Piece {
+        Piece {
             head,
             keyword,
-            text,
+            text: escape::decode_text(text.to_str_lossy().into_owned(), style),
             written,
-            extent,
+            extent: start..end,
             comment,
             inner_start,
             style,
-        });
+        }
     }
-    pieces
+
+    pub fn head_range(&self) -> Range<usize> {
+        self.keyword..self.keyword + self.head.len
+    }
 }
 
 /// Whether these bytes of a comment say nothing.
@@ -209,11 +213,12 @@ impl CommentLine<'_> {
 }
 
 /// Which of the lines below a marker carry on its text.
-struct Reach<'a> {
+struct Continuation<'a> {
     source: &'a SourceText<'a>,
     first: &'a CommentLine<'a>,
     keyword: usize,
     is_named: bool,
+    /// Whether a line comment below counts only if it starts in the same column.
     must_align: bool,
     /// Measured once, and only when needed, since the line may be very long.
     columns: OnceCell<MarkerColumns>,
@@ -226,16 +231,16 @@ struct MarkerColumns {
     keyword: usize,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Continuation<'a> {
     fn new(
         source: &'a SourceText,
         first: &'a CommentLine,
         keyword: usize,
         head: &MarkerHead,
-    ) -> Reach<'a> {
+    ) -> Continuation<'a> {
         let is_named = head.is_named();
         let must_align = is_named || !source.begins_row(first.gutter.start);
-        Reach {
+        Continuation {
             source,
             first,
             keyword,
@@ -258,7 +263,7 @@ impl<'a> Reach<'a> {
         }
         let text = &source.text[next.text.clone()];
         (is_same_comment || self.is_next_line_comment(last, next))
-            && !is_rule(text)
+            && !is_divider(text)
             && !is_tag(text)
             && (!self.is_named || source.width_before(next.text.start) > self.columns().keyword)
     }
@@ -281,7 +286,7 @@ impl<'a> Reach<'a> {
 }
 
 /// An empty line, or one such as `-----`.
-fn is_rule(text: &[u8]) -> bool {
+fn is_divider(text: &[u8]) -> bool {
     text.iter()
         .all(|&byte| is_blank(byte) || b"-=*#/_~".contains(&byte))
 }

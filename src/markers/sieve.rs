@@ -15,11 +15,11 @@ const WORDS_THAT_OPEN: [&str; 3] = ["rem", "dnl", "=begin"];
 /// A separator is looked for no further than this. Beyond it, there may be one.
 const LONGEST_HEAD: usize = 256;
 
-/// Whether the keyword stands anywhere as a head's would. `text` may be any part of a file.
+/// Whether any `REVIEW` in `text` could start a head. `text` may be any part of a file.
 pub fn may_hold_markers(text: &[u8]) -> bool {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(KEYWORD));
     let may_be_head =
-        |at| may_end_in_leader(&text[..at]) && may_be_rest(&text[at + KEYWORD.len()..]);
+        |at| may_end_in_leader(&text[..at]) && may_finish_head(&text[at + KEYWORD.len()..]);
     FINDER.find_iter(text).any(may_be_head)
 }
 
@@ -45,7 +45,7 @@ fn may_end_in_leader(before: &[u8]) -> bool {
 }
 
 /// False for `REVIEW_URL`, `"REVIEW"` and `REVIEW THE PLAN`, which have no separator.
-fn may_be_rest(after: &[u8]) -> bool {
+fn may_finish_head(after: &[u8]) -> bool {
     let goes_on = |byte: &u8| byte.is_ascii_whitespace() || b":([".contains(byte);
     if !after.first().is_none_or(goes_on) {
         return false;

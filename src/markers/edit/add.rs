@@ -1,6 +1,8 @@
 //! Adds a marker or a reply. Each tries the ways it could be written, best first, until one reads
 //! back.
 
+use std::ops::Range;
+
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
@@ -34,16 +36,7 @@ pub fn insert(
     );
     let old = threads(&source);
 
-    // A marker on lines of its own is tied to the line above, so that the new one goes below it.
-    let ties = old
-        .iter()
-        .map(Thread::extent)
-        .map(|extent| match source.begins_row(extent.start) {
-            true if source.ends_row(extent.end) => {
-                source.row_start(source.row(extent.start)).saturating_sub(1)..extent.end
-            }
-            _ => extent,
-        });
+    let ties = old.iter().map(|thread| tied_range(&source, thread));
     let block = place::block(&source, below.row(), ties);
     let row = block.end - 1;
     let line = Line::from_row(block.end);
@@ -123,10 +116,8 @@ pub fn reply(
             }
         }
     }
-    for attempt in [beside(&source, last, &words), inside(&source, last, &words)]
-        .into_iter()
-        .flatten()
-    {
+    let fallbacks = [beside(&source, last, &words), inside(&source, last, &words)];
+    for attempt in fallbacks.into_iter().flatten() {
         if let Some(text) = attempt.verified(language, &expected, index) {
             return Ok(text);
         }
@@ -135,6 +126,18 @@ pub fn reply(
     bail!(Error::MarkerDoesNotFit(format!(
         "a reply with this text would not read back at line {line}"
     )))
+}
+
+/// The bytes that a new line must not part. For a thread on lines of its own they start on the line
+/// above, so that a new marker goes below the thread.
+fn tied_range(source: &SourceText, thread: &Thread) -> Range<usize> {
+    let extent = thread.extent();
+    if source.begins_row(extent.start) && source.ends_row(extent.end) {
+        let row_start = source.row_start(source.row(extent.start));
+        row_start.saturating_sub(1)..extent.end
+    } else {
+        extent
+    }
 }
 
 /// What a new marker or reply says.
@@ -202,7 +205,8 @@ impl Attempt {
     }
 }
 
-/// A comment of its own below `row`.
+/// A comment of its own below `row`: at the margin, then padded like the comment that follows, and
+/// last in the first column.
 fn lines_below(
     source: &SourceText,
     row: usize,
@@ -221,13 +225,12 @@ fn lines_below(
         .take_while(|&&byte| is_blank(byte))
         .count();
     let padding = after_leader[..padding_len].to_str_lossy();
-    [
+    let spacings = [
         (margin.clone(), " ".into()),
         (margin, padding),
         (Vec::new(), " ".into()),
-    ]
-    .into_iter()
-    .map(move |(margin, padding)| {
+    ];
+    spacings.into_iter().map(move |(margin, padding)| {
         Attempt::line_below(source, row, &margin, &words.comment(syntax, &padding))
     })
 }

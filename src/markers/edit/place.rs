@@ -15,19 +15,11 @@ pub fn block(
     row: usize,
     others: impl Iterator<Item = Range<usize>>,
 ) -> Range<usize> {
-    let comments = source
-        .lexed
-        .comments
-        .iter()
-        .map(|comment| comment.range.clone());
-    let mut ties: Vec<_> = source
-        .lexed
-        .unbroken
-        .iter()
-        .cloned()
-        .chain(comments)
-        .chain(others)
-        .collect();
+    let mut ties = source.lexed.unbroken.clone();
+    for comment in &source.lexed.comments {
+        ties.push(comment.range.clone());
+    }
+    ties.extend(others);
     ties.sort_unstable_by_key(|tie| tie.start);
     let mut rows = row..row + 1;
     for tie in ties {
@@ -84,10 +76,11 @@ pub fn margin(source: &SourceText, row: usize) -> Vec<u8> {
             .take_while(|&&byte| is_blank(byte) || (row_has_text && source.is_margin(byte)))
             .count();
         margin.extend_from_slice(&rest[..len]);
+        if !row_has_text || !source.language.is_markdown() {
+            return margin;
+        }
         // A comment is indented to a list item's text, or it would cut the list in two.
-        let Some(bullet) =
-            bullet_len(&rest[len..]).filter(|_| row_has_text && source.language.is_markdown())
-        else {
+        let Some(bullet) = bullet_len(&rest[len..]) else {
             return margin;
         };
         margin.resize(margin.len() + bullet, b' ');
@@ -110,6 +103,7 @@ pub fn with_line_below(source: &SourceText, row: usize, line: &[u8]) -> (Vec<u8>
     )
 }
 
+/// The length of the `-` or `12.` that starts a list item, without the space after it.
 fn bullet_len(text: &[u8]) -> Option<usize> {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match (digits, &text[digits..]) {

@@ -1,6 +1,6 @@
 //! The checks around every edit: that its marker is still there, and that the result reads right.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::markers::Language;
 use crate::markers::marker::Marker;
@@ -9,18 +9,14 @@ use crate::markers::thread::{Thread, threads};
 
 /// The index of `marker`, if it is still just as it was shown.
 pub fn find(threads: &[Thread], marker: &Marker) -> Result<usize> {
-    threads
-        .binary_search_by_key(&(marker.line, marker.column), |thread| {
-            (thread.marker.line, thread.marker.column)
-        })
-        .ok()
-        .filter(|&index| threads[index].marker == *marker)
-        .with_context(|| {
-            format!(
-                "the marker on line {} has changed since it was shown",
-                marker.line
-            )
-        })
+    let position = |marker: &Marker| (marker.line, marker.column);
+    match threads.binary_search_by_key(&position(marker), |thread| position(&thread.marker)) {
+        Ok(index) if threads[index].marker == *marker => Ok(index),
+        _ => bail!(
+            "the marker on line {} has changed since it was shown",
+            marker.line
+        ),
+    }
 }
 
 pub fn markers(threads: &[Thread]) -> Vec<&Marker> {

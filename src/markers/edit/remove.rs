@@ -18,36 +18,37 @@ use crate::markers::thread::{Thread, threads};
 pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> Result<Vec<u8>> {
     let source = SourceText::new(text, language);
     let old = threads(&source);
-    let doomed = markers
-        .iter()
-        .map(|marker| find(&old, marker))
-        .collect::<Result<FxHashSet<_>>>()?;
-    let (gone, kept): (Vec<_>, Vec<_>) = old
-        .iter()
-        .enumerate()
-        .partition(|(index, _)| doomed.contains(index));
-    let expected: Vec<_> = kept.iter().map(|(_, thread)| &thread.marker).collect();
-    let cuts = cuts(&source, gone.iter().map(|&(_, thread)| thread));
+    let mut removed = FxHashSet::default();
+    for marker in markers {
+        removed.insert(find(&old, marker)?);
+    }
+    let mut gone = Vec::new();
+    let mut expected = Vec::new();
+    for (index, thread) in old.iter().enumerate() {
+        if removed.contains(&index) {
+            gone.push(thread);
+        } else {
+            expected.push(&thread.marker);
+        }
+    }
+    let cuts = cuts(&source, gone.into_iter());
 
-    let without = |spared: &FxHashSet<usize>| {
-        apply(&source, &cuts, |cut| {
-            spared.contains(&source.row(cut.start))
-        })
-    };
-    let new_text = without(&FxHashSet::default());
+    let new_text = apply(&source, &cuts, |_| false);
     let new = threads(&SourceText::new(&new_text, language));
-    let changed = expected
-        .iter()
-        .zip(&new)
-        .filter(|(old, new)| !say_the_same(old, &new.marker));
-    let rows_below_changed: FxHashSet<_> =
-        changed.map(|(old, _)| old.last_line.row() + 1).collect();
+    let mut rows_below_changed = FxHashSet::default();
+    for (marker, thread) in expected.iter().zip(&new) {
+        if !say_the_same(marker, &thread.marker) {
+            rows_below_changed.insert(marker.last_line.row() + 1);
+        }
+    }
     if rows_below_changed.is_empty() && new.len() == expected.len() {
         return Ok(new_text);
     }
     // A marker above would take in the comment below as its own text. An empty line keeps the two
     // apart.
-    let new_text = without(&rows_below_changed);
+    let leaves_empty_line =
+        |cut: &Range<usize>| rows_below_changed.contains(&source.row(cut.start));
+    let new_text = apply(&source, &cuts, leaves_empty_line);
     if read_back(&new_text, language, &expected).is_none() {
         bail!("removing this would change how the rest of the file reads; edit it by hand");
     }
@@ -68,15 +69,9 @@ pub fn blank(text: &[u8], language: &'static Language) -> Vec<u8> {
 fn cuts<'a>(source: &SourceText, threads: impl Iterator<Item = &'a Thread>) -> Vec<Range<usize>> {
     let pieces: Vec<&Piece> = threads.flat_map(Thread::pieces).collect();
     let mut cuts: Vec<Range<usize>> = Vec::new();
+    let is_all_blank = |gap: Range<usize>| source.text[gap].iter().copied().all(is_blank);
     let mut add = |cut: Range<usize>| match cuts.last_mut() {
-        Some(last)
-            if source.text[last.end..cut.start]
-                .iter()
-                .copied()
-                .all(is_blank) =>
-        {
-            last.end = cut.end
-        }
+        Some(last) if is_all_blank(last.end..cut.start) => last.end = cut.end,
         _ => cuts.push(cut),
     };
     for shared in pieces.chunk_by(|a, b| a.comment == b.comment) {

@@ -10,12 +10,17 @@ use super::{Language, Lexed, Style, Zone, bom_len};
 /// which bounds the stack.
 const DEEPEST: usize = 64;
 
+/// Wrong guesses may rewind this many bytes for each byte of the text, and `SPARE_FUEL` more.
+const FUEL_PER_BYTE: usize = 8;
+const SPARE_FUEL: usize = 1 << 20;
+
 pub struct Lexer<'a> {
     /// The text up to the end of what is being read: a script element's code cannot see past
     /// `</script>`.
     pub(super) text: &'a [u8],
     pub(super) at: usize,
     pub(super) language: &'static Language,
+    /// What would end the construct that the code is in; see `Style::host`.
     pub(super) host: &'static [&'static str],
     pub(super) out: Lexed,
     /// Here-documents whose bodies start on the next line.
@@ -30,7 +35,7 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], language: &'static Language) -> Lexer<'a> {
         let at = bom_len(text);
-        let fuel = 8 * text.len() + (1 << 20);
+        let fuel = FUEL_PER_BYTE * text.len() + SPARE_FUEL;
         Lexer {
             text,
             at,
@@ -193,6 +198,14 @@ impl<'a> Lexer<'a> {
         let style = form.map(|form| Style::of(form).inside(self.host));
         self.out.zones.push(Zone {
             range: start..self.at,
+            style,
+        });
+    }
+
+    /// Notes how comments are written in the whole text. With `None`, none can be.
+    pub(super) fn zone_everywhere(&mut self, style: Option<Style>) {
+        self.out.zones.push(Zone {
+            range: 0..usize::MAX,
             style,
         });
     }

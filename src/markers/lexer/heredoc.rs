@@ -26,15 +26,13 @@ pub fn shell(lexer: &mut Lexer) -> bool {
         let word = word(lexer, |byte| {
             !byte.is_ascii_whitespace() && !b"$;&|<>()\"'`#".contains(&byte)
         });
-        announce(
-            lexer,
-            Heredoc {
-                start,
-                word,
-                is_indented,
-                may_follow: |byte| b")`".contains(&byte),
-            },
-        );
+        let heredoc = Heredoc {
+            start,
+            word,
+            is_indented,
+            may_follow: |byte| b")`".contains(&byte),
+        };
+        announce(lexer, heredoc);
     }
     true
 }
@@ -46,15 +44,13 @@ pub fn tight(lexer: &mut Lexer) -> bool {
     lexer.at += 2;
     let is_indented = lexer.eat("~") || lexer.eat("-");
     let word = word(lexer, is_word);
-    announce(
-        lexer,
-        Heredoc {
-            start,
-            word,
-            is_indented,
-            may_follow: |_| false,
-        },
-    );
+    let heredoc = Heredoc {
+        start,
+        word,
+        is_indented,
+        may_follow: |_| false,
+    };
+    announce(lexer, heredoc);
     true
 }
 
@@ -64,15 +60,13 @@ pub fn php(lexer: &mut Lexer) -> bool {
     lexer.at += 3;
     lexer.eat_while(is_blank);
     let word = word(lexer, is_word);
-    announce(
-        lexer,
-        Heredoc {
-            start,
-            word,
-            is_indented: true,
-            may_follow: |byte| !is_word(byte),
-        },
-    );
+    let heredoc = Heredoc {
+        start,
+        word,
+        is_indented: true,
+        may_follow: |byte| !is_word(byte),
+    };
+    announce(lexer, heredoc);
     true
 }
 
@@ -83,19 +77,14 @@ pub fn vim(lexer: &mut Lexer) -> bool {
     lexer.eat_while(is_blank);
     while lexer.eat("trim ") || lexer.eat("eval ") {}
     let word = word(lexer, |byte| !byte.is_ascii_whitespace());
-    if lexer
-        .peek(0)
-        .is_some_and(|byte| byte == b'\r' || byte == b'\n')
-    {
-        announce(
-            lexer,
-            Heredoc {
-                start,
-                word,
-                is_indented: true,
-                may_follow: |_| false,
-            },
-        );
+    if matches!(lexer.peek(0), Some(b'\r' | b'\n')) {
+        let heredoc = Heredoc {
+            start,
+            word,
+            is_indented: true,
+            may_follow: |_| false,
+        };
+        announce(lexer, heredoc);
     }
     true
 }

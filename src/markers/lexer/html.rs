@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::rule::Quote;
-use super::{Language, Lexer, Zone, is_word, javascript};
+use super::{Language, Lexer, is_word, javascript};
 use crate::markers::detect::embedded_language;
 
 /// What must not appear in a script or style element, which may also be part of a PHP page.
@@ -14,14 +14,12 @@ pub fn xml_tag(lexer: &mut Lexer) -> bool {
 }
 
 pub fn element(lexer: &mut Lexer) -> bool {
-    tag(lexer, None).map(|tag| content(lexer, &tag)).is_some()
+    tag_and_content(lexer, None)
 }
 
 /// An element of Svelte or Astro, whose attributes may hold code in braces.
 pub fn component(lexer: &mut Lexer) -> bool {
-    tag(lexer, Some(embedded_language("tsx")))
-        .map(|tag| content(lexer, &tag))
-        .is_some()
+    tag_and_content(lexer, Some(embedded_language("tsx")))
 }
 
 /// Vue's `{{ code }}`, or Svelte's `{code}`.
@@ -55,10 +53,7 @@ pub fn front_matter(lexer: &mut Lexer) -> bool {
 pub fn php(lexer: &mut Lexer) {
     let mut page = lexer.text.to_vec();
     let html = embedded_language("html");
-    lexer.out.zones.push(Zone {
-        range: 0..usize::MAX,
-        style: html.style().map(|style| style.inside(&["<?"])),
-    });
+    lexer.zone_everywhere(html.style().map(|style| style.inside(&["<?"])));
     while lexer.skip_past("<?") {
         let start = lexer.at - 2;
         if lexer.eat("xml") {
@@ -88,10 +83,20 @@ struct Tag<'a> {
     has_content: bool,
 }
 
+fn tag_and_content(lexer: &mut Lexer, in_braces: Option<&'static Language>) -> bool {
+    let Some(tag) = tag(lexer, in_braces) else {
+        return false;
+    };
+    content(lexer, &tag);
+    true
+}
+
+/// Reads the tag that starts here. `in_braces` is the language of `{code}` among its attributes.
 fn tag<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> Option<Tag<'a>> {
-    lexer
-        .peek(1)
-        .filter(|&byte| byte.is_ascii_alphabetic() || byte == b'/' || byte == b'?')?;
+    let first = lexer.peek(1)?;
+    if !first.is_ascii_alphabetic() && first != b'/' && first != b'?' {
+        return None;
+    }
     let start = lexer.at;
     lexer.at += 1;
     let is_name = |byte: u8| !byte.is_ascii_whitespace() && !b"<>={".contains(&byte);
@@ -139,9 +144,9 @@ fn value<'a>(lexer: &mut Lexer<'a>, in_braces: Option<&'static Language>) -> &'a
             ..Quote::raw(&close)
         })
     };
-    if !in_braces
-        .is_some_and(|language| lexer.attempt(|lexer| lexer.embed(language, &[], with_code)))
-    {
+    let is_read = in_braces
+        .is_some_and(|language| lexer.attempt(|lexer| lexer.embed(language, &[], with_code)));
+    if !is_read {
         lexer.string(1, &Quote::raw(&close));
     }
     lexer.text.get(start..lexer.at - 1).unwrap_or_default()
@@ -153,15 +158,16 @@ fn content(lexer: &mut Lexer, tag: &Tag) {
         tag.name == name.as_bytes() || tag.name == name.to_ascii_uppercase().as_bytes()
     };
     let has = |words: &[&str]| words.iter().any(|word| tag.kind.contains_str(word));
+    // The first letter rules out most elements at once. `None` is text that has no comments.
     let language = match tag.name.first() {
         Some(b's' | b'S' | b't' | b'T') if tag.has_content => match tag.kind {
-            b"scss" | b"sass" | b"less" | b"stylus" if is("style") => "scss",
-            _ if is("style") => "css",
-            _ if is("textarea") || is("title") => "json",
+            b"scss" | b"sass" | b"less" | b"stylus" if is("style") => Some("scss"),
+            _ if is("style") => Some("css"),
+            _ if is("textarea") || is("title") => None,
             _ if !is("script") || has(&["html", "template"]) => return,
-            _ if has(&["json", "importmap"]) => "json",
-            b"ts" | b"typescript" => "typescript",
-            _ => "javascript",
+            _ if has(&["json", "importmap"]) => None,
+            b"ts" | b"typescript" => Some("typescript"),
+            _ => Some("javascript"),
         },
         _ => return,
     };
@@ -175,10 +181,10 @@ fn content(lexer: &mut Lexer, tag: &Tag) {
         .find_iter("</")
         .find(is_end)
         .map_or(lexer.text.len(), |len| lexer.at + len);
-    if language == "json" {
+    if let Some(language) = language {
+        lexer.embed_up_to(end, embedded_language(language), RAW_TEXT_ENDS);
+    } else {
         let start = std::mem::replace(&mut lexer.at, end);
         lexer.keep_whole(start);
-    } else {
-        lexer.embed_up_to(end, embedded_language(language), RAW_TEXT_ENDS);
     }
 }

@@ -75,11 +75,8 @@ fn read(lexer: &mut Lexer, children_of: fn(&[u8]) -> Children) {
                     if end > line_end {
                         // The zone takes in the last line end, so a line added there is code too.
                         lexer.at = line_end;
-                        lexer.embed_up_to(
-                            lexer.next_line(end),
-                            embedded_language(language),
-                            &["#{"],
-                        );
+                        let language = embedded_language(language);
+                        lexer.embed_up_to(lexer.next_line(end), language, &["#{"]);
                         continue;
                     }
                 }

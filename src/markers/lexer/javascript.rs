@@ -24,7 +24,7 @@ pub fn jsx(lexer: &mut Lexer) -> bool {
     let starts_tag = lexer
         .peek(1)
         .is_some_and(|byte| byte == b'>' || (is_word(byte) && !byte.is_ascii_digit()));
-    // `<T>(x: T) => x` starts like an element, and is found out by what follows.
+    // `<T>(x: T) => x` starts like an element too, so this is only an attempt.
     starts_tag && expects_value(lexer) && lexer.attempt(element)
 }
 
@@ -61,8 +61,9 @@ fn expects_value(lexer: &Lexer) -> bool {
 
 /// Whether the `)` that ends `code` is that of `if (…)`. It looks a short way back, to stay linear.
 fn ends_condition(code: &[u8]) -> bool {
+    const LONGEST_CONDITION: usize = 120;
     let mut depth = 0;
-    let open = (0..code.len()).rev().take(120).find(|&at| {
+    let open = (0..code.len()).rev().take(LONGEST_CONDITION).find(|&at| {
         depth += i32::from(code[at] == b')') - i32::from(code[at] == b'(');
         depth == 0
     });
@@ -118,7 +119,9 @@ fn tag(lexer: &mut Lexer) -> Option<i64> {
             [quote @ (b'"' | b'\''), ..] => _ = lexer.string(1, &Quote::raw(&[*quote])),
             [b'{', ..] => {
                 lexer.at += 1;
-                lexer.code_until("}").then_some(())?;
+                if !lexer.code_until("}") {
+                    return None;
+                }
             }
             [byte, ..] if *byte == b'<' || (type_arguments > 0 && b">,|&[]".contains(byte)) => {
                 type_arguments += i64::from(*byte == b'<') - i64::from(*byte == b'>');

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::context::{after_space, ends_in_keyword, line_start};
 use super::rule::{Form, Quote};
-use super::{Lexer, Style, Zone, heredoc, is_blank, is_word, strings};
+use super::{Lexer, Style, heredoc, is_blank, is_word, strings};
 use crate::markers::detect::embedded_language;
 
 /// Vim's `"` starts a comment, a string or a register's name, as the command pleases.
@@ -20,9 +20,8 @@ pub fn vim_quote(lexer: &mut Lexer) -> bool {
         && !ends_in_keyword(code, TAKES_A_STRING);
     let is_comment = line_start(lexer) || (follows_value && lexer.peek(1).is_none_or(is_blank));
     let string = Quote {
-        escape: Some(b'\\'),
         multiline: false,
-        ..Quote::raw(b"\"")
+        ..Quote::escaped(b"\"")
     };
     if !is_comment && lexer.string(1, &string) {
         return true;
@@ -88,10 +87,8 @@ pub fn tex_command(lexer: &mut Lexer) -> bool {
         "verbatim verbatim* Verbatim lstlisting minted alltt filecontents filecontents*";
     let start = lexer.at;
     lexer.at += 1;
-    match (
-        lexer.eat_while(|byte| byte.is_ascii_alphabetic()),
-        lexer.peek(0),
-    ) {
+    let command = lexer.eat_while(|byte| byte.is_ascii_alphabetic());
+    match (command, lexer.peek(0)) {
         (b"", _) => lexer.advance(1),
         (b"begin", Some(b'{')) => {
             lexer.at += 1;
@@ -107,13 +104,7 @@ pub fn tex_command(lexer: &mut Lexer) -> bool {
         (b"verb" | b"lstinline", _) | (b"url" | b"href", Some(b'{')) => {
             lexer.eat("*");
             if let Some(open) = lexer.peek(0).filter(u8::is_ascii_punctuation) {
-                lexer.string(
-                    1,
-                    &Quote {
-                        multiline: false,
-                        ..Quote::raw(&[strings::closing(open)])
-                    },
-                );
+                lexer.string(1, &Quote::raw_line(&[strings::closing(open)]));
             }
         }
         _ => {}
@@ -128,27 +119,18 @@ pub fn plain_text(lexer: &mut Lexer) {
         lexer.at += skipped;
         let start = lexer.at;
         // A `/*` that is never closed is more likely a glob, and must not hide the lines below.
-        let stands = lexer.attempt(|lexer| {
+        let is_kept = lexer.attempt(|lexer| {
             lexer.step();
-            lexer
-                .out
-                .comments
-                .last()
-                .is_none_or(|comment| comment.range.start < start || comment.is_closed())
+            let last = lexer.out.comments.last();
+            last.is_none_or(|comment| comment.range.start < start || comment.is_closed())
         });
-        lexer.at += usize::from(!stands);
+        if !is_kept {
+            lexer.at += 1;
+        }
     }
     let has_text = |body: &[u8]| body.starts_with(b" ") && !body.trim().is_empty();
-    if let Some(comment) = lexer
-        .out
-        .comments
-        .iter()
-        .find(|comment| has_text(&lexer.text[comment.body.clone()]))
-    {
-        let style = Style::of(comment.style.form);
-        lexer.out.zones.push(Zone {
-            range: 0..usize::MAX,
-            style: Some(style),
-        });
+    let mut comments = lexer.out.comments.iter();
+    if let Some(first) = comments.find(|comment| has_text(&lexer.text[comment.body.clone()])) {
+        lexer.zone_everywhere(Some(Style::of(first.style.form)));
     }
 }

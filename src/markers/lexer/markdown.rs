@@ -11,7 +11,7 @@ use super::{Heading, Lexer, html};
 use crate::markers::detect::embedded_language;
 use crate::markers::marker::KEYWORD;
 
-/// Every marker carries its section's title, so an endless one would multiply.
+/// Titles are cut to this many characters, since every marker holds a copy of its section's.
 const LONGEST_TITLE: usize = 500;
 
 pub fn read(lexer: &mut Lexer) {
@@ -135,17 +135,12 @@ fn layout(lexer: &mut Lexer) -> MarkdownLayout {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _)
                 if is_stray_indent(lexer.text, range.start) =>
             {
-                let lines = lexer.text[range.clone()].lines_with_terminator();
-                let len: usize = lines
-                    .take_while(|line| !line.trim_ascii().is_empty())
-                    .map(<[u8]>::len)
-                    .sum();
-                layout.html.push(range.start..range.start + len);
-                layout.code.push(range.start + len..range.end);
-                lexer
-                    .out
-                    .unbroken
-                    .push(range.start + len..range.end.saturating_sub(1));
+                // Up to the first empty line it is comments, and only the rest is code.
+                let code_start = range.start + first_paragraph_len(&lexer.text[range.clone()]);
+                layout.html.push(range.start..code_start);
+                layout.code.push(code_start..range.end);
+                let unbroken = code_start..range.end.saturating_sub(1);
+                lexer.out.unbroken.push(unbroken);
             }
             (Event::Start(Tag::CodeBlock(_)) | Event::Code(_), _) => {
                 keep_whole();
@@ -195,6 +190,13 @@ fn is_stray_indent(text: &[u8], start: usize) -> bool {
             .is_some_and(|line| !line.trim().is_empty())
 }
 
+fn first_paragraph_len(text: &[u8]) -> usize {
+    text.lines_with_terminator()
+        .take_while(|line| !line.trim_ascii().is_empty())
+        .map(<[u8]>::len)
+        .sum()
+}
+
 fn skip_front_matter(lexer: &mut Lexer) {
     let start = lexer.at;
     let mut lines = lexer.rest().lines_with_terminator();
@@ -222,12 +224,13 @@ fn skip_front_matter(lexer: &mut Lexer) {
 
 /// Each byte that is not UTF-8 becomes `?`, so that offsets stay those of the text.
 fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
-    text.to_str().map(Cow::Borrowed).unwrap_or_else(|_| {
-        let chunks = <[u8]>::utf8_chunks(text);
-        chunks
-            .flat_map(|chunk| {
-                std::iter::once(chunk.valid()).chain(chunk.invalid().iter().map(|_| "?"))
-            })
-            .collect()
-    })
+    if let Ok(valid) = text.to_str() {
+        return Cow::Borrowed(valid);
+    }
+    let mut mended = String::with_capacity(text.len());
+    for chunk in <[u8]>::utf8_chunks(text) {
+        mended.push_str(chunk.valid());
+        mended.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    Cow::Owned(mended)
 }

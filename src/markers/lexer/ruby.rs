@@ -33,19 +33,15 @@ pub fn regex(lexer: &mut Lexer) -> bool {
 
 /// `%w[a b]`, `%r{x}` or `%(text)`.
 pub fn percent(lexer: &mut Lexer) -> bool {
-    let len = if lexer
+    let has_letter = lexer
         .peek(1)
-        .is_some_and(|byte| b"qQwWiIrsx".contains(&byte))
-    {
-        2
-    } else {
-        1
-    };
+        .is_some_and(|byte| b"qQwWiIrsx".contains(&byte));
+    let len = if has_letter { 2 } else { 1 };
     let has_delimiter = lexer
         .peek(len)
-        .is_some_and(|byte| byte.is_ascii_punctuation() && (len, byte) != (1, b'='));
+        .is_some_and(|byte| byte.is_ascii_punctuation() && (has_letter || byte != b'='));
     has_delimiter
-        && (expects_value(lexer) || is_argument(lexer) || (len == 2 && after_space(lexer)))
+        && (expects_value(lexer) || is_argument(lexer) || (has_letter && after_space(lexer)))
         && lexer.attempt(|lexer| {
             lexer.at += len;
             delimited(lexer)
@@ -130,30 +126,21 @@ pub fn quote_operator(lexer: &mut Lexer) -> bool {
 pub fn sigil(lexer: &mut Lexer) -> bool {
     lexer.at += 1;
     let name = lexer.eat_while(|byte| byte.is_ascii_alphanumeric());
-    if let (Some(letter), Some(open)) = (
-        name.first(),
-        lexer.peek(0).filter(|byte| b"/|\"'([{<".contains(byte)),
-    ) {
-        let triple = [open; 3];
-        let close = if b"\"'".contains(&open) && lexer.sees(triple) {
-            &triple[..]
-        } else {
-            &[closing(open)]
-        };
-        let holes: &[&str] = if letter.is_ascii_lowercase() {
-            &["#{"]
-        } else {
-            &[]
-        };
-        lexer.string(
-            close.len(),
-            &Quote {
-                escape: Some(b'\\'),
-                holes,
-                ..Quote::raw(close)
-            },
-        );
+    let delimiter = lexer.peek(0).filter(|byte| b"/|\"'([{<".contains(byte));
+    let (Some(letter), Some(open)) = (name.first(), delimiter) else {
+        return true;
+    };
+    let triple = [open; 3];
+    let close = if b"\"'".contains(&open) && lexer.sees(triple) {
+        &triple[..]
+    } else {
+        &[closing(open)]
+    };
+    let mut quote = Quote::escaped(close);
+    if letter.is_ascii_lowercase() {
+        quote.holes = &["#{"];
     }
+    lexer.string(close.len(), &quote);
     true
 }
 

@@ -167,6 +167,22 @@ impl Quote<'_> {
             holes: &[],
         }
     }
+
+    /// One line, and nothing special in it.
+    pub(super) fn raw_line(close: &[u8]) -> Quote<'_> {
+        Quote {
+            multiline: false,
+            ..Quote::raw(close)
+        }
+    }
+
+    /// Many lines, with backslash escapes.
+    pub(super) fn escaped(close: &[u8]) -> Quote<'_> {
+        Quote {
+            escape: Some(b'\\'),
+            ..Quote::raw(close)
+        }
+    }
 }
 
 /// The bytes at which the lexer has to stop and look. It skips all others with one look-up each.

@@ -47,9 +47,9 @@ pub fn character_code(lexer: &mut Lexer) -> bool {
 
 /// Rust's `r#"…"#`, from its quote.
 pub fn rust_raw(lexer: &mut Lexer) -> bool {
-    let (prefix, hashes) = lexer
-        .behind()
-        .split_at(lexer.behind().rfind_not_byteset("#").map_or(0, |at| at + 1));
+    let behind = lexer.behind();
+    let first_hash = behind.rfind_not_byteset("#").map_or(0, |at| at + 1);
+    let (prefix, hashes) = behind.split_at(first_hash);
     matches!(last_word(prefix), b"r" | b"br" | b"cr")
         && lexer.string(1, &Quote::raw(&[b"\"", hashes].concat()))
 }
@@ -154,10 +154,8 @@ pub(super) fn ocaml_delimiters(text: &[u8]) -> Option<(usize, Vec<u8>)> {
     };
     let mut start = 1;
     if text.starts_with(b"{%") {
-        start = end_of(
-            end_of(start, |byte| is_word(byte) || b"%.".contains(&byte)),
-            is_blank,
-        );
+        let extension_end = end_of(start, |byte| is_word(byte) || b"%.".contains(&byte));
+        start = end_of(extension_end, is_blank);
     }
     let end = end_of(start, |byte| byte.is_ascii_lowercase() || byte == b'_');
     (text.get(end) == Some(&b'|')).then(|| (end + 1, [b"|", &text[start..end], b"}"].concat()))
@@ -203,10 +201,11 @@ pub fn quasi_quote(lexer: &mut Lexer) -> bool {
 pub fn nix_indented(lexer: &mut Lexer) -> bool {
     let start = lexer.at;
     lexer.at += 2;
-    while lexer.string_body(&Quote {
+    let quote = Quote {
         holes: &["${"],
         ..Quote::raw(b"''")
-    }) {
+    };
+    while lexer.string_body(&quote) {
         match lexer.peek(0) {
             Some(b'$' | b'\'') => lexer.advance(1),
             Some(b'\\') => lexer.advance(2),
@@ -219,25 +218,27 @@ pub fn nix_indented(lexer: &mut Lexer) -> bool {
 
 /// SQL's `'…'`. Dialects disagree about `\'`, but none puts a letter right after a string.
 pub fn sql_string(lexer: &mut Lexer) -> bool {
-    let (start, has_escapes) = (lexer.at, has_prefix(lexer, &["e"]));
+    let start = lexer.at;
+    let quote = if has_prefix(lexer, &["e"]) {
+        Quote::escaped(b"'")
+    } else {
+        Quote::raw(b"'")
+    };
     lexer.at += 1;
-    while lexer.string_body(&Quote {
-        escape: has_escapes.then_some(b'\\'),
-        ..Quote::raw(b"'")
-    }) && lexer.behind().ends_with(b"\\'")
-        && lexer.peek(0).is_some_and(is_word)
-    {}
+    while lexer.string_body(&quote) {
+        let was_escaped = lexer.behind().ends_with(b"\\'") && lexer.peek(0).is_some_and(is_word);
+        if !was_escaped {
+            break;
+        }
+    }
     lexer.keep_whole(start);
     true
 }
 
 /// PostgreSQL's `$tag$…$tag$`. MySQL scripts use a lone `$$` to end statements instead.
 pub fn dollar_quoted(lexer: &mut Lexer) -> bool {
-    let len = lexer.rest()[1..]
-        .iter()
-        .take_while(|&&byte| is_word(byte))
-        .count()
-        + 2;
+    let name = lexer.rest()[1..].iter().take_while(|&&byte| is_word(byte));
+    let len = name.count() + "$$".len();
     let Some(tag) = lexer.rest().get(..len).filter(|tag| tag.ends_with(b"$")) else {
         return false;
     };
@@ -252,15 +253,7 @@ pub fn dollar_quoted(lexer: &mut Lexer) -> bool {
 /// CSS's `url(//host/*.png)`, from its parenthesis.
 pub fn css_url(lexer: &mut Lexer) -> bool {
     let is_bare = || !matches!(lexer.rest()[1..].trim_ascii_start(), [b'"' | b'\'', ..]);
-    has_prefix(lexer, &["url"])
-        && is_bare()
-        && lexer.string(
-            1,
-            &Quote {
-                multiline: false,
-                ..Quote::raw(b")")
-            },
-        )
+    has_prefix(lexer, &["url"]) && is_bare() && lexer.string(1, &Quote::raw_line(b")"))
 }
 
 /// Zig's `\\` lines.
@@ -280,6 +273,7 @@ pub(super) fn closing(open: u8) -> u8 {
     }
 }
 
+/// The repeats of `byte` that `text` starts with.
 fn run(text: &[u8], byte: u8) -> &[u8] {
     &text[..text.iter().take_while(|&&other| other == byte).count()]
 }

@@ -176,9 +176,9 @@ pub fn heex_expression(lexer: &mut Lexer) -> bool {
 
 /// `<?php … ?>` in a Blade template.
 pub fn php_code(lexer: &mut Lexer) -> bool {
-    if !lexer.embed(embedded_language("php"), &["?>"], |lexer| {
-        lexer.code_until("?>")
-    }) {
+    let php = embedded_language("php");
+    let is_closed = lexer.embed(php, &["?>"], |lexer| lexer.code_until("?>"));
+    if !is_closed {
         lexer.leave_zone_open();
     }
     true

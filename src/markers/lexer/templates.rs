@@ -7,7 +7,7 @@
 use bstr::ByteSlice;
 
 use super::context::{after_space, before_marker, line_start, plainly_a_comment};
-use super::rule::{Form, Rule, block, hook, line};
+use super::rule::{Rule, block, hook, line};
 use super::template_tags::{self as tags, JINJA_COMMENT};
 use super::{Language, Lexer, Style, Zone, lex};
 use crate::markers::detect::embedded_language;
@@ -76,9 +76,9 @@ pub fn velocity(lexer: &mut Lexer) {
 pub fn freemarker(lexer: &mut Lexer) {
     read(lexer, &ANY_PAGE, &["${", "<#", "<@"]);
     if has_any(lexer, &["[#"]) && !has_any(lexer, &["<#"]) {
-        write_as(lexer, Some(&tags::FREEMARKER_SQUARE_COMMENT));
+        lexer.zone_everywhere(Some(Style::of(&tags::FREEMARKER_SQUARE_COMMENT)));
     } else if has_any(lexer, &[" = "]) && !has_any(lexer, &["<#", "${", "</"]) {
-        write_as(lexer, None);
+        lexer.zone_everywhere(None);
     }
 }
 
@@ -89,9 +89,9 @@ pub fn smarty(lexer: &mut Lexer) {
         return;
     }
     if has_any(lexer, &["{{ ", "{{- ", "{{.", "{{/*"]) && lexer.text.contains_str("}}") {
-        write_as(lexer, Some(&tags::GO_COMMENT));
+        lexer.zone_everywhere(Some(Style::of(&tags::GO_COMMENT)));
     } else if has_any(lexer, &["${"]) {
-        write_as(lexer, None);
+        lexer.zone_everywhere(None);
     }
 }
 
@@ -112,10 +112,7 @@ pub fn html(lexer: &mut Lexer) {
             ..style
         }),
     };
-    lexer.out.zones.push(Zone {
-        range: 0..usize::MAX,
-        style,
-    });
+    lexer.zone_everywhere(style);
     lexer.out.zones.append(&mut scripts_and_styles);
 }
 
@@ -140,7 +137,7 @@ pub fn heex_sigil(lexer: &mut Lexer) -> bool {
         style: heex.style().map(in_sigil),
     });
     for zone in inner.zones {
-        // Code in a tag has two ends to keep clear of, so no comment is written there.
+        // A comment in a tag's code could end the tag or the sigil, so none is written there.
         lexer.out.unbroken.push(shift(zone.range));
     }
     for mut comment in inner.comments {
@@ -164,10 +161,8 @@ fn read(lexer: &mut Lexer, page: &'static Language, openers: &'static [&'static 
 
     let mut masked = lexer.text.to_vec();
     for zone in &lexer.out.zones {
-        mask(
-            &mut masked[zone.range.start..zone.range.end.min(lexer.text.len())],
-            b'_',
-        );
+        let end = zone.range.end.min(lexer.text.len());
+        mask(&mut masked[zone.range.start..end], b'_');
     }
     for comment in &lexer.out.comments {
         mask(&mut masked[comment.range.clone()], b' ');
@@ -199,14 +194,6 @@ fn mask(text: &mut [u8], with: u8) {
 
 fn has_any(lexer: &Lexer, signs: &[&str]) -> bool {
     signs.iter().any(|sign| lexer.text.contains_str(sign))
-}
-
-/// Sets how comments are written in the whole text. `None` is not at all.
-fn write_as(lexer: &mut Lexer, form: Option<&'static Form>) {
-    lexer.out.zones.push(Zone {
-        range: 0..usize::MAX,
-        style: form.map(Style::of),
-    });
 }
 
 /// Site generators read YAML between `---` lines at the top of a page.

@@ -33,18 +33,16 @@ pub fn read(lexer: &mut Lexer) {
                 lexer.at += 1;
                 continue;
             }
-            b'"' => {
-                _ = lexer.string(
-                    1,
-                    &Quote {
-                        escape: Some(b'\\'),
-                        ..Quote::raw(b"\"")
-                    },
-                )
-            }
+            b'"' => _ = lexer.string(1, &Quote::escaped(b"\"")),
             b'\'' => _ = lexer.string(1, &Quote::raw(b"'")),
-            b'[' | b'{' => (brackets, lexer.at) = (brackets + 1, lexer.at + 1),
-            b']' | b'}' => (brackets, lexer.at) = (brackets.saturating_sub(1), lexer.at + 1),
+            b'[' | b'{' => {
+                brackets += 1;
+                lexer.at += 1;
+            }
+            b']' | b'}' => {
+                brackets = brackets.saturating_sub(1);
+                lexer.at += 1;
+            }
             b',' | b':' if brackets > 0 => lexer.at += 1,
             b'|' | b'>' if brackets == 0 => block_scalar(lexer, least_indent),
             b'&' | b'!' => {
