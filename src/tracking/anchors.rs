@@ -78,6 +78,7 @@ impl Anchors {
     }
 }
 
+/// The new line that `runs` pair with an old one.
 fn through(runs: &[Hunk], line: usize) -> Option<usize> {
     let run = runs.get(runs.partition_point(|run| run.old.end <= line))?;
     Some(run.new.start + line.checked_sub(run.old.start)?)

@@ -18,7 +18,7 @@ const WINDOW: usize = 40;
 /// How many places in one file are tried.
 const PLACES: usize = 3;
 /// The least `distinctiveness` of a moved block: one line of four names, or two lines of three.
-const ENOUGH: usize = 5;
+const MIN_DISTINCTIVENESS: usize = 5;
 
 /// The lines that are new in a file, indexed so that asking for a block that is not there costs a
 /// few look-ups.
@@ -89,7 +89,7 @@ impl<'a> Arrivals<'a> {
         let leads: Vec<usize> = widened(&from, NEAR, &home.old)
             .filter(|&line| copies_of(line).len() > 0 && home.target(line).is_none())
             .collect();
-        if distinctiveness(&home.old, leads.iter().copied()) < ENOUGH {
+        if distinctiveness(&home.old, leads.iter().copied()) < MIN_DISTINCTIVENESS {
             return None;
         }
         // Where the range would start if each lead were right, those of the rarest lines first.
@@ -141,10 +141,11 @@ impl<'a> Arrivals<'a> {
         };
         let moved = widened(&from, NEAR, &pair.old).filter(came_along);
         let weight = distinctiveness(&pair.old, moved);
-        if weight < ENOUGH {
+        if weight < MIN_DISTINCTIVENESS {
             return None;
         }
-        Some((tracked, weight as f32 / (weight + ENOUGH) as f32))
+        let confidence = weight as f32 / (weight + MIN_DISTINCTIVENESS) as f32;
+        Some((tracked, confidence))
     }
 }
 

@@ -8,6 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::text::lines;
 
+const TAB_WIDTH: u8 = 8;
+
+/// imara-diff is quadratic in the length of a *monotonous* stretch, one whose shared lines are all
+/// frequent. So it is given no such stretch longer than this.
+const MAX_MONOTONOUS: usize = 4_000;
+
 /// The 0-based rows `old` were replaced by the rows `new`. One of the two may be empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hunk {
@@ -26,7 +32,8 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
 
 /// The hunks between two sequences of lines, shifted to where git's indent heuristic puts them.
 pub fn line_hunks(input: &InternedInput<&[u8]>, algorithm: Algorithm) -> Vec<Hunk> {
-    let indent = |token| IndentLevel::for_ascii_line(input.interner[token].iter().copied(), 8);
+    let indent =
+        |token| IndentLevel::for_ascii_line(input.interner[token].iter().copied(), TAB_WIDTH);
     compare(input, algorithm, |diff, old, new| {
         diff.postprocess_with(old, new, IndentHeuristic::new(indent))
     })
@@ -84,10 +91,8 @@ fn compare<T>(
         new: 0..input.after.len(),
     }];
     while let Some(piece) = pieces.pop() {
-        let (old, new) = (
-            &input.before[piece.old.clone()],
-            &input.after[piece.new.clone()],
-        );
+        let old = &input.before[piece.old.clone()];
+        let new = &input.after[piece.new.clone()];
         if let Some((old_cut, new_cut)) = cut(old, new) {
             let (old_cut, new_cut) = (piece.old.start + old_cut, piece.new.start + new_cut);
             pieces.push(Hunk {
@@ -105,13 +110,12 @@ fn compare<T>(
         for hunk in diff.hunks() {
             let shifted =
                 |range: Range<u32>, by| by + range.start as usize..by + range.end as usize;
-            let (old, new) = (
-                shifted(hunk.before, piece.old.start),
-                shifted(hunk.after, piece.new.start),
-            );
+            let old = shifted(hunk.before, piece.old.start);
+            let new = shifted(hunk.after, piece.new.start);
             match hunks.last_mut() {
                 Some(last) if last.old.end == old.start => {
-                    (last.old.end, last.new.end) = (old.end, new.end)
+                    last.old.end = old.end;
+                    last.new.end = new.end;
                 }
                 _ => hunks.push(Hunk { old, new }),
             }
@@ -120,14 +124,10 @@ fn compare<T>(
     hunks
 }
 
-/// imara-diff is quadratic in the length of a stretch whose shared lines are all frequent, so it is
-/// given no such stretch longer than this.
-const MONOTONY: usize = 4_000;
-
-/// Where to cut two sequences that hold such a stretch: halfway through the items that they share,
-/// not counting a common start and end.
+/// Where to cut two sequences, if they hold too long a monotonous stretch: halfway through the
+/// items that they share, not counting a common start and end.
 fn cut(old: &[Token], new: &[Token]) -> Option<(usize, usize)> {
-    if old.len().max(new.len()) <= MONOTONY {
+    if old.len().max(new.len()) <= MAX_MONOTONOUS {
         return None;
     }
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
@@ -140,24 +140,30 @@ fn cut(old: &[Token], new: &[Token]) -> Option<(usize, usize)> {
     let sides = [old, new].map(|side| &side[head..side.len() - tail]);
     let mut counts: FxHashMap<Token, [usize; 2]> = FxHashMap::default();
     for (side, tokens) in sides.iter().enumerate() {
-        tokens
-            .iter()
-            .for_each(|&token| counts.entry(token).or_default()[side] += 1);
+        for &token in *tokens {
+            counts.entry(token).or_default()[side] += 1;
+        }
     }
-    let opposite = |side: usize, token: &Token| counts[token][1 - side];
+    let uses_opposite = |side: usize, token: &Token| counts[token][1 - side];
     let monotonous = |side: usize| {
+        // A stretch ends at an item that the other side has, but only a few times.
         let rare = 1..sides[side].len().isqrt().min(1024) / 2;
-        let mut stretches = sides[side].split(|token| rare.contains(&opposite(side, token)));
+        let mut stretches = sides[side].split(|token| rare.contains(&uses_opposite(side, token)));
         stretches.any(|stretch| {
-            stretch.len() > MONOTONY && stretch.iter().any(|token| opposite(side, token) > 0)
+            stretch.len() > MAX_MONOTONOUS
+                && stretch.iter().any(|token| uses_opposite(side, token) > 0)
         })
     };
     let middle = |side: usize| {
         let shared: Vec<_> = (0..sides[side].len())
-            .filter(|&at| opposite(side, &sides[side][at]) > 0)
+            .filter(|&at| uses_opposite(side, &sides[side][at]) > 0)
             .collect();
         head + shared[(shared.len() - 1) / 2] + 1
     };
-    let cut = (monotonous(0) || monotonous(1)).then(|| (middle(0), middle(1)));
-    cut.filter(|&cut| cut != (old.len(), new.len()))
+    if !monotonous(0) && !monotonous(1) {
+        return None;
+    }
+    // A cut at the very end would give the same piece again.
+    let cut = (middle(0), middle(1));
+    (cut != (old.len(), new.len())).then_some(cut)
 }

@@ -8,11 +8,11 @@ mod key_index;
 mod pair;
 mod quote;
 mod renames;
+mod sameness;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tracked;
-mod verdict;
 
 use std::sync::OnceLock;
 
@@ -29,17 +29,19 @@ use text::{TrackedText, lines};
 /// Follows ranges from one text to another. Build it once for a pair of texts: it keeps what it
 /// works out.
 pub struct Tracker<'a> {
-    texts: [&'a [u8]; 2],
+    old: &'a [u8],
+    new: &'a [u8],
     /// The number of rows, if the texts are the same.
-    untouched: Option<usize>,
+    unchanged_height: Option<usize>,
     pair: OnceLock<Pair<'a>>,
 }
 
 impl<'a> Tracker<'a> {
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
         Tracker {
-            texts: [old, new],
-            untouched: (old == new).then(|| lines(old).count()),
+            old,
+            new,
+            unchanged_height: (old == new).then(|| lines(old).count()),
             pair: OnceLock::new(),
         }
     }
@@ -47,7 +49,7 @@ impl<'a> Tracker<'a> {
     /// The answer is always inside the new text, or on line 1 of an empty one.
     pub fn track(&self, range: LineRange) -> Tracked {
         if self
-            .untouched
+            .unchanged_height
             .is_some_and(|height| range.end().row() < height)
         {
             return Tracked {
@@ -57,7 +59,7 @@ impl<'a> Tracker<'a> {
         }
         let pair = self.pair();
         pair.follow(range.rows()).unwrap_or_else(|| {
-            let row = pair.vacancy(range.rows());
+            let row = pair.row_in_place_of(range.rows());
             Tracked::at(row..row + 1, Code::Deleted)
         })
     }
@@ -91,11 +93,7 @@ impl<'a> Tracker<'a> {
     }
 
     fn pair(&self) -> &Pair<'a> {
-        self.pair.get_or_init(|| {
-            Pair::new(
-                TrackedText::new(self.texts[0]),
-                TrackedText::new(self.texts[1]),
-            )
-        })
+        self.pair
+            .get_or_init(|| Pair::new(TrackedText::new(self.old), TrackedText::new(self.new)))
     }
 }

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use super::align::Alignment;
 use super::anchors::Anchors;
+use super::sameness::unchanged_or_edited;
 use super::text::{TrackedText, names};
 use super::tracked::Tracked;
-use super::verdict::verdict;
 use crate::model::Code;
 
 pub struct Pair<'a> {
@@ -53,12 +53,13 @@ impl<'a> Pair<'a> {
         let top = self.new.blanks_above(to.start);
         let bottom = self.new.blanks_above(to.end);
         let rows = top.end - above.min(top.len())..bottom.start + below.min(bottom.len());
-        Some(Tracked::at(rows, verdict(&self.old, from, &self.new, to)))
+        let code = unchanged_or_edited(&self.old, from, &self.new, to);
+        Some(Tracked::at(rows, code))
     }
 
     /// The row that stands where deleted rows stood: the one after the last line above them that
     /// stayed in place.
-    pub fn vacancy(&self, rows: Range<usize>) -> usize {
+    pub fn row_in_place_of(&self, rows: Range<usize>) -> usize {
         let line = self.old.lines_in(&rows).start;
         let stayed = &self.alignment().stayed;
         let above = &stayed[..stayed.partition_point(|link| link.old.start < line)];
@@ -116,25 +117,31 @@ impl<'a> Pair<'a> {
 
     /// Blank rows have no text to match, so they follow the line above them, or else the one below.
     fn follow_blanks(&self, rows: Range<usize>, below: usize) -> Option<Tracked> {
-        let under = below
+        // They may now be above either of two new lines.
+        let after_line_above = below
             .checked_sub(1)
             .map_or(Some(0), |above| Some(self.target(above)?.end));
-        let over = if below == self.old.len() {
+        let line_below = if below == self.old.len() {
             Some(self.new.len())
         } else {
             self.target(below).map(|to| to.start)
         };
         let skipped = rows.start - self.old.blanks_above(below).start;
-        [under, over].into_iter().flatten().find_map(|line| {
+        for line in [after_line_above, line_below].into_iter().flatten() {
             let blanks = self.new.blanks_above(line);
-            let kept = blanks.start + skipped..blanks.end.min(blanks.start + skipped + rows.len());
+            let start = blanks.start + skipped;
+            let kept = start..blanks.end.min(start + rows.len());
+            if kept.is_empty() {
+                continue;
+            }
             let code = if kept.len() == rows.len() {
                 Code::Unchanged
             } else {
                 Code::Edited
             };
-            (!kept.is_empty()).then(|| Tracked::at(kept, code))
-        })
+            return Some(Tracked::at(kept, code));
+        }
+        None
     }
 
     fn alignment(&self) -> &Alignment {

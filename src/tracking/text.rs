@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use rustc_hash::FxBuildHasher;
 
-pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The lines of a text that are not blank.
 ///

@@ -11,6 +11,11 @@ use super::{evidence, reflow};
 use crate::tracking::anchors::Anchors;
 use crate::tracking::diff::Hunk;
 
+/// About how many new lines an old one is compared with.
+const USUAL_TRIES: usize = 16;
+/// A split or a join is looked for only if this much of one line is in the other.
+const MIN_REFLOW_CONTAINMENT: f32 = 0.4;
+
 pub struct Candidates<'a> {
     /// In the order of their first old line.
     pub links: Vec<Link>,
@@ -45,7 +50,7 @@ impl<'a> Candidates<'a> {
         };
         let index = LineIndex::new(new, term_ids);
         for from in old.loose_lines() {
-            this.tried[from].reserve(16);
+            this.tried[from].reserve(USUAL_TRIES);
             // The diff already paired this line, so only its copies are tried now. If the path
             // rejects the pair, `extend_along` looks further.
             if let Some(to) = anchors.suggested(from) {
@@ -94,7 +99,8 @@ impl<'a> Candidates<'a> {
             new: to..to + 1,
         };
         let overlap = self.propose(pair.clone());
-        if self.old.text.keys[from] == self.new.text.keys[to] || overlap.containment() < 0.4 {
+        let is_equal = self.old.text.keys[from] == self.new.text.keys[to];
+        if is_equal || overlap.containment() < MIN_REFLOW_CONTAINMENT {
             return;
         }
         let flowed = reflow::flow(from, to, self.old, self.new, &mut self.walked);

@@ -15,7 +15,7 @@ const BREAK: f32 = 1.2;
 /// The cost of each doubling of its length. It is small, since long edits are not much rarer.
 const DOUBLING: f32 = 0.42;
 /// The cost of each end of a gap that is not at a blank line, where edits tend to start and stop.
-const TEAR: f32 = 0.15;
+const MID_PARAGRAPH: f32 = 0.15;
 /// The extra cost of a jump towards the top of the new text.
 const BACKWARDS: f32 = 1.5;
 /// The cost of reusing the new lines of the previous link. It is high enough to rule that out.
@@ -173,13 +173,13 @@ pub fn cost(link: &Link, next: &Link, old: &WeighedText, new: &WeighedText) -> f
         (new, link.new.end),
         (new, next.new.start),
     ];
-    let tears = ends
+    let ends_mid_paragraph = ends
         .into_iter()
         .filter(|(side, line)| side.text.follows_directly(*line))
         .count();
     BREAK
         + DOUBLING * log2((1 + skipped) * (1 + leap))
-        + TEAR * tears as f32
+        + MID_PARAGRAPH * ends_mid_paragraph as f32
         + if backwards { BACKWARDS } else { 0.0 }
 }
 

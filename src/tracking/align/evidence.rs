@@ -10,7 +10,7 @@ use super::weighed::{LineKind, WeighedText};
 use crate::tracking::diff::Hunk;
 
 /// Lines less similar than this are never linked.
-const FLOOR: f32 = 0.12;
+const MIN_SIMILARITY: f32 = 0.12;
 /// At this similarity the evidence is 0. Below it, the text speaks against a link.
 const EVEN: f32 = 0.33;
 /// The share of their overlap that lines keep if it is all punctuation.
@@ -18,13 +18,33 @@ const SHAPE_ALONE: f32 = 0.6;
 /// The share that they keep if only one of them is a comment.
 const COMMENT_AND_CODE: f32 = 0.7;
 /// The cap on the evidence of one line. It pays for any jump, but cannot overrule its neighbours.
-const PROOF: f32 = 12.0;
+const MAX_PER_LINE: f32 = 12.0;
 /// The least evidence for a line that occurs once in each text, however common its terms are.
 const UNIQUE: f32 = 7.0;
 /// This much evidence can link a line where it stands, but cannot pay for a move.
 pub const LOCAL: f32 = 3.0;
 /// The cap for lines with no name in them, such as `}`. Their block says more than their text.
 pub const PLAIN: f32 = 2.2;
+
+/// What equal lines get on top of the evidence for their terms.
+const EQUAL_BONUS: f32 = 0.5;
+/// What lines get for starting with the same word, such as `if`, or for assigning to the same name.
+const SAME_STATEMENT_BONUS: f32 = 1.0;
+const SAME_TARGET_BONUS: f32 = 2.0;
+/// What they lose for being statements of different kinds.
+const OTHER_STATEMENT_PENALTY: f32 = 0.5;
+/// How fast the evidence for a move falls with the number of a line's copies.
+const COPIES_DISCOUNT: f32 = 0.3;
+/// Terms that changed places count for less than those that kept their order, which get both.
+const ANY_ORDER_SHARE: f32 = 0.4;
+const IN_ORDER_SHARE: f32 = 0.6;
+/// Lines with the same terms get this much for each line, and for each unit of shared weight.
+const PER_LINE: f32 = 0.6;
+const PER_WEIGHT: f32 = 4.0;
+/// The evidence against a link for each line, by how far its similarity is below `EVEN`.
+const UNLIKE_SLOPE: f32 = 8.0;
+/// The share of `MAX_PER_LINE` that each further piece of a split or a join adds to the cap.
+const EXTRA_PIECE_SHARE: f32 = 0.15;
 
 /// The evidence for linking `lines`, unless they have next to nothing in common.
 /// `overlap` is theirs in any order, and `copies` is how many times the two texts have the old
@@ -38,7 +58,7 @@ pub fn weigh(
     comparer: &mut TermComparer,
 ) -> Option<f32> {
     let evidence = if old.text.keys[lines.old.clone()] == new.text.keys[lines.new.clone()] {
-        let evidence = 0.5 + of_likeness(1.0, overlap.old, lines);
+        let evidence = EQUAL_BONUS + of_likeness(1.0, overlap.old, lines);
         if copies == 2 {
             evidence.max(UNIQUE)
         } else {
@@ -51,7 +71,7 @@ pub fn weigh(
         return Some(evidence.min(PLAIN));
     }
     // A line that occurs often may have been written again, not moved, so it gets less for a move.
-    let commonness = 1.0 + 0.3 * (copies.max(2) as f32 - 1.0).ln();
+    let commonness = 1.0 + COPIES_DISCOUNT * (copies.max(2) as f32 - 1.0).ln();
     Some(evidence.min(LOCAL + (evidence - LOCAL) / commonness))
 }
 
@@ -74,18 +94,22 @@ fn of_edit(
     if (old_kind == LineKind::Comment) != (new_kind == LineKind::Comment) {
         discount *= COMMENT_AND_CODE;
     }
-    if discount * overlap.similarity() < FLOOR {
+    if discount * overlap.similarity() < MIN_SIMILARITY {
         return None;
     }
-    // Terms that changed places count for less than those that kept their order.
-    overlap.shared = discount * (0.4 * overlap.shared + 0.6 * comparer.in_order(was, now));
+    let in_order = comparer.in_order(was, now);
+    overlap.shared = discount * (ANY_ORDER_SHARE * overlap.shared + IN_ORDER_SHARE * in_order);
     let evidence = of_likeness(overlap.similarity(), overlap.shared, lines);
     let raised = |by: f32, up_to: f32| evidence.max((evidence + by).min(up_to));
     Some(match (old_kind, new_kind) {
-        (LineKind::Statement(a), LineKind::Statement(b)) if a == b => raised(1.0, LOCAL),
-        (LineKind::Statement(_), _) | (_, LineKind::Statement(_)) => evidence - 0.5,
+        (LineKind::Statement(a), LineKind::Statement(b)) if a == b => {
+            raised(SAME_STATEMENT_BONUS, LOCAL)
+        }
+        (LineKind::Statement(_), _) | (_, LineKind::Statement(_)) => {
+            evidence - OTHER_STATEMENT_PENALTY
+        }
         (LineKind::Assignment(a), LineKind::Assignment(b)) if a == b => {
-            raised(2.0, of_likeness(1.0, overlap.old, lines))
+            raised(SAME_TARGET_BONUS, of_likeness(1.0, overlap.old, lines))
         }
         _ => evidence,
     })
@@ -99,10 +123,11 @@ fn of_likeness(similarity: f32, shared: f32, lines: &Hunk) -> f32 {
     let mean = (few + many) / 2.0;
     let lead = (similarity - EVEN) / (1.0 - EVEN);
     if lead < 0.0 {
-        return 8.0 * lead * mean;
+        return UNLIKE_SLOPE * lead * mean;
     }
     // A split or a join is capped near the evidence of one line. Otherwise a link would gain by
     // taking in a neighbouring line.
-    let if_equal = (0.6 * mean + 4.0 * shared).min(PROOF * (few + 0.15 * (many - few)));
+    let cap = MAX_PER_LINE * (few + EXTRA_PIECE_SHARE * (many - few));
+    let if_equal = (PER_LINE * mean + PER_WEIGHT * shared).min(cap);
     if_equal * (lead + lead * lead) / 2.0
 }

@@ -33,11 +33,12 @@ use link::Link;
 use terms::TermIds;
 use weighed::WeighedText;
 
-/// The most times that the search is repeated.
-const ROUNDS: usize = 4;
-/// From this many candidates on, the search stops after two rounds. Later ones change few lines,
-/// and would be slow.
-const CROWD: usize = 50_000;
+/// The most times that the search is run.
+const PASSES: usize = 4;
+/// From this many candidates on, it is run only `CROWDED_PASSES` times. Later passes change few
+/// lines, and would be slow.
+const CROWDED_FROM: usize = 50_000;
+const CROWDED_PASSES: usize = 2;
 
 pub struct Alignment {
     /// For each old line, the new lines that it is in now.
@@ -84,12 +85,12 @@ fn align(old: &WeighedText, new: &WeighedText, term_ids: &TermIds, anchors: &Anc
     let mut candidates = Candidates::new(old, new, term_ids, anchors);
     let mut disputes = Disputes::new(new);
     let mut path = Vec::new();
-    let rounds = if candidates.links.len() < CROWD {
-        ROUNDS
+    let passes = if candidates.links.len() < CROWDED_FROM {
+        PASSES
     } else {
-        2
+        CROWDED_PASSES
     };
-    for _ in 0..rounds {
+    for _ in 0..passes {
         let mut links = if path.is_empty() {
             candidates.links.clone()
         } else {

@@ -2,6 +2,8 @@
 
 use crate::tracking::text::{TrackedText, is_visible, starts_with_closer};
 
+const TAB_WIDTH: usize = 4;
+
 pub struct BlockOutline {
     /// For each line, the one that opens the block which it is in or which it closes.
     pub heads: Vec<Option<usize>>,
@@ -27,7 +29,7 @@ impl BlockOutline {
             let (margin, content) = whole.split_at(margin_len);
             let indent = margin
                 .iter()
-                .map(|&byte| if byte == b'\t' { 4 } else { 1 })
+                .map(|&byte| if byte == b'\t' { TAB_WIDTH } else { 1 })
                 .sum();
             while open.pop_if(|block| block.indent > indent).is_some() {}
             let sibling = open.pop_if(|block| block.indent == indent);

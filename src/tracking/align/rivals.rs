@@ -4,7 +4,7 @@ use super::evidence::LOCAL;
 use super::link::Link;
 
 /// The most that a link loses to a favourite on either side.
-const REGRET: f32 = 2.0;
+const MAX_PENALTY: f32 = 2.0;
 
 /// Lowers the evidence for each link that would part two lines which are each other's best match.
 pub fn defer_to_favourites(links: &mut [Link], old_len: usize, new_len: usize) {
@@ -16,7 +16,7 @@ pub fn defer_to_favourites(links: &mut [Link], old_len: usize, new_len: usize) {
     for link in links {
         let [old, new] = favourites
             .at(link)
-            .map(|favourite| (favourite - link.evidence).clamp(0.0, REGRET));
+            .map(|favourite| (favourite - link.evidence).clamp(0.0, MAX_PENALTY));
         link.evidence -= old + new;
     }
 }

@@ -86,13 +86,12 @@ impl Place {
         // Deep in a long gap, a line is unlikely to have ended up at its edge.
         let deep = (line - before.old).min(after.old - line) > 2 * BESIDE;
         let beside = if deep { 0 } else { BESIDE };
-        (before.new..before.new + beside)
-            .chain(after.new.saturating_sub(beside)..after.new)
-            .chain(
-                level
-                    .into_iter()
-                    .flat_map(|to| to.saturating_sub(1)..to + 2),
-            )
+        let at_edges =
+            (before.new..before.new + beside).chain(after.new.saturating_sub(beside)..after.new);
+        let around_level = level
+            .into_iter()
+            .flat_map(|to| to.saturating_sub(1)..to + 2);
+        at_edges.chain(around_level)
     }
 }
 

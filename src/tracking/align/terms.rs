@@ -12,7 +12,7 @@ const MOST_PARTS: usize = 8;
 const MARK: f32 = 0.4;
 const STOCK_WORD: f32 = 0.5;
 /// The share of their weight that terms keep in a comment after code.
-const REMARK: f32 = 0.4;
+const TRAILING_COMMENT: f32 = 0.4;
 
 /// A mark, or one part of a word: `maxItems` and `MAX_ITEM` are the same two terms.
 #[derive(Clone, Copy)]
@@ -45,8 +45,8 @@ impl TermIds {
     /// comment's mark.
     pub fn read(&mut self, line: &[u8], terms: &mut Vec<WeighedTerm>) {
         let line = commented(line).unwrap_or(line);
-        let (code, remark) = line.split_at(remark_start(line));
-        for (text, share) in [(code, 1.0), (remark, REMARK)] {
+        let (code, comment) = line.split_at(trailing_comment_start(line));
+        for (text, share) in [(code, 1.0), (comment, TRAILING_COMMENT)] {
             for token in tokens(text).take(MOST_TOKENS) {
                 let mut push = |part, class, weight| {
                     terms.push(WeighedTerm {
@@ -74,8 +74,9 @@ impl TermIds {
 
     /// The number of a term. Letter case and a plural `s` make no difference.
     fn id(&mut self, part: &[u8]) -> usize {
+        const FNV_PRIME: u64 = 0x100_0000_01b3;
         let mix = |hash: u64, byte: &u8| {
-            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(FNV_PRIME)
         };
         let singular = part
             .strip_suffix(b"s")
@@ -87,7 +88,7 @@ impl TermIds {
 }
 
 /// Where a comment starts after code, or else the end of the line.
-fn remark_start(line: &[u8]) -> usize {
+fn trailing_comment_start(line: &[u8]) -> usize {
     let starts = |&at: &usize| {
         matches!(
             line[at.saturating_sub(1)..],

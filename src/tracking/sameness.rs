@@ -9,7 +9,7 @@ use crate::model::Code;
 
 /// `Unchanged` when only layout differs: indentation, spacing outside quotes, blank lines, or where
 /// the lines break.
-pub fn verdict<'a>(
+pub fn unchanged_or_edited<'a>(
     old: &'a TrackedText<'a>,
     from: Range<usize>,
     new: &'a TrackedText<'a>,
@@ -60,11 +60,10 @@ fn reflowed<'a>(
     if lengths(old, from.clone()).eq(lengths(new, to.clone())) {
         return false;
     }
+    // The new text must be the old one with at most `extra` bytes from above or below it.
     let mut around: Vec<u8> = visible(old, 0..from.start).rev().take(extra).collect();
     around.reverse();
     around.extend(visible(old, from.start..old.len()).take(now.len()));
-    let whole =
-        |text, lines: Range<usize>| canonical(lines.map(|line| content(text, line, in_comment)));
     if !around.contains_str(&now) {
         return false;
     }
@@ -75,6 +74,8 @@ fn reflowed<'a>(
     let reversed: Vec<u8> = before.iter().rev().copied().collect();
     let is_copy = is_copied(&reversed, above(old, from.start), above(new, to.start))
         || is_copied(after, below(old, from.end), below(new, to.end));
+    let whole =
+        |text, lines: Range<usize>| canonical(lines.map(|line| content(text, line, in_comment)));
     !is_copy && whole(new, to).contains_str(whole(old, from))
 }
 
