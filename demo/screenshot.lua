@@ -1,14 +1,20 @@
 -- Draws doc/screenshot.svg from the demo as a real Neovim shows it in tmux. `make screenshot`
 local root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h")
-local COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT, MARGIN = 122, 30, 8.4, 16, 10
+local COLUMNS, ROWS = 122, 30
+-- In pixels. The baseline is measured from the top of a cell.
+local CELL_WIDTH, CELL_HEIGHT, BASELINE, MARGIN = 8.4, 16, 12.5, 10
 local FOREGROUND, BACKGROUND = "#e0e2ea", "#14161b"
 
 local socket = vim.fn.tempname()
+
+---@param ... string|integer
+---@return string stdout
 local function tmux(...)
   local result = vim.system({ "tmux", "-u", "-f", "/dev/null", "-S", socket, ... }):wait()
   return assert(result.code == 0 and result.stdout, result.stderr)
 end
 
+---@param text string
 local function await(text)
   assert(vim.wait(60000, function()
     return tmux("capture-pane", "-p"):find(text, 1, true) ~= nil
@@ -32,19 +38,31 @@ vim.wait(3000)
 local screen = tmux("capture-pane", "-p", "-e", "-N")
 tmux("send-keys", ":qall!", "Enter")
 
+---@type { foreground?: string, background?: string, bold?: boolean }
 local style = {}
+
+--- Changes `style` as the terminal's escape sequence `ESC [ codes m` does.
+---@param codes string
 local function apply(codes)
   local numbers = vim.iter(codes:gmatch("%d+"))
+  -- A colour is written as 2, then red, green and blue.
+  local function colour()
+    numbers:next()
+    return ("#%02x%02x%02x"):format(numbers:next(), numbers:next(), numbers:next())
+  end
   for code in numbers do
-    if code == "38" or code == "48" then
-      numbers:next()
-      style[code] = ("#%02x%02x%02x"):format(numbers:next(), numbers:next(), numbers:next())
-    elseif code == "0" then
+    if code == "0" then
       style = {}
-    elseif code == "39" or code == "49" then
-      style[tostring(code - 1)] = nil
     elseif code == "1" or code == "22" then
       style.bold = code == "1"
+    elseif code == "38" then
+      style.foreground = colour()
+    elseif code == "39" then
+      style.foreground = nil
+    elseif code == "48" then
+      style.background = colour()
+    elseif code == "49" then
+      style.background = nil
     end
   end
 end
@@ -63,22 +81,22 @@ for row, line in ipairs(vim.split(screen, "\n")) do
       end
       column = column + vim.api.nvim_strwidth(character)
     end
-    if run ~= "" and style["48"] then
+    if run ~= "" and style.background then
       local cell = '<rect x="%g" y="%g" width="%g" height="%g" fill="%s"/>'
       table.insert(
         cells,
-        cell:format(left, top, MARGIN + column * CELL_WIDTH - left, CELL_HEIGHT, style["48"])
+        cell:format(left, top, MARGIN + column * CELL_WIDTH - left, CELL_HEIGHT, style.background)
       )
     end
     if visible ~= "" then
-      local glyph, weight =
-        '<text x="%s" y="%g" fill="%s"%s>%s</text>', style.bold and ' font-weight="bold"' or ""
+      local glyph = '<text x="%s" y="%g" fill="%s"%s>%s</text>'
+      local weight = style.bold and ' font-weight="bold"' or ""
       table.insert(
         glyphs,
         glyph:format(
           table.concat(positions, " "),
-          top + 12.5,
-          style["38"] or FOREGROUND,
+          top + BASELINE,
+          style.foreground or FOREGROUND,
           weight,
           visible
         )

@@ -1,7 +1,7 @@
 //! Whether `show` has the whole of a real fix, and whether the flag tells real fixes from none.
 //!
 //! Each function that a commit changed is one case. Functions are found here by rules of their
-//! own, such as matching braces, so the product's way of finding them is not marking its own work.
+//! own, such as matching braces, so that the product is not judged by its own rules.
 
 use std::collections::HashSet;
 use std::fs;

@@ -2,6 +2,7 @@
 -- $BENCH_OUT as JSON.
 local thread
 
+---@param milliseconds integer
 local function sleep(milliseconds)
   vim.defer_fn(function()
     assert(coroutine.resume(thread))
@@ -9,16 +10,21 @@ local function sleep(milliseconds)
   coroutine.yield()
 end
 
+---@param condition fun(): any
 local function await(condition)
   while not condition() do
     sleep(1)
   end
 end
 
+---@return number milliseconds
 local function now()
   return vim.uv.hrtime() / 1e6
 end
 
+---@param count integer
+---@param measure fun(): number
+---@return number
 local function median(count, measure)
   local all = {}
   for index = 1, count do
@@ -28,7 +34,10 @@ local function median(count, measure)
   return all[math.ceil(count / 2)]
 end
 
--- The time from a command until a redraw shows a window of ours with `text` in its first rows.
+--- The time from a command until a redraw shows a window of ours with `text` in its first rows.
+---@param command string
+---@param text string
+---@return number milliseconds
 local function time_to_draw(command, text)
   local drawn, started = nil, now()
   local namespace = vim.api.nvim_create_namespace("bench")
@@ -51,6 +60,9 @@ local function time_to_draw(command, text)
   return drawn - started
 end
 
+--- The text of one of the sidecar's files under /proc.
+---@param name string
+---@return string
 local function sidecar_file(name)
   local channel = vim.iter(vim.api.nvim_list_chans()):find(function(other)
     return other.stream == "job" and other.mode == "rpc"
@@ -61,12 +73,21 @@ local function sidecar_file(name)
   )
 end
 
+---@return number milliseconds
 local function own_cpu()
   local usage = vim.uv.getrusage()
   return (usage.utime.sec + usage.stime.sec) * 1e3 + (usage.utime.usec + usage.stime.usec) / 1e3
 end
 
--- The longest that the main loop is blocked, from now until Neovim and the sidecar are idle.
+--- Fields 14 and 15 of `stat` are the user and the system time, in ticks of 10 ms.
+---@return number milliseconds
+local function sidecar_cpu()
+  local fields = vim.split(sidecar_file("stat"), " ")
+  return (fields[14] + fields[15]) * 10
+end
+
+--- The longest that the main loop is blocked, from now until Neovim and the sidecar are idle.
+---@return number milliseconds
 local function longest_block()
   local longest, busy_until, last_stat = 0, now() + 800, nil
   while now() < busy_until do
@@ -84,9 +105,10 @@ local function longest_block()
   return longest
 end
 
--- Loads a file without starting the plugin, so that Neovim's own reading and highlighting are not
--- counted.
-local function load_unheard(file)
+--- Loads a file without starting the plugin, so that Neovim's own reading and highlighting are not
+--- counted.
+---@param file string
+local function load_without_plugin(file)
   vim.cmd("noautocmd edit " .. file)
   vim.cmd("filetype detect")
   sleep(300)
@@ -95,12 +117,15 @@ end
 local scenarios = {}
 
 function scenarios.cold_float()
-  load_unheard("spec.md")
+  load_without_plugin("spec.md")
   assert(not package.loaded["review-summary.live"], "the plugin is running already")
   return time_to_draw("ReviewSummary", "Is line")
 end
 
--- The window is closed after each run.
+--- The median of `time_to_draw`, with the window closed after each run.
+---@param command string
+---@param text string
+---@return number milliseconds
 local function time_to_open(command, text)
   return median(9, function()
     local time = time_to_draw(command, text)
@@ -128,7 +153,7 @@ function scenarios.warm_float()
 end
 
 function scenarios.blocks()
-  load_unheard(vim.env.BENCH_FILE)
+  load_without_plugin(vim.env.BENCH_FILE)
   local blocks = {}
   for _, step in ipairs({
     { "open", "<Cmd>doautocmd review-summary BufReadPost<CR>" },
@@ -201,8 +226,8 @@ end
 function scenarios.workspace()
   local figures = { first = time_to_draw("ReviewSummary dock workspace", "planted") }
   local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")
-  local saved, asked =
-    vim.fn.getcwd() .. "/saved.rs", { scope = "workspace", filter = "mine", sort = "line" }
+  local saved = vim.fn.getcwd() .. "/saved.rs"
+  local asked = { scope = "workspace", filter = "mine", sort = "line" }
   vim.cmd.ReviewSummary()
   sleep(1000)
   -- This times only the sidecar, which reads the file again and gathers the scope. Drawing costs
@@ -224,13 +249,9 @@ function scenarios.workspace()
   vim.cmd.edit(saved)
   time_to_draw("ReviewSummary dock workspace", "planted")
   sleep(2000)
-  local function ticks()
-    local fields = vim.split(sidecar_file("stat"), " ")
-    return fields[14] + fields[15]
-  end
-  local sidecar_before, own_before = ticks(), own_cpu()
+  local sidecar_before, own_before = sidecar_cpu(), own_cpu()
   sleep(10000)
-  figures.idle_cpu = (ticks() - sidecar_before) * 10 + own_cpu() - own_before
+  figures.idle_cpu = sidecar_cpu() - sidecar_before + own_cpu() - own_before
   figures.memory = sidecar_file("status"):match("VmRSS:%s*(%d+)") / 1024
   os.remove(saved)
   return figures

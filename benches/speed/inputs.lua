@@ -6,22 +6,25 @@ M.root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h")
 M.binary = vim.env.BENCH_BINARY or M.root .. "/target/release/review-summary"
 M.folder = M.root .. "/target/bench"
 
+---@param cwd string
+---@param ... string
+---@return string stdout
 function M.run(cwd, ...)
   local result = vim.system({ ... }, { cwd = cwd }):wait()
   assert(result.code == 0, table.concat({ ... }, " ") .. ": " .. result.stderr)
   return result.stdout
 end
 
+---@param folder string
+---@param glob? string
+---@return string[]
 function M.files(folder, glob)
-  return vim.fn.sort(
-    vim.split(
-      M.run(folder, "rg", "--files", "--hidden", "-g", glob or "*"),
-      "\n",
-      { trimempty = true }
-    )
-  )
+  local listing = M.run(folder, "rg", "--files", "--hidden", "-g", glob or "*")
+  return vim.fn.sort(vim.split(listing, "\n", { trimempty = true }))
 end
 
+---@param folder string
+---@param ... string
 local function git(folder, ...)
   M.run(
     folder,
@@ -36,7 +39,10 @@ local function git(folder, ...)
   )
 end
 
--- Each input is a repository of its own, so that this one's ignore files do not reach it.
+--- Each input is a repository of its own, so that this one's ignore files do not reach it.
+---@param name string
+---@param make fun(folder: string)
+---@return string folder
 local function made(name, make)
   local folder = M.folder .. "/" .. name
   if not vim.uv.fs_stat(folder .. "/.git/made") then
@@ -49,7 +55,8 @@ local function made(name, make)
   return folder
 end
 
--- 25 MB of Markdown and JSON that mention the keyword, as real repositories do, and hold no marker.
+--- 25 MB of Markdown and JSON that mention the keyword, as real repositories do, with no marker.
+---@param folder string
 local function write_mentions(folder)
   local prose, records = {}, {}
   for index = 1, 700 do
@@ -69,11 +76,13 @@ local function write_mentions(folder)
   end
 end
 
--- At least 15,000 files, with a marker at the end of every twentieth Rust file.
+--- At least 15,000 files, with a marker at the end of every twentieth Rust file.
+---@return string folder
 function M.tree()
   return made("tree", function(folder)
-    local packages, copy =
-      vim.json.decode(M.run(M.root, "cargo", "metadata", "--format-version=1")).packages, 0
+    local metadata = M.run(M.root, "cargo", "metadata", "--format-version=1")
+    local packages = vim.json.decode(metadata).packages
+    local copy = 0
     repeat
       copy = copy + 1
       vim.fn.mkdir(folder .. "/" .. copy)
@@ -96,7 +105,8 @@ function M.tree()
   end)
 end
 
--- Ten copies of the tree, as hard links.
+--- Ten copies of the tree, as hard links.
+---@return string folder
 function M.large_tree()
   return made("large-tree", function(folder)
     for copy = 1, 10 do
@@ -106,8 +116,10 @@ function M.large_tree()
   end)
 end
 
--- `count` changed files of 100 to 600 lines, with ten annotations each. Every file is edited
--- afterwards, and one of its annotated lines with it.
+--- `count` changed files of 100 to 600 lines, with ten annotations each. Every file is edited
+--- afterwards, and one of its annotated lines with it.
+---@param count integer
+---@return string folder
 function M.review(count)
   return made("review-" .. count, function(folder)
     local sources = vim
@@ -153,12 +165,19 @@ function M.review(count)
       rework(lines)
       for _ = 1, 10 do
         local line = math.random(#lines)
-        local comment =
-          { id = "c" .. #comments, kind = "annotation", status = "open", path = path, line = line }
-        comment.text, comment.quote, comment.author =
-          "Is this line right? " .. #comments, lines[line], "bench"
-        comment.category, comment.severity, annotated[path] = "Question", "Minor", line
-        table.insert(comments, comment)
+        table.insert(comments, {
+          id = "c" .. #comments,
+          kind = "annotation",
+          status = "open",
+          path = path,
+          line = line,
+          text = "Is this line right? " .. #comments,
+          quote = lines[line],
+          author = "bench",
+          category = "Question",
+          severity = "Minor",
+        })
+        annotated[path] = line
       end
     end)
     vim.fn.writefile(
@@ -173,7 +192,9 @@ function M.review(count)
   end)
 end
 
--- `count` committed files of 200 lines, of which 30 were edited since.
+--- `count` committed files of 200 lines, of which 30 were edited since.
+---@param count integer
+---@return string folder
 function M.edited(count)
   return made("edited-" .. count, function(folder)
     local function name(index)
@@ -197,8 +218,11 @@ function M.edited(count)
   end)
 end
 
--- Commits `texts`, and then edits each in `hunks` places: a word changed, a line added and, in
--- every third place, four lines deleted.
+--- Commits `texts`, and then edits each in `hunks` places: a word changed, a line added and, in
+--- every third place, four lines deleted.
+---@param folder string
+---@param texts table<string, string[]> The lines of each path.
+---@param hunks fun(line_count: integer): integer
 local function commit_and_edit(folder, texts, hunks)
   local function write_all()
     for path, lines in pairs(texts) do
@@ -223,7 +247,8 @@ local function commit_and_edit(folder, texts, hunks)
   write_all()
 end
 
--- The lines of each of this project's Rust files that has a hundred or more, and no marker.
+--- The lines of each of this project's Rust files that has a hundred or more, and no marker.
+---@return string[][]
 local function own_sources()
   return vim
     .iter(M.files(M.root .. "/src", "*.rs"))
@@ -234,7 +259,9 @@ local function own_sources()
     :totable()
 end
 
--- `count` Rust files with eight hunks each.
+--- `count` Rust files with eight hunks each.
+---@param count integer
+---@return string folder
 function M.change(count)
   return made("change-" .. count, function(folder)
     local sources, texts = own_sources(), {}
@@ -248,7 +275,8 @@ function M.change(count)
   end)
 end
 
--- A Rust file of 20,000 lines with a hunk in every twenty, and a short one.
+--- A Rust file of 20,000 lines with a hunk in every twenty, and a short one.
+---@return string folder
 function M.long_change()
   return made("long-change", function(folder)
     local sources = own_sources()
@@ -259,8 +287,10 @@ function M.long_change()
   end)
 end
 
--- A change to 34 files among 3,000, with twenty comments. In its second round each is said to be
--- addressed, and every file was edited again.
+--- A change to 34 files among 3,000, with twenty comments. In its second round each is said to be
+--- addressed, and every file was edited again.
+---@param round 1|2
+---@return string folder
 function M.usual(round)
   return made("usual-" .. round, function(folder)
     local sources, texts = own_sources(), {}
@@ -297,8 +327,9 @@ function M.usual(round)
   end)
 end
 
--- A repository of 500 files with 19 more work trees. In each, five files are edited and one has a
--- comment.
+--- A repository of 500 files with 19 more work trees. In each, five files are edited and one has a
+--- comment.
+---@return string folder
 function M.worktrees()
   return made("worktrees", function(folder)
     local sources, texts = own_sources(), {}
@@ -325,7 +356,8 @@ function M.worktrees()
   end)
 end
 
--- 50,000 untracked files of 7 KB, beside a committed a.py.
+--- 50,000 untracked files of 7 KB, beside a committed a.py.
+---@return string folder
 function M.untracked()
   return made("untracked", function(folder)
     local function write(path, count)
@@ -346,7 +378,9 @@ function M.untracked()
   end)
 end
 
--- spec.md has 400 lines and 20 markers, long.rs 100,000 lines and 100, and dense.rs 10,000 markers.
+--- spec.md has 400 lines and 20 markers, long.rs 100,000 lines and 100, and dense.rs
+--- 10,000 markers.
+---@return string folder
 function M.buffers()
   return made("buffers", function(folder)
     local function write(name, count, every, line, marker)
@@ -380,7 +414,8 @@ function M.buffers()
   end)
 end
 
--- 200 files of 200 lines, with a marker in each.
+--- 200 files of 200 lines, with a marker in each.
+---@return string folder
 function M.many_files()
   return made("many-files", function(folder)
     local lines = vim.fn["repeat"]({ "    let value = compute(input, options)?;" }, 200)

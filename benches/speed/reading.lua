@@ -2,11 +2,13 @@
 local tools, scenarios = ...
 local await, median, now, sleep = tools.await, tools.median, tools.now, tools.sleep
 
+---@return string[]
 local function changed_files()
   return vim.fn.systemlist({ "git", "diff", "--name-only" })
 end
 
--- Loads files and draws each once, so that Neovim's own reading and highlighting are not counted.
+--- Loads files and draws each once, so that Neovim's own reading and highlighting are not counted.
+---@param files string[]
 local function load(files)
   for _, file in ipairs(files) do
     vim.cmd("silent edit " .. file .. " | redraw")
@@ -15,7 +17,10 @@ local function load(files)
   sleep(500)
 end
 
--- The time from calling `act` until a redraw ends at which `is_shown` holds.
+--- The time from calling `act` until a redraw ends at which `is_shown` holds.
+---@param act fun()
+---@param is_shown fun(): any
+---@return number milliseconds
 local function time_until(act, is_shown)
   local drawn, started = nil, now()
   local namespace = vim.api.nvim_create_namespace("bench")
@@ -32,7 +37,10 @@ local function time_until(act, is_shown)
   return drawn - started
 end
 
--- The time from typing `keys` until the window bar has `text`.
+--- The time from typing `keys` until the window bar has `text`.
+---@param keys string
+---@param text string
+---@return number milliseconds
 local function time_to_bar(keys, text)
   return time_until(function()
     vim.api.nvim_input(keys)

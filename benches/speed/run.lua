@@ -4,13 +4,23 @@ local here = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
 local inputs = dofile(here .. "/inputs.lua")
 local out = vim.fn.tempname()
 
+---@param work string
+---@param format string
+---@param ... any
 local function row(work, format, ...)
   io.write(("| %s | %s |\n"):format(work, format:format(...)))
   io.flush()
 end
 
--- The median milliseconds and peak megabytes of a command. Each command is run on its own, because
--- the peak is reported for a whole run. Further arguments are hyperfine's.
+--- The median milliseconds and peak megabytes of a command. Each command is run on its own, because
+--- the peak is reported for a whole run. Further arguments are hyperfine's.
+---@param folder string
+---@param command string
+---@param runs integer
+---@param warmups? integer
+---@param ... string
+---@return number milliseconds
+---@return number megabytes
 local function timed(folder, command, runs, warmups, ...)
   inputs.run(
     folder,
@@ -29,11 +39,18 @@ local function timed(folder, command, runs, warmups, ...)
   return result.median * 1e3, result.memory_usage_byte[1] / 2 ^ 20
 end
 
+---@param count integer
+---@param measure fun(index: integer): number Is given 0 to `count` - 1.
+---@return number
 local function median(count, measure)
   return vim.fn.sort(vim.tbl_map(measure, vim.fn.range(count)), "f")[math.ceil(count / 2)]
 end
 
--- The median of each of two measures. They take turns, since a machine's speed drifts.
+--- The median of each of two measures. They take turns, since a machine's speed drifts.
+---@param ours fun(): number
+---@param peer fun(): number
+---@return number ours
+---@return number peer
 local function in_turns(ours, peer)
   local TURNS, peers = 15, {}
   local own = median(TURNS, function(turn)
@@ -45,7 +62,14 @@ local function in_turns(ours, peer)
   end)
 end
 
--- `runs` is for each turn.
+--- Times a command of ours beside its peer, and prints their row.
+---@param work string
+---@param folder string
+---@param ours string The binary's arguments.
+---@param peer string
+---@param runs integer For each turn.
+---@return number milliseconds
+---@return number megabytes
 local function against(work, folder, ours, peer, runs)
   local memory
   local time, peer_time = in_turns(function()
@@ -67,7 +91,10 @@ local function against(work, folder, ours, peer, runs)
   return time, memory
 end
 
--- Runs a real Neovim in a terminal of 120 by 40 that answers its queries.
+--- Runs a real Neovim in a terminal of 120 by 40 that answers its queries.
+---@param folder string
+---@param args string[]
+---@param env? table<string, string>
 local function neovim(folder, args, env)
   local job = vim.fn.jobstart(vim.list_extend({ "nvim", "--clean" }, args), {
     cwd = folder,
@@ -90,6 +117,11 @@ local function neovim(folder, args, env)
   assert(vim.fn.jobwait({ job }, 300000)[1] == 0, "Neovim did not finish")
 end
 
+--- Runs a scenario of editor.lua, and returns its figures.
+---@param name string
+---@param folder string
+---@param env? table<string, string>
+---@return any
 local function scenario(name, folder, env)
   neovim(
     folder,
@@ -100,7 +132,9 @@ local function scenario(name, folder, env)
   return assert(result.ok and result.figures, result.figures)
 end
 
--- The median of three runs for each step of a scenario that measures blocks.
+--- The median of three runs for each step of a scenario that measures blocks.
+---@param work string
+---@param run_once fun(): table<string, number>
 local function blocks_row(work, run_once)
   local runs, blocks = { run_once(), run_once(), run_once() }, {}
   for step in vim.spairs(runs[1]) do
@@ -110,6 +144,14 @@ local function blocks_row(work, run_once)
     table.insert(blocks, ("%s %.0f"):format(step, time))
   end
   row("Longest block, " .. work, "%s ms", table.concat(blocks, ", "))
+end
+
+---@param work string
+---@param small { time: number, memory: number }
+---@param large { time: number, memory: number }
+local function growth_row(work, small, large)
+  local time, memory = large.time / small.time, large.memory / small.memory
+  row(work, "%.1f times the time, %.1f the memory", time, memory)
 end
 
 local parts = {}
@@ -131,27 +173,19 @@ function parts.scan()
       inside.idle_cpu,
       inside.memory
     )
-    return { time, memory }
+    return { time = time, memory = memory }
   end, { inputs.tree(), inputs.large_tree() })
-  row(
-    "Ten times the tree",
-    "%.1f times the time, %.1f the memory",
-    figures[2][1] / figures[1][1],
-    figures[2][2] / figures[1][2]
-  )
+  growth_row("Ten times the tree", figures[1], figures[2])
 end
 
 function parts.summary()
   local figures = vim.tbl_map(function(count)
     local work = ("Summary of %d edited files, %d annotations"):format(count, count * 10)
-    return { against(work, inputs.review(count), "summary --format json", "git diff --numstat", 1) }
+    local folder = inputs.review(count)
+    local time, memory = against(work, folder, "summary --format json", "git diff --numstat", 1)
+    return { time = time, memory = memory }
   end, { 1000, 10000 })
-  row(
-    "Ten times the review",
-    "%.1f times the time, %.1f the memory",
-    figures[2][1] / figures[1][1],
-    figures[2][2] / figures[1][2]
-  )
+  growth_row("Ten times the review", figures[1], figures[2])
 end
 
 function parts.usual()
@@ -307,11 +341,8 @@ function parts.start()
       inputs.buffers(),
       { "--cmd", "set rtp^=" .. inputs.root, "--startuptime", out, "-c", "quit" }
     )
-    return tonumber(
-      table
-        .concat(vim.fn.readfile(out), "\n")
-        :match("([%d.]+) +[%d.]+: sourcing [^\n]*review%-summary.lua")
-    )
+    local log = table.concat(vim.fn.readfile(out), "\n")
+    return tonumber(log:match("([%d.]+) +[%d.]+: sourcing [^\n]*review%-summary.lua"))
   end)
   row("Cost at Neovim's start", "%.2f ms", time)
 end

@@ -12,6 +12,8 @@ use crate::formatters;
 use crate::history::excerpt;
 use crate::sources::Source;
 
+const LINES_PER_BURST: usize = 60;
+
 /// A new version of a source file, and what is known to have become of the old one's lines.
 pub struct Case {
     pub new: String,
@@ -39,6 +41,7 @@ enum Outcome {
 
 #[derive(Default)]
 struct Tally {
+    /// How often each `Outcome` came up.
     tracker: [usize; 3],
     plain_diff: [usize; 3],
     unchanged: usize,
@@ -49,18 +52,25 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
     let (mut edited, mut formatted) = (BTreeMap::new(), BTreeMap::new());
     for (source, donor) in sources.iter().zip(sources.iter().cycle().skip(1)) {
         let mut draft = Draft::new(&source.text, &donor.text, &mut rng);
-        (0..=source.text.lines().count() / 60).for_each(|burst| draft.burst(2 + burst % 7));
+        for burst in 0..=source.text.lines().count() / LINES_PER_BURST {
+            // From two to eight edits.
+            draft.burst(2 + burst % 7);
+        }
         judge(source, &draft.case(), &mut edited, misses);
-        Draft::new(&source.text, &donor.text, &mut rng)
-            .export()
-            .iter()
-            .for_each(|case| judge(source, case, &mut edited, misses));
-        formatters::cases(source)?
-            .iter()
-            .for_each(|case| judge(source, case, &mut formatted, misses));
+        if let Some(case) = Draft::new(&source.text, &donor.text, &mut rng).move_to_donor() {
+            judge(source, &case, &mut edited, misses);
+        }
+        for case in formatters::cases(source)? {
+            judge(source, &case, &mut formatted, misses);
+        }
     }
 
     println!("{} files, seed {seed}\n", sources.len());
+    print_table(edited, formatted);
+    Ok(())
+}
+
+fn print_table(mut edited: BTreeMap<&str, Tally>, formatted: BTreeMap<&str, Tally>) {
     println!(
         "| Line was | Lines | Right | Wrong | Lost | Said unchanged \
          | Plain diff: right | wrong | lost |"
@@ -68,7 +78,9 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
     println!("| --- |{}", " ---: |".repeat(8));
     let untouched = edited.remove_entry("untouched");
     let mut all = Tally::default();
-    edited.values().for_each(|tally| all.add(tally));
+    for tally in edited.values() {
+        all.add(tally);
+    }
     for (kind, tally) in edited
         .into_iter()
         .chain([("**all of the above**", all)])
@@ -87,7 +99,6 @@ pub fn run(sources: &[Source], seed: u64, misses: Option<&str>) -> Result<()> {
         println!("| {kind} | {lines} |{shares}");
     }
     println!();
-    Ok(())
 }
 
 fn judge(source: &Source, case: &Case, tallies: &mut BTreeMap<&str, Tally>, misses: Option<&str>) {
@@ -95,12 +106,12 @@ fn judge(source: &Source, case: &Case, tallies: &mut BTreeMap<&str, Tally>, miss
         .neighbour
         .as_ref()
         .map_or(("", case.new.len()), |(text, border)| (text, *border));
-    let (old, (new, neighbour)) = (source.text.as_bytes(), case.new.as_bytes().split_at(border));
-    let (arrivals, height) = (
-        Arrivals::new(before.as_bytes(), neighbour),
-        case.new[..border].lines().count(),
-    );
-    let (tracker, hunks) = (Tracker::new(old, new), hunks(old, new));
+    let old = source.text.as_bytes();
+    let (new, neighbour) = case.new.as_bytes().split_at(border);
+    let arrivals = Arrivals::new(before.as_bytes(), neighbour);
+    let height = case.new[..border].lines().count();
+    let tracker = Tracker::new(old, new);
+    let hunks = hunks(old, new);
     for question in &case.questions {
         let line = Line::from_row(question.row).into();
         let at_home = tracker.track(line);
@@ -117,17 +128,16 @@ fn judge(source: &Source, case: &Case, tallies: &mut BTreeMap<&str, Tally>, miss
         if outcome != Outcome::Right && misses.is_some_and(|kind| question.kind.contains(kind)) {
             println!("== {} ({})", source.path.display(), question.kind);
             excerpt("was", &source.text, question.row..question.row + 1);
-            question
-                .answer
-                .iter()
-                .for_each(|rows| excerpt("is", &case.new, rows.clone()));
+            if let Some(answer) = &question.answer {
+                excerpt("is", &case.new, answer.clone());
+            }
             excerpt(&format!("said {}", tracked.code), &case.new, rows);
         }
     }
 }
 
 /// Where a tool that only shifts lines past hunks puts a row.
-pub fn by_plain_diff(hunks: &[Hunk], row: usize) -> Option<usize> {
+fn by_plain_diff(hunks: &[Hunk], row: usize) -> Option<usize> {
     match hunks[..hunks.partition_point(|hunk| hunk.old.start <= row)].last() {
         Some(hunk) => Some(hunk.new.end + row.checked_sub(hunk.old.end)?),
         None => Some(row),

@@ -24,6 +24,16 @@ struct Row {
     origins: Vec<usize>,
 }
 
+impl Row {
+    /// A row that the old text did not have.
+    fn written(text: String) -> Row {
+        Row {
+            text,
+            origins: Vec::new(),
+        }
+    }
+}
+
 impl<'a> Draft<'a> {
     pub fn new(old: &'a str, donor: &'a str, rng: &'a mut Rng) -> Self {
         let rows: Vec<_> = old
@@ -65,11 +75,9 @@ impl<'a> Draft<'a> {
     }
 
     /// Moves a block of four lines or more into the donor, rewording one of them.
-    pub fn export(mut self) -> Option<Case> {
-        let (rows, sizes) = (
-            self.rng.choose_multiple(0..self.rows.len(), 20),
-            4..self.rows.len() / 2,
-        );
+    pub fn move_to_donor(mut self) -> Option<Case> {
+        let rows = self.rng.choose_multiple(0..self.rows.len(), 20);
+        let sizes = 4..self.rows.len() / 2;
         let block = rows
             .into_iter()
             .map(|row| self.block(row))
@@ -80,10 +88,8 @@ impl<'a> Draft<'a> {
 
         let (home, before) = (self.text(), self.donor.join("\n"));
         let border = self.rows.len();
-        self.rows.extend(self.donor.iter().map(|&text| Row {
-            text: text.into(),
-            origins: Vec::new(),
-        }));
+        self.rows
+            .extend(self.donor.iter().map(|&text| Row::written(text.into())));
         let at = self.rng.usize(border..=self.rows.len());
         self.rows.splice(at..at, moved);
         let mut case = self.case();
@@ -102,9 +108,9 @@ impl<'a> Draft<'a> {
     pub fn case(self) -> Case {
         let mut answers: Vec<Option<Range<usize>>> = vec![None; self.touched.len()];
         for (to, row) in self.rows.iter().enumerate() {
-            row.origins
-                .iter()
-                .for_each(|&from| answers[from].get_or_insert(to..to).end = to + 1);
+            for &from in &row.origins {
+                answers[from].get_or_insert(to..to).end = to + 1;
+            }
         }
         let questions = (self.old.lines().zip(answers).enumerate())
             .filter(|(_, (text, _))| !text.trim().is_empty())
@@ -181,10 +187,8 @@ impl<'a> Draft<'a> {
     }
 
     fn replace(&mut self, row: usize) {
-        let (block, fresh) = (
-            self.block(row),
-            self.fresh_block(indent(&self.rows[row].text)),
-        );
+        let block = self.block(row);
+        let fresh = self.fresh_block(indent(&self.rows[row].text));
         self.touch(block.clone(), "deleted");
         self.rows.splice(block, fresh);
     }
@@ -212,10 +216,9 @@ impl<'a> Draft<'a> {
             for span in words(&self.rows[row].text).into_iter().rev() {
                 if self.rows[row].text[span.clone()] == name {
                     self.rows[row].text.replace_range(span, &with);
-                    self.rows[row]
-                        .origins
-                        .iter()
-                        .for_each(|&from| _ = self.touched[from].get_or_insert("renamed"));
+                    for &from in &self.rows[row].origins {
+                        self.touched[from].get_or_insert("renamed");
+                    }
                 }
             }
         }
@@ -251,26 +254,15 @@ impl<'a> Draft<'a> {
     }
 
     fn wrap(&mut self, row: usize) {
-        let (block, margin) = (self.block(row), " ".repeat(indent(&self.rows[row].text)));
+        let block = self.block(row);
+        let margin = " ".repeat(indent(&self.rows[row].text));
         self.touch(block.clone(), "wrapped");
-        self.rows[block.clone()]
-            .iter_mut()
-            .for_each(|row| row.text.insert_str(0, "    "));
+        for row in &mut self.rows[block.clone()] {
+            row.text.insert_str(0, "    ");
+        }
         let opener = format!("{margin}if ({}) {{", self.word());
-        self.rows.insert(
-            block.end,
-            Row {
-                text: margin + "}",
-                origins: Vec::new(),
-            },
-        );
-        self.rows.insert(
-            block.start,
-            Row {
-                text: opener,
-                origins: Vec::new(),
-            },
-        );
+        self.rows.insert(block.end, Row::written(margin + "}"));
+        self.rows.insert(block.start, Row::written(opener));
     }
 
     fn relocate(&mut self, row: usize, reach: usize, kind: &'static str) {
@@ -284,39 +276,28 @@ impl<'a> Draft<'a> {
     }
 
     fn touch(&mut self, rows: Range<usize>, kind: &'static str) {
-        self.rows[rows]
-            .iter()
-            .flat_map(|row| &row.origins)
-            .for_each(|&from| self.touched[from] = Some(kind));
+        for row in &self.rows[rows] {
+            for &from in &row.origins {
+                self.touched[from] = Some(kind);
+            }
+        }
     }
 
     /// One to three statements from `row` on, each with what is indented under it.
     fn block(&mut self, row: usize) -> Range<usize> {
-        block(
-            &self
-                .rows
-                .iter()
-                .map(|row| row.text.as_str())
-                .collect::<Vec<_>>(),
-            row,
-            self.rng.usize(1..=3),
-        )
+        let texts: Vec<_> = self.rows.iter().map(|row| row.text.as_str()).collect();
+        block(&texts, row, self.rng.usize(1..=3))
     }
 
     fn fresh_block(&mut self, margin: usize) -> Vec<Row> {
-        let rows = &self.donor[block(
-            &self.donor,
-            self.rng.usize(..self.donor.len()),
-            self.rng.usize(1..=3),
-        )];
+        let start = self.rng.usize(..self.donor.len());
+        let statements = self.rng.usize(1..=3);
+        let rows = &self.donor[block(&self.donor, start, statements)];
         let shifted = |text: &str| {
             " ".repeat(margin + indent(text).saturating_sub(indent(rows[0]))) + text.trim()
         };
         rows.iter()
-            .map(|text| Row {
-                text: shifted(text),
-                origins: Vec::new(),
-            })
+            .map(|text| Row::written(shifted(text)))
             .collect()
     }
 

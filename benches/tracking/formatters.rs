@@ -82,8 +82,9 @@ fn case(kind: &'static str, old: &str, new: String) -> Option<Case> {
     if was != now {
         return None;
     }
-    let (rows, kept): (Vec<_>, HashSet<_>) =
-        (old.lines().collect(), new.lines().map(str::trim).collect());
+    let rows: Vec<_> = old.lines().collect();
+    let kept: HashSet<_> = new.lines().map(str::trim).collect();
+    // For each letter, its old row and its new one.
     let pairs: Vec<_> = from.into_iter().zip(to).collect();
     let mut questions = Vec::new();
     let mut above = 0;

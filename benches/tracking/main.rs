@@ -12,6 +12,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+const ACCURACY_FILES: usize = 400;
+
 /// With no command, runs `accuracy` and `speed`.
 #[derive(Parser)]
 struct Arguments {
@@ -31,7 +33,7 @@ enum Command {
         /// Folders of source files [default: the crates that this one depends on]
         folders: Vec<PathBuf>,
         /// How many files to draw
-        #[arg(long, default_value_t = 400)]
+        #[arg(long, default_value_t = ACCURACY_FILES)]
         files: usize,
         #[arg(long, default_value_t = 1)]
         seed: u64,
@@ -79,7 +81,7 @@ fn main() -> Result<()> {
         }) => history::run(&old, &new, lines, seed),
         None if !bench => Ok(()),
         None => {
-            accuracy::run(&sources::draw(&[], 400, 1)?, 1, None)?;
+            accuracy::run(&sources::draw(&[], ACCURACY_FILES, 1)?, 1, None)?;
             speed::run(&sources::draw(&[], speed::FILES, 1)?)
         }
     }

@@ -81,18 +81,14 @@ fn dependencies() -> Result<Vec<PathBuf>> {
         String::from_utf8_lossy(&output.stderr)
     );
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-    let packages = metadata["packages"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|package| !package["source"].is_null());
-    Ok(packages
-        .filter_map(|package| {
-            Some(
-                Path::new(package["manifest_path"].as_str()?)
-                    .parent()?
-                    .to_owned(),
-            )
-        })
-        .collect())
+    let mut folders = Vec::new();
+    for package in metadata["packages"].as_array().into_iter().flatten() {
+        // This project's own package has no source.
+        if !package["source"].is_null()
+            && let Some(manifest) = package["manifest_path"].as_str()
+        {
+            folders.extend(Path::new(manifest).parent().map(Path::to_owned));
+        }
+    }
+    Ok(folders)
 }

@@ -26,7 +26,9 @@ fn changeset(sources: &[Source]) -> Result<()> {
     let mut files = Vec::new();
     for (source, donor) in sources.iter().zip(sources.iter().cycle().skip(1)) {
         let mut draft = Draft::new(&source.text, &donor.text, &mut rng);
-        (0..3).for_each(|_| draft.burst(1));
+        for _ in 0..3 {
+            draft.burst(1);
+        }
         let new = draft.text();
         let rows: Vec<_> = (0..10)
             .map(|_| rng.usize(..source.text.lines().count()))
@@ -61,27 +63,26 @@ fn changeset(sources: &[Source]) -> Result<()> {
         Ok(())
     };
     let path = |index: usize| repository.path().join(index.to_string());
-    files
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, (old, ..))| std::fs::write(path(index), old))?;
-    git("init").and_then(|()| git("add ."))?;
-    files
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, (_, new, _))| std::fs::write(path(index), new))?;
+    for (index, (old, ..)) in files.iter().enumerate() {
+        std::fs::write(path(index), old)?;
+    }
+    git("init")?;
+    git("add .")?;
+    for (index, (_, new, _)) in files.iter().enumerate() {
+        std::fs::write(path(index), new)?;
+    }
     row("`git diff --numstat`, for scale", &|| {
         git("diff --numstat").expect("git has just worked here")
     });
     row("a plain line diff of each", &|| {
-        files
-            .iter()
-            .for_each(|(old, new, _)| _ = black_box(hunks(old, new)))
+        for (old, new, _) in &files {
+            black_box(hunks(old, new));
+        }
     });
     row("ten lines of each, anywhere", &|| {
-        files
-            .iter()
-            .for_each(|(old, new, rows)| track(old, new, rows.iter().copied()))
+        for (old, new, rows) in &files {
+            track(old, new, rows.iter().copied());
+        }
     });
     row("the same, and a changed line of each", &|| {
         for ((old, new, rows), changed) in files.iter().zip(&changed) {
@@ -102,9 +103,9 @@ fn changeset(sources: &[Source]) -> Result<()> {
             .collect();
         for (old, _, rows) in &files {
             let (tracker, line) = (Tracker::new(old, b""), Line::from_row(rows[0]).into());
-            arrivals
-                .iter()
-                .for_each(|arrivals| _ = black_box(tracker.moved_to(line, arrivals)));
+            for arrivals in &arrivals {
+                black_box(tracker.moved_to(line, arrivals));
+            }
         }
     });
     println!();
@@ -201,7 +202,9 @@ fn worst_cases(sources: &[Source]) {
 
 fn track(old: &[u8], new: &[u8], rows: impl Iterator<Item = usize>) {
     let tracker = Tracker::new(old, new);
-    rows.for_each(|row| _ = black_box(tracker.track(Line::from_row(row).into())));
+    for row in rows {
+        black_box(tracker.track(Line::from_row(row).into()));
+    }
 }
 
 fn best_of(runs: usize, work: &dyn Fn()) -> Duration {

@@ -110,7 +110,7 @@ impl Commit {
         NUMBER.replace_all(subject, "").trim().to_owned()
     }
 
-    /// Any ranking finds one of a sweep's files.
+    /// A commit that changes many files is no case, since any ranking would find one of them.
     fn is_focused(&self) -> bool {
         (1..=5).contains(&self.paths.len())
     }

@@ -47,12 +47,12 @@ pub fn measure(files: &[PathBuf]) -> Result<()> {
 fn quality(file: &Path, rows: &[Labelled]) -> Result<()> {
     let triage = group(&rows.iter().map(|row| row.text.clone()).collect::<Vec<_>>())?;
     let themes = triage.report().themes;
+    // For each row, the themes that it was put in.
     let mut found = BTreeMap::<_, BTreeSet<_>>::new();
     for theme in &themes {
-        theme
-            .items
-            .iter()
-            .for_each(|item| _ = found.entry(item - 1).or_default().insert(theme.id));
+        for item in theme.items.iter() {
+            found.entry(item - 1).or_default().insert(theme.id);
+        }
     }
     let (mut precision, mut recall) = (0.0, 0.0);
     for (a, row) in rows.iter().enumerate() {

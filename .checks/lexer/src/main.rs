@@ -19,7 +19,7 @@ use review_summary::model::Line;
 use tree_sitter::{Parser, Tree};
 
 const LARGEST_FILE: usize = 1 << 20;
-const MARKERS_A_FILE: usize = 8;
+const MARKERS_PER_FILE: usize = 8;
 
 fn main() -> ExitCode {
     let mut folders = std::env::args_os().skip(1);
@@ -49,13 +49,18 @@ fn main() -> ExitCode {
         }
     }
 
+    print_table(&tallies);
+    let differs = |tally: &Tally| tally.missed + tally.invented + tally.harmed > 0;
+    ExitCode::from(u8::from(tallies.values().any(differs)))
+}
+
+fn print_table(tallies: &BTreeMap<&str, Tally>) {
     println!(
         "| Language | Files | Left out | MB | Comments | Missed | False | Harmed | MB/s |\n|{}",
         " --- |".repeat(9)
     );
-    for (
-        name,
-        Tally {
+    for (name, tally) in tallies {
+        let Tally {
             files,
             left_out,
             bytes,
@@ -64,9 +69,7 @@ fn main() -> ExitCode {
             invented,
             harmed,
             time,
-        },
-    ) in &tallies
-    {
+        } = tally;
         let megabytes = *bytes as f64 / 1e6;
         let speed = megabytes / time.as_secs_f64();
         println!(
@@ -74,11 +77,6 @@ fn main() -> ExitCode {
              | {comments} | {missed} | {invented} | {harmed} | {speed:.0} |"
         );
     }
-    ExitCode::from(u8::from(
-        tallies
-            .values()
-            .any(|tally| tally.missed + tally.invented + tally.harmed > 0),
-    ))
 }
 
 #[derive(Default)]
@@ -176,12 +174,15 @@ fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
         commentstring: None,
     };
     let rows = text.iter().filter(|&&byte| byte == b'\n').count();
-    (1..=MARKERS_A_FILE)
-        .rev()
-        .fold(text.to_vec(), |text, step| {
-            let below = Line::from_row(rows * step / (MARKERS_A_FILE + 1));
-            insert(&text, language, below.into(), &draft).map_or(text, |(new, _)| new)
-        })
+    let mut text = text.to_vec();
+    // From the bottom up, so that no marker shifts the line of the next.
+    for step in (1..=MARKERS_PER_FILE).rev() {
+        let below = Line::from_row(rows * step / (MARKERS_PER_FILE + 1));
+        if let Ok((new, _)) = insert(&text, language, below.into(), &draft) {
+            text = new;
+        }
+    }
+    text
 }
 
 struct Reference<'a> {
