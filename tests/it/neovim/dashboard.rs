@@ -166,7 +166,8 @@ fn accept_asks_first_while_comments_are_unresolved() {
         .sees("Verdict on round 1")
         .keys("a")
         .sees("Accept with")
-        .opens_editor("y")
+        .keys("y")
+        .sees("<C-s>")
         .keys("Fine.<C-s>")
         .sees("Hand the feedback to the agent?")
         .keys("n");

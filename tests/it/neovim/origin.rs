@@ -83,11 +83,12 @@ fn a_marker_and_a_submit_wait_for_their_branch() {
     for keys in ["\\rm", ":ReviewSummary submit<CR>"] {
         let repo = on_a_branch();
         let nvim = Neovim::start_with(&repo, "+10 a.rs", "", (140, 24));
+        nvim.lua("answered = probes.record_answers()");
+        nvim.keys(keys);
         if keys.contains("submit") {
-            nvim.keys(keys).sees("Verdict on round").opens_editor("r");
-        } else {
-            nvim.opens_editor(keys);
+            nvim.sees("Verdict on round").keys("r");
         }
+        nvim.sees("<C-s>").until("answered.begin", true);
         nvim.keys("Why?").sees("Why?");
         repo.git("switch -q main");
         nvim.keys("<C-s>")

@@ -1,6 +1,5 @@
 //! The sidecar's life, and its copies of buffers.
 
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 

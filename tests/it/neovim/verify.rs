@@ -163,7 +163,7 @@ fn the_tally_is_given_even_if_the_last_stop_goes_by_itself() {
 #[test]
 fn a_change_that_was_settled_with_an_answer_does_not_come_up_again() {
     let repo = with_three_stops();
-    let nvim = Neovim::start(&repo, "");
+    let nvim = Neovim::start_with(&repo, "", "", (80, 40));
     nvim.lua("require('review-summary.live.changes').announce = function() end");
     nvim.keys(":ReviewSummary verify<CR>").sees("1 of 3");
     // The stop on line 5 is listed already, and now becomes evidence of the answer too.
