@@ -1,6 +1,5 @@
 //! The sidecar's life, and its copies of buffers.
 
-
 use serde_json::json;
 
 use super::*;
