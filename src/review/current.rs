@@ -45,6 +45,11 @@ pub fn open(context: &Context) -> Result<Review<'_>> {
     }
 }
 
+/// The same, for an operation that goes on to list the changeset, which is begun meanwhile.
+pub fn open_for_changeset(context: &Context) -> Result<Review<'_>> {
+    context.workspace.expecting_changes(|| open(context))
+}
+
 /// Opens the store while version control looks at the checkout, which the index asks about next.
 fn store_and_checkout(context: &Context) -> Result<Option<&Store>> {
     let workspace = &context.workspace;

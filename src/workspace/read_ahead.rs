@@ -17,6 +17,16 @@ const MAX_BYTES: u64 = 64 << 10;
 pub type ListingThread = JoinHandle<Result<(ChangedPaths, Option<JoinHandle<()>>)>>;
 
 impl Workspace {
+    /// Does `work` while version control gets ready to list the changes and read their old texts.
+    pub fn expecting_changes<T>(&self, work: impl FnOnce() -> T) -> T {
+        thread::scope(|scope| {
+            if let Some(vcs) = self.vcs().filter(|_| !self.is_recalling) {
+                scope.spawn(|| vcs.expect_changes());
+            }
+            work()
+        })
+    }
+
     /// Lists, in another thread, the paths at which the work tree differs from a commit.
     pub fn begin_listing(&self, commit: &CommitId) -> ListingThread {
         let list = self.listing_job(commit);

@@ -50,6 +50,26 @@ fn it_is_the_work_tree_against_the_base() {
 }
 
 #[test]
+fn a_usual_summary_starts_git_four_times() {
+    let repo = Sandbox::repo(&[("a", "one\n"), ("b", "one\n")]);
+    repo.write("a", "two\n");
+    repo.write("b", "two\n");
+    repo.run("annotate a:1 -m note");
+
+    let trace = repo.root.join(".git/trace");
+    let mut summary = repo.command("summary --format json");
+    assert_succeeds(summary.env("GIT_TRACE", &trace));
+    let trace = fs::read_to_string(trace).unwrap();
+    let mut started = Vec::new();
+    for line in trace.lines() {
+        let (_, command) = line.split_once("built-in: git ").unwrap();
+        started.push(command.split(' ').next().unwrap());
+    }
+    started.sort();
+    assert_eq!(started, ["cat-file", "config", "for-each-ref", "status"]);
+}
+
+#[test]
 fn git_settings_change_nothing() {
     let repo = with_every_kind_of_change();
     for setting in [

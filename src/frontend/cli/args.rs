@@ -68,7 +68,9 @@ pub struct Args {
     pub agent: Option<String>,
 }
 
+// Only the chosen subcommand's arguments are built, which spares every start a millisecond.
 #[derive(Subcommand, strum::IntoStaticStr)]
+#[command(defer = true)]
 #[strum(serialize_all = "lowercase")]
 pub enum Command {
     /// List comments: markers and annotations

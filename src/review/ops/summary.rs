@@ -7,11 +7,11 @@ use crate::review::{current, overview, trend};
 use crate::summary::{Overview, Round};
 
 pub fn overview(context: &Context) -> Result<Overview> {
-    overview::overview(&current::open(context)?)
+    overview::overview(&current::open_for_changeset(context)?)
 }
 
 pub fn overview_and_trend(context: &Context) -> Result<(Overview, Vec<Round>)> {
-    let review = current::open(context)?;
+    let review = current::open_for_changeset(context)?;
     let overview = overview::with_line_counts(&review)?;
     let trend = trend::trend(&review, &overview)?;
     Ok((overview, trend))

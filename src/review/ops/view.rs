@@ -83,7 +83,7 @@ pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result
             arrange(feedback.comments, feedback.notes, Outline::Files)
         }
         Scope::Review => {
-            let review = current::open(context)?;
+            let review = current::open_for_changeset(context)?;
             let overview = if query.counts_lines {
                 overview::with_line_counts(&review)?
             } else {

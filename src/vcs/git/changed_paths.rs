@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::thread;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::contents::TreeEntry;
 use super::repository::Git;
+use super::running::Running;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{ChangedPath, ChangedPaths};
 
@@ -78,37 +78,35 @@ fn staged_and_unstaged(git: &Git, from: &CommitId) -> Result<(Vec<u8>, Vec<u8>)>
         let command = ["diff-index", "--cached", "--raw"];
         git.run(&[&command[..], &OPTIONS, &[from.as_str(), "--"]].concat())
     };
-    let status = || {
-        let untracked = if leaves_out_untracked(git) {
-            "--untracked-files=no"
-        } else {
-            "--untracked-files=all"
-        };
-        let command = [
-            "status",
-            "--porcelain=v2",
-            "--branch",
-            "--no-ahead-behind",
-            untracked,
-        ];
-        git.run_unfiltered(&[&command[..], &OPTIONS].concat())
-    };
+    let started = git.head_start().status.take();
+    let status = started.map_or_else(|| start_status(git), Ok)?;
     // With the base at HEAD, `status` alone is enough unless something is staged.
     if git.known_commit("HEAD") == Some(from) {
-        let unstaged = status()?;
+        let unstaged = status.output()?;
         let is_needed = !shows_index_at(&unstaged, from);
         let staged = if is_needed { diff_index()? } else { Vec::new() };
         return Ok((staged, unstaged));
     }
-    // This only waits for a program, so it gets a thread of its own and leaves rayon's free.
-    thread::scope(|scope| {
-        let staged = scope.spawn(diff_index);
-        let unstaged = status()?;
-        Ok((
-            staged.join().expect("running git does not panic")?,
-            unstaged,
-        ))
-    })
+    // `status` runs meanwhile.
+    let staged = diff_index();
+    let unstaged = status.output()?;
+    Ok((staged?, unstaged))
+}
+
+pub fn start_status(git: &Git) -> Result<Running> {
+    let untracked = if leaves_out_untracked(git) {
+        "--untracked-files=no"
+    } else {
+        "--untracked-files=all"
+    };
+    let command = [
+        "status",
+        "--porcelain=v2",
+        "--branch",
+        "--no-ahead-behind",
+        untracked,
+    ];
+    git.start_unfiltered(&[&command[..], &OPTIONS].concat(), &[], &[])
 }
 
 /// Whether `status` says that HEAD is at `commit` and that nothing is staged.

@@ -2,17 +2,15 @@
 //!
 //! Whatever the settings say, git takes no lock, runs no hook or filter, and fetches nothing.
 
+use std::env;
 use std::ffi::OsStr;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Output, Stdio};
-use std::{env, io, thread};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use super::repository::Git;
-
-const NO_GIT: &str = "cannot run git; is it installed and on PATH?";
+use super::running::Running;
 
 /// The first git that takes settings from the environment, which is how filters are turned off.
 const MIN_VERSION: [u32; 2] = [2, 31];
@@ -26,35 +24,25 @@ const INHERITED: [&str; 5] = [
     "GIT_PREFIX",
 ];
 
-const READ_BUFFER_BYTES: usize = 64 << 10;
-
 impl Git {
     pub fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
-        stdout_of(args, self.command(args).output().context(NO_GIT)?)
+        self.start(args)?.output()
     }
 
     /// Runs a command that exits 1 to say "there is none".
     pub fn ask(&self, args: &[&str]) -> Result<Option<String>> {
-        let output = self.command(args).output().context(NO_GIT)?;
-        if output.status.code() == Some(1) {
-            return Ok(None);
-        }
-        let answer = stdout_of(args, output)?;
-        Ok(Some(answer.trim_end().to_str_lossy().into_owned()))
+        let answer = self.start(args)?.output_unless_none()?;
+        Ok(answer.map(|answer| answer.trim_end().to_str_lossy().into_owned()))
     }
 
-    /// Runs a command that reads the work tree, where `.gitattributes` could start a filter.
-    pub fn run_unfiltered(&self, args: &[&str]) -> Result<Vec<u8>> {
-        self.run_unfiltered_with(args, &[], &[])
-    }
-
-    /// The same, with more settings and environment variables.
-    pub fn run_unfiltered_with(
+    /// Starts a command that reads the work tree, where `.gitattributes` could start a filter. It
+    /// gets these further settings and environment variables.
+    pub fn start_unfiltered(
         &self,
         args: &[&str],
         settings: &[(&str, &str)],
         variables: &[(&str, &OsStr)],
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Running> {
         if self.filter_settings().next().is_some() {
             self.require_min_version()?;
         }
@@ -70,35 +58,18 @@ impl Git {
         }
         command.env("GIT_CONFIG_COUNT", count.to_string());
         command.envs(variables.iter().copied());
-        stdout_of(args, command.output().context(NO_GIT)?)
+        Running::start(args[0], command)
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        self.stream(args, input, |output| {
+        self.start(args)?.stream(input, |output| {
             let mut all = Vec::new();
             output.read_to_end(&mut all).map(|_| all)
         })
     }
 
-    /// Gives a command `input`, and lets `read` take its output as it comes.
-    pub fn stream<T>(
-        &self,
-        args: &[&str],
-        input: &[u8],
-        read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
-    ) -> Result<T> {
-        let mut command = self.command(args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut git = command.spawn().context(NO_GIT)?;
-        let mut stdin = git.stdin.take().expect("it is piped");
-        let stdout = git.stdout.take().expect("it is piped");
-        // Writing has a thread of its own, or both sides could wait on a full pipe.
-        let value = thread::scope(|scope| {
-            scope.spawn(move || stdin.write_all(input));
-            read(&mut BufReader::with_capacity(READ_BUFFER_BYTES, stdout))
-        });
-        stdout_of(args, git.wait_with_output()?)?;
-        Ok(value?)
+    pub fn start(&self, args: &[&str]) -> Result<Running> {
+        Running::start(args[0], self.command(args))
     }
 
     fn require_min_version(&self) -> Result<()> {
@@ -118,7 +89,8 @@ impl Git {
     }
 
     fn command(&self, args: &[&str]) -> Command {
-        let mut git = Command::new("git");
+        // The system would search PATH by trying to run each candidate, which is far slower.
+        let mut git = Command::new(which::which("git").unwrap_or_else(|_| "git".into()));
         git.arg("-C").arg(&self.root);
         git.args(["--no-optional-locks", "--literal-pathspecs"]);
         git.args(["-c", "core.fsmonitor=false"]);
@@ -127,7 +99,6 @@ impl Git {
         git.env("GIT_NO_LAZY_FETCH", "1");
         // An older git ignores that variable and tries to fetch, so no protocol is allowed.
         git.env("GIT_ALLOW_PROTOCOL", "");
-        git.stdin(Stdio::null()).stderr(Stdio::piped());
         for name in INHERITED {
             git.env_remove(name);
         }
@@ -137,14 +108,4 @@ impl Git {
         }
         git
     }
-}
-
-fn stdout_of(args: &[&str], output: Output) -> Result<Vec<u8>> {
-    let complaint = output.stderr.trim().as_bstr();
-    ensure!(
-        output.status.success(),
-        "git {} failed: {complaint}",
-        args[0]
-    );
-    Ok(output.stdout)
 }

@@ -9,13 +9,14 @@ use bstr::ByteSlice;
 
 use super::answers::RecentContents;
 use super::repository::Git;
+use super::running::Running;
 use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
 
 /// Keeps a command line within the system's limit.
 const MAX_PATHS_IN_COMMAND: usize = 512;
 
-/// Starting git takes about as long as reading this many files.
-const MIN_FILES_PER_PROCESS: usize = 16;
+/// With fewer files than this, another git takes longer to start than it saves.
+const MIN_FILES_PER_PROCESS: usize = 48;
 
 /// `ls-tree` prints `<mode> <type> <id>`, and `--long` adds `<size>`.
 const LS_TREE_ID_FIELD: usize = 2;
@@ -81,8 +82,9 @@ pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec
 fn read(git: &Git, entries: &[(usize, &TreeEntry)]) -> Result<Vec<(usize, Content)>> {
     let ids = entries.iter().flat_map(|(_, entry)| [&entry.id, "\n"]);
     let requests = String::from_iter(ids);
-    let command = ["cat-file", "--batch", "--buffer"];
-    git.stream(&command, requests.as_bytes(), |output| {
+    let started = git.head_start().reader.take();
+    let reader = started.map_or_else(|| start_reader(git), Ok)?;
+    reader.stream(requests.as_bytes(), |output| {
         let mut contents = Vec::new();
         for &(index, entry) in entries {
             let content = read_content(entry, output)?;
@@ -91,6 +93,11 @@ fn read(git: &Git, entries: &[(usize, &TreeEntry)]) -> Result<Vec<(usize, Conten
         }
         Ok(contents)
     })
+}
+
+/// It waits for the ids of the objects to read.
+pub fn start_reader(git: &Git) -> Result<Running> {
+    git.start(&["cat-file", "--batch", "--buffer"])
 }
 
 /// What the commit has at each path. Git is asked only about those that it has not listed yet.

@@ -11,6 +11,7 @@ mod default_branch;
 mod discovery;
 pub mod elsewhere;
 mod head;
+mod head_start;
 pub mod log;
 mod overlap;
 mod partial_clone;
@@ -18,6 +19,7 @@ mod private_index;
 pub mod reflog;
 mod refs;
 mod repository;
+mod running;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -191,6 +193,11 @@ impl Vcs for Git {
         }
         let answer = self.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;
         Ok(answer.is_some())
+    }
+
+    fn expect_changes(&self) {
+        // Whoever needs the answers will meet any failure again.
+        _ = head_start::give(self);
     }
 
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {

@@ -43,7 +43,7 @@ impl Git {
             ("GIT_INDEX_FILE", index.as_os_str()),
             ("GIT_ATTR_SOURCE", no_attributes.as_str().as_ref()),
         ];
-        let run = |args: &[&str]| self.run_unfiltered_with(args, &SETTINGS, &variables);
+        let run = |args: &[&str]| self.start_unfiltered(args, &SETTINGS, &variables)?.output();
 
         let cached = cached_index(&self.root);
         let has_copy = cached.as_ref().is_some_and(|it| copy(it, &index).is_ok());

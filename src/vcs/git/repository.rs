@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 
 use super::answers::Answers;
 use super::discovery::{self, Location};
+use super::head_start::HeadStart;
 use super::refs::Refs;
 use crate::model::CommitId;
 
@@ -30,6 +31,7 @@ pub struct Git {
     settings: OnceLock<Vec<(String, String)>>,
     refs: OnceLock<Refs>,
     answers: Arc<Mutex<Answers>>,
+    head_start: Arc<Mutex<HeadStart>>,
 }
 
 /// A branch that is taken to be checked out, in place of what really is.
@@ -75,6 +77,7 @@ impl Git {
             settings: OnceLock::new(),
             refs: OnceLock::new(),
             answers: Arc::default(),
+            head_start: Arc::default(),
         })
     }
 
@@ -213,6 +216,10 @@ impl Git {
 
     pub fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().expect("no holder panics")
+    }
+
+    pub fn head_start(&self) -> MutexGuard<'_, HeadStart> {
+        self.head_start.lock().expect("no holder panics")
     }
 
     fn settings(&self) -> &[(String, String)] {

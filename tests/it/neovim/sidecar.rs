@@ -41,6 +41,22 @@ fn nothing_is_loaded_or_started_until_it_is_needed() {
 }
 
 #[test]
+fn a_git_that_was_started_early_and_not_needed_is_ended() {
+    // Nothing has changed, so no old text is read.
+    let repo = Sandbox::repo(&[("a.rs", "one();\n")]);
+    let nvim = Neovim::start(&repo, "a.rs");
+    nvim.keys(":ReviewSummary review<CR>").sees("[Review]");
+    let sidecar = nvim.sidecar().unwrap().to_string();
+    eventually(|| {
+        let mut ps = repo.program("ps");
+        let parents = ps.args(["-A", "-o", "ppid="]).output().unwrap().stdout;
+        let parents = String::from_utf8(parents).unwrap();
+        let has_child = parents.split_whitespace().any(|parent| parent == sidecar);
+        (!has_child).then_some(()).ok_or("a child is left".into())
+    });
+}
+
+#[test]
 fn a_missing_or_stale_one_gives_one_message_with_the_remedy() {
     let repo = with_spec();
     // It answers the handshake as version 0.0.1 would.
