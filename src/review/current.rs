@@ -12,6 +12,7 @@ use crate::compare::{Diff, Revision, Snapshot, Sources};
 use crate::model::{Base, Checkout, Error, ReviewId};
 use crate::store::{ReviewRecord, Store};
 use crate::vcs::Vcs;
+use crate::workspace::Readiness;
 
 /// A review, stored or not yet. It asks for its base and its changeset once, and only when they
 /// are needed.
@@ -29,6 +30,7 @@ pub struct Review<'a> {
     checkout: OnceCell<Checkout>,
     base: OnceCell<Option<Base>>,
     changeset: OnceCell<Diff<'a>>,
+    _readiness: Option<Readiness>,
 }
 
 /// The review that the caller asked for, else the current one.
@@ -47,7 +49,11 @@ pub fn open(context: &Context) -> Result<Review<'_>> {
 
 /// The same, for an operation that goes on to list the changeset, which is begun meanwhile.
 pub fn open_for_changeset(context: &Context) -> Result<Review<'_>> {
-    context.workspace.expecting_changes(|| open(context))
+    let (review, readiness) = context.workspace.getting_ready(|| open(context));
+    Ok(Review {
+        _readiness: readiness,
+        ..review?
+    })
 }
 
 /// Opens the store while version control looks at the checkout, which the index asks about next.
@@ -113,6 +119,7 @@ impl<'a> Review<'a> {
             checkout: OnceCell::new(),
             base: OnceCell::new(),
             changeset: OnceCell::new(),
+            _readiness: None,
         }
     }
 

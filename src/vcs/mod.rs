@@ -125,7 +125,10 @@ pub trait Vcs: Send + Sync {
     fn has_commit(&self, commit: &CommitId) -> Result<bool>;
 
     /// A hint that the work tree's changed paths and their old texts are about to be asked for.
-    fn expect_changes(&self) {}
+    fn get_ready(&self) {}
+
+    /// Ends whatever `get_ready` began that has not been used.
+    fn stand_down(&self) {}
 
     /// The paths that differ between two commits, or from one to the work tree if `to` is `None`.
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths>;

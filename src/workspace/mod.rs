@@ -24,7 +24,7 @@ pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
 pub use last_look::LastLook;
 pub use plan::PlanCopy;
-pub use read_ahead::ListingThread;
+pub use read_ahead::{ListingThread, Readiness};
 pub use skipped::Skipped;
 
 use crate::model::{Checkout, CommitId, RelPath, short_id};

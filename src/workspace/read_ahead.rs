@@ -1,4 +1,4 @@
-//! Having version control read a small change's old texts, which are nearly always asked for next.
+//! Having version control begin on the changed paths and their old texts before they are needed.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -16,15 +16,27 @@ const MAX_BYTES: u64 = 64 << 10;
 /// The changed paths, and the thread that goes on to read their old texts, if one does.
 pub type ListingThread = JoinHandle<Result<(ChangedPaths, Option<JoinHandle<()>>)>>;
 
+/// Version control stays ready until this is dropped. It must not outlast the operation, or a
+/// later one could be given an old listing.
+pub struct Readiness(Arc<dyn Vcs>);
+
+impl Drop for Readiness {
+    fn drop(&mut self) {
+        self.0.stand_down();
+    }
+}
+
 impl Workspace {
     /// Does `work` while version control gets ready to list the changes and read their old texts.
-    pub fn expecting_changes<T>(&self, work: impl FnOnce() -> T) -> T {
-        thread::scope(|scope| {
-            if let Some(vcs) = self.vcs().filter(|_| !self.is_recalling) {
-                scope.spawn(|| vcs.expect_changes());
+    pub fn getting_ready<T>(&self, work: impl FnOnce() -> T) -> (T, Option<Readiness>) {
+        let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
+        let value = thread::scope(|scope| {
+            if let Some(vcs) = &vcs {
+                scope.spawn(|| vcs.get_ready());
             }
             work()
-        })
+        });
+        (value, vcs.map(Readiness))
     }
 
     /// Lists, in another thread, the paths at which the work tree differs from a commit.
@@ -41,7 +53,8 @@ impl Workspace {
     }
 }
 
-/// The texts are thrown away here, but version control keeps them for the next to ask.
+/// A small change's old texts are nearly always asked for next. They are thrown away here, but
+/// version control keeps them for the next to ask.
 fn read_ahead(vcs: Arc<dyn Vcs>, commit: CommitId, changed: &ChangedPaths) -> JoinHandle<()> {
     let old = changed.paths.iter().filter(|it| it.is_in_old);
     let paths = Vec::from_iter(old.map(|it| it.path.clone()));

@@ -1,5 +1,7 @@
 //! Starting git before it is needed, since its start takes longer than most of its answers.
 
+use std::mem;
+
 use anyhow::Result;
 
 use super::repository::Git;
@@ -23,9 +25,9 @@ pub fn give(git: &Git) -> Result<()> {
     Ok(())
 }
 
-impl Drop for HeadStart {
-    fn drop(&mut self) {
-        let unused = [self.status.take(), self.reader.take()];
-        unused.into_iter().flatten().for_each(Running::abandon);
+pub fn abandon(git: &Git) {
+    let HeadStart { status, reader } = mem::take(&mut *git.head_start());
+    for unused in [status, reader].into_iter().flatten() {
+        unused.abandon();
     }
 }

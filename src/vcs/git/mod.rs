@@ -195,9 +195,13 @@ impl Vcs for Git {
         Ok(answer.is_some())
     }
 
-    fn expect_changes(&self) {
+    fn get_ready(&self) {
         // Whoever needs the answers will meet any failure again.
         _ = head_start::give(self);
+    }
+
+    fn stand_down(&self) {
+        head_start::abandon(self);
     }
 
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
