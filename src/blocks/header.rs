@@ -123,5 +123,7 @@ pub fn leads(line: &[u8], role: Role) -> bool {
 
 /// Whether a whole line's indentation says nothing of its block.
 pub fn is_unindented(line: &[u8]) -> bool {
-    UNINDENTED.is_match(line)
+    // This is asked of every line, and the pattern is slow to say no.
+    let text = line.trim_ascii();
+    (text.starts_with(b"#") || text.ends_with(b":")) && UNINDENTED.is_match(line)
 }
