@@ -16,6 +16,7 @@ mod marker;
 mod pieces;
 mod sieve;
 mod source;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod thread;

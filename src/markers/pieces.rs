@@ -10,11 +10,7 @@ use super::head::MarkerHead;
 use super::lexer::{Form, LexedComment, Style, is_blank};
 use super::marker::KEYWORD;
 use super::source::SourceText;
-
-/// Words that start a note of another kind or speak to a tool, with or without a colon.
-const TAGS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @deprecated \
-    @ts-ignore @ts-expect-error eslint-disable eslint-disable-next-line prettier-ignore \
-    biome-ignore noqa nolint NOLINTNEXTLINE shellcheck pylint rubocop clang-format";
+use super::tags::is_tag;
 
 /// One marker or one reply, as it is written. Offsets are those of the whole text.
 #[derive(Debug)]
@@ -188,6 +184,11 @@ impl CommentLine<'_> {
         self.gutter.start == self.comment.range.start
     }
 
+    /// Whether its text touches its leader, as a directive's does: `//go:embed`, `#SBATCH`.
+    fn is_unspaced(&self) -> bool {
+        self.is_first() && self.text.start == self.gutter.end
+    }
+
     /// The head that this line starts with, and where.
     fn head(&self, source: &SourceText) -> Option<(usize, MarkerHead)> {
         let mut text = &source.text[self.text.clone()];
@@ -262,9 +263,11 @@ impl<'a> Continuation<'a> {
             return is_same_comment;
         }
         let text = &source.text[next.text.clone()];
+        let is_directive = next.is_unspaced() && !self.first.is_unspaced();
         (is_same_comment || self.is_next_line_comment(last, next))
             && !is_divider(text)
             && !is_tag(text)
+            && !is_directive
             && (!self.is_named || source.width_before(next.text.start) > self.columns().keyword)
     }
 
@@ -289,16 +292,4 @@ impl<'a> Continuation<'a> {
 fn is_divider(text: &[u8]) -> bool {
     text.iter()
         .all(|&byte| is_blank(byte) || b"-=*#/_~".contains(&byte))
-}
-
-/// `NOTE:`, `SAFETY(name):`, or one of `TAGS`.
-fn is_tag(text: &[u8]) -> bool {
-    let len = text
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphabetic() || b"@-".contains(byte))
-        .count();
-    let (word, rest) = text.split_at(len);
-    let has_colon = rest.starts_with(b":") || (rest.starts_with(b"(") && rest.contains_str("):"));
-    (len > 1 && has_colon && word.iter().all(u8::is_ascii_uppercase))
-        || TAGS.split(' ').any(|tag| tag.as_bytes() == word)
 }

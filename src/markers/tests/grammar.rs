@@ -168,6 +168,45 @@ fn text_goes_on_until_something_else_starts() {
 }
 
 #[test]
+fn a_directive_below_a_marker_is_not_its_text() {
+    for (path, leader, directive) in [
+        ("a.go", "//", "go:embed static"),
+        ("a.go", "//", "export Name"),
+        ("a.go", "//", " +kubebuilder:object:root=true"),
+        ("a.js", "//", "# sourceMappingURL=a.js.map"),
+        ("a.js", "//", " @jest-environment jsdom"),
+        ("a.swift", "//", " swiftlint:disable all"),
+        ("a.rb", "#", " frozen_string_literal: true"),
+        ("a.py", "#", " -*- coding: latin-1 -*-"),
+        ("a.py", "#", " type: ignore"),
+        ("a.py", "#", " flake8: noqa"),
+        ("a.sh", "#", "SBATCH --time=1"),
+        ("a.sql", "--", " +goose Up"),
+        ("a.sql", "--", " name: GetUser :one"),
+    ] {
+        let text = format!("{leader} REVIEW: a\n{leader}{directive}\n");
+        check(path, &text, &["|a"]);
+    }
+}
+
+#[test]
+fn prose_that_is_like_a_directive_goes_on() {
+    for prose in [
+        "type it out",
+        "+1 to that",
+        "std::vec has one",
+        "https://example.com/why",
+        "net.rs:40 too",
+        "max_size: why?",
+        "@ana knows",
+    ] {
+        let text = format!("// REVIEW: a\n// {prose}\n");
+        check("a.c", &text, &[&format!("|a {prose}")]);
+    }
+    check("a.c", "//REVIEW: a\n//b\n", &["|a b"]);
+}
+
+#[test]
 fn a_named_marker_takes_only_deeper_lines() {
     check("a.c", "// REVIEW(@n): a\n//   b\n// c\n", &["n|a b"]);
     check(

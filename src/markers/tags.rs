@@ -1,0 +1,50 @@
+//! The comment lines that start a note of another kind, or speak to a tool.
+//!
+//! A marker above one must not take it in: it would be hidden from the diff, and removed with it.
+
+use bstr::ByteSlice;
+
+/// These need no colon.
+const WORDS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @deprecated \
+    @ts-ignore @ts-expect-error @ts-check @ts-nocheck @flow @jsx @jsxImportSource @generated \
+    @jest-environment @vitest-environment eslint-disable eslint-disable-next-line eslint-enable \
+    prettier-ignore biome-ignore deno-lint-ignore stylelint-disable istanbul noqa nolint nosec \
+    noinspection NOLINTNEXTLINE shellcheck hadolint yamllint pylint rubocop clang-format";
+
+/// These are everyday words too, or are always written with a colon.
+const KEYS: &str = "coding encoding type typed name pragma fmt isort mypy pyright ruff flake8 \
+    luacheck selene stylua ignore vim yaml-language-server";
+
+/// Emacs's file variables, and a Dockerfile's parser directives.
+const PREFIXES: [&str; 3] = ["-*-", "syntax=", "escape="];
+
+/// `text` is a comment line without its leader.
+pub fn is_tag(text: &[u8]) -> bool {
+    let is_of_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"@-_".contains(byte);
+    let (word, rest) = text.split_at(text.iter().take_while(is_of_word).count());
+    let is_one_of = |words: &str| words.split(' ').any(|it| it.as_bytes() == word);
+    let is_prefix = |prefix: &&str| text.starts_with_str(prefix);
+
+    is_one_of(WORDS)
+        || (is_one_of(KEYS) && rest.starts_with(b":"))
+        || is_note(word, rest)
+        || is_setting(word, rest)
+        // `+build`, `+goose Up`, `+kubebuilder:object:root=true`.
+        || matches!(text, [b'+', b'a'..=b'z', ..])
+        || PREFIXES.iter().any(is_prefix)
+}
+
+/// `NOTE:`, `SAFETY(name):`.
+fn is_note(word: &[u8], rest: &[u8]) -> bool {
+    let has_colon = rest.starts_with(b":") || (rest.starts_with(b"(") && rest.contains_str("):"));
+    word.len() > 1 && has_colon && word.iter().all(u8::is_ascii_uppercase)
+}
+
+/// `swiftlint:disable`, `frozen_string_literal: true`.
+fn is_setting(word: &[u8], rest: &[u8]) -> bool {
+    match rest {
+        [b':', b'a'..=b'z', ..] => !word.is_empty(),
+        b": true" | b": false" => word.contains(&b'_'),
+        _ => false,
+    }
+}
