@@ -55,6 +55,10 @@ patterns! {
     /// `int name(int a) throws E {`, where the brackets close before the body opens.
     SIGNATURE = r"^[^=(]* [\w>] \s* \( ( [^()] | \( ([^()] | \([^()]*\))* \) )* \)
         [^;=.]* (\.\w+ [^;=.(]*)* \{";
+    /// `var name: Type {`, `public int Name {`, `int get name {`: a function with no brackets.
+    PROPERTY = r"^( (@?\w+ \s+)* var \s+ \w+ \s* : [^=]*
+        | (public|private|protected|internal) \s [^=(:]*
+        | [^=(:]* \bget \s [^=(:]* ) [\w>\]?] \s* \{$";
     CALLBACK = r"=> | -> | \bfunc(tion)? \s* \( | \bdo \s* (\|.*\|)? $";
     /// `} else {`, `end`, `{` on a line of its own, and the like.
     CONTINUATION = r"^( [{})\]:.,] | (end|else|elif|elsif|except|finally|catch|rescue|ensure|where
@@ -72,21 +76,20 @@ pub fn role(header: &[u8], has_more_lines: bool) -> Role {
     let skipped = ANNOTATIONS.find(header).map_or(0, |found| found.end());
     let header = &header[skipped..];
     let is_control = CONTROL_WORD.is_match(header);
+    let matches_any =
+        |patterns: [&LazyLock<Regex>; 3]| patterns.iter().any(|it| it.is_match(header));
     let is_declaration_only = !has_more_lines && header.ends_with(b";");
     if is_declaration_only {
         Role::Statement
     } else if FUNCTION_WORD.is_match(header) && !is_control {
         Role::Function
-    } else if [&CONTAINER_WORD, &TYPE_WORD, &TEST_GROUP]
-        .iter()
-        .any(|it| it.is_match(header))
-    {
+    } else if matches_any([&CONTAINER_WORD, &TYPE_WORD, &TEST_GROUP]) {
         if has_more_lines {
             Role::Container
         } else {
             Role::Statement
         }
-    } else if !is_control && (SIGNATURE.is_match(header) || ASSIGNED_FUNCTION.is_match(header)) {
+    } else if !is_control && matches_any([&SIGNATURE, &ASSIGNED_FUNCTION, &PROPERTY]) {
         Role::Function
     } else if !has_more_lines {
         Role::Statement

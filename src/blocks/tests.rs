@@ -52,6 +52,45 @@ fn a_method_has_its_comment_its_annotations_and_all_that_is_nested_in_it() {
 }
 
 #[test]
+fn a_property_with_a_body_is_a_function() {
+    check(
+        "a.swift",
+        "
+ struct Page: View {
+>    @ViewBuilder private var header: some View {
+>        Text(title)
+|    }
+
+     var footer: [Row]? {
+         rows
+     }
+ }",
+    );
+    check(
+        "A.cs",
+        "
+ class A
+ {
+>    public List<int> First
+|    {
+>        get { return first; }
+|    }
+     public int Second { get; set; }
+ }",
+    );
+    check(
+        "a.dart",
+        "
+ class A {
+>  int get first {
+>    return 1;
+|  }
+   int second = 2;
+ }",
+    );
+}
+
+#[test]
 fn a_brace_or_a_return_type_may_have_a_line_of_its_own() {
     check(
         "a.c",
