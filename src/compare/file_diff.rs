@@ -162,6 +162,17 @@ impl FileDiff {
         }
     }
 
+    /// Gives each side the mode that it has in another diff of the same regular file.
+    pub fn take_modes_of(&mut self, other: &FileDiff) {
+        for (own, other) in [(&mut self.old, &other.old), (&mut self.new, &other.new)] {
+            if let (Some(own), Some(other)) = (own, other)
+                && other.mode.is_file()
+            {
+                own.mode = other.mode;
+            }
+        }
+    }
+
     /// Why its lines could not be compared, if they could not.
     pub fn why_no_hunks(&self) -> Option<String> {
         let why = lines_of(self.new.as_ref())
@@ -218,8 +229,7 @@ impl FileDiff {
 
     /// Why it has no hunks, or what else changed in it.
     pub fn note(&self) -> Option<String> {
-        let is_renamed = self.file.kind == ChangeKind::Renamed;
-        note::describe(self.old.as_ref(), self.new.as_ref(), is_renamed)
+        note::describe(self.old.as_ref(), self.new.as_ref(), self.file.kind)
     }
 
     /// A function that decodes a line from the encoding of its side. The line end stays.

@@ -2,12 +2,12 @@
 
 use bstr::ByteSlice;
 
-use crate::model::{Content, Mode, NoText, Text};
+use crate::model::{ChangeKind, Content, Mode, NoText, Text};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// `None` where the hunks say it all. A side is `None` if the file is not there.
-pub fn describe(old: Option<&Content>, new: Option<&Content>, is_renamed: bool) -> Option<String> {
+pub fn describe(old: Option<&Content>, new: Option<&Content>, kind: ChangeKind) -> Option<String> {
     let mut notes = Vec::new();
     let is_special = |side: Option<&Content>| side.is_some_and(|content| !content.mode.is_file());
     if is_special(old) || is_special(new) {
@@ -16,12 +16,7 @@ pub fn describe(old: Option<&Content>, new: Option<&Content>, is_renamed: bool) 
         notes.extend(of_mode(old, new));
     }
     match (old, new) {
-        (Some(old), Some(new)) if old.is_same(new) && is_renamed => {
-            notes.push("only renamed".into());
-        }
-        (Some(old), Some(new)) if old.is_same(new) => {
-            notes.push("nothing changed that a commit would record".into());
-        }
+        (Some(old), Some(new)) if old.is_same(new) => notes.push(of_same(kind).into()),
         // Only the mode changed, which is noted above.
         (Some(old), Some(new)) if old.hash().is_some() && old.hash() == new.hash() => {}
         _ => {
@@ -30,6 +25,16 @@ pub fn describe(old: Option<&Content>, new: Option<&Content>, is_renamed: bool) 
         }
     }
     (!notes.is_empty()).then(|| notes.join("; "))
+}
+
+/// Why a file is listed although its two sides are the same.
+fn of_same(kind: ChangeKind) -> &'static str {
+    match kind {
+        ChangeKind::Renamed => "only renamed",
+        // It has an old side only where that was given the new one's markers.
+        ChangeKind::Added => "new file with only markers",
+        _ => "nothing changed that a commit would record",
+    }
 }
 
 /// For a link or a submodule on either side.

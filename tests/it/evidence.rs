@@ -349,6 +349,28 @@ fn an_accept_warns_of_what_is_unread_and_unverified() {
 }
 
 #[test]
+fn an_accept_warns_of_a_comment_that_nobody_answered() {
+    let repo = Sandbox::repo(&[("a.py", "one()\n")]);
+    repo.run("annotate a.py:1 -m note");
+    assert_eq!(
+        warnings(&repo, "submit --verdict accept"),
+        "warning: accepted with 1 comment still open\n"
+    );
+}
+
+#[test]
+fn a_new_mode_bears_a_claim_out_if_the_reply_points_to_the_file() {
+    let repo = Sandbox::repo(&[("a.sh", "#!/bin/sh\n")]);
+    let id = repo.run("annotate a.sh:1 -m 'Make it executable'");
+    let id = id.trim();
+    assert_succeeds(repo.program("chmod").args(["+x", "a.sh"]));
+    repo.run(&format!("reply {id} -m Done --addressed --changed a.sh"));
+    let shown = repo.run(&format!("show {id}"));
+    assert!(shown.contains("mode changed to executable"), "{shown}");
+    assert!(!shown.contains("code unchanged"), "{shown}");
+}
+
+#[test]
 fn a_comment_that_was_resolved_before_owns_no_later_hunk() {
     let repo = project();
     let earlier = repo.run("annotate a.py:4 -m earlier");

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use super::terminal::{Terminal, complain, warn_of};
 use crate::model::{HoldId, Verdict};
 use crate::review::Session;
+use crate::summary::counted;
 
 /// In place of an agent's name, for a verdict that none is to get.
 const NOBODY: &str = "none";
@@ -41,7 +42,7 @@ fn on_round(
     (verdict, message): (Verdict, Option<&str>),
     to: Option<HoldId>,
 ) -> Result<()> {
-    let shortfalls = match verdict {
+    let mut shortfalls = match verdict {
         Verdict::Accept => session.shortfalls()?,
         Verdict::Revise | Verdict::Reject => Vec::new(),
     };
@@ -50,6 +51,12 @@ fn on_round(
     out.line(&format!("Round {} ended: {verdict}.", submitted.round));
     if let Some(agent) = submitted.delivered_to {
         out.line(&format!("The verdict went to {agent}."));
+    }
+    if verdict == Verdict::Accept && submitted.still_open > 0 {
+        shortfalls.push(format!(
+            "{} still open",
+            counted(submitted.still_open, "comment")
+        ));
     }
     if !shortfalls.is_empty() {
         let shortfalls = shortfalls.join(", ");

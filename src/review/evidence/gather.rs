@@ -163,7 +163,15 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         for place in placing::place(self.review, &pointers)? {
             let Some(path) = &place.path else { continue };
             let file = match origin.snapshot {
-                Some(snapshot) => Some(self.file_in(evidence, snapshot, path)?),
+                Some(snapshot) => {
+                    let file = self.file_in(evidence, snapshot, path)?;
+                    if place.range.is_none() {
+                        // A comment's own file was compared by its text, which has no mode.
+                        let whole = self.diffs.file_since_snapshot(snapshot, path)?;
+                        file.diff.take_modes_of(&whole);
+                    }
+                    Some(file)
+                }
                 None => evidence.file_mut(path),
             };
             match file {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::compare::Budget;
-use crate::model::{self, Agent, Error, HoldId, Verdict};
+use crate::model::{self, Agent, Error, HoldId, Status, Verdict};
 use crate::review::context::Context;
 use crate::review::input::checked_message;
 use crate::review::markers::seen;
@@ -18,6 +18,9 @@ pub struct Submitted {
     pub round: u32,
     /// What its snapshot left out.
     pub notes: Vec<String>,
+    /// How many comments nobody had answered or resolved.
+    #[serde(skip)]
+    pub still_open: usize,
     /// The agent whose hook was given the verdict.
     pub delivered_to: Option<Agent>,
 }
@@ -68,7 +71,9 @@ pub fn submit(
             Some(to) => holds::deliver(review.writer, to, verdict, round.message.as_deref())?,
             None => None,
         };
+        let open = overview.standing().filter(|it| it.status == Status::Open);
         Ok(Submitted {
+            still_open: open.count(),
             delivered_to,
             round: round.number,
             notes,
