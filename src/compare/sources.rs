@@ -102,13 +102,13 @@ impl<'a> Sources<'a> {
     }
 
     /// About how large each file is, to decide how many to read at once: as it is on disk or, if
-    /// it is not there, as it is in `commit`. Asking the commit about every file would be slow.
+    /// it is empty or not there, as it is in `commit`. Asking the commit about every file would be slow.
     pub(super) fn likely_sizes(&self, commit: Option<&CommitId>, paths: &[&RelPath]) -> Vec<u64> {
         let workspace = self.workspace;
-        let on_disk: Vec<_> = paths.par_iter().map(|path| workspace.size(path)).collect();
+        let on_disk = workspace.sizes(paths);
         let mut absent = Vec::new();
-        for (&path, size) in paths.iter().zip(&on_disk) {
-            if size.is_none() {
+        for (&path, &size) in paths.iter().zip(&on_disk) {
+            if size == 0 {
                 absent.push(path);
             }
         }
@@ -118,7 +118,10 @@ impl<'a> Sources<'a> {
             _ => Vec::new(),
         };
         let mut in_commit = in_commit.into_iter();
-        let size = |on_disk: Option<u64>| on_disk.or_else(|| in_commit.next()).unwrap_or(0);
+        let size = |on_disk| match on_disk {
+            0 => in_commit.next().unwrap_or(0),
+            size => size,
+        };
         on_disk.into_iter().map(size).collect()
     }
 

@@ -85,8 +85,8 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     }
 
     // Hashing a file is cheaper than comparing it, and tells whether its counts still hold.
-    let size = |file: &&ChangedFile| review.context.workspace.size(&file.path).unwrap_or(0);
-    for batch in batches(&to_check, to_check.iter().map(size)) {
+    let paths = Vec::from_iter(to_check.iter().map(|file| &file.path));
+    for batch in batches(&to_check, review.context.workspace.sizes(&paths)) {
         let paths = Vec::from_iter(batch.iter().map(|file| &file.path));
         let contents = Revision::WorkTree.contents(&review.sources, &paths)?;
         let identities: Vec<_> = contents.par_iter().map(identity).collect();

@@ -38,7 +38,7 @@ impl Files for Review<'_> {
     fn texts(&self, side: Side, paths: &[&RelPath]) -> Vec<Result<Text, NoText>> {
         let workspace = &self.context.workspace;
         if side == Side::New {
-            return paths.par_iter().map(|path| workspace.text(path)).collect();
+            return workspace.read_each(paths, |path| workspace.text(path));
         }
         let texts = self.changeset().and_then(|it| it.texts(side, paths));
         texts.unwrap_or_else(|error| vec![Err(NoText::Unreadable(error.to_string())); paths.len()])

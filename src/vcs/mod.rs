@@ -124,6 +124,11 @@ pub trait Vcs: Send + Sync {
     /// False once a commit has been pruned.
     fn has_commit(&self, commit: &CommitId) -> Result<bool>;
 
+    /// The files on disk whose edits `changed_paths` would miss, since the user has hidden them.
+    fn unwatched_files(&self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// A hint that the work tree's changed paths and their old texts are about to be asked for.
     fn get_ready(&self) {}
 

@@ -5,6 +5,7 @@ mod buffers;
 mod eligible;
 mod files;
 mod last_look;
+mod many_files;
 mod overwrite;
 mod plan;
 mod read_ahead;

@@ -49,24 +49,71 @@ fn it_is_the_work_tree_against_the_base() {
     assert_eq!(changed(&with_every_kind_of_change()), EVERY_KIND);
 }
 
+/// The subcommand of each git that a command starts, sorted.
+fn gits_started(repo: &Sandbox, args: &str) -> Vec<String> {
+    let trace = repo.root.join(".git/trace");
+    fs::write(&trace, "").unwrap();
+    assert_succeeds(repo.command(args).env("GIT_TRACE", &trace));
+    let mut started = Vec::new();
+    for line in fs::read_to_string(trace).unwrap().lines() {
+        let (_, command) = line.split_once("built-in: git ").unwrap();
+        started.push(command.split(' ').next().unwrap().to_owned());
+    }
+    started.sort();
+    started
+}
+
 #[test]
 fn a_usual_summary_starts_git_four_times() {
     let repo = Sandbox::repo(&[("a", "one\n"), ("b", "one\n")]);
     repo.write("a", "two\n");
     repo.write("b", "two\n");
     repo.run("annotate a:1 -m note");
+    assert_eq!(
+        gits_started(&repo, "summary --format json"),
+        ["cat-file", "config", "for-each-ref", "status"]
+    );
+}
 
-    let trace = repo.root.join(".git/trace");
-    let mut summary = repo.command("summary --format json");
-    assert_succeeds(summary.env("GIT_TRACE", &trace));
-    let trace = fs::read_to_string(trace).unwrap();
-    let mut started = Vec::new();
-    for line in trace.lines() {
-        let (_, command) = line.split_once("built-in: git ").unwrap();
-        started.push(command.split(' ').next().unwrap());
+#[test]
+fn a_branch_that_is_not_checked_out_is_not_read_a_file_at_a_time() {
+    const FILES: usize = 100;
+    let repo = Sandbox::repo(&[("a", "one\n")]);
+    repo.git("switch -q -c work");
+    for index in 0..FILES {
+        repo.write(&format!("{index}.txt"), format!("text {index}\n"));
     }
-    started.sort();
-    assert_eq!(started, ["cat-file", "config", "for-each-ref", "status"]);
+    repo.commit();
+    repo.run("annotate -m note");
+    repo.git("switch -q main");
+    for command in ["summary", "diff", "check"] {
+        let started = gits_started(&repo, &format!("--review 1 {command}"));
+        assert!(started.len() < FILES / 2, "{command}: {started:?}");
+    }
+}
+
+#[test]
+fn check_warns_of_files_that_git_is_told_to_skip() {
+    let repo = Sandbox::repo(&[("a", "one\n"), ("b", "one\n"), ("sparse", "one\n")]);
+    repo.git("update-index --skip-worktree sparse");
+    fs::remove_file(repo.root.join("sparse")).unwrap();
+    assert!(!warnings(&repo, "check").contains("cannot be seen"));
+
+    repo.git("update-index --assume-unchanged a");
+    repo.git("update-index --skip-worktree b");
+    let said = warnings(&repo, "check");
+    assert!(
+        said.contains("edits to a and 1 other file cannot be seen"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_new_file_with_only_a_marker_says_so() {
+    let repo = Sandbox::repo(&[("a", "one\n")]);
+    repo.write("new.py", "# REVIEW: fill this in\n");
+    let unread = repo.run("diff --since read");
+    assert!(unread.contains("new file with only markers"), "{unread}");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
-use rayon::prelude::*;
 
 use crate::markers::{self, Language, Marker, Section};
 use crate::model::{Charset, Comment, CommentId, Kind, Lines, NoText, RelPath, Scored, Text};
@@ -146,9 +145,8 @@ pub fn documents_with_markers(
         last.keep(workspace, path, Some(path), &has_none);
         (!has_none).then_some((path, outcome))
     };
-    let outcomes: Vec<_> = paths.into_par_iter().filter_map(read).collect();
     let mut documents = Vec::new();
-    for (path, outcome) in outcomes {
+    for (path, outcome) in workspace.read_each(&paths, read).into_iter().flatten() {
         match outcome {
             Ok(document) => documents.push(document),
             Err(why) => skipped.note(path, &why),

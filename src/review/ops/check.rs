@@ -9,6 +9,7 @@ use crate::review::markers::MarkerScan;
 use crate::review::overview::{self, Survey};
 use crate::review::related::RelatedReview;
 use crate::review::{current, scopes};
+use crate::summary::{counted, one_line};
 
 pub struct Check {
     /// The comments that stand in the way.
@@ -41,7 +42,11 @@ pub fn check(context: &Context, fail_on: Severity, base: Option<&str>) -> Result
         mut related,
         ..
     } = overview::survey(&review)?;
-    if context.workspace.vcs().is_none() {
+    if let Some(vcs) = context.workspace.vcs() {
+        overview
+            .notes
+            .extend(unwatched_note(&vcs.unwatched_files()?));
+    } else {
         // Nothing says which files changed, so the markers of all of them count.
         let scan = MarkerScan::new(&context.workspace, &[]);
         let everything = scopes::in_workspace(context, &scan, &[]);
@@ -72,4 +77,16 @@ pub fn check(context: &Context, fail_on: Severity, base: Option<&str>) -> Result
         base: overview.base_label,
         notes: overview.notes,
     })
+}
+
+fn unwatched_note(names: &[String]) -> Option<String> {
+    let first = one_line(names.first()?);
+    let files = match names.len() - 1 {
+        0 => first,
+        more => format!("{first} and {}", counted(more, "other file")),
+    };
+    Some(format!(
+        "edits to {files} cannot be seen: git is told to skip them, by assume-unchanged or \
+         skip-worktree"
+    ))
 }

@@ -117,9 +117,7 @@ impl<'a> Reading<'a> {
         paths: &[&RelPath],
         mut visit: impl FnMut(Vec<Displayed>),
     ) -> Result<()> {
-        let workspace = self.sources.workspace;
-        let sizes = paths.iter().map(|path| workspace.size(path).unwrap_or(0));
-        for batch in batches(paths, sizes) {
+        for batch in batches(paths, self.sources.workspace.sizes(paths)) {
             let mut unread = self.load_unread(batch)?;
             unread.retain(|_, file| differs(file));
             let mut preferred = match &self.other {

@@ -150,6 +150,24 @@ fn nested_repositories(git: &Git, status: &[u8]) -> Vec<String> {
     folders.filter(is_foreign).collect()
 }
 
+/// The files that the index marks `assume-unchanged` or `skip-worktree`. A sparse checkout marks
+/// those that it leaves out, so only the ones on disk count.
+pub fn unwatched(git: &Git) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    if git.stand_in.is_some() {
+        return Ok(names);
+    }
+    // Each entry is a letter and a name. `S` is for the second mark, and lower case for the first.
+    for entry in git.run(&["ls-files", "-v", "-z"])?.split_str("\0") {
+        if let [b'S' | b'a'..=b'z', b' ', name @ ..] = entry
+            && git.root.join(name.to_path_lossy()).exists()
+        {
+            names.push(name.to_str_lossy().into_owned());
+        }
+    }
+    Ok(names)
+}
+
 /// A repository that is kept apart often tracks a few files of a home folder, and hides the rest.
 pub fn leaves_out_untracked(git: &Git) -> bool {
     git.is_apart && git.is_turned_off("status.showuntrackedfiles")

@@ -195,6 +195,10 @@ impl Vcs for Git {
         Ok(answer.is_some())
     }
 
+    fn unwatched_files(&self) -> Result<Vec<String>> {
+        changed_paths::unwatched(self)
+    }
+
     fn get_ready(&self) {
         // Whoever needs the answers will meet any failure again.
         _ = head_start::give(self);
