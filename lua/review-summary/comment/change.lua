@@ -74,6 +74,7 @@ function M.edit(new_text)
     key = "edit " .. comment.id,
     text = comment.text,
     save = save,
+    tagging = tagging,
     retag = tagging.ask,
     toggle_private = comment.kind == "annotation" and tagging.toggle_private or nil,
   })

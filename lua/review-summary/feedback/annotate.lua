@@ -1,5 +1,6 @@
 --- `:ReviewSummary comment` and `annotate`: a comment that is kept in the store, outside the file.
 local comment_views = require("review-summary.views.comment")
+local drafts = require("review-summary.ui.drafts")
 local editor = require("review-summary.ui.editor")
 local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
@@ -11,10 +12,6 @@ local target = require("review-summary.feedback.target")
 local task = require("review-summary.task")
 
 local M = {}
-
---- By a draft's key, so that one that was private does not come back public.
----@type table<string, boolean>
-local is_draft_private = {}
 
 ---@class review-summary.Annotating : review-summary.Lines, review-summary.Tags
 ---@field text? string with it, nothing is asked
@@ -62,27 +59,29 @@ function M.save(subject, chosen, text)
   end
 end
 
+---@param subject review-summary.Subject
+---@return string
+local function draft_key(subject)
+  local source, about = subject.source, subject.about
+  local owner = about.what == "review" and vim.fn.getcwd() or source.name
+  return ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what)
+end
+
 --- How the editor writes an annotation on `subject`.
 ---@param verb string starts the title
 ---@param subject review-summary.Subject
 ---@param chosen review-summary.Tags
 ---@return review-summary.Editing
 function M.editing(verb, subject, chosen)
-  local source, about = subject.source, subject.about
-  local owner = about.what == "review" and vim.fn.getcwd() or source.name
-  local key = ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what)
-  chosen = vim.tbl_extend("keep", chosen, { private = is_draft_private[key] })
   local tagging = tags.while_typing(verb .. " " .. subject.place, chosen)
   return {
     title = tagging.title,
-    key = key,
+    key = draft_key(subject),
+    tagging = tagging,
     retag = tagging.ask,
-    toggle_private = function()
-      is_draft_private[key] = tagging.toggle_private()
-    end,
+    toggle_private = tagging.toggle_private,
     save = function(text)
       M.save(subject, tagging.split(text))
-      is_draft_private[key] = nil
     end,
   }
 end
@@ -110,7 +109,10 @@ function M.annotate(what, options)
   if options.text then
     M.save(subject, options, options.text)
   else
-    local chosen = vim.tbl_extend("force", options, tags.ask(options))
+    -- Enter keeps the draft's tags.
+    local draft = drafts.find(draft_key(subject))
+    local offered = vim.tbl_extend("keep", options, draft.tags or {})
+    local chosen = vim.tbl_extend("force", options, tags.ask(offered))
     editor(M.editing("Annotate", subject, chosen))
   end
 end

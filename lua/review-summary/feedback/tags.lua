@@ -102,10 +102,17 @@ local function title_of(what, tags)
   return table.concat(parts, " · ")
 end
 
+--- What a draft keeps. It leaves out the tags that an edited comment already has, or it would undo
+--- a change that is made to them meanwhile.
+---@class review-summary.PickedTags : review-summary.Tags
+---@field overruled? review-summary.Tags those that the text started with when others were chosen
+
 ---@class review-summary.Tagging
 ---@field title fun(text: string): string
 ---@field ask fun(text: string) asks for other tags, as a task
----@field toggle_private fun(): boolean returns whether it now is
+---@field toggle_private fun()
+---@field picked fun(): review-summary.PickedTags
+---@field resume fun(kept: review-summary.PickedTags) takes a draft's, where none were just chosen
 ---@field split fun(text: string): review-summary.Tags, string the tags, and the text without them
 
 --- The tags of a comment that is being typed. Of those typed and those chosen, the later win.
@@ -114,17 +121,26 @@ end
 ---@param stored? string the text that is being edited, whose own start stays text
 ---@return review-summary.Tagging
 function M.while_typing(what, chosen, stored)
-  local stored_start, overruled = M.leading(stored or ""), {}
-  local is_private = chosen.private or false
+  local stored_start = M.leading(stored or "")
+  local picked = {} ---@type review-summary.PickedTags
+  if not stored then
+    -- Only the user's key makes a private draft public, so a `false` is left out.
+    local private = chosen.private or nil
+    picked = { category = chosen.category, severity = chosen.severity, private = private }
+  end
+  local function is_private()
+    return vim.F.if_nil(picked.private, chosen.private, false)
+  end
   local function split(text)
     local typed, rest = M.leading(text)
     if vim.deep_equal(typed, stored_start) then
       typed, rest = {}, text
-    elseif vim.deep_equal(typed, overruled) then
+    elseif vim.deep_equal(typed, picked.overruled) then
       typed = {}
     end
-    local category, severity = typed.category or chosen.category, typed.severity or chosen.severity
-    return { category = category, severity = severity, private = is_private }, rest
+    local category = typed.category or picked.category or chosen.category
+    local severity = typed.severity or picked.severity or chosen.severity
+    return { category = category, severity = severity, private = is_private() }, rest
   end
   return {
     split = split,
@@ -132,12 +148,17 @@ function M.while_typing(what, chosen, stored)
       return title_of(what, (split(text)))
     end,
     ask = function(text)
-      chosen = M.ask((split(text)))
-      overruled = M.leading(text)
+      picked = vim.tbl_extend("force", picked, M.ask((split(text))))
+      picked.overruled = M.leading(text)
     end,
     toggle_private = function()
-      is_private = not is_private
-      return is_private
+      picked.private = not is_private()
+    end,
+    picked = function()
+      return picked
+    end,
+    resume = function(kept)
+      picked = vim.tbl_extend("keep", picked, kept)
     end,
   }
 end

@@ -1,69 +1,139 @@
 --- Text that was typed in the editor and is not saved yet. A key names what it is about.
 ---
---- Drafts are files, so that they outlast Neovim. They are in memory too, in case the disk is full.
+--- Each draft is a JSON file, so that it outlasts Neovim. One that cannot be written, as when the
+--- disk is full, stays in memory.
 local M = {}
 
 local FOLDER = vim.fs.joinpath(vim.fn.stdpath("state") --[[@as string]], "review-summary", "drafts")
 --- A draft is on disk at most this many milliseconds after it changes.
 local WRITE_DELAY = 200
 
+---@class review-summary.Draft
+---@field file string
+---@field lines? string[] none while there is nothing to keep
+---@field tags? review-summary.PickedTags
+---@field plain_file? string where an earlier release kept it, which goes once `file` is written
+
 --- By file.
----@type table<string, string[]>
-local in_memory = {}
----@type table<string, true>
+---@type table<string, review-summary.Draft>
 local unwritten = {}
 local timer = assert(vim.uv.new_timer())
 
+--- What the path of each of a key's drafts starts with.
 ---@param key string
 ---@return string
-local function file_of(key)
+local function stem_of(key)
   return vim.fs.joinpath(FOLDER, vim.fn.sha256(key))
+end
+
+---@param file string
+---@return string?
+local function content_of(file)
+  local handle = io.open(file, "rb")
+  if not handle then
+    return nil
+  end
+  local content = handle:read("*a")
+  handle:close()
+  return content
 end
 
 --- Writes a new file and renames it, so that a kill or a full disk leaves the earlier draft whole.
 ---@param file string
----@param lines string[]
-local function replace(file, lines)
+---@param content string
+---@return boolean is_written
+local function replace(file, content)
   local descriptor, partial = vim.uv.fs_mkstemp(file .. ".XXXXXX")
   if not descriptor then
-    return
+    return false
   end
-  local content = table.concat(lines, "\n") .. "\n"
   local is_whole = vim.uv.fs_write(descriptor, content) == #content
   vim.uv.fs_close(descriptor)
-  if not (is_whole and vim.uv.fs_rename(partial, file)) then
-    os.remove(partial)
+  if is_whole and vim.uv.fs_rename(partial, file) then
+    return true
   end
+  os.remove(partial)
+  return false
+end
+
+---@param draft review-summary.Draft
+local function remove_plain_file(draft)
+  if draft.plain_file then
+    os.remove(draft.plain_file)
+    draft.plain_file = nil
+  end
+end
+
+---@param file string
+---@return review-summary.Draft? draft nil if the file is gone or damaged
+local function read(file)
+  local ok, kept = pcall(vim.json.decode, content_of(file) or "")
+  if ok and type(kept) == "table" and type(kept.lines) == "table" then
+    return { file = file, lines = kept.lines, tags = kept.tags }
+  end
+end
+
+--- A key's drafts, in the order of their files' names.
+---@param key string
+---@return review-summary.Draft[]
+local function list(key)
+  local stem, by_file = stem_of(key), {}
+  for name in vim.fs.dir(FOLDER) do
+    local file = vim.fs.joinpath(FOLDER, name)
+    if vim.startswith(file, stem) and vim.endswith(file, ".json") then
+      by_file[file] = read(file)
+    end
+  end
+  for file, draft in pairs(unwritten) do
+    if vim.startswith(file, stem) then
+      by_file[file] = draft
+    end
+  end
+  local all = vim.tbl_values(by_file)
+  table.sort(all, function(a, b)
+    return a.file < b.file
+  end)
+  return all
+end
+
+--- A draft that has no file yet. It starts from what an earlier release kept: only the text, in a
+--- file named after `plain_key`.
+---@param key string
+---@param plain_key string
+---@return review-summary.Draft
+local function new(key, plain_key)
+  local file = ("%s-%d-%d.json"):format(stem_of(key), os.time(), vim.uv.hrtime() % 1e9)
+  local plain_file = stem_of(plain_key)
+  local text = content_of(plain_file)
+  if not text then
+    return { file = file }
+  end
+  local lines = vim.split((text:gsub("\n$", "")), "\n")
+  return { file = file, lines = lines, plain_file = plain_file }
+end
+
+--- The draft to go on with, or else an empty one.
+---@param key string
+---@return review-summary.Draft
+function M.find(key)
+  return list(key)[1] or new(key, key)
 end
 
 --- Writes the drafts that have changed. It uses nothing of the editor's, so the timer can run it
 --- even while Neovim waits for the rest of a key sequence.
 function M.flush()
   timer:stop()
-  for file in pairs(unwritten) do
-    replace(file, in_memory[file])
+  for file, draft in pairs(unwritten) do
+    if replace(file, vim.json.encode({ lines = draft.lines, tags = draft.tags })) then
+      unwritten[file] = nil
+      remove_plain_file(draft)
+    end
   end
-  unwritten = {}
 end
 
----@param key string
----@return string[]?
-function M.read(key)
-  local file = file_of(key)
-  local handle = not in_memory[file] and io.open(file, "rb")
-  if not handle then
-    return in_memory[file]
-  end
-  local content = (handle:read("*a") or ""):gsub("\n$", "")
-  handle:close()
-  return vim.split(content, "\n")
-end
-
----@param key string
----@param lines string[]
-function M.write(key, lines)
-  local file = file_of(key)
-  in_memory[file], unwritten[file] = lines, true
+---@param draft review-summary.Draft
+function M.write(draft)
+  unwritten[draft.file] = draft
   -- The timer is not restarted, or steady typing would put the write off for ever.
   if not timer:is_active() then
     pcall(vim.fn.mkdir, FOLDER, "p", "0o700")
@@ -71,11 +141,11 @@ function M.write(key, lines)
   end
 end
 
----@param key string
-function M.delete(key)
-  local file = file_of(key)
-  in_memory[file], unwritten[file] = nil, nil
-  os.remove(file)
+---@param draft review-summary.Draft
+function M.delete(draft)
+  draft.lines, unwritten[draft.file] = nil, nil
+  os.remove(draft.file)
+  remove_plain_file(draft)
 end
 
 return M

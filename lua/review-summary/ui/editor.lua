@@ -23,6 +23,7 @@ local PROSE_SIZE, CODE_SIZE = { width = 72, height = 12 }, { width = 100, height
 ---@field save fun(text: string) runs as a task; if it fails, the editor opens again
 ---@field retag? fun(text: string) asks for other tags, as a task
 ---@field toggle_private? fun()
+---@field tagging? review-summary.Tagging whose tags and privacy are kept with the draft
 ---@field setup? fun() for code: it runs in the new window, which is larger and in Normal mode
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
@@ -38,31 +39,45 @@ local function text_in(buffer)
   return text_of(vim.api.nvim_buf_get_lines(buffer, 0, -1, false))
 end
 
+--- Brings the draft up to date with the buffer and the tags.
+---@param editing review-summary.Editing
+---@param draft review-summary.Draft
+---@param buffer integer
+local function keep_draft(editing, draft, buffer)
+  local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
+  local text = text_of(lines)
+  if text ~= "" and text ~= editing.text then
+    draft.lines, draft.tags = lines, editing.tagging and editing.tagging.picked()
+    drafts.write(draft)
+  else
+    drafts.delete(draft)
+  end
+end
+
 --- A buffer that starts from the draft, if there is one, and keeps it up to date.
 ---@param editing review-summary.Editing
+---@param draft review-summary.Draft
 ---@return integer
-local function draft_buffer(editing)
+local function draft_buffer(editing, draft)
   local buffer = scratch.new(function()
-    return drafts.read(editing.key) or vim.split(editing.text or "", "\n")
+    return draft.lines or vim.split(editing.text or "", "\n")
   end, "comment/%d")
   local options = vim.bo[buffer]
   options.buftype, options.modifiable, options.filetype = "acwrite", true, "review-summary-comment"
 
-  local function keep_draft()
-    local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
-    local text = text_of(lines)
-    if text ~= "" and text ~= editing.text then
-      drafts.write(editing.key, lines)
-    else
-      drafts.delete(editing.key)
-    end
+  local function on_lines()
+    keep_draft(editing, draft, buffer)
     -- Autosave passes over a buffer that is not modified, and so does the check before a quit.
     options.modified = false
   end
   local function attach()
-    vim.api.nvim_buf_attach(buffer, false, { on_lines = keep_draft })
+    vim.api.nvim_buf_attach(buffer, false, { on_lines = on_lines })
   end
   attach()
+  if draft.lines then
+    -- It may have come back with other tags.
+    keep_draft(editing, draft, buffer)
+  end
   -- `:edit` detaches.
   vim.api.nvim_create_autocmd("BufReadCmd", { buffer = buffer, callback = attach })
   vim.api.nvim_create_autocmd("BufUnload", { buffer = buffer, callback = drafts.flush })
@@ -73,12 +88,12 @@ end
 ---@param editing review-summary.Editing
 ---@param window integer
 ---@param buffer integer
----@param follow_text fun() brings the window's title up to date
-local function map_tag_keys(editing, window, buffer, follow_text)
+---@param on_change fun()
+local function map_tag_keys(editing, window, buffer, on_change)
   local function retag()
     local was_inserting, cursor = vim.fn.mode() == "i", vim.api.nvim_win_get_cursor(window)
     local ok, failure = task.try(editing.retag, text_in(buffer))
-    follow_text()
+    on_change()
     -- The questions leave Insert mode, but the user was in the middle of a sentence.
     if was_inserting and vim.api.nvim_get_current_win() == window then
       vim.cmd.startinsert()
@@ -90,7 +105,7 @@ local function map_tag_keys(editing, window, buffer, follow_text)
   end
   local function toggle_private()
     editing.toggle_private()
-    follow_text()
+    on_change()
   end
 
   local keys = {}
@@ -104,9 +119,10 @@ local function map_tag_keys(editing, window, buffer, follow_text)
 end
 
 ---@param editing review-summary.Editing
+---@param draft review-summary.Draft
 ---@param inserts boolean whether to start in Insert mode
-local function open(editing, inserts)
-  local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing)
+local function open(editing, draft, inserts)
+  local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing, draft)
   local is_saving, size = false, editing.setup and CODE_SIZE or PROSE_SIZE
   local function title()
     local given = editing.title
@@ -128,7 +144,7 @@ local function open(editing, inserts)
     at = editing.at or "cursor",
     zindex = popup.ZINDEX.editor,
     on_close = function()
-      if not is_saving and drafts.read(editing.key) then
+      if not is_saving and draft.lines then
         notify.info("kept as a draft; write here again to go on")
       end
     end,
@@ -179,10 +195,10 @@ local function open(editing, inserts)
     local ok, failure = task.try(editing.save, text)
     if not ok then
       -- Not in Insert mode, or keys meant for the file would end up in the text.
-      open(editing, false)
+      open(editing, draft, false)
       task.fail(failure.message and failure.message .. " (your text is kept)")
     end
-    drafts.delete(editing.key)
+    drafts.delete(draft)
     if editing.after then
       editing.after()
     end
@@ -193,7 +209,14 @@ local function open(editing, inserts)
     { { "<CR>", "ZZ" }, "Save", save },
     { { "q", "<Esc>" }, "Close, keeping a draft", close },
   })
-  map_tag_keys(editing, window, buffer, follow_text)
+  map_tag_keys(editing, window, buffer, function()
+    follow_text()
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      keep_draft(editing, draft, buffer)
+      -- At once, so that no crash can leave a private draft public on disk.
+      drafts.flush()
+    end
+  end)
   on_user_write(buffer, function()
     -- `:wq` closes the window after the write. Closing it first would make it quit another one.
     task.run(save, true)
@@ -202,5 +225,9 @@ end
 
 ---@param editing review-summary.Editing
 return function(editing)
-  open(editing, true)
+  local draft = drafts.find(editing.key)
+  if editing.tagging and draft.tags then
+    editing.tagging.resume(draft.tags)
+  end
+  open(editing, draft, true)
 end

@@ -13,9 +13,12 @@ fn a_draft_outlasts_a_killed_neovim() {
     eventually(|| {
         let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let texts: Vec<_> = files
-            .flat_map(|file| std::fs::read_to_string(file.path()))
+            .filter(|file| file.path().extension().is_some_and(|it| it == "json"))
+            .flat_map(|file| std::fs::read(file.path()))
+            .flat_map(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes))
+            .map(|draft| draft["lines"].clone())
             .collect();
-        (texts == ["Precious\ntext\n"])
+        (texts == [serde_json::json!(["Precious", "text"])])
             .then_some(())
             .ok_or(format!("{texts:?}"))
     });

@@ -8,6 +8,7 @@ mod copies;
 mod dashboard;
 mod diff;
 mod diff_notes;
+mod drafts;
 mod editor;
 mod encodings;
 mod evidence;
