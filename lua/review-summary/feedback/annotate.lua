@@ -20,6 +20,7 @@ local M = {}
 ---@field source review-summary.Source
 ---@field about table
 ---@field place string as a title names it
+---@field draft_place? review-summary.DraftPlace if it is about lines
 ---@field get_origin? fun(): review-summary.Origin?
 
 --- Notes what is being commented on, before the user types and the file has time to change.
@@ -35,6 +36,7 @@ function M.subject(what, options)
     source = source,
     about = about,
     place = what and "the " .. what or comment_views.lines(about),
+    draft_place = not what and target.draft_place(options) or nil,
     get_origin = not options.text and origins.note(source, side) or nil,
   }
 end
@@ -64,7 +66,8 @@ end
 local function draft_key(subject)
   local source, about = subject.source, subject.about
   local owner = about.what == "review" and vim.fn.getcwd() or source.name
-  return ("annotate %s %s %s"):format(owner, source.side, about.quote or about.what)
+  local key = ("annotate %s %s"):format(owner, source.side)
+  return subject.draft_place and key or key .. " " .. about.what
 end
 
 --- How the editor writes an annotation on `subject`.
@@ -77,6 +80,7 @@ function M.editing(verb, subject, chosen)
   return {
     title = tagging.title,
     key = draft_key(subject),
+    place = subject.draft_place,
     tagging = tagging,
     retag = tagging.ask,
     toggle_private = tagging.toggle_private,
@@ -110,7 +114,7 @@ function M.annotate(what, options)
     M.save(subject, options, options.text)
   else
     -- Enter keeps the draft's tags.
-    local draft = drafts.find(draft_key(subject))
+    local draft = drafts.find(draft_key(subject), subject.draft_place)
     local offered = vim.tbl_extend("keep", options, draft.tags or {})
     local chosen = vim.tbl_extend("force", options, tags.ask(offered))
     editor(M.editing("Annotate", subject, chosen))

@@ -18,6 +18,7 @@ function M.mark(text, lines)
   local buffer = vim.api.nvim_get_current_buf()
   local source = task.need(sources.of_text(buffer), "a marker cannot be written in this buffer")
   local about = target.about_lines(source, lines)
+  local place = target.draft_place(lines)
   local get_origin = not text and origins.note(source, "new")
   local function save(typed)
     local origin = get_origin and get_origin() or nil
@@ -48,7 +49,8 @@ function M.mark(text, lines)
   end
   editor({
     title = "Marker under L" .. about.end_line,
-    key = ("mark %s %s"):format(source.name, about.quote),
+    key = ("mark %s"):format(source.name),
+    place = place,
     save = save,
   })
 end

@@ -69,4 +69,12 @@ function M.about_lines(source, lines)
   }
 end
 
+--- Where a draft on some lines of the current buffer is begun.
+---@param lines? review-summary.Lines
+---@return review-summary.DraftPlace
+function M.draft_place(lines)
+  local at, file_lines = M.range(lines), vim.api.nvim_buf_get_lines(0, 0, -1, true)
+  return { line = at.line, end_line = at.end_line, file_lines = file_lines }
+end
+
 return M

@@ -1,17 +1,24 @@
 --- Text that was typed in the editor and is not saved yet. A key names what it is about.
+--- The drafts on a file's lines share a key, and their places tell them apart.
 ---
 --- Each draft is a JSON file, so that it outlasts Neovim. One that cannot be written, as when the
 --- disk is full, stays in memory.
+local places = require("review-summary.ui.draft_place")
+
 local M = {}
 
 local FOLDER = vim.fs.joinpath(vim.fn.stdpath("state") --[[@as string]], "review-summary", "drafts")
 --- A draft is on disk at most this many milliseconds after it changes.
 local WRITE_DELAY = 200
+--- Of several drafts that belong to the same lines, the lowest comes back first.
+---@type table<review-summary.LinesState, integer>
+local RANKS = { unchanged = 1, changed = 2, deleted = 3 }
 
 ---@class review-summary.Draft
 ---@field file string
 ---@field lines? string[] none while there is nothing to keep
 ---@field tags? review-summary.PickedTags
+---@field place? review-summary.DraftPlace
 ---@field plain_file? string where an earlier release kept it, which goes once `file` is written
 
 --- By file.
@@ -69,7 +76,7 @@ end
 local function read(file)
   local ok, kept = pcall(vim.json.decode, content_of(file) or "")
   if ok and type(kept) == "table" and type(kept.lines) == "table" then
-    return { file = file, lines = kept.lines, tags = kept.tags }
+    return { file = file, lines = kept.lines, tags = kept.tags, place = kept.place }
   end
 end
 
@@ -112,11 +119,40 @@ local function new(key, plain_key)
   return { file = file, lines = lines, plain_file = plain_file }
 end
 
+--- The draft that best belongs to some lines.
+---@param key string
+---@param here review-summary.DraftPlace
+---@return review-summary.Draft?
+---@return review-summary.LinesState?
+local function best_at(key, here)
+  local matches = {}
+  for _, draft in ipairs(list(key)) do
+    local state, distance = places.match(draft.place or here, here)
+    if state then
+      table.insert(matches, { draft = draft, state = state, distance = distance })
+    end
+  end
+  table.sort(matches, function(a, b)
+    if a.state ~= b.state then
+      return RANKS[a.state] < RANKS[b.state]
+    end
+    return a.distance < b.distance
+  end)
+  local best = matches[1] or {}
+  return best.draft, best.state
+end
+
 --- The draft to go on with, or else an empty one.
 ---@param key string
+---@param here? review-summary.DraftPlace
 ---@return review-summary.Draft
-function M.find(key)
-  return list(key)[1] or new(key, key)
+---@return review-summary.LinesState? state of the lines that it was begun on
+function M.find(key, here)
+  if not here then
+    return list(key)[1] or new(key, key)
+  end
+  local draft, state = best_at(key, here)
+  return draft or new(key, key .. " " .. places.quote(here)), state
 end
 
 --- Writes the drafts that have changed. It uses nothing of the editor's, so the timer can run it
@@ -124,7 +160,8 @@ end
 function M.flush()
   timer:stop()
   for file, draft in pairs(unwritten) do
-    if replace(file, vim.json.encode({ lines = draft.lines, tags = draft.tags })) then
+    local kept = { lines = draft.lines, tags = draft.tags, place = draft.place }
+    if replace(file, vim.json.encode(kept)) then
       unwritten[file] = nil
       remove_plain_file(draft)
     end

@@ -13,10 +13,14 @@ local windows = require("review-summary.ui.windows")
 
 local MIN_HEIGHT = 3
 local PROSE_SIZE, CODE_SIZE = { width = 72, height = 12 }, { width = 100, height = 20 }
+--- For the title, when a draft was written about other code than the user now sees.
+---@type table<review-summary.LinesState, string>
+local REMARKS = { changed = " · draft on changed lines", deleted = " · draft on deleted lines" }
 
 ---@class review-summary.Editing
 ---@field title string|fun(text: string): string
 ---@field key string names what is being written about, so that its draft comes back
+---@field place? review-summary.DraftPlace the lines that it is about, in the file that `key` names
 ---@field text? string to start from
 ---@field optional? boolean whether it may be saved empty
 ---@field at? "cursor"|"bottom"
@@ -48,6 +52,7 @@ local function keep_draft(editing, draft, buffer)
   local text = text_of(lines)
   if text ~= "" and text ~= editing.text then
     draft.lines, draft.tags = lines, editing.tagging and editing.tagging.picked()
+    draft.place = editing.place
     drafts.write(draft)
   else
     drafts.delete(draft)
@@ -75,7 +80,7 @@ local function draft_buffer(editing, draft)
   end
   attach()
   if draft.lines then
-    -- It may have come back with other tags.
+    -- It may have come back with other tags, or on other lines.
     keep_draft(editing, draft, buffer)
   end
   -- `:edit` detaches.
@@ -120,13 +125,14 @@ end
 
 ---@param editing review-summary.Editing
 ---@param draft review-summary.Draft
+---@param remark string ends the title
 ---@param inserts boolean whether to start in Insert mode
-local function open(editing, draft, inserts)
+local function open(editing, draft, remark, inserts)
   local origin, buffer = vim.api.nvim_get_current_win(), draft_buffer(editing, draft)
   local is_saving, size = false, editing.setup and CODE_SIZE or PROSE_SIZE
   local function title()
     local given = editing.title
-    return type(given) == "string" and given or given(text_in(buffer))
+    return (type(given) == "string" and given or given(text_in(buffer))) .. remark
   end
   local hints = { { "<C-s>", "save" }, { "q", "close" } }
   if editing.retag then
@@ -195,7 +201,7 @@ local function open(editing, draft, inserts)
     local ok, failure = task.try(editing.save, text)
     if not ok then
       -- Not in Insert mode, or keys meant for the file would end up in the text.
-      open(editing, draft, false)
+      open(editing, draft, remark, false)
       task.fail(failure.message and failure.message .. " (your text is kept)")
     end
     drafts.delete(draft)
@@ -225,9 +231,9 @@ end
 
 ---@param editing review-summary.Editing
 return function(editing)
-  local draft = drafts.find(editing.key)
+  local draft, state = drafts.find(editing.key, editing.place)
   if editing.tagging and draft.tags then
     editing.tagging.resume(draft.tags)
   end
-  open(editing, draft, true)
+  open(editing, draft, REMARKS[state] or "", true)
 end

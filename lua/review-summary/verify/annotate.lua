@@ -28,6 +28,19 @@ local function about(change, lines)
   return { what = "lines", line = first, end_line = last, side = "new", quote = text }
 end
 
+---@param source review-summary.Source
+---@param target table some of its lines
+---@return review-summary.DraftPlace
+local function draft_place(source, target)
+  local file_lines = {}
+  if source.buffer then
+    file_lines = vim.api.nvim_buf_get_lines(source.buffer, 0, -1, true)
+  elseif vim.fn.filereadable(source.name) == 1 then
+    file_lines = vim.fn.readfile(source.name)
+  end
+  return { line = target.line, end_line = target.end_line, file_lines = file_lines }
+end
+
 --- A deletion leaves no line to comment on, so the comment has to say which one it means.
 ---@param lines review-summary.CodeLine[]
 ---@return string
@@ -52,6 +65,7 @@ return function(root, change, excerpt, after)
     source = source,
     about = target,
     place = detail_views.title(target.line and change or { path = change.path }),
+    draft_place = target.line and draft_place(source, target),
     get_origin = origins.note(source, target.side),
   }
   local editing = annotate.editing("Comment on", subject, {})

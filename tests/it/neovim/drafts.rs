@@ -133,3 +133,147 @@ fn a_plain_draft_of_an_earlier_release_comes_back_once() {
         becomes(&repo, "text", &[saved]);
     }
 }
+
+/// Leaves `text` as a draft, in the editor that `keys` open.
+#[track_caller]
+fn leave(nvim: &Neovim, keys: &str, text: &str) {
+    nvim.keys(keys).sees("<C-s>").keys(text).holds(text);
+    close(nvim);
+}
+
+/// Checks what the editor that `keys` open starts with.
+#[track_caller]
+fn offers(nvim: &Neovim, keys: &str, text: &str) {
+    nvim.keys(keys).sees("<C-s>").holds(&format!("{text}\n"));
+    close(nvim);
+}
+
+/// Rewrites the file as the agent would, and waits until Neovim shows that.
+#[track_caller]
+fn rewrite(repo: &Sandbox, nvim: &Neovim, code: &str) {
+    repo.write("a.py", code);
+    nvim.keys(":checktime<CR>").holds(code);
+}
+
+#[test]
+fn a_draft_follows_its_line_and_no_other_line_gets_it() {
+    let above = format!("def z():\n    return None\n{CODE}");
+    let edited = CODE.replacen("None", "1", 1);
+    let moved = format!("limit = 2\n{}", CODE.replace("limit = 2\n", ""));
+    let split = CODE.replace("limit = 2", "limit = (\n    2\n)");
+    // The draft's line, the file afterwards, a line that must not get it, and the one that must.
+    let cases = [
+        (2, CODE, 4, 2),
+        (4, &above, 4, 6),
+        (2, &edited, 4, 2),
+        (5, &moved, 5, 1),
+        (5, &split, 8, 6),
+    ];
+    for keys in ["\\rc", "\\rm"] {
+        for (line, code, other, expected) in cases {
+            println!("{keys} on {line}, then\n{code}");
+            let repo = with_code();
+            let nvim = Neovim::start(&repo, "a.py");
+            leave(&nvim, &format!("{line}G{keys}"), "Why?");
+            rewrite(&repo, &nvim, code);
+            offers(&nvim, &format!("{other}G{keys}"), "");
+            offers(&nvim, &format!("{expected}G{keys}"), "Why?");
+        }
+    }
+}
+
+#[test]
+fn identical_lines_have_a_draft_each_and_saving_one_keeps_the_other() {
+    let repo = with_code();
+    let nvim = Neovim::start(&repo, "a.py");
+    leave(&nvim, "2G\\rc", "First");
+    leave(&nvim, "4G\\rc", "Second");
+    nvim.quit(":qa<CR>");
+    let nvim = Neovim::start(&repo, "a.py");
+    nvim.keys("4G\\rc").holds("Second").keys("<C-s>");
+    becomes(&repo, "line text", &["4 Second"]);
+    nvim.sees_no("<C-s>");
+    offers(&nvim, "2G\\rc", "First");
+}
+
+#[test]
+fn in_the_reading_tab_a_draft_outlasts_an_edit_that_is_made_while_it_is_typed() {
+    let repo = with_code();
+    let nvim = super::reading::reading(&repo, (80, 24));
+    nvim.is_at("a.py:1").keys("5GgaWhy?<C-l>").sees("· private");
+    let code = CODE.replace("= 2", "= 22");
+    repo.write("a.py", &code);
+    close(&nvim);
+    nvim.holds(&code).sees("limit = 22").keys("5Gga");
+    nvim.holds("Why?")
+        .sees("L5 · private · draft on changed lines");
+}
+
+#[test]
+fn drafts_whose_lines_are_deleted_come_back_anywhere_in_the_file_the_nearest_first() {
+    let repo = with_code();
+    let nvim = Neovim::start(&repo, "a.py");
+    leave(&nvim, "1G\\rc", "Top");
+    leave(&nvim, "3G\\rc", "Middle");
+    leave(&nvim, "6G\\rc", "Bottom");
+    let code = CODE.replace("def a():\n", "").replace("run()\n", "");
+    rewrite(&repo, &nvim, &code);
+    // A line's own draft comes before them.
+    offers(&nvim, "2G\\rc", "Middle");
+    nvim.keys("4G\\rc").sees("L4 · draft on deleted lines");
+    nvim.holds("Bottom");
+    close(&nvim);
+    offers(&nvim, "3G\\rc", "Top");
+    // Each now stays where it was opened, and is out of the way of other comments.
+    offers(&nvim, "1G\\rc", "");
+    offers(&nvim, "4G\\rc", "Bottom");
+}
+
+#[test]
+fn the_draft_of_a_suggestion_follows_its_line_too() {
+    let repo = with_code();
+    let nvim = Neovim::start(&repo, "a.py");
+    let fenced = |code| format!("```suggestion\n    return {code}\n```");
+    nvim.keys(":2ReviewSummary suggest<CR>wC0<Esc>")
+        .holds(&fenced("0"))
+        .keys("q")
+        .sees_no("<C-s>");
+    rewrite(&repo, &nvim, &CODE.replacen("None", "1", 1));
+    nvim.keys(":4ReviewSummary suggest<CR>")
+        .holds(&fenced("None"))
+        .keys("q:2ReviewSummary suggest<CR>")
+        .holds(&fenced("0"))
+        .sees("draft on changed lines");
+}
+
+#[test]
+fn a_draft_keeps_text_that_is_not_utf_8_and_a_damaged_one_is_passed_over() {
+    let repo = with_code();
+    repo.write("a.py", b"limit = 2\nname = '\xff\0'\n");
+    let args = "-b a.py";
+    let nvim = Neovim::start(&repo, args);
+    leave(&nvim, "\\rc", "Why?");
+    nvim.quit(":qa<CR>");
+    let nvim = Neovim::start(&repo, args);
+    offers(&nvim, "\\rc", "Why?");
+    nvim.quit(":qa<CR>");
+
+    let folder = repo.home.join(".local/state/nvim/review-summary/drafts");
+    for file in std::fs::read_dir(folder).unwrap() {
+        std::fs::write(file.unwrap().path(), "{\"lines\":").unwrap();
+    }
+    offers(&Neovim::start(&repo, args), "\\rc", "");
+}
+
+#[test]
+fn a_draft_from_the_verify_loop_comes_back_in_the_file() {
+    let repo = Sandbox::demo();
+    let nvim = super::verify::verifying(&repo);
+    nvim.sees("1 of 3").keys("x").sees("2 of 3").keys("x");
+    nvim.sees("3 of 3 · notes/export/routes.py L8");
+    leave(&nvim, "a", "Put it back.");
+    nvim.quit(":qa!<CR>");
+    let nvim = Neovim::start(&repo, "notes/export/routes.py");
+    offers(&nvim, "7G\\rc", "");
+    offers(&nvim, "8G\\rc", "Put it back.");
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::*;
 
-fn verifying(repo: &Sandbox) -> Neovim {
+pub fn verifying(repo: &Sandbox) -> Neovim {
     let nvim = Neovim::start(repo, "");
     nvim.keys(":ReviewSummary verify<CR>").sees("╭ 1 of ");
     nvim

@@ -1,0 +1,104 @@
+--- Whether a draft that was begun on some lines belongs to the lines that the user is on now.
+---
+--- A draft keeps its file's text, and a diff says where its lines went. Their quote alone would not
+--- do: it fits every identical line, and no line once they are edited.
+local M = {}
+
+-- Neovim 0.12 renamed it.
+---@diagnostic disable-next-line: deprecated
+local diff = vim.text.diff or vim.diff
+
+---@class review-summary.DraftPlace
+---@field line integer
+---@field end_line integer
+---@field file_lines string[] the whole file, as it was then
+
+--- What has become of a draft's lines.
+---@alias review-summary.LinesState "unchanged"|"changed"|"deleted"
+
+--- The old text's first line and count, then the new text's. With a count of 0, the line is the one
+--- before the hunk.
+---@alias review-summary.DiffIndices [integer, integer, integer, integer]
+
+---@param place review-summary.DraftPlace
+---@return string
+function M.quote(place)
+  return table.concat(vim.list_slice(place.file_lines, place.line, place.end_line), "\n")
+end
+
+---@param old string[]
+---@param new string[]
+---@return review-summary.DiffIndices[]
+local function hunks_between(old, new)
+  local old_text, new_text = table.concat(old, "\n") .. "\n", table.concat(new, "\n") .. "\n"
+  local options = { result_type = "indices", algorithm = "patience" }
+  return diff(old_text, new_text, options) --[[@as review-summary.DiffIndices[] ]]
+end
+
+--- The lines that stand where an old line stood. For a deleted one, `last` is less than `first`.
+---@param hunks review-summary.DiffIndices[]
+---@param line integer
+---@return integer first
+---@return integer last
+local function follow(hunks, line)
+  local shift = 0
+  for _, hunk in ipairs(hunks) do
+    local old_start, removed, new_start, added = unpack(hunk)
+    local is_in_hunk = old_start <= line and line < old_start + removed
+    if is_in_hunk and added == 0 then
+      return new_start + 1, new_start
+    elseif is_in_hunk and added ~= removed then
+      return new_start, new_start + added - 1
+    elseif is_in_hunk or line <= old_start then
+      -- A hunk that keeps its length is taken to be edited line for line.
+      break
+    end
+    shift = shift + added - removed
+  end
+  return line + shift, line + shift
+end
+
+--- The added lines at which `quote` starts, which is how a diff shows that it was moved.
+---@param hunks review-summary.DiffIndices[]
+---@param quote string
+---@param file_lines string[] the new text
+---@return integer[]
+local function moved_to(hunks, quote, file_lines)
+  local starts, quoted = {}, vim.split(quote, "\n")
+  for _, hunk in ipairs(hunks) do
+    local new_start, added = hunk[3], hunk[4]
+    for line = new_start, new_start + added - 1 do
+      local candidate = { line = line, end_line = line + #quoted - 1, file_lines = file_lines }
+      if file_lines[line] == quoted[1] and M.quote(candidate) == quote then
+        table.insert(starts, line)
+      end
+    end
+  end
+  return starts
+end
+
+--- A draft whose lines were deleted belongs anywhere in the file, or it would be out of reach.
+---@param begun review-summary.DraftPlace
+---@param here review-summary.DraftPlace
+---@return review-summary.LinesState? state nil if the draft belongs elsewhere
+---@return integer distance from `here` to where its lines are, or were
+function M.match(begun, here)
+  local hunks, quote = hunks_between(begun.file_lines, here.file_lines), M.quote(begun)
+  local first = follow(hunks, begun.line)
+  local _, last = follow(hunks, begun.end_line)
+  local distance = math.abs(here.line - first)
+
+  local followed = { line = first, end_line = last, file_lines = here.file_lines }
+  if first <= last and M.quote(followed) == quote then
+    return here.line == first and here.end_line == last and "unchanged" or nil, distance
+  end
+  local moves = moved_to(hunks, quote, here.file_lines)
+  if vim.list_contains(moves, here.line) and M.quote(here) == quote then
+    return "unchanged", distance
+  elseif first <= last then
+    return here.line <= last and first <= here.end_line and "changed" or nil, distance
+  end
+  return #moves == 0 and "deleted" or nil, distance
+end
+
+return M
