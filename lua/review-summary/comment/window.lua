@@ -14,6 +14,7 @@ local ZINDEX = popup.ZINDEX.evidence
 ---@class review-summary.EvidencePage
 ---@field title string
 ---@field hints [string, string][]
+---@field paging_hints? [string, string][] in place of `hints`, until every change has been shown
 ---@field width integer
 ---@field rows review-summary.Row[]
 
@@ -22,7 +23,8 @@ local ZINDEX = popup.ZINDEX.evidence
 ---@field buffer integer
 ---@field origin integer
 ---@field page? review-summary.EvidencePage
----@field seen_to integer the lowest row that has been on screen
+---@field changed_lines integer[] the buffer's lines that show an added or a removed line
+---@field seen table<integer, true> by index in `changed_lines`, which a new reply does not shift
 local Window = {}
 Window.__index = Window
 
@@ -50,7 +52,8 @@ function Window.open(on_close)
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   local frame = { width = MIN_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = on_close }
   local id = popup.open(buffer, frame)
-  local self = setmetatable({ id = id, buffer = buffer, origin = origin, seen_to = 0 }, Window)
+  local fields = { id = id, buffer = buffer, origin = origin, changed_lines = {}, seen = {} }
+  local self = setmetatable(fields, Window)
   latest = self
 
   local group = vim.api.nvim_create_augroup("review-summary.evidence", {})
@@ -85,28 +88,43 @@ function Window:close()
   end
 end
 
---- Fits the window to its page, and says in the footer how much is below.
+--- Fits the window to its page, notes what is on screen, and says in the footer how much is below.
 function Window:frame()
   local page = assert(self.page, "nothing is drawn")
   local frame = { title = page.title, width = page.width, height = #page.rows, zindex = ZINDEX }
   local height = windows.is_floating(self.id) and popup.config(frame).height
     or vim.api.nvim_win_get_height(self.id)
-  local bottom = vim.fn.line("w0", self.id) + height - 1
-  self.seen_to = math.max(self.seen_to, bottom)
+  local top = vim.fn.line("w0", self.id)
+  local bottom = top + height - 1
+  for index, line in ipairs(self.changed_lines) do
+    if top <= line and line <= bottom then
+      self.seen[index] = true
+    end
+  end
 
+  local hints = self:first_unseen_line() and page.paging_hints or page.hints
   local below = #page.rows - bottom
   local more = below > 0 and { { (" ↓ %d more "):format(below), "Warning" }, { "·" } } or {}
-  frame.footer = vim.list_extend(more, popup.hints(page.hints, page.width - canvas.width(more)))
+  frame.footer = vim.list_extend(more, popup.hints(hints, page.width - canvas.width(more)))
   popup.reframe(self.id, frame)
 end
 
 ---@param page review-summary.EvidencePage
 ---@param is_new boolean whether it shows other changes than before, and so starts at its top
 function Window:draw(page, is_new)
-  self.page = page
+  local changed_lines = {}
+  for line, row in ipairs(page.rows) do
+    if row.is_change then
+      table.insert(changed_lines, line)
+    end
+  end
+  -- At another width long lines wrap elsewhere, so the rows that were seen are other rows now.
+  if is_new or #changed_lines ~= #self.changed_lines then
+    self.seen = {}
+  end
+  self.page, self.changed_lines = page, changed_lines
   canvas.paint(self.buffer, page.rows)
   if is_new then
-    self.seen_to = 0
     vim.api.nvim_win_call(self.id, function()
       vim.fn.winrestview({ lnum = 1, col = 0, topline = 1 })
     end)
@@ -114,16 +132,34 @@ function Window:draw(page, is_new)
   self:frame()
 end
 
---- False while some changed line has always been below the window's edge.
----@return boolean
-function Window:has_shown_every_change()
-  local rows = self.page and self.page.rows or {}
-  for line = self.seen_to + 1, #rows do
-    if rows[line].is_change then
-      return false
+--- The first line with a change that has never been on screen. A jump may have passed over it.
+---@private
+---@return integer?
+function Window:first_unseen_line()
+  for index, line in ipairs(self.changed_lines) do
+    if not self.seen[index] then
+      return line
     end
   end
-  return true
+end
+
+---@return boolean
+function Window:has_shown_every_change()
+  return self:first_unseen_line() == nil
+end
+
+--- Scrolls to the first change that has not been on screen.
+function Window:show_next_page()
+  local line, height = self:first_unseen_line(), vim.api.nvim_win_get_height(self.id)
+  local last = vim.api.nvim_buf_line_count(self.buffer)
+  local top = math.max(1, math.min(line or 1, last - height + 1))
+  vim.api.nvim_win_call(self.id, function()
+    -- With the cursor in the middle, 'scrolloff' does not move the page.
+    vim.fn.winrestview({ topline = top, lnum = top + math.floor((height - 1) / 2), col = 0 })
+  end)
+  self:frame()
+  -- A key that was typed ahead must not turn a page that was never drawn.
+  vim.cmd.redraw()
 end
 
 return Window

@@ -66,7 +66,10 @@ end
 local function agree()
   loop:ensure_seen()
   local stop, shown = on_screen()
-  if stop.change then
+  if stop.change and not loop.window:has_shown_every_change() then
+    loop.window:show_next_page()
+    return
+  elseif stop.change then
     sidecar.write("pass", loop:workspace(), { digests = shown.digests })
     settle(stop, "passed")
     return
@@ -145,7 +148,7 @@ function M.keys()
     keymaps.show_help(M.keys())
   end
   return {
-    { { "x" }, "Resolve the answer or pass the change, and go on", handled(agree) },
+    { { "x" }, "Resolve the answer, or page through the change and pass it", handled(agree) },
     { { "o" }, "Say why, reopen the answer, and go on", handled(object) },
     { { "a" }, "Comment on the change, and go on", handled(comment_on_change) },
     { { "r" }, "Reply", keymaps.action("reply") },

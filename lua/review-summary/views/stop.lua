@@ -69,7 +69,11 @@ function M.page(walk, shown, layout, has_changed)
   else
     vim.list_extend(rows, excerpt_views.rows(shown.excerpts[1], layout))
   end
-  return { title = title, hints = keys, width = layout.width, rows = rows }
+  local page = { title = title, hints = keys, width = layout.width, rows = rows }
+  if stop.change then
+    page.paging_hints = { { "x", "next page" }, unpack(keys, 2) }
+  end
+  return page
 end
 
 --- What stands in for a stop that cannot be shown, so that the loop can go on past it.

@@ -197,3 +197,63 @@ fn a_change_without_lines_and_a_file_that_is_gone_take_comments_too() {
     nvim.sees("2 commented on");
     assert_eq!(repo.listed("text"), ["Keep it.\n\nDeleted: new.py", "Why?"]);
 }
+
+/// The only stop is a new file of 50 lines, which takes three pages at 80 by 24.
+fn with_tall_change() -> Sandbox {
+    let repo = Sandbox::repo(&[("a.rs", "a\n")]);
+    repo.run("annotate a.rs:1 -m fix");
+    repo.run("submit --verdict revise");
+    repo.write("tall.rs", numbered(50));
+    repo
+}
+
+fn count_unread(repo: &Sandbox) -> usize {
+    let lines = repo.diff_lines("--since read");
+    lines.iter().filter(|it| it.starts_with(['+', '-'])).count()
+}
+
+#[test]
+fn a_tall_change_is_passed_only_after_its_last_page() {
+    for init in ["", "vim.o.scrolloff = 999"] {
+        let repo = with_tall_change();
+        let nvim = Neovim::start_with(&repo, "", init, (80, 24));
+        nvim.keys(":ReviewSummary verify<CR>");
+        nvim.sees("more · x next page").sees("input_17").keys("x");
+        nvim.sees("input_18").sees("input_37").keys("x");
+        nvim.sees("input_38").sees("input_50").sees("x pass");
+        assert_eq!(count_unread(&repo), 50);
+        nvim.keys("x").sees("1 passed");
+        assert_eq!(count_unread(&repo), 0);
+    }
+}
+
+#[test]
+fn a_jump_to_the_end_of_a_change_does_not_count_for_its_middle() {
+    let repo = with_tall_change();
+    let nvim = verifying(&repo);
+    nvim.keys("G").sees("input_50").sees("x next page");
+    nvim.keys("x").sees("input_25").sees("x pass");
+    assert_eq!(count_unread(&repo), 50);
+}
+
+#[test]
+fn a_comment_on_a_tall_change_leaves_it_unread() {
+    let repo = with_tall_change();
+    let nvim = verifying(&repo);
+    nvim.keys("a").sees("Comment on").keys("Why?<C-s>");
+    nvim.sees("1 commented on").sees("unread.");
+    assert_eq!(count_unread(&repo), 50);
+}
+
+#[test]
+fn a_tall_hunk_of_evidence_stays_unread_if_its_middle_was_never_shown() {
+    let repo = Sandbox::repo(&[("a.rs", "old\n")]);
+    let id = repo.run("annotate a.rs:1 -m fix");
+    repo.run("submit --verdict revise");
+    repo.write("a.rs", numbered(50));
+    claim(&repo, &id);
+    let nvim = verifying(&repo);
+    nvim.keys("G").sees("input_50").keys("x");
+    nvim.sees("2 of 2 · a.rs").sees("x next page");
+    assert_eq!(count_unread(&repo), 51);
+}
