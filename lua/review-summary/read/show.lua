@@ -81,6 +81,7 @@ local function put_in_window(tab, page)
   else
     buffer = sources.buffer(sources.of_path(tab.root, file.path))
   end
+  local was_loaded = vim.api.nvim_buf_is_loaded(buffer)
   if buffer ~= before then
     options.restore(tab.code)
     folds.forget()
@@ -96,6 +97,11 @@ local function put_in_window(tab, page)
     end
   end
   page.buffer, page.tick = buffer, vim.api.nvim_buf_get_changedtick(buffer)
+  if not was_loaded and vim.bo[buffer].modified then
+    -- The page is of the file on disk, but the buffer was recovered from a swap file.
+    page.tick = nil
+    M.refresh_soon()
+  end
   tab.page, tab.pages[file.path] = page, page
   return buffer ~= before
 end

@@ -99,4 +99,14 @@ function M.reset()
   end
 end
 
+-- Recovery from a swap file replaces the text, and tells no listener that is attached to it.
+vim.api.nvim_create_autocmd("BufReadPost", {
+  group = vim.api.nvim_create_augroup("review-summary.sync", {}),
+  callback = function(event)
+    if copies[event.buf] then
+      copies[event.buf].stale = { top = 0, tail = 0 }
+    end
+  end,
+})
+
 return M

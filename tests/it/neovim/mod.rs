@@ -26,6 +26,7 @@ mod quickfix;
 mod random_keys;
 mod reading;
 mod reading_on;
+mod recovery;
 mod reverting;
 mod saving;
 mod send;

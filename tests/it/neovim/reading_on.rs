@@ -5,7 +5,7 @@ use super::*;
 
 /// Waits until the unread lines are these, each with its sign.
 #[track_caller]
-fn unread_becomes(repo: &Sandbox, expected: &[String]) {
+pub fn unread_becomes(repo: &Sandbox, expected: &[String]) {
     eventually(|| {
         let patch = repo.run("diff --since read --format patch");
         let is_change = |line: &&str| {
