@@ -83,6 +83,13 @@ local function announce_the_end(tab)
   notify.info(message)
 end
 
+--- Says that reading on will not mark a line, and what will.
+---@param line integer
+local function announce_too_long(line)
+  local key = key_names.all("reviewed")[1] or ":ReviewSummary reviewed"
+  notify.info(("line %d is too long to show; %s marks the whole file"):format(line, key))
+end
+
 --- Goes to the next file after `path` that has anything unread.
 ---@param tab review-summary.ReadTab
 ---@param path? string
@@ -169,6 +176,11 @@ function M.read_on(tab)
     return
   end
   local is_marked = mark_hunk(tab, page, hunk)
+  local too_long = hunk and long_lines.too_long(tab, page, hunk)
+  if too_long then
+    announce_too_long(too_long)
+    return
+  end
 
   -- The hunk at the cursor comes first, since some of it may not have been on screen.
   local first = hunk and index or pages.hunk_from(page, side, line) + 1

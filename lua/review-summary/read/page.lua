@@ -5,7 +5,7 @@ local M = {}
 ---@field unread table<integer, true> by line
 ---@field words table<integer, integer[][]> by line, the byte ranges that changed
 ---@field seen table<integer, true> the changed lines that have been on screen
----@field columns_seen table<integer, integer> of a line that is cut off, how many from its start
+---@field bytes_seen table<integer, integer> of a line that is cut off, how many from its start
 
 ---@class review-summary.Page
 ---@field file review-summary.ReadFile
@@ -24,7 +24,7 @@ M.OTHER = { old = "new", new = "old" }
 ---@param words integer[][]
 ---@return review-summary.PageSide
 local function index_side(unread, words)
-  local side = { unread = {}, words = {}, seen = {}, columns_seen = {} }
+  local side = { unread = {}, words = {}, seen = {}, bytes_seen = {} }
   for _, line in ipairs(unread) do
     side.unread[line] = true
   end
@@ -66,7 +66,7 @@ function M.new(file, earlier)
     end
     if earlier.file.digest == file.digest then
       for side in pairs(M.OTHER) do
-        page[side].seen, page[side].columns_seen = earlier[side].seen, earlier[side].columns_seen
+        page[side].seen, page[side].bytes_seen = earlier[side].seen, earlier[side].bytes_seen
       end
     end
   end

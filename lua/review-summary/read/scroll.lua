@@ -17,6 +17,15 @@ function M.height(window)
   return vim.fn.getwininfo(window)[1].height
 end
 
+--- The first and the last line on screen. The first counts even if it is taller than the window.
+---@param window integer
+---@return integer top
+---@return integer bottom
+function M.lines_on_screen(window)
+  local top = vim.fn.line("w0", window)
+  return top, math.max(vim.fn.line("w$", window), top)
+end
+
 --- Whether a line is inside a closed fold.
 ---@param window integer
 ---@param line integer

@@ -25,15 +25,15 @@ end
 ---@param side review-summary.Side
 ---@param window integer
 local function note_window(page, side, window)
-  local top, height = vim.fn.line("w0", window), scroll.height(window)
-  -- A line that is taller than the window is never whole on screen, and counts all the same.
-  local bottom = math.max(vim.fn.line("w$", window), top)
+  local top, bottom = scroll.lines_on_screen(window)
+  local text, height = page[side], scroll.height(window)
   vim.api.nvim_win_call(window, function()
     local line = top
     while line <= bottom do
       local fold_end = vim.fn.foldclosedend(line)
-      if fold_end < 0 and long_lines.note(page[side], window, line) then
-        page[side].seen[line] = true
+      local is_awaited = not text.seen[line] and pages.hunk_with(page, side, line)
+      if is_awaited and fold_end < 0 and long_lines.note(text, window, line) then
+        text.seen[line] = true
       end
       line = math.max(line, fold_end) + 1
     end
@@ -44,7 +44,8 @@ local function note_window(page, side, window)
     if is_near and not scroll.is_folded(window, anchor) then
       local start = first_row_of(window, slot)
       for _, old in ipairs(slot.lines) do
-        if start + old.first_row >= 1 and start + old.last_row <= height then
+        local is_on_screen = start + old.first_row >= 1 and start + old.last_row <= height
+        if is_on_screen and not old.is_cut then
           page.old.seen[old.line] = true
         end
       end

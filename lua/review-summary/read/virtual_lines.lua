@@ -253,8 +253,8 @@ local function draw_slot(page, side, slot)
   slot.lines = {}
   for _, block in ipairs(fitted_blocks(page, side, slot, room)) do
     for _, old in ipairs(block.lines or {}) do
-      local first_row, last_row = #rows + old.first_row, #rows + old.last_row
-      table.insert(slot.lines, { line = old.line, first_row = first_row, last_row = last_row })
+      old.first_row, old.last_row = #rows + old.first_row, #rows + old.last_row
+      table.insert(slot.lines, old)
     end
     vim.list_extend(rows, block.rows)
   end

@@ -178,3 +178,62 @@ fn a_marked_line_is_not_taken_for_an_equal_one_that_is_unread() {
             .sees(&format!("{left} of 60 lines unread"));
     }
 }
+
+/// Words such as `n007`, which are short enough to be whole on one of two pages that overlap.
+fn words(letter: char, count: usize) -> Vec<String> {
+    (0..count).map(|it| format!("{letter}{it:03}")).collect()
+}
+
+/// Presses `<CR>` until all is read, and returns every screen on the way.
+fn screens_while_reading(nvim: &Neovim) -> String {
+    let mut screens = String::new();
+    for _ in 0..150 {
+        let screen = nvim.eval("probes.screen()").to_string();
+        if screen.contains('✓') {
+            return screens;
+        }
+        screens.push_str(&screen);
+        nvim.lua("vim.api.nvim_feedkeys('\\r', 'mx', false); vim.cmd.redraw()");
+    }
+    panic!("reading never ends\n{}", nvim.screen());
+}
+
+#[test]
+fn every_word_of_a_very_long_line_is_shown_before_it_is_marked() {
+    for (layout, size) in [("", (80, 24)), ("gs", (160, 40)), ("", (50, 12))] {
+        for (old, new) in [(1, 580), (580, 1), (580, 580), (140, 140)] {
+            let (old, new) = (words('o', old), words('n', new));
+            let text = |words: &[String]| format!("top\n{}\nbottom\n", words.join(" "));
+            let repo = Sandbox::repo(&[("a.txt", "one\n"), ("b.txt", &text(&old))]);
+            // The layout is chosen in another file, so that the line is shown in that one only.
+            repo.write("a.txt", "two\n");
+            repo.write("b.txt", text(&new));
+            let nvim = reading(&repo, size);
+            let is_paired = "require('review-summary.read.state').get().is_paired";
+            nvim.keys(layout).until(is_paired, layout == "gs");
+            nvim.keys("<CR>").sees("2/2 b.txt");
+            let screens = screens_while_reading(&nvim);
+            for word in old.iter().chain(&new) {
+                assert!(screens.contains(word), "{word} in {size:?}");
+            }
+            unread_becomes(&repo, &[]);
+        }
+    }
+}
+
+#[test]
+fn a_line_that_is_too_long_to_show_stays_unread_and_says_so() {
+    let long = "word ".repeat(1000) + "end";
+    for layout in ["", "gs"] {
+        let repo = Sandbox::repo(&[("a.txt", "top\nold\n")]);
+        repo.write("a.txt", format!("top\nshort\n{long}\n"));
+        let nvim = reading(&repo, (80, 24));
+        let windows = if layout.is_empty() { 1 } else { 2 };
+        nvim.keys(layout).until("vim.fn.winnr('$')", windows);
+        nvim.keys("<CR>").sees("1 of 3").keys("<CR>");
+        nvim.sees("line 3 is too long to show; gV marks the whole file");
+        unread_becomes(&repo, &signed('+', &long));
+        nvim.keys("gV");
+        unread_becomes(&repo, &[]);
+    }
+}

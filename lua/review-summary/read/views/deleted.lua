@@ -21,6 +21,7 @@ local M = {}
 ---@field line integer in the old text
 ---@field first_row integer counted from 1
 ---@field last_row integer
+---@field is_cut boolean whether its end did not fit
 
 ---@class review-summary.Block
 ---@field rows review-summary.VirtualLine[]
@@ -95,7 +96,8 @@ end
 ---@param line integer
 ---@param measures review-summary.Measures
 ---@param limit integer
----@return review-summary.VirtualLine[]
+---@return review-summary.VirtualLine[] rows
+---@return boolean is_cut
 local function rows_of_line(page, line, measures, limit)
   local tint = tints.of(page, "old", line)
   local backdrop =
@@ -113,7 +115,7 @@ local function rows_of_line(page, line, measures, limit)
     table.insert(row, 2, { text.align_right(label, measures.gutter - measures.signs), tint.gutter })
     table.insert(row, { (" "):rep(measures.width), tint.line })
   end
-  return rows
+  return rows, is_cut
 end
 
 ---@param row review-summary.Row
@@ -133,12 +135,13 @@ end
 local function fill(page, first, last, measures, room)
   local block = { rows = {}, lines = {} }
   for line = first, last do
-    local rows = rows_of_line(page, line, measures, room)
+    local rows, is_cut = rows_of_line(page, line, measures, room)
     if #block.rows + #rows > room then
       break
     end
-    local above = #block.rows
-    table.insert(block.lines, { line = line, first_row = above + 1, last_row = above + #rows })
+    local first_row, last_row = #block.rows + 1, #block.rows + #rows
+    local placed = { line = line, first_row = first_row, last_row = last_row, is_cut = is_cut }
+    table.insert(block.lines, placed)
     vim.list_extend(block.rows, rows)
   end
   return block
