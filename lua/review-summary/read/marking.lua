@@ -71,14 +71,17 @@ local function announce_the_end(tab)
   local left = vim.tbl_filter(function(file)
     return not file.is_read
   end, tab.list.files)
-  local message = with_key("submit", "everything is read; next, :ReviewSummary submit")
+  local done = state.shows_only_the_review(tab) and "everything is read"
+    or "nothing is left to review"
+  local message = with_key("submit", done .. "; next, :ReviewSummary submit")
   if vim.iter(left):any(state.has_unread) then
-    message = "the files that match the filter are read"
+    message = "nothing is left to review in the files that match the filter"
   elseif #left > 0 then
     message = with_key("whitespace", "only hidden whitespace is unread")
   elseif tab.list.unread_elsewhere > 0 then
     local files = text.counted(tab.list.unread_elsewhere, "file")
-    message = with_key("compare", ("this is read; %s unread in another comparison"):format(files))
+    local elsewhere = ("nothing to review here; %s unread in another comparison"):format(files)
+    message = with_key("compare", elsewhere)
   end
   notify.info(message)
 end

@@ -61,6 +61,15 @@ function M.comparison()
   return tab and tab.comparison
 end
 
+--- Whether each line that is not unread has been read. Another comparison may also have lines that
+--- are outside the review, or that a later commit took out again.
+---@param tab review-summary.ReadTab
+---@return boolean
+function M.shows_only_the_review(tab)
+  local comparison = tab.comparison
+  return not comparison.to and (comparison.since == "read" or comparison.since == "base")
+end
+
 --- The tab's page, unless its window has turned to another buffer.
 ---@param tab review-summary.ReadTab
 ---@return review-summary.Page?

@@ -61,7 +61,7 @@ fn another_branch_is_read_with_no_checkout_and_keeps_its_own_review() {
             .keys("5Ggatheirs<C-s>")
             .sees("▌ theirs")
             .keys("gV")
-            .sees("6 lines read");
+            .sees("none of 6 lines left to review");
         nvim.keys(":ReviewSummary read HEAD..feature<CR>")
             .sees("2 files +6 −1");
         assert_eq!(repo.listed("id"), [""; 0]);
@@ -114,9 +114,28 @@ fn a_commit_is_unread_although_a_later_one_renames_its_file() {
     Neovim::start_with(&repo, "-c 'ReviewSummary read main..HEAD~'", "", WIDE)
         .sees("2 of 2 lines unread")
         .keys("<CR>")
-        .sees("2 lines read");
+        .sees("none of 2 lines left to review");
     eventually(|| match repo.diff_lines("--since read") {
         lines if lines.is_empty() => Ok(()),
         lines => Err(lines.join("\n")),
     });
+}
+
+#[test]
+fn lines_that_are_outside_the_review_are_not_called_read() {
+    let repo = Sandbox::repo(&[("a.rs", "one\n")]);
+    repo.git("switch -qc feature");
+    repo.write("a.rs", "one\nSECRET=1\n");
+    repo.commit();
+    repo.write("a.rs", "one\n");
+    repo.commit();
+    let nvim = Neovim::start_with(&repo, "-c 'ReviewSummary read HEAD~2..HEAD~'", "", WIDE);
+    nvim.sees("SECRET=1").sees("none of 1 line left to review");
+    nvim.sees("+1  –").sees_no("✓");
+    nvim.keys("<CR>").sees("nothing is left to review");
+
+    repo.write("b.rs", "unread\n");
+    nvim.keys(":ReviewSummary read base..HEAD~<CR>");
+    nvim.sees("main..HEAD~ · none of 1 line left to review");
+    nvim.keys("<CR>").sees("nothing to review here; 1 file");
 }

@@ -12,12 +12,12 @@ local SEPARATOR = { " · ", "Dim" }
 local MIN_PATH = 22
 
 --- How much is unread, in words and in short.
----@param files review-summary.ListedFile[]
+---@param tab review-summary.ReadTab
 ---@return review-summary.Row long
 ---@return review-summary.Row short
-local function progress(files)
+local function progress(tab)
   local total, unread, notes = 0, 0, 0
-  for _, file in ipairs(files) do
+  for _, file in ipairs(tab.list.files) do
     total, unread = total + file.added + file.deleted, unread + file.unread
     notes = notes + (file.has_unread_note and 1 or 0)
   end
@@ -28,6 +28,8 @@ local function progress(files)
   elseif notes > 0 then
     local row = { { text.counted(notes, "file") .. " unread" } }
     return row, row
+  elseif not state.shows_only_the_review(tab) then
+    return { { ("none of %s left to review"):format(all_lines) } }, { { "none to review" } }
   end
   return { { ("✓ %s read"):format(all_lines), "Resolved" } }, { { "✓ read", "Resolved" } }
 end
@@ -36,7 +38,7 @@ end
 ---@param tab review-summary.ReadTab
 ---@return review-summary.Row[]
 local function standings(tab)
-  local long, short = progress(tab.list.files)
+  local long, short = progress(tab)
   local hidden = 0
   for _, file in ipairs(tab.list.files) do
     hidden = hidden + file.whitespace

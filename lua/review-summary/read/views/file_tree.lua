@@ -66,6 +66,7 @@ end
 ---@field comments integer
 ---@field unresolved integer
 ---@field is_read boolean
+---@field has_tick? boolean whether they were really read, and are not just outside the review
 
 ---@param files review-summary.ListedFile[]
 ---@return review-summary.Sums
@@ -92,11 +93,16 @@ local function figures(sums, widths)
     local width = widths[name] > 0 and widths[name] + 2 or 0
     return { text.align_right(shown, width), sums.is_read and "Dim" or group }
   end
-  local left = sums.is_read and "✓" or sums.unread > 0 and short(sums.unread) or "•"
+  local left, group = sums.unread > 0 and short(sums.unread) or "•", "Unread"
+  if sums.has_tick then
+    left, group = "✓", "Resolved"
+  elseif sums.is_read then
+    left, group = "–", "Dim"
+  end
   return {
     figure("+", "added", "Added"),
     figure("−", "deleted", "Removed"),
-    { text.align_right(left, widths.unread + 2) .. " ", sums.is_read and "Resolved" or "Unread" },
+    { text.align_right(left, widths.unread + 2) .. " ", group },
   }
 end
 
@@ -165,6 +171,7 @@ local function shown_nodes(tab, width)
     end
     local is_open = node.children and not M.is_folded(tab, node.key)
     local sums = sum(node.files)
+    sums.has_tick = sums.is_read and state.shows_only_the_review(tab)
     table.insert(shown, { node = node, name = name, depth = depth, sums = sums, is_open = is_open })
     if not is_open then
       widen(sums)
