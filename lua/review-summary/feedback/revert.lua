@@ -16,16 +16,25 @@ local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
+--- Why there is nothing to edit, by what the reading tab shows in place of the file.
+local REFUSALS = {
+  deleted = "cannot revert a deleted file here; open it with :tabedit, and revert there",
+  commit = "cannot revert in a commit; compare with the work tree first",
+  notes = "cannot revert this change, since it has no lines",
+}
+
 --- From the reading tab's old text, goes to the same hunk in the file. That text may be from before
 --- some marks, so its lines would name another hunk.
 ---@return boolean has_moved
 local function leave_old_text()
   local tab = read_state.here()
   local side, page = read_state.side_of(vim.api.nvim_get_current_win())
+  if page and page.file.shows ~= "file" then
+    task.fail(REFUSALS[page.file.shows])
+  end
   if not (tab and page and side == "old") then
     return false
   end
-  task.need(page.file.shows == "file", "a hunk is reverted in the work tree's file")
   local hunk = task.need(pages.hunk_with(page, "old", vim.fn.line(".")), "there is no hunk here")
   vim.api.nvim_set_current_win(tab.code)
   vim.fn.cursor(hunk.line, 1)

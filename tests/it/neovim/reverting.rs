@@ -110,3 +110,21 @@ fn saving_gives_the_old_bytes_back() {
         assert_eq!(repo.bytes("a.txt"), old);
     }
 }
+
+#[test]
+fn the_reading_tab_refuses_where_it_shows_no_file() {
+    let repo = Sandbox::repo(&[("a.txt", "gone\n"), ("b.bin", "\0one"), ("c.txt", "one\n")]);
+    repo.write("c.txt", "two\n");
+    repo.commit();
+    std::fs::remove_file(repo.root.join("a.txt")).unwrap();
+    repo.write("b.bin", "\0two");
+    let nvim = Neovim::start_with(&repo, "-c 'ReviewSummary read HEAD~..HEAD'", "", (100, 24));
+    nvim.sees("+ two").keys("gX");
+    nvim.sees("cannot revert in a commit");
+    nvim.keys(":ReviewSummary read HEAD<CR>").sees("1/2 b.bin");
+    nvim.keys("gX").sees("cannot revert this change");
+    nvim.keys("]f").sees("− gone").keys("gX");
+    nvim.sees("cannot revert a deleted file here");
+    nvim.keys(&format!(":tabedit a.txt<CR>{REVERT}"));
+    nvim.sees("Tell the agent").keys("n").holds("gone");
+}
