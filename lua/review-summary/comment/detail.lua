@@ -136,6 +136,7 @@ function M.open(found, route)
     return shown.found
   end)
   keymaps.map(buffer, keys(shown, route))
+  keymaps.ignore_editing(buffer)
   refresh()
 end
 

@@ -65,6 +65,7 @@ function M.ask(sheet)
       end
       keymaps.map(buffer, { { { key[1] }, key[2], change } })
     end
+    keymaps.ignore_editing(buffer)
     vim.api.nvim_create_autocmd("VimResized", { buffer = buffer, callback = redraw })
   end, true)
   windows.close(window, origin)

@@ -50,6 +50,7 @@ local function map_answers(buffer, choices, done)
       end
     end
   end
+  keymaps.ignore_editing(buffer)
   vim.api.nvim_create_autocmd(
     { "WinLeave", "BufWipeout" },
     { buffer = buffer, callback = vim.schedule_wrap(cancel) }

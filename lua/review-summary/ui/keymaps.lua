@@ -13,6 +13,13 @@ local M = {}
 ---@field [2] string what they do
 ---@field [3] fun() runs as a task
 
+--- Neovim's keys that change text, each of which is an error in a read-only buffer.
+local EDITING_KEYS = vim.split(
+  "a A c C d D i I J o O p P r R s S u U x X ~ . & < > = ! <C-a> <C-r> <C-x> <Del> <Insert> "
+    .. "gi gI gJ gp gP gq gr gR gu gU gw g~ [p ]p [P ]P",
+  " "
+)
+
 local run_action ---@type fun(action: review-summary.Action, ...: any)
 
 --- `command.lua` passes in the function that runs an action, before any of our windows can open.
@@ -47,6 +54,23 @@ function M.map(buffer, keys, modes)
   end
 end
 
+--- Makes a stray editing key do nothing in a menu. Call it once the menu's own keys are mapped.
+---@param buffer integer
+function M.ignore_editing(buffer)
+  for _, mode in ipairs({ "n", "x" }) do
+    local is_taken = {}
+    for _, map in ipairs(vim.api.nvim_buf_get_keymap(buffer, mode)) do
+      is_taken[map.lhsraw] = true
+    end
+    for _, lhs in ipairs(EDITING_KEYS) do
+      -- Where `g` is an answer, `gi` is that answer and the one to the next question.
+      if not (is_taken[vim.keycode(lhs)] or is_taken[lhs:sub(1, 1)]) then
+        vim.keymap.set(mode, lhs, "<Nop>", { buffer = buffer, nowait = true })
+      end
+    end
+  end
+end
+
 --- Lists `keys` in a float that `q` closes.
 ---@param keys review-summary.Key[]
 function M.show_help(keys)
@@ -77,6 +101,7 @@ function M.show_help(keys)
     windows.close(window, origin)
   end
   M.map(buffer, { { { "q", "<Esc>", "g?" }, "Close", close } })
+  M.ignore_editing(buffer)
   vim.api.nvim_create_autocmd("WinLeave", { buffer = buffer, callback = vim.schedule_wrap(close) })
 end
 

@@ -169,6 +169,7 @@ local function start(get_walk)
   local opened = Loop.open()
   loop = opened
   keymaps.map(opened.window.buffer, M.keys())
+  keymaps.ignore_editing(opened.window.buffer)
   handle(function()
     opened:begin(get_walk)
     summary_state.close_if_floating()

@@ -257,3 +257,14 @@ fn a_tall_hunk_of_evidence_stays_unread_if_its_middle_was_never_shown() {
     nvim.sees("2 of 2 · a.rs").sees("x next page");
     assert_eq!(count_unread(&repo), 51);
 }
+
+#[test]
+fn a_stray_editing_key_is_ignored_at_a_stop_in_its_help_and_in_a_menu() {
+    let nvim = verifying(&with_hidden_deletion());
+    nvim.keys("ddpiJug?").sees("List these keys");
+    nvim.keys("xddq").sees_no("List these keys");
+    nvim.keys("x").sees("Everything is verified");
+    nvim.keys("xVd<Esc>s").sees("Verdict on round 2");
+    nvim.keys("pdd~<Esc>").sees_no("Verdict on round 2");
+    assert_eq!(nvim.eval("vim.v.errmsg"), "");
+}
