@@ -77,7 +77,8 @@ local function agree()
   local digests = seen_digests(shown)
   decide.resolve(loop:found(shown.detail.comment), digests)
   if #digests < #shown.digests then
-    notify.info("its changes were not all on screen, so they get stops of their own")
+    -- This fits the command line. A longer message would float over the next stop's lines.
+    notify.info("the changes get stops, since not all were shown")
   end
   settle(stop, "resolved", digests)
 end

@@ -255,6 +255,7 @@ fn a_tall_hunk_of_evidence_stays_unread_if_its_middle_was_never_shown() {
     let nvim = verifying(&repo);
     nvim.keys("G").sees("input_50").keys("x");
     nvim.sees("2 of 2 · a.rs").sees("x next page");
+    nvim.sees("review-summary: the changes get stops");
     assert_eq!(count_unread(&repo), 51);
 }
 
