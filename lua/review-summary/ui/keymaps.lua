@@ -76,6 +76,9 @@ end
 function M.show_help(keys)
   local max_width, max_height = popup.max_size()
   local key_column = math.min(12, math.floor(max_width / 3))
+  for _, key in ipairs(keys) do
+    key_column = math.max(key_column, text.width(table.concat(key[1], " ")) + 2)
+  end
   local rows, width = {}, 0
   for _, key in ipairs(keys) do
     local names = text.pad(table.concat(key[1], " "), key_column)

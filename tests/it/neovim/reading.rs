@@ -248,6 +248,14 @@ fn its_keys_are_listed_and_can_be_changed() {
 }
 
 #[test]
+fn the_list_of_the_panels_keys_cuts_none_short() {
+    reading(&with_changes(), (80, 24))
+        .keys("glg?")
+        .sees("<CR> <2-LeftMouse>  Open or fold the row")
+        .sees("<BS>                Take the last mark back");
+}
+
+#[test]
 fn the_footers_lead_through_a_round() {
     let nvim = Neovim::start(&with_changes(), "a.rs");
     nvim.keys("\\rs")
