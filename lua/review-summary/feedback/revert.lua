@@ -106,8 +106,14 @@ local function say_why(subject, reverted, options)
     choices = { { "y", "Yes, and say why" }, { "n", "No" } },
   })
   if answer[1] == "y" then
-    local key = ("revert %s %s"):format(subject.source.name, subject.about.quote)
-    editor({ title = tagging.title, key = key, optional = true, save = save, retag = tagging.ask })
+    editor({
+      title = tagging.title,
+      key = ("revert %s %s"):format(subject.source.name, subject.about.quote),
+      optional = true,
+      tagging = tagging,
+      retag = tagging.ask,
+      save = save,
+    })
   end
 end
 

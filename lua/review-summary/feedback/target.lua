@@ -1,5 +1,6 @@
 --- The file and the lines that new feedback is about.
 local buffers = require("review-summary.buffer")
+local draft_places = require("review-summary.ui.draft_place")
 local process = require("review-summary.sidecar.process")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
@@ -73,8 +74,7 @@ end
 ---@param lines? review-summary.Lines
 ---@return review-summary.DraftPlace
 function M.draft_place(lines)
-  local at, file_lines = M.range(lines), vim.api.nvim_buf_get_lines(0, 0, -1, true)
-  return { line = at.line, end_line = at.end_line, file_lines = file_lines }
+  return draft_places.in_buffer(0, M.range(lines))
 end
 
 return M

@@ -1,6 +1,7 @@
 --- Commenting on the change at a stop.
 local annotate = require("review-summary.feedback.annotate")
 local detail_views = require("review-summary.views.detail")
+local draft_places = require("review-summary.ui.draft_place")
 local editor = require("review-summary.ui.editor")
 local origins = require("review-summary.feedback.origin")
 local sources = require("review-summary.source")
@@ -32,13 +33,13 @@ end
 ---@param target table some of its lines
 ---@return review-summary.DraftPlace
 local function draft_place(source, target)
-  local file_lines = {}
   if source.buffer then
-    file_lines = vim.api.nvim_buf_get_lines(source.buffer, 0, -1, true)
-  elseif vim.fn.filereadable(source.name) == 1 then
-    file_lines = vim.fn.readfile(source.name)
+    return draft_places.in_buffer(source.buffer, target)
   end
-  return { line = target.line, end_line = target.end_line, file_lines = file_lines }
+  return draft_places.new(target, function(first, last)
+    local is_there = vim.fn.filereadable(source.name) == 1
+    return is_there and vim.list_slice(vim.fn.readfile(source.name, "", last), first) or {}
+  end)
 end
 
 --- A deletion leaves no line to comment on, so the comment has to say which one it means.

@@ -277,3 +277,33 @@ fn a_draft_from_the_verify_loop_comes_back_in_the_file() {
     offers(&nvim, "7G\\rc", "");
     offers(&nvim, "8G\\rc", "Put it back.");
 }
+
+#[test]
+fn in_a_long_file_a_draft_follows_its_lines_and_stays_off_distant_ones() {
+    let repo = Sandbox::repo(&[("a.py", "")]);
+    repo.write("a.py", numbered(9000));
+    let nvim = Neovim::start(&repo, "+5000 a.py");
+    nvim.keys("\\rcKept").holds("Kept");
+    close(&nvim);
+
+    nvim.keys("gg\\rc").sees("Comment on L1").sees_no("Kept");
+    close(&nvim);
+    nvim.keys("gg3000dd2000G\\rc")
+        .sees("Comment on L2000")
+        .holds("Kept");
+}
+
+#[test]
+fn the_reason_for_a_revert_keeps_its_tags() {
+    let repo = with_code();
+    let nvim = Neovim::start(&repo, "a.py");
+    nvim.keys(":ReviewSummary revert<CR>")
+        .sees("Tell the agent")
+        .keys("yRisky<C-t>bM")
+        .sees("· Bug · Major");
+    close(&nvim);
+    nvim.keys("u:ReviewSummary revert<CR>")
+        .sees("Tell the agent")
+        .keys("y")
+        .sees("Why it was reverted · Bug · Major");
+}
