@@ -18,7 +18,9 @@ local M = {}
 local function attach(summary)
   local window = summary.window
   sources.stand_in(window.buffer, function()
-    return summary.source
+    -- Not the source's side, or the summary's rows would pass for that version's lines.
+    local source = summary.source
+    return { name = source.name, buffer = source.buffer, revision = source.revision }
   end)
   cursor.provide(window.buffer, function()
     local view = content.wait_until_drawn().view

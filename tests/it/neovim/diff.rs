@@ -55,6 +55,26 @@ fn annotations_keep_the_panes_aligned_and_a_jump_keeps_the_layout() {
 }
 
 #[test]
+fn a_summary_opened_from_the_base_pane_does_not_pass_for_the_base() {
+    let repo = with_changes();
+    let nvim = Neovim::start_with(&repo, "a.rs", "", (200, 24));
+    nvim.keys("\\rd")
+        .sees("gone();")
+        .keys("<C-w>h4G\\ra<CR><CR>Needed<C-s>")
+        .sees("gone();  ▌ Needed");
+    nvim.keys(":ReviewSummary dock file<CR>").sees("[File]");
+
+    repo.run("annotate a.rs:9 -m Later");
+    nvim.sees("▌ Later").until("probes.signs()", json!([]));
+    for action in ["annotate", "revert"] {
+        nvim.keys(&format!(":ReviewSummary {action}<CR>"))
+            .sees("this buffer is not a file")
+            .keys(":echo ''<CR>")
+            .sees_no("this buffer is not a file");
+    }
+}
+
+#[test]
 fn the_pane_shows_what_went_at_the_top_and_follows_the_base() {
     let repo = Sandbox::repo(&[(
         "a.rs",
