@@ -34,6 +34,10 @@ function Window.open(docked, on_close)
     self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
     windows.tie(self.id, closed)
     popup.set_sidebar_options(self.id)
+    -- A split of a given width takes it all from its neighbour, which may be half of a diff.
+    if vim.o.equalalways then
+      vim.cmd("horizontal wincmd =")
+    end
   else
     local frame =
       { width = FLOAT_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = closed }

@@ -75,6 +75,15 @@ fn a_summary_opened_from_the_base_pane_does_not_pass_for_the_base() {
 }
 
 #[test]
+fn the_docked_summary_takes_its_room_from_both_panes() {
+    let widths = "vim.tbl_map(vim.fn.winwidth, { 1, 2, 3 })";
+    let nvim = Neovim::start_with(&with_changes(), "a.rs", "", (140, 24));
+    nvim.keys("\\rd").sees("gone();");
+    nvim.keys(":ReviewSummary dock file<CR>")
+        .until(widths, json!([41, 41, 56]));
+}
+
+#[test]
 fn the_pane_shows_what_went_at_the_top_and_follows_the_base() {
     let repo = Sandbox::repo(&[(
         "a.rs",
