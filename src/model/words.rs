@@ -19,7 +19,10 @@ macro_rules! words {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                let (what, text) = (stringify!($name).to_lowercase(), String::deserialize(input)?);
+                // An error says "category" for a `ThemeCategory`: the name's last word.
+                let name = stringify!($name);
+                let what = name[name.rfind(char::is_uppercase).unwrap_or(0)..].to_lowercase();
+                let text = String::deserialize(input)?;
                 $crate::model::parse_word(&what, &text).map_err(serde::de::Error::custom)
             }
         }

@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::scan::{Coverage, ThemeScan};
 use super::theme::ThemeId;
-use crate::model::{RelPath, parse_word, words};
+use crate::model::{RelPath, words};
 
 /// Exactly three, in the order of [`Letter`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,39 +28,14 @@ pub struct PlannedChange {
 
 words! {
     Letter in "UPPERCASE" { A, B, C }
-}
 
-/// `Extract` is said of the file that code leaves, or of a new one that it goes to.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[serde(try_from = "String", rename_all = "lowercase")]
-#[strum(ascii_case_insensitive, serialize_all = "lowercase")]
-pub enum FileAction {
-    Add,
-    Modify,
-    Delete,
-    Extract,
-    Move,
-}
-
-impl TryFrom<String> for FileAction {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> anyhow::Result<Self> {
-        parse_word("action", &text)
+    /// `Extract` is said of the file that code leaves, or of a new one that it goes to.
+    FileAction in "lowercase" {
+        Add,
+        Modify,
+        Delete,
+        Extract,
+        Move,
     }
 }
 

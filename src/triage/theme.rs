@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::feedback::{CustomerFeedback, ItemId};
-use crate::model::{parse_word, words};
+use crate::model::words;
 
 pub type ThemeId = usize;
 
@@ -55,33 +55,18 @@ impl ThemeKind {
     }
 }
 
-/// What kind of thing a theme asks for.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[serde(try_from = "String")]
-#[strum(ascii_case_insensitive)]
-pub enum ThemeCategory {
-    #[serde(rename = "UX")]
-    #[strum(serialize = "UX")]
-    Ux,
-    Performance,
-    Bug,
-    Feature,
-    Content,
-    Other,
+words! {
+    /// What kind of thing a theme asks for.
+    ThemeCategory in "PascalCase" {
+        #[serde(rename = "UX")]
+        #[strum(serialize = "UX")]
+        Ux,
+        Performance,
+        Bug,
+        Feature,
+        Content,
+        Other,
+    }
 }
 
 impl ThemeCategory {
@@ -90,43 +75,12 @@ impl ThemeCategory {
     }
 }
 
-impl TryFrom<String> for ThemeCategory {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        parse_word("category", &text)
-    }
-}
-
-/// Ordered most severe first.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[serde(try_from = "String")]
-#[strum(ascii_case_insensitive)]
-pub enum ThemeSeverity {
-    Critical,
-    Important,
-    Minor,
-}
-
-impl TryFrom<String> for ThemeSeverity {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        parse_word("severity", &text)
+words! {
+    /// Ordered most severe first.
+    ThemeSeverity in "PascalCase" {
+        Critical,
+        Important,
+        Minor,
     }
 }
 
