@@ -10,7 +10,7 @@ local M = {}
 
 --- The sidecar must have this version, since the methods change between releases. A test checks
 --- it against Cargo.toml.
-M.VERSION = "0.1.0"
+M.VERSION = "0.2.0"
 M.PLUGIN_ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 M.LOG = vim.fs.joinpath(vim.fn.stdpath("log") --[[@as string]], "review-summary.log")
 
