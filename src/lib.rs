@@ -13,6 +13,7 @@ pub mod model;
 pub mod review;
 pub mod store;
 pub mod summary;
+pub mod syntax;
 pub mod tracking;
 pub mod triage;
 pub mod vcs;
