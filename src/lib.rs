@@ -3,18 +3,29 @@
 //! Nothing here is a public interface: it is a library so that tests and benchmarks can reach it.
 #![doc(hidden)]
 
+pub mod agents;
 pub mod blocks;
+pub mod comments;
 pub mod compare;
+pub mod evidence;
+pub mod exchange;
 pub mod findings;
 pub mod forge;
 pub mod frontend;
+pub mod listing;
 pub mod markers;
 pub mod model;
+pub mod reading;
 pub mod review;
+pub mod rounds;
+pub mod session;
 pub mod store;
+pub mod suggestions;
 pub mod summary;
 pub mod syntax;
 pub mod tracking;
 pub mod triage;
+pub mod turns;
 pub mod vcs;
+pub mod verify;
 pub mod workspace;

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use review_summary::review::{Caller, Session};
+use review_summary::review::context::Caller;
+use review_summary::session::Session;
 use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
 use review_summary::workspace::Workspace;
 use serde_json::{Value, json};

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
+use crate::agents::inbox::InboxEntry;
 use crate::model::Party;
-use crate::review::InboxEntry;
 use crate::summary::counted;
 
 /// The branch, else the work tree's folder.

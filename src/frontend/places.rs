@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::comments::pointers::Pointer;
 use crate::model::{LineRange, RelPath};
-use crate::review::{Pointer, ReadPlace};
+use crate::reading::mark_places::ReadPlace;
 use crate::workspace::Workspace;
 
 pub struct Places<'a> {

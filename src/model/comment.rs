@@ -128,3 +128,7 @@ pub fn comparable_name(name: &str) -> String {
     let name = name.to_lowercase();
     name.replace(|c: char| !c.is_alphanumeric(), "")
 }
+
+pub fn sort_by_place(comments: &mut [Comment]) {
+    comments.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+}

@@ -20,7 +20,7 @@ pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is
 pub use batches::batches;
 pub use charset::Charset;
 pub use checkout::{Base, Checkout};
-pub use comment::{Comment, Reach, Reply, comparable_name, is_same_name};
+pub use comment::{Comment, Reach, Reply, comparable_name, is_same_name, sort_by_place};
 pub use content::{
     Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, encode_utf16,
     encoding_named, is_binary, utf16_of,

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::copies::FileCopy;
 use super::last_results::LastResults;
-use super::line_counts::CountedLines;
 use super::origin::Origin;
+use crate::comments::copies::FileCopy;
 use crate::model::{Audience, CommitId, Error, ReviewId};
+use crate::reading::line_counts::CountedLines;
 use crate::store::Store;
 use crate::vcs::Vcs;
 use crate::workspace::{Eligible, Workspace};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::placing::Placed;
+use crate::comments::placing::Placed;
 use crate::model::{CommentId, Flag, Reach, RelPath};
 use crate::workspace::Workspace;
 

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use review_summary::comments::markers::Document;
 use review_summary::compare::Sign;
-use review_summary::review::{Caller, Document, Session};
+use review_summary::review::context::Caller;
+use review_summary::session::Session;
 use review_summary::summary::Excerpt;
 use review_summary::workspace::Workspace;
 

@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::words::{Format, word};
 use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
-use crate::review::Since;
+use crate::reading::since::Since;
 
 const GLOBAL: &str = "Global options";
 

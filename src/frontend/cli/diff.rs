@@ -7,7 +7,7 @@ use super::args::DiffFormat;
 use super::terminal::{BOLD, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of};
 use crate::compare::{DiffLine, FileDiff, Sign};
 use crate::model::ChangeKind;
-use crate::review::DiffReport;
+use crate::reading::diff::DiffReport;
 use crate::summary::{counted, one_line};
 
 const CONTEXT: usize = 3;

@@ -21,11 +21,16 @@ pub use terminal::complain;
 
 use super::places::Places;
 use super::{hook, log, mcp, rpc};
+use crate::comments::act::Action;
+use crate::comments::anchoring::Target;
+use crate::comments::annotate::NewAnnotation;
+use crate::exchange::findings::FindingsQuery;
+use crate::exchange::import::{Import, MAX_IMPORT_BYTES};
 use crate::model::{Audience, Score, Side};
-use crate::review::{
-    Action, Caller, DiffQuery, FindingsQuery, Import, MAX_IMPORT_BYTES, NamedBase, NewAnnotation,
-    Session, Target,
-};
+use crate::reading::diff::DiffQuery;
+use crate::review::context::Caller;
+use crate::rounds::start::NamedBase;
+use crate::session::Session;
 use crate::summary::{Export, Selection, counted, one_line};
 use crate::vcs;
 use crate::workspace::Workspace;

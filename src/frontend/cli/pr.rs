@@ -7,8 +7,9 @@ use anyhow::{Result, bail, ensure};
 use clap::Subcommand;
 
 use super::terminal::{BOLD, CYAN, DIM, PLAIN, Terminal, YELLOW, cell, complain, warn_of};
+use crate::exchange::pull_request::{Preview, PushOptions};
 use crate::model::{CommentId, Error};
-use crate::review::{Preview, PushOptions, Session};
+use crate::session::Session;
 use crate::summary::{counted, one_line};
 
 #[derive(Subcommand)]

@@ -7,10 +7,15 @@ use anstyle::Style;
 use super::terminal::{
     BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of,
 };
+use crate::agents::inbox::InboxEntry;
 use crate::compare::Sign;
+use crate::exchange::findings::ImportedFindings;
+use crate::exchange::import::Imported;
 use crate::frontend::inbox;
 use crate::model::{Comment, CommentOrigin, Line, Party, RelPath, Severity};
-use crate::review::{Check, Imported, ImportedFindings, InboxEntry, ListedReview, Pruned};
+use crate::rounds::check::Check;
+use crate::rounds::prune::Pruned;
+use crate::rounds::reviews::ListedReview;
 use crate::summary::{
     CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
 };

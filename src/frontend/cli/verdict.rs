@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::terminal::{Terminal, complain, warn_of};
 use crate::model::{HoldId, Verdict};
-use crate::review::Session;
+use crate::session::Session;
 use crate::summary::counted;
 
 /// In place of an agent's name, for a verdict that none is to get.

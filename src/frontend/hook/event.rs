@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use serde_bytes::ByteBuf;
 use serde_json::value::RawValue;
 
+use crate::agents::hook::Event;
 use crate::model::{Agent, Program};
-use crate::review::Event;
 
 const MAX_SESSION_BYTES: usize = 256;
 

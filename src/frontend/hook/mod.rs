@@ -13,7 +13,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::review::{Caller, Patience, Session};
+use crate::review::context::Caller;
+use crate::session::Session;
+use crate::turns::holds::Patience;
 use crate::workspace::Workspace;
 use event::HookInput;
 

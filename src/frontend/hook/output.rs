@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::event::HookInput;
-use crate::review::Decision;
+use crate::agents::hook::Decision;
 
 /// `None` if nothing is to be printed.
 pub fn encode(input: &HookInput, decision: Decision) -> Result<Option<Value>> {

@@ -18,8 +18,12 @@ use serde::Serialize;
 
 use super::errors::{Frontend, explain};
 use super::places::Places;
+use crate::comments::act::Action;
+use crate::comments::anchoring::Target;
+use crate::comments::annotate::NewAnnotation;
 use crate::model::{Filter, LineRange, ListScope, Side, Status};
-use crate::review::{Action, Caller, NewAnnotation, Session, Target};
+use crate::review::context::Caller;
+use crate::session::Session;
 use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
 use bounded::{Bounded, Rest};

@@ -18,11 +18,16 @@ use super::codec::decode;
 use super::location::Location;
 use super::reading::OpenSitting;
 use super::triage_job::TriageJob;
+use crate::comments::copies::FileCopy;
+use crate::comments::markers::editing::Surface;
+use crate::comments::markers::{Document, MarkerScan};
+use crate::listing::view::Editor;
 use crate::model::{Audience, RelPath, Side};
-use crate::review::{
-    Caller, CountedLines, Document, Editor, FileCopy, LastResults, MarkerScan, Origin, Session,
-    Surface,
-};
+use crate::reading::line_counts::CountedLines;
+use crate::review::context::Caller;
+use crate::review::last_results::LastResults;
+use crate::review::origin::Origin;
+use crate::session::Session;
 use crate::workspace::{Buffer, Eligible, LastLook, Layout, Workspace, resolve};
 
 pub type Method = fn(&Call) -> Result<Value>;

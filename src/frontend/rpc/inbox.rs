@@ -10,9 +10,10 @@ use serde_bytes::ByteBuf;
 use super::call::{Call, Method};
 use super::codec::encode;
 use super::location::Location;
+use crate::agents::inbox::InboxEntry;
 use crate::frontend::inbox as words;
 use crate::model::Party;
-use crate::review::{InboxEntry, Turn};
+use crate::turns::Turn;
 use crate::vcs::Commit;
 
 pub fn method(name: &str) -> Option<Method> {

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Call, Method};
 use super::codec::encode;
+use crate::exchange::pull_request::PushOptions;
 use crate::model::CommentId;
-use crate::review::PushOptions;
 
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {

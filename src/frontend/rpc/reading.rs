@@ -11,9 +11,11 @@ use super::codec::encode;
 use super::location::Location;
 use super::reads::Shown;
 use crate::model::RelPath;
-use crate::review::{
-    Comparison, Drawing, FileView, ListedFile, ReadPlace, ReadQuery, Seen, Sitting, WantedFile,
-};
+use crate::reading::file_list::{ListedFile, ReadQuery, WantedFile};
+use crate::reading::file_view::{Drawing, FileView};
+use crate::reading::mark_places::ReadPlace;
+use crate::reading::mark_shown::Seen;
+use crate::reading::{Comparison, Sitting};
 
 /// The sitting of the reading tab that is open, and Lua's number for it.
 #[derive(Default)]

@@ -11,12 +11,18 @@ use serde_bytes::{ByteBuf, Bytes};
 use super::call::{Call, Method, as_path};
 use super::codec::encode;
 use super::location::Location;
+use crate::comments::markers::Document;
+use crate::listing::next::Direction;
+use crate::listing::view::ViewQuery;
 use crate::markers::Span;
 use crate::model::{
     Category, Comment, CommentId, Kind, Line, Lines, RelPath, Scope, Score, Severity, Side, Status,
 };
-use crate::review::{ChangeRow, ChangeStop, Direction, Document, Session, Since, ViewQuery};
+use crate::reading::since::Since;
+use crate::session::Session;
 use crate::summary::{Dashboard, Excerpt, Export, Group, Part, brief, headline, parts, state};
+use crate::verify::changes::ChangeRow;
+use crate::verify::stops::ChangeStop;
 use crate::workspace::write_atomically;
 
 pub fn method(name: &str) -> Option<Method> {

@@ -11,7 +11,8 @@ use super::call::{Call, Method};
 use super::codec::encode;
 use super::location::Location;
 use crate::model::{HoldId, Program, TurnId, Verdict};
-use crate::review::{Turn, Waiting};
+use crate::turns::Turn;
+use crate::turns::holds::Waiting;
 
 pub fn read(name: &str) -> Option<Method> {
     Some(match name {

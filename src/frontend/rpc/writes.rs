@@ -14,14 +14,21 @@ use serde_bytes::{ByteBuf, Bytes};
 use super::call::{Call, Method, as_path};
 use super::codec::encode;
 use super::location::Location;
+use crate::comments::act::Action;
+use crate::comments::anchoring::Target;
+use crate::comments::annotate::NewAnnotation;
+use crate::comments::mark::NewMarker;
+use crate::comments::markers::Undo;
+use crate::comments::markers::editing::Applied;
+use crate::listing::view::ViewQuery;
 use crate::model::{
     Category, CommentId, Error, Filter, HoldId, Kind, Line, LineRange, RelPath, Scope, Score,
     Severity, Side, Sort, Verdict,
 };
-use crate::review::{
-    Action, Applied, HunksAt, NamedBase, NewAnnotation, NewMarker, ReadPlace, Session, Target,
-    Undo, ViewQuery,
-};
+use crate::reading::mark_places::ReadPlace;
+use crate::rounds::start::NamedBase;
+use crate::session::Session;
+use crate::suggestions::revert::HunksAt;
 use crate::summary::Selection;
 use crate::tracking;
 

@@ -36,7 +36,7 @@ use super::state::Triage;
 use super::tree::Tree;
 use super::watch::Watch;
 use crate::model::Error;
-use crate::review::Session;
+use crate::session::Session;
 use crate::store::{Store, TriageVersion};
 use crate::summary::counted;
 

@@ -8,7 +8,9 @@ mod plugins;
 mod recording;
 mod waiting;
 
-use review_summary::review::{Caller, Session, Turn};
+use review_summary::review::context::Caller;
+use review_summary::session::Session;
+use review_summary::turns::Turn;
 use review_summary::workspace::Workspace;
 
 use crate::harness::*;

@@ -15,7 +15,7 @@ pub use args::TriageArgs;
 use super::input;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
 use super::words::Format;
-use crate::review::Session;
+use crate::session::Session;
 use crate::triage::{
     Agent, Hints, Input, Label, MAX_ANSWER, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps,
     Watch,

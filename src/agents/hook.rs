@@ -1,0 +1,153 @@
+//! `hook`: what each event in an agent's life does to its turn, and what the agent is told.
+
+use anyhow::Result;
+
+use crate::model::{Agent, Ending, Program, Verdict};
+use crate::review::context::Context;
+use crate::rounds::prompt::prompt;
+use crate::store::{HoldRecord, Subject, TurnRecord};
+use crate::turns::holds::{self, Patience, plans};
+use crate::turns::{self, NewTurn};
+
+/// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
+const MAX_INSTRUCTION_BYTES: usize = 9000;
+
+/// Claude Code lets hooks keep it going this many times in a row, and ignores the next.
+const MAX_CLAUDE_CONTINUATIONS: u32 = 8;
+
+pub enum Event {
+    Prompt(String),
+    Stop,
+    /// The turn was cut short, or the session is over.
+    Interrupt,
+    /// The agent asks whether it may carry out this plan.
+    Plan(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Decision {
+    /// The agent does what it would with no hook.
+    None,
+    /// No decision, with a word to the user on why.
+    Notice(String),
+    /// The agent is to act on this, in place of stopping or of carrying out its plan.
+    Instruct(String),
+    ApprovePlan,
+}
+
+/// It waits only if it is given `patience`.
+pub fn hook(
+    context: &mut Context,
+    agent: &Agent,
+    event: Event,
+    patience: Option<&Patience>,
+) -> Result<Decision> {
+    let vcs = context.workspace.vcs();
+    if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
+        return Ok(Decision::None);
+    }
+    if matches!(event, Event::Stop | Event::Interrupt) {
+        turns::follow(context, agent)?;
+    }
+    match (event, patience) {
+        (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
+        (Event::Interrupt, _) => {
+            holds::drop_if(context, agent, |_| true)?;
+            if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
+                turns::end(context, agent, Ending::Interrupted)?;
+            }
+        }
+        (Event::Stop, None) => _ = stop(context, agent)?,
+        (Event::Stop, Some(patience)) => return hold_turn(context, agent, patience),
+        (Event::Plan(_), None) => {}
+        (Event::Plan(text), Some(patience)) => return hold_plan(context, agent, &text, patience),
+    }
+    Ok(Decision::None)
+}
+
+fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
+    // A wait on the turn stays, since it may be that of another hook for this same event.
+    holds::drop_if(context, agent, |it| matches!(it, Subject::Plan(_)))?;
+    turns::end(context, agent, Ending::Stopped)
+}
+
+fn hold_turn(context: &mut Context, agent: &Agent, patience: &Patience) -> Result<Decision> {
+    let Some(turn) = stop(context, agent)? else {
+        return Ok(Decision::None);
+    };
+    let end = turn.end.as_ref();
+    let needs_verdict = end.is_some_and(|end| end.has_changes && !end.is_answered);
+    if !needs_verdict {
+        return Ok(Decision::None);
+    }
+    if agent.program == Program::Claude && turn.continuations >= MAX_CLAUDE_CONTINUATIONS {
+        return Ok(Decision::Notice(format!(
+            "review-summary did not wait: Claude Code takes only {MAX_CLAUDE_CONTINUATIONS} \
+             verdicts in a row. Hand over the next with :ReviewSummary send."
+        )));
+    }
+    let answered = holds::hold(context, agent, Subject::Turn(turn.id), patience)?;
+    let Some((verdict @ (Verdict::Revise | Verdict::Reject), message)) = verdict_of(answered)
+    else {
+        return Ok(Decision::None);
+    };
+    let instruction = prompt(context, Some(MAX_INSTRUCTION_BYTES))?;
+    let label = label_for(verdict, message.as_deref());
+    start_turn_after_verdict(context, agent, &label, turn.continuations + 1);
+    Ok(Decision::Instruct(instruction))
+}
+
+fn hold_plan(
+    context: &mut Context,
+    agent: &Agent,
+    text: &str,
+    patience: &Patience,
+) -> Result<Decision> {
+    let plan = plans::store(context, agent, text)?;
+    let answered = holds::hold(context, agent, Subject::Plan(plan), patience)?;
+    let Some((verdict, message)) = verdict_of(answered) else {
+        return Ok(Decision::None);
+    };
+    let decision = match verdict {
+        Verdict::Accept => Decision::ApprovePlan,
+        Verdict::Revise | Verdict::Reject => {
+            let message = message.as_deref();
+            let instruction =
+                plans::instruction(context, plan, verdict, message, MAX_INSTRUCTION_BYTES)?;
+            Decision::Instruct(instruction)
+        }
+    };
+    // The work that follows is still on the prompt that asked for the plan.
+    let last = turns::last_of(context, agent)?;
+    let continuations = last.as_ref().map_or(0, |turn| turn.continuations);
+    let label = last.and_then(|turn| turn.label);
+    let label = label.unwrap_or_else(|| label_for(verdict, message.as_deref()));
+    start_turn_after_verdict(context, agent, &label, continuations);
+    Ok(decision)
+}
+
+fn verdict_of(hold: Option<HoldRecord>) -> Option<(Verdict, Option<String>)> {
+    let hold = hold?;
+    Some((hold.verdict?, hold.message))
+}
+
+fn label_for(verdict: Verdict, message: Option<&str>) -> String {
+    format!("{verdict}: {}", message.unwrap_or("address the review"))
+}
+
+fn start_turn(context: &Context, agent: &Agent, prompt: &str, continuations: u32) -> Result<()> {
+    let new = NewTurn {
+        agent: Some(agent),
+        prompt,
+        continuations,
+    };
+    // A file that the checkpoint did not keep says so in the turn's diff.
+    turns::start(context, &new).map(|_note| ())
+}
+
+/// The verdict is delivered even if no checkpoint can be taken. The last turn then grows longer.
+fn start_turn_after_verdict(context: &Context, agent: &Agent, label: &str, continuations: u32) {
+    if let Err(error) = start_turn(context, agent, label, continuations) {
+        tracing::warn!("no turn was started: {error:#}");
+    }
+}

@@ -1,0 +1,190 @@
+//! `inbox`: every work tree of the repository, and whose turn it is there.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::comments::annotations;
+use crate::comments::markers::documents_with_markers;
+use crate::model::{self, Comment, Party, ReviewId, Verdict};
+use crate::reading::line_counts;
+use crate::review::context::{Caller, Context};
+use crate::review::current::{self, Review};
+use crate::store::Store;
+use crate::summary::FileState;
+use crate::turns::{self, holds};
+use crate::verify::stops;
+use crate::workspace::{Skipped, Workspace};
+
+/// One work tree. Its fields are the public JSON of `inbox`.
+#[derive(Default, Serialize)]
+pub struct InboxEntry {
+    #[serde(serialize_with = "lossy")]
+    pub worktree: PathBuf,
+    pub branch: Option<String>,
+    /// `None` until it has feedback.
+    pub review: Option<ReviewId>,
+    pub waiting_on: Option<Party>,
+    /// In lines.
+    pub unread: usize,
+    /// The answers that await the reviewer's decision.
+    pub answered: usize,
+    pub unresolved: usize,
+    /// This counts an image too, which has no lines.
+    pub unread_files: usize,
+    /// An agent's hook waits for a verdict.
+    pub held: bool,
+    /// An agent is in the middle of a turn.
+    pub running: bool,
+    pub last_activity: Option<String>,
+    /// It is the one that was asked.
+    pub current: bool,
+    /// Why it could not be read, if it could not. The counts then say nothing.
+    pub note: Option<String>,
+}
+
+/// Those that wait on the reviewer come first, and the latest first among equals.
+pub fn inbox(context: &Context) -> Result<Vec<InboxEntry>> {
+    let vcs = context.require_vcs("there are no work trees")?;
+    let caller = Caller {
+        review: None,
+        ..context.caller.clone()
+    };
+    let read = |root: &PathBuf| {
+        let entry = read_worktree(root, caller.clone()).unwrap_or_else(|error| InboxEntry {
+            note: Some(format!("{error:#}")),
+            ..InboxEntry::default()
+        });
+        InboxEntry {
+            worktree: root.clone(),
+            current: root == vcs.root(),
+            ..entry
+        }
+    };
+    let mut entries: Vec<_> = vcs.worktrees()?.par_iter().map(read).collect();
+    entries.sort_by_cached_key(|entry| (entry.rank(), Reverse(entry.last_activity.clone())));
+    Ok(entries)
+}
+
+fn read_worktree(root: &Path, caller: Caller) -> Result<InboxEntry> {
+    let context = Context::new(Workspace::holding(root, root)?, caller);
+    let review = current::open(&context)?;
+    let files = line_counts::file_states(&review)?;
+    let comments = comments_of(&review)?;
+    let answers = stops::answers(&review, comments.iter())?;
+    let (held, running) = agents_in(&context)?;
+
+    let unread = files.iter().filter(|file| !file.reviewed);
+    let unread_lines = unread.clone().flat_map(|file| file.lines);
+    let mut entry = InboxEntry {
+        branch: review.repository()?.and_then(|(_, it)| it.branch.clone()),
+        review: review.record.as_ref().map(|record| record.id),
+        unread: unread_lines.map(|lines| lines.unread).sum(),
+        unread_files: unread.count(),
+        answered: answers.len(),
+        unresolved: comments.iter().filter(|it| it.is_unresolved()).count(),
+        held,
+        running,
+        last_activity: last_activity(&review, &files, &comments)?,
+        ..InboxEntry::default()
+    };
+    let is_unanswered =
+        |comment: &Comment| comment.is_unresolved() && answers.iter().all(|it| it.id != comment.id);
+    let author_owes = comments.iter().any(is_unanswered) && is_verdict_pending(&review)?;
+    entry.waiting_on = entry.whose_turn(author_owes);
+    Ok(entry)
+}
+
+impl InboxEntry {
+    /// The first that holds decides.
+    fn whose_turn(&self, author_owes_answers: bool) -> Option<Party> {
+        if self.held {
+            Some(Party::Reviewer)
+        } else if self.running || author_owes_answers {
+            Some(Party::Author)
+        } else if self.answered > 0 || self.unread_files > 0 {
+            Some(Party::Reviewer)
+        } else {
+            None
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self.waiting_on {
+            Some(Party::Reviewer) if self.held => 0,
+            Some(Party::Reviewer) => 1,
+            None if self.note.is_some() => 2,
+            Some(Party::Author) => 3,
+            None => 4,
+        }
+    }
+}
+
+fn comments_of(review: &Review) -> Result<Vec<Comment>> {
+    let changed = review.changeset()?.files().iter().map(|file| &file.path);
+    let documents =
+        documents_with_markers(review.context, changed.collect(), &mut Skipped::default());
+    let mut comments = annotations::placed(review)?.annotations;
+    comments.extend(documents.into_iter().flat_map(|it| it.comments));
+    Ok(comments)
+}
+
+/// Whether a hook waits there, and whether a turn is running.
+fn agents_in(context: &Context) -> Result<(bool, bool)> {
+    let Some(store) = context.store()? else {
+        return Ok((false, false));
+    };
+    let worktree = context.workspace.worktree();
+    let is_held = holds::live(store)?.iter().any(|it| it.worktree == worktree);
+    let is_running = turns::list(store, &worktree)?
+        .iter()
+        .any(|it| it.is_running);
+    Ok((is_held, is_running))
+}
+
+/// Whether the last verdict asked for changes, and no agent's turn has ended since.
+fn is_verdict_pending(review: &Review) -> Result<bool> {
+    let rounds = review.stored(Store::rounds)?;
+    let Some(round) = rounds.last().filter(|it| it.verdict != Verdict::Accept) else {
+        return Ok(false);
+    };
+    let worktree = review.context.workspace.worktree();
+    let turns = review.sources.store()?.turns(&worktree)?;
+    let of_agents = turns.iter().filter(|turn| turn.agent.is_some());
+    // Times are in whole seconds. Within one, a turn that the verdict answered came first.
+    let has_ended_since = of_agents.flat_map(|turn| &turn.end).any(|end| {
+        end.at > round.submitted_at || (end.at == round.submitted_at && !end.is_answered)
+    });
+    Ok(!has_ended_since)
+}
+
+/// The latest edit, comment, reply, verdict, or start or end of a turn.
+fn last_activity(
+    review: &Review,
+    files: &[FileState],
+    comments: &[Comment],
+) -> Result<Option<String>> {
+    let workspace = &review.context.workspace;
+    let edits = files.iter().flat_map(|it| workspace.touched_at(&it.path));
+    let mut times = Vec::from_iter(edits.max().map(model::timestamp));
+    for comment in comments {
+        times.extend(comment.created_at.clone());
+        times.extend(comment.replies.iter().flat_map(|it| it.created_at.clone()));
+    }
+    let last_round = review.stored(Store::rounds)?.pop();
+    times.extend(last_round.map(|round| round.submitted_at));
+    times.extend(review.earlier.last().and_then(|it| it.closed_at.clone()));
+    if let Some(store) = review.context.store()? {
+        for turn in store.turns(&workspace.worktree())? {
+            times.push(turn.end.map_or(turn.started_at, |end| end.at));
+        }
+    }
+    Ok(times.into_iter().max())
+}
+
+fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}

@@ -1,0 +1,4 @@
+//! Agents' clients: their hooks, and the inbox of the work trees that they work in.
+
+pub mod hook;
+pub mod inbox;

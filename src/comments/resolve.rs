@@ -1,0 +1,24 @@
+//! `resolve`: the reviewer agrees that a comment is dealt with.
+
+use anyhow::Result;
+
+use super::markers::Document;
+use super::markers::editing::{self, Edited};
+use crate::markers::Marker;
+use crate::model::{CommentId, Status};
+use crate::review::writing::Writing;
+use crate::store::Annotation;
+
+pub fn annotation(review: &Writing, mut annotation: Annotation) -> Result<()> {
+    if annotation.status == Status::Resolved {
+        return Ok(());
+    }
+    annotation.status = Status::Resolved;
+    let writer = review.writer;
+    writer.add_status_change(review.id, review.round(), annotation.status, &annotation.id)?;
+    writer.update_annotation(review.id, &annotation)
+}
+
+pub fn marker(document: &Document, marker: &Marker, id: &CommentId) -> Result<Edited> {
+    editing::with_status(document, marker, id, Status::Resolved)
+}

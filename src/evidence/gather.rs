@@ -1,0 +1,275 @@
+//! Putting one comment's evidence together.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::diffs::Diffs;
+use super::picking;
+use super::shown::ShownLines;
+use super::starts::{self, Origin, OriginFile};
+use crate::comments::placing;
+use crate::compare::{self, FileDiff, Hunk};
+use crate::markers;
+use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side};
+use crate::review::current::Review;
+use crate::store::{Anchor, SnapshotId, Store};
+use crate::summary::{Evidence, FileEvidence};
+use crate::tracking::Tracker;
+
+const NO_SNAPSHOT: &str = "there is no snapshot of the files from when this comment was made";
+
+/// Works out the evidence for any of one review's comments.
+pub struct Gatherer<'r, 'a> {
+    review: &'r Review<'a>,
+    diffs: Diffs<'r, 'a>,
+    origins: HashMap<CommentId, Origin>,
+    /// By the name that their file has today, the comments on files and on lines.
+    by_file: HashMap<RelPath, Vec<CommentId>>,
+    /// The places that replies point to.
+    pointers: HashMap<CommentId, Vec<Anchor>>,
+}
+
+impl<'r, 'a> Gatherer<'r, 'a> {
+    pub fn new(review: &'r Review<'a>) -> Result<Gatherer<'r, 'a>> {
+        let origins = starts::origins(review)?;
+        let mut by_file = HashMap::<_, Vec<_>>::new();
+        for (id, origin) in &origins {
+            if let Some(file) = origin.file.as_ref() {
+                by_file
+                    .entry(file.home.clone())
+                    .or_default()
+                    .push(id.clone());
+            }
+        }
+        Ok(Gatherer {
+            review,
+            diffs: Diffs::new(review),
+            origins,
+            by_file,
+            pointers: review.stored(Store::pointers)?,
+        })
+    }
+
+    /// All that there is to show.
+    pub fn evidence(&self, comment: &Comment) -> Result<Evidence> {
+        let mut evidence = self.enough_to_judge(comment)?;
+        if comment.path.is_none() && evidence.unknown.is_none() {
+            evidence.left_out = evidence.reach();
+            self.drop_accounted_for(&mut evidence)?;
+        }
+        Ok(evidence)
+    }
+
+    /// The same, except that a comment on the review keeps the hunks near other comments. Leaving
+    /// those out needs the evidence of them all, and changes no flag.
+    pub fn enough_to_judge(&self, comment: &Comment) -> Result<Evidence> {
+        let Some(origin) = self.origins.get(&comment.id) else {
+            return Ok(Evidence::unknown("no round has seen this marker open yet"));
+        };
+        let mut evidence = self.of_origin(&comment.id, origin)?;
+        self.add_destination(&mut evidence, comment, origin)?;
+        self.add_pointed(&mut evidence, &comment.id, origin)?;
+        Ok(evidence)
+    }
+
+    fn of_origin(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {
+        let Some(file) = &origin.file else {
+            return self.of_review(id, origin);
+        };
+        if let Some(text) = &file.text
+            && self.review.sources.store()?.is_excerpt(text)?
+        {
+            return Ok(Evidence::unknown("the file's text from then was pruned"));
+        }
+        let Some(diff) = self.file_since(origin, file)? else {
+            return Ok(Evidence::unknown(NO_SNAPSHOT));
+        };
+        let Some(lines) = file.lines else {
+            return Ok(Evidence::of(vec![self.whole_file(id, origin, diff)?]));
+        };
+        if let Some(why) = diff.why_no_hunks() {
+            return Ok(Evidence::unknown(why));
+        }
+        let own = picking::own_lines(&diff, self.rows_in(&diff, file, lines)?.0);
+        let others = self.others_lines(id, origin, &diff)?;
+        let picks = picking::pick(&diff, &own, |hunk| is_on_any(hunk, &others));
+        let file = FileEvidence::new(diff, picks);
+        Ok(Evidence::of(vec![file.with_own_lines(own)]))
+    }
+
+    /// What has changed in a comment's file. `None` if its text from then was not kept.
+    fn file_since(&self, origin: &Origin, file: &OriginFile) -> Result<Option<FileDiff>> {
+        // A comment on a file has no new text when it is reopened, and format 1 stored a marker's
+        // file without its markers. For those the snapshot is better, where there is one.
+        let is_text_best = match &file.text {
+            Some(text) if origin.is_marker => {
+                markers::may_hold_markers(&self.review.sources.blob(text)?)
+            }
+            _ => file.lines.is_some(),
+        };
+        Ok(match (&file.text, file.side, origin.snapshot) {
+            (Some(text), Side::New, snapshot) if is_text_best || snapshot.is_none() => {
+                Some(self.diffs.own_file(file, text, snapshot)?)
+            }
+            (.., Some(snapshot)) => Some(self.diffs.file_since_snapshot(snapshot, &file.home)?),
+            (.., None) => None,
+        })
+    }
+
+    fn of_review(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {
+        let Some(snapshot) = origin.snapshot else {
+            return Ok(Evidence::unknown(NO_SNAPSHOT));
+        };
+        let diff = self.diffs.since_snapshot(snapshot)?;
+        let mut files = Vec::new();
+        for file in diff.load_each(&Vec::from_iter(diff.files())) {
+            files.push(self.whole_file(id, origin, file?)?);
+        }
+        Ok(Evidence::of(files))
+    }
+
+    /// Every hunk is shown, but one on another comment's own lines does not bear a claim out.
+    fn whole_file(&self, id: &CommentId, origin: &Origin, diff: FileDiff) -> Result<FileEvidence> {
+        let others = self.others_lines(id, origin, &diff)?;
+        let reach = |hunk| match is_on_any(hunk, &others) {
+            true => Some(Reach::OthersLines),
+            false => Some(Reach::OwnLines),
+        };
+        let picks = diff.hunks.iter().map(reach).collect();
+        Ok(FileEvidence::new(diff, picks).with_note(Reach::OwnLines))
+    }
+
+    /// Where lines that left their file arrived.
+    fn add_destination(
+        &self,
+        evidence: &mut Evidence,
+        now: &Comment,
+        origin: &Origin,
+    ) -> Result<()> {
+        if let (Some(file), Some(snapshot)) = (&origin.file, origin.snapshot)
+            && let (Some(path), Some(range)) = (&now.path, now.range())
+            && *path != file.home
+        {
+            let file = self.file_in(evidence, snapshot, path)?;
+            file.pick_touching(Some(range.rows()), Reach::OwnLines);
+        }
+        Ok(())
+    }
+
+    fn add_pointed(&self, evidence: &mut Evidence, id: &CommentId, origin: &Origin) -> Result<()> {
+        let pointers: Vec<_> = self.pointers.get(id).into_iter().flatten().collect();
+        for place in placing::place(self.review, &pointers)? {
+            let Some(path) = &place.path else { continue };
+            let file = match origin.snapshot {
+                Some(snapshot) => {
+                    let file = self.file_in(evidence, snapshot, path)?;
+                    if place.range.is_none() {
+                        // A comment's own file was compared by its text, which has no mode.
+                        let whole = self.diffs.file_since_snapshot(snapshot, path)?;
+                        file.diff.take_modes_of(&whole);
+                    }
+                    Some(file)
+                }
+                None => evidence.file_mut(path),
+            };
+            match file {
+                Some(file) => {
+                    file.pick_touching(place.range.map(LineRange::rows), Reach::Elsewhere)
+                }
+                None => {
+                    evidence.unknown = Some(format!("a reply points to {path}, but {NO_SNAPSHOT}"))
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The evidence's entry for a file, which is added with no hunk picked if it has none.
+    fn file_in<'e>(
+        &self,
+        evidence: &'e mut Evidence,
+        snapshot: SnapshotId,
+        path: &RelPath,
+    ) -> Result<&'e mut FileEvidence> {
+        if evidence.file_mut(path).is_none() {
+            let diff = self.diffs.file_since_snapshot(snapshot, path)?;
+            let picks = vec![None; diff.hunks.len()];
+            evidence.files.push(FileEvidence::new(diff, picks));
+        }
+        Ok(evidence
+            .file_mut(path)
+            .expect("it was there, or has just been added"))
+    }
+
+    /// Leaves only the hunks that are no other comment's evidence, or that a reply points to.
+    fn drop_accounted_for(&self, evidence: &mut Evidence) -> Result<()> {
+        for file in &mut evidence.files {
+            let mut shown = ShownLines::default();
+            for id in self.by_file.get(&file.diff.file.path).into_iter().flatten() {
+                shown.add(&self.of_origin(id, &self.origins[id])?);
+            }
+            for (hunk, pick) in file.diff.hunks.iter().zip(&mut file.picks) {
+                if !file.pointed.contains(hunk) && shown.covers(&file.diff, hunk) {
+                    *pick = None;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows of the old side that the other comments on the file are on.
+    ///
+    /// Two kinds of comment are left out, since no hunk can have been made for them: one that came
+    /// after the change, whose lines the old side lacks, and one that was resolved before this one
+    /// went to the agent.
+    fn others_lines(
+        &self,
+        id: &CommentId,
+        origin: &Origin,
+        diff: &FileDiff,
+    ) -> Result<Vec<Range<usize>>> {
+        let mut all = Vec::new();
+        if diff.hunks.is_empty() {
+            return Ok(all);
+        }
+        for other_id in self.by_file.get(&diff.file.path).into_iter().flatten() {
+            let other = &self.origins[other_id];
+            let is_done = other.resolved_in.is_some_and(|round| round <= origin.round);
+            if let Some(file) = other.file.as_ref().filter(|_| other_id != id && !is_done)
+                && let Some(lines) = file.lines
+                && let (rows, Code::Unchanged) = self.rows_in(diff, file, lines)?
+            {
+                all.push(rows);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Where a comment's lines are on the old side of `diff`, and what had become of them by then.
+    /// Lines that were deleted are the gap that they left.
+    fn rows_in(
+        &self,
+        diff: &FileDiff,
+        file: &OriginFile,
+        lines: LineRange,
+    ) -> Result<(Range<usize>, Code)> {
+        let text = file.text.as_ref().map(|it| self.review.sources.blob(it));
+        let text = text.transpose()?.unwrap_or_default();
+        let then = placing::without_markers(&file.home, text);
+        let old = placing::without_markers(&file.home, diff.old_text.clone());
+        let tracked = Tracker::new(&then, &old).track(lines);
+        let rows = match tracked.code {
+            Code::Deleted => {
+                compare::rows_in_new(&compare::exact_hunks(&then, &old), &lines.rows())
+            }
+            Code::Unchanged | Code::Edited => tracked.range.rows(),
+        };
+        Ok((rows, tracked.code))
+    }
+}
+
+fn is_on_any(hunk: &Hunk, lines: &[Range<usize>]) -> bool {
+    lines.iter().any(|rows| picking::is_on(&hunk.old, rows))
+}

@@ -1,0 +1,17 @@
+//! What was done about a comment: the hunks that bear on it since it was made or last reopened.
+//!
+//! `starts` says where each comment stood then, `diffs` gives the diffs from there, and `picking`
+//! chooses among their hunks. `doc/evidence.md` has the rules.
+
+pub mod claims;
+mod diffs;
+mod digests;
+mod gather;
+mod picking;
+pub mod show;
+mod shown;
+mod starts;
+
+pub use digests::{answer_digest, digests_of, file_digest, hunk_digests};
+pub use gather::Gatherer;
+pub use shown::ShownLines;

@@ -1,0 +1,113 @@
+//! Where each comment stood when it was made or last reopened.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+
+use crate::comments::markers::seen;
+use crate::comments::placing;
+use crate::model::{CommentId, ContentHash, LineRange, RelPath, Side, Status};
+use crate::review::current::Review;
+use crate::store::{Anchor, SeenMarker, SnapshotId, Store};
+
+pub struct Origin {
+    /// `None` for a comment on the whole review.
+    pub file: Option<OriginFile>,
+    /// The changeset at the time. `None` if none was taken, and no round has ended since.
+    pub snapshot: Option<SnapshotId>,
+    pub round: u32,
+    /// The round in which it was resolved, if it is.
+    pub resolved_in: Option<u32>,
+    pub is_marker: bool,
+}
+
+pub struct OriginFile {
+    pub path: RelPath,
+    /// The file's name today.
+    pub home: RelPath,
+    pub side: Side,
+    /// The text that `lines` are in. `None` for a file that had none.
+    pub text: Option<ContentHash>,
+    /// `None` for a comment on the whole file.
+    pub lines: Option<LineRange>,
+}
+
+/// By id. A marker that no round has seen open has none.
+pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
+    let baselines = review.stored(Store::baselines)?;
+    let resolved_in = review.stored(Store::rounds_resolved_in)?;
+    let mut round_snapshots = HashMap::new();
+    for round in review.stored(Store::rounds)? {
+        round_snapshots.extend(round.snapshot.map(|snapshot| (round.number, snapshot)));
+    }
+    let resolved = |id, status| resolved_in.get(id).filter(|_| status == Status::Resolved);
+
+    let annotations = review.stored(Store::annotations)?;
+    let markers = seen::load(review)?;
+    let mut origins = HashMap::new();
+    for annotation in &annotations {
+        let anchor = baselines.get(&annotation.id).unwrap_or(&annotation.anchor);
+        let origin = Origin {
+            file: file_of_annotation(anchor),
+            snapshot: annotation
+                .snapshot
+                .or(round_snapshots.get(&anchor.round).copied()),
+            round: anchor.round,
+            resolved_in: resolved(&annotation.id, annotation.status).copied(),
+            is_marker: false,
+        };
+        origins.insert(annotation.id.clone(), origin);
+    }
+    for marker in markers
+        .iter()
+        .filter(|it| it.subject.is_some() || it.snapshot.is_some())
+    {
+        let round = round_snapshots
+            .iter()
+            .find(|(_, id)| Some(**id) == marker.snapshot);
+        let origin = Origin {
+            file: Some(file_of_marker(marker)),
+            snapshot: marker.snapshot,
+            round: round.map_or(review.rounds_ended(), |(round, _)| *round),
+            resolved_in: resolved(&marker.id, marker.status).copied(),
+            is_marker: true,
+        };
+        origins.insert(marker.id.clone(), origin);
+    }
+    follow_renames(review, &mut origins)?;
+    Ok(origins)
+}
+
+fn file_of_annotation(anchor: &Anchor) -> Option<OriginFile> {
+    let path = anchor.path.as_ref()?;
+    Some(OriginFile {
+        path: path.clone(),
+        home: path.clone(),
+        side: anchor.side,
+        text: anchor.blob.clone(),
+        lines: anchor.range,
+    })
+}
+
+/// One at the top of its file is about the file.
+fn file_of_marker(marker: &SeenMarker) -> OriginFile {
+    OriginFile {
+        path: marker.path.clone(),
+        home: marker.path.clone(),
+        side: Side::New,
+        text: Some(marker.blob.clone()),
+        lines: marker.subject,
+    }
+}
+
+fn follow_renames(review: &Review, origins: &mut HashMap<CommentId, Origin>) -> Result<()> {
+    let files = origins.values().filter_map(|origin| origin.file.as_ref());
+    let texts = files.filter_map(|file| Some((&file.path, file.text.as_ref()?)));
+    let new_names = placing::new_names(review, BTreeMap::from_iter(texts), |_, text| text)?;
+    for file in origins.values_mut().filter_map(|it| it.file.as_mut()) {
+        if let Some(name) = new_names.get(&file.path) {
+            file.home = name.clone();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Feedback that comes from outside or goes there: exports, findings and pull requests.
+
+pub mod findings;
+pub mod import;
+pub mod pull_request;

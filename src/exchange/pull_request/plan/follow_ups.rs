@@ -1,0 +1,116 @@
+//! What follows the review: replies, edits and resolutions.
+
+use super::{Change, Planner, Remote};
+use crate::exchange::pull_request::digests::{self, is_pulled};
+use crate::exchange::pull_request::ours;
+use crate::exchange::pull_request::preview::Entry;
+use crate::forge::body::Part;
+use crate::forge::{Subject, Thread};
+use crate::model::{Comment, Status};
+use crate::store::Annotation;
+
+impl Planner<'_> {
+    pub(super) fn add_replies(
+        &mut self,
+        annotation: &Annotation,
+        comment: &Comment,
+        remote: &Remote,
+    ) {
+        for (key, reply) in self.ours.unsent_replies(annotation) {
+            let mut part = Part {
+                by: self.other_than_us(&reply.author),
+                key: Some(key),
+                ..digests::plain_part(&reply.text)
+            };
+            let replied_to = match remote {
+                Remote::Gone => return self.note(comment, "has no thread there to reply to"),
+                Remote::NewBody => Some("the comment above".into()),
+                Remote::Thread(Thread {
+                    subject: Subject::Review { .. },
+                    posts,
+                    ..
+                }) => Some(posts[0].url.clone()),
+                Remote::Thread(thread) if !thread.can_reply => {
+                    return self.note(comment, "is in a thread that you may not reply to");
+                }
+                Remote::Thread(_) | Remote::NewThread => None,
+            };
+            if let Some(replied_to) = replied_to {
+                part.place = Some(format!("In reply to {replied_to}:"));
+                self.add_to_body(comment, "reply, in the review's body", part);
+            } else if self.fits(comment, &part) {
+                self.add_change(comment, Change::Reply(part));
+            }
+        }
+    }
+
+    pub(super) fn add_edit(&mut self, annotation: &Annotation, comment: &Comment, remote: &Remote) {
+        let Remote::Thread(thread) = remote else {
+            return;
+        };
+        let first = ours::first_post(&self.ours.links, thread);
+        let Some((post, link)) = first.filter(|_| self.ours.is_edited(annotation)) else {
+            return;
+        };
+        if !post.is_own {
+            return self.note(comment, "is someone else's, so your edit stays here");
+        }
+        let is_edited_there = !digests::is_as_agreed(post, link);
+        if is_edited_there && !self.is_picked(comment, "would replace an edit made on GitHub") {
+            return;
+        }
+        let (here, there) = (digests::part_of(annotation), post.part.clone());
+        // A pulled text includes the post's place and byline, and its tags are never pushed.
+        let part = match is_pulled(&annotation.origin) {
+            true => Part {
+                tags: there.tags,
+                key: there.key,
+                ..here
+            },
+            false => Part {
+                tags: here.tags,
+                text: here.text,
+                ..there
+            },
+        };
+        if part.to_string() != post.part.to_string() && self.fits(comment, &part) {
+            self.add_change(comment, Change::Edit(part));
+        }
+    }
+
+    pub(super) fn add_resolution(
+        &mut self,
+        annotation: &Annotation,
+        comment: &Comment,
+        remote: &Remote,
+    ) {
+        let is_resolved = annotation.status == Status::Resolved;
+        let goes = match remote {
+            Remote::NewThread => is_resolved,
+            Remote::Thread(thread) if !matches!(thread.subject, Subject::Review { .. }) => {
+                let is_changed =
+                    self.ours.links[&thread.id].agreed != digests::of_state(is_resolved);
+                if is_changed && !thread.can_toggle {
+                    self.note(comment, "is in a thread that you may not resolve or reopen");
+                }
+                let goes = is_changed && thread.can_toggle;
+                if goes && is_resolved && self.ours.has_news(thread) {
+                    self.note(
+                        comment,
+                        "would be resolved with text that you have not pulled",
+                    );
+                }
+                goes
+            }
+            Remote::Thread(_) | Remote::NewBody | Remote::Gone => false,
+        };
+        if goes {
+            self.add_change(comment, Change::SetResolved(is_resolved));
+        }
+    }
+
+    fn add_change(&mut self, comment: &Comment, change: Change) {
+        self.plan.going.push(Entry::of_change(comment, &change));
+        self.plan.changes.push((comment.id.clone(), change));
+    }
+}

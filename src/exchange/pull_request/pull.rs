@@ -1,0 +1,80 @@
+//! `pr pull`: bringing a pull request's threads into the review.
+
+use anyhow::{Result, ensure};
+
+use super::{Origins, Ours, Pulled, Texts, admit};
+use crate::exchange::pull_request;
+use crate::forge::{OnWait, PullRequest};
+use crate::model::Error;
+use crate::review::context::Context;
+use crate::review::current::{self, Review};
+use crate::review::writing;
+
+pub fn pull(context: &Context, number: Option<u32>, on_wait: OnWait) -> Result<Pulled> {
+    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
+    let _lock = pull_request::lock(context)?;
+    let review = current::open(context)?;
+    let branch = branch_of(&review)?;
+    let (client, mut pull_request) = pull_request::connect(&review, number, on_wait)?;
+
+    let mut ours = Ours::load(&review, &client.address.url)?;
+    ours.recognise(&mut pull_request);
+    let mut texts = Texts::new(&pull_request);
+    let news = Vec::from_iter(pull_request.threads.iter().filter(|it| ours.has_news(it)));
+    for thread in &news {
+        let id = ours.id_of(thread);
+        if review.record.is_none() || !ours.annotations.iter().any(|it| it.id == id) {
+            texts.fetch_for(&review, &client, thread)?;
+        }
+    }
+
+    let mut pulled = Pulled::default();
+    match (&review.record, ours.review) {
+        // An accept stands until there is something new to review.
+        (None, Some(accepted)) if news.is_empty() => {
+            let (store, url) = (review.sources.store()?, &client.address.url);
+            store.write(|writer| writer.set_links(accepted, url, &ours.links))?;
+        }
+        _ => writing::write(context, |review| {
+            ensure!(
+                branch_of(review)? == branch,
+                "the branch was switched during the pull"
+            );
+            let vcs = context.workspace.vcs();
+            let origins = Origins {
+                address: client.address.clone(),
+                trusted_bots: vcs.map(|vcs| vcs.trusted_bots()).unwrap_or_default(),
+            };
+            pulled = pull_request::merge(review, &mut pull_request, &origins, &texts)?;
+            pulled.withheld = admit::withheld_in(review)?.len();
+            Ok(())
+        })?,
+    }
+    pulled.name = client.address.to_string();
+    pulled.notes.extend(note_on_head(&review, &pull_request)?);
+    Ok(pulled)
+}
+
+fn branch_of(review: &Review) -> Result<Option<String>> {
+    Ok(review
+        .repository()?
+        .and_then(|(_, checkout)| checkout.branch.clone()))
+}
+
+/// Threads are placed in the files that are here, which may not be the pull request's.
+fn note_on_head(review: &Review, pull_request: &PullRequest) -> Result<Option<String>> {
+    let Some(vcs) = review.context.workspace.vcs() else {
+        return Ok(None);
+    };
+    let head = &pull_request.head;
+    // This is git's HEAD, and jj's working copy, which can itself have been pushed.
+    let is_here = match vcs.commit("@")? {
+        Some(commit) => vcs.shared_commit(head, &commit)?.as_ref() == Some(head),
+        None => false,
+    };
+    let note = format!(
+        "the pull request's head {} is not in what is checked out",
+        head.short()
+    );
+    Ok((!is_here).then_some(note))
+}

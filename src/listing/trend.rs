@@ -1,0 +1,109 @@
+//! The figures of each round: those that are stored, and those of the round under way.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::Result;
+
+use crate::comments::markers::seen;
+use crate::model::{Comment, Kind, Status, Verdict};
+use crate::review::current::Review;
+use crate::store::{RoundFigures, RoundRecord};
+use crate::summary::{Overview, Round, Totals};
+
+/// Oldest first. Until new feedback follows an accept, these are the accepted review's.
+pub fn ended_rounds(review: &Review) -> Result<Vec<Round>> {
+    let Some(record) = review.record.as_ref().or(review.earlier.last()) else {
+        return Ok(Vec::new());
+    };
+    let records = review.sources.store()?.rounds(record.id)?;
+    Ok(records.into_iter().map(from_record).collect())
+}
+
+/// The rounds that have ended, if any, and then the one under way.
+pub fn trend(review: &Review, overview: &Overview) -> Result<Vec<Round>> {
+    let mut rounds = ended_rounds(review)?;
+    let last_verdict = rounds.last().and_then(|round| round.verdict);
+    if matches!(last_verdict, Some(Verdict::Revise | Verdict::Reject)) {
+        rounds.push(round_so_far(review, overview)?);
+    }
+    Ok(rounds)
+}
+
+pub fn round_so_far(review: &Review, overview: &Overview) -> Result<Round> {
+    let seen = seen::load(review)?;
+    let before: HashMap<_, _> = seen.iter().map(|it| (&it.id, it.status)).collect();
+    let is_new = |comment: &&Comment| match comment.kind {
+        Kind::Annotation => comment.round == Some(review.round()),
+        Kind::Marker => !before.contains_key(&comment.id),
+    };
+    let count_given = |status: Status| {
+        let recorded = review.stored(|store, id| store.given_status(id, review.round(), status))?;
+        let mut ids: HashSet<_> = recorded.iter().collect();
+        // A marker's status can also be changed by typing, which nothing records.
+        for comment in overview.standing() {
+            let was = before.get(&comment.id).copied().unwrap_or(Status::Open);
+            if comment.kind == Kind::Marker && comment.status == status && was != status {
+                ids.insert(&comment.id);
+            }
+        }
+        anyhow::Ok(ids.len())
+    };
+    let raised: Vec<_> = overview.standing().filter(is_new).collect();
+    let resolved = count_given(Status::Resolved)?;
+    let reopened = count_given(Status::Open)?;
+    Ok(Round::so_far(overview, &raised, resolved, reopened))
+}
+
+/// A round's figures, as the store keeps them.
+pub fn to_figures(round: &Round) -> RoundFigures {
+    fn narrow<K: Ord + Clone>(counts: &BTreeMap<K, usize>) -> BTreeMap<K, u32> {
+        let counts = counts.iter().map(|(key, &n)| (key.clone(), n as u32));
+        counts.collect()
+    }
+    let totals = &round.summary;
+    RoundFigures {
+        comments: totals.total_annotations as u32,
+        scores: totals.total_scores as u32,
+        average_score: totals.average_score,
+        score_counts: narrow(&round.score_distribution),
+        lapsed_scores: round.lapsed_scores as u32,
+        files: totals.files_total as u32,
+        files_reviewed: totals.files_reviewed as u32,
+        files_with_feedback: totals.files_with_feedback as u32,
+        raised: round.raised as u32,
+        resolved: round.resolved as u32,
+        reopened: round.reopened as u32,
+        categories: narrow(&round.categories),
+        severities: narrow(&round.severities),
+    }
+}
+
+fn from_record(record: RoundRecord) -> Round {
+    fn widen<K: Ord>(counts: BTreeMap<K, u32>) -> BTreeMap<K, usize> {
+        let counts = counts.into_iter().map(|(key, n)| (key, n as usize));
+        counts.collect()
+    }
+    let figures = record.figures;
+    Round {
+        round: record.number,
+        verdict: Some(record.verdict),
+        message: record.message,
+        submitted_at: Some(record.submitted_at),
+        base: record.base,
+        summary: Totals {
+            total_annotations: figures.comments as usize,
+            total_scores: figures.scores as usize,
+            files_reviewed: figures.files_reviewed as usize,
+            files_total: figures.files as usize,
+            files_with_feedback: figures.files_with_feedback as usize,
+            average_score: figures.average_score,
+        },
+        score_distribution: widen(figures.score_counts),
+        lapsed_scores: figures.lapsed_scores as usize,
+        raised: figures.raised as usize,
+        resolved: figures.resolved as usize,
+        reopened: figures.reopened as usize,
+        categories: widen(figures.categories),
+        severities: widen(figures.severities),
+    }
+}

@@ -1,0 +1,195 @@
+//! `read`: the files of a comparison, as the reading tab lists them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::file_view::{self, FileView};
+use super::since::{self, Since};
+use super::{Comparison, Displayed, FileGroup, Reading, Sitting, comments, in_reading_order};
+use crate::compare::Hunk;
+use crate::model::{ChangeKind, Comment, RelPath};
+use crate::review::context::Context;
+use crate::review::current::{self, Review};
+use crate::review::last_round;
+
+/// Only the folders of this many files are listed, so a new file in another goes unnoticed.
+const MAX_FILES_FOR_FOLDERS: usize = 20_000;
+
+pub struct ReadQuery {
+    pub comparison: Comparison,
+    pub hides_whitespace: bool,
+}
+
+/// Which file to give in full, with the list.
+pub enum WantedFile {
+    Exactly(Option<RelPath>),
+    /// This one if any of it is unread, else the first that is, else the first of all.
+    ToStartAt(Option<RelPath>),
+}
+
+pub struct FileList {
+    /// What it is compared with, such as `since round 1`.
+    pub label: String,
+    /// In the order of reading.
+    pub files: Vec<ListedFile>,
+    /// How many files have unread changes that this comparison lacks.
+    pub unread_elsewhere: usize,
+    pub notes: Vec<String>,
+    pub wanted: Option<FileView>,
+}
+
+#[derive(Serialize)]
+pub struct ListedFile {
+    pub path: RelPath,
+    kind: ChangeKind,
+    group: FileGroup,
+    added: usize,
+    deleted: usize,
+    /// How many of those lines are unread.
+    unread: usize,
+    /// Whether something is unread that is in no hunk.
+    has_unread_note: bool,
+    is_read: bool,
+    /// How many lines are hidden, since only their whitespace changed.
+    whitespace: usize,
+    comments: usize,
+    unresolved: usize,
+    digest: String,
+}
+
+pub fn read(
+    context: &Context,
+    query: &ReadQuery,
+    sitting: &Sitting,
+    wanted: WantedFile,
+) -> Result<FileList> {
+    let review = current::open(context)?;
+    let reading = Reading::new(&review, &query.comparison, sitting)?;
+    let ordered = in_reading_order(since::vcs_of(context)?, &reading.paths())?;
+    let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
+    let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
+    let comments = comments::comments_in(&review, &paths)?;
+
+    let mut files = Vec::new();
+    // The files that have no unread change beyond what this comparison displays.
+    let mut accounted_for = BTreeSet::new();
+    let mut chosen: Option<(u8, Displayed)> = None;
+    reading.for_each(&paths, |displayed| {
+        let path = &displayed.diff.file.path;
+        let own = comments.get(path).map_or(&[][..], Vec::as_slice);
+        let file = listed(&displayed, groups[path], own, query);
+        if displayed.unread.is_none() || (displayed.count_left_out() == 0 && !file.is_read) {
+            accounted_for.insert(path.clone());
+        }
+        let rank = wanted.rank(&file);
+        if rank > chosen.as_ref().map_or(0, |(best, _)| *best) {
+            chosen = Some((rank, displayed));
+        }
+        files.push(file);
+    })?;
+
+    let view = |(_, displayed)| file_view::view(&review, &reading, query, &displayed, &comments);
+    Ok(FileList {
+        label: label(&review, &query.comparison)?,
+        files,
+        unread_elsewhere: reading.count_unread_files(|path| accounted_for.contains(path))?,
+        notes: reading.notes().to_vec(),
+        wanted: chosen.map(view).transpose()?,
+    })
+}
+
+/// The folders in which an agent may write a file, nearest the top first.
+pub fn folders(context: &Context) -> Vec<String> {
+    let mut folders = BTreeSet::new();
+    for path in context.workspace.paths().take(MAX_FILES_FOR_FOLDERS) {
+        for folder in path.folders() {
+            folders.insert((folder.iter().count(), folder.display().to_string()));
+        }
+    }
+    folders.into_iter().map(|(_, folder)| folder).collect()
+}
+
+impl WantedFile {
+    /// The first file with the highest rank is taken, and none with a rank of 0.
+    fn rank(&self, file: &ListedFile) -> u8 {
+        match self {
+            WantedFile::Exactly(path) => u8::from(path.as_ref() == Some(&file.path)),
+            WantedFile::ToStartAt(path) => {
+                let is_named = path.as_ref() == Some(&file.path);
+                match (file.is_read, is_named) {
+                    (false, true) => 4,
+                    (false, false) => 3,
+                    (true, true) => 2,
+                    (true, false) => 1,
+                }
+            }
+        }
+    }
+}
+
+impl ReadQuery {
+    /// The hunks to show, and those that are hidden.
+    pub(super) fn hunks(&self, displayed: &Displayed) -> (Vec<Hunk>, Vec<Hunk>) {
+        if !self.hides_whitespace {
+            return (displayed.diff.hunks.clone(), Vec::new());
+        }
+        let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+        for part in displayed.diff.split_at_whitespace() {
+            if part.is_whitespace {
+                hidden.push(part.hunk);
+            } else {
+                shown.push(part.hunk);
+            }
+        }
+        (shown, hidden)
+    }
+}
+
+fn listed(
+    displayed: &Displayed,
+    group: FileGroup,
+    comments: &[Comment],
+    query: &ReadQuery,
+) -> ListedFile {
+    let (shown, hidden) = query.hunks(displayed);
+    let unread = displayed.count_unread(&shown);
+    ListedFile {
+        path: displayed.diff.file.path.clone(),
+        kind: displayed.diff.file.kind,
+        group,
+        added: shown.iter().map(|hunk| hunk.new.len()).sum(),
+        deleted: shown.iter().map(|hunk| hunk.old.len()).sum(),
+        unread,
+        has_unread_note: displayed.has_unread_note(),
+        is_read: unread + displayed.count_unread(&hidden) == 0 && !displayed.has_unread_note(),
+        whitespace: hidden.iter().map(|hunk| hunk.new.len()).sum(),
+        comments: comments.len(),
+        unresolved: comments.iter().filter(|it| it.is_unresolved()).count(),
+        digest: displayed.digest(),
+    }
+}
+
+fn label(review: &Review, comparison: &Comparison) -> Result<String> {
+    let from = match &comparison.since {
+        Since::Read => "last read".into(),
+        Since::Base => base_name(review)?,
+        Since::Round => {
+            let round = last_round::review_with_last_round(review.context)?.rounds_ended();
+            format!("round {round}")
+        }
+        Since::Turn(Some(id)) => return Ok(format!("turn {id}")),
+        Since::Turn(None) => return Ok("the last turn".into()),
+        Since::Commit(name) => name.clone(),
+    };
+    Ok(match &comparison.until {
+        Some(until) => format!("{from}..{until}"),
+        None => format!("since {from}"),
+    })
+}
+
+fn base_name(review: &Review) -> Result<String> {
+    let name = review.base()?.and_then(|base| base.name.clone());
+    Ok(name.unwrap_or_else(|| "the base".into()))
+}

@@ -1,0 +1,199 @@
+//! The files as the reviewer has read them, and so what is unread.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::hash_marks;
+use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
+use crate::model::{ChangeKind, Content, RelPath};
+use crate::review::current::Review;
+use crate::review::writing::Writing;
+use crate::store::Store;
+use crate::summary::FileState;
+
+pub struct ReadText<'a> {
+    /// On today's base, and with each file under today's name.
+    pub snapshot: Snapshot,
+    /// From there to the work tree, markers included.
+    pub diff: Diff<'a>,
+    /// The files whose marks of format 1 have become part of the snapshot.
+    pub adopted: Vec<RelPath>,
+}
+
+/// The read text as it will be once some marks are stored.
+pub struct NewReadText {
+    pub snapshot: Snapshot,
+    /// These are yet to be read from the work tree into the snapshot.
+    pub whole_files: Vec<ChangedFile>,
+    /// The files whose marks of format 1 this replaces.
+    pub touched: BTreeSet<RelPath>,
+}
+
+pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
+    let stored = review.stored(Store::read_text)?;
+    let mut snapshot = match stored {
+        Some(id) => {
+            let snapshot = Snapshot::load(&review.sources, id)?;
+            on_todays_base(review, snapshot, Conflicts::ShowResolution)?
+        }
+        None => inherited(review)?,
+    };
+    let adopted = hash_marks::adopt(review, &mut snapshot, stored)?;
+    let to_work_tree = |snapshot: &Snapshot| {
+        let from = Revision::Snapshot(snapshot.clone());
+        Diff::new(&review.sources, from, Revision::WorkTree)
+    };
+    let mut diff = to_work_tree(&snapshot)?;
+    let has_renames = follow_renames(review, &mut snapshot, &diff)?;
+    if drop_unkept(&mut snapshot, &diff) || has_renames {
+        diff = to_work_tree(&snapshot)?;
+    }
+    Ok(ReadText {
+        snapshot,
+        diff,
+        adopted,
+    })
+}
+
+/// From the read text to the work tree. Markers are never unread.
+pub fn unread<'a>(review: &Review<'a>) -> Result<Diff<'a>> {
+    load(review)?.diff.ignoring_markers()
+}
+
+/// The changed files, by path, and those that were changed back and are not read since.
+pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
+    let unread = unread(review)?;
+    let mut states = BTreeMap::new();
+    for file in review.changeset()?.files() {
+        let reviewed = unread.file(&file.path).is_none();
+        states.insert(&file.path, (file.kind, reviewed));
+    }
+    for file in unread.files() {
+        if review.changeset()?.file(&file.path).is_none() {
+            states.insert(&file.path, (file.kind, false));
+        }
+    }
+    let state = |(path, (change, reviewed)): (&RelPath, _)| FileState {
+        path: path.clone(),
+        change,
+        reviewed,
+        lines: None,
+    };
+    Ok(states.into_iter().map(state).collect())
+}
+
+impl NewReadText {
+    /// Starts from a [`ReadText`]'s `snapshot` and `adopted`, with nothing marked yet.
+    pub fn new(snapshot: Snapshot, adopted: Vec<RelPath>) -> NewReadText {
+        NewReadText {
+            snapshot,
+            whole_files: Vec::new(),
+            touched: adopted.into_iter().collect(),
+        }
+    }
+
+    /// Makes `content` a file's read text. If the file was renamed, the rename is read too.
+    pub fn set(&mut self, file: &ChangedFile, content: Option<&Content>) {
+        self.snapshot.set(&file.old_path, None);
+        self.snapshot.set(&file.path, content);
+    }
+
+    /// Returns a note if some files did not fit the budget.
+    pub fn save(mut self, review: &Writing) -> Result<Option<String>> {
+        let (sources, writer) = (&review.sources, review.writer);
+        let files: Vec<_> = self.whole_files.iter().collect();
+        let budget = Budget::READ_TEXT;
+        let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
+        save(review, &self.snapshot, &self.touched)?;
+        Ok(note)
+    }
+}
+
+/// Stores the read text, in place of any mark of format 1 on the `touched` files.
+pub fn save(review: &Writing, read_text: &Snapshot, touched: &BTreeSet<RelPath>) -> Result<()> {
+    let writer = review.writer;
+    for (path, _) in review.stored(Store::hash_marks)? {
+        if touched.contains(&path) {
+            writer.delete_hash_mark(review.id, &path)?;
+        }
+    }
+    writer.set_read_text(review.id, read_text.save(writer)?)
+}
+
+/// Until something is marked, what the last review of this branch accepted counts as read.
+fn inherited(review: &Review) -> Result<Snapshot> {
+    let base = review.base()?.map(|base| base.commit.clone());
+    let accepted = match review.earlier.last() {
+        Some(last) => review
+            .sources
+            .store()?
+            .round_snapshot(last.id, last.rounds)?,
+        None => None,
+    };
+    let Some(accepted) = accepted else {
+        return Ok(Snapshot::of(base));
+    };
+    let accepted = Snapshot::load(&review.sources, accepted)?;
+    if accepted.base == base {
+        return Ok(accepted);
+    }
+    // The accepted work may be long since committed and built upon, so the base wins a conflict.
+    let mut snapshot = on_todays_base(review, accepted, Conflicts::TakeUpstream)?;
+    let changed = review.changeset()?.files().iter();
+    let changed: BTreeSet<_> = changed.flat_map(|it| [&it.path, &it.old_path]).collect();
+    snapshot.files.retain(|path, _| changed.contains(path));
+    Ok(snapshot)
+}
+
+fn on_todays_base(
+    review: &Review,
+    mut snapshot: Snapshot,
+    conflicts: Conflicts,
+) -> Result<Snapshot> {
+    let (Some((vcs, _)), Some(base)) = (review.repository()?, review.base()?) else {
+        return Ok(snapshot);
+    };
+    match snapshot.base.clone() {
+        Some(then) if then != base.commit && vcs.has_commit(&then)? => {
+            compare::rebase(&review.sources, snapshot, &then, &base.commit, conflicts)
+        }
+        // With the old base pruned nothing can be merged, and upstream's work shows as unread.
+        _ => {
+            snapshot.base = Some(base.commit.clone());
+            Ok(snapshot)
+        }
+    }
+}
+
+/// Moves what was read of each renamed file to its new name. Returns whether there was any.
+fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Result<bool> {
+    let mut has_any = false;
+    for file in diff.files() {
+        if file.kind == ChangeKind::Renamed
+            && let Some(read) = snapshot.files.remove(&file.old_path)
+        {
+            has_any = true;
+            snapshot.files.insert(file.path.clone(), read);
+            // Its name in the base must not come back as a deletion that is unread.
+            if let Some(changed) = review.changeset()?.file(&file.path)
+                && changed.kind == ChangeKind::Renamed
+            {
+                snapshot.set(&changed.old_path, None);
+            }
+        }
+    }
+    Ok(has_any)
+}
+
+/// A file that is known only by its hash, and has changed, is read again from the base's text.
+/// Returns whether there was any.
+fn drop_unkept(snapshot: &mut Snapshot, diff: &Diff) -> bool {
+    let changed: BTreeSet<_> = diff.files().iter().map(|file| &file.old_path).collect();
+    let lapsed = snapshot.unkept().filter(|path| changed.contains(path));
+    let lapsed: Vec<_> = lapsed.cloned().collect();
+    for path in &lapsed {
+        snapshot.files.remove(path);
+    }
+    !lapsed.is_empty()
+}

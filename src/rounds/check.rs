@@ -1,0 +1,93 @@
+//! `check`: the merge gate.
+
+use anyhow::Result;
+
+use super::start;
+use crate::comments::markers::MarkerScan;
+use crate::listing::overview::{self, Survey};
+use crate::listing::related::RelatedReview;
+use crate::listing::scopes;
+use crate::model::{Comment, Kind, Severity};
+use crate::review::context::Context;
+use crate::review::current;
+use crate::summary::{counted, one_line};
+
+pub struct Check {
+    /// The comments that stand in the way.
+    pub reasons: Vec<Comment>,
+    /// The other reviews of this work, each with only its comments that stand in the way.
+    pub related: Vec<RelatedReview>,
+    /// Whether no review is stored here, as in a fresh checkout.
+    pub saw_only_markers: bool,
+    pub base: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl Check {
+    /// How many comments stand in the way, here or in a related review.
+    pub fn failures(&self) -> usize {
+        let related = self.related.iter().map(|other| other.comments.len());
+        self.reasons.len() + related.sum::<usize>()
+    }
+}
+
+/// Finds the unresolved annotations at or above `fail_on`, and the unresolved markers in changed
+/// files.
+pub fn check(context: &Context, fail_on: Severity, base: Option<&str>) -> Result<Check> {
+    let mut review = current::open(context)?;
+    if let Some(revision) = base {
+        review = review.against(start::fixed_base(context, revision)?);
+    }
+    let Survey {
+        mut overview,
+        mut related,
+        ..
+    } = overview::survey(&review)?;
+    if let Some(vcs) = context.workspace.vcs() {
+        overview
+            .notes
+            .extend(unwatched_note(&vcs.unwatched_files()?));
+    } else {
+        // Nothing says which files changed, so the markers of all of them count.
+        let scan = MarkerScan::new(&context.workspace, &[]);
+        let everything = scopes::in_workspace(context, &scan, &[]);
+        overview.comments = everything.comments;
+        overview.notes = everything.notes;
+    }
+
+    let blocks = |comment: &Comment| {
+        let is_severe = comment.severity.is_some_and(|severity| severity <= fail_on);
+        comment.is_unresolved() && (is_severe || comment.kind == Kind::Marker)
+    };
+    for other in &mut related {
+        if other.comments.iter().any(blocks) {
+            // Its comments are listed in full, so the note would only repeat them.
+            overview.notes.retain(|note| *note != other.note());
+        }
+        other.comments.retain(blocks);
+    }
+    let is_unreviewed = review.record.is_none() && review.earlier.is_empty();
+    Ok(Check {
+        reasons: overview
+            .standing()
+            .filter(|it| blocks(it))
+            .cloned()
+            .collect(),
+        saw_only_markers: is_unreviewed && related.is_empty(),
+        related,
+        base: overview.base_label,
+        notes: overview.notes,
+    })
+}
+
+fn unwatched_note(names: &[String]) -> Option<String> {
+    let first = one_line(names.first()?);
+    let files = match names.len() - 1 {
+        0 => first,
+        more => format!("{first} and {}", counted(more, "other file")),
+    };
+    Some(format!(
+        "edits to {files} cannot be seen: git is told to skip them, by assume-unchanged or \
+         skip-worktree"
+    ))
+}

@@ -1,0 +1,27 @@
+//! `summary --format prompt`: the review as an agent is given it. The words are in `summary/`.
+
+use anyhow::{Result, ensure};
+
+use crate::listing::overview;
+use crate::model::Audience;
+use crate::review::context::Context;
+use crate::review::current;
+use crate::summary::{self, Answering};
+
+/// It is whole unless `max_bytes` is given.
+pub fn prompt(context: &Context, max_bytes: Option<usize>) -> Result<String> {
+    ensure!(
+        context.caller.audience != Audience::Reviewer,
+        "a prompt cannot be made from what only the reviewer may see"
+    );
+    let answering = Answering {
+        binary: &std::env::current_exe()?,
+        root: context.workspace.root(),
+        review: context.caller.review,
+    };
+    let overview = overview::overview(&current::open(context)?)?;
+    Ok(match max_bytes {
+        Some(max_bytes) => summary::prompt_within(&overview, &answering, max_bytes)?,
+        None => summary::prompt(&overview, &answering),
+    })
+}

@@ -1,0 +1,126 @@
+//! `revert`: taking a hunk back, in the editor's buffer.
+
+use std::ops::Range;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use bstr::ByteSlice;
+
+use crate::comments::markers::Document;
+use crate::comments::markers::editing::{self, Applied, Surface};
+use crate::compare::{self, FileDiff, Hunk};
+use crate::model::{Line, LineRange, Lines, Side};
+use crate::reading::since::{self, Since};
+use crate::review::context::Context;
+use crate::workspace::Buffer;
+
+/// Which hunks: those on `lines`, which are on `side` of the diff from `since` to the work tree.
+pub struct HunksAt {
+    pub since: Since,
+    pub side: Side,
+    pub lines: LineRange,
+}
+
+pub struct Reverted {
+    pub edit: Applied,
+    /// Where the hunks were before the edit. For a deletion that is its neighbour, and in a file
+    /// that had no lines it is `None`.
+    pub lines: Option<LineRange>,
+    /// How many lines were taken out, and how many put back.
+    pub removed: usize,
+    pub restored: usize,
+}
+
+pub fn revert(context: &Context, surface: Surface, at: &HunksAt) -> Result<Reverted> {
+    let Surface::Buffer(Some(path), buffer) = surface else {
+        bail!("a hunk is reverted in its file's buffer");
+    };
+    let file = since::between(context, &at.since, None)?.load(&path)?;
+    let file = file.with_context(|| format!("{path} has not changed"))?;
+    ensure!(
+        file.file.path == path,
+        "{path} was renamed to {}",
+        file.file.path
+    );
+    if let Some(why) = file.why_no_hunks() {
+        bail!(why);
+    }
+    let rows = rows_of_hunks(&file, at).context("there is no hunk here")?;
+
+    // A marker is a comment, so it stays while the code around it goes.
+    let code = FileDiff::ignoring_markers(&path, file.old, file.new);
+    let mut hunks: Vec<_> = code.hunks.iter().collect();
+    hunks.retain(|hunk| compare::touches(&hunk.new, &rows));
+    let (Some(first), Some(last)) = (hunks.first(), hunks.last()) else {
+        bail!("only markers have changed here");
+    };
+    let text = without(&hunks, &code, &buffer);
+    ensure!(
+        text != *buffer.text || code.new.is_none(),
+        "only the line ends or the byte order mark differ here, and those are the buffer's options"
+    );
+    let document = Document::of_buffer(Some(path.clone()), &buffer);
+    ensure!(
+        crate::markers::parse(&text, document.language).len() >= document.markers.len(),
+        "a marker would go with this hunk; move or delete it first"
+    );
+    let end = Line::from_row(last.new.end.saturating_sub(1)).max(code.line_of(last));
+    Ok(Reverted {
+        edit: editing::in_buffer(document, &buffer, text)?,
+        lines: (!code.new_text.is_empty()).then(|| LineRange::new(code.line_of(first), end)),
+        removed: hunks.iter().map(|hunk| hunk.new.len()).sum(),
+        restored: hunks.iter().map(|hunk| hunk.old.len()).sum(),
+    })
+}
+
+/// The new side's rows from the first hunk that is meant to the last.
+fn rows_of_hunks(file: &FileDiff, at: &HunksAt) -> Option<Range<usize>> {
+    let rows = at.lines.rows();
+    let mut touched = file.hunks.iter().filter(|hunk| match at.side {
+        // A deleted file's buffer may still have lines, and the cursor may be on any of them.
+        Side::New => file.new.is_none() || compare::touches(&hunk.new, &rows),
+        Side::Old => compare::touches(&hunk.old, &rows),
+    });
+    let first = touched.next()?;
+    // One line can lie between two deletions, and then means the one above it.
+    let last = touched.next_back().filter(|_| rows.len() > 1);
+    Some(first.new.start..last.unwrap_or(first).new.end)
+}
+
+/// The buffer's text with each hunk's old lines in place of its new ones.
+fn without(hunks: &[&Hunk], file: &FileDiff, buffer: &Buffer) -> Vec<u8> {
+    let old = old_lines_for(buffer, file);
+    let mut lines: Vec<&[u8]> = Vec::new();
+    // The one line of an empty buffer is not in the diff.
+    if !file.new_text.is_empty() {
+        let text = buffer.text.strip_suffix(b"\n").unwrap_or(&buffer.text);
+        lines.extend(text.split_str("\n"));
+    }
+    for hunk in hunks.iter().rev() {
+        let restored = old.iter().take(hunk.old.end).skip(hunk.old.start);
+        let rows = hunk.new.start.min(lines.len())..hunk.new.end.min(lines.len());
+        lines.splice(rows, restored.map(Vec::as_slice));
+    }
+    let with_ends = lines.into_iter().flat_map(|line| [line, b"\n"]);
+    with_ends.flatten().copied().collect()
+}
+
+/// The old lines as the buffer must hold them, so that saving it gives their bytes back.
+fn old_lines_for(buffer: &Buffer, file: &FileDiff) -> Vec<Vec<u8>> {
+    // Version control may compare in UTF-8 a file that it checks out in another encoding.
+    let is_decoded = file.old_text.is_utf8() && file.new_text.is_utf8();
+    let ends = Vec::from_iter(file.old_text.lines_with_terminator());
+    let mut lines = Vec::new();
+    for (line, with_end) in Lines::new(&file.old_text).as_slice().iter().zip(ends) {
+        let mut line = if is_decoded {
+            line.to_vec()
+        } else {
+            buffer.layout.decode(line).into_owned()
+        };
+        // Unless Neovim writes a carriage return after every line, one is part of its line.
+        if with_end.ends_with(b"\r\n") && !buffer.layout.crlf {
+            line.push(b'\r');
+        }
+        lines.push(line);
+    }
+    lines
+}

@@ -1,0 +1,55 @@
+//! A work tree's turns, as they are shown.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{holds, is_overdue, overlap};
+use crate::model::{Agent, Ending, TurnId};
+use crate::store::{Store, Subject};
+
+#[derive(Clone, Serialize)]
+pub struct Turn {
+    /// `turn:ID` names its diff.
+    pub id: TurnId,
+    /// `None` for a checkpoint that was taken by hand.
+    pub agent: Option<Agent>,
+    /// The first line of its prompt, or a checkpoint's label.
+    pub label: Option<String>,
+    pub started_at: String,
+    /// `None` while its diff runs to the work tree.
+    pub ended_at: Option<String>,
+    pub ending: Option<Ending>,
+    /// `None` while its diff runs to the work tree.
+    pub has_changes: Option<bool>,
+    /// An agent is at work on it.
+    pub is_running: bool,
+    /// Another agent was at work at the same time, so its diff may hold that one's edits too.
+    pub is_overlapping: bool,
+    /// Its agent has stopped, and waits for a verdict.
+    pub is_waiting: bool,
+}
+
+/// Newest first. It starts no program, so it is quick for any number of work trees.
+pub fn list(store: &Store, worktree: &str) -> Result<Vec<Turn>> {
+    let records = store.turns(worktree)?;
+    let held = holds::live(store)?;
+    let mut turns = Vec::new();
+    for record in records.iter().rev() {
+        let end = record.end.as_ref();
+        let expired = is_overdue(record).then_some(Ending::Expired);
+        let ending = end.map(|end| end.ending).or(expired);
+        turns.push(Turn {
+            id: record.id,
+            agent: record.agent.clone(),
+            label: record.label.clone(),
+            started_at: record.started_at.clone(),
+            ended_at: end.map(|end| end.at.clone()),
+            ending,
+            has_changes: end.map(|end| end.has_changes),
+            is_running: record.agent.is_some() && ending.is_none(),
+            is_overlapping: records.iter().any(|other| overlap(record, other)),
+            is_waiting: held.iter().any(|it| it.subject == Subject::Turn(record.id)),
+        });
+    }
+    Ok(turns)
+}
