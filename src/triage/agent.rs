@@ -5,7 +5,6 @@ use std::io::{Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -41,18 +40,11 @@ const PRESETS: [(&str, &str); 3] = [
     ),
 ];
 
-/// OpenCode 2 ignores our settings without this flag, since it hands the prompt to a service that
-/// is already running. Version 1 has no such flag.
-const STANDALONE: &str = "--standalone";
-
 #[derive(Debug)]
 pub struct Agent {
     program: PathBuf,
     arguments: Vec<String>,
     timeout: Duration,
-    is_opencode: bool,
-    /// Whether it takes [`STANDALONE`], once that has been found out.
-    takes_standalone: OnceLock<bool>,
 }
 
 impl Agent {
@@ -83,14 +75,11 @@ impl Agent {
             program,
             arguments: words.collect(),
             timeout,
-            is_opencode: command.trim() == "opencode",
-            takes_standalone: OnceLock::new(),
         }))
     }
 
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
-        let flag = self.takes_standalone(watch)?.then_some(STANDALONE);
-        let (status, answer, errors) = self.execute(flag, prompt, watch)?;
+        let (status, answer, errors) = self.execute(prompt, watch)?;
         if !status.success() {
             let last_words = errors
                 .lines()
@@ -105,25 +94,9 @@ impl Agent {
         Ok(answer)
     }
 
-    /// Asks OpenCode's help, since early builds of version 2 call themselves 0.0.0.
-    fn takes_standalone(&self, watch: &Watch) -> Result<bool> {
-        if self.is_opencode && self.takes_standalone.get().is_none() {
-            let (_, help, errors) = self.execute(Some("--help"), "", watch)?;
-            _ = self
-                .takes_standalone
-                .set((help + &errors).contains(STANDALONE));
-        }
-        Ok(self.takes_standalone.get() == Some(&true))
-    }
-
     /// Runs it in an empty folder, and gives its status, stdout and stderr. Its streams are files,
     /// so neither side can block the other.
-    fn execute(
-        &self,
-        flag: Option<&str>,
-        prompt: &str,
-        watch: &Watch,
-    ) -> Result<(ExitStatus, String, String)> {
+    fn execute(&self, prompt: &str, watch: &Watch) -> Result<(ExitStatus, String, String)> {
         let folder = tempfile::tempdir()?;
         let mut input = tempfile::tempfile()?;
         let output = tempfile::tempfile()?;
@@ -134,7 +107,6 @@ impl Agent {
         let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
-            .args(flag)
             .current_dir(&folder)
             .env("PWD", folder.path())
             .stdin(input)

@@ -105,20 +105,6 @@ fn the_presets_turn_off_writing() {
 }
 
 #[test]
-fn an_opencode_that_has_a_shared_service_is_kept_from_it() {
-    let project = Project::scanned();
-    let errors = errors_with_stand_in(
-        &project,
-        "opencode",
-        r#"case "$*" in *--help) echo '  --standalone  Run alone';; *) echo "$*"; exit 1;; esac"#,
-    );
-    assert!(
-        errors.contains("run --agent review-summary --standalone"),
-        "{errors}"
-    );
-}
-
-#[test]
 fn a_timeout_ends_the_agent_and_what_it_started() {
     let project = Project::scanned();
     // On a slow machine the time can run out before the agent has started anything.

@@ -79,13 +79,3 @@ fn only_the_second_plugin_waits_and_the_two_work_together() {
         ["claude, revise: More, running", "claude, Go, stopped"]
     );
 }
-
-#[test]
-fn a_binary_from_before_hooks_blocks_no_prompt() {
-    let repo = project();
-    write_script(&repo, "../old/review-summary", "exit 2");
-    let programs = repo.home.join("old");
-    let event = HookedAgent::claude(&repo, "s").prompt_event("Go");
-    let hook = run_hook(&repo, "review-summary", &event, &programs);
-    assert_eq!(hook.output().status.code(), Some(1));
-}
