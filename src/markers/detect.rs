@@ -57,12 +57,20 @@ fn index(keys: fn(&Language) -> &'static str) -> LanguageIndex {
         .collect()
 }
 
-/// Tries the most specific pattern first.
 fn by_path(path: &str) -> Option<&'static Language> {
+    let mut parts = path.rsplit('/');
+    let language = by_file_name(parts.next()?)?;
+    if language.name() == "yaml" && parts.any(|folder| folder == "templates") {
+        return Language::named("helm");
+    }
+    Some(language)
+}
+
+/// Tries the most specific pattern first.
+fn by_file_name(name: &str) -> Option<&'static Language> {
     static BY_FILE: LazyLock<LanguageIndex> = LazyLock::new(|| index(|language| language.files));
     let get = |pattern: &str| BY_FILE.get(pattern).copied();
     let by_ending = |ending: &str| get(&format!("*.{}", ending.to_ascii_lowercase()));
-    let name = path.rsplit('/').next()?;
     get(name).or_else(|| {
         let (stem, extension) = name.rsplit_once('.')?;
         // The dot of a hidden file belongs to its prefix.

@@ -37,6 +37,8 @@ const TEMPLATE: Rule = BACKTICKS.multiline().holes(DOLLAR);
 const DOUBLE_BRACES: Rule = hook("{{", tags::double_braces);
 const STATEMENT: Rule = hook("{%", tags::statement);
 const GO_COMMENT: Rule = hook("{{", tags::go_comment);
+/// For a file that may be no template.
+const PLAIN_JINJA_COMMENT: Rule = hook("{#", tags::plain_jinja_comment);
 const PERCENT_COMMENT: Rule = block("<%#", "%>");
 const EEX_COMMENT: Rule = block("<%!--", "--%>");
 const SERVER_COMMENT: Rule = block("<%--", "--%>");
@@ -62,6 +64,7 @@ const TEXT: &[Rule] = &[
     block("{*", "*}").when(before_marker),
     block("{{!", "}}").when(before_marker),
     block("{{--", "--}}").when(before_marker),
+    GO_COMMENT.when(apart_from_code),
     block("{{/*", "*/}}").banning("*/").when(before_marker),
     block("<#--", "-->").when(before_marker),
     block("@*", "*@").when(before_marker),
@@ -139,9 +142,13 @@ pub static LANGUAGES: &[Language] = &[
     row("handlebars mustache", "*.hbs *.handlebars *.mustache", &[
         DOUBLE_BRACES, hook("{{", tags::handlebars_comment),
     ]).read_by(templates::html_with_braces).writing(&tags::HANDLEBARS_COMMENT),
-    row("gotmpl gohtmltmpl gotexttmpl helm", "*.tmpl *.gotmpl *.gohtml _helpers.tpl", &[
+    row("gotmpl gohtmltmpl gotexttmpl", "*.tmpl *.gotmpl *.gohtml _helpers.tpl", &[
         DOUBLE_BRACES, GO_COMMENT,
     ]).read_by(templates::with_braces).writing(&tags::GO_COMMENT),
+    // YAML in a folder called `templates`, as in a Helm chart or an Ansible role.
+    row("helm", "", &[
+        DOUBLE_BRACES, GO_COMMENT, PLAIN_JINJA_COMMENT, PERCENT_COMMENT,
+    ]).read_by(templates::yaml_with_braces),
     row("blade", "*.blade.php", &[
         block("{{--", "--}}").banning("@php"), DOUBLE_BRACES.when(|lexer| !lexer.sees("{{--")),
         hook("{!!", |lexer| tags::tag(lexer, "{!!", "!!}")), hook("@", tags::blade_directive),
@@ -398,11 +405,15 @@ pub static LANGUAGES: &[Language] = &[
     row("sql plsql mysql pgsql", "*.sql *.psql *.pgsql *.ddl", &[
         DASHES, STARS.banning("/*"), HASH.when(line_start), hook("'", strings::sql_string),
         DOUBLE.raw(), BACKTICKS.raw(), hook("$", strings::dollar_quoted).when(not_after_word),
+        GO_COMMENT, PLAIN_JINJA_COMMENT,
     ]),
     row("graphql", "*.graphql *.gql", &[HASH, DOUBLE, TRIPLE]),
-    row("yaml", "*.yml *.yaml *.cff .clang-format .clang-tidy", &[HASH]).read_by(yaml::read),
+    row("yaml", "*.yml *.yaml *.cff .clang-format .clang-tidy", &[
+        HASH, GO_COMMENT, PLAIN_JINJA_COMMENT, PERCENT_COMMENT,
+    ]).read_by(yaml::read),
     row("toml", "*.toml Cargo.lock Pipfile", &[
         HASH, DOUBLE, SINGLE.raw(), TRIPLE.greedy(), TRIPLE_SINGLE.raw().greedy(),
+        GO_COMMENT, PLAIN_JINJA_COMMENT,
     ]),
     row("jsonc json5 jsonnet",
         "*.jsonc *.json5 *.jsonnet *.libsonnet *.code-workspace tsconfig.json tsconfig.*.json \
@@ -429,6 +440,7 @@ pub static LANGUAGES: &[Language] = &[
     row("dosini gitconfig editorconfig systemd",
         "*.ini *.cfg *.service .editorconfig .gitconfig .gitmodules", &[
         HASH.when(plainly_a_comment), line(";").when(plainly_a_comment), ESCAPE,
+        GO_COMMENT, PLAIN_JINJA_COMMENT,
     ]).flush(),
     row("gitignore gitattributes jproperties",
         "*.properties .gitignore .dockerignore .gitattributes CODEOWNERS", &[

@@ -53,9 +53,13 @@ pub fn plainly_a_comment(lexer: &Lexer) -> bool {
         || before_marker(lexer)
 }
 
+pub fn apart_from_code(lexer: &Lexer) -> bool {
+    after_space(lexer) || matches!(lexer.behind(), [.., b';' | b',' | b')' | b'{' | b'}'])
+}
+
 /// A leader that stands apart from any code, with `REVIEW` right after it.
 pub fn before_marker(lexer: &Lexer) -> bool {
-    (after_space(lexer) || matches!(lexer.behind(), [.., b';' | b',' | b')' | b'{' | b'}']))
+    apart_from_code(lexer)
         && after_leader(lexer)
             .trim_ascii_start()
             .starts_with(KEYWORD.as_bytes())

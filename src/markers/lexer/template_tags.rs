@@ -39,8 +39,8 @@ pub fn jinja_comment(lexer: &mut Lexer) -> bool {
     comment_up_to(lexer, 2, "#}", &JINJA_COMMENT)
 }
 
-/// In a page that may be no template, `{#` could as well start a selector or a private field.
-pub fn jinja_comment_in_html(lexer: &mut Lexer) -> bool {
+/// In a file that may be no template, `{#` could as well start a selector or a private field.
+pub fn plain_jinja_comment(lexer: &mut Lexer) -> bool {
     let inside = &lexer.rest()[2..];
     let is_plain = inside.starts_with_str(KEYWORD)
         || inside

@@ -29,7 +29,7 @@ const IN_HTML_RULES: &[Rule] = &[
     hook("{{", tags::double_braces),
     hook("{{", tags::go_comment),
     hook("{%", tags::statement),
-    hook("{#", tags::jinja_comment_in_html),
+    hook("{#", tags::plain_jinja_comment),
 ];
 
 /// Tags that only Django and Jinja have. Liquid looks alike, but would print a `{# #}`.
@@ -52,6 +52,16 @@ pub fn with_braces(lexer: &mut Lexer) {
 pub fn html_with_braces(lexer: &mut Lexer) {
     keep_front_matter_whole(lexer);
     read(lexer, embedded_language("html"), BRACES);
+}
+
+/// A new marker is a comment of YAML, which is safe whatever the engine is, and if there is none.
+pub fn yaml_with_braces(lexer: &mut Lexer) {
+    let yaml = embedded_language("yaml");
+    read_page_by(lexer, yaml, yaml.read, BRACES);
+    lexer.zone_everywhere(yaml.style().map(|style| Style {
+        template: BRACES,
+        ..style
+    }));
 }
 
 /// ERB, EJS and EEx.
@@ -157,6 +167,16 @@ pub fn heex_sigil(lexer: &mut Lexer) -> bool {
 /// Reads a template and its page. The engine would run `openers` even in a comment of the page, so
 /// no such comment may hold one. Gives the zones of the page, such as its scripts.
 fn read(lexer: &mut Lexer, page: &'static Language, openers: &'static [&'static str]) -> Vec<Zone> {
+    read_page_by(lexer, page, |lexer| lexer.code(), openers)
+}
+
+/// The same, for a page that rules alone cannot describe.
+fn read_page_by(
+    lexer: &mut Lexer,
+    page: &'static Language,
+    read_page: fn(&mut Lexer),
+    openers: &'static [&'static str],
+) -> Vec<Zone> {
     lexer.code();
 
     let mut masked = lexer.text.to_vec();
@@ -168,7 +188,7 @@ fn read(lexer: &mut Lexer, page: &'static Language, openers: &'static [&'static 
         mask(&mut masked[comment.range.clone()], b' ');
     }
     let mut page_lexer = Lexer::new(&masked, page);
-    page_lexer.code();
+    read_page(&mut page_lexer);
 
     let mut found = page_lexer.out;
     for comment in &mut found.comments {

@@ -22,6 +22,7 @@ pub fn read(lexer: &mut Lexer) {
                 continue;
             }
             b'#' => lexer.step(),
+            b'{' | b'<' if template_comment(lexer) => continue,
             b'-' | b'.' if column == 0 && starts_document(lexer.rest()) => {
                 (least_indent, brackets) = (0, 0);
                 lexer.at += 3;
@@ -52,6 +53,15 @@ pub fn read(lexer: &mut Lexer) {
         }
         node = node.or(Some(column));
     }
+}
+
+/// Reads a template's comment, if one is here. No real value starts as such a comment does.
+fn template_comment(lexer: &mut Lexer) -> bool {
+    lexer.attempt(|lexer| {
+        let before = lexer.out.comments.len();
+        lexer.step();
+        lexer.out.comments.len() > before
+    })
 }
 
 fn is_spaced(byte: Option<u8>) -> bool {

@@ -159,6 +159,8 @@ fn the_text_decides_where_several_engines_share_an_extension() {
     // This may be Liquid, which would print a `{# #}`.
     check_mark("a.html", 1, "{% if a %}\n<!-- ¶ -->\n");
     check_mark("a.tpl", 1, "{{- define \"a\" }}\n{{/* ¶ */}}\n");
+    check_mark("templates/a.yaml", 1, "a: {{ .b }}\n# ¶\n");
+    check_mark("templates/a.yaml", 1, "a: {{ f\n  .b }}\n# ¶\n");
     check_mark("a.ftl", 1, "[#if a]\n[#-- ¶ --]\n");
     for (file, text) in [("terraform.tpl", "a = ${b}\n"), ("fluent.ftl", "a = b\n")] {
         check(text, Err("use annotate"), |text| {
@@ -504,6 +506,9 @@ fn removing_takes_the_thread_and_leaves_the_code() {
         "a\nb\n",
     );
     check_remove("a.c", "a\n// REVIEW: x\n// REVIEW: x", "a");
+    for file in ["templates/a.yaml", "templates/NOTES.txt"] {
+        check_remove(file, "{{- /* REVIEW: x */ -}}\na: b\n", "a: b\n");
+    }
     check_remove("a.c", "a;  // REVIEW: x\n    // y\nb\n", "a;\nb\n");
     check_remove(
         "a.c",
