@@ -12,6 +12,7 @@ mod markdown;
 mod plan;
 mod prompt;
 mod round;
+mod stand_ins;
 mod suggestion;
 mod text;
 
@@ -29,6 +30,7 @@ pub use markdown::{fence, span};
 pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, prompt, prompt_within};
 pub use round::Round;
+pub use stand_ins::{StandIns, attaching_nothing};
 pub use suggestion::{Part, brief, parts};
 pub use text::{counted, first_line, headline, one_line, printable, state};
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::markdown::{block_quote, fence, span, whole_fence};
 use super::prompt::{scores_section, section};
+use super::stand_ins::attaching_nothing;
 use crate::compare::FileDiff;
 use crate::model::{Comment, Scored, Verdict};
 
@@ -30,13 +31,14 @@ pub fn plan_prompt(feedback: &PlanFeedback, verdict: Verdict, message: Option<&s
         blocks.extend(comment_blocks(index + 1, comment));
     }
     blocks.extend(edit_blocks(&feedback.edits));
-    section(&blocks) + &scores_section(&feedback.scores)
+    attaching_nothing(&(section(&blocks) + &scores_section(&feedback.scores)))
 }
 
 /// As many whole lines of a prompt as fit, and where the rest is.
 pub fn plan_prompt_within(whole: &str, file: &Path, max_bytes: usize) -> String {
     let file = span(&file.to_string_lossy());
-    let mut prompt = format!("This is only the beginning. Read all of it in {file}.\n\n");
+    let start = format!("This is only the beginning. Read all of it in {file}.\n\n");
+    let mut prompt = attaching_nothing(&start);
     for line in whole.split_inclusive('\n') {
         if prompt.len() + line.len() > max_bytes {
             break;

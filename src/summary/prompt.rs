@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::markdown::{block_quote, cut, fence, span};
+use super::stand_ins::{StandIns, attaching_nothing};
 use super::{Figures, Overview, printable, state};
 use crate::model::{Code, Comment, CommentOrigin, Kind, Reply, ReviewId, Scored, Verdict};
 
@@ -33,6 +34,10 @@ pub struct Answering<'a> {
 pub struct LimitTooSmall(usize);
 
 pub fn prompt(overview: &Overview, answering: &Answering) -> String {
+    attaching_nothing(&plain_prompt(overview, answering))
+}
+
+fn plain_prompt(overview: &Overview, answering: &Answering) -> String {
     let comments = unresolved(overview);
     let mut prompt = opening(overview, usize::MAX, comments.len());
     for (index, comment) in comments.iter().enumerate() {
@@ -49,19 +54,24 @@ pub fn prompt_within(
     answering: &Answering,
     max_bytes: usize,
 ) -> Result<String, LimitTooSmall> {
-    let whole = prompt(overview, answering);
+    let plain = plain_prompt(overview, answering);
+    // A stand-in is longer than its character, so each part is measured with its stand-ins.
+    let stand_ins = StandIns::of(&plain);
+    let whole = stand_ins.put_in_with_legend(&plain);
     if whole.len() <= max_bytes {
         return Ok(whole);
     }
     let comments = unresolved(overview);
     let total = comments.len();
-    let instructions = how_to_answer(answering, &comments);
+    let opening = |chars| stand_ins.put_in_with_legend(&opening(overview, chars, total));
+    let left_out = |shown| stand_ins.put_in(&left_out(answering, shown, total));
+    let instructions = stand_ins.put_in(&how_to_answer(answering, &comments));
     // Room is kept for the longest that the section on what is left out can be.
-    let with_one_missing = left_out(answering, total.saturating_sub(1), total);
-    let with_none_missing = left_out(answering, total, total);
+    let with_one_missing = left_out(total.saturating_sub(1));
+    let with_none_missing = left_out(total);
     let reserved = instructions.len() + with_one_missing.len().max(with_none_missing.len());
 
-    let shortest_opening = opening(overview, 0, total).len();
+    let shortest_opening = opening(0).len();
     let least = shortest_opening + reserved;
     if max_bytes < least {
         return Err(LimitTooSmall(least.min(whole.len())));
@@ -70,26 +80,26 @@ pub fn prompt_within(
     // The reviewer's message is halved until it takes at most a third of the spare room.
     let longest_opening = shortest_opening + (max_bytes - least) / 3;
     let mut message_chars = max_bytes;
-    let mut prompt = opening(overview, message_chars, total);
+    let mut prompt = opening(message_chars);
     while prompt.len() > longest_opening {
         message_chars /= 2;
-        prompt = opening(overview, message_chars, total);
+        prompt = opening(message_chars);
     }
 
     let mut shown = 0;
     for comment in comments {
         let room = max_bytes - reserved - prompt.len();
-        let Some(section) = comment_within(shown + 1, comment, room) else {
+        let Some(section) = comment_within(shown + 1, comment, room, &stand_ins) else {
             break;
         };
         prompt += &section;
         shown += 1;
     }
-    let scores = scores_section(&overview.scores);
+    let scores = stand_ins.put_in(&scores_section(&overview.scores));
     if shown == total && prompt.len() + scores.len() + reserved <= max_bytes {
         prompt += &scores;
     }
-    Ok(prompt + &left_out(answering, shown, total) + &instructions)
+    Ok(prompt + &left_out(shown) + &instructions)
 }
 
 /// Most severe first, and those without a severity last.
@@ -173,8 +183,13 @@ fn counts_line(title: &str, counts: BTreeMap<impl Display, usize>) -> Option<Str
 }
 
 /// A comment in at most `room` bytes: whole, or else without its code and its earlier replies.
-fn comment_within(number: usize, comment: &Comment, room: usize) -> Option<String> {
-    let whole = comment_section(number, comment);
+fn comment_within(
+    number: usize,
+    comment: &Comment,
+    room: usize,
+    stand_ins: &StandIns,
+) -> Option<String> {
+    let whole = stand_ins.put_in(&comment_section(number, comment));
     if whole.len() <= room {
         return Some(whole);
     }
@@ -186,7 +201,7 @@ fn comment_within(number: usize, comment: &Comment, room: usize) -> Option<Strin
             blocks.push(block_quote(&cut(&reply.text, chars)));
         }
         blocks.push("(Shortened: see \"Left out\" below.)".into());
-        section(&blocks)
+        stand_ins.put_in(&section(&blocks))
     };
     let mut attempts = SHORTENED_CHARS.into_iter().map(shortened);
     attempts.find(|section| section.len() <= room)
@@ -324,7 +339,7 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
          - The `reply` tool of the `review-summary` MCP server, with `id`, `text` and \
          `addressed: true`.\n\
          - The command {command}\n\
-         - For a marker, add `addressed` in its parentheses: `REVIEW(@name, addressed): …`.\n\n\
+         - For a marker, add `addressed` in its parentheses: `REVIEW(…, addressed): …`.\n\n\
          If the fix is not in the function or section that the comment is in, say where it is: \
          give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. \
          Otherwise the reviewer is told that nothing changed.\n\n\

@@ -92,3 +92,30 @@ fn the_command_that_wait_names_gives_the_rest_even_after_an_accept() {
     assert!(shell.unwrap().success());
     assert!(repo.read("../FILE").contains("### 40."));
 }
+
+#[test]
+fn no_text_in_it_can_attach_a_file() {
+    let repo = Sandbox::repo(&[]);
+    repo.write(
+        "@a.py",
+        "@cache\ndef f(): pass\n# REVIEW(@ada): see @~/notes.txt\n",
+    );
+    repo.run("annotate @a.py:1 -m 'Like /home/ada/scan.png'");
+    repo.run(&format!("annotate -m '{}'", "@b ".repeat(2000)));
+    repo.run("score @a.py:1 2");
+    repo.run("submit --verdict revise -m 'Read @.env'");
+
+    let whole = printed(&repo, "summary --format prompt");
+    for shown in [r"\u0040cache", r"see \u0040~/notes.txt", r"scan\u002epng"] {
+        assert!(whole.contains(shown), "{whole}");
+    }
+    assert_eq!(printed(&repo, "wait --after 0 --timeout 0"), whole);
+    for limit in [2500, 9000, whole.len() - 1, whole.len()] {
+        let prompt = printed(
+            &repo,
+            &format!("summary --format prompt --max-bytes {limit}"),
+        );
+        assert!(prompt.len() <= limit && !prompt.contains('@'), "{prompt}");
+        assert!(prompt.contains(r"`\u0040` stands for one at sign"));
+    }
+}

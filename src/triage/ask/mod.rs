@@ -31,6 +31,7 @@ use self::sections::fenced;
 pub use self::themes::{Themes, batches, merge};
 use super::agent::Agent;
 use super::watch::Watch;
+use crate::summary::{StandIns, attaching_nothing};
 
 /// The agent works, but could not answer one question.
 #[derive(Debug, thiserror::Error)]
@@ -44,23 +45,29 @@ pub fn ask<Q: Question>(
     agent: &Agent,
     watch: &Watch,
 ) -> Result<Reply<Q::Checked>> {
-    let prompt = prompt(question, rules);
+    let plain = plain_prompt(question, rules);
+    let stand_ins = StandIns::of(&plain);
+    let prompt = stand_ins.put_in_with_legend(&plain);
     let answer = agent.run(&prompt, watch)?;
-    let faults = match accept(question, &answer) {
+    let faults = match accept(question, rules, &answer) {
         Ok(reply) => return Ok(reply),
         Err(faults) => faults,
     };
     watch.tell("Sending the answer back with what is wrong in it")?;
-    let again = format!(
-        "{prompt}\n## Your last answer was rejected\n\n{}\nThe reasons:\n{faults}\n\n\
+    let rejection = format!(
+        "\n## Your last answer was rejected\n\n{}\nThe reasons:\n{faults}\n\n\
          Give the whole answer again, mended.\n",
         fenced(&answer)
     );
-    let answer = agent.run(&again, watch)?;
-    Ok(accept(question, &answer).map_err(Rejected)?)
+    let answer = agent.run(&(prompt + &stand_ins.put_in(&rejection)), watch)?;
+    Ok(accept(question, rules, &answer).map_err(Rejected)?)
 }
 
 pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
+    attaching_nothing(&plain_prompt(question, rules))
+}
+
+fn plain_prompt<Q: Question>(question: &Q, rules: &str) -> String {
     let mut prompt = format!(
         "# Task: {}\n\n{}\n{}",
         Q::KEY,
@@ -78,22 +85,30 @@ pub fn prompt<Q: Question>(question: &Q, rules: &str) -> String {
     prompt + &question.material()
 }
 
-pub fn accept<Q: Question>(question: &Q, answer: &str) -> Result<Reply<Q::Checked>, Faults> {
+/// Takes an answer to the [`prompt`] of `question` and `rules`.
+pub fn accept<Q: Question>(
+    question: &Q,
+    rules: &str,
+    answer: &str,
+) -> Result<Reply<Q::Checked>, Faults> {
+    let stand_ins = StandIns::of(&plain_prompt(question, rules));
     let mut faults = Faults::default();
-    let reply = read_reply(question, answer, &mut faults);
+    let reply = read_reply(question, answer, &stand_ins, &mut faults);
     reply.filter(|_| faults.is_empty()).ok_or(faults)
 }
 
 fn read_reply<Q: Question>(
     question: &Q,
     answer: &str,
+    stand_ins: &StandIns,
     faults: &mut Faults,
 ) -> Option<Reply<Q::Checked>> {
     let keys = match question.looks() {
         Some(_) => &[Q::KEY, reply::NEED, reply::DECLINE][..],
         None => &[Q::KEY],
     };
-    let object = faults.ok_or_add(find_json(answer, keys))?;
+    let mut object = faults.ok_or_add(find_json(answer, keys))?;
+    take_out_stand_ins(&mut object, stand_ins);
     if let Some(looks) = question.looks() {
         let given = |key| Some(&object[key]).filter(|value| !reply::is_blank(value));
         if let Some(need) = given(reply::NEED) {
@@ -113,6 +128,16 @@ fn read_reply<Q: Question>(
         .map_err(|error| format!("the JSON does not have the shape asked for: {error}"));
     let elements = faults.ok_or_add(elements)?;
     question.check(elements, faults).map(Reply::Answer)
+}
+
+fn take_out_stand_ins(value: &mut Value, stand_ins: &StandIns) {
+    let take_out = |inner| take_out_stand_ins(inner, stand_ins);
+    match value {
+        Value::String(text) => *text = stand_ins.take_out(text),
+        Value::Array(list) => list.iter_mut().for_each(take_out),
+        Value::Object(fields) => fields.values_mut().for_each(take_out),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
 }
 
 /// The last JSON object that has one of `keys`, whatever prose or code fence is around.

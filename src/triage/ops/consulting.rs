@@ -27,13 +27,14 @@ impl TriageOps<'_> {
         question: &Q,
         what: impl Display,
     ) -> Result<Reply<Q::Checked>> {
+        let rules = memory::rules(self.tree())?;
         match answerer {
             Answerer::Agent(agent) => {
                 self.watch
                     .tell(format_args!("Asking the agent for {what}"))?;
-                ask::ask(question, &memory::rules(self.tree())?, agent, &self.watch)
+                ask::ask(question, &rules, agent, &self.watch)
             }
-            Answerer::ByHand(answer) => ask::accept(question, answer).map_err(|faults| {
+            Answerer::ByHand(answer) => ask::accept(question, &rules, answer).map_err(|faults| {
                 anyhow!("the answer was rejected, and changed nothing:\n{faults}")
             }),
         }

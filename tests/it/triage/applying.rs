@@ -328,3 +328,32 @@ fn an_answer_over_the_limit_is_refused_for_its_size_wherever_it_is_cut() {
     project.script.write("answer", "é".repeat((4 << 20) + 1));
     project.refuses("triage answer ../agent/answer", "over the limit of 8 MiB");
 }
+
+#[test]
+fn no_prompt_can_attach_a_file_and_the_edits_stay_exact() {
+    for (comment, stand_in) in [("", r"\u0040"), (r"# \u0040", "{U+0040}")] {
+        let project = Project::new();
+        let before = format!("@cache\n{EXPORT}{comment}\n");
+        project.write("app/export.py", &before);
+        project.replace("feedback.csv", "one page", "one page; see @~/notes.txt");
+        project.run("triage start feedback.csv --text-column text");
+        assert!(!project.run("triage prompt").contains('@'));
+        project.run("triage approve 1");
+
+        // The first answer is rejected, and so comes back as a part of the second prompt.
+        let answers = [json!("See @.env"), options(modify("app/export.py"))];
+        project.with_agent(&answers, "propose");
+        assert_eq!(project.prompts_have("~/notes.txt"), [true, true]);
+        assert_eq!(project.prompts_have("@"), [false, false]);
+
+        // A model may copy the stand-in, or write the character.
+        project.run("triage choose 1:A");
+        let shown = format!("{stand_in}cache");
+        assert!(project.run("triage prompt").contains(&shown));
+        let replace = format!("@traced\n{shown}{comment}");
+        let edit = json!({ "path": "app/export.py", "find": shown, "replace": replace });
+        project.by_hand(&json!({ "edits": [edit] }));
+        let after = before.replace("@cache", &format!("@traced\n@cache{comment}"));
+        assert_eq!(project.read("app/export.py"), after);
+    }
+}

@@ -187,3 +187,15 @@ fn a_plan_that_was_answered_in_the_agents_own_window_waits_no_more() {
         assert_eq!(hook.decision(), None);
     }
 }
+
+#[test]
+fn the_feedback_on_a_plan_can_attach_no_file() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let hook = agent.hold(&agent.plan_event("Read @~/notes.txt\n"));
+    let copy = copy(&repo);
+    copy.run("annotate plan.md:1 -m 'Not @.env'");
+    copy.run("submit --verdict revise");
+    let objection = hook.objection();
+    assert!(objection.contains(r"Read \u0040~/notes.txt") && !objection.contains('@'));
+}
