@@ -71,7 +71,7 @@ function M.to_editing_window(preferred)
   local previous = vim.fn.win_getid(vim.fn.winnr("#"))
   for _, window in ipairs({ preferred, previous, unpack(vim.api.nvim_tabpage_list_wins(0)) }) do
     if can_hold_file(window, window == preferred) then
-      vim.api.nvim_set_current_win(window)
+      windows.enter(window)
       return
     end
   end
@@ -101,11 +101,12 @@ function M.show_here(source)
   local buffer = sources.buffer(source)
   vim.bo[buffer].buflisted = true
   local ok, failure = task.try(vim.api.nvim_command, "hide buffer " .. buffer)
-  -- Whatever the answer, the question's own heading comes back as an error.
-  if not ok and not vim.startswith(failure.message or "", "E325") then
+  local is_shown = vim.api.nvim_get_current_buf() == buffer
+  -- The question's own heading comes back as an error, and so does one in a user's autocommand.
+  if not (ok or is_shown or vim.startswith(failure.message or "", "E325")) then
     error(failure)
   end
-  task.need(vim.api.nvim_get_current_buf() == buffer)
+  task.need(is_shown)
 end
 
 --- Shows a source in a window of this tab, recording the jump.
@@ -115,7 +116,7 @@ function M.open(source, preferred)
   local buffer = sources.buffer(source)
   local window = window_showing(buffer, preferred)
   if window then
-    vim.api.nvim_set_current_win(window)
+    windows.enter(window)
     vim.cmd("normal! m'")
     return
   end

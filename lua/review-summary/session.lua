@@ -52,7 +52,7 @@ function M.revive()
   if had_summary_here then
     local current = vim.api.nvim_get_current_win()
     summaries.dock()
-    vim.api.nvim_set_current_win(current)
+    windows.enter(current)
   end
   pane.follow()
 end

@@ -8,6 +8,7 @@ local sources = require("review-summary.source")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -74,7 +75,7 @@ function M.diff(how)
 
   summary_state.close_if_floating()
   if layout then
-    vim.api.nvim_set_current_win(layout.file_window)
+    windows.enter(layout.file_window)
     jump.show_here(target)
   else
     jump.open(target)

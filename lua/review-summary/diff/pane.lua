@@ -153,7 +153,7 @@ local function set_text(layout, path, lines)
       windows.close(copy)
     end
   else
-    layout.pane = vim.api.nvim_open_win(buffer, false, { split = "left", win = layout.file_window })
+    layout.pane = windows.open(buffer, false, { split = "left", win = layout.file_window })
   end
   vim.wo[layout.pane][0].winfixbuf = true
   return buffer
@@ -264,7 +264,7 @@ end
 function M.enter_base()
   M.open("base")
   local layout = task.need(M.layout())
-  vim.api.nvim_set_current_win(task.need(layout.pane))
+  windows.enter(task.need(layout.pane))
 end
 
 local follow = task.coalesced(M.follow)

@@ -12,6 +12,7 @@ local tags = require("review-summary.feedback.tags")
 local target = require("review-summary.feedback.target")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
@@ -36,7 +37,7 @@ local function leave_old_text()
     return false
   end
   local hunk = task.need(pages.hunk_with(page, "old", vim.fn.line(".")), "there is no hunk here")
-  vim.api.nvim_set_current_win(tab.code)
+  windows.enter(tab.code)
   vim.fn.cursor(hunk.line, 1)
   return true
 end

@@ -3,6 +3,7 @@ local changes = require("review-summary.live.changes")
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
@@ -213,7 +214,7 @@ function M.show(kind, window, fetch, is_quiet)
   })
 
   local prefix = window and "l" or "c"
-  vim.api.nvim_set_current_win(window or 0)
+  windows.enter(window or 0)
   vim.cmd(("silent %d%shistory"):format(get(list, { id = list.id, nr = 0 }).nr, prefix))
   if is_quiet then
     return

@@ -11,6 +11,7 @@ local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -136,7 +137,7 @@ function M.toggle_panel(tab)
   end
   draw.all(tab)
   if panel.is_open(tab) and not is_leaving then
-    vim.api.nvim_set_current_win(tab.panel)
+    windows.enter(tab.panel)
   end
 end
 
@@ -146,7 +147,7 @@ function M.open_row(tab)
   local comparison = history.chosen(tab)
   if comparison then
     M.compare(tab, comparison)
-    vim.api.nvim_set_current_win(tab.code)
+    windows.enter(tab.code)
     return
   end
   local node = panel.node(tab)
@@ -155,7 +156,7 @@ function M.open_row(tab)
     return
   end
   tab.wants_panel = nil
-  vim.api.nvim_set_current_win(tab.code)
+  windows.enter(tab.code)
   show.file(tab, node.files[1].path)
 end
 

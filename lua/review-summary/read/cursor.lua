@@ -5,6 +5,7 @@ local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
 local virtual_lines = require("review-summary.read.virtual_lines")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -104,7 +105,7 @@ function M.to_hunk(tab, hunk, how)
   local window = state.windows(tab)[side]
   bring_into_view(page, side, window, line, hunk, how.must_scroll)
   if vim.api.nvim_get_current_win() ~= tab.panel then
-    vim.api.nvim_set_current_win(window)
+    windows.enter(window)
   end
   draw.screen(tab, side)
 end

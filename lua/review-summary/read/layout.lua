@@ -56,7 +56,7 @@ function M.show_old(tab, page, split)
   if is_open then
     windows.hand_over(tab.old, buffer)
   else
-    tab.old = vim.api.nvim_open_win(buffer, false, { split = split, win = tab.code })
+    tab.old = windows.open(buffer, false, { split = split, win = tab.code })
   end
   vim.wo[tab.old].winfixbuf = true
   tab.is_paired = split == "left"

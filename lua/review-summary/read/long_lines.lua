@@ -3,6 +3,7 @@
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -122,7 +123,7 @@ function M.show_more(tab, page, hunk)
   end
   local window, line = soonest.window, soonest.line
   if vim.api.nvim_get_current_win() ~= tab.panel then
-    vim.api.nvim_set_current_win(window)
+    windows.enter(window)
   end
   local view, column = view_after(soonest)
   vim.api.nvim_win_call(window, function()

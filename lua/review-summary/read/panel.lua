@@ -90,7 +90,7 @@ end)
 function M.open(tab, width)
   local buffer = canvas.new("review-summary-files", "%d/files")
   tab.panel_buffer = buffer
-  tab.panel = vim.api.nvim_open_win(buffer, false, { split = "left", win = -1, width = width })
+  tab.panel = windows.open(buffer, false, { split = "left", win = -1, width = width })
   popup.set_sidebar_options(tab.panel)
   local options = vim.wo[tab.panel][0]
   options.scrolloff, options.cursorline = 2, false

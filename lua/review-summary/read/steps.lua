@@ -7,6 +7,7 @@ local scroll = require("review-summary.read.scroll")
 local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -56,7 +57,7 @@ local function enter_old_text(tab, page, lines)
     vim.api.nvim_win_set_height(tab.old, math.min(math.max(lines + 7, 10), most))
     draw.all(tab)
   end
-  vim.api.nvim_set_current_win(state.windows(tab).old)
+  windows.enter(state.windows(tab).old)
 end
 
 --- Opens the deletion that is nearest to the cursor in a real buffer.

@@ -9,6 +9,7 @@ local process = require("review-summary.sidecar.process")
 local query = require("review-summary.summary.query")
 local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
+local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
@@ -70,7 +71,7 @@ function M.open(scope, docked)
 
   if previous and previous.window:is_in_this_tab() and previous.window.docked == docked then
     previous.source, previous.focus = source, focus
-    vim.api.nvim_set_current_win(previous.window.id)
+    windows.enter(previous.window.id)
   else
     state.close()
     local summary = {

@@ -31,7 +31,7 @@ function Window.open(docked, on_close)
   if docked then
     highlights.define()
     local width = math.min(MAX_DOCK_WIDTH, math.floor(vim.o.columns * 0.45))
-    self.id = vim.api.nvim_open_win(self.buffer, true, { split = "right", win = -1, width = width })
+    self.id = windows.open(self.buffer, true, { split = "right", win = -1, width = width })
     windows.tie(self.id, closed)
     popup.set_sidebar_options(self.id)
     -- A split of a given width takes it all from its neighbour, which may be half of a diff.

@@ -26,7 +26,7 @@ local function show_earlier_version(window, plan)
   sources.stand_in(buffer, function()
     return { name = plan.file }
   end)
-  local pane = vim.api.nvim_open_win(buffer, false, { split = "left", win = window })
+  local pane = windows.open(buffer, false, { split = "left", win = window })
   diff_mode.start(pane, window)
   set_look(pane, ("%%#ReviewSummaryDim# Version %d"):format(plan.version - 1))
   vim.api.nvim_create_autocmd("WinClosed", {
@@ -46,7 +46,7 @@ function M.open(waiting)
   local buffer = sources.buffer({ name = plan.file })
   local shown = vim.fn.win_findbuf(buffer)[1]
   if shown then
-    vim.api.nvim_set_current_win(shown)
+    windows.enter(shown)
     return
   end
   highlights.define()

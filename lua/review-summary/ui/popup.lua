@@ -106,7 +106,7 @@ function M.open(buffer, frame, enter)
   highlights.define()
   local config =
     vim.tbl_extend("error", M.config(frame), { style = "minimal", focusable = enter ~= false })
-  local window = vim.api.nvim_open_win(buffer, enter ~= false, config)
+  local window = windows.open(buffer, enter ~= false, config)
   M.reset_options(window)
   windows.tie(window, frame.on_close)
   return window

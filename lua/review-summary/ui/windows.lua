@@ -1,5 +1,30 @@
---- Closing our windows, and learning that the user has closed one or put it to another use.
+--- Opening and closing our windows, and learning that the user has closed one or put it to another
+--- use.
 local M = {}
+
+--- Calls a function that enters a buffer. A user's autocommand that takes every buffer for a file,
+--- such as `BufEnter * lcd %:p:h`, fails in ours, and its error would end our action halfway.
+---@param enter function
+---@return any
+local function despite_autocommands(enter, ...)
+  local arguments = { ... }
+  return vim._with({ emsg_silent = true }, function()
+    return enter(unpack(arguments))
+  end)
+end
+
+---@param buffer integer
+---@param enter boolean
+---@param config vim.api.keyset.win_config
+---@return integer window
+function M.open(buffer, enter, config)
+  return despite_autocommands(vim.api.nvim_open_win, buffer, enter, config)
+end
+
+---@param window integer
+function M.enter(window)
+  despite_autocommands(vim.api.nvim_set_current_win, window)
+end
 
 --- Runs `work` now, or once the command-line window has closed. No other window may be entered or
 --- closed while that one is open.
@@ -61,7 +86,8 @@ end
 ---@param buffer? integer what it is to show; a new, empty buffer by default
 function M.hand_over(window, buffer)
   vim.wo[window].winfixbuf = false
-  vim.api.nvim_win_set_buf(window, buffer or vim.api.nvim_create_buf(true, false))
+  buffer = buffer or vim.api.nvim_create_buf(true, false)
+  despite_autocommands(vim.api.nvim_win_set_buf, window, buffer)
 end
 
 --- Closes a window if it is open, and goes back to `origin` if the cursor was in it.
@@ -78,9 +104,9 @@ function M.close(window, origin)
       return
     end
     local was_current = vim.api.nvim_get_current_win() == window
-    vim.api.nvim_win_close(window, true)
+    despite_autocommands(vim.api.nvim_win_close, window, true)
     if was_current and origin and vim.api.nvim_win_is_valid(origin) then
-      vim.api.nvim_set_current_win(origin)
+      M.enter(origin)
     end
   end)
 end

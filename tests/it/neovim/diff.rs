@@ -213,3 +213,22 @@ fn changes_is_refused_outside_git() {
         .keys(":ReviewSummary changes<CR>")
         .sees("not in a git repository");
 }
+
+#[test]
+fn an_autocommand_that_fails_in_our_buffers_ends_no_action() {
+    let repo = with_changes();
+    let init = "vim.cmd('autocmd BufEnter * lcd %:p:h')";
+    let nvim = Neovim::start_with(&repo, "a.rs", init, (130, 24));
+    nvim.keys("\\rd").until(PANES, json!(["base/a.rs", "a.rs"]));
+    nvim.keys(":ReviewSummary diff next<CR>")
+        .until(PANES, json!(["base/b.rs", "b.rs"]))
+        .sees("2/2 b.rs");
+    nvim.keys(":ReviewSummary diff close<CR>\\rs")
+        .sees("[File]");
+    nvim.keys("q").sees_no("[File]").keys("\\rr");
+    nvim.sees("2/2 b.rs ·").keys("[f").sees("1/2 a.rs ·");
+    nvim.keys("gs").until("vim.fn.winnr('$')", 2);
+    nvim.keys("ga<CR><CR>Why<C-s>").sees("▌ Why");
+    let messages = nvim.eval("vim.fn.execute('messages')").to_string();
+    assert!(!messages.contains("E472"), "{messages}");
+}
