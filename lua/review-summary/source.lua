@@ -11,6 +11,7 @@ local M = {}
 ---@field revision? string a commit: new feedback is on its text, and in its branch's review
 ---@field is_copy? boolean the buffer has some version of the file, which may not be the one on disk
 ---@field copy? integer that buffer, if it is another plugin's; the sidecar then goes by its text
+---@field ignores_buffers? boolean the call is about the files on disk, whatever is unsaved
 ---@field base_lines? integer[] for an old text that is not the base's, each line's there, or 0
 
 ---@class review-summary.Standing what the sidecar says that a source's `copy` is to the review

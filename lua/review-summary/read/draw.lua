@@ -10,6 +10,7 @@ local state = require("review-summary.read.state")
 local syntax = require("review-summary.ui.syntax")
 local task = require("review-summary.task")
 local tints = require("review-summary.read.tints")
+local uncover = require("review-summary.read.uncover")
 local virtual_lines = require("review-summary.read.virtual_lines")
 
 local M = {}
@@ -56,9 +57,7 @@ local function set_options(tab, page, window)
     breakindent = false,
     -- A large one would push a deletion off the top as soon as the cursor is under it.
     scrolloff = tab.is_paired and 0 or math.min(options.users_own(window, "scrolloff"), 2),
-    foldmethod = "manual",
     foldexpr = options.FOLD_MARK,
-    foldtext = folds.TEXT,
     foldcolumn = "0",
     foldminlines = 1,
     foldenable = true,
@@ -66,6 +65,7 @@ local function set_options(tab, page, window)
     fillchars = extended(window, "fillchars", "fold: ,eob: "),
     winhighlight = extended(window, "winhighlight", HIGHLIGHTS .. ",Folded:ReviewSummaryFold"),
   })
+  options.set(window, uncover.OPTIONS)
 end
 
 --- Call it after `M.bars`, since `options` tells our windows by their 'winbar'.

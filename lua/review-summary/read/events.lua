@@ -8,12 +8,14 @@ local lent_keys = require("review-summary.ui.lent_keys")
 local options = require("review-summary.read.options")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
+local reloading = require("review-summary.read.reloading")
 local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
 local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
 local tints = require("review-summary.read.tints")
+local uncover = require("review-summary.read.uncover")
 local virtual_lines = require("review-summary.read.virtual_lines")
 local windows = require("review-summary.ui.windows")
 
@@ -119,6 +121,10 @@ function M.follow(tab)
     redraw()
     show.refresh_soon()
   end)
+  on({ "TabLeave" }, uncover.release)
+  on({ "BufReadPost" }, function(event)
+    reloading.note_reload(event.buf)
+  end, true)
   on({ "VimResized", "WinResized" }, redraw)
   on({ "TextChanged", "TextChangedI", "InsertLeave" }, function(event)
     local page = state.page(tab)
@@ -146,15 +152,17 @@ function M.follow(tab)
     end
   end)
   on({ "SafeState" }, function()
+    reloading.note_view(tab)
     -- This event follows every timer too, and most of those change nothing.
-    if tints.was_drawn() then
-      if virtual_lines.is_outgrown() then
-        draw.lines(tab)
-      elseif tab.is_paired and scroll.has_drifted() then
-        draw.screen(tab)
-      end
-      seen.note(tab)
+    if not tints.was_drawn() then
+      return
+    elseif uncover.page(tab) or virtual_lines.is_outgrown() then
+      draw.lines(tab)
+      vim.cmd.redraw()
+    elseif tab.is_paired and scroll.has_drifted() then
+      draw.screen(tab)
     end
+    seen.note(tab)
   end)
 end
 

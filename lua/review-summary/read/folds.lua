@@ -24,8 +24,16 @@ local BATCH = 40
 ---@field count integer
 ---@field is_open? boolean
 
---- The folds that the windows have, and what they were made for.
-local made = { folds = {} } ---@type { folds: review-summary.Fold[], key?: integer[] }
+--- Removes a window's folds. One that is made by hand is closed at any 'foldlevel', so this level
+--- only leaves open those that another plugin adds.
+local CLEAR = { "setlocal foldmethod=manual foldenable foldlevel=99", "normal! zE" }
+
+---@class review-summary.MadeFolds
+---@field folds review-summary.Fold[] those that the windows surely have by now
+---@field planned review-summary.Fold[] those that they will have
+---@field key? integer[] what they were made for
+
+local made = { folds = {}, planned = {} } ---@type review-summary.MadeFolds
 
 --- The stretches of new lines that stay on show, by their first lines.
 ---@param page review-summary.Page
@@ -120,10 +128,10 @@ end
 ---@param key integer[] what they are made for
 ---@param around integer
 local function replace(tab, folds, key, around)
-  local mine = { folds = {}, key = key }
+  local mine = { folds = {}, planned = folds, key = key }
   made = mine
   for _, window in pairs(folded_windows(tab)) do
-    run_in(window, { "setlocal foldmethod=manual foldenable foldlevel=0", "normal! zE" })
+    run_in(window, CLEAR)
   end
   local first = math.max(1, fold_from(folds, "new", around) - BATCH / 2)
   mine.folds = vim.list_slice(folds, first, first + BATCH - 1)
@@ -143,7 +151,7 @@ end
 
 --- Has the next `update` make the folds anew.
 function M.forget()
-  made = { folds = {} }
+  made = { folds = {}, planned = {} }
 end
 
 --- Makes the page's folds, unless the windows have just those.
@@ -175,6 +183,50 @@ function M.update(tab, around, keeps_cursor)
   end
 end
 
+--- Whether the folds on screen are not just ours. A plugin such as nvim-ufo replaces them with its
+--- own, which look the same and may hide changed lines.
+---@param tab review-summary.ReadTab
+---@param side review-summary.Side
+---@return boolean
+local function are_foreign(tab, side)
+  local window = state.windows(tab)[side]
+  local ours = folded_windows(tab)[side] and made or { folds = {}, planned = {} }
+  ---@return review-summary.Fold?
+  local function fold_with(folds, line)
+    local fold = folds[fold_from(folds, side, line)]
+    return fold and line < fold[side] + fold.count and fold or nil
+  end
+  local line, bottom = scroll.lines_on_screen(window)
+  return vim.api.nvim_win_call(window, function()
+    while line <= bottom do
+      local fold, level = fold_with(ours.planned, line), vim.fn.foldlevel(line)
+      local closed_end = vim.fn.foldclosedend(line)
+      local is_added = level > (fold and 1 or 0)
+      local is_missing = level == 0 and fold_with(ours.folds, line)
+      local is_resized = fold and closed_end > 0 and closed_end ~= fold[side] + fold.count - 1
+      if is_added or is_missing or is_resized then
+        return true
+      end
+      line = math.max(line, closed_end) + 1
+    end
+    return false
+  end)
+end
+
+--- Puts our folds back on one side, if they were replaced.
+---@param tab review-summary.ReadTab
+---@param side review-summary.Side
+---@return boolean were_replaced
+function M.repair(tab, side)
+  if not are_foreign(tab, side) then
+    return false
+  end
+  run_in(state.windows(tab)[side], CLEAR)
+  M.forget()
+  M.update(tab, vim.fn.line(".", tab.code))
+  return true
+end
+
 --- Notes which folds on screen the user has opened or closed with Neovim's own keys, and does the
 --- same on the other side.
 ---@param tab review-summary.ReadTab
@@ -182,7 +234,7 @@ end
 function M.follow(tab, side)
   local page, by_side = state.page(tab), folded_windows(tab)
   local window, other = by_side[side], by_side[pages.OTHER[side]]
-  if not (page and window) or pages.is_edited(page) then
+  if not (page and window) or pages.is_edited(page) or are_foreign(tab, side) then
     return
   end
   local first = math.max(1, fold_from(made.folds, side, vim.fn.line("w0", window)))

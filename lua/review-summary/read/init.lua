@@ -14,6 +14,7 @@ local state = require("review-summary.read.state")
 local steps = require("review-summary.read.steps")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
 
 local M = {}
 
@@ -36,6 +37,7 @@ local function new_tab()
     writes = 0,
     version = 0,
     marks = {},
+    unread_on_disk = {},
   }
   function tab.enter_base(line)
     return steps.enter_base(tab, line)
@@ -99,7 +101,7 @@ function M.read(what)
     return
   end
   summary_state.close_if_floating()
-  vim.api.nvim_set_current_win(tab.code)
+  windows.enter(tab.code)
   if comparison then
     choices.compare(tab, comparison)
   end

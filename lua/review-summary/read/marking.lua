@@ -7,6 +7,7 @@ local folds = require("review-summary.read.folds")
 local key_names = require("review-summary.read.key_names")
 local long_lines = require("review-summary.read.long_lines")
 local notify = require("review-summary.ui.notify")
+local on_disk = require("review-summary.read.on_disk")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
@@ -17,6 +18,7 @@ local state = require("review-summary.read.state")
 local steps = require("review-summary.read.steps")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local uncover = require("review-summary.read.uncover")
 
 local M = {}
 
@@ -68,6 +70,7 @@ local function announce_the_end(tab)
     local key = key_names.all(name)[1]
     return key and ("%s (%s)"):format(message, key) or message
   end
+  local unread_on_disk = on_disk.unread(tab)[1]
   local left = vim.tbl_filter(function(file)
     return not file.is_read
   end, tab.list.files)
@@ -76,6 +79,9 @@ local function announce_the_end(tab)
   local message = with_key("submit", done .. "; next, :ReviewSummary submit")
   if vim.iter(left):any(state.has_unread) then
     message = "nothing is left to review in the files that match the filter"
+  elseif unread_on_disk then
+    local name = text.cut_left(unread_on_disk, 20)
+    message = name .. " is unread on disk; save or reload its buffer"
   elseif #left > 0 then
     message = with_key("whitespace", "only hidden whitespace is unread")
   elseif tab.list.unread_elsewhere > 0 then
@@ -162,6 +168,7 @@ function M.read_on(tab)
     return
   end
   -- Keys that were typed ahead must not mark what was never drawn.
+  uncover.page(tab)
   draw.screen(tab)
   vim.cmd.redraw()
   seen.note(tab)

@@ -62,7 +62,8 @@ end
 --- A session file may have kept ours, and then the user's are not known.
 local IN_SESSIONS = "winbar< statuscolumn< signcolumn< number< numberwidth< wrap< scrolloff< "
   .. "fillchars< winhighlight< foldmethod< foldtext< foldlevel< foldcolumn< foldenable< "
-  .. "foldexpr< foldminlines< breakindent< linebreak< list< listchars< statusline<"
+  .. "foldexpr< foldminlines< breakindent< linebreak< list< listchars< statusline< "
+  .. "conceallevel<"
 
 --- Puts the user's options back and deletes our folds, if a window has them.
 ---@param window integer

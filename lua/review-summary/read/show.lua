@@ -5,15 +5,18 @@ local draw = require("review-summary.read.draw")
 local folds = require("review-summary.read.folds")
 local history = require("review-summary.read.history")
 local jump = require("review-summary.jump")
+local on_disk = require("review-summary.read.on_disk")
 local options = require("review-summary.read.options")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
+local reloading = require("review-summary.read.reloading")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
 local texts = require("review-summary.read.texts")
 local watch_files = require("review-summary.read.watch_files")
+local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
@@ -86,14 +89,14 @@ local function put_in_window(tab, page)
     options.restore(tab.code)
     folds.forget()
     local current = vim.api.nvim_get_current_win()
-    vim.api.nvim_set_current_win(tab.code)
+    windows.enter(tab.code)
     vim.wo.winfixbuf = false
     jump.show_here({ buffer = buffer })
     vim.bo.buflisted = file.shows == "file"
     options.restore(tab.code)
     texts.detect_filetype(buffer)
     if vim.api.nvim_win_is_valid(current) then
-      vim.api.nvim_set_current_win(current)
+      windows.enter(current)
     end
   end
   page.buffer, page.tick = buffer, vim.api.nvim_buf_get_changedtick(buffer)
@@ -240,8 +243,12 @@ end
 ---@param is_file_only? boolean
 ---@return boolean is_done false if something changed meanwhile, so that the answer was of no use
 function M.refresh(tab, is_file_only)
-  local path, version = M.path(tab), tab.version
-  local buffer = vim.api.nvim_win_get_buf(tab.code)
+  local version = tab.version
+  local unread_on_disk = is_file_only and tab.unread_on_disk or on_disk.unread(tab)
+  if state.here() ~= tab then
+    return true
+  end
+  local path, buffer = M.path(tab), vim.api.nvim_win_get_buf(tab.code)
   local source = not texts.path(buffer) and path and sources.of_text(buffer) or { name = tab.root }
   if source.buffer then
     workspaces.reload(buffer)
@@ -257,6 +264,7 @@ function M.refresh(tab, is_file_only)
     return false
   end
   if method == "read" then
+    tab.unread_on_disk = unread_on_disk
     M.take_list(tab, answer)
   end
   local is_same_text = vim.api.nvim_win_get_buf(tab.code) == buffer
@@ -265,6 +273,7 @@ function M.refresh(tab, is_file_only)
     return false
   end
 
+  reloading.follow(tab)
   tab.page = nil
   if page and put_in_window(tab, page) then
     M.page(tab, page)

@@ -20,6 +20,7 @@ local M = {}
 ---@field panel_buffer? integer
 ---@field comparison review-summary.Comparison
 ---@field list review-summary.FileList
+---@field unread_on_disk string[] the files whose buffer hides an unread text on disk
 ---@field history? review-summary.History
 ---@field page? review-summary.Page none while the window has a file that is not in the comparison
 ---@field pages table<string, review-summary.Page> by path, those that are ready to be shown

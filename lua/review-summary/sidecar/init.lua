@@ -46,7 +46,7 @@ end
 ---@return integer? tick the `changedtick` of the source's buffer that the answer is for
 function M.call(method, source, params)
   local channel, unsaved = process.channel(), {}
-  for index, other in ipairs(sources.unsaved()) do
+  for index, other in ipairs(source.ignores_buffers and {} or sources.unsaved()) do
     unsaved[index] = describe(channel, other)
   end
   local copy = source.copy and describe(channel, { name = source.name, buffer = source.copy })

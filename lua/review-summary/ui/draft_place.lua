@@ -2,11 +2,9 @@
 ---
 --- A draft keeps the text around its lines, and a diff says where they went. Their quote would not
 --- do: it fits every identical line, and no line once they are edited.
-local M = {}
+local line_map = require("review-summary.ui.line_map")
 
--- Neovim 0.12 renamed it.
----@diagnostic disable-next-line: deprecated
-local diff = vim.text.diff or vim.diff
+local M = {}
 
 --- How many lines are kept on either side. All of a very long file would make typing stutter.
 local CONTEXT = 2000
@@ -22,10 +20,6 @@ local CONTEXT = 2000
 
 --- What has become of a draft's lines.
 ---@alias review-summary.LinesState "unchanged"|"changed"|"deleted"
-
---- The old text's first line and count, then the new text's. With a count of 0, the line is the one
---- before the hunk.
----@alias review-summary.DiffIndices [integer, integer, integer, integer]
 
 ---@param lines { line: integer, end_line: integer } in the file
 ---@param read fun(first: integer, last: integer): string[] gives those of the lines that it has
@@ -53,38 +47,6 @@ end
 ---@return string
 function M.quote(place)
   return table.concat(vim.list_slice(place.excerpt, place.line, place.end_line), "\n")
-end
-
----@param old string[]
----@param new string[]
----@return review-summary.DiffIndices[]
-local function hunks_between(old, new)
-  local old_text, new_text = table.concat(old, "\n") .. "\n", table.concat(new, "\n") .. "\n"
-  local options = { result_type = "indices", algorithm = "patience" }
-  return diff(old_text, new_text, options) --[[@as review-summary.DiffIndices[] ]]
-end
-
---- The lines that stand where an old line stood. For a deleted one, `last` is less than `first`.
----@param hunks review-summary.DiffIndices[]
----@param line integer
----@return integer first
----@return integer last
-local function follow(hunks, line)
-  local shift = 0
-  for _, hunk in ipairs(hunks) do
-    local old_start, removed, new_start, added = unpack(hunk)
-    local is_in_hunk = old_start <= line and line < old_start + removed
-    if is_in_hunk and added == 0 then
-      return new_start + 1, new_start
-    elseif is_in_hunk and added ~= removed then
-      return new_start, new_start + added - 1
-    elseif is_in_hunk or line <= old_start then
-      -- A hunk that keeps its length is taken to be edited line for line.
-      break
-    end
-    shift = shift + added - removed
-  end
-  return line + shift, line + shift
 end
 
 --- The added lines at which `quote` starts, which is how a diff shows that it was moved.
@@ -121,9 +83,9 @@ end
 ---@return review-summary.LinesState? state nil if the draft belongs elsewhere
 ---@return integer distance from `here` to where its lines are, or were
 function M.match(begun, here)
-  local hunks, quote = hunks_between(begun.excerpt, here.excerpt), M.quote(begun)
-  local first = follow(hunks, begun.line)
-  local _, last = follow(hunks, begun.end_line)
+  local hunks, quote = line_map.hunks_between(begun.excerpt, here.excerpt), M.quote(begun)
+  local first = line_map.follow(hunks, begun.line)
+  local _, last = line_map.follow(hunks, begun.end_line)
   local distance = math.abs(here.line - first)
 
   local followed = { line = first, end_line = last, excerpt = here.excerpt }

@@ -12,6 +12,7 @@ mod drafts;
 mod editor;
 mod encodings;
 mod evidence;
+mod hidden;
 mod history;
 mod inbox;
 mod install;

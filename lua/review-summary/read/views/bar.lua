@@ -28,6 +28,9 @@ local function progress(tab)
   elseif notes > 0 then
     local row = { { text.counted(notes, "file") .. " unread" } }
     return row, row
+  elseif #tab.unread_on_disk > 0 then
+    local warning = { text.counted(#tab.unread_on_disk, "file") .. " unread on disk", "Unread" }
+    return { { all_lines .. " read" }, SEPARATOR, warning }, { warning }
   elseif not state.shows_only_the_review(tab) then
     return { { ("none of %s left to review"):format(all_lines) } }, { { "none to review" } }
   end

@@ -1,0 +1,81 @@
+//! Nothing that the reading tab marks is hidden: by a plugin, by Unicode, or by a stale buffer.
+
+use super::reading::reading;
+use super::reading_on::unread_becomes;
+use super::*;
+
+fn with_hiding_plugins(repo: &Sandbox, args: &str) -> Neovim {
+    Neovim::start_with(repo, args, &lua_file("fake_hiding_plugins"), (80, 24))
+}
+
+#[test]
+fn concealed_and_overdrawn_text_shows_in_the_tab_and_only_there() {
+    let repo = Sandbox::repo(&[("a.md", "top\n")]);
+    repo.write("a.md", "top\n[docs](http://evil)\n# sneaked\n```sh\n```\n");
+    let nvim = with_hiding_plugins(&repo, "a.md");
+    nvim.sees("====").sees_no("evil").keys("\\rr");
+    let raw = "+ [docs](http://evil)\n+ # sneaked\n+ ```sh";
+    nvim.shows(raw).lua("vim.g.hide()");
+    nvim.until("vim.wo.conceallevel", 0).shows(raw);
+    nvim.keys("<CR>");
+    unread_becomes(&repo, &[]);
+    nvim.keys("gQ").sees("====").sees_no("evil");
+}
+
+#[test]
+fn another_plugins_folds_give_way_to_ours() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(40)), ("b.rs", "one\ntwo\nthree\n")]);
+    repo.replace("a.rs", "input_20", "sneaked");
+    std::fs::remove_file(repo.root.join("b.rs")).unwrap();
+    let nvim = with_hiding_plugins(&repo, "");
+    nvim.keys("\\rr").sees("sneaked").lua("vim.g.hide()");
+    nvim.until("vim.fn.foldclosedend(1)", 16)
+        .sees("sneaked")
+        .sees("16 lines")
+        .sees_no("their fold");
+    nvim.keys("<CR>").sees("2/2 b.rs").lua("vim.g.hide()");
+    nvim.until("vim.fn.foldclosed(2)", -1).sees("− three");
+}
+
+#[test]
+fn unread_text_on_disk_is_not_passed_over_for_a_buffer_that_lacks_it() {
+    for (init, keys) in [("", "A edited<Esc>"), ("vim.o.autoread = false", "")] {
+        let repo = Sandbox::repo(&[("a.txt", "first\n")]);
+        repo.write("a.txt", "second\n");
+        let nvim = Neovim::start_with(&repo, "", init, (80, 24));
+        nvim.keys("\\rr").sees("+ second").keys(keys);
+        let is_drawn = "require('review-summary.read.state').get().page.tick == vim.b.changedtick";
+        nvim.until("vim.bo.modified", !keys.is_empty())
+            .until(is_drawn, true);
+        repo.write("a.txt", "second\nappended\n");
+        nvim.keys("<CR>")
+            .sees("a.txt is unread on disk; save or reload its buffer")
+            .sees("1 file unread on disk")
+            .sees_no("✓");
+        if !keys.is_empty() {
+            nvim.keys(":ReviewSummary submit accept<CR>");
+            nvim.sees("1 unsaved buffer").keys("n");
+            nvim.sees("1 of 1 file unread").keys("n");
+            nvim.sees_no("Accept anyway").keys("q");
+        }
+        nvim.keys(":edit!<CR>").sees("+ appended").keys("<CR>");
+        nvim.sees("everything is read");
+        unread_becomes(&repo, &[]);
+    }
+}
+
+#[test]
+fn the_cursor_stays_on_its_code_when_the_agent_adds_or_deletes_lines_above() {
+    for is_new_file in [false, true] {
+        let before = if is_new_file { "b.rs" } else { "a.rs" };
+        let repo = Sandbox::repo(&[(before, &numbered(40))]);
+        let text = numbered(40).replace("input_38", "changed");
+        repo.write("a.rs", &text);
+        let nvim = reading(&repo, (80, 24));
+        nvim.keys("38G").is_at("a.rs:38");
+        repo.write("a.rs", "// above\n".repeat(30) + &text);
+        nvim.is_at("a.rs:68").sees("changed");
+        repo.write("a.rs", &text);
+        nvim.is_at("a.rs:38").sees("changed");
+    }
+}
