@@ -1,80 +1,85 @@
 //! Merging one text three ways, as a rebase does.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::hunks::{exact_hunks, join, lines, touches};
+use super::hunks::{exact_hunks, join, lines};
 use crate::tracking::Hunk;
+
+type Lines<'a> = Vec<&'a [u8]>;
 
 /// Our text and theirs, which were both made from one older text, lined up piece by piece.
 pub struct Merge<'a> {
     pieces: Vec<MergePiece<'a>>,
 }
 
-enum MergePiece<'a> {
-    Agreed(Vec<&'a [u8]>),
-    Conflict {
-        ours: Vec<&'a [u8]>,
-        theirs: Vec<&'a [u8]>,
-    },
+struct MergePiece<'a> {
+    older: Lines<'a>,
+    /// `None` where that side left the older lines alone.
+    ours: Option<Replacement<'a>>,
+    theirs: Option<Replacement<'a>>,
+}
+
+/// What one side has in place of some older lines.
+struct Replacement<'a> {
+    lines: Lines<'a>,
+    /// Those of `lines` that the side wrote. The others are older lines that it kept.
+    added: Lines<'a>,
 }
 
 impl<'a> Merge<'a> {
     pub fn new(ours: &'a [u8], older: &'a [u8], theirs: &'a [u8]) -> Merge<'a> {
         let older_lines = lines(older);
+        let unchanged = |lines: &[&'a [u8]]| MergePiece {
+            older: lines.to_vec(),
+            ours: None,
+            theirs: None,
+        };
         let mut ours = MergeSide::new(older, ours);
         let mut theirs = MergeSide::new(older, theirs);
         let mut pieces = Vec::new();
         let mut copied = 0;
         while let Some(region) = next_region(&mut ours, &mut theirs) {
-            pieces.push(MergePiece::Agreed(
-                older_lines[copied..region.start].to_vec(),
-            ));
+            pieces.push(unchanged(&older_lines[copied..region.start]));
             copied = region.end;
-            pieces.push(match (ours.lines_for(&region), theirs.lines_for(&region)) {
-                (Some(ours), Some(theirs)) if ours != theirs => {
-                    MergePiece::Conflict { ours, theirs }
-                }
-                (ours, theirs) => MergePiece::Agreed(ours.or(theirs).unwrap_or_default()),
+            pieces.push(MergePiece {
+                ours: ours.replacement_of(&region),
+                theirs: theirs.replacement_of(&region),
+                older: older_lines[region].to_vec(),
             });
         }
-        pieces.push(MergePiece::Agreed(older_lines[copied..].to_vec()));
+        pieces.push(unchanged(&older_lines[copied..]));
         Merge { pieces }
     }
 
     /// The merged text, with their side of each conflict.
     pub fn taking_theirs(&self) -> Vec<u8> {
-        self.text(|_| false)
+        self.text(|_, theirs| theirs.lines.clone())
     }
 
-    /// The merged text, from which `resolved` differs at every conflict, however it was resolved.
+    /// The merged text, whose diff to `resolved` shows how each conflict was resolved.
     ///
-    /// A conflict gets our side. Where `resolved` kept exactly our side it gets theirs, so that
-    /// dropping their lines shows as a change.
+    /// A conflict gets the lines that they added, so dropping one of them is always a change. It
+    /// also gets those that we added and `resolved` has dropped. Any other line shows as added.
     pub fn differing_from(&self, resolved: &[u8]) -> Vec<u8> {
-        let with_ours = self.text(|_| true);
-        let is_conflict = |piece: &MergePiece| matches!(piece, MergePiece::Conflict { .. });
-        if !self.pieces.iter().any(is_conflict) {
-            return with_ours;
-        }
-        let hunks = exact_hunks(&with_ours, resolved);
-        self.text(|rows| hunks.iter().any(|hunk| touches(&hunk.old, &rows)))
+        let kept: HashSet<_> = lines(resolved).into_iter().collect();
+        self.text(|ours, theirs| {
+            let dropped = ours.added.iter().filter(|line| !kept.contains(*line));
+            let only_ours = dropped.filter(|line| !theirs.added.contains(line));
+            only_ours.chain(&theirs.added).copied().collect()
+        })
     }
 
-    /// `takes_ours` is given each conflict's rows in the text that has our side of them all.
-    fn text(&self, takes_ours: impl Fn(Range<usize>) -> bool) -> Vec<u8> {
-        let mut merged: Vec<&[u8]> = Vec::new();
-        let mut row = 0;
+    /// `resolve` is given our side and their side of each conflict.
+    fn text(&self, resolve: impl Fn(&Replacement<'a>, &Replacement<'a>) -> Lines<'a>) -> Vec<u8> {
+        let mut merged = Lines::new();
         for piece in &self.pieces {
-            match piece {
-                MergePiece::Agreed(lines) => {
-                    merged.extend(lines);
-                    row += lines.len();
+            match (&piece.ours, &piece.theirs) {
+                (Some(ours), Some(theirs)) if ours.lines != theirs.lines => {
+                    merged.extend(resolve(ours, theirs));
                 }
-                MergePiece::Conflict { ours, theirs } => {
-                    let rows = row..row + ours.len();
-                    row = rows.end;
-                    merged.extend(if takes_ours(rows) { ours } else { theirs });
-                }
+                (Some(side), _) | (_, Some(side)) => merged.extend(&side.lines),
+                (None, None) => merged.extend(&piece.older),
             }
         }
         join(merged)
@@ -83,7 +88,7 @@ impl<'a> Merge<'a> {
 
 /// One side's hunks, consumed a region at a time.
 struct MergeSide<'a> {
-    lines: Vec<&'a [u8]>,
+    lines: Lines<'a>,
     hunks: Vec<Hunk>,
     /// The hunks that lie in the current region.
     taken: Range<usize>,
@@ -115,12 +120,16 @@ impl<'a> MergeSide<'a> {
     }
 
     /// What this side has in place of `region`. `None` if it left the region alone.
-    fn lines_for(&self, region: &Range<usize>) -> Option<Vec<&'a [u8]>> {
+    fn replacement_of(&self, region: &Range<usize>) -> Option<Replacement<'a>> {
         let taken = &self.hunks[self.taken.clone()];
         let (first, last) = (taken.first()?, taken.last()?);
         let start = first.new.start - (first.old.start - region.start);
         let end = last.new.end + (region.end - last.old.end);
-        Some(self.lines[start..end].to_vec())
+        let added = taken.iter().flat_map(|hunk| &self.lines[hunk.new.clone()]);
+        Some(Replacement {
+            lines: self.lines[start..end].to_vec(),
+            added: added.copied().collect(),
+        })
     }
 }
 
@@ -158,13 +167,19 @@ mod tests {
 
     #[test]
     fn it_takes_the_changes_that_do_not_collide() {
-        check("top\na\nboth\nc\nD\n", "top\na\nmine\nc\nD\n");
+        check("top\na\nboth\nc\nD\n", "top\na\nmine\ntheirs\nc\nD\n");
     }
 
     #[test]
     fn a_conflict_differs_from_its_resolution_whichever_side_won() {
-        check("top\na\ntheirs\nc\nD\n", "top\na\nmine\nc\nD\n");
+        check("top\na\ntheirs\nc\nD\n", "top\na\nmine\ntheirs\nc\nD\n");
         check("top\na\nmine\nc\nD\n", "top\na\ntheirs\nc\nD\n");
+    }
+
+    #[test]
+    fn a_conflict_does_not_bring_back_a_line_that_we_lack() {
+        let merge = Merge::new(b"a\n", b"a\nx\ny\nz\n", b"a\nx\nY\nz\n");
+        assert_eq!(merge.differing_from(b"a\nx\nY\nz\n").as_bstr(), "a\nY\n");
     }
 
     proptest! {

@@ -1,5 +1,7 @@
 //! Carrying a snapshot over to a newer commit, so that upstream's work is no change since it.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::diff::Diff;
@@ -12,112 +14,178 @@ use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
 pub enum Conflicts {
-    /// A side that differs from the work tree, so that the resolution shows as a change.
+    /// A text that differs from the work tree, so that the resolution shows as a change.
     ShowResolution,
     TakeUpstream,
 }
 
-/// `snapshot`, with what changed from the commit `from` to the commit `onto` merged in.
+/// The names of a file that upstream changed. Either side may have renamed it.
+struct Names {
+    older: RelPath,
+    ours: RelPath,
+    theirs: RelPath,
+}
+
+/// `snapshot`, with what changed from the commit `from` to the commit `to` merged in.
 pub fn rebase(
     sources: &Sources,
     mut snapshot: Snapshot,
     from: &CommitId,
-    onto: &CommitId,
+    to: &CommitId,
     conflicts: Conflicts,
 ) -> Result<Snapshot> {
-    if from == onto {
+    if from == to {
         return Ok(snapshot);
     }
     change_base(sources, &mut snapshot, from)?;
-    snapshot.base = Some(onto.clone());
-    let upstream = sources.changed_paths(from, Some(onto))?;
+    let names = changed_on_both_sides(sources, &snapshot, from, to)?;
+    let older = Revision::Commit(from.clone());
+    let onto = Revision::Commit(to.clone());
 
-    // The name in `from` and the name in `onto` of each file that both sides changed.
-    let mut names = Vec::new();
-    let mut may_have_renames = false;
-    for changed in &upstream.paths {
-        if snapshot.files.contains_key(&changed.path) {
-            names.push((changed.path.clone(), changed.path.clone()));
-            may_have_renames |= changed.is_in_new == Some(false);
-        }
-    }
-    let from = Revision::Commit(from.clone());
-    let onto = Revision::Commit(onto.clone());
-    if may_have_renames {
-        let upstream = Diff::new(sources, from.clone(), onto.clone())?;
-        follow_renames(&upstream, &mut snapshot, &mut names);
-    }
-
-    let paths: Vec<_> = names.iter().map(|(_, new_name)| new_name).collect();
+    let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
     for batch in model::batches(&names, sources.likely_sizes(onto.commit(), &paths)) {
-        let (old_names, new_names): (Vec<_>, Vec<_>) = batch.iter().map(|(a, b)| (a, b)).unzip();
-        let ours = snapshot.contents(sources, &new_names)?;
-        let older = from.contents(sources, &old_names)?;
-        let theirs = onto.contents(sources, &new_names)?;
-        let now = sources.in_work_tree(&new_names)?;
-        for (index, path) in new_names.iter().enumerate() {
+        let paths = |name: fn(&Names) -> &RelPath| Vec::from_iter(batch.iter().map(name));
+        let ours = snapshot.contents(sources, &paths(|it| &it.ours))?;
+        let older = older.contents(sources, &paths(|it| &it.older))?;
+        let theirs = onto.contents(sources, &paths(|it| &it.theirs))?;
+        let now = sources.in_work_tree(&paths(Names::merged))?;
+        for (index, names) in batch.iter().enumerate() {
             let sides = [&ours, &older, &theirs, &now].map(|all| all[index].as_ref());
-            match (merged(sides, conflicts), conflicts) {
-                (Some(content), _) => snapshot.set(path, Some(&content)),
-                (None, Conflicts::TakeUpstream) => _ = snapshot.files.remove(path),
-                (None, Conflicts::ShowResolution) => {}
+            let content = merged(sides, conflicts);
+            snapshot.files.remove(&names.ours);
+            // A file that is upstream's as it stands needs no copy in the snapshot.
+            if *names.merged() != names.theirs || !is_same(content.as_ref(), sides[2]) {
+                snapshot.set(names.merged(), content.as_ref());
             }
         }
     }
+    snapshot.base = Some(to.clone());
     Ok(snapshot)
 }
 
-/// Moves each file that upstream renamed to its new name, both in the snapshot and in `names`.
-fn follow_renames(upstream: &Diff, snapshot: &mut Snapshot, names: &mut [(RelPath, RelPath)]) {
-    for (old_name, new_name) in names {
-        if let Some(file) = upstream.file(old_name)
-            && file.kind == ChangeKind::Renamed
-            && !snapshot.files.contains_key(&file.path)
-            && let Some(own) = snapshot.files.remove(old_name)
-        {
-            *new_name = file.path.clone();
-            snapshot.files.insert(file.path.clone(), own);
+impl Names {
+    /// If both sides renamed the file, upstream's stays beside ours, so dropping it is a change.
+    fn merged(&self) -> &RelPath {
+        if self.ours == self.older {
+            &self.theirs
+        } else {
+            &self.ours
         }
     }
+}
+
+/// The files that upstream changed, and that the snapshot has its own text of.
+fn changed_on_both_sides(
+    sources: &Sources,
+    snapshot: &Snapshot,
+    from: &CommitId,
+    onto: &CommitId,
+) -> Result<Vec<Names>> {
+    let upstream = sources.changed_paths(from, Some(onto))?;
+    let mut changed = Vec::from_iter(&upstream.paths);
+    changed.retain(|file| snapshot.files.contains_key(&file.path));
+
+    // Looking for renames reads files, so it is done only on a side that lacks one of these.
+    let from = Revision::Commit(from.clone());
+    let diff_to = |to| Diff::new(sources, from.clone(), to);
+    let we_lack_one = changed.iter().any(|it| snapshot.files[&it.path].is_none());
+    let they_lack_one = changed.iter().any(|it| it.is_in_new == Some(false));
+    let ours = we_lack_one.then(|| diff_to(Revision::Snapshot(snapshot.clone())));
+    let theirs = they_lack_one.then(|| diff_to(Revision::Commit(onto.clone())));
+    let (ours, theirs) = (ours.transpose()?, theirs.transpose()?);
+
+    let mut all = Vec::new();
+    for file in changed {
+        let name_in = |diff: &Option<Diff>| {
+            let renamed = diff.as_ref()?.file(&file.path)?;
+            (renamed.kind == ChangeKind::Renamed).then(|| renamed.path.clone())
+        };
+        let (our_name, mut their_name) = (name_in(&ours), name_in(&theirs));
+        // A name that the snapshot has for another file cannot be taken.
+        if their_name != our_name {
+            their_name.take_if(|name| snapshot.files.get(name).is_some_and(Option::is_some));
+        }
+        all.push(Names {
+            older: file.path.clone(),
+            ours: our_name.unwrap_or_else(|| file.path.clone()),
+            theirs: their_name.unwrap_or_else(|| file.path.clone()),
+        });
+    }
+    // Where both gave a file the same new name, that name is not also a file that both added.
+    let renamed = all.iter().filter(|names| names.ours != names.older);
+    let new_names: HashSet<_> = renamed.map(|names| names.theirs.clone()).collect();
+    all.retain(|names| names.ours != names.older || !new_names.contains(&names.older));
+    Ok(all)
 }
 
 /// Makes `base` the snapshot's commit, without changing what any of its files holds.
 fn change_base(sources: &Sources, snapshot: &mut Snapshot, base: &CommitId) -> Result<()> {
     if let Some(old_base) = snapshot.base.clone() {
         let differing = sources.changed_paths(&old_base, Some(base))?;
-        let mut paths: Vec<_> = differing.paths.iter().map(|file| &file.path).collect();
-        paths.retain(|path| !snapshot.files.contains_key(path));
-        for (path, content) in paths.iter().zip(snapshot.contents(sources, &paths)?) {
-            snapshot.set(path, content.as_ref());
-        }
+        let paths = differing.paths.iter().map(|file| &file.path);
+        keep_files(sources, snapshot, paths.collect())?;
     }
     snapshot.base = Some(base.clone());
     Ok(())
 }
 
-/// One file, given as ours, the older one, theirs and the work tree's. `None` where ours or theirs
-/// is deleted or is not text, so that there are no lines to merge.
+/// Gives the snapshot its own copy of each path, so that a new base does not change it.
+fn keep_files(sources: &Sources, snapshot: &mut Snapshot, mut paths: Vec<&RelPath>) -> Result<()> {
+    paths.retain(|path| !snapshot.files.contains_key(path));
+    for (path, content) in paths.iter().zip(snapshot.contents(sources, &paths)?) {
+        snapshot.set(path, content.as_ref());
+    }
+    Ok(())
+}
+
+/// One file, given as ours, the older one, theirs and the work tree's. `None` is no file.
 fn merged(
     [ours, older, theirs, now]: [Option<&Content>; 4],
     conflicts: Conflicts,
 ) -> Option<Content> {
-    let (ours, theirs) = (ours?, theirs?);
-    if older.is_some_and(|older| older.is_same(ours)) {
-        return Some(theirs.clone());
+    if is_same(older, theirs) {
+        return ours.cloned();
     }
-    let text_or_empty = |side: Option<&Content>| side.map_or(Ok(Text::default()), Content::text);
-    let older_text = text_or_empty(older).ok()?;
-    let (our_text, their_text) = (ours.text().ok()?, theirs.text().ok()?);
+    if is_same(older, ours) || is_same(ours, theirs) {
+        return theirs.cloned();
+    }
+    // Where a side wins whole, it is the one that the work tree did not go with.
+    let whole = match conflicts {
+        Conflicts::TakeUpstream => theirs,
+        Conflicts::ShowResolution if ours.is_some() != theirs.is_some() => {
+            ours.or(theirs).filter(|_| now.is_none())
+        }
+        Conflicts::ShowResolution if is_same(now, ours) => theirs,
+        Conflicts::ShowResolution => ours,
+    };
+    let Some([our_text, older_text, their_text]) = texts([ours, older, theirs]) else {
+        return whole.cloned();
+    };
     let merge = Merge::new(&our_text, &older_text, &their_text);
-    let text = match conflicts {
-        Conflicts::ShowResolution => merge.differing_from(&text_or_empty(now).unwrap_or_default()),
-        Conflicts::TakeUpstream => merge.taking_theirs(),
+    let text = match (conflicts, ours, theirs, now) {
+        (Conflicts::TakeUpstream, Some(_), Some(_), _) => merge.taking_theirs(),
+        // In a file that we lack, the lines that upstream added are still upstream's.
+        (Conflicts::ShowResolution, Some(_), Some(_), _)
+        | (Conflicts::ShowResolution, None, Some(_), Some(_)) => {
+            merge.differing_from(&now.and_then(|now| now.text().ok()).unwrap_or_default())
+        }
+        _ => return whole.cloned(),
     };
-    let we_kept_the_mode = older.is_some_and(|older| older.mode == ours.mode);
-    let mode = if we_kept_the_mode {
-        theirs.mode
-    } else {
-        ours.mode
-    };
+    let we_changed_the_mode = |ours: &&Content| older.is_none_or(|older| older.mode != ours.mode);
+    let mode = ours.filter(we_changed_the_mode).or(theirs)?.mode;
     Some(Content::new(mode, text))
+}
+
+/// A file that is not there has an empty text. `None` if any is not text.
+fn texts(sides: [Option<&Content>; 3]) -> Option<[Text; 3]> {
+    let text_of = |side: Option<&Content>| side.map_or(Ok(Text::default()), Content::text).ok();
+    let [ours, older, theirs] = sides.map(text_of);
+    Some([ours?, older?, theirs?])
+}
+
+fn is_same(one: Option<&Content>, other: Option<&Content>) -> bool {
+    match (one, other) {
+        (Some(one), Some(other)) => one.is_same(other),
+        _ => one.is_none() && other.is_none(),
+    }
 }

@@ -65,12 +65,17 @@ impl<'r, 'a> Diffs<'r, 'a> {
         // With the base gone, upstream's work cannot be told apart, but the rest can be shown.
         if let Some((from, onto)) = self.upstream_move(snapshot).ok().flatten() {
             let mut alone = Snapshot::of(Some(from.clone()));
+            // If the file had been renamed, upstream knows it by one of the names that had gone.
+            if let Some(id) = snapshot {
+                alone.files = Snapshot::load(sources, id)?.files;
+                alone.files.retain(|_, file| file.is_none());
+            }
             let as_on_disk = SnapshotFile::as_on_disk(text.clone());
             alone.files.insert(file.path.clone(), Some(as_on_disk));
             let merged = compare::rebase(sources, alone, &from, &onto, Conflicts::ShowResolution)?;
             // Upstream may have renamed it.
-            let name = merged.files.keys().next().unwrap_or(&file.path).clone();
-            let old = Revision::Snapshot(merged).content(sources, &name)?;
+            let olds = Revision::Snapshot(merged).contents(sources, &[&file.path, &file.home])?;
+            let old = olds.into_iter().flatten().next();
             let new = Revision::WorkTree.content(sources, &file.home)?;
             return Ok(FileDiff::ignoring_markers(&file.home, old, new));
         }

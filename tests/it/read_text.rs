@@ -157,9 +157,9 @@ fn upstreams_work_is_not_unread_even_where_it_renamed_the_file() {
 #[test]
 fn a_conflicts_resolution_is_unread_whichever_side_won() {
     for (resolution, expected) in [
-        ("both", ["-five", "+both"]),
-        ("upstream", ["-five", "+upstream"]),
-        ("five", ["-upstream", "+five"]),
+        ("both", "-five -upstream +both"),
+        ("upstream", "-five"),
+        ("five", "-upstream +five"),
     ] {
         let repo = edited();
         repo.run("reviewed a.rs");
@@ -168,7 +168,7 @@ fn a_conflicts_resolution_is_unread_whichever_side_won() {
             repo.replace("a.rs", "input_5)", "upstream)");
         }));
         repo.write("a.rs", resolved);
-        assert_eq!(unread(&repo), expected);
+        assert_eq!(unread(&repo).join(" "), expected);
     }
 }
 

@@ -1,0 +1,99 @@
+//! What upstream adds is read, and dropping it is not, whatever became of its file.
+
+use super::*;
+
+const WITH_CHECK: &str = "a9()\ncheck_permission(user);\n";
+const DROPPED: [&str; 1] = ["-check_permission(user);"];
+
+#[test]
+fn upstreams_line_follows_a_file_that_the_branch_renamed() {
+    for update in [
+        "pull -q --rebase origin main",
+        "pull -q --no-rebase origin main",
+    ] {
+        let (repo, colleague) = clones();
+        repo.gits("switch -qc work; mv a.py b.py");
+        repo.replace("b.py", "a2()", "two()");
+        repo.commit();
+        repo.run("annotate b.py:9 -m 'Check the permission'");
+        repo.run("reviewed .");
+        repo.run("submit --verdict revise");
+        colleague.publish("a9()\n", WITH_CHECK);
+        repo.git(update);
+
+        let id = &repo.listed("id")[0];
+        repo.run(&format!("reply {id} --addressed -m Done"));
+        assert_eq!(repo.unread(), [""; 0]);
+        assert_eq!(repo.diff_lines("--since round"), [""; 0]);
+        assert_eq!(
+            pick(&repo.json(&format!("show {id}"))["hunks"], "lines"),
+            [""; 0]
+        );
+
+        repo.replace("b.py", WITH_CHECK, "a9()\n");
+        assert_eq!(repo.unread(), DROPPED);
+        assert_eq!(repo.diff_lines("--since round"), DROPPED);
+    }
+}
+
+/// On a branch whose one commit is `work`, all of it read, in a rebase that stopped at a conflict.
+fn in_conflict(work: impl Fn(&Sandbox), upstream: impl Fn(&Sandbox)) -> Sandbox {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    work(&repo);
+    repo.commit();
+    repo.run("reviewed .");
+    repo.run("submit --verdict revise");
+    upstream(&colleague);
+    colleague.commit();
+    colleague.git("push -q");
+    assert!(!repo.attempt("git pull --rebase origin main"));
+    repo
+}
+
+/// Ends the rebase, and gives the unread lines. Those since the round must be the same.
+fn resolved(repo: &Sandbox) -> Vec<String> {
+    repo.gits("add -A; rebase --continue");
+    assert_eq!(repo.diff_lines("--since round"), repo.unread());
+    repo.unread()
+}
+
+#[test]
+fn deleting_a_file_that_upstream_changed_is_unread() {
+    let delete = |repo: &Sandbox| _ = repo.git("rm -q a.py");
+    let repo = in_conflict(delete, |it| it.replace("a.py", "a9()\n", WITH_CHECK));
+    delete(&repo);
+    assert!(resolved(&repo).contains(&DROPPED[0].into()));
+}
+
+#[test]
+fn keeping_a_file_that_upstream_deleted_is_unread() {
+    let edit = |repo: &Sandbox| repo.replace("a.py", "a2()", "two()");
+    let repo = in_conflict(edit, |it| _ = it.git("rm -q a.py"));
+    assert!(resolved(&repo).contains(&"+a9()".into()));
+}
+
+#[test]
+fn dropping_upstreams_line_in_a_conflict_is_unread_whatever_else_is_written() {
+    let add = |repo: &Sandbox| repo.replace("a.py", "a9()\n", "a9()\nmine()\n");
+    let repo = in_conflict(add, |it| it.replace("a.py", "a9()\n", WITH_CHECK));
+    repo.git("checkout --theirs a.py");
+    repo.replace("a.py", "mine()\n", "mine()\nmore()\n");
+    let mut unread = resolved(&repo);
+    unread.sort();
+    assert_eq!(unread, ["+mine()", "+more()", DROPPED[0]]);
+}
+
+#[test]
+fn dropping_upstreams_binary_file_is_unread() {
+    let repo = in_conflict(
+        |it| it.write("a.py", "\0ours"),
+        |it| it.write("a.py", "\0theirs"),
+    );
+    repo.git("checkout --theirs a.py");
+    resolved(&repo);
+    assert_eq!(
+        pick(&repo.json("diff --since read")["files"], "path"),
+        ["a.py"]
+    );
+}
