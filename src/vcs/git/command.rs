@@ -15,13 +15,19 @@ use super::running::Running;
 /// The first git that takes settings from the environment, which is how filters are turned off.
 const MIN_VERSION: [u32; 2] = [2, 31];
 
-/// What a hook or a shell may have set, which would point git at another repository or index.
-const INHERITED: [&str; 5] = [
+/// What a hook or a shell may have set, which would point git at another repository or index, or
+/// change what a path in a command means.
+const INHERITED: [&str; 9] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
     "GIT_INDEX_FILE",
     "GIT_PREFIX",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    // With this, `git config` would list one file's settings, and hide the filters and the hooks.
+    "GIT_CONFIG",
 ];
 
 impl Git {
@@ -35,8 +41,9 @@ impl Git {
         Ok(answer.map(|answer| answer.trim_end().to_str_lossy().into_owned()))
     }
 
-    /// Starts a command that reads the work tree, where `.gitattributes` could start a filter. It
-    /// gets these further settings and environment variables.
+    /// Starts a command that reads the work tree, where `.gitattributes` could start a filter, or
+    /// that writes an index, which could start a hook. It gets these further settings and
+    /// environment variables.
     pub fn start_unfiltered(
         &self,
         args: &[&str],
@@ -51,7 +58,10 @@ impl Git {
         let given = env::var("GIT_CONFIG_COUNT").unwrap_or_default();
         let mut count: usize = given.parse().unwrap_or(0);
         let no_filters = self.filter_settings().map(|key| (key, ""));
-        for (key, value) in no_filters.chain(settings.iter().copied()) {
+        // `core.hooksPath` has no bearing on the hooks that settings define, as of git 2.54.
+        let switches = self.hook_switches();
+        let no_hooks = switches.iter().map(|key| (key.as_str(), "false"));
+        for (key, value) in no_filters.chain(no_hooks).chain(settings.iter().copied()) {
             command.env(format!("GIT_CONFIG_KEY_{count}"), key);
             command.env(format!("GIT_CONFIG_VALUE_{count}"), value);
             count += 1;

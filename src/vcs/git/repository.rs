@@ -214,6 +214,13 @@ impl Git {
         keys.filter(|key| key.starts_with("filter."))
     }
 
+    /// For each hook that the settings define, the key that turns it on or off.
+    pub fn hook_switches(&self) -> Vec<String> {
+        let keys = self.settings().iter().map(|(key, _)| key);
+        let names = keys.filter_map(|key| key.strip_prefix("hook.")?.strip_suffix(".event"));
+        names.map(|name| format!("hook.{name}.enabled")).collect()
+    }
+
     pub fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().expect("no holder panics")
     }
