@@ -1,6 +1,7 @@
 //! The files that differ between two revisions.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use super::file_diff::{ChangedFile, FileDiff};
 use super::revision::Revision;
 use super::sources::Sources;
-use super::{later_markers, markers, renames};
+use super::{later_markers, markers, renames, undone};
 use crate::model::{ChangeKind, Content, NoText, RelPath, Side, Text, batches};
 
 /// It holds only the list of files. Their contents are read when they are asked for.
@@ -38,6 +39,40 @@ impl<'a> Diff<'a> {
         diff.files = paired.files;
         diff.notes.extend(paired.note);
         Ok(diff)
+    }
+
+    /// The same diff, with what is committed or staged and was undone in the work tree only. The
+    /// old side must stand on the review's base.
+    pub fn with_undone(mut self) -> Result<Diff<'a>> {
+        let (Some(base), Revision::WorkTree) = (self.from.commit(), &self.to) else {
+            return Ok(self);
+        };
+        let mut own_rows = Vec::new();
+        for (path, found) in undone::find(&self.sources, base)? {
+            let seen = self.from.undone_seen(&path);
+            let is_partly_read = seen == Some(&found.undone().partly_read);
+            match self.index_of(&path) {
+                Some(index) if is_partly_read => _ = self.files.remove(index),
+                Some(index) => {
+                    self.files[index].undone = Some(Arc::new(found.undone().clone()));
+                    continue;
+                }
+                None if seen == Some(&found.undone().digest) => continue,
+                None => {}
+            }
+            own_rows.push((path, found));
+        }
+        let paths: Vec<_> = own_rows.iter().map(|(path, _)| path).collect();
+        let olds = self.identities(Side::Old, &paths)?;
+        for ((path, found), old) in own_rows.into_iter().zip(olds) {
+            let (undone, is_in_new) = found.into_own_row();
+            if let Some(mut file) = ChangedFile::new(&path, old.is_some(), is_in_new) {
+                file.undone = Some(Arc::new(undone));
+                self.files.push(file);
+            }
+        }
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(self)
     }
 
     /// The same diff, in which writing, editing or removing a marker is no change.
@@ -81,10 +116,13 @@ impl<'a> Diff<'a> {
 
     /// The file with this name on the new side, else the one that had it on the old.
     pub fn file(&self, path: &RelPath) -> Option<&ChangedFile> {
-        match self.files.binary_search_by(|file| file.path.cmp(path)) {
-            Ok(index) => Some(&self.files[index]),
-            Err(_) => self.files.iter().find(|file| file.old_path == *path),
-        }
+        Some(&self.files[self.index_of(path)?])
+    }
+
+    fn index_of(&self, path: &RelPath) -> Option<usize> {
+        let by_new_name = self.files.binary_search_by(|file| file.path.cmp(path));
+        let by_old_name = || self.files.iter().position(|file| file.old_path == *path);
+        by_new_name.ok().or_else(by_old_name)
     }
 
     /// What the list of files may have missed, or may hold by mistake.
@@ -166,7 +204,16 @@ impl<'a> Diff<'a> {
             self.contents(side, &names)
         };
         let ignores_markers = self.ignores_markers;
-        let (olds, news) = (contents_on(Side::Old)?, contents_on(Side::New)?);
+        let (olds, mut news) = (contents_on(Side::Old)?, contents_on(Side::New)?);
+        let versions: Vec<_> = files.iter().flat_map(|it| it.shown_version()).collect();
+        if !versions.is_empty() {
+            let mut recorded = self.sources.recorded(&versions)?.into_iter();
+            for (file, new) in files.iter().zip(&mut news) {
+                if file.shown_version().is_some() {
+                    *new = recorded.next().flatten();
+                }
+            }
+        }
         let sides = (files, olds, news).into_par_iter();
         let read = sides.map(|(&file, mut old, new)| {
             if ignores_markers {
@@ -221,10 +268,6 @@ impl<'a> Diff<'a> {
             };
             self.notes
                 .push(format!("{name} changed, but is left out because {why}"));
-        }
-        for folder in &listed.nested {
-            let note = format!("{folder} is a repository of its own, so its files are left out");
-            self.notes.push(note);
         }
         Ok(())
     }

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
 use super::hunks::{self, DiffLine, Sign, exact_hunks};
+use super::undone::Undone;
 use super::{markers, note};
 use crate::model::{ChangeKind, Charset, Content, Line, Mode, NoText, RelPath, Side, Text};
 use crate::tracking::Hunk;
+use crate::vcs::Recorded;
 
 #[derive(Clone, Debug)]
 pub struct ChangedFile {
@@ -18,6 +20,8 @@ pub struct ChangedFile {
     /// The same as `path`, unless it was renamed.
     pub old_path: RelPath,
     pub kind: ChangeKind,
+    /// Only a diff that is `with_undone` has any.
+    pub undone: Option<Arc<Undone>>,
 }
 
 /// A changed file with its contents and its hunks.
@@ -45,10 +49,23 @@ impl ChangedFile {
             (true, true) => ChangeKind::Modified,
         };
         Some(ChangedFile {
+            kind,
+            ..ChangedFile::modified(path)
+        })
+    }
+
+    pub fn modified(path: &RelPath) -> ChangedFile {
+        ChangedFile {
             path: path.clone(),
             old_path: path.clone(),
-            kind,
-        })
+            kind: ChangeKind::Modified,
+            undone: None,
+        }
+    }
+
+    /// The committed or staged version that is its new side, in place of the work tree's.
+    pub fn shown_version(&self) -> Option<&Recorded> {
+        self.undone.as_ref()?.shown.as_ref()
     }
 
     pub fn name_on(&self, side: Side) -> &RelPath {
@@ -88,13 +105,8 @@ impl FileDiff {
         old: Option<Content>,
         new: Option<Content>,
     ) -> FileDiff {
-        let file = ChangedFile {
-            path: path.clone(),
-            old_path: path.clone(),
-            kind: ChangeKind::Modified,
-        };
         let old = markers::with_markers_of(new.as_ref(), old, path);
-        FileDiff::new(file, old, new)
+        FileDiff::new(ChangedFile::modified(path), old, new)
     }
 
     /// The old content with the picked hunks applied, as `git add -p` would stage them. `None` if
@@ -229,7 +241,9 @@ impl FileDiff {
 
     /// Why it has no hunks, or what else changed in it.
     pub fn note(&self) -> Option<String> {
-        note::describe(self.old.as_ref(), self.new.as_ref(), self.file.kind)
+        let mut notes = note::describe(self.old.as_ref(), self.new.as_ref(), self.file.kind);
+        notes.extend(self.file.undone.as_ref().map(|it| it.note.clone()));
+        (!notes.is_empty()).then(|| notes.join("; "))
     }
 
     /// A function that decodes a line from the encoding of its side. The line end stays.
@@ -247,7 +261,7 @@ impl FileDiff {
     }
 }
 
-/// A missing file, a link and a submodule have no lines, so whatever replaces one is all new.
+/// A missing file, a link and a folder have no lines, so whatever replaces one is all new.
 fn lines_of(content: Option<&Content>) -> Result<Text, NoText> {
     match content {
         Some(content) if content.mode.is_file() => content.text(),

@@ -18,6 +18,7 @@ mod row_map;
 mod snapshot;
 mod snapshot_budget;
 mod sources;
+mod undone;
 mod whitespace;
 mod words;
 

@@ -1,13 +1,18 @@
 //! Words for the changes that hunks cannot show, so that none is hidden.
 
+use std::collections::BTreeSet;
+
 use bstr::ByteSlice;
 
-use crate::model::{ChangeKind, Content, Mode, NoText, Text};
+use crate::model::{ChangeKind, Content, FolderListing, Mode, NoText, Text};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// `None` where the hunks say it all. A side is `None` if the file is not there.
-pub fn describe(old: Option<&Content>, new: Option<&Content>, kind: ChangeKind) -> Option<String> {
+/// A folder's note names no more files than this.
+const MAX_NAMED_FILES: usize = 3;
+
+/// Empty where the hunks say it all. A side is `None` if the file is not there.
+pub fn describe(old: Option<&Content>, new: Option<&Content>, kind: ChangeKind) -> Vec<String> {
     let mut notes = Vec::new();
     let is_special = |side: Option<&Content>| side.is_some_and(|content| !content.mode.is_file());
     if is_special(old) || is_special(new) {
@@ -24,7 +29,7 @@ pub fn describe(old: Option<&Content>, new: Option<&Content>, kind: ChangeKind) 
             notes.extend(of_files(old.filter(file), new.filter(file)));
         }
     }
-    (!notes.is_empty()).then(|| notes.join("; "))
+    notes
 }
 
 /// Why a file is listed although its two sides are the same.
@@ -37,12 +42,22 @@ fn of_same(kind: ChangeKind) -> &'static str {
     }
 }
 
-/// For a link or a submodule on either side.
+/// For a link, a submodule or a folder on either side.
 fn of_special(old: Option<&Content>, new: Option<&Content>) -> String {
-    match (old.map(special_name), new.map(special_name)) {
+    let what = match (old.map(special_name), new.map(special_name)) {
+        (Some(old), Some(new)) if old == new => new,
         (Some(old), Some(new)) => format!("{old} became {new}"),
         (Some(old), None) => format!("deleted {old}"),
         (None, new) => format!("new {}", new.unwrap_or_default()),
+    };
+    let (old_files, new_files) = (listed_files(old), listed_files(new));
+    let differing = old_files.symmetric_difference(&new_files);
+    let names = BTreeSet::from_iter(differing.map(|(name, _)| name.as_str()));
+    let named = Vec::from_iter(names.iter().copied().take(MAX_NAMED_FILES)).join(", ");
+    match names.len().saturating_sub(MAX_NAMED_FILES) {
+        _ if names.is_empty() || new.is_none() => what,
+        0 => format!("{what}, with changes to {named}"),
+        more => format!("{what}, with changes to {named} and {more} more"),
     }
 }
 
@@ -50,9 +65,16 @@ fn special_name(content: &Content) -> String {
     let bytes = content.bytes.clone().unwrap_or_default();
     match content.mode {
         Mode::Link => format!("link to {}", bytes.as_bstr()),
-        Mode::Submodule => format!("submodule at {:.7}", bytes.to_str_lossy()),
+        Mode::Submodule => format!("submodule at {:.7}", FolderListing::of(content).title),
+        Mode::Folder => FolderListing::of(content).title,
         Mode::File | Mode::Executable => "file".into(),
     }
+}
+
+fn listed_files(side: Option<&Content>) -> BTreeSet<(String, String)> {
+    let folder = side.filter(|it| matches!(it.mode, Mode::Submodule | Mode::Folder));
+    let files = folder.map(|it| FolderListing::of(it).files);
+    files.into_iter().flatten().collect()
 }
 
 fn of_mode(old: Option<&Content>, new: Option<&Content>) -> Option<String> {

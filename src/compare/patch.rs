@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::file_diff::FileDiff;
 use super::hunks::{self, DiffLine, Sign};
-use crate::model::{Content, Mode, NoText, RelPath, Text, is_binary, utf16_of};
+use crate::model::{Content, FolderListing, Mode, NoText, RelPath, Text, is_binary, utf16_of};
 use crate::vcs::Vcs;
 
 const CONTEXT: usize = 3;
@@ -27,6 +27,10 @@ struct PatchSide<'a> {
 
 /// The inner error says why the file can have no patch.
 pub fn patch(diff: &FileDiff, vcs: &dyn Vcs) -> Result<Result<Vec<u8>, NoText>> {
+    // A patch leads to the work tree, where this file has not changed.
+    if diff.file.shown_version().is_some() {
+        return Ok(Ok(Vec::new()));
+    }
     let old = PatchSide::new(&diff.file.old_path, diff.old.as_ref());
     let new = PatchSide::new(&diff.file.path, diff.new.as_ref());
     let (old, new) = match (old, new) {
@@ -54,10 +58,14 @@ impl<'a> PatchSide<'a> {
         let Some(content) = content else {
             return Ok(PatchSide::absent(path));
         };
-        let mut bytes = content.bytes.clone()?;
-        if content.mode == Mode::Submodule {
-            bytes = [b"Subproject commit ", &bytes[..], b"\n"].concat().into();
-        }
+        let bytes = match content.mode {
+            Mode::Folder => return Err(NoText::NotAFile),
+            Mode::Submodule => {
+                let commit = FolderListing::of(content).title;
+                format!("Subproject commit {commit}\n").into_bytes().into()
+            }
+            _ => content.bytes.clone()?,
+        };
         let mode = Some(content.mode);
         Ok(PatchSide { path, mode, bytes })
     }
@@ -201,6 +209,7 @@ fn octal(mode: Mode) -> &'static str {
         Mode::Executable => "100755",
         Mode::Link => "120000",
         Mode::Submodule => "160000",
+        Mode::Folder => "040000",
     }
 }
 

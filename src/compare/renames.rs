@@ -52,6 +52,7 @@ pub fn pair(
             path: new.paths[to].clone(),
             old_path: old.paths[from].clone(),
             kind: ChangeKind::Renamed,
+            undone: None,
         }));
     }
 

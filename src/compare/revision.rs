@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{CommitId, Content, RelPath};
+use crate::model::{CommitId, Content, ContentHash, RelPath};
 
 #[derive(Clone)]
 pub enum Revision {
@@ -34,6 +34,14 @@ impl Revision {
             Revision::Commit(commit) => Some(commit),
             Revision::WorkTree => None,
             Revision::Snapshot(snapshot) => snapshot.base.as_ref(),
+        }
+    }
+
+    /// What a snapshot has noted of the change to `path` that the work tree undid.
+    pub(super) fn undone_seen(&self, path: &RelPath) -> Option<&ContentHash> {
+        match self {
+            Revision::Snapshot(it) if it.files.contains_key(path) => it.undone.get(path),
+            _ => None,
         }
     }
 

@@ -17,6 +17,8 @@ pub struct Snapshot {
     pub upstream: Option<CommitId>,
     /// `None` is a file that was deleted.
     pub files: BTreeMap<RelPath, Option<SnapshotFile>>,
+    /// For some of those files, the digest of a change that only a commit or the index had.
+    pub undone: BTreeMap<RelPath, ContentHash>,
 }
 
 #[derive(Clone)]
@@ -47,7 +49,9 @@ impl Snapshot {
     pub fn load(sources: &Sources, id: SnapshotId) -> Result<Snapshot> {
         let record = sources.store()?.snapshot(id)?;
         let mut files = BTreeMap::new();
+        let mut undone = BTreeMap::new();
         for file in record.files {
+            undone.extend(file.undone.map(|digest| (file.path.clone(), digest)));
             let kept = file.hash.map(|hash| SnapshotFile {
                 mode: file.mode,
                 hash,
@@ -59,6 +63,7 @@ impl Snapshot {
             base: record.base,
             upstream: record.upstream,
             files,
+            undone,
         })
     }
 
@@ -76,6 +81,7 @@ impl Snapshot {
                 hash: file.map(|file| file.hash.clone()),
                 mode: file.and_then(|file| file.mode),
                 blob,
+                undone: self.undone.get(path).cloned(),
             });
         }
         writer.add_snapshot(&SnapshotRecord {
@@ -153,7 +159,7 @@ impl SnapshotFile {
             mode: Some(content.mode),
             // No content hashes to the empty string, so a file that could not be read differs
             // from any that can be.
-            hash: content.hash().unwrap_or(ContentHash(String::new())),
+            hash: content.hash().unwrap_or_default(),
             bytes: content.bytes.clone().map_or(Kept::No, Kept::InMemory),
         }
     }

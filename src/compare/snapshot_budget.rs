@@ -43,6 +43,12 @@ pub fn take_snapshot(
     for file in files.iter().filter(|file| file.kind == ChangeKind::Renamed) {
         snapshot.set(&file.old_path, None);
     }
+    for file in files {
+        if let Some(undone) = &file.undone {
+            let digest = undone.digest.clone();
+            snapshot.undone.insert(file.path.clone(), digest);
+        }
+    }
     let paths = by_worth(files, sources);
     let mut bytes_left = budget.total;
     let mut unkept = Vec::new();

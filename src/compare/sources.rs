@@ -8,9 +8,9 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, Text};
+use crate::model::{CommitId, Content, ContentHash, NoText, RelPath, Text};
 use crate::store::Store;
-use crate::vcs::ChangedPaths;
+use crate::vcs::{ChangedPaths, Recorded};
 use crate::workspace::{ListingThread, Workspace};
 
 /// A commit, and another or else the work tree.
@@ -165,6 +165,12 @@ impl<'a> Sources<'a> {
         Ok(contents)
     }
 
+    pub(super) fn recorded(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
+        let vcs = self.workspace.vcs();
+        vcs.context("only a repository records versions")?
+            .recorded_contents(versions)
+    }
+
     /// Files of the work tree, in the form that a commit would store.
     pub(super) fn in_work_tree(&self, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
         let workspace = self.workspace;
@@ -179,10 +185,8 @@ impl<'a> Sources<'a> {
             return Ok(contents);
         };
         for (path, content) in paths.iter().zip(&mut contents) {
-            if content.is_none() && workspace.root().join(path).is_dir() {
-                let commit = vcs.submodule_commit(path)?;
-                *content =
-                    commit.map(|id| Content::new(Mode::Submodule, id.to_string().into_bytes()));
+            if content.is_none() {
+                *content = vcs.folder(path);
             }
         }
         let mut files = Vec::new();

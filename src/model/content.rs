@@ -16,7 +16,7 @@ pub type Text = Arc<Vec<u8>>;
 #[derive(Clone, Debug)]
 pub struct Content {
     pub mode: Mode,
-    /// A link holds its target, and a submodule the id of its commit.
+    /// A link holds its target, and a submodule or a folder its `FolderListing`.
     pub bytes: Result<Text, NoText>,
     /// Set where `bytes` is not at hand and yet was hashed, so that it can still be compared.
     pub known_hash: Option<ContentHash>,
@@ -29,10 +29,12 @@ pub enum Mode {
     Executable,
     Link,
     Submodule,
+    /// A folder that is one row, since version control does not list its files.
+    Folder,
 }
 
 /// The BLAKE3 hash of some bytes, in hex. It is also their key in the store.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ContentHash(pub String);
 
 /// Why a path has no text to give. Each message reads on from the file's name.
@@ -71,6 +73,14 @@ impl Content {
             mode,
             bytes: Err(why),
             known_hash: None,
+        }
+    }
+
+    /// Only as much as `is_same` needs.
+    pub fn without_bytes(self) -> Content {
+        Content {
+            known_hash: self.hash(),
+            ..Content::unavailable(self.mode, NoText::NotKept)
         }
     }
 

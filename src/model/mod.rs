@@ -7,6 +7,7 @@ mod checkout;
 mod comment;
 mod content;
 mod error;
+mod folder_listing;
 mod ids;
 mod lines;
 mod place;
@@ -26,6 +27,7 @@ pub use content::{
     encoding_named, is_binary, utf16_of,
 };
 pub use error::Error;
+pub use folder_listing::FolderListing;
 pub use ids::{ChangeId, CommentId, CommitId, ReviewId, short_id};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath, is_repository_folder};

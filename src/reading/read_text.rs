@@ -51,7 +51,7 @@ pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     }
     Ok(ReadText {
         snapshot,
-        diff,
+        diff: diff.with_undone()?,
         adopted,
     })
 }
@@ -95,6 +95,17 @@ impl NewReadText {
 
     /// Makes `content` a file's read text. If the file was renamed, the rename is read too.
     pub fn set(&mut self, file: &ChangedFile, content: Option<&Content>) {
+        match &file.undone {
+            // The read text becomes the work tree's, whichever version the row showed.
+            Some(undone) if undone.is_read_at(content) => {
+                return self.whole_files.push(file.clone());
+            }
+            Some(undone) if undone.shown.is_some() => {
+                let digest = undone.partly_read.clone();
+                self.snapshot.undone.insert(file.path.clone(), digest);
+            }
+            _ => {}
+        }
         self.snapshot.set(&file.old_path, None);
         self.snapshot.set(&file.path, content);
     }

@@ -52,7 +52,7 @@ pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> 
         Since::Base => {
             vcs_of(context)?;
             let review = current::open(context)?;
-            Diff::new(&review.sources, review.base_revision()?, to)
+            Diff::new(&review.sources, review.base_revision()?, to)?.with_undone()
         }
         Since::Round => {
             last_round::since_last_round(&last_round::review_with_last_round(context)?, to)

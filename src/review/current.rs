@@ -180,7 +180,7 @@ impl<'a> Review<'a> {
     /// From the base to the work tree. Outside a repository it is empty.
     pub fn changeset(&self) -> Result<&Diff<'a>> {
         get_or_find(&self.changeset, || {
-            Diff::new(&self.sources, self.base_revision()?, Revision::WorkTree)
+            Diff::new(&self.sources, self.base_revision()?, Revision::WorkTree)?.with_undone()
         })
     }
 

@@ -24,6 +24,8 @@ pub struct FileRecord {
     pub mode: Option<Mode>,
     /// `None` if its bytes were not kept.
     pub blob: Option<ContentHash>,
+    /// The digest of a change to it that only a commit or the index had.
+    pub undone: Option<ContentHash>,
 }
 
 impl Store {
@@ -36,13 +38,14 @@ impl Store {
 
     pub fn snapshot(&self, id: SnapshotId) -> Result<SnapshotRecord> {
         let (base, upstream) = self.snapshot_commits(id)?;
-        let sql = "SELECT path, hash, mode, blob FROM snapshot_files WHERE snapshot = ?";
+        let sql = "SELECT path, hash, mode, blob, undone FROM snapshot_files WHERE snapshot = ?";
         let files = self.rows(sql, [id], |row| {
             Ok(FileRecord {
                 path: row.get(0)?,
                 hash: row.get(1)?,
                 mode: row.get(2)?,
                 blob: row.get(3)?,
+                undone: row.get(4)?,
             })
         })?;
         Ok(SnapshotRecord {
@@ -68,8 +71,8 @@ impl Writer<'_> {
         let id = self.connection.last_insert_rowid();
         for file in &snapshot.files {
             self.run(
-                "INSERT INTO snapshot_files VALUES (?, ?, ?, ?, ?)",
-                params![id, file.path, file.hash, file.mode, file.blob],
+                "INSERT INTO snapshot_files VALUES (?, ?, ?, ?, ?, ?)",
+                params![id, file.path, file.hash, file.mode, file.blob, file.undone],
             )?;
         }
         Ok(id)
@@ -103,6 +106,7 @@ impl SnapshotRecord {
             add(file.hash.as_ref().map(|hash| hash.0.as_str()));
             add(file.mode.map(|mode| mode.to_string()).as_deref());
             add(file.blob.as_ref().map(|blob| blob.0.as_str()));
+            add(file.undone.as_ref().map(|digest| digest.0.as_str()));
         }
         ContentHash(hasher.finalize().to_string())
     }

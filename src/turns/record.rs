@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::changes::differ;
 use super::{holds, is_overdue};
 use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
-use crate::model::{self, Agent, ChangeKind, Ending, Error, RelPath};
+use crate::model::{self, Agent, Ending, Error};
 use crate::review::context::Context;
 use crate::store::{SnapshotId, Subject, TurnEnd, TurnRecord, Writer};
 use crate::summary;
@@ -145,12 +145,7 @@ fn newly_ignored(sources: &Sources, worktree: &str, listed: &Diff) -> Result<Vec
         paths.extend(files.into_iter().map(|file| file.path));
     }
     paths.retain(|path| listed.file(path).is_none() && sources.workspace.has_file(path));
-    let as_changed = |path: RelPath| ChangedFile {
-        old_path: path.clone(),
-        path,
-        kind: ChangeKind::Modified,
-    };
-    Ok(paths.into_iter().map(as_changed).collect())
+    Ok(paths.iter().map(ChangedFile::modified).collect())
 }
 
 impl Recording<'_> {

@@ -124,11 +124,10 @@ pub trait Vcs: Send + Sync {
     /// False once a commit has been pruned.
     fn has_commit(&self, commit: &CommitId) -> Result<bool>;
 
-    /// The files on disk whose edits `changed_paths` would miss, since the user has hidden them.
+    /// The files on disk whose edits `changed_paths` would miss.
     fn unwatched_files(&self) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
-
     /// A hint that the work tree's changed paths and their old texts are about to be asked for.
     fn get_ready(&self) {}
 
@@ -154,8 +153,11 @@ pub trait Vcs: Send + Sync {
     /// a file twice changes nothing more.
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()>;
 
-    /// The commit that the submodule at `path` is at, if there is one.
-    fn submodule_commit(&self, path: &RelPath) -> Result<Option<CommitId>>;
+    /// What each version holds, or `None` where it deletes its file.
+    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>>;
+
+    /// The folder at `path`, if a listing of the work tree took it for one row.
+    fn folder(&self, path: &RelPath) -> Option<Content>;
 
     /// The id that `bytes` would have as a file. A binary patch must state it.
     fn object_id(&self, bytes: &[u8]) -> Result<String>;
@@ -224,8 +226,24 @@ pub struct ChangedPaths {
     pub paths: Vec<ChangedPath>,
     /// Changed files that no `RelPath` can name: they are not UTF-8, or lead through a `.jj`.
     pub unnamed: Vec<String>,
-    /// Untracked folders that are repositories of their own.
-    pub nested: Vec<String>,
+    /// For the work tree: what the last commit or the index has changed, in a file that has been
+    /// edited since. The commit's version of a file comes first.
+    pub recorded: Vec<Recorded>,
+}
+
+/// A version of a file that version control keeps, and that differs from the base's.
+#[derive(Clone, Debug)]
+pub struct Recorded {
+    pub path: RelPath,
+    pub keeper: Keeper,
+    /// `None` if it deletes the file.
+    entry: Option<git::TreeEntry>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Keeper {
+    Commit,
+    Index,
 }
 
 #[derive(Clone, Debug)]

@@ -42,7 +42,15 @@ fn with_every_kind_of_change() -> Sandbox {
     repo
 }
 
-const EVERY_KIND: [&str; 5] = ["deleted", "moved", "new/é.rs", "staged", "unstaged"];
+const EVERY_KIND: [&str; 7] = [
+    "deleted",
+    "moved",
+    "new/é.rs",
+    "staged",
+    "uncached",
+    "undone",
+    "unstaged",
+];
 
 #[test]
 fn it_is_the_work_tree_against_the_base() {
@@ -93,19 +101,27 @@ fn a_branch_that_is_not_checked_out_is_not_read_a_file_at_a_time() {
 }
 
 #[test]
-fn check_warns_of_files_that_git_is_told_to_skip() {
-    let repo = Sandbox::repo(&[("a", "one\n"), ("b", "one\n"), ("sparse", "one\n")]);
-    repo.git("update-index --skip-worktree sparse");
-    fs::remove_file(repo.root.join("sparse")).unwrap();
-    assert!(!warnings(&repo, "check").contains("cannot be seen"));
-
-    repo.git("update-index --assume-unchanged a");
-    repo.git("update-index --skip-worktree b");
-    let said = warnings(&repo, "check");
-    assert!(
-        said.contains("edits to a and 1 other file cannot be seen"),
-        "{said}"
-    );
+fn what_the_environment_says_of_paths_in_commands_changes_nothing() {
+    let repo = with_every_kind_of_change();
+    repo.git("config filter.some.clean 'touch ../ran; cat'");
+    repo.write(".git/info/attributes", "touched filter=some\n");
+    repo.write("touched", "touched");
+    let expected = repo.run("diff");
+    for (name, value) in [
+        ("GIT_ICASE_PATHSPECS", "1"),
+        ("GIT_GLOB_PATHSPECS", "1"),
+        ("GIT_NOGLOB_PATHSPECS", "1"),
+        ("GIT_LITERAL_PATHSPECS", "0"),
+        ("GIT_CONFIG", "/dev/null"),
+    ] {
+        let output = repo.command("diff").env(name, value).output().unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout).trim(),
+            expected.trim(),
+            "{name}"
+        );
+        assert!(!repo.home.join("ran").exists(), "{name}");
+    }
 }
 
 #[test]
@@ -447,14 +463,4 @@ fn a_base_follows_its_branch_through_rebases_rewrites_and_landing() {
     }
     repo.git("branch -D dev");
     assert!(warnings(&repo, "summary").contains("dev, which the base follows, is gone"));
-}
-
-#[test]
-fn an_untracked_repository_is_said_to_be_left_out_and_a_work_tree_is_not() {
-    let repo = Sandbox::repo(&[("a.rs", "one\n")]);
-    repo.git("init -q inner");
-    repo.write("inner/b.rs", "two\n");
-    repo.git("worktree add -q linked");
-    let expected = "warning: inner is a repository of its own, so its files are left out\n";
-    assert_eq!(warnings(&repo, "diff"), expected);
 }

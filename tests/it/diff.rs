@@ -133,7 +133,7 @@ fn what_has_no_lines_gets_a_note() {
     let before = submodule.git("rev-parse --short=7 HEAD");
     submodule.commit();
     let after = submodule.git("rev-parse --short=7 HEAD");
-    submodule.write("dirty", "in its own review");
+    submodule.write("dirty", "not committed");
     repo.write("image", "\0two");
     repo.write("ends", "a\r\nb");
     repo.write("empty", "");
@@ -146,7 +146,7 @@ fn what_has_no_lines_gets_a_note() {
         "ends 2 line ends changed from LF to CRLF; no line end on the last line",
         "huge 0 the new text is over the limit of 16 MiB",
         "image 0 binary file",
-        &format!("lib 0 submodule at {before} became submodule at {after}"),
+        &format!("lib 0 submodule at {before} became submodule at {after}, with changes to dirty"),
         "link 0 link to image became link to run",
         "run 0 mode changed to executable",
     ];

@@ -16,6 +16,7 @@ mod feedback;
 mod findings;
 mod following;
 mod gate;
+mod hidden_changes;
 mod history;
 mod import;
 mod inbox;

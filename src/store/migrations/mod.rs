@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("v8.sql"),
     include_str!("v9.sql"),
     include_str!("v10.sql"),
+    include_str!("v11.sql"),
 ];
 
 pub const CURRENT_FORMAT: usize = MIGRATIONS.len();

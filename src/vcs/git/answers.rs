@@ -18,6 +18,8 @@ pub struct Answers {
     tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
     /// By the attributes' names and a path.
     pub attributes: HashMap<(String, String), Vec<String>>,
+    /// The work tree's folders that are one row.
+    pub folders: HashMap<RelPath, Content>,
 }
 
 /// The files that were last read. An object's content never changes, so they are kept from one

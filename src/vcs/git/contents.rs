@@ -25,7 +25,7 @@ const LS_TREE_SIZE_FIELD: usize = 3;
 const LS_FILES_ID_FIELD: usize = 1;
 
 /// A file as a tree or the index lists it.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TreeEntry {
     pub mode: Mode,
     id: String,
@@ -53,7 +53,10 @@ impl TreeEntry {
 }
 
 pub fn in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
-    let entries = tree_entries(git, commit, paths)?;
+    of_entries(git, &tree_entries(git, commit, paths)?)
+}
+
+pub fn of_entries(git: &Git, entries: &[Option<TreeEntry>]) -> Result<Vec<Option<Content>>> {
     let mut contents = Vec::new();
     let mut unread = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
@@ -139,18 +142,6 @@ pub fn sizes_in_commit(git: &Git, commit: &CommitId, paths: &[&RelPath]) -> Resu
 pub fn in_index(git: &Git, paths: &[&RelPath]) -> Result<HashMap<String, TreeEntry>> {
     let command = ["ls-files", "-z", "--stage"];
     list(git, &command, LS_FILES_ID_FIELD, paths)
-}
-
-/// The commit that a submodule has checked out or, if it has none, the one that the index names.
-pub fn submodule_commit(git: &Git, path: &RelPath) -> Result<Option<CommitId>> {
-    let listed = in_index(git, &[path])?.remove(path.as_str());
-    let Some(listed) = listed.filter(|listed| listed.mode == Mode::Submodule) else {
-        return Ok(None);
-    };
-    match Git::at(&git.root.join(path)) {
-        Some(submodule) => submodule.resolve("HEAD"),
-        None => Ok(Some(listed.id.into())),
-    }
 }
 
 /// Runs a command that prints `<mode> … <id> …\t<name>` for each of `paths` that it has.

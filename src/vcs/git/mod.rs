@@ -10,26 +10,33 @@ mod conversion;
 mod default_branch;
 mod discovery;
 pub mod elsewhere;
+pub mod folders;
 mod head;
 mod head_start;
+mod listing;
 pub mod log;
+mod output;
 mod overlap;
 mod partial_clone;
 mod private_index;
+mod private_rules;
 pub mod reflog;
 mod refs;
 mod repository;
 mod running;
+mod unwatched;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::contents::TreeEntry;
 pub use self::discovery::from_environment;
 pub use self::repository::Git;
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Vcs,
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Recorded,
+    Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -195,10 +202,6 @@ impl Vcs for Git {
         Ok(answer.is_some())
     }
 
-    fn unwatched_files(&self) -> Result<Vec<String>> {
-        changed_paths::unwatched(self)
-    }
-
     fn get_ready(&self) {
         // Whoever needs the answers will meet any failure again.
         _ = head_start::give(self);
@@ -240,8 +243,13 @@ impl Vcs for Git {
         conversion::convert_for_commit(self, files)
     }
 
-    fn submodule_commit(&self, path: &RelPath) -> Result<Option<CommitId>> {
-        contents::submodule_commit(self, path)
+    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
+        let entries = versions.iter().map(|version| version.entry.clone());
+        contents::of_entries(self, &Vec::from_iter(entries))
+    }
+
+    fn folder(&self, path: &RelPath) -> Option<Content> {
+        self.answers().folders.get(path).cloned()
     }
 
     fn object_id(&self, bytes: &[u8]) -> Result<String> {

@@ -11,8 +11,10 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use etcetera::BaseStrategy;
 
-use super::changed_paths::{self, OPTIONS};
+use super::changed_paths::OPTIONS;
+use super::listing::{Listing, Untracked};
 use super::repository::Git;
+use super::unwatched::Unwatched;
 use crate::model::{CommitId, short_id};
 use crate::vcs::ChangedPaths;
 
@@ -34,8 +36,13 @@ const SETTINGS: [(&str, &str); 6] = [
 
 impl Git {
     /// The paths that may differ from `from` on disk. The files of `tracked` count even where they
-    /// are ignored.
-    pub fn changed_on_disk(&self, from: &CommitId, tracked: &CommitId) -> Result<ChangedPaths> {
+    /// are ignored. `head` is the last commit, if that may be merged without what is on disk.
+    pub fn changed_on_disk(
+        &self,
+        from: &CommitId,
+        tracked: &CommitId,
+        head: Option<&CommitId>,
+    ) -> Result<ChangedPaths> {
         let scratch = tempfile::tempdir()?;
         let index = scratch.path().join("index");
         let no_attributes = self.empty_tree()?;
@@ -53,23 +60,38 @@ impl Git {
             _ = fs::remove_file(&index);
             run(&read_tree)?;
         }
+        let since = |commit: &CommitId| {
+            let command = ["diff-index", "--raw"];
+            run(&[&command[..], &OPTIONS, &[commit.as_str(), "--"]].concat())
+        };
         let compare = || {
             run(&["update-index", "-q", "--ignore-submodules", "--refresh"])?;
-            let command = ["diff-index", "--raw"];
-            run(&[&command[..], &OPTIONS, &[from.as_str(), "--"]].concat())
+            let since_head = head.map_or(Ok(Vec::new()), since)?;
+            anyhow::Ok((since(from)?, since_head))
         };
-        let others = ["-z", "--others", "--exclude-standard", "--exclude=.jj"];
-        let list_untracked = || run(&[&["ls-files"], &others[..]].concat());
+        let others = ["ls-files", "-z", "--others", "--exclude-standard"];
+        let list_others = |options: &[&str]| run(&[&others[..], options].concat());
+        let list_untracked = || {
+            let ignored = list_others(&["--ignored", "--directory"])?;
+            anyhow::Ok((list_others(&["--exclude=.jj"])?, ignored))
+        };
         let (differing, untracked) = rayon::join(compare, list_untracked);
-        let (differing, untracked) = (differing?, untracked?);
+        let ((since_from, since_head), (listed, ignored)) = (differing?, untracked?);
         if let Some(cached) = cached {
             _ = update_cache(&index, &cached);
         }
-        // A name that ends in a slash is another repository.
-        let is_file = |name: &&[u8]| !name.is_empty() && !name.ends_with(b"/");
-        let untracked = untracked.split_str("\0").filter(is_file);
-        Ok(changed_paths::to_be_compared(&differing, untracked))
+        let untracked = Untracked {
+            listed: names_in(&listed),
+            ignored: names_in(&ignored),
+        };
+        let unwatched = Unwatched::read(&self.root, &index, from, run)?;
+        let listing = Listing::without_index(&since_from, &since_head);
+        Ok(listing.finish(self, from, &untracked, &unwatched))
     }
+}
+
+fn names_in(output: &[u8]) -> Vec<&[u8]> {
+    output.split_str("\0").filter(|it| !it.is_empty()).collect()
 }
 
 fn cached_index(root: &Path) -> Option<PathBuf> {

@@ -13,6 +13,7 @@ use bstr::ByteSlice;
 
 use super::repository::{Jj, quoted};
 use crate::model::{CommitId, Content, Mode, RelPath};
+use crate::vcs::git::folders;
 use crate::vcs::{ChangedPath, ChangedPaths, Vcs};
 
 const FIRST_SIDE: &str = ".jjconflict-side-0";
@@ -30,7 +31,8 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     let from = Tree::of(jj, from)?;
     let working_copy = jj.graph()?.working_copy().id.clone();
     let tracked = tree_id(jj, &working_copy)?;
-    let mut changed = jj.git.changed_on_disk(&from.id, &tracked)?;
+    let head = commit_to_be_merged(jj, &from.commit)?;
+    let mut changed = jj.git.changed_on_disk(&from.id, &tracked, head.as_ref())?;
     add_conflicts(&mut changed, &from.conflicts);
 
     let root = &jj.location.root;
@@ -41,12 +43,24 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
             changed.paths.retain(|it| it.path != path);
         }
     }
-    let is_workspace = |folder: &Path| root.join(folder).join(".jj").exists();
+    let is_workspace = |folder: &Path| folders::is_own_work_tree(&jj.git, &root.join(folder));
     changed
         .paths
         .retain(|it| !it.path.folders().any(is_workspace));
     drop_outside_sparse_patterns(jj, &mut changed)?;
     Ok(changed)
+}
+
+/// The commit below the working copy, while the working copy has no description and so cannot be
+/// pushed. Neither can a commit with conflicts.
+fn commit_to_be_merged(jj: &Jj, base: &CommitId) -> Result<Option<CommitId>> {
+    let graph = jj.graph()?;
+    let head = graph.head();
+    let is_in_stack = graph.stack().iter().any(|commit| commit.id == *head);
+    if graph.working_copy().is_described || head == base || !is_in_stack {
+        return Ok(None);
+    }
+    Ok(Some(tree_id(jj, head)?).filter(|tree| tree == head))
 }
 
 pub fn contents(jj: &Jj, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
@@ -80,15 +94,6 @@ pub fn convert_for_commit(jj: &Jj, files: &mut [(&RelPath, &mut Content)]) {
             content.bytes = Ok(bytes.replace("\r\n", "\n").into());
         }
     }
-}
-
-/// Jj leaves a submodule as it is, so it is at the commit that the working copy names.
-pub fn submodule_commit(jj: &Jj, path: &RelPath) -> Result<Option<CommitId>> {
-    let tracked = tree_id(jj, &jj.graph()?.working_copy().id)?;
-    let content = jj.git.contents(&tracked, &[path])?.pop().flatten();
-    let submodule = content.filter(|content| content.mode == Mode::Submodule);
-    let id = submodule.and_then(|content| content.bytes.ok());
-    Ok(id.map(|id| id.to_str_lossy().into_owned().into()))
 }
 
 /// What git must be given to read a commit's files.

@@ -21,7 +21,8 @@ pub use self::elsewhere::workspaces;
 use self::repository::Jj;
 use super::git::{self, Git};
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Vcs,
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Recorded,
+    Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -49,6 +50,11 @@ pub fn open(folder: &Path) -> Option<Box<dyn Vcs>> {
         return Some(Box::new(jj.git));
     }
     Some(Box::new(jj))
+}
+
+/// The git folder that holds the commits of the workspace at `folder`, if one is there.
+pub fn git_folder_of(folder: &Path) -> Option<PathBuf> {
+    Some(discovery::at(folder)?.git_folder)
 }
 
 impl Vcs for Jj {
@@ -251,8 +257,12 @@ impl Vcs for Jj {
         Ok(())
     }
 
-    fn submodule_commit(&self, path: &RelPath) -> Result<Option<CommitId>> {
-        files::submodule_commit(self, path)
+    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
+        self.git.recorded_contents(versions)
+    }
+
+    fn folder(&self, path: &RelPath) -> Option<Content> {
+        self.git.folder(path)
     }
 
     fn object_id(&self, bytes: &[u8]) -> Result<String> {

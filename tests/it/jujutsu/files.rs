@@ -213,3 +213,41 @@ fn a_large_workspace_has_a_cached_index_that_hides_no_edit() {
     repo.jj("new main");
     assert!(repo.changed("").is_empty());
 }
+
+#[test]
+fn what_jj_would_not_show_is_in_the_changeset() {
+    for layout in LAYOUTS {
+        let repo = on_main(layout);
+        repo.write("secret.env", "KEY=1\n");
+        repo.jj("commit -m one");
+        fs::remove_file(repo.root.join("secret.env")).unwrap();
+        repo.write("plugins/.gitignore", "*\n");
+        repo.write("plugins/a.py", "run()\n");
+        repo.at("lib").git("init -q");
+        repo.write("lib/b.py", "run()\n");
+        repo.at("other").jj("git init --no-colocate");
+        repo.write("other/c.py", "run()\n");
+        let expected = ["lib", "other/c.py", "plugins", "secret.env"];
+        let paths = pick(&repo.json("diff --since read")["files"], "path");
+        assert_eq!(paths, expected, "{layout:?}");
+        repo.run("reviewed .");
+        assert_eq!(repo.changed("--since read"), [""; 0], "{layout:?}");
+    }
+}
+
+#[test]
+fn writing_our_own_index_runs_no_hook_that_the_settings_define() {
+    let repo = reviewed(Layout::Colocated);
+    repo.git("config hook.Some.Name.event post-index-change");
+    repo.git("config hook.Some.Name.command 'touch ../ran'");
+    // A git before 2.54 runs no such hook anyway, so its trace shows that the hook is turned off.
+    let trace = repo.home.join("trace");
+    let mut diff = repo.command("diff");
+    diff.env("GIT_TRACE2", &trace);
+    assert_succeeds(diff.env("GIT_TRACE2_CONFIG_PARAMS", "hook.*"));
+    assert!(!repo.home.join("ran").exists());
+    assert!(
+        repo.read("../trace")
+            .contains("hook.Some.Name.enabled=false")
+    );
+}

@@ -1,0 +1,237 @@
+//! Changes that are committed or staged, and undone in the work tree only.
+//!
+//! The commit is what gets merged, so such a change is under review although no file shows it. If
+//! its file differs in other ways, that row gets a note. Otherwise it is a row of its own.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::file_diff::{ChangedFile, FileDiff};
+use super::sources::Sources;
+use super::{hunks, renames};
+use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath, Side, batches};
+use crate::vcs::{ChangedPaths, Keeper, Recorded};
+
+/// A note quotes no more of a line than this.
+const MAX_QUOTED_CHARS: usize = 60;
+
+/// What the last commit and the index have changed in one file, and the work tree has not.
+#[derive(Clone, Debug)]
+pub struct Undone {
+    pub note: String,
+    /// A snapshot keeps this, to say that these versions of the file are read.
+    pub digest: ContentHash,
+    /// Or this, while their own row is partly read. It lapses when the work tree's file changes.
+    pub partly_read: ContentHash,
+    /// In a row of its own, the version that stands in place of the work tree's.
+    pub shown: Option<Recorded>,
+    /// Only the hash and the mode of the row's new side.
+    row_end: Option<Content>,
+}
+
+/// An [`Undone`], before it is known whether its file has a row already.
+pub(super) struct Found {
+    undone: Undone,
+    version: Recorded,
+    of_version: Option<Content>,
+}
+
+/// One recorded version of a file, between the base's and the work tree's.
+struct Versions {
+    base: Option<Content>,
+    recorded: Option<Content>,
+    now: Option<Content>,
+}
+
+impl Undone {
+    /// Whether a read text that has come to be `content` leaves nothing of the row unread.
+    pub fn is_read_at(&self, content: Option<&Content>) -> bool {
+        is_same(self.row_end.as_ref(), content)
+    }
+}
+
+impl Found {
+    pub fn undone(&self) -> &Undone {
+        &self.undone
+    }
+
+    /// Also says whether the row has a new side.
+    pub fn into_own_row(self) -> (Undone, bool) {
+        let has_new_side = self.of_version.is_some();
+        let undone = Undone {
+            shown: Some(self.version),
+            row_end: self.of_version,
+            ..self.undone
+        };
+        (undone, has_new_side)
+    }
+}
+
+/// By each file's name in the work tree.
+pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPath, Found>> {
+    let listed = sources.changed_paths(base, None)?;
+    let mut found = BTreeMap::<RelPath, Found>::new();
+    if listed.recorded.is_empty() {
+        return Ok(found);
+    }
+    let new_names = new_names(sources, &listed)?;
+    let paths: Vec<_> = listed.recorded.iter().map(|it| &it.path).collect();
+    for batch in batches(&listed.recorded, sources.likely_sizes(None, &paths)) {
+        let paths: Vec<_> = batch.iter().map(|it| &it.path).collect();
+        let names_now = paths.iter().map(|&it| new_names.get(it).unwrap_or(it));
+        let names_now: Vec<_> = names_now.collect();
+        let mut in_base = sources.in_commit(base, &paths)?.into_iter();
+        let mut as_recorded = sources.recorded(&Vec::from_iter(batch))?.into_iter();
+        let mut in_work_tree = sources.in_work_tree(&names_now)?.into_iter();
+        for (version, name) in batch.iter().zip(names_now) {
+            let versions = Versions {
+                base: in_base.next().flatten(),
+                recorded: as_recorded.next().flatten(),
+                now: in_work_tree.next().flatten(),
+            };
+            let Some(note) = versions.describe(version) else {
+                continue;
+            };
+            let later = versions.into_found(version, note);
+            let both = match found.remove(name) {
+                Some(first) => first.and(later),
+                None => later,
+            };
+            found.insert(name.clone(), both);
+        }
+    }
+    Ok(found)
+}
+
+/// Where each recorded file went that the work tree has only renamed.
+fn new_names(sources: &Sources, listed: &ChangedPaths) -> Result<BTreeMap<RelPath, RelPath>> {
+    let is_on_disk = |path| sources.workspace.has_file(path);
+    let mut gone = BTreeMap::new();
+    for version in listed.recorded.iter().filter(|it| !is_on_disk(&it.path)) {
+        gone.insert(&version.path, version);
+    }
+    let added = listed.paths.iter().filter(|it| !it.is_in_old);
+    let added = added.filter(|it| !gone.contains_key(&it.path));
+    let mut files = Vec::from_iter(added.flat_map(|it| ChangedFile::new(&it.path, false, true)));
+    files.extend(gone.keys().flat_map(|it| ChangedFile::new(it, true, false)));
+    let read = |side, paths: &[&RelPath]| match side {
+        Side::Old => sources.recorded(&Vec::from_iter(paths.iter().map(|path| gone[path]))),
+        Side::New => sources.in_work_tree(paths),
+    };
+    let mut files = renames::pair(&files, |paths| sources.likely_sizes(None, paths), read)?.files;
+    files.retain(|file| file.kind == ChangeKind::Renamed);
+    Ok(files.into_iter().map(|it| (it.old_path, it.path)).collect())
+}
+
+impl Found {
+    /// The commit's version is the one that a row shows, and the index's is in its note.
+    fn and(mut self, other: Found) -> Found {
+        let (ours, theirs) = (&mut self.undone, other.undone);
+        ours.note = format!("{}; {}", ours.note, theirs.note);
+        ours.digest = digest_of(&[&ours.digest.0, &theirs.digest.0]);
+        ours.partly_read = digest_of(&[&ours.partly_read.0, &theirs.digest.0]);
+        self
+    }
+}
+
+impl Versions {
+    /// `None` if the work tree has all that the recorded version changed.
+    fn describe(&self, version: &Recorded) -> Option<String> {
+        let (base, now) = (self.base.as_ref(), self.now.as_ref());
+        let kept = match version.keeper {
+            Keeper::Commit => "committed",
+            Keeper::Index => "staged",
+        };
+        let Some(recorded) = &self.recorded else {
+            return now.map(|_| format!("its deletion is {kept}, but the work tree has it"));
+        };
+        let Some(now) = now else {
+            return Some(format!("{kept}, but not in the work tree"));
+        };
+        if recorded.is_same(now) {
+            return None;
+        }
+        if base.is_some_and(|base| base.is_same(now)) {
+            return Some(format!("{kept}, and changed back in the work tree only"));
+        }
+        let against = |other: Option<&Content>| {
+            let file = ChangedFile::modified(&version.path);
+            FileDiff::new(file, other.cloned(), Some(recorded.clone()))
+        };
+        let (since_base, since_now) = (against(base), against(Some(now)));
+        let has_own_mode =
+            recorded.mode != now.mode && base.is_none_or(|it| it.mode != recorded.mode);
+        let has_lines = since_base
+            .why_no_hunks()
+            .or(since_now.why_no_hunks())
+            .is_none();
+        if has_own_mode || !has_lines || !recorded.mode.is_file() {
+            return Some(format!("another version of it is {kept}"));
+        }
+        let lines = lines_changed_in_both(&since_base, &since_now);
+        let first = lines.iter().find(|it| it.len() > 1).or(lines.first())?;
+        let first: String = first.chars().take(MAX_QUOTED_CHARS).collect();
+        let more = match lines.len() - 1 {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        Some(format!("{kept}, but not in the work tree: `{first}`{more}"))
+    }
+
+    fn into_found(self, version: &Recorded, note: String) -> Found {
+        let name = |side: &Option<Content>| match side {
+            Some(content) => format!("{} {}", content.mode, content.hash().unwrap_or_default().0),
+            None => String::new(),
+        };
+        let (recorded, now) = (name(&self.recorded), name(&self.now));
+        Found {
+            undone: Undone {
+                note,
+                digest: digest_of(&[&recorded]),
+                partly_read: digest_of(&[&recorded, &now]),
+                shown: None,
+                row_end: self.now.map(Content::without_bytes),
+            },
+            version: version.clone(),
+            of_version: self.recorded.map(Content::without_bytes),
+        }
+    }
+}
+
+/// The lines that two diffs with the same new side both add or both remove, each with its sign.
+fn lines_changed_in_both(one: &FileDiff, other: &FileDiff) -> Vec<String> {
+    let added = |diff: &FileDiff| -> Vec<Range<usize>> {
+        diff.hunks.iter().map(|hunk| hunk.new.clone()).collect()
+    };
+    let added_by_other: HashSet<_> = added(other).into_iter().flatten().collect();
+    let removed_by_other = other.hunks.iter().flat_map(|it| other.removed_lines(it));
+    let removed_by_other: HashSet<_> = removed_by_other.collect();
+    let new_lines = hunks::lines(&one.new_text);
+
+    let mut lines = Vec::new();
+    for row in added(one).into_iter().flatten() {
+        if added_by_other.contains(&row) {
+            lines.push(format!("+{}", new_lines[row].trim().as_bstr()));
+        }
+    }
+    for line in one.hunks.iter().flat_map(|it| one.removed_lines(it)) {
+        if removed_by_other.contains(line) {
+            lines.push(format!("-{}", line.trim().as_bstr()));
+        }
+    }
+    lines
+}
+
+fn is_same(one: Option<&Content>, other: Option<&Content>) -> bool {
+    match (one, other) {
+        (Some(one), Some(other)) => one.is_same(other),
+        _ => one.is_none() && other.is_none(),
+    }
+}
+
+fn digest_of(parts: &[&str]) -> ContentHash {
+    ContentHash::of(parts.join("\n").as_bytes())
+}

@@ -1,0 +1,137 @@
+//! The folders that are one row of a changeset: a submodule, a nested repository, and a folder that
+//! a private rule hides.
+//!
+//! A row's content lists the files that make it news, so an edit to one makes the row unread again.
+
+use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ignore::WalkBuilder;
+
+use super::changed_paths;
+use super::repository::Git;
+use crate::model::{CommitId, Content, FolderListing, Mode, is_repository_folder, short_id};
+use crate::vcs::jj;
+
+/// A file of one of these names makes its folder a cache or a virtual environment.
+const TOOL_FILES: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
+
+/// The caches and environments that have no such file.
+const TOOL_FOLDERS: [&str; 9] = [
+    "__pycache__",
+    "node_modules",
+    ".cache",
+    ".direnv",
+    ".hypothesis",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+    ".tox",
+];
+
+/// `in_index` is its commit while it has none checked out.
+pub fn submodule(git: &Git, folder: &Path, in_index: &CommitId) -> Content {
+    let (commit, files) = inside(git, folder);
+    let title = commit.as_ref().unwrap_or(in_index).to_string();
+    FolderListing { title, files }.into_content(Mode::Submodule)
+}
+
+/// `None` if it has nothing in it, or is another work tree of this repository.
+pub fn untracked(git: &Git, folder: &Path) -> Option<Content> {
+    if is_own_work_tree(git, &git.root.join(folder)) {
+        return None;
+    }
+    let (commit, files) = inside(git, folder);
+    let title = match commit {
+        Some(commit) => format!("nested repository at {:.7}", commit.as_str()),
+        None if files.is_empty() => return None,
+        None if git.root.join(folder).join(".git").exists() => "nested repository".into(),
+        None => "folder that a private rule ignores".into(),
+    };
+    Some(FolderListing { title, files }.into_content(Mode::Folder))
+}
+
+/// Whether `path` is, or lies in, a cache or a virtual environment.
+pub fn is_made_by_a_tool(root: &Path, path: &Path) -> bool {
+    let mut names = path.iter();
+    names.any(|name| TOOL_FOLDERS.iter().any(|it| name == *it))
+        || TOOL_FILES
+            .iter()
+            .any(|it| root.join(path).join(it).exists())
+}
+
+/// The files at or below `path`, whatever ignores them, relative to the root.
+pub fn files_in(git: &Git, path: &Path) -> Vec<PathBuf> {
+    let top = git.root.join(path);
+    // A walk would follow a link that it starts at.
+    if !top.symlink_metadata().is_ok_and(|it| it.is_dir()) {
+        return vec![path.into()];
+    }
+    let mut walker = WalkBuilder::new(top);
+    let outer = git.clone();
+    walker.standard_filters(false).filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
+        let name = Path::new(entry.file_name());
+        let parent = entry.path().parent().unwrap_or(name);
+        let is_no_news =
+            || is_made_by_a_tool(parent, name) || is_own_work_tree(&outer, entry.path());
+        !(is_repository_folder(entry.file_name()) || is_folder && is_no_news())
+    });
+    let mut files = Vec::new();
+    for entry in walker.build().flatten() {
+        if entry.file_type().is_some_and(|it| !it.is_dir()) {
+            files.extend(entry.path().strip_prefix(&git.root).map(PathBuf::from));
+        }
+    }
+    files
+}
+
+/// Such a folder has a review of its own in the same store, and the inbox lists it.
+pub fn is_own_work_tree(git: &Git, folder: &Path) -> bool {
+    let theirs = Git::at(folder).map(|it| it.common_folder);
+    let theirs = theirs.or_else(|| jj::git_folder_of(folder));
+    theirs.is_some_and(|it| it.canonicalize().ok() == git.common_folder.canonicalize().ok())
+}
+
+/// A repository's commit and the files that differ from it. Of any other folder, and of a
+/// repository that git cannot read, all the files.
+fn inside(git: &Git, folder: &Path) -> (Option<CommitId>, Vec<(String, String)>) {
+    let top = git.root.join(folder);
+    if let Some(inner) = Git::at(&top)
+        && let Ok(found) = uncommitted(&inner)
+    {
+        return found;
+    }
+    let mut files = Vec::new();
+    for file in BTreeSet::from_iter(files_in(git, folder)) {
+        let name = file.strip_prefix(folder).unwrap_or(&file);
+        files.push((name.display().to_string(), stamp(&git.root.join(&file))));
+    }
+    (None, files)
+}
+
+fn uncommitted(git: &Git) -> Result<(Option<CommitId>, Vec<(String, String)>)> {
+    let head = git.resolve("HEAD")?;
+    let from = head.clone().map_or_else(|| git.empty_tree(), Ok)?;
+    let changed = changed_paths::in_work_tree(git, &from)?;
+    let mut files = Vec::new();
+    for path in changed.paths.iter().map(|it| &it.path) {
+        let stamp = match git.answers().folders.get(path).and_then(Content::hash) {
+            Some(of_listing) => of_listing.0,
+            None => stamp(&git.root.join(path)),
+        };
+        files.push((path.to_string(), stamp));
+    }
+    Ok((head, files))
+}
+
+/// Changes whenever a file is written. Hashing its bytes would mean reading a whole build folder
+/// for each summary.
+fn stamp(file: &Path) -> String {
+    let Ok(it) = file.symlink_metadata() else {
+        return String::new();
+    };
+    short_id(&[&format!("{} {} {}", it.len(), it.ctime(), it.ctime_nsec())])
+}
