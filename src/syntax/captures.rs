@@ -1,28 +1,18 @@
-//! Runs a language's query, and holds what it captured.
-//!
-//! | Capture | Is |
-//! | --- | --- |
-//! | `@function`, `@type`, `@module`, `@constant` | A definition. Of two with one name, the earlier pattern's counts. |
-//! | `@name` | Its name |
-//! | `@body` | Where its signature ends, if that is not at the field `body` |
-//! | `@prefix` | A part of the definition that follows, such as a decorator or `export` |
-//! | `@closure` | A function without a name |
-//! | `@reference` | A name |
-//!
-//! A capture that starts with `_` is only for the pattern's own predicates.
+//! Runs a language's query, and holds what it captured. `queries/README.md` lists the captures.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
-use super::{Token, TokenKind};
+use super::definitions::around;
+use super::{Definition, Token, TokenKind};
 
 pub struct Captures<'a> {
     text: &'a [u8],
     tokens: &'a [Token],
-    /// In the order of their patterns.
     matches: Vec<Match<'a>>,
     /// The start of each `@prefix`, by its end.
     prefixes: HashMap<usize, usize>,
@@ -40,16 +30,14 @@ impl<'a> Match<'a> {
 
 impl<'a> Captures<'a> {
     pub fn of(query: &'a Query, tree: &'a Tree, text: &'a [u8], tokens: &'a [Token]) -> Self {
-        let mut numbered = Vec::new();
+        let mut matches = Vec::new();
         let mut cursor = QueryCursor::new();
         let mut found = cursor.matches(query, tree.root_node(), text);
         while let Some(next) = found.next() {
             let nodes = next.captures.iter();
             let named = nodes.map(|it| (query.capture_names()[it.index as usize], it.node));
-            numbered.push((next.pattern_index, Match(named.collect())));
+            matches.push(Match(named.collect()));
         }
-        numbered.sort_by_key(|(pattern, _)| *pattern);
-        let matches = Vec::from_iter(numbered.into_iter().map(|(_, found)| found));
         let prefixes = matches.iter().filter_map(|it| it.get("prefix"));
         Captures {
             text,
@@ -68,13 +56,53 @@ impl<'a> Captures<'a> {
     /// The nodes of one capture, in order, each once.
     pub fn nodes(&self, capture: &str) -> Vec<Node<'a>> {
         let mut nodes = Vec::from_iter(self.matches.iter().filter_map(|it| it.get(capture)));
-        nodes.sort_by_key(|node| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
+        nodes.sort_by_key(|node| (node.start_byte(), Reverse(node.end_byte())));
         nodes.dedup_by_key(|node| node.byte_range());
         nodes
     }
 
-    pub fn text_of(&self, node: Node) -> String {
-        self.text[node.byte_range()].to_str_lossy().into_owned()
+    /// The names that one capture holds.
+    pub fn texts(&self, capture: &str) -> HashSet<String> {
+        let nodes = self.nodes(capture).into_iter();
+        nodes.map(|node| self.name_in(node)).collect()
+    }
+
+    /// The indices of the definitions that the nodes of one capture are directly in.
+    pub fn owners(&self, capture: &str, definitions: &[Definition]) -> HashSet<usize> {
+        let nodes = self.nodes(capture).into_iter();
+        nodes
+            .filter_map(|node| around(definitions, node.byte_range()).next())
+            .collect()
+    }
+
+    /// A node's text on one line and without its quotes, so that a formatter changes no name.
+    pub fn name_in(&self, node: Node) -> String {
+        let text = self.text[node.byte_range()].to_str_lossy();
+        let text = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+        let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+        match ['"', '\'', '`'].into_iter().find_map(unquoted) {
+            Some(inner) => inner.replace("\\'", "'").replace("\\\"", "\""),
+            None => text,
+        }
+    }
+
+    /// The tokens that start in `range`.
+    pub fn tokens_in(&self, range: Range<usize>) -> &[Token] {
+        let index_at = |offset| self.tokens.partition_point(|it| it.range.start < offset);
+        &self.tokens[index_at(range.start)..index_at(range.end.max(range.start))]
+    }
+
+    /// All of `expect(a).not.toBe(b)`, given `expect(a)`.
+    pub fn whole_chain(&self, mut node: Node<'a>) -> Node<'a> {
+        while let Some(parent) = node.parent()
+            && parent.start_byte() == node.start_byte()
+            && let rest = self.tokens_in(node.end_byte()..parent.end_byte())
+            && let Some(next) = rest.iter().find(|it| it.kind != TokenKind::Comment)
+            && [".", "?.", "->", "("].contains(&next.node)
+        {
+            node = parent;
+        }
+        node
     }
 
     /// `range` without the white space at its end.
@@ -82,22 +110,22 @@ impl<'a> Captures<'a> {
         range.start..range.start + self.text[range].trim_ascii_end().len()
     }
 
-    /// The bytes and the rows of a node, with its prefixes and the comments directly above it.
-    pub fn extent(&self, node: Node) -> (Range<usize>, Range<usize>) {
-        let own = self.trimmed(node.byte_range());
+    /// The bytes and the rows from one node to another, with the first one's prefixes and the
+    /// comments directly above it.
+    pub fn extent(&self, first: Node, last: Node) -> (Range<usize>, Range<usize>) {
+        let own = self.trimmed(first.start_byte()..last.end_byte());
         let mut start = own.start;
         while let Some(earlier) = self.start_of_lead(start) {
             start = earlier;
         }
-        let first_row = node.start_position().row - self.line_ends_in(start..own.start);
-        let last_row = node.end_position().row - self.line_ends_in(own.end..node.end_byte());
+        let first_row = first.start_position().row - self.line_ends_in(start..own.start);
+        let last_row = last.end_position().row - self.line_ends_in(own.end..last.end_byte());
         (start..own.end, first_row..last_row + 1)
     }
 
     /// Where the prefix or the comment starts that belongs to the code at `start`.
     fn start_of_lead(&self, start: usize) -> Option<usize> {
-        let earlier_tokens = self.tokens.partition_point(|it| it.range.start < start);
-        let previous = self.tokens[..earlier_tokens].last()?;
+        let previous = self.tokens_in(0..start).last()?;
         if let Some(prefix) = self.prefixes.get(&previous.range.end) {
             return Some(*prefix);
         }

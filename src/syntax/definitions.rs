@@ -1,13 +1,10 @@
-//! A text's named functions, types and constants.
+//! A text's named functions, types, constants and tests.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use super::Outline;
-use super::captures::{Captures, Match};
+use super::captures::Captures;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
@@ -29,8 +26,9 @@ pub struct Definition {
 #[strum(serialize_all = "lowercase")]
 pub enum DefinitionKind {
     Function,
+    Test,
     Type,
-    /// It holds definitions, and is no new type: a module, a namespace, an `impl`.
+    /// It holds definitions, and is no new type: a module, a namespace, an `impl`, a `describe`.
     Module,
     /// Also a variable that is in no function or type.
     Constant,
@@ -38,19 +36,43 @@ pub enum DefinitionKind {
     Section,
 }
 
-pub fn outline(captures: &Captures) -> Outline {
+/// The definitions, and the bytes of their names.
+pub fn definitions(captures: &Captures) -> (Vec<Definition>, HashSet<Range<usize>>) {
+    use DefinitionKind::*;
+    let closers = captures.nodes("closer");
     let mut definitions = Vec::new();
     let mut names = HashSet::new();
-    for found in captures.matches() {
-        if let Some((kind, node)) = defined_by(found)
-            && let Some(name) = found.get("name")
-            && names.insert(name.byte_range())
-        {
+    let mut test_nodes = HashSet::new();
+    for kind in [Test, Function, Module, Type, Constant] {
+        for found in captures.matches() {
+            let (Some(node), Some(name)) = (found.get(kind.into()), found.get("name")) else {
+                continue;
+            };
+            // `TEST(Suite, Name) { … }` is no function called `TEST`.
+            if test_nodes.contains(&node) || !names.insert(name.byte_range()) {
+                continue;
+            }
+            if kind == Test {
+                test_nodes.insert(node);
+            }
             let body = found.get("body").or(node.child_by_field_name("body"));
             let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
-            let (range, rows) = captures.extent(node);
+            let closer = found.get("opener").and_then(|opener| {
+                closers.get(closers.partition_point(|it| it.start_byte() < opener.end_byte()))
+            });
+            // A macro's body, as in `TEST_CASE("a") { … }`, is beside its node.
+            let parts = [body, closer.copied()].into_iter().flatten();
+            let last = parts
+                .filter(|it| it.end_byte() > node.end_byte())
+                .next_back();
+            let last = match kind {
+                // Pest chains its marks to the call that defines a test or a group.
+                Test | Module => last.unwrap_or_else(|| captures.whole_chain(node)),
+                _ => node,
+            };
+            let (range, rows) = captures.extent(node, last);
             definitions.push(Definition {
-                name: captures.text_of(name),
+                name: captures.name_in(name),
                 kind,
                 range,
                 rows,
@@ -62,20 +84,26 @@ pub fn outline(captures: &Captures) -> Outline {
     }
     nest(&mut definitions);
 
-    let references = captures.nodes("reference").into_iter();
-    let references = references.map(|node| node.byte_range());
-    let closures = captures.nodes("closure").into_iter();
-    Outline {
-        definitions,
-        references: references.filter(|it| !names.contains(it)).collect(),
-        closures: closures.map(|node| captures.extent(node).1).collect(),
+    for index in captures.owners("test_sign", &definitions) {
+        let is_function = |index: usize| matches!(definitions[index].kind, Function | Test);
+        let is_local = lineage(&definitions, definitions[index].parent).any(is_function);
+        if is_function(index) && !is_local {
+            definitions[index].kind = Test;
+        }
     }
+    (definitions, names)
 }
 
-fn defined_by<'a>(found: &Match<'a>) -> Option<(DefinitionKind, Node<'a>)> {
-    use DefinitionKind::*;
-    let mut kinds = [Function, Type, Module, Constant].into_iter();
-    kinds.find_map(|kind| Some((kind, found.get(kind.into())?)))
+/// The indices of the definitions that hold `range`, innermost first.
+pub fn around(definitions: &[Definition], range: Range<usize>) -> impl Iterator<Item = usize> {
+    let earlier = definitions.partition_point(|it| it.range.start <= range.start);
+    lineage(definitions, earlier.checked_sub(1))
+        .filter(move |&it| range.end <= definitions[it].range.end)
+}
+
+/// An index, its parent's, and so on.
+pub fn lineage(definitions: &[Definition], first: Option<usize>) -> impl Iterator<Item = usize> {
+    std::iter::successors(first, |&index| definitions[index].parent)
 }
 
 /// Puts definitions in order, and gives each its parent.

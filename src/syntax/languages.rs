@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
+use regex::Regex;
 use tree_sitter::Query;
 
 use crate::model::RelPath;
@@ -71,15 +72,40 @@ pub struct Grammar {
     pub strings: &'static [&'static str],
     /// The kinds of node that are code again, inside a string.
     pub interpolations: &'static [&'static str],
+    /// Valid code that the grammar fails on. Each pattern's group is shown to the grammar as
+    /// this byte: `_` makes it a name, and a space hides it.
+    pub blind_spots: &'static [(&'static str, u8)],
     query_files: &'static [&'static str],
-    query: OnceLock<Query>,
+    query: OnceLock<CompiledQuery>,
+}
+
+struct CompiledQuery {
+    patterns: Query,
+    test_files: Option<Regex>,
 }
 
 impl Grammar {
     pub fn query(&self) -> &Query {
+        &self.compiled().patterns
+    }
+
+    pub fn is_searched_for_tests(&self, path: &RelPath) -> bool {
+        let test_files = self.compiled().test_files.as_ref();
+        test_files.is_none_or(|it| it.is_match(path.as_str()))
+    }
+
+    fn compiled(&self) -> &CompiledQuery {
         self.query.get_or_init(|| {
-            let query = Query::new(&(self.parser)(), &self.query_files.concat());
-            query.unwrap_or_else(|error| panic!("the query of {:?}: {error}", self.language))
+            let patterns = Query::new(&(self.parser)(), &self.query_files.concat())
+                .unwrap_or_else(|error| panic!("the query of {:?}: {error}", self.language));
+            let mut settings =
+                (0..patterns.pattern_count()).flat_map(|it| patterns.property_settings(it));
+            let setting = settings.find(|it| &*it.key == "test_files");
+            let test_files = setting.and_then(|it| it.value.as_deref());
+            CompiledQuery {
+                test_files: test_files.map(|it| Regex::new(it).expect("it is well formed")),
+                patterns,
+            }
         })
     }
 }
@@ -92,6 +118,19 @@ const ECMASCRIPT_STRINGS: &[&str] = &[
     "jsx_text",
 ];
 
+/// Vitest's `importOriginal<typeof import("a")>()`.
+const TYPESCRIPT_BLIND_SPOTS: &[(&str, u8)] =
+    &[(r#"<\s*typeof (import\(["'][^"'\n]*["']\))"#, b'_')];
+
+const C_BLIND_SPOTS: &[(&str, u8)] = &[
+    // Macros that stand for an attribute, or for nothing.
+    (
+        r"(?-u)\b([A-Z0-9_]+_(?:API|EXPORT|CDECL|INLINE|NODISCARD|UNUSED)|END_TEST)\s",
+        b' ',
+    ),
+    (r"__has_include\((<[^>\n]*>)", b'_'),
+];
+
 static GRAMMARS: [Grammar; 16] = [
     Grammar {
         language: Language::Rust,
@@ -100,6 +139,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_rust::LANGUAGE.into(),
         strings: &["string_literal", "raw_string_literal", "char_literal"],
         interpolations: &[],
+        blind_spots: &[],
         query_files: &[include_str!("queries/rust.scm")],
         query: OnceLock::new(),
     },
@@ -110,6 +150,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_python::LANGUAGE.into(),
         strings: &["string", "format_specifier"],
         interpolations: &["interpolation"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/python.scm")],
         query: OnceLock::new(),
     },
@@ -120,6 +161,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_javascript::LANGUAGE.into(),
         strings: ECMASCRIPT_STRINGS,
         interpolations: &["template_substitution"],
+        blind_spots: &[],
         query_files: &[
             include_str!("queries/ecmascript.scm"),
             include_str!("queries/javascript.scm"),
@@ -133,6 +175,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
         strings: ECMASCRIPT_STRINGS,
         interpolations: &["template_substitution"],
+        blind_spots: TYPESCRIPT_BLIND_SPOTS,
         query_files: &[
             include_str!("queries/ecmascript.scm"),
             include_str!("queries/typescript.scm"),
@@ -146,6 +189,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_typescript::LANGUAGE_TSX.into(),
         strings: ECMASCRIPT_STRINGS,
         interpolations: &["template_substitution"],
+        blind_spots: TYPESCRIPT_BLIND_SPOTS,
         query_files: &[
             include_str!("queries/ecmascript.scm"),
             include_str!("queries/typescript.scm"),
@@ -163,6 +207,7 @@ static GRAMMARS: [Grammar; 16] = [
             "rune_literal",
         ],
         interpolations: &[],
+        blind_spots: &[],
         query_files: &[include_str!("queries/go.scm")],
         query: OnceLock::new(),
     },
@@ -173,6 +218,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_java::LANGUAGE.into(),
         strings: &["string_literal", "character_literal"],
         interpolations: &[],
+        blind_spots: &[],
         query_files: &[include_str!("queries/java.scm")],
         query: OnceLock::new(),
     },
@@ -183,6 +229,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_c::LANGUAGE.into(),
         strings: &["string_literal", "char_literal", "system_lib_string"],
         interpolations: &[],
+        blind_spots: C_BLIND_SPOTS,
         query_files: &[include_str!("queries/c.scm")],
         query: OnceLock::new(),
     },
@@ -199,6 +246,7 @@ static GRAMMARS: [Grammar; 16] = [
             "system_lib_string",
         ],
         interpolations: &[],
+        blind_spots: C_BLIND_SPOTS,
         query_files: &[
             include_str!("queries/c.scm"),
             include_str!("queries/cpp.scm"),
@@ -218,6 +266,7 @@ static GRAMMARS: [Grammar; 16] = [
             "character_literal",
         ],
         interpolations: &["interpolation"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/c_sharp.scm")],
         query: OnceLock::new(),
     },
@@ -237,6 +286,7 @@ static GRAMMARS: [Grammar; 16] = [
             "uninterpreted",
         ],
         interpolations: &["interpolation"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/ruby.scm")],
         query: OnceLock::new(),
     },
@@ -255,6 +305,7 @@ static GRAMMARS: [Grammar; 16] = [
             "text_interpolation",
         ],
         interpolations: &["variable_name"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/php.scm")],
         query: OnceLock::new(),
     },
@@ -269,6 +320,7 @@ static GRAMMARS: [Grammar; 16] = [
             "character_literal",
         ],
         interpolations: &["interpolation"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/kotlin.scm")],
         query: OnceLock::new(),
     },
@@ -284,6 +336,7 @@ static GRAMMARS: [Grammar; 16] = [
             "regex_literal",
         ],
         interpolations: &["interpolated_expression"],
+        blind_spots: &[],
         query_files: &[include_str!("queries/swift.scm")],
         query: OnceLock::new(),
     },
@@ -294,6 +347,7 @@ static GRAMMARS: [Grammar; 16] = [
         parser: || tree_sitter_lua::LANGUAGE.into(),
         strings: &["string"],
         interpolations: &[],
+        blind_spots: &[],
         query_files: &[include_str!("queries/lua.scm")],
         query: OnceLock::new(),
     },
@@ -310,6 +364,7 @@ static GRAMMARS: [Grammar; 16] = [
             "expansion",
         ],
         interpolations: &["command_substitution", "variable_name"],
+        blind_spots: &[(r"> ?[^ \n]+ +(<<)<", b' ')],
         query_files: &[include_str!("queries/shell.scm")],
         query: OnceLock::new(),
     },

@@ -1,4 +1,4 @@
-//! What a text is made of: its tokens, definitions and references. No I/O.
+//! What a text is made of: its tokens, definitions, references and tests. No I/O.
 //!
 //! A language is a row of `languages.rs` and a file in `queries/`. Rows are 0-based, and every
 //! other range is of bytes.
@@ -8,20 +8,21 @@ mod definitions;
 mod languages;
 mod markdown;
 mod memo;
+mod stubs;
+mod test_cases;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod tree;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
-
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use std::time::Duration;
 
 use self::captures::Captures;
 pub use self::definitions::{Definition, DefinitionKind};
-use self::languages::Grammar;
 pub use self::languages::Language;
+pub use self::test_cases::{Mark, MarkKind, Span, Test};
 use self::tokens::Tokens;
 pub use self::tokens::{Token, TokenKind};
 use crate::model::RelPath;
@@ -68,6 +69,24 @@ struct Outline {
     definitions: Vec<Definition>,
     references: Vec<Range<usize>>,
     closures: Vec<Range<usize>>,
+    tests: Vec<Test>,
+    stubs: Vec<usize>,
+}
+
+impl Outline {
+    fn of(captures: &Captures) -> Outline {
+        let (definitions, names) = definitions::definitions(captures);
+        let references = captures.nodes("reference").into_iter();
+        let references = references.map(|node| node.byte_range());
+        let closures = captures.nodes("closure").into_iter();
+        Outline {
+            references: references.filter(|it| !names.contains(it)).collect(),
+            closures: closures.map(|node| captures.extent(node, node).1).collect(),
+            tests: test_cases::tests(captures, &definitions),
+            stubs: stubs::stubs(captures, &definitions),
+            definitions,
+        }
+    }
 }
 
 impl Syntax {
@@ -101,6 +120,22 @@ impl Syntax {
         &self.outline.closures
     }
 
+    /// In order. A runner collects tests only from some paths, so the text's own is needed.
+    pub fn tests(&self, path: &RelPath) -> Vec<Test> {
+        let grammar = self.language.grammar();
+        let is_searched = grammar.is_some_and(|it| it.is_searched_for_tests(path));
+        let mut tests = self.outline.tests.clone();
+        for test in &mut tests {
+            test.is_collected &= is_searched;
+        }
+        tests
+    }
+
+    /// The functions whose bodies only say that they are not implemented, in order.
+    pub fn stubs(&self) -> impl Iterator<Item = &Definition> {
+        self.outline.stubs.iter().map(|&it| &self.definitions()[it])
+    }
+
     fn new(language: Language, text: &[u8]) -> Result<Syntax, Unparsed> {
         let text = text.to_vec();
         let Some(grammar) = language.grammar() else {
@@ -110,41 +145,15 @@ impl Syntax {
                 outline: LazyLock::new(Box::new(move || markdown::outline(&text))),
             });
         };
-        let tree = tree_of(grammar, &text)?;
+        let tree = tree::parse(grammar, &text)?;
         let tokens = Arc::new(Tokens::of(&tree, &text, grammar)?);
         Ok(Syntax {
             language,
             tokens: tokens.clone(),
             outline: LazyLock::new(Box::new(move || {
                 let captures = Captures::of(grammar.query(), &tree, &text, &tokens.list);
-                definitions::outline(&captures)
+                Outline::of(&captures)
             })),
         })
     }
-}
-
-fn tree_of(grammar: &Grammar, text: &[u8]) -> Result<Tree, Unparsed> {
-    let mut parser = Parser::new();
-    parser
-        .set_language(&(grammar.parser)())
-        .expect("each grammar suits the library");
-
-    let started = Instant::now();
-    let mut why_stopped = Unparsed::Invalid;
-    // Recovering from an error is the slowest part of parsing, and its result would not be used.
-    let mut check = |state: &ParseState| {
-        if state.has_error() {
-            return ControlFlow::Break(());
-        }
-        if started.elapsed() > MAX_TIME {
-            why_stopped = Unparsed::TooSlow;
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
-    };
-    let options = ParseOptions::new().progress_callback(&mut check);
-    let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
-    let tree = parser.parse_with_options(&mut read, None, Some(options));
-    tree.filter(|tree| !tree.root_node().has_error())
-        .ok_or(why_stopped)
 }

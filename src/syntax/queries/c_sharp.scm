@@ -19,3 +19,22 @@
 
 (lambda_expression) @closure
 (identifier) @reference
+
+([(throw_statement) (throw_expression)] @stub (#match? @stub "NotImplementedException"))
+
+; Tests: xUnit, NUnit and MSTest, with FluentAssertions, Shouldly and Moq.
+
+((attribute name: (_) @test_sign)
+  (#match? @test_sign "(Fact|Theory)$|(^|[.])(Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$"))
+
+((attribute name: (_) @setup) (#any-of? @setup "SetUp" "OneTimeSetUp" "TestInitialize"))
+((attribute name: (_) @_name) @skip (#any-of? @_name "Ignore" "Explicit"))
+((attribute_argument name: (_) @_name) @skip (#any-of? @_name "Skip" "Ignore" "Explicit"))
+((invocation_expression function: (_) @skip) (#match? @skip "^(Assert[.](Ignore|Inconclusive|Skip)|Skip[.]If|Assume[.])"))
+((attribute name: (_) @_name) @expected_error (#eq? @_name "ExpectedException"))
+
+((invocation_expression function: (_) @_callee) @assertion
+  (#match? @_callee "^(Classic|Collection|String)?Assert")
+  (#not-match? @_callee "^Assert[.](Ignore|Inconclusive|Skip)"))
+((invocation_expression function: (member_access_expression name: (_) @_name)) @assertion
+  (#match? @_name "^(Should($|[A-Z])|Verify($|All$|No))"))

@@ -24,3 +24,28 @@
 ["template" (template_parameter_list)] @prefix
 (lambda_expression) @closure
 (namespace_identifier) @reference
+
+((throw_statement) @stub (#match? @stub "(?i-u)not[ _]?(yet )?implemented|unimplemented|\\btodo\\b"))
+
+; Tests: Catch2 and doctest. GoogleTest's and Boost's have the shapes that `c.scm` knows.
+
+((expression_statement
+  (call_expression
+    function: (identifier) @_macro
+    arguments: [(argument_list . (string_literal) @name) (argument_list . (identifier) . (string_literal) @name)])) @test
+  .
+  (compound_statement) @body
+  (#match? @_macro "^((TEMPLATE_)?TEST_CASE|SCENARIO|SECTION$|SUBCASE$)"))
+
+((parameter_declaration type: (type_identifier) @skip) (#match? @skip "^DISABLED_"))
+((call_expression function: (identifier) @skip) (#any-of? @skip "GTEST_SKIP" "SKIP"))
+((call_expression function: (qualified_identifier) @skip) (#eq? @skip "doctest::skip"))
+((call_expression function: (identifier) @_macro arguments: (_ (string_literal) @skip))
+  (#match? @_macro "TEST_CASE|SCENARIO")
+  (#match? @skip "\\[([.]|!hide)"))
+((call_expression function: (identifier) @_macro arguments: (_ (string_literal) @expected_failure))
+  (#match? @_macro "TEST_CASE|SCENARIO")
+  (#match? @expected_failure "\\[!(shouldfail|mayfail)"))
+
+((call_expression function: (identifier) @_callee) @assertion
+  (#match? @_callee "^((BOOST_|STATIC_)?(REQUIRE|CHECK)($|_)|BOOST_TEST$|FAIL$)"))

@@ -9,3 +9,45 @@
 ["type" "const" "var"] @prefix
 (func_literal) @closure
 [(identifier) (type_identifier) (field_identifier)] @reference
+
+((call_expression function: (identifier) @_name) @stub
+  (#eq? @_name "panic")
+  (#match? @stub "(?i-u)not (yet )?implemented|unimplemented|implement me|todo"))
+((return_statement (expression_list (call_expression function: (selector_expression) @_name) .)) @stub
+  (#any-of? @_name "errors.New" "fmt.Errorf")
+  (#match? @stub "(?i-u)\"(not (yet )?implemented|unimplemented|todo)"))
+
+; Tests: `testing`, testify and Ginkgo.
+
+((function_declaration name: (_) @test_sign)
+  (#match? @test_sign "^(Test|Fuzz|Example)($|[^a-z])")
+  (#not-eq? @test_sign "TestMain")
+  (#set! test_files "_test[.]go$"))
+((method_declaration name: (_) @test_sign parameters: (_) @_parameters !result)
+  (#match? @test_sign "^Test")
+  (#eq? @_parameters "()"))
+((call_expression
+  function: (_) @_callee
+  arguments: (argument_list . (interpreted_string_literal) @name (func_literal) @body)) @test
+  (#match? @_callee "^((t|s|suite)[.]Run|[FPX]?(It|Specify))$"))
+((call_expression
+  function: (identifier) @_callee
+  arguments: (argument_list . (interpreted_string_literal) @name (func_literal) @body)) @module
+  (#match? @_callee "^[FPX]?(Describe|Context|When)$"))
+
+((call_expression function: (_) @skip)
+  (#match? @skip "^((t|tb|f|[a-z]+[.]T[(][)])[.]Skip(f|Now)?|Skip|[PX](It|Specify|Describe|Context|When))$"))
+((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Specify|Describe|Context|When)$"))
+((source_file (comment) @skip) (#match? @skip "^//(go:build| [+]build) (ignore|never|skip)"))
+
+((if_statement
+  consequence: (block (statement_list (expression_statement (call_expression function: (_) @_callee))))) @assertion
+  (#match? @_callee "^(t|tb)[.](Error|Fatal|Fail)"))
+((call_expression function: (_) @_callee) @assertion
+  (#match? @_callee "^((t|tb)[.](Error|Fatal|Fail)[A-Za-z]*|(assert|require)[.][A-Za-z0-9]+|Expect|Eventually)$")
+  (#not-match? @_callee "[.]New$"))
+((call_expression function: (_) @_callee) @assertion
+  (#match? @_callee "^(s|suite)[.]((Require|Assert)$|(Not|No)?(Equal|Error|Nil|True|False|Len|Empty|Contains))"))
+((call_expression function: (identifier) @_callee arguments: (argument_list . (identifier) @_first)) @assertion
+  (#match? @_callee "^(assert|check|expect|require|verify)")
+  (#eq? @_first "t"))

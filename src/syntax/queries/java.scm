@@ -10,3 +10,23 @@
 
 [(lambda_expression) (static_initializer)] @closure
 [(identifier) (type_identifier)] @reference
+
+((throw_statement) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|not supported yet|\\btodo\\b"))
+
+; Tests: JUnit 3 to 5 and TestNG, with AssertJ, Truth, Hamcrest and Mockito.
+
+((modifiers (_ name: (_) @test_sign))
+  (#match? @test_sign "(^|[.])(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$"))
+((class_declaration (superclass) @_base body: (_ (method_declaration name: (_) @test_sign)))
+  (#match? @_base "TestCase$")
+  (#match? @test_sign "^test"))
+(method_declaration (modifiers ["private" "static"] @uncollected))
+
+((modifiers (_ name: (_) @setup)) (#match? @setup "^Before"))
+((modifiers (_ name: (_) @_name) @skip) (#match? @_name "(^|[.])(Ignore$|Disabled|Enabled)"))
+((element_value_pair key: (_) @_key value: (false)) @skip (#eq? @_key "enabled"))
+((method_invocation name: (_) @skip) (#match? @skip "^assum(e|ing)($|[A-Z])"))
+((element_value_pair key: (_) @_key) @expected_error (#any-of? @_key "expected" "expectedExceptions"))
+
+((method_invocation name: (_) @_name) @assertion (#match? @_name "^(assert|verify($|No)|fail$)"))
+(assert_statement) @assertion

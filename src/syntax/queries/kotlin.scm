@@ -10,3 +10,35 @@
 
 [(lambda_literal) (anonymous_function)] @closure
 (identifier) @reference
+
+((call_expression . (identifier) @_name) @stub (#eq? @_name "TODO"))
+((throw_expression) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented"))
+
+; Tests: kotlin.test, JUnit and Kotest.
+
+((annotation) @test_sign
+  (#match? @test_sign "^@([a-z.]+[.])?(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)($|[(])"))
+((call_expression
+  . (call_expression . (identifier) @_callee (value_arguments . (value_argument (string_literal) @name)))
+  (annotated_lambda) @body) @test
+  (#match? @_callee "^x?(test|it|should|scenario)$"))
+(call_expression . (string_literal) @name . (annotated_lambda) @body) @test
+((call_expression
+  . (call_expression . (identifier) @_callee (value_arguments . (value_argument (string_literal) @name)))
+  (annotated_lambda) @body) @module
+  (#match? @_callee "^x?(describe|context|feature)$"))
+((function_declaration (modifiers (visibility_modifier) @uncollected)) (#eq? @uncollected "private"))
+
+((annotation) @setup (#match? @setup "^@Before"))
+((annotation) @skip (#match? @skip "^@([a-z.]+[.])?(Ignore|Disabled|Enabled)"))
+((call_expression . (identifier) @skip) (#match? @skip "^(assume[A-Z]|x(test|it|should|scenario|describe|context|feature)$)"))
+((call_expression . (string_literal) @skip . (annotated_lambda)) (#match? @skip "^\"!"))
+((call_expression . (string_literal) @focus . (annotated_lambda)) (#match? @focus "^\"f:"))
+((annotation) @expected_error (#match? @expected_error "^@Test[(]expected"))
+
+((call_expression . [(identifier) @_name (navigation_expression (identifier) @_name .)]) @assertion
+  (#match? @_name "^(assert|should[A-Z]|(coV|v)erify$|fail$)"))
+((infix_expression . (_) . (identifier) @_name) @assertion (#match? @_name "^should"))
+; The grammar takes `assertFailsWith<E> { … }` for two comparisons.
+((binary_expression left: (binary_expression left: (identifier) @_name) right: (lambda_literal)) @assertion
+  (#match? @_name "^(assert|should[A-Z])"))

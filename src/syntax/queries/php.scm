@@ -9,3 +9,37 @@
 
 [(anonymous_function) (arrow_function)] @closure
 (name) @reference
+
+((throw_expression) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|\\btodo\\b"))
+
+; Tests: PHPUnit and Pest.
+
+((method_declaration name: (_) @test_sign)
+  (#match? @test_sign "^test")
+  (#set! test_files "(Test|TestCase|Trait|Cest)[.]php$"))
+((attribute . (_) @test_sign) (#match? @test_sign "(^|\\\\)Test$"))
+((comment) @test_sign (#match? @test_sign "@test(\\s|[*]|$)"))
+((method_declaration (visibility_modifier) @uncollected) (#not-eq? @uncollected "public"))
+((function_call_expression
+  function: (name) @_callee
+  arguments: (_ . (argument [(string) (encapsed_string)] @name) (argument)? @body)) @test
+  (#any-of? @_callee "it" "test"))
+((function_call_expression function: (name) @_callee arguments: (_ . (argument) @name . (argument) @body)) @module
+  (#eq? @_callee "describe"))
+
+((method_declaration name: (_) @setup) (#match? @setup "^setUp"))
+((name) @skip (#any-of? @skip "markTestSkipped" "markTestIncomplete"))
+((attribute . (name) @_name) @skip (#match? @_name "^Requires"))
+((member_call_expression object: (_) @_test name: (_) @skip)
+  (#match? @skip "^(skip|todo$)")
+  (#match? @_test "^(it|test|describe)[(]"))
+((member_call_expression object: (_) @_test name: (_) @focus)
+  (#eq? @focus "only")
+  (#match? @_test "^(it|test|describe)[(]"))
+
+([
+  (member_call_expression name: (_) @_name)
+  (scoped_call_expression name: (_) @_name)
+  (function_call_expression function: (_) @_name)
+] @assertion
+  (#match? @_name "^(assert|expect($|s$|Exception|Output)|fail$)"))

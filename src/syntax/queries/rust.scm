@@ -15,3 +15,27 @@
 (attribute_item) @prefix
 (closure_expression) @closure
 [(identifier) (type_identifier) (field_identifier)] @reference
+
+((macro_invocation macro: (identifier) @_macro) @stub (#any-of? @_macro "todo" "unimplemented"))
+((macro_invocation macro: (identifier) @_macro) @stub
+  (#eq? @_macro "panic")
+  (#match? @stub "(?i-u)not (yet )?implemented|unimplemented|todo"))
+
+; Tests: the built-in runner, and attributes such as `tokio::test`, `rstest` and `test_case`.
+
+((attribute . [(identifier) (scoped_identifier)] @test_sign)
+  (#match? @test_sign "(^|::|_|^rs|^prop)test$|^(test_case|test_matrix|quickcheck)$"))
+; The grammar does not look into a macro, such as `proptest! { #[test] fn a() { … } }`.
+((token_tree (token_tree) @test . "fn" . (identifier) @name . (token_tree) . (token_tree) @body)
+  (#eq? @test "[test]"))
+((macro_invocation macro: (identifier) @_macro (token_tree . (identifier) @name . "," @body)) @test
+  (#match? @_macro "^[a-z]*test$"))
+
+((attribute) @skip
+  (#match? @skip "(?s-u)^ignore\\b|^cfg_attr\\(.*,\\s*ignore\\b|^cfg\\((any\\(\\)|false|FALSE)\\)"))
+((attribute . (identifier) @_name) @expected_error (#eq? @_name "should_panic"))
+
+((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)]) @assertion
+  (#match? @_name "^(debug_|prop_)?assert"))
+((call_expression function: [(identifier) @_name (field_expression field: (_) @_name)]) @assertion
+  (#match? @_name "^assert"))

@@ -1,4 +1,5 @@
 mod definitions;
+mod frameworks;
 mod tokens;
 
 use super::*;
@@ -22,6 +23,21 @@ fn a_text_without_syntax_says_why() {
     ] {
         let result = parse(&RelPath::new(path).unwrap(), text.as_bytes());
         assert_eq!(result.err(), Some(expected), "{path}");
+    }
+}
+
+#[test]
+fn valid_code_that_a_grammar_fails_on_is_parsed_and_keeps_its_bytes() {
+    for (path, text) in [
+        ("a.ts", "const a = await b<typeof import('./c')>();"),
+        ("a.h", "class A_EXPORT B { A_NODISCARD int c() const; };"),
+        ("a.cpp", "#if __has_include(<a/b.h>)\n#endif\n"),
+        ("a.c", "void a(void) { FOR_EACH(b, c) { d(); } }"),
+        ("a.sh", "cat > a <<<\"b\"\n"),
+    ] {
+        let syntax = parsed(path, text);
+        let kept = String::from_iter(syntax.tokens().iter().map(|it| &text[it.range.clone()]));
+        assert_eq!(kept.replace(' ', ""), text.replace([' ', '\n'], ""));
     }
 }
 
