@@ -4,13 +4,20 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::header::{self, Role};
 use crate::markers::{Language, lexer};
 use crate::model::Lines;
 
-/// No more of a header than this is looked at.
-const MAX_HEADER_LINES: usize = 30;
-const MAX_HEADER_BYTES: usize = 2000;
+/// A line that starts with one of these goes on with the statement above.
+const CONTINUING_WORDS: &[&str] = &[
+    "catch", "done", "elif", "else", "elsif", "end", "ensure", "esac", "except", "fi", "finally",
+    "rescue", "throws", "where",
+];
+
+/// These directives and labels stand in the first column wherever they are.
+const DIRECTIVES: &[&str] = &["el", "endif", "endregion", "if", "pragma", "region"];
+const LABELS: &[&str] = &[
+    "again", "cleanup", "done", "end", "err", "exit", "fail", "out", "retry",
+];
 
 /// It suits files that mix tabs and spaces.
 const TAB_WIDTH: usize = 4;
@@ -39,7 +46,15 @@ pub struct Item {
     pub rows: Range<usize>,
     /// The rows after its first line of code.
     pub body: Range<usize>,
-    pub role: Role,
+    /// Whether it has more than one line of code.
+    pub is_block: bool,
+}
+
+impl Item {
+    /// The row of its first line of code, after any decorators.
+    pub fn head_row(&self) -> usize {
+        self.body.start - 1
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -63,7 +78,7 @@ impl<'a> Outline<'a> {
                 Row::Blank
             } else if code.is_empty() {
                 Row::Comment
-            } else if is_in_string || header::is_unindented(line) {
+            } else if is_in_string || is_unindented(line) {
                 Row::Unindented
             } else {
                 Row::Code {
@@ -83,10 +98,9 @@ impl<'a> Outline<'a> {
         matches!(self.rows.get(row), Some(Row::Comment))
     }
 
-    /// Whether a function is defined directly in it.
-    pub fn holds_function(&self, item: &Item) -> bool {
-        let inner = self.items(item.body.clone());
-        inner.iter().any(|item| item.role == Role::Function)
+    /// The code on an item's `head_row`.
+    pub fn head(&self, item: &Item) -> &'a [u8] {
+        self.code(item.head_row()).unwrap_or_default().1
     }
 
     /// The items that lie directly in `within`, in order.
@@ -99,7 +113,7 @@ impl<'a> Outline<'a> {
             let mut item = Item {
                 rows: first - comments_above.count()..end,
                 body: first + 1..end,
-                role: self.role_of(first..end),
+                is_block: (first + 1..end).any(|row| self.code(row).is_some()),
             };
             while let Some(above) = items.pop_if(|above| self.leads_into(above, &item)) {
                 item.rows.start = above.rows.start;
@@ -117,7 +131,7 @@ impl<'a> Outline<'a> {
         for row in first + 1..limit {
             match self.rows[row] {
                 Row::Code { indent, .. } if indent > own_indent => end = row + 1,
-                Row::Code { indent, text } if indent == own_indent && header::continues(text) => {
+                Row::Code { indent, text } if indent == own_indent && continues(text) => {
                     end = row + 1;
                 }
                 Row::Code { .. } => break,
@@ -128,32 +142,24 @@ impl<'a> Outline<'a> {
         end
     }
 
-    fn role_of(&self, rows: Range<usize>) -> Role {
-        let lines: Vec<_> = rows
-            .filter_map(|row| self.code(row))
-            .take(MAX_HEADER_LINES)
-            .collect();
-        if let [(_, first), _, ..] = lines[..]
-            && header::opens_container(first)
-        {
-            return Role::Container;
-        }
-        let mut header = Vec::new();
-        for (_, text) in &lines {
-            header.extend(text.iter().take(MAX_HEADER_BYTES).chain(b" "));
-            let is_open = header.find_iter("(").count() > header.find_iter(")").count();
-            if header::ends_header(text, is_open) || header.len() > MAX_HEADER_BYTES {
-                break;
-            }
-        }
-        header::role(header.trim_ascii_end(), lines.len() > 1)
-    }
-
     /// Whether `above` is a decorator of `item`, or its return type on a line of its own.
     fn leads_into(&self, above: &Item, item: &Item) -> bool {
-        let (_, text) = self.code(above.body.start - 1).unwrap_or_default();
-        let is_plain = !above.role.is_function() && above.role != Role::Container;
-        is_plain && above.rows.end == item.rows.start && header::leads(text, item.role)
+        let head = self.head(above);
+        let starts_like_decorator = matches!(
+            head,
+            [b'@', ..] | [b'#', b'[', ..] | [b'[', b'A'..=b'Z', ..]
+        );
+        let is_decorator =
+            (starts_like_decorator || head.starts_with(b"template")) && !head.ends_with(b";");
+        let is_type = head
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_ *&".contains(byte));
+        let is_return_type =
+            is_type && !above.is_block && item.is_block && self.head(item).contains(&b'(');
+        // `@Test void a() {` is the function itself.
+        above.rows.end == item.rows.start
+            && !head.ends_with(b") {")
+            && (is_decorator || is_return_type)
     }
 
     fn code(&self, row: usize) -> Option<(usize, &'a [u8])> {
@@ -161,6 +167,27 @@ impl<'a> Outline<'a> {
             Row::Code { indent, text } => Some((indent, text)),
             _ => None,
         }
+    }
+}
+
+/// Whether a line goes on with the statement above, although it is not indented further:
+/// `} else {`, `end`, or `{` on a line of its own.
+fn continues(line: &[u8]) -> bool {
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let (word, rest) = line.split_at(line.iter().take_while(is_in_word).count());
+    let is_continuing_word = CONTINUING_WORDS.iter().any(|it| it.as_bytes() == word);
+    line.first().is_some_and(|first| b"{})]:.,".contains(first))
+        || (is_continuing_word && !rest.trim_ascii_start().starts_with(b"="))
+}
+
+/// Whether a whole line's indentation says nothing of its block.
+fn is_unindented(line: &[u8]) -> bool {
+    let starts_with_any =
+        |text: &[u8], words: &[&str]| words.iter().any(|it| text.starts_with_str(it));
+    match line.trim_ascii() {
+        [b'#', directive @ ..] => starts_with_any(directive.trim_ascii_start(), DIRECTIVES),
+        [label @ .., b':'] => !label.contains(&b' ') && starts_with_any(line, LABELS),
+        _ => false,
     }
 }
 

@@ -9,7 +9,7 @@ fn check(path: &str, picture: &str) {
         .iter()
         .map(|it| format!("{}\n", it.get(1..).unwrap_or("")))
         .collect();
-    let blocks = Blocks::new(text.as_bytes(), Language::detect(Some(path), None, b""));
+    let blocks = Blocks::of(&RelPath::new(path).unwrap(), text.as_bytes());
     let rows_with = |signs: &[char]| -> Vec<_> {
         (0..lines.len())
             .filter(|&row| lines[row].starts_with(signs))
@@ -281,5 +281,27 @@ fn a_comment_before_a_header_and_a_string_in_a_string_hide_no_function() {
 |}
  other();
 "#,
+    );
+}
+
+#[test]
+fn a_function_is_found_however_it_is_indented() {
+    check(
+        "a.rs",
+        "\n fn before() {}\n|fn wanted() {\n>one();\n|\n>two();\n|}\n fn after() {}",
+    );
+}
+
+#[test]
+fn a_text_that_does_not_parse_goes_by_its_indentation() {
+    let filler = "|        step()\n".repeat(100);
+    let method = format!("|    @property\n|    def wanted(self):\n{filler}>        if (");
+    check(
+        "a.py",
+        &format!("\n class A(B):\n     def before(self):\n         pass\n{method}"),
+    );
+    check(
+        "a.c",
+        "\n int before(void) {\n }\n|static struct item *\n|wanted(int a) LOCKED(b) = \n|{\n|out:\n>    return a;\n|}\n int after;",
     );
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use crate::blocks::Blocks;
 use crate::compare::{FileDiff, Hunk, touches};
-use crate::markers::Language;
 use crate::model::{Code, Line, LineRange, Reach};
 use crate::summary::OwnLines;
 use crate::tracking::Tracker;
@@ -37,9 +36,9 @@ pub fn pick(
     if diff.hunks.is_empty() {
         return Vec::new();
     }
-    let language = Language::detect(Some(diff.file.path.as_str()), None, &diff.new_text);
+    let path = &diff.file.path;
     // Finding a block is the slow part, and a hunk on the comment's own lines needs none.
-    let old_block = LazyCell::new(|| Blocks::new(&diff.old_text, language).around(&own.old));
+    let old_block = LazyCell::new(|| Blocks::of(path, &diff.old_text).around(&own.old));
     let new_block = LazyCell::new(|| {
         // If the lines are gone, whatever stands in their place now may be a neighbour. Then the
         // block is what is left of the old one.
@@ -47,7 +46,7 @@ pub fn pick(
             let left = diff.rows_in_new(&old_block);
             return left.start..left.end.max(left.start);
         }
-        Blocks::new(&diff.new_text, language).around(&own.new)
+        Blocks::of(path, &diff.new_text).around(&own.new)
     });
     // A gap, or an empty line, has nothing to change, so a fix can only go next to it.
     let is_blank = diff.is_blank(&own.old);

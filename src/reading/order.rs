@@ -7,6 +7,7 @@ use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
 use crate::model::RelPath;
+use crate::syntax::is_test_file;
 use crate::vcs::Vcs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -34,20 +35,6 @@ const LOCK_FILES: &[&str] = &[
     ".terraform.lock.hcl",
 ];
 
-static TEST_FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(^|/) (tests?|__tests__|e2e|testdata|fixtures) /
-        | (^|/) specs? / .* \.(rb|lua|[jt]sx?) $",
-    )
-});
-
-static TEST_NAMES: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(^|/) (test_[^/]*|tests?|conftest) \.\w+ $
-        | ([._-](tests?|spec) | [A-Za-z0-9]Tests?) \.\w+ $",
-    )
-});
-
 static PROSE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(md|mdx|rst|adoc|org)$"));
 
 static DOCS_AND_DATA: LazyLock<Regex> = LazyLock::new(|| {
@@ -57,9 +44,9 @@ static DOCS_AND_DATA: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Whitespace in `source` is ignored, and `\w` matches only ASCII.
+/// Whitespace in `source` is ignored.
 fn pattern(source: &str) -> Regex {
-    let mut builder = RegexBuilder::new(&source.replace(r"\w", "[A-Za-z0-9_]"));
+    let mut builder = RegexBuilder::new(source);
     builder.ignore_whitespace(true);
     builder.build().expect("it is well formed")
 }
@@ -87,15 +74,10 @@ fn group_by_name(path: &RelPath) -> FileGroup {
     let is_lock = matches!(path.extension(), Some("lock" | "lockfile"));
     if is_lock || LOCK_FILES.contains(&path.file_name()) {
         FileGroup::Generated
-    } else if PROSE.is_match(path.as_str()) {
-        FileGroup::Docs
-    } else if TEST_FOLDERS.is_match(path.as_str()) {
+    } else if is_test_file(path) {
         FileGroup::Tests
-    } else if DOCS_AND_DATA.is_match(path.as_str()) {
-        // Only code is a test by its name: `tests.yaml` is a workflow, `api-spec.json` a schema.
+    } else if PROSE.is_match(path.as_str()) || DOCS_AND_DATA.is_match(path.as_str()) {
         FileGroup::Docs
-    } else if TEST_NAMES.is_match(path.as_str()) {
-        FileGroup::Tests
     } else {
         FileGroup::Source
     }

@@ -18,6 +18,8 @@ pub struct Definition {
     pub name_row: usize,
     /// The part before its body or its value, or all of it if it has neither.
     pub signature: Range<usize>,
+    /// Whether it is inside a function, or is a function that its language marks as private.
+    pub is_private: bool,
     /// The index of the definition that it is directly in.
     pub parent: Option<usize>,
 }
@@ -78,18 +80,22 @@ pub fn definitions(captures: &Captures) -> (Vec<Definition>, HashSet<Range<usize
                 rows,
                 name_row: name.start_position().row,
                 signature: captures.trimmed(node.start_byte()..signature_end),
+                is_private: false,
                 parent: None,
             });
         }
     }
     nest(&mut definitions);
 
-    for index in captures.owners("test_sign", &definitions) {
+    let signed = captures.owners("test_sign", &definitions);
+    let private = captures.owners("private", &definitions);
+    for index in 0..definitions.len() {
         let is_function = |index: usize| matches!(definitions[index].kind, Function | Test);
         let is_local = lineage(&definitions, definitions[index].parent).any(is_function);
-        if is_function(index) && !is_local {
+        if signed.contains(&index) && is_function(index) && !is_local {
             definitions[index].kind = Test;
         }
+        definitions[index].is_private = is_local || private.contains(&index);
     }
     (definitions, names)
 }

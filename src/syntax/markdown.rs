@@ -30,6 +30,7 @@ pub fn outline(text: &[u8]) -> Outline {
             name_row: row_of(range.start),
             range,
             signature: trimmed(heading.range.clone()),
+            is_private: false,
             parent: None,
         });
     }

@@ -10,6 +10,7 @@ mod markdown;
 mod memo;
 mod stubs;
 mod test_cases;
+mod test_files;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -23,6 +24,7 @@ use self::captures::Captures;
 pub use self::definitions::{Definition, DefinitionKind};
 pub use self::languages::Language;
 pub use self::test_cases::{Mark, MarkKind, Span, Test};
+pub use self::test_files::is_test_file;
 use self::tokens::Tokens;
 pub use self::tokens::{Token, TokenKind};
 use crate::model::RelPath;
@@ -137,6 +139,7 @@ impl Syntax {
     }
 
     fn new(language: Language, text: &[u8]) -> Result<Syntax, Unparsed> {
+        let _span = tracing::info_span!("parse", ?language, bytes = text.len()).entered();
         let text = text.to_vec();
         let Some(grammar) = language.grammar() else {
             return Ok(Syntax {

@@ -1,6 +1,6 @@
 //! A text's tests, with their marks and assertions. The query files know the frameworks.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -73,14 +73,15 @@ pub fn tests(captures: &Captures, definitions: &[Definition]) -> Vec<Test> {
         }
         let lineage = Vec::from_iter(lineage(definitions, Some(index)));
         let groups = lineage[1..].iter().rev().map(|&it| &definitions[it].name);
-        let suite = suites.iter().filter(|(of, _)| *of == index).map(|it| &it.1);
-        let applies = |mark: &&Mark| mark.on.is_none_or(|on| lineage.contains(&on));
+        let places = lineage.iter().copied().map(Some).chain([None]);
+        let mut marks = Vec::from_iter(places.filter_map(|on| marks.get(&on)).flatten().cloned());
+        marks.sort_by_key(|mark| mark.span.range.start);
         tests.push(Test {
             definition: index,
             name: definition.name.clone(),
-            group: groups.chain(suite).cloned().collect(),
+            group: groups.chain(suites.get(&index)).cloned().collect(),
             is_collected: !lineage.iter().any(|it| uncollected.contains(it)),
-            marks: marks.iter().filter(applies).cloned().collect(),
+            marks,
             assertions: Vec::new(),
         });
     }
@@ -94,10 +95,11 @@ pub fn tests(captures: &Captures, definitions: &[Definition]) -> Vec<Test> {
     tests
 }
 
-fn marks(captures: &Captures, definitions: &[Definition]) -> Vec<Mark> {
+/// By what they are on.
+fn marks(captures: &Captures, definitions: &[Definition]) -> HashMap<Option<usize>, Vec<Mark>> {
     use MarkKind::*;
     let setups = captures.owners("setup", definitions);
-    let mut marks = Vec::new();
+    let mut marks = HashMap::<_, Vec<_>>::new();
     for kind in [Skip, ExpectedFailure, ExpectedError, Focus] {
         for node in captures.nodes(kind.into()) {
             let span = Span::of(node);
@@ -115,11 +117,10 @@ fn marks(captures: &Captures, definitions: &[Definition]) -> Vec<Mark> {
                 on = outwards.find(|&it| definitions[it].kind == DefinitionKind::Test);
             }
             if on.is_some() || !is_in_helper {
-                marks.push(Mark { kind, span, on });
+                marks.entry(on).or_default().push(Mark { kind, span, on });
             }
         }
     }
-    marks.sort_by_key(|mark| mark.span.range.start);
     marks
 }
 
@@ -148,8 +149,8 @@ fn uncollected(captures: &Captures, definitions: &[Definition]) -> HashSet<usize
 }
 
 /// The groups that tests name for themselves, as in `TEST(Suite, Name)`.
-fn suites(captures: &Captures, definitions: &[Definition]) -> Vec<(usize, String)> {
-    let mut suites = Vec::new();
+fn suites(captures: &Captures, definitions: &[Definition]) -> HashMap<usize, String> {
+    let mut suites = HashMap::new();
     for node in captures.nodes("suite") {
         let test = around(definitions, node.byte_range()).next();
         suites.extend(test.map(|test| (test, captures.name_in(node))));

@@ -400,3 +400,24 @@ fn a_claim_on_the_review_reads_the_same_in_list_and_show() {
         assert!(repo.run(&format!("show {id}")).contains(state));
     }
 }
+
+#[test]
+fn a_file_is_parsed_only_for_a_claim_and_each_text_once() {
+    let repo = project();
+    let parses = |command: &str| {
+        let log = repo.home.join("log");
+        _ = std::fs::remove_file(&log);
+        let mut command = repo.command(command);
+        command.env("REVIEW_SUMMARY_LOG", &log).output().unwrap();
+        let logged = std::fs::read_to_string(log).unwrap();
+        logged.matches("parse{").count()
+    };
+    let ids = [2, 3].map(|line| repo.run(&format!("annotate a.py:{line} -m Fix")));
+    repo.write("a.py", CODE.replace("dump", "encode"));
+    assert_eq!(["list", "summary", "check"].map(parses), [0, 0, 0]);
+
+    for id in &ids {
+        claim(&repo, id.trim());
+    }
+    assert_eq!(parses("list"), 2);
+}

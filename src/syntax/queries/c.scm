@@ -17,6 +17,7 @@
     (init_declarator declarator: [(identifier) @name (_ declarator: (identifier) @name)] "=" @body)) @constant)
 
 [(identifier) (type_identifier) (field_identifier)] @reference
+((function_definition (storage_class_specifier) @private) (#eq? @private "static"))
 
 ((compound_statement . (expression_statement (call_expression function: (identifier) @_name)) @stub)
   (#any-of? @_name "assert" "abort" "panic" "fatal" "die")

@@ -19,6 +19,7 @@
 
 (lambda_expression) @closure
 (identifier) @reference
+((method_declaration (modifier) @private) (#eq? @private "private"))
 
 ([(throw_statement) (throw_expression)] @stub (#match? @stub "NotImplementedException"))
 

@@ -26,6 +26,7 @@
   (shorthand_property_identifier)
   (shorthand_property_identifier_pattern)
 ] @reference
+((method_definition name: (_) @private) @_method (#match? @_method "^(#|_|private |constructor)"))
 
 ((throw_statement) @stub (#match? @stub "(?i-u)not[ _]?(yet )?implemented|unimplemented|\\btodo\\b"))
 

@@ -9,6 +9,7 @@
 ["type" "const" "var"] @prefix
 (func_literal) @closure
 [(identifier) (type_identifier) (field_identifier)] @reference
+([(function_declaration name: (_) @private) (method_declaration name: (_) @private)] (#match? @private "^[a-z_]"))
 
 ((call_expression function: (identifier) @_name) @stub
   (#eq? @_name "panic")

@@ -10,6 +10,7 @@
 
 [(lambda_expression) (static_initializer)] @closure
 [(identifier) (type_identifier)] @reference
+(method_declaration (modifiers "private" @private))
 
 ((throw_statement) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|not supported yet|\\btodo\\b"))
 

@@ -10,6 +10,7 @@
 
 [(lambda_literal) (anonymous_function)] @closure
 (identifier) @reference
+((function_declaration (modifiers (visibility_modifier) @private)) (#eq? @private "private"))
 
 ((call_expression . (identifier) @_name) @stub (#eq? @_name "TODO"))
 ((throw_expression) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented"))

@@ -14,6 +14,7 @@
 "local" @prefix
 (function_definition) @closure
 (identifier) @reference
+(function_declaration "local" @private)
 
 ((function_call name: (identifier) @_name) @stub
   (#eq? @_name "error")

@@ -9,6 +9,7 @@
 
 [(anonymous_function) (arrow_function)] @closure
 (name) @reference
+((method_declaration (visibility_modifier) @private) (#eq? @private "private"))
 
 ((throw_expression) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|\\btodo\\b"))
 

@@ -5,6 +5,7 @@
 
 (decorator) @prefix
 (identifier) @reference
+((function_definition name: (_) @private) (#match? @private "^_"))
 
 ((raise_statement . [(identifier) @_error (call function: (identifier) @_error)]) @stub
   (#any-of? @_error "NotImplementedError" "NotImplemented"))

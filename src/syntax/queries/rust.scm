@@ -15,6 +15,7 @@
 (attribute_item) @prefix
 (closure_expression) @closure
 [(identifier) (type_identifier) (field_identifier)] @reference
+((function_item name: (_) @private) @_function (#not-match? @_function "^pub "))
 
 ((macro_invocation macro: (identifier) @_macro) @stub (#any-of? @_macro "todo" "unimplemented"))
 ((macro_invocation macro: (identifier) @_macro) @stub

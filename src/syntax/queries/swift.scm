@@ -1,3 +1,6 @@
+; A pattern that names the kinds of a function's children is slow to compile in this grammar, so
+; these match the function's text.
+
 (function_declaration "func" . _ @name) @function
 (protocol_function_declaration "func" . _ @name) @function
 (init_declaration "init" @name) @function
@@ -12,6 +15,7 @@
 
 (lambda_literal) @closure
 [(simple_identifier) (type_identifier)] @reference
+((function_declaration "func" . _ @private) @_function (#match? @_function "^[^{]*private [^{]*func "))
 
 ((call_expression . (simple_identifier) @_name) @stub
   (#any-of? @_name "fatalError" "preconditionFailure")
@@ -19,14 +23,13 @@
 
 ; Tests: XCTest and Swift Testing.
 
-((class_body (function_declaration "func" . (simple_identifier) @test_sign . "(" . ")"))
-  (#match? @test_sign "^test"))
+((function_declaration "func" . _ @test_sign) @_function
+  (#match? @test_sign "^test")
+  (#match? @_function "^[^{]*func test[^(]*[(][)]"))
 ((attribute . (user_type) @test_sign) (#eq? @test_sign "Test"))
-((function_declaration . (modifiers (visibility_modifier) @uncollected) @_modifiers)
-  (#match? @uncollected "private")
-  (#not-match? @_modifiers "@Test"))
+((function_declaration "func" . _ @uncollected) @_function (#match? @_function "^(file)?private "))
 
-((function_declaration "func" . (simple_identifier) @setup) (#match? @setup "^setUp"))
+((function_declaration "func" . _ @setup) (#match? @setup "^setUp"))
 ((call_expression . (simple_identifier) @skip) (#match? @skip "^XCTSkip"))
 ((attribute (call_expression) @skip) (#match? @skip "^[.](disabled|enabled)[(]"))
 ((call_expression . (simple_identifier) @expected_failure)

@@ -136,3 +136,26 @@ fn a_reference_is_a_name_in_code() {
     let names = syntax.references().iter().map(|it| &text[it.clone()]);
     assert_eq!(Vec::from_iter(names), ["b", "C", "b", "d"]);
 }
+
+#[test]
+fn a_function_is_private_by_its_language_or_by_its_place() {
+    for (path, text) in [
+        ("a.rs", "pub fn open() { pub fn local() {} } fn shut() {}"),
+        ("a.py", "def open(): pass\ndef _shut(): pass"),
+        ("a.ts", "class A { open() {} private shut() {} }"),
+        (
+            "a.java",
+            "class A { void open() {} private void shut() {} }",
+        ),
+        ("a.c", "void open() {} static void shut() {}"),
+        ("a.lua", "function M.open() end local function shut() end"),
+    ] {
+        let syntax = parsed(path, text);
+        let functions = syntax
+            .definitions()
+            .iter()
+            .filter(|it| it.kind == DefinitionKind::Function);
+        let public = functions.filter(|it| !it.is_private).map(|it| &it.name);
+        assert_eq!(Vec::from_iter(public), ["open"], "{path}");
+    }
+}

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use regex::Regex;
 
 use super::index::MAX_FILE;
 use crate::model::{RelPath, words};
+use crate::syntax::{self, DefinitionKind};
 use crate::triage::tree::Tree;
 
 const MAX_LCOV: u64 = 256 << 20;
@@ -26,16 +25,6 @@ words! {
 /// Grades by the share of the file's public functions that its tests name. Any test at all makes it
 /// partial.
 pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Coverage {
-    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
-        let keyword = concat!(
-            r"pub (?:async )?fn|(?:async )?def|func(?: \([^)]*\))?",
-            r"|(?:export )?(?:default )?(?:async )?function"
-        );
-        Regex::new(&format!(
-            r"(?m)^\s*(?:{keyword}|export const) (?:\w+[.:])?([A-Za-z]\w*)"
-        ))
-        .unwrap()
-    });
     if tests.is_empty() {
         return Coverage::None;
     }
@@ -49,18 +38,27 @@ pub fn by_tests(path: &RelPath, text: &str, tests: &[RelPath], tree: Tree) -> Co
     let named: BTreeSet<_> = texts
         .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .collect();
-    let functions: Vec<_> = FUNCTION
-        .captures_iter(code)
-        .map(|found| found.extract::<1>().1[0])
-        .collect();
+    let functions = public_functions(path, text, code.len());
     let tested = functions
         .iter()
-        .filter(|&name| named.contains(name))
+        .filter(|name| named.contains(name.as_str()))
         .count();
     match grade(tested, functions.len()) {
         Coverage::None => Coverage::Partial,
         better => better,
     }
+}
+
+/// Those that start before the byte `end`. A text that is not parsed has none.
+fn public_functions(path: &RelPath, text: &str, end: usize) -> Vec<String> {
+    let Ok(syntax) = syntax::parse(path, text.as_bytes()) else {
+        return Vec::new();
+    };
+    let definitions = syntax.definitions().iter();
+    definitions
+        .filter(|it| it.kind == DefinitionKind::Function && !it.is_private && it.range.start < end)
+        .map(|it| it.name.clone())
+        .collect()
 }
 
 /// For each source file of a report, whether each line ran.

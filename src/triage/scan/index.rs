@@ -14,6 +14,7 @@ use super::matching::{Field, Matcher, TermId, ThemeVocabulary};
 use super::paths::{self, is_prose, module};
 use super::ui_strings::{UiString, UiStrings};
 use crate::model::RelPath;
+use crate::syntax::is_test_file;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::tree::{Digest, Tree};
 use crate::triage::watch::Watch;
@@ -112,7 +113,7 @@ impl FileIndex {
         let mut tests: Vec<_> = self
             .files
             .iter()
-            .filter(|entry| entry.is_test)
+            .filter(|entry| entry.is_test && entry.is_code)
             .filter(refers)
             .collect();
         // Of several files with one name, a test is about the one whose folder it imports from, or
@@ -172,7 +173,7 @@ impl IndexedFile {
             }
         }
         IndexedFile {
-            is_test: paths::is_test(&path),
+            is_test: is_test_file(&path),
             is_code: !is_prose(&path) && !paths::is_data(&path),
             subject: paths::subject(&path),
             path,

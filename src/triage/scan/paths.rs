@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::RelPath;
+use crate::syntax::is_test_file;
 
 /// Hidden files and keys are where secrets live, and what is read may be sent to an agent.
 pub fn may_be_read(path: &RelPath) -> bool {
@@ -42,14 +43,6 @@ pub fn is_paperwork(path: &RelPath) -> bool {
 static TEST_AFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^test_|[_-](?:tests?|spec)$|Tests?$").unwrap());
 
-pub fn is_test(path: &RelPath) -> bool {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|/)(?:tests?|androidTest|spec|__tests__|e2e)[/.]|\.(?:test|spec)\.\w+$")
-            .unwrap()
-    });
-    !is_prose(path) && (PLACE.is_match(path.as_str()) || TEST_AFFIX.is_match(stem(path)))
-}
-
 pub fn is_prose(path: &RelPath) -> bool {
     ["md", "txt", "rst", "adoc", "csv", "tsv", "jsonl"].contains(&extension(path))
 }
@@ -60,7 +53,7 @@ pub fn is_data(path: &RelPath) -> bool {
 
 /// The name that a file is imported by or, for a test, the one that it is named after.
 pub fn subject(path: &RelPath) -> String {
-    if is_test(path) {
+    if is_test_file(path) {
         TEST_AFFIX.replace_all(stem(path), "").to_lowercase()
     } else {
         module(path)

@@ -12,6 +12,7 @@ use super::index::{FileIndex, MAX_FILE};
 use super::matching::{ThemeVocabulary, Words};
 use super::{ScannedFile, ThemeScan, Todo, parts, paths, ranking};
 use crate::model::{Line, RelPath};
+use crate::syntax::is_test_file;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::terms::excerpt;
 use crate::triage::tree::{Digest, Tree};
@@ -168,7 +169,7 @@ impl<'a> Scanner<'a> {
             .unwrap_or(0);
         let tests = self.index.tests_of(path, &text);
         let (coverage, coverage_from) = match &self.lcov {
-            _ if paths::is_test(path) => (Coverage::Covered, Basis::Tests),
+            _ if is_test_file(path) => (Coverage::Covered, Basis::Tests),
             Some(lcov) => (lcov.coverage(path, self.tree), Basis::Lcov),
             None => (
                 coverage::by_tests(path, &text, &tests, self.tree),
