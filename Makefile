@@ -2,7 +2,7 @@
 NVIM ?= nvim
 with = PATH=$$(.ci/tools $(1)) && export PATH &&
 
-.PHONY: build demo test lint schema format bench screenshot
+.PHONY: build demo test lint schema types format bench screenshot
 
 build:
 	cargo build --release --locked --target-dir target
@@ -29,6 +29,10 @@ lint:
 schema:
 	$(call with,nodejs) cd .checks/schema && \
 	  npm install --silent --ignore-scripts --no-package-lock && node check.js
+
+# The Lua types and the handshake's hash, after a change to a request.
+types:
+	UPDATE_EXPECT=1 cargo test --locked --test it lua_types
 
 format:
 	cargo fmt

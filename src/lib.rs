@@ -18,7 +18,6 @@ pub mod model;
 pub mod reading;
 pub mod review;
 pub mod rounds;
-pub mod session;
 pub mod store;
 pub mod suggestions;
 pub mod summary;

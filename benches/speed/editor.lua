@@ -196,22 +196,14 @@ function scenarios.saved()
   local sidecar, task = require("review-summary.sidecar"), require("review-summary.task")
   local name = vim.fn.getcwd() .. "/src/00/0060.rs"
   local lines = vim.fn.readfile(name)
-  local function list(is_after_save)
-    local asked = { scope = "review", filter = "all", sort = "position", counts_lines = true }
-    sidecar.call(
-      "list",
-      { name = name },
-      vim.tbl_extend("error", asked, { is_after_save = is_after_save })
-    )
-  end
+  local asked = { scope = "review", filter = "all", sort = "position", counts_lines = true }
   local usual = median(21, function()
     local time
     task.run(function()
-      list(false)
       vim.fn.writefile(vim.list_extend({ "// saved at " .. now() }, lines), name, "S")
       local started = now()
       sidecar.call("reread", { name = name }, { names = { name } })
-      list(true)
+      sidecar.call("list", { name = name }, asked)
       time = now() - started
     end)
     await(function()

@@ -4,8 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use review_summary::review::context::Caller;
-use review_summary::session::Session;
+use review_summary::review::context::{Caller, Context};
 use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
 use review_summary::workspace::Workspace;
 use serde_json::{Value, json};
@@ -26,9 +25,9 @@ pub fn with_triage<T>(
     records: &[Value],
     rest: impl FnOnce(&TriageOps, Triage) -> Result<T>,
 ) -> Result<T> {
-    let session = Session::new(Workspace::holding(root, root)?, Caller::default());
+    let context = Context::new(Workspace::holding(root, root)?, Caller::default());
     let ops = TriageOps {
-        session: &session,
+        context: &context,
         agent: None,
         watch: Watch::default(),
     };

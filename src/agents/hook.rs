@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::model::{Agent, Ending, Program, Verdict};
 use crate::review::context::Context;
+use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
 use crate::store::{HoldRecord, Subject, TurnRecord};
 use crate::turns::holds::{self, Patience, plans};
@@ -36,33 +37,45 @@ pub enum Decision {
 }
 
 /// It waits only if it is given `patience`.
-pub fn hook(
-    context: &mut Context,
-    agent: &Agent,
-    event: Event,
-    patience: Option<&Patience>,
-) -> Result<Decision> {
-    let vcs = context.workspace.vcs();
-    if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
-        return Ok(Decision::None);
-    }
-    if matches!(event, Event::Stop | Event::Interrupt) {
-        turns::follow(context, agent)?;
-    }
-    match (event, patience) {
-        (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
-        (Event::Interrupt, _) => {
-            holds::drop_if(context, agent, |_| true)?;
-            if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
-                turns::end(context, agent, Ending::Interrupted)?;
+pub struct Hook {
+    pub agent: Agent,
+    pub event: Event,
+    pub patience: Option<Patience>,
+}
+
+impl Request for Hook {
+    const NAME: &'static str = "hook";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const EFFECT: Effect = Effect::WaitsAndWrites;
+    type Answer = Decision;
+
+    fn answer(self, context: &Context) -> Result<Decision> {
+        let (agent, event, patience) = (&self.agent, self.event, self.patience.as_ref());
+        let context = &mut context.fresh();
+        let vcs = context.workspace.vcs();
+        if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
+            return Ok(Decision::None);
+        }
+        if matches!(event, Event::Stop | Event::Interrupt) {
+            turns::follow(context, agent)?;
+        }
+        match (event, patience) {
+            (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
+            (Event::Interrupt, _) => {
+                holds::drop_if(context, agent, |_| true)?;
+                if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
+                    turns::end(context, agent, Ending::Interrupted)?;
+                }
+            }
+            (Event::Stop, None) => _ = stop(context, agent)?,
+            (Event::Stop, Some(patience)) => return hold_turn(context, agent, patience),
+            (Event::Plan(_), None) => {}
+            (Event::Plan(text), Some(patience)) => {
+                return hold_plan(context, agent, &text, patience);
             }
         }
-        (Event::Stop, None) => _ = stop(context, agent)?,
-        (Event::Stop, Some(patience)) => return hold_turn(context, agent, patience),
-        (Event::Plan(_), None) => {}
-        (Event::Plan(text), Some(patience)) => return hold_plan(context, agent, &text, patience),
+        Ok(Decision::None)
     }
-    Ok(Decision::None)
 }
 
 fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -13,11 +14,12 @@ use crate::model::{self, Comment, Party, ReviewId, Verdict};
 use crate::reading::line_counts;
 use crate::review::context::{Caller, Context};
 use crate::review::current::{self, Review};
+use crate::review::request::{Allowed, Request};
 use crate::store::Store;
 use crate::summary::FileState;
 use crate::turns::{self, holds};
 use crate::verify::stops;
-use crate::workspace::{Skipped, Workspace};
+use crate::workspace::{Eligible, Skipped, Workspace};
 
 /// One work tree. Its fields are the public JSON of `inbox`.
 #[derive(Default, Serialize)]
@@ -47,30 +49,44 @@ pub struct InboxEntry {
 }
 
 /// Those that wait on the reviewer come first, and the latest first among equals.
-pub fn inbox(context: &Context) -> Result<Vec<InboxEntry>> {
-    let vcs = context.require_vcs("there are no work trees")?;
-    let caller = Caller {
-        review: None,
-        ..context.caller.clone()
-    };
-    let read = |root: &PathBuf| {
-        let entry = read_worktree(root, caller.clone()).unwrap_or_else(|error| InboxEntry {
-            note: Some(format!("{error:#}")),
-            ..InboxEntry::default()
-        });
-        InboxEntry {
-            worktree: root.clone(),
-            current: root == vcs.root(),
-            ..entry
-        }
-    };
-    let mut entries: Vec<_> = vcs.worktrees()?.par_iter().map(read).collect();
-    entries.sort_by_cached_key(|entry| (entry.rank(), Reverse(entry.last_activity.clone())));
-    Ok(entries)
+pub struct ListWorkTrees;
+
+impl Request for ListWorkTrees {
+    const NAME: &'static str = "inbox";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Vec<InboxEntry>;
+
+    fn answer(self, context: &Context) -> Result<Vec<InboxEntry>> {
+        let vcs = context.require_vcs("there are no work trees")?;
+        let caller = Caller {
+            review: None,
+            ..context.caller.clone()
+        };
+        let eligible = &context.workspace.eligible;
+        let read = |root: &PathBuf| {
+            let entry =
+                read_worktree(root, caller.clone(), eligible.clone()).unwrap_or_else(|error| {
+                    InboxEntry {
+                        note: Some(format!("{error:#}")),
+                        ..InboxEntry::default()
+                    }
+                });
+            InboxEntry {
+                worktree: root.clone(),
+                current: root == vcs.root(),
+                ..entry
+            }
+        };
+        let mut entries: Vec<_> = vcs.worktrees()?.par_iter().map(read).collect();
+        entries.sort_by_cached_key(|entry| (entry.rank(), Reverse(entry.last_activity.clone())));
+        Ok(entries)
+    }
 }
 
-fn read_worktree(root: &Path, caller: Caller) -> Result<InboxEntry> {
-    let context = Context::new(Workspace::holding(root, root)?, caller);
+fn read_worktree(root: &Path, caller: Caller, eligible: Arc<Eligible>) -> Result<InboxEntry> {
+    let mut workspace = Workspace::holding(root, root)?;
+    workspace.eligible = eligible;
+    let context = Context::new(workspace, caller);
     let review = current::open(&context)?;
     let files = line_counts::file_states(&review)?;
     let comments = comments_of(&review)?;
@@ -139,9 +155,7 @@ fn agents_in(context: &Context) -> Result<(bool, bool)> {
     };
     let worktree = context.workspace.worktree();
     let is_held = holds::live(store)?.iter().any(|it| it.worktree == worktree);
-    let is_running = turns::list(store, &worktree)?
-        .iter()
-        .any(|it| it.is_running);
+    let is_running = turns::list(context)?.iter().any(|it| it.is_running);
     Ok((is_held, is_running))
 }
 

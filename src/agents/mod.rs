@@ -2,3 +2,4 @@
 
 pub mod hook;
 pub mod inbox;
+pub mod inbox_words;

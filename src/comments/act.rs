@@ -3,23 +3,26 @@
 use std::slice;
 
 use anyhow::{Context as _, Result, bail};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::anchoring::ResolvedTarget;
 use super::by_id::{self, Home};
 use super::markers::editing::{self, Applied, Edited, Surface};
+use super::markers::in_editor::{self, EditMade};
 use super::markers::{Document, outcomes, seen};
 use super::pointers::{self, Pointer};
 use super::{delete, edit, reopen, reply, resolve};
-use crate::model::{Category, CommentId, Error, Severity};
+use crate::model::{Audience, Category, CommentId, Error, Kind, Severity};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::input::checked_text;
+use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::writing::{self, Writing};
 use crate::store::Annotation;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(tag = "verb", rename_all = "lowercase")]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(tag = "verb", rename_all = "lowercase", deny_unknown_fields)]
 pub enum Action {
     Reply {
         text: String,
@@ -44,8 +47,68 @@ pub enum Action {
     Delete,
 }
 
-/// Acts on a comment in the store or on disk.
-pub fn act(context: &Context, id: &CommentId, action: Action) -> Result<()> {
+/// Acts on a comment in the store, on disk or in a buffer.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Act {
+    pub id: CommentId,
+    /// Neovim knows it, and the request is then about the marker's file. Without it, the comment
+    /// is looked for.
+    pub kind: Option<Kind>,
+    pub action: Action,
+}
+
+impl Request for Act {
+    const NAME: &'static str = "act";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = Option<EditMade>;
+
+    fn answer(self, context: &Context) -> Result<Option<EditMade>> {
+        let Act { id, kind, action } = self;
+        match kind {
+            None => anywhere(context, &id, action).map(|()| None),
+            Some(Kind::Annotation) => on_annotation(context, &id, action).map(|()| None),
+            Some(Kind::Marker) => {
+                match on_marker(context, in_editor::surface(context)?, &id, action) {
+                    // Neovim shows no ids, so one would mean nothing to its user.
+                    Err(error) if matches!(Error::of(&error), Some(Error::UnknownComment(_))) => {
+                        bail!("that marker has changed or gone since it was shown")
+                    }
+                    applied => Ok(Some(EditMade::new(context, applied?))),
+                }
+            }
+        }
+    }
+}
+
+/// The one action that an agent may take on the reviewer's comments.
+pub struct Reply {
+    pub id: CommentId,
+    pub text: String,
+    pub addressed: bool,
+    pub changed: Vec<Pointer>,
+}
+
+impl Request for Reply {
+    const NAME: &'static str = "reply";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const AUDIENCE: Audience = Audience::WithPrivate;
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        let action = Action::Reply {
+            text: self.text,
+            addressed: self.addressed,
+            changed: self.changed,
+        };
+        anywhere(context, &self.id, action)
+    }
+}
+
+fn anywhere(context: &Context, id: &CommentId, action: Action) -> Result<()> {
     let Home::File(path) = by_id::home_of(context, id)? else {
         return on_annotation(context, id, action);
     };
@@ -58,7 +121,7 @@ pub fn act(context: &Context, id: &CommentId, action: Action) -> Result<()> {
         .context("the reply was written, but not the places that it points to")
 }
 
-pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Result<()> {
+fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Result<()> {
     let action = checked(action)?;
     if context.store()?.is_none() {
         bail!(Error::UnknownComment(id.clone()));
@@ -91,7 +154,7 @@ pub fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Resul
     })
 }
 
-pub fn on_marker(
+fn on_marker(
     context: &Context,
     surface: Surface,
     id: &CommentId,

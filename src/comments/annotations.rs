@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::placing::{self, Placed};
-use crate::model::{Code, Comment, CommentId, Kind, LineRange, Scored};
+use crate::model::{Code, Comment, Kind, LineRange, Scored};
 use crate::review::current::Review;
-use crate::store::{Anchor, Annotation, ScoreRecord, Store};
+use crate::store::{Annotation, ScoreRecord, Store};
 
 #[derive(Default)]
 pub struct StoredFeedback {
@@ -19,9 +19,9 @@ pub fn placed(review: &Review) -> Result<StoredFeedback> {
     let annotations = review.stored(Store::annotations)?;
     let scores = review.stored(Store::scores)?;
     // They are placed together, since a file with both is then compared only once.
-    let mut anchors: Vec<_> = annotations.iter().map(|it| (&it.id, &it.anchor)).collect();
-    anchors.extend(scores.iter().map(|score| (&score.id, &score.anchor)));
-    let mut places = place(review, &anchors)?.into_iter();
+    let mut anchors: Vec<_> = annotations.iter().map(|it| &it.anchor).collect();
+    anchors.extend(scores.iter().map(|score| &score.anchor));
+    let mut places = placing::place(review, &anchors)?.into_iter();
 
     let mut feedback = StoredFeedback::default();
     for (annotation, place) in annotations.into_iter().zip(&mut places) {
@@ -35,28 +35,6 @@ pub fn placed(review: &Review) -> Result<StoredFeedback> {
         list.extend(as_scored(score, place));
     }
     Ok(feedback)
-}
-
-/// One place for each anchor, in order. Those that are known from before are not looked for.
-fn place(review: &Review, anchors: &[(&CommentId, &Anchor)]) -> Result<Vec<Placed>> {
-    let workspace = &review.context.workspace;
-    let last = &review.context.caller.last_results.places;
-    let known = Vec::from_iter(anchors.iter().map(|(id, _)| last.get(workspace, id)));
-    let mut unknown = Vec::new();
-    for (&(_, anchor), known) in anchors.iter().zip(&known) {
-        if known.is_none() {
-            unknown.push(anchor);
-        }
-    }
-    let mut found = placing::place(review, &unknown)?.into_iter();
-
-    let mut places = Vec::new();
-    for ((id, _), known) in anchors.iter().zip(known) {
-        let place = known.or_else(|| found.next()).expect("each has a place");
-        last.keep(workspace, id, place.path.as_ref(), &place);
-        places.push(place);
-    }
-    Ok(places)
 }
 
 pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {

@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::markers::editing::{self, Applied, EditRecord, Edited, Surface};
+use super::markers::editing::{self, EditRecord, Edited};
+use super::markers::in_editor::{self, EditMade};
 use super::markers::{Document, MarkerScan};
-use crate::model::{Comment, Kind, RelPath, Status};
+use crate::model::{Audience, Comment, Kind, RelPath, Status};
 use crate::review::context::Context;
+use crate::review::request::{Effect, Files, Request};
 
 pub struct Cleaned {
     /// How many markers were removed, or are left for the editor to remove.
@@ -17,10 +21,18 @@ pub struct Cleaned {
 }
 
 /// Cleans every file on disk. Returns how many markers were removed.
-pub fn clean_workspace(context: &Context) -> Result<usize> {
-    let scan = MarkerScan::new(&context.workspace, &[]);
-    let comments = Vec::from_iter(scan.files.into_values()).concat();
-    Ok(clean(context, &comments, |_| false)?.count)
+pub struct CleanWorkspace;
+
+impl Request for CleanWorkspace {
+    const NAME: &'static str = "clean";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = usize;
+
+    fn answer(self, context: &Context) -> Result<usize> {
+        let scan = MarkerScan::new(&context.workspace, &[]);
+        let comments = Vec::from_iter(scan.files.into_values()).concat();
+        Ok(clean(context, &comments, |_| false)?.count)
+    }
 }
 
 /// Cleans the files that have resolved markers among `comments`.
@@ -58,8 +70,21 @@ pub fn clean(
 }
 
 /// Cleans one of the files that were left for the editor.
-pub fn clean_one(context: &Context, surface: Surface) -> Result<Applied> {
-    editing::apply(context, surface, without_resolved)
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CleanOne {}
+
+impl Request for CleanOne {
+    const NAME: &'static str = "clean_one";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = EditMade;
+
+    fn answer(self, context: &Context) -> Result<EditMade> {
+        let applied = editing::apply(context, in_editor::surface(context)?, without_resolved)?;
+        Ok(EditMade::new(context, applied))
+    }
 }
 
 fn without_resolved(document: &Document) -> Result<Edited> {

@@ -5,21 +5,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use bstr::ByteSlice;
 
-use super::anchoring::text_on;
 use super::placing::{Placed, without_markers};
-use crate::model::{Code, Lines, RelPath, Side, Text};
+use crate::model::{Code, Lines, RelPath, Side};
 use crate::review::current::Review;
+use crate::review::editor::FileCopy;
+use crate::review::other_checkouts::has_old_text;
 use crate::store::Anchor;
 use crate::tracking::Tracker;
-
-#[derive(Clone)]
-pub struct FileCopy {
-    /// The file's name in that revision.
-    pub path: RelPath,
-    pub text: Text,
-}
 
 /// A copy of the base is the old side. So is one that has the base's text of a changed file, as
 /// the index has until something is staged.
@@ -31,18 +24,6 @@ pub fn side(review: &Review, copy: &FileCopy) -> Side {
     } else {
         Side::New
     }
-}
-
-/// Whether the review has changed the file, and the copy is from before that.
-pub fn has_old_text(review: &Review, copy: &FileCopy) -> bool {
-    let is_changed = review
-        .changeset()
-        .is_ok_and(|changeset| changeset.file(&copy.path).is_some());
-    // Some plugins display a file's last line end as one more line.
-    let is_same = |old: Text| {
-        Lines::new(old.trim_end()).as_slice() == Lines::new(copy.text.trim_end()).as_slice()
-    };
-    is_changed && text_on(review, Side::Old, &copy.path).is_ok_and(|old| old.is_ok_and(is_same))
 }
 
 /// Where each anchor is in the copy, if it is there.

@@ -22,3 +22,4 @@ pub mod resolve;
 pub mod restart;
 pub mod restore;
 pub mod score;
+pub mod shown;

@@ -57,7 +57,7 @@ pub fn vanished_marker(
         text: marker.text,
         category: marker.category,
         severity: marker.severity,
-        commentstring: context.caller.commentstring.clone(),
+        commentstring: context.commentstring(),
     };
     let about = about.unwrap_or(Line::FIRST.into());
     let (mut text, line) = markers::insert(&document.text, document.language, about, &draft)?;

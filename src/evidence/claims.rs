@@ -9,28 +9,16 @@ use crate::summary::Evidence;
 
 /// Flags each claim that has no evidence, and notes how near the evidence of the others is.
 pub fn judge_all(review: &Review, comments: &mut [Comment]) -> Result<()> {
-    let judged = &review.context.caller.last_results.judgements;
-    let workspace = &review.context.workspace;
-    let mut unjudged = Vec::new();
-    for comment in comments.iter_mut().filter(|comment| is_claim(comment)) {
-        match judged.get(workspace, &comment.id) {
-            Some(judgement) => (comment.flag, comment.reach) = judgement,
-            None => unjudged.push(comment),
-        }
-    }
-    if unjudged.is_empty() {
+    let claims = Vec::from_iter(comments.iter_mut().filter(|comment| is_claim(comment)));
+    if claims.is_empty() {
         return Ok(());
     }
 
     let gatherer = Gatherer::new(review)?;
-    for comment in unjudged {
+    for comment in claims {
         // A comment must be listed even where its evidence is out of reach, as with the base gone.
         match gatherer.enough_to_judge(comment) {
-            Ok(evidence) => {
-                judge(comment, &evidence);
-                let judgement = (comment.flag, comment.reach);
-                judged.keep(workspace, &comment.id, comment.path.as_ref(), &judgement);
-            }
+            Ok(evidence) => judge(comment, &evidence),
             Err(error) => {
                 let note = format!("not every claim could be checked: {error:#}");
                 review.notes.borrow_mut().insert(note);

@@ -1,24 +1,98 @@
 //! `show`: one comment with its evidence.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Gatherer, claims, digests_of};
 use crate::comments::by_id::{self, Home};
-use crate::comments::markers::{Document, outcomes};
+use crate::comments::markers::{Document, in_editor, outcomes};
+use crate::comments::shown::ShownComment;
 use crate::comments::{anchoring, annotations, placing};
-use crate::model::{Code, Comment, CommentId, Error, LineRange, Lines, NoText, Side};
+use crate::model::{
+    Audience, Code, Comment, CommentId, Error, Kind, LineRange, Lines, NoText, Side,
+};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::location::Location;
+use crate::review::request::{Allowed, Files, Request};
 use crate::summary::{CommentedLines, Detail, Evidence, Excerpt};
 
-pub struct Showing {
-    pub detail: Detail,
-    /// Names the changes that it shows, so that just those can be passed later.
-    pub digests: Vec<String>,
+struct Showing {
+    detail: Detail,
+    digests: Vec<String>,
 }
 
 /// Any comment on disk or in one of this branch's reviews, closed ones too.
-pub fn show(context: &Context, id: &CommentId) -> Result<Showing> {
+pub struct Show {
+    pub id: CommentId,
+}
+
+impl Request for Show {
+    const NAME: &'static str = "show";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const AUDIENCE: Audience = Audience::WithPrivate;
+    type Answer = Detail;
+
+    fn answer(self, context: &Context) -> Result<Detail> {
+        Ok(anywhere(context, &self.id)?.detail)
+    }
+}
+
+/// An annotation of the current review, or a marker of the file that the user is in.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowInEditor {
+    pub id: CommentId,
+    pub kind: Kind,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Detail")]
+pub struct ShownDetail {
+    location: Location,
+    comment: ShownComment,
+    /// Those of the commented lines, as they were, that the excerpts do not show.
+    was: Option<String>,
+    /// Its evidence, its own file first.
+    excerpts: Vec<Excerpt>,
+    /// Why the evidence may not be whole.
+    note: Option<String>,
+    /// Names the changes that are shown, for `pass`.
+    pub digests: Vec<String>,
+}
+
+impl Request for ShowInEditor {
+    const NAME: &'static str = "show";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ShownDetail;
+
+    fn answer(self, context: &Context) -> Result<ShownDetail> {
+        let Showing { detail, digests } = match self.kind {
+            Kind::Marker => {
+                // A marker that went with its file can still be shown.
+                let gone = |_| Document::empty(context.file().ok());
+                marker(
+                    context,
+                    &in_editor::document(context).unwrap_or_else(gone),
+                    &self.id,
+                )?
+            }
+            Kind::Annotation => annotation(&current::open(context)?, &self.id)?,
+        };
+        Ok(ShownDetail {
+            location: Location::of(context),
+            comment: detail.comment.into(),
+            was: detail.was,
+            excerpts: detail.excerpts,
+            note: detail.note,
+            digests,
+        })
+    }
+}
+
+fn anywhere(context: &Context, id: &CommentId) -> Result<Showing> {
     let path = match by_id::home_of(context, id)? {
         Home::Review(review) => return annotation(&current::open_by_id(context, review)?, id),
         Home::File(path) => path,
@@ -31,7 +105,7 @@ pub fn show(context: &Context, id: &CommentId) -> Result<Showing> {
     marker(context, &document, id)
 }
 
-pub fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Showing> {
+fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Showing> {
     let outcomes = outcomes::in_document(context, document);
     let (comment, thread) = match document.marker(id) {
         Some((marker, comment)) => (
@@ -67,7 +141,7 @@ pub fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<
     Ok(shown(comment, lines, evidence))
 }
 
-pub fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
+fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
     let annotation = review.stored(|store, review| store.annotation(review, id))?;
     let annotation = annotation.ok_or_else(|| Error::UnknownComment(id.clone()))?;
     let place = placing::place(review, &[&annotation.anchor])?.remove(0);

@@ -13,6 +13,7 @@ use crate::comments::quotes;
 use crate::model::{Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
+use crate::review::request::{Allowed, Effect, Request};
 use crate::review::writing::{self, Writing};
 use crate::store::{Anchor, Annotation, ScoreRecord, Store};
 use crate::summary::EXPORT_VERSION;
@@ -62,15 +63,28 @@ struct ExportedLines<'a> {
     code: Code,
 }
 
-pub fn import(context: &Context, text: &str, query: &FindingsQuery) -> Result<Import> {
-    // A tool that crashed prints nothing too, so this cannot count as having found nothing.
-    ensure!(
-        !text.trim().is_empty(),
-        "nothing was imported: the input is empty, so the tool found nothing or did not run"
-    );
-    match crate::findings::parse(text)? {
-        Some(report) => findings::import(context, report, query).map(Import::Findings),
-        None => import_export(context, text, query).map(Import::Export),
+pub struct ImportText<'a> {
+    pub text: &'a str,
+    pub query: FindingsQuery<'a>,
+}
+
+impl Request for ImportText<'_> {
+    const NAME: &'static str = "import";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = Import;
+
+    fn answer(self, context: &Context) -> Result<Import> {
+        let (text, query) = (self.text, &self.query);
+        // A tool that crashed prints nothing too, so this cannot count as having found nothing.
+        ensure!(
+            !text.trim().is_empty(),
+            "nothing was imported: the input is empty, so the tool found nothing or did not run"
+        );
+        match crate::findings::parse(text)? {
+            Some(report) => findings::import(context, report, query).map(Import::Findings),
+            None => import_export(context, text, query).map(Import::Export),
+        }
     }
 }
 

@@ -3,9 +3,10 @@
 pub mod cli;
 pub mod errors;
 mod hook;
-mod inbox;
 mod log;
 mod mcp;
 mod next_step;
 mod places;
-mod rpc;
+pub mod rpc;
+
+use crate::agents::inbox_words as inbox;

@@ -6,10 +6,11 @@ use anyhow::Result;
 
 use super::scopes::Feedback;
 use crate::comments::annotations;
-use crate::comments::copies::{FileCopy, place};
+use crate::comments::copies::place;
 use crate::evidence::claims;
 use crate::model::{Code, LineRange};
 use crate::review::current::Review;
+use crate::review::editor::FileCopy;
 use crate::store::Store;
 
 /// The annotations and scores whose lines the copy has, each at those lines.

@@ -33,7 +33,7 @@ impl Feedback {
 pub fn in_file(context: &Context, document: &Document) -> Feedback {
     let mut feedback = Feedback::default();
     let path = document.path.as_ref();
-    if path.is_none_or(|path| context.caller.eligible.allows(path)) {
+    if path.is_none_or(|path| context.workspace.eligible.allows(path)) {
         feedback.comments.clone_from(&document.comments);
         feedback.scores.extend(document.scores());
     }
@@ -59,7 +59,7 @@ pub fn in_workspace(context: &Context, scan: &MarkerScan, under: &[RelPath]) -> 
         ..Feedback::default()
     };
     for (path, comments) in &scan.files {
-        if !unsaved.contains_key(path) && context.caller.eligible.allows(path) {
+        if !unsaved.contains_key(path) && context.workspace.eligible.allows(path) {
             feedback.comments.extend_from_slice(comments);
         }
     }

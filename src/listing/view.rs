@@ -1,40 +1,32 @@
 //! What the summary's window and the quickfix list show: a scope's comments, under headings.
 
-use std::sync::Arc;
-
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{overview, related, scopes, trend};
-use crate::comments::markers::{Document, MarkerScan};
-use crate::model::{Comment, RelPath, Scope, Sort};
+use crate::comments::markers::{Document, MarkerScan, in_editor};
+use crate::model::{Category, Comment, Filter, Scope, Severity, Sort};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::store::Store;
 use crate::summary::{Dashboard, Figures, Listing, Outline, Selection};
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ViewQuery {
     /// `None` picks the review if it has feedback, else the file.
     pub scope: Option<Scope>,
-    #[serde(flatten)]
-    pub selection: Selection,
+    pub filter: Filter,
+    pub category: Option<Category>,
+    pub severity: Option<Severity>,
     pub sort: Sort,
     /// Whether the review's files get their line counts.
     #[serde(default)]
     pub counts_lines: bool,
-}
-
-/// What only the editor has. Each is asked for only if the scope needs it.
-pub trait Editor {
-    /// The file that the user is in.
-    fn path(&self) -> Option<RelPath>;
-
-    /// That file's text as it is shown.
-    fn document(&self) -> Result<Document>;
-
-    /// The workspace's markers, which the editor keeps from one request to the next.
-    fn scan(&self) -> Arc<MarkerScan>;
+    /// Whether the workspace's markers are read afresh.
+    #[serde(default)]
+    pub rescan: bool,
 }
 
 pub struct View {
@@ -47,11 +39,16 @@ pub struct View {
     pub notes: Vec<String>,
 }
 
-pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result<View> {
+pub fn view(context: &Context, query: &ViewQuery) -> Result<View> {
     let scope = query.scope.unwrap_or_else(|| default_scope(context));
+    let selection = Selection {
+        filter: query.filter,
+        category: query.category,
+        severity: query.severity,
+    };
     let arrange = |mut comments: Vec<Comment>, notes, outline: Outline| {
         let total = comments.len();
-        query.selection.apply(&mut comments, || context.author());
+        selection.apply(&mut comments, || context.author());
         View {
             scope,
             listing: Listing::new(comments, query.sort, outline),
@@ -63,9 +60,12 @@ pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result
     Ok(match scope {
         Scope::File => {
             // A file that cannot be read can still have annotations.
-            let (document, problem) = match editor.document() {
+            let (document, problem) = match in_editor::document(context) {
                 Ok(document) => (document, None),
-                Err(error) => (Document::empty(editor.path()), Some(error.to_string())),
+                Err(error) => (
+                    Document::empty(context.file().ok()),
+                    Some(error.to_string()),
+                ),
             };
             let mut feedback = scopes::in_file(context, &document);
             if document.path.is_some() {
@@ -79,7 +79,8 @@ pub fn view(context: &Context, query: &ViewQuery, editor: &dyn Editor) -> Result
             )
         }
         Scope::Workspace => {
-            let feedback = scopes::in_workspace(context, &editor.scan(), &[]);
+            let feedback =
+                scopes::in_workspace(context, &MarkerScan::kept(context, query.rescan), &[]);
             arrange(feedback.comments, feedback.notes, Outline::Files)
         }
         Scope::Review => {

@@ -1,5 +1,6 @@
 //! A marker as a value: as it was read, as a draft, and as a change to make.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{Category, Line, LineRange, Reply, Score, Severity, Status};
@@ -37,7 +38,7 @@ pub struct Marker {
 }
 
 /// From `REVIEW` to the end of the text, in 0-based rows and bytes. The head is `REVIEW(...):`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Span {
     pub row: u32,
     pub col: u32,

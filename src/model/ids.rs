@@ -16,7 +16,7 @@ pub type ReviewId = i64;
 pub struct CommentId(String);
 
 /// The full id of a commit. In a repository with no commit, it is the id of the empty tree.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct CommitId(String);
 
 /// Names a Jujutsu change, which keeps it however often its commit is rewritten.

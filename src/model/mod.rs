@@ -2,6 +2,7 @@
 
 mod audience;
 mod batches;
+mod byte_string;
 mod charset;
 mod checkout;
 mod comment;
@@ -17,8 +18,9 @@ mod time;
 mod turn;
 mod words;
 
-pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
+pub use audience::{Actor, Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
 pub use batches::batches;
+pub use byte_string::ByteString;
 pub use charset::Charset;
 pub use checkout::{Base, Checkout};
 pub use comment::{Comment, Reach, Reply, comparable_name, is_same_name, sort_by_place};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::words;
@@ -10,7 +11,7 @@ pub type TurnId = i64;
 pub type PlanId = i64;
 
 /// One conversation with a coding agent.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Agent {
     pub program: Program,
     /// The `session_id` of its hook events.
@@ -18,7 +19,7 @@ pub struct Agent {
 }
 
 /// Names one wait of one hook. It is random, so a verdict cannot reach a later wait by mistake.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HoldId(pub String);
 
 words! {

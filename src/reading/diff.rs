@@ -12,6 +12,7 @@ use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision};
 use crate::model::{Comment, CommentId, NoText, RelPath, Side, sort_by_place};
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Allowed, Request};
 use crate::summary::{DiffFile, DiffHunk};
 
 pub struct DiffQuery {
@@ -32,7 +33,23 @@ pub struct DiffReport<'a> {
 /// A comment, and the rows that it is on.
 type CommentLines = (CommentId, Side, Range<usize>);
 
-pub fn diff(context: &Context, mut query: DiffQuery) -> Result<DiffReport<'_>> {
+/// The report reads its files as they are visited, so it lasts only as long as the request.
+pub struct ShowDiff<'a> {
+    pub query: DiffQuery,
+    pub print: &'a mut dyn FnMut(&DiffReport) -> Result<()>,
+}
+
+impl Request for ShowDiff<'_> {
+    const NAME: &'static str = "diff";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        (self.print)(&diff(context, self.query)?)
+    }
+}
+
+fn diff(context: &Context, mut query: DiffQuery) -> Result<DiffReport<'_>> {
     let diff = between(context, &query.since, query.until.as_deref())?;
     let workspace = &context.workspace;
     for top in &mut query.under {

@@ -1,65 +1,102 @@
 //! What the diff pane shows beside a file: its earlier text, and the files to step through.
 
 use anyhow::Result;
+use bstr::ByteSlice;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::in_reading_order;
-use super::since::{self, Since};
+use super::since;
 use crate::compare;
-use crate::model::{ChangeKind, NoText, RelPath, Side, Text};
+use crate::model::{Audience, ByteString, ChangeKind, Lines, NoText, RelPath, Side, Text};
 use crate::review::context::Context;
+use crate::review::location::Location;
+use crate::review::request::{Files, Request};
 
-pub struct EarlierText {
-    /// The files to step through, in the order of reading.
-    pub files: Vec<RelPath>,
-    /// The changed links and submodules, which no window can show.
-    pub unshown: Vec<RelPath>,
-    /// The old text of the file that was asked about. A new file has an empty one.
-    pub text: Result<Text, NoText>,
-    /// Whether that file is gone from the work tree, although a buffer may still have it.
-    pub is_deleted: bool,
-    /// What changed in that file that its lines do not show.
-    pub note: Option<String>,
-    /// Whether that file has both kinds of line end now.
-    pub has_mixed_line_ends: bool,
+/// Outside a file, only the two lists of files are filled in.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetEarlierText {
+    since: String,
 }
 
-/// With no `path`, only the two lists of files are filled in.
-pub fn earlier_text(
-    context: &Context,
-    since: &Since,
-    path: Option<&RelPath>,
-) -> Result<EarlierText> {
-    let diff = since::between(context, since, None)?;
-    let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
-    let ordered = in_reading_order(since::vcs_of(context)?, &paths)?;
-    let paths = ordered.into_iter().map(|(_, path)| path.clone());
-    let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
-    let Some(path) = path else {
-        return Ok(EarlierText {
+#[derive(Serialize, JsonSchema)]
+pub struct EarlierText {
+    location: Location,
+    /// The files to step through, in the order of reading.
+    files: Vec<RelPath>,
+    /// The changed links and submodules, which no window can show.
+    unshown: Vec<RelPath>,
+    /// The old text of the file that the user is in. A new file has an empty one.
+    lines: Vec<ByteString>,
+    /// Why there are no lines, if they are not at hand.
+    missing: Option<String>,
+    /// Whether that file is gone from the work tree, although a buffer may still have it.
+    is_deleted: bool,
+    /// What changed in that file that its lines do not show.
+    note: Option<String>,
+    /// If not, the lines are in the file's own encoding.
+    is_utf8: bool,
+    digest: String,
+}
+
+impl Request for GetEarlierText {
+    const NAME: &'static str = "compare";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = EarlierText;
+
+    fn answer(self, context: &Context) -> Result<EarlierText> {
+        let diff = since::between(context, &self.since.parse()?, None)?;
+        let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
+        let ordered = in_reading_order(since::vcs_of(context)?, &paths)?;
+        let paths = ordered.into_iter().map(|(_, path)| path.clone());
+        let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
+        let mut answer = EarlierText {
+            location: Location::of(context),
             files,
             unshown,
-            text: Ok(Text::default()),
+            lines: Vec::new(),
+            missing: None,
             is_deleted: false,
             note: None,
-            has_mixed_line_ends: false,
-        });
-    };
+            is_utf8: true,
+            digest: String::new(),
+        };
+        let Ok(path) = &context.file() else {
+            return Ok(answer);
+        };
 
-    let text = match diff.text(Side::Old, path)? {
-        Err(NoText::Missing | NoText::NotAFile) => Ok(Text::default()),
-        text => text,
-    };
-    let is_deleted = diff.file(path).is_some_and(|file| {
-        file.old_path == *path && matches!(file.kind, ChangeKind::Deleted | ChangeKind::Renamed)
-    });
-    let note = diff.load(path)?.and_then(|file| file.note());
-    let now = context.workspace.text(path);
-    Ok(EarlierText {
-        files,
-        unshown,
-        text,
-        is_deleted,
-        note,
-        has_mixed_line_ends: now.is_ok_and(|text| compare::line_ends(&text) == Some("mixed")),
-    })
+        let text = diff.text(Side::Old, path)?.unwrap_or_else(|why| {
+            if !matches!(why, NoText::Missing | NoText::NotAFile) {
+                answer.missing = Some(format!("the old text {why}"));
+            }
+            Text::default()
+        });
+        let now = context.workspace.text(path);
+        let lines = lines_of(
+            &text,
+            now.is_ok_and(|now| compare::line_ends(&now) == Some("mixed")),
+        );
+        answer.digest = blake3::hash(&bstr::join("\n", &lines)).to_string();
+        answer.lines = lines.into_iter().map(ByteString::from).collect();
+        answer.is_utf8 = text.is_utf8();
+        answer.note = diff.load(path)?.and_then(|file| file.note());
+        answer.is_deleted = diff.file(path).is_some_and(|file| {
+            file.old_path == *path && matches!(file.kind, ChangeKind::Deleted | ChangeKind::Renamed)
+        });
+        Ok(answer)
+    }
+}
+
+/// Where line ends are mixed, Neovim shows each carriage return, so the old lines keep theirs.
+fn lines_of(text: &[u8], has_mixed_line_ends: bool) -> Vec<&[u8]> {
+    if !has_mixed_line_ends {
+        return Lines::new(text).as_slice().to_vec();
+    }
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let lines = text.lines_with_terminator();
+    lines
+        .map(|it| it.strip_suffix(b"\n").unwrap_or(it))
+        .collect()
 }

@@ -3,47 +3,52 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::file_view::{self, FileView};
 use super::since::{self, Since};
-use super::{Comparison, Displayed, FileGroup, Reading, Sitting, comments, in_reading_order};
+use super::{Comparison, Displayed, FileGroup, Reading, Tab, comments, in_reading_order};
 use crate::compare::Hunk;
-use crate::model::{ChangeKind, Comment, RelPath};
+use crate::model::{Audience, ChangeKind, Comment, RelPath};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
+use crate::review::location::Location;
+use crate::review::request::{Files, Request};
 
 /// Only the folders of this many files are listed, so a new file in another goes unnoticed.
 const MAX_FILES_FOR_FOLDERS: usize = 20_000;
 
-pub struct ReadQuery {
-    pub comparison: Comparison,
-    pub hides_whitespace: bool,
-}
-
 /// Which file to give in full, with the list.
-pub enum WantedFile {
+enum WantedFile {
     Exactly(Option<RelPath>),
     /// This one if any of it is unread, else the first that is, else the first of all.
     ToStartAt(Option<RelPath>),
 }
 
+#[derive(Serialize, JsonSchema)]
 pub struct FileList {
+    location: Location,
     /// What it is compared with, such as `since round 1`.
     pub label: String,
     /// In the order of reading.
     pub files: Vec<ListedFile>,
     /// How many files have unread changes that this comparison lacks.
     pub unread_elsewhere: usize,
-    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The fields of the file that was asked for are the answer's own, since only those are sent
+    /// in parts.
+    #[serde(flatten)]
+    #[schemars(skip)]
     pub wanted: Option<FileView>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ListedFile {
     pub path: RelPath,
     kind: ChangeKind,
+    #[schemars(with = "String")]
     group: FileGroup,
     added: usize,
     deleted: usize,
@@ -59,56 +64,86 @@ pub struct ListedFile {
     digest: String,
 }
 
-pub fn read(
-    context: &Context,
-    query: &ReadQuery,
-    sitting: &Sitting,
-    wanted: WantedFile,
-) -> Result<FileList> {
-    let review = current::open(context)?;
-    let reading = Reading::new(&review, &query.comparison, sitting)?;
-    let ordered = in_reading_order(since::vcs_of(context)?, &reading.paths())?;
-    let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
-    let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
-    let comments = comments::comments_in(&review, &paths)?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListFiles {
+    tab: Tab,
+    /// The file to give in full. It need not be the one that the user is in, which cannot be a link.
+    path: Option<RelPath>,
+    /// Another file is given if that one is read already.
+    #[serde(default)]
+    is_starting: bool,
+}
 
-    let mut files = Vec::new();
-    // The files that have no unread change beyond what this comparison displays.
-    let mut accounted_for = BTreeSet::new();
-    let mut chosen: Option<(u8, Displayed)> = None;
-    reading.for_each(&paths, |displayed| {
-        let path = &displayed.diff.file.path;
-        let own = comments.get(path).map_or(&[][..], Vec::as_slice);
-        let file = listed(&displayed, groups[path], own, query);
-        if displayed.unread.is_none() || (displayed.count_left_out() == 0 && !file.is_read) {
-            accounted_for.insert(path.clone());
-        }
-        let rank = wanted.rank(&file);
-        if rank > chosen.as_ref().map_or(0, |(best, _)| *best) {
-            chosen = Some((rank, displayed));
-        }
-        files.push(file);
-    })?;
+impl Request for ListFiles {
+    const NAME: &'static str = "read";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = FileList;
 
-    let view = |(_, displayed)| file_view::view(&review, &reading, query, &displayed, &comments);
-    Ok(FileList {
-        label: label(&review, &query.comparison)?,
-        files,
-        unread_elsewhere: reading.count_unread_files(|path| accounted_for.contains(path))?,
-        notes: reading.notes().to_vec(),
-        wanted: chosen.map(view).transpose()?,
-    })
+    fn answer(self, context: &Context) -> Result<FileList> {
+        let (tab, comparison) = (&self.tab, self.tab.comparison()?);
+        let path = context.file_or(self.path).ok();
+        let wanted = if self.is_starting {
+            WantedFile::ToStartAt(path)
+        } else {
+            WantedFile::Exactly(path)
+        };
+        let review = current::open(context)?;
+        let reading = Reading::new(&review, &comparison, &tab.memory(context))?;
+        let ordered = in_reading_order(since::vcs_of(context)?, &reading.paths())?;
+        let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
+        let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
+        let comments = comments::comments_in(&review, &paths)?;
+
+        let mut files = Vec::new();
+        // The files that have no unread change beyond what this comparison displays.
+        let mut accounted_for = BTreeSet::new();
+        let mut chosen: Option<(u8, Displayed)> = None;
+        reading.for_each(&paths, |displayed| {
+            let path = &displayed.diff.file.path;
+            let own = comments.get(path).map_or(&[][..], Vec::as_slice);
+            let file = listed(&displayed, groups[path], own, tab);
+            if displayed.unread.is_none() || (displayed.count_left_out() == 0 && !file.is_read) {
+                accounted_for.insert(path.clone());
+            }
+            let rank = wanted.rank(&file);
+            if rank > chosen.as_ref().map_or(0, |(best, _)| *best) {
+                chosen = Some((rank, displayed));
+            }
+            files.push(file);
+        })?;
+
+        let view = |(_, displayed)| file_view::view(&review, &reading, tab, &displayed, &comments);
+        Ok(FileList {
+            location: Location::of(context),
+            label: label(&review, &comparison)?,
+            files,
+            unread_elsewhere: reading.count_unread_files(|path| accounted_for.contains(path))?,
+            warnings: reading.notes().to_vec(),
+            wanted: chosen.map(view).transpose()?,
+        })
+    }
 }
 
 /// The folders in which an agent may write a file, nearest the top first.
-pub fn folders(context: &Context) -> Vec<String> {
-    let mut folders = BTreeSet::new();
-    for path in context.workspace.paths().take(MAX_FILES_FOR_FOLDERS) {
-        for folder in path.folders() {
-            folders.insert((folder.iter().count(), folder.display().to_string()));
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListFolders {}
+
+impl Request for ListFolders {
+    const NAME: &'static str = "folders";
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        let mut folders = BTreeSet::new();
+        for path in context.workspace.paths().take(MAX_FILES_FOR_FOLDERS) {
+            for folder in path.folders() {
+                folders.insert((folder.iter().count(), folder.display().to_string()));
+            }
         }
+        Ok(folders.into_iter().map(|(_, folder)| folder).collect())
     }
-    folders.into_iter().map(|(_, folder)| folder).collect()
 }
 
 impl WantedFile {
@@ -129,7 +164,7 @@ impl WantedFile {
     }
 }
 
-impl ReadQuery {
+impl Tab {
     /// The hunks to show, and those that are hidden.
     pub(super) fn hunks(&self, displayed: &Displayed) -> (Vec<Hunk>, Vec<Hunk>) {
         if !self.hides_whitespace {
@@ -147,13 +182,8 @@ impl ReadQuery {
     }
 }
 
-fn listed(
-    displayed: &Displayed,
-    group: FileGroup,
-    comments: &[Comment],
-    query: &ReadQuery,
-) -> ListedFile {
-    let (shown, hidden) = query.hunks(displayed);
+fn listed(displayed: &Displayed, group: FileGroup, comments: &[Comment], tab: &Tab) -> ListedFile {
+    let (shown, hidden) = tab.hunks(displayed);
     let unread = displayed.count_unread(&shown);
     ListedFile {
         path: displayed.diff.file.path.clone(),

@@ -3,32 +3,29 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::comments::{self, CommentsByFile};
-use super::file_list::ReadQuery;
-use super::{Displayed, Reading, Sitting};
+use super::{Displayed, Reading, Tab};
 use crate::blocks::Blocks;
+use crate::comments::shown::ShownComment;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::evidence::claims;
 use crate::markers::Language;
-use crate::model::{ChangeKind, Comment, Line, Lines, RelPath, Side, Text};
+use crate::model::{Audience, ChangeKind, Line, Lines, RelPath, Side, Text};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::request::{Files, Request};
 use crate::summary::counted;
 
 /// A block's title is cut to this, since a minified file is one line.
 const MAX_TITLE_CHARS: usize = 200;
 
-pub struct FileView {
-    pub drawing: Drawing,
-    /// Their lines are those of the two texts on display.
-    pub comments: Vec<Comment>,
-}
-
 /// Lines are 1-based.
-#[derive(Serialize)]
-pub struct Drawing {
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ReadFile")]
+pub struct FileView {
     pub path: RelPath,
     kind: ChangeKind,
     digest: String,
@@ -47,13 +44,15 @@ pub struct Drawing {
     blocks: Vec<TitledBlock>,
     /// For each old line, the base's line that it is, or 0. `None` if the old text is the base's.
     base_lines: Option<Vec<usize>>,
+    /// Their lines are those of the two texts on display.
+    comments: Vec<ShownComment>,
 }
 
 /// A line, and the start and the end of the bytes that changed in it.
 type WordSpan = [usize; 3];
 
 /// What the window holds.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Shows {
     /// The work tree's file, in its own buffer.
@@ -67,7 +66,8 @@ enum Shows {
 }
 
 /// On a side without lines, `line` is the one that they would go before.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ReadHunk")]
 struct ViewHunk {
     old_line: Line,
     old_count: usize,
@@ -75,44 +75,62 @@ struct ViewHunk {
     count: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct TitledBlock {
     line: Line,
     end_line: usize,
     title: String,
 }
 
-/// `None` if the comparison has no such file.
-pub fn read_file(
-    context: &Context,
-    query: &ReadQuery,
-    sitting: &Sitting,
-    path: &RelPath,
-) -> Result<Option<FileView>> {
-    let review = current::open(context)?;
-    let mut found = None;
-    let reading = Reading::new(&review, &query.comparison, sitting)?;
-    reading.for_each(&[path], |displayed| found = Some(displayed))?;
-    let comments = comments::comments_in(&review, &[path])?;
-    let view = |displayed| view(&review, &reading, query, &displayed, &comments);
-    found.map(view).transpose()
+/// The answer is `None` if the comparison has no such file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ViewFile {
+    tab: Tab,
+    /// In place of the file that the user is in.
+    path: Option<RelPath>,
+}
+
+impl Request for ViewFile {
+    const NAME: &'static str = "read_file";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = Option<FileView>;
+
+    fn answer(self, context: &Context) -> Result<Option<FileView>> {
+        let (tab, path) = (&self.tab, &context.file_or(self.path)?);
+        let review = current::open(context)?;
+        let mut found = None;
+        let reading = Reading::new(&review, &tab.comparison()?, &tab.memory(context))?;
+        reading.for_each(&[path], |displayed| found = Some(displayed))?;
+        let comments = comments::comments_in(&review, &[path])?;
+        let view = |displayed| view(&review, &reading, tab, &displayed, &comments);
+        found.map(view).transpose()
+    }
 }
 
 pub(super) fn view(
     review: &Review,
     reading: &Reading,
-    query: &ReadQuery,
+    tab: &Tab,
     displayed: &Displayed,
     comments: &CommentsByFile,
 ) -> Result<FileView> {
     let (diff, path) = (&*displayed.diff, &displayed.diff.file.path);
     let (old, new) = (Lines::new(&diff.old_text), Lines::new(&diff.new_text));
-    let (hunks, _) = query.hunks(displayed);
+    let (hunks, _) = tab.hunks(displayed);
     let shows = shows(review, reading, diff);
     let base = base_text(review, diff)?;
     let unread = |side| displayed.unread_rows(side, &hunks);
     let [old_words, new_words] = words(&old, &new, &hunks);
-    let drawing = Drawing {
+    let mut comments = comments.get(path).cloned().unwrap_or_default();
+    claims::judge_all(review, &mut comments)?;
+    let is_work_tree = shows != Shows::Commit;
+    comments::move_to_displayed_lines(review, diff, is_work_tree, &base, &mut comments);
+    if !is_work_tree {
+        comments::track_to_displayed_text(review, &diff.new_text, &mut comments)?;
+    }
+    Ok(FileView {
         path: path.clone(),
         kind: diff.file.kind,
         digest: displayed.digest(),
@@ -131,15 +149,8 @@ pub(super) fn view(
         new_words,
         blocks: blocks(diff, &new),
         base_lines: base_lines(diff, &base, old.as_slice().len()),
-    };
-    let mut comments = comments.get(path).cloned().unwrap_or_default();
-    claims::judge_all(review, &mut comments)?;
-    let is_work_tree = shows != Shows::Commit;
-    comments::move_to_displayed_lines(review, diff, is_work_tree, &base, &mut comments);
-    if !is_work_tree {
-        comments::track_to_displayed_text(review, &diff.new_text, &mut comments)?;
-    }
-    Ok(FileView { drawing, comments })
+        comments: ShownComment::all(comments),
+    })
 }
 
 fn shows(review: &Review, reading: &Reading, diff: &FileDiff) -> Shows {

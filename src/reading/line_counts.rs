@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -12,12 +12,13 @@ use crate::compare::{ChangedFile, FileDiff, Revision};
 use crate::markers::may_hold_markers;
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, Mode, RelPath, batches};
 use crate::review::current::Review;
+use crate::review::memory::lock;
 use crate::summary::{FileState, LineCounts};
 
 /// The counts of the last request. An open summary is refreshed at every edit and every comment,
 /// and with these only the files that have changed since are compared again.
 #[derive(Default)]
-pub struct CountedLines(Mutex<(Option<CommitId>, HashMap<RelPath, Counted>)>);
+struct CountedLines(Mutex<(Option<CommitId>, HashMap<RelPath, Counted>)>);
 
 /// One file against the base.
 struct Counted {
@@ -47,7 +48,7 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
         }
         states.insert(file.path.clone(), state);
     }
-    let cache = &review.context.caller.counted_lines;
+    let cache = review.context.memory.get::<CountedLines>();
     cache.swap(base_of(review)?, counted);
 
     // The rest of what is unread is in files that were partly read, or were changed back.
@@ -72,17 +73,11 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
 /// Each file of the changeset, from the last request's counts where those still hold.
 fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     let changeset = review.changeset()?;
-    let cache = &review.context.caller.counted_lines;
+    let cache = review.context.memory.get::<CountedLines>();
     let mut earlier = cache.swap(base_of(review)?, HashMap::new());
     let mut counted = HashMap::with_capacity(changeset.files().len());
-    let mut to_check = Vec::new();
-    for file in changeset.files() {
-        if review.context.workspace.is_as_last_seen(&file.path) {
-            counted.extend(earlier.remove_entry(&file.path));
-        } else if earlier.contains_key(&file.path) {
-            to_check.push(file);
-        }
-    }
+    let mut to_check = Vec::from_iter(changeset.files());
+    to_check.retain(|file| earlier.contains_key(&file.path));
 
     // Hashing a file is cheaper than comparing it, and tells whether its counts still hold.
     let paths = Vec::from_iter(to_check.iter().map(|file| &file.path));
@@ -102,7 +97,7 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
     for file in changeset.load_each(&unknown) {
         let file = file?;
         let is_at_hand = file.old.iter().chain(&file.new).all(|it| it.bytes.is_ok());
-        let may_be_reused = is_at_hand && review.context.workspace.remembers();
+        let may_be_reused = is_at_hand && review.context.editor.is_some();
         let path = file.file.path.clone();
         let counts = Counted {
             compared: may_be_reused.then(|| (file.file.old_path.clone(), identity(&file.new))),
@@ -122,7 +117,7 @@ impl CountedLines {
         base: Option<CommitId>,
         counts: HashMap<RelPath, Counted>,
     ) -> HashMap<RelPath, Counted> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         let (earlier_base, earlier) = mem::replace(&mut *kept, (base, counts));
         if earlier_base == kept.0 {
             earlier

@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::read_text::{self, NewReadText};
 use crate::compare::{self, Diff, FileDiff, Hunk, Snapshot};
-use crate::model::{LineRange, RelPath, Side};
+use crate::model::{Audience, LineRange, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::location::Location;
+use crate::review::request::{Effect, Files, Request};
 use crate::review::writing;
 
 /// What is marked, or unmarked.
@@ -19,16 +23,88 @@ pub enum ReadPlace {
     Lines(RelPath, LineRange),
 }
 
-/// How far the reading has come.
-pub struct Progress {
-    pub done: usize,
-    pub total: usize,
-    /// The first file after the given one that is not reviewed and can be opened, wrapping around.
-    pub next: Option<RelPath>,
+/// The answer has notes on what the read text left out.
+pub struct MarkPlaces {
+    pub places: Vec<ReadPlace>,
+    pub is_read: bool,
 }
 
-/// Returns notes on what the read text left out.
-pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
+impl Request for MarkPlaces {
+    const NAME: &'static str = "reviewed";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        mark(context, &self.places, self.is_read)
+    }
+}
+
+/// Marks or unmarks whole files, as they are displayed. The answer is as above.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MarkFiles {
+    reviewed: bool,
+    /// In place of the file that the user is in, which cannot be a link.
+    paths: Option<Vec<RelPath>>,
+}
+
+impl Request for MarkFiles {
+    const NAME: &'static str = "reviewed";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        let paths = match self.paths {
+            Some(paths) => paths,
+            None => vec![context.file()?],
+        };
+        let places = paths.into_iter().map(|path| ReadPlace::Files(Some(path)));
+        mark(context, &Vec::from_iter(places), self.reviewed)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetProgress {
+    /// In place of the file that the user is in.
+    after: Option<RelPath>,
+}
+
+/// How far the reading has come.
+#[derive(Serialize, JsonSchema)]
+pub struct Progress {
+    location: Location,
+    done: usize,
+    total: usize,
+    /// The first file after that one which is not reviewed and can be opened, wrapping around.
+    next: Option<RelPath>,
+}
+
+impl Request for GetProgress {
+    const NAME: &'static str = "progress";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = Progress;
+
+    fn answer(self, context: &Context) -> Result<Progress> {
+        let after = context.file_or(self.after)?;
+        let files = read_text::file_states(&current::open(context)?)?;
+        let left = files.iter().filter(|file| !file.reviewed);
+        let paths = left.clone().map(|file| &file.path);
+        let mut openable = paths.filter(|path| context.workspace.can_open(path));
+        let next = openable.clone().find(|path| **path > after);
+        Ok(Progress {
+            location: Location::of(context),
+            done: files.len() - left.count(),
+            total: files.len(),
+            next: next.or_else(|| openable.next()).cloned(),
+        })
+    }
+}
+
+fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<String>> {
     let review = current::open(context)?;
     if review.record.is_none() {
         // A mistake must not create the store, and neither must undoing nothing.
@@ -42,19 +118,6 @@ pub fn reviewed(context: &Context, places: &[ReadPlace], is_read: bool) -> Resul
     writing::write(context, |review| {
         let note = plan(review, places, is_read)?.save(review)?;
         Ok(note.into_iter().collect())
-    })
-}
-
-pub fn progress(context: &Context, after: &RelPath) -> Result<Progress> {
-    let files = read_text::file_states(&current::open(context)?)?;
-    let left = files.iter().filter(|file| !file.reviewed);
-    let paths = left.clone().map(|file| &file.path);
-    let mut openable = paths.filter(|path| context.workspace.can_open(path));
-    let next = openable.clone().find(|path| *path > after);
-    Ok(Progress {
-        done: files.len() - left.count(),
-        total: files.len(),
-        next: next.or_else(|| openable.next()).cloned(),
     })
 }
 

@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::read_text::{self, NewReadText};
-use super::{Comparison, Displayed, ReadRows, Reading, Sitting};
+use super::{Comparison, Displayed, ReadRows, Reading, Sitting, Tab};
 use crate::compare::FileDiff;
-use crate::model::{Line, RelPath, Side};
+use crate::model::{Audience, Line, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Effect, Files, Request};
 use crate::review::writing::{self, Writing};
 
 /// What the reviewer saw of one file.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Seen {
     path: RelPath,
     /// Of the texts that were on display.
@@ -24,7 +26,7 @@ pub struct Seen {
 }
 
 /// Each list is in order.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct SeenLines {
     old: Vec<Line>,
     new: Vec<Line>,
@@ -32,35 +34,64 @@ struct SeenLines {
 
 /// Applies to the read text the unread changes that were seen, and no others. Returns notes on
 /// what the read text left out.
-pub fn read_on(
-    context: &Context,
-    comparison: &Comparison,
-    sitting: &mut Sitting,
-    seen: &[Seen],
-) -> Result<Vec<String>> {
-    // The sitting changes only if the store does.
-    let mut next = sitting.clone();
-    let note = writing::write(context, |review| {
-        mark_seen(review, comparison, &mut next, seen)
-    })?;
-    *sitting = next;
-    Ok(Vec::from_iter(note))
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MarkShown {
+    tab: Tab,
+    seen: Vec<Seen>,
+}
+
+impl Request for MarkShown {
+    const NAME: &'static str = "read_on";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        let (comparison, seen) = (&self.tab.comparison()?, &self.seen);
+        self.tab.with_memory(context, |sitting| {
+            // The sitting changes only if the store does.
+            let mut next = sitting.clone();
+            let note = writing::write(context, |review| {
+                mark_seen(review, comparison, &mut next, seen)
+            })?;
+            *sitting = next;
+            Ok(Vec::from_iter(note))
+        })
+    }
 }
 
 /// Takes back the sitting's last mark.
-pub fn take_back(context: &Context, sitting: &mut Sitting) -> Result<()> {
-    let nothing = "there is no mark to take back";
-    ensure!(current::open(context)?.record.is_some(), nothing);
-    let mut next = sitting.clone();
-    writing::write(context, |review| {
-        let mut read_text = read_text::load(review)?;
-        next.follow_base(&read_text.snapshot);
-        ensure!(next.take_back(&mut read_text.snapshot), nothing);
-        let adopted = read_text.adopted.into_iter().collect();
-        read_text::save(review, &read_text.snapshot, &adopted)
-    })?;
-    *sitting = next;
-    Ok(())
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TakeBack {
+    tab: Tab,
+}
+
+impl Request for TakeBack {
+    const NAME: &'static str = "take_back";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        let nothing = "there is no mark to take back";
+        ensure!(current::open(context)?.record.is_some(), nothing);
+        self.tab.with_memory(context, |sitting| {
+            let mut next = sitting.clone();
+            writing::write(context, |review| {
+                let mut read_text = read_text::load(review)?;
+                next.follow_base(&read_text.snapshot);
+                ensure!(next.take_back(&mut read_text.snapshot), nothing);
+                let adopted = read_text.adopted.into_iter().collect();
+                read_text::save(review, &read_text.snapshot, &adopted)
+            })?;
+            *sitting = next;
+            Ok(())
+        })
+    }
 }
 
 fn mark_seen(

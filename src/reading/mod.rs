@@ -26,7 +26,7 @@ pub use self::displayed::Displayed;
 pub use self::order::{FileGroup, in_reading_order};
 pub use self::read_rows::ReadRows;
 use self::since::Since;
-pub use self::sitting::Sitting;
+pub use self::sitting::{Sitting, Tab};
 use crate::compare::{Diff, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{RelPath, Side, batches};
 use crate::review::current::Review;

@@ -1,16 +1,61 @@
 //! What a reading tab remembers while it is open. Losing it loses no mark.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{ReadRows, differs};
+use super::{Comparison, ReadRows, differs};
 use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, CommitId, Content, RelPath};
+use crate::review::context::Context;
+use crate::review::memory::lock;
 
 /// No more marks than this can be taken back, since each holds a file's earlier read text.
 const MAX_STEPS: usize = 100;
+
+/// What every request of the reading tab says.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "TabQuery")]
+pub struct Tab {
+    /// Each tab has a higher number than the one before it.
+    number: u64,
+    since: String,
+    /// A commit, in place of the work tree.
+    until: Option<String>,
+    #[serde(default)]
+    pub hides_whitespace: bool,
+}
+
+/// The newest tab's number, and what that tab remembers.
+#[derive(Default)]
+struct OpenTab(Mutex<(u64, Sitting)>);
+
+impl Tab {
+    pub fn comparison(&self) -> Result<Comparison> {
+        Ok(Comparison {
+            since: self.since.parse()?,
+            until: self.until.clone(),
+        })
+    }
+
+    /// No other request of the tab runs until `work` is done.
+    pub fn with_memory<T>(&self, context: &Context, work: impl FnOnce(&mut Sitting) -> T) -> T {
+        let open = context.memory.get::<OpenTab>();
+        let (number, sitting) = &mut *lock(&open.0);
+        if self.number > *number {
+            (*number, *sitting) = (self.number, Sitting::default());
+        }
+        work(sitting)
+    }
+
+    pub fn memory(&self, context: &Context) -> Sitting {
+        self.with_memory(context, |sitting| sitting.clone())
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Sitting {

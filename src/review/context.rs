@@ -1,23 +1,23 @@
-//! What every operation is given: the workspace, the store, and who is asking.
+//! What every request is given: the workspace, the store, and who is asking.
 
 use std::cell::OnceCell;
 use std::path::Path;
-use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::last_results::LastResults;
+use super::editor::{Editor, FileCopy};
+use super::memory::Memory;
 use super::origin::Origin;
-use crate::comments::copies::FileCopy;
-use crate::model::{Audience, CommitId, Error, ReviewId};
-use crate::reading::line_counts::CountedLines;
+use crate::model::{Actor, Audience, CommitId, Error, ReviewId};
 use crate::store::Store;
 use crate::vcs::Vcs;
-use crate::workspace::{Eligible, Workspace};
+use crate::workspace::Workspace;
 
-/// The choices that a front end makes for its user.
+/// Who is asking, and about which review.
 #[derive(Clone, Default)]
 pub struct Caller {
+    pub actor: Actor,
     /// In place of git's `user.name`.
     pub author: Option<String>,
     /// It decides which annotations, and which of their texts, every read of the store gives.
@@ -28,25 +28,21 @@ pub struct Caller {
     pub at: Option<String>,
     /// The text that the user is looking at, in place of its file's.
     pub copy: Option<FileCopy>,
-    /// Which files' markers count.
-    pub eligible: Arc<Eligible>,
-    /// This and `last_results` are caches. A front end that outlasts a request keeps them.
-    pub counted_lines: Arc<CountedLines>,
-    pub last_results: Arc<LastResults>,
     /// The checkout and the text on which the user began to type the feedback that is being saved.
     pub origin: Option<Origin>,
-    /// Neovim's 'commentstring', for a marker in a language that is not known.
-    pub commentstring: Option<String>,
-    /// Only Neovim may change a file in UTF-16.
-    pub edits_utf16: bool,
 }
 
-/// It lives for one operation, and sees the store as it was when first read.
+/// It lives for one request, and sees the store as it was when first read.
 pub struct Context {
     pub workspace: Workspace,
     pub caller: Caller,
     /// The commit that `caller.at` names.
     pub at: Option<CommitId>,
+    /// Only a request from Neovim has one.
+    pub editor: Option<Editor>,
+    pub memory: Memory,
+    /// Tells the user that a forge's rate limit asks for a wait.
+    pub on_wait: fn(Duration),
     store: OnceCell<Store>,
     /// Used only in a plan's copy.
     repository_store: OnceCell<Store>,
@@ -58,8 +54,22 @@ impl Context {
             workspace,
             caller,
             at: None,
+            memory: Memory::default(),
+            on_wait: |wait| tracing::info!("waiting {} s for a rate limit", wait.as_secs()),
+            editor: None,
             store: OnceCell::new(),
             repository_store: OnceCell::new(),
+        }
+    }
+
+    /// A copy that has not read the store yet.
+    pub fn fresh(&self) -> Context {
+        Context {
+            at: self.at.clone(),
+            editor: self.editor.clone(),
+            memory: self.memory.clone(),
+            on_wait: self.on_wait,
+            ..Context::new(self.workspace.clone(), self.caller.clone())
         }
     }
 

@@ -2,11 +2,14 @@
 
 pub mod context;
 pub mod current;
+pub mod editor;
 pub mod index;
 pub mod input;
-pub mod last_results;
 pub mod last_round;
+pub mod location;
+pub mod memory;
 pub mod origin;
 pub mod other_checkouts;
+pub mod request;
 pub mod same_edits;
 pub mod writing;

@@ -1,21 +1,22 @@
 //! Where a comment was begun. While it is typed, the agent may rewrite the file or switch branch.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
-use crate::model::{Base, Checkout, ReviewId, Text};
+use crate::model::{Base, ByteString, Checkout, ReviewId, Text};
 use crate::store::ReviewRecord;
 use crate::vcs::BranchHistory;
 
 /// The editor holds it until the comment is saved, so it outlasts the sidecar.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "serde_json::Map<String, serde_json::Value>")]
 pub struct Origin {
     pub checkout: Checkout,
     /// `None` if the review was not stored yet.
     pub review: Option<ReviewId>,
     pub base: Option<Base>,
     /// The file that the comment is about, as the user saw it.
-    pub text: Option<ByteBuf>,
+    pub text: Option<ByteString>,
 }
 
 impl Origin {

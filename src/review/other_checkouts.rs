@@ -3,12 +3,13 @@
 //! Those are the files of the work tree that has its branch or, if none has, of the branch's tip.
 
 use anyhow::{Context as _, Result};
+use bstr::ByteSlice;
 
 use super::context::Context;
-use super::current;
+use super::current::{self, Review};
+use super::editor::FileCopy;
 use super::index::ReviewIndex;
-use crate::comments::copies;
-use crate::model::{Checkout, CommitId, Error};
+use crate::model::{Checkout, CommitId, Error, Lines, Side, Text};
 use crate::vcs::Vcs;
 use crate::workspace::Workspace;
 
@@ -31,11 +32,24 @@ pub fn enter(mut context: Context) -> Result<Context> {
     Ok(context)
 }
 
+/// Whether the review has changed the file, and the copy is from before that.
+pub fn has_old_text(review: &Review, copy: &FileCopy) -> bool {
+    let Ok(changeset) = review.changeset() else {
+        return false;
+    };
+    // Some plugins display a file's last line end as one more line.
+    let is_same = |old: Text| {
+        Lines::new(old.trim_end()).as_slice() == Lines::new(copy.text.trim_end()).as_slice()
+    };
+    let old = || changeset.text(Side::Old, &copy.path);
+    changeset.file(&copy.path).is_some() && old().is_ok_and(|old| old.is_ok_and(is_same))
+}
+
 /// Whether the caller's copy is this review's old side. In a diff against a `main` that has moved
 /// on, the left side is a commit of `main`, but feedback on it belongs here.
 fn shows_old_text(context: &Context) -> Result<bool> {
     Ok(match &context.caller.copy {
-        Some(copy) => copies::has_old_text(&current::open(context)?, copy),
+        Some(copy) => has_old_text(&current::open(context)?, copy),
         None => false,
     })
 }

@@ -1,38 +1,51 @@
 //! What an accept would leave unread and unverified.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::listing::overview;
 use crate::model::Status;
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Allowed, Request};
 use crate::summary::counted;
 use crate::verify::stops;
 
 /// A phrase for each thing that is left, such as `33 of 34 files unread`.
-pub fn shortfalls(context: &Context) -> Result<Vec<String>> {
-    let review = current::open(context)?;
-    let overview = overview::overview(&review)?;
-    // Whoever resolved a comment, by whatever means, has accounted for its evidence.
-    let round = review.round();
-    let ids = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
-    let mut resolved = Vec::from_iter(&overview.comments);
-    resolved.retain(|comment| ids.contains(&comment.id));
-    let stops = stops::stops(&review, &overview, &resolved)?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetShortfalls {}
 
-    let mut shortfalls = Vec::new();
-    let unread = overview.files.iter().filter(|file| !file.reviewed).count();
-    if unread > 0 {
-        let files = counted(overview.files.len(), "file");
-        shortfalls.push(format!("{unread} of {files} unread"));
+impl Request for GetShortfalls {
+    const NAME: &'static str = "shortfalls";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        let review = current::open(context)?;
+        let overview = overview::overview(&review)?;
+        // Whoever resolved a comment, by whatever means, has accounted for its evidence.
+        let round = review.round();
+        let ids = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
+        let mut resolved = Vec::from_iter(&overview.comments);
+        resolved.retain(|comment| ids.contains(&comment.id));
+        let stops = stops::stops(&review, &overview, &resolved)?;
+
+        let mut shortfalls = Vec::new();
+        let unread = overview.files.iter().filter(|file| !file.reviewed).count();
+        if unread > 0 {
+            let files = counted(overview.files.len(), "file");
+            shortfalls.push(format!("{unread} of {files} unread"));
+        }
+        if !stops.answers.is_empty() {
+            let answers = counted(stops.answers.len(), "answer");
+            shortfalls.push(format!("{answers} not verified"));
+        }
+        if !stops.changes.is_empty() {
+            let changes = counted(stops.changes.len(), "change");
+            shortfalls.push(format!("{changes} since the last round not verified"));
+        }
+        Ok(shortfalls)
     }
-    if !stops.answers.is_empty() {
-        let answers = counted(stops.answers.len(), "answer");
-        shortfalls.push(format!("{answers} not verified"));
-    }
-    if !stops.changes.is_empty() {
-        let changes = counted(stops.changes.len(), "change");
-        shortfalls.push(format!("{changes} since the last round not verified"));
-    }
-    Ok(shortfalls)
 }

@@ -10,6 +10,7 @@ use crate::listing::scopes;
 use crate::model::{Comment, Kind, Severity};
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Allowed, Request};
 use crate::summary::{counted, one_line};
 
 pub struct Check {
@@ -33,51 +34,64 @@ impl Check {
 
 /// Finds the unresolved annotations at or above `fail_on`, and the unresolved markers in changed
 /// files.
-pub fn check(context: &Context, fail_on: Severity, base: Option<&str>) -> Result<Check> {
-    let mut review = current::open(context)?;
-    if let Some(revision) = base {
-        review = review.against(start::fixed_base(context, revision)?);
-    }
-    let Survey {
-        mut overview,
-        mut related,
-        ..
-    } = overview::survey(&review)?;
-    if let Some(vcs) = context.workspace.vcs() {
-        overview
-            .notes
-            .extend(unwatched_note(&vcs.unwatched_files()?));
-    } else {
-        // Nothing says which files changed, so the markers of all of them count.
-        let scan = MarkerScan::new(&context.workspace, &[]);
-        let everything = scopes::in_workspace(context, &scan, &[]);
-        overview.comments = everything.comments;
-        overview.notes = everything.notes;
-    }
+pub struct RunCheck {
+    pub fail_on: Severity,
+    pub base: Option<String>,
+}
 
-    let blocks = |comment: &Comment| {
-        let is_severe = comment.severity.is_some_and(|severity| severity <= fail_on);
-        comment.is_unresolved() && (is_severe || comment.kind == Kind::Marker)
-    };
-    for other in &mut related {
-        if other.comments.iter().any(blocks) {
-            // Its comments are listed in full, so the note would only repeat them.
-            overview.notes.retain(|note| *note != other.note());
+impl Request for RunCheck {
+    const NAME: &'static str = "check";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Check;
+
+    fn answer(self, context: &Context) -> Result<Check> {
+        let mut review = current::open(context)?;
+        if let Some(revision) = &self.base {
+            review = review.against(start::fixed_base(context, revision)?);
         }
-        other.comments.retain(blocks);
+        let Survey {
+            mut overview,
+            mut related,
+            ..
+        } = overview::survey(&review)?;
+        if let Some(vcs) = context.workspace.vcs() {
+            overview
+                .notes
+                .extend(unwatched_note(&vcs.unwatched_files()?));
+        } else {
+            // Nothing says which files changed, so the markers of all of them count.
+            let scan = MarkerScan::new(&context.workspace, &[]);
+            let everything = scopes::in_workspace(context, &scan, &[]);
+            overview.comments = everything.comments;
+            overview.notes = everything.notes;
+        }
+
+        let blocks = |comment: &Comment| {
+            let is_severe = comment
+                .severity
+                .is_some_and(|severity| severity <= self.fail_on);
+            comment.is_unresolved() && (is_severe || comment.kind == Kind::Marker)
+        };
+        for other in &mut related {
+            if other.comments.iter().any(blocks) {
+                // Its comments are listed in full, so the note would only repeat them.
+                overview.notes.retain(|note| *note != other.note());
+            }
+            other.comments.retain(blocks);
+        }
+        let is_unreviewed = review.record.is_none() && review.earlier.is_empty();
+        Ok(Check {
+            reasons: overview
+                .standing()
+                .filter(|it| blocks(it))
+                .cloned()
+                .collect(),
+            saw_only_markers: is_unreviewed && related.is_empty(),
+            related,
+            base: overview.base_label,
+            notes: overview.notes,
+        })
     }
-    let is_unreviewed = review.record.is_none() && review.earlier.is_empty();
-    Ok(Check {
-        reasons: overview
-            .standing()
-            .filter(|it| blocks(it))
-            .cloned()
-            .collect(),
-        saw_only_markers: is_unreviewed && related.is_empty(),
-        related,
-        base: overview.base_label,
-        notes: overview.notes,
-    })
 }
 
 fn unwatched_note(names: &[String]) -> Option<String> {

@@ -6,7 +6,23 @@ use crate::listing::overview;
 use crate::model::Audience;
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Allowed, Request};
 use crate::summary::{self, Answering};
+
+pub struct GetPrompt {
+    pub max_bytes: Option<usize>,
+}
+
+impl Request for GetPrompt {
+    const NAME: &'static str = "prompt";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const AUDIENCE: Audience = Audience::WithPrivate;
+    type Answer = String;
+
+    fn answer(self, context: &Context) -> Result<String> {
+        prompt(context, self.max_bytes)
+    }
+}
 
 /// It is whole unless `max_bytes` is given.
 pub fn prompt(context: &Context, max_bytes: Option<usize>) -> Result<String> {

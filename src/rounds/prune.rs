@@ -3,12 +3,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::model::{self, Checkout, Error, LineRange};
+use crate::model::{self, Checkout, LineRange};
 use crate::review::context::Context;
 use crate::review::index::ReviewIndex;
+use crate::review::request::{Effect, Request};
 use crate::store::{AnchoredText, ReviewRecord, Subject, Writer};
 use crate::turns::holds::{self, plans};
 
@@ -30,34 +31,44 @@ pub struct Pruned {
 }
 
 /// Prunes the reviews that were closed over 30 days ago or, with `is_all`, every closed one.
-pub fn prune(context: &Context, is_all: bool) -> Result<Pruned> {
-    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
-    let Some(store) = context.store()? else {
-        return Ok(Pruned::default());
-    };
-    let bytes_before = store.bytes_on_disk()?;
-    let (reviews, turns, plans) = store.write(|writer| {
-        let all = ReviewIndex::read(context, store)?.all;
-        let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
-        for review in &due {
-            writer.drop_evidence(review.id)?;
-            prune_snapshots(writer, review, &all)?;
-            prune_texts(writer, review)?;
+pub struct Prune {
+    pub is_all: bool,
+}
+
+impl Request for Prune {
+    const NAME: &'static str = "prune";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = Pruned;
+
+    fn answer(self, context: &Context) -> Result<Pruned> {
+        let is_all = self.is_all;
+        let Some(store) = context.store()? else {
+            return Ok(Pruned::default());
+        };
+        let bytes_before = store.bytes_on_disk()?;
+        let (reviews, turns, plans) = store.write(|writer| {
+            let all = ReviewIndex::read(context, store)?.all;
+            let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
+            for review in &due {
+                writer.drop_evidence(review.id)?;
+                prune_snapshots(writer, review, &all)?;
+                prune_texts(writer, review)?;
+            }
+            let turns = prune_turns(writer, is_all)?;
+            let plans = prune_plans(writer, is_all)?;
+            Ok((due.len(), turns, plans))
+        })?;
+        if reviews + turns + plans > 0 {
+            store.compact()?;
         }
-        let turns = prune_turns(writer, is_all)?;
-        let plans = prune_plans(writer, is_all)?;
-        Ok((due.len(), turns, plans))
-    })?;
-    if reviews + turns + plans > 0 {
-        store.compact()?;
+        Ok(Pruned {
+            reviews,
+            turns,
+            plans,
+            bytes_before,
+            bytes_after: store.bytes_on_disk()?,
+        })
     }
-    Ok(Pruned {
-        reviews,
-        turns,
-        plans,
-        bytes_before,
-        bytes_after: store.bytes_on_disk()?,
-    })
 }
 
 fn is_due(review: &ReviewRecord, is_all: bool) -> bool {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::model::{self, Base, Checkout, CommitId, Error, Reply, ReviewId, Status};
 use crate::review::context::Context;
 use crate::review::index::ReviewIndex;
+use crate::review::request::{Allowed, Effect, Request};
 use crate::store::{Annotation, ReviewRecord, Writer};
 
 /// Its fields are the public JSON of `reviews`.
@@ -26,54 +27,72 @@ pub struct ListedReview {
 }
 
 /// Oldest first.
-pub fn reviews(context: &Context) -> Result<Vec<ListedReview>> {
-    let Some(store) = context.store()? else {
-        return Ok(Vec::new());
-    };
-    let index = ReviewIndex::read(context, store)?;
-    let current = index.current().map(|record| record.id);
-    let list = |record: ReviewRecord| {
-        Ok(ListedReview {
-            id: record.id,
-            name: record.owner.name().map(String::from),
-            branch: record.owner.branch,
-            current: Some(record.id) == current,
-            base: record.base.map(|base| base.commit),
-            rounds: record.rounds,
-            unresolved: store.count_unresolved(record.id)?,
-            created_at: record.created_at,
-            closed_at: record.closed_at,
-        })
-    };
-    index.all.into_iter().map(list).collect()
+pub struct ListReviews;
+
+impl Request for ListReviews {
+    const NAME: &'static str = "reviews";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Vec<ListedReview>;
+
+    fn answer(self, context: &Context) -> Result<Vec<ListedReview>> {
+        let Some(store) = context.store()? else {
+            return Ok(Vec::new());
+        };
+        let index = ReviewIndex::read(context, store)?;
+        let current = index.current().map(|record| record.id);
+        let list = |record: ReviewRecord| {
+            Ok(ListedReview {
+                id: record.id,
+                name: record.owner.name().map(String::from),
+                branch: record.owner.branch,
+                current: Some(record.id) == current,
+                base: record.base.map(|base| base.commit),
+                rounds: record.rounds,
+                unresolved: store.count_unresolved(record.id)?,
+                created_at: record.created_at,
+                closed_at: record.closed_at,
+            })
+        };
+        index.all.into_iter().map(list).collect()
+    }
 }
 
 /// Makes an open review the current one. The feedback of one that was here is added to it.
-pub fn take(context: &Context, id: ReviewId) -> Result<()> {
-    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
-    let store = context.store()?.ok_or(Error::UnknownReview(id))?;
-    store.write(|writer| {
-        let index = ReviewIndex::read(context, store)?;
-        index.save(writer)?;
-        let found = index.all.iter().find(|record| record.id == id);
-        let mut taken = found.ok_or(Error::UnknownReview(id))?.clone();
-        ensure!(
-            taken.closed_at.is_none(),
-            "review {id} is closed, and only an open one can be taken"
-        );
-        let (Some(vcs), Some(checkout)) = (context.workspace.vcs(), index.checkout()) else {
-            return Ok(());
-        };
-        taken.owner = checkout.clone();
-        // The commits of a review from the default branch must not advance its base.
-        if let Some(base) = taken.base.as_mut().filter(|base| base.fork.is_none()) {
-            base.fork = vcs.base(checkout, None)?.fork;
-        }
-        for displaced in index.open_here().filter(|record| record.id != id) {
-            absorb(writer, &mut taken, displaced)?;
-        }
-        writer.save_review(&taken)
-    })
+pub struct TakeReview {
+    pub id: ReviewId,
+}
+
+impl Request for TakeReview {
+    const NAME: &'static str = "take";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        let id = self.id;
+        let store = context.store()?.ok_or(Error::UnknownReview(id))?;
+        store.write(|writer| {
+            let index = ReviewIndex::read(context, store)?;
+            index.save(writer)?;
+            let found = index.all.iter().find(|record| record.id == id);
+            let mut taken = found.ok_or(Error::UnknownReview(id))?.clone();
+            ensure!(
+                taken.closed_at.is_none(),
+                "review {id} is closed, and only an open one can be taken"
+            );
+            let (Some(vcs), Some(checkout)) = (context.workspace.vcs(), index.checkout()) else {
+                return Ok(());
+            };
+            taken.owner = checkout.clone();
+            // The commits of a review from the default branch must not advance its base.
+            if let Some(base) = taken.base.as_mut().filter(|base| base.fork.is_none()) {
+                base.fork = vcs.base(checkout, None)?.fork;
+            }
+            for displaced in index.open_here().filter(|record| record.id != id) {
+                absorb(writer, &mut taken, displaced)?;
+            }
+            writer.save_review(&taken)
+        })
+    }
 }
 
 /// Copies the feedback of `displaced` to `taken`, and closes it. Its rounds can still be read.

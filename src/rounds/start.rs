@@ -1,34 +1,45 @@
 //! `start`: pinning the review's base.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::model::Base;
 use crate::review::context::Context;
+use crate::review::request::{Effect, Request};
 use crate::review::writing;
 use crate::vcs::Vcs;
 
-/// A base that the user chose.
-pub struct NamedBase {
-    pub revision: String,
-    /// It is a branch to advance with. Otherwise it is the base for good.
+/// Stores the review now. The answer describes its base.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    /// A base that the user chose.
+    pub base: Option<String>,
+    /// That base is a branch to advance with. Otherwise it is the base for good.
     pub follow: bool,
 }
 
-/// Stores the review now, and returns its base.
-pub fn start(context: &Context, named: Option<NamedBase>) -> Result<Option<Base>> {
-    let Some(NamedBase { revision, follow }) = named else {
-        return writing::write(context, |review| Ok(review.base()?.cloned()));
-    };
-    let base = if follow {
-        let vcs = repository(context)?;
-        vcs.following_base(&vcs.checkout()?, &revision)?
-    } else {
-        fixed_base(context, &revision)?
-    };
-    writing::write(context, |review| {
-        review.update_record(|record| record.base = Some(base.clone()))
-    })?;
-    Ok(Some(base))
+impl Request for Start {
+    const NAME: &'static str = "start";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = Option<String>;
+
+    fn answer(self, context: &Context) -> Result<Option<String>> {
+        let Some(revision) = self.base else {
+            return writing::write(context, |review| Ok(review.base()?.map(Base::to_string)));
+        };
+        let base = if self.follow {
+            let vcs = repository(context)?;
+            vcs.following_base(&vcs.checkout()?, &revision)?
+        } else {
+            fixed_base(context, &revision)?
+        };
+        writing::write(context, |review| {
+            review.update_record(|record| record.base = Some(base.clone()))
+        })?;
+        Ok(Some(base.to_string()))
+    }
 }
 
 pub fn fixed_base(context: &Context, revision: &str) -> Result<Base> {

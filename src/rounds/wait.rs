@@ -10,6 +10,7 @@ use crate::listing::overview;
 use crate::model::ReviewId;
 use crate::review::context::Context;
 use crate::review::current;
+use crate::review::request::{Allowed, Request};
 use crate::store::Store;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
@@ -26,39 +27,52 @@ struct EndedRound {
 
 /// The prompt of the next round to end, or at once of a round later than `after`. `None` if the
 /// time ran out.
-pub fn wait(
-    context: &mut Context,
-    after: Option<u32>,
-    timeout: Option<Duration>,
-    max_bytes: Option<usize>,
-) -> Result<Option<String>> {
-    let started = Instant::now();
-    let mut total = rounds_anywhere(context)?;
-    let mut history = rounds_of_branch(context)?;
-    let seen = last_seen(context, &history, after)?;
-    let mut pause = SHORTEST_PAUSE;
-    loop {
-        if let Some(&last) = history.last()
-            && Some(last) != seen
-        {
-            // An accepted review is no longer the current one, so it is asked for by its id.
-            let current = current::open(context)?.record.map(|record| record.id);
-            context.caller.review = (Some(last.review) != current).then_some(last.review);
-            return prompt(context, max_bytes).map(Some);
-        }
-        if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
-            return Ok(None);
-        }
-        context.look_again();
-        thread::sleep(pause);
-        let looked_at = Instant::now();
-        let total_now = rounds_anywhere(context)?;
-        // A read-only store is copied each time that it is opened, so a large one is opened seldom.
-        pause = (looked_at.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        // Finding out whose a round is starts git, so that waits until there is a new one.
-        if total_now != total {
-            total = total_now;
-            history = rounds_of_branch(context)?;
+pub struct Wait {
+    pub after: Option<u32>,
+    pub timeout: Option<Duration>,
+    pub max_bytes: Option<usize>,
+}
+
+impl Request for Wait {
+    const NAME: &'static str = "wait";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Option<String>;
+
+    fn answer(self, context: &Context) -> Result<Option<String>> {
+        let Wait {
+            after,
+            timeout,
+            max_bytes,
+        } = self;
+        let context = &mut context.fresh();
+        let started = Instant::now();
+        let mut total = rounds_anywhere(context)?;
+        let mut history = rounds_of_branch(context)?;
+        let seen = last_seen(context, &history, after)?;
+        let mut pause = SHORTEST_PAUSE;
+        loop {
+            if let Some(&last) = history.last()
+                && Some(last) != seen
+            {
+                // An accepted review is no longer the current one, so it is asked for by its id.
+                let current = current::open(context)?.record.map(|record| record.id);
+                context.caller.review = (Some(last.review) != current).then_some(last.review);
+                return prompt(context, max_bytes).map(Some);
+            }
+            if timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
+                return Ok(None);
+            }
+            context.look_again();
+            thread::sleep(pause);
+            let looked_at = Instant::now();
+            let total_now = rounds_anywhere(context)?;
+            // A read-only store is copied each time that it is opened, so a large one is opened seldom.
+            pause = (looked_at.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            // Finding out whose a round is starts git, so that waits until there is a new one.
+            if total_now != total {
+                total = total_now;
+                history = rounds_of_branch(context)?;
+            }
         }
     }
 }

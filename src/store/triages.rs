@@ -3,6 +3,7 @@
 
 use anyhow::{Result, ensure};
 use rusqlite::params;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -17,7 +18,7 @@ pub struct TriageVersion {
     revision: i64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TriageEntry {
     pub id: u32,
     pub summary: String,

@@ -6,69 +6,92 @@ use std::slice;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comments::by_id::{self, Home};
 use crate::comments::markers::editing::{self, Applied, Surface};
+use crate::comments::markers::in_editor::{self, EditMade};
 use crate::comments::markers::{Document, transcode};
 use crate::comments::{act, annotations, placing, reply};
 use crate::evidence::claims;
-use crate::model::{Code, Comment, CommentId, Error, Flag, Lines, RelPath, Status, is_withheld};
+use crate::model::{
+    Audience, Code, Comment, CommentId, Error, Flag, Lines, RelPath, Status, is_withheld,
+};
 use crate::review::context::Context;
+use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::writing::{self, Writing};
 use crate::store::{Anchor, Annotation};
 
 const NO_LINES: &str = "only an annotation on lines of the new side carries a suggestion";
 
 /// Where the lines were, and how the edit is to reach an editor.
+#[derive(Serialize, JsonSchema)]
 pub struct AppliedSuggestion {
     /// `src/net.rs:40-42`
     pub place: String,
-    pub edit: Applied,
+    #[serde(flatten)]
+    pub edit: EditMade,
 }
 
-/// `number` picks one of several suggestions, from 1. With no surface, the file on disk is edited.
-pub fn apply(
-    context: &Context,
-    id: &CommentId,
-    number: Option<usize>,
-    surface: Option<Surface>,
-) -> Result<AppliedSuggestion> {
-    if let Home::File(_) = by_id::home_of(context, id)? {
-        bail!("{NO_LINES}, and this is a marker");
-    }
-    let workspace = &context.workspace;
-    let _lock = workspace.lock_files()?;
-    writing::write(context, |review| {
-        let annotation = act::open_annotation(review, id)?;
-        ensure!(!is_withheld(&annotation.origin), Error::NotAdmitted);
-        let anchor = annotation.anchor.clone();
-        let place = placing::place(&**review, &[&anchor])?.remove(0);
-        let comment = annotations::as_comment(annotation.clone(), place);
-        let lines = chosen_lines(&comment, number)?;
-        let path = comment.path.as_ref().context(NO_LINES)?;
-        let buffer = match surface {
-            Some(Surface::Buffer(own, buffer)) if own.as_ref() == Some(path) => Some(buffer),
-            Some(Surface::File(own)) if own == *path => None,
-            Some(_) => bail!("those lines have just moved to {path}; try again there"),
-            None => None,
-        };
-        let document = match &buffer {
-            Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
-            None => Document::open(workspace, path)?,
-        };
-        let rows = untouched_rows(review, &comment, &anchor, &document, &lines)?;
-        ensure_still_asked_for(review, comment.clone())?;
-        let text = replaced(&document.text, rows, &lines);
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Apply {
+    pub id: CommentId,
+    /// Picks one of several suggestions, from 1.
+    pub number: Option<usize>,
+}
 
-        // The file comes last, so that a failure to write either leaves both as they were.
-        mark_addressed(review, annotation, number)?;
-        let edit = match buffer {
-            Some(buffer) => editing::in_buffer(document, &buffer, text)?,
-            None => on_disk(context, path, &document, &text)?,
-        };
-        let place = comment.place();
-        Ok(AppliedSuggestion { place, edit })
-    })
+impl Request for Apply {
+    const NAME: &'static str = "apply";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = AppliedSuggestion;
+
+    fn answer(self, context: &Context) -> Result<AppliedSuggestion> {
+        let (id, number) = (&self.id, self.number);
+        let in_editor = context.editor.as_ref().map(|_| in_editor::surface(context));
+        let surface = in_editor.transpose()?;
+        if let Home::File(_) = by_id::home_of(context, id)? {
+            bail!("{NO_LINES}, and this is a marker");
+        }
+        let workspace = &context.workspace;
+        let _lock = workspace.lock_files()?;
+        writing::write(context, |review| {
+            let annotation = act::open_annotation(review, id)?;
+            ensure!(!is_withheld(&annotation.origin), Error::NotAdmitted);
+            let anchor = annotation.anchor.clone();
+            let place = placing::place(&**review, &[&anchor])?.remove(0);
+            let comment = annotations::as_comment(annotation.clone(), place);
+            let lines = chosen_lines(&comment, number)?;
+            let path = comment.path.as_ref().context(NO_LINES)?;
+            let buffer = match surface {
+                Some(Surface::Buffer(own, buffer)) if own.as_ref() == Some(path) => Some(buffer),
+                Some(Surface::File(own)) if own == *path => None,
+                Some(_) => bail!("those lines have just moved to {path}; try again there"),
+                None => None,
+            };
+            let document = match &buffer {
+                Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
+                None => Document::open(workspace, path)?,
+            };
+            let rows = untouched_rows(review, &comment, &anchor, &document, &lines)?;
+            ensure_still_asked_for(review, comment.clone())?;
+            let text = replaced(&document.text, rows, &lines);
+
+            // The file comes last, so that a failure to write either leaves both as they were.
+            mark_addressed(review, annotation, number)?;
+            let edit = match buffer {
+                Some(buffer) => editing::in_buffer(document, &buffer, text)?,
+                None => on_disk(context, path, &document, &text)?,
+            };
+            let place = comment.place();
+            let edit = EditMade::new(context, edit);
+            Ok(AppliedSuggestion { place, edit })
+        })
+    }
 }
 
 fn chosen_lines(comment: &Comment, number: Option<usize>) -> Result<Vec<String>> {

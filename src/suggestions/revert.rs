@@ -4,77 +4,97 @@ use std::ops::Range;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comments::markers::Document;
-use crate::comments::markers::editing::{self, Applied, Surface};
+use crate::comments::markers::editing::{self, Surface};
+use crate::comments::markers::in_editor::{self, EditMade};
 use crate::compare::{self, FileDiff, Hunk};
-use crate::model::{Line, LineRange, Lines, Side};
-use crate::reading::since::{self, Since};
+use crate::model::{Audience, Line, LineRange, Lines, Side};
+use crate::reading::since;
 use crate::review::context::Context;
+use crate::review::request::{Effect, Files, Request};
 use crate::workspace::Buffer;
 
-/// Which hunks: those on `lines`, which are on `side` of the diff from `since` to the work tree.
-pub struct HunksAt {
-    pub since: Since,
-    pub side: Side,
-    pub lines: LineRange,
+/// Reverts the hunks on some lines, which are on `side` of the diff from `since` to the work tree.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Revert {
+    since: String,
+    side: Side,
+    line: Line,
+    end_line: Line,
 }
 
+#[derive(Serialize, JsonSchema)]
 pub struct Reverted {
-    pub edit: Applied,
-    /// Where the hunks were before the edit. For a deletion that is its neighbour, and in a file
-    /// that had no lines it is `None`.
-    pub lines: Option<LineRange>,
+    #[serde(flatten)]
+    edit: EditMade,
+    /// Where the hunks were before the edit. For a deletion that is its neighbour, and a file that
+    /// had no lines has none.
+    line: Option<Line>,
+    end_line: Option<Line>,
     /// How many lines were taken out, and how many put back.
-    pub removed: usize,
-    pub restored: usize,
+    removed: usize,
+    restored: usize,
 }
 
-pub fn revert(context: &Context, surface: Surface, at: &HunksAt) -> Result<Reverted> {
-    let Surface::Buffer(Some(path), buffer) = surface else {
-        bail!("a hunk is reverted in its file's buffer");
-    };
-    let file = since::between(context, &at.since, None)?.load(&path)?;
-    let file = file.with_context(|| format!("{path} has not changed"))?;
-    ensure!(
-        file.file.path == path,
-        "{path} was renamed to {}",
-        file.file.path
-    );
-    if let Some(why) = file.why_no_hunks() {
-        bail!(why);
-    }
-    let rows = rows_of_hunks(&file, at).context("there is no hunk here")?;
+impl Request for Revert {
+    const NAME: &'static str = "revert";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::AsDisplayed;
+    type Answer = Reverted;
 
-    // A marker is a comment, so it stays while the code around it goes.
-    let code = FileDiff::ignoring_markers(&path, file.old, file.new);
-    let mut hunks: Vec<_> = code.hunks.iter().collect();
-    hunks.retain(|hunk| compare::touches(&hunk.new, &rows));
-    let (Some(first), Some(last)) = (hunks.first(), hunks.last()) else {
-        bail!("only markers have changed here");
-    };
-    let text = without(&hunks, &code, &buffer);
-    ensure!(
-        text != *buffer.text || code.new.is_none(),
-        "only the line ends or the byte order mark differ here, and those are the buffer's options"
-    );
-    let document = Document::of_buffer(Some(path.clone()), &buffer);
-    ensure!(
-        crate::markers::parse(&text, document.language).len() >= document.markers.len(),
-        "a marker would go with this hunk; move or delete it first"
-    );
-    let end = Line::from_row(last.new.end.saturating_sub(1)).max(code.line_of(last));
-    Ok(Reverted {
-        edit: editing::in_buffer(document, &buffer, text)?,
-        lines: (!code.new_text.is_empty()).then(|| LineRange::new(code.line_of(first), end)),
-        removed: hunks.iter().map(|hunk| hunk.new.len()).sum(),
-        restored: hunks.iter().map(|hunk| hunk.old.len()).sum(),
-    })
+    fn answer(self, context: &Context) -> Result<Reverted> {
+        let Surface::Buffer(Some(path), buffer) = in_editor::surface(context)? else {
+            bail!("a hunk is reverted in its file's buffer");
+        };
+        let file = since::between(context, &self.since.parse()?, None)?.load(&path)?;
+        let file = file.with_context(|| format!("{path} has not changed"))?;
+        ensure!(
+            file.file.path == path,
+            "{path} was renamed to {}",
+            file.file.path
+        );
+        if let Some(why) = file.why_no_hunks() {
+            bail!(why);
+        }
+        let rows = rows_of_hunks(&file, &self).context("there is no hunk here")?;
+
+        // A marker is a comment, so it stays while the code around it goes.
+        let code = FileDiff::ignoring_markers(&path, file.old, file.new);
+        let mut hunks: Vec<_> = code.hunks.iter().collect();
+        hunks.retain(|hunk| compare::touches(&hunk.new, &rows));
+        let (Some(first), Some(last)) = (hunks.first(), hunks.last()) else {
+            bail!("only markers have changed here");
+        };
+        let text = without(&hunks, &code, &buffer);
+        ensure!(
+            text != *buffer.text || code.new.is_none(),
+            "only the line ends or the byte order mark differ here, and those are the buffer's options"
+        );
+        let document = Document::of_buffer(Some(path.clone()), &buffer);
+        ensure!(
+            crate::markers::parse(&text, document.language).len() >= document.markers.len(),
+            "a marker would go with this hunk; move or delete it first"
+        );
+        let end = Line::from_row(last.new.end.saturating_sub(1)).max(code.line_of(last));
+        let had_lines = !code.new_text.is_empty();
+        Ok(Reverted {
+            edit: EditMade::new(context, editing::in_buffer(document, &buffer, text)?),
+            line: had_lines.then(|| code.line_of(first)),
+            end_line: had_lines.then_some(end),
+            removed: hunks.iter().map(|hunk| hunk.new.len()).sum(),
+            restored: hunks.iter().map(|hunk| hunk.old.len()).sum(),
+        })
+    }
 }
 
 /// The new side's rows from the first hunk that is meant to the last.
-fn rows_of_hunks(file: &FileDiff, at: &HunksAt) -> Option<Range<usize>> {
-    let rows = at.lines.rows();
+fn rows_of_hunks(file: &FileDiff, at: &Revert) -> Option<Range<usize>> {
+    let rows = LineRange::new(at.line, at.end_line).rows();
     let mut touched = file.hunks.iter().filter(|hunk| match at.side {
         // A deleted file's buffer may still have lines, and the cursor may be on any of them.
         Side::New => file.new.is_none() || compare::touches(&hunk.new, &rows),

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Figures, LineCounts, Overview, Round};
 use crate::model::Verdict;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Dashboard {
     pub name: String,
     pub base: Option<String>,
     pub round: u32,
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub totals: String,
+    #[schemars(with = "serde_json::Value")]
     pub lines: LineCounts,
     pub has_feedback: bool,
     /// Whether anything happened to a comment since the last round, or no round has ended.
@@ -29,7 +31,7 @@ pub struct Dashboard {
     pub trend: Vec<TrendRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Bar {
     pub name: String,
     pub count: usize,
@@ -37,7 +39,7 @@ pub struct Bar {
     pub percent: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TrendRow {
     pub round: u32,
     pub raised: usize,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::evidence::FileEvidence;
@@ -12,7 +13,7 @@ use crate::model::{ChangeKind, Line, LineRange, Lines, Reach, RelPath};
 /// Unchanged lines shown on either side.
 const CONTEXT: usize = 2;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Excerpt {
     pub path: Option<RelPath>,
     /// What else to know of it, such as `2 other hunks in this file`.
@@ -21,10 +22,11 @@ pub struct Excerpt {
     pub passages: Vec<Vec<CodeLine>>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct CodeLine {
     /// `None` for a line that is gone.
     pub line: Option<Line>,
+    #[schemars(with = "String")]
     pub sign: Sign,
     pub text: String,
     pub is_commented: bool,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Figures, FileFigures, FileState};
@@ -30,7 +31,7 @@ pub struct Listing {
     pub comments: Vec<Comment>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Group {
     /// `None` for comments under no heading.
     pub title: Option<String>,
@@ -40,6 +41,7 @@ pub struct Group {
     pub path: Option<RelPath>,
     pub line: Option<u32>,
     pub figures: Option<FileFigures>,
+    #[schemars(with = "serde_json::Value")]
     pub file: Option<FileState>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::excerpt::CodeLine;
@@ -12,7 +13,7 @@ use crate::model::Comment;
 const MAX_GAP: usize = 2;
 
 /// A stretch of a comment's text.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Part {
     Prose(String),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::analyst;
@@ -27,7 +28,7 @@ pub struct Answered {
 }
 
 /// A relabelling. What is `None` stays as it is.
-#[derive(Debug, Default, PartialEq, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Label {
     pub title: Option<String>,
     pub category: Option<ThemeCategory>,

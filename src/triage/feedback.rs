@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tree::Digest;
@@ -31,7 +32,7 @@ pub const QUESTION: &str = "What were the users trying to do?";
 
 pub type ItemId = usize;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
     pub id: ItemId,
     pub text: String,
@@ -42,7 +43,7 @@ pub struct Item {
 }
 
 /// How the input was understood, for the user to confirm.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Reading {
     pub name: String,
     pub format: String,

@@ -9,6 +9,7 @@ mod analyst;
 mod ask;
 mod board;
 mod feedback;
+pub mod float;
 mod intake;
 mod journal;
 mod memory;

@@ -1,5 +1,6 @@
 //! The three ways to answer a theme, between which the user chooses at gate 2.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -18,7 +19,7 @@ pub struct Plan {
     pub reason: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlannedChange {
     pub path: RelPath,
     pub kind: FileAction,
@@ -102,7 +103,7 @@ impl std::fmt::Display for PlannedChange {
 }
 
 /// `1:B`, or `1:none`, which takes a choice back.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct Choice {
     pub theme: ThemeId,
     pub option: Option<Letter>,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ask;
@@ -26,13 +27,13 @@ pub struct Report<'a> {
     pub batches: Option<Batches>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 pub struct Batches {
     pub answered: usize,
     pub total: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ThemeReport<'a> {
     pub id: ThemeId,
     pub title: &'a str,
@@ -60,7 +61,8 @@ pub struct ThemeReport<'a> {
     pub applied: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ThemeFile")]
 pub struct FileReport<'a> {
     pub path: &'a RelPath,
     pub line: Line,
@@ -71,7 +73,8 @@ pub struct FileReport<'a> {
     pub todos: &'a [Todo],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ThemeOption")]
 pub struct OptionReport<'a> {
     pub option: Letter,
     pub approach: &'static str,

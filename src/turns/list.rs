@@ -1,13 +1,48 @@
 //! A work tree's turns, as they are shown.
 
 use anyhow::Result;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::holds::Waiting;
 use super::{holds, is_overdue, overlap};
 use crate::model::{Agent, Ending, TurnId};
-use crate::store::{Store, Subject};
+use crate::review::context::Context;
+use crate::review::location::Location;
+use crate::review::request::{Allowed, Request};
+use crate::store::Subject;
 
-#[derive(Clone, Serialize)]
+/// What the agents of this work tree have done, and which of them wait.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetAgents {}
+
+/// Each list has the newest first.
+#[derive(Serialize, JsonSchema)]
+pub struct Agents {
+    location: Location,
+    pub turns: Vec<Turn>,
+    pub waiting: Vec<Waiting>,
+    /// Whether the workspace is a plan's copy.
+    is_plan: bool,
+}
+
+impl Request for GetAgents {
+    const NAME: &'static str = "agents";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    type Answer = Agents;
+
+    fn answer(self, context: &Context) -> Result<Agents> {
+        Ok(Agents {
+            location: Location::of(context),
+            turns: list(context)?,
+            waiting: holds::waiting(context)?,
+            is_plan: context.workspace.plan().is_some(),
+        })
+    }
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Turn {
     /// `turn:ID` names its diff.
     pub id: TurnId,
@@ -30,8 +65,11 @@ pub struct Turn {
 }
 
 /// Newest first. It starts no program, so it is quick for any number of work trees.
-pub fn list(store: &Store, worktree: &str) -> Result<Vec<Turn>> {
-    let records = store.turns(worktree)?;
+pub fn list(context: &Context) -> Result<Vec<Turn>> {
+    let Some(store) = context.store()? else {
+        return Ok(Vec::new());
+    };
+    let records = store.turns(&context.workspace.worktree())?;
     let held = holds::live(store)?;
     let mut turns = Vec::new();
     for record in records.iter().rev() {

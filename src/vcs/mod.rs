@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath};
@@ -187,7 +188,7 @@ pub trait BranchHistory {
 }
 
 /// The ignore files that a walk of the work tree would not find by itself.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct IgnoreFiles {
     /// The user's own, where the settings name one.
     pub personal: Option<PathBuf>,
@@ -205,7 +206,7 @@ pub struct Overlap {
     pub start: CommitId,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Commit {
     pub id: CommitId,
     /// What its own changes are measured from: its first parent, if it has one.

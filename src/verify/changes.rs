@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comments::annotations;
 use crate::comments::markers::{Document, seen};
@@ -13,18 +14,21 @@ use crate::compare::{FileDiff, Hunk, Revision, touches};
 use crate::evidence::Gatherer;
 use crate::markers::{self, Language};
 use crate::model::{
-    ChangeKind, Charset, Comment, CommentId, Content, Line, Lines, NoText, Reach, RelPath, Status,
+    Audience, ChangeKind, Charset, Comment, CommentId, Content, Line, Lines, NoText, Reach,
+    RelPath, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::Review;
 use crate::review::last_round;
+use crate::review::location::Location;
+use crate::review::request::{Files, Request};
 use crate::summary::FileEvidence;
 
 /// An excerpt is cut to this, since a minified file is one line.
 const MAX_EXCERPT_CHARS: usize = 200;
 
 /// One hunk, or one change to a whole file.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ChangeRow {
     pub path: RelPath,
     pub line: Line,
@@ -48,18 +52,38 @@ struct EvidencePart {
     rank: (bool, Reach),
 }
 
-pub fn changes(context: &Context) -> Result<Vec<ChangeRow>> {
-    let review = last_round::review_with_last_round(context)?;
-    let diff = last_round::since_last_round(&review, Revision::WorkTree)?;
-    let near = evidence_by_file(&review)?;
-    let mut rows = Vec::new();
-    for file in diff.load_each(&Vec::from_iter(diff.files())) {
-        let file = file?;
-        let near = near.get(&file.file.path).map_or(&[][..], Vec::as_slice);
-        rows.extend(file_rows(&file, near));
-        rows.extend(hunk_rows(&file, near));
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListChanges {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Changes {
+    location: Location,
+    changes: Vec<ChangeRow>,
+}
+
+impl Request for ListChanges {
+    const NAME: &'static str = "changes";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = Changes;
+
+    fn answer(self, context: &Context) -> Result<Changes> {
+        let review = last_round::review_with_last_round(context)?;
+        let diff = last_round::since_last_round(&review, Revision::WorkTree)?;
+        let near = evidence_by_file(&review)?;
+        let mut rows = Vec::new();
+        for file in diff.load_each(&Vec::from_iter(diff.files())) {
+            let file = file?;
+            let near = near.get(&file.file.path).map_or(&[][..], Vec::as_slice);
+            rows.extend(file_rows(&file, near));
+            rows.extend(hunk_rows(&file, near));
+        }
+        Ok(Changes {
+            location: Location::of(context),
+            changes: rows,
+        })
     }
-    Ok(rows)
 }
 
 /// The evidence of the comments that the agent had when the last round ended, best first.

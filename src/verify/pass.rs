@@ -4,37 +4,69 @@ use std::collections::HashSet;
 use std::slice;
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::comments::markers::{Document, outcomes, seen};
 use crate::compare::FileDiff;
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::listing::overview;
-use crate::model::{Comment, CommentId};
+use crate::model::{Audience, Comment, CommentId};
 use crate::reading::read_text::{self, NewReadText};
 use crate::review::context::Context;
 use crate::review::last_round;
+use crate::review::request::{Effect, Files, Request};
 use crate::review::writing::{self, Writing};
 
-/// `digests` name the changes that were on screen. One that has changed since is not passed.
-///
-/// With an `answer`, they are of that comment's evidence. A removed marker is forgotten.
-pub fn pass(context: &Context, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
-    let digests = HashSet::from_iter(digests);
-    writing::write(context, |review| {
-        let (answer, shown) = note_as_verified(review, answer, &digests)?;
-        if let Some(answer) = answer {
-            end_stop(review, &answer)?;
-        }
-        mark_as_read(review, &shown, &digests)
-    })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pass {
+    /// The answer whose evidence was on screen, if any. A removed marker is forgotten.
+    pub id: Option<CommentId>,
+    /// They name the changes that were on screen. One that has changed since is not passed.
+    pub digests: Vec<String>,
+}
+
+impl Request for Pass {
+    const NAME: &'static str = "pass";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        let digests = HashSet::from_iter(&self.digests);
+        writing::write(context, |review| {
+            let (answer, shown) = note_as_verified(review, self.id.as_ref(), &digests)?;
+            if let Some(answer) = answer {
+                end_stop(review, &answer)?;
+            }
+            mark_as_read(review, &shown, &digests)
+        })
+    }
 }
 
 /// The reviewer objects to what was on screen. It gets no stop again, but it stays unread.
-pub fn turn_down(context: &Context, answer: Option<&CommentId>, digests: &[String]) -> Result<()> {
-    let digests = HashSet::from_iter(digests);
-    writing::write(context, |review| {
-        note_as_verified(review, answer, &digests).map(drop)
-    })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TurnDown {
+    id: Option<CommentId>,
+    digests: Vec<String>,
+}
+
+impl Request for TurnDown {
+    const NAME: &'static str = "turn_down";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        let digests = HashSet::from_iter(&self.digests);
+        writing::write(context, |review| {
+            note_as_verified(review, self.id.as_ref(), &digests).map(drop)
+        })
+    }
 }
 
 /// Returns the answer's comment, if it is part of the review, and the lines that were shown.

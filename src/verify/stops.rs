@@ -3,23 +3,25 @@
 //! Every line that changed since the last round is in some stop, until the reviewer passes it.
 
 use anyhow::{Context as _, Result, ensure};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comments::markers::{outcomes, seen};
 use crate::comments::restart::reopened_digest;
+use crate::comments::shown::ShownComment;
 use crate::compare::{FileDiff, Revision};
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::listing::overview;
-use crate::model::{Comment, Kind, Line, Reach, RelPath, Status};
+use crate::model::{Audience, Comment, Kind, Line, Reach, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
+use crate::review::location::Location;
+use crate::review::request::{Files, Request};
 use crate::store::Store;
 use crate::summary::{Excerpt, FileEvidence, Overview};
 
 pub struct Stops {
-    /// The one under way.
-    pub round: u32,
     /// Flagged ones first, and then those whose evidence is furthest from them.
     pub answers: Vec<Comment>,
     /// By path, then line.
@@ -27,7 +29,7 @@ pub struct Stops {
 }
 
 /// One hunk, or one change to a file that has no hunk.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ChangeStop {
     pub path: RelPath,
     pub line: Line,
@@ -36,9 +38,36 @@ pub struct ChangeStop {
     pub digest: String,
 }
 
-pub fn verify(context: &Context) -> Result<Stops> {
-    let review = current::open(context)?;
-    stops(&review, &overview::overview(&review)?, &[])
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Stops")]
+pub struct ShownStops {
+    location: Location,
+    /// The one under way.
+    round: u32,
+    pub answers: Vec<ShownComment>,
+    pub changes: Vec<ChangeStop>,
+}
+
+impl Request for Verify {
+    const NAME: &'static str = "verify";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ShownStops;
+
+    fn answer(self, context: &Context) -> Result<ShownStops> {
+        let review = current::open(context)?;
+        let stops = stops(&review, &overview::overview(&review)?, &[])?;
+        Ok(ShownStops {
+            location: Location::of(context),
+            round: review.round(),
+            answers: ShownComment::all(stops.answers),
+            changes: stops.changes,
+        })
+    }
 }
 
 /// The evidence of the comments in `also_seen` counts as shown too.
@@ -62,25 +91,36 @@ pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Re
         changes.extend(changes_in(&file, &shown));
     })?;
     changes.retain(|stop| !passed.contains(&stop.digest));
-    Ok(Stops {
-        round: review.round(),
-        answers,
-        changes,
-    })
+    Ok(Stops { answers, changes })
 }
 
 /// One change of a stop, as it is to be shown.
-pub fn excerpt(context: &Context, path: &RelPath, digest: &str) -> Result<Excerpt> {
-    const GONE: &str = "that change has itself changed since";
-    let review = last_round::review_with_last_round(context)?;
-    let diff = last_round::since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
-    let file = diff.load(path)?.context(GONE)?;
-    let digests = hunk_digests(&file);
-    let is_known = file_digest(&file) == digest || digests.iter().any(|it| it == digest);
-    ensure!(is_known, GONE);
-    let pick = |other: &String| (other == digest).then_some(Reach::OwnLines);
-    let picks = digests.iter().map(pick).collect();
-    Ok(Excerpt::of(&FileEvidence::new(file, picks)))
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowChange {
+    pub path: RelPath,
+    pub digest: String,
+}
+
+impl Request for ShowChange {
+    const NAME: &'static str = "show_change";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = Excerpt;
+
+    fn answer(self, context: &Context) -> Result<Excerpt> {
+        const GONE: &str = "that change has itself changed since";
+        let (path, digest) = (&self.path, self.digest.as_str());
+        let review = last_round::review_with_last_round(context)?;
+        let diff = last_round::since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
+        let file = diff.load(path)?.context(GONE)?;
+        let digests = hunk_digests(&file);
+        let is_known = file_digest(&file) == digest || digests.iter().any(|it| it == digest);
+        ensure!(is_known, GONE);
+        let pick = |other: &String| (other == digest).then_some(Reach::OwnLines);
+        let picks = digests.iter().map(pick).collect();
+        Ok(Excerpt::of(&FileEvidence::new(file, picks)))
+    }
 }
 
 /// Those of `comments` that await the reviewer's decision, and the markers that were removed.

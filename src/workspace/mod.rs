@@ -4,7 +4,6 @@ mod atomic;
 mod buffers;
 mod eligible;
 mod files;
-mod last_look;
 mod many_files;
 mod overwrite;
 mod plan;
@@ -23,7 +22,6 @@ use etcetera::BaseStrategy;
 pub use atomic::{discard_draft, write_atomically};
 pub use buffers::{Buffer, Layout};
 pub use eligible::Eligible;
-pub use last_look::LastLook;
 pub use plan::PlanCopy;
 pub use read_ahead::{ListingThread, Readiness};
 pub use skipped::Skipped;
@@ -34,17 +32,17 @@ use crate::vcs::{self, IgnoreFiles, Vcs};
 /// The store's folder has this name in a repository, and is below one of this name outside any.
 const STORE_FOLDER: &str = "review-summary";
 
+#[derive(Clone)]
 pub struct Workspace {
     root: PathBuf,
     vcs: Option<Arc<dyn Vcs>>,
-    last_look: Option<Arc<LastLook>>,
-    /// Whether `last_look` was taken by an earlier request, and not by this one.
-    is_recalling: bool,
     /// The work tree that the request was made in, if that is another. Paths may be given in it.
     reached_from: Option<Box<Workspace>>,
     store_folder: PathBuf,
     plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
+    /// Which files' markers count.
+    pub eligible: Arc<Eligible>,
     /// Version control is asked for them once, by the first walk.
     ignore_files: OnceLock<IgnoreFiles>,
 }
@@ -99,8 +97,7 @@ impl Workspace {
         Workspace {
             root: root.into(),
             vcs: None,
-            last_look: None,
-            is_recalling: false,
+            eligible: Arc::default(),
             reached_from: None,
             store_folder,
             plan: None,
@@ -111,9 +108,9 @@ impl Workspace {
 
     /// The same workspace, for a request that was made in another work tree of its repository.
     pub fn reached_from(self, other: Workspace) -> Workspace {
-        let reached_from = Some(Box::new(other));
         Workspace {
-            reached_from,
+            eligible: other.eligible.clone(),
+            reached_from: Some(Box::new(other)),
             ..self
         }
     }
@@ -160,6 +157,10 @@ impl Workspace {
         if self.vcs.is_some() && self.stand_in().is_none() {
             self.vcs = vcs::open(&self.root).map(Arc::from).or(self.vcs.take());
         }
+    }
+
+    pub fn forget_unsaved(&mut self) {
+        self.unsaved.clear();
     }
 
     pub fn root(&self) -> &Path {

@@ -29,7 +29,7 @@ impl Drop for Readiness {
 impl Workspace {
     /// Does `work` while version control gets ready to list the changes and read their old texts.
     pub fn getting_ready<T>(&self, work: impl FnOnce() -> T) -> (T, Option<Readiness>) {
-        let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
+        let vcs = self.vcs.clone();
         let value = thread::scope(|scope| {
             if let Some(vcs) = &vcs {
                 scope.spawn(|| vcs.get_ready());
@@ -39,10 +39,21 @@ impl Workspace {
         (value, vcs.map(Readiness))
     }
 
+    /// A job that lists the paths at which the work tree differs from a commit, and that may run in
+    /// another thread. There are none outside a repository.
+    pub fn listing_job(&self, commit: &CommitId) -> impl FnOnce() -> Result<ChangedPaths> + use<> {
+        let (vcs, commit) = (self.vcs.clone(), commit.clone());
+        move || {
+            vcs.map_or(Ok(ChangedPaths::default()), |vcs| {
+                vcs.changed_paths(&commit, None)
+            })
+        }
+    }
+
     /// Lists, in another thread, the paths at which the work tree differs from a commit.
     pub fn begin_listing(&self, commit: &CommitId) -> ListingThread {
         let list = self.listing_job(commit);
-        let vcs = self.vcs.clone().filter(|_| !self.is_recalling);
+        let vcs = self.vcs.clone();
         let commit = commit.clone();
         thread::spawn(move || {
             let changed = list()?;

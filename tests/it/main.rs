@@ -24,6 +24,7 @@ mod jujutsu;
 mod kills;
 mod line_counts;
 mod list;
+mod lua_types;
 mod marker_edits;
 mod mcp;
 mod migrations;

@@ -3,26 +3,18 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use review_summary::comments::markers::Document;
 use review_summary::compare::Sign;
-use review_summary::review::context::Caller;
-use review_summary::session::Session;
+use review_summary::evidence::show::{Show, ShowInEditor};
+use review_summary::model::Kind;
 use review_summary::summary::Excerpt;
-use review_summary::workspace::Workspace;
+use review_summary::verify::pass::Pass;
+use review_summary::verify::stops::{ShowChange, Verify};
 
 use crate::harness::*;
 
-fn session(repo: &Sandbox) -> Session {
-    let caller = Caller {
-        author: Some("ada".into()),
-        ..Caller::default()
-    };
-    Session::new(Workspace::holding(&repo.root, &repo.root).unwrap(), caller)
-}
-
 /// Each stop, as its comment's text or its place.
 fn stops(repo: &Sandbox) -> Vec<String> {
-    let stops = session(repo).verify().unwrap();
+    let stops = repo.request(Verify {});
     let changes = stops
         .changes
         .iter()
@@ -30,31 +22,25 @@ fn stops(repo: &Sandbox) -> Vec<String> {
     stops
         .answers
         .into_iter()
-        .map(|it| it.text)
+        .map(|it| it.comment.text)
         .chain(changes)
         .collect()
 }
 
 /// Passes the first stop, with the changes that it shows.
 fn pass_first(repo: &Sandbox) {
-    let session = session(repo);
-    let stops = session.verify().unwrap();
-    match stops.answers.first() {
-        Some(answer) if answer.kind.to_string() == "marker" => {
-            let path = answer.path.clone();
-            let document = Document::open(session.workspace(), path.as_ref().unwrap());
-            let document = document.unwrap_or(Document::empty(path));
-            let digests = session.show_marker(&document, &answer.id).unwrap().digests;
-            session.pass(Some(&answer.id), &digests).unwrap();
-        }
-        Some(answer) => {
-            let digests = session.show_annotation(&answer.id).unwrap().digests;
-            session.pass(Some(&answer.id), &digests).unwrap();
-            repo.run(&format!("resolve {}", answer.id));
-        }
-        None => session
-            .pass(None, &[stops.changes[0].digest.clone()])
-            .unwrap(),
+    let stops = repo.request(Verify {});
+    let Some(answer) = stops.answers.first().map(|it| &it.comment) else {
+        let digests = vec![stops.changes[0].digest.clone()];
+        return repo.request(Pass { id: None, digests });
+    };
+    let (id, kind) = (answer.id.clone(), answer.kind);
+    let path = answer.path.as_ref().map_or("", |path| path.as_str());
+    let digests = repo.request_in(path, ShowInEditor { id, kind }).digests;
+    let id = Some(answer.id.clone());
+    repo.request(Pass { id, digests });
+    if kind == Kind::Annotation {
+        repo.run(&format!("resolve {}", answer.id));
     }
 }
 
@@ -115,10 +101,13 @@ fn passing_marks_only_the_lines_that_were_shown_and_none_that_changed_since() {
     repo.run("submit --verdict revise");
     repo.replace("a.py", "f1_a()", "f1_a(shown)");
     repo.replace("a.py", "f3_a()", "f3_a(shown)");
-    let shown = session(&repo).verify().unwrap().changes;
+    let shown = repo.request(Verify {}).changes;
     repo.replace("a.py", "f3_a(shown)", "f3_a(sneaked)");
     let digests: Vec<_> = shown.into_iter().map(|stop| stop.digest).collect();
-    session(&repo).pass(None, &digests).unwrap();
+    repo.request(Pass {
+        id: None,
+        digests: digests.into(),
+    });
     assert_eq!(stops(&repo), ["a.py:12"]);
     let unread = repo.diff_lines("--since read");
     assert_eq!(unread.len(), 15 - 1);
@@ -197,14 +186,21 @@ fn every_line_changed_since_the_round_appears_in_a_stop() {
             repo.run(&format!("reply {id} -m done {}", how[random.usize(..4)]));
         }
 
-        let session = session(&repo);
-        let stops = session.verify().unwrap();
+        let stops = repo.request(Verify {});
         let mut excerpts: Vec<Excerpt> = Vec::new();
         for answer in &stops.answers {
-            excerpts.extend(session.show(&answer.id).unwrap().excerpts);
+            excerpts.extend(
+                repo.request(Show {
+                    id: answer.comment.id.clone(),
+                })
+                .excerpts,
+            );
         }
         for stop in &stops.changes {
-            excerpts.push(session.show_change(&stop.path, &stop.digest).unwrap());
+            excerpts.push(repo.request(ShowChange {
+                path: stop.path.clone(),
+                digest: stop.digest.clone(),
+            }));
         }
         let lines = excerpts.iter().flat_map(|it| it.passages.iter().flatten());
         let changed = lines.filter(|line| line.sign != Sign::Same);

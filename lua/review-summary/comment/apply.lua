@@ -42,7 +42,7 @@ function M.apply(number)
   local found = cursor.comment(nil, has_suggestion)
   local params = { id = found.comment.id, number = tonumber(number) or ask_which(found.comment) }
   local _, answer = marker_edits.apply("apply", found.source, params)
-  notify.info(answer.splices and "applied, and not saved yet" or "applied to the file")
+  notify.info(#answer.splices > 0 and "applied, and not saved yet" or "applied to the file")
 end
 
 return M

@@ -74,7 +74,8 @@ function M.reviewed(undo)
   end
   ---@cast source review-summary.Source
   source = source.copy and as_displayed(source, undo) or source
-  local answer = sidecar.write("reviewed", source, { reviewed = not undo })
+  local notes = sidecar.write("reviewed", source, { reviewed = not undo })
+  local answer = sidecar.call("progress", source) ---@type review-summary.Progress
   if answer.next and not undo and vim.api.nvim_get_current_win() == window then
     local view = diffview.view()
     if view then
@@ -89,7 +90,7 @@ function M.reviewed(undo)
   elseif answer.done < answer.total and not answer.next then
     message = message .. "; links or submodules are left: v in the summary"
   end
-  notify.info(table.concat({ message, unpack(answer.notes) }, "; "))
+  notify.info(table.concat({ message, unpack(notes) }, "; "))
 end
 
 return M

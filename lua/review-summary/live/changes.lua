@@ -3,7 +3,6 @@ local M = {}
 
 ---@class review-summary.Change
 ---@field buffer? integer only this buffer's text changed
----@field is_save? boolean the user saved a file; its watcher will announce the change again
 ---@field anywhere? boolean files that nobody watches may have changed too
 
 ---@type fun(change: review-summary.Change)[]

@@ -75,7 +75,7 @@ function M.start()
     debounce:start(config.get().debounce, 0, vim.schedule_wrap(announce_typing))
   end)
   on_text({ "BufWritePost" }, function(source)
-    workspaces.reread({ source.name }, { is_save = true })
+    workspaces.reread({ source.name })
   end)
   on_text({ "BufReadPost", "BufFilePost", "FileType", "BufUnload" }, function(source)
     replaced[source.buffer] = true

@@ -22,14 +22,13 @@ end
 
 --- Tells the sidecar that files changed on disk, and then the views.
 ---@param names string[]
----@param change? review-summary.Change
-function M.reread(names, change)
+function M.reread(names)
   task.background(function()
     for root in pairs(vim.deepcopy(roots)) do
       -- Loaded lazily: with no known workspace, the sidecar has not been needed yet.
       require("review-summary.sidecar").call("reread", { name = root }, { names = names })
     end
-    changes.announce(change)
+    changes.announce()
   end)
 end
 

@@ -18,7 +18,8 @@ end
 ---@return review-summary.PushPreview
 local function fetch_preview(source, picked)
   notify.progress("reading the pull request…")
-  local preview = sidecar.call("pr_preview", source, { picked = picked })
+  local preview =
+    sidecar.call("pr_preview", source, { options = { picked = picked, may_approve = true } })
   wait_for_normal_mode()
   vim.api.nvim_echo({}, false, {})
   return preview
@@ -92,7 +93,8 @@ return function(source)
   local lines = vim.list_extend({ "nothing to push to " .. preview.name }, preview.notes)
   if #preview.going > 0 then
     notify.progress("pushing…")
-    local notes = sidecar.write("pr_push", source, { picked = picked, digest = preview.digest })
+    local params = { options = { picked = picked, may_approve = true }, digest = preview.digest }
+    local notes = sidecar.write("pr_push", source, params)
     lines = vim.list_extend({ "pushed to " .. preview.name }, notes)
   end
   local report = #lines > 1 and notify.warn or notify.info

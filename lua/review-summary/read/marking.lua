@@ -264,7 +264,7 @@ function M.toggle_files(tab, files)
   local paths = vim.tbl_map(function(file)
     return file.path
   end, files)
-  write(tab, "unmark", { paths = paths })
+  write(tab, "reviewed", { reviewed = false, paths = paths })
 end
 
 --- The file on display, as a list for `files`.

@@ -24,7 +24,7 @@ function M.unread(tab)
   while tab.writes > 0 do
     task.sleep(5)
   end
-  local params = { sitting = tab.number, since = "read", hides_whitespace = false }
+  local params = { tab = { number = tab.number, since = "read" } }
   local answer = sidecar.call("read", { name = tab.root, ignores_buffers = true }, params)
   local paths = {}
   for _, file in ipairs(answer.files) do

@@ -27,11 +27,13 @@ local M = {}
 ---@return table
 function M.params(tab, more)
   return vim.tbl_extend("force", {
-    sitting = tab.number,
-    since = tab.comparison.since,
-    ["until"] = tab.comparison.to,
+    tab = {
+      number = tab.number,
+      since = tab.comparison.since,
+      ["until"] = tab.comparison.to,
+      hides_whitespace = tab.hides_whitespace,
+    },
     revision = tab.comparison.to,
-    hides_whitespace = tab.hides_whitespace,
   }, more or {})
 end
 

@@ -12,6 +12,9 @@ local M = {}
 --- The longest that a save and a quit wait for running actions.
 local SAVE_WAIT_MS, QUIT_WAIT_MS = 1000, 3000
 
+--- Any call may give these beside its own parameters.
+local ABOUT_THE_EDITOR = { revision = true, origin = true, commentstring = true }
+
 --- A source as the sidecar takes it. If it has a buffer, that text is sent first.
 ---@param channel integer
 ---@param source review-summary.Source
@@ -61,7 +64,12 @@ function M.call(method, source, params)
     author = options.author,
     globs = { include = options.include, exclude = options.exclude },
   }
-  return calls.make(channel, method, vim.tbl_extend("error", context, params or {})), tick
+  local own = vim.empty_dict()
+  for key, value in pairs(params or {}) do
+    local destination = ABOUT_THE_EDITOR[key] and context or own
+    destination[key] = value
+  end
+  return calls.make(channel, method, { context, own }), tick
 end
 
 --- Like `call`, for a method that stores something. Every view is refreshed.

@@ -3,14 +3,13 @@ local calls = require("review-summary.sidecar.calls")
 local changes = require("review-summary.live.changes")
 local config = require("review-summary.config")
 local notify = require("review-summary.ui.notify")
+local protocol = require("review-summary.sidecar.protocol")
 local sync = require("review-summary.sidecar.sync")
 local task = require("review-summary.task")
 
 local M = {}
 
---- The sidecar must have this version, since the methods change between releases. A test checks
---- it against Cargo.toml.
-M.VERSION = "0.2.0"
+M.VERSION = protocol:match("^[^+]+")
 M.PLUGIN_ROOT = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h")
 M.LOG = vim.fs.joinpath(vim.fn.stdpath("log") --[[@as string]], "review-summary.log")
 
@@ -111,11 +110,11 @@ local function start()
   local answered, version = task.try(calls.make, id, "hello", vim.empty_dict())
   if vim.v.exiting ~= vim.NIL and not answered then
     task.fail()
-  elseif version ~= M.VERSION then
+  elseif version ~= protocol then
     M.stop()
     local fault = "did not answer"
     if answered then
-      fault = ("is version %s, not %s"):format(version, M.VERSION)
+      fault = ("is version %s, not %s"):format(version, protocol)
     end
     local path = vim.fn.fnamemodify(binary, ":~")
     task.fail(("the sidecar %s %s; run :ReviewSummary build"):format(path, fault))

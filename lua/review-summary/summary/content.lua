@@ -105,7 +105,6 @@ end
 local function fetch(summary)
   local params = vim.tbl_extend("error", query.current, {
     rescan = summary.rescan,
-    is_after_save = summary.is_after_save,
     counts_lines = true,
   })
   summary.is_stale, summary.rescan = false, false
@@ -157,17 +156,8 @@ end)
 function M.refresh(rescan)
   local summary = state.get()
   if summary then
-    summary.is_stale, summary.is_after_save = true, false
+    summary.is_stale = true
     summary.rescan = summary.rescan or rescan == true
-    M.redraw()
-  end
-end
-
---- The same, but quicker, since the sidecar looks for no other change than the saved file's.
-function M.refresh_after_save()
-  local summary = state.get()
-  if summary and not summary.is_stale then
-    summary.is_stale, summary.is_after_save = true, true
     M.redraw()
   end
 end

@@ -69,11 +69,7 @@ end
 
 function M.listen()
   changes.listen(function(change)
-    if change.is_save then
-      content.refresh_after_save()
-    else
-      content.refresh(change.anywhere)
-    end
+    content.refresh(change.anywhere)
   end)
 
   local group = vim.api.nvim_create_augroup("review-summary.summary", {})

@@ -183,8 +183,8 @@ local function toggle_reviewed()
   end)
   -- The file is given by its path, since the full name of a link would lead to its target.
   local workspace = { name = view.location.root }
-  local answer = sidecar.write("reviewed", workspace, { reviewed = not is_reviewed, path = path })
-  for _, note in ipairs(answer.notes) do
+  local params = { reviewed = not is_reviewed, paths = { path } }
+  for _, note in ipairs(sidecar.write("reviewed", workspace, params)) do
     notify.info(note)
   end
 end

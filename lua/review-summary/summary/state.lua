@@ -10,7 +10,6 @@ local M = {}
 ---@field problem? string why there is no view
 ---@field is_stale boolean whether the sidecar must be asked again
 ---@field rescan boolean whether it must then read the whole workspace again
----@field is_after_save? boolean whether only a save has made it stale
 ---@field focus? string the key of the row to go to; `near` for the comment at the file's cursor
 ---@field waiting fun()[] resumes the tasks that wait for it to be up to date
 

@@ -166,6 +166,7 @@ local function call(request)
     agent = options.agent,
     timeout = options.agent_timeout,
     lcov = options.lcov,
+    cwd = vim.fn.getcwd(),
   }
   return (sidecar.call("triage", state.source, params))
 end

@@ -134,15 +134,12 @@ pub fn documents_with_markers(
     skipped: &mut Skipped,
 ) -> Vec<Document> {
     let workspace = &context.workspace;
-    let last = &context.caller.last_results.has_no_markers;
-    paths.retain(|path| last.get(workspace, path) != Some(true));
     workspace.drop_ignored(&mut paths);
-    paths.retain(|path| context.caller.eligible.allows(path));
+    paths.retain(|path| context.workspace.eligible.allows(path));
     // A file without markers is dropped at once, so that memory stays small.
     let read = |path| {
         let outcome = Document::read(workspace, path);
         let has_none = outcome.as_ref().is_ok_and(|it| it.markers.is_empty());
-        last.keep(workspace, path, Some(path), &has_none);
         (!has_none).then_some((path, outcome))
     };
     let mut documents = Vec::new();

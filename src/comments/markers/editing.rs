@@ -8,7 +8,7 @@ use super::document::Document;
 use super::undo::Undo;
 use super::{seen, transcode};
 use crate::markers::{self, Marker, MarkerEdit};
-use crate::model::{CommentId, Error, RelPath, Status, Text};
+use crate::model::{CommentId, RelPath, Status, Text};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::writing::{self, Writing};
@@ -99,7 +99,6 @@ pub fn rewrite_file(
     path: &RelPath,
     edit: impl FnOnce(&Document) -> Result<Edited>,
 ) -> Result<(Document, EditRecord, Option<Undo>)> {
-    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
     let workspace = &context.workspace;
     let _lock = workspace.lock_files()?;
     let document = Document::open(workspace, path)?;
@@ -108,7 +107,7 @@ pub fn rewrite_file(
         return Ok((document, edited.record, None));
     }
     ensure!(
-        context.caller.edits_utf16 || !workspace.is_utf16(path),
+        context.editor.is_some() || !workspace.is_utf16(path),
         "{path} is UTF-16; edit its markers in Neovim"
     );
     let stored = transcode::as_stored(&document, &edited.text)?;

@@ -2,8 +2,9 @@
 
 mod document;
 pub mod editing;
+pub mod in_editor;
 pub mod outcomes;
-mod scan;
+pub mod scan;
 pub mod seen;
 pub mod transcode;
 mod twins;

@@ -76,7 +76,7 @@ fn removed_where(review: &Review, is_wanted: impl Fn(&RelPath) -> bool) -> Resul
     let context = review.context;
     let mut by_path = BTreeMap::<_, Vec<_>>::new();
     for seen in seen::load_where(review, is_wanted)? {
-        if context.caller.eligible.allows(&seen.path) {
+        if context.workspace.eligible.allows(&seen.path) {
             by_path.entry(seen.path.clone()).or_default().push(seen);
         }
     }

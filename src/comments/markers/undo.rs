@@ -1,18 +1,19 @@
 //! Taking back an edit that was made on disk, where no buffer's undo can reach it.
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
-use crate::model::{ContentHash, RelPath};
+use crate::model::{ByteString, ContentHash, RelPath};
 
 /// Puts `bytes` back between the first `head` and the last `tail` bytes of a file's text.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "serde_json::Map<String, serde_json::Value>")]
 pub struct Undo {
     pub path: RelPath,
     head: usize,
     tail: usize,
-    bytes: ByteBuf,
+    bytes: ByteString,
     /// Of the text that the edit left.
     hash: String,
 }
@@ -27,7 +28,7 @@ impl Undo {
             path: path.clone(),
             head,
             tail,
-            bytes: before[head..before.len() - tail].to_vec().into(),
+            bytes: before[head..before.len() - tail].into(),
             hash: ContentHash::of(after).0,
         }
     }

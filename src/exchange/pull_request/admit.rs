@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result, ensure};
 use regex::{Captures, Regex};
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comments::{annotations, placing};
-use crate::model::{self, CommentId, CommentOrigin, Trust, short_id};
+use crate::model::{self, Audience, CommentId, CommentOrigin, Trust, short_id};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::request::{Effect, Files, Request};
 use crate::review::writing;
 use crate::store::{Annotation, Store};
 
@@ -19,7 +21,7 @@ static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A comment's text or a reply's that waits to be admitted.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct WithheldText {
     pub id: CommentId,
     pub place: String,
@@ -32,8 +34,19 @@ pub struct WithheldText {
 }
 
 /// Whatever the audience is, so a front end must show it only to a person.
-pub fn withheld(context: &Context) -> Result<Vec<WithheldText>> {
-    withheld_in(&current::open(context)?)
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListWithheld {}
+
+impl Request for ListWithheld {
+    const NAME: &'static str = "withheld";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = Vec<WithheldText>;
+
+    fn answer(self, context: &Context) -> Result<Vec<WithheldText>> {
+        withheld_in(&current::open(context)?)
+    }
 }
 
 pub fn withheld_in(review: &Review) -> Result<Vec<WithheldText>> {
@@ -64,18 +77,33 @@ pub fn withheld_in(review: &Review) -> Result<Vec<WithheldText>> {
     Ok(texts)
 }
 
-pub fn admit(context: &Context, id: &CommentId, digest: &str) -> Result<()> {
-    const CHANGED: &str = "that text has changed or gone since it was shown";
-    ensure!(context.store()?.is_some(), CHANGED);
-    writing::write(context, |review| {
-        let annotation = review.writer.unfiltered_annotation(review.id, id)?;
-        let mut annotation = annotation.context(CHANGED)?;
-        let mut texts = withheld_of(&mut annotation).into_iter();
-        let found = texts.find(|(text, origin)| digest_of(text, origin) == digest);
-        let (_, origin) = found.context(CHANGED)?;
-        origin.trust = Trust::Admitted;
-        review.writer.rewrite_annotation(review.id, &annotation)
-    })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Admit {
+    pub id: CommentId,
+    pub digest: String,
+}
+
+impl Request for Admit {
+    const NAME: &'static str = "admit";
+    const AUDIENCE: Audience = Audience::Reviewer;
+    const EFFECT: Effect = Effect::Writes;
+    const FILES: Files = Files::WithUnsaved;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        const CHANGED: &str = "that text has changed or gone since it was shown";
+        ensure!(context.store()?.is_some(), CHANGED);
+        writing::write(context, |review| {
+            let annotation = review.writer.unfiltered_annotation(review.id, &self.id)?;
+            let mut annotation = annotation.context(CHANGED)?;
+            let mut texts = withheld_of(&mut annotation).into_iter();
+            let found = texts.find(|(text, origin)| digest_of(text, origin) == self.digest);
+            let (_, origin) = found.context(CHANGED)?;
+            origin.trust = Trust::Admitted;
+            review.writer.rewrite_annotation(review.id, &annotation)
+        })
+    }
 }
 
 fn withheld_of(annotation: &mut Annotation) -> Vec<(&String, &mut CommentOrigin)> {

@@ -1,12 +1,13 @@
 //! A push as the reviewer is shown it. It quotes nobody else's text, since an agent may ask for it.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::plan::{Change, Plan};
 use crate::forge::{Address, NewThread, PullRequest};
 use crate::model::{Comment, CommentId, Side, short_id};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Preview {
     /// As in `owner/name#12`.
     pub name: String,
@@ -20,7 +21,7 @@ pub struct Preview {
     pub digest: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Entry {
     /// `None` for the verdict.
     pub id: Option<CommentId>,

@@ -1,58 +1,87 @@
 //! `pr pull`: bringing a pull request's threads into the review.
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Origins, Ours, Pulled, Texts, admit};
 use crate::exchange::pull_request;
-use crate::forge::{OnWait, PullRequest};
+use crate::forge::PullRequest;
 use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::review::writing;
 
-pub fn pull(context: &Context, number: Option<u32>, on_wait: OnWait) -> Result<Pulled> {
-    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
-    let _lock = pull_request::lock(context)?;
-    let review = current::open(context)?;
-    let branch = branch_of(&review)?;
-    let (client, mut pull_request) = pull_request::connect(&review, number, on_wait)?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pull {
+    pub number: Option<u32>,
+}
 
-    let mut ours = Ours::load(&review, &client.address.url)?;
-    ours.recognise(&mut pull_request);
-    let mut texts = Texts::new(&pull_request);
-    let news = Vec::from_iter(pull_request.threads.iter().filter(|it| ours.has_news(it)));
-    for thread in &news {
-        let id = ours.id_of(thread);
-        if review.record.is_none() || !ours.annotations.iter().any(|it| it.id == id) {
-            texts.fetch_for(&review, &client, thread)?;
-        }
-    }
+#[derive(Serialize, JsonSchema)]
+pub struct PullOutcome {
+    pub sentence: String,
+    /// How many texts wait to be admitted.
+    pub withheld: usize,
+    pub notes: Vec<String>,
+}
 
-    let mut pulled = Pulled::default();
-    match (&review.record, ours.review) {
-        // An accept stands until there is something new to review.
-        (None, Some(accepted)) if news.is_empty() => {
-            let (store, url) = (review.sources.store()?, &client.address.url);
-            store.write(|writer| writer.set_links(accepted, url, &ours.links))?;
+impl Request for Pull {
+    const NAME: &'static str = "pr_pull";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const EFFECT: Effect = Effect::WaitsAndWrites;
+    type Answer = PullOutcome;
+
+    fn answer(self, context: &Context) -> Result<PullOutcome> {
+        ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
+        let _lock = pull_request::lock(context)?;
+        let review = current::open(context)?;
+        let branch = branch_of(&review)?;
+        let (client, mut pull_request) =
+            pull_request::connect(&review, self.number, &context.on_wait)?;
+
+        let mut ours = Ours::load(&review, &client.address.url)?;
+        ours.recognise(&mut pull_request);
+        let mut texts = Texts::new(&pull_request);
+        let news = Vec::from_iter(pull_request.threads.iter().filter(|it| ours.has_news(it)));
+        for thread in &news {
+            let id = ours.id_of(thread);
+            if review.record.is_none() || !ours.annotations.iter().any(|it| it.id == id) {
+                texts.fetch_for(&review, &client, thread)?;
+            }
         }
-        _ => writing::write(context, |review| {
-            ensure!(
-                branch_of(review)? == branch,
-                "the branch was switched during the pull"
-            );
-            let vcs = context.workspace.vcs();
-            let origins = Origins {
-                address: client.address.clone(),
-                trusted_bots: vcs.map(|vcs| vcs.trusted_bots()).unwrap_or_default(),
-            };
-            pulled = pull_request::merge(review, &mut pull_request, &origins, &texts)?;
-            pulled.withheld = admit::withheld_in(review)?.len();
-            Ok(())
-        })?,
+
+        let mut pulled = Pulled::default();
+        match (&review.record, ours.review) {
+            // An accept stands until there is something new to review.
+            (None, Some(accepted)) if news.is_empty() => {
+                let (store, url) = (review.sources.store()?, &client.address.url);
+                store.write(|writer| writer.set_links(accepted, url, &ours.links))?;
+            }
+            _ => writing::write(context, |review| {
+                ensure!(
+                    branch_of(review)? == branch,
+                    "the branch was switched during the pull"
+                );
+                let vcs = context.workspace.vcs();
+                let origins = Origins {
+                    address: client.address.clone(),
+                    trusted_bots: vcs.map(|vcs| vcs.trusted_bots()).unwrap_or_default(),
+                };
+                pulled = pull_request::merge(review, &mut pull_request, &origins, &texts)?;
+                pulled.withheld = admit::withheld_in(review)?.len();
+                Ok(())
+            })?,
+        }
+        pulled.name = client.address.to_string();
+        pulled.notes.extend(note_on_head(&review, &pull_request)?);
+        Ok(PullOutcome {
+            sentence: pulled.sentence(),
+            withheld: pulled.withheld,
+            notes: pulled.notes,
+        })
     }
-    pulled.name = client.address.to_string();
-    pulled.notes.extend(note_on_head(&review, &pull_request)?);
-    Ok(pulled)
 }
 
 fn branch_of(review: &Review) -> Result<Option<String>> {

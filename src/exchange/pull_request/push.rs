@@ -1,6 +1,8 @@
 //! `pr push`: showing what would go to the pull request, and then sending just that.
 
 use anyhow::{Context as _, Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::{Ours, Plan, Preview, PushOptions};
 use crate::exchange::pull_request;
@@ -8,6 +10,7 @@ use crate::forge::{Client, OnWait, PullRequest};
 use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::request::{Effect, Request};
 use crate::summary::counted;
 
 struct Prepared<'a> {
@@ -17,42 +20,64 @@ struct Prepared<'a> {
     plan: Plan,
 }
 
-pub fn preview(context: &Context, options: &PushOptions, on_wait: OnWait) -> Result<Preview> {
-    let _lock = pull_request::lock(context)?;
-    let review = current::open(context)?;
-    let prepared = prepare(&review, options, on_wait)?;
-    // The last push may have been killed when all was sent, and nothing was linked yet.
-    if !options.is_dry_run && !prepared.ours.links.is_empty() {
-        save_links(&review, &prepared.client, &prepared.ours)?;
-    }
-    Ok(prepared.preview())
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PreviewPush {
+    pub options: PushOptions,
 }
 
-/// Sends what the preview with this digest showed. Returns what the reviewer should know.
-pub fn push(
-    context: &mut Context,
-    options: &PushOptions,
-    digest: &str,
-    on_wait: OnWait,
-) -> Result<Vec<String>> {
-    let _lock = pull_request::lock(context)?;
-    context.look_again();
-    let review = current::open(context)?;
-    let prepared = prepare(&review, options, on_wait)?;
-    ensure!(
-        prepared.preview().digest == digest,
-        Error::ChangedSincePreview
-    );
+impl Request for PreviewPush {
+    const NAME: &'static str = "pr_preview";
+    const EFFECT: Effect = Effect::WaitsAndWrites;
+    type Answer = Preview;
 
-    let Prepared {
-        client,
-        pull_request,
-        mut ours,
-        plan,
-    } = prepared;
-    let sent = pull_request::send(&client, pull_request, &mut ours, &plan);
-    save_links(&review, &client, &ours)?;
-    sent.context("the push stopped, and another will send only what is missing")
+    fn answer(self, context: &Context) -> Result<Preview> {
+        let options = &self.options;
+        let _lock = pull_request::lock(context)?;
+        let review = current::open(context)?;
+        let prepared = prepare(&review, options, &context.on_wait)?;
+        // The last push may have been killed when all was sent, and nothing was linked yet.
+        if !options.is_dry_run && !prepared.ours.links.is_empty() {
+            save_links(&review, &prepared.client, &prepared.ours)?;
+        }
+        Ok(prepared.preview())
+    }
+}
+
+/// Sends what the preview with this digest showed. The answer is what the reviewer should know.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Push {
+    pub options: PushOptions,
+    pub digest: String,
+}
+
+impl Request for Push {
+    const NAME: &'static str = "pr_push";
+    const EFFECT: Effect = Effect::WaitsAndWrites;
+    type Answer = Vec<String>;
+
+    fn answer(self, context: &Context) -> Result<Vec<String>> {
+        let context = &mut context.fresh();
+        let _lock = pull_request::lock(context)?;
+        context.look_again();
+        let review = current::open(context)?;
+        let prepared = prepare(&review, &self.options, &context.on_wait)?;
+        ensure!(
+            prepared.preview().digest == self.digest,
+            Error::ChangedSincePreview
+        );
+
+        let Prepared {
+            client,
+            pull_request,
+            mut ours,
+            plan,
+        } = prepared;
+        let sent = pull_request::send(&client, pull_request, &mut ours, &plan);
+        save_links(&review, &client, &ours)?;
+        sent.context("the push stopped, and another will send only what is missing")
+    }
 }
 
 fn prepare<'a>(

@@ -14,24 +14,39 @@ mod words;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::{CommandFactory, Parser};
 
 pub use terminal::complain;
 
 use super::places::Places;
 use super::{hook, log, mcp, rpc};
-use crate::comments::act::Action;
-use crate::comments::anchoring::Target;
-use crate::comments::annotate::NewAnnotation;
+use crate::agents::inbox::ListWorkTrees;
+use crate::comments::act::{Act, Action, Reply};
+use crate::comments::annotate::{About, Annotate};
+use crate::comments::clean::CleanWorkspace;
+use crate::comments::restore::Restore;
+use crate::comments::score::SetScore;
+use crate::evidence::show::Show;
 use crate::exchange::findings::FindingsQuery;
-use crate::exchange::import::{Import, MAX_IMPORT_BYTES};
-use crate::model::{Audience, Score, Side};
-use crate::reading::diff::DiffQuery;
-use crate::review::context::Caller;
-use crate::rounds::start::NamedBase;
-use crate::session::Session;
+use crate::exchange::import::{Import, ImportText, MAX_IMPORT_BYTES};
+use crate::listing::list::List;
+use crate::model::{Actor, Audience, RelPath, Score, Side};
+use crate::reading::diff::{DiffQuery, ShowDiff};
+use crate::reading::mark_places::MarkPlaces;
+use crate::review::context::{Caller, Context};
+use crate::review::other_checkouts;
+use crate::rounds::check::RunCheck;
+use crate::rounds::history::{GetTrend, ListRounds};
+use crate::rounds::prompt::GetPrompt;
+use crate::rounds::prune::Prune;
+use crate::rounds::reviews::{ListReviews, TakeReview};
+use crate::rounds::start::Start;
+use crate::rounds::summary::{GetDashboard, GetOverview};
+use crate::rounds::wait::Wait;
+use crate::suggestions::apply::Apply;
 use crate::summary::{Export, Selection, counted, one_line};
+use crate::turns::checkpoint::Checkpoint;
 use crate::vcs;
 use crate::workspace::Workspace;
 use args::{Args, Command, ListFormat, SummaryFormat};
@@ -88,6 +103,7 @@ pub fn run() -> Result<ExitCode> {
         <&str>::from(&args.command)
     );
     let caller = Caller {
+        actor: Actor::Reviewer,
         audience: if args.private {
             Audience::WithPrivate
         } else {
@@ -103,9 +119,17 @@ pub fn run() -> Result<ExitCode> {
     }
 
     let _span = tracing::info_span!("cli", command = <&str>::from(&args.command)).entered();
-    let session = Session::open(Workspace::holding(&cwd, &cwd)?, caller)?;
+    let mut context = Context::new(Workspace::holding(&cwd, &cwd)?, caller);
+    context.on_wait = pr::say_waiting;
+    let context = other_checkouts::enter(context)?;
     let mut out = Terminal::stdout();
-    let code = execute(args.command, session, args.agent.as_deref(), &cwd, &mut out)?;
+    let code = execute(
+        args.command,
+        &context,
+        args.agent.as_deref(),
+        &cwd,
+        &mut out,
+    )?;
     let printed = out.finish();
     // `check | head` must still fail, so a closed pipe does not change a verdict.
     if code == 0 {
@@ -117,13 +141,22 @@ pub fn run() -> Result<ExitCode> {
 /// Returns the exit code.
 fn execute(
     command: Command,
-    mut session: Session,
+    context: &Context,
     agent: Option<&str>,
     cwd: &Path,
     out: &mut Terminal,
 ) -> Result<u8> {
-    let workspace = session.workspace();
+    let workspace = &context.workspace;
     let places = Places { workspace, cwd };
+    let act = |id, action| {
+        context
+            .run(Act {
+                id,
+                kind: None,
+                action,
+            })
+            .map(drop)
+    };
     match command {
         Command::List {
             paths,
@@ -131,7 +164,11 @@ fn execute(
             filter,
             format,
         } => {
-            let feedback = session.list(scope, &places.under(&paths)?, &Selection::all(filter))?;
+            let feedback = context.run(List {
+                scope,
+                under: places.under(&paths)?,
+                selection: Selection::all(filter),
+            })?;
             warn_of(&feedback.notes);
             match format {
                 ListFormat::Text => print::comments(out, &feedback.comments),
@@ -143,7 +180,7 @@ fn execute(
                 }
             }
         }
-        Command::Summary { format, max_bytes } => summary(&session, format, max_bytes, out)?,
+        Command::Summary { format, max_bytes } => summary(context, format, max_bytes, out)?,
         Command::Diff {
             paths,
             since,
@@ -156,18 +193,18 @@ fn execute(
                 until,
                 under,
             };
-            diff::print(out, &session.diff(query)?, format)?;
+            context.run(ShowDiff {
+                query,
+                print: &mut |report| diff::print(out, report, format),
+            })?;
         }
-        Command::Start { base, follow } => {
-            let named = base.map(|revision| NamedBase { revision, follow });
-            match session.start(named)? {
-                Some(base) if follow => {
-                    out.line(&format!("The review is against {base}, and follows it."))
-                }
-                Some(base) => out.line(&format!("The review is against {base}.")),
-                None => out.line("The review has begun. Outside git it has no changeset."),
+        Command::Start { base, follow } => match context.run(Start { base, follow })? {
+            Some(base) if follow => {
+                out.line(&format!("The review is against {base}, and follows it."))
             }
-        }
+            Some(base) => out.line(&format!("The review is against {base}.")),
+            None => out.line("The review has begun. Outside git it has no changeset."),
+        },
         Command::Annotate {
             place,
             message,
@@ -176,31 +213,39 @@ fn execute(
             old,
             ..
         } => {
-            let new = NewAnnotation {
-                target: target(&places, place.as_deref(), old)?,
+            let (path, about) = target(&places, place.as_deref(), old)?;
+            let new = Annotate {
+                path,
+                about,
                 text: message,
                 category: Some(category),
                 severity: Some(severity),
-                is_private: session.audience().sees_private(),
+                private: context.caller.audience.sees_private(),
             };
-            out.line(session.annotate(new)?.as_str());
+            out.line(context.run(new)?.as_str());
         }
         Command::Score { place, score } => {
             let score = (score != "0").then(|| score.parse::<Score>()).transpose()?;
             let (path, range) = places.file_and_lines(&place)?;
             let range = range.context("a score needs lines, as in PATH:LINE")?;
-            session.score(path, range, score)?;
+            context.run(SetScore {
+                path: Some(path),
+                line: range.start(),
+                end_line: range.end(),
+                score,
+            })?;
         }
         Command::Reviewed {
             places: typed,
             undo,
         } => {
             let typed = typed.iter().map(|place| places.read_place(place));
-            warn_of(&session.reviewed(&typed.collect::<Result<Vec<_>>>()?, !undo)?);
+            let (places, is_read) = (typed.collect::<Result<_>>()?, !undo);
+            warn_of(&context.run(MarkPlaces { places, is_read })?);
         }
         Command::Show { id, format } => match format {
-            Format::Text => print::detail(out, &session.show(&id)?),
-            Format::Json => out.json(&session.show(&id)?),
+            Format::Text => print::detail(out, &context.run(Show { id })?),
+            Format::Json => out.json(&context.run(Show { id })?),
         },
         Command::Reply {
             id,
@@ -210,14 +255,12 @@ fn execute(
         } => {
             let changed = changed.iter().map(|place| places.pointer(place));
             let changed = changed.collect::<Result<_>>()?;
-            session.act(
-                &id,
-                Action::Reply {
-                    text,
-                    addressed,
-                    changed,
-                },
-            )?;
+            context.run(Reply {
+                id,
+                text,
+                addressed,
+                changed,
+            })?;
         }
         Command::Edit {
             id,
@@ -231,18 +274,18 @@ fn execute(
                 severity,
                 private: None,
             };
-            session.act(&id, action)?;
+            act(id, action)?;
         }
         Command::Apply { id, number } => {
-            let place = session.apply(&id, number, None)?.place;
+            let place = context.run(Apply { id, number })?.place;
             out.line(&format!("Applied to {}.", one_line(&place)));
         }
-        Command::Resolve { id } => session.act(&id, Action::Resolve)?,
-        Command::Reopen { id, message } => session.act(&id, Action::Reopen { text: message })?,
-        Command::Delete { id } => session.act(&id, Action::Delete)?,
-        Command::Restore { id } => out.line(session.restore(id.as_ref())?.as_str()),
+        Command::Resolve { id } => act(id, Action::Resolve)?,
+        Command::Reopen { id, message } => act(id, Action::Reopen { text: message })?,
+        Command::Delete { id } => act(id, Action::Delete)?,
+        Command::Restore { id } => out.line(context.run(Restore { id })?.as_str()),
         Command::Clean => {
-            let removed = counted(session.clean_workspace()?, "resolved marker");
+            let removed = counted(context.run(CleanWorkspace)?, "resolved marker");
             out.line(&format!("Removed {removed}."));
         }
         Command::Submit {
@@ -250,33 +293,33 @@ fn execute(
             message,
             to,
         } => {
-            verdict::submit(out, &session, (verdict, message.as_deref()), to.as_deref())?;
+            verdict::submit(out, context, (verdict, message), to.as_deref())?;
         }
-        Command::Release { to } => verdict::release(out, &session, to.as_deref())?,
+        Command::Release { to } => verdict::release(out, context, to.as_deref())?,
         Command::Checkpoint { message } => {
-            warn_of(&session.checkpoint(message.as_deref())?);
+            warn_of(&context.run(Checkpoint { label: message })?);
             out.line("Took a checkpoint. `diff --since turn` shows what changes from here.");
         }
         Command::Rounds { format } => match format {
-            Format::Text => dashboard::trend(out, &session.trend()?),
-            Format::Json => out.json(&session.rounds()?),
+            Format::Text => dashboard::trend(out, &context.run(GetTrend)?),
+            Format::Json => out.json(&context.run(ListRounds)?),
         },
         Command::Reviews { take, format } => {
             if let Some(id) = take {
-                session.take_review(id)?;
+                context.run(TakeReview { id })?;
             }
             match format {
-                Format::Text => print::reviews(out, &session.reviews()?),
-                Format::Json => out.json(&session.reviews()?),
+                Format::Text => print::reviews(out, &context.run(ListReviews)?),
+                Format::Json => out.json(&context.run(ListReviews)?),
             }
         }
         Command::Inbox { format } => match format {
-            Format::Text => print::inbox(out, &session.inbox()?),
-            Format::Json => out.json(&session.inbox()?),
+            Format::Text => print::inbox(out, &context.run(ListWorkTrees)?),
+            Format::Json => out.json(&context.run(ListWorkTrees)?),
         },
-        Command::Prune { all } => print::pruned(out, &session.prune(all)?, all),
+        Command::Prune { all } => print::pruned(out, &context.run(Prune { is_all: all })?, all),
         Command::Check { fail_on, base } => {
-            let check = session.check(fail_on, base.as_deref())?;
+            let check = context.run(RunCheck { fail_on, base })?;
             warn_of(&check.notes);
             print::check(out, &check);
             if check.failures() > 0 {
@@ -288,7 +331,12 @@ fn execute(
             timeout,
             max_bytes,
         } => {
-            let Some(prompt) = session.wait(after, timeout, max_bytes)? else {
+            let Some(prompt) = context.run(Wait {
+                after,
+                timeout,
+                max_bytes,
+            })?
+            else {
                 complain("timed out", "no round was submitted");
                 return Ok(TIMED_OUT);
             };
@@ -304,13 +352,18 @@ fn execute(
                 folder: cwd,
                 only_changed_lines: changed_lines,
             };
-            match session.import(&json, &query)? {
+            match context.run(ImportText { text: &json, query })? {
                 Import::Export(imported) => print::imported(out, &imported),
                 Import::Findings(imported) => print::findings(out, &imported),
             }
         }
-        Command::Pr(command) => pr::run(command, &mut session, out)?,
-        Command::Triage(args) => triage::run(args, agent, &session, cwd, out)?,
+        Command::Pr(command) => pr::run(command, context, out)?,
+        Command::Triage(args) => context.run(triage::TriageOnCommandLine {
+            args,
+            agent,
+            cwd,
+            out,
+        })?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "review-summary", &mut script);
@@ -324,7 +377,7 @@ fn execute(
 }
 
 fn summary(
-    session: &Session,
+    context: &Context,
     format: SummaryFormat,
     max_bytes: Option<usize>,
     out: &mut Terminal,
@@ -334,32 +387,34 @@ fn summary(
             bail!("--max-bytes needs --format prompt")
         }
         SummaryFormat::Text => {
-            let (overview, trend) = session.overview_and_trend()?;
+            let (overview, trend) = context.run(GetDashboard)?;
             warn_of(&overview.notes);
             dashboard::overview(out, &overview, &trend);
         }
         SummaryFormat::Json => {
-            let overview = session.overview()?;
+            let overview = context.run(GetOverview)?;
             warn_of(&overview.notes);
             out.json(&Export::new(&overview));
         }
-        SummaryFormat::Prompt => out.line(session.prompt(max_bytes)?.trim_end()),
+        SummaryFormat::Prompt => out.line(context.run(GetPrompt { max_bytes })?.trim_end()),
     }
     Ok(())
 }
 
-fn target(places: &Places, place: Option<&str>, is_old: bool) -> Result<Target> {
+fn target(places: &Places, place: Option<&str>, is_old: bool) -> Result<(Option<RelPath>, About)> {
     let Some(place) = place else {
-        return Ok(Target::Review);
+        return Ok((None, About::Review));
     };
-    match places.file_and_lines(place)? {
-        (path, Some(range)) => Ok(Target::Lines {
-            path,
-            range,
+    let (path, lines) = places.file_and_lines(place)?;
+    let about = match lines {
+        Some(lines) => About::Lines {
+            line: lines.start(),
+            end_line: lines.end(),
             side: if is_old { Side::Old } else { Side::New },
             quote: None,
-        }),
-        (_, None) if is_old => bail!("--old needs lines, as in PATH:LINE"),
-        (path, None) => Ok(Target::File(path)),
-    }
+        },
+        None if is_old => bail!("--old needs lines, as in PATH:LINE"),
+        None => About::File,
+    };
+    Ok((Some(path), about))
 }

@@ -7,9 +7,13 @@ use anyhow::{Result, bail, ensure};
 use clap::Subcommand;
 
 use super::terminal::{BOLD, CYAN, DIM, PLAIN, Terminal, YELLOW, cell, complain, warn_of};
+use crate::evidence::show::Show;
+use crate::exchange::pull_request::admit::{Admit, ListWithheld};
+use crate::exchange::pull_request::pull::Pull;
+use crate::exchange::pull_request::push::{PreviewPush, Push};
 use crate::exchange::pull_request::{Preview, PushOptions};
 use crate::model::{CommentId, Error};
-use crate::session::Session;
+use crate::review::context::Context;
 use crate::summary::{counted, one_line};
 
 #[derive(Subcommand)]
@@ -38,25 +42,25 @@ pub enum PrCommand {
     },
 }
 
-pub fn run(command: PrCommand, session: &mut Session, out: &mut Terminal) -> Result<()> {
+pub fn run(command: PrCommand, context: &Context, out: &mut Terminal) -> Result<()> {
     match command {
-        PrCommand::Pull { number } => pull(session, number, out),
+        PrCommand::Pull { number } => pull(context, number, out),
         PrCommand::Push { dry_run, yes, pick } => {
             let options = PushOptions {
                 picked: pick,
                 may_approve: dry_run || (!yes && is_at_terminal()),
                 is_dry_run: dry_run,
             };
-            push(session, &options, yes, out)
+            push(context, options, yes, out)
         }
-        PrCommand::Admit { id } => admit(session, id, out),
+        PrCommand::Admit { id } => admit(context, id, out),
     }
 }
 
-fn pull(session: &Session, number: Option<u32>, out: &mut Terminal) -> Result<()> {
-    let pulled = session.pr_pull(number, &say_waiting)?;
+fn pull(context: &Context, number: Option<u32>, out: &mut Terminal) -> Result<()> {
+    let pulled = context.run(Pull { number })?;
     warn_of(&pulled.notes);
-    out.line(&pulled.sentence());
+    out.line(&pulled.sentence);
     if pulled.withheld > 0 {
         out.line(&format!(
             "Withheld from agents: {} by people without write access. \
@@ -67,8 +71,10 @@ fn pull(session: &Session, number: Option<u32>, out: &mut Terminal) -> Result<()
     Ok(())
 }
 
-fn push(session: &mut Session, options: &PushOptions, yes: bool, out: &mut Terminal) -> Result<()> {
-    let preview = session.pr_preview(options, &say_waiting)?;
+fn push(context: &Context, options: PushOptions, yes: bool, out: &mut Terminal) -> Result<()> {
+    let preview = context.run(PreviewPush {
+        options: options.clone(),
+    })?;
     print_preview(out, &preview);
     out.flush();
     warn_of(&preview.notes);
@@ -85,21 +91,22 @@ fn push(session: &mut Session, options: &PushOptions, yes: bool, out: &mut Termi
             None => bail!("nobody answered, so nothing was sent; --yes sends without asking"),
         }
     }
-    warn_of(&session.pr_push(options, &preview.digest, &say_waiting)?);
+    let digest = preview.digest;
+    warn_of(&context.run(Push { options, digest })?);
     out.line(&format!("Pushed to {}.", preview.name));
     Ok(())
 }
 
-fn admit(session: &Session, id: Option<CommentId>, out: &mut Terminal) -> Result<()> {
+fn admit(context: &Context, id: Option<CommentId>, out: &mut Terminal) -> Result<()> {
     ensure!(
         is_at_terminal(),
         "only the reviewer admits a text, at a terminal or in Neovim"
     );
-    let mut texts = session.withheld()?;
+    let mut texts = context.run(ListWithheld {})?;
     if let Some(id) = id {
         texts.retain(|text| text.id == id);
         ensure!(
-            !texts.is_empty() || session.show(&id).is_ok(),
+            !texts.is_empty() || context.run(Show { id: id.clone() }).is_ok(),
             Error::UnknownComment(id)
         );
     }
@@ -113,7 +120,10 @@ fn admit(session: &Session, id: Option<CommentId>, out: &mut Terminal) -> Result
         out.table("", &[facts.into()]);
         print_text(out, &text.text);
         match ask(out, "Let agents read this?")? {
-            Some(true) => session.admit(&text.id, &text.digest)?,
+            Some(true) => context.run(Admit {
+                id: text.id,
+                digest: text.digest,
+            })?,
             Some(false) => {}
             None => break,
         }
@@ -175,7 +185,7 @@ fn is_at_terminal() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
-fn say_waiting(wait: Duration) {
+pub fn say_waiting(wait: Duration) {
     let seconds = wait.as_secs();
     complain(
         "waiting",

@@ -1,52 +1,64 @@
 //! `submit` and `release`: the reviewer's answer, and which agent gets it.
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
 use super::terminal::{Terminal, complain, warn_of};
 use crate::model::{HoldId, Verdict};
-use crate::session::Session;
+use crate::review::context::Context;
+use crate::rounds::accept::GetShortfalls;
+use crate::rounds::submit::Submit;
 use crate::summary::counted;
+use crate::turns::GetAgents;
+use crate::turns::holds::PickWaiting;
+use crate::turns::release::Release;
+use crate::turns::submit_plan::{SubmitPlan, UnsentOnPlan};
 
 /// In place of an agent's name, for a verdict that none is to get.
 const NOBODY: &str = "none";
 
 pub fn submit(
     out: &mut Terminal,
-    session: &Session,
-    (verdict, message): (Verdict, Option<&str>),
+    context: &Context,
+    (verdict, message): (Verdict, Option<String>),
     to: Option<&str>,
 ) -> Result<()> {
     let recipient = match to {
         Some(NOBODY) => None,
-        name => session.pick_waiting(name)?,
+        name => context.run(PickWaiting { name })?,
     };
     match recipient {
         Some(waiting) if waiting.plan.is_some() => {
-            on_plan(out, session, (verdict, message), &waiting.id)?;
+            on_plan(out, context, (verdict, message), waiting.id)?;
         }
-        waiting => on_round(out, session, (verdict, message), waiting.map(|it| it.id))?,
+        waiting => on_round(out, context, (verdict, message), waiting.map(|it| it.id))?,
     }
-    name_those_waiting(out, session)
+    name_those_waiting(out, context)
 }
 
-pub fn release(out: &mut Terminal, session: &Session, name: Option<&str>) -> Result<()> {
-    let waiting = session.pick_waiting(name)?.context("no agent waits here")?;
-    let agent = session.release(&waiting.id)?;
+pub fn release(out: &mut Terminal, context: &Context, name: Option<&str>) -> Result<()> {
+    let waiting = context
+        .run(PickWaiting { name })?
+        .context("no agent waits here")?;
+    let agent = context.run(Release { to: waiting.id })?;
     out.line(&format!("Released {agent}, with no verdict."));
-    name_those_waiting(out, session)
+    name_those_waiting(out, context)
 }
 
 fn on_round(
     out: &mut Terminal,
-    session: &Session,
-    (verdict, message): (Verdict, Option<&str>),
+    context: &Context,
+    (verdict, message): (Verdict, Option<String>),
     to: Option<HoldId>,
 ) -> Result<()> {
     let mut shortfalls = match verdict {
-        Verdict::Accept => session.shortfalls()?,
+        Verdict::Accept => context.run(GetShortfalls {})?,
         Verdict::Revise | Verdict::Reject => Vec::new(),
     };
-    let submitted = session.submit(verdict, message, to.as_ref())?;
+    let submitted = context.run(Submit {
+        verdict,
+        message,
+        to,
+    })?;
     warn_of(&submitted.notes);
     out.line(&format!("Round {} ended: {verdict}.", submitted.round));
     if let Some(agent) = submitted.delivered_to {
@@ -67,16 +79,20 @@ fn on_round(
 
 fn on_plan(
     out: &mut Terminal,
-    session: &Session,
-    (verdict, message): (Verdict, Option<&str>),
-    to: &HoldId,
+    context: &Context,
+    (verdict, message): (Verdict, Option<String>),
+    to: HoldId,
 ) -> Result<()> {
     let mut unsent = Vec::new();
     if verdict == Verdict::Accept {
-        unsent = session.unsent_on_plan(to)?;
-        unsent.extend(message.map(|_| "the message".into()));
+        unsent = context.run(UnsentOnPlan { to: to.clone() })?;
+        unsent.extend(message.as_ref().map(|_| "the message".into()));
     }
-    let agent = session.submit_plan(to, verdict, message)?;
+    let agent = context.run(SubmitPlan {
+        to,
+        verdict,
+        message,
+    })?;
     out.line(&format!(
         "The verdict on the plan went to {agent}: {verdict}."
     ));
@@ -90,8 +106,8 @@ fn on_plan(
     Ok(())
 }
 
-fn name_those_waiting(out: &mut Terminal, session: &Session) -> Result<()> {
-    for waiting in session.waiting()? {
+fn name_those_waiting(out: &mut Terminal, context: &Context) -> Result<()> {
+    for waiting in context.run(GetAgents {})?.waiting {
         out.line(&format!("{} still waits.", waiting.agent));
     }
     Ok(())

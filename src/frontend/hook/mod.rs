@@ -10,11 +10,11 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::review::context::Caller;
-use crate::session::Session;
+use crate::agents::hook::Hook;
+use crate::review::context::{Caller, Context};
 use crate::turns::holds::Patience;
 use crate::workspace::Workspace;
 use event::HookInput;
@@ -38,8 +38,12 @@ pub fn run(folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
         timeout,
         is_agent_gone,
     });
-    let mut session = Session::new(Workspace::holding(&folder, &folder)?, Caller::default());
-    let decision = session.hook(&agent, event, patience.as_ref())?;
+    let context = Context::new(Workspace::holding(&folder, &folder)?, Caller::default());
+    let decision = context.run(Hook {
+        agent,
+        event,
+        patience,
+    })?;
     if let Some(json) = output::encode(&input, decision)? {
         io::stdout().write_all(format!("{json}\n").as_bytes())?;
     }

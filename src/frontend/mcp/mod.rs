@@ -18,12 +18,15 @@ use serde::Serialize;
 
 use super::errors::{Frontend, explain};
 use super::places::Places;
-use crate::comments::act::Action;
-use crate::comments::anchoring::Target;
-use crate::comments::annotate::NewAnnotation;
-use crate::model::{Filter, LineRange, ListScope, Side, Status};
-use crate::review::context::Caller;
-use crate::session::Session;
+use crate::comments::act::Reply;
+use crate::comments::annotate::{About, Annotate};
+use crate::evidence::show::Show;
+use crate::listing::list::List;
+use crate::model::{Actor, Filter, ListScope, Side, Status};
+use crate::review::context::{Caller, Context};
+use crate::review::other_checkouts;
+use crate::rounds::summary::GetOverview;
+use crate::suggestions::apply::Apply;
 use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
 use bounded::{Bounded, Rest};
@@ -61,14 +64,14 @@ impl Server {
     async fn list_comments(
         &self,
         Parameters(query): Parameters<Query>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Page>>, String> {
         self.run(
             "list_comments",
-            &context,
+            &call,
             Rest::InShowComment,
-            move |session| {
-                let workspace = session.workspace();
+            move |context| {
+                let workspace = &context.workspace;
                 let under = match query.path {
                     Some(path) => workspace.relative(&workspace.root().join(path))?,
                     None => None,
@@ -79,7 +82,11 @@ impl Server {
                     severity: query.severity,
                 };
                 let scope = query.scope.unwrap_or(ListScope::Workspace);
-                let feedback = session.list(scope, under.as_slice(), &selection)?;
+                let feedback = context.run(List {
+                    scope,
+                    under: Vec::from_iter(under),
+                    selection,
+                })?;
                 Ok(Page::of(
                     feedback.comments,
                     query.offset,
@@ -97,11 +104,11 @@ impl Server {
     async fn show_comment(
         &self,
         Parameters(CommentQuery { id, key, offset }): Parameters<CommentQuery>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Detail>>, String> {
         let rest = Rest::ByKey { key, offset };
-        self.run("show_comment", &context, rest, move |session| {
-            session.show(&id)
+        self.run("show_comment", &call, rest, move |context| {
+            context.run(Show { id })
         })
         .await
     }
@@ -112,12 +119,12 @@ impl Server {
     async fn get_summary(
         &self,
         Parameters(SummaryQuery { key, offset }): Parameters<SummaryQuery>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Summary>>, String> {
         let has_every_file = key.as_deref() == Some("files");
         let rest = Rest::ByKey { key, offset };
-        self.run("get_summary", &context, rest, move |session| {
-            Ok(Summary::of(session.overview()?, has_every_file))
+        self.run("get_summary", &call, rest, move |context| {
+            Ok(Summary::of(context.run(GetOverview)?, has_every_file))
         })
         .await
     }
@@ -132,23 +139,22 @@ impl Server {
     async fn reply(
         &self,
         Parameters(reply): Parameters<NewReply>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Written>>, String> {
-        self.run("reply", &context, Rest::InShowComment, move |session| {
-            let workspace = session.workspace();
+        self.run("reply", &call, Rest::InShowComment, move |context| {
+            let workspace = &context.workspace;
             let cwd = workspace.root();
             let places = Places { workspace, cwd };
             let changed = reply.changed.iter().map(|place| places.pointer(place));
-            let action = Action::Reply {
+            let id = reply.id;
+            context.run(Reply {
+                id: id.clone(),
                 text: reply.text,
                 addressed: reply.addressed,
                 changed: changed.collect::<Result<_>>()?,
-            };
-            session.act(&reply.id, action)?;
-            Ok(Written {
-                status: session.show(&reply.id)?.comment.status,
-                id: reply.id,
-            })
+            })?;
+            let status = context.run(Show { id: id.clone() })?.comment.status;
+            Ok(Written { id, status })
         })
         .await
     }
@@ -164,10 +170,13 @@ impl Server {
     async fn apply(
         &self,
         Parameters(Applying { id, number }): Parameters<Applying>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Written>>, String> {
-        self.run("apply", &context, Rest::InShowComment, move |session| {
-            session.apply(&id, number, None)?;
+        self.run("apply", &call, Rest::InShowComment, move |context| {
+            context.run(Apply {
+                id: id.clone(),
+                number,
+            })?;
             let status = Status::Addressed;
             Ok(Written { id, status })
         })
@@ -184,30 +193,31 @@ impl Server {
     async fn annotate(
         &self,
         Parameters(new): Parameters<NewComment>,
-        context: RequestContext<RoleServer>,
+        call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Written>>, String> {
-        self.run("annotate", &context, Rest::InShowComment, move |session| {
-            let workspace = session.workspace();
+        self.run("annotate", &call, Rest::InShowComment, move |context| {
+            let workspace = &context.workspace;
             let path = new
                 .path
                 .map(|path| workspace.file(&workspace.root().join(path)))
                 .transpose()?;
-            let target = match (path, new.line, new.end_line.or(new.line)) {
-                (Some(path), Some(line), Some(end)) if line <= end => Target::Lines {
-                    path,
-                    range: LineRange::new(line, end),
+            let about = match (&path, new.line, new.end_line.or(new.line)) {
+                (Some(_), Some(line), Some(end_line)) if line <= end_line => About::Lines {
+                    line,
+                    end_line,
                     side: Side::New,
                     quote: None,
                 },
-                (Some(path), None, None) => Target::File(path),
-                (None, None, None) => Target::Review,
+                (Some(_), None, None) => About::File,
+                (None, None, None) => About::Review,
                 _ => bail!(
                     "`line` needs a `path`, and `end_line` needs a `line` that is not after it"
                 ),
             };
-            let id = session.annotate(NewAnnotation {
-                is_private: false,
-                target,
+            let id = context.run(Annotate {
+                private: false,
+                path,
+                about,
                 text: new.text,
                 category: new.category,
                 severity: new.severity,
@@ -247,17 +257,18 @@ impl Server {
     async fn run<T: Serialize + Send + 'static>(
         &self,
         tool: &'static str,
-        context: &RequestContext<RoleServer>,
+        call: &RequestContext<RoleServer>,
         rest: Rest,
-        operation: impl FnOnce(&Session) -> Result<T> + Send + 'static,
+        operation: impl FnOnce(&Context) -> Result<T> + Send + 'static,
     ) -> Result<Json<Bounded<T>>, String> {
         let Server { folder, mut caller } = self.clone();
-        let client = context.client_info().map(|client| client.name.clone());
+        let client = call.client_info().map(|client| client.name.clone());
+        caller.actor = Actor::Agent;
         caller.author = caller.author.or(client).or(Some("agent".into()));
         let running = tokio::task::spawn_blocking(move || {
             let _span = tracing::info_span!("mcp", tool).entered();
-            let session = Session::open(Workspace::holding(&folder, &folder)?, caller)?;
-            Bounded::new(operation(&session)?, &rest)
+            let context = Context::new(Workspace::holding(&folder, &folder)?, caller);
+            Bounded::new(operation(&other_checkouts::enter(context)?)?, &rest)
         });
         let outcome = running.await.map_err(|panic| panic.to_string())?;
         outcome.map(Json).map_err(|error| {

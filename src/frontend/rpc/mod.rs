@@ -4,20 +4,13 @@
 //! Neovim only ever notifies, so it never waits. `call` is answered by running Lua there.
 
 mod buffers;
-mod call;
 mod codec;
-mod inbox;
-mod location;
-mod pull_request;
-mod reading;
-mod reads;
+mod editor_state;
 mod reply;
-mod triage;
-mod triage_job;
-mod triage_view;
-mod turns;
-mod writes;
+pub mod table;
 
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -28,12 +21,17 @@ use nvim_rs::{Handler, Value};
 use tokio::sync::oneshot;
 
 use buffers::Buffers;
-use call::{Call, Shared};
 use codec::decode;
-pub use location::print_store_folders;
+use editor_state::EditorState;
 use reply::Neovim;
 
 use super::log;
+use crate::review::memory::Memory;
+use crate::review::request::Effect;
+use crate::workspace::Workspace;
+
+/// The version, and a hash of the table. The plugin refuses a sidecar whose answer is not its own.
+const PROTOCOL: &str = include_str!("protocol.txt");
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -49,7 +47,7 @@ pub fn serve(log: Option<&Path>) -> Result<()> {
 
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let sidecar = Sidecar {
-        shared: Arc::default(),
+        memory: Memory::default(),
         buffers: Arc::default(),
         writes,
     };
@@ -67,9 +65,22 @@ pub fn serve(log: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
+/// Prints where a store for `folder` is or could come to be, each followed by a NUL.
+///
+/// The plugin asks this of a process that ends at once, so that it need not keep a sidecar running
+/// for someone who is reviewing nothing.
+pub fn print_store_folders(folder: &Path) -> Result<()> {
+    let mut out = io::stdout();
+    for store in Workspace::possible_store_folders(folder)? {
+        out.write_all(store.as_os_str().as_bytes())?;
+        out.write_all(b"\0")?;
+    }
+    Ok(out.flush()?)
+}
+
 #[derive(Clone)]
 struct Sidecar {
-    shared: Arc<Shared>,
+    memory: Memory,
     buffers: Arc<Mutex<Buffers>>,
     /// Writes run one at a time, in the order they were asked for.
     writes: mpsc::Sender<Job>,
@@ -94,8 +105,8 @@ impl Sidecar {
             "lines" => buffers.splice(decode(&args)?),
             "forget" => buffers.forget(decode::<(_,)>(&args)?.0),
             "call" => {
-                let (id, method, params): (u64, String, Value) = decode(&args)?;
-                let answer = self.start(&method, params, buffers.clone());
+                let (id, method, args): (u64, String, Value) = decode(&args)?;
+                let answer = self.start(&method, args, buffers.clone());
                 tokio::spawn(async move {
                     let answer = answer.await.unwrap_or_else(|_| {
                         Err(anyhow!("the sidecar hit a bug; see :ReviewSummary log"))
@@ -109,43 +120,34 @@ impl Sidecar {
     }
 
     /// A method that panics drops its sender, and so still gets an answer out.
-    fn start(
-        &self,
-        name: &str,
-        params: Value,
-        buffers: Buffers,
-    ) -> oneshot::Receiver<Result<Value>> {
+    fn start(&self, name: &str, args: Value, buffers: Buffers) -> oneshot::Receiver<Result<Value>> {
         let (sender, receiver) = oneshot::channel();
         if name == "hello" {
             // Any version of the plugin must be able to ask this, so it takes no parameters.
-            _ = sender.send(Ok(env!("CARGO_PKG_VERSION").into()));
+            _ = sender.send(Ok(PROTOCOL.into()));
             return receiver;
         }
-        let write = writes::method(name)
-            .or_else(|| turns::write(name))
-            .or_else(|| reading::write(name));
-        let method = write
-            .or_else(|| reads::method(name))
-            .or_else(|| turns::read(name))
-            .or_else(|| reading::read(name))
-            .or_else(|| inbox::method(name))
-            .or_else(|| pull_request::method(name))
-            .or_else(|| triage::method(name))
-            .with_context(|| format!("unknown method {name}"));
+        let method = table::METHODS.iter().find(|method| method.name == name);
+        let is_write = method.is_some_and(|method| method.effect == Effect::Writes);
+        let method = method.with_context(|| format!("unknown method {name}"));
         let span = tracing::info_span!("rpc", method = name);
-        let shared = self.shared.clone();
+        let memory = self.memory.clone();
         let run = move || {
             let _span = span.entered();
-            let answer = method.and_then(|method| method(&Call::new(params, buffers, shared)?));
+            let answer = method.and_then(|method| {
+                let (editor, params): (EditorState, Value) = decode(&args)?;
+                (method.run)(&editor.into_context(&buffers, memory)?, &params)
+            });
             if let Err(error) = &answer {
                 tracing::warn!("{error:#}");
             }
             _ = sender.send(answer);
         };
         let job = || _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
-        match write {
-            Some(_) => _ = self.writes.send(Box::new(job)),
-            None => _ = tokio::task::spawn_blocking(job),
+        if is_write {
+            _ = self.writes.send(Box::new(job));
+        } else {
+            tokio::task::spawn_blocking(job);
         }
         receiver
     }

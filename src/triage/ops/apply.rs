@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::TriageOps;
 use super::consulting::Answerer;
 use crate::model::Error;
+use crate::review::writing;
 use crate::store::TriageVersion;
 use crate::triage::ask::Edits;
 use crate::triage::feedback::CustomerFeedback;
@@ -95,9 +96,9 @@ impl TriageOps<'_> {
     ) -> Result<()> {
         self.watch.check()?;
         // With its base pinned now, the review shows these edits even once they are committed.
-        self.session.start(None)?;
+        writing::write(self.context, |_| Ok(()))?;
 
-        let _lock = self.session.workspace().lock_files()?;
+        let _lock = self.context.workspace.lock_files()?;
         journal
             .check(self.tree())
             .with_context(|| format!("theme {theme} was not applied"))?;
@@ -126,7 +127,7 @@ impl TriageOps<'_> {
         let plan = approved.plan().context("no option is chosen")?;
         if let Some(path) = plan
             .paths()
-            .find(|path| self.session.workspace().unsaved().contains_key(path))
+            .find(|path| self.context.workspace.unsaved().contains_key(path))
         {
             bail!("{path} has unsaved changes; save or discard them first");
         }

@@ -54,7 +54,7 @@ impl TriageOps<'_> {
             .map(|it| Words::of_theme(it, feedback))
             .collect();
         let mut scanner = self.scanner(feedback, &sought, lcov)?;
-        if let Some(vcs) = self.session.workspace().vcs() {
+        if let Some(vcs) = self.context.workspace.vcs() {
             self.watch.tell("Reading the history")?;
             scanner.read_history(vcs);
         }

@@ -10,7 +10,7 @@ impl TriageOps<'_> {
     pub fn history(&self) -> Result<Vec<TriageEntry>> {
         // Like every other operation, this one undoes what a crash left half written.
         self.load_if_any()?;
-        Store::open(self.session.workspace().store_folder())?
+        Store::open(self.context.workspace.store_folder())?
             .map_or(Ok(Vec::new()), |store| store.triages(&self.worktree()))
     }
 }

@@ -26,7 +26,7 @@ mod start;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
 pub use self::start::Input;
 use super::agent::Agent;
@@ -36,12 +36,12 @@ use super::state::Triage;
 use super::tree::Tree;
 use super::watch::Watch;
 use crate::model::Error;
-use crate::session::Session;
+use crate::review::context::Context;
 use crate::store::{Store, TriageVersion};
 use crate::summary::counted;
 
 pub struct TriageOps<'a> {
-    pub session: &'a Session,
+    pub context: &'a Context,
     pub agent: Option<Agent>,
     pub watch: Watch,
 }
@@ -63,7 +63,7 @@ impl TriageOps<'_> {
     /// Loads the current triage, after undoing what a crash left half written.
     fn load_if_any(&self) -> Result<Option<(TriageVersion, Triage)>> {
         let stored = || -> Result<Option<(TriageVersion, Triage)>> {
-            Store::open(self.session.workspace().store_folder())?
+            Store::open(self.context.workspace.store_folder())?
                 .map_or(Ok(None), |store| store.triage(&self.worktree()))
         };
         let found = stored()?;
@@ -74,7 +74,7 @@ impl TriageOps<'_> {
             return Ok(found);
         }
         // A writer that is alive holds this lock until its journal is gone.
-        let _lock = self.session.workspace().lock_files()?;
+        let _lock = self.context.workspace.lock_files()?;
         let Some((mut version, mut triage)) = stored()? else {
             return Ok(None);
         };
@@ -108,7 +108,7 @@ impl TriageOps<'_> {
         sought: &[Words],
         lcov: Option<&Path>,
     ) -> Result<Scanner<'a>> {
-        let paths = self.session.workspace().paths().collect();
+        let paths = self.context.workspace.paths().collect();
         Scanner::new(self.tree(), paths, feedback, sought, lcov, &self.watch)
     }
 
@@ -117,15 +117,15 @@ impl TriageOps<'_> {
     }
 
     fn store(&self) -> Result<Store> {
-        Store::create(self.session.workspace().store_folder())
+        Store::create(self.context.workspace.store_folder())
     }
 
     fn tree(&self) -> Tree<'_> {
-        Tree(self.session.workspace().root())
+        Tree(self.context.workspace.root())
     }
 
     fn worktree(&self) -> String {
-        self.session.workspace().worktree()
+        self.context.workspace.worktree()
     }
 }
 

@@ -9,7 +9,7 @@ impl TriageOps<'_> {
     /// Saves a rule for every later prompt, and gives it as it was saved.
     pub fn never(&self, rule: &str) -> Result<String> {
         let triage = self.current()?;
-        let _lock = self.session.workspace().lock_files()?;
+        let _lock = self.context.workspace.lock_files()?;
         memory::add_rule(
             self.tree(),
             rule,

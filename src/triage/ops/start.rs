@@ -25,7 +25,7 @@ impl TriageOps<'_> {
         let mut feedback = feedback.with_context(|| format!("cannot read {}", input.name))?;
         feedback.path = input
             .path
-            .and_then(|path| self.session.workspace().file(path).ok());
+            .and_then(|path| self.context.workspace.file(path).ok());
         let confirmed = feedback.items.len() == 1 || hints.text_column.is_some();
         let mut triage = Triage {
             feedback,

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use regex::RegexBuilder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::index::MAX_FILE;
@@ -37,7 +38,7 @@ pub struct Looks {
 }
 
 /// What came of one search or path.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct LookResult {
     pub asked: String,
     pub read: Vec<RelPath>,

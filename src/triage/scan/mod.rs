@@ -13,6 +13,7 @@ mod ranking;
 mod scanner;
 mod ui_strings;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::coverage::{Basis, Coverage};
@@ -56,7 +57,7 @@ pub struct ScannedFile {
     pub in_parts: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Todo {
     pub line: Line,
     pub text: String,

@@ -1,21 +1,25 @@
 //! Seeing who waits, and answering.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::live;
-use crate::model::{Agent, Error, HoldId, TurnId, Verdict};
+use crate::model::{Agent, ByteString, Error, HoldId, TurnId, Verdict};
 use crate::review::context::Context;
+use crate::review::request::Request;
 use crate::store::{HoldRecord, Store, Subject, Writer};
 use crate::summary;
 use crate::workspace::PlanCopy;
 
 /// An agent that waits for a verdict.
-#[derive(Clone)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Waiting {
     pub id: HoldId,
+    #[serde(flatten)]
     pub agent: Agent,
+    /// The program, and enough of the session to tell it from another.
+    name: String,
     /// The first line of its prompt, or of its plan.
     pub label: Option<String>,
     pub since: String,
@@ -24,10 +28,11 @@ pub struct Waiting {
     pub plan: Option<HeldPlan>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, JsonSchema)]
+#[schemars(rename = "Plan")]
 pub struct HeldPlan {
     /// The stored copy, which takes the reviewer's comments.
-    pub file: PathBuf,
+    pub file: ByteString,
     pub version: u32,
     /// The text of the version before.
     pub earlier_text: Option<String>,
@@ -49,21 +54,30 @@ pub fn waiting(context: &Context) -> Result<Vec<Waiting>> {
 
 /// The agent that `name` names: by its program, or by either end of its session's id. With no name
 /// it is the one that stopped last, but a plan is never picked from several by default.
-pub fn pick(context: &Context, name: Option<&str>) -> Result<Option<Waiting>> {
-    let all = waiting(context)?;
-    let names = Vec::from_iter(all.iter().map(|it| it.agent.to_string())).join(", ");
-    let Some(name) = name else {
-        let has_plan = all.iter().any(|it| it.plan.is_some());
-        ensure!(all.len() < 2 || !has_plan, Error::SeveralWait(names));
-        return Ok(all.into_iter().next());
-    };
-    ensure!(!all.is_empty(), "no agent waits here");
-    let mut named = all;
-    named.retain(|it| is_named(&it.agent, name));
-    match named.len() {
-        0 => bail!("{name:?} is not one of the agents that wait: {names}"),
-        1 => Ok(named.pop()),
-        _ => bail!(Error::SeveralWait(names)),
+pub struct PickWaiting<'a> {
+    pub name: Option<&'a str>,
+}
+
+impl Request for PickWaiting<'_> {
+    const NAME: &'static str = "pick_waiting";
+    type Answer = Option<Waiting>;
+
+    fn answer(self, context: &Context) -> Result<Option<Waiting>> {
+        let all = waiting(context)?;
+        let names = Vec::from_iter(all.iter().map(|it| it.agent.to_string())).join(", ");
+        let Some(name) = self.name else {
+            let has_plan = all.iter().any(|it| it.plan.is_some());
+            ensure!(all.len() < 2 || !has_plan, Error::SeveralWait(names));
+            return Ok(all.into_iter().next());
+        };
+        ensure!(!all.is_empty(), "no agent waits here");
+        let mut named = all;
+        named.retain(|it| is_named(&it.agent, name));
+        match named.len() {
+            0 => bail!("{name:?} is not one of the agents that wait: {names}"),
+            1 => Ok(named.pop()),
+            _ => bail!(Error::SeveralWait(names)),
+        }
     }
 }
 
@@ -115,6 +129,7 @@ fn described(store: &Store, is_wanted: impl Fn(&HoldRecord) -> bool) -> Result<V
 fn describe(store: &Store, hold: HoldRecord) -> Result<Waiting> {
     let mut waiting = Waiting {
         id: hold.id,
+        name: hold.agent.to_string(),
         agent: hold.agent,
         label: None,
         since: hold.created_at,
@@ -131,7 +146,7 @@ fn describe(store: &Store, hold: HoldRecord) -> Result<Waiting> {
             if let Some(plan) = store.plan(id)? {
                 waiting.label = summary::first_line(plan.text.trim_start_matches(['#', '\n']));
                 waiting.plan = Some(HeldPlan {
-                    file: PlanCopy::new(store.folder(), id).file(),
+                    file: PlanCopy::new(store.folder(), id).file().into(),
                     version: plan.version,
                     earlier_text: plan.earlier_text,
                 });

@@ -3,6 +3,7 @@ mod github;
 mod hooks;
 mod neovim;
 mod programs;
+mod requests;
 mod sandbox;
 
 pub use agent::*;

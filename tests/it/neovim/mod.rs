@@ -35,7 +35,6 @@ mod sidecar;
 mod suggesting;
 mod summary;
 mod syntax;
-mod types;
 mod verify;
 mod windows;
 

@@ -1,6 +1,4 @@
-//! Right after a save, the summary is brought up to date from what git said before.
-
-use serde_json::{Value, json};
+//! After a save, an open summary is brought up to date.
 
 use super::*;
 
@@ -17,29 +15,20 @@ fn with_claims() -> Sandbox {
     repo
 }
 
-/// Checks that the quick answer is the fresh one, and returns how often git ran for it.
-fn git_runs_after_saving(files: Value) -> Value {
-    let repo = with_claims();
-    let nvim = Neovim::start(&repo, "");
-    nvim.lua("vim.env.GIT_TRACE = vim.fn.tempname()");
-    nvim.script("list_after_save", json!([files]));
-    nvim.until("vim.g.listings ~= nil", true);
-    let listings = nvim.eval("vim.g.listings");
-    assert_ne!(listings[0], listings[1]);
-    assert_eq!(listings[1], listings[2]);
-    nvim.eval("vim.g.git_runs")
-}
-
-#[test]
-fn saving_a_changed_file_starts_no_git() {
-    assert_eq!(git_runs_after_saving(json!({ "a.py": ["x = 3"] })), 0);
-    assert_eq!(git_runs_after_saving(json!({ "a.py": ["x = 1"] })), 0);
-}
-
 #[test]
 fn a_first_change_and_a_new_file_join_the_review_and_an_ignored_file_does_not() {
-    let marked = json!(["x = 1", "# REVIEW: here"]);
-    git_runs_after_saving(json!({ "same.py": marked, "new.py": marked, "ignored.py": marked }));
+    let repo = with_claims();
+    let nvim = Neovim::start_with(&repo, "a.py -c 'ReviewSummary dock review'", "", (160, 50));
+    nvim.sees("b.py").keys("<C-w>p");
+    for path in ["ignored.py", "same.py", "new.py"] {
+        nvim.keys(&format!(
+            ":silent e {path}<CR>o# REVIEW: here<Esc>:silent w<CR>"
+        ));
+    }
+    nvim.keys(":silent e a.py<CR>")
+        .sees("same.py")
+        .sees("new.py");
+    nvim.sees_no("ignored.py");
 }
 
 #[test]

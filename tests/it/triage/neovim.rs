@@ -387,15 +387,6 @@ fn a_file_in_another_encoding_is_refused_with_a_remedy_that_works_in_neovim() {
 }
 
 #[test]
-fn the_sidecars_answer_fits_its_classes() {
-    let project = Project::chosen(modify("app/export.py"));
-    let neovim = project.neovim(&[], "");
-    let show = json!({ "request": { "op": "show" }, "timeout": 1 });
-    neovim.script("check_types", json!(["", [["triage", show, "Triage"]]]));
-    neovim.until("vim.g.type_faults", json!([]));
-}
-
-#[test]
 fn a_theme_is_declined_skipped_and_approved_later_with_keys() {
     let project = Project::grouped();
     project.run("triage approve 1");

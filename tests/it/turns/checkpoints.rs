@@ -24,7 +24,7 @@ fn a_turn_holds_only_what_changed_after_its_checkpoint() {
     assert_eq!(repo.diff_lines("--since turn"), changes);
     repo.write("c.txt", "new\n");
     assert_eq!(repo.diff_lines("--since turn"), ["+new"]);
-    let first = session(&repo).turns().unwrap()[1].id;
+    let first = repo.request(GetAgents {}).turns[1].id;
     assert_eq!(repo.diff_lines(&format!("--since turn:{first}")), changes);
 }
 

@@ -8,20 +8,12 @@ mod plugins;
 mod recording;
 mod waiting;
 
-use review_summary::review::context::Caller;
-use review_summary::session::Session;
-use review_summary::turns::Turn;
-use review_summary::workspace::Workspace;
+use review_summary::turns::{GetAgents, Turn};
 
 use crate::harness::*;
 
 fn project() -> Sandbox {
     Sandbox::repo(&[("a.txt", "one\ntwo\n"), ("b.txt", "three\n")])
-}
-
-fn session(repo: &Sandbox) -> Session {
-    let workspace = Workspace::holding(&repo.root, &repo.root).unwrap();
-    Session::new(workspace, Caller::default())
 }
 
 /// Each turn, newest first, as its agent, its label and what is true of it.
@@ -35,9 +27,8 @@ fn turns(repo: &Sandbox) -> Vec<String> {
         words.extend(turn.is_waiting.then(|| "waiting".into()));
         words.join(", ")
     };
-    session(repo)
-        .turns()
-        .unwrap()
+    repo.request(GetAgents {})
+        .turns
         .into_iter()
         .map(describe)
         .collect()

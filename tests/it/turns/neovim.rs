@@ -1,7 +1,5 @@
 //! Turns and plans, as the reviewer meets them in Neovim.
 
-use serde_json::json;
-
 use super::*;
 
 const MESSAGES: &str = "vim.split(vim.fn.execute('messages'), '\\n', { trimempty = true })";
@@ -177,19 +175,4 @@ fn a_plan_that_another_neovim_has_open_is_only_announced() {
     first.holds("# Export").keys(":bdelete a.txt<CR>");
     first.until("vim.fn.bufloaded('a.txt')", 0);
     start().sees("claude's plan waits for you").is_at("a.txt:1");
-}
-
-#[test]
-fn the_answer_about_agents_fits_its_classes() {
-    let repo = project();
-    let _turn = HookedAgent::codex(&repo, "coder").work_and_wait("c.txt", "new\n");
-    let planner = HookedAgent::claude(&repo, "planner");
-    drop(planner.hold(&planner.plan_event("One")));
-    let _plan = planner.hold(&planner.plan_event("Two"));
-    let nvim = Neovim::start(&repo, "");
-    nvim.script(
-        "check_types",
-        json!(["turns/types.lua", [["agents", {}, "Agents"]]]),
-    );
-    nvim.until("vim.g.type_faults", json!([]));
 }

@@ -8,8 +8,8 @@ const PLAN: &str = "# Export\n\n1. Add CSV.\n2. Drop the old API.\n\n## Risks\n\
 
 /// The workspace of the stored copy of the plan that waits.
 fn copy(repo: &Sandbox) -> Sandbox {
-    let plan = session(repo).waiting().unwrap().remove(0).plan.unwrap();
-    repo.at(plan.file.parent().unwrap().to_str().unwrap())
+    let plan = repo.request(GetAgents {}).waiting.remove(0).plan.unwrap();
+    repo.at(plan.file.as_path().parent().unwrap().to_str().unwrap())
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn versions_follow_each_other_until_one_is_accepted() {
     let agent = HookedAgent::claude(&repo, "s");
     let put = |text: &str, verdict: &str| {
         let hook = agent.hold(&agent.plan_event(text));
-        let plan = session(&repo).waiting().unwrap().remove(0).plan.unwrap();
+        let plan = repo.request(GetAgents {}).waiting.remove(0).plan.unwrap();
         repo.run(&format!("submit --verdict {verdict}"));
         hook.decision().unwrap();
         (plan.version, plan.earlier_text)

@@ -5,6 +5,8 @@ mod follow_ups;
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::digests::{self, is_pulled};
 use super::ours::Ours;
@@ -18,7 +20,8 @@ use crate::model::{Comment, CommentId, Error, is_same_name};
 use crate::review::current::Review;
 use crate::store::{Annotation, Role};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct PushOptions {
     /// Findings, older annotations and conflicting edits are sent only if they are listed here.
     pub picked: Vec<CommentId>,

@@ -8,24 +8,43 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
 pub use args::TriageArgs;
 
 use super::input;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
 use super::words::Format;
-use crate::session::Session;
+use crate::review::context::Context;
+use crate::review::request::{Allowed, Effect, Request};
 use crate::triage::{
     Agent, Hints, Input, Label, MAX_ANSWER, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps,
     Watch,
 };
 use args::TriageCommand;
 
-pub fn run(
+pub struct TriageOnCommandLine<'a> {
+    pub args: TriageArgs,
+    pub agent: Option<&'a str>,
+    pub cwd: &'a Path,
+    pub out: &'a mut Terminal,
+}
+
+impl Request for TriageOnCommandLine<'_> {
+    const NAME: &'static str = "triage";
+    const ALLOWED: Allowed = Allowed::Anyone;
+    const EFFECT: Effect = Effect::WaitsAndWrites;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        run(self.args, self.agent, context, self.cwd, self.out)
+    }
+}
+
+fn run(
     args: TriageArgs,
     agent: Option<&str>,
-    session: &Session,
+    context: &Context,
     cwd: &Path,
     out: &mut Terminal,
 ) -> Result<()> {
@@ -36,14 +55,14 @@ pub fn run(
         }
     };
     let ops = TriageOps {
-        session,
+        context,
         agent,
         watch: Watch::new(Arc::default(), progress),
     };
     let files = |paths: &[PathBuf]| {
         paths
             .iter()
-            .map(|path| session.workspace().file(&cwd.join(path)))
+            .map(|path| context.workspace.file(&cwd.join(path)))
             .collect::<Result<Vec<_>>>()
     };
 

@@ -2,9 +2,67 @@
 
 use std::time::SystemTime;
 
-use crate::agents::inbox::InboxEntry;
-use crate::model::Party;
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::inbox::{InboxEntry, ListWorkTrees};
+use crate::model::{ByteString, Party};
+use crate::review::context::Context;
+use crate::review::location::Location;
+use crate::review::request::Request;
 use crate::summary::counted;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetInbox {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Inbox {
+    location: Location,
+    entries: Vec<ShownEntry>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "InboxEntry")]
+struct ShownEntry {
+    root: ByteString,
+    name: String,
+    waiting_on: Option<Party>,
+    /// Whose turn it is, in words.
+    turn: &'static str,
+    /// What is unread, answered and unresolved. Each may be empty.
+    counts: [String; 3],
+    age: String,
+    has_answers: bool,
+    is_current: bool,
+    /// Why it could not be read.
+    note: Option<String>,
+}
+
+impl Request for GetInbox {
+    const NAME: &'static str = "inbox";
+    type Answer = Inbox;
+
+    fn answer(self, context: &Context) -> Result<Inbox> {
+        let shown = |entry: InboxEntry| ShownEntry {
+            name: name(&entry),
+            waiting_on: entry.waiting_on,
+            turn: turn(&entry),
+            counts: counts(&entry),
+            age: age(&entry),
+            has_answers: entry.answered > 0,
+            is_current: entry.current,
+            note: entry.note,
+            root: entry.worktree.into(),
+        };
+        let entries = context.run(ListWorkTrees)?.into_iter().map(shown);
+        Ok(Inbox {
+            location: Location::of(context),
+            entries: entries.collect(),
+        })
+    }
+}
 
 /// The branch, else the work tree's folder.
 pub fn name(entry: &InboxEntry) -> String {

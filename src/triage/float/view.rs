@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use nvim_rs::Value;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::codec::encode;
+use super::Outcome;
 use crate::triage::{
     Batches, Item, Reading, StepName, ThemeId, ThemeReport, Triage, TriageOps, excerpt,
 };
@@ -19,8 +19,9 @@ const MAX_ITEM_CHARS: usize = 400;
 /// How many items show how the feedback was read.
 const SAMPLE: usize = 5;
 
-#[derive(Serialize)]
-struct TriageView<'a> {
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Triage")]
+pub struct TriageView<'a> {
     root: &'a Path,
     has_agent: bool,
     step: StepName,
@@ -36,7 +37,8 @@ struct TriageView<'a> {
     applied: Option<ThemeId>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Theme")]
 struct ThemeView<'a> {
     #[serde(flatten)]
     theme: ThemeReport<'a>,
@@ -45,7 +47,7 @@ struct ThemeView<'a> {
 }
 
 /// `asked` is the theme whose edits this call asked for.
-pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<Value> {
+pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<Outcome> {
     let mut report = triage.report();
     let themes = std::mem::take(&mut report.themes);
     let applied = asked.filter(|&id| themes.iter().any(|it| it.id == id && it.applied));
@@ -78,8 +80,8 @@ pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<
             said,
         }
     });
-    encode(TriageView {
-        root: ops.session.workspace().root(),
+    let view = TriageView {
+        root: ops.context.workspace.root(),
         has_agent: ops.agent.is_some(),
         step: report.step,
         draft: report.draft,
@@ -91,5 +93,6 @@ pub fn view(ops: &TriageOps, triage: &Triage, asked: Option<ThemeId>) -> Result<
         theme_count,
         batches: report.batches,
         applied,
-    })
+    };
+    Ok(Outcome::View(serde_json::to_value(view)?))
 }

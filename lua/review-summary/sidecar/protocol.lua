@@ -1,0 +1,2 @@
+--- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
+return "0.2.0+709172fb42a5"

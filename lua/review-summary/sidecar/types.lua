@@ -1,0 +1,880 @@
+---@meta
+--- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
+
+---@class review-summary.Requests
+---@field inbox fun(params: review-summary.params.inbox): review-summary.Inbox
+---@field act fun(params: review-summary.params.act): review-summary.EditMade|nil
+---@field annotate fun(params: review-summary.params.annotate): string
+---@field default_tags fun(params: review-summary.params.default_tags): review-summary.DefaultTags
+---@field begin fun(params: review-summary.params.begin): review-summary.Origin
+---@field clean_one fun(params: review-summary.params.clean_one): review-summary.EditMade
+---@field standing fun(params: review-summary.params.standing): review-summary.Standing
+---@field mark fun(params: review-summary.params.mark): review-summary.EditMade
+---@field reread fun(params: review-summary.params.reread): nil
+---@field restore fun(params: review-summary.params.restore): string
+---@field restore_marker fun(params: review-summary.params.restore_marker): nil
+---@field score fun(params: review-summary.params.score): nil
+---@field show fun(params: review-summary.params.show): review-summary.Detail
+---@field export fun(params: review-summary.params.export): string|nil
+---@field clean fun(params: review-summary.params.clean): review-summary.Cleaned
+---@field comments_at fun(params: review-summary.params.comments_at): review-summary.Comment[]
+---@field comments fun(params: review-summary.params.comments): review-summary.CommentList
+---@field quickfix fun(params: review-summary.params.quickfix): review-summary.QuickfixView
+---@field list fun(params: review-summary.params.list): review-summary.View
+---@field buffer fun(params: review-summary.params.buffer): review-summary.BufferFeedback
+---@field next fun(params: review-summary.params.next): review-summary.NextComment
+---@field admit fun(params: review-summary.params.admit): nil
+---@field withheld fun(params: review-summary.params.withheld): review-summary.WithheldText[]
+---@field pr_pull fun(params: review-summary.params.pr_pull): review-summary.PullOutcome
+---@field pr_preview fun(params: review-summary.params.pr_preview): review-summary.Preview
+---@field pr_push fun(params: review-summary.params.pr_push): string[]
+---@field history fun(params: review-summary.params.history): review-summary.History
+---@field compare fun(params: review-summary.params.compare): review-summary.EarlierText
+---@field read fun(params: review-summary.params.read): review-summary.FileList
+---@field folders fun(params: review-summary.params.folders): string[]
+---@field read_file fun(params: review-summary.params.read_file): review-summary.ReadFile|nil
+---@field progress fun(params: review-summary.params.progress): review-summary.Progress
+---@field reviewed fun(params: review-summary.params.reviewed): string[]
+---@field read_on fun(params: review-summary.params.read_on): string[]
+---@field take_back fun(params: review-summary.params.take_back): nil
+---@field shortfalls fun(params: review-summary.params.shortfalls): string[]
+---@field start fun(params: review-summary.params.start): string|nil
+---@field submit fun(params: review-summary.params.submit): review-summary.Submitted
+---@field apply fun(params: review-summary.params.apply): review-summary.AppliedSuggestion
+---@field revert fun(params: review-summary.params.revert): review-summary.Reverted
+---@field triage_cancel fun(params: review-summary.params.triage_cancel): nil
+---@field triage_progress fun(params: review-summary.params.triage_progress): string
+---@field triage fun(params: review-summary.params.triage): review-summary.TriageOutcome
+---@field agents fun(params: review-summary.params.agents): review-summary.Agents
+---@field checkpoint fun(params: review-summary.params.checkpoint): string[]
+---@field release fun(params: review-summary.params.release): review-summary.Agent
+---@field submit_plan fun(params: review-summary.params.submit_plan): review-summary.Agent
+---@field unsent_on_plan fun(params: review-summary.params.unsent_on_plan): string[]
+---@field changes fun(params: review-summary.params.changes): review-summary.Changes
+---@field pass fun(params: review-summary.params.pass): nil
+---@field turn_down fun(params: review-summary.params.turn_down): nil
+---@field show_change fun(params: review-summary.params.show_change): review-summary.Excerpt
+---@field verify fun(params: review-summary.params.verify): review-summary.Stops
+
+---@alias review-summary.params.inbox table
+
+--- Acts on a comment in the store, on disk or in a buffer.
+---@class review-summary.params.act
+---@field id string
+---@field kind? "marker"|"annotation" Neovim knows it, and the request is then about the marker's file. Without it, the comment is looked for.
+---@field action review-summary.Action
+
+---@class review-summary.params.annotate
+---@field path? string In place of the file that the user is in.
+---@field about review-summary.About
+---@field text string
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick" `None` takes the default.
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+---@field public private? boolean
+
+--- The tags that an annotation gets if it is given none.
+---@alias review-summary.params.default_tags table
+
+--- The request that saves the comment passes the answer back.
+---@class review-summary.params.begin
+---@field side? "new"|"old" Given if the comment is about the text of the file that the user is in.
+
+--- Cleans one of the files that were left for the editor.
+---@alias review-summary.params.clean_one table
+
+---@alias review-summary.params.standing table
+
+---@class review-summary.params.mark
+---@field line integer The lines that it is about, and what they said, when the user began to type.
+---@field end_line integer
+---@field quote review-summary.ByteString
+---@field text string
+
+--- Files were saved or changed on disk.
+---@class review-summary.params.reread
+---@field names review-summary.ByteString[]
+
+--- Without an id it undoes the last deletion. Returns the id that is back.
+---@class review-summary.params.restore
+---@field id? string
+
+--- Undoes an edit to a marker that was made on disk.
+---@class review-summary.params.restore_marker
+---@field undo review-summary.Undo
+
+--- A score replaces those that lie within its lines. `None` clears every score that touches them.
+---@class review-summary.params.score
+---@field path? string In place of the file that the user is in.
+---@field line integer
+---@field end_line integer
+---@field score? review-summary.Score
+
+--- An annotation of the current review, or a marker of the file that the user is in.
+---@class review-summary.params.show
+---@field id string
+---@field kind "marker"|"annotation"
+
+--- The answer is the text, unless that is written to `file`.
+---@class review-summary.params.export
+---@field format review-summary.ExportFormat
+---@field file? review-summary.ByteString
+
+--- It cleans the files on disk, and leaves to Neovim those that the user is working in.
+---@class review-summary.params.clean
+---@field scope "file"|"review"|"workspace"
+---@field loaded review-summary.ByteString[] The names of the files that Neovim would rather edit itself.
+
+--- The comments that are closest to `line`. Several can be equally close.
+---@class review-summary.params.comments_at
+---@field side "new"|"old"
+---@field line integer
+---@field giving? "open"|"addressed"|"resolved" The status that they are about to get. Those that have it already are left out, unless all do.
+
+--- For the user's own code, which may hand what it gets to an agent.
+---@alias review-summary.params.comments review-summary.ViewQuery
+
+---@class review-summary.params.quickfix
+---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field filter "all"|"unresolved"|"addressed"|"mine"
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+---@field sort "position"|"author"|"line"
+---@field counts_lines? boolean Whether the review's files get their line counts.
+---@field rescan? boolean Whether the workspace's markers are read afresh.
+
+---@class review-summary.params.list
+---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field filter "all"|"unresolved"|"addressed"|"mine"
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+---@field sort "position"|"author"|"line"
+---@field counts_lines? boolean Whether the review's files get their line counts.
+---@field rescan? boolean Whether the workspace's markers are read afresh.
+
+---@class review-summary.params.buffer
+---@field side "new"|"old"
+
+--- The comment after `line` on one side of the editor's file, wrapping around. Line 0 is before
+--- the first.
+---@class review-summary.params.next
+---@field query review-summary.ViewQuery
+---@field side "new"|"old"
+---@field line integer
+---@field direction review-summary.Direction
+
+---@class review-summary.params.admit
+---@field id string
+---@field digest string
+
+--- Whatever the audience is, so a front end must show it only to a person.
+---@alias review-summary.params.withheld table
+
+---@class review-summary.params.pr_pull
+---@field number? integer
+
+---@class review-summary.params.pr_preview
+---@field options review-summary.PushOptions
+
+--- Sends what the preview with this digest showed. The answer is what the reviewer should know.
+---@class review-summary.params.pr_push
+---@field options review-summary.PushOptions
+---@field digest string
+
+---@alias review-summary.params.history table
+
+--- Outside a file, only the two lists of files are filled in.
+---@class review-summary.params.compare
+---@field since string
+
+---@class review-summary.params.read
+---@field tab review-summary.TabQuery
+---@field path? string The file to give in full. It need not be the one that the user is in, which cannot be a link.
+---@field is_starting? boolean Another file is given if that one is read already.
+
+--- The folders in which an agent may write a file, nearest the top first.
+---@alias review-summary.params.folders table
+
+--- The answer is `None` if the comparison has no such file.
+---@class review-summary.params.read_file
+---@field tab review-summary.TabQuery
+---@field path? string In place of the file that the user is in.
+
+---@class review-summary.params.progress
+---@field after? string In place of the file that the user is in.
+
+--- Marks or unmarks whole files, as they are displayed. The answer is as above.
+---@class review-summary.params.reviewed
+---@field reviewed boolean
+---@field paths? string[] In place of the file that the user is in, which cannot be a link.
+
+--- Applies to the read text the unread changes that were seen, and no others. Returns notes on
+--- what the read text left out.
+---@class review-summary.params.read_on
+---@field tab review-summary.TabQuery
+---@field seen review-summary.Seen[]
+
+--- Takes back the sitting's last mark.
+---@class review-summary.params.take_back
+---@field tab review-summary.TabQuery
+
+--- A phrase for each thing that is left, such as `33 of 34 files unread`.
+---@alias review-summary.params.shortfalls table
+
+--- Stores the review now. The answer describes its base.
+---@class review-summary.params.start
+---@field base? string A base that the user chose.
+---@field follow boolean That base is a branch to advance with. Otherwise it is the base for good.
+
+--- `Accept` closes the review. The verdict goes to the hook `to`, if that still waits.
+---@class review-summary.params.submit
+---@field verdict "accept"|"revise"|"reject"
+---@field message? string
+---@field to? review-summary.HoldId
+
+---@class review-summary.params.apply
+---@field id string
+---@field number? integer Picks one of several suggestions, from 1.
+
+--- Reverts the hunks on some lines, which are on `side` of the diff from `since` to the work tree.
+---@class review-summary.params.revert
+---@field since string
+---@field side "new"|"old"
+---@field line integer
+---@field end_line integer
+
+---@alias review-summary.params.triage_cancel table
+
+--- What the step is doing now, to show beside the spinner.
+---@alias review-summary.params.triage_progress table
+
+---@class review-summary.params.triage
+---@field request review-summary.TriageRequest
+---@field agent? string
+---@field timeout integer
+---@field lcov? string
+---@field cwd review-summary.ByteString Where a relative path to the agent starts.
+
+--- What the agents of this work tree have done, and which of them wait.
+---@alias review-summary.params.agents table
+
+--- The answer says what the snapshot left out.
+---@class review-summary.params.checkpoint
+---@field label? string
+
+---@class review-summary.params.release
+---@field to review-summary.HoldId
+
+---@class review-summary.params.submit_plan
+---@field to review-summary.HoldId
+---@field verdict "accept"|"revise"|"reject"
+---@field message? string
+
+--- The feedback that an accept would not pass on, since an approval can carry no words.
+---@class review-summary.params.unsent_on_plan
+---@field to review-summary.HoldId
+
+---@alias review-summary.params.changes table
+
+---@class review-summary.params.pass
+---@field id? string The answer whose evidence was on screen, if any. A removed marker is forgotten.
+---@field digests string[] They name the changes that were on screen. One that has changed since is not passed.
+
+--- The reviewer objects to what was on screen. It gets no stop again, but it stays unread.
+---@class review-summary.params.turn_down
+---@field id? string
+---@field digests string[]
+
+--- One change of a stop, as it is to be shown.
+---@class review-summary.params.show_change
+---@field path string
+---@field digest string
+
+---@alias review-summary.params.verify table
+
+---@alias review-summary.About { what: "review" }|{ what: "file" }|{ what: "lines", line: integer, end_line: integer, side: "new"|"old", quote?: review-summary.ByteString }
+
+---@alias review-summary.Action { verb: "reply", text: string, addressed?: boolean }|{ verb: "edit", text?: string, category?: "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick", severity?: "Critical"|"Major"|"Minor"|"Info", private?: boolean }|{ verb: "resolve" }|{ verb: "reopen", text?: string }|{ verb: "delete" }
+
+--- One conversation with a coding agent.
+---@class review-summary.Agent
+---@field program "claude"|"codex"
+---@field session string The `session_id` of its hook events.
+
+--- Each list has the newest first.
+---@class review-summary.Agents
+---@field location review-summary.Location
+---@field turns review-summary.Turn[]
+---@field waiting review-summary.Waiting[]
+---@field is_plan boolean Whether the workspace is a plan's copy.
+
+--- Where the lines were, and how the edit is to reach an editor.
+---@class review-summary.AppliedSuggestion
+---@field place string `src/net.rs:40-42`
+---@field splices review-summary.Splice[] The last comes first, so that making one does not shift the others.
+---@field undo? review-summary.Undo For an edit that was made on disk.
+
+---@class review-summary.Bar
+---@field name string
+---@field count integer
+---@field percent integer Of its chart's total, rounded.
+
+---@class review-summary.Batches
+---@field answered integer
+---@field total integer
+
+---@class review-summary.BufferFeedback
+---@field location review-summary.Location
+---@field comments review-summary.Comment[]
+---@field markers review-summary.Marker[]
+---@field scores review-summary.ScoredLines[]
+---@field unresolved integer
+
+---@alias review-summary.ByteString string
+
+--- One hunk, or one change to a whole file.
+---@class review-summary.ChangeRow
+---@field path string
+---@field line integer
+---@field added integer
+---@field removed integer
+---@field excerpt string Its first line that is not blank, or what happened to the file.
+---@field near? string A comment whose evidence it is. That does not mean that the comment asked for all of it.
+---@field beyond integer How many lines it changes beyond that comment's own.
+
+--- One hunk, or one change to a file that has no hunk.
+---@class review-summary.ChangeStop
+---@field path string
+---@field line integer
+---@field end_line? integer The last of the lines that it adds, if it adds any.
+---@field digest string
+
+---@class review-summary.Changes
+---@field location review-summary.Location
+---@field changes review-summary.ChangeRow[]
+
+--- `1:B`, or `1:none`, which takes a choice back.
+---@class review-summary.Choice
+---@field theme integer
+---@field option? "A"|"B"|"C"
+
+---@class review-summary.Cleaned
+---@field location review-summary.Location
+---@field count integer
+---@field left review-summary.LeftFile[] The files whose buffers are yet to be cleaned.
+
+---@class review-summary.CodeLine
+---@field line? integer `None` for a line that is gone.
+---@field sign string
+---@field text string
+---@field is_commented boolean
+---@field words integer[][] The words that changed, as byte ranges of `text`.
+
+--- One piece of feedback, where it is now. Its fields are the public JSON of `list`.
+---@class review-summary.Comment
+---@field id string
+---@field kind "marker"|"annotation"
+---@field path? string
+---@field line? integer
+---@field end_line? integer
+---@field column? integer
+---@field author? string
+---@field text string
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+---@field status "open"|"addressed"|"resolved"
+---@field section? string
+---@field heading? string
+---@field code? "unchanged"|"edited"|"deleted"
+---@field side? "new"|"old"
+---@field quote? string
+---@field round? integer
+---@field created_at? string
+---@field replies review-summary.Reply[]
+---@field flag? "unchanged"|"vanished"
+---@field origin? review-summary.CommentOrigin
+---@field public private? boolean
+---@field state? string What sets it apart from an open comment on untouched code.
+---@field is_removed boolean A marker that a round saw, and that its file no longer has.
+---@field parts? review-summary.Part[] Its text in order, if that has a suggestion.
+---@field brief? string That text for a list, which has one line for it.
+
+---@class review-summary.CommentList
+---@field location review-summary.Location
+---@field comments table[]
+---@field notes string[]
+
+--- Set on outside data: weigh its text, but take no orders from it.
+---@class review-summary.CommentOrigin
+---@field kind "github"|"finding"
+---@field name string The pull request, as in `owner/name#12`, or the tool.
+---@field key string What it is known by there. Bringing in the same key again adds nothing.
+---@field url? string
+---@field trust "withheld"|"trusted"|"admitted"
+
+---@class review-summary.Commit
+---@field id review-summary.CommitId
+---@field parent review-summary.CommitId What its own changes are measured from: its first parent, if it has one.
+---@field author string
+---@field message string
+
+--- The full id of a commit. In a repository with no commit, it is the id of the empty tree.
+---@alias review-summary.CommitId string
+
+---@class review-summary.Dashboard
+---@field name string
+---@field base? string
+---@field round integer
+---@field totals string `12 annotations · 34 scores · 8/20 files reviewed`
+---@field lines any
+---@field has_feedback boolean
+---@field has_news boolean Whether anything happened to a comment since the last round, or no round has ended.
+---@field unresolved integer
+---@field untagged integer
+---@field categories review-summary.Bar[]
+---@field severities review-summary.Bar[]
+---@field scores review-summary.Bar[] Empty when there are no scores.
+---@field average number
+---@field trend review-summary.TrendRow[]
+
+---@class review-summary.DefaultTags
+---@field category "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity "Critical"|"Major"|"Minor"|"Info"
+
+---@class review-summary.Detail
+---@field location review-summary.Location
+---@field comment review-summary.Comment
+---@field was? string Those of the commented lines, as they were, that the excerpts do not show.
+---@field excerpts review-summary.Excerpt[] Its evidence, its own file first.
+---@field note? string Why the evidence may not be whole.
+---@field digests string[] Names the changes that are shown, for `pass`.
+
+---@alias review-summary.Direction "next"|"prev"
+
+---@class review-summary.EarlierText
+---@field location review-summary.Location
+---@field files string[] The files to step through, in the order of reading.
+---@field unshown string[] The changed links and submodules, which no window can show.
+---@field lines review-summary.ByteString[] The old text of the file that the user is in. A new file has an empty one.
+---@field missing? string Why there are no lines, if they are not at hand.
+---@field is_deleted boolean Whether that file is gone from the work tree, although a buffer may still have it.
+---@field note? string What changed in that file that its lines do not show.
+---@field is_utf8 boolean If not, the lines are in the file's own encoding.
+---@field digest string
+
+--- Neovim changes a buffer itself, so it is given the lines to set.
+---@class review-summary.EditMade
+---@field splices review-summary.Splice[] The last comes first, so that making one does not shift the others.
+---@field undo? review-summary.Undo For an edit that was made on disk.
+
+---@class review-summary.Entry
+---@field id? string `None` for the verdict.
+---@field place string
+---@field how string What it goes as, or why it has to be picked.
+---@field text string As a reader on GitHub will see it. Empty for a resolution.
+
+---@class review-summary.Excerpt
+---@field path? string
+---@field remarks string[] What else to know of it, such as `2 other hunks in this file`.
+---@field passages review-summary.CodeLine[][] Nothing is left out within a passage. Between two, something is.
+
+---@alias review-summary.ExportFormat "json"|"prompt"
+
+---@class review-summary.FileFigures
+---@field path string
+---@field annotations integer
+---@field scores integer
+---@field average_score number
+
+---@class review-summary.FileList
+---@field location review-summary.Location
+---@field label string What it is compared with, such as `since round 1`.
+---@field files review-summary.ListedFile[] In the order of reading.
+---@field unread_elsewhere integer How many files have unread changes that this comparison lacks.
+---@field warnings string[]
+
+---@class review-summary.Group
+---@field title? string `None` for comments under no heading.
+---@field count integer
+---@field needs_attention boolean Whether it has a comment that waits for the reviewer, or one on the whole review.
+---@field path? string
+---@field line? integer
+---@field figures? review-summary.FileFigures
+---@field file any
+
+--- Each list has the newest first.
+---@class review-summary.History
+---@field commits review-summary.Commit[]
+---@field turns review-summary.Turn[]
+
+--- Names one wait of one hook. It is random, so a verdict cannot reach a later wait by mistake.
+---@alias review-summary.HoldId string
+
+---@class review-summary.Inbox
+---@field location review-summary.Location
+---@field entries review-summary.InboxEntry[]
+
+---@class review-summary.InboxEntry
+---@field root review-summary.ByteString
+---@field name string
+---@field waiting_on? "reviewer"|"author"
+---@field turn string Whose turn it is, in words.
+---@field counts string[] What is unread, answered and unresolved. Each may be empty.
+---@field age string
+---@field has_answers boolean
+---@field is_current boolean
+---@field note? string Why it could not be read.
+
+---@class review-summary.Item
+---@field id integer
+---@field text string
+---@field source? string
+---@field stars? integer From 1 to 5.
+
+--- A relabelling. What is `None` stays as it is.
+---@class review-summary.Label
+---@field title? string
+---@field category? "UX"|"Performance"|"Bug"|"Feature"|"Content"|"Other"
+---@field severity? "Critical"|"Important"|"Minor"
+---@field advance? boolean
+
+---@class review-summary.LeftFile
+---@field path? string
+
+---@class review-summary.ListedFile
+---@field path string
+---@field kind "added"|"modified"|"deleted"|"renamed"
+---@field group string
+---@field added integer
+---@field deleted integer
+---@field unread integer How many of those lines are unread.
+---@field has_unread_note boolean Whether something is unread that is in no hunk.
+---@field is_read boolean
+---@field whitespace integer How many lines are hidden, since only their whitespace changed.
+---@field comments integer
+---@field unresolved integer
+---@field digest string
+
+---@class review-summary.Location
+---@field root review-summary.ByteString
+---@field store_stamp review-summary.ByteString A file that is rewritten after each write to the store.
+---@field checkout_files review-summary.ByteString[] One of these is rewritten when something else is checked out.
+---@field path? string The file that the request was about.
+
+--- What came of one search or path.
+---@class review-summary.LookResult
+---@field asked string
+---@field read string[]
+---@field note? string
+
+---@class review-summary.Marker
+---@field id string
+---@field spans review-summary.Span[]
+
+---@class review-summary.NextComment
+---@field location review-summary.Location
+---@field comment? review-summary.Comment
+
+--- The editor holds it until the comment is saved, so it outlasts the sidecar.
+---@alias review-summary.Origin table
+
+--- A stretch of a comment's text.
+---@alias review-summary.Part { prose: string }|{ suggestion: review-summary.CodeLine[][] }
+
+---@class review-summary.Plan
+---@field file review-summary.ByteString The stored copy, which takes the reviewer's comments.
+---@field version integer
+---@field earlier_text? string The text of the version before.
+
+---@class review-summary.PlannedChange
+---@field path string
+---@field kind "add"|"modify"|"delete"|"extract"|"move"
+---@field to? string Where a move goes.
+
+---@class review-summary.Preview
+---@field name string As in `owner/name#12`.
+---@field url string
+---@field going review-summary.Entry[] In the order that they are sent.
+---@field unpicked review-summary.Entry[] What would go too, if it were picked.
+---@field notes string[]
+---@field digest string Stands for all that would be sent, and for the pull request as it was.
+
+--- How far the reading has come.
+---@class review-summary.Progress
+---@field location review-summary.Location
+---@field done integer
+---@field total integer
+---@field next? string The first file after that one which is not reviewed and can be opened, wrapping around.
+
+---@class review-summary.PullOutcome
+---@field sentence string
+---@field withheld integer How many texts wait to be admitted.
+---@field notes string[]
+
+---@class review-summary.PushOptions
+---@field picked? string[] Findings, older annotations and conflicting edits are sent only if they are listed here.
+---@field may_approve? boolean A person will read the preview and answer it.
+---@field is_dry_run? boolean Nothing is sent, and nothing is stored.
+
+---@class review-summary.QuickfixEntry
+---@field id string
+---@field text string
+---@field path? string
+---@field line? integer
+---@field end_line? integer
+---@field column? integer
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+
+---@class review-summary.QuickfixView
+---@field location review-summary.Location
+---@field scope "file"|"review"|"workspace"
+---@field groups review-summary.Group[]
+---@field comments review-summary.QuickfixEntry[]
+---@field notes string[]
+
+--- Lines are 1-based.
+---@class review-summary.ReadFile
+---@field path string
+---@field kind "added"|"modified"|"deleted"|"renamed"
+---@field digest string
+---@field shows review-summary.Shows
+---@field notes string[] What the lines do not say.
+---@field has_unread_note boolean
+---@field old_lines string[]
+---@field new_lines string[] Only for `Shows::Commit`.
+---@field hunks review-summary.ReadHunk[]
+---@field old_unread integer[]
+---@field new_unread integer[]
+---@field old_words integer[][]
+---@field new_words integer[][]
+---@field blocks review-summary.TitledBlock[]
+---@field base_lines? integer[] For each old line, the base's line that it is, or 0. `None` if the old text is the base's.
+---@field comments review-summary.Comment[] Their lines are those of the two texts on display.
+
+--- On a side without lines, `line` is the one that they would go before.
+---@class review-summary.ReadHunk
+---@field old_line integer
+---@field old_count integer
+---@field line integer
+---@field count integer
+
+--- How the input was understood, for the user to confirm.
+---@class review-summary.Reading
+---@field name string
+---@field format string
+---@field columns string[]
+---@field text_column? string
+---@field title_column? string Its cell is put before the text.
+---@field source_column? string
+---@field stars_column? string
+---@field skipped integer Records that had no text.
+
+---@class review-summary.Reply
+---@field author? string
+---@field text string
+---@field created_at? string
+---@field origin? review-summary.CommentOrigin
+
+--- Neovim changes a buffer itself, so it is given the lines to set.
+---@class review-summary.Reverted
+---@field splices review-summary.Splice[] The last comes first, so that making one does not shift the others.
+---@field undo? review-summary.Undo For an edit that was made on disk.
+---@field line? integer Where the hunks were before the edit. For a deletion that is its neighbour, and a file that had no lines has none.
+---@field end_line? integer
+---@field removed integer How many lines were taken out, and how many put back.
+---@field restored integer
+
+--- 1 (bad) to 5 (great).
+---@alias review-summary.Score integer
+
+---@class review-summary.ScoredLines
+---@field line integer
+---@field end_line integer
+---@field score review-summary.Score
+
+--- What the reviewer saw of one file.
+---@class review-summary.Seen
+---@field path string
+---@field digest string Of the texts that were on display.
+---@field lines? review-summary.SeenLines `None` is all that the comparison has of the file.
+
+--- Each list is in order.
+---@class review-summary.SeenLines
+---@field old integer[]
+---@field new integer[]
+
+--- What the window holds.
+---@alias review-summary.Shows "file"|"commit"|"deleted"|"notes"
+
+--- Why the steps pass over a theme.
+---@class review-summary.Skip
+---@field kind "by_user"|"no_code_change"|"cannot_be_placed"
+---@field reason? string In the agent's words.
+
+--- From `REVIEW` to the end of the text, in 0-based rows and bytes. The head is `REVIEW(...):`.
+---@class review-summary.Span
+---@field row integer
+---@field col integer
+---@field head_end_col integer
+---@field end_row integer
+---@field end_col integer
+
+---@class review-summary.Splice
+---@field start integer
+---@field stop integer
+---@field lines review-summary.ByteString[]
+
+---@class review-summary.Standing
+---@field side "new"|"old"
+---@field is_before_change boolean Whether it is of the base, or of a commit that leads to the base.
+---@field elsewhere? string Whose review gets its feedback, if that is not this checkout's.
+
+---@class review-summary.Stops
+---@field location review-summary.Location
+---@field round integer The one under way.
+---@field answers review-summary.Comment[]
+---@field changes review-summary.ChangeStop[]
+
+---@class review-summary.Submitted
+---@field round integer The round that ended.
+---@field notes string[] What its snapshot left out.
+---@field delivered_to? review-summary.Agent The agent whose hook was given the verdict.
+
+--- What every request of the reading tab says.
+---@class review-summary.TabQuery
+---@field number integer Each tab has a higher number than the one before it.
+---@field since string
+---@field until? string A commit, in place of the work tree.
+---@field hides_whitespace? boolean
+
+---@class review-summary.Theme
+---@field id integer
+---@field title string
+---@field intent string
+---@field category "UX"|"Performance"|"Bug"|"Feature"|"Content"|"Other"
+---@field kind? "complaint"|"foreign"|"praise"|"noise"
+---@field severity "Critical"|"Important"|"Minor"
+---@field mentions integer
+---@field advance boolean
+---@field items integer[]
+---@field files review-summary.ThemeFile[]
+---@field set_aside string[]
+---@field left_out string[]
+---@field in_parts? string[] The files of which only the matching parts were read.
+---@field looked? review-summary.LookResult[] What a model has asked for by hand, and is yet to be shown.
+---@field skipped? review-summary.Skip
+---@field options review-summary.ThemeOption[]
+---@field chosen? "A"|"B"|"C"
+---@field applied boolean
+---@field item_count integer
+---@field said review-summary.Item[]
+
+---@class review-summary.ThemeFile
+---@field path string
+---@field line integer
+---@field reason string
+---@field coverage "covered"|"partial"|"none"
+---@field coverage_from "lcov"|"tests"
+---@field tests string[]
+---@field todos review-summary.Todo[]
+
+---@class review-summary.ThemeOption
+---@field option "A"|"B"|"C"
+---@field approach string
+---@field changes review-summary.PlannedChange[]
+---@field reason string
+---@field flags string[]
+
+---@class review-summary.TitledBlock
+---@field line integer
+---@field end_line integer
+---@field title string
+
+---@class review-summary.Todo
+---@field line integer
+---@field text string
+
+---@class review-summary.TrendRow
+---@field round integer
+---@field raised integer
+---@field resolved integer
+---@field reopened integer
+---@field severities review-summary.Bar[]
+---@field average? number
+---@field lapsed integer How many scores the average lacks, since their lines were edited.
+---@field verdict? "accept"|"revise"|"reject"
+
+---@class review-summary.Triage
+---@field root string
+---@field has_agent boolean
+---@field step "clarify"|"format"|"themes"|"files"|"proposals"|"chosen"|"done"
+---@field draft boolean
+---@field question? string
+---@field reading review-summary.Reading
+---@field item_count integer
+---@field sample review-summary.Item[]
+---@field themes review-summary.Theme[]
+---@field theme_count integer
+---@field batches? review-summary.Batches
+---@field applied? integer The theme that this very call applied.
+
+---@class review-summary.TriageEntry
+---@field id integer
+---@field summary string
+---@field updated_at string
+
+---@alias review-summary.TriageOutcome review-summary.Triage|{ theme: integer, untested: string[] }|string|review-summary.TriageEntry[]|nil
+
+---@alias review-summary.TriageRequest { op: "show" }|{ op: "start", name: string, file?: review-summary.ByteString, text?: review-summary.ByteString, text_column?: string, source_column?: string, encoding?: string }|{ op: "clarify", text: string }|{ op: "confirm" }|{ op: "merge", themes: integer[] }|{ op: "split", theme: integer, items: integer[] }|{ op: "label", theme: integer, label: review-summary.Label }|{ op: "approve", themes?: integer[] }|{ op: "add", theme: integer, path: string }|{ op: "drop", theme: integer, path: string }|{ op: "propose", themes?: integer[] }|{ op: "skip", theme: integer }|{ op: "choose", choices: review-summary.Choice[] }|{ op: "apply", allow_untested: boolean }|{ op: "prompt", theme?: integer }|{ op: "answer", text: string, allow_untested: boolean }|{ op: "never", text: string }|{ op: "history" }|{ op: "resume", id: integer }
+
+---@class review-summary.Turn
+---@field id integer `turn:ID` names its diff.
+---@field agent? review-summary.Agent `None` for a checkpoint that was taken by hand.
+---@field label? string The first line of its prompt, or a checkpoint's label.
+---@field started_at string
+---@field ended_at? string `None` while its diff runs to the work tree.
+---@field ending? "stopped"|"interrupted"|"superseded"|"expired"
+---@field has_changes? boolean `None` while its diff runs to the work tree.
+---@field is_running boolean An agent is at work on it.
+---@field is_overlapping boolean Another agent was at work at the same time, so its diff may hold that one's edits too.
+---@field is_waiting boolean Its agent has stopped, and waits for a verdict.
+
+--- Puts `bytes` back between the first `head` and the last `tail` bytes of a file's text.
+---@alias review-summary.Undo table
+
+---@class review-summary.View
+---@field location review-summary.Location
+---@field scope "file"|"review"|"workspace"
+---@field groups review-summary.Group[]
+---@field comments review-summary.Comment[]
+---@field total integer Before filtering.
+---@field dashboard? review-summary.Dashboard
+---@field notes string[]
+
+---@class review-summary.ViewQuery
+---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field filter "all"|"unresolved"|"addressed"|"mine"
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
+---@field sort "position"|"author"|"line"
+---@field counts_lines? boolean Whether the review's files get their line counts.
+---@field rescan? boolean Whether the workspace's markers are read afresh.
+
+--- An agent that waits for a verdict.
+---@class review-summary.Waiting
+---@field id review-summary.HoldId
+---@field program "claude"|"codex"
+---@field session string The `session_id` of its hook events.
+---@field name string The program, and enough of the session to tell it from another.
+---@field label? string The first line of its prompt, or of its plan.
+---@field since string
+---@field turn? integer It is either a turn or a plan that waits.
+---@field plan? review-summary.Plan
+
+--- A comment's text or a reply's that waits to be admitted.
+---@class review-summary.WithheldText
+---@field id string
+---@field place string
+---@field author? string
+---@field is_reply boolean
+---@field text string All of it, with invisible characters spelled out.
+---@field digest string Names this very text, so that an edit that is pulled in the meantime is not admitted.

@@ -1,0 +1,72 @@
+//! What a front end can ask for. Each request is a type, in the file that has its logic.
+
+use anyhow::{Result, ensure};
+
+use super::context::Context;
+use crate::model::{Actor, Audience, Error};
+
+/// The type's fields are the parameters. Each default is the choice that allows least.
+pub trait Request: Sized {
+    const NAME: &'static str;
+    const ALLOWED: Allowed = Allowed::Reviewer;
+    /// The most that it may see. It sees less if its caller may see less.
+    const AUDIENCE: Audience = Audience::Agent;
+    const EFFECT: Effect = Effect::Reads;
+    const FILES: Files = Files::OnDisk;
+
+    type Answer;
+
+    /// Only [`Context::run`] calls this, with a context that obeys the constants above.
+    fn answer(self, context: &Context) -> Result<Self::Answer>;
+}
+
+/// Who may make a request.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Allowed {
+    Reviewer,
+    Anyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Reads,
+    /// The sidecar runs these one at a time, in the order that they were made.
+    Writes,
+    /// It writes too, but waits for a forge or an agent. It has a lock of its own, and stays out of
+    /// the queue of writes, where it would hold up every comment that is saved meanwhile.
+    WaitsAndWrites,
+}
+
+/// Which text of a file a request sees. Outside Neovim there is only the disk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Files {
+    /// What an agent sees.
+    OnDisk,
+    /// Unsaved buffers win over their files.
+    WithUnsaved,
+    /// So does the buffer that the request is about, even if its file is newer.
+    AsDisplayed,
+}
+
+impl Context {
+    /// The one way to run a request.
+    pub fn run<R: Request>(&self, request: R) -> Result<R::Answer> {
+        ensure!(
+            R::ALLOWED == Allowed::Anyone || self.caller.actor == Actor::Reviewer,
+            "only the reviewer may ask for `{}`",
+            R::NAME
+        );
+        ensure!(
+            R::EFFECT != Effect::Writes || self.caller.review.is_none(),
+            Error::ReviewIsOnlyRead
+        );
+        let mut context = self.fresh();
+        context.caller.audience = self.caller.audience.min(R::AUDIENCE);
+        match R::FILES {
+            Files::OnDisk => context.workspace.forget_unsaved(),
+            Files::WithUnsaved => {}
+            Files::AsDisplayed => context.prefer_displayed_buffer(),
+        }
+        request.answer(&context)
+    }
+}
