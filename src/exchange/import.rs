@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context as _, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::findings::{self, FindingsQuery, ImportedFindings};
 use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::quotes;
+use crate::findings::json::{self, Entries};
 use crate::model::{Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
@@ -41,10 +42,18 @@ pub struct Imported {
 
 /// The entries are decoded one by one, so that an error can name the one at fault.
 #[derive(Deserialize)]
-struct ImportFile {
+struct ImportFile<'a> {
     version: u32,
-    comments: Vec<Value>,
-    scores: Vec<Value>,
+    #[serde(borrow)]
+    comments: Entries<'a>,
+    #[serde(borrow)]
+    scores: Entries<'a>,
+}
+
+#[derive(Deserialize)]
+struct EntryId<'a> {
+    #[serde(borrow)]
+    id: &'a RawValue,
 }
 
 /// Where an entry was in the workspace that exported it.
@@ -229,17 +238,17 @@ fn anchor_here(review: &Writing, exported: Exported) -> Result<Anchor> {
 
 fn entries<T: DeserializeOwned>(
     key: &str,
-    values: &[Value],
+    values: &Entries,
     check: fn(&mut T) -> Result<()>,
 ) -> Result<Vec<T>> {
     let mut index_of_id = HashMap::new();
     let mut entries = Vec::new();
-    for (index, value) in values.iter().enumerate() {
-        let id = value["id"].to_string();
+    for (index, value) in values.0.iter().enumerate() {
+        let id = json::decode::<EntryId>(value).map_or("null", |entry| entry.id.get());
         let mut decode = || {
-            let mut entry = T::deserialize(value)?;
+            let mut entry = json::decode(value)?;
             check(&mut entry)?;
-            if let Some(twin) = index_of_id.insert(id.clone(), index) {
+            if let Some(twin) = index_of_id.insert(id, index) {
                 bail!("its id is also that of {key}[{twin}]");
             }
             Ok(entry)

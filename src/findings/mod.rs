@@ -1,23 +1,39 @@
 //! Other tools' reports, read into one shape. Nothing here touches a file.
 
+mod dialect;
+pub mod json;
 mod rdjson;
 mod region;
 mod sarif;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use serde_json::{Deserializer, Value};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
+use self::dialect::FixText;
+use self::json::MAX_ENTRIES;
 pub use self::region::{Region, SourceFile};
 use crate::model::{Category, Severity};
+
+/// Any number of results can name one long text of their rule, so a small report can say much more.
+const MAX_TOTAL_TEXT_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
     pub left_out: BTreeMap<LeftOut, usize>,
+    /// The tools that ran, even if they found nothing.
+    pub tools: BTreeSet<String>,
     /// The tools that say that they did not finish, so that results may be missing.
     pub failed_tools: BTreeSet<String>,
+    /// When the first of the tools read the files, if that is known.
+    pub made_at: Option<SystemTime>,
+    text_bytes: usize,
 }
 
 /// One result, as its tool gave it.
@@ -27,6 +43,7 @@ pub struct Finding {
     pub rule: Option<String>,
     /// Where the rule is explained.
     pub url: Option<String>,
+    /// Empty if the tool gave none, as for a formatter's change.
     pub message: String,
     pub severity: Severity,
     pub category: Category,
@@ -45,6 +62,7 @@ pub struct Finding {
 pub struct Fix {
     pub region: Region,
     pub text: String,
+    pub stands_for: FixText,
 }
 
 /// Why a result did not become a comment.
@@ -66,41 +84,94 @@ pub enum LeftOut {
     PastTheEnd,
 }
 
+/// The keys that tell the formats apart.
+#[derive(Deserialize)]
+struct TopKeys<'a> {
+    #[serde(borrow)]
+    version: Option<&'a RawValue>,
+    comments: Option<IgnoredAny>,
+    runs: Option<IgnoredAny>,
+    message: Option<IgnoredAny>,
+    location: Option<IgnoredAny>,
+    diagnostics: Option<IgnoredAny>,
+    source: Option<IgnoredAny>,
+}
+
 /// `None` if `text` is in none of the formats.
 pub fn parse(text: &str) -> Result<Option<Report>> {
-    let mut values = Deserializer::from_str(text).into_iter::<Value>();
-    let Some(Ok(first)) = values.next() else {
+    if !text.trim_start().starts_with('{') {
         return Ok(None);
-    };
-    let has = |key: &str| first.get(key).is_some();
-    let read = if has("comments") {
-        // This is our own export, which is imported as comments.
-        return Ok(None);
-    } else if has("runs") {
-        sarif::read
-    } else if has("message") || has("location") {
-        rdjson::read_diagnostic
-    } else if has("diagnostics") || has("source") {
-        rdjson::read_result
-    } else {
-        return Ok(None);
-    };
-
+    }
     // Rdjsonl has a value on each line. Reports in the other formats may be joined that way too.
+    let values = Deserializer::from_str(text).into_iter::<&RawValue>();
     let mut report = Report::default();
-    for (index, value) in [Ok(first)].into_iter().chain(values).enumerate() {
-        let outcome = value.map_err(Into::into);
-        let outcome = outcome.and_then(|value| read(&value, &mut report));
-        outcome.with_context(|| match index {
+    let mut reader = None;
+    for (index, value) in values.enumerate() {
+        let nothing_imported = || match index {
             0 => "nothing was imported".to_owned(),
             _ => format!("nothing was imported: entry {}", index + 1),
-        })?;
+        };
+        let value = value.map_err(why_not_json).with_context(nothing_imported)?;
+        if index == 0 {
+            reader = reader_of(json::decode(value).with_context(nothing_imported)?);
+        }
+        let Some(read) = reader else {
+            return Ok(None);
+        };
+        read(value, &mut report).with_context(nothing_imported)?;
     }
     Ok(Some(report))
+}
+
+type Reader = fn(&RawValue, &mut Report) -> Result<()>;
+
+fn reader_of(keys: TopKeys) -> Option<Reader> {
+    // SARIF's version is a string, and that of our own export a number.
+    let has_sarif_version = keys.version.is_some_and(|it| it.get().starts_with('"'));
+    if keys.comments.is_some() {
+        None
+    } else if keys.runs.is_some() {
+        Some(sarif::read)
+    } else if keys.message.is_some() || keys.location.is_some() {
+        Some(rdjson::read_diagnostic)
+    } else if keys.diagnostics.is_some() || keys.source.is_some() {
+        Some(rdjson::read_result)
+    } else {
+        has_sarif_version.then_some(sarif::read)
+    }
+}
+
+fn why_not_json(error: serde_json::Error) -> anyhow::Error {
+    match error.is_eof() {
+        true => anyhow!("the JSON is cut off, at line {}", error.line()),
+        false => anyhow!("this is not valid JSON: {error}"),
+    }
 }
 
 impl Report {
     pub fn leave_out(&mut self, why: LeftOut) {
         *self.left_out.entry(why).or_default() += 1;
+    }
+
+    fn add(&mut self, finding: Finding) -> Result<()> {
+        let says_something = !finding.message.trim().is_empty()
+            || finding.rule.is_some()
+            || !finding.paths.is_empty();
+        ensure!(says_something, "it has no message, rule or location");
+        ensure!(
+            self.findings.len() < MAX_ENTRIES,
+            "the report is over the limit of {MAX_ENTRIES} entries"
+        );
+        let texts = [&finding.tool, &finding.message].into_iter();
+        let texts = texts.chain(&finding.rule).chain(&finding.url);
+        self.text_bytes += texts.chain(&finding.paths).map(String::len).sum::<usize>();
+        ensure!(
+            self.text_bytes <= MAX_TOTAL_TEXT_BYTES,
+            "the findings' texts are over the limit of {} MiB",
+            MAX_TOTAL_TEXT_BYTES >> 20
+        );
+        self.tools.insert(finding.tool.clone());
+        self.findings.push(finding);
+        Ok(())
     }
 }

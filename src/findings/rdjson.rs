@@ -3,55 +3,58 @@
 //!
 //! They are protocol buffers written as JSON, so any field may be missing, and 0 means "not given".
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::dialect::{Dialect, Format};
+use super::json::{self, Entries};
 use super::region::{Region, Unit};
 use super::{Finding, Fix, Report};
 use crate::model::{Category, Line, LineRange, Severity};
 
-pub fn read_result(result: &Value, report: &mut Report) -> Result<()> {
+pub fn read_result(result: &RawValue, report: &mut Report) -> Result<()> {
     let DiagnosticResult {
         source,
         severity,
         diagnostics,
-    } = DiagnosticResult::deserialize(result)?;
-    for (index, value) in diagnostics.iter().flatten().enumerate() {
-        let read = || {
-            let mut diagnostic = Diagnostic::deserialize(value)?;
+    } = json::decode(result)?;
+    let tool = source.as_ref().and_then(|source| source.name.clone());
+    report.tools.extend(tool);
+    for (index, value) in diagnostics.unwrap_or_default().0.into_iter().enumerate() {
+        let mut read = || {
+            let mut diagnostic: Diagnostic = json::decode(value)?;
             diagnostic.source = diagnostic.source.or_else(|| source.clone());
-            diagnostic.into_finding(severity_of(&severity))
+            report.add(diagnostic.into_finding(severity_of(severity))?)
         };
-        let finding = read().with_context(|| format!("diagnostics[{index}]"))?;
-        report.findings.push(finding);
+        read().with_context(|| format!("diagnostics[{index}]"))?;
     }
     Ok(())
 }
 
-pub fn read_diagnostic(diagnostic: &Value, report: &mut Report) -> Result<()> {
-    let finding = Diagnostic::deserialize(diagnostic)?.into_finding(None)?;
-    report.findings.push(finding);
-    Ok(())
+pub fn read_diagnostic(diagnostic: &RawValue, report: &mut Report) -> Result<()> {
+    report.add(json::decode::<Diagnostic>(diagnostic)?.into_finding(None)?)
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct DiagnosticResult {
+#[derive(Deserialize)]
+struct DiagnosticResult<'a> {
     source: Option<Source>,
-    severity: Value,
-    diagnostics: Option<Vec<Value>>,
+    #[serde(borrow)]
+    severity: Option<&'a RawValue>,
+    #[serde(borrow)]
+    diagnostics: Option<Entries<'a>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Diagnostic {
-    message: String,
+#[derive(Deserialize)]
+struct Diagnostic<'a> {
+    message: Option<String>,
     location: Option<Location>,
-    severity: Value,
+    #[serde(borrow)]
+    severity: Option<&'a RawValue>,
     source: Option<Source>,
     code: Option<Code>,
-    suggestions: Option<Vec<Suggestion>>,
+    #[serde(borrow)]
+    suggestions: Option<Entries<'a>>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -89,32 +92,29 @@ struct Position {
     column: Option<usize>,
 }
 
-impl Diagnostic {
+impl Diagnostic<'_> {
     fn into_finding(self, usual_severity: Option<Severity>) -> Result<Finding> {
-        ensure!(!self.message.trim().is_empty(), "it has no message");
         let tool = self.source.and_then(|it| it.name).unwrap_or_default();
-        // The format counts bytes, but ruff counts characters.
-        let unit = match tool.as_str() {
-            "ruff" => Unit::Character,
-            _ => Unit::Byte,
-        };
+        let dialect = Dialect::of(&tool, Format::Rdjson);
         // Several suggestions are the parts of one fix, so none of them will do alone.
-        let fix = match self.suggestions.as_deref() {
-            Some([only]) => only.to_fix(unit),
+        let fix = match self.suggestions.unwrap_or_default().0[..] {
+            [only] => json::decode::<Suggestion>(only)?.to_fix(dialect),
             _ => None,
         };
         let location = self.location.unwrap_or_default();
         let code = self.code.unwrap_or_default();
-        let severity = severity_of(&self.severity).or(usual_severity);
+        let severity = severity_of(self.severity).or(usual_severity);
         Ok(Finding {
             tool,
-            rule: code.value,
+            rule: code.value.filter(|rule| !rule.is_empty()),
             url: code.url,
-            message: self.message,
+            message: self.message.unwrap_or_default(),
             severity: severity.unwrap_or_default(),
             category: Category::default(),
             paths: Vec::from_iter(location.path.filter(|path| !path.is_empty())),
-            region: location.range.and_then(|range| range.to_region(unit)),
+            region: location
+                .range
+                .and_then(|range| range.to_region(dialect.unit)),
             snippet: None,
             fix,
             fingerprint: None,
@@ -123,13 +123,17 @@ impl Diagnostic {
 }
 
 impl Suggestion {
-    fn to_fix(&self, unit: Unit) -> Option<Fix> {
-        let region = self.range.as_ref()?.to_region(unit)?;
+    fn to_fix(&self, dialect: Dialect) -> Option<Fix> {
+        let region = self.range.as_ref()?.to_region(dialect.unit)?;
         let mut text = self.text.clone().unwrap_or_default();
         if matches!(region, Region::Lines(_)) && !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
-        Some(Fix { region, text })
+        Some(Fix {
+            region,
+            text,
+            stands_for: dialect.fix_text,
+        })
     }
 }
 
@@ -153,8 +157,8 @@ impl Range {
 }
 
 /// An enum may be written as its name or as its number.
-fn severity_of(value: &Value) -> Option<Severity> {
-    match value.to_string().trim_matches('"').to_uppercase().as_str() {
+fn severity_of(value: Option<&RawValue>) -> Option<Severity> {
+    match value?.get().trim_matches('"').to_uppercase().as_str() {
         "ERROR" | "1" => Some(Severity::Major),
         "WARNING" | "2" => Some(Severity::Minor),
         "INFO" | "3" => Some(Severity::Info),

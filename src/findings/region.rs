@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Fix;
+use super::dialect::FixText;
 use crate::model::{Line, LineRange};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +30,8 @@ pub enum Unit {
     Byte,
     Character,
     Utf16,
-    /// `Character` or `Utf16`. They differ only after a character such as an emoji.
-    Unstated,
+    /// Any of the three. They differ only after a character outside ASCII.
+    Unknown,
 }
 
 impl Region {
@@ -55,6 +56,8 @@ pub struct SourceFile {
     starts: Vec<usize>,
     /// False if it is not UTF-8, and then only its line numbers are right.
     is_exact: bool,
+    /// The first character that ends a line for some tools only, such as a lone carriage return.
+    odd_line_end: Option<usize>,
 }
 
 impl SourceFile {
@@ -63,7 +66,10 @@ impl SourceFile {
         let text = String::from_utf8_lossy(without_bom).into_owned();
         let later_starts = text.match_indices('\n').map(|(at, _)| at + 1);
         let later_starts = later_starts.filter(|&start| start < text.len());
+        let mut line_ends = text.match_indices(['\r', '\u{2028}', '\u{2029}']);
+        let odd_line_end = line_ends.find(|(at, _)| !text[*at..].starts_with("\r\n"));
         SourceFile {
+            odd_line_end: odd_line_end.map(|(at, _)| at),
             bom_bytes: bytes.len() - without_bom.len(),
             starts: [0].into_iter().chain(later_starts).collect(),
             is_exact: text.as_bytes() == without_bom,
@@ -107,27 +113,40 @@ impl SourceFile {
         Some(LineRange::new(Line::from_row(first), Line::from_row(last)))
     }
 
-    /// Widens `fix` to whole lines that include `lines`, and gives them with their new text. `None`
-    /// if the fix changes nothing, or if its place depends on a guess.
-    pub fn fixed(&self, fix: &Fix, lines: LineRange) -> Option<(LineRange, Vec<String>)> {
-        let replaced = self.bytes_of(fix.region, Unit::Utf16)?;
-        if !self.is_exact || self.bytes_of(fix.region, Unit::Character)? != replaced {
-            return None;
+    /// Whether `region` still holds what the tool saw there, as far as the report tells.
+    pub fn is_as_reported(&self, region: Region, snippet: Option<&str>) -> bool {
+        let bytes = self.certain_bytes_of(region);
+        // A tool points at whole words, so half of one is other code that has come there.
+        if bytes.as_ref().is_some_and(|it| self.cuts_a_word(it)) {
+            return false;
         }
-        // Tools disagree on whether byte columns count a byte order mark. With one, ESLint's
-        // rdjson is off on every line.
-        let counts_bytes = matches!(
-            fix.region,
-            Region::Columns {
-                unit: Unit::Byte,
-                ..
-            }
-        );
-        if counts_bytes && self.bom_bytes > 0 {
+        let Some(snippet) = snippet.map(|it| it.trim_start_matches('\u{feff}')) else {
+            return true;
+        };
+        // A snippet is the region itself, or whole lines that may begin with some context.
+        let is_region = bytes.is_some_and(|it| self.text[it].lines().eq(snippet.lines()));
+        let count = snippet.lines().count();
+        let begins_at = |row: usize| {
+            let lines = self.text[self.starts[row]..].lines();
+            lines.take(count).eq(snippet.lines())
+        };
+        let is_lines = |lines: LineRange| {
+            let row = lines.start().row();
+            ((row + 1).saturating_sub(count)..=row).any(begins_at)
+        };
+        is_region || self.lines_of(region).is_some_and(is_lines)
+    }
+
+    /// Widens `fix` to whole lines that include `lines`, and gives them with their new text. `None`
+    /// if the fix changes nothing, or if its meaning depends on a guess.
+    pub fn fixed(&self, fix: &Fix, lines: LineRange) -> Option<(LineRange, Vec<String>)> {
+        let replaced = self.certain_bytes_of(fix.region)?;
+        let inserted = self.inserted_by(fix, &replaced)?;
+        if inserted.is_empty() && self.cuts_a_word(&replaced) {
             return None;
         }
         let first = self.row_at(replaced.start).min(lines.start().row());
-        let mut text = self.text[self.starts[first]..replaced.start].to_owned() + &fix.text;
+        let mut text = self.text[self.starts[first]..replaced.start].to_owned() + inserted;
 
         // A fix that ends where a line starts leaves that line alone, unless it is joined on.
         let mut last = self.row_at(replaced.end);
@@ -143,11 +162,54 @@ impl SourceFile {
         (!text.lines().eq(old)).then(|| (range, text.lines().map(String::from).collect()))
     }
 
-    /// `guess` stands in for a unit that is unstated.
+    /// The text that `fix` puts in place of `replaced`. `None` if that is in doubt.
+    fn inserted_by<'a>(&self, fix: &'a Fix, replaced: &Range<usize>) -> Option<&'a str> {
+        let before = &self.text[self.starts[self.row_at(replaced.start)]..replaced.start];
+        let after = self.text[replaced.end..].lines().next().unwrap_or_default();
+        let within_line = fix.text.strip_prefix(before);
+        let within_line = within_line.and_then(|rest| rest.strip_suffix(after));
+        let repeats_its_line = within_line.is_some() && !before.is_empty() && !replaced.is_empty();
+        match fix.stands_for {
+            FixText::WholeLines => within_line,
+            FixText::Unknown if repeats_its_line => None,
+            FixText::Region | FixText::Unknown => Some(&fix.text),
+        }
+    }
+
+    /// The bytes of `region`, if every way of counting that the tool may have used agrees on them.
+    fn certain_bytes_of(&self, region: Region) -> Option<Range<usize>> {
+        let bytes = self.bytes_of(region, Unit::Byte)?;
+        let agrees = |guess| self.bytes_of(region, guess).as_ref() == Some(&bytes);
+        // Tools disagree on whether columns count a byte order mark. With one, ESLint's rdjson is
+        // off on every line.
+        let may_count_mark = matches!(
+            region,
+            Region::Columns {
+                unit: Unit::Byte | Unit::Unknown,
+                ..
+            }
+        );
+        let is_certain = self.is_exact
+            && agrees(Unit::Character)
+            && agrees(Unit::Utf16)
+            && !(may_count_mark && self.bom_bytes > 0)
+            && self.odd_line_end.is_none_or(|at| at >= bytes.end);
+        is_certain.then_some(bytes)
+    }
+
+    /// Whether either end of `bytes` lies within a word. A capital begins a new word.
+    fn cuts_a_word(&self, bytes: &Range<usize>) -> bool {
+        [bytes.start, bytes.end].into_iter().any(|at| {
+            let (before, after) = self.text.split_at(at);
+            before.ends_with(char::is_alphabetic) && after.starts_with(char::is_lowercase)
+        })
+    }
+
+    /// `guess` stands in for a unit that is unknown.
     fn bytes_of(&self, region: Region, guess: Unit) -> Option<Range<usize>> {
         let or_guess = |unit| match unit {
-            Unit::Unstated => guess,
-            stated => stated,
+            Unit::Unknown => guess,
+            known => known,
         };
         let (start, end) = match region {
             Region::Lines(lines) => {
@@ -216,7 +278,7 @@ fn advance(text: &str, count: usize, unit: Unit) -> Option<usize> {
         counted += match unit {
             Unit::Byte => character.len_utf8(),
             Unit::Utf16 => character.len_utf16(),
-            Unit::Character | Unit::Unstated => 1,
+            Unit::Character | Unit::Unknown => 1,
         };
     }
     (counted == count).then_some(text.len())
@@ -243,6 +305,7 @@ mod tests {
         let fix = Fix {
             region,
             text: new.into(),
+            stands_for: FixText::Region,
         };
         let fixed = file.fixed(&fix, file.lines_of(region).unwrap());
         let described = fixed.map(|(range, lines)| format!("{range} {lines:?}"));
@@ -275,10 +338,23 @@ mod tests {
         check_at(7, Unit::Byte, r#"1 ["é😀_bcde"]"#);
         check_at(4, Unit::Utf16, r#"1 ["é😀_bcde"]"#);
         check_at(3, Unit::Character, r#"1 ["é😀_bcde"]"#);
-        check_at(1, Unit::Unstated, r#"1 ["_😀abcde"]"#);
-        check_at(4, Unit::Unstated, "");
+        check_at(1, Unit::Unknown, "");
+        check_at(4, Unit::Unknown, "");
         check_at(2, Unit::Byte, "");
         check_at(50, Unit::Byte, "");
+    }
+
+    #[test]
+    fn an_unknown_unit_will_do_before_the_first_character_outside_ascii() {
+        let region = columns([1, 1], [1, 2], Unit::Unknown);
+        check("a é\n", region, "x", r#"1 ["x é"]"#);
+    }
+
+    #[test]
+    fn lines_are_not_certain_below_a_lone_carriage_return() {
+        let at = |line| columns([line, 1], [line, 2], Unit::Character);
+        check("a\nb\rc\nd\n", at(1), "x", r#"1 ["x"]"#);
+        check("a\nb\rc\nd\n", at(3), "x", "");
     }
 
     proptest! {
@@ -291,7 +367,7 @@ mod tests {
             let file = SourceFile::new(text.as_bytes());
             let region = Region::Offsets { start, length, unit: Unit::Byte };
             let about = Line::from_row(row.min(file.starts.len() - 1)).into();
-            let fix = Fix { region, text: new.clone() };
+            let fix = Fix { region, text: new.clone(), stands_for: FixText::Region };
             if let Some((range, lines)) = file.fixed(&fix, about) {
                 let mut suggested: Vec<_> = text.lines().map(String::from).collect();
                 suggested.splice(range.rows().start..range.rows().end.min(suggested.len()), lines);

@@ -1,40 +1,100 @@
 //! SARIF 2.1. Nearly every part of a result is optional, and may instead be found in its rule or
 //! its run, so it is read as plain JSON, where a missing part is null.
 
+use std::ptr;
+use std::time::{Duration, SystemTime};
+
 use anyhow::{Context, Result, ensure};
 use percent_encoding::percent_decode_str;
+use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::dialect::{Dialect, Format};
+use super::json::{self, Entries};
 use super::region::{Region, Unit};
-use super::{Finding, Fix, LeftOut, Report};
+use super::{Finding, Fix, LeftOut, MAX_TOTAL_TEXT_BYTES, Report};
 use crate::model::{Category, Line, Severity};
 
 /// Bases that are defined by each other could go round for ever.
 const MAX_BASE_DEPTH: usize = 8;
 
-pub fn read(log: &Value, report: &mut Report) -> Result<()> {
-    let version = log["version"].as_str().unwrap_or("2.1");
+#[derive(Deserialize)]
+struct Log<'a> {
+    version: Option<String>,
+    #[serde(borrow)]
+    runs: Option<Entries<'a>>,
+}
+
+/// The parts of a run that are read. Its results are decoded one at a time.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    #[serde(borrow)]
+    results: Option<Entries<'a>>,
+    tool: Option<&'a RawValue>,
+    invocations: Option<&'a RawValue>,
+    artifacts: Option<&'a RawValue>,
+    original_uri_base_ids: Option<&'a RawValue>,
+    column_kind: Option<&'a RawValue>,
+}
+
+pub fn read(log: &RawValue, report: &mut Report) -> Result<()> {
+    let Log { version, runs } = json::decode(log)?;
+    let version = version.as_deref().unwrap_or("2.1");
     ensure!(
         version.starts_with("2.1"),
         "this is SARIF {version}, and only 2.1 can be read"
     );
-    let runs = log["runs"].as_array().context("`runs` is not a list")?;
-    for (run_index, run) in runs.iter().enumerate() {
-        let has_failed = |invocation: &Value| invocation["executionSuccessful"] == false;
-        if !run["results"].is_array() || items(&run["invocations"]).iter().any(has_failed) {
-            report.failed_tools.insert(tool_of(run));
-        }
-        for (index, result) in items(&run["results"]).iter().enumerate() {
-            if let Some(why) = why_left_out(result) {
-                report.leave_out(why);
-                continue;
-            }
-            let finding = finding_of(run, result)
-                .with_context(|| format!("runs[{run_index}].results[{index}] has no message"))?;
-            report.findings.push(finding);
-        }
+    let runs = runs.context("this SARIF log has no `runs`")?;
+    for (index, run) in runs.0.into_iter().enumerate() {
+        read_run(run, report).with_context(|| format!("runs[{index}]"))?;
     }
     Ok(())
+}
+
+fn read_run(run: &RawValue, report: &mut Report) -> Result<()> {
+    let parts: Run = json::decode(run)?;
+    let mut run = Value::Null;
+    for (key, part) in [
+        ("tool", parts.tool),
+        ("invocations", parts.invocations),
+        ("artifacts", parts.artifacts),
+        ("originalUriBaseIds", parts.original_uri_base_ids),
+        ("columnKind", parts.column_kind),
+    ] {
+        run[key] = json::tree(part).context(key)?;
+    }
+
+    let invocations = items(&run["invocations"]);
+    let has_failed = |invocation: &Value| invocation["executionSuccessful"] == false;
+    report.tools.insert(tool_of(&run));
+    if parts.results.is_none() || invocations.iter().any(has_failed) {
+        report.failed_tools.insert(tool_of(&run));
+    }
+    let times = invocations.iter().filter_map(time_of);
+    report.made_at = times.chain(report.made_at).min();
+
+    for (index, result) in parts.results.unwrap_or_default().0.into_iter().enumerate() {
+        let mut read = || {
+            let result = json::tree(Some(result))?;
+            match why_left_out(&result) {
+                Some(why) => report.leave_out(why),
+                None => report.add(finding_of(&run, &result))?,
+            }
+            anyhow::Ok(())
+        };
+        read().with_context(|| format!("results[{index}]"))?;
+    }
+    Ok(())
+}
+
+/// A time may be cut to the second, so the end of that second is the latest that it can mean.
+fn time_of(invocation: &Value) -> Option<SystemTime> {
+    let time = text(&invocation["startTimeUtc"]).or_else(|| text(&invocation["endTimeUtc"]))?;
+    humantime::parse_rfc3339(&time)
+        .ok()?
+        .checked_add(Duration::from_secs(1))
 }
 
 fn why_left_out(result: &Value) -> Option<LeftOut> {
@@ -49,8 +109,7 @@ fn why_left_out(result: &Value) -> Option<LeftOut> {
     }
 }
 
-/// `None` if it has no message.
-fn finding_of(run: &Value, result: &Value) -> Option<Finding> {
+fn finding_of(run: &Value, result: &Value) -> Finding {
     let rule = rule_of(run, result);
     let locations = items(&result["locations"]).iter();
     let mut places = locations.map(|location| &location["physicalLocation"]);
@@ -58,12 +117,12 @@ fn finding_of(run: &Value, result: &Value) -> Option<Finding> {
     let paths = paths_of(run, &place["artifactLocation"]);
     let fixes = items(&result["fixes"]);
     let is_security = items(&rule["properties"]["tags"]).contains(&"security".into());
-    Some(Finding {
+    Finding {
         tool: tool_of(run),
         rule: rule_id_of(result).or_else(|| text(&rule["id"])),
         url: text(&rule["helpUri"]),
-        message: message_of(run, rule, &result["message"])?,
-        severity: severity_of(rule, result),
+        message: message_of(run, rule, &result["message"]).unwrap_or_default(),
+        severity: severity_of(run, rule, result),
         category: match is_security {
             true => Category::Security,
             false => Category::default(),
@@ -73,11 +132,15 @@ fn finding_of(run: &Value, result: &Value) -> Option<Finding> {
         fix: fixes.iter().find_map(|fix| fix_of(run, fix, &paths)),
         fingerprint: fingerprint_of(result),
         paths,
-    })
+    }
 }
 
 fn tool_of(run: &Value) -> String {
     text(&run["tool"]["driver"]["name"]).unwrap_or_default()
+}
+
+fn dialect_of(run: &Value) -> Dialect {
+    Dialect::of(&tool_of(run), Format::Sarif)
 }
 
 fn rule_id_of(result: &Value) -> Option<String> {
@@ -85,28 +148,87 @@ fn rule_id_of(result: &Value) -> Option<String> {
 }
 
 fn rule_of<'a>(run: &'a Value, result: &Value) -> &'a Value {
-    let rules = match number(&result["rule"]["toolComponent"]["index"]) {
-        Some(extension) => &run["tool"]["extensions"][extension]["rules"],
-        None => &run["tool"]["driver"]["rules"],
-    };
-    if let Some(index) = number(&result["ruleIndex"]).or(number(&result["rule"]["index"])) {
-        return &rules[index];
-    }
-    let by_id = |id: String| items(rules).iter().find(|rule| rule["id"] == id);
-    rule_id_of(result).and_then(by_id).unwrap_or(&Value::Null)
+    let reference = &result["rule"];
+    let index = number(&result["ruleIndex"]).or(number(&reference["index"]));
+    let rule = find_rule(run, reference, index, rule_id_of(result).as_deref());
+    rule.unwrap_or(&Value::Null)
 }
 
-fn severity_of(rule: &Value, result: &Value) -> Severity {
+/// A rule is named by its index, its guid or its id, in the driver or in an extension.
+fn find_rule<'a>(
+    run: &'a Value,
+    reference: &Value,
+    index: Option<usize>,
+    id: Option<&str>,
+) -> Option<&'a Value> {
+    let components = components_of(run, &reference["toolComponent"]);
+    if let Some(index) = index
+        && let Some(rule) = components.first()?["rules"].get(index)
+    {
+        return Some(rule);
+    }
+    let rules = || components.iter().flat_map(|it| items(&it["rules"]));
+    let with_id = |id: &str| rules().find(|rule| rule["id"] == id);
+    let by_guid = rules().find(|rule| has_same(rule, reference, "guid"));
+    // A result may add one more part to its rule's id, as in `CA5350/md5`.
+    by_guid
+        .or_else(|| with_id(id?))
+        .or_else(|| with_id(id?.rsplit_once('/')?.0))
+}
+
+/// The driver or the extension that `reference` names. If it names none, all of them.
+fn components_of<'a>(run: &'a Value, reference: &Value) -> Vec<&'a Value> {
+    let extensions = &run["tool"]["extensions"];
+    if let Some(index) = number(&reference["index"]) {
+        return vec![&extensions[index]];
+    }
+    let mut all = vec![&run["tool"]["driver"]];
+    all.extend(items(extensions));
+    let by = |key| all.iter().find(|it| has_same(it, reference, key));
+    match by("guid").or_else(|| by("name")) {
+        Some(named) => vec![named],
+        None => all,
+    }
+}
+
+fn has_same(a: &Value, b: &Value, key: &str) -> bool {
+    let both = a[key].as_str().zip(b[key].as_str());
+    both.is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+}
+
+fn severity_of(run: &Value, rule: &Value, result: &Value) -> Severity {
     let is_failure = result["kind"].is_null() || result["kind"] == "fail";
-    let usual = match is_failure {
-        true => rule["defaultConfiguration"]["level"].as_str(),
+    let usual = || match is_failure {
+        true => {
+            overridden_level(run, rule, result).or(rule["defaultConfiguration"]["level"].as_str())
+        }
         false => Some("none"),
     };
-    match result["level"].as_str().or(usual) {
+    match result["level"].as_str().or_else(usual) {
         Some("error") => Severity::Major,
         Some("note" | "none") => Severity::Info,
         _ => Severity::Minor,
     }
+}
+
+/// The level that the result's invocation gave to its rule, in place of the rule's default.
+fn overridden_level<'a>(run: &'a Value, rule: &Value, result: &Value) -> Option<&'a str> {
+    let invocations = match number(&result["provenance"]["invocationIndex"]) {
+        Some(index) => items(&run["invocations"]).get(index..=index)?,
+        None => items(&run["invocations"]),
+    };
+    let is_for_rule = |setting: &&Value| {
+        let reference = &setting["descriptor"];
+        let id = reference["id"].as_str();
+        match find_rule(run, reference, number(&reference["index"]), id) {
+            Some(named) => ptr::eq(named, rule),
+            // A tool need not list its rules.
+            None => id.is_some() && id == rule_id_of(result).as_deref(),
+        }
+    };
+    let settings = |invocation: &'a Value| items(&invocation["ruleConfigurationOverrides"]);
+    let mut own = invocations.iter().flat_map(settings).filter(is_for_rule);
+    own.find_map(|setting| setting["configuration"]["level"].as_str())
 }
 
 /// A message is given outright, or as the id of a pattern that the rule or the tool has.
@@ -130,7 +252,9 @@ fn message_of(run: &Value, rule: &Value, message: &Value) -> Option<String> {
 fn fill_in(pattern: &str, arguments: &[Value]) -> String {
     let mut filled = String::new();
     let mut rest = pattern;
-    while let Some(at) = rest.find(['{', '}']) {
+    while let Some(at) = rest.find(['{', '}'])
+        && filled.len() <= MAX_TOTAL_TEXT_BYTES
+    {
         let (brace, after) = rest[at..].split_at(1);
         filled += &rest[..at];
         if brace == "{"
@@ -183,8 +307,7 @@ fn region_of(run: &Value, region: &Value) -> Option<Region> {
     let unit = match run["columnKind"].as_str() {
         Some("utf16CodeUnits") => Unit::Utf16,
         Some("unicodeCodePoints") => Unit::Character,
-        _ if tool_of(run) == "ruff" => Unit::Character,
-        _ => Unit::Unstated,
+        _ => dialect_of(run).unit,
     };
     let line = |key: &str| Line::new(number(&region[key])?.try_into().ok()?);
     let offsets = |start: &str, length: &str, unit| {
@@ -225,6 +348,7 @@ fn fix_of(run: &Value, fix: &Value, paths: &[String]) -> Option<Fix> {
     Some(Fix {
         region: region_of(run, &replacement["deletedRegion"])?,
         text: inserted["text"].as_str().unwrap_or_default().into(),
+        stands_for: dialect_of(run).fix_text,
     })
 }
 

@@ -124,6 +124,11 @@ impl Workspace {
         (!metadata.is_dir()).then_some(metadata.len())
     }
 
+    /// When a file's content was last written on disk.
+    pub fn modified_at(&self, path: &RelPath) -> Option<SystemTime> {
+        self.metadata(path).ok()?.modified().ok()
+    }
+
     /// When a file was last written or renamed, to the second.
     pub fn touched_at(&self, path: &RelPath) -> Option<SystemTime> {
         if self.unsaved.contains_key(path) || self.stand_in().is_some() {

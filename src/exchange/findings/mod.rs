@@ -5,6 +5,7 @@ mod place;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
@@ -30,6 +31,8 @@ pub struct FindingsQuery<'a> {
     /// A relative path is looked for here first, and then at the top of the workspace.
     pub folder: &'a Path,
     pub only_changed_lines: bool,
+    /// When the report was written. A file that is newer may no longer be what the tool saw.
+    pub written_at: SystemTime,
 }
 
 #[derive(Default)]
@@ -39,6 +42,7 @@ pub struct ImportedFindings {
     pub with_suggestion: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
     pub failed_tools: BTreeSet<String>,
+    pub notes: Vec<String>,
 }
 
 /// Adds the findings that the review lacks: all of them, or none.
@@ -47,6 +51,7 @@ pub fn import(
     mut report: Report,
     query: &FindingsQuery,
 ) -> Result<ImportedFindings> {
+    report.made_at = report.made_at.into_iter().chain([query.written_at]).min();
     let files = place::by_file(&current::open(context)?, &mut report, query)?;
     let count: usize = files.iter().map(|file| file.findings.len()).sum();
     ensure!(
@@ -56,12 +61,20 @@ pub fn import(
     let mut imported = ImportedFindings {
         left_out: report.left_out,
         failed_tools: report.failed_tools,
+        notes: files.iter().filter_map(dropped_fixes_note).collect(),
         ..ImportedFindings::default()
     };
     if count > 0 {
         writing::write(context, |review| add_new(review, &files, &mut imported))?;
     }
     Ok(imported)
+}
+
+fn dropped_fixes_note(file: &LocatedFile) -> Option<String> {
+    let has_fix = file.findings.iter().any(|it| it.finding.fix.is_some());
+    let path = file.target.path.as_ref()?;
+    (has_fix && file.has_changed_since)
+        .then(|| format!("{path} is newer than the report, so its fixes were dropped"))
 }
 
 fn add_new(review: &Writing, files: &[LocatedFile], imported: &mut ImportedFindings) -> Result<()> {
@@ -139,6 +152,12 @@ fn tool_name(finding: &Finding) -> String {
 fn text_of(located: &Located) -> (String, bool) {
     let Finding { rule, message, .. } = &located.finding;
     let mut text = message.trim().replace("\r\n", "\n");
+    if text.is_empty() {
+        text = match located.finding.fix {
+            Some(_) => "The tool would change this, and gives no reason.".into(),
+            None => "The tool reports this, and gives no reason.".into(),
+        };
+    }
     if let Some(rule) = rule.as_ref().filter(|rule| !text.starts_with(*rule)) {
         text = format!("{}: {text}", one_line(rule));
     }

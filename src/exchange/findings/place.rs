@@ -23,6 +23,8 @@ pub struct LocatedFile {
     pub findings: Vec<Located>,
     /// Everything that the report says of the file, also what is left out.
     pub reported: String,
+    /// Whether the file was written after the report was.
+    pub has_changed_since: bool,
 }
 
 pub struct Located {
@@ -65,9 +67,25 @@ pub fn by_file(
             None => None,
         };
         let reported = findings.iter().map(as_reported).collect();
+        let modified_at = path.as_ref().and_then(|path| workspace.modified_at(path));
+        let has_changed_since = modified_at > report.made_at;
+        let is_notebook = path
+            .as_ref()
+            .is_some_and(|it| it.as_str().ends_with(".ipynb"));
         let mut kept = Vec::new();
-        for (position, finding) in findings.into_iter().enumerate() {
-            match locate(finding, position, source.as_ref(), changes.as_ref()) {
+        for (position, mut finding) in findings.into_iter().enumerate() {
+            if is_notebook {
+                // A linter numbers the lines of a notebook's cells, and not those of its JSON.
+                (finding.region, finding.fix) = (None, None);
+            }
+            let source = source.as_ref();
+            match locate(
+                finding,
+                position,
+                source,
+                has_changed_since,
+                changes.as_ref(),
+            ) {
                 Ok(located) => kept.push(located),
                 Err(why) => report.leave_out(why),
             }
@@ -83,6 +101,7 @@ pub fn by_file(
                 target,
                 findings: kept,
                 reported,
+                has_changed_since,
             });
         }
     }
@@ -118,6 +137,7 @@ fn locate(
     finding: Finding,
     position: usize,
     source: Option<&SourceFile>,
+    has_changed_since: bool,
     changes: Option<&Option<FileDiff>>,
 ) -> Result<Located, LeftOut> {
     let (mut lines, mut fixed) = (None, None);
@@ -130,7 +150,8 @@ fn locate(
         lines = found.or(Some(stated));
         // Once the code has moved or changed, the fix would land on something else.
         if let Some(fix) = &finding.fix
-            && found == Some(stated)
+            && !has_changed_since
+            && source.is_as_reported(region, finding.snippet.as_deref())
             && let Some(fix_lines) = source.lines_of(fix.region)
             && fix_lines.overlaps(stated.widened(MAX_LINES_TO_FIX))
         {

@@ -1,8 +1,10 @@
 //! An argument that names a file to read, or `-` for stdin.
 
-use std::fs::File;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
@@ -16,6 +18,19 @@ pub fn open(file: &Path) -> io::Result<Box<dyn Read>> {
     } else {
         Box::new(File::open(file)?)
     })
+}
+
+/// When it was written. Call it before reading, since a pipe's text is being written now.
+pub fn written_at(file: &Path) -> SystemTime {
+    let metadata = if is_stdin(file) {
+        let stdin = io::stdin().as_fd().try_clone_to_owned();
+        stdin.and_then(|stdin| File::from(stdin).metadata())
+    } else {
+        fs::metadata(file)
+    };
+    let regular_file = metadata.ok().filter(Metadata::is_file);
+    let modified_at = regular_file.and_then(|it| it.modified().ok());
+    modified_at.unwrap_or_else(SystemTime::now)
 }
 
 /// Its text, if that is at most `limit` bytes. The caller's context names the file.

@@ -346,15 +346,20 @@ fn execute(
             file,
             changed_lines,
         } => {
+            let written_at = input::written_at(&file);
             let json = input::text(&file, MAX_IMPORT_BYTES)
                 .with_context(|| format!("cannot import {}", file.display()))?;
             let query = FindingsQuery {
                 folder: cwd,
                 only_changed_lines: changed_lines,
+                written_at,
             };
             match context.run(ImportText { text: &json, query })? {
                 Import::Export(imported) => print::imported(out, &imported),
-                Import::Findings(imported) => print::findings(out, &imported),
+                Import::Findings(imported) => {
+                    print::findings(out, &imported);
+                    warn_of(&imported.notes);
+                }
             }
         }
         Command::Pr(command) => pr::run(command, context, out)?,

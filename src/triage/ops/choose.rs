@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::TriageOps;
 use crate::model::Error;
@@ -12,14 +12,14 @@ use crate::triage::state::{Stage, Triage};
 
 impl TriageOps<'_> {
     pub fn choose(&self, choices: &[Choice]) -> Result<Triage> {
-        self.change(|triage| {
+        let mut examples = Vec::new();
+        let triage = self.change(|triage| {
             let work = triage.step.work()?;
             ensure!(
                 !choices.is_empty(),
                 "choose an option for at least one theme"
             );
             let mut named = BTreeSet::new();
-            let mut examples = Vec::new();
             for &Choice { theme, option } in choices {
                 ensure!(named.insert(theme), "theme {theme} is named twice");
                 let approved = work.open(theme)?;
@@ -37,7 +37,11 @@ impl TriageOps<'_> {
                 approved.enter(stage);
             }
             work.prompted = None;
-            memory::save_approved(self.tree(), &examples, &triage.feedback)
-        })
+            Ok(())
+        })?;
+        // The files come last, so that a choice that cannot be stored leaves none behind.
+        memory::save_approved(self.tree(), &examples, &triage.feedback)
+            .context("the choice is stored, but it was not saved as an example")?;
+        Ok(triage)
     }
 }

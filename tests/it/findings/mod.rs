@@ -1,5 +1,8 @@
 //! Importing other tools' reports.
 
+mod fixes;
+mod gate;
+
 use std::io::Write;
 use std::process::Stdio;
 
@@ -254,12 +257,15 @@ fn a_bad_report_imports_nothing_and_says_where_it_is_bad() {
     for (report, reason) in [
         (
             sarif(json!([result("good", "old.py", 1), {}])).to_string(),
-            "runs[0].results[1] has no message",
+            "runs[0]: results[1]: it has no message",
         ),
         (r#"{"version":"1.0.0","runs":[]}"#.into(), "only 2.1"),
         (r#"{"diagnostics":[{}]}"#.into(), "diagnostics[0]"),
         ("{\"message\":\"good\"}\n{\"mess".into(), "entry 2"),
         (sarif(json!(many)).to_string(), "over the limit of 10000"),
+        (r#"{"version":"2.1.0","runs":[{"res"#.into(), "is cut off"),
+        (r#"{"version":"2.1.0","runs":[,]}"#.into(), "not valid JSON"),
+        (r#"{"version":"2.1.0"}"#.into(), "has no `runs`"),
         ("\n".into(), "the input is empty"),
         ("old.py:1: plain text".into(), "SARIF, rdjson or rdjsonl"),
     ] {
@@ -268,6 +274,25 @@ fn a_bad_report_imports_nothing_and_says_where_it_is_bad() {
     }
     assert_eq!(import(&repo, &sarif(json!([])), ""), "Imported 0 findings.");
     assert!(!repo.store().exists());
+}
+
+#[test]
+fn a_report_of_very_many_values_is_refused_in_little_memory() {
+    let repo = project();
+    let many = "{},".repeat(2 << 20) + "{}";
+    for shape in [
+        r#"{"runs":[{"results":[MANY]}]}"#,
+        r#"{"runs":[{"tool":[MANY]}]}"#,
+        r#"{"diagnostics":[MANY]}"#,
+        r#"{"version":1,"comments":[MANY],"scores":[]}"#,
+    ] {
+        repo.write("../report", shape.replace("MANY", &many));
+        let capped = "ulimit -d 100000; exec \"$0\" import ../report";
+        let mut command = repo.program("sh");
+        let output = command.args(["-c", capped, BINARY]).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(error.contains("over the limit"), "{shape}: {error}");
+    }
 }
 
 #[test]
@@ -296,16 +321,4 @@ fn a_tool_is_the_same_in_either_format_however_it_spells_its_name() {
     let location = json!({ "path": "old.py", "range": { "start": { "line": 2 } } });
     let again = json!({ "source": { "name": "Lint" }, "message": "odd", "location": location });
     assert!(import(&repo, &again, "").contains("1 already in the review"));
-}
-
-#[test]
-fn ruffs_sarif_counts_characters_without_saying_so() {
-    let repo = Sandbox::repo(&[("a.py", "say('😀', f'a')\n")]);
-    let region = json!({ "startLine": 1, "startColumn": 10, "endColumn": 11 });
-    let fix = replacing("a.py", json!([{ "deletedRegion": region }]));
-    let mut report = sarif(json!([with(result("no placeholder", "a.py", 1), fix)]));
-    report["runs"][0]["tool"]["driver"]["name"] = "ruff".into();
-    import(&repo, &report, "");
-    repo.run(&format!("apply {}", repo.listed("id")[0]));
-    assert_eq!(repo.read("a.py"), "say('😀', 'a')\n");
 }
