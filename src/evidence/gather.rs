@@ -1,18 +1,22 @@
 //! Putting one comment's evidence together.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
 use super::diffs::Diffs;
 use super::picking;
+use super::quoted_words::QuotedWords;
 use super::shown::ShownLines;
 use super::starts::{self, Origin, OriginFile};
 use crate::comments::placing;
 use crate::compare::{self, FileDiff, Hunk};
 use crate::markers;
-use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side};
+use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side, Text};
 use crate::review::current::Review;
 use crate::store::{Anchor, SnapshotId, Store};
 use crate::summary::{Evidence, FileEvidence};
@@ -29,6 +33,7 @@ pub struct Gatherer<'r, 'a> {
     by_file: HashMap<RelPath, Vec<CommentId>>,
     /// The places that replies point to.
     pointers: HashMap<CommentId, Vec<Anchor>>,
+    quoted_words: RefCell<HashMap<CommentId, Rc<QuotedWords>>>,
 }
 
 impl<'r, 'a> Gatherer<'r, 'a> {
@@ -49,6 +54,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
             origins,
             by_file,
             pointers: review.stored(Store::pointers)?,
+            quoted_words: RefCell::default(),
         })
     }
 
@@ -93,8 +99,15 @@ impl<'r, 'a> Gatherer<'r, 'a> {
             return Ok(Evidence::unknown(why));
         }
         let own = picking::own_lines(&diff, self.rows_in(&diff, file, lines)?.0);
-        let others = self.others_lines(id, origin, &diff)?;
-        let picks = picking::pick(&diff, &own, |hunk| is_on_any(hunk, &others));
+        let mut picks = picking::pick(&diff, &own, |_| false);
+        let mut nearby = Vec::new();
+        for (hunk, pick) in diff.hunks.iter().zip(&picks) {
+            nearby.extend((*pick == Some(Reach::Nearby)).then_some(hunk));
+        }
+        let others = self.others_lines(id, origin, &diff, &nearby)?;
+        if !others.is_empty() {
+            picks = picking::pick(&diff, &own, |hunk| is_on_any(hunk, &others));
+        }
         let file = FileEvidence::new(diff, picks);
         Ok(Evidence::of(vec![file.with_own_lines(own)]))
     }
@@ -132,7 +145,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
 
     /// Every hunk is shown, but one on another comment's own lines does not bear a claim out.
     fn whole_file(&self, id: &CommentId, origin: &Origin, diff: FileDiff) -> Result<FileEvidence> {
-        let others = self.others_lines(id, origin, &diff)?;
+        let others = self.others_lines(id, origin, &diff, &Vec::from_iter(&diff.hunks))?;
         let reach = |hunk| match is_on_any(hunk, &others) {
             true => Some(Reach::OthersLines),
             false => Some(Reach::OwnLines),
@@ -219,7 +232,8 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(())
     }
 
-    /// The rows of the old side that the other comments on the file are on.
+    /// The rows of the old side that the other comments on the file are on, if they may be on any
+    /// of `hunks`.
     ///
     /// Two kinds of comment are left out, since no hunk can have been made for them: one that came
     /// after the change, whose lines the old side lacks, and one that was resolved before this one
@@ -229,22 +243,50 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         id: &CommentId,
         origin: &Origin,
         diff: &FileDiff,
+        hunks: &[&Hunk],
     ) -> Result<Vec<Range<usize>>> {
         let mut all = Vec::new();
-        if diff.hunks.is_empty() {
+        if hunks.is_empty() {
             return Ok(all);
         }
+        let old = Vec::from_iter(diff.old_text.lines());
         for other_id in self.by_file.get(&diff.file.path).into_iter().flatten() {
             let other = &self.origins[other_id];
             let is_done = other.resolved_in.is_some_and(|round| round <= origin.round);
             if let Some(file) = other.file.as_ref().filter(|_| other_id != id && !is_done)
                 && let Some(lines) = file.lines
+                && self
+                    .quoted_words(other_id, file, lines)?
+                    .may_be_on(&old, hunks)
                 && let (rows, Code::Unchanged) = self.rows_in(diff, file, lines)?
             {
                 all.push(rows);
             }
         }
         Ok(all)
+    }
+
+    fn quoted_words(
+        &self,
+        id: &CommentId,
+        file: &OriginFile,
+        lines: LineRange,
+    ) -> Result<Rc<QuotedWords>> {
+        if let Some(words) = self.quoted_words.borrow().get(id) {
+            return Ok(words.clone());
+        }
+        let words = Rc::new(QuotedWords::new(&self.code_then(file)?, lines.rows()));
+        self.quoted_words
+            .borrow_mut()
+            .insert(id.clone(), words.clone());
+        Ok(words)
+    }
+
+    /// A comment's file when the comment was made, without its markers.
+    fn code_then(&self, file: &OriginFile) -> Result<Text> {
+        let text = file.text.as_ref().map(|it| self.review.sources.blob(it));
+        let text = text.transpose()?.unwrap_or_default();
+        Ok(placing::without_markers(&file.home, text))
     }
 
     /// Where a comment's lines are on the old side of `diff`, and what had become of them by then.
@@ -255,9 +297,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         file: &OriginFile,
         lines: LineRange,
     ) -> Result<(Range<usize>, Code)> {
-        let text = file.text.as_ref().map(|it| self.review.sources.blob(it));
-        let text = text.transpose()?.unwrap_or_default();
-        let then = placing::without_markers(&file.home, text);
+        let then = self.code_then(file)?;
         let old = placing::without_markers(&file.home, diff.old_text.clone());
         let tracked = Tracker::new(&then, &old).track(lines);
         let rows = match tracked.code {

@@ -8,6 +8,7 @@ mod diffs;
 mod digests;
 mod gather;
 mod picking;
+mod quoted_words;
 pub mod show;
 mod shown;
 mod starts;

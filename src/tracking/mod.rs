@@ -14,6 +14,7 @@ mod tests;
 mod text;
 mod tracked;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 pub use arrivals::{Arrivals, Destinations};
@@ -70,6 +71,11 @@ impl<'a> Tracker<'a> {
         arrivals.find(self.pair(), range.rows())
     }
 
+    /// The files of `destinations` that have any of the lines that left from in or near `range`.
+    pub fn leads(&self, range: LineRange, destinations: &Destinations) -> BTreeSet<usize> {
+        destinations.leads(self.pair(), range.rows())
+    }
+
     /// The likeliest such place among the `allowed` files of `destinations`, with that file's
     /// index.
     pub fn destination(
@@ -80,7 +86,7 @@ impl<'a> Tracker<'a> {
     ) -> Option<(usize, Tracked)> {
         let mut best = None;
         let mut best_confidence = 0.0;
-        for file in destinations.leads(self.pair(), range.rows()) {
+        for file in self.leads(range, destinations) {
             if allowed(file)
                 && let Some((tracked, confidence)) = self.moved_to(range, &destinations.files[file])
                 && confidence >= best_confidence

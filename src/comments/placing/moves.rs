@@ -1,6 +1,6 @@
 //! Following lines that left their file into another one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -28,30 +28,49 @@ pub fn follow(
     let members = all_lost.flat_map(|bundle| &bundle.members);
     let earliest = members.map(|&index| given_at(anchors[index])).min();
     let candidates = files.candidates(&sources, Wanted::WrittenSince(earliest.flatten()));
-    let paths: Vec<_> = candidates.iter().map(|file| &file.path).collect();
+    // Taking every line for new rules most files out at once, so few are read again for each round.
+    let all_lines = candidates.par_iter().map(|it| Arrivals::new(b"", &it.text));
+    let all_lines = Destinations::new(all_lines.collect());
 
     for (&round, lost) in &lost_by_round {
-        // Only lines that are new in a file can have moved there. A copy that it had all along is
-        // no destination.
-        let before = files.texts_in_round(round, &paths);
-        let arrivals = (&before, &candidates).into_par_iter();
-        let arrivals = arrivals.map(|(before, now)| Arrivals::new(before, &now.text));
-        let search = MoveSearch {
-            anchors,
-            candidates: &candidates,
-            destinations: Destinations::new(arrivals.collect()),
-        };
         for batch in bundle::in_batches(files, lost) {
             let olds = bundle::stored_texts(files, batch)?;
-            let homes: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
-            let moved: Vec<_> = (batch, olds, files.texts(Side::New, &homes))
+            let paths: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
+            let homes = files.texts(Side::New, &paths).into_iter();
+            let homes: Vec<_> = homes.map(Result::unwrap_or_default).collect();
+            let texts = olds.iter().zip(&homes);
+            let trackers: Vec<_> = texts.map(|(old, home)| Tracker::new(old, home)).collect();
+
+            let leads: BTreeSet<_> = (batch, &trackers)
                 .into_par_iter()
-                .flat_map_iter(|(bundle, old, home)| {
-                    search.moves(bundle, &Tracker::new(&old, &home.unwrap_or_default()))
+                .flat_map_iter(|(bundle, tracker)| {
+                    let ranges = bundle.members.iter().filter_map(|&it| anchors[it].range);
+                    let leads = ranges.flat_map(|range| tracker.leads(range, &all_lines));
+                    leads.filter(|&file| candidates[file].path != bundle.path)
                 })
                 .collect();
+            if leads.is_empty() {
+                continue;
+            }
+            let likely: Vec<_> = leads.into_iter().map(|file| &candidates[file]).collect();
+
+            // Only lines that are new in a file can have moved there. A copy that it had all along
+            // is no destination.
+            let paths: Vec<_> = likely.iter().map(|file| &file.path).collect();
+            let before = files.texts_in_round(round, &paths);
+            let arrivals = (&before, &likely).into_par_iter();
+            let arrivals = arrivals.map(|(before, now)| Arrivals::new(before, &now.text));
+            let search = MoveSearch {
+                anchors,
+                candidates: &likely,
+                destinations: Destinations::new(arrivals.collect()),
+            };
+            let moved: Vec<_> = (batch, &trackers)
+                .into_par_iter()
+                .flat_map_iter(|(bundle, tracker)| search.moves(bundle, tracker))
+                .collect();
             for Move { anchor, file, to } in moved {
-                places[anchor].path = Some(candidates[file].path.clone());
+                places[anchor].path = Some(likely[file].path.clone());
                 places[anchor].range = Some(to.range);
                 places[anchor].code = Some(to.code);
             }
@@ -85,7 +104,7 @@ fn lost_by_round<'a>(
 
 struct MoveSearch<'a> {
     anchors: &'a [&'a Anchor],
-    candidates: &'a [Candidate],
+    candidates: &'a [&'a Candidate],
     destinations: Destinations<'a>,
 }
 
