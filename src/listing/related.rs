@@ -7,13 +7,12 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::comments::annotations;
-use crate::model::{Comment, CommitId, Severity};
+use crate::model::{Comment, ReviewId, Severity};
 use crate::review::current::{self, Review};
 use crate::review::index::Elsewhere;
-use crate::review::same_edits;
-use crate::store::{Annotation, ReviewRecord};
+use crate::review::same_edits::{self, Question};
+use crate::store::ReviewRecord;
 use crate::summary::{counted, one_line};
-use crate::vcs::Overlap;
 
 /// How many comments a note quotes, and how much of each.
 const QUOTED_COMMENTS: usize = 3;
@@ -33,77 +32,85 @@ pub fn reviews(review: &Review) -> Result<Vec<RelatedReview>> {
             others.push(other);
         }
     }
-    let Some((vcs, checkout)) = review.repository()?.filter(|_| !others.is_empty()) else {
-        return Ok(Vec::new());
-    };
-
-    let overlap_with = |other: &&Elsewhere| match (&checkout.commit, &other.record.base) {
-        (Some(head), Some(base)) => vcs
-            .overlap(head, &other.record.owner, &base.commit)
-            .map(Some),
-        _ => Ok(None),
-    };
-    let overlaps: Vec<_> = others.par_iter().map(overlap_with).collect::<Result<_>>()?;
-    let is_on_default = vcs.is_on_default_branch(checkout)?;
-
-    let mut related = Vec::new();
-    for (other, overlap) in others.into_iter().zip(overlaps) {
-        let is_related = match overlap {
-            _ if other.is_hidden => true,
-            Some(overlap) => shares_work(review, other, &overlap, is_on_default)?,
-            None => false,
-        };
-        if is_related {
-            related.push(load(review, &other.record)?);
-        }
-    }
-    Ok(related)
+    let sharing = sharing_work(review, &others)?;
+    others.retain(|other| other.is_hidden || sharing.contains(&other.record.id));
+    others.iter().map(|it| load(review, &it.record)).collect()
 }
 
-fn shares_work(
-    review: &Review,
-    other: &Elsewhere,
-    overlap: &Overlap,
-    is_on_default: bool,
-) -> Result<bool> {
-    let (Some((vcs, checkout)), Some(base)) = (review.repository()?, review.base()?) else {
-        return Ok(false);
+/// Version control is asked about all of `others` at once, since there may be hundreds.
+fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>> {
+    let (mut with_base, mut works) = (Vec::new(), Vec::new());
+    for &other in others {
+        if let Some(base) = &other.record.base {
+            let (owner, base) = (&other.record.owner, &base.commit);
+            works.push((owner, base));
+            with_base.push(other);
+        }
+    }
+    let Some((vcs, checkout)) = review.repository()?.filter(|_| !works.is_empty()) else {
+        return Ok(Vec::new());
     };
-    // Work that is already in a branch's base is not that branch's to answer for. The default
-    // branch does answer for what was merged into it.
-    let our_start = if is_on_default {
-        &overlap.start
-    } else {
-        &base.commit
+    let (Some(head), Some(base)) = (&checkout.commit, review.base()?) else {
+        return Ok(Vec::new());
     };
-    if let Some(shared) = &overlap.shared_work
-        && (is_on_default || !vcs.is_ancestor(shared, our_start)?)
-    {
-        return Ok(true);
+    let overlaps = works
+        .par_iter()
+        .map(|(owner, base)| vcs.overlap(head, owner, base));
+    let overlaps: Vec<_> = overlaps.collect::<Result<_>>()?;
+    let is_on_default = vcs.is_on_default_branch(checkout)?;
+
+    let mut sharing = Vec::new();
+    let (mut unsure, mut questions) = (Vec::new(), Vec::new());
+    for (other, overlap) in with_base.into_iter().zip(&overlaps) {
+        // Work that is already in a branch's base is not that branch's to answer for. The default
+        // branch does answer for what was merged into it.
+        let our_start = if is_on_default {
+            &overlap.start
+        } else {
+            &base.commit
+        };
+        let has_its_commits = match &overlap.shared_work {
+            Some(shared) => is_on_default || !vcs.is_ancestor(shared, our_start)?,
+            None => false,
+        };
+        let is_same_worktree = other.record.owner.worktree == checkout.worktree;
+        let is_in_place = overlap.is_at_head && is_same_worktree;
+        if has_its_commits || (is_in_place && checkout.branch.is_none()) {
+            sharing.push(other.record.id);
+            continue;
+        }
+        let may_be_squashed_here = is_on_default && *head != overlap.start;
+        questions.push(Question {
+            annotations: review
+                .sources
+                .store()?
+                .unfiltered_annotations(other.record.id)?,
+            their_start: &overlap.start,
+            our_start,
+            may_be_rival: !is_same_worktree && !may_be_squashed_here,
+        });
+        unsure.push((other, is_in_place));
     }
-    let is_in_place = overlap.is_at_head && other.record.owner.worktree == checkout.worktree;
-    if is_in_place && checkout.branch.is_none() {
-        return Ok(true);
+
+    let answers = same_edits::are_here(&review.sources, vcs, &questions)?;
+    for (index, (other, is_in_place)) in unsure.into_iter().enumerate() {
+        let question = &questions[index];
+        let shares_work = match answers[index] {
+            Some(true) => true,
+            Some(false) => may_be_rewritten(review, &other.record, question)?,
+            // Nothing shows what the comments are about, but a switch takes uncommitted work along.
+            None => is_in_place && (other.is_adrift || !review.changeset()?.files().is_empty()),
+        };
+        if shares_work {
+            sharing.push(other.record.id);
+        }
     }
-    let annotations = review
-        .sources
-        .store()?
-        .unfiltered_annotations(other.record.id)?;
-    match same_edits::are_here(&review.sources, &annotations, &overlap.start, our_start)? {
-        Some(true) => Ok(true),
-        Some(false) => may_be_rewritten(review, &other.record, &annotations, &overlap.start),
-        // Nothing shows what the comments are about, but a switch takes uncommitted work along.
-        None => Ok(is_in_place && (other.is_adrift || !review.changeset()?.files().is_empty())),
-    }
+    Ok(sharing)
 }
 
 /// Whether the edits differ only because the work came along uncommitted, and was edited since.
-fn may_be_rewritten(
-    review: &Review,
-    other: &ReviewRecord,
-    annotations: &[Annotation],
-    start: &CommitId,
-) -> Result<bool> {
+fn may_be_rewritten(review: &Review, other: &ReviewRecord, question: &Question) -> Result<bool> {
+    let (annotations, start) = (&question.annotations, question.their_start);
     let (Some((vcs, checkout)), Some(branch)) = (review.repository()?, &other.owner.branch) else {
         return Ok(false);
     };

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::context::Context;
-use super::same_edits;
+use super::same_edits::{self, Question};
 use crate::compare::Sources;
 use crate::model::{ChangeId, Checkout, ReviewId};
 use crate::store::{ReviewRecord, Store, Writer};
@@ -44,11 +44,13 @@ impl<'a> ReviewIndex<'a> {
         let history = vcs.branch_history(store.known_branches()?)?;
         let mut were_here = Vec::new();
         for record in &mut all {
-            if record.owner.branch == history.checkout().branch {
+            let was_here = record.owner.branch == history.checkout().branch;
+            if was_here {
                 were_here.push(record.id);
             }
-            // Once the agent has had a round, a new branch is new work.
-            let may_fork = record.rounds == 0;
+            // An agent that comes back to the branch with the commits must find the review there.
+            let is_back = was_here && record.rounds > 0 && record.has_commits();
+            let may_fork = record.closed_at.is_none() && !is_back;
             if let Some(fork) = history.follow(&mut record.owner, may_fork)
                 && let Some(base) = &mut record.base
             {
@@ -164,21 +166,29 @@ impl<'a> ReviewIndex<'a> {
         let own_commits = vcs.commits_since(upstream.as_ref())?;
 
         let mut found = Vec::new();
+        let (mut unsure, mut questions) = (Vec::new(), Vec::new());
         for orphan in orphans {
             let (Some(commit), Some(base)) = (&orphan.owner.commit, &orphan.base) else {
                 continue;
             };
             let is_own = own_commits.contains(commit);
-            // A review of work that was not committed yet is known by its edits.
-            let has_its_edits = || {
-                let annotations = sources.store()?.unfiltered_annotations(orphan.id)?;
-                let our_start = upstream.as_ref().unwrap_or(&base.commit);
-                same_edits::are_here(sources, &annotations, &base.commit, our_start)
-            };
-            let has_its_commits = is_own && *commit != base.commit;
-            let stands_on_it = is_own || upstream.as_ref() == Some(commit);
-            if has_its_commits || (stands_on_it && has_its_edits()? == Some(true)) {
+            if is_own && *commit != base.commit {
                 found.push(orphan.id);
+            } else if is_own || upstream.as_ref() == Some(commit) {
+                // A review of work that was not committed yet is known by its edits.
+                unsure.push(orphan.id);
+                questions.push(Question {
+                    annotations: sources.store()?.unfiltered_annotations(orphan.id)?,
+                    their_start: &base.commit,
+                    our_start: upstream.as_ref().unwrap_or(&base.commit),
+                    may_be_rival: orphan.owner.worktree != checkout.worktree,
+                });
+            }
+        }
+        let answers = same_edits::are_here(sources, vcs, &questions)?;
+        for (id, has_its_edits) in unsure.into_iter().zip(answers) {
+            if has_its_edits == Some(true) {
+                found.push(id);
             }
         }
         if let [id] = found[..]

@@ -2,50 +2,63 @@
 //!
 //! Commits cannot tell where the work was never committed, or was rebased, squashed or picked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::compare::{Revision, Sources};
-use crate::model::{CommitId, RelPath, Side, Text};
+use crate::compare::{Revision, Sources, exact_hunks};
+use crate::model::{CommitId, ContentHash, RelPath, Side, Text};
 use crate::store::Annotation;
+use crate::vcs::Vcs;
 
-/// Compares what was changed since `their_start` in each annotated file with what is changed here
-/// since `our_start`. `None` where no annotation is on a changed file, so there is no telling.
+/// Another review's work, and where each side's edits are measured from.
+pub struct Question<'a> {
+    pub annotations: Vec<Annotation>,
+    pub their_start: &'a CommitId,
+    pub our_start: &'a CommitId,
+    /// The work may be a second try at the same task, which has many of the same lines. The lines
+    /// that were commented on must then be here too.
+    pub may_be_rival: bool,
+}
+
+/// A line that was added, or one that was deleted with nothing in its place.
+#[derive(PartialEq, Eq, Hash)]
+enum Edit<'t> {
+    Added(&'t [u8]),
+    Deleted(&'t [u8]),
+}
+
+/// For each question, whether the edits to any annotated file are here too. `None` where no
+/// annotation is on a changed file, so there is no telling.
 pub fn are_here(
     sources: &Sources,
-    annotations: &[Annotation],
-    their_start: &CommitId,
-    our_start: &CommitId,
-) -> Result<Option<bool>> {
-    // The last text that was annotated is the likeliest to be here.
-    let mut annotated = BTreeMap::new();
-    for anchor in annotations.iter().map(|it| &it.anchor) {
-        if let (Some(path), Some(blob), Side::New) = (&anchor.path, &anchor.blob, anchor.side) {
-            annotated.insert(path, blob);
-        }
-    }
-    let paths: Vec<_> = annotated.keys().copied().collect();
-    let (Some(their_old), Some(our_old), Some(our_new)) = (
-        texts(sources, Revision::Commit(their_start.clone()), &paths),
-        texts(sources, Revision::Commit(our_start.clone()), &paths),
-        texts(sources, Revision::WorkTree, &paths),
-    ) else {
-        return Ok(None);
-    };
+    vcs: &dyn Vcs,
+    questions: &[Question],
+) -> Result<Vec<Option<bool>>> {
+    let texts = Texts::read(sources, vcs, questions)?;
+    let answer = |question| answer(sources, &texts, question);
+    questions.iter().map(answer).collect()
+}
 
+fn answer(sources: &Sources, texts: &Texts, question: &Question) -> Result<Option<bool>> {
     let mut outcome = None;
-    for (index, blob) in annotated.into_values().enumerate() {
+    for (path, blob) in question.last_texts() {
+        let (Some(their_old), Some(our_old)) = (
+            &texts.old[&(question.their_start, path)],
+            &texts.old[&(question.our_start, path)],
+        ) else {
+            return Ok(None);
+        };
         let their_new = sources.blob(blob)?;
-        let theirs = edits(&their_old[index], &their_new);
+        let theirs = edits(their_old, &their_new);
         if theirs.is_empty() {
             continue;
         }
-        // Unrelated work can add the same import, and the same work can have been edited since.
-        // So it is enough that half of their changed lines are here.
-        let ours = edits(&our_old[index], &our_new[index]);
-        if 2 * theirs.intersection(&ours).count() >= theirs.len() {
+        let ours = edits(our_old, &texts.now[path]);
+        let is_here = is_mostly_in(&theirs, &ours)
+            && (!question.may_be_rival || has_commented(sources, question, path, &theirs, &ours)?);
+        if is_here {
             return Ok(Some(true));
         }
         outcome = Some(false);
@@ -53,24 +66,104 @@ pub fn are_here(
     Ok(outcome)
 }
 
-/// A file with no text counts as empty. `None` where the commit was pruned or never fetched.
-fn texts(sources: &Sources, revision: Revision, paths: &[&RelPath]) -> Option<Vec<Text>> {
-    let contents = revision.contents(sources, paths).ok()?;
-    let texts = contents.into_iter().map(|content| content?.text().ok());
-    Some(texts.map(Option::unwrap_or_default).collect())
+/// Unrelated work can add the same import, and the same work can have been edited since. So it is
+/// enough that half of the edits are here.
+fn is_mostly_in(theirs: &HashSet<Edit>, ours: &HashSet<Edit>) -> bool {
+    2 * theirs.intersection(ours).count() >= theirs.len()
 }
 
-/// The lines that only one of the texts has, each with whether it is the new one.
-fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<(bool, &'t [u8])> {
-    let (old, new) = (significant_lines(old), significant_lines(new));
-    let changed = old.symmetric_difference(&new);
-    changed.map(|&line| (new.contains(line), line)).collect()
+/// Whether a comment on the file is on no line of their own, or on lines that are all here.
+fn has_commented(
+    sources: &Sources,
+    question: &Question,
+    path: &RelPath,
+    theirs: &HashSet<Edit>,
+    ours: &HashSet<Edit>,
+) -> Result<bool> {
+    for anchor in question.annotations.iter().map(|it| &it.anchor) {
+        let (Some(blob), true) = (&anchor.blob, anchor.path.as_ref() == Some(path)) else {
+            continue;
+        };
+        let text = sources.blob(blob)?;
+        let rows = anchor.range.map_or(0..usize::MAX, |range| range.rows());
+        let lines = text.lines().take(rows.end).skip(rows.start);
+        let commented: HashSet<_> = lines.map(<[u8]>::trim_ascii).collect();
+        let is_commented = |edit: &Edit| matches!(edit, Edit::Added(it) if commented.contains(it));
+        if !theirs.difference(ours).any(is_commented) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+impl Question<'_> {
+    /// The last text that was annotated is the likeliest to be here.
+    fn last_texts(&self) -> BTreeMap<&RelPath, &ContentHash> {
+        let mut texts = BTreeMap::new();
+        for anchor in self.annotations.iter().map(|it| &it.anchor) {
+            if let (Some(path), Some(blob), Side::New) = (&anchor.path, &anchor.blob, anchor.side) {
+                texts.insert(path, blob);
+            }
+        }
+        texts
+    }
+}
+
+/// The files of all the questions, which are read at once. One with no text counts as empty.
+struct Texts<'q> {
+    /// `None` where the commit was pruned or never fetched.
+    old: HashMap<(&'q CommitId, &'q RelPath), Option<Text>>,
+    now: HashMap<&'q RelPath, Text>,
+}
+
+impl<'q> Texts<'q> {
+    fn read(sources: &Sources, vcs: &dyn Vcs, questions: &'q [Question]) -> Result<Texts<'q>> {
+        let (mut files, mut paths) = (HashSet::new(), BTreeSet::new());
+        for question in questions {
+            for path in question.last_texts().into_keys() {
+                files.extend([(question.their_start, path), (question.our_start, path)]);
+                paths.insert(path);
+            }
+        }
+        let (files, paths) = (Vec::from_iter(files), Vec::from_iter(paths));
+        let text_at = |&(commit, path): &(&CommitId, &RelPath)| {
+            let content = vcs.contents(commit, &[path]).ok()?.pop()?;
+            Some(content.and_then(|it| it.text().ok()).unwrap_or_default())
+        };
+        let old: Vec<_> = files.iter().map(text_at).collect();
+        let contents = Revision::WorkTree.contents(sources, &paths)?.into_iter();
+        let now = contents.map(|content| content.and_then(|it| it.text().ok()).unwrap_or_default());
+        Ok(Texts {
+            old: files.into_iter().zip(old).collect(),
+            now: paths.into_iter().zip(now).collect(),
+        })
+    }
+}
+
+/// A line that was replaced does not count, since any two changes to that line would share it.
+fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<Edit<'t>> {
+    let trimmed = |text: &'t [u8]| Vec::from_iter(text.lines().map(<[u8]>::trim_ascii));
+    let (old_lines, new_lines) = (trimmed(old), trimmed(new));
+    let in_old: HashSet<_> = old_lines.iter().collect();
+    let in_new: HashSet<_> = new_lines.iter().collect();
+    let mut edits = HashSet::new();
+    for hunk in exact_hunks(old, new) {
+        let is_deletion = hunk.new.is_empty();
+        for line in &new_lines[hunk.new] {
+            if is_significant(line) && !in_old.contains(line) {
+                edits.insert(Edit::Added(line));
+            }
+        }
+        for line in &old_lines[hunk.old] {
+            if is_deletion && is_significant(line) && !in_new.contains(line) {
+                edits.insert(Edit::Deleted(line));
+            }
+        }
+    }
+    edits
 }
 
 /// Blank lines and lone brackets are in everyone's work.
-fn significant_lines(text: &[u8]) -> HashSet<&[u8]> {
-    let lines = text.lines().map(<[u8]>::trim_ascii);
-    lines
-        .filter(|line| line.chars().any(char::is_alphanumeric))
-        .collect()
+fn is_significant(line: &[u8]) -> bool {
+    line.chars().any(char::is_alphanumeric)
 }

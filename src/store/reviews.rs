@@ -22,6 +22,13 @@ pub struct ReviewRecord {
     pub rounds: u32,
 }
 
+impl ReviewRecord {
+    /// Whether its branch had commits of its own when feedback was last stored.
+    pub fn has_commits(&self) -> bool {
+        self.owner.commit.as_ref() != self.base.as_ref().map(|base| &base.commit)
+    }
+}
+
 impl Store {
     /// Oldest first.
     pub fn reviews(&self) -> Result<Vec<ReviewRecord>> {

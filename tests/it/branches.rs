@@ -97,14 +97,36 @@ fn other_branches_see_none_of_it() {
 }
 
 #[test]
-fn it_stays_once_it_has_a_round() {
+fn it_goes_with_its_work_after_a_verdict() {
+    for (branch, verdict) in [("main", "revise"), ("work", "reject")] {
+        let repo = reviewed_on(branch);
+        let id = &repo.listed("id")[0];
+        repo.run("reviewed a.rs");
+        repo.run(&format!("submit --verdict {verdict}"));
+        repo.git("switch -qc fix");
+        repo.replace("a.rs", "input_6", "checked");
+        repo.commit();
+        assert_eq!(changed_lines(&repo, "read"), 2);
+        repo.run(&format!("reply {id} -m done --addressed"));
+        assert_eq!(repo.listed("status flag"), ["addressed null"]);
+        assert_eq!(changed_lines(&repo, "round"), 2);
+        repo.git(&format!("switch -q {branch}"));
+        assert_eq!(repo.listed("text"), [""; 0]);
+    }
+}
+
+#[test]
+fn after_a_verdict_it_is_still_on_the_branch_that_has_its_commits() {
     let repo = reviewed_on("work");
+    repo.commit();
     repo.run("submit --verdict revise");
-    repo.git("switch -qc other");
-    assert_eq!(repo.listed("text"), [""; 0]);
-    repo.git("switch -q work");
-    repo.git("branch -m renamed");
-    assert_eq!(repo.listed("text"), ["note"]);
+    for step in ["switch -qc other", "switch -q work", "branch -m renamed"] {
+        repo.git(step);
+        assert_eq!(repo.listed("text"), ["note"], "{step}");
+        if step.ends_with("work") {
+            repo.run("score a.rs:1 3");
+        }
+    }
 }
 
 #[test]
@@ -205,8 +227,6 @@ fn a_detached_heads_review_moves_to_its_first_branch_even_with_a_round() {
     repo.run("submit --verdict revise");
     repo.git("switch -qc work");
     assert_eq!(repo.listed("text"), ["note"]);
-    repo.git("switch -qc other");
-    assert_eq!(repo.listed("text"), [""; 0]);
 }
 
 #[test]
@@ -223,4 +243,9 @@ fn feedback_on_a_nested_repository_is_sent_to_its_own_review() {
     }
     repo.run("-C lib annotate src/b.py:2 -m note");
     assert_eq!(repo.at("lib").listed("path"), ["src/b.py"]);
+}
+
+fn changed_lines(repo: &Sandbox, since: &str) -> usize {
+    let lines = repo.diff_lines(&format!("--since {since}"));
+    lines.iter().filter(|line| !line.starts_with(' ')).count()
 }

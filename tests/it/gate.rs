@@ -155,6 +155,43 @@ fn another_work_tree_on_the_same_commits_names_it() {
 }
 
 #[test]
+fn two_work_trees_that_solve_one_task_differently_mind_only_their_own_comments() {
+    let imports = "use std::fs;\nuse std::io;\n";
+    for (shared, theirs) in [("", "limit(2);\n"), (imports, "limit(2);\n"), ("", "")] {
+        for commits in [false, true] {
+            let repo = Sandbox::repo(&[("a.rs", "limit(0);\nrest();\n")]);
+            let mut trees = Vec::new();
+            for (name, line) in [("one", "limit(1);\n"), ("two", theirs)] {
+                repo.git(&format!("worktree add -q -b {name} ../{name}"));
+                let tree = repo.at(&format!("../{name}"));
+                tree.write("a.rs", format!("{shared}{line}rest();\n"));
+                if commits {
+                    tree.commit();
+                }
+                let line = shared.lines().count() + 1;
+                tree.run(&format!("annotate a.rs:{line} -m {name} --severity major"));
+                trees.push(tree);
+            }
+            for (tree, other) in trees.iter().zip(["two", "one"]) {
+                let printed = String::from_utf8(tree.output("check").stdout).unwrap();
+                assert!(!printed.contains(&format!("branch {other}")), "{printed}");
+            }
+            trees[0].run(&format!("resolve {}", trees[0].listed("id")[0]));
+            trees[0].run("check --fail-on info");
+        }
+    }
+}
+
+#[test]
+fn work_that_is_picked_into_another_work_tree_names_its_review() {
+    let repo = reviewed(Work::Committed);
+    repo.git("worktree add -q -b other ../other main");
+    let other = repo.at("../other");
+    take_steps(&other, "edit; commit -am first; cherry-pick feat");
+    assert_eq!(seen(&other), Seen::Named);
+}
+
+#[test]
 fn a_review_with_no_work_in_common_is_not_mentioned() {
     let put_away = "commit -a --allow-empty -m more; switch main";
     for steps in [
