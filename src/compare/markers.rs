@@ -6,7 +6,7 @@
 use bstr::ByteSlice;
 
 use super::hunks::{hunks_of_lines, join, lines};
-use crate::markers::{self, Language};
+use crate::markers::{self, Language, Remark};
 use crate::model::{Content, RelPath, Text};
 
 /// `old`, with its markers replaced by those of `new`. A side that is not text is left alone.
@@ -40,7 +40,10 @@ pub fn with_markers_of(
 
 /// `new`, with each change to its code taken back.
 fn transplant(old: &[u8], new: &[u8], language: &'static Language) -> Vec<u8> {
-    let (old_blanked, new_blanked) = (markers::blank(old, language), markers::blank(new, language));
+    // What a compiler or a tool may act on is code, whatever it is written in.
+    let is_exempt = |remark: &Remark| !remark.may_hide_code && !remark.has_directive;
+    let old_blanked = markers::blank_where(old, language, is_exempt);
+    let new_blanked = markers::blank_where(new, language, is_exempt);
     let old_code = code_lines(old, &old_blanked, language);
     let new_code = code_lines(new, &new_blanked, language);
     let hunks = hunks_of_lines(
@@ -125,6 +128,19 @@ mod tests {
             ("a\r\n# REVIEW: why", "a"),
         ] {
             check(old, new, new);
+        }
+    }
+
+    #[test]
+    fn a_marker_that_may_run_or_speak_to_a_tool_is_code() {
+        for new in [
+            "a\n# REVIEW(resolved): ok\rprint(1)\n",
+            "a\n# \rREVIEW: print(1)\n",
+            "a\n# REVIEW: ok\u{2028}run()\n",
+            "a  # REVIEW: why  # type: ignore\n",
+            "a  # REVIEW: why NOSONAR\n",
+        ] {
+            check("a\n", new, "a\n");
         }
     }
 

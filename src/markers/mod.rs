@@ -14,6 +14,7 @@ mod layout;
 pub mod lexer;
 mod marker;
 mod pieces;
+mod remark;
 mod sieve;
 mod source;
 mod tags;
@@ -23,9 +24,10 @@ mod thread;
 
 use rustc_hash::FxHashMap;
 
-pub use self::edit::{blank, insert, remove, reply, rewrite};
+pub use self::edit::{blank, blank_where, insert, remove, reply, rewrite};
 pub use self::lexer::Language;
 pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span};
+pub use self::remark::Remark;
 pub use self::sieve::may_hold_markers;
 use self::source::SourceText;
 use crate::model::{Line, short_id};
@@ -39,6 +41,19 @@ pub fn parse(text: &[u8], language: &'static Language) -> Vec<Marker> {
         .into_iter()
         .map(|thread| thread.marker)
         .collect()
+}
+
+/// The markers and the replies of a text, in order.
+pub fn remarks(text: &[u8], language: &'static Language) -> Vec<Remark> {
+    if !sieve::may_hold_markers_of(language, text) {
+        return Vec::new();
+    }
+    let source = SourceText::new(text, language);
+    let mut remarks = Vec::new();
+    for thread in &thread::threads(&source) {
+        remarks.extend(thread.pieces().map(|it| Remark::new(&source, thread, it)));
+    }
+    remarks
 }
 
 /// The sections of a Markdown text. Other languages have none.

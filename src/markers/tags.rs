@@ -11,6 +11,14 @@ const WORDS: &str = "TODO FIXME HACK XXX @param @return @returns @throws @type @
     prettier-ignore biome-ignore deno-lint-ignore stylelint-disable istanbul noqa nolint nosec \
     noinspection NOLINTNEXTLINE shellcheck hadolint yamllint pylint rubocop clang-format";
 
+/// Tools look for these anywhere in a comment, and not only at its start. They are in lower case.
+const ANYWHERE: &str = "noqa nolint nosec nosonar nosemgrep nopmd nocov lcov_excl gcovr_excl \
+    pragma: :allow :disable :ignore :skip -disable -ignore -suppress @generated @ts- @jsx @flow \
+    coding: coding= vim: -*- lgtm[ codeql[";
+
+/// What begins a second comment, inside the first.
+const LEADERS: [&str; 4] = ["#", "//", "/*", "<!--"];
+
 /// These are everyday words too, or are always written with a colon.
 const KEYS: &str = "coding encoding type typed name pragma fmt isort mypy pyright ruff flake8 \
     luacheck selene stylua ignore vim yaml-language-server";
@@ -32,6 +40,17 @@ pub fn is_tag(text: &[u8]) -> bool {
         // `+build`, `+goose Up`, `+kubebuilder:object:root=true`.
         || matches!(text, [b'+', b'a'..=b'z', ..])
         || PREFIXES.iter().any(is_prefix)
+}
+
+/// Whether a marker's own text may speak to a tool, as in `why?  # type: ignore`.
+pub fn has_directive(text: &str) -> bool {
+    // The slashes of an address begin no comment, and neither does the sign in `#12`.
+    let text = text.to_lowercase().replace("://", " ");
+    let begins_comment = |leader: &&str| {
+        let mut rests = text.split(leader).skip(1);
+        rests.any(|rest| rest.trim_start().starts_with(char::is_alphabetic))
+    };
+    LEADERS.iter().any(begins_comment) || ANYWHERE.split(' ').any(|word| text.contains(word))
 }
 
 /// `NOTE:`, `SAFETY(name):`.

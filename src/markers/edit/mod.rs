@@ -8,5 +8,5 @@ mod rewrite;
 mod syntax;
 
 pub use self::add::{insert, reply};
-pub use self::remove::{blank, remove};
+pub use self::remove::{blank, blank_where, remove};
 pub use self::rewrite::rewrite;

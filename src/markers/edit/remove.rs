@@ -11,6 +11,7 @@ use crate::markers::lexer::{is_blank, is_word};
 use crate::markers::marker::Marker;
 use crate::markers::may_hold_markers;
 use crate::markers::pieces::{Piece, is_filler};
+use crate::markers::remark::Remark;
 use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};
 
@@ -31,7 +32,7 @@ pub fn remove(text: &[u8], language: &'static Language, markers: &[&Marker]) -> 
             expected.push(&thread.marker);
         }
     }
-    let cuts = cuts(&source, gone.into_iter());
+    let cuts = cuts(&source, gone.into_iter().flat_map(Thread::pieces));
 
     let new_text = apply(&source, &cuts, |_| false);
     let new = threads(&SourceText::new(&new_text, language));
@@ -61,13 +62,34 @@ pub fn blank(text: &[u8], language: &'static Language) -> Vec<u8> {
         return text.to_vec();
     }
     let source = SourceText::new(text, language);
-    apply(&source, &cuts(&source, threads(&source).iter()), |_| true)
+    let threads = threads(&source);
+    let pieces = threads.iter().flat_map(Thread::pieces);
+    apply(&source, &cuts(&source, pieces), |_| true)
+}
+
+/// Like `blank`, for only the markers and the replies that `is_picked`.
+pub fn blank_where(
+    text: &[u8],
+    language: &'static Language,
+    is_picked: impl Fn(&Remark) -> bool,
+) -> Vec<u8> {
+    if !may_hold_markers(text) {
+        return text.to_vec();
+    }
+    let source = SourceText::new(text, language);
+    let threads = threads(&source);
+    let mut picked = Vec::new();
+    for thread in &threads {
+        let pieces = thread.pieces();
+        picked.extend(pieces.filter(|piece| is_picked(&Remark::new(&source, thread, piece))));
+    }
+    apply(&source, &cuts(&source, picked.into_iter()), |_| true)
 }
 
 /// The ranges to take out, in order. A comment that holds only markers goes whole, and ranges with
 /// only blanks between them are joined.
-fn cuts<'a>(source: &SourceText, threads: impl Iterator<Item = &'a Thread>) -> Vec<Range<usize>> {
-    let pieces: Vec<&Piece> = threads.flat_map(Thread::pieces).collect();
+fn cuts<'a>(source: &SourceText, pieces: impl Iterator<Item = &'a Piece>) -> Vec<Range<usize>> {
+    let pieces: Vec<&Piece> = pieces.collect();
     let mut cuts: Vec<Range<usize>> = Vec::new();
     let is_all_blank = |gap: Range<usize>| source.text[gap].iter().copied().all(is_blank);
     let mut add = |cut: Range<usize>| match cuts.last_mut() {

@@ -1,0 +1,68 @@
+//! Each marker and each reply by itself, with what decides whether a reviewer must read it.
+
+use bstr::ByteSlice;
+
+use super::pieces::Piece;
+use super::source::SourceText;
+use super::thread::Thread;
+use super::{escape, tags};
+use crate::model::{Line, Status};
+
+/// A marker's own words, or one reply to it.
+pub struct Remark {
+    /// Names all that is written there, apart from its status and its spacing.
+    pub digest: String,
+    pub author: Option<String>,
+    /// The line of its marker.
+    pub marker_line: Line,
+    /// The status of its marker.
+    pub status: Status,
+    /// A compiler may find code in it, or a reader may not see all of it.
+    pub may_hide_code: bool,
+    /// It may speak to a tool, as `# noqa` does.
+    pub has_directive: bool,
+}
+
+impl Remark {
+    pub(super) fn new(source: &SourceText, thread: &Thread, piece: &Piece) -> Remark {
+        let written = source.text[piece.keyword..piece.written.end].to_str_lossy();
+        // Our own writer would have broken up any sequence that can end this kind of comment.
+        let decoded = escape::decode_text(written.to_string(), piece.style);
+        let is_escaped = escape::encode_text(&decoded, piece.style) == written;
+        let head = source.text[piece.head_range()].to_str_lossy();
+        Remark {
+            digest: digest(source, piece, &head),
+            author: piece.head.author(),
+            marker_line: thread.marker.line,
+            status: thread.marker.status,
+            may_hide_code: !is_escaped || has_invisible(&source.text[piece.extent.clone()]),
+            has_directive: tags::has_directive(&head) || tags::has_directive(&piece.text),
+        }
+    }
+}
+
+fn digest(source: &SourceText, piece: &Piece, head: &str) -> String {
+    let mut hasher = blake3::Hasher::new();
+    // Beside code, the same words can do what they cannot on a line of their own.
+    hasher.update(&[u8::from(source.begins_row(piece.extent.start))]);
+    for word in head.split([' ', '\t', '(', ')', ',', ':']) {
+        if !word.is_empty() && word.parse::<Status>().is_err() {
+            hasher.update(word.as_bytes()).update(b" ");
+        }
+    }
+    for word in source.text[piece.written.clone()].fields() {
+        hasher.update(b" ").update(word);
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// A lone CR ends a line in Python, and U+2028 does in JavaScript. The others here are drawn as
+/// nothing, or change the order in which a line is drawn.
+fn has_invisible(text: &[u8]) -> bool {
+    let is_invisible = |char: char| {
+        (char.is_control() && char != '\t')
+            || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(char, '\u{e0000}'..='\u{e01ef}')
+    };
+    text.lines().any(|line| line.chars().any(is_invisible))
+}
