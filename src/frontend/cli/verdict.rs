@@ -1,6 +1,6 @@
 //! `submit` and `release`: the reviewer's answer, and which agent gets it.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 use super::terminal::{Terminal, complain, warn_of};
 use crate::model::{HoldId, Verdict};
@@ -28,6 +28,14 @@ pub fn submit(
     };
     match recipient {
         Some(waiting) if waiting.plan.is_some() => {
+            // A plan may have arrived just now, and an approval cannot be taken back.
+            let is_meant = to.is_some() || context.workspace.plan().is_some();
+            ensure!(
+                is_meant || verdict != Verdict::Accept,
+                "a plan by {} waits; accept the code with --to {NOBODY}, or the plan with --to {}",
+                waiting.agent,
+                waiting.agent.program
+            );
             on_plan(out, context, (verdict, message), waiting.id)?;
         }
         waiting => on_round(out, context, (verdict, message), waiting.map(|it| it.id))?,

@@ -92,7 +92,7 @@ fn accept_approves_the_plan_and_closes_no_review() {
     let mut event = agent.plan_event(PLAN);
     let hook = agent.hold(&event);
     copy(&repo).run("annotate -m 'By the way'");
-    assert!(warnings(&repo, "submit --verdict accept").contains("not sent: 1 comment"));
+    assert!(warnings(&copy(&repo), "submit --verdict accept").contains("not sent: 1 comment"));
     let decision = json!({ "behavior": "allow", "updatedInput": event["tool_input"] });
     assert_eq!(
         hook.decision().unwrap()["hookSpecificOutput"],
@@ -104,7 +104,7 @@ fn accept_approves_the_plan_and_closes_no_review() {
 
     event["hook_event_name"] = "PreToolUse".into();
     let hook = agent.hold(&event);
-    repo.run("submit --verdict accept");
+    repo.run("submit --verdict accept --to claude");
     assert_eq!(
         hook.decision().unwrap()["hookSpecificOutput"],
         json!({
@@ -122,7 +122,7 @@ fn versions_follow_each_other_until_one_is_accepted() {
     let put = |text: &str, verdict: &str| {
         let hook = agent.hold(&agent.plan_event(text));
         let plan = repo.request(GetAgents {}).waiting.remove(0).plan.unwrap();
-        repo.run(&format!("submit --verdict {verdict}"));
+        copy(&repo).run(&format!("submit --verdict {verdict}"));
         hook.decision().unwrap();
         (plan.version, plan.earlier_text)
     };
@@ -154,6 +154,12 @@ fn a_plan_is_never_approved_by_accident() {
     repo.refuses("submit --verdict accept", "name one with --to");
     repo.run("submit --verdict accept --to codex");
     assert_eq!(coder.decision(), None);
+
+    // Now the plan alone waits, and an accept may still be meant for the code.
+    repo.write("d.txt", "new\n");
+    repo.refuses("submit --verdict accept", "accept the code with --to none");
+    let said = repo.run("submit --verdict accept --to none");
+    assert!(said.contains("ended: accept") && said.contains("still waits"));
     repo.run("release");
     assert_eq!(planner.decision(), None);
 }
