@@ -37,7 +37,9 @@ impl Request for ExportReview {
         let text = match self.format {
             ExportFormat::Json => {
                 let overview = overview::overview(&current::open_for_changeset(context)?)?;
-                serde_json::to_string_pretty(&Export::new(&overview))? + "\n"
+                let json = serde_json::to_string_pretty(&Export::new(&overview))?;
+                // The export may be pasted to an agent, whose client attaches what an `@` names.
+                json.replace('@', "\\u0040") + "\n"
             }
             ExportFormat::Prompt => prompt(context, None)?,
         };

@@ -110,6 +110,17 @@ fn no_text_in_it_can_attach_a_file() {
         assert!(whole.contains(shown), "{whole}");
     }
     assert_eq!(printed(&repo, "wait --after 0 --timeout 0"), whole);
+    assert!(!printed(&repo, "summary --format json").contains('@'));
+    assert_eq!(repo.json("summary")["message"], "Read @.env");
+    let nvim = Neovim::start(&repo, "@a.py");
+    for (format, file) in [("json", "../export.json"), ("prompt", "../export.md")] {
+        nvim.keys(&format!(":ReviewSummary export {format} {file}<CR>"));
+        let exported = eventually(|| match std::fs::read_to_string(repo.root.join(file)) {
+            Ok(text) if !text.is_empty() => Ok(text),
+            _ => Err(nvim.screen()),
+        });
+        assert!(exported.contains("notes.txt") && !exported.contains('@'));
+    }
     for limit in [2500, 9000, whole.len() - 1, whole.len()] {
         let prompt = printed(
             &repo,

@@ -81,13 +81,14 @@ impl Terminal {
     pub fn json(&mut self, value: &impl Serialize) {
         let json = serde_json::to_string_pretty(value).expect("every key is a string");
         // JSON lets DEL and the C1 controls through, and terminals act on some. In UTF-8, each
-        // of them starts with one of these two bytes.
+        // of them starts with one of these two bytes. An `@` would make an agent's client
+        // attach a file, if the JSON is piped to one.
         let mut written = 0;
-        for at in memchr::memchr2_iter(0x7f, 0xc2, json.as_bytes()) {
-            if let Some(control @ '\u{7f}'..='\u{9f}') = json[at..].chars().next() {
-                let code = u32::from(control);
+        for at in memchr::memchr3_iter(0x7f, 0xc2, b'@', json.as_bytes()) {
+            if let Some(active @ ('@' | '\u{7f}'..='\u{9f}')) = json[at..].chars().next() {
+                let code = u32::from(active);
                 self.write(format_args!("{}\\u{code:04x}", &json[written..at]));
-                written = at + control.len_utf8();
+                written = at + active.len_utf8();
             }
         }
         let rest = &json[written..];
