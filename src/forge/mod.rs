@@ -4,6 +4,7 @@
 
 mod address;
 pub mod body;
+pub mod carets;
 mod client;
 mod gh;
 mod patch;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::body::{self, Part};
 use super::{Address, Client, Patch, PendingReview, Post, PullRequest, Subject, Thread, wire};
-use crate::model::{CommitId, Error, Line, LineRange, RelPath, Side, Text};
+use crate::model::{CommitId, Error, Line, LineRange, RelPath, Side};
 
 /// A query that gives comments, with the fragment that names their fields.
 macro_rules! with_comment_fields {
@@ -88,15 +88,12 @@ impl Client<'_> {
     }
 
     /// A file in a commit that the clone may lack, as after a force-push.
-    pub fn text(&self, commit: &CommitId, path: &RelPath) -> Result<Option<Text>> {
+    pub fn text(&self, commit: &CommitId, path: &RelPath) -> Result<Option<String>> {
         let Address { owner, name, .. } = &self.address;
         let expression = format!("{commit}:{path}");
         let variables = json!({ "owner": owner, "name": name, "expression": expression });
         let blob: Option<wire::Blob> = self.graphql(FILE_TEXT, variables, "/repository/object")?;
-        let text = blob
-            .filter(|blob| !blob.is_truncated)
-            .and_then(|it| it.text);
-        Ok(text.map(|text| text.into_bytes().into()))
+        Ok(blob.filter(|it| !it.is_truncated).and_then(|it| it.text))
     }
 
     /// The key of each comment in a review. One that no push made has none.

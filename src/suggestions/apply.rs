@@ -15,8 +15,10 @@ use crate::comments::markers::in_editor::{self, EditMade};
 use crate::comments::markers::{Document, transcode};
 use crate::comments::{act, annotations, placing, reply};
 use crate::evidence::claims;
+use crate::forge::carets;
 use crate::model::{
-    Audience, Code, Comment, CommentId, Error, Flag, Lines, RelPath, Status, is_withheld,
+    Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, RelPath, Status,
+    is_withheld,
 };
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Files, Request};
@@ -104,7 +106,13 @@ fn chosen_lines(comment: &Comment, number: Option<usize>) -> Result<Vec<String>>
         (Some(number), count) if (1..=count).contains(&number) => number - 1,
         (Some(number), count) => bail!("there is no suggestion {number}; the last is {count}"),
     };
-    Ok(suggestions.swap_remove(index).lines)
+    let lines = suggestions.swap_remove(index).lines;
+    match comment.origin.as_ref().map(|origin| origin.kind) {
+        Some(OriginKind::Github) => {
+            carets::real_suggestion(&lines, comment.quote.as_deref().unwrap_or(""))
+        }
+        _ => Ok(lines),
+    }
 }
 
 /// The commented rows of `document`, if they are exactly as they were. Tracking alone would also

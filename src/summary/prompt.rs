@@ -9,7 +9,9 @@ use std::path::Path;
 use super::markdown::{block_quote, cut, fence, span};
 use super::stand_ins::{StandIns, attaching_nothing};
 use super::{Figures, Overview, printable, state};
-use crate::model::{Code, Comment, CommentOrigin, Kind, Reply, ReviewId, Scored, Verdict};
+use crate::model::{
+    Code, Comment, CommentOrigin, Kind, OriginKind, Reply, ReviewId, Scored, Verdict,
+};
 
 const MAX_SCORED_WIDTH: usize = 100;
 
@@ -237,8 +239,15 @@ fn about_suggestions(comment: &Comment) -> Option<String> {
         [_] => "The `suggestion` block is to replace",
         _ => "The `suggestion` blocks are alternatives. One of them is to replace",
     };
+    let is_pulled = comment
+        .origin
+        .as_ref()
+        .is_some_and(|it| it.kind == OriginKind::Github);
     let caveat = match comment.code {
         Some(Code::Edited | Code::Deleted) => " They have changed since, so `apply` would refuse.",
+        _ if is_pulled && comment.text.contains('^') => {
+            " Take it only with `apply`, since `gh` may have put a `^` in place of other text."
+        }
         _ => "",
     };
     Some(format!("{meaning} exactly the commented lines.{caveat}"))

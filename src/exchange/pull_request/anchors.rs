@@ -9,7 +9,7 @@ use super::texts::Texts;
 use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::quotes;
 use crate::compare::{Budget, Snapshot};
-use crate::forge::{Subject, Thread};
+use crate::forge::{Subject, Thread, carets};
 use crate::model::{Code, CommitId, Line, LineRange, Lines, RelPath, Side, Text};
 use crate::review::last_round;
 use crate::review::writing::Writing;
@@ -117,7 +117,7 @@ impl<'r, 'a> Anchors<'r, 'a> {
 /// its text may not be the one that the thread was begun on.
 fn has_lines(text: &Text, range: LineRange, quote: &[String]) -> bool {
     let lines = Lines::new(text);
-    let ascii = |line: &str| line.replace(|c: char| !c.is_ascii_graphic(), "");
+    let ascii = |line: &str| carets::as_printed(line).replace(|c: char| !c.is_ascii_graphic(), "");
     let is_last = |line: &String| ascii(line) == ascii(&lines.decoded(range.end().row()));
     range.rows().end <= lines.count() && quote.last().is_none_or(is_last)
 }
@@ -127,5 +127,6 @@ fn has_lines(text: &Text, range: LineRange, quote: &[String]) -> bool {
 fn with_quote(now: Text, range: LineRange, quote: &[String]) -> (Text, LineRange) {
     let first = Line::from_row(range.rows().end.saturating_sub(quote.len()));
     let near = LineRange::new(first, range.end());
-    quotes::text_with(now, quote.join("\n").as_bytes(), near, Code::Unchanged)
+    let quote = carets::restored(&quote.join("\n"), &String::from_utf8_lossy(&now));
+    quotes::text_with(now, quote.as_bytes(), near, Code::Unchanged)
 }

@@ -1,10 +1,9 @@
 //! The forms in which the two sides are compared. They are stored, so the recipes must not change.
 
 use crate::forge::body::Part;
-use crate::forge::{Post, Thread};
+use crate::forge::{Post, Thread, carets};
 use crate::model::{CommentId, CommentOrigin, OriginKind, Reply, Status, short_id};
 use crate::store::{Annotation, Link, RoundRecord};
-use crate::summary::printable;
 
 pub const VERDICT_PREFIX: &str = "verdict-";
 
@@ -41,10 +40,11 @@ pub fn verdict_key(round: &RoundRecord) -> String {
     )
 }
 
-/// A text as it is sent. `gh` rewrites control characters, so they would never read back the same.
+/// A text as it is sent. Markdown cannot hold a NUL, so a picture of one goes in its place.
 pub fn plain_part(text: &str) -> Part {
+    let text = text.replace("\r\n", "\n").replace('\0', "␀");
     Part {
-        text: printable(text).trim().into(),
+        text: text.trim().into(),
         ..Part::default()
     }
 }
@@ -92,6 +92,7 @@ pub fn of_state(is_resolved: bool) -> String {
     status.to_string()
 }
 
+/// GitHub's side is known only as `gh` prints it, so our side is compared in that form too.
 fn of_part(part: &Part) -> String {
-    short_id(&[&part.visible()])
+    short_id(&[&carets::as_printed(&part.visible())])
 }

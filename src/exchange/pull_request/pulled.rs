@@ -1,5 +1,7 @@
 //! What a pull did.
 
+use crate::forge::{Post, carets};
+use crate::model::CommentId;
 use crate::summary::counted;
 
 #[derive(Default)]
@@ -19,6 +21,15 @@ pub struct Pulled {
 }
 
 impl Pulled {
+    /// Says where the real text of a new post is, if `gh` may have printed another.
+    pub(super) fn note_rewriting(&mut self, id: &CommentId, post: &Post) {
+        if let Some(form) = carets::first_doubt(&post.part.text, "") {
+            let url = &post.url;
+            let note = format!("{id} has `{form}`, which gh may have rewritten: see {url}");
+            self.notes.push(note);
+        }
+    }
+
     /// `Pulled owner/name#12: 3 new threads, 1 resolved.`
     pub fn sentence(&self) -> String {
         let replies = if self.replies == 1 {

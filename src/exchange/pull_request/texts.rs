@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use crate::comments::anchoring;
-use crate::forge::{Client, PullRequest, Subject, Thread};
+use crate::forge::{Client, PullRequest, Subject, Thread, carets};
 use crate::model::{CommitId, RelPath, Side, Text};
 use crate::review::current::Review;
 
@@ -41,7 +41,12 @@ impl Texts {
         };
         let text = match side {
             Side::New if vcs.has_commit(head)? => anchoring::text_at(review, head, path)?.ok(),
-            Side::New => client.text(head, path)?,
+            Side::New => {
+                let here = anchoring::text_on(review, side, path)?.unwrap_or_default();
+                let here = String::from_utf8_lossy(&here);
+                let printed = client.text(head, path)?;
+                printed.map(|text| carets::restored(&text, &here).into_bytes().into())
+            }
             Side::Old => match vcs.shared_commit(head, &self.base)? {
                 Some(fork) => anchoring::text_at(review, &fork, path)?.ok(),
                 None => None,

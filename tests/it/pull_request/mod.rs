@@ -1,5 +1,6 @@
 //! `pr pull` and `pr push`, with the real `gh` and a fake GitHub.
 
+mod carets;
 mod editing;
 mod failures;
 mod outsiders;

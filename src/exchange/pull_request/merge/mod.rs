@@ -13,7 +13,7 @@ use super::pulled::Pulled;
 use super::texts::Texts;
 use super::trust::Origins;
 use crate::comments::{reopen, resolve};
-use crate::forge::{Post, PullRequest, Subject, Thread};
+use crate::forge::{Post, PullRequest, Subject, Thread, carets};
 use crate::model::{CommentId, Severity, Status, Trust};
 use crate::review::writing::Writing;
 use crate::store::{Annotation, Link, Role};
@@ -97,6 +97,7 @@ impl Merger<'_, '_> {
             is_private: false,
             needs_picking: false,
         };
+        self.pulled.note_rewriting(&annotation.id, post);
         self.link_thread(&annotation, thread);
         for post in &thread.posts[1..] {
             self.add_reply(&mut annotation, post);
@@ -159,7 +160,16 @@ impl Merger<'_, '_> {
             return true;
         }
         if is_edited_there {
-            annotation.text = text_of(&post, is_pulled);
+            let text = text_of(&post, is_pulled);
+            // A text that was written here is applied and pushed as it is, so it must stay real.
+            if !is_pulled && carets::first_doubt(&text, &annotation.text).is_some() {
+                let (id, url) = (&annotation.id, &post.url);
+                self.pulled.notes.push(format!(
+                    "{id} keeps your text, since gh may have rewritten the edit at {url}"
+                ));
+                return true;
+            }
+            annotation.text = carets::restored(&text, &annotation.text);
             if !is_pulled {
                 let (category, severity) = post.part.tags.unwrap_or_default();
                 (annotation.category, annotation.severity) = (Some(category), Some(severity));

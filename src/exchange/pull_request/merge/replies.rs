@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Merger, text_of};
 use crate::exchange::pull_request::digests::{self, is_pulled};
-use crate::forge::Post;
+use crate::forge::{Post, carets};
 use crate::model::Reply;
 use crate::store::{Annotation, Role};
 
@@ -30,7 +30,7 @@ impl Merger<'_, '_> {
                 None => reply.text != text_of(post, is_pulled),
             };
             if is_edited {
-                reply.text = text_of(post, is_pulled);
+                reply.text = carets::restored(&text_of(post, is_pulled), &reply.text);
                 self.pulled.edited += 1;
             }
             let agreed = digests::of_post(post, is_pulled);
@@ -46,6 +46,7 @@ impl Merger<'_, '_> {
     }
 
     pub(super) fn add_reply(&mut self, annotation: &mut Annotation, post: &Post) {
+        self.pulled.note_rewriting(&annotation.id, post);
         annotation.replies.push(Reply {
             author: post.author.clone(),
             text: text_of(post, true),

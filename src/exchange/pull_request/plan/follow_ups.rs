@@ -4,8 +4,8 @@ use super::{Change, Planner, Remote};
 use crate::exchange::pull_request::digests::{self, is_pulled};
 use crate::exchange::pull_request::ours;
 use crate::exchange::pull_request::preview::Entry;
-use crate::forge::body::Part;
-use crate::forge::{Subject, Thread};
+use crate::forge::body::{self, Part};
+use crate::forge::{Subject, Thread, carets};
 use crate::model::{Comment, Status};
 use crate::store::Annotation;
 
@@ -73,6 +73,10 @@ impl Planner<'_> {
                 ..there
             },
         };
+        if would_garble(thread, &part, is_pulled(&annotation.origin)) {
+            let why = "would be sent with text that gh may have rewritten, so edit it on GitHub";
+            return self.note(comment, why);
+        }
         if part.to_string() != post.part.to_string() && self.fits(comment, &part) {
             self.add_change(comment, Change::Edit(part));
         }
@@ -113,4 +117,21 @@ impl Planner<'_> {
         self.plan.going.push(Entry::of_change(comment, &change));
         self.plan.changes.push((comment.id.clone(), change));
     }
+}
+
+/// An edit replaces a whole body, and so sends back whatever in that body was read through `gh`.
+fn would_garble(thread: &Thread, edited: &Part, is_pulled: bool) -> bool {
+    let mut read_back = Vec::from_iter(edited.place.clone());
+    if is_pulled {
+        read_back.push(edited.text.clone());
+    }
+    if let Subject::Review { whole_body, .. } = &thread.subject {
+        let others = body::split(whole_body).into_iter();
+        read_back.extend(
+            others
+                .filter(|it| it.key != edited.key)
+                .map(|it| it.visible()),
+        );
+    }
+    carets::first_doubt(&read_back.join("\n"), "").is_some()
 }
