@@ -124,6 +124,9 @@ function M.follow(tab)
   on({ "TabLeave" }, uncover.release)
   on({ "BufReadPost" }, function(event)
     reloading.note_reload(event.buf)
+    if state.has_buffer(event.buf) then
+      show.refresh_soon()
+    end
   end, true)
   on({ "VimResized", "WinResized" }, redraw)
   on({ "TextChanged", "TextChangedI", "InsertLeave" }, function(event)
