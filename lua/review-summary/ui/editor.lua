@@ -123,6 +123,16 @@ local function map_tag_keys(editing, window, buffer, on_change)
   keymaps.map(buffer, keys, { "n", "i" })
 end
 
+--- The lines that are being written about, if the cursor is on them.
+---@param editing review-summary.Editing
+---@return { line: integer, end_line: integer }?
+local function lines_in_view(editing)
+  local place, cursor = editing.place, vim.fn.line(".")
+  local lines = place
+    and { line = place.skipped + place.line, end_line = place.skipped + place.end_line }
+  return lines and lines.line <= cursor and cursor <= lines.end_line and lines or nil
+end
+
 ---@param editing review-summary.Editing
 ---@param draft review-summary.Draft
 ---@param remark string ends the title
@@ -148,6 +158,7 @@ local function open(editing, draft, remark, inserts)
     -- A text to start from needs its room at once, for the window to be placed by it.
     height = math.min(math.max(vim.api.nvim_buf_line_count(buffer), MIN_HEIGHT), size.height),
     at = editing.at or "cursor",
+    lines = lines_in_view(editing),
     zindex = popup.ZINDEX.editor,
     on_close = function()
       if not is_saving and draft.lines then
@@ -161,7 +172,7 @@ local function open(editing, draft, remark, inserts)
       local framed = popup.config({ title = title(), width = size.width, height = 1 })
       vim.api.nvim_win_set_config(window, { title = framed.title })
       local needed = vim.api.nvim_win_text_height(window, {}).all
-      vim.api.nvim_win_set_height(window, math.min(math.max(needed, MIN_HEIGHT), size.height))
+      popup.set_height(window, math.min(math.max(needed, MIN_HEIGHT), size.height))
     end
   end
   follow_text()

@@ -19,12 +19,16 @@ M.ZINDEX = {
   toast = 90,
 }
 
+--- A float that is put beside some lines wants at least this many rows to grow into.
+local LEAST_ROOM = 5
+
 ---@class review-summary.Frame
 ---@field width integer of the content; both are reduced to what the screen has
 ---@field height integer
 ---@field title? string
 ---@field footer? review-summary.Row
 ---@field at? "center"|"cursor"|"bottom"|"corner"
+---@field lines? { line: integer, end_line: integer } at the cursor, those that stay on show
 ---@field zindex? integer
 ---@field hide? boolean until it is next framed, so that it does not show empty and then jump
 ---@field on_close? fun() runs soon after it has closed, by whatever means
@@ -55,6 +59,65 @@ local function on_border(row, width)
   end, canvas.chunks(canvas.clip(row, width)))
 end
 
+--- The first and the last screen row of some lines of the current window, counted from 1. A line
+--- that is off screen counts as the window's edge.
+---@param lines { line: integer, end_line: integer }
+---@return integer top
+---@return integer bottom
+local function screen_rows(lines)
+  local window = vim.api.nvim_get_current_win()
+  local last = math.min(lines.end_line, vim.fn.line("$"))
+  local top = vim.fn.screenpos(window, math.min(lines.line, last), 1).row
+  local bottom = vim.fn.screenpos(window, last, math.max(vim.fn.col({ last, "$" }) - 1, 1)).row
+  if not vim.wo.wrap then
+    -- The line's end may be scrolled out of view, and so may its start.
+    local column = vim.fn.virtcol2col(window, last, vim.fn.winsaveview().leftcol + 1)
+    bottom = vim.fn.screenpos(window, last, math.max(column, 1)).row
+  end
+  local info = vim.fn.getwininfo(window)[1]
+  local first_row = info.winrow + info.winbar
+  return top > 0 and top or first_row, bottom > 0 and bottom or first_row + info.height - 1
+end
+
+--- Where a float goes so as to cover none of some lines: under them if it fits there, and else on
+--- the side with more room.
+---@param lines? { line: integer, end_line: integer } the cursor's line by default
+---@param height integer
+---@return integer row
+---@return "NW"|"SW" anchor above the lines it hangs from its foot, so that it grows away from them
+local function beside(lines, height)
+  local _, most_height = M.max_size()
+  local line = vim.fn.line(".")
+  local top, bottom = screen_rows(lines or { line = line, end_line = line })
+  if math.max(top - 3, most_height - bottom) < math.min(height, LEAST_ROOM) then
+    -- The lines fill the screen, so only the cursor's row can stay on show.
+    top = vim.fn.screenpos(0, line, vim.fn.col(".")).row
+    bottom = top
+  end
+  local above, below = top - 3, most_height - bottom
+  if below >= math.max(height, LEAST_ROOM) or below >= above then
+    return bottom, "NW"
+  end
+  return top - 1, "SW"
+end
+
+--- The most rows of content that fit from a float's anchor to the edge of the screen.
+---@param row number
+---@param anchor string
+---@return integer
+local function room_from(row, anchor)
+  local _, most_height = M.max_size()
+  return math.max(math.floor(anchor == "SW" and row - 2 or most_height - row), 1)
+end
+
+--- Sets a float's height, as far as that does not move it over the lines that it is beside.
+---@param window integer
+---@param height integer
+function M.set_height(window, height)
+  local config = vim.api.nvim_win_get_config(window)
+  vim.api.nvim_win_set_height(window, math.min(height, room_from(config.row, config.anchor)))
+end
+
 ---@param frame review-summary.Frame
 ---@return vim.api.keyset.win_config
 function M.config(frame)
@@ -64,16 +127,17 @@ function M.config(frame)
   local spare_rows, spare_columns = most_height - height, vim.o.columns - width - 2
   -- A little above the middle, where the eye expects it.
   local row, col = math.floor(spare_rows / 3), math.floor(spare_columns / 2)
+  local anchor = "NW"
   if frame.at == "cursor" then
     local origin = vim.fn.win_screenpos(0)
-    local below = origin[1] + vim.fn.winline() - 1
-    row = below <= spare_rows and below or math.max(0, below - height - 3)
+    row, anchor = beside(frame.lines, height)
+    height = math.min(height, room_from(row, anchor))
     col = math.min(
       origin[2] + vim.fn.getwininfo(vim.api.nvim_get_current_win())[1].textoff - 1,
       spare_columns
     )
   elseif frame.at == "bottom" then
-    row = spare_rows
+    row, anchor = most_height + 2, "SW"
   elseif frame.at == "corner" then
     row, col = spare_rows, spare_columns
   end
@@ -84,6 +148,7 @@ function M.config(frame)
   end
   return {
     relative = "editor",
+    anchor = anchor,
     row = row,
     col = col,
     width = width,

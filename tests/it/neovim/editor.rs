@@ -83,3 +83,28 @@ fn an_autosave_does_not_save_it_and_every_way_to_write_does() {
         nvim.until("probes.windows()", ["a.rs"]);
     }
 }
+
+#[test]
+fn no_window_covers_the_lines_that_are_commented_on() {
+    let repo = Sandbox::repo(&[("b.rs", "")]);
+    repo.write("a.rs", numbered(19));
+    let nvim = super::reading::reading(&repo, (80, 24));
+    let tall = "more<CR>".repeat(14);
+    for (keys, first, last) in [
+        ("3Gga", 3, 3),
+        ("12Gga", 12, 12),
+        ("18Gga", 18, 18),
+        ("7GVkkga", 5, 7),
+        ("14GVjjga", 14, 16),
+    ] {
+        nvim.keys(keys).sees("<C-s>").keys(&format!("{tall}ending"));
+        nvim.sees("ending");
+        for line in first..=last {
+            nvim.sees(&format!("let value_{line} = compute_{line}(input_{line});"));
+        }
+        nvim.keys("<Esc>ggdGq").sees_no("<C-s>");
+    }
+    nvim.keys("2GgA")
+        .sees("Suggest for L2")
+        .sees("compute_2(input_2);");
+}
