@@ -143,6 +143,9 @@ local function set_text(layout, path, lines)
     { { "q" }, "Close the diff", M.close },
     unpack(step_keys()),
   })
+  -- It edits the file, and not this buffer.
+  vim.keymap.set("n", "dp", "dp", { buffer = buffer })
+  keymaps.ignore_editing(buffer)
 
   diff_mode.stop(layout.file_window)
   local replaced = layout.pane_buffer --[[@as integer]]

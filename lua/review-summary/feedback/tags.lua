@@ -28,6 +28,9 @@ local SEVERITIES = {
   { "i", "Info", group = "Info" },
 }
 
+--- What people type for a tag, other than its name.
+local ALIASES = { nit = "nitpick" }
+
 ---@param title string
 ---@param choices review-summary.Choice[]
 ---@param default string
@@ -56,8 +59,9 @@ end
 ---@param word string
 ---@return string? label
 local function named(choices, word)
+  local name = ALIASES[word:lower()] or word:lower()
   for _, choice in ipairs(choices) do
-    if choice[2]:lower() == word:lower() then
+    if choice[2]:lower() == name then
       return choice[2]
     end
   end

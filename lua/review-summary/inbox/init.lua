@@ -99,6 +99,7 @@ local function open_window(folder)
   local window = popup.open(buffer, frame)
   vim.wo[window][0].cursorline = true
   keymaps.map(buffer, keys)
+  keymaps.ignore_editing(buffer)
   shown = { window = window, buffer = buffer, origin = origin, folder = folder }
   entries.follow("window", true)
   timer:start(LOOK_AGAIN_MS, LOOK_AGAIN_MS, vim.schedule_wrap(entries.refresh))

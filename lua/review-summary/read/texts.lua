@@ -1,5 +1,6 @@
 --- Read-only buffers for the texts that are not the work tree's.
 local at_cursor = require("review-summary.comment.at_cursor")
+local keymaps = require("review-summary.ui.keymaps")
 local scratch = require("review-summary.ui.scratch")
 local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
@@ -65,6 +66,7 @@ function M.buffer(tab, file, side, current)
     return lines
   end, ("%%d/%s/%s"):format(what, file.path))
   held[buffer] = wanted
+  keymaps.ignore_editing(buffer)
   vim.api.nvim_create_autocmd("BufWipeout", {
     buffer = buffer,
     callback = function()

@@ -58,16 +58,23 @@ end
 ---@param board review-summary.Dashboard
 ---@return string
 local function ask_verdict(board)
-  return choose({
+  local choices = {
+    { "a", "accept", group = "Resolved" },
+    { "r", "revise", group = "Warning" },
+    { "x", "reject", group = "Critical" },
+  }
+  if board.unresolved > 0 then
+    table.insert(choices, { "e", "edit the comments first" })
+  end
+  local answer = choose({
     title = ("Verdict on round %d"):format(board.round),
-    choices = {
-      { "a", "accept", group = "Resolved" },
-      { "r", "revise", group = "Warning" },
-      { "x", "reject", group = "Critical" },
-    },
+    choices = choices,
     default = board.unresolved > 0 and 2 or 1,
-    at = "bottom",
-  })[2]
+    at = "corner",
+  })
+  -- Ending the task leaves the cursor in the summary, which has the keys to edit and to submit.
+  task.need(answer[1] ~= "e")
+  return answer[2]
 end
 
 --- Ends the round, asking for whatever was not given, and then runs `after`.
@@ -80,7 +87,7 @@ local function submit(verdict, message, after, only_warns)
   if recipient and recipient.plan then
     return submit_plan(recipient, verdict, message)
   end
-  summaries.open("review")
+  summaries.proofread()
   local summary = summary_content.wait_until_drawn()
   local view = task.need(summary.view, summary.problem)
   local board, source = view.dashboard, { name = view.location.root }
@@ -103,6 +110,7 @@ local function submit(verdict, message, after, only_warns)
     submitted = sidecar.write("submit", source, params)
   end
   local function finish()
+    summaries.end_proofreading()
     for _, note in ipairs(submitted.notes) do
       notify.info(note)
     end

@@ -12,6 +12,12 @@ local M = {}
 --- If an answer takes longer than this many milliseconds, the window says "Reading…" meanwhile.
 local PLACEHOLDER_DELAY = 100
 
+---@param summary review-summary.Summary
+---@return review-summary.Query
+local function query_of(summary)
+  return summary.is_proofreading and query.TO_SEND or query.current
+end
+
 --- The cursor's line in the summarized file. It is 0 in other scopes, or if the file is hidden.
 ---@param summary review-summary.Summary
 ---@param view review-summary.View
@@ -33,7 +39,7 @@ local function starting_line(summary, view)
   local first_keyed, last_comment
   for line, row in ipairs(canvas.rows(summary.window.buffer)) do
     local comment = row.target and row.target.comment
-    if comment then
+    if comment and row.key then
       if (comment.end_line or 0) >= file_line and not view.dashboard then
         return line
       end
@@ -70,30 +76,27 @@ end
 ---@param summary review-summary.Summary
 local function draw(summary)
   local window, view = summary.window, summary.view
-  local width = window:width()
-  local rows
-  if view then
-    rows = views.rows(view, {
-      width = width,
-      query = query.current,
-      folds = summary.folds,
-      shows_charts = state.shows_charts(summary),
-    })
-  else
-    rows = views.placeholder(query.current.scope or "file", width, summary.problem)
-  end
+  local width = window:width(view and views.wanted_width(view, query_of(summary)))
+  local options = {
+    width = width,
+    query = query_of(summary),
+    folds = summary.folds,
+    shows_charts = state.shows_charts(summary),
+    is_proofreading = summary.is_proofreading,
+  }
+  local rows = view and views.rows(view, options)
+    or views.placeholder(query.current.scope or "file", width, summary.problem)
   local lines = lines_of(rows)
   -- The user may have closed the window while the task was paused.
   if state.get() ~= summary then
     return
   end
-  local footer = views.footer(query.current, width, view ~= nil and #view.comments == 0)
-  window:frame(views.title(view, summary.source), footer, #rows)
+  window:frame(views.title(view, summary.source), views.footer(view, options), width, #rows)
   canvas.paint(window.buffer, rows, lines)
   -- The cursor may be placed by a stale view of the same source and query. Waiting for a fresh one
   -- could move the cursor after the user has moved it.
   local can_start = summary.focus == "near"
-    and vim.deep_equal(summary.asked, { source = summary.source, query = query.current })
+    and vim.deep_equal(summary.asked, { source = summary.source, query = query_of(summary) })
   if view and summary.focus and (can_start or not summary.is_stale) then
     local line = canvas.find(window.buffer, summary.focus) or starting_line(summary, view)
     vim.api.nvim_win_set_cursor(canvas.window(window.buffer), { line, 0 })
@@ -103,12 +106,12 @@ end
 
 ---@param summary review-summary.Summary
 local function fetch(summary)
-  local params = vim.tbl_extend("error", query.current, {
+  local params = vim.tbl_extend("error", query_of(summary), {
     rescan = summary.rescan,
     counts_lines = true,
   })
   summary.is_stale, summary.rescan = false, false
-  local source, asked = summary.source, vim.deepcopy(query.current)
+  local source, asked = summary.source, vim.deepcopy(query_of(summary))
   local is_answered = false
   vim.defer_fn(function()
     local is_other_scope = not summary.view or summary.view.scope ~= query.current.scope

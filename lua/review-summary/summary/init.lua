@@ -9,6 +9,7 @@ local process = require("review-summary.sidecar.process")
 local query = require("review-summary.summary.query")
 local sources = require("review-summary.source")
 local state = require("review-summary.summary.state")
+local task = require("review-summary.task")
 local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
@@ -59,7 +60,8 @@ end
 --- Opens the summary, or goes to it.
 ---@param scope? review-summary.Scope
 ---@param docked? boolean by default, an open summary stays as it is and a new one floats
-function M.open(scope, docked)
+---@param is_proofreading? boolean
+function M.open(scope, docked, is_proofreading)
   -- Without a sidecar this fails, before an empty window opens.
   process.binary()
   local previous, source = state.get(), sources.current()
@@ -70,7 +72,7 @@ function M.open(scope, docked)
   query.set_scope(scope)
 
   if previous and previous.window:is_in_this_tab() and previous.window.docked == docked then
-    previous.source, previous.focus = source, focus
+    previous.source, previous.focus, previous.is_proofreading = source, focus, is_proofreading
     windows.enter(previous.window.id)
   else
     state.close()
@@ -79,6 +81,7 @@ function M.open(scope, docked)
       source = source,
       folds = previous and previous.folds or {},
       focus = focus,
+      is_proofreading = is_proofreading,
       waiting = {},
       is_stale = true,
       rescan = true,
@@ -108,6 +111,21 @@ end
 
 function M.workspace()
   M.open("workspace")
+end
+
+--- Shows what a submit is about to send, each comment whole and unfolded.
+function M.proofread()
+  M.open("review", nil, true)
+  task.need(state.get()).folds = {}
+end
+
+--- Goes back to the whole review, if the summary is open.
+function M.end_proofreading()
+  local summary = state.get()
+  if summary then
+    summary.is_proofreading = false
+    content.refresh()
+  end
 end
 
 ---@param scope? review-summary.Scope

@@ -28,6 +28,7 @@ local function cycle(field, values, step)
   return function()
     -- The sidecar chooses the first scope, so there is none to step from until it has answered.
     local summary = query.current.scope and state.get() or content.wait_until_drawn()
+    summary.is_proofreading = false
     local offset = vim.fn.index(values, query.current[field])
     local value = values[(offset + step) % #values + 1]
     if field == "scope" then
@@ -57,6 +58,8 @@ local function fold_charts(is_open)
     is_open = not state.shows_charts(summary)
   end
   state.choose_charts(summary, is_open)
+  summary.is_stale = summary.is_stale or summary.is_proofreading == true
+  summary.is_proofreading = false
   -- A cursor that stayed on its row could push the charts out of the window.
   summary.focus = is_open and "near" or nil
   content.redraw()
@@ -102,7 +105,8 @@ local function step_to_comment(step)
   local last = step > 0 and #rows or 1
   for line = first, last, step do
     local comment = vim.tbl_get(rows, line, "target", "comment")
-    if comment then
+    -- A comment that is shown whole has several rows, and only the first has its key.
+    if comment and rows[line].key then
       vim.api.nvim_win_set_cursor(window, { line, 0 })
       return cursor.found(comment, view.location, summary.source)
     end
@@ -137,7 +141,7 @@ local function activate(open)
     jump_to(target.comment)
   elseif target.comment then
     show_detail()
-  elseif group and group.count > 0 then
+  elseif target.fold and not (group and group.count == 0) then
     fold()
   elseif group then
     jump_to({ path = group.path or view.location.path, line = group.line })
@@ -266,6 +270,7 @@ function M.map(buffer, open)
   keymaps.map(buffer, {
     { { "<LeftRelease>" }, "Jump to the comment under the mouse", bind(click, open) },
   })
+  keymaps.ignore_editing(buffer)
 end
 
 return M

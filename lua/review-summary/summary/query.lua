@@ -12,6 +12,10 @@ local M = {}
 ---@type review-summary.Query
 M.current = { filter = "all", sort = "position" }
 
+--- What a submit sends.
+---@type review-summary.Query
+M.TO_SEND = { scope = "review", filter = "unresolved", sort = "position" }
+
 --- Changing scope also drops the category and severity. They are chosen in the dashboard's charts,
 --- and another scope would have no way to undo them.
 ---@param scope? review-summary.Scope none leaves it as it is

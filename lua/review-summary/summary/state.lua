@@ -10,6 +10,7 @@ local M = {}
 ---@field problem? string why there is no view
 ---@field is_stale boolean whether the sidecar must be asked again
 ---@field rescan boolean whether it must then read the whole workspace again
+---@field is_proofreading? boolean whether it shows what a submit is about to send
 ---@field focus? string the key of the row to go to; `near` for the comment at the file's cursor
 ---@field waiting fun()[] resumes the tasks that wait for it to be up to date
 
@@ -49,6 +50,9 @@ end
 ---@param summary review-summary.Summary
 ---@return boolean
 function M.shows_charts(summary)
+  if summary.is_proofreading then
+    return false
+  end
   local docked = summary.window.docked
   return vim.F.if_nil(charts_chosen[docked], not docked and vim.o.lines >= MIN_ROWS_FOR_CHARTS)
 end

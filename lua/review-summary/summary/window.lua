@@ -58,9 +58,13 @@ function Window:is_in_this_tab()
 end
 
 --- The width that rows are made for.
+---@param wanted? integer a float grows to this, as far as the screen allows
 ---@return integer
-function Window:width()
-  return self.docked and vim.api.nvim_win_get_width(self.id) or popup.fit_width(FLOAT_WIDTH)
+function Window:width(wanted)
+  if self.docked then
+    return vim.api.nvim_win_get_width(self.id)
+  end
+  return popup.fit_width(math.max(wanted or 0, FLOAT_WIDTH))
 end
 
 --- A row as a value for 'statusline' or 'winbar'. Each `%` is escaped, so text stays text.
@@ -75,19 +79,20 @@ local function as_statusline(row)
   return line .. "%*"
 end
 
---- Sets the title and the footer, and the height of a float.
+--- Sets the title and the footer, and the size of a float.
 ---@param title string
 ---@param footer review-summary.Row
+---@param width integer
 ---@param height integer
-function Window:frame(title, footer, height)
+function Window:frame(title, footer, width, height)
   if self.docked then
     local options = vim.wo[self.id][0]
-    options.winbar = as_statusline({ { " " .. text.cut(title, self:width() - 1), "Title" } })
+    options.winbar = as_statusline({ { " " .. text.cut(title, width - 1), "Title" } })
     options.statusline = as_statusline(footer)
   else
     popup.reframe(
       self.id,
-      { title = title, footer = footer, width = self:width(), height = height, zindex = ZINDEX }
+      { title = title, footer = footer, width = width, height = height, zindex = ZINDEX }
     )
   end
 end

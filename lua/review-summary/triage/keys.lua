@@ -107,6 +107,7 @@ function M.map(buffer)
     keymaps.show_help(current())
   end
   keymaps.map(buffer, { { { "g?" }, "List the keys", help } })
+  keymaps.ignore_editing(buffer)
 end
 
 return M

@@ -1,6 +1,7 @@
 --- The tab page with a plan's stored copy and, from the second version on, the one before it.
 local diff_mode = require("review-summary.diff.mode")
 local highlights = require("review-summary.ui.highlights")
+local keymaps = require("review-summary.ui.keymaps")
 local scratch = require("review-summary.ui.scratch")
 local sources = require("review-summary.source")
 local windows = require("review-summary.ui.windows")
@@ -23,6 +24,7 @@ local function show_earlier_version(window, plan)
     return lines
   end, ("%%d/plan/version-%d.md"):format(plan.version - 1))
   vim.bo[buffer].filetype = "markdown"
+  keymaps.ignore_editing(buffer)
   sources.stand_in(buffer, function()
     return { name = plan.file }
   end)

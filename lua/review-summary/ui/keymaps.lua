@@ -13,12 +13,16 @@ local M = {}
 ---@field [2] string what they do
 ---@field [3] fun() runs as a task
 
---- Neovim's keys that change text, each of which is an error in a read-only buffer.
-local EDITING_KEYS = vim.split(
-  "a A c C d D i I J o O p P r R s S u U x X ~ . & < > = ! <C-a> <C-r> <C-x> <Del> <Insert> "
-    .. "gi gI gJ gp gP gq gr gR gu gU gw g~ [p ]p [P ]P",
-  " "
-)
+local EDITING_IN_BOTH = "A c C d D I J p P r R s S u U x X ~ < > = ! <C-a> <C-x> <Del> "
+  .. "gc gJ gq gu gU gw g~"
+--- By mode, Neovim's keys that change text, each of which is an error in a read-only buffer.
+local EDITING_KEYS = {
+  n = EDITING_IN_BOTH
+    .. " a i o O . & <C-r> <Insert> gi gI gp gP gr gR g& [p ]p [P ]P [<Space> ]<Space>",
+  x = EDITING_IN_BOTH,
+}
+--- Where the user has mapped these, it is nearly always to a motion.
+local OFTEN_MOTIONS = { s = true, S = true }
 
 local run_action ---@type fun(action: review-summary.Action, ...: any)
 
@@ -54,18 +58,22 @@ function M.map(buffer, keys, modes)
   end
 end
 
---- Makes a stray editing key do nothing in a menu. Call it once the menu's own keys are mapped.
+--- Makes a stray editing key do nothing in a read-only buffer. Call it once the buffer's own keys
+--- are mapped.
 ---@param buffer integer
 function M.ignore_editing(buffer)
-  for _, mode in ipairs({ "n", "x" }) do
-    local is_taken = {}
+  for mode, keys in pairs(EDITING_KEYS) do
+    local is_taken, starts_another = {}, {}
     for _, map in ipairs(vim.api.nvim_buf_get_keymap(buffer, mode)) do
-      is_taken[map.lhsraw] = true
+      is_taken[map.lhsraw], starts_another[map.lhsraw:sub(1, -2)] = true, true
     end
-    for _, lhs in ipairs(EDITING_KEYS) do
+    for lhs in keys:gmatch("%S+") do
       -- Where `g` is an answer, `gi` is that answer and the one to the next question.
-      if not (is_taken[vim.keycode(lhs)] or is_taken[lhs:sub(1, 1)]) then
-        vim.keymap.set(mode, lhs, "<Nop>", { buffer = buffer, nowait = true })
+      local is_ours = is_taken[vim.keycode(lhs)] or is_taken[lhs:sub(1, 1)]
+      local is_motion = OFTEN_MOTIONS[lhs] and vim.fn.maparg(lhs, mode) ~= ""
+      if not (is_ours or is_motion) then
+        local how = { noremap = true, nowait = not starts_another[lhs] }
+        vim.api.nvim_buf_set_keymap(buffer, mode, lhs, "<Nop>", how)
       end
     end
   end

@@ -7,7 +7,7 @@ local M = {}
 
 --- Under its code, a comment gets this many lines and replies. `K` has the rest.
 local MAX_LINES, MAX_REPLIES = 8, 3
-local MAX_LINES_OF_WHOLE = 1000
+M.MAX_LINES_OF_WHOLE = 1000
 
 local KIND_SYMBOLS = { marker = "◆", annotation = "▌" }
 local STATUS_SYMBOLS = { resolved = "✓", addressed = "→" }
@@ -121,7 +121,7 @@ end
 ---@param is_whole? boolean whether it has every line and reply
 ---@return review-summary.Row[]
 function M.block(comment, width, is_whole)
-  local max_lines = is_whole and MAX_LINES_OF_WHOLE or MAX_LINES
+  local max_lines = is_whole and M.MAX_LINES_OF_WHOLE or MAX_LINES
   width = math.min(width, 100)
   local edge = M.group(comment)
   local heading = vim.list_extend({ { "  ▌ ", edge } }, M.facts(comment))

@@ -1,23 +1,13 @@
 --- Comments under their headings, as rows.
 local canvas = require("review-summary.ui.canvas")
-local comments = require("review-summary.views.comment")
+local comment_rows = require("review-summary.views.comment_rows")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
 local M = {}
 
---- The columns before a comment's text give way until it has this many cells.
-local MIN_TEXT = 22
-local MAX_AUTHOR = 18
---- The order in which they give way: a column, and the cells that it is cut to.
-local SHRINK_STEPS = {
-  { "category", 4 },
-  { "severity", 4 },
-  { "author", 9 },
-  { "category", 0 },
-  { "severity", 0 },
-  { "author", 0 },
-}
+--- The key of the fold with the files that have no feedback.
+local OTHER_FILES = "other files"
 
 ---@class review-summary.Target what a row of the summary stands for
 ---@field comment? review-summary.Comment
@@ -29,107 +19,12 @@ local SHRINK_STEPS = {
 ---@field category? string
 ---@field severity? string
 
----@class review-summary.Columns
----@field author integer
----@field place integer
----@field category integer
----@field severity integer
-
 ---@class review-summary.ListOptions
 ---@field width integer
 ---@field query review-summary.Query
 ---@field folds table<string, boolean> what the user opened and closed; `*` stands for all
 ---@field shows_charts boolean
-
----@param comment review-summary.Comment
----@param with_path boolean
----@return string
-local function place(comment, with_path)
-  local lines = comments.lines(comment.kind == "marker" and { line = comment.line } or comment)
-  if with_path then
-    return (comment.path or "(review)") .. (lines == "" and "" or " " .. lines)
-  end
-  if lines == "" and comment.path then
-    return "file"
-  end
-  return lines
-end
-
----@param view review-summary.View
----@param with_path boolean
----@param width integer
----@return review-summary.Columns
-local function columns(view, with_path, width)
-  local widths = { author = 0, place = 0, category = 0, severity = 0 }
-  for index, comment in ipairs(view.comments) do
-    if comment.author then
-      local with_at_sign = text.width(text.cut(comment.author, MAX_AUTHOR)) + 1
-      widths.author = math.max(widths.author, with_at_sign)
-    end
-    widths.place = math.max(widths.place, text.width(text.clean(place(comment, with_path))))
-    widths.category = math.max(widths.category, #(comment.category or ""))
-    widths.severity = math.max(widths.severity, #(comment.severity or ""))
-    if index % 200 == 0 then
-      task.yield_if_slow()
-    end
-  end
-  widths.place = math.min(widths.place, math.max(12, math.floor(width / 3)))
-  for _, step in ipairs(SHRINK_STEPS) do
-    local column, limit = step[1], step[2]
-    local used = vim.iter(widths):fold(6, function(sum, _, cells)
-      return sum + (cells > 0 and cells + 2 or 0)
-    end)
-    if width - used < math.min(MIN_TEXT, width / 3) then
-      widths[column] = math.min(widths[column], limit)
-    end
-  end
-  return widths
-end
-
----@param comment review-summary.Comment
----@param widths review-summary.Columns
----@param with_path boolean
----@param width integer
----@return review-summary.Row
-local function comment_row(comment, widths, with_path, width)
-  local indent, dim = width >= 40 and "   " or "", comment.status == "resolved" and "Dim" or nil
-  local row = {
-    { indent .. (comments.symbol(comment) or " ") .. " ", comments.group(comment) },
-    key = comment.id,
-  }
-  local left = width - #indent - 3
-  local function cell(content, cells, group)
-    if cells > 0 then
-      table.insert(row, { text.pad(content, cells) .. "  ", dim or group })
-      left = left - cells - 2
-    end
-  end
-  cell(comment.author and "@" .. comment.author or "", widths.author, "Author")
-  cell(text.cut_left(place(comment, with_path), widths.place), widths.place, "Line")
-  cell((comment.category or ""):sub(1, widths.category), widths.category, "Category")
-  cell((comment.severity or ""):sub(1, widths.severity), widths.severity, comment.severity)
-
-  -- The symbol already says "resolved". Other states are spelled out if there is room.
-  local state = comment.state ~= "resolved" and comments.state(comment)
-  if state and left - #state[1] < 10 then
-    -- The rest of the state says more than "addressed" does, so that word is dropped first.
-    state[1] = state[1]:gsub("addressed, ", "")
-  end
-  if state and left - #state[1] >= 10 then
-    table.insert(row, state)
-    left = left - #state[1]
-  end
-  -- The section is the row's group already, but a plan's phases are often one level deeper.
-  if comment.heading and comment.heading ~= comment.section and left >= MIN_TEXT then
-    local heading = text.cut(comment.heading, math.floor(left / 3)) .. " › "
-    table.insert(row, { heading, "Dim" })
-    left = left - text.width(heading)
-  end
-  local replies = #comment.replies > 0 and left > 12 and " ↳" .. #comment.replies or ""
-  table.insert(row, { text.cut(comment.brief or comment.text, left - text.width(replies)), dim })
-  table.insert(row, { replies, "Dim" })
-  return row
-end
+---@field is_proofreading? boolean whether it shows what is about to be sent, each comment whole
 
 --- The table's columns after the file's name, as many as leave room for it.
 ---@param width integer
@@ -232,13 +127,82 @@ local function group_row(group, is_open, layout, width)
   return vim.list_extend(row, figures)
 end
 
+--- The row that the files with no feedback share.
+---@param groups review-summary.Group[]
+---@param is_open boolean
+---@param options review-summary.ListOptions
+---@return review-summary.Row
+local function other_files_row(groups, is_open, options)
+  local reviewed = 0
+  for _, group in ipairs(groups) do
+    reviewed = reviewed + (group.file and group.file.reviewed and 1 or 0)
+  end
+  local what = options.is_proofreading and " with nothing to send" or " with no feedback"
+  local row = {
+    { is_open and " ▾ " or " ▸ ", "Dim" },
+    { text.counted(#groups, "file") .. what },
+    { (" · %d reviewed"):format(reviewed), "Dim" },
+  }
+  return canvas.clip(row, options.width - 1)
+end
+
+--- Whether a file of the table is one of those that share a row.
+---@param group review-summary.Group
+---@param options review-summary.ListOptions
+---@return boolean
+local function has_no_feedback(group, options)
+  local figures = group.figures
+  return group.count == 0 and (not figures or (options.is_proofreading and figures.scores == 0))
+    or false
+end
+
+--- Adds the rows of a group's comments, and of the subheadings that they are under.
+---@param rows review-summary.Row[]
+---@param own review-summary.Comment[]
+---@param fold? string
+---@param columns review-summary.Columns
+---@param options review-summary.ListOptions
+local function add_comments(rows, own, fold, columns, options)
+  local is_by_section = options.query.scope == "file" and options.query.sort == "position"
+  local last_heading
+  for _, comment in ipairs(own) do
+    local heading = is_by_section and comment.heading ~= comment.section and comment.heading
+    if heading and heading ~= last_heading then
+      local title = { "    " .. text.cut(heading, options.width - 5), "Folder" }
+      table.insert(rows, { title, target = { fold = fold, is_open = true } })
+    end
+    last_heading = heading
+    local shown = options.is_proofreading and comment_rows.whole(comment, columns)
+      or { comment_rows.brief(comment, columns) }
+    for _, row in ipairs(shown) do
+      row.target = { comment = comment, fold = fold, is_open = true }
+      table.insert(rows, row)
+    end
+    task.yield_if_slow()
+  end
+end
+
+---@param view review-summary.View
+---@param query review-summary.Query
+---@return boolean
+local function has_paths(view, query)
+  return view.scope ~= "file" and query.sort ~= "position"
+end
+
+--- The width at which no comment is cut.
+---@param view review-summary.View
+---@param query review-summary.Query
+---@return integer
+function M.wanted_width(view, query)
+  return comment_rows.wanted_width(view.comments, has_paths(view, query))
+end
+
 --- In a task, it pauses when there are many.
 ---@param view review-summary.View
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row[]
 function M.rows(view, options)
   local width, query, rows = options.width, options.query, {}
-  local with_path = view.scope ~= "file" and query.sort ~= "position"
   local is_narrowed = (query.category or query.severity) ~= nil
   local layout = view.scope == "review" and query.sort == "position" and table_of(view, width)
     or nil
@@ -247,30 +211,44 @@ function M.rows(view, options)
     rows[1] = { { text.pad("   File", width - #heads - 1) .. heads, "Dim" } }
   end
 
-  local widths, first, seen = columns(view, with_path, width), 1, {}
+  local columns = comment_rows.columns(view.comments, has_paths(view, query), width)
+  local first, seen, other_files = 1, {}, {}
   for _, group in ipairs(view.groups) do
     local fold, is_open = nil, true
-    if group.title and (group.count > 0 or not is_narrowed) then
+    local is_listed = group.title and (group.count > 0 or not is_narrowed)
+    if is_listed and layout and has_no_feedback(group, options) then
+      table.insert(other_files, group)
+    elseif is_listed then
       -- Two sections can have one title.
       seen[group.title] = (seen[group.title] or 0) + 1
       fold = ("%s %s %d"):format(view.scope, group.title, seen[group.title])
-      -- In the table a file starts folded, so that the overview fits.
-      local by_default = not layout or is_narrowed or group.needs_attention
-      is_open = group.count > 0
-        and vim.F.if_nil(options.folds[fold], options.folds["*"], by_default)
+      is_open = group.count > 0 and vim.F.if_nil(options.folds[fold], options.folds["*"], true)
       local row = group_row(group, is_open, layout, width)
       row.key, row.target = fold, { group = group, fold = fold, is_open = is_open }
       table.insert(rows, row)
     end
     if is_open then
-      for index = first, first + group.count - 1 do
-        local row = comment_row(view.comments[index], widths, with_path, width)
-        row.target = { comment = view.comments[index], fold = fold, is_open = true }
-        table.insert(rows, row)
-        task.yield_if_slow()
-      end
+      local own = vim.list_slice(view.comments, first, first + group.count - 1)
+      add_comments(rows, own, fold, columns, options)
     end
     first = first + group.count
+    task.yield_if_slow()
+  end
+
+  -- Before any feedback, these files are all that there is, and serve as a checklist.
+  local is_checklist = #other_files == #view.groups and not options.is_proofreading
+  local is_open = is_checklist
+    or vim.F.if_nil(options.folds[OTHER_FILES], options.folds["*"], false)
+  if #other_files > 0 and not is_checklist then
+    local row = other_files_row(other_files, is_open, options)
+    row.key, row.target = OTHER_FILES, { fold = OTHER_FILES, is_open = is_open }
+    table.insert(rows, row)
+  end
+  for _, group in ipairs(is_open and other_files or {}) do
+    local row = group_row(group, false, layout, width)
+    row.key = ("%s %s 1"):format(view.scope, group.title)
+    row.target = { group = group, fold = OTHER_FILES, is_open = true }
+    table.insert(rows, row)
     task.yield_if_slow()
   end
   return rows

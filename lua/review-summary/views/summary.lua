@@ -3,6 +3,7 @@ local canvas = require("review-summary.ui.canvas")
 local dashboard = require("review-summary.views.dashboard")
 local key_hint = require("review-summary.views.key_hint")
 local list = require("review-summary.views.list")
+local text = require("review-summary.ui.text")
 
 local M = {}
 
@@ -40,12 +41,37 @@ local function tabs(scope, width)
   return row
 end
 
+--- Adds `3 comments` at the right edge of the tabs, if there is room.
+---@param row review-summary.Row
 ---@param view review-summary.View
----@param query review-summary.Query
+---@param options review-summary.ListOptions
+---@return review-summary.Row
+local function with_total(row, view, options)
+  local total = text.counted(view.total, "comment")
+  if options.is_proofreading then
+    local public = vim.tbl_filter(function(comment)
+      return not (comment.private or comment.is_removed)
+    end, view.comments)
+    total = text.counted(#public, "comment") .. " to send"
+  elseif #view.comments < view.total then
+    total = ("%d of %s"):format(#view.comments, total)
+  end
+  local room = options.width - 1 - canvas.width(row)
+  if #total < room then
+    table.insert(row, { text.align_right(total, room), "Dim" })
+  end
+  return row
+end
+
+---@param view review-summary.View
+---@param options review-summary.ListOptions
 ---@return string?
-local function why_empty(view, query)
+local function why_empty(view, options)
+  local query = options.query
   if #view.comments > 0 or (view.scope == "review" and view.total == 0) then
     return nil
+  elseif options.is_proofreading then
+    return "Every comment is resolved"
   elseif view.total == 0 then
     return "No review comments in this " .. view.scope
   end
@@ -62,7 +88,7 @@ end
 ---@return review-summary.Row[]
 function M.rows(view, options)
   local width, query = options.width, options.query
-  local rows = { tabs(view.scope, width), {} }
+  local rows = { with_total(tabs(view.scope, width), view, options), {} }
   for _, note in ipairs(view.notes) do
     vim.list_extend(rows, canvas.paragraph(note, width, "Warning"))
   end
@@ -83,7 +109,7 @@ function M.rows(view, options)
     row.key, row.target = "narrowing", { category = query.category, severity = query.severity }
     table.insert(rows, canvas.clip(row, width - 1))
   end
-  local empty = why_empty(view, query)
+  local empty = why_empty(view, options)
   if empty then
     return vim.list_extend(rows, canvas.paragraph(empty, width, "Dim"))
   end
@@ -102,60 +128,74 @@ function M.placeholder(scope, width, problem)
   )
 end
 
---- ` · y JSON · p prompt`
----@param ... [string, string] a key and what it does
+--- The footer's keys, in the order in which they are shown.
+local HINTS = {
+  { "<CR>", "jump" },
+  { "x", "resolve" },
+  { "e", "edit" },
+  { "gr", "read" },
+  { "c", "comment" },
+  { "S", "submit" },
+  { "V", "verify" },
+  { "y", "JSON" },
+  { "p", "prompt" },
+  { "q", "close" },
+  { "g?", "help" },
+}
+
+--- What the footer has room for first. `filters` names the filters that are not chosen.
+local PRIORITIES = {
+  comments = { "g?", "<CR>", "x", "q", "S", "filters", "V", "gr", "c", "e", "p", "y" },
+  empty = { "g?", "gr", "c", "q", "S", "V", "filters", "p", "y" },
+  proofreading = { "g?", "e", "S", "q", "<CR>", "x", "c", "p" },
+}
+
+---@param query review-summary.Query
+---@param is_shown table<string, true>
 ---@return review-summary.Row
-local function hints(...)
+local function footer_with(query, is_shown)
   local row = {}
-  for _, hint in ipairs({ ... }) do
-    vim.list_extend(row, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
+  for _, name in ipairs(M.FILTERS) do
+    if name == query.filter then
+      table.insert(row, { " [" .. name .. "]", "Selected" })
+    elseif is_shown.filters then
+      table.insert(row, { " " .. name })
+    end
+  end
+  table.insert(row, { (is_shown.sort and " · sort: " or " ") .. query.sort })
+  for _, hint in ipairs(HINTS) do
+    if is_shown[hint[1]] then
+      vim.list_extend(row, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
+    end
   end
   return row
 end
 
 --- The filter and sort always show; the rest as there is room.
----@param query review-summary.Query
----@param width integer
----@param is_empty boolean whether no comments are listed
+---@param view? review-summary.View
+---@param options review-summary.ListOptions
 ---@return review-summary.Row
-function M.footer(query, width, is_empty)
-  local filters = {}
-  for _, name in ipairs(M.FILTERS) do
-    table.insert(
-      filters,
-      name == query.filter and { " [" .. name .. "]", "Selected" } or { " " .. name }
-    )
+function M.footer(view, options)
+  local priorities = PRIORITIES.comments
+  if options.is_proofreading then
+    priorities = PRIORITIES.proofreading
+  elseif view and #view.comments == 0 then
+    priorities = PRIORITIES.empty
   end
-  local short = { { " [" .. query.filter .. "]", "Selected" } }
-  local sort, help = { { " · sort: " .. query.sort } }, hints({ "g?", "help" })
-  local round = hints({ "gr", "read" }, { "c", "comment" }, { "S", "submit" }, { "V", "verify" })
-  local exports, close = hints({ "y", "JSON" }, { "p", "prompt" }), hints({ "<Esc>", "close" })
-
-  -- The layouts, best first. The first that fits is used, or else the last.
-  local layouts = { { filters, sort, round, help } }
-  if query.scope == "review" then
-    table.insert(layouts, 1, { short, sort, round, exports, close, help })
-    table.insert(layouts, 2, { short, sort, round, exports, help })
-  end
-  -- In a review, or before the first comment, the keys of a round matter more than the filters.
-  if query.scope == "review" or is_empty then
-    vim.list_extend(layouts, { { short, sort, round, help }, { short, sort, round } })
-  end
-  vim.list_extend(layouts, {
-    { filters, sort, help },
-    { short, sort, help },
-    { short, sort },
-    { short, { { " " .. query.sort } } },
-  })
-  local row
-  for _, parts in ipairs(layouts) do
-    row = vim.iter(parts):fold({}, vim.list_extend)
-    table.insert(row, { " " })
-    if canvas.width(row) <= width then
+  local is_shown = {}
+  local row = footer_with(options.query, is_shown)
+  for _, part in ipairs({ "sort", unpack(priorities) }) do
+    is_shown[part] = true
+    local longer = footer_with(options.query, is_shown)
+    if canvas.width(longer) > options.width then
       break
     end
+    row = longer
   end
+  table.insert(row, { canvas.width(row) < options.width and " " or "" })
   return row
 end
+
+M.wanted_width = list.wanted_width
 
 return M

@@ -25,10 +25,10 @@ fn the_demo_review_is_on_screen() {
     );
     nvim.sees("(addressed, code edited) This retries")
         .sees("(addressed, code unchanged) A comma");
-    nvim.sees("gr read · c comment · S submit · V verify · y JSON · p prompt · g? help");
-    nvim.resize(120, 40).sees("y JSON · p prompt · <Esc> close");
+    nvim.sees("<CR> jump · x resolve · S submit · q close · g? help");
+    nvim.resize(140, 40).sees("gr read · c comment · S submit");
 
-    nvim.keys("/markdown_writer<CR><CR>").sees("Join the parts");
+    nvim.sees("Join the parts");
     nvim.click("Critical ■")
         .sees("Only Critical")
         .sees_no("Join the parts")
@@ -61,7 +61,7 @@ fn a_files_mark_is_toggled_from_the_row_of_its_comment_too() {
     repo.run("annotate b.rs:1 -m 'Name it'");
     repo.run("reviewed b.rs");
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary review'");
-    nvim.sees("1/2 files reviewed").keys("zR").sees("Name it");
+    nvim.sees("1/2 files reviewed").sees("Name it");
     nvim.keys("/Name it<CR>v").sees("0/2 files reviewed");
 }
 
@@ -78,8 +78,10 @@ fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
          │
          Lines  Com  Sco  Ave  Rev
          +4 −2    1    ·    ·    ·
-         +1       ·    ·    ·    ✓",
+         note
+         ▸ 1 file with no feedback · 1 reviewed",
     );
+    nvim.keys("G<CR>").sees("+1       ·    ·    ·    ✓");
     nvim.resize(120, 40).sees("Categories");
     nvim.keys("P").sees("▸ Charts").keys("C").sees("Categories");
     nvim.keys("C").sees_no("Categories");
@@ -175,4 +177,30 @@ fn accept_asks_first_while_comments_are_unresolved() {
         pick(&repo.json("rounds"), "verdict message"),
         ["accept Fine."]
     );
+}
+
+#[test]
+fn submit_shows_what_is_about_to_be_sent_and_lets_it_be_edited() {
+    let repo = with_changes();
+    let long = format!("{}ending", "word ".repeat(40));
+    repo.run(&format!("annotate a.rs:1 -m '{long}'"));
+    repo.run("annotate a.rs:2 -m Tpyo");
+    let done = repo.run("annotate b.rs:1 -m Settled");
+    repo.run(&format!("resolve {done}"));
+    let nvim = Neovim::start_with(&repo, "a.rs -c 'ReviewSummary submit'", "", (100, 40));
+    nvim.sees("Verdict on round 1")
+        .sees("2 comments to send")
+        .sees("word ending")
+        .sees("▸ 1 file with nothing to send")
+        .sees_no("Settled")
+        .sees_no("Categories");
+    nvim.keys("e")
+        .sees_no("Verdict")
+        .keys("]]]]e")
+        .sees("<C-s>");
+    nvim.keys("<Esc>ccTypo<C-s>").sees("L2  Typo");
+    nvim.keys("S").sees("Verdict").keys("r").sees("<C-s>");
+    nvim.keys("<C-s>").sees("Hand the feedback").keys("n");
+    nvim.sees("3 comments").sees("Settled");
+    assert!(repo.run("summary --format prompt").contains("Typo"));
 }

@@ -73,8 +73,8 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
 
     let nvim = open();
     nvim.keys("\\rs").shows(
-        "→ @ada  L4  Bug       Critical  (addressed, code edited)
-         ! @ada  L6  Security  Major     (addressed, code unchanged)",
+        "→ @ada  L4  (addressed, code edited) Never ends
+         ! @ada  L6  (addressed, code unchanged) Logs secrets",
     );
     nvim.sees("0 scores")
         .keys("]]xo")

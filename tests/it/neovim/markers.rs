@@ -274,7 +274,7 @@ fn one_on_a_table_row_or_a_range_is_about_just_that() {
         .keys("5G\\rmtoo small<C-s>")
         .sees("too small -->")
         .keys(":w<CR>\\rs")
-        .sees("Phase 2 › too small");
+        .shows("│    Phase 2\nL7   too small");
     assert_eq!(
         repo.listed("section heading quote"),
         [

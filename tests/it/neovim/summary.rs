@@ -13,15 +13,15 @@ fn it_toggles_with_no_setup_and_groups_by_section() {
     nvim.keys("\\rs").shows(
         "
         ╭ Review Summary — spec.md ────────────────────────────────────────────────────╮
-        │ [File]  Review   Workspace                                                   │
+        │ [File]  Review   Workspace                                        3 comments │
         │                                                                              │
         │ ▾ Goals                                                                    2 │
-        │     @bo   L3   Bug  Critical  The retry limit is never checked               │
-        │     @ada  L5                  Which formats count as common? CSV and JSON s… │
+        │     @bo   L3   The retry limit is never checked                Bug  Critical │
+        │     @ada  L5   Which formats count as common? CSV and JSON surely do, but w… │
         │ ▸ Risks                                                                    0 │
         │ ▾ Rollout                                                                  1 │
-        │   ✓ @cy   L10                 Too fast                                       │
-        ╰ [all] unresolved mine · sort: position · g? help ────────────────────────────╯",
+        │   ✓ @cy   L10  Too fast                                                      │
+        ╰ [all] · sort: position · <CR> jump · x resolve · S submit · q close · g? help╯",
     );
     nvim.keys("za")
         .sees("▸ Goals")
@@ -44,10 +44,11 @@ fn it_toggles_with_no_setup_and_groups_by_section() {
 
 #[test]
 fn filters_sorts_and_scopes_cycle() {
-    let nvim = Neovim::start(&with_spec(), "spec.md -c ReviewSummary");
+    let nvim = Neovim::start_with(&with_spec(), "spec.md -c ReviewSummary", "", (110, 24));
     nvim.sees("▾ Rollout")
         .keys("f")
         .sees("all [unresolved] mine")
+        .sees("2 of 3 comments")
         .sees("▸ Rollout");
     nvim.keys("f")
         .sees("[mine]")
@@ -63,7 +64,7 @@ fn filters_sorts_and_scopes_cycle() {
         .shows("L3\nL5\nL10")
         .keys("s<Tab><Tab>");
     nvim.sees("[Workspace]")
-        .shows("▾ a.py\n@bo   L1        Minor     magic\n▾ spec.md");
+        .shows("▾ a.py\n@bo   L1   magic\n▾ spec.md");
 }
 
 #[test]
@@ -254,4 +255,24 @@ fn a_docked_summary_keeps_to_its_tab_and_does_not_hold_neovim_open() {
         .sees("▾ Goals");
     nvim.is_at("spec.md:1");
     nvim.quit(":q<CR>");
+}
+
+#[test]
+fn a_comments_text_gets_the_room_and_no_tag_is_cut() {
+    let long = format!("{}end", "word ".repeat(30));
+    let spec = format!(
+        "## Plan\n### Phase two\n<!-- REVIEW: {long} -->\n\n<!-- REVIEW(bug, minor): Short -->\n"
+    );
+    let repo = Sandbox::repo(&[("spec.md", &spec)]);
+    let nvim = Neovim::start(&repo, "spec.md -c ReviewSummary");
+    nvim.shows(&format!("▾ Plan\n│    Phase two  \nL3  {}", &long[..65]))
+        .sees("Bug  Minor │");
+    nvim.keys("]]").until(ROW, "L5");
+    nvim.resize(200, 50).sees(&long);
+    nvim.keys("P")
+        .resize(80, 24)
+        .keys(":vertical resize 24<CR>");
+    nvim.sees("Short  Bug  Minor")
+        .keys(":vertical resize 18<CR>");
+    nvim.sees("Short").sees_no("Min");
 }

@@ -80,7 +80,7 @@ fn a_key_in_a_split_of_the_summary_acts_on_the_row_there() {
     repo.run("annotate a.rs:1 -m first");
     repo.run("annotate a.rs:2 -m second");
     let nvim = Neovim::start(&repo, "a.rs -c 'ReviewSummary dock file'");
-    nvim.sees("Mino  second").keys(":split<CR>Gx");
+    nvim.sees("L2  second").keys(":split<CR>Gx");
     becomes(&repo, "text status", &["first open", "second resolved"]);
     nvim.keys("q").until(WINDOWS, ["a.rs"]);
     nvim.keys(":ReviewSummary dock<CR>:only<CR>:e b.rs<CR>")
@@ -234,4 +234,34 @@ fn every_rewritten_buffer_is_reloaded_and_only_a_new_file_type_is_set_up() {
     nvim.until("vim.g.types", ["sh"])
         .until("vim.fn.getbufvar('1.rs', 'current_syntax')", "rust")
         .until("vim.o.eventignore", "");
+}
+
+#[test]
+fn an_editing_key_does_nothing_in_a_window_of_ours() {
+    let repo = with_changes();
+    let nvim = Neovim::start_with(&repo, "a.rs", "", (130, 24));
+    for (open, name, close) in [
+        (":ReviewSummary<CR>", "summary", "q"),
+        (":ReviewSummary inbox<CR>", "review-summary-inbox", "q"),
+        ("\\rd", "a.rs", ""),
+        ("<C-w>h", "base/a.rs", "q"),
+        ("\\rr", "a.rs", ""),
+        ("gl", "files", "<C-w>l"),
+        ("go", "old/a.rs", ""),
+    ] {
+        let is_there =
+            format!("(vim.fn.bufname() .. vim.bo.filetype):find('{name}', 1, true) ~= nil");
+        nvim.keys(open).until(&is_there, true);
+        match open {
+            "\\rd" => _ = nvim.sees("gone();"),
+            "\\rr" => _ = nvim.sees("lines unread"),
+            _ => {
+                nvim.keys("iIJO~X.:let g:typed = 1<CR>")
+                    .until("vim.g.typed", 1)
+                    .lua("vim.g.typed = nil");
+                assert_eq!(nvim.eval("vim.v.errmsg"), "", "in {name}");
+            }
+        }
+        nvim.keys(close);
+    }
 }
