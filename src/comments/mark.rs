@@ -9,7 +9,7 @@ use super::markers::editing::{self, Edited};
 use super::markers::in_editor::{self, EditMade};
 use super::quotes;
 use crate::markers::{self, Draft};
-use crate::model::{Audience, ByteString, Code, Error, Line, LineRange};
+use crate::model::{Audience, ByteString, Category, Code, Error, Line, LineRange, Severity};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
 use crate::review::origin::Origin;
@@ -24,6 +24,8 @@ pub struct Mark {
     end_line: Line,
     quote: ByteString,
     text: String,
+    category: Option<Category>,
+    severity: Option<Severity>,
 }
 
 impl Request for Mark {
@@ -37,8 +39,8 @@ impl Request for Mark {
         let draft = Draft {
             author: context.author(),
             text: checked_text("comment", &self.text)?,
-            category: None,
-            severity: None,
+            category: self.category,
+            severity: self.severity,
             commentstring: context.commentstring(),
         };
         let applied = editing::apply(context, in_editor::surface(context)?, |document| {

@@ -10,7 +10,7 @@ use crate::comments::markers::{Document, in_editor, outcomes};
 use crate::comments::shown::ShownComment;
 use crate::comments::{anchoring, annotations, placing};
 use crate::model::{
-    Audience, Code, Comment, CommentId, Error, Kind, LineRange, Lines, NoText, Side,
+    Audience, Code, Comment, CommentId, Error, Kind, LineRange, Lines, NoText, Side, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
@@ -166,10 +166,16 @@ fn evidence_of(review: &Review, comment: &Comment) -> Result<Evidence> {
 }
 
 fn shown(mut comment: Comment, lines: CommentedLines, evidence: Result<Evidence>) -> Showing {
+    // No change can be missing from a marker that no agent has been given yet.
+    let is_fresh_marker = comment.kind == Kind::Marker
+        && comment.status == Status::Open
+        && evidence.as_ref().is_ok_and(|it| it.files.is_empty());
     let evidence = evidence.unwrap_or_else(|error| Evidence::unknown(format!("{error:#}")));
     claims::judge(&mut comment, &evidence);
+    let mut detail = Detail::new(comment, lines, &evidence);
+    detail.note.take_if(|_| is_fresh_marker);
     Showing {
-        detail: Detail::new(comment, lines, &evidence),
+        detail,
         digests: digests_of(&evidence),
     }
 }

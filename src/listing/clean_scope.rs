@@ -49,6 +49,7 @@ impl Request for CleanScope {
             .map(|name| context.workspace.file(name.as_path()));
         let loaded: BTreeSet<_> = loaded.flatten().collect();
         let query = ViewQuery {
+            prefers_markers: false,
             scope: Some(self.scope),
             filter: Filter::All,
             category: None,

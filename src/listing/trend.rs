@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 
 use crate::comments::markers::seen;
-use crate::model::{Comment, Kind, Status, Verdict};
+use crate::model::{Comment, Kind, Score, Status, Verdict};
 use crate::review::current::Review;
-use crate::store::{RoundFigures, RoundRecord};
+use crate::store::{RoundFigures, RoundRecord, ScoreRecord, Store};
 use crate::summary::{Overview, Round, Totals};
 
 /// Oldest first. Until new feedback follows an accept, these are the accepted review's.
@@ -16,7 +16,23 @@ pub fn ended_rounds(review: &Review) -> Result<Vec<Round>> {
         return Ok(Vec::new());
     };
     let records = review.sources.store()?.rounds(record.id)?;
-    Ok(records.into_iter().map(from_record).collect())
+    let mut rounds = Vec::from_iter(records.into_iter().map(from_record));
+    // An earlier release did not record them, but each stored score has its round.
+    for round in rounds.iter_mut().filter(|it| it.scores_given.is_empty()) {
+        let stored = review.sources.store()?.scores(record.id)?;
+        round.scores_given = by_score(&given_in(round.round, &stored));
+    }
+    Ok(rounds)
+}
+
+fn given_in(round: u32, stored: &[ScoreRecord]) -> Vec<Score> {
+    let own = stored.iter().filter(|it| it.anchor.round == round);
+    own.map(|it| it.score).collect()
+}
+
+fn by_score(scores: &[Score]) -> BTreeMap<String, usize> {
+    let count = |score| scores.iter().filter(|&&it| it == score).count();
+    BTreeMap::from(Score::ALL.map(|score| (score.to_string(), count(score))))
 }
 
 /// The rounds that have ended, if any, and then the one under way.
@@ -51,7 +67,14 @@ pub fn round_so_far(review: &Review, overview: &Overview) -> Result<Round> {
     let raised: Vec<_> = overview.standing().filter(is_new).collect();
     let resolved = count_given(Status::Resolved)?;
     let reopened = count_given(Status::Open)?;
-    Ok(Round::so_far(overview, &raised, resolved, reopened))
+    let mut scores = given_in(review.round(), &review.stored(Store::scores)?);
+    for scored in &overview.scores {
+        if scored.kind == Kind::Marker && !before.contains_key(&scored.id) {
+            scores.push(scored.score);
+        }
+    }
+    let scores = by_score(&scores);
+    Ok(Round::so_far(overview, &raised, scores, resolved, reopened))
 }
 
 /// A round's figures, as the store keeps them.
@@ -70,6 +93,7 @@ pub fn to_figures(round: &Round) -> RoundFigures {
         files: totals.files_total as u32,
         files_reviewed: totals.files_reviewed as u32,
         files_with_feedback: totals.files_with_feedback as u32,
+        scores_given: narrow(&round.scores_given),
         raised: round.raised as u32,
         resolved: round.resolved as u32,
         reopened: round.reopened as u32,
@@ -100,6 +124,7 @@ fn from_record(record: RoundRecord) -> Round {
         },
         score_distribution: widen(figures.score_counts),
         lapsed_scores: figures.lapsed_scores as usize,
+        scores_given: widen(figures.scores_given),
         raised: figures.raised as usize,
         resolved: figures.resolved as usize,
         reopened: figures.reopened as usize,

@@ -17,6 +17,9 @@ use crate::summary::{Dashboard, Figures, Listing, Outline, Selection};
 pub struct ViewQuery {
     /// `None` picks the review if it has feedback, else the file.
     pub scope: Option<Scope>,
+    /// Whether a file that has markers is shown, whatever the scope.
+    #[serde(default)]
+    pub prefers_markers: bool,
     pub filter: Filter,
     pub category: Option<Category>,
     pub severity: Option<Severity>,
@@ -40,7 +43,12 @@ pub struct View {
 }
 
 pub fn view(context: &Context, query: &ViewQuery) -> Result<View> {
-    let scope = query.scope.unwrap_or_else(|| default_scope(context));
+    let has_markers = || in_editor::document(context).is_ok_and(|it| !it.comments.is_empty());
+    let scope = if query.prefers_markers && has_markers() {
+        Scope::File
+    } else {
+        query.scope.unwrap_or_else(|| default_scope(context))
+    };
     let selection = Selection {
         filter: query.filter,
         category: query.category,

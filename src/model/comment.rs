@@ -87,12 +87,6 @@ impl Comment {
         self.status != Status::Resolved
     }
 
-    /// Whether it waits for the reviewer: it is flagged, claimed to be done, or answered.
-    pub fn needs_attention(&self) -> bool {
-        let is_answered = self.status == Status::Open && !self.replies.is_empty();
-        self.flag.is_some() || self.status == Status::Addressed || is_answered
-    }
-
     /// `src/net.rs:40-42`, `src/net.rs`, or `(review)`.
     pub fn place(&self) -> String {
         match (&self.path, self.range()) {

@@ -10,6 +10,7 @@ mod content;
 mod error;
 mod folder_listing;
 mod ids;
+mod invisible;
 mod lines;
 mod place;
 mod score;
@@ -31,6 +32,7 @@ pub use content::{
 pub use error::Error;
 pub use folder_listing::FolderListing;
 pub use ids::{ChangeId, CommentId, CommitId, ReviewId, short_id};
+pub use invisible::{InvisibleRun, invisible_runs, replace_invisible, spelled_out};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};

@@ -40,6 +40,7 @@ words! {
         #[default]
         Suggestion,
         Question,
+        #[strum(to_string = "Nitpick", serialize = "nit")]
         Nitpick,
     }
 

@@ -13,7 +13,7 @@ use crate::comments::shown::ShownComment;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::evidence::claims;
 use crate::markers::Language;
-use crate::model::{Audience, ChangeKind, Line, Lines, RelPath, Side, Text};
+use crate::model::{Audience, ChangeKind, Line, Lines, RelPath, Side, Text, invisible_runs};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Files, Request};
@@ -41,6 +41,8 @@ pub struct FileView {
     new_unread: Vec<Line>,
     old_words: Vec<WordSpan>,
     new_words: Vec<WordSpan>,
+    old_invisible: Vec<LabelledRun>,
+    new_invisible: Vec<LabelledRun>,
     blocks: Vec<TitledBlock>,
     /// For each old line, the base's line that it is, or 0. `None` if the old text is the base's.
     base_lines: Option<Vec<usize>>,
@@ -50,6 +52,16 @@ pub struct FileView {
 
 /// A line, and the start and the end of the bytes that changed in it.
 type WordSpan = [usize; 3];
+
+/// Characters of a changed line that cannot be seen, by their bytes.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "InvisibleRun")]
+struct LabelledRun {
+    line: Line,
+    start: usize,
+    stop: usize,
+    label: String,
+}
 
 /// What the window holds.
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -147,6 +159,8 @@ pub(super) fn view(
         new_unread: unread(Side::New).into_iter().map(Line::from_row).collect(),
         old_words,
         new_words,
+        old_invisible: invisible(&old, hunks.iter().flat_map(|hunk| hunk.old.clone())),
+        new_invisible: invisible(&new, hunks.iter().flat_map(|hunk| hunk.new.clone())),
         blocks: blocks(diff, &new),
         base_lines: base_lines(diff, &base, old.as_slice().len()),
         comments: ShownComment::all(comments),
@@ -210,6 +224,21 @@ fn add_words(words: &mut Vec<WordSpan>, rows: Range<usize>, by_row: Vec<Vec<[usi
             words.push([row + 1, start, end]);
         }
     }
+}
+
+fn invisible(lines: &Lines, rows: impl Iterator<Item = usize>) -> Vec<LabelledRun> {
+    let mut labelled = Vec::new();
+    for row in rows {
+        for run in invisible_runs(&lines.decoded(row)) {
+            labelled.push(LabelledRun {
+                line: Line::from_row(row),
+                start: run.bytes.start,
+                stop: run.bytes.end,
+                label: run.label(),
+            });
+        }
+    }
+    labelled
 }
 
 fn blocks(diff: &FileDiff, new: &Lines) -> Vec<TitledBlock> {

@@ -37,6 +37,8 @@ pub struct RoundFigures {
     pub raised: u32,
     pub resolved: u32,
     pub reopened: u32,
+    /// By score, those that were given in this round. Empty for a round of an earlier release.
+    pub scores_given: BTreeMap<String, u32>,
     // The comments that were raised.
     pub categories: BTreeMap<Category, u32>,
     pub severities: BTreeMap<Severity, u32>,
@@ -76,6 +78,7 @@ impl Store {
             round.figures.categories = self.chart(id, "category")?;
             round.figures.severities = self.chart(id, "severity")?;
             round.figures.score_counts = self.chart(id, "score")?;
+            round.figures.scores_given = self.chart(id, "score given")?;
             rounds.push(round);
         }
         Ok(rounds)
@@ -157,6 +160,7 @@ impl Writer<'_> {
         let id = self.connection.last_insert_rowid();
         self.add_chart(id, "category", &figures.categories)?;
         self.add_chart(id, "severity", &figures.severities)?;
+        self.add_chart(id, "score given", &figures.scores_given)?;
         self.add_chart(id, "score", &figures.score_counts)
     }
 

@@ -1,6 +1,7 @@
 //! `revert`: taking a hunk back, in the editor's buffer.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
@@ -11,9 +12,10 @@ use crate::comments::markers::Document;
 use crate::comments::markers::editing::{self, Surface};
 use crate::comments::markers::in_editor::{self, EditMade};
 use crate::compare::{self, FileDiff, Hunk};
-use crate::model::{Audience, Line, LineRange, Lines, Side};
-use crate::reading::since;
+use crate::model::{Audience, ChangeKind, Line, LineRange, Lines, RelPath, Side};
+use crate::reading::{Reading, Tab, since};
 use crate::review::context::Context;
+use crate::review::current;
 use crate::review::request::{Effect, Files, Request};
 use crate::workspace::Buffer;
 
@@ -22,6 +24,8 @@ use crate::workspace::Buffer;
 #[serde(deny_unknown_fields)]
 pub struct Revert {
     since: String,
+    /// The reading tab, if its diff is meant. That still displays the hunks that were marked in it.
+    tab: Option<Tab>,
     side: Side,
     line: Line,
     end_line: Line,
@@ -38,6 +42,8 @@ pub struct Reverted {
     /// How many lines were taken out, and how many put back.
     removed: usize,
     restored: usize,
+    /// Whether all of an added file went, so that the file is to go too.
+    deletes_file: bool,
 }
 
 impl Request for Revert {
@@ -51,7 +57,7 @@ impl Request for Revert {
         let Surface::Buffer(Some(path), buffer) = in_editor::surface(context)? else {
             bail!("a hunk is reverted in its file's buffer");
         };
-        let file = since::between(context, &self.since.parse()?, None)?.load(&path)?;
+        let file = self.diff_of(context, &path)?;
         let file = file.with_context(|| format!("{path} has not changed"))?;
         ensure!(
             file.file.path == path,
@@ -64,7 +70,7 @@ impl Request for Revert {
         let rows = rows_of_hunks(&file, &self).context("there is no hunk here")?;
 
         // A marker is a comment, so it stays while the code around it goes.
-        let code = FileDiff::ignoring_markers(&path, file.old, file.new);
+        let code = FileDiff::ignoring_markers(&path, file.old.clone(), file.new.clone());
         let mut hunks: Vec<_> = code.hunks.iter().collect();
         hunks.retain(|hunk| compare::touches(&hunk.new, &rows));
         let (Some(first), Some(last)) = (hunks.first(), hunks.last()) else {
@@ -83,12 +89,27 @@ impl Request for Revert {
         let end = Line::from_row(last.new.end.saturating_sub(1)).max(code.line_of(last));
         let had_lines = !code.new_text.is_empty();
         Ok(Reverted {
+            deletes_file: file.file.kind == ChangeKind::Added && text.is_empty(),
             edit: EditMade::new(context, editing::in_buffer(document, &buffer, text)?),
             line: had_lines.then(|| code.line_of(first)),
             end_line: had_lines.then_some(end),
             removed: hunks.iter().map(|hunk| hunk.new.len()).sum(),
             restored: hunks.iter().map(|hunk| hunk.old.len()).sum(),
         })
+    }
+}
+
+impl Revert {
+    fn diff_of(&self, context: &Context, path: &RelPath) -> Result<Option<Rc<FileDiff>>> {
+        let Some(tab) = &self.tab else {
+            let diff = since::between(context, &self.since.parse()?, None)?;
+            return Ok(diff.load(path)?.map(Rc::new));
+        };
+        let review = current::open(context)?;
+        let reading = Reading::new(&review, &tab.comparison()?, &tab.memory(context))?;
+        let mut found = None;
+        reading.for_each(&[path], |displayed| found = Some(displayed.diff))?;
+        Ok(found)
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Figures, LineCounts, Overview, Round};
-use crate::model::Verdict;
+use crate::model::{Verdict, average};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Dashboard {
@@ -46,9 +46,9 @@ pub struct TrendRow {
     pub resolved: usize,
     pub reopened: usize,
     pub severities: Vec<Bar>,
+    /// How many scores were given in this round, and their mean.
+    pub scores: usize,
     pub average: Option<f64>,
-    /// How many scores the average lacks, since their lines were edited.
-    pub lapsed: usize,
     pub verdict: Option<Verdict>,
 }
 
@@ -86,14 +86,15 @@ impl Dashboard {
 
 impl From<&Round> for TrendRow {
     fn from(round: &Round) -> TrendRow {
+        let scores = round.own_scores();
         TrendRow {
             round: round.round,
             raised: round.raised,
             resolved: round.resolved,
             reopened: round.reopened,
             severities: bars(&round.severities),
-            average: (round.summary.total_scores > 0).then_some(round.summary.average_score),
-            lapsed: round.lapsed_scores,
+            scores: scores.len(),
+            average: (!scores.is_empty()).then(|| average(scores)),
             verdict: round.verdict,
         }
     }

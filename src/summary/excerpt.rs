@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::evidence::FileEvidence;
 use super::text::counted;
 use crate::compare::{Sign, changed_words};
-use crate::model::{ChangeKind, Line, LineRange, Lines, Reach, RelPath};
+use crate::model::{ChangeKind, Line, LineRange, Lines, Reach, RelPath, spelled_out};
 
 /// Unchanged lines shown on either side.
 const CONTEXT: usize = 2;
@@ -28,6 +28,7 @@ pub struct CodeLine {
     pub line: Option<Line>,
     #[schemars(with = "String")]
     pub sign: Sign,
+    /// With its invisible characters spelled out.
     pub text: String,
     pub is_commented: bool,
     /// The words that changed, as byte ranges of `text`.
@@ -191,7 +192,7 @@ fn code_line(lines: &Lines, row: usize, sign: Sign, is_commented: bool) -> CodeL
     CodeLine {
         line: Some(line),
         sign,
-        text: lines.quote(line.into()),
+        text: spelled_out(&lines.decoded(row)).into_owned(),
         is_commented,
         words: Vec::new(),
     }

@@ -36,8 +36,6 @@ pub struct Group {
     /// `None` for comments under no heading.
     pub title: Option<String>,
     pub count: usize,
-    /// Whether it has a comment that waits for the reviewer, or one on the whole review.
-    pub needs_attention: bool,
     pub path: Option<RelPath>,
     pub line: Option<u32>,
     pub figures: Option<FileFigures>,
@@ -97,10 +95,8 @@ impl Listing {
             if group.title.is_none() && comments.is_empty() {
                 continue;
             }
-            let needs_attention = |it: &Comment| group.path.is_none() || it.needs_attention();
             listing.groups.push(Group {
                 count: comments.len(),
-                needs_attention: comments.iter().any(needs_attention),
                 ..group
             });
             listing.comments.extend(comments);

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::figures::tally;
 use super::{Figures, Overview, Totals};
-use crate::model::{Category, Comment, CommitId, Severity, Verdict};
+use crate::model::{Category, Comment, CommitId, Score, Severity, Verdict};
 
 /// One entry of `rounds --format json`.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,8 @@ pub struct Round {
     pub score_distribution: BTreeMap<String, usize>,
     /// The scores of earlier rounds that are not in the average, since their lines were edited.
     pub lapsed_scores: usize,
+    /// By score, those that were given in this round, whether or not they have lapsed since.
+    pub scores_given: BTreeMap<String, usize>,
     pub raised: usize,
     pub resolved: usize,
     pub reopened: usize,
@@ -37,10 +39,18 @@ impl Round {
         self.verdict.is_none() && self.raised + self.resolved + self.reopened > 0
     }
 
+    /// The scores that were given in this round, lowest first.
+    pub fn own_scores(&self) -> Vec<Score> {
+        let count = |score: Score| self.scores_given.get(&score.to_string()).copied();
+        let repeated = |score| std::iter::repeat_n(score, count(score).unwrap_or(0));
+        Score::ALL.into_iter().flat_map(repeated).collect()
+    }
+
     /// The round that is under way.
     pub fn so_far(
         overview: &Overview,
         raised: &[&Comment],
+        scores_given: BTreeMap<String, usize>,
         resolved: usize,
         reopened: usize,
     ) -> Round {
@@ -56,6 +66,7 @@ impl Round {
             summary: figures.summary,
             score_distribution: figures.score_distribution,
             lapsed_scores: overview.lapsed_scores,
+            scores_given,
             raised: raised.len(),
             resolved,
             reopened,

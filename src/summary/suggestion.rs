@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::excerpt::CodeLine;
 use crate::compare::{Sign, changed_words, exact_hunks};
-use crate::model::Comment;
+use crate::model::{Comment, spelled_out};
 
 /// Up to this many unchanged lines between two changes are shown.
 const MAX_GAP: usize = 2;
@@ -29,11 +29,13 @@ pub fn parts(comment: &Comment) -> Option<Vec<Part>> {
         return None;
     }
     let prose = |text: &str| (!text.trim().is_empty()).then(|| Part::Prose(text.trim().into()));
-    let was = Vec::from_iter(comment.quote.as_deref().unwrap_or_default().split('\n'));
+    let quote = spelled_out(comment.quote.as_deref().unwrap_or_default());
+    let was = Vec::from_iter(quote.split('\n'));
     let (mut parts, mut copied) = (Vec::new(), 0);
     for suggestion in &suggestions {
         parts.extend(prose(&comment.text[copied..suggestion.span.start]));
-        let lines = Vec::from_iter(suggestion.lines.iter().map(String::as_str));
+        let lines = Vec::from_iter(suggestion.lines.iter().map(|line| spelled_out(line)));
+        let lines = Vec::from_iter(lines.iter().map(AsRef::as_ref));
         parts.push(Part::Suggestion(passages(&was, &lines)));
         copied = suggestion.span.end;
     }

@@ -169,6 +169,10 @@ fn the_rounds_of_format_1_keep_every_figure_and_their_files() {
         // Format 1 did not count these.
         let lapsed = round.as_object_mut().unwrap().remove("lapsed_scores");
         assert_eq!(lapsed.unwrap(), 0);
+        let given = round.as_object_mut().unwrap().remove("scores_given");
+        if round["round"] == 1 {
+            assert_eq!(given.unwrap(), round["score_distribution"]);
+        }
     }
     assert_eq!(rounds, recorded);
     assert_eq!(repo.diff_lines("--since round"), [""; 0]);

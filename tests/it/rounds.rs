@@ -225,19 +225,20 @@ fn the_trend_counts_each_round_and_keeps_its_scores() {
     for id in &ids {
         repo.run(&format!("resolve {id}"));
     }
-    repo.write("b.py", "# REVIEW(major): new\n");
+    repo.write("b.py", "# REVIEW(major, score=2): new\n");
     repo.run("submit --verdict revise");
     repo.run(&format!("reopen {}", ids[0]));
     expect![[r#"
-        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average         Verdict
-        1      2       0         0         1         0      1      0     2.5             reject
-        2      1       2         0         0         1      0      0     4.0 (1 lapsed)  revise
-        3      0       0         1         0         0      0      0     4.0 (1 lapsed)  under way"#]]
+        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Scores  Average  Verdict
+        1      2       0         0         1         0      1      0     2       2.5      reject
+        2      1       2         0         0         1      0      0     1       2.0      revise
+        3      0       0         1         0         0      0      0     0       -        under way"#]]
     .assert_eq(&repo.run("rounds"));
     let rounds = repo.json("rounds");
     assert_eq!(pick(&rounds, "round verdict"), ["1 reject", "2 revise"]);
     assert_eq!(rounds[0]["summary"]["total_scores"], 2);
-    assert_eq!(repo.json("summary")["summary"]["total_scores"], 1);
+    assert_eq!(rounds[1]["lapsed_scores"], 1);
+    assert_eq!(repo.json("summary")["summary"]["total_scores"], 2);
 }
 
 #[test]

@@ -6,6 +6,7 @@ local origins = require("review-summary.feedback.origin")
 local process = require("review-summary.sidecar.process")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
+local tags = require("review-summary.feedback.tags")
 local target = require("review-summary.feedback.target")
 local task = require("review-summary.task")
 
@@ -20,15 +21,14 @@ function M.mark(text, lines)
   local about = target.about_lines(source, lines)
   local place = target.draft_place(lines)
   local get_origin = not text and origins.note(source, "new")
+  local tagging = tags.while_typing("Marker under L" .. about.end_line, {})
   local function save(typed)
+    local chosen, rest = tagging.split(typed)
     local origin = get_origin and get_origin() or nil
-    local marker = {
-      line = about.line,
-      end_line = about.end_line,
-      quote = about.quote,
-      text = typed,
-      origin = origin,
-    }
+    local said =
+      { text = rest, category = chosen.category, severity = chosen.severity, origin = origin }
+    local at = { line = about.line, end_line = about.end_line, quote = about.quote }
+    local marker = vim.tbl_extend("error", said, at)
     local ok, failure = task.try(marker_edits.apply, "mark", source, marker)
     if ok then
       return
@@ -41,16 +41,18 @@ function M.mark(text, lines)
       body = failure.message,
       choices = { { "a", "Annotate instead" } },
     })
-    sidecar.write("annotate", source, { about = about, text = typed, origin = origin })
+    sidecar.write("annotate", source, vim.tbl_extend("error", said, { about = about }))
   end
   if text then
     save(text)
     return
   end
   editor({
-    title = "Marker under L" .. about.end_line,
+    title = tagging.title,
     key = ("mark %s"):format(source.name),
     place = place,
+    tagging = tagging,
+    retag = tagging.ask,
     save = save,
   })
 end

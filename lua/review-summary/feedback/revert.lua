@@ -118,6 +118,25 @@ local function say_why(subject, reverted, options)
   end
 end
 
+--- Deletes a file that the agent added, unless its text on disk is not the one that was reverted.
+--- The buffer keeps its undo history, so `u` and `:write` bring the file back.
+---@param name string
+---@param buffer integer
+---@param reverted_lines string[]
+local function delete_file(name, buffer, reverted_lines)
+  local function reload()
+    vim.api.nvim_buf_call(buffer, task.bind(vim.cmd --[[@as function]], "silent! keepalt edit!"))
+  end
+  reload()
+  if not vim.deep_equal(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), reverted_lines) then
+    task.fail("the file has just changed on disk; look again, and repeat")
+  end
+  local is_deleted, failure = os.remove(name)
+  task.need(is_deleted, failure)
+  reload()
+  workspaces.reread({ name })
+end
+
 ---@param since? string `base`, `round`, `read` or a revision; by default the open diff's, or `base`
 ---@param options? review-summary.Annotating
 function M.revert(since, options)
@@ -126,8 +145,12 @@ function M.revert(since, options)
     options = vim.tbl_extend("force", options, target.range())
   end
   local source, side = current_file()
+  local tab = not since and read_state.here()
   since = since or (read_state.comparison() or pane.layout() or {}).since or "base"
   local params = vim.tbl_extend("error", target.range(options), { since = since, side = side })
+  if tab and since == "read" and not tab.comparison.to then
+    params.tab = { number = tab.number, since = since }
+  end
 
   local buffer = sources.buffer(source)
   local tick = vim.api.nvim_buf_get_changedtick(buffer)
@@ -137,8 +160,12 @@ function M.revert(since, options)
   end
   local get_origin = origins.note(source, "new")
   local before = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
+  local was_saved = not vim.bo[buffer].modified
   ---@type any, review-summary.Reverted
   local _, reverted = marker_edits.apply("revert", source, params)
+  if reverted.deletes_file and was_saved then
+    delete_file(source.name, buffer, before)
+  end
   local subject =
     { source = source, about = about(reverted, before), place = "", get_origin = get_origin }
   say_why(subject, reverted, options)

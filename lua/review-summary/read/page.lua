@@ -4,6 +4,7 @@ local M = {}
 ---@class review-summary.PageSide
 ---@field unread table<integer, true> by line
 ---@field words table<integer, integer[][]> by line, the byte ranges that changed
+---@field invisible table<integer, review-summary.InvisibleRun[]> by line
 ---@field seen table<integer, true> the changed lines that have been on screen
 ---@field bytes_seen table<integer, integer> of a line that is cut off, how many from its start
 
@@ -22,9 +23,10 @@ M.OTHER = { old = "new", new = "old" }
 
 ---@param unread integer[]
 ---@param words integer[][]
+---@param invisible review-summary.InvisibleRun[]
 ---@return review-summary.PageSide
-local function index_side(unread, words)
-  local side = { unread = {}, words = {}, seen = {}, bytes_seen = {} }
+local function index_side(unread, words, invisible)
+  local side = { unread = {}, words = {}, invisible = {}, seen = {}, bytes_seen = {} }
   for _, line in ipairs(unread) do
     side.unread[line] = true
   end
@@ -32,6 +34,10 @@ local function index_side(unread, words)
     local line, start, stop = word[1], word[2], word[3]
     side.words[line] = side.words[line] or {}
     table.insert(side.words[line], { start, stop })
+  end
+  for _, run in ipairs(invisible) do
+    side.invisible[run.line] = side.invisible[run.line] or {}
+    table.insert(side.invisible[run.line], run)
   end
   return side
 end
@@ -55,8 +61,8 @@ function M.new(file, earlier)
   local page = {
     file = file,
     side = file.shows == "deleted" and "old" or "new",
-    old = index_side(file.old_unread, file.old_words),
-    new = index_side(file.new_unread, file.new_words),
+    old = index_side(file.old_unread, file.old_words, file.old_invisible),
+    new = index_side(file.new_unread, file.new_words, file.new_invisible),
     colours = {},
     revealed = {},
   }

@@ -1,6 +1,7 @@
 --- What goes between a page's lines: deletions, threads, notes, and the padding that keeps two
 --- sides level. Only what is near the screen is drawn, so a long file costs nothing extra.
 local deleted = require("review-summary.read.views.deleted")
+local invisible = require("review-summary.read.invisible")
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
@@ -130,6 +131,9 @@ function M.reset(tab)
     local buffer = vim.api.nvim_win_get_buf(window)
     slotted_windows[side] =
       { window = window, buffer = buffer, measures = measure(window), slots = {} }
+    if not pages.is_edited(page) then
+      invisible.label(buffer, namespace, page[side].invisible)
+    end
   end
   each_part(tab, page, function(side, line, part)
     if not slotted_windows[side] then

@@ -89,6 +89,8 @@
 ---@field end_line integer
 ---@field quote review-summary.ByteString
 ---@field text string
+---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
+---@field severity? "Critical"|"Major"|"Minor"|"Info"
 
 --- Files were saved or changed on disk.
 ---@class review-summary.params.reread
@@ -135,6 +137,7 @@
 
 ---@class review-summary.params.quickfix
 ---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field prefers_markers? boolean Whether a file that has markers is shown, whatever the scope.
 ---@field filter "all"|"unresolved"|"addressed"|"mine"
 ---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
 ---@field severity? "Critical"|"Major"|"Minor"|"Info"
@@ -144,6 +147,7 @@
 
 ---@class review-summary.params.list
 ---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field prefers_markers? boolean Whether a file that has markers is shown, whatever the scope.
 ---@field filter "all"|"unresolved"|"addressed"|"mine"
 ---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
 ---@field severity? "Critical"|"Major"|"Minor"|"Info"
@@ -238,6 +242,7 @@
 --- Reverts the hunks on some lines, which are on `side` of the diff from `since` to the work tree.
 ---@class review-summary.params.revert
 ---@field since string
+---@field tab? review-summary.TabQuery The reading tab, if its diff is meant. That still displays the hunks that were marked in it.
 ---@field side "new"|"old"
 ---@field line integer
 ---@field end_line integer
@@ -365,7 +370,7 @@
 ---@class review-summary.CodeLine
 ---@field line? integer `None` for a line that is gone.
 ---@field sign string
----@field text string
+---@field text string With its invisible characters spelled out.
 ---@field is_commented boolean
 ---@field words integer[][] The words that changed, as byte ranges of `text`.
 
@@ -495,7 +500,6 @@
 ---@class review-summary.Group
 ---@field title? string `None` for comments under no heading.
 ---@field count integer
----@field needs_attention boolean Whether it has a comment that waits for the reviewer, or one on the whole review.
 ---@field path? string
 ---@field line? integer
 ---@field figures? review-summary.FileFigures
@@ -523,6 +527,13 @@
 ---@field has_answers boolean
 ---@field is_current boolean
 ---@field note? string Why it could not be read.
+
+--- Characters of a changed line that cannot be seen, by their bytes.
+---@class review-summary.InvisibleRun
+---@field line integer
+---@field start integer
+---@field stop integer
+---@field label string
 
 ---@class review-summary.Item
 ---@field id integer
@@ -646,6 +657,8 @@
 ---@field new_unread integer[]
 ---@field old_words integer[][]
 ---@field new_words integer[][]
+---@field old_invisible review-summary.InvisibleRun[]
+---@field new_invisible review-summary.InvisibleRun[]
 ---@field blocks review-summary.TitledBlock[]
 ---@field base_lines? integer[] For each old line, the base's line that it is, or 0. `None` if the old text is the base's.
 ---@field comments review-summary.Comment[] Their lines are those of the two texts on display.
@@ -682,6 +695,7 @@
 ---@field end_line? integer
 ---@field removed integer How many lines were taken out, and how many put back.
 ---@field restored integer
+---@field deletes_file boolean Whether all of an added file went, so that the file is to go too.
 
 --- 1 (bad) to 5 (great).
 ---@alias review-summary.Score integer
@@ -799,8 +813,8 @@
 ---@field resolved integer
 ---@field reopened integer
 ---@field severities review-summary.Bar[]
+---@field scores integer How many scores were given in this round, and their mean.
 ---@field average? number
----@field lapsed integer How many scores the average lacks, since their lines were edited.
 ---@field verdict? "accept"|"revise"|"reject"
 
 ---@class review-summary.Triage
@@ -852,6 +866,7 @@
 
 ---@class review-summary.ViewQuery
 ---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.
+---@field prefers_markers? boolean Whether a file that has markers is shown, whatever the scope.
 ---@field filter "all"|"unresolved"|"addressed"|"mine"
 ---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
 ---@field severity? "Critical"|"Major"|"Minor"|"Info"

@@ -109,6 +109,7 @@ local function fetch(summary)
   local params = vim.tbl_extend("error", query_of(summary), {
     rescan = summary.rescan,
     counts_lines = true,
+    prefers_markers = summary.prefers_markers,
   })
   summary.is_stale, summary.rescan = false, false
   local source, asked = summary.source, vim.deepcopy(query_of(summary))
@@ -123,15 +124,23 @@ local function fetch(summary)
 
   local ok, answer = task.try(sidecar.call, "list", summary.source, params)
   is_answered = true
+  local may_take_scope = summary.prefers_markers
+  summary.prefers_markers = nil
   if not ok then
     summary.view, summary.problem = nil, answer.message
     return
   end
-  asked.scope = asked.scope or answer.scope
+  asked.scope = answer.scope
   summary.view, summary.problem = answer, nil
   summary.asked = { source = source, query = asked }
   if state.get() == summary then
-    query.current.scope = query.current.scope or answer.scope
+    if may_take_scope or not query.current.scope then
+      query.set_scope(answer.scope)
+    end
+    if may_take_scope and not vim.deep_equal(asked, query.current) then
+      -- The answer is narrowed by a chart's bar, which the new scope has dropped.
+      M.refresh()
+    end
     workspaces.watch_view("summary", answer)
   end
 end

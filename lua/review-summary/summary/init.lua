@@ -73,6 +73,7 @@ function M.open(scope, docked, is_proofreading)
 
   if previous and previous.window:is_in_this_tab() and previous.window.docked == docked then
     previous.source, previous.focus, previous.is_proofreading = source, focus, is_proofreading
+    previous.prefers_markers = nil
     windows.enter(previous.window.id)
   else
     state.close()
@@ -82,6 +83,7 @@ function M.open(scope, docked, is_proofreading)
       folds = previous and previous.folds or {},
       focus = focus,
       is_proofreading = is_proofreading,
+      prefers_markers = not (scope or previous) and (query.led_to or "") ~= source.name,
       waiting = {},
       is_stale = true,
       rescan = true,

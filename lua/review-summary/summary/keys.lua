@@ -27,7 +27,10 @@ local action, bind = keymaps.action, task.bind
 local function cycle(field, values, step)
   return function()
     -- The sidecar chooses the first scope, so there is none to step from until it has answered.
-    local summary = query.current.scope and state.get() or content.wait_until_drawn()
+    local summary = task.need(state.get())
+    if summary.prefers_markers or not query.current.scope then
+      summary = content.wait_until_drawn()
+    end
     summary.is_proofreading = false
     local offset = vim.fn.index(values, query.current[field])
     local value = values[(offset + step) % #values + 1]
@@ -92,6 +95,7 @@ local function jump_to(place)
   local summary, view = at_cursor()
   state.close_if_floating()
   local source = cursor.source_of(place, view.location, summary.source)
+  query.led_to = source.name
   jump.to(source, place, summary.window.origin)
 end
 

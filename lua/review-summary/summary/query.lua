@@ -12,6 +12,10 @@ local M = {}
 ---@type review-summary.Query
 M.current = { filter = "all", sort = "position" }
 
+--- The file that the summary last led to. Opened from there, it goes on with its list.
+---@type string?
+M.led_to = nil
+
 --- What a submit sends.
 ---@type review-summary.Query
 M.TO_SEND = { scope = "review", filter = "unresolved", sort = "position" }

@@ -11,6 +11,7 @@ local M = {}
 ---@field is_stale boolean whether the sidecar must be asked again
 ---@field rescan boolean whether it must then read the whole workspace again
 ---@field is_proofreading? boolean whether it shows what a submit is about to send
+---@field prefers_markers? boolean whether it has just opened, and is to show its file if that has any
 ---@field focus? string the key of the row to go to; `near` for the comment at the file's cursor
 ---@field waiting fun()[] resumes the tasks that wait for it to be up to date
 

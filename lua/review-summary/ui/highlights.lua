@@ -29,6 +29,7 @@ M.links = {
   WindowBar = "ReviewSummaryThread",
   Unread = "DiagnosticWarn",
   Read = "Comment",
+  Invisible = "DiagnosticError",
   Folder = "Directory",
   Current = "Visual",
   FoldTitle = "Comment",

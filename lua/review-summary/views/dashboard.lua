@@ -151,7 +151,7 @@ end
 ---@param width integer
 ---@return string[]
 local function trend_titles(width)
-  if width >= 84 then
+  if width >= 92 then
     return {
       "Round",
       "Raised",
@@ -161,28 +161,13 @@ local function trend_titles(width)
       "Major",
       "Minor",
       "Info",
+      "Scores",
       "Average",
     }
-  elseif width >= 60 then
-    return { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Avg" }
+  elseif width >= 64 then
+    return { "Round", "Raised", "Resolved", "Reopened", "Crit", "Maj", "Min", "Info", "Sco", "Avg" }
   end
-  return { "#", "New", "Res", "Reo", "C", "M", "m", "I", "Avg" }
-end
-
---- An average must not look better only because the badly scored lines were edited.
----@param trend review-summary.TrendRow[]
----@param width integer
----@return review-summary.Row[]
-local function lapsed_rows(trend, width)
-  local counts = {}
-  for _, round in ipairs(trend) do
-    if round.lapsed > 0 then
-      table.insert(counts, ("%d in round %d"):format(round.lapsed, round.round))
-    end
-  end
-  local sentence = "The averages lack scores that lapsed with an edit: "
-    .. table.concat(counts, ", ")
-  return #counts > 0 and canvas.paragraph(sentence, width, "Warning") or {}
+  return { "#", "New", "Res", "Reo", "C", "M", "m", "I", "S", "Avg" }
 end
 
 ---@param trend review-summary.TrendRow[]
@@ -190,7 +175,7 @@ end
 ---@return review-summary.Row[]
 local function trend_rows(trend, width)
   local titles = trend_titles(width)
-  local gap = width >= 72 and "  " or " "
+  local gap = width >= 76 and "  " or " "
   local verdicts = { accept = "Resolved", revise = "Warning", reject = "Critical" }
   local rows = { { { " " .. table.concat(titles, gap) .. gap .. "Verdict", "Dim" } } }
   for _, round in ipairs(trend) do
@@ -198,6 +183,7 @@ local function trend_rows(trend, width)
     for _, bar in ipairs(round.severities) do
       table.insert(cells, { bar.count, bar.name })
     end
+    table.insert(cells, { round.scores })
     table.insert(cells, round.average and { ("%.1f"):format(round.average) } or { "·", "Dim" })
     local row = { { " " } }
     for index, cell in ipairs(cells) do
@@ -209,7 +195,6 @@ local function trend_rows(trend, width)
     table.insert(row, { round.verdict or "under way", verdicts[round.verdict] or "Dim" })
     table.insert(rows, row)
   end
-  vim.list_extend(rows, lapsed_rows(trend, width))
   return vim.list_extend(rows, { {} })
 end
 

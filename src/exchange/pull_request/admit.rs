@@ -1,9 +1,6 @@
 //! `pr admit`: letting an outsider's text through to agents, once the reviewer has read it.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context as _, Result, ensure};
-use regex::{Captures, Regex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +11,7 @@ use crate::review::current::{self, Review};
 use crate::review::request::{Effect, Files, Request};
 use crate::review::writing;
 use crate::store::{Annotation, Store};
-
-/// A model reads these, and a person does not see them.
-static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}--[\n\t]]").expect("it is valid")
-});
+use crate::summary::printable;
 
 /// A comment's text or a reply's that waits to be admitted.
 #[derive(Serialize, JsonSchema)]
@@ -126,6 +119,6 @@ fn digest_of(text: &str, origin: &CommentOrigin) -> String {
 }
 
 fn spelled_out(text: &str) -> String {
-    let code_points = |found: &Captures| found[0].escape_unicode().to_string();
-    INVISIBLE.replace_all(text, code_points).into_owned()
+    let code_points = |run: &model::InvisibleRun| run.characters.escape_unicode().to_string();
+    model::replace_invisible(&printable(text), code_points).into_owned()
 }

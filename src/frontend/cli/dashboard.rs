@@ -57,8 +57,8 @@ pub fn trend(out: &mut Terminal, rounds: &[Round]) {
         return out.line("No round has ended yet; `submit` ends one.");
     }
     let titles = [
-        "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Average",
-        "Verdict",
+        "Round", "Raised", "Resolved", "Reopened", "Critical", "Major", "Minor", "Info", "Scores",
+        "Average", "Verdict",
     ];
     let mut rows = vec![header(&titles)];
     for round in rounds.iter().map(TrendRow::from) {
@@ -69,7 +69,7 @@ pub fn trend(out: &mut Terminal, rounds: &[Round]) {
             cell(PLAIN, round.reopened),
         ];
         row.extend(round.severities.iter().map(|bar| cell(PLAIN, bar.count)));
-        row.push(average_of(&round));
+        row.extend([cell(PLAIN, round.scores), average(round.average)]);
         row.push(match round.verdict {
             Some(verdict) => cell(BOLD, verdict),
             None => cell(DIM, "under way"),
@@ -119,15 +119,6 @@ fn chart(title: &str, bars: &[Bar], with_percent: bool) -> Vec<Vec<Cell>> {
         rows.push(row);
     }
     rows
-}
-
-/// An average must not look better only because the badly scored lines were edited.
-fn average_of(round: &TrendRow) -> Cell {
-    let (style, mean) = average(round.average);
-    match round.lapsed {
-        0 => (style, mean),
-        lapsed => (style, format!("{mean} ({lapsed} lapsed)")),
-    }
 }
 
 fn average(mean: Option<f64>) -> Cell {

@@ -340,7 +340,7 @@ fn execute(
                 complain("timed out", "no round was submitted");
                 return Ok(TIMED_OUT);
             };
-            out.line(prompt.trim_end());
+            out.exact_line(prompt.trim_end());
         }
         Command::Import {
             file,
@@ -401,7 +401,7 @@ fn summary(
             warn_of(&overview.notes);
             out.json(&Export::new(&overview));
         }
-        SummaryFormat::Prompt => out.line(context.run(GetPrompt { max_bytes })?.trim_end()),
+        SummaryFormat::Prompt => out.exact_line(context.run(GetPrompt { max_bytes })?.trim_end()),
     }
     Ok(())
 }

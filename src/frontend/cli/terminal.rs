@@ -1,4 +1,5 @@
-//! The one way to stdout and stderr. No control character reaches a terminal through it.
+//! The one way to stdout and stderr. No control character reaches a terminal through it, and no
+//! character that cannot be seen.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
@@ -7,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::model::{InvisibleRun, replace_invisible, spelled_out};
 use crate::summary::{one_line, printable};
 
 pub const PLAIN: Style = Style::new();
@@ -49,7 +51,7 @@ impl Terminal {
     pub fn styled(&mut self, pieces: &[(Style, impl AsRef<str>)]) {
         for (style, text) in pieces {
             let style = if self.has_colour { *style } else { PLAIN };
-            self.write(format_args!("{style}{}{style:#}", printable(text.as_ref())));
+            self.write(format_args!("{style}{}{style:#}", visible(text.as_ref())));
         }
         self.write(format_args!("\n"));
     }
@@ -66,7 +68,7 @@ impl Terminal {
                 pieces.push(cell(PLAIN, indent));
             }
             for (column, (style, text)) in row.iter().enumerate().take(last + 1) {
-                let text = one_line(text);
+                let text = visible(&one_line(text));
                 let gap = if column == last || widths[column] == 0 {
                     0
                 } else {
@@ -80,6 +82,7 @@ impl Terminal {
 
     pub fn json(&mut self, value: &impl Serialize) {
         let json = serde_json::to_string_pretty(value).expect("every key is a string");
+        let json = replace_invisible(&json, json_escapes);
         // JSON lets DEL and the C1 controls through, and terminals act on some. In UTF-8, each
         // of them starts with one of these two bytes. An `@` would make an agent's client
         // attach a file, if the JSON is piped to one.
@@ -99,15 +102,20 @@ impl Terminal {
     pub fn bytes(&mut self, bytes: &[u8]) {
         if io::stdout().is_terminal() {
             let text = String::from_utf8_lossy(bytes);
-            self.write(format_args!("{}", printable(&text)));
+            self.write(format_args!("{}", visible(&text)));
         } else if self.outcome.is_ok() {
             self.outcome = self.out.write_all(bytes);
         }
     }
 
+    /// Text for another program, such as a prompt that quotes code.
+    pub fn exact_line(&mut self, text: &str) {
+        self.bytes(format!("{text}\n").as_bytes());
+    }
+
     /// Leaves the cursor after it, for the answer.
     pub fn question(&mut self, text: &str) {
-        self.write(format_args!("{}", printable(text)));
+        self.write(format_args!("{}", visible(text)));
         self.flush();
     }
 
@@ -128,6 +136,15 @@ impl Terminal {
     }
 }
 
+fn visible(text: &str) -> String {
+    spelled_out(&printable(text)).into_owned()
+}
+
+fn json_escapes(run: &InvisibleRun) -> String {
+    let escape = |unit| format!("\\u{unit:04x}");
+    run.characters.encode_utf16().map(escape).collect()
+}
+
 fn is_heading(row: &[Cell]) -> bool {
     row.len() <= 1
 }
@@ -137,7 +154,9 @@ fn column_widths(rows: &[Vec<Cell>]) -> Vec<usize> {
     let mut widths = vec![0; columns];
     for row in rows.iter().filter(|row| !is_heading(row)) {
         for (width, (_, text)) in widths.iter_mut().zip(row) {
-            *width = one_line(text).width().clamp(*width, MAX_COLUMN_WIDTH);
+            *width = visible(&one_line(text))
+                .width()
+                .clamp(*width, MAX_COLUMN_WIDTH);
         }
     }
     widths
@@ -149,7 +168,7 @@ pub fn complain(label: &str, message: &str) {
     _ = writeln!(
         anstream::stderr(),
         "{style}{label}:{style:#} {}",
-        printable(message)
+        visible(message)
     );
 }
 

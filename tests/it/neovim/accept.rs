@@ -1,4 +1,4 @@
-//! What an accept says of the unread and the unverified, and what the trend says of lapsed scores.
+//! What an accept says of the unread and the unverified, and what the trend says of scores.
 
 use super::*;
 
@@ -60,12 +60,13 @@ fn without_a_ui_the_command_only_warns() {
 }
 
 #[test]
-fn the_trend_says_how_many_scores_lapsed() {
+fn the_trend_has_each_rounds_own_scores() {
     let repo = Sandbox::repo(&[("a.rs", &numbered(3))]);
     repo.run("score a.rs:1 1");
     repo.run("score a.rs:3 5");
     repo.run("submit --verdict revise");
     repo.replace("a.rs", "input_1", "edited");
+    repo.run("score a.rs:3 2");
     Neovim::start_with(&repo, "-c 'ReviewSummary review'", "", (80, 40))
-        .shows("3.0  revise\n5.0  under way\nscores that lapsed with an edit: 1 in round 2");
+        .shows("2  3.0  revise\n1  2.0  under way");
 }

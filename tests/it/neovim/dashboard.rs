@@ -19,9 +19,9 @@ fn the_demo_review_is_on_screen() {
          │ Question    ■■■■■············· 1                                   Average 2.8
          │ Nitpick     ■■■■■············· 1
          │
-         │ Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average  Verdict
-         │     1      12         0         0         2      3      5     2      2.8  revise
-         │     2       0         0         0         0      0      0     0      2.8  under way",
+         │ Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Scores  Average  Verdict
+         │     1      12         0         0         2      3      5     2      34      2.8  revise
+         │     2       0         0         0         0      0      0     0       0        ·  under way",
     );
     nvim.sees("(addressed, code edited) This retries")
         .sees("(addressed, code unchanged) A comma");

@@ -79,3 +79,46 @@ fn the_cursor_stays_on_its_code_when_the_agent_adds_or_deletes_lines_above() {
         nvim.is_at("a.rs:38").sees("changed");
     }
 }
+
+#[test]
+fn what_cannot_be_seen_is_spelled_out_and_a_patch_stays_exact() {
+    let repo = Sandbox::repo(&[("a.py", "x\n")]);
+    let line = "if a\u{202e}: ok\u{e0072}\u{e006d} # ⚠\u{fe0f}";
+    repo.write("a.py", format!("{line}\n"));
+    repo.write("b\u{200b}.py", "y\n");
+    let text = repo.run("diff");
+    let spelled = "if a<U+202E>: ok<U+E0072 and 1 more: rm> # ⚠\u{fe0f}";
+    assert!(
+        text.contains(spelled) && text.contains("b<U+200B>.py"),
+        "{text}"
+    );
+    assert!(repo.run("diff --format patch").contains(line));
+
+    let json = repo.run("diff --format json");
+    assert!(json.contains(r"a\u202e: ok\udb40\udc72"), "{json}");
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(json["files"][0]["hunks"][0]["lines"][1], format!("+{line}"));
+}
+
+#[test]
+fn invisible_characters_get_a_label_on_either_side_and_in_verify() {
+    let repo = Sandbox::repo(&[("a.py", "was\u{3164} = 1\n")]);
+    repo.run("submit --verdict revise");
+    repo.write("a.py", "ok\u{e0072}\u{e006d}\u{301} = 2\u{202e}\n");
+    let tags = "<U+E0072 and 1 more: rm>";
+    let nvim = reading(&repo, (140, 24));
+    nvim.sees("− was<U+3164> = 1").sees(tags).sees("2<202e>");
+    nvim.keys("gs").sees_no("− was<U+3164> = 1");
+    nvim.sees("<U+3164> = 1").sees(tags);
+    nvim.keys("gQ:ReviewSummary verify<CR>").sees("2<U+202E>");
+    nvim.sees("was<U+3164>").sees(tags);
+}
+
+#[test]
+fn a_label_that_is_wider_than_its_window_does_not_hold_reading_up() {
+    let repo = Sandbox::repo(&[("a.txt", "old\n")]);
+    repo.write("a.txt", format!("new{} end\n", "\u{e0061}".repeat(500)));
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("gs").sees("aaa›").keys(&"<CR>".repeat(8));
+    unread_becomes(&repo, &[]);
+}

@@ -94,10 +94,10 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
     nvim.keys(":ReviewSummary submit accept<CR>")
         .sees("1 of 1 file unread");
     nvim.keys("y").shows(
-        "Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average  Verdict
-             1       2         0         0         1      1      0     0      1.0  revise
-             2       0         1         1         0      0      0     0        ·  revise
-             3       0         1         0         0      0      0     0        ·  accept",
+        "Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Scores  Average  Verdict
+             1       2         0         0         1      1      0     0       1      1.0  revise
+             2       0         1         1         0      0      0     0       0        ·  revise
+             3       0         1         0         0      0      0     0       0        ·  accept",
     );
     assert!(repo.run("reviews").contains("closed  3 rounds"));
 }

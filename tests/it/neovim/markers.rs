@@ -300,3 +300,15 @@ fn one_on_a_table_row_or_a_range_is_about_just_that() {
     assert_eq!(shown["diff"], "-| CSV | 1 |\n+| CSV | 9 |");
     assert_eq!(shown["hunks"][0]["beyond"], 0);
 }
+
+#[test]
+fn the_words_before_a_colon_tag_a_marker_as_they_do_an_annotation() {
+    let repo = Sandbox::repo(&[("a.py", "a\nb\n"), ("b.py", "# REVIEW(nit): by hand\n")]);
+    let nvim = Neovim::start(&repo, "a.py");
+    nvim.keys("G\\rmbug, major: one").sees("L2 · Bug · Major");
+    nvim.keys("<C-s>").sees("REVIEW(@ada, bug, major): one");
+    nvim.keys("gg\\rmnit: two<C-s>").sees("nitpick): two");
+    nvim.keys(":w<CR>gg\\rcNit: three<C-s>").sees("▌ three");
+    let tagged = ["Nitpick three", "Nitpick two", "Bug one", "Nitpick by hand"];
+    becomes(&repo, "category text", &tagged);
+}

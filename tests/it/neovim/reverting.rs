@@ -128,3 +128,31 @@ fn the_reading_tab_refuses_where_it_shows_no_file() {
     nvim.keys(&format!(":tabedit a.txt<CR>{REVERT}"));
     nvim.sees("Tell the agent").keys("n").holds("gone");
 }
+
+#[test]
+fn a_hunk_that_was_just_marked_is_reverted_as_the_tab_displays_it() {
+    let repo = Sandbox::repo(&[("a.txt", "a\nbase\nc\n")]);
+    repo.write("a.txt", "a\nfirst\nc\n");
+    repo.run("reviewed a.txt");
+    repo.write("a.txt", "a\nsecond\nc\n");
+    let nvim = super::reading::reading(&repo, (80, 24));
+    nvim.sees("+ second")
+        .keys("<CR>")
+        .sees("everything is read");
+    nvim.keys("gX").sees("Tell the agent").keys("n");
+    nvim.holds("a\nfirst\nc");
+}
+
+#[test]
+fn an_added_file_is_deleted_and_undo_brings_it_back() {
+    let repo = Sandbox::repo(&[("a.txt", "a\n")]);
+    repo.write("new.txt", "one\ntwo\n");
+    let nvim = super::reading::reading(&repo, (80, 24));
+    nvim.sees("+ two").keys("gX").sees("Tell the agent");
+    assert!(!repo.root.join("new.txt").exists());
+    nvim.keys("yNot needed<C-s>");
+    becomes(&repo, "path code quote", &["new.txt deleted one\ntwo"]);
+    nvim.until("vim.bo.modified", false).keys("u:w<CR>");
+    nvim.sees("written");
+    assert_eq!(repo.read("new.txt"), "one\ntwo\n");
+}

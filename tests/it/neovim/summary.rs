@@ -73,6 +73,7 @@ fn k_shows_the_whole_text_and_two_lines_either_side() {
     nvim.sees("▾ Goals")
         .keys("K")
         .sees("but what about the")
+        .sees_no("round")
         .shows(
             "│ spec.md
          │  3   <!-- REVIEW(@bo
@@ -275,4 +276,15 @@ fn a_comments_text_gets_the_room_and_no_tag_is_cut() {
     nvim.sees("Short  Bug  Minor")
         .keys(":vertical resize 18<CR>");
     nvim.sees("Short").sees_no("Min");
+}
+
+#[test]
+fn a_file_with_markers_opens_on_them_unless_the_summary_led_there() {
+    let repo = with_spec();
+    repo.run("annotate plain.md:1 -m note");
+    let nvim = Neovim::start(&repo, "plain.md -c ReviewSummary");
+    nvim.sees("[Review]").keys("q:e spec.md<CR>\\rs");
+    nvim.sees("[File]").sees("Too fast").keys("<Tab><Tab>");
+    nvim.sees("▾ a.py").keys("/magic<CR><CR>").is_at("a.py:1");
+    nvim.keys("\\rs").sees("[Workspace]");
 }

@@ -1,5 +1,6 @@
 --- A hunk's deleted lines, as virtual lines that look like the file's own.
 local canvas = require("review-summary.ui.canvas")
+local invisible = require("review-summary.read.invisible")
 local key_names = require("review-summary.read.key_names")
 local pages = require("review-summary.read.page")
 local syntax = require("review-summary.ui.syntax")
@@ -46,13 +47,12 @@ local function take_last_word(row)
 end
 
 --- Breaks a line's chunks into rows of `width` cells, since Neovim wraps no virtual line.
----@param line string
 ---@param chunks [string, string[]][]
 ---@param measures review-summary.Measures
 ---@param limit integer the most rows to make
 ---@return review-summary.VirtualLine[] rows
 ---@return boolean is_cut
-local function wrap(line, chunks, measures, limit)
+local function wrap(chunks, measures, limit)
   local rows, used, column = { {} }, 0, 0
   local width_of = {} ---@type table<table, integer>
   ---@return boolean fits
@@ -72,6 +72,7 @@ local function wrap(line, chunks, measures, limit)
     return true
   end
   -- Most lines surely fit, and need not be taken apart.
+  local line = canvas.line(chunks)
   local _, tabs = line:gsub("\t", "")
   local is_short = #line + tabs * measures.tabstop <= measures.width
   for _, chunk in ipairs(chunks) do
@@ -104,7 +105,8 @@ local function rows_of_line(page, line, measures, limit)
     { line = tint.line, word = tint.word, words = tint.word and page.old.words[line] }
   local colours = tint.text and { { 0, math.huge, tint.text } } or page.colours[line]
   local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
-  local rows, is_cut = wrap(page.file.old_lines[line], chunks, measures, limit)
+  chunks = invisible.spell_out(chunks, page.old.invisible[line] or {})
+  local rows, is_cut = wrap(chunks, measures, limit)
   if is_cut then
     local last_row = rows[#rows]
     last_row[#last_row] = { "…", { tint.line, "ReviewSummaryDim" } }
