@@ -6,11 +6,16 @@ use bstr::ByteSlice;
 use imara_diff::Algorithm;
 use serde::Serialize;
 
+use super::whitespace;
+use crate::model::Side;
 use crate::tracking::{self, Hunk};
 
 /// The histogram method reads best, but is quadratic at worst. It is used where no more than this
 /// many lines lie between the first change and the last.
 const MAX_HISTOGRAM_LINES: usize = 10_000;
+
+/// So few unchanged lines between two hunks may be equal by chance, as closing braces often are.
+const MAX_CHANCE_LINES: usize = 6;
 
 /// One line of a diff as it is shown.
 #[derive(Clone, Copy)]
@@ -30,6 +35,16 @@ pub enum Sign {
     Same,
     Removed,
     Added,
+}
+
+impl DiffLine<'_> {
+    /// The side that has it, and its row there. An unchanged line is given on the new side.
+    pub fn place(&self) -> (Side, usize) {
+        match self.sign {
+            Sign::Removed => (Side::Old, self.old_row),
+            Sign::Added | Sign::Same => (Side::New, self.new_row),
+        }
+    }
 }
 
 impl Sign {
@@ -52,7 +67,25 @@ pub fn exact_hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
         let (old, new) = (rows(old), rows(new));
         return vec![Hunk { old, new }];
     }
-    hunks_of_lines(old.lines_with_terminator(), new.lines_with_terminator())
+    let (old, new) = (lines(old), lines(new));
+    let hunks = hunks_of_lines(old.iter().copied(), new.iter().copied());
+    let groups = close_groups(&hunks);
+    let realigned = groups.flat_map(|group| whitespace::realigned(&old, &new, group));
+    realigned.collect()
+}
+
+/// Hunks in groups, within which the unchanged lines may have been paired by chance.
+pub(super) fn close_groups(hunks: &[Hunk]) -> impl Iterator<Item = &[Hunk]> {
+    hunks.chunk_by(|above, below| below.old.start - above.old.end <= MAX_CHANCE_LINES)
+}
+
+/// From the start of a group's first hunk to the end of its last.
+pub(super) fn span(group: &[Hunk]) -> Hunk {
+    let (first, last) = (&group[0], &group[group.len() - 1]);
+    Hunk {
+        old: first.old.start..last.old.end,
+        new: first.new.start..last.new.end,
+    }
 }
 
 /// Like `exact_hunks`, for lines that are already split.

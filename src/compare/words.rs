@@ -21,33 +21,59 @@ struct Word<'a> {
 
 /// The changed words of the removed lines, and those of the added ones.
 pub fn changed_words(removed: &[&str], added: &[&str]) -> [WordRanges; 2] {
-    let mut ranges = [removed, added].map(|lines| vec![Vec::new(); lines.len()]);
     let size: usize = removed.iter().chain(added).map(|line| line.len()).sum();
     if removed.is_empty() || added.is_empty() || size > MAX_BYTES {
-        return ranges;
+        return [removed, added].map(|lines| vec![Vec::new(); lines.len()]);
     }
     let (old, new) = (only_in(removed, added), only_in(added, removed));
-    let (old, new) = if old.iter().chain(&new).all(|line| line.is_empty()) {
+    let mut sides = if old.iter().chain(&new).all(|line| line.is_empty()) {
         // Only the spacing changed, so that is what to mark.
-        (words(removed), words(added))
+        [words(removed), words(added)]
     } else {
-        (words(&old), words(&new))
+        let is_indent = |word: &Word| word.start == 0 && word.text.trim().is_empty();
+        let mut sides = [words(&old), words(&new)];
+        for side in &mut sides {
+            side.retain(|word| !is_indent(word));
+        }
+        sides
     };
+
+    // A line that is all new, such as a comment above an edited line, may take that line's words
+    // by chance. So the words are compared again without such lines.
+    let lines = [removed, added];
+    let first = marks(&sides, lines);
+    for ((words, ranges), lines) in sides.iter_mut().zip(&first).zip(lines) {
+        let marked = ranges.iter().zip(lines);
+        let is_new = Vec::from_iter(marked.map(|(ranges, line)| is_mostly_marked(ranges, line)));
+        if is_new.contains(&false) {
+            words.retain(|word| !is_new[word.line]);
+        }
+    }
+    let mut second = marks(&sides, lines);
+    for (ranges, line) in second.iter_mut().flatten().zip(removed.iter().chain(added)) {
+        if is_mostly_marked(ranges, line) {
+            ranges.clear();
+        }
+    }
+    second
+}
+
+fn marks([old, new]: &[Vec<Word>; 2], lines: [&[&str]; 2]) -> [WordRanges; 2] {
+    let mut ranges = lines.map(|lines| vec![Vec::new(); lines.len()]);
     let input = tracking::intern(old.iter().map(|it| it.text), new.iter().map(|it| it.text));
     for hunk in tracking::between(&input) {
         mark(&mut ranges[0], &old[hunk.old]);
         mark(&mut ranges[1], &new[hunk.new]);
     }
-    for (side, lines) in ranges.iter_mut().zip([removed, added]) {
-        for (in_line, line) in side.iter_mut().zip(lines) {
-            join_across_spaces(in_line, line);
-            let marked: usize = in_line.iter().map(|[start, end]| end - start).sum();
-            if 100 * marked > MAX_MARKED_PERCENT * line.trim().len() {
-                in_line.clear();
-            }
-        }
+    for (in_line, line) in ranges.iter_mut().flatten().zip(lines.concat()) {
+        join_across_spaces(in_line, line);
     }
     ranges
+}
+
+fn is_mostly_marked(ranges: &[[usize; 2]], line: &str) -> bool {
+    let marked: usize = ranges.iter().map(|[start, end]| end - start).sum();
+    100 * marked > MAX_MARKED_PERCENT * line.trim().len()
 }
 
 /// `lines`, with those that `other` has at any indent left empty. Otherwise the end of a line that
@@ -127,6 +153,18 @@ mod tests {
         assert!(old.iter().chain(&new).all(Vec::is_empty));
         let [_, new] = changed_words(&["send(data, now)"], &["  send(data, now)"]);
         assert_eq!(new, [[[0, 2]]]);
+    }
+
+    #[test]
+    fn comments_added_above_an_edited_line_take_none_of_its_words() {
+        let edited = "    return send(data, 30);";
+        for comment in [
+            "    // Slow.",
+            "    // We return early, as a caller cannot wait for ever.",
+        ] {
+            let [_, new] = changed_words(&["    return send(data, 10);"], &[comment, edited]);
+            assert_eq!(new[1], [[22, 24]], "{comment}");
+        }
     }
 
     #[test]
