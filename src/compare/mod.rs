@@ -8,6 +8,7 @@ mod file_diff;
 mod hunks;
 mod later_markers;
 mod markers;
+pub mod mechanical;
 mod merge;
 mod note;
 mod patch;
