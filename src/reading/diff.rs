@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use super::since::{Since, between, vcs_of};
 use crate::comments::annotations;
 use crate::comments::markers::Document;
+use crate::compare::mechanical::{Edit, Mechanical};
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision};
 use crate::model::{Comment, CommentId, NoText, RelPath, Side, sort_by_place};
 use crate::review::context::Context;
@@ -80,12 +81,24 @@ impl DiffReport<'_> {
 
     /// Visits each file, by path.
     pub fn for_each(&self, mut visit: impl FnMut(FileDiff) -> Result<()>) -> Result<()> {
-        let under = &self.query.under;
         let mut files: Vec<&ChangedFile> = self.diff.files().iter().collect();
-        files.retain(|file| under.is_empty() || under.iter().any(|top| file.is_within(top)));
+        files.retain(|file| self.is_asked_for(file));
         self.diff
             .load_each(&files)
             .try_for_each(|file| visit(file?))
+    }
+
+    /// Of the whole comparison, since a move or a repeat may reach beyond the files asked for.
+    pub fn mechanical(&self) -> Result<Mechanical> {
+        Mechanical::of(&self.diff)
+    }
+
+    /// The edits that have lines in the files asked for.
+    pub fn edits<'m>(&self, mechanical: &'m Mechanical) -> impl Iterator<Item = &'m Edit> {
+        let is_asked_for = |path| self.diff.file(path).is_some_and(|it| self.is_asked_for(it));
+        mechanical
+            .edits()
+            .filter(move |edit| edit.paths().any(is_asked_for))
     }
 
     /// One file as a patch, or why it can have none.
@@ -94,7 +107,7 @@ impl DiffReport<'_> {
     }
 
     /// Every file with its hunks, and each hunk with the comments on its lines.
-    pub fn files(&self) -> Result<Vec<DiffFile>> {
+    pub fn files(&self, mechanical: &Mechanical) -> Result<Vec<DiffFile>> {
         // A comment's lines are the work tree's or the base's, and mean nothing in other commits.
         let has_comments = self.query.until.is_none();
         let mut annotations = Vec::new();
@@ -119,11 +132,16 @@ impl DiffReport<'_> {
                 });
                 touching.map(|(id, ..)| id.clone()).collect()
             };
-            let hunks = DiffHunk::of_file(&file, comments_on);
+            let hunks = DiffHunk::of_file(&file, mechanical, comments_on);
             reports.push(DiffFile::new(&file, hunks));
             Ok(())
         })?;
         Ok(reports)
+    }
+
+    fn is_asked_for(&self, file: &ChangedFile) -> bool {
+        let under = &self.query.under;
+        under.is_empty() || under.iter().any(|top| file.is_within(top))
     }
 
     /// Whether the new side is a turn's end, and the work tree's file has other lines by now.

@@ -95,7 +95,7 @@ impl Detail {
 /// The hunks of one file that bear on the comment `id`.
 fn picked_hunks(file: &FileEvidence, id: &CommentId) -> Vec<EvidenceHunk> {
     let mut picked = Vec::new();
-    let reports = DiffHunk::of_file(&file.diff, |_| vec![id.clone()]);
+    let reports = DiffHunk::of_file(&file.diff, &Default::default(), |_| vec![id.clone()]);
     for ((hunk, report), pick) in file.diff.hunks.iter().zip(reports).zip(&file.picks) {
         if pick.is_some() {
             picked.push(EvidenceHunk {

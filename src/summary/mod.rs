@@ -1,5 +1,6 @@
 //! Comments and scores to counts, groups, JSON and the prompt. No I/O.
 
+mod changed_lines;
 mod dashboard;
 mod detail;
 mod diff;
@@ -20,7 +21,7 @@ use serde::Serialize;
 
 pub use dashboard::{Bar, Dashboard, TrendRow};
 pub use detail::{CommentedLines, Detail};
-pub use diff::{DiffFile, DiffHunk};
+pub use diff::{DiffEdit, DiffFile, DiffHunk};
 pub use evidence::{Evidence, FileEvidence, OwnLines};
 pub use excerpt::{CodeLine, Excerpt};
 pub use export::{EXPORT_VERSION, Export};

@@ -27,6 +27,7 @@ mod list;
 mod lua_types;
 mod marker_edits;
 mod mcp;
+mod mechanical;
 mod migrations;
 mod neovim;
 mod private;

@@ -1,16 +1,23 @@
 //! `review-summary diff`, in each of its formats.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::Result;
 use serde_json::json;
 
 use super::args::DiffFormat;
-use super::terminal::{BOLD, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of};
+use super::print;
+use super::terminal::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of};
+use crate::compare::mechanical::{Edit, EditId, EditKind, Mechanical};
 use crate::compare::{DiffLine, FileDiff, Sign};
-use crate::model::ChangeKind;
+use crate::model::{ChangeKind, RelPath};
 use crate::reading::diff::DiffReport;
-use crate::summary::{counted, one_line};
+use crate::summary::{CodeLine, DiffEdit, counted, one_line};
 
 const CONTEXT: usize = 3;
+
+/// How many of the lines that still have a repeat's old form are named.
+const MAX_PLACES: usize = 10;
 
 pub fn print(out: &mut Terminal, report: &DiffReport, format: DiffFormat) -> Result<()> {
     warn_of(report.notes());
@@ -19,34 +26,115 @@ pub fn print(out: &mut Terminal, report: &DiffReport, format: DiffFormat) -> Res
         DiffFormat::Stat => stat(out, report),
         DiffFormat::Patch => patch(out, report),
         DiffFormat::Json => {
-            out.json(&json!({ "files": report.files()? }));
+            let mechanical = report.mechanical()?;
+            let edits = Vec::from_iter(report.edits(&mechanical).map(DiffEdit::from));
+            out.json(&json!({ "files": report.files(&mechanical)?, "mechanical": edits }));
             Ok(())
         }
     }
 }
 
+/// Each mechanical edit, and then each file with the lines that those leave to be read.
 fn text(out: &mut Terminal, report: &DiffReport) -> Result<()> {
+    let mechanical = report.mechanical()?;
     let mut is_first = true;
-    report.for_each(|file| {
+    let mut separate = |out: &mut Terminal| {
         if !std::mem::take(&mut is_first) {
             out.line("");
         }
+    };
+    for edit in report.edits(&mechanical) {
+        separate(out);
+        print_edit(out, edit);
+    }
+    report.for_each(|file| {
+        separate(out);
         let mut heading = row(&file);
         heading[0].0 = BOLD;
         out.table("", &[heading]);
-        let decode = file.decoder();
-        for (index, passage) in file.passages(CONTEXT).iter().enumerate() {
-            if index > 0 {
-                out.styled(&[(DIM, "    ⋮")]);
-            }
-            // A carriage return is shown only where it may be all that changed.
-            let shows_returns = has_mixed_line_ends(passage);
-            for line in passage {
-                print_line(out, line, &decode(line), shows_returns);
-            }
-        }
+        print_lines(out, &file, &mechanical);
         Ok(())
     })
+}
+
+fn print_edit(out: &mut Terminal, edit: &Edit) {
+    let paths: HashSet<_> = edit.places.iter().map(|place| &place.new.path).collect();
+    let extent = match edit.id.kind {
+        EditKind::Move => counted(edit.lines, "line"),
+        EditKind::Repeat => {
+            let places = counted(edit.places.len(), "place");
+            format!("{places} in {}", counted(paths.len(), "file"))
+        }
+        EditKind::Format => {
+            let lines = counted(edit.lines, "line");
+            format!("{lines} in {}", counted(paths.len(), "file"))
+        }
+    };
+    out.styled(&[
+        (CYAN, format!("{} {}  ", edit.id, edit.id.kind)),
+        (BOLD, one_line(&edit.title)),
+        (DIM, format!("  {extent}")),
+    ]);
+    if !edit.changes.is_empty() {
+        out.styled(&[(PLAIN, "      "), (YELLOW, "Changed on the way:")]);
+    }
+    let changes = edit.example.iter().chain(&edit.changes);
+    print::passages(out, &Vec::from_iter(changes.map(CodeLine::of_change)));
+
+    let place = |(path, row): &(RelPath, usize)| format!("{path}:{}", row + 1);
+    let mut places: Vec<_> = edit.remaining.iter().take(MAX_PLACES).map(place).collect();
+    if edit.remaining.len() > MAX_PLACES {
+        places.push(format!("and {} more", edit.remaining.len() - MAX_PLACES));
+    }
+    if !places.is_empty() {
+        let text = one_line(&format!("The old form remains: {}", places.join(", ")));
+        out.styled(&[(PLAIN, "      "), (YELLOW, &text)]);
+    }
+}
+
+/// One row stands for each stretch of lines that were printed with their edits, or are far from
+/// any line that was not.
+fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
+    let path = &file.file.path;
+    let edit_of = |line: &DiffLine| {
+        let (side, row) = line.place();
+        let explaining = mechanical.explaining(path, side, row);
+        explaining.or_else(|| mechanical.move_that_changed(path, side, row))
+    };
+    let needs_reading = |line: &DiffLine| line.sign != Sign::Same && edit_of(line).is_none();
+    let decode = file.decoder();
+    let mut folded = Vec::new();
+    let mut has_gap = false;
+    for passage in file.passages(CONTEXT) {
+        // A carriage return is shown only where it may be all that changed.
+        let shows_returns = has_mixed_line_ends(&passage);
+        for (index, line) in passage.iter().enumerate() {
+            let near = index.saturating_sub(CONTEXT)..passage.len().min(index + CONTEXT + 1);
+            if edit_of(line).is_none() && passage[near].iter().any(needs_reading) {
+                if std::mem::take(&mut has_gap) {
+                    print_gap(out, std::mem::take(&mut folded));
+                }
+                print_line(out, line, &decode(line), shows_returns);
+            } else {
+                folded.extend(edit_of(line).map(|edit| edit.id));
+                has_gap = true;
+            }
+        }
+        has_gap = true;
+    }
+    if !folded.is_empty() {
+        print_gap(out, folded);
+    }
+}
+
+/// `folded` has the edit of each changed line in the gap.
+fn print_gap(out: &mut Terminal, folded: Vec<EditId>) {
+    let mut text = String::from("    ⋮");
+    if !folded.is_empty() {
+        let ids = Vec::from_iter(BTreeSet::from_iter(&folded).iter().map(ToString::to_string));
+        text += &format!(" {}: {}", counted(folded.len(), "line"), ids.join(", "));
+    }
+    out.styled(&[(DIM, text)]);
 }
 
 fn stat(out: &mut Terminal, report: &DiffReport) -> Result<()> {

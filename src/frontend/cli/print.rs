@@ -122,7 +122,7 @@ fn excerpt(out: &mut Terminal, excerpt: &Excerpt) {
 }
 
 /// A bar in the margin marks the commented lines.
-fn passages(out: &mut Terminal, passages: &[Vec<CodeLine>]) {
+pub fn passages(out: &mut Terminal, passages: &[Vec<CodeLine>]) {
     for (index, passage) in passages.iter().enumerate() {
         if index > 0 {
             out.styled(&[(DIM, "    ⋮")]);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -9,8 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::chains::{Chain, chains};
 use super::outline::Outline;
-use super::{FreeLines, Pool};
-use crate::compare::FileDiff;
+use super::{FreeLines, MIN_LINES, Pool};
 use crate::compare::mechanical::atoms::Source;
 use crate::compare::mechanical::files::Files;
 use crate::compare::mechanical::proof::Proof;
@@ -21,7 +21,8 @@ use crate::tracking::Hunk;
 /// How far a move may reach beyond its equal lines, over lines that were renamed or wrapped anew.
 const MAX_REACH: usize = 16;
 
-/// Each pair of files is read again, so only the pairs with the heaviest guesses are.
+/// Each guess is kept with its lines, and each pair of files is read again. So only the heaviest are.
+const MAX_GUESSES: usize = 10_000;
 const MAX_PAIRS: usize = 2_000;
 
 /// A lone line with fewer letters is not worth reading two files for.
@@ -38,8 +39,8 @@ pub struct Candidate {
     pub(super) core: Range<usize>,
     pub(super) old: End,
     pub(super) new: End,
-    /// The hunks of its file, if it stays within one.
-    pub(super) hunks: Vec<Hunk>,
+    /// The hunks of the file that it left.
+    pub(super) hunks: Rc<[Hunk]>,
 }
 
 pub(super) struct End {
@@ -52,6 +53,7 @@ pub(super) struct End {
 pub fn candidates(files: &Files, pool: &Pool) -> Result<Vec<Candidate>> {
     let mut chains = chains(pool);
     chains.retain(|chain| chain.weight.letters >= MIN_LETTERS);
+    chains.truncate(MAX_GUESSES);
     let (mut old_claimed, mut new_claimed) = (FxHashSet::default(), FxHashSet::default());
     let mut by_files = BTreeMap::<usize, BTreeMap<usize, Vec<usize>>>::new();
     let mut pairs = FxHashSet::default();
@@ -84,9 +86,10 @@ pub fn candidates(files: &Files, pool: &Pool) -> Result<Vec<Candidate>> {
         let old_files = Vec::from_iter(by_old_file.keys().copied());
         files.for_each(&old_files, |old_file, old_diff| {
             let old = Source::new(old_diff, Side::Old);
+            let hunks = Rc::from(&old_diff.hunks[..]);
             for &index in &by_old_file[&old_file] {
                 let chain = &chains[index];
-                let candidate = Candidate::new(chain, &reach_of(chain), &old, &new, old_diff);
+                let candidate = Candidate::new(chain, &reach_of(chain), &old, &new, &hunks);
                 found.extend(candidate.map(|it| (index, it)));
             }
             Ok(())
@@ -117,7 +120,7 @@ impl Candidate {
         reach: &Hunk,
         old: &Source,
         new: &Source,
-        old_diff: &FileDiff,
+        hunks: &Rc<[Hunk]>,
     ) -> Option<Candidate> {
         let core = &chain.rows;
         let old_rows = reach.old.start..reach.old.end.min(old.row_count());
@@ -155,6 +158,11 @@ impl Candidate {
                 core_units = start..all.len();
             }
         }
+        // Without a syntax there are no definitions, so only a sizeable block can move.
+        let provable = all.iter().filter(|unit| unit.proof.is_some());
+        if old.syntax().is_none() && provable.count() < MIN_LINES {
+            return None;
+        }
         Some(Candidate {
             old_file: chain.old_file,
             new_file: chain.new_file,
@@ -162,10 +170,7 @@ impl Candidate {
             core: core_units,
             old: End::new(old, &old_rows),
             new: End::new(new, &new_rows),
-            hunks: match chain.old_file == chain.new_file {
-                true => old_diff.hunks.clone(),
-                false => Vec::new(),
-            },
+            hunks: hunks.clone(),
         })
     }
 
