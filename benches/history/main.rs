@@ -1,10 +1,13 @@
 //! Measures the real binary on the commits of real repositories, beside git.
 //!
-//! `cargo bench --bench history -- diff|reread|evidence [--commits N] REPOSITORY...`
+//! `cargo bench --bench history -- PART [--commits N] [--until REV] REPOSITORY...`
 
 mod diff;
 mod evidence;
+mod formatters;
 mod functions;
+mod holes;
+mod mechanical;
 mod repository;
 mod reread;
 
@@ -22,6 +25,15 @@ struct Args {
     /// How many of the latest commits to use, along first parents
     #[arg(long, default_value_t = 300)]
     commits: usize,
+    /// The last of those commits
+    #[arg(long, default_value = "HEAD")]
+    until: String,
+    /// How many files of each repository to format
+    #[arg(long, default_value_t = 40)]
+    files: usize,
+    /// How many holes to seed in each repository
+    #[arg(long, default_value_t = 2000)]
+    holes: usize,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -32,17 +44,25 @@ enum Part {
     Diff,
     Reread,
     Evidence,
+    Mechanical,
+    Formats,
+    Moves,
+    Holes,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
     for path in &args.repositories {
         let repository = Repository::clone_of(path)?;
-        let commits = repository.commits(args.commits)?;
+        let commits = repository.commits(args.commits, &args.until)?;
         let figures = match args.part {
             Part::Diff => diff::measure(&repository, &commits)?,
             Part::Evidence => evidence::measure(&repository, &commits)?,
             Part::Reread => reread::measure(&repository, &commits)?,
+            Part::Mechanical => mechanical::in_commits(&repository, &commits)?,
+            Part::Formats => mechanical::after_formatter(&repository, args.files)?,
+            Part::Moves => mechanical::among_moved(&repository, &commits)?,
+            Part::Holes => holes::measure(&repository, &commits, args.holes)?,
         };
         println!("| {} | {figures} |", path.display());
     }

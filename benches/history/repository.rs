@@ -28,16 +28,17 @@ impl Repository {
             "clone",
             "--quiet",
             "--shared",
+            "--no-checkout",
             &source.to_string_lossy(),
             ".",
         ])?;
         Ok(repository)
     }
 
-    /// The latest commits along first parents, oldest first.
-    pub fn commits(&self, count: usize) -> Result<Vec<String>> {
+    /// The commits up to `last` along first parents, oldest first.
+    pub fn commits(&self, count: usize, last: &str) -> Result<Vec<String>> {
         let limit = format!("--max-count={}", count + 1);
-        let listing = self.git(&["rev-list", "--first-parent", "--reverse", &limit, "HEAD"])?;
+        let listing = self.git(&["rev-list", "--first-parent", "--reverse", &limit, last])?;
         Ok(listing.lines().map(String::from).collect())
     }
 
