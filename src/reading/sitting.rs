@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{Comparison, ReadRows, differs};
 use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
-use crate::model::{ChangeKind, CommitId, Content, RelPath};
+use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath};
 use crate::review::context::Context;
 use crate::review::memory::lock;
 
@@ -62,9 +62,17 @@ pub struct Sitting {
     /// The base that all of this stands on. It lapses when the base moves.
     base: Option<CommitId>,
     /// Each marked file with its read text from before, so that a marked hunk stays on display.
-    marked: BTreeMap<RelPath, (ChangedFile, Option<Content>)>,
+    marked: BTreeMap<RelPath, Marked>,
     read_rows: RowsByFile,
     steps: Vec<Step>,
+}
+
+#[derive(Clone)]
+struct Marked {
+    file: ChangedFile,
+    old: Option<Content>,
+    /// Its new side, if that is a committed or staged version and not the work tree's.
+    version: Option<Option<Content>>,
 }
 
 /// For each file that is partly read, the displayed lines that were marked.
@@ -74,6 +82,7 @@ type RowsByFile = BTreeMap<RelPath, Arc<ReadRows>>;
 #[derive(Clone)]
 struct Step {
     entries: Vec<(RelPath, Entry)>,
+    undone: BTreeMap<RelPath, ContentHash>,
     read_rows: RowsByFile,
 }
 
@@ -92,7 +101,8 @@ impl Sitting {
 
     /// A marked file's diff as it would be without the marks, unless it has since come or gone.
     pub fn as_before_marking(&self, path: &RelPath, now: Option<Content>) -> Option<FileDiff> {
-        let (file, old) = self.marked.get(path)?;
+        let Marked { file, old, version } = self.marked.get(path)?;
+        let now = version.clone().unwrap_or(now);
         if now.is_none() != (file.kind == ChangeKind::Deleted) {
             return None;
         }
@@ -118,7 +128,11 @@ impl Sitting {
     }
 
     pub fn keep_on_display(&mut self, diff: &FileDiff) {
-        let before = (diff.file.clone(), diff.old.clone());
+        let before = Marked {
+            file: diff.file.clone(),
+            old: diff.old.clone(),
+            version: diff.file.shown_version().map(|_| diff.new.clone()),
+        };
         self.marked.insert(diff.file.path.clone(), before);
     }
 
@@ -143,18 +157,22 @@ impl Sitting {
         if self.steps.len() == MAX_STEPS {
             self.steps.remove(0);
         }
-        let read_rows = self.read_rows.clone();
-        self.steps.push(Step { entries, read_rows });
+        self.steps.push(Step {
+            entries,
+            undone: read_text.undone.clone(),
+            read_rows: self.read_rows.clone(),
+        });
         Ok(())
     }
 
     /// Puts back what the last mark changed. False if there is none.
     pub fn take_back(&mut self, read_text: &mut Snapshot) -> bool {
-        let Some(Step { entries, read_rows }) = self.steps.pop() else {
+        let Some(step) = self.steps.pop() else {
             return false;
         };
-        self.read_rows = read_rows;
-        for (path, entry) in entries {
+        self.read_rows = step.read_rows;
+        read_text.undone = step.undone;
+        for (path, entry) in step.entries {
             match entry {
                 Entry::AsInBase => _ = read_text.files.remove(&path),
                 Entry::Own(content) => read_text.set(&path, content.as_ref()),

@@ -11,7 +11,6 @@ use crate::model::{Comment, Kind, Severity};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::request::{Allowed, Request};
-use crate::summary::{counted, one_line};
 
 pub struct Check {
     /// The comments that stand in the way.
@@ -54,11 +53,7 @@ impl Request for RunCheck {
             mut related,
             ..
         } = overview::survey(&review)?;
-        if let Some(vcs) = context.workspace.vcs() {
-            overview
-                .notes
-                .extend(unwatched_note(&vcs.unwatched_files()?));
-        } else {
+        if context.workspace.vcs().is_none() {
             // Nothing says which files changed, so the markers of all of them count.
             let scan = MarkerScan::new(&context.workspace, &[]);
             let everything = scopes::in_workspace(context, &scan, &[]);
@@ -92,16 +87,4 @@ impl Request for RunCheck {
             notes: overview.notes,
         })
     }
-}
-
-fn unwatched_note(names: &[String]) -> Option<String> {
-    let first = one_line(names.first()?);
-    let files = match names.len() - 1 {
-        0 => first,
-        more => format!("{first} and {}", counted(more, "other file")),
-    };
-    Some(format!(
-        "edits to {files} cannot be seen: git is told to skip them, by assume-unchanged or \
-         skip-worktree"
-    ))
 }
