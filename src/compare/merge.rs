@@ -70,6 +70,28 @@ impl<'a> Merge<'a> {
         })
     }
 
+    /// The older text, with only the changes that both sides made.
+    pub fn shared_changes(&self) -> Vec<u8> {
+        let mut text = Lines::new();
+        for piece in &self.pieces {
+            let (Some(ours), Some(theirs)) = (&piece.ours, &piece.theirs) else {
+                text.extend(&piece.older);
+                continue;
+            };
+            let our_lines: HashSet<_> = ours.lines.iter().copied().collect();
+            let is_shared = |line: &&&[u8]| our_lines.contains(**line);
+            // Any two pieces of code have blank lines and brackets in common.
+            let has_words = |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric);
+            let is_copy = theirs.added.iter().filter(is_shared).any(has_words);
+            if is_copy || ours.lines == theirs.lines {
+                text.extend(theirs.lines.iter().filter(is_shared));
+            } else {
+                text.extend(&piece.older);
+            }
+        }
+        join(text)
+    }
+
     /// `resolve` is given our side and their side of each conflict.
     fn text(&self, resolve: impl Fn(&Replacement<'a>, &Replacement<'a>) -> Lines<'a>) -> Vec<u8> {
         let mut merged = Lines::new();
@@ -180,6 +202,17 @@ mod tests {
     fn a_conflict_does_not_bring_back_a_line_that_we_lack() {
         let merge = Merge::new(b"a\n", b"a\nx\ny\nz\n", b"a\nx\nY\nz\n");
         assert_eq!(merge.differing_from(b"a\nx\nY\nz\n").as_bstr(), "a\nY\n");
+    }
+
+    #[test]
+    fn shared_changes_are_found_beside_others_and_a_bracket_is_none() {
+        let shared = |ours: &str, theirs: &str| {
+            let merge = Merge::new(ours.as_bytes(), b"a\nb\nc\n", theirs.as_bytes());
+            String::from_utf8(merge.shared_changes()).unwrap()
+        };
+        assert_eq!(shared("b\nc\nmine\n", "b\nC\n"), "b\nc\n");
+        assert_eq!(shared("a\nb\nx\n", "a\nb\nx\ny\n"), "a\nb\nx\n");
+        assert_eq!(shared("a\nb\nx\n}\n", "a\nb\ny\n}\n"), "a\nb\nc\n");
     }
 
     proptest! {

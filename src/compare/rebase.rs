@@ -10,6 +10,7 @@ use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
+use crate::vcs::{BaseMove, Intake};
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -26,21 +27,33 @@ struct Names {
     theirs: RelPath,
 }
 
-/// `snapshot`, with what changed from the commit `from` to the commit `to` merged in.
+/// `snapshot` on its new base, with what came from upstream merged in, and nothing else.
 pub fn rebase(
     sources: &Sources,
     mut snapshot: Snapshot,
-    from: &CommitId,
-    to: &CommitId,
+    moved: &BaseMove,
     conflicts: Conflicts,
 ) -> Result<Snapshot> {
-    if from == to {
-        return Ok(snapshot);
+    for intake in &moved.intakes {
+        change_base(sources, &mut snapshot, &intake.from)?;
+        take_in(sources, &mut snapshot, intake, conflicts)?;
     }
-    change_base(sources, &mut snapshot, from)?;
-    let names = changed_on_both_sides(sources, &snapshot, from, to)?;
-    let older = Revision::Commit(from.clone());
-    let onto = Revision::Commit(to.clone());
+    change_base(sources, &mut snapshot, &moved.onto)?;
+    Ok(snapshot)
+}
+
+/// Moves a snapshot that stands on the start of `intake` to the end of it.
+fn take_in(
+    sources: &Sources,
+    snapshot: &mut Snapshot,
+    intake: &Intake,
+    conflicts: Conflicts,
+) -> Result<()> {
+    let older = with_copied_work(sources, intake)?;
+    keep_files(sources, snapshot, older.files.keys().collect())?;
+    let names = changed_on_both_sides(sources, snapshot, intake)?;
+    let older = Revision::Snapshot(older);
+    let onto = Revision::Commit(intake.onto.clone());
 
     let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
     for batch in model::batches(&names, sources.likely_sizes(onto.commit(), &paths)) {
@@ -59,8 +72,8 @@ pub fn rebase(
             }
         }
     }
-    snapshot.base = Some(to.clone());
-    Ok(snapshot)
+    snapshot.base = Some(intake.onto.clone());
+    Ok(())
 }
 
 impl Names {
@@ -74,24 +87,58 @@ impl Names {
     }
 }
 
-/// The files that upstream changed, and that the snapshot has its own text of.
+/// The start of `intake`, with those of its changes that the review's own work had made already.
+/// They came back by a squash or a cherry-pick, and are not upstream's.
+fn with_copied_work(sources: &Sources, intake: &Intake) -> Result<Snapshot> {
+    let mut older = Snapshot::of(Some(intake.from.clone()));
+    let Some(own_work) = &intake.own_work else {
+        return Ok(older);
+    };
+    let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
+    let own = sources.changed_paths(&intake.from, Some(own_work))?;
+    let own: HashSet<_> = own.paths.iter().map(|file| &file.path).collect();
+    let mut paths: Vec<_> = upstream.paths.iter().map(|file| &file.path).collect();
+    paths.retain(|path| own.contains(path));
+
+    for batch in model::batches(&paths, sources.likely_sizes(Some(&intake.onto), &paths)) {
+        let ours = sources.in_commit_unless_filtered(own_work, batch)?;
+        let before = sources.in_commit_unless_filtered(&intake.from, batch)?;
+        let theirs = sources.in_commit_unless_filtered(&intake.onto, batch)?;
+        for (index, path) in batch.iter().enumerate() {
+            let [ours, before, theirs] = [&ours, &before, &theirs].map(|all| all[index].as_ref());
+            if is_same(ours, theirs) {
+                older.set(path, theirs);
+            } else if let (Some(_), Some(upstreams)) = (ours, theirs)
+                && let Some([ours, old_text, theirs]) = texts([ours, before, theirs])
+            {
+                let text = Merge::new(&ours, &old_text, &theirs).shared_changes();
+                if text != *old_text {
+                    let mode = before.unwrap_or(upstreams).mode;
+                    older.set(path, Some(&Content::new(mode, text)));
+                }
+            }
+        }
+    }
+    Ok(older)
+}
+
+/// The files that `intake` changes, and that the snapshot has its own text of.
 fn changed_on_both_sides(
     sources: &Sources,
     snapshot: &Snapshot,
-    from: &CommitId,
-    onto: &CommitId,
+    intake: &Intake,
 ) -> Result<Vec<Names>> {
-    let upstream = sources.changed_paths(from, Some(onto))?;
+    let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
     let mut changed = Vec::from_iter(&upstream.paths);
     changed.retain(|file| snapshot.files.contains_key(&file.path));
 
     // Looking for renames reads files, so it is done only on a side that lacks one of these.
-    let from = Revision::Commit(from.clone());
+    let from = Revision::Commit(intake.from.clone());
     let diff_to = |to| Diff::new(sources, from.clone(), to);
     let we_lack_one = changed.iter().any(|it| snapshot.files[&it.path].is_none());
     let they_lack_one = changed.iter().any(|it| it.is_in_new == Some(false));
     let ours = we_lack_one.then(|| diff_to(Revision::Snapshot(snapshot.clone())));
-    let theirs = they_lack_one.then(|| diff_to(Revision::Commit(onto.clone())));
+    let theirs = they_lack_one.then(|| diff_to(Revision::Commit(intake.onto.clone())));
     let (ours, theirs) = (ours.transpose()?, theirs.transpose()?);
 
     let mut all = Vec::new();

@@ -12,12 +12,13 @@ use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath};
 use crate::review::current::Review;
 use crate::review::last_round;
 use crate::store::SnapshotId;
+use crate::vcs::BaseMove;
 
 /// Many comments share a snapshot, so what is worked out for one is kept.
 pub struct Diffs<'r, 'a> {
     review: &'r Review<'a>,
     whole: RefCell<HashMap<SnapshotId, Rc<Diff<'a>>>>,
-    upstream_moves: RefCell<HashMap<Commits, Option<(CommitId, CommitId)>>>,
+    upstream_moves: RefCell<HashMap<Commits, Option<BaseMove>>>,
 }
 
 /// A snapshot's base and its upstream commit.
@@ -63,19 +64,8 @@ impl<'r, 'a> Diffs<'r, 'a> {
     ) -> Result<FileDiff> {
         let sources = &self.review.sources;
         // With the base gone, upstream's work cannot be told apart, but the rest can be shown.
-        if let Some((from, onto)) = self.upstream_move(snapshot).ok().flatten() {
-            let mut alone = Snapshot::of(Some(from.clone()));
-            // If the file had been renamed, upstream knows it by one of the names that had gone.
-            if let Some(id) = snapshot {
-                alone.files = Snapshot::load(sources, id)?.files;
-                alone.files.retain(|_, file| file.is_none());
-            }
-            let as_on_disk = SnapshotFile::as_on_disk(text.clone());
-            alone.files.insert(file.path.clone(), Some(as_on_disk));
-            let merged = compare::rebase(sources, alone, &from, &onto, Conflicts::ShowResolution)?;
-            // Upstream may have renamed it.
-            let olds = Revision::Snapshot(merged).contents(sources, &[&file.path, &file.home])?;
-            let old = olds.into_iter().flatten().next();
+        if let Some(moved) = self.upstream_move(snapshot).ok().flatten() {
+            let old = self.carried_over(file, text, snapshot, &moved)?;
             let new = Revision::WorkTree.content(sources, &file.home)?;
             return Ok(FileDiff::ignoring_markers(&file.home, old, new));
         }
@@ -88,7 +78,31 @@ impl<'r, 'a> Diffs<'r, 'a> {
         Ok(FileDiff::ignoring_markers(&file.home, Some(old), new))
     }
 
-    fn upstream_move(&self, snapshot: Option<SnapshotId>) -> Result<Option<(CommitId, CommitId)>> {
+    /// The text that a comment was made on, with upstream's work merged in.
+    fn carried_over(
+        &self,
+        file: &OriginFile,
+        text: &ContentHash,
+        snapshot: Option<SnapshotId>,
+        moved: &BaseMove,
+    ) -> Result<Option<Content>> {
+        let sources = &self.review.sources;
+        let mut alone = Snapshot::of(Some(moved.from.clone()));
+        // If the file had been renamed, upstream knows it by one of the names that had gone.
+        if let Some(id) = snapshot {
+            alone.files = Snapshot::load(sources, id)?.files;
+            alone.files.retain(|_, file| file.is_none());
+        }
+        let as_on_disk = SnapshotFile::as_on_disk(text.clone());
+        alone.files.insert(file.path.clone(), Some(as_on_disk));
+        let merged = compare::rebase(sources, alone, moved, Conflicts::ShowResolution)?;
+        // Upstream may have renamed it.
+        let under_each_name =
+            Revision::Snapshot(merged).contents(sources, &[&file.path, &file.home])?;
+        Ok(under_each_name.into_iter().flatten().next())
+    }
+
+    fn upstream_move(&self, snapshot: Option<SnapshotId>) -> Result<Option<BaseMove>> {
         let commits = match snapshot {
             Some(id) => self.review.sources.store()?.snapshot_commits(id)?,
             None => {

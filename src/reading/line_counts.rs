@@ -8,7 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::read_text::{self, ReadText};
-use crate::compare::{ChangedFile, FileDiff, Revision};
+use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot};
 use crate::markers::may_hold_markers;
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, Mode, RelPath, batches};
 use crate::review::current::Review;
@@ -18,7 +18,10 @@ use crate::summary::{FileState, LineCounts};
 /// The counts of the last request. An open summary is refreshed at every edit and every comment,
 /// and with these only the files that have changed since are compared again.
 #[derive(Default)]
-struct CountedLines(Mutex<(Option<CommitId>, HashMap<RelPath, Counted>)>);
+struct CountedLines(Mutex<(BaseIdentity, HashMap<RelPath, Counted>)>);
+
+/// The base's commit, and the files in which the base differs from that commit.
+type BaseIdentity = (Option<CommitId>, Vec<RelPath>);
 
 /// One file against the base.
 struct Counted {
@@ -38,12 +41,13 @@ type Identity = Option<(Mode, Option<ContentHash>)>;
 pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     let read = read_text::load(review)?;
     let changeset = review.changeset()?;
+    let base = review.base_files()?;
     let counted = against_base(review)?;
     let mut states = BTreeMap::new();
     for file in changeset.files() {
         let counts = &counted[&file.path];
         let mut state = reviewed_state(file, counts.added, counts.deleted);
-        if is_all_unread(&read, file) {
+        if is_all_unread(&read, base, file) {
             set_unread(&mut state, counts.unread);
         }
         states.insert(file.path.clone(), state);
@@ -55,7 +59,7 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     let mut others = Vec::from_iter(read.diff.files());
     others.retain(|file| {
         let changed = changeset.file(&file.path);
-        !changed.is_some_and(|changed| is_all_unread(&read, changed))
+        !changed.is_some_and(|changed| is_all_unread(&read, base, changed))
     });
     for file in read.diff.load_each(&others) {
         let file = file?;
@@ -114,7 +118,7 @@ impl CountedLines {
     /// Keeps `counts`, and gives back those that it had, if they were against the same base.
     fn swap(
         &self,
-        base: Option<CommitId>,
+        base: BaseIdentity,
         counts: HashMap<RelPath, Counted>,
     ) -> HashMap<RelPath, Counted> {
         let mut kept = lock(&self.0);
@@ -127,8 +131,9 @@ impl CountedLines {
     }
 }
 
-fn base_of(review: &Review) -> Result<Option<CommitId>> {
-    Ok(review.base()?.map(|base| base.commit.clone()))
+fn base_of(review: &Review) -> Result<BaseIdentity> {
+    let base = review.base_files()?;
+    Ok((base.base.clone(), base.files.keys().cloned().collect()))
 }
 
 fn identity(content: &Option<Content>) -> Identity {
@@ -136,12 +141,12 @@ fn identity(content: &Option<Content>) -> Identity {
 }
 
 /// Whether its read text is the base's, so that its diff from either is the same.
-fn is_all_unread(read: &ReadText, file: &ChangedFile) -> bool {
-    let was_marked = |path| read.snapshot.files.contains_key(path);
+fn is_all_unread(read: &ReadText, base: &Snapshot, file: &ChangedFile) -> bool {
+    let may_differ = |path| read.snapshot.files.contains_key(path) || base.files.contains_key(path);
     let is_same =
         |unread: &ChangedFile| unread.path == file.path && unread.old_path == file.old_path;
-    !was_marked(&file.path)
-        && !was_marked(&file.old_path)
+    !may_differ(&file.path)
+        && !may_differ(&file.old_path)
         && read.diff.file(&file.path).is_some_and(is_same)
 }
 

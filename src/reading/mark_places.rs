@@ -237,11 +237,11 @@ fn unmark_hunks(
     forget_file(review, snapshot, path)
 }
 
-/// Makes a file's read text the base's again.
+/// Makes a file's read text the base's again, under both its names if it was renamed.
 fn forget_file(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
-    snapshot.files.remove(path);
+    read_text::forget(review, snapshot, path)?;
     if let Some(file) = review.changeset()?.file(path) {
-        snapshot.files.remove(&file.old_path);
+        read_text::forget(review, snapshot, &file.old_path)?;
     }
     Ok(())
 }

@@ -7,10 +7,12 @@ use anyhow::Result;
 use super::hash_marks;
 use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
 use crate::model::{ChangeKind, Content, RelPath};
+use crate::review::base;
 use crate::review::current::Review;
 use crate::review::writing::Writing;
 use crate::store::Store;
 use crate::summary::FileState;
+use crate::vcs::BaseMove;
 
 pub struct ReadText<'a> {
     /// On today's base, and with each file under today's name.
@@ -33,10 +35,7 @@ pub struct NewReadText {
 pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     let stored = review.stored(Store::read_text)?;
     let mut snapshot = match stored {
-        Some(id) => {
-            let snapshot = Snapshot::load(&review.sources, id)?;
-            on_todays_base(review, snapshot, Conflicts::ShowResolution)?
-        }
+        Some(id) => base::carry_to_today(review, Snapshot::load(&review.sources, id)?)?,
         None => inherited(review)?,
     };
     let adopted = hash_marks::adopt(review, &mut snapshot, stored)?;
@@ -46,7 +45,7 @@ pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     };
     let mut diff = to_work_tree(&snapshot)?;
     let has_renames = follow_renames(review, &mut snapshot, &diff)?;
-    if drop_unkept(&mut snapshot, &diff) || has_renames {
+    if drop_unkept(review, &mut snapshot, &diff)? || has_renames {
         diff = to_work_tree(&snapshot)?;
     }
     Ok(ReadText {
@@ -134,7 +133,6 @@ pub fn save(review: &Writing, read_text: &Snapshot, touched: &BTreeSet<RelPath>)
 
 /// Until something is marked, what the last review of this branch accepted counts as read.
 fn inherited(review: &Review) -> Result<Snapshot> {
-    let base = review.base()?.map(|base| base.commit.clone());
     let accepted = match review.earlier.last() {
         Some(last) => review
             .sources
@@ -143,38 +141,35 @@ fn inherited(review: &Review) -> Result<Snapshot> {
         None => None,
     };
     let Some(accepted) = accepted else {
-        return Ok(Snapshot::of(base));
+        return Ok(review.base_files()?.clone());
     };
-    let accepted = Snapshot::load(&review.sources, accepted)?;
-    if accepted.base == base {
-        return Ok(accepted);
+    let mut snapshot = Snapshot::load(&review.sources, accepted)?;
+    let start = base::first_commit(review)?;
+    if snapshot.base != start {
+        if let (Some((vcs, _)), Some(then), Some(start)) =
+            (review.repository()?, &snapshot.base, &start)
+            && vcs.has_commit(then)?
+        {
+            // The accepted work may be long since committed and built upon, so the base wins a
+            // conflict.
+            let moved = BaseMove::whole(then, start);
+            snapshot = compare::rebase(&review.sources, snapshot, &moved, Conflicts::TakeUpstream)?;
+        }
+        snapshot.base = start;
+        let changed = review.changeset()?.files().iter();
+        let changed: BTreeSet<_> = changed.flat_map(|it| [&it.path, &it.old_path]).collect();
+        snapshot.files.retain(|path, _| changed.contains(path));
     }
-    // The accepted work may be long since committed and built upon, so the base wins a conflict.
-    let mut snapshot = on_todays_base(review, accepted, Conflicts::TakeUpstream)?;
-    let changed = review.changeset()?.files().iter();
-    let changed: BTreeSet<_> = changed.flat_map(|it| [&it.path, &it.old_path]).collect();
-    snapshot.files.retain(|path, _| changed.contains(path));
-    Ok(snapshot)
+    base::carry_to_today(review, snapshot)
 }
 
-fn on_todays_base(
-    review: &Review,
-    mut snapshot: Snapshot,
-    conflicts: Conflicts,
-) -> Result<Snapshot> {
-    let (Some((vcs, _)), Some(base)) = (review.repository()?, review.base()?) else {
-        return Ok(snapshot);
+/// Makes a file's read text the base's again.
+pub fn forget(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
+    match review.base_files()?.files.get(path) {
+        Some(file) => snapshot.files.insert(path.clone(), file.clone()),
+        None => snapshot.files.remove(path),
     };
-    match snapshot.base.clone() {
-        Some(then) if then != base.commit && vcs.has_commit(&then)? => {
-            compare::rebase(&review.sources, snapshot, &then, &base.commit, conflicts)
-        }
-        // With the old base pruned nothing can be merged, and upstream's work shows as unread.
-        _ => {
-            snapshot.base = Some(base.commit.clone());
-            Ok(snapshot)
-        }
-    }
+    Ok(())
 }
 
 /// Moves what was read of each renamed file to its new name. Returns whether there was any.
@@ -182,6 +177,7 @@ fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Resu
     let mut has_any = false;
     for file in diff.files() {
         if file.kind == ChangeKind::Renamed
+            && !is_as_in_base(review, snapshot, &file.old_path)?
             && let Some(read) = snapshot.files.remove(&file.old_path)
         {
             has_any = true;
@@ -197,14 +193,24 @@ fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Resu
     Ok(has_any)
 }
 
+/// Whether the read text has its own copy of a file only because the base has one too.
+fn is_as_in_base(review: &Review, snapshot: &Snapshot, path: &RelPath) -> Result<bool> {
+    if !review.base_files()?.files.contains_key(path) {
+        return Ok(false);
+    }
+    let in_base = review.base_revision()?.content(&review.sources, path)?;
+    let read = Revision::Snapshot(snapshot.clone()).content(&review.sources, path)?;
+    Ok(in_base.zip(read).is_some_and(|(a, b)| a.is_same(&b)))
+}
+
 /// A file that is known only by its hash, and has changed, is read again from the base's text.
 /// Returns whether there was any.
-fn drop_unkept(snapshot: &mut Snapshot, diff: &Diff) -> bool {
+fn drop_unkept(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Result<bool> {
     let changed: BTreeSet<_> = diff.files().iter().map(|file| &file.old_path).collect();
     let lapsed = snapshot.unkept().filter(|path| changed.contains(path));
     let lapsed: Vec<_> = lapsed.cloned().collect();
     for path in &lapsed {
-        snapshot.files.remove(path);
+        forget(review, snapshot, path)?;
     }
-    !lapsed.is_empty()
+    Ok(!lapsed.is_empty())
 }

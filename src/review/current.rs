@@ -4,14 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::thread;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+use super::base;
 use super::context::Context;
 use super::index::{Elsewhere, ReviewIndex};
 use crate::compare::{Diff, Revision, Snapshot, Sources};
-use crate::model::{Base, Checkout, Error, ReviewId};
+use crate::model::{Base, Checkout, CommitId, Error, ReviewId};
 use crate::store::{ReviewRecord, Store};
-use crate::vcs::Vcs;
+use crate::vcs::{BaseMove, Vcs};
 use crate::workspace::Readiness;
 
 /// A review, stored or not yet. It asks for its base and its changeset once, and only when they
@@ -29,6 +30,9 @@ pub struct Review<'a> {
     pub notes: RefCell<BTreeSet<String>>,
     checkout: OnceCell<Checkout>,
     base: OnceCell<Option<Base>>,
+    turn_base: OnceCell<Option<Base>>,
+    base_files: OnceCell<Snapshot>,
+    base_moves: RefCell<Vec<BaseMove>>,
     changeset: OnceCell<Diff<'a>>,
     _readiness: Option<Readiness>,
 }
@@ -118,6 +122,9 @@ impl<'a> Review<'a> {
             notes: RefCell::default(),
             checkout: OnceCell::new(),
             base: OnceCell::new(),
+            turn_base: OnceCell::new(),
+            base_files: OnceCell::new(),
+            base_moves: RefCell::default(),
             changeset: OnceCell::new(),
             _readiness: None,
         }
@@ -127,6 +134,7 @@ impl<'a> Review<'a> {
     pub fn against(self, base: Base) -> Review<'a> {
         Review {
             base: Some(base).into(),
+            base_files: OnceCell::new(),
             changeset: OnceCell::new(),
             ..self
         }
@@ -166,14 +174,15 @@ impl<'a> Review<'a> {
 
     /// `None` outside a repository.
     pub fn base(&self) -> Result<Option<&Base>> {
-        Ok(get_or_find(&self.base, || self.find_base())?.as_ref())
+        Ok(get_or_find(&self.base, || base::find(self))?.as_ref())
     }
 
     /// Outside a repository it has no files.
     pub fn base_revision(&self) -> Result<Revision> {
-        Ok(match self.base()? {
-            Some(base) => Revision::Commit(base.commit.clone()),
-            None => Revision::Snapshot(Snapshot::default()),
+        let snapshot = self.base_files()?;
+        Ok(match &snapshot.base {
+            Some(commit) if snapshot.files.is_empty() => Revision::Commit(commit.clone()),
+            _ => Revision::Snapshot(snapshot.clone()),
         })
     }
 
@@ -184,20 +193,28 @@ impl<'a> Review<'a> {
         })
     }
 
-    fn find_base(&self) -> Result<Option<Base>> {
-        let Some((vcs, checkout)) = self.repository()? else {
-            return Ok(None);
-        };
-        let pinned = self.record.as_ref().and_then(|record| record.base.as_ref());
-        let base = match pinned {
-            // What is checked out here says nothing about the base of another branch's review.
-            Some(pinned) if self.context.caller.review.is_some() => pinned.clone(),
-            _ => vcs.base(checkout, pinned)?,
-        };
-        if pinned == Some(&base) {
-            ensure!(vcs.has_commit(&base.commit)?, Error::BaseGone(base.commit));
+    /// The base as it was when the review, or else the turn that is under way, began.
+    pub fn pinned_base(&self) -> Result<Option<&Base>> {
+        Ok(match &self.record {
+            Some(record) => record.base.as_ref(),
+            None => get_or_find(&self.turn_base, || base::before_turn(self))?.as_ref(),
+        })
+    }
+
+    /// The base's commit, without any of the review's own work that has landed there.
+    pub fn base_files(&self) -> Result<&Snapshot> {
+        get_or_find(&self.base_files, || base::files(self))
+    }
+
+    /// How the base went from one commit to another.
+    pub fn base_move(&self, from: &CommitId, onto: &CommitId) -> Result<BaseMove> {
+        let is_it = |moved: &&BaseMove| moved.from == *from && moved.onto == *onto;
+        if let Some(known) = self.base_moves.borrow().iter().find(is_it) {
+            return Ok(known.clone());
         }
-        Ok(Some(base))
+        let moved = base::find_move(self, from, onto)?;
+        self.base_moves.borrow_mut().push(moved.clone());
+        Ok(moved)
     }
 }
 

@@ -8,6 +8,7 @@ use super::writing::Writing;
 use crate::compare::{self, Budget, Conflicts, Diff, FileDiff, Revision, Snapshot};
 use crate::model::{CommitId, Error};
 use crate::store::SnapshotId;
+use crate::vcs::BaseMove;
 
 /// A comment takes no snapshot of a larger changeset, which would make each comment slow.
 const MAX_FILES_FOR_COMMENT: usize = 5000;
@@ -60,7 +61,7 @@ pub fn revision_of_round(review: &Review, round: u32) -> Result<Revision> {
 
 /// Stores the changeset's files as they are now. If some do not fit, the review gets a note.
 pub fn snapshot_changeset(review: &Writing, budget: Budget) -> Result<Snapshot> {
-    let mut snapshot = Snapshot::of(review.base()?.map(|base| base.commit.clone()));
+    let mut snapshot = review.base_files()?.clone();
     if let Some((vcs, checkout)) = review.repository()? {
         snapshot.upstream = vcs.upstream(checkout)?;
     }
@@ -106,21 +107,20 @@ pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
         return Ok(snapshot);
     }
     match upstream_move(review, snapshot.base.as_ref(), snapshot.upstream.as_ref())? {
-        Some((from, onto)) => {
-            let conflicts = Conflicts::ShowResolution;
-            compare::rebase(&review.sources, snapshot, &from, &onto, conflicts)
+        Some(moved) => {
+            compare::rebase(&review.sources, snapshot, &moved, Conflicts::ShowResolution)
         }
         None => Ok(snapshot),
     }
 }
 
-/// The upstream commit that the work stood on when a snapshot was taken, and the one now. `None`
+/// From the upstream commit that the work stood on when a snapshot was taken to the one now. `None`
 /// if that has not changed. `then` and `upstream` are the snapshot's two commits.
 pub fn upstream_move(
     review: &Review,
     then: Option<&CommitId>,
     upstream: Option<&CommitId>,
-) -> Result<Option<(CommitId, CommitId)>> {
+) -> Result<Option<BaseMove>> {
     let (Some((vcs, checkout)), Some(base), Some(then)) =
         (review.repository()?, review.base()?, then)
     else {
@@ -133,7 +133,7 @@ pub fn upstream_move(
         } else {
             base.commit.clone()
         };
-        return Ok(Some((then.clone(), now)));
+        return review.base_move(then, &now).map(Some);
     }
     // A base that has not moved says nothing of a rebase, so the upstream commit is asked.
     if let Some(then) = upstream
@@ -141,7 +141,7 @@ pub fn upstream_move(
         && vcs.has_commit(then)?
     {
         let now = vcs.past_upstream(checkout, then, &now)?;
-        return Ok(Some((then.clone(), now)));
+        return review.base_move(then, &now).map(Some);
     }
     Ok(None)
 }

@@ -23,34 +23,42 @@ pub struct Writing<'a> {
 pub fn write<T>(context: &Context, change: impl FnOnce(&Writing) -> Result<T>) -> Result<T> {
     ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
     let store = context.store_for_writing()?;
-    store.write(|writer| {
-        // The index is read inside the transaction, so two writers cannot both start a review.
-        let index = ReviewIndex::read(context, store)?;
-        index.save(writer)?;
-        let mut review = current::from_index(context, store, &index);
-        let owner = index.owner().unwrap_or_default();
-        let record = match review.record.clone() {
-            Some(record) if record.base.is_some() => ReviewRecord { owner, ..record },
-            // It may have been begun where no repository was seen.
-            Some(record) => ReviewRecord {
-                owner,
-                base: review.base()?.cloned(),
-                ..record
-            },
-            None => ReviewRecord {
-                id: index.all.last().map_or(1, |last| last.id + 1),
-                owner,
-                base: review.base()?.cloned(),
-                created_at: model::now(),
-                closed_at: None,
-                rounds: 0,
-            },
-        };
-        writer.save_review(&record)?;
-        let id = record.id;
-        review.record = Some(record);
-        change(&Writing { review, writer, id })
-    })
+    store.write(|writer| write_with(context, writer, change))
+}
+
+/// The same, in a transaction that the caller has begun.
+pub fn write_with<T>(
+    context: &Context,
+    writer: &Writer,
+    change: impl FnOnce(&Writing) -> Result<T>,
+) -> Result<T> {
+    let store = context.store_for_writing()?;
+    // The index is read inside the transaction, so two writers cannot both start a review.
+    let index = ReviewIndex::read(context, store)?;
+    index.save(writer)?;
+    let mut review = current::from_index(context, store, &index);
+    let owner = index.owner().unwrap_or_default();
+    let record = match review.record.clone() {
+        Some(record) if record.base.is_some() => ReviewRecord { owner, ..record },
+        // It may have been begun where no repository was seen.
+        Some(record) => ReviewRecord {
+            owner,
+            base: review.base()?.cloned(),
+            ..record
+        },
+        None => ReviewRecord {
+            id: index.all.last().map_or(1, |last| last.id + 1),
+            owner,
+            base: review.pinned_base()?.or(review.base()?).cloned(),
+            created_at: model::now(),
+            closed_at: None,
+            rounds: 0,
+        },
+    };
+    writer.save_review(&record)?;
+    let id = record.id;
+    review.record = Some(record);
+    change(&Writing { review, writer, id })
 }
 
 /// Fails if the checkout on which the user began to type has been left. A marker and the end of a

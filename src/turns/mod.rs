@@ -1,6 +1,7 @@
 //! Turns: an agent's work on one prompt, from a checkpoint until the agent stops.
 //!
-//! They belong to a work tree and not to a review, so recording one pins no base.
+//! They belong to a work tree and not to a review. One that changes anything begins a review, so
+//! that its work stays unread wherever it is committed.
 
 mod changes;
 pub mod checkpoint;

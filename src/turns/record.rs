@@ -9,6 +9,7 @@ use super::{holds, is_overdue};
 use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
 use crate::model::{self, Agent, Ending, Error};
 use crate::review::context::Context;
+use crate::review::writing;
 use crate::store::{SnapshotId, Subject, TurnEnd, TurnRecord, Writer};
 use crate::summary;
 
@@ -28,6 +29,7 @@ pub struct NewTurn<'a> {
 
 /// A write to the store, with the work tree as it is now.
 struct Recording<'a> {
+    context: &'a Context,
     writer: &'a Writer<'a>,
     sources: Sources<'a>,
     worktree: String,
@@ -121,6 +123,7 @@ fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) ->
         let note = compare::take_snapshot(&mut snapshot, &files, &sources, writer, Budget::ROUND)?;
         let recording = Recording {
             now: snapshot.save(writer)?,
+            context,
             writer,
             sources,
             worktree: checkout.worktree,
@@ -150,14 +153,24 @@ fn newly_ignored(sources: &Sources, worktree: &str, listed: &Diff) -> Result<Vec
 
 impl Recording<'_> {
     fn end(&self, mut turn: TurnRecord, ending: Ending) -> Result<TurnRecord> {
-        let is_still_answered = |end: &TurnEnd| end.is_answered && !self.differs_from(end.snapshot);
+        let is_still_answered = |end: TurnEnd| end.is_answered && !self.differs_from(end.snapshot);
+        let is_answered = turn.end.take().is_some_and(is_still_answered);
+        let has_changes = self.differs_from(turn.checkpoint);
+        // After a checkpoint that was taken by hand, only a commit could hide the changes.
+        let head_at = |id| anyhow::Ok(self.writer.snapshot_commits(id)?.0);
+        let needs_review = turn.agent.is_some() || head_at(turn.checkpoint)? != head_at(self.now)?;
+        if has_changes && !is_answered && needs_review {
+            // A review that is stored while the turn is under way keeps the base from before it.
+            self.writer.save_turn(&turn)?;
+            writing::write_with(self.context, self.writer, |_| Ok(()))?;
+        }
         turn.end = Some(TurnEnd {
             number: self.writer.next_turn_number()?,
             at: model::now(),
             ending,
             snapshot: self.now,
-            has_changes: self.differs_from(turn.checkpoint),
-            is_answered: turn.end.as_ref().is_some_and(is_still_answered),
+            has_changes,
+            is_answered,
         });
         self.writer.save_turn(&turn)?;
         Ok(turn)

@@ -3,6 +3,7 @@
 //! A back end only reads: it takes no lock, runs no program of the repository's, and never uses
 //! the network.
 
+mod base_move;
 mod git;
 mod jj;
 
@@ -13,6 +14,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::base_move::{BaseMove, Intake};
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath};
 
 pub trait Vcs: Send + Sync {
@@ -90,6 +92,19 @@ pub trait Vcs: Send + Sync {
         from: &CommitId,
         to: &CommitId,
     ) -> Result<CommitId>;
+
+    /// What came from upstream as the base moved from `from` to `onto`, oldest first. The rest is
+    /// the checkout's own work. `upstream` is the branch that the base was taken from.
+    fn intakes(
+        &self,
+        checkout: &Checkout,
+        from: &CommitId,
+        onto: &CommitId,
+        upstream: Option<&str>,
+    ) -> Result<Vec<Intake>>;
+
+    /// Whether what is checked out went on from `commit`, even if that was then rewritten.
+    fn went_on_from(&self, checkout: &Checkout, commit: &CommitId) -> Result<bool>;
 
     // Work that checkouts have in common.
 

@@ -13,10 +13,12 @@ pub mod elsewhere;
 pub mod folders;
 mod head;
 mod head_start;
+pub mod intakes;
 mod listing;
 pub mod log;
 mod output;
 mod overlap;
+pub mod own_work;
 mod partial_clone;
 mod private_index;
 mod private_rules;
@@ -35,8 +37,8 @@ pub use self::contents::TreeEntry;
 pub use self::discovery::from_environment;
 pub use self::repository::Git;
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Recorded,
-    Vcs,
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, Intake, LoggedCommit, Overlap,
+    Recorded, Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -156,6 +158,20 @@ impl Vcs for Git {
         to: &CommitId,
     ) -> Result<CommitId> {
         base::past_upstream(self, checkout, from, to)
+    }
+
+    fn intakes(
+        &self,
+        checkout: &Checkout,
+        from: &CommitId,
+        onto: &CommitId,
+        upstream: Option<&str>,
+    ) -> Result<Vec<Intake>> {
+        own_work::intakes(self, checkout, from, onto, upstream)
+    }
+
+    fn went_on_from(&self, checkout: &Checkout, commit: &CommitId) -> Result<bool> {
+        own_work::went_on_from(self, checkout, commit)
     }
 
     fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool> {

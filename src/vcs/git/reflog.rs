@@ -111,6 +111,36 @@ impl ReflogEntry {
         self.message.starts_with("commit")
     }
 
+    /// Whether this made the commit that it moved to.
+    pub fn makes_a_commit(&self) -> bool {
+        let (action, detail) = self.message.split_once(": ").unwrap_or_default();
+        let is_rebase_step = ["(pick)", "(reword)", "(squash)", "(fixup)", "(continue)"]
+            .iter()
+            .any(|step| action.ends_with(step));
+        match action.split(' ').next() {
+            Some("commit" | "cherry-pick" | "revert" | "am") => true,
+            _ => is_rebase_step || detail.starts_with("Merge made by"),
+        }
+    }
+
+    /// The new footing of the branch's commits, if this is the end of a rebase.
+    pub fn rebased_onto(&self) -> Option<CommitId> {
+        let (action, detail) = self.message.split_once(": ")?;
+        let (_, onto) = detail.split_once(" onto ")?;
+        action.ends_with("(finish)").then(|| onto.to_owned().into())
+    }
+
+    /// The branch as the user typed it, if this is `git merge`.
+    pub fn merged_branch(&self) -> Option<&str> {
+        let (action, detail) = self.message.split_once(": ")?;
+        let name = match action {
+            // A merge that stopped at a conflict is named only by the commit's subject.
+            "commit (merge)" => detail.strip_prefix("Merge branch '")?.split('\'').next(),
+            _ => action.strip_prefix("merge "),
+        };
+        name.filter(|name| is_branch_name(name))
+    }
+
     /// Whether this is `git reset`, which `git stash` also runs.
     pub fn is_reset(&self) -> bool {
         self.message.starts_with("reset: ")
@@ -129,11 +159,10 @@ impl ReflogEntry {
     /// The revision that this took in from elsewhere, if it is a rebase, a merge, or a reset to
     /// another branch.
     pub fn taken_in(&self) -> Option<String> {
-        let (action, detail) = self.message.split_once(": ")?;
-        if action.ends_with("(finish)") {
-            let (_, onto) = detail.split_once(" onto ")?;
-            return Some(onto.into());
+        if let Some(onto) = self.rebased_onto() {
+            return Some(onto.to_string());
         }
+        let (action, detail) = self.message.split_once(": ")?;
         let itself = self.commit.to_string();
         let second_parent = format!("{itself}^2");
         match action.split(' ').next()? {

@@ -51,10 +51,13 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     Ok(changed)
 }
 
-/// The commit below the working copy, while the working copy has no description and so cannot be
-/// pushed. Neither can a commit with conflicts.
+/// The top of the stack, if the working copy is further down. Otherwise the commit below the working
+/// copy, while that has no description and so cannot be pushed. Neither can a commit with conflicts.
 fn commit_to_be_merged(jj: &Jj, base: &CommitId) -> Result<Option<CommitId>> {
     let graph = jj.graph()?;
+    if let Some(top) = graph.on_top_of(graph.working_copy()).last() {
+        return tree_id(jj, &top.id).map(Some);
+    }
     let head = graph.head();
     let is_in_stack = graph.stack().iter().any(|commit| commit.id == *head);
     if graph.working_copy().is_described || head == base || !is_in_stack {

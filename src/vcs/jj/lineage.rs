@@ -9,11 +9,11 @@ use serde::Deserialize;
 use super::graph::{Commit, Graph, TRUNK_NAMES};
 use super::repository::Jj;
 use super::{colocation, revisions};
-use crate::model::{Base, ChangeId, Checkout};
+use crate::model::{Base, ChangeId, Checkout, CommitId};
 use crate::vcs::Vcs;
 
 /// A change is squashed into one near the working copy, and a history takes time to read.
-const MAX_CHANGES_TRACED: usize = 50;
+const MAX_CHANGES_TRACED: usize = 100;
 
 /// `None` if the work is not here. Otherwise, the changes of the trunk that are the review's own.
 pub fn inherited(
@@ -31,8 +31,7 @@ pub fn inherited(
 
     // The trunk was moved onto the work, and the user went on from there.
     if let Some(depth) = trunk.iter().position(|commit| is_own(commit)) {
-        let landed = &trunk[..=depth];
-        return (is_same_workspace && went_on_from(jj, graph, landed)).then(|| changes(landed));
+        return is_same_workspace.then(|| went_on_from(jj, graph, &trunk[..=depth]))?;
     }
     // Its changes were squashed into others.
     if !graph.commits().iter().any(is_own) {
@@ -46,9 +45,9 @@ pub fn inherited(
         if let Some(fork) = trunk.get(..1)
             && is_same_workspace
             && took_it_in(fork)
-            && went_on_from(jj, graph, fork)
+            && let Some(landed) = went_on_from(jj, graph, fork)
         {
-            return Some(changes(fork));
+            return Some(landed);
         }
     }
     if !is_same_workspace {
@@ -105,51 +104,51 @@ fn stored_without_jj(
     Some(landed.map(|it| it.change.clone()).collect())
 }
 
-/// Whether the stack, and each of `landed` but the last, was begun while working on the commit
-/// below it. `jj commit` and `jj squash` begin a change in that way, and `jj new main` does not.
-fn went_on_from(jj: &Jj, graph: &Graph, landed: &[&Commit]) -> bool {
-    let stack = graph.down_from(graph.working_copy());
-    let mut child = stack[stack.len() - 1];
-    let mut child_versions = versions_of(jj, &[child]);
-    for &parent in landed {
-        let parent_versions = versions_of(jj, &[parent]);
-        let first = child_versions.iter().rfind(|it| it.change == child.change);
-        let Some(begun_by) = first.and_then(|it| it.operation.as_ref()) else {
-            return false;
+/// The changes of `trunk` that lead from the stack down to the last of them, if each was begun
+/// while working on the next. `jj commit` and `jj squash` begin a change in that way, and
+/// `jj new main` does not. A rebase may have put other people's commits in between.
+fn went_on_from(jj: &Jj, graph: &Graph, trunk: &[&Commit]) -> Option<Vec<ChangeId>> {
+    let bottom = *graph.down_from(graph.working_copy()).last()?;
+    let versions = versions_of(jj, &[&[bottom], trunk].concat());
+    let mut landed = Vec::new();
+    let (mut child, mut below) = (bottom, trunk);
+    while !below.is_empty() {
+        let first = versions.iter().rfind(|it| it.change == child.change)?;
+        let begun_by = first.operation.as_ref()?;
+        let was_rewritten = |commit: &&Commit| {
+            let mut own = versions.iter().filter(|it| it.change == commit.change);
+            own.any(|it| it.operation.as_ref() == Some(begun_by))
         };
-        let was_rewritten = |it: &Version| it.operation.as_ref() == Some(begun_by);
-        let was_working_copy = || {
-            let before = revisions::find_one(jj, &format!("at_operation({begun_by}-, @)"));
-            before.is_some_and(|it| it.change == parent.change)
-        };
-        if !parent_versions.iter().any(was_rewritten) && !was_working_copy() {
-            return false;
-        }
-        (child, child_versions) = (parent, parent_versions);
+        let depth = below.iter().position(was_rewritten).or_else(|| {
+            let before = revisions::find_one(jj, &format!("at_operation({begun_by}-, @)"))?;
+            below.iter().position(|it| it.change == before.change)
+        })?;
+        (child, below) = (below[depth], &below[depth + 1..]);
+        landed.push(child.change.clone());
     }
-    true
+    Some(landed)
 }
 
 /// A commit as it once was, or one that was squashed into it.
 #[derive(Deserialize)]
-struct Version {
-    change: ChangeId,
+pub struct Version {
+    pub id: CommitId,
+    pub change: ChangeId,
+    pub parents: Vec<ChangeId>,
     /// The operation that made it. `None` for a commit that came from git.
-    operation: Option<String>,
+    pub operation: Option<String>,
 }
 
 /// Newest first.
-fn versions_of(jj: &Jj, commits: &[&Commit]) -> Vec<Version> {
+pub fn versions_of(jj: &Jj, commits: &[&Commit]) -> Vec<Version> {
     let traced = commits.iter().take(MAX_CHANGES_TRACED);
     let ids: Vec<_> = traced.map(|commit| commit.id.as_str()).collect();
     let fields = [
+        "json(self.commit().commit_id())",
         "json(self.commit().change_id())",
+        "json(self.commit().parents().map(|parent| parent.change_id()))",
         r#"if(self.operation(), json(self.operation().id()), "null")"#,
     ];
     let command = ["evolog", "--no-graph", "-r", &ids.join("|")];
     jj.rows(&command, &fields).unwrap_or_default()
-}
-
-fn changes(commits: &[&Commit]) -> Vec<ChangeId> {
-    commits.iter().map(|it| it.change.clone()).collect()
 }

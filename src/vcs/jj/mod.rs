@@ -8,6 +8,7 @@ mod elsewhere;
 mod files;
 mod graph;
 mod lineage;
+mod own_work;
 mod repository;
 mod revisions;
 mod stacks;
@@ -21,8 +22,8 @@ pub use self::elsewhere::workspaces;
 use self::repository::Jj;
 use super::git::{self, Git};
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, LoggedCommit, Overlap, Recorded,
-    Vcs,
+    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, Intake, LoggedCommit, Overlap,
+    Recorded, Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -164,6 +165,20 @@ impl Vcs for Jj {
             Some(reached) if self.git.is_ancestor(from, &reached)? => Ok(reached),
             _ => Ok(from.clone()),
         }
+    }
+
+    fn intakes(
+        &self,
+        checkout: &Checkout,
+        from: &CommitId,
+        onto: &CommitId,
+        _upstream: Option<&str>,
+    ) -> Result<Vec<Intake>> {
+        own_work::intakes(self, checkout, from, onto)
+    }
+
+    fn went_on_from(&self, _checkout: &Checkout, commit: &CommitId) -> Result<bool> {
+        own_work::went_on_from(self, commit)
     }
 
     /// Even a new change on the trunk is a stack of its own.

@@ -1,5 +1,7 @@
 //! No line becomes read because the history around it changed.
 
+mod landing;
+mod model;
 mod rebasing;
 
 use crate::harness::*;

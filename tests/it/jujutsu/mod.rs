@@ -26,7 +26,7 @@ enum Layout {
 const LAYOUTS: [Layout; 3] = [Layout::Colocated, Layout::Apart, Layout::Added];
 
 impl Sandbox {
-    fn jj(&self, args: &str) -> String {
+    pub fn jj(&self, args: &str) -> String {
         let mut jj = self.program("jj");
         jj.env("JJ_USER", "ada").env("JJ_EMAIL", "ada@example.com");
         let output = jj.args(shell_words::split(args).unwrap()).output();

@@ -29,7 +29,7 @@ fn a_turn_holds_only_what_changed_after_its_checkpoint() {
 }
 
 #[test]
-fn a_checkpoint_writes_nothing_to_git_and_begins_no_review() {
+fn a_checkpoint_writes_nothing_to_git_and_only_a_changing_turn_begins_a_review() {
     let repo = project();
     repo.write("a.txt", "staged\n");
     repo.git("add a.txt");
@@ -42,10 +42,11 @@ fn a_checkpoint_writes_nothing_to_git_and_begins_no_review() {
     repo.run("checkpoint");
     let agent = HookedAgent::claude(&repo, "s");
     agent.prompt("Go");
+    assert_eq!(repo.json("reviews"), serde_json::json!([]));
     repo.write("new.txt", "newer\n");
     agent.stop();
     assert_eq!(git_state(), before);
-    assert_eq!(repo.json("reviews"), serde_json::json!([]));
+    assert_eq!(pick(&repo.json("reviews"), "id rounds"), ["1 0"]);
     repo.refuses("diff --since round", "no round has ended");
 }
 

@@ -1,0 +1,41 @@
+//! How a review's base went from one commit to another.
+
+use crate::model::CommitId;
+
+#[derive(Clone)]
+pub struct BaseMove {
+    pub from: CommitId,
+    pub onto: CommitId,
+    /// Oldest first. What lies between them is the review's own work, which has landed upstream.
+    pub intakes: Vec<Intake>,
+}
+
+/// A step that upstream made.
+#[derive(Clone)]
+pub struct Intake {
+    pub from: CommitId,
+    pub onto: CommitId,
+    /// The review's last own commit on `from`. The step may hold a copy of its changes.
+    pub own_work: Option<CommitId>,
+}
+
+impl BaseMove {
+    /// A move that is all upstream's.
+    pub fn whole(from: &CommitId, onto: &CommitId) -> BaseMove {
+        BaseMove {
+            from: from.clone(),
+            onto: onto.clone(),
+            intakes: Vec::from_iter((from != onto).then(|| Intake::new(from, onto))),
+        }
+    }
+}
+
+impl Intake {
+    pub fn new(from: &CommitId, onto: &CommitId) -> Intake {
+        Intake {
+            from: from.clone(),
+            onto: onto.clone(),
+            own_work: None,
+        }
+    }
+}

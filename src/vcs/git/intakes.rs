@@ -1,0 +1,180 @@
+//! Telling upstream's work from a review's own, when its base moves from one commit to another.
+//!
+//! The review's own work can be in the newer commit too: it was pushed, merged or squashed there.
+//! So the move is cut into the steps that upstream made, and the commits between them are skipped.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use super::repository::Git;
+use crate::model::CommitId;
+use crate::vcs::Intake;
+
+pub type Commits<'a> = HashSet<&'a CommitId>;
+
+/// The commits that were made after `from`, on the way to `onto` and to some other tips.
+pub struct History {
+    from: CommitId,
+    onto: CommitId,
+    /// Each commit with its parents. Newest first, and never before one of its children.
+    commits: Vec<(CommitId, Vec<CommitId>)>,
+    positions: HashMap<CommitId, usize>,
+}
+
+impl History {
+    /// Of `tips` that were made in the same second, the first counts as the newest.
+    pub fn read(
+        git: &Git,
+        from: &CommitId,
+        onto: &CommitId,
+        tips: &[&CommitId],
+    ) -> Result<History> {
+        let mut args = vec!["rev-list", "--parents", "--date-order", "--ignore-missing"];
+        args.extend(tips.iter().map(|tip| tip.as_str()));
+        args.extend([onto.as_str(), "--not", from.as_str(), "--"]);
+        Ok(History::parse(from, onto, &git.run(&args)?.to_str_lossy()))
+    }
+
+    /// Each line of `listing` is a commit and then its parents.
+    fn parse(from: &CommitId, onto: &CommitId, listing: &str) -> History {
+        let mut commits = Vec::new();
+        for line in listing.lines() {
+            let mut ids = line.split(' ').map(|id| CommitId::from(id.to_owned()));
+            commits.extend(ids.next().map(|commit| (commit, ids.collect())));
+        }
+        let ids = commits.iter().map(|(commit, _)| commit.clone());
+        History {
+            from: from.clone(),
+            onto: onto.clone(),
+            positions: ids.zip(0..).collect(),
+            commits,
+        }
+    }
+
+    /// `tip` and its ancestors, as far as they were made after `from`.
+    pub fn up_to<'a>(&'a self, tip: &'a CommitId) -> Commits<'a> {
+        let mut reached = self.reach(tip, |_| true);
+        reached.retain(|commit| self.positions.contains_key(*commit));
+        reached
+    }
+
+    /// The steps from `from` to `onto` that are none of the `own` commits, oldest first.
+    pub fn intakes(&self, own: &Commits) -> Vec<Intake> {
+        let copies = self.unlanded_work(own);
+        let mut intakes = Vec::new();
+        let mut next = Some(&self.onto);
+        while let Some(mut onto) = next {
+            let history = self.up_to(onto);
+            let landed = self.newest(history.intersection(own).copied());
+            let floor = landed.unwrap_or(&self.from);
+            for &(foot, tip) in &copies {
+                let is_above_floor = || landed.is_none_or(|it| self.up_to(foot).contains(it));
+                if foot != onto && (foot == floor || history.contains(foot) && is_above_floor()) {
+                    intakes.push(Intake {
+                        own_work: Some(tip.clone()),
+                        ..Intake::new(foot, onto)
+                    });
+                    onto = foot;
+                }
+                if onto == floor {
+                    break;
+                }
+            }
+            if onto != floor {
+                intakes.push(Intake::new(floor, onto));
+            }
+            // Own work that stands on `from` or on something older leaves no step before it.
+            let foot = landed.and_then(|tip| self.foot(tip, own));
+            next = foot.filter(|foot| self.positions.contains_key(*foot));
+        }
+        intakes.reverse();
+        intakes
+    }
+
+    /// The own work that `onto` may have a copy of, since it lacks the commits themselves. Each pair
+    /// is a commit that the work stood on, newest first, and the last own commit that stood there.
+    fn unlanded_work<'a>(&'a self, own: &Commits<'a>) -> Vec<(&'a CommitId, &'a CommitId)> {
+        let upstream = self.up_to(&self.onto);
+        let unlanded: Commits = own.difference(&upstream).copied().collect();
+        let mut tips = HashMap::new();
+        for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
+            if let Some(foot) = self.foot(commit, &unlanded) {
+                tips.entry(foot).or_insert(commit);
+            }
+        }
+        let mut work = Vec::from_iter(tips);
+        work.sort_by_key(|(foot, _)| self.age(foot));
+        work
+    }
+
+    /// The newest commit below `tip` that is not one of `run`.
+    fn foot<'a>(&'a self, tip: &'a CommitId, run: &Commits) -> Option<&'a CommitId> {
+        let reached = self.reach(tip, |commit| run.contains(commit));
+        self.newest(reached.into_iter().filter(|commit| !run.contains(commit)))
+    }
+
+    /// `tip`, and the parents of each commit reached that `goes_on`.
+    fn reach<'a>(&'a self, tip: &'a CommitId, goes_on: impl Fn(&CommitId) -> bool) -> Commits<'a> {
+        let mut reached = Commits::new();
+        let mut pending = vec![tip];
+        while let Some(commit) = pending.pop() {
+            if reached.insert(commit)
+                && goes_on(commit)
+                && let Some(&position) = self.positions.get(commit)
+            {
+                pending.extend(&self.commits[position].1);
+            }
+        }
+        reached
+    }
+
+    fn newest<'a>(&self, commits: impl Iterator<Item = &'a CommitId>) -> Option<&'a CommitId> {
+        commits.min_by_key(|commit| (self.age(commit), commit.as_str()))
+    }
+
+    /// Only the order means anything. A commit that is not listed is `from`, or older.
+    fn age(&self, commit: &CommitId) -> usize {
+        let unlisted = self.commits.len() + usize::from(*commit != self.from);
+        self.positions.get(commit).copied().unwrap_or(unlisted)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The base moves from `B` to `onto`, through commits that are listed with their parents. The
+    /// review's own commits are in lower case. A step is shown as `FROM-ONTO`, or `FROM-ONTO/OWN`.
+    #[track_caller]
+    fn check(listing: &str, onto: &str, expected: &str) {
+        let [from, onto] = ["B", onto].map(|name| CommitId::from(name.to_owned()));
+        let history = History::parse(&from, &onto, &listing.replace(", ", "\n"));
+        let commits = history.commits.iter().map(|(commit, _)| commit);
+        let own = commits.filter(|it| it.as_str().starts_with(char::is_lowercase));
+        let show = |step: &Intake| match &step.own_work {
+            Some(own) => format!("{}-{}/{own}", step.from, step.onto),
+            None => format!("{}-{}", step.from, step.onto),
+        };
+        let steps: Vec<_> = history.intakes(&own.collect()).iter().map(show).collect();
+        assert_eq!(steps.join(" "), expected, "{listing}");
+    }
+
+    #[test]
+    fn own_commits_that_landed_are_skipped() {
+        check("x w, w B", "w", "");
+        check("U w, w B", "U", "w-U");
+        check("M U w, U B, w B", "M", "w-M");
+        check("V x, x U, U w, w B", "V", "w-U x-V");
+        check("V m, m w U, U B, w B", "V", "B-U m-V");
+    }
+
+    #[test]
+    fn each_step_names_the_own_work_that_it_may_have_a_copy_of() {
+        check("U B", "U", "B-U");
+        check("y U, U B, x w, w B", "U", "B-U/x");
+        check("y V, V U, x U, U B, w B", "V", "B-U/w U-V/x");
+        check("m x U, U w, x w, w B", "U", "w-U/x");
+    }
+}

@@ -1,0 +1,189 @@
+//! Work that reaches the default branch stays under review until it is read or accepted.
+
+use super::*;
+
+const WORK: [&str; 2] = ["-a2()", "+mine()"];
+
+fn work(repo: &Sandbox) {
+    repo.replace("a.py", "a2()", "mine()");
+}
+
+/// `WORK` is all that is changed and all that is unread, and each command knows it.
+#[track_caller]
+fn assert_waits(repo: &Sandbox, when: &str) {
+    assert_eq!(repo.unread(), WORK, "{when}");
+    assert_eq!(repo.diff_lines(""), WORK, "{when}");
+    let inbox = pick(&repo.json("inbox"), "waiting_on unread");
+    assert_eq!(inbox, ["reviewer 2"], "{when}");
+    repo.run("reviewed a.py");
+    assert_eq!(repo.unread(), [""; 0], "{when}");
+    repo.run("reviewed a.py --undo");
+    assert_eq!(repo.unread(), WORK, "{when}");
+    let said = warnings(repo, "submit --verdict accept");
+    assert!(said.contains("1 of 1 file unread"), "{when}: {said}");
+    assert_eq!(repo.unread(), [""; 0], "{when}");
+}
+
+#[test]
+fn the_default_branch_is_fast_forwarded_and_the_branch_goes_on() {
+    let (repo, _) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    work(&repo);
+    repo.commit();
+    repo.git("branch -f main");
+    repo.commit();
+    assert_waits(&repo, "after the next commit");
+}
+
+#[test]
+fn it_is_merged_or_squashed_there_and_comes_back() {
+    for there in [
+        "--no-ff --no-rebase ../ours work",
+        "--squash --ff --no-rebase ../ours work",
+    ] {
+        for back in ["--no-rebase", "--rebase"] {
+            let (repo, colleague) = clones();
+            repo.git("switch -qc work");
+            repo.run("submit --verdict revise");
+            work(&repo);
+            repo.commit();
+            colleague.publish("a7()", "before()");
+            colleague.git(&format!("pull -q {there}"));
+            colleague.commit();
+            colleague.publish("a10()", "after()");
+            repo.git(&format!("pull -q {back} origin main"));
+            let when = format!("{there}, {back}");
+            assert_eq!(repo.diff_lines("--since round"), WORK, "{when}");
+            assert_waits(&repo, &when);
+        }
+    }
+}
+
+#[test]
+fn it_is_pushed_on_the_default_branch_and_a_commit_is_pulled() {
+    for steps in [
+        "commit -qam work",
+        "switch -qc side; commit -qam work; switch -q main; merge -q side; branch -d side",
+    ] {
+        let (repo, colleague) = clones();
+        repo.run("start");
+        work(&repo);
+        repo.gits(steps);
+        repo.git("push -q");
+        colleague.publish("a3()", "theirs()");
+        repo.git("pull -q");
+        assert_waits(&repo, steps);
+    }
+}
+
+#[test]
+fn what_was_read_before_it_landed_stays_read() {
+    let (repo, colleague) = clones();
+    repo.replace("a.py", "a6()", "first()");
+    repo.run("reviewed a.py");
+    work(&repo);
+    repo.gits("commit -qam work; push -q");
+    colleague.publish("first()", "theirs()");
+    repo.git("pull -q");
+    assert_eq!(repo.unread(), WORK);
+}
+
+#[test]
+fn a_turn_that_is_committed_on_the_default_branch_is_unread() {
+    for steps in ["commit -qam work", "commit -qa --amend -m work"] {
+        let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);
+        let agent = HookedAgent::claude(&repo, "one");
+        agent.prompt("Work");
+        work(&repo);
+        repo.git(steps);
+        assert_eq!(repo.unread(), WORK, "while it runs");
+        agent.stop();
+        agent.prompt("Thanks");
+        agent.stop();
+        assert_waits(&repo, steps);
+    }
+}
+
+#[test]
+fn a_turn_that_pulls_and_pushes_leaves_only_its_own_work_unread() {
+    let (repo, colleague) = clones();
+    let agent = HookedAgent::claude(&repo, "one");
+    colleague.publish("a7()", "theirs()");
+    agent.prompt("Work");
+    work(&repo);
+    repo.gits("commit -qam work; pull -q --rebase; push -q");
+    // It never says that it stopped.
+    agent.prompt("Thanks");
+    agent.stop();
+    assert_waits(&repo, "after the push");
+}
+
+#[test]
+fn a_turn_that_changes_nothing_begins_no_review() {
+    let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);
+    let agent = HookedAgent::claude(&repo, "one");
+    agent.prompt("Explain");
+    agent.stop();
+    work(&repo);
+    repo.commit();
+    assert_eq!(repo.unread(), [""; 0]);
+    assert_eq!(pick(&repo.json("reviews"), "id"), [""; 0]);
+}
+
+fn jj_clones() -> (Sandbox, Sandbox) {
+    let (repo, colleague) = clones();
+    repo.jj("git clone --no-colocate ../origin ../jj");
+    (repo.at("../jj"), colleague)
+}
+
+fn jj_land(repo: &Sandbox) {
+    for step in [
+        "commit -m work",
+        "bookmark set main -r @-",
+        "git push -b main",
+    ] {
+        repo.jj(step);
+    }
+}
+
+#[test]
+fn in_jj_it_is_pushed_and_the_stack_is_rebased_on_a_later_commit() {
+    let (repo, colleague) = jj_clones();
+    repo.run("annotate -m note");
+    repo.jj("commit -m first");
+    work(&repo);
+    jj_land(&repo);
+    colleague.publish("a3()", "theirs()");
+    repo.jj("git fetch");
+    repo.jj("rebase -d main");
+    assert_eq!(repo.listed("text"), ["note"]);
+    assert_waits(&repo, "after the rebase");
+}
+
+#[test]
+fn in_jj_a_turn_that_lands_is_unread() {
+    let (repo, _) = jj_clones();
+    let agent = HookedAgent::claude(&repo, "one");
+    agent.prompt("Work");
+    work(&repo);
+    jj_land(&repo);
+    repo.jj("new main");
+    agent.stop();
+    assert_waits(&repo, "after the turn");
+}
+
+#[test]
+fn in_jj_a_change_above_the_working_copy_is_still_unread() {
+    let (repo, _) = jj_clones();
+    repo.write("b.py", "first()\n");
+    repo.run("reviewed b.py");
+    repo.jj("commit -m first");
+    work(&repo);
+    repo.jj("describe -m second");
+    repo.jj("edit @-");
+    assert_eq!(repo.unread(), WORK);
+    assert_eq!(pick(&repo.json("inbox"), "waiting_on"), ["reviewer"]);
+    repo.run("reviewed a.py");
+    assert_eq!(repo.unread(), [""; 0]);
+}

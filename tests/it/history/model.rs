@@ -1,0 +1,354 @@
+//! Random histories, checked against a model of what the reviewer has seen.
+//!
+//! No two lines are alike, so the model is a count for each line: how often the reviewer may take it
+//! to be in the files. Where the files say otherwise, the line must be unread.
+//! `SEEDS=0..100 cargo test --test it -- history::model` tries more histories.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use fastrand::Rng;
+use regex::Regex;
+use serde_json::Value;
+
+use super::*;
+
+const STEPS: usize = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Setting {
+    Branch,
+    DefaultBranch,
+    Jujutsu,
+}
+
+#[test]
+fn on_a_branch() {
+    check_seeds(Setting::Branch);
+}
+
+#[test]
+fn on_the_default_branch() {
+    check_seeds(Setting::DefaultBranch);
+}
+
+#[test]
+fn in_jujutsu() {
+    check_seeds(Setting::Jujutsu);
+}
+
+fn check_seeds(setting: Setting) {
+    let seeds = std::env::var("SEEDS").unwrap_or("0..2".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
+        let mut world = World::new(setting, seed);
+        for _ in 0..STEPS {
+            world.step();
+        }
+    }
+}
+
+type Counts = BTreeMap<String, i32>;
+
+struct World {
+    setting: Setting,
+    repo: Sandbox,
+    colleague: Sandbox,
+    random: Rng,
+    names_used: usize,
+    /// The lines of the start and of upstream, with every change that was marked.
+    believed: Counts,
+    /// The lines that the colleague has added, or else deleted, since the last pull.
+    unpulled: Vec<(String, bool)>,
+    comments: Vec<String>,
+    /// What has happened, for the failure's message.
+    story: Vec<String>,
+}
+
+impl World {
+    fn new(setting: Setting, seed: u64) -> World {
+        let (mut repo, colleague) = clones();
+        colleague.write("b.py", lines("b", 12));
+        colleague.write("c.py", lines("c", 12));
+        colleague.commit();
+        colleague.git("push -q");
+        repo.git("pull -q");
+        if setting == Setting::Branch {
+            repo.git("switch -qc work");
+        } else if setting == Setting::Jujutsu {
+            repo.jj("git clone --no-colocate ../origin ../jj");
+            repo = repo.at("../jj");
+        }
+        repo.run("start");
+        World {
+            setting,
+            believed: lines_in(&repo),
+            repo,
+            colleague,
+            random: Rng::with_seed(seed),
+            names_used: 0,
+            unpulled: Vec::new(),
+            comments: Vec::new(),
+            story: vec![format!("{setting:?}, seed {seed}")],
+        }
+    }
+
+    fn step(&mut self) {
+        match self.random.u8(..20) {
+            0..5 => self.edit(&self.repo.clone()),
+            5..8 => self.mark(),
+            8 => self.comment(),
+            9 => self.commit(),
+            // Nothing here can change until the colleague's work is pulled.
+            10..14 => return self.publish(),
+            14..17 => self.pull(),
+            _ => self.land(),
+        }
+        self.check();
+    }
+
+    fn check(&self) {
+        let (present, unread) = (lines_in(&self.repo), self.repo.unread());
+        let story = self.story.join("\n");
+        for line in present.keys().chain(self.believed.keys()) {
+            let surplus = count(&present, line) - count(&self.believed, line);
+            let signed = format!("{}{line}", if surplus > 0 { '+' } else { '-' });
+            let is_shown = surplus == 0 || unread.contains(&signed);
+            assert!(is_shown, "{signed} is not in {unread:?}, after\n{story}");
+        }
+        let mut listed = self.repo.listed("text");
+        listed.sort();
+        assert_eq!(listed, self.comments, "after\n{story}");
+    }
+
+    /// Edits, renames or deletes a file. It keeps to the first lines, so that conflicts are common.
+    fn edit(&mut self, clone: &Sandbox) {
+        let files = files_in(clone);
+        let Some(path) = self.random.choice(&files) else {
+            return;
+        };
+        let text = clone.read(path);
+        let mut lines: Vec<_> = text.lines().map(|line| format!("{line}\n")).collect();
+        self.names_used += 1;
+        let name = format!("n{}", self.names_used);
+        let start = self.random.usize(..=lines.len().min(6));
+        let end = lines.len().min(start + self.random.usize(..3));
+        let what = match self.random.u8(..12) {
+            0 if files.len() > 2 => {
+                fs::remove_file(clone.root.join(path)).unwrap();
+                "deleted".into()
+            }
+            1 | 2 => {
+                fs::rename(clone.root.join(path), clone.root.join(format!("{name}.py"))).unwrap();
+                format!("renamed to {name}.py")
+            }
+            3 => {
+                clone.write(&format!("{name}.py"), super::lines(&format!("{name}x"), 6));
+                format!("joined by {name}.py")
+            }
+            _ => {
+                let new = super::lines(&format!("{name}x"), self.random.usize(..3));
+                let old: String = lines.splice(start..end, [new.clone()]).collect();
+                clone.write(path, lines.concat());
+                format!("edited at {start}, from {old:?} to {new:?}")
+            }
+        };
+        let whose = clone.root.file_name().unwrap().display();
+        self.story.push(format!("in {whose}, {path} is {what}"));
+    }
+
+    /// Marks an unread file, or one hunk of it.
+    fn mark(&mut self) {
+        let diff = self.repo.json("diff --since read");
+        let Some(file) = self.random.choice(items(&diff["files"])) else {
+            return;
+        };
+        let mut place = file["path"].as_str().unwrap().to_owned();
+        let mut hunks = Vec::from_iter(items(&file["hunks"]));
+        let adding = hunks.iter().filter(|hunk| hunk["count"] != 0);
+        if let Some(hunk) = self.random.choice(Vec::from_iter(adding.copied()))
+            && self.random.bool()
+        {
+            place = format!("{place}:{}", hunk["line"]);
+            hunks = vec![hunk];
+        }
+        self.story.push(format!("{place} is marked"));
+        self.repo.run(&format!("reviewed {place}"));
+
+        // A line that has moved may still be unread in its other place.
+        let (present, unread) = (lines_in(&self.repo), self.repo.unread());
+        for marked in hunks.iter().flat_map(|hunk| items(&hunk["lines"])) {
+            let line = &marked.as_str().unwrap()[1..];
+            let shown = |sign| {
+                unread
+                    .iter()
+                    .filter(|it| **it == format!("{sign}{line}"))
+                    .count()
+            };
+            let believed = count(&present, line) - shown('+') as i32 + shown('-') as i32;
+            self.believed.insert(line.into(), believed);
+        }
+    }
+
+    fn comment(&mut self) {
+        let mut files = files_in(&self.repo);
+        files.retain(|path| !self.repo.read(path).is_empty());
+        let Some(path) = self.random.choice(files) else {
+            return;
+        };
+        let line = self.random.usize(1..=self.repo.read(&path).lines().count());
+        let text = format!("note{:02}", self.comments.len());
+        self.repo.run(&format!("annotate {path}:{line} -m {text}"));
+        self.story.push(format!("{path}:{line} gets {text}"));
+        self.comments.push(text);
+        if self.random.bool() {
+            self.repo.run("submit --verdict revise");
+        }
+    }
+
+    fn commit(&mut self) {
+        self.story.push("the work is committed".into());
+        match self.setting {
+            Setting::Jujutsu => _ = self.repo.jj("commit -m work"),
+            _ => self.repo.commit(),
+        }
+    }
+
+    /// The colleague pushes an edit to the default branch.
+    fn publish(&mut self) {
+        let colleague = self.colleague.clone();
+        colleague.git("pull -q --ff-only");
+        let before = lines_in(&colleague);
+        self.edit(&colleague);
+        let after = lines_in(&colleague);
+        for line in before.keys().chain(after.keys()) {
+            if before.contains_key(line) != after.contains_key(line) {
+                self.unpulled.push((line.clone(), after.contains_key(line)));
+            }
+        }
+        colleague.commit();
+        colleague.git("push -q");
+    }
+
+    /// Takes in the default branch, and resolves any conflict at random.
+    fn pull(&mut self) {
+        self.commit();
+        let is_rebase = self.random.bool();
+        self.story
+            .push(format!("main is pulled, is_rebase: {is_rebase}"));
+        let repo = self.repo.clone();
+        if self.setting == Setting::Jujutsu {
+            repo.jj("git fetch");
+            let is_behind = !repo.jj("log -r 'main ~ ::@'").is_empty();
+            match (is_behind, is_rebase) {
+                (true, true) => _ = repo.jj("rebase -d main"),
+                (true, false) => _ = repo.jj("new @ main -m merge"),
+                (false, _) => {}
+            }
+            self.resolve();
+        } else {
+            let how = if is_rebase { "rebase" } else { "no-rebase" };
+            let mut is_done = repo.attempt(&format!("git pull --{how} origin main"));
+            while !is_done {
+                let unmerged = repo.git("diff --name-only --diff-filter=U");
+                assert_ne!(unmerged, "", "git is stuck, after {:#?}", self.story);
+                self.resolve();
+                if let Some(path) = unmerged.lines().next().filter(|_| self.random.u8(..4) == 0) {
+                    self.story
+                        .push(format!("{path} is resolved by deleting it"));
+                    repo.git(&format!("rm -qf {path}"));
+                }
+                repo.git("add -A");
+                let step = if is_rebase { "rebase" } else { "merge" };
+                is_done = repo.attempt(&format!("git {step} --continue"));
+            }
+        }
+        for (line, is_added) in self.unpulled.drain(..) {
+            self.believed.insert(line, is_added.into());
+        }
+    }
+
+    /// Takes out the conflict markers, and some of the lines between them.
+    fn resolve(&mut self) {
+        let code = Regex::new(r"\w+\(\)$").unwrap();
+        let is_conflicted = |path: &String| self.repo.read(path).contains("<<<<<<<");
+        let (conflicted, clean): (Vec<_>, Vec<_>) =
+            files_in(&self.repo).into_iter().partition(is_conflicted);
+        let clean: String = clean.iter().map(|path| self.repo.read(path)).collect();
+        let mut used: BTreeSet<_> = clean.lines().map(String::from).collect();
+        for path in conflicted {
+            let mut resolved = String::new();
+            let mut is_in_conflict = false;
+            for line in self.repo.read(&path).lines() {
+                is_in_conflict |= line.starts_with("<<<<<<<");
+                is_in_conflict &= !line.starts_with(">>>>>>>");
+                if let Some(code) = code.find(line)
+                    && !(is_in_conflict && self.random.u8(..3) == 0)
+                    && used.insert(code.as_str().into())
+                {
+                    resolved += &format!("{}\n", code.as_str());
+                }
+            }
+            self.story
+                .push(format!("{path} is resolved as {resolved:?}"));
+            self.repo.write(&path, resolved);
+        }
+    }
+
+    /// The work reaches the default branch, unless that takes a pull or makes a conflict.
+    fn land(&mut self) {
+        self.commit();
+        let (repo, colleague) = (&self.repo, &self.colleague);
+        if self.setting == Setting::Jujutsu {
+            repo.jj("git fetch");
+            if repo
+                .jj("log -r '(main ~ ::@) | (conflicts() & ::@)'")
+                .is_empty()
+            {
+                repo.jj("bookmark set main -r @-");
+                repo.jj("git push -b main");
+                self.story.push("the work is pushed".into());
+            }
+        } else if self.setting == Setting::DefaultBranch || self.random.u8(..3) == 0 {
+            if repo.attempt("git push origin HEAD:main") {
+                self.story.push("the work is pushed".into());
+            }
+        } else {
+            let how = self.random.choice(["--no-ff", "--squash --ff"]).unwrap();
+            colleague.git("pull -q --ff-only");
+            if colleague.attempt(&format!("git pull --no-rebase {how} ../ours work")) {
+                colleague.commit();
+                colleague.git("push -q");
+                self.story.push(format!("the work is merged with {how}"));
+            } else {
+                colleague.git("reset -q --hard");
+            }
+        }
+    }
+}
+
+fn files_in(clone: &Sandbox) -> Vec<String> {
+    let entries = fs::read_dir(&clone.root).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut files: Vec<_> = names.filter(|name| name.ends_with(".py")).collect();
+    files.sort();
+    files
+}
+
+fn lines_in(clone: &Sandbox) -> Counts {
+    let mut counts = Counts::new();
+    for path in files_in(clone) {
+        for line in clone.read(&path).lines() {
+            counts.insert(line.into(), 1);
+        }
+    }
+    counts
+}
+
+fn count(counts: &Counts, line: &str) -> i32 {
+    counts.get(line).copied().unwrap_or(0)
+}
+
+fn items(array: &Value) -> &[Value] {
+    array.as_array().unwrap()
+}
