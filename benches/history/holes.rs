@@ -17,7 +17,7 @@ const MAX_FILES: usize = 6;
 const FORMATTED_FILES: usize = 12;
 
 /// A text with a hole, and the rows of it that must not all be mechanical. If a line was dropped
-/// there are none, and more lines than before must be left to read.
+/// there are none, and a deleted line that was mechanical must no longer be so.
 struct Holed {
     text: String,
     rows: Vec<usize>,
@@ -95,13 +95,13 @@ struct Case<'a> {
     diffs: Vec<FileDiff>,
     /// The file and the row of each added line that is mechanical and has a word.
     targets: Vec<(usize, usize)>,
-    plain_lines: usize,
+    mechanical: Mechanical,
 }
 
 impl Case<'_> {
     fn new(files: &[File]) -> Case<'_> {
         let diffs: Vec<_> = files.iter().map(|it| diff_of(it, &it.new)).collect();
-        let (mechanical, plain_lines) = find(&Vec::from_iter(&diffs));
+        let mechanical = find(&Vec::from_iter(&diffs));
         let mut targets = Vec::new();
         for (index, (file, diff)) in files.iter().zip(&diffs).enumerate() {
             for (row, line) in file.new.lines().enumerate() {
@@ -115,7 +115,7 @@ impl Case<'_> {
             files,
             diffs,
             targets,
-            plain_lines,
+            mechanical,
         }
     }
 
@@ -123,16 +123,26 @@ impl Case<'_> {
         let diff = diff_of(&self.files[file], &holed.text);
         let mut diffs = Vec::from_iter(&self.diffs);
         diffs[file] = &diff;
-        let (mechanical, plain_lines) = find(&diffs);
+        let mechanical = find(&diffs);
         let is_folded = |&row| {
             mechanical
                 .explaining(&diff.file.path, Side::New, row)
                 .is_some()
         };
         match &holed.rows[..] {
-            [] => plain_lines <= self.plain_lines,
+            [] => !self
+                .diffs
+                .iter()
+                .any(|it| self.has_unfolded(it, &mechanical)),
             rows => rows.iter().all(is_folded),
         }
+    }
+
+    fn has_unfolded(&self, diff: &FileDiff, now: &Mechanical) -> bool {
+        let is_folded =
+            |it: &Mechanical, row| it.explaining(&diff.file.path, Side::Old, row).is_some();
+        let mut rows = diff.hunks.iter().flat_map(|hunk| hunk.old.clone());
+        rows.any(|row| is_folded(&self.mechanical, row) && !is_folded(now, row))
     }
 }
 
@@ -142,13 +152,8 @@ fn diff_of(file: &File, new: &str) -> FileDiff {
     FileDiff::ignoring_markers(&path, content(&file.old), content(new))
 }
 
-/// What is mechanical, and how many changed lines are not.
-fn find(diffs: &[&FileDiff]) -> (Mechanical, usize) {
-    let mechanical = Mechanical::among(diffs, None).expect("nothing is read");
-    let plain =
-        |diff: &&FileDiff| diff.added() + diff.deleted() - mechanical.lines_in(&diff.file.path);
-    let count = diffs.iter().map(plain).sum();
-    (mechanical, count)
+fn find(diffs: &[&FileDiff]) -> Mechanical {
+    Mechanical::among(diffs, None).expect("nothing is read")
 }
 
 /// Drops, adds or swaps a character, a token or a line. `None` if that changed only white space,
@@ -166,7 +171,8 @@ fn with_hole(text: &str, row: usize, rng: &mut Rng) -> Option<Holed> {
         7 => {
             let other = lines[rng.usize(..lines.len())].clone();
             // Of two equal lines side by side, either may be called the added one.
-            let near = &lines[row.saturating_sub(1)..=row];
+            let above = (0..row).rfind(|&it| !lines[it].trim().is_empty());
+            let near = &lines[above.unwrap_or(row)..=row];
             if !other.contains(char::is_alphanumeric)
                 || near.iter().any(|it| essence(it) == essence(&other))
             {

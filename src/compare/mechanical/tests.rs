@@ -125,6 +125,7 @@ fn these_are_not() {
         ("a.js", "a = /b c/;\n", "a = /b  c/;\n"),
         ("a.js", "a = b + +c;\n", "a = b ++\nc;\n"),
         ("a.js", "a = b;\n", "a =\u{200b} b;\n"),
+        ("a.ts", "type A = B | C;\n", "type A = B | | C;\n"),
         ("a.tsx", "a = <p>b <i /></p>;\n", "a = <p>b\n<i /></p>;\n"),
         ("a.tsx", "a = <p><b /> <i /></p>;\n", "a = <p><b />\n<i /></p>;\n"),
         ("a.tsx", "a = <p>&amp; b</p>;\n", "a = <p>&amp;b</p>;\n"),
@@ -172,19 +173,15 @@ fn a_repeat_is_in_code_strings_and_prose_and_names_what_it_missed() {
     check(
         &files,
         expect![[r#"
-        r1 af → afx (6)
-          remains at a.js:6
-          remains at b.md:3
-        -run('af x');
-        -gone();
-        +run(
-        +  "afx x",
-        +);
-        -af(af);
-        -far(af);
-        +afx(af);
-        +far(afy);
-    "#]],
+            r1 af → afx (10)
+              remains at a.js:6
+              remains at b.md:3
+            -gone();
+            -af(af);
+            -far(af);
+            +afx(af);
+            +far(afy);
+        "#]],
     );
 }
 
@@ -281,13 +278,11 @@ fn rules_combine_in_a_move() {
     check_move(
         &format!("if (ready) {{\n{body}}}\n"),
         expect![[r#"
-        m1 14 lines: a.js:5 → b.js:2 (26)
-        r1 handle → file (0)
-        -}
-        +if (ready) {
-        +  }
-        +}
-    "#]],
+            m1 check: a.js:5 → b.js:2 (28)
+            r1 handle → file (0)
+            +if (ready) {
+            +}
+        "#]],
     );
 }
 

@@ -97,7 +97,10 @@ pub fn is_meaningless(tree: &Tree, token: usize) -> bool {
         (Python, text) if text.trim_ascii() == b"\\" => true,
         (JavaScript | TypeScript | Tsx, b"(" | b")") => is_idle_in_javascript(tree, holder),
         (JavaScript | TypeScript | Tsx, b";") => ends_javascript_statement(tree, token, holder),
-        (TypeScript | Tsx, b"|") => holder.kind == "union_type" && holder.first == token,
+        (TypeScript | Tsx, b"|") => {
+            let is_whole_union = holder.kind == "union_type" && !follows_bar(tree, token);
+            is_whole_union && holder.first == token
+        }
         (_, b",") => is_trailing_comma(tree, token, holder),
         _ => false,
     }
@@ -152,6 +155,11 @@ fn is_trailing_comma(tree: &Tree, comma: usize, list: &Node) -> bool {
         kind if kind.starts_with("token_") => false,
         kind => list.commas > 1 || LISTS.contains(&kind),
     }
+}
+
+fn follows_bar(tree: &Tree, token: usize) -> bool {
+    tree.previous(token)
+        .is_some_and(|it| tree.text_of(it) == b"|")
 }
 
 /// The braces that rustfmt puts around a long arm or closure.

@@ -126,7 +126,10 @@ impl Judge<'_> {
         let mut above = (rows.old.start, rows.new.start);
         for (index, unit) in units.iter().enumerate() {
             let own = unit.rows.clone();
-            proved.extend(self.blank_lines(above.0..own.old.start, above.1..own.new.start));
+            // A blank line beside a change may be all that is left of a line.
+            if is_proved[index] && is_proved[index.saturating_sub(1)] {
+                proved.extend(self.blank_lines(above.0..own.old.start, above.1..own.new.start));
+            }
             above = (own.old.end, own.new.end);
             match (needed[index].take(), changed.last_mut()) {
                 // Lines that also stayed where they were are a copy.
