@@ -160,10 +160,14 @@ fn on_marker(
     id: &CommentId,
     action: Action,
 ) -> Result<Applied> {
-    editing::apply(context, surface, |document| {
+    let applied = editing::apply(context, surface, |document| {
         let id = id_in_buffer(context, document, id);
-        edit_marker(context, document, &id, action)
-    })
+        edit_marker(context, document, &id, action.clone())
+    })?;
+    if let Action::Reply { addressed, .. } = action {
+        reply::record_claim_on_marker(context, id, addressed);
+    }
+    Ok(applied)
 }
 
 /// A list finds a marker on disk. If the file's buffer is set to be saved in another encoding, the

@@ -5,9 +5,10 @@ use anyhow::{Context as _, Result};
 use super::markers::Document;
 use super::markers::editing::Edited;
 use crate::markers::{self, Marker, MarkerEdit};
-use crate::model::{self, Reply, Status};
+use crate::model::{self, Actor, CommentId, Reply, Status};
 use crate::review::context::Context;
-use crate::review::writing::Writing;
+use crate::review::writing::{self, Writing};
+use crate::review::{current, last_round};
 use crate::store::Annotation;
 
 pub fn to_annotation(
@@ -23,6 +24,7 @@ pub fn to_annotation(
         origin: None,
     };
     review.writer.add_reply(review.id, &annotation.id, &reply)?;
+    record_claim(review, &annotation.id, addressed)?;
     annotation.status = status_after(annotation.status, addressed);
     review.writer.update_annotation(review.id, &annotation)
 }
@@ -50,6 +52,30 @@ pub fn to_marker(
         ..MarkerEdit::default()
     };
     markers::rewrite(&replied, language, &marker, &edit).map(Edited::unrecorded)
+}
+
+/// A marker works without a store, so one that is absent or cannot be written is no error.
+pub fn record_claim_on_marker(context: &Context, id: &CommentId, addressed: bool) {
+    if current::open(context).is_ok_and(|review| review.record.is_some()) {
+        _ = writing::write(context, |review| record_claim(review, id, addressed));
+    }
+}
+
+/// Keeps the files as they are when the reviewer answers a claim, to hold the next claim against.
+fn record_claim(review: &Writing, id: &CommentId, addressed: bool) -> Result<()> {
+    let (writer, caller) = (review.writer, &review.context.caller);
+    if addressed {
+        return writer.add_claim(review.id, id, &review.context.author());
+    }
+    let Some(claimant) = writer.claimant(review.id, id)? else {
+        return Ok(());
+    };
+    // An agent that uses the command line is known only by the name that it gives.
+    let is_claimant = caller.author.is_some() && review.context.author() == claimant;
+    if caller.actor == Actor::Reviewer && !is_claimant {
+        writer.set_claim_answered(review.id, id, last_round::snapshot_for_comment(review)?)?;
+    }
+    Ok(())
 }
 
 /// A late claim does not overrule a reviewer who has resolved the comment.

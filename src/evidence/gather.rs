@@ -13,10 +13,12 @@ use super::picking;
 use super::quoted_words::QuotedWords;
 use super::shown::ShownLines;
 use super::starts::{self, Origin, OriginFile};
+use super::substance;
 use crate::comments::placing;
+use crate::compare::mechanical::Mechanical;
 use crate::compare::{self, FileDiff, Hunk};
 use crate::markers;
-use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side, Text};
+use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side, Status, Text};
 use crate::review::current::Review;
 use crate::store::{Anchor, SnapshotId, Store};
 use crate::summary::{Evidence, FileEvidence};
@@ -33,6 +35,8 @@ pub struct Gatherer<'r, 'a> {
     by_file: HashMap<RelPath, Vec<CommentId>>,
     /// The places that replies point to.
     pointers: HashMap<CommentId, Vec<Anchor>>,
+    /// For a second claim, the files at the reviewer's reply to the first.
+    repeated_claims: HashMap<CommentId, SnapshotId>,
     quoted_words: RefCell<HashMap<CommentId, Rc<QuotedWords>>>,
 }
 
@@ -54,11 +58,26 @@ impl<'r, 'a> Gatherer<'r, 'a> {
             origins,
             by_file,
             pointers: review.stored(Store::pointers)?,
+            repeated_claims: review.stored(Store::repeated_claims)?,
             quoted_words: RefCell::default(),
         })
     }
 
-    /// All that there is to show.
+    /// The evidence, and which of its lines are mechanical. A move or a repeat may reach beyond its
+    /// files, so this reads all that has changed since the comment.
+    pub fn with_mechanical(&self, comment: &Comment) -> Result<Evidence> {
+        let mut evidence = self.evidence(comment)?;
+        if evidence.files.iter().any(|it| it.picked().next().is_some()) {
+            let snapshot = self.origins.get(&comment.id).and_then(|it| it.snapshot);
+            // The evidence in the comment's own file can be shown even with the base gone.
+            let others = snapshot.and_then(|it| self.diffs.since_snapshot(it).ok());
+            let files = Vec::from_iter(evidence.files.iter().map(|it| &it.diff));
+            evidence.mechanical = Mechanical::among(&files, others.as_deref())?;
+        }
+        Ok(evidence)
+    }
+
+    /// Every hunk that there is to show.
     pub fn evidence(&self, comment: &Comment) -> Result<Evidence> {
         let mut evidence = self.enough_to_judge(comment)?;
         if comment.path.is_none() && evidence.unknown.is_none() {
@@ -77,7 +96,36 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         let mut evidence = self.of_origin(&comment.id, origin)?;
         self.add_destination(&mut evidence, comment, origin)?;
         self.add_pointed(&mut evidence, &comment.id, origin)?;
+        if comment.status == Status::Addressed
+            && evidence.unknown.is_none()
+            && !evidence.is_lacking()
+        {
+            evidence.shortfall = match self.repeated_claims.get(&comment.id) {
+                Some(&reply) if !self.has_changed_since(reply, &evidence)? => {
+                    Some(Reach::BeforeReply)
+                }
+                _ => substance::shortfall(comment, &evidence)?,
+            };
+        }
         Ok(evidence)
+    }
+
+    /// Whether any of the evidence, or the commented lines, changed after a snapshot.
+    fn has_changed_since(&self, snapshot: SnapshotId, evidence: &Evidence) -> Result<bool> {
+        for file in &evidence.files {
+            let later = self
+                .diffs
+                .file_since_snapshot(snapshot, &file.diff.file.path)?;
+            let own = file.own.iter().map(|own| &own.new);
+            let mut places = file.bearing_out().map(|hunk| &hunk.new).chain(own);
+            let is_touched = |rows| later.hunks.iter().any(|it| compare::touches(&it.new, rows));
+            if places.any(is_touched)
+                || (file.note_pick.is_some() && later.has_change_beside_hunks())
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn of_origin(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {

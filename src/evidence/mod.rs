@@ -12,6 +12,7 @@ mod quoted_words;
 pub mod show;
 mod shown;
 mod starts;
+mod substance;
 
 pub use digests::{answer_digest, digests_of, file_digest, hunk_digests};
 pub use gather::Gatherer;

@@ -162,7 +162,7 @@ fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
 }
 
 fn evidence_of(review: &Review, comment: &Comment) -> Result<Evidence> {
-    Gatherer::new(review)?.evidence(comment)
+    Gatherer::new(review)?.with_mechanical(comment)
 }
 
 fn shown(mut comment: Comment, lines: CommentedLines, evidence: Result<Evidence>) -> Showing {

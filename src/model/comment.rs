@@ -59,6 +59,12 @@ pub enum Reach {
     Elsewhere,
     /// It is in the commented file or review, but on the lines of another comment.
     OthersLines,
+    /// It is only a format, and the comment is not about style.
+    OnlyFormat,
+    /// It is only to comments in code, and the comment is about what the code does.
+    OnlyComments,
+    /// The reviewer has answered a claim since it was made.
+    BeforeReply,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

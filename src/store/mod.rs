@@ -6,6 +6,7 @@
 mod anchors;
 mod annotations;
 mod blobs;
+mod claims;
 mod columns;
 mod errors;
 mod holds;

@@ -1,14 +1,15 @@
 //! One comment with its evidence.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::diff::DiffHunk;
+use super::diff::{DiffEdit, DiffHunk};
 use super::evidence::{Evidence, FileEvidence};
-use super::excerpt::Excerpt;
+use super::excerpt::{CodeLine, Excerpt};
 use crate::compare::Sign;
+use crate::compare::mechanical::{Edit, Mechanical};
 use crate::model::{Code, Comment, CommentId, RelPath, Side};
 use crate::tracking;
 
@@ -23,6 +24,8 @@ pub struct Detail {
     pub diff: Option<String>,
     /// The evidence: each hunk that bears on the comment since it was made or last reopened.
     pub hunks: Vec<EvidenceHunk>,
+    /// The moves, repeats and formats in those hunks.
+    pub mechanical: Vec<DiffEdit>,
     /// How many more hunks the files of the evidence have.
     pub other_hunks: usize,
     /// Those of the files that have changed.
@@ -58,7 +61,8 @@ pub struct CommentedLines {
 
 impl Detail {
     pub fn new(comment: Comment, lines: CommentedLines, evidence: &Evidence) -> Detail {
-        let mut excerpts = Vec::new();
+        let edits = edits_in(evidence);
+        let mut excerpts = Vec::from_iter(edits.iter().filter_map(|edit| on_the_way(edit)));
         if evidence.files.iter().all(|file| file.own.is_none()) {
             excerpts.extend(lines.in_place);
         }
@@ -72,7 +76,7 @@ impl Detail {
             if has_changed || file.own.is_some() {
                 excerpts.push(Excerpt::of(file));
             }
-            hunks.extend(picked_hunks(file, &comment.id));
+            hunks.extend(picked_hunks(file, &evidence.mechanical, &comment.id));
         }
         let now = lines.now.as_deref();
         let diff = lines.was.as_ref().map(|was| signed(was, now));
@@ -83,6 +87,7 @@ impl Detail {
             now: lines.now,
             diff,
             hunks,
+            mechanical: edits.into_iter().map(DiffEdit::from).collect(),
             other_hunks: evidence.files.iter().map(|it| it.other_hunks()).sum(),
             changed_files,
             note: evidence.unknown.clone(),
@@ -92,10 +97,41 @@ impl Detail {
     }
 }
 
+/// The mechanical edits that have lines in the picked hunks.
+fn edits_in(evidence: &Evidence) -> Vec<&Edit> {
+    let mut edits = BTreeMap::new();
+    for file in &evidence.files {
+        let path = &file.diff.file.path;
+        for hunk in file.picked() {
+            let removed = hunk.old.clone().map(|row| (Side::Old, row));
+            for (side, row) in removed.chain(hunk.new.clone().map(|row| (Side::New, row))) {
+                let edit = evidence.mechanical.edit_with(path, side, row);
+                edits.extend(edit.map(|edit| (edit.id, edit)));
+            }
+        }
+    }
+    edits.into_values().collect()
+}
+
+/// For a move, what changed on the way. Its two ends are too far apart to compare by eye.
+fn on_the_way(edit: &Edit) -> Option<Excerpt> {
+    let ends = edit.ends()?;
+    let (from, line) = (&ends.old.path, ends.old.rows.start + 1);
+    let outcome = match edit.changes.is_empty() {
+        true => "nothing changed on the way",
+        false => "changed on the way",
+    };
+    Some(Excerpt {
+        path: Some(ends.new.path.clone()),
+        remarks: vec![format!("moved from {from}:{line}"), outcome.into()],
+        passages: edit.changes.iter().map(CodeLine::of_change).collect(),
+    })
+}
+
 /// The hunks of one file that bear on the comment `id`.
-fn picked_hunks(file: &FileEvidence, id: &CommentId) -> Vec<EvidenceHunk> {
+fn picked_hunks(file: &FileEvidence, mechanical: &Mechanical, id: &CommentId) -> Vec<EvidenceHunk> {
     let mut picked = Vec::new();
-    let reports = DiffHunk::of_file(&file.diff, &Default::default(), |_| vec![id.clone()]);
+    let reports = DiffHunk::of_file(&file.diff, mechanical, |_| vec![id.clone()]);
     for ((hunk, report), pick) in file.diff.hunks.iter().zip(reports).zip(&file.picks) {
         if pick.is_some() {
             picked.push(EvidenceHunk {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::compare::mechanical::Mechanical;
 use crate::compare::{FileDiff, Hunk, touches};
 use crate::model::{Reach, RelPath};
 
@@ -12,6 +13,10 @@ pub struct Evidence {
     pub unknown: Option<String>,
     /// The closest of the changes that count, but that are shown with other comments instead.
     pub left_out: Option<Reach>,
+    /// Why its changes are too little for a claim, if they are.
+    pub shortfall: Option<Reach>,
+    /// Empty unless the evidence is to be shown.
+    pub mechanical: Mechanical,
 }
 
 pub struct FileEvidence {
@@ -38,6 +43,8 @@ impl Evidence {
             files,
             unknown: None,
             left_out: None,
+            shortfall: None,
+            mechanical: Mechanical::default(),
         }
     }
 
@@ -52,12 +59,13 @@ impl Evidence {
     pub fn reach(&self) -> Option<Reach> {
         let files = self.files.iter();
         let picks = files.flat_map(|file| file.picks.iter().chain([&file.note_pick]));
-        picks.chain([&self.left_out]).flatten().min().copied()
+        let closest = picks.chain([&self.left_out]).flatten().min();
+        self.shortfall.or(closest.copied())
     }
 
     /// Whether it is known that nothing was done about the comment.
     pub fn is_lacking(&self) -> bool {
-        self.unknown.is_none() && matches!(self.reach(), None | Some(Reach::OthersLines))
+        self.unknown.is_none() && self.reach().is_none_or(|it| it >= Reach::OthersLines)
     }
 
     pub fn file_mut(&mut self, path: &RelPath) -> Option<&mut FileEvidence> {
@@ -104,6 +112,13 @@ impl FileEvidence {
     pub fn picked(&self) -> impl Iterator<Item = &Hunk> {
         let all = self.diff.hunks.iter().zip(&self.picks);
         all.filter_map(|(hunk, pick)| pick.and(Some(hunk)))
+    }
+
+    /// The picked hunks that are not on another comment's lines.
+    pub fn bearing_out(&self) -> impl Iterator<Item = &Hunk> {
+        let all = self.diff.hunks.iter().zip(&self.picks);
+        let bears_out = |pick: &Option<Reach>| pick.is_some_and(|it| it < Reach::OthersLines);
+        all.filter_map(move |(hunk, pick)| bears_out(pick).then_some(hunk))
     }
 
     pub fn other_hunks(&self) -> usize {

@@ -70,6 +70,9 @@ pub fn state(comment: &Comment) -> Option<String> {
 fn code_state(comment: &Comment) -> Option<&'static str> {
     match (comment.reach, comment.code) {
         (Some(Reach::OthersLines), _) => Some("only other comments' lines changed"),
+        (Some(Reach::OnlyFormat), _) => Some("only formatting changed"),
+        (Some(Reach::OnlyComments), _) => Some("only comments changed"),
+        (Some(Reach::BeforeReply), _) => Some("unchanged since the reviewer's reply"),
         _ if comment.flag == Some(Flag::Unchanged) => Some("code unchanged"),
         (Some(Reach::Nearby), _) => Some("changed nearby"),
         (Some(Reach::Elsewhere), _) => Some("changed elsewhere"),

@@ -5,6 +5,7 @@ mod harness;
 
 mod branches;
 mod changeset;
+mod claims;
 mod command_line;
 mod commits;
 mod conversions;

@@ -98,6 +98,12 @@ impl Mechanical {
         }
     }
 
+    /// The edit that explains a line, or the move that changed it.
+    pub fn edit_with(&self, path: &RelPath, side: Side, row: usize) -> Option<&Edit> {
+        let (Mark::ExplainedBy(id) | Mark::ChangedOnTheWay(id)) = self.mark(path, side, row)?;
+        self.edits.get(&id)
+    }
+
     /// How many of a file's deleted and added lines are mechanical.
     pub fn lines_in(&self, path: &RelPath) -> usize {
         let file = self.files.get(path).into_iter();

@@ -98,8 +98,7 @@ fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
     let path = &file.file.path;
     let edit_of = |line: &DiffLine| {
         let (side, row) = line.place();
-        let explaining = mechanical.explaining(path, side, row);
-        explaining.or_else(|| mechanical.move_that_changed(path, side, row))
+        mechanical.edit_with(path, side, row)
     };
     let needs_reading = |line: &DiffLine| line.sign != Sign::Same && edit_of(line).is_none();
     let decode = file.decoder();
