@@ -145,7 +145,9 @@ impl Survey {
             }
             let is_identical = unit.proof.as_ref().is_some_and(|it| it.is_identical);
             let is_format = self.knows_layout && !is_identical;
-            if is_changed[index] && (is_format || !repeats.is_empty()) {
+            // Lines whose source also stayed as it was are a copy.
+            let is_copy = self.old.has_word(&rows.old) != self.new.has_word(&rows.new);
+            if is_changed[index] && !is_copy && (is_format || !repeats.is_empty()) {
                 proved.push(Proved { rows, repeats });
             }
         }

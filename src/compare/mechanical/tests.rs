@@ -186,6 +186,17 @@ fn a_repeat_is_in_code_strings_and_prose_and_names_what_it_missed() {
 }
 
 #[test]
+fn an_added_line_is_not_explained_by_one_that_stayed() {
+    let renamed = (
+        "a.js",
+        "af(1);\naf(2);\naf(3);\naf(4);\n",
+        "afx(1);\nafx(2);\nafx(3);\nafx(4);\n",
+    );
+    let copied = ("b.js", "af(5);\n", "af(5);\nafx(5);\n");
+    assert_eq!(plain_lines(&[renamed, copied]), ["+afx(5);"]);
+}
+
+#[test]
 fn three_times_is_no_repeat() {
     let file = ("a.txt", "a 1\na 2\na 3\n", "b 1\nb 2\nb 3\n");
     assert_eq!(plain_lines(&[file]).len(), 6);
