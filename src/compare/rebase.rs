@@ -10,7 +10,7 @@ use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
-use crate::vcs::{BaseMove, Intake};
+use crate::vcs::{BaseMove, ChangedPath, Intake};
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -69,6 +69,10 @@ fn take_in(
             // A file that is upstream's as it stands needs no copy in the snapshot.
             if *names.merged() != names.theirs || !is_same(content.as_ref(), sides[2]) {
                 snapshot.set(names.merged(), content.as_ref());
+                // If both sides renamed it, either name may be the one that the work tree keeps.
+                if names.theirs != names.older {
+                    snapshot.set(&names.theirs, content.as_ref());
+                }
             }
         }
     }
@@ -77,7 +81,6 @@ fn take_in(
 }
 
 impl Names {
-    /// If both sides renamed the file, upstream's stays beside ours, so dropping it is a change.
     fn merged(&self) -> &RelPath {
         if self.ours == self.older {
             &self.theirs
@@ -99,6 +102,13 @@ fn with_copied_work(sources: &Sources, intake: &Intake) -> Result<Snapshot> {
     let own: HashSet<_> = own.paths.iter().map(|file| &file.path).collect();
     let mut paths: Vec<_> = upstream.paths.iter().map(|file| &file.path).collect();
     paths.retain(|path| own.contains(path));
+    // A file that upstream gave a name of its own has gone on both sides, but that is no copy.
+    let has_gone = |file: &ChangedPath| file.is_in_new == Some(false) && own.contains(&file.path);
+    if upstream.paths.iter().any(has_gone) {
+        let [from, onto] = [&intake.from, &intake.onto].map(|it| Revision::Commit(it.clone()));
+        let diff = Diff::new(sources, from, onto)?;
+        paths.retain(|path| diff.file(path).is_none_or(|file| own.contains(&file.path)));
+    }
 
     for batch in model::batches(&paths, sources.likely_sizes(Some(&intake.onto), &paths)) {
         let ours = sources.in_commit_unless_filtered(own_work, batch)?;
