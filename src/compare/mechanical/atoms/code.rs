@@ -83,8 +83,8 @@ impl Code {
         let mut atoms: Vec<Atom> = Vec::new();
         // A meaningless opening bracket goes with the next atom.
         let mut opening: Option<(usize, Spacing)> = None;
-        for index in first..end {
-            let (token, role) = (&tokens[index], &self.roles[index]);
+        for (index, token) in (first..).zip(&tokens[first..end.max(first)]) {
+            let role = &self.roles[index];
             if role.is_meaningless {
                 let row = source.row_of(token.range.start);
                 match atoms.last_mut() {
