@@ -7,6 +7,7 @@ pub mod agents;
 pub mod blocks;
 pub mod comments;
 pub mod compare;
+pub mod coverage;
 pub mod evidence;
 pub mod exchange;
 pub mod findings;

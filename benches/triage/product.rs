@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use review_summary::agents::watch::Watch;
 use review_summary::review::context::{Caller, Context};
-use review_summary::triage::{Hints, Input, Triage, TriageOps, Watch};
+use review_summary::triage::{Hints, Input, Triage, TriageOps};
 use review_summary::workspace::Workspace;
 use serde_json::{Value, json};
 

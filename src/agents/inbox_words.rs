@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::inbox::{InboxEntry, ListWorkTrees};
-use crate::model::{ByteString, Party};
+use crate::model::{ByteString, Party, parse_time};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::Request;
@@ -105,7 +105,7 @@ pub fn counts(entry: &InboxEntry) -> [String; 3] {
 
 /// How long ago its last activity was, such as `5 min ago`.
 pub fn age(entry: &InboxEntry) -> String {
-    let Some(Ok(then)) = entry.last_activity.as_deref().map(humantime::parse_rfc3339) else {
+    let Some(then) = entry.last_activity.as_deref().and_then(parse_time) else {
         return String::new();
     };
     let elapsed = SystemTime::now().duration_since(then).unwrap_or_default();

@@ -1,5 +1,8 @@
-//! Agents' clients: their hooks, and the inbox of the work trees that they work in.
+//! Agents' clients: their hooks, running one, and the inbox of the work trees that they work in.
 
+pub mod command;
 pub mod hook;
 pub mod inbox;
 pub mod inbox_words;
+pub mod terminal;
+pub mod watch;

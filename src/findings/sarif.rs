@@ -14,7 +14,7 @@ use super::dialect::{Dialect, Format};
 use super::json::{self, Entries};
 use super::region::{Region, Unit};
 use super::{Finding, Fix, LeftOut, MAX_TOTAL_TEXT_BYTES, Report};
-use crate::model::{Category, Line, Severity};
+use crate::model::{Category, Line, Severity, parse_time};
 
 /// Bases that are defined by each other could go round for ever.
 const MAX_BASE_DEPTH: usize = 8;
@@ -92,9 +92,7 @@ fn read_run(run: &RawValue, report: &mut Report) -> Result<()> {
 /// A time may be cut to the second, so the end of that second is the latest that it can mean.
 fn time_of(invocation: &Value) -> Option<SystemTime> {
     let time = text(&invocation["startTimeUtc"]).or_else(|| text(&invocation["endTimeUtc"]))?;
-    humantime::parse_rfc3339(&time)
-        .ok()?
-        .checked_add(Duration::from_secs(1))
+    parse_time(&time)?.checked_add(Duration::from_secs(1))
 }
 
 fn why_left_out(result: &Value) -> Option<LeftOut> {

@@ -72,7 +72,7 @@ impl<'a> Client<'a> {
         let mut attempt = 0;
         loop {
             if is_change && let Some(last) = self.last_change.get() {
-                thread::sleep(BETWEEN_CHANGES.saturating_sub(last.elapsed()));
+                thread::sleep(pause(BETWEEN_CHANGES).saturating_sub(last.elapsed()));
             }
             let response = gh::api(&self.folder, &self.address.host, endpoint, input)?;
             if is_change {
@@ -89,7 +89,7 @@ impl<'a> Client<'a> {
                 thread::sleep(wait);
             } else if response.status >= 500 && may_retry && !is_change {
                 // A change that timed out may have been made, so only a read is repeated.
-                thread::sleep(Duration::from_secs(1 << attempt));
+                thread::sleep(pause(Duration::from_secs(1 << attempt)));
             } else if let Some(refusal) = refusal(&response) {
                 bail!(Refusal(refusal));
             } else {
@@ -98,6 +98,12 @@ impl<'a> Client<'a> {
             attempt += 1;
         }
     }
+}
+
+/// A wait that we choose ourselves. The tests' fake server needs none.
+fn pause(usual: Duration) -> Duration {
+    let is_skipped = std::env::var_os("REVIEW_SUMMARY_TEST_NO_PAUSES").is_some();
+    if is_skipped { Duration::ZERO } else { usual }
 }
 
 fn decode<T: DeserializeOwned>(value: &Value) -> Result<T> {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Address;
-use crate::model::Error;
+use crate::forge::ForgeError;
 
 /// What `gh` exits with when it has no login.
 const NEEDS_LOGIN: i32 = 4;
@@ -51,7 +51,7 @@ pub fn find(folder: &Path, git_folder: Option<&Path>, wanted: Wanted) -> Result<
             // `gh` would take this name for a number, and find someone else's pull request.
             let is_number = name.trim_start_matches('#').parse::<i64>().is_ok();
             let which = format!("for {name:?}");
-            ensure!(!is_number, Error::NoPullRequest(which));
+            ensure!(!is_number, ForgeError::NoPullRequest(which));
             gh.arg(name);
             which
         }
@@ -64,11 +64,11 @@ pub fn find(folder: &Path, git_folder: Option<&Path>, wanted: Wanted) -> Result<
     }
     let complaint = complaint_of(&output);
     let says = |words| complaint.contains(words);
-    ensure!(!says("HTTP 401"), Error::NoLogin);
+    ensure!(!says("HTTP 401"), ForgeError::NoLogin);
     let is_missing = says("Could not resolve to a PullRequest")
         || says("no pull requests found")
         || says("current branch");
-    ensure!(!is_missing, Error::NoPullRequest(which));
+    ensure!(!is_missing, ForgeError::NoPullRequest(which));
     bail!("gh could not find the pull request: {complaint}")
 }
 
@@ -84,7 +84,7 @@ pub fn api(folder: &Path, host: &str, endpoint: &str, input: Option<&Value>) -> 
     let response = Response::parse(&String::from_utf8_lossy(&output.stdout));
     let response = response
         .with_context(|| format!("gh could not reach {host}: {}", complaint_of(&output)))?;
-    ensure!(response.status != UNAUTHORIZED, Error::NoLogin);
+    ensure!(response.status != UNAUTHORIZED, ForgeError::NoLogin);
     Ok(response)
 }
 
@@ -128,10 +128,13 @@ fn run(mut gh: Command, input: &[u8]) -> Result<Output> {
     stdin.write_all(input)?;
     stdin.rewind()?;
     let output = match gh.stdin(stdin).output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => bail!(Error::NoGh),
+        Err(error) if error.kind() == ErrorKind::NotFound => bail!(ForgeError::NoGh),
         other => other.context("cannot run gh")?,
     };
-    ensure!(output.status.code() != Some(NEEDS_LOGIN), Error::NoLogin);
+    ensure!(
+        output.status.code() != Some(NEEDS_LOGIN),
+        ForgeError::NoLogin
+    );
     Ok(output)
 }
 

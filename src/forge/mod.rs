@@ -6,6 +6,7 @@ mod address;
 pub mod body;
 pub mod carets;
 mod client;
+mod error;
 mod gh;
 mod patch;
 mod pull_request;
@@ -15,6 +16,7 @@ mod write;
 
 pub use address::Address;
 pub use client::{Client, OnWait};
+pub use error::ForgeError;
 pub use gh::{Wanted, find};
 pub use patch::Patch;
 pub use pull_request::{PendingReview, Post, PullRequest, Subject, Thread};

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::body::{self, Part};
 use super::{Address, Client, Patch, PendingReview, Post, PullRequest, Subject, Thread, wire};
-use crate::model::{CommitId, Error, Line, LineRange, RelPath, Side};
+use crate::forge::ForgeError;
+use crate::model::{CommitId, Line, LineRange, RelPath, Side};
 
 /// A query that gives comments, with the fragment that names their fields.
 macro_rules! with_comment_fields {
@@ -40,7 +41,7 @@ impl Client<'_> {
         let variables = json!({ "owner": owner, "name": name, "number": number });
         let overview: Option<wire::Overview> =
             self.graphql(OVERVIEW, variables, "/repository/pullRequest")?;
-        let overview = overview.ok_or(Error::NoPullRequest(self.address.to_string()))?;
+        let overview = overview.ok_or(ForgeError::NoPullRequest(self.address.to_string()))?;
 
         let (mut threads, mut pending) = (Vec::new(), None);
         for review in self.pages::<wire::Review>(REVIEWS, &overview.id, "reviews", None)? {

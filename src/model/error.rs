@@ -60,57 +60,8 @@ pub enum Error {
     #[error("someone without write access wrote this, and the reviewer has not admitted it")]
     NotAdmitted,
 
-    #[error("GitHub's command line, gh, is not installed or not on PATH")]
-    NoGh,
-
-    #[error("gh is not logged in to this repository's host")]
-    NoLogin,
-
-    /// The text says which, as in `for this branch`.
-    #[error("there is no pull request {0}")]
-    NoPullRequest(String),
-
-    #[error("the review or the pull request has changed since the preview, so nothing was sent")]
-    ChangedSincePreview,
-
     #[error("a marker needs an author")]
     NoAuthor,
-
-    #[error("there is no triage {0}")]
-    UnknownTriage(u32),
-
-    #[error("there is no triage here")]
-    NoTriage,
-
-    /// `step` is the name of the step that the triage is at, such as `themes`.
-    #[error("the triage is at the step `{step}`")]
-    TriageOutOfOrder { step: String },
-
-    /// The feedback is in another encoding. The text says what shows it.
-    #[error("{0}")]
-    WrongEncoding(String),
-
-    #[error("this step needs an agent")]
-    NoAgent,
-
-    #[error("theme {theme} has no options yet")]
-    NoOptions { theme: usize },
-
-    /// A front end may ask the user, and try again.
-    #[error(
-        "theme {theme} changes code with no test coverage: {}. Write a test first",
-        paths.iter().map(RelPath::as_str).collect::<Vec<_>>().join(", ")
-    )]
-    Untested { theme: usize, paths: Vec<RelPath> },
-
-    /// Theme `first` could not be applied, and themes are applied in order.
-    #[error("theme {next} waits until theme {first} is applied or its choice is taken back")]
-    ThemeHeldUp {
-        first: usize,
-        next: usize,
-        #[source]
-        cause: anyhow::Error,
-    },
 
     #[error("the store {} is read-only here", .0.display())]
     StoreReadOnly(PathBuf),

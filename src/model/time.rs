@@ -2,15 +2,22 @@
 
 use std::time::{Duration, SystemTime};
 
+use jiff::Timestamp;
+
 pub fn now() -> String {
     timestamp(SystemTime::now())
 }
 
 pub fn timestamp(time: SystemTime) -> String {
-    humantime::format_rfc3339_seconds(time).to_string()
+    // A file's time can be anything, also beyond the years that a timestamp can have.
+    format!("{:.0}", Timestamp::try_from(time).unwrap_or_default())
+}
+
+pub fn parse_time(time: &str) -> Option<SystemTime> {
+    time.parse::<Timestamp>().ok()?.try_into().ok()
 }
 
 /// Whether more than `age` has passed since `time`.
 pub fn is_older(time: &str, age: Duration) -> bool {
-    humantime::parse_rfc3339(time).is_ok_and(|time| time + age < SystemTime::now())
+    parse_time(time).is_some_and(|time| time + age < SystemTime::now())
 }

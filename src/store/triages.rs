@@ -1,7 +1,7 @@
 //! Triages, each one JSON document. Of a work tree's triages, the current one has the highest
 //! `revision`. That column counts writes, and has nothing to do with a revision of the files.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rusqlite::params;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::columns::Json;
 use super::{Store, Writer};
-use crate::model::{Error, now};
+use crate::model::now;
 
 /// A triage as it was at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -90,13 +90,10 @@ impl Writer<'_> {
         })
     }
 
-    pub fn resume_triage(&self, worktree: &str, id: u32) -> Result<()> {
+    /// False if there is no such triage.
+    pub fn resume_triage(&self, worktree: &str, id: u32) -> Result<bool> {
         let sql =
             format!("UPDATE triages SET revision = {NEXT_REVISION} WHERE worktree = ? AND id = ?");
-        ensure!(
-            self.run(&sql, params![worktree, id])? == 1,
-            Error::UnknownTriage(id)
-        );
-        Ok(())
+        Ok(self.run(&sql, params![worktree, id])? == 1)
     }
 }

@@ -7,7 +7,6 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::LazyLock;
-use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use regex::{Captures, Regex};
@@ -114,7 +113,7 @@ fn save_set(
 
 /// As in `.review-summary/approved/2026-03-01-export-fails-a3f9.md`.
 fn example_path(title: &str, id: &str) -> Result<RelPath> {
-    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    let now = crate::model::now();
     let date = &now[.."YYYY-MM-DD".len()];
     let short_words = words(title).filter(|word| word.is_ascii() && word.len() < 20);
     let slug = Vec::from_iter(short_words.take(5)).join("-").to_lowercase();

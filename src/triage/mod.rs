@@ -4,10 +4,10 @@
 //! types, `ask` every prompt with the check of its answer, and `tree` every read and write of the
 //! work tree.
 
-mod agent;
 mod analyst;
 mod ask;
 mod board;
+mod error;
 mod feedback;
 pub mod float;
 mod intake;
@@ -21,10 +21,9 @@ mod state;
 mod terms;
 mod theme;
 mod tree;
-mod watch;
 
-pub use agent::{Agent, DEFAULT_TIMEOUT, MAX_ANSWER};
 pub use board::Label;
+pub use error::TriageError;
 pub use feedback::{Item, ItemId, QUESTION, Reading};
 pub use intake::Hints;
 pub use memory::RULES;
@@ -34,4 +33,3 @@ pub use report::{Batches, Report, ThemeReport};
 pub use state::{SkipKind, StepName, Triage};
 pub use terms::excerpt;
 pub use theme::{ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
-pub use watch::Watch;

@@ -17,7 +17,8 @@ use super::journal::Journal;
 use super::options::{Letter, Options, Plan};
 use super::scan::{Looks, ThemeScan};
 use super::theme::{Theme, ThemeId};
-use crate::model::{Error, words};
+use crate::model::words;
+use crate::triage::TriageError;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Triage {
@@ -134,7 +135,7 @@ impl Step {
 impl StepName {
     /// The refusal of a command that does not belong to this step.
     pub(super) fn out_of_order(self) -> anyhow::Error {
-        Error::TriageOutOfOrder {
+        TriageError::TriageOutOfOrder {
             step: self.to_string(),
         }
         .into()

@@ -39,7 +39,11 @@ fn the_demo_review_gives_its_figures() {
         "path": "notes/export/upload.py", "annotations": 3, "scores": 5, "average_score": 2.2,
     });
     assert_eq!(export["files"][0], first_file);
-    assert!(humantime::parse_rfc3339(export["timestamp"].as_str().unwrap()).is_ok());
+    let timestamp = export["timestamp"].as_str().unwrap();
+    assert!(
+        timestamp.parse::<jiff::Timestamp>().is_ok()
+            && timestamp.len() == "2026-01-02T03:04:05Z".len()
+    );
     let text = repo.run("summary");
     expect![[r#"
         12 annotations · 34 scores · 8/20 files reviewed

@@ -5,6 +5,11 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use review_summary::comments::annotate::{About, Annotate};
+use review_summary::model::RelPath;
+use review_summary::review::context::{Caller, Context};
+use review_summary::review::request::Request;
+use review_summary::workspace::Workspace;
 use rusqlite::Connection;
 
 use crate::harness::*;
@@ -122,17 +127,47 @@ fn a_text_is_stored_once_and_removed_when_nothing_refers_to_it() {
 #[test]
 fn a_reader_that_cannot_write_is_right_beside_a_busy_writer() {
     let repo = annotated();
-    if fs::metadata(&repo.home).unwrap().uid() != 0 {
-        return eprintln!("skipped: only root can read as one user while it writes as another");
-    }
+    let is_root = fs::metadata(&repo.home).unwrap().uid() == 0;
     // This leaves a copy of the binary that anyone can run.
     repo.output_with_read_only_git("list");
+    // Only root can read as one user while it writes as another. Anyone else writes through a
+    // connection that was opened before the store became read-only.
+    let workspace = Workspace::holding(&repo.root, &repo.root).unwrap();
+    let kept_open = Context::new(workspace, Caller::default());
+    let chmod = |mode| {
+        assert_succeeds(
+            repo.program("chmod")
+                .args(["-R", mode, ".git/review-summary"]),
+        )
+    };
+    if !is_root {
+        kept_open.store_for_writing().unwrap();
+        chmod("a-w");
+    }
+    let write = || {
+        if is_root {
+            repo.run("annotate b.txt -m more");
+            return;
+        }
+        let annotate = Annotate {
+            path: RelPath::new("b.txt").ok(),
+            about: About::File,
+            text: "more".into(),
+            category: None,
+            severity: None,
+            private: false,
+        };
+        annotate.answer(&kept_open).unwrap();
+    };
     let written = AtomicUsize::new(0);
     let read = || {
         for _ in 0..100 {
             let at_least = written.load(Ordering::SeqCst);
             let mut reader = repo.program(repo.home.join("binary"));
-            let output = reader.uid(NOBODY).arg("list").output().unwrap();
+            if is_root {
+                reader.uid(NOBODY);
+            }
+            let output = reader.arg("list").output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");
             let listed = String::from_utf8_lossy(&output.stdout);
             let found = listed.matches("more").count();
@@ -148,10 +183,11 @@ fn a_reader_that_cannot_write_is_right_beside_a_busy_writer() {
         while !reader.is_finished() {
             let count = written.load(Ordering::SeqCst);
             repo.write("b.txt", noise(2000, count as u64));
-            repo.run("annotate b.txt -m more");
+            write();
             written.fetch_add(1, Ordering::SeqCst);
         }
     });
+    chmod("u+w");
 }
 
 #[test]

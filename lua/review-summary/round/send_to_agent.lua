@@ -4,7 +4,6 @@ local clipboard = require("review-summary.ui.clipboard")
 local config = require("review-summary.config")
 local destinations = require("review-summary.round.destinations")
 local notify = require("review-summary.ui.notify")
-local paste_hazard = require("review-summary.round.paste_hazard")
 local sidecar = require("review-summary.sidecar")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
@@ -101,7 +100,7 @@ return function(workspace, always_ask)
   local destination = find_destination(not always_ask and remembered[root] or nil)
   local prompt = prompt_of(workspace)
   -- This comes last, and every time, since an agent that exits leaves a shell in its place.
-  local hazard = paste_hazard(destination.device)
+  local hazard = sidecar.call("paste_hazard", workspace, { device = destination.device })
   if hazard then
     remembered[root] = nil
     warn(hazard, prompt)

@@ -9,8 +9,6 @@ local task = require("review-summary.task")
 local views = require("review-summary.views.stop")
 local workspaces = require("review-summary.live.workspaces")
 
---- A key pressed this soon after the page changed by itself was meant for the page before.
-local REACTION_MS = 1000
 --- The window stays hidden this long, so that a quick first page does not follow an empty one.
 local PATIENCE_MS = 150
 
@@ -24,6 +22,9 @@ local PATIENCE_MS = 150
 ---@field keys_handled integer so that a refresh can tell that a key has overtaken it
 local Loop = {}
 Loop.__index = Loop
+
+--- A key pressed this soon after the page changed by itself was meant for the page before.
+Loop.reaction_ms = 1000
 
 ---@return review-summary.Loop
 function Loop.open()
@@ -200,7 +201,7 @@ end
 function Loop:ensure_seen()
   -- Not every file is watched, so it is looked at once more.
   local is_drawn = self:draw()
-  local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < REACTION_MS
+  local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < Loop.reaction_ms
   task.need(is_drawn and not is_fresh, "this has just changed; look again")
 end
 

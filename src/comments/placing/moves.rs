@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::bundle::{self, Bundle, Placed};
 use super::files::{Candidate, Files, Wanted};
-use crate::model::{Code, Side};
+use crate::model::{Code, Side, parse_time};
 use crate::store::Anchor;
 use crate::tracking::{Arrivals, Destinations, Tracked, Tracker};
 
@@ -138,6 +138,6 @@ impl MoveSearch<'_> {
 
 /// A second early, since a file's time is rounded down and comes from a coarser clock.
 fn given_at(anchor: &Anchor) -> Option<SystemTime> {
-    let time = humantime::parse_rfc3339(&anchor.created_at).ok()?;
+    let time = parse_time(&anchor.created_at)?;
     Some(time - Duration::from_secs(1))
 }

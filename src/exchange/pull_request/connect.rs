@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 
 use anyhow::{Result, bail};
 
-use crate::forge::{self, Address, Client, OnWait, PullRequest, Wanted};
+use crate::forge::{self, Address, Client, ForgeError, OnWait, PullRequest, Wanted};
 use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::Review;
@@ -59,7 +59,7 @@ fn find(review: &Review, number: Option<u32>) -> Result<Address> {
         (None, _) if !checkout.is_stack() => Wanted::OfCheckout,
         // Jujutsu leaves git with no branch checked out.
         (None, Some(bookmark)) => Wanted::OfBranch(bookmark),
-        (None, None) => bail!(Error::NoPullRequest(
+        (None, None) => bail!(ForgeError::NoPullRequest(
             "for this stack, which has no bookmark".into()
         )),
     };

@@ -6,8 +6,7 @@ use serde::Deserialize;
 
 use super::{Ours, Plan, Preview, PushOptions};
 use crate::exchange::pull_request;
-use crate::forge::{Client, OnWait, PullRequest};
-use crate::model::Error;
+use crate::forge::{Client, ForgeError, OnWait, PullRequest};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Effect, Request};
@@ -65,7 +64,7 @@ impl Request for Push {
         let prepared = prepare(&review, &self.options, &context.on_wait)?;
         ensure!(
             prepared.preview().digest == self.digest,
-            Error::ChangedSincePreview
+            ForgeError::ChangedSincePreview
         );
 
         let Prepared {

@@ -17,6 +17,7 @@ use crate::{
 
 pub const METHODS: &[Method] = &[
     method::<agents::inbox_words::GetInbox>(),
+    method::<agents::terminal::FindPasteHazard>(),
     method::<comments::act::Act>(),
     method::<comments::annotate::Annotate>(),
     method::<comments::annotate::GetDefaultTags>(),

@@ -7,7 +7,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use crate::triage::watch::Watch;
+use crate::agents::watch::Watch;
 
 /// Groups stay apart below this mean similarity of their texts.
 const MIN_SIMILARITY: f32 = 0.15;

@@ -20,7 +20,7 @@ pub use self::rules::{is_only_praise, kind};
 use super::feedback::{CustomerFeedback, Item};
 use super::terms::{excerpt, terms};
 use super::theme::{Complaint, Theme, ThemeCategory, ThemeKind};
-use super::watch::Watch;
+use crate::agents::watch::Watch;
 
 /// Feedback with this share of praise is taken for reviews, and not for support tickets.
 const PRAISE_IN_REVIEWS: f32 = 0.15;

@@ -29,8 +29,8 @@ pub use self::quotes::without_quotes;
 pub use self::reply::Reply;
 use self::sections::fenced;
 pub use self::themes::{Themes, batches, merge};
-use super::agent::Agent;
-use super::watch::Watch;
+use crate::agents::command::AgentCommand;
+use crate::agents::watch::Watch;
 use crate::summary::{StandIns, attaching_nothing};
 
 /// The agent works, but could not answer one question.
@@ -42,7 +42,7 @@ pub struct Rejected(Faults);
 pub fn ask<Q: Question>(
     question: &Q,
     rules: &str,
-    agent: &Agent,
+    agent: &AgentCommand,
     watch: &Watch,
 ) -> Result<Reply<Q::Checked>> {
     let plain = plain_prompt(question, rules);

@@ -15,12 +15,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::view::{TriageView, view};
-use super::{Agent, Choice, Hints, Input, ItemId, Label, ThemeId, TriageOps, Watch};
-use crate::model::{Audience, ByteString, Error, RelPath};
+use super::{Choice, Hints, Input, ItemId, Label, ThemeId, TriageOps};
+use crate::agents::command::AgentCommand;
+use crate::agents::watch::Watch;
+use crate::model::{Audience, ByteString, RelPath};
 use crate::review::context::Context;
 use crate::review::memory::lock;
 use crate::review::request::{Effect, Files, Request};
 use crate::store::TriageEntry;
+use crate::triage::TriageError;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,7 +49,7 @@ impl Request for TakeStep {
         let timeout = Duration::from_secs(self.timeout);
         let ops = TriageOps {
             context,
-            agent: Agent::named(self.agent.as_deref(), self.cwd.as_path(), timeout)?,
+            agent: AgentCommand::named(self.agent.as_deref(), self.cwd.as_path(), timeout)?,
             watch: Watch::new(job.cancelled, move |what| *lock(&job.progress) = what),
         };
         perform(&ops, self.request, self.lcov)
@@ -180,12 +183,12 @@ fn latest_job(context: &Context) -> Job {
 }
 
 fn untested_question(error: &anyhow::Error) -> Option<Outcome> {
-    match Error::of(error)? {
-        Error::Untested { theme, paths } => Some(Outcome::Untested {
+    match error.downcast_ref()? {
+        TriageError::Untested { theme, paths } => Some(Outcome::Untested {
             theme: *theme,
             untested: paths.clone(),
         }),
-        Error::ThemeHeldUp { cause, .. } => untested_question(cause),
+        TriageError::ThemeHeldUp { cause, .. } => untested_question(cause),
         _ => None,
     }
 }

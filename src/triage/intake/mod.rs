@@ -23,7 +23,7 @@ pub use self::columns::Hints;
 use self::record::{MAX_ITEMS, Record, Records};
 use super::feedback::{CustomerFeedback, Item, Reading};
 use super::tree::Digest;
-use crate::model::Error;
+use crate::triage::TriageError;
 
 pub const MAX_INPUT: usize = 64 << 20;
 pub const MAX_ITEM: usize = 64 << 10;
@@ -117,7 +117,7 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
         } else {
             "is not"
         };
-        bail!(Error::WrongEncoding(format!(
+        bail!(TriageError::WrongEncoding(format!(
             "line {line} {fault} {encoding} text"
         )));
     }

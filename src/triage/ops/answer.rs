@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::TriageOps;
 use super::consulting::Answerer;
 use super::prompt::next_batch;
-use crate::triage::agent::MAX_ANSWER;
+use crate::agents::command::MAX_ANSWER;
 use crate::triage::ask;
 use crate::triage::board::Board;
 use crate::triage::state::{Step, Triage};

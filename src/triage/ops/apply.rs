@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TriageOps;
 use super::consulting::Answerer;
-use crate::model::Error;
 use crate::review::writing;
 use crate::store::TriageVersion;
+use crate::triage::TriageError;
 use crate::triage::ask::Edits;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::journal::Journal;
@@ -51,7 +51,7 @@ impl TriageOps<'_> {
     ) -> anyhow::Error {
         match *waiting {
             [first, next, ..] if first == theme && self.watch.check().is_ok() => {
-                Error::ThemeHeldUp { first, next, cause }.into()
+                TriageError::ThemeHeldUp { first, next, cause }.into()
             }
             _ => cause,
         }
@@ -148,7 +148,7 @@ impl TriageOps<'_> {
         }
         let theme = approved.theme.id;
         let paths: Vec<_> = plan.untested(&scan).into_iter().cloned().collect();
-        ensure!(paths.is_empty(), Error::Untested { theme, paths });
+        ensure!(paths.is_empty(), TriageError::Untested { theme, paths });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::TriageOps;
 use super::consulting::Answerer;
-use crate::triage::agent::Agent;
+use crate::agents::command::AgentCommand;
 use crate::triage::ask::FilesQuestion;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::scan::Words;
@@ -73,7 +73,7 @@ impl TriageOps<'_> {
     /// Has the agent order the theme's files, and set aside those that only share its `words`.
     fn ask_which_files_matter(
         &self,
-        agent: &Agent,
+        agent: &AgentCommand,
         feedback: &CustomerFeedback,
         lcov: Option<&Path>,
         words: &Words,

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 
 use super::TriageOps;
-use crate::model::Error;
-use crate::triage::memory;
 use crate::triage::options::Choice;
 use crate::triage::state::{Stage, Triage};
+use crate::triage::{TriageError, memory};
 
 impl TriageOps<'_> {
     pub fn choose(&self, choices: &[Choice]) -> Result<Triage> {
@@ -25,7 +24,7 @@ impl TriageOps<'_> {
                 let approved = work.open(theme)?;
                 let options = approved
                     .options()
-                    .ok_or(Error::NoOptions { theme })?
+                    .ok_or(TriageError::NoOptions { theme })?
                     .clone();
                 let stage = match option {
                     Some(letter) => {

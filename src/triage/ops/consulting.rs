@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 
 use super::TriageOps;
-use crate::triage::agent::Agent;
+use crate::agents::command::AgentCommand;
 use crate::triage::ask::{self, Question, Reply};
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::memory;
@@ -16,7 +16,7 @@ use crate::triage::state::Approved;
 
 #[derive(Clone, Copy)]
 pub(super) enum Answerer<'a> {
-    Agent(&'a Agent),
+    Agent(&'a AgentCommand),
     ByHand(&'a str),
 }
 

@@ -29,20 +29,20 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 pub use self::start::Input;
-use super::agent::Agent;
 use super::feedback::CustomerFeedback;
 use super::scan::{Scanner, Words};
 use super::state::Triage;
 use super::tree::Tree;
-use super::watch::Watch;
-use crate::model::Error;
+use crate::agents::command::AgentCommand;
+use crate::agents::watch::Watch;
 use crate::review::context::Context;
 use crate::store::{Store, TriageVersion};
 use crate::summary::counted;
+use crate::triage::TriageError;
 
 pub struct TriageOps<'a> {
     pub context: &'a Context,
-    pub agent: Option<Agent>,
+    pub agent: Option<AgentCommand>,
     pub watch: Watch,
 }
 
@@ -57,7 +57,7 @@ impl TriageOps<'_> {
     }
 
     fn load(&self) -> Result<(TriageVersion, Triage)> {
-        self.load_if_any()?.ok_or(Error::NoTriage.into())
+        self.load_if_any()?.ok_or(TriageError::NoTriage.into())
     }
 
     /// Loads the current triage, after undoing what a crash left half written.
@@ -112,8 +112,8 @@ impl TriageOps<'_> {
         Scanner::new(self.tree(), paths, feedback, sought, lcov, &self.watch)
     }
 
-    fn agent(&self) -> Result<&Agent> {
-        self.agent.as_ref().ok_or(Error::NoAgent.into())
+    fn agent(&self) -> Result<&AgentCommand> {
+        self.agent.as_ref().ok_or(TriageError::NoAgent.into())
     }
 
     fn store(&self) -> Result<Store> {

@@ -1,8 +1,9 @@
 //! Goes back to an earlier triage.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::TriageOps;
+use crate::triage::TriageError;
 use crate::triage::state::Triage;
 
 impl TriageOps<'_> {
@@ -10,8 +11,10 @@ impl TriageOps<'_> {
     pub fn resume(&self, id: u32) -> Result<Triage> {
         // Loading undoes a half-applied theme, which must happen while its triage is current.
         self.load()?;
-        self.store()?
+        let is_known = self
+            .store()?
             .write(|writer| writer.resume_triage(&self.worktree(), id))?;
+        ensure!(is_known, TriageError::UnknownTriage(id));
         self.show()
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::TriageOps;
-use crate::model::Error;
+use crate::triage::TriageError;
 use crate::triage::state::Triage;
 
 impl TriageOps<'_> {
@@ -13,6 +13,6 @@ impl TriageOps<'_> {
     }
 
     pub fn show(&self) -> Result<Triage> {
-        self.current()?.ok_or(Error::NoTriage.into())
+        self.current()?.ok_or(TriageError::NoTriage.into())
     }
 }

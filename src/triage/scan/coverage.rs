@@ -1,19 +1,13 @@
 //! How well tests cover a file: measured, from an lcov report, or else estimated from what its
 //! tests name.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 
 use super::index::MAX_FILE;
+use crate::coverage::Lcov;
 use crate::model::{RelPath, words};
 use crate::syntax::{self, DefinitionKind};
 use crate::triage::tree::Tree;
-
-const MAX_LCOV: u64 = 256 << 20;
 
 words! {
     Coverage in "lowercase" { Covered, Partial, None }
@@ -61,62 +55,11 @@ fn public_functions(path: &RelPath, text: &str, end: usize) -> Vec<String> {
         .collect()
 }
 
-/// For each source file of a report, whether each line ran.
-pub struct Lcov(BTreeMap<PathBuf, BTreeMap<u32, bool>>);
-
-impl Lcov {
-    pub fn read(path: &Path) -> Result<Lcov> {
-        let open = || {
-            let file = File::open(path)?;
-            ensure!(
-                file.metadata()?.len() <= MAX_LCOV,
-                "it is larger than the limit of {} MiB",
-                MAX_LCOV >> 20
-            );
-            Lcov::parse(BufReader::new(file.take(MAX_LCOV)))
-        };
-        open().with_context(|| format!("cannot read the lcov file {}", path.display()))
-    }
-
-    fn parse(report: impl BufRead) -> Result<Lcov> {
-        let mut files = BTreeMap::<_, BTreeMap<_, _>>::new();
-        let mut source = PathBuf::new();
-        for line in report.lines() {
-            match line?.trim_start_matches('\u{feff}').trim().split_once(':') {
-                Some(("SF", path)) => {
-                    source = path.replace('\\', "/").trim_start_matches("./").into()
-                }
-                Some(("DA", data)) => {
-                    let mut fields = data.split(',');
-                    let number = fields.next().and_then(|number| number.parse().ok());
-                    let (number, runs) = number
-                        .zip(fields.next())
-                        .with_context(|| format!("DA:{data} is malformed"))?;
-                    let lines = files.entry(source.clone()).or_default();
-                    *lines.entry(number).or_default() |= runs != "0";
-                }
-                _ => {}
-            }
-        }
-        ensure!(!files.is_empty(), "it has no DA lines");
-        Ok(Lcov(files))
-    }
-
-    /// A report made elsewhere has other folders in front of its paths, so the shortest that ends
-    /// alike is taken.
-    pub fn coverage(&self, path: &RelPath, tree: Tree) -> Coverage {
-        let is_other_file = |source: &Path| {
-            tree.0.join(source) != tree.0.join(path) && tree.0.join(source).exists()
-        };
-        let alike = self
-            .0
-            .iter()
-            .filter(|(source, _)| source.ends_with(path) && !is_other_file(source));
-        let Some((_, lines)) = alike.min_by_key(|(source, _)| source.as_os_str().len()) else {
-            return Coverage::None;
-        };
-        grade(lines.values().filter(|&&ran| ran).count(), lines.len())
-    }
+pub fn by_report(report: &Lcov, path: &RelPath, tree: Tree) -> Coverage {
+    let Some(lines) = report.lines_of(tree.0, path) else {
+        return Coverage::None;
+    };
+    grade(lines.values().filter(|&&ran| ran).count(), lines.len())
 }
 
 /// Four fifths make a file covered.
@@ -143,7 +86,7 @@ mod tests {
             tempfile::tempdir().unwrap(),
         );
         let grades = ["a.py", "src/b.py", "c.py", "d.py"]
-            .map(|path| lcov.coverage(&RelPath::new(path).unwrap(), Tree(root.path())));
+            .map(|path| by_report(&lcov, &RelPath::new(path).unwrap(), Tree(root.path())));
         assert_eq!(
             grades,
             [

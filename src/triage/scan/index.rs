@@ -13,11 +13,11 @@ use super::languages::Languages;
 use super::matching::{Field, Matcher, TermId, ThemeVocabulary};
 use super::paths::{self, is_prose, module};
 use super::ui_strings::{UiString, UiStrings};
+use crate::agents::watch::Watch;
 use crate::model::RelPath;
 use crate::syntax::is_test_file;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::tree::{Digest, Tree};
-use crate::triage::watch::Watch;
 
 /// A larger file is data or generated, and is not searched.
 pub const MAX_FILE: usize = 1 << 20;

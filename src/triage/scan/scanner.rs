@@ -6,17 +6,18 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
-use super::coverage::{self, Basis, Coverage, Lcov};
+use super::coverage::{self, Basis, Coverage};
 use super::history::{COMMITS, History};
 use super::index::{FileIndex, MAX_FILE};
 use super::matching::{ThemeVocabulary, Words};
 use super::{ScannedFile, ThemeScan, Todo, parts, paths, ranking};
+use crate::agents::watch::Watch;
+use crate::coverage::Lcov;
 use crate::model::{Line, RelPath};
 use crate::syntax::is_test_file;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::terms::excerpt;
 use crate::triage::tree::{Digest, Tree};
-use crate::triage::watch::Watch;
 use crate::vcs::Vcs;
 
 /// How many of the best-ranked files are read for a theme, besides their tests.
@@ -170,7 +171,7 @@ impl<'a> Scanner<'a> {
         let tests = self.index.tests_of(path, &text);
         let (coverage, coverage_from) = match &self.lcov {
             _ if is_test_file(path) => (Coverage::Covered, Basis::Tests),
-            Some(lcov) => (lcov.coverage(path, self.tree), Basis::Lcov),
+            Some(lcov) => (coverage::by_report(lcov, path, self.tree), Basis::Lcov),
             None => (
                 coverage::by_tests(path, &text, &tests, self.tree),
                 Basis::Tests,

@@ -208,6 +208,7 @@ impl Sandbox {
             ("GH_NO_EXTENSION_UPDATE_NOTIFIER", "1".into()),
             ("GH_TELEMETRY", "false".into()),
             ("DO_NOT_TRACK", "1".into()),
+            ("REVIEW_SUMMARY_TEST_NO_PAUSES", "1".into()),
         ]
     }
 

@@ -1,9 +1,8 @@
 //! The loop of `:ReviewSummary verify`.
 
-use std::thread::sleep;
-use std::time::Duration;
-
 use super::*;
+
+const HAS_HAD_TIME_TO_LOOK: &str = "require('review-summary.verify.loop').reaction_ms = 0";
 
 pub fn verifying(repo: &Sandbox) -> Neovim {
     let nvim = Neovim::start(repo, "");
@@ -100,7 +99,7 @@ fn an_edit_to_the_stop_on_screen_is_pointed_out_and_another_is_added_at_the_end(
     nvim.sees("! The files changed while you were looking.")
         .sees("sneaked")
         .sees("2 of 3 · b.rs L5");
-    sleep(Duration::from_millis(1100));
+    nvim.lua(HAS_HAD_TIME_TO_LOOK);
     nvim.keys("x").sees("3 of 3 · a.js").sees("+ more();");
 }
 
@@ -170,7 +169,7 @@ fn a_change_that_was_settled_with_an_answer_does_not_come_up_again() {
     let id = &repo.listed("id")[0];
     repo.run(&format!("reply {id} -m Also --changed b.rs:5 --author bot"));
     nvim.keys("x").sees("look again").sees("five");
-    sleep(Duration::from_millis(1100));
+    nvim.lua(HAS_HAD_TIME_TO_LOOK);
     nvim.keys("x").sees("2 of 2 · b.rs L25");
 }
 

@@ -70,7 +70,13 @@ fn rate_limits_are_waited_out_and_changes_are_a_second_apart() {
     repo.refuses("pr pull", "try again in 50 min");
 
     github.fail("StartReview", Fault::RateLimit(2));
-    assert!(warnings(&repo, "pr push --yes").contains("rate limit asks for 2 s"));
+    let mut push = repo.command("pr push --yes");
+    let output = push
+        .env_remove("REVIEW_SUMMARY_TEST_NO_PAUSES")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("rate limit asks for 2 s"));
     let state = github.state();
     let changes = Vec::from_iter(state.requests.iter().filter(|it| it.is_change));
     let [refused, started, submitted] = changes[..] else {

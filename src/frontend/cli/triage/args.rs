@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
+use crate::agents::command::DEFAULT_TIMEOUT;
 use crate::frontend::cli::words::{Format, word};
-use crate::triage::{Choice, DEFAULT_TIMEOUT, ItemId, ThemeCategory, ThemeId, ThemeSeverity};
+use crate::triage::{Choice, ItemId, ThemeCategory, ThemeId, ThemeSeverity};
 
 const EXAMPLE: &str = "\
 Example:

@@ -15,12 +15,11 @@ pub use args::TriageArgs;
 use super::input;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
 use super::words::Format;
+use crate::agents::command::{AgentCommand, MAX_ANSWER};
+use crate::agents::watch::Watch;
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
-use crate::triage::{
-    Agent, Hints, Input, Label, MAX_ANSWER, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps,
-    Watch,
-};
+use crate::triage::{Hints, Input, Label, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps};
 use args::TriageCommand;
 
 pub struct TriageOnCommandLine<'a> {
@@ -48,7 +47,7 @@ fn run(
     cwd: &Path,
     out: &mut Terminal,
 ) -> Result<()> {
-    let agent = Agent::named(agent, cwd, Duration::from_secs(args.timeout))?;
+    let agent = AgentCommand::named(agent, cwd, Duration::from_secs(args.timeout))?;
     let progress = |what: String| {
         if io::stderr().is_terminal() {
             complain("working", &what);

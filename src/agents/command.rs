@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::terms::excerpt;
 use super::watch::Watch;
+use crate::summary::one_line;
 
 /// In seconds.
 pub const DEFAULT_TIMEOUT: u64 = 600;
@@ -41,17 +41,21 @@ const PRESETS: [(&str, &str); 3] = [
 ];
 
 #[derive(Debug)]
-pub struct Agent {
+pub struct AgentCommand {
     program: PathBuf,
     arguments: Vec<String>,
     timeout: Duration,
 }
 
-impl Agent {
+impl AgentCommand {
     /// The agent that the user named, or else set in `REVIEW_SUMMARY_AGENT`: a preset, or a command
     /// line that is split as a shell would but never given to one. A relative path to a program
     /// starts at `folder`.
-    pub fn named(command: Option<&str>, folder: &Path, timeout: Duration) -> Result<Option<Agent>> {
+    pub fn named(
+        command: Option<&str>,
+        folder: &Path,
+        timeout: Duration,
+    ) -> Result<Option<AgentCommand>> {
         let command = command
             .map(String::from)
             .or_else(|| std::env::var("REVIEW_SUMMARY_AGENT").ok())
@@ -71,7 +75,7 @@ impl Agent {
         } else {
             program.into()
         };
-        Ok(Some(Agent {
+        Ok(Some(AgentCommand {
             program,
             arguments: words.collect(),
             timeout,
@@ -86,10 +90,8 @@ impl Agent {
                 .rev()
                 .chain(answer.lines().rev())
                 .find(|line| !line.trim().is_empty());
-            bail!(
-                "the agent failed ({status}): {}",
-                excerpt(last_words.unwrap_or("it said nothing"), 300)
-            );
+            let last_words = one_line(last_words.unwrap_or("it said nothing"));
+            bail!("the agent failed ({status}): {last_words:.300}");
         }
         Ok(answer)
     }
