@@ -63,10 +63,8 @@ pub fn definitions(captures: &Captures) -> (Vec<Definition>, HashSet<Range<usize
                 closers.get(closers.partition_point(|it| it.start_byte() < opener.end_byte()))
             });
             // A macro's body, as in `TEST_CASE("a") { … }`, is beside its node.
-            let parts = [body, closer.copied()].into_iter().flatten();
-            let last = parts
-                .filter(|it| it.end_byte() > node.end_byte())
-                .next_back();
+            let mut parts = [body, closer.copied()].into_iter().flatten();
+            let last = parts.rfind(|it| it.end_byte() > node.end_byte());
             let last = match kind {
                 // Pest chains its marks to the call that defines a test or a group.
                 Test | Module => last.unwrap_or_else(|| captures.whole_chain(node)),

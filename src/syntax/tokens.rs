@@ -10,6 +10,9 @@ use super::{Language, MAX_DEPTH, Unparsed};
 /// Two texts have the same tree if their tokens agree in their bytes, `node`, `closes` and
 /// [`Syntax::opened_at`](super::Syntax::opened_at). No node opens or closes at a comment, so that
 /// also holds with the comments left out.
+///
+/// A grammar accepts more than its language does. Python's takes no notice of a stray indent or
+/// line break, so the same tree does not show that both texts are valid.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub range: Range<usize>,
