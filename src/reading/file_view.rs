@@ -172,7 +172,8 @@ fn shows(review: &Review, reading: &Reading, diff: &FileDiff) -> Shows {
     let (workspace, path) = (&review.context.workspace, &diff.file.path);
     // A turn that has ended is of a snapshot, but its files are mostly still as it left them.
     let is_same = || workspace.text(path).is_ok_and(|text| text == diff.new_text);
-    let is_on_disk = || reading.ends_at_work_tree() || (review.context.at.is_none() && is_same());
+    let is_work_tree = reading.ends_at_work_tree() && diff.file.shown_version().is_none();
+    let is_on_disk = || is_work_tree || (review.context.at.is_none() && is_same());
     match has_lines {
         true if is_on_disk() && workspace.can_open(path) => Shows::File,
         true => Shows::Commit,

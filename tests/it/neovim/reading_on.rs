@@ -237,3 +237,26 @@ fn a_line_that_is_too_long_to_show_stays_unread_and_says_so() {
         unread_becomes(&repo, &[]);
     }
 }
+
+#[test]
+fn a_change_that_only_the_commit_has_is_read_in_the_commits_text() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(30))]);
+    repo.git("switch -qc work");
+    repo.replace("a.rs", "input_3)", "first)");
+    repo.replace("a.rs", "input_25)", "second)");
+    repo.commit();
+    repo.write("a.rs", numbered(30));
+    let nvim = reading(&repo, (80, 24));
+    nvim.sees("committed, and changed back in the work tree only")
+        .sees("compute_3(first)");
+    nvim.keys("<CR>").sees("2 of 4 lines unread");
+    nvim.keys("\x7f").sees("4 of 4 lines unread");
+    nvim.keys("<CR>")
+        .sees("2 of 4 lines unread")
+        .sees("compute_25(second)");
+    nvim.keys("<CR>").sees("✓ 4 lines read");
+    eventually(|| {
+        let unread = repo.run("diff --since read");
+        unread.is_empty().then_some(()).ok_or(unread)
+    });
+}
