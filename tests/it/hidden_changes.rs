@@ -288,3 +288,15 @@ fn an_ignored_folder_of_linked_work_trees_is_no_news() {
     repo.git("worktree add -q -b other trees/one");
     assert_eq!(unread(&repo), [""; 0]);
 }
+
+#[test]
+fn a_private_rule_stays_new_after_a_rebase() {
+    let repo = all_read();
+    repo.write(".git/info/exclude", "conftest.py\n");
+    repo.write("conftest.py", "run()\n");
+    repo.git("switch -q main");
+    repo.write("upstream.py", "z = 1\n");
+    repo.commit();
+    repo.git("rebase -q main work");
+    check_unread_until_marked(&repo, &["conftest.py 1 0 null"]);
+}

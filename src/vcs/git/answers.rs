@@ -18,6 +18,8 @@ pub struct Answers {
     tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
     /// By the attributes' names and a path.
     pub attributes: HashMap<(String, String), Vec<String>>,
+    /// The base that the review began on, once its base has been asked for.
+    pub first_base: Option<CommitId>,
     /// The work tree's folders that are one row.
     pub folders: HashMap<RelPath, Content>,
 }

@@ -124,6 +124,7 @@ impl Vcs for Git {
     }
 
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
+        self.answers().first_base = pinned.map(|base| base.commit.clone());
         match pinned {
             Some(pinned) => base::advanced(self, checkout, pinned),
             None => base::fresh(self, checkout),

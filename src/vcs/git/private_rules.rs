@@ -47,6 +47,9 @@ pub fn newly_hidden(git: &Git, base: &CommitId, ignored: &[&[u8]]) -> BTreeSet<P
         }
     }
 
+    // A rebase on a newer commit must not make the work's own rules old.
+    let first_base = git.answers().first_base.clone();
+    let base = first_base.as_ref().unwrap_or(base);
     let mut began = None;
     let mut newly_hidden = BTreeSet::new();
     for (rule_file, mut paths) in by_rule_file {

@@ -131,6 +131,7 @@ impl Vcs for Jj {
     }
 
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
+        self.git.answers().first_base = pinned.map(|base| base.commit.clone());
         base::find(self, checkout, pinned)
     }
 
