@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::file_diff::FileDiff;
 use super::hunks::{self, DiffLine, Sign};
 use crate::model::{Content, FolderListing, Mode, NoText, RelPath, Text, is_binary, utf16_of};
-use crate::vcs::Vcs;
+use crate::vcs::Storage;
 
 const CONTEXT: usize = 3;
 
@@ -26,7 +26,7 @@ struct PatchSide<'a> {
 }
 
 /// The inner error says why the file can have no patch.
-pub fn patch(diff: &FileDiff, vcs: &dyn Vcs) -> Result<Result<Vec<u8>, NoText>> {
+pub fn patch(diff: &FileDiff, vcs: &dyn Storage) -> Result<Result<Vec<u8>, NoText>> {
     // A patch leads to the work tree, where this file has not changed.
     if diff.file.shown_version().is_some() {
         return Ok(Ok(Vec::new()));
@@ -98,7 +98,7 @@ fn write_file(
     old: &PatchSide,
     new: &PatchSide,
     diff: &FileDiff,
-    vcs: &dyn Vcs,
+    vcs: &dyn Storage,
 ) -> Result<()> {
     if old.mode == new.mode && old.path == new.path && old.bytes == new.bytes {
         return Ok(());
@@ -167,7 +167,12 @@ fn write_passage(out: &mut Vec<u8>, passage: &[DiffLine]) -> Result<()> {
 }
 
 /// Git checks both ids, and takes the new bytes deflated and in base 85.
-fn write_binary(out: &mut Vec<u8>, old: &PatchSide, new: &PatchSide, vcs: &dyn Vcs) -> Result<()> {
+fn write_binary(
+    out: &mut Vec<u8>,
+    old: &PatchSide,
+    new: &PatchSide,
+    vcs: &dyn Storage,
+) -> Result<()> {
     let id = |side: &PatchSide| {
         let id = vcs.object_id(&side.bytes)?;
         // An absent file's id is all zeros, and as long as any other in this repository.

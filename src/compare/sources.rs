@@ -148,10 +148,10 @@ impl<'a> Sources<'a> {
         paths: &[&RelPath],
     ) -> Result<Vec<Option<Content>>> {
         let mut contents = self.in_commit(commit, paths)?;
-        let Some(vcs) = self.workspace.vcs() else {
+        let Some(git) = self.workspace.vcs().and_then(|vcs| vcs.plain_git()) else {
             return Ok(contents);
         };
-        for (content, filter) in contents.iter_mut().zip(vcs.filters(paths)?) {
+        for (content, filter) in contents.iter_mut().zip(git.filters(paths)?) {
             if let (Some(content), Some(filter)) = (content, filter)
                 && content.mode.is_file()
             {

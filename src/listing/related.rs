@@ -57,7 +57,11 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
         .par_iter()
         .map(|(owner, base)| vcs.overlap(head, owner, base));
     let overlaps: Vec<_> = overlaps.collect::<Result<_>>()?;
-    let is_on_default = vcs.is_on_default_branch(checkout)?;
+    let is_on_default = match vcs.plain_git() {
+        Some(git) => git.is_on_default_branch(checkout)?,
+        // Even a new change on Jujutsu's trunk is a stack of its own.
+        None => false,
+    };
 
     let mut sharing = Vec::new();
     let (mut unsure, mut questions) = (Vec::new(), Vec::new());
@@ -114,13 +118,17 @@ fn may_be_rewritten(review: &Review, other: &ReviewRecord, question: &Question) 
     let (Some((vcs, checkout)), Some(branch)) = (review.repository()?, &other.owner.branch) else {
         return Ok(false);
     };
+    // In Jujutsu, work stays with its change when another is checked out.
+    let Some(git) = vcs.plain_git() else {
+        return Ok(false);
+    };
     let changeset = review.changeset()?;
     let mut paths = annotations.iter().filter_map(|it| it.anchor.path.as_ref());
     Ok(other.owner.worktree == checkout.worktree
         && other.owner.commit.as_ref() == Some(start)
         && review.base()?.is_some_and(|base| base.commit == *start)
         && paths.any(|path| changeset.file(path).is_some())
-        && vcs.may_have_carried(branch, start)?)
+        && git.may_have_carried(branch, start)?)
 }
 
 fn load(review: &Review, record: &ReviewRecord) -> Result<RelatedReview> {

@@ -1,4 +1,5 @@
-//! Version control, behind one interface. Nothing outside this folder knows a git or jj command.
+//! Version control, behind a trait for each job. Nothing outside this folder knows a git or jj
+//! command.
 //!
 //! A back end only reads: it takes no lock, runs no program of the repository's, and never uses
 //! the network.
@@ -7,6 +8,7 @@ mod base_move;
 mod git;
 mod jj;
 
+use std::any::Any;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -15,11 +17,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::base_move::{BaseMove, Intake};
+pub use self::git::Storage;
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath};
 
-pub trait Vcs: Send + Sync {
-    // Identity.
+/// A back end. Code that needs only one of its jobs can take just that trait.
+pub trait Vcs:
+    Checkouts + Bases + Lineage + Files + Settings + Storage + Any + Send + Sync
+{
+}
 
+/// What is checked out, here and in the repository's other work trees.
+pub trait Checkouts {
     /// The top of the work tree.
     fn root(&self) -> &Path;
 
@@ -32,27 +40,9 @@ pub trait Vcs: Send + Sync {
     /// What became of the branches since `known` were the ones that existed.
     fn branch_history(&self, known: Option<Branches>) -> Result<Box<dyn BranchHistory + '_>>;
 
-    fn user_name(&self) -> Option<&str>;
-
-    /// False if the user's settings turn agents' hooks off here.
-    fn allows_agent_hooks(&self) -> bool;
-
-    /// The bots whose comments on a pull request the user lets through to agents.
-    fn trusted_bots(&self) -> Vec<String>;
-
-    /// A folder that all the repository's work trees share, and that is never committed.
-    fn shared_folder(&self) -> &Path;
-
-    /// False for a Jujutsu workspace that is not colocated.
-    fn is_known_to_git(&self) -> bool;
-
     /// The files that are rewritten when something else is checked out. `FOLDER/*` stands for any
     /// file in that folder.
     fn checkout_files(&self) -> Vec<PathBuf>;
-
-    fn ignore_files(&self) -> IgnoreFiles;
-
-    // What is not checked out here.
 
     /// The tops of the repository's work trees, this one among them.
     fn worktrees(&self) -> Result<Vec<PathBuf>>;
@@ -67,9 +57,10 @@ pub trait Vcs: Send + Sync {
 
     /// For what `as_if_on` gave, the commit whose files stand in for a work tree's.
     fn stand_in(&self) -> Option<&CommitId>;
+}
 
-    // The base.
-
+/// Where the work under review begins.
+pub trait Bases {
     /// The base of a review that begins now, or what a `pinned` one has become.
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base>;
 
@@ -105,29 +96,10 @@ pub trait Vcs: Send + Sync {
 
     /// Whether what is checked out went on from `commit`, even if that was then rewritten.
     fn went_on_from(&self, checkout: &Checkout, commit: &CommitId) -> Result<bool>;
+}
 
-    // Work that checkouts have in common.
-
-    /// Also true where HEAD is detached at one of the default branch's commits.
-    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool>;
-
-    /// How `head` stands to the work that `owner` has done since `base`.
-    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap>;
-
-    /// Whether work on `branch` that was never committed may have come along to this checkout.
-    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool>;
-
-    /// The commits that are checked out and that `upstream` lacks.
-    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>>;
-
-    /// A commit counts as its own ancestor.
-    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool>;
-
-    /// The newest commit that two share. `None` also where one of them is not here.
-    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>>;
-
-    // Commits and their files.
-
+/// The commits that lead to what is checked out.
+pub trait Lineage {
     /// The commit that a user's words name, if there is one.
     fn commit(&self, revision: &str) -> Result<Option<CommitId>>;
 
@@ -137,46 +109,62 @@ pub trait Vcs: Send + Sync {
     /// Up to `limit` of the commits that `to` has and `from` lacks, newest first.
     fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>>;
 
-    /// False once a commit has been pruned.
-    fn has_commit(&self, commit: &CommitId) -> Result<bool>;
+    /// The commits that are checked out and that `upstream` lacks.
+    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>>;
 
-    /// The files on disk whose edits `changed_paths` would miss.
-    fn unwatched_files(&self) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
-    /// A hint that the work tree's changed paths and their old texts are about to be asked for.
-    fn get_ready(&self) {}
+    /// How `head` stands to the work that `owner` has done since `base`.
+    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap>;
+}
 
-    /// Ends whatever `get_ready` began that has not been used.
-    fn stand_down(&self) {}
-
+/// Which files differ, and what they hold.
+pub trait Files {
     /// The paths that differ between two commits, or from one to the work tree if `to` is `None`.
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths>;
 
     /// What each path holds in a commit, as it is stored there.
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>>;
 
-    /// The size of each path in a commit. It is 0 for one that is not there, or not fetched.
-    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>>;
+    /// Converts the work tree's files as a commit would: line ends, encoding and mode. Converting
+    /// a file twice changes nothing more.
+    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()>;
+}
+
+/// What the user has told version control.
+pub trait Settings {
+    fn user_name(&self) -> Option<&str>;
+
+    /// False if the user's settings turn agents' hooks off here.
+    fn allows_agent_hooks(&self) -> bool;
+}
+
+/// What has a meaning only where git itself manages the work tree, and not under Jujutsu.
+pub trait PlainGit: Sync {
+    /// Also true where HEAD is detached at one of the default branch's commits.
+    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool>;
+
+    /// Whether work on `branch` that was never committed may have come along to this checkout.
+    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool>;
 
     /// For each path, the program that would change it on its way into a commit, if any would.
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>>;
 
-    /// For each path, whether the repository says that it is generated, or not to be compared.
-    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>>;
+    /// A hint that the work tree's changed paths and their old texts are about to be asked for.
+    fn get_ready(&self);
 
-    /// Converts the work tree's files as a commit would: line ends, encoding and mode. Converting
-    /// a file twice changes nothing more.
-    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()>;
+    /// Ends whatever `get_ready` began that has not been used.
+    fn stand_down(&self);
+}
 
-    /// What each version holds, or `None` where it deletes its file.
-    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>>;
+impl dyn Vcs {
+    pub fn plain_git(&self) -> Option<&dyn PlainGit> {
+        let any: &dyn Any = self;
+        Some(any.downcast_ref::<git::Git>()?)
+    }
 
-    /// The folder at `path`, if a listing of the work tree took it for one row.
-    fn folder(&self, path: &RelPath) -> Option<Content>;
-
-    /// The id that `bytes` would have as a file. A binary patch must state it.
-    fn object_id(&self, bytes: &[u8]) -> Result<String>;
+    /// False for a Jujutsu workspace that is not colocated.
+    pub fn is_known_to_git(&self) -> bool {
+        self.plain_git().is_some() || !self.git().is_apart
+    }
 }
 
 /// The names of a repository's branches.

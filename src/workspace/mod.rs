@@ -188,7 +188,7 @@ impl Workspace {
 
     /// Tells this work tree from the others of its repository. It is empty outside one.
     pub fn worktree(&self) -> String {
-        self.vcs().map(Vcs::worktree).unwrap_or_default()
+        self.vcs().map(|vcs| vcs.worktree()).unwrap_or_default()
     }
 
     /// Where the store is, or would be.

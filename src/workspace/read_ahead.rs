@@ -22,21 +22,22 @@ pub struct Readiness(Arc<dyn Vcs>);
 
 impl Drop for Readiness {
     fn drop(&mut self) {
-        self.0.stand_down();
+        if let Some(git) = self.0.plain_git() {
+            git.stand_down();
+        }
     }
 }
 
 impl Workspace {
     /// Does `work` while version control gets ready to list the changes and read their old texts.
     pub fn getting_ready<T>(&self, work: impl FnOnce() -> T) -> (T, Option<Readiness>) {
-        let vcs = self.vcs.clone();
         let value = thread::scope(|scope| {
-            if let Some(vcs) = &vcs {
-                scope.spawn(|| vcs.get_ready());
+            if let Some(git) = self.vcs().and_then(|vcs| vcs.plain_git()) {
+                scope.spawn(|| git.get_ready());
             }
             work()
         });
-        (value, vcs.map(Readiness))
+        (value, self.vcs.clone().map(Readiness))
     }
 
     /// A job that lists the paths at which the work tree differs from a commit, and that may run in

@@ -26,6 +26,7 @@ pub mod reflog;
 mod refs;
 mod repository;
 mod running;
+mod storage;
 mod unwatched;
 
 use std::collections::HashSet;
@@ -36,15 +37,18 @@ use anyhow::Result;
 pub use self::contents::TreeEntry;
 pub use self::discovery::from_environment;
 pub use self::repository::Git;
+pub use self::storage::Storage;
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, Intake, LoggedCommit, Overlap,
-    Recorded, Vcs,
+    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
+    LoggedCommit, Overlap, PlainGit, Settings, Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
 const UNTRACKED_LEFT_OUT: &str = "untracked files are left out, as status.showUntrackedFiles asks";
 
-impl Vcs for Git {
+impl Vcs for Git {}
+
+impl Checkouts for Git {
     fn root(&self) -> &Path {
         &self.root
     }
@@ -61,43 +65,10 @@ impl Vcs for Git {
         Ok(Box::new(branch_history::read(self, known)?))
     }
 
-    fn user_name(&self) -> Option<&str> {
-        self.setting("user.name")
-    }
-
-    fn allows_agent_hooks(&self) -> bool {
-        !self.is_turned_off("review-summary.hooks")
-    }
-
-    fn trusted_bots(&self) -> Vec<String> {
-        let names = self.setting("review-summary.trustedbots").unwrap_or("");
-        let names = names.split([',', ' ']).filter(|name| !name.is_empty());
-        names.map(String::from).collect()
-    }
-
-    fn shared_folder(&self) -> &Path {
-        &self.common_folder
-    }
-
-    fn is_known_to_git(&self) -> bool {
-        true
-    }
-
     fn checkout_files(&self) -> Vec<PathBuf> {
         // In a reftable repository `HEAD` is a stub that never changes.
         let own = ["HEAD", "reftable/tables.list"].map(|file| self.folder.join(file));
         own.into_iter().chain(self.also_watched.clone()).collect()
-    }
-
-    fn ignore_files(&self) -> IgnoreFiles {
-        // A home folder's `~` is git's to expand. If git cannot run, the usual file serves.
-        let personal = self.ask(&["config", "--type=path", "core.excludesFile"]);
-        IgnoreFiles {
-            personal: personal.ok().flatten().map(|path| self.root.join(path)),
-            apart: self
-                .is_apart
-                .then(|| self.common_folder.join("info/exclude")),
-        }
     }
 
     fn worktrees(&self) -> Result<Vec<PathBuf>> {
@@ -122,7 +93,9 @@ impl Vcs for Git {
     fn stand_in(&self) -> Option<&CommitId> {
         self.stand_in.as_ref().map(|stand_in| &stand_in.tip)
     }
+}
 
+impl Bases for Git {
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
         self.answers().first_base = pinned.map(|base| base.commit.clone());
         match pinned {
@@ -174,31 +147,9 @@ impl Vcs for Git {
     fn went_on_from(&self, checkout: &Checkout, commit: &CommitId) -> Result<bool> {
         own_work::went_on_from(self, checkout, commit)
     }
+}
 
-    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool> {
-        default_branch::is_on(self, checkout)
-    }
-
-    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
-        overlap::with(self, head, owner, base)
-    }
-
-    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool> {
-        overlap::may_have_carried(self, branch, start)
-    }
-
-    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
-        overlap::commits_since(self, upstream)
-    }
-
-    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
-        Git::is_ancestor(self, older, newer)
-    }
-
-    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
-        Git::shared_commit(self, one, other)
-    }
-
+impl Lineage for Git {
     fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
         self.resolve(revision)
     }
@@ -211,23 +162,16 @@ impl Vcs for Git {
         log::commits_between(self, from, to, limit)
     }
 
-    fn has_commit(&self, commit: &CommitId) -> Result<bool> {
-        if self.is_known_to_exist(commit) {
-            return Ok(true);
-        }
-        let answer = self.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;
-        Ok(answer.is_some())
+    fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
+        overlap::commits_since(self, upstream)
     }
 
-    fn get_ready(&self) {
-        // Whoever needs the answers will meet any failure again.
-        _ = head_start::give(self);
+    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
+        overlap::with(self, head, owner, base)
     }
+}
 
-    fn stand_down(&self) {
-        head_start::abandon(self);
-    }
-
+impl Files for Git {
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
         let changed = match to.or(self.stand_in()) {
             Some(to) => changed_paths::between(self, from, to),
@@ -240,37 +184,46 @@ impl Vcs for Git {
         partial_clone::explained(self, &[commit], contents::in_commit(self, commit, paths))
     }
 
-    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
-        contents::sizes_in_commit(self, commit, paths)
+    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
+        conversion::convert_for_commit(self, files)
+    }
+}
+
+impl Settings for Git {
+    fn user_name(&self) -> Option<&str> {
+        self.setting("user.name")
+    }
+
+    fn allows_agent_hooks(&self) -> bool {
+        !self.is_turned_off("review-summary.hooks")
+    }
+}
+
+impl Storage for Git {
+    fn git(&self) -> &Git {
+        self
+    }
+}
+
+impl PlainGit for Git {
+    fn is_on_default_branch(&self, checkout: &Checkout) -> Result<bool> {
+        default_branch::is_on(self, checkout)
+    }
+
+    fn may_have_carried(&self, branch: &str, start: &CommitId) -> Result<bool> {
+        overlap::may_have_carried(self, branch, start)
     }
 
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
         conversion::filters(self, paths)
     }
 
-    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>> {
-        let values = conversion::attributes(self, ["linguist-generated", "diff"], paths)?;
-        let is_generated = |[generated, diff]: [String; 2]| {
-            generated == "set" || generated == "true" || diff == "unset"
-        };
-        Ok(values.into_iter().map(is_generated).collect())
+    fn get_ready(&self) {
+        // Whoever needs the answers will meet any failure again.
+        _ = head_start::give(self);
     }
 
-    fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
-        conversion::convert_for_commit(self, files)
-    }
-
-    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
-        let entries = versions.iter().map(|version| version.entry.clone());
-        contents::of_entries(self, &Vec::from_iter(entries))
-    }
-
-    fn folder(&self, path: &RelPath) -> Option<Content> {
-        self.answers().folders.get(path).cloned()
-    }
-
-    fn object_id(&self, bytes: &[u8]) -> Result<String> {
-        let id = self.run_with_input(&["hash-object", "--no-filters", "--stdin"], bytes)?;
-        Ok(String::from_utf8(id)?.trim().to_owned())
+    fn stand_down(&self) {
+        head_start::abandon(self);
     }
 }

@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 use super::repository::{Jj, quoted};
 use crate::model::{CommitId, Content, Mode, RelPath};
 use crate::vcs::git::folders;
-use crate::vcs::{ChangedPath, ChangedPaths, Vcs};
+use crate::vcs::{ChangedPath, ChangedPaths, Files};
 
 const FIRST_SIDE: &str = ".jjconflict-side-0";
 

@@ -10,7 +10,7 @@ use super::graph::{Commit, Graph, TRUNK_NAMES};
 use super::repository::Jj;
 use super::{colocation, revisions};
 use crate::model::{Base, ChangeId, Checkout, CommitId};
-use crate::vcs::Vcs;
+use crate::vcs::Checkouts;
 
 /// A change is squashed into one near the working copy, and a history takes time to read.
 const MAX_CHANGES_TRACED: usize = 100;

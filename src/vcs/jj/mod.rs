@@ -22,8 +22,8 @@ pub use self::elsewhere::workspaces;
 use self::repository::Jj;
 use super::git::{self, Git};
 use super::{
-    BranchHistory, Branches, ChangedPaths, Commit, IgnoreFiles, Intake, LoggedCommit, Overlap,
-    Recorded, Vcs,
+    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
+    LoggedCommit, Overlap, Settings, Storage, Vcs,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath};
 
@@ -58,7 +58,9 @@ pub fn git_folder_of(folder: &Path) -> Option<PathBuf> {
     Some(discovery::at(folder)?.git_folder)
 }
 
-impl Vcs for Jj {
+impl Vcs for Jj {}
+
+impl Checkouts for Jj {
     fn root(&self) -> &Path {
         &self.location.root
     }
@@ -78,38 +80,12 @@ impl Vcs for Jj {
         Ok(Box::new(stacks::Stacks::read(self)?))
     }
 
-    fn user_name(&self) -> Option<&str> {
-        let name = self.user_name.get_or_init(|| self.setting("user.name"));
-        name.as_deref().or_else(|| self.git.user_name())
-    }
-
-    fn allows_agent_hooks(&self) -> bool {
-        let is_turned_off = || self.setting("review-summary.hooks").as_deref() == Some("false");
-        self.git.allows_agent_hooks() && !is_turned_off()
-    }
-
-    fn trusted_bots(&self) -> Vec<String> {
-        self.git.trusted_bots()
-    }
-
-    fn shared_folder(&self) -> &Path {
-        self.git.shared_folder()
-    }
-
-    fn is_known_to_git(&self) -> bool {
-        self.is_colocated
-    }
-
     fn checkout_files(&self) -> Vec<PathBuf> {
         if self.is_colocated {
             self.git.checkout_files()
         } else {
             vec![self.location.operation_heads().join("*")]
         }
-    }
-
-    fn ignore_files(&self) -> IgnoreFiles {
-        self.git.ignore_files()
     }
 
     fn worktrees(&self) -> Result<Vec<PathBuf>> {
@@ -129,7 +105,9 @@ impl Vcs for Jj {
     fn stand_in(&self) -> Option<&CommitId> {
         self.stand_in.as_ref()
     }
+}
 
+impl Bases for Jj {
     fn base(&self, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base> {
         self.git.answers().first_base = pinned.map(|base| base.commit.clone());
         base::find(self, checkout, pinned)
@@ -181,10 +159,30 @@ impl Vcs for Jj {
     fn went_on_from(&self, _checkout: &Checkout, commit: &CommitId) -> Result<bool> {
         own_work::went_on_from(self, commit)
     }
+}
 
-    /// Even a new change on the trunk is a stack of its own.
-    fn is_on_default_branch(&self, _checkout: &Checkout) -> Result<bool> {
-        Ok(false)
+impl Lineage for Jj {
+    fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
+        revisions::resolve(self, revision)
+    }
+
+    fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>> {
+        git::log::commits_up_to(&self.git, self.checkout()?.commit, limit)
+    }
+
+    fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>> {
+        // Once it has a description, the working copy is one of the stack's commits.
+        let graph = self.graph()?;
+        let working_copy = graph.working_copy();
+        let is_next = to == graph.head() && working_copy.is_described;
+        let to = if is_next { &working_copy.id } else { to };
+        self.git.commits_between(from, to, limit)
+    }
+
+    fn commits_since(&self, _upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
+        let graph = self.graph()?;
+        let stack = graph.down_from(graph.working_copy());
+        Ok(stack.iter().map(|commit| commit.id.clone()).collect())
     }
 
     /// A stack that has one of another's changes has its review too, so only edits can be shared.
@@ -203,47 +201,9 @@ impl Vcs for Jj {
             start,
         })
     }
+}
 
-    /// Work stays with its change when another is checked out.
-    fn may_have_carried(&self, _branch: &str, _start: &CommitId) -> Result<bool> {
-        Ok(false)
-    }
-
-    fn commits_since(&self, _upstream: Option<&CommitId>) -> Result<HashSet<CommitId>> {
-        let graph = self.graph()?;
-        let stack = graph.down_from(graph.working_copy());
-        Ok(stack.iter().map(|commit| commit.id.clone()).collect())
-    }
-
-    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
-        self.git.is_ancestor(older, newer)
-    }
-
-    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
-        self.git.shared_commit(one, other)
-    }
-
-    fn commit(&self, revision: &str) -> Result<Option<CommitId>> {
-        revisions::resolve(self, revision)
-    }
-
-    fn recent_commits(&self, limit: usize) -> Result<Vec<LoggedCommit>> {
-        git::log::commits_up_to(&self.git, self.checkout()?.commit, limit)
-    }
-
-    fn commits_between(&self, from: &CommitId, to: &CommitId, limit: usize) -> Result<Vec<Commit>> {
-        // Once it has a description, the working copy is one of the stack's commits.
-        let graph = self.graph()?;
-        let working_copy = graph.working_copy();
-        let is_next = to == graph.head() && working_copy.is_described;
-        let to = if is_next { &working_copy.id } else { to };
-        self.git.commits_between(from, to, limit)
-    }
-
-    fn has_commit(&self, commit: &CommitId) -> Result<bool> {
-        self.git.has_commit(commit)
-    }
-
+impl Files for Jj {
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
         match to.or(self.stand_in()) {
             Some(to) => files::between(self, from, to),
@@ -255,33 +215,26 @@ impl Vcs for Jj {
         files::contents(self, commit, paths)
     }
 
-    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
-        self.git.sizes(commit, paths)
-    }
-
-    /// Jj runs no filter.
-    fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
-        Ok(vec![None; paths.len()])
-    }
-
-    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>> {
-        self.git.are_generated(paths)
-    }
-
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
         files::convert_for_commit(self, files);
         Ok(())
     }
+}
 
-    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
-        self.git.recorded_contents(versions)
+impl Settings for Jj {
+    fn user_name(&self) -> Option<&str> {
+        let name = self.user_name.get_or_init(|| self.setting("user.name"));
+        name.as_deref().or_else(|| self.git.user_name())
     }
 
-    fn folder(&self, path: &RelPath) -> Option<Content> {
-        self.git.folder(path)
+    fn allows_agent_hooks(&self) -> bool {
+        let is_turned_off = || self.setting("review-summary.hooks").as_deref() == Some("false");
+        self.git.allows_agent_hooks() && !is_turned_off()
     }
+}
 
-    fn object_id(&self, bytes: &[u8]) -> Result<String> {
-        self.git.object_id(bytes)
+impl Storage for Jj {
+    fn git(&self) -> &Git {
+        &self.git
     }
 }

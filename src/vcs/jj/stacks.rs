@@ -8,7 +8,7 @@ use super::graph::{Commit, Graph, TRUNK_NAMES, is_root};
 use super::lineage;
 use super::repository::Jj;
 use crate::model::{Base, ChangeId, Checkout, CommitId};
-use crate::vcs::{BranchHistory, Branches, Vcs};
+use crate::vcs::{BranchHistory, Branches, Checkouts};
 
 pub fn checkout(jj: &Jj) -> Result<Checkout> {
     let graph = jj.graph()?;

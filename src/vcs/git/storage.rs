@@ -1,0 +1,93 @@
+//! What every back end leaves to git, which keeps Jujutsu's commits too.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::repository::Git;
+use super::{contents, conversion};
+use crate::model::{CommitId, Content, RelPath};
+use crate::vcs::{IgnoreFiles, Recorded};
+
+/// The repository's objects, attributes and shared folder.
+pub trait Storage {
+    fn git(&self) -> &Git;
+
+    /// The bots whose comments on a pull request the user lets through to agents.
+    fn trusted_bots(&self) -> Vec<String> {
+        let names = self
+            .git()
+            .setting("review-summary.trustedbots")
+            .unwrap_or("");
+        let names = names.split([',', ' ']).filter(|name| !name.is_empty());
+        names.map(String::from).collect()
+    }
+
+    /// A folder that all the repository's work trees share, and that is never committed.
+    fn shared_folder(&self) -> &Path {
+        &self.git().common_folder
+    }
+
+    fn ignore_files(&self) -> IgnoreFiles {
+        let git = self.git();
+        // A home folder's `~` is git's to expand. If git cannot run, the usual file serves.
+        let personal = git.ask(&["config", "--type=path", "core.excludesFile"]);
+        IgnoreFiles {
+            personal: personal.ok().flatten().map(|path| git.root.join(path)),
+            apart: git.is_apart.then(|| git.common_folder.join("info/exclude")),
+        }
+    }
+
+    /// A commit counts as its own ancestor.
+    fn is_ancestor(&self, older: &CommitId, newer: &CommitId) -> Result<bool> {
+        self.git().is_ancestor(older, newer)
+    }
+
+    /// The newest commit that two share. `None` also where one of them is not here.
+    fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        self.git().shared_commit(one, other)
+    }
+
+    /// False once a commit has been pruned.
+    fn has_commit(&self, commit: &CommitId) -> Result<bool> {
+        let git = self.git();
+        if git.is_known_to_exist(commit) {
+            return Ok(true);
+        }
+        let answer = git.ask(&["cat-file", "-e", "--end-of-options", commit.as_str()])?;
+        Ok(answer.is_some())
+    }
+
+    /// The size of each path in a commit. It is 0 for one that is not there, or not fetched.
+    fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
+        contents::sizes_in_commit(self.git(), commit, paths)
+    }
+
+    /// For each path, whether the repository says that it is generated, or not to be compared.
+    fn are_generated(&self, paths: &[&RelPath]) -> Result<Vec<bool>> {
+        let values = conversion::attributes(self.git(), ["linguist-generated", "diff"], paths)?;
+        let is_generated = |[generated, diff]: [String; 2]| {
+            generated == "set" || generated == "true" || diff == "unset"
+        };
+        Ok(values.into_iter().map(is_generated).collect())
+    }
+
+    /// What each version holds, or `None` where it deletes its file.
+    fn recorded_contents(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
+        let entries = versions.iter().map(|version| version.entry.clone());
+        contents::of_entries(self.git(), &Vec::from_iter(entries))
+    }
+
+    /// The folder at `path`, if a listing of the work tree took it for one row.
+    fn folder(&self, path: &RelPath) -> Option<Content> {
+        self.git().answers().folders.get(path).cloned()
+    }
+
+    /// The id that `bytes` would have as a file. A binary patch must state it.
+    fn object_id(&self, bytes: &[u8]) -> Result<String> {
+        let id = self
+            .git()
+            .run_with_input(&["hash-object", "--no-filters", "--stdin"], bytes)?;
+        Ok(String::from_utf8(id)?.trim().to_owned())
+    }
+}
