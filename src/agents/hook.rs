@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::comments::markers::seen;
 use crate::model::{Agent, Ending, Program, Verdict};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
@@ -154,6 +155,7 @@ fn start_turn(context: &Context, agent: &Agent, prompt: &str, continuations: u32
         prompt,
         continuations,
     };
+    seen::record_before_turn(context);
     // A file that the checkpoint did not keep says so in the turn's diff.
     turns::start(context, &new).map(|_note| ())
 }

@@ -44,7 +44,10 @@ pub fn home_of(context: &Context, id: &CommentId) -> Result<Home> {
             return Ok(Home::File(path));
         }
     }
-    match seen::load(&review)?.into_iter().find(|seen| seen.id == *id) {
+    match seen::load_all(&review)?
+        .into_iter()
+        .find(|seen| seen.id == *id)
+    {
         Some(seen) => Ok(Home::File(seen.path)),
         None => Err(unknown(context, id).into()),
     }

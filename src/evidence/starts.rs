@@ -43,7 +43,7 @@ pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
     let resolved = |id, status| resolved_in.get(id).filter(|_| status == Status::Resolved);
 
     let annotations = review.stored(Store::annotations)?;
-    let markers = seen::load(review)?;
+    let markers = seen::load_all(review)?;
     let mut origins = HashMap::new();
     for annotation in &annotations {
         let anchor = baselines.get(&annotation.id).unwrap_or(&annotation.anchor);

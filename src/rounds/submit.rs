@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::comments::markers::seen;
+use crate::comments::markers::seen::{self, Moment};
 use crate::compare::Budget;
 use crate::listing::overview::{self, Survey};
 use crate::listing::trend;
@@ -76,7 +76,7 @@ impl Request for Submit {
             review.writer.clear_verified(review.id)?;
             let worktree = context.workspace.worktree();
             review.writer.mark_ended_turns_answered(&worktree)?;
-            seen::record(review, &documents, round.snapshot)?;
+            seen::record(review, &documents, round.snapshot, Moment::EndOfRound)?;
             if verdict == Verdict::Accept {
                 review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
             }

@@ -1,4 +1,4 @@
-//! The markers as the last round saw them. Their present state is only ever in the files.
+//! The markers as the last round or turn saw them. Their present state is only ever in the files.
 
 use std::collections::HashMap;
 
@@ -30,6 +30,8 @@ pub struct SeenMarker {
     pub heading: Option<String>,
     pub quote: Option<String>,
     pub replies: Vec<Reply>,
+    /// False until a round has ended with it.
+    pub is_submitted: bool,
 }
 
 impl Store {
@@ -46,7 +48,7 @@ impl Store {
             });
         }
         let sql = "SELECT id, path, blob, subject, subject_end, snapshot, author, text, category,
-                          severity, status, section, heading, quote
+                          severity, status, section, heading, quote, is_submitted
                    FROM markers WHERE review = ? ORDER BY rowid";
         self.rows(sql, [review], |row| {
             let id = row.get(0)?;
@@ -66,6 +68,7 @@ impl Store {
                 section: row.get(11)?,
                 heading: row.get(12)?,
                 quote: row.get(13)?,
+                is_submitted: row.get(14)?,
             })
         })
     }
@@ -84,8 +87,8 @@ impl Writer<'_> {
     fn put_seen_marker(&self, review: ReviewId, marker: &SeenMarker) -> Result<()> {
         self.run(
             "INSERT OR REPLACE INTO markers (review, id, path, blob, subject, subject_end, snapshot,
-             author, text, category, severity, status, section, heading, quote)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             author, text, category, severity, status, section, heading, quote, is_submitted)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 review,
                 marker.id,
@@ -101,7 +104,8 @@ impl Writer<'_> {
                 marker.status,
                 marker.section,
                 marker.heading,
-                marker.quote
+                marker.quote,
+                marker.is_submitted
             ],
         )?;
         for reply in &marker.replies {

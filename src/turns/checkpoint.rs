@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::NewTurn;
+use crate::comments::markers::seen;
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::turns;
@@ -28,6 +29,8 @@ impl Request for Checkpoint {
             prompt: self.label.as_deref().unwrap_or_default(),
             continuations: 0,
         };
-        Ok(Vec::from_iter(turns::start(context, &new)?))
+        let note = turns::start(context, &new)?;
+        seen::record_before_turn(context);
+        Ok(Vec::from_iter(note))
     }
 }

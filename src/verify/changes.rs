@@ -94,7 +94,7 @@ fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<EvidencePart
     let resolved_since: HashSet<_> = resolved_since.into_iter().collect();
     let mut comments = annotations::placed(review)?.annotations;
     comments.retain(|comment| comment.round < Some(round));
-    let markers = seen::load(review)?;
+    let markers = seen::load_all(review)?;
     comments.extend(markers.iter().map(|it| seen::as_comment(it, Line::FIRST)));
     comments.retain(|it| it.is_unresolved() || resolved_since.contains(&it.id));
 

@@ -129,7 +129,7 @@ pub fn answers<'c>(
     comments: impl Iterator<Item = &'c Comment>,
 ) -> Result<Vec<Comment>> {
     let me = review.context.author();
-    let seen = seen::load(review)?;
+    let seen = seen::load_all(review)?;
     // Our own `resolve` is noted in the store. Any other was typed, and perhaps by the agent.
     let was_resolved_by_typing = |comment: &Comment| {
         let then = seen.iter().find(|seen| seen.id == comment.id);

@@ -125,3 +125,63 @@ fn a_submit_stores_nothing_from_behind_a_folder_that_became_a_link() {
     );
     assert_eq!(count("SELECT count(*) FROM markers"), 0);
 }
+
+const CODE: &str = "one = 1\ntwo = 2\n";
+const MARKED: &str = "one = 1\n# REVIEW(@ada): why one?\ntwo = 2\n";
+
+#[test]
+fn a_marker_that_is_removed_in_a_turn_stays_until_it_is_let_go() {
+    let repo = Sandbox::repo(&[("a.py", CODE)]);
+    let agent = HookedAgent::claude(&repo, "s1");
+    repo.write("a.py", MARKED);
+    agent.prompt("Address the markers");
+    repo.write("a.py", CODE);
+    agent.stop();
+    for _ in 0..3 {
+        assert_eq!(repo.listed("text line flag"), ["why one? 1 vanished"]);
+        repo.run("submit --verdict revise");
+        agent.prompt("Go on");
+        agent.stop();
+    }
+    let id = &repo.listed("id")[0];
+    repo.run(&format!("reopen {id}"));
+    assert_eq!(repo.read("a.py"), MARKED);
+    repo.write("a.py", CODE);
+    repo.run(&format!("resolve {id}"));
+    repo.run("submit --verdict revise");
+    assert_eq!(repo.listed("text"), [""; 0]);
+}
+
+#[test]
+fn a_marker_that_a_turn_saw_first_is_still_raised_in_its_round() {
+    let repo = Sandbox::repo(&[("a.py", CODE)]);
+    repo.write("a.py", MARKED);
+    for _ in 0..2 {
+        HookedAgent::claude(&repo, "s1").prompt("Go on");
+        repo.run("submit --verdict revise");
+    }
+    assert_eq!(pick(&repo.json("rounds"), "raised"), ["1", "0"]);
+}
+
+#[test]
+fn a_marker_that_went_with_its_code_awaits_a_decision_in_later_rounds() {
+    let repo = Sandbox::repo(&[("a.py", CODE)]);
+    repo.write("a.py", MARKED);
+    repo.run("submit --verdict revise");
+    repo.write("a.py", "two = 2\n");
+    repo.run("submit --verdict revise");
+    assert_eq!(repo.json("inbox")[0]["answered"], 1);
+}
+
+#[test]
+fn a_marker_is_not_replaced_by_one_that_the_reviewer_did_not_write() {
+    for replacement in ["REVIEW(@ada, resolved): done", "REVIEW(@builder): done"] {
+        let repo = Sandbox::repo(&[("a.py", CODE)]);
+        repo.write("a.py", MARKED);
+        repo.run("submit --verdict revise");
+        repo.replace("a.py", "REVIEW(@ada): why one?", replacement);
+        repo.run("submit --verdict revise");
+        let listed = repo.listed("text flag");
+        assert_eq!(listed, ["why one? vanished", "done null"], "{replacement}");
+    }
+}

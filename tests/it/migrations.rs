@@ -137,7 +137,8 @@ fn a_store_of_each_format_reads_back_and_can_be_written() {
         ] {
             repo.run(args);
         }
-        assert_eq!(repo.listed("text round")[4..], ["deleted 3", "new 3"]);
+        let added = ["deleted 3", "marker null", "new 3"];
+        assert_eq!(repo.listed("text round")[4..], added);
         assert_eq!(pick(&repo.json("rounds"), "round"), ["1", "2", "3"]);
         assert_eq!(
             pick(&repo.json("triage show")["themes"], "title"),

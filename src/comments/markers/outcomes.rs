@@ -50,17 +50,18 @@ pub fn in_document(context: &Context, document: &Document) -> Vec<MarkerOutcome>
 pub fn removed(document: &Document, outcomes: &[MarkerOutcome]) -> Vec<Comment> {
     let known: HashSet<_> = outcomes.iter().map(|outcome| &outcome.seen.id).collect();
     let present: HashSet<_> = document.comments.iter().map(|it| &it.id).collect();
-    // A new marker about the same line is the old one, reworded.
+    // A new marker about the same line is the old one, reworded, unless it is resolved or another's.
     let new_markers = document.pairs().filter(|(_, it)| !known.contains(&it.id));
     let reworded: HashSet<_> = new_markers
-        .map(|(marker, _)| marker.subject.map(LineRange::end))
+        .filter(|(_, comment)| comment.is_unresolved())
+        .map(|(marker, _)| (marker.subject.map(LineRange::end), &marker.author))
         .collect();
 
     let mut removed = Vec::new();
     for MarkerOutcome { seen, now, .. } in outcomes {
         let line = now.map(|now| now.range.end());
         let code = now.map(|now| now.code);
-        let is_reworded = code != Some(Code::Deleted) && reworded.contains(&line);
+        let is_reworded = code != Some(Code::Deleted) && reworded.contains(&(line, &seen.author));
         if !present.contains(&seen.id) && !is_reworded && seen.status != Status::Resolved {
             removed.push(Comment {
                 flag: (code == Some(Code::Unchanged)).then_some(Flag::Vanished),
@@ -92,7 +93,7 @@ fn removed_where(review: &Review, is_wanted: impl Fn(&RelPath) -> bool) -> Resul
     Ok(all)
 }
 
-fn track(
+pub(super) fn track(
     review: &Review,
     document: &Document,
     mut seen: Vec<SeenMarker>,

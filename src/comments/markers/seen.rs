@@ -1,25 +1,35 @@
-//! The markers as the last round saw them, kept up with renames and with what the reviewer did.
+//! The markers as the last round or turn saw them, kept up with renames and with what the reviewer
+//! did.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::document::Document;
-use super::twins;
+use super::document::{Document, documents_with_markers};
+use super::{outcomes, twins};
 use crate::comments::placing;
 use crate::comments::restart::reopened_digest;
 use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status};
-use crate::review::current::Review;
+use crate::review::context::Context;
+use crate::review::current::{self, Review};
 use crate::review::last_round;
-use crate::review::writing::Writing;
+use crate::review::writing::{self, Writing};
 use crate::store::{SeenMarker, SnapshotId, Store};
+use crate::workspace::Skipped;
 
-/// In the order of their files. Each has its path and its id of today.
+/// Those that a round has ended with. Each has its path and its id of today.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
+    let mut all = load_all(review)?;
+    all.retain(|seen| seen.is_submitted);
+    Ok(all)
+}
+
+/// Also those that only a turn has seen.
+pub fn load_all(review: &Review) -> Result<Vec<SeenMarker>> {
     load_where(review, |_| true)
 }
 
-/// Like `load`, for some files only. No other file is read.
+/// Like `load_all`, for some files only. No other file is read.
 pub fn load_where(
     review: &Review,
     is_wanted: impl Fn(&RelPath) -> bool,
@@ -34,7 +44,7 @@ pub fn load_where(
     Ok(all)
 }
 
-/// Like `load`, with the ids that they have in `documents`. In other files the ids may be old.
+/// Like `load_all`, with the ids that they have in `documents`. In other files the ids may be old.
 pub fn load_for<'a>(
     review: &Review,
     documents: impl IntoIterator<Item = &'a Document>,
@@ -69,27 +79,64 @@ fn by_file(all: &mut [SeenMarker]) -> HashMap<RelPath, Vec<&mut SeenMarker>> {
     files
 }
 
-/// Records the markers of `documents`, to compare with in the next round.
+/// Records the unresolved markers before an agent works, so that it cannot make one go away. A
+/// turn stands even where there is no changeset, so a failure is only logged.
+pub fn record_before_turn(context: &Context) {
+    let try_to_record = || {
+        let review = current::open(context)?;
+        let paths = review.changeset()?.files().iter().map(|file| &file.path);
+        let documents = documents_with_markers(context, paths.collect(), &mut Skipped::default());
+        let mut comments = documents.iter().flat_map(|document| &document.comments);
+        if !comments.any(Comment::is_unresolved) {
+            return Ok(());
+        }
+        writing::write(context, |review| {
+            let snapshot = last_round::snapshot_for_comment(review)?;
+            record(review, &documents, snapshot, Moment::WithinRound)
+        })
+    };
+    if let Err(error) = try_to_record() {
+        tracing::warn!("the markers were not recorded before the turn: {error:#}");
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moment {
+    EndOfRound,
+    /// An agent is about to work.
+    WithinRound,
+}
+
+/// Records the markers of `documents`, to compare with later. One that is gone stays on record
+/// until the reviewer lets it go.
 pub fn record(
     review: &Writing,
     documents: &[Document],
     snapshot: Option<SnapshotId>,
+    moment: Moment,
 ) -> Result<()> {
-    let before = load_for(review, documents)?;
-    let before: HashMap<_, _> = before.iter().map(|seen| (&seen.id, seen)).collect();
+    let ends_round = moment == Moment::EndOfRound;
+    let earlier = load_for(review, documents)?;
+    let before: HashMap<_, _> = earlier.iter().map(|seen| (&seen.id, seen)).collect();
     let mut all = Vec::new();
     for document in documents {
         let Some(path) = &document.path else { continue };
         let blob = review.writer.add_blob(&document.stored)?;
         for (marker, comment) in document.pairs() {
+            let known = before.get(&comment.id);
             // Evidence runs from when a marker was first seen open, or typed open again.
             let is_reopened =
                 |seen: &SeenMarker| comment.status == Status::Open && seen.status != Status::Open;
-            let (blob, subject, snapshot) = match before.get(&comment.id) {
+            let (blob, subject, snapshot) = match known {
                 Some(seen) if !is_reopened(seen) => (&seen.blob, seen.subject, seen.snapshot),
                 // No round saw it open, so there is nothing to measure its evidence from.
                 None if comment.status == Status::Addressed => (&blob, None, None),
                 _ => (&blob, marker.subject, snapshot),
+            };
+            // A status that was typed is news to `verify` and to the trend until the round ends.
+            let status = match known {
+                Some(seen) if !ends_round && !is_reopened(seen) => seen.status,
+                _ => comment.status,
             };
             all.push(SeenMarker {
                 id: comment.id.clone(),
@@ -101,15 +148,42 @@ pub fn record(
                 text: comment.text.clone(),
                 category: comment.category,
                 severity: comment.severity,
-                status: comment.status,
+                status,
                 section: comment.section.clone(),
                 heading: comment.heading.clone(),
                 quote: comment.quote.clone(),
                 replies: comment.replies.clone(),
+                is_submitted: ends_round || known.is_some_and(|seen| seen.is_submitted),
             });
         }
     }
+    let mut absent = absent_from(review, documents, &earlier)?;
+    absent.retain(|seen| !ends_round || seen.status != Status::Resolved);
+    all.extend(absent);
     review.writer.set_seen_markers(review.id, &all)
+}
+
+/// Those of `earlier` that were removed from `documents`, and those of all other files.
+fn absent_from(
+    review: &Review,
+    documents: &[Document],
+    earlier: &[SeenMarker],
+) -> Result<Vec<SeenMarker>> {
+    let by_path: HashMap<_, _> = documents.iter().map(|it| (it.path.as_ref(), it)).collect();
+    let mut earlier = earlier.to_vec();
+    earlier.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut absent = Vec::new();
+    for of_file in earlier.chunk_by(|a, b| a.path == b.path) {
+        let Some(document) = by_path.get(&Some(&of_file[0].path)) else {
+            absent.extend_from_slice(of_file);
+            continue;
+        };
+        let outcomes = outcomes::track(review, document, of_file.to_vec())?;
+        let removed = outcomes::removed(document, &outcomes);
+        let is_removed = |seen: &&SeenMarker| removed.iter().any(|it| it.id == seen.id);
+        absent.extend(of_file.iter().filter(is_removed).cloned());
+    }
+    Ok(absent)
 }
 
 /// Notes that the reviewer took markers out, so that none of them counts as vanished.

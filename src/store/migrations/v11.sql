@@ -11,3 +11,6 @@ CREATE TABLE claims (
     since INTEGER REFERENCES snapshots,
     PRIMARY KEY (review, comment)
 ) STRICT;
+
+-- A marker is also recorded when a turn starts, before any round has ended with it.
+ALTER TABLE markers ADD COLUMN is_submitted INTEGER NOT NULL DEFAULT 1;
