@@ -64,6 +64,7 @@ impl Request for Annotate {
                 category: Some(self.category.unwrap_or_default()),
                 severity: Some(self.severity.unwrap_or_default()),
                 status: Status::Open,
+                changed_at: None,
                 replies: Vec::new(),
                 snapshot: last_round::snapshot_for_comment(review)?,
                 origin: None,

@@ -57,6 +57,7 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         quote: place.quote,
         round: Some(annotation.anchor.round),
         created_at: Some(annotation.anchor.created_at),
+        changed_at: annotation.changed_at,
         replies: annotation.replies,
         flag: None,
         origin: annotation.origin,

@@ -11,6 +11,7 @@ pub mod copies;
 pub mod copy_side;
 pub mod delete;
 pub mod edit;
+pub mod fixed;
 pub mod mark;
 pub mod markers;
 pub mod placing;

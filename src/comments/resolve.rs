@@ -2,16 +2,20 @@
 
 use anyhow::Result;
 
+use super::fixed;
 use super::markers::Document;
 use super::markers::editing::{self, Edited};
 use crate::markers::Marker;
-use crate::model::{CommentId, Status};
+use crate::model::{CommentId, OriginKind, Status};
 use crate::review::writing::Writing;
 use crate::store::Annotation;
 
 pub fn annotation(review: &Writing, mut annotation: Annotation) -> Result<()> {
     if annotation.status == Status::Resolved {
         return Ok(());
+    }
+    if annotation.origin.as_ref().map(|origin| origin.kind) == Some(OriginKind::Finding) {
+        fixed::note_resolution(review, &annotation)?;
     }
     annotation.status = Status::Resolved;
     let writer = review.writer;

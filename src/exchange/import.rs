@@ -9,9 +9,11 @@ use serde_json::value::RawValue;
 
 use super::findings::{self, FindingsQuery, ImportedFindings};
 use crate::comments::anchoring::{self, ResolvedTarget};
-use crate::comments::quotes;
+use crate::comments::{quotes, reopen};
 use crate::findings::json::{self, Entries};
-use crate::model::{Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side};
+use crate::model::{
+    self, Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side, Status,
+};
 use crate::review::context::Context;
 use crate::review::input::checked_text;
 use crate::review::request::{Allowed, Effect, Request};
@@ -36,6 +38,10 @@ pub struct Imported {
     pub annotations: usize,
     pub replies: usize,
     pub scores: usize,
+    /// Annotations that were here already, and that the export has since reopened.
+    pub reopened: usize,
+    /// The same, for those that it has made more severe.
+    pub raised: usize,
     /// Markers are left out: they travel in the files.
     pub markers: usize,
 }
@@ -150,7 +156,7 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
                 imported.replies += 1;
             }
         }
-        return Ok(());
+        return catch_up(review, known, &comment, imported);
     }
     let lines = match (&comment.quote, comment.range()) {
         (Some(quote), Some(range)) => Some(ExportedLines {
@@ -175,6 +181,7 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
         category: comment.category,
         severity: comment.severity,
         status: comment.status,
+        changed_at: comment.changed_at,
         replies: comment.replies,
         snapshot: None,
         origin: comment.origin,
@@ -185,6 +192,36 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
     imported.annotations += 1;
     imported.replies += annotation.replies.len();
     writer.add_annotation(review.id, &annotation)
+}
+
+/// Takes the export's status and severity, unless ours are newer. An export can only ask for more:
+/// resolving and lowering are left to the reviewer here.
+fn catch_up(
+    review: &Writing,
+    mut ours: Annotation,
+    theirs: &Comment,
+    imported: &mut Imported,
+) -> Result<()> {
+    let time = |changed_at: &Option<String>| changed_at.as_deref().and_then(model::parse_time);
+    if time(&theirs.changed_at) < time(&ours.changed_at) {
+        return Ok(());
+    }
+    let is_worse = |severity| ours.severity.is_none_or(|known| severity < known);
+    if theirs.severity.is_some_and(is_worse) {
+        ours.severity = theirs.severity;
+        review.writer.update_annotation(review.id, &ours)?;
+        imported.raised += 1;
+    }
+    let is_reopened = match ours.status {
+        Status::Open => false,
+        Status::Addressed => theirs.status == Status::Open,
+        Status::Resolved => theirs.is_unresolved(),
+    };
+    if is_reopened {
+        reopen::annotation(review, ours, None)?;
+        imported.reopened += 1;
+    }
+    Ok(())
 }
 
 fn import_score(review: &Writing, scored: Scored) -> Result<()> {
@@ -265,6 +302,11 @@ fn check_comment(comment: &mut Comment) -> Result<()> {
     }
     check_id(&comment.id)?;
     check_time(&mut comment.created_at)?;
+    let is_time = |time: &str| model::parse_time(time).is_some();
+    ensure!(
+        comment.changed_at.as_deref().is_none_or(is_time),
+        "its changed_at is not an RFC 3339 time in UTC"
+    );
     checked_text("comment", &comment.text)?;
     for reply in &mut comment.replies {
         check_time(&mut reply.created_at).context("a reply is at fault")?;

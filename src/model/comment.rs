@@ -29,6 +29,9 @@ pub struct Comment {
     pub quote: Option<String>,
     pub round: Option<u32>,
     pub created_at: Option<String>,
+    /// When an annotation's status or severity last changed, so that an import knows the later one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed_at: Option<String>,
     #[serde(default)]
     pub replies: Vec<Reply>,
     pub flag: Option<Flag>,

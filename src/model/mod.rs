@@ -37,7 +37,7 @@ pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};
 pub use suggestion::suggestion_block;
-pub use time::{is_older, now, parse_time, timestamp};
+pub use time::{exactly_now, is_older, now, parse_time, timestamp};
 pub use turn::{Agent, Ending, HoldId, Party, PlanId, Program, TurnId};
 pub(crate) use words::words;
 pub use words::{

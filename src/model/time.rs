@@ -8,6 +8,15 @@ pub fn now() -> String {
     timestamp(SystemTime::now())
 }
 
+/// For a time that is compared with another, which may lie in the same second.
+pub fn exactly_now() -> String {
+    humantime::format_rfc3339_micros(SystemTime::now()).to_string()
+}
+
+pub fn parse_time(time: &str) -> Option<SystemTime> {
+    humantime::parse_rfc3339(time).ok()
+}
+
 pub fn timestamp(time: SystemTime) -> String {
     // A file's time can be anything, also beyond the years that a timestamp can have.
     format!("{:.0}", Timestamp::try_from(time).unwrap_or_default())

@@ -10,7 +10,7 @@ use rusqlite::params;
 
 use super::{Anchor, SnapshotId, Store, Writer, origins};
 use crate::model::{
-    Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, Status, is_withheld,
+    Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, Status, exactly_now, is_withheld,
 };
 
 /// How many of a review's deletions can be undone.
@@ -29,6 +29,8 @@ pub struct Annotation {
     pub category: Option<Category>,
     pub severity: Option<Severity>,
     pub status: Status,
+    /// When the status or the severity last changed. The store keeps it up to date.
+    pub changed_at: Option<String>,
     pub replies: Vec<Reply>,
     /// The changeset when it was made or last reopened.
     pub snapshot: Option<SnapshotId>,
@@ -142,7 +144,7 @@ impl Store {
 
         let sql = format!(
             "SELECT {}, id, author, text, category, severity, status, snapshot, origin,
-                    is_private, needs_picking, rowid
+                    is_private, needs_picking, changed_at, rowid
              FROM annotations WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
             Anchor::COLUMNS
         );
@@ -161,8 +163,9 @@ impl Store {
                 origin: origins::from_column(row, 14)?,
                 is_private: row.get(15)?,
                 needs_picking: row.get(16)?,
+                changed_at: row.get(17)?,
             };
-            let rowid: i64 = row.get(17)?;
+            let rowid: i64 = row.get(18)?;
             Ok((rowid, annotation))
         })?;
         // Sorting here is quicker than `ORDER BY`, which would copy every text.
@@ -184,6 +187,7 @@ impl Writer<'_> {
                 ("category", &annotation.category),
                 ("severity", &annotation.severity),
                 ("status", &annotation.status),
+                ("changed_at", &annotation.changed_at),
                 ("snapshot", &annotation.snapshot),
                 ("origin", &origins::to_column(&annotation.origin)),
                 ("is_private", &annotation.is_private),
@@ -202,14 +206,16 @@ impl Writer<'_> {
         let text = (!is_withheld(&annotation.origin)).then_some(&annotation.text);
         self.run(
             "UPDATE annotations
-             SET text = coalesce(?, text), category = ?, severity = ?, status = ?, is_private = ?
-             WHERE review = ? AND id = ?",
+             SET text = coalesce(?1, text), category = ?2, severity = ?3, status = ?4,
+                 is_private = ?5, changed_at = iif(severity IS ?3 AND status = ?4, changed_at, ?6)
+             WHERE review = ?7 AND id = ?8",
             params![
                 text,
                 annotation.category,
                 annotation.severity,
                 annotation.status,
                 annotation.is_private,
+                exactly_now(),
                 review,
                 annotation.id
             ],

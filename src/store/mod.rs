@@ -9,6 +9,7 @@ mod blobs;
 mod claims;
 mod columns;
 mod errors;
+mod findings;
 mod holds;
 mod links;
 mod markers;
@@ -38,6 +39,7 @@ use rusqlite::{Connection, Params, Row};
 
 pub use anchors::Anchor;
 pub use annotations::Annotation;
+pub use findings::FindingRecord;
 pub use holds::{HoldRecord, Subject};
 pub use links::{Link, Links, Role};
 pub use markers::SeenMarker;

@@ -17,7 +17,7 @@ use crate::comments::{act, annotations, placing, reply};
 use crate::evidence::claims;
 use crate::forge::carets;
 use crate::model::{
-    Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, RelPath, Status,
+    Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, Status,
     is_withheld,
 };
 use crate::review::context::Context;
@@ -61,7 +61,7 @@ impl Request for Apply {
         }
         let workspace = &context.workspace;
         let _lock = workspace.lock_files()?;
-        writing::write(context, |review| {
+        let (place, edit, draft) = writing::write(context, |review| {
             let annotation = act::open_annotation(review, id)?;
             ensure!(!is_withheld(&annotation.origin), Error::NotAdmitted);
             let anchor = annotation.anchor.clone();
@@ -83,16 +83,25 @@ impl Request for Apply {
             ensure_still_asked_for(review, comment.clone())?;
             let text = replaced(&document.text, rows, &lines);
 
-            // The file comes last, so that a failure to write either leaves both as they were.
-            mark_addressed(review, annotation, number)?;
-            let edit = match buffer {
-                Some(buffer) => editing::in_buffer(document, &buffer, text)?,
-                None => on_disk(context, path, &document, &text)?,
+            let (edit, draft) = match buffer {
+                Some(buffer) => (editing::in_buffer(document, &buffer, text)?, None),
+                None => {
+                    let stored = transcode::as_stored(&document, &text)?;
+                    let draft = workspace.draft_replacement(path, &document.stored, &stored)?;
+                    (Applied::OnDisk(None), Some(draft))
+                }
             };
-            let place = comment.place();
-            let edit = EditMade::new(context, edit);
-            Ok(AppliedSuggestion { place, edit })
-        })
+            mark_addressed(review, annotation, number)?;
+            Ok((comment.place(), edit, draft))
+        })?;
+        // The draft and the store have their room by now, so a full disk has left both as they were.
+        if let Some(draft) = draft {
+            draft.finish().with_context(|| {
+                format!("the comment is marked as addressed, but {place} was not written")
+            })?;
+        }
+        let edit = EditMade::new(context, edit);
+        Ok(AppliedSuggestion { place, edit })
     }
 }
 
@@ -191,12 +200,6 @@ fn mark_addressed(review: &Writing, annotation: Annotation, number: Option<usize
         return Ok(());
     }
     reply::to_annotation(review, annotation, text, true)
-}
-
-fn on_disk(context: &Context, path: &RelPath, document: &Document, text: &[u8]) -> Result<Applied> {
-    let stored = transcode::as_stored(document, text)?;
-    context.workspace.replace(path, &document.stored, &stored)?;
-    Ok(Applied::OnDisk(None))
 }
 
 /// `text` with `lines` in place of `rows`. The byte order mark stays, and so does the lack of a

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 
 use super::Workspace;
-use super::overwrite::overwrite;
+use super::overwrite::Overwrite;
 use crate::model::{
     Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, encode_utf16,
     is_binary, utf16_of,
@@ -73,6 +73,19 @@ impl Workspace {
 
     /// Replaces a file's text, if it still is `before`. Both are texts as `read` gives them.
     pub fn replace(&self, path: &RelPath, before: &[u8], after: &[u8]) -> Result<()> {
+        let draft = self.draft_replacement(path, before, after)?;
+        draft
+            .finish()
+            .with_context(|| format!("cannot write {path}"))
+    }
+
+    /// The half of `replace` that takes room on the disk, and that changes nothing yet.
+    pub fn draft_replacement(
+        &self,
+        path: &RelPath,
+        before: &[u8],
+        after: &[u8],
+    ) -> Result<Overwrite> {
         ensure!(
             self.stand_in().is_none(),
             "{path} is not edited, since its branch is not checked out"
@@ -94,7 +107,8 @@ impl Workspace {
         );
         ensure!(!metadata.permissions().readonly(), "{path} is read-only");
         let drafts = self.vcs().map_or(self.root(), |vcs| vcs.shared_folder());
-        overwrite(&target, &as_on_disk(after), drafts)
+        let after = as_on_disk(after);
+        Overwrite::draft(target, on_disk, after, drafts)
             .with_context(|| format!("cannot write {path}"))
     }
 

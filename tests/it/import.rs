@@ -58,6 +58,27 @@ fn export_then_import_keeps_every_comment_reply_and_score() {
 }
 
 #[test]
+fn a_later_export_reopens_and_raises_a_comment_and_an_earlier_one_does_not() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(3))]);
+    let id = repo.run("annotate a.rs:1 -m note --severity minor");
+    repo.run(&format!("resolve {id}"));
+    let colleague = handed_over(&repo);
+    colleague.run("import ../review.json");
+
+    repo.run(&format!("reopen {id}"));
+    repo.run(&format!("edit {id} --severity major"));
+    repo.write("../review.json", repo.run("summary --format json"));
+    let said = colleague.run("import ../review.json");
+    assert!(said.contains("Reopened 1 annotation."), "{said}");
+    assert_eq!(colleague.listed("status severity"), ["open Major"]);
+    assert_eq!(colleague.output("check").status.code(), Some(1));
+
+    colleague.run(&format!("resolve {id}"));
+    colleague.run("import ../review.json");
+    assert_eq!(colleague.listed("status"), ["resolved"]);
+}
+
+#[test]
 fn comments_find_their_code_again_by_its_quote() {
     let repo = Sandbox::repo(&[]);
     repo.write("a.rs", numbered(20));

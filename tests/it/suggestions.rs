@@ -161,3 +161,26 @@ fn an_agent_picks_one_of_several_by_number() {
     assert_eq!(answer.unwrap()["status"], "addressed");
     assert_eq!(repo.read("a.txt"), "a\ntwo\n");
 }
+
+#[test]
+fn on_a_nearly_full_disk_the_file_and_the_comment_change_together_or_not_at_all() {
+    let repo = Sandbox::repo(&[("a.rs", "old\n")]);
+    let id = repo.run("annotate a.rs:1 -m '```suggestion\nnew\n```'");
+    // An open connection keeps SQLite's shared memory, so that only its log must grow.
+    let other = rusqlite::Connection::open(repo.store()).unwrap();
+    other.execute_batch("SELECT * FROM reviews").unwrap();
+    let mut refusals = 0;
+    for blocks in [0, 1, 8, 16, 1000] {
+        let capped = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" apply {id}");
+        let mut command = repo.program("sh");
+        let output = command.args(["-c", &capped, BINARY]).output().unwrap();
+        let state = (repo.read("a.rs"), repo.listed("status").remove(0));
+        if output.status.success() {
+            assert_eq!(state, ("new\n".into(), "addressed".into()));
+            break;
+        }
+        assert_eq!(state, ("old\n".into(), "open".into()), "{output:?}");
+        refusals += 1;
+    }
+    assert!((2..5).contains(&refusals), "{refusals}");
+}

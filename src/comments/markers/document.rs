@@ -186,6 +186,7 @@ fn as_comments(
         quote: marker.subject.filter(|_| marker.is_subject_sure).map(quote),
         round: None,
         created_at: None,
+        changed_at: None,
         replies: marker.replies.clone(),
         flag: None,
         origin: None,

@@ -249,6 +249,7 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         quote: seen.quote.clone(),
         round: None,
         created_at: None,
+        changed_at: None,
         replies: seen.replies.clone(),
         flag: None,
         origin: None,

@@ -4,13 +4,13 @@
 //! then only the report tells. Or the tool may have run again, and then the line numbers differ but
 //! the finding is where tracking has taken the earlier one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
 use super::place::{Located, LocatedFile};
 use crate::comments::annotations;
-use crate::model::{Code, Comment, CommentId, CommentOrigin, OriginKind, RelPath, short_id};
+use crate::model::{Code, Comment, CommentId, OriginKind, RelPath, short_id};
 use crate::review::writing::Writing;
 
 pub struct Identity {
@@ -47,61 +47,67 @@ pub fn identities(file: &LocatedFile) -> impl Iterator<Item = Identity> {
 }
 
 pub struct KnownFindings {
-    keys: HashSet<String>,
-    /// By path and likeness, those that no finding of this report has been taken for yet.
-    unmatched: HashMap<(Option<RelPath>, String), Vec<Comment>>,
+    /// Those that no finding of this report has been taken for yet.
+    unmatched: HashMap<CommentId, Comment>,
+    by_key: HashMap<String, CommentId>,
+    by_path_and_likeness: HashMap<(Option<RelPath>, String), Vec<CommentId>>,
 }
 
 impl KnownFindings {
     pub fn of(review: &Writing) -> Result<KnownFindings> {
         let mut known = KnownFindings {
-            keys: HashSet::new(),
             unmatched: HashMap::new(),
+            by_key: HashMap::new(),
+            by_path_and_likeness: HashMap::new(),
         };
         for comment in annotations::placed(review)?.annotations {
             if let Some(origin) = &comment.origin
                 && origin.kind == OriginKind::Finding
                 && let Some((likeness, _)) = origin.key.split_once(':')
             {
-                known.keys.insert(origin.key.clone());
+                let id = &comment.id;
+                known.by_key.insert(origin.key.clone(), id.clone());
                 let group = (comment.path.clone(), likeness.to_owned());
-                known.unmatched.entry(group).or_default().push(comment);
+                let alike = known.by_path_and_likeness.entry(group).or_default();
+                alike.push(id.clone());
+                known.unmatched.insert(id.clone(), comment);
             }
         }
         Ok(known)
     }
 
-    /// Whether the review has the finding. One from an earlier run takes this report's key.
-    pub fn recognise(
+    /// The comment that this very result was imported as, or was last taken for.
+    pub fn take_same(&mut self, identity: &Identity) -> Option<Comment> {
+        let id = self.by_key.get(&identity.key()).unwrap_or(&identity.id);
+        self.unmatched.remove(id)
+    }
+
+    /// The comment that an earlier run made of the finding.
+    pub fn take_alike(
         &mut self,
-        review: &Writing,
         file: &LocatedFile,
         located: &Located,
         identity: &Identity,
-    ) -> Result<bool> {
-        let writer = review.writer;
-        if self.keys.contains(&identity.key()) || writer.has_had(review.id, &identity.id)? {
-            return Ok(true);
-        }
+    ) -> Option<Comment> {
         let group = (file.target.path.clone(), identity.likeness.clone());
-        let alike = self.unmatched.entry(group).or_default();
-        let is_there = |comment: &Comment| match (comment.range(), located.lines) {
-            (Some(ours), Some(theirs)) => {
-                comment.code != Some(Code::Deleted) && ours.overlaps(theirs)
+        let alike = self.by_path_and_likeness.get_mut(&group)?;
+        alike.retain(|id| self.unmatched.contains_key(id));
+        let is_there = |id: &&CommentId| {
+            let comment = &self.unmatched[*id];
+            match (comment.range(), located.lines) {
+                (Some(ours), Some(theirs)) => {
+                    comment.code != Some(Code::Deleted) && ours.overlaps(theirs)
+                }
+                (ours, theirs) => ours == theirs,
             }
-            (ours, theirs) => ours == theirs,
         };
-        let by_fingerprint =
-            || (located.finding.fingerprint.is_some() && alike.len() == 1).then_some(0);
-        let Some(index) = alike.iter().position(is_there).or_else(by_fingerprint) else {
-            return Ok(false);
-        };
-        let comment = alike.remove(index);
-        let origin = comment.origin.map(|origin| CommentOrigin {
-            key: identity.key(),
-            ..origin
-        });
-        writer.set_origin(review.id, &comment.id, &origin)?;
-        Ok(true)
+        let is_only_one = located.finding.fingerprint.is_some() && alike.len() == 1;
+        let by_fingerprint = alike.first().filter(|_| is_only_one);
+        let id = alike.iter().find(is_there).or(by_fingerprint)?;
+        self.unmatched.remove(id)
+    }
+
+    pub fn into_unmatched(self) -> impl Iterator<Item = Comment> {
+        self.unmatched.into_values()
     }
 }

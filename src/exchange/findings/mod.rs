@@ -1,5 +1,6 @@
 //! From another tool's report to annotations.
 
+mod again;
 mod known;
 mod place;
 
@@ -9,16 +10,17 @@ use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
+use self::again::{Match, News};
 use self::known::{Identity, KnownFindings};
 use self::place::{Located, LocatedFile};
 use crate::comments::anchoring;
 use crate::findings::{Finding, LeftOut, Report};
-use crate::model::{CommentOrigin, OriginKind, Status, Trust, suggestion_block};
+use crate::model::{CommentOrigin, OriginKind, RelPath, Status, Trust, suggestion_block};
 use crate::review::context::Context;
 use crate::review::input::MAX_TEXT_BYTES;
 use crate::review::writing::{self, Writing};
 use crate::review::{current, last_round};
-use crate::store::{Anchor, Annotation, SnapshotId};
+use crate::store::{Anchor, Annotation, FindingRecord, SnapshotId};
 use crate::summary::one_line;
 
 /// More than anyone will read, and each would slow every later look at the review.
@@ -40,9 +42,14 @@ pub struct ImportedFindings {
     pub added: usize,
     /// Of those that were added.
     pub with_suggestion: usize,
+    /// Findings that were fixed and resolved, and have come back.
+    pub reopened: usize,
+    /// Findings that are more severe than before.
+    pub raised: usize,
     pub left_out: BTreeMap<LeftOut, usize>,
+    /// The files whose fixes were dropped, since they are newer than the report.
+    pub newer_files: Vec<RelPath>,
     pub failed_tools: BTreeSet<String>,
-    pub notes: Vec<String>,
 }
 
 /// Adds the findings that the review lacks: all of them, or none.
@@ -52,48 +59,66 @@ pub fn import(
     query: &FindingsQuery,
 ) -> Result<ImportedFindings> {
     report.made_at = report.made_at.into_iter().chain([query.written_at]).min();
-    let files = place::by_file(&current::open(context)?, &mut report, query)?;
+    let review = current::open(context)?;
+    let files = place::by_file(&review, &mut report, query)?;
     let count: usize = files.iter().map(|file| file.findings.len()).sum();
     ensure!(
         count <= MAX_FINDINGS,
         "nothing was imported: {count} findings are over the limit of {MAX_FINDINGS}"
     );
+    let has_fix = |file: &LocatedFile| file.findings.iter().any(|it| it.finding.fix.is_some());
+    let newer = files
+        .iter()
+        .filter(|it| it.has_changed_since && has_fix(it));
     let mut imported = ImportedFindings {
-        left_out: report.left_out,
-        failed_tools: report.failed_tools,
-        notes: files.iter().filter_map(dropped_fixes_note).collect(),
+        left_out: report.left_out.clone(),
+        failed_tools: report.failed_tools.clone(),
+        newer_files: newer.filter_map(|it| it.target.path.clone()).collect(),
         ..ImportedFindings::default()
     };
-    if count > 0 {
-        writing::write(context, |review| add_new(review, &files, &mut imported))?;
+    // A report with no findings still tells which of the review's are fixed.
+    if count > 0 || review.record.is_some() {
+        writing::write(context, |review| {
+            merge(review, &report, &files, &mut imported)
+        })?;
     }
     Ok(imported)
 }
 
-fn dropped_fixes_note(file: &LocatedFile) -> Option<String> {
-    let has_fix = file.findings.iter().any(|it| it.finding.fix.is_some());
-    let path = file.target.path.as_ref()?;
-    (has_fix && file.has_changed_since)
-        .then(|| format!("{path} is newer than the report, so its fixes were dropped"))
-}
-
-fn add_new(review: &Writing, files: &[LocatedFile], imported: &mut ImportedFindings) -> Result<()> {
+fn merge(
+    review: &Writing,
+    report: &Report,
+    files: &[LocatedFile],
+    imported: &mut ImportedFindings,
+) -> Result<()> {
     let mut known = KnownFindings::of(review)?;
     let mut new = Vec::new();
     for file in files {
         let mut anchor = None;
         for (located, identity) in file.findings.iter().zip(known::identities(file)) {
-            if known.recognise(review, file, located, &identity)? {
-                *imported.left_out.entry(LeftOut::Known).or_default() += 1;
-                continue;
+            let same = known.take_same(&identity);
+            let is_repeat = same.is_some();
+            if let Some(comment) = same.or_else(|| known.take_alike(file, located, &identity)) {
+                let found = Match {
+                    comment,
+                    file,
+                    located,
+                    identity,
+                    is_repeat,
+                };
+                imported.count_known(again::note_reported(review, report, &found)?);
+            } else if review.writer.has_had(review.id, &identity.id)? {
+                imported.count_known(News::default());
+            } else {
+                let anchor = match &anchor {
+                    Some(anchor) => anchor,
+                    None => anchor.insert(anchoring::anchor(review, &file.target)?),
+                };
+                new.push((located, identity, anchor.clone()));
             }
-            let anchor = match &anchor {
-                Some(anchor) => anchor,
-                None => anchor.insert(anchoring::anchor(review, &file.target)?),
-            };
-            new.push((located, identity, anchor.clone()));
         }
     }
+    again::note_unreported(review, report, known.into_unmatched())?;
     if new.is_empty() {
         return Ok(());
     }
@@ -102,10 +127,27 @@ fn add_new(review: &Writing, files: &[LocatedFile], imported: &mut ImportedFindi
         let (text, has_suggestion) = text_of(located);
         let annotation = annotation(located, identity, text, anchor, snapshot);
         review.writer.add_annotation(review.id, &annotation)?;
+        let record = FindingRecord {
+            severity: annotation.severity,
+            ..FindingRecord::default()
+        };
+        review
+            .writer
+            .save_finding(review.id, &annotation.id, &record)?;
         imported.added += 1;
         imported.with_suggestion += usize::from(has_suggestion);
     }
     Ok(())
+}
+
+impl ImportedFindings {
+    fn count_known(&mut self, news: News) {
+        self.reopened += usize::from(news.is_reopened);
+        self.raised += usize::from(news.is_raised);
+        if !news.is_reopened && !news.is_raised {
+            *self.left_out.entry(LeftOut::Known).or_default() += 1;
+        }
+    }
 }
 
 fn annotation(
@@ -121,16 +163,17 @@ fn annotation(
             range: located.lines,
             ..anchor
         },
-        author: Some(tool_name(finding)),
+        author: Some(tool_name(&finding.tool)),
         text,
         category: Some(finding.category),
         severity: Some(finding.severity),
         status: Status::Open,
+        changed_at: None,
         replies: Vec::new(),
         snapshot,
         origin: Some(CommentOrigin {
             kind: OriginKind::Finding,
-            name: tool_name(finding),
+            name: tool_name(&finding.tool),
             key: identity.key(),
             url: finding.url.clone(),
             trust: Trust::Trusted,
@@ -141,8 +184,8 @@ fn annotation(
     }
 }
 
-fn tool_name(finding: &Finding) -> String {
-    match one_line(&finding.tool).trim() {
+fn tool_name(tool: &str) -> String {
+    match one_line(tool).trim() {
         "" => "linter".into(),
         name => name.into(),
     }

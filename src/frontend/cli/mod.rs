@@ -358,7 +358,6 @@ fn execute(
                 Import::Export(imported) => print::imported(out, &imported),
                 Import::Findings(imported) => {
                     print::findings(out, &imported);
-                    warn_of(&imported.notes);
                 }
             }
         }

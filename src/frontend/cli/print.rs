@@ -216,6 +216,8 @@ pub fn imported(
         annotations,
         replies,
         scores,
+        reopened,
+        raised,
         markers,
     }: &Imported,
 ) {
@@ -229,6 +231,7 @@ pub fn imported(
         counted(annotations, "annotation"),
         counted(scores, "score")
     ));
+    reopened_and_raised(out, "annotation", reopened, raised);
     if markers > 0 {
         out.line(&format!(
             "Left out {}: markers travel in the files.",
@@ -243,6 +246,7 @@ pub fn findings(out: &mut Terminal, imported: &ImportedFindings) {
         0 => format!("Imported {added}."),
         count => format!("Imported {added}, {count} with a suggestion."),
     });
+    reopened_and_raised(out, "finding", imported.reopened, imported.raised);
     let total: usize = imported.left_out.values().sum();
     if total > 0 {
         let reasons = imported.left_out.iter();
@@ -251,6 +255,18 @@ pub fn findings(out: &mut Terminal, imported: &ImportedFindings) {
     }
     let warning = |tool| format!("{tool} did not finish, so findings may be missing");
     warn_of(&Vec::from_iter(imported.failed_tools.iter().map(warning)));
+    let warning = |path| format!("{path} is newer than the report, so its fixes were dropped");
+    warn_of(&Vec::from_iter(imported.newer_files.iter().map(warning)));
+}
+
+fn reopened_and_raised(out: &mut Terminal, noun: &str, reopened: usize, raised: usize) {
+    if reopened > 0 {
+        out.line(&format!("Reopened {}.", counted(reopened, noun)));
+    }
+    if raised > 0 {
+        let raised = counted(raised, noun);
+        out.line(&format!("Raised the severity of {raised}."));
+    }
 }
 
 pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {

@@ -14,3 +14,17 @@ CREATE TABLE claims (
 
 -- A marker is also recorded when a turn starts, before any round has ended with it.
 ALTER TABLE markers ADD COLUMN is_submitted INTEGER NOT NULL DEFAULT 1;
+
+-- When an annotation's status or severity last changed.
+ALTER TABLE annotations ADD COLUMN changed_at TEXT;
+
+-- What tells whether a later report of a finding is news.
+CREATE TABLE findings (
+    review INTEGER NOT NULL,
+    annotation TEXT NOT NULL,
+    severity TEXT,
+    lines TEXT,
+    is_fixed INTEGER NOT NULL,
+    PRIMARY KEY (review, annotation),
+    FOREIGN KEY (review, annotation) REFERENCES annotations ON DELETE CASCADE
+) STRICT;

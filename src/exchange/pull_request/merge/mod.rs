@@ -91,6 +91,7 @@ impl Merger<'_, '_> {
             } else {
                 Status::Open
             },
+            changed_at: None,
             replies: Vec::new(),
             snapshot: self.anchors.snapshot(thread)?,
             origin: Some(origin),
