@@ -84,6 +84,29 @@ function M.unsaved()
   return all
 end
 
+--- Whether Neovim has converted a buffer's text from an encoding other than UTF-8.
+---@param buffer integer
+---@return boolean
+function M.is_converted(buffer)
+  local encoding = vim.bo[buffer].fileencoding
+  return encoding ~= "" and encoding ~= "utf-8"
+end
+
+--- The name and the encoding of each loaded file that is not in UTF-8.
+---@return [string, string][]
+function M.encodings()
+  local all = {}
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(buffer) and M.is_converted(buffer) then
+      local source = M.of_text(buffer)
+      if source and source.name then
+        table.insert(all, { source.name, vim.bo[buffer].fileencoding })
+      end
+    end
+  end
+  return all
+end
+
 --- A file's buffer, if it is loaded.
 ---@param name string absolute
 ---@return integer?

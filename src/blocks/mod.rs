@@ -65,8 +65,8 @@ impl<'a> Blocks<'a> {
         Blocks::with_syntax(text, language, syntax::parse(path, text).ok().as_deref())
     }
 
-    /// By indentation alone.
-    pub fn new(text: &'a [u8], language: &'static Language) -> Blocks<'a> {
+    /// For the titles of folds, since the reading tab must not wait for a parse.
+    pub fn by_indentation(text: &'a [u8], language: &'static Language) -> Blocks<'a> {
         Blocks::with_syntax(text, language, None)
     }
 

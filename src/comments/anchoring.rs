@@ -82,7 +82,10 @@ pub fn resolve(review: &Review, target: Target) -> Result<ResolvedTarget> {
 /// Stores the target's text, and gives the anchor that points into it.
 pub fn anchor(review: &Writing, target: &ResolvedTarget) -> Result<Anchor> {
     let blob = target.text.as_ref().map(|it| review.writer.add_blob(it));
+    let file = target.path.as_ref().zip(target.text.as_ref());
+    let charset = file.map(|(path, text)| review.context.workspace.charset(path, text));
     Ok(Anchor {
+        charset: charset.unwrap_or_default(),
         path: target.path.clone(),
         side: target.side,
         blob: blob.transpose()?,

@@ -55,6 +55,7 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         code: place.code,
         side: place.range.map(|_| annotation.anchor.side),
         quote: place.quote,
+        encoding: annotation.anchor.charset,
         round: Some(annotation.anchor.round),
         created_at: Some(annotation.anchor.created_at),
         changed_at: annotation.changed_at,

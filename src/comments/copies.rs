@@ -49,10 +49,11 @@ pub fn place(review: &Review, copy: &FileCopy, anchors: &[&Anchor]) -> Result<Ve
     let displayed = without_markers(name, copy.text.clone());
     for (blob, members) in by_text {
         let text = review.sources.blob(blob)?;
-        let (lines, code) = (Lines::new(&text), without_markers(name, text.clone()));
+        let (mut lines, code) = (Lines::new(&text), without_markers(name, text.clone()));
         let tracker = Tracker::new(&code, &displayed);
         for (index, range) in members {
             let there = tracker.track(range);
+            lines.set_charset(anchors[index].charset);
             places[index] = (there.code != Code::Deleted).then(|| Placed {
                 path: Some(name.clone()),
                 range: Some(there.range),

@@ -11,12 +11,9 @@ use crate::tracking::{self, Tracker};
 /// That is `text` itself if the quote is still in it. Otherwise it is `text` with the quote put
 /// back, so that tracking can say what became of it, as for any other feedback.
 pub fn text_with(text: Text, quote: &[u8], near: LineRange, code: Code) -> (Text, LineRange) {
-    // A quote that was exported is in UTF-8, whatever its file is in.
-    let charset = Charset::of(&text);
+    // A quote from outside is in UTF-8, whatever its file is in.
     let is_garbled = is_garbled_at(&text, quote, near);
-    let encoded = quote.to_str().ok().and_then(|quote| charset.encode(quote));
-    let quote = encoded.as_deref().unwrap_or(quote);
-    let (readable_text, readable_quote) = (charset.decode(&text), charset.decode(quote));
+    let [readable_text, readable_quote] = [&text, quote].map(|it| Charset::UNDECLARED.decode(it));
     if code != Code::Deleted
         && let Some(range) = find(readable_text.as_bytes(), readable_quote.as_bytes(), near)
             .or(is_garbled.then_some(near))

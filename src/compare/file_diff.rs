@@ -1,15 +1,14 @@
 //! One file of a diff.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
-use super::hunks::{self, DiffLine, Sign, exact_hunks};
+use super::hunks::{self, DiffLine, exact_hunks};
 use super::undone::Undone;
 use super::{markers, note};
-use crate::model::{ChangeKind, Charset, Content, Line, Mode, NoText, RelPath, Side, Text};
+use crate::model::{ChangeKind, Content, Line, Mode, NoText, RelPath, Side, Text};
 use crate::tracking::Hunk;
 use crate::vcs::Recorded;
 
@@ -244,15 +243,6 @@ impl FileDiff {
         let mut notes = note::describe(self.old.as_ref(), self.new.as_ref(), self.file.kind);
         notes.extend(self.file.undone.as_ref().map(|it| it.note.clone()));
         (!notes.is_empty()).then(|| notes.join("; "))
-    }
-
-    /// A function that decodes a line from the encoding of its side. The line end stays.
-    pub fn decoder(&self) -> impl for<'a> Fn(&DiffLine<'a>) -> Cow<'a, str> {
-        let (old, new) = (Charset::of(&self.old_text), Charset::of(&self.new_text));
-        move |line| match line.sign {
-            Sign::Removed => old.decode(line.bytes),
-            Sign::Added | Sign::Same => new.decode(line.bytes),
-        }
     }
 
     /// The hunks with `context` lines around each. Hunks whose context meets share a passage.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use imara_diff::Algorithm;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::whitespace;
@@ -28,7 +29,7 @@ pub struct DiffLine<'a> {
     pub bytes: &'a [u8],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Sign {
     /// Context.

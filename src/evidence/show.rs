@@ -124,11 +124,7 @@ fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Show
     let mut lines = CommentedLines {
         was: None,
         now: Some(text.quote(thread)),
-        in_place: Some(Excerpt::in_place(
-            document.path.clone(),
-            &document.text,
-            thread,
-        )),
+        in_place: Some(Excerpt::in_place(document.path.clone(), &text, thread)),
     };
     if let Some(outcome) = outcomes.iter().find(|outcome| outcome.seen.id == *id)
         && let Some(now) = outcome.now.filter(|now| now.code != Code::Unchanged)
@@ -151,9 +147,10 @@ fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
     if let (Some(path), Some(range), Some(code)) = (&comment.path, comment.range(), comment.code) {
         let side = comment.side.unwrap_or(Side::New);
         let text = anchoring::text_on(review, side, path)?.unwrap_or_default();
+        let text = Lines::in_charset(&text, comment.encoding);
         lines = CommentedLines {
             was: comment.quote.clone().filter(|_| code != Code::Unchanged),
-            now: (code != Code::Deleted).then(|| Lines::new(&text).quote(range)),
+            now: (code != Code::Deleted).then(|| text.quote(range)),
             in_place: Some(Excerpt::in_place(Some(path.clone()), &text, range)),
         };
     }

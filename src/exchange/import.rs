@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use bstr::ByteSlice;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -12,7 +13,7 @@ use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::{quotes, reopen};
 use crate::findings::json::{self, Entries};
 use crate::model::{
-    self, Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side, Status,
+    self, Charset, Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side, Status,
 };
 use crate::review::context::Context;
 use crate::review::input::checked_text;
@@ -73,6 +74,8 @@ struct Exported<'a> {
 
 struct ExportedLines<'a> {
     quote: &'a str,
+    /// What their file was in.
+    charset: Charset,
     /// Where they were last seen.
     range: LineRange,
     code: Code,
@@ -161,6 +164,7 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
     let lines = match (&comment.quote, comment.range()) {
         (Some(quote), Some(range)) => Some(ExportedLines {
             quote,
+            charset: comment.encoding,
             range,
             code: comment.code.unwrap_or(Code::Unchanged),
         }),
@@ -230,6 +234,7 @@ fn import_score(review: &Writing, scored: Scored) -> Result<()> {
         side: Side::New,
         lines: Some(ExportedLines {
             quote: &scored.quote,
+            charset: Charset::UNDECLARED,
             range: scored.range(),
             code: Code::Unchanged,
         }),
@@ -257,13 +262,20 @@ fn anchor_here(review: &Writing, exported: Exported) -> Result<Anchor> {
     if let Some(path) = exported.path {
         target.text = anchoring::text_on(review, exported.side, path)?.ok();
     }
-    if let Some(ExportedLines { quote, range, code }) = exported.lines {
+    let mut charset = Charset::UNDECLARED;
+    if let (Some(lines), Some(path)) = (exported.lines, exported.path) {
         let text = target.text.unwrap_or_default();
-        let (text, range) = quotes::text_with(text, quote.as_bytes(), range, code);
+        let declared_here = review.context.workspace.charset(path, &text);
+        charset = lines.charset.of(&text).or(declared_here);
+        let encoded = charset.encode(lines.quote).filter(|_| !text.is_utf8());
+        let quote = encoded.as_deref().unwrap_or(lines.quote.as_bytes());
+        let (text, range) = quotes::text_with(text, quote, lines.range, lines.code);
+        charset = charset.of(&text);
         target.text = Some(text);
         target.range = Some(range);
     }
     let mut anchor = anchoring::anchor(review, &target)?;
+    anchor.charset = charset.or(anchor.charset);
     if let Some(round) = exported.round {
         anchor.round = round.clamp(1, anchor.round);
     }

@@ -8,5 +8,3 @@ mod mcp;
 mod next_step;
 mod places;
 pub mod rpc;
-
-use crate::agents::inbox_words as inbox;

@@ -3,92 +3,75 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use serde::{Deserialize, Serialize};
 
-/// A guess takes no more lines once it has this many bytes.
-const SAMPLE_BYTES: usize = 16 << 10;
-/// With fewer bytes outside ASCII than this, several encodings fit about equally well.
-const CONVINCING_BYTES: usize = 40;
+use super::encoding_named;
 
-/// The encoding that a text seems to be in. Texts are kept and compared as their exact bytes, and
-/// only what is shown to someone is decoded.
-#[derive(Clone, Copy)]
-pub struct Charset {
-    encoding: &'static Encoding,
-    /// Whether the guess rests on enough of the text to write new characters by.
-    pub is_sure: bool,
-}
+/// The encoding that Neovim or git declares for a text that is not UTF-8. Nothing is guessed.
+///
+/// Texts are kept and compared as their exact bytes, and only what is shown to someone is decoded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<String>", into = "Option<String>")]
+pub struct Charset(Option<&'static Encoding>);
 
 impl Charset {
-    pub const UTF_8: Charset = Charset::known(UTF_8);
-    /// It gives every byte a character, so it reads whatever nothing else can.
-    pub const WESTERN: Charset = Charset::known(WINDOWS_1252);
+    pub const UNDECLARED: Charset = Charset(None);
 
-    const fn known(encoding: &'static Encoding) -> Charset {
-        Charset {
-            encoding,
-            is_sure: true,
-        }
+    /// Windows-1252 is Latin-1 with letters in place of its unused control characters.
+    pub const LATIN_1: Charset = Charset(Some(WINDOWS_1252));
+
+    /// A name of Unicode declares nothing, since such a text is UTF-8 by the time it is read.
+    pub fn named(name: &str) -> Charset {
+        Charset(encoding_named(name).filter(|it| it.output_encoding() != UTF_8))
     }
 
-    /// Give it a whole file, since one line says too little.
-    pub fn of(text: &[u8]) -> Charset {
-        if text.is_utf8() {
-            return Charset::UTF_8;
-        }
-        let non_ascii = text.lines_with_terminator().filter(|line| !line.is_ascii());
-        let (in_utf8, others): (Vec<_>, Vec<_>) = non_ascii.partition(|line| line.is_utf8());
-        if in_utf8.len() > others.len() {
-            return Charset::UTF_8;
-        }
-        let mut sample = Vec::new();
-        for line in others {
-            if sample.len() < SAMPLE_BYTES {
-                sample.extend_from_slice(line);
-            }
-        }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&sample, true);
-        let is_sure = sample.iter().filter(|byte| !byte.is_ascii()).count() >= CONVINCING_BYTES;
-        let mut encoding = detector.guess(None, Utf8Detection::Deny);
-        if !is_sure && encoding.is_single_byte() && is_japanese_words(&sample) {
-            encoding = SHIFT_JIS;
-        }
-        Charset { encoding, is_sure }
+    pub fn is_undeclared(&self) -> bool {
+        self.0.is_none()
     }
 
-    /// Whole lines of the text, readable. A line that is UTF-8 stays as it is, since tools add such
-    /// lines to files of any encoding.
+    /// This one if it is declared, else `other`.
+    pub fn or(self, other: Charset) -> Charset {
+        Charset(self.0.or(other.0))
+    }
+
+    /// This one, unless `text` is UTF-8. A file may have been converted, and git converts its own.
+    pub fn of(self, text: &[u8]) -> Charset {
+        Charset(self.0.filter(|_| !text.is_utf8()))
+    }
+
+    /// Whole lines, readable. A line that the declared encoding cannot read is read as Neovim's
+    /// defaults read a file: as UTF-8 if it is that, and else as Latin-1.
     pub fn decode(self, lines: &[u8]) -> Cow<'_, str> {
-        if let Ok(lines) = lines.to_str() {
-            return lines.into();
-        }
-        let decode_line = |line| {
-            let mut encodings = [UTF_8, self.encoding, WINDOWS_1252].into_iter();
-            encodings
-                .find_map(|it| it.decode_without_bom_handling_and_without_replacement(line))
-                .unwrap_or_default()
+        // Latin-1 reads any bytes, so it would also garble a line of UTF-8 that a tool has added.
+        let encoding = self.0.filter(|&it| it != WINDOWS_1252).unwrap_or(UTF_8);
+        let as_declared =
+            |bytes| encoding.decode_without_bom_handling_and_without_replacement(bytes);
+        let by_default = |line| match str::from_utf8(line) {
+            Ok(line) => line.into(),
+            Err(_) => WINDOWS_1252.decode_without_bom_handling(line).0,
         };
-        String::from_iter(lines.lines_with_terminator().map(decode_line)).into()
+        as_declared(lines).unwrap_or_else(|| {
+            let decode_line = |line| as_declared(line).unwrap_or_else(|| by_default(line));
+            String::from_iter(lines.lines_with_terminator().map(decode_line)).into()
+        })
     }
 
-    /// `None` if the encoding lacks one of the characters.
+    /// In Latin-1 if nothing is declared. `None` if the encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
-        let (bytes, _, lacks_characters) = self.encoding.encode(text);
+        let (bytes, _, lacks_characters) = self.0.unwrap_or(WINDOWS_1252).encode(text);
         (!lacks_characters).then_some(bytes)
     }
 }
 
-/// The detector is made for pages of prose, and takes a word or two of Shift-JIS for punctuation
-/// and accents. Those would stand among Latin letters, so a sample counts as Japanese if none of
-/// its words mixes Latin letters with others.
-fn is_japanese_words(sample: &[u8]) -> bool {
-    let Some(text) = SHIFT_JIS.decode_without_bom_handling_and_without_replacement(sample) else {
-        return false;
-    };
-    // Other alphabets keep their letters out of this range, in which most Japanese ones begin.
-    let has_lead_byte = sample.iter().any(|byte| (0x81..=0x9f).contains(byte));
-    let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    has_lead_byte && words.all(|word| word.is_ascii() || !word.chars().any(|c| c.is_ascii()))
+impl From<Option<String>> for Charset {
+    fn from(name: Option<String>) -> Charset {
+        name.map_or(Charset::UNDECLARED, |name| Charset::named(&name))
+    }
+}
+
+impl From<Charset> for Option<String> {
+    fn from(charset: Charset) -> Option<String> {
+        charset.0.map(|encoding| encoding.name().to_owned())
+    }
 }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Category, Code, CommentId, CommentOrigin, Flag, Kind, Line, LineRange, RelPath, Severity, Side,
-    Status,
+    Category, Charset, Code, CommentId, CommentOrigin, Flag, Kind, Line, LineRange, RelPath,
+    Severity, Side, Status,
 };
 
 /// One piece of feedback, where it is now. Its fields are the public JSON of `list`.
@@ -27,6 +27,10 @@ pub struct Comment {
     pub code: Option<Code>,
     pub side: Option<Side>,
     pub quote: Option<String>,
+    /// What its file is in, if that is not UTF-8 and was declared. The quote is decoded already.
+    #[serde(default, skip_serializing_if = "Charset::is_undeclared")]
+    #[schemars(with = "Option<String>")]
+    pub encoding: Charset,
     pub round: Option<u32>,
     pub created_at: Option<String>,
     /// When an annotation's status or severity last changed, so that an import knows the later one.

@@ -1,7 +1,6 @@
 //! Reading a text line by line.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 
@@ -9,19 +8,26 @@ use super::{Charset, LineRange};
 
 /// A text's lines as an editor shows them: without their line ends or a byte order mark.
 pub struct Lines<'a> {
-    text: &'a [u8],
     lines: Vec<&'a [u8]>,
-    charset: OnceLock<Charset>,
+    charset: Charset,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Self {
+        Lines::in_charset(text, Charset::UNDECLARED)
+    }
+
+    pub fn in_charset(text: &'a [u8], charset: Charset) -> Self {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         Lines {
-            text,
             lines: text.lines().collect(),
-            charset: OnceLock::new(),
+            charset: charset.of(text),
         }
+    }
+
+    /// For an anchor's charset, which is known to suit the text.
+    pub fn set_charset(&mut self, charset: Charset) {
+        self.charset = charset;
     }
 
     /// Their exact bytes.
@@ -37,11 +43,7 @@ impl<'a> Lines<'a> {
     /// One line, readable whatever the text's encoding. It is empty past the end.
     pub fn decoded(&self, row: usize) -> Cow<'a, str> {
         let line = self.lines.get(row).copied().unwrap_or_default();
-        if let Ok(line) = line.to_str() {
-            return line.into();
-        }
-        let charset = self.charset.get_or_init(|| Charset::of(self.text));
-        charset.decode(line)
+        self.charset.decode(line)
     }
 
     /// The lines of `range` that exist, decoded, and joined with `\n`.

@@ -10,11 +10,7 @@ pub fn now() -> String {
 
 /// For a time that is compared with another, which may lie in the same second.
 pub fn exactly_now() -> String {
-    humantime::format_rfc3339_micros(SystemTime::now()).to_string()
-}
-
-pub fn parse_time(time: &str) -> Option<SystemTime> {
-    humantime::parse_rfc3339(time).ok()
+    format!("{:.6}", Timestamp::now())
 }
 
 pub fn timestamp(time: SystemTime) -> String {

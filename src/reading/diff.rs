@@ -10,7 +10,7 @@ use crate::comments::annotations;
 use crate::comments::markers::Document;
 use crate::compare::mechanical::{Edit, Mechanical};
 use crate::compare::{self, ChangedFile, Diff, FileDiff, Hunk, Revision};
-use crate::model::{Comment, CommentId, NoText, RelPath, Side, sort_by_place};
+use crate::model::{Charset, Comment, CommentId, NoText, RelPath, Side, sort_by_place};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::request::{Allowed, Request};
@@ -167,7 +167,11 @@ fn annotation_lines(annotations: &[Comment], path: &RelPath) -> Vec<CommentLines
 
 /// Each marker of a file, with its rows from the line that it is about to its last reply.
 fn marker_lines(file: &FileDiff) -> Vec<CommentLines> {
-    let document = Document::new(Some(file.file.path.clone()), None, file.new_text.clone());
+    let document = Document::new(
+        Some(file.file.path.clone()),
+        Charset::UNDECLARED,
+        file.new_text.clone(),
+    );
     let lines = document.pairs().map(|(marker, comment)| {
         let first = marker.subject.map_or(marker.line, |lines| lines.start());
         let rows = first.row()..marker.last_line.row() + 1;

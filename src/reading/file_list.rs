@@ -48,7 +48,6 @@ pub struct FileList {
 pub struct ListedFile {
     pub path: RelPath,
     kind: ChangeKind,
-    #[schemars(with = "String")]
     group: FileGroup,
     added: usize,
     deleted: usize,

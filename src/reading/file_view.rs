@@ -129,7 +129,9 @@ pub(super) fn view(
     comments: &CommentsByFile,
 ) -> Result<FileView> {
     let (diff, path) = (&*displayed.diff, &displayed.diff.file.path);
-    let (old, new) = (Lines::new(&diff.old_text), Lines::new(&diff.new_text));
+    let workspace = &review.context.workspace;
+    let [old, new] = [&diff.old_text, &diff.new_text]
+        .map(|text| Lines::in_charset(text, workspace.charset(path, text)));
     let (hunks, _) = tab.hunks(displayed);
     let shows = shows(review, reading, diff);
     let base = base_text(review, diff)?;
@@ -249,7 +251,7 @@ fn blocks(diff: &FileDiff, new: &Lines) -> Vec<TitledBlock> {
     }
     let language = Language::detect(Some(diff.file.path.as_str()), None, &diff.new_text);
     let mut blocks = Vec::new();
-    for rows in Blocks::new(&diff.new_text, language).titled() {
+    for rows in Blocks::by_indentation(&diff.new_text, language).titled() {
         let header = new.decoded(rows.start);
         let title = header.trim().trim_end_matches(['{', ':', ' ']);
         blocks.push(TitledBlock {

@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::RelPath;
 use crate::syntax::is_test_file;
 use crate::vcs::Vcs;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FileGroup {
     Source,

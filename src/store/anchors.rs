@@ -4,7 +4,7 @@ use anyhow::Result;
 use rusqlite::{Row, ToSql, params};
 
 use super::Writer;
-use crate::model::{ContentHash, Line, LineRange, RelPath, Side};
+use crate::model::{Charset, ContentHash, Line, LineRange, RelPath, Side};
 
 /// What a piece of feedback was given on, and when. It never changes: where that is now is worked
 /// out from it.
@@ -14,15 +14,17 @@ pub struct Anchor {
     pub side: Side,
     /// The file's text at the time.
     pub blob: Option<ContentHash>,
+    pub charset: Charset,
     pub range: Option<LineRange>,
     pub round: u32,
     pub created_at: String,
 }
 
 impl Anchor {
-    /// The seven columns that `from_row` reads. They must come first in a query, so the query's
-    /// own columns are numbered from 7.
-    pub(super) const COLUMNS: &str = "path, side, blob, line, end_line, round, created_at";
+    /// The eight columns that `from_row` reads. They must come first in a query, so the query's
+    /// own columns are numbered from 8.
+    pub(super) const COLUMNS: &str =
+        "path, side, blob, line, end_line, round, created_at, encoding";
 
     pub(super) fn from_row(row: &Row) -> rusqlite::Result<Anchor> {
         let line: Option<Line> = row.get(3)?;
@@ -34,6 +36,7 @@ impl Anchor {
             range: line.zip(end_line).map(|(a, b)| LineRange::new(a, b)),
             round: row.get(5)?,
             created_at: row.get(6)?,
+            charset: row.get::<_, Option<String>>(7)?.into(),
         })
     }
 
@@ -51,7 +54,8 @@ impl Anchor {
             self.range.map(LineRange::start),
             self.range.map(LineRange::end),
             self.round,
-            self.created_at
+            self.created_at,
+            Option::<String>::from(self.charset)
         ];
         let (names, values): (Vec<_>, Vec<_>) = rest.iter().copied().unzip();
         let columns = format!("{}, {}", Anchor::COLUMNS, names.join(", "));

@@ -101,7 +101,7 @@ impl Store {
         let columns = Anchor::COLUMNS;
         let sql = format!("SELECT {columns}, annotation FROM baselines WHERE review = ?");
         let rows = self.rows(&sql, [review], |row| {
-            Ok((row.get(7)?, Anchor::from_row(row)?))
+            Ok((row.get(8)?, Anchor::from_row(row)?))
         })?;
         Ok(rows.into_iter().collect())
     }
@@ -149,23 +149,23 @@ impl Store {
             Anchor::COLUMNS
         );
         let mut rows = self.rows(&sql, ids, |row| {
-            let id = row.get(7)?;
+            let id = row.get(8)?;
             let annotation = Annotation {
                 anchor: Anchor::from_row(row)?,
                 replies: replies.remove(&id).unwrap_or_default(),
                 id,
-                author: row.get(8)?,
-                text: row.get(9)?,
-                category: row.get(10)?,
-                severity: row.get(11)?,
-                status: row.get(12)?,
-                snapshot: row.get(13)?,
-                origin: origins::from_column(row, 14)?,
-                is_private: row.get(15)?,
-                needs_picking: row.get(16)?,
-                changed_at: row.get(17)?,
+                author: row.get(9)?,
+                text: row.get(10)?,
+                category: row.get(11)?,
+                severity: row.get(12)?,
+                status: row.get(13)?,
+                snapshot: row.get(14)?,
+                origin: origins::from_column(row, 15)?,
+                is_private: row.get(16)?,
+                needs_picking: row.get(17)?,
+                changed_at: row.get(18)?,
             };
-            let rowid: i64 = row.get(18)?;
+            let rowid: i64 = row.get(19)?;
             Ok((rowid, annotation))
         })?;
         // Sorting here is quicker than `ORDER BY`, which would copy every text.

@@ -14,7 +14,7 @@ impl Store {
         let columns = Anchor::COLUMNS;
         let sql = format!("SELECT {columns}, comment FROM pointers WHERE review = ? ORDER BY id");
         let rows = self.rows(&sql, [review], |row| {
-            Ok((row.get(7)?, Anchor::from_row(row)?))
+            Ok((row.get(8)?, Anchor::from_row(row)?))
         })?;
         let mut by_comment = HashMap::<_, Vec<_>>::new();
         for (id, anchor) in rows {

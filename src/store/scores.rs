@@ -24,9 +24,9 @@ impl Store {
         self.rows(&sql, [review], |row| {
             Ok(ScoreRecord {
                 anchor: Anchor::from_row(row)?,
-                id: row.get(7)?,
-                author: row.get(8)?,
-                score: row.get(9)?,
+                id: row.get(8)?,
+                author: row.get(9)?,
+                score: row.get(10)?,
             })
         })
     }

@@ -17,8 +17,7 @@ use crate::comments::{act, annotations, placing, reply};
 use crate::evidence::claims;
 use crate::forge::carets;
 use crate::model::{
-    Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, Status,
-    is_withheld,
+    Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, Status, is_withheld,
 };
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Files, Request};
@@ -77,7 +76,10 @@ impl Request for Apply {
             };
             let document = match &buffer {
                 Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
-                None => Document::open(workspace, path)?,
+                None => {
+                    let file = Document::open(workspace, path)?;
+                    Document::new(file.path, anchor.charset.or(file.charset), file.stored)
+                }
             };
             let rows = untouched_rows(review, &comment, &anchor, &document, &lines)?;
             ensure_still_asked_for(review, comment.clone())?;
@@ -138,7 +140,8 @@ fn untouched_rows(
         bail!(NO_LINES);
     };
     let blob = review.sources.blob(blob)?;
-    let (then, now) = (Lines::new(&blob), Lines::new(&document.stored));
+    let then = Lines::in_charset(&blob, anchor.charset);
+    let now = Lines::in_charset(&document.stored, document.charset);
     let (was, is) = (then.quote(was_at), now.quote(is_at));
     let place = comment.place();
     ensure!(
@@ -156,7 +159,7 @@ fn untouched_rows(
         !holds_at(&shown, is_at.rows(), suggested) || holds_at(&then, was_at.rows(), suggested),
         "{place} already has this suggestion"
     );
-    // Either will do: the file may have been converted, or its encoding be guessed otherwise now.
+    // Either will do: the file may have been converted, or be declared in another encoding.
     let has_same_bytes = then.as_slice().get(was_at.rows()) == now.as_slice().get(is_at.rows());
     if has_same_bytes || (was == is && is_at.rows().end <= now.count()) {
         return Ok(is_at.rows());

@@ -16,7 +16,6 @@ pub struct Dashboard {
     pub round: u32,
     /// `12 annotations · 34 scores · 8/20 files reviewed`
     pub totals: String,
-    #[schemars(with = "serde_json::Value")]
     pub lines: LineCounts,
     pub has_feedback: bool,
     /// Whether anything happened to a comment since the last round, or no round has ended.

@@ -10,7 +10,7 @@ use super::evidence::{Evidence, FileEvidence};
 use super::excerpt::{CodeLine, Excerpt};
 use crate::compare::Sign;
 use crate::compare::mechanical::{Edit, Mechanical};
-use crate::model::{Code, Comment, CommentId, RelPath, Side};
+use crate::model::{Charset, Code, Comment, CommentId, RelPath, Side};
 use crate::tracking;
 
 /// `show --format json`: the comment's keys, and these.
@@ -74,7 +74,11 @@ impl Detail {
                 changed_files.push(diff.file.path.clone());
             }
             if has_changed || file.own.is_some() {
-                excerpts.push(Excerpt::of(file));
+                let charset = match comment.path.as_ref() == Some(&file.diff.file.path) {
+                    true => comment.encoding,
+                    false => Charset::UNDECLARED,
+                };
+                excerpts.push(Excerpt::of(file, charset));
             }
             hunks.extend(picked_hunks(file, &evidence.mechanical, &comment.id));
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::compare::mechanical::{Change, Edit, EditKind, Mechanical, Span};
 use crate::compare::{DiffLine, FileDiff, Hunk};
-use crate::model::{ChangeKind, CommentId, Line, RelPath};
+use crate::model::{ChangeKind, Charset, CommentId, Line, RelPath};
 
 /// A repeat lists at most this many lines that still have its old form.
 const MAX_REMAINING: usize = 100;
@@ -105,13 +105,12 @@ impl DiffHunk {
         mechanical: &Mechanical,
         comments_on: impl Fn(&Hunk) -> Vec<CommentId>,
     ) -> Vec<Self> {
-        let decode = diff.decoder();
         // With no context, each hunk is a passage of its own.
         let passages = diff.hunks.iter().zip(diff.passages(0));
         let reports = passages.map(|(hunk, passage)| {
             let lines = passage.iter().map(|line| {
                 // A carriage return stays, or a change of line ends would show two equal lines.
-                let text = decode(line);
+                let text = Charset::UNDECLARED.decode(line.bytes);
                 let text = text.strip_suffix('\n').unwrap_or(&text);
                 format!("{}{text}", line.sign.symbol())
             });

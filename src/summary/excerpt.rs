@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::evidence::FileEvidence;
 use super::text::counted;
 use crate::compare::{Sign, changed_words};
-use crate::model::{ChangeKind, Line, LineRange, Lines, Reach, RelPath, spelled_out};
+use crate::model::{ChangeKind, Charset, Line, LineRange, Lines, Reach, RelPath, spelled_out};
 
 /// Unchanged lines shown on either side.
 const CONTEXT: usize = 2;
@@ -26,7 +26,6 @@ pub struct Excerpt {
 pub struct CodeLine {
     /// `None` for a line that is gone.
     pub line: Option<Line>,
-    #[schemars(with = "String")]
     pub sign: Sign,
     /// With its invisible characters spelled out.
     pub text: String,
@@ -36,9 +35,9 @@ pub struct CodeLine {
 }
 
 impl Excerpt {
-    pub fn of(file: &FileEvidence) -> Excerpt {
-        let old = Lines::new(&file.diff.old_text);
-        let new = Lines::new(&file.diff.new_text);
+    pub fn of(file: &FileEvidence, charset: Charset) -> Excerpt {
+        let old = Lines::in_charset(&file.diff.old_text, charset);
+        let new = Lines::in_charset(&file.diff.new_text, charset);
         let own = file.own.as_ref();
         let own_old = own.map_or(0..0, |own| own.old.clone());
         let own_new = own.map(|own| own.new.clone());
@@ -63,12 +62,11 @@ impl Excerpt {
     }
 
     /// Lines as they are, where there is nothing to compare them with.
-    pub fn in_place(path: Option<RelPath>, text: &[u8], range: LineRange) -> Excerpt {
-        let lines = Lines::new(text);
+    pub fn in_place(path: Option<RelPath>, lines: &Lines, range: LineRange) -> Excerpt {
         Excerpt {
             path,
             remarks: Vec::new(),
-            passages: Builder::new(&lines, Some(range.rows())).finish(),
+            passages: Builder::new(lines, Some(range.rows())).finish(),
         }
     }
 }

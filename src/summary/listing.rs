@@ -39,7 +39,6 @@ pub struct Group {
     pub path: Option<RelPath>,
     pub line: Option<u32>,
     pub figures: Option<FileFigures>,
-    #[schemars(with = "serde_json::Value")]
     pub file: Option<FileState>,
 }
 

@@ -17,6 +17,7 @@ mod stand_ins;
 mod suggestion;
 mod text;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use dashboard::{Bar, Dashboard, TrendRow};
@@ -59,7 +60,7 @@ pub struct Overview {
 }
 
 /// A file of the changeset.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct FileState {
     pub path: RelPath,
     pub change: ChangeKind,
@@ -68,7 +69,7 @@ pub struct FileState {
     pub lines: Option<LineCounts>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct LineCounts {
     pub added: usize,
     pub deleted: usize,

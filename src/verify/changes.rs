@@ -171,8 +171,11 @@ fn hunk_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
     let new_code = markers::blank(&file.new_text, language);
     let (old, new) = (Lines::new(&file.old_text), Lines::new(&file.new_text));
     let (old_code, new_code) = (Lines::new(&old_code), Lines::new(&new_code));
-    let then = Document::new(Some(path.clone()), None, file.old_text.clone());
-    let charset = Charset::of(&file.new_text);
+    let then = Document::new(
+        Some(path.clone()),
+        Charset::UNDECLARED,
+        file.old_text.clone(),
+    );
 
     let mut rows = Vec::new();
     for hunk in &file.hunks {
@@ -188,7 +191,7 @@ fn hunk_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
             None => ("", None, 0),
         };
         let first = lines.iter().flatten().next().copied().unwrap_or_default();
-        let first = charset.decode(first.trim());
+        let first = Charset::UNDECLARED.decode(first.trim());
         let first: String = first.chars().take(MAX_EXCERPT_CHARS).collect();
         rows.push(ChangeRow {
             path: path.clone(),

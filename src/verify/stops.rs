@@ -119,7 +119,8 @@ impl Request for ShowChange {
         ensure!(is_known, GONE);
         let pick = |other: &String| (other == digest).then_some(Reach::OwnLines);
         let picks = digests.iter().map(pick).collect();
-        Ok(Excerpt::of(&FileEvidence::new(file, picks)))
+        let charset = context.workspace.charset(path, &file.new_text);
+        Ok(Excerpt::of(&FileEvidence::new(file, picks), charset))
     }
 }
 

@@ -57,7 +57,7 @@ impl Buffer {
         let is_same = |a: &[u8], b: &[u8]| Lines::new(a).as_slice() == Lines::new(b).as_slice();
         is_same(file, &self.layout.encode(&self.text))
             || is_same(decode_latin1(file).as_bytes(), &self.text)
-            || is_same(Charset::of(file).decode(file).as_bytes(), &self.text)
+            || is_same(file, &self.text)
     }
 }
 
@@ -75,6 +75,10 @@ impl Layout {
             _ => encoding.decode_without_bom_handling_and_without_replacement(line),
         };
         decoded.map_or(line.into(), |text| text.into_owned().into_bytes().into())
+    }
+
+    pub fn charset(&self) -> Charset {
+        self.encoding.clone().into()
     }
 
     /// Whether the file's encoding has every character of `lines`.
@@ -123,6 +127,26 @@ impl Workspace {
         };
         if !is_current {
             self.add_unsaved(path, buffer);
+        }
+    }
+
+    /// Notes the encoding in which Neovim has read a file.
+    pub fn declare_charset(&mut self, path: RelPath, charset: Charset) {
+        self.charsets.insert(path, charset);
+    }
+
+    /// The encoding that Neovim or git declares for a file, if its `text` is not UTF-8.
+    pub fn charset(&self, path: &RelPath, text: &[u8]) -> Charset {
+        if text.is_utf8() {
+            return Charset::UNDECLARED;
+        }
+        let in_editor = self.charsets.get(path).copied().unwrap_or_default();
+        let in_git = self.vcs().and_then(|vcs| vcs.charset(path).ok());
+        let in_git = in_git.unwrap_or_default();
+        // Neovim takes any file that it cannot read for Latin-1, so git knows better then.
+        match in_editor == Charset::LATIN_1 {
+            true => in_git.or(in_editor),
+            false => in_editor.or(in_git),
         }
     }
 

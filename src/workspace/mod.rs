@@ -26,7 +26,7 @@ pub use plan::PlanCopy;
 pub use read_ahead::{ListingThread, Readiness};
 pub use skipped::Skipped;
 
-use crate::model::{Checkout, CommitId, RelPath, short_id};
+use crate::model::{Charset, Checkout, CommitId, RelPath, short_id};
 use crate::vcs::{self, IgnoreFiles, Vcs};
 
 /// The store's folder has this name in a repository, and is below one of this name outside any.
@@ -41,6 +41,8 @@ pub struct Workspace {
     store_folder: PathBuf,
     plan: Option<PlanCopy>,
     unsaved: BTreeMap<RelPath, Buffer>,
+    /// Of the files that Neovim has loaded, and that are not in UTF-8.
+    charsets: BTreeMap<RelPath, Charset>,
     /// Which files' markers count.
     pub eligible: Arc<Eligible>,
     /// Version control is asked for them once, by the first walk.
@@ -102,6 +104,7 @@ impl Workspace {
             store_folder,
             plan: None,
             unsaved: BTreeMap::new(),
+            charsets: BTreeMap::new(),
             ignore_files: OnceLock::new(),
         }
     }

@@ -1,22 +1,31 @@
 //! Files that are not in UTF-8 are read as their owners read them, and keep their bytes.
 
-use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
 
 use crate::harness::*;
 
-const WORDS: [(&Encoding, &str); 5] = [
-    (WINDOWS_1252, "it’s"),
-    (WINDOWS_1252, "café crème"),
-    (SHIFT_JIS, "日本語"),
-    (WINDOWS_1251, "привет, мир"),
-    (EUC_KR, "안녕하세요"),
+/// Each with the name that git has for it, if it is declared.
+const WORDS: [(&Encoding, Option<&str>, &str); 7] = [
+    (WINDOWS_1252, None, "£5"),
+    (WINDOWS_1252, None, "µs"),
+    (WINDOWS_1252, None, "it’s 5 €"),
+    (WINDOWS_1252, None, "café crème"),
+    (SHIFT_JIS, Some("SHIFT-JIS"), "日本語"),
+    (WINDOWS_1251, Some("CP1251"), "привет, мир"),
+    (EUC_KR, Some("EUC-KR"), "안녕하세요"),
 ];
+
+fn declare(repo: &Sandbox, name: &str) {
+    let attribute = format!("*.py working-tree-encoding={name}\n");
+    repo.write(".git/info/attributes", attribute);
+}
 
 #[test]
 fn quotes_and_diffs_are_readable_and_an_export_comes_back_to_its_lines() {
-    for (encoding, word) in WORDS {
+    for (encoding, name, word) in WORDS {
         let line = format!("name = '{word}'");
         let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+        name.inspect(|name| declare(&repo, name));
         repo.write("a.py", encoding.encode(&format!("x = 1\n{line}\n")).0);
         let id = repo.run("annotate a.py:2 -m Why?");
         for command in [
@@ -29,7 +38,9 @@ fn quotes_and_diffs_are_readable_and_an_export_comes_back_to_its_lines() {
             assert!(output.contains(&line), "{command}: {output}");
         }
         let patch = repo.output("diff --format patch").stdout;
-        assert!(patch.ends_with(&encoding.encode(&format!("+{line}\n")).0));
+        // Git commits a file of a declared encoding in UTF-8.
+        let committed = name.map_or(encoding, |_| UTF_8);
+        assert!(patch.ends_with(&committed.encode(&format!("+{line}\n")).0));
 
         let other = Sandbox::repo(&[]);
         other.write(
@@ -49,6 +60,7 @@ fn quotes_and_diffs_are_readable_and_an_export_comes_back_to_its_lines() {
 fn a_reply_is_written_in_the_files_encoding_or_refused() {
     let text = "name = '表'\n# REVIEW: この名前は分かりにくいので、別の名前に変更してください\n";
     let repo = Sandbox::repo(&[]);
+    declare(&repo, "SHIFT-JIS");
     repo.write("a.py", SHIFT_JIS.encode(text).0);
     assert!(repo.listed("text")[0].starts_with("この名前"));
     let id = &repo.listed("id")[0];
@@ -57,7 +69,8 @@ fn a_reply_is_written_in_the_files_encoding_or_refused() {
     let text = text.replace("REVIEW", "REVIEW(addressed)") + "# REVIEW(@ada, reply): 直しました\n";
     assert_eq!(repo.bytes("a.py"), *SHIFT_JIS.encode(&text).0);
 
-    // One letter says too little about the encoding to add another.
+    // With nothing declared, the byte for a new letter could mean another one.
+    let repo = Sandbox::repo(&[]);
     repo.write("a.py", b"# REVIEW: caf\xe9\n");
     let id = &repo.listed("id")[0];
     repo.refuses(&format!("reply {id} -m ñ"), "not in UTF-8");

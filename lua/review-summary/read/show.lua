@@ -102,8 +102,8 @@ local function put_in_window(tab, page)
     end
   end
   page.buffer, page.tick = buffer, vim.api.nvim_buf_get_changedtick(buffer)
-  if not was_loaded and vim.bo[buffer].modified then
-    -- The page is of the file on disk, but the buffer was recovered from a swap file.
+  if not was_loaded and (vim.bo[buffer].modified or sources.is_converted(buffer)) then
+    -- The page knows nothing of a recovered swap file, nor of the encoding that Neovim has found.
     page.tick = nil
     M.refresh_soon()
   end

@@ -60,6 +60,7 @@ function M.call(method, source, params)
     at = at,
     copy = copy,
     unsaved = unsaved,
+    encodings = sources.encodings(),
     revision = source.revision,
     author = options.author,
     globs = { include = options.include, exclude = options.exclude },

@@ -20,6 +20,7 @@ pub struct Document {
     pub text: Text,
     /// The same lines in the file's own encoding, in which they are compared with other versions.
     pub stored: Text,
+    pub charset: Charset,
     pub language: &'static Language,
     pub markers: Vec<Marker>,
     /// One for each marker.
@@ -27,12 +28,19 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(path: Option<RelPath>, filetype: Option<&str>, stored: Text) -> Document {
-        let text = match Charset::of(&stored).decode(&stored) {
+    pub fn new(path: Option<RelPath>, charset: Charset, stored: Text) -> Document {
+        let charset = charset.of(&stored);
+        let text = match charset.decode(&stored) {
             Cow::Borrowed(_) => stored.clone(),
             Cow::Owned(decoded) => decoded.into_bytes().into(),
         };
-        Document::parse(path, filetype, text, stored)
+        Document::parse(path, None, text, stored, charset)
+    }
+
+    /// A file's text, in the encoding that is declared for it.
+    pub fn of_file(workspace: &Workspace, path: &RelPath, stored: Text) -> Document {
+        let charset = workspace.charset(path, &stored);
+        Document::new(Some(path.clone()), charset, stored)
     }
 
     pub fn of_buffer(path: Option<RelPath>, buffer: &Buffer) -> Document {
@@ -40,15 +48,23 @@ impl Document {
             Cow::Borrowed(_) => buffer.text.clone(),
             Cow::Owned(encoded) => encoded.into(),
         };
+        let charset = buffer.layout.charset().of(&stored);
         Document::parse(
             path,
             buffer.filetype.as_deref(),
             buffer.text.clone(),
             stored,
+            charset,
         )
     }
 
-    fn parse(path: Option<RelPath>, filetype: Option<&str>, text: Text, stored: Text) -> Document {
+    fn parse(
+        path: Option<RelPath>,
+        filetype: Option<&str>,
+        text: Text,
+        stored: Text,
+        charset: Charset,
+    ) -> Document {
         let name = path.as_ref().map(RelPath::as_str);
         let language = Language::detect(name, filetype, &text);
         let markers = markers::parse(&text, language);
@@ -56,11 +72,12 @@ impl Document {
         let undecoded = (text != stored).then(|| markers::parse(&stored, language));
         let undecoded = undecoded.filter(|found| found.len() == markers.len());
         let ids = markers::ids(name.unwrap_or(""), undecoded.as_ref().unwrap_or(&markers));
-        let comments = as_comments(path.as_ref(), &text, &markers, ids);
+        let comments = as_comments(path.as_ref(), &text, charset, &markers, ids);
         Document {
             path,
             text,
             stored,
+            charset,
             language,
             markers,
             comments,
@@ -69,7 +86,7 @@ impl Document {
 
     /// For a file whose text is not at hand, which can still have annotations.
     pub fn empty(path: Option<RelPath>) -> Document {
-        Document::new(path, None, Text::default())
+        Document::new(path, Charset::UNDECLARED, Text::default())
     }
 
     /// A file's unsaved buffer, else the file.
@@ -80,7 +97,7 @@ impl Document {
     pub fn read(workspace: &Workspace, path: &RelPath) -> Result<Document, NoText> {
         Ok(match workspace.unsaved().get(path) {
             Some(buffer) => Document::of_buffer(Some(path.clone()), buffer),
-            None => Document::new(Some(path.clone()), None, workspace.read(path)?),
+            None => Document::of_file(workspace, path, workspace.read(path)?),
         })
     }
 
@@ -155,6 +172,7 @@ pub fn documents_with_markers(
 fn as_comments(
     path: Option<&RelPath>,
     text: &[u8],
+    encoding: Charset,
     markers: &[Marker],
     ids: Vec<String>,
 ) -> Vec<Comment> {
@@ -187,6 +205,7 @@ fn as_comments(
         round: None,
         created_at: None,
         changed_at: None,
+        encoding,
         replies: marker.replies.clone(),
         flag: None,
         origin: None,

@@ -105,7 +105,10 @@ pub(super) fn track(
     for same_text in seen.chunk_by(|a, b| a.blob == b.blob) {
         let old = review.sources.blob(&same_text[0].blob)?;
         let old = markers::blank(&old, document.language);
-        let (lines, tracker) = (Lines::new(&old), Tracker::new(&old, &now));
+        let (lines, tracker) = (
+            Lines::in_charset(&old, document.charset),
+            Tracker::new(&old, &now),
+        );
         for seen in same_text {
             outcomes.push(MarkerOutcome {
                 seen: seen.clone(),

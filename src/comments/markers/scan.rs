@@ -72,7 +72,8 @@ impl MarkerScan {
 
     /// Reads the files and folders in `under`, or everything if it is empty.
     pub fn new(workspace: &Workspace, under: &[RelPath]) -> MarkerScan {
-        let (files, skipped) = workspace.walk(under, markers::may_hold_markers, comments_in);
+        let read = |path: &RelPath, text: &[u8]| comments_in(workspace, path, text);
+        let (files, skipped) = workspace.walk(under, markers::may_hold_markers, read);
         MarkerScan {
             files: files.into_iter().collect(),
             skipped,
@@ -84,7 +85,10 @@ impl MarkerScan {
         let was_listed = self.files.remove(path).is_some();
         self.skipped.forget(path);
         let is_reached = || was_listed || workspace.reaches(path);
-        match workspace.read(path).map(|text| comments_in(path, &text)) {
+        match workspace
+            .read(path)
+            .map(|text| comments_in(workspace, path, &text))
+        {
             Ok(Some(comments)) if is_reached() => _ = self.files.insert(path.clone(), comments),
             Err(why) if is_reached() => self.skipped.note(path, &why),
             _ => {}
@@ -92,7 +96,7 @@ impl MarkerScan {
     }
 }
 
-fn comments_in(path: &RelPath, text: &[u8]) -> Option<Arc<[Comment]>> {
-    let comments = Document::new(Some(path.clone()), None, text.to_vec().into()).comments;
+fn comments_in(workspace: &Workspace, path: &RelPath, text: &[u8]) -> Option<Arc<[Comment]>> {
+    let comments = Document::of_file(workspace, path, text.to_vec().into()).comments;
     (!comments.is_empty()).then(|| comments.into())
 }

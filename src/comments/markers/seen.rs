@@ -9,7 +9,7 @@ use super::document::{Document, documents_with_markers};
 use super::{outcomes, twins};
 use crate::comments::placing;
 use crate::comments::restart::reopened_digest;
-use crate::model::{Comment, CommentId, Kind, Line, RelPath, Status};
+use crate::model::{Charset, Comment, CommentId, Kind, Line, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
@@ -250,6 +250,7 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         round: None,
         created_at: None,
         changed_at: None,
+        encoding: Charset::UNDECLARED,
         replies: seen.replies.clone(),
         flag: None,
         origin: None,

@@ -73,7 +73,7 @@ fn place_in_file(
         Err(why) if bundle.side == Side::Old && !is_gone(&why) => Ok(old.clone()),
         other => other,
     };
-    let lines = Lines::new(&old);
+    let mut lines = Lines::new(&old);
     // Writing a marker among the commented lines is no edit to them.
     let old_code = without_markers(&bundle.path, old.clone());
     let new_code = new.map(|new| without_markers(&bundle.path, new));
@@ -82,6 +82,7 @@ fn place_in_file(
     let mut placed = Vec::new();
     for &index in &bundle.members {
         let was = anchors[index].range;
+        lines.set_charset(anchors[index].charset);
         let (range, code) = match (&tracker, was) {
             (Ok(tracker), Some(was)) => {
                 let now = tracker.track(was);

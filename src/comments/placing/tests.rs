@@ -64,6 +64,7 @@ fn check(in_last_round: &[(&str, &str)], now: &[(&str, &str)], expected: &str) {
         side: Side::New,
         blob: Some(ContentHash::of(BLOCK.as_bytes())),
         range: Some("2".parse::<LineRange>().unwrap()),
+        charset: Default::default(),
         round: 1,
         created_at: "2020-01-01T00:00:00Z".into(),
     };

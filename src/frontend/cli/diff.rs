@@ -10,7 +10,7 @@ use super::print;
 use super::terminal::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of};
 use crate::compare::mechanical::{Edit, EditId, EditKind, Mechanical};
 use crate::compare::{DiffLine, FileDiff, Sign};
-use crate::model::{ChangeKind, RelPath};
+use crate::model::{ChangeKind, Charset, RelPath};
 use crate::reading::diff::DiffReport;
 use crate::summary::{CodeLine, DiffEdit, counted, one_line};
 
@@ -101,7 +101,6 @@ fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
         mechanical.edit_with(path, side, row)
     };
     let needs_reading = |line: &DiffLine| line.sign != Sign::Same && edit_of(line).is_none();
-    let decode = file.decoder();
     let mut folded = Vec::new();
     let mut has_gap = false;
     for passage in file.passages(CONTEXT) {
@@ -113,7 +112,12 @@ fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
                 if std::mem::take(&mut has_gap) {
                     print_gap(out, std::mem::take(&mut folded));
                 }
-                print_line(out, line, &decode(line), shows_returns);
+                print_line(
+                    out,
+                    line,
+                    &Charset::UNDECLARED.decode(line.bytes),
+                    shows_returns,
+                );
             } else {
                 folded.extend(edit_of(line).map(|edit| edit.id));
                 has_gap = true;

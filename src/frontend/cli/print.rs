@@ -8,10 +8,10 @@ use super::terminal::{
     BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of,
 };
 use crate::agents::inbox::InboxEntry;
+use crate::agents::inbox_words;
 use crate::compare::Sign;
 use crate::exchange::findings::ImportedFindings;
 use crate::exchange::import::Imported;
-use crate::frontend::inbox;
 use crate::model::{Comment, CommentOrigin, Line, Party, RelPath, Severity};
 use crate::rounds::check::Check;
 use crate::rounds::prune::Pruned;
@@ -166,11 +166,11 @@ pub fn inbox(out: &mut Terminal, entries: &[InboxEntry]) {
     for entry in entries {
         let is_ours = entry.waiting_on == Some(Party::Reviewer);
         let mut row = vec![
-            cell(BOLD, inbox::name(entry)),
-            cell(if is_ours { YELLOW } else { DIM }, inbox::turn(entry)),
+            cell(BOLD, inbox_words::name(entry)),
+            cell(if is_ours { YELLOW } else { DIM }, inbox_words::turn(entry)),
         ];
-        row.extend(inbox::counts(entry).map(|count| cell(PLAIN, count)));
-        row.push(cell(DIM, inbox::age(entry)));
+        row.extend(inbox_words::counts(entry).map(|count| cell(PLAIN, count)));
+        row.push(cell(DIM, inbox_words::age(entry)));
         row.push(cell(DIM, entry.worktree.display()));
         row.extend(entry.note.as_ref().map(|note| cell(YELLOW, note)));
         rows.push(row);

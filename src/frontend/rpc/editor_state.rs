@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::buffers::{BufferId, Buffers};
-use crate::model::{Actor, Audience, ByteString};
+use crate::model::{Actor, Audience, ByteString, Charset};
 use crate::review::context::{Caller, Context};
 use crate::review::editor::{Editor, FileCopy};
 use crate::review::memory::{Memory, lock};
@@ -25,6 +25,8 @@ pub struct EditorState {
     /// Another plugin's buffer, which has the text of `at` in some revision.
     copy: Option<Source>,
     unsaved: Vec<Source>,
+    /// The name and the encoding of each loaded file that is not in UTF-8.
+    encodings: Vec<(ByteString, Charset)>,
     author: Option<String>,
     globs: Globs,
     origin: Option<Origin>,
@@ -80,6 +82,11 @@ impl EditorState {
             None => cwd,
         };
         let mut workspace = Workspace::holding(folder, cwd)?;
+        for (name, charset) in &self.encodings {
+            if let Ok(path) = workspace.file(name.as_path()) {
+                workspace.declare_charset(path, *charset);
+            }
+        }
         workspace.eligible = self.globs.compiled(memory)?;
         for source in &self.unsaved {
             if let Some(name) = &source.name

@@ -28,3 +28,9 @@ CREATE TABLE findings (
     PRIMARY KEY (review, annotation),
     FOREIGN KEY (review, annotation) REFERENCES annotations ON DELETE CASCADE
 ) STRICT;
+
+-- The encoding that was declared for an anchor's text, where that is not UTF-8.
+ALTER TABLE annotations ADD COLUMN encoding TEXT;
+ALTER TABLE scores ADD COLUMN encoding TEXT;
+ALTER TABLE baselines ADD COLUMN encoding TEXT;
+ALTER TABLE pointers ADD COLUMN encoding TEXT;

@@ -187,24 +187,23 @@ fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
         "iso-8859-1" | "latin1" | "latin-1" => {
             Some(bytes.iter().map(|&it| char::from(it)).collect())
         }
-        _ if name.starts_with("utf-32") => from_utf32(bytes),
+        _ if name.starts_with("utf-32") => from_utf32(bytes, &name),
         _ => encoding_named(&name).map(|encoding| encoding.decode(bytes).0.into_owned()),
     };
     text.map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
 }
 
-/// Both byte orders are tried, since the wrong one gives numbers that are not characters.
-fn from_utf32(bytes: &[u8]) -> Option<String> {
+/// The byte order is in the encoding's name, or else in the byte order mark that git demands.
+fn from_utf32(bytes: &[u8], name: &str) -> Option<String> {
     let (units, []) = bytes.as_chunks() else {
         return None;
     };
-    let decode = |order: fn([u8; 4]) -> u32| -> Option<String> {
-        units
-            .iter()
-            .map(|&unit| char::from_u32(order(unit)))
-            .collect()
+    let order = match name.contains("le") || bytes.starts_with(b"\xff\xfe") {
+        true => u32::from_le_bytes,
+        false => u32::from_be_bytes,
     };
-    let text = decode(u32::from_le_bytes).or_else(|| decode(u32::from_be_bytes))?;
+    let characters = units.iter().map(|&unit| char::from_u32(order(unit)));
+    let text = characters.collect::<Option<String>>()?;
     Some(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::repository::Git;
 use super::{contents, conversion};
-use crate::model::{CommitId, Content, RelPath};
+use crate::model::{Charset, CommitId, Content, RelPath};
 use crate::vcs::{IgnoreFiles, Recorded};
 
 /// The repository's objects, attributes and shared folder.
@@ -61,6 +61,13 @@ pub trait Storage {
     /// The size of each path in a commit. It is 0 for one that is not there, or not fetched.
     fn sizes(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<u64>> {
         contents::sizes_in_commit(self.git(), commit, paths)
+    }
+
+    /// The encoding that the repository declares for a file in the work tree.
+    fn charset(&self, path: &RelPath) -> Result<Charset> {
+        let [name] =
+            conversion::attributes(self.git(), ["working-tree-encoding"], &[path])?.remove(0);
+        Ok(Charset::named(&name))
     }
 
     /// For each path, whether the repository says that it is generated, or not to be compared.

@@ -17,7 +17,7 @@ fn with_japanese() -> Sandbox {
 #[test]
 fn an_untouched_line_reads_as_unchanged() {
     // Without the setting, Neovim takes the file for Latin-1.
-    for init in [CP932, ""] {
+    for (init, word) in [(CP932, "日本語"), ("", "“ú–{Œê")] {
         for before in ["", "Goy = 3<Esc>gg", "\\rd"] {
             let repo = with_japanese();
             let nvim = Neovim::start_with(&repo, "a.py", init, (140, 24));
@@ -29,7 +29,7 @@ fn an_untouched_line_reads_as_unchanged() {
                 .sees("▌ Why?");
             assert_eq!(
                 repo.listed("line code quote"),
-                ["1 unchanged name = '日本語'"]
+                [format!("1 unchanged name = '{word}'")]
             );
             if before != "\\rd" {
                 repo.run(&format!(
@@ -65,4 +65,32 @@ fn a_marker_that_could_not_be_saved_is_refused() {
         .keys("\\rm한국어<C-s>")
         .sees("lacks a character")
         .holds("한국어");
+}
+
+#[test]
+fn an_annotation_keeps_its_buffers_encoding_for_the_agent() {
+    let repo = with_japanese();
+    Neovim::start_with(&repo, "a.py", CP932, (140, 24))
+        .keys(":ReviewSummary annotate<CR><CR><CR>Why?<C-s>")
+        .sees("▌ Why?");
+    let id = &repo.listed("id")[0];
+    assert!(repo.run("summary --format prompt").contains("日本語"));
+
+    repo.run(&format!("edit {id} -m '```suggestion\nname = 英語\n```'"));
+    repo.run(&format!("apply {id}"));
+    assert_eq!(
+        repo.bytes("a.py"),
+        *SHIFT_JIS.encode("name = 英語\nx = 2\n").0
+    );
+    assert!(repo.run(&format!("show {id}")).contains("name = 英語"));
+}
+
+#[test]
+fn the_reading_tab_shows_deleted_lines_in_the_buffers_encoding() {
+    let repo = with_japanese();
+    repo.write("a.py", SHIFT_JIS.encode("name = '英語'\nx = 1\n").0);
+    Neovim::start_with(&repo, "", CP932, (140, 24))
+        .keys(":ReviewSummary read<CR>")
+        .sees("name = '英語'")
+        .sees("name = '日本語'");
 }

@@ -188,7 +188,7 @@ fn marks_of(line: &[u8]) -> impl Iterator<Item = &u8> {
 impl End {
     fn new(source: &Source, rows: &Range<usize>) -> End {
         let text = source.lines(rows);
-        let charset = Charset::of(if text.is_utf8() { text } else { source.text });
+        let charset = Charset::UNDECLARED;
         End {
             outline: Outline::of(source, rows),
             first_row: rows.start,
