@@ -55,8 +55,10 @@ pub fn invisible_runs(text: &str) -> Vec<InvisibleRun<'_>> {
     }
     let mut runs = Vec::new();
     for found in RUN.find_iter(text) {
-        let start = text.floor_char_boundary(found.start().saturating_sub(1));
-        let end = text.ceil_char_boundary(found.end() + 1);
+        let before = text[..found.start()].chars().next_back();
+        let after = text[found.end()..].chars().next();
+        let start = found.start() - before.map_or(0, char::len_utf8);
+        let end = found.end() + after.map_or(0, char::len_utf8);
         if !SHAPING.is_match(&text[start..end]) {
             runs.push(InvisibleRun {
                 bytes: found.range(),

@@ -104,10 +104,7 @@ fn passing_marks_only_the_lines_that_were_shown_and_none_that_changed_since() {
     let shown = repo.request(Verify {}).changes;
     repo.replace("a.py", "f3_a(shown)", "f3_a(sneaked)");
     let digests: Vec<_> = shown.into_iter().map(|stop| stop.digest).collect();
-    repo.request(Pass {
-        id: None,
-        digests: digests.into(),
-    });
+    repo.request(Pass { id: None, digests });
     assert_eq!(stops(&repo), ["a.py:12"]);
     let unread = repo.diff_lines("--since read");
     assert_eq!(unread.len(), 15 - 1);

@@ -3,6 +3,7 @@
 
 ---@class review-summary.Requests
 ---@field inbox fun(params: review-summary.params.inbox): review-summary.Inbox
+---@field paste_hazard fun(params: review-summary.params.paste_hazard): review-summary.Hazard|nil
 ---@field act fun(params: review-summary.params.act): review-summary.EditMade|nil
 ---@field annotate fun(params: review-summary.params.annotate): string
 ---@field default_tags fun(params: review-summary.params.default_tags): review-summary.DefaultTags
@@ -57,6 +58,10 @@
 ---@field verify fun(params: review-summary.params.verify): review-summary.Stops
 
 ---@alias review-summary.params.inbox table
+
+--- The answer is `None` if the program in the terminal behaves as an agent does.
+---@class review-summary.params.paste_hazard
+---@field device string Such as `/dev/pts/3`.
 
 --- Acts on a comment in the store, on disk or in a buffer.
 ---@class review-summary.params.act
@@ -369,7 +374,7 @@
 
 ---@class review-summary.CodeLine
 ---@field line? integer `None` for a line that is gone.
----@field sign string
+---@field sign review-summary.Sign
 ---@field text string With its invisible characters spelled out.
 ---@field is_commented boolean
 ---@field words integer[][] The words that changed, as byte ranges of `text`.
@@ -392,8 +397,10 @@
 ---@field code? "unchanged"|"edited"|"deleted"
 ---@field side? "new"|"old"
 ---@field quote? string
+---@field encoding? string What its file is in, if that is not UTF-8 and was declared. The quote is decoded already.
 ---@field round? integer
 ---@field created_at? string
+---@field changed_at? string When an annotation's status or severity last changed, so that an import knows the later one.
 ---@field replies review-summary.Reply[]
 ---@field flag? "unchanged"|"vanished"
 ---@field origin? review-summary.CommentOrigin
@@ -430,7 +437,7 @@
 ---@field base? string
 ---@field round integer
 ---@field totals string `12 annotations · 34 scores · 8/20 files reviewed`
----@field lines any
+---@field lines review-summary.LineCounts
 ---@field has_feedback boolean
 ---@field has_news boolean Whether anything happened to a comment since the last round, or no round has ended.
 ---@field unresolved integer
@@ -490,6 +497,8 @@
 ---@field scores integer
 ---@field average_score number
 
+---@alias review-summary.FileGroup "source"|"tests"|"docs"|"generated"
+
 ---@class review-summary.FileList
 ---@field location review-summary.Location
 ---@field label string What it is compared with, such as `since round 1`.
@@ -497,13 +506,24 @@
 ---@field unread_elsewhere integer How many files have unread changes that this comparison lacks.
 ---@field warnings string[]
 
+--- A file of the changeset.
+---@class review-summary.FileState
+---@field path string
+---@field change "added"|"modified"|"deleted"|"renamed"
+---@field reviewed boolean
+---@field lines? review-summary.LineCounts Counted only for a dashboard.
+
 ---@class review-summary.Group
 ---@field title? string `None` for comments under no heading.
 ---@field count integer
 ---@field path? string
 ---@field line? integer
 ---@field figures? review-summary.FileFigures
----@field file any
+---@field file? review-summary.FileState
+
+---@class review-summary.Hazard
+---@field reason string A sentence for the user.
+---@field is_relay boolean The program passes keys on, and what takes them cannot be seen.
 
 --- Each list has the newest first.
 ---@class review-summary.History
@@ -551,10 +571,15 @@
 ---@class review-summary.LeftFile
 ---@field path? string
 
+---@class review-summary.LineCounts
+---@field added integer
+---@field deleted integer
+---@field unread integer Those that the diff from the read text adds, and those that it deletes.
+
 ---@class review-summary.ListedFile
 ---@field path string
 ---@field kind "added"|"modified"|"deleted"|"renamed"
----@field group string
+---@field group review-summary.FileGroup
 ---@field added integer
 ---@field deleted integer
 ---@field unread integer How many of those lines are unread.
@@ -718,6 +743,8 @@
 
 --- What the window holds.
 ---@alias review-summary.Shows "file"|"commit"|"deleted"|"notes"
+
+---@alias review-summary.Sign "removed"|"added"|"same"
 
 --- Why the steps pass over a theme.
 ---@class review-summary.Skip

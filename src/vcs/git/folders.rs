@@ -112,7 +112,10 @@ fn inside(git: &Git, folder: &Path) -> (Option<CommitId>, Vec<(String, String)>)
     (None, files)
 }
 
-fn uncommitted(git: &Git) -> Result<(Option<CommitId>, Vec<(String, String)>)> {
+/// A file's name, and what tells one state of the file from another.
+type StampedFile = (String, String);
+
+fn uncommitted(git: &Git) -> Result<(Option<CommitId>, Vec<StampedFile>)> {
     let head = git.resolve("HEAD")?;
     let from = head.clone().map_or_else(|| git.empty_tree(), Ok)?;
     let changed = changed_paths::in_work_tree(git, &from)?;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::Result;
-use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::chains::{Chain, chains};
