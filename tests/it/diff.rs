@@ -71,6 +71,7 @@ fn json_has_hunks_without_context_and_the_comments_on_them() {
             {
                 "old_line": 2, "old_count": 1, "line": 2, "count": 0, "comments": [on_old],
                 "lines": ["-let value_2 = compute_2(input_2);"],
+                "mechanical": [null],
             },
             {
                 "old_line": 15, "old_count": 1, "line": 14, "count": 1, "comments": [on_new],
@@ -78,9 +79,10 @@ fn json_has_hunks_without_context_and_the_comments_on_them() {
                     "-let value_15 = compute_15(input_15);",
                     "+let value_15 = compute_15(limit);",
                 ],
+                "mechanical": [null, null],
             },
         ],
-    }]});
+    }], "mechanical": [] });
     assert_eq!(repo.json("diff a.rs"), expected);
 }
 

@@ -72,8 +72,8 @@ fn the_demo_review_gives_its_figures() {
           5            ■■■■                  2   6%
           Average      2.8
 
-        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Average  Verdict
-        1      12      0         0         2         3      5      2     2.8      revise
+        Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Scores  Average  Verdict
+        1      12      0         0         2         3      5      2     34      2.8      revise
         2      0       0         0         0         0      0      0     2.8      under way
 
         File                             Comments  Scores  Average  Reviewed

@@ -21,6 +21,10 @@ pub fn intakes(
     onto: &CommitId,
 ) -> Result<Vec<Intake>> {
     let graph = jj.graph()?;
+    // A base that follows a bookmark is inside the stack, and all that is below it is upstream's.
+    if graph.get(onto).is_some_and(|base| !base.is_in_trunk) {
+        return Ok(vec![Intake::new(from, onto)]);
+    }
     let mut traced = graph.down_from(graph.working_copy());
     traced.extend(graph.trunk_below().take_while(|it| it.id != *from));
     let versions = versions_of(jj, &traced);
@@ -41,13 +45,6 @@ pub fn intakes(
             && own.insert(parent)
         {
             pending.push(parent);
-        }
-    }
-
-    // A base that follows a bookmark is inside the stack, and the part below it is upstream.
-    if let Some(base) = graph.get(onto).filter(|base| !base.is_in_trunk) {
-        for commit in graph.down_from(base) {
-            own.remove(&commit.change);
         }
     }
 

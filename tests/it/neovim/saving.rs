@@ -6,7 +6,8 @@ use super::*;
 fn with_claims() -> Sandbox {
     let files = ["a.py", "b.py", "same.py"].map(|path| (path, "x = 1\n"));
     let repo = Sandbox::repo(&files);
-    repo.write(".git/info/exclude", "ignored.py\n");
+    repo.write(".gitignore", "ignored.py\n");
+    repo.commit();
     for path in ["a.py", "b.py"] {
         repo.write(path, "x = 2\n");
         let id = repo.run(&format!("annotate {path}:1 -m why"));

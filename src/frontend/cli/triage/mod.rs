@@ -131,7 +131,7 @@ fn run(
             let (triage, theme) = ops.apply(allow_untested)?;
             about(out, triage, theme, text::approved);
         }
-        TriageCommand::Prompt { theme } => out.exact_line(ops.prompt(theme)?.trim_end()),
+        TriageCommand::Prompt { theme } => out.line(ops.prompt(theme)?.trim_end()),
         TriageCommand::Answer {
             file,
             allow_untested,
