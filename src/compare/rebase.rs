@@ -99,15 +99,21 @@ fn with_copied_work(sources: &Sources, intake: &Intake) -> Result<Snapshot> {
     };
     let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
     let own = sources.changed_paths(&intake.from, Some(own_work))?;
-    let own: HashSet<_> = own.paths.iter().map(|file| &file.path).collect();
+    let [upstreams_paths, own_paths] =
+        [&upstream, &own].map(|side| HashSet::<_>::from_iter(side.paths.iter().map(|it| &it.path)));
     let mut paths: Vec<_> = upstream.paths.iter().map(|file| &file.path).collect();
-    paths.retain(|path| own.contains(path));
-    // A file that upstream gave a name of its own has gone on both sides, but that is no copy.
-    let has_gone = |file: &ChangedPath| file.is_in_new == Some(false) && own.contains(&file.path);
+    paths.retain(|path| own_paths.contains(path));
+    // A file that either side gave a name of its own may have gone on both, but that is no copy.
+    let has_gone = |it: &ChangedPath| it.is_in_new == Some(false) && own_paths.contains(&it.path);
     if upstream.paths.iter().any(has_gone) {
-        let [from, onto] = [&intake.from, &intake.onto].map(|it| Revision::Commit(it.clone()));
-        let diff = Diff::new(sources, from, onto)?;
-        paths.retain(|path| diff.file(path).is_none_or(|file| own.contains(&file.path)));
+        for (side, other_side) in [(&intake.onto, &own_paths), (own_work, &upstreams_paths)] {
+            let [from, to] = [&intake.from, side].map(|it| Revision::Commit(it.clone()));
+            let diff = Diff::new(sources, from, to)?;
+            paths.retain(|path| {
+                diff.file(path)
+                    .is_none_or(|it| other_side.contains(&it.path))
+            });
+        }
     }
 
     for batch in model::batches(&paths, sources.likely_sizes(Some(&intake.onto), &paths)) {

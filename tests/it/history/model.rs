@@ -306,7 +306,7 @@ impl World {
                 .is_empty()
             {
                 repo.jj("bookmark set main -r @-");
-                repo.jj("git push -b main");
+                repo.jj("git push -b main --allow-empty-description");
                 self.story.push("the work is pushed".into());
             }
         } else if self.setting == Setting::DefaultBranch || self.random.u8(..3) == 0 {

@@ -74,6 +74,13 @@ fn keeping_a_file_that_upstream_deleted_is_unread() {
 }
 
 #[test]
+fn keeping_a_renamed_file_that_upstream_deleted_is_unread() {
+    let rename = |repo: &Sandbox| _ = repo.git("mv a.py b.py");
+    let repo = in_conflict(rename, |it| _ = it.git("rm -q a.py"));
+    assert!(resolved(&repo).contains(&"+a9()".into()));
+}
+
+#[test]
 fn dropping_upstreams_line_in_a_conflict_is_unread_whatever_else_is_written() {
     let add = |repo: &Sandbox| repo.replace("a.py", "a9()\n", "a9()\nmine()\n");
     let repo = in_conflict(add, |it| it.replace("a.py", "a9()\n", WITH_CHECK));
