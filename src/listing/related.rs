@@ -4,7 +4,6 @@
 //! guess never reads as all clear, the summary and the gate name these reviews.
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use crate::comments::annotations;
 use crate::model::{Comment, ReviewId, Severity};
@@ -13,6 +12,7 @@ use crate::review::index::Elsewhere;
 use crate::review::same_edits::{self, Question};
 use crate::store::ReviewRecord;
 use crate::summary::{counted, one_line};
+use crate::vcs::Work;
 
 /// How many comments a note quotes, and how much of each.
 const QUOTED_COMMENTS: usize = 3;
@@ -43,7 +43,7 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
     for &other in others {
         if let Some(base) = &other.record.base {
             let (owner, base) = (&other.record.owner, &base.commit);
-            works.push((owner, base));
+            works.push(Work { owner, base });
             with_base.push(other);
         }
     }
@@ -53,10 +53,7 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
     let (Some(head), Some(base)) = (&checkout.commit, review.base()?) else {
         return Ok(Vec::new());
     };
-    let overlaps = works
-        .par_iter()
-        .map(|(owner, base)| vcs.overlap(head, owner, base));
-    let overlaps: Vec<_> = overlaps.collect::<Result<_>>()?;
+    let overlaps = vcs.overlaps(head, &works)?;
     let is_on_default = match vcs.plain_git() {
         Some(git) => git.is_on_default_branch(checkout)?,
         // Even a new change on Jujutsu's trunk is a stack of its own.

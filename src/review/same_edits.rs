@@ -126,11 +126,7 @@ impl<'q> Texts<'q> {
             }
         }
         let (files, paths) = (Vec::from_iter(files), Vec::from_iter(paths));
-        let text_at = |&(commit, path): &(&CommitId, &RelPath)| {
-            let content = vcs.contents(commit, &[path]).ok()?.pop()?;
-            Some(content.and_then(|it| it.text().ok()).unwrap_or_default())
-        };
-        let old: Vec<_> = files.iter().map(text_at).collect();
+        let old = vcs.texts_across(&files)?;
         let contents = Revision::WorkTree.contents(sources, &paths)?.into_iter();
         let now = contents.map(|content| content.and_then(|it| it.text().ok()).unwrap_or_default());
         Ok(Texts {

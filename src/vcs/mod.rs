@@ -18,7 +18,7 @@ use serde::Serialize;
 
 pub use self::base_move::{BaseMove, Intake};
 pub use self::git::Storage;
-use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath};
+use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath, Text};
 
 /// A back end. Code that needs only one of its jobs can take just that trait.
 pub trait Vcs:
@@ -112,8 +112,8 @@ pub trait Lineage {
     /// The commits that are checked out and that `upstream` lacks.
     fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>>;
 
-    /// How `head` stands to the work that `owner` has done since `base`.
-    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap>;
+    /// How `head` stands to each of `works`.
+    fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>>;
 }
 
 /// Which files differ, and what they hold.
@@ -123,6 +123,10 @@ pub trait Files {
 
     /// What each path holds in a commit, as it is stored there.
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>>;
+
+    /// The texts of files in any number of commits. A file that has none is empty. `None` where
+    /// there is no telling, as when its commit was pruned or never fetched.
+    fn texts_across(&self, files: &[(&CommitId, &RelPath)]) -> Result<Vec<Option<Text>>>;
 
     /// Converts the work tree's files as a commit would: line ends, encoding and mode. Converting
     /// a file twice changes nothing more.
@@ -197,6 +201,12 @@ pub struct IgnoreFiles {
     pub personal: Option<PathBuf>,
     /// The repository's own, where nothing in the work tree leads to the repository.
     pub apart: Option<PathBuf>,
+}
+
+/// What another checkout has done since its base.
+pub struct Work<'a> {
+    pub owner: &'a Checkout,
+    pub base: &'a CommitId,
 }
 
 /// How what is checked out stands to the work of another checkout.

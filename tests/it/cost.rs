@@ -78,6 +78,32 @@ fn many_short_lines_are_not_all_searched_for_moves_and_renames() {
     );
 }
 
+#[test]
+fn check_starts_git_no_more_often_for_more_reviews_elsewhere() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(3))]);
+    let mut counts = Vec::new();
+    for number in 1..=8 {
+        repo.git(&format!("switch -qc work{number} main"));
+        repo.write("a.rs", format!("{}work_{number}();\n", numbered(3)));
+        repo.commit();
+        repo.run("annotate a.rs:4 -m note --severity critical");
+        repo.git("switch -q main");
+        repo.git(&format!("commit -q --allow-empty -m upstream{number}"));
+        if number % 2 == 0 {
+            repo.git(&format!("rebase -q main work{number}"));
+        }
+        if number % 4 == 0 {
+            repo.git(&format!("switch -qc mine{number} main"));
+            let log = repo.home.join(format!("trace{number}"));
+            let check = repo.command("check").env("GIT_TRACE", &log).output();
+            assert!(check.unwrap().status.success());
+            let log = fs::read_to_string(log).unwrap();
+            counts.push(log.matches("built-in: git").count());
+        }
+    }
+    assert!(counts[0] > 0 && counts[0] == counts[1], "{counts:?}");
+}
+
 fn delete_an_annotated_line(repo: &Sandbox) {
     repo.run("annotate a.rs:5 -m note");
     repo.replace("a.rs", "let value_5 = compute_5(input_5);\n", "");

@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
+use super::ancestry::Ancestry;
 use super::contents::TreeEntry;
+use super::reflog::ReflogEntry;
 use crate::model::{CommitId, Content, RelPath};
 
 /// No more of the commits' files is kept than this, so that memory does not grow with a change.
@@ -14,6 +16,10 @@ const MAX_CONTENT_BYTES: usize = 16 << 20;
 pub struct Answers {
     /// By the command's arguments.
     pub merge_bases: HashMap<Vec<String>, Option<CommitId>>,
+    /// It answers for a merge base between any commits that it has.
+    pub ancestry: Ancestry,
+    /// By the ref's name.
+    pub reflogs: HashMap<String, Vec<ReflogEntry>>,
     /// By commit, then by path. `None` where the commit has no such file.
     tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
     /// By the attributes' names and a path.

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use super::answers::RecentContents;
 use super::repository::Git;
 use super::running::Running;
-use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath};
+use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath, Text};
 
 /// Keeps a command line within the system's limit.
 const MAX_PATHS_IN_COMMAND: usize = 512;
@@ -90,11 +90,38 @@ fn read(git: &Git, entries: &[(usize, &TreeEntry)]) -> Result<Vec<(usize, Conten
     reader.stream(requests.as_bytes(), |output| {
         let mut contents = Vec::new();
         for &(index, entry) in entries {
-            let content = read_content(entry, output)?;
+            let content = read_content(entry.mode, output)?;
             RecentContents::lock().keep(entry, &content);
             contents.push((index, content));
         }
         Ok(contents)
+    })
+}
+
+/// The texts of files in any number of commits, from one start of git.
+pub fn texts_across(git: &Git, files: &[(&CommitId, &RelPath)]) -> Result<Vec<Option<Text>>> {
+    // A request is one line, so a name with a line end in it cannot be asked for.
+    let can_be_asked = |path: &RelPath| !path.as_str().contains(['\r', '\n']);
+    let mut requests = String::new();
+    for (commit, path) in files.iter().filter(|(_, path)| can_be_asked(path)) {
+        // The commit is asked for too, to tell a pruned commit from a missing file.
+        requests += &format!("{commit}\n{commit}:{path}\n");
+    }
+    if requests.is_empty() {
+        return Ok(vec![None; files.len()]);
+    }
+    start_reader(git)?.stream(requests.as_bytes(), |output| {
+        let mut texts = Vec::new();
+        for (_, path) in files {
+            if !can_be_asked(path) {
+                texts.push(None);
+                continue;
+            }
+            let has_commit = read_content(Mode::File, output)?.bytes.is_ok();
+            let text = read_content(Mode::File, output)?.text();
+            texts.push(has_commit.then(|| text.unwrap_or_default()));
+        }
+        Ok(texts)
     })
 }
 
@@ -171,21 +198,21 @@ fn list(
 }
 
 /// Reads one answer of `cat-file --batch`: `<id> blob <size>` and the bytes, or `<id> missing`.
-fn read_content(file: &TreeEntry, output: &mut dyn BufRead) -> io::Result<Content> {
+fn read_content(mode: Mode, output: &mut dyn BufRead) -> io::Result<Content> {
     let mut header = String::new();
     output.read_line(&mut header)?;
     let last_word = header.trim_end().rsplit(' ').next().unwrap_or_default();
     let Ok(size) = last_word.parse::<u64>() else {
-        return Ok(Content::unavailable(file.mode, NoText::NotFetched));
+        return Ok(Content::unavailable(mode, NoText::NotFetched));
     };
     // A line end follows the bytes.
     let mut answer = output.take(size + 1);
     if size > MAX_FILE_BYTES {
         io::copy(&mut answer, &mut io::sink())?;
-        return Ok(Content::unavailable(file.mode, NoText::TooLarge));
+        return Ok(Content::unavailable(mode, NoText::TooLarge));
     }
     let mut bytes = vec![0; size as usize + 1];
     answer.read_exact(&mut bytes)?;
     bytes.pop();
-    Ok(Content::new(file.mode, bytes))
+    Ok(Content::new(mode, bytes))
 }

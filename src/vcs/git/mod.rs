@@ -1,5 +1,6 @@
 //! The git back end. It runs the `git` program, which is quick and knows every repository format.
 
+mod ancestry;
 mod answers;
 mod base;
 mod branch_history;
@@ -17,7 +18,7 @@ pub mod intakes;
 mod listing;
 pub mod log;
 mod output;
-mod overlap;
+pub mod overlap;
 pub mod own_work;
 mod partial_clone;
 mod private_index;
@@ -40,9 +41,9 @@ pub use self::repository::Git;
 pub use self::storage::Storage;
 use super::{
     Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
-    LoggedCommit, Overlap, PlainGit, Settings, Vcs,
+    LoggedCommit, Overlap, PlainGit, Settings, Vcs, Work,
 };
-use crate::model::{Base, Checkout, CommitId, Content, RelPath};
+use crate::model::{Base, Checkout, CommitId, Content, RelPath, Text};
 
 const UNTRACKED_LEFT_OUT: &str = "untracked files are left out, as status.showUntrackedFiles asks";
 
@@ -166,8 +167,8 @@ impl Lineage for Git {
         overlap::commits_since(self, upstream)
     }
 
-    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
-        overlap::with(self, head, owner, base)
+    fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
+        overlap::with_each(self, head, works)
     }
 }
 
@@ -182,6 +183,10 @@ impl Files for Git {
 
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
         partial_clone::explained(self, &[commit], contents::in_commit(self, commit, paths))
+    }
+
+    fn texts_across(&self, files: &[(&CommitId, &RelPath)]) -> Result<Vec<Option<Text>>> {
+        contents::texts_across(self, files)
     }
 
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {

@@ -1,21 +1,53 @@
 //! Whether the commits of another checkout's review are also here.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use rayon::prelude::*;
 
+use super::ancestry::Ancestry;
 use super::default_branch::default_branch;
-use super::reflog::{self, ReflogEntry};
+use super::reflog::{self, ReflogEntry, Reflogs};
 use super::repository::Git;
-use crate::model::{Checkout, CommitId};
-use crate::vcs::Overlap;
+use crate::model::CommitId;
+use crate::vcs::{Overlap, Work};
 
 /// With no upstream a branch's own commits go back to the first, and only recent ones matter.
 const MAX_OWN_COMMITS: &str = "--max-count=10000";
 
-/// How `head` stands to the work that `owner` has done since `base`.
-pub fn with(git: &Git, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
+/// How `head` stands to each of `works`.
+pub fn with_each(git: &Git, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
+    read_ancestry(git, head, works)?;
+    let logs = reflog::of_branches(git)?;
+    let overlap = |work| with(git, head, work, &logs);
+    works.par_iter().map(overlap).collect()
+}
+
+/// Reads at once the history that comparing `head` with all of `works` will ask about.
+pub fn read_ancestry(git: &Git, head: &CommitId, works: &[Work]) -> Result<()> {
+    let mut tips = BTreeSet::from([head.to_string()]);
+    for name in default_branch(git)?.map_or(Vec::new(), |it| it.refs) {
+        tips.insert(git.known_commit(&name).map_or(name, CommitId::to_string));
+    }
+    for Work { owner, base } in works {
+        tips.insert(base.to_string());
+        tips.extend(owner.commit.as_ref().map(CommitId::to_string));
+        if let Some(branch) = &owner.branch {
+            tips.extend(git.branch_tip(branch)?.as_ref().map(CommitId::to_string));
+        }
+    }
+    let ancestry = Ancestry::read(git, &Vec::from_iter(tips.iter().map(String::as_str)))?;
+    git.answers().ancestry = ancestry;
+    Ok(())
+}
+
+fn with(
+    git: &Git,
+    head: &CommitId,
+    &Work { owner, base }: &Work,
+    logs: &Reflogs,
+) -> Result<Overlap> {
     let branch_tip = match &owner.branch {
         Some(branch) => git.branch_tip(branch)?,
         None => None,
@@ -37,7 +69,7 @@ pub fn with(git: &Git, head: &CommitId, owner: &Checkout, base: &CommitId) -> Re
         if git.is_ancestor(&shared, &overlap.start)? {
             continue;
         }
-        if is_own_work(git, live_branch, end, &shared)? {
+        if is_own_work(git, logs, live_branch, end, &shared)? {
             overlap.shared_work = Some(shared);
             break;
         }
@@ -77,7 +109,13 @@ pub fn commits_since(git: &Git, upstream: Option<&CommitId>) -> Result<HashSet<C
 
 /// Whether `commit`, which lies between a review's pinned base and `end`, is part of its work. It
 /// may instead have come from the default branch, by a rebase or a merge.
-fn is_own_work(git: &Git, branch: Option<&str>, end: &CommitId, commit: &CommitId) -> Result<bool> {
+fn is_own_work(
+    git: &Git,
+    logs: &Reflogs,
+    branch: Option<&str>,
+    end: &CommitId,
+    commit: &CommitId,
+) -> Result<bool> {
     let Some(default) = default_branch(git)? else {
         return Ok(true);
     };
@@ -88,8 +126,8 @@ fn is_own_work(git: &Git, branch: Option<&str>, end: &CommitId, commit: &CommitI
     if commit != end && branch != Some(&default.name) {
         return Ok(false);
     }
-    let taken_in = match branch {
-        Some(branch) => reflog::last_taken_in(git, branch)?,
+    let taken_in = match branch.and_then(|branch| logs.get(branch)) {
+        Some(log) => reflog::last_taken_in_by(git, log)?,
         None => None,
     };
     match taken_in {

@@ -27,7 +27,12 @@ pub struct Switch<'a> {
 }
 
 pub fn of_ref(git: &Git, name: &str) -> Result<Vec<ReflogEntry>> {
-    Ok(only_log(read(git, &[name])?))
+    if let Some(log) = git.answers().reflogs.get(name) {
+        return Ok(log.clone());
+    }
+    let log = only_log(read(git, &[name])?);
+    git.answers().reflogs.insert(name.into(), log.clone());
+    Ok(log)
 }
 
 /// The last `limit` moves of HEAD.
@@ -42,7 +47,11 @@ pub fn of_branches(git: &Git) -> Result<Reflogs> {
 
 /// The commit that a branch last took in from elsewhere, by a rebase, a merge or a reset.
 pub fn last_taken_in(git: &Git, branch: &str) -> Result<Option<CommitId>> {
-    let log = of_ref(git, &format!("refs/heads/{branch}"))?;
+    last_taken_in_by(git, &of_ref(git, &format!("refs/heads/{branch}"))?)
+}
+
+/// The same, for a branch whose log is at hand.
+pub fn last_taken_in_by(git: &Git, log: &[ReflogEntry]) -> Result<Option<CommitId>> {
     match log.iter().rev().find_map(ReflogEntry::taken_in) {
         Some(revision) => git.resolve(&revision),
         None => Ok(None),

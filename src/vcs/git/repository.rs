@@ -135,6 +135,11 @@ impl Git {
         {
             return Ok(Some(commit.clone()));
         }
+        let id_of = |name| self.known_commit(name).map_or(name, CommitId::as_str);
+        let other_ids = Vec::from_iter(others.iter().copied().map(id_of));
+        if let Some(commit) = self.answers().ancestry.merge_base(id_of(one), &other_ids) {
+            return Ok(Some(commit.clone()));
+        }
         let args = [&["merge-base", "--end-of-options", one], others].concat();
         let key: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
         if let Some(known) = self.answers().merge_bases.get(&key) {

@@ -23,9 +23,9 @@ use self::repository::Jj;
 use super::git::{self, Git};
 use super::{
     Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
-    LoggedCommit, Overlap, Settings, Storage, Vcs,
+    LoggedCommit, Overlap, Settings, Storage, Vcs, Work,
 };
-use crate::model::{Base, Checkout, CommitId, Content, RelPath};
+use crate::model::{Base, Checkout, CommitId, Content, RelPath, Text};
 
 const NO_JJ: &str = "this is a Jujutsu repository and jj is not on PATH, so it is read through \
     git, which cannot tell one stack's review from another's";
@@ -186,20 +186,25 @@ impl Lineage for Jj {
     }
 
     /// A stack that has one of another's changes has its review too, so only edits can be shared.
-    fn overlap(&self, head: &CommitId, owner: &Checkout, base: &CommitId) -> Result<Overlap> {
-        let shared = match &owner.commit {
-            Some(commit) => self.git.shared_commit(head, commit)?,
-            None => None,
-        };
-        let start = match shared {
-            Some(shared) if self.git.is_ancestor(base, &shared)? => shared,
-            _ => base.clone(),
-        };
-        Ok(Overlap {
-            shared_work: None,
-            is_at_head: false,
-            start,
-        })
+    fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
+        git::overlap::read_ancestry(&self.git, head, works)?;
+        let mut overlaps = Vec::new();
+        for &Work { owner, base } in works {
+            let shared = match &owner.commit {
+                Some(commit) => self.git.shared_commit(head, commit)?,
+                None => None,
+            };
+            let start = match shared {
+                Some(shared) if self.git.is_ancestor(base, &shared)? => shared,
+                _ => base.clone(),
+            };
+            overlaps.push(Overlap {
+                shared_work: None,
+                is_at_head: false,
+                start,
+            });
+        }
+        Ok(overlaps)
     }
 }
 
@@ -213,6 +218,10 @@ impl Files for Jj {
 
     fn contents(&self, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {
         files::contents(self, commit, paths)
+    }
+
+    fn texts_across(&self, files: &[(&CommitId, &RelPath)]) -> Result<Vec<Option<Text>>> {
+        self.git.texts_across(files)
     }
 
     fn convert_for_commit(&self, files: &mut [(&RelPath, &mut Content)]) -> Result<()> {
