@@ -5,6 +5,7 @@
 
 pub mod agents;
 pub mod blocks;
+pub mod brief;
 pub mod comments;
 pub mod compare;
 pub mod coverage;

@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench history -- PART [--commits N] [--until REV] REPOSITORY...`
 
+mod brief;
+mod brief_cost;
+mod described;
 mod diff;
 mod evidence;
 mod formatters;
@@ -48,6 +51,8 @@ enum Part {
     Formats,
     Moves,
     Holes,
+    Brief,
+    BriefCost,
 }
 
 fn main() -> Result<()> {
@@ -63,6 +68,8 @@ fn main() -> Result<()> {
             Part::Formats => mechanical::after_formatter(&repository, args.files)?,
             Part::Moves => mechanical::among_moved(&repository, &commits)?,
             Part::Holes => holes::measure(&repository, &commits, args.holes)?,
+            Part::Brief => brief::measure(&repository, &commits)?,
+            Part::BriefCost => brief_cost::measure(&repository, &commits)?,
         };
         println!("| {} | {figures} |", path.display());
     }

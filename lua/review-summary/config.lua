@@ -12,6 +12,7 @@ local M = {}
 ---@field keymaps? boolean
 ---@field prefix? string of the default keys
 ---@field read_keys? table<string, string|string[]|false> the reading tab's keys, by action
+---@field order? "reading"|"path" of the files in the reading tab and in `diff`
 ---@field debounce? integer milliseconds from typing to the refresh
 ---@field flash? integer milliseconds that a jump's target is lit
 ---@field sign_priority? integer
@@ -30,6 +31,7 @@ local M = {}
 ---@field keymaps boolean
 ---@field prefix string
 ---@field read_keys table<string, string|string[]|false>
+---@field order "reading"|"path"
 ---@field debounce integer
 ---@field flash integer
 ---@field sign_priority integer
@@ -103,6 +105,7 @@ M.READ_KEYS = {
   compare = "gb",
   side_by_side = "gs",
   whitespace = "g<Space>",
+  order = "gO",
   comment = "ga",
   suggest = "gA",
   revert = "gX",
@@ -142,6 +145,7 @@ M.schema = {
   keymaps = { of_type("boolean"), default = true },
   prefix = { of_type("string"), default = "<leader>r" },
   read_keys = { read_keys, default = {} },
+  order = { one_of({ "reading", "path" }), default = "reading" },
   debounce = { number, default = 500 },
   flash = { number, default = 700 },
   sign_priority = { number, default = 8 },

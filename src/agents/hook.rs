@@ -7,7 +7,7 @@ use crate::model::{Agent, Ending, Program, Verdict};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
-use crate::store::{HoldRecord, Subject, TurnRecord};
+use crate::store::{HoldRecord, Subject, TurnRecord, TurnWords};
 use crate::turns::holds::{self, Patience, plans};
 use crate::turns::{self, NewTurn};
 
@@ -19,7 +19,8 @@ const MAX_CLAUDE_CONTINUATIONS: u32 = 8;
 
 pub enum Event {
     Prompt(String),
-    Stop,
+    /// With the agent's last message.
+    Stop(Option<String>),
     /// The turn was cut short, or the session is over.
     Interrupt,
     /// The agent asks whether it may carry out this plan.
@@ -57,19 +58,43 @@ impl Request for Hook {
         if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
             return Ok(Decision::None);
         }
-        if matches!(event, Event::Stop | Event::Interrupt) {
+        if matches!(event, Event::Stop(_) | Event::Interrupt) {
             turns::follow(context, agent)?;
         }
         match (event, patience) {
-            (Event::Prompt(prompt), _) => start_turn(context, agent, &prompt, 0)?,
+            (Event::Prompt(prompt), _) => {
+                start_turn(context, agent, &prompt, 0)?;
+                let prompt = Some(prompt);
+                keep_words(
+                    context,
+                    agent,
+                    TurnWords {
+                        prompt,
+                        ..TurnWords::default()
+                    },
+                )?;
+            }
             (Event::Interrupt, _) => {
                 holds::drop_if(context, agent, |_| true)?;
                 if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
                     turns::end(context, agent, Ending::Interrupted)?;
                 }
             }
-            (Event::Stop, None) => _ = stop(context, agent)?,
-            (Event::Stop, Some(patience)) => return hold_turn(context, agent, patience),
+            (Event::Stop(account), patience) => {
+                let account = account.filter(|text| !text.trim().is_empty());
+                keep_words(
+                    context,
+                    agent,
+                    TurnWords {
+                        account,
+                        ..TurnWords::default()
+                    },
+                )?;
+                match patience {
+                    Some(patience) => return hold_turn(context, agent, patience),
+                    None => _ = stop(context, agent)?,
+                }
+            }
             (Event::Plan(_), None) => {}
             (Event::Plan(text), Some(patience)) => {
                 return hold_plan(context, agent, &text, patience);
@@ -77,6 +102,18 @@ impl Request for Hook {
         }
         Ok(Decision::None)
     }
+}
+
+/// Adds them to the agent's last turn, for the brief.
+fn keep_words(context: &Context, agent: &Agent, mut words: TurnWords) -> Result<()> {
+    let (Some(store), Some(vcs)) = (context.store()?, context.workspace.vcs()) else {
+        return Ok(());
+    };
+    words.branch = vcs.checkout()?.branch;
+    store.write(|writer| match turns::last_of(context, agent)? {
+        Some(turn) => writer.add_turn_words(turn.id, &words),
+        None => Ok(()),
+    })
 }
 
 fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
@@ -134,9 +171,22 @@ fn hold_plan(
     // The work that follows is still on the prompt that asked for the plan.
     let last = turns::last_of(context, agent)?;
     let continuations = last.as_ref().map_or(0, |turn| turn.continuations);
+    let prompt = match (&last, context.store()?) {
+        (Some(turn), Some(store)) => store.turn_words(turn.id)?.prompt,
+        _ => None,
+    };
     let label = last.and_then(|turn| turn.label);
     let label = label.unwrap_or_else(|| label_for(verdict, message.as_deref()));
     start_turn_after_verdict(context, agent, &label, continuations);
+    let plan = (verdict == Verdict::Accept).then(|| text.to_owned());
+    let words = TurnWords {
+        prompt,
+        plan,
+        ..TurnWords::default()
+    };
+    if let Err(error) = keep_words(context, agent, words) {
+        tracing::warn!("the plan was not kept: {error:#}");
+    }
     Ok(decision)
 }
 

@@ -7,6 +7,9 @@ use crate::model::{CommitId, LineRange, Side};
 pub struct PullRequest {
     pub id: String,
     pub title: String,
+    pub body: String,
+    /// Its author is one of the repository's people, and its branch is in the repository.
+    pub is_by_insider: bool,
     pub is_closed: bool,
     pub head: CommitId,
     pub base: CommitId,

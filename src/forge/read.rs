@@ -54,9 +54,13 @@ impl Client<'_> {
         for thread in self.pages(THREADS, &overview.id, "reviewThreads", None)? {
             threads.extend(self.thread(thread)?);
         }
+        let association = overview.author_association.as_deref();
+        let is_member = matches!(association, Some("OWNER" | "MEMBER" | "COLLABORATOR"));
         Ok(PullRequest {
             id: overview.id,
             title: overview.title,
+            body: overview.body.unwrap_or_default(),
+            is_by_insider: is_member && !overview.is_cross_repository,
             is_closed: overview.closed,
             head: overview.head_ref_oid,
             base: overview.base_ref_oid,

@@ -28,6 +28,10 @@ pub struct Overview {
     pub head_ref_oid: CommitId,
     pub base_ref_oid: CommitId,
     pub viewer_did_author: bool,
+    pub body: Option<String>,
+    pub author_association: Option<String>,
+    #[serde(default)]
+    pub is_cross_repository: bool,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::in_reading_order;
+use super::order::{self, Order};
 use super::since;
 use crate::compare;
 use crate::model::{Audience, ByteString, ChangeKind, Lines, NoText, RelPath, Side, Text};
@@ -18,6 +18,8 @@ use crate::review::request::{Files, Request};
 #[serde(deny_unknown_fields)]
 pub struct GetEarlierText {
     since: String,
+    /// Only a caller that steps through the files need wait for the order of reading.
+    order: Option<Order>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,8 +50,7 @@ impl Request for GetEarlierText {
 
     fn answer(self, context: &Context) -> Result<EarlierText> {
         let diff = since::between(context, &self.since.parse()?, None)?;
-        let paths: Vec<_> = diff.files().iter().map(|file| &file.path).collect();
-        let ordered = in_reading_order(since::vcs_of(context)?, &paths)?;
+        let ordered = order::in_diff(context, &diff, self.order.unwrap_or(Order::Path))?;
         let paths = ordered.into_iter().map(|(_, path)| path.clone());
         let (files, unshown) = paths.partition(|path| context.workspace.can_open(path));
         let mut answer = EarlierText {

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::file_view::{self, FileView};
-use super::since::{self, Since};
-use super::{Comparison, Displayed, FileGroup, Reading, Tab, comments, in_reading_order};
+use super::order::{self, FileGroup};
+use super::since::Since;
+use super::{Comparison, Displayed, Reading, Tab, comments};
 use crate::compare::Hunk;
 use crate::model::{Audience, ChangeKind, Comment, RelPath};
 use crate::review::context::Context;
@@ -90,7 +91,7 @@ impl Request for ListFiles {
         };
         let review = current::open(context)?;
         let reading = Reading::new(&review, &comparison, &tab.memory(context))?;
-        let ordered = in_reading_order(since::vcs_of(context)?, &reading.paths())?;
+        let ordered = order::in_tab(context, tab, &reading)?;
         let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
         let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
         let comments = comments::comments_in(&review, &paths)?;

@@ -11,7 +11,7 @@ pub mod hash_marks;
 pub mod line_counts;
 pub mod mark_places;
 pub mod mark_shown;
-mod order;
+pub mod order;
 mod read_rows;
 pub mod read_text;
 pub mod since;
@@ -21,14 +21,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 pub use self::displayed::Displayed;
-pub use self::order::{FileGroup, in_reading_order};
 pub use self::read_rows::ReadRows;
 use self::since::Since;
 pub use self::sitting::{Sitting, Tab};
+use crate::compare::mechanical::Mechanical;
 use crate::compare::{Diff, FileDiff, Revision, Snapshot, Sources};
-use crate::model::{RelPath, Side, batches};
+use crate::model::{ChangeKind, RelPath, Side, batches};
 use crate::review::current::Review;
 
 /// The two ends of what is read.
@@ -101,6 +102,15 @@ impl<'a> Reading<'a> {
         Ok(count)
     }
 
+    /// Whether a file is displayed as added. It stays so when some of it is marked.
+    pub fn is_added(&self, path: &RelPath) -> bool {
+        let marked = self.sitting.file_before_marking(path);
+        let file = marked
+            .filter(|_| self.other.is_none())
+            .or(self.diff().file(path));
+        file.is_some_and(|file| file.kind == ChangeKind::Added)
+    }
+
     pub fn ends_at_work_tree(&self) -> bool {
         matches!(self.diff().revision(Side::New), Revision::WorkTree)
     }
@@ -119,6 +129,36 @@ impl<'a> Reading<'a> {
                 visit(displayed);
             }
         })
+    }
+
+    /// Like `for_each`, with what `work` makes of each file. That runs in parallel.
+    pub fn for_each_with<T: Send>(
+        &self,
+        paths: &[&RelPath],
+        work: impl Fn(&FileDiff) -> T + Sync,
+        mut visit: impl FnMut(&Displayed, T),
+    ) -> Result<()> {
+        for batch in batches(paths, self.sources.workspace.sizes(paths)) {
+            let mut files = Vec::new();
+            self.for_each(batch, |displayed| files.push(displayed))?;
+            let diffs = Vec::from_iter(files.iter().map(|it| &*it.diff));
+            let results: Vec<T> = diffs.into_par_iter().map(&work).collect();
+            for (displayed, result) in files.iter().zip(results) {
+                visit(displayed, result);
+            }
+        }
+        Ok(())
+    }
+
+    /// The mechanical edits among the lines on display.
+    pub fn mechanical(&self) -> Result<Mechanical> {
+        let marked = match &self.other {
+            Some(_) => HashMap::new(),
+            None => self.as_before_marking(&self.paths())?,
+        };
+        let mut marked = Vec::from_iter(marked.values().map(Rc::as_ref));
+        marked.sort_by_key(|it| &it.file.path);
+        Mechanical::among(&marked, Some(self.diff()))
     }
 
     /// Visits each way in which each of `paths` may be on display, the preferred one first.

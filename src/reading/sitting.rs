@@ -7,6 +7,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::order::Order;
 use super::{Comparison, ReadRows, differs};
 use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath};
@@ -28,6 +29,8 @@ pub struct Tab {
     until: Option<String>,
     #[serde(default)]
     pub hides_whitespace: bool,
+    #[serde(default)]
+    pub order: Order,
 }
 
 /// The newest tab's number, and what that tab remembers.
@@ -40,6 +43,11 @@ impl Tab {
             since: self.since.parse()?,
             until: self.until.clone(),
         })
+    }
+
+    /// Tells this tab, with this comparison, from every other.
+    pub fn identity(&self) -> String {
+        format!("{} {} {:?}", self.number, self.since, self.until)
     }
 
     /// No other request of the tab runs until `work` is done.
@@ -97,6 +105,10 @@ impl Sitting {
     pub fn marked_paths(&self, read_text: &Snapshot) -> impl Iterator<Item = &RelPath> {
         let is_current = self.base == read_text.base;
         self.marked.keys().filter(move |_| is_current)
+    }
+
+    pub fn file_before_marking(&self, path: &RelPath) -> Option<&ChangedFile> {
+        Some(&self.marked.get(path)?.file)
     }
 
     /// A marked file's diff as it would be without the marks, unless it has since come or gone.

@@ -4,13 +4,17 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::brief::{self, Fact};
 use crate::listing::overview;
 use crate::model::Status;
 use crate::review::context::Context;
-use crate::review::current;
+use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Request};
-use crate::summary::counted;
+use crate::summary::{counted, one_line};
 use crate::verify::stops;
+
+/// The other alerts are counted.
+const MAX_NAMED_ALERTS: usize = 8;
 
 /// A phrase for each thing that is left, such as `33 of 34 files unread`.
 #[derive(Deserialize, JsonSchema)]
@@ -46,6 +50,26 @@ impl Request for GetShortfalls {
             let changes = counted(stops.changes.len(), "change");
             shortfalls.push(format!("{changes} since the last round not verified"));
         }
+        if unread > 0 {
+            shortfalls.extend(unsettled_alerts(&review)?);
+        }
         Ok(shortfalls)
     }
+}
+
+fn unsettled_alerts(review: &Review) -> Result<Vec<String>> {
+    let alerts = brief::unsettled_alerts(review)?;
+    let mut phrases = Vec::new();
+    for alert in alerts.iter().take(MAX_NAMED_ALERTS) {
+        let Fact {
+            path, line, text, ..
+        } = &alert.fact;
+        phrases.push(one_line(&format!(
+            "an unread alert at {path}:{line}: {text}"
+        )));
+    }
+    if alerts.len() > phrases.len() {
+        phrases.push(counted(alerts.len() - phrases.len(), "more unread alert"));
+    }
+    Ok(phrases)
 }

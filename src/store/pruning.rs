@@ -92,6 +92,7 @@ impl Writer<'_> {
             "UPDATE markers SET snapshot = NULL WHERE review = ?",
             "DELETE FROM claims WHERE review = ?",
             "DELETE FROM verified WHERE review = ?",
+            "DELETE FROM reverted_hunks WHERE review = ?",
         ] {
             self.run_and_tidy(sql, [review])?;
         }

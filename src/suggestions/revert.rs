@@ -15,8 +15,9 @@ use crate::compare::{self, FileDiff, Hunk};
 use crate::model::{Audience, ChangeKind, Line, LineRange, Lines, RelPath, Side};
 use crate::reading::{Reading, Tab, since};
 use crate::review::context::Context;
-use crate::review::current;
 use crate::review::request::{Effect, Files, Request};
+use crate::review::{current, writing};
+use crate::store::RevertedHunk;
 use crate::workspace::Buffer;
 
 /// Reverts the hunks on some lines, which are on `side` of the diff from `since` to the work tree.
@@ -87,6 +88,7 @@ impl Request for Revert {
             "a marker would go with this hunk; move or delete it first"
         );
         let end = Line::from_row(last.new.end.saturating_sub(1)).max(code.line_of(last));
+        remember(context, &code, &hunks)?;
         let had_lines = !code.new_text.is_empty();
         Ok(Reverted {
             deletes_file: file.file.kind == ChangeKind::Added && text.is_empty(),
@@ -111,6 +113,22 @@ impl Revert {
         reading.for_each(&[path], |displayed| found = Some(displayed.diff))?;
         Ok(found)
     }
+}
+
+/// The brief says so if one of these hunks comes back.
+fn remember(context: &Context, file: &FileDiff, hunks: &[&Hunk]) -> Result<()> {
+    let new_lines = Vec::from_iter(file.new_text.lines_with_terminator());
+    writing::write(context, |review| {
+        for hunk in hunks {
+            let reverted = RevertedHunk {
+                path: file.file.path.clone(),
+                deleted: bstr::concat(file.removed_lines(hunk)),
+                added: new_lines[hunk.new.clone()].concat(),
+            };
+            review.writer.add_reverted_hunk(review.id, &reverted)?;
+        }
+        Ok(())
+    })
 }
 
 /// The new side's rows from the first hunk that is meant to the last.

@@ -16,18 +16,31 @@ pub fn diff(context: &Context, id: Option<TurnId>, until: Option<Revision>) -> R
     let store = context.store()?.ok_or(Error::NoTurn)?;
     let sources = Sources::new(&context.workspace, Some(store));
     let turns = store.turns(&context.workspace.worktree())?;
-    let turn = match id {
-        Some(id) => {
-            let named = turns.iter().find(|turn| turn.id == id);
-            named.with_context(|| format!("this work tree has no turn {id}"))?
-        }
-        None => latest_with_changes(&sources, &turns)?,
-    };
+    let turn = choose(&sources, &turns, id)?;
     let mut diff = diff_of(&sources, turn, until)?;
     for note in notes_on(turn, &turns) {
         diff.add_note(note);
     }
     Ok(diff)
+}
+
+/// The turn that [`diff`] compares.
+pub fn chosen(context: &Context, id: Option<TurnId>) -> Result<TurnRecord> {
+    let store = context.store()?.ok_or(Error::NoTurn)?;
+    let sources = Sources::new(&context.workspace, Some(store));
+    choose(&sources, &store.turns(&context.workspace.worktree())?, id).cloned()
+}
+
+fn choose<'t>(
+    sources: &Sources,
+    turns: &'t [TurnRecord],
+    id: Option<TurnId>,
+) -> Result<&'t TurnRecord> {
+    let Some(id) = id else {
+        return latest_with_changes(sources, turns);
+    };
+    let named = turns.iter().find(|turn| turn.id == id);
+    named.with_context(|| format!("this work tree has no turn {id}"))
 }
 
 /// Whether any file differs between two snapshots. If that cannot be told, it may.

@@ -14,7 +14,7 @@ pub mod submit_plan;
 
 use std::time::Duration;
 
-pub use changes::diff;
+pub use changes::{chosen, diff};
 pub use list::{GetAgents, Turn, list};
 pub use moves::follow;
 pub use record::{NewTurn, end, last_of, start};

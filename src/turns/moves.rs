@@ -37,11 +37,13 @@ pub fn follow(context: &Context, agent: &Agent) -> Result<()> {
         (_, head) => head,
     };
     store.write(|writer| {
+        let (id, words) = (writer.next_turn_number()?, store.turn_words(left.id)?);
         writer.save_turn(&TurnRecord {
-            id: writer.next_turn_number()?,
+            id,
             worktree: vcs.worktree(),
             checkpoint: Snapshot::of(start).save(writer)?,
             ..left
-        })
+        })?;
+        writer.add_turn_words(id, &words)
     })
 }

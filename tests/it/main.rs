@@ -4,6 +4,7 @@
 mod harness;
 
 mod branches;
+mod brief;
 mod changeset;
 mod claims;
 mod command_line;

@@ -29,6 +29,7 @@ fn the_tools_have_schemas_and_hints_and_none_resolves() {
         [
             "annotate false [text]",
             "apply false [id]",
+            "get_brief true null",
             "get_summary true null",
             "list_comments true null",
             "reply false [id,text]",

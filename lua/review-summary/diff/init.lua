@@ -1,4 +1,5 @@
 --- `:ReviewSummary diff`: opening the diff, and stepping through the changed files.
+local config = require("review-summary.config")
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local pane = require("review-summary.diff.pane")
@@ -56,7 +57,8 @@ function M.diff(how)
     step = 1
   end
 
-  local answer = sidecar.call("compare", sources.current(), { since = since })
+  local params = { since = since, order = config.get().order }
+  local answer = sidecar.call("compare", sources.current(), params)
   local files = answer.files
   if #files == 0 and #answer.unshown > 0 then
     task.fail("only links or submodules changed: " .. name_unshown(answer.unshown))

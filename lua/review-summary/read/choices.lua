@@ -1,4 +1,4 @@
---- What the reader can change about the tab: the comparison, the layout, whitespace and the filter.
+--- What the reader can change about the tab: the comparison, the layout, the order and the filter.
 local choose = require("review-summary.ui.choose")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
@@ -123,6 +123,13 @@ end
 function M.toggle_whitespace(tab)
   tab.hides_whitespace = not tab.hides_whitespace
   tab.pages, tab.version = {}, tab.version + 1
+  show.refresh_soon()
+end
+
+---@param tab review-summary.ReadTab
+function M.toggle_order(tab)
+  tab.order = tab.order == "path" and "reading" or "path"
+  tab.version = tab.version + 1
   show.refresh_soon()
 end
 

@@ -1,6 +1,7 @@
 --- `:ReviewSummary read`: a tab of its own in which to read a change.
 local canvas = require("review-summary.ui.canvas")
 local choices = require("review-summary.read.choices")
+local config = require("review-summary.config")
 local ending = require("review-summary.read.ending")
 local events = require("review-summary.read.events")
 local footer = require("review-summary.read.views.footer")
@@ -32,6 +33,7 @@ local function new_tab()
     is_side_by_side = last_tab ~= nil and last_tab.is_side_by_side,
     is_paired = false,
     hides_whitespace = false,
+    order = config.get().order,
     filter = "",
     folded = {},
     writes = 0,

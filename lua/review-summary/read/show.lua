@@ -32,6 +32,7 @@ function M.params(tab, more)
       since = tab.comparison.since,
       ["until"] = tab.comparison.to,
       hides_whitespace = tab.hides_whitespace,
+      order = tab.order,
     },
     revision = tab.comparison.to,
   }, more or {})

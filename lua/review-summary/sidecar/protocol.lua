@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+f633c7be5619"
+return "0.2.0+cdf0ea544664"

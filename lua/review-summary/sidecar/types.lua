@@ -4,6 +4,8 @@
 ---@class review-summary.Requests
 ---@field inbox fun(params: review-summary.params.inbox): review-summary.Inbox
 ---@field paste_hazard fun(params: review-summary.params.paste_hazard): review-summary.Hazard|nil
+---@field brief fun(params: review-summary.params.brief): review-summary.Brief
+---@field why fun(params: review-summary.params.why): review-summary.Why
 ---@field act fun(params: review-summary.params.act): review-summary.EditMade|nil
 ---@field annotate fun(params: review-summary.params.annotate): string
 ---@field default_tags fun(params: review-summary.params.default_tags): review-summary.DefaultTags
@@ -62,6 +64,14 @@
 --- The answer is `None` if the program in the terminal behaves as an agent does.
 ---@class review-summary.params.paste_hazard
 ---@field device string Such as `/dev/pts/3`.
+
+--- The brief of what a reading tab displays, with the files in that tab's order.
+---@class review-summary.params.brief
+---@field tab review-summary.TabQuery
+
+--- The part of a tab's brief that can be drawn at once.
+---@class review-summary.params.why
+---@field tab review-summary.TabQuery
 
 --- Acts on a comment in the store, on disk or in a buffer.
 ---@class review-summary.params.act
@@ -194,6 +204,7 @@
 --- Outside a file, only the two lists of files are filled in.
 ---@class review-summary.params.compare
 ---@field since string
+---@field order? "reading"|"path" Only a caller that steps through the files need wait for the order of reading.
 
 ---@class review-summary.params.read
 ---@field tab review-summary.TabQuery
@@ -317,11 +328,41 @@
 ---@field waiting review-summary.Waiting[]
 ---@field is_plan boolean Whether the workspace is a plan's copy.
 
+--- One fact, or many that have one cause. Then it has the place of the first.
+---@class review-summary.Alert
+---@field kind "test-removed"|"test-skipped"|"assertion-changed"|"redone"|"invisible"|"suppression"|"stub"|"checks-changed"|"dependency"
+---@field path string
+---@field side "new"|"old" `old` for lines that were deleted.
+---@field line integer
+---@field end_line integer
+---@field name? string A test's own name, or a dependency's.
+---@field text string
+---@field before? string The assertions that a test lost, and those that it gained.
+---@field after? string
+---@field unread boolean An alert is settled once its lines are read.
+---@field each review-summary.AlertFact[] All the facts that it stands for. It is empty if there is only one.
+
+---@class review-summary.AlertFact
+---@field kind "test-removed"|"test-skipped"|"assertion-changed"|"redone"|"invisible"|"suppression"|"stub"|"checks-changed"|"dependency"
+---@field path string
+---@field side "new"|"old" `old` for lines that were deleted.
+---@field line integer
+---@field end_line integer
+---@field name? string A test's own name, or a dependency's.
+---@field text string
+---@field before? string The assertions that a test lost, and those that it gained.
+---@field after? string
+---@field unread boolean An alert is settled once its lines are read.
+
 --- Where the lines were, and how the edit is to reach an editor.
 ---@class review-summary.AppliedSuggestion
 ---@field place string `src/net.rs:40-42`
 ---@field splices review-summary.Splice[] The last comes first, so that making one does not shift the others.
 ---@field undo? review-summary.Undo For an edit that was made on disk.
+
+---@class review-summary.Asked
+---@field source "prompt"|"plan"|"pull-request"|"commit"
+---@field text string
 
 ---@class review-summary.Bar
 ---@field name string
@@ -331,6 +372,25 @@
 ---@class review-summary.Batches
 ---@field answered integer
 ---@field total integer
+
+---@class review-summary.Brief
+---@field asked review-summary.Asked[] Prompts, approved plans, the pull request and commits, each from the oldest on.
+---@field account? string The agent's last message. It is a claim, and no evidence.
+---@field lines review-summary.LineTotals
+---@field files review-summary.BriefFile[] Every changed file, in the order of reading.
+---@field alerts review-summary.Alert[] By kind, then in the order of reading.
+---@field runs review-summary.Run[]
+---@field uncovered review-summary.UncoveredLines[]
+---@field unparsed review-summary.UnparsedFile[] The files whose definitions and tests are not known.
+---@field warnings string[] What the list of files may have missed.
+
+---@class review-summary.BriefFile
+---@field path string
+---@field kind "added"|"modified"|"deleted"|"renamed"
+---@field group "source"|"tests"|"plan"|"docs"|"generated"
+---@field chapter? string The title of the guide's chapter that has it.
+---@field lines review-summary.LineTotals
+---@field definitions review-summary.ChangedDefinition[]
 
 ---@class review-summary.BufferFeedback
 ---@field location review-summary.Location
@@ -357,6 +417,14 @@
 ---@field line integer
 ---@field end_line? integer The last of the lines that it adds, if it adds any.
 ---@field digest string
+
+---@class review-summary.ChangedDefinition
+---@field name string
+---@field within? string The class, module, group or section that it is directly in.
+---@field change "added"|"changed"|"signature"|"moved"|"removed"
+---@field side "new"|"old" `old` for one that was removed, or that moved to another file.
+---@field line integer
+---@field note? string Such as `was fetch_all`, `from src/a.rs` or `to src/b.rs`.
 
 ---@class review-summary.Changes
 ---@field location review-summary.Location
@@ -497,8 +565,6 @@
 ---@field scores integer
 ---@field average_score number
 
----@alias review-summary.FileGroup "source"|"tests"|"docs"|"generated"
-
 ---@class review-summary.FileList
 ---@field location review-summary.Location
 ---@field label string What it is compared with, such as `since round 1`.
@@ -576,10 +642,16 @@
 ---@field deleted integer
 ---@field unread integer Those that the diff from the read text adds, and those that it deletes.
 
+--- Deleted and added lines.
+---@class review-summary.LineTotals
+---@field changed integer
+---@field unread integer
+---@field mechanical integer
+
 ---@class review-summary.ListedFile
 ---@field path string
 ---@field kind "added"|"modified"|"deleted"|"renamed"
----@field group review-summary.FileGroup
+---@field group "source"|"tests"|"plan"|"docs"|"generated"
 ---@field added integer
 ---@field deleted integer
 ---@field unread integer How many of those lines are unread.
@@ -722,6 +794,12 @@
 ---@field restored integer
 ---@field deletes_file boolean Whether all of an added file went, so that the file is to go too.
 
+---@class review-summary.Run
+---@field command string
+---@field by string
+---@field status? integer
+---@field changed_since string[]
+
 --- 1 (bad) to 5 (great).
 ---@alias review-summary.Score integer
 
@@ -786,6 +864,7 @@
 ---@field since string
 ---@field until? string A commit, in place of the work tree.
 ---@field hides_whitespace? boolean
+---@field order? "reading"|"path"
 
 ---@class review-summary.Theme
 ---@field id integer
@@ -879,8 +958,18 @@
 ---@field is_overlapping boolean Another agent was at work at the same time, so its diff may hold that one's edits too.
 ---@field is_waiting boolean Its agent has stopped, and waits for a verdict.
 
+--- Added lines that no test ran.
+---@class review-summary.UncoveredLines
+---@field path string
+---@field line integer
+---@field end_line integer
+
 --- Puts `bytes` back between the first `head` and the last `tail` bytes of a file's text.
 ---@alias review-summary.Undo table
+
+---@class review-summary.UnparsedFile
+---@field path string
+---@field why string It reads on from the file's name, as in `does not parse`.
 
 ---@class review-summary.View
 ---@field location review-summary.Location
@@ -911,6 +1000,10 @@
 ---@field since string
 ---@field turn? integer It is either a turn or a plan that waits.
 ---@field plan? review-summary.Plan
+
+---@class review-summary.Why
+---@field asked review-summary.Asked[] Prompts, approved plans, the pull request and commits, each from the oldest on.
+---@field account? string The agent's last message. It is a claim, and no evidence.
 
 --- A comment's text or a reply's that waits to be admitted.
 ---@class review-summary.WithheldText

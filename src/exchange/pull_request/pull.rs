@@ -12,6 +12,7 @@ use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Effect, Request};
 use crate::review::writing;
+use crate::store::Description;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -70,6 +71,11 @@ impl Request for Pull {
                     trusted_bots: vcs.map(|vcs| vcs.trusted_bots()).unwrap_or_default(),
                 };
                 pulled = pull_request::merge(review, &mut pull_request, &origins, &texts)?;
+                let description = Description {
+                    text: format!("{}\n\n{}", pull_request.title, pull_request.body),
+                    is_trusted: pull_request.is_own || pull_request.is_by_insider,
+                };
+                review.writer.set_description(review.id, &description)?;
                 pulled.withheld = admit::withheld_in(review)?.len();
                 Ok(())
             })?,

@@ -111,6 +111,18 @@ pub enum Command {
         #[arg(long, default_value = "text")]
         format: DiffFormat,
     },
+    /// Print why a change was made, what must not be missed in it, and its outline
+    #[command(after_help = "Example:\n  review-summary brief --since round --format json")]
+    Brief {
+        /// The old side
+        #[arg(long, default_value = "base", value_name = "base|round|read|turn|REV")]
+        since: Since,
+        /// The new side, in place of the work tree
+        #[arg(long, value_name = "REV")]
+        until: Option<String>,
+        #[arg(long, default_value = "text")]
+        format: Format,
+    },
     /// Pin the review's base now; the first feedback does it otherwise
     Start {
         /// Compare with REV from now on, whatever is rebased or merged

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod args;
+mod brief;
 mod dashboard;
 mod diff;
 mod input;
@@ -22,6 +23,7 @@ pub use terminal::complain;
 use super::places::Places;
 use super::{hook, log, mcp, rpc};
 use crate::agents::inbox::ListWorkTrees;
+use crate::brief::GetBrief;
 use crate::comments::act::{Act, Action, Reply};
 use crate::comments::annotate::{About, Annotate};
 use crate::comments::clean::CleanWorkspace;
@@ -32,6 +34,7 @@ use crate::exchange::findings::FindingsQuery;
 use crate::exchange::import::{Import, ImportText, MAX_IMPORT_BYTES};
 use crate::listing::list::List;
 use crate::model::{Actor, Audience, RelPath, Score, Side};
+use crate::reading::Comparison;
 use crate::reading::diff::{DiffQuery, ShowDiff};
 use crate::reading::mark_places::MarkPlaces;
 use crate::review::context::{Caller, Context};
@@ -197,6 +200,18 @@ fn execute(
                 query,
                 print: &mut |report| diff::print(out, report, format),
             })?;
+        }
+        Command::Brief {
+            since,
+            until,
+            format,
+        } => {
+            let brief = context.run(GetBrief(Comparison { since, until }))?;
+            warn_of(&brief.warnings);
+            match format {
+                Format::Text => brief::print(out, &brief),
+                Format::Json => out.json(&brief),
+            }
         }
         Command::Start { base, follow } => match context.run(Start { base, follow })? {
             Some(base) if follow => {

@@ -25,6 +25,7 @@ pub struct HookInput {
     session_id: String,
     /// Bytes, because JavaScript can write half a character, which no `String` may hold.
     prompt: Option<ByteBuf>,
+    last_assistant_message: Option<ByteBuf>,
     /// Only Codex sends it.
     turn_id: Option<IgnoredAny>,
     /// Only a subagent sends it.
@@ -38,12 +39,10 @@ impl HookInput {
         if self.agent_id.is_some() {
             return None;
         }
+        let text = |bytes: &Option<ByteBuf>| Some(String::from_utf8_lossy(bytes.as_ref()?).into());
         match self.hook_event_name.as_str() {
-            "UserPromptSubmit" => {
-                let prompt = self.prompt.as_deref().map(|it| String::from_utf8_lossy(it));
-                Some(Event::Prompt(prompt.unwrap_or_default().into_owned()))
-            }
-            "Stop" => Some(Event::Stop),
+            "UserPromptSubmit" => Some(Event::Prompt(text(&self.prompt).unwrap_or_default())),
+            "Stop" => Some(Event::Stop(text(&self.last_assistant_message))),
             "Interrupt" | "StopFailure" | "SessionEnd" => Some(Event::Interrupt),
             "PermissionRequest" | "PreToolUse" => self.plan().map(Event::Plan),
             _ => None,

@@ -18,11 +18,13 @@ use serde::Serialize;
 
 use super::errors::{Frontend, explain};
 use super::places::Places;
+use crate::brief::{Brief, GetBrief};
 use crate::comments::act::Reply;
 use crate::comments::annotate::{About, Annotate};
 use crate::evidence::show::Show;
 use crate::listing::list::List;
 use crate::model::{Actor, Filter, ListScope, Side, Status};
+use crate::reading::Comparison;
 use crate::review::context::{Caller, Context};
 use crate::review::other_checkouts;
 use crate::rounds::summary::GetOverview;
@@ -31,7 +33,8 @@ use crate::summary::{Detail, Selection};
 use crate::workspace::Workspace;
 use bounded::{Bounded, Rest};
 use shapes::{
-    Applying, CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery, Written,
+    Applying, BriefQuery, CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery,
+    Written,
 };
 
 /// An error may quote an argument, which can be of any length.
@@ -125,6 +128,23 @@ impl Server {
         let rest = Rest::ByKey { key, offset };
         self.run("get_summary", &call, rest, move |context| {
             Ok(Summary::of(context.run(GetOverview)?, has_every_file))
+        })
+        .await
+    }
+
+    /// Check your own work before you hand it over. This is what the reviewer sees first: what was
+    /// asked, the changed definitions, and alerts such as a removed or skipped test, a changed
+    /// assertion or a stub. Undo what you did not mean, and explain the rest.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn get_brief(
+        &self,
+        Parameters(BriefQuery { since, key, offset }): Parameters<BriefQuery>,
+        call: RequestContext<RoleServer>,
+    ) -> Result<Json<Bounded<Brief>>, String> {
+        let rest = Rest::ByKey { key, offset };
+        self.run("get_brief", &call, rest, move |context| {
+            let since = since.as_deref().unwrap_or("base").parse()?;
+            context.run(GetBrief(Comparison { since, until: None }))
         })
         .await
     }

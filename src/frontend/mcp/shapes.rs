@@ -59,6 +59,17 @@ pub struct SummaryQuery {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct BriefQuery {
+    /// `base` (the default), `round`, `read`, `turn` or a revision.
+    pub since: Option<String>,
+    /// A key of the result that was shortened, such as `alerts` or `files`, to get it in pieces.
+    pub key: Option<String>,
+    /// The last piece's `next_offset`.
+    pub offset: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct NewReply {
     /// From `list_comments`.
     pub id: CommentId,

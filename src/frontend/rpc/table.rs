@@ -12,12 +12,14 @@ use crate::exchange::{self, pull_request};
 use crate::review::context::Context;
 use crate::review::request::{Effect, Request};
 use crate::{
-    agents, comments, evidence, listing, reading, rounds, suggestions, triage, turns, verify,
+    agents, brief, comments, evidence, listing, reading, rounds, suggestions, triage, turns, verify,
 };
 
 pub const METHODS: &[Method] = &[
     method::<agents::inbox_words::GetInbox>(),
     method::<agents::terminal::FindPasteHazard>(),
+    method::<brief::GetTabBrief>(),
+    method::<brief::why::GetWhy>(),
     method::<comments::act::Act>(),
     method::<comments::annotate::Annotate>(),
     method::<comments::annotate::GetDefaultTags>(),

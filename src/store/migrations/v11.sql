@@ -34,3 +34,27 @@ ALTER TABLE annotations ADD COLUMN encoding TEXT;
 ALTER TABLE scores ADD COLUMN encoding TEXT;
 ALTER TABLE baselines ADD COLUMN encoding TEXT;
 ALTER TABLE pointers ADD COLUMN encoding TEXT;
+
+-- What was said in a turn. It is apart from `turns`, which is read often, since a prompt is long.
+CREATE TABLE turn_words (
+    turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+    prompt TEXT,
+    plan TEXT,
+    account TEXT,
+    branch TEXT
+) STRICT;
+
+-- The title and the body of a review's pull request.
+CREATE TABLE descriptions (
+    review INTEGER PRIMARY KEY REFERENCES reviews,
+    text TEXT NOT NULL,
+    is_trusted INTEGER NOT NULL
+) STRICT;
+
+-- The lines that each reverted hunk had deleted and added.
+CREATE TABLE reverted_hunks (
+    review INTEGER NOT NULL REFERENCES reviews,
+    path TEXT NOT NULL,
+    deleted BLOB NOT NULL,
+    added BLOB NOT NULL
+) STRICT;

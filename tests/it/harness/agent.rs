@@ -16,8 +16,11 @@ pub struct Agent {
 impl Agent {
     /// It gives its name as `builder`.
     pub fn connect(sandbox: &Sandbox) -> Agent {
-        let mut server = sandbox
-            .command("mcp")
+        Agent::connect_to(sandbox, &mut sandbox.command("mcp"))
+    }
+
+    pub fn connect_to(sandbox: &Sandbox, server: &mut std::process::Command) -> Agent {
+        let mut server = server
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

@@ -202,7 +202,7 @@ fn it_follows_the_agent_and_the_user() {
         screen.contains("M b.rs").then_some(()).ok_or(screen)
     });
     nvim.keys("otyped<Esc>").sees("2 + typed");
-    nvim.keys(":e deep/er/b.rs<CR>").sees("1/2 deep/er/b.rs");
+    nvim.keys(":e deep/er/b.rs<CR>").sees("2/2 deep/er/b.rs");
 }
 
 #[test]

@@ -5,8 +5,13 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
-local TITLES =
-  { source = "Source", tests = "Tests", docs = "Docs and data", generated = "Generated" }
+local TITLES = {
+  plan = "Plans and specs",
+  source = "Source",
+  tests = "Tests",
+  docs = "Docs and data",
+  generated = "Generated",
+}
 local KINDS = {
   added = { "A ", "Added" },
   modified = { "M ", "Dim" },
@@ -20,18 +25,21 @@ local KINDS = {
 ---@field files review-summary.ListedFile[] every file in it
 ---@field children? review-summary.TreeNode[] none for a file
 
---- A tree for each group. The files are in the tree's order already.
+--- A tree for each group. The order of reading may come back to a folder, which then has two rows.
 ---@param files review-summary.ListedFile[]
 ---@return review-summary.TreeNode[]
 local function build_trees(files)
-  local top = { key = "", children = {} }
+  local top, is_taken = { key = "", children = {} }, {}
   for _, file in ipairs(files) do
     task.yield_if_slow()
     local node = top
     local function descend(name)
       local last = node.children[#node.children]
       if not (last and last.children and last.name == name) then
-        last = { key = node.key .. "/" .. name, name = name, files = {}, children = {} }
+        local key = node.key .. "/" .. name
+        key = is_taken[key] and key .. "//" .. file.path or key
+        is_taken[key] = true
+        last = { key = key, name = name, files = {}, children = {} }
         table.insert(node.children, last)
       end
       node = last

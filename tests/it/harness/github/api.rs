@@ -45,7 +45,8 @@ fn read(state: &State, operation: &str, variables: &Value) -> Answer {
             "id": "pull_12", "number": 12, "url": URL, "title": "Add notes", "state": "OPEN",
             "closed": state.is_closed, "headRefName": "feature", "baseRefName": "main",
             "headRefOid": state.head(), "baseRefOid": state.origin.read("refs/heads/main").trim(),
-            "viewerDidAuthor": author == VIEWER,
+            "viewerDidAuthor": author == VIEWER, "body": "They are kept for a week.",
+            "authorAssociation": "COLLABORATOR", "isCrossRepository": author == "stranger",
         })
     });
     let node = |field: &str, items| json!({ "node": { field: page(state, items, after) } });

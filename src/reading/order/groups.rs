@@ -1,25 +1,26 @@
-//! The order in which a change is read. It depends on the files' names alone, so it never shifts.
+//! What a file is for, by its name.
 
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::{Regex, RegexBuilder};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::model::RelPath;
+use super::Ordered;
+use crate::model::{self, RelPath};
 use crate::syntax::is_test_file;
 use crate::vcs::Vcs;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FileGroup {
-    Source,
-    Tests,
-    /// Docs, data and settings.
-    Docs,
-    /// Lock files too.
-    Generated,
+model::words! {
+    FileGroup in "lowercase" {
+        /// A plan or a spec that the change adds.
+        Plan,
+        Source,
+        Tests,
+        /// Docs, data and settings.
+        Docs,
+        /// Lock files too.
+        Generated,
+    }
 }
 
 const LOCK_FILES: &[&str] = &[
@@ -38,6 +39,10 @@ const LOCK_FILES: &[&str] = &[
 
 static PROSE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(md|mdx|rst|adoc|org)$"));
 
+static PLAN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u) (^|[/._-]) (plans?|specs?|designs?|rfcs?|adrs?|proposals?|prd) [/._-]")
+});
+
 static DOCS_AND_DATA: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^docs?/ | (^|/) (\.[^/.]+ | [A-Z_-]+) $
@@ -52,16 +57,18 @@ fn pattern(source: &str) -> Regex {
     builder.build().expect("it is well formed")
 }
 
-/// Source, then tests, then docs and data, then what is generated. Within each they are in the
-/// order of a tree that lists folders first.
-pub fn in_reading_order<'a>(
+/// By group, and within each in the order of a tree that lists folders first.
+pub fn by_path<'a>(
     vcs: &dyn Vcs,
     paths: &[&'a RelPath],
-) -> Result<Vec<(FileGroup, &'a RelPath)>> {
+    is_added: impl Fn(&RelPath) -> bool,
+) -> Result<Ordered<'a>> {
     let mut files = Vec::new();
     for (&path, is_generated) in paths.iter().zip(vcs.are_generated(paths)?) {
         let group = if is_generated {
             FileGroup::Generated
+        } else if is_prose(path) && PLAN.is_match(path.as_str()) && is_added(path) {
+            FileGroup::Plan
         } else {
             group_by_name(path)
         };
@@ -77,11 +84,19 @@ fn group_by_name(path: &RelPath) -> FileGroup {
         FileGroup::Generated
     } else if is_test_file(path) {
         FileGroup::Tests
-    } else if PROSE.is_match(path.as_str()) || DOCS_AND_DATA.is_match(path.as_str()) {
+    } else if is_docs_or_data(path) {
         FileGroup::Docs
     } else {
         FileGroup::Source
     }
+}
+
+pub fn is_prose(path: &RelPath) -> bool {
+    PROSE.is_match(path.as_str())
+}
+
+pub fn is_docs_or_data(path: &RelPath) -> bool {
+    is_prose(path) || DOCS_AND_DATA.is_match(path.as_str())
 }
 
 /// A sort key that puts folders before files: each part of the path, with whether it is the last.

@@ -1,0 +1,175 @@
+//! `checks-changed`: what checks the code, or instructs an agent, has changed.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::settings::{self, Entry};
+use super::{AlertKind, Cause, Finding, Span, pattern};
+use crate::brief::version::{Version, Versions};
+use crate::compare::FileDiff;
+use crate::model::{ChangeKind, RelPath, Side};
+
+/// The files that are such settings from top to bottom, and what to call them.
+const FILES: &[(&str, &str)] = &[
+    (
+        "agents' instructions",
+        r"(^|/) ( (AGENTS?|CLAUDE|GEMINI) (\.local|\.override)? \.md | copilot-instructions\.md
+            | \.(cursor|windsurf|cline)rules | \.mcp\.json | opencode\.jsonc? | \.aider\.conf\.yml ) $
+        | (^|/) \.(claude|codex|gemini|cursor|opencode|agents|windsurf|clinerules|kiro/steering) /
+        | ^\.github/(instructions|prompts|agents)/",
+    ),
+    (
+        "CI settings",
+        r"^\.(github/(workflows|actions)|(gitea|forgejo)/workflows|circleci|buildkite|woodpecker|gitlab/ci|ci)/
+        | (^|/) ( \.(gitlab-ci|travis|drone|cirrus|woodpecker) | \.?(appveyor|codecov)
+            | (azure|bitbucket)-pipelines ) \.ya?ml $
+        | (^|/) (Jenkinsfile | CODEOWNERS) $",
+    ),
+    (
+        "git hooks",
+        r"(^|/) ( \.(husky|githooks)/ | \.pre-commit-config\.ya?ml$ | \.?lefthook\.\w+$
+            | \.lintstagedrc | lint-staged\.config\. | hooks/(pre-commit|pre-push|commit-msg)$ )",
+    ),
+    ("ignore rules", r"(^|/) \. ([\w-]*ignore | gitattributes) $"),
+    (
+        "test settings",
+        r"(^|/) ( (jest|vitest|playwright|cypress|karma|ava|wdio) (\.[\w-]+)* \.(config|conf|workspace) (\.[\w-]+)+
+            | \.(mocharc|nycrc|c8rc) (\.\w+)? | \.(coveragerc|rspec|simplecov|busted|luacov)
+            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit\.xml(\.dist)? | nextest\.toml
+            | \.?tarpaulin\.toml | [^/]*\.runsettings | mocha\.opts ) $",
+    ),
+    (
+        "lint settings",
+        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*|swiftlint|yamllint) (\.\w+)?
+            | (eslint|stylelint)\.config\.\w+ | (biome|tslint|pyrightconfig|\.luarc)\.jsonc?
+            | [tj]sconfig (\.[\w-]+)* \.json | \.?(ruff|clippy|deny|selene)\.toml | \.?mypy\.ini
+            | \.?pylintrc | \.(flake8|luacheckrc|shellcheckrc|clang-tidy)
+            | (phpstan[\w-]*\.neon | \.?(psalm|phpcs)\.xml) (\.dist)?
+            | (checkstyle|pmd|spotbugs)[\w-]*\.xml | detekt\.yml | sonar-project\.properties ) $",
+    ),
+];
+
+/// The files that have such settings among other things.
+const MANIFESTS: &[&str] = &[
+    "Cargo.toml",
+    "composer.json",
+    "deno.json",
+    "package.json",
+    "pyproject.toml",
+    "setup.cfg",
+];
+
+/// Those settings, with their keys joined by dots.
+static SETTINGS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(scripts|tasks) \. (.*[:_-])? (pre|post)? (test|lint|check|type-?check|coverage|ci\b|e2e)
+        | ^(jest|mocha|ava|nyc|c8|eslintConfig|eslintIgnore|lint-staged|husky|lint|test) (\.|$)
+        | ^(tool\.)? (pytest|coverage|ruff|mypy|pyright|basedpyright|pylint|flake8|tox|bandit) [.-]
+        | ^(workspace\.)? lints\. | ^(lib|bin)\.(doc)?test$ | ^package\.autotests$",
+    )
+});
+
+/// The lines of build files and of pytest's `conftest.py` that decide what is checked.
+static LINES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b ( collect_ignore | pytest_(ignore_collect|collection_modifyitems|runtest_\w+)
+            | skipTests | maven\.test\.skip | testFailureIgnore | ignoreFailures
+            | TreatWarningsAsErrors | NoWarn )",
+    )
+});
+
+/// A rule of make or just that checks something.
+static CHECKING_RULE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([\w-]*[_-])? (test|lint|check|coverage|ci\b) [\w\ -]* :([^=]|$)"));
+
+pub(super) fn finding(versions: &Versions) -> Option<Finding> {
+    let diff = versions.diff;
+    let path = versions.path();
+    let Some(what) = what_it_is(path).or(what_it_is(&diff.file.old_path)) else {
+        return among_other_things(versions);
+    };
+    if has_only_markers(diff) {
+        return None;
+    }
+    let span = match diff.hunks.first() {
+        Some(hunk) if hunk.new.is_empty() => Span::new(path, Side::Old, hunk.old.clone()),
+        Some(hunk) => Span::new(path, Side::New, hunk.new.clone()),
+        None => Span::added_row(path, 0),
+    };
+    let mut finding = Finding::new(AlertKind::ChecksChanged, span, format!("{what} changed"));
+    finding.spans.clear();
+    Some(finding.caused_by(Cause::Settings(what)))
+}
+
+fn what_it_is(path: &RelPath) -> Option<&'static str> {
+    static PATTERNS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| FILES.iter().map(|(_, source)| pattern(source)).collect());
+    let path = path.as_str().as_bytes();
+    let index = PATTERNS.iter().position(|it| it.is_match(path))?;
+    Some(FILES[index].0)
+}
+
+/// A marker is the reviewer's comment, and no change of a setting.
+fn has_only_markers(diff: &FileDiff) -> bool {
+    let code = FileDiff::ignoring_markers(&diff.file.path, diff.old.clone(), diff.new.clone());
+    code.hunks.is_empty() && !diff.has_change_beside_hunks()
+}
+
+/// A new project's first settings change no check, so a file that is added has no such alert,
+/// unless it is a `conftest.py`.
+fn among_other_things(versions: &Versions) -> Option<Finding> {
+    let path = versions.path();
+    if versions.diff.file.kind == ChangeKind::Added && path.file_name() != "conftest.py" {
+        return None;
+    }
+    let (old, new) = (&versions.old, &versions.new);
+    let mut changed = Vec::new();
+    for (version, other) in [(new, old), (old, new)] {
+        let rows = match MANIFESTS.contains(&path.file_name()) {
+            true => changed_settings(version, other),
+            false => changed_lines(version),
+        };
+        let span = |rows| Span::new(path, version.side, rows);
+        changed.extend(rows.into_iter().map(span));
+    }
+    let text = "test or lint settings changed";
+    let first = changed.first()?.clone();
+    let mut finding = Finding::new(AlertKind::ChecksChanged, first, text.into());
+    finding.spans = changed;
+    Some(finding.caused_by(Cause::Settings(text)))
+}
+
+/// The rows of the settings that `version` has and `other` lacks.
+fn changed_settings(version: &Version, other: &Version) -> Vec<Range<usize>> {
+    let meaning = |entry: &Entry| {
+        let is_layout = |it: char| it.is_whitespace() || matches!(it, ',' | '"' | '\'');
+        (entry.keys.join("."), entry.value.replace(is_layout, ""))
+    };
+    let others: HashSet<_> = settings::entries(other).iter().map(meaning).collect();
+    let mut entries = settings::entries(version);
+    entries.retain(|entry| {
+        let meaning = meaning(entry);
+        SETTINGS.is_match(meaning.0.as_bytes()) && !others.contains(&meaning)
+    });
+    entries.into_iter().map(|entry| entry.rows).collect()
+}
+
+fn changed_lines(version: &Version) -> Vec<Range<usize>> {
+    let lines = version.lines.as_slice();
+    let is_in_checking_rule = |row: usize| {
+        let is_heading = |line: &&&[u8]| line.first().is_some_and(|it| !it.is_ascii_whitespace());
+        let heading = lines[..=row].iter().rfind(is_heading);
+        !lines[row].is_empty() && heading.is_some_and(|line| CHECKING_RULE.is_match(line))
+    };
+    let decides = |row: &usize| match (version.path.file_name(), version.path.extension()) {
+        ("Makefile" | "GNUmakefile" | "justfile" | "Justfile", _) => is_in_checking_rule(*row),
+        ("conftest.py" | "pom.xml" | "build.gradle" | "build.gradle.kts", _)
+        | (_, Some("csproj" | "props")) => LINES.is_match(lines[*row]),
+        _ => false,
+    };
+    let rows = version.changed_rows().filter(|row| *row < lines.len());
+    rows.filter(decides).map(|row| row..row + 1).collect()
+}

@@ -1,0 +1,143 @@
+//! What is kept of a test, to compare it with the tests of other files.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use crate::brief::alerts::Span;
+use crate::brief::version::{Version, Versions};
+use crate::brief::words::Word;
+use crate::model::{RelPath, Side};
+use crate::summary::first_line;
+use crate::syntax::{Mark, MarkKind};
+
+/// A mark whose text has one of these depends on something.
+const CONDITIONS: &[&str] = &["if", "unless", "assum", "importor", "cfg_attr", "enabled"];
+
+/// The tests of one file, on each side.
+pub struct TestFile {
+    /// Only those that ran.
+    pub(super) old: Vec<Case>,
+    pub(super) new: Vec<Case>,
+}
+
+pub(super) struct Case {
+    /// The name that the diff lists its file by.
+    pub path: RelPath,
+    pub side: Side,
+    pub name: String,
+    pub group: Vec<String>,
+    /// From its name to its end.
+    pub rows: Range<usize>,
+    /// The hunk that has its name.
+    pub hunk: Option<usize>,
+    pub is_collected: bool,
+    /// Of an old test: whether the new text has some of it, as when it is commented out.
+    pub is_left_in_file: bool,
+    pub body: Vec<Word>,
+    pub assertions: Vec<Assertion>,
+    pub marks: Vec<CaseMark>,
+}
+
+pub(super) struct Assertion {
+    pub words: Vec<Word>,
+    pub text: String,
+    pub rows: Range<usize>,
+}
+
+pub(super) struct CaseMark {
+    pub kind: MarkKind,
+    pub text: String,
+    /// Its first byte.
+    pub start: usize,
+    pub rows: Range<usize>,
+    pub is_changed: bool,
+    pub has_condition: bool,
+    /// Whether it is on the test's group or file.
+    pub is_shared: bool,
+}
+
+impl TestFile {
+    pub fn of(versions: &Versions) -> TestFile {
+        let mut old = Vec::new();
+        if versions.are_comparable() {
+            old = cases(&versions.old, versions.path());
+            old.retain(|case| case.is_collected);
+        }
+        let new = &versions.new;
+        let added = new
+            .changed_rows()
+            .filter_map(|row| new.lines.as_slice().get(row));
+        let added = bstr::join("\n", added);
+        for case in &mut old {
+            let is_kept = |it: &Assertion| versions.old.hunk_at(it.rows.start).is_none();
+            case.is_left_in_file = case.hunk.is_none()
+                || case.assertions.iter().any(is_kept)
+                || has_word(&added, &case.name);
+        }
+        TestFile {
+            old,
+            new: cases(new, versions.path()),
+        }
+    }
+}
+
+impl Case {
+    pub fn span(&self) -> Span {
+        Span::new(&self.path, self.side, self.rows.clone())
+    }
+}
+
+fn cases(version: &Version, path: &RelPath) -> Vec<Case> {
+    let Some(syntax) = version.syntax() else {
+        return Vec::new();
+    };
+    let mut cases = Vec::new();
+    for test in syntax.tests(version.path) {
+        let definition = &syntax.definitions()[test.definition];
+        let assertions = test.assertions.into_iter().map(|it| Assertion {
+            words: version.words(it.range.clone()),
+            text: version.quote(it.range),
+            rows: it.rows,
+        });
+        let marks = test.marks.iter();
+        let marks = marks.map(|mark| case_mark(version, mark, test.definition));
+        cases.push(Case {
+            path: path.clone(),
+            side: version.side,
+            name: test.name,
+            group: test.group,
+            rows: definition.name_row..definition.rows.end,
+            hunk: version.hunk_at(definition.name_row),
+            is_collected: test.is_collected,
+            is_left_in_file: false,
+            body: version.words(definition.signature.end..definition.range.end),
+            assertions: assertions.collect(),
+            marks: marks.collect(),
+        });
+    }
+    cases
+}
+
+fn case_mark(version: &Version, mark: &Mark, test: usize) -> CaseMark {
+    let text = first_line(&version.quote(mark.span.range.clone())).unwrap_or_default();
+    // A reason may have any words.
+    let code = text.split(['"', '\'']).next().unwrap_or_default();
+    let code = code.to_lowercase();
+    CaseMark {
+        kind: mark.kind,
+        start: mark.span.range.start,
+        rows: mark.span.rows.clone(),
+        is_changed: version.first_hunk_in(&mark.span.rows).is_some(),
+        has_condition: !code.starts_with("xspecify")
+            && CONDITIONS.iter().any(|word| code.contains(word)),
+        is_shared: mark.on != Some(test),
+        text,
+    }
+}
+
+fn has_word(text: &[u8], word: &str) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let mut starts = text.find_iter(word);
+    starts.any(|start| !text.get(start + word.len()).is_some_and(is_letter))
+}

@@ -1,0 +1,161 @@
+//! What became of the tests: `test-removed`, `test-skipped` and `assertion-changed`.
+
+mod case;
+mod pairing;
+
+use std::collections::BTreeSet;
+
+pub use self::case::TestFile;
+use self::case::{Assertion, Case, CaseMark};
+use super::{AlertKind, Cause, Finding, Span};
+use crate::brief::words::{self, Renames, Word};
+use crate::model::Side;
+use crate::syntax::MarkKind;
+
+pub(super) fn findings<'a>(
+    files: impl Iterator<Item = &'a TestFile> + Clone,
+    renames: &Renames,
+) -> Vec<Finding> {
+    let old = Vec::from_iter(files.clone().flat_map(|file| &file.old));
+    let new = Vec::from_iter(files.flat_map(|file| &file.new));
+    let successors = pairing::successors(&old, &new, renames);
+
+    let mut findings = Vec::new();
+    let mut predecessors = vec![None; new.len()];
+    for (&old, successor) in old.iter().zip(successors) {
+        let Some(index) = successor else {
+            findings.push(removed(old));
+            continue;
+        };
+        predecessors[index] = Some(old);
+        findings.extend(weakened(old, new[index], renames));
+    }
+    for (new, old) in new.iter().zip(predecessors) {
+        findings.extend(new_mark(old, new).map(|mark| marked(new, mark)));
+    }
+    findings
+}
+
+fn removed(old: &Case) -> Finding {
+    let text = match old.is_left_in_file {
+        true => format!("`{}` no longer runs", old.name),
+        false => format!("`{}` was removed", old.name),
+    };
+    Finding::new(AlertKind::TestRemoved, old.span(), text).named(&old.name)
+}
+
+/// What a test that still exists no longer checks.
+fn weakened(old: &Case, new: &Case, renames: &Renames) -> Option<Finding> {
+    if !new.is_collected {
+        let text = format!("`{}` no longer runs", old.name);
+        let mut finding = Finding::new(AlertKind::TestRemoved, new.span(), text);
+        finding.spans.clear();
+        return Some(finding.named(&old.name));
+    }
+    let (mut lost, mut gained) = (Vec::new(), Vec::from_iter(&new.assertions));
+    for assertion in &old.assertions {
+        let renamed = words::renamed(&assertion.words, renames);
+        let is_same = |it: &&Assertion| it.words == assertion.words || it.words == renamed;
+        match gained.iter().position(is_same) {
+            Some(index) => _ = gained.remove(index),
+            None => lost.push(assertion),
+        }
+    }
+    if !lost.is_empty() {
+        return Some(changed_assertions(old, &lost, new, &gained));
+    }
+    // The same assertions under another name, about other inputs, are another test.
+    let is_same_test = old.name == new.name
+        || words::only_grew(&old.body, &new.body)
+        || words::only_grew(&words::renamed(&old.body, renames), &new.body);
+    if is_same_test {
+        return None;
+    }
+    let mut finding = removed(old);
+    finding.fact.text = format!("`{}` was rewritten as `{}`", old.name, new.name);
+    finding.spans.push(new.span());
+    Some(finding)
+}
+
+fn changed_assertions(
+    old: &Case,
+    lost: &[&Assertion],
+    new: &Case,
+    gained: &[&Assertion],
+) -> Finding {
+    let span = |case: &Case, it: &Assertion| Span::new(&case.path, case.side, it.rows.clone());
+    let mut spans = Vec::from_iter(gained.iter().map(|it| span(new, it)));
+    spans.extend(lost.iter().map(|it| span(old, it)));
+
+    let subject = match old.name == new.name {
+        true => format!("`{}`", old.name),
+        false => format!("`{}`, now `{}`,", old.name, new.name),
+    };
+    let text = match (gained.is_empty(), lost.len()) {
+        (true, 1) => format!("{subject} lost an assertion"),
+        (true, count) => format!("{subject} lost {count} assertions"),
+        (false, 1) => format!("{subject} has a changed assertion"),
+        (false, count) => format!("{subject} has {count} changed assertions"),
+    };
+    let quote = |assertions: &[&Assertion]| {
+        let texts = Vec::from_iter(assertions.iter().map(|it| it.text.as_str()));
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    };
+    let mut finding = Finding::new(AlertKind::AssertionChanged, spans[0].clone(), text);
+    (finding.fact.before, finding.fact.after) = (quote(lost), quote(gained));
+    finding.spans = spans;
+    let cause = Cause::Edit(edit_between(lost, gained));
+    finding.named(&old.name).caused_by(cause)
+}
+
+/// Stands for the words that went and those that came, whatever is around them.
+fn edit_between(lost: &[&Assertion], gained: &[&Assertion]) -> Word {
+    let words_of = |assertions: &[&Assertion]| {
+        BTreeSet::from_iter(assertions.iter().flat_map(|it| it.words.iter().copied()))
+    };
+    let (before, after) = (words_of(lost), words_of(gained));
+    match (&before - &after, &after - &before) {
+        // Words that only changed places say nothing of the edit.
+        (went, came) if went.is_empty() && came.is_empty() => Word::of_all(before),
+        edit => Word::of_all(edit),
+    }
+}
+
+/// A mark that the test did not have before, or that had a condition and now has none.
+fn new_mark<'a>(old: Option<&Case>, new: &'a Case) -> Option<&'a CaseMark> {
+    let mut marks = Vec::from_iter(&new.marks);
+    marks.sort_by_key(|mark| !mark.is_changed);
+    let Some(old) = old else {
+        let is_news = |it: &&CaseMark| it.is_changed && it.kind != MarkKind::ExpectedError;
+        return marks.into_iter().find(is_news).filter(|_| new.is_collected);
+    };
+    marks.into_iter().find(|mark| {
+        let count = |case: &Case, only_firm: bool| {
+            let of_kind = case.marks.iter().filter(|it| it.kind == mark.kind);
+            of_kind
+                .filter(|it| !(only_firm && it.has_condition))
+                .count()
+        };
+        count(new, false) > count(old, false) || count(new, true) > count(old, true)
+    })
+}
+
+fn marked(test: &Case, mark: &CaseMark) -> Finding {
+    let state = match (mark.kind, mark.has_condition) {
+        (MarkKind::Skip, true) => "may be skipped",
+        (MarkKind::Skip, false) => "is skipped",
+        (MarkKind::ExpectedFailure | MarkKind::ExpectedError, _) => "is expected to fail",
+        (MarkKind::Focus, _) => "runs alone",
+    };
+    let text = format!("`{}` {state}, by `{}`", test.name, mark.text);
+    let span = Span::new(&test.path, Side::New, mark.rows.clone());
+    let finding = Finding::new(AlertKind::TestSkipped, span, text).named(&test.name);
+    if !mark.is_shared {
+        return finding;
+    }
+    finding.caused_by(Cause::Mark(
+        test.path.clone(),
+        mark.start,
+        mark.text.clone(),
+    ))
+}
