@@ -9,6 +9,10 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
+---@class review-summary.Arrival
+---@field from_unread? boolean reading goes on there, so the screen is left to what comes after
+---@field must_scroll? boolean even if the hunk is on screen already
+
 --- Where reading a hunk starts, or goes on.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
@@ -51,8 +55,8 @@ end
 ---@param window integer
 ---@param line integer
 ---@param hunk review-summary.ReadHunk
----@param must_scroll? boolean
-local function bring_into_view(page, side, window, line, hunk, must_scroll)
+---@param how review-summary.Arrival
+local function bring_into_view(page, side, window, line, hunk, how)
   local first, count = pages.span(hunk, side)
   local last_line, height = scroll.last_line(window), scroll.height(window)
   local is_at_the_end = line > last_line
@@ -71,7 +75,7 @@ local function bring_into_view(page, side, window, line, hunk, must_scroll)
   local range = { start_row = line - 1, start_vcol = 0, end_row = after - 1 }
   local rows = vim.api.nvim_win_text_height(window, range).all + (is_at_the_end and height or 0)
   local top = scroll.view(window).topline
-  local is_near = not must_scroll and top <= line and line <= vim.fn.line("w$", window)
+  local is_near = not how.must_scroll and top <= line and line <= vim.fn.line("w$", window)
   local above = is_near and scroll.rows_above(window, line)
   if above and above >= fill and above + rows <= height then
     return
@@ -80,7 +84,7 @@ local function bring_into_view(page, side, window, line, hunk, must_scroll)
   -- The fold above the context names the function, so it is shown too.
   local margin = line > first and 2 or folds.CONTEXT + 1
   local spare = height - fill - rows
-  if spare > margin then
+  if spare > margin and not how.from_unread then
     margin = math.max(margin, math.floor(spare / 3))
   end
   -- No rows are left empty under the file's end while there is more to show above.
@@ -97,13 +101,13 @@ end
 
 ---@param tab review-summary.ReadTab
 ---@param hunk review-summary.ReadHunk
----@param how? { from_unread?: boolean, must_scroll?: boolean }
+---@param how? review-summary.Arrival
 function M.to_hunk(tab, hunk, how)
   how = how or {}
   local page = assert(state.page(tab), "no page is on display")
   local side, line = start_of(tab, page, hunk, how.from_unread)
   local window = state.windows(tab)[side]
-  bring_into_view(page, side, window, line, hunk, how.must_scroll)
+  bring_into_view(page, side, window, line, hunk, how)
   if vim.api.nvim_get_current_win() ~= tab.panel then
     windows.enter(window)
   end

@@ -106,16 +106,18 @@ local function view_after(cut)
   return { topline = cut.line, topfill = 0, skipcol = skipcol }, column
 end
 
---- Scrolls to what has not been seen of a hunk's lines on screen.
+--- Scrolls to what has not been seen of some hunks' lines on screen.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
----@param hunk review-summary.ReadHunk
+---@param hunks review-summary.ReadHunk[]
 ---@return review-summary.Side? side the one that scrolled, if any line was cut off
-function M.show_more(tab, page, hunk)
+function M.show_more(tab, page, hunks)
   local soonest ---@type review-summary.CutLine?
-  for _, cut in ipairs(cut_lines(tab, page, hunk)) do
-    if not is_too_long(cut) and not (soonest and soonest.column <= cut.column) then
-      soonest = cut
+  for _, hunk in ipairs(hunks) do
+    for _, cut in ipairs(cut_lines(tab, page, hunk)) do
+      if not is_too_long(cut) and not (soonest and soonest.column <= cut.column) then
+        soonest = cut
+      end
     end
   end
   if not soonest then

@@ -111,34 +111,52 @@ local function go_to_unread_file(tab, path)
   end
 end
 
---- Takes a hunk's lines that have been on screen off the page's unread ones.
+--- The hunks that are on screen, if only in part.
+---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
----@param hunk? review-summary.ReadHunk
----@return table<review-summary.Side, integer[]>
-local function take_seen_lines(page, hunk)
-  local lines = { old = {}, new = {} }
-  if not hunk then
-    return lines
+---@return review-summary.ReadHunk[]
+local function hunks_on_screen(tab, page)
+  local is_on_screen = {}
+  for side, window in pairs(state.windows(tab)) do
+    local top, bottom = scroll.lines_on_screen(window)
+    for _, hunk in ipairs(page.file.hunks) do
+      local first, count = pages.span(hunk, side)
+      -- Deleted lines are drawn above the hunk's first line, which may itself be off the screen.
+      is_on_screen[hunk] = is_on_screen[hunk]
+        or (first <= bottom + 1 and top < first + math.max(count, 1))
+    end
   end
+  return vim.tbl_filter(function(hunk)
+    return is_on_screen[hunk]
+  end, page.file.hunks)
+end
+
+--- Takes some hunks' lines that have been on screen off the page's unread ones.
+---@param page review-summary.Page
+---@param hunks review-summary.ReadHunk[]
+---@return table<review-summary.Side, integer[]>
+local function take_seen_lines(page, hunks)
+  local lines = { old = {}, new = {} }
   for side, taken in pairs(lines) do
-    local first, count = pages.span(hunk, side)
-    for line = first, first + count - 1 do
-      if page[side].unread[line] and page[side].seen[line] then
-        page[side].unread[line] = nil
-        table.insert(taken, line)
+    for _, hunk in ipairs(hunks) do
+      local first, count = pages.span(hunk, side)
+      for line = first, first + count - 1 do
+        if page[side].unread[line] and page[side].seen[line] then
+          page[side].unread[line] = nil
+          table.insert(taken, line)
+        end
       end
     end
   end
   return lines
 end
 
---- Marks what has been on screen of a hunk. With no line left, the file's note goes with it.
+--- Marks what has been seen of the hunks on screen. With no line left, the file's note goes too.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
----@param hunk? review-summary.ReadHunk
 ---@return boolean is_marked
-local function mark_hunk(tab, page, hunk)
-  local lines, file = take_seen_lines(page, hunk), page.file
+local function mark_screen(tab, page)
+  local lines, file = take_seen_lines(page, hunks_on_screen(tab, page)), page.file
   local count = #lines.old + #lines.new
   local is_done = not (next(page.old.unread) or next(page.new.unread))
   if count == 0 and not (is_done and file.has_unread_note) then
@@ -154,7 +172,7 @@ local function mark_hunk(tab, page, hunk)
   return true
 end
 
---- Marks what has been on screen of the hunk at the cursor, and goes to what is unread after that.
+--- Marks all that is on screen, and goes to what is unread after that.
 ---@param tab review-summary.ReadTab
 function M.read_on(tab)
   task.need(not tab.heading_to)
@@ -180,12 +198,12 @@ function M.read_on(tab)
   end
   local index, distance = pages.nearest_hunk(page, side, line, is_unread)
   local hunk = distance <= folds.CONTEXT and hunks[index] or nil
-  local scrolled = hunk and long_lines.show_more(tab, page, hunk)
+  local scrolled = long_lines.show_more(tab, page, hunks_on_screen(tab, page))
   if scrolled then
     draw.screen(tab, scrolled)
     return
   end
-  local is_marked = mark_hunk(tab, page, hunk)
+  local is_marked = mark_screen(tab, page)
   local too_long = hunk and long_lines.too_long(tab, page, hunk)
   if too_long then
     announce_too_long(too_long)

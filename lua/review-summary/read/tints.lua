@@ -10,8 +10,6 @@ M.GUTTER = "%!v:lua.require'review-summary.read.tints'.gutter()"
 
 --- Under syntax colours, which only set the foreground.
 local LINE_PRIORITY, WORD_PRIORITY = 10, 11
---- Over syntax colours and the language server's, and under a marker's.
-local DIM_PRIORITY = 140
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.tints")
 
@@ -20,7 +18,6 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.tints")
 ---@field gutter string
 ---@field line? string
 ---@field word? string
----@field text? string in place of the syntax colours
 
 ---@type table<review-summary.Side, review-summary.Tint>
 local UNREAD = {
@@ -48,14 +45,10 @@ function M.of(page, side, line)
   if not page[side].unread[line] then
     local faint = side == "new" and "ReviewSummaryAddedRead" or "ReviewSummaryRemovedRead"
     tint = { sign = tint.sign, gutter = "LineNr", line = faint, word = tint.line }
-    -- In any other comparison, the reviewer has asked to see what is read.
-    if (state.comparison() or {}).since == "read" then
-      tint.text, tint.word = "ReviewSummaryRead", nil
-    end
   end
   if side == "new" and page.file.kind == "added" then
     local gutter = page.new.unread[line] and "ReviewSummaryAdded" or "LineNr"
-    return { sign = tint.sign, gutter = gutter, text = tint.text }
+    return { sign = tint.sign, gutter = gutter }
   end
   return tint
 end
@@ -116,7 +109,6 @@ local function draw_line(_, _, buffer, row)
   end
   local tint = M.of(page, side, row + 1)
   paint(tint.line, LINE_PRIORITY)
-  paint(tint.text, DIM_PRIORITY)
   for _, bytes in ipairs(page[side].words[row + 1] or {}) do
     paint(tint.word, WORD_PRIORITY, bytes)
   end

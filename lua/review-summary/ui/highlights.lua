@@ -28,7 +28,6 @@ M.links = {
   Flash = "IncSearch",
   WindowBar = "ReviewSummaryThread",
   Unread = "DiagnosticWarn",
-  Read = "Comment",
   Invisible = "DiagnosticError",
   Folder = "Directory",
   Current = "Visual",

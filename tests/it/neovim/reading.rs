@@ -259,7 +259,7 @@ fn the_list_of_the_panels_keys_cuts_none_short() {
 fn the_footers_lead_through_a_round() {
     let nvim = Neovim::start(&with_changes(), "a.rs");
     nvim.keys("\\rs")
-        .sees("gr read · c comment · S submit · V verify · g? help");
+        .sees("gr read · c comment · S submit · q close · g? help");
     nvim.keys("gr")
         .sees("<CR> read on · ga comment · gS submit · gC verify · g? keys");
     nvim.keys("gs").sees("ga comment   ").sees(" gS submit · ");
@@ -352,16 +352,13 @@ fn a_jump_and_a_revert_stay_in_the_tab() {
     nvim.keys(":ReviewSummary next<CR>")
         .sees("2/2 b.rs")
         .sees("on b");
-    nvim.keys("[f")
-        .sees("1/2 a.rs")
-        .keys("<CR>")
-        .is_at("a.rs:4");
+    nvim.keys("[f").sees("1/2 a.rs").keys("]c").is_at("a.rs:4");
     nvim.keys("go")
         .until("vim.api.nvim_get_current_line()", "gone();");
     nvim.keys("gX")
         .sees("Reverted")
         .keys("n")
-        .sees("4 of 6 lines")
+        .sees("6 of 6 lines")
         .until("vim.fn.getline(4)", "gone();");
 }
 

@@ -33,17 +33,17 @@ fn one_key_reads_on_across_files_and_another_takes_it_back() {
     let repo = with_changes();
     let nvim = reading(&repo, (80, 24));
     nvim.sees("7 of 7 lines unread").is_at("a.rs:2");
-    nvim.keys("<CR>")
-        .sees("5 of 7 lines unread")
-        .is_at("a.rs:4");
-    nvim.keys("<CR><CR>").sees("2/2 b.rs").sees("1 of 7 lines");
+    nvim.keys("<CR>").sees("2/2 b.rs").sees("1 of 7 lines");
     unread_becomes(&repo, &signed('+', "fn b() {}"));
 
     nvim.keys("\x7f")
-        .sees("4 of 7 lines unread")
-        .is_at("a.rs:7");
-    // What was marked is still on display.
-    nvim.sees("− gone();").sees("compute_2(old)");
+        .sees("7 of 7 lines unread")
+        .is_at("a.rs:2");
+    nvim.keys("<CR>").is_at("b.rs:1");
+    // What was marked is still on display, in its syntax colours.
+    nvim.keys("[f").sees("− gone();").sees("compute_2(old)");
+    let colours = serde_json::json!(["ReviewSummaryRemovedRead", "rustKeyword"]);
+    nvim.until("probes.virtual_groups('let')", colours);
     nvim.keys("<CR>").is_at("b.rs:1").keys("<CR>");
     nvim.sees("✓ 7 lines read").sees("everything is read");
     unread_becomes(&repo, &[]);
@@ -52,6 +52,38 @@ fn one_key_reads_on_across_files_and_another_takes_it_back() {
     nvim.keys("]f").sees("1/2 a.rs").lua("vim.wait(200)");
     let messages = nvim.eval("vim.fn.execute('messages')").to_string();
     assert!(!messages.contains("traceback"), "{messages}");
+}
+
+#[test]
+fn each_press_marks_all_the_hunks_on_screen_and_none_below() {
+    for layout in ["", "gs"] {
+        let line = |it: usize| format!("line {it:03}\n");
+        let repo = Sandbox::repo(&[("a.txt", &String::from_iter((0..60).map(line)))]);
+        let added = |it| format!("added {it:03}\n");
+        let with_added = |it| {
+            line(it)
+                + &if it % 5 == 0 {
+                    added(it)
+                } else {
+                    String::new()
+                }
+        };
+        repo.write("a.txt", String::from_iter((0..60).map(with_added)));
+        let nvim = reading(&repo, (100, 24));
+        let windows = if layout.is_empty() { 1 } else { 2 };
+        nvim.keys(layout).until("vim.fn.winnr('$')", windows);
+        let mut unread = signed('+', &String::from_iter((0..60).step_by(5).map(added)));
+        let mut presses = 0;
+        while let Some(next) = unread.first() {
+            nvim.sees(&next[1..])
+                .sees(&format!(" {} of 12", unread.len()));
+            unread = below_the_screen(&nvim, &unread);
+            nvim.keys("<CR>");
+            unread_becomes(&repo, &unread);
+            presses += 1;
+        }
+        assert!((3..=4).contains(&presses), "{presses} presses");
+    }
 }
 
 #[test]

@@ -103,8 +103,7 @@ local function rows_of_line(page, line, measures, limit)
   local tint = tints.of(page, "old", line)
   local backdrop =
     { line = tint.line, word = tint.word, words = tint.word and page.old.words[line] }
-  local colours = tint.text and { { 0, math.huge, tint.text } } or page.colours[line]
-  local chunks = syntax.chunks(page.file.old_lines[line], colours, backdrop)
+  local chunks = syntax.chunks(page.file.old_lines[line], page.colours[line], backdrop)
   chunks = invisible.spell_out(chunks, page.old.invisible[line] or {})
   local rows, is_cut = wrap(chunks, measures, limit)
   if is_cut then
