@@ -109,7 +109,7 @@ fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<St
     if review.record.is_none() {
         // A mistake must not create the store, and neither must undoing nothing.
         plan(&review, places, is_read)?;
-        if !is_read && review.earlier.is_empty() {
+        if !is_read && review.earlier.is_empty() && review.carried.is_none() {
             return Ok(Vec::new());
         }
     }

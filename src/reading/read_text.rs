@@ -131,9 +131,10 @@ pub fn save(review: &Writing, read_text: &Snapshot, touched: &BTreeSet<RelPath>)
     writer.set_read_text(review.id, read_text.save(writer)?)
 }
 
-/// Until something is marked, what the last review of this branch accepted counts as read.
+/// Until something is marked, what the last review of this branch accepted counts as read. A new
+/// branch goes by the one that it was made from.
 fn inherited(review: &Review) -> Result<Snapshot> {
-    let accepted = match review.earlier.last() {
+    let accepted = match review.earlier.last().or(review.carried.as_ref()) {
         Some(last) => review
             .sources
             .store()?

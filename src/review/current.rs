@@ -24,6 +24,8 @@ pub struct Review<'a> {
     pub record: Option<ReviewRecord>,
     /// The closed reviews of this branch, oldest first.
     pub earlier: Vec<ReviewRecord>,
+    /// The accepted review of the branch that this one was made from.
+    pub carried: Option<ReviewRecord>,
     /// The repository's other open reviews. Empty for a review that was asked for by its id.
     pub elsewhere: Vec<Elsewhere>,
     /// What the user should know that this operation left out.
@@ -94,6 +96,7 @@ pub fn from_index<'a>(context: &'a Context, store: &'a Store, index: &ReviewInde
     Review {
         record: index.current().cloned(),
         earlier: index.closed(),
+        carried: index.carried_review().cloned(),
         elsewhere: index.elsewhere(),
         checkout: checkout.map(OnceCell::from).unwrap_or_default(),
         base: base.map(OnceCell::from).unwrap_or_default(),
@@ -118,6 +121,7 @@ impl<'a> Review<'a> {
             sources: Sources::new(&context.workspace, store),
             record: None,
             earlier: Vec::new(),
+            carried: None,
             elsewhere: Vec::new(),
             notes: RefCell::default(),
             checkout: OnceCell::new(),

@@ -15,6 +15,8 @@ pub struct ReviewIndex<'a> {
     pub all: Vec<ReviewRecord>,
     /// The checkout that the caller began on, if it has been left. It stands in for the real one.
     pub left: Option<Checkout>,
+    /// The last accepted review of the branch that this one was made from since the last write.
+    pub carried: Option<ReviewId>,
     /// The reviews that were stored as this checkout's, wherever they have moved since.
     were_here: Vec<ReviewId>,
     /// `None` outside a repository, where every review belongs to the folder.
@@ -37,16 +39,26 @@ impl<'a> ReviewIndex<'a> {
             return Ok(ReviewIndex {
                 all,
                 left: None,
+                carried: None,
                 were_here: Vec::new(),
                 history: None,
             });
         };
         let history = vcs.branch_history(store.known_branches()?)?;
         let mut were_here = Vec::new();
+        let mut carried = None;
         for record in &mut all {
             let was_here = record.owner.branch == history.checkout().branch;
             if was_here {
                 were_here.push(record.id);
+            }
+            // An accepted review stays on its branch, although a new branch may carry its work.
+            if record.closed_at.is_some() && !was_here {
+                let mut owner = record.owner.clone();
+                history.follow(&mut owner, true);
+                if owner.branch != record.owner.branch && history.is_here(&owner) {
+                    carried = Some(record.id);
+                }
             }
             // An agent that comes back to the branch with the commits must find the review there.
             let is_back = was_here && record.rounds > 0 && record.has_commits();
@@ -65,6 +77,7 @@ impl<'a> ReviewIndex<'a> {
         let mut index = ReviewIndex {
             all,
             left,
+            carried,
             were_here,
             history,
         };
@@ -111,6 +124,12 @@ impl<'a> ReviewIndex<'a> {
     pub fn closed(&self) -> Vec<ReviewRecord> {
         let closed = self.all.iter().filter(|record| record.closed_at.is_some());
         closed.filter(|it| self.is_here(it)).cloned().collect()
+    }
+
+    /// The accepted review of the branch that this one was made from.
+    pub fn carried_review(&self) -> Option<&ReviewRecord> {
+        let id = self.current().map_or(self.carried, |it| it.carries_on)?;
+        self.all.iter().find(|record| record.id == id)
     }
 
     /// Oldest first.

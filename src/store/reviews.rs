@@ -20,6 +20,8 @@ pub struct ReviewRecord {
     pub closed_at: Option<String>,
     /// How many rounds have ended.
     pub rounds: u32,
+    /// The accepted review of the branch that this review's branch was made from.
+    pub carries_on: Option<ReviewId>,
 }
 
 impl ReviewRecord {
@@ -47,6 +49,7 @@ impl Store {
                 created_at: row.get("created_at")?,
                 closed_at: row.get("closed_at")?,
                 rounds: row.get("rounds")?,
+                carries_on: row.get("carries_on")?,
             })
         })
     }
@@ -81,8 +84,8 @@ impl Writer<'_> {
         let (owner, base) = (&review.owner, review.base.as_ref());
         self.run(
             "INSERT INTO reviews (id, worktree, branch, head, base, base_name, fork, base_is_fixed,
-                 created_at, closed_at, base_follows, changes)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+                 created_at, closed_at, base_follows, changes, carries_on)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
              ON CONFLICT DO UPDATE SET worktree = ?2, branch = ?3, head = ?4, base = ?5,
                  base_name = ?6, fork = ?7, base_is_fixed = ?8, closed_at = ?10,
                  base_follows = ?11, changes = ?12",
@@ -99,6 +102,7 @@ impl Writer<'_> {
                 review.closed_at,
                 base.map(|base| &base.follows),
                 Json(&owner.changes),
+                review.carries_on,
             ],
         )?;
         Ok(())

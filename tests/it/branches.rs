@@ -130,6 +130,21 @@ fn after_a_verdict_it_is_still_on_the_branch_that_has_its_commits() {
 }
 
 #[test]
+fn accepted_work_is_read_on_a_branch_made_for_it() {
+    for branch in ["main", "work"] {
+        let repo = reviewed_on(branch);
+        repo.run("submit --verdict accept");
+        repo.git("switch -qc next");
+        repo.commit();
+        assert_eq!(repo.run("diff --since read"), "");
+        repo.run("annotate -m later");
+        repo.replace("a.rs", "input_1", "more");
+        assert_eq!(changed_lines(&repo, "read"), 2);
+        assert_eq!(pick(&repo.json("reviews"), "branch"), [branch, "next"]);
+    }
+}
+
+#[test]
 fn commits_made_before_branching_off_stay_in_the_changeset() {
     let repo = reviewed_on("main");
     repo.commit();

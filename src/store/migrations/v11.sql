@@ -58,3 +58,6 @@ CREATE TABLE reverted_hunks (
     deleted BLOB NOT NULL,
     added BLOB NOT NULL
 ) STRICT;
+
+-- The accepted review of the branch that a review's branch was made from.
+ALTER TABLE reviews ADD COLUMN carries_on INTEGER;
