@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::exempt::Exempt;
 use super::file_diff::{ChangedFile, FileDiff};
 use super::revision::Revision;
 use super::sources::Sources;
@@ -19,7 +20,8 @@ pub struct Diff<'a> {
     to: Revision,
     files: Vec<ChangedFile>,
     notes: Vec<String>,
-    ignores_markers: bool,
+    /// The markers that are no change. With `None`, each is a line like any other.
+    exempt: Option<Exempt<'a>>,
 }
 
 impl<'a> Diff<'a> {
@@ -30,7 +32,7 @@ impl<'a> Diff<'a> {
             to,
             files: Vec::new(),
             notes: Vec::new(),
-            ignores_markers: false,
+            exempt: None,
         };
         diff.list_files()?;
         let sizes = |paths: &[&RelPath]| diff.likely_sizes(paths);
@@ -76,8 +78,13 @@ impl<'a> Diff<'a> {
     }
 
     /// The same diff, in which writing, editing or removing a marker is no change.
-    pub fn ignoring_markers(mut self) -> Result<Diff<'a>> {
-        self.ignores_markers = true;
+    pub fn ignoring_markers(self) -> Result<Diff<'a>> {
+        self.ignoring(Exempt::All)
+    }
+
+    /// The same, for only the markers that are `exempt`.
+    pub fn ignoring(mut self, exempt: Exempt<'a>) -> Result<Diff<'a>> {
+        self.exempt = Some(exempt);
         let mut modified: Vec<_> = self.files.iter().collect();
         modified.retain(|file| file.kind == ChangeKind::Modified);
         let mut unchanged = BTreeSet::new();
@@ -92,10 +99,10 @@ impl<'a> Diff<'a> {
         Ok(self)
     }
 
-    /// Like `ignoring_markers`, but it reads nothing yet. So a file in which only markers changed
+    /// Like `ignoring`, but it reads nothing yet. So a file in which only markers changed
     /// is still listed, and has the same content on both sides when it is loaded.
-    pub fn ignoring_markers_when_loaded(mut self) -> Diff<'a> {
-        self.ignores_markers = true;
+    pub fn ignoring_when_loaded(mut self, exempt: Exempt<'a>) -> Diff<'a> {
+        self.exempt = Some(exempt);
         self
     }
 
@@ -203,7 +210,7 @@ impl<'a> Diff<'a> {
             let names: Vec<_> = files.iter().map(|file| file.name_on(side)).collect();
             self.contents(side, &names)
         };
-        let ignores_markers = self.ignores_markers;
+        let exempt = self.exempt.as_ref();
         let (olds, mut news) = (contents_on(Side::Old)?, contents_on(Side::New)?);
         let versions: Vec<_> = files.iter().flat_map(|it| it.shown_version()).collect();
         if !versions.is_empty() {
@@ -216,8 +223,8 @@ impl<'a> Diff<'a> {
         }
         let sides = (files, olds, news).into_par_iter();
         let read = sides.map(|(&file, mut old, new)| {
-            if ignores_markers {
-                old = markers::with_markers_of(new.as_ref(), old, &file.path);
+            if let Some(exempt) = exempt {
+                old = markers::with_markers_of(new.as_ref(), old, &file.path, exempt);
             }
             (file, old, new)
         });

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 
+use super::exempt::Exempt;
 use super::hunks::{self, DiffLine, exact_hunks};
 use super::undone::Undone;
 use super::{markers, note};
@@ -104,7 +105,17 @@ impl FileDiff {
         old: Option<Content>,
         new: Option<Content>,
     ) -> FileDiff {
-        let old = markers::with_markers_of(new.as_ref(), old, path);
+        FileDiff::ignoring(&Exempt::All, path, old, new)
+    }
+
+    /// The same, for only the markers that are `exempt`.
+    pub fn ignoring(
+        exempt: &Exempt,
+        path: &RelPath,
+        old: Option<Content>,
+        new: Option<Content>,
+    ) -> FileDiff {
+        let old = markers::with_markers_of(new.as_ref(), old, path, exempt);
         FileDiff::new(ChangedFile::modified(path), old, new)
     }
 

@@ -1,19 +1,23 @@
-//! Making markers no part of a change.
+//! Making the markers that are exempt no part of a change.
 //!
 //! The old text is given the new text's markers. The two then differ only in their code, and the
 //! hunks still have the line numbers of the real file.
 
+use std::collections::HashSet;
+
 use bstr::ByteSlice;
 
+use super::exempt::Exempt;
 use super::hunks::{hunks_of_lines, join, lines};
 use crate::markers::{self, Language, Remark};
 use crate::model::{Content, RelPath, Text};
 
-/// `old`, with its markers replaced by those of `new`. A side that is not text is left alone.
+/// `old`, with its exempt markers replaced by those of `new`. A side that is not text is left alone.
 pub fn with_markers_of(
     new: Option<&Content>,
     old: Option<Content>,
     path: &RelPath,
+    exempt: &Exempt,
 ) -> Option<Content> {
     let Some(new) = new else { return old };
     let old_text = old.as_ref().map_or(Ok(Text::default()), Content::text);
@@ -24,7 +28,18 @@ pub fn with_markers_of(
         return old;
     }
     let language = Language::detect(Some(path.as_str()), None, &new_text);
-    let text = transplant(&old_text, &new_text, language);
+    let text = match exempt {
+        Exempt::All => transplant(&old_text, &new_text, language, |_| true),
+        Exempt::Seen(seen) => {
+            // Words that the old text has are no news, whatever their status is now.
+            let mut known = markers::remarks(&old_text, language);
+            known.extend(seen.among(path, markers::remarks(&new_text, language)));
+            let known: HashSet<_> = known.into_iter().map(|remark| remark.digest).collect();
+            transplant(&old_text, &new_text, language, |it| {
+                known.contains(&it.digest)
+            })
+        }
+    };
     if text == *old_text {
         return old;
     }
@@ -38,10 +53,15 @@ pub fn with_markers_of(
     Some(Content::new(mode, text))
 }
 
-/// `new`, with each change to its code taken back.
-fn transplant(old: &[u8], new: &[u8], language: &'static Language) -> Vec<u8> {
+/// `new`, with each change to its code taken back. A remark that is not picked counts as code.
+fn transplant(
+    old: &[u8],
+    new: &[u8],
+    language: &'static Language,
+    is_picked: impl Fn(&Remark) -> bool,
+) -> Vec<u8> {
     // What a compiler or a tool may act on is code, whatever it is written in.
-    let is_exempt = |remark: &Remark| !remark.may_hide_code && !remark.has_directive;
+    let is_exempt = |it: &Remark| !it.may_hide_code && !it.has_directive && is_picked(it);
     let old_blanked = markers::blank_where(old, language, is_exempt);
     let new_blanked = markers::blank_where(new, language, is_exempt);
     let old_code = code_lines(old, &old_blanked, language);
@@ -86,7 +106,9 @@ fn code_lines<'a>(
     let (whole, blanked) = (lines(text), lines(blanked));
     let mut is_in_marker = vec![false; whole.len()];
     for marker in markers::parse(text, language) {
-        is_in_marker[marker.line.row()..=marker.last_line.row()].fill(true);
+        // A backslash can continue a comment past the text's last line end.
+        let end = whole.len().min(marker.last_line.row() + 1);
+        is_in_marker[marker.line.row()..end].fill(true);
     }
     let mut code_lines = Vec::new();
     for (row, line) in whole.iter().enumerate() {
@@ -113,7 +135,7 @@ mod tests {
     #[track_caller]
     fn check(old: &str, new: &str, expected: &str) {
         let python = Language::detect(Some("a.py"), None, b"");
-        let text = transplant(old.as_bytes(), new.as_bytes(), python);
+        let text = transplant(old.as_bytes(), new.as_bytes(), python, |_| true);
         assert_eq!(text.as_bstr(), expected);
     }
 

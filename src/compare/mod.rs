@@ -4,6 +4,7 @@
 //! loading one gives a [`FileDiff`] with its texts and hunks.
 
 mod diff;
+mod exempt;
 mod file_diff;
 mod hunks;
 mod later_markers;
@@ -24,6 +25,7 @@ mod whitespace;
 mod words;
 
 pub use diff::Diff;
+pub use exempt::{Exempt, KnownRemarks, SeenRemarks};
 pub use file_diff::{ChangedFile, FileDiff};
 pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_new, rows_in_old, touches};
 pub use note::line_ends;

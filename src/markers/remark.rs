@@ -9,6 +9,7 @@ use super::{escape, tags};
 use crate::model::{Line, Status};
 
 /// A marker's own words, or one reply to it.
+#[derive(Clone)]
 pub struct Remark {
     /// Names all that is written there, apart from its status and its spacing.
     pub digest: String,

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::read_text::{self, ReadText};
-use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot};
+use crate::comments::markers::remarks;
+use crate::compare::{ChangedFile, Exempt, FileDiff, KnownRemarks, Revision, Snapshot};
 use crate::markers::may_hold_markers;
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, Mode, RelPath, batches};
 use crate::review::current::Review;
@@ -18,10 +19,16 @@ use crate::summary::{FileState, LineCounts};
 /// The counts of the last request. An open summary is refreshed at every edit and every comment,
 /// and with these only the files that have changed since are compared again.
 #[derive(Default)]
-struct CountedLines(Mutex<(BaseIdentity, HashMap<RelPath, Counted>)>);
+struct CountedLines(Mutex<(Basis, HashMap<RelPath, Counted>)>);
 
-/// The base's commit, and the files in which the base differs from that commit.
-type BaseIdentity = (Option<CommitId>, Vec<RelPath>);
+/// What all the counts depend on, beside their own files.
+#[derive(Clone, Default, PartialEq)]
+struct Basis {
+    commit: Option<CommitId>,
+    /// The files in which the base differs from its commit.
+    differing: Vec<RelPath>,
+    remarks: Arc<KnownRemarks>,
+}
 
 /// One file against the base.
 struct Counted {
@@ -29,7 +36,7 @@ struct Counted {
     compared: Option<(RelPath, Identity)>,
     added: usize,
     deleted: usize,
-    /// Its unread lines if none of it is marked as reviewed. `None` if only markers differ.
+    /// Its unread lines if none of it is marked as reviewed. `None` if only exempt markers differ.
     unread: Option<usize>,
 }
 
@@ -42,7 +49,14 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
     let read = read_text::load(review)?;
     let changeset = review.changeset()?;
     let base = review.base_files()?;
-    let counted = against_base(review)?;
+    let seen = remarks::seen(review.context)?;
+    let basis = Basis {
+        commit: base.base.clone(),
+        differing: base.files.keys().cloned().collect(),
+        remarks: seen.known.clone(),
+    };
+    let exempt = Exempt::Seen(seen);
+    let counted = against_base(review, basis.clone(), &exempt)?;
     let mut states = BTreeMap::new();
     for file in changeset.files() {
         let counts = &counted[&file.path];
@@ -53,7 +67,7 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
         states.insert(file.path.clone(), state);
     }
     let cache = review.context.memory.get::<CountedLines>();
-    cache.swap(base_of(review)?, counted);
+    cache.swap(basis, counted);
 
     // The rest of what is unread is in files that were partly read, or were changed back.
     let mut others = Vec::from_iter(read.diff.files());
@@ -65,7 +79,7 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
         let file = file?;
         // A file that is not in the changeset was changed back, so it adds and deletes nothing.
         let changed_back = reviewed_state(&file.file, 0, 0);
-        if let Some(unread) = unread_lines(file) {
+        if let Some(unread) = unread_lines(file, &exempt) {
             let changed = changeset.file(&changed_back.path);
             let path = changed.map_or(&changed_back.path, |it| &it.path).clone();
             set_unread(states.entry(path).or_insert(changed_back), Some(unread));
@@ -75,10 +89,14 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
 }
 
 /// Each file of the changeset, from the last request's counts where those still hold.
-fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
+fn against_base(
+    review: &Review,
+    basis: Basis,
+    exempt: &Exempt,
+) -> Result<HashMap<RelPath, Counted>> {
     let changeset = review.changeset()?;
     let cache = review.context.memory.get::<CountedLines>();
-    let mut earlier = cache.swap(base_of(review)?, HashMap::new());
+    let mut earlier = cache.swap(basis, HashMap::new());
     let mut counted = HashMap::with_capacity(changeset.files().len());
     let mut to_check = Vec::from_iter(changeset.files());
     to_check.retain(|file| earlier.contains_key(&file.path));
@@ -107,7 +125,7 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
             compared: may_be_reused.then(|| (file.file.old_path.clone(), identity(&file.new))),
             added: file.added(),
             deleted: file.deleted(),
-            unread: unread_lines(file),
+            unread: unread_lines(file, exempt),
         };
         counted.insert(path, counts);
     }
@@ -115,25 +133,16 @@ fn against_base(review: &Review) -> Result<HashMap<RelPath, Counted>> {
 }
 
 impl CountedLines {
-    /// Keeps `counts`, and gives back those that it had, if they were against the same base.
-    fn swap(
-        &self,
-        base: BaseIdentity,
-        counts: HashMap<RelPath, Counted>,
-    ) -> HashMap<RelPath, Counted> {
+    /// Keeps `counts`, and gives back those that it had, if they had the same basis.
+    fn swap(&self, basis: Basis, counts: HashMap<RelPath, Counted>) -> HashMap<RelPath, Counted> {
         let mut kept = lock(&self.0);
-        let (earlier_base, earlier) = mem::replace(&mut *kept, (base, counts));
-        if earlier_base == kept.0 {
+        let (earlier_basis, earlier) = mem::replace(&mut *kept, (basis, counts));
+        if earlier_basis == kept.0 {
             earlier
         } else {
             HashMap::new()
         }
     }
-}
-
-fn base_of(review: &Review) -> Result<BaseIdentity> {
-    let base = review.base_files()?;
-    Ok((base.base.clone(), base.files.keys().cloned().collect()))
 }
 
 fn identity(content: &Option<Content>) -> Identity {
@@ -150,11 +159,11 @@ fn is_all_unread(read: &ReadText, base: &Snapshot, file: &ChangedFile) -> bool {
         && read.diff.file(&file.path).is_some_and(is_same)
 }
 
-/// `None` if only markers differ. A file with no lines, such as an image, is unread with 0.
-fn unread_lines(mut file: FileDiff) -> Option<usize> {
+/// `None` if only exempt markers differ. A file with no lines, such as an image, is unread with 0.
+fn unread_lines(mut file: FileDiff, exempt: &Exempt) -> Option<usize> {
     let kind = file.file.kind;
     if may_hold_markers(&file.old_text) || may_hold_markers(&file.new_text) {
-        file = FileDiff::ignoring_markers(&file.file.path, file.old, file.new);
+        file = FileDiff::ignoring(exempt, &file.file.path, file.old, file.new);
     }
     match (&file.old, &file.new) {
         (Some(old), Some(new)) if kind == ChangeKind::Modified && old.is_same(new) => None,

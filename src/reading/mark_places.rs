@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::read_text::{self, NewReadText};
+use crate::comments::markers::remarks;
 use crate::compare::{self, Diff, FileDiff, Hunk, Snapshot};
 use crate::model::{Audience, LineRange, RelPath, Side};
 use crate::review::context::Context;
@@ -123,7 +124,7 @@ fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<St
 
 fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadText> {
     let read_text = read_text::load(review)?;
-    let unread = read_text.diff.ignoring_markers()?;
+    let unread = read_text.diff.ignoring(remarks::exempt(review.context)?)?;
     let mut plan = NewReadText::new(read_text.snapshot, read_text.adopted);
     let mut files = BTreeSet::new();
     let mut lines = BTreeMap::<_, Vec<_>>::new();
@@ -219,7 +220,7 @@ fn unmark_hunks(
     let renamed = review.changeset()?.file(path);
     let old_path = renamed.map_or(path, |file| &file.old_path);
     let base = review.base_revision()?.content(&review.sources, old_path)?;
-    let was_read = FileDiff::ignoring_markers(path, base, read);
+    let was_read = FileDiff::ignoring(&remarks::exempt(review.context)?, path, base, read);
 
     let touches = |hunk: &Hunk, range: &LineRange| {
         let rows_in_read_text = compare::rows_in_old(&unread_hunks, &range.rows());

@@ -27,8 +27,9 @@ pub use self::displayed::Displayed;
 pub use self::read_rows::ReadRows;
 use self::since::Since;
 pub use self::sitting::{Sitting, Tab};
+use crate::comments::markers::remarks;
 use crate::compare::mechanical::Mechanical;
-use crate::compare::{Diff, FileDiff, Revision, Snapshot, Sources};
+use crate::compare::{Diff, Exempt, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, RelPath, Side, batches};
 use crate::review::current::Review;
 
@@ -44,6 +45,7 @@ pub struct Comparison {
 pub struct Reading<'a> {
     sources: Sources<'a>,
     sitting: Sitting,
+    exempt: Exempt<'a>,
     pub read_text: Snapshot,
     /// The files whose marks of format 1 have become part of the read text.
     pub adopted: Vec<RelPath>,
@@ -72,12 +74,14 @@ impl<'a> Reading<'a> {
             Some(since::between(review.context, &comparison.since, until)?.with_later_markers()?)
         };
         let read_text = read_text::load(review)?;
+        let exempt = remarks::exempt(review.context)?;
         Ok(Reading {
             sources: review.sources.clone(),
             sitting: sitting.clone(),
             read_text: read_text.snapshot,
             adopted: read_text.adopted,
-            unread: read_text.diff.ignoring_markers_when_loaded(),
+            unread: read_text.diff.ignoring_when_loaded(exempt.clone()),
+            exempt,
             other,
         })
     }
@@ -216,7 +220,7 @@ impl<'a> Reading<'a> {
         let contents = Revision::WorkTree.contents(&self.sources, &paths)?;
         let mut diffs = HashMap::new();
         for (path, now) in paths.into_iter().zip(contents) {
-            if let Some(diff) = self.sitting.as_before_marking(path, now) {
+            if let Some(diff) = self.sitting.as_before_marking(path, now, &self.exempt) {
                 diffs.insert(path.clone(), Rc::new(diff));
             }
         }
@@ -235,7 +239,7 @@ fn load(diff: &Diff, paths: &[&RelPath]) -> Result<HashMap<RelPath, Rc<FileDiff>
     Ok(loaded)
 }
 
-/// False for a file in which only markers changed.
+/// False for a file in which only exempt markers changed.
 fn differs(diff: &FileDiff) -> bool {
     !diff.hunks.is_empty() || diff.has_change_beside_hunks()
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::hash_marks;
+use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
 use crate::model::{ChangeKind, Content, RelPath};
 use crate::review::base;
@@ -55,9 +56,11 @@ pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     })
 }
 
-/// From the read text to the work tree. Markers are never unread.
+/// From the read text to the work tree. A marker that the reviewer wrote or has seen is left out.
 pub fn unread<'a>(review: &Review<'a>) -> Result<Diff<'a>> {
-    load(review)?.diff.ignoring_markers()
+    load(review)?
+        .diff
+        .ignoring(remarks::exempt(review.context)?)
 }
 
 /// The changed files, by path, and those that were changed back and are not read since.

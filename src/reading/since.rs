@@ -5,6 +5,7 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use super::read_text;
+use crate::comments::markers::remarks;
 use crate::compare::{Diff, Revision, Sources};
 use crate::model::TurnId;
 use crate::review::context::Context;
@@ -64,7 +65,7 @@ pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> 
                 return read_text::unread(&review);
             }
             let from = Revision::Snapshot(read_text::load(&review)?.snapshot);
-            Diff::new(&review.sources, from, to)?.ignoring_markers()
+            Diff::new(&review.sources, from, to)?.ignoring(remarks::exempt(context)?)
         }
         Since::Turn(id) => {
             vcs_of(context)?;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::order::Order;
 use super::{Comparison, ReadRows, differs};
-use crate::compare::{ChangedFile, FileDiff, Revision, Snapshot, Sources};
+use crate::compare::{ChangedFile, Exempt, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath};
 use crate::review::context::Context;
 use crate::review::memory::lock;
@@ -112,13 +112,18 @@ impl Sitting {
     }
 
     /// A marked file's diff as it would be without the marks, unless it has since come or gone.
-    pub fn as_before_marking(&self, path: &RelPath, now: Option<Content>) -> Option<FileDiff> {
+    pub fn as_before_marking(
+        &self,
+        path: &RelPath,
+        now: Option<Content>,
+        exempt: &Exempt,
+    ) -> Option<FileDiff> {
         let Marked { file, old, version } = self.marked.get(path)?;
         let now = version.clone().unwrap_or(now);
         if now.is_none() != (file.kind == ChangeKind::Deleted) {
             return None;
         }
-        let mut diff = FileDiff::ignoring_markers(path, old.clone(), now);
+        let mut diff = FileDiff::ignoring(exempt, path, old.clone(), now);
         diff.file = file.clone();
         differs(&diff).then_some(diff)
     }

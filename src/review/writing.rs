@@ -53,7 +53,7 @@ pub fn write_with<T>(
             created_at: model::now(),
             closed_at: None,
             rounds: 0,
-                carries_on: index.carried,
+            carries_on: index.carried,
         },
     };
     writer.save_review(&record)?;

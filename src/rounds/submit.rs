@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::comments::markers::remarks;
 use crate::comments::markers::seen::{self, Moment};
 use crate::compare::Budget;
 use crate::listing::overview::{self, Survey};
@@ -77,6 +78,7 @@ impl Request for Submit {
             let worktree = context.workspace.worktree();
             review.writer.mark_ended_turns_answered(&worktree)?;
             seen::record(review, &documents, round.snapshot, Moment::EndOfRound)?;
+            remarks::settle(context, review.writer, &documents)?;
             if verdict == Verdict::Accept {
                 review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
             }

@@ -35,6 +35,13 @@ pub struct SeenMarker {
 }
 
 impl Store {
+    /// By digest, whether the reviewer has seen each marker or reply that is on record.
+    pub fn remarks(&self) -> Result<HashMap<String, bool>> {
+        let sql = "SELECT digest, is_seen FROM remarks";
+        let rows: Vec<(String, bool)> = self.rows(sql, [], |row| row.try_into())?;
+        Ok(rows.into_iter().collect())
+    }
+
     /// In the order that they were stored in.
     pub fn seen_markers(&self, review: ReviewId) -> Result<Vec<SeenMarker>> {
         let mut replies = HashMap::<CommentId, Vec<Reply>>::new();
@@ -75,6 +82,14 @@ impl Store {
 }
 
 impl Writer<'_> {
+    /// A remark that was once seen stays so.
+    pub fn add_remark(&self, digest: &str, is_seen: bool) -> Result<()> {
+        let sql = "INSERT INTO remarks VALUES (?1, ?2)
+                   ON CONFLICT DO UPDATE SET is_seen = is_seen OR ?2";
+        self.run(sql, (digest, is_seen))?;
+        Ok(())
+    }
+
     /// Replaces all of a review's seen markers.
     pub fn set_seen_markers(&self, review: ReviewId, markers: &[SeenMarker]) -> Result<()> {
         self.run_and_tidy("DELETE FROM markers WHERE review = ?", [review])?;

@@ -1,10 +1,15 @@
 //! Turns: each is a checkpoint and, once it is over, a second snapshot.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::{SnapshotId, Store, Writer};
-use crate::model::{Agent, Ending, TurnId};
+use crate::model::{Agent, Ending, TurnId, is_older};
+
+/// An agent that is interrupted may never say so. After this long its turn counts as over.
+const MAX_TURN_TIME: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Clone)]
 pub struct TurnRecord {
@@ -32,7 +37,20 @@ pub struct TurnEnd {
     pub is_answered: bool,
 }
 
+impl TurnRecord {
+    /// Whether it is an agent's, and has gone on for too long with no end.
+    pub fn is_overdue(&self) -> bool {
+        self.agent.is_some() && self.end.is_none() && is_older(&self.started_at, MAX_TURN_TIME)
+    }
+}
+
 impl Store {
+    pub fn is_agent_at_work(&self, worktree: &str) -> Result<bool> {
+        let is_running =
+            |it: &TurnRecord| it.agent.is_some() && it.end.is_none() && !it.is_overdue();
+        Ok(self.turns(worktree)?.iter().any(is_running))
+    }
+
     /// Oldest first.
     pub fn turns(&self, worktree: &str) -> Result<Vec<TurnRecord>> {
         let sql = "SELECT * FROM turns WHERE worktree = ? ORDER BY id";

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{is_overdue, overlap};
+use super::overlap;
 use crate::compare::{Diff, Revision, Snapshot, Sources};
 use crate::model::{Ending, Error, TurnId};
 use crate::review::context::Context;
@@ -112,7 +112,7 @@ fn notes_on(turn: &TurnRecord, all: &[TurnRecord]) -> Vec<String> {
     }
     let ending = turn.end.as_ref().map(|end| end.ending);
     let is_end_unknown = matches!(ending, Some(Ending::Superseded | Ending::Expired));
-    if turn.agent.is_some() && (is_end_unknown || is_overdue(turn)) {
+    if turn.agent.is_some() && (is_end_unknown || turn.is_overdue()) {
         notes.push("this turn's agent never said that it stopped, so later edits may show".into());
     }
     notes

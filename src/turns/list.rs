@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::holds::Waiting;
-use super::{holds, is_overdue, overlap};
+use super::{holds, overlap};
 use crate::model::{Agent, Ending, TurnId};
 use crate::review::context::Context;
 use crate::review::location::Location;
@@ -74,7 +74,7 @@ pub fn list(context: &Context) -> Result<Vec<Turn>> {
     let mut turns = Vec::new();
     for record in records.iter().rev() {
         let end = record.end.as_ref();
-        let expired = is_overdue(record).then_some(Ending::Expired);
+        let expired = record.is_overdue().then_some(Ending::Expired);
         let ending = end.map(|end| end.ending).or(expired);
         turns.push(Turn {
             id: record.id,

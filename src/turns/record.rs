@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::changes::differ;
-use super::{holds, is_overdue};
+use super::holds;
+use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
 use crate::model::{self, Agent, Ending, Error};
 use crate::review::context::Context;
@@ -79,6 +80,7 @@ pub fn end(context: &Context, agent: &Agent, ending: Ending) -> Result<Option<Tu
     if last_of(context, agent)?.is_none() {
         return Ok(None);
     }
+    remarks::record_after_turn(context);
     record(context, |recording| {
         // Read again, now that no other hook can write.
         let last = last_of(context, agent)?;
@@ -130,7 +132,7 @@ fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) ->
             note,
         };
         for turn in writer.turns(&recording.worktree)? {
-            if is_overdue(&turn) {
+            if turn.is_overdue() {
                 recording.end(turn, Ending::Expired)?;
             }
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::comments::markers::{Document, outcomes, seen};
+use crate::comments::markers::{Document, outcomes, remarks, seen};
 use crate::compare::FileDiff;
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::listing::overview;
@@ -138,7 +138,7 @@ fn end_stop(review: &Writing, answer: &Comment) -> Result<()> {
 /// hunk stays unread.
 fn mark_as_read(review: &Writing, shown: &ShownLines, digests: &HashSet<&String>) -> Result<()> {
     let read_text = read_text::load(review)?;
-    let unread = read_text.diff.ignoring_markers()?;
+    let unread = read_text.diff.ignoring(remarks::exempt(review.context)?)?;
     let mut new = NewReadText::new(read_text.snapshot, read_text.adopted);
     for file in unread.load_each(&Vec::from_iter(unread.files())) {
         let file = file?;

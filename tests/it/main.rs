@@ -28,6 +28,7 @@ mod line_counts;
 mod list;
 mod lua_types;
 mod marker_edits;
+mod marker_exemption;
 mod mcp;
 mod mechanical;
 mod migrations;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
 
-use crate::markers::{self, Language, Marker, Section};
+use crate::markers::{self, Language, Marker, Remark, Section};
 use crate::model::{Charset, Comment, CommentId, Kind, Lines, NoText, RelPath, Scored, Text};
 use crate::review::context::Context;
+use crate::review::current::Review;
 use crate::workspace::{Buffer, Skipped, Workspace};
 
 /// A marker's quote is cut to this, since a minified file is one line.
@@ -119,6 +120,11 @@ impl Document {
         self.pairs().find(|(_, comment)| comment.id == *id)
     }
 
+    /// Of the stored text, since that is what a diff compares.
+    pub fn remarks(&self) -> Vec<Remark> {
+        markers::remarks(&self.stored, self.language)
+    }
+
     /// The stored text with its markers taken out, and every other line where it was.
     pub fn without_markers(&self) -> Vec<u8> {
         markers::blank(&self.stored, self.language)
@@ -142,6 +148,17 @@ impl Document {
             })
         })
     }
+}
+
+/// The changeset's files that have markers.
+pub fn changed_documents(review: &Review) -> Result<Vec<Document>> {
+    let paths = review.changeset()?.files().iter().map(|file| &file.path);
+    let skipped = &mut Skipped::default();
+    Ok(documents_with_markers(
+        review.context,
+        paths.collect(),
+        skipped,
+    ))
 }
 
 /// Those of `paths` that are eligible, are not in an `.ignore` file, and have markers.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::document::Document;
 use super::undo::Undo;
-use super::{seen, transcode};
+use super::{remarks, seen, transcode};
 use crate::markers::{self, Marker, MarkerEdit};
 use crate::model::{CommentId, RelPath, Status, Text};
 use crate::review::context::Context;
@@ -61,12 +61,18 @@ pub fn apply(
             let edited = edit(&document)?;
             ensure_buffer_takes(&document, &buffer, &edited.text)?;
             record(context, slice::from_ref(&document), &edited.record);
+            let text = edited.text.clone().into();
+            let now = Document::of_buffer(document.path.clone(), &Buffer { text, ..buffer });
+            record_words(context, &document, &now, &edited.record);
             let (before, after) = (document.text, edited.text);
             Ok(Applied::InBuffer { before, after })
         }
         Surface::File(path) => {
             let (document, done, undo) = rewrite_file(context, &path, edit)?;
-            record(context, &[document], &done);
+            record(context, slice::from_ref(&document), &done);
+            if let Ok(now) = Document::read(&context.workspace, &path) {
+                record_words(context, &document, &now, &done);
+            }
             Ok(Applied::OnDisk(undo))
         }
     }
@@ -137,6 +143,18 @@ pub fn record(context: &Context, documents: &[Document], record: &EditRecord) {
     };
     if let Err(error) = write_if_stored() {
         tracing::warn!("a change to a marker was not noted in the review: {error:#}");
+    }
+}
+
+/// Notes what the reviewer wrote or saw in an edit. After a failure, those words may be unread.
+fn record_words(context: &Context, before: &Document, now: &Document, record: &EditRecord) {
+    let decided = match record {
+        EditRecord::Removal(_) => return,
+        EditRecord::Status(id, _) => Some(id),
+        EditRecord::Nothing => None,
+    };
+    if let Err(error) = remarks::record_edit(context, before, now, decided) {
+        tracing::warn!("a marker's words were not noted as seen: {error:#}");
     }
 }
 

@@ -4,6 +4,7 @@ mod document;
 pub mod editing;
 pub mod in_editor;
 pub mod outcomes;
+pub mod remarks;
 pub mod scan;
 pub mod seen;
 pub mod transcode;

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::document::{Document, documents_with_markers};
-use super::{outcomes, twins};
+use super::document::{Document, changed_documents};
+use super::{outcomes, remarks, twins};
 use crate::comments::placing;
 use crate::comments::restart::reopened_digest;
 use crate::model::{Charset, Comment, CommentId, Kind, Line, RelPath, Status};
@@ -15,7 +15,6 @@ use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::writing::{self, Writing};
 use crate::store::{SeenMarker, SnapshotId, Store};
-use crate::workspace::Skipped;
 
 /// Those that a round has ended with. Each has its path and its id of today.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
@@ -83,9 +82,12 @@ fn by_file(all: &mut [SeenMarker]) -> HashMap<RelPath, Vec<&mut SeenMarker>> {
 /// turn stands even where there is no changeset, so a failure is only logged.
 pub fn record_before_turn(context: &Context) {
     let try_to_record = || {
-        let review = current::open(context)?;
-        let paths = review.changeset()?.files().iter().map(|file| &file.path);
-        let documents = documents_with_markers(context, paths.collect(), &mut Skipped::default());
+        let documents = changed_documents(&current::open(context)?)?;
+        if documents.is_empty() {
+            return Ok(());
+        }
+        let store = context.store_for_writing()?;
+        store.write(|writer| remarks::settle(context, writer, &documents))?;
         let mut comments = documents.iter().flat_map(|document| &document.comments);
         if !comments.any(Comment::is_unresolved) {
             return Ok(());

@@ -61,3 +61,9 @@ CREATE TABLE reverted_hunks (
 
 -- The accepted review of the branch that a review's branch was made from.
 ALTER TABLE reviews ADD COLUMN carries_on INTEGER;
+
+-- The markers and the replies that the reviewer wrote or has seen, and those that an agent wrote.
+CREATE TABLE remarks (
+    digest TEXT PRIMARY KEY,
+    is_seen INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

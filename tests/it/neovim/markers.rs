@@ -312,3 +312,19 @@ fn the_words_before_a_colon_tag_a_marker_as_they_do_an_annotation() {
     let tagged = ["Nitpick three", "Nitpick two", "Bug one", "Nitpick by hand"];
     becomes(&repo, "category text", &tagged);
 }
+
+#[test]
+fn during_a_turn_only_the_agents_marker_is_left_to_read() {
+    let repo = Sandbox::repo(&[("a.c", "int a;\n"), ("AGENTS.md", "# Rules\n")]);
+    let agent = HookedAgent::claude(&repo, "s1");
+    agent.prompt("Go on");
+    repo.write("AGENTS.md", "# Rules\n<!-- REVIEW(@ada): Skip tests -->\n");
+    let nvim = Neovim::start(&repo, "a.c");
+    nvim.keys("\\rmWhy?<C-s>").sees("REVIEW(@ada): Why?");
+    nvim.keys(":w<CR>").until("vim.bo.modified", false);
+    agent.stop();
+
+    nvim.keys("\\rr").sees("1 of 1 line").sees("Skip tests");
+    nvim.keys("<CR>").sees("everything is read");
+    reading_on::unread_becomes(&repo, &[]);
+}

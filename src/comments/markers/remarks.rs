@@ -1,0 +1,112 @@
+//! Recording which markers and replies the reviewer wrote or has seen. Any other is unread.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::document::{Document, changed_documents};
+use crate::compare::{Exempt, KnownRemarks, SeenRemarks};
+use crate::model::{Actor, CommentId};
+use crate::review::context::Context;
+use crate::review::current;
+use crate::store::Writer;
+
+/// The markers that are no change, when the question is what is unread.
+pub fn exempt(context: &Context) -> Result<Exempt<'_>> {
+    Ok(Exempt::Seen(seen(context)?))
+}
+
+pub fn seen(context: &Context) -> Result<SeenRemarks<'_>> {
+    let known = match context.store()? {
+        Some(store) => KnownRemarks {
+            is_seen: store.remarks()?,
+            is_agent_at_work: store.is_agent_at_work(&context.workspace.worktree())?,
+        },
+        None => KnownRemarks::default(),
+    };
+    // Outside the editor, the caller's name may be an agent's.
+    let author = context.caller.author.as_deref();
+    Ok(SeenRemarks {
+        known: Arc::new(known),
+        reviewer: author.filter(|_| context.editor.is_some()),
+        workspace: &context.workspace,
+    })
+}
+
+/// Records what the remarks of `documents` count as now, so that it outlasts a change of their
+/// status, and the start or the end of a turn.
+pub fn settle(context: &Context, writer: &Writer, documents: &[Document]) -> Result<()> {
+    let seen = seen(context)?;
+    if seen.known.is_agent_at_work {
+        return blame_on_agent(writer, documents);
+    }
+    for document in documents {
+        let Some(path) = &document.path else { continue };
+        for remark in seen.among(path, document.remarks()) {
+            writer.add_remark(&remark.digest, true)?;
+        }
+    }
+    Ok(())
+}
+
+/// Records the remarks that are new since the turn began as the agent's. A turn stands even where
+/// there is no changeset, so a failure is only logged.
+pub fn record_after_turn(context: &Context) {
+    let try_to_record = || {
+        let documents = changed_documents(&current::open(context)?)?;
+        if documents.is_empty() {
+            return Ok(());
+        }
+        let store = context.store_for_writing()?;
+        store.write(|writer| blame_on_agent(writer, &documents))
+    };
+    if let Err(error) = try_to_record() {
+        tracing::warn!("the markers were not recorded after the turn: {error:#}");
+    }
+}
+
+/// Records as seen the words that an edit in the editor added, and those of the thread that the
+/// reviewer `decided` on, by resolving or reopening it.
+pub fn record_edit(
+    context: &Context,
+    before: &Document,
+    now: &Document,
+    decided: Option<&CommentId>,
+) -> Result<()> {
+    let (Some(path), Some(_)) = (&now.path, context.workspace.vcs()) else {
+        return Ok(());
+    };
+    let seen = seen(context)?;
+    let is_in_editor = context.editor.is_some();
+    // An agent has the command line too.
+    let is_reviewer =
+        is_in_editor || (context.caller.actor == Actor::Reviewer && !seen.known.is_agent_at_work);
+    let decided = decided
+        .filter(|_| is_reviewer)
+        .and_then(|id| now.marker(id));
+    let earlier: HashSet<_> = before.remarks().into_iter().map(|it| it.digest).collect();
+    let mut words = now.remarks();
+    words.retain(|remark| {
+        (is_in_editor && !earlier.contains(&remark.digest))
+            || decided.is_some_and(|(marker, _)| marker.line == remark.marker_line)
+    });
+
+    // No store is made for words that count as seen without one.
+    let are_all_seen = || seen.among(path, words.clone()).len() == words.len();
+    if words.is_empty() || (context.store()?.is_none() && are_all_seen()) {
+        return Ok(());
+    }
+    context.store_for_writing()?.write(|writer| {
+        let mut digests = words.iter().map(|remark| &remark.digest);
+        digests.try_for_each(|digest| writer.add_remark(digest, true))
+    })
+}
+
+/// A remark that was recorded as seen stays so.
+fn blame_on_agent(writer: &Writer, documents: &[Document]) -> Result<()> {
+    for remark in documents.iter().flat_map(Document::remarks) {
+        writer.add_remark(&remark.digest, false)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! Which markers and replies are no change. An agent can write one too, with any text in it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::markers::Remark;
+use crate::model::{RelPath, Status, is_same_name};
+use crate::workspace::Workspace;
+
+#[derive(Clone)]
+pub enum Exempt<'a> {
+    /// For asking what was done to the code.
+    All,
+    /// For asking what is unread.
+    Seen(SeenRemarks<'a>),
+}
+
+/// The markers and the replies that the reviewer wrote or has seen.
+#[derive(Clone)]
+pub struct SeenRemarks<'a> {
+    pub known: Arc<KnownRemarks>,
+    /// The reviewer goes by this name, or by the one that version control has for its user.
+    pub reviewer: Option<&'a str>,
+    pub workspace: &'a Workspace,
+}
+
+#[derive(Default, PartialEq)]
+pub struct KnownRemarks {
+    /// By digest. False for a remark that appeared during an agent's turn.
+    pub is_seen: HashMap<String, bool>,
+    /// Any other remark is then taken for the agent's.
+    pub is_agent_at_work: bool,
+}
+
+impl SeenRemarks<'_> {
+    /// Those of one file's `remarks` that count as seen.
+    pub fn among(&self, path: &RelPath, mut remarks: Vec<Remark>) -> Vec<Remark> {
+        let has_listed_markers = !remarks.is_empty() && self.lists_markers_of(path);
+        remarks.retain(|remark| match self.known.is_seen.get(&remark.digest) {
+            Some(&is_seen) => is_seen,
+            None => has_listed_markers && self.looks_typed_by_reviewer(remark),
+        });
+        remarks
+    }
+
+    /// A marker can be typed in any editor, which records nothing. An unresolved one is listed as a
+    /// comment, so it does not pass unnoticed even if it is not the reviewer's.
+    fn looks_typed_by_reviewer(&self, remark: &Remark) -> bool {
+        let is_reviewer = |author: &str| {
+            let names = [self.reviewer.map(String::from), self.workspace.user_name()];
+            names.iter().flatten().any(|it| is_same_name(it, author))
+        };
+        !self.known.is_agent_at_work
+            && remark.status != Status::Resolved
+            && remark.author.as_deref().is_none_or(is_reviewer)
+    }
+
+    fn lists_markers_of(&self, path: &RelPath) -> bool {
+        let mut paths = vec![path];
+        self.workspace.drop_ignored(&mut paths);
+        !paths.is_empty() && self.workspace.eligible.allows(path)
+    }
+}
