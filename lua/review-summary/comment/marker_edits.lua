@@ -43,6 +43,8 @@ end
 ---@param buffer integer
 local function follow_disk(buffer)
   if not vim.bo[buffer].modified then
+    -- A watcher's `:checktime` may have come first, and a failed conversion sets 'readonly'.
+    vim.bo[buffer].readonly = false
     vim.api.nvim_buf_call(buffer, task.bind(vim.cmd --[[@as function]], "silent! keepalt edit"))
   end
 end
