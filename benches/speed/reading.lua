@@ -52,7 +52,8 @@ end
 function scenarios.read()
   local files, figures, index = changed_files(), {}, 1
   load(files)
-  local open = "<Cmd>ReviewSummary read<CR>"
+  -- With a comparison named, the tab opens on a file and not on the brief.
+  local open = "<Cmd>ReviewSummary read read<CR>"
   figures.cold = time_to_bar(open, " 1/")
   figures.warm = median(11, function()
     vim.api.nvim_input("gQ")
@@ -105,7 +106,7 @@ function scenarios.read_blocks()
   load({ files[1], files[2] })
   local blocks = {}
   for _, step in ipairs({
-    { "open", "<Cmd>ReviewSummary read<CR>" },
+    { "open", "<Cmd>ReviewSummary read read<CR>" },
     { "read on", "<CR>" },
     { "read on", "<CR>" },
     { "take back", "<BS>" },

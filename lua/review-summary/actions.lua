@@ -58,6 +58,8 @@ return {
 
   start = { "round", "start", rest = "revision" },
   read = { "read", "read", rest = "revision", offers = { "base", "read", "round", "turn" } },
+  brief = { "read", "brief" },
+  grep = { "read.grep", "grep", rest = "text" },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },
   verify = { "verify", "verify" },

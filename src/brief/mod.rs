@@ -4,6 +4,7 @@
 //! what one file lost another may have gained. `doc/brief.md` has the rules.
 
 mod alerts;
+mod edits;
 mod outline;
 mod version;
 pub mod why;
@@ -17,11 +18,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::alerts::{Alert, AlertKind, Fact};
 use self::alerts::{Clues, Unread};
+use self::edits::TabEdits;
 use self::outline::Definitions;
 pub use self::outline::{ChangedDefinition, DefinitionChange};
 use self::version::Versions;
 use self::why::Why;
 use crate::compare::FileDiff;
+use crate::compare::mechanical::Mechanical;
 use crate::model::{Audience, ChangeKind, Line, RelPath};
 use crate::reading::order::{self, FileGroup, Names};
 use crate::reading::since::{self, Since};
@@ -103,7 +106,7 @@ impl Request for GetBrief {
     fn answer(self, context: &Context) -> Result<Brief> {
         let review = current::open(context)?;
         let reading = Reading::new(&review, &self.0, &Sitting::default())?;
-        brief(&review, &self.0, &reading)
+        brief(&review, &self.0, &reading, &reading.mechanical()?)
     }
 }
 
@@ -114,20 +117,29 @@ pub struct GetTabBrief {
     pub tab: Tab,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct TabBrief {
+    #[serde(flatten)]
+    pub brief: Brief,
+    mechanical: TabEdits,
+}
+
 impl Request for GetTabBrief {
     const NAME: &'static str = "brief";
     const AUDIENCE: Audience = Audience::Reviewer;
     const FILES: Files = Files::AsDisplayed;
-    type Answer = Brief;
+    type Answer = TabBrief;
 
-    fn answer(self, context: &Context) -> Result<Brief> {
+    fn answer(self, context: &Context) -> Result<TabBrief> {
         let (review, comparison) = (current::open(context)?, self.tab.comparison()?);
         let reading = Reading::new(&review, &comparison, &self.tab.memory(context))?;
-        let mut brief = brief(&review, &comparison, &reading)?;
+        let mechanical = reading.mechanical()?;
+        let mut brief = brief(&review, &comparison, &reading, &mechanical)?;
         let ordered = order::in_tab(context, &self.tab, &reading)?;
         let places: HashMap<_, _> = ordered.iter().map(|(_, path)| *path).zip(0..).collect();
         brief.files.sort_by_key(|file| places[&file.path]);
-        Ok(brief)
+        let mechanical = edits::in_tab(&self.tab, &reading, &mechanical, &brief.alerts)?;
+        Ok(TabBrief { brief, mechanical })
     }
 }
 
@@ -167,15 +179,19 @@ enum Failure {
     Reading(String),
 }
 
-fn brief(review: &Review, comparison: &Comparison, reading: &Reading) -> Result<Brief> {
+fn brief(
+    review: &Review,
+    comparison: &Comparison,
+    reading: &Reading,
+    mechanical: &Mechanical,
+) -> Result<Brief> {
     let mut surveys = surveys(review, reading)?;
-    let mechanical = reading.mechanical()?;
     let paths = Vec::from_iter(surveys.iter().map(|it| &it.path));
     let vcs = since::vcs_of(review.context)?;
     let by_path = order::by_path(vcs, &paths, |path| reading.is_added(path))?;
     let names = surveys.iter().map(|it| (&it.path, &it.names)).collect();
     let mut places = HashMap::new();
-    for (group, path) in order::for_reading(by_path, &names, &mechanical) {
+    for (group, path) in order::for_reading(by_path, &names, mechanical) {
         places.insert(path.clone(), (places.len(), group));
     }
     surveys.sort_by_key(|it| places[&it.path].0);

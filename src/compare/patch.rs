@@ -53,6 +53,22 @@ pub fn patch(diff: &FileDiff, vcs: &dyn Storage) -> Result<Result<Vec<u8>, NoTex
     Ok(Ok(patch))
 }
 
+impl FileDiff {
+    /// After some hunks were dropped, the diff that has only the rest. A file whose lines are not
+    /// its bytes, as in UTF-16, cannot be changed in part, and keeps all its changes.
+    pub fn as_its_hunks(&self) -> FileDiff {
+        let mut new = self.new.clone();
+        if let (Some(old), Some(new)) = (&self.old, &mut new)
+            && old.bytes.as_ref().is_ok_and(|it| *it == self.old_text)
+            && new.bytes.as_ref().is_ok_and(|it| *it == self.new_text)
+        {
+            let text = hunks::apply_hunks(&self.old_text, &self.new_text, self.hunks.iter());
+            *new = Content::new(new.mode, text);
+        }
+        FileDiff::new(self.file.clone(), self.old.clone(), new)
+    }
+}
+
 impl<'a> PatchSide<'a> {
     fn new(path: &'a RelPath, content: Option<&Content>) -> Result<PatchSide<'a>, NoText> {
         let Some(content) = content else {

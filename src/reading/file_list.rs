@@ -38,6 +38,9 @@ pub struct FileList {
     /// How many files have unread changes that this comparison lacks.
     pub unread_elsewhere: usize,
     pub warnings: Vec<String>,
+    rounds_ended: u32,
+    /// Whether no line of the review has been read yet.
+    is_untouched: bool,
     /// The fields of the file that was asked for are the answer's own, since only those are sent
     /// in parts.
     #[serde(flatten)]
@@ -121,6 +124,8 @@ impl Request for ListFiles {
             files,
             unread_elsewhere: reading.count_unread_files(|path| accounted_for.contains(path))?,
             warnings: reading.notes().to_vec(),
+            rounds_ended: review.rounds_ended(),
+            is_untouched: reading.read_text.files.is_empty(),
             wanted: chosen.map(view).transpose()?,
         })
     }
@@ -166,7 +171,7 @@ impl WantedFile {
 
 impl Tab {
     /// The hunks to show, and those that are hidden.
-    pub(super) fn hunks(&self, displayed: &Displayed) -> (Vec<Hunk>, Vec<Hunk>) {
+    pub fn hunks(&self, displayed: &Displayed) -> (Vec<Hunk>, Vec<Hunk>) {
         if !self.hides_whitespace {
             return (displayed.diff.hunks.clone(), Vec::new());
         }

@@ -80,11 +80,13 @@ enum Shows {
 /// On a side without lines, `line` is the one that they would go before.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "ReadHunk")]
-struct ViewHunk {
+pub struct ViewHunk {
     old_line: Line,
     old_count: usize,
     line: Line,
     count: usize,
+    /// The id of the mechanical edit that explains all its lines. Only a brief's hunks have one.
+    edit: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -156,7 +158,7 @@ pub(super) fn view(
             Shows::Commit => decoded(&new),
             _ => Vec::new(),
         },
-        hunks: hunks.iter().map(ViewHunk::from).collect(),
+        hunks: hunks.iter().map(|it| ViewHunk::new(it, None)).collect(),
         old_unread: unread(Side::Old).into_iter().map(Line::from_row).collect(),
         new_unread: unread(Side::New).into_iter().map(Line::from_row).collect(),
         old_words,
@@ -279,13 +281,14 @@ fn base_lines(diff: &FileDiff, base: &Text, count: usize) -> Option<Vec<usize>> 
     (!to_base.is_identity()).then(|| (0..count).map(line_of).collect())
 }
 
-impl From<&Hunk> for ViewHunk {
-    fn from(hunk: &Hunk) -> ViewHunk {
+impl ViewHunk {
+    pub fn new(hunk: &Hunk, edit: Option<String>) -> ViewHunk {
         ViewHunk {
             old_line: Line::from_row(hunk.old.start),
             old_count: hunk.old.len(),
             line: Line::from_row(hunk.new.start),
             count: hunk.new.len(),
+            edit,
         }
     }
 }

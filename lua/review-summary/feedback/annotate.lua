@@ -5,6 +5,7 @@ local editor = require("review-summary.ui.editor")
 local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
 local process = require("review-summary.sidecar.process")
+local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local tags = require("review-summary.feedback.tags")
@@ -29,6 +30,11 @@ local M = {}
 ---@return review-summary.Subject
 function M.subject(what, options)
   process.binary()
+  local reading = read_state.here()
+  if reading and read_state.sheet(reading) and vim.api.nvim_get_current_win() == reading.code then
+    -- The brief and an edit's stop are about no one file.
+    what = "review"
+  end
   local source = what == "review" and sources.current() or target.current_file(what == "file")
   local about = what and { what = what } or target.about_lines(source, options)
   local side = what ~= "review" and (about.side or "new") or nil

@@ -1,5 +1,6 @@
 --- `:ReviewSummary revert`: taking a hunk back, and telling the agent why.
 local annotate = require("review-summary.feedback.annotate")
+local changes = require("review-summary.live.changes")
 local choose = require("review-summary.ui.choose")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
@@ -40,6 +41,28 @@ local function leave_old_text()
   windows.enter(tab.code)
   vim.fn.cursor(hunk.line, 1)
   return true
+end
+
+--- A whole hunk is reverted, and the reading tab may have folded some of it. If so, this unfolds
+--- those lines and ends the task.
+---@param range { line: integer, end_line: integer }
+local function need_nothing_folded(range)
+  local _, page = read_state.side_of(vim.api.nvim_get_current_win())
+  if not page then
+    return
+  end
+  local function touches(hunk, first, last)
+    return hunk.line <= last + 1 and first <= hunk.line + hunk.count
+  end
+  for _, whole in ipairs(page.whole_hunks) do
+    for _, part in ipairs(touches(whole, range.line, range.end_line) and page.file.hunks or {}) do
+      if pages.is_folded(page, part) and touches(whole, part.line, part.line - 1) then
+        page.shows_mechanical = true
+        changes.announce()
+        task.fail("this hunk has mechanical lines, which are shown now; repeat to revert it all")
+      end
+    end
+  end
 end
 
 --- The file whose hunk is meant, and which side of its diff the current window shows.
@@ -145,6 +168,7 @@ function M.revert(since, options)
     options = vim.tbl_extend("force", options, target.range())
   end
   local source, side = current_file()
+  need_nothing_folded(target.range(options))
   local tab = not since and read_state.here()
   since = since or (read_state.comparison() or pane.layout() or {}).since or "base"
   local params = vim.tbl_extend("error", target.range(options), { since = since, side = side })

@@ -1,4 +1,5 @@
 --- What the reader can change about the tab: the comparison, the layout, the order and the filter.
+local briefing = require("review-summary.read.briefing")
 local choose = require("review-summary.ui.choose")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
@@ -36,7 +37,7 @@ end
 ---@return review-summary.FileList
 function M.fetch(tab, comparison, source)
   local wanted = setmetatable({ comparison = comparison }, { __index = tab })
-  return (sidecar.call("read", source, show.params(wanted, { is_starting = true })))
+  return (sidecar.call("read", source, state.params(wanted, { is_starting = true })))
 end
 
 --- Fails the task if a comparison has no files.
@@ -62,6 +63,7 @@ function M.compare(tab, comparison)
   M.need_files(answer)
   task.need(state.here() == tab)
   tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
+  briefing.forget(tab)
   show.take_list(tab, answer)
   local file = answer --[[@as review-summary.ReadFile]]
   if file.path ~= path and state.index_of(answer.files, path) then
@@ -75,7 +77,7 @@ end
 ---@param prompt string
 ---@param default? string
 ---@return string
-local function input(prompt, default)
+function M.input(prompt, default)
   local typed = task.await(function(done)
     vim.ui.input({ prompt = prompt, default = default }, vim.schedule_wrap(done))
   end)
@@ -99,7 +101,7 @@ function M.ask_comparison(tab)
     end
   end
   local choice = choose({ title = "Read", choices = choices, default = current })
-  M.compare(tab, M.parse(choice["since"] or input("REV or REV..REV: ")))
+  M.compare(tab, M.parse(choice["since"] or M.input("REV or REV..REV: ")))
 end
 
 --- Goes from inline to side by side, or back. The cursor keeps its row on the screen.
@@ -122,6 +124,7 @@ end
 ---@param tab review-summary.ReadTab
 function M.toggle_whitespace(tab)
   tab.hides_whitespace = not tab.hides_whitespace
+  briefing.forget(tab)
   tab.pages, tab.version = {}, tab.version + 1
   show.refresh_soon()
 end
@@ -169,7 +172,7 @@ end
 
 ---@param tab review-summary.ReadTab
 function M.ask_filter(tab)
-  tab.filter = input("Only paths with: ", tab.filter)
+  tab.filter = M.input("Only paths with: ", tab.filter)
   task.need(state.here() == tab)
   panel.paint()
   draw.bars(tab)

@@ -114,16 +114,18 @@ function M.to_hunk(tab, hunk, how)
   draw.screen(tab, side)
 end
 
---- The hunk to start a file at: its first unread one, or else its first.
+--- The hunk to start a file at: its first unread one, or else its first. None is mechanical.
 ---@param page review-summary.Page
 ---@return review-summary.ReadHunk?
 function M.first_hunk(page)
+  local first
   for _, hunk in ipairs(page.file.hunks) do
-    if pages.is_unread(page, hunk) then
+    if pages.needs_reading(page, hunk) then
       return hunk
     end
+    first = first or (not hunk.edit and hunk or nil)
   end
-  return page.file.hunks[1]
+  return first
 end
 
 return M

@@ -1,9 +1,13 @@
 --- Drawing the tab from its state.
 local bar = require("review-summary.read.views.bar")
+local brief_view = require("review-summary.read.views.brief")
+local canvas = require("review-summary.ui.canvas")
+local edit_stop = require("review-summary.read.views.edit_stop")
 local folds = require("review-summary.read.folds")
 local footer = require("review-summary.read.views.footer")
 local layout = require("review-summary.read.layout")
 local options = require("review-summary.read.options")
+local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
@@ -19,6 +23,8 @@ local M = {}
 local MIN_WIDTH_FOR_SIGNS = 60
 --- A window this wide always has a sign column, so that the first comment does not shift the code.
 local WIDE = 90
+--- On a wider sheet, the eye would lose its way from a name to the figures at the right.
+local MAX_SHEET_WIDTH = 120
 --- Deleted lines are coloured this many at a time, and no more than `LINES_OF_HUNK` from one hunk.
 local LINES_TO_COLOUR, LINES_OF_HUNK = 300, 80
 
@@ -84,7 +90,7 @@ local function footers(tab)
   if tab.is_paired and not is_shared then
     left, right = footer.halves(width)
   end
-  set(tab.code, right, "%=%m ")
+  set(tab.code, right, state.sheet(tab) and "" or "%=%m ")
   if old and old ~= tab.code then
     set(old, left, "")
   end
@@ -96,7 +102,12 @@ function M.bars(tab)
     options.set(window, { winbar = options.BAR_START .. bar.as_option(row) })
   end
   local page, width = state.page(tab), vim.api.nvim_win_get_width(tab.code)
-  if not page then
+  local sheet = state.sheet(tab)
+  if sheet then
+    options.set(tab.code, { winhighlight = extended(tab.code, "winhighlight", HIGHLIGHTS) })
+    set(tab.code, bar.sheet(tab, sheet, width))
+    return
+  elseif not page then
     local name = vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(tab.code))
     options.set(tab.code, { winhighlight = extended(tab.code, "winhighlight", HIGHLIGHTS) })
     set(tab.code, bar.whole(tab, vim.fs.relpath(tab.root, name) or name, width))
@@ -128,7 +139,7 @@ function M.find_colours(page, from, lines)
   end
   vim.iter(lines or {}):each(want)
   for _, hunk in ipairs(page.side == "new" and page.file.hunks or {}) do
-    if hunk.line >= from then
+    if hunk.line >= from and not pages.is_folded(page, hunk) then
       for offset = 0, math.min(hunk.old_count, LINES_OF_HUNK) - 1 do
         want(hunk.old_line + offset)
       end
@@ -227,11 +238,18 @@ end
 ---@param arrival? integer the line that the cursor is about to go to, in a newly opened file
 function M.all(tab, arrival)
   layout.arrange(tab)
-  local page = state.page(tab)
+  local page, sheet = state.page(tab), state.sheet(tab)
   if page then
+    page.is_inline = page.side == "new" and not tab.is_paired
     for _, window in pairs(state.windows(tab)) do
       set_options(tab, page, window)
     end
+  elseif sheet then
+    local width = math.min(vim.api.nvim_win_get_width(tab.code), MAX_SHEET_WIDTH)
+    local rows = sheet.edit and edit_stop(tab, sheet.edit, width) or brief_view(tab, width)
+    -- A long sheet is made in several slices, and a key may have come in between.
+    task.need(state.here() == tab and state.sheet(tab) == sheet)
+    canvas.paint(sheet.buffer, rows)
   else
     options.restore(tab.code)
   end

@@ -16,19 +16,29 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
-M.EVENTS = "review-summary.read"
+--- The name of the group of a tab's autocommands.
+---@param tab review-summary.ReadTab
+---@return string
+function M.events_of(tab)
+  return "review-summary.read." .. tab.number
+end
+
+--- Only one tab is drawn at a time. This drops what is kept of the one that was drawn last.
+function M.forget_drawing()
+  virtual_lines.clear()
+  folds.forget()
+  reloading.forget()
+end
 
 --- Takes all that is ours out of the file's window and buffer. This may run while a window closes.
 ---@param tab review-summary.ReadTab
 function M.release(tab)
-  state.set(nil)
-  vim.api.nvim_create_augroup(M.EVENTS, {})
+  state.remove(tab)
+  vim.api.nvim_del_augroup_by_name(M.events_of(tab))
   lent_keys.take_back("read")
-  virtual_lines.clear()
-  folds.forget()
-  reloading.forget()
+  M.forget_drawing()
   uncover.release()
-  watch_files.stop()
+  watch_files.stop(tab)
   options.restore(tab.code)
 end
 
@@ -46,7 +56,7 @@ function M.close_windows(tab, tabpage)
   local is_last = is_open
     and #vim.api.nvim_list_tabpages() == 1
     and #windows.neighbours(tab.code) == 0
-  if not is_last or texts.path(vim.api.nvim_win_get_buf(tab.code)) then
+  if not is_last or state.sheet(tab) or texts.path(vim.api.nvim_win_get_buf(tab.code)) then
     windows.close(tab.code)
   end
   if was_here and vim.api.nvim_win_is_valid(tab.origin) then

@@ -47,7 +47,7 @@ end)
 --- The file's window has turned to another buffer, as by `:edit` or a jump to a definition.
 ---@param tab review-summary.ReadTab
 local function follow_buffer(tab)
-  if state.get() == tab and not state.page(tab) then
+  if state.get() == tab and not (state.page(tab) or state.sheet(tab)) then
     options.restore(tab.code)
     virtual_lines.clear()
     folds.forget()
@@ -86,7 +86,7 @@ end
 
 ---@param tab review-summary.ReadTab
 function M.follow(tab)
-  local group = vim.api.nvim_create_augroup(ending.EVENTS, {})
+  local group = vim.api.nvim_create_augroup(ending.events_of(tab), {})
   ---@param events vim.api.keyset.events[]
   ---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
   ---@param is_for_any_tab? boolean
@@ -115,6 +115,12 @@ function M.follow(tab)
     if state.has_buffer(event.buf) then
       folds.forget()
       redraw()
+    end
+  end)
+  on({ "WinEnter" }, function()
+    if state.get() ~= tab then
+      ending.forget_drawing()
+      state.put_first(tab)
     end
   end)
   on({ "TabEnter" }, function()

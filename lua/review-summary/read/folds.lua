@@ -1,5 +1,6 @@
 --- Folding the unchanged stretches of a page, on both its sides.
 local canvas = require("review-summary.ui.canvas")
+local edits = require("review-summary.read.edits")
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local state = require("review-summary.read.state")
@@ -41,7 +42,13 @@ local made = { folds = {}, planned = {} } ---@type review-summary.MadeFolds
 local function kept_lines(page)
   local kept = {}
   for _, hunk in ipairs(page.file.hunks) do
-    table.insert(kept, { hunk.line - M.CONTEXT, hunk.line + hunk.count - 1 + M.CONTEXT })
+    if not pages.is_folded(page, hunk) then
+      table.insert(kept, { hunk.line - M.CONTEXT, hunk.line + hunk.count - 1 + M.CONTEXT })
+    end
+  end
+  for _, alert in ipairs(page.alerts) do
+    local line = alert.side == "old" and pages.partner(page, "old", alert.line) or alert.line
+    table.insert(kept, { line, line })
   end
   for _, comment in ipairs(page.file.comments) do
     local first, last = comment.line or 1, comment.end_line or 1
@@ -168,8 +175,10 @@ function M.update(tab, around, keeps_cursor)
   local fold = folds[fold_from(folds, "new", around)]
   local would_hide_cursor = keeps_cursor and fold and around < fold.new + fold.count
   if would_hide_cursor and not scroll.is_folded(tab.code, around) then
-    local old = fold.old + around - fold.new
+    local old = pages.partner(page, "new", around)
     page.revealed[math.max(old - M.CONTEXT, 1)] = old + M.CONTEXT
+    -- A jump to a mechanical line has asked to see what changed there.
+    page.shows_mechanical = page.shows_mechanical or pages.hunk_with(page, "new", around) ~= nil
     folds = plan(page, last_line)
   end
 
@@ -243,7 +252,8 @@ function M.follow(tab, side)
     local is_open = not scroll.is_folded(window, fold[side])
     if is_open ~= (fold.is_open or false) then
       fold.is_open = is_open
-      page.revealed[fold.old] = is_open and fold.old + fold.count - 1 or nil
+      local last = pages.partner(page, "new", fold.new + fold.count - 1)
+      page.revealed[fold.old] = is_open and last or nil
       if other then
         local command = is_open and "foldopen" or "foldclose"
         run_in(other, { ("silent! %d%s"):format(fold[pages.OTHER[side]], command) })
@@ -252,7 +262,27 @@ function M.follow(tab, side)
   end
 end
 
---- Shows some more of the fold that is nearest to the cursor, at each end that touches a hunk.
+--- The folded mechanical hunks from one new line to another.
+---@param page review-summary.Page
+---@param first integer
+---@param last integer
+---@return review-summary.ReadHunk[]
+local function mechanical_hunks(page, first, last)
+  local found, hunks = {}, page.file.hunks
+  -- A deletion at the very end belongs to the line after the last.
+  last = last == vim.api.nvim_buf_line_count(page.buffer) and last + 1 or last
+  local start = math.max(pages.hunk_from(page, "new", first - 1), 1)
+  for index = start, pages.hunk_from(page, "new", last) do
+    local hunk = hunks[index]
+    if pages.is_folded(page, hunk) and first < hunk.line + math.max(hunk.count, 1) then
+      table.insert(found, hunk)
+    end
+  end
+  return found
+end
+
+--- Shows some more of the fold that is nearest to the cursor, at each end that touches a hunk. If
+--- mechanical lines are in that fold or nearer, it shows those of the whole file in full.
 ---@param tab review-summary.ReadTab
 function M.open_a_bit(tab)
   local page = task.need(state.page(tab))
@@ -264,6 +294,16 @@ function M.open_a_bit(tab)
     if distance < least and not fold.is_open then
       nearest, least = fold, distance
     end
+  end
+  local first, reach =
+    line - math.min(least, line), line + math.min(least, scroll.last_line(window))
+  if nearest then
+    first, reach = math.min(first, nearest.new), math.max(reach, nearest.new + nearest.count - 1)
+  end
+  if side == "new" and #mechanical_hunks(page, first, reach) > 0 then
+    page.shows_mechanical = true
+    M.update(tab, line)
+    return
   end
   local fold = task.need(nearest, "nothing is folded here")
   local step = math.min(STEP * vim.v.count1, fold.count)
@@ -286,7 +326,8 @@ end
 --- Folds again whatever was opened.
 ---@param tab review-summary.ReadTab
 function M.close_all(tab)
-  task.need(state.page(tab)).revealed = {}
+  local page = task.need(state.page(tab))
+  page.revealed, page.shows_mechanical = {}, nil
   M.forget()
   M.update(tab, vim.fn.line(".", tab.code))
 end
@@ -313,13 +354,31 @@ local function title_after(page, after)
   return index > 0 and blocks[index].title or nil
 end
 
---- The value of 'foldtext'. It names the function that the lines after the fold are in.
+--- The titles of the edits that a fold hides lines of.
+---@param page review-summary.Page
+---@param first integer
+---@param last integer
+---@return string[]
+local function edit_titles(page, first, last)
+  local tab, titles, is_named = state.get(), {}, {}
+  for _, hunk in ipairs(mechanical_hunks(page, first, last)) do
+    local edit = tab and not is_named[hunk.edit] and edits.by_id(tab, hunk.edit)
+    is_named[hunk.edit], titles[#titles + 1] = true, edit and edit.title or nil
+  end
+  return titles
+end
+
+--- The value of 'foldtext'. It names the edits that are folded, or else the function that the lines
+--- after the fold are in.
 ---@return [string, string?][]
 function M.text()
   local first, last = vim.v.foldstart, vim.v.foldend
   local row = { { text.counted(last - first + 1, "line"), "Fold" } }
   local side, page = state.side_of(vim.api.nvim_get_current_win())
-  if side and page then
+  local titles = page and edit_titles(page, first, last) or {}
+  if #titles > 0 then
+    table.insert(row, { "  ≈ " .. text.clean(table.concat(titles, "; ")), "FoldTitle" })
+  elseif side and page then
     local after = side == "old" and pages.partner(page, "old", last) + 1 or last + 1
     local title = title_after(page, after)
     if title then

@@ -9,6 +9,7 @@ local highlights = require("review-summary.ui.highlights")
 local marking = require("review-summary.read.marking")
 local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
+local sheets = require("review-summary.read.sheets")
 local show = require("review-summary.read.show")
 local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
@@ -19,6 +20,14 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
+--- A change of more files than this always opens on its brief.
+local FEW_FILES = 3
+
+--- By work tree, how many rounds had ended when its reading last began.
+---@type table<string, integer>
+local begun_after = {}
+
+local namespace = vim.api.nvim_create_namespace("review-summary.read.first_key")
 local tabs_opened = 0
 --- The next tab starts with this one's layout.
 local last_tab ---@type review-summary.ReadTab?
@@ -40,6 +49,8 @@ local function new_tab()
     version = 0,
     marks = {},
     unread_on_disk = {},
+    alerts = {},
+    expanded = {},
   }
   function tab.enter_base(line)
     return steps.enter_base(tab, line)
@@ -47,34 +58,98 @@ local function new_tab()
   return tab
 end
 
----@param comparison? review-summary.Comparison by default what is unread, or else the changeset
-local function open(comparison)
-  local tab, source = new_tab(), sources.current()
-  tab.comparison = comparison or { since = "read" }
+--- Whether to read this list is to begin a round's reading, and not to come back to it.
+---@param answer review-summary.FileList
+---@return boolean
+local function begins_reading(answer)
+  local is_new_round = begun_after[answer.location.root] ~= answer.rounds_ended
+  return (answer.is_untouched or is_new_round) and vim.iter(answer.files):any(state.has_unread)
+end
+
+--- Fetches the files of a tab that is given no comparison: what is unread, or else the changeset.
+--- They are in the order of their paths, since the order of reading would wait for parsing.
+---@param tab review-summary.ReadTab
+---@param source review-summary.Source
+---@return review-summary.FileList
+local function fetch_by_path(tab, source)
+  local order = tab.order
+  tab.order, tab.comparison = "path", { since = "read" }
   local answer = choices.fetch(tab, tab.comparison, source)
-  if #answer.files == 0 and not comparison then
+  if #answer.files == 0 then
     tab.comparison = { since = "base" }
     answer = choices.fetch(tab, tab.comparison, source)
   end
+  tab.order = order
+  return answer
+end
+
+--- A file is drawn before the brief has come. Unless the reader has pressed a key by then, the tab
+--- starts again where it would have with the brief at hand.
+---@param tab review-summary.ReadTab
+---@param is_beginning boolean whether an alert is reason to turn to the brief
+local function start_again_when_briefed(tab, is_beginning)
+  local buffer = vim.api.nvim_get_current_buf()
+  vim.on_key(function()
+    tab.when_briefed = nil
+    vim.on_key(nil, namespace)
+  end, namespace)
+  function tab.when_briefed()
+    tab.when_briefed = nil
+    local page = state.page(tab)
+    if not page or state.here() ~= tab or vim.api.nvim_get_current_buf() ~= buffer then
+      return
+    elseif is_beginning and next(tab.alerts) then
+      sheets.brief(tab)
+    elseif page.file.hunks ~= page.whole_hunks then
+      page.revealed, page.shows_mechanical = {}, nil
+      show.page(tab, page)
+    end
+  end
+end
+
+--- Opens a tab for a work tree that has none.
+---@param comparison? review-summary.Comparison by default what is unread, or else the changeset
+---@param source? review-summary.Source the current buffer's by default
+---@param wants_brief? boolean by default the tab opens on the brief if a round's reading begins
+---@return review-summary.ReadTab
+function M.open(comparison, source, wants_brief)
+  local tab = new_tab()
+  source, tab.comparison = source or sources.current(), comparison
+  local answer = comparison and choices.fetch(tab, comparison, source) or fetch_by_path(tab, source)
   choices.need_files(answer)
+  local is_beginning = not comparison and begins_reading(answer)
+  local is_brief = wants_brief or (is_beginning and #answer.files > FEW_FILES)
+  if not (comparison or is_brief) and #answer.files > 1 and tab.order ~= "path" then
+    answer = choices.fetch(tab, tab.comparison, source)
+    choices.need_files(answer)
+  end
+  tab.root = answer.location.root
   local other = state.get()
   -- The key may have been pressed twice.
-  task.need(not other or other.root ~= answer.location.root or comparison)
+  task.need(not other or other.root ~= tab.root or comparison)
   if other then
     ending.close(other)
   end
+  begun_after[tab.root] = not comparison and answer.rounds_ended or begun_after[tab.root]
 
   summary_state.close_if_floating()
   highlights.define()
   local is_first = last_tab == nil
-  tab.root, tab.origin = answer.location.root, vim.api.nvim_get_current_win()
+  tab.origin = vim.api.nvim_get_current_win()
   vim.cmd.tabnew()
   vim.bo.bufhidden = "wipe"
   tab.code, last_tab = vim.api.nvim_get_current_win(), tab
-  state.set(tab)
+  ending.forget_drawing()
+  state.put_first(tab)
   show.take_list(tab, answer)
   events.follow(tab)
-  show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
+  if is_brief then
+    sheets.brief(tab)
+    show.refresh_soon()
+  else
+    show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
+    start_again_when_briefed(tab, is_beginning)
+  end
   events.lend_keys()
   if #answer.warnings > 0 then
     notify.info(table.concat(answer.warnings, "; "))
@@ -82,29 +157,40 @@ local function open(comparison)
     -- The window bar may have no room for the footer's hints either.
     vim.api.nvim_echo({ { canvas.line(footer.whole(vim.v.echospace)) } }, false, {})
   end
+  return tab
 end
 
---- Whether the current buffer is of another workspace than the tab.
----@param tab review-summary.ReadTab
----@return boolean
-local function is_elsewhere(tab)
+--- Goes to the tab of the current buffer's work tree, if it has one.
+---@return review-summary.ReadTab?
+function M.enter()
   local name = sources.current().name or vim.fn.getcwd()
   local root = sources.repository_root(vim.uv.fs_realpath(name) or name)
-  return state.here() ~= tab and root ~= nil and root ~= tab.root
+  local tab = state.here() or root and state.of_root(root) or not root and state.get() or nil
+  if tab then
+    summary_state.close_if_floating()
+    windows.enter(tab.code)
+  end
+  return tab
+end
+
+--- Opens the tab on its brief, or turns it to that.
+function M.brief()
+  local tab = M.enter()
+  if tab then
+    sheets.brief(tab)
+  else
+    M.open(nil, nil, true)
+  end
 end
 
 --- Opens the tab, or goes to it and changes its comparison.
 ---@param what? string `base`, `read`, `round`, `turn`, `REV` or `REV..REV`
 function M.read(what)
   local comparison = what ~= nil and choices.parse(what) or nil
-  local tab = state.get()
-  if not tab or is_elsewhere(tab) then
-    open(comparison)
-    return
-  end
-  summary_state.close_if_floating()
-  windows.enter(tab.code)
-  if comparison then
+  local tab = M.enter()
+  if not tab then
+    M.open(comparison)
+  elseif comparison then
     choices.compare(tab, comparison)
   end
 end

@@ -8,6 +8,7 @@ local keymaps = require("review-summary.ui.keymaps")
 local layout = require("review-summary.read.layout")
 local marking = require("review-summary.read.marking")
 local panel = require("review-summary.read.panel")
+local sheets = require("review-summary.read.sheets")
 local state = require("review-summary.read.state")
 local steps = require("review-summary.read.steps")
 local task = require("review-summary.task")
@@ -41,7 +42,7 @@ local function change_folds(tab, command)
   end
   local change = command == "zo" and folds.open_a_bit or folds.close_all
   change(tab)
-  draw.screen(tab)
+  draw.lines(tab)
 end
 
 ---@param tab review-summary.ReadTab
@@ -73,7 +74,7 @@ end
 
 ---@type review-summary.TabAction[]
 local MARKS = {
-  { "read_on", "Mark what was on screen of the hunk, and read on", marking.read_on },
+  { "read_on", "Mark all that is on screen, and read on", marking.read_on },
   { "take_back", "Take the last mark back", marking.take_back },
   { "reviewed", "Mark or unmark the whole file", mark_file },
 }
@@ -88,6 +89,7 @@ local STEPS = {
 
 ---@type review-summary.TabAction[]
 local CHOICES = {
+  { "brief", "Go to the brief", sheets.brief },
   { "files", "Go to the list of files, or hide it", choices.toggle_panel },
   { "compare", "Change the comparison", choices.ask_comparison },
   { "side_by_side", "Side by side, or inline", choices.flip },
@@ -104,9 +106,22 @@ local IN_CODE = {
   { "comment", "Comment on the line or selection", plug, "comment", modes = NORMAL_AND_VISUAL },
   { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
   { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
+  { "reply", "Reply to the comment", plug, "reply" },
+  { "resolve", "Resolve the comment", plug, "resolve" },
+  { "reopen", "Say why, and reopen the comment", plug, "reopen" },
+  { "next_comment", "Next comment", plug, "next" },
+  { "prev_comment", "Previous comment", plug, "prev" },
+  { "other_end", "Go to a move's other end, or to an edit's stop", sheets.other_end },
   { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
   { "unfold", "Show more of the nearest fold", change_folds, "zo" },
   { "refold", "Fold it all again", change_folds, "zM" },
+}
+
+---@type review-summary.TabAction[]
+local ON_SHEET = {
+  { "read_on", "Go where the row leads; else mark the edit, and read on", marking.read_on },
+  { "take_back", "Take the last mark back", marking.take_back },
+  { "comment", "Comment on the whole review", plug, "comment" },
 }
 
 ---@type review-summary.TabAction[]
@@ -130,6 +145,8 @@ local function actions_here(tab)
     return { IN_PANEL, MARKS, STEPS, CHOICES, IN_READ_ONLY }
   elseif window ~= tab.code and window ~= tab.old then
     return { STEPS }
+  elseif state.sheet(tab) then
+    return { ON_SHEET, STEPS, CHOICES, IN_READ_ONLY }
   elseif texts.path(vim.api.nvim_get_current_buf()) then
     return { MARKS, STEPS, IN_CODE, CHOICES, IN_READ_ONLY }
   end

@@ -1,8 +1,10 @@
 --- Marking what was read, and going on to what is not.
 ---
 --- A mark shows at once and is stored meanwhile, so reading never waits for the store.
+local briefing = require("review-summary.read.briefing")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
+local edits = require("review-summary.read.edits")
 local folds = require("review-summary.read.folds")
 local key_names = require("review-summary.read.key_names")
 local long_lines = require("review-summary.read.long_lines")
@@ -12,6 +14,7 @@ local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
+local sheets = require("review-summary.read.sheets")
 local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
@@ -41,14 +44,18 @@ end
 
 --- Stores a mark in a task of its own, and draws the tab as it will be.
 ---@param tab review-summary.ReadTab
----@param what table[] for each file, its path, its digest and perhaps lines
+---@param what review-summary.SeenFile[]
 local function mark(tab, what)
   local page = state.page(tab)
   local is_on_display = page and page.file.path == what[1].path
   local place = { path = what[1].path, line = is_on_display and vim.fn.line(".", tab.code) or 1 }
+  place.edit = (state.sheet(tab) or {}).edit
   table.insert(tab.marks, place)
+  for _, file in ipairs(what) do
+    edits.note_marked(tab, file)
+  end
   task.run(function()
-    local ok, notes = task.try(write, tab, "read_on", show.params(tab, { seen = what }))
+    local ok, notes = task.try(write, tab, "read_on", state.params(tab, { seen = what }))
     if not ok then
       tab.marks = vim.tbl_filter(function(other)
         return other ~= place
@@ -99,19 +106,34 @@ local function announce_too_long(line)
   notify.info(("line %d is too long to show; %s marks the whole file"):format(line, key))
 end
 
---- Goes to the next file after `path` that has anything unread.
+--- The first edit with unread lines.
+---@param tab review-summary.ReadTab
+---@param must_have_changes? boolean only a move that changed on the way
+---@return review-summary.TabEdit?
+local function unread_edit(tab, must_have_changes)
+  local unread = edits.unread(tab, state.files(tab))
+  return vim.iter(edits.all(tab)):find(function(edit)
+    return unread[edit.id] ~= nil and (#edit.changes > 0 or not must_have_changes)
+  end)
+end
+
+--- Goes to the next file after `path` that needs reading. The stops of the edits come after all the
+--- files. A move that changed on the way comes before, since in the files nothing pairs its lines.
 ---@param tab review-summary.ReadTab
 ---@param path? string
-local function go_to_unread_file(tab, path)
-  local file = state.file_after(tab, path, 1, state.has_unread)
-  if file then
+local function go_on(tab, path)
+  local file = edits.next_file_to_read(tab, path)
+  local edit = unread_edit(tab, true) or not file and unread_edit(tab)
+  if edit then
+    sheets.stop(tab, edit)
+  elseif file then
     show.file(tab, file.path)
   else
     announce_the_end(tab)
   end
 end
 
---- The hunks that are on screen, if only in part.
+--- The hunks that are on screen, if only in part. A folded one is not.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
 ---@return review-summary.ReadHunk[]
@@ -127,7 +149,7 @@ local function hunks_on_screen(tab, page)
     end
   end
   return vim.tbl_filter(function(hunk)
-    return is_on_screen[hunk]
+    return is_on_screen[hunk] and not pages.is_folded(page, hunk)
   end, page.file.hunks)
 end
 
@@ -172,13 +194,51 @@ local function mark_screen(tab, page)
   return true
 end
 
+--- Marks every unread line that an edit explains.
+---@param tab review-summary.ReadTab
+---@param edit review-summary.TabEdit
+local function mark_edit(tab, edit)
+  local what = edits.is_current(tab, edit) and edits.unread(tab, state.files(tab))[edit.id] or {}
+  for _, file in ipairs(what) do
+    local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
+    listed.unread = math.max(listed.unread - #file.lines.old - #file.lines.new, 0)
+    listed.is_read = listed.unread + listed.whitespace == 0 and not listed.has_unread_note
+    tab.pages[file.path] = nil
+  end
+  if #what > 0 then
+    mark(tab, what)
+    draw.all(tab)
+  end
+end
+
+--- Follows the row at the cursor. On any other row it marks the sheet's edit, and reads on.
+---@param tab review-summary.ReadTab
+---@param sheet review-summary.Sheet
+local function read_on_from_sheet(tab, sheet)
+  -- Keys that were typed ahead must not mark what was never drawn.
+  vim.cmd.redraw()
+  if sheets.follow_row(tab, sheet) then
+    return
+  elseif sheet.edit then
+    mark_edit(tab, sheet.edit)
+  else
+    -- The list that the brief opened with is not yet in the order of reading.
+    show.refresh(tab)
+    task.need(state.here() == tab and state.sheet(tab) == sheet)
+  end
+  go_on(tab)
+end
+
 --- Marks all that is on screen, and goes to what is unread after that.
 ---@param tab review-summary.ReadTab
 function M.read_on(tab)
   task.need(not tab.heading_to)
-  local page = state.page(tab)
-  if not page then
-    go_to_unread_file(tab, show.path(tab))
+  local page, sheet = state.page(tab), state.sheet(tab)
+  if sheet then
+    read_on_from_sheet(tab, sheet)
+    return
+  elseif not page then
+    go_on(tab, show.path(tab))
     return
   elseif pages.is_edited(page) then
     -- The text has only just changed, so what is drawn is not yet its diff.
@@ -194,7 +254,7 @@ function M.read_on(tab)
   local window, side = state.focus(tab)
   local line, hunks = vim.fn.line(".", window), page.file.hunks
   local function is_unread(hunk)
-    return pages.is_unread(page, hunk)
+    return pages.needs_reading(page, hunk)
   end
   local index, distance = pages.nearest_hunk(page, side, line, is_unread)
   local hunk = distance <= folds.CONTEXT and hunks[index] or nil
@@ -224,16 +284,23 @@ function M.read_on(tab)
       return
     end
   end
-  go_to_unread_file(tab, page.file.path)
+  go_on(tab, page.file.path)
 end
 
 --- Takes the last mark back, and goes to where it was made.
 ---@param tab review-summary.ReadTab
 function M.take_back(tab)
   local place = task.need(table.remove(tab.marks), "there is no mark to take back")
-  write(tab, "take_back", show.params(tab))
+  write(tab, "take_back", state.params(tab))
   task.need(state.here() == tab)
   tab.pages = {}
+  if place.edit then
+    briefing.fetch(tab)
+    show.refresh(tab)
+    task.need(state.here() == tab)
+    sheets.stop(tab, place.edit)
+    return
+  end
   show.file(tab, place.path, function(page)
     return page.file.hunks[pages.nearest_hunk(page, page.side, place.line) or 0]
   end)
@@ -265,7 +332,7 @@ function M.files(tab, files)
   if #what > 0 then
     mark(tab, what)
   end
-  go_to_unread_file(tab, files[#files].path)
+  go_on(tab, files[#files].path)
 end
 
 --- Like `files`, but if they are all reviewed already, it takes their marks off.

@@ -15,6 +15,10 @@ local M = {}
 ---@field new review-summary.PageSide
 ---@field colours table<integer, review-summary.Colour[]> of the old lines, as far as known
 ---@field revealed table<integer, integer> old lines that were unfolded, from the first to the last
+---@field whole_hunks review-summary.ReadHunk[] the file's, before the brief cut them by edit
+---@field alerts review-summary.AlertFact[]
+---@field shows_mechanical? boolean whether the reader has unfolded the mechanical hunks
+---@field is_inline? boolean whether deleted lines are drawn among the file's own
 ---@field buffer? integer once it is shown
 ---@field tick? integer the buffer's text that it is for
 ---@field is_stale? boolean whether anything may have changed since it was fetched
@@ -65,8 +69,11 @@ function M.new(file, earlier)
     new = index_side(file.new_unread, file.new_words, file.new_invisible),
     colours = {},
     revealed = {},
+    whole_hunks = file.hunks,
+    alerts = {},
   }
   if earlier and earlier.file.path == file.path then
+    page.shows_mechanical = earlier.shows_mechanical
     if are_same_lines(earlier.file.old_lines, file.old_lines) then
       page.colours, page.revealed = earlier.colours, earlier.revealed
     end
@@ -200,6 +207,22 @@ end
 ---@return boolean
 function M.is_unread(page, hunk)
   return (M.first_unread(page, hunk, "old") or M.first_unread(page, hunk, "new")) ~= nil
+end
+
+--- Whether reading on stops at a hunk. A mechanical one is left to its edit's stop.
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@return boolean
+function M.needs_reading(page, hunk)
+  return not hunk.edit and M.is_unread(page, hunk)
+end
+
+--- Whether a hunk is drawn as if it were unchanged code, since a mechanical edit explains it.
+---@param page review-summary.Page
+---@param hunk review-summary.ReadHunk
+---@return boolean
+function M.is_folded(page, hunk)
+  return hunk.edit ~= nil and page.is_inline == true and not page.shows_mechanical
 end
 
 --- Whether there are two texts to put side by side.

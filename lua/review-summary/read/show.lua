@@ -1,7 +1,9 @@
 --- Fetching the comparison's files, and putting one in the tab's window.
+local briefing = require("review-summary.read.briefing")
 local buffers = require("review-summary.buffer")
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
+local edits = require("review-summary.read.edits")
 local folds = require("review-summary.read.folds")
 local history = require("review-summary.read.history")
 local jump = require("review-summary.jump")
@@ -20,23 +22,6 @@ local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
-
---- The parameters that every call from the tab has, with `more` added.
----@param tab review-summary.ReadTab
----@param more? table
----@return table
-function M.params(tab, more)
-  return vim.tbl_extend("force", {
-    tab = {
-      number = tab.number,
-      since = tab.comparison.since,
-      ["until"] = tab.comparison.to,
-      hides_whitespace = tab.hides_whitespace,
-      order = tab.order,
-    },
-    revision = tab.comparison.to,
-  }, more or {})
-end
 
 --- The source for a call about a file: its buffer if it is loaded, so that the answer fits that
 --- text, and else the workspace.
@@ -109,6 +94,7 @@ local function put_in_window(tab, page)
     M.refresh_soon()
   end
   tab.page, tab.pages[file.path] = page, page
+  briefing.add_to_page(tab, page)
   return buffer ~= before
 end
 
@@ -123,7 +109,7 @@ local prefetch = task.coalesced(function()
   local path, version = M.path(tab), tab.version
   local likely, kept = {}, { [path or ""] = tab.page }
   table.insert(likely, state.file_after(tab, path, 1))
-  table.insert(likely, state.file_after(tab, path, 1, state.has_unread))
+  table.insert(likely, edits.next_file_to_read(tab, path))
   table.insert(likely, state.file_after(tab, path, -1))
   for _, file in ipairs(likely) do
     kept[file.path] = tab.pages[file.path]
@@ -132,7 +118,7 @@ local prefetch = task.coalesced(function()
   for _, file in ipairs(likely) do
     local earlier = tab.pages[file.path]
     if file.path ~= path and (not earlier or earlier.is_stale) then
-      local params = M.params(tab, { path = file.path })
+      local params = state.params(tab, { path = file.path })
       local ok, answer = task.try(sidecar.call, "read_file", M.source(tab, file.path), params)
       if not ok or tab.version ~= version or tab.writes > 0 or state.here() ~= tab then
         return
@@ -193,7 +179,7 @@ local function fetch_destination(tab)
     if page then
       return page
     end
-    local file = sidecar.call("read_file", M.source(tab, path), M.params(tab, { path = path }))
+    local file = sidecar.call("read_file", M.source(tab, path), state.params(tab, { path = path }))
     if tab.heading_to == path then
       return pages.new(task.need(file, path .. " no longer differs"))
     end
@@ -226,6 +212,7 @@ end
 ---@param answer review-summary.FileList
 function M.take_list(tab, answer)
   answer.label = tab.comparison.label or answer.label
+  local earlier = tab.list and tab.list.files or {}
   tab.list = answer
   local ready = {}
   for _, file in ipairs(answer.files) do
@@ -237,6 +224,7 @@ function M.take_list(tab, answer)
   tab.pages = ready
   watch_files.follow(tab)
   history.refresh()
+  briefing.follow(tab, earlier)
   panel.paint()
 end
 
@@ -257,7 +245,7 @@ function M.refresh(tab, is_file_only)
     workspaces.reload(buffer)
   end
   local method = is_file_only and path and "read_file" or "read"
-  local answer, tick = sidecar.call(method, source, M.params(tab, { path = path }))
+  local answer, tick = sidecar.call(method, source, state.params(tab, { path = path }))
   local page = answer and answer.path and pages.new(answer, tab.page) or nil
   task.yield_if_slow()
   if state.here() ~= tab or tab.writes > 0 then

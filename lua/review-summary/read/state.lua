@@ -1,4 +1,5 @@
---- The one reading tab that may be open. Any feature may require this, as it requires none of them.
+--- The open reading tabs, one for each work tree. Any feature may require this, as it requires none
+--- of them.
 local windows = require("review-summary.ui.windows")
 
 local M = {}
@@ -24,6 +25,15 @@ local M = {}
 ---@field history? review-summary.History
 ---@field page? review-summary.Page none while the window has a file that is not in the comparison
 ---@field pages table<string, review-summary.Page> by path, those that are ready to be shown
+---@field sheet? review-summary.Sheet the last page shown that is no file
+---@field why? review-summary.Why the part of the brief that comes first
+---@field brief? review-summary.TabBrief
+---@field briefed? review-summary.Briefed what `brief` is of
+---@field brief_asked_for? review-summary.Briefed
+---@field when_briefed? fun() is called once the brief has come
+---@field brief_row? string the key of the row that the brief was last left by
+---@field alerts table<string, review-summary.AlertFact[]> those of `brief`, by path
+---@field expanded table<string, true> the sheets' passages that are shown whole, by key
 ---@field heading_to? string the path that is being fetched, to be shown
 ---@field is_side_by_side boolean as the user chose; an added file has one side all the same
 ---@field is_paired boolean whether `old` is beside the file now
@@ -34,26 +44,76 @@ local M = {}
 ---@field folded table<string, boolean> the panel's rows, by key
 ---@field writes integer the marks that are on their way to the store
 ---@field version integer counts the changes that make an answer on its way out of date
----@field marks { path: string, line: integer }[] where each mark was made, to go back there
+---@field marks { path: string, line: integer, edit?: review-summary.TabEdit }[] where each mark was made, to go back there
 ---@field enter_base fun(line?: integer): integer? goes to the old text; gives that base line there
 
-local open ---@type review-summary.ReadTab?
+--- The one that was entered last comes first.
+---@type review-summary.ReadTab[]
+local open = {}
 
---- The tab, if it is open.
+---@param is_wanted fun(tab: review-summary.ReadTab): boolean
+---@return review-summary.ReadTab?
+local function find(is_wanted)
+  for _, tab in ipairs(open) do
+    if vim.api.nvim_win_is_valid(tab.code) and is_wanted(tab) then
+      return tab
+    end
+  end
+end
+
+--- The tab that was entered last, if any is open.
 ---@return review-summary.ReadTab?
 function M.get()
-  return open and vim.api.nvim_win_is_valid(open.code) and open or nil
+  return find(function()
+    return true
+  end)
 end
 
---- The tab, if it is the current one.
+--- The current tab, if it is a reading tab.
 ---@return review-summary.ReadTab?
 function M.here()
-  return open and windows.is_in_this_tab(open.code) and open or nil
+  return find(function(tab)
+    return windows.is_in_this_tab(tab.code)
+  end)
 end
 
----@param tab? review-summary.ReadTab
-function M.set(tab)
-  open = tab
+---@param root string
+---@return review-summary.ReadTab?
+function M.of_root(root)
+  return find(function(tab)
+    return tab.root == root
+  end)
+end
+
+---@param tab review-summary.ReadTab
+function M.remove(tab)
+  open = vim.tbl_filter(function(other)
+    return other ~= tab
+  end, open)
+end
+
+--- Notes that a tab has been opened or entered.
+---@param tab review-summary.ReadTab
+function M.put_first(tab)
+  M.remove(tab)
+  table.insert(open, 1, tab)
+end
+
+--- The parameters that every call from the tab has, with `more` added.
+---@param tab review-summary.ReadTab
+---@param more? table
+---@return table
+function M.params(tab, more)
+  return vim.tbl_extend("force", {
+    tab = {
+      number = tab.number,
+      since = tab.comparison.since,
+      ["until"] = tab.comparison.to,
+      hides_whitespace = tab.hides_whitespace,
+      order = tab.order,
+    },
+    revision = tab.comparison.to,
+  }, more or {})
 end
 
 --- What this tab compares, if it is the reading tab.
@@ -77,6 +137,13 @@ end
 ---@return review-summary.Page?
 function M.page(tab)
   return tab.page and windows.shows(tab.code, tab.page.buffer) and tab.page or nil
+end
+
+--- The brief or an edit's stop, if the tab's window shows one.
+---@param tab review-summary.ReadTab
+---@return review-summary.Sheet?
+function M.sheet(tab)
+  return tab.sheet and windows.shows(tab.code, tab.sheet.buffer) and tab.sheet or nil
 end
 
 --- The windows that show the page's texts.
@@ -151,7 +218,6 @@ function M.index_of(files, path)
   end
 end
 
---- Whether reading on stops at a file.
 ---@param file review-summary.ListedFile
 ---@return boolean
 function M.has_unread(file)

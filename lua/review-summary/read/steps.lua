@@ -1,12 +1,15 @@
 --- Moving through the comparison: by file, by hunk, and into a deletion.
 local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
+local folds = require("review-summary.read.folds")
+local jump = require("review-summary.jump")
 local layout = require("review-summary.read.layout")
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
 local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
+local virtual_lines = require("review-summary.read.virtual_lines")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
@@ -35,14 +38,23 @@ function M.hunk(tab, step)
     local is_last_line = line == scroll.last_line(window)
     local index = step > 0 and pages.hunk_from(page, side, line + (is_last_line and 1 or 0)) + 1
       or pages.hunk_from(page, side, line - 1)
-    if hunks[index] then
-      index = math.max(1, math.min(index + step * (vim.v.count1 - 1), #hunks))
-      cursor.to_hunk(tab, hunks[index])
+    local found, left = nil, vim.v.count1
+    while hunks[index] and left > 0 do
+      if not pages.is_folded(page, hunks[index]) then
+        found, left = hunks[index], left - 1
+      end
+      index = index + step
+    end
+    if found then
+      cursor.to_hunk(tab, found)
       return
     end
   end
   M.file(tab, step, function(other)
-    return other.file.hunks[step > 0 and 1 or #other.file.hunks]
+    local hunks = vim.tbl_filter(function(hunk)
+      return not hunk.edit
+    end, other.file.hunks)
+    return hunks[step > 0 and 1 or #hunks]
   end)
 end
 
@@ -78,6 +90,51 @@ function M.deletion(tab)
     scroll.place(vim.api.nvim_get_current_win(), line, 3)
   end
   draw.screen(tab)
+end
+
+--- A file of the comparison, and perhaps a line in one of its two texts.
+---@class review-summary.ChangedPlace
+---@field path string
+---@field side? review-summary.Side
+---@field line? integer
+---@field column? integer
+
+--- Goes to a place. A deleted line is shown among the file's own, if its hunk is short enough.
+---@param tab review-summary.ReadTab
+---@param place review-summary.ChangedPlace
+---@param how? { opens_old_text: boolean } to have the cursor on a deleted line in any case
+function M.place(tab, place, how)
+  windows.enter(tab.code)
+  show.file(tab, place.path)
+  local page, side, line = task.need(state.page(tab)), place.side, place.line
+  if not (side and line) then
+    return
+  end
+  local hunk = pages.hunk_with(page, side, line)
+  page.shows_mechanical = page.shows_mechanical or (hunk and hunk.edit) ~= nil
+  local old_line = side == "old" and line or pages.partner(page, "new", line)
+  page.revealed[old_line] = math.max(page.revealed[old_line] or 0, old_line)
+  draw.all(tab)
+  if side == "old" and page.is_inline then
+    local is_short = hunk and hunk.old_count <= scroll.height(tab.code) * 2 / 3
+    if hunk and is_short and not (how and how.opens_old_text) then
+      cursor.to_hunk(tab, hunk, { must_scroll = true })
+      return
+    end
+    enter_old_text(tab, page, hunk and hunk.old_count or 1)
+  end
+  local window = task.need(state.windows(tab)[side])
+  windows.enter(window)
+  line = math.min(line, scroll.last_line(window))
+  virtual_lines.draw_around(page, side, line)
+  -- The line's hunk is shown from its start, with its deletion, if that leaves the line on screen.
+  local start, height = hunk and pages.span(hunk, side) or line, scroll.height(window)
+  local above = scroll.rows_of(window, start) + line - start + folds.CONTEXT
+  scroll.place(window, line, math.min(above, math.floor(height * 3 / 4)))
+  vim.api.nvim_win_set_cursor(window, { line, (place.column or 1) - 1 })
+  vim.cmd("normal! zv")
+  draw.screen(tab)
+  jump.flash(line)
 end
 
 --- Goes to the old text of the file in the window, for a jump to a comment on the base's lines.

@@ -35,13 +35,20 @@ local UNREAD = {
   },
 }
 
+--- A folded hunk's line that is shown as another hunk's context.
+---@type review-summary.Tint
+local MECHANICAL = { sign = "≈", gutter = "LineNr" }
+
 --- How a changed line looks.
 ---@param page review-summary.Page
 ---@param side review-summary.Side
 ---@param line integer
 ---@return review-summary.Tint
 function M.of(page, side, line)
-  local tint = UNREAD[side]
+  local hunk, tint = pages.hunk_with(page, side, line), UNREAD[side]
+  if side == "new" and hunk and pages.is_folded(page, hunk) then
+    return MECHANICAL
+  end
   if not page[side].unread[line] then
     local faint = side == "new" and "ReviewSummaryAddedRead" or "ReviewSummaryRemovedRead"
     tint = { sign = tint.sign, gutter = "LineNr", line = faint, word = tint.line }

@@ -1,6 +1,7 @@
 --- What goes between a page's lines: deletions, threads, notes, and the padding that keeps two
 --- sides level. Only what is near the screen is drawn, so a long file costs nothing extra.
 local deleted = require("review-summary.read.views.deleted")
+local edits = require("review-summary.read.edits")
 local invisible = require("review-summary.read.invisible")
 local pages = require("review-summary.read.page")
 local scroll = require("review-summary.read.scroll")
@@ -16,12 +17,13 @@ local MIN_ROWS_APART = 4
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 
---- One thing in a slot. It is a comment, notes, a deletion or filler.
+--- One thing in a slot. It is a comment, notes, a deletion, a folded deletion or filler.
 ---@class review-summary.SlotPart
 ---@field side review-summary.Side on the other side it is padding of the same height
 ---@field comment? review-summary.Comment
 ---@field notes? string[]
 ---@field deletion? review-summary.ReadHunk
+---@field folded? { hunk: review-summary.ReadHunk, title: string } a deletion that an edit explains
 ---@field filler? integer rows that stand for lines that only the other side has
 ---@field is_set_off? boolean whether an empty row parts it from a thread above
 ---@field room? integer the rows that it was given, once it is drawn on either side
@@ -94,9 +96,24 @@ local function each_part(tab, page, add)
       end
     end
   end
+  for _, alert in ipairs(page.alerts) do
+    local notes = { "! " .. alert.text }
+    add_level(alert.side, alert.line - 1, { side = alert.side, notes = notes })
+    if alert.side == "old" and page.is_inline then
+      local hunk = pages.hunk_with(page, "old", alert.line)
+      local line = hunk and hunk.line or pages.partner(page, "old", alert.line)
+      add("new", line, { side = "new", notes = notes })
+    end
+  end
   for _, hunk in ipairs(page.side == "new" and page.file.hunks or {}) do
     local excess = hunk.old_count - hunk.count
-    if not tab.is_paired and hunk.old_count > 0 then
+    if pages.is_folded(page, hunk) then
+      -- Otherwise the hunk's new lines stand for it.
+      local edit = hunk.count == 0 and edits.by_id(tab, hunk.edit)
+      if edit then
+        add("new", hunk.line, { side = "new", folded = { hunk = hunk, title = edit.title } })
+      end
+    elseif not tab.is_paired and hunk.old_count > 0 then
       add("new", hunk.line, { side = "new", deletion = hunk })
     elseif tab.is_paired and excess > 0 then
       add("new", hunk.line + hunk.count, { side = "new", filler = excess })
@@ -194,6 +211,8 @@ local function block_of(page, side, part, room)
     return padding(part.filler, measures)
   elseif part.deletion then
     return deleted.block(page, part.deletion, measures, room)
+  elseif part.folded then
+    return deleted.folded(part.folded.hunk, part.folded.title, measures)
   end
   local gap = part.is_set_off and 1 or 0
   local block = part.comment and thread.block(part.comment, measures, room - gap)

@@ -66,9 +66,12 @@ function M.follow(tab)
   end
 end
 
-function M.stop()
-  watched = {}
-  watch.set("read", watched, on_change)
+---@param tab review-summary.ReadTab
+function M.stop(tab)
+  if listed_for.number == tab.number then
+    watched = {}
+    watch.set("read", watched, on_change)
+  end
 end
 
 return M

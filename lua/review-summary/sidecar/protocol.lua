@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+cdf0ea544664"
+return "0.2.0+9a2f6cb97106"

@@ -4,7 +4,7 @@
 ---@class review-summary.Requests
 ---@field inbox fun(params: review-summary.params.inbox): review-summary.Inbox
 ---@field paste_hazard fun(params: review-summary.params.paste_hazard): review-summary.Hazard|nil
----@field brief fun(params: review-summary.params.brief): review-summary.Brief
+---@field brief fun(params: review-summary.params.brief): review-summary.TabBrief
 ---@field why fun(params: review-summary.params.why): review-summary.Why
 ---@field act fun(params: review-summary.params.act): review-summary.EditMade|nil
 ---@field annotate fun(params: review-summary.params.annotate): string
@@ -36,6 +36,7 @@
 ---@field read fun(params: review-summary.params.read): review-summary.FileList
 ---@field folders fun(params: review-summary.params.folders): string[]
 ---@field read_file fun(params: review-summary.params.read_file): review-summary.ReadFile|nil
+---@field grep fun(params: review-summary.params.grep): review-summary.GrepMatches
 ---@field progress fun(params: review-summary.params.progress): review-summary.Progress
 ---@field reviewed fun(params: review-summary.params.reviewed): string[]
 ---@field read_on fun(params: review-summary.params.read_on): string[]
@@ -219,6 +220,11 @@
 ---@field tab review-summary.TabQuery
 ---@field path? string In place of the file that the user is in.
 
+--- Searches what a reading tab displays.
+---@class review-summary.params.grep
+---@field tab review-summary.TabQuery
+---@field pattern string
+
 ---@class review-summary.params.progress
 ---@field after? string In place of the file that the user is in.
 
@@ -372,17 +378,6 @@
 ---@class review-summary.Batches
 ---@field answered integer
 ---@field total integer
-
----@class review-summary.Brief
----@field asked review-summary.Asked[] Prompts, approved plans, the pull request and commits, each from the oldest on.
----@field account? string The agent's last message. It is a claim, and no evidence.
----@field lines review-summary.LineTotals
----@field files review-summary.BriefFile[] Every changed file, in the order of reading.
----@field alerts review-summary.Alert[] By kind, then in the order of reading.
----@field runs review-summary.Run[]
----@field uncovered review-summary.UncoveredLines[]
----@field unparsed review-summary.UnparsedFile[] The files whose definitions and tests are not known.
----@field warnings string[] What the list of files may have missed.
 
 ---@class review-summary.BriefFile
 ---@field path string
@@ -571,6 +566,8 @@
 ---@field files review-summary.ListedFile[] In the order of reading.
 ---@field unread_elsewhere integer How many files have unread changes that this comparison lacks.
 ---@field warnings string[]
+---@field rounds_ended integer
+---@field is_untouched boolean Whether no line of the review has been read yet.
 
 --- A file of the changeset.
 ---@class review-summary.FileState
@@ -578,6 +575,17 @@
 ---@field change "added"|"modified"|"deleted"|"renamed"
 ---@field reviewed boolean
 ---@field lines? review-summary.LineCounts Counted only for a dashboard.
+
+---@class review-summary.GrepMatch
+---@field path string
+---@field side "new"|"old" `old` for a deleted line.
+---@field line integer
+---@field column integer The first byte that matches, from 1.
+---@field text string
+---@field is_in_file boolean Whether the work tree's file has the line under this number.
+
+---@class review-summary.GrepMatches
+---@field matches review-summary.GrepMatch[] In the order of reading.
 
 ---@class review-summary.Group
 ---@field title? string `None` for comments under no heading.
@@ -766,6 +774,7 @@
 ---@field old_count integer
 ---@field line integer
 ---@field count integer
+---@field edit? string The id of the mechanical edit that explains all its lines. Only a brief's hunks have one.
 
 --- How the input was understood, for the user to confirm.
 ---@class review-summary.Reading
@@ -842,6 +851,16 @@
 ---@field stop integer
 ---@field lines review-summary.ByteString[]
 
+---@class review-summary.SplitFile
+---@field digest string
+---@field hunks review-summary.ReadHunk[] The file's hunks, cut wherever the edit that explains their lines changes.
+---@field unread table By the id of the edit that explains them.
+
+---@class review-summary.Spot
+---@field path string
+---@field side "new"|"old"
+---@field line integer
+
 ---@class review-summary.Standing
 ---@field side "new"|"old"
 ---@field is_before_change boolean Whether it is of the base, or of a commit that leads to the base.
@@ -857,6 +876,33 @@
 ---@field round integer The round that ended.
 ---@field notes string[] What its snapshot left out.
 ---@field delivered_to? review-summary.Agent The agent whose hook was given the verdict.
+
+---@class review-summary.TabBrief
+---@field asked review-summary.Asked[] Prompts, approved plans, the pull request and commits, each from the oldest on.
+---@field account? string The agent's last message. It is a claim, and no evidence.
+---@field lines review-summary.LineTotals
+---@field files review-summary.BriefFile[] Every changed file, in the order of reading.
+---@field alerts review-summary.Alert[] By kind, then in the order of reading.
+---@field runs review-summary.Run[]
+---@field uncovered review-summary.UncoveredLines[]
+---@field unparsed review-summary.UnparsedFile[] The files whose definitions and tests are not known.
+---@field warnings string[] What the list of files may have missed.
+---@field mechanical review-summary.TabEdits
+
+---@class review-summary.TabEdit
+---@field id string
+---@field kind "move"|"repeat"|"format"
+---@field title string
+---@field lines integer How many deleted and added lines it explains.
+---@field also string[] The titles of the other edits that were made in those lines too.
+---@field example review-summary.CodeLine[]
+---@field changes review-summary.CodeLine[][] What changed on the way of a move.
+---@field places review-summary.Spot[] For a move, where it left and where it arrived.
+---@field remaining review-summary.Spot[] The lines that still have a repeat's old form.
+
+---@class review-summary.TabEdits
+---@field edits review-summary.TabEdit[]
+---@field files table The files that have mechanical lines.
 
 --- What every request of the reading tab says.
 ---@class review-summary.TabQuery
@@ -970,6 +1016,10 @@
 ---@class review-summary.UnparsedFile
 ---@field path string
 ---@field why string It reads on from the file's name, as in `does not parse`.
+
+---@class review-summary.UnreadLines
+---@field old integer[]
+---@field new integer[]
 
 ---@class review-summary.View
 ---@field location review-summary.Location

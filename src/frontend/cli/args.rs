@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::words::{Format, word};
 use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
+use crate::reading::diff::grep::Pattern;
 use crate::reading::since::Since;
 
 const GLOBAL: &str = "Global options";
@@ -27,6 +28,7 @@ const DIFF_EXAMPLES: &str = "\
 Examples:
   review-summary diff --since read
   review-summary diff --since turn
+  review-summary diff --grep 'unwrap|TODO'
   review-summary diff src --since round --format stat
   review-summary diff --since HEAD~3 --until HEAD --format json";
 
@@ -108,6 +110,9 @@ pub enum Command {
         /// The new side, in place of the work tree
         #[arg(long, value_name = "REV")]
         until: Option<String>,
+        /// Only the hunks in which an added or a deleted line matches this regular expression
+        #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
+        grep: Option<Pattern>,
         #[arg(long, default_value = "text")]
         format: DiffFormat,
     },

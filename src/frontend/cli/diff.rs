@@ -22,6 +22,7 @@ const MAX_PLACES: usize = 10;
 pub fn print(out: &mut Terminal, report: &DiffReport, format: DiffFormat) -> Result<()> {
     warn_of(report.notes());
     match format {
+        DiffFormat::Text if report.is_narrowed() => bare_hunks(out, report),
         DiffFormat::Text => text(out, report),
         DiffFormat::Stat => stat(out, report),
         DiffFormat::Patch => patch(out, report),
@@ -49,12 +50,42 @@ fn text(out: &mut Terminal, report: &DiffReport) -> Result<()> {
     }
     report.for_each(|file| {
         separate(out);
-        let mut heading = row(&file);
-        heading[0].0 = BOLD;
-        out.table("", &[heading]);
+        print_heading(out, &file);
         print_lines(out, &file, &mechanical);
         Ok(())
     })
+}
+
+/// Every line of each hunk, since a fold might hide the line that matched.
+fn bare_hunks(out: &mut Terminal, report: &DiffReport) -> Result<()> {
+    let mut is_first = true;
+    report.for_each(|file| {
+        if !std::mem::take(&mut is_first) {
+            out.line("");
+        }
+        print_heading(out, &file);
+        for (index, passage) in file.passages(0).iter().enumerate() {
+            if index > 0 {
+                print_gap(out, Vec::new());
+            }
+            let shows_returns = has_mixed_line_ends(passage);
+            for line in passage {
+                print_line(
+                    out,
+                    line,
+                    &Charset::UNDECLARED.decode(line.bytes),
+                    shows_returns,
+                );
+            }
+        }
+        Ok(())
+    })
+}
+
+fn print_heading(out: &mut Terminal, file: &FileDiff) {
+    let mut heading = row(file);
+    heading[0].0 = BOLD;
+    out.table("", &[heading]);
 }
 
 fn print_edit(out: &mut Terminal, edit: &Edit) {

@@ -188,6 +188,7 @@ fn execute(
             paths,
             since,
             until,
+            grep,
             format,
         } => {
             let under = places.entries_under(&paths)?;
@@ -195,6 +196,7 @@ fn execute(
                 since,
                 until,
                 under,
+                grep,
             };
             context.run(ShowDiff {
                 query,

@@ -50,6 +50,7 @@ pub const METHODS: &[Method] = &[
     method::<reading::file_list::ListFiles>(),
     method::<reading::file_list::ListFolders>(),
     method::<reading::file_view::ViewFile>(),
+    method::<reading::diff::grep::Grep>(),
     method::<reading::mark_places::GetProgress>(),
     method::<reading::mark_places::MarkFiles>(),
     method::<reading::mark_shown::MarkShown>(),

@@ -61,7 +61,8 @@ fn in_a_circle_the_lightest_use_gives_way() {
 fn the_tab_keeps_its_order_until_a_key_asks_for_the_order_by_path() {
     let repo = layered();
     let nvim = Neovim::start_with(&repo, "", "", (160, 40));
-    nvim.keys("\\rr")
+    nvim.keys("\\rr").sees(" Brief · ");
+    nvim.keys("<CR>")
         .sees("1/10 docs/plans/limits.md")
         .sees("Plans and specs (1)");
     // The uses now run the other way.
@@ -94,7 +95,7 @@ fn neovim_is_given_the_same_brief() {
     let repo = layered();
     let tab = serde_json::from_value(json!({ "number": 1, "since": "base" })).unwrap();
     let brief = repo.request(review_summary::brief::GetTabBrief { tab });
-    assert_eq!(json!(brief), repo.json("brief"));
+    assert_eq!(json!(brief.brief), repo.json("brief"));
 }
 
 #[test]

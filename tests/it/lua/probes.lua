@@ -198,7 +198,8 @@ end
 
 -- The current window's options, its buffer's maps, and the lines that are in a fold.
 function M.window_state()
-  local found = { maps = vim.fn.execute("map <buffer>") }
+  -- A map that is put back is listed in another place.
+  local found = { maps = vim.fn.sort(vim.split(vim.fn.execute("map <buffer>"), "\n")) }
   for name, info in pairs(vim.api.nvim_get_all_options_info()) do
     -- 'scroll' follows the window's height.
     if info.scope == "win" and name ~= "scroll" then

@@ -1,6 +1,6 @@
 //! Nothing that the reading tab marks is hidden: by a plugin, by Unicode, or by a stale buffer.
 
-use super::reading::reading;
+use super::reading::{reading, reading_code};
 use super::reading_on::unread_becomes;
 use super::*;
 
@@ -106,7 +106,7 @@ fn invisible_characters_get_a_label_on_either_side_and_in_verify() {
     repo.run("submit --verdict revise");
     repo.write("a.py", "ok\u{e0072}\u{e006d}\u{301} = 2\u{202e}\n");
     let tags = "<U+E0072 and 1 more: rm>";
-    let nvim = reading(&repo, (140, 24));
+    let nvim = reading_code(&repo, (140, 24));
     nvim.sees("− was<U+3164> = 1").sees(tags).sees("2<202e>");
     nvim.keys("gs").sees_no("− was<U+3164> = 1");
     nvim.sees("<U+3164> = 1").sees(tags);
@@ -118,7 +118,7 @@ fn invisible_characters_get_a_label_on_either_side_and_in_verify() {
 fn a_label_that_is_wider_than_its_window_does_not_hold_reading_up() {
     let repo = Sandbox::repo(&[("a.txt", "old\n")]);
     repo.write("a.txt", format!("new{} end\n", "\u{e0061}".repeat(500)));
-    let nvim = reading(&repo, (80, 24));
+    let nvim = reading_code(&repo, (80, 24));
     nvim.keys("gs").sees("aaa›").keys(&"<CR>".repeat(8));
     unread_becomes(&repo, &[]);
 }

@@ -3,6 +3,7 @@
 mod accept;
 mod annotating;
 mod branches;
+mod brief;
 mod commenting;
 mod copies;
 mod dashboard;
@@ -12,6 +13,7 @@ mod drafts;
 mod editor;
 mod encodings;
 mod evidence;
+mod grep;
 mod hidden;
 mod history;
 mod inbox;

@@ -13,6 +13,13 @@ pub fn reading(repo: &Sandbox, size: (u16, u16)) -> Neovim {
     nvim
 }
 
+/// On the first file, in a change that would open on its brief.
+pub fn reading_code(repo: &Sandbox, size: (u16, u16)) -> Neovim {
+    let nvim = reading(repo, size);
+    nvim.sees(" Brief · ").keys("<CR>").sees_no(" Brief · ");
+    nvim
+}
+
 /// One function of forty statements, of which the twentieth has changed.
 fn with_long_function() -> Sandbox {
     let body: String = numbered(40)
@@ -64,7 +71,7 @@ fn files_come_in_the_order_of_reading_and_the_keys_work_in_every_window() {
         repo.write(path, "one\ntwo\n");
     }
     repo.run("annotate tests/a.rs:1 -m note");
-    let nvim = reading(&repo, (130, 24));
+    let nvim = reading_code(&repo, (130, 24));
     nvim.shows(
         "▾ Source (2)
          ▾ src
@@ -150,7 +157,7 @@ fn what_has_no_lines_or_no_file_is_still_shown() {
     repo.git("mv old.rs moved.rs");
     repo.write("image.bin", "\0");
     symlink("moved.rs", repo.root.join("link.rs")).unwrap();
-    let nvim = reading(&repo, (80, 24));
+    let nvim = reading_code(&repo, (80, 24));
     for shown in [
         "1 − fn gone() {}",
         "binary file",
@@ -370,4 +377,18 @@ fn a_session_does_not_bring_its_folds_back() {
         .sees("value_19")
         .until("probes.window_state().folded", json!([]))
         .until("vim.wo.foldexpr", "0");
+}
+
+#[test]
+fn a_comment_is_found_answered_resolved_and_reopened_with_the_tabs_own_keys() {
+    let repo = with_changes();
+    repo.run("annotate a.rs:8 -m 'Why eight?'");
+    let nvim = reading(&repo, (80, 40));
+    nvim.keys("g?").sees("Reply to the comment").keys("q");
+    nvim.sees_no("Reply to the").keys("]]").is_at("a.rs:8");
+    nvim.opens_editor("gR").keys("Or nine<C-s>").sees("↳");
+    nvim.keys("gY").sees("✓ Why eight?");
+    becomes(&repo, "status", &["resolved"]);
+    nvim.opens_editor("gN").keys("Still<C-s>");
+    becomes(&repo, "status", &["open"]);
 }

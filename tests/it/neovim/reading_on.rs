@@ -1,6 +1,6 @@
 //! The reading tab marks exactly the lines that were on screen.
 
-use super::reading::reading;
+use super::reading::{reading, reading_code};
 use super::*;
 
 /// Waits until the unread lines are these, each with its sign.
@@ -182,7 +182,7 @@ fn a_row_a_folder_or_a_range_of_the_panel_is_marked() {
     for name in ["lib/a", "lib/b", "c", "d", "e", "f"] {
         repo.write(&format!("{name}.rs"), format!("{name}\n"));
     }
-    let nvim = reading(&repo, (130, 24));
+    let nvim = reading_code(&repo, (130, 24));
     nvim.sees("A f.rs").keys("glkv").sees("3/6 c.rs");
     unread_becomes(&repo, &signed('+', "c\nd\ne\nf"));
     nvim.keys("Vjv").sees("5/6 e.rs");
@@ -278,7 +278,8 @@ fn a_change_that_only_the_commit_has_is_read_in_the_commits_text() {
     repo.replace("a.rs", "input_25)", "second)");
     repo.commit();
     repo.write("a.rs", numbered(30));
-    let nvim = reading(&repo, (80, 24));
+    // Only one of the two hunks fits on screen.
+    let nvim = reading(&repo, (80, 14));
     nvim.sees("committed, and changed back in the work tree only")
         .sees("compute_3(first)");
     nvim.keys("<CR>").sees("2 of 4 lines unread");

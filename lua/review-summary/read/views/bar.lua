@@ -10,6 +10,7 @@ local M = {}
 local SEPARATOR = { " · ", "Dim" }
 --- A path is cut to this before anything else is left out.
 local MIN_PATH = 22
+local EDIT_TITLES = { move = "A move", ["repeat"] = "A repeat", format = "A format" }
 
 --- How much is unread, in words and in short.
 ---@param tab review-summary.ReadTab
@@ -108,6 +109,18 @@ function M.whole(tab, path, width)
   local standing = first_that_fits(standings(tab), width - least - 4)
   local row = place(tab, path, math.max(width - canvas.width(standing) - 4, 12))
   table.insert(row, SEPARATOR)
+  return with_hints(vim.list_extend(row, standing), width)
+end
+
+--- The bar of the brief, or of an edit's stop.
+---@param tab review-summary.ReadTab
+---@param sheet review-summary.Sheet
+---@param width integer
+---@return review-summary.Row
+function M.sheet(tab, sheet, width)
+  local row =
+    { { " " .. (sheet.edit and EDIT_TITLES[sheet.edit.kind] or "Brief"), "Heading" }, SEPARATOR }
+  local standing = first_that_fits(standings(tab), width - canvas.width(row) - 1)
   return with_hints(vim.list_extend(row, standing), width)
 end
 

@@ -179,4 +179,14 @@ function M.block(page, hunk, measures, room)
   return block
 end
 
+--- The row that stands for a deletion that a mechanical edit explains.
+---@param hunk review-summary.ReadHunk
+---@param title string the edit's
+---@param measures review-summary.Measures
+---@return review-summary.Block
+function M.folded(hunk, title, measures)
+  local words = ("⋯ %s  ≈ %s"):format(text.counted(hunk.old_count, "deleted line"), title)
+  return { rows = { remark({ { text.cut(words, measures.width), "Dim" } }, measures) } }
+end
+
 return M

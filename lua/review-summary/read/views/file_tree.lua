@@ -5,14 +5,14 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
-local TITLES = {
+M.TITLES = {
   plan = "Plans and specs",
   source = "Source",
   tests = "Tests",
   docs = "Docs and data",
   generated = "Generated",
 }
-local KINDS = {
+M.KINDS = {
   added = { "A ", "Added" },
   modified = { "M ", "Dim" },
   deleted = { "D ", "Removed" },
@@ -45,7 +45,7 @@ local function build_trees(files)
       node = last
       table.insert(node.files, file)
     end
-    descend(TITLES[file.group])
+    descend(M.TITLES[file.group])
     for folder in file.path:gmatch("([^/]+)/") do
       descend(folder)
     end
@@ -74,6 +74,7 @@ end
 ---@field comments integer
 ---@field unresolved integer
 ---@field is_read boolean
+---@field alerts? integer
 ---@field has_tick? boolean whether they were really read, and are not just outside the review
 
 ---@param files review-summary.ListedFile[]
@@ -127,6 +128,9 @@ local function aligned_row(start, name, sums, widths)
     local count = is_open and sums.unresolved or sums.comments
     table.insert(right, 1, { " ▪" .. count, is_open and "Minor" or "Dim" })
   end
+  if sums and sums.alerts > 0 then
+    table.insert(right, 1, { " !" .. sums.alerts, sums.is_read and "Dim" or "Warning" })
+  end
   local room = widths.all
   for _, chunk in ipairs(vim.list_extend({ unpack(start) }, right)) do
     room = room - text.width(chunk[1])
@@ -141,7 +145,7 @@ end
 ---@param key string
 ---@return boolean
 function M.is_folded(tab, key)
-  return vim.F.if_nil(tab.folded[key], key == "/" .. TITLES.generated)
+  return vim.F.if_nil(tab.folded[key], key == "/" .. M.TITLES.generated)
 end
 
 ---@class review-summary.ShownNode
@@ -179,6 +183,10 @@ local function shown_nodes(tab, width)
     end
     local is_open = node.children and not M.is_folded(tab, node.key)
     local sums = sum(node.files)
+    sums.alerts = 0
+    for _, file in ipairs(node.files) do
+      sums.alerts = sums.alerts + #(tab.alerts[file.path] or {})
+    end
     sums.has_tick = sums.is_read and state.shows_only_the_review(tab)
     table.insert(shown, { node = node, name = name, depth = depth, sums = sums, is_open = is_open })
     if not is_open then
@@ -203,7 +211,7 @@ function M.rows(tab, width)
   local rows = {}
   for _, item in ipairs(shown) do
     local node, is_read = item.node, item.sums.is_read
-    local symbol, name = KINDS[node.files[1].kind], { item.name, is_read and "Dim" or nil }
+    local symbol, name = M.KINDS[node.files[1].kind], { item.name, is_read and "Dim" or nil }
     if item.depth == 0 then
       if #rows > 0 then
         table.insert(rows, {})

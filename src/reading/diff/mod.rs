@@ -1,10 +1,13 @@
 //! `diff`: what differs between two revisions.
 
+pub mod grep;
+
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
+use self::grep::Pattern;
 use super::since::{Since, between, vcs_of};
 use crate::comments::annotations;
 use crate::comments::markers::Document;
@@ -22,6 +25,8 @@ pub struct DiffQuery {
     pub until: Option<String>,
     /// With any paths, only those files and folders.
     pub under: Vec<RelPath>,
+    /// With a pattern, only the hunks in which a changed line matches.
+    pub grep: Option<Pattern>,
 }
 
 /// The answer to a [`DiffQuery`]. A file's hunks are worked out as it is visited.
@@ -83,9 +88,22 @@ impl DiffReport<'_> {
     pub fn for_each(&self, mut visit: impl FnMut(FileDiff) -> Result<()>) -> Result<()> {
         let mut files: Vec<&ChangedFile> = self.diff.files().iter().collect();
         files.retain(|file| self.is_asked_for(file));
-        self.diff
-            .load_each(&files)
-            .try_for_each(|file| visit(file?))
+        for file in self.diff.load_each(&files) {
+            let mut file = file?;
+            if let Some(pattern) = &self.query.grep {
+                pattern.narrow(&mut file);
+                if file.hunks.is_empty() {
+                    continue;
+                }
+            }
+            visit(file)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a file may lack some of its hunks, so that the lines between the rest differ too.
+    pub fn is_narrowed(&self) -> bool {
+        self.query.grep.is_some()
     }
 
     /// Of the whole comparison, since a move or a repeat may reach beyond the files asked for.
@@ -103,7 +121,8 @@ impl DiffReport<'_> {
 
     /// One file as a patch, or why it can have none.
     pub fn patch(&self, file: &FileDiff) -> Result<Result<Vec<u8>, NoText>> {
-        compare::patch(file, vcs_of(self.context)?)
+        let narrowed = self.is_narrowed().then(|| file.as_its_hunks());
+        compare::patch(narrowed.as_ref().unwrap_or(file), vcs_of(self.context)?)
     }
 
     /// Every file with its hunks, and each hunk with the comments on its lines.

@@ -1,0 +1,121 @@
+--- The tab's pages that are no file: the brief, and the stop of a mechanical edit.
+local briefing = require("review-summary.read.briefing")
+local canvas = require("review-summary.ui.canvas")
+local draw = require("review-summary.read.draw")
+local edits = require("review-summary.read.edits")
+local folds = require("review-summary.read.folds")
+local keymaps = require("review-summary.ui.keymaps")
+local options = require("review-summary.read.options")
+local pages = require("review-summary.read.page")
+local sources = require("review-summary.source")
+local state = require("review-summary.read.state")
+local steps = require("review-summary.read.steps")
+local task = require("review-summary.task")
+local windows = require("review-summary.ui.windows")
+
+local M = {}
+
+---@class review-summary.Sheet
+---@field buffer integer
+---@field edit? review-summary.TabEdit none for the brief
+
+--- Where a sheet's row leads. It has one of these.
+---@class review-summary.SheetTarget
+---@field place? review-summary.ChangedPlace
+---@field edit? review-summary.TabEdit
+---@field expands? string the key of a passage that is cut short
+
+local OPTIONS = {
+  number = false,
+  relativenumber = false,
+  signcolumn = "no",
+  statuscolumn = "",
+  foldcolumn = "0",
+  foldenable = false,
+  colorcolumn = "",
+  list = false,
+  spell = false,
+  wrap = false,
+  fillchars = "eob: ",
+}
+
+---@param tab review-summary.ReadTab
+---@param edit? review-summary.TabEdit
+local function show(tab, edit)
+  local buffer = canvas.new("review-summary-brief", edit and "%d/edit" or "%d/brief")
+  keymaps.ignore_editing(buffer)
+  sources.stand_in(buffer, function()
+    return { name = tab.root, revision = tab.comparison.to }
+  end)
+  options.restore(tab.code)
+  folds.forget()
+  windows.enter(tab.code)
+  tab.sheet, tab.page, tab.heading_to = { buffer = buffer, edit = edit }, nil, nil
+  vim.wo.winfixbuf = false
+  vim.cmd("hide buffer " .. buffer)
+  for name, value in pairs(OPTIONS) do
+    vim.wo[tab.code][0][name] = value
+  end
+  draw.all(tab)
+end
+
+--- Shows the brief, with the cursor on the row that it was last left by.
+---@param tab review-summary.ReadTab
+function M.brief(tab)
+  show(tab)
+  local line = tab.brief_row and canvas.find(tab.sheet.buffer, tab.brief_row)
+  vim.api.nvim_win_set_cursor(tab.code, { line or 1, 0 })
+  if tab.brief then
+    -- Some alerts may have been settled since.
+    briefing.refresh_soon()
+  end
+end
+
+---@param tab review-summary.ReadTab
+---@param edit review-summary.TabEdit
+function M.stop(tab, edit)
+  show(tab, edit)
+end
+
+--- Goes where the row at the cursor leads.
+---@param tab review-summary.ReadTab
+---@param sheet review-summary.Sheet
+---@return boolean leads_anywhere
+function M.follow_row(tab, sheet)
+  local row = task.need(canvas.rows(sheet.buffer)[vim.fn.line(".", tab.code)])
+  local target = row.target ---@type review-summary.SheetTarget?
+  if not sheet.edit then
+    tab.brief_row = target and row.key
+  end
+  if not target then
+    return false
+  elseif target.expands then
+    tab.expanded[target.expands] = true
+    draw.all(tab)
+  elseif target.edit then
+    M.stop(tab, target.edit)
+  else
+    steps.place(tab, target.place)
+  end
+  return true
+end
+
+--- Goes from the nearest mechanical lines to the other end of their move, or else to their stop.
+---@param tab review-summary.ReadTab
+function M.other_end(tab)
+  local nothing = "no line of this file is mechanical"
+  local page = task.need(state.page(tab), nothing)
+  local window, side = state.focus(tab)
+  local index = pages.nearest_hunk(page, side, vim.fn.line(".", window), function(hunk)
+    return hunk.edit ~= nil
+  end)
+  local hunk = page.file.hunks[task.need(index, nothing)]
+  local edit = task.need(edits.by_id(tab, hunk.edit), nothing)
+  if edit.kind == "move" then
+    steps.place(tab, edit.places[hunk.count == 0 and #edit.places or 1])
+  else
+    M.stop(tab, edit)
+  end
+end
+
+return M
