@@ -43,8 +43,6 @@ end
 ---@param buffer integer
 local function follow_disk(buffer)
   if not vim.bo[buffer].modified then
-    -- A watcher's `:checktime` may have come first, and a failed conversion sets 'readonly'.
-    vim.bo[buffer].readonly = false
     vim.api.nvim_buf_call(buffer, task.bind(vim.cmd --[[@as function]], "silent! keepalt edit"))
   end
 end
@@ -62,7 +60,13 @@ local function write_file(method, source, params)
   elseif not buffer and swap_files.has_foreign(name) then
     task.fail(("cannot edit %s: it has a swap file, so open it first"):format(short_name))
   end
-  local answer = sidecar.write(method, { name = name }, params)
+  -- A watcher may see the edit before the answer comes, and must leave it to `follow_disk`.
+  local release = workspaces.hold_reloads(name)
+  local ok, answer = task.try(sidecar.write, method, { name = name }, params)
+  release()
+  if not ok then
+    error(answer)
+  end
   buffer = loaded_buffer(source)
   if buffer then
     follow_disk(buffer)

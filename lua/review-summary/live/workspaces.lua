@@ -32,12 +32,26 @@ function M.reread(names)
   end)
 end
 
+--- By file, how many of our own edits are under way.
+---@type table<string, integer>
+local holds = {}
+
+--- Keeps a file's buffer from being reloaded, until the returned function is called.
+---@param name string
+---@return fun() release
+function M.hold_reloads(name)
+  holds[name] = (holds[name] or 0) + 1
+  return function()
+    holds[name] = holds[name] > 1 and holds[name] - 1 or nil
+  end
+end
+
 --- Reloads a buffer whose file changed, unless that would lose unsaved edits or ask a question.
 ---@param buffer integer
 function M.reload(buffer)
   local options, name = vim.bo[buffer], vim.api.nvim_buf_get_name(buffer)
   local may_reload = vim.F.if_nil(options.autoread, vim.go.autoread)
-  if not may_reload or options.modified or vim.fn.filereadable(name) == 0 then
+  if not may_reload or holds[name] or options.modified or vim.fn.filereadable(name) == 0 then
     return
   end
   -- Running the file type's plugins again is most of a reload's cost, and changes nothing unless
