@@ -6,7 +6,8 @@ function M.sidecar_pid()
   for _, channel in ipairs(vim.api.nvim_list_chans()) do
     if channel.stream == "job" and channel.mode == "rpc" then
       local is_alive, pid = pcall(vim.fn.jobpid, channel.id)
-      if is_alive then
+      -- A job that has just died has the id 0, and a signal to that would reach Neovim itself.
+      if is_alive and pid > 0 then
         return pid
       end
     end
