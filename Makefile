@@ -10,8 +10,10 @@ build:
 demo:
 	@$(call with,$(NVIM)) $(MAKE) --no-print-directory build && demo/run
 
+# ONLY picks the tests whose names contain it. A test mostly waits, so twice as many run as there are cores.
 test:
-	$(call with,$(NVIM) tmux jujutsu gh curl openssl) cargo test --locked
+	$(call with,$(NVIM) tmux jujutsu gh curl openssl) \
+	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
 lint:
 	cargo fmt --check

@@ -22,7 +22,7 @@ local task = require("review-summary.task")
 local KEYS = { "scope", "filter", "sort", "category", "severity" }
 
 ---@param query review-summary.CommentsQuery
----@return review-summary.View
+---@return review-summary.CommentList
 local function fetch(query)
   local asked = { scope = "workspace", filter = "all", sort = "line", rescan = true }
   for key, value in pairs(query) do

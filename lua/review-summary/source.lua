@@ -14,11 +14,6 @@ local M = {}
 ---@field ignores_buffers? boolean the call is about the files on disk, whatever is unsaved
 ---@field base_lines? integer[] for an old text that is not the base's, each line's there, or 0
 
----@class review-summary.Standing what the sidecar says that a source's `copy` is to the review
----@field side review-summary.Side
----@field is_before_change boolean it is of the base, or older
----@field elsewhere? string whose review gets its feedback, if not this checkout's
-
 --- The buffers of ours that stand for a file: the summary, a comment's details, the base pane.
 ---@type table<integer, fun(): review-summary.Source?>
 local stand_ins = {}

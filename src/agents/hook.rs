@@ -8,7 +8,7 @@ use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
 use crate::store::{HoldRecord, Subject, TurnRecord, TurnWords};
-use crate::turns::holds::{self, Patience, plans};
+use crate::turns::holds::{self, WaitLimit, plans};
 use crate::turns::{self, NewTurn};
 
 /// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
@@ -38,11 +38,11 @@ pub enum Decision {
     ApprovePlan,
 }
 
-/// It waits only if it is given `patience`.
+/// It waits only if it is given a limit.
 pub struct Hook {
     pub agent: Agent,
     pub event: Event,
-    pub patience: Option<Patience>,
+    pub limit: Option<WaitLimit>,
 }
 
 impl Request for Hook {
@@ -52,7 +52,7 @@ impl Request for Hook {
     type Answer = Decision;
 
     fn answer(self, context: &Context) -> Result<Decision> {
-        let (agent, event, patience) = (&self.agent, self.event, self.patience.as_ref());
+        let (agent, event, limit) = (&self.agent, self.event, self.limit.as_ref());
         let context = &mut context.fresh();
         let vcs = context.workspace.vcs();
         if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
@@ -61,7 +61,7 @@ impl Request for Hook {
         if matches!(event, Event::Stop(_) | Event::Interrupt) {
             turns::follow(context, agent)?;
         }
-        match (event, patience) {
+        match (event, limit) {
             (Event::Prompt(prompt), _) => {
                 start_turn(context, agent, &prompt, 0)?;
                 let prompt = Some(prompt);
@@ -80,7 +80,7 @@ impl Request for Hook {
                     turns::end(context, agent, Ending::Interrupted)?;
                 }
             }
-            (Event::Stop(account), patience) => {
+            (Event::Stop(account), limit) => {
                 let account = account.filter(|text| !text.trim().is_empty());
                 keep_words(
                     context,
@@ -90,14 +90,14 @@ impl Request for Hook {
                         ..TurnWords::default()
                     },
                 )?;
-                match patience {
-                    Some(patience) => return hold_turn(context, agent, patience),
+                match limit {
+                    Some(limit) => return hold_turn(context, agent, limit),
                     None => _ = stop(context, agent)?,
                 }
             }
             (Event::Plan(_), None) => {}
-            (Event::Plan(text), Some(patience)) => {
-                return hold_plan(context, agent, &text, patience);
+            (Event::Plan(text), Some(limit)) => {
+                return hold_plan(context, agent, &text, limit);
             }
         }
         Ok(Decision::None)
@@ -122,7 +122,7 @@ fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
     turns::end(context, agent, Ending::Stopped)
 }
 
-fn hold_turn(context: &mut Context, agent: &Agent, patience: &Patience) -> Result<Decision> {
+fn hold_turn(context: &mut Context, agent: &Agent, limit: &WaitLimit) -> Result<Decision> {
     let Some(turn) = stop(context, agent)? else {
         return Ok(Decision::None);
     };
@@ -137,7 +137,7 @@ fn hold_turn(context: &mut Context, agent: &Agent, patience: &Patience) -> Resul
              verdicts in a row. Hand over the next with :ReviewSummary send."
         )));
     }
-    let answered = holds::hold(context, agent, Subject::Turn(turn.id), patience)?;
+    let answered = holds::hold(context, agent, Subject::Turn(turn.id), limit)?;
     let Some((verdict @ (Verdict::Revise | Verdict::Reject), message)) = verdict_of(answered)
     else {
         return Ok(Decision::None);
@@ -152,10 +152,10 @@ fn hold_plan(
     context: &mut Context,
     agent: &Agent,
     text: &str,
-    patience: &Patience,
+    limit: &WaitLimit,
 ) -> Result<Decision> {
     let plan = plans::store(context, agent, text)?;
-    let answered = holds::hold(context, agent, Subject::Plan(plan), patience)?;
+    let answered = holds::hold(context, agent, Subject::Plan(plan), limit)?;
     let Some((verdict, message)) = verdict_of(answered) else {
         return Ok(Decision::None);
     };

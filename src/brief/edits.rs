@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{Alert, Fact};
 use crate::compare::mechanical::{Change, Edit, EditId, EditKind, Mechanical, Span};
 use crate::compare::{FileDiff, Hunk};
-use crate::model::{Line, Lines, RelPath, Side};
+use crate::model::{Digest, Line, Lines, RelPath, Side};
 use crate::reading::file_view::ViewHunk;
 use crate::reading::{Displayed, Reading, Tab};
 use crate::summary::CodeLine;
@@ -52,7 +52,7 @@ struct Spot {
 
 #[derive(Serialize, JsonSchema)]
 struct SplitFile {
-    digest: String,
+    digest: Digest,
     /// The file's hunks, cut wherever the edit that explains their lines changes.
     hunks: Vec<ViewHunk>,
     /// By the id of the edit that explains them.

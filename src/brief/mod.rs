@@ -28,7 +28,7 @@ use crate::compare::mechanical::Mechanical;
 use crate::model::{Audience, ChangeKind, Line, RelPath};
 use crate::reading::order::{self, FileGroup, Names};
 use crate::reading::since::{self, Since};
-use crate::reading::{Comparison, Reading, Sitting, Tab};
+use crate::reading::{Comparison, Reading, Tab, TabMemory};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Files, Request};
@@ -105,7 +105,7 @@ impl Request for GetBrief {
 
     fn answer(self, context: &Context) -> Result<Brief> {
         let review = current::open(context)?;
-        let reading = Reading::new(&review, &self.0, &Sitting::default())?;
+        let reading = Reading::new(&review, &self.0, &TabMemory::default())?;
         brief(&review, &self.0, &reading, &reading.mechanical()?)
     }
 }
@@ -151,7 +151,7 @@ pub fn unsettled_alerts(review: &Review) -> Result<Vec<Alert>> {
     let mut unsettled: Vec<Alert> = Vec::new();
     for since in comparisons {
         let comparison = Comparison { since, until: None };
-        let reading = Reading::new(review, &comparison, &Sitting::default())?;
+        let reading = Reading::new(review, &comparison, &TabMemory::default())?;
         let surveys = surveys(review, &reading)?;
         let mut found = alerts_of(&surveys);
         found.retain(|alert| alert.fact.unread && !unsettled.iter().any(|it| it.is_like(alert)));

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::anchoring::ResolvedTarget;
-use super::by_id::{self, Home};
+use super::by_id::{self, Whereabouts};
 use super::markers::editing::{self, Applied, Edited, Surface};
 use super::markers::in_editor::{self, EditMade};
 use super::markers::{Document, outcomes, seen};
@@ -23,6 +23,7 @@ use crate::store::Annotation;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(tag = "verb", rename_all = "lowercase", deny_unknown_fields)]
+#[schemars(rename = "CommentAction")]
 pub enum Action {
     Reply {
         text: String,
@@ -109,7 +110,7 @@ impl Request for Reply {
 }
 
 fn anywhere(context: &Context, id: &CommentId, action: Action) -> Result<()> {
-    let Home::File(path) = by_id::home_of(context, id)? else {
+    let Whereabouts::File(path) = by_id::whereabouts(context, id)? else {
         return on_annotation(context, id, action);
     };
     let pointed = pointed_to(context, &action)?;

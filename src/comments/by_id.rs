@@ -10,7 +10,7 @@ use crate::review::index::ReviewIndex;
 use crate::workspace::Skipped;
 
 /// Where a comment lives.
-pub enum Home {
+pub enum Whereabouts {
     /// It is an annotation.
     Review(ReviewId),
     /// It is a marker.
@@ -18,19 +18,19 @@ pub enum Home {
 }
 
 /// Looks in this branch's reviews, and then on disk.
-pub fn home_of(context: &Context, id: &CommentId) -> Result<Home> {
+pub fn whereabouts(context: &Context, id: &CommentId) -> Result<Whereabouts> {
     let in_store = current::open(context).and_then(|review| {
         let holder = review_with(&review, id)?;
         Ok((review, holder))
     });
     if let Ok((_, Some(holder))) = in_store {
-        return Ok(Home::Review(holder));
+        return Ok(Whereabouts::Review(holder));
     }
     // A store that cannot be read must not hide a marker, so its failure waits until here.
     let holds = |comments: &[Comment]| comments.iter().any(|comment| comment.id == *id);
     let mut scanned = MarkerScan::new(&context.workspace, &[]).files.into_iter();
     if let Some((path, _)) = scanned.find(|(_, comments)| holds(comments)) {
-        return Ok(Home::File(path));
+        return Ok(Whereabouts::File(path));
     }
     let (review, _) = in_store?;
 
@@ -41,14 +41,14 @@ pub fn home_of(context: &Context, id: &CommentId) -> Result<Home> {
         if holds(&document.comments)
             && let Some(path) = document.path
         {
-            return Ok(Home::File(path));
+            return Ok(Whereabouts::File(path));
         }
     }
     match seen::load_all(&review)?
         .into_iter()
         .find(|seen| seen.id == *id)
     {
-        Some(seen) => Ok(Home::File(seen.path)),
+        Some(seen) => Ok(Whereabouts::File(seen.path)),
         None => Err(unknown(context, id).into()),
     }
 }

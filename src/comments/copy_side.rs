@@ -11,7 +11,7 @@ use crate::review::current;
 use crate::review::request::{Files, Request};
 
 #[derive(Serialize, JsonSchema)]
-pub struct Standing {
+pub struct CopySide {
     side: Side,
     /// Whether it is of the base, or of a commit that leads to the base.
     is_before_change: bool,
@@ -24,12 +24,12 @@ pub struct Standing {
 pub struct GetCopySide {}
 
 impl Request for GetCopySide {
-    const NAME: &'static str = "standing";
+    const NAME: &'static str = "copy_side";
     const AUDIENCE: Audience = Audience::Reviewer;
     const FILES: Files = Files::WithUnsaved;
-    type Answer = Standing;
+    type Answer = CopySide;
 
-    fn answer(self, context: &Context) -> Result<Standing> {
+    fn answer(self, context: &Context) -> Result<CopySide> {
         let copy = context.caller.copy.as_ref();
         let review = current::open(context)?;
         let side = copies::side(&review, copy.context("this buffer is not a file")?);
@@ -40,7 +40,7 @@ impl Request for GetCopySide {
         };
         let branch = checkout.and_then(|it| it.branch.clone());
         let is_elsewhere = context.workspace.is_reached_from_another();
-        Ok(Standing {
+        Ok(CopySide {
             side,
             is_before_change: side == Side::Old || leads_to_base,
             elsewhere: is_elsewhere.then(|| branch.unwrap_or("another stack".into())),

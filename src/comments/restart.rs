@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::anchoring::{self, ResolvedTarget};
 use super::placing;
-use crate::model::{Code, CommentId, Line, LineRange, Lines, Side};
+use crate::model::{Code, CommentId, Digest, Line, LineRange, Lines, Side};
 use crate::review::last_round;
 use crate::review::writing::Writing;
 use crate::store::Annotation;
@@ -38,6 +38,6 @@ pub fn restart(review: &Writing, annotation: &Annotation) -> Result<()> {
 }
 
 /// For the replies that a comment had when it was reopened. They are no longer an answer.
-pub fn reopened_digest(id: &CommentId, replies: usize) -> String {
-    format!("reopened {id} {replies}")
+pub fn reopened_digest(id: &CommentId, replies: usize) -> Digest {
+    Digest(format!("reopened {id} {replies}"))
 }

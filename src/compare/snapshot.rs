@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::sources::Sources;
-use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, Text};
-use crate::store::{FileRecord, SnapshotId, SnapshotRecord, Writer};
+use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, SnapshotId, Text};
+use crate::store::{FileRecord, SnapshotRecord, Writer};
 
 /// A commit, with some files replaced.
 #[derive(Clone, Default)]
@@ -17,7 +17,10 @@ pub struct Snapshot {
     pub upstream: Option<CommitId>,
     /// `None` is a file that was deleted.
     pub files: BTreeMap<RelPath, Option<SnapshotFile>>,
-    /// For some of those files, the digest of a change that only a commit or the index had.
+    /// Files that are known only by their hash and differ now. They are left out of comparisons,
+    /// and are saved again, since a file may change back.
+    pub lapsed: BTreeMap<RelPath, Option<SnapshotFile>>,
+    /// For some of `files`, the digest of a change that only a commit or the index had.
     pub undone: BTreeMap<RelPath, ContentHash>,
 }
 
@@ -64,12 +67,14 @@ impl Snapshot {
             upstream: record.upstream,
             files,
             undone,
+            lapsed: BTreeMap::new(),
         })
     }
 
     pub fn save(&self, writer: &Writer) -> Result<SnapshotId> {
         let mut files = Vec::new();
-        for (path, file) in &self.files {
+        let all: BTreeMap<_, _> = self.lapsed.iter().chain(&self.files).collect();
+        for (path, file) in all {
             let file = file.as_ref();
             let blob = match file.map(|file| &file.bytes) {
                 Some(Kept::InStore(blob)) => Some(blob.clone()),

@@ -6,12 +6,11 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::starts::OriginFile;
+use super::starts::StartFile;
 use crate::compare::{self, Conflicts, Diff, FileDiff, Revision, Snapshot, SnapshotFile};
-use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath};
+use crate::model::{CommitId, Content, ContentHash, Mode, NoText, RelPath, SnapshotId};
 use crate::review::current::Review;
 use crate::review::last_round;
-use crate::store::SnapshotId;
 use crate::vcs::BaseMove;
 
 /// Many comments share a snapshot, so what is worked out for one is kept.
@@ -58,7 +57,7 @@ impl<'r, 'a> Diffs<'r, 'a> {
     /// usually no version control.
     pub fn own_file(
         &self,
-        file: &OriginFile,
+        file: &StartFile,
         text: &ContentHash,
         snapshot: Option<SnapshotId>,
     ) -> Result<FileDiff> {
@@ -81,7 +80,7 @@ impl<'r, 'a> Diffs<'r, 'a> {
     /// The text that a comment was made on, with upstream's work merged in.
     fn carried_over(
         &self,
-        file: &OriginFile,
+        file: &StartFile,
         text: &ContentHash,
         snapshot: Option<SnapshotId>,
         moved: &BaseMove,

@@ -6,14 +6,14 @@ use bstr::ByteSlice;
 
 use crate::compare::{FileDiff, Hunk};
 use crate::markers::{self, Language};
-use crate::model::{CommentId, Content, short_id};
+use crate::model::{CommentId, Content, Digest, short_id};
 use crate::summary::Evidence;
 
 /// How many lines of code on either side tell a hunk from an equal one elsewhere in its file.
 const SURROUNDINGS: usize = 2;
 
 /// One for each change that the evidence shows.
-pub fn digests_of(evidence: &Evidence) -> Vec<String> {
+pub fn digests_of(evidence: &Evidence) -> Vec<Digest> {
     let mut digests = Vec::new();
     for file in &evidence.files {
         let all = hunk_digests(&file.diff).into_iter().zip(&file.picks);
@@ -24,7 +24,7 @@ pub fn digests_of(evidence: &Evidence) -> Vec<String> {
 }
 
 /// For the change to a file that is in no hunk.
-pub fn file_digest(diff: &FileDiff) -> String {
+pub fn file_digest(diff: &FileDiff) -> Digest {
     let new = diff.new.as_ref();
     let mode = new.map(|new| new.mode.to_string()).unwrap_or_default();
     // A hunk has a digest of its own, so an edit to one leaves this as it is.
@@ -32,16 +32,16 @@ pub fn file_digest(diff: &FileDiff) -> String {
         .filter(|_| diff.hunks.is_empty())
         .and_then(Content::hash);
     let hash = hash.map(|hash| hash.0).unwrap_or_default();
-    short_id(&[diff.file.path.as_str(), &mode, &hash])
+    Digest(short_id(&[diff.file.path.as_str(), &mode, &hash]))
 }
 
 /// For an answer that needs no decision, such as a marker that was resolved by typing.
-pub fn answer_digest(id: &CommentId) -> String {
-    format!("answer {id}")
+pub fn answer_digest(id: &CommentId) -> Digest {
+    Digest(format!("answer {id}"))
 }
 
 /// A name for each hunk of a file, which outlasts edits elsewhere but no edit to the hunk.
-pub fn hunk_digests(diff: &FileDiff) -> Vec<String> {
+pub fn hunk_digests(diff: &FileDiff) -> Vec<Digest> {
     let language = Language::detect(Some(diff.file.path.as_str()), None, &diff.old_text);
     let without_markers = markers::blank(&diff.old_text, language);
     let old: Vec<_> = without_markers.lines().map(<[u8]>::trim_ascii).collect();
@@ -60,7 +60,7 @@ pub fn hunk_digests(diff: &FileDiff) -> Vec<String> {
         let occurrence = occurrences.entry(content.clone()).or_default();
         *occurrence += 1;
         let path = diff.file.path.as_str();
-        digests.push(short_id(&[path, &content, &occurrence.to_string()]));
+        digests.push(Digest(short_id(&[path, &content, &occurrence.to_string()])));
     }
     digests
 }

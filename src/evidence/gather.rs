@@ -12,15 +12,17 @@ use super::diffs::Diffs;
 use super::picking;
 use super::quoted_words::QuotedWords;
 use super::shown::ShownLines;
-use super::starts::{self, Origin, OriginFile};
+use super::starts::{self, Start, StartFile};
 use super::substance;
 use crate::comments::placing;
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{self, FileDiff, Hunk};
 use crate::markers;
-use crate::model::{Code, Comment, CommentId, LineRange, Reach, RelPath, Side, Status, Text};
+use crate::model::{
+    Code, Comment, CommentId, LineRange, Reach, RelPath, Side, SnapshotId, Status, Text,
+};
 use crate::review::current::Review;
-use crate::store::{Anchor, SnapshotId, Store};
+use crate::store::{Anchor, Store};
 use crate::summary::{Evidence, FileEvidence};
 use crate::tracking::Tracker;
 
@@ -30,7 +32,7 @@ const NO_SNAPSHOT: &str = "there is no snapshot of the files from when this comm
 pub struct Gatherer<'r, 'a> {
     review: &'r Review<'a>,
     diffs: Diffs<'r, 'a>,
-    origins: HashMap<CommentId, Origin>,
+    origins: HashMap<CommentId, Start>,
     /// By the name that their file has today, the comments on files and on lines.
     by_file: HashMap<RelPath, Vec<CommentId>>,
     /// The places that replies point to.
@@ -128,7 +130,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(false)
     }
 
-    fn of_origin(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {
+    fn of_origin(&self, id: &CommentId, origin: &Start) -> Result<Evidence> {
         let Some(file) = &origin.file else {
             return self.of_review(id, origin);
         };
@@ -161,7 +163,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     }
 
     /// What has changed in a comment's file. `None` if its text from then was not kept.
-    fn file_since(&self, origin: &Origin, file: &OriginFile) -> Result<Option<FileDiff>> {
+    fn file_since(&self, origin: &Start, file: &StartFile) -> Result<Option<FileDiff>> {
         // A comment on a file has no new text when it is reopened, and format 1 stored a marker's
         // file without its markers. For those the snapshot is better, where there is one.
         let is_text_best = match &file.text {
@@ -179,7 +181,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         })
     }
 
-    fn of_review(&self, id: &CommentId, origin: &Origin) -> Result<Evidence> {
+    fn of_review(&self, id: &CommentId, origin: &Start) -> Result<Evidence> {
         let Some(snapshot) = origin.snapshot else {
             return Ok(Evidence::unknown(NO_SNAPSHOT));
         };
@@ -192,7 +194,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     }
 
     /// Every hunk is shown, but one on another comment's own lines does not bear a claim out.
-    fn whole_file(&self, id: &CommentId, origin: &Origin, diff: FileDiff) -> Result<FileEvidence> {
+    fn whole_file(&self, id: &CommentId, origin: &Start, diff: FileDiff) -> Result<FileEvidence> {
         let others = self.others_lines(id, origin, &diff, &Vec::from_iter(&diff.hunks))?;
         let reach = |hunk| match is_on_any(hunk, &others) {
             true => Some(Reach::OthersLines),
@@ -207,7 +209,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         &self,
         evidence: &mut Evidence,
         now: &Comment,
-        origin: &Origin,
+        origin: &Start,
     ) -> Result<()> {
         if let (Some(file), Some(snapshot)) = (&origin.file, origin.snapshot)
             && let (Some(path), Some(range)) = (&now.path, now.range())
@@ -219,7 +221,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(())
     }
 
-    fn add_pointed(&self, evidence: &mut Evidence, id: &CommentId, origin: &Origin) -> Result<()> {
+    fn add_pointed(&self, evidence: &mut Evidence, id: &CommentId, origin: &Start) -> Result<()> {
         let pointers: Vec<_> = self.pointers.get(id).into_iter().flatten().collect();
         for place in placing::place(self.review, &pointers)? {
             let Some(path) = &place.path else { continue };
@@ -269,7 +271,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         for file in &mut evidence.files {
             let mut shown = ShownLines::default();
             for id in self.by_file.get(&file.diff.file.path).into_iter().flatten() {
-                shown.add(&self.of_origin(id, &self.origins[id])?);
+                shown.add_for(id, true, &self.of_origin(id, &self.origins[id])?);
             }
             for (hunk, pick) in file.diff.hunks.iter().zip(&mut file.picks) {
                 if !file.pointed.contains(hunk) && shown.covers(&file.diff, hunk) {
@@ -289,7 +291,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     fn others_lines(
         &self,
         id: &CommentId,
-        origin: &Origin,
+        origin: &Start,
         diff: &FileDiff,
         hunks: &[&Hunk],
     ) -> Result<Vec<Range<usize>>> {
@@ -317,7 +319,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     fn quoted_words(
         &self,
         id: &CommentId,
-        file: &OriginFile,
+        file: &StartFile,
         lines: LineRange,
     ) -> Result<Rc<QuotedWords>> {
         if let Some(words) = self.quoted_words.borrow().get(id) {
@@ -331,7 +333,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     }
 
     /// A comment's file when the comment was made, without its markers.
-    fn code_then(&self, file: &OriginFile) -> Result<Text> {
+    fn code_then(&self, file: &StartFile) -> Result<Text> {
         let text = file.text.as_ref().map(|it| self.review.sources.blob(it));
         let text = text.transpose()?.unwrap_or_default();
         Ok(placing::without_markers(&file.home, text))
@@ -342,7 +344,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     fn rows_in(
         &self,
         diff: &FileDiff,
-        file: &OriginFile,
+        file: &StartFile,
         lines: LineRange,
     ) -> Result<(Range<usize>, Code)> {
         let then = self.code_then(file)?;

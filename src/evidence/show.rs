@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Gatherer, claims, digests_of};
-use crate::comments::by_id::{self, Home};
+use crate::comments::by_id::{self, Whereabouts};
 use crate::comments::markers::{Document, in_editor, outcomes};
 use crate::comments::shown::ShownComment;
 use crate::comments::{anchoring, annotations, placing};
 use crate::model::{
-    Audience, Code, Comment, CommentId, Error, Kind, LineRange, Lines, NoText, Side, Status,
+    Audience, Code, Comment, CommentId, Digest, Error, Kind, LineRange, Lines, NoText, Side, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
@@ -20,7 +20,7 @@ use crate::summary::{CommentedLines, Detail, Evidence, Excerpt};
 
 struct Showing {
     detail: Detail,
-    digests: Vec<String>,
+    digests: Vec<Digest>,
 }
 
 /// Any comment on disk or in one of this branch's reviews, closed ones too.
@@ -59,7 +59,7 @@ pub struct ShownDetail {
     /// Why the evidence may not be whole.
     note: Option<String>,
     /// Names the changes that are shown, for `pass`.
-    pub digests: Vec<String>,
+    pub digests: Vec<Digest>,
 }
 
 impl Request for ShowInEditor {
@@ -93,9 +93,11 @@ impl Request for ShowInEditor {
 }
 
 fn anywhere(context: &Context, id: &CommentId) -> Result<Showing> {
-    let path = match by_id::home_of(context, id)? {
-        Home::Review(review) => return annotation(&current::open_by_id(context, review)?, id),
-        Home::File(path) => path,
+    let path = match by_id::whereabouts(context, id)? {
+        Whereabouts::Review(review) => {
+            return annotation(&current::open_by_id(context, review)?, id);
+        }
+        Whereabouts::File(path) => path,
     };
     // The last round may have seen a marker in a file that is gone.
     let document = match Document::read(&context.workspace, &path) {

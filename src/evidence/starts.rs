@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use crate::comments::markers::seen;
 use crate::comments::placing;
-use crate::model::{CommentId, ContentHash, LineRange, RelPath, Side, Status};
+use crate::model::{CommentId, ContentHash, LineRange, RelPath, Side, SnapshotId, Status};
 use crate::review::current::Review;
-use crate::store::{Anchor, SeenMarker, SnapshotId, Store};
+use crate::store::{Anchor, SeenMarker, Store};
 
-pub struct Origin {
+pub struct Start {
     /// `None` for a comment on the whole review.
-    pub file: Option<OriginFile>,
+    pub file: Option<StartFile>,
     /// The changeset at the time. `None` if none was taken, and no round has ended since.
     pub snapshot: Option<SnapshotId>,
     pub round: u32,
@@ -21,7 +21,7 @@ pub struct Origin {
     pub is_marker: bool,
 }
 
-pub struct OriginFile {
+pub struct StartFile {
     pub path: RelPath,
     /// The file's name today.
     pub home: RelPath,
@@ -33,7 +33,7 @@ pub struct OriginFile {
 }
 
 /// By id. A marker that no round has seen open has none.
-pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
+pub fn origins(review: &Review) -> Result<HashMap<CommentId, Start>> {
     let baselines = review.stored(Store::baselines)?;
     let resolved_in = review.stored(Store::rounds_resolved_in)?;
     let mut round_snapshots = HashMap::new();
@@ -47,7 +47,7 @@ pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
     let mut origins = HashMap::new();
     for annotation in &annotations {
         let anchor = baselines.get(&annotation.id).unwrap_or(&annotation.anchor);
-        let origin = Origin {
+        let origin = Start {
             file: file_of_annotation(anchor),
             snapshot: annotation
                 .snapshot
@@ -65,7 +65,7 @@ pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
         let round = round_snapshots
             .iter()
             .find(|(_, id)| Some(**id) == marker.snapshot);
-        let origin = Origin {
+        let origin = Start {
             file: Some(file_of_marker(marker)),
             snapshot: marker.snapshot,
             round: round.map_or(review.rounds_ended(), |(round, _)| *round),
@@ -78,9 +78,9 @@ pub fn origins(review: &Review) -> Result<HashMap<CommentId, Origin>> {
     Ok(origins)
 }
 
-fn file_of_annotation(anchor: &Anchor) -> Option<OriginFile> {
+fn file_of_annotation(anchor: &Anchor) -> Option<StartFile> {
     let path = anchor.path.as_ref()?;
-    Some(OriginFile {
+    Some(StartFile {
         path: path.clone(),
         home: path.clone(),
         side: anchor.side,
@@ -90,8 +90,8 @@ fn file_of_annotation(anchor: &Anchor) -> Option<OriginFile> {
 }
 
 /// One at the top of its file is about the file.
-fn file_of_marker(marker: &SeenMarker) -> OriginFile {
-    OriginFile {
+fn file_of_marker(marker: &SeenMarker) -> StartFile {
+    StartFile {
         path: marker.path.clone(),
         home: marker.path.clone(),
         side: Side::New,
@@ -100,7 +100,7 @@ fn file_of_marker(marker: &SeenMarker) -> OriginFile {
     }
 }
 
-fn follow_renames(review: &Review, origins: &mut HashMap<CommentId, Origin>) -> Result<()> {
+fn follow_renames(review: &Review, origins: &mut HashMap<CommentId, Start>) -> Result<()> {
     let files = origins.values().filter_map(|origin| origin.file.as_ref());
     let texts = files.filter_map(|file| Some((&file.path, file.text.as_ref()?)));
     let new_names = placing::new_names(review, BTreeMap::from_iter(texts), |_, text| text)?;

@@ -72,7 +72,7 @@ fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     let mut notes = notes(review, &skipped)?;
     let related = related::reviews(review)?;
     notes.extend(related.iter().map(RelatedReview::note));
-    let last_round = standing_verdict(review)?;
+    let last_round = verdict_in_force(review)?;
     let mut files = file_states(review)?;
     if review.record.is_none() && last_round.is_some() {
         show_what_was_read_before_accept(review, &mut files, file_states);
@@ -137,7 +137,7 @@ fn show_what_was_read_before_accept(
 }
 
 /// The last round that ended. An accept stands only until a file differs from what was accepted.
-pub fn standing_verdict(review: &Review) -> Result<Option<Round>> {
+pub fn verdict_in_force(review: &Review) -> Result<Option<Round>> {
     let Some(last) = trend::ended_rounds(review)?.pop() else {
         return Ok(None);
     };

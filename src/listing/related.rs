@@ -100,7 +100,10 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
             Some(true) => true,
             Some(false) => may_be_rewritten(review, &other.record, question)?,
             // Nothing shows what the comments are about, but a switch takes uncommitted work along.
-            None => is_in_place && (other.is_adrift || !review.changeset()?.files().is_empty()),
+            None => {
+                is_in_place
+                    && (other.has_left_its_branch || !review.changeset()?.files().is_empty())
+            }
         };
         if shares_work {
             sharing.push(other.record.id);

@@ -56,7 +56,7 @@ pub fn round_so_far(review: &Review, overview: &Overview) -> Result<Round> {
         let recorded = review.stored(|store, id| store.given_status(id, review.round(), status))?;
         let mut ids: HashSet<_> = recorded.iter().collect();
         // A marker's status can also be changed by typing, which nothing records.
-        for comment in overview.standing() {
+        for comment in overview.existing_comments() {
             let was = before.get(&comment.id).copied().unwrap_or(Status::Open);
             if comment.kind == Kind::Marker && comment.status == status && was != status {
                 ids.insert(&comment.id);
@@ -64,7 +64,7 @@ pub fn round_so_far(review: &Review, overview: &Overview) -> Result<Round> {
         }
         anyhow::Ok(ids.len())
     };
-    let raised: Vec<_> = overview.standing().filter(is_new).collect();
+    let raised: Vec<_> = overview.existing_comments().filter(is_new).collect();
     let resolved = count_given(Status::Resolved)?;
     let reopened = count_given(Status::Open)?;
     let mut scores = given_in(review.round(), &review.stored(Store::scores)?);

@@ -1,12 +1,49 @@
 //! Ids, each with a type of its own so that one cannot be passed for another.
 
 use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Reviews are numbered from 1 within a repository.
-pub type ReviewId = i64;
+/// Defines ids that are whole numbers, in the store and in JSON.
+macro_rules! numbered_ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[schemars(inline, description = "")]
+        pub struct $name(pub i64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ParseIntError;
+
+            fn from_str(text: &str) -> Result<$name, ParseIntError> {
+                text.parse().map($name)
+            }
+        }
+    )*};
+}
+
+numbered_ids! {
+    /// Reviews are numbered from 1 within a repository.
+    ReviewId;
+    TurnId;
+    PlanId;
+    SnapshotId;
+}
+
+/// Names exactly what the reviewer was shown, so that a later request cannot act on anything newer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Digest(pub String);
 
 /// Names a marker, an annotation or a score.
 #[derive(

@@ -31,14 +31,16 @@ pub use content::{
 };
 pub use error::Error;
 pub use folder_listing::FolderListing;
-pub use ids::{ChangeId, CommentId, CommitId, ReviewId, short_id};
+pub use ids::{
+    ChangeId, CommentId, CommitId, Digest, PlanId, ReviewId, SnapshotId, TurnId, short_id,
+};
 pub use invisible::{InvisibleRun, invisible_runs, replace_invisible, spelled_out};
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};
 pub use suggestion::suggestion_block;
 pub use time::{exactly_now, is_older, now, parse_time, timestamp};
-pub use turn::{Agent, Ending, HoldId, Party, PlanId, Program, TurnId};
+pub use turn::{Agent, Ending, HoldId, Party, Program};
 pub(crate) use words::words;
 pub use words::{
     Category, ChangeKind, Code, Filter, Flag, Kind, ListScope, Scope, Severity, Side, Sort, Status,

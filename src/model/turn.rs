@@ -7,9 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::words;
 
-pub type TurnId = i64;
-pub type PlanId = i64;
-
 /// One conversation with a coding agent.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Agent {

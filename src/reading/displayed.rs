@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::ReadRows;
 use crate::compare::{FileDiff, Hunk, RowMap};
-use crate::model::{Content, Side, short_id};
+use crate::model::{Content, Digest, Side, short_id};
 
 pub struct Displayed {
     pub diff: Rc<FileDiff>,
@@ -21,7 +21,7 @@ pub struct Displayed {
 }
 
 impl Displayed {
-    /// `marked` is what this sitting has marked in the file. It counts only if it still fits.
+    /// `marked` is what this memory has marked in the file. It counts only if it still fits.
     pub fn new(
         diff: Rc<FileDiff>,
         unread: Option<Rc<FileDiff>>,
@@ -45,12 +45,12 @@ impl Displayed {
     }
 
     /// Names both its texts, so that a mark can say what was displayed.
-    pub fn digest(&self) -> String {
+    pub fn digest(&self) -> Digest {
         let name = |side: &Option<Content>| match side {
             Some(content) => format!("{} {:?}", content.mode, content.hash()),
             None => String::new(),
         };
-        short_id(&[&name(&self.diff.old), &name(&self.diff.new)])
+        Digest(short_id(&[&name(&self.diff.old), &name(&self.diff.new)]))
     }
 
     /// The rows that `hunks` change on one side, and that are unread.

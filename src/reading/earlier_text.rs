@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::order::{self, Order};
 use super::since;
 use crate::compare;
-use crate::model::{Audience, ByteString, ChangeKind, Lines, NoText, RelPath, Side, Text};
+use crate::model::{Audience, ByteString, ChangeKind, Digest, Lines, NoText, RelPath, Side, Text};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
@@ -39,7 +39,7 @@ pub struct EarlierText {
     note: Option<String>,
     /// If not, the lines are in the file's own encoding.
     is_utf8: bool,
-    digest: String,
+    digest: Digest,
 }
 
 impl Request for GetEarlierText {
@@ -62,7 +62,7 @@ impl Request for GetEarlierText {
             is_deleted: false,
             note: None,
             is_utf8: true,
-            digest: String::new(),
+            digest: Digest::default(),
         };
         let Ok(path) = &context.file() else {
             return Ok(answer);
@@ -79,7 +79,7 @@ impl Request for GetEarlierText {
             &text,
             now.is_ok_and(|now| compare::line_ends(&now) == Some("mixed")),
         );
-        answer.digest = blake3::hash(&bstr::join("\n", &lines)).to_string();
+        answer.digest = Digest(blake3::hash(&bstr::join("\n", &lines)).to_string());
         answer.lines = lines.into_iter().map(ByteString::from).collect();
         answer.is_utf8 = text.is_utf8();
         answer.note = diff.load(path)?.and_then(|file| file.note());

@@ -11,7 +11,7 @@ use super::order::{self, FileGroup};
 use super::since::Since;
 use super::{Comparison, Displayed, Reading, Tab, comments};
 use crate::compare::Hunk;
-use crate::model::{Audience, ChangeKind, Comment, RelPath};
+use crate::model::{Audience, ChangeKind, Comment, Digest, RelPath};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
@@ -64,7 +64,7 @@ pub struct ListedFile {
     whitespace: usize,
     comments: usize,
     unresolved: usize,
-    digest: String,
+    digest: Digest,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -13,7 +13,9 @@ use crate::comments::shown::ShownComment;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::evidence::claims;
 use crate::markers::Language;
-use crate::model::{Audience, ChangeKind, Line, Lines, RelPath, Side, Text, invisible_runs};
+use crate::model::{
+    Audience, ChangeKind, Digest, Line, Lines, RelPath, Side, Text, invisible_runs,
+};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Files, Request};
@@ -28,7 +30,7 @@ const MAX_TITLE_CHARS: usize = 200;
 pub struct FileView {
     pub path: RelPath,
     kind: ChangeKind,
-    digest: String,
+    digest: Digest,
     shows: Shows,
     /// What the lines do not say.
     notes: Vec<String>,

@@ -125,7 +125,7 @@ fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<St
 fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadText> {
     let read_text = read_text::load(review)?;
     let unread = read_text.diff.ignoring(remarks::exempt(review.context)?)?;
-    let mut plan = NewReadText::new(read_text.snapshot, read_text.adopted);
+    let mut plan = NewReadText::new(read_text.snapshot);
     let mut files = BTreeSet::new();
     let mut lines = BTreeMap::<_, Vec<_>>::new();
     for place in places {
@@ -141,7 +141,6 @@ fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadT
         } else {
             unmark_hunks(review, &mut plan.snapshot, &unread, path, &ranges)?;
         }
-        plan.touched.insert(path.clone());
     }
     for path in files {
         if is_read {
@@ -149,7 +148,6 @@ fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadT
         } else {
             forget_file(review, &mut plan.snapshot, &path)?;
         }
-        plan.touched.insert(path);
     }
     Ok(plan)
 }

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::read_text::{self, NewReadText};
-use super::{Comparison, Displayed, ReadRows, Reading, Sitting, Tab};
+use super::{Comparison, Displayed, ReadRows, Reading, Tab, TabMemory};
 use crate::compare::FileDiff;
-use crate::model::{Audience, Line, RelPath, Side};
+use crate::model::{Audience, Digest, Line, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::request::{Effect, Files, Request};
@@ -20,7 +20,7 @@ use crate::review::writing::{self, Writing};
 pub struct Seen {
     path: RelPath,
     /// Of the texts that were on display.
-    digest: String,
+    digest: Digest,
     /// `None` is all that the comparison has of the file.
     lines: Option<SeenLines>,
 }
@@ -50,19 +50,19 @@ impl Request for MarkShown {
 
     fn answer(self, context: &Context) -> Result<Vec<String>> {
         let (comparison, seen) = (&self.tab.comparison()?, &self.seen);
-        self.tab.with_memory(context, |sitting| {
-            // The sitting changes only if the store does.
-            let mut next = sitting.clone();
+        self.tab.with_memory(context, |memory| {
+            // The tab's memory changes only if the store does.
+            let mut next = memory.clone();
             let note = writing::write(context, |review| {
                 mark_seen(review, comparison, &mut next, seen)
             })?;
-            *sitting = next;
+            *memory = next;
             Ok(Vec::from_iter(note))
         })
     }
 }
 
-/// Takes back the sitting's last mark.
+/// Takes back the tab's last mark.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TakeBack {
@@ -79,16 +79,15 @@ impl Request for TakeBack {
     fn answer(self, context: &Context) -> Result<()> {
         let nothing = "there is no mark to take back";
         ensure!(current::open(context)?.record.is_some(), nothing);
-        self.tab.with_memory(context, |sitting| {
-            let mut next = sitting.clone();
+        self.tab.with_memory(context, |memory| {
+            let mut next = memory.clone();
             writing::write(context, |review| {
                 let mut read_text = read_text::load(review)?;
                 next.follow_base(&read_text.snapshot);
                 ensure!(next.take_back(&mut read_text.snapshot), nothing);
-                let adopted = read_text.adopted.into_iter().collect();
-                read_text::save(review, &read_text.snapshot, &adopted)
+                NewReadText::new(read_text.snapshot).save(review).map(drop)
             })?;
-            *sitting = next;
+            *memory = next;
             Ok(())
         })
     }
@@ -97,12 +96,12 @@ impl Request for TakeBack {
 fn mark_seen(
     review: &Writing,
     comparison: &Comparison,
-    sitting: &mut Sitting,
+    memory: &mut TabMemory,
     seen: &[Seen],
 ) -> Result<Option<String>> {
-    let reading = Reading::new(review, comparison, sitting)?;
-    sitting.follow_base(&reading.read_text);
-    let mut new = NewReadText::new(reading.read_text.clone(), reading.adopted.clone());
+    let reading = Reading::new(review, comparison, memory)?;
+    memory.follow_base(&reading.read_text);
+    let mut new = NewReadText::new(reading.read_text.clone());
 
     let by_path: HashMap<_, _> = seen.iter().map(|seen| (&seen.path, seen)).collect();
     let paths: Vec<_> = seen.iter().map(|seen| &seen.path).collect();
@@ -117,7 +116,7 @@ fn mark_seen(
         let path = &displayed.diff.file.path;
         changed_since.remove(path);
         if comparison.is_unread() {
-            sitting.keep_on_display(&displayed.diff);
+            memory.keep_on_display(&displayed.diff);
         }
         if let Some(unread) = &displayed.unread {
             touched.extend([unread.file.path.clone(), unread.file.old_path.clone()]);
@@ -132,11 +131,10 @@ fn mark_seen(
 
     // The step records the rows from before this mark, so the new ones are set after it.
     let touched_paths = Vec::from_iter(&touched);
-    sitting.add_step(&review.sources, &reading.read_text, &touched_paths)?;
+    memory.add_step(&review.sources, &reading.read_text, &touched_paths)?;
     for (path, rows) in partly_read {
-        sitting.set_read_rows(path, rows);
+        memory.set_read_rows(path, rows);
     }
-    new.touched.extend(touched);
     new.save(review)
 }
 

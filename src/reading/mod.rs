@@ -7,15 +7,14 @@ mod displayed;
 pub mod earlier_text;
 pub mod file_list;
 pub mod file_view;
-pub mod hash_marks;
 pub mod line_counts;
 pub mod mark_places;
 pub mod mark_shown;
+mod open_tab;
 pub mod order;
 mod read_rows;
 pub mod read_text;
 pub mod since;
-mod sitting;
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -24,9 +23,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 pub use self::displayed::Displayed;
+pub use self::open_tab::{Tab, TabMemory};
 pub use self::read_rows::ReadRows;
 use self::since::Since;
-pub use self::sitting::{Sitting, Tab};
 use crate::comments::markers::remarks;
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{Diff, Exempt, FileDiff, Revision, Snapshot, Sources};
@@ -44,11 +43,9 @@ pub struct Comparison {
 /// A comparison, beside what is unread.
 pub struct Reading<'a> {
     sources: Sources<'a>,
-    sitting: Sitting,
+    memory: TabMemory,
     exempt: Exempt<'a>,
     pub read_text: Snapshot,
-    /// The files whose marks of format 1 have become part of the read text.
-    pub adopted: Vec<RelPath>,
     unread: Diff<'a>,
     /// `None` if the comparison is what is unread.
     other: Option<Diff<'a>>,
@@ -64,7 +61,7 @@ impl<'a> Reading<'a> {
     pub fn new(
         review: &Review<'a>,
         comparison: &Comparison,
-        sitting: &Sitting,
+        memory: &TabMemory,
     ) -> Result<Reading<'a>> {
         since::vcs_of(review.context)?;
         let other = if comparison.is_unread() {
@@ -77,9 +74,8 @@ impl<'a> Reading<'a> {
         let exempt = remarks::exempt(review.context)?;
         Ok(Reading {
             sources: review.sources.clone(),
-            sitting: sitting.clone(),
+            memory: memory.clone(),
             read_text: read_text.snapshot,
-            adopted: read_text.adopted,
             unread: read_text.diff.ignoring_when_loaded(exempt.clone()),
             exempt,
             other,
@@ -90,7 +86,7 @@ impl<'a> Reading<'a> {
     pub fn paths(&self) -> Vec<&RelPath> {
         let mut paths = BTreeSet::from_iter(self.diff().files().iter().map(|file| &file.path));
         if self.other.is_none() {
-            paths.extend(self.sitting.marked_paths(&self.read_text));
+            paths.extend(self.memory.marked_paths(&self.read_text));
         }
         paths.into_iter().collect()
     }
@@ -108,7 +104,7 @@ impl<'a> Reading<'a> {
 
     /// Whether a file is displayed as added. It stays so when some of it is marked.
     pub fn is_added(&self, path: &RelPath) -> bool {
-        let marked = self.sitting.file_before_marking(path);
+        let marked = self.memory.file_before_marking(path);
         let file = marked
             .filter(|_| self.other.is_none())
             .or(self.diff().file(path));
@@ -184,7 +180,7 @@ impl<'a> Reading<'a> {
                 if self.other.is_none() {
                     diffs.extend(unread.clone());
                 }
-                let known = self.sitting.read_rows(path);
+                let known = self.memory.read_rows(path);
                 let displayed = |diff| Displayed::new(diff, unread.clone(), known);
                 visit(diffs.into_iter().map(displayed).collect());
             }
@@ -212,15 +208,15 @@ impl<'a> Reading<'a> {
         Ok(paths.iter().filter_map(pair).collect())
     }
 
-    /// Each file that was marked in this sitting, against its read text from before that.
+    /// Each file that was marked in this memory, against its read text from before that.
     fn as_before_marking(&self, paths: &[&RelPath]) -> Result<HashMap<RelPath, Rc<FileDiff>>> {
-        let marked: BTreeSet<_> = self.sitting.marked_paths(&self.read_text).collect();
+        let marked: BTreeSet<_> = self.memory.marked_paths(&self.read_text).collect();
         let mut paths = paths.to_vec();
         paths.retain(|path| marked.contains(path));
         let contents = Revision::WorkTree.contents(&self.sources, &paths)?;
         let mut diffs = HashMap::new();
         for (path, now) in paths.into_iter().zip(contents) {
-            if let Some(diff) = self.sitting.as_before_marking(path, now, &self.exempt) {
+            if let Some(diff) = self.memory.as_before_marking(path, now, &self.exempt) {
                 diffs.insert(path.clone(), Rc::new(diff));
             }
         }

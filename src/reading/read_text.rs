@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::hash_marks;
 use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
 use crate::model::{ChangeKind, Content, RelPath};
@@ -20,8 +19,6 @@ pub struct ReadText<'a> {
     pub snapshot: Snapshot,
     /// From there to the work tree, markers included.
     pub diff: Diff<'a>,
-    /// The files whose marks of format 1 have become part of the snapshot.
-    pub adopted: Vec<RelPath>,
 }
 
 /// The read text as it will be once some marks are stored.
@@ -29,17 +26,13 @@ pub struct NewReadText {
     pub snapshot: Snapshot,
     /// These are yet to be read from the work tree into the snapshot.
     pub whole_files: Vec<ChangedFile>,
-    /// The files whose marks of format 1 this replaces.
-    pub touched: BTreeSet<RelPath>,
 }
 
 pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
-    let stored = review.stored(Store::read_text)?;
-    let mut snapshot = match stored {
+    let mut snapshot = match review.stored(Store::read_text)? {
         Some(id) => base::carry_to_today(review, Snapshot::load(&review.sources, id)?)?,
         None => inherited(review)?,
     };
-    let adopted = hash_marks::adopt(review, &mut snapshot, stored)?;
     let to_work_tree = |snapshot: &Snapshot| {
         let from = Revision::Snapshot(snapshot.clone());
         Diff::new(&review.sources, from, Revision::WorkTree)
@@ -52,7 +45,6 @@ pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     Ok(ReadText {
         snapshot,
         diff: diff.with_undone()?,
-        adopted,
     })
 }
 
@@ -86,12 +78,11 @@ pub fn file_states(review: &Review) -> Result<Vec<FileState>> {
 }
 
 impl NewReadText {
-    /// Starts from a [`ReadText`]'s `snapshot` and `adopted`, with nothing marked yet.
-    pub fn new(snapshot: Snapshot, adopted: Vec<RelPath>) -> NewReadText {
+    /// Starts from a [`ReadText`]'s `snapshot`, with nothing marked yet.
+    pub fn new(snapshot: Snapshot) -> NewReadText {
         NewReadText {
             snapshot,
             whole_files: Vec::new(),
-            touched: adopted.into_iter().collect(),
         }
     }
 
@@ -118,20 +109,9 @@ impl NewReadText {
         let files: Vec<_> = self.whole_files.iter().collect();
         let budget = Budget::READ_TEXT;
         let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
-        save(review, &self.snapshot, &self.touched)?;
+        writer.set_read_text(review.id, self.snapshot.save(writer)?)?;
         Ok(note)
     }
-}
-
-/// Stores the read text, in place of any mark of format 1 on the `touched` files.
-pub fn save(review: &Writing, read_text: &Snapshot, touched: &BTreeSet<RelPath>) -> Result<()> {
-    let writer = review.writer;
-    for (path, _) in review.stored(Store::hash_marks)? {
-        if touched.contains(&path) {
-            writer.delete_hash_mark(review.id, &path)?;
-        }
-    }
-    writer.set_read_text(review.id, read_text.save(writer)?)
 }
 
 /// Until something is marked, what the last review of this branch accepted counts as read. A new
@@ -169,6 +149,7 @@ fn inherited(review: &Review) -> Result<Snapshot> {
 
 /// Makes a file's read text the base's again.
 pub fn forget(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
+    snapshot.lapsed.remove(path);
     match review.base_files()?.files.get(path) {
         Some(file) => snapshot.files.insert(path.clone(), file.clone()),
         None => snapshot.files.remove(path),
@@ -214,7 +195,11 @@ fn drop_unkept(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Result<
     let lapsed = snapshot.unkept().filter(|path| changed.contains(path));
     let lapsed: Vec<_> = lapsed.cloned().collect();
     for path in &lapsed {
+        let hash_only = snapshot.files.remove(path).flatten();
         forget(review, snapshot, path)?;
+        snapshot
+            .lapsed
+            .extend(hash_only.map(|file| (path.clone(), Some(file))));
     }
     Ok(!lapsed.is_empty())
 }

@@ -122,6 +122,8 @@ impl Context {
         if cell.get().is_none()
             && let Some(store) = Store::open(folder)?
         {
+            // A store that is read-only keeps the hashes, which still tell what is unchanged.
+            _ = store.finish_migration(|path| self.workspace.content(path)?.bytes.ok());
             _ = cell.set(store.seen_by(self.caller.audience));
         }
         Ok(cell.get())

@@ -26,10 +26,11 @@ pub struct ReviewIndex<'a> {
 /// An open review that is not the current one.
 pub struct Elsewhere {
     pub record: ReviewRecord,
-    /// It is this checkout's too, behind a newer one. Renaming a branch onto another does that.
+    /// An older open review of this checkout, whose newest is the current one. There are two after
+    /// a branch is renamed onto another.
     pub is_hidden: bool,
     /// Its branch is gone, or it was this checkout's until a branch was made from here.
-    pub is_adrift: bool,
+    pub has_left_its_branch: bool,
 }
 
 impl<'a> ReviewIndex<'a> {
@@ -139,7 +140,7 @@ impl<'a> ReviewIndex<'a> {
         let describe = |record: &ReviewRecord| Elsewhere {
             record: record.clone(),
             is_hidden: self.is_here(record),
-            is_adrift: self.is_orphan(record) || self.were_here.contains(&record.id),
+            has_left_its_branch: self.is_orphan(record) || self.were_here.contains(&record.id),
         };
         others.map(describe).collect()
     }

@@ -6,8 +6,7 @@ use super::context::Context;
 use super::current::{self, Review};
 use super::writing::Writing;
 use crate::compare::{self, Budget, Conflicts, Diff, FileDiff, Revision, Snapshot};
-use crate::model::{CommitId, Error};
-use crate::store::SnapshotId;
+use crate::model::{CommitId, Error, SnapshotId};
 use crate::vcs::BaseMove;
 
 /// A comment takes no snapshot of a larger changeset, which would make each comment slow.

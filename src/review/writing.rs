@@ -47,7 +47,7 @@ pub fn write_with<T>(
             ..record
         },
         None => ReviewRecord {
-            id: index.all.last().map_or(1, |last| last.id + 1),
+            id: ReviewId(index.all.last().map_or(1, |last| last.id.0 + 1)),
             owner,
             base: review.pinned_base()?.or(review.base()?).cloned(),
             created_at: model::now(),

@@ -77,7 +77,7 @@ impl Request for RunCheck {
         let is_unreviewed = review.record.is_none() && review.earlier.is_empty();
         Ok(Check {
             reasons: overview
-                .standing()
+                .existing_comments()
                 .filter(|it| blocks(it))
                 .cloned()
                 .collect(),

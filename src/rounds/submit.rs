@@ -86,7 +86,9 @@ impl Request for Submit {
                 Some(to) => holds::deliver(review.writer, to, verdict, round.message.as_deref())?,
                 None => None,
             };
-            let open = overview.standing().filter(|it| it.status == Status::Open);
+            let open = overview
+                .existing_comments()
+                .filter(|it| it.status == Status::Open);
             Ok(Submitted {
                 still_open: open.count(),
                 delivered_to,

@@ -85,7 +85,7 @@ fn last_seen(
 ) -> Result<Option<EndedRound>> {
     let seen = match after {
         // The caller knows of no round, so a verdict that still stands is news.
-        Some(0) if overview::standing_verdict(&current::open(context)?)?.is_some() => None,
+        Some(0) if overview::verdict_in_force(&current::open(context)?)?.is_some() => None,
         Some(0) | None => history.last(),
         // Numbers start again after an accept, so `after` is the latest round of that number.
         Some(after) => {

@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{Anchor, SnapshotId, Store, Writer, origins};
+use super::{Anchor, Store, Writer, origins};
 use crate::model::{
-    Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, Status, exactly_now, is_withheld,
+    Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, SnapshotId, Status, exactly_now,
+    is_withheld,
 };
 
 /// How many of a review's deletions can be undone.

@@ -133,8 +133,6 @@ impl Writer<'_> {
                 UNION SELECT blob FROM markers
                 UNION SELECT blob FROM pointers WHERE blob NOT NULL
                 UNION SELECT blob FROM snapshot_files WHERE blob NOT NULL
-                UNION SELECT fingerprint FROM hash_marks JOIN reviews ON id = review
-                    WHERE closed_at IS NULL
             )",
         )
     }

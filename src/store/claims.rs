@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{SnapshotId, Store, Writer};
-use crate::model::{CommentId, ReviewId};
+use super::{Store, Writer};
+use crate::model::{CommentId, ReviewId, SnapshotId};
 
 impl Store {
     pub fn claimant(&self, review: ReviewId, id: &CommentId) -> Result<Option<String>> {

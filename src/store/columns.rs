@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::Role;
 use crate::model::{
-    Category, CommentId, CommitId, ContentHash, Ending, HoldId, Line, Mode, Program, RelPath,
-    Score, Severity, Side, Status, Verdict,
+    Category, CommentId, CommitId, ContentHash, Digest, Ending, HoldId, Line, Mode, PlanId,
+    Program, RelPath, ReviewId, Score, Severity, Side, SnapshotId, Status, TurnId, Verdict,
 };
 
 /// Each row is a type, what SQLite holds it as, and the conversions to and from that.
@@ -43,6 +43,11 @@ columns! {
     CommitId as String: ToString::to_string, |id: String| Some(id.into());
     ContentHash as String: |hash: &ContentHash| hash.0.clone(), |hash| Some(ContentHash(hash));
     RelPath as String: ToString::to_string, |path| RelPath::new(path).ok();
+    ReviewId as i64: |id: &ReviewId| id.0, |id| Some(ReviewId(id));
+    TurnId as i64: |id: &TurnId| id.0, |id| Some(TurnId(id));
+    PlanId as i64: |id: &PlanId| id.0, |id| Some(PlanId(id));
+    SnapshotId as i64: |id: &SnapshotId| id.0, |id| Some(SnapshotId(id));
+    Digest as String: |digest: &Digest| digest.0.clone(), |digest| Some(Digest(digest));
     Line as u32: |line: &Line| line.number(), Line::new;
     Score as u8: |score: &Score| score.get(), |value| Score::try_from(value).ok();
 }

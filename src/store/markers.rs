@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{SnapshotId, Store, Writer};
+use super::{Store, Writer};
 use crate::model::{
-    Category, CommentId, ContentHash, Line, LineRange, RelPath, Reply, ReviewId, Severity, Status,
+    Category, CommentId, ContentHash, Line, LineRange, RelPath, Reply, ReviewId, Severity,
+    SnapshotId, Status,
 };
 
 #[derive(Clone)]

@@ -52,7 +52,7 @@ pub use reverted::RevertedHunk;
 pub use reviews::ReviewRecord;
 pub use rounds::{RoundFigures, RoundRecord};
 pub use scores::ScoreRecord;
-pub use snapshots::{FileRecord, SnapshotId, SnapshotRecord};
+pub use snapshots::{FileRecord, SnapshotRecord};
 pub use triages::{TriageEntry, TriageVersion};
 pub use turns::{TurnEnd, TurnRecord};
 

@@ -51,7 +51,7 @@ impl Writer<'_> {
                 plan.verdict
             ],
         )?;
-        Ok(self.connection.last_insert_rowid())
+        Ok(PlanId(self.connection.last_insert_rowid()))
     }
 
     pub fn set_plan_verdict(&self, id: PlanId, verdict: Verdict) -> Result<()> {

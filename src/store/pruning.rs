@@ -6,8 +6,8 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::on_disk::OnDisk;
-use super::{SnapshotId, Store, Writer};
-use crate::model::{ContentHash, LineRange, ReviewId};
+use super::{Store, Writer};
+use crate::model::{ContentHash, LineRange, ReviewId, SnapshotId};
 
 /// The tables whose rows point into a stored text.
 const ANCHORED_TABLES: [&str; 5] = ["annotations", "scores", "baselines", "pointers", "markers"];

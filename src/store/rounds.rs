@@ -7,8 +7,10 @@ use anyhow::Result;
 use rusqlite::params;
 use rusqlite::types::FromSql;
 
-use super::{SnapshotId, Store, Writer};
-use crate::model::{Category, CommentId, CommitId, ReviewId, Severity, Status, Verdict};
+use super::{Store, Writer};
+use crate::model::{
+    Category, CommentId, CommitId, ReviewId, Severity, SnapshotId, Status, Verdict,
+};
 
 pub struct RoundRecord {
     pub number: u32,

@@ -4,9 +4,7 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::{Store, Writer, errors};
-use crate::model::{CommitId, ContentHash, Mode, RelPath};
-
-pub type SnapshotId = i64;
+use crate::model::{CommitId, ContentHash, Mode, RelPath, SnapshotId};
 
 pub struct SnapshotRecord {
     pub base: Option<CommitId>,
@@ -68,7 +66,7 @@ impl Writer<'_> {
             "INSERT INTO snapshots (digest, base, upstream) VALUES (?, ?, ?)",
             params![digest, snapshot.base, snapshot.upstream],
         )?;
-        let id = self.connection.last_insert_rowid();
+        let id = SnapshotId(self.connection.last_insert_rowid());
         for file in &snapshot.files {
             self.run(
                 "INSERT INTO snapshot_files VALUES (?, ?, ?, ?, ?, ?)",

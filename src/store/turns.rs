@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use rusqlite::{Row, params};
 
-use super::{SnapshotId, Store, Writer};
-use crate::model::{Agent, Ending, TurnId, is_older};
+use super::{Store, Writer};
+use crate::model::{Agent, Ending, SnapshotId, TurnId, is_older};
 
 /// An agent that is interrupted may never say so. After this long its turn counts as over.
 const MAX_TURN_TIME: Duration = Duration::from_secs(60 * 60);
@@ -28,7 +28,7 @@ pub struct TurnRecord {
 #[derive(Clone)]
 pub struct TurnEnd {
     /// Ends and ids are numbered in one sequence, so this says which turns had started by then.
-    pub number: i64,
+    pub number: TurnId,
     pub at: String,
     pub ending: Ending,
     pub snapshot: SnapshotId,
@@ -64,9 +64,11 @@ impl Store {
 
 impl Writer<'_> {
     /// The number for the next start or end of a turn.
-    pub fn next_turn_number(&self) -> Result<i64> {
+    pub fn next_turn_number(&self) -> Result<TurnId> {
         let sql = "SELECT coalesce(max(coalesce(end_number, id)), 0) FROM turns";
-        Ok(self.row(sql, [], |row| row.get(0))?.unwrap_or(0) + 1)
+        Ok(TurnId(
+            self.row(sql, [], |row| row.get(0))?.unwrap_or(0) + 1,
+        ))
     }
 
     /// Inserts or updates by id.

@@ -6,10 +6,10 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::{Store, Writer};
-use crate::model::ReviewId;
+use crate::model::{Digest, ReviewId};
 
 impl Store {
-    pub fn verified(&self, review: ReviewId) -> Result<HashSet<String>> {
+    pub fn verified(&self, review: ReviewId) -> Result<HashSet<Digest>> {
         let sql = "SELECT digest FROM verified WHERE review = ?";
         let digests = self.rows(sql, [review], |row| row.get(0))?;
         Ok(digests.into_iter().collect())
@@ -17,7 +17,7 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub fn add_verified(&self, review: ReviewId, digest: &str) -> Result<()> {
+    pub fn add_verified(&self, review: ReviewId, digest: &Digest) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO verified VALUES (?, ?)";
         self.run(sql, params![review, digest])?;
         Ok(())

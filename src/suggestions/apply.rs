@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::comments::by_id::{self, Home};
+use crate::comments::by_id::{self, Whereabouts};
 use crate::comments::markers::editing::{self, Applied, Surface};
 use crate::comments::markers::in_editor::{self, EditMade};
 use crate::comments::markers::{Document, transcode};
@@ -55,7 +55,7 @@ impl Request for Apply {
         let (id, number) = (&self.id, self.number);
         let in_editor = context.editor.as_ref().map(|_| in_editor::surface(context));
         let surface = in_editor.transpose()?;
-        if let Home::File(_) = by_id::home_of(context, id)? {
+        if let Whereabouts::File(_) = by_id::whereabouts(context, id)? {
             bail!("{NO_LINES}, and this is a marker");
         }
         let workspace = &context.workspace;

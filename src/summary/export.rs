@@ -35,7 +35,7 @@ impl<'a> Export<'a> {
             round: overview.round,
             verdict: last.and_then(|round| round.verdict),
             message: last.and_then(|round| round.message.as_deref()),
-            comments: overview.standing().collect(),
+            comments: overview.existing_comments().collect(),
             scores: &overview.scores,
         }
     }

@@ -43,7 +43,7 @@ pub struct FileFigures {
 
 impl Figures {
     pub fn of(overview: &Overview) -> Figures {
-        let comments: Vec<_> = overview.standing().collect();
+        let comments: Vec<_> = overview.existing_comments().collect();
         let scores = overview.scores.iter().map(|scored| scored.score);
         let categories = comments.iter().filter_map(|comment| comment.category);
         let severities = comments.iter().filter_map(|comment| comment.severity);

@@ -79,7 +79,7 @@ pub struct LineCounts {
 
 impl Overview {
     /// The comments that still exist. A vanished marker is listed, but not counted or handed over.
-    pub fn standing(&self) -> impl Iterator<Item = &Comment> + Clone {
+    pub fn existing_comments(&self) -> impl Iterator<Item = &Comment> + Clone {
         self.comments
             .iter()
             .filter(|comment| comment.flag != Some(Flag::Vanished))

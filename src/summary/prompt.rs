@@ -106,7 +106,7 @@ pub fn prompt_within(
 
 /// Most severe first, and those without a severity last.
 fn unresolved(overview: &Overview) -> Vec<&Comment> {
-    let mut comments: Vec<_> = overview.standing().collect();
+    let mut comments: Vec<_> = overview.existing_comments().collect();
     comments.retain(|comment| comment.is_unresolved());
     comments.sort_by_key(|comment| (comment.severity.is_none(), comment.severity));
     comments
@@ -145,7 +145,7 @@ fn opening(overview: &Overview, message_chars: usize, unresolved: usize) -> Stri
         0 => "None.".into(),
         _ => "Most severe first. Lines are as the files are now.".into(),
     });
-    if overview.standing().any(has_outside_data) {
+    if overview.existing_comments().any(has_outside_data) {
         blocks.push(ABOUT_OUTSIDE_DATA.into());
     }
     section(&blocks)

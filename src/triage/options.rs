@@ -104,6 +104,7 @@ impl std::fmt::Display for PlannedChange {
 
 /// `1:B`, or `1:none`, which takes a choice back.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[schemars(rename = "TriageChoice")]
 pub struct Choice {
     pub theme: ThemeId,
     pub option: Option<Letter>,

@@ -6,9 +6,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::overlap;
 use crate::compare::{Diff, Revision, Snapshot, Sources};
-use crate::model::{Ending, Error, TurnId};
+use crate::model::{Ending, Error, SnapshotId, TurnId};
 use crate::review::context::Context;
-use crate::store::{SnapshotId, TurnRecord};
+use crate::store::TurnRecord;
 
 /// From a turn's checkpoint to `until`, else to its end, else to the work tree. With no id it is
 /// the latest turn that changed anything.

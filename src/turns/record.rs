@@ -8,10 +8,10 @@ use super::changes::differ;
 use super::holds;
 use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
-use crate::model::{self, Agent, Ending, Error};
+use crate::model::{self, Agent, Ending, Error, SnapshotId};
 use crate::review::context::Context;
 use crate::review::writing;
-use crate::store::{SnapshotId, Subject, TurnEnd, TurnRecord, Writer};
+use crate::store::{Subject, TurnEnd, TurnRecord, Writer};
 use crate::summary;
 
 /// A work tree keeps this many turns.

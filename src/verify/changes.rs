@@ -1,6 +1,6 @@
 //! `changes`: every hunk since the last round, and the comment that it is near.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -11,18 +11,16 @@ use serde::{Deserialize, Serialize};
 use crate::comments::annotations;
 use crate::comments::markers::{Document, seen};
 use crate::compare::{FileDiff, Hunk, Revision, touches};
-use crate::evidence::Gatherer;
+use crate::evidence::{Gatherer, ShownLines};
 use crate::markers::{self, Language};
 use crate::model::{
-    Audience, ChangeKind, Charset, Comment, CommentId, Content, Line, Lines, NoText, Reach,
-    RelPath, Status,
+    Audience, ChangeKind, Charset, CommentId, Content, Line, Lines, NoText, RelPath, Status,
 };
 use crate::review::context::Context;
 use crate::review::current::Review;
 use crate::review::last_round;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
-use crate::summary::FileEvidence;
 
 /// An excerpt is cut to this, since a minified file is one line.
 const MAX_EXCERPT_CHARS: usize = 200;
@@ -40,16 +38,6 @@ pub struct ChangeRow {
     pub near: Option<CommentId>,
     /// How many lines it changes beyond that comment's own.
     pub beyond: usize,
-}
-
-/// A part of some comment's evidence.
-struct EvidencePart {
-    id: CommentId,
-    /// Of the work tree. `None` for a change that has no hunk.
-    rows: Option<Range<usize>>,
-    beyond: usize,
-    /// The lowest wins. A comment on lines comes before one on the whole file, then the nearer.
-    rank: (bool, Reach),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,13 +59,12 @@ impl Request for ListChanges {
     fn answer(self, context: &Context) -> Result<Changes> {
         let review = last_round::review_with_last_round(context)?;
         let diff = last_round::since_last_round(&review, Revision::WorkTree)?;
-        let near = evidence_by_file(&review)?;
+        let shown = all_evidence(&review)?;
         let mut rows = Vec::new();
         for file in diff.load_each(&Vec::from_iter(diff.files())) {
             let file = file?;
-            let near = near.get(&file.file.path).map_or(&[][..], Vec::as_slice);
-            rows.extend(file_rows(&file, near));
-            rows.extend(hunk_rows(&file, near));
+            rows.extend(file_rows(&file, &shown));
+            rows.extend(hunk_rows(&file, &shown));
         }
         Ok(Changes {
             location: Location::of(context),
@@ -86,8 +73,8 @@ impl Request for ListChanges {
     }
 }
 
-/// The evidence of the comments that the agent had when the last round ended, best first.
-fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<EvidencePart>>> {
+/// The evidence of the comments that the agent had when the last round ended.
+fn all_evidence(review: &Review) -> Result<ShownLines> {
     let round = review.rounds_ended() + 1;
     let resolved_since =
         review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
@@ -99,45 +86,15 @@ fn evidence_by_file(review: &Review) -> Result<HashMap<RelPath, Vec<EvidencePart
     comments.retain(|it| it.is_unresolved() || resolved_since.contains(&it.id));
 
     let gatherer = Gatherer::new(review)?;
-    let mut by_file = HashMap::<_, Vec<EvidencePart>>::new();
+    let mut shown = ShownLines::default();
     for comment in &comments {
-        for file in gatherer.enough_to_judge(comment)?.files {
-            let all = by_file.entry(file.diff.file.path.clone()).or_default();
-            all.extend(parts_of(&file, comment));
-        }
+        shown.add(comment, &gatherer.enough_to_judge(comment)?);
     }
-    for all in by_file.values_mut() {
-        all.sort_by_key(|part| part.rank);
-    }
-    Ok(by_file)
-}
-
-/// What one file holds of a comment's evidence: its hunks, and then any change beside them.
-fn parts_of(file: &FileEvidence, comment: &Comment) -> Vec<EvidencePart> {
-    let part = |rows, beyond, reach| EvidencePart {
-        id: comment.id.clone(),
-        rows,
-        beyond,
-        rank: (file.own.is_none(), reach),
-    };
-    // A comment on the whole review is near nothing, unless a reply points there.
-    let is_on_file = comment.path.is_some();
-    let mut parts = Vec::new();
-    for (hunk, pick) in file.diff.hunks.iter().zip(&file.picks) {
-        if let Some(reach) = *pick
-            && (is_on_file || file.pointed.contains(hunk))
-        {
-            parts.push(part(Some(hunk.new.clone()), file.beyond(hunk), reach));
-        }
-    }
-    if is_on_file && let Some(reach) = file.note_pick {
-        parts.push(part(None, 0, reach));
-    }
-    parts
+    Ok(shown)
 }
 
 /// What happened to a file that no hunk shows.
-fn file_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
+fn file_rows(file: &FileDiff, shown: &ShownLines) -> Vec<ChangeRow> {
     let is_binary = |side: &Option<Content>| {
         let text = side.as_ref().map(Content::text);
         text == Some(Err(NoText::Binary))
@@ -151,20 +108,20 @@ fn file_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
     };
     let is_renamed = file.file.kind == ChangeKind::Renamed;
     let renamed = is_renamed.then(|| format!("renamed from {}", file.file.old_path));
-    let near = near.iter().find(|part| part.rows.is_none());
+    let near = shown.nearest(file, None);
     let row = |excerpt| ChangeRow {
         path: file.file.path.clone(),
         line: Line::FIRST,
         added: 0,
         removed: 0,
         excerpt,
-        near: near.map(|part| part.id.clone()),
+        near: near.map(|near| near.id.clone()),
         beyond: 0,
     };
     renamed.into_iter().chain(note).map(row).collect()
 }
 
-fn hunk_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
+fn hunk_rows(file: &FileDiff, shown: &ShownLines) -> Vec<ChangeRow> {
     let path = &file.file.path;
     let language = Language::detect(Some(path.as_str()), None, &file.new_text);
     let old_code = markers::blank(&file.old_text, language);
@@ -183,8 +140,7 @@ fn hunk_rows(file: &FileDiff, near: &[EvidencePart]) -> Vec<ChangeRow> {
         let added_code = non_blank(&new_code, &hunk.new);
         let removed_code = non_blank(&old_code, &hunk.old);
         let is_only_marker = added_code == removed_code && [added_code, removed_code] != lines;
-        let is_here = |rows: &Range<usize>| touches(&hunk.new, rows);
-        let nearest = near.iter().find(|it| it.rows.as_ref().is_some_and(is_here));
+        let nearest = shown.nearest(file, Some(hunk));
         let (lead, near, beyond) = match nearest {
             _ if is_only_marker => ("only a marker: ", marker_at(&then, hunk), 0),
             Some(nearest) => ("", Some(nearest.id.clone()), nearest.beyond),

@@ -11,7 +11,7 @@ use crate::comments::markers::{Document, outcomes, remarks, seen};
 use crate::compare::FileDiff;
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::listing::overview;
-use crate::model::{Audience, Comment, CommentId};
+use crate::model::{Audience, Comment, CommentId, Digest};
 use crate::reading::read_text::{self, NewReadText};
 use crate::review::context::Context;
 use crate::review::last_round;
@@ -24,7 +24,7 @@ pub struct Pass {
     /// The answer whose evidence was on screen, if any. A removed marker is forgotten.
     pub id: Option<CommentId>,
     /// They name the changes that were on screen. One that has changed since is not passed.
-    pub digests: Vec<String>,
+    pub digests: Vec<Digest>,
 }
 
 impl Request for Pass {
@@ -51,7 +51,7 @@ impl Request for Pass {
 #[serde(deny_unknown_fields)]
 pub struct TurnDown {
     id: Option<CommentId>,
-    digests: Vec<String>,
+    digests: Vec<Digest>,
 }
 
 impl Request for TurnDown {
@@ -73,13 +73,13 @@ impl Request for TurnDown {
 fn note_as_verified(
     review: &Writing,
     answer: Option<&CommentId>,
-    digests: &HashSet<&String>,
+    digests: &HashSet<&Digest>,
 ) -> Result<(Option<Comment>, ShownLines)> {
     let mut shown = ShownLines::default();
     let mut add_shown = |file: &FileDiff| {
         for (hunk, digest) in file.hunks.iter().zip(hunk_digests(file)) {
             if digests.contains(&digest) {
-                shown.add_hunk(file, hunk);
+                shown.add_hunk(file, hunk, None);
             }
         }
     };
@@ -122,7 +122,8 @@ fn find(review: &Writing, id: &CommentId) -> Result<Option<Comment>> {
     Ok(all.find(|comment| comment.id == *id))
 }
 
-/// Ends the stop of an answer that resolving would not end.
+/// A marker that was removed is forgotten. Any other answer is noted as verified, which matters for
+/// one that is resolved already, such as a marker that the agent resolved by typing.
 fn end_stop(review: &Writing, answer: &Comment) -> Result<()> {
     if !answer.is_removed {
         return review
@@ -136,20 +137,17 @@ fn end_stop(review: &Writing, answer: &Comment) -> Result<()> {
 
 /// Applies to the read text only those unread lines that were shown. The rest of a larger unread
 /// hunk stays unread.
-fn mark_as_read(review: &Writing, shown: &ShownLines, digests: &HashSet<&String>) -> Result<()> {
+fn mark_as_read(review: &Writing, shown: &ShownLines, digests: &HashSet<&Digest>) -> Result<()> {
     let read_text = read_text::load(review)?;
     let unread = read_text.diff.ignoring(remarks::exempt(review.context)?)?;
-    let mut new = NewReadText::new(read_text.snapshot, read_text.adopted);
+    let mut new = NewReadText::new(read_text.snapshot);
     for file in unread.load_each(&Vec::from_iter(unread.files())) {
         let file = file?;
         if file.hunks.is_empty() && digests.contains(&file_digest(&file)) {
             new.whole_files.push(file.file.clone());
         } else if let Some(read) = file.with_lines(|hunk| shown.lines_of(&file, hunk)) {
             new.set(&file.file, read.as_ref());
-        } else {
-            continue;
         }
-        new.touched.insert(file.file.path);
     }
     new.save(review)?;
     Ok(())

@@ -12,7 +12,7 @@ use crate::comments::shown::ShownComment;
 use crate::compare::{FileDiff, Revision};
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::listing::overview;
-use crate::model::{Audience, Comment, Kind, Line, Reach, RelPath, Status};
+use crate::model::{Audience, Comment, Digest, Kind, Line, Reach, RelPath, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
@@ -35,7 +35,7 @@ pub struct ChangeStop {
     pub line: Line,
     /// The last of the lines that it adds, if it adds any.
     pub end_line: Option<Line>,
-    pub digest: String,
+    pub digest: Digest,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,7 +73,7 @@ impl Request for Verify {
 /// The evidence of the comments in `also_seen` counts as shown too.
 pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Result<Stops> {
     let passed = review.stored(Store::verified)?;
-    let mut answers = answers(review, overview.standing())?;
+    let mut answers = answers(review, overview.existing_comments())?;
     answers.retain(|answer| match answer.status {
         _ if answer.is_removed => true,
         Status::Addressed => true,
@@ -84,7 +84,7 @@ pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Re
     let mut shown = ShownLines::default();
     let gatherer = Gatherer::new(review)?;
     for comment in answers.iter().chain(also_seen.iter().copied()) {
-        shown.add(&gatherer.evidence(comment)?);
+        shown.add(comment, &gatherer.evidence(comment)?);
     }
     let mut changes = Vec::new();
     last_round::for_each_change(review.context, |file| {
@@ -99,7 +99,7 @@ pub fn stops(review: &Review, overview: &Overview, also_seen: &[&Comment]) -> Re
 #[serde(deny_unknown_fields)]
 pub struct ShowChange {
     pub path: RelPath,
-    pub digest: String,
+    pub digest: Digest,
 }
 
 impl Request for ShowChange {
@@ -110,14 +110,14 @@ impl Request for ShowChange {
 
     fn answer(self, context: &Context) -> Result<Excerpt> {
         const GONE: &str = "that change has itself changed since";
-        let (path, digest) = (&self.path, self.digest.as_str());
+        let (path, digest) = (&self.path, &self.digest);
         let review = last_round::review_with_last_round(context)?;
         let diff = last_round::since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
         let file = diff.load(path)?.context(GONE)?;
         let digests = hunk_digests(&file);
-        let is_known = file_digest(&file) == digest || digests.iter().any(|it| it == digest);
+        let is_known = file_digest(&file) == *digest || digests.iter().any(|it| it == digest);
         ensure!(is_known, GONE);
-        let pick = |other: &String| (other == digest).then_some(Reach::OwnLines);
+        let pick = |other: &Digest| (other == digest).then_some(Reach::OwnLines);
         let picks = digests.iter().map(pick).collect();
         let charset = context.workspace.charset(path, &file.new_text);
         Ok(Excerpt::of(&FileEvidence::new(file, picks), charset))

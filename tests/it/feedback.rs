@@ -74,7 +74,7 @@ fn the_demo_review_gives_its_figures() {
 
         Round  Raised  Resolved  Reopened  Critical  Major  Minor  Info  Scores  Average  Verdict
         1      12      0         0         2         3      5      2     34      2.8      revise
-        2      0       0         0         0         0      0      0     2.8      under way
+        2      0       0         0         0         0      0      0     0       -        under way
 
         File                             Comments  Scores  Average  Reviewed
         notes/export/upload.py           3         5       2.2

@@ -3,6 +3,7 @@
 
 use expect_test::expect_file;
 use review_summary::frontend::rpc::table::METHODS;
+use review_summary::review::request::Effect;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
@@ -45,16 +46,28 @@ fn no_two_requests_share_a_name_and_each_refuses_an_unknown_parameter() {
 fn lua_types() -> String {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
     let mut params_generator = SchemaSettings::default().for_deserialize().into_generator();
-    let mut calls = "\n---@class review-summary.Requests\n".to_owned();
+    let mut calls = "\n---@class review-summary.Sidecar\n".to_owned();
     let mut declarations = String::new();
     for method in METHODS {
         let name = method.name;
         let params = (method.params_schema)(&mut params_generator).to_value();
         let answer = (method.answer_schema)(&mut generator).to_value();
-        calls += &format!(
-            "---@field {name} fun(params: review-summary.params.{name}): {}\n",
+        // The type checker picks among the fields of one name by the method that a call gives.
+        let signature = format!(
+            "fun(method: \"{name}\", source: review-summary.Source, \
+             params?: review-summary.params.{name}): {}",
             lua_type(&answer)
         );
+        calls += &format!(
+            "---@field call {signature}, integer?
+"
+        );
+        if method.effect != Effect::Reads {
+            calls += &format!(
+                "---@field write {signature}
+"
+            );
+        }
         declarations += &declaration(&format!("params.{name}"), &params);
     }
 

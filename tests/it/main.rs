@@ -24,6 +24,7 @@ mod import;
 mod inbox;
 mod jujutsu;
 mod kills;
+mod layers;
 mod line_counts;
 mod list;
 mod lua_types;

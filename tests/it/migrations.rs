@@ -182,27 +182,33 @@ fn the_rounds_of_format_1_keep_every_figure_and_their_files() {
 }
 
 #[test]
-fn a_mark_of_format_1_becomes_read_text_once_a_text_matches_it() {
+fn a_mark_of_format_1_becomes_read_text_and_no_later_read_writes() {
     let marked = "never = 1\nstored = 2\n";
     let repo = format_1();
-    let sql = "INSERT INTO reviewed VALUES (1, 'c.py', ?)";
     let hash = blake3::hash(marked.as_bytes()).to_string();
-    Connection::open(repo.store())
-        .unwrap()
-        .execute(sql, [hash])
-        .unwrap();
+    for path in ["c.py", "d.py"] {
+        let sql = "INSERT INTO reviewed VALUES (1, ?, ?)";
+        let store = Connection::open(repo.store()).unwrap();
+        store.execute(sql, [path, &hash]).unwrap();
+    }
+    repo.write("c.py", "other = 0\n");
+    repo.write("d.py", marked);
 
     // The store has the text that `b.py` was marked at, so its edit is all that is unread.
     repo.write("b.py", "x = 2\n");
     assert_eq!(repo.diff_lines("b.py --since read"), ["-x = 1", "+x = 2"]);
 
-    repo.write("c.py", "other = 0\n");
+    // The work tree had the text of `d.py` when the store was migrated.
+    repo.write("d.py", format!("{marked}more = 3\n"));
+    assert_eq!(repo.diff_lines("d.py --since read"), ["+more = 3"]);
+
+    // Only the hash of `c.py` is known, and it outlasts other marks.
     repo.run("reviewed a.rs");
     assert_eq!(repo.diff_lines("c.py --since read"), ["+other = 0"]);
+    let stored = fs::read(repo.store()).unwrap();
     repo.write("c.py", marked);
     assert_eq!(repo.diff_lines("c.py --since read"), [""; 0]);
-    repo.write("c.py", format!("{marked}more = 3\n"));
-    assert_eq!(repo.diff_lines("c.py --since read"), ["+more = 3"]);
+    assert!(fs::read(repo.store()).unwrap() == stored);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn the_command_that_wait_names_gives_the_rest_even_after_an_accept() {
 }
 
 #[test]
-fn no_text_in_it_can_attach_a_file() {
+fn in_neovim_no_text_in_it_can_attach_a_file() {
     let repo = Sandbox::repo(&[]);
     repo.write(
         "@a.py",

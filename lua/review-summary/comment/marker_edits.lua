@@ -163,6 +163,7 @@ function M.apply(method, source, params)
     task.need(sync.is_within_limit(buffer), "that buffer is gone, or over the size limit")
     source = task.need(sources.of_text(buffer), "that buffer is gone")
     local answer, tick = sidecar.call(method, source, params)
+    ---@cast answer review-summary.EditMade
     task.need(tick, "that buffer is gone, or over the size limit")
     buffer = loaded_buffer(source)
     -- If the user typed while the sidecar worked, its line numbers are stale and it is asked again.

@@ -60,9 +60,9 @@ function M.save(subject, chosen, text)
     origin = subject.get_origin and subject.get_origin() or nil,
   })
   if subject.source.copy then
-    local ok, standing = task.try(sidecar.call, "standing", subject.source)
-    if ok and standing.elsewhere then
-      notify.info("saved in the review of " .. standing.elsewhere)
+    local ok, copy = task.try(sidecar.call, "copy_side", subject.source)
+    if ok and copy.elsewhere then
+      notify.info("saved in the review of " .. copy.elsewhere)
     end
   end
 end

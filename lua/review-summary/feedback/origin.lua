@@ -6,7 +6,7 @@ local task = require("review-summary.task")
 local M = {}
 
 --- The editor opens after this long even if the sidecar has not answered yet.
-local PATIENCE_MS = 150
+local LONGEST_WAIT_MS = 150
 
 --- Notes the checkout and the review as they are now. Call it just before the editor opens.
 ---@param source review-summary.Source
@@ -31,7 +31,7 @@ function M.note(source, side)
       end)
     end
   end
-  wait(PATIENCE_MS)
+  wait(LONGEST_WAIT_MS)
   return function()
     wait()
     return origin

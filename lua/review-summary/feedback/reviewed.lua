@@ -48,10 +48,10 @@ end
 ---@param undo? "undo"
 ---@return review-summary.Source
 local function as_displayed(source, undo)
-  local standing = sidecar.call("standing", source) ---@type review-summary.Standing
-  if standing.elsewhere then
-    task.fail(("this text is in the review of %s, not in this one"):format(standing.elsewhere))
-  elseif standing.is_before_change and not undo and vim.uv.fs_stat(source.name) then
+  local copy = sidecar.call("copy_side", source) ---@type review-summary.CopySide
+  if copy.elsewhere then
+    task.fail(("this text is in the review of %s, not in this one"):format(copy.elsewhere))
+  elseif copy.is_before_change and not undo and vim.uv.fs_stat(source.name) then
     task.fail("this text is from before the change; mark the file where its new text is")
   end
   return { name = source.name, buffer = source.copy }

@@ -52,8 +52,8 @@ function M.suggest(options)
   options = options or {}
   local code, file = options.code, vim.api.nvim_get_current_buf()
   local subject = annotate.subject(nil, options)
-  local standing = subject.source.copy and sidecar.call("standing", subject.source)
-  if (standing or subject.about).side == "old" then
+  local copy = subject.source.copy and sidecar.call("copy_side", subject.source)
+  if (copy or subject.about).side == "old" then
     task.fail("a suggestion replaces the work tree's lines, not the base's")
   end
   local editing = annotate.editing("Suggest for", subject, options)

@@ -4,28 +4,6 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
----@class review-summary.PushEntry
----@field id? string of its annotation; the verdict has none
----@field place string
----@field how string what it goes as, or why it has to be picked
----@field text string
-
----@class review-summary.PushPreview
----@field name string
----@field url string
----@field going review-summary.PushEntry[]
----@field unpicked review-summary.PushEntry[]
----@field notes string[]
----@field digest string
-
----@class review-summary.WithheldText
----@field id string
----@field place string
----@field author? string
----@field is_reply boolean
----@field text string
----@field digest string
-
 --- All of a text, however long, since the user answers for all of it.
 ---@param prose string
 ---@param width integer

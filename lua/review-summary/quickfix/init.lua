@@ -24,7 +24,7 @@ local function list_comments(scope, is_local)
   end
   asked.rescan = true
   live_list.show("comments", is_local and vim.api.nvim_get_current_win() or nil, function(key)
-    local view, items = sidecar.call("quickfix", source, asked), {}
+    local view, items = sidecar.call("quickfix", source, asked --[[@as table]]), {}
     asked.scope, asked.rescan = view.scope, nil
     workspaces.watch_view(key, view)
     for index, comment in ipairs(view.comments) do

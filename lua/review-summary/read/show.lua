@@ -246,6 +246,7 @@ function M.refresh(tab, is_file_only)
   end
   local method = is_file_only and path and "read_file" or "read"
   local answer, tick = sidecar.call(method, source, state.params(tab, { path = path }))
+  ---@cast answer any a list of files also has the fields of the one file that was asked for
   local page = answer and answer.path and pages.new(answer, tab.page) or nil
   task.yield_if_slow()
   if state.here() ~= tab or tab.writes > 0 then

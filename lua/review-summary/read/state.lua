@@ -11,7 +11,7 @@ local M = {}
 ---@field label? string in place of the sidecar's
 
 ---@class review-summary.ReadTab
----@field number integer tells its sitting from an earlier tab's
+---@field number integer tells the sidecar that this is not an earlier tab
 ---@field root string
 ---@field origin integer the window that it was opened from
 ---@field code integer the window with the file

@@ -44,7 +44,7 @@ local update = task.coalesced(function()
   -- The tab is drawn first.
   task.sleep(50)
   local tab = state.get()
-  local folders = tab and sidecar.call("folders", { name = tab.root })
+  local folders = tab and sidecar.call("folders", { name = tab.root }) or {}
   if tab and state.get() == tab then
     local wanted = patterns(tab, folders)
     if not vim.deep_equal(wanted, watched) then

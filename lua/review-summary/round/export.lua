@@ -25,7 +25,7 @@ function M.export(format, file)
   local name = file and vim.fs.abspath(file)
   local source = sources.current()
   if not name then
-    local content = sidecar.call("export", source, { format = format })
+    local content = assert(sidecar.call("export", source, { format = format }))
     clipboard.copy(format == "json" and "the JSON" or "the prompt", content)
     return
   end

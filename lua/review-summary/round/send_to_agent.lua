@@ -47,7 +47,7 @@ end
 local function prompt_of(workspace)
   -- The sidecar has made every control character harmless. The last line end is dropped here,
   -- because a terminal could take it for Enter.
-  local prompt = sidecar.call("export", workspace, { format = "prompt" })
+  local prompt = assert(sidecar.call("export", workspace, { format = "prompt" }))
   return (prompt:gsub("\n$", ""))
 end
 

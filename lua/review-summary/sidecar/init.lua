@@ -96,4 +96,4 @@ vim.api.nvim_create_autocmd({ "BufWritePre", "QuitPre", "VimLeavePre" }, {
   end,
 })
 
-return M
+return M --[[@as review-summary.Sidecar]]

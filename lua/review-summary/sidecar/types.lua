@@ -1,64 +1,89 @@
 ---@meta
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
 
----@class review-summary.Requests
----@field inbox fun(params: review-summary.params.inbox): review-summary.Inbox
----@field paste_hazard fun(params: review-summary.params.paste_hazard): review-summary.Hazard|nil
----@field brief fun(params: review-summary.params.brief): review-summary.TabBrief
----@field why fun(params: review-summary.params.why): review-summary.Why
----@field act fun(params: review-summary.params.act): review-summary.EditMade|nil
----@field annotate fun(params: review-summary.params.annotate): string
----@field default_tags fun(params: review-summary.params.default_tags): review-summary.DefaultTags
----@field begin fun(params: review-summary.params.begin): review-summary.Origin
----@field clean_one fun(params: review-summary.params.clean_one): review-summary.EditMade
----@field standing fun(params: review-summary.params.standing): review-summary.Standing
----@field mark fun(params: review-summary.params.mark): review-summary.EditMade
----@field reread fun(params: review-summary.params.reread): nil
----@field restore fun(params: review-summary.params.restore): string
----@field restore_marker fun(params: review-summary.params.restore_marker): nil
----@field score fun(params: review-summary.params.score): nil
----@field show fun(params: review-summary.params.show): review-summary.Detail
----@field export fun(params: review-summary.params.export): string|nil
----@field clean fun(params: review-summary.params.clean): review-summary.Cleaned
----@field comments_at fun(params: review-summary.params.comments_at): review-summary.Comment[]
----@field comments fun(params: review-summary.params.comments): review-summary.CommentList
----@field quickfix fun(params: review-summary.params.quickfix): review-summary.QuickfixView
----@field list fun(params: review-summary.params.list): review-summary.View
----@field buffer fun(params: review-summary.params.buffer): review-summary.BufferFeedback
----@field next fun(params: review-summary.params.next): review-summary.NextComment
----@field admit fun(params: review-summary.params.admit): nil
----@field withheld fun(params: review-summary.params.withheld): review-summary.WithheldText[]
----@field pr_pull fun(params: review-summary.params.pr_pull): review-summary.PullOutcome
----@field pr_preview fun(params: review-summary.params.pr_preview): review-summary.Preview
----@field pr_push fun(params: review-summary.params.pr_push): string[]
----@field history fun(params: review-summary.params.history): review-summary.History
----@field compare fun(params: review-summary.params.compare): review-summary.EarlierText
----@field read fun(params: review-summary.params.read): review-summary.FileList
----@field folders fun(params: review-summary.params.folders): string[]
----@field read_file fun(params: review-summary.params.read_file): review-summary.ReadFile|nil
----@field grep fun(params: review-summary.params.grep): review-summary.GrepMatches
----@field progress fun(params: review-summary.params.progress): review-summary.Progress
----@field reviewed fun(params: review-summary.params.reviewed): string[]
----@field read_on fun(params: review-summary.params.read_on): string[]
----@field take_back fun(params: review-summary.params.take_back): nil
----@field shortfalls fun(params: review-summary.params.shortfalls): string[]
----@field start fun(params: review-summary.params.start): string|nil
----@field submit fun(params: review-summary.params.submit): review-summary.Submitted
----@field apply fun(params: review-summary.params.apply): review-summary.AppliedSuggestion
----@field revert fun(params: review-summary.params.revert): review-summary.Reverted
----@field triage_cancel fun(params: review-summary.params.triage_cancel): nil
----@field triage_progress fun(params: review-summary.params.triage_progress): string
----@field triage fun(params: review-summary.params.triage): review-summary.TriageOutcome
----@field agents fun(params: review-summary.params.agents): review-summary.Agents
----@field checkpoint fun(params: review-summary.params.checkpoint): string[]
----@field release fun(params: review-summary.params.release): review-summary.Agent
----@field submit_plan fun(params: review-summary.params.submit_plan): review-summary.Agent
----@field unsent_on_plan fun(params: review-summary.params.unsent_on_plan): string[]
----@field changes fun(params: review-summary.params.changes): review-summary.Changes
----@field pass fun(params: review-summary.params.pass): nil
----@field turn_down fun(params: review-summary.params.turn_down): nil
----@field show_change fun(params: review-summary.params.show_change): review-summary.Excerpt
----@field verify fun(params: review-summary.params.verify): review-summary.Stops
+---@class review-summary.Sidecar
+---@field call fun(method: "inbox", source: review-summary.Source, params?: review-summary.params.inbox): review-summary.Inbox, integer?
+---@field call fun(method: "paste_hazard", source: review-summary.Source, params?: review-summary.params.paste_hazard): review-summary.Hazard|nil, integer?
+---@field call fun(method: "brief", source: review-summary.Source, params?: review-summary.params.brief): review-summary.TabBrief, integer?
+---@field call fun(method: "why", source: review-summary.Source, params?: review-summary.params.why): review-summary.Why, integer?
+---@field call fun(method: "act", source: review-summary.Source, params?: review-summary.params.act): review-summary.EditMade|nil, integer?
+---@field write fun(method: "act", source: review-summary.Source, params?: review-summary.params.act): review-summary.EditMade|nil
+---@field call fun(method: "annotate", source: review-summary.Source, params?: review-summary.params.annotate): string, integer?
+---@field write fun(method: "annotate", source: review-summary.Source, params?: review-summary.params.annotate): string
+---@field call fun(method: "default_tags", source: review-summary.Source, params?: review-summary.params.default_tags): review-summary.DefaultTags, integer?
+---@field call fun(method: "begin", source: review-summary.Source, params?: review-summary.params.begin): review-summary.Origin, integer?
+---@field call fun(method: "clean_one", source: review-summary.Source, params?: review-summary.params.clean_one): review-summary.EditMade, integer?
+---@field write fun(method: "clean_one", source: review-summary.Source, params?: review-summary.params.clean_one): review-summary.EditMade
+---@field call fun(method: "copy_side", source: review-summary.Source, params?: review-summary.params.copy_side): review-summary.CopySide, integer?
+---@field call fun(method: "mark", source: review-summary.Source, params?: review-summary.params.mark): review-summary.EditMade, integer?
+---@field write fun(method: "mark", source: review-summary.Source, params?: review-summary.params.mark): review-summary.EditMade
+---@field call fun(method: "reread", source: review-summary.Source, params?: review-summary.params.reread): nil, integer?
+---@field call fun(method: "restore", source: review-summary.Source, params?: review-summary.params.restore): string, integer?
+---@field write fun(method: "restore", source: review-summary.Source, params?: review-summary.params.restore): string
+---@field call fun(method: "restore_marker", source: review-summary.Source, params?: review-summary.params.restore_marker): nil, integer?
+---@field write fun(method: "restore_marker", source: review-summary.Source, params?: review-summary.params.restore_marker): nil
+---@field call fun(method: "score", source: review-summary.Source, params?: review-summary.params.score): nil, integer?
+---@field write fun(method: "score", source: review-summary.Source, params?: review-summary.params.score): nil
+---@field call fun(method: "show", source: review-summary.Source, params?: review-summary.params.show): review-summary.Detail, integer?
+---@field call fun(method: "export", source: review-summary.Source, params?: review-summary.params.export): string|nil, integer?
+---@field call fun(method: "clean", source: review-summary.Source, params?: review-summary.params.clean): review-summary.Cleaned, integer?
+---@field write fun(method: "clean", source: review-summary.Source, params?: review-summary.params.clean): review-summary.Cleaned
+---@field call fun(method: "comments_at", source: review-summary.Source, params?: review-summary.params.comments_at): review-summary.Comment[], integer?
+---@field call fun(method: "comments", source: review-summary.Source, params?: review-summary.params.comments): review-summary.CommentList, integer?
+---@field call fun(method: "quickfix", source: review-summary.Source, params?: review-summary.params.quickfix): review-summary.QuickfixView, integer?
+---@field call fun(method: "list", source: review-summary.Source, params?: review-summary.params.list): review-summary.View, integer?
+---@field call fun(method: "buffer", source: review-summary.Source, params?: review-summary.params.buffer): review-summary.BufferFeedback, integer?
+---@field call fun(method: "next", source: review-summary.Source, params?: review-summary.params.next): review-summary.NextComment, integer?
+---@field call fun(method: "admit", source: review-summary.Source, params?: review-summary.params.admit): nil, integer?
+---@field write fun(method: "admit", source: review-summary.Source, params?: review-summary.params.admit): nil
+---@field call fun(method: "withheld", source: review-summary.Source, params?: review-summary.params.withheld): review-summary.WithheldText[], integer?
+---@field call fun(method: "pr_pull", source: review-summary.Source, params?: review-summary.params.pr_pull): review-summary.PullOutcome, integer?
+---@field write fun(method: "pr_pull", source: review-summary.Source, params?: review-summary.params.pr_pull): review-summary.PullOutcome
+---@field call fun(method: "pr_preview", source: review-summary.Source, params?: review-summary.params.pr_preview): review-summary.PushPreview, integer?
+---@field write fun(method: "pr_preview", source: review-summary.Source, params?: review-summary.params.pr_preview): review-summary.PushPreview
+---@field call fun(method: "pr_push", source: review-summary.Source, params?: review-summary.params.pr_push): string[], integer?
+---@field write fun(method: "pr_push", source: review-summary.Source, params?: review-summary.params.pr_push): string[]
+---@field call fun(method: "history", source: review-summary.Source, params?: review-summary.params.history): review-summary.History, integer?
+---@field call fun(method: "compare", source: review-summary.Source, params?: review-summary.params.compare): review-summary.EarlierText, integer?
+---@field call fun(method: "read", source: review-summary.Source, params?: review-summary.params.read): review-summary.FileList, integer?
+---@field call fun(method: "folders", source: review-summary.Source, params?: review-summary.params.folders): string[], integer?
+---@field call fun(method: "read_file", source: review-summary.Source, params?: review-summary.params.read_file): review-summary.ReadFile|nil, integer?
+---@field call fun(method: "grep", source: review-summary.Source, params?: review-summary.params.grep): review-summary.GrepMatches, integer?
+---@field call fun(method: "progress", source: review-summary.Source, params?: review-summary.params.progress): review-summary.Progress, integer?
+---@field call fun(method: "reviewed", source: review-summary.Source, params?: review-summary.params.reviewed): string[], integer?
+---@field write fun(method: "reviewed", source: review-summary.Source, params?: review-summary.params.reviewed): string[]
+---@field call fun(method: "read_on", source: review-summary.Source, params?: review-summary.params.read_on): string[], integer?
+---@field write fun(method: "read_on", source: review-summary.Source, params?: review-summary.params.read_on): string[]
+---@field call fun(method: "take_back", source: review-summary.Source, params?: review-summary.params.take_back): nil, integer?
+---@field write fun(method: "take_back", source: review-summary.Source, params?: review-summary.params.take_back): nil
+---@field call fun(method: "shortfalls", source: review-summary.Source, params?: review-summary.params.shortfalls): string[], integer?
+---@field call fun(method: "start", source: review-summary.Source, params?: review-summary.params.start): string|nil, integer?
+---@field write fun(method: "start", source: review-summary.Source, params?: review-summary.params.start): string|nil
+---@field call fun(method: "submit", source: review-summary.Source, params?: review-summary.params.submit): review-summary.Submitted, integer?
+---@field write fun(method: "submit", source: review-summary.Source, params?: review-summary.params.submit): review-summary.Submitted
+---@field call fun(method: "apply", source: review-summary.Source, params?: review-summary.params.apply): review-summary.AppliedSuggestion, integer?
+---@field write fun(method: "apply", source: review-summary.Source, params?: review-summary.params.apply): review-summary.AppliedSuggestion
+---@field call fun(method: "revert", source: review-summary.Source, params?: review-summary.params.revert): review-summary.Reverted, integer?
+---@field write fun(method: "revert", source: review-summary.Source, params?: review-summary.params.revert): review-summary.Reverted
+---@field call fun(method: "triage_cancel", source: review-summary.Source, params?: review-summary.params.triage_cancel): nil, integer?
+---@field call fun(method: "triage_progress", source: review-summary.Source, params?: review-summary.params.triage_progress): string, integer?
+---@field call fun(method: "triage", source: review-summary.Source, params?: review-summary.params.triage): review-summary.TriageOutcome, integer?
+---@field write fun(method: "triage", source: review-summary.Source, params?: review-summary.params.triage): review-summary.TriageOutcome
+---@field call fun(method: "agents", source: review-summary.Source, params?: review-summary.params.agents): review-summary.Agents, integer?
+---@field call fun(method: "checkpoint", source: review-summary.Source, params?: review-summary.params.checkpoint): string[], integer?
+---@field write fun(method: "checkpoint", source: review-summary.Source, params?: review-summary.params.checkpoint): string[]
+---@field call fun(method: "release", source: review-summary.Source, params?: review-summary.params.release): review-summary.Agent, integer?
+---@field write fun(method: "release", source: review-summary.Source, params?: review-summary.params.release): review-summary.Agent
+---@field call fun(method: "submit_plan", source: review-summary.Source, params?: review-summary.params.submit_plan): review-summary.Agent, integer?
+---@field write fun(method: "submit_plan", source: review-summary.Source, params?: review-summary.params.submit_plan): review-summary.Agent
+---@field call fun(method: "unsent_on_plan", source: review-summary.Source, params?: review-summary.params.unsent_on_plan): string[], integer?
+---@field call fun(method: "changes", source: review-summary.Source, params?: review-summary.params.changes): review-summary.Changes, integer?
+---@field call fun(method: "pass", source: review-summary.Source, params?: review-summary.params.pass): nil, integer?
+---@field write fun(method: "pass", source: review-summary.Source, params?: review-summary.params.pass): nil
+---@field call fun(method: "turn_down", source: review-summary.Source, params?: review-summary.params.turn_down): nil, integer?
+---@field write fun(method: "turn_down", source: review-summary.Source, params?: review-summary.params.turn_down): nil
+---@field call fun(method: "show_change", source: review-summary.Source, params?: review-summary.params.show_change): review-summary.Excerpt, integer?
+---@field call fun(method: "verify", source: review-summary.Source, params?: review-summary.params.verify): review-summary.Stops, integer?
 
 ---@alias review-summary.params.inbox table
 
@@ -78,7 +103,7 @@
 ---@class review-summary.params.act
 ---@field id string
 ---@field kind? "marker"|"annotation" Neovim knows it, and the request is then about the marker's file. Without it, the comment is looked for.
----@field action review-summary.Action
+---@field action review-summary.CommentAction
 
 ---@class review-summary.params.annotate
 ---@field path? string In place of the file that the user is in.
@@ -98,7 +123,7 @@
 --- Cleans one of the files that were left for the editor.
 ---@alias review-summary.params.clean_one table
 
----@alias review-summary.params.standing table
+---@alias review-summary.params.copy_side table
 
 ---@class review-summary.params.mark
 ---@field line integer The lines that it is about, and what they said, when the user began to type.
@@ -239,7 +264,7 @@
 ---@field tab review-summary.TabQuery
 ---@field seen review-summary.Seen[]
 
---- Takes back the sitting's last mark.
+--- Takes back the tab's last mark.
 ---@class review-summary.params.take_back
 ---@field tab review-summary.TabQuery
 
@@ -319,8 +344,6 @@
 ---@alias review-summary.params.verify table
 
 ---@alias review-summary.About { what: "review" }|{ what: "file" }|{ what: "lines", line: integer, end_line: integer, side: "new"|"old", quote?: review-summary.ByteString }
-
----@alias review-summary.Action { verb: "reply", text: string, addressed?: boolean }|{ verb: "edit", text?: string, category?: "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick", severity?: "Critical"|"Major"|"Minor"|"Info", private?: boolean }|{ verb: "resolve" }|{ verb: "reopen", text?: string }|{ verb: "delete" }
 
 --- One conversation with a coding agent.
 ---@class review-summary.Agent
@@ -425,11 +448,6 @@
 ---@field location review-summary.Location
 ---@field changes review-summary.ChangeRow[]
 
---- `1:B`, or `1:none`, which takes a choice back.
----@class review-summary.Choice
----@field theme integer
----@field option? "A"|"B"|"C"
-
 ---@class review-summary.Cleaned
 ---@field location review-summary.Location
 ---@field count integer
@@ -473,6 +491,8 @@
 ---@field parts? review-summary.Part[] Its text in order, if that has a suggestion.
 ---@field brief? string That text for a list, which has one line for it.
 
+---@alias review-summary.CommentAction { verb: "reply", text: string, addressed?: boolean }|{ verb: "edit", text?: string, category?: "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick", severity?: "Critical"|"Major"|"Minor"|"Info", private?: boolean }|{ verb: "resolve" }|{ verb: "reopen", text?: string }|{ verb: "delete" }
+
 ---@class review-summary.CommentList
 ---@field location review-summary.Location
 ---@field comments table[]
@@ -494,6 +514,11 @@
 
 --- The full id of a commit. In a repository with no commit, it is the id of the empty tree.
 ---@alias review-summary.CommitId string
+
+---@class review-summary.CopySide
+---@field side "new"|"old"
+---@field is_before_change boolean Whether it is of the base, or of a commit that leads to the base.
+---@field elsewhere? string Whose review gets its feedback, if that is not this checkout's.
 
 ---@class review-summary.Dashboard
 ---@field name string
@@ -540,12 +565,6 @@
 ---@class review-summary.EditMade
 ---@field splices review-summary.Splice[] The last comes first, so that making one does not shift the others.
 ---@field undo? review-summary.Undo For an edit that was made on disk.
-
----@class review-summary.Entry
----@field id? string `None` for the verdict.
----@field place string
----@field how string What it goes as, or why it has to be picked.
----@field text string As a reader on GitHub will see it. Empty for a resolution.
 
 ---@class review-summary.Excerpt
 ---@field path? string
@@ -706,14 +725,6 @@
 ---@field kind "add"|"modify"|"delete"|"extract"|"move"
 ---@field to? string Where a move goes.
 
----@class review-summary.Preview
----@field name string As in `owner/name#12`.
----@field url string
----@field going review-summary.Entry[] In the order that they are sent.
----@field unpicked review-summary.Entry[] What would go too, if it were picked.
----@field notes string[]
----@field digest string Stands for all that would be sent, and for the pull request as it was.
-
 --- How far the reading has come.
 ---@class review-summary.Progress
 ---@field location review-summary.Location
@@ -726,10 +737,24 @@
 ---@field withheld integer How many texts wait to be admitted.
 ---@field notes string[]
 
+---@class review-summary.PushEntry
+---@field id? string `None` for the verdict.
+---@field place string
+---@field how string What it goes as, or why it has to be picked.
+---@field text string As a reader on GitHub will see it. Empty for a resolution.
+
 ---@class review-summary.PushOptions
 ---@field picked? string[] Findings, older annotations and conflicting edits are sent only if they are listed here.
 ---@field may_approve? boolean A person will read the preview and answer it.
 ---@field is_dry_run? boolean Nothing is sent, and nothing is stored.
+
+---@class review-summary.PushPreview
+---@field name string As in `owner/name#12`.
+---@field url string
+---@field going review-summary.PushEntry[] In the order that they are sent.
+---@field unpicked review-summary.PushEntry[] What would go too, if it were picked.
+---@field notes string[]
+---@field digest string Stands for all that would be sent, and for the pull request as it was.
 
 ---@class review-summary.QuickfixEntry
 ---@field id string
@@ -861,11 +886,6 @@
 ---@field side "new"|"old"
 ---@field line integer
 
----@class review-summary.Standing
----@field side "new"|"old"
----@field is_before_change boolean Whether it is of the base, or of a commit that leads to the base.
----@field elsewhere? string Whose review gets its feedback, if that is not this checkout's.
-
 ---@class review-summary.Stops
 ---@field location review-summary.Location
 ---@field round integer The one under way.
@@ -983,6 +1003,11 @@
 ---@field batches? review-summary.Batches
 ---@field applied? integer The theme that this very call applied.
 
+--- `1:B`, or `1:none`, which takes a choice back.
+---@class review-summary.TriageChoice
+---@field theme integer
+---@field option? "A"|"B"|"C"
+
 ---@class review-summary.TriageEntry
 ---@field id integer
 ---@field summary string
@@ -990,7 +1015,7 @@
 
 ---@alias review-summary.TriageOutcome review-summary.Triage|{ theme: integer, untested: string[] }|string|review-summary.TriageEntry[]|nil
 
----@alias review-summary.TriageRequest { op: "show" }|{ op: "start", name: string, file?: review-summary.ByteString, text?: review-summary.ByteString, text_column?: string, source_column?: string, encoding?: string }|{ op: "clarify", text: string }|{ op: "confirm" }|{ op: "merge", themes: integer[] }|{ op: "split", theme: integer, items: integer[] }|{ op: "label", theme: integer, label: review-summary.Label }|{ op: "approve", themes?: integer[] }|{ op: "add", theme: integer, path: string }|{ op: "drop", theme: integer, path: string }|{ op: "propose", themes?: integer[] }|{ op: "skip", theme: integer }|{ op: "choose", choices: review-summary.Choice[] }|{ op: "apply", allow_untested: boolean }|{ op: "prompt", theme?: integer }|{ op: "answer", text: string, allow_untested: boolean }|{ op: "never", text: string }|{ op: "history" }|{ op: "resume", id: integer }
+---@alias review-summary.TriageRequest { op: "show" }|{ op: "start", name: string, file?: review-summary.ByteString, text?: review-summary.ByteString, text_column?: string, source_column?: string, encoding?: string }|{ op: "clarify", text: string }|{ op: "confirm" }|{ op: "merge", themes: integer[] }|{ op: "split", theme: integer, items: integer[] }|{ op: "label", theme: integer, label: review-summary.Label }|{ op: "approve", themes?: integer[] }|{ op: "add", theme: integer, path: string }|{ op: "drop", theme: integer, path: string }|{ op: "propose", themes?: integer[] }|{ op: "skip", theme: integer }|{ op: "choose", choices: review-summary.TriageChoice[] }|{ op: "apply", allow_untested: boolean }|{ op: "prompt", theme?: integer }|{ op: "answer", text: string, allow_untested: boolean }|{ op: "never", text: string }|{ op: "history" }|{ op: "resume", id: integer }
 
 ---@class review-summary.Turn
 ---@field id integer `turn:ID` names its diff.

@@ -1,13 +1,7 @@
 --- The scope, filter and sort last chosen in the summary. Quickfix lists and `next` use them too.
 local M = {}
 
----@class review-summary.Query
----@field scope? review-summary.Scope
----@field filter "all"|"unresolved"|"mine"
----@field sort "position"|"author"|"line"
----@field category? string
----@field severity? string
----@field rescan? boolean
+---@alias review-summary.Query review-summary.params.list
 
 ---@type review-summary.Query
 M.current = { filter = "all", sort = "position" }

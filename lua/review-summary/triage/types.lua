@@ -1,6 +1,8 @@
 ---@meta
 --- What the triage float keeps beside the sidecar's answer.
 
+---@alias review-summary.TriageStep "clarify"|"format"|"themes"|"files"|"proposals"|"chosen"|"done"
+
 ---@class review-summary.TriageTarget what a row stands for
 ---@field theme review-summary.Theme
 ---@field item? review-summary.Item

@@ -10,7 +10,7 @@ local views = require("review-summary.views.stop")
 local workspaces = require("review-summary.live.workspaces")
 
 --- The window stays hidden this long, so that a quick first page does not follow an empty one.
-local PATIENCE_MS = 150
+local LONGEST_WAIT_MS = 150
 
 ---@class review-summary.Loop
 ---@field walk review-summary.Walk from `begin` on
@@ -35,7 +35,7 @@ function Loop.open()
     if window:is_open() and not window.page then
       window:draw(views.WAITING, true)
     end
-  end, PATIENCE_MS)
+  end, LONGEST_WAIT_MS)
   return setmetatable({ window = window, keys_handled = 0 }, Loop)
 end
 

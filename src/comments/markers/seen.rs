@@ -9,12 +9,12 @@ use super::document::{Document, changed_documents};
 use super::{outcomes, remarks, twins};
 use crate::comments::placing;
 use crate::comments::restart::reopened_digest;
-use crate::model::{Charset, Comment, CommentId, Kind, Line, RelPath, Status};
+use crate::model::{Charset, Comment, CommentId, Kind, Line, RelPath, SnapshotId, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::writing::{self, Writing};
-use crate::store::{SeenMarker, SnapshotId, Store};
+use crate::store::{SeenMarker, Store};
 
 /// Those that a round has ended with. Each has its path and its id of today.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {

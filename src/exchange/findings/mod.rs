@@ -15,12 +15,14 @@ use self::known::{Identity, KnownFindings};
 use self::place::{Located, LocatedFile};
 use crate::comments::anchoring;
 use crate::findings::{Finding, LeftOut, Report};
-use crate::model::{CommentOrigin, OriginKind, RelPath, Status, Trust, suggestion_block};
+use crate::model::{
+    CommentOrigin, OriginKind, RelPath, SnapshotId, Status, Trust, suggestion_block,
+};
 use crate::review::context::Context;
 use crate::review::input::MAX_TEXT_BYTES;
 use crate::review::writing::{self, Writing};
 use crate::review::{current, last_round};
-use crate::store::{Anchor, Annotation, FindingRecord, SnapshotId};
+use crate::store::{Anchor, Annotation, FindingRecord};
 use crate::summary::one_line;
 
 /// More than anyone will read, and each would slow every later look at the review.

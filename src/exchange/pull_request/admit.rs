@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::comments::{annotations, placing};
-use crate::model::{self, Audience, CommentId, CommentOrigin, Trust, short_id};
+use crate::model::{self, Audience, CommentId, CommentOrigin, Digest, Trust, short_id};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Effect, Files, Request};
@@ -23,7 +23,7 @@ pub struct WithheldText {
     /// All of it, with invisible characters spelled out.
     pub text: String,
     /// Names this very text, so that an edit that is pulled in the meantime is not admitted.
-    pub digest: String,
+    pub digest: Digest,
 }
 
 /// Whatever the audience is, so a front end must show it only to a person.
@@ -74,7 +74,7 @@ pub fn withheld_in(review: &Review) -> Result<Vec<WithheldText>> {
 #[serde(deny_unknown_fields)]
 pub struct Admit {
     pub id: CommentId,
-    pub digest: String,
+    pub digest: Digest,
 }
 
 impl Request for Admit {
@@ -114,8 +114,8 @@ fn withheld_of(annotation: &mut Annotation) -> Vec<(&String, &mut CommentOrigin)
     texts
 }
 
-fn digest_of(text: &str, origin: &CommentOrigin) -> String {
-    short_id(&[&origin.key, text])
+fn digest_of(text: &str, origin: &CommentOrigin) -> Digest {
+    Digest(short_id(&[&origin.key, text]))
 }
 
 fn spelled_out(text: &str) -> String {

@@ -10,10 +10,10 @@ use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::quotes;
 use crate::compare::{Budget, Snapshot};
 use crate::forge::{Subject, Thread, carets};
-use crate::model::{Code, CommitId, Line, LineRange, Lines, RelPath, Side, Text};
+use crate::model::{Code, CommitId, Line, LineRange, Lines, RelPath, Side, SnapshotId, Text};
 use crate::review::last_round;
 use crate::review::writing::Writing;
-use crate::store::{Anchor, SnapshotId};
+use crate::store::Anchor;
 
 pub struct Anchors<'r, 'a> {
     review: &'r Writing<'a>,

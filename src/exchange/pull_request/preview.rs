@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::plan::{Change, Plan};
 use crate::forge::{Address, NewThread, PullRequest};
-use crate::model::{Comment, CommentId, Side, short_id};
+use crate::model::{Comment, CommentId, Digest, Side, short_id};
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "PushPreview")]
 pub struct Preview {
     /// As in `owner/name#12`.
     pub name: String,
@@ -18,10 +19,11 @@ pub struct Preview {
     pub unpicked: Vec<Entry>,
     pub notes: Vec<String>,
     /// Stands for all that would be sent, and for the pull request as it was.
-    pub digest: String,
+    pub digest: Digest,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "PushEntry")]
 pub struct Entry {
     /// `None` for the verdict.
     pub id: Option<CommentId>,
@@ -40,7 +42,10 @@ impl Preview {
             going: plan.going.clone(),
             unpicked: plan.unpicked.clone(),
             notes: plan.notes.clone(),
-            digest: short_id(&[&format!("{pull_request:?}"), &format!("{plan:?}")]),
+            digest: Digest(short_id(&[
+                &format!("{pull_request:?}"),
+                &format!("{plan:?}"),
+            ])),
         }
     }
 }

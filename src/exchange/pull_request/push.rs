@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::{Ours, Plan, Preview, PushOptions};
 use crate::exchange::pull_request;
 use crate::forge::{Client, ForgeError, OnWait, PullRequest};
+use crate::model::Digest;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Effect, Request};
@@ -48,7 +49,7 @@ impl Request for PreviewPush {
 #[serde(deny_unknown_fields)]
 pub struct Push {
     pub options: PushOptions,
-    pub digest: String,
+    pub digest: Digest,
 }
 
 impl Request for Push {

@@ -15,7 +15,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::agents::hook::Hook;
 use crate::review::context::{Caller, Context};
-use crate::turns::holds::Patience;
+use crate::turns::holds::WaitLimit;
 use crate::workspace::Workspace;
 use event::HookInput;
 
@@ -34,7 +34,7 @@ pub fn run(folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
         .with_context(|| format!("cannot run in {}", folder.display()))?;
 
     let _span = tracing::info_span!("hook", event = input.hook_event_name).entered();
-    let patience = wait.map(|timeout| Patience {
+    let limit = wait.map(|timeout| WaitLimit {
         timeout,
         is_agent_gone,
     });
@@ -42,7 +42,7 @@ pub fn run(folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
     let decision = context.run(Hook {
         agent,
         event,
-        patience,
+        limit,
     })?;
     if let Some(json) = output::encode(&input, decision)? {
         io::stdout().write_all(format!("{json}\n").as_bytes())?;

@@ -3,6 +3,8 @@
 //! Each change to what is stored is a file here, a change to the triage's state too. Once it is
 //! released a file never changes, and `tests/stores/` has a store of that format.
 
+mod marked_texts;
+
 use rusqlite::Connection;
 
 /// Entry N takes a store from format N to N + 1.

@@ -67,3 +67,23 @@ CREATE TABLE remarks (
     digest TEXT PRIMARY KEY,
     is_seen INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- Each mark of format 1 becomes a file of its review's read text, known only by its hash unless the
+-- store has that text. `marked_texts.rs` then adds the texts that the work tree still has.
+CREATE TEMP TABLE new_read_texts AS
+SELECT id AS review, read_text AS old, id + (SELECT max(id) FROM snapshots) AS new
+FROM reviews WHERE id IN (SELECT review FROM hash_marks);
+
+INSERT INTO snapshots (id, base, upstream)
+SELECT new, base, upstream FROM new_read_texts LEFT JOIN snapshots ON id = old;
+
+INSERT INTO snapshot_files (snapshot, path, hash, mode, blob)
+SELECT new, path, hash, mode, blob FROM new_read_texts JOIN snapshot_files ON snapshot = old;
+
+INSERT OR REPLACE INTO snapshot_files (snapshot, path, hash, blob)
+SELECT new, path, nullif(fingerprint, 'missing'), (SELECT hash FROM blobs WHERE hash = fingerprint)
+FROM new_read_texts JOIN hash_marks USING (review);
+
+UPDATE reviews SET read_text = new FROM new_read_texts WHERE id = review;
+DROP TABLE new_read_texts;
+DROP TABLE hash_marks;

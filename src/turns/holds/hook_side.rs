@@ -15,19 +15,19 @@ const PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_BETWEEN_READS: Duration = Duration::from_secs(5);
 
 /// When a hook gives up waiting.
-pub struct Patience {
+pub struct WaitLimit {
     pub timeout: Duration,
     /// Whether nobody is left to read the hook's answer.
     pub is_agent_gone: fn() -> bool,
 }
 
-/// Waits until the reviewer answers or patience runs out, and returns the hold. After a time-out
+/// Waits until the reviewer answers or the limit is reached, and returns the hold. After a time-out
 /// it has no verdict. `None` if it was released or replaced.
 pub fn hold(
     context: &mut Context,
     agent: &Agent,
     subject: Subject,
-    patience: &Patience,
+    limit: &WaitLimit,
 ) -> Result<Option<HoldRecord>> {
     let hold = HoldRecord {
         id: HoldId::random(),
@@ -42,7 +42,7 @@ pub fn hold(
         drop_earlier(writer, agent)?;
         writer.add_hold(&hold)
     })?;
-    wait(context, &hold.id, patience)?;
+    wait(context, &hold.id, limit)?;
     let Some(store) = context.store()? else {
         return Ok(None);
     };
@@ -79,7 +79,7 @@ pub fn drop_if(context: &Context, agent: &Agent, is_over: fn(Subject) -> bool) -
     Ok(())
 }
 
-fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
+fn wait(context: &mut Context, id: &HoldId, limit: &WaitLimit) -> Result<()> {
     let stamp = store::stamp_file(context.workspace.store_folder());
     let written_at = || fs::metadata(&stamp).and_then(|it| it.modified()).ok();
     let started = Instant::now();
@@ -94,7 +94,7 @@ fn wait(context: &mut Context, id: &HoldId, patience: &Patience) -> Result<()> {
             return Ok(());
         }
         while written_at() == seen && read_at.elapsed() < LONGEST_BETWEEN_READS {
-            if started.elapsed() >= patience.timeout || (patience.is_agent_gone)() {
+            if started.elapsed() >= limit.timeout || (limit.is_agent_gone)() {
                 return Ok(());
             }
             thread::sleep(PAUSE);

@@ -9,7 +9,7 @@ mod reviewer_side;
 
 use anyhow::Result;
 
-pub use hook_side::{Patience, drop_earlier, drop_if, hold};
+pub use hook_side::{WaitLimit, drop_earlier, drop_if, hold};
 pub use reviewer_side::{HeldPlan, PickWaiting, Waiting, deliver, release, waiting};
 
 use crate::store::{HoldRecord, Store};

@@ -78,7 +78,7 @@ fn at_terminal(repo: &Sandbox, args: &str, typed: &str) -> String {
 }
 
 #[test]
-fn an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
+fn in_neovim_an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
     let (repo, github) = with_pull_request();
     github
         .state()

@@ -41,7 +41,7 @@ end
 --- What the tab compares and what is left, from the fullest wording to the shortest.
 ---@param tab review-summary.ReadTab
 ---@return review-summary.Row[]
-local function standings(tab)
+local function progress_texts(tab)
   local long, short = progress(tab)
   local hidden = 0
   for _, file in ipairs(tab.list.files) do
@@ -106,10 +106,10 @@ end
 ---@return review-summary.Row
 function M.whole(tab, path, width)
   local least = canvas.width(place(tab, path, math.max(MIN_PATH + 7, width - 56)))
-  local standing = first_that_fits(standings(tab), width - least - 4)
-  local row = place(tab, path, math.max(width - canvas.width(standing) - 4, 12))
+  local progress = first_that_fits(progress_texts(tab), width - least - 4)
+  local row = place(tab, path, math.max(width - canvas.width(progress) - 4, 12))
   table.insert(row, SEPARATOR)
-  return with_hints(vim.list_extend(row, standing), width)
+  return with_hints(vim.list_extend(row, progress), width)
 end
 
 --- The bar of the brief, or of an edit's stop.
@@ -131,8 +131,8 @@ end
 ---@return review-summary.Row left
 ---@return review-summary.Row right
 function M.halves(tab, path, width)
-  local standing = first_that_fits(standings(tab), width - 1)
-  return place(tab, path, width), with_hints({ { " " }, unpack(standing) }, width)
+  local progress = first_that_fits(progress_texts(tab), width - 1)
+  return place(tab, path, width), with_hints({ { " " }, unpack(progress) }, width)
 end
 
 --- The bar of the old text, under the file.

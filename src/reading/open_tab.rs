@@ -35,7 +35,7 @@ pub struct Tab {
 
 /// The newest tab's number, and what that tab remembers.
 #[derive(Default)]
-struct OpenTab(Mutex<(u64, Sitting)>);
+struct OpenTab(Mutex<(u64, TabMemory)>);
 
 impl Tab {
     pub fn comparison(&self) -> Result<Comparison> {
@@ -51,22 +51,22 @@ impl Tab {
     }
 
     /// No other request of the tab runs until `work` is done.
-    pub fn with_memory<T>(&self, context: &Context, work: impl FnOnce(&mut Sitting) -> T) -> T {
+    pub fn with_memory<T>(&self, context: &Context, work: impl FnOnce(&mut TabMemory) -> T) -> T {
         let open = context.memory.get::<OpenTab>();
-        let (number, sitting) = &mut *lock(&open.0);
+        let (number, memory) = &mut *lock(&open.0);
         if self.number > *number {
-            (*number, *sitting) = (self.number, Sitting::default());
+            (*number, *memory) = (self.number, TabMemory::default());
         }
-        work(sitting)
+        work(memory)
     }
 
-    pub fn memory(&self, context: &Context) -> Sitting {
-        self.with_memory(context, |sitting| sitting.clone())
+    pub fn memory(&self, context: &Context) -> TabMemory {
+        self.with_memory(context, |memory| memory.clone())
     }
 }
 
 #[derive(Clone, Default)]
-pub struct Sitting {
+pub struct TabMemory {
     /// The base that all of this stands on. It lapses when the base moves.
     base: Option<CommitId>,
     /// Each marked file with its read text from before, so that a marked hunk stays on display.
@@ -101,7 +101,7 @@ enum Entry {
     Own(Option<Content>),
 }
 
-impl Sitting {
+impl TabMemory {
     pub fn marked_paths(&self, read_text: &Snapshot) -> impl Iterator<Item = &RelPath> {
         let is_current = self.base == read_text.base;
         self.marked.keys().filter(move |_| is_current)
@@ -131,7 +131,7 @@ impl Sitting {
     /// Forgets whatever stood on another base than the read text's.
     pub fn follow_base(&mut self, read_text: &Snapshot) {
         if self.base != read_text.base {
-            *self = Sitting::default();
+            *self = TabMemory::default();
             self.base.clone_from(&read_text.base);
         }
     }
