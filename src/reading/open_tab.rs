@@ -1,6 +1,7 @@
 //! What a reading tab remembers while it is open. Losing it loses no mark.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -33,9 +34,9 @@ pub struct Tab {
     pub order: Order,
 }
 
-/// The newest tab's number, and what that tab remembers.
+/// By work tree, the newest tab's number, and what that tab remembers.
 #[derive(Default)]
-struct OpenTab(Mutex<(u64, TabMemory)>);
+struct OpenTabs(Mutex<BTreeMap<PathBuf, (u64, TabMemory)>>);
 
 impl Tab {
     pub fn comparison(&self) -> Result<Comparison> {
@@ -52,8 +53,9 @@ impl Tab {
 
     /// No other request of the tab runs until `work` is done.
     pub fn with_memory<T>(&self, context: &Context, work: impl FnOnce(&mut TabMemory) -> T) -> T {
-        let open = context.memory.get::<OpenTab>();
-        let (number, memory) = &mut *lock(&open.0);
+        let open = context.memory.get::<OpenTabs>();
+        let mut open = lock(&open.0);
+        let (number, memory) = open.entry(context.workspace.root().into()).or_default();
         if self.number > *number {
             (*number, *memory) = (self.number, TabMemory::default());
         }

@@ -71,7 +71,9 @@ function M.fetch(tab)
     M.fetch(tab)
   elseif not ok then
     error(brief)
-  elseif wanted.comparison == tab.comparison and wanted.hides_whitespace == tab.hides_whitespace then
+  elseif
+    wanted.comparison == tab.comparison and wanted.hides_whitespace == tab.hides_whitespace
+  then
     tab.why, tab.brief, tab.briefed = brief, brief, wanted
     tab.alerts = facts_by_path(brief.alerts)
   end

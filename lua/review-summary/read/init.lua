@@ -124,9 +124,9 @@ function M.open(comparison, source, wants_brief)
     choices.need_files(answer)
   end
   tab.root = answer.location.root
-  local other = state.get()
+  local other = state.of_root(tab.root)
   -- The key may have been pressed twice.
-  task.need(not other or other.root ~= tab.root or comparison)
+  task.need(not other or comparison)
   if other then
     ending.close(other)
   end

@@ -50,3 +50,32 @@ fn a_work_tree_without_answers_opens_at_what_is_unread() {
         unread => Err(unread),
     });
 }
+
+#[test]
+fn each_work_tree_has_a_reading_tab_of_its_own() {
+    let (repo, [one, two]) = with_worktrees(["one", "two"]);
+    one.replace("a.rs", "input_2", "first");
+    two.replace("a.rs", "input_1", "second");
+    let nvim = Neovim::start(&repo, "a.rs");
+    let open = |name: &str| {
+        nvim.keys(":ReviewSummary inbox<CR>").sees("two  ");
+        nvim.keys(&format!("/{name}  <CR><CR>"));
+    };
+    open("one");
+    nvim.sees("(first)").keys("<CR>").sees("2 lines read");
+    open("two");
+    nvim.sees("(second)").until("vim.fn.tabpagenr('$')", 3);
+    nvim.keys("<CR>").sees("2 lines read");
+
+    open("one");
+    nvim.sees("− let value_2").sees("(first)");
+    nvim.until("vim.fn.tabpagenr('$')", 3);
+    nvim.keys("\x7f").sees("2 of 2 lines unread");
+    assert!(one.run("diff --since read").contains("first"));
+    assert_eq!(two.run("diff --since read"), "");
+    nvim.keys("gQ");
+    open("two");
+    nvim.sees("(second)")
+        .keys("\x7f")
+        .sees("2 of 2 lines unread");
+}
