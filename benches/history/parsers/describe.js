@@ -64,11 +64,18 @@ function describe([path, text]) {
   const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
   if (file.parseDiagnostics.length > 0) return null;
   const declarations = file.statements.flatMap((it) => it.declarationList?.declarations ?? it);
-  const isImport = (it) => /^require\b/.test(it.initializer?.getText() ?? "");
+  const names = (list) => list.flatMap((it) => it.name?.text ?? []);
+  // Another file can use only what a module exports.
+  const isOwn = (it) =>
+    ts.isExternalModule(file)
+      ? !(ts.getCombinedModifierFlags(it) & ts.ModifierFlags.Export)
+      : /^require\b/.test(it.initializer?.getText() ?? "");
+  const own = ts.isExternalModule(file) ? names(declarations.filter(isOwn)) : [];
+  const identifiers = descendants(file).filter(ts.isIdentifier).map((it) => it.text);
   const isTestFile = /(^|\/)(test|__tests__)\/|\.(test|spec)\./.test(path);
   return {
-    defined: declarations.flatMap((it) => (isImport(it) ? [] : (it.name?.text ?? []))),
-    used: descendants(file).filter(ts.isIdentifier).map((it) => it.text),
+    defined: names(declarations.filter((it) => !isOwn(it))),
+    used: identifiers.filter((name) => !own.includes(name)),
     tests: isTestFile ? tests(file, [], false) : [],
   };
 }

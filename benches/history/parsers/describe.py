@@ -35,7 +35,7 @@ def tests(body, group, outer_marks):
         if isinstance(node, ast.ClassDef):
             if name.startswith("Test") or node.bases:
                 yield from tests(node.body, group + [name], outer_marks + marks(node))
-        elif name.startswith("test") and "fixture" not in " ".join(marks(node)):
+        elif name.startswith("test") and not any(it.endswith("fixture") for it in marks(node)):
             signs = outer_marks + marks(node) + callees(ast.Module(node.body, []))
             yield {
                 "name": name,

@@ -9,6 +9,9 @@ use crate::model::RelPath;
 /// A use of a new name counts as this many uses of one that only changed.
 const NEW_NAME: i64 = 100;
 
+/// A new name that is one plain word, such as `store`, is often also some field's or variable's.
+const NEW_PLAIN_WORD: i64 = 3;
+
 /// A name that more files than this define, such as `new`, does not say which one is meant.
 const MAX_DEFINERS: usize = 2;
 
@@ -60,7 +63,13 @@ fn uses(files: &[File]) -> BTreeMap<(usize, usize), i64> {
     for (user, (_, names)) in files.iter().enumerate() {
         for (name, &count) in &names.used {
             for &(definer, novelty) in definers.get(name.as_str()).into_iter().flatten() {
-                let weight = if novelty == Novelty::New { NEW_NAME } else { 1 };
+                let weight = match novelty {
+                    Novelty::New if name.bytes().all(|it| it.is_ascii_lowercase()) => {
+                        NEW_PLAIN_WORD
+                    }
+                    Novelty::New => NEW_NAME,
+                    Novelty::Changed => 1,
+                };
                 *uses.entry((definer, user)).or_default() += weight * count as i64;
             }
         }

@@ -141,6 +141,15 @@ fn the_json_has_the_outline_and_the_alerts() {
 }
 
 #[test]
+fn a_field_that_shares_a_variables_name_does_not_turn_the_order_around() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.py", "store = RunAction()\n");
+    let class = "class RunAction:\n    def run(self):\n        self.store.add(self.store.next)\n";
+    repo.write("b.py", class);
+    assert_eq!(pick(&repo.json("brief")["files"], "path"), ["b.py", "a.py"]);
+}
+
+#[test]
 fn reading_its_lines_settles_an_alert_and_an_accept_names_the_others() {
     let repo = changed();
     repo.write(
