@@ -106,10 +106,10 @@ end
 ---@return review-summary.Row
 function M.whole(tab, path, width)
   local least = canvas.width(place(tab, path, math.max(MIN_PATH + 7, width - 56)))
-  local progress = first_that_fits(progress_texts(tab), width - least - 4)
-  local row = place(tab, path, math.max(width - canvas.width(progress) - 4, 12))
+  local status = first_that_fits(progress_texts(tab), width - least - 4)
+  local row = place(tab, path, math.max(width - canvas.width(status) - 4, 12))
   table.insert(row, SEPARATOR)
-  return with_hints(vim.list_extend(row, progress), width)
+  return with_hints(vim.list_extend(row, status), width)
 end
 
 --- The bar of the brief, or of an edit's stop.
@@ -120,8 +120,8 @@ end
 function M.sheet(tab, sheet, width)
   local row =
     { { " " .. (sheet.edit and EDIT_TITLES[sheet.edit.kind] or "Brief"), "Heading" }, SEPARATOR }
-  local standing = first_that_fits(standings(tab), width - canvas.width(row) - 1)
-  return with_hints(vim.list_extend(row, standing), width)
+  local status = first_that_fits(progress_texts(tab), width - canvas.width(row) - 1)
+  return with_hints(vim.list_extend(row, status), width)
 end
 
 --- The bars of two windows side by side, which read as one.
@@ -131,8 +131,8 @@ end
 ---@return review-summary.Row left
 ---@return review-summary.Row right
 function M.halves(tab, path, width)
-  local progress = first_that_fits(progress_texts(tab), width - 1)
-  return place(tab, path, width), with_hints({ { " " }, unpack(progress) }, width)
+  local status = first_that_fits(progress_texts(tab), width - 1)
+  return place(tab, path, width), with_hints({ { " " }, unpack(status) }, width)
 end
 
 --- The bar of the old text, under the file.
