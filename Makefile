@@ -15,11 +15,12 @@ test:
 	$(call with,$(NVIM) tmux jujutsu gh curl openssl) \
 	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
+# The crates in .checks/ start from our lock file, so that they reuse what is built.
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- --deny warnings
 	for check in .checks/*/Cargo.toml; do \
-	  cargo fmt --check --manifest-path $$check && \
+	  cp Cargo.lock $$(dirname $$check) && cargo fmt --check --manifest-path $$check && \
 	  cargo clippy --manifest-path $$check --target-dir target -- --deny warnings || exit; \
 	done
 	$(call with,stylua selene actionlint) stylua --check . && selene . && actionlint

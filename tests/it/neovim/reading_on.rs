@@ -283,7 +283,10 @@ fn a_change_that_only_the_commit_has_is_read_in_the_commits_text() {
     nvim.sees("committed, and changed back in the work tree only")
         .sees("compute_3(first)");
     nvim.keys("<CR>").sees("2 of 4 lines unread");
-    nvim.keys("\x7f").sees("4 of 4 lines unread");
+    // A key is ignored until the tab is back at the hunk.
+    nvim.keys("\x7f")
+        .sees("4 of 4 lines unread")
+        .until("vim.fn.line('.')", 3);
     nvim.keys("<CR>")
         .sees("2 of 4 lines unread")
         .sees("compute_25(second)");
