@@ -10,13 +10,13 @@ local M = {}
 local WIDTH = 100
 local ZINDEX = popup.ZINDEX.sheet
 
----@class review-summary.Sheet
+---@class review-summary.QuestionSheet
 ---@field title string
 ---@field rows fun(width: integer): review-summary.Row[]
 ---@field answers [string, string|fun(): string][] the keys that end it, and their labels
 ---@field changes? [string, string, fun(target?: table)][] keys after which it is drawn again
 
----@param sheet review-summary.Sheet
+---@param sheet review-summary.QuestionSheet
 ---@param is_cut boolean whether some rows are out of sight
 ---@return [string, string][]
 local function hints(sheet, is_cut)
@@ -33,7 +33,7 @@ local function hints(sheet, is_cut)
 end
 
 --- Suspends the task until the user answers or closes it.
----@param sheet review-summary.Sheet
+---@param sheet review-summary.QuestionSheet
 ---@return string? key nil if it was closed
 function M.ask(sheet)
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()

@@ -114,7 +114,7 @@ end
 ---@return review-summary.ReadTab
 function M.open(comparison, source, wants_brief)
   local tab = new_tab()
-  source, tab.comparison = source or sources.current(), comparison
+  source, tab.comparison = source or sources.current(), comparison or tab.comparison
   local answer = comparison and choices.fetch(tab, comparison, source) or fetch_by_path(tab, source)
   choices.need_files(answer)
   local is_beginning = not comparison and begins_reading(answer)

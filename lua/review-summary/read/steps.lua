@@ -93,11 +93,8 @@ function M.deletion(tab)
 end
 
 --- A file of the comparison, and perhaps a line in one of its two texts.
----@class review-summary.ChangedPlace
----@field path string
----@field side? review-summary.Side
----@field line? integer
----@field column? integer
+---@alias review-summary.ChangedPlace
+---| { path: string, side?: review-summary.Side, line?: integer, column?: integer }
 
 --- Goes to a place. A deleted line is shown among the file's own, if its hunk is short enough.
 ---@param tab review-summary.ReadTab

@@ -74,7 +74,7 @@ local function add_why(rows, tab, width)
   add_quote(rows, tab, "The agent's own account", { tab.why.account }, width)
 end
 
----@param fact review-summary.AlertFact
+---@param fact review-summary.AlertFact|review-summary.Alert
 ---@param start review-summary.Row
 ---@param width integer
 ---@return review-summary.Row[]
