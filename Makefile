@@ -15,7 +15,7 @@ test:
 	$(call with,$(NVIM) tmux jujutsu gh curl openssl) \
 	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
-# The crates in .checks/ start from our lock file, so that they reuse what is built.
+# The crates in .checks/ start from our lock file, so that they have the same versions.
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- --deny warnings
