@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use review_summary::model::Actor;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -98,6 +99,10 @@ impl Repository {
 
     fn run(&self, program: &str, args: &[&str]) -> Result<Vec<u8>> {
         let mut command = Command::new(program);
+        // The benchmark plays the reviewer, even if an agent starts it.
+        for variable in Actor::variables() {
+            command.env_remove(variable);
+        }
         command.args(args).current_dir(&self.root);
         // The user's own settings must not change the figures.
         command.env("HOME", self.scratch.path());

@@ -6,6 +6,13 @@ M.root = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h")
 M.binary = vim.env.BENCH_BINARY or M.root .. "/target/release/review-summary"
 M.folder = M.root .. "/target/bench"
 
+-- The benchmarks play the reviewer, even if an agent starts them.
+for name in pairs(vim.fn.environ()) do
+  if vim.regex([[\v^(CLAUDE|CODEX_|OPENCODE|GEMINI_CLI|AI_AGENT)]]):match_str(name) then
+    vim.env[name] = nil
+  end
+end
+
 ---@param cwd string
 ---@param ... string
 ---@return string stdout

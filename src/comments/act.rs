@@ -11,6 +11,7 @@ use super::by_id::{self, Whereabouts};
 use super::markers::editing::{self, Applied, Edited, Surface};
 use super::markers::in_editor::{self, EditMade};
 use super::markers::{Document, outcomes, seen};
+use super::permission::{self, Permitted};
 use super::pointers::{self, Pointer};
 use super::{delete, edit, reopen, reply, resolve};
 use crate::model::{Audience, Category, CommentId, Error, Kind, Severity};
@@ -21,7 +22,8 @@ use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::writing::{self, Writing};
 use crate::store::Annotation;
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[serde(tag = "verb", rename_all = "lowercase", deny_unknown_fields)]
 #[schemars(rename = "CommentAction")]
 pub enum Action {
@@ -61,6 +63,7 @@ pub struct Act {
 
 impl Request for Act {
     const NAME: &'static str = "act";
+    const ALLOWED: Allowed = Allowed::Anyone;
     const AUDIENCE: Audience = Audience::Reviewer;
     const EFFECT: Effect = Effect::Writes;
     const FILES: Files = Files::WithUnsaved;
@@ -84,7 +87,7 @@ impl Request for Act {
     }
 }
 
-/// The one action that an agent may take on the reviewer's comments.
+/// A reply from outside Neovim.
 pub struct Reply {
     pub id: CommentId,
     pub text: String,
@@ -109,7 +112,7 @@ impl Request for Reply {
     }
 }
 
-fn anywhere(context: &Context, id: &CommentId, action: Action) -> Result<()> {
+pub(super) fn anywhere(context: &Context, id: &CommentId, action: Action) -> Result<()> {
     let Whereabouts::File(path) = by_id::whereabouts(context, id)? else {
         return on_annotation(context, id, action);
     };
@@ -130,6 +133,7 @@ fn on_annotation(context: &Context, id: &CommentId, action: Action) -> Result<()
     let pointed = pointed_to(context, &action)?;
     writing::write(context, |review| {
         let annotation = open_annotation(review, id)?;
+        permission::for_annotation(review, &annotation, &action)?.record(review, id);
         pointers::store(review, id, &pointed)?;
         match action {
             Action::Reply {
@@ -161,14 +165,32 @@ fn on_marker(
     id: &CommentId,
     action: Action,
 ) -> Result<Applied> {
+    let mut done = None;
     let applied = editing::apply(context, surface, |document| {
         let id = id_in_buffer(context, document, id);
-        edit_marker(context, document, &id, action.clone())
+        let (edited, permitted) = edit_marker(context, document, &id, action.clone())?;
+        let is_edit = matches!(action, Action::Edit { .. });
+        let new_id = is_edit.then(|| document.id_after_edit(&id, &edited.text));
+        done = Some((permitted, new_id.flatten().unwrap_or(id)));
+        Ok(edited)
     })?;
     if let Action::Reply { addressed, .. } = action {
         reply::record_claim_on_marker(context, id, addressed);
+    } else if let Some((permitted, id)) = done {
+        record_on_marker(context, permitted, &id);
     }
     Ok(applied)
+}
+
+/// A marker works without a store, so a failure is no error, and only an agent's decision makes one.
+fn record_on_marker(context: &Context, permitted: Permitted, id: &CommentId) {
+    let is_stored = current::open(context).is_ok_and(|review| review.record.is_some());
+    if is_stored || permitted.is_agents_decision(context) {
+        _ = writing::write(context, |review| {
+            permitted.record(review, id);
+            Ok(())
+        });
+    }
 }
 
 /// A list finds a marker on disk. If the file's buffer is set to be saved in another encoding, the
@@ -192,12 +214,13 @@ fn edit_marker(
     document: &Document,
     id: &CommentId,
     action: Action,
-) -> Result<Edited> {
+) -> Result<(Edited, Permitted)> {
     let action = checked(action)?;
-    let Some((marker, _)) = document.marker(id) else {
+    let Some((marker, comment)) = document.marker(id) else {
         return on_vanished_marker(context, document, id, action);
     };
-    match action {
+    let permitted = permission::for_marker(context, comment, &action)?;
+    let edited = match action {
         Action::Reply {
             text, addressed, ..
         } => reply::to_marker(context, document, marker, &text, addressed),
@@ -209,8 +232,9 @@ fn edit_marker(
         } => edit::marker(document, marker, text, category, severity),
         Action::Resolve => resolve::marker(document, marker, id),
         Action::Reopen { text } => reopen::marker(context, document, marker, id, text.as_deref()),
-        Action::Delete => delete::marker(document, marker),
-    }
+        Action::Delete => delete::marker(context, document, marker),
+    };
+    Ok((edited?, permitted))
 }
 
 /// Resolving or deleting a vanished marker forgets it, and reopening writes it back.
@@ -219,14 +243,16 @@ fn on_vanished_marker(
     document: &Document,
     id: &CommentId,
     action: Action,
-) -> Result<Edited> {
+) -> Result<(Edited, Permitted)> {
     let outcomes = outcomes::in_document(context, document);
     let comment = outcomes::removed(document, &outcomes)
         .into_iter()
         .find(|comment| comment.id == *id)
         .ok_or_else(|| Error::UnknownComment(id.clone()))?;
-    match action {
+    let permitted = permission::for_marker(context, &comment, &action)?;
+    let edited = match action {
         Action::Resolve | Action::Delete => {
+            context.ensure_may_review("let a removed marker go")?;
             // The store is all that is left of it, so here a failure to write matters.
             let documents = slice::from_ref(document);
             writing::write(context, |review| {
@@ -246,7 +272,8 @@ fn on_vanished_marker(
         Action::Reply { .. } | Action::Edit { .. } => {
             bail!("that marker was removed; reopen it to write it back")
         }
-    }
+    };
+    Ok((edited?, permitted))
 }
 
 fn pointed_to(context: &Context, action: &Action) -> Result<Vec<ResolvedTarget>> {

@@ -72,6 +72,8 @@ impl Request for Annotate {
                 needs_picking: false,
             };
             review.writer.add_annotation(review.id, &annotation)?;
+            let id = annotation.id.clone();
+            review.writer.describe(|write| write.comment = Some(id));
             if context.at.is_some() || context.caller.copy.is_some() {
                 // What later revisions did to the lines is no answer to this comment.
                 restart::restart(review, &annotation)?;

@@ -11,7 +11,7 @@ use super::markers::in_editor::{self, EditMade};
 use super::markers::{Document, MarkerScan};
 use crate::model::{Audience, Comment, Kind, RelPath, Status};
 use crate::review::context::Context;
-use crate::review::request::{Effect, Files, Request};
+use crate::review::request::{Allowed, Effect, Files, Request};
 
 pub struct Cleaned {
     /// How many markers were removed, or are left for the editor to remove.
@@ -25,6 +25,7 @@ pub struct CleanWorkspace;
 
 impl Request for CleanWorkspace {
     const NAME: &'static str = "clean";
+    const ALLOWED: Allowed = Allowed::Reviewer("remove resolved markers");
     const EFFECT: Effect = Effect::Writes;
     type Answer = usize;
 

@@ -14,6 +14,7 @@ pub mod edit;
 pub mod fixed;
 pub mod mark;
 pub mod markers;
+pub mod permission;
 pub mod placing;
 pub mod pointers;
 pub mod quotes;

@@ -39,12 +39,12 @@ pub fn marker(
         let index = document.markers.iter().position(|other| other == marker);
         let reopened = markers::parse(&edited.text, document.language);
         let reopened = index.and_then(|index| reopened.get(index));
-        edited.text = with_reply(context, document, &edited.text, reopened, why)?;
+        edited.text = with_reply(document, &edited.text, reopened, &context.author(), why)?;
     }
     Ok(edited)
 }
 
-/// Writes the marker back, under the lines that it was about.
+/// Writes the marker back with its replies, under the lines that it was about.
 pub fn vanished_marker(
     context: &Context,
     document: &Document,
@@ -61,10 +61,13 @@ pub fn vanished_marker(
     };
     let about = about.unwrap_or(Line::FIRST.into());
     let (mut text, line) = markers::insert(&document.text, document.language, about, &draft)?;
-    if let Some(why) = why {
+    let me = context.author();
+    let earlier = marker.replies.iter();
+    let earlier = earlier.map(|reply| (reply.author.as_ref().unwrap_or(&me), reply.text.as_str()));
+    for (author, reply) in earlier.chain(why.map(|why| (&me, why))) {
         let all = markers::parse(&text, document.language);
         let written = all.iter().find(|marker| marker.line == line);
-        text = with_reply(context, document, &text, written, why)?;
+        text = with_reply(document, &text, written, author, reply)?;
     }
     let record = EditRecord::Status(marker.id, Status::Open);
     Ok(Edited { text, record })
@@ -72,12 +75,12 @@ pub fn vanished_marker(
 
 /// `text` is the document's after the first half of the edit, and `marker` is as it reads there.
 fn with_reply(
-    context: &Context,
     document: &Document,
     text: &[u8],
     marker: Option<&Marker>,
-    why: &str,
+    author: &str,
+    reply: &str,
 ) -> Result<Vec<u8>> {
     let marker = marker.context("the marker did not read back")?;
-    markers::reply(text, document.language, marker, &context.author(), why)
+    markers::reply(text, document.language, marker, author, reply)
 }

@@ -8,7 +8,7 @@ use super::anchoring::{self, Target};
 use super::{copies, placing};
 use crate::model::{Audience, Code, CommentId, Line, LineRange, RelPath, Score, Side};
 use crate::review::context::Context;
-use crate::review::request::{Effect, Files, Request};
+use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::{current, writing};
 use crate::store::{ScoreRecord, Store};
 
@@ -25,6 +25,7 @@ pub struct SetScore {
 
 impl Request for SetScore {
     const NAME: &'static str = "score";
+    const ALLOWED: Allowed = Allowed::Reviewer("give scores");
     const AUDIENCE: Audience = Audience::Reviewer;
     const EFFECT: Effect = Effect::Writes;
     const FILES: Files = Files::WithUnsaved;

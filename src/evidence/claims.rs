@@ -3,12 +3,15 @@
 use anyhow::Result;
 
 use super::Gatherer;
+use crate::comments::permission;
 use crate::model::{Comment, Flag, Status};
 use crate::review::current::Review;
 use crate::summary::Evidence;
 
-/// Flags each claim that has no evidence, and notes how near the evidence of the others is.
+/// Flags each claim that has no evidence, and notes how near the evidence of the others is. Also
+/// notes what was done to a comment in the reviewer's place, which is no more to be taken on trust.
 pub fn judge_all(review: &Review, comments: &mut [Comment]) -> Result<()> {
+    permission::add_interventions(review, comments)?;
     let claims = Vec::from_iter(comments.iter_mut().filter(|comment| is_claim(comment)));
     if claims.is_empty() {
         return Ok(());

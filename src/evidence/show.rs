@@ -1,5 +1,7 @@
 //! `show`: one comment with its evidence.
 
+use std::slice;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,7 @@ use super::{Gatherer, claims, digests_of};
 use crate::comments::by_id::{self, Whereabouts};
 use crate::comments::markers::{Document, in_editor, outcomes};
 use crate::comments::shown::ShownComment;
-use crate::comments::{anchoring, annotations, placing};
+use crate::comments::{anchoring, annotations, permission, placing};
 use crate::model::{
     Audience, Code, Comment, CommentId, Digest, Error, Kind, LineRange, Lines, NoText, Side, Status,
 };
@@ -109,7 +111,7 @@ fn anywhere(context: &Context, id: &CommentId) -> Result<Showing> {
 
 fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Showing> {
     let outcomes = outcomes::in_document(context, document);
-    let (comment, thread) = match document.marker(id) {
+    let (mut comment, thread) = match document.marker(id) {
         Some((marker, comment)) => (
             comment.clone(),
             LineRange::new(marker.line, marker.last_line),
@@ -135,7 +137,10 @@ fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Show
         lines.now = (now.code == Code::Edited).then(|| text.quote(now.range));
     }
     // A marker works without a store, so one that cannot be read only costs it its evidence.
-    let evidence = current::open(context).and_then(|review| evidence_of(&review, &comment));
+    let evidence = current::open(context).and_then(|review| {
+        permission::add_interventions(&review, slice::from_mut(&mut comment))?;
+        evidence_of(&review, &comment)
+    });
     Ok(shown(comment, lines, evidence))
 }
 
@@ -143,7 +148,8 @@ fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
     let annotation = review.stored(|store, review| store.annotation(review, id))?;
     let annotation = annotation.ok_or_else(|| Error::UnknownComment(id.clone()))?;
     let place = placing::place(review, &[&annotation.anchor])?.remove(0);
-    let comment = annotations::as_comment(annotation, place);
+    let mut comment = annotations::as_comment(annotation, place);
+    permission::add_interventions(review, slice::from_mut(&mut comment))?;
 
     let mut lines = CommentedLines::default();
     if let (Some(path), Some(range), Some(code)) = (&comment.path, comment.range(), comment.code) {

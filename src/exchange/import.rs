@@ -110,6 +110,7 @@ impl Request for ImportText<'_> {
 fn import_export(context: &Context, json: &str, query: &FindingsQuery) -> Result<Imported> {
     let unknown = "this is not an export, nor a report in SARIF, rdjson or rdjsonl";
     let file: ImportFile = serde_json::from_str(json).context(unknown)?;
+    context.ensure_may_review("import an export, which has others' comments and scores")?;
     ensure!(
         !query.only_changed_lines,
         "an export is imported whole; only a tool's findings can be kept to the changed lines"

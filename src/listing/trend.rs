@@ -17,6 +17,12 @@ pub fn ended_rounds(review: &Review) -> Result<Vec<Round>> {
     };
     let records = review.sources.store()?.rounds(record.id)?;
     let mut rounds = Vec::from_iter(records.into_iter().map(from_record));
+    for round in &mut rounds {
+        round.interventions = review
+            .sources
+            .store()?
+            .reserved_actions(record.id, round.round)?;
+    }
     // An earlier release did not record them, but each stored score has its round.
     for round in rounds.iter_mut().filter(|it| it.scores_given.is_empty()) {
         let stored = review.sources.store()?.scores(record.id)?;
@@ -74,7 +80,10 @@ pub fn round_so_far(review: &Review, overview: &Overview) -> Result<Round> {
         }
     }
     let scores = by_score(&scores);
-    Ok(Round::so_far(overview, &raised, scores, resolved, reopened))
+    Ok(Round {
+        interventions: review.stored(|store, id| store.reserved_actions(id, review.round()))?,
+        ..Round::so_far(overview, &raised, scores, resolved, reopened)
+    })
 }
 
 /// A round's figures, as the store keeps them.
@@ -130,5 +139,6 @@ fn from_record(record: RoundRecord) -> Round {
         reopened: figures.reopened as usize,
         categories: widen(figures.categories),
         severities: widen(figures.severities),
+        interventions: BTreeMap::new(),
     }
 }

@@ -9,14 +9,6 @@ use super::words;
 pub const WITHHELD_TEXT: &str =
     "(Withheld: someone without write access wrote this, and the reviewer has not admitted it.)";
 
-/// Who makes a request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Actor {
-    Reviewer,
-    #[default]
-    Agent,
-}
-
 /// Who is reading, from the one who sees least to the one who sees most. The default sees least, so
 /// a new route to an agent is safe as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Category, Charset, Code, CommentId, CommentOrigin, Flag, Kind, Line, LineRange, RelPath,
-    Severity, Side, Status,
+    Category, Charset, Code, CommentId, CommentOrigin, Flag, Intervention, Kind, Line, LineRange,
+    RelPath, Severity, Side, Status,
 };
 
 /// One piece of feedback, where it is now. Its fields are the public JSON of `list`.
@@ -47,6 +47,9 @@ pub struct Comment {
         skip_serializing_if = "std::ops::Not::not"
     )]
     pub is_private: bool,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interventions: Vec<Intervention>,
     /// For a claim, how near its evidence is.
     #[serde(skip)]
     pub reach: Option<Reach>,
@@ -98,6 +101,12 @@ impl Comment {
 
     pub fn is_unresolved(&self) -> bool {
         self.status != Status::Resolved
+    }
+
+    /// Its resolution, if that was not the reviewer's.
+    pub fn resolution_by_another(&self) -> Option<&Intervention> {
+        let resolution = self.interventions.iter().find(|it| it.action == "resolve");
+        resolution.filter(|_| self.status == Status::Resolved)
     }
 
     /// `src/net.rs:40-42`, `src/net.rs`, or `(review)`.

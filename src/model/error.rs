@@ -28,6 +28,9 @@ pub enum Error {
     #[error("naming a review only reads it")]
     ReviewIsOnlyRead,
 
+    #[error("only the reviewer may {deed}, and this is {agent}; leave it to them")]
+    OnlyTheReviewer { deed: &'static str, agent: String },
+
     #[error("no round has ended yet")]
     NoRound,
 

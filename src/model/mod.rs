@@ -1,5 +1,6 @@
 //! The product's words, as types. No I/O.
 
+mod actor;
 mod audience;
 mod batches;
 mod byte_string;
@@ -19,7 +20,8 @@ mod time;
 mod turn;
 mod words;
 
-pub use audience::{Actor, Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
+pub use actor::{Actor, Intervention};
+pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
 pub use batches::batches;
 pub use byte_string::ByteString;
 pub use charset::Charset;

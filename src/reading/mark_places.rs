@@ -13,7 +13,7 @@ use crate::model::{Audience, LineRange, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::location::Location;
-use crate::review::request::{Effect, Files, Request};
+use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::writing;
 
 /// What is marked, or unmarked.
@@ -32,6 +32,7 @@ pub struct MarkPlaces {
 
 impl Request for MarkPlaces {
     const NAME: &'static str = "reviewed";
+    const ALLOWED: Allowed = Allowed::Reviewer("mark lines as read");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Vec<String>;
 

@@ -9,8 +9,9 @@ use anyhow::Result;
 use super::editor::{Editor, FileCopy};
 use super::memory::Memory;
 use super::origin::Origin;
+use super::request::Allowed;
 use crate::model::{Actor, Audience, CommitId, Error, ReviewId};
-use crate::store::Store;
+use crate::store::{Store, WriteRecord};
 use crate::vcs::Vcs;
 use crate::workspace::Workspace;
 
@@ -41,6 +42,8 @@ pub struct Context {
     /// Only a request from Neovim has one.
     pub editor: Option<Editor>,
     pub memory: Memory,
+    /// The name of the request that is being answered, and who may make it.
+    pub(super) request: (&'static str, Allowed),
     /// Tells the user that a forge's rate limit asks for a wait.
     pub on_wait: fn(Duration),
     store: OnceCell<Store>,
@@ -55,6 +58,7 @@ impl Context {
             caller,
             at: None,
             memory: Memory::default(),
+            request: ("", Allowed::Anyone),
             on_wait: |wait| tracing::info!("waiting {} s for a rate limit", wait.as_secs()),
             editor: None,
             store: OnceCell::new(),
@@ -68,18 +72,10 @@ impl Context {
             at: self.at.clone(),
             editor: self.editor.clone(),
             memory: self.memory.clone(),
+            request: self.request,
             on_wait: self.on_wait,
             ..Context::new(self.workspace.clone(), self.caller.clone())
         }
-    }
-
-    /// The name that the caller gave, else git's, else the login.
-    pub fn author(&self) -> String {
-        let from_vcs = || as_name(&self.workspace.user_name()?);
-        let from_login = || as_name(&std::env::var("USER").ok()?);
-        let given = self.caller.author.as_deref().and_then(as_name);
-        let name = given.or_else(from_vcs).or_else(from_login);
-        name.unwrap_or("reviewer".into())
     }
 
     /// Fails outside a repository, with an error that ends in `consequence`.
@@ -107,9 +103,7 @@ impl Context {
             return Ok(store);
         }
         let store = Store::create(self.workspace.store_folder())?;
-        Ok(self
-            .store
-            .get_or_init(|| store.seen_by(self.caller.audience)))
+        Ok(self.store.get_or_init(|| self.for_caller(store)))
     }
 
     /// Forgets the store and the repository as they were read, to see what others have done since.
@@ -124,13 +118,18 @@ impl Context {
         {
             // A store that is read-only keeps the hashes, which still tell what is unchanged.
             _ = store.finish_migration(|path| self.workspace.content(path)?.bytes.ok());
-            _ = cell.set(store.seen_by(self.caller.audience));
+            _ = cell.set(self.for_caller(store));
         }
         Ok(cell.get())
     }
-}
 
-fn as_name(text: &str) -> Option<String> {
-    let name = text.trim().trim_start_matches('@');
-    (!name.is_empty()).then(|| name.to_owned())
+    fn for_caller(&self, store: Store) -> Store {
+        let (action, allowed) = self.request;
+        store.seen_by(self.caller.audience).recording(WriteRecord {
+            actor: self.actor_name(),
+            action,
+            is_reserved: allowed != Allowed::Anyone,
+            ..WriteRecord::default()
+        })
+    }
 }

@@ -1,5 +1,6 @@
 //! Which review this is, its base, and how it is written to. It imports no feature.
 
+mod actor;
 pub mod base;
 pub mod context;
 pub mod current;

@@ -3,12 +3,12 @@
 use anyhow::{Result, ensure};
 
 use super::context::Context;
-use crate::model::{Actor, Audience, Error};
+use crate::model::{Audience, Error};
 
 /// The type's fields are the parameters. Each default is the choice that allows least.
 pub trait Request: Sized {
     const NAME: &'static str;
-    const ALLOWED: Allowed = Allowed::Reviewer;
+    const ALLOWED: Allowed = Allowed::Reviewer("do that");
     /// The most that it may see. It sees less if its caller may see less.
     const AUDIENCE: Audience = Audience::Agent;
     const EFFECT: Effect = Effect::Reads;
@@ -23,7 +23,9 @@ pub trait Request: Sized {
 /// Who may make a request.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Allowed {
-    Reviewer,
+    /// With the words that complete "only the reviewer may".
+    Reviewer(&'static str),
+    /// The request may still keep a part of its work for the reviewer, with `ensure_may_review`.
     Anyone,
 }
 
@@ -51,16 +53,18 @@ pub enum Files {
 impl Context {
     /// The one way to run a request.
     pub fn run<R: Request>(&self, request: R) -> Result<R::Answer> {
-        ensure!(
-            R::ALLOWED == Allowed::Anyone || self.caller.actor == Actor::Reviewer,
-            "only the reviewer may ask for `{}`",
-            R::NAME
-        );
+        if let Allowed::Reviewer(deed) = R::ALLOWED {
+            self.ensure_may_review(deed)?;
+        }
+        if self.caller.audience.sees_private() {
+            self.ensure_may_review("see or write private annotations")?;
+        }
         ensure!(
             R::EFFECT != Effect::Writes || self.caller.review.is_none(),
             Error::ReviewIsOnlyRead
         );
         let mut context = self.fresh();
+        context.request = (R::NAME, R::ALLOWED);
         context.caller.audience = self.caller.audience.min(R::AUDIENCE);
         match R::FILES {
             Files::OnDisk => context.workspace.forget_unsaved(),

@@ -59,6 +59,7 @@ pub fn write_with<T>(
     writer.save_review(&record)?;
     let id = record.id;
     review.record = Some(record);
+    writer.describe(|write| write.round = Some((id, review.round())));
     change(&Writing { review, writer, id })
 }
 

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::model::{self, Checkout, LineRange};
 use crate::review::context::Context;
 use crate::review::index::ReviewIndex;
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::store::{AnchoredText, ReviewRecord, Subject, Writer};
 use crate::turns::holds::{self, plans};
 
@@ -37,6 +37,7 @@ pub struct Prune {
 
 impl Request for Prune {
     const NAME: &'static str = "prune";
+    const ALLOWED: Allowed = Allowed::Reviewer("prune");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Pruned;
 

@@ -64,6 +64,7 @@ pub struct TakeReview {
 
 impl Request for TakeReview {
     const NAME: &'static str = "take";
+    const ALLOWED: Allowed = Allowed::Reviewer("move a review");
     const EFFECT: Effect = Effect::Writes;
     type Answer = ();
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::model::Base;
 use crate::review::context::Context;
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::review::writing;
 use crate::vcs::Vcs;
 
@@ -22,6 +22,7 @@ pub struct Start {
 
 impl Request for Start {
     const NAME: &'static str = "start";
+    const ALLOWED: Allowed = Allowed::Reviewer("set the base");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Option<String>;
 

@@ -12,7 +12,7 @@ use crate::listing::trend;
 use crate::model::{self, Agent, Error, HoldId, Status, Verdict};
 use crate::review::context::Context;
 use crate::review::input::checked_message;
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::review::{last_round, writing};
 use crate::store::RoundRecord;
 use crate::turns::holds;
@@ -41,6 +41,7 @@ pub struct Submit {
 
 impl Request for Submit {
     const NAME: &'static str = "submit";
+    const ALLOWED: Allowed = Allowed::Reviewer("give a verdict");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Submitted;
 

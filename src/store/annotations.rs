@@ -8,13 +8,14 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rusqlite::params;
 
+use super::writes::DELETED_BY_OTHERS;
 use super::{Anchor, Store, Writer, origins};
 use crate::model::{
     Category, CommentId, CommentOrigin, Reply, ReviewId, Severity, SnapshotId, Status, exactly_now,
     is_withheld,
 };
 
-/// How many of a review's deletions can be undone.
+/// How many of the reviewer's deletions can be undone. Those of others always can.
 const UNDOABLE: u32 = 20;
 
 /// The number of the review `?1`'s latest deletion.
@@ -304,16 +305,20 @@ impl Writer<'_> {
         );
         self.run(&hide, params![review, id])?;
         let remove = format!(
-            "DELETE FROM annotations WHERE review = ?1 AND deletion <= {LAST_DELETION} - {UNDOABLE}"
+            "DELETE FROM annotations WHERE review = ?1 AND deletion <= {LAST_DELETION} - {UNDOABLE}
+             AND id NOT IN {DELETED_BY_OTHERS}"
         );
         self.run_and_tidy(&remove, [review])?;
         Ok(())
     }
 
-    /// Removes for good the annotations that could still be restored.
+    /// Removes for good the annotations that the reviewer deleted.
     pub fn forget_deletions(&self, review: ReviewId) -> Result<()> {
-        let sql = "DELETE FROM annotations WHERE review = ? AND deletion NOT NULL";
-        self.run_and_tidy(sql, [review])?;
+        let sql = format!(
+            "DELETE FROM annotations
+             WHERE review = ?1 AND deletion NOT NULL AND id NOT IN {DELETED_BY_OTHERS}"
+        );
+        self.run_and_tidy(&sql, [review])?;
         Ok(())
     }
 

@@ -30,8 +30,9 @@ mod snapshots;
 mod triages;
 mod turns;
 mod verified;
+mod writes;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,7 @@ pub use scores::ScoreRecord;
 pub use snapshots::{FileRecord, SnapshotRecord};
 pub use triages::{TriageEntry, TriageVersion};
 pub use turns::{TurnEnd, TurnRecord};
+pub use writes::WriteRecord;
 
 use crate::model::{Audience, now};
 
@@ -66,6 +68,8 @@ pub struct Store {
     path: PathBuf,
     is_writing: Cell<bool>,
     audience: Audience,
+    /// What each write records, unless it says more.
+    record: WriteRecord,
 }
 
 /// The store inside a write transaction. Everything that changes it is a method of this type.
@@ -73,6 +77,7 @@ pub struct Writer<'a> {
     store: &'a Store,
     /// Whether a text or a snapshot may have lost the last thing that referred to it.
     may_have_garbage: Cell<bool>,
+    record: RefCell<WriteRecord>,
 }
 
 impl Store {
@@ -87,6 +92,7 @@ impl Store {
             path,
             is_writing: Cell::new(false),
             audience: Audience::default(),
+            record: WriteRecord::default(),
         }))
     }
 
@@ -103,6 +109,11 @@ impl Store {
     /// From here on, annotations are read as `audience` may see them.
     pub fn seen_by(self, audience: Audience) -> Store {
         Store { audience, ..self }
+    }
+
+    /// From here on, each write leaves this record.
+    pub fn recording(self, record: WriteRecord) -> Store {
+        Store { record, ..self }
     }
 
     /// Runs `change` as one transaction, after any other writer's. It is on disk when this returns.
@@ -137,8 +148,10 @@ impl Store {
         let writer = Writer {
             store: self,
             may_have_garbage: Cell::new(false),
+            record: RefCell::new(self.record.clone()),
         };
         let value = change(&writer)?;
+        writer.save_record()?;
         if writer.may_have_garbage.get() {
             writer.remove_unused_snapshots()?;
             writer.remove_unused_blobs()?;

@@ -1,4 +1,4 @@
-//! Letting go of what a closed review no longer needs. `review/ops/prune.rs` decides what that is.
+//! Letting go of what a closed review no longer needs. `rounds/prune.rs` decides what that is.
 
 use std::collections::BTreeMap;
 

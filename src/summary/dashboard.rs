@@ -49,6 +49,8 @@ pub struct TrendRow {
     pub scores: usize,
     pub average: Option<f64>,
     pub verdict: Option<Verdict>,
+    /// What others did in the reviewer's place, as in `by codex: resolve, submit`.
+    pub interventions: Vec<String>,
 }
 
 impl Dashboard {
@@ -86,6 +88,10 @@ impl Dashboard {
 impl From<&Round> for TrendRow {
     fn from(round: &Round) -> TrendRow {
         let scores = round.own_scores();
+        let mut interventions = Vec::new();
+        for (actor, actions) in &round.interventions {
+            interventions.push(format!("by {actor}: {}", actions.join(", ")));
+        }
         TrendRow {
             round: round.round,
             raised: round.raised,
@@ -95,6 +101,7 @@ impl From<&Round> for TrendRow {
             scores: scores.len(),
             average: (!scores.is_empty()).then(|| average(scores)),
             verdict: round.verdict,
+            interventions,
         }
     }
 }

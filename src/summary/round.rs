@@ -31,6 +31,9 @@ pub struct Round {
     /// Of the comments raised in this round.
     pub categories: BTreeMap<Category, usize>,
     pub severities: BTreeMap<Severity, usize>,
+    /// By actor, what others did in the reviewer's place, such as `resolve` or `submit`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub interventions: BTreeMap<String, Vec<String>>,
 }
 
 impl Round {
@@ -72,6 +75,7 @@ impl Round {
             reopened,
             categories: tally(Category::VARIANTS, categories),
             severities: tally(Severity::VARIANTS, severities),
+            interventions: BTreeMap::new(),
         }
     }
 }

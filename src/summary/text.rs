@@ -48,7 +48,12 @@ pub fn state(comment: &Comment) -> Option<String> {
         };
         return Some(format!("marker removed{code}"));
     }
-    let status = (comment.status != Status::Open).then(|| comment.status.to_string());
+    let status = match comment.resolution_by_another() {
+        Some(resolution) => Some(resolution.label()),
+        None => (comment.status != Status::Open).then(|| comment.status.to_string()),
+    };
+    let last_edit = comment.interventions.iter().rfind(|it| it.action == "edit");
+    let edited = last_edit.map(|edit| edit.label());
     let code = code_state(comment);
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
     let private = comment.is_private.then_some("private");
@@ -59,10 +64,17 @@ pub fn state(comment: &Comment) -> Option<String> {
     } else {
         None
     };
-    let parts: Vec<_> = [private, withheld, status.as_deref(), code, side]
-        .into_iter()
-        .flatten()
-        .collect();
+    let parts: Vec<_> = [
+        private,
+        withheld,
+        edited.as_deref(),
+        status.as_deref(),
+        code,
+        side,
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::holds;
 use crate::model::{Agent, HoldId};
 use crate::review::context::Context;
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 
 const GONE: &str = "that agent no longer waits";
 
@@ -19,6 +19,7 @@ pub struct Release {
 
 impl Request for Release {
     const NAME: &'static str = "release";
+    const ALLOWED: Allowed = Allowed::Reviewer("release an agent");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Agent;
 

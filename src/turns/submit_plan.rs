@@ -8,7 +8,7 @@ use super::holds::{self, plans};
 use crate::model::{Agent, Error, HoldId, PlanId, Verdict};
 use crate::review::context::Context;
 use crate::review::input::checked_message;
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::store::{Store, Subject};
 use crate::summary::counted;
 
@@ -22,6 +22,7 @@ pub struct SubmitPlan {
 
 impl Request for SubmitPlan {
     const NAME: &'static str = "submit_plan";
+    const ALLOWED: Allowed = Allowed::Reviewer("give a verdict");
     const EFFECT: Effect = Effect::Writes;
     type Answer = Agent;
 

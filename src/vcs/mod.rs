@@ -139,6 +139,9 @@ pub trait Settings {
 
     /// False if the user's settings turn agents' hooks off here.
     fn allows_agent_hooks(&self) -> bool;
+
+    /// Whether the user's settings let an agent do what is the reviewer's to do.
+    fn lets_agents_review(&self) -> bool;
 }
 
 /// What has a meaning only where git itself manages the work tree, and not under Jujutsu.

@@ -129,7 +129,7 @@ pub fn answers<'c>(
     review: &Review,
     comments: impl Iterator<Item = &'c Comment>,
 ) -> Result<Vec<Comment>> {
-    let me = review.context.author();
+    let me = review.context.reviewer_name();
     let seen = seen::load_all(review)?;
     // Our own `resolve` is noted in the store. Any other was typed, and perhaps by the agent.
     let was_resolved_by_typing = |comment: &Comment| {
@@ -142,7 +142,10 @@ pub fn answers<'c>(
             .replies
             .last()
             .is_some_and(|reply| !reply.is_by(&me)),
-        Status::Resolved => was_resolved_by_typing(comment),
+        Status::Resolved => match comment.resolution_by_another() {
+            Some(resolution) => resolution.round == review.round(),
+            None => was_resolved_by_typing(comment),
+        },
     };
     let mut answers: Vec<_> = comments.filter(is_answered).cloned().collect();
     answers.extend(outcomes::all_removed(review)?);

@@ -3,6 +3,7 @@
 
 mod harness;
 
+mod actors;
 mod branches;
 mod brief;
 mod changeset;

@@ -486,6 +486,7 @@
 ---@field flag? "unchanged"|"vanished"
 ---@field origin? review-summary.CommentOrigin
 ---@field public private? boolean
+---@field interventions? review-summary.Intervention[] Oldest first.
 ---@field state? string What sets it apart from an open comment on untouched code.
 ---@field is_removed boolean A marker that a round saw, and that its file no longer has.
 ---@field parts? review-summary.Part[] Its text in order, if that has a suggestion.
@@ -640,6 +641,13 @@
 ---@field has_answers boolean
 ---@field is_current boolean
 ---@field note? string Why it could not be read.
+
+--- Something that is the reviewer's to do to a comment, and that another did.
+---@class review-summary.Intervention
+---@field actor string
+---@field action string `edit`, `resolve`, `reopen` or `delete`.
+---@field was? string What an edit replaced.
+---@field round integer
 
 --- Characters of a changed line that cannot be seen, by their bytes.
 ---@class review-summary.InvisibleRun
@@ -988,6 +996,7 @@
 ---@field scores integer How many scores were given in this round, and their mean.
 ---@field average? number
 ---@field verdict? "accept"|"revise"|"reject"
+---@field interventions string[] What others did in the reviewer's place, as in `by codex: resolve, submit`.
 
 ---@class review-summary.Triage
 ---@field root string

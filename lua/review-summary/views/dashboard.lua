@@ -194,6 +194,9 @@ local function trend_rows(trend, width)
     end
     table.insert(row, { round.verdict or "under way", verdicts[round.verdict] or "Dim" })
     table.insert(rows, row)
+    for _, intervention in ipairs(round.interventions) do
+      table.insert(rows, { { "   " .. intervention, "Warning" } })
+    end
   end
   return vim.list_extend(rows, { {} })
 end

@@ -120,6 +120,14 @@ impl Document {
         self.pairs().find(|(_, comment)| comment.id == *id)
     }
 
+    /// The id that a marker has once its words are edited, which gives the document `text`.
+    pub fn id_after_edit(&self, id: &CommentId, text: &[u8]) -> Option<CommentId> {
+        let index = self.comments.iter().position(|it| it.id == *id)?;
+        let name = self.path.as_ref().map_or("", RelPath::as_str);
+        let ids = markers::ids(name, &markers::parse(text, self.language));
+        Some(ids.into_iter().nth(index)?.into())
+    }
+
     /// Of the stored text, since that is what a diff compares.
     pub fn remarks(&self) -> Vec<Remark> {
         markers::remarks(&self.stored, self.language)
@@ -227,6 +235,7 @@ fn as_comments(
         flag: None,
         origin: None,
         is_private: false,
+        interventions: Vec::new(),
         reach: None,
         is_removed: false,
     };

@@ -8,7 +8,7 @@ use crate::comments::{annotations, placing};
 use crate::model::{self, Audience, CommentId, CommentOrigin, Digest, Trust, short_id};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
-use crate::review::request::{Effect, Files, Request};
+use crate::review::request::{Allowed, Effect, Files, Request};
 use crate::review::writing;
 use crate::store::{Annotation, Store};
 use crate::summary::printable;
@@ -33,6 +33,7 @@ pub struct ListWithheld {}
 
 impl Request for ListWithheld {
     const NAME: &'static str = "withheld";
+    const ALLOWED: Allowed = Allowed::Reviewer("admit outside text");
     const AUDIENCE: Audience = Audience::Reviewer;
     const FILES: Files = Files::WithUnsaved;
     type Answer = Vec<WithheldText>;
@@ -79,6 +80,7 @@ pub struct Admit {
 
 impl Request for Admit {
     const NAME: &'static str = "admit";
+    const ALLOWED: Allowed = Allowed::Reviewer("admit outside text");
     const AUDIENCE: Audience = Audience::Reviewer;
     const EFFECT: Effect = Effect::Writes;
     const FILES: Files = Files::WithUnsaved;

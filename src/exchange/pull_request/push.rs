@@ -10,7 +10,7 @@ use crate::forge::{Client, ForgeError, OnWait, PullRequest};
 use crate::model::Digest;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
-use crate::review::request::{Effect, Request};
+use crate::review::request::{Allowed, Effect, Request};
 use crate::summary::counted;
 
 struct Prepared<'a> {
@@ -28,6 +28,7 @@ pub struct PreviewPush {
 
 impl Request for PreviewPush {
     const NAME: &'static str = "pr_preview";
+    const ALLOWED: Allowed = Allowed::Reviewer("push a review");
     const EFFECT: Effect = Effect::WaitsAndWrites;
     type Answer = Preview;
 
@@ -54,6 +55,7 @@ pub struct Push {
 
 impl Request for Push {
     const NAME: &'static str = "pr_push";
+    const ALLOWED: Allowed = Allowed::Reviewer("push a review");
     const EFFECT: Effect = Effect::WaitsAndWrites;
     type Answer = Vec<String>;
 

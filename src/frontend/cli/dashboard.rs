@@ -1,6 +1,6 @@
 //! The review's figures as text.
 
-use super::terminal::{BLUE, BOLD, Cell, DIM, GREEN, PLAIN, RED, Terminal, cell};
+use super::terminal::{BLUE, BOLD, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::model::Sort;
 use crate::summary::{
     Bar, Dashboard, Figures, Listing, Outline, Overview, Round, TrendRow, counted, one_line,
@@ -74,6 +74,12 @@ pub fn trend(out: &mut Terminal, rounds: &[Round]) {
             Some(verdict) => cell(BOLD, verdict),
             None => cell(DIM, "under way"),
         });
+        row.extend(
+            round
+                .interventions
+                .iter()
+                .map(|it| cell(YELLOW, one_line(it))),
+        );
         rows.push(row);
     }
     out.table("", &rows);

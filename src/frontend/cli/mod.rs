@@ -106,7 +106,9 @@ pub fn run() -> Result<ExitCode> {
         <&str>::from(&args.command)
     );
     let caller = Caller {
-        actor: Actor::Reviewer,
+        actor: Actor::of_environment(|name| {
+            std::env::var_os(name).is_some_and(|it| !it.is_empty())
+        }),
         audience: if args.private {
             Audience::WithPrivate
         } else {

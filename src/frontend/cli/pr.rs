@@ -98,11 +98,11 @@ fn push(context: &Context, options: PushOptions, yes: bool, out: &mut Terminal) 
 }
 
 fn admit(context: &Context, id: Option<CommentId>, out: &mut Terminal) -> Result<()> {
+    let mut texts = context.run(ListWithheld {})?;
     ensure!(
         is_at_terminal(),
         "only the reviewer admits a text, at a terminal or in Neovim"
     );
-    let mut texts = context.run(ListWithheld {})?;
     if let Some(id) = id {
         texts.retain(|text| text.id == id);
         ensure!(

@@ -92,6 +92,16 @@ pub fn detail(out: &mut Terminal, detail: &Detail) {
             out.line(&format!("    {line}"));
         }
     }
+    for intervention in &comment.interventions {
+        let was = intervention.was.as_ref();
+        let was = was.map_or(String::new(), |was| format!("; it was: {was}"));
+        let line = format!(
+            "{} in round {}{was}",
+            intervention.label(),
+            intervention.round
+        );
+        out.styled(&[(PLAIN, "\n  "), (YELLOW, &one_line(&line))]);
+    }
     if let Some(was) = &detail.was {
         out.styled(&[(PLAIN, "\n"), (BOLD, "As it was")]);
         for line in was.lines() {

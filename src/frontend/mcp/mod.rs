@@ -282,9 +282,8 @@ impl Server {
         operation: impl FnOnce(&Context) -> Result<T> + Send + 'static,
     ) -> Result<Json<Bounded<T>>, String> {
         let Server { folder, mut caller } = self.clone();
-        let client = call.client_info().map(|client| client.name.clone());
-        caller.actor = Actor::Agent;
-        caller.author = caller.author.or(client).or(Some("agent".into()));
+        let client = call.client_info();
+        caller.actor = client.map_or_else(Actor::default, |it| Actor::of_mcp_client(&it.name));
         let running = tokio::task::spawn_blocking(move || {
             let _span = tracing::info_span!("mcp", tool).entered();
             let context = Context::new(Workspace::holding(&folder, &folder)?, caller);

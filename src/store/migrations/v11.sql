@@ -68,6 +68,21 @@ CREATE TABLE remarks (
     is_seen INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- Who made each write. An empty actor is the reviewer, and review 0 is a write outside any review.
+CREATE TABLE writes (
+    id INTEGER PRIMARY KEY,
+    review INTEGER NOT NULL,
+    comment TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    was TEXT NOT NULL,
+    is_reserved INTEGER NOT NULL,
+    written_at TEXT NOT NULL,
+    UNIQUE (review, comment, round, actor, action, was)
+) STRICT;
+CREATE INDEX writes_by_others ON writes (review, round) WHERE actor != '' AND is_reserved;
+
 -- Each mark of format 1 becomes a file of its review's read text, known only by its hash unless the
 -- store has that text. `marked_texts.rs` then adds the texts that the work tree still has.
 CREATE TEMP TABLE new_read_texts AS

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::live;
 use crate::model::{Agent, ByteString, Error, HoldId, TurnId, Verdict};
 use crate::review::context::Context;
-use crate::review::request::Request;
+use crate::review::request::{Allowed, Request};
 use crate::store::{HoldRecord, Store, Subject, Writer};
 use crate::summary;
 use crate::workspace::PlanCopy;
@@ -60,6 +60,7 @@ pub struct PickWaiting<'a> {
 
 impl Request for PickWaiting<'_> {
     const NAME: &'static str = "pick_waiting";
+    const ALLOWED: Allowed = Allowed::Reviewer("give a verdict or release an agent");
     type Answer = Option<Waiting>;
 
     fn answer(self, context: &Context) -> Result<Option<Waiting>> {

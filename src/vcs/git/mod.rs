@@ -202,6 +202,11 @@ impl Settings for Git {
     fn allows_agent_hooks(&self) -> bool {
         !self.is_turned_off("review-summary.hooks")
     }
+
+    fn lets_agents_review(&self) -> bool {
+        let key = "review-summary.agentsmayreview";
+        self.setting(key).is_some() && !self.is_turned_off(key)
+    }
 }
 
 impl Storage for Git {

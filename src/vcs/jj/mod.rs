@@ -240,6 +240,11 @@ impl Settings for Jj {
         let is_turned_off = || self.setting("review-summary.hooks").as_deref() == Some("false");
         self.git.allows_agent_hooks() && !is_turned_off()
     }
+
+    fn lets_agents_review(&self) -> bool {
+        let in_jj = || self.setting("review-summary.agentsMayReview").as_deref() == Some("true");
+        self.git.lets_agents_review() || in_jj()
+    }
 }
 
 impl Storage for Jj {

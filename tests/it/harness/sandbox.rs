@@ -33,6 +33,8 @@ pub struct Sandbox {
     /// Where commands run.
     pub root: PathBuf,
     pub home: PathBuf,
+    /// The variable of the agent's client that commands run under, if any.
+    client_variable: Option<&'static str>,
     _scratch: Arc<TempDir>,
 }
 
@@ -45,6 +47,7 @@ impl Sandbox {
         Sandbox {
             root: home.clone(),
             home,
+            client_variable: None,
             _scratch: scratch.into(),
         }
         .at("project")
@@ -80,6 +83,14 @@ impl Sandbox {
         fs::create_dir_all(self.root.join(folder)).unwrap();
         Sandbox {
             root: self.root.join(folder).canonicalize().unwrap(),
+            ..self.clone()
+        }
+    }
+
+    /// The same sandbox, in which commands run as under an agent's client.
+    pub fn under(&self, client_variable: &'static str) -> Sandbox {
+        Sandbox {
+            client_variable: Some(client_variable),
             ..self.clone()
         }
     }
@@ -195,7 +206,7 @@ impl Sandbox {
     }
 
     pub fn environment(&self) -> Vec<(&'static str, String)> {
-        vec![
+        let mut variables = vec![
             ("PATH", std::env::var("PATH").unwrap()),
             ("HOME", self.home.display().to_string()),
             // A tmux server of its own, so that no test can see or reach the user's panes.
@@ -209,7 +220,9 @@ impl Sandbox {
             ("GH_TELEMETRY", "false".into()),
             ("DO_NOT_TRACK", "1".into()),
             ("REVIEW_SUMMARY_TEST_NO_PAUSES", "1".into()),
-        ]
+        ];
+        variables.extend(self.client_variable.map(|name| (name, "1".into())));
+        variables
     }
 
     /// The lines of every hunk of `diff`, each led by its sign.

@@ -1,0 +1,76 @@
+//! Who makes a request, and what others than the reviewer did to a comment.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Each client's name, and the variables that it sets for the commands that it runs.
+const CLIENT_VARIABLES: [(&str, &[&str]); 5] = [
+    ("claude", &["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"]),
+    (
+        "codex",
+        &["CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI"],
+    ),
+    ("gemini", &["GEMINI_CLI"]),
+    ("opencode", &["OPENCODE", "OPENCODE_PID"]),
+    (UNNAMED_AGENT, &["AI_AGENT"]),
+];
+
+const UNNAMED_AGENT: &str = "agent";
+
+/// Who makes a request. The default may do least.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Actor {
+    Reviewer,
+    /// With its name.
+    Agent(String),
+}
+
+impl Default for Actor {
+    fn default() -> Actor {
+        Actor::Agent(UNNAMED_AGENT.into())
+    }
+}
+
+impl Actor {
+    /// Who runs a command, by the variables of its environment.
+    pub fn of_environment(is_set: impl Fn(&str) -> bool) -> Actor {
+        for (name, variables) in CLIENT_VARIABLES {
+            if variables.iter().any(|variable| is_set(variable)) {
+                return Actor::Agent(name.into());
+            }
+        }
+        Actor::Reviewer
+    }
+
+    /// Every variable that makes a command an agent's.
+    pub fn variables() -> impl Iterator<Item = &'static str> {
+        let lists = CLIENT_VARIABLES.into_iter().map(|(_, variables)| variables);
+        lists.flatten().copied()
+    }
+
+    /// A known client has one name everywhere, so `codex-mcp-client` is `codex`.
+    pub fn of_mcp_client(introduced_as: &str) -> Actor {
+        let mut names = CLIENT_VARIABLES.iter().map(|(name, _)| *name);
+        let known = names.find(|name| introduced_as.to_lowercase().starts_with(name));
+        Actor::Agent(known.unwrap_or(introduced_as).into())
+    }
+}
+
+/// Something that is the reviewer's to do to a comment, and that another did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Intervention {
+    pub actor: String,
+    /// `edit`, `resolve`, `reopen` or `delete`.
+    pub action: String,
+    /// What an edit replaced.
+    pub was: Option<String>,
+    pub round: u32,
+}
+
+impl Intervention {
+    /// As in `resolved by codex`.
+    pub fn label(&self) -> String {
+        let stem = self.action.trim_end_matches('e');
+        format!("{stem}ed by {}", self.actor)
+    }
+}
