@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::clients::{Decision, Event};
 use crate::comments::markers::seen;
-use crate::model::{Agent, Ending, Program, Verdict};
+use crate::model::{Agent, Ending, Verdict};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
@@ -13,30 +14,6 @@ use crate::turns::{self, NewTurn};
 
 /// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
 const MAX_INSTRUCTION_BYTES: usize = 9000;
-
-/// Claude Code lets hooks keep it going this many times in a row, and ignores the next.
-const MAX_CLAUDE_CONTINUATIONS: u32 = 8;
-
-pub enum Event {
-    Prompt(String),
-    /// With the agent's last message.
-    Stop(Option<String>),
-    /// The turn was cut short, or the session is over.
-    Interrupt,
-    /// The agent asks whether it may carry out this plan.
-    Plan(String),
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Decision {
-    /// The agent does what it would with no hook.
-    None,
-    /// No decision, with a word to the user on why.
-    Notice(String),
-    /// The agent is to act on this, in place of stopping or of carrying out its plan.
-    Instruct(String),
-    ApprovePlan,
-}
 
 /// It waits only if it is given a limit.
 pub struct Hook {
@@ -49,21 +26,21 @@ impl Request for Hook {
     const NAME: &'static str = "hook";
     const ALLOWED: Allowed = Allowed::Anyone;
     const EFFECT: Effect = Effect::WaitsAndWrites;
-    type Answer = Decision;
+    type Answer = Option<Decision>;
 
-    fn answer(self, context: &Context) -> Result<Decision> {
+    fn answer(self, context: &Context) -> Result<Option<Decision>> {
         let (agent, event, limit) = (&self.agent, self.event, self.limit.as_ref());
         let context = &mut context.fresh();
         let vcs = context.workspace.vcs();
         if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
-            return Ok(Decision::None);
+            return Ok(None);
         }
         if matches!(event, Event::Stop(_) | Event::Interrupt) {
             turns::follow(context, agent)?;
         }
         match (event, limit) {
             (Event::Prompt(prompt), _) => {
-                start_turn(context, agent, &prompt, 0)?;
+                start_turn(context, agent, &prompt)?;
                 let prompt = Some(prompt);
                 keep_words(
                     context,
@@ -81,7 +58,7 @@ impl Request for Hook {
                 }
             }
             (Event::Stop(account), limit) => {
-                let account = account.filter(|text| !text.trim().is_empty());
+                let account = Some(account).filter(|text| !text.trim().is_empty());
                 keep_words(
                     context,
                     agent,
@@ -100,7 +77,7 @@ impl Request for Hook {
                 return hold_plan(context, agent, &text, limit);
             }
         }
-        Ok(Decision::None)
+        Ok(None)
     }
 }
 
@@ -122,30 +99,24 @@ fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
     turns::end(context, agent, Ending::Stopped)
 }
 
-fn hold_turn(context: &mut Context, agent: &Agent, limit: &WaitLimit) -> Result<Decision> {
+fn hold_turn(context: &mut Context, agent: &Agent, limit: &WaitLimit) -> Result<Option<Decision>> {
     let Some(turn) = stop(context, agent)? else {
-        return Ok(Decision::None);
+        return Ok(None);
     };
     let end = turn.end.as_ref();
     let needs_verdict = end.is_some_and(|end| end.has_changes && !end.is_answered);
     if !needs_verdict {
-        return Ok(Decision::None);
-    }
-    if agent.program == Program::Claude && turn.continuations >= MAX_CLAUDE_CONTINUATIONS {
-        return Ok(Decision::Notice(format!(
-            "review-summary did not wait: Claude Code takes only {MAX_CLAUDE_CONTINUATIONS} \
-             verdicts in a row. Hand over the next with :ReviewSummary send."
-        )));
+        return Ok(None);
     }
     let answered = holds::hold(context, agent, Subject::Turn(turn.id), limit)?;
     let Some((verdict @ (Verdict::Revise | Verdict::Reject), message)) = verdict_of(answered)
     else {
-        return Ok(Decision::None);
+        return Ok(None);
     };
     let instruction = prompt(context, Some(MAX_INSTRUCTION_BYTES))?;
     let label = label_for(verdict, message.as_deref());
-    start_turn_after_verdict(context, agent, &label, turn.continuations + 1);
-    Ok(Decision::Instruct(instruction))
+    start_turn_after_verdict(context, agent, &label);
+    Ok(Some(Decision::Instruct(instruction)))
 }
 
 fn hold_plan(
@@ -153,14 +124,14 @@ fn hold_plan(
     agent: &Agent,
     text: &str,
     limit: &WaitLimit,
-) -> Result<Decision> {
+) -> Result<Option<Decision>> {
     let plan = plans::store(context, agent, text)?;
     let answered = holds::hold(context, agent, Subject::Plan(plan), limit)?;
     let Some((verdict, message)) = verdict_of(answered) else {
-        return Ok(Decision::None);
+        return Ok(None);
     };
     let decision = match verdict {
-        Verdict::Accept => Decision::ApprovePlan,
+        Verdict::Accept => Decision::Approve,
         Verdict::Revise | Verdict::Reject => {
             let message = message.as_deref();
             let instruction =
@@ -170,14 +141,13 @@ fn hold_plan(
     };
     // The work that follows is still on the prompt that asked for the plan.
     let last = turns::last_of(context, agent)?;
-    let continuations = last.as_ref().map_or(0, |turn| turn.continuations);
     let prompt = match (&last, context.store()?) {
         (Some(turn), Some(store)) => store.turn_words(turn.id)?.prompt,
         _ => None,
     };
     let label = last.and_then(|turn| turn.label);
     let label = label.unwrap_or_else(|| label_for(verdict, message.as_deref()));
-    start_turn_after_verdict(context, agent, &label, continuations);
+    start_turn_after_verdict(context, agent, &label);
     let plan = (verdict == Verdict::Accept).then(|| text.to_owned());
     let words = TurnWords {
         prompt,
@@ -187,7 +157,7 @@ fn hold_plan(
     if let Err(error) = keep_words(context, agent, words) {
         tracing::warn!("the plan was not kept: {error:#}");
     }
-    Ok(decision)
+    Ok(Some(decision))
 }
 
 fn verdict_of(hold: Option<HoldRecord>) -> Option<(Verdict, Option<String>)> {
@@ -199,11 +169,10 @@ fn label_for(verdict: Verdict, message: Option<&str>) -> String {
     format!("{verdict}: {}", message.unwrap_or("address the review"))
 }
 
-fn start_turn(context: &Context, agent: &Agent, prompt: &str, continuations: u32) -> Result<()> {
+fn start_turn(context: &Context, agent: &Agent, prompt: &str) -> Result<()> {
     let new = NewTurn {
         agent: Some(agent),
         prompt,
-        continuations,
     };
     seen::record_before_turn(context);
     // A file that the checkpoint did not keep says so in the turn's diff.
@@ -211,8 +180,8 @@ fn start_turn(context: &Context, agent: &Agent, prompt: &str, continuations: u32
 }
 
 /// The verdict is delivered even if no checkpoint can be taken. The last turn then grows longer.
-fn start_turn_after_verdict(context: &Context, agent: &Agent, label: &str, continuations: u32) {
-    if let Err(error) = start_turn(context, agent, label, continuations) {
+fn start_turn_after_verdict(context: &Context, agent: &Agent, label: &str) {
+    if let Err(error) = start_turn(context, agent, label) {
         tracing::warn!("no turn was started: {error:#}");
     }
 }

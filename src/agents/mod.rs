@@ -1,5 +1,6 @@
 //! Agents' clients: their hooks, running one, and the inbox of the work trees that they work in.
 
+pub mod clients;
 pub mod command;
 pub mod hook;
 pub mod inbox;

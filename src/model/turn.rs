@@ -20,7 +20,8 @@ pub struct Agent {
 pub struct HoldId(pub String);
 
 words! {
-    Program in "lowercase" { Claude, Codex }
+    /// The client that an agent runs in.
+    Program in "lowercase" { Claude, Codex, Gemini, OpenCode }
 
     /// Whose move it is.
     Party in "lowercase" { Reviewer, Author }

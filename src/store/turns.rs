@@ -20,8 +20,6 @@ pub struct TurnRecord {
     pub label: Option<String>,
     pub started_at: String,
     pub checkpoint: SnapshotId,
-    /// How many verdicts in a row have kept the agent going since its last prompt.
-    pub continuations: u32,
     pub end: Option<TurnEnd>,
 }
 
@@ -75,9 +73,9 @@ impl Writer<'_> {
     pub fn save_turn(&self, turn: &TurnRecord) -> Result<()> {
         let (agent, end) = (turn.agent.as_ref(), turn.end.as_ref());
         self.run_and_tidy(
-            "INSERT INTO turns VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
-             ON CONFLICT DO UPDATE SET end_number = ?9, ended_at = ?10, ending = ?11,
-                 end_snapshot = ?12, has_changes = ?13, is_answered = ?14",
+            "INSERT INTO turns VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+             ON CONFLICT DO UPDATE SET end_number = ?8, ended_at = ?9, ending = ?10,
+                 end_snapshot = ?11, has_changes = ?12, is_answered = ?13",
             params![
                 turn.id,
                 turn.worktree,
@@ -86,7 +84,6 @@ impl Writer<'_> {
                 turn.label,
                 turn.started_at,
                 turn.checkpoint,
-                turn.continuations,
                 end.map(|end| end.number),
                 end.map(|end| &end.at),
                 end.map(|end| end.ending),
@@ -135,7 +132,6 @@ fn turn_of(row: &Row) -> rusqlite::Result<TurnRecord> {
         label: row.get("label")?,
         started_at: row.get("started_at")?,
         checkpoint: row.get("checkpoint")?,
-        continuations: row.get("continuations")?,
         end,
     })
 }

@@ -27,7 +27,6 @@ impl Request for Checkpoint {
         let new = NewTurn {
             agent: None,
             prompt: self.label.as_deref().unwrap_or_default(),
-            continuations: 0,
         };
         let note = turns::start(context, &new)?;
         seen::record_before_turn(context);

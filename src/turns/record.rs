@@ -25,7 +25,6 @@ pub struct NewTurn<'a> {
     pub agent: Option<&'a Agent>,
     /// Its first line becomes the label.
     pub prompt: &'a str,
-    pub continuations: u32,
 }
 
 /// A write to the store, with the work tree as it is now.
@@ -66,7 +65,6 @@ pub fn start(context: &Context, new: &NewTurn) -> Result<Option<String>> {
             label,
             started_at: model::now(),
             checkpoint: recording.now,
-            continuations: new.continuations,
             end: None,
         })?;
         recording.drop_old_turns()?;

@@ -347,7 +347,7 @@
 
 --- One conversation with a coding agent.
 ---@class review-summary.Agent
----@field program "claude"|"codex"
+---@field program "claude"|"codex"|"gemini"|"opencode"
 ---@field session string The `session_id` of its hook events.
 
 --- Each list has the newest first.
@@ -1077,7 +1077,7 @@
 --- An agent that waits for a verdict.
 ---@class review-summary.Waiting
 ---@field id review-summary.HoldId
----@field program "claude"|"codex"
+---@field program "claude"|"codex"|"gemini"|"opencode"
 ---@field session string The `session_id` of its hook events.
 ---@field name string The program, and enough of the session to tell it from another.
 ---@field label? string The first line of its prompt, or of its plan.

@@ -37,6 +37,12 @@ Examples:
   review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' --category question
   review-summary annotate -m 'Add tests'";
 
+const HOOK_HELP: &str = "\
+Here --agent names the client that runs the hook: claude, codex, gemini or opencode.
+
+Example:
+  review-summary hook --agent gemini --wait";
+
 const WAIT_EXAMPLE: &str = "\
 Example, safe to run again after a timeout:
   review-summary wait --after 1 --timeout 100";
@@ -272,7 +278,8 @@ pub enum Command {
         #[arg(short, long, value_name = "LABEL", allow_hyphen_values = true)]
         message: Option<String>,
     },
-    /// Record an agent's turns, given a Claude Code or Codex hook event on stdin
+    /// Record an agent's turns, given one of its hook events on stdin
+    #[command(after_help = HOOK_HELP)]
     Hook {
         /// Hold the agent at the end of a turn, or at a plan, until the reviewer's verdict
         #[arg(long)]

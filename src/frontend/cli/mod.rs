@@ -97,7 +97,8 @@ pub fn run() -> Result<ExitCode> {
     }
     if let Command::Hook { wait, timeout } = args.command {
         let folder = args.folder.map(|_| Path::new("."));
-        return hook::run(folder, wait.then_some(timeout)).map(|()| ExitCode::SUCCESS);
+        hook::run(args.agent.as_deref(), folder, wait.then_some(timeout))?;
+        return Ok(ExitCode::SUCCESS);
     }
     let cwd = std::env::current_dir().context("the current folder is gone")?;
     ensure!(

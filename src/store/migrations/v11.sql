@@ -35,6 +35,8 @@ ALTER TABLE scores ADD COLUMN encoding TEXT;
 ALTER TABLE baselines ADD COLUMN encoding TEXT;
 ALTER TABLE pointers ADD COLUMN encoding TEXT;
 
+ALTER TABLE turns DROP COLUMN continuations;
+
 -- What was said in a turn. It is apart from `turns`, which is read often, since a prompt is long.
 CREATE TABLE turn_words (
     turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE,

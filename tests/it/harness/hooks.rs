@@ -1,8 +1,9 @@
-//! A scripted coding agent, which sends the hook events of Claude Code or of Codex.
+//! A scripted coding agent, which sends the hook events of one of the four clients.
 
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
 
+use review_summary::model::Program;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -11,26 +12,27 @@ use super::{Sandbox, eventually};
 pub struct HookedAgent {
     repo: Sandbox,
     session: String,
-    is_codex: bool,
+    program: Program,
 }
 
 /// A hook's process. It is killed if it is dropped.
 pub struct RunningHook(Option<Child>);
 
 impl HookedAgent {
-    pub fn claude(repo: &Sandbox, session: &str) -> HookedAgent {
+    pub fn new(program: Program, repo: &Sandbox, session: &str) -> HookedAgent {
         HookedAgent {
             repo: repo.clone(),
             session: session.into(),
-            is_codex: false,
+            program,
         }
     }
 
+    pub fn claude(repo: &Sandbox, session: &str) -> HookedAgent {
+        HookedAgent::new(Program::Claude, repo, session)
+    }
+
     pub fn codex(repo: &Sandbox, session: &str) -> HookedAgent {
-        HookedAgent {
-            is_codex: true,
-            ..HookedAgent::claude(repo, session)
-        }
+        HookedAgent::new(Program::Codex, repo, session)
     }
 
     #[track_caller]
@@ -74,16 +76,27 @@ impl HookedAgent {
 
     /// It starts outside the project, so that only the event says where that is.
     pub fn start(&self, args: &str, event: &impl ToString) -> RunningHook {
-        RunningHook::start(self.repo.command(args).current_dir(&self.repo.home), event)
+        let mut command = self.repo.command(args);
+        command.args(["--agent", &self.program.to_string()]);
+        RunningHook::start(command.current_dir(&self.repo.home), event)
     }
 
     pub fn prompt_event(&self, prompt: &str) -> Value {
-        self.event("UserPromptSubmit", json!({ "prompt": prompt }))
+        let name = match self.program {
+            Program::Claude | Program::Codex => "UserPromptSubmit",
+            Program::Gemini => "BeforeAgent",
+            Program::OpenCode => "chat.message",
+        };
+        self.event(name, json!({ "prompt": prompt }))
     }
 
     pub fn stop_event(&self) -> Value {
-        let fields = json!({ "stop_hook_active": false, "last_assistant_message": "Done." });
-        self.event("Stop", fields)
+        let (name, account) = match self.program {
+            Program::Claude | Program::Codex => ("Stop", "last_assistant_message"),
+            Program::Gemini => ("AfterAgent", "prompt_response"),
+            Program::OpenCode => ("session.idle", "last_assistant_message"),
+        };
+        self.event(name, json!({ "stop_hook_active": false, account: "Done." }))
     }
 
     pub fn plan_event(&self, plan: &str) -> Value {
@@ -98,7 +111,7 @@ impl HookedAgent {
         fields["session_id"] = self.session.clone().into();
         fields["cwd"] = json!(self.repo.root);
         fields["permission_mode"] = "default".into();
-        if self.is_codex {
+        if self.program == Program::Codex {
             fields["turn_id"] = "turn-1".into();
             fields["model"] = "scripted".into();
             fields["transcript_path"] = Value::Null;

@@ -32,6 +32,11 @@ fn bad_arguments_and_bad_events_do_not_exit_2() {
     ] {
         fails_harmlessly(agent.start(args, &agent.stop_event()), "error");
     }
+    let unknown = RunningHook::start(
+        &mut repo.command("hook --agent cursor"),
+        &agent.stop_event(),
+    );
+    fails_harmlessly(unknown, "opencode");
     for event in ["", "{", "[]", "null", r#"{ "hook_event_name": 1 }"#] {
         fails_harmlessly(agent.start("hook --wait", &event), "not a hook event");
     }

@@ -1,17 +1,16 @@
 //! The turns that an agent's hook events make.
 
+use review_summary::model::Program;
 use serde_json::json;
+use strum::VariantArray;
 
 use super::*;
 
 #[test]
 fn a_turn_runs_from_the_prompt_to_the_stop() {
-    for (make, name) in [
-        (HookedAgent::claude as fn(&Sandbox, &str) -> _, "claude"),
-        (HookedAgent::codex, "codex"),
-    ] {
+    for &name in Program::VARIANTS {
         let repo = project();
-        let agent = make(&repo.at("deep/inside"), "s");
+        let agent = HookedAgent::new(name, &repo.at("deep/inside"), "s");
         repo.write("a.txt", "one\nmine before\n");
         agent.prompt("\n  Add a \u{1b}[1mline\nand be quick");
         repo.write("b.txt", "three\nfour\n");
@@ -26,6 +25,21 @@ fn a_turn_runs_from_the_prompt_to_the_stop() {
         assert_eq!(repo.diff_lines("--since turn"), ["+four"]);
         assert_eq!(warnings(&repo, "diff --since turn"), "");
     }
+}
+
+#[test]
+fn a_hook_that_names_no_client_tells_codex_from_claude_code() {
+    let repo = project();
+    for agent in [
+        HookedAgent::claude(&repo, "a"),
+        HookedAgent::codex(&repo, "b"),
+    ] {
+        for event in [agent.prompt_event("Go"), agent.stop_event()] {
+            let hook = RunningHook::start(&mut repo.command("hook"), &event);
+            assert_eq!(hook.decision(), None);
+        }
+    }
+    assert_eq!(turns(&repo), ["codex, Go, stopped", "claude, Go, stopped"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `hook --wait`, at the end of a turn.
 
+use review_summary::model::Program;
+
 use super::*;
 
 /// The agent stops, and `hook --wait` lets it without a verdict.
@@ -92,29 +94,22 @@ fn a_large_review_is_kept_within_what_an_agent_takes() {
 }
 
 #[test]
-fn claude_code_is_not_held_for_a_ninth_verdict_which_it_would_ignore() {
-    let repo = project();
-    let agent = HookedAgent::claude(&repo, "s");
-    agent.prompt("Go");
-    for round in 1..=8 {
-        repo.write("c.txt", format!("{round}\n"));
-        let hook = agent.hold(&agent.stop_event());
-        repo.run("submit --verdict revise");
-        hook.instruction();
+fn every_client_takes_any_number_of_verdicts_in_a_row() {
+    for (program, rounds) in [
+        (Program::Claude, 10),
+        (Program::Gemini, 2),
+        (Program::OpenCode, 2),
+    ] {
+        let repo = project();
+        let agent = HookedAgent::new(program, &repo, "s");
+        agent.prompt("Go");
+        for round in 1..=rounds {
+            repo.write("c.txt", format!("{round}\n"));
+            let hook = agent.hold(&agent.stop_event());
+            repo.run(&format!("submit --verdict revise --to {program}"));
+            assert!(hook.instruction().contains(&format!("round {round}:")));
+        }
     }
-    repo.write("c.txt", "9\n");
-    let output = agent
-        .start("hook --wait", &agent.stop_event())
-        .decision()
-        .unwrap();
-    assert_eq!(
-        Vec::from_iter(output.as_object().unwrap().keys()),
-        ["systemMessage"]
-    );
-
-    let hook = agent.work_and_wait("c.txt", "after a prompt\n");
-    repo.run("submit --verdict revise");
-    hook.instruction();
 }
 
 #[test]

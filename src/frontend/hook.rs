@@ -3,9 +3,6 @@
 //! To an agent, exit code 2 means "block", and any other failure is only reported. A decision is
 //! the last thing to be written, so a hook that fails, panics or is killed has decided nothing.
 
-mod event;
-mod output;
-
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -13,27 +10,33 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use crate::agents::clients::{self, HookInput};
 use crate::agents::hook::Hook;
+use crate::model::parse_word;
 use crate::review::context::{Caller, Context};
 use crate::turns::holds::WaitLimit;
 use crate::workspace::Workspace;
-use event::HookInput;
 
 const MAX_EVENT_BYTES: u64 = 64 << 20;
 
 /// With `wait`, it holds the agent for at most that long. `folder` stands in for the event's own.
-pub fn run(folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
+pub fn run(client: Option<&str>, folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
     let input = read_event()?;
-    let Some(event) = input.event() else {
+    let program = match client {
+        Some(name) => parse_word("agent", name)?,
+        None => clients::unnamed(&input),
+    };
+    let adapter = clients::adapter(program);
+    let Some(event) = adapter.event(&input)? else {
         return Ok(());
     };
-    let agent = input.agent()?;
+    let agent = input.agent(program)?;
     let folder = folder.or(input.cwd.as_deref()).unwrap_or(Path::new("."));
     let folder = folder
         .canonicalize()
         .with_context(|| format!("cannot run in {}", folder.display()))?;
 
-    let _span = tracing::info_span!("hook", event = input.hook_event_name).entered();
+    let _span = tracing::info_span!("hook", event = input.name).entered();
     let limit = wait.map(|timeout| WaitLimit {
         timeout,
         is_agent_gone,
@@ -44,7 +47,8 @@ pub fn run(folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
         event,
         limit,
     })?;
-    if let Some(json) = output::encode(&input, decision)? {
+    if let Some(decision) = decision {
+        let json = adapter.output(&input, decision)?;
         io::stdout().write_all(format!("{json}\n").as_bytes())?;
     }
     Ok(())
@@ -63,7 +67,7 @@ fn read_event() -> Result<HookInput> {
         "the event is over the limit of {} MiB",
         MAX_EVENT_BYTES >> 20
     );
-    serde_json::from_slice(&bytes).context("stdin is not a hook event")
+    HookInput::parse(bytes)
 }
 
 /// Whether the other end of stdout is closed. An agent that is killed does not take its hooks with

@@ -1,0 +1,29 @@
+//! OpenCode. Its hooks are JavaScript, so these events are written by our own plugin for it, in
+//! `agent-plugins/opencode/`. They are named after OpenCode's hooks.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::input::EventText;
+use super::{Adapter, Event, HookInput};
+
+pub struct OpenCode;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    prompt: EventText,
+    last_assistant_message: EventText,
+}
+
+impl Adapter for OpenCode {
+    fn event(&self, input: &HookInput) -> Result<Option<Event>> {
+        let fields: Fields = input.fields()?;
+        Ok(match input.name.as_str() {
+            "chat.message" => Some(Event::Prompt(fields.prompt.0)),
+            "session.idle" => Some(Event::Stop(fields.last_assistant_message.0)),
+            "session.error" | "session.deleted" => Some(Event::Interrupt),
+            _ => None,
+        })
+    }
+}
