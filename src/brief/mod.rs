@@ -26,7 +26,7 @@ use self::why::Why;
 use crate::compare::FileDiff;
 use crate::compare::mechanical::Mechanical;
 use crate::model::{Audience, ChangeKind, Line, RelPath};
-use crate::reading::order::{self, FileGroup, Names};
+use crate::reading::order::{self, FileGroup, Guide, Names, Order};
 use crate::reading::since::{self, Since};
 use crate::reading::{Comparison, Reading, Tab, TabMemory};
 use crate::review::context::Context;
@@ -43,6 +43,8 @@ pub struct Brief {
     pub lines: LineTotals,
     /// Every changed file, in the order of reading.
     pub files: Vec<BriefFile>,
+    /// The agent's chapters, which are a claim and no evidence.
+    pub guide: Option<Guide>,
     /// By kind, then in the order of reading.
     pub alerts: Vec<Alert>,
     pub runs: Vec<Run>,
@@ -190,8 +192,10 @@ fn brief(
     let vcs = since::vcs_of(review.context)?;
     let by_path = order::by_path(vcs, &paths, |path| reading.is_added(path))?;
     let names = surveys.iter().map(|it| (&it.path, &it.names)).collect();
+    let mut ordered = order::for_reading(by_path, &names, mechanical);
+    let guide = order::follow_guide(review, Order::Reading, &mut ordered)?;
     let mut places = HashMap::new();
-    for (group, path) in order::for_reading(by_path, &names, mechanical) {
+    for (group, path) in ordered {
         places.insert(path.clone(), (places.len(), group));
     }
     surveys.sort_by_key(|it| places[&it.path].0);
@@ -214,7 +218,7 @@ fn brief(
             path: survey.path.clone(),
             kind: survey.kind,
             group,
-            chapter: None,
+            chapter: guide.as_ref().map(|it| it.title_for(&survey.path)),
             lines,
             definitions,
         });
@@ -223,6 +227,7 @@ fn brief(
         why: why::why(review, comparison)?,
         lines: totals,
         files,
+        guide,
         alerts: alerts_of(&surveys),
         runs: Vec::new(),
         uncovered: Vec::new(),

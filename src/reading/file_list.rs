@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::file_view::{self, FileView};
-use super::order::{self, FileGroup};
+use super::order::{self, FileGroup, Guide, Order};
 use super::since::Since;
 use super::{Comparison, Displayed, Reading, Tab, comments};
 use crate::compare::Hunk;
@@ -35,6 +35,8 @@ pub struct FileList {
     pub label: String,
     /// In the order of reading.
     pub files: Vec<ListedFile>,
+    /// It is given even while the tab does not follow it.
+    guide: Option<Guide>,
     /// How many files have unread changes that this comparison lacks.
     pub unread_elsewhere: usize,
     pub warnings: Vec<String>,
@@ -53,6 +55,8 @@ pub struct ListedFile {
     pub path: RelPath,
     kind: ChangeKind,
     group: FileGroup,
+    /// The title of its chapter, if the tab follows a guide.
+    chapter: Option<String>,
     added: usize,
     deleted: usize,
     /// How many of those lines are unread.
@@ -94,7 +98,9 @@ impl Request for ListFiles {
         };
         let review = current::open(context)?;
         let reading = Reading::new(&review, &comparison, &tab.memory(context))?;
-        let ordered = order::in_tab(context, tab, &reading)?;
+        let mut ordered = order::unguided_in_tab(context, tab, &reading)?;
+        let guide = order::follow_guide(&review, tab.order, &mut ordered)?;
+        let followed = guide.as_ref().filter(|_| tab.order == Order::Reading);
         let groups: HashMap<_, _> = ordered.iter().map(|&(group, path)| (path, group)).collect();
         let paths: Vec<_> = ordered.iter().map(|&(_, path)| path).collect();
         let comments = comments::comments_in(&review, &paths)?;
@@ -106,7 +112,8 @@ impl Request for ListFiles {
         reading.for_each(&paths, |displayed| {
             let path = &displayed.diff.file.path;
             let own = comments.get(path).map_or(&[][..], Vec::as_slice);
-            let file = listed(&displayed, groups[path], own, tab);
+            let mut file = listed(&displayed, groups[path], own, tab);
+            file.chapter = followed.map(|guide| guide.title_for(path));
             if displayed.unread.is_none() || (displayed.count_left_out() == 0 && !file.is_read) {
                 accounted_for.insert(path.clone());
             }
@@ -122,6 +129,7 @@ impl Request for ListFiles {
             location: Location::of(context),
             label: label(&review, &comparison)?,
             files,
+            guide,
             unread_elsewhere: reading.count_unread_files(|path| accounted_for.contains(path))?,
             warnings: reading.notes().to_vec(),
             rounds_ended: review.rounds_ended(),
@@ -194,6 +202,7 @@ fn listed(displayed: &Displayed, group: FileGroup, comments: &[Comment], tab: &T
         path: displayed.diff.file.path.clone(),
         kind: displayed.diff.file.kind,
         group,
+        chapter: None,
         added: shown.iter().map(|hunk| hunk.new.len()).sum(),
         deleted: shown.iter().map(|hunk| hunk.old.len()).sum(),
         unread,

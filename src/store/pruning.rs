@@ -90,6 +90,7 @@ impl Writer<'_> {
         for sql in [
             "UPDATE annotations SET snapshot = NULL WHERE review = ?",
             "UPDATE markers SET snapshot = NULL WHERE review = ?",
+            "UPDATE guides SET snapshot = NULL WHERE review = ?",
             "DELETE FROM claims WHERE review = ?",
             "DELETE FROM verified WHERE review = ?",
             "DELETE FROM reverted_hunks WHERE review = ?",

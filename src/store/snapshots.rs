@@ -84,6 +84,7 @@ impl Writer<'_> {
                 UNION SELECT snapshot FROM markers WHERE snapshot NOT NULL
                 UNION SELECT answered FROM claims WHERE answered NOT NULL
                 UNION SELECT since FROM claims WHERE since NOT NULL
+                UNION SELECT snapshot FROM guides WHERE snapshot NOT NULL
                 UNION SELECT checkpoint FROM turns
                 UNION SELECT end_snapshot FROM turns WHERE end_snapshot NOT NULL
                 UNION SELECT read_text FROM reviews WHERE read_text NOT NULL

@@ -33,6 +33,7 @@ fn the_tools_have_schemas_and_hints_and_none_resolves() {
             "get_summary true null",
             "list_comments true null",
             "reply false [id,text]",
+            "set_guide false [chapters]",
             "show_comment true [id]"
         ]
     );

@@ -1,5 +1,6 @@
 --- Keeping the tab's brief up to date. Its alerts and its mechanical edits need every file parsed,
 --- so they are fetched in the background, and drawn when they come.
+local chapters = require("review-summary.read.chapters")
 local draw = require("review-summary.read.draw")
 local edits = require("review-summary.read.edits")
 local panel = require("review-summary.read.panel")
@@ -41,7 +42,8 @@ local function facts_by_path(alerts)
   return by_path
 end
 
---- Gives a page its alerts and its mechanical hunks, if the brief is of the page's texts.
+--- Gives a page its chapter's text and, if the brief is of the page's texts, its alerts and its
+--- mechanical hunks.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
 function M.add_to_page(tab, page)
@@ -49,6 +51,7 @@ function M.add_to_page(tab, page)
   local is_briefed = tab.briefed and tab.briefed.digests[file.path] == file.digest
   page.alerts = is_briefed and tab.alerts[file.path] or {}
   file.hunks = edits.hunks_of(tab, file) or page.whole_hunks
+  page.chapter = chapters.heading(tab, file.path)
 end
 
 --- Drops the brief, for one of another comparison or of other hunks.
@@ -82,11 +85,11 @@ end
 ---@param tab review-summary.ReadTab
 local function redraw(tab)
   local page = state.page(tab)
-  local before = page and { page.alerts, page.file.hunks }
+  local before = page and { page.alerts, page.file.hunks, page.chapter }
   if page then
     M.add_to_page(tab, page)
   end
-  local is_same = page and vim.deep_equal(before, { page.alerts, page.file.hunks })
+  local is_same = page and vim.deep_equal(before, { page.alerts, page.file.hunks, page.chapter })
   if state.here() == tab and not is_same then
     draw.all(tab)
   end

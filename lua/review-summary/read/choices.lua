@@ -5,6 +5,7 @@ local cursor = require("review-summary.read.cursor")
 local draw = require("review-summary.read.draw")
 local history = require("review-summary.read.history")
 local layout = require("review-summary.read.layout")
+local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
@@ -15,6 +16,8 @@ local task = require("review-summary.task")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
+
+local ORDERS = { reading = "by the agent's guide", unguided = "for reading", path = "by path" }
 
 --- Reads `base`, `read`, `round`, `turn`, `REV` or `REV..REV`. As in git, a missing end is `HEAD`.
 ---@param words string
@@ -129,9 +132,14 @@ function M.toggle_whitespace(tab)
   show.refresh_soon()
 end
 
+--- Goes from the guide's order, if there is a guide, to our own, and from that to the paths'.
 ---@param tab review-summary.ReadTab
-function M.toggle_order(tab)
-  tab.order = tab.order == "path" and "reading" or "path"
+function M.next_order(tab)
+  local after = { reading = tab.list.guide and "unguided" or "path", unguided = "path" }
+  tab.order = after[tab.order] or "reading"
+  if tab.list.guide then
+    notify.info("ordered " .. ORDERS[tab.order])
+  end
   tab.version = tab.version + 1
   show.refresh_soon()
 end

@@ -49,6 +49,15 @@ local function start_of(tab, page, hunk, from_unread)
   return "new", hunk.line + offset
 end
 
+--- The hunk that is nearest to the file's top, of those that are not folded.
+---@param page review-summary.Page
+---@return review-summary.ReadHunk?
+local function opening_hunk(page)
+  return vim.iter(page.file.hunks):find(function(hunk)
+    return not pages.is_folded(page, hunk)
+  end)
+end
+
 --- Scrolls, unless all of the hunk from `line` on is on screen already.
 ---@param page review-summary.Page
 ---@param side review-summary.Side
@@ -92,6 +101,10 @@ local function bring_into_view(page, side, window, line, hunk, how)
   if hunk == page.file.hunks[1] and line <= first then
     -- A file's notes are at its very top.
     margin = math.max(margin, math.min(spare, math.floor(height / 2)))
+  end
+  if page.chapter and hunk == opening_hunk(page) and line <= first then
+    -- So is a chapter's text, which is to be read before any of the hunk.
+    margin = height
   end
   -- The margin gives way to the hunk's first three rows, and those to the virtual lines above it.
   local most_above = height - math.min(rows, 3)

@@ -52,6 +52,18 @@ function M.hunks_of(tab, file)
   return split and split.hunks
 end
 
+--- Whether mechanical edits explain every changed line of a file.
+---@param tab review-summary.ReadTab
+---@param file review-summary.ListedFile
+---@return boolean
+function M.explain_all_of(tab, file)
+  local split = split_of(tab, file)
+  return split ~= nil
+    and vim.iter(split.hunks):all(function(hunk)
+      return hunk.edit ~= nil
+    end)
+end
+
 --- By edit, the unread lines that it explains in a file.
 ---@param tab review-summary.ReadTab
 ---@param file review-summary.ListedFile

@@ -60,7 +60,7 @@ local function kept_lines(page)
   for first, last in pairs(page.revealed) do
     table.insert(kept, { pages.partner(page, "old", first), (pages.partner(page, "old", last)) })
   end
-  if #page.file.notes > 0 then
+  if #page.file.notes > 0 or page.chapter then
     -- They hang on the first line.
     table.insert(kept, { 1, 1 })
   end

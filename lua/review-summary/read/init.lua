@@ -119,7 +119,8 @@ function M.open(comparison, source, wants_brief)
   choices.need_files(answer)
   local is_beginning = not comparison and begins_reading(answer)
   local is_brief = wants_brief or (is_beginning and #answer.files > FEW_FILES)
-  if not (comparison or is_brief) and #answer.files > 1 and tab.order ~= "path" then
+  local needs_order = (#answer.files > 1 or answer.guide) and tab.order ~= "path"
+  if needs_order and not (comparison or is_brief) then
     answer = choices.fetch(tab, tab.comparison, source)
     choices.need_files(answer)
   end

@@ -94,7 +94,7 @@ local CHOICES = {
   { "compare", "Change the comparison", choices.ask_comparison },
   { "side_by_side", "Side by side, or inline", choices.flip },
   { "whitespace", "Hide or show changes of whitespace alone", choices.toggle_whitespace },
-  { "order", "Order the files by path, or for reading", choices.toggle_order },
+  { "order", "Order the files by the guide, for reading or by path", choices.next_order },
   { "submit", "Submit the round, and hand it to the agent", plug, "submit" },
   { "verify", "Check the agent's answers against its changes", plug, "verify" },
   { "close", "Close the tab", ending.close },

@@ -17,6 +17,7 @@ local M = {}
 ---@field revealed table<integer, integer> old lines that were unfolded, from the first to the last
 ---@field whole_hunks review-summary.ReadHunk[] the file's, before the brief cut them by edit
 ---@field alerts review-summary.AlertFact[]
+---@field chapter? review-summary.ShownChapter the one whose text heads it
 ---@field shows_mechanical? boolean whether the reader has unfolded the mechanical hunks
 ---@field is_inline? boolean whether deleted lines are drawn among the file's own
 ---@field buffer? integer once it is shown

@@ -34,7 +34,7 @@ end
 local function line_of(tab, path)
   for line, row in ipairs(canvas.rows(tab.panel_buffer)) do
     local node = row.target
-    local is_leaf = node and (not node.children or file_tree.is_folded(tab, node.key))
+    local is_leaf = node and (not node.children or file_tree.is_folded(tab, node))
     if node and is_leaf and state.index_of(node.files, path) then
       return line
     end
@@ -141,7 +141,7 @@ function M.chosen_files(tab)
   for _, row in ipairs(rows) do
     local node = row.target
     -- A range that runs over an open folder's row takes only the files that it reaches.
-    local is_open_folder = node and node.children and not file_tree.is_folded(tab, node.key)
+    local is_open_folder = node and node.children and not file_tree.is_folded(tab, node)
     if node and not (is_open_folder and #rows > 1) then
       for _, file in ipairs(node.files) do
         is_chosen[file.path] = true
@@ -162,7 +162,7 @@ function M.toggle_fold(tab)
     line = line - 1
     node = rows[line].target
   end
-  tab.folded[node.key] = not file_tree.is_folded(tab, node.key)
+  tab.folded[node.key] = not file_tree.is_folded(tab, node)
   vim.api.nvim_win_set_cursor(0, { line, 0 })
   M.paint()
 end

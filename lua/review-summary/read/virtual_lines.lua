@@ -17,10 +17,11 @@ local MIN_ROWS_APART = 4
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 
---- One thing in a slot. It is a comment, notes, a deletion, a folded deletion or filler.
+--- One thing in a slot. It is a comment, a chapter, notes, a deletion, a folded deletion or filler.
 ---@class review-summary.SlotPart
 ---@field side review-summary.Side on the other side it is padding of the same height
 ---@field comment? review-summary.Comment
+---@field chapter? review-summary.ShownChapter
 ---@field notes? string[]
 ---@field deletion? review-summary.ReadHunk
 ---@field folded? { hunk: review-summary.ReadHunk, title: string } a deletion that an edit explains
@@ -77,6 +78,9 @@ local function each_part(tab, page, add)
     if tab.is_paired then
       add(pages.OTHER[side], level_slot(page, side, line), part)
     end
+  end
+  if page.chapter then
+    add_level(page.side, 0, { side = page.side, chapter = page.chapter })
   end
   if #page.file.notes > 0 and page.file.shows ~= "notes" then
     add_level(page.side, 0, { side = page.side, notes = page.file.notes })
@@ -216,6 +220,7 @@ local function block_of(page, side, part, room)
   end
   local gap = part.is_set_off and 1 or 0
   local block = part.comment and thread.block(part.comment, measures, room - gap)
+    or part.chapter and thread.chapter(part.chapter, measures, room)
     or thread.notes(part.notes, measures, room)
   if part.is_set_off then
     table.insert(block.rows, 1, { { "" } })

@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+a3709b8bf450"
+return "0.2.0+930a611e6965"

@@ -230,7 +230,7 @@
 --- Outside a file, only the two lists of files are filled in.
 ---@class review-summary.params.compare
 ---@field since string
----@field order? "reading"|"path" Only a caller that steps through the files need wait for the order of reading.
+---@field order? "reading"|"unguided"|"path" Only a caller that steps through the files need wait for the order of reading.
 
 ---@class review-summary.params.read
 ---@field tab review-summary.TabQuery
@@ -448,6 +448,10 @@
 ---@field location review-summary.Location
 ---@field changes review-summary.ChangeRow[]
 
+---@class review-summary.Chapter
+---@field title string
+---@field text string
+
 ---@class review-summary.Cleaned
 ---@field location review-summary.Location
 ---@field count integer
@@ -584,6 +588,7 @@
 ---@field location review-summary.Location
 ---@field label string What it is compared with, such as `since round 1`.
 ---@field files review-summary.ListedFile[] In the order of reading.
+---@field guide? review-summary.Guide It is given even while the tab does not follow it.
 ---@field unread_elsewhere integer How many files have unread changes that this comparison lacks.
 ---@field warnings string[]
 ---@field rounds_ended integer
@@ -614,6 +619,9 @@
 ---@field line? integer
 ---@field figures? review-summary.FileFigures
 ---@field file? review-summary.FileState
+
+---@class review-summary.Guide
+---@field chapters review-summary.Chapter[] The agent's own chapters. No two have the same title.
 
 ---@class review-summary.Hazard
 ---@field reason string A sentence for the user.
@@ -687,6 +695,7 @@
 ---@field path string
 ---@field kind "added"|"modified"|"deleted"|"renamed"
 ---@field group "source"|"tests"|"plan"|"docs"|"generated"
+---@field chapter? string The title of its chapter, if the tab follows a guide.
 ---@field added integer
 ---@field deleted integer
 ---@field unread integer How many of those lines are unread.
@@ -910,6 +919,7 @@
 ---@field account? string The agent's last message. It is a claim, and no evidence.
 ---@field lines review-summary.LineTotals
 ---@field files review-summary.BriefFile[] Every changed file, in the order of reading.
+---@field guide? review-summary.Guide The agent's chapters, which are a claim and no evidence.
 ---@field alerts review-summary.Alert[] By kind, then in the order of reading.
 ---@field runs review-summary.Run[]
 ---@field uncovered review-summary.UncoveredLines[]
@@ -938,7 +948,7 @@
 ---@field since string
 ---@field until? string A commit, in place of the work tree.
 ---@field hides_whitespace? boolean
----@field order? "reading"|"path"
+---@field order? "reading"|"unguided"|"path"
 
 ---@class review-summary.Theme
 ---@field id integer

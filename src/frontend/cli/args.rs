@@ -43,6 +43,9 @@ Here --agent names the client that runs the hook: claude, codex, gemini or openc
 Example:
   review-summary hook --agent gemini --wait";
 
+const GUIDE_EXAMPLE: &str = r#"Example, with paths from the workspace's root:
+  echo '{"chapters": [{"title": "Retries", "text": "…", "paths": ["src/net.rs"]}]}' | review-summary guide -"#;
+
 const WAIT_EXAMPLE: &str = "\
 Example, safe to run again after a timeout:
   review-summary wait --after 1 --timeout 100";
@@ -133,6 +136,12 @@ pub enum Command {
         until: Option<String>,
         #[arg(long, default_value = "text")]
         format: Format,
+    },
+    /// Give the change a guide: chapters that put its files in an order, and say what each group does
+    #[command(after_help = GUIDE_EXAMPLE)]
+    Guide {
+        /// The guide as JSON; `-` is stdin
+        file: PathBuf,
     },
     /// Pin the review's base now; the first feedback does it otherwise
     Start {

@@ -4,7 +4,7 @@ use super::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell
 use crate::brief::why::{AskedIn, Why};
 use crate::brief::{Alert, Brief, BriefFile, DefinitionChange, Fact, LineTotals};
 use crate::model::Side;
-use crate::reading::order::FileGroup;
+use crate::reading::order::{FileGroup, Guide};
 use crate::summary::{counted, one_line};
 
 /// The JSON has the rest of each of these.
@@ -20,15 +20,38 @@ pub fn print(out: &mut Terminal, brief: &Brief) {
         heading(out, "Alerts");
         brief.alerts.iter().for_each(|it| print_alert(out, it));
     }
-    for files in brief.files.chunk_by(|a, b| a.group == b.group) {
-        heading(out, title(files[0].group));
-        files.iter().for_each(|file| print_file(out, file));
+    match &brief.guide {
+        Some(guide) => print_chapters(out, guide, &brief.files),
+        None => print_groups(out, &brief.files),
     }
     if !brief.unparsed.is_empty() {
         heading(out, "Not parsed");
         for file in &brief.unparsed {
             out.line(&format!("  {} {}", one_line(file.path.as_str()), file.why));
         }
+    }
+}
+
+fn print_groups(out: &mut Terminal, files: &[BriefFile]) {
+    for files in files.chunk_by(|a, b| a.group == b.group) {
+        heading(out, title(files[0].group));
+        files.iter().for_each(|file| print_file(out, file));
+    }
+}
+
+fn print_chapters(out: &mut Terminal, guide: &Guide, files: &[BriefFile]) {
+    for files in files.chunk_by(|a, b| a.chapter == b.chapter) {
+        let title = files[0].chapter.as_deref().unwrap_or_default();
+        match guide.chapters.iter().position(|it| it.title == title) {
+            Some(index) => {
+                heading(out, &format!("The agent's guide, {}. {title}", index + 1));
+                if files.iter().any(|file| file.lines.unread > 0) {
+                    print_text(out, (PLAIN, "  │ "), &guide.chapters[index].text);
+                }
+            }
+            None => heading(out, title),
+        }
+        files.iter().for_each(|file| print_file(out, file));
     }
 }
 

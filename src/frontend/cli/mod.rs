@@ -4,6 +4,7 @@ mod args;
 mod brief;
 mod dashboard;
 mod diff;
+mod guide;
 mod input;
 mod pr;
 mod print;
@@ -218,6 +219,7 @@ fn execute(
                 Format::Json => out.json(&brief),
             }
         }
+        Command::Guide { file } => guide::set(out, context, &file)?,
         Command::Start { base, follow } => match context.run(Start { base, follow })? {
             Some(base) if follow => {
                 out.line(&format!("The review is against {base}, and follows it."))

@@ -55,6 +55,8 @@ struct Piece {
 pub enum Rest {
     /// With `show_comment`.
     InShowComment,
+    /// With `get_brief`.
+    InBrief,
     /// From the same tool, one key at a time. If a key is given, this call is such a request.
     ByKey {
         key: Option<String>,
@@ -102,6 +104,7 @@ impl Rest {
     fn advice(&self) -> &'static str {
         match self {
             Rest::InShowComment => "Call show_comment for a comment in full.",
+            Rest::InBrief => "Call get_brief for the chapter of every file.",
             Rest::ByKey { .. } => {
                 "To get one whole, call this tool again with its name as `key` and read `piece`. \
                  While `piece.next_offset` is not null, pass it as `offset`."

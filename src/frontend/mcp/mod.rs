@@ -25,6 +25,7 @@ use crate::evidence::show::Show;
 use crate::listing::list::List;
 use crate::model::{Actor, Filter, ListScope, Side, Status};
 use crate::reading::Comparison;
+use crate::reading::order::set_guide::{GuideSet, SetGuide};
 use crate::review::context::{Caller, Context};
 use crate::review::other_checkouts;
 use crate::rounds::summary::GetOverview;
@@ -145,6 +146,25 @@ impl Server {
         self.run("get_brief", &call, rest, move |context| {
             let since = since.as_deref().unwrap_or("base").parse()?;
             context.run(GetBrief(Comparison { since, until: None }))
+        })
+        .await
+    }
+
+    /// Guide the reviewer through a change of many files. Group the changed files in chapters, in
+    /// the order in which they are best read, and say what each chapter does. `get_brief` lists the
+    /// files.
+    #[tool(annotations(
+        read_only_hint = false,
+        destructive_hint = false,
+        open_world_hint = false
+    ))]
+    async fn set_guide(
+        &self,
+        Parameters(guide): Parameters<SetGuide>,
+        call: RequestContext<RoleServer>,
+    ) -> Result<Json<Bounded<GuideSet>>, String> {
+        self.run("set_guide", &call, Rest::InBrief, move |context| {
+            context.run(guide)
         })
         .await
     }

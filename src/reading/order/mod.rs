@@ -1,9 +1,11 @@
 //! The order in which a change is read: its plan, its source with each definition before its uses,
-//! its tests, the rest, and what is generated.
+//! its tests, the rest, and what is generated. An agent's guide takes the place of that order.
 
 mod groups;
+mod guide;
 mod kept;
 mod names;
+pub mod set_guide;
 mod source;
 
 use std::cmp::Reverse;
@@ -13,12 +15,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 pub use self::groups::{FileGroup, by_path, is_docs_or_data, is_prose};
+pub use self::guide::Guide;
 pub use self::names::Names;
 use super::{Reading, Tab, since};
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{Diff, FileDiff};
 use crate::model::{self, ChangeKind, RelPath};
 use crate::review::context::Context;
+use crate::review::current::{self, Review};
 
 /// A change of more files than this is read by path, since its order would take seconds to find.
 const MAX_FILES: usize = 1000;
@@ -29,8 +33,11 @@ const BATCH: usize = 64;
 model::words! {
     #[derive(Default)]
     Order in "lowercase" {
+        /// The guide's, if there is one.
         #[default]
         Reading,
+        /// Our own, whatever a guide says.
+        Unguided,
         /// Within each group.
         Path,
     }
@@ -38,8 +45,19 @@ model::words! {
 
 pub type Ordered<'a> = Vec<(FileGroup, &'a RelPath)>;
 
-/// The order of a tab's files. It is found once, so it never shifts while the tab is open.
+/// The order of a tab's files.
 pub fn in_tab<'a>(context: &Context, tab: &Tab, reading: &'a Reading) -> Result<Ordered<'a>> {
+    let mut files = unguided_in_tab(context, tab, reading)?;
+    follow_guide(&current::open(context)?, tab.order, &mut files)?;
+    Ok(files)
+}
+
+/// Our own order of a tab's files. It is found once, so it never shifts while the tab is open.
+pub fn unguided_in_tab<'a>(
+    context: &Context,
+    tab: &Tab,
+    reading: &'a Reading,
+) -> Result<Ordered<'a>> {
     let files = by_path(since::vcs_of(context)?, &reading.paths(), |it| {
         reading.is_added(it)
     })?;
@@ -63,9 +81,19 @@ pub fn in_diff<'a>(context: &Context, diff: &'a Diff, order: Order) -> Result<Or
         return Ok(files);
     }
     let names = Vec::from_iter(paths.iter().map(|path| path.as_str()));
-    kept::order(context, &model::short_id(&names), files, |files| {
-        of_diff(diff, files)
-    })
+    let key = model::short_id(&names);
+    let mut files = kept::order(context, &key, files, |files| of_diff(diff, files))?;
+    follow_guide(&current::open(context)?, order, &mut files)?;
+    Ok(files)
+}
+
+/// Sorts `files` by the review's guide, if `order` asks for that. Gives the guide either way.
+pub fn follow_guide(review: &Review, order: Order, files: &mut Ordered) -> Result<Option<Guide>> {
+    let guide = Guide::of(review)?;
+    if let (Some(guide), Order::Reading) = (&guide, order) {
+        guide.sort(files);
+    }
+    Ok(guide)
 }
 
 fn of_diff<'a>(diff: &Diff, files: Ordered<'a>) -> Result<Ordered<'a>> {

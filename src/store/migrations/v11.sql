@@ -53,6 +53,13 @@ CREATE TABLE descriptions (
     is_trusted INTEGER NOT NULL
 ) STRICT;
 
+-- An agent's guide. `chapters` is JSON, and `snapshot` is the changeset when it was given.
+CREATE TABLE guides (
+    review INTEGER PRIMARY KEY REFERENCES reviews,
+    chapters TEXT NOT NULL,
+    snapshot INTEGER REFERENCES snapshots
+) STRICT;
+
 -- The lines that each reverted hunk had deleted and added.
 CREATE TABLE reverted_hunks (
     review INTEGER NOT NULL REFERENCES reviews,

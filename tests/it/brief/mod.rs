@@ -1,6 +1,7 @@
 //! `brief`: why a change was made, its alerts, its outline and its order.
 
 mod alerts;
+mod guide;
 mod order;
 mod why;
 

@@ -1,5 +1,6 @@
 --- The brief: how much needs reading, why the change was made, its alerts and its outline.
 local canvas = require("review-summary.ui.canvas")
+local chapters = require("review-summary.read.chapters")
 local edits = require("review-summary.read.edits")
 local file_tree = require("review-summary.read.views.file_tree")
 local key_names = require("review-summary.read.key_names")
@@ -43,16 +44,24 @@ local function totals(tab)
 end
 
 --- The margin keeps somebody's text from passing for a part of the brief.
+---@param said string
+---@param width integer
+---@return review-summary.Row[]
+local function quoted_rows(said, width)
+  local rows = {}
+  for _, line in ipairs(text.wrap(said, width - 5)) do
+    rows[#rows + 1] = line ~= "" and { { "  │ ", "Dim" }, { line } } or nil
+  end
+  return rows
+end
+
 ---@param rows review-summary.Row[]
 ---@param tab review-summary.ReadTab
 ---@param title string
 ---@param texts string[]
 ---@param width integer
 local function add_quote(rows, tab, title, texts, width)
-  local quoted = {}
-  for _, line in ipairs(text.wrap(table.concat(texts, "\n"), width - 5)) do
-    quoted[#quoted + 1] = line ~= "" and { { "  │ ", "Dim" }, { line } } or nil
-  end
+  local quoted = quoted_rows(table.concat(texts, "\n"), width)
   if #quoted > 0 then
     parts.add_heading(rows, title)
     local how = { tab = tab, key = title, limit = MAX_QUOTED_ROWS, indent = "  │ " }
@@ -152,11 +161,29 @@ local function definition_rows(file, width)
   return rows
 end
 
+--- The heading of a file's group or chapter. A chapter with anything unread has its text too.
+---@param rows review-summary.Row[]
+---@param tab review-summary.ReadTab
+---@param first review-summary.ListedFile
+---@param width integer
+local function add_group(rows, tab, first, width)
+  local chapter = chapters.of(tab, first)
+  if not chapter or chapter.is_left_out then
+    parts.add_heading(rows, file_tree.title(tab, first))
+    return
+  end
+  parts.add_heading(rows, text.cut("The agent's guide · " .. chapter.title, width - 2))
+  local has_unread = vim.iter(tab.list.files):any(function(file)
+    return file.chapter == first.chapter and state.has_unread(file)
+  end)
+  vim.list_extend(rows, has_unread and quoted_rows(chapter.text, width) or {})
+end
+
 ---@param rows review-summary.Row[]
 ---@param tab review-summary.ReadTab
 ---@param width integer
 local function add_outline(rows, tab, width)
-  local outlines, unparsed, group = {}, {}, nil
+  local outlines, unparsed, title = {}, {}, nil
   for _, file in ipairs(tab.brief.files) do
     outlines[file.path] = file
   end
@@ -164,9 +191,9 @@ local function add_outline(rows, tab, width)
     unparsed[file.path] = file.why
   end
   for _, file in ipairs(state.files(tab)) do
-    if file.group ~= group then
-      group = file.group
-      parts.add_heading(rows, file_tree.TITLES[group])
+    if file_tree.title(tab, file) ~= title then
+      title = file_tree.title(tab, file)
+      add_group(rows, tab, file, width)
     end
     local kind, size = file_tree.KINDS[file.kind], text.counted(file.added + file.deleted, "line")
     local row = {

@@ -1,11 +1,12 @@
---- The panel's section of files: a tree for each group, in the order of reading.
+--- The panel's section of files: a tree for each group or chapter, in the order of reading.
+local chapters = require("review-summary.read.chapters")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
 local M = {}
 
-M.TITLES = {
+local TITLES = {
   plan = "Plans and specs",
   source = "Source",
   tests = "Tests",
@@ -24,13 +25,23 @@ M.KINDS = {
 ---@field name string
 ---@field files review-summary.ListedFile[] every file in it
 ---@field children? review-summary.TreeNode[] none for a file
+---@field starts_folded? boolean
 
---- A tree for each group. The order of reading may come back to a folder, which then has two rows.
----@param files review-summary.ListedFile[]
+--- The title of a file's chapter, or with no guide of its group.
+---@param tab review-summary.ReadTab
+---@param file review-summary.ListedFile
+---@return string
+function M.title(tab, file)
+  local chapter = chapters.of(tab, file)
+  return chapter and chapter.title or TITLES[file.group]
+end
+
+--- A tree for each title. The order of reading may come back to a folder, which then has two rows.
+---@param tab review-summary.ReadTab
 ---@return review-summary.TreeNode[]
-local function build_trees(files)
+local function build_trees(tab)
   local top, is_taken = { key = "", children = {} }, {}
-  for _, file in ipairs(files) do
+  for _, file in ipairs(state.files(tab)) do
     task.yield_if_slow()
     local node = top
     local function descend(name)
@@ -45,7 +56,7 @@ local function build_trees(files)
       node = last
       table.insert(node.files, file)
     end
-    descend(M.TITLES[file.group])
+    descend(M.title(tab, file))
     for folder in file.path:gmatch("([^/]+)/") do
       descend(folder)
     end
@@ -53,6 +64,12 @@ local function build_trees(files)
       node.children,
       { key = file.path, name = file.path:match("[^/]*$"), files = { file } }
     )
+  end
+  for _, tree in ipairs(top.children) do
+    local is_finished_chapter = tree.files[1].chapter ~= nil
+      and state.shows_only_the_review(tab)
+      and not vim.iter(tree.files):any(state.has_unread)
+    tree.starts_folded = is_finished_chapter or tree.name == TITLES.generated
   end
   return top.children
 end
@@ -135,17 +152,17 @@ local function aligned_row(start, name, sums, widths)
   for _, chunk in ipairs(vim.list_extend({ unpack(start) }, right)) do
     room = room - text.width(chunk[1])
   end
-  local is_path = name[1]:find("/", 1, true)
+  local is_path = name[2] ~= "Heading" and name[1]:find("/", 1, true)
   local shown = is_path and text.cut_left(name[1], room - 1) or name[1]
   table.insert(start, { text.pad(shown, room), name[2] })
   return vim.list_extend(start, right)
 end
 
 ---@param tab review-summary.ReadTab
----@param key string
+---@param node review-summary.TreeNode
 ---@return boolean
-function M.is_folded(tab, key)
-  return vim.F.if_nil(tab.folded[key], key == "/" .. M.TITLES.generated)
+function M.is_folded(tab, node)
+  return vim.F.if_nil(tab.folded[node.key], node.starts_folded == true)
 end
 
 ---@class review-summary.ShownNode
@@ -181,7 +198,7 @@ local function shown_nodes(tab, width)
       node = node.children[1]
       name = name .. "/" .. node.name
     end
-    local is_open = node.children and not M.is_folded(tab, node.key)
+    local is_open = node.children and not M.is_folded(tab, node)
     local sums = sum(node.files)
     sums.alerts = 0
     for _, file in ipairs(node.files) do
@@ -196,7 +213,7 @@ local function shown_nodes(tab, width)
       visit(child, depth + 1)
     end
   end
-  for _, group in ipairs(build_trees(state.files(tab))) do
+  for _, group in ipairs(build_trees(tab)) do
     visit(group, 0)
   end
   return shown, widths

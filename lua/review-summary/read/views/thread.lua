@@ -1,10 +1,13 @@
---- A comment with its replies, and a file's notes, as virtual lines.
+--- A comment with its replies, a chapter's text, and a file's notes, as virtual lines.
 local canvas = require("review-summary.ui.canvas")
 local comments = require("review-summary.views.comment")
 local key_hint = require("review-summary.views.key_hint")
+local key_names = require("review-summary.read.key_names")
 local text = require("review-summary.ui.text")
 
 local M = {}
+
+local MAX_PROSE_WIDTH = 96
 
 --- Each row on a card, which sets it apart from the code.
 ---@param rows review-summary.Row[]
@@ -46,6 +49,29 @@ function M.block(comment, measures, room)
       { " shows all", "Dim" },
     }
     rows = vim.list_extend(vim.list_slice(rows, 1, kept), { more })
+  end
+  return as_card(rows, measures)
+end
+
+--- A chapter's text, in at most half of the window. The brief has all of it.
+---@param chapter review-summary.ShownChapter
+---@param measures review-summary.Measures
+---@param room integer
+---@return review-summary.Block
+function M.chapter(chapter, measures, room)
+  local edge = { "┃ ", chapter.is_left_out and "Warning" or "Dim" }
+  local label = chapter.is_left_out and "" or "The agent's guide · "
+  local heading = { edge, { label, "Dim" }, { text.clean(chapter.title), "Heading" } }
+  local rows = { canvas.clip(heading, measures.width) }
+  local width = math.min(measures.width, MAX_PROSE_WIDTH)
+  for _, line in ipairs(chapter.text ~= "" and text.wrap(chapter.text, width) or {}) do
+    table.insert(rows, { edge, { line } })
+  end
+  room = math.max(math.min(room, math.floor(measures.height / 2)), 2)
+  if #rows > room then
+    local more = { edge, { "⋯ " .. text.counted(#rows - room + 1, "more line"), "Dim" } }
+    rows = vim.list_slice(rows, 1, room - 1)
+    table.insert(rows, vim.list_extend(more, key_names.hint("brief", "shows all")))
   end
   return as_card(rows, measures)
 end
