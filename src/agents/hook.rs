@@ -3,12 +3,14 @@
 use anyhow::Result;
 
 use super::clients::{Decision, Event};
+use super::whereabouts;
 use crate::comments::markers::seen;
 use crate::model::{Agent, Ending, Verdict};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
-use crate::rounds::prompt::prompt;
+use crate::rounds::prompt::{pointer_to_prompt, prompt};
 use crate::store::{HoldRecord, Subject, TurnRecord, TurnWords};
+use crate::summary;
 use crate::turns::holds::{self, WaitLimit, plans};
 use crate::turns::{self, NewTurn};
 
@@ -35,43 +37,40 @@ impl Request for Hook {
         if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
             return Ok(None);
         }
-        if matches!(event, Event::Stop(_) | Event::Interrupt) {
+        if !matches!(event, Event::Prompt(_) | Event::Plan(_)) {
             turns::follow(context, agent)?;
         }
+        whereabouts::remember(agent, context.workspace.root());
         match (event, limit) {
+            (Event::Prompt(prompt), _) if summary::is_prompt(&prompt) => resume(context, agent)?,
             (Event::Prompt(prompt), _) => {
                 start_turn(context, agent, &prompt)?;
-                let prompt = Some(prompt);
-                keep_words(
-                    context,
-                    agent,
-                    TurnWords {
-                        prompt,
-                        ..TurnWords::default()
-                    },
-                )?;
+                let words = TurnWords {
+                    prompt: Some(prompt),
+                    ..TurnWords::default()
+                };
+                keep_words(context, agent, words)?;
             }
-            (Event::Interrupt, _) => {
-                holds::drop_if(context, agent, |_| true)?;
-                if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
-                    turns::end(context, agent, Ending::Interrupted)?;
-                }
-            }
+            (Event::Resume, _) => resume(context, agent)?,
             (Event::Stop(account), limit) => {
-                let account = Some(account).filter(|text| !text.trim().is_empty());
-                keep_words(
-                    context,
-                    agent,
-                    TurnWords {
-                        account,
-                        ..TurnWords::default()
-                    },
-                )?;
+                let words = TurnWords {
+                    account: Some(account).filter(|text| !text.trim().is_empty()),
+                    ..TurnWords::default()
+                };
+                keep_words(context, agent, words)?;
                 match limit {
                     Some(limit) => return hold_turn(context, agent, limit),
                     None => _ = stop(context, agent)?,
                 }
             }
+            (Event::SubagentStop, _) => {
+                // If the turn has ended, ending it again takes in the subagent's edits.
+                if let Some(end) = turns::last_of(context, agent)?.and_then(|turn| turn.end) {
+                    turns::end(context, agent, end.ending)?;
+                }
+            }
+            (Event::Interrupt, _) => interrupt(context, agent, |it| it != Subject::Idle)?,
+            (Event::SessionEnd, _) => interrupt(context, agent, |_| true)?,
             (Event::Plan(_), None) => {}
             (Event::Plan(text), Some(limit)) => {
                 return hold_plan(context, agent, &text, limit);
@@ -79,6 +78,40 @@ impl Request for Hook {
         }
         Ok(None)
     }
+}
+
+/// A turn that is running goes on. After one that has ended, a new one works on the same prompt.
+fn resume(context: &Context, agent: &Agent) -> Result<()> {
+    let last = turns::last_of(context, agent)?;
+    if last
+        .as_ref()
+        .is_some_and(|it| it.end.is_none() && !it.is_overdue())
+    {
+        return Ok(());
+    }
+    let words = TurnWords {
+        prompt: prompt_of(context, last.as_ref())?,
+        ..TurnWords::default()
+    };
+    let label = last.and_then(|turn| turn.label);
+    start_turn(context, agent, &label.unwrap_or_default())?;
+    keep_words(context, agent, words)
+}
+
+/// Ends the turn if it is running, and those of the agent's holds that `is_over` picks.
+fn interrupt(context: &Context, agent: &Agent, is_over: fn(Subject) -> bool) -> Result<()> {
+    holds::drop_if(context, agent, is_over)?;
+    if turns::last_of(context, agent)?.is_some_and(|turn| turn.end.is_none()) {
+        turns::end(context, agent, Ending::Interrupted)?;
+    }
+    Ok(())
+}
+
+fn prompt_of(context: &Context, turn: Option<&TurnRecord>) -> Result<Option<String>> {
+    Ok(match (turn, context.store()?) {
+        (Some(turn), Some(store)) => store.turn_words(turn.id)?.prompt,
+        _ => None,
+    })
 }
 
 /// Adds them to the agent's last turn, for the brief.
@@ -113,10 +146,13 @@ fn hold_turn(context: &mut Context, agent: &Agent, limit: &WaitLimit) -> Result<
     else {
         return Ok(None);
     };
-    let instruction = prompt(context, Some(MAX_INSTRUCTION_BYTES))?;
+    let decision = Decision::GoOn {
+        prompt: prompt(context, Some(MAX_INSTRUCTION_BYTES))?,
+        pointer: pointer_to_prompt(context, verdict)?,
+    };
     let label = label_for(verdict, message.as_deref());
     start_turn_after_verdict(context, agent, &label);
-    Ok(Some(Decision::Instruct(instruction)))
+    Ok(Some(decision))
 }
 
 fn hold_plan(
@@ -131,20 +167,17 @@ fn hold_plan(
         return Ok(None);
     };
     let decision = match verdict {
-        Verdict::Accept => Decision::Approve,
+        Verdict::Accept => Decision::ApprovePlan,
         Verdict::Revise | Verdict::Reject => {
             let message = message.as_deref();
             let instruction =
                 plans::instruction(context, plan, verdict, message, MAX_INSTRUCTION_BYTES)?;
-            Decision::Instruct(instruction)
+            Decision::TurnDownPlan(instruction)
         }
     };
     // The work that follows is still on the prompt that asked for the plan.
     let last = turns::last_of(context, agent)?;
-    let prompt = match (&last, context.store()?) {
-        (Some(turn), Some(store)) => store.turn_words(turn.id)?.prompt,
-        _ => None,
-    };
+    let prompt = prompt_of(context, last.as_ref())?;
     let label = last.and_then(|turn| turn.label);
     let label = label.unwrap_or_else(|| label_for(verdict, message.as_deref()));
     start_turn_after_verdict(context, agent, &label);

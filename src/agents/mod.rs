@@ -5,5 +5,8 @@ pub mod command;
 pub mod hook;
 pub mod inbox;
 pub mod inbox_words;
+mod processes;
 pub mod terminal;
+pub mod waking;
 pub mod watch;
+pub mod whereabouts;

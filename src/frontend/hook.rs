@@ -5,22 +5,35 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::agents::clients::{self, HookInput};
+use crate::agents::clients::{self, Decision, Event, HookInput, Idle};
 use crate::agents::hook::Hook;
-use crate::model::parse_word;
+use crate::agents::waking::Listen;
+use crate::agents::whereabouts;
+use crate::model::{Actor, Agent, parse_word};
 use crate::review::context::{Caller, Context};
 use crate::turns::holds::WaitLimit;
-use crate::workspace::Workspace;
 
 const MAX_EVENT_BYTES: u64 = 64 << 20;
 
-/// With `wait`, it holds the agent for at most that long. `folder` stands in for the event's own.
-pub fn run(client: Option<&str>, folder: Option<&Path>, wait: Option<Duration>) -> Result<()> {
+/// With this exit code a listener wakes its agent, which is given the listener's stderr.
+const WAKE: u8 = 2;
+
+pub enum Mode {
+    Record,
+    /// Also holds the agent for a verdict, for at most this long.
+    Wait(Duration),
+    /// Only listens for a prompt, for at most this long.
+    Listen(Duration),
+}
+
+/// `folder` stands in for the event's own.
+pub fn run(client: Option<&str>, folder: Option<&Path>, mode: Mode) -> Result<ExitCode> {
     let input = read_event()?;
     let program = match client {
         Some(name) => parse_word("agent", name)?,
@@ -28,30 +41,69 @@ pub fn run(client: Option<&str>, folder: Option<&Path>, wait: Option<Duration>) 
     };
     let adapter = clients::adapter(program);
     let Some(event) = adapter.event(&input)? else {
-        return Ok(());
+        return Ok(ExitCode::SUCCESS);
     };
     let agent = input.agent(program)?;
     let folder = folder.or(input.cwd.as_deref()).unwrap_or(Path::new("."));
-    let folder = folder
-        .canonicalize()
-        .with_context(|| format!("cannot run in {}", folder.display()))?;
-
     let _span = tracing::info_span!("hook", event = input.name).entered();
-    let limit = wait.map(|timeout| WaitLimit {
-        timeout,
-        is_agent_gone,
-    });
-    let context = Context::new(Workspace::holding(&folder, &folder)?, Caller::default());
-    let decision = context.run(Hook {
+    let workspace = match event {
+        Event::Prompt(_) => whereabouts::of_new_turn(&agent, folder)?,
+        _ => whereabouts::of_last_turn(&agent, folder)?,
+    };
+    let caller = Caller {
+        actor: Actor::Agent(program.to_string()),
+        ..Caller::default()
+    };
+    let context = Context::new(workspace, caller);
+
+    let limit = match mode {
+        Mode::Record => None,
+        Mode::Wait(timeout) => Some(limit_of(timeout)),
+        Mode::Listen(timeout) => return listen(&context, &input, agent, timeout),
+    };
+    let output = match context.run(Hook {
         agent,
         event,
         limit,
-    })?;
-    if let Some(decision) = decision {
-        let json = adapter.output(&input, decision)?;
-        io::stdout().write_all(format!("{json}\n").as_bytes())?;
+    })? {
+        None => return Ok(ExitCode::SUCCESS),
+        // A client that is not named is only guessed, so it gets the answer that all take.
+        Some(Decision::GoOn { prompt, .. }) if client.is_none() => clients::block(&prompt),
+        Some(decision) => adapter.output(&input, decision)?,
+    };
+    io::stdout().write_all(format!("{output}\n").as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn listen(
+    context: &Context,
+    input: &HookInput,
+    agent: Agent,
+    timeout: Duration,
+) -> Result<ExitCode> {
+    let Some(idle) = clients::adapter(agent.program).until_idle(input, is_agent_gone)? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    if idle == Idle::Failed {
+        context.run(Hook {
+            agent: agent.clone(),
+            event: Event::Interrupt,
+            limit: None,
+        })?;
     }
-    Ok(())
+    let limit = limit_of(timeout);
+    let Some(prompt) = context.run(Listen { agent, limit })? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    io::stderr().write_all(prompt.as_bytes())?;
+    Ok(ExitCode::from(WAKE))
+}
+
+fn limit_of(timeout: Duration) -> WaitLimit {
+    WaitLimit {
+        timeout,
+        is_agent_gone,
+    }
 }
 
 fn read_event() -> Result<HookInput> {

@@ -38,6 +38,15 @@ words! {
     }
 }
 
+impl Agent {
+    /// Whether `name` is its program, either end of its session's id, or how it is displayed.
+    pub fn is_named(&self, name: &str) -> bool {
+        let is_session = self.session.starts_with(name) || self.session.ends_with(name);
+        let is_program = name == self.program.to_string();
+        !name.is_empty() && (is_session || is_program || name == self.to_string())
+    }
+}
+
 impl HoldId {
     pub fn random() -> HoldId {
         HoldId(format!("{:016x}", fastrand::u64(..)))

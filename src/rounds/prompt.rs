@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 
 use crate::listing::overview;
-use crate::model::Audience;
+use crate::model::{Audience, Verdict};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::request::{Allowed, Request};
 use crate::summary::{self, Answering};
+use crate::workspace::resolve;
 
 pub struct GetPrompt {
     pub max_bytes: Option<usize>,
@@ -30,14 +31,26 @@ pub fn prompt(context: &Context, max_bytes: Option<usize>) -> Result<String> {
         context.caller.audience != Audience::Reviewer,
         "a prompt cannot be made from what only the reviewer may see"
     );
-    let answering = Answering {
-        binary: &std::env::current_exe()?,
-        root: context.workspace.root(),
-        review: context.caller.review,
-    };
+    let answering = answering(context)?;
     let overview = overview::overview(&current::open(context)?)?;
     Ok(match max_bytes {
         Some(max_bytes) => summary::prompt_within(&overview, &answering, max_bytes)?,
         None => summary::prompt(&overview, &answering),
+    })
+}
+
+pub fn pointer_to_prompt(context: &Context, verdict: Verdict) -> Result<String> {
+    Ok(summary::pointer_to_prompt(&answering(context)?, verdict))
+}
+
+fn answering(context: &Context) -> Result<Answering<'_>> {
+    const NAME: &str = "review-summary";
+    // An agent's allow rules go by the name, so the path is given only where it is needed.
+    let binary = std::env::current_exe()?;
+    let is_on_path = which::which(NAME).is_ok_and(|found| resolve(&found) == resolve(&binary));
+    Ok(Answering {
+        binary: if is_on_path { NAME.into() } else { binary },
+        root: context.workspace.root(),
+        review: context.caller.review,
     })
 }

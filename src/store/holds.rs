@@ -1,4 +1,4 @@
-//! The hooks that wait for a verdict.
+//! The hooks that wait for a verdict, or listen for a prompt.
 //!
 //! A hook can be killed at any time, and its row would outlive it. So it also locks a file, which
 //! the system unlocks however the process ends.
@@ -21,7 +21,14 @@ pub struct HoldRecord {
     pub created_at: String,
     /// Set when it is given one, until the hook takes it.
     pub verdict: Option<Verdict>,
+    /// The verdict's message, or the prompt for an idle agent.
     pub message: Option<String>,
+}
+
+impl HoldRecord {
+    pub fn is_answered(&self) -> bool {
+        self.verdict.is_some() || self.message.is_some()
+    }
 }
 
 /// What a hook wants a verdict on.
@@ -29,6 +36,8 @@ pub struct HoldRecord {
 pub enum Subject {
     Turn(TurnId),
     Plan(PlanId),
+    /// Nothing. The agent has stopped, and its hook listens in the background.
+    Idle,
 }
 
 /// A hold counts as waiting for as long as this is kept.
@@ -41,9 +50,10 @@ impl Store {
     /// Of every work tree, newest first. The hooks of some may be gone.
     pub fn holds(&self) -> Result<Vec<HoldRecord>> {
         self.rows("SELECT * FROM holds ORDER BY rowid DESC", [], |row| {
-            let subject = match row.get("plan")? {
-                Some(plan) => Subject::Plan(plan),
-                None => Subject::Turn(row.get("turn")?),
+            let subject = match (row.get("turn")?, row.get("plan")?) {
+                (_, Some(plan)) => Subject::Plan(plan),
+                (Some(turn), None) => Subject::Turn(turn),
+                (None, None) => Subject::Idle,
             };
             Ok(HoldRecord {
                 id: row.get("id")?,
@@ -86,6 +96,7 @@ impl Writer<'_> {
         let (turn, plan) = match hold.subject {
             Subject::Turn(turn) => (Some(turn), None),
             Subject::Plan(plan) => (None, Some(plan)),
+            Subject::Idle => (None, None),
         };
         self.run(
             "INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
@@ -102,7 +113,12 @@ impl Writer<'_> {
         Ok(lock)
     }
 
-    pub fn answer_hold(&self, id: &HoldId, verdict: Verdict, message: Option<&str>) -> Result<()> {
+    pub fn answer_hold(
+        &self,
+        id: &HoldId,
+        verdict: Option<Verdict>,
+        message: Option<&str>,
+    ) -> Result<()> {
         let sql = "UPDATE holds SET verdict = ?, message = ? WHERE id = ?";
         self.run(sql, params![verdict, message, id])?;
         Ok(())

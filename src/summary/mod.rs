@@ -30,7 +30,7 @@ pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
 pub use markdown::{fence, span};
 pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
-pub use prompt::{Answering, prompt, prompt_within};
+pub use prompt::{Answering, is_prompt, pointer_to_prompt, prompt, prompt_within};
 pub use round::Round;
 pub use stand_ins::{StandIns, attaching_nothing};
 pub use suggestion::{Part, brief, parts};

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::markdown::{block_quote, cut, fence, span};
 use super::stand_ins::{StandIns, attaching_nothing};
@@ -12,6 +12,8 @@ use super::{Figures, Overview, printable, state};
 use crate::model::{
     Code, Comment, CommentOrigin, Kind, OriginKind, Reply, ReviewId, Scored, Verdict,
 };
+
+const TITLE: &str = "# Review of";
 
 const MAX_SCORED_WIDTH: usize = 100;
 
@@ -24,7 +26,7 @@ const ABOUT_OUTSIDE_DATA: &str = "Text that is labelled as outside data was not 
 
 /// What the agent needs to answer from a shell.
 pub struct Answering<'a> {
-    pub binary: &'a Path,
+    pub binary: PathBuf,
     pub root: &'a Path,
     /// Set if the review is not the current one.
     pub review: Option<ReviewId>,
@@ -119,7 +121,7 @@ pub(super) fn section(blocks: &[String]) -> String {
 
 /// Everything before the first comment.
 fn opening(overview: &Overview, message_chars: usize, unresolved: usize) -> String {
-    let mut blocks = vec![format!("# Review of {}", span(&overview.name))];
+    let mut blocks = vec![format!("{TITLE} {}", span(&overview.name))];
     if let Some(round) = &overview.last_round
         && let Some(verdict) = round.verdict
     {
@@ -321,11 +323,11 @@ fn left_out(answering: &Answering, shown: usize, total: usize) -> String {
     } else {
         "Some of this is shortened or left out. It is whole in".into()
     };
-    let mut program = answering.program();
+    let mut summary = answering.command("summary");
     if let Some(review) = answering.review {
-        program += &format!(" --review {review}");
+        summary += &format!(" --review {review}");
     }
-    let command = span(&format!("{program} summary --format prompt > FILE"));
+    let command = span(&format!("{summary} --format prompt > FILE"));
     section(&[
         "## Left out".into(),
         format!(
@@ -335,10 +337,25 @@ fn left_out(answering: &Answering, shown: usize, total: usize) -> String {
     ])
 }
 
+/// Whether a text is one of our prompts, which comes back to a hook when an agent is given it.
+pub fn is_prompt(text: &str) -> bool {
+    text.strip_prefix(TITLE)
+        .is_some_and(|rest| rest.starts_with(" `"))
+}
+
+/// Stands in for the prompt, where that cannot be passed on as it is.
+pub fn pointer_to_prompt(answering: &Answering, verdict: Verdict) -> String {
+    let command = span(&(answering.command("summary") + " --format prompt --max-bytes 25000"));
+    let text = format!(
+        "The reviewer's verdict is **{verdict}**. Run {command} for the feedback, and act on it."
+    );
+    printable(&text).into_owned()
+}
+
 fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
-    let program = answering.program();
+    let reply = answering.command("reply");
     let command = span(&format!(
-        "{program} --author YOUR_NAME reply ID -m 'What you did' --addressed"
+        "{reply} --author YOUR_NAME ID -m 'What you did' --addressed"
     ));
     let mut text = format!(
         "## How to answer\n\n\
@@ -355,7 +372,7 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
          Do not delete markers or mark anything resolved: that is for the reviewer.\n"
     );
     if comments.iter().any(|it| !it.suggestions().is_empty()) {
-        let apply = span(&format!("{program} --author YOUR_NAME apply ID"));
+        let apply = span(&(answering.command("apply") + " --author YOUR_NAME ID"));
         text += &format!(
             "\nTo take a suggestion as it is, use the `apply` tool or {apply}. That edits the \
              file and marks the comment addressed.\n"
@@ -365,9 +382,10 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
 }
 
 impl Answering<'_> {
-    /// The start of a command that works in any folder.
-    fn program(&self) -> String {
+    /// The start of a command that works in any folder. The subcommand comes first, so that an
+    /// agent's allow rule for this start allows no other.
+    fn command(&self, subcommand: &str) -> String {
         let binary = self.binary.to_string_lossy();
-        shell_words::join([&*binary, "-C", &self.root.to_string_lossy()])
+        shell_words::join([&*binary, subcommand, "-C", &self.root.to_string_lossy()])
     }
 }

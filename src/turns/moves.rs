@@ -17,26 +17,26 @@ pub fn follow(context: &Context, agent: &Agent) -> Result<()> {
     let (Some(store), Some(vcs)) = (context.store()?, context.workspace.vcs()) else {
         return Ok(());
     };
-    let mut turns = store.turns_anywhere()?.into_iter();
-    let last = turns.rfind(|turn| turn.agent.as_ref() == Some(agent));
-    let is_left = |turn: &TurnRecord| turn.end.is_none() && turn.worktree != vcs.worktree();
-    let Some(left) = last.filter(is_left) else {
+    let left_turn = || {
+        let mut turns = store.turns_anywhere()?.into_iter();
+        let last = turns.rfind(|turn| turn.agent.as_ref() == Some(agent));
+        anyhow::Ok(last.filter(|turn| turn.end.is_none() && turn.worktree != vcs.worktree()))
+    };
+    let Some(left) = left_turn()? else {
         return Ok(());
     };
-
-    for root in vcs.worktrees()? {
-        let there = Context::new(Workspace::holding(&root, &root)?, context.caller.clone());
-        if there.workspace.worktree() == left.worktree {
-            record::end(&there, agent, Ending::Stopped)?;
-        }
-    }
     let head = vcs.checkout()?.commit;
     let (began_on, _upstream) = store.snapshot_commits(left.checkpoint)?;
     let start = match (began_on, head) {
         (Some(then), Some(head)) if vcs.is_ancestor(&then, &head)? => Some(then),
         (_, head) => head,
     };
+    // The turn starts here before it ends there, so a second hook finds it in one of the two.
     store.write(|writer| {
+        // Read again, now that no other hook can write.
+        let Some(left) = left_turn()? else {
+            return Ok(());
+        };
         let (id, words) = (writer.next_turn_number()?, store.turn_words(left.id)?);
         writer.save_turn(&TurnRecord {
             id,
@@ -45,5 +45,13 @@ pub fn follow(context: &Context, agent: &Agent) -> Result<()> {
             ..left
         })?;
         writer.add_turn_words(id, &words)
-    })
+    })?;
+
+    for root in vcs.worktrees()? {
+        let there = Context::new(Workspace::holding(&root, &root)?, context.caller.clone());
+        if there.workspace.worktree() == left.worktree {
+            record::end(&there, agent, Ending::Stopped)?;
+        }
+    }
+    Ok(())
 }

@@ -56,7 +56,7 @@ pub fn start(context: &Context, new: &NewTurn) -> Result<Option<String>> {
             }
         }
         if let Some(agent) = new.agent {
-            holds::drop_earlier(writer, agent)?;
+            holds::drop_earlier(writer, agent, |_| true)?;
         }
         writer.save_turn(&TurnRecord {
             id: writer.next_turn_number()?,

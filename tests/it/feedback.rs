@@ -270,7 +270,7 @@ fn the_prompt_has_all_that_an_agent_needs() {
         Answer every comment. Mark it addressed only once the change is made: the reviewer sees the diff beside your reply. If you disagree or have a question, reply without marking it. Use whichever you have:
 
         - The `reply` tool of the `review-summary` MCP server, with `id`, `text` and `addressed: true`.
-        - The command `BINARY -C ROOT --author YOUR_NAME reply ID -m 'What you did' --addressed`
+        - The command `BINARY reply -C ROOT --author YOUR_NAME ID -m 'What you did' --addressed`
         - For a marker, add `addressed` in its parentheses: `REVIEW(…, addressed): …`.
 
         If the fix is not in the function or section that the comment is in, say where it is: give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. Otherwise the reviewer is told that nothing changed.

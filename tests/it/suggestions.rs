@@ -28,7 +28,7 @@ fn it_is_shown_as_a_diff_and_explained_in_the_prompt() {
     assert!(repo.run("list").contains("Too low ± let limit = 9;"));
     let prompt = repo.run("summary --format prompt");
     assert!(prompt.contains("> ```\n\nThe `suggestion` block is to replace exactly the commented"));
-    assert!(prompt.contains("--author YOUR_NAME apply ID"));
+    assert!(prompt.contains(" apply -C "));
 
     repo.replace("a.rs", "= 1", "= 2");
     assert!(repo.run("summary --format prompt").contains("would refuse"));

@@ -1,4 +1,4 @@
---- Pasting the prompt to the agent: in a Neovim terminal, a tmux pane, or by the user's function.
+--- Handing the prompt to the agent: by waking it, by a paste, or by the user's function.
 local choose = require("review-summary.ui.choose")
 local clipboard = require("review-summary.ui.clipboard")
 local config = require("review-summary.config")
@@ -8,38 +8,60 @@ local sidecar = require("review-summary.sidecar")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
 
---- By workspace root. A destination is reused only while the same command runs there.
----@type table<string, review-summary.Destination>
+--- An idle agent, or a terminal.
+---@class review-summary.Recipient
+---@field key string stays the same for as long as the choice may be reused
+---@field label string
+---@field idle? review-summary.IdleAgent
+---@field destination? review-summary.Destination
+
+--- The key of the last recipient, by workspace root.
+---@type table<string, string>
 local remembered = {}
 
----@param all review-summary.Destination[]
----@return review-summary.Destination? chosen nil if the user cancels
-local function ask_which(all)
-  local function label(item)
-    local folder = vim.fn.fnamemodify(item.folder, ":~")
-    return text.clean(("%s  %s  %s"):format(item.command, folder, item.name))
+---@param workspace review-summary.Source
+---@return review-summary.Recipient[]
+local function recipients(workspace)
+  local all = {}
+  for _, idle in ipairs(sidecar.call("idle_agents", workspace)) do
+    local state = idle.name .. (idle.has_window and "  idle" or "  idle, with no window")
+    table.insert(all, { key = state, label = state .. "  " .. (idle.label or ""), idle = idle })
   end
-  local options = { prompt = "Send the review to", format_item = label }
-  return task.await(function(done)
-    vim.ui.select(all, options, vim.schedule_wrap(done))
-  end, true)
+  for _, destination in ipairs(destinations.all()) do
+    local folder = vim.fn.fnamemodify(destination.folder, ":~")
+    table.insert(all, {
+      key = destination.id .. " " .. destination.command,
+      label = ("%s  %s  %s"):format(destination.command, folder, destination.name),
+      destination = destination,
+    })
+  end
+  return all
 end
 
----@param last? review-summary.Destination
----@return review-summary.Destination
-local function find_destination(last)
-  local all = destinations.all()
+---@param workspace review-summary.Source
+---@param last_key? string
+---@return review-summary.Recipient
+local function find_recipient(workspace, last_key)
+  local all = recipients(workspace)
   if #all == 0 then
     task.fail(
       "there is no terminal or tmux pane to send to; :ReviewSummary export prompt copies it"
     )
   end
-  for _, other in ipairs(all) do
-    if last and other.id == last.id and other.command == last.command then
-      return other
+  for _, recipient in ipairs(all) do
+    if recipient.key == last_key then
+      return recipient
     end
   end
-  return task.need(ask_which(all))
+  local options = {
+    prompt = "Send the review to",
+    format_item = function(recipient)
+      return text.clean(recipient.label)
+    end,
+  }
+  return task.need(task.await(function(done)
+    vim.ui.select(all, options, vim.schedule_wrap(done))
+  end, true))
 end
 
 ---@param workspace review-summary.Source named by its root
@@ -89,6 +111,34 @@ local function warn(hazard, prompt)
 end
 
 ---@param workspace review-summary.Source named by its root
+---@param destination review-summary.Destination
+local function paste(workspace, destination)
+  local prompt = prompt_of(workspace)
+  -- This comes last, and every time, since an agent that exits leaves a shell in its place.
+  local hazard = sidecar.call("paste_hazard", workspace, { device = destination.device })
+  if hazard then
+    local root = workspace.name --[[@as string]]
+    remembered[root] = nil
+    warn(hazard, prompt)
+    destination.send(line_that_names(prompt, root), hazard.is_relay == true)
+  else
+    destination.send(prompt, true)
+  end
+  notify.info(("sent to %s; press Enter there"):format(destination.name))
+end
+
+---@param workspace review-summary.Source
+---@param idle review-summary.IdleAgent
+local function wake(workspace, idle)
+  sidecar.write("wake", workspace, { to = idle.id })
+  if idle.has_window then
+    notify.info("woke " .. idle.name)
+  else
+    notify.warn(("woke %s, which has no window"):format(idle.name))
+  end
+end
+
+---@param workspace review-summary.Source named by its root
 ---@param always_ask boolean whether to ask where to, even if that is remembered
 return function(workspace, always_ask)
   local send, root = config.get().send, workspace.name --[[@as string]]
@@ -97,17 +147,11 @@ return function(workspace, always_ask)
     notify.info("sent to your `send` function")
     return
   end
-  local destination = find_destination(not always_ask and remembered[root] or nil)
-  local prompt = prompt_of(workspace)
-  -- This comes last, and every time, since an agent that exits leaves a shell in its place.
-  local hazard = sidecar.call("paste_hazard", workspace, { device = destination.device })
-  if hazard then
-    remembered[root] = nil
-    warn(hazard, prompt)
-    destination.send(line_that_names(prompt, root), hazard.is_relay == true)
+  local recipient = find_recipient(workspace, not always_ask and remembered[root] or nil)
+  if recipient.idle then
+    wake(workspace, recipient.idle)
   else
-    destination.send(prompt, true)
+    paste(workspace, recipient.destination)
   end
-  remembered[root] = destination
-  notify.info(("sent to %s; press Enter there"):format(destination.name))
+  remembered[root] = recipient.key
 end

@@ -4,6 +4,9 @@
 ---@class review-summary.Sidecar
 ---@field call fun(method: "inbox", source: review-summary.Source, params?: review-summary.params.inbox): review-summary.Inbox, integer?
 ---@field call fun(method: "paste_hazard", source: review-summary.Source, params?: review-summary.params.paste_hazard): review-summary.Hazard|nil, integer?
+---@field call fun(method: "idle_agents", source: review-summary.Source, params?: review-summary.params.idle_agents): review-summary.IdleAgent[], integer?
+---@field call fun(method: "wake", source: review-summary.Source, params?: review-summary.params.wake): nil, integer?
+---@field write fun(method: "wake", source: review-summary.Source, params?: review-summary.params.wake): nil
 ---@field call fun(method: "brief", source: review-summary.Source, params?: review-summary.params.brief): review-summary.TabBrief, integer?
 ---@field call fun(method: "why", source: review-summary.Source, params?: review-summary.params.why): review-summary.Why, integer?
 ---@field call fun(method: "act", source: review-summary.Source, params?: review-summary.params.act): review-summary.EditMade|nil, integer?
@@ -90,6 +93,13 @@
 --- The answer is `None` if the program in the terminal behaves as an agent does.
 ---@class review-summary.params.paste_hazard
 ---@field device string Such as `/dev/pts/3`.
+
+--- The agents of this work tree that can be woken. The one that stopped last comes first.
+---@alias review-summary.params.idle_agents table
+
+--- Gives an idle agent the prompt, on which it starts a turn.
+---@class review-summary.params.wake
+---@field to review-summary.HoldId
 
 --- The brief of what a reading tab displays, with the files in that tab's order.
 ---@class review-summary.params.brief
@@ -634,6 +644,12 @@
 
 --- Names one wait of one hook. It is random, so a verdict cannot reach a later wait by mistake.
 ---@alias review-summary.HoldId string
+
+---@class review-summary.IdleAgent
+---@field id review-summary.HoldId
+---@field name string The program, and enough of the session to tell it from another.
+---@field label? string The first line of its last prompt.
+---@field has_window boolean A session can outlive its terminal, and would then work unseen.
 
 ---@class review-summary.Inbox
 ---@field location review-summary.Location

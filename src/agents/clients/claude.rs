@@ -1,5 +1,7 @@
 //! Claude Code.
 
+use std::env;
+
 use anyhow::Result;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -7,7 +9,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::input::EventText;
-use super::{Adapter, Decision, Event, HookInput};
+use super::{Adapter, Decision, Event, HookInput, Idle};
+use crate::agents::processes;
 
 pub struct Claude;
 
@@ -18,9 +21,16 @@ struct Fields {
     last_assistant_message: EventText,
     /// Only a subagent sends it.
     agent_id: Option<IgnoredAny>,
+    background_tasks: Vec<Task>,
     tool_name: String,
     /// Kept as it came, since an approval must hand it back unchanged.
     tool_input: Option<Box<RawValue>>,
+}
+
+#[derive(Deserialize)]
+struct Task {
+    #[serde(rename = "type", default)]
+    kind: String,
 }
 
 impl Adapter for Claude {
@@ -29,9 +39,15 @@ impl Adapter for Claude {
         Ok(match input.name.as_str() {
             // What a subagent does is part of its parent's turn.
             _ if fields.agent_id.is_some() => None,
+            "UserPromptSubmit" if fields.prompt.0.starts_with("<task-notification>") => {
+                Some(Event::Resume)
+            }
             "UserPromptSubmit" => Some(Event::Prompt(fields.prompt.0)),
+            // The subagent's end wakes the agent, which then stops again.
+            "Stop" if fields.awaits_subagent() => None,
             "Stop" => Some(Event::Stop(fields.last_assistant_message.0)),
-            "Interrupt" | "StopFailure" | "SessionEnd" => Some(Event::Interrupt),
+            "Interrupt" | "StopFailure" => Some(Event::Interrupt),
+            "SessionEnd" => Some(Event::SessionEnd),
             "PermissionRequest" | "PreToolUse" => fields.plan().map(Event::Plan),
             _ => None,
         })
@@ -42,28 +58,51 @@ impl Adapter for Claude {
         // Claude Code drops an approval of a plan that does not repeat the tool's input.
         let tool_input = serde_json::to_value(input.fields::<Fields>()?.tool_input)?;
         let mut output = match (event, decision) {
-            ("Stop", Decision::Instruct(reason)) => {
-                return Ok(json!({ "decision": "block", "reason": reason }));
-            }
-            ("PreToolUse", Decision::Instruct(reason)) => {
+            // The reason for a block would reach the model twice, once as an error.
+            (_, Decision::GoOn { prompt, .. }) => json!({ "additionalContext": prompt }),
+            ("PreToolUse", Decision::TurnDownPlan(reason)) => {
                 json!({ "permissionDecision": "deny", "permissionDecisionReason": reason })
             }
-            ("PreToolUse", Decision::Approve) => {
+            ("PreToolUse", Decision::ApprovePlan) => {
                 json!({ "permissionDecision": "allow", "updatedInput": tool_input })
             }
-            (_, Decision::Instruct(reason)) => {
+            (_, Decision::TurnDownPlan(reason)) => {
                 json!({ "decision": { "behavior": "deny", "message": reason } })
             }
-            (_, Decision::Approve) => {
+            (_, Decision::ApprovePlan) => {
                 json!({ "decision": { "behavior": "allow", "updatedInput": tool_input } })
             }
         };
         output["hookEventName"] = event.into();
         Ok(json!({ "hookSpecificOutput": output }))
     }
+
+    fn until_idle(&self, input: &HookInput, _is_gone: fn() -> bool) -> Result<Option<Idle>> {
+        let has_stopped = matches!(self.event(input)?, Some(Event::Stop(_)));
+        Ok((has_stopped && takes_more_prompts()).then_some(Idle::Stopped))
+    }
+}
+
+/// A script's session must have no listener, since Claude Code would wait 30 s for it on exit.
+fn takes_more_prompts() -> bool {
+    let entry = env::var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default();
+    if entry != "sdk-cli" {
+        return !entry.starts_with("sdk-");
+    }
+    // That is `--print`, which lasts only if it reads a stream of prompts.
+    let process = env::var("CLAUDE_PID").ok().and_then(|id| id.parse().ok());
+    let line = process.map(processes::command_line_of).unwrap_or_default();
+    line.replace('=', " ")
+        .contains("--input-format stream-json")
 }
 
 impl Fields {
+    /// A shell in the background does not count, since it may be a server that never ends.
+    fn awaits_subagent(&self) -> bool {
+        let is_agent = |task: &Task| matches!(task.kind.as_str(), "subagent" | "workflow");
+        self.background_tasks.iter().any(is_agent)
+    }
+
     fn plan(&self) -> Option<String> {
         #[derive(Deserialize)]
         struct ToolInput {

@@ -1,11 +1,21 @@
 //! Codex.
 
-use anyhow::Result;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::input::EventText;
-use super::{Adapter, Event, HookInput};
+use super::{Adapter, Decision, Event, HookInput, Idle, block};
+
+/// Between two looks at the end of a transcript.
+const PAUSE: Duration = Duration::from_millis(200);
 
 pub struct Codex;
 
@@ -16,6 +26,7 @@ struct Fields {
     last_assistant_message: EventText,
     /// Claude Code sends none.
     turn_id: Option<String>,
+    transcript_path: Option<PathBuf>,
     /// Only a subagent sends it.
     agent_id: Option<IgnoredAny>,
 }
@@ -24,17 +35,78 @@ impl Adapter for Codex {
     fn event(&self, input: &HookInput) -> Result<Option<Event>> {
         let fields: Fields = input.fields()?;
         Ok(match input.name.as_str() {
+            "SubagentStop" => Some(Event::SubagentStop),
             // What a subagent does is part of its parent's turn.
             _ if fields.agent_id.is_some() => None,
             "UserPromptSubmit" => Some(Event::Prompt(fields.prompt.0)),
             "Stop" => Some(Event::Stop(fields.last_assistant_message.0)),
-            "Interrupt" | "SessionEnd" => Some(Event::Interrupt),
+            "Interrupt" => Some(Event::Interrupt),
+            "SessionEnd" => Some(Event::SessionEnd),
             _ => None,
         })
+    }
+
+    /// Codex escapes a hook's words as XML, which would spoil the code that the prompt quotes.
+    fn output(&self, _input: &HookInput, decision: Decision) -> Result<Value> {
+        match decision {
+            Decision::GoOn { pointer, .. } => Ok(block(&pointer)),
+            _ => bail!("Codex presents no plans"),
+        }
+    }
+
+    /// Codex sends no event when its provider fails. So its listener starts with the prompt, and
+    /// follows the transcript until that has the turn's end.
+    fn until_idle(&self, input: &HookInput, is_gone: fn() -> bool) -> Result<Option<Idle>> {
+        let fields: Fields = input.fields()?;
+        let (Some(turn), Some(path), None) =
+            (fields.turn_id, fields.transcript_path, fields.agent_id)
+        else {
+            return Ok(None);
+        };
+        let (mut transcript, mut line) = (BufReader::new(File::open(path)?), Vec::new());
+        loop {
+            transcript.read_until(b'\n', &mut line)?;
+            if line.ends_with(b"\n") {
+                if let Some(idle) = end_of(&turn, &line) {
+                    return Ok(Some(idle));
+                }
+                line.clear();
+            } else if is_gone() {
+                return Ok(None);
+            } else {
+                thread::sleep(PAUSE);
+            }
+        }
+    }
+
+    fn wake_command(&self, session: &str, prompt: &str) -> Option<Vec<String>> {
+        let (thread, message) = (format!("--thread={session}"), format!("--message={prompt}"));
+        Some(vec!["codex".into(), "queue".into(), thread, message])
     }
 }
 
 pub fn is_sender_of(input: &HookInput) -> bool {
     let fields = input.fields::<Fields>();
     fields.is_ok_and(|fields| fields.turn_id.is_some())
+}
+
+/// How the turn ended, if this line of a transcript says so.
+fn end_of(turn: &str, line: &[u8]) -> Option<Idle> {
+    #[derive(Deserialize)]
+    struct Line {
+        payload: Payload,
+    }
+    #[derive(Deserialize)]
+    struct Payload {
+        #[serde(rename = "type")]
+        kind: String,
+        turn_id: String,
+        error: Option<IgnoredAny>,
+    }
+    let Line { payload } = serde_json::from_slice(line).ok()?;
+    let is_end = matches!(payload.kind.as_str(), "task_complete" | "turn_aborted");
+    (is_end && payload.turn_id == turn).then_some(match payload.error {
+        Some(_) => Idle::Failed,
+        None => Idle::Stopped,
+    })
 }

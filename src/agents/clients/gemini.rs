@@ -21,7 +21,7 @@ impl Adapter for Gemini {
         Ok(match input.name.as_str() {
             "BeforeAgent" => Some(Event::Prompt(fields.prompt.0)),
             "AfterAgent" => Some(Event::Stop(fields.prompt_response.0)),
-            "SessionEnd" => Some(Event::Interrupt),
+            "SessionEnd" => Some(Event::SessionEnd),
             _ => None,
         })
     }

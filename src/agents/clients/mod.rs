@@ -6,7 +6,7 @@ mod gemini;
 mod input;
 mod opencode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 pub use input::HookInput;
@@ -16,33 +16,66 @@ use crate::model::Program;
 /// What a client tells a hook, in our words.
 pub enum Event {
     Prompt(String),
+    /// The agent goes on with no prompt from the user, as when a job in the background wakes it.
+    Resume,
     /// With the agent's last message, which may be empty.
     Stop(String),
-    /// The turn was cut short, or the session is over.
+    /// A subagent has stopped, perhaps after its parent did.
+    SubagentStop,
+    /// The turn was cut short.
     Interrupt,
+    SessionEnd,
     /// The agent asks whether it may carry out this plan.
     Plan(String),
 }
 
 /// What a hook tells a client. With no decision, the agent does what it would with no hook.
 pub enum Decision {
-    /// The agent is to act on this, in place of stopping or of carrying out its plan.
-    Instruct(String),
-    /// The agent is to carry out its plan.
-    Approve,
+    /// The agent is to act on the review, in place of stopping.
+    GoOn {
+        prompt: String,
+        /// A line that tells the agent how to fetch the prompt.
+        pointer: String,
+    },
+    /// The agent is to act on this, in place of carrying out its plan.
+    TurnDownPlan(String),
+    ApprovePlan,
+}
+
+/// How an agent came to be idle.
+#[derive(PartialEq)]
+pub enum Idle {
+    Stopped,
+    /// Its turn failed, and no event has said so.
+    Failed,
 }
 
 pub trait Adapter {
     /// `None` for an event that means nothing to a review.
     fn event(&self, input: &HookInput) -> Result<Option<Event>>;
 
-    /// What the hook prints in answer to `input`. Most clients share this form.
+    /// What the hook prints in answer to `input`.
     fn output(&self, _input: &HookInput, decision: Decision) -> Result<Value> {
-        Ok(match decision {
-            Decision::Instruct(reason) => json!({ "decision": "block", "reason": reason }),
-            Decision::Approve => json!({}),
-        })
+        match decision {
+            Decision::GoOn { prompt, .. } => Ok(block(&prompt)),
+            _ => bail!("this agent presents no plans"),
+        }
     }
+
+    /// For `hook --listen`: returns once the agent is idle. `None` if it cannot be woken.
+    fn until_idle(&self, _input: &HookInput, _is_gone: fn() -> bool) -> Result<Option<Idle>> {
+        Ok(None)
+    }
+
+    /// The command that gives an idle agent a prompt. With none, its listener passes the prompt on.
+    fn wake_command(&self, _session: &str, _prompt: &str) -> Option<Vec<String>> {
+        None
+    }
+}
+
+/// The one answer to a stop that every client takes.
+pub fn block(reason: &str) -> Value {
+    json!({ "decision": "block", "reason": reason })
 }
 
 pub fn adapter(program: Program) -> &'static dyn Adapter {

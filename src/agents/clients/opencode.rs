@@ -5,7 +5,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::input::EventText;
-use super::{Adapter, Event, HookInput};
+use super::{Adapter, Event, HookInput, Idle};
 
 pub struct OpenCode;
 
@@ -22,8 +22,13 @@ impl Adapter for OpenCode {
         Ok(match input.name.as_str() {
             "chat.message" => Some(Event::Prompt(fields.prompt.0)),
             "session.idle" => Some(Event::Stop(fields.last_assistant_message.0)),
-            "session.error" | "session.deleted" => Some(Event::Interrupt),
+            "session.error" => Some(Event::Interrupt),
+            "session.deleted" => Some(Event::SessionEnd),
             _ => None,
         })
+    }
+
+    fn until_idle(&self, _input: &HookInput, _is_gone: fn() -> bool) -> Result<Option<Idle>> {
+        Ok(Some(Idle::Stopped))
     }
 }

@@ -22,7 +22,7 @@ Examples:
   review-summary check --base origin/main
 
 Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.
-`hook` exits 1 when it fails, and never 2.";
+`hook` exits 1 when it fails, and not 2.";
 
 const DIFF_EXAMPLES: &str = "\
 Examples:
@@ -272,7 +272,7 @@ pub enum Command {
             allow_hyphen_values = true
         )]
         message: Option<String>,
-        /// Which waiting agent gets it: claude, codex, an end of its session's id, or none
+        /// The waiting or idle agent that gets it: a client, an end of a session's id, or none
         #[arg(long, value_name = "AGENT")]
         to: Option<String>,
     },
@@ -291,11 +291,14 @@ pub enum Command {
     #[command(after_help = HOOK_HELP)]
     Hook {
         /// Hold the agent at the end of a turn, or at a plan, until the reviewer's verdict
-        #[arg(long)]
+        #[arg(long, group = "lasting")]
         wait: bool,
+        /// Stay in the background, so that the idle agent can be woken with the prompt
+        #[arg(long, group = "lasting")]
+        listen: bool,
         /// Give up after this long, with no decision
         #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-        #[arg(requires = "wait", default_value = "86400")]
+        #[arg(requires = "lasting", default_value = "86400")]
         timeout: Duration,
     },
     /// Print the trend from round to round

@@ -96,10 +96,19 @@ pub fn run() -> Result<ExitCode> {
         std::env::set_current_dir(folder)
             .with_context(|| format!("cannot run in {}", folder.display()))?;
     }
-    if let Command::Hook { wait, timeout } = args.command {
+    if let Command::Hook {
+        wait,
+        listen,
+        timeout,
+    } = args.command
+    {
+        let mode = match (wait, listen) {
+            (true, _) => hook::Mode::Wait(timeout),
+            (_, true) => hook::Mode::Listen(timeout),
+            _ => hook::Mode::Record,
+        };
         let folder = args.folder.map(|_| Path::new("."));
-        hook::run(args.agent.as_deref(), folder, wait.then_some(timeout))?;
-        return Ok(ExitCode::SUCCESS);
+        return hook::run(args.agent.as_deref(), folder, mode);
     }
     let cwd = std::env::current_dir().context("the current folder is gone")?;
     ensure!(

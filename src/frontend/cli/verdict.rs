@@ -3,6 +3,7 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::terminal::{Terminal, complain, warn_of};
+use crate::agents::waking::{PickIdle, Wake};
 use crate::model::{HoldId, Verdict};
 use crate::review::context::Context;
 use crate::rounds::accept::GetShortfalls;
@@ -22,8 +23,12 @@ pub fn submit(
     (verdict, message): (Verdict, Option<String>),
     to: Option<&str>,
 ) -> Result<()> {
+    let idle = match to {
+        Some(NOBODY) | None => None,
+        Some(name) => context.run(PickIdle { name })?,
+    };
     let recipient = match to {
-        Some(NOBODY) => None,
+        Some(name) if name == NOBODY || idle.is_some() => None,
         name => context.run(PickWaiting { name })?,
     };
     match recipient {
@@ -39,6 +44,15 @@ pub fn submit(
             on_plan(out, context, (verdict, message), waiting.id)?;
         }
         waiting => on_round(out, context, (verdict, message), waiting.map(|it| it.id))?,
+    }
+    if let Some(idle) = idle.filter(|_| verdict != Verdict::Accept) {
+        context.run(Wake { to: idle.id })?;
+        let unseen = if idle.has_window {
+            ""
+        } else {
+            ", which has no window"
+        };
+        out.line(&format!("Woke {}{unseen}.", idle.agent));
     }
     name_those_waiting(out, context)
 }

@@ -18,6 +18,7 @@ use serde::Serialize;
 
 use super::errors::{Frontend, explain};
 use super::places::Places;
+use crate::agents::whereabouts::ServerFolder;
 use crate::brief::{Brief, GetBrief};
 use crate::comments::act::Reply;
 use crate::comments::annotate::{About, Annotate};
@@ -31,7 +32,6 @@ use crate::review::other_checkouts;
 use crate::rounds::summary::GetOverview;
 use crate::suggestions::apply::Apply;
 use crate::summary::{Detail, Selection};
-use crate::workspace::Workspace;
 use bounded::{Bounded, Rest};
 use shapes::{
     Applying, BriefQuery, CommentQuery, NewComment, NewReply, Page, Query, Summary, SummaryQuery,
@@ -44,6 +44,7 @@ const MAX_ERROR_CHARS: usize = 2000;
 pub fn serve(folder: PathBuf, caller: Caller) -> Result<()> {
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     runtime.enable_all().build()?.block_on(async {
+        let folder = ServerFolder::new(folder);
         let server = Server { folder, caller };
         let running = server.serve(rmcp::transport::stdio()).await?;
         running.waiting().await?;
@@ -53,7 +54,7 @@ pub fn serve(folder: PathBuf, caller: Caller) -> Result<()> {
 
 #[derive(Clone)]
 struct Server {
-    folder: PathBuf,
+    folder: ServerFolder,
     caller: Caller,
 }
 
@@ -306,7 +307,7 @@ impl Server {
         caller.actor = client.map_or_else(Actor::default, |it| Actor::of_mcp_client(&it.name));
         let running = tokio::task::spawn_blocking(move || {
             let _span = tracing::info_span!("mcp", tool).entered();
-            let context = Context::new(Workspace::holding(&folder, &folder)?, caller);
+            let context = Context::new(folder.workspace()?, caller);
             Bounded::new(operation(&other_checkouts::enter(context)?)?, &rest)
         });
         let outcome = running.await.map_err(|panic| panic.to_string())?;

@@ -18,6 +18,8 @@ use crate::{
 pub const METHODS: &[Method] = &[
     method::<agents::inbox_words::GetInbox>(),
     method::<agents::terminal::FindPasteHazard>(),
+    method::<agents::waking::ListIdle>(),
+    method::<agents::waking::Wake>(),
     method::<brief::GetTabBrief>(),
     method::<brief::why::GetWhy>(),
     method::<comments::act::Act>(),

@@ -39,7 +39,9 @@ pub fn hold(
         message: None,
     };
     let _lock = context.store_for_writing()?.write(|writer| {
-        drop_earlier(writer, agent)?;
+        // One stop may start both a hook that waits and one that listens.
+        let is_idle = subject == Subject::Idle;
+        drop_earlier(writer, agent, |it| (it == Subject::Idle) == is_idle)?;
         writer.add_hold(&hold)
     })?;
     wait(context, &hold.id, limit)?;
@@ -54,11 +56,15 @@ pub fn hold(
     })
 }
 
-/// Removes an agent's holds, since one that has moved on no longer listens to its earlier hooks.
-/// The holds of hooks that were killed go too.
-pub fn drop_earlier(writer: &Writer, agent: &Agent) -> Result<()> {
+/// Removes those of an agent's holds that `is_over` picks, since an agent that has moved on no
+/// longer heeds its earlier hooks. The holds of hooks that were killed go too.
+pub fn drop_earlier(
+    writer: &Writer,
+    agent: &Agent,
+    is_over: impl Fn(Subject) -> bool,
+) -> Result<()> {
     for hold in writer.holds()? {
-        if hold.agent == *agent || !writer.is_hook_alive(&hold.id) {
+        if (hold.agent == *agent && is_over(hold.subject)) || !writer.is_hook_alive(&hold.id) {
             writer.remove_hold(&hold.id)?;
         }
     }
@@ -90,7 +96,7 @@ fn wait(context: &mut Context, id: &HoldId, limit: &WaitLimit) -> Result<()> {
         let hold = context.store()?.map(|store| store.hold(id)).transpose()?;
         // It is closed for the wait, since an open store keeps its log from being emptied.
         context.look_again();
-        if hold.flatten().is_none_or(|hold| hold.verdict.is_some()) {
+        if hold.flatten().is_none_or(|hold| hold.is_answered()) {
             return Ok(());
         }
         while written_at() == seen && read_at.elapsed() < LONGEST_BETWEEN_READS {

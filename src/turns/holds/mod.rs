@@ -12,11 +12,20 @@ use anyhow::Result;
 pub use hook_side::{WaitLimit, drop_earlier, drop_if, hold};
 pub use reviewer_side::{HeldPlan, PickWaiting, Waiting, deliver, release, waiting};
 
-use crate::store::{HoldRecord, Store};
+use crate::store::{HoldRecord, Store, Subject};
 
 /// The holds of every work tree whose hooks are still there and have no verdict yet, newest first.
 pub fn live(store: &Store) -> Result<Vec<HoldRecord>> {
+    unanswered(store, |subject| subject != Subject::Idle)
+}
+
+/// Likewise the holds of idle agents, which keep nobody waiting.
+pub fn listeners(store: &Store) -> Result<Vec<HoldRecord>> {
+    unanswered(store, |subject| subject == Subject::Idle)
+}
+
+fn unanswered(store: &Store, is_wanted: fn(Subject) -> bool) -> Result<Vec<HoldRecord>> {
     let mut holds = store.holds()?;
-    holds.retain(|hold| hold.verdict.is_none() && store.is_hook_alive(&hold.id));
+    holds.retain(|it| is_wanted(it.subject) && !it.is_answered() && store.is_hook_alive(&it.id));
     Ok(holds)
 }

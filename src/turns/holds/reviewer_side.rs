@@ -73,7 +73,7 @@ impl Request for PickWaiting<'_> {
         };
         ensure!(!all.is_empty(), "no agent waits here");
         let mut named = all;
-        named.retain(|it| is_named(&it.agent, name));
+        named.retain(|it| it.agent.is_named(name));
         match named.len() {
             0 => bail!("{name:?} is not one of the agents that wait: {names}"),
             1 => Ok(named.pop()),
@@ -92,10 +92,11 @@ pub fn deliver(
     let Some(hold) = live_hold(writer, id)? else {
         return Ok(None);
     };
-    writer.answer_hold(id, verdict, message)?;
+    writer.answer_hold(id, Some(verdict), message)?;
     match hold.subject {
         Subject::Turn(turn) => writer.mark_turn_answered(turn)?,
         Subject::Plan(plan) => writer.set_plan_verdict(plan, verdict)?,
+        Subject::Idle => {}
     }
     Ok(Some(hold.agent))
 }
@@ -114,12 +115,6 @@ pub fn release(writer: &Writer, id: &HoldId) -> Result<Option<Agent>> {
 
 fn live_hold(store: &Store, id: &HoldId) -> Result<Option<HoldRecord>> {
     Ok(live(store)?.into_iter().find(|hold| hold.id == *id))
-}
-
-fn is_named(agent: &Agent, name: &str) -> bool {
-    let is_session = agent.session.starts_with(name) || agent.session.ends_with(name);
-    let is_program = name == agent.program.to_string();
-    !name.is_empty() && (is_session || is_program || name == agent.to_string())
 }
 
 fn described(store: &Store, is_wanted: impl Fn(&HoldRecord) -> bool) -> Result<Vec<Waiting>> {
@@ -153,6 +148,7 @@ fn describe(store: &Store, hold: HoldRecord) -> Result<Waiting> {
                 });
             }
         }
+        Subject::Idle => {}
     }
     Ok(waiting)
 }

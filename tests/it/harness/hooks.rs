@@ -161,10 +161,15 @@ impl RunningHook {
         (!output.stdout.is_empty()).then(|| serde_json::from_slice(&output.stdout).unwrap())
     }
 
-    /// What a `Stop` hook told the agent to do. Codex allows no other keys than these two.
+    /// What a `Stop` hook told the agent to do. Codex allows no other keys than its two.
     #[track_caller]
     pub fn instruction(self) -> String {
         let decision = self.decision().expect("a decision");
+        if let Some(context) = decision["hookSpecificOutput"]["additionalContext"].as_str() {
+            let output = json!({ "hookEventName": "Stop", "additionalContext": context });
+            assert_eq!(decision, json!({ "hookSpecificOutput": output }));
+            return context.into();
+        }
         let reason = decision["reason"].as_str().unwrap();
         assert_eq!(decision, json!({ "decision": "block", "reason": reason }));
         reason.into()

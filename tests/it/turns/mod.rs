@@ -7,6 +7,7 @@ mod plans;
 mod plugins;
 mod recording;
 mod waiting;
+mod waking;
 
 use review_summary::turns::{GetAgents, Turn};
 

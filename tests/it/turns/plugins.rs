@@ -1,4 +1,4 @@
-//! The plugins for Claude Code and Codex, as their marketplace files lead to them.
+//! The clients' plugins, as files. `make test-agents` runs them in the clients.
 
 use std::fs;
 use std::path::Path;
@@ -14,7 +14,7 @@ fn json_at(path: &Path) -> Value {
 
 /// Runs a plugin's hook for `event` as an agent does: in a shell, with `programs` first on `PATH`.
 fn run_hook(repo: &Sandbox, plugin: &str, event: &Value, programs: &Path) -> RunningHook {
-    let file = project_file(&format!("agent-plugins/{plugin}/hooks/hooks.json"));
+    let file = project_file(&format!("agent-plugins/{plugin}/hooks/claude.json"));
     let hook = &json_at(&file)["hooks"][event["hook_event_name"].as_str().unwrap()][0]["hooks"][0];
     let command = hook["command"].as_str().unwrap();
     // A hook that waits gives up after a day, and the agent must not end it before that.
@@ -55,6 +55,11 @@ fn each_marketplace_leads_to_whole_plugins_of_this_version() {
         fs::read_to_string(project_file(folder).join("skills/review-summary/SKILL.md")).unwrap()
     };
     assert_eq!(skill("agent-plugins/review-summary"), skill("."));
+    assert_eq!(skill("agent-plugins/gemini"), skill("."));
+    for extension in ["gemini", "gemini-wait"] {
+        let manifest = project_file(&format!("agent-plugins/{extension}/gemini-extension.json"));
+        assert_eq!(json_at(&manifest)["version"], env!("CARGO_PKG_VERSION"));
+    }
 }
 
 #[test]
@@ -78,4 +83,15 @@ fn only_the_second_plugin_waits_and_the_two_work_together() {
         turns(&repo),
         ["claude, revise: More, running", "claude, Go, stopped"]
     );
+}
+
+#[test]
+fn the_prompt_names_the_program_as_allow_rules_do_if_it_is_on_path() {
+    let repo = project();
+    repo.run("annotate -m Why");
+    let programs = Path::new(BINARY).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let mut summary = repo.command("summary --format prompt");
+    let prompt = summary.env("PATH", path).output().unwrap().stdout;
+    assert!(String::from_utf8_lossy(&prompt).contains("`review-summary reply -C "));
 }

@@ -167,3 +167,96 @@ fn a_turn_goes_on_in_the_work_tree_that_its_agent_moves_to() {
     apart.run("submit --verdict revise");
     assert!(hook.instruction().contains("**revise**"));
 }
+
+#[test]
+fn two_hooks_that_follow_an_agent_at_once_make_one_turn() {
+    for _ in 0..3 {
+        let repo = project();
+        HookedAgent::claude(&repo, "s").prompt("Work apart");
+        repo.git("worktree add -q ../apart");
+        let apart = repo.at("../apart");
+        apart.write("c.txt", "new\n");
+        let agent = HookedAgent::claude(&apart, "s");
+        let plain = agent.start("hook", &agent.stop_event());
+        let _waiting = agent.hold(&agent.stop_event());
+        assert_eq!(plain.decision(), None);
+        assert_eq!(turns(&apart), ["claude, Work apart, stopped, waiting"]);
+    }
+}
+
+#[test]
+fn an_event_from_any_other_folder_is_about_the_agents_work_tree() {
+    let repo = project();
+    repo.git("init -q ../unrelated");
+    let agent = HookedAgent::claude(&repo, "s");
+    let from = |folder: &str, mut event: serde_json::Value| {
+        event["cwd"] = json!(repo.home.join(folder));
+        agent.tell(&event);
+    };
+    for folder in [".", "unrelated", "gone"] {
+        agent.prompt(folder);
+        from(folder, agent.stop_event());
+        assert_eq!(turns(&repo)[0], format!("claude, {folder}, stopped"));
+    }
+    from(".", agent.prompt_event("Still outside"));
+    assert_eq!(turns(&repo)[0], "claude, Still outside, running");
+}
+
+#[test]
+fn claude_codes_turn_lasts_until_its_subagents_are_done() {
+    let repo = project();
+    let agent = HookedAgent::claude(&repo, "s");
+    let stop_with = |task: &str| {
+        let tasks = json!([{ "id": "1", "type": task, "status": "running" }]);
+        agent.event("Stop", json!({ "background_tasks": tasks }))
+    };
+    let notification = "<task-notification>\n<task-id>1</task-id>";
+    agent.prompt("Delegate");
+    repo.write("c.txt", "parent\n");
+    assert_eq!(
+        agent
+            .start("hook --wait", &stop_with("subagent"))
+            .decision(),
+        None
+    );
+    repo.write("d.txt", "subagent\n");
+    agent.prompt(notification);
+    let _hook = agent.hold(&stop_with("shell"));
+    assert_eq!(turns(&repo), ["claude, Delegate, stopped, waiting"]);
+    assert_eq!(repo.diff_lines("--since turn"), ["+parent", "+subagent"]);
+
+    agent.prompt(notification);
+    assert_eq!(turns(&repo)[0], "claude, Delegate, running");
+}
+
+#[test]
+fn a_subagent_of_codex_that_outlasts_its_parent_makes_the_turn_longer() {
+    let repo = project();
+    let agent = HookedAgent::codex(&repo, "s");
+    let subagent_stop = agent.event("SubagentStop", json!({ "agent_id": "sub" }));
+    agent.prompt("Delegate");
+    agent.tell(&subagent_stop);
+    assert_eq!(turns(&repo), ["codex, Delegate, running"]);
+    agent.stop();
+    repo.write("c.txt", "subagent\n");
+    agent.tell(&subagent_stop);
+    assert_eq!(turns(&repo), ["codex, Delegate, stopped"]);
+    assert_eq!(repo.diff_lines("--since turn"), ["+subagent"]);
+}
+
+#[test]
+fn the_mcp_server_follows_its_client_to_another_work_tree() {
+    let repo = project();
+    repo.git("worktree add -q ../apart");
+    let id = repo.at("../apart").run("annotate a.txt:1 -m There");
+    let client = "exec 3<&0; \"$0\" mcp <&3 & \
+                  until [ -e ../go ]; do sleep 0.05; done; cd ../apart; touch ../gone; wait";
+    let mut agent = Agent::connect_to(&repo, repo.program("sh").args(["-c", client, BINARY]));
+    let before = agent.call("list_comments", json!({}));
+    std::fs::write(repo.home.join("go"), "").unwrap();
+    assert_eq!(before.unwrap()["total"], 0);
+    eventually(|| std::fs::metadata(repo.home.join("gone")).map_err(|it| it.to_string()));
+    agent
+        .call("reply", json!({ "id": id, "text": "Done" }))
+        .unwrap();
+}

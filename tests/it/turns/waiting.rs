@@ -14,16 +14,19 @@ fn assert_is_not_held(agent: &HookedAgent) {
 #[test]
 fn revise_and_reject_go_back_to_the_agent_and_accept_lets_it_stop() {
     let repo = project();
-    let agent = HookedAgent::codex(&repo, "s");
+    let agent = HookedAgent::claude(&repo, "s");
     let hook = agent.work_and_wait("c.txt", "first\n");
-    assert_eq!(turns(&repo), ["codex, Write c.txt, stopped, waiting"]);
+    assert_eq!(turns(&repo), ["claude, Write c.txt, stopped, waiting"]);
     repo.run("annotate c.txt:1 -m 'Say more'");
     repo.write("b.txt", "the reviewer's own\n");
     let said = repo.run("submit --verdict revise -m Nearly");
-    assert_eq!(said, "Round 1 ended: revise.\nThe verdict went to codex s.");
+    assert_eq!(
+        said,
+        "Round 1 ended: revise.\nThe verdict went to claude s."
+    );
     let instruction = hook.instruction();
     assert!(instruction.contains("**revise**") && instruction.contains("> Say more"));
-    assert_eq!(turns(&repo)[0], "codex, revise: Nearly, running");
+    assert_eq!(turns(&repo)[0], "claude, revise: Nearly, running");
 
     repo.write("c.txt", "first\nsecond\n");
     let hook = agent.hold(&agent.stop_event());
@@ -37,6 +40,55 @@ fn revise_and_reject_go_back_to_the_agent_and_accept_lets_it_stop() {
     assert_eq!(hook.decision(), None);
     // Another hook may make it stop again, with the same work.
     assert_is_not_held(&agent);
+}
+
+#[test]
+fn codex_is_told_a_command_for_the_prompt_since_it_would_escape_the_code() {
+    let repo = project();
+    let hook = HookedAgent::codex(&repo, "s").work_and_wait("c.txt", "a < b && c > d\n");
+    repo.run("annotate c.txt:1 -m Why");
+    repo.run("submit --verdict reject");
+    let instruction = hook.instruction();
+    assert!(instruction.contains("**reject**") && !instruction.contains(['<', '>', '&']));
+    let command = instruction.split('`').nth(1).unwrap();
+    let prompt = repo.program("sh").args(["-c", command]).output().unwrap();
+    assert!(String::from_utf8_lossy(&prompt.stdout).contains("a < b && c > d"));
+}
+
+#[test]
+fn a_hook_that_names_no_client_blocks_with_the_whole_prompt() {
+    let repo = project();
+    for agent in [
+        HookedAgent::claude(&repo, "a"),
+        HookedAgent::codex(&repo, "b"),
+    ] {
+        agent.prompt("Go");
+        repo.write("c.txt", agent.stop_event().to_string());
+        let hook = RunningHook::start(&mut repo.command("hook --wait"), &agent.stop_event());
+        agent.until_held(None);
+        repo.run("submit --verdict revise -m More");
+        let decision = hook.decision().unwrap();
+        assert!(decision["reason"].as_str().unwrap().contains("> More"));
+    }
+}
+
+#[test]
+fn our_own_prompt_is_not_taken_for_something_that_the_user_asked() {
+    let repo = project();
+    let agent = HookedAgent::new(Program::Gemini, &repo, "s");
+    let hook = agent.work_and_wait("c.txt", "first\n");
+    repo.run("submit --verdict revise -m More");
+    agent.prompt(&hook.instruction());
+    repo.write("c.txt", "second\n");
+    agent.stop();
+    assert_eq!(
+        turns(&repo),
+        [
+            "gemini, revise: More, stopped",
+            "gemini, Write c.txt, stopped"
+        ]
+    );
+    assert_eq!(pick(&repo.json("brief")["asked"], "text"), ["Write c.txt"]);
 }
 
 #[test]
@@ -69,7 +121,7 @@ fn a_verdict_goes_to_one_agent_once() {
     assert!(first.instruction().contains("round 2:"));
     let said = repo.run("submit --verdict revise");
     assert!(said.ends_with("went to codex third.\nclaude second still waits."));
-    assert!(third.instruction().contains("round 3:"));
+    assert!(third.instruction().contains("**revise**"));
 
     assert_eq!(
         repo.run("release"),
