@@ -2,7 +2,7 @@
 NVIM ?= nvim
 with = PATH=$$(.ci/tools $(1)) && export PATH &&
 
-.PHONY: build demo test lint schema types format bench screenshot
+.PHONY: build demo test test-agents lint schema types format bench screenshot
 
 build:
 	cargo build --release --locked --target-dir target
@@ -15,6 +15,11 @@ test:
 	$(call with,$(NVIM) tmux jujutsu gh curl openssl) \
 	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
+# The real clients of agents, against a mock model. ONLY picks some of: claude codex gemini opencode
+test-agents:
+	cargo build --locked --target-dir target
+	$(call with,nodejs tmux ripgrep) .checks/agents/run $(ONLY)
+
 # The crates in .checks/ start from our lock file, so that they have the same versions.
 lint:
 	cargo fmt --check
@@ -24,6 +29,7 @@ lint:
 	  cargo clippy --manifest-path $$check --target-dir target -- --deny warnings || exit; \
 	done
 	$(call with,stylua selene actionlint) stylua --check . && selene . && actionlint
+	$(call with,biome) biome check --error-on-warnings
 	$(call with,nvim=0.12 lua-language-server) \
 	  VIMRUNTIME=$$(nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit) \
 	  lua-language-server --check . --checklevel=Warning --logpath target/lua-language-server
@@ -39,7 +45,7 @@ types:
 
 format:
 	cargo fmt
-	$(call with,stylua) stylua .
+	$(call with,stylua biome) stylua . && biome check --write
 
 # PARTS picks some of: scan public summary usual patch inbox cost hook float blocks read start build
 bench: build

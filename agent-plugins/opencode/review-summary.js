@@ -45,7 +45,8 @@ export const ReviewSummary = async ({ client, directory }) => {
       config.mcp ??= {};
       config.mcp[PROGRAM] ??= { type: "local", command: [PROGRAM, "mcp"] };
       config.skills ??= {};
-      (config.skills.paths ??= []).push(join(here, "../review-summary/skills"));
+      config.skills.paths ??= [];
+      config.skills.paths.push(join(here, "../review-summary/skills"));
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {

@@ -1,0 +1,176 @@
+// One real client goes through a review, against a mock model. Each test starts where the last ended.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { Model } from "./model.js";
+import { documented, eventually, sh, terminal, write } from "./sandbox.js";
+
+const CODE = "if a < b && c > d: retry()";
+
+const name = process.argv[2];
+const client = await import(`./clients/${name}.js`);
+const model = await Model.start(client.provider);
+const can = (ability) => client.abilities.includes(ability);
+
+let hasFailed = false;
+
+/** A test that runs only if it applies to this client, and none has failed before it. */
+function check(title, applies, body) {
+  if (applies) {
+    test(`${name}: ${title}`, async (context) => {
+      if (hasFailed) {
+        return context.skip();
+      }
+      try {
+        await body();
+      } catch (error) {
+        hasFailed = true;
+        console.log(await terminal.screen().catch(() => ""));
+        throw error;
+      }
+    });
+  }
+}
+
+const json = async (args) => JSON.parse(await sh(`review-summary ${args} --format json`));
+const lastTurn = () => sh("review-summary diff --since turn");
+
+/** Each client's settings allow `step`, so no other allow rule is loosened for the test's sake. */
+const step = (command) => client.shell(`step '${command}'`);
+
+/** Has the model take these steps and stop, once `begin` has set the agent going. */
+async function play(steps, begin) {
+  model.scripts.agent = [...steps, { say: "Done." }];
+  await begin();
+  await eventually(() => assert.deepEqual(model.scripts.agent, []));
+}
+
+/** Waits until no turn is running, and a hook waits in just as many work trees. */
+const untilStopped = (held) =>
+  eventually(async () => {
+    const inbox = await json("inbox");
+    assert.equal(inbox.filter((row) => row.running).length, 0, "a turn is running");
+    assert.equal(inbox.filter((row) => row.held).length, held, "hooks that wait");
+  });
+
+/** Lets an agent that has changed something come to rest. */
+async function release() {
+  await untilStopped(can("waits") ? 1 : 0);
+  if (can("waits")) {
+    await sh("review-summary release");
+  }
+}
+
+/** Fails until the agent waits or is idle. */
+const revise = (flags = "") =>
+  eventually(() => sh(`review-summary submit --verdict revise --to ${name} ${flags}`));
+
+check("is set up as the docs say", true, async () => {
+  write("bin/step", '#!/bin/sh\nexec sh -c "$1"\n');
+  write(".gitconfig", "[user]\nname = reviewer\nemail = reviewer@example.com\n");
+  write("project/Makefile", "test:\n\t@grep -q retry a.py\ncheck:\n\t@echo broken; exit 7\n");
+  await sh("git init -q -b main && git add . && git commit -q -m Begin");
+  client.configure(model.url);
+  const blocks = [
+    documented("agents.md", "Set-up", "sh"),
+    documented("turns.md", "Waiting for your verdict", "sh"),
+  ];
+  for (const line of blocks.join("").split("\n")) {
+    if (line.includes(name)) {
+      await (client.install ?? sh)(line);
+    }
+  }
+  await client.start();
+});
+
+check("makes a turn of a prompt", true, async () => {
+  await play([step(`echo "${CODE}" > a.py`)], () => client.prompt("Add a retry"));
+  await untilStopped(can("waits") ? 1 : 0);
+  assert.ok((await lastTurn()).includes(CODE));
+  const brief = await json("brief");
+  assert.deepEqual([brief.asked[0].text, brief.account], ["Add a retry", "Done."]);
+  const skill = /Fetch a reviewer's feedback|review-summary\/SKILL.md/;
+  assert.ok(skill.test(model.heard), "the skill is offered");
+});
+
+check("gets a revise once and unchanged, and replies by MCP and by command", true, async () => {
+  const first = await sh("review-summary annotate a.py:1 -m 'How often?'");
+  const second = await sh("review-summary annotate a.py -m 'Add a test'");
+  const prompt = await sh("review-summary summary --format prompt");
+  const command = prompt
+    .match(/The command `(.*)`/)[1]
+    .replace("YOUR_NAME ID", `${name} ${second}`);
+  const follow = () => client.shell(model.heard.match(/Run `(.*)` for the feedback/)[1]);
+  const steps = [
+    ...(name === "codex" ? [follow] : []),
+    ...client.mcp("reply", { id: first, text: "Three times", addressed: true }),
+    client.shell(command),
+    step("echo more >> a.py"),
+  ];
+  await play(steps, revise);
+  await release();
+  assert.equal(model.heard.split("> How often?").length - 1, 1);
+  assert.ok(model.heard.split("> How often?")[1].includes(CODE));
+  const answers = (await json("list")).map((it) => [it.status, it.replies[0]?.author]);
+  assert.deepEqual(answers, Array(2).fill(["addressed", name]));
+  assert.ok(!(await lastTurn()).includes(`+${CODE}`), "the revise starts a turn");
+});
+
+check("is refused an accept", true, async () => {
+  await play([step("review-summary submit --verdict accept")], () => client.prompt("Accept it"));
+  await untilStopped(0);
+  assert.match(model.heard, /only the reviewer may/);
+  assert.ok((await json("rounds")).every((round) => round.verdict !== "accept"));
+});
+
+check("is woken with a long prompt", can("wakes"), async () => {
+  await sh(`review-summary annotate -m '${"Long. ".repeat(5000)}That is all.'`);
+  let said;
+  await play([step("echo woken > b.py")], async () => (said = await revise()));
+  await release();
+  assert.equal(said.includes("which has no window"), !can("window"), said);
+  assert.ok(model.heard.includes("That is all."));
+  assert.match(await lastTurn(), /woken/);
+});
+
+check("has the edits of a subagent that outlasts it in its turn", client.delegate, async () => {
+  model.scripts.subagent = [step("until [ -e ../go ]; do sleep 0.2; done; echo helped > c.py")];
+  await play([step("echo own > d.py"), client.delegate()], () => client.prompt("Delegate"));
+  await sh("sleep 2; touch ../go");
+  await eventually(async () => assert.match(await lastTurn(), /helped.*own/s));
+  await release();
+});
+
+check("ends its turn when the provider fails", true, async () => {
+  // Clients try again, so the refusal is repeated.
+  model.scripts.agent = [step("echo half > e.py"), ...Array(100).fill({ isRefused: true })];
+  await client.prompt("Fail now");
+  await eventually(async () => assert.match(await lastTurn(), /half/));
+  // Gemini CLI reports a failure as a stop, so its hook waits.
+  await (name === "gemini" ? release() : untilStopped(0));
+  model.scripts.agent = [];
+});
+
+check("does not linger as a script", name === "claude", async () => {
+  const started = Date.now();
+  await sh("claude --print Hello");
+  assert.ok(Date.now() - started < 30_000, "it waited for a listener");
+});
+
+check("takes its turn and the MCP server to a new work tree", name === "claude", async () => {
+  const there = "-C .claude/worktrees/apart";
+  const steps = [...client.deferred("EnterWorktree", { name: "apart" }), step("echo new > f.py")];
+  await play(steps, () => client.prompt("Work apart"));
+  await untilStopped(1);
+  const id = await sh(`review-summary ${there} annotate f.py:1 -m Why`);
+  await play(client.mcp("reply", { id, text: "Because" }), () => revise(there));
+  assert.equal((await json(`${there} show ${id}`)).replies[0].text, "Because");
+});
+
+check("is said to have no window once that is closed", name === "codex", async () => {
+  await terminal.close();
+  await eventually(() => sh("! ps -A -o tty= | grep pts"));
+  assert.match(await revise(), /which has no window/);
+});
+
+// The process namespace ends whatever is left.
+after(() => setTimeout(() => process.exit(hasFailed ? 1 : 0), 200));
