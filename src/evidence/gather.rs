@@ -9,7 +9,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::diffs::Diffs;
-use super::picking;
+use super::picking::{self, Scope};
 use super::quoted_words::QuotedWords;
 use super::shown::ShownLines;
 use super::starts::{self, Start, StartFile};
@@ -81,7 +81,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
 
     /// Every hunk that there is to show.
     pub fn evidence(&self, comment: &Comment) -> Result<Evidence> {
-        let mut evidence = self.enough_to_judge(comment)?;
+        let mut evidence = self.within(Scope::Block, comment)?;
         if comment.path.is_none() && evidence.unknown.is_none() {
             evidence.left_out = evidence.reach();
             self.drop_accounted_for(&mut evidence)?;
@@ -89,13 +89,24 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(evidence)
     }
 
-    /// The same, except that a comment on the review keeps the hunks near other comments. Leaving
-    /// those out needs the evidence of them all, and changes no flag.
+    /// As much as decides a claim's flag and label. Most claims are borne out by the nearest hunks,
+    /// and more evidence cannot undo that.
     pub fn enough_to_judge(&self, comment: &Comment) -> Result<Evidence> {
+        let nearest = self.within(Scope::Adjoining, comment)?;
+        let is_borne_out = nearest.reach().is_some_and(|reach| reach <= Reach::Nearby);
+        if is_borne_out || comment.line.is_none() {
+            return Ok(nearest);
+        }
+        self.within(Scope::Block, comment)
+    }
+
+    /// A comment on the review still has the hunks near other comments here. Leaving those out
+    /// needs the evidence of them all, and changes no flag.
+    fn within(&self, scope: Scope, comment: &Comment) -> Result<Evidence> {
         let Some(origin) = self.origins.get(&comment.id) else {
             return Ok(Evidence::unknown("no round has seen this marker open yet"));
         };
-        let mut evidence = self.of_origin(&comment.id, origin)?;
+        let mut evidence = self.of_origin(&comment.id, origin, scope)?;
         self.add_destination(&mut evidence, comment, origin)?;
         self.add_pointed(&mut evidence, &comment.id, origin)?;
         if comment.status == Status::Addressed
@@ -130,7 +141,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(false)
     }
 
-    fn of_origin(&self, id: &CommentId, origin: &Start) -> Result<Evidence> {
+    fn of_origin(&self, id: &CommentId, origin: &Start, scope: Scope) -> Result<Evidence> {
         let Some(file) = &origin.file else {
             return self.of_review(id, origin);
         };
@@ -149,14 +160,14 @@ impl<'r, 'a> Gatherer<'r, 'a> {
             return Ok(Evidence::unknown(why));
         }
         let own = picking::own_lines(&diff, self.rows_in(&diff, file, lines)?.0);
-        let mut picks = picking::pick(&diff, &own, |_| false);
+        let mut picks = picking::pick(&diff, &own, scope, |_| false);
         let mut nearby = Vec::new();
         for (hunk, pick) in diff.hunks.iter().zip(&picks) {
             nearby.extend((*pick == Some(Reach::Nearby)).then_some(hunk));
         }
         let others = self.others_lines(id, origin, &diff, &nearby)?;
         if !others.is_empty() {
-            picks = picking::pick(&diff, &own, |hunk| is_on_any(hunk, &others));
+            picks = picking::pick(&diff, &own, scope, |hunk| is_on_any(hunk, &others));
         }
         let file = FileEvidence::new(diff, picks);
         Ok(Evidence::of(vec![file.with_own_lines(own)]))
@@ -271,7 +282,11 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         for file in &mut evidence.files {
             let mut shown = ShownLines::default();
             for id in self.by_file.get(&file.diff.file.path).into_iter().flatten() {
-                shown.add_for(id, true, &self.of_origin(id, &self.origins[id])?);
+                shown.add_for(
+                    id,
+                    true,
+                    &self.of_origin(id, &self.origins[id], Scope::Block)?,
+                );
             }
             for (hunk, pick) in file.diff.hunks.iter().zip(&mut file.picks) {
                 if !file.pointed.contains(hunk) && shown.covers(&file.diff, hunk) {

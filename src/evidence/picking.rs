@@ -3,11 +3,22 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use crate::blocks::Blocks;
 use crate::compare::{FileDiff, Hunk, touches};
 use crate::model::{Code, Line, LineRange, Reach};
 use crate::summary::OwnLines;
 use crate::tracking::Tracker;
+
+/// How far from a comment's lines its evidence is looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// On them, and directly beside them. That needs no parse.
+    Adjoining,
+    /// Also in their function, block or section.
+    Block,
+}
 
 /// A comment's lines on both sides of `diff`, given its rows on the old side.
 pub fn own_lines(diff: &FileDiff, old: Range<usize>) -> OwnLines {
@@ -31,6 +42,7 @@ pub fn own_lines(diff: &FileDiff, old: Range<usize>) -> OwnLines {
 pub fn pick(
     diff: &FileDiff,
     own: &OwnLines,
+    scope: Scope,
     is_anothers: impl Fn(&Hunk) -> bool,
 ) -> Vec<Option<Reach>> {
     if diff.hunks.is_empty() {
@@ -61,13 +73,33 @@ pub fn pick(
         let is_in_block = || overlap(&hunk.new, &new_block) || is_on(&hunk.old, &old_block);
         if is_on_own {
             Some(Reach::OwnLines)
-        } else if is_in_block() && (touches(&hunk.old, &own.old) || !is_anothers(hunk)) {
+        } else if adjoins(diff, hunk, own)
+            || (scope == Scope::Block
+                && is_in_block()
+                && (touches(&hunk.old, &own.old) || !is_anothers(hunk)))
+        {
             Some(Reach::Nearby)
         } else {
             None
         }
     };
     diff.hunks.iter().map(reach).collect()
+}
+
+/// Whether a hunk adds a statement directly above or below the commented lines: all of it is
+/// indented, and no less than they are.
+fn adjoins(diff: &FileDiff, hunk: &Hunk, own: &OwnLines) -> bool {
+    if !touches(&hunk.old, &own.old) {
+        return false;
+    }
+    let depths = |rows: &Range<usize>| {
+        let lines = diff.new_text.lines().take(rows.end).skip(rows.start);
+        lines.map(|line| line.find_not_byteset(" \t").unwrap_or(0))
+    };
+    match (depths(&hunk.new).min(), depths(&own.new).min()) {
+        (Some(added), Some(commented)) => commented > 0 && added >= commented,
+        _ => false,
+    }
 }
 
 /// Whether one side of a hunk replaces any of `rows`, or goes between two of them.

@@ -28,9 +28,31 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub fn add_reverted_hunk(&self, review: ReviewId, hunk: &RevertedHunk) -> Result<()> {
-        let sql = "INSERT INTO reverted_hunks VALUES (?, ?, ?, ?)";
-        self.run(sql, params![review, hunk.path, hunk.deleted, hunk.added])?;
+    /// Adds the hunks of one revert.
+    pub fn add_revert(
+        &self,
+        review: ReviewId,
+        path: &RelPath,
+        hunks: &[RevertedHunk],
+    ) -> Result<()> {
+        let number = self.last_revert(review, path)? + 1;
+        for hunk in hunks {
+            let sql = "INSERT INTO reverted_hunks VALUES (?, ?, ?, ?, ?)";
+            self.run(sql, params![review, path, number, hunk.deleted, hunk.added])?;
+        }
         Ok(())
+    }
+
+    pub fn remove_last_revert(&self, review: ReviewId, path: &RelPath) -> Result<()> {
+        let sql = "DELETE FROM reverted_hunks WHERE review = ? AND path = ? AND number = ?";
+        self.run(sql, params![review, path, self.last_revert(review, path)?])?;
+        Ok(())
+    }
+
+    fn last_revert(&self, review: ReviewId, path: &RelPath) -> Result<i64> {
+        let sql =
+            "SELECT coalesce(max(number), 0) FROM reverted_hunks WHERE review = ? AND path = ?";
+        let number = self.row(sql, params![review, path], |row| row.get(0))?;
+        Ok(number.unwrap_or(0))
     }
 }

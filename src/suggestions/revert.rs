@@ -118,17 +118,37 @@ impl Revert {
 /// The brief says so if one of these hunks comes back.
 fn remember(context: &Context, file: &FileDiff, hunks: &[&Hunk]) -> Result<()> {
     let new_lines = Vec::from_iter(file.new_text.lines_with_terminator());
+    let path = &file.file.path;
+    let reverted = Vec::from_iter(hunks.iter().map(|hunk| RevertedHunk {
+        path: path.clone(),
+        deleted: bstr::concat(file.removed_lines(hunk)),
+        added: new_lines[hunk.new.clone()].concat(),
+    }));
     writing::write(context, |review| {
-        for hunk in hunks {
-            let reverted = RevertedHunk {
-                path: file.file.path.clone(),
-                deleted: bstr::concat(file.removed_lines(hunk)),
-                added: new_lines[hunk.new.clone()].concat(),
-            };
-            review.writer.add_reverted_hunk(review.id, &reverted)?;
-        }
-        Ok(())
+        review.writer.add_revert(review.id, path, &reverted)
     })
+}
+
+/// The reviewer has undone the file's last revert, so its hunks are back by their own choice.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ForgetRevert {}
+
+impl Request for ForgetRevert {
+    const NAME: &'static str = "forget_revert";
+    const EFFECT: Effect = Effect::Writes;
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        // An accept may have closed the review since, and a write would begin another.
+        if current::open(context)?.record.is_none() {
+            return Ok(());
+        }
+        let path = context.file()?;
+        writing::write(context, |review| {
+            review.writer.remove_last_revert(review.id, &path)
+        })
+    }
 }
 
 /// The new side's rows from the first hunk that is meant to the last.

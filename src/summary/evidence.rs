@@ -1,4 +1,4 @@
-//! The hunks that bear on a comment. `review/evidence/` chooses them.
+//! The hunks that bear on a comment. `evidence/` chooses them.
 
 use std::ops::Range;
 

@@ -8,6 +8,7 @@ local origins = require("review-summary.feedback.origin")
 local pages = require("review-summary.read.page")
 local pane = require("review-summary.diff.pane")
 local read_state = require("review-summary.read.state")
+local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local tags = require("review-summary.feedback.tags")
 local target = require("review-summary.feedback.target")
@@ -160,6 +161,23 @@ local function delete_file(name, buffer, reverted_lines)
   workspaces.reread({ name })
 end
 
+--- A hunk that the reviewer brings back with `u` is no alert.
+---@param source review-summary.Source
+---@param buffer integer
+local function forget_once_undone(source, buffer)
+  local step = vim.fn.undotree(buffer).seq_cur
+  vim.api.nvim_create_autocmd("TextChanged", {
+    buffer = buffer,
+    callback = function()
+      local is_undone = vim.fn.changenr() < step
+      if is_undone then
+        task.background(sidecar.write, "forget_revert", source)
+      end
+      return is_undone
+    end,
+  })
+end
+
 ---@param since? string `base`, `round`, `read` or a revision; by default the open diff's, or `base`
 ---@param options? review-summary.Annotating
 function M.revert(since, options)
@@ -190,6 +208,7 @@ function M.revert(since, options)
   if reverted.deletes_file and was_saved then
     delete_file(source.name, buffer, before)
   end
+  forget_once_undone(source, buffer)
   local subject =
     { source = source, about = about(reverted, before), place = "", get_origin = get_origin }
   say_why(subject, reverted, options)

@@ -62,6 +62,7 @@ pub const METHODS: &[Method] = &[
     method::<rounds::submit::Submit>(),
     method::<suggestions::apply::Apply>(),
     method::<suggestions::revert::Revert>(),
+    method::<suggestions::revert::ForgetRevert>(),
     method::<triage::float::Cancel>(),
     method::<triage::float::GetProgress>(),
     method::<triage::float::TakeStep>(),

@@ -64,6 +64,8 @@ CREATE TABLE guides (
 CREATE TABLE reverted_hunks (
     review INTEGER NOT NULL REFERENCES reviews,
     path TEXT NOT NULL,
+    -- Counts a file's reverts. One revert may take several hunks.
+    number INTEGER NOT NULL,
     deleted BLOB NOT NULL,
     added BLOB NOT NULL
 ) STRICT;

@@ -30,6 +30,26 @@ fn one_hunk_goes_back_as_one_undo_step() {
 }
 
 #[test]
+fn a_hunk_that_comes_back_is_an_alert_unless_the_reviewer_undid_the_revert() {
+    let repo = Sandbox::repo(&[("a.txt", "a\nb\nc\nd\ne\n")]);
+    let changed = "a\nfirst\nb\nc\nd\nsecond\ne\n";
+    repo.write("a.txt", changed);
+    let nvim = Neovim::start(&repo, "a.txt");
+    for line in [6, 2] {
+        nvim.keys(&format!("{line}G{REVERT}"))
+            .sees("Tell the agent");
+        nvim.keys("n").sees_no("Tell the agent");
+    }
+    nvim.keys("u").holds("a\nfirst\nb\nc\nd\ne");
+
+    repo.write("a.txt", changed);
+    eventually(|| match pick(&repo.json("brief")["alerts"], "kind line") {
+        alerts if alerts == ["redone 6"] => Ok(()),
+        alerts => Err(format!("{alerts:?}")),
+    });
+}
+
+#[test]
 fn the_agent_is_told_what_went_and_why_and_putting_it_back_is_flagged() {
     let repo = Sandbox::repo(&[("a.rs", &numbered(6))]);
     let changed = numbered(6).replace("let value_4", "sleep(5);\nlet value_4");
