@@ -17,6 +17,7 @@ pub mod frontend;
 pub mod listing;
 pub mod markers;
 pub mod model;
+mod platform;
 pub mod reading;
 pub mod review;
 pub mod rounds;

@@ -4,14 +4,13 @@
 //! line editing or CTRL-C to the terminal, which gives them away whatever they are called. The few
 //! that do not, and the programs that pass keys on to another terminal, are known by name.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::platform;
 use crate::review::context::Context;
 use crate::review::request::Request;
 
@@ -52,33 +51,34 @@ impl Request for FindPasteHazard {
     type Answer = Option<Hazard>;
 
     fn answer(self, _: &Context) -> Result<Option<Hazard>> {
-        let listing = output_of(
-            "ps -A -o pid= -o ppid= -o stat= -o tty= -o args=",
+        let listing = platform::process_listing().unwrap_or_default();
+        let settings = platform::terminal_settings(&self.device);
+        Ok(find_hazard(
             &self.device,
-        );
-        let all = Vec::from_iter(
-            listing
-                .unwrap_or_default()
-                .lines()
-                .filter_map(Process::parse),
-        );
-        let readers = Vec::from_iter(all.iter().filter(|it| it.reads(&self.device)));
-        let settings = output_of(r#"stty -a < "$1""#, &self.device);
-        let (Some(settings), Some(last_reader)) = (settings, readers.last()) else {
-            let reason = "ps and stty cannot tell what runs there, and it may be a shell.";
-            return Ok(Some(Hazard::new(reason.into())));
-        };
-
-        let by_name = readers.iter().find_map(|reader| reader.hazard(&all));
-        let is_cooked = has_word(&settings, "icanon") || has_word(&settings, "isig");
-        let reads_lines = || {
-            Hazard::new(format!(
-                "{} reads lines, as a shell does.",
-                last_reader.program
-            ))
-        };
-        Ok(by_name.or_else(|| is_cooked.then(reads_lines)))
+            &listing,
+            settings.as_deref(),
+            platform::input_of,
+        ))
     }
+}
+
+fn find_hazard(
+    device: &Path,
+    listing: &str,
+    settings: Option<&str>,
+    input_of: fn(u32) -> Option<PathBuf>,
+) -> Option<Hazard> {
+    let all = Vec::from_iter(listing.lines().filter_map(Process::parse));
+    let readers = Vec::from_iter(all.iter().filter(|it| it.reads(device, input_of)));
+    let (Some(settings), Some(last_reader)) = (settings, readers.last()) else {
+        let reason = "ps and stty cannot tell what runs there, and it may be a shell.";
+        return Some(Hazard::new(reason.into()));
+    };
+
+    let by_name = readers.iter().find_map(|reader| reader.hazard(&all));
+    let is_cooked = has_word(settings, "icanon") || has_word(settings, "isig");
+    let reads_lines = || format!("{} reads lines, as a shell does.", last_reader.program);
+    by_name.or_else(|| is_cooked.then(reads_lines).map(Hazard::new))
 }
 
 impl Hazard {
@@ -100,6 +100,7 @@ impl Hazard {
 struct Process {
     id: u32,
     parent: u32,
+    leads_group: bool,
     device: PathBuf,
     is_foreground: bool,
     program: String,
@@ -113,7 +114,7 @@ impl Process {
     /// One line of `ps`. `None` for a process without a terminal.
     fn parse(line: &str) -> Option<Process> {
         let words = Vec::from_iter(line.split_whitespace());
-        let [id, parent, state, terminal, program, arguments @ ..] = &words[..] else {
+        let [id, parent, group, state, terminal, program, arguments @ ..] = &words[..] else {
             return None;
         };
         if terminal.contains('?') {
@@ -123,6 +124,7 @@ impl Process {
         Some(Process {
             id: id.parse().ok()?,
             parent: parent.parse().ok()?,
+            leads_group: id == group,
             device: Path::new("/dev").join(terminal),
             is_foreground: state.contains('+'),
             program: plain_name(program),
@@ -131,11 +133,16 @@ impl Process {
         })
     }
 
-    /// An agent's own tools and servers share its terminal, but read from pipes. Only Linux tells.
-    fn reads(&self, device: &Path) -> bool {
-        let is_terminal = |input: PathBuf| input == device || input == Path::new("/dev/tty");
-        let input = || fs::read_link(format!("/proc/{}/fd/0", self.id)).ok();
-        self.device == device && self.is_foreground && input().is_none_or(is_terminal)
+    /// An agent's own tools and servers share its terminal, but read from pipes.
+    fn reads(&self, device: &Path, input_of: fn(u32) -> Option<PathBuf>) -> bool {
+        if self.device != device || !self.is_foreground {
+            return false;
+        }
+        match input_of(self.id) {
+            Some(input) => input == device || input == Path::new("/dev/tty"),
+            // A shell that reads a terminal makes a process group of its own, for job control.
+            None => self.leads_group || !has_word(SHELLS, &self.program),
+        }
     }
 
     fn hazard(&self, all: &[Process]) -> Option<Hazard> {
@@ -178,16 +185,37 @@ fn has_word(text: &str, word: &str) -> bool {
     text.split_whitespace().any(|it| it == word)
 }
 
-/// Runs a shell command with `device` as its `$1`. The shell opens the device, since a process that
-/// leads its session, as the sidecar does, would take the terminal for its own.
-fn output_of(command: &str, device: &Path) -> Option<String> {
-    let output = Command::new("sh")
-        .args(["-c", command, "sh"])
-        .arg(device)
-        .output()
-        .ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RAW: &str = "lflags: -icanon -isig -iexten -echo echoe -echok echoke";
+    const COOKED: &str = "lflags: icanon isig iexten echo echoe -echok echoke";
+
+    /// With what macOS's `ps` and `stty` print, and no `/proc`.
+    fn on_a_mac(foreground: &str, settings: &str) -> Option<String> {
+        let listing = format!(
+            "    1     0     1 Ss   ??       /sbin/launchd
+               500   400   500 Ss   ttys003  -zsh
+             {foreground}"
+        );
+        let device = Path::new("/dev/ttys003");
+        find_hazard(device, &listing, Some(settings), |_| None).map(|it| it.reason)
+    }
+
+    #[test]
+    fn an_agents_own_shells_are_no_hazard_without_proc() {
+        let agent = "600 500 600 S+ ttys003 claude
+                     601 600 600 S+ ttys003 /bin/zsh -l
+                     602 600 600 S+ ttys003 /bin/bash -c sleep 100";
+        assert_eq!(on_a_mac(agent, RAW), None);
+        assert!(on_a_mac(agent, COOKED).unwrap().contains("reads lines"));
+    }
+
+    #[test]
+    fn a_shell_that_an_agent_hands_its_terminal_to_is_a_hazard_without_proc() {
+        let handed_over = "600 500 600 S  ttys003 claude
+                           601 600 601 S+ ttys003 /opt/homebrew/bin/fish";
+        assert_eq!(on_a_mac(handed_over, RAW).unwrap(), "fish is a shell.");
+    }
 }

@@ -2,6 +2,8 @@
 ---
 --- Many programs save by replacing a file, which would end a watch on the file itself. So its
 --- folder is watched, or the nearest folder above if that does not exist yet.
+local platform = require("review-summary.platform")
+
 local M = {}
 
 --- Events are gathered for this many milliseconds, because one save is several.
@@ -43,7 +45,8 @@ local function on_event(folder, name)
   if not watched then
     return
   end
-  local paths = vim.list_extend(vim.list_slice(watched.names[name] or {}), watched.names["*"] or {})
+  local named = name and watched.names[platform.name_key(name)] or {}
+  local paths = vim.list_extend(vim.list_slice(named), watched.names["*"] or {})
   -- An event with the folder's own name means that it was removed or renamed. That ends the watch,
   -- and every path in it may have changed.
   if not name or name == vim.fs.basename(folder) then
@@ -72,7 +75,8 @@ local function wanted_folders()
         exists[folder] = exists[folder] or folder == "" or vim.uv.fs_stat(folder) ~= nil
       until exists[folder]
       wanted[folder] = wanted[folder] or {}
-      wanted[folder][name] = vim.list_extend(wanted[folder][name] or {}, { path })
+      local key = platform.name_key(name --[[@as string]])
+      wanted[folder][key] = vim.list_extend(wanted[folder][key] or {}, { path })
     end
   end
   return wanted

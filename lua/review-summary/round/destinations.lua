@@ -1,4 +1,5 @@
 --- The places that a prompt can be sent to: Neovim's terminals, and tmux's panes.
+local platform = require("review-summary.platform")
 local task = require("review-summary.task")
 
 local M = {}
@@ -34,7 +35,7 @@ local function terminals()
       table.insert(all, {
         id = "terminal " .. channel.id,
         name = "terminal " .. channel.buffer,
-        folder = vim.uv.fs_readlink(("/proc/%d/cwd"):format(pid)) or named_folder or "",
+        folder = platform.folder_of(pid) or named_folder or "",
         command = (vim.api.nvim_get_proc(child or pid) or {}).name or channel.argv[1],
         device = channel.pty,
         send = function(...)
