@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use crate::comments::annotations;
 use crate::comments::markers::documents_with_markers;
-use crate::model::{self, Comment, Party, ReviewId, Verdict};
+use crate::compare::{Diff, Revision};
+use crate::model::{self, Comment, Party, RelPath, ReviewId, Verdict};
 use crate::reading::line_counts;
 use crate::review::context::{Caller, Context};
 use crate::review::current::{self, Review};
+use crate::review::last_round;
 use crate::review::request::{Allowed, Request};
 use crate::store::Store;
 use crate::summary::FileState;
@@ -140,12 +142,27 @@ impl InboxEntry {
 }
 
 fn comments_of(review: &Review) -> Result<Vec<Comment>> {
-    let changed = review.changeset()?.files().iter().map(|file| &file.path);
-    let documents =
-        documents_with_markers(review.context, changed.collect(), &mut Skipped::default());
+    let changed = changed_since_accept(review)?;
+    let documents = documents_with_markers(review.context, changed, &mut Skipped::default());
     let mut comments = annotations::placed(review)?.annotations;
     comments.extend(documents.into_iter().flat_map(|it| it.comments));
     Ok(comments)
+}
+
+/// The changed files, less those that are as they were accepted, whose markers wait on nobody.
+fn changed_since_accept<'r>(review: &'r Review) -> Result<Vec<&'r RelPath>> {
+    let mut paths = Vec::from_iter(review.changeset()?.files().iter().map(|file| &file.path));
+    if let Some(accepted) = review.earlier.last().or(review.carried.as_ref())
+        && let Some(snapshot) = review
+            .sources
+            .store()?
+            .round_snapshot(accepted.id, accepted.rounds)?
+    {
+        let then = Revision::Snapshot(last_round::load_with_upstream(review, snapshot)?);
+        let since = Diff::new(&review.sources, then, Revision::WorkTree)?;
+        paths.retain(|path| since.file(path).is_some());
+    }
+    Ok(paths)
 }
 
 /// Whether a hook waits there, and whether a turn is running.

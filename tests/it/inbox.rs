@@ -81,6 +81,27 @@ fn the_turn_passes_back_and_forth() {
 }
 
 #[test]
+fn markers_count_only_in_the_files_that_the_present_change_has_touched() {
+    let marked = "Text.\n<!-- REVIEW(@ada): Why? -->\n<!-- REVIEW(@ada, addressed): Typo -->\n";
+    let repo = Sandbox::repo(&[("old.md", marked)]);
+    let state = || inbox(&repo, "waiting_on answered unresolved").remove(0);
+    repo.git("switch -qc parent");
+    repo.write("parent.md", marked);
+    repo.commit();
+    assert_eq!(state(), "reviewer 1 2");
+    repo.run("submit --verdict accept");
+    assert_eq!(state(), "null 0 0");
+
+    repo.git("switch -qc child");
+    repo.write("child.md", "More.\n");
+    assert_eq!(state(), "reviewer 0 0");
+    repo.run("start --base parent --follow");
+    assert_eq!(state(), "reviewer 0 0");
+    repo.replace("parent.md", "Text", "Words");
+    assert_eq!(state(), "reviewer 1 2");
+}
+
+#[test]
 fn a_work_tree_that_is_gone_is_left_out_and_a_broken_one_says_why() {
     let (repo, [gone, broken]) = with_worktrees(["gone", "broken"]);
     std::fs::remove_dir_all(&gone.root).unwrap();
