@@ -36,6 +36,7 @@ function M.subject(what, options)
     what = "review"
   end
   local source = what == "review" and sources.current() or target.current_file(what == "file")
+  source = what and source or target.source_of_lines(source, options)
   local about = what and { what = what } or target.about_lines(source, options)
   local side = what ~= "review" and (about.side or "new") or nil
   return {

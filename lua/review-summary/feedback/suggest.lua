@@ -2,6 +2,7 @@
 local annotate = require("review-summary.feedback.annotate")
 local editor = require("review-summary.ui.editor")
 local sidecar = require("review-summary.sidecar")
+local sources = require("review-summary.source")
 local task = require("review-summary.task")
 
 local M = {}
@@ -51,9 +52,10 @@ end
 function M.suggest(options)
   options = options or {}
   local code, file = options.code, vim.api.nvim_get_current_buf()
+  local is_old_text = (sources.of(file) or {}).side == "old"
   local subject = annotate.subject(nil, options)
   local copy = subject.source.copy and sidecar.call("copy_side", subject.source)
-  if (copy or subject.about).side == "old" then
+  if is_old_text or (copy or subject.about).side == "old" then
     task.fail("a suggestion replaces the work tree's lines, not the base's")
   end
   local editing = annotate.editing("Suggest for", subject, options)

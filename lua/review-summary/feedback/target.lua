@@ -30,6 +30,16 @@ function M.current_file(is_whole)
   return source
 end
 
+--- The Visual range, if there is one, which this ends.
+---@return review-summary.Lines?
+function M.selected_lines()
+  if vim.fn.mode():match("[vV\22]") then
+    local ends = { vim.fn.line("v"), vim.fn.line(".") }
+    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
+    return { line = math.min(unpack(ends)), end_line = math.max(unpack(ends)) }
+  end
+end
+
 --- Checks a range that a Lua caller may have given. It is the cursor's line by default.
 ---@param lines? review-summary.Lines
 ---@return { line: integer, end_line: integer }
@@ -47,6 +57,29 @@ function M.range(lines)
   return { line = line, end_line = end_line }
 end
 
+--- Where some lines of an old text start in the base, if it has them all in a row.
+---@param base_lines integer[]
+---@param at { line: integer, end_line: integer }
+---@return integer?
+local function start_in_base(base_lines, at)
+  local first, last = base_lines[at.line], base_lines[at.end_line]
+  return first and first > 0 and last == first + at.end_line - at.line and first or nil
+end
+
+--- The source for a comment on some lines of the current buffer. Lines that came in one round and
+--- went in the next are neither the base's nor the file's. Their text is sent along as a copy, so
+--- that the comment quotes them, and is placed at the gap that they left.
+---@param source review-summary.Source
+---@param lines? review-summary.Lines
+---@return review-summary.Source
+function M.source_of_lines(source, lines)
+  if not source.base_lines or start_in_base(source.base_lines, M.range(lines)) then
+    return source
+  end
+  local copy = vim.api.nvim_get_current_buf()
+  return { name = source.name, revision = source.revision, is_copy = true, copy = copy }
+end
+
 --- What a comment on some lines is about. It quotes them as they are now, so that the comment can
 --- still find them if the file changes while it is typed.
 ---@param source review-summary.Source
@@ -56,10 +89,8 @@ function M.about_lines(source, lines)
   local at = M.range(lines)
   local quote = table.concat(vim.api.nvim_buf_get_lines(0, at.line - 1, at.end_line, true), "\n")
   if source.base_lines then
-    local first, last = source.base_lines[at.line], source.base_lines[at.end_line]
-    local is_in_base = first and first > 0 and last == first + at.end_line - at.line
-    task.need(is_in_base, "the base lacks these lines; comment on the new text beside them")
-    at = { line = first, end_line = last }
+    local first = task.need(start_in_base(source.base_lines, at), "the base lacks these lines")
+    at = { line = first, end_line = first + at.end_line - at.line }
   end
   return {
     what = "lines",
