@@ -5,6 +5,7 @@ local changes = require("review-summary.live.changes")
 local cursor = require("review-summary.comment.at_cursor")
 local decide = require("review-summary.comment.decide")
 local jump = require("review-summary.jump")
+local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -13,8 +14,20 @@ local views = require("review-summary.views.detail")
 
 local M = {}
 
-local HINTS =
-  { { "x", "resolve" }, { "o", "reopen" }, { "r", "reply" }, { "q", "close" }, { "g?", "help" } }
+local shared = key_names.with_letter
+
+---@param comment review-summary.Comment
+---@return [string, string][]
+local function hints_for(comment)
+  local hints = {
+    { shared("resolve", "x")[1], "resolve" },
+    { shared("reopen", "o")[1], "reopen" },
+    { shared("reply", "r")[1], "reply" },
+    { "q", "close" },
+    { "g?", "help" },
+  }
+  return comment.parts and { { "A", "apply" }, unpack(hints) } or hints
+end
 
 ---@class review-summary.Route how to move through the list that a comment was opened from
 ---@field step fun(step: 1|-1): review-summary.Found?
@@ -54,7 +67,7 @@ local refresh = task.coalesced(function()
   local layout = Window.layout(detail.location.root, detail.excerpts, detail.comment)
   local rows = views.rows(detail, layout)
   if is_still_wanted() then
-    local hints = detail.comment.parts and { { "A", "apply" }, unpack(HINTS) } or HINTS
+    local hints = hints_for(detail.comment)
     local page =
       { title = views.title(detail.comment), hints = hints, width = layout.width, rows = rows }
     shown.window:draw(page, not vim.deep_equal(shown.digests, detail.digests))
@@ -109,11 +122,11 @@ local function keys(shown, route)
     keymaps.show_help(keys(shown, route))
   end
   return {
-    { { "x" }, "Resolve, and show the next comment", resolve },
-    { { "o" }, "Say why, reopen, and show the next comment", reopen },
+    { shared("resolve", "x"), "Resolve, and show the next comment", resolve },
+    { shared("reopen", "o"), "Say why, reopen, and show the next comment", reopen },
     { { "]]" }, "Next comment", task.bind(move, 1) },
     { { "[[" }, "Previous comment", task.bind(move, -1) },
-    { { "r" }, "Reply", keymaps.action("reply") },
+    { shared("reply", "r"), "Reply", keymaps.action("reply") },
     { { "e" }, "Edit", keymaps.action("edit") },
     { { "A" }, "Apply the suggestion", keymaps.action("apply") },
     { { "D" }, "Delete", keymaps.action("delete") },

@@ -1,4 +1,5 @@
---- Which key does what in the reading tab. The option `read_keys` changes them.
+--- Which key does what in the reading tab, and so in the summary and a comment's window too. The
+--- option `read_keys` changes them.
 local config = require("review-summary.config")
 
 local M = {}
@@ -12,6 +13,14 @@ function M.all(name)
     return { keys }
   end
   return keys or {}
+end
+
+--- An action's keys in a window where no text is edited, so that a plain letter can do it as well.
+---@param name string
+---@param letter? string
+---@return string[]
+function M.with_letter(name, letter)
+  return vim.list_extend(vim.list_slice(M.all(name)), { letter })
 end
 
 --- A hint such as ` · go opens them`, or nothing if the action has no key.

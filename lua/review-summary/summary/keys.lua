@@ -6,6 +6,7 @@ local decide = require("review-summary.comment.decide")
 local detail = require("review-summary.comment.detail")
 local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
+local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
 local query = require("review-summary.summary.query")
@@ -16,7 +17,7 @@ local views = require("review-summary.views.summary")
 
 local M = {}
 
-local action, bind = keymaps.action, task.bind
+local action, bind, shared = keymaps.action, task.bind, key_names.with_letter
 
 ---@alias review-summary.OpenSummary fun(scope?: review-summary.Scope, docked?: boolean)
 
@@ -243,20 +244,20 @@ function M.list(open)
     { { "zR" }, "Unfold all", bind(fold_all, true) },
     { { "zM" }, "Fold all", bind(fold_all, false) },
     { { "C" }, "Fold or unfold the charts", fold_charts },
-    { { "x" }, "Resolve, and go to the next comment", resolve },
-    { { "o" }, "Say why, reopen, and go to the next comment", reopen },
-    { { "r" }, "Reply", action("reply") },
+    { shared("resolve", "x"), "Resolve, and go to the next comment", resolve },
+    { shared("reopen", "o"), "Say why, reopen, and go to the next comment", reopen },
+    { shared("reply", "r"), "Reply", action("reply") },
     { { "e" }, "Edit", action("edit") },
     { { "A" }, "Apply the suggestion", action("apply") },
     { { "D" }, "Delete", action("delete") },
     { { "u" }, "Undo a deletion", action("restore") },
-    { { "c" }, "Comment on the whole review", action("comment", "review") },
+    { shared("comment", "c"), "Comment on the whole review", action("comment", "review") },
     { { "a" }, "Annotate the whole review", action("annotate", "review") },
-    { { "v" }, "Mark or unmark the file as reviewed", toggle_reviewed },
+    { shared("reviewed", "v"), "Mark or unmark the file as reviewed", toggle_reviewed },
     { { "d" }, "Diff the file against the base", diff_file },
     { { "gr" }, "Read the change in a tab", action("read") },
-    { { "V" }, "Verify the answers and the other changes", action("verify") },
-    { { "S" }, "Submit the round", action("submit") },
+    { shared("verify", "V"), "Verify the answers and the other changes", action("verify") },
+    { shared("submit", "S"), "Submit the round", action("submit") },
     { { "Q" }, "Send the list to quickfix", action("quickfix") },
     { { "y" }, "Copy the review as JSON", action("export", "json") },
     { { "p" }, "Copy the review as a prompt", action("export", "prompt") },

@@ -2,6 +2,7 @@
 local canvas = require("review-summary.ui.canvas")
 local dashboard = require("review-summary.views.dashboard")
 local key_hint = require("review-summary.views.key_hint")
+local key_names = require("review-summary.read.key_names")
 local list = require("review-summary.views.list")
 local text = require("review-summary.ui.text")
 
@@ -128,7 +129,8 @@ function M.placeholder(scope, width, problem)
   )
 end
 
---- The footer's keys, in the order in which they are shown.
+--- The footer's keys, in the order in which they are shown. One that the reading tab has too is
+--- given as it is there.
 local HINTS = {
   { "<CR>", "jump" },
   { "x", "resolve" },
@@ -142,12 +144,14 @@ local HINTS = {
   { "q", "close" },
   { "g?", "help" },
 }
+local IN_READING_TAB = { x = "resolve", c = "comment", S = "submit", V = "verify" }
 
---- What the footer has room for first. `filters` names the filters that are not chosen.
+--- What the footer has room for first. `filters` names the filters that are not chosen, and `sort`
+--- labels the order.
 local PRIORITIES = {
-  comments = { "g?", "<CR>", "x", "q", "S", "filters", "V", "gr", "c", "e", "p", "y" },
-  empty = { "g?", "gr", "c", "q", "S", "V", "filters", "p", "y" },
-  proofreading = { "g?", "e", "S", "q", "<CR>", "x", "c", "p" },
+  comments = { "g?", "<CR>", "x", "q", "S", "sort", "filters", "V", "gr", "c", "e", "p", "y" },
+  empty = { "g?", "gr", "c", "q", "S", "sort", "V", "filters", "p", "y" },
+  proofreading = { "g?", "e", "S", "q", "<CR>", "sort", "x", "c", "p" },
 }
 
 ---@param query review-summary.Query
@@ -165,7 +169,8 @@ local function footer_with(query, is_shown)
   table.insert(row, { (is_shown.sort and " · sort: " or " ") .. query.sort })
   for _, hint in ipairs(HINTS) do
     if is_shown[hint[1]] then
-      vim.list_extend(row, { { " · " }, { hint[1], "Key" }, { " " .. hint[2] } })
+      local key = key_names.with_letter(IN_READING_TAB[hint[1]] or "", hint[1])[1]
+      vim.list_extend(row, { { " · " }, { key, "Key" }, { " " .. hint[2] } })
     end
   end
   return row
@@ -184,7 +189,7 @@ function M.footer(view, options)
   end
   local is_shown = {}
   local row = footer_with(options.query, is_shown)
-  for _, part in ipairs({ "sort", unpack(priorities) }) do
+  for _, part in ipairs(priorities) do
     is_shown[part] = true
     local longer = footer_with(options.query, is_shown)
     if canvas.width(longer) > options.width then

@@ -25,8 +25,9 @@ fn the_demo_review_is_on_screen() {
     );
     nvim.sees("(addressed, code edited) This retries")
         .sees("(addressed, code unchanged) A comma");
-    nvim.sees("<CR> jump · x resolve · S submit · q close · g? help");
-    nvim.resize(140, 40).sees("gr read · c comment · S submit");
+    nvim.sees("<CR> jump · gY resolve · gS submit · q close · g? help");
+    nvim.resize(140, 40)
+        .sees("gr read · ga comment · gS submit");
 
     nvim.sees("Join the parts");
     nvim.click("Critical ■")

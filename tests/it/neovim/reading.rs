@@ -266,7 +266,7 @@ fn the_list_of_the_panels_keys_cuts_none_short() {
 fn the_footers_lead_through_a_round() {
     let nvim = Neovim::start(&with_changes(), "a.rs");
     nvim.keys("\\rs")
-        .sees("gr read · c comment · S submit · q close · g? help");
+        .sees("gr read · ga comment · gS submit · q close · g? help");
     nvim.keys("gr")
         .sees("<CR> read on · ga comment · gS submit · gC verify · g? keys");
     nvim.keys("gs").sees("ga comment   ").sees(" gS submit · ");

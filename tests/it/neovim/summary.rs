@@ -21,7 +21,7 @@ fn it_toggles_with_no_setup_and_groups_by_section() {
         │ ▸ Risks                                                                    0 │
         │ ▾ Rollout                                                                  1 │
         │   ✓ @cy   L10  Too fast                                                      │
-        ╰ [all] · sort: position · <CR> jump · x resolve · S submit · q close · g? help╯",
+        ╰ [all] position · <CR> jump · gY resolve · gS submit · q close · g? help",
     );
     nvim.keys("za")
         .sees("▸ Goals")
@@ -82,7 +82,7 @@ fn k_shows_the_whole_text_and_two_lines_either_side() {
          │▌ ↪
          │  6   ## Risks
          │  7   None.
-         ╰ x resolve",
+         ╰ gY resolve",
         );
     nvim.keys("x")
         .sees("╭ spec.md L10")
