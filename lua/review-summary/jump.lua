@@ -2,6 +2,7 @@
 local config = require("review-summary.config")
 local diff_pane = require("review-summary.diff.pane")
 local highlights = require("review-summary.ui.highlights")
+local keymaps = require("review-summary.ui.keymaps")
 local read_state = require("review-summary.read.state")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
@@ -142,6 +143,12 @@ end
 ---@param preferred? integer
 function M.to(source, place, preferred)
   M.open(source, preferred)
+  if place.side == "old" and not (read_state.here() or diff_pane.layout()) then
+    keymaps.action("read", "base", function()
+      M.to(source, place)
+    end)()
+    return
+  end
   local reading = read_state.here()
   if place.side == "old" and reading then
     move_cursor({ line = reading.enter_base(place.line) })

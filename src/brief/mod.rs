@@ -23,8 +23,8 @@ use self::outline::Definitions;
 pub use self::outline::{ChangedDefinition, DefinitionChange};
 use self::version::Versions;
 use self::why::Why;
-use crate::compare::FileDiff;
 use crate::compare::mechanical::Mechanical;
+use crate::compare::{Diff, FileDiff};
 use crate::model::{Audience, ChangeKind, Line, RelPath};
 use crate::reading::order::{self, FileGroup, Guide, Names, Order};
 use crate::reading::since::{self, Since};
@@ -161,6 +161,16 @@ pub fn unsettled_alerts(review: &Review) -> Result<Vec<Alert>> {
     }
     unsettled.sort_by_key(|alert| alert.fact.kind);
     Ok(unsettled)
+}
+
+/// The alerts of any diff. Nothing is known here of what is unread.
+pub fn alerts_in(review: &Review, diff: &Diff) -> Result<Vec<Alert>> {
+    let reverted = review.stored(Store::reverted_hunks)?;
+    let mut surveys = Vec::new();
+    for file in diff.load_each(&Vec::from_iter(diff.files())) {
+        surveys.push(Survey::of(&file?, &reverted));
+    }
+    Ok(alerts_of(&surveys))
 }
 
 /// What is kept of one file once its texts are let go.

@@ -12,6 +12,8 @@ use crate::summary::Evidence;
 /// How many lines of code on either side tell a hunk from an equal one elsewhere in its file.
 const SURROUNDINGS: usize = 2;
 
+const STOP: &str = "stop ";
+
 /// One for each change that the evidence shows.
 pub fn digests_of(evidence: &Evidence) -> Vec<Digest> {
     let mut digests = Vec::new();
@@ -38,6 +40,15 @@ pub fn file_digest(diff: &FileDiff) -> Digest {
 /// For an answer that needs no decision, such as a marker that was resolved by typing.
 pub fn answer_digest(id: &CommentId) -> Digest {
     Digest(format!("answer {id}"))
+}
+
+/// For a stop of `verify` that is more than its changes, such as an alert's.
+pub fn stop_digest(parts: &[&str]) -> Digest {
+    Digest(format!("{STOP}{}", short_id(parts)))
+}
+
+pub fn is_stop_digest(digest: &Digest) -> bool {
+    digest.0.starts_with(STOP)
 }
 
 /// A name for each hunk of a file, which outlasts edits elsewhere but no edit to the hunk.

@@ -14,6 +14,8 @@ mod shown;
 mod starts;
 mod substance;
 
-pub use digests::{answer_digest, digests_of, file_digest, hunk_digests};
+pub use digests::{
+    answer_digest, digests_of, file_digest, hunk_digests, is_stop_digest, stop_digest,
+};
 pub use gather::Gatherer;
 pub use shown::ShownLines;

@@ -20,9 +20,9 @@ use crate::review::location::Location;
 use crate::review::request::{Allowed, Files, Request};
 use crate::summary::{CommentedLines, Detail, Evidence, Excerpt};
 
-struct Showing {
-    detail: Detail,
-    digests: Vec<Digest>,
+pub struct Showing {
+    pub detail: Detail,
+    pub evidence: Evidence,
 }
 
 /// Any comment on disk or in one of this branch's reviews, closed ones too.
@@ -71,26 +71,27 @@ impl Request for ShowInEditor {
     type Answer = ShownDetail;
 
     fn answer(self, context: &Context) -> Result<ShownDetail> {
-        let Showing { detail, digests } = match self.kind {
-            Kind::Marker => {
-                // A marker that went with its file can still be shown.
-                let gone = |_| Document::empty(context.file().ok());
-                marker(
-                    context,
-                    &in_editor::document(context).unwrap_or_else(gone),
-                    &self.id,
-                )?
-            }
-            Kind::Annotation => annotation(&current::open(context)?, &self.id)?,
-        };
+        let Showing { detail, evidence } = self.showing(context)?;
         Ok(ShownDetail {
             location: Location::of(context),
             comment: detail.comment.into(),
             was: detail.was,
             excerpts: detail.excerpts,
             note: detail.note,
-            digests,
+            digests: digests_of(&evidence),
         })
+    }
+}
+
+impl ShowInEditor {
+    pub fn showing(&self, context: &Context) -> Result<Showing> {
+        if self.kind == Kind::Annotation {
+            return annotation(&current::open(context)?, &self.id);
+        }
+        // A marker that went with its file can still be shown.
+        let gone = |_| Document::empty(context.file().ok());
+        let document = in_editor::document(context).unwrap_or_else(gone);
+        marker(context, &document, &self.id)
     }
 }
 
@@ -179,8 +180,5 @@ fn shown(mut comment: Comment, lines: CommentedLines, evidence: Result<Evidence>
     claims::judge(&mut comment, &evidence);
     let mut detail = Detail::new(comment, lines, &evidence);
     detail.note.take_if(|_| is_fresh_marker);
-    Showing {
-        detail,
-        digests: digests_of(&evidence),
-    }
+    Showing { detail, evidence }
 }

@@ -132,15 +132,50 @@ pub(super) fn view(
     displayed: &Displayed,
     comments: &CommentsByFile,
 ) -> Result<FileView> {
+    let (hunks, _) = tab.hunks(displayed);
+    let shows = shows(review, &displayed.diff, reading.ends_at_work_tree());
+    view_of_hunks(review, displayed, &hunks, shows, comments)
+}
+
+/// Any diff that ends at the work tree, in which only the picked changes are left to read.
+pub fn view_of_picked(
+    review: &Review,
+    diff: FileDiff,
+    picked: &[Hunk],
+    is_note_picked: bool,
+    comments: &CommentsByFile,
+) -> Result<FileView> {
+    let shows = shows(review, &diff, true);
+    let has_changed = super::differs(&diff);
+    let displayed = Displayed::new(diff.into(), None, None);
+    let lines = |rows: fn(&Hunk) -> Range<usize>| {
+        Vec::from_iter(picked.iter().flat_map(rows).map(Line::from_row))
+    };
+    let mut view = view_of_hunks(review, &displayed, &displayed.diff.hunks, shows, comments)?;
+    // Otherwise a note would explain why a changed file has no hunks.
+    view.notes.retain(|_| has_changed);
+    Ok(FileView {
+        old_unread: lines(|hunk| hunk.old.clone()),
+        new_unread: lines(|hunk| hunk.new.clone()),
+        has_unread_note: is_note_picked,
+        ..view
+    })
+}
+
+fn view_of_hunks(
+    review: &Review,
+    displayed: &Displayed,
+    hunks: &[Hunk],
+    shows: Shows,
+    comments: &CommentsByFile,
+) -> Result<FileView> {
     let (diff, path) = (&*displayed.diff, &displayed.diff.file.path);
     let workspace = &review.context.workspace;
     let [old, new] = [&diff.old_text, &diff.new_text]
         .map(|text| Lines::in_charset(text, workspace.charset(path, text)));
-    let (hunks, _) = tab.hunks(displayed);
-    let shows = shows(review, reading, diff);
     let base = base_text(review, diff)?;
-    let unread = |side| displayed.unread_rows(side, &hunks);
-    let [old_words, new_words] = words(&old, &new, &hunks);
+    let unread = |side| displayed.unread_rows(side, hunks);
+    let [old_words, new_words] = words(&old, &new, hunks);
     let mut comments = comments.get(path).cloned().unwrap_or_default();
     claims::judge_all(review, &mut comments)?;
     let is_work_tree = shows != Shows::Commit;
@@ -173,12 +208,12 @@ pub(super) fn view(
     })
 }
 
-fn shows(review: &Review, reading: &Reading, diff: &FileDiff) -> Shows {
+fn shows(review: &Review, diff: &FileDiff, ends_at_work_tree: bool) -> Shows {
     let has_lines = diff.new.as_ref().is_some_and(|new| new.text().is_ok());
     let (workspace, path) = (&review.context.workspace, &diff.file.path);
     // A turn that has ended is of a snapshot, but its files are mostly still as it left them.
     let is_same = || workspace.text(path).is_ok_and(|text| text == diff.new_text);
-    let is_work_tree = reading.ends_at_work_tree() && diff.file.shown_version().is_none();
+    let is_work_tree = ends_at_work_tree && diff.file.shown_version().is_none();
     let is_on_disk = || is_work_tree || (review.context.at.is_none() && is_same());
     match has_lines {
         true if is_on_disk() && workspace.can_open(path) => Shows::File,
@@ -269,6 +304,9 @@ fn blocks(diff: &FileDiff, new: &Lines) -> Vec<TitledBlock> {
 
 /// The changeset is only needed to follow a rename, and listing it is most of the work.
 fn base_text(review: &Review, diff: &FileDiff) -> Result<Text> {
+    if review.context.workspace.vcs().is_none() {
+        return Ok(Text::default());
+    }
     let path = &diff.file.path;
     let text = match review.base_revision()?.content(&review.sources, path)? {
         Some(content) => content.text(),

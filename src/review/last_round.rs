@@ -34,18 +34,25 @@ pub fn since_last_round<'a>(review: &Review<'a>, to: Revision) -> Result<Diff<'a
     Diff::new(&review.sources, from, to)
 }
 
-/// Visits each file that has changed since the last round, if one has ended. Markers are left out.
-pub fn for_each_change(context: &Context, mut visit: impl FnMut(FileDiff)) -> Result<()> {
+/// What has changed since the last round, if one has ended. Markers are left out.
+pub fn changes(context: &Context) -> Result<Option<Diff<'_>>> {
     let review = match review_with_last_round(context) {
         Ok(review) => review,
         Err(error) => match Error::of(&error) {
-            Some(Error::NoRound | Error::NoRepository { .. }) => return Ok(()),
+            Some(Error::NoRound | Error::NoRepository { .. }) => return Ok(None),
             _ => return Err(error),
         },
     };
-    let diff = since_last_round(&review, Revision::WorkTree)?.ignoring_markers()?;
-    for file in diff.load_each(&Vec::from_iter(diff.files())) {
-        visit(file?);
+    let diff = since_last_round(&review, Revision::WorkTree)?;
+    diff.ignoring_markers().map(Some)
+}
+
+/// Visits each file of [`changes`].
+pub fn for_each_change(context: &Context, mut visit: impl FnMut(FileDiff)) -> Result<()> {
+    if let Some(diff) = changes(context)? {
+        for file in diff.load_each(&Vec::from_iter(diff.files())) {
+            visit(file?);
+        }
     }
     Ok(())
 }

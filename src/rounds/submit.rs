@@ -16,6 +16,7 @@ use crate::review::request::{Allowed, Effect, Request};
 use crate::review::{last_round, writing};
 use crate::store::RoundRecord;
 use crate::turns::holds;
+use crate::verify::unanswered;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Submitted {
@@ -76,6 +77,7 @@ impl Request for Submit {
             review.writer.add_round(review.id, &round)?;
             review.writer.forget_deletions(review.id)?;
             review.writer.clear_verified(review.id)?;
+            unanswered::note_threads(review, &overview)?;
             let worktree = context.workspace.worktree();
             review.writer.mark_ended_turns_answered(&worktree)?;
             seen::record(review, &documents, round.snapshot, Moment::EndOfRound)?;

@@ -9,7 +9,9 @@ use serde::Deserialize;
 
 use crate::comments::markers::{Document, outcomes, remarks, seen};
 use crate::compare::FileDiff;
-use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
+use crate::evidence::{
+    Gatherer, ShownLines, answer_digest, file_digest, hunk_digests, is_stop_digest,
+};
 use crate::listing::overview;
 use crate::model::{Audience, Comment, CommentId, Digest};
 use crate::reading::read_text::{self, NewReadText};
@@ -95,7 +97,8 @@ fn note_as_verified(
         last_round::for_each_change(review.context, |file| add_shown(&file))?;
     }
 
-    let mut verified = Vec::new();
+    let of_stops = digests.iter().filter(|digest| is_stop_digest(digest));
+    let mut verified = Vec::from_iter(of_stops.map(|&digest| digest.clone()));
     last_round::for_each_change(review.context, |file| {
         let of_file = file_digest(&file);
         if digests.contains(&of_file) {

@@ -1,6 +1,6 @@
 //! Only the reviewer decides, and the store says who did what.
 
-use review_summary::verify::stops::Verify;
+use review_summary::verify::walk::Verify;
 use serde_json::json;
 
 use crate::harness::{Sandbox, pick};
@@ -127,9 +127,10 @@ fn an_agent_that_may_review_is_named() {
         shown.contains("edited by opencode in round 1; it was: Critical"),
         "{shown}"
     );
-    let stops = serde_json::to_value(repo.request(Verify {})).unwrap();
+    let stops = repo.request(Verify::default()).stops;
+    let answers = Vec::from_iter(stops.into_iter().filter_map(|stop| stop.comment));
     assert_eq!(
-        pick(&stops["answers"], "state"),
+        pick(&json!(answers), "state"),
         ["edited by opencode, resolved by opencode"]
     );
 

@@ -3,44 +3,54 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use review_summary::compare::Sign;
-use review_summary::evidence::show::{Show, ShowInEditor};
 use review_summary::model::Kind;
-use review_summary::summary::Excerpt;
 use review_summary::verify::pass::Pass;
-use review_summary::verify::stops::{ShowChange, Verify};
+use review_summary::verify::show::{ShowAnswer, ShowChanges, ShownStop};
+use review_summary::verify::walk::{Stop, StopKind, Verify};
 
 use crate::harness::*;
 
-/// Each stop, as its comment's text or its place.
-fn stops(repo: &Sandbox) -> Vec<String> {
-    let stops = repo.request(Verify {});
-    let changes = stops
-        .changes
-        .iter()
-        .map(|it| format!("{}:{}", it.path, it.line));
-    stops
-        .answers
-        .into_iter()
-        .map(|it| it.comment.text)
-        .chain(changes)
-        .collect()
+fn listed(repo: &Sandbox) -> Vec<Stop> {
+    repo.request(Verify::default()).stops
 }
 
-/// Passes the first stop, with the changes that it shows.
-fn pass_first(repo: &Sandbox) {
-    let stops = repo.request(Verify {});
-    let Some(answer) = stops.answers.first().map(|it| &it.comment) else {
-        let digests = vec![stops.changes[0].digest.clone()];
-        return repo.request(Pass { id: None, digests });
+/// Each stop, as its title or its place.
+fn stops(repo: &Sandbox) -> Vec<String> {
+    let name = |stop: Stop| match (stop.title, stop.line) {
+        (Some(title), _) => title,
+        (None, Some(line)) => format!("{}:{line}", stop.paths[0]),
+        (None, None) => stop.paths[0].to_string(),
     };
-    let (id, kind) = (answer.id.clone(), answer.kind);
-    let path = answer.path.as_ref().map_or("", |path| path.as_str());
-    let digests = repo.request_in(path, ShowInEditor { id, kind }).digests;
-    let id = Some(answer.id.clone());
+    listed(repo).into_iter().map(name).collect()
+}
+
+fn kinds(repo: &Sandbox) -> Vec<StopKind> {
+    listed(repo).iter().map(|stop| stop.kind).collect()
+}
+
+fn show(repo: &Sandbox, stop: &Stop) -> ShownStop {
+    let Some(comment) = stop.comment.as_ref().map(|it| &it.comment) else {
+        let (paths, digests) = (stop.paths.clone(), stop.digests.clone());
+        return repo.request(ShowChanges { paths, digests });
+    };
+    let (id, kind) = (comment.id.clone(), comment.kind);
+    let path = comment.path.as_ref().map_or("", |path| path.as_str());
+    repo.request_in(path, ShowAnswer { id, kind })
+}
+
+/// Passes the first stop, with the changes that it shows. An answer is resolved.
+fn pass_first(repo: &Sandbox) {
+    let stop = listed(repo).remove(0);
+    let mut digests = show(repo, &stop).digests;
+    digests.extend(stop.own_digest);
+    let comment = stop.comment.map(|it| it.comment);
+    let id = comment.as_ref().map(|it| it.id.clone());
     repo.request(Pass { id, digests });
-    if kind == Kind::Annotation {
-        repo.run(&format!("resolve {}", answer.id));
+    if let Some(comment) = comment
+        && comment.kind == Kind::Annotation
+        && stop.kind != StopKind::Ignored
+    {
+        repo.run(&format!("resolve {}", comment.id));
     }
 }
 
@@ -77,11 +87,12 @@ fn answers_come_first_by_how_doubtful_they_are_and_then_the_other_changes() {
     repo.run(&format!("reply {unanswered} -m 'and this'"));
     let expected = [
         "false",
+        "unanswered",
         "elsewhere",
         "true",
         "question",
         "a.py:28",
-        "image:1",
+        "image",
     ];
     for passed in 0..expected.len() {
         assert_eq!(stops(&repo), expected[passed..]);
@@ -101,9 +112,8 @@ fn passing_marks_only_the_lines_that_were_shown_and_none_that_changed_since() {
     repo.run("submit --verdict revise");
     repo.replace("a.py", "f1_a()", "f1_a(shown)");
     repo.replace("a.py", "f3_a()", "f3_a(shown)");
-    let shown = repo.request(Verify {}).changes;
+    let digests = listed(&repo).remove(0).digests;
     repo.replace("a.py", "f3_a(shown)", "f3_a(sneaked)");
-    let digests: Vec<_> = shown.into_iter().map(|stop| stop.digest).collect();
     repo.request(Pass { id: None, digests });
     assert_eq!(stops(&repo), ["a.py:12"]);
     let unread = repo.diff_lines("--since read");
@@ -129,6 +139,91 @@ fn a_marker_that_went_with_its_section_or_was_resolved_by_typing_gets_a_stop() {
         pass_first(&repo);
     }
     assert_eq!(repo.listed("text"), ["typed"]);
+}
+
+#[test]
+fn other_answers_come_by_severity_and_one_on_the_review_after_all_that_it_could_be_about() {
+    let repo = Sandbox::repo(&[("a.py", &functions("f", 4))]);
+    let ids = [
+        repo.run("annotate -m overall --severity critical"),
+        repo.run("annotate a.py:2 -m info --severity info"),
+        repo.run("annotate a.py:7 -m critical --severity critical"),
+    ];
+    repo.run("annotate a.py:12 -m silent --severity major");
+    repo.run("submit --verdict revise");
+    for number in 1..=4 {
+        let call = format!("f{number}_a(");
+        repo.replace("a.py", &call, &format!("{call}{}", "x".repeat(number)));
+    }
+    for id in ids {
+        repo.run(&format!("reply {id} -m done --addressed --author bo"));
+    }
+    let expected = ["critical", "silent", "info", "a.py:17", "overall"];
+    assert_eq!(stops(&repo), expected);
+    (0..4).for_each(|_| pass_first(&repo));
+    assert!(show(&repo, &listed(&repo)[0]).files.is_empty());
+}
+
+#[test]
+fn a_comment_is_ignored_only_in_a_round_in_which_the_agent_worked_and_said_nothing_of_it() {
+    let repo = Sandbox::repo(&[("a.py", &functions("f", 4))]);
+    let [claimed, asked] = [2, 7].map(|line| repo.run(&format!("annotate a.py:{line} -m {line}")));
+    repo.run("annotate a.py:12 -m secret --private");
+    repo.run("submit --verdict revise");
+    assert_eq!(kinds(&repo), []);
+
+    repo.run(&format!("reply {claimed} -m done --addressed --author bo"));
+    assert_eq!(kinds(&repo), [StopKind::Flagged, StopKind::Ignored]);
+    repo.run(&format!("reopen {claimed} -m no"));
+    repo.run(&format!("reply {asked} -m why --author bo"));
+    repo.run(&format!("reply {asked} -m because"));
+    repo.run("annotate a.py:17 -m 17");
+    assert_eq!(kinds(&repo), []);
+
+    repo.run("submit --verdict revise");
+    repo.write("b.py", "unasked()\n");
+    assert_eq!(stops(&repo), ["2", "7", "17", "b.py:1"]);
+    pass_first(&repo);
+    assert_eq!(stops(&repo), ["7", "17", "b.py:1"]);
+}
+
+#[test]
+fn an_alert_has_a_stop_although_an_answer_shows_its_hunk_and_does_not_pass_a_tall_hunk() {
+    let test = "def test_limit():\n    assert limit() == 3\n";
+    let repo = Sandbox::repo(&[("test_a.py", test)]);
+    let id = repo.run("annotate test_a.py:2 -m fix");
+    repo.run("submit --verdict revise");
+    repo.write("test_a.py", format!("@pytest.mark.skip\n{test}"));
+    repo.write("b.py", functions("f", 4) + "risky()  # noqa\n");
+    repo.run(&format!("reply {id} -m done --addressed --author bo"));
+    use StopKind::*;
+    let expected = [Alert, Alert, Answer, Changes];
+    for passed in 0..=expected.len() {
+        assert_eq!(kinds(&repo), expected[passed..]);
+        if passed < expected.len() {
+            pass_first(&repo);
+        }
+    }
+}
+
+/// The lines that a stop asks the reviewer to look at, each led by its sign.
+fn unread_lines(repo: &Sandbox, stop: &ShownStop) -> Vec<String> {
+    let mut lines = Vec::new();
+    for file in &stop.files {
+        let view = &serde_json::to_value(file).unwrap()["view"];
+        let rows = |key: &str| {
+            let numbers = view[key].as_array().unwrap().iter();
+            Vec::from_iter(numbers.map(|line| line.as_u64().unwrap() as usize - 1))
+        };
+        let new = repo.read(view["path"].as_str().unwrap());
+        for row in rows("old_unread") {
+            lines.push(format!("-{}", view["old_lines"][row].as_str().unwrap()));
+        }
+        for row in rows("new_unread") {
+            lines.push(format!("+{}", new.lines().nth(row).unwrap()));
+        }
+    }
+    lines
 }
 
 #[test]
@@ -183,27 +278,10 @@ fn every_line_changed_since_the_round_appears_in_a_stop() {
             repo.run(&format!("reply {id} -m done {}", how[random.usize(..4)]));
         }
 
-        let stops = repo.request(Verify {});
-        let mut excerpts: Vec<Excerpt> = Vec::new();
-        for answer in &stops.answers {
-            excerpts.extend(
-                repo.request(Show {
-                    id: answer.comment.id.clone(),
-                })
-                .excerpts,
-            );
+        let mut shown = HashSet::new();
+        for stop in listed(&repo) {
+            shown.extend(unread_lines(&repo, &show(&repo, &stop)));
         }
-        for stop in &stops.changes {
-            excerpts.push(repo.request(ShowChange {
-                path: stop.path.clone(),
-                digest: stop.digest.clone(),
-            }));
-        }
-        let lines = excerpts.iter().flat_map(|it| it.passages.iter().flatten());
-        let changed = lines.filter(|line| line.sign != Sign::Same);
-        let shown: HashSet<_> = changed
-            .map(|it| format!("{}{}", it.sign.symbol(), it.text))
-            .collect();
         let expected = repo.diff_lines("--since round");
         assert!(!expected.is_empty());
         for line in expected {

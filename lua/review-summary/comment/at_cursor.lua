@@ -1,6 +1,7 @@
 --- The comment at the cursor, in whichever kind of buffer that is.
 local buffers = require("review-summary.buffer")
 local choose = require("review-summary.ui.choose")
+local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
@@ -67,13 +68,19 @@ function M.one_of(comments)
   return comments[tonumber(choose({ title = "Which comment?", choices = choices })[1])]
 end
 
---- The comment at the cursor. If there are several, the user is asked which.
+--- The comment at the cursor. If there are several, the user is asked which. At a stop of `verify`,
+--- it is the stop's comment on any line.
 ---@param giving? "resolved"|"open" the status to be given; comments that lack it are preferred
 ---@param is_preferred? fun(comment: review-summary.Comment): boolean narrows them, if any passes
 ---@return review-summary.Found
 function M.comment(giving, is_preferred)
   local buffer, line = vim.api.nvim_get_current_buf(), vim.fn.line(".")
-  if providers[buffer] then
+  local tab, window = read_state.here(), vim.api.nvim_get_current_win()
+  local is_in_tab = tab and (window == tab.code or window == tab.old or window == tab.panel)
+  local of_stop = tab and is_in_tab and tab.verifying and tab.verifying:comment()
+  if of_stop then
+    return of_stop
+  elseif providers[buffer] then
     return task.need(providers[buffer](), NO_COMMENT)
   end
   local source = task.need(buffers.source(buffer), NO_COMMENT)

@@ -3,6 +3,7 @@
 --- since loading and saving it could change more than was asked.
 local changes = require("review-summary.live.changes")
 local process = require("review-summary.sidecar.process")
+local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
 local swap_files = require("review-summary.comment.swap_files")
@@ -158,7 +159,9 @@ function M.apply(method, source, params)
   local commentstring = buffer and vim.bo[buffer].commentstring
   params = vim.tbl_extend("error", params or {}, { commentstring = commentstring })
 
-  while buffer and M.is_in_use(buffer) do
+  -- `verify` turns to another file next, and would leave a decision unsaved where nobody sees it.
+  local is_passing_by = method == "act" and (read_state.here() or {}).verifying ~= nil
+  while buffer and M.is_in_use(buffer) and (vim.bo[buffer].modified or not is_passing_by) do
     workspaces.reload(buffer)
     task.need(sync.is_within_limit(buffer), "that buffer is gone, or over the size limit")
     source = task.need(sources.of_text(buffer), "that buffer is gone")

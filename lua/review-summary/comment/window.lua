@@ -1,5 +1,4 @@
---- The float that shows a comment or a change with its code. `K` and `verify` share it, so only one
---- is open at a time.
+--- The float that shows a comment with its code. Only one is open at a time.
 local canvas = require("review-summary.ui.canvas")
 local colours_of = require("review-summary.comment.colours")
 local excerpt_views = require("review-summary.views.excerpt")
@@ -14,7 +13,6 @@ local ZINDEX = popup.ZINDEX.evidence
 ---@class review-summary.EvidencePage
 ---@field title string
 ---@field hints [string, string][]
----@field paging_hints? [string, string][] in place of `hints`, until every change has been shown
 ---@field width integer
 ---@field rows review-summary.Row[]
 
@@ -43,14 +41,13 @@ function Window.layout(root, excerpts, comment)
 end
 
 --- Opens it, hidden until its first page is drawn.
----@param on_close? fun()
 ---@return review-summary.EvidenceWindow
-function Window.open(on_close)
+function Window.open()
   if latest then
     latest:close()
   end
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
-  local frame = { width = MIN_WIDTH, height = 1, zindex = ZINDEX, hide = true, on_close = on_close }
+  local frame = { width = MIN_WIDTH, height = 1, zindex = ZINDEX, hide = true }
   local id = popup.open(buffer, frame)
   local fields = { id = id, buffer = buffer, origin = origin, changed_lines = {}, seen = {} }
   local self = setmetatable(fields, Window)
@@ -102,10 +99,9 @@ function Window:frame()
     end
   end
 
-  local hints = self:first_unseen_line() and page.paging_hints or page.hints
   local below = #page.rows - bottom
   local more = below > 0 and { { (" ↓ %d more "):format(below), "Warning" }, { "·" } } or {}
-  frame.footer = vim.list_extend(more, popup.hints(hints, page.width - canvas.width(more)))
+  frame.footer = vim.list_extend(more, popup.hints(page.hints, page.width - canvas.width(more)))
   popup.reframe(self.id, frame)
 end
 
@@ -132,34 +128,10 @@ function Window:draw(page, is_new)
   self:frame()
 end
 
---- The first line with a change that has never been on screen. A jump may have passed over it.
----@private
----@return integer?
-function Window:first_unseen_line()
-  for index, line in ipairs(self.changed_lines) do
-    if not self.seen[index] then
-      return line
-    end
-  end
-end
-
+--- A jump may have passed over a change.
 ---@return boolean
 function Window:has_shown_every_change()
-  return self:first_unseen_line() == nil
-end
-
---- Scrolls to the first change that has not been on screen.
-function Window:show_next_page()
-  local line, height = self:first_unseen_line(), vim.api.nvim_win_get_height(self.id)
-  local last = vim.api.nvim_buf_line_count(self.buffer)
-  local top = math.max(1, math.min(line or 1, last - height + 1))
-  vim.api.nvim_win_call(self.id, function()
-    -- With the cursor in the middle, 'scrolloff' does not move the page.
-    vim.fn.winrestview({ topline = top, lnum = top + math.floor((height - 1) / 2), col = 0 })
-  end)
-  self:frame()
-  -- A key that was typed ahead must not turn a page that was never drawn.
-  vim.cmd.redraw()
+  return vim.tbl_count(self.seen) == #self.changed_lines
 end
 
 return Window

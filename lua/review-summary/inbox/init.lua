@@ -6,6 +6,7 @@ local popup = require("review-summary.ui.popup")
 local reading = require("review-summary.read")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
+local verify = require("review-summary.verify")
 local views = require("review-summary.views.inbox")
 local windows = require("review-summary.ui.windows")
 
@@ -65,12 +66,12 @@ local function open_worktree()
   local entry = task.need(shown and canvas.target(shown.buffer))
   close()
   local tab = enter_tab(entry.root)
-  if entry.has_answers then
-    keymaps.action("verify")()
-    return
-  end
   local is_empty = vim.api.nvim_buf_get_name(0) == "" and vim.fn.winnr("$") == 1
-  reading.read()
+  if entry.has_answers then
+    verify.verify()
+  else
+    reading.read()
+  end
   -- The reading tab has taken over the folder, so the one that only held it can go.
   if is_empty and tab ~= vim.api.nvim_get_current_tabpage() then
     vim.cmd.tabclose(vim.api.nvim_tabpage_get_number(tab))

@@ -58,9 +58,9 @@ end
 --- Lists every hunk since the last round. Those that no comment asked for are warnings.
 function M.changes()
   local source = sources.current()
-  open_hunk.enable()
   live_list.show("changes", nil, function()
     local answer, items = sidecar.call("changes", source), {}
+    open_hunk.enable(answer.location.root)
     for index, change in ipairs(answer.changes) do
       local label = change.near and "near " .. change.near or "unasked"
       if change.beyond > 0 then

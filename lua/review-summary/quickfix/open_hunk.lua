@@ -1,34 +1,32 @@
---- `<CR>` in the list of changes, which opens the round's diff at that hunk.
-local diff_pane = require("review-summary.diff.pane")
+--- `<CR>` in the list of changes, which goes to that hunk in the reading tab.
 local enter_key = require("review-summary.quickfix.enter_key")
-local jump = require("review-summary.jump")
-local read_state = require("review-summary.read.state")
+local task = require("review-summary.task")
 
 local M = {}
 
 M.TITLE = "Review Summary: changes since the last round"
 
-local function open_hunk()
+---@param root string
+local function open_hunk(root)
   local index = vim.fn.line(".")
   local entry = vim.fn.getqflist({ idx = index, items = 0 }).items[1]
   if not entry then
     return
   end
   vim.fn.setqflist({}, "a", { idx = index })
-  local source = { buffer = entry.bufnr, name = vim.api.nvim_buf_get_name(entry.bufnr) }
-  jump.open(source)
-  if read_state.here() then
-    -- Loaded lazily: only the reading tab needs it.
-    require("review-summary.read").read("round")
-  else
-    diff_pane.open("round")
-  end
-  jump.to(source, { line = entry.lnum, end_line = math.max(entry.lnum, entry.end_lnum) })
+  local path = entry.user_data:match("^[^\n]*")
+  -- Loaded lazily: only this key needs the reading tab.
+  require("review-summary.read").go_to(root, { since = "round" }, {
+    path = path,
+    side = "new",
+    line = entry.lnum,
+  })
 end
 
 --- Gives the list its key, from now on.
-function M.enable()
-  enter_key(M.TITLE, open_hunk)
+---@param root string
+function M.enable(root)
+  enter_key(M.TITLE, task.bind(open_hunk, root))
 end
 
 return M

@@ -57,6 +57,17 @@ function M.need_files(answer)
   end
 end
 
+--- Gives the tab another comparison, whose files are at hand. That ends verifying.
+---@param tab review-summary.ReadTab
+---@param comparison review-summary.Comparison
+---@param list review-summary.FileList
+function M.take(tab, comparison, list)
+  tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
+  tab.verifying = nil
+  briefing.forget(tab)
+  show.take_list(tab, list)
+end
+
 --- Changes the comparison. The file on display stays if the new one has it.
 ---@param tab review-summary.ReadTab
 ---@param comparison review-summary.Comparison
@@ -65,9 +76,7 @@ function M.compare(tab, comparison)
   local answer = M.fetch(tab, comparison, show.source(tab, path))
   M.need_files(answer)
   task.need(state.here() == tab)
-  tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
-  briefing.forget(tab)
-  show.take_list(tab, answer)
+  M.take(tab, comparison, answer)
   local file = answer --[[@as review-summary.ReadFile]]
   if file.path ~= path and state.index_of(answer.files, path) then
     show.file(tab, path --[[@as string]])

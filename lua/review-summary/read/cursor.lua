@@ -131,6 +131,10 @@ end
 ---@param page review-summary.Page
 ---@return review-summary.ReadHunk?
 function M.first_hunk(page)
+  if page.card and page.card.is_ahead then
+    local line = page.card.line
+    return { line = line, count = 0, old_line = line, old_count = 0 }
+  end
   local first
   for _, hunk in ipairs(page.file.hunks) do
     if pages.needs_reading(page, hunk) then

@@ -1,8 +1,6 @@
 --- Drawing the tab from its state.
 local bar = require("review-summary.read.views.bar")
-local brief_view = require("review-summary.read.views.brief")
 local canvas = require("review-summary.ui.canvas")
-local edit_stop = require("review-summary.read.views.edit_stop")
 local folds = require("review-summary.read.folds")
 local footer = require("review-summary.read.views.footer")
 local layout = require("review-summary.read.layout")
@@ -74,7 +72,6 @@ local function set_options(tab, page, window)
   options.set(window, uncover.OPTIONS)
 end
 
---- Call it after `M.bars`, since `options` tells our windows by their 'winbar'.
 ---@param tab review-summary.ReadTab
 local function footers(tab)
   if not footer.has_place() then
@@ -97,7 +94,7 @@ local function footers(tab)
 end
 
 ---@param tab review-summary.ReadTab
-function M.bars(tab)
+local function window_bars(tab)
   local function set(window, row)
     options.set(window, { winbar = options.BAR_START .. bar.as_option(row) })
   end
@@ -124,6 +121,14 @@ function M.bars(tab)
   if old then
     set(old, bar.old_text(tab, path, width))
   end
+end
+
+--- Draws the window bars and the footers.
+---@param tab review-summary.ReadTab
+function M.bars(tab)
+  -- These come first, since `options` tells our windows by their 'winbar'.
+  window_bars(tab)
+  footers(tab)
 end
 
 --- Finds the syntax colours of the deleted lines from one hunk on, as many as make one batch.
@@ -246,7 +251,7 @@ function M.all(tab, arrival)
     end
   elseif sheet then
     local width = math.min(vim.api.nvim_win_get_width(tab.code), MAX_SHEET_WIDTH)
-    local rows = sheet.edit and edit_stop(tab, sheet.edit, width) or brief_view(tab, width)
+    local rows = sheet.get_rows(width)
     -- A long sheet is made in several slices, and a key may have come in between.
     task.need(state.here() == tab and state.sheet(tab) == sheet)
     canvas.paint(sheet.buffer, rows)
@@ -254,7 +259,6 @@ function M.all(tab, arrival)
     options.restore(tab.code)
   end
   M.bars(tab)
-  footers(tab)
   -- Folds move with the text as it is typed, and making them anew would end a selection.
   local is_editing = vim.api.nvim_get_current_win() == tab.code and vim.fn.mode():find("^[^nc]")
   if arrival or not is_editing then

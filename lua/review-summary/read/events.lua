@@ -28,7 +28,7 @@ local edited = {}
 --- Gives the keys to the buffer with the cursor if that is in the tab, and to no other.
 function M.lend_keys()
   if state.here() and vim.fn.win_gettype() ~= "command" and not windows.is_floating(0) then
-    lent_keys.lend("read", keys.for_current_window)
+    lent_keys.lend("read", keys.to_lend, state.here().verifying)
   else
     lent_keys.take_back("read")
   end
@@ -162,6 +162,9 @@ function M.follow(tab)
   end)
   on({ "SafeState" }, function()
     reloading.note_view(tab)
+    if tab.verifying and tab.verifying.is_outdated then
+      tab.verifying:refresh_soon()
+    end
     -- This event follows every timer too, and most of those change nothing.
     if not tints.was_drawn() then
       return
@@ -172,6 +175,10 @@ function M.follow(tab)
       draw.screen(tab)
     end
     seen.note(tab)
+    if tab.verifying then
+      -- The footer says whether there is more to see.
+      draw.bars(tab)
+    end
   end)
 end
 

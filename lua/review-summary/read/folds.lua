@@ -60,6 +60,9 @@ local function kept_lines(page)
   for first, last in pairs(page.revealed) do
     table.insert(kept, { pages.partner(page, "old", first), (pages.partner(page, "old", last)) })
   end
+  if page.card then
+    table.insert(kept, { page.card.line - M.CONTEXT, page.card.line + M.CONTEXT })
+  end
   if #page.file.notes > 0 or page.chapter then
     -- They hang on the first line.
     table.insert(kept, { 1, 1 })

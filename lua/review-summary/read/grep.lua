@@ -9,7 +9,6 @@ local reading = require("review-summary.read")
 local scratch = require("review-summary.ui.scratch")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
-local steps = require("review-summary.read.steps")
 local task = require("review-summary.task")
 local windows = require("review-summary.ui.windows")
 
@@ -53,11 +52,7 @@ local function go_to_current_entry()
   give_back(vim.api.nvim_get_current_win())
   -- `:Cfilter` may have left out some entries, so each has the index of its match.
   local match = task.need(entry and last.matches[entry.user_data])
-  local tab = enter_tab()
-  if not vim.deep_equal(tab.comparison, last.comparison) then
-    choices.compare(tab, last.comparison)
-  end
-  steps.place(tab, match, { opens_old_text = true })
+  reading.go_to(last.root, last.comparison, match, { opens_old_text = true })
 end
 
 ---@return integer buffer

@@ -107,6 +107,19 @@ local function start_again_when_briefed(tab, is_beginning)
   end
 end
 
+--- Gives a new tab its tab page.
+---@param tab review-summary.ReadTab
+local function open_window(tab)
+  highlights.define()
+  tab.origin = vim.api.nvim_get_current_win()
+  vim.cmd.tabnew()
+  vim.bo.bufhidden = "wipe"
+  tab.code, last_tab = vim.api.nvim_get_current_win(), tab
+  ending.forget_drawing()
+  state.put_first(tab)
+  events.follow(tab)
+end
+
 --- Opens a tab for a work tree that has none.
 ---@param comparison? review-summary.Comparison by default what is unread, or else the changeset
 ---@param source? review-summary.Source the current buffer's by default
@@ -134,16 +147,9 @@ function M.open(comparison, source, wants_brief)
   begun_after[tab.root] = not comparison and answer.rounds_ended or begun_after[tab.root]
 
   summary_state.close_if_floating()
-  highlights.define()
   local is_first = last_tab == nil
-  tab.origin = vim.api.nvim_get_current_win()
-  vim.cmd.tabnew()
-  vim.bo.bufhidden = "wipe"
-  tab.code, last_tab = vim.api.nvim_get_current_win(), tab
-  ending.forget_drawing()
-  state.put_first(tab)
+  open_window(tab)
   show.take_list(tab, answer)
-  events.follow(tab)
   if is_brief then
     sheets.brief(tab)
     show.refresh_soon()
@@ -174,6 +180,61 @@ function M.enter()
   return tab
 end
 
+--- Goes to a place in a work tree's tab, which opens or changes its comparison if it has to.
+---@param root string
+---@param comparison review-summary.Comparison
+---@param place review-summary.ChangedPlace
+---@param how? { opens_old_text: boolean }
+function M.go_to(root, comparison, place, how)
+  local tab = state.of_root(root) or M.open(comparison, { name = root })
+  windows.enter(tab.code)
+  if tab.verifying or not vim.deep_equal(tab.comparison, comparison) then
+    choices.compare(tab, comparison)
+  end
+  steps.place(tab, place, how)
+end
+
+--- A work tree's tab. If it has none, one that `start_verifying` will open.
+---@param root string
+---@return review-summary.ReadTab
+function M.tab_for(root)
+  local tab = state.of_root(root) or new_tab()
+  tab.root = root
+  return tab
+end
+
+--- Goes to a tab, and lets `verify` lead it. Nothing is drawn yet.
+---@param tab review-summary.ReadTab
+---@param verifying review-summary.Verifying
+---@param comparison review-summary.Comparison
+---@param list review-summary.FileList
+function M.start_verifying(tab, verifying, comparison, list)
+  summary_state.close_if_floating()
+  if tab.code then
+    windows.enter(tab.code)
+  else
+    open_window(tab)
+  end
+  choices.take(tab, comparison, list)
+  tab.verifying = verifying
+  events.lend_keys()
+end
+
+--- Leaves the tab where it is, to be read and edited as usual.
+---@param tab review-summary.ReadTab
+function M.pause_verifying(tab)
+  local is_on_sheet = state.sheet(tab) ~= nil
+  tab.verifying, tab.pages = nil, {}
+  events.lend_keys()
+  if not is_on_sheet then
+    show.refresh(tab, true)
+  elseif tab.lacks_changeset then
+    ending.close(tab)
+  else
+    sheets.brief(tab)
+  end
+end
+
 --- Opens the tab on its brief, or turns it to that.
 function M.brief()
   local tab = M.enter()
@@ -186,13 +247,20 @@ end
 
 --- Opens the tab, or goes to it and changes its comparison.
 ---@param what? string `base`, `read`, `round`, `turn`, `REV` or `REV..REV`
-function M.read(what)
+---@param after? fun() runs in the tab
+function M.read(what, after)
   local comparison = what ~= nil and choices.parse(what) or nil
   local tab = M.enter()
   if not tab then
     M.open(comparison)
   elseif comparison then
     choices.compare(tab, comparison)
+  elseif tab.verifying then
+    ending.close(tab)
+    M.open(nil, { name = tab.root })
+  end
+  if after then
+    after()
   end
 end
 

@@ -7,6 +7,7 @@ local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local layout = require("review-summary.read.layout")
 local marking = require("review-summary.read.marking")
+local notify = require("review-summary.ui.notify")
 local panel = require("review-summary.read.panel")
 local sheets = require("review-summary.read.sheets")
 local state = require("review-summary.read.state")
@@ -24,6 +25,8 @@ local NORMAL_AND_VISUAL = { "n", "x" }
 ---@field [3] fun(tab: review-summary.ReadTab, argument: any)
 ---@field [4]? any that argument
 ---@field modes? string[]
+---@field other_name? string another name in that option, whose keys do the same
+---@field also? string a letter that does the same, where no text is edited
 
 --- Does what a <Plug> map does, which takes the Visual range.
 ---@param _ review-summary.ReadTab
@@ -89,6 +92,8 @@ local STEPS = {
 
 ---@type review-summary.TabAction[]
 local CHOICES = {
+  { "next_comment", "Next comment", plug, "next" },
+  { "prev_comment", "Previous comment", plug, "prev" },
   { "brief", "Go to the brief", sheets.brief },
   { "files", "Go to the list of files, or hide it", choices.toggle_panel },
   { "compare", "Change the comparison", choices.ask_comparison },
@@ -109,8 +114,6 @@ local IN_CODE = {
   { "reply", "Reply to the comment", plug, "reply" },
   { "resolve", "Resolve the comment", plug, "resolve" },
   { "reopen", "Say why, and reopen the comment", plug, "reopen" },
-  { "next_comment", "Next comment", plug, "next" },
-  { "prev_comment", "Previous comment", plug, "prev" },
   { "other_end", "Go to a move's other end, or to an edit's stop", sheets.other_end },
   { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
   { "unfold", "Show more of the nearest fold", change_folds, "zo" },
@@ -127,7 +130,13 @@ local ON_SHEET = {
 ---@type review-summary.TabAction[]
 local IN_PANEL = {
   { "panel_open", "Open or fold the row", choices.open_row, modes = NORMAL_AND_VISUAL },
-  { "panel_reviewed", "Mark or unmark the row or selection", mark_rows, modes = NORMAL_AND_VISUAL },
+  {
+    "reviewed",
+    "Mark or unmark the row or selection",
+    mark_rows,
+    other_name = "panel_reviewed",
+    modes = NORMAL_AND_VISUAL,
+  },
   { "panel_fold", "Fold or unfold the folder", panel.toggle_fold },
   { "panel_filter", "Filter the files by path", choices.ask_filter },
 }
@@ -141,10 +150,15 @@ local IN_READ_ONLY = { { "quit", "Close", close_here } }
 ---@return review-summary.TabAction[][]
 local function actions_here(tab)
   local window = vim.api.nvim_get_current_win()
+  local at_stop = tab.verifying and tab.verifying.actions
   if window == tab.panel then
-    return { IN_PANEL, MARKS, STEPS, CHOICES, IN_READ_ONLY }
+    return { IN_PANEL, at_stop or MARKS, STEPS, CHOICES, IN_READ_ONLY }
   elseif window ~= tab.code and window ~= tab.old then
     return { STEPS }
+  elseif at_stop and state.sheet(tab) then
+    return { at_stop, STEPS, CHOICES, IN_READ_ONLY }
+  elseif at_stop and (vim.bo.buftype == "" or texts.path(vim.api.nvim_get_current_buf())) then
+    return { at_stop, STEPS, IN_CODE, CHOICES, IN_READ_ONLY }
   elseif state.sheet(tab) then
     return { ON_SHEET, STEPS, CHOICES, IN_READ_ONLY }
   elseif texts.path(vim.api.nvim_get_current_buf()) then
@@ -152,6 +166,13 @@ local function actions_here(tab)
   end
   -- A terminal or a file explorer in the file's window needs its own <CR>.
   return vim.bo.buftype == "" and { MARKS, STEPS, IN_CODE, CHOICES } or { STEPS }
+end
+
+---@param action review-summary.TabAction
+---@return string[]
+local function keys_of(action)
+  local keys = key_names.with_letter(action[1], action.also)
+  return vim.list_extend(keys, key_names.all(action.other_name or ""))
 end
 
 --- The keys of the window that the cursor is in.
@@ -165,7 +186,7 @@ function M.for_current_window()
   for _, action in ipairs(actions) do
     local free = vim.tbl_filter(function(lhs)
       return not is_taken[vim.keycode(lhs)]
-    end, key_names.all(action[1]))
+    end, keys_of(action))
     local function run()
       action[3](task.need(state.here()), action[4])
     end
@@ -177,6 +198,36 @@ function M.for_current_window()
     end
   end
   return keys
+end
+
+local function refuse_editing()
+  local key = key_names.all("verify")[1] or ":ReviewSummary read"
+  notify.info(("no key edits while you verify; %s pauses that"):format(key))
+end
+
+--- Those keys, and while the tab verifies, one in place of each key that would edit the file. Most
+--- keys of `verify` are such keys, and they are pressed in quick succession.
+---@return review-summary.TabKey[]
+function M.to_lend()
+  local tab, keys = task.need(state.here()), M.for_current_window()
+  if not (tab.verifying and vim.fn.win_getid() == tab.code and vim.bo.buftype == "") then
+    return keys
+  end
+  local editing = {}
+  for _, mode in ipairs({ "n", "x" }) do
+    -- Neovim's own keys for a language server start with `gr`.
+    local is_taken = { gr = true }
+    for _, key in ipairs(keys) do
+      for _, lhs in ipairs(vim.list_contains(key.modes or { "n" }, mode) and key[1] or {}) do
+        is_taken[lhs] = true
+      end
+    end
+    local free = vim.tbl_filter(function(lhs)
+      return not is_taken[lhs]
+    end, keymaps.editing_keys(mode))
+    table.insert(editing, { free, "Nothing, while you verify", refuse_editing, modes = { mode } })
+  end
+  return vim.list_extend(keys, editing)
 end
 
 return M

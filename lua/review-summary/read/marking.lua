@@ -7,21 +7,17 @@ local draw = require("review-summary.read.draw")
 local edits = require("review-summary.read.edits")
 local folds = require("review-summary.read.folds")
 local key_names = require("review-summary.read.key_names")
-local long_lines = require("review-summary.read.long_lines")
 local notify = require("review-summary.ui.notify")
 local on_disk = require("review-summary.read.on_disk")
 local pages = require("review-summary.read.page")
+local paging = require("review-summary.read.paging")
 local panel = require("review-summary.read.panel")
-local scroll = require("review-summary.read.scroll")
-local seen = require("review-summary.read.seen")
 local sheets = require("review-summary.read.sheets")
 local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
-local steps = require("review-summary.read.steps")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
-local uncover = require("review-summary.read.uncover")
 
 local M = {}
 
@@ -99,13 +95,6 @@ local function announce_the_end(tab)
   notify.info(message)
 end
 
---- Says that reading on will not mark a line, and what will.
----@param line integer
-local function announce_too_long(line)
-  local key = key_names.all("reviewed")[1] or ":ReviewSummary reviewed"
-  notify.info(("line %d is too long to show; %s marks the whole file"):format(line, key))
-end
-
 --- The first edit with unread lines.
 ---@param tab review-summary.ReadTab
 ---@param must_have_changes? boolean only a move that changed on the way
@@ -133,52 +122,12 @@ local function go_on(tab, path)
   end
 end
 
---- The hunks that are on screen, if only in part. A folded one is not.
----@param tab review-summary.ReadTab
----@param page review-summary.Page
----@return review-summary.ReadHunk[]
-local function hunks_on_screen(tab, page)
-  local is_on_screen = {}
-  for side, window in pairs(state.windows(tab)) do
-    local top, bottom = scroll.lines_on_screen(window)
-    for _, hunk in ipairs(page.file.hunks) do
-      local first, count = pages.span(hunk, side)
-      -- Deleted lines are drawn above the hunk's first line, which may itself be off the screen.
-      is_on_screen[hunk] = is_on_screen[hunk]
-        or (first <= bottom + 1 and top < first + math.max(count, 1))
-    end
-  end
-  return vim.tbl_filter(function(hunk)
-    return is_on_screen[hunk] and not pages.is_folded(page, hunk)
-  end, page.file.hunks)
-end
-
---- Takes some hunks' lines that have been on screen off the page's unread ones.
----@param page review-summary.Page
----@param hunks review-summary.ReadHunk[]
----@return table<review-summary.Side, integer[]>
-local function take_seen_lines(page, hunks)
-  local lines = { old = {}, new = {} }
-  for side, taken in pairs(lines) do
-    for _, hunk in ipairs(hunks) do
-      local first, count = pages.span(hunk, side)
-      for line = first, first + count - 1 do
-        if page[side].unread[line] and page[side].seen[line] then
-          page[side].unread[line] = nil
-          table.insert(taken, line)
-        end
-      end
-    end
-  end
-  return lines
-end
-
 --- Marks what has been seen of the hunks on screen. With no line left, the file's note goes too.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
 ---@return boolean is_marked
 local function mark_screen(tab, page)
-  local lines, file = take_seen_lines(page, hunks_on_screen(tab, page)), page.file
+  local lines, file = paging.take_seen_lines(page, paging.hunks_on_screen(tab, page)), page.file
   local count = #lines.old + #lines.new
   local is_done = not (next(page.old.unread) or next(page.new.unread))
   if count == 0 and not (is_done and file.has_unread_note) then
@@ -197,7 +146,7 @@ end
 --- Marks every unread line that an edit explains.
 ---@param tab review-summary.ReadTab
 ---@param edit review-summary.TabEdit
-local function mark_edit(tab, edit)
+function M.mark_edit(tab, edit)
   local what = edits.is_current(tab, edit) and edits.unread(tab, state.files(tab))[edit.id] or {}
   for _, file in ipairs(what) do
     local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
@@ -220,7 +169,7 @@ local function read_on_from_sheet(tab, sheet)
   if sheets.follow_row(tab, sheet) then
     return
   elseif sheet.edit then
-    mark_edit(tab, sheet.edit)
+    M.mark_edit(tab, sheet.edit)
   else
     -- The list that the brief opened with is not yet in the order of reading.
     show.refresh(tab)
@@ -245,11 +194,7 @@ function M.read_on(tab)
     show.refresh(tab, true)
     return
   end
-  -- Keys that were typed ahead must not mark what was never drawn.
-  uncover.page(tab)
-  draw.screen(tab)
-  vim.cmd.redraw()
-  seen.note(tab)
+  paging.note_screen(tab)
 
   local window, side = state.focus(tab)
   local line, hunks = vim.fn.line(".", window), page.file.hunks
@@ -258,15 +203,11 @@ function M.read_on(tab)
   end
   local index, distance = pages.nearest_hunk(page, side, line, is_unread)
   local hunk = distance <= folds.CONTEXT and hunks[index] or nil
-  local scrolled = long_lines.show_more(tab, page, hunks_on_screen(tab, page))
-  if scrolled then
-    draw.screen(tab, scrolled)
+  if paging.show_rest_of_line(tab, page) then
     return
   end
   local is_marked = mark_screen(tab, page)
-  local too_long = hunk and long_lines.too_long(tab, page, hunk)
-  if too_long then
-    announce_too_long(too_long)
+  if hunk and paging.announce_too_long(tab, page, hunk) then
     return
   end
 
@@ -274,13 +215,7 @@ function M.read_on(tab)
   local first = hunk and index or pages.hunk_from(page, side, line) + 1
   for later = first, #hunks do
     if is_unread(hunks[later]) then
-      local before = scroll.view(window)
-      cursor.to_hunk(tab, hunks[later], { from_unread = true })
-      local has_moved = not vim.deep_equal(before, scroll.view(window))
-      if not (is_marked or has_moved) and pages.first_unread(page, hunks[later], "old") then
-        -- The window is too small for the deletion to show in it.
-        steps.deletion(tab)
-      end
+      paging.to_unread(tab, page, hunks[later], is_marked)
       return
     end
   end

@@ -8,6 +8,13 @@ local M = {}
 ---@field seen table<integer, true> the changed lines that have been on screen
 ---@field bytes_seen table<integer, integer> of a line that is cut off, how many from its start
 
+--- Why `verify` stops at a page. It is drawn above the line at which the page is entered.
+---@class review-summary.Card
+---@field line integer
+---@field is_ahead? boolean whether the page is still to be entered there, and not at an unread line
+---@field leads review-summary.Chunk[] a sentence each
+---@field comment? review-summary.Comment
+
 ---@class review-summary.Page
 ---@field file review-summary.ReadFile
 ---@field side review-summary.Side the text that the file's window holds
@@ -18,6 +25,7 @@ local M = {}
 ---@field whole_hunks review-summary.ReadHunk[] the file's, before the brief cut them by edit
 ---@field alerts review-summary.AlertFact[]
 ---@field chapter? review-summary.ShownChapter the one whose text heads it
+---@field card? review-summary.Card only a stop's page has one
 ---@field shows_mechanical? boolean whether the reader has unfolded the mechanical hunks
 ---@field is_inline? boolean whether deleted lines are drawn among the file's own
 ---@field buffer? integer once it is shown
@@ -149,6 +157,16 @@ function M.hunk_with(page, side, line)
   end
 end
 
+--- How many lines a line is from a hunk. It is 0 within it.
+---@param hunk review-summary.ReadHunk
+---@param side review-summary.Side
+---@param line integer
+---@return integer
+function M.distance(hunk, side, line)
+  local first, count = M.span(hunk, side)
+  return math.max(first - line, line - (first + math.max(count, 1) - 1), 0)
+end
+
 --- The index of the hunk that is nearest to a line, among those that `is_wanted`.
 ---@param page review-summary.Page
 ---@param side review-summary.Side
@@ -159,8 +177,7 @@ end
 function M.nearest_hunk(page, side, line, is_wanted)
   local best, least = nil, math.huge
   for index, hunk in ipairs(page.file.hunks) do
-    local first, count = M.span(hunk, side)
-    local distance = math.max(first - line, line - (first + math.max(count, 1) - 1), 0)
+    local distance = M.distance(hunk, side, line)
     if distance < least and (not is_wanted or is_wanted(hunk)) then
       best, least = index, distance
     end

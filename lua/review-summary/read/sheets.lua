@@ -1,7 +1,9 @@
---- The tab's pages that are no file: the brief, and the stop of a mechanical edit.
+--- The tab's pages that are no file: the brief, the stop of a mechanical edit, and those of `verify`.
+local brief_view = require("review-summary.read.views.brief")
 local briefing = require("review-summary.read.briefing")
 local canvas = require("review-summary.ui.canvas")
 local draw = require("review-summary.read.draw")
+local edit_stop = require("review-summary.read.views.edit_stop")
 local edits = require("review-summary.read.edits")
 local folds = require("review-summary.read.folds")
 local keymaps = require("review-summary.ui.keymaps")
@@ -17,7 +19,9 @@ local M = {}
 
 ---@class review-summary.Sheet
 ---@field buffer integer
----@field edit? review-summary.TabEdit none for the brief
+---@field name "brief"|"edit"|"verify"
+---@field get_rows fun(width: integer): review-summary.Row[]
+---@field edit? review-summary.TabEdit
 
 --- Where a sheet's row leads. It has one of these.
 ---@class review-summary.SheetTarget
@@ -40,9 +44,11 @@ local OPTIONS = {
 }
 
 ---@param tab review-summary.ReadTab
+---@param name "brief"|"edit"|"verify"
+---@param get_rows fun(width: integer): review-summary.Row[]
 ---@param edit? review-summary.TabEdit
-local function show(tab, edit)
-  local buffer = canvas.new("review-summary-brief", edit and "%d/edit" or "%d/brief")
+local function show(tab, name, get_rows, edit)
+  local buffer = canvas.new("review-summary-brief", "%d/" .. name)
   keymaps.ignore_editing(buffer)
   sources.stand_in(buffer, function()
     return { name = tab.root, revision = tab.comparison.to }
@@ -50,11 +56,12 @@ local function show(tab, edit)
   options.restore(tab.code)
   folds.forget()
   windows.enter(tab.code)
-  tab.sheet, tab.page, tab.heading_to = { buffer = buffer, edit = edit }, nil, nil
+  tab.sheet = { buffer = buffer, name = name, get_rows = get_rows, edit = edit }
+  tab.page, tab.heading_to = nil, nil
   vim.wo.winfixbuf = false
   vim.cmd("hide buffer " .. buffer)
-  for name, value in pairs(OPTIONS) do
-    vim.wo[tab.code][0][name] = value
+  for option, value in pairs(OPTIONS) do
+    vim.wo[tab.code][0][option] = value
   end
   draw.all(tab)
 end
@@ -62,7 +69,9 @@ end
 --- Shows the brief, with the cursor on the row that it was last left by.
 ---@param tab review-summary.ReadTab
 function M.brief(tab)
-  show(tab)
+  show(tab, "brief", function(width)
+    return brief_view(tab, width)
+  end)
   local line = tab.brief_row and canvas.find(tab.sheet.buffer, tab.brief_row)
   vim.api.nvim_win_set_cursor(tab.code, { line or 1, 0 })
   if tab.brief then
@@ -74,7 +83,15 @@ end
 ---@param tab review-summary.ReadTab
 ---@param edit review-summary.TabEdit
 function M.stop(tab, edit)
-  show(tab, edit)
+  show(tab, "edit", function(width)
+    return edit_stop(tab, edit, width)
+  end, edit)
+end
+
+---@param tab review-summary.ReadTab
+---@param get_rows fun(width: integer): review-summary.Row[]
+function M.of_verify(tab, get_rows)
+  show(tab, "verify", get_rows)
 end
 
 --- Goes where the row at the cursor leads.
@@ -84,7 +101,7 @@ end
 function M.follow_row(tab, sheet)
   local row = task.need(canvas.rows(sheet.buffer)[vim.fn.line(".", tab.code)])
   local target = row.target ---@type review-summary.SheetTarget?
-  if not sheet.edit then
+  if sheet.name == "brief" then
     tab.brief_row = target and row.key
   end
   if not target then

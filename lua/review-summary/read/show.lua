@@ -93,8 +93,11 @@ local function put_in_window(tab, page)
     page.tick = nil
     M.refresh_soon()
   end
-  tab.page, tab.pages[file.path] = page, page
-  briefing.add_to_page(tab, page)
+  tab.page = page
+  if not page.card then
+    tab.pages[file.path] = page
+    briefing.add_to_page(tab, page)
+  end
   return buffer ~= before
 end
 
@@ -103,7 +106,7 @@ local prefetch = task.coalesced(function()
   -- The page is shown first.
   task.sleep(20)
   local tab = state.here()
-  if not tab then
+  if not tab or tab.verifying then
     return
   end
   local path, version = M.path(tab), tab.version
@@ -152,6 +155,21 @@ function M.page(tab, page, pick)
   prefetch()
 end
 
+--- Draws a newer page of the file in the window. The cursor stays where it is.
+---@param tab review-summary.ReadTab
+---@param page? review-summary.Page none if the file is not in the comparison
+function M.again(tab, page)
+  reloading.follow(tab)
+  tab.page = nil
+  if page and put_in_window(tab, page) then
+    M.page(tab, page)
+    return
+  end
+  draw.all(tab)
+  buffers.update()
+  prefetch()
+end
+
 --- A file's page, if it is ready. Its buffer is reloaded first, if the file has changed.
 ---@param tab review-summary.ReadTab
 ---@param path string
@@ -165,7 +183,7 @@ local function ready_page(tab, path)
       return nil
     end
   end
-  return tab.pages[path]
+  return tab.verifying and tab.verifying:page_of(path) or tab.pages[path]
 end
 
 --- Fetches the file that the tab is heading to. If keys change that meanwhile, it fetches the last
@@ -223,8 +241,10 @@ function M.take_list(tab, answer)
   end
   tab.pages = ready
   watch_files.follow(tab)
-  history.refresh()
-  briefing.follow(tab, earlier)
+  if not tab.lacks_changeset then
+    history.refresh()
+    briefing.follow(tab, earlier)
+  end
   panel.paint()
 end
 
@@ -234,6 +254,15 @@ end
 ---@param is_file_only? boolean
 ---@return boolean is_done false if something changed meanwhile, so that the answer was of no use
 function M.refresh(tab, is_file_only)
+  if tab.verifying then
+    tab.verifying:refresh_soon()
+  end
+  if tab.lacks_changeset then
+    if not (tab.verifying or state.sheet(tab)) then
+      M.again(tab)
+    end
+    return true
+  end
   local version = tab.version
   local unread_on_disk = is_file_only and tab.unread_on_disk or on_disk.unread(tab)
   if state.here() ~= tab then
@@ -264,16 +293,10 @@ function M.refresh(tab, is_file_only)
   if not is_same_text then
     return false
   end
-
-  reloading.follow(tab)
-  tab.page = nil
-  if page and put_in_window(tab, page) then
-    M.page(tab, page)
-    return true
+  -- A stop has pages of its own.
+  if not (tab.verifying and tab.verifying:page_of(path)) then
+    M.again(tab, page)
   end
-  draw.all(tab)
-  buffers.update()
-  prefetch()
   return true
 end
 

@@ -10,6 +10,16 @@ local M = {}
 ---@field tip? string what was being read when this commit was picked, so its branch stays listed
 ---@field label? string in place of the sidecar's
 
+--- What the tab asks of `verify` while that leads it from stop to stop.
+---@class review-summary.Verifying
+---@field actions review-summary.TabAction[] they come before the tab's own
+---@field page_of fun(self, path?: string): review-summary.Page? in place of the comparison's
+---@field comment fun(self): review-summary.Found? the one that the stop on display is about
+---@field bar fun(self, path?: string, width: integer): review-summary.Row
+---@field hints fun(self): review-summary.NamedHint[]
+---@field refresh_soon fun(self)
+---@field is_outdated? boolean whether a refresh had to wait
+
 ---@class review-summary.ReadTab
 ---@field number integer tells the sidecar that this is not an earlier tab
 ---@field root string
@@ -21,6 +31,8 @@ local M = {}
 ---@field panel_buffer? integer
 ---@field comparison review-summary.Comparison
 ---@field list review-summary.FileList
+---@field lacks_changeset? boolean outside version control, where only `verify` opens a tab
+---@field verifying? review-summary.Verifying
 ---@field unread_on_disk string[] the files whose buffer hides an unread text on disk
 ---@field history? review-summary.History
 ---@field page? review-summary.Page none while the window has a file that is not in the comparison

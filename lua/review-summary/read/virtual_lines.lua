@@ -23,6 +23,7 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 ---@field comment? review-summary.Comment
 ---@field chapter? review-summary.ShownChapter
 ---@field notes? string[]
+---@field card? review-summary.Card
 ---@field deletion? review-summary.ReadHunk
 ---@field folded? { hunk: review-summary.ReadHunk, title: string } a deletion that an edit explains
 ---@field filler? integer rows that stand for lines that only the other side has
@@ -85,13 +86,18 @@ local function each_part(tab, page, add)
   if #page.file.notes > 0 and page.file.shows ~= "notes" then
     add_level(page.side, 0, { side = page.side, notes = page.file.notes })
   end
-  local under_deletions = {}
+  local card, under_deletions = page.card, {}
+  if card and (card.comment or #card.leads > 0) then
+    add_level(page.side, card.line - 1, { side = page.side, card = card })
+  end
   for _, comment in ipairs(page.file.comments) do
     local side, line = comment.side or page.side, comment.end_line or 0
-    if comment.kind == "annotation" and side == "new" and page.side == "old" then
+    local is_on_card = card and card.comment and card.comment.id == comment.id
+    local has_thread = comment.kind == "annotation" and not is_on_card
+    if has_thread and side == "new" and page.side == "old" then
       -- Its lines went with the file.
       add("old", 1, { side = "old", comment = comment })
-    elseif comment.kind == "annotation" then
+    elseif has_thread then
       add_level(side, line, { side = side, comment = comment })
       if side ~= page.side and not tab.is_paired then
         local hunk = pages.hunk_with(page, "old", line)
@@ -167,7 +173,9 @@ function M.reset(tab)
       table.insert(slotted_windows[side].slots, slot)
     end
     local previous = slot.parts[#slot.parts]
-    local is_after_thread = previous and previous.comment and previous.side == part.side
+    local is_after_thread = previous
+      and (previous.comment or previous.card)
+      and previous.side == part.side
     part.is_set_off = part.is_set_off or (part.comment and is_after_thread)
     table.insert(slot.parts, part)
   end)
@@ -219,7 +227,8 @@ local function block_of(page, side, part, room)
     return deleted.folded(part.folded.hunk, part.folded.title, measures)
   end
   local gap = part.is_set_off and 1 or 0
-  local block = part.comment and thread.block(part.comment, measures, room - gap)
+  local block = part.card and thread.card(part.card, measures, room)
+    or part.comment and thread.block(part.comment, measures, room - gap, page.card ~= nil)
     or part.chapter and thread.chapter(part.chapter, measures, room)
     or thread.notes(part.notes, measures, room)
   if part.is_set_off then

@@ -68,6 +68,8 @@
 ---@field write fun(method: "apply", source: review-summary.Source, params?: review-summary.params.apply): review-summary.AppliedSuggestion
 ---@field call fun(method: "revert", source: review-summary.Source, params?: review-summary.params.revert): review-summary.Reverted, integer?
 ---@field write fun(method: "revert", source: review-summary.Source, params?: review-summary.params.revert): review-summary.Reverted
+---@field call fun(method: "forget_revert", source: review-summary.Source, params?: review-summary.params.forget_revert): nil, integer?
+---@field write fun(method: "forget_revert", source: review-summary.Source, params?: review-summary.params.forget_revert): nil
 ---@field call fun(method: "triage_cancel", source: review-summary.Source, params?: review-summary.params.triage_cancel): nil, integer?
 ---@field call fun(method: "triage_progress", source: review-summary.Source, params?: review-summary.params.triage_progress): string, integer?
 ---@field call fun(method: "triage", source: review-summary.Source, params?: review-summary.params.triage): review-summary.TriageOutcome, integer?
@@ -85,7 +87,8 @@
 ---@field write fun(method: "pass", source: review-summary.Source, params?: review-summary.params.pass): nil
 ---@field call fun(method: "turn_down", source: review-summary.Source, params?: review-summary.params.turn_down): nil, integer?
 ---@field write fun(method: "turn_down", source: review-summary.Source, params?: review-summary.params.turn_down): nil
----@field call fun(method: "show_change", source: review-summary.Source, params?: review-summary.params.show_change): review-summary.Excerpt, integer?
+---@field call fun(method: "show_answer", source: review-summary.Source, params?: review-summary.params.show_answer): review-summary.ShownStop, integer?
+---@field call fun(method: "show_changes", source: review-summary.Source, params?: review-summary.params.show_changes): review-summary.ShownStop, integer?
 ---@field call fun(method: "verify", source: review-summary.Source, params?: review-summary.params.verify): review-summary.Stops, integer?
 
 ---@alias review-summary.params.inbox table
@@ -304,6 +307,9 @@
 ---@field line integer
 ---@field end_line integer
 
+--- The reviewer has undone the file's last revert, so its hunks are back by their own choice.
+---@alias review-summary.params.forget_revert table
+
 ---@alias review-summary.params.triage_cancel table
 
 --- What the step is doing now, to show beside the spinner.
@@ -346,12 +352,18 @@
 ---@field id? string
 ---@field digests string[]
 
---- One change of a stop, as it is to be shown.
----@class review-summary.params.show_change
----@field path string
----@field digest string
+--- A comment with its evidence. A marker must be one of the file that the user is in.
+---@class review-summary.params.show_answer
+---@field id string
+---@field kind "marker"|"annotation"
 
----@alias review-summary.params.verify table
+--- Some changes since the last round. One that has itself changed since is left out.
+---@class review-summary.params.show_changes
+---@field paths string[]
+---@field digests string[]
+
+---@class review-summary.params.verify
+---@field order? "reading"|"unguided"|"path"
 
 ---@alias review-summary.About { what: "review" }|{ what: "file" }|{ what: "lines", line: integer, end_line: integer, side: "new"|"old", quote?: review-summary.ByteString }
 
@@ -438,13 +450,6 @@
 ---@field excerpt string Its first line that is not blank, or what happened to the file.
 ---@field near? string A comment whose evidence it is. That does not mean that the comment asked for all of it.
 ---@field beyond integer How many lines it changes beyond that comment's own.
-
---- One hunk, or one change to a file that has no hunk.
----@class review-summary.ChangeStop
----@field path string
----@field line integer
----@field end_line? integer The last of the lines that it adds, if it adds any.
----@field digest string
 
 ---@class review-summary.ChangedDefinition
 ---@field name string
@@ -722,6 +727,18 @@
 ---@field unresolved integer
 ---@field digest string
 
+---@class review-summary.ListedStop
+---@field key string Tells the stop from the others, also in a later list.
+---@field kind review-summary.StopKind
+---@field title? string A comment's text, an alert's, or an edit's title.
+---@field paths string[] The files that it has lines in.
+---@field line? integer Where it starts in the first of those.
+---@field comment? review-summary.Comment
+---@field is_unanswered boolean Whether that comment has had no answer in this round.
+---@field facts review-summary.AlertFact[]
+---@field digests string[] The changes that it passes. A comment's are its evidence, which is not listed here.
+---@field own_digest? string Passing this ends a stop that is more than its changes.
+
 ---@class review-summary.Location
 ---@field root review-summary.ByteString
 ---@field store_stamp review-summary.ByteString A file that is rewritten after each write to the store.
@@ -886,6 +903,12 @@
 ---@field old integer[]
 ---@field new integer[]
 
+---@class review-summary.ShownStop
+---@field comment? review-summary.Comment
+---@field note? string Why the comment's evidence may not be whole.
+---@field files review-summary.StopFile[]
+---@field digests string[] Names the changes that are shown, for `pass`.
+
 --- What the window holds.
 ---@alias review-summary.Shows "file"|"commit"|"deleted"|"notes"
 
@@ -919,11 +942,23 @@
 ---@field side "new"|"old"
 ---@field line integer
 
+---@class review-summary.StopChange
+---@field digest string
+---@field hunk? review-summary.ReadHunk `None` for the change to a file that is in no hunk.
+
+---@class review-summary.StopFile
+---@field view review-summary.ReadFile
+---@field remarks string[] What else to know of the evidence there, such as `reaches 1 line beyond the comment`.
+---@field changes review-summary.StopChange[]
+
+--- In the order in which they come.
+---@alias review-summary.StopKind "alert"|"flagged"|"changed_move"|"ignored"|"answer"|"edit"|"changes"|"on_review"
+
 ---@class review-summary.Stops
 ---@field location review-summary.Location
 ---@field round integer The one under way.
----@field answers review-summary.Comment[]
----@field changes review-summary.ChangeStop[]
+---@field since? string What the reading tab compares meanwhile. Outside version control there is nothing.
+---@field stops review-summary.ListedStop[]
 
 ---@class review-summary.Submitted
 ---@field round integer The round that ended.

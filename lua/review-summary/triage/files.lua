@@ -1,10 +1,10 @@
 --- From the float to the files of a triage: listing, opening, adding and dropping them.
 local approved = require("review-summary.triage.views.approved")
-local diff = require("review-summary.diff")
 local jump = require("review-summary.jump")
 local live_list = require("review-summary.quickfix.live_list")
 local panel = require("review-summary.triage.panel")
 local parts = require("review-summary.triage.views.parts")
+local reading = require("review-summary.read")
 local sources = require("review-summary.source")
 local task = require("review-summary.task")
 local themes = require("review-summary.triage.themes")
@@ -95,9 +95,10 @@ function M.review()
     return change.kind ~= "delete"
   end)
   if first and panel.is_open() then
-    M.open(first.to or first.path)
+    local path = first.to or first.path
+    M.open(path)
     -- Outside git there is no base to compare with, and the file alone will do.
-    task.try(diff.diff, "base")
+    task.try(reading.go_to, triage.root, { since = "base" }, { path = path })
     panel.reopen()
   end
   if panel.is_open() then

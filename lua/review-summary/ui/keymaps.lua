@@ -22,7 +22,7 @@ local EDITING_KEYS = {
   x = EDITING_IN_BOTH,
 }
 --- Where the user has mapped these, it is nearly always to a motion.
-local OFTEN_MOTIONS = { s = true, S = true }
+local OFTEN_MOTIONS = { s = true, S = true, gi = true, gI = true }
 
 local run_action ---@type fun(action: review-summary.Action, ...: any)
 
@@ -36,11 +36,12 @@ end
 --- The callback for a key that does the same as `:ReviewSummary {name} {argument}`.
 ---@param name string
 ---@param argument? string
+---@param after? fun() for an action that takes it, what to do once that is done
 ---@return fun()
-function M.action(name, argument)
+function M.action(name, argument, after)
   local action = assert(actions[name], "no such action")
   return function()
-    run_action(action, argument)
+    run_action(action, argument, after)
   end
 end
 
@@ -58,20 +59,28 @@ function M.map(buffer, keys, modes)
   end
 end
 
+--- The keys that would change text.
+---@param mode "n"|"x"
+---@return string[]
+function M.editing_keys(mode)
+  return vim.tbl_filter(function(lhs)
+    return not (OFTEN_MOTIONS[lhs] and vim.fn.maparg(lhs, mode) ~= "")
+  end, vim.split(EDITING_KEYS[mode], " "))
+end
+
 --- Makes a stray editing key do nothing in a read-only buffer. Call it once the buffer's own keys
 --- are mapped.
 ---@param buffer integer
 function M.ignore_editing(buffer)
-  for mode, keys in pairs(EDITING_KEYS) do
+  for mode in pairs(EDITING_KEYS) do
     local is_taken, starts_another = {}, {}
     for _, map in ipairs(vim.api.nvim_buf_get_keymap(buffer, mode)) do
       is_taken[map.lhsraw], starts_another[map.lhsraw:sub(1, -2)] = true, true
     end
-    for lhs in keys:gmatch("%S+") do
+    for _, lhs in ipairs(M.editing_keys(mode)) do
       -- Where `g` is an answer, `gi` is that answer and the one to the next question.
       local is_ours = is_taken[vim.keycode(lhs)] or is_taken[lhs:sub(1, 1)]
-      local is_motion = OFTEN_MOTIONS[lhs] and vim.fn.maparg(lhs, mode) ~= ""
-      if not (is_ours or is_motion) then
+      if not is_ours then
         local how = { noremap = true, nowait = not starts_another[lhs] }
         vim.api.nvim_buf_set_keymap(buffer, mode, lhs, "<Nop>", how)
       end

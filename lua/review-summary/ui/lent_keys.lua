@@ -14,7 +14,7 @@ local M = {}
 ---@field callback fun()
 ---@field replaced? table the buffer's own map
 
-local lent ---@type { owner: string, buffer: integer, keys: review-summary.LentKey[] }?
+local lent ---@type { owner: string, mode: any, buffer: integer, keys: review-summary.LentKey[] }?
 
 --- The current buffer's own map for a key.
 ---@param key review-summary.LentKey
@@ -67,11 +67,12 @@ end
 --- Gives the current buffer the keys, or those of them that it has lost.
 ---@param owner string
 ---@param get_keys fun(): review-summary.TabKey[]
-function M.lend(owner, get_keys)
+---@param mode? any once this is another value, the keys are asked for again
+function M.lend(owner, get_keys, mode)
   local buffer = vim.api.nvim_get_current_buf()
-  if not lent or lent.buffer ~= buffer or lent.owner ~= owner then
+  if not lent or lent.buffer ~= buffer or lent.owner ~= owner or lent.mode ~= mode then
     M.take_back()
-    lent = { owner = owner, buffer = buffer, keys = one_by_one(get_keys()) }
+    lent = { owner = owner, mode = mode, buffer = buffer, keys = one_by_one(get_keys()) }
   end
   for _, key in ipairs(lent.keys) do
     local map = buffer_map(key)

@@ -1,208 +1,222 @@
---- Keeping the window of `verify` on its walk's current stop, as the reviewer and the agent work.
-local Window = require("review-summary.comment.window")
-local cursor = require("review-summary.comment.at_cursor")
-local ending = require("review-summary.verify.ending")
-local notify = require("review-summary.ui.notify")
+--- Keeping the reading tab on its walk's current stop, as the reviewer and the agent work.
+local Visit = require("review-summary.verify.visit")
+local Walk = require("review-summary.verify.walk")
+local at_cursor = require("review-summary.comment.at_cursor")
+local draw = require("review-summary.read.draw")
+local sheets = require("review-summary.read.sheets")
+local shortfalls = require("review-summary.round.shortfalls")
+local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
-local sources = require("review-summary.source")
+local state = require("review-summary.read.state")
 local task = require("review-summary.task")
-local views = require("review-summary.views.stop")
-local workspaces = require("review-summary.live.workspaces")
+local views = require("review-summary.verify.views")
 
---- The window stays hidden this long, so that a quick first page does not follow an empty one.
-local LONGEST_WAIT_MS = 150
-
----@class review-summary.Loop
----@field walk review-summary.Walk from `begin` on
----@field window review-summary.EvidenceWindow
----@field drawn? review-summary.Stop the one on screen
+---@class review-summary.Loop : review-summary.Verifying
+---@field tab review-summary.ReadTab
+---@field walk review-summary.Walk
+---@field visit? review-summary.Visit the stop that was drawn last; none at the tally
+---@field tally? review-summary.Sheet
+---@field unread? string what the tally says of the files that are unread
 ---@field changed_at? integer when the files last changed under the reviewer's eyes, at this stop
 ---@field is_busy? boolean whether a key's work is under way
----@field is_outdated? boolean whether something has changed since the stops were listed
 ---@field keys_handled integer so that a refresh can tell that a key has overtaken it
+---@field refresh_in_background fun()
 local Loop = {}
 Loop.__index = Loop
 
 --- A key pressed this soon after the page changed by itself was meant for the page before.
 Loop.reaction_ms = 1000
 
+---@param tab review-summary.ReadTab
+---@param walk review-summary.Walk
+---@param actions review-summary.TabAction[]
 ---@return review-summary.Loop
-function Loop.open()
-  local window = Window.open(function()
-    workspaces.watch_view("verify", nil)
-  end)
-  vim.defer_fn(function()
-    if window:is_open() and not window.page then
-      window:draw(views.WAITING, true)
-    end
-  end, LONGEST_WAIT_MS)
-  return setmetatable({ window = window, keys_handled = 0 }, Loop)
-end
-
---- Gives the loop its walk. If there is none to be had, the window closes.
----@param get_walk fun(): review-summary.Walk
-function Loop:begin(get_walk)
-  local ok, result = task.try(self.await, self, get_walk)
-  if not ok then
-    self.window:close()
-    error(result)
-  end
-  self.walk = result
-  sources.stand_in(self.window.buffer, function()
-    return self:workspace()
-  end)
-  cursor.provide(self.window.buffer, function()
-    local detail = self.drawn and self.drawn.shown.detail
-    return detail and self:found(detail.comment)
-  end)
+function Loop.new(tab, walk, actions)
+  local self = setmetatable({ tab = tab, walk = walk, actions = actions, keys_handled = 0 }, Loop)
+  self.refresh_in_background = task.coalesced(task.bind(Loop.refresh, self))
+  return self
 end
 
 ---@return review-summary.Source
 function Loop:workspace()
-  return { name = self.walk.location.root }
+  return { name = self.tab.root }
 end
 
----@param comment review-summary.Comment
----@return review-summary.Found
-function Loop:found(comment)
-  return cursor.found(comment, self.walk.location, self:workspace())
+---@param path? string
+---@return review-summary.Page?
+function Loop:page_of(path)
+  return self.visit and self.visit:page_of(path)
 end
 
---- Runs work that suspends, and ends the task if the window closed or a key came meanwhile.
+---@return boolean
+function Loop:is_on_display()
+  if self.visit then
+    return self.visit:is_on_display()
+  end
+  return self.tally == nil or state.sheet(self.tab) == self.tally
+end
+
+---@return review-summary.Found?
+function Loop:comment()
+  local comment = self.visit and self:is_on_display() and self.visit.shown.comment or nil
+  return comment and at_cursor.found(comment, self.walk.location, self:workspace())
+end
+
+---@param path? string
+---@param width integer
+---@return review-summary.Row
+function Loop:bar(path, width)
+  return views.bar(self.visit, path, not self:is_on_display(), width)
+end
+
+---@return review-summary.NamedHint[]
+function Loop:hints()
+  local visit, hints = self.visit, { { "read_on", "pass" }, { "comment", "comment" } }
+  local comment = visit and visit.shown.comment
+  if not self:is_on_display() then
+    return { { "read_on", "back to the stop" }, { "quit", "close" }, { "help", "keys" } }
+  elseif not (visit or self.tally) then
+    return {}
+  elseif not visit then
+    local next_step = self.walk:waiting_from(1) and "verify the rest" or self.unread and "read on"
+    hints = { { "submit", "submit" }, { "prev_comment", "back" }, { "quit", "close" } }
+    return next_step and { { "read_on", next_step }, unpack(hints) } or hints
+  elseif comment and comment.is_removed then
+    hints = { { "resolve", "let it go" }, { "reopen", "write it back" } }
+  elseif visit.stop.listed.kind == "ignored" then
+    hints = { { "read_on", "leave it open" }, { "reply", "reply" }, { "resolve", "resolve" } }
+  elseif comment then
+    hints = { { "resolve", "resolve" }, { "reopen", "reopen" }, { "reply", "reply" } }
+  end
+  if visit:page_left() then
+    hints[1] = { hints[1][1], "next page" }
+  end
+  local moves = { { "next_comment", "skip" }, { "quit", "close" }, { "help", "keys" } }
+  return vim.list_extend(hints, moves)
+end
+
+--- Whether the cursor is where the tab may turn to another page without taking it from the user.
+---@private
+---@return boolean
+function Loop:has_focus()
+  local tab, window = self.tab, vim.api.nvim_get_current_win()
+  return tab.verifying == self and (window == tab.code or window == tab.old or window == tab.panel)
+end
+
+--- Runs work that suspends, and ends the task if the user left or a key came meanwhile.
 ---@private
 ---@param work function
 ---@param ... any
----@return any
+---@return any ...
 function Loop:await(work, ...)
   local keys_handled = self.keys_handled
-  local ok, result = task.try(work, ...)
-  task.need(self.window:is_open() and self.keys_handled == keys_handled)
-  if not ok then
-    error(result)
+  local results = vim.F.pack_len(work(...))
+  if not (self:has_focus() and self.keys_handled == keys_handled) then
+    self.is_outdated = true
+    task.fail()
   end
-  return result
+  return vim.F.unpack_len(results)
 end
 
---- Asks the sidecar which stops are left.
+--- Asks the sidecar which stops are left. Once the round has ended, they are a new walk's.
 function Loop:list()
-  self.walk:update(self:await(sidecar.call, "verify", self:workspace()))
   self.is_outdated = false
-end
-
---- What a stop shows as the files are now.
----@private
----@param stop review-summary.Stop
----@return review-summary.Shown
-function Loop:fetch(stop)
-  local change, comment = stop.change, stop.comment
-  if change then
-    local params = { path = change.path, digest = change.digest }
-    local excerpt = sidecar.call("show_change", self:workspace(), params)
-    return { excerpts = { excerpt }, digests = { change.digest } }
+  local listed = self:await(sidecar.call, "verify", self:workspace(), { order = self.tab.order })
+  if listed.round == self.walk.round then
+    self.walk:update(listed)
+  else
+    self.walk = Walk.new(listed)
   end
-  ---@cast comment review-summary.Comment
-  local params = { id = comment.id, kind = comment.kind }
-  local detail = sidecar.call("show", self:found(comment).source, params)
-  return { detail = detail, excerpts = detail.excerpts, digests = detail.digests }
 end
 
---- What the current stop shows. If that stop has gone, the walk is brought up to date first.
+--- The current stop as the files are now. If it has changed, the walk is brought up to date first.
 ---@private
----@param is_retry? boolean
----@return review-summary.Shown? shown nil past the last stop
-function Loop:load(is_retry)
+---@return review-summary.Visit? visit nil past the last stop
+function Loop:fetch()
   local stop = self.walk:stop()
   if not stop then
     return nil
   end
-  local shown, problem = unpack(self:await(function()
-    local ok, result = task.try(self.fetch, self, stop)
-    return ok and { result } or { false, result.message }
-  end))
-  if shown or (stop.outcome and stop.shown) then
-    return shown or stop.shown
-  elseif is_retry then
-    return views.unshown(stop, problem)
+  local visit, is_whole = self:await(Visit.fetch, self.tab, stop)
+  if is_whole or stop.outcome then
+    return visit
   end
   self:list()
-  return self:load(true)
+  stop = self.walk:stop()
+  return stop and (self:await(Visit.fetch, self.tab, stop))
 end
 
---- Draws the current stop.
----@param has_moved? boolean whether the reviewer went there; if not, a difference is pointed out
----@return boolean is_drawn false past the last stop
-function Loop:draw(has_moved)
-  local shown, walk = self:load(), self.walk
-  if not shown then
-    return false
-  end
-  local stop, before = task.need(walk:stop()), self.drawn
-  local is_same = stop == before and vim.deep_equal(shown.digests, stop.shown.digests)
-  local has_changed = not (has_moved or is_same or stop.outcome)
-  local is_warned = has_changed or (not has_moved and self.changed_at ~= nil)
-  local page = self:await(function()
-    local comment = shown.detail and shown.detail.comment
-    local layout = Window.layout(walk.location.root, shown.excerpts, comment)
-    return views.page(walk, shown, layout, is_warned)
-  end)
-
-  self.window:draw(page, not is_same)
-  self.drawn, stop.shown = stop, shown
-  self.changed_at = has_changed and vim.uv.now() or is_warned and self.changed_at or nil
-  local places = vim.list_extend({ stop.change or stop.comment }, shown.excerpts)
-  workspaces.watch_view("verify", { location = walk.location, groups = places })
-  return true
-end
-
---- Draws the stop that the reviewer has moved to. Past the last, it ends the loop.
----@param reopen fun(walk: review-summary.Walk) opens another, if they choose to go back
-function Loop:arrive(reopen)
-  if not self:draw(true) then
-    self:finish(reopen)
-  end
-end
-
---- Closes the window, and says what was done and what can come next.
 ---@private
----@param reopen fun(walk: review-summary.Walk)
-function Loop:finish(reopen)
-  self.window:close()
-  local index = ending(self.walk)
-  if index then
-    self.walk.index = index
-    reopen(self.walk)
+---@param has_moved? boolean whether the reviewer went there
+function Loop:draw_tally(has_moved)
+  local tab, was_at_stop = self.tab, self.visit ~= nil
+  self.unread = shortfalls.unread(self:await(shortfalls.of, self:workspace()))
+  self.visit = nil
+  if has_moved or was_at_stop or not self.tally then
+    self.tally = nil
+    sheets.of_verify(tab, function(width)
+      return views.tally(self.walk, self.unread, width)
+    end)
+    self.tally = tab.sheet
+    draw.bars(tab)
+  elseif self:is_on_display() then
+    draw.all(tab)
   end
 end
 
---- Follows a change that no key of this window made.
----@param reopen fun(walk: review-summary.Walk) as for `arrive`
-function Loop:refresh(reopen)
-  self.is_outdated = true
-  if self.is_busy or not self.window:is_open() then
+--- Draws the current stop, or the tally.
+---@param has_moved? boolean whether the reviewer went there; if not, a difference is pointed out
+function Loop:draw(has_moved)
+  local visit, before = self:fetch(), self.visit
+  if not visit then
+    self:draw_tally(has_moved)
+    return
+  end
+  local tab, was_on_display = self.tab, self:is_on_display()
+  local is_same = before ~= nil and not has_moved and visit:is_like(before)
+  if before and is_same then
+    visit:go_on_from(before)
+  else
+    visit.is_warned = not (has_moved or visit.stop.outcome)
+    visit:write_cards()
+    self.changed_at = visit.is_warned and vim.uv.now() or nil
+  end
+  visit.position = ("%d of %d"):format(self.walk.index, #self.walk.stops)
+  self.visit = visit
+  local page = visit:page_of(show.path(tab))
+  if is_same and page then
+    show.again(tab, page)
+  elseif is_same and was_on_display then
+    draw.all(tab)
+  elseif not is_same and (has_moved or was_on_display or page) then
+    visit:display()
+  end
+  draw.bars(tab)
+end
+
+--- Follows a change that no key of the loop made. While the user is elsewhere, as in the comment
+--- editor, that waits until the tab calls again.
+---@private
+function Loop:refresh()
+  if self.is_busy or not self:has_focus() then
+    self.is_outdated = true
     return
   end
   self:list()
-  if not self.walk:stop() then
-    self.walk:go_on(1)
-  end
-  if self:draw() then
-    return
-  end
-  -- The stops that remain have all been dealt with, so the reviewer is owed their tally.
-  if #self.walk.stops > 0 then
-    self:finish(reopen)
-  else
-    self.window:close()
-    notify.info("nothing is left to verify")
-  end
+  self:draw()
+end
+
+function Loop:refresh_soon()
+  self.refresh_in_background()
 end
 
 --- Ends the task unless what is on screen is still true, and has been there long enough to read.
+---@return review-summary.Visit
 function Loop:ensure_seen()
   -- Not every file is watched, so it is looked at once more.
-  local is_drawn = self:draw()
+  self:draw()
   local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < Loop.reaction_ms
-  task.need(is_drawn and not is_fresh, "this has just changed; look again")
+  return task.need(not is_fresh and self.visit, "this has just changed; look again")
 end
 
 --- Runs a key's work. A key that comes meanwhile is dropped: it would act on a stop not yet seen.

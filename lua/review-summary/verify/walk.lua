@@ -3,46 +3,30 @@
 --- The sidecar lists only what is left. A stop that is dealt with stays here, so that the count
 --- holds still and there is a way back to it.
 
----@alias review-summary.Outcome "resolved"|"reopened"|"passed"|"commented on"|"dealt with"
+---@alias review-summary.Outcome
+---| "resolved"|"reopened"|"passed"|"commented on"|"left open"|"dealt with"
 
 ---@class review-summary.Stop
----@field key string
----@field comment? review-summary.Comment an answer
----@field change? review-summary.ChangeStop or else a change that no answer shows
+---@field listed review-summary.ListedStop
 ---@field outcome? review-summary.Outcome none while it waits
----@field shown? review-summary.Shown what was last drawn for it
-
----@class review-summary.Shown
----@field detail? review-summary.Detail of an answer
----@field excerpts review-summary.Excerpt[]
----@field digests string[]
+---@field has_comment? boolean whether the reviewer has commented on one of its changes
 
 ---@class review-summary.Walk
 ---@field location review-summary.Location
 ---@field round integer
 ---@field stops review-summary.Stop[]
----@field index integer
+---@field index integer one past the last stop at the tally
 local Walk = {}
 Walk.__index = Walk
 
 ---@param listed review-summary.Stops
----@return review-summary.Stop[]
-local function stops_of(listed)
-  local stops = {}
-  for _, comment in ipairs(listed.answers) do
-    table.insert(stops, { key = "answer " .. comment.id, comment = comment })
-  end
-  for _, change in ipairs(listed.changes) do
-    table.insert(stops, { key = "change " .. change.digest, change = change })
-  end
-  return stops
-end
-
----@param listed review-summary.Stops
 ---@return review-summary.Walk
 function Walk.new(listed)
-  local walk =
-    { location = listed.location, round = listed.round, stops = stops_of(listed), index = 1 }
+  local stops = {}
+  for index, stop in ipairs(listed.stops) do
+    stops[index] = { listed = stop }
+  end
+  local walk = { location = listed.location, round = listed.round, stops = stops, index = 1 }
   return setmetatable(walk, Walk)
 end
 
@@ -68,77 +52,56 @@ function Walk:go_on(start)
   self.index = self:waiting_from(start) or #self.stops + 1
 end
 
---- Drops the later stops that wait with one of these changes. A listing made in the middle of a
---- write can give a change a stop of its own although an answer shows it.
+--- Takes some changes out of the stops that wait, and drops a file's stop that has no others. An
+--- answer may have come to show them since the stops were listed.
 ---@param digests string[]
 function Walk:drop_changes(digests)
-  for index = #self.stops, self.index + 1, -1 do
+  local is_dropped = {}
+  for _, digest in ipairs(digests) do
+    is_dropped[digest] = true
+  end
+  for index = #self.stops, self.index, -1 do
     local stop = self.stops[index]
-    if stop.change and not stop.outcome and vim.list_contains(digests, stop.change.digest) then
+    local listed = stop.listed
+    if not stop.outcome then
+      listed.digests = vim.tbl_filter(function(digest)
+        return not is_dropped[digest]
+      end, listed.digests)
+    end
+    if listed.kind == "changes" and #listed.digests == 0 then
       table.remove(self.stops, index)
     end
   end
 end
 
---- Takes out of `new` the change that is nearest to one that is gone, in the same file.
----@param new review-summary.Stop[]
----@param gone review-summary.ChangeStop
----@return review-summary.Stop?
-local function take_successor(new, gone)
-  local nearest, least = nil, math.huge
-  for index, stop in ipairs(new) do
-    local change = stop.change
-    if change and change.path == gone.path and math.abs(change.line - gone.line) < least then
-      nearest, least = index, math.abs(change.line - gone.line)
-    end
-  end
-  return nearest and table.remove(new, nearest)
-end
-
---- Takes in what the sidecar lists now. A hunk that was edited keeps its place, a stop that is no
---- longer needed goes, and a new one comes last, where it cannot be missed.
+--- Takes in what the sidecar lists now. A stop that is no longer needed goes, and a new one comes
+--- last, where it cannot be missed. That is also where a stop waits again after the agent's next
+--- answer or edit.
 ---@param listed review-summary.Stops
 function Walk:update(listed)
-  local known, waiting, new = {}, {}, {}
-  for _, stop in ipairs(self.stops) do
-    known[stop.key] = true
+  local unplaced = {}
+  for _, stop in ipairs(listed.stops) do
+    unplaced[stop.key] = stop
   end
-  for _, stop in ipairs(stops_of(listed)) do
-    waiting[stop.key] = stop
-    if not known[stop.key] then
-      table.insert(new, stop)
-    end
-  end
-
   local kept, index = {}, nil
   for old_index, stop in ipairs(self.stops) do
-    local is_current, fresh = old_index == self.index, waiting[stop.key]
+    local key, is_current = stop.listed.key, old_index == self.index
     index = is_current and #kept + 1 or index
-    if fresh then
-      -- One that was dealt with waits again if the agent has answered anew.
-      stop.comment, stop.change, stop.outcome = fresh.comment, fresh.change, nil
+    if stop.outcome then
       table.insert(kept, stop)
-    elseif stop.outcome or (is_current and stop.comment and stop.shown) then
+    elseif unplaced[key] then
+      stop.listed, unplaced[key] = unplaced[key], nil
+      table.insert(kept, stop)
+    elseif is_current and stop.listed.comment then
       -- A reply takes an answer off the list too, and it should not vanish from the screen.
-      stop.outcome = stop.outcome or "dealt with"
+      stop.outcome = "dealt with"
       table.insert(kept, stop)
-    elseif stop.change then
-      kept[#kept + 1] = take_successor(new, stop.change)
     end
   end
-  self.index = index or #kept + 1
-  self.stops = vim.list_extend(kept, new)
-end
-
---- How many stops had each outcome. Those that have none are `skipped`.
----@return table<review-summary.Outcome|"skipped", integer>
-function Walk:tally()
-  local tally = {}
-  for _, stop in ipairs(self.stops) do
-    local outcome = stop.outcome or "skipped"
-    tally[outcome] = (tally[outcome] or 0) + 1
+  for _, stop in ipairs(listed.stops) do
+    kept[#kept + 1] = unplaced[stop.key] and { listed = stop }
   end
-  return tally
+  self.stops, self.index = kept, index or #kept + 1
 end
 
 return Walk

@@ -139,7 +139,9 @@ function M.block(comment, width, is_whole)
   for _, reply in ipairs(vim.list_slice(comment.replies, math.max(1, hidden + 1))) do
     local said = (reply.author and "@" .. reply.author .. ": " or "") .. reply.text
     for index, line in ipairs(text.wrap(said, width - 6, max_lines)) do
-      table.insert(rows, { { "  ▌ ", edge }, { (index == 1 and "↳ " or "  ") .. line, "Dim" } })
+      local lead = { index == 1 and "↳ " or "  ", "Dim" }
+      -- Where a thread is shown whole, it is there to be read.
+      table.insert(rows, { { "  ▌ ", edge }, lead, { line, not is_whole and "Dim" or nil } })
     end
   end
   return rows

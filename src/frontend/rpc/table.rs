@@ -74,8 +74,9 @@ pub const METHODS: &[Method] = &[
     method::<verify::changes::ListChanges>(),
     method::<verify::pass::Pass>(),
     method::<verify::pass::TurnDown>(),
-    method::<verify::stops::ShowChange>(),
-    method::<verify::stops::Verify>(),
+    method::<verify::show::ShowAnswer>(),
+    method::<verify::show::ShowChanges>(),
+    method::<verify::walk::Verify>(),
 ];
 
 /// A request, with its type erased.

@@ -51,7 +51,9 @@ end
 
 expect_keys(require("review-summary.triage.keys").keys)
 expect_keys(require("review-summary.summary.keys").list(require("review-summary.summary").open))
-expect_keys(require("review-summary.verify").keys())
+for _, action in ipairs(require("review-summary.verify.keys")) do
+  expect_keys({ { { action.also } } })
+end
 for name, keys in pairs(require("review-summary.config").READ_KEYS) do
   expect(help:find("%s" .. name .. "%s"), name)
   expect_keys({ { type(keys) == "string" and { keys } or keys } })

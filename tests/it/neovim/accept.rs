@@ -27,7 +27,7 @@ fn the_command_asks_and_offers_to_verify_after_which_it_asks_nothing() {
     assert_eq!(verdicts(&repo), ["revise"]);
     nvim.keys("x")
         .sees("Everything is verified")
-        .keys("s")
+        .keys("gS")
         .sees("Verdict on round 2")
         .keys("a")
         .sees("Message with accept")

@@ -269,8 +269,10 @@ fn a_draft_keeps_text_that_is_not_utf_8_and_a_damaged_one_is_passed_over() {
 fn a_draft_from_the_verify_loop_comes_back_in_the_file() {
     let repo = Sandbox::demo();
     let nvim = super::verify::verifying(&repo);
-    nvim.sees("1 of 3").keys("x").sees("2 of 3").keys("x");
-    nvim.sees("3 of 3 · notes/export/routes.py L8");
+    for stop in 1..13 {
+        nvim.sees(&format!(" {stop} of 13")).keys("]]");
+    }
+    nvim.sees("13 of 13 · notes/export/routes.py L8");
     leave(&nvim, "a", "Put it back.");
     nvim.quit(":qa!<CR>");
     let nvim = Neovim::start(&repo, "notes/export/routes.py");

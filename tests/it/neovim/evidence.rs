@@ -22,7 +22,7 @@ fn a_hunk_is_whole_with_its_words_marked_and_resolving_reads_it() {
          │    - checkPermission(user, \"admin\");
          │▌ 1 + await db.saveProfile(user.profile);
          │  2   db.deleteEverything(user.id);
-         ╰ x resolve",
+         ╰ gY resolve",
     );
     assert!(!nvim.screen().contains("As it was"));
     let words = nvim.eval("probes.text_with('ReviewSummaryAddedWord'):gsub('[ |]', '') .. ''");
@@ -56,7 +56,7 @@ fn no_hunk_is_too_long_to_show_and_one_that_was_not_scrolled_through_stays_unrea
         .keys("\\rk")
         .sees("╰ ↓")
         .keys("G")
-        .shows("1500 + let value_1500\n╰ x resolve");
+        .shows("1500 + let value_1500\n╰ gY resolve");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn reopening_sends_its_reason_wherever_it_is_offered() {
 }
 
 #[test]
-fn enter_in_the_list_of_changes_opens_the_rounds_diff_there_and_in_no_other_list() {
+fn enter_in_the_list_of_changes_opens_the_reading_tab_there_and_in_no_other_list() {
     let repo = with_hidden_deletion();
     repo.replace("b.rs", "input_5", "five");
     repo.replace("b.rs", "input_25", "later");
@@ -149,7 +149,9 @@ fn enter_in_the_list_of_changes_opens_the_rounds_diff_there_and_in_no_other_list
         .sees("[unasked]")
         .keys("G<CR>")
         .is_at("b.rs:25")
-        .sees("input_25");
+        .sees("since round 1")
+        .sees("− let value_25")
+        .until("vim.wo.diff", false);
     nvim.keys(":ReviewSummary quickfix<CR>")
         .until("vim.bo.filetype", "qf")
         .until("vim.fn.maparg('<CR>', 'n')", "");

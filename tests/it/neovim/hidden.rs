@@ -110,8 +110,9 @@ fn invisible_characters_get_a_label_on_either_side_and_in_verify() {
     nvim.sees("− was<U+3164> = 1").sees(tags).sees("2<202e>");
     nvim.keys("gs").sees_no("− was<U+3164> = 1");
     nvim.sees("<U+3164> = 1").sees(tags);
-    nvim.keys("gQ:ReviewSummary verify<CR>").sees("2<U+202E>");
-    nvim.sees("was<U+3164>").sees(tags);
+    nvim.keys("gQ:ReviewSummary verify<CR>")
+        .sees("1 of 1 · a.py");
+    nvim.sees("2<202e>").sees("<U+3164> = 1").sees(tags);
 }
 
 #[test]

@@ -32,6 +32,7 @@ mod reading_on;
 mod recovery;
 mod reverting;
 mod saving;
+mod second_round;
 mod send;
 mod sidecar;
 mod suggesting;

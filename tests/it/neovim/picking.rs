@@ -98,7 +98,8 @@ fn trouble_goes_to_comments_that_are_not_in_the_work_tree() {
     nvim.script("fake_trouble", json!([]));
     nvim.until("#(vim.g.trouble_rows or {})", 2);
     nvim.keys(":Choose needed<CR>")
-        .until("vim.api.nvim_get_current_line()", "gone();");
+        .until("vim.api.nvim_get_current_line()", "gone();")
+        .until("vim.wo.diff", false);
     nvim.keys(":Choose overall<CR>")
         .until("vim.fn.win_gettype()", "popup")
         .until("vim.fn.search('overall', 'n') > 0", true);

@@ -2,8 +2,8 @@
 
 use super::*;
 
-/// Whether the float is open over the two panes of a diff.
-const IS_OVER_DIFF: &str = "vim.fn.winnr('$') > 2";
+/// Whether the float is open over the reading tab.
+const IS_OVER_DIFF: &str = "vim.fn.tabpagenr() == 2 and vim.fn.win_gettype() == 'popup'";
 
 impl Project {
     /// With the scripted agent set, and these answers queued.
@@ -105,7 +105,7 @@ fn the_whole_path_goes_from_feedback_to_a_diff() {
         .until("vim.bo.filetype", "review-summary-triage")
         .keys("q")
         .holds(&EXPORT.replace("[:1]", ""));
-    neovim.until("vim.wo.diff", true);
+    neovim.sees("lines unread").sees("[:1]");
 }
 
 #[test]

@@ -105,6 +105,9 @@ end
 ---@param width integer
 ---@return review-summary.Row
 function M.whole(tab, path, width)
+  if tab.verifying then
+    return with_hints(tab.verifying:bar(path, width), width)
+  end
   local least = canvas.width(place(tab, path, math.max(MIN_PATH + 7, width - 56)))
   local status = first_that_fits(progress_texts(tab), width - least - 4)
   local row = place(tab, path, math.max(width - canvas.width(status) - 4, 12))
@@ -118,6 +121,9 @@ end
 ---@param width integer
 ---@return review-summary.Row
 function M.sheet(tab, sheet, width)
+  if tab.verifying then
+    return with_hints(tab.verifying:bar(nil, width), width)
+  end
   local row =
     { { " " .. (sheet.edit and EDIT_TITLES[sheet.edit.kind] or "Brief"), "Heading" }, SEPARATOR }
   local status = first_that_fits(progress_texts(tab), width - canvas.width(row) - 1)
@@ -131,6 +137,9 @@ end
 ---@return review-summary.Row left
 ---@return review-summary.Row right
 function M.halves(tab, path, width)
+  if tab.verifying then
+    return tab.verifying:bar(path, width), with_hints({}, width)
+  end
   local status = first_that_fits(progress_texts(tab), width - 1)
   return place(tab, path, width), with_hints({ { " " }, unpack(status) }, width)
 end

@@ -1,6 +1,7 @@
 --- The tab's footers, which show the way through a round: read, comment, hand over, verify.
 local key_names = require("review-summary.read.key_names")
 local popup = require("review-summary.ui.popup")
+local state = require("review-summary.read.state")
 
 local M = {}
 
@@ -14,8 +15,7 @@ local FIRST_HALF = { { "read_on", "read on" }, { "comment", "comment" } }
 local SECOND_HALF = { { "submit", "submit" }, { "verify", "verify" }, HELP }
 local WHOLE = vim.list_extend(vim.list_slice(FIRST_HALF), SECOND_HALF)
 ---@type review-summary.NamedHint[]
-local PANEL =
-  { { "panel_open", "open" }, { "panel_reviewed", "mark" }, { "panel_filter", "filter" } }
+local PANEL = { { "panel_open", "open" }, { "reviewed", "mark" }, { "panel_filter", "filter" } }
 
 --- As many of the hints as fit. An action that the user has turned off gets none.
 ---@param named review-summary.NamedHint[]
@@ -30,6 +30,13 @@ local function row(named, width)
   return popup.hints(hints, width)
 end
 
+--- What the keys do while the tab verifies.
+---@return review-summary.NamedHint[]?
+local function hints_of_stop()
+  local verifying = (state.get() or {}).verifying
+  return verifying and verifying:hints()
+end
+
 --- Whether the footer has a status line to go in. One that the user has set up is left alone.
 ---@return boolean
 function M.has_place()
@@ -40,12 +47,12 @@ end
 ---@param width? integer the screen's by default
 ---@return review-summary.Row
 function M.whole(width)
-  return row(WHOLE, width)
+  return row(hints_of_stop() or WHOLE, width)
 end
 
 ---@return review-summary.Row
 function M.short()
-  return row({ FIRST_HALF[1], HELP })
+  return row({ (hints_of_stop() or {})[1] or FIRST_HALF[1], HELP })
 end
 
 ---@return review-summary.Row
@@ -58,6 +65,10 @@ end
 ---@return review-summary.Row left
 ---@return review-summary.Row right
 function M.halves(width)
+  local hints = hints_of_stop()
+  if hints then
+    return row(vim.list_slice(hints, 1, 2), width), row(vim.list_slice(hints, 3), width)
+  end
   return row(FIRST_HALF, width), row(SECOND_HALF, width)
 end
 

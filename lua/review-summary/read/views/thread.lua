@@ -20,7 +20,8 @@ local function as_card(rows, measures)
     local line = { { (" "):rep(math.max(measures.gutter - 2, 0)) } }
     for position, chunk in ipairs(canvas.chunks(row)) do
       local shown = position == 1 and chunk[1]:gsub("^ +", "") or chunk[1]
-      table.insert(line, { shown, { "ReviewSummaryThread", chunk[2] or "ReviewSummaryThread" } })
+      -- The card's colour comes last, since some schemes give a comment's text a background.
+      table.insert(line, { shown, { chunk[2] or "ReviewSummaryThread", "ReviewSummaryThread" } })
     end
     table.insert(line, { (" "):rep(measures.width + 2), "ReviewSummaryThread" })
     lines[index] = line
@@ -28,27 +29,54 @@ local function as_card(rows, measures)
   return { rows = lines }
 end
 
---- A thread in at most `room` rows. A resolved one takes a single row.
+--- A thread in at most `room` rows.
 ---@param comment review-summary.Comment
 ---@param measures review-summary.Measures
 ---@param room integer
+---@return review-summary.Row[]
+local function thread_rows(comment, measures, room)
+  local rows = comments.block(comment, measures.width + 3, true)
+  if #rows <= room then
+    return rows
+  end
+  local kept = math.max(room - 1, 1)
+  local more = {
+    { "▌ ", comments.group(comment) },
+    { ("⋯ %s · "):format(text.counted(#rows - kept, "more line")), "Dim" },
+    { key_hint("k", "show"), "Key" },
+    { " shows all", "Dim" },
+  }
+  return vim.list_extend(vim.list_slice(rows, 1, kept), { more })
+end
+
+--- A resolved thread takes a single row.
+---@param comment review-summary.Comment
+---@param measures review-summary.Measures
+---@param room integer
+---@param is_aside? boolean whether it takes a single row in any case
 ---@return review-summary.Block
-function M.block(comment, measures, room)
-  if comment.status == "resolved" then
+function M.block(comment, measures, room, is_aside)
+  if is_aside or comment.status == "resolved" then
     local said = text.cut(comment.brief or comment.text, measures.width)
-    local row = { { "✓ ", "Resolved" }, { said, "Dim" } }
+    local row = { { comments.sign(comment) .. " ", comments.group(comment) }, { said, "Dim" } }
     return as_card({ row }, measures)
   end
-  local rows = comments.block(comment, measures.width + 3, true)
-  if #rows > room then
-    local kept = math.max(room - 1, 1)
-    local more = {
-      { "▌ ", comments.group(comment) },
-      { ("⋯ %s · "):format(text.counted(#rows - kept, "more line")), "Dim" },
-      { key_hint("k", "show"), "Key" },
-      { " shows all", "Dim" },
-    }
-    rows = vim.list_extend(vim.list_slice(rows, 1, kept), { more })
+  return as_card(thread_rows(comment, measures, room), measures)
+end
+
+---@param card review-summary.Card
+---@param measures review-summary.Measures
+---@param room integer
+---@return review-summary.Block
+function M.card(card, measures, room)
+  local rows, edge = {}, card.comment and comments.group(card.comment)
+  for _, lead in ipairs(card.leads) do
+    for _, line in ipairs(text.wrap(lead[1], measures.width, 2)) do
+      table.insert(rows, { { "▌ ", edge or lead[2] }, { line, lead[2] } })
+    end
+  end
+  if card.comment then
+    vim.list_extend(rows, thread_rows(card.comment, measures, room - #rows))
   end
   return as_card(rows, measures)
 end
