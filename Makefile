@@ -12,7 +12,7 @@ demo:
 
 # ONLY picks the tests whose names contain it. A test mostly waits, so twice as many run as there are cores.
 test:
-	$(call with,$(NVIM) tmux jujutsu gh curl openssl) \
+	$(call with,$(NVIM) tmux jujutsu gh glab curl openssl) \
 	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
 # The real clients of agents, against a mock model. ONLY picks some of: claude codex gemini opencode

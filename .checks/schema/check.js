@@ -1,4 +1,4 @@
-// Holds each query in src/forge/queries/ against GitHub's published schema: `make schema`.
+// Holds each query in src/forge/github/queries/ against GitHub's published schema: `make schema`.
 import { readFileSync, readdirSync } from "node:fs";
 import { schema as published } from "@octokit/graphql-schema";
 import {
@@ -11,7 +11,7 @@ import {
 
 const FRAGMENT = "comment_fields.graphql";
 
-const folder = new URL("../../src/forge/queries/", import.meta.url);
+const folder = new URL("../../src/forge/github/queries/", import.meta.url);
 const read = (name) => readFileSync(new URL(name, folder), "utf8");
 const schema = buildClientSchema(published.json);
 const faultsOf = (document) =>

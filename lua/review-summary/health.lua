@@ -117,7 +117,8 @@ function M.check()
     ":ReviewSummary build works only at a release"
   )
   check_optional(vim.fn.executable("tmux") == 1, "tmux", "`send` offers only Neovim's terminals")
-  check_optional(vim.fn.executable("gh") == 1, "gh", "`pr` cannot run")
+  check_optional(vim.fn.executable("gh") == 1, "gh", "`pr` cannot reach GitHub")
+  check_optional(vim.fn.executable("glab") == 1, "glab", "`pr` cannot reach GitLab")
   check_optional(
     vim.fn.has("clipboard") == 1,
     "A clipboard provider",

@@ -1,7 +1,7 @@
-//! What is written in a comment on GitHub, and reading it back. No I/O.
+//! What is written in a comment on a forge, and reading it back. No I/O.
 //!
-//! Each text that is pushed ends in an HTML comment with its key, which GitHub does not show. That
-//! is how a push that was killed can tell what has already arrived.
+//! Each text that is pushed ends in an HTML comment with its key, which a forge does not show.
+//! That is how a push that was killed can tell what has already arrived.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -9,15 +9,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{Category, Severity};
-
-/// GitHub refuses a longer body.
-pub const MAX_CHARS: usize = 65_536;
-
-/// The body of a review until it is submitted.
-pub const UNFINISHED: &str = "<!-- review-summary: this push has not finished -->";
-
-/// The body of a review that has only comments on files and lines. GitHub may want some body.
-pub const NOTHING_TO_ADD: &str = "<!-- review-summary:none -->";
 
 const END_OF_PLACE: &str = "<!-- review-summary -->";
 
@@ -32,7 +23,7 @@ static KEY: LazyLock<Regex> =
 /// One text, with what is said about it. A review's body may have several.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Part {
-    /// What it is about, where GitHub cannot show that.
+    /// What it is about, where the forge cannot show that.
     pub place: Option<String>,
     pub tags: Option<(Category, Severity)>,
     /// Who wrote it, if that was not the one who pushed it.
@@ -77,7 +68,7 @@ impl Part {
         }
     }
 
-    /// What a reader on GitHub sees.
+    /// What a reader on the forge sees.
     pub fn visible(&self) -> String {
         let paragraphs = [&self.place, &self.tags_line(), &self.by_line()];
         let mut paragraphs: Vec<_> = paragraphs.into_iter().flatten().cloned().collect();
@@ -94,16 +85,12 @@ impl Part {
         .visible()
     }
 
-    pub fn fits(&self) -> bool {
-        self.to_string().chars().count() <= MAX_CHARS
-    }
-
     fn tags_line(&self) -> Option<String> {
         let (category, severity) = self.tags?;
         Some(format!("**{category} · {severity}**"))
     }
 
-    /// The name is in a code span, so that GitHub does not take it for a mention.
+    /// The name is in a code span, so that the forge does not take it for a mention.
     fn by_line(&self) -> Option<String> {
         let name = self.by.as_ref()?.replace(['`', '\n', '<'], " ");
         Some(format!("_Written by `{name}`:_"))

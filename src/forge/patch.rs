@@ -1,79 +1,106 @@
-//! One file's diff as GitHub shows it, context included. No I/O.
+//! One file's diff as a forge shows it, context included. No I/O.
 
 use crate::model::{Line, LineRange, Side};
 
 #[derive(Debug, Default)]
 pub struct Patch {
-    hunks: Vec<Vec<PatchLine>>,
+    /// The name that a renamed file had, where a comment has to give that too.
+    pub old_path: Option<String>,
+    hunks: Vec<Vec<(Row, String)>>,
 }
 
-#[derive(Debug)]
-struct PatchLine {
-    /// Its number on each side that has it.
-    old: Option<Line>,
-    new: Option<Line>,
-    text: String,
+/// Where a line is in a patch.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// The running count of each side's lines. On a side that lacks this line, it is the number
+    /// of the next line that the side has.
+    pub old_count: u32,
+    pub new_count: u32,
+    /// The side of an added or a deleted line.
+    only_on: Option<Side>,
+}
+
+/// Lines that a patch shows within one hunk, and that can therefore take a comment.
+#[derive(Clone, Copy, Debug)]
+pub struct Lines {
+    pub side: Side,
+    pub range: LineRange,
+    pub(super) first: Row,
+    pub(super) last: Row,
 }
 
 impl Patch {
     pub fn parse(patch: &str) -> Patch {
-        let mut hunks: Vec<Vec<PatchLine>> = Vec::new();
-        let (mut old, mut new) = (0, 0);
+        let mut hunks: Vec<Vec<_>> = Vec::new();
+        let (mut old_count, mut new_count) = (0, 0);
         for line in patch.lines() {
             if let Some(starts) = hunk_starts(line) {
-                (old, new) = starts;
+                (old_count, new_count) = starts;
                 hunks.push(Vec::new());
                 continue;
             }
-            let (is_old, is_new) = match line.chars().next() {
-                Some('-') => (true, false),
-                Some('+') => (false, true),
-                Some(' ') | None => (true, true),
+            let only_on = match line.chars().next() {
+                Some('-') => Some(Side::Old),
+                Some('+') => Some(Side::New),
+                Some(' ') | None => None,
                 // Such as `\ No newline at end of file`.
                 Some(_) => continue,
             };
+            let row = Row {
+                old_count,
+                new_count,
+                only_on,
+            };
             if let Some(hunk) = hunks.last_mut() {
-                hunk.push(PatchLine {
-                    old: Line::new(old).filter(|_| is_old),
-                    new: Line::new(new).filter(|_| is_new),
-                    text: line.get(1..).unwrap_or("").into(),
-                });
+                hunk.push((row, line.get(1..).unwrap_or("").into()));
             }
-            old = old.saturating_add(is_old.into());
-            new = new.saturating_add(is_new.into());
+            old_count = old_count.saturating_add((only_on != Some(Side::New)).into());
+            new_count = new_count.saturating_add((only_on != Some(Side::Old)).into());
         }
-        Patch { hunks }
+        Patch {
+            old_path: None,
+            hunks,
+        }
     }
 
-    /// GitHub takes a comment only on lines that lie within one hunk.
-    pub fn takes(&self, side: Side, range: LineRange) -> bool {
-        self.hunks.iter().any(|hunk| {
-            let has = |line| hunk.iter().any(|it| it.on(side) == Some(line));
-            has(range.start()) && has(range.end())
+    /// `None` unless one hunk has all of `range`.
+    pub fn select(&self, side: Side, range: LineRange) -> Option<Lines> {
+        self.hunks.iter().find_map(|hunk| {
+            let rows = || hunk.iter().map(|(row, _)| *row);
+            let row_of = |line| rows().find(|row| row.on(side) == Some(line));
+            Some(Lines {
+                side,
+                range,
+                first: row_of(range.start())?,
+                last: row_of(range.end())?,
+            })
         })
     }
 
-    /// Those lines of `range` that it shows.
-    pub fn lines(&self, side: Side, range: LineRange) -> Vec<String> {
-        let is_inside = |it: &&PatchLine| it.on(side).is_some_and(|at| range.contains(at.into()));
-        let inside = self.hunks.iter().flatten().filter(is_inside);
-        inside.map(|it| it.text.clone()).collect()
+    /// The texts of those lines of `range` that it shows.
+    pub fn texts(&self, side: Side, range: LineRange) -> Vec<String> {
+        let is_inside = |row: &Row| row.on(side).is_some_and(|at| range.contains(at.into()));
+        let all = self.hunks.iter().flatten();
+        let inside = all.filter(|(row, _)| is_inside(row));
+        inside.map(|(_, text)| text.clone()).collect()
     }
 
     /// The first line of the side `wanted` that is shown at or below `line` of `side`.
     pub fn first_from(&self, side: Side, line: Line, wanted: Side) -> Option<Line> {
-        let all = self.hunks.iter().flatten();
-        let mut below = all.skip_while(|it| it.on(side) != Some(line));
-        below.find_map(|it| it.on(wanted))
+        let all = self.hunks.iter().flatten().map(|(row, _)| row);
+        let mut below = all.skip_while(|row| row.on(side) != Some(line));
+        below.find_map(|row| row.on(wanted))
     }
 }
 
-impl PatchLine {
-    fn on(&self, side: Side) -> Option<Line> {
-        match side {
-            Side::Old => self.old,
-            Side::New => self.new,
-        }
+impl Row {
+    /// Its number on `side`, if that side has it.
+    pub fn on(&self, side: Side) -> Option<Line> {
+        let count = match side {
+            Side::Old => self.old_count,
+            Side::New => self.new_count,
+        };
+        Line::new(count).filter(|_| self.only_on.is_none_or(|only| only == side))
     }
 }
 
@@ -93,7 +120,8 @@ mod tests {
 
     #[test]
     fn a_range_must_lie_within_one_hunk_of_its_side() {
-        let takes = |side, range: &str| Patch::parse(PATCH).takes(side, range.parse().unwrap());
+        let patch = Patch::parse(PATCH);
+        let takes = |side, range: &str| patch.select(side, range.parse().unwrap()).is_some();
         assert!(takes(Side::New, "2-5") && takes(Side::New, "8") && takes(Side::Old, "7"));
         assert!(!takes(Side::New, "1-2") && !takes(Side::New, "5-8") && !takes(Side::Old, "5"));
     }
@@ -101,8 +129,8 @@ mod tests {
     #[test]
     fn each_side_has_its_own_lines_and_numbers() {
         let (patch, range) = (Patch::parse(PATCH), "3-4".parse().unwrap());
-        assert_eq!(patch.lines(Side::Old, range), ["c", "e"]);
-        assert_eq!(patch.lines(Side::New, range), ["C", "D"]);
+        assert_eq!(patch.texts(Side::Old, range), ["c", "e"]);
+        assert_eq!(patch.texts(Side::New, range), ["C", "D"]);
         let below = patch.first_from(Side::Old, Line::new(7).unwrap(), Side::New);
         assert_eq!(below, Line::new(8));
     }

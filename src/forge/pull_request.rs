@@ -1,6 +1,7 @@
 //! A pull request as it was read, in the product's words.
 
 use super::body::Part;
+use super::reach::Reach;
 use crate::model::{CommitId, LineRange, Side};
 
 #[derive(Clone, Debug)]
@@ -10,16 +11,27 @@ pub struct PullRequest {
     pub body: String,
     /// Its author is one of the repository's people, and its branch is in the repository.
     pub is_by_insider: bool,
-    pub is_closed: bool,
+    pub state: State,
     pub head: CommitId,
+    /// The head of the branch that it is to be merged into.
     pub base: CommitId,
+    /// The newest commit that those two share, if the forge says.
+    pub fork: Option<CommitId>,
     /// The viewer opened it, and so can neither approve it nor request changes.
     pub is_own: bool,
     pub threads: Vec<Thread>,
     pub pending: Option<PendingReview>,
 }
 
-/// A review that the viewer began and did not submit. There can be only one.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum State {
+    Open,
+    Closed,
+    Merged,
+}
+
+/// A review that the viewer began and did not submit. GitHub allows only one.
 #[derive(Clone, Debug)]
 pub struct PendingReview {
     pub id: String,
@@ -32,7 +44,7 @@ pub struct PendingReview {
 pub struct Thread {
     pub id: String,
     pub subject: Subject,
-    /// The pull request's head when the thread began.
+    /// The head that its lines are counted in. GitLab moves a thread along to each new head.
     pub commit: Option<CommitId>,
     /// Oldest first, and never empty.
     pub posts: Vec<Post>,
@@ -40,17 +52,21 @@ pub struct Thread {
     pub can_reply: bool,
     /// Whether the viewer may resolve it or, if it is resolved, reopen it.
     pub can_toggle: bool,
-    /// It began in a review that requested changes.
+    /// It is part of a request for changes that has not been lifted.
     pub requests_changes: bool,
+    /// Only the project's members may read it.
+    pub is_internal: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Subject {
     /// The body of the review with this id, or one part of it.
-    Review {
+    ReviewBody {
         id: String,
         whole_body: String,
     },
+    /// The pull request as a whole.
+    General,
     File {
         path: String,
     },
@@ -58,9 +74,20 @@ pub enum Subject {
         path: String,
         side: Side,
         range: LineRange,
-        /// Those lines, as far as the thread's piece of the diff has them. It ends where they do.
+        /// Those lines, as far as the forge gives them. It ends where they do.
         quote: Vec<String>,
+        /// For lines of the old side, if the forge says.
+        old_file: Option<OldFile>,
+        /// Set if the range is not the comment's own, but that of a suggestion in the first post.
+        reach: Option<Reach>,
     },
+}
+
+/// The file that the lines of a diff's old side are counted in.
+#[derive(Clone, Debug)]
+pub struct OldFile {
+    pub commit: CommitId,
+    pub path: String,
 }
 
 /// One text by one author.

@@ -67,19 +67,23 @@ fn for_review(error: &Error, frontend: Frontend) -> Option<String> {
 }
 
 fn for_forge(error: &ForgeError, frontend: Frontend) -> Option<String> {
-    let remedy = match (error, frontend) {
-        (ForgeError::NoGh, _) => "install it from https://cli.github.com, and run `gh auth login`",
-        (ForgeError::NoLogin, _) => "run `gh auth login`",
-        (ForgeError::NoPullRequest(_), CommandLine) => {
-            "open one with `gh pr create`, or name one with `pr pull NUMBER`"
+    Some(match error {
+        ForgeError::NoProgram(forge) => {
+            let (url, program) = (forge.install_url, forge.program);
+            format!("install it from {url}, and run `{program} auth login`")
         }
-        (ForgeError::NoPullRequest(_), Neovim) => {
-            "open one with `gh pr create`, or name one with :ReviewSummary pr pull NUMBER"
+        ForgeError::NoLogin(forge) => format!("run `{} auth login`", forge.program),
+        ForgeError::NoPullRequest(forge, _) => {
+            let pull = match frontend {
+                CommandLine => "`pr pull NUMBER`",
+                Neovim => ":ReviewSummary pr pull NUMBER",
+                Mcp => return None,
+            };
+            let create = forge.create_command;
+            format!("open one with `{create}`, or name one with {pull}")
         }
-        (ForgeError::ChangedSincePreview, _) => "push again to see what would go now",
-        _ => return None,
-    };
-    Some(remedy.into())
+        ForgeError::ChangedSincePreview(_) => "push again to see what would go now".into(),
+    })
 }
 
 fn for_triage(error: &TriageError, frontend: Frontend) -> Option<String> {

@@ -36,7 +36,7 @@ pub struct CommentOrigin {
 }
 
 words! {
-    OriginKind in "lowercase" { Github, Finding }
+    OriginKind in "lowercase" { Github, Gitlab, Finding }
 
     /// Whether an outside text may reach an agent.
     Trust in "lowercase" {

@@ -8,7 +8,7 @@ use rusqlite::params;
 use super::{Store, Writer};
 use crate::model::ReviewId;
 
-/// By the id that each thing has on GitHub.
+/// By the id that each thing has on the forge.
 pub type Links = BTreeMap<String, Link>;
 
 /// Something that is on both sides. Whichever side differs from `agreed` has changed it since.
@@ -29,6 +29,8 @@ pub enum Role {
     Comment,
     Reply,
     Verdict,
+    /// The request for changes that makes a pulled annotation Major.
+    Request,
 }
 
 impl Store {

@@ -54,25 +54,26 @@ local function admit(source)
 end
 
 ---@param typed string|integer
+---@param what string
 ---@return integer
-local function parse_number(typed)
-  local number = tonumber(tostring(typed):match("^#?(%d+)$"))
+local function parse_number(typed, what)
+  local number = tonumber(tostring(typed):match("^[#!]?(%d+)$"))
   if not number or number >= 2 ^ 31 then
-    task.fail(("%q is not a pull request's number"):format(typed))
+    task.fail(("%q is not a %s's number"):format(typed, what))
   end
   return number --[[@as integer]]
 end
 
 ---@param verb "pull"|"push"|"admit"
----@param number? string|integer of the pull request, for `pull`
+---@param number? string|integer of the pull request for `pull`, and of an earlier review for `push`
 function M.pr(verb, number)
   local source = sources.current()
   if verb == "pull" then
-    pull(source, number and parse_number(number))
+    pull(source, number and parse_number(number, "pull request"))
+  elseif verb == "push" then
+    push(source, number and parse_number(number, "review"))
   elseif number then
     task.fail(("pr %s does not take %q"):format(verb, number))
-  elseif verb == "push" then
-    push(source)
   else
     admit(source)
   end

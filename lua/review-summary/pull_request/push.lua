@@ -14,12 +14,17 @@ local function wait_for_normal_mode()
 end
 
 ---@param source review-summary.Source
----@param picked string[]
+---@param options review-summary.PushOptions
 ---@return review-summary.PushPreview
-local function fetch_preview(source, picked)
+local function fetch_preview(source, options)
   notify.progress("reading the pull request…")
-  local preview =
-    sidecar.call("pr_preview", source, { options = { picked = picked, may_approve = true } })
+  ---@type review-summary.PushPreview
+  local preview = sidecar.call("pr_preview", source, { options = options })
+  local left = preview.left_behind
+  if left then
+    local note = "the accepted review has %s not pushed yet: :ReviewSummary pr push %d"
+    table.insert(preview.notes, note:format(text.counted(left.items, "item"), left.review))
+  end
   wait_for_normal_mode()
   vim.api.nvim_echo({}, false, {})
   return preview
@@ -71,10 +76,11 @@ local function ask(preview, offered, is_picked)
 end
 
 ---@param source review-summary.Source
-return function(source)
+---@param review? integer an earlier one, in place of the current one
+return function(source, review)
   task.mark_long_running()
-  local picked, is_picked = {}, {}
-  local preview = fetch_preview(source, picked)
+  local options, is_picked = { picked = {}, may_approve = true, review = review }, {}
+  local preview = fetch_preview(source, options)
   local offered = preview.unpicked
   while #preview.going > 0 or #offered > 0 do
     if not ask(preview, offered, is_picked) then
@@ -83,17 +89,17 @@ return function(source)
     end
     -- Only what has been shown is sent, so other picks need another preview.
     local picked_now = picked_ids(offered, is_picked)
-    if vim.deep_equal(picked_now, picked) then
+    if vim.deep_equal(picked_now, options.picked) then
       break
     end
-    picked = picked_now
-    preview = fetch_preview(source, picked)
+    options.picked = picked_now
+    preview = fetch_preview(source, options)
   end
 
   local lines = vim.list_extend({ "nothing to push to " .. preview.name }, preview.notes)
   if #preview.going > 0 then
     notify.progress("pushing…")
-    local params = { options = { picked = picked, may_approve = true }, digest = preview.digest }
+    local params = { options = options, digest = preview.digest }
     local notes = sidecar.write("pr_push", source, params)
     lines = vim.list_extend({ "pushed to " .. preview.name }, notes)
   end

@@ -4,33 +4,42 @@ use std::fs::{File, TryLockError};
 
 use anyhow::{Result, bail};
 
-use crate::forge::{self, Address, Client, ForgeError, OnWait, PullRequest, Wanted};
+use crate::forge::{self, Address, Forge, PullRequest, State, Wanted};
 use crate::model::Error;
 use crate::review::context::Context;
 use crate::review::current::Review;
 
+const NO_REPOSITORY: &str = "it has no pull request";
+
 /// The pull request with this number, else the one that the review used last, else the branch's.
 pub fn connect<'a>(
-    review: &Review,
+    review: &Review<'a>,
     number: Option<u32>,
-    on_wait: OnWait<'a>,
-) -> Result<(Client<'a>, PullRequest)> {
+) -> Result<(Box<dyn Forge + 'a>, PullRequest)> {
+    let context = review.context;
+    let vcs = context.require_vcs(NO_REPOSITORY)?;
     let read = |address| {
-        let client = Client::new(review.context.workspace.root(), address, on_wait);
-        client.pull_request().map(|found| (client, found))
+        let forge = forge::open(vcs, address, &context.on_wait);
+        forge.pull_request().map(|found| (forge, found))
     };
     let Some(url) = last_used(review)?.filter(|_| number.is_none()) else {
         return read(find(review, number)?);
     };
-    let (client, found) = read(url.parse()?)?;
+    let (forge, found) = read(url.parse()?)?;
     // A branch can outlast its pull request, and get another.
-    if found.is_closed
+    if found.state != State::Open
         && let Ok(newer) = find(review, None)
-        && newer != client.address
+        && newer.url != url
     {
         return read(newer);
     }
-    Ok((client, found))
+    Ok((forge, found))
+}
+
+/// Says that the pull request is closed or merged, if it is.
+pub fn note_on_state(address: &Address, pull_request: &PullRequest) -> Option<String> {
+    let (noun, state) = (address.forge.noun, pull_request.state);
+    (state != State::Open).then(|| format!("the {noun} is {state}"))
 }
 
 /// Held while a pull or a push runs. Two pushes would both send what is new, and a pull would take
@@ -51,20 +60,15 @@ pub fn lock(context: &Context) -> Result<File> {
 
 fn find(review: &Review, number: Option<u32>) -> Result<Address> {
     let Some((vcs, checkout)) = review.repository()? else {
-        let consequence = "it has no pull request";
+        let consequence = NO_REPOSITORY;
         bail!(Error::NoRepository { consequence });
     };
-    let wanted = match (number, &checkout.branch) {
-        (Some(number), _) => Wanted::Number(number),
-        (None, _) if !checkout.is_stack() => Wanted::OfCheckout,
-        // Jujutsu leaves git with no branch checked out.
-        (None, Some(bookmark)) => Wanted::OfBranch(bookmark),
-        (None, None) => bail!(ForgeError::NoPullRequest(
-            "for this stack, which has no bookmark".into()
-        )),
+    let wanted = match number {
+        Some(number) => Some(Wanted::Number(number)),
+        None if checkout.is_stack() => checkout.branch.as_deref().map(Wanted::OfBookmark),
+        None => Some(Wanted::OfCheckout),
     };
-    let git_folder = (!vcs.is_known_to_git()).then(|| vcs.shared_folder());
-    forge::find(vcs.root(), git_folder, wanted)
+    forge::find(vcs, wanted)
 }
 
 fn last_used(review: &Review) -> Result<Option<String>> {

@@ -1,7 +1,7 @@
 //! The forms in which the two sides are compared. They are stored, so the recipes must not change.
 
 use crate::forge::body::Part;
-use crate::forge::{Post, Thread, carets};
+use crate::forge::{Post, Thread, carets, reach};
 use crate::model::{CommentId, CommentOrigin, OriginKind, Reply, Status, short_id};
 use crate::store::{Annotation, Link, RoundRecord};
 
@@ -11,7 +11,7 @@ pub const VERDICT_PREFIX: &str = "verdict-";
 pub fn is_pulled(origin: &Option<CommentOrigin>) -> bool {
     origin
         .as_ref()
-        .is_some_and(|it| it.kind == OriginKind::Github)
+        .is_some_and(|it| matches!(it.kind, OriginKind::Github | OriginKind::Gitlab))
 }
 
 /// The id of a pulled thread's annotation. It is the same in every clone, so that importing an
@@ -42,7 +42,8 @@ pub fn verdict_key(round: &RoundRecord) -> String {
 
 /// A text as it is sent. Markdown cannot hold a NUL, so a picture of one goes in its place.
 pub fn plain_part(text: &str) -> Part {
-    let text = text.replace("\r\n", "\n").replace('\0', "␀");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace('\0', "␀");
     Part {
         text: text.trim().into(),
         ..Part::default()
@@ -92,7 +93,8 @@ pub fn of_state(is_resolved: bool) -> String {
     status.to_string()
 }
 
-/// GitHub's side is known only as `gh` prints it, so our side is compared in that form too.
+/// GitHub's side is known only as `gh` prints it, and GitLab's words for a suggestion differ from
+/// ours. So both sides are compared in a form that loses those differences.
 fn of_part(part: &Part) -> String {
-    short_id(&[&carets::as_printed(&part.visible())])
+    short_id(&[&carets::as_printed(&reach::all_bare(&part.visible()))])
 }

@@ -358,7 +358,7 @@ pub enum Command {
         #[arg(long)]
         changed_lines: bool,
     },
-    /// Exchange comments with a GitHub pull request, through gh
+    /// Exchange comments with a pull request or a merge request, through gh or glab
     #[command(subcommand)]
     Pr(super::pr::PrCommand),
     /// Turn customer feedback into themes, options and edits

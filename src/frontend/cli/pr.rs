@@ -10,8 +10,7 @@ use super::terminal::{BOLD, CYAN, DIM, PLAIN, Terminal, YELLOW, cell, complain, 
 use crate::evidence::show::Show;
 use crate::exchange::pull_request::admit::{Admit, ListWithheld};
 use crate::exchange::pull_request::pull::Pull;
-use crate::exchange::pull_request::push::{PreviewPush, Push};
-use crate::exchange::pull_request::{Preview, PushOptions};
+use crate::exchange::pull_request::push::{LeftBehind, Preview, PreviewPush, Push, PushOptions};
 use crate::model::{CommentId, Error};
 use crate::review::context::Context;
 use crate::summary::{counted, one_line};
@@ -50,6 +49,7 @@ pub fn run(command: PrCommand, context: &Context, out: &mut Terminal) -> Result<
                 picked: pick,
                 may_approve: dry_run || (!yes && is_at_terminal()),
                 is_dry_run: dry_run,
+                review: None,
             };
             push(context, options, yes, out)
         }
@@ -78,6 +78,12 @@ fn push(context: &Context, options: PushOptions, yes: bool, out: &mut Terminal) 
     print_preview(out, &preview);
     out.flush();
     warn_of(&preview.notes);
+    if let Some(LeftBehind { review, items }) = preview.left_behind {
+        warn_of(&[format!(
+            "the accepted review has {} not pushed yet: `review-summary pr push --review {review}`",
+            counted(items, "item")
+        )]);
+    }
     if preview.going.is_empty() || options.is_dry_run {
         return Ok(());
     }
@@ -189,6 +195,6 @@ pub fn say_waiting(wait: Duration) {
     let seconds = wait.as_secs();
     complain(
         "waiting",
-        &format!("GitHub's rate limit asks for {seconds} s"),
+        &format!("the forge's rate limit asks for {seconds} s"),
     );
 }

@@ -213,6 +213,13 @@ impl Git {
         keys.any(|key| key.ends_with(".promisor") || key == "extensions.partialclone")
     }
 
+    pub fn remote_urls(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings().iter().filter_map(|(key, url)| {
+            let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
+            Some((name, url.as_str()))
+        })
+    }
+
     /// The keys of the settings that define filters.
     pub fn filter_settings(&self) -> impl Iterator<Item = &str> {
         let keys = self.settings().iter().map(|(key, _)| key.as_str());

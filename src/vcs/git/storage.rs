@@ -23,6 +23,16 @@ pub trait Storage {
         names.map(String::from).collect()
     }
 
+    /// The forge that the user has named for this repository.
+    fn forge_setting(&self) -> Option<&str> {
+        self.git().setting("review-summary.forge")
+    }
+
+    /// The name and the URL of each remote.
+    fn remotes(&self) -> Vec<(&str, &str)> {
+        self.git().remote_urls().collect()
+    }
+
     /// A folder that all the repository's work trees share, and that is never committed.
     fn shared_folder(&self) -> &Path {
         &self.git().common_folder

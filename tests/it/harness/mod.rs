@@ -1,5 +1,5 @@
 mod agent;
-mod github;
+mod forge;
 mod hooks;
 mod neovim;
 mod programs;
@@ -7,7 +7,7 @@ mod requests;
 mod sandbox;
 
 pub use agent::*;
-pub use github::{Fault, GitHub, VIEWER};
+pub use forge::{Fault, Forge, ForgeKind, VIEWER, without_network};
 pub use hooks::*;
 pub use neovim::*;
 pub use programs::*;

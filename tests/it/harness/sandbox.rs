@@ -214,7 +214,13 @@ impl Sandbox {
             ("USER", "login".into()),
             ("LANG", "C.UTF-8".into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
-            // `gh` is to make no request of its own.
+            (
+                "GLAB_CONFIG_DIR",
+                self.home.join("glab").display().to_string(),
+            ),
+            // `gh` and `glab` are to make no request of their own.
+            ("GLAB_CHECK_UPDATE", "false".into()),
+            ("GLAB_SEND_TELEMETRY", "false".into()),
             ("GH_NO_UPDATE_NOTIFIER", "1".into()),
             ("GH_NO_EXTENSION_UPDATE_NOTIFIER", "1".into()),
             ("GH_TELEMETRY", "false".into()),

@@ -45,22 +45,26 @@ fn the_reviewer_sees_outside_text_and_it_leaves_neovim_only_once_admitted() {
 }
 
 #[test]
-fn a_push_is_previewed_again_with_what_is_picked_and_then_sent() {
+fn an_accepted_review_is_previewed_again_with_what_is_picked_and_then_sent() {
     let (repo, github) = with_pull_request();
     repo.run("annotate b.rs:1 -m Imported");
     repo.write("../export.json", repo.run("summary --format json"));
     std::fs::remove_dir_all(repo.store().parent().unwrap()).unwrap();
     repo.run("import ../export.json");
+    repo.run("pr pull");
     repo.run("annotate a.rs:5 -m New");
     repo.run("submit --verdict accept");
+    repo.run("annotate a.rs:25 -m Later");
 
     let nvim = Neovim::start(&repo, "a.rs");
     nvim.keys(":ReviewSummary pr push<CR>")
-        .sees("Push 2 items to acme/notes#12")
-        .sees("APPROVES the pull request")
+        .sees("Push 1 item to acme/notes#12")
+        .sees("2 items not pushed yet: :ReviewSummary pr push 1")
         .keys("q")
         .sees("nothing was sent");
-    nvim.keys(":ReviewSummary pr push<CR>")
+    nvim.keys(":ReviewSummary pr push 1<CR>")
+        .sees("Push 2 items to acme/notes#12")
+        .sees("APPROVES the pull request")
         .sees("[ ] b.rs:1")
         .keys("G<CR>")
         .sees("<C-s> preview again")

@@ -2,10 +2,9 @@
 
 use super::*;
 
-#[test]
-fn githubs_edits_deletions_and_resolutions_come_through() {
-    let (repo, github) = with_pull_request();
-    let mut state = github.state();
+fn the_forges_edits_deletions_and_resolutions_come_through(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    let mut state = forge.state();
     let thread = state.comment("bo", "a.rs:4", "First");
     state.reply(thread, "bo", "Kept");
     state.reply(thread, "bo", "Regretted");
@@ -16,7 +15,7 @@ fn githubs_edits_deletions_and_resolutions_come_through() {
     repo.run("pr pull");
     repo.run(&format!("reply {} -m Unpushed", id_of(&repo, "First")));
 
-    let mut state = github.state();
+    let mut state = forge.state();
     state.edit("First", "First, edited");
     state.edit("Kept", "Kept, edited");
     state.reply(thread, "bo", "Later");
@@ -25,19 +24,23 @@ fn githubs_edits_deletions_and_resolutions_come_through() {
         state.delete(words);
     }
     drop(state);
-    let said = "Pulled acme/notes#12: 1 new reply, 2 edited, 3 deleted, 1 resolved.";
+    let said = pulled(&forge, "1 new reply, 2 edited, 3 deleted, 1 resolved");
     assert_eq!(repo.run("pr pull"), said);
-    let expected = ["First, edited resolved", "(Deleted on GitHub.) open"];
+    let expected = [
+        "First, edited resolved".into(),
+        format!("(Deleted on {kind:?}.) open"),
+    ];
     assert_eq!(repo.listed("text status"), expected);
     assert_eq!(
         replies(&repo),
         ["bo Kept, edited", "ada Unpushed", "bo Later"]
     );
-    assert_eq!(repo.run("pr pull"), NOTHING_NEW);
+    assert_eq!(repo.run("pr pull"), pulled(&forge, "nothing new"));
 
-    github.state().threads[thread].is_resolved = false;
-    assert_eq!(repo.run("pr pull"), "Pulled acme/notes#12: 1 reopened.");
+    forge.state().threads[thread].is_resolved = false;
+    assert_eq!(repo.run("pr pull"), pulled(&forge, "1 reopened"));
 }
+on_both_forges!(the_forges_edits_deletions_and_resolutions_come_through);
 
 #[test]
 fn our_edits_go_and_keep_what_the_push_put_around_them() {

@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use super::*;
 
-#[test]
-fn a_push_that_is_killed_at_any_step_sends_each_thing_once() {
-    let (repo, github) = with_pull_request();
-    github.state().comment(VIEWER, "a.rs:4", "Typo");
+fn a_push_that_is_killed_at_any_step_sends_each_thing_once(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    forge.state().comment(VIEWER, "a.rs:4", "Typo");
     repo.run("pr pull");
     let old = id_of(&repo, "Typo");
     repo.run(&format!("edit {old} -m Mended"));
@@ -19,16 +18,20 @@ fn a_push_that_is_killed_at_any_step_sends_each_thing_once() {
     repo.run("annotate b.rs -m File");
     repo.run("submit --verdict revise");
 
-    for step in [
-        "StartReview",
-        "AddThread",
-        "SubmitReview",
-        "Reply",
-        "EditComment",
-        "Resolve",
-    ] {
-        github.kill_after(step, "pr push --yes");
-        assert_eq!(repo.run("pr pull"), NOTHING_NEW, "after {step}");
+    let review = match kind {
+        ForgeKind::GitHub => ["StartReview", "AddThread", "SubmitReview"],
+        ForgeKind::GitLab => ["AddThread", "RequestChanges", "SubmitReview"],
+    };
+    for step in review
+        .into_iter()
+        .chain(["Reply", "EditComment", "Resolve"])
+    {
+        forge.kill_after(step, "pr push --yes");
+        assert_eq!(
+            repo.run("pr pull"),
+            pulled(&forge, "nothing new"),
+            "after {step}"
+        );
     }
     expect![[r#"
         CHANGES_REQUESTED ada: Verdict: **revise**
@@ -40,27 +43,29 @@ fn a_push_that_is_killed_at_any_step_sends_each_thing_once() {
         b.rs
           ada: File
     "#]]
-    .assert_eq(&github.state().published());
-    assert_in_step(&repo, &github);
+    .assert_eq(&forge.state().published());
+    assert_in_step(&repo, &forge);
 }
+on_both_forges!(a_push_that_is_killed_at_any_step_sends_each_thing_once);
 
-#[test]
-fn a_read_that_times_out_is_repeated_and_a_change_is_not() {
-    let (repo, github) = with_pull_request();
-    github.state().comment("bo", "a.rs:5", "Question");
-    github.fail("Threads", Fault::BadGateway);
+fn a_read_that_times_out_is_repeated_and_a_change_is_not(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    forge.state().comment("bo", "a.rs:5", "Question");
+    forge.fail("Overview", Fault::RateLimit(0));
+    forge.fail("Threads", Fault::BadGateway);
     repo.run("pr pull");
     repo.run(&format!("reply {} -m Answer", id_of(&repo, "Question")));
 
-    github.fail("Reply", Fault::BadGateway);
+    forge.fail("Reply", Fault::BadGateway);
     let stopped = repo.output("pr push --yes");
     assert!(
         String::from_utf8_lossy(&stopped.stderr).contains("HTTP 502"),
         "{stopped:?}"
     );
-    assert_eq!(github.take_changes(), ["Reply"]);
-    assert_in_step(&repo, &github);
+    assert_eq!(forge.take_changes(), ["Reply"]);
+    assert_in_step(&repo, &forge);
 }
+on_both_forges!(a_read_that_times_out_is_repeated_and_a_change_is_not);
 
 #[test]
 fn rate_limits_are_waited_out_and_changes_are_a_second_apart() {
@@ -87,36 +92,50 @@ fn rate_limits_are_waited_out_and_changes_are_a_second_apart() {
 }
 
 #[test]
-fn a_comment_that_github_drops_goes_on_its_file() {
+fn a_comment_that_github_drops_or_refuses_goes_elsewhere_and_holds_up_no_other() {
     let (repo, github) = with_pull_request();
-    github.state().dropped_line = Some(1);
-    repo.run("annotate b.rs:1 -m Dropped");
-    assert!(warnings(&repo, "pr push --yes").contains("went as a file comment"));
-    let expected = "b.rs\n  ada: On `b.rs:1`: / ``` / fn b() {} / ``` / Dropped\n";
-    assert_eq!(github.state().published(), expected);
-}
-
-#[test]
-fn a_comment_that_github_refuses_goes_on_its_file_and_holds_up_no_other() {
-    let (repo, github) = with_pull_request();
-    github.state().refused_line = Some(1);
-    repo.run("annotate a.rs:5 -m Taken");
-    repo.run("annotate b.rs:1 -m Refused");
-    assert!(warnings(&repo, "pr push --yes").contains("went as a file comment"));
+    let mut state = github.state();
+    (state.dropped_line, state.refused_line) = (Some(4), Some(6));
+    state.too_large = Some("b.rs");
+    drop(state);
+    for args in [
+        "a.rs:4 -m Dropped",
+        "a.rs:5 -m Taken",
+        "a.rs:6 -m Refused",
+        "b.rs -m File",
+    ] {
+        repo.run(&format!("annotate {args}"));
+    }
+    let id = repo.run("annotate b.rs:1 -m Large");
+    repo.run(&format!("reply {id} -m Answer"));
+    repo.run(&format!("resolve {id}"));
+    let said = warnings(&repo, "pr push --yes");
+    for note in [
+        "lines of a.rs, so it went as a file",
+        "on b.rs, so it went in the review's body",
+    ] {
+        assert_eq!(said.matches(note).count(), 2, "{said}");
+    }
     expect![[r#"
+        COMMENTED ada: On `b.rs`: / File / On `b.rs:1`: / ``` / fn b() {} / ``` / Large
+        COMMENTED ada: In reply to http://github.localhost/acme/notes/pull/12#review_1: / Answer
         a.rs RIGHT 5-5
           ada: Taken
-        b.rs
-          ada: On `b.rs:1`: / ``` / fn b() {} / ``` / Refused
+        a.rs
+          ada: On `a.rs:4`: / ``` / let value_4 = compute_4(input_4); / ``` / Dropped
+        a.rs
+          ada: On `a.rs:6`: / ``` / let value_6 = compute_6(input_6); / ``` / Refused
     "#]]
     .assert_eq(&github.state().published());
     assert_in_step(&repo, &github);
 }
 
 #[test]
-fn a_rate_limit_under_the_status_200_is_not_taken_for_an_empty_list() {
+fn a_read_that_fails_under_the_status_200_is_repeated() {
     let (repo, github) = with_pull_request();
     github.state().comment("bo", "a.rs:5", "Stays");
+    github.fail("PullRequestForBranch", Fault::QueryTimedOut);
+    github.fail("Threads", Fault::QueryTimedOut);
     repo.run("pr pull");
     github.fail("Threads", Fault::PointsUsedUp);
     assert!(warnings(&repo, "pr pull").contains("rate limit"));
@@ -161,22 +180,31 @@ fn a_draft_on_github_is_neither_published_nor_discarded() {
     assert_eq!(github.take_changes(), [""; 0]);
 }
 
-#[test]
-fn it_says_whether_the_pull_request_the_login_or_gh_is_missing() {
-    let (repo, github) = with_pull_request();
-    repo.refuses("pr pull 7", "no pull request with the number 7");
-    github.state().author = None;
-    repo.refuses(
-        "pr pull",
-        "no pull request for this branch; open one with `gh pr create`",
-    );
+fn it_says_whether_the_pull_request_the_login_or_the_program_is_missing(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    let (noun, program, create, logins) = match kind {
+        ForgeKind::GitHub => ("pull", "gh", "gh pr create", "../.config/gh/hosts.yml"),
+        ForgeKind::GitLab => ("merge", "glab", "glab mr create", "../glab/config.yml"),
+    };
+    repo.refuses("pr pull 7", &format!("no {noun} request with the number 7"));
+    forge.state().author = None;
+    let advice = format!("no {noun} request for this branch; open one with `{create}`");
+    repo.refuses("pr pull", &advice);
 
-    let hosts = "../.config/gh/hosts.yml";
-    repo.replace(hosts, "made-up", "expired");
-    repo.refuses("pr pull", "gh auth login");
-    repo.write(hosts, "");
-    repo.refuses("pr push", "gh auth login");
+    let advice = format!("run `{program} auth login`");
+    repo.replace(logins, "made-up-token", "expired");
+    repo.refuses("pr pull", &advice);
+    match kind {
+        ForgeKind::GitHub => repo.write(logins, ""),
+        ForgeKind::GitLab => repo.replace(logins, "expired", ""),
+    }
+    repo.refuses("pr push", &advice);
 
+    // A host of one's own is taken for GitHub, until the setting says otherwise.
+    repo.git("remote set-url origin git@code.localhost:acme/notes.git");
+    if kind == ForgeKind::GitLab {
+        repo.git("config review-summary.forge gitlab");
+    }
     let only_git = repo.at("../only-git");
     let git = repo
         .program("sh")
@@ -191,6 +219,14 @@ fn it_says_whether_the_pull_request_the_login_or_gh_is_missing() {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
-    assert!(said.contains("gh, is not installed"), "{said}");
+    assert!(
+        said.contains(&format!("{program}, is not installed")),
+        "{said}"
+    );
+    assert_eq!(
+        said.contains("review-summary.forge"),
+        kind == ForgeKind::GitHub
+    );
     assert!(!repo.store().exists());
 }
+on_both_forges!(it_says_whether_the_pull_request_the_login_or_the_program_is_missing);

@@ -1,8 +1,32 @@
-//! `pr pull` and `pr push`, with the real `gh` and a fake GitHub.
+//! `pr pull` and `pr push`, with the real `gh` and `glab` and a fake of each forge.
+//!
+//! A test of what both forges do runs on both. One of a rule that no forge has a part in runs on
+//! GitHub alone, which is quicker.
+
+/// Makes a test for each forge of a function that takes its kind.
+macro_rules! on_both_forges {
+    ($test:ident) => {
+        mod $test {
+            use crate::harness::*;
+
+            #[test]
+            fn github() {
+                super::$test(ForgeKind::GitHub);
+            }
+
+            #[test]
+            #[cfg_attr(not(target_os = "linux"), ignore = "it needs a network namespace")]
+            fn gitlab() {
+                without_network(|| super::$test(ForgeKind::GitLab));
+            }
+        }
+    };
+}
 
 mod carets;
 mod editing;
 mod failures;
+mod gitlab;
 mod outsiders;
 mod pulling;
 mod pushing;
@@ -18,16 +42,25 @@ use crate::harness::*;
 const NOTHING_NEW: &str = "Pulled acme/notes#12: nothing new.";
 const NOTHING_TO_PUSH: &str = "Nothing to push to acme/notes#12.";
 
+pub fn with_pull_request() -> (Sandbox, Forge) {
+    with_forge(ForgeKind::GitHub)
+}
+
 /// The pull request changes lines 5 and 25 of `a.rs`, and adds `b.rs`. It leaves `c.rs` alone.
-pub fn with_pull_request() -> (Sandbox, GitHub) {
+pub fn with_forge(kind: ForgeKind) -> (Sandbox, Forge) {
     let repo = Sandbox::repo(&[("a.rs", &numbered(30)), ("c.rs", "fn c() {}\n")]);
     repo.git("checkout -q -b feature");
     repo.replace("a.rs", "(input_5)", "(input_5, retries)");
     repo.replace("a.rs", "(input_25)", "(input_25, timeout)");
     repo.write("b.rs", "fn b() {}\n");
     repo.commit();
-    let github = GitHub::serve(&repo);
-    (repo, github)
+    let forge = Forge::serve(&repo, kind);
+    (repo, forge)
+}
+
+/// What a pull with this news says.
+fn pulled(forge: &Forge, news: &str) -> String {
+    format!("Pulled {}: {news}.", forge.name)
 }
 
 /// The id of the comment that has these words.
@@ -44,13 +77,14 @@ fn replies(repo: &Sandbox) -> Vec<String> {
 
 /// Neither a push nor a pull has anything left to do.
 #[track_caller]
-fn assert_in_step(repo: &Sandbox, github: &GitHub) {
+fn assert_in_step(repo: &Sandbox, forge: &Forge) {
     let before = repo.json("list");
-    github.take_changes();
-    assert_eq!(repo.run("pr push --yes"), NOTHING_TO_PUSH);
-    assert_eq!(repo.run("pr pull"), NOTHING_NEW);
+    forge.take_changes();
+    let nothing_to_push = format!("Nothing to push to {}.", forge.name);
+    assert_eq!(repo.run("pr push --yes"), nothing_to_push);
+    assert_eq!(repo.run("pr pull"), pulled(forge, "nothing new"));
     assert_eq!(repo.json("list"), before);
-    assert_eq!(github.take_changes(), [""; 0]);
+    assert_eq!(forge.take_changes(), [""; 0]);
 }
 
 /// Runs the binary as a person would, who types `typed`. Returns what they see.
@@ -77,19 +111,20 @@ fn at_terminal(repo: &Sandbox, args: &str, typed: &str) -> String {
     seen
 }
 
-#[test]
-fn in_neovim_an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
-    let (repo, github) = with_pull_request();
-    github
+fn an_outdated_thread_is_pulled_fixed_verified_and_resolved_by_a_push_that_is_killed(
+    kind: ForgeKind,
+) {
+    let (repo, forge) = with_forge(kind);
+    forge
         .state()
         .comment("bo", "a.rs:5", "Retries need a limit");
-    // The line moves and changes, after which GitHub calls the thread outdated.
+    // The line moves and changes, after which the forge calls the thread outdated.
     repo.replace("a.rs", "let value_1 ", "use net;\nuse time;\nlet value_1 ");
     repo.replace("a.rs", "retries", "retry_count");
     repo.commit();
-    github.push_commits();
+    forge.push_commits();
 
-    assert_eq!(repo.run("pr pull"), "Pulled acme/notes#12: 1 new thread.");
+    assert_eq!(repo.run("pr pull"), pulled(&forge, "1 new thread"));
     assert_eq!(repo.listed("path line code author"), ["a.rs 7 edited bo"]);
 
     let mut agent = Agent::connect(&repo);
@@ -97,7 +132,7 @@ fn in_neovim_an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
         .call("list_comments", json!({ "scope": "review" }))
         .unwrap();
     let comment = &listed["comments"][0];
-    assert_eq!(comment["origin"]["name"], "acme/notes#12");
+    assert_eq!(comment["origin"]["name"], forge.name);
     repo.replace("a.rs", "retry_count", "retry_count.min(3)");
     let reply = json!({ "id": comment["id"], "text": "Limited to 3", "addressed": true });
     agent.call("reply", reply).unwrap();
@@ -123,12 +158,16 @@ fn in_neovim_an_outdated_thread_is_pulled_fixed_verified_and_resolved() {
         false => Err(nvim.screen()),
     });
 
+    repo.commit();
+    forge.push_commits();
+    forge.kill_after("Reply", "pr push --yes");
     repo.run("pr push --yes");
     expect![[r#"
         a.rs RIGHT 5-5 resolved
           bo: Retries need a limit
           ada: _Written by `builder`:_ / Limited to 3
     "#]]
-    .assert_eq(&github.state().published());
-    assert_in_step(&repo, &github);
+    .assert_eq(&forge.state().published());
+    assert_in_step(&repo, &forge);
 }
+on_both_forges!(an_outdated_thread_is_pulled_fixed_verified_and_resolved_by_a_push_that_is_killed);

@@ -6,7 +6,7 @@ use super::*;
 const OUTSIDE_WORD: &str = "pineapple";
 
 /// An outsider's suggestion on `b.rs`, and their reply in a member's thread.
-fn with_outsider() -> (Sandbox, GitHub) {
+fn with_outsider() -> (Sandbox, Forge) {
     let (repo, github) = with_pull_request();
     let mut state = github.state();
     let thread = state.comment("bo", "a.rs:5", "From a member");
@@ -88,13 +88,18 @@ fn an_admission_is_of_one_text_and_ends_when_that_is_edited() {
     assert_eq!(repo.read("b.rs"), "fn pineapple() {}\n");
 }
 
-#[test]
-fn only_a_bot_that_is_listed_is_let_through() {
-    let (repo, github) = with_pull_request();
-    for (line, author) in [(4, "linter[bot]"), (5, "other[bot]"), (6, "linter")] {
-        github
-            .state()
-            .comment(author, &format!("a.rs:{line}"), "Text");
+fn without_write_access_only_a_bot_that_is_listed_is_let_through(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    let authors = [
+        "linter[bot]",
+        "other[bot]",
+        "linter",
+        "reporter",
+        "awaiting",
+    ];
+    for (line, author) in (3..).zip(authors) {
+        let place = format!("a.rs:{line}");
+        forge.state().comment(author, &place, "Text");
     }
     let trust = || {
         repo.run("pr pull");
@@ -102,10 +107,13 @@ fn only_a_bot_that_is_listed_is_let_through() {
         let comments = listed.as_array().unwrap().iter();
         Vec::from_iter(comments.map(|it| it["origin"]["trust"].clone()))
     };
-    assert_eq!(trust(), ["withheld"; 3]);
+    let mut expected = ["withheld"; 5];
+    assert_eq!(trust(), expected);
     repo.git("config review-summary.trustedBots 'first, Linter[bot]'");
-    assert_eq!(trust(), ["trusted", "withheld", "withheld"]);
+    expected[0] = "trusted";
+    assert_eq!(trust(), expected);
 }
+on_both_forges!(without_write_access_only_a_bot_that_is_listed_is_let_through);
 
 #[test]
 fn the_text_of_an_account_that_was_deleted_is_withheld() {

@@ -2,12 +2,11 @@
 
 use super::*;
 
-#[test]
-fn every_kind_of_thread_comes_in_from_every_page() {
-    let (repo, github) = with_pull_request();
-    let mut state = github.state();
+fn every_kind_of_thread_comes_in_from_every_page(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    let mut state = forge.state();
     state.page_size = 2;
-    state.review("bo", "CHANGES_REQUESTED", "Needs tests");
+    state.review_with_remark("cy", "CHANGES_REQUESTED", "Needs tests");
     let range = state.comment("bo", "a.rs:4-6", "Range");
     for text in ["one", "two", "three", "four"] {
         state.reply(range, VIEWER, text);
@@ -19,12 +18,9 @@ fn every_kind_of_thread_comes_in_from_every_page() {
     state.review(VIEWER, "PENDING", "A draft");
     drop(state);
 
-    assert_eq!(
-        repo.run("pr pull 12"),
-        "Pulled acme/notes#12: 5 new threads."
-    );
+    assert_eq!(repo.run("pr pull 12"), pulled(&forge, "5 new threads"));
     let expected = [
-        "null null null null bo Major open Needs tests",
+        "null null null null cy Major open Needs tests",
         "a.rs 4 6 new bo Minor open Range",
         "a.rs 25 25 old bo Minor open Old side",
         "b.rs null null null bo Minor resolved File",
@@ -41,11 +37,37 @@ fn every_kind_of_thread_comes_in_from_every_page() {
     );
     assert_eq!(listed[2]["quote"], "let value_25 = compute_25(input_25);");
     assert_eq!(repo.output("check").status.code(), Some(1));
-    assert_in_step(&repo, &github);
+    assert_in_step(&repo, &forge);
 
     repo.run(&format!("apply {}", id_of(&repo, "bee")));
     assert_eq!(repo.read("b.rs"), "fn bee() {}\n");
 }
+on_both_forges!(every_kind_of_thread_comes_in_from_every_page);
+
+fn a_request_for_changes_fails_the_check_until_it_is_lifted(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    let mut state = forge.state();
+    for (author, line) in [("bo", 4), ("cy", 5), ("cy", 6)] {
+        let place = format!("a.rs:{line}");
+        state.comment(author, &place, &place);
+        state.reviews.last_mut().unwrap().state = "CHANGES_REQUESTED".into();
+    }
+    drop(state);
+    repo.run("pr pull");
+    assert_eq!(repo.listed("severity"), ["Major"; 3]);
+    repo.run(&format!("edit {} --severity info", id_of(&repo, "a.rs:6")));
+
+    forge.state().review("cy", "APPROVED", "");
+    assert_eq!(repo.run("pr pull"), pulled(&forge, "1 no longer Major"));
+    assert_eq!(repo.listed("severity"), ["Major", "Minor", "Info"]);
+    assert_eq!(repo.output("check").status.code(), Some(1));
+
+    forge.state().reviews[0].state = "DISMISSED".into();
+    forge.state().progress = "merged";
+    assert!(warnings(&repo, "pr pull").contains(" request is merged"));
+    repo.run("check");
+}
+on_both_forges!(a_request_for_changes_fails_the_check_until_it_is_lifted);
 
 #[test]
 fn evidence_starts_at_the_threads_commit_and_leaves_out_a_rebase() {
@@ -64,11 +86,10 @@ fn evidence_starts_at_the_threads_commit_and_leaves_out_a_rebase() {
     assert_eq!(pick(&shown["hunks"], "path"), ["test.rs"]);
 }
 
-#[test]
-fn a_thread_on_a_commit_that_the_clone_lacks_is_placed_all_the_same() {
-    let (repo, github) = with_pull_request();
-    github.state().comment("bo", "a.rs:24-25", "New side");
-    github.state().comment("bo", "a.rs:old:5", "Old side");
+fn a_thread_on_a_commit_that_the_clone_lacks_is_placed_all_the_same(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    forge.state().comment("bo", "a.rs:24-25", "New side");
+    forge.state().comment("bo", "a.rs:old:5", "Old side");
     let lost = repo.git("rev-parse HEAD");
     repo.replace("a.rs", "let value_1 ", "use net;\nlet value_1 ");
     repo.replace("a.rs", "timeout", "deadline");
@@ -80,7 +101,7 @@ fn a_thread_on_a_commit_that_the_clone_lacks_is_placed_all_the_same() {
             .git("cat-file --batch-all-objects --batch-check")
             .contains(&lost)
     );
-    github.push_commits();
+    forge.push_commits();
 
     repo.run("pr pull");
     let expected = ["5 5 old unchanged", "25 26 new edited"];
@@ -91,6 +112,7 @@ fn a_thread_on_a_commit_that_the_clone_lacks_is_placed_all_the_same() {
         "{shown}"
     );
 }
+on_both_forges!(a_thread_on_a_commit_that_the_clone_lacks_is_placed_all_the_same);
 
 #[test]
 fn a_thread_that_was_deleted_here_or_accepted_comes_back_only_with_news() {

@@ -2,10 +2,9 @@
 
 use super::*;
 
-#[test]
-fn annotations_go_as_one_review_and_on_lines_only_inside_githubs_diff() {
-    let (repo, github) = with_pull_request();
-    github.state().page_size = 1;
+fn annotations_go_on_lines_only_inside_the_forges_diff(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
+    forge.state().page_size = 1;
     // The work tree is ahead of what was pushed.
     repo.replace("a.rs", "let value_1 ", "use unpushed;\nlet value_1 ");
     for args in [
@@ -23,19 +22,14 @@ fn annotations_go_as_one_review_and_on_lines_only_inside_githubs_diff() {
     repo.run("submit --verdict revise -m Nearly");
 
     let preview = repo.run("pr push --dry-run");
-    assert_eq!(github.take_changes(), [""; 0]);
+    assert_eq!(forge.take_changes(), [""; 0]);
     assert!(!preview.contains("Secret"), "{preview}");
     assert!(repo.run("pr push --yes").starts_with(&preview));
-    let changes = [
-        "StartReview",
-        "AddThread",
-        "AddThread",
-        "AddThread",
-        "SubmitReview",
-    ];
-    assert_eq!(github.take_changes(), changes);
+    let published = forge.state().published();
+    let on_files = published.find("a.rs RIGHT").zip(published.find("File\n"));
+    let (start, end) = on_files.unwrap();
+    let on_files = &published[start..end + "File\n".len()];
     expect![[r#"
-        CHANGES_REQUESTED ada: Verdict: **revise** / Nearly / On `c.rs:1`: / ``` / fn c() {} / ``` / Unchanged file / Overall
         a.rs RIGHT 4-5
           ada: **Bug · Major** / Range
         a.rs LEFT 25-25
@@ -47,9 +41,30 @@ fn annotations_go_as_one_review_and_on_lines_only_inside_githubs_diff() {
         b.rs
           ada: _Written by `builder`:_ / File
     "#]]
-    .assert_eq(&github.state().published());
-    assert_in_step(&repo, &github);
+    .assert_eq(on_files);
+    let (changes, the_rest) = match kind {
+        ForgeKind::GitHub => (
+            [&["StartReview"][..], &["AddThread"; 3], &["SubmitReview"]].concat(),
+            expect![[r#"
+                CHANGES_REQUESTED ada: Verdict: **revise** / Nearly / On `c.rs:1`: / ``` / fn c() {} / ``` / Unchanged file / Overall
+            "#]],
+        ),
+        ForgeKind::GitLab => (
+            [&["AddThread"; 7][..], &["RequestChanges", "SubmitReview"]].concat(),
+            expect![[r#"
+                CHANGES_REQUESTED ada: Verdict: **revise** / Nearly
+                (general)
+                  ada: On `c.rs:1`: / ``` / fn c() {} / ``` / Unchanged file
+                (general)
+                  ada: Overall
+            "#]],
+        ),
+    };
+    the_rest.assert_eq(&published.replace(on_files, ""));
+    assert_eq!(forge.take_changes(), changes);
+    assert_in_step(&repo, &forge);
 }
+on_both_forges!(annotations_go_on_lines_only_inside_the_forges_diff);
 
 #[test]
 fn a_file_saved_on_windows_takes_comments_on_lines_and_a_binary_one_as_a_whole() {
@@ -90,29 +105,38 @@ fn it_asks_and_sends_nothing_without_a_yes() {
     assert_eq!(github.take_changes(), [""; 0]);
 }
 
-#[test]
-fn only_a_person_approves_and_only_the_head_that_they_accepted() {
-    let (repo, github) = with_pull_request();
+fn only_a_person_approves_and_only_the_head_that_they_accepted(kind: ForgeKind) {
+    let (repo, forge) = with_forge(kind);
     repo.run("annotate a.rs:5 -m Nit");
     repo.write("b.rs", "fn not_pushed() {}\n");
     repo.run("submit --verdict accept -m Good");
     assert!(warnings(&repo, "pr push --dry-run").contains("is not what you accepted"));
 
     repo.commit();
-    github.push_commits();
+    forge.push_commits();
     assert!(warnings(&repo, "pr push --yes").contains("only you can approve"));
-    assert_eq!(github.state().published(), "a.rs RIGHT 5-5\n  ada: Nit\n");
-    assert!(at_terminal(&repo, "pr push --yes", "").contains(NOTHING_TO_PUSH));
+    assert_eq!(forge.state().published(), "a.rs RIGHT 5-5\n  ada: Nit\n");
+    assert!(at_terminal(&repo, "pr push --yes", "").contains("Nothing to push"));
 
-    assert!(at_terminal(&repo, "pr push", "y\n").contains("APPROVES"));
-    let published = github.state().published();
+    // GitLab takes an approval apart from its words, so a push can be killed between the two.
+    if kind == ForgeKind::GitLab {
+        forge.state().review(VIEWER, "APPROVED", "");
+    }
+
+    let said = at_terminal(&repo, "pr push", "y\n");
+    assert!(
+        said.contains("APPROVES") && !said.contains("refused"),
+        "{said}"
+    );
+    let published = forge.state().published();
     assert!(
         published.starts_with("APPROVED ada: Verdict: **accept** / Good\n"),
         "{published}"
     );
-    assert_in_step(&repo, &github);
+    assert_in_step(&repo, &forge);
     assert_eq!(pick(&repo.json("reviews"), "id"), ["1"]);
 }
+on_both_forges!(only_a_person_approves_and_only_the_head_that_they_accepted);
 
 #[test]
 fn on_ones_own_pull_request_the_verdict_is_a_comment() {
@@ -225,7 +249,7 @@ fn it_warns_of_resolving_what_was_not_pulled_and_of_a_closed_pull_request() {
     repo.run("pr pull");
     assert_eq!(warnings(&repo, "pr push --dry-run"), "");
 
-    github.state().is_closed = true;
+    github.state().progress = "closed";
     assert!(warnings(&repo, "pr push --dry-run").contains("the pull request is closed"));
 }
 
@@ -237,12 +261,13 @@ fn what_an_accepted_review_has_not_sent_is_named_once_another_has_begun() {
     let id = id_of(&repo, "Question");
     repo.run(&format!("reply {id} -m Answer"));
     repo.run(&format!("resolve {id}"));
+    repo.run("annotate b.rs -m Late");
     repo.run("submit --verdict accept");
     github.state().comment("bo", "b.rs:1", "Afterthought");
     repo.run("pr pull");
 
     let said = warnings(&repo, "pr push --yes");
-    let note = "has 3 items not pushed yet: `review-summary pr push --review 1`";
+    let note = "has 4 items not pushed yet: `review-summary pr push --review 1`";
     assert!(said.contains(note), "{said}");
     at_terminal(&repo, "pr push --review 1", "y\n");
     expect![[r#"
@@ -252,7 +277,10 @@ fn what_an_accepted_review_has_not_sent_is_named_once_another_has_begun() {
           ada: Answer
         b.rs RIGHT 1-1
           bo: Afterthought
+        b.rs
+          ada: Late
     "#]]
     .assert_eq(&github.state().published());
     assert_eq!(warnings(&repo, "pr push --yes"), "");
+    assert_in_step(&repo, &github);
 }

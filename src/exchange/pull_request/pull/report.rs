@@ -1,0 +1,58 @@
+//! What a pull did.
+
+use crate::forge::{Post, Profile};
+use crate::model::CommentId;
+use crate::summary::counted;
+
+#[derive(Default)]
+pub struct PullReport {
+    /// As in `owner/name#12`.
+    pub name: String,
+    pub threads: usize,
+    /// In threads that were here already.
+    pub replies: usize,
+    pub edited: usize,
+    pub deleted: usize,
+    pub resolved: usize,
+    pub reopened: usize,
+    /// Threads whose request for changes was lifted.
+    pub lifted: usize,
+    /// How many texts now wait to be admitted, from this pull or an earlier one.
+    pub withheld: usize,
+    pub notes: Vec<String>,
+}
+
+impl PullReport {
+    /// Says where the real text of a new post is, if `gh` may have printed another.
+    pub fn note_rewriting(&mut self, forge: &Profile, id: &CommentId, post: &Post) {
+        if let Some(form) = forge.first_doubt(&post.part.text, "") {
+            let url = &post.url;
+            let note = format!("{id} has `{form}`, which gh may have rewritten: see {url}");
+            self.notes.push(note);
+        }
+    }
+
+    /// `Pulled owner/name#12: 3 new threads, 1 resolved.`
+    pub fn sentence(&self) -> String {
+        let replies = if self.replies == 1 {
+            "reply"
+        } else {
+            "replies"
+        };
+        let counts = [
+            (self.threads, counted(self.threads, "new thread")),
+            (self.replies, format!("{} new {replies}", self.replies)),
+            (self.edited, format!("{} edited", self.edited)),
+            (self.deleted, format!("{} deleted", self.deleted)),
+            (self.resolved, format!("{} resolved", self.resolved)),
+            (self.reopened, format!("{} reopened", self.reopened)),
+            (self.lifted, format!("{} no longer Major", self.lifted)),
+        ];
+        let news = counts.into_iter().filter(|(count, _)| *count > 0);
+        let news: Vec<_> = news.map(|(_, words)| words).collect();
+        match news.is_empty() {
+            true => format!("Pulled {}: nothing new.", self.name),
+            false => format!("Pulled {}: {}.", self.name, news.join(", ")),
+        }
+    }
+}
