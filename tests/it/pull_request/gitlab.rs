@@ -5,7 +5,7 @@
 use super::*;
 
 #[test]
-fn our_text_runs_no_command_and_our_suggestion_keeps_its_lines() {
+fn our_text_runs_no_command_our_suggestion_keeps_its_lines_and_a_verdict_goes_once() {
     without_network(|| {
         let (repo, gitlab) = with_forge(ForgeKind::GitLab);
         repo.git("mv a.rs renamed-a.rs");
@@ -47,6 +47,11 @@ fn our_text_runs_no_command_and_our_suggestion_keeps_its_lines() {
               ada: On `b.rs:1`: / ``` / fn b() {} / ``` / \/merge
         "#]]
         .assert_eq(&gitlab.state().published());
+
+        // A reply to the verdict comes in, and the verdict does not go again.
+        gitlab.state().reply_to_remark("Verdict", "bo", "Why?");
+        assert_eq!(repo.run("pr pull"), pulled(&gitlab, "1 new thread"));
+        assert_eq!(replies(&repo), ["bo Why?"]);
         assert_in_step(&repo, &gitlab);
 
         // GitLab's 401 for an approval is no lost login.

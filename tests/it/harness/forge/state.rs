@@ -148,6 +148,17 @@ impl State {
         self.add_comment(thread, &review, body)
     }
 
+    /// On GitLab, a reply makes a thread of the remark that has these words. The ids stay.
+    pub fn reply_to_remark(&mut self, words: &str, author: &str, body: &str) {
+        let mut reviews = self.reviews.iter_mut();
+        let review = reviews.find(|it| it.body.contains(words)).unwrap();
+        let (id, remark) = (review.id.clone(), std::mem::take(&mut review.body));
+        let thread = self.add_thread(&id, "", None, &remark);
+        self.threads[thread].comments[0].id.clone_from(&id);
+        self.threads[thread].id = id;
+        self.reply(thread, author, body);
+    }
+
     /// Replaces `from` in the one comment or review that has it.
     pub fn edit(&mut self, from: &str, to: &str) {
         let mut comments = self.threads.iter_mut().flat_map(|it| &mut it.comments);
