@@ -38,6 +38,7 @@ return {
     required = true,
     range = true,
   },
+  ask = { "ask", "ask", rest = "text", range = true },
   reviewed = { "feedback.reviewed", "reviewed", words = { { "undo" } } },
 
   show = { "comment.detail", "at_cursor" },
@@ -59,6 +60,7 @@ return {
   start = { "round", "start", rest = "revision" },
   read = { "read", "read", rest = "revision", offers = { "base", "read", "round", "turn" } },
   brief = { "read", "brief" },
+  guide = { "ask", "guide" },
   grep = { "read.grep", "grep", rest = "text" },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },

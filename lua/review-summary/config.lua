@@ -21,7 +21,7 @@ local M = {}
 ---@field picker? "snacks"|"telescope"|"fzf-lua"|"mini.pick"|"select" for `pick`
 ---@field adapters? review-summary.Adapter[] for more plugins' revision buffers
 ---@field send? fun(prompt: string) takes the prompt, in place of a terminal or tmux pane
----@field agent? string for a triage: `claude`, `codex`, `opencode` or a command line
+---@field agent? string for a triage or a question: `claude`, `codex`, `opencode` or a command line
 ---@field agent_timeout? integer seconds that it has for each answer
 ---@field lcov? string a coverage report for a triage, from the workspace's root
 
@@ -107,7 +107,9 @@ M.READ_KEYS = {
   side_by_side = "gs",
   whitespace = "g<Space>",
   order = "gO",
+  guide = "gW",
   comment = "ga",
+  ask = "gK",
   suggest = "gA",
   revert = "gX",
   reply = "gR",

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::under_question::put_under_question;
 use super::watch::Watch;
 use crate::summary::one_line;
 
@@ -28,22 +29,26 @@ const PRESETS: [(&str, &str); 3] = [
         "codex",
         "codex exec --sandbox read-only --skip-git-repo-check --ephemeral -",
     ),
-    // An agent of our own, since an agent's permissions win over the user's global ones.
-    // With sharing left as the user has it, the feedback and the source could be published.
-    (
-        "opencode",
-        concat!(
-            r#"env 'OPENCODE_CONFIG_CONTENT={"share":"disabled","agent":{"review-summary":"#,
-            r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
-            "opencode run --agent review-summary",
-        ),
-    ),
+    ("opencode", OPENCODE_WITH_NO_TOOLS),
 ];
+
+/// It runs an agent of our own, since an agent's permissions win over the user's global ones. With
+/// sharing left as the user has it, the feedback and the source could be published.
+pub const OPENCODE_WITH_NO_TOOLS: &str = concat!(
+    r#"env 'OPENCODE_CONFIG_CONTENT={"share":"disabled","agent":{"review-summary":"#,
+    r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
+    "opencode run --agent review-summary",
+);
 
 #[derive(Debug)]
 pub struct AgentCommand {
+    /// The preset's, or else the program's.
+    pub name: String,
     program: PathBuf,
     arguments: Vec<String>,
+    /// Where it runs. By default that is an empty folder.
+    folder: Option<PathBuf>,
+    is_under_question: bool,
     timeout: Duration,
 }
 
@@ -60,26 +65,52 @@ impl AgentCommand {
             .map(String::from)
             .or_else(|| std::env::var("REVIEW_SUMMARY_AGENT").ok())
             .unwrap_or_default();
-        let line = PRESETS
-            .iter()
-            .find(|(name, _)| *name == command.trim())
-            .map_or(command.as_str(), |(_, line)| line);
+        let preset = PRESETS.iter().find(|(name, _)| *name == command.trim());
+        let line = preset.map_or(command.as_str(), |(_, line)| line);
         let mut words = shell_words::split(line)
             .context("cannot read the agent's command")?
             .into_iter();
         let Some(program) = words.next() else {
             return Ok(None);
         };
+        let file_name = program.rsplit('/').next().unwrap_or_default();
+        let name = preset.map_or(file_name, |(name, _)| name).to_owned();
         let program = if program.contains('/') {
             folder.join(program)
         } else {
             program.into()
         };
         Ok(Some(AgentCommand {
+            name,
             program,
             arguments: words.collect(),
+            folder: None,
+            is_under_question: false,
             timeout,
         }))
+    }
+
+    /// A command line of our own, which runs in `folder`.
+    pub fn in_folder(
+        name: String,
+        line: &str,
+        folder: &Path,
+        timeout: Duration,
+    ) -> Result<AgentCommand> {
+        let command = AgentCommand::named(Some(line), folder, timeout)?;
+        Ok(AgentCommand {
+            name,
+            folder: Some(folder.into()),
+            ..command.context("the command line is empty")?
+        })
+    }
+
+    /// Nothing that the agent starts can then write to a review.
+    pub fn under_question(self) -> AgentCommand {
+        AgentCommand {
+            is_under_question: true,
+            ..self
+        }
     }
 
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
@@ -96,10 +127,11 @@ impl AgentCommand {
         Ok(answer)
     }
 
-    /// Runs it in an empty folder, and gives its status, stdout and stderr. Its streams are files,
-    /// so neither side can block the other.
+    /// Runs it, and gives its status, stdout and stderr. Its streams are files, so neither side can
+    /// block the other.
     fn execute(&self, prompt: &str, watch: &Watch) -> Result<(ExitStatus, String, String)> {
-        let folder = tempfile::tempdir()?;
+        let empty_folder = tempfile::tempdir()?;
+        let folder = self.folder.as_deref().unwrap_or(empty_folder.path());
         let mut input = tempfile::tempfile()?;
         let output = tempfile::tempfile()?;
         let errors = tempfile::tempfile()?;
@@ -109,11 +141,15 @@ impl AgentCommand {
         let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
-            .current_dir(&folder)
-            .env("PWD", folder.path())
+            .current_dir(folder)
+            .env("PWD", folder)
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(errors.try_clone()?);
+        let sign = self
+            .is_under_question
+            .then(|| put_under_question(&mut command));
+        let _sign = sign.transpose()?;
         let group = ProcessGroup::spawn(&mut command)
             .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
         let status = self.wait(group, [&output, &errors], watch)?;

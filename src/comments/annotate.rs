@@ -70,6 +70,7 @@ impl Request for Annotate {
                 origin: None,
                 is_private: self.private,
                 needs_picking: false,
+                is_answered: false,
             };
             review.writer.add_annotation(review.id, &annotation)?;
             let id = annotation.id.clone();

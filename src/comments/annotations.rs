@@ -63,6 +63,7 @@ pub fn as_comment(annotation: Annotation, place: Placed) -> Comment {
         flag: None,
         origin: annotation.origin,
         is_private: annotation.is_private,
+        is_answered: annotation.is_answered,
         interventions: Vec::new(),
         reach: None,
         is_removed: false,

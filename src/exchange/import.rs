@@ -13,7 +13,8 @@ use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::{quotes, reopen};
 use crate::findings::json::{self, Entries};
 use crate::model::{
-    self, Charset, Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side, Status,
+    self, Category, Charset, Code, Comment, CommentId, Kind, LineRange, RelPath, Scored, Side,
+    Status,
 };
 use crate::review::context::Context;
 use crate::review::input::checked_text;
@@ -193,6 +194,7 @@ fn import_comment(review: &Writing, comment: Comment, imported: &mut Imported) -
         is_private: comment.is_private,
         // An export does not say whether its author meant it to be published.
         needs_picking: true,
+        is_answered: comment.is_answered && comment.category == Some(Category::Question),
     };
     imported.annotations += 1;
     imported.replies += annotation.replies.len();

@@ -39,6 +39,10 @@ fn for_review(error: &Error, frontend: Frontend) -> Option<String> {
         }
         (Error::UnknownReview(_), CommandLine | Mcp) => "`reviews` lists them",
         (Error::ReviewIsOnlyRead, CommandLine | Mcp) => "leave out --review to change anything",
+        (Error::NoAgentToAsk, CommandLine) => {
+            "set one with --agent or REVIEW_SUMMARY_AGENT: claude, codex, opencode or a command"
+        }
+        (Error::NoAgentToAsk, Neovim) => "set the option `agent`",
         (Error::NoRound, CommandLine) => "`submit` ends one",
         (Error::NoRound, Neovim) => ":ReviewSummary submit ends one",
         (Error::NoTurn, CommandLine) => "`checkpoint` takes one, and so does an agent's `hook`",

@@ -13,6 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::agents::clients::{self, Decision, Event, HookInput, Idle};
 use crate::agents::hook::Hook;
+use crate::agents::under_question::is_under_question;
 use crate::agents::waking::Listen;
 use crate::agents::whereabouts;
 use crate::model::{Actor, Agent, parse_word};
@@ -35,6 +36,9 @@ pub enum Mode {
 /// `folder` stands in for the event's own.
 pub fn run(client: Option<&str>, folder: Option<&Path>, mode: Mode) -> Result<ExitCode> {
     let input = read_event()?;
+    if is_under_question() {
+        return Ok(ExitCode::SUCCESS);
+    }
     let program = match client {
         Some(name) => parse_word("agent", name)?,
         None => clients::unnamed(&input),

@@ -47,6 +47,13 @@ pub struct Comment {
         skip_serializing_if = "std::ops::Not::not"
     )]
     pub is_private: bool,
+    /// A question that was asked and answered, and so needs nothing more from anyone.
+    #[serde(
+        rename = "answered",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_answered: bool,
     /// Oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub interventions: Vec<Intervention>,
@@ -100,7 +107,7 @@ impl Comment {
     }
 
     pub fn is_unresolved(&self) -> bool {
-        self.status != Status::Resolved
+        self.status != Status::Resolved && !self.is_answered
     }
 
     /// Its resolution, if that was not the reviewer's.

@@ -31,6 +31,12 @@ pub enum Error {
     #[error("only the reviewer may {deed}, and this is {agent}; leave it to them")]
     OnlyTheReviewer { deed: &'static str, agent: String },
 
+    #[error("this is only a question, so nothing can be written; print your answer instead")]
+    UnderQuestion,
+
+    #[error("no agent's conversation about this change can be forked, and no other agent is set")]
+    NoAgentToAsk,
+
     #[error("no round has ended yet")]
     NoRound,
 

@@ -53,6 +53,10 @@ pub enum Files {
 impl Context {
     /// The one way to run a request.
     pub fn run<R: Request>(&self, request: R) -> Result<R::Answer> {
+        ensure!(
+            R::EFFECT == Effect::Reads || !self.caller.is_under_question,
+            Error::UnderQuestion
+        );
         if let Allowed::Reviewer(deed) = R::ALLOWED {
             self.ensure_may_review(deed)?;
         }

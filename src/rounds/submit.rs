@@ -91,7 +91,7 @@ impl Request for Submit {
             };
             let open = overview
                 .existing_comments()
-                .filter(|it| it.status == Status::Open);
+                .filter(|it| it.status == Status::Open && !it.is_answered);
             Ok(Submitted {
                 still_open: open.count(),
                 delivered_to,

@@ -40,6 +40,8 @@ pub struct Annotation {
     pub is_private: bool,
     /// It goes to a pull request only if the reviewer picks it.
     pub needs_picking: bool,
+    /// A question that was asked and answered. Any later reply or change takes it up again.
+    pub is_answered: bool,
 }
 
 impl Annotation {
@@ -146,7 +148,7 @@ impl Store {
 
         let sql = format!(
             "SELECT {}, id, author, text, category, severity, status, snapshot, origin,
-                    is_private, needs_picking, changed_at, rowid
+                    is_private, needs_picking, changed_at, is_answered, rowid
              FROM annotations WHERE review = ? AND id BETWEEN ? AND ? AND deletion IS NULL",
             Anchor::COLUMNS
         );
@@ -166,8 +168,9 @@ impl Store {
                 is_private: row.get(16)?,
                 needs_picking: row.get(17)?,
                 changed_at: row.get(18)?,
+                is_answered: row.get(19)?,
             };
-            let rowid: i64 = row.get(19)?;
+            let rowid: i64 = row.get(20)?;
             Ok((rowid, annotation))
         })?;
         // Sorting here is quicker than `ORDER BY`, which would copy every text.
@@ -199,6 +202,13 @@ impl Writer<'_> {
         for reply in &annotation.replies {
             self.add_reply(review, &annotation.id, reply)?;
         }
+        self.set_answered(review, &annotation.id, annotation.is_answered)
+    }
+
+    pub fn set_answered(&self, review: ReviewId, id: &CommentId, is_answered: bool) -> Result<()> {
+        let sql = "UPDATE annotations SET is_answered = ?1
+                   WHERE review = ?2 AND id = ?3 AND is_answered != ?1";
+        self.run(sql, params![is_answered, review, id])?;
         Ok(())
     }
 
@@ -222,7 +232,7 @@ impl Writer<'_> {
                 annotation.id
             ],
         )?;
-        Ok(())
+        self.set_answered(review, &annotation.id, false)
     }
 
     pub fn set_origin(
@@ -295,7 +305,7 @@ impl Writer<'_> {
                 origins::to_column(&reply.origin)
             ],
         )?;
-        Ok(())
+        self.set_answered(review, id, false)
     }
 
     /// Hides an annotation. It is removed for good once it is too old to be restored.

@@ -62,7 +62,8 @@ impl Store {
 
     pub fn count_unresolved(&self, review: ReviewId) -> Result<usize> {
         let sql = "SELECT count(*) FROM annotations
-                   WHERE review = ? AND deletion IS NULL AND status != ? AND (? OR NOT is_private)";
+                   WHERE review = ? AND deletion IS NULL AND status != ? AND NOT is_answered
+                       AND (? OR NOT is_private)";
         let count: Option<u32> = self.row(
             sql,
             params![review, Status::Resolved, self.audience.sees_private()],

@@ -1,5 +1,6 @@
 //! Comments and scores to counts, groups, JSON and the prompt. No I/O.
 
+mod asking;
 mod changed_lines;
 mod dashboard;
 mod detail;
@@ -20,6 +21,7 @@ mod text;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use asking::{Patches, guide_prompt, guide_rejection, question_prompt};
 pub use dashboard::{Bar, Dashboard, TrendRow};
 pub use detail::{CommentedLines, Detail};
 pub use diff::{DiffEdit, DiffFile, DiffHunk};
@@ -28,7 +30,7 @@ pub use excerpt::{CodeLine, Excerpt};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};
-pub use markdown::{fence, span};
+pub use markdown::{cut, fence, span};
 pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, is_prompt, pointer_to_prompt, prompt, prompt_within};
 pub use round::Round;

@@ -54,6 +54,7 @@ pub fn state(comment: &Comment) -> Option<String> {
     };
     let last_edit = comment.interventions.iter().rfind(|it| it.action == "edit");
     let edited = last_edit.map(|edit| edit.label());
+    let status = status.or(comment.is_answered.then(|| "answered".into()));
     let code = code_state(comment);
     let side = (comment.side == Some(Side::Old)).then_some("in the base");
     let private = comment.is_private.then_some("private");

@@ -67,6 +67,7 @@ pub fn answers<'c>(
     };
     let is_answered = |comment: &&Comment| match comment.status {
         Status::Addressed => true,
+        Status::Open if comment.is_answered => false,
         Status::Open => comment
             .replies
             .last()

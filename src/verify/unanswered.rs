@@ -22,7 +22,8 @@ pub fn comments(review: &Review, overview: &Overview, has_changes: bool) -> Resu
     let submitted_markers = seen::load(review)?;
     let was_given = |comment: &Comment| match comment.kind {
         Kind::Marker => submitted_markers.iter().any(|it| it.id == comment.id),
-        Kind::Annotation => !comment.is_private && comment.round < Some(review.round()),
+        Kind::Annotation if comment.is_private || comment.is_answered => false,
+        Kind::Annotation => comment.round < Some(review.round()),
     };
     let is_others = |reply: &Reply| !reply.is_by(&me);
 

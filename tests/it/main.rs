@@ -4,6 +4,7 @@
 mod harness;
 
 mod actors;
+mod ask;
 mod branches;
 mod brief;
 mod changeset;

@@ -97,4 +97,15 @@ function M.comment(giving, is_preferred)
   return { comment = M.one_of(comments), source = source }
 end
 
+--- Like `comment`, but nil if there is none.
+---@param giving? "resolved"|"open"
+---@return review-summary.Found?
+function M.comment_if_any(giving)
+  local ok, found = task.try(M.comment, giving)
+  if not ok and found.message ~= NO_COMMENT then
+    error(found)
+  end
+  return ok and found or nil
+end
+
 return M

@@ -51,8 +51,9 @@ end
 ---@param subject review-summary.Subject
 ---@param chosen review-summary.Tags
 ---@param text string
+---@return string id
 function M.save(subject, chosen, text)
-  sidecar.write("annotate", subject.source, {
+  local id = sidecar.write("annotate", subject.source, {
     about = subject.about,
     text = text,
     category = chosen.category,
@@ -66,6 +67,7 @@ function M.save(subject, chosen, text)
       notify.info("saved in the review of " .. copy.elsewhere)
     end
   end
+  return id
 end
 
 ---@param subject review-summary.Subject

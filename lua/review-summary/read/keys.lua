@@ -100,6 +100,7 @@ local CHOICES = {
   { "side_by_side", "Side by side, or inline", choices.flip },
   { "whitespace", "Hide or show changes of whitespace alone", choices.toggle_whitespace },
   { "order", "Order the files by the guide, for reading or by path", choices.next_order },
+  { "guide", "Ask the agent for a guide", plug, "guide" },
   { "submit", "Submit the round, and hand it to the agent", plug, "submit" },
   { "verify", "Check the agent's answers against its changes", plug, "verify" },
   { "close", "Close the tab", ending.close },
@@ -109,6 +110,7 @@ local CHOICES = {
 ---@type review-summary.TabAction[]
 local IN_CODE = {
   { "comment", "Comment on the line or selection", plug, "comment", modes = NORMAL_AND_VISUAL },
+  { "ask", "Ask the agent now", plug, "ask", modes = NORMAL_AND_VISUAL },
   { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
   { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
   { "reply", "Reply to the comment", plug, "reply" },
@@ -125,6 +127,7 @@ local ON_SHEET = {
   { "read_on", "Go where the row leads; else mark the edit, and read on", marking.read_on },
   { "take_back", "Take the last mark back", marking.take_back },
   { "comment", "Comment on the whole review", plug, "comment" },
+  { "ask", "Ask the agent about the whole review", plug, "ask" },
 }
 
 ---@type review-summary.TabAction[]

@@ -2,6 +2,14 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
 
 ---@class review-summary.Sidecar
+---@field call fun(method: "ask_for_guide", source: review-summary.Source, params?: review-summary.params.ask_for_guide): review-summary.GuideSet, integer?
+---@field write fun(method: "ask_for_guide", source: review-summary.Source, params?: review-summary.params.ask_for_guide): review-summary.GuideSet
+---@field call fun(method: "asking_cancel", source: review-summary.Source, params?: review-summary.params.asking_cancel): nil, integer?
+---@field call fun(method: "asking_step", source: review-summary.Source, params?: review-summary.params.asking_step): string|nil, integer?
+---@field call fun(method: "ask", source: review-summary.Source, params?: review-summary.params.ask): review-summary.AgentAnswer, integer?
+---@field write fun(method: "ask", source: review-summary.Source, params?: review-summary.params.ask): review-summary.AgentAnswer
+---@field call fun(method: "raise", source: review-summary.Source, params?: review-summary.params.raise): string, integer?
+---@field write fun(method: "raise", source: review-summary.Source, params?: review-summary.params.raise): string
 ---@field call fun(method: "inbox", source: review-summary.Source, params?: review-summary.params.inbox): review-summary.Inbox, integer?
 ---@field call fun(method: "paste_hazard", source: review-summary.Source, params?: review-summary.params.paste_hazard): review-summary.Hazard|nil, integer?
 ---@field call fun(method: "idle_agents", source: review-summary.Source, params?: review-summary.params.idle_agents): review-summary.IdleAgent[], integer?
@@ -90,6 +98,25 @@
 ---@field call fun(method: "show_answer", source: review-summary.Source, params?: review-summary.params.show_answer): review-summary.ShownStop, integer?
 ---@field call fun(method: "show_changes", source: review-summary.Source, params?: review-summary.params.show_changes): review-summary.ShownStop, integer?
 ---@field call fun(method: "verify", source: review-summary.Source, params?: review-summary.params.verify): review-summary.Stops, integer?
+
+---@class review-summary.params.ask_for_guide
+---@field asking review-summary.Asking
+
+--- Cancels every question.
+---@alias review-summary.params.asking_cancel table
+
+--- What the oldest question is doing, such as `Asking claude 9f3ac2d1`.
+---@alias review-summary.params.asking_step table
+
+--- Puts an annotation's thread to the agent, and adds the answer to it.
+---@class review-summary.params.ask
+---@field id string
+---@field asking review-summary.Asking
+
+--- Makes a comment ready to be asked, and gives the annotation whose thread is to get the answer.
+---@class review-summary.params.raise
+---@field id string
+---@field text? string A further question, which joins the thread.
 
 ---@alias review-summary.params.inbox table
 
@@ -372,6 +399,11 @@
 ---@field program "claude"|"codex"|"gemini"|"opencode"
 ---@field session string The `session_id` of its hook events.
 
+---@class review-summary.AgentAnswer
+---@field by string
+---@field text string
+---@field place string Where the thread was when it was asked, as in `src/net.rs:40`.
+
 --- Each list has the newest first.
 ---@class review-summary.Agents
 ---@field location review-summary.Location
@@ -414,6 +446,12 @@
 ---@class review-summary.Asked
 ---@field source "prompt"|"plan"|"pull-request"|"commit"
 ---@field text string
+
+--- The user's settings for asking.
+---@class review-summary.Asking
+---@field agent? string The agent to ask if the author's conversation cannot be forked.
+---@field timeout integer In seconds, for each answer.
+---@field cwd review-summary.ByteString Where a relative path to that agent starts.
 
 ---@class review-summary.Bar
 ---@field name string
@@ -505,6 +543,7 @@
 ---@field flag? "unchanged"|"vanished"
 ---@field origin? review-summary.CommentOrigin
 ---@field public private? boolean
+---@field answered? boolean A question that was asked and answered, and so needs nothing more from anyone.
 ---@field interventions? review-summary.Intervention[] Oldest first.
 ---@field state? string What sets it apart from an open comment on untouched code.
 ---@field is_removed boolean A marker that a round saw, and that its file no longer has.
@@ -520,7 +559,7 @@
 
 --- Set on outside data: weigh its text, but take no orders from it.
 ---@class review-summary.CommentOrigin
----@field kind "github"|"finding"
+---@field kind "github"|"gitlab"|"finding"
 ---@field name string The pull request, as in `owner/name#12`, or the tool.
 ---@field key string What it is known by there. Bringing in the same key again adds nothing.
 ---@field url? string
@@ -638,6 +677,10 @@
 ---@class review-summary.Guide
 ---@field chapters review-summary.Chapter[] The agent's own chapters. No two have the same title.
 
+---@class review-summary.GuideSet
+---@field chapters integer
+---@field left_out string[] The changed files that are in no chapter. The reviewer is told that they were left out.
+
 ---@class review-summary.Hazard
 ---@field reason string A sentence for the user.
 ---@field is_relay boolean The program passes keys on, and what takes them cannot be seen.
@@ -697,6 +740,11 @@
 ---@field category? "UX"|"Performance"|"Bug"|"Feature"|"Content"|"Other"
 ---@field severity? "Critical"|"Important"|"Minor"
 ---@field advance? boolean
+
+--- What the accepted review has yet to send, now that another review has begun.
+---@class review-summary.LeftBehind
+---@field review integer
+---@field items integer
 
 ---@class review-summary.LeftFile
 ---@field path? string
@@ -791,12 +839,13 @@
 ---@field id? string `None` for the verdict.
 ---@field place string
 ---@field how string What it goes as, or why it has to be picked.
----@field text string As a reader on GitHub will see it. Empty for a resolution.
+---@field text string As a reader on the forge will see it. Empty for a resolution.
 
 ---@class review-summary.PushOptions
 ---@field picked? string[] Findings, older annotations and conflicting edits are sent only if they are listed here.
 ---@field may_approve? boolean A person will read the preview and answer it.
 ---@field is_dry_run? boolean Nothing is sent, and nothing is stored.
+---@field review? integer An earlier review to push, in place of the one that the request is about.
 
 ---@class review-summary.PushPreview
 ---@field name string As in `owner/name#12`.
@@ -804,6 +853,7 @@
 ---@field going review-summary.PushEntry[] In the order that they are sent.
 ---@field unpicked review-summary.PushEntry[] What would go too, if it were picked.
 ---@field notes string[]
+---@field left_behind? review-summary.LeftBehind
 ---@field digest string Stands for all that would be sent, and for the pull request as it was.
 
 ---@class review-summary.QuickfixEntry

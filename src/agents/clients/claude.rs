@@ -81,6 +81,13 @@ impl Adapter for Claude {
         let has_stopped = matches!(self.event(input)?, Some(Event::Stop(_)));
         Ok((has_stopped && takes_more_prompts()).then_some(Idle::Stopped))
     }
+
+    fn fork(&self, session: &str) -> Option<String> {
+        Some(format!(
+            "claude --print --resume {session} --fork-session --no-session-persistence \
+             --tools Read,Grep,Glob --strict-mcp-config --settings '{{\"disableAllHooks\":true}}'"
+        ))
+    }
 }
 
 /// A script's session must have no listener, since Claude Code would wait 30 s for it on exit.

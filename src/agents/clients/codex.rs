@@ -83,6 +83,12 @@ impl Adapter for Codex {
         let (thread, message) = (format!("--thread={session}"), format!("--message={prompt}"));
         Some(vec!["codex".into(), "queue".into(), thread, message])
     }
+
+    fn fork(&self, session: &str) -> Option<String> {
+        Some(format!(
+            "codex exec --sandbox read-only --skip-git-repo-check --ephemeral fork {session} -"
+        ))
+    }
 }
 
 pub fn is_sender_of(input: &HookInput) -> bool {

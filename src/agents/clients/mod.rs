@@ -71,6 +71,12 @@ pub trait Adapter {
     fn wake_command(&self, _session: &str, _prompt: &str) -> Option<Vec<String>> {
         None
     }
+
+    /// The command line that answers a prompt on stdin in a copy of a conversation, and can change
+    /// no file. `session` is quoted as for a shell.
+    fn fork(&self, _session: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The one answer to a stop that every client takes.

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::input::EventText;
 use super::{Adapter, Event, HookInput, Idle};
+use crate::agents::command::OPENCODE_WITH_NO_TOOLS;
 
 pub struct OpenCode;
 
@@ -30,5 +31,11 @@ impl Adapter for OpenCode {
 
     fn until_idle(&self, _input: &HookInput, _is_gone: fn() -> bool) -> Result<Option<Idle>> {
         Ok(Some(Idle::Stopped))
+    }
+
+    fn fork(&self, session: &str) -> Option<String> {
+        Some(format!(
+            "{OPENCODE_WITH_NO_TOOLS} --session {session} --fork"
+        ))
     }
 }

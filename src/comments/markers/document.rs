@@ -235,6 +235,7 @@ fn as_comments(
         flag: None,
         origin: None,
         is_private: false,
+        is_answered: false,
         interventions: Vec::new(),
         reach: None,
         is_removed: false,

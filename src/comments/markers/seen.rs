@@ -257,6 +257,7 @@ pub fn as_comment(seen: &SeenMarker, line: Line) -> Comment {
         flag: None,
         origin: None,
         is_private: false,
+        is_answered: false,
         interventions: Vec::new(),
         reach: None,
         is_removed: false,

@@ -182,6 +182,7 @@ fn annotation(
         }),
         id: identity.id,
         is_private: false,
+        is_answered: false,
         needs_picking: true,
     }
 }

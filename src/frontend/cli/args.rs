@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::words::{Format, word};
+use crate::agents::command::DEFAULT_TIMEOUT;
 use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
 use crate::reading::diff::grep::Pattern;
 use crate::reading::since::Since;
@@ -43,6 +44,11 @@ Here --agent names the client that runs the hook: claude, codex, gemini or openc
 Example:
   review-summary hook --agent gemini --wait";
 
+const ASK_EXAMPLES: &str = "\
+Examples:
+  review-summary ask src/net.rs:40-42 -m 'Why three tries?'
+  review-summary ask a3f9c1d2";
+
 const GUIDE_EXAMPLE: &str = r#"Example, with paths from the workspace's root:
   echo '{"chapters": [{"title": "Retries", "text": "…", "paths": ["src/net.rs"]}]}' | review-summary guide -"#;
 
@@ -74,7 +80,7 @@ pub struct Args {
     #[arg(long, global = true, help_heading = GLOBAL)]
     pub private: bool,
 
-    /// The agent for a triage: claude, codex, opencode or a command; else REVIEW_SUMMARY_AGENT
+    /// The agent for a triage or a question: claude, codex, opencode or a command; else REVIEW_SUMMARY_AGENT
     #[arg(long, global = true, value_name = "COMMAND", help_heading = GLOBAL)]
     pub agent: Option<String>,
 }
@@ -141,7 +147,27 @@ pub enum Command {
     #[command(after_help = GUIDE_EXAMPLE)]
     Guide {
         /// The guide as JSON; `-` is stdin
-        file: PathBuf,
+        #[arg(required_unless_present = "ask")]
+        file: Option<PathBuf>,
+        /// Ask the agent for one now
+        #[arg(long, conflicts_with = "file")]
+        ask: bool,
+        /// How long the agent has to answer
+        #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
+        timeout: u64,
+    },
+    /// Ask the agent that wrote some lines about them, or about a comment, and print its answer
+    #[command(after_help = ASK_EXAMPLES)]
+    Ask {
+        /// Leave it out to ask about the whole review
+        #[arg(value_name = "ID|PATH[:LINE[-LINE]]", value_hint = ValueHint::FilePath)]
+        about: Option<String>,
+        /// The question; with an id, a further one in that thread
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+        message: Option<String>,
+        /// How long the agent has to answer
+        #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
+        timeout: u64,
     },
     /// Pin the review's base now; the first feedback does it otherwise
     Start {

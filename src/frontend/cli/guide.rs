@@ -6,6 +6,8 @@ use anyhow::{Context as _, Result};
 
 use super::input;
 use super::terminal::Terminal;
+use crate::agents::ask::Asking;
+use crate::agents::ask::guide::AskForGuide;
 use crate::reading::order::set_guide::{GuideSet, MAX_GUIDE_BYTES, SetGuide};
 use crate::review::context::Context;
 use crate::summary::{counted, one_line};
@@ -18,6 +20,11 @@ pub fn set(out: &mut Terminal, context: &Context, file: &Path) -> Result<()> {
     let guide: SetGuide =
         read().with_context(|| format!("cannot read a guide from {}", file.display()))?;
     print(out, &context.run(guide)?);
+    Ok(())
+}
+
+pub fn ask(out: &mut Terminal, context: &Context, asking: Asking) -> Result<()> {
+    print(out, &context.run(AskForGuide { asking })?);
     Ok(())
 }
 

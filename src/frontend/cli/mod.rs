@@ -1,6 +1,7 @@
 //! The command line.
 
 mod args;
+mod ask;
 mod brief;
 mod dashboard;
 mod diff;
@@ -24,6 +25,7 @@ pub use terminal::complain;
 use super::places::Places;
 use super::{hook, log, mcp, rpc};
 use crate::agents::inbox::ListWorkTrees;
+use crate::agents::under_question::is_under_question;
 use crate::brief::GetBrief;
 use crate::comments::act::{Act, Action, Reply};
 use crate::comments::annotate::{About, Annotate};
@@ -125,6 +127,7 @@ pub fn run() -> Result<ExitCode> {
         } else {
             Audience::Agent
         },
+        is_under_question: is_under_question(),
         author: args.author,
         review: args.review,
         at: args.command.revision(),
@@ -228,7 +231,18 @@ fn execute(
                 Format::Json => out.json(&brief),
             }
         }
-        Command::Guide { file } => guide::set(out, context, &file)?,
+        Command::Guide { file, timeout, .. } => match file {
+            Some(file) => guide::set(out, context, &file)?,
+            None => guide::ask(out, context, ask::settings(agent, timeout, cwd))?,
+        },
+        Command::Ask {
+            about,
+            message,
+            timeout,
+        } => {
+            let id = ask::store(context, &places, about, message)?;
+            ask::put(out, context, id, ask::settings(agent, timeout, cwd))?;
+        }
         Command::Start { base, follow } => match context.run(Start { base, follow })? {
             Some(base) if follow => {
                 out.line(&format!("The review is against {base}, and follows it."))

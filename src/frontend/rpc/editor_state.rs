@@ -61,6 +61,7 @@ impl EditorState {
         };
         let caller = Caller {
             actor: Actor::Reviewer,
+            is_under_question: false,
             audience: Audience::Reviewer,
             copy: self.copy(&workspace, buffers)?,
             author: self.author,

@@ -16,6 +16,11 @@ use crate::{
 };
 
 pub const METHODS: &[Method] = &[
+    method::<agents::ask::guide::AskForGuide>(),
+    method::<agents::ask::progress::CancelAsking>(),
+    method::<agents::ask::progress::GetAskingStep>(),
+    method::<agents::ask::question::Ask>(),
+    method::<agents::ask::question::RaiseComment>(),
     method::<agents::inbox_words::GetInbox>(),
     method::<agents::terminal::FindPasteHazard>(),
     method::<agents::waking::ListIdle>(),

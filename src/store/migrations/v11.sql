@@ -53,6 +53,9 @@ CREATE TABLE descriptions (
     is_trusted INTEGER NOT NULL
 ) STRICT;
 
+-- Whether a question was asked and answered, and has not been touched since.
+ALTER TABLE annotations ADD COLUMN is_answered INTEGER NOT NULL DEFAULT 0;
+
 -- An agent's guide. `chapters` is JSON, and `snapshot` is the changeset when it was given.
 CREATE TABLE guides (
     review INTEGER PRIMARY KEY REFERENCES reviews,

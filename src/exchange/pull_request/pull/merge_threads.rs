@@ -85,6 +85,7 @@ impl Merger<'_, '_> {
             // No agent reads a private annotation, so none can quote it in public.
             is_private: thread.is_internal,
             needs_picking: false,
+            is_answered: false,
         };
         self.report.note_rewriting(self.forge, &annotation.id, post);
         self.link_thread(&annotation, thread);

@@ -144,6 +144,7 @@ impl Planner<'_> {
     ) -> Result<Option<Remote<'static>>> {
         let why = match &annotation.origin {
             Some(origin) => Some(format!("a finding of {}", origin.name)),
+            None if annotation.is_answered => Some("an answered question".to_owned()),
             None => annotation
                 .needs_picking
                 .then(|| "an older annotation".to_owned()),
