@@ -32,6 +32,13 @@ fn bytes_stored(repo: &Sandbox) -> u64 {
     files.map(|it| it.unwrap().metadata().unwrap().len()).sum()
 }
 
+/// Each table takes a page or more, however little it holds.
+fn bytes_of_new_store() -> u64 {
+    let repo = Sandbox::repo(&[]);
+    repo.run("start");
+    fs::metadata(repo.store()).unwrap().len()
+}
+
 #[test]
 fn a_pruned_review_reads_the_same_from_a_smaller_store() {
     let (repo, id) = accepted();
@@ -53,7 +60,8 @@ fn a_pruned_review_reads_the_same_from_a_smaller_store() {
         said.starts_with("Pruned 1 closed review and freed "),
         "{said}"
     );
-    assert!(bytes_stored(&repo) < 250 * KIB);
+    // SQLite keeps 32 KiB beside a store that is open.
+    assert!(bytes_stored(&repo) < bytes_of_new_store() + (32 + 20) * KIB);
     assert_eq!(read(), before);
     assert!(repo.run("prune --all").contains("freed 0 KiB"));
     assert_eq!(read(), before);
