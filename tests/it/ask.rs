@@ -111,6 +111,24 @@ fn the_agent_that_wrote_the_lines_answers_in_a_read_only_fork() {
 }
 
 #[test]
+fn a_client_with_no_fork_or_a_session_named_like_a_flag_leaves_it_to_the_configured_agent() {
+    for (client, event, session, expected) in [
+        ("opencode", "chat.message", "it's one", "says opencode."),
+        ("gemini", "BeforeAgent", "one", "says helper."),
+        ("claude", "UserPromptSubmit", "--tools=Bash", "says helper."),
+    ] {
+        let asked = Asked::with_no_turn();
+        let agent = HookedAgent::claude(&asked.repo, session);
+        let event = agent.event(event, json!({ "prompt": "Work" }));
+        let mut hook = asked.repo.command(&format!("hook --agent {client}"));
+        assert_eq!(RunningHook::start(&mut hook, &event).decision(), None);
+        asked.repo.replace("a.rs", "input_2", "limit");
+        let printed = asked.run("--agent helper ask a.rs:2 -m Why?").unwrap();
+        assert!(printed.ends_with(expected), "{client}: {printed}");
+    }
+}
+
+#[test]
 fn an_answered_question_is_not_sent_and_holds_up_nothing_until_it_is_taken_up_again() {
     let asked = Asked::new();
     let repo = &asked.repo;

@@ -183,6 +183,21 @@ fn findings_and_older_annotations_go_only_if_picked() {
 }
 
 #[test]
+fn a_question_that_an_agent_answered_goes_only_if_picked() {
+    let (repo, github) = with_pull_request();
+    repo.run("--agent 'echo Because.' ask a.rs:5 -m Why?");
+    repo.run("annotate a.rs:5 -m Wrong");
+    assert!(
+        repo.run("pr push --dry-run")
+            .contains("an answered question")
+    );
+    repo.run("pr push --yes");
+    let published = github.state().published();
+    assert!(published.contains("Wrong"), "{published}");
+    assert!(!published.contains("Why?") && !published.contains("Because."));
+}
+
+#[test]
 fn replies_and_resolutions_follow_the_review_and_a_reply_to_a_body_goes_in_one() {
     let (repo, github) = with_pull_request();
     github.state().review("bo", "COMMENTED", "Why?");
