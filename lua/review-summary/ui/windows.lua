@@ -7,10 +7,17 @@ local M = {}
 ---@param enter function
 ---@return any
 local function despite_autocommands(enter, ...)
-  local arguments = { ... }
-  return vim._with({ emsg_silent = true }, function()
-    return enter(unpack(arguments))
-  end)
+  local arguments, ok, result = { ... }, false, nil
+  local function call()
+    ok, result = pcall(enter, unpack(arguments))
+  end
+  -- Only `:silent!` keeps an autocommand's error from being raised, and `foreach()` lets that
+  -- command call a Lua function.
+  vim.fn.foreach({ call }, "silent! call v:val()")
+  if not ok then
+    error(result, 0)
+  end
+  return result
 end
 
 ---@param buffer integer

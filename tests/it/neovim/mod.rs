@@ -13,6 +13,7 @@ mod drafts;
 mod editor;
 mod encodings;
 mod evidence;
+mod floats;
 mod grep;
 mod hidden;
 mod history;
