@@ -113,6 +113,23 @@ impl SourceFile {
         Some(LineRange::new(Line::from_row(first), Line::from_row(last)))
     }
 
+    /// Whether `region` starts past the end of its line, however its columns are counted.
+    pub fn starts_past_line_end(&self, region: Region) -> bool {
+        let Region::Columns {
+            start: (line, column),
+            ..
+        } = region
+        else {
+            return false;
+        };
+        let Some(&start) = self.starts.get(line.row()) else {
+            return false;
+        };
+        // No character takes fewer bytes than columns, apart from a tab.
+        let text = &self.text[start..self.end_of(line.row())];
+        !text.contains('\t') && column > self.bom_bytes + text.len() + 1
+    }
+
     /// Whether `region` still holds what the tool saw there, as far as the report tells.
     pub fn is_as_reported(&self, region: Region, snippet: Option<&str>) -> bool {
         let bytes = self.certain_bytes_of(region);

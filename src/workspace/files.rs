@@ -138,18 +138,21 @@ impl Workspace {
         (!metadata.is_dir()).then_some(metadata.len())
     }
 
-    /// When a file's content was last written on disk.
-    pub fn modified_at(&self, path: &RelPath) -> Option<SystemTime> {
-        self.metadata(path).ok()?.modified().ok()
+    /// When a file was last written or renamed on disk. Unlike its time of modification, this is
+    /// not kept by `mv`, `cp -p` or an archive.
+    pub fn changed_at(&self, path: &RelPath) -> Option<SystemTime> {
+        let metadata = self.metadata(path).ok()?;
+        let (seconds, nanoseconds) = (metadata.ctime(), metadata.ctime_nsec());
+        let since_epoch = Duration::new(seconds.try_into().ok()?, nanoseconds.try_into().ok()?);
+        Some(SystemTime::UNIX_EPOCH + since_epoch)
     }
 
-    /// When a file was last written or renamed, to the second.
+    /// When a file was last written or renamed, in a buffer or on disk.
     pub fn touched_at(&self, path: &RelPath) -> Option<SystemTime> {
         if self.unsaved.contains_key(path) || self.stand_in().is_some() {
             return Some(SystemTime::now());
         }
-        let seconds = self.metadata(path).ok()?.ctime();
-        Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.try_into().ok()?))
+        self.changed_at(path)
     }
 
     /// A file behind a linked folder counts as missing, as it does for git. The link could lead

@@ -23,7 +23,7 @@ pub struct LocatedFile {
     pub findings: Vec<Located>,
     /// Everything that the report says of the file, also what is left out.
     pub reported: String,
-    /// Whether the file was written after the report was.
+    /// Whether the file has changed since the report was made.
     pub has_changed_since: bool,
 }
 
@@ -67,11 +67,13 @@ pub fn by_file(
             None => None,
         };
         let reported = findings.iter().map(as_reported).collect();
-        let modified_at = path.as_ref().and_then(|path| workspace.modified_at(path));
-        let has_changed_since = modified_at > report.made_at;
         let is_notebook = path
             .as_ref()
             .is_some_and(|it| it.as_str().ends_with(".ipynb"));
+        let changed_at = path.as_ref().and_then(|path| workspace.changed_at(path));
+        let is_outdated = |source| findings.iter().any(|it| is_of_other_text(it, source));
+        let has_changed_since = changed_at > report.made_at
+            || (!is_notebook && source.as_ref().is_some_and(is_outdated));
         let mut kept = Vec::new();
         for (position, mut finding) in findings.into_iter().enumerate() {
             if is_notebook {
@@ -106,6 +108,20 @@ pub fn by_file(
         }
     }
     Ok(files)
+}
+
+/// Whether a finding shows that its file has changed: it points past the end of the file or of a
+/// line, or its snippet is now elsewhere. That dates a report which was copied and has no time.
+fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
+    let Some(region) = finding.region else {
+        return false;
+    };
+    let Some(stated) = source.lines_of(region) else {
+        return true;
+    };
+    let snippet = finding.snippet.as_ref();
+    let found = snippet.and_then(|snippet| source.find(snippet, stated));
+    found.is_some_and(|found| found != stated) || source.starts_past_line_end(region)
 }
 
 /// The first of `paths` that names a file of this workspace.

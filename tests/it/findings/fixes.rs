@@ -125,6 +125,42 @@ fn a_copy_of_an_old_report_gives_no_fix_where_it_shows_its_age() {
 }
 
 #[test]
+fn one_finding_that_no_longer_fits_its_file_dates_the_others() {
+    let fix = sarif_fix("ruff", "a.py", on_first_line(1, 10), "");
+    for (region, has_fix) in [
+        (json!({ "startLine": 2, "startColumn": 3 }), true),
+        (json!({ "startLine": 2, "startColumn": 30 }), false),
+        (json!({ "startLine": 9 }), false),
+        (
+            json!({ "startLine": 1, "snippet": { "text": "f(1)" } }),
+            false,
+        ),
+    ] {
+        let repo = Sandbox::repo(&[("a.py", "import re\nf(1)\n")]);
+        let mut other = result("worse", "a.py", 1);
+        other["locations"][0]["physicalLocation"]["region"] = region;
+        let mut report = fix.clone();
+        report["runs"][0]["results"] = json!([fix["runs"][0]["results"][0], other]);
+        let said = import(&repo, &report, "");
+        assert_eq!(said.contains("with a suggestion"), has_fix, "{other}");
+    }
+}
+
+#[test]
+fn a_file_that_was_moved_into_place_is_newer_than_the_report() {
+    let repo = Sandbox::repo(&[("a.py", "import os\n"), ("b.py", "import re\n")]);
+    let report = sarif_fix("ruff", "a.py", on_first_line(1, 10), "");
+    repo.write("../report", report.to_string());
+    for (path, age) in [("b.py", 120), ("../report", 60)] {
+        let file = File::open(repo.root.join(path)).unwrap();
+        let earlier = SystemTime::now() - Duration::from_secs(age);
+        file.set_modified(earlier).unwrap();
+    }
+    repo.git("mv -f b.py a.py");
+    assert_eq!(repo.run("import ../report"), "Imported 1 finding.");
+}
+
+#[test]
 fn a_formatters_change_needs_no_message() {
     let range = json!({ "start": { "line": 1 }, "end": { "line": 1 } });
     let report = json!({ "diagnostics": [{
