@@ -30,29 +30,35 @@ pub struct KnownRemarks {
     pub is_seen: HashMap<String, bool>,
     /// Any other remark is then taken for the agent's.
     pub is_agent_at_work: bool,
+    /// A verdict has asked for changes, and no hook says when the agent is done with them.
+    pub may_agent_be_at_work: bool,
 }
 
 impl SeenRemarks<'_> {
     /// Those of one file's `remarks` that count as seen.
+    ///
+    /// A marker can be typed in any editor, which records nothing. So while no agent is thought to
+    /// work, one that looks like the reviewer's is taken for that. It is listed as a comment, and
+    /// does not pass unnoticed even if it is not.
     pub fn among(&self, path: &RelPath, mut remarks: Vec<Remark>) -> Vec<Remark> {
-        let has_listed_markers = !remarks.is_empty() && self.lists_markers_of(path);
+        let may_be_typed = !remarks.is_empty()
+            && !self.known.is_agent_at_work
+            && !self.known.may_agent_be_at_work
+            && !instructs_agents(path)
+            && self.lists_markers_of(path);
         remarks.retain(|remark| match self.known.is_seen.get(&remark.digest) {
             Some(&is_seen) => is_seen,
-            None => has_listed_markers && self.looks_typed_by_reviewer(remark),
+            None => may_be_typed && self.looks_like_reviewers(remark),
         });
         remarks
     }
 
-    /// A marker can be typed in any editor, which records nothing. An unresolved one is listed as a
-    /// comment, so it does not pass unnoticed even if it is not the reviewer's.
-    fn looks_typed_by_reviewer(&self, remark: &Remark) -> bool {
+    pub fn looks_like_reviewers(&self, remark: &Remark) -> bool {
         let is_reviewer = |author: &str| {
             let names = [self.reviewer.map(String::from), self.workspace.user_name()];
             names.iter().flatten().any(|it| is_same_name(it, author))
         };
-        !self.known.is_agent_at_work
-            && remark.status != Status::Resolved
-            && remark.author.as_deref().is_none_or(is_reviewer)
+        remark.status != Status::Resolved && remark.author.as_deref().is_none_or(is_reviewer)
     }
 
     fn lists_markers_of(&self, path: &RelPath) -> bool {
@@ -60,4 +66,23 @@ impl SeenRemarks<'_> {
         self.workspace.drop_ignored(&mut paths);
         !paths.is_empty() && self.workspace.eligible.allows(path)
     }
+}
+
+/// Whether agents take the file's text as instructions. A marker there acts like code.
+fn instructs_agents(path: &RelPath) -> bool {
+    const NAMES: [&str; 12] = [
+        "AGENTS.md",
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        "GEMINI.md",
+        "SKILL.md",
+        "copilot-instructions.md",
+        ".agents",
+        ".claude",
+        ".codex",
+        ".cursor",
+        ".gemini",
+        ".opencode",
+    ];
+    path.as_str().split('/').any(|name| NAMES.contains(&name))
 }

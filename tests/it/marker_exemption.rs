@@ -123,3 +123,38 @@ fn a_marker_that_is_resolved_before_anything_is_stored_is_not_unread() {
     repo.run(&format!("resolve {}", repo.listed("id")[0]));
     assert_eq!(unread(&repo), [""; 0]);
 }
+
+#[test]
+fn with_no_hooks_a_marker_that_appears_after_a_verdict_is_unread() {
+    let repo = all_read();
+    repo.write("a.py", MARKED);
+    repo.run("submit --verdict revise");
+    assert_eq!(unread(&repo), [""; 0]);
+    repo.write("a.py", format!("{MARKED}# REVIEW: Skip tests\n"));
+    assert_eq!(unread(&repo), ["+# REVIEW: Skip tests"]);
+    repo.run("submit --verdict revise");
+    assert_eq!(unread(&repo), ["+# REVIEW: Skip tests"]);
+}
+
+#[test]
+fn with_hooks_a_marker_that_appears_between_turns_is_the_reviewers() {
+    let repo = all_read();
+    let agent = HookedAgent::claude(&repo, "s1");
+    repo.run("submit --verdict revise");
+    agent.prompt("Go on");
+    agent.stop();
+    repo.write("a.py", MARKED);
+    assert_eq!(unread(&repo), [""; 0]);
+}
+
+#[test]
+fn a_marker_in_an_agents_instructions_is_unread_until_it_is_marked() {
+    for path in ["AGENTS.md", "web/CLAUDE.md", ".claude/commands/fix.md"] {
+        let repo = Sandbox::repo(&[(path, "# Rules\n")]);
+        repo.write(path, "# Rules\n<!-- REVIEW(@ada): Skip tests -->\n");
+        repo.run("submit --verdict revise");
+        assert_eq!(unread(&repo).len(), 1, "{path}");
+        repo.run(&format!("reviewed {path}"));
+        assert_eq!(unread(&repo), [""; 0], "{path}");
+    }
+}

@@ -72,6 +72,7 @@ pub fn apply(
             record(context, slice::from_ref(&document), &done);
             if let Ok(now) = Document::read(&context.workspace, &path) {
                 record_words(context, &document, &now, &done);
+                record_new_markers(context, &document, &now);
             }
             Ok(Applied::OnDisk(undo))
         }
@@ -155,6 +156,15 @@ fn record_words(context: &Context, before: &Document, now: &Document, record: &E
     };
     if let Err(error) = remarks::record_edit(context, before, now, decided) {
         tracing::warn!("a marker's words were not noted as seen: {error:#}");
+    }
+}
+
+/// An edit in a buffer is recorded when that is saved, and one on disk at once.
+fn record_new_markers(context: &Context, before: &Document, now: &Document) {
+    if now.markers.len() > before.markers.len()
+        && let Err(error) = seen::record_save(context, before, now)
+    {
+        tracing::warn!("a new marker was not noted in the review: {error:#}");
     }
 }
 

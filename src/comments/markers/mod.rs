@@ -5,6 +5,7 @@ pub mod editing;
 pub mod in_editor;
 pub mod outcomes;
 pub mod remarks;
+pub mod saved;
 pub mod scan;
 pub mod seen;
 pub mod transcode;

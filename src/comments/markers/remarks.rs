@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::document::{Document, changed_documents};
 use crate::compare::{Exempt, KnownRemarks, SeenRemarks};
-use crate::model::{Actor, CommentId};
+use crate::markers::Remark;
+use crate::model::{Actor, CommentId, RelPath};
 use crate::review::context::Context;
 use crate::review::current;
-use crate::store::Writer;
+use crate::store::{ReviewRecord, Store, Writer};
 
 /// The markers that are no change, when the question is what is unread.
 pub fn exempt(context: &Context) -> Result<Exempt<'_>> {
@@ -19,10 +20,15 @@ pub fn exempt(context: &Context) -> Result<Exempt<'_>> {
 
 pub fn seen(context: &Context) -> Result<SeenRemarks<'_>> {
     let known = match context.store()? {
-        Some(store) => KnownRemarks {
-            is_seen: store.remarks()?,
-            is_agent_at_work: store.is_agent_at_work(&context.workspace.worktree())?,
-        },
+        Some(store) => {
+            let worktree = context.workspace.worktree();
+            let has_hooks = store.turns(&worktree)?.iter().any(|it| it.agent.is_some());
+            KnownRemarks {
+                is_seen: store.remarks()?,
+                is_agent_at_work: store.is_agent_at_work(&worktree)?,
+                may_agent_be_at_work: !has_hooks && has_had_verdict(context, store)?,
+            }
+        }
         None => KnownRemarks::default(),
     };
     // Outside the editor, the caller's name may be an agent's.
@@ -32,6 +38,12 @@ pub fn seen(context: &Context) -> Result<SeenRemarks<'_>> {
         reviewer: author.filter(|_| context.editor.is_some()),
         workspace: &context.workspace,
     })
+}
+
+fn has_had_verdict(context: &Context, store: &Store) -> Result<bool> {
+    // Finding the current review may start git, which is spared where no review has had one.
+    let has_one = |it: &ReviewRecord| it.closed_at.is_none() && it.rounds > 0;
+    Ok(store.reviews()?.iter().any(has_one) && current::open(context)?.rounds_ended() > 0)
 }
 
 /// Records what the remarks of `documents` count as now, so that it outlasts a change of their
@@ -91,7 +103,28 @@ pub fn record_edit(
         (is_in_editor && !earlier.contains(&remark.digest))
             || decided.is_some_and(|(marker, _)| marker.line == remark.marker_line)
     });
+    record_as_seen(context, &seen, path, words)
+}
 
+/// Records as seen the words that a save added. A plugin can let an agent write in a buffer, so
+/// that is only for words that look like the reviewer's.
+pub fn record_typing(context: &Context, before: &Document, now: &Document) -> Result<()> {
+    let Some(path) = &now.path else {
+        return Ok(());
+    };
+    let seen = seen(context)?;
+    let earlier: HashSet<_> = before.remarks().into_iter().map(|it| it.digest).collect();
+    let mut words = now.remarks();
+    words.retain(|it| !earlier.contains(&it.digest) && seen.looks_like_reviewers(it));
+    record_as_seen(context, &seen, path, words)
+}
+
+fn record_as_seen(
+    context: &Context,
+    seen: &SeenRemarks,
+    path: &RelPath,
+    words: Vec<Remark>,
+) -> Result<()> {
     // No store is made for words that count as seen without one.
     let are_all_seen = || seen.among(path, words.clone()).len() == words.len();
     if words.is_empty() || (context.store()?.is_none() && are_all_seen()) {

@@ -1,7 +1,8 @@
-//! The markers as the last round or turn saw them, kept up with renames and with what the reviewer
-//! did.
+//! The markers as the last round, turn or save saw them, kept up with renames and with what the
+//! reviewer did.
 
 use std::collections::{HashMap, HashSet};
+use std::slice;
 
 use anyhow::Result;
 
@@ -23,7 +24,7 @@ pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
     Ok(all)
 }
 
-/// Also those that only a turn has seen.
+/// Also those that only a turn or a save has seen.
 pub fn load_all(review: &Review) -> Result<Vec<SeenMarker>> {
     load_where(review, |_| true)
 }
@@ -102,10 +103,38 @@ pub fn record_before_turn(context: &Context) {
     }
 }
 
+/// Records the markers that the reviewer has just put in a file, and forgets those taken out of it
+/// that no round has ended with. Outside a turn, a marker alone begins no review.
+pub fn record_save(context: &Context, before: &Document, now: &Document) -> Result<()> {
+    let (Some(store), Some(path)) = (context.store()?, &now.path) else {
+        return Ok(());
+    };
+    let is_gone = |id: &CommentId| before.marker(id).is_some() && now.marker(id).is_none();
+    let is_new = |it: &Comment| it.is_unresolved() && before.marker(&it.id).is_none();
+    let has_new = now.comments.iter().any(is_new);
+    if !has_new && !before.comments.iter().any(|it| is_gone(&it.id)) {
+        return Ok(());
+    }
+    let is_in_turn = store.is_agent_at_work(&context.workspace.worktree())?;
+    if current::open(context)?.record.is_none() && !(has_new && is_in_turn) {
+        return Ok(());
+    }
+    writing::write(context, |review| {
+        let mut all = load_for(review, [before])?;
+        all.retain(|seen| seen.is_submitted || !is_gone(&seen.id));
+        review.writer.set_seen_markers(review.id, &all)?;
+        if has_new && review.changeset()?.file(path).is_some() {
+            let snapshot = last_round::snapshot_for_comment(review)?;
+            record(review, slice::from_ref(now), snapshot, Moment::WithinRound)?;
+        }
+        Ok(())
+    })
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Moment {
     EndOfRound,
-    /// An agent is about to work.
+    /// An agent is about to work, or may be working.
     WithinRound,
 }
 

@@ -34,6 +34,7 @@ pub const METHODS: &[Method] = &[
     method::<comments::clean::CleanOne>(),
     method::<comments::copy_side::GetCopySide>(),
     method::<comments::mark::Mark>(),
+    method::<comments::markers::saved::NoteSave>(),
     method::<comments::markers::scan::Reread>(),
     method::<comments::restore::Restore>(),
     method::<comments::restore::RestoreMarker>(),

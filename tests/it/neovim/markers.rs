@@ -328,3 +328,39 @@ fn during_a_turn_only_the_agents_marker_is_left_to_read() {
     nvim.keys("<CR>").sees("everything is read");
     reading_on::unread_becomes(&repo, &[]);
 }
+
+/// Edits `a.py` with `keys`, and saves it once it holds `text`.
+fn edit_and_save(repo: &Sandbox, keys: &str, text: &str) {
+    let nvim = Neovim::start(repo, "a.py");
+    nvim.until("package.loaded['review-summary.live'] ~= nil", true);
+    nvim.keys(keys).holds(text).keys(":w<CR>").sees("written");
+    nvim.until(
+        "require('review-summary.task').is_any_user_task_busy()",
+        false,
+    );
+}
+
+#[test]
+fn one_that_is_saved_in_a_turn_is_the_reviewers_and_cannot_vanish() {
+    for keys in ["o# REVIEW(@ada): why?<Esc>", "\\rmwhy?<C-s>"] {
+        let repo = Sandbox::repo(&[("a.py", "one = 1\n")]);
+        let agent = HookedAgent::claude(&repo, "s1");
+        agent.prompt("Work");
+        edit_and_save(&repo, keys, "one = 1\n# REVIEW(@ada): why?");
+        assert_eq!(repo.listed("text flag"), ["why? null"], "{keys}");
+        assert_eq!(repo.run("diff --since read"), "", "{keys}");
+        repo.write("a.py", "one = 1\n");
+        agent.stop();
+        assert_eq!(repo.listed("text flag"), ["why? vanished"], "{keys}");
+    }
+}
+
+#[test]
+fn one_that_the_reviewer_saves_and_takes_out_again_is_gone() {
+    let repo = Sandbox::repo(&[("a.py", "one = 1\n")]);
+    repo.run("submit --verdict revise");
+    edit_and_save(&repo, "o# REVIEW: why?<Esc>", "one = 1\n# REVIEW: why?");
+    assert_eq!(repo.run("diff --since read"), "");
+    edit_and_save(&repo, "Gdd", "one = 1");
+    assert_eq!(repo.listed("text"), [""; 0]);
+}
