@@ -42,6 +42,28 @@ pub fn rebase(
     Ok(snapshot)
 }
 
+/// Makes in `snapshot` the change from `from` to `to`, in each of `paths`. All stand on one commit.
+pub fn apply(
+    sources: &Sources,
+    snapshot: &mut Snapshot,
+    [from, to]: [&Snapshot; 2],
+    paths: &[&RelPath],
+) -> Result<()> {
+    for batch in model::batches(paths, sources.likely_sizes(from.base.as_ref(), paths)) {
+        let ours = snapshot.contents(sources, batch)?;
+        let (older, theirs) = (from.contents(sources, batch)?, to.contents(sources, batch)?);
+        let now = sources.in_work_tree(batch)?;
+        for (index, path) in batch.iter().enumerate() {
+            let sides = [&ours, &older, &theirs, &now].map(|all| all[index].as_ref());
+            let content = merged(sides, Conflicts::ShowResolution);
+            if !is_same(content.as_ref(), sides[0]) {
+                snapshot.set(path, content.as_ref());
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Moves a snapshot that stands on the start of `intake` to the end of it.
 fn take_in(
     sources: &Sources,
@@ -51,7 +73,7 @@ fn take_in(
 ) -> Result<()> {
     let older = with_copied_work(sources, intake)?;
     keep_files(sources, snapshot, older.files.keys().collect())?;
-    let names = changed_on_both_sides(sources, snapshot, intake)?;
+    let names = changed_on_both_sides(sources, snapshot, &older, intake)?;
     let older = Revision::Snapshot(older);
     let onto = Revision::Commit(intake.onto.clone());
 
@@ -142,11 +164,14 @@ fn with_copied_work(sources: &Sources, intake: &Intake) -> Result<Snapshot> {
 fn changed_on_both_sides(
     sources: &Sources,
     snapshot: &Snapshot,
+    older: &Snapshot,
     intake: &Intake,
 ) -> Result<Vec<Names>> {
     let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
     let mut changed = Vec::from_iter(&upstream.paths);
     changed.retain(|file| snapshot.files.contains_key(&file.path));
+    // A deletion or a rename that came back as a copy of the review's own is not upstream's.
+    changed.retain(|file| !matches!(older.files.get(&file.path), Some(None)));
 
     // Looking for renames reads files, so it is done only on a side that lacks one of these.
     let from = Revision::Commit(intake.from.clone());

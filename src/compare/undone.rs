@@ -1,4 +1,5 @@
-//! Changes that are committed or staged, and undone in the work tree only.
+//! Changes that are committed or staged, and undone in the work tree only, and secrets that only the
+//! history has.
 //!
 //! The commit is what gets merged, so such a change is under review although no file shows it. If
 //! its file differs in other ways, that row gets a note. Otherwise it is a row of its own.
@@ -11,7 +12,7 @@ use bstr::ByteSlice;
 
 use super::file_diff::{ChangedFile, FileDiff};
 use super::sources::Sources;
-use super::{hunks, renames};
+use super::{hunks, renames, secrets};
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath, Side, batches};
 use crate::vcs::{ChangedPaths, Keeper, Recorded};
 
@@ -74,17 +75,20 @@ impl Found {
 pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPath, Found>> {
     let listed = sources.changed_paths(base, None)?;
     let mut found = BTreeMap::<RelPath, Found>::new();
-    if listed.recorded.is_empty() {
+    let mut recorded = Vec::from_iter(&listed.recorded);
+    recorded.extend(secrets::first_to_hold_one(sources, &listed.superseded)?);
+    if recorded.is_empty() {
         return Ok(found);
     }
-    let new_names = new_names(sources, &listed)?;
-    let paths: Vec<_> = listed.recorded.iter().map(|it| &it.path).collect();
-    for batch in batches(&listed.recorded, sources.likely_sizes(None, &paths)) {
+    let new_names = new_names(sources, &listed, &recorded)?;
+    let mut known = HashSet::new();
+    let paths: Vec<_> = recorded.iter().map(|it| &it.path).collect();
+    for batch in batches(&recorded, sources.likely_sizes(None, &paths)) {
         let paths: Vec<_> = batch.iter().map(|it| &it.path).collect();
         let names_now = paths.iter().map(|&it| new_names.get(it).unwrap_or(it));
         let names_now: Vec<_> = names_now.collect();
         let mut in_base = sources.in_commit(base, &paths)?.into_iter();
-        let mut as_recorded = sources.recorded(&Vec::from_iter(batch))?.into_iter();
+        let mut as_recorded = sources.recorded(batch)?.into_iter();
         let mut in_work_tree = sources.in_work_tree(&names_now)?.into_iter();
         for (version, name) in batch.iter().zip(names_now) {
             let versions = Versions {
@@ -92,10 +96,14 @@ pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPat
                 recorded: as_recorded.next().flatten(),
                 now: in_work_tree.next().flatten(),
             };
-            let Some(note) = versions.describe(version) else {
+            let Some(note) = versions.describe(version, found.contains_key(name)) else {
                 continue;
             };
             let later = versions.into_found(version, note);
+            // Several commits can hold one version.
+            if !known.insert((name, later.undone.digest.clone())) {
+                continue;
+            }
             let both = match found.remove(name) {
                 Some(first) => first.and(later),
                 None => later,
@@ -107,10 +115,14 @@ pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPat
 }
 
 /// Where each recorded file went that the work tree has only renamed.
-fn new_names(sources: &Sources, listed: &ChangedPaths) -> Result<BTreeMap<RelPath, RelPath>> {
+fn new_names(
+    sources: &Sources,
+    listed: &ChangedPaths,
+    recorded: &[&Recorded],
+) -> Result<BTreeMap<RelPath, RelPath>> {
     let is_on_disk = |path| sources.workspace.has_file(path);
     let mut gone = BTreeMap::new();
-    for version in listed.recorded.iter().filter(|it| !is_on_disk(&it.path)) {
+    for &version in recorded.iter().filter(|it| !is_on_disk(&it.path)) {
         gone.insert(&version.path, version);
     }
     let added = listed.paths.iter().filter(|it| !it.is_in_old);
@@ -127,7 +139,7 @@ fn new_names(sources: &Sources, listed: &ChangedPaths) -> Result<BTreeMap<RelPat
 }
 
 impl Found {
-    /// The commit's version is the one that a row shows, and the index's is in its note.
+    /// The first version is the one that a row shows, and any other is in its note.
     fn and(mut self, other: Found) -> Found {
         let (ours, theirs) = (&mut self.undone, other.undone);
         ours.note = format!("{}; {}", ours.note, theirs.note);
@@ -138,32 +150,40 @@ impl Found {
 }
 
 impl Versions {
-    /// `None` if the work tree has all that the recorded version changed.
-    fn describe(&self, version: &Recorded) -> Option<String> {
+    /// `None` if the work tree has all that the recorded version changed. If the file's row is
+    /// taken by another version, only the note can show this one's lines.
+    fn describe(&self, version: &Recorded, is_row_taken: bool) -> Option<String> {
         let (base, now) = (self.base.as_ref(), self.now.as_ref());
-        let kept = match version.keeper {
+        let kept = match &version.keeper {
             Keeper::Commit => "committed",
             Keeper::Index => "staged",
+            Keeper::History(commit) => {
+                let line = secrets::only_in(&version.path, self.recorded.as_ref()?, [base, now])?;
+                return Some(format!(
+                    "the history keeps what may be a secret, at line {line} in commit {}",
+                    commit.short()
+                ));
+            }
         };
         let Some(recorded) = &self.recorded else {
             return now.map(|_| format!("its deletion is {kept}, but the work tree has it"));
         };
-        let Some(now) = now else {
-            return Some(format!("{kept}, but not in the work tree"));
-        };
-        if recorded.is_same(now) {
+        if is_same(Some(recorded), now) {
             return None;
         }
-        if base.is_some_and(|base| base.is_same(now)) {
+        if !is_row_taken && now.is_none() {
+            return Some(format!("{kept}, but not in the work tree"));
+        }
+        if !is_row_taken && is_same(base, now) {
             return Some(format!("{kept}, and changed back in the work tree only"));
         }
         let against = |other: Option<&Content>| {
             let file = ChangedFile::modified(&version.path);
             FileDiff::new(file, other.cloned(), Some(recorded.clone()))
         };
-        let (since_base, since_now) = (against(base), against(Some(now)));
-        let has_own_mode =
-            recorded.mode != now.mode && base.is_none_or(|it| it.mode != recorded.mode);
+        let (since_base, since_now) = (against(base), against(now));
+        let has_own_mode = now.is_some_and(|it| it.mode != recorded.mode)
+            && base.is_none_or(|it| it.mode != recorded.mode);
         let has_lines = since_base
             .why_no_hunks()
             .or(since_now.why_no_hunks())

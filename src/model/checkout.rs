@@ -22,12 +22,20 @@ pub struct Checkout {
 }
 
 impl Checkout {
+    /// The name of the work tree that a repository was made with.
+    pub const FIRST_WORKTREE: &str = "main-worktree";
+
     pub fn is_stack(&self) -> bool {
         !self.changes.is_empty()
     }
 
     pub fn shares_a_change(&self, other: &Checkout) -> bool {
         self.changes.iter().any(|it| other.changes.contains(it))
+    }
+
+    /// Whether both are on one branch, or in one stack.
+    pub fn is_same_work(&self, other: &Checkout) -> bool {
+        (self.branch.is_some() && self.branch == other.branch) || self.shares_a_change(other)
     }
 
     /// Adds those of `changes` that it lacks.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::read_text::{self, NewReadText};
 use crate::comments::markers::remarks;
-use crate::compare::{self, Diff, FileDiff, Hunk, Snapshot};
+use crate::compare::{self, Diff, FileDiff, Hunk, Revision, Snapshot};
 use crate::model::{Audience, LineRange, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
@@ -136,19 +136,27 @@ fn plan(review: &Review, places: &[ReadPlace], is_read: bool) -> Result<NewReadT
         }
     }
 
-    for (path, ranges) in lines {
-        if is_read {
+    if is_read {
+        for (path, ranges) in lines {
             mark_hunks(&mut plan, &unread, path, &ranges)?;
-        } else {
-            unmark_hunks(review, &mut plan.snapshot, &unread, path, &ranges)?;
         }
+        let unread_files = files.iter().filter_map(|path| unread.file(path));
+        plan.whole_files.extend(unread_files.cloned());
+        return Ok(plan);
+    }
+    let unmarked = read_text::unmarked(review)?;
+    for (path, ranges) in lines {
+        unmark_hunks(
+            review,
+            &unmarked,
+            &mut plan.snapshot,
+            &unread,
+            path,
+            &ranges,
+        )?;
     }
     for path in files {
-        if is_read {
-            plan.whole_files.extend(unread.file(&path).cloned());
-        } else {
-            forget_file(review, &mut plan.snapshot, &path)?;
-        }
+        forget_file(review, &unmarked, &mut plan.snapshot, &path)?;
     }
     Ok(plan)
 }
@@ -203,6 +211,7 @@ fn mark_hunks(
 /// Puts the base's lines back in the read text, where they were read and touch `ranges`.
 fn unmark_hunks(
     review: &Review,
+    unmarked: &Snapshot,
     snapshot: &mut Snapshot,
     unread: &Diff,
     path: &RelPath,
@@ -218,7 +227,7 @@ fn unmark_hunks(
     };
     let renamed = review.changeset()?.file(path);
     let old_path = renamed.map_or(path, |file| &file.old_path);
-    let base = review.base_revision()?.content(&review.sources, old_path)?;
+    let base = Revision::Snapshot(unmarked.clone()).content(&review.sources, old_path)?;
     let was_read = FileDiff::ignoring(&remarks::exempt(review.context)?, path, base, read);
 
     let touches = |hunk: &Hunk, range: &LineRange| {
@@ -234,14 +243,19 @@ fn unmark_hunks(
         snapshot.set(path, was_read.with_hunks(stays).as_ref());
         return Ok(());
     }
-    forget_file(review, snapshot, path)
+    forget_file(review, unmarked, snapshot, path)
 }
 
 /// Makes a file's read text the base's again, under both its names if it was renamed.
-fn forget_file(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
-    read_text::forget(review, snapshot, path)?;
+fn forget_file(
+    review: &Review,
+    unmarked: &Snapshot,
+    snapshot: &mut Snapshot,
+    path: &RelPath,
+) -> Result<()> {
+    read_text::forget(unmarked, snapshot, path);
     if let Some(file) = review.changeset()?.file(path) {
-        read_text::forget(review, snapshot, &file.old_path)?;
+        read_text::forget(unmarked, snapshot, &file.old_path);
     }
     Ok(())
 }

@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Conflicts, Diff, Revision, Snapshot};
-use crate::model::{ChangeKind, Content, RelPath};
+use crate::model::{ChangeKind, Content, RelPath, Side};
 use crate::review::base;
 use crate::review::current::Review;
+use crate::review::landed::{self, Landed};
 use crate::review::writing::Writing;
 use crate::store::Store;
 use crate::summary::FileState;
@@ -29,10 +30,7 @@ pub struct NewReadText {
 }
 
 pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
-    let mut snapshot = match review.stored(Store::read_text)? {
-        Some(id) => base::carry_to_today(review, Snapshot::load(&review.sources, id)?)?,
-        None => inherited(review)?,
-    };
+    let mut snapshot = with_landed(as_marked(review)?, landed::pending(review)?)?;
     let to_work_tree = |snapshot: &Snapshot| {
         let from = Revision::Snapshot(snapshot.clone());
         Diff::new(&review.sources, from, Revision::WorkTree)
@@ -109,9 +107,39 @@ impl NewReadText {
         let files: Vec<_> = self.whole_files.iter().collect();
         let budget = Budget::READ_TEXT;
         let note = compare::take_snapshot(&mut self.snapshot, &files, sources, writer, budget)?;
+        landed::pass_on_at_mark(review)?;
         writer.set_read_text(review.id, self.snapshot.save(writer)?)?;
         Ok(note)
     }
+}
+
+/// The read text if nothing were marked or accepted here.
+pub fn unmarked(review: &Review) -> Result<Snapshot> {
+    with_landed(review.base_files()?.clone(), landed::all(review)?)
+}
+
+/// On today's base.
+fn as_marked(review: &Review) -> Result<Snapshot> {
+    match review.stored(Store::read_text)? {
+        Some(id) => base::carry_to_today(review, Snapshot::load(&review.sources, id)?),
+        None => inherited(review),
+    }
+}
+
+/// Takes out of a read text what is unread in the reviews whose work is in its base.
+fn with_landed(mut snapshot: Snapshot, all: Vec<Landed>) -> Result<Snapshot> {
+    for landed in all {
+        let (read, work) = (as_marked(&landed.review)?, &landed.whole_work);
+        let sources = &landed.review.sources;
+        let in_base = landed.landed_part.revision(Side::New).clone();
+        let unlanded_part = Diff::new(sources, in_base, Revision::Snapshot(work.clone()))?;
+        let mut paths = Vec::from_iter(read.files.keys());
+        paths.retain(|path| {
+            landed.landed_part.file(path).is_some() || unlanded_part.file(path).is_none()
+        });
+        compare::apply(sources, &mut snapshot, [work, &read], &paths)?;
+    }
+    Ok(snapshot)
 }
 
 /// Until something is marked, what the last review of this branch accepted counts as read. A new
@@ -147,14 +175,13 @@ fn inherited(review: &Review) -> Result<Snapshot> {
     base::carry_to_today(review, snapshot)
 }
 
-/// Makes a file's read text the base's again.
-pub fn forget(review: &Review, snapshot: &mut Snapshot, path: &RelPath) -> Result<()> {
+/// Makes a file's read text what it is in `unmarked`.
+pub fn forget(unmarked: &Snapshot, snapshot: &mut Snapshot, path: &RelPath) {
     snapshot.lapsed.remove(path);
-    match review.base_files()?.files.get(path) {
+    match unmarked.files.get(path) {
         Some(file) => snapshot.files.insert(path.clone(), file.clone()),
         None => snapshot.files.remove(path),
     };
-    Ok(())
 }
 
 /// Moves what was read of each renamed file to its new name. Returns whether there was any.
@@ -163,6 +190,7 @@ fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Resu
     for file in diff.files() {
         if file.kind == ChangeKind::Renamed
             && !is_as_in_base(review, snapshot, &file.old_path)?
+            && !has_landed(review, file)?
             && let Some(read) = snapshot.files.remove(&file.old_path)
         {
             has_any = true;
@@ -176,6 +204,12 @@ fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Resu
         }
     }
     Ok(has_any)
+}
+
+/// Whether a rename is in the base already. It is then as unread as any work that has landed.
+fn has_landed(review: &Review, renamed: &ChangedFile) -> Result<bool> {
+    let changeset = review.changeset()?;
+    Ok(changeset.file(&renamed.path).is_none() && changeset.file(&renamed.old_path).is_none())
 }
 
 /// Whether the read text has its own copy of a file only because the base has one too.
@@ -194,12 +228,16 @@ fn drop_unkept(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Result<
     let changed: BTreeSet<_> = diff.files().iter().map(|file| &file.old_path).collect();
     let lapsed = snapshot.unkept().filter(|path| changed.contains(path));
     let lapsed: Vec<_> = lapsed.cloned().collect();
+    if lapsed.is_empty() {
+        return Ok(false);
+    }
+    let unmarked = unmarked(review)?;
     for path in &lapsed {
         let hash_only = snapshot.files.remove(path).flatten();
-        forget(review, snapshot, path)?;
+        forget(&unmarked, snapshot, path);
         snapshot
             .lapsed
             .extend(hash_only.map(|file| (path.clone(), Some(file))));
     }
-    Ok(!lapsed.is_empty())
+    Ok(true)
 }

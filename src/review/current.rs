@@ -114,6 +114,23 @@ pub fn beside<'a>(review: &Review<'a>, record: ReviewRecord) -> Review<'a> {
     }
 }
 
+/// Another checkout's review, as it would be if it had taken in the base of `review`.
+pub fn on_base_of<'a>(review: &Review<'a>, record: ReviewRecord) -> Result<Review<'a>> {
+    let all = review.sources.store()?.reviews()?;
+    let owner = &record.owner;
+    let is_earlier = |it: &&ReviewRecord| it.closed_at.is_some() && it.owner.is_same_work(owner);
+    Ok(Review {
+        earlier: all.iter().filter(is_earlier).cloned().collect(),
+        carried: all
+            .iter()
+            .find(|it| Some(it.id) == record.carries_on)
+            .cloned(),
+        checkout: owner.clone().into(),
+        base: review.base()?.cloned().into(),
+        ..beside(review, record.clone())
+    })
+}
+
 impl<'a> Review<'a> {
     fn new(context: &'a Context, store: Option<&'a Store>) -> Review<'a> {
         Review {

@@ -7,7 +7,7 @@ use super::same_edits::{self, Question};
 use crate::compare::Sources;
 use crate::model::{ChangeId, Checkout, ReviewId};
 use crate::store::{ReviewRecord, Store, Writer};
-use crate::vcs::{BranchHistory, Vcs};
+use crate::vcs::{BranchHistory, Jujutsu, Vcs};
 
 /// The stored reviews, after following branch renames and forks.
 pub struct ReviewIndex<'a> {
@@ -56,7 +56,7 @@ impl<'a> ReviewIndex<'a> {
             // An accepted review stays on its branch, although a new branch may carry its work.
             if record.closed_at.is_some() && !was_here {
                 let mut owner = record.owner.clone();
-                history.follow(&mut owner, true);
+                history.follow(&mut owner, &mut None, true);
                 if owner.branch != record.owner.branch && history.is_here(&owner) {
                     carried = Some(record.id);
                 }
@@ -64,13 +64,7 @@ impl<'a> ReviewIndex<'a> {
             // An agent that comes back to the branch with the commits must find the review there.
             let is_back = was_here && record.rounds > 0 && record.has_commits();
             let may_fork = record.closed_at.is_none() && !is_back;
-            if let Some(fork) = history.follow(&mut record.owner, may_fork)
-                && let Some(base) = &mut record.base
-            {
-                // Commits made before the fork are on the default branch too. Recording the fork
-                // keeps them from advancing the base.
-                base.fork = Some(fork);
-            }
+            history.follow(&mut record.owner, &mut record.base, may_fork);
         }
         let origin = context.caller.origin.as_ref();
         let left = origin.and_then(|origin| origin.left_checkout(&all, &*history));
@@ -83,8 +77,8 @@ impl<'a> ReviewIndex<'a> {
             history,
         };
         if index.left.is_none() && index.current().is_none() {
-            if index.checkout().is_some_and(Checkout::is_stack) {
-                index.inherit();
+            if let Some(jujutsu) = vcs.jujutsu() {
+                index.inherit(jujutsu);
             } else {
                 index.adopt_orphan(vcs, &Sources::new(&context.workspace, Some(store)))?;
             }
@@ -109,6 +103,10 @@ impl<'a> ReviewIndex<'a> {
         let is_free = |change: &&ChangeId| !self.open().any(|it| it.owner.changes.contains(change));
         owner.add_changes(checkout.changes.iter().filter(is_free));
         Some(owner)
+    }
+
+    pub fn next_id(&self) -> ReviewId {
+        ReviewId(self.all.last().map_or(1, |last| last.id.0 + 1))
     }
 
     /// The open review of this checkout.
@@ -159,13 +157,13 @@ impl<'a> ReviewIndex<'a> {
     }
 
     /// Gives a stack that has no review each open review whose work it carries on.
-    fn inherit(&mut self) {
+    fn inherit(&mut self, jujutsu: &dyn Jujutsu) {
         let Some(history) = &self.history else {
             return;
         };
         let here = history.checkout();
         for record in self.all.iter_mut().filter(|it| it.closed_at.is_none()) {
-            if let Some(landed) = history.inherited(&record.owner, record.base.as_ref()) {
+            if let Some(landed) = jujutsu.inherited(&record.owner, record.base.as_ref()) {
                 record.owner.add_changes(landed.iter().chain(&here.changes));
                 record.owner.branch.clone_from(&here.branch);
             }
@@ -236,8 +234,7 @@ impl<'a> ReviewIndex<'a> {
 
     fn is_here(&self, record: &ReviewRecord) -> bool {
         if let Some(left) = &self.left {
-            let is_same_branch = left.branch.is_some() && record.owner.branch == left.branch;
-            return is_same_branch || record.owner.shares_a_change(left) || record.owner == *left;
+            return record.owner.is_same_work(left) || record.owner == *left;
         }
         let history = self.history.as_ref();
         history.is_none_or(|history| history.is_here(&record.owner))

@@ -1,4 +1,4 @@
-//! Whether the edits that a review's comments were made on are in the work tree.
+//! Whether another review's edits are here.
 //!
 //! Commits cannot tell where the work was never committed, or was rebased, squashed or picked.
 
@@ -10,7 +10,10 @@ use bstr::ByteSlice;
 use crate::compare::{Revision, Sources, exact_hunks};
 use crate::model::{CommitId, ContentHash, RelPath, Side, Text};
 use crate::store::Annotation;
-use crate::vcs::Vcs;
+use crate::vcs::{Landing, Vcs};
+
+/// A squash brings all of a work's files, so a few are enough to tell.
+const MAX_SAMPLED_FILES: usize = 8;
 
 /// Another review's work, and where each side's edits are measured from.
 pub struct Question<'a> {
@@ -39,6 +42,43 @@ pub fn are_here(
     let texts = Texts::read(sources, vcs, questions)?;
     let answer = |question| answer(sources, &texts, question);
     questions.iter().map(answer).collect()
+}
+
+/// For each of `landings`, whether `files` have a copy of the work that was not merged.
+pub fn are_squashed(
+    sources: &Sources,
+    vcs: &dyn Vcs,
+    landings: &[Landing],
+    files: &Revision,
+) -> Result<Vec<bool>> {
+    fn sample(landing: &Landing) -> impl Iterator<Item = &RelPath> {
+        let step = landing.unmerged_paths.len().div_ceil(MAX_SAMPLED_FILES);
+        landing.unmerged_paths.iter().step_by(step.max(1))
+    }
+    let mut versions = Vec::new();
+    for landing in landings {
+        for path in sample(landing) {
+            versions.extend([(&landing.start, path), (&landing.tip, path)]);
+        }
+    }
+    let texts = vcs.texts_across(&versions)?.into_iter();
+    let texts: HashMap<_, _> = versions.into_iter().zip(texts).collect();
+    let paths = Vec::from_iter(BTreeSet::from_iter(landings.iter().flat_map(sample)));
+    let here = texts_in(sources, files, paths)?;
+
+    let is_squashed = |landing: &Landing| {
+        let (mut all, mut copied) = (0, 0);
+        for path in sample(landing) {
+            let text_in = |commit| texts[&(commit, path)].as_ref();
+            if let (Some(old), Some(new)) = (text_in(&landing.start), text_in(&landing.tip)) {
+                let theirs = edits(old, new);
+                all += theirs.len();
+                copied += theirs.intersection(&edits(old, &here[path])).count();
+            }
+        }
+        copied > 0 && 2 * copied >= all
+    };
+    Ok(landings.iter().map(is_squashed).collect())
 }
 
 fn answer(sources: &Sources, texts: &Texts, question: &Question) -> Result<Option<bool>> {
@@ -127,13 +167,21 @@ impl<'q> Texts<'q> {
         }
         let (files, paths) = (Vec::from_iter(files), Vec::from_iter(paths));
         let old = vcs.texts_across(&files)?;
-        let contents = Revision::WorkTree.contents(sources, &paths)?.into_iter();
-        let now = contents.map(|content| content.and_then(|it| it.text().ok()).unwrap_or_default());
         Ok(Texts {
             old: files.into_iter().zip(old).collect(),
-            now: paths.into_iter().zip(now).collect(),
+            now: texts_in(sources, &Revision::WorkTree, paths)?,
         })
     }
+}
+
+fn texts_in<'p>(
+    sources: &Sources,
+    revision: &Revision,
+    paths: Vec<&'p RelPath>,
+) -> Result<HashMap<&'p RelPath, Text>> {
+    let contents = revision.contents(sources, &paths)?.into_iter();
+    let texts = contents.map(|content| content.and_then(|it| it.text().ok()).unwrap_or_default());
+    Ok(paths.into_iter().zip(texts).collect())
 }
 
 /// A line that was replaced does not count, since any two changes to that line would share it.

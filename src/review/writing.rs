@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::context::Context;
 use super::current::{self, Review};
 use super::index::ReviewIndex;
-use crate::model::{self, Error, ReviewId};
+use crate::model::{Error, ReviewId};
 use crate::store::{ReviewRecord, Writer};
 
 /// The current review inside a write transaction, where it is sure to be stored.
@@ -46,15 +46,13 @@ pub fn write_with<T>(
             base: review.base()?.cloned(),
             ..record
         },
-        None => ReviewRecord {
-            id: ReviewId(index.all.last().map_or(1, |last| last.id.0 + 1)),
-            owner,
-            base: review.pinned_base()?.or(review.base()?).cloned(),
-            created_at: model::now(),
-            closed_at: None,
-            rounds: 0,
-            carries_on: index.carried,
-        },
+        None => {
+            let base = review.pinned_base()?.or(review.base()?).cloned();
+            ReviewRecord {
+                carries_on: index.carried,
+                ..ReviewRecord::new(index.next_id(), owner, base)
+            }
+        }
     };
     writer.save_review(&record)?;
     let id = record.id;

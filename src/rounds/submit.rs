@@ -13,7 +13,7 @@ use crate::model::{self, Agent, Error, HoldId, Status, Verdict};
 use crate::review::context::Context;
 use crate::review::input::checked_message;
 use crate::review::request::{Allowed, Effect, Request};
-use crate::review::{last_round, writing};
+use crate::review::{landed, last_round, writing};
 use crate::store::RoundRecord;
 use crate::turns::holds;
 use crate::verify::unanswered;
@@ -74,6 +74,7 @@ impl Request for Submit {
                 snapshot: Some(snapshot.save(review.writer)?),
                 figures: trend::to_figures(&trend::round_so_far(review, &overview)?),
             };
+            remarks::settle(context, review.writer, &documents)?;
             review.writer.add_round(review.id, &round)?;
             review.writer.forget_deletions(review.id)?;
             review.writer.clear_verified(review.id)?;
@@ -81,8 +82,8 @@ impl Request for Submit {
             let worktree = context.workspace.worktree();
             review.writer.mark_ended_turns_answered(&worktree)?;
             seen::record(review, &documents, round.snapshot, Moment::EndOfRound)?;
-            remarks::settle(context, review.writer, &documents)?;
             if verdict == Verdict::Accept {
+                landed::pass_on_all(review)?;
                 review.update_record(|record| record.closed_at = Some(round.submitted_at))?;
             }
             let delivered_to = match to {

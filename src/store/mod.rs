@@ -52,7 +52,7 @@ pub use plans::PlanRecord;
 pub use pruning::AnchoredText;
 pub use reasons::{Description, TurnWords};
 pub use reverted::RevertedHunk;
-pub use reviews::ReviewRecord;
+pub use reviews::{PassedOn, ReviewRecord};
 pub use rounds::{RoundFigures, RoundRecord};
 pub use scores::ScoreRecord;
 pub use snapshots::{FileRecord, SnapshotRecord};

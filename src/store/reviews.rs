@@ -7,7 +7,7 @@ use rusqlite::{Row, params};
 
 use super::columns::Json;
 use super::{Store, Writer};
-use crate::model::{Base, Checkout, ReviewId, Status};
+use crate::model::{self, Base, Checkout, CommitId, ReviewId, Status};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReviewRecord {
@@ -24,7 +24,28 @@ pub struct ReviewRecord {
     pub carries_on: Option<ReviewId>,
 }
 
+/// An open review's work has landed, and `heir` has taken on what was unread of it.
+#[derive(Clone)]
+pub struct PassedOn {
+    pub review: ReviewId,
+    pub last_commit: CommitId,
+    pub heir: ReviewId,
+}
+
 impl ReviewRecord {
+    /// A review that begins now.
+    pub fn new(id: ReviewId, owner: Checkout, base: Option<Base>) -> ReviewRecord {
+        ReviewRecord {
+            id,
+            owner,
+            base,
+            created_at: model::now(),
+            closed_at: None,
+            rounds: 0,
+            carries_on: None,
+        }
+    }
+
     /// Whether its branch had commits of its own when feedback was last stored.
     pub fn has_commits(&self) -> bool {
         self.owner.commit.as_ref() != self.base.as_ref().map(|base| &base.commit)
@@ -72,6 +93,21 @@ impl Store {
         Ok(count.unwrap_or(0) as usize)
     }
 
+    pub fn passed_on(&self) -> Result<Vec<PassedOn>> {
+        self.rows(
+            "SELECT review, last_commit, heir FROM passed_on",
+            [],
+            |row| {
+                let (review, last_commit, heir) = row.try_into()?;
+                Ok(PassedOn {
+                    review,
+                    last_commit,
+                    heir,
+                })
+            },
+        )
+    }
+
     /// The branches that existed at the last write.
     pub fn known_branches(&self) -> Result<Option<BTreeSet<String>>> {
         let names = self.row("SELECT names FROM branches", [], |row| row.get(0))?;
@@ -106,6 +142,12 @@ impl Writer<'_> {
                 review.carries_on,
             ],
         )?;
+        Ok(())
+    }
+
+    pub fn pass_on(&self, work: &PassedOn) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO passed_on VALUES (?, ?, ?)";
+        self.run(sql, params![work.review, work.last_commit, work.heir])?;
         Ok(())
     }
 

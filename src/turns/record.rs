@@ -10,7 +10,7 @@ use crate::comments::markers::remarks;
 use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
 use crate::model::{self, Agent, Ending, Error, SnapshotId};
 use crate::review::context::Context;
-use crate::review::writing;
+use crate::review::{left_work, writing};
 use crate::store::{Subject, TurnEnd, TurnRecord, Writer};
 use crate::summary;
 
@@ -163,6 +163,9 @@ impl Recording<'_> {
             // A review that is stored while the turn is under way keeps the base from before it.
             self.writer.save_turn(&turn)?;
             writing::write_with(self.context, self.writer, |_| Ok(()))?;
+        }
+        if turn.agent.is_some() {
+            left_work::put_under_review(self.context, self.writer, &turn.started_at)?;
         }
         turn.end = Some(TurnEnd {
             number: self.writer.next_turn_number()?,

@@ -7,10 +7,12 @@
 mod base_move;
 mod git;
 mod jj;
+mod other_work;
 
 use std::any::Any;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -18,6 +20,7 @@ use serde::Serialize;
 
 pub use self::base_move::{BaseMove, Intake};
 pub use self::git::Storage;
+pub use self::other_work::{Landing, LeftWork, Overlap, OwnCommits, Work};
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath, Text};
 
 /// A back end. Code that needs only one of its jobs can take just that trait.
@@ -57,6 +60,9 @@ pub trait Checkouts {
 
     /// For what `as_if_on` gave, the commit whose files stand in for a work tree's.
     fn stand_in(&self) -> Option<&CommitId>;
+
+    /// The branches or the stacks that were worked on here since `time`, and then left.
+    fn left_since(&self, time: SystemTime) -> Result<Vec<LeftWork>>;
 }
 
 /// Where the work under review begins.
@@ -85,7 +91,8 @@ pub trait Bases {
     ) -> Result<CommitId>;
 
     /// What came from upstream as the base moved from `from` to `onto`, oldest first. The rest is
-    /// the checkout's own work. `upstream` is the branch that the base was taken from.
+    /// the own work of `checkout`, which need not be checked out here. `upstream` is the branch
+    /// that the base was taken from.
     fn intakes(
         &self,
         checkout: &Checkout,
@@ -111,6 +118,9 @@ pub trait Lineage {
 
     /// The commits that are checked out and that `upstream` lacks.
     fn commits_since(&self, upstream: Option<&CommitId>) -> Result<HashSet<CommitId>>;
+
+    /// The commits that were made on each of `owners`, oldest first, as far as the logs tell.
+    fn own_commits(&self, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>>;
 
     /// How `head` stands to each of `works`.
     fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>>;
@@ -162,7 +172,19 @@ pub trait PlainGit: Sync {
     fn stand_down(&self);
 }
 
+/// What has a meaning only under Jujutsu.
+pub trait Jujutsu {
+    /// Whether the stack that is checked out carries on the work of an `owner` that is not here, as
+    /// after a squash. If so, this gives any of the trunk's changes that are that work too.
+    fn inherited(&self, owner: &Checkout, base: Option<&Base>) -> Option<Vec<ChangeId>>;
+}
+
 impl dyn Vcs {
+    pub fn jujutsu(&self) -> Option<&dyn Jujutsu> {
+        let any: &dyn Any = self;
+        Some(any.downcast_ref::<jj::Jj>()?)
+    }
+
     pub fn plain_git(&self) -> Option<&dyn PlainGit> {
         let any: &dyn Any = self;
         Some(any.downcast_ref::<git::Git>()?)
@@ -184,17 +206,11 @@ pub trait BranchHistory {
     fn branches(&self) -> &Branches;
 
     /// Moves `owner` along renames of its branch and, if `may_fork`, to a branch made from it.
-    /// Returns the commit at which it last forked, if it did.
-    fn follow(&self, owner: &mut Checkout, may_fork: bool) -> Option<CommitId>;
+    /// A fork is noted in `base`, so that the commits made before it do not advance the base.
+    fn follow(&self, owner: &mut Checkout, base: &mut Option<Base>, may_fork: bool);
 
     /// Whether `owner`, once followed, is what is checked out here.
     fn is_here(&self, owner: &Checkout) -> bool;
-
-    /// Whether the stack that is checked out carries on the work of an `owner` that is not here, as
-    /// after a squash. If so, this gives any of the trunk's changes that are that work too.
-    fn inherited(&self, _owner: &Checkout, _base: Option<&Base>) -> Option<Vec<ChangeId>> {
-        None
-    }
 }
 
 /// The ignore files that a walk of the work tree would not find by itself.
@@ -204,22 +220,6 @@ pub struct IgnoreFiles {
     pub personal: Option<PathBuf>,
     /// The repository's own, where nothing in the work tree leads to the repository.
     pub apart: Option<PathBuf>,
-}
-
-/// What another checkout has done since its base.
-pub struct Work<'a> {
-    pub owner: &'a Checkout,
-    pub base: &'a CommitId,
-}
-
-/// How what is checked out stands to the work of another checkout.
-pub struct Overlap {
-    /// The newest of that work's commits that is also here.
-    pub shared_work: Option<CommitId>,
-    /// Both are at one commit, so they can differ only in what is not committed.
-    pub is_at_head: bool,
-    /// The commit that the work stands on, after any rebase.
-    pub start: CommitId,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -246,10 +246,12 @@ pub struct ChangedPaths {
     /// For the work tree: what the last commit or the index has changed, in a file that has been
     /// edited since. The commit's version of a file comes first.
     pub recorded: Vec<Recorded>,
+    /// For the work tree: the versions that a commit made and a later one replaced, oldest first.
+    pub superseded: Vec<Recorded>,
 }
 
 /// A version of a file that version control keeps, and that differs from the base's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recorded {
     pub path: RelPath,
     pub keeper: Keeper,
@@ -257,10 +259,13 @@ pub struct Recorded {
     entry: Option<git::TreeEntry>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Keeper {
+    /// A commit that can be merged as it stands.
     Commit,
     Index,
+    /// A commit that would be merged along with later ones.
+    History(CommitId),
 }
 
 #[derive(Clone, Debug)]

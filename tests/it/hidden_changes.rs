@@ -153,6 +153,40 @@ fn adding_to_or_renaming_a_committed_file_undoes_nothing() {
 }
 
 #[test]
+fn a_secret_that_only_the_history_has_is_shown() {
+    for (path, secret, line) in [
+        ("secret.env", "KEY=1\n", 1),
+        ("read.py", "x = 2\npassword = 'correct4horse'\n", 2),
+    ] {
+        let repo = all_read();
+        repo.write(path, secret);
+        repo.commit();
+        let commit = repo.git("rev-parse --short=7 HEAD");
+        repo.git("revert --no-edit HEAD");
+        let note = "the history keeps what may be a secret";
+        let row = format!("{path} 1 0 {note}, at line {line} in commit {commit}");
+        check_unread_until_marked(&repo, &[&row]);
+        repo.git("rebase -q --force-rebase --committer-date-is-author-date --signoff main");
+        assert_eq!(unread(&repo), [""; 0]);
+    }
+}
+
+#[test]
+fn other_versions_that_only_the_history_has_are_no_news() {
+    let repo = all_read();
+    let kept = "token = 'test1234'\n";
+    repo.write("scratch.py", "print(1)\n");
+    repo.write("old.py", numbered(9) + kept);
+    repo.commit();
+    repo.write("old.py", numbered(10) + kept);
+    repo.commit();
+    repo.git("rm -q scratch.py");
+    repo.git("mv old.py new.py");
+    repo.commit();
+    assert_eq!(unread(&repo), ["new.py 11 0 null"]);
+}
+
+#[test]
 fn a_file_that_git_is_told_to_skip_is_compared_all_the_same() {
     for mark in ["assume-unchanged", "skip-worktree"] {
         for layout in ["--no-split-index", "--split-index", "--index-version 4"] {

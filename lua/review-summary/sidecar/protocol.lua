@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+3fe5e3361f15"
+return "0.2.0+ad92a5939e21"

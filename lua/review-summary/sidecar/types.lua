@@ -28,6 +28,8 @@
 ---@field call fun(method: "copy_side", source: review-summary.Source, params?: review-summary.params.copy_side): review-summary.CopySide, integer?
 ---@field call fun(method: "mark", source: review-summary.Source, params?: review-summary.params.mark): review-summary.EditMade, integer?
 ---@field write fun(method: "mark", source: review-summary.Source, params?: review-summary.params.mark): review-summary.EditMade
+---@field call fun(method: "saved", source: review-summary.Source, params?: review-summary.params.saved): nil, integer?
+---@field write fun(method: "saved", source: review-summary.Source, params?: review-summary.params.saved): nil
 ---@field call fun(method: "reread", source: review-summary.Source, params?: review-summary.params.reread): nil, integer?
 ---@field call fun(method: "restore", source: review-summary.Source, params?: review-summary.params.restore): string, integer?
 ---@field write fun(method: "restore", source: review-summary.Source, params?: review-summary.params.restore): string
@@ -172,6 +174,9 @@
 ---@field text string
 ---@field category? "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick"
 ---@field severity? "Critical"|"Major"|"Minor"|"Info"
+
+---@class review-summary.params.saved
+---@field before review-summary.ByteString The file's bytes before the save.
 
 --- Files were saved or changed on disk.
 ---@class review-summary.params.reread

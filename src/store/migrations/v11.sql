@@ -76,6 +76,13 @@ CREATE TABLE reverted_hunks (
 -- The accepted review of the branch that a review's branch was made from.
 ALTER TABLE reviews ADD COLUMN carries_on INTEGER;
 
+-- An open review whose work has landed up to `last_commit`. `heir` has what was unread of it.
+CREATE TABLE passed_on (
+    review INTEGER PRIMARY KEY REFERENCES reviews,
+    last_commit TEXT NOT NULL,
+    heir INTEGER NOT NULL REFERENCES reviews
+) STRICT;
+
 -- The markers and the replies that the reviewer wrote or has seen, and those that an agent wrote.
 CREATE TABLE remarks (
     digest TEXT PRIMARY KEY,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::reflog::{self, ReflogEntry, Reflogs};
 use super::repository::Git;
-use crate::model::{Checkout, CommitId};
+use crate::model::{Base, Checkout};
 use crate::vcs::{BranchHistory, Branches};
 
 pub struct ReflogHistory<'a> {
@@ -59,7 +59,7 @@ impl BranchHistory for ReflogHistory<'_> {
         &self.branches
     }
 
-    fn follow(&self, owner: &mut Checkout, may_fork: bool) -> Option<CommitId> {
+    fn follow(&self, owner: &mut Checkout, base: &mut Option<Base>, may_fork: bool) {
         self.follow_unborn_branch(owner);
         // With no branch to stay on, it is better to move than to be out of reach.
         let can_fork = |owner: &Checkout| may_fork || owner.branch.is_none();
@@ -71,17 +71,18 @@ impl BranchHistory for ReflogHistory<'_> {
 
         // Each branch is moved to at most once, so this ends whatever the logs say.
         let mut unvisited: Vec<&String> = self.logs.keys().collect();
-        let mut fork = None;
         loop {
             let next = if let Some(renamed) = self.new_name(owner, &unvisited) {
                 renamed
             } else if can_fork(owner)
                 && let Some(made) = self.first_fork(owner, &unvisited, &head_log)
             {
-                fork = Some(self.logs[made][0].commit.clone());
+                if let Some(base) = base {
+                    base.fork = Some(self.logs[made][0].commit.clone());
+                }
                 made
             } else {
-                return fork;
+                return;
             };
             unvisited.retain(|branch| *branch != next);
             owner.branch = Some(next.clone());
@@ -210,7 +211,7 @@ mod tests {
             head_log: Box::new(|_| head_log.clone()),
         };
         let mut owner = on_work;
-        history.follow(&mut owner, may_fork);
+        history.follow(&mut owner, &mut None, may_fork);
         assert_eq!(owner.branch.as_deref(), Some(expected));
     }
 

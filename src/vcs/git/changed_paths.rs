@@ -1,6 +1,7 @@
 //! Which paths differ between two commits, or between a commit and the work tree.
 
 use std::path::Path;
+use std::thread;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -9,6 +10,7 @@ use super::listing::{Difference, Listing, Untracked, add};
 use super::output::{StatusLine, raw_entries};
 use super::repository::Git;
 use super::running::Running;
+use super::superseded;
 use super::unwatched::Unwatched;
 use crate::model::CommitId;
 use crate::vcs::ChangedPaths;
@@ -30,6 +32,18 @@ pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths
         add(&mut changed, entry.name, difference);
     }
     Ok(changed)
+}
+
+pub fn in_work_tree_and_history(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
+    if git.known_commit("HEAD") == Some(from) {
+        return in_work_tree(git, from);
+    }
+    thread::scope(|scope| {
+        let history = scope.spawn(|| superseded::since(git, from, &["HEAD"]));
+        let mut changed = in_work_tree(git, from)?;
+        changed.superseded = history.join().expect("reading history does not panic")?;
+        Ok(changed)
+    })
 }
 
 /// `git diff` may rewrite the index, so the answer is put together from two commands that only

@@ -62,14 +62,13 @@ impl History {
 
     /// The steps from `from` to `onto` that are none of the `own` commits, oldest first.
     pub fn intakes(&self, own: &Commits) -> Vec<Intake> {
-        let copies = self.unlanded_work(own);
         let mut intakes = Vec::new();
         let mut next = Some(&self.onto);
         while let Some(mut onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
             let floor = landed.unwrap_or(&self.from);
-            for &(foot, tip) in &copies {
+            for (foot, tip) in self.unlanded_work(own, &history) {
                 let is_above_floor = || landed.is_none_or(|it| self.up_to(foot).contains(it));
                 if foot != onto && (foot == floor || history.contains(foot) && is_above_floor()) {
                     intakes.push(Intake {
@@ -93,11 +92,14 @@ impl History {
         intakes
     }
 
-    /// The own work that `onto` may have a copy of, since it lacks the commits themselves. Each pair
-    /// is a commit that the work stood on, newest first, and the last own commit that stood there.
-    fn unlanded_work<'a>(&'a self, own: &Commits<'a>) -> Vec<(&'a CommitId, &'a CommitId)> {
-        let upstream = self.up_to(&self.onto);
-        let unlanded: Commits = own.difference(&upstream).copied().collect();
+    /// The own work that `upstream` may have a copy of, since it lacks the commits themselves. Each
+    /// pair is a commit that the work stood on, newest first, and the last own commit that stood there.
+    fn unlanded_work<'a>(
+        &'a self,
+        own: &Commits<'a>,
+        upstream: &Commits<'a>,
+    ) -> Vec<(&'a CommitId, &'a CommitId)> {
+        let unlanded: Commits = own.difference(upstream).copied().collect();
         let mut tips = HashMap::new();
         for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
             if let Some(foot) = self.foot(commit, &unlanded) {
@@ -167,7 +169,6 @@ mod tests {
         check("U w, w B", "U", "w-U");
         check("M U w, U B, w B", "M", "w-M");
         check("V x, x U, U w, w B", "V", "w-U x-V");
-        check("V m, m w U, U B, w B", "V", "B-U m-V");
     }
 
     #[test]
@@ -176,5 +177,6 @@ mod tests {
         check("y U, U B, x w, w B", "U", "B-U/x");
         check("y V, V U, x U, U B, w B", "V", "B-U/w U-V/x");
         check("m x U, U w, x w, w B", "U", "w-U/x");
+        check("V m, m w U, U B, w B", "V", "B-U/w m-V");
     }
 }

@@ -50,9 +50,9 @@ const ADDED: Difference = Difference {
 };
 
 impl<'a> Listing<'a> {
-    /// From the outputs of `diff-index --raw` against the work tree: one from `from`, and one from the
-    /// last commit. The contents decide about each file that `from` has.
-    pub fn without_index(since_from: &'a [u8], since_head: &'a [u8]) -> Listing<'a> {
+    /// From the outputs of `diff-index --raw` against the work tree: one from `from`, and one from each
+    /// commit that may be merged. The contents decide about each file that `from` has.
+    pub fn without_index(since_from: &'a [u8], since_heads: &'a [Vec<u8>]) -> Listing<'a> {
         let mut listing = Listing::default();
         let mut in_from = HashMap::new();
         for entry in raw_entries(since_from) {
@@ -64,7 +64,7 @@ impl<'a> Listing<'a> {
             listing.differences.insert(entry.name, difference);
             in_from.insert(entry.name, entry.old);
         }
-        for entry in raw_entries(since_head) {
+        for entry in since_heads.iter().flat_map(|output| raw_entries(output)) {
             if in_from.get(entry.name) != Some(&entry.old) {
                 listing.record(entry.name, Keeper::Commit, entry.old);
             }
@@ -222,7 +222,7 @@ fn keep_folder(git: &Git, path: RelPath, submodule: Option<&CommitId>) -> Option
     Some(content)
 }
 
-fn path_named(name: &[u8]) -> Option<RelPath> {
+pub fn path_named(name: &[u8]) -> Option<RelPath> {
     RelPath::new(name.to_str().ok()?).ok()
 }
 

@@ -15,6 +15,7 @@ pub mod folders;
 mod head;
 mod head_start;
 pub mod intakes;
+mod landings;
 mod listing;
 pub mod log;
 mod output;
@@ -28,10 +29,13 @@ mod refs;
 mod repository;
 mod running;
 mod storage;
+pub mod superseded;
 mod unwatched;
+mod visits;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -40,8 +44,8 @@ pub use self::discovery::from_environment;
 pub use self::repository::Git;
 pub use self::storage::Storage;
 use super::{
-    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
-    LoggedCommit, Overlap, PlainGit, Settings, Vcs, Work,
+    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, LeftWork,
+    Lineage, LoggedCommit, Overlap, PlainGit, Settings, Vcs, Work,
 };
 use crate::model::{Base, Checkout, CommitId, Content, RelPath, Text};
 
@@ -93,6 +97,10 @@ impl Checkouts for Git {
 
     fn stand_in(&self) -> Option<&CommitId> {
         self.stand_in.as_ref().map(|stand_in| &stand_in.tip)
+    }
+
+    fn left_since(&self, time: SystemTime) -> Result<Vec<LeftWork>> {
+        Ok(visits::left_since(self, time))
     }
 }
 
@@ -167,6 +175,10 @@ impl Lineage for Git {
         overlap::commits_since(self, upstream)
     }
 
+    fn own_commits(&self, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>> {
+        own_work::commits_of_each(self, owners)
+    }
+
     fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
         overlap::with_each(self, head, works)
     }
@@ -176,7 +188,7 @@ impl Files for Git {
     fn changed_paths(&self, from: &CommitId, to: Option<&CommitId>) -> Result<ChangedPaths> {
         let changed = match to.or(self.stand_in()) {
             Some(to) => changed_paths::between(self, from, to),
-            None => changed_paths::in_work_tree(self, from),
+            None => changed_paths::in_work_tree_and_history(self, from),
         };
         partial_clone::explained(self, &[from, to.unwrap_or(from)], changed)
     }

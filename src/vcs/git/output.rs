@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::contents::TreeEntry;
-use crate::model::Mode;
+use crate::model::{CommitId, Mode};
 
 const SUBMODULE_MODE: &[u8] = b"160000";
 
@@ -22,14 +22,36 @@ pub fn is_submodule(entry: &Option<TreeEntry>) -> bool {
 pub fn raw_entries(output: &[u8]) -> impl Iterator<Item = RawEntry<'_>> {
     let mut fields = output.split_str("\0");
     std::iter::from_fn(move || {
-        let (header, name) = (fields.next()?.strip_prefix(b":")?, fields.next()?);
-        let header: Vec<_> = header.split_str(" ").collect();
-        Some(RawEntry {
-            name,
-            old: entry_in(&header, 0, 2),
-            new: entry_in(&header, 1, 3),
-        })
+        Some(raw_entry(
+            fields.next()?.strip_prefix(b":")?,
+            fields.next()?,
+        ))
     })
+}
+
+/// The same, where a commit's id comes before its entries.
+pub fn entries_by_commit(output: &[u8]) -> Vec<(CommitId, Vec<RawEntry<'_>>)> {
+    let mut commits = Vec::<(CommitId, Vec<_>)>::new();
+    let mut fields = output.split_str("\0");
+    while let Some(field) = fields.next().map(<[u8]>::trim_ascii) {
+        let Some(header) = field.strip_prefix(b":") else {
+            commits.push((field.to_str_lossy().into_owned().into(), Vec::new()));
+            continue;
+        };
+        if let (Some(name), Some((_, entries))) = (fields.next(), commits.last_mut()) {
+            entries.push(raw_entry(header, name));
+        }
+    }
+    commits
+}
+
+fn raw_entry<'a>(header: &[u8], name: &'a [u8]) -> RawEntry<'a> {
+    let header: Vec<_> = header.split_str(" ").collect();
+    RawEntry {
+        name,
+        old: entry_in(&header, 0, 2),
+        new: entry_in(&header, 1, 3),
+    }
 }
 
 fn entry_in(fields: &[&[u8]], mode: usize, id: usize) -> Option<TreeEntry> {

@@ -8,11 +8,9 @@ use super::default_branch::default_branch;
 use super::intakes::{Commits, History};
 use super::reflog::{self, ReflogEntry};
 use super::repository::Git;
+use super::visits::{self, MAX_MOVES};
 use crate::model::{Checkout, CommitId};
 use crate::vcs::Intake;
-
-/// How many of a ref's moves are searched.
-const MAX_MOVES: usize = 2000;
 
 /// What came from upstream, as the base moved from the commit `from` to `onto`.
 pub fn intakes(
@@ -23,7 +21,11 @@ pub fn intakes(
     upstream: Option<&str>,
 ) -> Result<Vec<Intake>> {
     let log = moves_of(git, checkout)?;
-    let tips: Vec<_> = log.iter().rev().map(|entry| &entry.commit).collect();
+    // Of a branch that was deleted along with its work tree, only the last commit is known.
+    let is_unlogged = log.is_empty() && is_gone(git, checkout)?;
+    let unlogged = checkout.commit.as_ref().filter(|_| is_unlogged);
+    let tips = log.iter().rev().map(|entry| &entry.commit);
+    let tips: Vec<_> = tips.chain(unlogged).collect();
     let history = History::read(git, from, onto, &tips)?;
     let default = default_branch(git)?.map(|default| default.name);
     let is_upstream = |name: &str| {
@@ -31,7 +33,7 @@ pub fn intakes(
         upstreams.any(|it| name == it || name.ends_with(&format!("/{it}")))
     };
 
-    let mut own = Commits::new();
+    let mut own = unlogged.map_or_else(Commits::new, |tip| history.up_to(tip));
     // These came from a branch that is not upstream, and may have been made for this one.
     let mut borrowed = Commits::new();
     for (index, entry) in log.iter().enumerate() {
@@ -61,6 +63,34 @@ pub fn intakes(
     Ok(history.intakes(&own))
 }
 
+/// The commits that were made on each of `owners`, oldest first. Merges are left out, and so are
+/// all but the last of the commits that one rebase made.
+pub fn commits_of_each(git: &Git, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>> {
+    let (logs, visits) = (reflog::of_branches(git)?, visits::read(git));
+    let is_own = |entry: &&ReflogEntry| match entry.rebased_onto() {
+        Some(foot) => foot != entry.commit,
+        None => entry.makes_a_commit() && entry.taken_in().is_none(),
+    };
+    let mut all = Vec::new();
+    for owner in owners {
+        let branch = owner.branch.as_deref();
+        let log = branch.and_then(|branch| logs.get(branch).cloned());
+        let log = log.unwrap_or_else(|| visits::moves_on(&visits, owner));
+        let mut commits = Vec::from_iter(log.iter().filter(is_own).map(|it| it.commit.clone()));
+
+        // It was worked on in another work tree, and all that is left of it is its merge here.
+        let merges_it = |entry: &&ReflogEntry| branch.is_some() && entry.merged_branch() == branch;
+        let mut moves = visits.iter().flat_map(|visit| &visit.moves);
+        if log.is_empty()
+            && let Some(merged) = moves.rfind(merges_it).and_then(ReflogEntry::taken_in)
+        {
+            commits.extend(git.resolve(&merged)?);
+        }
+        all.push(commits);
+    }
+    Ok(all)
+}
+
 /// The commits that git made in this work tree, on any branch.
 pub fn commits_made_here(git: &Git) -> Result<HashSet<CommitId>> {
     let log = reflog::of_head(git, MAX_MOVES)?.into_iter();
@@ -79,16 +109,20 @@ pub fn went_on_from(git: &Git, checkout: &Checkout, commit: &CommitId) -> Result
         || *commit == git.empty_tree()?)
 }
 
-/// The moves of the branch, or of a detached HEAD since it was detached. Oldest first.
+/// The moves of the branch, or HEAD's while it was on a branch that is gone or on none. Oldest first.
 fn moves_of(git: &Git, checkout: &Checkout) -> Result<Vec<ReflogEntry>> {
-    let Some(branch) = &checkout.branch else {
-        let mut log = reflog::of_head(git, MAX_MOVES)?;
-        let last_switch = log.iter().rposition(|entry| entry.switch().is_some());
-        return Ok(log.split_off(last_switch.unwrap_or(0)));
-    };
-    if git.branch_tip(branch)?.is_none() {
-        return Ok(Vec::new());
+    match &checkout.branch {
+        Some(branch) if !is_gone(git, checkout)? => {
+            let mut log = reflog::of_ref(git, &format!("refs/heads/{branch}"))?;
+            Ok(log.split_off(log.len().saturating_sub(MAX_MOVES)))
+        }
+        _ => Ok(visits::moves_on(&visits::read(git), checkout)),
     }
-    let mut log = reflog::of_ref(git, &format!("refs/heads/{branch}"))?;
-    Ok(log.split_off(log.len().saturating_sub(MAX_MOVES)))
+}
+
+fn is_gone(git: &Git, checkout: &Checkout) -> Result<bool> {
+    match &checkout.branch {
+        Some(branch) => Ok(git.branch_tip(branch)?.is_none()),
+        None => Ok(false),
+    }
 }

@@ -36,12 +36,12 @@ const SETTINGS: [(&str, &str); 6] = [
 
 impl Git {
     /// The paths that may differ from `from` on disk. The files of `tracked` count even where they
-    /// are ignored. `head` is the last commit, if that may be merged without what is on disk.
+    /// are ignored. `heads` are the commits that may be merged without what is on disk.
     pub fn changed_on_disk(
         &self,
         from: &CommitId,
         tracked: &CommitId,
-        head: Option<&CommitId>,
+        heads: &[CommitId],
     ) -> Result<ChangedPaths> {
         let scratch = tempfile::tempdir()?;
         let index = scratch.path().join("index");
@@ -66,8 +66,8 @@ impl Git {
         };
         let compare = || {
             run(&["update-index", "-q", "--ignore-submodules", "--refresh"])?;
-            let since_head = head.map_or(Ok(Vec::new()), since)?;
-            anyhow::Ok((since(from)?, since_head))
+            let since_heads = heads.iter().map(since).collect::<Result<Vec<_>>>()?;
+            anyhow::Ok((since(from)?, since_heads))
         };
         let others = ["ls-files", "-z", "--others", "--exclude-standard"];
         let list_others = |options: &[&str]| run(&[&others[..], options].concat());
@@ -76,7 +76,7 @@ impl Git {
             anyhow::Ok((list_others(&["--exclude=.jj"])?, ignored))
         };
         let (differing, untracked) = rayon::join(compare, list_untracked);
-        let ((since_from, since_head), (listed, ignored)) = (differing?, untracked?);
+        let ((since_from, since_heads), (listed, ignored)) = (differing?, untracked?);
         if let Some(cached) = cached {
             _ = update_cache(&index, &cached);
         }
@@ -85,7 +85,7 @@ impl Git {
             ignored: names_in(&ignored),
         };
         let unwatched = Unwatched::read(&self.root, &index, from, run)?;
-        let listing = Listing::without_index(&since_from, &since_head);
+        let listing = Listing::without_index(&since_from, &since_heads);
         Ok(listing.finish(self, from, &untracked, &unwatched))
     }
 }

@@ -11,7 +11,7 @@ use super::answers::Answers;
 use super::discovery::{self, Location};
 use super::head_start::HeadStart;
 use super::refs::Refs;
-use crate::model::CommitId;
+use crate::model::{Checkout, CommitId};
 
 /// It lives for one operation, and keeps what git has told it.
 #[derive(Clone)]
@@ -102,7 +102,7 @@ impl Git {
             Some(id) if self.folder != self.common_folder => {
                 format!("worktrees/{}", id.to_string_lossy())
             }
-            _ => "main-worktree".into(),
+            _ => Checkout::FIRST_WORKTREE.into(),
         }
     }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::repository::Git;
-use super::{contents, conversion};
+use super::{contents, conversion, landings};
 use crate::model::{Charset, CommitId, Content, RelPath};
-use crate::vcs::{IgnoreFiles, Recorded};
+use crate::vcs::{IgnoreFiles, Landing, OwnCommits, Recorded};
 
 /// The repository's objects, attributes and shared folder.
 pub trait Storage {
@@ -56,6 +56,11 @@ pub trait Storage {
     /// The newest commit that two share. `None` also where one of them is not here.
     fn shared_commit(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
         self.git().shared_commit(one, other)
+    }
+
+    /// How far each of `works` has got into `target`. `None` for one that has no commit.
+    fn landings(&self, target: &CommitId, works: &[OwnCommits]) -> Result<Vec<Option<Landing>>> {
+        landings::in_commit(self.git(), target, works)
     }
 
     /// False once a commit has been pruned.

@@ -1,14 +1,13 @@
 //! Living with git in one work tree, where an agent often runs git although its user runs jj.
 
-use serde::Deserialize;
-
 use super::graph::{Commit, Graph};
+use super::operations::{self, Operation};
 use super::repository::Jj;
 use super::revisions;
 use crate::model::{ChangeId, Checkout};
 use crate::vcs::git::reflog::{self, ReflogEntry};
 
-/// How many of HEAD's moves, and of jj's operations, are searched.
+/// How many of HEAD's moves are searched.
 const MAX_STEPS: usize = 500;
 
 /// Reflogs count in seconds, so a few imports may each seem to be the one after a commit.
@@ -61,31 +60,10 @@ pub fn committed_by_git(jj: &Jj, graph: &Graph, owner: &Checkout) -> Option<Vec<
         let before = revisions::find_one(jj, &format!("at_operation({}-, @)", import.id));
         before.is_some_and(|it| owner.changes.contains(&it.change))
     };
-    let imports = imports_since(jj, log[start].time);
+    let mut imports = operations::since(jj, log[start].time);
+    imports.retain(|it| it.description == "import git head");
     let was_owners = imports.iter().take(MAX_IMPORTS_TRIED).any(left_owner);
     was_owners.then(|| made.iter().map(|it| it.change.clone()).collect())
-}
-
-#[derive(Deserialize)]
-struct Operation {
-    id: String,
-    /// In seconds since the epoch.
-    time: u64,
-    description: String,
-}
-
-/// The operations that took in a new HEAD from git, oldest first.
-fn imports_since(jj: &Jj, time: u64) -> Vec<Operation> {
-    let fields = [
-        "json(self.id())",
-        r#"self.time().end().format("%s")"#,
-        "json(self.description())",
-    ];
-    let command = ["op", "log", "--no-graph", "-n", &MAX_STEPS.to_string()];
-    let mut operations: Vec<Operation> = jj.rows(&command, &fields).unwrap_or_default();
-    operations.retain(|it| it.time >= time && it.description == "import git head");
-    operations.reverse();
-    operations
 }
 
 /// The id that jj gives a commit made by git: the last 128 bits of the commit's id, backwards, in

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The first workspace is named like git's main work tree, so it keeps reviews made through git.
-const FIRST_WORKSPACE: &str = "main-worktree";
+use crate::model::Checkout;
 
 #[derive(Clone)]
 pub struct Location {
@@ -57,7 +56,8 @@ impl Location {
     /// Our name for this workspace, which outlasts moving it.
     pub fn worktree_name(&self) -> String {
         if self.repo == self.root.join(".jj/repo") {
-            return FIRST_WORKSPACE.into();
+            // With the name of git's main work tree, it keeps the reviews made through git.
+            return Checkout::FIRST_WORKTREE.into();
         }
         let folder = || Some(self.root.file_name()?.to_string_lossy().into_owned());
         let name = self.working_copy().map(|it| it.workspace).or_else(folder);

@@ -13,9 +13,10 @@ use bstr::ByteSlice;
 
 use super::repository::{Jj, quoted};
 use crate::model::{CommitId, Content, Mode, RelPath};
-use crate::vcs::git::folders;
-use crate::vcs::{ChangedPath, ChangedPaths, Files};
+use crate::vcs::git::{folders, superseded};
+use crate::vcs::{ChangedPath, ChangedPaths, Files, Recorded};
 
+const CONFLICT_FOLDERS: &str = ".jjconflict-";
 const FIRST_SIDE: &str = ".jjconflict-side-0";
 
 pub fn between(jj: &Jj, from: &CommitId, to: &CommitId) -> Result<ChangedPaths> {
@@ -31,8 +32,9 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     let from = Tree::of(jj, from)?;
     let working_copy = jj.graph()?.working_copy().id.clone();
     let tracked = tree_id(jj, &working_copy)?;
-    let head = commit_to_be_merged(jj, &from.commit)?;
-    let mut changed = jj.git.changed_on_disk(&from.id, &tracked, head.as_ref())?;
+    let heads = commits_to_be_merged(jj, &from.commit)?;
+    let mut changed = jj.git.changed_on_disk(&from.id, &tracked, &heads)?;
+    changed.superseded = superseded_in_stack(jj, &from.commit)?;
     add_conflicts(&mut changed, &from.conflicts);
 
     let root = &jj.location.root;
@@ -51,19 +53,39 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     Ok(changed)
 }
 
-/// The top of the stack, if the working copy is further down. Otherwise the commit below the working
+/// The tops of the stack, if the working copy is further down. Otherwise the commit below the working
 /// copy, while that has no description and so cannot be pushed. Neither can a commit with conflicts.
-fn commit_to_be_merged(jj: &Jj, base: &CommitId) -> Result<Option<CommitId>> {
+fn commits_to_be_merged(jj: &Jj, base: &CommitId) -> Result<Vec<CommitId>> {
     let graph = jj.graph()?;
-    if let Some(top) = graph.on_top_of(graph.working_copy()).last() {
-        return tree_id(jj, &top.id).map(Some);
+    let tops = graph.heads_above();
+    if !tops.is_empty() {
+        return tops.iter().map(|top| tree_id(jj, &top.id)).collect();
     }
     let head = graph.head();
     let is_in_stack = graph.stack().iter().any(|commit| commit.id == *head);
     if graph.working_copy().is_described || head == base || !is_in_stack {
-        return Ok(None);
+        return Ok(Vec::new());
     }
-    Ok(Some(tree_id(jj, head)?).filter(|tree| tree == head))
+    let tree = tree_id(jj, head)?;
+    Ok(Vec::from_iter((tree == *head).then_some(tree)))
+}
+
+fn superseded_in_stack(jj: &Jj, base: &CommitId) -> Result<Vec<Recorded>> {
+    let graph = jj.graph()?;
+    let stack = graph.stack();
+    if stack.len() == 1 {
+        return Ok(Vec::new());
+    }
+    let tips = Vec::from_iter(
+        graph
+            .heads_above()
+            .into_iter()
+            .chain([graph.working_copy()]),
+    );
+    let tips = Vec::from_iter(tips.iter().map(|it| it.id.as_str()));
+    let mut versions = superseded::since(&jj.git, base, &tips)?;
+    versions.retain(|it| !it.path.as_str().starts_with(CONFLICT_FOLDERS));
+    Ok(versions)
 }
 
 pub fn contents(jj: &Jj, commit: &CommitId, paths: &[&RelPath]) -> Result<Vec<Option<Content>>> {

@@ -151,6 +151,14 @@ impl Graph {
         found
     }
 
+    /// Those of the commits on top of the working copy that have none on top of them.
+    pub fn heads_above(&self) -> Vec<&Commit> {
+        let mut above = self.on_top_of(self.working_copy());
+        let parents: HashSet<_> = above.iter().flat_map(|commit| &commit.parents).collect();
+        above.retain(|commit| !parents.contains(&commit.id));
+        above
+    }
+
     pub fn stack_of<'a>(&'a self, middle: &'a Commit) -> Vec<&'a Commit> {
         [self.down_from(middle), self.on_top_of(middle)].concat()
     }

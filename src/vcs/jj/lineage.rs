@@ -140,9 +140,13 @@ pub struct Version {
 }
 
 /// Newest first.
-pub fn versions_of(jj: &Jj, commits: &[&Commit]) -> Vec<Version> {
-    let traced = commits.iter().take(MAX_CHANGES_TRACED);
-    let ids: Vec<_> = traced.map(|commit| commit.id.as_str()).collect();
+fn versions_of(jj: &Jj, commits: &[&Commit]) -> Vec<Version> {
+    versions_up_to(jj, commits.iter().map(|commit| &commit.id))
+}
+
+/// The same, for commits that need not be in the graph.
+pub fn versions_up_to<'a>(jj: &Jj, ids: impl Iterator<Item = &'a CommitId>) -> Vec<Version> {
+    let ids: Vec<_> = ids.take(MAX_CHANGES_TRACED).map(CommitId::as_str).collect();
     let fields = [
         "json(self.commit().commit_id())",
         "json(self.commit().change_id())",

@@ -7,7 +7,9 @@ mod discovery;
 mod elsewhere;
 mod files;
 mod graph;
+mod left;
 mod lineage;
+mod operations;
 mod own_work;
 mod repository;
 mod revisions;
@@ -15,17 +17,18 @@ mod stacks;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
 
 pub use self::elsewhere::workspaces;
-use self::repository::Jj;
+pub use self::repository::Jj;
 use super::git::{self, Git};
 use super::{
-    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Lineage,
-    LoggedCommit, Overlap, Settings, Storage, Vcs, Work,
+    Bases, BranchHistory, Branches, ChangedPaths, Checkouts, Commit, Files, Intake, Jujutsu,
+    LeftWork, Lineage, LoggedCommit, Overlap, Settings, Storage, Vcs, Work,
 };
-use crate::model::{Base, Checkout, CommitId, Content, RelPath, Text};
+use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath, Text};
 
 const NO_JJ: &str = "this is a Jujutsu repository and jj is not on PATH, so it is read through \
     git, which cannot tell one stack's review from another's";
@@ -105,6 +108,10 @@ impl Checkouts for Jj {
     fn stand_in(&self) -> Option<&CommitId> {
         self.stand_in.as_ref()
     }
+
+    fn left_since(&self, time: SystemTime) -> Result<Vec<LeftWork>> {
+        left::since(self, time)
+    }
 }
 
 impl Bases for Jj {
@@ -151,9 +158,12 @@ impl Bases for Jj {
         checkout: &Checkout,
         from: &CommitId,
         onto: &CommitId,
-        _upstream: Option<&str>,
+        upstream: Option<&str>,
     ) -> Result<Vec<Intake>> {
-        own_work::intakes(self, checkout, from, onto)
+        match checkout.is_stack() {
+            true => own_work::intakes(self, checkout, from, onto),
+            false => self.git.intakes(checkout, from, onto, upstream),
+        }
     }
 
     fn went_on_from(&self, _checkout: &Checkout, commit: &CommitId) -> Result<bool> {
@@ -185,9 +195,15 @@ impl Lineage for Jj {
         Ok(stack.iter().map(|commit| commit.id.clone()).collect())
     }
 
-    /// A stack that has one of another's changes has its review too, so only edits can be shared.
+    fn own_commits(&self, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>> {
+        own_work::commits_of_each(self, owners)
+    }
+
     fn overlaps(&self, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
         git::overlap::read_ancestry(&self.git, head, works)?;
+        let graph = self.graph()?;
+        let mut here = graph.down_from(graph.working_copy());
+        here.extend(graph.trunk_below());
         let mut overlaps = Vec::new();
         for &Work { owner, base } in works {
             let shared = match &owner.commit {
@@ -198,13 +214,20 @@ impl Lineage for Jj {
                 Some(shared) if self.git.is_ancestor(base, &shared)? => shared,
                 _ => base.clone(),
             };
+            let newest = here.iter().find(|it| owner.changes.contains(&it.change));
             overlaps.push(Overlap {
-                shared_work: None,
-                is_at_head: false,
+                shared_work: newest.map(|it| it.id.clone()),
+                is_at_head: owner.changes.last() == Some(&graph.working_copy().change),
                 start,
             });
         }
         Ok(overlaps)
+    }
+}
+
+impl Jujutsu for Jj {
+    fn inherited(&self, owner: &Checkout, base: Option<&Base>) -> Option<Vec<ChangeId>> {
+        lineage::inherited(self, &*self.graph().ok()?, owner, base)
     }
 }
 

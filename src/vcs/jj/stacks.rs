@@ -5,9 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::graph::{Commit, Graph, TRUNK_NAMES, is_root};
-use super::lineage;
 use super::repository::Jj;
-use crate::model::{Base, ChangeId, Checkout, CommitId};
+use crate::model::{Base, Checkout};
 use crate::vcs::{BranchHistory, Branches, Checkouts};
 
 pub fn checkout(jj: &Jj) -> Result<Checkout> {
@@ -27,19 +26,17 @@ pub fn checkout(jj: &Jj) -> Result<Checkout> {
     })
 }
 
-pub struct Stacks<'a> {
-    jj: &'a Jj,
+pub struct Stacks {
     graph: Arc<Graph>,
     checkout: Checkout,
     bookmarks: Branches,
 }
 
-impl Stacks<'_> {
-    pub fn read(jj: &Jj) -> Result<Stacks<'_>> {
+impl Stacks {
+    pub fn read(jj: &Jj) -> Result<Stacks> {
         let graph = jj.graph()?;
         let names = graph.commits().iter().flat_map(Commit::names);
         Ok(Stacks {
-            jj,
             checkout: checkout(jj)?,
             bookmarks: names.map(String::from).collect(),
             graph,
@@ -47,7 +44,7 @@ impl Stacks<'_> {
     }
 }
 
-impl BranchHistory for Stacks<'_> {
+impl BranchHistory for Stacks {
     fn checkout(&self) -> &Checkout {
         &self.checkout
     }
@@ -57,15 +54,15 @@ impl BranchHistory for Stacks<'_> {
     }
 
     /// A stack keeps its changes wherever it goes, so only its name has to follow.
-    fn follow(&self, owner: &mut Checkout, _may_fork: bool) -> Option<CommitId> {
+    fn follow(&self, owner: &mut Checkout, _base: &mut Option<Base>, _may_fork: bool) {
         let is_own = |it: &&Commit| !it.is_in_trunk && owner.changes.contains(&it.change);
-        let newest = self.graph.commits().iter().find(is_own)?;
-        owner.branch = if self.is_here(owner) {
-            self.checkout.branch.clone()
-        } else {
-            self.graph.bookmark_near(newest)
-        };
-        None
+        if let Some(newest) = self.graph.commits().iter().find(is_own) {
+            owner.branch = if self.is_here(owner) {
+                self.checkout.branch.clone()
+            } else {
+                self.graph.bookmark_near(newest)
+            };
+        }
     }
 
     fn is_here(&self, owner: &Checkout) -> bool {
@@ -80,9 +77,5 @@ impl BranchHistory for Stacks<'_> {
             }
             _ => stack.any(|commit| owner.commit.as_ref() == Some(&commit.id)),
         }
-    }
-
-    fn inherited(&self, owner: &Checkout, base: Option<&Base>) -> Option<Vec<ChangeId>> {
-        lineage::inherited(self.jj, &self.graph, owner, base)
     }
 }

@@ -2,9 +2,9 @@
 
 use super::*;
 
-const WORK: [&str; 2] = ["-a2()", "+mine()"];
+pub const WORK: [&str; 2] = ["-a2()", "+mine()"];
 
-fn work(repo: &Sandbox) {
+pub fn work(repo: &Sandbox) {
     repo.replace("a.py", "a2()", "mine()");
 }
 
@@ -131,13 +131,13 @@ fn a_turn_that_changes_nothing_begins_no_review() {
     assert_eq!(pick(&repo.json("reviews"), "id"), [""; 0]);
 }
 
-fn jj_clones() -> (Sandbox, Sandbox) {
+pub fn jj_clones() -> (Sandbox, Sandbox) {
     let (repo, colleague) = clones();
     repo.jj("git clone --no-colocate ../origin ../jj");
     (repo.at("../jj"), colleague)
 }
 
-fn jj_land(repo: &Sandbox) {
+pub fn jj_land(repo: &Sandbox) {
     for step in [
         "commit -m work",
         "bookmark set main -r @-",
@@ -186,4 +186,22 @@ fn in_jj_a_change_above_the_working_copy_is_still_unread() {
     assert_eq!(pick(&repo.json("inbox"), "waiting_on"), ["reviewer"]);
     repo.run("reviewed a.py");
     assert_eq!(repo.unread(), [""; 0]);
+}
+
+#[test]
+fn in_jj_every_head_above_the_working_copy_is_unread() {
+    let (repo, _) = jj_clones();
+    repo.jj("describe -m bottom");
+    for name in ["one", "two"] {
+        repo.jj(&format!("new -m {name} 'subject(bottom)'"));
+        repo.write(&format!("{name}.py"), "run()\n");
+        repo.replace("a.py", "a2()", name);
+    }
+    repo.jj("edit @-");
+    let unread = || repo.json("diff --since read")["files"].clone();
+    assert_eq!(pick(&unread(), "path"), ["a.py", "one.py", "two.py"]);
+    let row = unread()[0].to_string();
+    assert!(row.contains("+one") && row.contains("+two"), "{row}");
+    repo.run("reviewed .");
+    assert_eq!(pick(&unread(), "path"), [""; 0]);
 }

@@ -1,6 +1,7 @@
 //! No line becomes read because the history around it changed.
 
 mod landing;
+mod merging;
 mod model;
 mod rebasing;
 

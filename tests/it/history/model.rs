@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::*;
 
 const STEPS: usize = 30;
+const STEPS_AFTER_LEAVING: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Setting {
@@ -44,6 +45,12 @@ fn check_seeds(setting: Setting) {
         let mut world = World::new(setting, seed);
         for _ in 0..STEPS {
             world.step();
+        }
+        if setting != Setting::DefaultBranch {
+            world.land_and_leave();
+            for _ in 0..STEPS_AFTER_LEAVING {
+                world.step();
+            }
         }
     }
 }
@@ -102,7 +109,7 @@ impl World {
             // Nothing here can change until the colleague's work is pulled.
             10..14 => return self.publish(),
             14..17 => self.pull(),
-            _ => self.land(),
+            _ => _ = self.land(),
         }
         self.check();
     }
@@ -197,7 +204,8 @@ impl World {
             return;
         };
         let line = self.random.usize(1..=self.repo.read(&path).lines().count());
-        let text = format!("note{:02}", self.comments.len());
+        self.names_used += 1;
+        let text = format!("note{:03}", self.names_used);
         self.repo.run(&format!("annotate {path}:{line} -m {text}"));
         self.story.push(format!("{path}:{line} gets {text}"));
         self.comments.push(text);
@@ -263,9 +271,48 @@ impl World {
                 is_done = repo.attempt(&format!("git {step} --continue"));
             }
         }
+        self.believe_upstream();
+    }
+
+    fn believe_upstream(&mut self) {
         for (line, is_added) in self.unpulled.drain(..) {
             self.believed.insert(line, is_added.into());
         }
+    }
+
+    /// The work lands, upstream goes on, and the user goes on from the default branch.
+    fn land_and_leave(&mut self) {
+        self.pull();
+        self.edit(&self.repo.clone());
+        if !self.land() {
+            return;
+        }
+        for _ in 0..self.random.u8(..3) {
+            self.publish();
+        }
+        if self.setting == Setting::Jujutsu {
+            self.repo.jj("git fetch");
+            self.repo.jj("new main");
+        } else {
+            self.repo.gits("switch -q main; pull -q");
+            self.setting = Setting::DefaultBranch;
+            if self.random.bool() {
+                self.story.push("the branch is deleted".into());
+                self.repo.git("branch -D work");
+            }
+        }
+        self.story.push("the user goes to main".into());
+        self.believe_upstream();
+
+        // The comments stay in their review, whether or not that has come along.
+        let mut kept = pick(&self.repo.json("list --review 1"), "text");
+        kept.sort();
+        assert_eq!(kept, self.comments, "after {:#?}", self.story);
+        if self.repo.listed("text").is_empty() {
+            self.comments.clear();
+        }
+        self.repo.run("start");
+        self.check();
     }
 
     /// Takes out the conflict markers, and some of the lines between them.
@@ -295,35 +342,36 @@ impl World {
         }
     }
 
-    /// The work reaches the default branch, unless that takes a pull or makes a conflict.
-    fn land(&mut self) {
+    /// Says whether the work reached the default branch. It does not if that takes a pull or makes
+    /// a conflict.
+    fn land(&mut self) -> bool {
         self.commit();
         let (repo, colleague) = (&self.repo, &self.colleague);
+        let mut how = "a push";
         if self.setting == Setting::Jujutsu {
             repo.jj("git fetch");
-            if repo
-                .jj("log -r '(main ~ ::@) | (conflicts() & ::@)'")
-                .is_empty()
-            {
-                repo.jj("bookmark set main -r @-");
-                repo.jj("git push -b main --allow-empty-description");
-                self.story.push("the work is pushed".into());
+            let obstacles = repo.jj("log -r '(main ~ ::@) | (conflicts() & ::@)'");
+            if !obstacles.is_empty() {
+                return false;
             }
+            repo.jj("bookmark set main -r @-");
+            repo.jj("git push -b main --allow-empty-description");
         } else if self.setting == Setting::DefaultBranch || self.random.u8(..3) == 0 {
-            if repo.attempt("git push origin HEAD:main") {
-                self.story.push("the work is pushed".into());
+            if !repo.attempt("git push origin HEAD:main") {
+                return false;
             }
         } else {
-            let how = self.random.choice(["--no-ff", "--squash --ff"]).unwrap();
+            how = self.random.choice(["--no-ff", "--squash --ff"]).unwrap();
             colleague.git("pull -q --ff-only");
-            if colleague.attempt(&format!("git pull --no-rebase {how} ../ours work")) {
-                colleague.commit();
-                colleague.git("push -q");
-                self.story.push(format!("the work is merged with {how}"));
-            } else {
+            if !colleague.attempt(&format!("git pull --no-rebase {how} ../ours work")) {
                 colleague.git("reset -q --hard");
+                return false;
             }
+            colleague.commit();
+            colleague.git("push -q");
         }
+        self.story.push(format!("the work lands by {how}"));
+        true
     }
 }
 

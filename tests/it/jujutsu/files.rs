@@ -236,6 +236,18 @@ fn what_jj_would_not_show_is_in_the_changeset() {
 }
 
 #[test]
+fn a_secret_that_a_later_change_removes_is_shown() {
+    let repo = on_main(Layout::Apart);
+    repo.write("secret.env", "KEY=1\n");
+    repo.jj("commit -m one");
+    fs::remove_file(repo.root.join("secret.env")).unwrap();
+    for step in ["describe -m two", "new"] {
+        repo.jj(step);
+        assert_eq!(repo.diff_lines("--since read"), ["+KEY=1"], "{step}");
+    }
+}
+
+#[test]
 fn writing_our_own_index_runs_no_hook_that_the_settings_define() {
     let repo = reviewed(Layout::Colocated);
     repo.git("config hook.Some.Name.event post-index-change");
