@@ -32,9 +32,7 @@ tmux(
   "--cmd",
   "set termguicolors noruler showtabline=0"
 )
-await("lines unread")
--- The deleted lines get their colours a moment later.
-vim.wait(3000)
+await("Mechanical edits")
 local screen = tmux("capture-pane", "-p", "-e", "-N")
 tmux("send-keys", ":qall!", "Enter")
 

@@ -5,11 +5,29 @@ use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::json;
 
 use crate::harness::*;
+use crate::harness::{pick, project_file};
 
 fn changed() -> Sandbox {
     let repo = Sandbox::repo(&[("a.rs", "gone();\n")]);
     repo.write("a.rs", numbered(9));
     repo
+}
+
+#[test]
+fn the_demo_has_an_alert_a_move_and_a_flagged_claim() {
+    let repo = Sandbox::demo();
+    let status = repo.program(project_file("demo/stray")).status();
+    assert!(status.unwrap().success());
+    assert_eq!(
+        pick(&repo.json("brief")["alerts"], "kind"),
+        ["test-skipped"]
+    );
+    assert_eq!(
+        pick(&repo.json("diff --since round")["mechanical"], "kind"),
+        ["move"]
+    );
+    let flagged = "notes/export/csv_writer.py unchanged".to_owned();
+    assert!(repo.listed("path flag").contains(&flagged));
 }
 
 #[test]
