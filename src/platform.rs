@@ -33,7 +33,26 @@ impl NameRules {
 pub fn process_listing() -> Option<String> {
     let columns = ["pid=", "ppid=", "pgid=", "stat=", "tty=", "args="];
     let columns = columns.into_iter().flat_map(|column| ["-o", column]);
-    output_of(Command::new("ps").arg("-A").args(columns))
+    output_of(Command::new("ps").args(["-A", "-ww"]).args(columns))
+}
+
+/// The program and the arguments of a process, with spaces between them.
+pub fn command_line_of(process: u32) -> Option<String> {
+    output_of(Command::new("ps").args(["-ww", "-o", "args=", "-p", &process.to_string()]))
+}
+
+/// The current folder of a process.
+#[cfg(target_os = "linux")]
+pub fn folder_of(process: u32) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{process}/cwd")).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn folder_of(process: u32) -> Option<PathBuf> {
+    let arguments = ["-a", "-d", "cwd", "-Fn", "-p", &process.to_string()];
+    let fields = output_of(Command::new("lsof").args(arguments))?;
+    let name = fields.lines().find_map(|line| line.strip_prefix('n'));
+    name.map(PathBuf::from)
 }
 
 /// What a process has as its input. Only Linux tells.

@@ -7,7 +7,6 @@ pub mod hook;
 pub mod inbox;
 pub mod inbox_words;
 pub mod json_answer;
-mod processes;
 pub mod terminal;
 pub mod under_question;
 pub mod waking;

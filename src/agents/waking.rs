@@ -3,22 +3,23 @@
 //! The client runs `hook --listen` in the background, where it blocks nothing, and ends that hook
 //! with the session. So an agent can be woken for as long as its listener has a hold.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::clients;
 use super::command::AgentCommand;
 use super::watch::Watch;
-use super::{clients, processes};
-use crate::model::{Agent, Error, HoldId};
+use crate::model::{Agent, Error, HoldId, Program};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
 use crate::store::Subject;
-use crate::turns;
 use crate::turns::holds::{self, WaitLimit};
+use crate::{platform, turns};
 
 /// A prompt may be one argument of a command, which Linux limits to 128 KiB.
 const MAX_PROMPT_BYTES: usize = 100_000;
@@ -86,7 +87,7 @@ impl Request for ListIdle {
             let Some(turn) = last.filter(|turn| is_here && !waits && turn.end.is_some()) else {
                 continue;
             };
-            let windows = processes::folders_with_window(hold.agent.program);
+            let windows = folders_with_window(hold.agent.program);
             idle.push(IdleAgent {
                 id: hold.id,
                 name: hold.agent.to_string(),
@@ -152,4 +153,22 @@ impl Request for Wake {
         command.context(GONE)?.run("", &Watch::default())?;
         store.write(|writer| writer.remove_hold(&self.to))
     }
+}
+
+/// The current folder of each process of this client that has a terminal.
+fn folders_with_window(program: Program) -> Vec<PathBuf> {
+    let name = program.to_string();
+    let is_client = |word: &&str| Path::new(word).file_stem() == Some(name.as_ref());
+    let mut folders = Vec::new();
+    for line in platform::process_listing().unwrap_or_default().lines() {
+        let words = Vec::from_iter(line.split_whitespace());
+        // The client may be a script, whose name follows that of its interpreter.
+        if let [id, _parent, _group, _state, terminal, command @ ..] = &words[..]
+            && !terminal.contains('?')
+            && command.iter().take(2).any(is_client)
+        {
+            folders.extend(id.parse().ok().and_then(platform::folder_of));
+        }
+    }
+    folders
 }

@@ -12,8 +12,8 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use etcetera::BaseStrategy;
 
-use super::processes;
 use crate::model::{Agent, short_id};
+use crate::platform;
 use crate::workspace::Workspace;
 
 /// A session may end without saying so. Its link is removed after this long.
@@ -54,7 +54,7 @@ pub struct ServerFolder {
 
 impl ServerFolder {
     pub fn new(started_in: PathBuf) -> ServerFolder {
-        let is_here = |client: &u32| processes::folder_of(*client).as_ref() == Some(&started_in);
+        let is_here = |client: &u32| platform::folder_of(*client).as_ref() == Some(&started_in);
         let client = Some(parent_id()).filter(is_here);
         ServerFolder { started_in, client }
     }
@@ -62,7 +62,7 @@ impl ServerFolder {
     /// The workspace that the server began in, or the work tree of it that the client has gone to.
     pub fn workspace(&self) -> Result<Workspace> {
         let first = Workspace::holding(&self.started_in, &self.started_in)?;
-        let folder = self.client.and_then(processes::folder_of);
+        let folder = self.client.and_then(platform::folder_of);
         let moved_to = folder.filter(|folder| *folder != self.started_in);
         Ok(match moved_to.map(|folder| holding(&folder)) {
             Some(Ok(now)) if now.store_folder() == first.store_folder() => now,

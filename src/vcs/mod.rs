@@ -165,6 +165,9 @@ pub trait PlainGit: Sync {
     /// For each path, the program that would change it on its way into a commit, if any would.
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>>;
 
+    /// Git's name for the file at `path`, if that differs and the disk takes the two for one.
+    fn other_spelling(&self, path: &RelPath) -> Option<RelPath>;
+
     /// A hint that the work tree's changed paths and their old texts are about to be asked for.
     fn get_ready(&self);
 

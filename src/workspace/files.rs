@@ -156,14 +156,19 @@ impl Workspace {
     }
 
     /// A file behind a linked folder counts as missing, as it does for git. The link could lead
-    /// out of the workspace.
+    /// out of the workspace. So does an old name that still leads to its file, as `Foo` does to
+    /// `foo` on a Mac.
     fn metadata(&self, path: &RelPath) -> Result<Metadata, NoText> {
         for folder in path.folders() {
             if self.root.join(folder).is_symlink() {
                 return Err(NoText::Missing);
             }
         }
-        Ok(fs::symlink_metadata(self.root.join(path))?)
+        let metadata = fs::symlink_metadata(self.root.join(path))?;
+        match self.other_spelling(path) {
+            Some(_) => Err(NoText::Missing),
+            None => Ok(metadata),
+        }
     }
 }
 

@@ -209,7 +209,16 @@ impl Workspace {
         if below == Path::new("") {
             return Ok(None);
         }
-        RelPath::new(below).map(Some)
+        Ok(Some(self.as_git_spells(RelPath::new(below)?)))
+    }
+
+    /// On a Mac, a name from the disk or from the user may differ from git's in case or in accents.
+    fn as_git_spells(&self, path: RelPath) -> RelPath {
+        self.other_spelling(&path).unwrap_or(path)
+    }
+
+    fn other_spelling(&self, path: &RelPath) -> Option<RelPath> {
+        self.vcs()?.plain_git()?.other_spelling(path)
     }
 
     /// Like `relative`, except that a link in the workspace stands for itself, not for its target.

@@ -158,7 +158,7 @@ impl Workspace {
     fn name_of(&self, entry: &DirEntry) -> Option<RelPath> {
         let path = entry.path();
         let path = RelPath::new(path.strip_prefix(&self.root).unwrap_or(path)).ok()?;
-        (!self.is_nested(&path)).then_some(path)
+        (!self.is_nested(&path)).then(|| self.as_git_spells(path))
     }
 
     /// Whether a file is in a work tree inside this one, which is a workspace of its own.

@@ -30,6 +30,7 @@ mod layers;
 mod line_counts;
 mod list;
 mod lua_types;
+mod macos;
 mod marker_edits;
 mod marker_exemption;
 mod mcp;

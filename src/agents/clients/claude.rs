@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::input::EventText;
 use super::{Adapter, Decision, Event, HookInput, Idle};
-use crate::agents::processes;
+use crate::platform;
 
 pub struct Claude;
 
@@ -98,7 +98,9 @@ fn takes_more_prompts() -> bool {
     }
     // That is `--print`, which lasts only if it reads a stream of prompts.
     let process = env::var("CLAUDE_PID").ok().and_then(|id| id.parse().ok());
-    let line = process.map(processes::command_line_of).unwrap_or_default();
+    let line = process
+        .and_then(platform::command_line_of)
+        .unwrap_or_default();
     line.replace('=', " ")
         .contains("--input-format stream-json")
 }

@@ -83,7 +83,7 @@ enum LineEnds {
 }
 
 fn line_end_rule(git: &Git, text: &str, eol: &str) -> LineEnds {
-    let autocrlf = git.setting("core.autocrlf").is_some() && !git.is_turned_off("core.autocrlf");
+    let autocrlf = git.is_turned_on("core.autocrlf");
     match text {
         "unset" => LineEnds::Keep,
         "set" | "input" => LineEnds::Convert,

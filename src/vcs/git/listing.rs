@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::contents::TreeEntry;
 use super::output::{RawEntry, StatusLine, is_submodule, raw_entries};
 use super::repository::Git;
+use super::spelling::other_spelling;
 use super::unwatched::Unwatched;
 use super::{folders, private_rules};
 use crate::model::{CommitId, Content, FolderListing, RelPath};
@@ -201,7 +202,7 @@ impl<'a> Listing<'a> {
 
 fn is_file(git: &Git, name: &[u8]) -> bool {
     let metadata = git.root.join(name.to_path_lossy()).symlink_metadata();
-    metadata.is_ok_and(|it| !it.is_dir())
+    metadata.is_ok_and(|it| !it.is_dir()) && other_spelling(git, &name.to_str_lossy()).is_none()
 }
 
 fn is_folder(git: &Git, name: &[u8]) -> bool {

@@ -28,6 +28,7 @@ pub mod reflog;
 mod refs;
 mod repository;
 mod running;
+mod spelling;
 mod storage;
 pub mod superseded;
 mod unwatched;
@@ -216,8 +217,7 @@ impl Settings for Git {
     }
 
     fn lets_agents_review(&self) -> bool {
-        let key = "review-summary.agentsmayreview";
-        self.setting(key).is_some() && !self.is_turned_off(key)
+        self.is_turned_on("review-summary.agentsmayreview")
     }
 }
 
@@ -238,6 +238,10 @@ impl PlainGit for Git {
 
     fn filters(&self, paths: &[&RelPath]) -> Result<Vec<Option<String>>> {
         conversion::filters(self, paths)
+    }
+
+    fn other_spelling(&self, path: &RelPath) -> Option<RelPath> {
+        spelling::other_spelling(self, path.as_str())
     }
 
     fn get_ready(&self) {

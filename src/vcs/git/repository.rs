@@ -11,6 +11,7 @@ use super::answers::Answers;
 use super::discovery::{self, Location};
 use super::head_start::HeadStart;
 use super::refs::Refs;
+use super::spelling::Spellings;
 use crate::model::{Checkout, CommitId};
 
 /// It lives for one operation, and keeps what git has told it.
@@ -28,6 +29,7 @@ pub struct Git {
     pub also_watched: Option<PathBuf>,
     /// Why git stands in for another back end, if the user should know.
     pub warning: Option<&'static str>,
+    pub spellings: Spellings,
     settings: OnceLock<Vec<(String, String)>>,
     refs: OnceLock<Refs>,
     answers: Arc<Mutex<Answers>>,
@@ -74,6 +76,7 @@ impl Git {
             stand_in: None,
             also_watched: None,
             warning: None,
+            spellings: Spellings::default(),
             settings: OnceLock::new(),
             refs: OnceLock::new(),
             answers: Arc::default(),
@@ -199,6 +202,10 @@ impl Git {
     pub fn setting(&self, key: &str) -> Option<&str> {
         let (_, value) = self.settings().iter().rfind(|(name, _)| name == key)?;
         Some(value)
+    }
+
+    pub fn is_turned_on(&self, key: &str) -> bool {
+        self.setting(key).is_some() && !self.is_turned_off(key)
     }
 
     pub fn is_turned_off(&self, key: &str) -> bool {
