@@ -112,6 +112,10 @@ function M.start(action, ...)
     check_first_argument(action, (...))
     live.start()
     process.reset_failure()
+    if action[1] == "summary" or action[1] == "read" then
+      -- The sidecar starts while the view's modules load. The view reports a failure.
+      task.background(task.try, process.channel)
+    end
     -- Loaded lazily, so that a feature costs nothing until it is used.
     local feature = require("review-summary." .. action[1])
     feature[action[2]](...)

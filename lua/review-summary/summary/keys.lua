@@ -1,11 +1,9 @@
 --- The summary's keys. `g?` is drawn from the same table.
+---
+--- What only a key needs is loaded lazily, so that the summary opens sooner.
 local canvas = require("review-summary.ui.canvas")
 local content = require("review-summary.summary.content")
 local cursor = require("review-summary.comment.at_cursor")
-local decide = require("review-summary.comment.decide")
-local detail = require("review-summary.comment.detail")
-local diff = require("review-summary.diff")
-local jump = require("review-summary.jump")
 local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
@@ -97,7 +95,7 @@ local function jump_to(place)
   state.close_if_floating()
   local source = cursor.source_of(place, view.location, summary.source)
   query.led_to = source.name
-  jump.to(source, place, summary.window.origin)
+  require("review-summary.jump").to(source, place, summary.window.origin)
 end
 
 --- Moves the cursor to the next or previous comment on show.
@@ -119,7 +117,10 @@ local function step_to_comment(step)
 end
 
 local function show_detail()
-  detail.open(cursor.comment(), { step = step_to_comment, jump = jump_to })
+  require("review-summary.comment.detail").open(
+    cursor.comment(),
+    { step = step_to_comment, jump = jump_to }
+  )
 end
 
 --- Narrows the list to a chart's bar, or shows everything again if it is narrowed to that bar.
@@ -162,7 +163,7 @@ end
 local function resolve()
   local found = cursor.comment()
   step_to_comment(1)
-  decide.resolve(found)
+  require("review-summary.comment.decide").resolve(found)
 end
 
 local function reopen()
@@ -171,7 +172,11 @@ local function reopen()
       step_to_comment(1)
     end
   end
-  decide.ask_and_reopen(cursor.comment(), nil, { move_on = move_on })
+  require("review-summary.comment.decide").ask_and_reopen(
+    cursor.comment(),
+    nil,
+    { move_on = move_on }
+  )
 end
 
 --- The path of the row under the cursor.
@@ -201,7 +206,7 @@ end
 local function diff_file()
   local _, _, target = file_at_cursor()
   jump_to(target.comment or target.group --[[@as review-summary.Place]])
-  diff.diff("base")
+  require("review-summary.diff").diff("base")
 end
 
 ---@param open review-summary.OpenSummary
