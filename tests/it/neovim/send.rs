@@ -116,6 +116,10 @@ fn beside(repo: &Sandbox, command: &str, ready: &str) -> Neovim {
 }
 
 #[test]
+#[cfg_attr(
+    not(target_os = "linux"),
+    ignore = "it needs the `script` of util-linux"
+)]
 fn a_shell_gets_a_warning_and_then_nothing_that_can_run() {
     for (command, reason) in [
         ("dash", "dash is a shell"),
