@@ -26,7 +26,7 @@ local plugs = [[
   mark comment annotate suggest revert score-0 score-1 score-2 score-3 score-4 score-5 reviewed
   show reply edit apply resolve reopen delete restore clean virtual
   start read brief grep diff changes verify submit export-json export-prompt send triage build log
-  ask ask-cancel guide checkpoint plan release inbox pr-pull pr-push pr-admit
+  ask ask-cancel guide run checkpoint plan release inbox pr-pull pr-push pr-admit
 ]]
 for name in plugs:gmatch("%S+") do
   vim.api.nvim_set_keymap("", ("<Plug>(review-summary-%s)"):format(name), "", {

@@ -21,6 +21,7 @@ mod platform;
 pub mod reading;
 pub mod review;
 pub mod rounds;
+pub mod runs;
 pub mod store;
 pub mod suggestions;
 pub mod summary;

@@ -64,6 +64,7 @@ return {
   grep = { "read.grep", "grep", rest = "text" },
   diff = { "diff", "diff", words = { { "next", "prev", "base", "round", "close" } } },
   changes = { "quickfix", "changes" },
+  run = { "run", "run", rest = "text" },
   verify = { "verify", "verify" },
   submit = {
     "round",

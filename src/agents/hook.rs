@@ -9,6 +9,7 @@ use crate::model::{Agent, Ending, Verdict};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::{pointer_to_prompt, prompt};
+use crate::runs::hooked;
 use crate::store::{HoldRecord, Subject, TurnRecord, TurnWords};
 use crate::summary;
 use crate::turns::holds::{self, WaitLimit, plans};
@@ -32,6 +33,10 @@ impl Request for Hook {
 
     fn answer(self, context: &Context) -> Result<Option<Decision>> {
         let (agent, event, limit) = (&self.agent, self.event, self.limit.as_ref());
+        if let Event::Command(command) = event {
+            // Most commands are not recorded, and must cost the agent next to nothing.
+            return hooked::record(context, agent, command).map(|()| None);
+        }
         let context = &mut context.fresh();
         let vcs = context.workspace.vcs();
         if !vcs.is_some_and(|vcs| vcs.allows_agent_hooks()) {
@@ -71,7 +76,7 @@ impl Request for Hook {
             }
             (Event::Interrupt, _) => interrupt(context, agent, |it| it != Subject::Idle)?,
             (Event::SessionEnd, _) => interrupt(context, agent, |_| true)?,
-            (Event::Plan(_), None) => {}
+            (Event::Plan(_), None) | (Event::Command(_), _) => {}
             (Event::Plan(text), Some(limit)) => {
                 return hold_plan(context, agent, &text, limit);
             }

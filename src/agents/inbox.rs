@@ -17,6 +17,7 @@ use crate::review::context::{Caller, Context};
 use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::request::{Allowed, Request};
+use crate::runs::{self, Runs};
 use crate::store::Store;
 use crate::summary::FileState;
 use crate::turns::{self, holds};
@@ -43,6 +44,8 @@ pub struct InboxEntry {
     pub held: bool,
     /// An agent is in the middle of a turn.
     pub running: bool,
+    #[serde(flatten)]
+    pub runs: Runs,
     pub last_activity: Option<String>,
     /// It is the one that was asked.
     pub current: bool,
@@ -106,6 +109,7 @@ fn read_worktree(root: &Path, caller: Caller, eligible: Arc<Eligible>) -> Result
         unresolved: comments.iter().filter(|it| it.is_unresolved()).count(),
         held,
         running,
+        runs: runs::of_work(&review, &Revision::WorkTree)?,
         last_activity: last_activity(&review, &files, &comments)?,
         ..InboxEntry::default()
     };

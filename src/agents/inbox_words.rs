@@ -11,6 +11,7 @@ use crate::model::{ByteString, Party, parse_time};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::Request;
+use crate::runs::RunPhrase;
 use crate::summary::counted;
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,6 +35,7 @@ struct ShownEntry {
     /// What is unread, answered and unresolved. Each may be empty.
     counts: [String; 3],
     age: String,
+    runs: Vec<RunPhrase>,
     has_answers: bool,
     is_current: bool,
     /// Why it could not be read.
@@ -51,6 +53,7 @@ impl Request for GetInbox {
             turn: turn(&entry),
             counts: counts(&entry),
             age: age(&entry),
+            runs: runs(&entry),
             has_answers: entry.answered > 0,
             is_current: entry.current,
             note: entry.note,
@@ -101,6 +104,15 @@ pub fn counts(entry: &InboxEntry) -> [String; 3] {
         answered,
         unless_none(entry.unresolved, "unresolved"),
     ]
+}
+
+/// The rows under an entry.
+pub fn runs(entry: &InboxEntry) -> Vec<RunPhrase> {
+    let mut phrases = entry.runs.phrases();
+    for phrase in &mut phrases {
+        phrase.text.insert_str(0, "↳ ");
+    }
+    phrases
 }
 
 /// How long ago its last activity was, such as `5 min ago`.

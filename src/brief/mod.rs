@@ -6,6 +6,7 @@
 mod alerts;
 mod edits;
 mod outline;
+mod uncovered;
 mod version;
 pub mod why;
 mod words;
@@ -21,17 +22,20 @@ use self::alerts::{Clues, Unread};
 use self::edits::TabEdits;
 use self::outline::Definitions;
 pub use self::outline::{ChangedDefinition, DefinitionChange};
+pub use self::uncovered::Coverage;
 use self::version::Versions;
 use self::why::Why;
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{Diff, FileDiff};
-use crate::model::{Audience, ChangeKind, Line, RelPath};
+use crate::model::{Audience, ChangeKind, RelPath};
+use crate::reading::covered::{AddedLines, Reports};
 use crate::reading::order::{self, FileGroup, Guide, Names, Order};
 use crate::reading::since::{self, Since};
 use crate::reading::{Comparison, Reading, Tab, TabMemory};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Files, Request};
+use crate::runs::{self, Runs};
 use crate::store::{RevertedHunk, Store};
 use crate::syntax::Unparsed;
 
@@ -47,8 +51,10 @@ pub struct Brief {
     pub guide: Option<Guide>,
     /// By kind, then in the order of reading.
     pub alerts: Vec<Alert>,
-    pub runs: Vec<Run>,
-    pub uncovered: Vec<UncoveredLines>,
+    #[serde(flatten)]
+    pub runs: Runs,
+    #[serde(flatten)]
+    pub coverage: Coverage,
     /// The files whose definitions and tests are not known.
     pub unparsed: Vec<UnparsedFile>,
     /// What the list of files may have missed.
@@ -72,22 +78,6 @@ pub struct BriefFile {
     pub chapter: Option<String>,
     pub lines: LineTotals,
     pub definitions: Vec<ChangedDefinition>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Run {
-    pub command: String,
-    pub by: String,
-    pub status: Option<i32>,
-    pub changed_since: Vec<RelPath>,
-}
-
-/// Added lines that no test ran.
-#[derive(Serialize, JsonSchema)]
-pub struct UncoveredLines {
-    pub path: RelPath,
-    pub line: Line,
-    pub end_line: Line,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -179,6 +169,7 @@ struct Survey {
     kind: ChangeKind,
     changed_lines: usize,
     unread: Unread,
+    added: AddedLines,
     unparsed: Option<Failure>,
     names: Names,
     definitions: Definitions,
@@ -233,14 +224,19 @@ fn brief(
             definitions,
         });
     }
+    let added = files
+        .iter()
+        .zip(&surveys)
+        .map(|(file, it)| (&it.path, file.group, &it.added));
+    let coverage = Coverage::of(added);
     Ok(Brief {
         why: why::why(review, comparison)?,
         lines: totals,
         files,
         guide,
         alerts: alerts_of(&surveys),
-        runs: Vec::new(),
-        uncovered: Vec::new(),
+        runs: runs::of_work(review, reading.new_side())?,
+        coverage,
         unparsed,
         warnings: reading.notes().to_vec(),
     })
@@ -248,13 +244,19 @@ fn brief(
 
 fn surveys(review: &Review, reading: &Reading) -> Result<Vec<Survey>> {
     let reverted = review.stored(Store::reverted_hunks)?;
+    let reports = Reports::of(review)?;
     let mut surveys = Vec::new();
     reading.for_each_with(
         &reading.paths(),
         |file| Survey::of(file, &reverted),
         |displayed, survey| {
             let unread = Unread::of(displayed);
-            surveys.push(Survey { unread, ..survey });
+            let added = reports.added_lines(&displayed.diff);
+            surveys.push(Survey {
+                unread,
+                added,
+                ..survey
+            });
         },
     )?;
     Ok(surveys)
@@ -276,6 +278,7 @@ impl Survey {
             kind: file.file.kind,
             changed_lines: file.added() + file.deleted(),
             unread: Unread::default(),
+            added: AddedLines::default(),
             unparsed: unread_side.or(versions.why_unparsed().map(Failure::Parsing)),
             names: Names::of(file),
             definitions: Definitions::of(&versions),

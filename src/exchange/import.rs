@@ -1,6 +1,7 @@
 //! `import`: reading an export back in, or another tool's report.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use bstr::ByteSlice;
@@ -8,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::coverage::{self, ImportedCoverage};
 use super::findings::{self, FindingsQuery, ImportedFindings};
 use crate::comments::anchoring::{self, ResolvedTarget};
 use crate::comments::{quotes, reopen};
@@ -32,6 +34,7 @@ const NANOSECOND_DIGITS: usize = 9;
 pub enum Import {
     Export(Imported),
     Findings(ImportedFindings),
+    Coverage(ImportedCoverage),
 }
 
 /// What was new in an export.
@@ -84,6 +87,8 @@ struct ExportedLines<'a> {
 
 pub struct ImportText<'a> {
     pub text: &'a str,
+    /// The file that the text is from, if any.
+    pub path: Option<&'a Path>,
     pub query: FindingsQuery<'a>,
 }
 
@@ -100,6 +105,9 @@ impl Request for ImportText<'_> {
             !text.trim().is_empty(),
             "nothing was imported: the input is empty, so the tool found nothing or did not run"
         );
+        if let Some(report) = crate::coverage::Report::parse(text)? {
+            return coverage::import(context, report, self.path, query).map(Import::Coverage);
+        }
         match crate::findings::parse(text)? {
             Some(report) => findings::import(context, report, query).map(Import::Findings),
             None => import_export(context, text, query).map(Import::Export),

@@ -1,5 +1,6 @@
 //! Feedback that comes from outside or goes there: exports, findings and pull requests.
 
+pub mod coverage;
 pub mod export;
 pub mod findings;
 pub mod import;

@@ -17,6 +17,7 @@ use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
+use crate::store::Store;
 
 /// Only the folders of this many files are listed, so a new file in another goes unnoticed.
 const MAX_FILES_FOR_FOLDERS: usize = 20_000;
@@ -43,6 +44,8 @@ pub struct FileList {
     rounds_ended: u32,
     /// Whether no line of the review has been read yet.
     is_untouched: bool,
+    /// It changes when a run ends or coverage is imported, which outdates the brief.
+    runs_version: Option<String>,
     /// The fields of the file that was asked for are the answer's own, since only those are sent
     /// in parts.
     #[serde(flatten)]
@@ -125,6 +128,7 @@ impl Request for ListFiles {
         })?;
 
         let view = |(_, displayed)| file_view::view(&review, &reading, tab, &displayed, &comments);
+        let runs_version = |store: &Store| store.last_run_or_import(&context.workspace.worktree());
         Ok(FileList {
             location: Location::of(context),
             label: label(&review, &comparison)?,
@@ -134,6 +138,7 @@ impl Request for ListFiles {
             warnings: reading.notes().to_vec(),
             rounds_ended: review.rounds_ended(),
             is_untouched: reading.read_text.files.is_empty(),
+            runs_version: context.store()?.map(runs_version).transpose()?,
             wanted: chosen.map(view).transpose()?,
         })
     }

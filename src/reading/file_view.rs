@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::comments::{self, CommentsByFile};
+use super::covered::Reports;
 use super::{Displayed, Reading, Tab};
 use crate::blocks::Blocks;
 use crate::comments::shown::ShownComment;
@@ -41,6 +42,8 @@ pub struct FileView {
     hunks: Vec<ViewHunk>,
     old_unread: Vec<Line>,
     new_unread: Vec<Line>,
+    /// The added lines that never ran.
+    uncovered: Vec<Line>,
     old_words: Vec<WordSpan>,
     new_words: Vec<WordSpan>,
     old_invisible: Vec<LabelledRun>,
@@ -183,6 +186,7 @@ fn view_of_hunks(
     if !is_work_tree {
         comments::track_to_displayed_text(review, &diff.new_text, &mut comments)?;
     }
+    let never_ran = Reports::of(review)?.added_lines(diff).never_ran;
     Ok(FileView {
         path: path.clone(),
         kind: diff.file.kind,
@@ -198,6 +202,7 @@ fn view_of_hunks(
         hunks: hunks.iter().map(|it| ViewHunk::new(it, None)).collect(),
         old_unread: unread(Side::Old).into_iter().map(Line::from_row).collect(),
         new_unread: unread(Side::New).into_iter().map(Line::from_row).collect(),
+        uncovered: never_ran.into_iter().map(Line::from_row).collect(),
         old_words,
         new_words,
         old_invisible: invisible(&old, hunks.iter().flat_map(|hunk| hunk.old.clone())),

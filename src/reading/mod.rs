@@ -2,6 +2,7 @@
 
 pub mod comments;
 pub mod commits;
+pub mod covered;
 pub mod diff;
 mod displayed;
 pub mod earlier_text;
@@ -111,8 +112,12 @@ impl<'a> Reading<'a> {
         file.is_some_and(|file| file.kind == ChangeKind::Added)
     }
 
+    pub fn new_side(&self) -> &Revision {
+        self.diff().revision(Side::New)
+    }
+
     pub fn ends_at_work_tree(&self) -> bool {
-        matches!(self.diff().revision(Side::New), Revision::WorkTree)
+        matches!(self.new_side(), Revision::WorkTree)
     }
 
     /// What the list of files may have missed.

@@ -1,15 +1,17 @@
-//! What an accept would leave unread and unverified.
+//! What an accept would leave unread, unverified or failing.
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::brief::{self, Fact};
+use crate::compare::Revision;
 use crate::listing::overview;
 use crate::model::Status;
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Request};
+use crate::runs::{self, Run};
 use crate::summary::{counted, one_line};
 use crate::verify::stops;
 
@@ -36,7 +38,8 @@ impl Request for GetShortfalls {
         resolved.retain(|comment| ids.contains(&comment.id));
         let stops = stops::stops(&review, &overview, &resolved)?;
 
-        let mut shortfalls = Vec::new();
+        let runs = runs::of_work(&review, &Revision::WorkTree)?;
+        let mut shortfalls = Vec::from_iter(runs.failures().map(Run::phrase));
         let unread = overview.files.iter().filter(|file| !file.reviewed).count();
         if unread > 0 {
             let files = counted(overview.files.len(), "file");

@@ -1,7 +1,7 @@
 //! `prune`: giving back the space of closed reviews, whose comments, quotes and figures stay, and
-//! of old turns and plans.
+//! of old turns, plans, runs and coverage.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -26,6 +26,8 @@ pub struct Pruned {
     pub reviews: usize,
     pub turns: usize,
     pub plans: usize,
+    pub runs: usize,
+    pub covered_files: usize,
     pub bytes_before: u64,
     pub bytes_after: u64,
 }
@@ -47,7 +49,7 @@ impl Request for Prune {
             return Ok(Pruned::default());
         };
         let bytes_before = store.bytes_on_disk()?;
-        let (reviews, turns, plans) = store.write(|writer| {
+        let mut pruned = store.write(|writer| {
             let all = ReviewIndex::read(context, store)?.all;
             let due: Vec<_> = all.iter().filter(|it| is_due(it, is_all)).collect();
             for review in &due {
@@ -55,20 +57,23 @@ impl Request for Prune {
                 prune_snapshots(writer, review, &all)?;
                 prune_texts(writer, review)?;
             }
-            let turns = prune_turns(writer, is_all)?;
-            let plans = prune_plans(writer, is_all)?;
-            Ok((due.len(), turns, plans))
+            let age = if is_all { Duration::ZERO } else { MIN_AGE };
+            let newest_due = model::timestamp(SystemTime::now() - age);
+            Ok(Pruned {
+                reviews: due.len(),
+                turns: prune_turns(writer, is_all)?,
+                plans: prune_plans(writer, is_all)?,
+                runs: writer.remove_runs_until(&newest_due)?,
+                covered_files: writer.remove_coverage_until(&newest_due)?,
+                bytes_before,
+                bytes_after: bytes_before,
+            })
         })?;
-        if reviews + turns + plans > 0 {
+        if pruned.reviews + pruned.turns + pruned.plans + pruned.runs + pruned.covered_files > 0 {
             store.compact()?;
+            pruned.bytes_after = store.bytes_on_disk()?;
         }
-        Ok(Pruned {
-            reviews,
-            turns,
-            plans,
-            bytes_before,
-            bytes_after: store.bytes_on_disk()?,
-        })
+        Ok(pruned)
     }
 }
 

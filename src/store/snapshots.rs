@@ -85,6 +85,8 @@ impl Writer<'_> {
                 UNION SELECT answered FROM claims WHERE answered NOT NULL
                 UNION SELECT since FROM claims WHERE since NOT NULL
                 UNION SELECT snapshot FROM guides WHERE snapshot NOT NULL
+                UNION SELECT snapshot FROM runs
+                UNION SELECT snapshot FROM coverage
                 UNION SELECT checkpoint FROM turns
                 UNION SELECT end_snapshot FROM turns WHERE end_snapshot NOT NULL
                 UNION SELECT read_text FROM reviews WHERE read_text NOT NULL

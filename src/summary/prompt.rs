@@ -357,6 +357,7 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
     let command = span(&format!(
         "{reply} --author YOUR_NAME ID -m 'What you did' --addressed"
     ));
+    let run = span(&(answering.command("run") + " -- COMMAND"));
     let mut text = format!(
         "## How to answer\n\n\
          Answer every comment. Mark it addressed only once the change is made: the reviewer sees \
@@ -369,6 +370,8 @@ fn how_to_answer(answering: &Answering, comments: &[&Comment]) -> String {
          If the fix is not in the function or section that the comment is in, say where it is: \
          give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. \
          Otherwise the reviewer is told that nothing changed.\n\n\
+         After your last edit, run the tests with {run}, with no pipe. The reviewer sees whether \
+         they passed on the final text.\n\n\
          Do not delete markers or mark anything resolved: that is for the reviewer.\n"
     );
     if comments.iter().any(|it| !it.suggestions().is_empty()) {

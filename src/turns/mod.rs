@@ -11,6 +11,7 @@ mod moves;
 mod record;
 pub mod release;
 pub mod submit_plan;
+pub mod uncommitted;
 
 pub use changes::{chosen, diff};
 pub use list::{GetAgents, Turn, list};

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::changes::differ;
 use super::holds;
+use super::uncommitted::Uncommitted;
 use crate::comments::markers::remarks;
-use crate::compare::{self, Budget, ChangedFile, Diff, Revision, Snapshot, Sources};
-use crate::model::{self, Agent, Ending, Error, SnapshotId};
+use crate::compare::{ChangedFile, Diff, Sources};
+use crate::model::{self, Agent, Ending, SnapshotId};
 use crate::review::context::Context;
 use crate::review::{left_work, writing};
 use crate::store::{Subject, TurnEnd, TurnRecord, Writer};
@@ -16,9 +17,6 @@ use crate::summary;
 
 /// A work tree keeps this many turns.
 const MAX_TURNS: usize = 50;
-
-/// Every prompt would wait while more files than this were read.
-const MAX_UNCOMMITTED_FILES: usize = 20_000;
 
 pub struct NewTurn<'a> {
     /// `None` for a checkpoint that is taken by hand.
@@ -95,38 +93,19 @@ pub fn last_of(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
 }
 
 fn record<T>(context: &Context, change: impl FnOnce(&Recording) -> Result<T>) -> Result<T> {
-    ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
-    let workspace = &context.workspace;
-    let vcs = context.require_vcs("there are no checkpoints")?;
-    // Against the newest commit, a snapshot holds the fewest files.
-    let checkout = vcs.checkout()?;
-    let head = match checkout.commit.clone() {
-        Some(head) => head,
-        None => vcs.base(&checkout, None)?.commit,
-    };
-    let from = Revision::Commit(head.clone());
-    let uncommitted = Diff::new(&Sources::new(workspace, None), from, Revision::WorkTree)?;
-    let files = Vec::from_iter(uncommitted.files());
-    ensure!(
-        files.len() <= MAX_UNCOMMITTED_FILES,
-        "{} files are not committed, and a checkpoint takes at most {MAX_UNCOMMITTED_FILES}; \
-         have git ignore those that are not your work",
-        files.len()
-    );
-
+    let uncommitted = Uncommitted::list(context, "there are no checkpoints")?;
     let store = context.store_for_writing()?;
     store.write(|writer| {
-        let sources = Sources::new(workspace, Some(store));
-        let newly_ignored = newly_ignored(&sources, &checkout.worktree, &uncommitted)?;
-        let files = [files, Vec::from_iter(&newly_ignored)].concat();
-        let mut snapshot = Snapshot::of(Some(head));
-        let note = compare::take_snapshot(&mut snapshot, &files, &sources, writer, Budget::ROUND)?;
+        let sources = Sources::new(&context.workspace, Some(store));
+        let worktree = uncommitted.checkout.worktree.clone();
+        let newly_ignored = newly_ignored(&sources, &worktree, &uncommitted.diff)?;
+        let (now, note) = uncommitted.save(writer, &newly_ignored)?;
         let recording = Recording {
-            now: snapshot.save(writer)?,
+            now,
             context,
             writer,
             sources,
-            worktree: checkout.worktree,
+            worktree,
             note,
         };
         for turn in writer.turns(&recording.worktree)? {

@@ -150,6 +150,9 @@ pub trait Settings {
     /// False if the user's settings turn agents' hooks off here.
     fn allows_agent_hooks(&self) -> bool;
 
+    /// The starts of the commands that the user counts as tests, beside the usual ones.
+    fn extra_checks(&self) -> Vec<&str>;
+
     /// Whether the user's settings let an agent do what is the reviewer's to do.
     fn lets_agents_review(&self) -> bool;
 }

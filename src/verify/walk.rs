@@ -15,7 +15,7 @@ use super::unanswered;
 use crate::brief::{self, Alert, Fact};
 use crate::comments::shown::ShownComment;
 use crate::compare::mechanical::{Edit, EditId, Mechanical};
-use crate::compare::{Diff, Hunk};
+use crate::compare::{Diff, Hunk, Revision};
 use crate::evidence::stop_digest;
 use crate::listing::overview;
 use crate::model::{Audience, Comment, Digest, Line, Reach, RelPath, Side};
@@ -25,6 +25,7 @@ use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
+use crate::runs::{self, RunPhrase};
 use crate::store::Store;
 
 /// An alert's stop has all of a hunk that has no more than this many lines beside the alert's. In a
@@ -90,6 +91,7 @@ pub struct Walk {
     /// What the reading tab compares meanwhile. Outside version control there is nothing.
     since: Option<&'static str>,
     pub stops: Vec<Stop>,
+    runs: Vec<RunPhrase>,
 }
 
 impl Request for Verify {
@@ -111,6 +113,7 @@ impl Request for Verify {
             round: review.round(),
             since,
             stops: all_stops(&review, diff.as_ref(), self.order)?,
+            runs: runs::of_work(&review, &Revision::WorkTree)?.phrases(),
         })
     }
 }

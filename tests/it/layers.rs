@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::harness::project_file;
 
 /// From the top down, as in `doc/architecture.md`.
-const LAYERS: &str = "frontend triage agents exchange rounds verify brief listing suggestions reading \
+const LAYERS: &str = "frontend triage agents exchange rounds verify brief runs listing suggestions reading \
     turns evidence comments review summary compare forge workspace vcs platform store coverage findings \
     blocks syntax markers tracking model";
 

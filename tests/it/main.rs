@@ -44,6 +44,7 @@ mod pull_request;
 mod read_text;
 mod repositories;
 mod rounds;
+mod runs;
 mod store;
 mod suggestions;
 mod triage;

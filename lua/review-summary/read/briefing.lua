@@ -17,6 +17,7 @@ local PAUSE_MS = 300
 ---@class review-summary.Briefed
 ---@field comparison review-summary.Comparison
 ---@field hides_whitespace boolean
+---@field runs_version? string
 ---@field digests table<string, string> by path
 
 ---@param tab review-summary.ReadTab
@@ -26,7 +27,12 @@ local function on_display(tab)
   for _, file in ipairs(tab.list.files) do
     digests[file.path] = file.digest
   end
-  return { comparison = tab.comparison, hides_whitespace = tab.hides_whitespace, digests = digests }
+  return {
+    comparison = tab.comparison,
+    hides_whitespace = tab.hides_whitespace,
+    runs_version = tab.list.runs_version,
+    digests = digests,
+  }
 end
 
 ---@param alerts review-summary.Alert[]

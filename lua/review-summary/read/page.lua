@@ -20,6 +20,7 @@ local M = {}
 ---@field side review-summary.Side the text that the file's window holds
 ---@field old review-summary.PageSide
 ---@field new review-summary.PageSide
+---@field uncovered table<integer, true> the added lines that never ran
 ---@field colours table<integer, review-summary.Colour[]> of the old lines, as far as known
 ---@field revealed table<integer, integer> old lines that were unfolded, from the first to the last
 ---@field whole_hunks review-summary.ReadHunk[] the file's, before the brief cut them by edit
@@ -76,11 +77,15 @@ function M.new(file, earlier)
     side = file.shows == "deleted" and "old" or "new",
     old = index_side(file.old_unread, file.old_words, file.old_invisible),
     new = index_side(file.new_unread, file.new_words, file.new_invisible),
+    uncovered = {},
     colours = {},
     revealed = {},
     whole_hunks = file.hunks,
     alerts = {},
   }
+  for _, line in ipairs(file.uncovered) do
+    page.uncovered[line] = true
+  end
   if earlier and earlier.file.path == file.path then
     page.shows_mechanical = earlier.shows_mechanical
     if are_same_lines(earlier.file.old_lines, file.old_lines) then

@@ -8,6 +8,9 @@ local M = {}
 
 M.GUTTER = "%!v:lua.require'review-summary.read.tints'.gutter()"
 
+--- Beside the sign of an added line that never ran.
+M.UNCOVERED = "░"
+
 --- Under syntax colours, which only set the foreground.
 local LINE_PRIORITY, WORD_PRIORITY = 10, 11
 
@@ -76,7 +79,9 @@ function M.gutter()
   end
   local tint = M.of(page, side, line)
   local sign = vim.v.virtnum == 0 and tint.sign or " "
-  return ("%%s%%#%s#%%=%s %s "):format(tint.gutter, number, sign)
+  local is_uncovered = side == "new" and page.uncovered[line]
+  local mark = is_uncovered and "%#ReviewSummaryUncovered#" .. M.UNCOVERED or " "
+  return ("%%s%%#%s#%%=%s %s%s"):format(tint.gutter, number, sign, mark)
 end
 
 local drawn_side, drawn_page ---@type review-summary.Side?, review-summary.Page?

@@ -1,4 +1,4 @@
---- What an accept would leave unread and unverified.
+--- What an accept would leave unread, unverified or failing.
 local choose = require("review-summary.ui.choose")
 local keymaps = require("review-summary.ui.keymaps")
 local sidecar = require("review-summary.sidecar")

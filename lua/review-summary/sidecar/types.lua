@@ -74,6 +74,7 @@
 ---@field write fun(method: "start", source: review-summary.Source, params?: review-summary.params.start): string|nil
 ---@field call fun(method: "submit", source: review-summary.Source, params?: review-summary.params.submit): review-summary.Submitted, integer?
 ---@field write fun(method: "submit", source: review-summary.Source, params?: review-summary.params.submit): review-summary.Submitted
+---@field call fun(method: "last_run", source: review-summary.Source, params?: review-summary.params.last_run): review-summary.RunOffer, integer?
 ---@field call fun(method: "apply", source: review-summary.Source, params?: review-summary.params.apply): review-summary.AppliedSuggestion, integer?
 ---@field write fun(method: "apply", source: review-summary.Source, params?: review-summary.params.apply): review-summary.AppliedSuggestion
 ---@field call fun(method: "revert", source: review-summary.Source, params?: review-summary.params.revert): review-summary.Reverted, integer?
@@ -326,6 +327,8 @@
 ---@field verdict "accept"|"revise"|"reject"
 ---@field message? string
 ---@field to? review-summary.HoldId
+
+---@alias review-summary.params.last_run table
 
 ---@class review-summary.params.apply
 ---@field id string
@@ -584,6 +587,13 @@
 ---@field is_before_change boolean Whether it is of the base, or of a commit that leads to the base.
 ---@field elsewhere? string Whose review gets its feedback, if that is not this checkout's.
 
+--- Of the added lines.
+---@class review-summary.CoverageTotals
+---@field ran integer
+---@field never_ran integer
+---@field unknown integer Lines of source that were edited since the report, or whose file it lacks.
+---@field text string The three in words.
+
 ---@class review-summary.Dashboard
 ---@field name string
 ---@field base? string
@@ -652,6 +662,7 @@
 ---@field warnings string[]
 ---@field rounds_ended integer
 ---@field is_untouched boolean Whether no line of the review has been read yet.
+---@field runs_version? string It changes when a run ends or coverage is imported, which outdates the brief.
 
 --- A file of the changeset.
 ---@class review-summary.FileState
@@ -715,6 +726,7 @@
 ---@field turn string Whose turn it is, in words.
 ---@field counts string[] What is unread, answered and unresolved. Each may be empty.
 ---@field age string
+---@field runs review-summary.RunPhrase[]
 ---@field has_answers boolean
 ---@field is_current boolean
 ---@field note? string Why it could not be read.
@@ -812,6 +824,12 @@
 ---@field location review-summary.Location
 ---@field comment? review-summary.Comment
 
+---@class review-summary.OfferedRun
+---@field command string
+---@field shown string The command, with each character that cannot be seen spelled out.
+---@field folder review-summary.ByteString
+---@field agent? string `None` for the reviewer's own.
+
 --- The editor holds it until the comment is saved, so it outlasts the sidecar.
 ---@alias review-summary.Origin table
 
@@ -890,6 +908,7 @@
 ---@field hunks review-summary.ReadHunk[]
 ---@field old_unread integer[]
 ---@field new_unread integer[]
+---@field uncovered integer[] The added lines that never ran.
 ---@field old_words integer[][]
 ---@field new_words integer[][]
 ---@field old_invisible review-summary.InvisibleRun[]
@@ -935,9 +954,23 @@
 
 ---@class review-summary.Run
 ---@field command string
----@field by string
----@field status? integer
+---@field folder? string Where it ran, if not at the top of the work tree.
+---@field by string An agent's name, or `reviewer`.
+---@field started_at string
+---@field status? integer Null where it is not known, as after a pipe.
 ---@field changed_since string[]
+---@field outcome "failed"|"passed"|"unknown"|"outdated"
+---@field text string The outcome in words.
+---@field output string Its last lines.
+
+---@class review-summary.RunOffer
+---@field root review-summary.ByteString
+---@field last? review-summary.OfferedRun
+
+--- A command and its outcome on one line, for a view that has little room.
+---@class review-summary.RunPhrase
+---@field outcome "failed"|"passed"|"unknown"|"outdated"
+---@field text string
 
 --- 1 (bad) to 5 (great).
 ---@alias review-summary.Score integer
@@ -1014,6 +1047,7 @@
 ---@field round integer The one under way.
 ---@field since? string What the reading tab compares meanwhile. Outside version control there is nothing.
 ---@field stops review-summary.ListedStop[]
+---@field runs review-summary.RunPhrase[]
 
 ---@class review-summary.Submitted
 ---@field round integer The round that ended.
@@ -1027,8 +1061,10 @@
 ---@field files review-summary.BriefFile[] Every changed file, in the order of reading.
 ---@field guide? review-summary.Guide The agent's chapters, which are a claim and no evidence.
 ---@field alerts review-summary.Alert[] By kind, then in the order of reading.
----@field runs review-summary.Run[]
----@field uncovered review-summary.UncoveredLines[]
+---@field runs review-summary.Run[] Each command's latest run, newest first.
+---@field no_run? string Set if hooks saw an agent change code, and there is no run.
+---@field uncovered review-summary.UncoveredLines[] Added lines that never ran, in the order of reading.
+---@field coverage? review-summary.CoverageTotals Null unless a report speaks of some added line.
 ---@field unparsed review-summary.UnparsedFile[] The files whose definitions and tests are not known.
 ---@field warnings string[] What the list of files may have missed.
 ---@field mechanical review-summary.TabEdits
@@ -1154,7 +1190,6 @@
 ---@field is_overlapping boolean Another agent was at work at the same time, so its diff may hold that one's edits too.
 ---@field is_waiting boolean Its agent has stopped, and waits for a verdict.
 
---- Added lines that no test ran.
 ---@class review-summary.UncoveredLines
 ---@field path string
 ---@field line integer

@@ -29,6 +29,7 @@ M.links = {
   WindowBar = "ReviewSummaryThread",
   Unread = "DiagnosticWarn",
   Invisible = "DiagnosticError",
+  Uncovered = "DiagnosticWarn",
   Folder = "Directory",
   Current = "Visual",
   FoldTitle = "Comment",

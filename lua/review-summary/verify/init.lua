@@ -97,7 +97,8 @@ function M.verify()
   if #listed.stops == 0 then
     local why = listed.round == 1 and "no comment has an answer yet"
       or "no answer or change is left"
-    notify.info("nothing to verify: " .. why)
+    local run = listed.runs[1] and "; " .. listed.runs[1].text or ""
+    notify.info("nothing to verify: " .. why .. run)
     return
   end
   local loop = Loop.new(tab, walk_of(listed), actions)

@@ -166,6 +166,9 @@ function M.tally(walk, unread, width)
   if ignored > 0 then
     add(("The agent ignored %s."):format(text.counted(ignored, "comment")), "Warning")
   end
+  for _, run in ipairs(walk.runs) do
+    add(run.text, run.outcome ~= "passed" and "Warning" or nil)
+  end
   if unread then
     add(("Left: %s."):format(unread))
   end

@@ -15,6 +15,7 @@
 ---@field location review-summary.Location
 ---@field round integer
 ---@field stops review-summary.Stop[]
+---@field runs review-summary.RunPhrase[]
 ---@field index integer one past the last stop at the tally
 local Walk = {}
 Walk.__index = Walk
@@ -27,6 +28,7 @@ function Walk.new(listed)
     stops[index] = { listed = stop }
   end
   local walk = { location = listed.location, round = listed.round, stops = stops, index = 1 }
+  walk.runs = listed.runs
   return setmetatable(walk, Walk)
 end
 
@@ -79,6 +81,7 @@ end
 --- answer or edit.
 ---@param listed review-summary.Stops
 function Walk:update(listed)
+  self.runs = listed.runs
   local unplaced = {}
   for _, stop in ipairs(listed.stops) do
     unplaced[stop.key] = stop

@@ -68,6 +68,10 @@ function M.rows(entries, width)
       end
     end
     table.insert(rows, row)
+    for _, run in ipairs(entry.runs) do
+      local group = run.outcome == "failed" and "Critical" or "Dim"
+      table.insert(rows, { { "     " .. text.cut(run.text, width - 6), group }, target = entry })
+    end
     if entry.note then
       local note = text.cut(text.clean(entry.note), width - 6)
       table.insert(rows, { { "     " .. note, "Dim" }, target = entry })

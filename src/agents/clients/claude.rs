@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::commands;
 use super::input::EventText;
 use super::{Adapter, Decision, Event, HookInput, Idle};
 use crate::platform;
@@ -37,6 +38,7 @@ impl Adapter for Claude {
     fn event(&self, input: &HookInput) -> Result<Option<Event>> {
         let fields: Fields = input.fields()?;
         Ok(match input.name.as_str() {
+            _ if fields.tool_name == "Bash" => commands::claude::read(input)?.map(Event::Command),
             // What a subagent does is part of its parent's turn.
             _ if fields.agent_id.is_some() => None,
             "UserPromptSubmit" if fields.prompt.0.starts_with("<task-notification>") => {

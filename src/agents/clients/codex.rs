@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::commands;
 use super::input::EventText;
 use super::{Adapter, Decision, Event, HookInput, Idle, block};
 
@@ -36,6 +37,7 @@ impl Adapter for Codex {
         let fields: Fields = input.fields()?;
         Ok(match input.name.as_str() {
             "SubagentStop" => Some(Event::SubagentStop),
+            "PreToolUse" | "PostToolUse" => commands::codex::read(input)?.map(Event::Command),
             // What a subagent does is part of its parent's turn.
             _ if fields.agent_id.is_some() => None,
             "UserPromptSubmit" => Some(Event::Prompt(fields.prompt.0)),

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::commands;
 use super::input::EventText;
 use super::{Adapter, Event, HookInput};
 
@@ -22,6 +23,7 @@ impl Adapter for Gemini {
             "BeforeAgent" => Some(Event::Prompt(fields.prompt.0)),
             "AfterAgent" => Some(Event::Stop(fields.prompt_response.0)),
             "SessionEnd" => Some(Event::SessionEnd),
+            "BeforeTool" | "AfterTool" => commands::gemini::read(input)?.map(Event::Command),
             _ => None,
         })
     }

@@ -2,6 +2,7 @@
 
 mod claude;
 mod codex;
+mod commands;
 mod gemini;
 mod input;
 mod opencode;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 pub use input::HookInput;
 
 use crate::model::Program;
+use crate::runs::hooked::ShellCommand;
 
 /// What a client tells a hook, in our words.
 pub enum Event {
@@ -27,6 +29,8 @@ pub enum Event {
     SessionEnd,
     /// The agent asks whether it may carry out this plan.
     Plan(String),
+    /// The agent, or a subagent of its, is about to run a command or has run it.
+    Command(ShellCommand),
 }
 
 /// What a hook tells a client. With no decision, the agent does what it would with no hook.

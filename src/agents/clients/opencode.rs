@@ -4,6 +4,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::commands;
 use super::input::EventText;
 use super::{Adapter, Event, HookInput, Idle};
 use crate::agents::command::OPENCODE_WITH_NO_TOOLS;
@@ -25,6 +26,9 @@ impl Adapter for OpenCode {
             "session.idle" => Some(Event::Stop(fields.last_assistant_message.0)),
             "session.error" => Some(Event::Interrupt),
             "session.deleted" => Some(Event::SessionEnd),
+            "tool.execute.before" | "tool.execute.after" => {
+                Some(Event::Command(commands::opencode::read(input)?))
+            }
             _ => None,
         })
     }

@@ -1,5 +1,6 @@
 //! The command line's grammar. Help and completions come from it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ Examples:
   review-summary check --base origin/main
 
 Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.
-`hook` exits 1 when it fails, and not 2.";
+`hook` exits 1 when it fails, and not 2. `run` exits as its command does.";
 
 const DIFF_EXAMPLES: &str = "\
 Examples:
@@ -327,6 +328,16 @@ pub enum Command {
         #[arg(requires = "lasting", default_value = "86400")]
         timeout: Duration,
     },
+    /// Run a command, and record its exit status with the files that it ran on
+    #[command(after_help = "Example:\n  review-summary run -- make test")]
+    Run {
+        #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+        #[arg(value_hint = ValueHint::CommandWithArguments)]
+        words: Vec<OsString>,
+        /// Give the command to the user's shell, as Neovim does
+        #[arg(long, hide = true)]
+        shell: bool,
+    },
     /// Print the trend from round to round
     Rounds {
         #[arg(long, default_value = "text")]
@@ -376,9 +387,9 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         max_bytes: Option<usize>,
     },
-    /// Add an export's feedback, or another tool's findings, to the review
+    /// Add an export's feedback, another tool's findings or a coverage report to the review
     Import {
-        /// From `summary --format json`, or in SARIF, rdjson or rdjsonl; `-` is stdin
+        /// From `summary --format json`, or SARIF, rdjson, rdjsonl, lcov, Cobertura or Go's cover profile; `-` is stdin
         file: PathBuf,
         /// Leave out the findings that are off the changed lines
         #[arg(long)]

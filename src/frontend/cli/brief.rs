@@ -1,5 +1,6 @@
 //! `review-summary brief`, as text.
 
+use super::brief_runs::{print_coverage, print_runs};
 use super::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::brief::why::{AskedIn, Why};
 use crate::brief::{Alert, Brief, BriefFile, DefinitionChange, Fact, LineTotals};
@@ -20,6 +21,8 @@ pub fn print(out: &mut Terminal, brief: &Brief) {
         heading(out, "Alerts");
         brief.alerts.iter().for_each(|it| print_alert(out, it));
     }
+    print_runs(out, &brief.runs);
+    print_coverage(out, &brief.coverage);
     match &brief.guide {
         Some(guide) => print_chapters(out, guide, &brief.files),
         None => print_groups(out, &brief.files),
@@ -63,7 +66,7 @@ fn totals(lines: LineTotals) -> String {
     format!("{changed}: {unread} unread, {mechanical} mechanical")
 }
 
-fn heading(out: &mut Terminal, text: &str) {
+pub fn heading(out: &mut Terminal, text: &str) {
     out.line("");
     out.styled(&[(BOLD, text)]);
 }
@@ -182,7 +185,7 @@ fn print_file(out: &mut Terminal, file: &BriefFile) {
     print_rest(out, "    ", file.definitions.len() - rows.len());
 }
 
-fn print_rest(out: &mut Terminal, indent: &str, count: usize) {
+pub fn print_rest(out: &mut Terminal, indent: &str, count: usize) {
     if count > 0 {
         out.styled(&[(DIM, format!("{indent}… {count} more"))]);
     }

@@ -3,12 +3,14 @@
 mod args;
 mod ask;
 mod brief;
+mod brief_runs;
 mod dashboard;
 mod diff;
 mod guide;
 mod input;
 mod pr;
 mod print;
+mod run;
 mod terminal;
 mod triage;
 mod verdict;
@@ -54,7 +56,7 @@ use crate::suggestions::apply::Apply;
 use crate::summary::{Export, Selection, counted, one_line};
 use crate::turns::checkpoint::Checkpoint;
 use crate::vcs;
-use crate::workspace::Workspace;
+use crate::workspace::{self, Workspace};
 use args::{Args, Command, ListFormat, SummaryFormat};
 use terminal::{Terminal, warn_of};
 use words::Format;
@@ -133,6 +135,9 @@ pub fn run() -> Result<ExitCode> {
         at: args.command.revision(),
         ..Caller::default()
     };
+    if let Command::Run { words, shell } = &args.command {
+        return Ok(run::run(words, *shell, &cwd, caller));
+    }
     if let Command::Mcp = args.command {
         return mcp::serve(cwd, caller).map(|()| ExitCode::SUCCESS);
     }
@@ -399,7 +404,14 @@ fn execute(
                 only_changed_lines: changed_lines,
                 written_at,
             };
-            match context.run(ImportText { text: &json, query })? {
+            let path = (!input::is_stdin(&file)).then(|| workspace::resolve(&file));
+            let import = ImportText {
+                text: &json,
+                path: path.as_deref(),
+                query,
+            };
+            match context.run(import)? {
+                Import::Coverage(imported) => print::coverage(out, &imported),
                 Import::Export(imported) => print::imported(out, &imported),
                 Import::Findings(imported) => {
                     print::findings(out, &imported);
@@ -418,7 +430,7 @@ fn execute(
             clap_complete::generate(shell, &mut Args::command(), "review-summary", &mut script);
             out.line(String::from_utf8(script)?.trim_end());
         }
-        Command::Mcp | Command::Rpc { .. } | Command::Hook { .. } => {
+        Command::Mcp | Command::Rpc { .. } | Command::Hook { .. } | Command::Run { .. } => {
             unreachable!("`run` starts the other front ends")
         }
     }

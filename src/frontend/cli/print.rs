@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 
+use super::brief_runs::style_of;
 use super::terminal::{
     BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of,
 };
 use crate::agents::inbox::InboxEntry;
 use crate::agents::inbox_words;
 use crate::compare::Sign;
+use crate::exchange::coverage::ImportedCoverage;
 use crate::exchange::findings::ImportedFindings;
 use crate::exchange::import::Imported;
 use crate::model::{Comment, CommentOrigin, Line, Party, RelPath, Severity};
@@ -184,6 +186,9 @@ pub fn inbox(out: &mut Terminal, entries: &[InboxEntry]) {
         row.push(cell(DIM, entry.worktree.display()));
         row.extend(entry.note.as_ref().map(|note| cell(YELLOW, note)));
         rows.push(row);
+        for run in inbox_words::runs(entry) {
+            rows.push(vec![cell(style_of(run.outcome), run.text)]);
+        }
     }
     out.table("", &rows);
 }
@@ -269,6 +274,25 @@ pub fn findings(out: &mut Terminal, imported: &ImportedFindings) {
     warn_of(&Vec::from_iter(imported.newer_files.iter().map(warning)));
 }
 
+pub fn coverage(out: &mut Terminal, imported: &ImportedCoverage) {
+    const MAX_NAMED_FILES: usize = 10;
+    let files = counted(imported.files, "file");
+    out.line(&format!("Imported the coverage of {files}."));
+    if imported.strangers > 0 {
+        out.line(&format!(
+            "Left out {}: not in this workspace.",
+            imported.strangers
+        ));
+    }
+    let mut names = Vec::from_iter(imported.other_texts.iter().map(ToString::to_string));
+    if names.len() > MAX_NAMED_FILES {
+        let rest = names.split_off(MAX_NAMED_FILES - 1);
+        names.push(format!("each of {} more files", rest.len()));
+    }
+    let warning = |name| format!("{name} has changed since the report, so it was left out");
+    warn_of(&Vec::from_iter(names.iter().map(warning)));
+}
+
 fn reopened_and_raised(out: &mut Terminal, noun: &str, reopened: usize, raised: usize) {
     if reopened > 0 {
         out.line(&format!("Reopened {}.", counted(reopened, noun)));
@@ -284,6 +308,8 @@ pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {
         (pruned.reviews, "closed review"),
         (pruned.turns, "turn"),
         (pruned.plans, "plan"),
+        (pruned.runs, "run"),
+        (pruned.covered_files, "covered file"),
     ];
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
     let what: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();

@@ -12,7 +12,8 @@ use crate::exchange::{self, pull_request};
 use crate::review::context::Context;
 use crate::review::request::{Effect, Request};
 use crate::{
-    agents, brief, comments, evidence, listing, reading, rounds, suggestions, triage, turns, verify,
+    agents, brief, comments, evidence, listing, reading, rounds, runs, suggestions, triage, turns,
+    verify,
 };
 
 pub const METHODS: &[Method] = &[
@@ -66,6 +67,7 @@ pub const METHODS: &[Method] = &[
     method::<rounds::accept::GetShortfalls>(),
     method::<rounds::start::Start>(),
     method::<rounds::submit::Submit>(),
+    method::<runs::last::GetLastRun>(),
     method::<suggestions::apply::Apply>(),
     method::<suggestions::revert::Revert>(),
     method::<suggestions::revert::ForgetRevert>(),

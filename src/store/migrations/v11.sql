@@ -73,6 +73,31 @@ CREATE TABLE reverted_hunks (
     added BLOB NOT NULL
 ) STRICT;
 
+-- A run has a ticket until it ends. An agent of NULL is the reviewer.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    ticket TEXT,
+    worktree TEXT NOT NULL,
+    branch TEXT,
+    folder TEXT,
+    command TEXT NOT NULL,
+    agent TEXT,
+    started_at TEXT NOT NULL,
+    snapshot INTEGER NOT NULL REFERENCES snapshots,
+    status INTEGER,
+    output TEXT NOT NULL
+) STRICT;
+
+-- Whether each line of a file ran, for the text that the file has in the snapshot.
+CREATE TABLE coverage (
+    worktree TEXT NOT NULL,
+    path TEXT NOT NULL,
+    imported_at TEXT NOT NULL,
+    snapshot INTEGER NOT NULL REFERENCES snapshots,
+    lines BLOB NOT NULL,
+    PRIMARY KEY (worktree, path)
+) STRICT;
+
 -- The accepted review of the branch that a review's branch was made from.
 ALTER TABLE reviews ADD COLUMN carries_on INTEGER;
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::index::MAX_FILE;
-use crate::coverage::Lcov;
+use crate::coverage::Located;
 use crate::model::{RelPath, words};
 use crate::syntax::{self, DefinitionKind};
 use crate::triage::tree::Tree;
@@ -55,11 +55,12 @@ fn public_functions(path: &RelPath, text: &str, end: usize) -> Vec<String> {
         .collect()
 }
 
-pub fn by_report(report: &Lcov, path: &RelPath, tree: Tree) -> Coverage {
-    let Some(lines) = report.lines_of(tree.0, path) else {
+pub fn by_report(report: &Located, path: &RelPath, line_count: usize) -> Coverage {
+    let Some(lines) = report.files.get(path) else {
         return Coverage::None;
     };
-    grade(lines.values().filter(|&&ran| ran).count(), lines.len())
+    let rows = Vec::from_iter(lines.by_row(line_count).into_iter().flatten());
+    grade(rows.iter().filter(|&&ran| ran).count(), rows.len())
 }
 
 /// Four fifths make a file covered.
@@ -73,7 +74,10 @@ fn grade(reached: usize, all: usize) -> Coverage {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::coverage::Report;
 
     #[test]
     fn an_lcov_report_grades_by_the_lines_that_ran_in_any_of_its_records() {
@@ -81,12 +85,17 @@ mod tests {
                       SF:a.py\nDA:1,0\nDA:2,7\nend_of_record\n\
                       SF:/ci/app/src/b.py\nDA:1,1,abc\nDA:2,0\nend_of_record\n\
                       SF:c.py\nDA:1,0\nend_of_record";
-        let (lcov, root) = (
-            Lcov::parse(report.as_bytes()).unwrap(),
-            tempfile::tempdir().unwrap(),
-        );
-        let grades = ["a.py", "src/b.py", "c.py", "d.py"]
-            .map(|path| by_report(&lcov, &RelPath::new(path).unwrap(), Tree(root.path())));
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap();
+        let paths = ["a.py", "src/b.py", "c.py", "d.py"];
+        fs::create_dir(root.join("src")).unwrap();
+        for path in paths {
+            fs::write(root.join(path), "").unwrap();
+        }
+        fs::write(root.join("lcov.info"), report).unwrap();
+        let lcov = Report::read(&root.join("lcov.info")).unwrap();
+        let lcov = lcov.locate(&root, &[]);
+        let grades = paths.map(|path| by_report(&lcov, &RelPath::new(path).unwrap(), 2));
         assert_eq!(
             grades,
             [

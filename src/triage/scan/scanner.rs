@@ -12,7 +12,7 @@ use super::index::{FileIndex, MAX_FILE};
 use super::matching::{ThemeVocabulary, Words};
 use super::{ScannedFile, ThemeScan, Todo, parts, paths, ranking};
 use crate::agents::watch::Watch;
-use crate::coverage::Lcov;
+use crate::coverage::{Located, Report};
 use crate::model::{Line, RelPath};
 use crate::syntax::is_test_file;
 use crate::triage::feedback::CustomerFeedback;
@@ -41,7 +41,7 @@ pub struct Scanner<'a> {
     pub(super) vocabulary: ThemeVocabulary,
     pub(super) index: FileIndex,
     pub(super) history: History,
-    lcov: Option<Lcov>,
+    lcov: Option<Located>,
 }
 
 impl<'a> Scanner<'a> {
@@ -53,7 +53,8 @@ impl<'a> Scanner<'a> {
         lcov: Option<&Path>,
         watch: &Watch,
     ) -> Result<Self> {
-        let lcov = lcov.map(Lcov::read).transpose()?;
+        let lcov = lcov.map(Report::read).transpose()?;
+        let lcov = lcov.map(|report| report.locate(tree.0, &[]));
         readable.retain(|path| feedback.path.as_ref() != Some(path) && paths::may_be_read(path));
         readable.sort_unstable();
         let vocabulary = ThemeVocabulary::of(sought);
@@ -171,7 +172,10 @@ impl<'a> Scanner<'a> {
         let tests = self.index.tests_of(path, &text);
         let (coverage, coverage_from) = match &self.lcov {
             _ if is_test_file(path) => (Coverage::Covered, Basis::Tests),
-            Some(lcov) => (coverage::by_report(lcov, path, self.tree), Basis::Lcov),
+            Some(lcov) => (
+                coverage::by_report(lcov, path, text.lines().count()),
+                Basis::Lcov,
+            ),
             None => (
                 coverage::by_tests(path, &text, &tests, self.tree),
                 Basis::Tests,

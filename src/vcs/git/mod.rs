@@ -212,6 +212,10 @@ impl Settings for Git {
         self.setting("user.name")
     }
 
+    fn extra_checks(&self) -> Vec<&str> {
+        self.values_of("review-summary.run").collect()
+    }
+
     fn allows_agent_hooks(&self) -> bool {
         !self.is_turned_off("review-summary.hooks")
     }

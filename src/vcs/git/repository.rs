@@ -204,6 +204,12 @@ impl Git {
         Some(value)
     }
 
+    /// Every value of a key that may be set several times.
+    pub fn values_of(&self, key: &'static str) -> impl Iterator<Item = &str> {
+        let settings = self.settings().iter().filter(move |(name, _)| name == key);
+        settings.map(|(_, value)| value.as_str())
+    }
+
     pub fn is_turned_on(&self, key: &str) -> bool {
         self.setting(key).is_some() && !self.is_turned_off(key)
     }

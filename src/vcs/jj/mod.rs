@@ -259,6 +259,11 @@ impl Settings for Jj {
         name.as_deref().or_else(|| self.git.user_name())
     }
 
+    /// Only git is asked, since a hook asks before every command, and jj is slow to start.
+    fn extra_checks(&self) -> Vec<&str> {
+        self.git.extra_checks()
+    }
+
     fn allows_agent_hooks(&self) -> bool {
         let is_turned_off = || self.setting("review-summary.hooks").as_deref() == Some("false");
         self.git.allows_agent_hooks() && !is_turned_off()

@@ -5,6 +5,7 @@ local edits = require("review-summary.read.edits")
 local file_tree = require("review-summary.read.views.file_tree")
 local key_names = require("review-summary.read.key_names")
 local parts = require("review-summary.read.views.sheet_parts")
+local runs = require("review-summary.read.views.runs")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
@@ -221,6 +222,8 @@ return function(tab, width)
   end
   if tab.brief then
     add_alerts(rows, tab, width)
+    runs.add_runs(rows, tab, width)
+    runs.add_coverage(rows, tab, width)
     add_edits(rows, tab, width)
     add_outline(rows, tab, width)
   end
