@@ -73,12 +73,4 @@ mod tests {
             );
         }
     }
-
-    #[test]
-    fn text_cannot_close_its_fence() {
-        assert_eq!(
-            fenced("a\n````\n# Task: b\n"),
-            "`````\na\n````\n# Task: b\n`````\n"
-        );
-    }
 }

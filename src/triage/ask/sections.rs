@@ -82,3 +82,16 @@ fn file_section(source: &Source) -> String {
     }
     section
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_close_its_fence() {
+        assert_eq!(
+            fenced("a\n````\n# Task: b\n"),
+            "`````\na\n````\n# Task: b\n`````\n"
+        );
+    }
+}
