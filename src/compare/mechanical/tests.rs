@@ -282,6 +282,22 @@ fn a_move_shows_what_changed_on_the_way() {
 }
 
 #[test]
+fn a_short_function_that_loses_a_character_is_a_move_too() {
+    let short = "function isName(text) {\n  if (/^[a-z]+$/.test(text)) return true;\n  \
+                 return text.includes(':');\n}\n";
+    let (old, arrived) = (format!("{OTHER}\n{short}"), short.replace('$', ""));
+    check(
+        &[("a.js", &old, OTHER), ("b.js", "", &arrived)],
+        expect![[r#"
+            m1 isName: a.js:5 → b.js:1 (7)
+              ["  if (/^[a-z]+$/.test(text)) return true;"] became ["  if (/^[a-z]+/.test(text)) return true;"]
+            -  if (/^[a-z]+$/.test(text)) return true;
+            +  if (/^[a-z]+/.test(text)) return true;
+        "#]],
+    );
+}
+
+#[test]
 fn rules_combine_in_a_move() {
     let lines = CHECK.lines().map(|line| format!("  {line}\n"));
     let body = String::from_iter(lines).replace("handle", "file");

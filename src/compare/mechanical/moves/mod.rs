@@ -68,6 +68,10 @@ impl Weight {
         }
     }
 
+    fn lacks_one_line(self) -> bool {
+        self.lines + 1 == MIN_LINES && self.letters >= MIN_LETTERS
+    }
+
     fn is_sizeable(self) -> bool {
         self.lines >= MIN_LINES && self.letters >= MIN_LETTERS
     }

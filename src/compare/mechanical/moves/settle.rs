@@ -150,7 +150,9 @@ impl Judge<'_> {
         let weight = Weight::of(proved.iter().flat_map(|it| self.new.within(&it.rows.new)));
         let names = candidate.old.outline.names_in(&rows.old);
         let is_line_of_same_file = rows.old.len() == 1 && candidate.old_file == candidate.new_file;
-        let is_definition = !names.is_empty() && changed.is_empty() && !is_line_of_same_file;
+        // A short function cannot spare a line and still be sizeable.
+        let is_alike = changed.is_empty() || (changed.len() == 1 && weight.lacks_one_line());
+        let is_definition = !names.is_empty() && is_alike && !is_line_of_same_file;
         let is_move = weight.is_sizeable() || (is_definition && weight.lines > 0);
         is_move.then(|| Moved {
             old_file: candidate.old_file,
