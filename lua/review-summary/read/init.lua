@@ -83,6 +83,15 @@ local function fetch_by_path(tab, source)
   return answer
 end
 
+--- Whether the file to start at depends on the order. It does not if the user is in an unread file.
+---@param answer review-summary.FileList
+---@param source review-summary.Source
+---@return boolean
+local function starts_by_order(answer, source)
+  local first = answer --[[@as review-summary.ReadFile]]
+  return source.name ~= answer.location.root .. "/" .. first.path
+end
+
 --- A file is drawn before the brief has come. Unless the reader has pressed a key by then, the tab
 --- starts again where it would have with the brief at hand.
 ---@param tab review-summary.ReadTab
@@ -133,8 +142,9 @@ function M.open(comparison, source, wants_brief)
   local is_beginning = not comparison and begins_reading(answer)
   local is_brief = wants_brief or (is_beginning and #answer.files > FEW_FILES)
   local needs_order = (#answer.files > 1 or answer.guide) and tab.order ~= "path"
-  if needs_order and not (comparison or is_brief) then
-    answer = choices.fetch(tab, tab.comparison, source)
+  local is_by_path = needs_order and not comparison
+  if is_by_path and not is_brief and starts_by_order(answer, source) then
+    answer, is_by_path = choices.fetch(tab, tab.comparison, source), false
     choices.need_files(answer)
   end
   tab.root = answer.location.root
@@ -152,10 +162,12 @@ function M.open(comparison, source, wants_brief)
   show.take_list(tab, answer)
   if is_brief then
     sheets.brief(tab)
-    show.refresh_soon()
   else
     show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
     start_again_when_briefed(tab, is_beginning)
+  end
+  if is_by_path then
+    show.refresh_soon()
   end
   events.lend_keys()
   if #answer.warnings > 0 then
