@@ -70,7 +70,8 @@ local function ask_verdict(board)
     title = ("Verdict on round %d"):format(board.round),
     choices = choices,
     default = board.unresolved > 0 and 2 or 1,
-    at = "corner",
+    -- The question must not cover the comments, so on a full screen it goes beside their totals.
+    at = vim.fn.win_screenpos(0)[1] <= 3 and "top corner" or "corner",
   })
   -- Ending the task leaves the cursor in the summary, which has the keys to edit and to submit.
   task.need(answer[1] ~= "e")

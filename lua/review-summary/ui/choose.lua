@@ -16,7 +16,7 @@ local windows = require("review-summary.ui.windows")
 ---@field body? string
 ---@field choices review-summary.Choice[]
 ---@field default? integer where the cursor starts, and so what Enter takes
----@field at? "cursor"|"bottom"|"center"|"corner"
+---@field at? "cursor"|"bottom"|"center"|"corner"|"top corner"
 
 --- Maps the keys that answer or cancel.
 ---@param buffer integer

@@ -27,7 +27,7 @@ local LEAST_ROOM = 5
 ---@field height integer
 ---@field title? string
 ---@field footer? review-summary.Row
----@field at? "center"|"cursor"|"bottom"|"corner"
+---@field at? "center"|"cursor"|"bottom"|"corner"|"top corner"
 ---@field lines? { line: integer, end_line: integer } at the cursor, those that stay on show
 ---@field zindex? integer
 ---@field hide? boolean until it is next framed, so that it does not show empty and then jump
@@ -140,6 +140,8 @@ function M.config(frame)
     row, anchor = most_height + 2, "SW"
   elseif frame.at == "corner" then
     row, col = spare_rows, spare_columns
+  elseif frame.at == "top corner" then
+    row, col = math.min(4, spare_rows), math.max(spare_columns - 1, 0)
   end
   local has_border = not vim.list_contains({ "", "none", "shadow" }, vim.o.winborder)
   local title

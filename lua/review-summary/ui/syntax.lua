@@ -54,8 +54,12 @@ local function syntax_painter(buffer, filetype, last_line)
     vim.api.nvim_buf_call(buffer, function()
       for column = 1, length do
         local id = vim.fn.synID(line, column, 1)
-        names[id] = names[id] or vim.fn.synIDattr(id, "name")
-        groups[column] = id ~= 0 and names[id] or nil
+        if names[id] == nil then
+          -- `Normal` is no colour, and its background would cover a tint.
+          local is_plain = id == 0 or vim.fn.synIDattr(vim.fn.synIDtrans(id), "name") == "Normal"
+          names[id] = not is_plain and vim.fn.synIDattr(id, "name")
+        end
+        groups[column] = names[id] or nil
       end
     end)
     return groups

@@ -126,7 +126,7 @@ function M.block(comment, width, is_whole)
   local edge = M.group(comment)
   local heading = vim.list_extend({ { "  ▌ ", edge } }, M.facts(comment))
   if not comment.line then
-    table.insert(heading, { "(whole file)", "Dim" })
+    table.insert(heading, { comment.path and "(whole file)" or "(whole review)", "Dim" })
   end
   local rows = { canvas.clip(heading, width) }
   for _, row in ipairs(M.body(comment, width - 4, max_lines)) do

@@ -146,12 +146,11 @@ local HINTS = {
 }
 local IN_READING_TAB = { x = "resolve", c = "comment", S = "submit", V = "verify" }
 
---- What the footer has room for first. `filters` names the filters that are not chosen, and `sort`
---- labels the order.
+--- What the footer has room for first. `filters` names the filters that are not chosen.
 local PRIORITIES = {
-  comments = { "g?", "<CR>", "x", "q", "S", "sort", "filters", "V", "gr", "c", "e", "p", "y" },
-  empty = { "g?", "gr", "c", "q", "S", "sort", "V", "filters", "p", "y" },
-  proofreading = { "g?", "e", "S", "q", "<CR>", "sort", "x", "c", "p" },
+  comments = { "g?", "<CR>", "x", "q", "S", "filters", "V", "gr", "c", "e", "p", "y" },
+  empty = { "g?", "gr", "c", "q", "S", "V", "filters", "p", "y" },
+  proofreading = { "g?", "e", "S", "q", "<CR>", "x", "c", "p" },
 }
 
 ---@param query review-summary.Query
@@ -166,7 +165,8 @@ local function footer_with(query, is_shown)
       table.insert(row, { " " .. name })
     end
   end
-  table.insert(row, { (is_shown.sort and " · sort: " or " ") .. query.sort })
+  local sort = is_shown.sort and "sort: " .. query.sort or query.sort
+  table.insert(row, { (is_shown.filters and " · " or " ") .. sort })
   for _, hint in ipairs(HINTS) do
     if is_shown[hint[1]] then
       local key = key_names.with_letter(IN_READING_TAB[hint[1]] or "", hint[1])[1]
@@ -189,7 +189,7 @@ function M.footer(view, options)
   end
   local is_shown = {}
   local row = footer_with(options.query, is_shown)
-  for _, part in ipairs(priorities) do
+  for _, part in ipairs({ "sort", unpack(priorities) }) do
     is_shown[part] = true
     local longer = footer_with(options.query, is_shown)
     if canvas.width(longer) > options.width then

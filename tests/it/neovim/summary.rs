@@ -21,7 +21,7 @@ fn it_toggles_with_no_setup_and_groups_by_section() {
         │ ▸ Risks                                                                    0 │
         │ ▾ Rollout                                                                  1 │
         │   ✓ @cy   L10  Too fast                                                      │
-        ╰ [all] position · <CR> jump · gY resolve · gS submit · q close · g? help",
+        ╰ [all] sort: position · <CR> jump · gY resolve · gS submit · q close · g? help",
     );
     nvim.keys("za")
         .sees("▸ Goals")
