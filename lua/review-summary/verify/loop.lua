@@ -78,7 +78,7 @@ function Loop:hints()
   elseif not (visit or self.tally) then
     return {}
   elseif not visit then
-    local next_step = self.walk:waiting_from(1) and "verify the rest" or self.unread and "read on"
+    local next_step = self.walk:waiting_from(1) and "verify" or self.unread and "read on"
     hints = { { "submit", "submit" }, { "prev_comment", "back" }, { "quit", "close" } }
     return next_step and { { "read_on", next_step }, unpack(hints) } or hints
   elseif comment and comment.is_removed then
@@ -118,14 +118,17 @@ function Loop:await(work, ...)
   return vim.F.unpack_len(results)
 end
 
---- Asks the sidecar which stops are left. Once the round has ended, they are a new walk's.
+--- Asks the sidecar which stops are left. Once the round has ended, they are a new walk's, which
+--- waits at its tally while the agent works.
 function Loop:list()
   self.is_outdated = false
   local listed = self:await(sidecar.call, "verify", self:workspace(), { order = self.tab.order })
-  if listed.round == self.walk.round then
+  local is_waiting = self.tally and not self.walk:is_begun() and not self.walk:stop()
+  if listed.round == self.walk.round and not is_waiting then
     self.walk:update(listed)
   else
     self.walk = Walk.new(listed)
+    self.walk.index = #self.walk.stops + 1
   end
 end
 
@@ -182,7 +185,7 @@ function Loop:draw(has_moved)
     self.changed_at = visit.is_warned and vim.uv.now() or nil
   end
   visit.position = ("%d of %d"):format(self.walk.index, #self.walk.stops)
-  self.visit = visit
+  self.visit, visit.stop.is_visited = visit, true
   local page = visit:page_of(show.path(tab))
   if is_same and page then
     show.again(tab, page)

@@ -8,8 +8,16 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
-local OUTCOMES =
-  { "resolved", "reopened", "passed", "commented on", "left open", "dealt with", "skipped" }
+local OUTCOMES = {
+  "resolved",
+  "reopened",
+  "passed",
+  "commented on",
+  "left open",
+  "dealt with",
+  "skipped",
+  "waiting",
+}
 
 --- By kind of stop.
 ---@type table<string, review-summary.Chunk>
@@ -58,11 +66,20 @@ local function reason(listed, comment)
   end
 end
 
+--- The remarks on a file's evidence, less those that its page makes needless.
+---@param file review-summary.StopFile
+---@return string[]
+local function remarks_beyond_page(file)
+  return vim.tbl_filter(function(remark)
+    return not (remark:find("hunks? in this file$") or vim.list_contains(file.view.notes, remark))
+  end, file.remarks)
+end
+
 --- The sentences above a stop's code.
 ---@param visit review-summary.Visit
----@param remarks string[] on the evidence in one file
+---@param file? review-summary.StopFile
 ---@return review-summary.Chunk[]
-function M.leads(visit, remarks)
+function M.leads(visit, file)
   local stop, shown, leads = visit.stop, visit.shown, {}
   if visit.is_warned then
     leads[1] = { "! The files changed while you were looking. This is how it is now.", "Warning" }
@@ -78,6 +95,7 @@ function M.leads(visit, remarks)
   if shown.note and not stop.outcome then
     table.insert(leads, { "Changes may be missing: " .. shown.note .. ".", "Warning" })
   end
+  local remarks = file and remarks_beyond_page(file) or {}
   if #remarks > 0 then
     local joined = table.concat(remarks, " · ")
     table.insert(leads, { joined, joined:find("beyond the comment") and "Warning" or "Dim" })
@@ -91,7 +109,7 @@ end
 ---@return review-summary.Row[]
 function M.stop_without_code(visit, width)
   local rows = { {} }
-  for _, lead in ipairs(M.leads(visit, {})) do
+  for _, lead in ipairs(M.leads(visit)) do
     vim.list_extend(rows, canvas.paragraph(lead[1], width, lead[2], "  "))
   end
   local comment = visit.shown.comment
@@ -117,7 +135,13 @@ function M.bar(visit, path, is_away, width)
     local room = math.max(width - canvas.width(row) - canvas.width(after) - 4, 12)
     vim.list_extend(row, { { separator, "Dim" }, { text.cut_left(path, room) } })
   end
-  return vim.list_extend(row, after)
+  return canvas.clip(vim.list_extend(row, after), width)
+end
+
+---@param stop review-summary.Stop
+---@return string
+local function outcome_of(stop)
+  return stop.outcome or stop.is_visited and "skipped" or "waiting"
 end
 
 ---@param walk review-summary.Walk
@@ -125,7 +149,7 @@ end
 local function outcome_counts(walk)
   local counts, phrases = {}, {}
   for _, stop in ipairs(walk.stops) do
-    local outcome = stop.outcome or "skipped"
+    local outcome = outcome_of(stop)
     counts[outcome] = (counts[outcome] or 0) + 1
   end
   for _, outcome in ipairs(OUTCOMES) do
@@ -139,7 +163,7 @@ end
 ---@return review-summary.Row
 local function stop_row(stop, width)
   local listed, is_agreed = stop.listed, stop.outcome == "resolved" or stop.outcome == "passed"
-  local outcome = text.pad(stop.outcome or "skipped", #"commented on  ")
+  local outcome = text.pad(outcome_of(stop), #"commented on  ")
   local row = {
     { "  " .. outcome, is_agreed and "Resolved" or not stop.outcome and "Warning" or nil },
     listed.title and { text.cut(listed.title, width) } or { "other changes", "Dim" },
@@ -153,8 +177,10 @@ end
 ---@param width integer
 ---@return review-summary.Row[]
 function M.tally(walk, unread, width)
-  local is_done = not walk:waiting_from(1)
-  local title = is_done and "Everything is verified" or "That was the last stop"
+  local title = walk:waiting_from(1) and "That was the last stop" or "Everything is verified"
+  if not walk:is_begun() then
+    title = #walk.stops > 0 and "The agent has been at work" or "Nothing is left to verify"
+  end
   local rows = { { { " " .. title, "Heading" } } }
   local function add(words, group)
     vim.list_extend(rows, words ~= "" and canvas.paragraph(words, width, group) or {})

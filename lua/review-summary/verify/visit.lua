@@ -146,7 +146,7 @@ end
 
 function Visit:write_cards()
   for index, page in ipairs(self.pages) do
-    page.card.leads = views.leads(self, self.shown.files[index].remarks)
+    page.card.leads = views.leads(self, self.shown.files[index])
   end
 end
 

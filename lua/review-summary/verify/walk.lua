@@ -9,6 +9,7 @@
 ---@class review-summary.Stop
 ---@field listed review-summary.ListedStop
 ---@field outcome? review-summary.Outcome none while it waits
+---@field is_visited? boolean
 ---@field has_comment? boolean whether the reviewer has commented on one of its changes
 
 ---@class review-summary.Walk
@@ -35,6 +36,14 @@ end
 ---@return review-summary.Stop? stop none once the walk is past its last
 function Walk:stop()
   return self.stops[self.index]
+end
+
+--- Whether the reviewer has been to any of its stops.
+---@return boolean
+function Walk:is_begun()
+  return vim.iter(self.stops):any(function(stop)
+    return stop.is_visited
+  end)
 end
 
 --- The index of the first stop that waits, from `start` on.

@@ -395,3 +395,39 @@ fn an_answer_on_the_review_and_one_outside_version_control_are_verified_too() {
     nvim.keys("gY").sees("2 resolved");
     assert_eq!(nvim.eval("vim.fn.execute('messages')"), "");
 }
+
+#[test]
+fn a_deletion_that_is_taller_than_the_window_is_paged_through() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(40))]);
+    repo.run("submit --verdict revise");
+    repo.write(
+        "a.rs",
+        numbered(40)
+            .split_inclusive('\n')
+            .skip(25)
+            .collect::<String>(),
+    );
+    let nvim = verifying(&repo);
+    nvim.sees("<CR> next page").sees_no("− let value_25");
+    nvim.keys("<CR>").sees("− let value_25").sees("<CR> pass");
+    assert_eq!(count_unread(&repo), 25);
+    nvim.keys("<CR>").sees("1 passed");
+    assert_eq!(count_unread(&repo), 0);
+}
+
+#[test]
+fn the_tab_follows_into_the_next_round() {
+    let repo = with_hidden_deletion();
+    let nvim = verifying(&repo);
+    nvim.keys("gN").sees("Why reopen?").keys("No.<C-s>");
+    nvim.sees("1 reopened")
+        .keys("gS")
+        .sees("Verdict on round 2");
+    nvim.keys("r").sees("Message with revise").keys("<C-s>");
+    nvim.sees("Hand the feedback").keys("n").sees_no("Hand the");
+    nvim.keys("q").sees("Nothing is left to verify");
+    repo.replace("a.js", "await db", "check(); await db");
+    claim(&repo, &repo.listed("id")[0]);
+    nvim.sees("1 waiting").keys("<CR>");
+    nvim.sees("1 of 1 · a.js").sees("check();");
+}
