@@ -37,11 +37,7 @@ local function start(command, folder)
   end
   local buffer = vim.api.nvim_create_buf(false, true)
   local height = math.min(MAX_HEIGHT, math.floor(vim.o.lines / 3))
-  local window = windows.open(buffer, true, { split = "below", win = -1, height = height })
-  -- A split has the options of the window that it came from, which may be the reading tab's.
-  for _, name in ipairs({ "winbar", "statuscolumn", "statusline", "winhighlight" }) do
-    vim.wo[window][0][name] = ""
-  end
+  windows.open(buffer, true, { split = "below", win = -1, height = height })
   vim.fn.jobstart(argv, {
     term = true,
     cwd = folder,

@@ -53,7 +53,7 @@ impl Request for GetInbox {
             turn: turn(&entry),
             counts: counts(&entry),
             age: age(&entry),
-            runs: runs(&entry),
+            runs: entry.runs.phrases(),
             has_answers: entry.answered > 0,
             is_current: entry.current,
             note: entry.note,
@@ -104,15 +104,6 @@ pub fn counts(entry: &InboxEntry) -> [String; 3] {
         answered,
         unless_none(entry.unresolved, "unresolved"),
     ]
-}
-
-/// The rows under an entry.
-pub fn runs(entry: &InboxEntry) -> Vec<RunPhrase> {
-    let mut phrases = entry.runs.phrases();
-    for phrase in &mut phrases {
-        phrase.text.insert_str(0, "↳ ");
-    }
-    phrases
 }
 
 /// How long ago its last activity was, such as `5 min ago`.

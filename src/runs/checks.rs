@@ -129,7 +129,7 @@ fn is_check(words: &[String], extra: &[Vec<String>]) -> bool {
     let program = name_of(program);
     is_among(CHECKERS, program)
         || (is_among(TOOLS, program) && is_checking_tool(program, args))
-        || (is_among(TASK_RUNNERS, program) && has_checking_task(program, args))
+        || (is_task_runner(program) && has_checking_task(program, args))
         || is_our_run(command)
         || extra.iter().any(is_extra)
 }
@@ -146,6 +146,10 @@ fn is_checking_tool(program: &str, args: &[String]) -> bool {
     }
     let names_check = |operand: &String| is_task(operand) || is_among(CHECKERS, operand);
     operands.first().is_some_and(names_check) || args.iter().any(has_flag)
+}
+
+pub fn is_task_runner(program: &str) -> bool {
+    is_among(TASK_RUNNERS, name_of(program))
 }
 
 fn has_checking_task(program: &str, args: &[String]) -> bool {

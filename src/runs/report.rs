@@ -1,12 +1,14 @@
 //! Each command's latest run, against the text under review, in plain words.
 
 use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::checks;
 use crate::compare::{Diff, Revision, Snapshot};
 use crate::model::{self, Actor, CommitId, RelPath, SnapshotId};
 use crate::reading::order::is_docs_or_data;
@@ -62,7 +64,7 @@ model::words! {
     RunOutcome in "lowercase" {
         Failed,
         Passed,
-        /// It passed on another text.
+        /// It passed on another text, or a later run has answered its failure.
         Outdated,
         Unknown,
     }
@@ -85,15 +87,20 @@ pub fn of_work(review: &Review, text: &Revision) -> Result<Runs> {
         if runs.iter().any(is_same_command) {
             continue;
         }
-        if !changes.contains_key(&record.snapshot) {
-            let changed = changed_since(review, record.snapshot, text)?;
-            changes.insert(record.snapshot, changed);
-        }
-        if let Some(changed) = &changes[&record.snapshot]
+        let changed = match changes.entry(record.snapshot) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(changed_since(review, record.snapshot, text)?),
+        };
+        if let Some(changed) = changed
             && (changed.is_empty()
                 || work.has(&record.started_at, &record.branch, record.snapshot)?)
         {
-            runs.push(Run::new(review, record, changed.clone(), text));
+            let mut run = Run::new(review, record, changed.clone(), text);
+            if run.outcome == RunOutcome::Failed && runs.iter().any(|later| later.answers(&run)) {
+                run.outcome = RunOutcome::Outdated;
+                run.text += ", and a later run passed";
+            }
+            runs.push(run);
         }
     }
     let unchecked_author = match runs.is_empty() {
@@ -146,7 +153,10 @@ impl Work<'_, '_> {
             return Ok(true);
         }
         if self.commits.get().is_none() {
-            let mut commits = vcs.commits_since(Some(&base.commit))?;
+            let mut commits = match checkout.commit {
+                Some(_) => vcs.commits_since(Some(&base.commit))?,
+                None => HashSet::new(),
+            };
             commits.insert(base.commit.clone());
             _ = self.commits.set(commits);
         }
@@ -206,13 +216,10 @@ impl Runs {
         phrases
     }
 
-    /// The runs that failed, less those that a later run has answered.
     pub fn failures(&self) -> impl Iterator<Item = &Run> {
-        let stands = |&(index, run): &(usize, &Run)| {
-            let later = &self.runs[..index];
-            run.outcome == RunOutcome::Failed && !later.iter().any(|it| it.answers(run))
-        };
-        self.runs.iter().enumerate().filter(stands).map(|it| it.1)
+        self.runs
+            .iter()
+            .filter(|run| run.outcome == RunOutcome::Failed)
     }
 }
 
@@ -263,7 +270,10 @@ impl Run {
 
     /// Whether this later run makes a failure old news, as `pytest` does that of `pytest -k retry`.
     fn answers(&self, failed: &Run) -> bool {
-        let is_as_broad = self.folder == failed.folder && self.words().is_subset(&failed.words());
+        // One more word narrows what a test runner does, but is another task for `make`.
+        let is_as_broad = self.folder == failed.folder
+            && self.words().is_subset(&failed.words())
+            && !self.words().into_iter().any(checks::is_task_runner);
         let is_on_other_text = self.changed_since != failed.changed_since;
         let was_mistyped = failed.status == Some(NOT_FOUND);
         self.status == Some(0) && (was_mistyped || (is_as_broad && is_on_other_text))

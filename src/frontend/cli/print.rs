@@ -186,8 +186,8 @@ pub fn inbox(out: &mut Terminal, entries: &[InboxEntry]) {
         row.push(cell(DIM, entry.worktree.display()));
         row.extend(entry.note.as_ref().map(|note| cell(YELLOW, note)));
         rows.push(row);
-        for run in inbox_words::runs(entry) {
-            rows.push(vec![cell(style_of(run.outcome), run.text)]);
+        for run in entry.runs.phrases() {
+            rows.push(vec![cell(style_of(run.outcome), format!("  {}", run.text))]);
         }
     }
     out.table("", &rows);

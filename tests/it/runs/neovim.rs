@@ -14,6 +14,7 @@ fn a_run_in_a_terminal_reaches_the_open_brief_and_the_accept() {
     nvim.keys(":ReviewSummary run echo $((6 * 7)) && false<CR>");
     nvim.sees("✗ echo $((6 * 7)) && false  failed with status 1 on this text")
         .sees("│ 42")
+        .sees("no alerts · a run failed")
         .sees("Process exited 1");
     nvim.keys("q").sees_no("Process exited");
 
@@ -61,6 +62,11 @@ fn the_brief_leads_to_the_lines_that_never_ran_which_are_marked() {
     nvim.sees("2 +     if not url").sees("3 +░        log");
     nvim.keys("A # edited<Esc>").sees("3 +         log");
     nvim.sees("4 +░        return None");
+
+    // The terminal does not take over the tab's gutter or its bar.
+    nvim.keys(":ReviewSummary run true<CR>")
+        .sees("Process exited 0");
+    nvim.until("vim.wo.statuscolumn .. vim.wo.winbar", "");
 }
 
 #[test]

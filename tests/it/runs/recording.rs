@@ -90,8 +90,13 @@ fn an_accept_names_a_failure_until_a_later_run_answers_it() {
     repo.run("run -- grep -qx 2 b.py");
     assert_eq!(failures(&repo), [""; 0]);
 
-    repo.output("run -- false");
-    assert!(warnings(&repo, "submit --verdict accept").contains("`false` failed"));
+    assert!(runs(&repo, "outcome text")[1].starts_with("outdated failed with status 1 before"));
+
+    write_script(&repo, "../make", "test $# = 0");
+    repo.output("run -- ../make test");
+    repo.write("b.py", "3\n");
+    repo.run("run -- ../make");
+    assert!(warnings(&repo, "submit --verdict accept").contains("`../make test` failed"));
 }
 
 #[test]
@@ -113,6 +118,16 @@ fn the_runs_of_other_work_are_left_out() {
     age_runs(&repo);
     repo.run("submit --verdict accept");
     assert_eq!(runs(&repo, "command"), [""; 0]);
+}
+
+#[test]
+fn a_repository_with_no_commit_has_runs() {
+    let repo = Sandbox::folder();
+    repo.git("init -q");
+    repo.run("run -- true");
+    repo.git("switch -qc work");
+    repo.write("a.py", "one = 1\n");
+    assert_eq!(runs(&repo, "text"), ["passed before a.py changed"]);
 }
 
 #[test]

@@ -38,6 +38,9 @@ local function totals(tab)
   else
     add(text.counted(#brief.alerts, "alert"), "Warning")
   end
+  if brief and runs.has_failure(brief) then
+    add("a run failed", "Critical")
+  end
   if brief and brief.lines.mechanical > 0 then
     add(text.counted(brief.lines.mechanical, "mechanical line"))
   end

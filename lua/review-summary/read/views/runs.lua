@@ -55,6 +55,14 @@ local function output_rows(tab, run, width)
   return rows
 end
 
+---@param brief review-summary.TabBrief
+---@return boolean
+function M.has_failure(brief)
+  return vim.iter(brief.runs):any(function(run)
+    return run.outcome == "failed"
+  end)
+end
+
 --- Failures are first and are never cut short.
 ---@param rows review-summary.Row[]
 ---@param tab review-summary.ReadTab
