@@ -150,10 +150,38 @@ check("ends its turn when the provider fails", true, async () => {
   model.scripts.agent = [];
 });
 
-check("does not linger as a script", name === "claude", async () => {
+check("waits for its subagent within one turn", name === "opencode", async () => {
+  const task = { description: "Help", prompt: "You are the subagent", subagent_type: "general" };
+  model.scripts.subagent = [step("echo helped > c.py")];
+  const steps = [step("echo own > d.py"), { tool: "task", input: task }];
+  await play(steps, () => client.prompt("Delegate"));
+  await untilStopped(0);
+  assert.match(await lastTurn(), /helped.*own/s);
+  assert.equal((await json("brief")).asked.at(-1).text, "Delegate");
+});
+
+check("exits when a script runs it, with no turn left running", client.script, async () => {
   const started = Date.now();
-  await sh("claude --print Hello");
-  assert.ok(Date.now() - started < 30_000, "it waited for a listener");
+  await sh(`${client.script} Hello`);
+  await untilStopped(0);
+  // Claude Code gives a hook in the background 30 s to end.
+  assert.ok(name !== "claude" || Date.now() - started < 30_000, "it waited for a listener");
+});
+
+check("has its plan turned down, and then approved", name === "claude", async () => {
+  const writePlan = () => {
+    const file_path = model.heard.match(/\/\S+\/plans\/\S+\.md/)[0];
+    return { tool: "Write", input: { file_path, content: "# Retry for ever" } };
+  };
+  const present = client.deferred("ExitPlanMode", {});
+  const steps = [...client.deferred("EnterPlanMode", {}), writePlan, ...present, ...present];
+  await play(steps, async () => {
+    client.prompt("Plan it");
+    await revise("-m 'Not for ever'");
+    await eventually(() => sh("review-summary submit --verdict accept --to claude"));
+  });
+  await untilStopped(0);
+  assert.match(model.heard, /Not for ever.*approved/s);
 });
 
 check("takes its turn and the MCP server to a new work tree", name === "claude", async () => {

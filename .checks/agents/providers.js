@@ -63,7 +63,12 @@ export const gemini = {
 };
 
 export const chatCompletions = {
-  askerOf: (body) => (body.tools?.length ? "agent" : "client"),
+  askerOf(body, request) {
+    if (!body.tools?.length) {
+      return "client";
+    }
+    return request.headers["x-parent-session-id"] ? "subagent" : "agent";
+  },
   events({ say, tool, input }, id) {
     const call = { index: 0, id, function: { name: tool, arguments: JSON.stringify(input) } };
     return [

@@ -4,6 +4,7 @@ import { documented, project, write } from "../sandbox.js";
 
 export { anthropic as provider } from "../providers.js";
 export const abilities = ["waits", "wakes"];
+export const script = "claude --print";
 
 let session;
 
@@ -21,7 +22,8 @@ export function configure(url) {
 }
 
 export function start() {
-  const flags = "--print --verbose --input-format stream-json --output-format stream-json";
+  const flags =
+    "--print --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio";
   session = spawn("claude", flags.split(" "), { cwd: project, stdio: ["pipe", "ignore", 2] });
 }
 

@@ -3,6 +3,7 @@ import { documented, project, terminal, write } from "../sandbox.js";
 
 export { responses as provider } from "../providers.js";
 export const abilities = ["waits", "wakes", "window"];
+export const script = "codex exec";
 
 export function configure(url) {
   process.env.MOCK_KEY = "made-up";

@@ -3,6 +3,7 @@ import { documented, project, terminal, write } from "../sandbox.js";
 
 export { gemini as provider } from "../providers.js";
 export const abilities = ["waits", "window"];
+export const script = "gemini --prompt";
 
 export function configure(url) {
   Object.assign(process.env, { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "made-up" });

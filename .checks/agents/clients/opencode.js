@@ -3,6 +3,7 @@ import { terminal, write } from "../sandbox.js";
 
 export { chatCompletions as provider } from "../providers.js";
 export const abilities = ["wakes", "window"];
+export const script = "opencode run";
 
 export function configure(url) {
   // With any plugin, OpenCode fetches its own package for plugins, and would retry for minutes.
