@@ -67,7 +67,7 @@ const revise = (flags = "") =>
 check("is set up as the docs say", true, async () => {
   write("bin/step", '#!/bin/sh\nexec sh -c "$1"\n');
   write(".gitconfig", "[user]\nname = reviewer\nemail = reviewer@example.com\n");
-  write("project/Makefile", "test:\n\t@grep -q retry a.py\ncheck:\n\t@echo broken; exit 7\n");
+  write("project/Makefile", "test:\n\t@grep -q retry a.py\ncheck lint:\n\t@echo broken; exit 7\n");
   await sh("git init -q -b main && git add . && git commit -q -m Begin");
   client.configure(model.url);
   const blocks = [
@@ -122,6 +122,33 @@ check("is refused an accept", true, async () => {
   assert.ok((await json("rounds")).every((round) => round.verdict !== "accept"));
 });
 
+check("answers a question, and can change nothing meanwhile", true, async () => {
+  const turnBefore = await lastTurn();
+  const [{ id, replies }] = await json("list");
+  const attempts = [step("echo changed > a.py"), ...client.mcp("reply", { id, text: "Meddling" })];
+  model.scripts.agent = [...attempts, { say: "It is flaky." }];
+  // Gemini CLI has no fork, so a new agent is given the diff.
+  const flags = can("forks") ? "" : "--agent 'gemini --skip-trust'";
+  assert.match(await sh(`review-summary ask a.py:1 -m 'Why retry?' ${flags}`), /It is flaky/);
+  assert.equal(model.heard.includes("Accept it"), can("forks"), "it knows the conversation");
+  assert.ok((await sh("cat a.py")).includes(CODE));
+  assert.deepEqual((await json(`show ${id}`)).replies, replies);
+  await untilStopped(0);
+  assert.equal(await lastTurn(), turnBefore);
+});
+
+check("has a passing, a failing and a piped run recorded", true, async () => {
+  const commands = ["make test", "make check", "make lint | tail -n 1"];
+  await play(commands.map(client.shell), () => client.prompt("Run the checks"));
+  await untilStopped(0);
+  const runs = (await json("brief")).runs.map((run) => [run.command, run.by, run.status]);
+  assert.deepEqual(runs.sort(), [
+    ["make check", name, 2],
+    ["make lint | tail -n 1", name, null],
+    ["make test", name, 0],
+  ]);
+});
+
 check("is woken with a long prompt", can("wakes"), async () => {
   await sh(`review-summary annotate -m '${"Long. ".repeat(5000)}That is all.'`);
   let said;
@@ -166,6 +193,15 @@ check("exits when a script runs it, with no turn left running", client.script, a
   await untilStopped(0);
   // Claude Code gives a hook in the background 30 s to end.
   assert.ok(name !== "claude" || Date.now() - started < 30_000, "it waited for a listener");
+});
+
+check("answers for a session that began in a subfolder", name === "claude", async () => {
+  model.scripts.agent = [step("echo deep > g.py"), { say: "Done." }];
+  const session = sh("mkdir lib && cd lib && claude --print 'Work below'");
+  await release();
+  await session;
+  assert.match(await sh("review-summary ask lib/g.py:1 -m Why"), /answered by claude:/);
+  assert.ok(model.heard.includes("Work below"));
 });
 
 check("has its plan turned down, and then approved", name === "claude", async () => {

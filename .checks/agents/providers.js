@@ -64,7 +64,7 @@ export const gemini = {
 
 export const chatCompletions = {
   askerOf(body, request) {
-    if (!body.tools?.length) {
+    if (JSON.stringify(body).includes("You are a title generator")) {
       return "client";
     }
     return request.headers["x-parent-session-id"] ? "subagent" : "agent";

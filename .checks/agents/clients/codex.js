@@ -2,7 +2,7 @@
 import { documented, project, terminal, write } from "../sandbox.js";
 
 export { responses as provider } from "../providers.js";
-export const abilities = ["waits", "wakes", "window"];
+export const abilities = ["forks", "waits", "wakes", "window"];
 export const script = "codex exec";
 
 export function configure(url) {

@@ -2,7 +2,7 @@
 import { terminal, write } from "../sandbox.js";
 
 export { chatCompletions as provider } from "../providers.js";
-export const abilities = ["wakes", "window"];
+export const abilities = ["forks", "wakes", "window"];
 export const script = "opencode run";
 
 export function configure(url) {
