@@ -34,7 +34,8 @@ pub fn find(jj: &Jj, checkout: &Checkout, pinned: Option<&Base>) -> Result<Base>
 pub fn on_trunk(jj: &Jj, checkout: &Checkout, pinned: Option<&Base>) -> Result<Option<Base>> {
     let graph = jj.graph()?;
     let mut pinned_change = None;
-    for commit in graph.trunk_below() {
+    // Once a merge of the trunk has landed, what it took in is behind its second parent.
+    for commit in graph.whole_trunk_below() {
         if !checkout.changes.contains(&commit.change) {
             let commit = in_git(jj, &commit.id)?;
             return Ok(Some(Base {

@@ -121,6 +121,19 @@ impl Graph {
         std::iter::successors(fork, |commit| self.get(commit.parents.first()?))
     }
 
+    /// The same by all parents, with children before their parents.
+    pub fn whole_trunk_below(&self) -> Vec<&Commit> {
+        let mut wanted = HashSet::<_>::from_iter(self.trunk_below().take(1).map(|it| &it.id));
+        let mut found = Vec::new();
+        for commit in &self.commits {
+            if wanted.contains(&commit.id) {
+                wanted.extend(&commit.parents);
+                found.push(commit);
+            }
+        }
+        found
+    }
+
     /// `tip` and its ancestors down to the trunk, nearest first.
     pub fn down_from<'a>(&'a self, tip: &'a Commit) -> Vec<&'a Commit> {
         let mut found = vec![tip];

@@ -162,6 +162,23 @@ fn in_jj_it_is_pushed_and_the_stack_is_rebased_on_a_later_commit() {
 }
 
 #[test]
+fn in_jj_the_base_does_not_go_back_when_a_merge_of_the_trunk_lands() {
+    let (repo, colleague) = jj_clones();
+    repo.replace("a.py", "a11()\n", "a11()\nread()\n");
+    repo.run("reviewed a.py");
+    jj_land(&repo);
+    colleague.publish("a7()", "theirs()");
+    for step in ["commit -m more", "git fetch", "new @- main -m merge"] {
+        repo.jj(step);
+    }
+    repo.write("b.py", "other()\n");
+    repo.run("reviewed b.py");
+    jj_land(&repo);
+    repo.replace("a.py", "read()\n", "");
+    assert_eq!(repo.unread(), ["-read()"]);
+}
+
+#[test]
 fn in_jj_a_turn_that_lands_is_unread() {
     let (repo, _) = jj_clones();
     let agent = HookedAgent::claude(&repo, "one");
