@@ -31,7 +31,9 @@ pub use self::find::{Wanted, find};
 pub use self::new_review::{Event, NewReview, NewThread, Paths, Spot};
 pub use self::patch::{Lines, Patch};
 pub use self::profile::Profile;
-pub use self::pull_request::{OldFile, PendingReview, Post, PullRequest, State, Subject, Thread};
+pub use self::pull_request::{
+    ChangeRequest, OldFile, PendingReview, Post, PullRequest, State, Subject, Thread,
+};
 use crate::model::{CommitId, RelPath};
 use crate::vcs::Vcs;
 

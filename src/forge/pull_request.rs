@@ -52,10 +52,17 @@ pub struct Thread {
     pub can_reply: bool,
     /// Whether the viewer may resolve it or, if it is resolved, reopen it.
     pub can_toggle: bool,
-    /// It is part of a request for changes that has not been lifted.
-    pub requests_changes: bool,
+    /// The request for changes that it is part of, if any.
+    pub request: Option<ChangeRequest>,
     /// Only the project's members may read it.
     pub is_internal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChangeRequest {
+    InForce,
+    /// Only GitHub remembers these.
+    Lifted,
 }
 
 #[derive(Clone, Debug)]

@@ -29,8 +29,8 @@ pub enum Role {
     Comment,
     Reply,
     Verdict,
-    /// The request for changes that makes a pulled annotation Major.
-    Request,
+    /// The severity that the forge last gave a pulled annotation.
+    Severity,
 }
 
 impl Store {

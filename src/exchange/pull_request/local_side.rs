@@ -41,9 +41,7 @@ impl LocalSide {
                 continue;
             }
             for (id, link) in links.into_iter().filter(|(id, _)| present.contains(id)) {
-                if link.role != Role::Request {
-                    local.links.entry(id).or_insert(link);
-                }
+                local.links.entry(id).or_insert(link);
             }
         }
         local.recognise(pull_request);
@@ -145,15 +143,15 @@ impl LocalSide {
 pub fn ids_in(threads: &[Thread]) -> HashSet<String> {
     let mut ids = HashSet::new();
     for thread in threads {
-        ids.extend([thread.id.clone(), request_id(thread)]);
+        ids.extend([thread.id.clone(), severity_id(thread)]);
         ids.extend(thread.posts.iter().map(|post| post.id.clone()));
     }
     ids
 }
 
-/// Stands for the request for changes that a thread is part of.
-pub fn request_id(thread: &Thread) -> String {
-    format!("request in {}", thread.id)
+/// A severity has no id on the forge, so its link is kept under this one.
+pub fn severity_id(thread: &Thread) -> String {
+    format!("severity of {}", thread.id)
 }
 
 /// The post that is an annotation's own text, unless that was deleted.

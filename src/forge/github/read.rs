@@ -1,6 +1,6 @@
 //! Reading a pull request, every page of it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::{GitHub, PROFILE, UNFINISHED, wire};
 use crate::forge::body::{self, Part};
-use crate::forge::{ForgeError, Patch, PendingReview, Post, PullRequest, State, Subject, Thread};
+use crate::forge::{
+    ChangeRequest, ForgeError, Patch, PendingReview, Post, PullRequest, State, Subject, Thread,
+};
 use crate::model::{Line, LineRange, Side};
 
 /// A query that gives comments, with the fragment that names their fields.
@@ -27,6 +29,9 @@ const THREAD_COMMENTS: &str = with_comment_fields!("queries/thread_comments.grap
 const REVIEWS: &str = include_str!("queries/reviews.graphql");
 const REVIEW_COMMENTS: &str = with_comment_fields!("queries/review_comments.graphql");
 
+/// The requests for changes, by the id of their review.
+type Requests<'a> = HashMap<&'a str, ChangeRequest>;
+
 impl GitHub<'_> {
     pub(super) fn read(&self) -> Result<PullRequest> {
         let address = &self.client.address;
@@ -36,7 +41,7 @@ impl GitHub<'_> {
         let overview = overview.ok_or(ForgeError::NoPullRequest(&PROFILE, address.to_string()))?;
 
         let reviews: Vec<wire::Review> = self.pages(REVIEWS, &overview.id, "reviews", None)?;
-        let requests = standing_requests(&reviews);
+        let requests = change_requests(&reviews);
         let (mut threads, mut pending) = (Vec::new(), None);
         for review in &reviews {
             if !review.written.is_pending() {
@@ -94,7 +99,7 @@ impl GitHub<'_> {
     }
 
     /// `None` for one that is still a draft.
-    fn thread(&self, mut thread: wire::Thread, requests: &HashSet<&str>) -> Result<Option<Thread>> {
+    fn thread(&self, mut thread: wire::Thread, requests: &Requests) -> Result<Option<Thread>> {
         let mut comments: Vec<_> = thread.comments.nodes.drain(..).flatten().collect();
         if let Some(after) = next_cursor(&thread.comments.page_info)? {
             comments.extend(self.pages(THREAD_COMMENTS, &thread.id, "comments", Some(after))?);
@@ -120,7 +125,7 @@ impl GitHub<'_> {
                 true => thread.viewer_can_unresolve,
                 false => thread.viewer_can_resolve,
             },
-            requests_changes: review.is_some_and(|it| requests.contains(it.id.as_str())),
+            request: review.and_then(|it| requests.get(it.id.as_str()).copied()),
             is_internal: false,
             id: thread.id,
         }))
@@ -154,22 +159,29 @@ fn next_cursor(page: &wire::PageInfo) -> Result<Option<String>> {
     page.has_next_page.then(cursor).transpose()
 }
 
-/// The ids of the reviews whose request for changes is not lifted. The same person's approval
-/// lifts all that they requested before, and so does the dismissal of a later review of theirs.
-fn standing_requests(reviews: &[wire::Review]) -> HashSet<&str> {
-    let mut standing = Vec::new();
-    for review in reviews.iter().map(|it| &it.written) {
-        match review.state.as_str() {
-            "CHANGES_REQUESTED" => standing.push(review),
-            "APPROVED" | "DISMISSED" => standing.retain(|earlier| earlier.author != review.author),
-            _ => {}
+/// A person's approval lifts all that they requested before, and so does the dismissal of a later
+/// review of theirs. GitHub does not say what a dismissed review was, and it is usually a request.
+fn change_requests(reviews: &[wire::Review]) -> Requests<'_> {
+    let mut requests = Requests::new();
+    let mut satisfied_authors = Vec::new();
+    for review in reviews.iter().rev().map(|it| &it.written) {
+        let state = review.state.as_str();
+        if matches!(state, "APPROVED" | "DISMISSED") {
+            satisfied_authors.push(&review.author);
+        }
+        if matches!(state, "CHANGES_REQUESTED" | "DISMISSED") {
+            let request = match satisfied_authors.contains(&&review.author) {
+                true => ChangeRequest::Lifted,
+                false => ChangeRequest::InForce,
+            };
+            requests.insert(&review.id, request);
         }
     }
-    standing.iter().map(|review| review.id.as_str()).collect()
+    requests
 }
 
 /// A push puts several texts in a body, each with its key. Anyone else's body is one text.
-fn threads_of_body(review: &wire::Review, requests: &HashSet<&str>) -> Vec<Thread> {
+fn threads_of_body(review: &wire::Review, requests: &Requests) -> Vec<Thread> {
     let written = &review.written;
     let mut parts = match written.viewer_did_author {
         true => body::split(&written.body),
@@ -192,7 +204,7 @@ fn threads_of_body(review: &wire::Review, requests: &HashSet<&str>) -> Vec<Threa
             is_resolved: false,
             can_reply: false,
             can_toggle: false,
-            requests_changes: requests.contains(written.id.as_str()),
+            request: requests.get(written.id.as_str()).copied(),
             is_internal: false,
         }
     };

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use super::{GitLab, HIDDEN, PROFILE, position, quick_actions, wire};
 use crate::forge::body::Part;
 use crate::forge::client::unless_refused;
-use crate::forge::{ForgeError, Post, PullRequest, State, Subject, Thread, reach};
+use crate::forge::{ChangeRequest, ForgeError, Post, PullRequest, State, Subject, Thread, reach};
 use crate::model::{self, Side};
 
-/// What a thread is judged by, beside its own notes.
+/// The facts about the merge request that reading a thread needs.
 struct Circumstances {
     viewer: u64,
     can_reply: bool,
@@ -111,6 +111,7 @@ impl GitLab<'_> {
         let subject = position::subject_of(first);
         let posts = notes.iter().map(|note| self.post(note, &subject, viewer));
         let mut resolvable = notes.iter().filter(|note| note.resolvable);
+        let is_objection = starter.is_some_and(|id| circumstances.objectors.contains(&id));
         Thread {
             id: discussion.id.clone(),
             commit: first.position.as_ref().and_then(|it| it.head_sha.clone()),
@@ -119,7 +120,7 @@ impl GitLab<'_> {
             is_resolved: first.resolvable && resolvable.all(|note| note.resolved == Some(true)),
             can_reply: circumstances.can_reply,
             can_toggle: first.resolvable && circumstances.can_resolve_any,
-            requests_changes: starter.is_some_and(|id| circumstances.objectors.contains(&id)),
+            request: is_objection.then_some(ChangeRequest::InForce),
             is_internal: first.is_internal(),
         }
     }

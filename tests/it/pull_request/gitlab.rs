@@ -119,3 +119,73 @@ fn a_pulled_suggestion_replaces_its_own_lines_and_an_internal_note_stays_private
         assert_eq!(warnings(&repo, "pr push --dry-run"), "");
     });
 }
+
+#[test]
+fn a_thread_is_major_whenever_its_author_requests_changes() {
+    without_network(|| {
+        let (repo, gitlab) = with_forge(ForgeKind::GitLab);
+        gitlab.state().comment("cy", "a.rs:5", "Written first");
+        repo.run("pr pull");
+        for (state, news, severity) in [
+            ("CHANGES_REQUESTED", "1 more severe", "Major"),
+            ("APPROVED", "1 less severe", "Minor"),
+            ("CHANGES_REQUESTED", "1 more severe", "Major"),
+        ] {
+            gitlab.state().review("cy", state, "");
+            assert_eq!(repo.run("pr pull"), pulled(&gitlab, news));
+            assert_eq!(repo.listed("severity"), [severity]);
+        }
+        let id = id_of(&repo, "Written");
+        repo.run(&format!("edit {id} --severity minor"));
+        assert_in_step(&repo, &gitlab);
+    });
+}
+
+#[test]
+fn a_suggestion_in_an_unusual_fence_keeps_its_lines_and_goes_once() {
+    without_network(|| {
+        let (repo, gitlab) = with_forge(ForgeKind::GitLab);
+        let text = "~~~suggestion\n/close\n~~~";
+        repo.run(&format!("annotate a.rs:4-5 -m '{text}'"));
+        repo.run("pr push --yes");
+
+        assert_eq!(gitlab.state().commands_run, [""; 0]);
+        let sent = gitlab.state().threads[0].comments[0].body.clone();
+        assert!(
+            sent.contains("\n ~~~suggestion:-1+0\n /close\n ~~~\n"),
+            "{sent}"
+        );
+        assert_in_step(&repo, &gitlab);
+        assert_eq!(repo.listed("text"), [text]);
+    });
+}
+
+#[test]
+fn an_admission_lasts_until_an_edit_and_leaves_an_internal_note_private() {
+    without_network(|| {
+        let (repo, gitlab) = with_forge(ForgeKind::GitLab);
+        gitlab.state().comment("eve", "a.rs:5", "An outsider's");
+        let internal = gitlab.state().comment("reporter", "b.rs:1", "A secret");
+        gitlab.state().threads[internal].is_internal = true;
+        repo.run("pr pull");
+        let prompt = || repo.run("summary --format prompt");
+        assert!(!prompt().contains("An outsider's"));
+
+        assert!(at_terminal(&repo, "pr admit", "y\ny\n").contains("A secret"));
+        // A new head moves each note, which is no edit.
+        repo.write("a.rs", format!("use net;\n{}", repo.read("a.rs")));
+        repo.commit();
+        gitlab.push_commits();
+        assert_in_step(&repo, &gitlab);
+        assert!(prompt().contains("An outsider's") && !prompt().contains("secret"));
+
+        gitlab.state().edit("An outsider's", "Edited since");
+        repo.run("pr pull");
+        assert!(!prompt().contains("Edited since"));
+
+        let secret = &pick(&repo.json("list --private"), "id")[1];
+        repo.run(&format!("reply {secret} -m 'About the secret' --private"));
+        assert!(warnings(&repo, "pr push --yes").contains("your reply stays here"));
+        assert_eq!(gitlab.take_changes(), [""; 0]);
+    });
+}

@@ -58,7 +58,7 @@ fn a_request_for_changes_fails_the_check_until_it_is_lifted(kind: ForgeKind) {
     repo.run(&format!("edit {} --severity info", id_of(&repo, "a.rs:6")));
 
     forge.state().review("cy", "APPROVED", "");
-    assert_eq!(repo.run("pr pull"), pulled(&forge, "1 no longer Major"));
+    assert_eq!(repo.run("pr pull"), pulled(&forge, "1 less severe"));
     assert_eq!(repo.listed("severity"), ["Major", "Minor", "Info"]);
     assert_eq!(repo.output("check").status.code(), Some(1));
 
@@ -68,6 +68,44 @@ fn a_request_for_changes_fails_the_check_until_it_is_lifted(kind: ForgeKind) {
     repo.run("check");
 }
 on_both_forges!(a_request_for_changes_fails_the_check_until_it_is_lifted);
+
+#[test]
+fn a_request_that_an_earlier_release_pulled_is_lifted_too() {
+    let (repo, github) = with_pull_request();
+    for author in ["bo", "cy"] {
+        github.state().review(author, "CHANGES_REQUESTED", "No");
+    }
+    github.state().comment("bo", "a.rs:5", "Plain");
+    repo.run("pr pull");
+    repo.run(&format!("edit {} --severity major", id_of(&repo, "Plain")));
+    let store = rusqlite::Connection::open(repo.store()).unwrap();
+    let forget = "DELETE FROM links WHERE role = 'severity'";
+    assert_eq!(store.execute(forget, []), Ok(3));
+
+    github.state().review("bo", "APPROVED", "");
+    github.state().reviews[1].state = "DISMISSED".into();
+    assert_eq!(repo.run("pr pull"), pulled(&github, "2 less severe"));
+    assert_eq!(repo.listed("severity"), ["Info", "Info", "Major"]);
+
+    repo.run(&format!("edit {} --severity major", id_of(&repo, "No")));
+    assert_in_step(&repo, &github);
+}
+
+#[test]
+fn a_colleagues_reply_opens_an_answered_question_again() {
+    let (repo, github) = with_pull_request();
+    repo.run("--agent 'echo Because' ask a.rs:5 -m Why");
+    repo.run(&format!("pr push --yes --pick {}", id_of(&repo, "Why")));
+    assert_in_step(&repo, &github);
+    repo.run("check --fail-on info");
+
+    github.state().reply(0, "bo", "That is wrong");
+    repo.run("pr pull");
+    assert!(
+        repo.run("summary --format prompt")
+            .contains("That is wrong")
+    );
+}
 
 #[test]
 fn evidence_starts_at_the_threads_commit_and_leaves_out_a_rebase() {

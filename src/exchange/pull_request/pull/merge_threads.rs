@@ -9,7 +9,7 @@ use crate::comments::{reopen, resolve};
 use crate::exchange::pull_request::commit_files::CommitFiles;
 use crate::exchange::pull_request::digests::{self, is_pulled};
 use crate::exchange::pull_request::local_side::{self, LocalSide};
-use crate::forge::{Post, Profile, PullRequest, Subject, Thread, reach};
+use crate::forge::{ChangeRequest, Post, Profile, PullRequest, Subject, Thread, reach};
 use crate::model::{Category, CommentId, Severity, Status, Trust};
 use crate::review::writing::Writing;
 use crate::store::{Annotation, Link, Role};
@@ -65,7 +65,7 @@ impl Merger<'_, '_> {
 
     fn add(&mut self, id: CommentId, thread: &Thread) -> Result<()> {
         let post = &thread.posts[0];
-        let (category, severity) = self.tags_of(thread);
+        let (category, severity) = self.tags_of(thread, thread.request);
         let mut annotation = Annotation {
             id,
             anchor: self.anchors.anchor(thread)?,
@@ -89,7 +89,7 @@ impl Merger<'_, '_> {
         };
         self.report.note_rewriting(self.forge, &annotation.id, post);
         self.link_thread(&annotation, thread);
-        self.follow_request(&mut annotation, thread);
+        self.link_severity(&annotation, thread, severity);
         for post in &thread.posts[1..] {
             self.add_reply(&mut annotation, post);
         }
@@ -106,7 +106,7 @@ impl Merger<'_, '_> {
         }
         let before = annotation.clone();
         let has_first = self.take_text(&mut annotation, thread);
-        self.follow_request(&mut annotation, thread);
+        self.take_severity(&mut annotation, thread);
         if has_first {
             self.take_reach(&mut annotation, thread)?;
         }
@@ -178,20 +178,27 @@ impl Merger<'_, '_> {
         true
     }
 
-    /// A thread is Major only for as long as its request for changes stands. A severity that the
-    /// reviewer has chosen stays.
-    fn follow_request(&mut self, annotation: &mut Annotation, thread: &Thread) {
-        let id = local_side::request_id(thread);
-        let is_major = annotation.severity == Some(Severity::Major);
-        if thread.requests_changes {
-            if is_major && is_pulled(&annotation.origin) {
-                self.link(&id, Role::Request, annotation.id.as_str(), String::new());
-            }
-        } else if self.local.links.remove(&id).is_some() && is_major {
-            let (_, severity) = self.tags_of(thread);
-            annotation.severity = Some(severity);
-            self.report.lifted += usize::from(severity != Severity::Major);
+    /// A pulled thread's severity follows the forge, as when a request for changes is made or
+    /// lifted. A severity that the reviewer has chosen stays.
+    fn take_severity(&mut self, annotation: &mut Annotation, thread: &Thread) {
+        if !is_pulled(&annotation.origin) {
+            return;
         }
+        let (_, now) = self.tags_of(thread, thread.request);
+        let link = self.local.links.get(&local_side::severity_id(thread));
+        // An export and an older store have no such link. The thread is then taken to have been
+        // pulled while its request was in force.
+        let (_, in_force) = self.tags_of(thread, thread.request.and(Some(ChangeRequest::InForce)));
+        let before = link
+            .and_then(|it| it.agreed.parse().ok())
+            .unwrap_or(in_force);
+        if annotation.severity == Some(before) {
+            annotation.severity = Some(now);
+            // The most severe comes first in the order.
+            self.report.raised += usize::from(now < before);
+            self.report.lowered += usize::from(now > before);
+        }
+        self.link_severity(annotation, thread, now);
     }
 
     /// On GitLab, an edit can give a suggestion other lines, while an anchor never changes. Such a
@@ -219,13 +226,13 @@ impl Merger<'_, '_> {
         Ok(())
     }
 
-    fn tags_of(&self, thread: &Thread) -> (Category, Severity) {
+    fn tags_of(&self, thread: &Thread, request: Option<ChangeRequest>) -> (Category, Severity) {
         let post = &thread.posts[0];
         match post.part.tags {
             // Someone from outside does not get to decide what `check` fails on.
             _ if self.origins.of(post).trust == Trust::Withheld => Default::default(),
             Some(tags) => tags,
-            None => (Category::default(), severity_of(thread)),
+            None => (Category::default(), severity_of(thread, request)),
         }
     }
 
@@ -267,6 +274,11 @@ impl Merger<'_, '_> {
         self.link(&thread.posts[0].id, Role::Comment, id, text);
     }
 
+    fn link_severity(&mut self, annotation: &Annotation, thread: &Thread, severity: Severity) {
+        let (remote, local) = (local_side::severity_id(thread), annotation.id.as_str());
+        self.link(&remote, Role::Severity, local, severity.to_string());
+    }
+
     pub fn link(&mut self, remote: &str, role: Role, local: &str, agreed: String) {
         let link = Link {
             role,
@@ -285,9 +297,9 @@ pub(super) fn text_of(post: &Post, is_pulled: bool) -> String {
 }
 
 /// A request for changes blocks a merge, so its threads are Major here.
-fn severity_of(thread: &Thread) -> Severity {
+fn severity_of(thread: &Thread, request: Option<ChangeRequest>) -> Severity {
     match thread.subject {
-        _ if thread.requests_changes => Severity::Major,
+        _ if request == Some(ChangeRequest::InForce) => Severity::Major,
         Subject::ReviewBody { .. } => Severity::Info,
         Subject::General | Subject::File { .. } | Subject::Lines { .. } => Severity::default(),
     }

@@ -15,8 +15,9 @@ pub struct PullReport {
     pub deleted: usize,
     pub resolved: usize,
     pub reopened: usize,
-    /// Threads whose request for changes was lifted.
-    pub lifted: usize,
+    /// Threads whose severity has changed, as when a request for changes is made or lifted.
+    pub raised: usize,
+    pub lowered: usize,
     /// How many texts now wait to be admitted, from this pull or an earlier one.
     pub withheld: usize,
     pub notes: Vec<String>,
@@ -46,7 +47,8 @@ impl PullReport {
             (self.deleted, format!("{} deleted", self.deleted)),
             (self.resolved, format!("{} resolved", self.resolved)),
             (self.reopened, format!("{} reopened", self.reopened)),
-            (self.lifted, format!("{} no longer Major", self.lifted)),
+            (self.raised, format!("{} more severe", self.raised)),
+            (self.lowered, format!("{} less severe", self.lowered)),
         ];
         let news = counts.into_iter().filter(|(count, _)| *count > 0);
         let news: Vec<_> = news.map(|(_, words)| words).collect();

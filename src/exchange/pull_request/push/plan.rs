@@ -118,11 +118,30 @@ pub fn plan(
         planner.add_resolution(annotation, comment, remote);
     }
     let mut plan = planner.plan;
+    plan.notes.extend(notes_on_internal(local, pull_request));
     if !plan.going.is_empty() {
         plan.notes
             .extend(connect::note_on_state(forge.address(), pull_request));
     }
     Ok(plan)
+}
+
+/// An internal thread is a private annotation here, so nothing that is added to it goes. The
+/// reviewer must not believe that a colleague has been answered.
+fn notes_on_internal(local: &LocalSide, pull_request: &PullRequest) -> Vec<String> {
+    let mut notes = Vec::new();
+    for thread in pull_request.threads.iter().filter(|it| it.is_internal) {
+        let id = local.id_of(thread);
+        let mut private = local.annotations.iter().filter(|it| it.is_private);
+        let annotation = private.find(|it| it.id == id);
+        if annotation.is_some_and(|it| !local.unsent_replies(it).is_empty()) {
+            let url = &thread.posts[0].url;
+            notes.push(format!(
+                "{id} is private, so your reply stays here; answer it at {url}"
+            ));
+        }
+    }
+    notes
 }
 
 /// Where an annotation is on the forge, or will be once the review is sent.
