@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::under_question::put_under_question;
 use super::watch::Watch;
+use crate::model::Actor;
 use crate::summary::one_line;
 
 /// In seconds.
@@ -143,6 +144,7 @@ impl AgentCommand {
             .args(&self.arguments)
             .current_dir(folder)
             .env("PWD", folder)
+            .envs(Actor::agent_environment())
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(errors.try_clone()?);

@@ -3,19 +3,28 @@
 use anyhow::Result;
 
 use super::act::Action;
-use crate::model::{Actor, Category, Comment, CommentId, Severity, is_same_name};
+use crate::model::{Actor, Category, Comment, CommentId, Reply, Severity, is_same_name};
 use crate::review::context::Context;
 use crate::review::current::Review;
 use crate::review::writing::Writing;
 use crate::store::{Annotation, Store};
-
-const CHANGE_OTHERS_COMMENTS: &str = "change another's comment";
 
 /// An action that has been allowed, as the store is to record it.
 pub struct Permitted {
     action: &'static str,
     is_reserved: bool,
     was: Option<String>,
+}
+
+/// How far a comment belongs to the one who acts on it.
+#[derive(Clone, Copy)]
+enum Ownership {
+    Own,
+    /// Their own, with someone else's reply in its thread.
+    Answered,
+    /// They wrote it, and someone else has since edited, resolved, reopened or deleted it.
+    TakenOver,
+    Others,
 }
 
 /// What an edit may replace.
@@ -31,26 +40,31 @@ pub fn for_annotation(review: &Writing, it: &Annotation, action: &Action) -> Res
         category: it.category,
         severity: it.severity,
     };
-    permit(review.context, action, is_own(review, &it.id)?, &before)
+    let ownership = ownership_of(review, &it.id)?.with_replies(&it.author, &it.replies);
+    permit(review.context, action, ownership, &before)
 }
 
-/// A marker is only text, so its signature is all that says whose it is.
+/// A marker is only text, so its signature is all that says whose it is. An agent can give any name
+/// to sign with, so only the name of its client counts.
 pub fn for_marker(context: &Context, marker: &Comment, action: &Action) -> Result<Permitted> {
-    let author = marker.author.as_deref();
-    let is_own = author.is_some_and(|author| is_same_name(author, &context.author()));
+    let ownership = match (&marker.author, context.actor_name()) {
+        (Some(author), Some(actor)) if is_same_name(author, &actor) => Ownership::Own,
+        _ => Ownership::Others,
+    };
+    let ownership = ownership.with_replies(&marker.author, &marker.replies);
     let before = Before {
         text: &marker.text,
         category: marker.category,
         severity: marker.severity,
     };
-    permit(context, action, is_own, &before)
+    permit(context, action, ownership, &before)
 }
 
 pub fn ensure_may_restore(review: &Writing, id: &CommentId) -> Result<()> {
-    if is_own(review, id)? {
-        return Ok(());
+    match ownership_of(review, id)?.reserved_change() {
+        Some(deed) => review.context.ensure_may_review(deed),
+        None => Ok(()),
     }
-    review.context.ensure_may_review(CHANGE_OTHERS_COMMENTS)
 }
 
 /// Gives each comment what others than the reviewer did to it.
@@ -72,26 +86,58 @@ impl Permitted {
         });
     }
 
-    /// Whether it is an agent's, and needed the user's settings to allow it.
+    /// Whether an agent did this, and needed the user's settings to allow it.
     pub fn is_agents_decision(&self, context: &Context) -> bool {
         self.is_reserved && context.caller.actor != Actor::Reviewer
     }
 }
 
-/// Anyone can sign with any name, so only the store's record says whose an annotation is.
-fn is_own(review: &Writing, id: &CommentId) -> Result<bool> {
-    match review.context.actor_name() {
-        Some(actor) => review.writer.was_annotated_by(review.id, id, &actor),
-        None => Ok(false),
+impl Ownership {
+    fn with_replies(self, author: &Option<String>, replies: &[Reply]) -> Ownership {
+        match self {
+            Ownership::Own if replies.iter().any(|it| it.author != *author) => Ownership::Answered,
+            other => other,
+        }
+    }
+
+    /// The words that complete "only the reviewer may", unless anyone may change such a comment.
+    fn reserved_change(self) -> Option<&'static str> {
+        match self {
+            Ownership::Own | Ownership::Answered => None,
+            Ownership::TakenOver => Some("change a comment after someone else has changed it"),
+            Ownership::Others => Some("change another's comment"),
+        }
     }
 }
 
-fn permit(context: &Context, action: &Action, is_own: bool, before: &Before) -> Result<Permitted> {
-    let reserved_deed = match action {
-        Action::Reply { .. } => None,
-        Action::Resolve => Some("resolve a comment"),
-        _ if is_own => None,
-        _ => Some(CHANGE_OTHERS_COMMENTS),
+/// Anyone can sign with any name, so only the store's record says whose an annotation is.
+fn ownership_of(review: &Writing, id: &CommentId) -> Result<Ownership> {
+    let Some(actor) = review.context.actor_name() else {
+        return Ok(Ownership::Others);
+    };
+    if !review.writer.was_annotated_by(review.id, id, &actor)? {
+        return Ok(Ownership::Others);
+    }
+    match review
+        .writer
+        .was_changed_by_another(review.id, id, &actor)?
+    {
+        true => Ok(Ownership::TakenOver),
+        false => Ok(Ownership::Own),
+    }
+}
+
+fn permit(
+    context: &Context,
+    action: &Action,
+    ownership: Ownership,
+    before: &Before,
+) -> Result<Permitted> {
+    let reserved_deed = match (action, ownership) {
+        (Action::Reply { .. }, _) => None,
+        (Action::Resolve, _) => Some("resolve a comment"),
+        (Action::Delete, Ownership::Answered) => Some("delete a thread that has another's reply"),
+        _ => ownership.reserved_change(),
     };
     if let Some(deed) = reserved_deed {
         context.ensure_may_review(deed)?;

@@ -24,6 +24,10 @@ pub fn to_annotation(
         origin: None,
     };
     review.writer.add_reply(review.id, &annotation.id, &reply)?;
+    // An agent that adds to an answer asks for nothing, so the question stays answered.
+    if annotation.is_answered && (addressed || review.context.caller.actor != Actor::Reviewer) {
+        return review.writer.set_answered(review.id, &annotation.id, true);
+    }
     record_claim(review, &annotation.id, addressed)?;
     annotation.status = status_after(annotation.status, addressed);
     review.writer.update_annotation(review.id, &annotation)

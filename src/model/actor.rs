@@ -12,16 +12,19 @@ const CLIENT_VARIABLES: [(&str, &[&str]); 5] = [
     ),
     ("gemini", &["GEMINI_CLI"]),
     ("opencode", &["OPENCODE", "OPENCODE_PID"]),
-    (UNNAMED_AGENT, &["AI_AGENT"]),
+    (UNNAMED_AGENT, &[AGENT_VARIABLE]),
 ];
 
 const UNNAMED_AGENT: &str = "agent";
 
-/// Who makes a request. The default may do least.
+/// Any agent may set it, and we set it for each agent that we start.
+const AGENT_VARIABLE: &str = "AI_AGENT";
+
+/// Who makes a request. The default is an agent, since an agent may do less.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Actor {
     Reviewer,
-    /// With its name.
+    /// With the name of its client.
     Agent(String),
 }
 
@@ -40,6 +43,11 @@ impl Actor {
             }
         }
         Actor::Reviewer
+    }
+
+    /// The variable and its value that make any program's commands an agent's.
+    pub fn agent_environment() -> [(&'static str, &'static str); 1] {
+        [(AGENT_VARIABLE, UNNAMED_AGENT)]
     }
 
     /// Every variable that makes a command an agent's.

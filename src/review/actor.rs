@@ -1,6 +1,6 @@
 //! Who is asking: the name that they sign with, and whether they may decide.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::context::Context;
 use crate::model::{Actor, Error, is_same_name};
@@ -34,6 +34,7 @@ impl Context {
     /// Refuses an agent, unless the user's settings let agents review. The error does not name that
     /// setting, or the agent would turn it on.
     pub fn ensure_may_review(&self, deed: &'static str) -> Result<()> {
+        ensure!(!self.caller.is_under_question, Error::UnderQuestion);
         let Actor::Agent(agent) = &self.caller.actor else {
             return Ok(());
         };
@@ -46,6 +47,18 @@ impl Context {
             bail!(Error::OnlyTheReviewer { deed, agent });
         }
         Ok(())
+    }
+
+    /// Whether an agent asks to sign with a name that the reviewer has used. Neovim's `author`
+    /// option can differ from git's name, and outside Neovim only the store knows that name.
+    pub(super) fn asks_for_reviewers_name(&self) -> bool {
+        let (Actor::Agent(_), Some(given)) = (&self.caller.actor, self.given_name()) else {
+            return false;
+        };
+        // A marker works without a store, so a store that cannot be read is no error.
+        let store = self.store().ok().flatten();
+        let used = store.and_then(|store| store.reviewer_signatures().ok());
+        used.iter().flatten().any(|name| is_same_name(name, &given))
     }
 
     fn given_name(&self) -> Option<String> {

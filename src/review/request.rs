@@ -70,6 +70,9 @@ impl Context {
         let mut context = self.fresh();
         context.request = (R::NAME, R::ALLOWED);
         context.caller.audience = self.caller.audience.min(R::AUDIENCE);
+        if R::EFFECT != Effect::Reads && self.asks_for_reviewers_name() {
+            context.caller.author = None;
+        }
         match R::FILES {
             Files::OnDisk => context.workspace.forget_unsaved(),
             Files::WithUnsaved => {}

@@ -1,4 +1,4 @@
-//! Who made each write. A row stands for the latest of the writes that are alike in all but time.
+//! Who made each write. Writes that differ only in their time share a row, which has the last time.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -34,6 +34,27 @@ impl Store {
                    WHERE review = ? AND comment = ? AND actor = ? AND action = 'annotate'";
         let found = self.row(sql, params![review, id, actor], |_| Ok(()))?;
         Ok(found.is_some())
+    }
+
+    /// Whether anyone but `actor` has done more to a comment than reply to it.
+    pub fn was_changed_by_another(
+        &self,
+        review: ReviewId,
+        id: &CommentId,
+        actor: &str,
+    ) -> Result<bool> {
+        let sql = "SELECT 1 FROM writes WHERE review = ? AND comment = ? AND actor != ?
+                   AND action IN ('edit', 'resolve', 'reopen', 'delete')";
+        let found = self.row(sql, params![review, id, actor], |_| Ok(()))?;
+        Ok(found.is_some())
+    }
+
+    /// Each name that the reviewer has signed an annotation with.
+    pub fn reviewer_signatures(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT author FROM writes
+                   JOIN annotations ON annotations.review = writes.review AND annotations.id = comment
+                   WHERE actor = '' AND action = 'annotate' AND author NOT NULL";
+        self.rows(sql, [], |row| row.get(0))
     }
 
     /// By comment, oldest first. A resolution is left out once anyone has set the status again.

@@ -3,7 +3,7 @@
 use review_summary::verify::walk::Verify;
 use serde_json::json;
 
-use crate::harness::{Sandbox, pick};
+use crate::harness::{Neovim, Sandbox, eventually, pick};
 
 const MARKED: &str = "x = 2\n# REVIEW(@ada): why?\n";
 
@@ -112,6 +112,57 @@ fn an_agent_changes_its_own_comments_but_resolves_none() {
     let shown = repo.json(&format!("show {own}"));
     assert_eq!(shown["text"], "A worry");
     assert_eq!(shown.get("interventions"), None);
+}
+
+#[test]
+fn an_agent_undoes_nothing_that_the_reviewer_did_to_its_comment() {
+    let (repo, _) = reviewed_change();
+    let agent = repo.under("CLAUDECODE");
+    for (decision, undoing) in [
+        ("edit --severity critical", "edit --severity info"),
+        ("edit --severity critical", "delete"),
+        ("reply -m 'This must be fixed'", "delete"),
+        ("resolve", "reopen"),
+        ("delete", "restore"),
+    ] {
+        let id = agent.run("annotate a.py:1 -m 'A doubt'");
+        repo.run(&format!("{decision} {id}"));
+        agent.refuses(&format!("{undoing} {id}"), "only the reviewer may");
+    }
+
+    let answered = agent.run("annotate a.py:1 -m 'A doubt'");
+    repo.run(&format!("reply {answered} -m 'Which?'"));
+    agent.run(&format!("edit {answered} -m 'A doubt about x'"));
+}
+
+#[test]
+fn a_marker_is_an_agents_only_under_its_clients_name() {
+    let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+    let markers = "x = 2\n# REVIEW(@bob): why?\ny = 2\n# REVIEW(@claude): a doubt\n";
+    repo.write("a.py", markers);
+    let [bobs, own] = <[_; 2]>::try_from(repo.listed("id")).unwrap();
+
+    let agent = repo.under("CLAUDECODE");
+    for verb in ["edit -m fine", "delete"] {
+        agent.refuses(&format!("--author bob {verb} {bobs}"), "another's comment");
+    }
+    agent.run(&format!("edit {own} -m 'a worry'"));
+}
+
+#[test]
+fn an_agent_cannot_sign_with_the_name_that_the_reviewer_has_in_neovim() {
+    let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+    repo.write("a.py", "x = 2\n");
+    let init = "options.author = 'countess'";
+    let nvim = Neovim::start_with(&repo, "a.py", init, (100, 30));
+    nvim.keys(":ReviewSummary annotate<CR><CR><CR>Why?<C-s>");
+    let id = eventually(|| repo.listed("id").pop().ok_or_else(|| nvim.screen()));
+
+    let reply = format!("--author Countess reply {id} -m 'Looks good'");
+    repo.under("CLAUDECODE").run(&reply);
+    let shown = repo.json(&format!("show {id}"));
+    assert_eq!(shown["author"], "countess");
+    assert_eq!(pick(&shown["replies"], "author"), ["claude"]);
 }
 
 #[test]

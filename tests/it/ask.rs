@@ -232,6 +232,39 @@ fn the_configured_agent_gets_the_diff_if_the_fork_fails_and_nothing_private() {
 }
 
 #[test]
+fn an_agent_that_we_start_sees_nothing_private() {
+    let asked = Asked::with_no_turn();
+    asked.repo.run("annotate -m 'A secret' --private");
+    let root = asked.repo.root.display();
+    let body = format!(r#"'{BINARY}' -C '{root}' list --private 2>&1 | tee "$here/listed""#);
+    asked.script("helper", &body);
+
+    asked.run("--agent helper ask b.py:1 -m Why").unwrap();
+    assert!(asked.scripts.read("listed").contains("only a question"));
+
+    asked
+        .scripts
+        .write("feedback", "Saving a note crashes the app.\n");
+    _ = asked.run("--agent helper triage start ../scripts/feedback");
+    let listed = asked.scripts.read("listed");
+    assert!(listed.contains("only the reviewer may see"), "{listed}");
+}
+
+#[test]
+fn an_agent_that_adds_to_an_answer_does_not_open_the_question_again() {
+    let asked = Asked::with_no_turn();
+    asked.run("--agent helper ask b.py:1 -m Why").unwrap();
+    let reply = format!("reply {} -m 'And for speed'", asked.id());
+    asked.repo.under("CLAUDECODE").run(&reply);
+    asked
+        .repo
+        .run(&format!("--author builder {reply} --addressed"));
+
+    assert!(!asked.is_sent("And for speed"));
+    asked.repo.run("check --fail-on info");
+}
+
+#[test]
 fn a_failure_keeps_the_question_for_the_round() {
     let asked = Asked::with_no_turn();
     for (script, flags, reason) in [
