@@ -59,7 +59,7 @@ fn secrets_in<'t>(path: &RelPath, text: &'t [u8]) -> Vec<(usize, &'t [u8])> {
             r"(^|[/._-])(secret|credential)s?(\.(json|yaml|yml|toml|ini|txt))?$",
         ])
     });
-    static LINE: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"[^\s#][^\r\n]*"]));
+    static LINE: LazyLock<Regex> = LazyLock::new(|| any_of(&[r"(?m)^[ \t]*[^\s#][^\r\n]*"]));
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
         any_of(&[
             r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s*\S+",
