@@ -31,7 +31,7 @@ end
 ---@param width integer
 ---@return review-summary.Row
 function M.with_remark(row, remark, width)
-  remark = text.cut_left(remark, math.floor(width * 0.45))
+  remark = text.cut(remark, math.floor(width * 0.45))
   local room = width - text.width(remark) - 1
   canvas.clip(row, room - 2)
   return vim.list_extend(row, { { (" "):rep(room - canvas.width(row)) }, { remark, "Dim" } })
