@@ -1,6 +1,6 @@
 //! Runs: a command, its exit status, and the text of the files that it ran on.
 //!
-//! Like turns, they belong to a work tree and not to a review. `doc/runs.md` has the rules.
+//! Like turns, they belong to a work tree and not to a review. `doc/brief.md` has the rules.
 
 pub mod checks;
 pub mod hooked;

@@ -3,7 +3,7 @@
 //! `atoms` reads a text for what has a meaning, `units` lines two passages up, and a `proof` says
 //! what it takes to get one unit's new lines from its old ones. `in_place` and `moves` choose the
 //! passages, `repeats` decides which replacements are rules, and `report` gathers the edits.
-//! Likeness only ever chooses what to compare. `doc/mechanical.md` has the rules.
+//! Likeness only ever chooses what to compare. `doc/reading.md` has the rules.
 
 mod atoms;
 mod changed_lines;

@@ -1,4 +1,4 @@
-//! What provably means nothing in each language. `doc/mechanical.md` has the same list.
+//! What provably means nothing in each language. `doc/reading.md` has the same list.
 //!
 //! Leaving a token out never hides a change of structure, since the atoms around it have shapes.
 
