@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rusqlite::Connection;
 
 use crate::harness::*;
-use crate::migrations::format_1;
+use crate::migrations::with_store;
 
 fn kills_wanted(usual: usize) -> usize {
     std::env::var("KILLS").map_or(usual, |count| count.parse().unwrap())
@@ -96,9 +96,18 @@ fn eight_writers_that_are_killed_lose_no_acknowledged_write() {
 }
 
 #[test]
-fn a_migration_that_is_killed_loses_nothing() {
+fn a_migration_from_format_1_that_is_killed_loses_nothing() {
+    kill_migrations_of("tests/stores/v1.sqlite3");
+}
+
+#[test]
+fn a_migration_from_format_10_that_is_killed_loses_nothing() {
+    kill_migrations_of("tests/stores/v10.sqlite3");
+}
+
+fn kill_migrations_of(fixture: &str) {
     const KEYS: &str = "id text status replies";
-    let repo = format_1();
+    let repo = with_store(&project_file(fixture));
     let old_store = fs::read(repo.store()).unwrap();
     let before = repo.listed(KEYS);
     let put_old_store_back = || {

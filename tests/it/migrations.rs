@@ -71,7 +71,7 @@ fn the_current_format_has_a_fixture_with_the_same_tables() {
     assert_eq!(describe(&with_store(&fixture)), describe(&repo));
 }
 
-fn with_store(fixture: &Path) -> Sandbox {
+pub fn with_store(fixture: &Path) -> Sandbox {
     let repo = fixture_project();
     repo.write(
         ".git/review-summary/store.sqlite3",
