@@ -31,6 +31,10 @@ const SHELLS: &str = "bash dash sh zsh";
 /// With one of these a program checks nothing.
 const INQUIRIES: &str = "--collect-only --dry-run --help --version";
 
+/// These pick among a runner's tests, or say how to report them.
+const NARROWING_FLAGS: &str = "-- -g -k -q -run -s -t -v -vv -x --exact --filter --grep --nocapture \
+    --quiet --tb --testNamePattern --verbose";
+
 /// These change no file, unless their output is redirected to one.
 const HARMLESS: &str = ". : cat cd cut date echo exit false grep head ls printf pwd rg set sleep \
     sort source tail tee true uniq wc which";
@@ -146,6 +150,16 @@ fn is_checking_tool(program: &str, args: &[String]) -> bool {
     }
     let names_check = |operand: &String| is_task(operand) || is_among(CHECKERS, operand);
     operands.first().is_some_and(names_check) || args.iter().any(has_flag)
+}
+
+/// Whether one more word leaves a runner with no test that it did not have. A file or a test's name
+/// does, while `./...` and a flag such as `--ignored` or `--features` may add some.
+pub fn adds_no_tests(word: &str) -> bool {
+    let flag = word.split('=').next().unwrap_or(word);
+    match word.starts_with('-') {
+        true => NARROWING_FLAGS.split_whitespace().any(|it| it == flag),
+        false => !word.ends_with("..."),
+    }
 }
 
 pub fn is_task_runner(program: &str) -> bool {

@@ -273,6 +273,10 @@ impl Run {
         // One more word narrows what a test runner does, but is another task for `make`.
         let is_as_broad = self.folder == failed.folder
             && self.words().is_subset(&failed.words())
+            && failed
+                .words()
+                .difference(&self.words())
+                .all(|word| checks::adds_no_tests(word))
             && !self.words().into_iter().any(checks::is_task_runner);
         let is_on_other_text = self.changed_since != failed.changed_since;
         let was_mistyped = failed.status == Some(NOT_FOUND);

@@ -92,6 +92,13 @@ fn an_accept_names_a_failure_until_a_later_run_answers_it() {
 
     assert!(runs(&repo, "outcome text")[1].starts_with("outdated failed with status 1 before"));
 
+    write_script(&repo, "../runner", "test $# = 0");
+    repo.output("run -- ../runner --ignored");
+    repo.output("run -- ../runner ./...");
+    repo.write("b.py", "4\n");
+    repo.run("run -- ../runner");
+    assert_eq!(failures(&repo).len(), 2);
+
     write_script(&repo, "../make", "test $# = 0");
     repo.output("run -- ../make test");
     repo.write("b.py", "3\n");
