@@ -51,6 +51,8 @@ pub struct Run {
     pub text: String,
     /// Its last lines.
     pub output: String,
+    #[serde(skip)]
+    snapshot: SnapshotId,
 }
 
 /// A command and its outcome on one line, for a view that has little room.
@@ -250,6 +252,7 @@ impl Run {
             by: record.agent.unwrap_or("reviewer".into()),
             started_at: record.started_at,
             status: record.status,
+            snapshot: record.snapshot,
             changed_since: changed,
             outcome,
             text: format!("{what} {when}"),
@@ -278,7 +281,7 @@ impl Run {
                 .difference(&self.words())
                 .all(|word| checks::adds_no_tests(word))
             && !self.words().into_iter().any(checks::is_task_runner);
-        let is_on_other_text = self.changed_since != failed.changed_since;
+        let is_on_other_text = self.snapshot != failed.snapshot;
         let was_mistyped = failed.status == Some(NOT_FOUND);
         self.status == Some(0) && (was_mistyped || (is_as_broad && is_on_other_text))
     }

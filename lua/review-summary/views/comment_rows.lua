@@ -73,7 +73,10 @@ local function tags(comment, room)
     end
   end
   prepend(comment.severity, comment.severity)
-  prepend(comment.category, "Category")
+  -- The severity matters more, so a shorter category does not take its place.
+  if #row > 0 or not comment.severity then
+    prepend(comment.category, "Category")
+  end
   return row
 end
 
