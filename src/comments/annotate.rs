@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::anchoring::{self, Target};
-use super::restart;
+use super::evidence_start;
 use crate::model::{
     Audience, ByteString, Category, CommentId, Line, LineRange, RelPath, Severity, Side, Status,
 };
@@ -77,7 +77,7 @@ impl Request for Annotate {
             review.writer.describe(|write| write.comment = Some(id));
             if context.at.is_some() || context.caller.copy.is_some() {
                 // What later revisions did to the lines is no answer to this comment.
-                restart::restart(review, &annotation)?;
+                evidence_start::restart(review, &annotation)?;
             }
             Ok(annotation.id)
         })

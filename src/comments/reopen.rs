@@ -2,10 +2,10 @@
 
 use anyhow::{Context as _, Result};
 
+use super::evidence_start;
 use super::markers::Document;
 use super::markers::editing::{self, EditRecord, Edited};
 use super::reply;
-use super::restart;
 use crate::markers::{self, Draft, Marker};
 use crate::model::{Comment, CommentId, Line, LineRange, Status};
 use crate::review::context::Context;
@@ -16,8 +16,8 @@ pub fn annotation(review: &Writing, mut annotation: Annotation, why: Option<Stri
     let writer = review.writer;
     if annotation.status != Status::Open {
         annotation.status = Status::Open;
-        restart::restart(review, &annotation)?;
-        let answer = restart::reopened_digest(&annotation.id, annotation.replies.len());
+        evidence_start::restart(review, &annotation)?;
+        let answer = evidence_start::reopened_digest(&annotation.id, annotation.replies.len());
         writer.add_verified(review.id, &answer)?;
         writer.add_status_change(review.id, review.round(), Status::Open, &annotation.id)?;
     }

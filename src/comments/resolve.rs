@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::fixed;
+use super::fixed_findings;
 use super::markers::Document;
 use super::markers::editing::{self, Edited};
 use crate::markers::Marker;
@@ -15,7 +15,7 @@ pub fn annotation(review: &Writing, mut annotation: Annotation) -> Result<()> {
         return Ok(());
     }
     if annotation.origin.as_ref().map(|origin| origin.kind) == Some(OriginKind::Finding) {
-        fixed::note_resolution(review, &annotation)?;
+        fixed_findings::note_resolution(review, &annotation)?;
     }
     annotation.status = Status::Resolved;
     let writer = review.writer;

@@ -8,10 +8,10 @@ use std::rc::Rc;
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use super::already_shown::ShownLines;
 use super::diffs::Diffs;
 use super::picking::{self, Scope};
 use super::quoted_words::QuotedWords;
-use super::shown::ShownLines;
 use super::starts::{self, Start, StartFile};
 use super::substance;
 use crate::comments::placing;

@@ -3,6 +3,7 @@
 //! `starts` says where each comment stood then, `diffs` gives the diffs from there, and `picking`
 //! chooses among their hunks. `doc/evidence.md` has the rules.
 
+mod already_shown;
 pub mod claims;
 mod diffs;
 mod digests;
@@ -10,12 +11,11 @@ mod gather;
 mod picking;
 mod quoted_words;
 pub mod show;
-mod shown;
 mod starts;
 mod substance;
 
+pub use already_shown::ShownLines;
 pub use digests::{
     answer_digest, digests_of, file_digest, hunk_digests, is_stop_digest, stop_digest,
 };
 pub use gather::Gatherer;
-pub use shown::ShownLines;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Gatherer, claims, digests_of};
 use crate::comments::by_id::{self, Whereabouts};
+use crate::comments::for_editor::ShownComment;
 use crate::comments::markers::{Document, in_editor, outcomes};
-use crate::comments::shown::ShownComment;
 use crate::comments::{anchoring, annotations, permission, placing};
 use crate::model::{
     Audience, Code, Comment, CommentId, Digest, Error, Kind, LineRange, Lines, NoText, Side, Status,

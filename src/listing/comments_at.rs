@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::scopes;
+use crate::comments::for_editor::ShownComment;
 use crate::comments::markers::in_editor;
-use crate::comments::shown::ShownComment;
 use crate::model::{Audience, Comment, Line, Side, Status};
 use crate::review::context::Context;
 use crate::review::request::{Files, Request};

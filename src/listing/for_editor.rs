@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::view::{ViewQuery, view};
-use crate::comments::shown::ShownComment;
+use crate::comments::for_editor::ShownComment;
 use crate::model::{Audience, Comment, CommentId, Line, RelPath, Scope, Severity};
 use crate::review::context::Context;
 use crate::review::location::Location;

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::scopes;
+use crate::comments::for_editor::ShownComment;
 use crate::comments::markers::in_editor;
-use crate::comments::shown::ShownComment;
 use crate::markers::Span;
 use crate::model::{Audience, CommentId, Line, Score, Side};
 use crate::review::context::Context;

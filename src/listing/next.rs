@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::view::{ViewQuery, view};
-use crate::comments::shown::ShownComment;
+use crate::comments::for_editor::ShownComment;
 use crate::model::{Audience, Comment, Scope, Side, Sort};
 use crate::review::context::Context;
 use crate::review::location::Location;

@@ -10,7 +10,7 @@ use super::comments::{self, CommentsByFile};
 use super::covered::Reports;
 use super::{Displayed, Reading, Tab};
 use crate::blocks::Blocks;
-use crate::comments::shown::ShownComment;
+use crate::comments::for_editor::ShownComment;
 use crate::compare::{FileDiff, Hunk, RowMap, changed_words};
 use crate::evidence::claims;
 use crate::markers::Language;

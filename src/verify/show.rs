@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::comments::shown::ShownComment;
+use crate::comments::for_editor::ShownComment;
 use crate::compare::{FileDiff, Hunk, Revision};
 use crate::evidence::show::{ShowInEditor, Showing};
 use crate::evidence::{digests_of, file_digest, hunk_digests};

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use crate::comments::evidence_start::reopened_digest;
 use crate::comments::markers::{outcomes, seen};
-use crate::comments::restart::reopened_digest;
 use crate::compare::{FileDiff, Hunk};
 use crate::evidence::{Gatherer, ShownLines, answer_digest, file_digest, hunk_digests};
 use crate::model::{Comment, Digest, Kind, Line, RelPath, Status};

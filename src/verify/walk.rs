@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::stops::{self, Change};
 use super::unanswered;
 use crate::brief::{self, Alert, Fact};
-use crate::comments::shown::ShownComment;
+use crate::comments::for_editor::ShownComment;
 use crate::compare::mechanical::{Edit, EditId, Mechanical};
 use crate::compare::{Diff, Hunk, Revision};
 use crate::evidence::stop_digest;

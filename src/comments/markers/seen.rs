@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::document::{Document, changed_documents};
 use super::{outcomes, remarks, twins};
+use crate::comments::evidence_start::reopened_digest;
 use crate::comments::placing;
-use crate::comments::restart::reopened_digest;
 use crate::model::{Charset, Comment, CommentId, Kind, Line, RelPath, SnapshotId, Status};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};

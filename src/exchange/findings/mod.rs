@@ -1,8 +1,8 @@
 //! From another tool's report to annotations.
 
-mod again;
-mod known;
+mod already_imported;
 mod place;
+mod reported_again;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,9 +10,9 @@ use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 
-use self::again::{Match, News};
-use self::known::{Identity, KnownFindings};
+use self::already_imported::{Identity, KnownFindings};
 use self::place::{Located, LocatedFile};
+use self::reported_again::{Match, News};
 use crate::comments::anchoring;
 use crate::findings::{Finding, LeftOut, Report};
 use crate::model::{
@@ -97,7 +97,7 @@ fn merge(
     let mut new = Vec::new();
     for file in files {
         let mut anchor = None;
-        for (located, identity) in file.findings.iter().zip(known::identities(file)) {
+        for (located, identity) in file.findings.iter().zip(already_imported::identities(file)) {
             let same = known.take_same(&identity);
             let is_repeat = same.is_some();
             if let Some(comment) = same.or_else(|| known.take_alike(file, located, &identity)) {
@@ -108,7 +108,7 @@ fn merge(
                     identity,
                     is_repeat,
                 };
-                imported.count_known(again::note_reported(review, report, &found)?);
+                imported.count_known(reported_again::note_reported(review, report, &found)?);
             } else if review.writer.has_had(review.id, &identity.id)? {
                 imported.count_known(News::default());
             } else {
@@ -120,7 +120,7 @@ fn merge(
             }
         }
     }
-    again::note_unreported(review, report, known.into_unmatched())?;
+    reported_again::note_unreported(review, report, known.into_unmatched())?;
     if new.is_empty() {
         return Ok(());
     }

@@ -31,7 +31,7 @@ pub const METHODS: &[Method] = &[
     method::<comments::act::Act>(),
     method::<comments::annotate::Annotate>(),
     method::<comments::annotate::GetDefaultTags>(),
-    method::<comments::begin::Begin>(),
+    method::<comments::begin_typing::Begin>(),
     method::<comments::clean::CleanOne>(),
     method::<comments::copy_side::GetCopySide>(),
     method::<comments::mark::Mark>(),

@@ -3,10 +3,10 @@
 
 mod groups;
 mod guide;
-mod kept;
 mod names;
 pub mod set_guide;
 mod source;
+mod steady;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -64,7 +64,7 @@ pub fn unguided_in_tab<'a>(
     if tab.order == Order::Path {
         return Ok(files);
     }
-    kept::order(context, &tab.identity(), files, |files| {
+    steady::order(context, &tab.identity(), files, |files| {
         of_diff(reading.diff(), files)
     })
 }
@@ -82,7 +82,7 @@ pub fn in_diff<'a>(context: &Context, diff: &'a Diff, order: Order) -> Result<Or
     }
     let names = Vec::from_iter(paths.iter().map(|path| path.as_str()));
     let key = model::short_id(&names);
-    let mut files = kept::order(context, &key, files, |files| of_diff(diff, files))?;
+    let mut files = steady::order(context, &key, files, |files| of_diff(diff, files))?;
     follow_guide(&current::open(context)?, order, &mut files)?;
     Ok(files)
 }

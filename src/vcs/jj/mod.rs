@@ -7,7 +7,7 @@ mod discovery;
 mod elsewhere;
 mod files;
 mod graph;
-mod left;
+mod left_stacks;
 mod lineage;
 mod operations;
 mod own_work;
@@ -110,7 +110,7 @@ impl Checkouts for Jj {
     }
 
     fn left_since(&self, time: SystemTime) -> Result<Vec<LeftWork>> {
-        left::since(self, time)
+        left_stacks::since(self, time)
     }
 }
 

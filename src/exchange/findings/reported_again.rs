@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::known::Identity;
+use super::already_imported::Identity;
 use super::place::{Located, LocatedFile};
 use super::tool_name;
-use crate::comments::{fixed, reopen};
+use crate::comments::{fixed_findings, reopen};
 use crate::findings::{LeftOut, Report};
 use crate::model::{self, Comment, CommentOrigin, Reply, Status};
 use crate::review::writing::Writing;
@@ -49,7 +49,7 @@ pub fn note_reported(review: &Writing, report: &Report, found: &Match) -> Result
         writer.update_annotation(review.id, &annotation)?;
     }
 
-    let lines = fixed::changed_lines(review, &found.comment);
+    let lines = fixed_findings::changed_lines(review, &found.comment);
     if is_of_todays_code(report, found, &before, lines.as_ref()) {
         news.is_reopened = before.is_fixed && annotation.status == Status::Resolved;
         (record.lines, record.is_fixed) = (lines, false);
@@ -115,10 +115,10 @@ pub fn note_unreported(
         let record = writer.finding(review.id, &comment.id)?;
         if !record.is_fixed
             && let Some(annotation) = writer.annotation(review.id, &comment.id)?
-            && fixed::has_file_changed(review, &annotation, &comment)
+            && fixed_findings::has_file_changed(review, &annotation, &comment)
         {
             let record = FindingRecord {
-                lines: fixed::changed_lines(review, &comment),
+                lines: fixed_findings::changed_lines(review, &comment),
                 is_fixed: true,
                 ..record
             };
