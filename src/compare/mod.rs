@@ -3,11 +3,13 @@
 //! A question about a change is a choice of two [`Revision`]s. Their [`Diff`] lists the files, and
 //! loading one gives a [`FileDiff`] with its texts and hunks.
 
+mod copied_work;
 mod diff;
 mod exempt;
 mod file_diff;
 mod hunks;
 mod later_markers;
+mod later_names;
 mod markers;
 pub mod mechanical;
 mod merge;
@@ -29,6 +31,7 @@ pub use diff::Diff;
 pub use exempt::{Exempt, KnownRemarks, SeenRemarks};
 pub use file_diff::{ChangedFile, FileDiff};
 pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_new, rows_in_old, touches};
+pub use later_names::later_names;
 pub use note::line_ends;
 pub use patch::patch;
 pub use rebase::{Conflicts, apply, rebase};

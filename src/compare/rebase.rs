@@ -1,16 +1,18 @@
 //! Carrying a snapshot over to a newer commit, so that upstream's work is no change since it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::copied_work::CopiedWork;
 use super::diff::Diff;
+use super::later_names::later_names;
 use super::merge::Merge;
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
-use crate::vcs::{BaseMove, ChangedPath, Intake};
+use crate::vcs::{BaseMove, Intake};
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -21,10 +23,10 @@ pub enum Conflicts {
 }
 
 /// The names of a file that upstream changed. Either side may have renamed it.
-struct Names {
-    older: RelPath,
-    ours: RelPath,
-    theirs: RelPath,
+pub(super) struct Names {
+    pub older: RelPath,
+    pub ours: RelPath,
+    pub theirs: RelPath,
 }
 
 /// `snapshot` on its new base, with what came from upstream merged in, and nothing else.
@@ -71,10 +73,10 @@ fn take_in(
     intake: &Intake,
     conflicts: Conflicts,
 ) -> Result<()> {
-    let older = with_copied_work(sources, intake)?;
-    keep_files(sources, snapshot, older.files.keys().collect())?;
-    let names = changed_on_both_sides(sources, snapshot, &older, intake)?;
-    let older = Revision::Snapshot(older);
+    let copied = CopiedWork::find(sources, intake)?;
+    keep_files(sources, snapshot, copied.older.files.keys().collect())?;
+    let names = changed_on_both_sides(sources, snapshot, &copied, intake)?;
+    let older = Revision::Snapshot(copied.older);
     let onto = Revision::Commit(intake.onto.clone());
 
     let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
@@ -112,59 +114,11 @@ impl Names {
     }
 }
 
-/// The start of `intake`, with those of its changes that the review's own work had made already.
-/// They came back by a squash or a cherry-pick, and are not upstream's.
-fn with_copied_work(sources: &Sources, intake: &Intake) -> Result<Snapshot> {
-    let mut older = Snapshot::of(Some(intake.from.clone()));
-    let Some(own_work) = &intake.own_work else {
-        return Ok(older);
-    };
-    let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
-    let own = sources.changed_paths(&intake.from, Some(own_work))?;
-    let [upstreams_paths, own_paths] =
-        [&upstream, &own].map(|side| HashSet::<_>::from_iter(side.paths.iter().map(|it| &it.path)));
-    let mut paths: Vec<_> = upstream.paths.iter().map(|file| &file.path).collect();
-    paths.retain(|path| own_paths.contains(path));
-    // A file that either side gave a name of its own may have gone on both, but that is no copy.
-    let has_gone = |it: &ChangedPath| it.is_in_new == Some(false) && own_paths.contains(&it.path);
-    if upstream.paths.iter().any(has_gone) {
-        for (side, other_side) in [(&intake.onto, &own_paths), (own_work, &upstreams_paths)] {
-            let [from, to] = [&intake.from, side].map(|it| Revision::Commit(it.clone()));
-            let diff = Diff::new(sources, from, to)?;
-            paths.retain(|path| {
-                diff.file(path)
-                    .is_none_or(|it| other_side.contains(&it.path))
-            });
-        }
-    }
-
-    for batch in model::batches(&paths, sources.likely_sizes(Some(&intake.onto), &paths)) {
-        let ours = sources.in_commit_unless_filtered(own_work, batch)?;
-        let before = sources.in_commit_unless_filtered(&intake.from, batch)?;
-        let theirs = sources.in_commit_unless_filtered(&intake.onto, batch)?;
-        for (index, path) in batch.iter().enumerate() {
-            let [ours, before, theirs] = [&ours, &before, &theirs].map(|all| all[index].as_ref());
-            if is_same(ours, theirs) {
-                older.set(path, theirs);
-            } else if let (Some(_), Some(upstreams)) = (ours, theirs)
-                && let Some([ours, old_text, theirs]) = texts([ours, before, theirs])
-            {
-                let text = Merge::new(&ours, &old_text, &theirs).shared_changes();
-                if text != *old_text {
-                    let mode = before.unwrap_or(upstreams).mode;
-                    older.set(path, Some(&Content::new(mode, text)));
-                }
-            }
-        }
-    }
-    Ok(older)
-}
-
 /// The files that `intake` changes, and that the snapshot has its own text of.
 fn changed_on_both_sides(
     sources: &Sources,
     snapshot: &Snapshot,
-    older: &Snapshot,
+    CopiedWork { older, renamed }: &CopiedWork,
     intake: &Intake,
 ) -> Result<Vec<Names>> {
     let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
@@ -182,21 +136,31 @@ fn changed_on_both_sides(
     let theirs = they_lack_one.then(|| diff_to(Revision::Commit(intake.onto.clone())));
     let (ours, theirs) = (ours.transpose()?, theirs.transpose()?);
 
+    // A copy of a new file is at neither end of the step, if upstream has renamed it.
+    let mut paths = BTreeSet::from_iter(changed.iter().map(|file| &file.path));
+    paths.extend(renamed.keys().filter(|it| older.files.contains_key(*it)));
+
+    let mut renamed = renamed.clone();
+    if let Some(theirs) = &theirs {
+        renamed.extend(renamed_and_rewritten(sources, intake, theirs, &paths)?);
+    }
+
     let mut all = Vec::new();
-    for file in changed {
+    for path in paths {
         let name_in = |diff: &Option<Diff>| {
-            let renamed = diff.as_ref()?.file(&file.path)?;
+            let renamed = diff.as_ref()?.file(path)?;
             (renamed.kind == ChangeKind::Renamed).then(|| renamed.path.clone())
         };
-        let (our_name, mut their_name) = (name_in(&ours), name_in(&theirs));
+        let our_name = name_in(&ours);
+        let mut their_name = renamed.get(path).cloned().or_else(|| name_in(&theirs));
         // A name that the snapshot has for another file cannot be taken.
         if their_name != our_name {
             their_name.take_if(|name| snapshot.files.get(name).is_some_and(Option::is_some));
         }
         all.push(Names {
-            older: file.path.clone(),
-            ours: our_name.unwrap_or_else(|| file.path.clone()),
-            theirs: their_name.unwrap_or_else(|| file.path.clone()),
+            older: path.clone(),
+            ours: our_name.unwrap_or_else(|| path.clone()),
+            theirs: their_name.unwrap_or_else(|| path.clone()),
         });
     }
     // Where both gave a file the same new name, that name is not also a file that both added.
@@ -204,6 +168,27 @@ fn changed_on_both_sides(
     let new_names: HashSet<_> = renamed.map(|names| names.theirs.clone()).collect();
     all.retain(|names| names.ours != names.older || !new_names.contains(&names.older));
     Ok(all)
+}
+
+/// The new names of those `paths` that changed too much for `step`, the diff of `intake`, to pair.
+fn renamed_and_rewritten(
+    sources: &Sources,
+    intake: &Intake,
+    step: &Diff,
+    paths: &BTreeSet<&RelPath>,
+) -> Result<HashMap<RelPath, RelPath>> {
+    let paths_of = |kind| {
+        let of_kind = step.files().iter().filter(|file| file.kind == kind);
+        BTreeSet::from_iter(of_kind.map(|file| &file.path))
+    };
+    let (added, deleted) = (paths_of(ChangeKind::Added), paths_of(ChangeKind::Deleted));
+    if added.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let deleted = Vec::from_iter(deleted.intersection(paths).copied());
+    let mut renamed = later_names(sources, &intake.from, &intake.onto, &deleted)?;
+    renamed.retain(|_, name| added.contains(&*name));
+    Ok(renamed)
 }
 
 /// Makes `base` the snapshot's commit, without changing what any of its files holds.
@@ -265,13 +250,13 @@ fn merged(
 }
 
 /// A file that is not there has an empty text. `None` if any is not text.
-fn texts(sides: [Option<&Content>; 3]) -> Option<[Text; 3]> {
+pub(super) fn texts<const N: usize>(sides: [Option<&Content>; N]) -> Option<[Text; N]> {
     let text_of = |side: Option<&Content>| side.map_or(Ok(Text::default()), Content::text).ok();
-    let [ours, older, theirs] = sides.map(text_of);
-    Some([ours?, older?, theirs?])
+    let texts: Vec<_> = sides.into_iter().map(text_of).collect::<Option<_>>()?;
+    texts.try_into().ok()
 }
 
-fn is_same(one: Option<&Content>, other: Option<&Content>) -> bool {
+pub(super) fn is_same(one: Option<&Content>, other: Option<&Content>) -> bool {
     match (one, other) {
         (Some(one), Some(other)) => one.is_same(other),
         _ => one.is_none() && other.is_none(),

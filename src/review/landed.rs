@@ -143,7 +143,7 @@ fn find(review: &Review, target: &CommitId, files: Revision) -> Result<Vec<Found
         }
     }
 
-    let are_squashed = same_edits::are_squashed(&review.sources, vcs, &landings, &files)?;
+    let are_squashed = same_edits::are_squashed(&review.sources, vcs, &landings, target, &files)?;
     let passed_on = review.sources.store()?.passed_on()?;
     let mut found = Vec::new();
     for (index, landing) in landings.into_iter().enumerate() {

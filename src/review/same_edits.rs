@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::compare::{Revision, Sources, exact_hunks};
+use crate::compare::{Revision, Sources, exact_hunks, later_names};
 use crate::model::{CommitId, ContentHash, RelPath, Side, Text};
 use crate::store::Annotation;
 use crate::vcs::{Landing, Vcs};
@@ -45,10 +45,12 @@ pub fn are_here(
 }
 
 /// For each of `landings`, whether `files` have a copy of the work that was not merged.
+/// `target` is the commit that `files` stand on.
 pub fn are_squashed(
     sources: &Sources,
     vcs: &dyn Vcs,
     landings: &[Landing],
+    target: &CommitId,
     files: &Revision,
 ) -> Result<Vec<bool>> {
     fn sample(landing: &Landing) -> impl Iterator<Item = &RelPath> {
@@ -66,14 +68,35 @@ pub fn are_squashed(
     let paths = Vec::from_iter(BTreeSet::from_iter(landings.iter().flat_map(sample)));
     let here = texts_in(sources, files, paths)?;
 
+    // A file of the work that is not here may have been renamed since it landed.
+    let is_missing = |landing: &Landing, path: &RelPath| {
+        let in_work = texts[&(&landing.tip, path)].as_ref();
+        here[path].is_empty() && in_work.is_some_and(|text| !text.is_empty())
+    };
+    let (mut missing, mut oldest) = (Vec::new(), target.clone());
+    for landing in landings {
+        for path in sample(landing).filter(|path| is_missing(landing, path)) {
+            missing.push(path);
+            oldest = vcs
+                .shared_commit(&oldest, &landing.start)?
+                .unwrap_or(oldest);
+        }
+    }
+    let new_names = later_names(sources, &oldest, target, &missing)?;
+    let renamed = texts_in(sources, files, new_names.values().collect())?;
+
     let is_squashed = |landing: &Landing| {
         let (mut all, mut copied) = (0, 0);
         for path in sample(landing) {
             let text_in = |commit| texts[&(commit, path)].as_ref();
             if let (Some(old), Some(new)) = (text_in(&landing.start), text_in(&landing.tip)) {
                 let theirs = edits(old, new);
+                let now = match new_names.get(path) {
+                    Some(name) if is_missing(landing, path) => &renamed[name],
+                    _ => &here[path],
+                };
                 all += theirs.len();
-                copied += theirs.intersection(&edits(old, &here[path])).count();
+                copied += theirs.intersection(&edits(old, now)).count();
             }
         }
         copied > 0 && 2 * copied >= all

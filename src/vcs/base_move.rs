@@ -1,6 +1,6 @@
 //! How a review's base went from one commit to another.
 
-use crate::model::CommitId;
+use crate::model::{CommitId, RelPath};
 
 #[derive(Clone)]
 pub struct BaseMove {
@@ -17,6 +17,13 @@ pub struct Intake {
     pub onto: CommitId,
     /// The review's last own commit on `from`. The step may hold a copy of its changes.
     pub own_work: Option<CommitId>,
+}
+
+/// A commit that deleted some files, or renamed them.
+pub struct Deletion {
+    pub commit: CommitId,
+    pub parent: CommitId,
+    pub paths: Vec<RelPath>,
 }
 
 impl BaseMove {

@@ -18,7 +18,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::base_move::{BaseMove, Intake};
+pub use self::base_move::{BaseMove, Deletion, Intake};
 pub use self::git::Storage;
 pub use self::other_work::{Landing, LeftWork, Overlap, OwnCommits, Work};
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath, Text};

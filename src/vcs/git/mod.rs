@@ -9,6 +9,7 @@ mod command;
 mod contents;
 mod conversion;
 mod default_branch;
+mod deletions;
 mod discovery;
 pub mod elsewhere;
 pub mod folders;

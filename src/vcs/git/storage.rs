@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::repository::Git;
-use super::{contents, conversion, landings};
+use super::{contents, conversion, deletions, landings, superseded};
 use crate::model::{Charset, CommitId, Content, RelPath};
-use crate::vcs::{IgnoreFiles, Landing, OwnCommits, Recorded};
+use crate::vcs::{Deletion, IgnoreFiles, Landing, OwnCommits, Recorded};
 
 /// The repository's objects, attributes and shared folder.
 pub trait Storage {
@@ -61,6 +61,21 @@ pub trait Storage {
     /// How far each of `works` has got into `target`. `None` for one that has no commit.
     fn landings(&self, target: &CommitId, works: &[OwnCommits]) -> Result<Vec<Option<Landing>>> {
         landings::in_commit(self.git(), target, works)
+    }
+
+    /// The commits between `from` and `onto` that deleted any of `paths`, oldest first.
+    fn deletions(
+        &self,
+        from: &CommitId,
+        onto: &CommitId,
+        paths: &[&RelPath],
+    ) -> Result<Vec<Deletion>> {
+        deletions::between(self.git(), from, onto, paths)
+    }
+
+    /// What the commits between `from` and `tip` wrote and then replaced or deleted.
+    fn superseded(&self, from: &CommitId, tip: &CommitId) -> Result<Vec<Recorded>> {
+        superseded::since(self.git(), from, &[tip.as_str()])
     }
 
     /// False once a commit has been pruned.

@@ -4,6 +4,7 @@ mod landing;
 mod merging;
 mod model;
 mod rebasing;
+mod squashing;
 
 use crate::harness::*;
 

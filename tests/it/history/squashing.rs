@@ -1,0 +1,105 @@
+//! Work that is squashed upstream stays unread, whatever happens to its files before it is pulled.
+
+use super::*;
+
+/// A branch under review that has done `work`, which the colleague has squashed.
+fn squashed(work: impl Fn(&Sandbox)) -> (Sandbox, Sandbox) {
+    landed("--squash --ff", work)
+}
+
+fn landed(how: &str, work: impl Fn(&Sandbox)) -> (Sandbox, Sandbox) {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    work(&repo);
+    repo.commit();
+    colleague.git(&format!("pull -q --no-rebase {how} ../ours work"));
+    // With the same message, a squash could be the very commit that the branch has.
+    colleague.git("commit -q --allow-empty -m landed");
+    (repo, colleague)
+}
+
+fn add_file(repo: &Sandbox) {
+    repo.write("new.py", lines("new", 4));
+}
+
+const NEW_FILE: [&str; 4] = ["+new1()", "+new2()", "+new3()", "+new4()"];
+
+/// The branch takes upstream's files, and then the user may leave it.
+const WAYS_BACK: [&str; 2] = [
+    "fetch -q; reset -q --hard origin/main",
+    "switch -q main; pull -q",
+];
+
+#[test]
+fn a_new_file_that_upstream_renames_twice_and_edits_is_unread() {
+    for how in ["--squash --ff", "--no-ff"] {
+        for back in WAYS_BACK {
+            let (repo, colleague) = landed(how, add_file);
+            colleague.gits("mv new.py b.py; commit -qm once; mv b.py c.py; commit -qm twice");
+            colleague.write("c.py", lines("new", 4) + &lines("theirs", 9));
+            colleague.gits("commit -qam more; push -q");
+            repo.gits(back);
+            assert_eq!(repo.unread(), NEW_FILE, "{how}, {back}");
+            repo.run("reviewed c.py");
+            assert_eq!(repo.unread(), [""; 0], "{how}, {back}");
+        }
+    }
+}
+
+#[test]
+fn what_was_read_of_a_new_file_is_read_under_upstreams_name() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(|repo| {
+            repo.write("new.py", lines("new", 3));
+            repo.run("reviewed new.py");
+            add_file(repo);
+        });
+        colleague.gits("mv new.py b.py; commit -qm rename; push -q");
+        repo.gits(back);
+        assert_eq!(repo.unread(), ["+new4()"], "{back}");
+    }
+}
+
+#[test]
+fn an_edit_to_a_file_that_upstream_renames_is_unread() {
+    for back in WAYS_BACK {
+        for name in ["a.py", "ours.py"] {
+            let (repo, colleague) = squashed(|repo| {
+                landing::work(repo);
+                std::fs::rename(repo.root.join("a.py"), repo.root.join(name)).unwrap();
+            });
+            colleague.gits(&format!("mv {name} b.py; commit -qm rename; push -q"));
+            repo.gits(back);
+            assert_eq!(repo.unread(), landing::WORK, "{back}, {name}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_the_branch_dropped_after_the_squash_is_unread_when_it_comes_back() {
+    for name in ["new.py", "b.py"] {
+        let (repo, colleague) = squashed(add_file);
+        repo.replace("new.py", "new2()\n", "");
+        repo.commit();
+        std::fs::rename(colleague.root.join("new.py"), colleague.root.join(name)).unwrap();
+        colleague.commit();
+        colleague.git("push -q");
+        repo.gits(WAYS_BACK[0]);
+        assert_eq!(repo.unread(), NEW_FILE, "{name}");
+    }
+}
+
+#[test]
+fn a_file_of_upstreams_that_only_looks_like_a_new_one_is_no_news() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    add_file(&repo);
+    repo.run("reviewed new.py");
+    repo.commit();
+    colleague.write("b.py", lines("new", 5));
+    colleague.commit();
+    colleague.git("push -q");
+    repo.git("pull -q --rebase origin main");
+    assert_eq!(repo.unread(), [""; 0]);
+}
