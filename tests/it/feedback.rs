@@ -293,6 +293,8 @@ fn the_prompt_has_all_that_an_agent_needs() {
 
         If the fix is not in the function or section that the comment is in, say where it is: give the tool `changed`, or the command `--changed PATH:LINE`, once for each place. Otherwise the reviewer is told that nothing changed.
 
+        After your last edit, run the tests with `BINARY run -C ROOT -- COMMAND`, with no pipe. The reviewer sees whether they passed on the final text.
+
         Do not delete markers or mark anything resolved: that is for the reviewer."#]].assert_eq(&prompt);
 }
 

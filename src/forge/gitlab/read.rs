@@ -111,7 +111,9 @@ impl GitLab<'_> {
         let subject = position::subject_of(first);
         let posts = notes.iter().map(|note| self.post(note, &subject, viewer));
         let mut resolvable = notes.iter().filter(|note| note.resolvable);
-        let is_objection = starter.is_some_and(|id| circumstances.objectors.contains(&id));
+        // The viewer's own request comes from a push, which must not change their severities.
+        let is_objection =
+            starter.is_some_and(|id| id != viewer && circumstances.objectors.contains(&id));
         Thread {
             id: discussion.id.clone(),
             commit: first.position.as_ref().and_then(|it| it.head_sha.clone()),
