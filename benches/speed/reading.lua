@@ -128,14 +128,3 @@ function scenarios.read_blocks()
   end
   return blocks
 end
-
--- The same jump with Neovim's own diff mode. Most of it goes on finding the syntax colours.
-function scenarios.own_jump()
-  local file = changed_files()[1]
-  vim.cmd("silent edit " .. file .. " | diffthis | leftabove vnew | setlocal buftype=nofile")
-  vim.fn.setline(1, vim.fn.systemlist({ "git", "show", "HEAD:" .. file }))
-  vim.cmd("setlocal filetype=rust | diffthis | wincmd p")
-  tools.longest_block()
-  vim.api.nvim_input("50%")
-  return { jump = tools.longest_block() }
-end

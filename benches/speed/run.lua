@@ -255,6 +255,9 @@ function parts.hook()
   local function event(name)
     local file = out .. "." .. name
     local fields = { hook_event_name = name, session_id = "bench", prompt = "Go on" }
+    if name == "PostToolUse" then
+      fields.tool_name, fields.tool_use_id, fields.tool_input = "Bash", "1", { command = "ls" }
+    end
     vim.fn.writefile({ vim.json.encode(fields) }, file)
     return file
   end
@@ -274,6 +277,9 @@ function parts.hook()
       timed(folder, "git status --porcelain", 21)
     )
   end
+  local listing = "--input=" .. event("PostToolUse")
+  local time = timed(inputs.edited(15000), hook .. " --agent claude", 21, 1, listing)
+  row("The hook after a command that is no check", "%.1f ms", time)
 end
 
 function parts.float()
@@ -329,9 +335,6 @@ function parts.read()
       return scenario("read_blocks", folder)
     end)
   end
-  blocks_row("Neovim's own diff of 20,000 lines", function()
-    return scenario("own_jump", inputs.long_change())
-  end)
 end
 
 function parts.start()
