@@ -103,10 +103,7 @@ for row, line in ipairs(vim.split(screen, "\n")) do
   end
 end
 
-local size = ("%g %g"):format(
-  COLUMNS * CELL_WIDTH + 2 * MARGIN,
-  (ROWS - 1) * CELL_HEIGHT + 2 * MARGIN
-)
+local size = ("%g %g"):format(COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN)
 vim.fn.writefile({
   ('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %s" font-size="14"'):format(size),
   '  font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
