@@ -50,7 +50,7 @@ local M = {}
 ---@field is_side_by_side boolean as the user chose; an added file has one side all the same
 ---@field is_paired boolean whether `old` is beside the file now
 ---@field hides_whitespace boolean
----@field order review-summary.Order
+---@field order "reading"|"unguided"|"path"
 ---@field wants_panel? boolean as the user chose; by default it depends on the room
 ---@field filter string
 ---@field folded table<string, boolean> the panel's rows, by key

@@ -16,6 +16,7 @@ local M = {}
 ---@field key? string identifies the row across redraws, so that the cursor stays on it
 ---@field target? table what a key acts on when the cursor is on this row
 ---@field comparison? review-summary.Comparison what it offers to read, in the reading tab's panel
+---@field stop_index? integer the stop that it leads to, in the tally of `verify`
 
 local NO_GROUPS = {}
 

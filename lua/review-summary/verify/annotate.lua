@@ -29,7 +29,8 @@ return function(tab, hunk, after)
   local page, window, side = state.page(tab), state.focus(tab)
   vim.api.nvim_set_current_win(window)
   local what = page and page.file.shows == "notes" and "file" or nil
-  local subject = annotate.subject(what, target.selected_lines() or {})
+  local lines = target.selected_lines() or {}
+  local subject = annotate.subject(what, { line = lines.line, end_line = lines.end_line })
   local editing = annotate.editing("Comment on", subject, {})
   local is_deletion = hunk and hunk.count == 0 and side == "new"
   if page and hunk and is_deletion and pages.distance(hunk, side, vim.fn.line(".")) <= 1 then

@@ -172,7 +172,8 @@ end
 --- Reopens an answer, or comments on a change.
 ---@param loop review-summary.Loop
 local function object(loop)
-  local visit, found = task.need(loop:is_on_display() and loop.visit), loop:comment()
+  task.need(loop:is_on_display())
+  local visit, found = task.need(loop.visit), loop:comment()
   if not found then
     comment(loop)
     return

@@ -219,7 +219,7 @@ function Loop:ensure_seen()
   -- Not every file is watched, so it is looked at once more.
   self:draw()
   local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < Loop.reaction_ms
-  return task.need(not is_fresh and self.visit, "this has just changed; look again")
+  return task.need(not is_fresh and self.visit or nil, "this has just changed; look again")
 end
 
 --- Runs a key's work. A key that comes meanwhile is dropped: it would act on a stop not yet seen.

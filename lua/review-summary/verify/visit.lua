@@ -67,7 +67,7 @@ end
 ---@param page review-summary.Page
 local function fold_read_edits(tab, page)
   local hunks, unread = edits.hunks_of(tab, page.file), edits.unread(tab, tab.list.files)
-  page.file.hunks = vim.deepcopy(hunks) or page.file.hunks
+  page.file.hunks = hunks and vim.deepcopy(hunks) or page.file.hunks
   for _, hunk in ipairs(page.file.hunks) do
     hunk.edit = hunk.edit and not unread[hunk.edit] and hunk.edit or nil
   end

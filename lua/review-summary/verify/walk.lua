@@ -4,7 +4,12 @@
 --- holds still and there is a way back to it.
 
 ---@alias review-summary.Outcome
----| "resolved"|"reopened"|"passed"|"commented on"|"left open"|"dealt with"
+---| "resolved"
+---| "reopened"
+---| "passed"
+---| "commented on"
+---| "left open"
+---| "dealt with"
 
 ---@class review-summary.Stop
 ---@field listed review-summary.ListedStop
