@@ -57,6 +57,8 @@ impl Neovim {
         let prelude = [
             format!("vim.opt.rtp:prepend({PROJECT:?})"),
             "vim.o.swapfile = false".to_owned(),
+            // Else opening a Python file starts every Python on PATH, to look for a module.
+            "vim.g.loaded_python3_provider = 0".to_owned(),
             format!("probes = dofile({probes:?})"),
             format!("local options = {{ binary = {BINARY:?} }}"),
         ]
