@@ -2,7 +2,9 @@
 NVIM ?= nvim
 with = PATH=$$(.ci/tools $(1)) && export PATH &&
 
-.PHONY: build demo test test-agents lint schema types format bench screenshot
+TEST_TOOLS = tmux jujutsu gh glab curl openssl
+
+.PHONY: build demo tools test test-agents lint schema types format bench screenshot
 
 build:
 	cargo build --release --locked --target-dir target
@@ -10,24 +12,27 @@ build:
 demo:
 	@$(call with,$(NVIM)) $(MAKE) --no-print-directory build && demo/run
 
-# ONLY picks the tests whose names contain it. A test mostly waits, so twice as many run as there are cores.
+# Fetches now what `test`, `lint` and `schema` would fetch when they first run.
+tools:
+	.ci/tools nvim=0.11 nvim=0.12 $(TEST_TOOLS) stylua selene actionlint biome lua-language-server nodejs >/dev/null
+
+# ONLY picks the tests whose names contain it. A test mostly waits, so three times as many run as there are cores.
 test:
-	$(call with,$(NVIM) tmux jujutsu gh glab curl openssl) \
-	  cargo test --locked -- --test-threads $$((2 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
+	$(call with,$(NVIM) $(TEST_TOOLS)) \
+	  cargo test --locked -- --test-threads $$((3 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
 # The real clients of agents, against a mock model. ONLY picks some of: claude codex gemini opencode
 test-agents:
 	cargo build --locked --target-dir target
 	$(call with,nodejs tmux ripgrep) .checks/agents/run $(ONLY)
 
-# The crates in .checks/ start from our lock file, so that they have the same versions.
+# The crates in .checks/ start from our lock file, so that they have the same versions. Clippy links
+# nothing, so `true` stands in for the compilers of their C and C++, which would take minutes.
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- --deny warnings
-	for check in .checks/*/Cargo.toml; do \
-	  cp Cargo.lock $$(dirname $$check) && cargo fmt --check --manifest-path $$check && \
-	  cargo clippy --manifest-path $$check --target-dir target -- --deny warnings || exit; \
-	done
+	cp Cargo.lock .checks/ && cd .checks && cargo fmt --check && \
+	  CC=true CXX=true AR=true cargo clippy --target-dir ../target -- --deny warnings
 	$(call with,stylua selene actionlint) stylua --check . && selene . && actionlint
 	$(call with,biome) biome check --error-on-warnings
 	$(call with,nvim=0.12 lua-language-server) \
