@@ -33,8 +33,8 @@ const PRESETS: [(&str, &str); 3] = [
     ("opencode", OPENCODE_WITH_NO_TOOLS),
 ];
 
-/// It runs an agent of our own, since an agent's permissions win over the user's global ones. With
-/// sharing left as the user has it, the feedback and the source could be published.
+/// OpenCode is given an agent of our own, since an agent's permissions win over the user's global
+/// ones. Sharing is turned off, or the feedback and the source could be published.
 pub const OPENCODE_WITH_NO_TOOLS: &str = concat!(
     r#"env 'OPENCODE_CONFIG_CONTENT={"share":"disabled","agent":{"review-summary":"#,
     r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
@@ -43,11 +43,11 @@ pub const OPENCODE_WITH_NO_TOOLS: &str = concat!(
 
 #[derive(Debug)]
 pub struct AgentCommand {
-    /// The preset's, or else the program's.
+    /// The preset's name, or else the program's.
     pub name: String,
     program: PathBuf,
     arguments: Vec<String>,
-    /// Where it runs. By default that is an empty folder.
+    /// Where the agent runs. By default that is an empty folder.
     folder: Option<PathBuf>,
     is_under_question: bool,
     timeout: Duration,
@@ -128,8 +128,8 @@ impl AgentCommand {
         Ok(answer)
     }
 
-    /// Runs it, and gives its status, stdout and stderr. Its streams are files, so neither side can
-    /// block the other.
+    /// Runs the agent, and gives its status, stdout and stderr. The streams are files, so neither
+    /// side can block the other.
     fn execute(&self, prompt: &str, watch: &Watch) -> Result<(ExitStatus, String, String)> {
         let empty_folder = tempfile::tempdir()?;
         let folder = self.folder.as_deref().unwrap_or(empty_folder.path());
@@ -191,8 +191,8 @@ impl AgentCommand {
 
 /// The agent and whatever it starts. None of them outlives this value, or this process.
 ///
-/// Their process group is led by a keeper, which kills the group when its stdin closes. So it
-/// happens even when we are killed, and nothing here has to handle a signal.
+/// The process group is led by a keeper, which kills the group when its stdin closes. So the group
+/// ends even when this process is killed, and nothing here has to handle a signal.
 struct ProcessGroup {
     keeper: Child,
     agent: Child,

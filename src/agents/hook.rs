@@ -18,7 +18,7 @@ use crate::turns::{self, NewTurn};
 /// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
 const MAX_INSTRUCTION_BYTES: usize = 9000;
 
-/// It waits only if it is given a limit.
+/// The hook waits for a verdict only if it has a `limit`.
 pub struct Hook {
     pub agent: Agent,
     pub event: Event,
@@ -119,7 +119,7 @@ fn prompt_of(context: &Context, turn: Option<&TurnRecord>) -> Result<Option<Stri
     })
 }
 
-/// Adds them to the agent's last turn, for the brief.
+/// Adds the prompt, the plan or the agent's account to its last turn, for the brief.
 fn keep_words(context: &Context, agent: &Agent, mut words: TurnWords) -> Result<()> {
     let (Some(store), Some(vcs)) = (context.store()?, context.workspace.vcs()) else {
         return Ok(());
@@ -132,7 +132,7 @@ fn keep_words(context: &Context, agent: &Agent, mut words: TurnWords) -> Result<
 }
 
 fn stop(context: &Context, agent: &Agent) -> Result<Option<TurnRecord>> {
-    // A wait on the turn stays, since it may be that of another hook for this same event.
+    // A hold on the turn stays, since another hook may have made it for this same event.
     holds::drop_if(context, agent, |it| matches!(it, Subject::Plan(_)))?;
     turns::end(context, agent, Ending::Stopped)
 }

@@ -33,12 +33,12 @@ pub struct InboxEntry {
     /// `None` until it has feedback.
     pub review: Option<ReviewId>,
     pub waiting_on: Option<Party>,
-    /// In lines.
+    /// How many lines are unread.
     pub unread: usize,
     /// The answers that await the reviewer's decision.
     pub answered: usize,
     pub unresolved: usize,
-    /// This counts an image too, which has no lines.
+    /// How many files are unread. An image counts too, although it has no lines.
     pub unread_files: usize,
     /// An agent's hook waits for a verdict.
     pub held: bool,
@@ -47,13 +47,13 @@ pub struct InboxEntry {
     #[serde(flatten)]
     pub runs: Runs,
     pub last_activity: Option<String>,
-    /// It is the one that was asked.
+    /// The request was made in this work tree.
     pub current: bool,
-    /// Why it could not be read, if it could not. The counts then say nothing.
+    /// Why the work tree could not be read, if it could not. The counts then mean nothing.
     pub note: Option<String>,
 }
 
-/// Those that wait on the reviewer come first, and the latest first among equals.
+/// The work trees that wait on the reviewer come first, and among equals the most recently active.
 pub struct ListWorkTrees;
 
 impl Request for ListWorkTrees {
@@ -121,7 +121,6 @@ fn read_worktree(root: &Path, caller: Caller, eligible: Arc<Eligible>) -> Result
 }
 
 impl InboxEntry {
-    /// The first that holds decides.
     fn whose_turn(&self, author_owes_answers: bool) -> Option<Party> {
         if self.held {
             Some(Party::Reviewer)

@@ -1,8 +1,8 @@
 //! Telling our own hook, server and commands that the agent which runs them is only answering a
 //! question. A client may run all three in a fork of its conversation.
 //!
-//! The sign is an empty folder that the environment names. The folder goes with the question, so a
-//! daemon that the client started meanwhile is not under that question for good.
+//! The sign is an empty folder that the environment names. The folder is removed once the question
+//! is answered, so a daemon that the client started meanwhile does not stay restricted for good.
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -26,7 +26,7 @@ const MAX_PROMPT_BYTES: usize = 100_000;
 
 const WAKE_TIMEOUT: Duration = Duration::from_secs(30);
 
-const GONE: &str = "that agent is no longer idle";
+const NO_LONGER_IDLE: &str = "that agent is no longer idle";
 
 /// `hook --listen`. The answer is the prompt, if the hook is to pass one on.
 pub struct Listen {
@@ -137,20 +137,24 @@ impl Request for Wake {
     type Answer = ();
 
     fn answer(self, context: &Context) -> Result<()> {
-        let store = context.store()?.context(GONE)?;
+        let store = context.store()?.context(NO_LONGER_IDLE)?;
         let prompt = prompt(context, Some(MAX_PROMPT_BYTES))?;
         let mut listeners = holds::listeners(store)?.into_iter();
-        let listener = listeners.find(|hold| hold.id == self.to).context(GONE)?;
+        let listener = listeners
+            .find(|hold| hold.id == self.to)
+            .context(NO_LONGER_IDLE)?;
         let Agent { program, session } = listener.agent;
         let Some(words) = clients::adapter(program).wake_command(&session, &prompt) else {
             return store.write(|writer| {
-                ensure!(writer.hold(&self.to)?.is_some(), GONE);
+                ensure!(writer.hold(&self.to)?.is_some(), NO_LONGER_IDLE);
                 writer.answer_hold(&self.to, None, Some(&prompt))
             });
         };
         let (line, root) = (shell_words::join(words), context.workspace.root());
         let command = AgentCommand::named(Some(&line), root, WAKE_TIMEOUT)?;
-        command.context(GONE)?.run("", &Watch::default())?;
+        command
+            .context(NO_LONGER_IDLE)?
+            .run("", &Watch::default())?;
         store.write(|writer| writer.remove_hold(&self.to))
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::Comment;
-use crate::summary::{Part, brief, parts, state};
+use crate::summary::{Part, parts, short_text, state};
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Comment")]
@@ -31,7 +31,7 @@ impl From<Comment> for ShownComment {
     fn from(comment: Comment) -> ShownComment {
         let parts = parts(&comment);
         ShownComment {
-            brief: parts.is_some().then(|| brief(&comment).into()),
+            brief: parts.is_some().then(|| short_text(&comment).into()),
             parts,
             state: state(&comment),
             is_removed: comment.is_removed,

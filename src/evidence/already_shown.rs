@@ -21,7 +21,8 @@ pub struct ShownFor {
     pub id: CommentId,
     /// How many lines it changes beyond that comment's own.
     pub beyond: usize,
-    /// The lowest wins. A comment on lines comes before one on the whole file, then the nearer.
+    /// The lowest rank is the nearest. A comment on lines comes before one on the whole file, and
+    /// then the closer reach decides.
     rank: (bool, Reach),
 }
 

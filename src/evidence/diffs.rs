@@ -1,4 +1,4 @@
-//! The diffs from a comment's origin to the work tree. Markers and upstream's work are not in them.
+//! The diffs from a comment's start to the work tree. Markers and upstream's work are not in them.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -65,16 +65,20 @@ impl<'r, 'a> Diffs<'r, 'a> {
         // With the base gone, upstream's work cannot be told apart, but the rest can be shown.
         if let Some(moved) = self.upstream_move(snapshot).ok().flatten() {
             let old = self.carried_over(file, text, snapshot, &moved)?;
-            let new = Revision::WorkTree.content(sources, &file.home)?;
-            return Ok(FileDiff::ignoring_markers(&file.home, old, new));
+            let new = Revision::WorkTree.content(sources, &file.current_path)?;
+            return Ok(FileDiff::ignoring_markers(&file.current_path, old, new));
         }
         let old = Content::new(Mode::File, sources.blob(text)?);
-        let new = match sources.workspace.text(&file.home) {
+        let new = match sources.workspace.text(&file.current_path) {
             Ok(text) => Some(Content::new(Mode::File, text)),
             Err(NoText::Missing | NoText::NotAFile) => None,
             Err(why) => Some(Content::unavailable(Mode::File, why)),
         };
-        Ok(FileDiff::ignoring_markers(&file.home, Some(old), new))
+        Ok(FileDiff::ignoring_markers(
+            &file.current_path,
+            Some(old),
+            new,
+        ))
     }
 
     /// The text that a comment was made on, with upstream's work merged in.
@@ -97,7 +101,7 @@ impl<'r, 'a> Diffs<'r, 'a> {
         let merged = compare::rebase(sources, alone, moved, Conflicts::ShowResolution)?;
         // Upstream may have renamed it.
         let under_each_name =
-            Revision::Snapshot(merged).contents(sources, &[&file.path, &file.home])?;
+            Revision::Snapshot(merged).contents(sources, &[&file.path, &file.current_path])?;
         Ok(under_each_name.into_iter().flatten().next())
     }
 

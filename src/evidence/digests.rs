@@ -1,4 +1,5 @@
-//! Names for the changes that are on screen. Passing one later then cannot pass a newer edit.
+//! A digest names a change exactly as it was displayed, so passing a stop cannot pass an edit that
+//! was made since.
 
 use std::collections::HashMap;
 
@@ -14,7 +15,7 @@ const SURROUNDINGS: usize = 2;
 
 const STOP: &str = "stop ";
 
-/// One for each change that the evidence shows.
+/// A digest for each change that the evidence shows.
 pub fn digests_of(evidence: &Evidence) -> Vec<Digest> {
     let mut digests = Vec::new();
     for file in &evidence.files {
@@ -29,7 +30,7 @@ pub fn digests_of(evidence: &Evidence) -> Vec<Digest> {
 pub fn file_digest(diff: &FileDiff) -> Digest {
     let new = diff.new.as_ref();
     let mode = new.map(|new| new.mode.to_string()).unwrap_or_default();
-    // A hunk has a digest of its own, so an edit to one leaves this as it is.
+    // Hunks have digests of their own, so an edit to a hunk must not change the file's digest.
     let hash = new
         .filter(|_| diff.hunks.is_empty())
         .and_then(Content::hash);

@@ -32,7 +32,7 @@ const NO_SNAPSHOT: &str = "there is no snapshot of the files from when this comm
 pub struct Gatherer<'r, 'a> {
     review: &'r Review<'a>,
     diffs: Diffs<'r, 'a>,
-    origins: HashMap<CommentId, Start>,
+    starts: HashMap<CommentId, Start>,
     /// By the name that their file has today, the comments on files and on lines.
     by_file: HashMap<RelPath, Vec<CommentId>>,
     /// The places that replies point to.
@@ -44,12 +44,12 @@ pub struct Gatherer<'r, 'a> {
 
 impl<'r, 'a> Gatherer<'r, 'a> {
     pub fn new(review: &'r Review<'a>) -> Result<Gatherer<'r, 'a>> {
-        let origins = starts::origins(review)?;
+        let starts = starts::of_all(review)?;
         let mut by_file = HashMap::<_, Vec<_>>::new();
-        for (id, origin) in &origins {
-            if let Some(file) = origin.file.as_ref() {
+        for (id, start) in &starts {
+            if let Some(file) = start.file.as_ref() {
                 by_file
-                    .entry(file.home.clone())
+                    .entry(file.current_path.clone())
                     .or_default()
                     .push(id.clone());
             }
@@ -57,7 +57,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(Gatherer {
             review,
             diffs: Diffs::new(review),
-            origins,
+            starts,
             by_file,
             pointers: review.stored(Store::pointers)?,
             repeated_claims: review.stored(Store::repeated_claims)?,
@@ -70,7 +70,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     pub fn with_mechanical(&self, comment: &Comment) -> Result<Evidence> {
         let mut evidence = self.evidence(comment)?;
         if evidence.files.iter().any(|it| it.picked().next().is_some()) {
-            let snapshot = self.origins.get(&comment.id).and_then(|it| it.snapshot);
+            let snapshot = self.starts.get(&comment.id).and_then(|it| it.snapshot);
             // The evidence in the comment's own file can be shown even with the base gone.
             let others = snapshot.and_then(|it| self.diffs.since_snapshot(it).ok());
             let files = Vec::from_iter(evidence.files.iter().map(|it| &it.diff));
@@ -100,15 +100,15 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         self.within(Scope::Block, comment)
     }
 
-    /// A comment on the review still has the hunks near other comments here. Leaving those out
-    /// needs the evidence of them all, and changes no flag.
+    /// For a comment on the whole review, the result still has the hunks that are near other
+    /// comments. Leaving those out needs every comment's evidence, and changes no flag.
     fn within(&self, scope: Scope, comment: &Comment) -> Result<Evidence> {
-        let Some(origin) = self.origins.get(&comment.id) else {
+        let Some(start) = self.starts.get(&comment.id) else {
             return Ok(Evidence::unknown("no round has seen this marker open yet"));
         };
-        let mut evidence = self.of_origin(&comment.id, origin, scope)?;
-        self.add_destination(&mut evidence, comment, origin)?;
-        self.add_pointed(&mut evidence, &comment.id, origin)?;
+        let mut evidence = self.since_start(&comment.id, start, scope)?;
+        self.add_destination(&mut evidence, comment, start)?;
+        self.add_pointed(&mut evidence, &comment.id, start)?;
         if comment.status == Status::Addressed
             && evidence.unknown.is_none()
             && !evidence.is_lacking()
@@ -141,20 +141,20 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(false)
     }
 
-    fn of_origin(&self, id: &CommentId, origin: &Start, scope: Scope) -> Result<Evidence> {
-        let Some(file) = &origin.file else {
-            return self.of_review(id, origin);
+    fn since_start(&self, id: &CommentId, start: &Start, scope: Scope) -> Result<Evidence> {
+        let Some(file) = &start.file else {
+            return self.whole_review(id, start);
         };
         if let Some(text) = &file.text
             && self.review.sources.store()?.is_excerpt(text)?
         {
             return Ok(Evidence::unknown("the file's text from then was pruned"));
         }
-        let Some(diff) = self.file_since(origin, file)? else {
+        let Some(diff) = self.file_since(start, file)? else {
             return Ok(Evidence::unknown(NO_SNAPSHOT));
         };
         let Some(lines) = file.lines else {
-            return Ok(Evidence::of(vec![self.whole_file(id, origin, diff)?]));
+            return Ok(Evidence::of(vec![self.whole_file(id, start, diff)?]));
         };
         if let Some(why) = diff.why_no_hunks() {
             return Ok(Evidence::unknown(why));
@@ -165,7 +165,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         for (hunk, pick) in diff.hunks.iter().zip(&picks) {
             nearby.extend((*pick == Some(Reach::Nearby)).then_some(hunk));
         }
-        let others = self.others_lines(id, origin, &diff, &nearby)?;
+        let others = self.others_lines(id, start, &diff, &nearby)?;
         if !others.is_empty() {
             picks = picking::pick(&diff, &own, scope, |hunk| is_on_any(hunk, &others));
         }
@@ -174,39 +174,42 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     }
 
     /// What has changed in a comment's file. `None` if its text from then was not kept.
-    fn file_since(&self, origin: &Start, file: &StartFile) -> Result<Option<FileDiff>> {
+    fn file_since(&self, start: &Start, file: &StartFile) -> Result<Option<FileDiff>> {
         // A comment on a file has no new text when it is reopened, and format 1 stored a marker's
         // file without its markers. For those the snapshot is better, where there is one.
         let is_text_best = match &file.text {
-            Some(text) if origin.is_marker => {
+            Some(text) if start.is_marker => {
                 markers::may_hold_markers(&self.review.sources.blob(text)?)
             }
             _ => file.lines.is_some(),
         };
-        Ok(match (&file.text, file.side, origin.snapshot) {
+        Ok(match (&file.text, file.side, start.snapshot) {
             (Some(text), Side::New, snapshot) if is_text_best || snapshot.is_none() => {
                 Some(self.diffs.own_file(file, text, snapshot)?)
             }
-            (.., Some(snapshot)) => Some(self.diffs.file_since_snapshot(snapshot, &file.home)?),
+            (.., Some(snapshot)) => Some(
+                self.diffs
+                    .file_since_snapshot(snapshot, &file.current_path)?,
+            ),
             (.., None) => None,
         })
     }
 
-    fn of_review(&self, id: &CommentId, origin: &Start) -> Result<Evidence> {
-        let Some(snapshot) = origin.snapshot else {
+    fn whole_review(&self, id: &CommentId, start: &Start) -> Result<Evidence> {
+        let Some(snapshot) = start.snapshot else {
             return Ok(Evidence::unknown(NO_SNAPSHOT));
         };
         let diff = self.diffs.since_snapshot(snapshot)?;
         let mut files = Vec::new();
         for file in diff.load_each(&Vec::from_iter(diff.files())) {
-            files.push(self.whole_file(id, origin, file?)?);
+            files.push(self.whole_file(id, start, file?)?);
         }
         Ok(Evidence::of(files))
     }
 
     /// Every hunk is shown, but one on another comment's own lines does not bear a claim out.
-    fn whole_file(&self, id: &CommentId, origin: &Start, diff: FileDiff) -> Result<FileEvidence> {
-        let others = self.others_lines(id, origin, &diff, &Vec::from_iter(&diff.hunks))?;
+    fn whole_file(&self, id: &CommentId, start: &Start, diff: FileDiff) -> Result<FileEvidence> {
+        let others = self.others_lines(id, start, &diff, &Vec::from_iter(&diff.hunks))?;
         let reach = |hunk| match is_on_any(hunk, &others) {
             true => Some(Reach::OthersLines),
             false => Some(Reach::OwnLines),
@@ -215,16 +218,11 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(FileEvidence::new(diff, picks).with_note(Reach::OwnLines))
     }
 
-    /// Where lines that left their file arrived.
-    fn add_destination(
-        &self,
-        evidence: &mut Evidence,
-        now: &Comment,
-        origin: &Start,
-    ) -> Result<()> {
-        if let (Some(file), Some(snapshot)) = (&origin.file, origin.snapshot)
+    /// If the commented lines moved to another file, picks the hunks where they arrived.
+    fn add_destination(&self, evidence: &mut Evidence, now: &Comment, start: &Start) -> Result<()> {
+        if let (Some(file), Some(snapshot)) = (&start.file, start.snapshot)
             && let (Some(path), Some(range)) = (&now.path, now.range())
-            && *path != file.home
+            && *path != file.current_path
         {
             let file = self.file_in(evidence, snapshot, path)?;
             file.pick_touching(Some(range.rows()), Reach::OwnLines);
@@ -232,11 +230,11 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         Ok(())
     }
 
-    fn add_pointed(&self, evidence: &mut Evidence, id: &CommentId, origin: &Start) -> Result<()> {
+    fn add_pointed(&self, evidence: &mut Evidence, id: &CommentId, start: &Start) -> Result<()> {
         let pointers: Vec<_> = self.pointers.get(id).into_iter().flatten().collect();
         for place in placing::place(self.review, &pointers)? {
             let Some(path) = &place.path else { continue };
-            let file = match origin.snapshot {
+            let file = match start.snapshot {
                 Some(snapshot) => {
                     let file = self.file_in(evidence, snapshot, path)?;
                     if place.range.is_none() {
@@ -285,7 +283,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
                 shown.add_for(
                     id,
                     true,
-                    &self.of_origin(id, &self.origins[id], Scope::Block)?,
+                    &self.since_start(id, &self.starts[id], Scope::Block)?,
                 );
             }
             for (hunk, pick) in file.diff.hunks.iter().zip(&mut file.picks) {
@@ -306,7 +304,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     fn others_lines(
         &self,
         id: &CommentId,
-        origin: &Start,
+        start: &Start,
         diff: &FileDiff,
         hunks: &[&Hunk],
     ) -> Result<Vec<Range<usize>>> {
@@ -316,8 +314,8 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         }
         let old = Vec::from_iter(diff.old_text.lines());
         for other_id in self.by_file.get(&diff.file.path).into_iter().flatten() {
-            let other = &self.origins[other_id];
-            let is_done = other.resolved_in.is_some_and(|round| round <= origin.round);
+            let other = &self.starts[other_id];
+            let is_done = other.resolved_in.is_some_and(|round| round <= start.round);
             if let Some(file) = other.file.as_ref().filter(|_| other_id != id && !is_done)
                 && let Some(lines) = file.lines
                 && self
@@ -351,7 +349,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
     fn code_then(&self, file: &StartFile) -> Result<Text> {
         let text = file.text.as_ref().map(|it| self.review.sources.blob(it));
         let text = text.transpose()?.unwrap_or_default();
-        Ok(placing::without_markers(&file.home, text))
+        Ok(placing::without_markers(&file.current_path, text))
     }
 
     /// Where a comment's lines are on the old side of `diff`, and what had become of them by then.
@@ -363,7 +361,7 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         lines: LineRange,
     ) -> Result<(Range<usize>, Code)> {
         let then = self.code_then(file)?;
-        let old = placing::without_markers(&file.home, diff.old_text.clone());
+        let old = placing::without_markers(&file.current_path, diff.old_text.clone());
         let tracked = Tracker::new(&then, &old).track(lines);
         let rows = match tracked.code {
             Code::Deleted => {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::substance;
 use crate::compare::Hunk;
 
 /// The words of the lines that a comment is on. Lines that are unchanged still have all of them.
@@ -19,8 +20,7 @@ impl QuotedWords {
         let mut words = Vec::new();
         let mut max_height = rows.len();
         for line in text.lines().skip(rows.start).take(rows.len()) {
-            let parts = line.split(|byte| !byte.is_ascii_alphanumeric());
-            words.extend(parts.filter(|word| !word.is_empty()).map(<[u8]>::to_vec));
+            words.extend(substance::words(line).map(<[u8]>::to_vec));
             max_height +=
                 line.fields().count() + line.iter().filter(|it| it.is_ascii_punctuation()).count();
         }

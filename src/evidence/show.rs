@@ -20,7 +20,7 @@ use crate::review::location::Location;
 use crate::review::request::{Allowed, Files, Request};
 use crate::summary::{CommentedLines, Detail, Evidence, Excerpt};
 
-pub struct Showing {
+pub struct DetailWithEvidence {
     pub detail: Detail,
     pub evidence: Evidence,
 }
@@ -71,7 +71,7 @@ impl Request for ShowInEditor {
     type Answer = ShownDetail;
 
     fn answer(self, context: &Context) -> Result<ShownDetail> {
-        let Showing { detail, evidence } = self.showing(context)?;
+        let DetailWithEvidence { detail, evidence } = self.with_evidence(context)?;
         Ok(ShownDetail {
             location: Location::of(context),
             comment: detail.comment.into(),
@@ -84,7 +84,7 @@ impl Request for ShowInEditor {
 }
 
 impl ShowInEditor {
-    pub fn showing(&self, context: &Context) -> Result<Showing> {
+    pub fn with_evidence(&self, context: &Context) -> Result<DetailWithEvidence> {
         if self.kind == Kind::Annotation {
             return annotation(&current::open(context)?, &self.id);
         }
@@ -95,7 +95,7 @@ impl ShowInEditor {
     }
 }
 
-fn anywhere(context: &Context, id: &CommentId) -> Result<Showing> {
+fn anywhere(context: &Context, id: &CommentId) -> Result<DetailWithEvidence> {
     let path = match by_id::whereabouts(context, id)? {
         Whereabouts::Review(review) => {
             return annotation(&current::open_by_id(context, review)?, id);
@@ -110,7 +110,7 @@ fn anywhere(context: &Context, id: &CommentId) -> Result<Showing> {
     marker(context, &document, id)
 }
 
-fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Showing> {
+fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<DetailWithEvidence> {
     let outcomes = outcomes::in_document(context, document);
     let (mut comment, thread) = match document.marker(id) {
         Some((marker, comment)) => (
@@ -145,7 +145,7 @@ fn marker(context: &Context, document: &Document, id: &CommentId) -> Result<Show
     Ok(shown(comment, lines, evidence))
 }
 
-fn annotation(review: &Review, id: &CommentId) -> Result<Showing> {
+fn annotation(review: &Review, id: &CommentId) -> Result<DetailWithEvidence> {
     let annotation = review.stored(|store, review| store.annotation(review, id))?;
     let annotation = annotation.ok_or_else(|| Error::UnknownComment(id.clone()))?;
     let place = placing::place(review, &[&annotation.anchor])?.remove(0);
@@ -171,7 +171,11 @@ fn evidence_of(review: &Review, comment: &Comment) -> Result<Evidence> {
     Gatherer::new(review)?.with_mechanical(comment)
 }
 
-fn shown(mut comment: Comment, lines: CommentedLines, evidence: Result<Evidence>) -> Showing {
+fn shown(
+    mut comment: Comment,
+    lines: CommentedLines,
+    evidence: Result<Evidence>,
+) -> DetailWithEvidence {
     // No change can be missing from a marker that no agent has been given yet.
     let is_fresh_marker = comment.kind == Kind::Marker
         && comment.status == Status::Open
@@ -180,5 +184,5 @@ fn shown(mut comment: Comment, lines: CommentedLines, evidence: Result<Evidence>
     claims::judge(&mut comment, &evidence);
     let mut detail = Detail::new(comment, lines, &evidence);
     detail.note.take_if(|_| is_fresh_marker);
-    Showing { detail, evidence }
+    DetailWithEvidence { detail, evidence }
 }

@@ -57,13 +57,18 @@ fn is_only_format(diff: &FileDiff, file: &FileEvidence, counts: fn(&[u8]) -> boo
             .is_some_and(|hunk| rows(hunk).contains(&row))
     };
     let changed = diff.passages(0).concat();
-    let mut lines = changed.clone();
-    lines.retain(|line| counts(line.bytes) && is_in_evidence(line.place().0, line.place().1));
+    let mut lines = Vec::new();
+    for line in &changed {
+        let (side, row) = line.place();
+        if counts(line.bytes) && is_in_evidence(side, row) {
+            lines.push(line);
+        }
+    }
     if lines.is_empty() {
         return Ok(true);
     }
 
-    // A format keeps every word. So most fixes are told from one without parsing anything.
+    // A format keeps every word, so most fixes can be told from a format without parsing.
     let mut all_words = HashSet::new();
     for line in &changed {
         all_words.extend(words(line.bytes).map(|word| (line.place().0, word)));
@@ -84,7 +89,7 @@ fn is_only_format(diff: &FileDiff, file: &FileEvidence, counts: fn(&[u8]) -> boo
     }))
 }
 
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     let words = line.split(|byte| !byte.is_ascii_alphanumeric());
     words.filter(|word| !word.is_empty())
 }

@@ -16,9 +16,9 @@ use crate::turns::uncommitted::Uncommitted;
 pub struct ImportedCoverage {
     pub files: usize,
     /// The report's names that stand for no file of the workspace.
-    pub strangers: usize,
+    pub unknown_files: usize,
     /// Files that were written after the report, or that lack some of its lines.
-    pub other_texts: Vec<RelPath>,
+    pub outdated_files: Vec<RelPath>,
 }
 
 /// A file that the report lacks, or does not fit, keeps what an earlier report said of it.
@@ -42,7 +42,7 @@ pub fn import(
     }
 
     let mut imported = ImportedCoverage {
-        strangers: located.strangers.len(),
+        unknown_files: located.strangers.len(),
         ..ImportedCoverage::default()
     };
     context.store_for_writing()?.write(|writer| {
@@ -61,7 +61,7 @@ pub fn import(
                     writer.set_coverage(&uncommitted.checkout.worktree, &path, &record)?;
                     imported.files += 1;
                 }
-                None => imported.other_texts.push(path),
+                None => imported.outdated_files.push(path),
             }
         }
         Ok(imported)

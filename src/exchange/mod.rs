@@ -4,4 +4,5 @@ pub mod coverage;
 pub mod export;
 pub mod findings;
 pub mod import;
+pub mod import_export;
 pub mod pull_request;

@@ -28,7 +28,7 @@ const GRAPHQL: &str = "graphql";
 /// The types of GraphQL error that another attempt would meet again.
 const LASTING_ERRORS: [&str; 3] = ["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"];
 
-/// Is told how long a rate limit is being waited out.
+/// Called with the length of a wait for a rate limit, as the wait begins.
 pub type OnWait<'a> = &'a dyn Fn(Duration);
 
 /// The forge's own words for why it turned a request down.
@@ -129,7 +129,7 @@ impl<'a> Client<'a> {
                 );
                 (self.on_wait)(wait);
                 thread::sleep(wait);
-            } else if may_retry && !is_change && may_pass(&response) {
+            } else if may_retry && !is_change && is_transient(&response) {
                 // A change that timed out may have been made, so only a read is repeated.
                 back_off(attempt);
             } else {
@@ -170,7 +170,7 @@ fn pause(usual: Duration) -> Duration {
 }
 
 /// Whether a failure may be over by the next attempt, as a time-out may.
-fn may_pass(response: &Response) -> bool {
+fn is_transient(response: &Response) -> bool {
     let is_lasting = |kind: &str| LASTING_ERRORS.contains(&kind);
     match response.status {
         200 => !response.body["errors"][0]["type"]

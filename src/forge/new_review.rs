@@ -63,7 +63,8 @@ impl NewThread {
         }
     }
 
-    /// Its text at `spot`. That says what it is about only if the forge does not show it.
+    /// The thread's text at `spot`. The text names its file and lines only if the forge does not
+    /// show them.
     pub fn part_at(&self, spot: Spot) -> Part {
         let is_shown = spot == Spot::Lines || (spot == Spot::File && !self.is_about_lines);
         Part {

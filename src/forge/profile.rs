@@ -15,13 +15,13 @@ pub(super) static FORGES: [&Profile; 2] = [&github::PROFILE, &gitlab::PROFILE];
 pub struct Profile {
     pub name: &'static str,
     pub origin: OriginKind,
-    /// What it calls a pull request.
+    /// What the forge calls a pull request.
     pub noun: &'static str,
     /// What stands between the project and the number, in a name and in a URL.
     pub(super) sign: char,
     pub(super) url_infix: &'static str,
 
-    /// Its command line, which holds the user's login.
+    /// The forge's command-line program, which holds the user's login.
     pub program: &'static str,
     pub install_url: &'static str,
     /// The command that opens a pull request.
@@ -29,7 +29,7 @@ pub struct Profile {
     /// The program prints control characters as [caret forms](carets).
     pub(super) prints_carets: bool,
 
-    /// It refuses a longer text.
+    /// The forge refuses a longer text.
     pub max_chars: usize,
     /// A review has a body, which holds the comments that have no file to go on. Without one,
     /// each of those is a thread on the pull request as a whole.

@@ -35,7 +35,7 @@ pub enum State {
 #[derive(Clone, Debug)]
 pub struct PendingReview {
     pub id: String,
-    /// A push that was cut short left it, and nobody has added to it.
+    /// The review was left by a push that was cut short, and nobody has added to it.
     pub is_leftover: bool,
 }
 
@@ -81,7 +81,8 @@ pub enum Subject {
         path: String,
         side: Side,
         range: LineRange,
-        /// Those lines, as far as the forge gives them. It ends where they do.
+        /// The text of those lines, as far as the forge gives it. Only the first lines can be
+        /// missing.
         quote: Vec<String>,
         /// For lines of the old side, if the forge says.
         old_file: Option<OldFile>,

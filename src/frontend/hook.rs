@@ -71,7 +71,8 @@ pub fn run(client: Option<&str>, folder: Option<&Path>, mode: Mode) -> Result<Ex
         limit,
     })? {
         None => return Ok(ExitCode::SUCCESS),
-        // A client that is not named is only guessed, so it gets the answer that all take.
+        // A client that was not named is only guessed, so it gets the answer that every client
+        // takes.
         Some(Decision::GoOn { prompt, .. }) if client.is_none() => clients::block(&prompt),
         Some(decision) => adapter.output(&input, decision)?,
     };
@@ -126,8 +127,8 @@ fn read_event() -> Result<HookInput> {
     HookInput::parse(bytes)
 }
 
-/// Whether the other end of stdout is closed. An agent that is killed does not take its hooks with
-/// it, and a verdict must not go to one of those.
+/// Whether the other end of stdout is closed. A hook outlives an agent that is killed, and a
+/// verdict must not go to such a hook.
 fn is_agent_gone() -> bool {
     let stdout = io::stdout();
     let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use crate::comments::annotate::About;
 use crate::comments::pointers::Pointer;
-use crate::model::{LineRange, RelPath};
+use crate::model::{LineRange, RelPath, Side};
 use crate::reading::mark_places::ReadPlace;
 use crate::workspace::Workspace;
 
@@ -15,7 +16,8 @@ pub struct Places<'a> {
 }
 
 impl Places<'_> {
-    /// Files and folders to narrow to. The root among them makes it none, which is everything.
+    /// The files and folders to narrow to. If the root is among `paths` the result is empty, which
+    /// stands for everything.
     pub fn under(&self, paths: &[PathBuf]) -> Result<Vec<RelPath>> {
         self.under_by(paths, Workspace::relative)
     }
@@ -29,6 +31,29 @@ impl Places<'_> {
     pub fn file_and_lines(&self, place: &str) -> Result<(RelPath, Option<LineRange>)> {
         let (path, lines) = self.split(place)?;
         Ok((self.workspace.file(&path)?, lines))
+    }
+
+    /// What a new comment at `place` is about. With no place, that is the whole review.
+    pub fn comment_target(
+        &self,
+        place: Option<&str>,
+        side: Side,
+    ) -> Result<(Option<RelPath>, About)> {
+        let Some(place) = place else {
+            return Ok((None, About::Review));
+        };
+        let (path, lines) = self.file_and_lines(place)?;
+        let about = match lines {
+            Some(lines) => About::Lines {
+                line: lines.start(),
+                end_line: lines.end(),
+                side,
+                quote: None,
+            },
+            None if side == Side::Old => bail!("--old needs lines, as in PATH:LINE"),
+            None => About::File,
+        };
+        Ok((Some(path), about))
     }
 
     pub fn pointer(&self, place: &str) -> Result<Pointer> {
@@ -63,10 +88,14 @@ impl Places<'_> {
         paths: &[PathBuf],
         name: fn(&Workspace, &Path) -> Result<Option<RelPath>>,
     ) -> Result<Vec<RelPath>> {
-        let names = paths
-            .iter()
-            .map(|it| name(self.workspace, &self.cwd.join(it)));
-        let names: Option<Vec<_>> = names.collect::<Result<Vec<_>>>()?.into_iter().collect();
-        Ok(names.unwrap_or_default())
+        let mut names = Vec::new();
+        for path in paths {
+            names.push(name(self.workspace, &self.cwd.join(path))?);
+        }
+        // The root has no name.
+        if names.contains(&None) {
+            return Ok(Vec::new());
+        }
+        Ok(names.into_iter().flatten().collect())
     }
 }

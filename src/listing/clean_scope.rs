@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::view::{ViewQuery, view};
 use crate::comments::clean::clean;
-use crate::model::{Audience, ByteString, Filter, RelPath, Scope, Sort};
+use crate::model::{Audience, ByteString, Comment, Filter, RelPath, Scope, Sort};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::{Effect, Files, Request};
 
-/// It cleans the files on disk, and leaves to Neovim those that the user is working in.
+/// Cleans the files on disk, and leaves to Neovim those that the user is working in.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CleanScope {
@@ -58,7 +58,7 @@ impl Request for CleanScope {
             counts_lines: false,
             rescan: true,
         };
-        let comments = view(context, &query)?.listing.comments;
+        let comments = view::<Comment>(context, &query)?.comments;
         let cleaned = clean(context, &comments, |path| loaded.contains(path))?;
         let left = cleaned.left_for_editor.into_iter();
         Ok(Cleaned {

@@ -30,7 +30,8 @@ enum Closeness {
 pub struct CommentsAt {
     side: Side,
     line: Line,
-    /// The status that they are about to get. Those that have it already are left out, unless all do.
+    /// The status that the user is about to give. Comments that have it already are left out,
+    /// unless all do.
     giving: Option<Status>,
 }
 

@@ -4,48 +4,26 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::view::{ViewQuery, view};
+use super::view::{View, ViewQuery, view};
 use crate::comments::for_editor::ShownComment;
-use crate::model::{Audience, Comment, CommentId, Line, RelPath, Scope, Severity};
+use crate::model::{Audience, Comment, CommentId, Line, RelPath, Severity};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
-use crate::summary::{Dashboard, Group, headline};
+use crate::summary::headline;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct GetSummaryView(ViewQuery);
 
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "View")]
-pub struct SummaryView {
-    location: Location,
-    scope: Scope,
-    groups: Vec<Group>,
-    comments: Vec<ShownComment>,
-    /// Before filtering.
-    total: usize,
-    dashboard: Option<Dashboard>,
-    notes: Vec<String>,
-}
-
 impl Request for GetSummaryView {
     const NAME: &'static str = "list";
     const AUDIENCE: Audience = Audience::Reviewer;
     const FILES: Files = Files::WithUnsaved;
-    type Answer = SummaryView;
+    type Answer = View<ShownComment>;
 
-    fn answer(self, context: &Context) -> Result<SummaryView> {
-        let view = view(context, &self.0)?;
-        Ok(SummaryView {
-            location: Location::of(context),
-            scope: view.scope,
-            groups: view.listing.groups,
-            comments: ShownComment::all(view.listing.comments),
-            total: view.total,
-            dashboard: view.dashboard,
-            notes: view.notes,
-        })
+    fn answer(self, context: &Context) -> Result<Self::Answer> {
+        view(context, &self.0)
     }
 }
 
@@ -54,16 +32,7 @@ impl Request for GetSummaryView {
 pub struct GetQuickfix(ViewQuery);
 
 #[derive(Serialize, JsonSchema)]
-pub struct QuickfixView {
-    location: Location,
-    scope: Scope,
-    groups: Vec<Group>,
-    comments: Vec<QuickfixEntry>,
-    notes: Vec<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct QuickfixEntry {
+pub struct QuickfixEntry {
     id: CommentId,
     text: String,
     path: Option<RelPath>,
@@ -77,11 +46,16 @@ impl Request for GetQuickfix {
     const NAME: &'static str = "quickfix";
     const AUDIENCE: Audience = Audience::Reviewer;
     const FILES: Files = Files::WithUnsaved;
-    type Answer = QuickfixView;
+    type Answer = View<QuickfixEntry>;
 
-    fn answer(self, context: &Context) -> Result<QuickfixView> {
-        let view = view(context, &self.0)?;
-        let entry = |comment: Comment| QuickfixEntry {
+    fn answer(self, context: &Context) -> Result<Self::Answer> {
+        view(context, &self.0)
+    }
+}
+
+impl From<Comment> for QuickfixEntry {
+    fn from(comment: Comment) -> QuickfixEntry {
+        QuickfixEntry {
             text: headline(&comment),
             id: comment.id,
             path: comment.path,
@@ -89,14 +63,7 @@ impl Request for GetQuickfix {
             end_line: comment.end_line,
             column: comment.column,
             severity: comment.severity,
-        };
-        Ok(QuickfixView {
-            location: Location::of(context),
-            scope: view.scope,
-            groups: view.listing.groups,
-            comments: view.listing.comments.into_iter().map(entry).collect(),
-            notes: view.notes,
-        })
+        }
     }
 }
 
@@ -122,8 +89,8 @@ impl Request for GetComments {
     fn answer(self, context: &Context) -> Result<CommentList> {
         let view = view(context, &self.0)?;
         Ok(CommentList {
-            location: Location::of(context),
-            comments: view.listing.comments,
+            location: view.location,
+            comments: view.comments,
             notes: view.notes,
         })
     }

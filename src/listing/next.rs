@@ -61,7 +61,7 @@ impl Request for Next {
                 rescan: false,
                 ..query.clone()
             };
-            let mut comments = view(context, &query)?.listing.comments;
+            let mut comments = view::<Comment>(context, &query)?.comments;
             comments.retain(|it| it.line.is_some() && it.side.unwrap_or(Side::New) == side);
             if direction == Direction::Prev {
                 comments.reverse();

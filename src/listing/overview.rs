@@ -109,8 +109,8 @@ fn notes(review: &Review, skipped: &Skipped) -> Result<Vec<String>> {
     Ok(notes)
 }
 
-/// An accept makes everything the next review's read text. While it stands, that must not look as
-/// if every file had been read.
+/// An accept makes all the files the next review's read text. While the accept stands, the summary
+/// must not look as if every file had been read.
 fn show_what_was_read_before_accept(
     review: &Review,
     files: &mut [FileState],

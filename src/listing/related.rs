@@ -11,7 +11,7 @@ use crate::review::current::{self, Review};
 use crate::review::index::Elsewhere;
 use crate::review::same_edits::{self, Question};
 use crate::store::ReviewRecord;
-use crate::summary::{counted, one_line};
+use crate::summary::{counted, cut, one_line};
 use crate::vcs::Work;
 
 /// How many comments a note quotes, and how much of each.
@@ -162,9 +162,6 @@ impl RelatedReview {
 fn quote(comment: &Comment) -> String {
     let severity = comment.severity.map(|it| format!("[{it}] "));
     let severity = severity.unwrap_or_default();
-    let mut text = one_line(&comment.text);
-    if let Some((cut, _)) = text.char_indices().nth(QUOTED_CHARACTERS) {
-        text.replace_range(cut.., "…");
-    }
+    let text = cut(&one_line(&comment.text), QUOTED_CHARACTERS);
     format!("{} {severity}\"{text}\"", comment.place())
 }

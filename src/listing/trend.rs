@@ -23,7 +23,7 @@ pub fn ended_rounds(review: &Review) -> Result<Vec<Round>> {
             .store()?
             .reserved_actions(record.id, round.round)?;
     }
-    // An earlier release did not record them, but each stored score has its round.
+    // A round of an older store has no count of its scores, but each stored score has its round.
     for round in rounds.iter_mut().filter(|it| it.scores_given.is_empty()) {
         let stored = review.sources.store()?.scores(record.id)?;
         round.scores_given = by_score(&given_in(round.round, &stored));

@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{overview, related, scopes, trend};
 use crate::comments::markers::{Document, MarkerScan, in_editor};
 use crate::model::{Category, Comment, Filter, Scope, Severity, Sort};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::review::location::Location;
 use crate::store::Store;
-use crate::summary::{Dashboard, Figures, Listing, Outline, Selection};
+use crate::summary::{Dashboard, Figures, Group, Listing, Outline, Selection};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,17 +33,23 @@ pub struct ViewQuery {
     pub rescan: bool,
 }
 
-pub struct View {
-    pub scope: Scope,
-    pub listing: Listing,
+/// `C` is the form in which the caller wants each comment.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{C}View", description = "")]
+pub struct View<C> {
+    pub location: Location,
+    scope: Scope,
+    /// Each group in turn takes the next `count` comments.
+    groups: Vec<Group>,
+    pub comments: Vec<C>,
     /// How many comments there are before filtering.
-    pub total: usize,
+    total: usize,
     /// Only in the review scope.
-    pub dashboard: Option<Dashboard>,
+    dashboard: Option<Dashboard>,
     pub notes: Vec<String>,
 }
 
-pub fn view(context: &Context, query: &ViewQuery) -> Result<View> {
+pub fn view<C: From<Comment>>(context: &Context, query: &ViewQuery) -> Result<View<C>> {
     let has_markers = || in_editor::document(context).is_ok_and(|it| !it.comments.is_empty());
     let scope = if query.prefers_markers && has_markers() {
         Scope::File
@@ -57,9 +64,12 @@ pub fn view(context: &Context, query: &ViewQuery) -> Result<View> {
     let arrange = |mut comments: Vec<Comment>, notes, outline: Outline| {
         let total = comments.len();
         selection.apply(&mut comments, || context.author());
+        let listing = Listing::new(comments, query.sort, outline);
         View {
+            location: Location::of(context),
             scope,
-            listing: Listing::new(comments, query.sort, outline),
+            groups: listing.groups,
+            comments: listing.comments.into_iter().map(C::from).collect(),
             total,
             dashboard: None,
             notes,

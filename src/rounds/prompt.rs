@@ -25,7 +25,7 @@ impl Request for GetPrompt {
     }
 }
 
-/// It is whole unless `max_bytes` is given.
+/// The prompt is whole unless `max_bytes` is given.
 pub fn prompt(context: &Context, max_bytes: Option<usize>) -> Result<String> {
     ensure!(
         context.caller.audience != Audience::Reviewer,

@@ -18,7 +18,8 @@ const MIN_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A text of up to this size stays whole. It costs little, and its comments are placed as before.
 const MAX_WHOLE_TEXT_BYTES: usize = 16 << 10;
 
-/// Of a larger one, this many lines stay on either side of a comment, to find its code by.
+/// Of a larger text, this many lines stay on either side of a comment, so that its code can still
+/// be found.
 const CONTEXT_LINES: usize = 20;
 
 #[derive(Default)]
@@ -84,7 +85,7 @@ fn is_due(review: &ReviewRecord, is_all: bool) -> bool {
     is_all || model::is_older(closed_at, MIN_AGE)
 }
 
-/// Returns how many went. One that is under way, or that an agent waits on, stays.
+/// Returns how many turns were removed. A turn that is under way, or that an agent waits on, stays.
 fn prune_turns(writer: &Writer, is_all: bool) -> Result<usize> {
     let held = holds::live(writer)?;
     let mut due = writer.turns_anywhere()?;
@@ -99,7 +100,7 @@ fn prune_turns(writer: &Writer, is_all: bool) -> Result<usize> {
     Ok(due.len())
 }
 
-/// Returns how many went.
+/// Returns how many plans were removed.
 fn prune_plans(writer: &Writer, is_all: bool) -> Result<usize> {
     let mut count = 0;
     for (id, created_at) in writer.plan_times()? {

@@ -20,7 +20,7 @@ pub struct ListedReview {
     pub current: bool,
     pub base: Option<CommitId>,
     pub rounds: u32,
-    /// Of its annotations. Markers belong to the files.
+    /// Counts only annotations, since markers belong to the files and not to a review.
     pub unresolved: usize,
     pub created_at: String,
     pub closed_at: Option<String>,
@@ -57,7 +57,7 @@ impl Request for ListReviews {
     }
 }
 
-/// Makes an open review the current one. The feedback of one that was here is added to it.
+/// Makes an open review the current one. If another review was current, its feedback is added.
 pub struct TakeReview {
     pub id: ReviewId,
 }
@@ -133,7 +133,7 @@ fn absorb(writer: &Writer, taken: &mut ReviewRecord, displaced: &ReviewRecord) -
     if displaced.base.as_ref().is_some_and(was_chosen) {
         taken.base.clone_from(&displaced.base);
     }
-    // It belongs to no checkout from now on, or it would pass for one that was accepted here.
+    // The closed review gets no owner, or it would pass for a review that was accepted here.
     writer.save_review(&ReviewRecord {
         owner: Checkout::default(),
         closed_at: Some(model::now()),

@@ -68,7 +68,8 @@ impl Request for Wait {
             let total_now = rounds_anywhere(context)?;
             // A read-only store is copied each time that it is opened, so a large one is opened seldom.
             pause = (looked_at.elapsed() * PAUSE_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-            // Finding out whose a round is starts git, so that waits until there is a new one.
+            // Finding out which branch a round belongs to starts git, so that is done only for a
+            // new round.
             if total_now != total {
                 total = total_now;
                 history = rounds_of_branch(context)?;

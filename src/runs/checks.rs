@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::shell::{self, Step};
 
-/// Programs that do nothing else.
+/// Programs that only test, lint or build.
 const CHECKERS: &str = "ava bats busted ctest eslint flake8 golangci-lint jest luacheck mocha mypy \
     ninja nox phpstan phpunit pylint pyright pytest rspec rubocop selene shellcheck staticcheck \
     tox tsc unittest vitest";
@@ -28,19 +28,19 @@ const FLAGS_WITH_A_VALUE: &str = "-C -k -s -u --dir --directory --extra --filter
 
 const SHELLS: &str = "bash dash sh zsh";
 
-/// With one of these a program checks nothing.
+/// With one of these flags, a program checks nothing.
 const INQUIRIES: &str = "--collect-only --dry-run --help --version";
 
-/// These pick among a runner's tests, or say how to report them.
+/// Flags that pick among a runner's tests, or say how to report them.
 const NARROWING_FLAGS: &str = "-- -g -k -q -run -s -t -v -vv -x --exact --filter --grep --nocapture \
     --quiet --tb --testNamePattern --verbose";
 
-/// These change no file, unless their output is redirected to one.
+/// Programs that change no file, unless their output is redirected to one.
 const HARMLESS: &str = ". : cat cd cut date echo exit false grep head ls printf pwd rg set sleep \
     sort source tail tee true uniq wc which";
 const HARMLESS_IN_GIT: &str = "add commit diff log push rev-parse show status";
 
-/// A script that has a check in it.
+/// What is known of a script that has a check in it: a command that tests, lints or builds.
 #[derive(Debug, PartialEq)]
 pub struct Checked {
     /// An exit status of 0 means that every check passed.
@@ -152,12 +152,13 @@ fn is_checking_tool(program: &str, args: &[String]) -> bool {
     operands.first().is_some_and(names_check) || args.iter().any(has_flag)
 }
 
-/// Whether one more word leaves a runner with no test that it did not have. A file or a test's name
-/// does, while `./...` and a flag such as `--ignored` or `--features` may add some.
+/// Whether adding `word` to a runner's command can only narrow the tests that run. That is so for a
+/// file or a test's name, while `./...` and a flag such as `--ignored` or `--features` may add
+/// tests.
 pub fn adds_no_tests(word: &str) -> bool {
     let flag = word.split('=').next().unwrap_or(word);
     match word.starts_with('-') {
-        true => NARROWING_FLAGS.split_whitespace().any(|it| it == flag),
+        true => is_among(NARROWING_FLAGS, flag),
         false => !word.ends_with("..."),
     }
 }

@@ -10,7 +10,8 @@ use crate::model::{self, Agent};
 use crate::review::context::Context;
 use crate::workspace::{self, Workspace};
 
-/// A longer command writes a file, and parsing it would hold up the agent.
+/// A longer command most likely writes a file from a here-document, and parsing it would hold up
+/// the agent.
 const MAX_SCRIPT_BYTES: usize = 64 << 10;
 
 /// A command that an agent is about to run, or has run.
@@ -84,7 +85,8 @@ pub fn record(context: &Context, agent: &Agent, command: ShellCommand) -> Result
     if needs_text_at_end {
         context.run(begin)?;
     }
-    // After `git stash && cargo test && git stash pop`, it is neither that nor the first.
+    // After `git stash && cargo test && git stash pop`, the text that was tested is neither the one
+    // at the start nor the one at the end.
     let is_text_lost = needs_text_at_end && checked.may_edit_after;
     context.run(EndRun {
         ticket,

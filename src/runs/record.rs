@@ -57,7 +57,7 @@ impl Request for BeginRun<'_> {
 pub struct EndRun<'a> {
     pub ticket: &'a str,
     pub command: &'a str,
-    /// That of the whole command, which may hide the status of a check in it.
+    /// The status of the whole command, which may hide that of a check in it.
     pub status: Option<i32>,
     pub output: &'a str,
 }

@@ -16,7 +16,7 @@ use rustix::termios::{self, OptionalActions, OutputModes};
 /// This much of the end of the output is kept.
 const TAIL_BYTES: usize = 16 << 10;
 
-/// No pipe holds more, so anything further is from a program that the command left running.
+/// No pipe holds more than this, so further output is from a program that the command left running.
 const MAX_BYTES_AFTER_END: usize = 1 << 20;
 
 /// One output of the command, and the one of ours that it goes to.
@@ -65,7 +65,8 @@ impl Relay {
         Ok((Relay { from, to }, writer))
     }
 
-    /// For a terminal, a function that gives the command's the size that ours has then.
+    /// If our output is a terminal, a function that copies its current size to the command's
+    /// terminal.
     pub fn resizer(&self) -> Option<impl Fn() + Sync + use<>> {
         let (from, to) = (self.from.try_clone().ok()?, self.to.try_clone().ok()?);
         to.is_terminal()
@@ -94,7 +95,8 @@ impl Relay {
             let mut tail = tail.lock().expect("no relay panics");
             tail.add(&buffer[..count]);
             if !is_written {
-                // Closing our end lets the command find that out as it would have.
+                // Returning closes our end, so the command finds its pipe broken, as it would
+                // without us.
                 tail.has_lost_reader = true;
                 return;
             }

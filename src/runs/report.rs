@@ -95,10 +95,11 @@ pub fn of_work(review: &Review, text: &Revision) -> Result<Runs> {
         };
         if let Some(changed) = changed
             && (changed.is_empty()
-                || work.has(&record.started_at, &record.branch, record.snapshot)?)
+                || work.includes(&record.started_at, &record.branch, record.snapshot)?)
         {
             let mut run = Run::new(review, record, changed.clone(), text);
-            if run.outcome == RunOutcome::Failed && runs.iter().any(|later| later.answers(&run)) {
+            if run.outcome == RunOutcome::Failed && runs.iter().any(|later| later.supersedes(&run))
+            {
                 run.outcome = RunOutcome::Outdated;
                 run.text += ", and a later run passed";
             }
@@ -141,7 +142,7 @@ struct Work<'r, 'a> {
 
 impl Work<'_, '_> {
     /// Whether something was done since the last accept, on this branch or on one of its commits.
-    fn has(&self, time: &str, branch: &Option<String>, snapshot: SnapshotId) -> Result<bool> {
+    fn includes(&self, time: &str, branch: &Option<String>, snapshot: SnapshotId) -> Result<bool> {
         let review = self.review;
         let accepted = review.earlier.iter().chain(&review.carried);
         let accepted_at = accepted.filter_map(|it| it.closed_at.as_deref()).max();
@@ -170,18 +171,14 @@ impl Work<'_, '_> {
     /// Only an agent's hooks record its turns, so they would have seen a run too.
     fn agent_that_changed_code(&self) -> Result<Option<String>> {
         let context = self.review.context;
-        for turn in self
-            .store
-            .turns(&context.workspace.worktree())?
-            .iter()
-            .rev()
-        {
+        let turns = self.store.turns(&context.workspace.worktree())?;
+        for turn in turns.iter().rev() {
             let has_changes = turn.end.as_ref().is_some_and(|end| end.has_changes);
             let Some(agent) = turn.agent.as_ref().filter(|_| has_changes) else {
                 continue;
             };
             let branch = self.store.turn_words(turn.id)?.branch;
-            if !self.has(&turn.started_at, &branch, turn.checkpoint)? {
+            if !self.includes(&turn.started_at, &branch, turn.checkpoint)? {
                 continue;
             }
             // A turn whose commit is gone has no diff.
@@ -272,15 +269,14 @@ impl Run {
     }
 
     /// Whether this later run makes a failure old news, as `pytest` does that of `pytest -k retry`.
-    fn answers(&self, failed: &Run) -> bool {
+    fn supersedes(&self, failed: &Run) -> bool {
+        let (words, failed_words) = (self.words(), failed.words());
+        let mut extra_words = failed_words.difference(&words);
         // One more word narrows what a test runner does, but is another task for `make`.
         let is_as_broad = self.folder == failed.folder
-            && self.words().is_subset(&failed.words())
-            && failed
-                .words()
-                .difference(&self.words())
-                .all(|word| checks::adds_no_tests(word))
-            && !self.words().into_iter().any(checks::is_task_runner);
+            && words.is_subset(&failed_words)
+            && extra_words.all(|word| checks::adds_no_tests(word))
+            && !words.iter().any(|word| checks::is_task_runner(word));
         let is_on_other_text = self.snapshot != failed.snapshot;
         let was_mistyped = failed.status == Some(NOT_FOUND);
         self.status == Some(0) && (was_mistyped || (is_as_broad && is_on_other_text))

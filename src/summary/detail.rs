@@ -62,7 +62,8 @@ pub struct CommentedLines {
 impl Detail {
     pub fn new(comment: Comment, lines: CommentedLines, evidence: &Evidence) -> Detail {
         let edits = edits_in(evidence);
-        let mut excerpts = Vec::from_iter(edits.iter().filter_map(|edit| on_the_way(edit)));
+        let mut excerpts =
+            Vec::from_iter(edits.iter().filter_map(|edit| changes_within_move(edit)));
         if evidence.files.iter().all(|file| file.own.is_none()) {
             excerpts.extend(lines.in_place);
         }
@@ -118,7 +119,7 @@ fn edits_in(evidence: &Evidence) -> Vec<&Edit> {
 }
 
 /// For a move, what changed on the way. Its two ends are too far apart to compare by eye.
-fn on_the_way(edit: &Edit) -> Option<Excerpt> {
+fn changes_within_move(edit: &Edit) -> Option<Excerpt> {
     let ends = edit.ends()?;
     let (from, line) = (&ends.old.path, ends.old.rows.start + 1);
     let outcome = match edit.changes.is_empty() {

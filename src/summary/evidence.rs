@@ -13,7 +13,7 @@ pub struct Evidence {
     pub unknown: Option<String>,
     /// The closest of the changes that count, but that are shown with other comments instead.
     pub left_out: Option<Reach>,
-    /// Why its changes are too little for a claim, if they are.
+    /// Why the picked changes are too little to bear out a claim, if they are.
     pub shortfall: Option<Reach>,
     /// Empty unless the evidence is to be shown.
     pub mechanical: Mechanical,
@@ -23,7 +23,7 @@ pub struct FileEvidence {
     pub diff: FileDiff,
     /// For each of the file's hunks, how it bears on the comment, if it does.
     pub picks: Vec<Option<Reach>>,
-    /// The same for a change that has no hunk, such as one to a binary file.
+    /// How the file's change that has no hunk bears on the comment, as for a binary file.
     pub note_pick: Option<Reach>,
     /// The hunks that were picked for their place, such as those that a reply points to.
     pub pointed: Vec<Hunk>,
@@ -63,7 +63,7 @@ impl Evidence {
         self.shortfall.or(closest.copied())
     }
 
-    /// Whether it is known that nothing was done about the comment.
+    /// Whether nothing was done about the comment. False where the evidence is unknown.
     pub fn is_lacking(&self) -> bool {
         self.unknown.is_none() && self.reach().is_none_or(|it| it >= Reach::OthersLines)
     }
@@ -133,9 +133,9 @@ impl FileEvidence {
         };
         let old = outside(&hunk.old, &own.old);
         let new = outside(&hunk.new, &own.new);
-        let is_on_them = old < hunk.old.len() || new < hunk.new.len();
+        let is_on_own_lines = old < hunk.old.len() || new < hunk.new.len();
         // If the commented lines were deleted, the lines that replaced them do not count.
         let new = if own.new.is_empty() { 0 } else { new };
-        if is_on_them { old.max(new) } else { 0 }
+        if is_on_own_lines { old.max(new) } else { 0 }
     }
 }

@@ -16,7 +16,7 @@ const CONTEXT: usize = 2;
 #[derive(Serialize, JsonSchema)]
 pub struct Excerpt {
     pub path: Option<RelPath>,
-    /// What else to know of it, such as `2 other hunks in this file`.
+    /// What else to know of the file, such as `2 other hunks in this file`.
     pub remarks: Vec<String>,
     /// Nothing is left out within a passage. Between two, something is.
     pub passages: Vec<Vec<CodeLine>>,

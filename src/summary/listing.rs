@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Figures, FileFigures, FileState};
 use crate::markers::Section;
 use crate::model::{Category, Comment, Filter, RelPath, Severity, Sort, Status, comparable_name};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Selection {
     pub filter: Filter,
     pub category: Option<Category>,
@@ -25,7 +25,6 @@ pub enum Outline<'a> {
 }
 
 /// Each group in turn takes the next `count` comments.
-#[derive(Serialize)]
 pub struct Listing {
     pub groups: Vec<Group>,
     pub comments: Vec<Comment>,

@@ -35,7 +35,7 @@ pub use plan::{PlanFeedback, plan_prompt, plan_prompt_within};
 pub use prompt::{Answering, is_prompt, pointer_to_prompt, prompt, prompt_within};
 pub use round::Round;
 pub use stand_ins::{StandIns, attaching_nothing};
-pub use suggestion::{Part, brief, parts};
+pub use suggestion::{Part, parts, short_text};
 pub use text::{counted, first_line, headline, one_line, printable, state};
 
 use crate::model::{ChangeKind, Comment, CommitId, Flag, RelPath, Scored};

@@ -201,7 +201,7 @@ fn comment_within(
         let mut blocks = comment_heading(number, comment);
         blocks.push(block_quote(&cut(&comment.text, chars)));
         if let Some(reply) = comment.replies.last() {
-            blocks.push(format!("Last reply{}:", whose(reply)));
+            blocks.push(format!("Last reply{}:", reply_byline(reply)));
             blocks.push(block_quote(&cut(&reply.text, chars)));
         }
         blocks.push("(Shortened: see \"Left out\" below.)".into());
@@ -216,7 +216,7 @@ pub(super) fn comment_section(number: usize, comment: &Comment) -> String {
     blocks.push(block_quote(&comment.text));
     blocks.extend(about_suggestions(comment));
     for reply in &comment.replies {
-        blocks.push(format!("Reply{}:", whose(reply)));
+        blocks.push(format!("Reply{}:", reply_byline(reply)));
         blocks.push(block_quote(&reply.text));
     }
     if let Some(quote) = &comment.quote
@@ -255,7 +255,7 @@ fn about_suggestions(comment: &Comment) -> Option<String> {
     Some(format!("{meaning} exactly the commented lines.{caveat}"))
 }
 
-/// Its place, and a line of facts.
+/// The comment's place as a heading, and a line of facts.
 fn comment_heading(number: usize, comment: &Comment) -> Vec<String> {
     let place = match comment.path {
         Some(_) => span(&comment.place()),
@@ -273,7 +273,7 @@ fn comment_heading(number: usize, comment: &Comment) -> Vec<String> {
     vec![format!("### {number}. {place}"), facts.join(" · ")]
 }
 
-fn whose(reply: &Reply) -> String {
+fn reply_byline(reply: &Reply) -> String {
     match &reply.origin {
         Some(origin) => format!("{}, {}", by(&reply.author), outside_data(origin)),
         None => by(&reply.author),

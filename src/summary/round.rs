@@ -37,7 +37,7 @@ pub struct Round {
 }
 
 impl Round {
-    /// Whether it is under way, and something happened to a comment in it.
+    /// Whether the round is under way, and a comment was raised, resolved or reopened in it.
     pub fn has_news(&self) -> bool {
         self.verdict.is_none() && self.raised + self.resolved + self.reopened > 0
     }

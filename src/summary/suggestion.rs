@@ -44,7 +44,7 @@ pub fn parts(comment: &Comment) -> Option<Vec<Part>> {
 }
 
 /// The text for a list that has one line for it: `Off by one ± for i in 0..n {`.
-pub fn brief(comment: &Comment) -> Cow<'_, str> {
+pub fn short_text(comment: &Comment) -> Cow<'_, str> {
     let Some(parts) = parts(comment) else {
         return comment.text.as_str().into();
     };

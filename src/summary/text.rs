@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::brief;
 use super::markdown::cut;
+use super::short_text;
 use crate::model::{Code, Comment, Flag, Reach, Side, Status, is_withheld};
 
 /// A headline has at most this much of a comment's text.
@@ -31,7 +31,12 @@ pub fn headline(comment: &Comment) -> String {
     if let Some(state) = state(comment) {
         parts.push(format!("({state})"));
     }
-    parts.push(brief(comment).chars().take(MAX_HEADLINE_CHARS).collect());
+    parts.push(
+        short_text(comment)
+            .chars()
+            .take(MAX_HEADLINE_CHARS)
+            .collect(),
+    );
     if let Some(heading) = comment.subheading() {
         parts.push(format!("§ {heading}"));
     }

@@ -43,13 +43,13 @@ fn choose<'t>(
     named.with_context(|| format!("this work tree has no turn {id}"))
 }
 
-/// Whether any file differs between two snapshots. If that cannot be told, it may.
+/// Whether any file differs between two snapshots. True if they cannot be compared.
 pub fn differ(sources: &Sources, one: SnapshotId, other: SnapshotId) -> bool {
     let compare = || Diff::new(sources, load(sources, one)?, load(sources, other)?);
     one != other && !compare().is_ok_and(|diff| diff.files().is_empty())
 }
 
-/// If no turn has changed anything, it is the latest of all.
+/// The latest turn that changed anything, else the latest of all.
 fn latest_with_changes<'t>(sources: &Sources, turns: &'t [TurnRecord]) -> Result<&'t TurnRecord> {
     let mut turns = Vec::from_iter(turns);
     // Of turns that overlap, the one that stopped last is the one that was just announced.

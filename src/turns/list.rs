@@ -64,7 +64,7 @@ pub struct Turn {
     pub is_waiting: bool,
 }
 
-/// Newest first. It starts no program, so it is quick for any number of work trees.
+/// Newest first. No program is started, so the inbox can ask this of any number of work trees.
 pub fn list(context: &Context) -> Result<Vec<Turn>> {
     let Some(store) = context.store()? else {
         return Ok(Vec::new());

@@ -31,7 +31,8 @@ impl Request for SubmitPlan {
         let message = checked_message(self.message.as_deref())?;
         let (store, plan) = held_plan(context, id)?;
         if verdict != Verdict::Accept {
-            // The hook reads it again. If it cannot be read, it is the reviewer who must hear of it.
+            // The hook reads the feedback itself. It is read here too, so that the reviewer hears
+            // of a failure.
             plans::feedback(context, plan)?;
         }
         store.write(|writer| {

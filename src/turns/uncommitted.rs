@@ -7,7 +7,7 @@ use crate::model::{Checkout, CommitId, Error, SnapshotId};
 use crate::review::context::Context;
 use crate::store::Writer;
 
-/// Every prompt would wait while more files than this were read.
+/// Reading more files than this would hold up every prompt.
 const MAX_UNCOMMITTED_FILES: usize = 20_000;
 
 /// The files that are not committed. They are listed before the store is made or locked.

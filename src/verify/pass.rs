@@ -25,7 +25,7 @@ use crate::review::writing::{self, Writing};
 pub struct Pass {
     /// The answer whose evidence was on screen, if any. A removed marker is forgotten.
     pub id: Option<CommentId>,
-    /// They name the changes that were on screen. One that has changed since is not passed.
+    /// The changes that were on screen. A change that has been edited since is not passed.
     pub digests: Vec<Digest>,
 }
 
@@ -48,7 +48,7 @@ impl Request for Pass {
     }
 }
 
-/// The reviewer objects to what was on screen. It gets no stop again, but it stays unread.
+/// The reviewer objects to the changes on screen. They get no stop again, but stay unread.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TurnDown {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::comments::for_editor::ShownComment;
 use crate::compare::{FileDiff, Hunk, Revision};
-use crate::evidence::show::{ShowInEditor, Showing};
+use crate::evidence::show::{DetailWithEvidence, ShowInEditor};
 use crate::evidence::{digests_of, file_digest, hunk_digests};
 use crate::model::{Audience, CommentId, Digest, Kind, RelPath};
 use crate::reading::comments::comments_in;
@@ -60,7 +60,8 @@ impl Request for ShowAnswer {
 
     fn answer(self, context: &Context) -> Result<ShownStop> {
         let (id, kind) = (self.id, self.kind);
-        let Showing { detail, evidence } = ShowInEditor { id, kind }.showing(context)?;
+        let DetailWithEvidence { detail, evidence } =
+            ShowInEditor { id, kind }.with_evidence(context)?;
         let (review, own_path) = (current::open(context)?, detail.comment.path.as_ref());
         let mut wanted = HashSet::<_>::from_iter(digests_of(&evidence));
         if own_path.is_none() {

@@ -12,8 +12,8 @@ use crate::review::writing::Writing;
 use crate::store::Store;
 use crate::summary::{FileEvidence, Overview};
 
-/// Those that still wait for the reviewer. None does until the agent has been at work, which a
-/// change or an answer to any comment shows.
+/// The unanswered comments whose stop has not been passed. There are none until the agent has been
+/// at work, which a change or an answer to any comment shows.
 pub fn comments(review: &Review, overview: &Overview, has_changes: bool) -> Result<Vec<Comment>> {
     let me = review.context.reviewer_name();
     let passed = review.stored(Store::verified)?;
@@ -30,11 +30,11 @@ pub fn comments(review: &Review, overview: &Overview, has_changes: bool) -> Resu
     let (mut unanswered, mut has_agent_worked) = (Vec::new(), has_changes);
     for comment in overview.existing_comments().filter(|it| was_given(it)) {
         let (id, replies) = (&comment.id, &comment.replies);
-        let was_length = |count: &usize| passed.contains(&thread_digest(id, *count));
-        let earlier = (1..=replies.len()).find(was_length).unwrap_or(0);
+        let was_submitted = |count: &usize| passed.contains(&thread_digest(id, *count));
+        let replies_at_submit = (1..=replies.len()).find(was_submitted).unwrap_or(0);
         let is_answered = comment.status == Status::Addressed
             || reopened.contains(id)
-            || replies[earlier..].iter().any(is_others);
+            || replies[replies_at_submit..].iter().any(is_others);
         has_agent_worked |= is_answered;
         // An earlier round's answer has a stop as long as the reviewer has not replied.
         let is_waiting = comment.status == Status::Open && !replies.last().is_some_and(is_others);
@@ -76,7 +76,7 @@ pub fn ignored(
     Ok(ignored)
 }
 
-/// Passing this ends such a comment's stop for the round.
+/// Passing this digest ends an unanswered comment's stop for the round.
 pub fn digest(id: &CommentId) -> Digest {
     stop_digest(&["unanswered", &id.to_string()])
 }

@@ -44,7 +44,7 @@ local function row(comment)
   return vim.list_extend(chunks, comment_views.facts(comment))
 end
 
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param asked review-summary.Source
 ---@return review-summary.PickItem[]
 local function items_of(view, asked)
@@ -64,7 +64,7 @@ end
 function M.pick(scope)
   local open, source, asked = pickers.find(), sources.current(), query.on(scope)
   asked.rescan = true
-  local view = sidecar.call("list", source, asked) ---@type review-summary.View
+  local view = sidecar.call("list", source, asked) ---@type review-summary.CommentView
   local notes = table.concat(view.notes, "; ")
   if #view.comments == 0 then
     local none = ("there are no comments to pick in the %s"):format(view.scope)

@@ -32,7 +32,7 @@ local must_rescan = true
 local function items_in(scope)
   local source, asked = sources.current(), query.on(scope)
   asked.rescan, must_rescan = must_rescan, false
-  local view = sidecar.call("list", source, asked) ---@type review-summary.View
+  local view = sidecar.call("list", source, asked) ---@type review-summary.CommentView
   workspaces.watch_view("trouble", view)
   local Item, items = require("trouble.item"), {}
   for _, comment in ipairs(view.comments) do

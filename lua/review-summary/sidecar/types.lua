@@ -43,8 +43,8 @@
 ---@field write fun(method: "clean", source: review-summary.Source, params?: review-summary.params.clean): review-summary.Cleaned
 ---@field call fun(method: "comments_at", source: review-summary.Source, params?: review-summary.params.comments_at): review-summary.Comment[], integer?
 ---@field call fun(method: "comments", source: review-summary.Source, params?: review-summary.params.comments): review-summary.CommentList, integer?
----@field call fun(method: "quickfix", source: review-summary.Source, params?: review-summary.params.quickfix): review-summary.QuickfixView, integer?
----@field call fun(method: "list", source: review-summary.Source, params?: review-summary.params.list): review-summary.View, integer?
+---@field call fun(method: "quickfix", source: review-summary.Source, params?: review-summary.params.quickfix): review-summary.QuickfixEntryView, integer?
+---@field call fun(method: "list", source: review-summary.Source, params?: review-summary.params.list): review-summary.CommentView, integer?
 ---@field call fun(method: "buffer", source: review-summary.Source, params?: review-summary.params.buffer): review-summary.BufferFeedback, integer?
 ---@field call fun(method: "next", source: review-summary.Source, params?: review-summary.params.next): review-summary.NextComment, integer?
 ---@field call fun(method: "admit", source: review-summary.Source, params?: review-summary.params.admit): nil, integer?
@@ -208,7 +208,7 @@
 ---@field format review-summary.ExportFormat
 ---@field file? review-summary.ByteString
 
---- It cleans the files on disk, and leaves to Neovim those that the user is working in.
+--- Cleans the files on disk, and leaves to Neovim those that the user is working in.
 ---@class review-summary.params.clean
 ---@field scope "file"|"review"|"workspace"
 ---@field loaded review-summary.ByteString[] The names of the files that Neovim would rather edit itself.
@@ -217,7 +217,7 @@
 ---@class review-summary.params.comments_at
 ---@field side "new"|"old"
 ---@field line integer
----@field giving? "open"|"addressed"|"resolved" The status that they are about to get. Those that have it already are left out, unless all do.
+---@field giving? "open"|"addressed"|"resolved" The status that the user is about to give. Comments that have it already are left out, unless all do.
 
 --- For the user's own code, which may hand what it gets to an agent.
 ---@alias review-summary.params.comments review-summary.ViewQuery
@@ -257,7 +257,8 @@
 ---@field id string
 ---@field digest string
 
---- Whatever the audience is, so a front end must show it only to a person.
+--- The texts that wait to be admitted. No audience filters them, so a front end must show them only
+--- to a person.
 ---@alias review-summary.params.withheld table
 
 ---@class review-summary.params.pr_pull
@@ -380,9 +381,9 @@
 
 ---@class review-summary.params.pass
 ---@field id? string The answer whose evidence was on screen, if any. A removed marker is forgotten.
----@field digests string[] They name the changes that were on screen. One that has changed since is not passed.
+---@field digests string[] The changes that were on screen. A change that has been edited since is not passed.
 
---- The reviewer objects to what was on screen. It gets no stop again, but it stays unread.
+--- The reviewer objects to the changes on screen. They get no stop again, but stay unread.
 ---@class review-summary.params.turn_down
 ---@field id? string
 ---@field digests string[]
@@ -573,6 +574,15 @@
 ---@field url? string
 ---@field trust "withheld"|"trusted"|"admitted"
 
+---@class review-summary.CommentView
+---@field location review-summary.Location
+---@field scope "file"|"review"|"workspace"
+---@field groups review-summary.Group[] Each group in turn takes the next `count` comments.
+---@field comments review-summary.Comment[]
+---@field total integer How many comments there are before filtering.
+---@field dashboard? review-summary.Dashboard Only in the review scope.
+---@field notes string[]
+
 ---@class review-summary.Commit
 ---@field id review-summary.CommitId
 ---@field parent review-summary.CommitId What its own changes are measured from: its first parent, if it has one.
@@ -642,7 +652,7 @@
 
 ---@class review-summary.Excerpt
 ---@field path? string
----@field remarks string[] What else to know of it, such as `2 other hunks in this file`.
+---@field remarks string[] What else to know of the file, such as `2 other hunks in this file`.
 ---@field passages review-summary.CodeLine[][] Nothing is left out within a passage. Between two, something is.
 
 ---@alias review-summary.ExportFormat "json"|"prompt"
@@ -888,11 +898,13 @@
 ---@field column? integer
 ---@field severity? "Critical"|"Major"|"Minor"|"Info"
 
----@class review-summary.QuickfixView
+---@class review-summary.QuickfixEntryView
 ---@field location review-summary.Location
 ---@field scope "file"|"review"|"workspace"
----@field groups review-summary.Group[]
+---@field groups review-summary.Group[] Each group in turn takes the next `count` comments.
 ---@field comments review-summary.QuickfixEntry[]
+---@field total integer How many comments there are before filtering.
+---@field dashboard? review-summary.Dashboard Only in the review scope.
 ---@field notes string[]
 
 --- Lines are 1-based.
@@ -1205,15 +1217,6 @@
 ---@class review-summary.UnreadLines
 ---@field old integer[]
 ---@field new integer[]
-
----@class review-summary.View
----@field location review-summary.Location
----@field scope "file"|"review"|"workspace"
----@field groups review-summary.Group[]
----@field comments review-summary.Comment[]
----@field total integer Before filtering.
----@field dashboard? review-summary.Dashboard
----@field notes string[]
 
 ---@class review-summary.ViewQuery
 ---@field scope? "file"|"review"|"workspace" `None` picks the review if it has feedback, else the file.

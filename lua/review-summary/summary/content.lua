@@ -20,7 +20,7 @@ end
 
 --- The cursor's line in the summarized file. It is 0 in other scopes, or if the file is hidden.
 ---@param summary review-summary.Summary
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@return integer
 local function line_in_file(summary, view)
   local window = vim.fn.bufwinid(summary.source.buffer or -1)
@@ -32,7 +32,7 @@ end
 
 --- The line to start on: the comment at or after the file's cursor, else the first row to act on.
 ---@param summary review-summary.Summary
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@return integer
 local function starting_line(summary, view)
   local file_line = line_in_file(summary, view)

@@ -45,7 +45,7 @@ end
 
 --- The summary, its view, and what is under the cursor.
 ---@return review-summary.Summary
----@return review-summary.View
+---@return review-summary.CommentView
 ---@return review-summary.Target
 local function at_cursor()
   local summary = content.wait_until_drawn()
@@ -181,7 +181,7 @@ end
 
 --- The path of the row under the cursor.
 ---@return string
----@return review-summary.View
+---@return review-summary.CommentView
 ---@return review-summary.Target
 local function file_at_cursor()
   local _, view, target = at_cursor()

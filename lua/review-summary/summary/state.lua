@@ -5,7 +5,7 @@ local M = {}
 ---@field window review-summary.Window
 ---@field source review-summary.Source
 ---@field folds table<string, boolean>
----@field view? review-summary.View
+---@field view? review-summary.CommentView
 ---@field asked? { source: review-summary.Source, query: review-summary.Query } what `view` answers
 ---@field problem? string why there is no view
 ---@field is_stale boolean whether the sidecar must be asked again

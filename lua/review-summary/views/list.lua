@@ -45,7 +45,7 @@ end
 ---@field added integer the cells of that count, or 0 if there is no room for the line counts
 ---@field deleted integer
 
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param width integer
 ---@return review-summary.Table
 local function table_of(view, width)
@@ -182,7 +182,7 @@ local function add_comments(rows, own, fold, columns, options)
   end
 end
 
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param query review-summary.Query
 ---@return boolean
 local function has_paths(view, query)
@@ -190,7 +190,7 @@ local function has_paths(view, query)
 end
 
 --- The width at which no comment is cut.
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param query review-summary.Query
 ---@return integer
 function M.wanted_width(view, query)
@@ -198,7 +198,7 @@ function M.wanted_width(view, query)
 end
 
 --- In a task, it pauses when there are many.
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row[]
 function M.rows(view, options)

@@ -12,7 +12,7 @@ M.SCOPES = { "file", "review", "workspace" }
 M.FILTERS = { "all", "unresolved", "mine" }
 M.SORTS = { "position", "author", "line" }
 
----@param view? review-summary.View
+---@param view? review-summary.CommentView
 ---@param source review-summary.Source
 ---@return string
 function M.title(view, source)
@@ -44,7 +44,7 @@ end
 
 --- Adds `3 comments` at the right edge of the tabs, if there is room.
 ---@param row review-summary.Row
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row
 local function with_total(row, view, options)
@@ -64,7 +64,7 @@ local function with_total(row, view, options)
   return row
 end
 
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return string?
 local function why_empty(view, options)
@@ -84,7 +84,7 @@ local function why_empty(view, options)
 end
 
 --- In a task, it pauses when there are many.
----@param view review-summary.View
+---@param view review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row[]
 function M.rows(view, options)
@@ -177,7 +177,7 @@ local function footer_with(query, is_shown)
 end
 
 --- The filter and sort always show; the rest as there is room.
----@param view? review-summary.View
+---@param view? review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row
 function M.footer(view, options)

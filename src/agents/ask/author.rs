@@ -13,9 +13,9 @@ use crate::turns;
 /// Each turn costs a diff, so only the latest are looked at.
 const MAX_TURNS: usize = 30;
 
-/// What a turn changed, from the farthest from a comment to the closest.
+/// How close a turn's changes are to a comment, farthest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Share {
+enum Closeness {
     OtherFiles,
     File,
     Lines,
@@ -30,9 +30,9 @@ pub fn of(review: &Review, comment: Option<&Comment>) -> Result<Option<Agent>> {
     let mut turns = store.turns(&context.workspace.worktree())?;
     turns.retain(|turn| turn.agent.is_some() && turn.end.as_ref().is_none_or(|it| it.has_changes));
     let closest_possible = match comment {
-        Some(comment) if comment.quote.is_some() => Share::Lines,
-        Some(comment) if comment.path.is_some() => Share::File,
-        _ => Share::OtherFiles,
+        Some(comment) if comment.quote.is_some() => Closeness::Lines,
+        Some(comment) if comment.path.is_some() => Closeness::File,
+        _ => Closeness::OtherFiles,
     };
     let (mut closest, mut author) = (None, None);
     for turn in turns.into_iter().rev().take(MAX_TURNS) {
@@ -40,9 +40,9 @@ pub fn of(review: &Review, comment: Option<&Comment>) -> Result<Option<Agent>> {
         let Ok(diff) = turns::diff(context, Some(turn.id), None) else {
             continue;
         };
-        let share = share_of(review, &diff, comment)?;
-        if share > closest {
-            (closest, author) = (share, turn.agent);
+        let closeness = closeness_of(review, &diff, comment)?;
+        if closeness > closest {
+            (closest, author) = (closeness, turn.agent);
         }
         if closest == Some(closest_possible) {
             break;
@@ -52,7 +52,11 @@ pub fn of(review: &Review, comment: Option<&Comment>) -> Result<Option<Agent>> {
 }
 
 /// `None` for a turn that was on other work.
-fn share_of(review: &Review, turn: &Diff, comment: Option<&Comment>) -> Result<Option<Share>> {
+fn closeness_of(
+    review: &Review,
+    turn: &Diff,
+    comment: Option<&Comment>,
+) -> Result<Option<Closeness>> {
     let changeset = review.changeset()?;
     if let Some(comment) = comment
         && let Some(path) = &comment.path
@@ -60,15 +64,19 @@ fn share_of(review: &Review, turn: &Diff, comment: Option<&Comment>) -> Result<O
         && let Some(file) = turn.load(path)?
     {
         let has_lines = changes_a_quoted_line(&file, comment);
-        return Ok(Some(if has_lines { Share::Lines } else { Share::File }));
+        return Ok(Some(if has_lines {
+            Closeness::Lines
+        } else {
+            Closeness::File
+        }));
     }
     let mut files = turn.files().iter();
     let is_in_review = files.any(|file| changeset.file(&file.path).is_some());
-    Ok(is_in_review.then_some(Share::OtherFiles))
+    Ok(is_in_review.then_some(Closeness::OtherFiles))
 }
 
-/// Later turns have moved the lines, so they are known by their text. One with no word, such as a
-/// lone brace, could be anyone's.
+/// Later turns may have moved the lines, so they are matched by their text. A line with no word,
+/// such as a lone brace, could be from any turn and is ignored.
 fn changes_a_quoted_line(file: &FileDiff, comment: &Comment) -> bool {
     let quote = comment.quote.as_deref().unwrap_or_default();
     let with_words = quote

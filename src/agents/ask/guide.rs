@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Answerer, Asking, DEED, author, changes, first_answer, progress};
+use super::{ASK_AN_AGENT, Answerer, Asking, author, changes, first_answer, progress};
 use crate::agents::json_answer::{find_json, take_out_stand_ins};
 use crate::agents::watch::Watch;
 use crate::model::{Actor, Error};
@@ -23,7 +23,7 @@ pub struct AskForGuide {
 
 impl Request for AskForGuide {
     const NAME: &'static str = "ask_for_guide";
-    const ALLOWED: Allowed = Allowed::Reviewer(DEED);
+    const ALLOWED: Allowed = Allowed::Reviewer(ASK_AN_AGENT);
     const EFFECT: Effect = Effect::WaitsAndWrites;
     type Answer = GuideSet;
 

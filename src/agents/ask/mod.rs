@@ -20,8 +20,8 @@ use super::watch::Watch;
 use crate::model::{Agent, ByteString, Error};
 use crate::review::context::Context;
 
-/// What only the reviewer may do here.
-pub const DEED: &str = "ask an agent";
+/// Completes the refusal that anyone but the reviewer gets.
+pub const ASK_AN_AGENT: &str = "ask an agent";
 
 /// The user's settings for asking.
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +33,7 @@ pub struct Asking {
     pub timeout: u64,
     /// Where a relative path to that agent starts.
     pub cwd: ByteString,
-    /// Is told of each step as it starts. Neovim asks instead.
+    /// Called with each step as it starts. Neovim polls for the step instead.
     #[serde(skip)]
     pub on_progress: Option<fn(&str)>,
 }
@@ -41,7 +41,7 @@ pub struct Asking {
 /// An agent that can be asked.
 struct Answerer {
     command: AgentCommand,
-    /// The conversation that it is a fork of. With `None`, it knows only what the prompt says.
+    /// The conversation that this agent is a fork of. With `None`, the agent knows only the prompt.
     author: Option<Agent>,
 }
 

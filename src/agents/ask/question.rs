@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Asking, DEED, author, changes, first_answer, progress};
+use super::{ASK_AN_AGENT, Asking, author, changes, first_answer, progress};
 use crate::comments::act::open_annotation;
 use crate::comments::annotate::{About, Annotate};
 use crate::comments::by_id::{self, Whereabouts};
@@ -47,7 +47,7 @@ pub struct RaiseComment {
 
 impl Request for RaiseComment {
     const NAME: &'static str = "raise";
-    const ALLOWED: Allowed = Allowed::Reviewer(DEED);
+    const ALLOWED: Allowed = Allowed::Reviewer(ASK_AN_AGENT);
     const AUDIENCE: Audience = Audience::Reviewer;
     const EFFECT: Effect = Effect::Writes;
     type Answer = CommentId;
@@ -117,7 +117,7 @@ pub struct AgentAnswer {
 
 impl Request for Ask {
     const NAME: &'static str = "ask";
-    const ALLOWED: Allowed = Allowed::Reviewer(DEED);
+    const ALLOWED: Allowed = Allowed::Reviewer(ASK_AN_AGENT);
     const EFFECT: Effect = Effect::WaitsAndWrites;
     type Answer = AgentAnswer;
 

@@ -97,7 +97,8 @@ pub fn adapter(program: Program) -> &'static dyn Adapter {
     }
 }
 
-/// The client of a hook that was set up without naming one, which only these two could be.
+/// Guesses the client of a hook that has no `--agent`. Only Claude Code and Codex can be set up
+/// that way.
 pub fn unnamed(input: &HookInput) -> Program {
     if codex::is_sender_of(input) {
         Program::Codex

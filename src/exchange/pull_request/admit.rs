@@ -26,7 +26,8 @@ pub struct WithheldText {
     pub digest: Digest,
 }
 
-/// Whatever the audience is, so a front end must show it only to a person.
+/// The texts that wait to be admitted. No audience filters them, so a front end must show them only
+/// to a person.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ListWithheld {}

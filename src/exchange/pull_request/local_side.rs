@@ -21,7 +21,7 @@ pub struct LocalSide {
 }
 
 impl LocalSide {
-    /// This also links what earlier pushes have sent, and moves replies back into their threads.
+    /// Loading also links what earlier pushes have sent, and moves replies back into their threads.
     pub fn load(review: &Review, url: &str, pull_request: &mut PullRequest) -> Result<LocalSide> {
         let mut local = LocalSide::default();
         let mut newest_first = review.earlier.iter().chain(&review.record).rev().peekable();

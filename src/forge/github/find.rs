@@ -14,7 +14,7 @@ const NOT_FOUND: [&str; 3] = [
 ];
 
 /// A gateway's error, and the words for a query that ran out of time.
-const MAY_PASS: [&str; 2] = ["HTTP 5", "Something went wrong"];
+const TRANSIENT: [&str; 2] = ["HTTP 5", "Something went wrong"];
 
 pub(super) fn url_of(gh: &Program, wanted: Wanted) -> Result<Option<String>> {
     match wanted {
@@ -58,7 +58,7 @@ fn view(gh: &Program, which: Option<&str>) -> Result<Option<String>> {
         if says(&NOT_FOUND) {
             return Ok(None);
         }
-        if !says(&MAY_PASS) || attempt + 1 == ATTEMPTS {
+        if !says(&TRANSIENT) || attempt + 1 == ATTEMPTS {
             bail!("gh could not find the pull request: {complaint}");
         }
         client::back_off(attempt);

@@ -54,7 +54,7 @@ impl Forge for GitHub<'_> {
         self.read()
     }
 
-    /// Only REST has them.
+    /// GraphQL has no patches, so this uses REST.
     fn patches(&self) -> Result<BTreeMap<String, Patch>> {
         let (project, number) = (&self.address().project, self.address().number);
         let endpoint = format!("repos/{project}/pulls/{number}/files?per_page=100");

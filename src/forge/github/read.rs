@@ -98,7 +98,7 @@ impl GitHub<'_> {
         })
     }
 
-    /// `None` for one that is still a draft.
+    /// `None` for a thread that is still a draft.
     fn thread(&self, mut thread: wire::Thread, requests: &Requests) -> Result<Option<Thread>> {
         let mut comments: Vec<_> = thread.comments.nodes.drain(..).flatten().collect();
         if let Some(after) = next_cursor(&thread.comments.page_info)? {
@@ -237,7 +237,7 @@ fn subject(thread: &wire::Thread, diff_hunk: &str) -> Subject {
     let start_side = thread.start_diff_side.as_deref().map_or(side, side_of);
     let patch = Patch::parse(diff_hunk);
     let first = match thread.original_start_line.and_then(Line::new) {
-        // It runs from removed lines into added ones, and a comment here has one side.
+        // The thread runs from removed lines into added ones, while our comments have one side.
         Some(first) if start_side != side => patch.first_from(start_side, first, side),
         first => first,
     };

@@ -36,7 +36,8 @@ impl GitHub<'_> {
     ) -> Result<Vec<String>> {
         let id = self.draft_review(pull_request, &review.threads)?;
 
-        // Those that were refused are missing, and GitHub can also drop one and report success.
+        // The threads that were refused are missing, and GitHub can also drop one and report
+        // success.
         let mut keys = self.keys_in_review(&id)?;
         let mut moved = Vec::from_iter(&review.threads);
         moved.retain(|thread| !keys.contains(&thread.part.key));

@@ -12,7 +12,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use regex::Regex;
 
-/// A command, or one that is escaped. Those get another backslash, so that reading is exact.
+/// A command, perhaps after backslashes. A line that has backslashes gets one more, so that reading
+/// it back gives exactly the text that was sent.
 static COMMAND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\\*/\w+(\s|$)").expect("it is valid"));
 

@@ -11,7 +11,7 @@ use crate::forge::{ChangeRequest, ForgeError, Post, PullRequest, State, Subject,
 use crate::model::{self, Side};
 
 /// The facts about the merge request that reading a thread needs.
-struct Circumstances {
+struct MergeRequestFacts {
     viewer: u64,
     can_reply: bool,
     can_resolve_any: bool,
@@ -40,13 +40,13 @@ impl GitLab<'_> {
 
         let is_own = author == Some(viewer);
         let can_push = self.person(Some(viewer)).has_write_access;
-        let circumstances = Circumstances {
+        let facts = MergeRequestFacts {
             viewer,
             can_reply: can_push || overview.discussion_locked != Some(true),
             can_resolve_any: can_push || is_own,
             objectors: self.objectors(&overview)?,
         };
-        let threads = discussions.iter().map(|it| self.thread(it, &circumstances));
+        let threads = discussions.iter().map(|it| self.thread(it, &facts));
         let is_from_fork = overview.source_project_id != Some(overview.project_id);
         Ok(PullRequest {
             id: overview.id.to_string(),
@@ -105,23 +105,22 @@ impl GitLab<'_> {
         Ok(objectors.map(|it| it.user.id).collect())
     }
 
-    fn thread(&self, discussion: &wire::Discussion, circumstances: &Circumstances) -> Thread {
-        let (notes, viewer) = (&discussion.notes, circumstances.viewer);
+    fn thread(&self, discussion: &wire::Discussion, facts: &MergeRequestFacts) -> Thread {
+        let (notes, viewer) = (&discussion.notes, facts.viewer);
         let (first, starter) = (&notes[0], notes[0].writer());
         let subject = position::subject_of(first);
         let posts = notes.iter().map(|note| self.post(note, &subject, viewer));
         let mut resolvable = notes.iter().filter(|note| note.resolvable);
         // The viewer's own request comes from a push, which must not change their severities.
-        let is_objection =
-            starter.is_some_and(|id| id != viewer && circumstances.objectors.contains(&id));
+        let is_objection = starter.is_some_and(|id| id != viewer && facts.objectors.contains(&id));
         Thread {
             id: discussion.id.clone(),
             commit: first.position.as_ref().and_then(|it| it.head_sha.clone()),
             posts: posts.collect(),
             subject,
             is_resolved: first.resolvable && resolvable.all(|note| note.resolved == Some(true)),
-            can_reply: circumstances.can_reply,
-            can_toggle: first.resolvable && circumstances.can_resolve_any,
+            can_reply: facts.can_reply,
+            can_toggle: first.resolvable && facts.can_resolve_any,
             request: is_objection.then_some(ChangeRequest::InForce),
             is_internal: first.is_internal(),
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 
+use super::examples;
 use super::words::{Format, word};
 use crate::agents::command::DEFAULT_TIMEOUT;
 use crate::model::{Category, CommentId, Filter, ListScope, ReviewId, Severity, Verdict};
@@ -14,52 +15,9 @@ use crate::reading::since::Since;
 
 const GLOBAL: &str = "Global options";
 
-const EXAMPLES: &str = "\
-Examples:
-  review-summary annotate src/net.rs:40-42 -m 'No limit is checked' --category bug --severity major
-  review-summary score src/net.rs:12 2
-  review-summary submit --verdict revise
-  review-summary summary --format prompt
-  review-summary --author builder reply a3f9c1d2 -m 'It is checked now' --addressed
-  review-summary check --base origin/main
-
-Exit codes: 0 done, 1 `check` found something, 2 refused or failed, 3 `wait` timed out.
-`hook` exits 1 when it fails, and not 2. `run` exits as its command does.";
-
-const DIFF_EXAMPLES: &str = "\
-Examples:
-  review-summary diff --since read
-  review-summary diff --since turn
-  review-summary diff --grep 'unwrap|TODO'
-  review-summary diff src --since round --format stat
-  review-summary diff --since HEAD~3 --until HEAD --format json";
-
-const ANNOTATE_EXAMPLES: &str = "\
-Examples:
-  review-summary annotate src/net.rs:40-42 -m 'Can this overflow?' --category question
-  review-summary annotate -m 'Add tests'";
-
-const HOOK_HELP: &str = "\
-Here --agent names the client that runs the hook: claude, codex, gemini or opencode.
-
-Example:
-  review-summary hook --agent gemini --wait";
-
-const ASK_EXAMPLES: &str = "\
-Examples:
-  review-summary ask src/net.rs:40-42 -m 'Why three tries?'
-  review-summary ask a3f9c1d2";
-
-const GUIDE_EXAMPLE: &str = r#"Example, with paths from the workspace's root:
-  echo '{"chapters": [{"title": "Retries", "text": "…", "paths": ["src/net.rs"]}]}' | review-summary guide -"#;
-
-const WAIT_EXAMPLE: &str = "\
-Example, safe to run again after a timeout:
-  review-summary wait --after 1 --timeout 100";
-
 /// Give feedback on a coding agent's work, hand it over, and see what was done about it.
 #[derive(Parser)]
-#[command(name = "review-summary", version, after_help = EXAMPLES, max_term_width = 120)]
+#[command(name = "review-summary", version, after_help = examples::MAIN, max_term_width = 120)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Command,
@@ -115,7 +73,7 @@ pub enum Command {
         max_bytes: Option<usize>,
     },
     /// Print what differs from the base, the last round, the read text or a commit, or what a turn changed
-    #[command(after_help = DIFF_EXAMPLES)]
+    #[command(after_help = examples::DIFF)]
     Diff {
         /// Only these files and folders
         #[arg(value_name = "PATH")]
@@ -145,7 +103,7 @@ pub enum Command {
         format: Format,
     },
     /// Give the change a guide: chapters that put its files in an order, and say what each group does
-    #[command(after_help = GUIDE_EXAMPLE)]
+    #[command(after_help = examples::GUIDE)]
     Guide {
         /// The guide as JSON; `-` is stdin
         #[arg(required_unless_present = "ask")]
@@ -158,7 +116,7 @@ pub enum Command {
         timeout: u64,
     },
     /// Ask the agent that wrote some lines about them, or about a comment, and print its answer
-    #[command(after_help = ASK_EXAMPLES)]
+    #[command(after_help = examples::ASK)]
     Ask {
         /// Leave it out to ask about the whole review
         #[arg(value_name = "ID|PATH[:LINE[-LINE]]", value_hint = ValueHint::FilePath)]
@@ -180,17 +138,12 @@ pub enum Command {
         follow: bool,
     },
     /// Comment on lines, a file or the whole review, and print the new id
-    #[command(after_help = ANNOTATE_EXAMPLES)]
+    #[command(after_help = examples::ANNOTATE)]
     Annotate {
         /// Leave it out to comment on the whole review
         #[arg(value_name = "PATH[:LINE[-LINE]]", value_hint = ValueHint::FilePath)]
         place: Option<String>,
-        #[arg(
-            short,
-            long = "message",
-            value_name = "TEXT",
-            allow_hyphen_values = true
-        )]
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
         #[arg(long, default_value = lower(Category::default()))]
         #[arg(value_parser = word::<Category>(), ignore_case = true)]
@@ -230,12 +183,7 @@ pub enum Command {
     /// Answer a comment
     Reply {
         id: CommentId,
-        #[arg(
-            short,
-            long = "message",
-            value_name = "TEXT",
-            allow_hyphen_values = true
-        )]
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
         message: String,
         /// Say that what it asks for is done
         #[arg(long)]
@@ -247,12 +195,7 @@ pub enum Command {
     /// Change a comment's text, category or severity
     Edit {
         id: CommentId,
-        #[arg(
-            short,
-            long = "message",
-            value_name = "TEXT",
-            allow_hyphen_values = true
-        )]
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
         message: Option<String>,
         #[arg(long, value_parser = word::<Category>(), ignore_case = true)]
         category: Option<Category>,
@@ -271,12 +214,7 @@ pub enum Command {
     Reopen {
         id: CommentId,
         /// Why, which is added as a reply
-        #[arg(
-            short,
-            long = "message",
-            value_name = "TEXT",
-            allow_hyphen_values = true
-        )]
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
         message: Option<String>,
     },
     /// Delete a comment
@@ -292,12 +230,7 @@ pub enum Command {
     Submit {
         #[arg(long, value_parser = word::<Verdict>(), ignore_case = true)]
         verdict: Verdict,
-        #[arg(
-            short,
-            long = "message",
-            value_name = "TEXT",
-            allow_hyphen_values = true
-        )]
+        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
         message: Option<String>,
         /// The waiting or idle agent that gets it: a client, an end of a session's id, or none
         #[arg(long, value_name = "AGENT")]
@@ -315,7 +248,7 @@ pub enum Command {
         message: Option<String>,
     },
     /// Record an agent's turns, given one of its hook events on stdin
-    #[command(after_help = HOOK_HELP)]
+    #[command(after_help = examples::HOOK)]
     Hook {
         /// Hold the agent at the end of a turn, or at a plan, until the reviewer's verdict
         #[arg(long, group = "lasting")]
@@ -375,7 +308,7 @@ pub enum Command {
         base: Option<String>,
     },
     /// Block until the next `submit`, then print the prompt
-    #[command(after_help = WAIT_EXAMPLE)]
+    #[command(after_help = examples::WAIT)]
     Wait {
         /// Return at once if a later round exists
         #[arg(long, value_name = "ROUND")]
@@ -414,7 +347,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// The commit that its feedback is about, if it names one.
+    /// The commit that the command's feedback is about, if it names one.
     pub fn revision(&self) -> Option<String> {
         match self {
             Command::Annotate { at, .. } => at.clone(),
@@ -422,7 +355,8 @@ impl Command {
         }
     }
 
-    /// The others hand their result to an agent, a gate or a pull request, or read no annotation.
+    /// The commands that refuse `--private` hand their result to an agent, a gate or a pull
+    /// request, or read no annotation.
     pub fn takes_private(&self) -> bool {
         use Command::*;
         matches!(

@@ -1,16 +1,15 @@
 //! `review-summary ask`. Ctrl-C cancels, since the agent does not outlive this process.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::terminal::{Terminal, complain};
+use super::terminal::{Terminal, say_working};
 use crate::agents::ask::question::{Ask, RaiseComment, new_question};
-use crate::agents::ask::{Asking, DEED};
+use crate::agents::ask::{ASK_AN_AGENT, Asking};
 use crate::comments::by_id;
 use crate::frontend::places::Places;
-use crate::model::CommentId;
+use crate::model::{CommentId, Side};
 use crate::review::context::Context;
 
 pub fn settings(agent: Option<&str>, timeout: u64, cwd: &Path) -> Asking {
@@ -18,11 +17,7 @@ pub fn settings(agent: Option<&str>, timeout: u64, cwd: &Path) -> Asking {
         agent: agent.map(String::from),
         timeout,
         cwd: cwd.to_path_buf().into(),
-        on_progress: Some(|step| {
-            if io::stderr().is_terminal() {
-                complain("working", step);
-            }
-        }),
+        on_progress: Some(say_working),
     }
 }
 
@@ -34,7 +29,7 @@ pub fn store(
     text: Option<String>,
 ) -> Result<CommentId> {
     // An agent may annotate, so the refusal would otherwise come after its question is stored.
-    context.ensure_may_review(DEED)?;
+    context.ensure_may_review(ASK_AN_AGENT)?;
     let is_file = |about: &str| {
         let place = places.file_and_lines(about);
         place.is_ok_and(|(path, _)| places.workspace.has_file(&path))
@@ -45,14 +40,19 @@ pub fn store(
     match (id, text) {
         (Some(id), text) => context.run(RaiseComment { id, text }),
         (None, Some(text)) => {
-            let (path, about) = super::target(places, about.as_deref(), false)?;
+            let (path, about) = places.comment_target(about.as_deref(), Side::New)?;
             context.run(new_question(path, about, text))
         }
         (None, None) => bail!("give a comment's id, or a question with -m"),
     }
 }
 
-pub fn put(out: &mut Terminal, context: &Context, id: CommentId, asking: Asking) -> Result<()> {
+pub fn print_answer(
+    out: &mut Terminal,
+    context: &Context,
+    id: CommentId,
+    asking: Asking,
+) -> Result<()> {
     let question = Ask {
         id: id.clone(),
         asking,

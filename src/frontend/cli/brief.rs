@@ -8,7 +8,7 @@ use crate::model::Side;
 use crate::reading::order::{FileGroup, Guide};
 use crate::summary::{counted, one_line};
 
-/// The JSON has the rest of each of these.
+/// Only the text is cut to these limits. The JSON is whole.
 const MAX_TEXT_LINES: usize = 12;
 const MAX_DEFINITIONS: usize = 12;
 const MAX_FACTS: usize = 12;

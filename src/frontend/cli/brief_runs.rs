@@ -9,7 +9,7 @@ use crate::model::LineRange;
 use crate::runs::{RunOutcome, Runs};
 use crate::summary::one_line;
 
-/// The JSON has the rest of each of these.
+/// Only the text is cut to these limits. The JSON is whole.
 const MAX_OUTPUT_LINES: usize = 6;
 const MAX_UNCOVERED: usize = 12;
 
@@ -53,11 +53,9 @@ pub fn print_coverage(out: &mut Terminal, coverage: &Coverage) {
     heading(out, "Coverage");
     out.line(&format!("  {}", totals.text));
     for lines in coverage.uncovered.iter().take(MAX_UNCOVERED) {
-        let (path, range) = (
-            lines.path.as_str(),
-            LineRange::new(lines.line, lines.end_line),
-        );
-        out.styled(&[(CYAN, format!("    {}:{range}", one_line(path)))]);
+        let path = one_line(lines.path.as_str());
+        let range = LineRange::new(lines.line, lines.end_line);
+        out.styled(&[(CYAN, format!("    {path}:{range}"))]);
     }
     let rest = coverage.uncovered.len().saturating_sub(MAX_UNCOVERED);
     print_rest(out, "    ", rest);

@@ -35,7 +35,7 @@ pub fn print(out: &mut Terminal, report: &DiffReport, format: DiffFormat) -> Res
     }
 }
 
-/// Each mechanical edit, and then each file with the lines that those leave to be read.
+/// Each mechanical edit, and then each file with the lines that no edit explains.
 fn text(out: &mut Terminal, report: &DiffReport) -> Result<()> {
     let mechanical = report.mechanical()?;
     let mut is_first = true;
@@ -70,12 +70,7 @@ fn bare_hunks(out: &mut Terminal, report: &DiffReport) -> Result<()> {
             }
             let shows_returns = has_mixed_line_ends(passage);
             for line in passage {
-                print_line(
-                    out,
-                    line,
-                    &Charset::UNDECLARED.decode(line.bytes),
-                    shows_returns,
-                );
+                print_line(out, line, shows_returns);
             }
         }
         Ok(())
@@ -123,8 +118,8 @@ fn print_edit(out: &mut Terminal, edit: &Edit) {
     }
 }
 
-/// One row stands for each stretch of lines that were printed with their edits, or are far from
-/// any line that was not.
+/// Prints the changed lines that no edit explains, with their context. A `⋮` stands for each
+/// stretch of the other lines.
 fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
     let path = &file.file.path;
     let edit_of = |line: &DiffLine| {
@@ -143,12 +138,7 @@ fn print_lines(out: &mut Terminal, file: &FileDiff, mechanical: &Mechanical) {
                 if std::mem::take(&mut has_gap) {
                     print_gap(out, std::mem::take(&mut folded));
                 }
-                print_line(
-                    out,
-                    line,
-                    &Charset::UNDECLARED.decode(line.bytes),
-                    shows_returns,
-                );
+                print_line(out, line, shows_returns);
             } else {
                 folded.extend(edit_of(line).map(|edit| edit.id));
                 has_gap = true;
@@ -217,14 +207,15 @@ fn row(diff: &FileDiff) -> Vec<Cell> {
     ]
 }
 
-fn print_line(out: &mut Terminal, line: &DiffLine, text: &str, shows_return: bool) {
+fn print_line(out: &mut Terminal, line: &DiffLine, shows_return: bool) {
     let (number, style) = match line.sign {
         Sign::Same => ((line.new_row + 1).to_string(), PLAIN),
         Sign::Added => ((line.new_row + 1).to_string(), GREEN),
         Sign::Removed => (String::new(), RED),
     };
+    let text = Charset::UNDECLARED.decode(line.bytes);
     let text = if shows_return {
-        text.strip_suffix('\n').unwrap_or(text)
+        text.strip_suffix('\n').unwrap_or(&text)
     } else {
         text.lines().next().unwrap_or_default()
     };

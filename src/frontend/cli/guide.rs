@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
-use super::input;
 use super::terminal::Terminal;
+use super::{brief, input};
 use crate::agents::ask::Asking;
 use crate::agents::ask::guide::AskForGuide;
 use crate::reading::order::set_guide::{GuideSet, MAX_GUIDE_BYTES, SetGuide};
@@ -42,7 +42,5 @@ fn print(out: &mut Terminal, set: &GuideSet) {
     for path in set.left_out.iter().take(MAX_NAMED_FILES) {
         out.line(&format!("  {}", one_line(path.as_str())));
     }
-    if left_out > MAX_NAMED_FILES {
-        out.line(&format!("  … {} more", left_out - MAX_NAMED_FILES));
-    }
+    brief::print_rest(out, "  ", left_out.saturating_sub(MAX_NAMED_FILES));
 }

@@ -20,7 +20,7 @@ pub fn open(file: &Path) -> io::Result<Box<dyn Read>> {
     })
 }
 
-/// When it was written. Call it before reading, since a pipe's text is being written now.
+/// When the input was written. Call this before reading, since a pipe's text is being written now.
 pub fn written_at(file: &Path) -> SystemTime {
     let metadata = if is_stdin(file) {
         let stdin = io::stdin().as_fd().try_clone_to_owned();
@@ -33,7 +33,7 @@ pub fn written_at(file: &Path) -> SystemTime {
     modified_at.unwrap_or_else(SystemTime::now)
 }
 
-/// Its text, if that is at most `limit` bytes. The caller's context names the file.
+/// The input's text, if that is at most `limit` bytes. The caller's context names the file.
 pub fn text(file: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     open(file)?.take(limit + 1).read_to_end(&mut bytes)?;

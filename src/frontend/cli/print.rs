@@ -5,21 +5,16 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 
 use super::brief_runs::style_of;
-use super::terminal::{
-    BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of,
-};
+use super::terminal::{BLUE, BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell};
 use crate::agents::inbox::InboxEntry;
 use crate::agents::inbox_words;
 use crate::compare::Sign;
-use crate::exchange::coverage::ImportedCoverage;
-use crate::exchange::findings::ImportedFindings;
-use crate::exchange::import::Imported;
 use crate::model::{Comment, CommentOrigin, Line, Party, RelPath, Severity};
 use crate::rounds::check::Check;
 use crate::rounds::prune::Pruned;
 use crate::rounds::reviews::ListedReview;
 use crate::summary::{
-    CodeLine, Detail, Excerpt, Part, brief, counted, headline, one_line, parts, state,
+    CodeLine, Detail, Excerpt, Part, counted, headline, one_line, parts, short_text, state,
 };
 
 const OUTSIDE: &str = "(outside data)";
@@ -225,84 +220,6 @@ pub fn check(out: &mut Terminal, check: &Check) {
     }
 }
 
-pub fn imported(
-    out: &mut Terminal,
-    &Imported {
-        annotations,
-        replies,
-        scores,
-        reopened,
-        raised,
-        markers,
-    }: &Imported,
-) {
-    let replies = if replies == 1 {
-        "1 reply".into()
-    } else {
-        format!("{replies} replies")
-    };
-    out.line(&format!(
-        "Imported {}, {replies} and {}.",
-        counted(annotations, "annotation"),
-        counted(scores, "score")
-    ));
-    reopened_and_raised(out, "annotation", reopened, raised);
-    if markers > 0 {
-        out.line(&format!(
-            "Left out {}: markers travel in the files.",
-            counted(markers, "marker")
-        ));
-    }
-}
-
-pub fn findings(out: &mut Terminal, imported: &ImportedFindings) {
-    let added = counted(imported.added, "finding");
-    out.line(&match imported.with_suggestion {
-        0 => format!("Imported {added}."),
-        count => format!("Imported {added}, {count} with a suggestion."),
-    });
-    reopened_and_raised(out, "finding", imported.reopened, imported.raised);
-    let total: usize = imported.left_out.values().sum();
-    if total > 0 {
-        let reasons = imported.left_out.iter();
-        let reasons = Vec::from_iter(reasons.map(|(why, count)| format!("{count} {why}")));
-        out.line(&format!("Left out {total}: {}.", reasons.join(", ")));
-    }
-    let warning = |tool| format!("{tool} did not finish, so findings may be missing");
-    warn_of(&Vec::from_iter(imported.failed_tools.iter().map(warning)));
-    let warning = |path| format!("{path} is newer than the report, so its fixes were dropped");
-    warn_of(&Vec::from_iter(imported.newer_files.iter().map(warning)));
-}
-
-pub fn coverage(out: &mut Terminal, imported: &ImportedCoverage) {
-    const MAX_NAMED_FILES: usize = 10;
-    let files = counted(imported.files, "file");
-    out.line(&format!("Imported the coverage of {files}."));
-    if imported.strangers > 0 {
-        out.line(&format!(
-            "Left out {}: not in this workspace.",
-            imported.strangers
-        ));
-    }
-    let mut names = Vec::from_iter(imported.other_texts.iter().map(ToString::to_string));
-    if names.len() > MAX_NAMED_FILES {
-        let rest = names.split_off(MAX_NAMED_FILES - 1);
-        names.push(format!("each of {} more files", rest.len()));
-    }
-    let warning = |name| format!("{name} has changed since the report, so it was left out");
-    warn_of(&Vec::from_iter(names.iter().map(warning)));
-}
-
-fn reopened_and_raised(out: &mut Terminal, noun: &str, reopened: usize, raised: usize) {
-    if reopened > 0 {
-        out.line(&format!("Reopened {}.", counted(reopened, noun)));
-    }
-    if raised > 0 {
-        let raised = counted(raised, noun);
-        out.line(&format!("Raised the severity of {raised}."));
-    }
-}
-
 pub fn pruned(out: &mut Terminal, pruned: &Pruned, is_all: bool) {
     let counts = [
         (pruned.reviews, "closed review"),
@@ -347,7 +264,7 @@ fn severity_style(severity: Severity) -> Style {
 
 fn row(comment: &Comment, place: String) -> Vec<Cell> {
     let state = state(comment).map_or(String::new(), |state| format!("({state}) "));
-    let mut text = state + &brief(comment);
+    let mut text = state + &short_text(comment);
     if let Some(heading) = comment.subheading() {
         text += &format!(" § {heading}");
     }

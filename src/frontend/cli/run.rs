@@ -1,4 +1,5 @@
-//! `review-summary run`: the command runs and its status is ours, whatever becomes of the record.
+//! `review-summary run`. It runs the command and exits with the command's status, even if the run
+//! cannot be recorded.
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -14,7 +15,7 @@ use crate::runs::process;
 use crate::runs::record::{BeginRun, EndRun, NOT_RECORDED};
 use crate::workspace::Workspace;
 
-/// These three are what a shell gives.
+/// The exit statuses that a shell gives in the same cases.
 const CANNOT_RUN: i32 = 126;
 const NOT_FOUND: i32 = 127;
 const KILLED_BY_SIGNAL: i32 = 128;

@@ -113,7 +113,7 @@ impl Terminal {
         self.bytes(format!("{text}\n").as_bytes());
     }
 
-    /// Leaves the cursor after it, for the answer.
+    /// Leaves the cursor after the text, for the answer.
     pub fn question(&mut self, text: &str) {
         self.write(format_args!("{}", visible(text)));
         self.flush();
@@ -170,6 +170,13 @@ pub fn complain(label: &str, message: &str) {
         "{style}{label}:{style:#} {}",
         visible(message)
     );
+}
+
+/// Names a slow step as it starts, if a person is watching.
+pub fn say_working(step: &str) {
+    if io::stderr().is_terminal() {
+        complain("working", step);
+    }
 }
 
 pub fn warn_of(notes: &[String]) {

@@ -20,7 +20,8 @@ const NOBODY: &str = "none";
 pub fn submit(
     out: &mut Terminal,
     context: &Context,
-    (verdict, message): (Verdict, Option<String>),
+    verdict: Verdict,
+    message: Option<String>,
     to: Option<&str>,
 ) -> Result<()> {
     let idle = match to {
@@ -41,9 +42,9 @@ pub fn submit(
                 waiting.agent,
                 waiting.agent.program
             );
-            on_plan(out, context, (verdict, message), waiting.id)?;
+            on_plan(out, context, verdict, message, waiting.id)?;
         }
-        waiting => on_round(out, context, (verdict, message), waiting.map(|it| it.id))?,
+        waiting => on_round(out, context, verdict, message, waiting.map(|it| it.id))?,
     }
     if let Some(idle) = idle.filter(|_| verdict != Verdict::Accept) {
         context.run(Wake { to: idle.id })?;
@@ -69,7 +70,8 @@ pub fn release(out: &mut Terminal, context: &Context, name: Option<&str>) -> Res
 fn on_round(
     out: &mut Terminal,
     context: &Context,
-    (verdict, message): (Verdict, Option<String>),
+    verdict: Verdict,
+    message: Option<String>,
     to: Option<HoldId>,
 ) -> Result<()> {
     let mut shortfalls = match verdict {
@@ -102,7 +104,8 @@ fn on_round(
 fn on_plan(
     out: &mut Terminal,
     context: &Context,
-    (verdict, message): (Verdict, Option<String>),
+    verdict: Verdict,
+    message: Option<String>,
     to: HoldId,
 ) -> Result<()> {
     let mut unsent = Vec::new();

@@ -149,7 +149,8 @@ impl Page {
         for comment in all.into_iter().skip(offset).take(limit) {
             let comment = abridged(comment);
             bytes += json_bytes(&comment) + ",".len();
-            // A page that is too long has just one comment, so shortening it drops no other.
+            // The first comment is always taken. If it is too long, it is shortened alone on its
+            // page.
             if bytes > MAX_RESULT_BYTES && !comments.is_empty() {
                 break;
             }

@@ -129,7 +129,7 @@ impl Source {
 }
 
 impl Globs {
-    /// They are compiled again only when the options change.
+    /// The globs are compiled again only when the options change.
     fn compiled(&self, memory: &Memory) -> Result<Arc<Eligible>> {
         let last = memory.get::<Mutex<(Globs, Arc<Eligible>)>>();
         let (globs, eligible) = &mut *lock(&last);

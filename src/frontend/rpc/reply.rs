@@ -11,7 +11,7 @@ pub type Neovim = nvim_rs::Neovim<Compat<tokio::fs::File>>;
 
 /// Neovim turns a message into Lua values on its main loop, so a long list goes in parts of this
 /// many items.
-const PART: usize = 200;
+const ITEMS_PER_PART: usize = 200;
 
 pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
     let deliver = async |function: &str, mut args: Vec<Value>| {
@@ -32,8 +32,8 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
     if let Value::Map(fields) = &mut value {
         for (key, field) in fields {
             let Value::Array(items) = field else { continue };
-            if items.len() > PART {
-                for part in std::mem::take(items).chunks(PART) {
+            if items.len() > ITEMS_PER_PART {
+                for part in std::mem::take(items).chunks(ITEMS_PER_PART) {
                     deliver("extend", vec![key.clone(), part.to_vec().into()]).await;
                 }
             }

@@ -71,8 +71,8 @@ pub fn drop_earlier(
     Ok(())
 }
 
-/// Ends those of an agent's waits that `is_over` picks. The user may have answered in the agent's
-/// own window, which does not always end the hook.
+/// Removes those of an agent's holds that `is_over` picks. The user may have answered in the
+/// agent's own window, which does not always end the hook.
 pub fn drop_if(context: &Context, agent: &Agent, is_over: fn(Subject) -> bool) -> Result<()> {
     let Some(store) = context.store()? else {
         return Ok(());
@@ -94,7 +94,7 @@ fn wait(context: &mut Context, id: &HoldId, limit: &WaitLimit) -> Result<()> {
         // A store that was opened earlier would show nothing new.
         context.look_again();
         let hold = context.store()?.map(|store| store.hold(id)).transpose()?;
-        // It is closed for the wait, since an open store keeps its log from being emptied.
+        // The store is closed for the wait, since an open store keeps its log from being emptied.
         context.look_again();
         if hold.flatten().is_none_or(|hold| hold.is_answered()) {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Holds: an agent's hook that waits for the reviewer's verdict, on a turn or on a plan.
 //!
-//! The two meet in the store. The hook adds a row, the reviewer's `submit` writes a verdict in it,
-//! and the hook takes the row away, so a verdict reaches one agent, once.
+//! The hook and the reviewer meet in the store. The hook adds a row, the reviewer's `submit` writes
+//! a verdict in it, and the hook takes the row away, so a verdict reaches one agent, once.
 
 mod hook_side;
 pub mod plans;

@@ -55,7 +55,7 @@ fn status_in(transcript: &Path, id: &str) -> Option<i32> {
     lines.find_map(|line| exit_code(&serde_json::from_slice(line).ok()?, id))
 }
 
-/// That of the item with this id, wherever in a line of the transcript the item is.
+/// The exit code of the item with this id, however deep in a line of the transcript the item is.
 fn exit_code(value: &Value, id: &str) -> Option<i32> {
     if value["type"] == "CommandExecution" && value["id"] == id {
         return value["exit_code"].as_i64()?.try_into().ok();

@@ -1,5 +1,5 @@
-//! How each client reports a shell command. Only a status that a client states is taken, so one
-//! that it leaves out, or gives in a form that is new to us, is unknown.
+//! How each client reports a shell command. An exit status is never guessed: if a client leaves it
+//! out, or gives it in a form that is new to us, it is unknown.
 
 pub mod claude;
 pub mod codex;

@@ -100,7 +100,8 @@ impl Merger<'_, '_> {
     }
 
     fn update(&mut self, mut annotation: Annotation, thread: &Thread) -> Result<()> {
-        // It came in an export. From here on the forge's text and state count.
+        // An annotation with no link came in an export. From here on the forge's text and state
+        // count.
         if !self.local.links.contains_key(&thread.id) {
             self.link_thread(&annotation, thread);
         }

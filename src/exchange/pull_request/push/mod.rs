@@ -102,7 +102,8 @@ fn prepare<'a>(review: &Review<'a>, options: &PushOptions) -> Result<Prepared<'a
     let local = LocalSide::load(review, &forge.address().url, &mut pull_request)?;
     let plan = plan::plan(review, &*forge, &pull_request, &local, options)?;
     let left_behind = left_behind(review, &*forge, as_read, &plan)?;
-    // GitHub allows only one, and submitting it would publish drafts that were never shown here.
+    // GitHub allows only one pending review, and submitting it would publish drafts that were never
+    // shown here.
     let has_draft = pull_request
         .pending
         .as_ref()
@@ -132,7 +133,8 @@ fn left_behind(
     let (Some(_), Some(record)) = (&review.record, review.earlier.last()) else {
         return Ok(None);
     };
-    // One that was never about this pull request matters only if there is nothing else to push.
+    // An accepted review that was never about this pull request matters only if there is nothing
+    // else to push.
     let (id, url) = (record.id, &forge.address().url);
     let was_linked = review.sources.store()?.pull_request(id)?.as_ref() == Some(url);
     if !was_linked && !plan.going.is_empty() {
@@ -149,7 +151,8 @@ fn left_behind(
     Ok((items > 0).then_some(LeftBehind { review: id, items }))
 }
 
-/// It opens no review, since the one that is pushed may be accepted.
+/// Writes straight to the store, since the review that is pushed may be accepted, and an ordinary
+/// write would begin a new one.
 fn save_links(review: &Review, forge: &dyn Forge, local: &LocalSide) -> Result<()> {
     let Some(id) = local.review else {
         return Ok(());

@@ -36,8 +36,9 @@ impl<'r, 'a> Placer<'r, 'a> {
         }
     }
 
-    /// The changed file that it goes on, and the lines if the forge's diff shows the very ones that
-    /// it was made on. `None` if it is about the whole review, or about a file that is unchanged.
+    /// The changed file that the comment goes on, and its lines if the forge's diff shows them
+    /// exactly as they were commented on. `None` for a comment on the whole review, or on an
+    /// unchanged file.
     pub fn place(
         &mut self,
         anchor: &Anchor,

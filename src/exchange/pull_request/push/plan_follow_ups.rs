@@ -90,7 +90,7 @@ impl Planner<'_> {
         remote: &Remote,
     ) {
         let is_resolved = annotation.status == Status::Resolved;
-        let goes = match remote {
+        let is_sent = match remote {
             Remote::NewThread => is_resolved,
             Remote::Thread(thread) if !matches!(thread.subject, Subject::ReviewBody { .. }) => {
                 let is_changed =
@@ -98,18 +98,18 @@ impl Planner<'_> {
                 if is_changed && !thread.can_toggle {
                     self.note(comment, "is in a thread that you may not resolve or reopen");
                 }
-                let goes = is_changed && thread.can_toggle;
-                if goes && is_resolved && self.local.has_news(thread) {
+                let is_sent = is_changed && thread.can_toggle;
+                if is_sent && is_resolved && self.local.has_news(thread) {
                     self.note(
                         comment,
                         "would be resolved with text that you have not pulled",
                     );
                 }
-                goes
+                is_sent
             }
             Remote::Thread(_) | Remote::NewBody | Remote::Gone => false,
         };
-        if goes {
+        if is_sent {
             self.add_change(comment, Change::SetResolved(is_resolved));
         }
     }

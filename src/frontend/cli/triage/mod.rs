@@ -3,7 +3,6 @@
 mod args;
 mod text;
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +12,7 @@ use anyhow::{Context as _, Result};
 pub use args::TriageArgs;
 
 use super::input;
-use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, complain};
+use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, say_working};
 use super::words::Format;
 use crate::agents::command::{AgentCommand, MAX_ANSWER};
 use crate::agents::watch::Watch;
@@ -48,15 +47,10 @@ fn run(
     out: &mut Terminal,
 ) -> Result<()> {
     let agent = AgentCommand::named(agent, cwd, Duration::from_secs(args.timeout))?;
-    let progress = |what: String| {
-        if io::stderr().is_terminal() {
-            complain("working", &what);
-        }
-    };
     let ops = TriageOps {
         context,
         agent,
-        watch: Watch::new(Arc::default(), progress),
+        watch: Watch::new(Arc::default(), |step| say_working(&step)),
     };
     let files = |paths: &[PathBuf]| {
         paths

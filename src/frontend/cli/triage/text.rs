@@ -5,11 +5,11 @@ use crate::summary::counted;
 use crate::triage::{Item, Report, SkipKind, StepName, ThemeKind, ThemeReport, excerpt};
 
 /// How many items stand for a theme, or for the input.
-const SAMPLE: usize = 3;
+const SAMPLE_ITEMS: usize = 3;
 /// How many held themes are listed after gate 1.
-const HELD: usize = 10;
+const MAX_HELD_THEMES: usize = 10;
 /// How many characters of the columns' names are listed. GitHub's issues have a hundred columns.
-const COLUMNS: usize = 300;
+const MAX_COLUMNS_CHARS: usize = 300;
 
 /// The current step, and what comes next.
 pub fn step(report: &Report) -> String {
@@ -111,7 +111,7 @@ pub fn approved(theme: &ThemeReport, report: &Report) -> String {
 }
 
 fn held_back(themes: &[&ThemeReport]) -> String {
-    let (shown, more) = themes.split_at(themes.len().min(HELD));
+    let (shown, more) = themes.split_at(themes.len().min(MAX_HELD_THEMES));
     let mut lines = vec!["Held, until you name them in `triage approve THEME...`:".to_owned()];
     lines.extend(shown.iter().map(|theme| format!("    {}", heading(theme))));
     if !more.is_empty() {
@@ -225,7 +225,7 @@ fn reading(Report { reading, items, .. }: &Report) -> String {
         reading.format
     )];
     if let Some(text) = &reading.text_column {
-        let columns = excerpt(&list(&reading.columns), COLUMNS);
+        let columns = excerpt(&list(&reading.columns), MAX_COLUMNS_CHARS);
         lines.push(format!("    Columns:        {columns}"));
         lines.push(format!("    Text column:    {}", one_line(text)));
     }
@@ -245,13 +245,13 @@ fn reading(Report { reading, items, .. }: &Report) -> String {
         lines.push(format!("    Skipped:        {skipped} with no text"));
     }
     lines.push(String::new());
-    lines.extend(items.iter().take(SAMPLE).map(item));
+    lines.extend(items.iter().take(SAMPLE_ITEMS).map(item));
     lines.join("\n")
 }
 
 fn sampled(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme), format!("    {}", theme.intent)];
-    let (shown, more) = theme.items.split_at(theme.items.len().min(SAMPLE));
+    let (shown, more) = theme.items.split_at(theme.items.len().min(SAMPLE_ITEMS));
     lines.extend(shown.iter().map(|&id| item(report.item(id))));
     if !more.is_empty() {
         let ids = excerpt(&list(more), 80);
