@@ -8,7 +8,8 @@ local views = require("review-summary.pull_request.views")
 
 --- The preview comes when the network has answered. It must not take keys meant for a file.
 local function wait_for_normal_mode()
-  while vim.fn.mode(true) ~= "n" do
+  -- `nt` is Normal mode in a terminal's buffer.
+  while not vim.list_contains({ "n", "nt" }, vim.fn.mode(true)) do
     task.sleep(100)
   end
 end

@@ -78,6 +78,17 @@ fn an_accepted_review_is_previewed_again_with_what_is_picked_and_then_sent() {
 }
 
 #[test]
+fn a_push_is_previewed_from_a_terminals_window() {
+    let (repo, _github) = with_pull_request();
+    repo.run("annotate a.rs:5 -m New");
+    let nvim = Neovim::start(&repo, "a.rs");
+    nvim.keys(":split | terminal cat<CR>")
+        .until("vim.fn.mode(1)", "nt")
+        .keys(":ReviewSummary pr push<CR>")
+        .sees("Push 1 item to acme/notes#12");
+}
+
+#[test]
 fn a_key_in_the_editor_makes_an_annotation_private_and_public_again() {
     let repo = with_changes();
     let nvim = Neovim::start(&repo, "a.rs");
