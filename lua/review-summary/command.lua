@@ -23,12 +23,7 @@ end
 
 ---@param name string such as `score-3`
 function M.plug(name)
-  local lines
-  if vim.fn.mode():match("[vV\22]") then
-    local ends = { vim.fn.line("v"), vim.fn.line(".") }
-    lines = { line = math.min(unpack(ends)), end_line = math.max(unpack(ends)) }
-    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
-  end
+  local lines = keymaps.selected_lines()
   local takes_count = name == "next" or name == "prev"
   local command_line = name:gsub("-", " ")
   for _ = 1, takes_count and vim.v.count1 or 1 do

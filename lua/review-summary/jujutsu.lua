@@ -1,7 +1,7 @@
 --- What completion and the health check need to know of Jujutsu, without starting the sidecar.
 local M = {}
 
---- Whether the nearest repository around the current folder is one.
+--- Whether the nearest repository around the current folder is Jujutsu's.
 ---@return boolean
 function M.is_here()
   local nearest = vim.fs.find({ ".jj", ".git" }, { upward = true })[1]

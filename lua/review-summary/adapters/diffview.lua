@@ -1,4 +1,5 @@
---- Going to another file inside diffview.nvim. It has no public way to, so this asks its view.
+--- Going to another file inside diffview.nvim. That has no public function for it, so its view is
+--- used directly.
 local M = {}
 
 --- The view in this tab, if it is one of diffview's.

@@ -29,7 +29,8 @@ return function(git_folder)
   if linked or submodule then
     return linked or submodule
   end
-  -- After `git init --separate-git-dir`, only the work tree knows of the other.
+  -- After `git init --separate-git-dir`, the git folder does not name its work tree, but the work
+  -- tree names the git folder.
   local here = vim.fs.root(vim.fn.getcwd(), ".git")
   local its_folder = here and path_in(here .. "/.git", "^gitdir: (.+)$")
   return its_folder == git_folder and here or nil

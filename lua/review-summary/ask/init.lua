@@ -1,7 +1,7 @@
 --- `:ReviewSummary ask` and `guide`: asking the agent now, while the reader reads on.
 local annotate = require("review-summary.feedback.annotate")
+local at_cursor = require("review-summary.comment.at_cursor")
 local config = require("review-summary.config")
-local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
@@ -101,7 +101,7 @@ function M.ask(question, lines)
     progress.cancel()
     return
   end
-  local found = not lines and cursor.comment_if_any("resolved")
+  local found = not lines and at_cursor.comment_if_any("resolved")
   if found and found.comment.status ~= "resolved" then
     about_comment(question, found)
   else
@@ -109,22 +109,22 @@ function M.ask(question, lines)
   end
 end
 
---- Tells whether the user has moved since.
+--- Differs from an earlier result if the user has moved since.
 ---@return table
-local function whereabouts()
+local function cursor_state()
   return { vim.api.nvim_get_current_buf(), vim.fn.getpos("."), vim.fn.mode() }
 end
 
 --- Asks for a guide. A user who has only waited for it is taken to the brief, which shows it.
 function M.guide()
-  local tab, asked_at = read_state.here(), whereabouts()
+  local tab, asked_at = read_state.here(), cursor_state()
   local source = tab and { name = tab.root } or sources.current()
   task.need(not progress.is_under_way("guide"), IS_UNDER_WAY)
   if tab then
     tab.order = "reading"
   end
   local ok, answer = progress.call("guide", "ask_for_guide", source, { asking = settings() })
-  if ok and vim.deep_equal(whereabouts(), asked_at) then
+  if ok and vim.deep_equal(cursor_state(), asked_at) then
     keymaps.action("brief")()
   elseif ok then
     local chapters = text.counted(answer.chapters, "chapter")

@@ -10,7 +10,6 @@ local windows = require("review-summary.ui.windows")
 
 local M = {}
 
-local SPINNER = { "◐", "◓", "◑", "◒" }
 local TICK_MS = 250
 --- The sidecar is asked for the step once in this many ticks.
 local TICKS_PER_STEP = 4
@@ -72,7 +71,7 @@ local function row_of(ticks, step)
   local seconds = math.floor((vim.uv.now() - under_way[1].started_at) / 1000)
   local others = #under_way > 1 and (" and %d more"):format(#under_way - 1) or ""
   return {
-    { " " .. SPINNER[ticks % #SPINNER + 1] .. " ", "Warning" },
+    { " " .. text.spinner(ticks) .. " ", "Warning" },
     { text.clean(step) .. others },
     { (" · %d s · "):format(seconds), "Dim" },
     { ":ReviewSummary ask cancel ", "Key" },

@@ -1,6 +1,6 @@
 --- `:ReviewSummary apply`: putting a suggestion in place of its lines.
+local at_cursor = require("review-summary.comment.at_cursor")
 local choose = require("review-summary.ui.choose")
-local cursor = require("review-summary.comment.at_cursor")
 local marker_edits = require("review-summary.comment.marker_edits")
 local notify = require("review-summary.ui.notify")
 local task = require("review-summary.task")
@@ -39,7 +39,7 @@ function M.apply(number)
   if number and not tostring(number):match("^%d%d?%d?$") then
     task.fail(("expected a suggestion's number, not %q"):format(tostring(number)))
   end
-  local found = cursor.comment(nil, has_suggestion)
+  local found = at_cursor.comment(nil, has_suggestion)
   local params = { id = found.comment.id, number = tonumber(number) or ask_which(found.comment) }
   local _, answer = marker_edits.apply("apply", found.source, params)
   notify.info(#answer.splices > 0 and "applied, and not saved yet" or "applied to the file")

@@ -1,6 +1,6 @@
 --- Replying to, editing and deleting a comment, whichever kind it is.
+local at_cursor = require("review-summary.comment.at_cursor")
 local changes = require("review-summary.live.changes")
-local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
 local marker_edits = require("review-summary.comment.marker_edits")
 local notify = require("review-summary.ui.notify")
@@ -32,7 +32,7 @@ end
 
 ---@param reply? string asked for if not given
 function M.reply(reply)
-  local found = cursor.comment()
+  local found = at_cursor.comment()
   if reply then
     M.apply(found, { verb = "reply", text = reply })
     return
@@ -50,7 +50,7 @@ end
 
 ---@param new_text? string asked for if not given
 function M.edit(new_text)
-  local found = cursor.comment()
+  local found = at_cursor.comment()
   local comment = found.comment
   if new_text then
     M.apply(found, { verb = "edit", text = new_text })
@@ -75,13 +75,12 @@ function M.edit(new_text)
     text = comment.text,
     save = save,
     tagging = tagging,
-    retag = tagging.ask,
     toggle_private = comment.kind == "annotation" and tagging.toggle_private or nil,
   })
 end
 
 function M.delete()
-  local found = cursor.comment()
+  local found = at_cursor.comment()
   undo_marker_deletion = M.apply(found, { verb = "delete" })
   if undo_marker_deletion or found.comment.kind == "annotation" then
     local how = vim.bo.filetype == "review-summary" and "u" or ":ReviewSummary restore"
@@ -123,7 +122,7 @@ function M.clean(scope)
   ---@type review-summary.Cleaned
   local cleaned = sidecar.write("clean", source, { scope = scope or "file", loaded = in_use })
   for _, file in ipairs(cleaned.left) do
-    marker_edits.apply("clean_one", cursor.source_of(file, cleaned.location, source))
+    marker_edits.apply("clean_one", at_cursor.source_of(file, cleaned.location, source))
   end
   for _, buffer in ipairs(idle) do
     task.yield_if_slow()

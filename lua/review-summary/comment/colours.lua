@@ -20,8 +20,8 @@ local function lines_of(source)
   return ok and lines or {}
 end
 
---- One side of an excerpt as a whole text. The file fills the gaps between its passages, or one
---- that begins inside a string would have its code and its prose the wrong way round.
+--- One side of an excerpt as a whole text. The file's lines fill the gaps between the passages,
+--- since a passage that begins inside a string would otherwise be coloured as code.
 ---@param excerpt review-summary.Excerpt
 ---@param file string[]
 ---@param other_side "added"|"removed" the lines to leave out

@@ -1,6 +1,6 @@
 --- Resolving and reopening, which also settle the changes that were on screen as the evidence.
+local at_cursor = require("review-summary.comment.at_cursor")
 local change = require("review-summary.comment.change")
-local cursor = require("review-summary.comment.at_cursor")
 local editor = require("review-summary.ui.editor")
 local origins = require("review-summary.feedback.origin")
 local sidecar = require("review-summary.sidecar")
@@ -14,7 +14,7 @@ function M.resolve(found, digests)
   if digests then
     sidecar.write("pass", found.source, { id = comment.id, digests = digests })
   end
-  -- Passing a removed marker has let it go already.
+  -- `pass` has forgotten a removed marker, so nothing is left to resolve.
   if not (digests and comment.is_removed) then
     change.apply(found, { verb = "resolve" })
   end
@@ -47,7 +47,7 @@ function M.ask_and_reopen(found, digests, hooks)
     title = "Why reopen? (optional) · " .. (found.comment.brief or found.comment.text),
     key = "reopen " .. found.comment.id,
     optional = true,
-    -- Under a float's cursor it would cover the answer that it is about.
+    -- In a float, an editor at the cursor would cover the answer that is being reopened.
     at = vim.fn.win_gettype() == "popup" and "bottom" or "cursor",
     save = function(why)
       if move_on then
@@ -62,12 +62,12 @@ function M.ask_and_reopen(found, digests, hooks)
 end
 
 function M.resolve_at_cursor()
-  M.resolve(cursor.comment("resolved"))
+  M.resolve(at_cursor.comment("resolved"))
 end
 
 ---@param why? string
 function M.reopen_without_asking(why)
-  reopen(cursor.comment("open"), why)
+  reopen(at_cursor.comment("open"), why)
 end
 
 ---@param why? string asked for if not given, and there is a user to ask
@@ -75,7 +75,7 @@ function M.reopen_at_cursor(why)
   if why or #vim.api.nvim_list_uis() == 0 then
     M.reopen_without_asking(why)
   else
-    M.ask_and_reopen(cursor.comment("open"))
+    M.ask_and_reopen(at_cursor.comment("open"))
   end
 end
 

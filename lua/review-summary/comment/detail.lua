@@ -1,8 +1,8 @@
 --- `K` and `:ReviewSummary show`: one comment whole, with its evidence.
 local Window = require("review-summary.comment.window")
+local at_cursor = require("review-summary.comment.at_cursor")
 local buffers = require("review-summary.buffer")
 local changes = require("review-summary.live.changes")
-local cursor = require("review-summary.comment.at_cursor")
 local decide = require("review-summary.comment.decide")
 local jump = require("review-summary.jump")
 local key_names = require("review-summary.read.key_names")
@@ -58,7 +58,7 @@ local refresh = task.coalesced(function()
   local params = { id = found.comment.id, kind = found.comment.kind }
   local ok, detail = task.try(sidecar.call, "show", found.source, params)
   if not ok then
-    -- It was deleted, or it is a marker that was edited into another.
+    -- The comment was deleted, or it is a marker that was reworded and so has another id.
     if is_still_wanted() then
       shown.window:close()
     end
@@ -145,7 +145,7 @@ function M.open(found, route)
   sources.stand_in(buffer, function()
     return { name = shown.found.source.name, buffer = shown.found.source.buffer }
   end)
-  cursor.provide(buffer, function()
+  at_cursor.provide(buffer, function()
     return shown.found
   end)
   keymaps.map(buffer, keys(shown, route))
@@ -155,7 +155,7 @@ end
 
 --- Shows the comment at the cursor, with the others of its buffer before and after it.
 function M.at_cursor()
-  local found = cursor.comment()
+  local found = at_cursor.comment()
   local feedback = buffers.feedback(vim.api.nvim_get_current_buf())
   local comments = feedback and feedback.comments or {}
   local ids = vim.tbl_map(function(comment)

@@ -13,7 +13,8 @@ local workspaces = require("review-summary.live.workspaces")
 
 local M = {}
 
---- Whether an edit belongs in this buffer. If not, it would be left unsaved where nobody sees it.
+--- Whether the user is working in a buffer. An edit to any other buffer would be left unsaved where
+--- nobody sees it.
 ---@param buffer integer
 ---@return boolean
 function M.is_in_use(buffer)
@@ -160,8 +161,8 @@ function M.apply(method, source, params)
   params = vim.tbl_extend("error", params or {}, { commentstring = commentstring })
 
   -- `verify` turns to another file next, and would leave a decision unsaved where nobody sees it.
-  local is_passing_by = method == "act" and (read_state.here() or {}).verifying ~= nil
-  while buffer and M.is_in_use(buffer) and (vim.bo[buffer].modified or not is_passing_by) do
+  local is_verify_decision = method == "act" and (read_state.here() or {}).verifying ~= nil
+  while buffer and M.is_in_use(buffer) and (vim.bo[buffer].modified or not is_verify_decision) do
     workspaces.reload(buffer)
     task.need(sync.is_within_limit(buffer), "that buffer is gone, or over the size limit")
     source = task.need(sources.of_text(buffer), "that buffer is gone")

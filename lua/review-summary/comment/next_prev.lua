@@ -1,6 +1,6 @@
 --- `next` and `prev`: through this file's comments, and then on through the summary's scope.
+local at_cursor = require("review-summary.comment.at_cursor")
 local buffers = require("review-summary.buffer")
-local cursor = require("review-summary.comment.at_cursor")
 local jump = require("review-summary.jump")
 local query = require("review-summary.summary.query")
 local sidecar = require("review-summary.sidecar")
@@ -10,7 +10,8 @@ local task = require("review-summary.task")
 
 local M = {}
 
---- In another plugin's revision buffer it wraps around, since going on would leave that plugin.
+--- In another plugin's revision buffer the steps wrap around, since going on to another file would
+--- leave that plugin.
 ---@param direction "next"|"prev"
 ---@param buffer integer
 local function walk_copy(direction, buffer)
@@ -50,7 +51,7 @@ local function walk(direction)
     answer = sidecar.call("next", source, params)
   until from.line == cursor_line()
   local comment = task.need(answer.comment, "there are no comments to go to")
-  jump.to(cursor.source_of(comment, answer.location, source), comment)
+  jump.to(at_cursor.source_of(comment, answer.location, source), comment)
 end
 
 function M.next()

@@ -6,7 +6,7 @@ local popup = require("review-summary.ui.popup")
 local suggestion_views = require("review-summary.views.suggestion")
 local windows = require("review-summary.ui.windows")
 
---- It is wider than this where the code needs it and the screen has room.
+--- The window is wider than this where the code needs it and the screen has room.
 local MIN_WIDTH = 90
 local ZINDEX = popup.ZINDEX.evidence
 
@@ -40,7 +40,7 @@ function Window.layout(root, excerpts, comment)
   return { width = popup.fit_width(math.max(width, MIN_WIDTH)), digits = digits, colours = colours }
 end
 
---- Opens it, hidden until its first page is drawn.
+--- Opens the window, hidden until its first page is drawn.
 ---@return review-summary.EvidenceWindow
 function Window.open()
   if latest then
@@ -128,7 +128,7 @@ function Window:draw(page, is_new)
   self:frame()
 end
 
---- A jump may have passed over a change.
+--- False if a changed line has never been on screen, as after a jump over it.
 ---@return boolean
 function Window:has_shown_every_change()
   return vim.tbl_count(self.seen) == #self.changed_lines

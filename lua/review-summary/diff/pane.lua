@@ -143,7 +143,7 @@ local function set_text(layout, path, lines)
     { { "q" }, "Close the diff", M.close },
     unpack(step_keys()),
   })
-  -- It edits the file, and not this buffer.
+  -- `dp` edits the file and not this buffer, so `ignore_editing` must not take the key.
   vim.keymap.set("n", "dp", "dp", { buffer = buffer })
   keymaps.ignore_editing(buffer)
 
@@ -256,7 +256,7 @@ function M.open(since, earlier)
   local layout, source = M.layout(), sources.of_text(vim.api.nvim_get_current_buf())
   if earlier and layout and source and windows.shows(layout.file_window, source.buffer) then
     fill(layout, source, earlier)
-    -- It was fetched without the buffer, so it is checked.
+    -- `earlier` was fetched before the file had a buffer, so it is asked for again to check it.
     task.background(M.follow)
   else
     M.follow()

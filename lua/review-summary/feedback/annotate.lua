@@ -91,7 +91,6 @@ function M.editing(verb, subject, chosen)
     key = draft_key(subject),
     place = subject.draft_place,
     tagging = tagging,
-    retag = tagging.ask,
     toggle_private = tagging.toggle_private,
     save = function(text)
       M.save(subject, tagging.split(text))

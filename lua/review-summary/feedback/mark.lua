@@ -25,10 +25,10 @@ function M.mark(text, lines)
   local function save(typed)
     local chosen, rest = tagging.split(typed)
     local origin = get_origin and get_origin() or nil
-    local said =
+    local fields =
       { text = rest, category = chosen.category, severity = chosen.severity, origin = origin }
     local at = { line = about.line, end_line = about.end_line, quote = about.quote }
-    local marker = vim.tbl_extend("error", said, at)
+    local marker = vim.tbl_extend("error", fields, at)
     local ok, failure = task.try(marker_edits.apply, "mark", source, marker)
     if ok then
       return
@@ -41,7 +41,7 @@ function M.mark(text, lines)
       body = failure.message,
       choices = { { "a", "Annotate instead" } },
     })
-    sidecar.write("annotate", source, vim.tbl_extend("error", said, { about = about }))
+    sidecar.write("annotate", source, vim.tbl_extend("error", fields, { about = about }))
   end
   if text then
     save(text)
@@ -52,7 +52,6 @@ function M.mark(text, lines)
     key = ("mark %s"):format(source.name),
     place = place,
     tagging = tagging,
-    retag = tagging.ask,
     save = save,
   })
 end

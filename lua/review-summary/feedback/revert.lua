@@ -136,7 +136,6 @@ local function say_why(subject, reverted, options)
       key = ("revert %s %s"):format(subject.source.name, subject.about.quote),
       optional = true,
       tagging = tagging,
-      retag = tagging.ask,
       save = save,
     })
   end
@@ -161,7 +160,8 @@ local function delete_file(name, buffer, reverted_lines)
   workspaces.reread({ name })
 end
 
---- A hunk that the reviewer brings back with `u` is no alert.
+--- A reverted hunk that comes back is an alert. If the reviewer brings it back with `u`, the revert
+--- is forgotten, so that there is no alert.
 ---@param source review-summary.Source
 ---@param buffer integer
 local function forget_once_undone(source, buffer)

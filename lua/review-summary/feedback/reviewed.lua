@@ -43,7 +43,8 @@ local function newer_side(own)
   return file or all[#all] or own
 end
 
---- A copy as the text to record, since that is what was read, whatever the file has by now.
+--- The source for marking a copy as read. The copy's own text is recorded, since that is what was
+--- read, whatever the file has by now.
 ---@param source review-summary.Source
 ---@param undo? "undo"
 ---@return review-summary.Source
@@ -67,8 +68,8 @@ function M.reviewed(undo)
     return
   end
   local source, window = sources.of(vim.api.nvim_get_current_buf()), vim.api.nvim_get_current_win()
-  local foreign = newer_side(source)
-  source = foreign or source
+  local in_other_diff = newer_side(source)
+  source = in_other_diff or source
   if not (source and source.name) then
     task.fail("this buffer is not a file")
   end
@@ -80,7 +81,7 @@ function M.reviewed(undo)
     local view = diffview.view()
     if view then
       diffview.show(view, answer.next)
-    elseif not foreign then
+    elseif not in_other_diff then
       jump.to(sources.of_path(answer.location.root, answer.next), {})
     end
   end

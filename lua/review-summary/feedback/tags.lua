@@ -42,7 +42,7 @@ local function ask(title, choices, default)
   return choose({ title = title, choices = choices, default = index })[2]
 end
 
---- The sidecar's, once it has been asked.
+--- The default category and severity, once the sidecar has been asked for them.
 local defaults ---@type review-summary.DefaultTags?
 
 --- Enter keeps what `tags` has, else takes the default.
@@ -106,8 +106,8 @@ local function title_of(what, tags)
   return table.concat(parts, " · ")
 end
 
---- What a draft keeps. It leaves out the tags that an edited comment already has, or it would undo
---- a change that is made to them meanwhile.
+--- The tags that a draft keeps. Those that an edited comment already has are left out, or saving
+--- the draft would undo a change that was made to them meanwhile.
 ---@class review-summary.PickedTags : review-summary.Tags
 ---@field overruled? review-summary.Tags those that the text started with when others were chosen
 

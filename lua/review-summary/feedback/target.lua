@@ -30,16 +30,6 @@ function M.current_file(is_whole)
   return source
 end
 
---- The Visual range, if there is one, which this ends.
----@return review-summary.Lines?
-function M.selected_lines()
-  if vim.fn.mode():match("[vV\22]") then
-    local ends = { vim.fn.line("v"), vim.fn.line(".") }
-    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
-    return { line = math.min(unpack(ends)), end_line = math.max(unpack(ends)) }
-  end
-end
-
 --- Checks a range that a Lua caller may have given. It is the cursor's line by default.
 ---@param lines? review-summary.Lines
 ---@return { line: integer, end_line: integer }

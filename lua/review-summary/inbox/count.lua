@@ -12,7 +12,7 @@ entries.listen(function()
   vim.cmd.redrawstatus({ bang = true })
 end)
 
---- It answers from memory, since a statusline is drawn often.
+--- The count is from the last reading, since a statusline is drawn often.
 ---@return integer
 return function()
   local folder = vim.fn.getcwd()

@@ -33,7 +33,7 @@ local function install(installation, may_download)
   return "the sidecar is built"
 end
 
---- Starts it. Both callbacks run in the main loop.
+--- Starts the installation. Both callbacks run in the main loop.
 ---@param root string the plugin's folder
 ---@param on_line fun(line: string) each line of progress
 ---@param on_done fun(ok: boolean, message: string)
@@ -55,7 +55,7 @@ function M.start(root, on_line, on_done)
       error(("`%s` is not on PATH"):format(argv[1]), 0)
     end
     local thread = coroutine.running()
-    -- Detached, it leads a process group, so that cargo's compilers can be stopped with it.
+    -- A detached program leads a process group, so cargo's compilers can be stopped with it.
     options = vim.tbl_extend("keep", options or {}, { cwd = root, detach = true })
     running = vim.system(argv, options, function(result)
       running = nil

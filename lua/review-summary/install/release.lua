@@ -1,6 +1,6 @@
 --- Installing the binary of the release that the plugin's checkout is at.
 ---
---- Each failure is a clause that reads on from "since".
+--- Each error is worded to complete the sentence "It was not downloaded, since …".
 local M = {}
 
 --- By what `uname -sm` says. The release's assets are named after these.

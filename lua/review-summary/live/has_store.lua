@@ -27,7 +27,7 @@ changes.listen(function(change)
   end
 end)
 
---- It also watches the places, so that a store made later is noticed.
+--- Also watches the places where a store could be, so that one that is made later is noticed.
 ---@param folder string
 ---@return boolean
 return function(folder)

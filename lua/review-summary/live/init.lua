@@ -12,7 +12,7 @@ local M = {}
 
 local is_started = false
 
---- The buffers that were read, renamed or unloaded since that was last announced.
+--- The buffers that were read, renamed or unloaded, and are not announced yet.
 ---@type table<integer, true>
 local replaced = {}
 
@@ -29,7 +29,7 @@ local announce_replaced = task.coalesced(function()
   end
 end)
 
---- The buffers that were typed in since that was last announced.
+--- The buffers that were typed in, and are not announced yet.
 ---@type table<integer, true>
 local typed_in = {}
 

@@ -36,8 +36,8 @@ function M.after(source)
   if now == before or not (before:find("REVIEW", 1, true) or now:find("REVIEW", 1, true)) then
     return
   end
-  -- It runs as the user's, so that `:wq` waits for it. A marker needs no record to work, so a
-  -- failure is not shown.
+  -- This runs as a task of the user's, so that `:wq` waits for it. A marker needs no record to
+  -- work, so a failure is not shown.
   task.run(task.try, function()
     -- Loaded lazily: most saves are of files with no marker.
     require("review-summary.sidecar").call("saved", source, { before = before })

@@ -153,7 +153,7 @@ end
 
 pickers["mini.pick"] = function(picking)
   local mini = require("mini.pick")
-  -- It refuses to start until it has been set up.
+  -- mini.pick refuses to start until it has been set up.
   if not is_mini_set_up() then
     mini.setup()
   end
@@ -201,7 +201,7 @@ local function is_installed(name)
   return name == "select" or (pcall(require, name))
 end
 
---- Many have snacks.nvim or mini.nvim for their other parts, and pick with something else.
+--- Many users have snacks.nvim or mini.nvim for their other parts, and pick with something else.
 ---@type table<string, fun(): boolean>
 local is_turned_on = {
   snacks = function()

@@ -12,7 +12,7 @@ local state = require("review-summary.read.state")
 local syntax = require("review-summary.ui.syntax")
 local task = require("review-summary.task")
 local tints = require("review-summary.read.tints")
-local uncover = require("review-summary.read.uncover")
+local unhide = require("review-summary.read.unhide")
 local virtual_lines = require("review-summary.read.virtual_lines")
 
 local M = {}
@@ -57,9 +57,9 @@ local function set_options(tab, page, window)
     -- A line that is cut off must say so.
     list = has_list or tab.is_paired == true,
     listchars = has_list and extended(window, "listchars", CUT_OFF) or "tab:  ," .. CUT_OFF,
-    -- Neovim draws no tint behind that indent.
+    -- Neovim would draw no tint behind a wrapped line's indent.
     breakindent = false,
-    -- A large one would push a deletion off the top as soon as the cursor is under it.
+    -- A large 'scrolloff' would push a deletion off the top as soon as the cursor is under it.
     scrolloff = tab.is_paired and 0 or math.min(options.users_own(window, "scrolloff"), 2),
     foldexpr = options.FOLD_MARK,
     foldcolumn = "0",
@@ -69,7 +69,7 @@ local function set_options(tab, page, window)
     fillchars = extended(window, "fillchars", "fold: ,eob: "),
     winhighlight = extended(window, "winhighlight", HIGHLIGHTS .. ",Folded:ReviewSummaryFold"),
   })
-  options.set(window, uncover.OPTIONS)
+  options.set(window, unhide.OPTIONS)
 end
 
 ---@param tab review-summary.ReadTab
@@ -126,7 +126,7 @@ end
 --- Draws the window bars and the footers.
 ---@param tab review-summary.ReadTab
 function M.bars(tab)
-  -- These come first, since `options` tells our windows by their 'winbar'.
+  -- The window bars come first, since `options` tells our windows by their 'winbar'.
   window_bars(tab)
   footers(tab)
 end

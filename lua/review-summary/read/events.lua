@@ -15,7 +15,7 @@ local show = require("review-summary.read.show")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
 local tints = require("review-summary.read.tints")
-local uncover = require("review-summary.read.uncover")
+local unhide = require("review-summary.read.unhide")
 local virtual_lines = require("review-summary.read.virtual_lines")
 local windows = require("review-summary.ui.windows")
 
@@ -127,7 +127,7 @@ function M.follow(tab)
     redraw()
     show.refresh_soon()
   end)
-  on({ "TabLeave" }, uncover.release)
+  on({ "TabLeave" }, unhide.release)
   on({ "BufReadPost" }, function(event)
     reloading.note_reload(event.buf)
     if state.has_buffer(event.buf) then
@@ -168,7 +168,7 @@ function M.follow(tab)
     -- This event follows every timer too, and most of those change nothing.
     if not tints.was_drawn() then
       return
-    elseif uncover.page(tab) or virtual_lines.is_outgrown() then
+    elseif unhide.page(tab) or virtual_lines.is_outgrown() then
       draw.lines(tab)
       vim.cmd.redraw()
     elseif tab.is_paired and scroll.has_drifted() then

@@ -64,7 +64,7 @@ local function kept_lines(page)
     table.insert(kept, { page.card.line - M.CONTEXT, page.card.line + M.CONTEXT })
   end
   if #page.file.notes > 0 or page.chapter then
-    -- They hang on the first line.
+    -- Notes and a chapter's text hang on the first line, so that line must not be folded.
     table.insert(kept, { 1, 1 })
   end
   table.sort(kept, function(a, b)

@@ -208,8 +208,9 @@ local function refuse_editing()
   notify.info(("no key edits while you verify; %s pauses that"):format(key))
 end
 
---- Those keys, and while the tab verifies, one in place of each key that would edit the file. Most
---- keys of `verify` are such keys, and they are pressed in quick succession.
+--- The keys of the current window. While the tab verifies, each key that would edit the file is
+--- disabled too, since `verify` has keys such as `x` and `o`, which are pressed in quick
+--- succession.
 ---@return review-summary.TabKey[]
 function M.to_lend()
   local tab, keys = task.need(state.here()), M.for_current_window()

@@ -106,8 +106,9 @@ local function unread_edit(tab, must_have_changes)
   end)
 end
 
---- Goes to the next file after `path` that needs reading. The stops of the edits come after all the
---- files. A move that changed on the way comes before, since in the files nothing pairs its lines.
+--- Goes to the next file after `path` that needs reading. The stops of mechanical edits come after
+--- all the files. A move that changed on the way comes first, since no file shows its old and new
+--- lines together.
 ---@param tab review-summary.ReadTab
 ---@param path? string
 local function go_on(tab, path)

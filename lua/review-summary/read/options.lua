@@ -55,11 +55,12 @@ end
 function M.users_own(window, name)
   local before = has_ours(window) and replaced[vim.api.nvim_win_get_buf(window)] or {}
   local value = vim.F.if_nil(before[name], get(window, name))
-  -- These stand for the global value.
+  -- An empty string and -1 stand for the global value.
   return (value == "" or value == -1) and vim.go[name] or value
 end
 
---- A session file may have kept ours, and then the user's are not known.
+--- The options to reset if a session file has kept ours, since the user's own values are then not
+--- known.
 local IN_SESSIONS = "winbar< statuscolumn< signcolumn< number< numberwidth< wrap< scrolloff< "
   .. "fillchars< winhighlight< foldmethod< foldtext< foldlevel< foldcolumn< foldenable< "
   .. "foldexpr< foldminlines< breakindent< linebreak< list< listchars< statusline< "

@@ -9,7 +9,7 @@ local scroll = require("review-summary.read.scroll")
 local seen = require("review-summary.read.seen")
 local state = require("review-summary.read.state")
 local steps = require("review-summary.read.steps")
-local uncover = require("review-summary.read.uncover")
+local unhide = require("review-summary.read.unhide")
 
 local M = {}
 
@@ -17,7 +17,7 @@ local M = {}
 --- what was never drawn.
 ---@param tab review-summary.ReadTab
 function M.note_screen(tab)
-  uncover.page(tab)
+  unhide.page(tab)
   draw.screen(tab)
   vim.cmd.redraw()
   seen.note(tab)

@@ -41,7 +41,8 @@ local function line_of(tab, path)
   end
 end
 
---- Highlights the row of the file on display. The cursor goes there too, unless it is in use.
+--- Highlights the row of the file on display. The panel's cursor goes there too, unless the user is
+--- in the panel.
 ---@param tab review-summary.ReadTab
 ---@param takes_cursor? boolean even then
 function M.point_at_file(tab, takes_cursor)
@@ -125,12 +126,8 @@ end
 ---@param tab review-summary.ReadTab
 ---@return review-summary.Row[]
 function M.chosen_rows(tab)
-  local ends = { vim.fn.line("v"), vim.fn.line(".") }
-  if vim.fn.mode() ~= "n" then
-    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
-  end
-  local rows = canvas.rows(tab.panel_buffer)
-  return vim.list_slice(rows, math.min(unpack(ends)), math.max(unpack(ends)))
+  local lines = keymaps.selected_lines() or { line = vim.fn.line("."), end_line = vim.fn.line(".") }
+  return vim.list_slice(canvas.rows(tab.panel_buffer), lines.line, lines.end_line)
 end
 
 --- The files of those rows.

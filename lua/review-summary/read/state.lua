@@ -59,7 +59,7 @@ local M = {}
 ---@field marks { path: string, line: integer, edit?: review-summary.TabEdit }[] where each mark was made, to go back there
 ---@field enter_base fun(line?: integer): integer? goes to the old text; gives that base line there
 
---- The one that was entered last comes first.
+--- The tab that was entered last comes first.
 ---@type review-summary.ReadTab[]
 local open = {}
 

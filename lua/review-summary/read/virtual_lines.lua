@@ -118,7 +118,7 @@ local function each_part(tab, page, add)
   for _, hunk in ipairs(page.side == "new" and page.file.hunks or {}) do
     local excess = hunk.old_count - hunk.count
     if pages.is_folded(page, hunk) then
-      -- Otherwise the hunk's new lines stand for it.
+      -- Only a pure deletion needs a row. Any other folded hunk has new lines that stand for it.
       local edit = hunk.count == 0 and edits.by_id(tab, hunk.edit)
       if edit then
         add("new", hunk.line, { side = "new", folded = { hunk = hunk, title = edit.title } })
@@ -184,7 +184,7 @@ function M.reset(tab)
       return a.line < b.line
     end)
   end
-  -- This is experimental. Without it, the lines also show in other windows on the file.
+  -- `nvim__ns_set` is experimental. Without it, the lines also show in other windows on the file.
   pcall(vim.api.nvim__ns_set, namespace, { wins = vim.tbl_values(by_side) })
 end
 

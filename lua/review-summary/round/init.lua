@@ -1,6 +1,5 @@
 --- Running a review: starting it, ending a round, and sending the feedback to the agent.
 local choose = require("review-summary.ui.choose")
-local editor = require("review-summary.ui.editor")
 local export = require("review-summary.round.export")
 local notify = require("review-summary.ui.notify")
 local origins = require("review-summary.feedback.origin")
@@ -15,6 +14,7 @@ local summary_content = require("review-summary.summary.content")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
 local text = require("review-summary.ui.text")
+local verdicts = require("review-summary.round.verdicts")
 
 local M = {}
 
@@ -58,11 +58,7 @@ end
 ---@param board review-summary.Dashboard
 ---@return string
 local function ask_verdict(board)
-  local choices = {
-    { "a", "accept", group = "Resolved" },
-    { "r", "revise", group = "Warning" },
-    { "x", "reject", group = "Critical" },
-  }
+  local choices = vim.list_slice(verdicts.CHOICES)
   if board.unresolved > 0 then
     table.insert(choices, { "e", "edit the comments first" })
   end
@@ -130,15 +126,7 @@ local function submit(verdict, message, after, only_warns)
     end
   end
   if asks_for_message then
-    local title = ("Message with %s (optional)"):format(verdict)
-    editor({
-      title = title,
-      key = "submit " .. source.name,
-      optional = true,
-      at = "bottom",
-      save = save,
-      after = finish,
-    })
+    verdicts.ask_for_message(verdict, source.name, save, finish)
   else
     save(message)
     finish()

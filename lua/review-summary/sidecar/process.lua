@@ -94,7 +94,7 @@ local function start()
       if started_at then
         recover(vim.uv.now() - started_at)
       else
-        -- It died during the handshake, which reports that below.
+        -- The sidecar died during the handshake. The code below reports that.
         calls.fail_all()
       end
     end,

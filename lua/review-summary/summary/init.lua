@@ -1,8 +1,8 @@
 --- Opening, docking and closing the summary.
 local Window = require("review-summary.summary.window")
+local at_cursor = require("review-summary.comment.at_cursor")
 local canvas = require("review-summary.ui.canvas")
 local content = require("review-summary.summary.content")
-local cursor = require("review-summary.comment.at_cursor")
 local events = require("review-summary.summary.events")
 local keys = require("review-summary.summary.keys")
 local process = require("review-summary.sidecar.process")
@@ -20,15 +20,15 @@ local M = {}
 local function attach(summary)
   local window = summary.window
   sources.stand_in(window.buffer, function()
-    -- Not the source's side, or the summary's rows would pass for that version's lines.
+    -- The source's side is left out, or the summary's rows would pass for lines of the base.
     local source = summary.source
     return { name = source.name, buffer = source.buffer, revision = source.revision }
   end)
-  cursor.provide(window.buffer, function()
+  at_cursor.provide(window.buffer, function()
     local view = content.wait_until_drawn().view
     local target = view and canvas.target(window.buffer)
     if view and target and target.comment then
-      return cursor.found(target.comment, view.location, summary.source)
+      return at_cursor.found(target.comment, view.location, summary.source)
     end
   end)
   keys.map(window.buffer, M.open)

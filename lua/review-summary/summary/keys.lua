@@ -1,9 +1,9 @@
 --- The summary's keys. `g?` is drawn from the same table.
 ---
 --- What only a key needs is loaded lazily, so that the summary opens sooner.
+local at_cursor = require("review-summary.comment.at_cursor")
 local canvas = require("review-summary.ui.canvas")
 local content = require("review-summary.summary.content")
-local cursor = require("review-summary.comment.at_cursor")
 local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local notify = require("review-summary.ui.notify")
@@ -47,14 +47,14 @@ end
 ---@return review-summary.Summary
 ---@return review-summary.CommentView
 ---@return review-summary.Target
-local function at_cursor()
+local function summary_at_cursor()
   local summary = content.wait_until_drawn()
   return summary, task.need(summary.view), canvas.target(summary.window.buffer) or {}
 end
 
 ---@param is_open? boolean the opposite of what they are, by default
 local function fold_charts(is_open)
-  local summary, view = at_cursor()
+  local summary, view = summary_at_cursor()
   task.need(view.dashboard, "the charts are in the Review scope")
   if is_open == nil then
     is_open = not state.shows_charts(summary)
@@ -69,7 +69,7 @@ end
 
 ---@param is_open? boolean the opposite of what it is, by default
 local function fold(is_open)
-  local summary, _, target = at_cursor()
+  local summary, _, target = summary_at_cursor()
   if target.is_chart then
     fold_charts(is_open)
   elseif target.fold then
@@ -81,7 +81,7 @@ end
 
 ---@param is_open boolean
 local function fold_all(is_open)
-  local summary, _, target = at_cursor()
+  local summary, _, target = summary_at_cursor()
   summary.folds = { ["*"] = is_open }
   -- Folding hides the cursor's row, so the cursor goes to the heading above it.
   summary.focus = not is_open and target.fold or nil
@@ -91,9 +91,9 @@ end
 --- Leaves the summary for a place. A float would cover it, so it closes.
 ---@param place review-summary.Place
 local function jump_to(place)
-  local summary, view = at_cursor()
+  local summary, view = summary_at_cursor()
   state.close_if_floating()
-  local source = cursor.source_of(place, view.location, summary.source)
+  local source = at_cursor.source_of(place, view.location, summary.source)
   query.led_to = source.name
   require("review-summary.jump").to(source, place, summary.window.origin)
 end
@@ -102,7 +102,7 @@ end
 ---@param step 1|-1
 ---@return review-summary.Found? found none if there is no further one
 local function step_to_comment(step)
-  local summary, view = at_cursor()
+  local summary, view = summary_at_cursor()
   local rows, window = canvas.rows(summary.window.buffer), canvas.window(summary.window.buffer)
   local first = vim.api.nvim_win_get_cursor(window)[1] + step
   local last = step > 0 and #rows or 1
@@ -111,14 +111,14 @@ local function step_to_comment(step)
     -- A comment that is shown whole has several rows, and only the first has its key.
     if comment and rows[line].key then
       vim.api.nvim_win_set_cursor(window, { line, 0 })
-      return cursor.found(comment, view.location, summary.source)
+      return at_cursor.found(comment, view.location, summary.source)
     end
   end
 end
 
 local function show_detail()
   require("review-summary.comment.detail").open(
-    cursor.comment(),
+    at_cursor.comment(),
     { step = step_to_comment, jump = jump_to }
   )
 end
@@ -141,7 +141,7 @@ end
 --- Does what <CR> or a click means on the row at the cursor.
 ---@param open review-summary.OpenSummary
 local function activate(open)
-  local summary, view, target = at_cursor()
+  local summary, view, target = summary_at_cursor()
   local group = target.group
   if target.comment and (target.comment.path or target.comment.line) then
     jump_to(target.comment)
@@ -161,7 +161,7 @@ local function activate(open)
 end
 
 local function resolve()
-  local found = cursor.comment()
+  local found = at_cursor.comment()
   step_to_comment(1)
   require("review-summary.comment.decide").resolve(found)
 end
@@ -173,7 +173,7 @@ local function reopen()
     end
   end
   require("review-summary.comment.decide").ask_and_reopen(
-    cursor.comment(),
+    at_cursor.comment(),
     nil,
     { move_on = move_on }
   )
@@ -184,7 +184,7 @@ end
 ---@return review-summary.CommentView
 ---@return review-summary.Target
 local function file_at_cursor()
-  local _, view, target = at_cursor()
+  local _, view, target = summary_at_cursor()
   local path =
     task.need((target.comment or target.group or {}).path, "there is no file on this line")
   return path, view, target

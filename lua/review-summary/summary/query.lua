@@ -6,7 +6,8 @@ local M = {}
 ---@type review-summary.Query
 M.current = { filter = "all", sort = "position" }
 
---- The file that the summary last led to. Opened from there, it goes on with its list.
+--- The file that the summary last jumped to. Opened again from that file, the summary keeps its
+--- scope.
 ---@type string?
 M.led_to = nil
 

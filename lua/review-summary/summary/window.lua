@@ -67,18 +67,6 @@ function Window:width(wanted)
   return popup.fit_width(math.max(wanted or 0, FLOAT_WIDTH))
 end
 
---- A row as a value for 'statusline' or 'winbar'. Each `%` is escaped, so text stays text.
----@param row review-summary.Row
----@return string
-local function as_statusline(row)
-  local line = ""
-  for _, chunk in ipairs(canvas.chunks(row, "ReviewSummaryDim")) do
-    local escaped = chunk[1]:gsub("%%", "%%%%")
-    line = line .. "%#" .. chunk[2] .. "#" .. escaped
-  end
-  return line .. "%*"
-end
-
 --- Sets the title and the footer, and the size of a float.
 ---@param title string
 ---@param footer review-summary.Row
@@ -87,8 +75,9 @@ end
 function Window:frame(title, footer, width, height)
   if self.docked then
     local options = vim.wo[self.id][0]
-    options.winbar = as_statusline({ { " " .. text.cut(title, width - 1), "Title" } })
-    options.statusline = as_statusline(footer)
+    local heading = { { " " .. text.cut(title, width - 1), "Title" } }
+    options.winbar = canvas.as_option(heading, "ReviewSummaryDim")
+    options.statusline = canvas.as_option(footer, "ReviewSummaryDim")
   else
     popup.reframe(
       self.id,

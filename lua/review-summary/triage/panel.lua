@@ -19,17 +19,17 @@ local TICK = 150
 ---@class review-summary.Panel
 ---@field source review-summary.Source says which workspace
 ---@field triage? review-summary.Triage
----@field scratch review-summary.Scratch
+---@field unsent review-summary.UnsentChoices
 ---@field problem? string why the last request failed
 ---@field work? { progress?: string, ticks: integer, is_cancelled?: boolean }
 
----@return review-summary.Scratch
-local function new_scratch()
+---@return review-summary.UnsentChoices
+local function nothing_unsent()
   return { unfolded = {}, marked = {}, picks = {} }
 end
 
 ---@type review-summary.Panel
-M.state = { source = {}, scratch = new_scratch() }
+M.state = { source = {}, unsent = nothing_unsent() }
 local state = M.state
 
 ---@type integer?, integer, integer?
@@ -176,7 +176,7 @@ local function show_triage(triage)
   local is_new_step = (state.triage or {}).step ~= (triage or {}).step
   state.triage = triage
   if is_new_step then
-    state.scratch = new_scratch()
+    state.unsent = nothing_unsent()
   end
   M.draw(is_new_step)
 end
@@ -185,7 +185,7 @@ end
 ---@param source review-summary.Source
 function M.reset(source)
   task.need(not state.work, "the triage is still working; <C-c> in its float cancels that")
-  state.source, state.triage, state.problem, state.scratch = source, nil, nil, new_scratch()
+  state.source, state.triage, state.problem, state.unsent = source, nil, nil, nothing_unsent()
 end
 
 --- Reads a workspace's triage.
@@ -196,7 +196,7 @@ function M.load(source)
   state.source, state.triage = source, nil
   state.triage = call({ op = "show" })
   if not (before and vim.deep_equal(before.themes, (state.triage or {}).themes)) then
-    state.problem, state.scratch = nil, new_scratch()
+    state.problem, state.unsent = nil, nothing_unsent()
   end
   return state.triage ~= nil
 end

@@ -110,7 +110,7 @@ end
 function M.propose()
   task.need(panel.state.triage.has_agent, NO_AGENT)
   panel.request({ op = "propose" })
-  panel.state.scratch.picks = {}
+  panel.state.unsent.picks = {}
   panel.draw(true)
 end
 
@@ -119,7 +119,7 @@ end
 ---@param request table
 local function change_theme(theme, request)
   panel.request(request)
-  panel.state.scratch.picks[theme.id] = nil
+  panel.state.unsent.picks[theme.id] = nil
   panel.draw()
   panel.reveal(parts.key(theme))
 end
@@ -164,12 +164,12 @@ local onward = {
   propose = M.propose,
   choose = function()
     local choices = {}
-    for theme, option in pairs(panel.state.scratch.picks) do
+    for theme, option in pairs(panel.state.unsent.picks) do
       table.insert(choices, { theme = theme, option = option ~= "none" and option or nil })
     end
     task.need(choices[1], "pick an option first, with A, B or C on its theme")
     panel.request({ op = "choose", choices = choices })
-    panel.state.scratch.picks = {}
+    panel.state.unsent.picks = {}
     panel.draw(true)
   end,
   apply = function(triage)

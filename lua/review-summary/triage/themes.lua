@@ -30,18 +30,18 @@ end
 ---@param request table
 local function rearrange(request)
   panel.request(request)
-  panel.state.scratch.marked = {}
+  panel.state.unsent.marked = {}
   panel.draw()
 end
 
 function M.fold()
-  local unfolded, id = panel.state.scratch.unfolded, M.at_cursor().theme.id
+  local unfolded, id = panel.state.unsent.unfolded, M.at_cursor().theme.id
   unfolded[id] = not unfolded[id]
   panel.draw()
 end
 
 function M.mark()
-  local marked, target = panel.state.scratch.marked, M.at_cursor()
+  local marked, target = panel.state.unsent.marked, M.at_cursor()
   local key = parts.key(target.theme, target.item)
   marked[key] = not marked[key]
   panel.draw()
@@ -50,7 +50,7 @@ end
 function M.merge()
   local ids = { M.at_cursor().theme.id }
   for _, theme in ipairs(panel.state.triage.themes) do
-    if theme.id ~= ids[1] and panel.state.scratch.marked[parts.key(theme)] then
+    if theme.id ~= ids[1] and panel.state.unsent.marked[parts.key(theme)] then
       table.insert(ids, theme.id)
     end
   end
@@ -61,7 +61,7 @@ end
 function M.split()
   local target, ids = M.at_cursor(), {}
   for _, item in ipairs(target.theme.said) do
-    if panel.state.scratch.marked[parts.key(target.theme, item)] then
+    if panel.state.unsent.marked[parts.key(target.theme, item)] then
       table.insert(ids, item.id)
     end
   end
@@ -101,7 +101,7 @@ end
 --- option that was already chosen and sent withdraws that choice.
 ---@param letter string
 function M.pick(letter)
-  local picks, theme = panel.state.scratch.picks, M.at_cursor().theme
+  local picks, theme = panel.state.unsent.picks, M.at_cursor().theme
   if #theme.options == 0 or theme.applied or theme.skipped then
     task.fail(("theme %d has no options to pick from"):format(theme.id))
   end

@@ -10,7 +10,7 @@
 ---@field path? string
 ---@field line? integer
 
----@class review-summary.Scratch what the user has done in the float, and not yet sent
+---@class review-summary.UnsentChoices what the user has done in the float, and not yet sent
 ---@field unfolded table<integer, boolean> by theme
 ---@field marked table<string, boolean> by a row's key
 ---@field picks table<integer, string> by theme: an option's letter, or "none" to take a choice back

@@ -28,7 +28,7 @@ local function ask(title, all, last)
   return by_key[choose({ title = title, choices = choices, at = "bottom" })[1]]
 end
 
---- It asks only if there are several.
+--- One of the agents. The user is asked only if there are several.
 ---@param title string
 ---@param all review-summary.Waiting[]
 ---@return review-summary.Waiting

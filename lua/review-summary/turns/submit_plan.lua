@@ -1,17 +1,11 @@
 --- Giving a verdict on a plan. It ends no round and closes no review.
 local choose = require("review-summary.ui.choose")
-local editor = require("review-summary.ui.editor")
 local notify = require("review-summary.ui.notify")
 local plan_tab = require("review-summary.turns.plan_tab")
 local sidecar = require("review-summary.sidecar")
 local summary_state = require("review-summary.summary.state")
 local task = require("review-summary.task")
-
-local VERDICTS = {
-  { "a", "accept", group = "Resolved" },
-  { "r", "revise", group = "Warning" },
-  { "x", "reject", group = "Critical" },
-}
+local verdicts = require("review-summary.round.verdicts")
 
 --- Ends the task unless the user wants to approve all the same.
 ---@param unsent string[] such as `2 comments`
@@ -38,7 +32,7 @@ return function(waiting, verdict, message)
   verdict = verdict
     or choose({
       title = ("Verdict on %s's plan"):format(waiting.program),
-      choices = VERDICTS,
+      choices = verdicts.CHOICES,
       default = #unsent > 0 and 2 or 1,
       at = "bottom",
     })[2]
@@ -58,14 +52,7 @@ return function(waiting, verdict, message)
     notify.info(("verdict on the plan: %s; sent to %s"):format(verdict, waiting.program))
   end
   if asks_for_message and verdict ~= "accept" then
-    editor({
-      title = ("Message with %s (optional)"):format(verdict),
-      key = "submit " .. plan.file,
-      optional = true,
-      at = "bottom",
-      save = save,
-      after = finish,
-    })
+    verdicts.ask_for_message(verdict, plan.file, save, finish)
   else
     save(message)
     finish()

@@ -197,4 +197,16 @@ function M.chunks(row, default)
   return chunks
 end
 
+--- A row as a value for 'winbar' or 'statusline'. Each `%` is escaped, so text stays text.
+---@param row review-summary.Row
+---@param default string the full name of the group for chunks without one
+---@return string
+function M.as_option(row, default)
+  local parts = {}
+  for index, chunk in ipairs(M.chunks(row, default)) do
+    parts[index] = "%#" .. chunk[2] .. "#" .. chunk[1]:gsub("%%", "%%%%")
+  end
+  return table.concat(parts) .. "%*"
+end
+
 return M

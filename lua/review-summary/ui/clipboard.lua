@@ -21,7 +21,7 @@ end
 ---@return boolean ok
 local function set_clipboard()
   if vim.v.shell_error ~= 0 then
-    -- It is read-only, and may be left from an earlier command.
+    -- `v:shell_error` may be left from an earlier command, and only running another can reset it.
     vim.fn.system({ "true" })
   end
   local channel = newest_channel()

@@ -103,8 +103,8 @@ local function list(key)
   return all
 end
 
---- A draft that has no file yet. It starts from what an earlier release kept: only the text, in a
---- file named after `plain_key`.
+--- A draft that has no file yet. An earlier release kept only the text, in a file named after
+--- `plain_key`, and the new draft starts from that.
 ---@param key string
 ---@param plain_key string
 ---@return review-summary.Draft

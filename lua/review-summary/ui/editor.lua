@@ -25,9 +25,8 @@ local REMARKS = { changed = " · draft on changed lines", deleted = " · draft o
 ---@field optional? boolean whether it may be saved empty
 ---@field at? "cursor"|"bottom"
 ---@field save fun(text: string) runs as a task; if it fails, the editor opens again
----@field retag? fun(text: string) asks for other tags, as a task
 ---@field toggle_private? fun()
----@field tagging? review-summary.Tagging whose tags and privacy are kept with the draft
+---@field tagging? review-summary.Tagging with it, <C-t> asks for tags, which the draft keeps
 ---@field setup? fun() for code: it runs in the new window, which is larger and in Normal mode
 ---@field after? fun() runs as a task once the text is saved and the window closed
 
@@ -80,10 +79,10 @@ local function draft_buffer(editing, draft)
   end
   attach()
   if draft.lines then
-    -- It may have come back with other tags, or on other lines.
+    -- The draft may have come back with other tags, or on other lines.
     keep_draft(editing, draft, buffer)
   end
-  -- `:edit` detaches.
+  -- `:edit` detaches the listener, so it is attached again.
   vim.api.nvim_create_autocmd("BufReadCmd", { buffer = buffer, callback = attach })
   vim.api.nvim_create_autocmd("BufUnload", { buffer = buffer, callback = drafts.flush })
   return buffer
@@ -97,7 +96,7 @@ end
 local function map_tag_keys(editing, window, buffer, on_change)
   local function retag()
     local was_inserting, cursor = vim.fn.mode() == "i", vim.api.nvim_win_get_cursor(window)
-    local ok, failure = task.try(editing.retag, text_in(buffer))
+    local ok, failure = task.try(editing.tagging.ask, text_in(buffer))
     on_change()
     -- The questions leave Insert mode, but the user was in the middle of a sentence.
     if was_inserting and vim.api.nvim_get_current_win() == window then
@@ -114,7 +113,7 @@ local function map_tag_keys(editing, window, buffer, on_change)
   end
 
   local keys = {}
-  if editing.retag then
+  if editing.tagging then
     table.insert(keys, { { "<C-t>" }, "Change the category and severity", retag })
   end
   if editing.toggle_private then
@@ -145,7 +144,7 @@ local function open(editing, draft, remark, inserts)
     return (type(given) == "string" and given or given(text_in(buffer))) .. remark
   end
   local hints = { { "<C-s>", "save" }, { "q", "close" } }
-  if editing.retag then
+  if editing.tagging then
     table.insert(hints, { "<C-t>", "tags" })
   end
   if editing.toggle_private then
@@ -204,7 +203,7 @@ local function open(editing, draft, remark, inserts)
     if after_command then
       task.sleep(0)
     end
-    -- It closes at once, so that the user's next keys go to the file.
+    -- The window closes at once, so that the user's next keys go to the file.
     close()
     if text == "" and not editing.optional then
       return

@@ -2,7 +2,7 @@
 local M = {}
 
 --- By name, without the prefix `ReviewSummary`.
-M.links = {
+local LINKS = {
   Title = "FloatTitle",
   Footer = "FloatBorder",
   Key = "Special",
@@ -68,7 +68,7 @@ local TINTS = {
   AddedSign = { "Added", 0.13, dark = 22, light = 194, text = "Added" },
   RemovedSign = { "Removed", 0.13, dark = 52, light = 224, text = "Removed" },
   Fold = { "Bar", 0.07, dark = 235, light = 255, text = "Dim" },
-  -- With no hue, they are a shade nearer to the text's colour.
+  -- A tint with no hue is a shade between the screen's colour and the text's.
   Thread = { nil, 0.09, dark = 236, light = 254 },
   Filler = { nil, 0.03, dark = 234, light = 255 },
 }
@@ -122,7 +122,7 @@ local function apply_tints()
 end
 
 local function apply()
-  for name, link in pairs(M.links) do
+  for name, link in pairs(LINKS) do
     vim.api.nvim_set_hl(0, "ReviewSummary" .. name, { link = link, default = true })
   end
   vim.api.nvim_set_hl(0, "ReviewSummaryScore2", between("Score1", "Score3", 208))

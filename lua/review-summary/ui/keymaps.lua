@@ -21,7 +21,7 @@ local EDITING_KEYS = {
     .. " a i o O . & <C-r> <Insert> gi gI gp gP gr gR g& [p ]p [P ]P [<Space> ]<Space>",
   x = EDITING_IN_BOTH,
 }
---- Where the user has mapped these, it is nearly always to a motion.
+--- A user who has mapped one of these keys has nearly always made it a motion, so it is left alone.
 local OFTEN_MOTIONS = { s = true, S = true, gi = true, gI = true }
 
 local run_action ---@type fun(action: review-summary.Action, ...: any)
@@ -56,6 +56,16 @@ function M.map(buffer, keys, modes)
         task.run_from_key(callback)
       end, { buffer = buffer, nowait = true, desc = description })
     end
+  end
+end
+
+--- The Visual range, if there is one. This ends Visual mode.
+---@return review-summary.Lines?
+function M.selected_lines()
+  if vim.fn.mode():match("[vV\22]") then
+    local ends = { vim.fn.line("v"), vim.fn.line(".") }
+    vim.cmd.normal({ vim.keycode("<Esc>"), bang = true })
+    return { line = math.min(unpack(ends)), end_line = math.max(unpack(ends)) }
   end
 end
 

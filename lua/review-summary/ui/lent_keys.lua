@@ -1,5 +1,5 @@
---- Keys of ours in a file's buffer. The file may be open in other windows too, so it has them only
---- while the cursor is in ours, and then gets its own maps back.
+--- Our keys in a file's buffer. The file may be open in other windows too, so the buffer has our
+--- keys only while the cursor is in our window, and then gets its own maps back.
 local task = require("review-summary.task")
 
 local M = {}
@@ -14,7 +14,7 @@ local M = {}
 ---@field callback fun()
 ---@field replaced? table the buffer's own map
 
-local lent ---@type { owner: string, mode: any, buffer: integer, keys: review-summary.LentKey[] }?
+local lent ---@type { owner: string, version: any, buffer: integer, keys: review-summary.LentKey[] }?
 
 --- The current buffer's own map for a key.
 ---@param key review-summary.LentKey
@@ -67,12 +67,12 @@ end
 --- Gives the current buffer the keys, or those of them that it has lost.
 ---@param owner string
 ---@param get_keys fun(): review-summary.TabKey[]
----@param mode? any once this is another value, the keys are asked for again
-function M.lend(owner, get_keys, mode)
+---@param version? any the keys are asked for again once this is another value
+function M.lend(owner, get_keys, version)
   local buffer = vim.api.nvim_get_current_buf()
-  if not lent or lent.buffer ~= buffer or lent.owner ~= owner or lent.mode ~= mode then
+  if not lent or lent.buffer ~= buffer or lent.owner ~= owner or lent.version ~= version then
     M.take_back()
-    lent = { owner = owner, mode = mode, buffer = buffer, keys = one_by_one(get_keys()) }
+    lent = { owner = owner, version = version, buffer = buffer, keys = one_by_one(get_keys()) }
   end
   for _, key in ipairs(lent.keys) do
     local map = buffer_map(key)

@@ -19,7 +19,7 @@ end
 ---@param name string
 local function restore_name(buffer, name)
   if vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_name(buffer) ~= name then
-    -- Each renaming leaves an unloaded buffer with the name before, and this takes that one over.
+    -- Renaming has left an unloaded buffer with our name, which this replaces.
     pcall(vim.api.nvim_buf_set_name, buffer, name)
   end
 end

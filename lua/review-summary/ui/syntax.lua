@@ -10,7 +10,7 @@ local M = {}
 local MAX_COLUMNS = 400
 --- 'syntax' is right only if it reads a file from the top, which it does this many lines at a time.
 local STEP = 20
---- Further down than this it looks only a little way up, and may misjudge a long string.
+--- Further down than this, 'syntax' looks only a little way up, and may misjudge a long string.
 local MAX_LINES_FROM_TOP, SYNC_LINES = 10000, 200
 --- Captures that are no colour.
 local IGNORED_CAPTURES = { spell = true, nospell = true, conceal = true }

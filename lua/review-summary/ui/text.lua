@@ -125,6 +125,15 @@ function M.wrap(text, width, limit)
   return lines
 end
 
+local SPINNER = { "◐", "◓", "◑", "◒" }
+
+--- The picture of a spinner after some ticks of its timer.
+---@param ticks integer
+---@return string
+function M.spinner(ticks)
+  return SPINNER[ticks % #SPINNER + 1]
+end
+
 --- `1,480`.
 ---@param count integer
 ---@return string

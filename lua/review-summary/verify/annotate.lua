@@ -1,9 +1,9 @@
 --- Commenting on a change at a stop.
 local annotate = require("review-summary.feedback.annotate")
 local editor = require("review-summary.ui.editor")
+local keymaps = require("review-summary.ui.keymaps")
 local pages = require("review-summary.read.page")
 local state = require("review-summary.read.state")
-local target = require("review-summary.feedback.target")
 
 --- A comment on a deletion quotes at most this many of its lines, and characters of each.
 local MAX_QUOTED_LINES, MAX_QUOTED_WIDTH = 10, 200
@@ -29,7 +29,7 @@ return function(tab, hunk, after)
   local page, window, side = state.page(tab), state.focus(tab)
   vim.api.nvim_set_current_win(window)
   local what = page and page.file.shows == "notes" and "file" or nil
-  local lines = target.selected_lines() or {}
+  local lines = keymaps.selected_lines() or {}
   local subject = annotate.subject(what, { line = lines.line, end_line = lines.end_line })
   local editing = annotate.editing("Comment on", subject, {})
   local is_deletion = hunk and hunk.count == 0 and side == "new"

@@ -19,14 +19,15 @@ local M = {}
 --- The float that waits stays hidden this long, so that a quick answer does not make it flash.
 local LONGEST_WAIT_MS = 150
 
---- The latest by work tree. It outlasts its tab, so that `verify` goes on from where it was left.
+--- By work tree, the latest loop. A loop outlasts its tab, so that `verify` goes on from where it
+--- was left.
 ---@type table<string, review-summary.Loop>
 local loops = {}
 
 --- Runs work with the cursor in a float, so that no key that is meant for the first stop goes to a
 --- file. Leaving the float ends the task.
 ---@param work fun()
-local function out_of_reach_of_files(work)
+local function in_waiting_float(work)
   local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
   canvas.paint(buffer, { { { " Looking for answers and changes…", "Dim" } } })
   local frame = { title = "Verify", width = 40, height = 1, zindex = popup.ZINDEX.evidence }
@@ -87,7 +88,7 @@ end
 function M.verify()
   local source = sources.current()
   local listed, tab, list ---@type review-summary.Stops, review-summary.ReadTab, review-summary.FileList
-  out_of_reach_of_files(function()
+  in_waiting_float(function()
     listed = sidecar.call("verify", source, { order = config.get().order })
     if #listed.stops > 0 then
       tab = reading.tab_for(listed.location.root)

@@ -171,7 +171,7 @@ end
 
 --- Reopens an answer, or comments on a change.
 ---@param loop review-summary.Loop
-local function object(loop)
+local function disagree(loop)
   task.need(loop:is_on_display())
   local visit, found = task.need(loop.visit), loop:comment()
   if not found then
@@ -191,14 +191,6 @@ local function object(loop)
   decide.ask_and_reopen(found, digests, { after = after })
 end
 
----@param name string
----@return fun()
-local function on_comment(name)
-  return function()
-    keymaps.action(name)()
-  end
-end
-
 ---@param tab review-summary.ReadTab
 ---@param work fun(loop: review-summary.Loop)
 local function handle(tab, work)
@@ -213,11 +205,11 @@ end
 return {
   { "read_on", "Page through; then pass a change, or leave an answer", handle, read_on },
   { "resolve", "Page through; then resolve, or pass", handle, agree, also = "x" },
-  { "reopen", "Say why, reopen the answer, and go on", handle, object, also = "o" },
+  { "reopen", "Say why, reopen the answer, and go on", handle, disagree, also = "o" },
   { "comment", "Comment, and go on", handle, comment, also = "a", modes = { "n", "x" } },
-  { "reply", "Reply", on_comment("reply"), also = "r" },
-  { "", "Apply the suggestion", on_comment("apply"), also = "A" },
-  { "", "Delete the comment", on_comment("delete"), also = "D" },
+  { "reply", "Reply", keymaps.action("reply"), also = "r" },
+  { "", "Apply the suggestion", keymaps.action("apply"), also = "A" },
+  { "", "Delete the comment", keymaps.action("delete"), also = "D" },
   { "reviewed", "Resolve or pass, without paging", handle, agree_without_paging },
   { "next_comment", "Skip to the next stop", handle, skip },
   { "prev_comment", "Back to the stop before", handle, go_back, other_name = "take_back" },

@@ -20,7 +20,6 @@ local views = require("review-summary.verify.views")
 ---@field changed_at? integer when the files last changed under the reviewer's eyes, at this stop
 ---@field is_busy? boolean whether a key's work is under way
 ---@field keys_handled integer so that a refresh can tell that a key has overtaken it
----@field refresh_in_background fun()
 local Loop = {}
 Loop.__index = Loop
 
@@ -33,7 +32,7 @@ Loop.reaction_ms = 1000
 ---@return review-summary.Loop
 function Loop.new(tab, walk, actions)
   local self = setmetatable({ tab = tab, walk = walk, actions = actions, keys_handled = 0 }, Loop)
-  self.refresh_in_background = task.coalesced(task.bind(Loop.refresh, self))
+  self.refresh_soon = task.coalesced(task.bind(Loop.refresh, self))
   return self
 end
 
@@ -180,9 +179,9 @@ function Loop:draw(has_moved)
   if before and is_same then
     visit:go_on_from(before)
   else
-    visit.is_warned = not (has_moved or visit.stop.outcome)
+    visit.has_changed_on_screen = not (has_moved or visit.stop.outcome)
     visit:write_cards()
-    self.changed_at = visit.is_warned and vim.uv.now() or nil
+    self.changed_at = visit.has_changed_on_screen and vim.uv.now() or nil
   end
   visit.position = ("%d of %d"):format(self.walk.index, #self.walk.stops)
   self.visit, visit.stop.is_visited = visit, true
@@ -209,14 +208,10 @@ function Loop:refresh()
   self:draw()
 end
 
-function Loop:refresh_soon()
-  self.refresh_in_background()
-end
-
 --- Ends the task unless what is on screen is still true, and has been there long enough to read.
 ---@return review-summary.Visit
 function Loop:ensure_seen()
-  -- Not every file is watched, so it is looked at once more.
+  -- Not every file is watched, so the stop is fetched once more.
   self:draw()
   local is_fresh = self.changed_at and vim.uv.now() - self.changed_at < Loop.reaction_ms
   return task.need(not is_fresh and self.visit or nil, "this has just changed; look again")

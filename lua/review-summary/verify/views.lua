@@ -81,7 +81,7 @@ end
 ---@return review-summary.Chunk[]
 function M.leads(visit, file)
   local stop, shown, leads = visit.stop, visit.shown, {}
-  if visit.is_warned then
+  if visit.has_changed_on_screen then
     leads[1] = { "! The files changed while you were looking. This is how it is now.", "Warning" }
   end
   if stop.outcome then

@@ -25,7 +25,7 @@ local workspaces = require("review-summary.live.workspaces")
 ---@field sheet? review-summary.Sheet once it is displayed, if it has no pages
 ---@field is_opened table<string, true> by path, the pages that have been displayed
 ---@field position? string such as `2 of 3`, once it is drawn
----@field is_warned? boolean whether it took the place of what the reviewer was looking at
+---@field has_changed_on_screen? boolean whether it took the place of what the reviewer was looking at
 local Visit = {}
 Visit.__index = Visit
 
@@ -176,7 +176,8 @@ end
 --- Takes over how far the reviewer had come in an earlier visit that is like this one.
 ---@param earlier review-summary.Visit
 function Visit:go_on_from(earlier)
-  self.is_opened, self.sheet, self.is_warned = earlier.is_opened, earlier.sheet, earlier.is_warned
+  self.is_opened, self.sheet, self.has_changed_on_screen =
+    earlier.is_opened, earlier.sheet, earlier.has_changed_on_screen
   self:write_cards()
   if self.sheet and not self.edit then
     self.sheet.get_rows = self:rows_without_code()

@@ -6,7 +6,8 @@ local text = require("review-summary.ui.text")
 
 local M = {}
 
---- The author gives way until the text has this many cells, and the tags until it has more.
+--- The author's column shrinks until the text has `MIN_TEXT` cells. The tags are left out until it
+--- has `MIN_TEXT_WITH_TAGS`.
 local MIN_TEXT, MIN_TEXT_WITH_TAGS = 22, 36
 local MAX_AUTHOR, SHORT_AUTHOR = 18, 9
 --- The cells before the first column, and after the last.
@@ -34,7 +35,7 @@ local function place(comment, has_paths)
   return lines
 end
 
---- In a task, it pauses when there are many.
+--- The widths of the columns. With many comments, this yields to the editor.
 ---@param all review-summary.Comment[]
 ---@param has_paths boolean
 ---@param width integer
@@ -131,7 +132,7 @@ end
 ---@param comment review-summary.Comment
 ---@param columns review-summary.Columns
 ---@return review-summary.Row
-function M.brief(comment, columns)
+function M.one_row(comment, columns)
   local row = head(comment, columns)
   local left = columns.width - 1 - canvas.width(row)
   local replies = #comment.replies > 0 and left > 12 and " ↳" .. #comment.replies or ""
@@ -156,10 +157,10 @@ function M.whole(comment, columns)
   local first = head(comment, columns)
   local indent = (" "):rep(text.width(first[1][1]) + 2)
   local width = math.min(columns.width - 1 - #indent, PROSE_WIDTH)
-  local brief = M.brief(comment, columns)
+  local one_row = M.one_row(comment, columns)
   local is_plain = not comment.parts and #comment.replies == 0
-  if is_plain and canvas.line(brief):find(comment.text, 1, true) then
-    return { brief }
+  if is_plain and canvas.line(one_row):find(comment.text, 1, true) then
+    return { one_row }
   end
 
   local left = columns.width - 1 - canvas.width(first)

@@ -173,7 +173,7 @@ local function add_comments(rows, own, fold, columns, options)
     end
     last_heading = heading
     local shown = options.is_proofreading and comment_rows.whole(comment, columns)
-      or { comment_rows.brief(comment, columns) }
+      or { comment_rows.one_row(comment, columns) }
     for _, row in ipairs(shown) do
       row.target = { comment = comment, fold = fold, is_open = true }
       table.insert(rows, row)
@@ -197,7 +197,7 @@ function M.wanted_width(view, query)
   return comment_rows.wanted_width(view.comments, has_paths(view, query))
 end
 
---- In a task, it pauses when there are many.
+--- With many comments, this yields to the editor.
 ---@param view review-summary.CommentView
 ---@param options review-summary.ListOptions
 ---@return review-summary.Row[]

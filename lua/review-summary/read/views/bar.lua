@@ -155,15 +155,11 @@ function M.old_text(tab, path, width)
   return { { " " .. name }, { before, "Dim" }, unpack(key_names.hint("quit", "closes")) }
 end
 
---- A row as a value for 'winbar'. Each `%` is escaped, so text stays text.
+--- A row as a value for the tab's 'winbar'.
 ---@param row review-summary.Row
 ---@return string
 function M.as_option(row)
-  local parts = {}
-  for index, chunk in ipairs(canvas.chunks(row, "ReviewSummaryWindowBar")) do
-    parts[index] = "%#" .. chunk[2] .. "#" .. chunk[1]:gsub("%%", "%%%%")
-  end
-  return table.concat(parts) .. "%*%<"
+  return canvas.as_option(row, "ReviewSummaryWindowBar") .. "%<"
 end
 
 --- A row as a value for 'statusline', in that line's own colours, which any scheme keeps legible.

@@ -42,13 +42,13 @@ end
 ---@return review-summary.Row[]
 return function(tab, edit, width)
   local rows = canvas.paragraph(edit.title, width, "Heading")
-  local standing = key_names.hint("read_on", "marks them all")
+  local status = key_names.hint("read_on", "marks them all")
   if not edits.is_current(tab, edit) then
-    standing = { { " · this has changed since", "Warning" } }
+    status = { { " · this has changed since", "Warning" } }
   elseif not edits.unread(tab, tab.list.files)[edit.id] then
-    standing = { { " ✓", "Resolved" } }
+    status = { { " ✓", "Resolved" } }
   end
-  table.insert(rows, { { " " .. parts.extent(edit) }, unpack(standing) })
+  table.insert(rows, { { " " .. parts.extent(edit) }, unpack(status) })
   if #edit.also > 0 then
     local also = "Also made in these lines: " .. table.concat(edit.also, "; ")
     vim.list_extend(rows, canvas.paragraph(also, width, "Warning"))

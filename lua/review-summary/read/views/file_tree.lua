@@ -183,7 +183,7 @@ local function shown_nodes(tab, width)
     for _, name in ipairs({ "added", "deleted" }) do
       widths[name] = math.max(widths[name], sums[name] > 0 and #short(sums[name]) or 0)
     end
-    -- It has room for all the lines, so that the columns stay put as they are read.
+    -- The column has room for all of the lines, so that it keeps its width as they are read.
     widths.unread = math.max(widths.unread, #short(sums.added + sums.deleted))
   end
 

@@ -157,10 +157,10 @@ function M.chosen(theme)
 end
 
 ---@param triage review-summary.Triage
----@param scratch review-summary.Scratch
+---@param unsent review-summary.UnsentChoices
 ---@param width integer
 ---@return review-summary.Row[]
-function M.rows(triage, scratch, width)
+function M.rows(triage, unsent, width)
   local rows = { parts.header(width) }
   for index, theme in ipairs(triage.themes) do
     if theme.advance then
@@ -173,14 +173,14 @@ function M.rows(triage, scratch, width)
       elseif theme.skipped then
         vim.list_extend(rows, detours.skipped(theme, width))
       elseif #theme.options > 0 then
-        vim.list_extend(rows, options(theme, scratch.picks[theme.id], width))
+        vim.list_extend(rows, options(theme, unsent.picks[theme.id], width))
       else
-        vim.list_extend(rows, files(theme, scratch.unfolded[theme.id], width))
+        vim.list_extend(rows, files(theme, unsent.unfolded[theme.id], width))
       end
       vim.list_extend(rows, detours.looked(theme, width))
     end
   end
-  return vim.list_extend(rows, detours.held(triage, scratch, width))
+  return vim.list_extend(rows, detours.held(triage, unsent, width))
 end
 
 return M

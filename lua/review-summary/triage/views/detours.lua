@@ -43,17 +43,17 @@ end
 
 --- The themes that were held, and can still be approved.
 ---@param triage review-summary.Triage
----@param scratch review-summary.Scratch
+---@param unsent review-summary.UnsentChoices
 ---@param width integer
 ---@return review-summary.Row[]
-function M.held(triage, scratch, width)
+function M.held(triage, unsent, width)
   local rows = {}
   for _, theme in ipairs(triage.themes) do
     if not theme.advance and parts.may_advance(theme) then
       if #rows == 0 then
         rows = { {}, unpack(canvas.paragraph("Held. Press a on one to approve it.", width, "Dim")) }
       end
-      local is_unfolded = scratch.unfolded[theme.id]
+      local is_unfolded = unsent.unfolded[theme.id]
       table.insert(rows, parts.theme(theme, { is_unfolded and "▾" or "▸", "Dim" }, width))
       vim.list_extend(rows, is_unfolded and parts.items(theme.said, width, theme) or {})
     end

@@ -12,7 +12,6 @@ local STAGE_OF =
   { clarify = 1, format = 1, themes = 2, files = 3, proposals = 4, chosen = 5, done = 5 }
 local FLAGGED = "Flagged, and held unless you advance them"
 local COUNTED = "Counted, and never advanced"
-local SPINNER = { "◐", "◓", "◑", "◒" }
 
 ---@alias review-summary.Onward
 ---| "answer"
@@ -66,7 +65,7 @@ local HINTS = {
 ---@param state review-summary.Panel
 ---@return review-summary.Onward
 function M.onward(state)
-  if next(state.scratch.picks) then
+  if next(state.unsent.picks) then
     return "choose"
   end
   local onward = ONWARD[state.triage.step]
@@ -130,10 +129,10 @@ local function reading(triage, width)
 end
 
 ---@param triage review-summary.Triage
----@param scratch review-summary.Scratch
+---@param unsent review-summary.UnsentChoices
 ---@param width integer
 ---@return review-summary.Row[]
-local function board(triage, scratch, width)
+local function board(triage, unsent, width)
   local rows, last_heading = { parts.header(width) }, nil
   for _, theme in ipairs(triage.themes) do
     local heading = not theme.advance and (parts.may_advance(theme) and FLAGGED or COUNTED) or nil
@@ -143,15 +142,15 @@ local function board(triage, scratch, width)
       local group = heading == FLAGGED and "Warning" or "Dim"
       vim.list_extend(rows, canvas.paragraph(heading, width, group))
     end
-    local is_unfolded = scratch.unfolded[theme.id]
+    local is_unfolded = unsent.unfolded[theme.id]
     local sign = { is_unfolded and "▾" or "▸", "Dim" }
-    if scratch.marked[parts.key(theme)] then
+    if unsent.marked[parts.key(theme)] then
       sign = { "●", "Selected" }
     end
     table.insert(rows, parts.theme(theme, sign, width))
     if is_unfolded then
       vim.list_extend(rows, parts.prose(theme.intent, width, "Dim", { theme = theme }))
-      vim.list_extend(rows, parts.items(theme.said, width, theme, scratch.marked))
+      vim.list_extend(rows, parts.items(theme.said, width, theme, unsent.marked))
     else
       local intent = { { parts.INDENT }, { theme.intent, "Dim" }, target = { theme = theme } }
       table.insert(rows, canvas.clip(intent, width - 1))
@@ -189,7 +188,7 @@ function M.rows(state, width)
     note(progress:format(triage.batches.answered, triage.batches.total), "Selected")
   end
   local theme_rows = triage.step == "themes" and board or approved.rows
-  vim.list_extend(rows, theme_rows(triage, state.scratch, width))
+  vim.list_extend(rows, theme_rows(triage, state.unsent, width))
   if triage.theme_count > #triage.themes then
     local more = "and %d more themes, which `review-summary triage show` lists"
     vim.list_extend(
@@ -212,17 +211,14 @@ function M.footer(state, width)
     elseif doing == "" then
       doing = "Working"
     end
-    local status = (" %s %s ·"):format(
-      SPINNER[job.ticks % #SPINNER + 1],
-      text.cut(doing, width - 20)
-    )
+    local status = (" %s %s ·"):format(text.spinner(job.ticks), text.cut(doing, width - 20))
     return { { status, "Selected" }, unpack(popup.hints({ { "<C-c>", "cancel" } })) }
   elseif not state.triage then
     return popup.hints({ { "q", "close" } })
   end
   local onward = M.onward(state) --[[@as string]]
   if onward == "choose" then
-    for theme, letter in vim.spairs(state.scratch.picks) do
+    for theme, letter in vim.spairs(state.unsent.picks) do
       onward = ("%s %d:%s"):format(onward, theme, letter)
     end
   end
