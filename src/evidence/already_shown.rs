@@ -48,11 +48,8 @@ impl ShownLines {
             for (hunk, pick) in file.diff.hunks.iter().zip(&file.picks) {
                 if let Some(reach) = *pick {
                     let is_near = is_on_file || file.pointed.contains(hunk);
-                    self.add_hunk(
-                        &file.diff,
-                        hunk,
-                        is_near.then(|| shown_for(file.beyond(hunk), reach)),
-                    );
+                    let comment = is_near.then(|| shown_for(file.beyond(hunk), reach));
+                    self.add_hunk(&file.diff, hunk, comment);
                 }
             }
             if is_on_file && let Some(reach) = file.note_pick {
@@ -99,21 +96,14 @@ impl ShownLines {
 
     /// The comment that a hunk is nearest to, or with no hunk the file's change beside its hunks.
     pub fn nearest(&self, diff: &FileDiff, hunk: Option<&Hunk>) -> Option<&ShownFor> {
-        let all = match hunk {
-            Some(hunk) => Vec::from_iter(
-                self.touching(diff, hunk)
-                    .into_iter()
-                    .flat_map(|it| &it.shown_for),
-            ),
-            None => {
-                let own = self
-                    .notes
-                    .iter()
-                    .filter(|(path, _)| *path == diff.file.path);
-                own.map(|(_, shown_for)| shown_for).collect()
-            }
+        let Some(hunk) = hunk else {
+            let in_file = self.notes.iter().filter(|it| it.0 == diff.file.path);
+            return in_file.map(|(_, it)| it).min_by_key(|it| it.rank);
         };
-        all.into_iter().min_by_key(|it| it.rank)
+        let touching = self.touching(diff, hunk).into_iter();
+        touching
+            .flat_map(|it| &it.shown_for)
+            .min_by_key(|it| it.rank)
     }
 
     fn touching(&self, diff: &FileDiff, hunk: &Hunk) -> Vec<&ShownHunk> {

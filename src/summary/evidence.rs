@@ -6,6 +6,7 @@ use crate::compare::mechanical::Mechanical;
 use crate::compare::{FileDiff, Hunk, touches};
 use crate::model::{Reach, RelPath};
 
+#[derive(Default)]
 pub struct Evidence {
     /// The comment's own file comes first.
     pub files: Vec<FileEvidence>,
@@ -41,17 +42,14 @@ impl Evidence {
     pub fn of(files: Vec<FileEvidence>) -> Evidence {
         Evidence {
             files,
-            unknown: None,
-            left_out: None,
-            shortfall: None,
-            mechanical: Mechanical::default(),
+            ..Evidence::default()
         }
     }
 
     pub fn unknown(why: impl Into<String>) -> Evidence {
         Evidence {
             unknown: Some(why.into()),
-            ..Evidence::of(Vec::new())
+            ..Evidence::default()
         }
     }
 

@@ -87,7 +87,7 @@ fn passages(old: &[&str], new: &[&str]) -> Vec<Vec<CodeLine>> {
     passages
 }
 
-fn code_lines(sign: Sign, lines: &[&str], words: Vec<Vec<[usize; 2]>>) -> Vec<CodeLine> {
+pub(super) fn code_lines(sign: Sign, lines: &[&str], words: Vec<Vec<[usize; 2]>>) -> Vec<CodeLine> {
     let mut words = words.into_iter();
     let code_line = |text: &&str| CodeLine {
         line: None,

@@ -103,9 +103,13 @@ fn code_state(comment: &Comment) -> Option<&'static str> {
     }
 }
 
-/// `1 score`, `2 scores`.
+/// `1 score`, `2 scores`, `2 new replies`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    match noun.strip_suffix("reply") {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(start) => format!("{count} {start}replies"),
+        None => format!("{count} {noun}s"),
+    }
 }
 
 /// `text` with each control character but tab and newline shown as its picture, so that a terminal

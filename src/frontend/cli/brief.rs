@@ -60,9 +60,7 @@ fn print_chapters(out: &mut Terminal, guide: &Guide, files: &[BriefFile]) {
 
 fn totals(lines: LineTotals) -> String {
     let changed = counted(lines.changed, "changed line");
-    let LineTotals {
-        unread, mechanical, ..
-    } = lines;
+    let (unread, mechanical) = (lines.unread, lines.mechanical);
     format!("{changed}: {unread} unread, {mechanical} mechanical")
 }
 
@@ -154,15 +152,10 @@ fn place(fact: &Fact) -> String {
 }
 
 fn print_file(out: &mut Terminal, file: &BriefFile) {
-    let LineTotals {
-        changed,
-        mechanical,
-        ..
-    } = file.lines;
-    let lines = match mechanical {
-        0 => counted(changed, "line"),
-        _ => format!("{}, {mechanical} mechanical", counted(changed, "line")),
-    };
+    let mut lines = counted(file.lines.changed, "line");
+    if file.lines.mechanical > 0 {
+        lines += &format!(", {} mechanical", file.lines.mechanical);
+    }
     out.styled(&[
         (CYAN, format!("  {}", one_line(file.path.as_str()))),
         (DIM, format!("  {}, {lines}", file.kind)),

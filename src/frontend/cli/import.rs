@@ -43,30 +43,14 @@ pub fn run(
 }
 
 fn print_export(out: &mut Terminal, imported: &ImportedExport) {
-    let ImportedExport {
-        annotations,
-        replies,
-        scores,
-        reopened,
-        raised,
-        markers,
-    } = *imported;
-    let replies = if replies == 1 {
-        "1 reply".into()
-    } else {
-        format!("{replies} replies")
-    };
-    out.line(&format!(
-        "Imported {}, {replies} and {}.",
-        counted(annotations, "annotation"),
-        counted(scores, "score")
-    ));
-    reopened_and_raised(out, "annotation", reopened, raised);
-    if markers > 0 {
-        out.line(&format!(
-            "Left out {}: markers travel in the files.",
-            counted(markers, "marker")
-        ));
+    let annotations = counted(imported.annotations, "annotation");
+    let replies = counted(imported.replies, "reply");
+    let scores = counted(imported.scores, "score");
+    out.line(&format!("Imported {annotations}, {replies} and {scores}."));
+    reopened_and_raised(out, "annotation", imported.reopened, imported.raised);
+    if imported.markers > 0 {
+        let markers = counted(imported.markers, "marker");
+        out.line(&format!("Left out {markers}: markers travel in the files."));
     }
 }
 

@@ -71,35 +71,27 @@ impl Server {
         Parameters(query): Parameters<Query>,
         call: RequestContext<RoleServer>,
     ) -> Result<Json<Bounded<Page>>, String> {
-        self.run(
-            "list_comments",
-            &call,
-            Rest::InShowComment,
-            move |context| {
-                let workspace = &context.workspace;
-                let under = match query.path {
-                    Some(path) => workspace.relative(&workspace.root().join(path))?,
-                    None => None,
-                };
-                let selection = Selection {
-                    filter: query.filter.unwrap_or(Filter::Unresolved),
-                    category: query.category,
-                    severity: query.severity,
-                };
-                let scope = query.scope.unwrap_or(ListScope::Workspace);
-                let feedback = context.run(List {
-                    scope,
-                    under: Vec::from_iter(under),
-                    selection,
-                })?;
-                Ok(Page::of(
-                    feedback.comments,
-                    query.offset,
-                    query.limit,
-                    feedback.notes,
-                ))
-            },
-        )
+        let rest = Rest::InShowComment;
+        self.run("list_comments", &call, rest, move |context| {
+            let workspace = &context.workspace;
+            let under = match query.path {
+                Some(path) => workspace.relative(&workspace.root().join(path))?,
+                None => None,
+            };
+            let selection = Selection {
+                filter: query.filter.unwrap_or(Filter::Unresolved),
+                category: query.category,
+                severity: query.severity,
+            };
+            let scope = query.scope.unwrap_or(ListScope::Workspace);
+            let feedback = context.run(List {
+                scope,
+                under: Vec::from_iter(under),
+                selection,
+            })?;
+            let (comments, notes) = (feedback.comments, feedback.notes);
+            Ok(Page::of(comments, query.offset, query.limit, notes))
+        })
         .await
     }
 

@@ -35,14 +35,9 @@ impl PullReport {
 
     /// `Pulled owner/name#12: 3 new threads, 1 resolved.`
     pub fn sentence(&self) -> String {
-        let replies = if self.replies == 1 {
-            "reply"
-        } else {
-            "replies"
-        };
         let counts = [
             (self.threads, counted(self.threads, "new thread")),
-            (self.replies, format!("{} new {replies}", self.replies)),
+            (self.replies, counted(self.replies, "new reply")),
             (self.edited, format!("{} edited", self.edited)),
             (self.deleted, format!("{} deleted", self.deleted)),
             (self.resolved, format!("{} resolved", self.resolved)),

@@ -141,11 +141,9 @@ pub fn files(theme: &ThemeReport) -> String {
             "        coverage: {} (from {}){tests}",
             file.coverage, file.coverage_from
         ));
-        lines.extend(
-            file.todos
-                .iter()
-                .map(|todo| format!("        line {}: {}", todo.line, todo.text)),
-        );
+        for todo in file.todos {
+            lines.push(format!("        line {}: {}", todo.line, todo.text));
+        }
     }
     if theme.files.is_empty() {
         lines.push(format!(
@@ -153,23 +151,14 @@ pub fn files(theme: &ThemeReport) -> String {
             theme.id
         ));
     }
-    if !theme.set_aside.is_empty() {
-        lines.push(format!(
-            "    Read and set aside: {}",
-            list(&theme.set_aside)
-        ));
-    }
-    if !theme.in_parts.is_empty() {
-        lines.push(format!(
-            "    Read in parts, for their size: {}",
-            list(&theme.in_parts)
-        ));
-    }
-    if !theme.left_out.is_empty() {
-        lines.push(format!(
-            "    Left out for size, so not read: {}",
-            list(theme.left_out)
-        ));
+    for (label, paths) in [
+        ("Read and set aside", list(&theme.set_aside)),
+        ("Read in parts, for their size", list(&theme.in_parts)),
+        ("Left out for size, so not read", list(theme.left_out)),
+    ] {
+        if !paths.is_empty() {
+            lines.push(format!("    {label}: {paths}"));
+        }
     }
     lines.join("\n")
 }
@@ -177,16 +166,10 @@ pub fn files(theme: &ThemeReport) -> String {
 /// What was changed for a theme, and every item that this answers.
 fn applied(theme: &ThemeReport, report: &Report) -> String {
     let mut lines = vec![heading(theme)];
-    for option in theme
-        .options
-        .iter()
-        .filter(|option| Some(option.option) == theme.chosen)
-    {
-        lines.push(format!(
-            "    Applied option {}: {}",
-            option.option,
-            list(option.changes)
-        ));
+    let mut options = theme.options.iter();
+    if let Some(chosen) = options.find(|it| Some(it.option) == theme.chosen) {
+        let changes = list(chosen.changes);
+        lines.push(format!("    Applied option {}: {changes}", chosen.option));
     }
     lines.push("    It answers:".into());
     lines.extend(theme.items.iter().map(|&id| item(report.item(id))));
@@ -206,12 +189,9 @@ fn options(theme: &ThemeReport) -> String {
             option.option, option.approach
         ));
         lines.push(format!("        {}", option.reason));
-        lines.extend(
-            option
-                .changes
-                .iter()
-                .map(|change| format!("        {change}")),
-        );
+        for change in option.changes {
+            lines.push(format!("        {change}"));
+        }
         lines.extend(option.flags.iter().map(|flag| format!("        ! {flag}")));
     }
     lines.join("\n")
