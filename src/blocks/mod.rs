@@ -17,7 +17,7 @@ use crate::markers::{self, Language};
 use crate::model::RelPath;
 use crate::syntax::{self, DefinitionKind, Syntax};
 
-/// A block of up to this many lines is one thought, so what is nested in it stands for all of it.
+/// A block of up to this many lines is read as a whole, so the blocks nested in it do not count.
 const SMALL_BLOCK_LINES: usize = 60;
 
 /// Among plain statements that are in no block, this many lines on either side are near.
@@ -133,7 +133,7 @@ fn parts_of(syntax: &Syntax) -> Vec<Part> {
             title_row: definition.name_row,
         });
     }
-    // A closure that only wraps functions, as a `describe` does, is not one thought.
+    // A closure that wraps functions, as a `describe` does, joins unrelated code and is left out.
     let closures = syntax.closures().iter();
     let callbacks = closures.filter(|rows| rows.len() > 1 && !holds_function(&parts, rows));
     let callbacks = Vec::from_iter(callbacks.map(|rows| Part {

@@ -26,8 +26,8 @@ pub struct Above {
     first_words: String,
 }
 
-/// The rows above a marker, nearest first. Those that hold only markers are not counted, so that
-/// writing or removing one moves no other.
+/// The rows above a marker, nearest first. Rows that hold only markers are not counted, so that
+/// writing or removing one marker does not change which lines another is about.
 pub fn counted_rows(
     nearest: Line,
     is_marker_row: impl Fn(usize) -> bool,

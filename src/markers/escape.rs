@@ -19,7 +19,7 @@ pub fn one_line(text: &str) -> String {
 
 /// Breaks each sequence that the comment cannot hold with a backslash: `*/` becomes `*\/`.
 ///
-/// Backslashes already in that place are doubled, so an odd number there is always ours.
+/// Backslashes already in that place are doubled, so an odd number there always means an escape.
 pub fn encode_text(text: &str, style: Style) -> String {
     let mut text = map_backslashes(text, style, |backslashes| 2 * backslashes + 1);
     if style.form.holds_strings && !has_plain_strings(&text) {

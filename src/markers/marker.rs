@@ -21,7 +21,7 @@ pub struct Marker {
     pub last_line: Line,
     /// The lines it is about. A marker at the top of the file has none.
     pub subject: Option<LineRange>,
-    /// False if it quotes the first words of its lines, and no line has them any more.
+    /// False if its `above=` quotes the first words of a line, and no line has those any more.
     pub is_subject_sure: bool,
     pub author: Option<String>,
     pub text: String,

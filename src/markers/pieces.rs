@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::escape;
 use super::head::MarkerHead;
-use super::lexer::{Form, LexedComment, Style, is_blank};
+use super::lexer::{Form, LexedComment, Style, is_blank, leading};
 use super::marker::KEYWORD;
 use super::source::SourceText;
 use super::tags::is_tag;
@@ -127,10 +127,7 @@ fn lines<'a>(
 ) -> impl Iterator<Item = CommentLine<'a>> {
     let Form { open, close, .. } = *comment.style.form;
     let skip = |from: usize, end: usize, skips: &dyn Fn(u8) -> bool| {
-        from + source.text[from..end]
-            .iter()
-            .take_while(|&&byte| skips(byte))
-            .count()
+        from + leading(&source.text[from..end], skips).len()
     };
     let mut next = comment.body.start;
     source.text[comment.body.clone()]

@@ -12,7 +12,7 @@ use super::marker::KEYWORD;
 /// The ways to open a comment that end in a letter.
 const WORDS_THAT_OPEN: [&str; 3] = ["rem", "dnl", "=begin"];
 
-/// A separator is looked for no further than this. Beyond it, there may be one.
+/// A separator is looked for no further than this. A longer line is let through.
 const LONGEST_HEAD: usize = 256;
 
 /// Whether any `REVIEW` in `text` could start a head. `text` may be any part of a file.

@@ -1,6 +1,7 @@
 //! The comment lines that start a note of another kind, or speak to a tool.
 //!
-//! A marker above one must not take it in: it would be hidden from the diff, and removed with it.
+//! Such a line must not count as more text of a marker above it. Otherwise the line would be hidden
+//! from the diff, and removed along with the marker.
 
 use bstr::ByteSlice;
 

@@ -40,12 +40,8 @@ pub fn threads(source: &SourceText) -> Vec<Thread> {
                 if piece.head.is_reply() && is_directly_above(source, thread.last(), &piece) =>
             {
                 let marker = &mut thread.marker;
-                marker.replies.push(Reply {
-                    author: piece.head.author(),
-                    text: piece.text.clone(),
-                    created_at: None,
-                    origin: None,
-                });
+                let reply = Reply::to_marker(piece.head.author(), piece.text.clone());
+                marker.replies.push(reply);
                 marker.spans.push(span(source, &piece));
                 marker.last_line = source.line(piece.extent.end);
                 thread.replies.push(piece);

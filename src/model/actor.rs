@@ -17,14 +17,14 @@ const CLIENT_VARIABLES: [(&str, &[&str]); 5] = [
 
 const UNNAMED_AGENT: &str = "agent";
 
-/// Any agent may set it, and we set it for each agent that we start.
+/// Any agent may set this variable, and each agent that we start is given it.
 const AGENT_VARIABLE: &str = "AI_AGENT";
 
 /// Who makes a request. The default is an agent, since an agent may do less.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Actor {
     Reviewer,
-    /// With the name of its client.
+    /// Holds the name of the agent's client, such as `claude`.
     Agent(String),
 }
 
@@ -64,7 +64,7 @@ impl Actor {
     }
 }
 
-/// Something that is the reviewer's to do to a comment, and that another did.
+/// An action on a comment that is reserved for the reviewer, and that an agent took.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Intervention {
     pub actor: String,

@@ -10,13 +10,13 @@ pub const WITHHELD_TEXT: &str =
     "(Withheld: someone without write access wrote this, and the reviewer has not admitted it.)";
 
 /// Who is reading, from the one who sees least to the one who sees most. The default sees least, so
-/// a new route to an agent is safe as it is.
+/// a request that forgets to name its audience leaks nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
     /// Sees no private annotation and no withheld text.
     #[default]
     Agent,
-    /// Asked for the private annotations. It may still be an agent, so withheld text stays so.
+    /// Asked for the private annotations. The reader may be an agent, so withheld text stays so.
     WithPrivate,
     /// Sees everything.
     Reviewer,
@@ -29,7 +29,7 @@ pub struct CommentOrigin {
     pub kind: OriginKind,
     /// The pull request, as in `owner/name#12`, or the tool.
     pub name: String,
-    /// What it is known by there. Bringing in the same key again adds nothing.
+    /// The comment's id at its source. Bringing in the same key again adds nothing.
     pub key: String,
     pub url: Option<String>,
     pub trust: Trust,

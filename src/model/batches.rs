@@ -9,22 +9,33 @@ const MAX_BATCH_BYTES: u64 = 4 << 20;
 ///
 /// A file that is too large for any batch gets one to itself.
 pub fn batches<T>(files: &[T], sizes: impl IntoIterator<Item = u64>) -> Vec<&[T]> {
+    // A file over the limit is never held in memory.
+    let in_memory = |size| if size > MAX_FILE_BYTES { 0 } else { size };
+    let sizes = sizes.into_iter().map(in_memory);
+    batches_within(files, sizes, MAX_BATCH_FILES, MAX_BATCH_BYTES)
+}
+
+/// Like `batches`, for any items and any limits.
+pub fn batches_within<T>(
+    items: &[T],
+    sizes: impl Iterator<Item = u64>,
+    max_items: usize,
+    max_bytes: u64,
+) -> Vec<&[T]> {
     let mut batches = Vec::new();
     let mut start = 0;
     let mut bytes = 0;
-    for (index, size) in sizes.into_iter().enumerate() {
-        // A file over the limit is never held in memory.
-        let size = if size > MAX_FILE_BYTES { 0 } else { size };
-        let is_full = index - start == MAX_BATCH_FILES || bytes + size > MAX_BATCH_BYTES;
+    for (index, size) in sizes.enumerate() {
+        let is_full = index - start == max_items || bytes + size > max_bytes;
         if is_full && index > start {
-            batches.push(&files[start..index]);
+            batches.push(&items[start..index]);
             start = index;
             bytes = 0;
         }
         bytes += size;
     }
-    if start < files.len() {
-        batches.push(&files[start..]);
+    if start < items.len() {
+        batches.push(&items[start..]);
     }
     batches
 }

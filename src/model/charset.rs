@@ -21,7 +21,7 @@ impl Charset {
     /// Windows-1252 is Latin-1 with letters in place of its unused control characters.
     pub const LATIN_1: Charset = Charset(Some(WINDOWS_1252));
 
-    /// A name of Unicode declares nothing, since such a text is UTF-8 by the time it is read.
+    /// UTF-8 and UTF-16 count as undeclared, since such a text is UTF-8 by the time it is read.
     pub fn named(name: &str) -> Charset {
         Charset(encoding_named(name).filter(|it| it.output_encoding() != UTF_8))
     }
@@ -30,12 +30,13 @@ impl Charset {
         self.0.is_none()
     }
 
-    /// This one if it is declared, else `other`.
+    /// This charset if it is declared, else `other`.
     pub fn or(self, other: Charset) -> Charset {
         Charset(self.0.or(other.0))
     }
 
-    /// This one, unless `text` is UTF-8. A file may have been converted, and git converts its own.
+    /// This charset, unless `text` is UTF-8. The user or git may have converted the file since the
+    /// charset was declared.
     pub fn of(self, text: &[u8]) -> Charset {
         Charset(self.0.filter(|_| !text.is_utf8()))
     }

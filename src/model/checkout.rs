@@ -38,7 +38,7 @@ impl Checkout {
         (self.branch.is_some() && self.branch == other.branch) || self.shares_a_change(other)
     }
 
-    /// Adds those of `changes` that it lacks.
+    /// Adds those of `changes` that the stack lacks.
     pub fn add_changes<'a>(&mut self, changes: impl IntoIterator<Item = &'a ChangeId>) {
         for change in changes {
             if !self.changes.contains(change) {
@@ -58,15 +58,15 @@ impl Checkout {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Base {
     pub commit: CommitId,
-    /// What it was taken from, such as `main`. `None` where the name would mislead later, as
-    /// `HEAD` would.
+    /// What the commit was taken from, such as `main`. `None` where the name would mislead later,
+    /// as `HEAD` would.
     pub name: Option<String>,
     /// The merge base with the default branch when the base was pinned. The base advances once
     /// that merge base is another commit.
     pub fork: Option<CommitId>,
-    /// The user chose it, so it never advances.
+    /// The user chose the commit, so the base never advances.
     pub is_fixed: bool,
-    /// The full name of a branch that the user chose for it to advance with.
+    /// The full name of a branch that the user chose for the base to advance with.
     pub follows: Option<String>,
 }
 

@@ -60,7 +60,7 @@ pub struct Comment {
     /// For a claim, how near its evidence is.
     #[serde(skip)]
     pub reach: Option<Reach>,
-    /// For a marker, that a round saw it and its file no longer has it.
+    /// Whether this is a marker that a round saw, and that its file no longer has.
     #[serde(skip)]
     pub is_removed: bool,
 }
@@ -80,7 +80,7 @@ pub enum Reach {
     OnlyFormat,
     /// It is only to comments in code, and the comment is about what the code does.
     OnlyComments,
-    /// The reviewer has answered a claim since it was made.
+    /// It was made before the reviewer's reply to an earlier claim.
     BeforeReply,
 }
 
@@ -127,6 +127,15 @@ impl Comment {
 }
 
 impl Reply {
+    /// A reply that is written in a file, where it has no time and no outside source.
+    pub fn to_marker(author: Option<String>, text: String) -> Reply {
+        Reply {
+            author,
+            text,
+            created_at: None,
+            origin: None,
+        }
+    }
     /// An outside reply stays the same one when it is edited, withheld or admitted.
     pub fn is_same(&self, other: &Reply) -> bool {
         match (&self.origin, &other.origin) {

@@ -76,7 +76,7 @@ impl Content {
         }
     }
 
-    /// Only as much as `is_same` needs.
+    /// Keeps only the mode and the hash, which is all that `is_same` needs.
     pub fn without_bytes(self) -> Content {
         Content {
             known_hash: self.hash(),
@@ -99,7 +99,7 @@ impl Content {
         }
     }
 
-    /// False where that cannot be known, so that a change is never hidden.
+    /// Contents that cannot be compared count as different, so that a change is never hidden.
     pub fn is_same(&self, other: &Content) -> bool {
         let has_same_bytes = match (&self.bytes, &other.bytes) {
             (Ok(ours), Ok(theirs)) => ours == theirs,

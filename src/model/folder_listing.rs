@@ -5,10 +5,10 @@ use bstr::ByteSlice;
 use super::{Content, Mode};
 
 pub struct FolderListing {
-    /// What the folder is. For a submodule it is the commit's id, so that a listing without files
-    /// is what a commit holds for it.
+    /// What the folder is. A submodule's title is its commit's id, so the listing of a submodule
+    /// with no edits equals what git stores for it.
     pub title: String,
-    /// The name of each file that is news, with a stamp that changes when the file does.
+    /// The name of each new or edited file, with a stamp that changes when the file does.
     pub files: Vec<(String, String)>,
 }
 

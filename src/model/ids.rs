@@ -56,7 +56,7 @@ pub struct CommentId(String);
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct CommitId(String);
 
-/// Names a Jujutsu change, which keeps it however often its commit is rewritten.
+/// Names a Jujutsu change. The id stays however often the change's commit is rewritten.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ChangeId(String);
 
@@ -89,41 +89,24 @@ impl ChangeId {
     }
 }
 
-impl From<String> for ChangeId {
-    fn from(id: String) -> ChangeId {
-        ChangeId(id)
-    }
+/// Converts ids that are strings from and to their text.
+macro_rules! textual_ids {
+    ($($name:ident),*) => {$(
+        impl From<String> for $name {
+            fn from(id: String) -> $name {
+                $name(id)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )*};
 }
 
-impl From<String> for CommentId {
-    fn from(id: String) -> CommentId {
-        CommentId(id)
-    }
-}
-
-impl From<String> for CommitId {
-    fn from(id: String) -> CommitId {
-        CommitId(id)
-    }
-}
-
-impl fmt::Display for ChangeId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Display for CommentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Display for CommitId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+textual_ids!(ChangeId, CommentId, CommitId);
 
 /// An id short enough to type, derived from `parts`. Ids are stored, so the recipe must not change.
 pub fn short_id(parts: &[&str]) -> String {

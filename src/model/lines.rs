@@ -25,12 +25,12 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// For an anchor's charset, which is known to suit the text.
+    /// Unlike `in_charset`, this keeps the charset even for a text that is valid UTF-8.
     pub fn set_charset(&mut self, charset: Charset) {
         self.charset = charset;
     }
 
-    /// Their exact bytes.
+    /// The exact bytes of each line.
     pub fn as_slice(&self) -> &[&'a [u8]] {
         &self.lines
     }

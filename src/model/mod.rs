@@ -22,7 +22,7 @@ mod words;
 
 pub use actor::{Actor, Intervention};
 pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
-pub use batches::batches;
+pub use batches::{batches, batches_within};
 pub use byte_string::ByteString;
 pub use charset::Charset;
 pub use checkout::{Base, Checkout};
@@ -40,7 +40,7 @@ pub use invisible::{InvisibleRun, invisible_runs, replace_invisible, spelled_out
 pub use lines::Lines;
 pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};
-pub use suggestion::suggestion_block;
+pub use suggestion::{backticks_around, suggestion_block};
 pub use time::{exactly_now, is_older, now, parse_time, timestamp};
 pub use turn::{Agent, Ending, HoldId, Party, Program};
 pub(crate) use words::words;

@@ -34,15 +34,20 @@ impl Comment {
 /// The block that suggests `lines`, in a fence that they cannot close.
 pub fn suggestion_block(lines: &[String]) -> String {
     let code: String = lines.iter().map(|line| format!("{line}\n")).collect();
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = backticks_around(&code, 3);
     format!("{fence}{INFO_WORD}\n{code}{fence}")
+}
+
+/// A run of backticks that is longer than any in `text`, so that `text` cannot close it.
+pub fn backticks_around(text: &str, at_least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest + 1))
 }
 
 fn parse(text: &str) -> Vec<Suggestion> {
     let mut suggestions = Vec::new();
     let mut code: Option<String> = None;
-    // One in a block quote is being talked about, not made.
+    // A suggestion in a block quote is only being quoted, so it does not count.
     let mut quote_depth = 0;
     for (event, span) in Parser::new(text).into_offset_iter() {
         match (event, &mut code) {

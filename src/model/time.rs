@@ -8,7 +8,7 @@ pub fn now() -> String {
     timestamp(SystemTime::now())
 }
 
-/// For a time that is compared with another, which may lie in the same second.
+/// With microseconds, so that two times within one second can be put in order.
 pub fn exactly_now() -> String {
     format!("{:.6}", Timestamp::now())
 }

@@ -31,9 +31,9 @@ words! {
         Stopped,
         /// The agent said that it was cut short, or that its session is over.
         Interrupted,
-        /// The next checkpoint, since nothing said when it ended.
+        /// No hook reported the end, and the next checkpoint was taken.
         Superseded,
-        /// Time, since nothing said when it ended.
+        /// No hook reported the end, and too much time has passed.
         Expired,
     }
 }

@@ -1,7 +1,7 @@
 //! Annotations and their replies.
 //!
-//! Private annotations and withheld texts are left out here, below every operation, so that no
-//! route to an agent can forget to.
+//! Private annotations and withheld texts are left out here, below every request, so that no
+//! request can leak one to an agent.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use crate::model::{
     is_withheld,
 };
 
-/// How many of the reviewer's deletions can be undone. Those of others always can.
+/// How many of the reviewer's deletions can be undone. An agent's deletion can always be undone.
 const UNDOABLE: u32 = 20;
 
 /// The number of the review `?1`'s latest deletion.
@@ -40,7 +40,7 @@ pub struct Annotation {
     pub is_private: bool,
     /// It goes to a pull request only if the reviewer picks it.
     pub needs_picking: bool,
-    /// A question that was asked and answered. Any later reply or change takes it up again.
+    /// A question that was asked and answered. Any later reply or change makes it unresolved again.
     pub is_answered: bool,
 }
 
@@ -68,7 +68,7 @@ impl Store {
         Ok(annotation.and_then(|it| self.as_seen(it)))
     }
 
-    /// Whatever the audience is. For copying and comparing them, never for showing them.
+    /// Includes what the audience may not see, so it is for copying and comparing, never showing.
     pub fn unfiltered_annotations(&self, review: ReviewId) -> Result<Vec<Annotation>> {
         // Every id sorts between these two.
         self.annotations_between(review, "", "\u{10ffff}")
@@ -86,7 +86,7 @@ impl Store {
     /// Whether the review has this annotation, or could still restore it.
     pub fn has_had(&self, review: ReviewId, id: &CommentId) -> Result<bool> {
         let sql = "SELECT 1 FROM annotations WHERE review = ? AND id = ?";
-        Ok(self.row(sql, params![review, id], |_| Ok(()))?.is_some())
+        self.exists(sql, params![review, id])
     }
 
     /// The reviews that hold this annotation, oldest first. An import can put one in several.

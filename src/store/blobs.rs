@@ -67,15 +67,14 @@ impl Store {
         texts.ok_or_else(|| self.damaged_text())
     }
 
-    /// The size of a text, which is not unpacked for it.
+    /// The size of a text, found without unpacking the text.
     pub fn blob_size(&self, hash: &ContentHash) -> Result<Option<u32>> {
         let sql = "SELECT coalesce(size, length(content)) FROM blobs WHERE hash = ?";
         self.row(sql, [hash], |row| row.get(0))
     }
 
     pub fn has_blob(&self, hash: &ContentHash) -> Result<bool> {
-        let found = self.row("SELECT 1 FROM blobs WHERE hash = ?", [hash], |_| Ok(()))?;
-        Ok(found.is_some())
+        self.exists("SELECT 1 FROM blobs WHERE hash = ?", [hash])
     }
 
     fn packed_blob(&self, hash: &ContentHash) -> Result<PackedText> {

@@ -14,7 +14,8 @@ impl Store {
         self.row(sql, params![review, id], |row| row.get(0))
     }
 
-    /// For each comment that was claimed again, the files at the reviewer's reply before that.
+    /// For each comment that was called addressed again after the reviewer replied to a claim, the
+    /// files as they were at that reply.
     pub fn repeated_claims(&self, review: ReviewId) -> Result<HashMap<CommentId, SnapshotId>> {
         let sql = "SELECT comment, since FROM claims WHERE review = ? AND since NOT NULL";
         let rows = self.rows(sql, [review], |row| row.try_into())?;

@@ -31,7 +31,7 @@ impl Store {
         self.rows(sql, [worktree], |row| row.get(0))
     }
 
-    /// It changes whenever a run ends or a report is imported.
+    /// A stamp that changes whenever a run ends or a report is imported.
     pub fn last_run_or_import(&self, worktree: &str) -> Result<String> {
         let sql = "SELECT concat(
             (SELECT group_concat(id) FROM runs WHERE worktree = ?1 AND ticket IS NULL),
@@ -59,7 +59,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Returns how many files' coverage went.
+    /// Returns the number of files whose coverage was removed.
     pub fn remove_coverage_until(&self, time: &str) -> Result<usize> {
         self.run_and_tidy("DELETE FROM coverage WHERE imported_at <= ?", [time])
     }

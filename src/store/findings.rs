@@ -1,4 +1,4 @@
-//! What is known of each finding beyond its annotation, to tell when a later report is news.
+//! What is known of each finding beyond its annotation, to tell what a later report adds.
 
 use anyhow::Result;
 use rusqlite::params;
@@ -8,7 +8,7 @@ use crate::model::{CommentId, ContentHash, ReviewId, Severity};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct FindingRecord {
-    /// The most severe that its tool has called it. The reviewer may have graded it otherwise.
+    /// The highest severity that the tool has reported. The annotation may have the reviewer's own.
     pub severity: Option<Severity>,
     /// Its lines when they were last reported or fixed. `None` stands for the lines of its anchor.
     pub lines: Option<ContentHash>,

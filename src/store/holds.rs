@@ -19,7 +19,7 @@ pub struct HoldRecord {
     pub agent: Agent,
     pub subject: Subject,
     pub created_at: String,
-    /// Set when it is given one, until the hook takes it.
+    /// Set from when the reviewer gives a verdict until the hook takes that verdict.
     pub verdict: Option<Verdict>,
     /// The verdict's message, or the prompt for an idle agent.
     pub message: Option<String>,
@@ -47,7 +47,7 @@ pub struct HoldLock {
 }
 
 impl Store {
-    /// Of every work tree, newest first. The hooks of some may be gone.
+    /// The holds of every work tree, newest first. A hold's hook may have been killed since.
     pub fn holds(&self) -> Result<Vec<HoldRecord>> {
         self.rows("SELECT * FROM holds ORDER BY rowid DESC", [], |row| {
             let subject = match (row.get("turn")?, row.get("plan")?) {

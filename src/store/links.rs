@@ -11,7 +11,8 @@ use crate::model::ReviewId;
 /// By the id that each thing has on the forge.
 pub type Links = BTreeMap<String, Link>;
 
-/// Something that is on both sides. Whichever side differs from `agreed` has changed it since.
+/// Something that both the review and the pull request have. `agreed` is its state at the last
+/// exchange, so a side that differs from `agreed` has changed since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub role: Role,
@@ -80,7 +81,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// For a review that takes in another's annotations. Its own links stay.
+    /// For when the review `to` takes in the annotations of `from`. The links of `to` stay.
     pub fn copy_links(&self, from: ReviewId, to: ReviewId) -> Result<()> {
         for sql in [
             "INSERT OR IGNORE INTO pull_requests

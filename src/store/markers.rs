@@ -48,12 +48,8 @@ impl Store {
         let mut replies = HashMap::<CommentId, Vec<Reply>>::new();
         let sql = "SELECT marker, author, text FROM marker_replies WHERE review = ? ORDER BY id";
         for (marker, author, text) in self.rows(sql, [review], |row| row.try_into())? {
-            replies.entry(marker).or_default().push(Reply {
-                author,
-                text,
-                created_at: None,
-                origin: None,
-            });
+            let reply = Reply::to_marker(author, text);
+            replies.entry(marker).or_default().push(reply);
         }
         let sql = "SELECT id, path, blob, subject, subject_end, snapshot, author, text, category,
                           severity, status, section, heading, quote, is_submitted

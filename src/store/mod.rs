@@ -68,13 +68,13 @@ use crate::model::{Audience, now};
 
 const FILE: &str = "store.sqlite3";
 
-/// Reads see the store as it was when they began, until `write` moves them on.
+/// All reads see the store as it was when it was opened, or as the last `write` left it.
 pub struct Store {
     connection: Connection,
     path: PathBuf,
     is_writing: Cell<bool>,
     audience: Audience,
-    /// What each write records, unless it says more.
+    /// What is recorded of each write. `Writer::describe` can add to it.
     record: WriteRecord,
 }
 
@@ -186,6 +186,11 @@ impl Store {
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Option<T>> {
         Ok(self.rows(sql, params, read)?.pop())
+    }
+
+    /// Whether a query gives any row.
+    fn exists(&self, sql: &str, params: impl Params) -> Result<bool> {
+        Ok(self.row(sql, params, |_| Ok(()))?.is_some())
     }
 
     fn batch(&self, sql: &str) -> Result<()> {

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
@@ -103,9 +104,8 @@ fn copy_if_at_rest(path: &Path) -> Result<Option<Connection>> {
 
 /// Opens the file and starts to read it, which changes nothing in it.
 fn connect(path: &Path, options: &str) -> rusqlite::Result<Connection> {
-    // The options need a URI. Every byte of the path is escaped, so none has a meaning there.
-    let bytes = path.as_os_str().as_encoded_bytes().iter();
-    let escaped: String = bytes.map(|byte| format!("%{byte:02x}")).collect();
+    // The options need a URI, in which a `?` or a `%` of the path would have a meaning.
+    let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
     let connection = Connection::open_with_flags(format!("file:{escaped}?{options}"), flags)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
@@ -133,7 +133,7 @@ fn is_cut_short(path: &Path, connection: &Connection) -> Result<bool> {
     Ok(!check.is_ok_and(|verdict: String| verdict == "ok"))
 }
 
-/// A store that cannot be written cannot be migrated, so a private copy of it is.
+/// Migrates the store. If the store is read-only, a private copy is migrated and used instead.
 fn migrated(connection: Connection) -> rusqlite::Result<Connection> {
     connection.execute_batch("COMMIT")?;
     match migrate_whole(&connection) {
@@ -180,7 +180,7 @@ fn build(path: &Path) -> rusqlite::Result<()> {
     connection.close().map_err(|(_, error)| error)
 }
 
-/// If another process made the store first, theirs is as good.
+/// If another process made the store first, its store is kept and the draft is dropped.
 fn move_unless_taken(draft: &Path, path: &Path) -> io::Result<()> {
     match tempfile::TempPath::try_from_path(draft)?.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),

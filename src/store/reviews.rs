@@ -78,7 +78,7 @@ impl Store {
     pub fn has_feedback(&self, review: ReviewId) -> Result<bool> {
         let sql = "SELECT 1 FROM annotations WHERE review = ?1 AND deletion IS NULL
                    UNION ALL SELECT 1 FROM scores WHERE review = ?1 LIMIT 1";
-        Ok(self.row(sql, [review], |_| Ok(()))?.is_some())
+        self.exists(sql, [review])
     }
 
     pub fn count_unresolved(&self, review: ReviewId) -> Result<usize> {

@@ -46,8 +46,7 @@ impl Store {
     }
 
     pub fn has_begun_run(&self, ticket: &str) -> Result<bool> {
-        let found = self.row("SELECT 1 FROM runs WHERE ticket = ?", [ticket], |_| Ok(()))?;
-        Ok(found.is_some())
+        self.exists("SELECT 1 FROM runs WHERE ticket = ?", [ticket])
     }
 }
 
@@ -93,7 +92,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Returns how many went.
+    /// Returns how many runs were removed.
     pub fn remove_runs_until(&self, time: &str) -> Result<usize> {
         self.run_and_tidy("DELETE FROM runs WHERE started_at <= ?", [time])
     }

@@ -22,7 +22,7 @@ pub struct FileRecord {
     pub mode: Option<Mode>,
     /// `None` if its bytes were not kept.
     pub blob: Option<ContentHash>,
-    /// The digest of a change to it that only a commit or the index had.
+    /// The digest of a change to the file that only a commit or the index had.
     pub undone: Option<ContentHash>,
 }
 

@@ -36,7 +36,7 @@ pub struct TurnEnd {
 }
 
 impl TurnRecord {
-    /// Whether it is an agent's, and has gone on for too long with no end.
+    /// Whether this is an agent's turn that has gone on for too long with no end.
     pub fn is_overdue(&self) -> bool {
         self.agent.is_some() && self.end.is_none() && is_older(&self.started_at, MAX_TURN_TIME)
     }

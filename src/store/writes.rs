@@ -32,8 +32,7 @@ impl Store {
     pub fn was_annotated_by(&self, review: ReviewId, id: &CommentId, actor: &str) -> Result<bool> {
         let sql = "SELECT 1 FROM writes
                    WHERE review = ? AND comment = ? AND actor = ? AND action = 'annotate'";
-        let found = self.row(sql, params![review, id, actor], |_| Ok(()))?;
-        Ok(found.is_some())
+        self.exists(sql, params![review, id, actor])
     }
 
     /// Whether anyone but `actor` has done more to a comment than reply to it.
@@ -45,8 +44,7 @@ impl Store {
     ) -> Result<bool> {
         let sql = "SELECT 1 FROM writes WHERE review = ? AND comment = ? AND actor != ?
                    AND action IN ('edit', 'resolve', 'reopen', 'delete')";
-        let found = self.row(sql, params![review, id, actor], |_| Ok(()))?;
-        Ok(found.is_some())
+        self.exists(sql, params![review, id, actor])
     }
 
     /// Each name that the reviewer has signed an annotation with.
@@ -89,7 +87,7 @@ impl Store {
         Ok(deleted.into_iter().rfind(|id| candidates.contains(&id)))
     }
 
-    /// By actor, what others did in a round that is the reviewer's to do.
+    /// By agent, the actions that it took in a round although they are reserved for the reviewer.
     pub fn reserved_actions(
         &self,
         review: ReviewId,

@@ -1,6 +1,7 @@
 //! Putting anyone's text in Markdown so that it cannot break out.
 
 use super::{counted, one_line, printable};
+use crate::model::backticks_around;
 
 /// Quoted code is cut to these, since its place says where the rest is.
 const MAX_QUOTED_LINES: usize = 80;
@@ -18,13 +19,13 @@ pub fn block_quote(text: &str) -> String {
 
 /// A code span.
 pub fn span(text: &str) -> String {
-    let ticks = ticks_around(text, 1);
+    let ticks = backticks_around(text, 1);
     let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{}{pad}{ticks}", one_line(text))
 }
 
 pub fn fence(code: &str) -> String {
-    let ticks = ticks_around(code, 3);
+    let ticks = backticks_around(code, 3);
     let shown = code.lines().take(MAX_QUOTED_LINES);
     let shown: Vec<_> = shown.map(|line| cut(line, MAX_QUOTED_WIDTH)).collect();
     let mut fence = format!("{ticks}\n{}\n{ticks}", shown.join("\n"));
@@ -37,7 +38,7 @@ pub fn fence(code: &str) -> String {
 
 /// For text that the reader can find nowhere else.
 pub fn whole_fence(text: &str) -> String {
-    let ticks = ticks_around(text, 3);
+    let ticks = backticks_around(text, 3);
     format!("{ticks}\n{text}\n{ticks}")
 }
 
@@ -47,10 +48,4 @@ pub fn cut(text: &str, chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }
-}
-
-/// More backticks than any run of them in `text`.
-fn ticks_around(text: &str, at_least: usize) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(at_least.max(longest + 1))
 }

@@ -26,7 +26,7 @@ impl Anchors {
     pub fn new(old: &TrackedText, new: &TrackedText) -> Self {
         let input = intern(old.keys.iter().copied(), new.keys.iter().copied());
         let hunks = between(&input);
-        let runs: Vec<_> = common(&hunks, old.len(), new.len()).collect();
+        let runs = common(&hunks, old.len(), new.len());
         let mut counts = vec![0_u32; input.interner.num_tokens() as usize];
         for token in input.before.iter().chain(&input.after) {
             counts[token.0 as usize] += 1;
@@ -39,26 +39,20 @@ impl Anchors {
         let doubtful = |&line: &usize| {
             !hunks.is_empty() && (copies[line] > 2 || names(old.lines[line]).nth(1).is_none())
         };
-        let firm = runs.iter().filter_map(|run| {
+        let mut firm = Vec::new();
+        for run in &runs {
             let head = run.old.clone().take(DOUBT).take_while(doubtful).count();
-            let tail = run
-                .old
-                .clone()
-                .rev()
-                .take(DOUBT)
-                .take_while(doubtful)
-                .count();
-            let inner = |lines: &Range<usize>| lines.start + head..lines.end - tail;
-            (head + tail < run.old.len()).then(|| Hunk {
-                old: inner(&run.old),
-                new: inner(&run.new),
-            })
-        });
-        Anchors {
-            firm: firm.collect(),
-            runs,
-            copies,
+            let from_the_end = run.old.clone().rev();
+            let tail = from_the_end.take(DOUBT).take_while(doubtful).count();
+            if head + tail < run.old.len() {
+                let inner = |lines: &Range<usize>| lines.start + head..lines.end - tail;
+                firm.push(Hunk {
+                    old: inner(&run.old),
+                    new: inner(&run.new),
+                });
+            }
         }
+        Anchors { runs, firm, copies }
     }
 
     /// Whether an old line and a new one have the same anchors above them.

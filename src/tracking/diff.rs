@@ -60,21 +60,23 @@ pub fn intern<T: Hash + Eq>(
 }
 
 /// The stretches that `hunks` leave alone, in sequences of these lengths.
-pub fn common(hunks: &[Hunk], old_len: usize, new_len: usize) -> impl Iterator<Item = Hunk> {
-    let starts = [(0, 0)]
-        .into_iter()
-        .chain(hunks.iter().map(|hunk| (hunk.old.end, hunk.new.end)));
-    let ends = hunks
-        .iter()
-        .map(|hunk| (hunk.old.start, hunk.new.start))
-        .chain([(old_len, new_len)]);
-    starts
-        .zip(ends)
-        .map(|(from, to)| Hunk {
-            old: from.0..to.0,
-            new: from.1..to.1,
-        })
-        .filter(|run| !run.old.is_empty())
+pub fn common(hunks: &[Hunk], old_len: usize, new_len: usize) -> Vec<Hunk> {
+    let end = Hunk {
+        old: old_len..old_len,
+        new: new_len..new_len,
+    };
+    let mut runs = Vec::new();
+    let (mut old_start, mut new_start) = (0, 0);
+    for hunk in hunks.iter().chain([&end]) {
+        if old_start < hunk.old.start {
+            runs.push(Hunk {
+                old: old_start..hunk.old.start,
+                new: new_start..hunk.new.start,
+            });
+        }
+        (old_start, new_start) = (hunk.old.end, hunk.new.end);
+    }
+    runs
 }
 
 /// Diffs the input a piece at a time, cut where one piece would take too long. `tidy` may shift

@@ -76,8 +76,8 @@ impl<'a> Tracker<'a> {
         destinations.leads(self.pair(), range.rows())
     }
 
-    /// The likeliest such place among the `allowed` files of `destinations`, with that file's
-    /// index.
+    /// Where a deleted range most likely arrived among the `allowed` files of `destinations`, with
+    /// that file's index.
     pub fn destination(
         &self,
         range: LineRange,

@@ -2,6 +2,7 @@
 //!
 //! As with `model::Error`, each front end adds the remedy.
 
+use super::theme::ThemeId;
 use crate::model::RelPath;
 
 #[derive(Debug, thiserror::Error)]
@@ -24,20 +25,20 @@ pub enum TriageError {
     NoAgent,
 
     #[error("theme {theme} has no options yet")]
-    NoOptions { theme: usize },
+    NoOptions { theme: ThemeId },
 
     /// A front end may ask the user, and try again.
     #[error(
         "theme {theme} changes code with no test coverage: {}. Write a test first",
         paths.iter().map(RelPath::as_str).collect::<Vec<_>>().join(", ")
     )]
-    Untested { theme: usize, paths: Vec<RelPath> },
+    Untested { theme: ThemeId, paths: Vec<RelPath> },
 
     /// Theme `first` could not be applied, and themes are applied in order.
     #[error("theme {next} waits until theme {first} is applied or its choice is taken back")]
     ThemeHeldUp {
-        first: usize,
-        next: usize,
+        first: ThemeId,
+        next: ThemeId,
         #[source]
         cause: anyhow::Error,
     },

@@ -161,7 +161,7 @@ impl Work {
     }
 
     /// An approved theme that has not been applied.
-    pub fn open(&mut self, id: ThemeId) -> Result<&mut Approved> {
+    pub fn unapplied(&mut self, id: ThemeId) -> Result<&mut Approved> {
         let found = self.approved.iter_mut().find(|it| it.theme.id == id);
         match found.with_context(|| format!("theme {id} is not among the approved themes"))? {
             applied if applied.is_applied() => bail!("theme {id} has been applied"),
@@ -178,7 +178,7 @@ impl Work {
             // A model that has asked for more is owed another prompt for the same theme.
             self.prompted = Some(id);
         }
-        *self.open(id)? = approved;
+        *self.unapplied(id)? = approved;
         Ok(())
     }
 }

@@ -74,10 +74,8 @@ impl Tree<'_> {
         if self.metadata(path)?.is_some() {
             fs::remove_file(self.0.join(path)).with_context(|| format!("cannot remove {path}"))?;
         }
-        for folder in path.as_ref().ancestors().skip(1) {
-            if !folder.as_os_str().is_empty() {
-                _ = fs::remove_dir(self.0.join(folder));
-            }
+        for folder in path.folders() {
+            _ = fs::remove_dir(self.0.join(folder));
         }
         Ok(())
     }

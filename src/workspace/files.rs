@@ -124,8 +124,7 @@ impl Workspace {
 
     /// False for a link, since an editor would open its target, and for a submodule.
     pub fn can_open(&self, path: &RelPath) -> bool {
-        let is_behind_link = path.folders().any(|it| self.root.join(it).is_symlink());
-        !is_behind_link && self.metadata(path).map_or(true, |it| it.is_file())
+        !self.is_behind_link(path) && self.metadata(path).map_or(true, |it| it.is_file())
     }
 
     /// The size on disk of anything but a folder.
@@ -155,14 +154,16 @@ impl Workspace {
         self.changed_at(path)
     }
 
-    /// A file behind a linked folder counts as missing, as it does for git. The link could lead
-    /// out of the workspace. So does an old name that still leads to its file, as `Foo` does to
-    /// `foo` on a Mac.
+    fn is_behind_link(&self, path: &RelPath) -> bool {
+        path.folders().any(|it| self.root.join(it).is_symlink())
+    }
+
+    /// A file behind a linked folder counts as missing, as it does for git, since the link could
+    /// lead out of the workspace. An old name that still leads to its file counts as missing too,
+    /// such as `Foo` for `foo` on a Mac.
     fn metadata(&self, path: &RelPath) -> Result<Metadata, NoText> {
-        for folder in path.folders() {
-            if self.root.join(folder).is_symlink() {
-                return Err(NoText::Missing);
-            }
+        if self.is_behind_link(path) {
+            return Err(NoText::Missing);
         }
         let metadata = fs::symlink_metadata(self.root.join(path))?;
         match self.other_spelling(path) {

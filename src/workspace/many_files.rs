@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Workspace;
 use crate::model::RelPath;
 
-/// This many files of this size fit in what version control keeps of its last answers.
+/// A batch of this many files of this size fits in version control's cache of recent contents.
 const BATCH_FILES: usize = 128;
 const MAX_BATCHED_BYTES: u64 = 64 << 10;
 

@@ -10,8 +10,8 @@ use tempfile::NamedTempFile;
 
 use super::atomic::DRAFT_PREFIX;
 
-/// New content for a file, written whole to a draft. So a full disk or a limit on file sizes
-/// strikes before the file is touched, and a kill leaves nothing beside it.
+/// New content for a file, first written whole to a draft in another folder. A full disk or a
+/// limit on file sizes then fails before the file is touched, and a kill leaves no stray file.
 ///
 /// The file keeps its owner, its mode, its extended attributes and its hard links.
 pub struct Overwrite {

@@ -12,7 +12,7 @@ use super::syntax::CommentSyntax;
 use crate::markers::Language;
 use crate::markers::above::{self, Above};
 use crate::markers::layout::Layout;
-use crate::markers::lexer::{Style, is_blank};
+use crate::markers::lexer::{Style, is_blank, leading};
 use crate::markers::marker::{Draft, Marker};
 use crate::markers::pieces::Piece;
 use crate::markers::source::SourceText;
@@ -97,12 +97,8 @@ pub fn reply(
     let last = old[index].last();
 
     let mut wanted = marker.clone();
-    wanted.replies.push(Reply {
-        author: Some(words.author.clone()),
-        text: words.text.clone(),
-        created_at: None,
-        origin: None,
-    });
+    let new_reply = Reply::to_marker(Some(words.author.clone()), words.text.clone());
+    wanted.replies.push(new_reply);
     let mut expected = markers(&old);
     expected[index] = &wanted;
 
@@ -128,8 +124,8 @@ pub fn reply(
     )))
 }
 
-/// The bytes that a new line must not part. For a thread on lines of its own they start on the line
-/// above, so that a new marker goes below the thread.
+/// The bytes that a new line must not split. If the thread has lines of its own, the range starts
+/// on the line above them, so that a new marker goes below the thread.
 fn tied_range(source: &SourceText, thread: &Thread) -> Range<usize> {
     let extent = thread.extent();
     if source.begins_row(extent.start) && source.ends_row(extent.end) {
@@ -220,11 +216,7 @@ fn lines_below(
     let after_leader = next
         .strip_prefix(syntax.leader.as_bytes())
         .unwrap_or_default();
-    let padding_len = after_leader
-        .iter()
-        .take_while(|&&byte| is_blank(byte))
-        .count();
-    let padding = after_leader[..padding_len].to_str_lossy();
+    let padding = leading(after_leader, is_blank).to_str_lossy();
     let spacings = [
         (margin.clone(), " ".into()),
         (margin, padding),

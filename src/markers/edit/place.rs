@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::markers::lexer::{Style, is_blank};
+use crate::markers::lexer::{Style, is_blank, leading};
 use crate::markers::source::SourceText;
 
 /// The rows that must stay together with `row`: a new line goes after the last, indented as the
@@ -51,8 +51,8 @@ pub fn margin_below(source: &SourceText, rows: &Range<usize>) -> Vec<u8> {
     if !source.language.is_indented() {
         return margin(source, rows.start);
     }
-    // Deeper than the outermost of the rows, the comment could become part of a text or a comment
-    // above. Less deep than the next line, it would take that line in.
+    // If the comment were indented more than the outermost of the rows, it could become part of a
+    // text or a comment above. If it were indented less than the next line, it would own that line.
     let margins = rows.clone().map(|row| margin(source, row));
     let own = margins.min_by_key(Vec::len).unwrap_or_default();
     let next = margin(source, rows.end);
@@ -71,10 +71,8 @@ pub fn margin(source: &SourceText, row: usize) -> Vec<u8> {
     let row_has_text = !source.ends_row(source.row_start(row));
     let mut margin = Vec::new();
     loop {
-        let len = rest
-            .iter()
-            .take_while(|&&byte| is_blank(byte) || (row_has_text && source.is_margin(byte)))
-            .count();
+        let is_in_margin = |byte| is_blank(byte) || (row_has_text && source.is_margin(byte));
+        let len = leading(rest, is_in_margin).len();
         margin.extend_from_slice(&rest[..len]);
         if !row_has_text || !source.language.is_markdown() {
             return margin;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::read_back::{find, read_back, say_the_same};
 use crate::markers::Language;
-use crate::markers::lexer::{is_blank, is_word};
+use crate::markers::lexer::{is_blank, is_word, leading};
 use crate::markers::marker::Marker;
 use crate::markers::may_hold_markers;
 use crate::markers::pieces::{Piece, is_filler};
@@ -129,10 +129,7 @@ fn apply(
             .rev()
             .take_while(|&&b| is_blank(b))
             .count();
-        let blanks_after = text[cut.end..]
-            .iter()
-            .take_while(|&&byte| is_blank(byte))
-            .count();
+        let blanks_after = leading(&text[cut.end..], is_blank).len();
         let begins = source.begins_row(cut.start);
         let ends = source.ends_row(cut.end);
         let drops_lines = begins && ends && !keeps_lines(cut);

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::place;
 use crate::markers::Language;
-use crate::markers::lexer::{Form, Style};
+use crate::markers::lexer::{Form, Style, leading};
 use crate::markers::pieces::Piece;
 use crate::markers::source::SourceText;
 use crate::model::Error;
@@ -54,11 +54,8 @@ impl CommentSyntax {
         let mut syntax = CommentSyntax::of(last.style);
         if last.style.form.is_line() {
             let after_open = &source.text[last.comment.start + syntax.leader.len()..last.keyword];
-            let len = after_open
-                .iter()
-                .take_while(|byte| byte.is_ascii_punctuation())
-                .count();
-            syntax.leader += &after_open[..len].to_str_lossy();
+            let decoration = leading(after_open, |byte| byte.is_ascii_punctuation());
+            syntax.leader += &decoration.to_str_lossy();
         }
         Some(syntax)
     }

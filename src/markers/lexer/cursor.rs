@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::Lexer;
+use super::{Lexer, leading};
 
 impl<'a> Lexer<'a> {
     pub(super) fn rest(&self) -> &'a [u8] {
@@ -30,7 +30,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub(super) fn eat_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-        let run = &self.rest()[..self.rest().iter().take_while(|&&byte| wanted(byte)).count()];
+        let run = leading(self.rest(), wanted);
         self.at += run.len();
         run
     }

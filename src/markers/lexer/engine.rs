@@ -121,8 +121,8 @@ impl<'a> Lexer<'a> {
         self.at += 1;
     }
 
-    /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent, a wrong guess
-    /// stands.
+    /// Runs `guess`, and undoes it if it returns false. Once the fuel is spent a wrong guess is
+    /// kept, so that lexing stays linear.
     pub(super) fn attempt(&mut self, guess: impl FnOnce(&mut Self) -> bool) -> bool {
         let start = self.at;
         let comments = self.out.comments.len();

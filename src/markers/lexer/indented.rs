@@ -4,7 +4,7 @@
 use bstr::ByteSlice;
 
 use super::template_tags::keep_brackets_whole;
-use super::{Lexer, is_blank};
+use super::{Lexer, is_blank, leading};
 use crate::markers::detect::embedded_language;
 
 /// What the lines under a line are.
@@ -93,7 +93,7 @@ fn children_end(lexer: &Lexer, indent: usize) -> usize {
     while start < lexer.text.len() {
         let line = &lexer.text[start..lexer.line_end(start)];
         if !line.trim_ascii().is_empty() {
-            if line.iter().take_while(|&&byte| is_blank(byte)).count() <= indent {
+            if leading(line, is_blank).len() <= indent {
                 break;
             }
             end = start + line.len();

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::context::{after_space, ends_in_keyword, line_start};
 use super::rule::{Form, Quote};
-use super::{Lexer, Style, heredoc, is_blank, is_word, strings};
+use super::{Lexer, Style, heredoc, is_blank, is_word, leading, strings};
 use crate::markers::detect::embedded_language;
 
 /// Vim's `"` starts a comment, a string or a register's name, as the command pleases.
@@ -35,10 +35,7 @@ pub fn vim_quote(lexer: &mut Lexer) -> bool {
 
 /// A line that starts with a backslash carries on the one above.
 pub fn vim_line_end(lexer: &mut Lexer) -> bool {
-    let indent = lexer.rest()[1..]
-        .iter()
-        .take_while(|&&byte| is_blank(byte))
-        .count();
+    let indent = leading(&lexer.rest()[1..], is_blank).len();
     if let [b'\\', ..] | [b'"', b'\\', ..] = lexer.rest()[1 + indent..] {
         lexer.out.unbroken.push(lexer.at..lexer.at + 1);
     }

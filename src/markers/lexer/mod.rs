@@ -140,6 +140,11 @@ pub(super) fn bom_len(text: &[u8]) -> usize {
     }
 }
 
+/// The bytes at the start of `text` that are all `wanted`.
+pub(super) fn leading(text: &[u8], wanted: impl Fn(u8) -> bool) -> &[u8] {
+    &text[..text.iter().take_while(|&&byte| wanted(byte)).count()]
+}
+
 pub(super) fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::context::{has_prefix, last_word};
 use super::rule::{Form, Quote};
-use super::{Lexer, is_blank, is_word};
+use super::{Lexer, is_blank, is_word, leading};
 
 /// A backslash and what it escapes. If that is the end of the line, the next line belongs to this
 /// one.
@@ -149,9 +149,7 @@ pub fn ocaml_quoted(lexer: &mut Lexer) -> bool {
 
 /// The length of the opening delimiter at the start of `text`, and its closing one.
 pub(super) fn ocaml_delimiters(text: &[u8]) -> Option<(usize, Vec<u8>)> {
-    let end_of = |from: usize, set: fn(u8) -> bool| {
-        from + text[from..].iter().take_while(|&&byte| set(byte)).count()
-    };
+    let end_of = |from: usize, set: fn(u8) -> bool| from + leading(&text[from..], set).len();
     let mut start = 1;
     if text.starts_with(b"{%") {
         let extension_end = end_of(start, |byte| is_word(byte) || b"%.".contains(&byte));
@@ -237,8 +235,8 @@ pub fn sql_string(lexer: &mut Lexer) -> bool {
 
 /// PostgreSQL's `$tag$…$tag$`. MySQL scripts use a lone `$$` to end statements instead.
 pub fn dollar_quoted(lexer: &mut Lexer) -> bool {
-    let name = lexer.rest()[1..].iter().take_while(|&&byte| is_word(byte));
-    let len = name.count() + "$$".len();
+    let name = leading(&lexer.rest()[1..], is_word);
+    let len = name.len() + "$$".len();
     let Some(tag) = lexer.rest().get(..len).filter(|tag| tag.ends_with(b"$")) else {
         return false;
     };
@@ -275,5 +273,5 @@ pub(super) fn closing(open: u8) -> u8 {
 
 /// The repeats of `byte` that `text` starts with.
 fn run(text: &[u8], byte: u8) -> &[u8] {
-    &text[..text.iter().take_while(|&&other| other == byte).count()]
+    leading(text, |other| other == byte)
 }

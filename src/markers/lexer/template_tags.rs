@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::context::after_word;
 use super::rule::Form;
-use super::{Lexer, is_blank, is_word};
+use super::{Lexer, is_blank, is_word, leading};
 use crate::markers::detect::embedded_language;
 use crate::markers::marker::KEYWORD;
 
@@ -269,5 +269,5 @@ fn statement_inside(text: &[u8]) -> &[u8] {
 }
 
 fn first_word(text: &[u8]) -> &[u8] {
-    &text[..text.iter().take_while(|&&byte| is_word(byte)).count()]
+    leading(text, is_word)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::line_ends::{plain, restore_like};
+use super::line_ends::{as_shown, restore_like};
 use super::question::{Faults, Question};
 use super::sections::{file_sections, section, theme_sections};
 use crate::model::{MAX_FILE_BYTES, RelPath};
@@ -196,8 +196,8 @@ impl AnsweredEdit {
             ),
             (Some(content), None, None) => content,
             (None, Some(find), Some(replace)) if !find.is_empty() => {
-                let text = plain(old);
-                let find = plain(&find);
+                let text = as_shown(old);
+                let find = as_shown(&find);
                 let count = occurrences(&text, &find);
                 ensure!(
                     count == 1,

@@ -6,7 +6,7 @@ const BOM: &str = "\u{feff}";
 
 /// The text as an agent sees it: without a byte order mark or CRLF, which it would not copy
 /// faithfully.
-pub fn plain(text: &str) -> Cow<'_, str> {
+pub fn as_shown(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix(BOM).unwrap_or(text);
     if is_crlf(text) {
         text.replace("\r\n", "\n").into()

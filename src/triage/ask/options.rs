@@ -215,7 +215,7 @@ impl AnsweredChange {
     }
 }
 
-/// An extract only says that a file is written, so it yields to another change that writes it.
+/// An extract only says that a file is written, so an add or a modify of the same file replaces it.
 fn add_change(changes: &mut Vec<PlannedChange>, new: PlannedChange) {
     use FileAction::{Add, Extract, Modify};
     let same_file = changes.iter_mut().find(|known| known.path == new.path);

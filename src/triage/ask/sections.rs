@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::line_ends::plain;
+use super::line_ends::as_shown;
+use crate::model::backticks_around;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::scan::Source;
 use crate::triage::theme::Theme;
@@ -25,8 +26,7 @@ pub fn section(title: &str, values: impl IntoIterator<Item = Value>) -> String {
 
 /// A fence that the text cannot close.
 pub fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = backticks_around(text, 3);
     format!(
         "{fence}\n{}\n{fence}\n",
         text.strip_suffix('\n').unwrap_or(text)
@@ -67,7 +67,7 @@ pub fn file_sections(sources: &[Source]) -> String {
 
 fn file_section(source: &Source) -> String {
     let path = json!(source.path);
-    let text = plain(&source.text);
+    let text = as_shown(&source.text);
     let Some(parts) = &source.parts else {
         return format!("\n## File {path}\n\n{}", fenced(&text));
     };

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::question::{Faults, Question};
 use super::quotes::is_quoted;
 use super::sections::{FEEDBACK_BUDGET, clarification, section};
-use crate::model::parse_word;
+use crate::model::{batches_within, parse_word};
 use crate::triage::analyst;
 use crate::triage::feedback::{CustomerFeedback, Item, ItemId};
 use crate::triage::terms::excerpt;
@@ -44,22 +44,8 @@ struct AnsweredComplaint {
 
 /// The items in runs that each fit one prompt.
 pub fn batches(items: &[Item]) -> Vec<&[Item]> {
-    let mut batches = Vec::new();
-    let mut start = 0;
-    let mut bytes = 0;
-    for (at, item) in items.iter().enumerate() {
-        let is_full = at - start == BATCH || bytes + item.text.len() > FEEDBACK_BUDGET;
-        if is_full && at > start {
-            batches.push(&items[start..at]);
-            start = at;
-            bytes = 0;
-        }
-        bytes += item.text.len();
-    }
-    if start < items.len() {
-        batches.push(&items[start..]);
-    }
-    batches
+    let sizes = items.iter().map(|item| item.text.len() as u64);
+    batches_within(items, sizes, BATCH, FEEDBACK_BUDGET as u64)
 }
 
 /// Adds a batch's themes to those found before. Themes of one title are one theme.

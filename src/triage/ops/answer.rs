@@ -27,7 +27,7 @@ impl TriageOps<'_> {
             let out_of_order = triage.step.name().out_of_order();
             let work = triage.step.work()?;
             let theme = work.asked_by_hand().ok_or(out_of_order)?;
-            if work.open(theme)?.plan().is_some() {
+            if work.unapplied(theme)?.plan().is_some() {
                 let triage = self.apply_theme(version, triage, theme, answerer, allow_untested)?;
                 return Ok((triage, Some(theme)));
             }

@@ -67,7 +67,7 @@ impl TriageOps<'_> {
     ) -> Result<Triage> {
         let feedback = &triage.feedback;
         let work = triage.step.work()?;
-        let mut approved = work.open(theme)?.clone();
+        let mut approved = work.unapplied(theme)?.clone();
         let lcov = work.lcov.as_deref().filter(|path| path.exists());
         // A changed file is refused first, since no test would help with that.
         self.edits(feedback, &approved)?;
@@ -158,7 +158,7 @@ impl TriageOps<'_> {
 fn mark_applied(triage: &mut Triage, theme: ThemeId, journal: &Journal) -> Result<()> {
     let work = triage.step.work()?;
     work.journal = None;
-    let approved = work.open(theme)?;
+    let approved = work.unapplied(theme)?;
     if let Stage::Chosen(options, letter) = approved.stage.clone() {
         approved.enter(Stage::Applied(options, letter));
     }

@@ -114,7 +114,7 @@ fn release(work: &mut Work, ids: &[ThemeId]) -> Result<Vec<Theme>> {
         let is_known = work.approved.iter().any(|it| it.theme.id == id);
         ensure!(is_known, "there is no theme {id}");
         ensure!(
-            work.open(id)?.skipped.take().is_some(),
+            work.unapplied(id)?.skipped.take().is_some(),
             "theme {id} is approved already"
         );
     }

@@ -21,7 +21,7 @@ impl TriageOps<'_> {
             let mut named = BTreeSet::new();
             for &Choice { theme, option } in choices {
                 ensure!(named.insert(theme), "theme {theme} is named twice");
-                let approved = work.open(theme)?;
+                let approved = work.unapplied(theme)?;
                 let options = approved
                     .options()
                     .ok_or(TriageError::NoOptions { theme })?

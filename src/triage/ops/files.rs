@@ -14,13 +14,13 @@ impl TriageOps<'_> {
     pub fn files(&self, theme: ThemeId, add: &[RelPath], drop: &[RelPath]) -> Result<Triage> {
         if add.is_empty() && drop.is_empty() {
             let mut triage = self.show()?;
-            triage.step.work()?.open(theme)?;
+            triage.step.work()?.unapplied(theme)?;
             return Ok(triage);
         }
         self.change(|triage| {
             let work = triage.step.work()?;
             let lcov = work.lcov.clone().filter(|path| path.exists());
-            let approved = work.open(theme)?;
+            let approved = work.unapplied(theme)?;
             for path in drop {
                 ensure!(
                     approved.scan.drop(path),

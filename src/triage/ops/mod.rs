@@ -1,5 +1,5 @@
-//! The operations of a triage, for every front end, each in a file named after its command. Each
-//! loads the current triage, does one step, and saves.
+//! The operations of a triage, for every front end. Each loads the current triage, does one step,
+//! and saves.
 //!
 //! Nothing is locked while an agent thinks. Instead a save fails if the triage has moved on since
 //! it was loaded.
@@ -13,15 +13,11 @@ mod confirm;
 mod consulting;
 mod files;
 mod history;
-mod label;
-mod merge;
 mod never;
 mod prompt;
 mod propose;
-mod resume;
-mod show;
+mod reshape;
 mod skip;
-mod split;
 mod start;
 
 use std::path::Path;

@@ -24,12 +24,13 @@ impl TriageOps<'_> {
         let work = triage.step.work()?;
         let before = work.prompted;
         // A theme for which the model has asked for more stays the subject.
-        let unfinished = before.filter(|&id| work.open(id).is_ok_and(|it| !it.looks.is_empty()));
+        let unfinished =
+            before.filter(|&id| work.unapplied(id).is_ok_and(|it| !it.looks.is_empty()));
         work.prompted = theme.or(unfinished);
         let has_changed_theme = work.prompted != before;
 
         let theme = work.asked_by_hand().ok_or(out_of_order)?;
-        let approved = work.open(theme)?;
+        let approved = work.unapplied(theme)?;
         let prompt = if approved.plan().is_some() {
             let edits = self.edits(&triage.feedback, approved);
             let edits = edits.map_err(|error| self.explain_hold_up(theme, &waiting, error))?;

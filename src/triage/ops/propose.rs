@@ -46,7 +46,7 @@ impl TriageOps<'_> {
     ) -> Result<()> {
         let feedback = &triage.feedback;
         let work = triage.step.work()?;
-        let mut approved = work.open(theme)?.clone();
+        let mut approved = work.unapplied(theme)?.clone();
         let lcov = work.lcov.as_deref();
         let proposed = self.consult(answerer, feedback, lcov, &mut approved, |approved| {
             self.reply(answerer, &self.proposal(feedback, approved), what)
@@ -81,7 +81,7 @@ impl TriageOps<'_> {
 /// The themes to ask about, the most severe first.
 fn due(work: &mut Work, named: &[ThemeId]) -> Result<Vec<ThemeId>> {
     for &id in named {
-        work.open(id)?;
+        work.unapplied(id)?;
     }
     let again = work.next_scanned().is_none();
     let is_due = |it: &&Approved| match named {

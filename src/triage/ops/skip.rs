@@ -19,7 +19,7 @@ impl TriageOps<'_> {
                 return board.label(theme, hold);
             }
             let work = triage.step.work()?;
-            let approved = work.open(theme)?;
+            let approved = work.unapplied(theme)?;
             // If the agent has declined the theme, its reason is kept.
             let skip = approved.skipped.take().unwrap_or(Skip {
                 kind: SkipKind::ByUser,

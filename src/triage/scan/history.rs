@@ -30,11 +30,11 @@ struct Commit {
     terms: Vec<TermId>,
     length: usize,
     files: Vec<usize>,
-    /// How much it says of each of its files.
+    /// The commit's weight for each of its files. The more files it has, the less each counts.
     focus: f32,
 }
 
-/// How a file stands in the commits that are like a theme.
+/// How much a file was changed by the commits that are like a theme.
 pub struct Precedent<'a> {
     /// From 0 to 1.
     pub score: f32,
@@ -95,9 +95,10 @@ impl History {
     /// The files of the commits whose messages are most like the query, by BM25.
     pub fn precedents(&self, query: &ThemeQuery) -> FxHashMap<usize, Precedent<'_>> {
         let mut worth = FxHashMap::default();
-        for (&term, &(weight, _)) in &query.0 {
+        for (&term, stem) in &query.0 {
             let holders = self.commits.iter().filter(|it| it.terms.contains(&term));
-            worth.insert(term, weight * rarity(holders.count(), self.commits.len()));
+            let rarity = rarity(holders.count(), self.commits.len());
+            worth.insert(term, stem.weight * rarity);
         }
         let words: usize = self.commits.iter().map(|commit| commit.length).sum();
         let mean_length = words as f32 / self.commits.len() as f32 + 1.0;

@@ -160,8 +160,8 @@ impl Scanner<'_> {
         (!names.is_empty()).then(|| format!("a folder with {}{more}", names.join(", ")))
     }
 
-    /// Makes a file the scan's first. One that was read before keeps its digest, or an edit could
-    /// be written over a change that its option never saw.
+    /// Makes a file the scan's first. A file that was read before keeps its old digest, so that an
+    /// edit is refused if the file has changed since the options were proposed.
     fn bring_forward(
         &self,
         scan: &mut ThemeScan,

@@ -49,9 +49,9 @@ impl Field {
 pub struct Words(Vec<WeightedStem>);
 
 #[derive(Clone)]
-struct WeightedStem {
+pub struct WeightedStem {
     stem: String,
-    weight: f32,
+    pub weight: f32,
     /// The first word that had this stem, to show to the user.
     word: String,
 }
@@ -60,9 +60,9 @@ struct WeightedStem {
 #[derive(Default)]
 pub struct ThemeVocabulary(FxHashMap<String, TermId>);
 
-/// One theme's terms, each with its weight and a word that customers used for it.
+/// One theme's terms.
 #[derive(Default)]
-pub struct ThemeQuery(pub BTreeMap<TermId, (f32, String)>);
+pub struct ThemeQuery(pub BTreeMap<TermId, WeightedStem>);
 
 /// Finds a vocabulary's terms in text. Source repeats its words, so each is stemmed once.
 pub struct Matcher<'a> {
@@ -81,9 +81,7 @@ impl ThemeVocabulary {
     }
 
     pub fn query(&self, words: &Words) -> ThemeQuery {
-        let numbered = |WeightedStem { stem, weight, word }: &WeightedStem| {
-            Some((*self.0.get(stem)?, (*weight, word.clone())))
-        };
+        let numbered = |it: &WeightedStem| Some((*self.0.get(&it.stem)?, it.clone()));
         ThemeQuery(words.0.iter().filter_map(numbered).collect())
     }
 
@@ -156,7 +154,7 @@ impl ThemeQuery {
             by_field
                 .entry(field)
                 .or_default()
-                .push(format!("“{}”", self.0[term].1));
+                .push(format!("“{}”", self.0[term].word));
         }
         let clauses = by_field
             .iter()

@@ -36,7 +36,7 @@ pub fn line_scores(text: &str, words: &Words, clues: &[String]) -> Vec<f32> {
         let has_clue = clues.iter().any(|clue| line.to_lowercase().contains(clue));
         let mut score = if has_clue { CLUE } else { 0.0 };
         for (term, field) in hits {
-            score += query.0[&term].0 * field.weight() / holders[&term].sqrt();
+            score += query.0[&term].weight * field.weight() / holders[&term].sqrt();
         }
         scores.push(score);
     }

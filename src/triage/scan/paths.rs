@@ -61,7 +61,7 @@ pub fn subject(path: &RelPath) -> String {
 }
 
 pub fn extension(path: &RelPath) -> &str {
-    path.file_name().rsplit_once('.').unwrap_or_default().1
+    path.extension().unwrap_or_default()
 }
 
 /// The name by which other files import this one.

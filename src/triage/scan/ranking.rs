@@ -88,7 +88,7 @@ impl Ranked<'_> {
 /// Each term's weight, raised the fewer files hold it.
 fn worth_of_terms(files: &[IndexedFile], query: &ThemeQuery) -> BTreeMap<TermId, f32> {
     let mut worth = BTreeMap::new();
-    for (&term, &(weight, _)) in &query.0 {
+    for (&term, stem) in &query.0 {
         let holders = files
             .iter()
             .filter(|it| it.hits.contains_key(&term))
@@ -96,7 +96,7 @@ fn worth_of_terms(files: &[IndexedFile], query: &ThemeQuery) -> BTreeMap<TermId,
         // The project's own name may head every path, and then says nothing of any one file.
         let is_everywhere = holders > 10 && holders > files.len() / 2;
         let discount = if is_everywhere { 0.1 } else { 1.0 };
-        worth.insert(term, weight * discount * rarity(holders, files.len()));
+        worth.insert(term, stem.weight * discount * rarity(holders, files.len()));
     }
     worth
 }

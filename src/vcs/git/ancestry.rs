@@ -23,13 +23,13 @@ pub struct Ancestry {
 impl Ancestry {
     /// The history of `tips`, back to the commit that all of them share.
     pub fn read(git: &Git, tips: &[&str]) -> Result<Ancestry> {
-        let run = |command: &[&str], commits: &[&str], end: &[&str]| {
-            let output = git.run(&[command, commits, end].concat())?;
+        let run = |command: &[&str], commits: &[&str]| {
+            let output = git.run(&[command, commits, &["--"]].concat())?;
             anyhow::Ok(output.to_str_lossy().into_owned())
         };
         // A review's commit may have been pruned, and its base may be the empty tree.
         let command = ["rev-list", "--no-walk", "--ignore-missing"];
-        let existing = run(&command, tips, &["--"])?;
+        let existing = run(&command, tips)?;
         let mut range = Vec::from_iter(existing.lines());
         if range.is_empty() {
             return Ok(Ancestry::default());
@@ -38,7 +38,7 @@ impl Ancestry {
         let below_shared = shared.map(|commit| format!("^{commit}^@"));
         range.extend(below_shared.as_deref());
         let command = ["rev-list", "--parents", "--date-order", MAX_COMMITS];
-        Ok(Ancestry::parse(&run(&command, &range, &["--"])?))
+        Ok(Ancestry::parse(&run(&command, &range)?))
     }
 
     /// Each line is a commit and then its parents.

@@ -16,7 +16,7 @@ const MAX_CONTENT_BYTES: usize = 16 << 20;
 pub struct Answers {
     /// By the command's arguments.
     pub merge_bases: HashMap<Vec<String>, Option<CommitId>>,
-    /// It answers for a merge base between any commits that it has.
+    /// History that was read ahead. A merge base between its commits needs no start of git.
     pub ancestry: Ancestry,
     /// By the ref's name.
     pub reflogs: HashMap<String, Vec<ReflogEntry>>,

@@ -61,7 +61,7 @@ impl BranchHistory for ReflogHistory<'_> {
 
     fn follow(&self, owner: &mut Checkout, base: &mut Option<Base>, may_fork: bool) {
         self.follow_unborn_branch(owner);
-        // With no branch to stay on, it is better to move than to be out of reach.
+        // A detached HEAD's review always follows a new branch, or nothing would lead back to it.
         let can_fork = |owner: &Checkout| may_fork || owner.branch.is_none();
         let head_log = if can_fork(owner) && !self.logs.is_empty() {
             (self.head_log)(&owner.worktree)
@@ -96,7 +96,7 @@ impl BranchHistory for ReflogHistory<'_> {
                 owner.commit == self.checkout.commit
                     || was_at_since_last_switch(&(self.head_log)(&owner.worktree), owner)
             }
-            // It was stored through jj, which keeps HEAD detached whatever the bookmark is.
+            // The review was stored through jj, which keeps HEAD detached whatever the bookmark is.
             (Some(_), None) if owner.is_stack() => {
                 owner.worktree == self.checkout.worktree && owner.commit == self.checkout.commit
             }
@@ -125,9 +125,9 @@ impl ReflogHistory<'_> {
             return None;
         }
         candidates.iter().copied().find(|&branch| {
-            // An old rename stays in the log for good. It is news only if a name came or went.
-            let is_news = !self.known.contains(branch) || !self.branches.contains(name);
-            branch != name && is_news && self.former_names(branch).any(|former| former == name)
+            // The log keeps old renames too. A rename is recent only if a name came or went.
+            let is_recent = !self.known.contains(branch) || !self.branches.contains(name);
+            branch != name && is_recent && self.former_names(branch).any(|former| former == name)
         })
     }
 

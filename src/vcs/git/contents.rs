@@ -125,7 +125,7 @@ pub fn texts_across(git: &Git, files: &[(&CommitId, &RelPath)]) -> Result<Vec<Op
     })
 }
 
-/// It waits for the ids of the objects to read.
+/// Starts a git that waits for the ids of the objects to read.
 pub fn start_reader(git: &Git) -> Result<Running> {
     git.start(&["cat-file", "--batch", "--buffer"])
 }

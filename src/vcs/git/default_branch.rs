@@ -42,7 +42,7 @@ pub fn default_branch(git: &Git) -> Result<Option<DefaultBranch>> {
     Ok(None)
 }
 
-/// Whether it is checked out, or HEAD is detached at one of its commits.
+/// Whether the default branch is checked out, or HEAD is detached at one of its commits.
 pub fn is_on(git: &Git, checkout: &Checkout) -> Result<bool> {
     let Some(default) = default_branch(git)? else {
         return Ok(false);

@@ -1,7 +1,7 @@
 //! The folders that are one row of a changeset: a submodule, a nested repository, and a folder that
 //! a private rule hides.
 //!
-//! A row's content lists the files that make it news, so an edit to one makes the row unread again.
+//! A row's content lists its new or edited files, so an edit to one makes the row unread again.
 
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
@@ -31,21 +31,21 @@ const TOOL_FOLDERS: [&str; 9] = [
     ".tox",
 ];
 
-/// `in_index` is its commit while it has none checked out.
+/// `in_index` is taken for the submodule's commit while the submodule has none checked out.
 pub fn submodule(git: &Git, folder: &Path, in_index: &CommitId) -> Content {
     let (commit, files) = inside(git, folder);
     let title = commit.as_ref().unwrap_or(in_index).to_string();
     FolderListing { title, files }.into_content(Mode::Submodule)
 }
 
-/// `None` if it has nothing in it, or is another work tree of this repository.
+/// `None` if the folder is empty, or is another work tree of this repository.
 pub fn untracked(git: &Git, folder: &Path) -> Option<Content> {
     if is_own_work_tree(git, &git.root.join(folder)) {
         return None;
     }
     let (commit, files) = inside(git, folder);
     let title = match commit {
-        Some(commit) => format!("nested repository at {:.7}", commit.as_str()),
+        Some(commit) => format!("nested repository at {}", commit.short()),
         None if files.is_empty() => return None,
         None if git.root.join(folder).join(".git").exists() => "nested repository".into(),
         None => "folder that a private rule ignores".into(),
@@ -75,9 +75,9 @@ pub fn files_in(git: &Git, path: &Path) -> Vec<PathBuf> {
         let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
         let name = Path::new(entry.file_name());
         let parent = entry.path().parent().unwrap_or(name);
-        let is_no_news =
+        let is_left_out =
             || is_made_by_a_tool(parent, name) || is_own_work_tree(&outer, entry.path());
-        !(is_repository_folder(entry.file_name()) || is_folder && is_no_news())
+        !(is_repository_folder(entry.file_name()) || is_folder && is_left_out())
     });
     let mut files = Vec::new();
     for entry in walker.build().flatten() {
@@ -97,7 +97,7 @@ pub fn is_own_work_tree(git: &Git, folder: &Path) -> bool {
 
 /// A repository's commit and the files that differ from it. Of any other folder, and of a
 /// repository that git cannot read, all the files.
-fn inside(git: &Git, folder: &Path) -> (Option<CommitId>, Vec<(String, String)>) {
+fn inside(git: &Git, folder: &Path) -> (Option<CommitId>, Vec<StampedFile>) {
     let top = git.root.join(folder);
     if let Some(inner) = Git::at(&top)
         && let Ok(found) = uncommitted(&inner)

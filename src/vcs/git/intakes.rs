@@ -67,26 +67,27 @@ impl History {
         while let Some(mut onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
-            let floor = landed.unwrap_or(&self.from);
-            for (foot, tip) in self.unlanded_work(own, &history) {
-                let is_above_floor = || landed.is_none_or(|it| self.up_to(foot).contains(it));
-                if foot != onto && (foot == floor || history.contains(foot) && is_above_floor()) {
+            let step_start = landed.unwrap_or(&self.from);
+            for (start, tip) in self.unlanded_work(own, &history) {
+                let is_in_step = || landed.is_none_or(|it| self.up_to(start).contains(it));
+                if start != onto && (start == step_start || history.contains(start) && is_in_step())
+                {
                     intakes.push(Intake {
                         own_work: Some(tip.clone()),
-                        ..Intake::new(foot, onto)
+                        ..Intake::new(start, onto)
                     });
-                    onto = foot;
+                    onto = start;
                 }
-                if onto == floor {
+                if onto == step_start {
                     break;
                 }
             }
-            if onto != floor {
-                intakes.push(Intake::new(floor, onto));
+            if onto != step_start {
+                intakes.push(Intake::new(step_start, onto));
             }
             // Own work that stands on `from` or on something older leaves no step before it.
-            let foot = landed.and_then(|tip| self.foot(tip, own));
-            next = foot.filter(|foot| self.positions.contains_key(*foot));
+            let start = landed.and_then(|tip| self.start_of(tip, own));
+            next = start.filter(|start| self.positions.contains_key(*start));
         }
         intakes.reverse();
         intakes
@@ -102,17 +103,17 @@ impl History {
         let unlanded: Commits = own.difference(upstream).copied().collect();
         let mut tips = HashMap::new();
         for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
-            if let Some(foot) = self.foot(commit, &unlanded) {
-                tips.entry(foot).or_insert(commit);
+            if let Some(start) = self.start_of(commit, &unlanded) {
+                tips.entry(start).or_insert(commit);
             }
         }
         let mut work = Vec::from_iter(tips);
-        work.sort_by_key(|(foot, _)| self.age(foot));
+        work.sort_by_key(|(start, _)| self.age(start));
         work
     }
 
-    /// The newest commit below `tip` that is not one of `run`.
-    fn foot<'a>(&'a self, tip: &'a CommitId, run: &Commits) -> Option<&'a CommitId> {
+    /// The commit that `run` stands on: the newest commit below `tip` that is not one of `run`.
+    fn start_of<'a>(&'a self, tip: &'a CommitId, run: &Commits) -> Option<&'a CommitId> {
         let reached = self.reach(tip, |commit| run.contains(commit));
         self.newest(reached.into_iter().filter(|commit| !run.contains(commit)))
     }

@@ -22,7 +22,7 @@ pub struct Listing<'a> {
     recorded: Vec<Recorded>,
 }
 
-/// The names that the index lacks. That of a folder ends in a slash.
+/// The names that the index lacks. A folder's name ends in a slash.
 pub struct Untracked<'a> {
     /// A folder among these is another repository.
     pub listed: Vec<&'a [u8]>,
@@ -37,7 +37,7 @@ pub struct Difference {
     pub may_be_same: bool,
 }
 
-/// The contents alone decide.
+/// Git cannot tell whether the path differs, so its contents must be compared.
 const UNSURE: Difference = Difference {
     is_in_old: true,
     is_in_new: None,
@@ -181,13 +181,13 @@ impl<'a> Listing<'a> {
             }
         }
         folders.retain(|&(name, _)| path_named(name).is_some());
-        let news = folders.into_par_iter().filter(|&(name, commit)| {
+        let changed_folders = folders.into_par_iter().filter(|&(name, commit)| {
             let path = path_named(name).expect("the others were dropped");
-            let content = keep_folder(git, path, commit);
+            let content = folder_content(git, path, commit);
             // Git itself reports a submodule whose only change is its commit.
             content.is_some_and(|it| commit.is_none() || !FolderListing::of(&it).files.is_empty())
         });
-        differences.par_extend(news.map(|(name, _)| (name, UNSURE)));
+        differences.par_extend(changed_folders.map(|(name, _)| (name, UNSURE)));
 
         let mut changed = ChangedPaths {
             recorded: self.recorded,
@@ -211,7 +211,7 @@ fn is_folder(git: &Git, name: &[u8]) -> bool {
 }
 
 /// A folder's content, which is worked out once. A submodule comes with the index's commit.
-fn keep_folder(git: &Git, path: RelPath, submodule: Option<&CommitId>) -> Option<Content> {
+fn folder_content(git: &Git, path: RelPath, submodule: Option<&CommitId>) -> Option<Content> {
     if let Some(known) = git.answers().folders.get(&path) {
         return Some(known.clone());
     }

@@ -20,7 +20,7 @@ const MAX_OWN_COMMITS: &str = "--max-count=10000";
 pub fn with_each(git: &Git, head: &CommitId, works: &[Work]) -> Result<Vec<Overlap>> {
     read_ancestry(git, head, works)?;
     let logs = reflog::of_branches(git)?;
-    let overlap = |work| with(git, head, work, &logs);
+    let overlap = |work| with_one(git, head, work, &logs);
     works.par_iter().map(overlap).collect()
 }
 
@@ -42,7 +42,7 @@ pub fn read_ancestry(git: &Git, head: &CommitId, works: &[Work]) -> Result<()> {
     Ok(())
 }
 
-fn with(
+fn with_one(
     git: &Git,
     head: &CommitId,
     &Work { owner, base }: &Work,

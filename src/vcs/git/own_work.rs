@@ -37,8 +37,8 @@ pub fn intakes(
     // These came from a branch that is not upstream, and may have been made for this one.
     let mut borrowed = Commits::new();
     for (index, entry) in log.iter().enumerate() {
-        if let Some(foot) = entry.rebased_onto() {
-            let below = history.up_to(&foot);
+        if let Some(start) = entry.rebased_onto() {
+            let below = history.up_to(&start);
             let rebased = history.up_to(&entry.commit).into_iter();
             own.extend(rebased.filter(|commit| !below.contains(commit)));
         } else if entry.makes_a_commit() {
@@ -68,7 +68,7 @@ pub fn intakes(
 pub fn commits_of_each(git: &Git, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>> {
     let (logs, visits) = (reflog::of_branches(git)?, visits::read(git));
     let is_own = |entry: &&ReflogEntry| match entry.rebased_onto() {
-        Some(foot) => foot != entry.commit,
+        Some(start) => start != entry.commit,
         None => entry.makes_a_commit() && entry.taken_in().is_none(),
     };
     let mut all = Vec::new();
@@ -78,7 +78,7 @@ pub fn commits_of_each(git: &Git, owners: &[&Checkout]) -> Result<Vec<Vec<Commit
         let log = log.unwrap_or_else(|| visits::moves_on(&visits, owner));
         let mut commits = Vec::from_iter(log.iter().filter(is_own).map(|it| it.commit.clone()));
 
-        // It was worked on in another work tree, and all that is left of it is its merge here.
+        // A branch that was worked on in another work tree and then deleted left only its merge.
         let merges_it = |entry: &&ReflogEntry| branch.is_some() && entry.merged_branch() == branch;
         let mut moves = visits.iter().flat_map(|visit| &visit.moves);
         if log.is_empty()
@@ -103,9 +103,9 @@ pub fn went_on_from(git: &Git, checkout: &Checkout, commit: &CommitId) -> Result
     let Some(head) = &checkout.commit else {
         return Ok(false);
     };
-    let is_it = |entry: &ReflogEntry| entry.commit == *commit;
+    let is_at_commit = |entry: &ReflogEntry| entry.commit == *commit;
     Ok(git.is_ancestor(commit, head)?
-        || moves_of(git, checkout)?.iter().any(is_it)
+        || moves_of(git, checkout)?.iter().any(is_at_commit)
         || *commit == git.empty_tree()?)
 }
 

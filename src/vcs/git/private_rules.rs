@@ -1,7 +1,8 @@
 //! What is hidden by an ignore rule that no diff would show.
 //!
 //! Such a rule is in `info/exclude`, in the user's own ignore file, or in a `.gitignore` that is
-//! itself ignored. No one knows who wrote it, so it hides nothing if it is newer than the work.
+//! itself ignored. An agent may have written the rule, so a rule file that is newer than the base
+//! hides nothing that is newer too.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -22,8 +23,8 @@ struct Rules<'a> {
     by_file: HashMap<PathBuf, Gitignore>,
 }
 
-/// Of the `ignored` names, the files and the folders that were written since `base`, under a
-/// private rule that was too. All paths are relative to the root.
+/// Of the `ignored` names, the files and the folders that were written since `base`, and whose
+/// private rule file was also written since `base`. All paths are relative to the root.
 pub fn newly_hidden(git: &Git, base: &CommitId, ignored: &[&[u8]]) -> BTreeSet<PathBuf> {
     let mut ignored: BTreeSet<_> = ignored.iter().map(|it| it.to_path_lossy()).collect();
     ignored.retain(|path| !path.iter().any(is_repository_folder));

@@ -132,7 +132,7 @@ impl ReflogEntry {
         }
     }
 
-    /// The new footing of the branch's commits, if this is the end of a rebase.
+    /// The commit that the branch was rebased onto, if this is the end of a rebase.
     pub fn rebased_onto(&self) -> Option<CommitId> {
         let (action, detail) = self.message.split_once(": ")?;
         let (_, onto) = detail.split_once(" onto ")?;

@@ -14,7 +14,7 @@ use super::refs::Refs;
 use super::spelling::Spellings;
 use crate::model::{Checkout, CommitId};
 
-/// It lives for one operation, and keeps what git has told it.
+/// A value lives for one request, and keeps git's answers for that long.
 #[derive(Clone)]
 pub struct Git {
     pub root: PathBuf,

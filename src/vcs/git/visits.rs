@@ -10,7 +10,7 @@ use crate::vcs::LeftWork;
 /// How many of a ref's moves are searched.
 pub const MAX_MOVES: usize = 2000;
 
-/// HEAD's stay on one branch, or on none.
+/// The time that HEAD spent on one branch, or detached.
 #[derive(Default)]
 pub struct Visit {
     /// `None` for a detached HEAD, and for the visit that still goes on.

@@ -53,8 +53,9 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     Ok(changed)
 }
 
-/// The tops of the stack, if the working copy is further down. Otherwise the commit below the working
-/// copy, while that has no description and so cannot be pushed. Neither can a commit with conflicts.
+/// The commits that could be merged without what is on disk. These are the tops of the stack, if
+/// the working copy is further down. A working copy with no description cannot be pushed, so then
+/// its parent counts, unless the parent has conflicts and cannot be pushed either.
 fn commits_to_be_merged(jj: &Jj, base: &CommitId) -> Result<Vec<CommitId>> {
     let graph = jj.graph()?;
     let tops = graph.heads_above();

@@ -33,7 +33,7 @@ pub fn inherited(
     if let Some(depth) = trunk.iter().position(|commit| is_own(commit)) {
         return is_same_workspace.then(|| went_on_from(jj, graph, &trunk[..=depth]))?;
     }
-    // Its changes were squashed into others.
+    // The review's changes were squashed into others.
     if !graph.commits().iter().any(is_own) {
         let took_it_in = |commits: &[&Commit]| {
             let versions = versions_of(jj, commits);
@@ -69,13 +69,13 @@ fn stored_without_jj(
     };
     let branch = owner.branch.as_deref();
     let is_on_trunk = branch.is_some_and(|name| TRUNK_NAMES.contains(&name));
-    // Its branch is still a bookmark, so the review belongs to that bookmark's stack.
+    // The review's branch is still a bookmark, so the review belongs to that bookmark's stack.
     let has_branch = |it: &Commit| !it.is_in_trunk && it.names().any(|name| Some(name) == branch);
     if graph.commits().iter().any(has_branch) {
         return None;
     }
 
-    // Its commit is in this stack, or was squashed into it.
+    // The review's commit is in this stack, or was squashed into it.
     let change = revisions::find_one(jj, commit.as_str()).map(|found| found.change);
     let is_its_commit = |it: &Commit| Some(&it.change) == change.as_ref();
     let stack = graph.stack();
@@ -88,7 +88,7 @@ fn stored_without_jj(
         return Some(Vec::new());
     }
 
-    // Its work stood right on the trunk, where nothing says which stack it has become.
+    // The review's work stood right on the trunk, where nothing says which stack it has become.
     let trunk: Vec<_> = graph.trunk_below().collect();
     let is_at_fork = trunk.first().is_some_and(|fork| is_its_commit(fork));
     let had_no_commit = branch.is_none() && *commit == base.commit;
@@ -98,7 +98,7 @@ fn stored_without_jj(
     if !is_on_trunk || !trunk.iter().any(|it| it.id == base.commit) {
         return Some(Vec::new());
     }
-    // The trunk's commits above the base are its own, until they are pushed.
+    // The trunk's commits above the base are the review's own, until they are pushed.
     let is_own = |it: &&Commit| !it.is_pushed && it.id != base.commit;
     let landed = trunk.into_iter().take_while(is_own);
     Some(landed.map(|it| it.change.clone()).collect())

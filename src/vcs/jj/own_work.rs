@@ -38,8 +38,8 @@ pub fn intakes(
     let first_version = |change: &ChangeId| versions.iter().rfind(|it| it.change == *change);
     let is_made_here = |it: &Version| it.operation.is_some() || made_by_git.contains(&it.id);
 
-    // A review learns of its changes only when it is written to. So a change is its own too if it
-    // was made here, and one of its own was begun on it.
+    // A review learns of its changes only when it is written to, so it may not know them all. The
+    // parent that a known change was begun on belongs to the review too, if it was made here.
     let mut own: HashSet<_> = checkout.changes.iter().collect();
     own.extend(stack.iter().map(|it| &it.change));
     let mut pending = Vec::from_iter(own.iter().copied());

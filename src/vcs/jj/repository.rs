@@ -3,11 +3,8 @@
 //! Every command is given the operation to read at. So it takes no snapshot and no lock, imports
 //! nothing from git, and merges no operations.
 
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
@@ -34,12 +31,7 @@ pub struct Jj {
 }
 
 pub fn is_installed() -> bool {
-    const EXECUTE_BITS: u32 = 0o111;
-    let is_program = |file: PathBuf| {
-        fs::metadata(file).is_ok_and(|it| it.is_file() && it.mode() & EXECUTE_BITS != 0)
-    };
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| is_program(folder.join("jj")))
+    which::which("jj").is_ok()
 }
 
 impl Jj {
