@@ -3,16 +3,18 @@
 
 #[path = "../../../src/forge/gitlab/quick_actions.rs"]
 mod quick_actions;
+#[path = "../../../src/brief/alerts/settings.rs"]
+mod settings;
 
 use review_summary::compare::FileDiff;
 use review_summary::compare::mechanical::Mechanical;
 use review_summary::coverage::Report;
 use review_summary::forge::{carets, reach};
-use review_summary::model::{Content, Mode, RelPath};
+use review_summary::model::{self, Content, Lines, Mode, RelPath};
 use review_summary::runs::checks::Checked;
 use review_summary::summary::StandIns;
 
-const READERS: [fn(&str); 7] = [
+const READERS: [fn(&str); 8] = [
     coverage,
     shell_script,
     quick_action,
@@ -20,6 +22,7 @@ const READERS: [fn(&str); 7] = [
     control_characters,
     prompt,
     changed_code,
+    manifest,
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -59,6 +62,17 @@ fn control_characters(text: &str) {
 fn prompt(text: &str) {
     let stand_ins = StandIns::of(text);
     assert_eq!(stand_ins.take_out(&stand_ins.put_in(text)), text);
+}
+
+/// Each entry has a key, and is on rows that the text has.
+fn manifest(text: &str) {
+    let lines = Lines::new(text.as_bytes());
+    for name in ["package.json", "pyproject.toml", "setup.cfg"] {
+        for entry in settings::entries(&RelPath::new(name).unwrap(), &lines) {
+            assert!(!entry.keys.is_empty());
+            assert!(!entry.rows.is_empty() && entry.rows.end <= lines.count());
+        }
+    }
 }
 
 /// The text is a file's extension, its old lines and its new lines, with a NUL between them.

@@ -148,8 +148,9 @@ fn changed_settings(version: &Version, other: &Version) -> Vec<Range<usize>> {
         let is_layout = |it: char| it.is_whitespace() || matches!(it, ',' | '"' | '\'');
         (entry.keys.join("."), entry.value.replace(is_layout, ""))
     };
-    let others: HashSet<_> = settings::entries(other).iter().map(meaning).collect();
-    let mut entries = settings::entries(version);
+    let others = settings::entries(other.path, &other.lines);
+    let others: HashSet<_> = others.iter().map(meaning).collect();
+    let mut entries = settings::entries(version.path, &version.lines);
     entries.retain(|entry| {
         let meaning = meaning(entry);
         SETTINGS.is_match(meaning.0.as_bytes()) && !others.contains(&meaning)

@@ -117,7 +117,7 @@ fn dependencies(version: &Version) -> Vec<(String, usize)> {
     static PATHS: LazyLock<Vec<Regex>> =
         LazyLock::new(|| PATTERNS.iter().map(|(path, _)| pattern(path)).collect());
     if TABLES.contains(&version.path.file_name()) {
-        let entries = settings::entries(version);
+        let entries = settings::entries(version.path, &version.lines);
         return entries
             .iter()
             .flat_map(|it| in_entry(version, it))

@@ -1,13 +1,15 @@
 //! The entries of a TOML, INI or JSON file, with their rows. No parser of those formats gives rows.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
-use crate::brief::version::Version;
+use crate::model::{Lines, RelPath};
 
 pub struct Entry {
-    /// Its sections and its own key, outermost first, as in `tool`, `ruff`, `ignore`.
+    /// The sections and then the key, outermost first, as in `tool`, `ruff`, `ignore`.
     pub keys: Vec<String>,
     /// Without comments. Each line is trimmed.
     pub value: String,
@@ -15,38 +17,39 @@ pub struct Entry {
 }
 
 /// There are none in a file of another format, or in JSON that is not valid.
-pub fn entries(version: &Version) -> Vec<Entry> {
-    match version.path.extension() {
-        Some("json") => of_json(version),
-        Some("toml" | "cfg" | "ini") => of_sections(version),
-        _ if version.path.file_name() == "Pipfile" => of_sections(version),
+pub fn entries(path: &RelPath, lines: &Lines) -> Vec<Entry> {
+    match path.extension() {
+        Some("json") => of_json(lines),
+        Some("cfg" | "ini") => of_sections(lines, Format::Ini),
+        Some("toml") => of_sections(lines, Format::Toml),
+        _ if path.file_name() == "Pipfile" => of_sections(lines, Format::Toml),
         _ => Vec::new(),
     }
 }
 
 /// The first row from `start` on that has `wanted`, else `start`.
-fn row_with(version: &Version, start: usize, wanted: &str) -> usize {
-    let mut rows = start..version.lines.count();
-    let found = rows.find(|&row| version.lines.decoded(row).contains(wanted));
+fn row_with(lines: &Lines, start: usize, wanted: &str) -> usize {
+    let mut rows = start..lines.count();
+    let found = rows.find(|&row| lines.decoded(row).contains(wanted));
     found.unwrap_or(start)
 }
 
 /// The values of the top two levels.
-fn of_json(version: &Version) -> Vec<Entry> {
-    let text = bstr::join("\n", version.lines.as_slice());
+fn of_json(lines: &Lines) -> Vec<Entry> {
+    let text = bstr::join("\n", lines.as_slice());
     let Ok(Value::Object(top)) = serde_json::from_slice(&text) else {
         return Vec::new();
     };
     let (mut entries, mut row) = (Vec::new(), 0);
     for (key, value) in top {
-        row = row_with(version, row, &format!("\"{key}\""));
+        row = row_with(lines, row, &format!("\"{key}\""));
         let inner = match value {
             Value::Object(inner) => Vec::from_iter(inner.into_iter().map(|(k, v)| (Some(k), v))),
             other => vec![(None, other)],
         };
         for (inner_key, value) in inner {
             if let Some(inner_key) = &inner_key {
-                row = row_with(version, row, &format!("\"{inner_key}\""));
+                row = row_with(lines, row, &format!("\"{inner_key}\""));
             }
             entries.push(Entry {
                 keys: [key.clone()].into_iter().chain(inner_key).collect(),
@@ -64,18 +67,27 @@ fn of_json(version: &Version) -> Vec<Entry> {
     entries
 }
 
-fn of_sections(version: &Version) -> Vec<Entry> {
-    let continues_by_indent = matches!(version.path.extension(), Some("cfg" | "ini"));
+#[derive(Clone, Copy)]
+enum Format {
+    Toml,
+    Ini,
+}
+
+fn of_sections(lines: &Lines, format: Format) -> Vec<Entry> {
     let (mut entries, mut section) = (Vec::<Entry>::new(), Vec::new());
-    let mut open_brackets = 0;
-    for row in 0..version.lines.count() {
-        let whole_line = version.lines.decoded(row);
-        let (line, opened) = without_comment(&whole_line);
-        let is_indented = continues_by_indent && line.starts_with([' ', '\t']);
+    let mut unclosed = Unclosed::default();
+    for row in 0..lines.count() {
+        let line = lines.decoded(row);
+        let (continues_value, line) = match format {
+            Format::Toml => (unclosed.is_any(), unclosed.read(&line)),
+            // An INI value is plain text, so a bracket or a quote opens nothing for later lines.
+            Format::Ini => (
+                line.starts_with([' ', '\t']),
+                Unclosed::default().read(&line),
+            ),
+        };
         let line = line.trim();
-        if (open_brackets > 0 || is_indented)
-            && let Some(last) = entries.last_mut()
-        {
+        if continues_value && let Some(last) = entries.last_mut() {
             last.value += &format!("\n{line}");
             last.rows.end = row + 1;
         } else if line.starts_with('[') {
@@ -87,7 +99,6 @@ fn of_sections(version: &Version) -> Vec<Entry> {
                 rows: row..row + 1,
             });
         }
-        open_brackets = (open_brackets + opened).max(0);
     }
     entries
 }
@@ -98,19 +109,36 @@ fn keys_of(dotted: &str) -> Vec<String> {
         .collect()
 }
 
-/// Also gives how many more brackets the line opens than it closes.
-fn without_comment(line: &str) -> (&str, isize) {
-    let (mut quote, mut opened) = (None, 0);
-    for (at, character) in line.char_indices() {
-        match (quote, character) {
-            (Some(open), _) if open == character => quote = None,
-            (Some(_), _) => {}
-            (None, '"' | '\'') => quote = Some(character),
-            (None, '[' | '{') => opened += 1,
-            (None, ']' | '}') => opened -= 1,
-            (None, '#') => return (&line[..at], opened),
-            _ => {}
-        }
+/// What the lines so far have opened and not closed.
+#[derive(Default)]
+struct Unclosed {
+    brackets: usize,
+    quote: Option<String>,
+}
+
+impl Unclosed {
+    fn is_any(&self) -> bool {
+        self.brackets > 0 || self.quote.is_some()
     }
-    (line, opened)
+
+    /// Takes in the next line, and returns that line without its comment.
+    fn read<'a>(&mut self, line: &'a str) -> &'a str {
+        // An escaped quote or backslash is a token of its own, so that it closes no string.
+        static TOKEN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""""|'''|\\["\\]|["'\[\]{}#]"#).unwrap());
+        for token in TOKEN.find_iter(line) {
+            match (&self.quote, token.as_str()) {
+                (Some(open), text) if open == text => self.quote = None,
+                (Some(_), _) => {}
+                (None, text) if text.starts_with(['"', '\'']) => self.quote = Some(text.into()),
+                (None, "[" | "{") => self.brackets += 1,
+                (None, "]" | "}") => self.brackets = self.brackets.saturating_sub(1),
+                (None, "#") => return &line[..token.start()],
+                (None, _) => {}
+            }
+        }
+        // Only a string in triple quotes goes on to the next line.
+        self.quote.take_if(|quote| quote.len() == 1);
+        line
+    }
 }
