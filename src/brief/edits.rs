@@ -149,10 +149,7 @@ fn split(path: &RelPath, hunks: &[Hunk], mechanical: &Mechanical) -> Vec<Part> {
 }
 
 fn is_on(fact: &Fact, hunk: &Hunk) -> bool {
-    let rows = match fact.side {
-        Side::Old => &hunk.old,
-        Side::New => &hunk.new,
-    };
+    let rows = hunk.rows_on(fact.side);
     !rows.is_empty() && rows.start <= fact.end_line.row() && fact.line.row() < rows.end
 }
 

@@ -137,9 +137,9 @@ fn commits(review: &Review, comparison: &Comparison) -> Result<(Option<CommitId>
     Ok((Some(start), commits))
 }
 
-/// A work tree's turns may be of any work that was done in it. A turn is of this work if it was
-/// taken on its commits or its branch, and changed one of its files. The turns in which the same
-/// agent only talked count too, since "do it" means nothing without them.
+/// A work tree's turns may be about any work that was done there. A turn belongs to `work` if it
+/// was taken on that work's commits or branch, and changed one of that work's files. The turns in
+/// which the same agent only talked count too, since "do it" means nothing without them.
 fn turns_of_work(
     review: &Review,
     work: &Diff,

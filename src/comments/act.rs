@@ -265,7 +265,7 @@ fn on_vanished_marker(
             let about = outcome.and_then(|outcome| Some(outcome.now?.range));
             reopen::vanished_marker(context, document, comment, about, text.as_deref())
         }
-        // One that went with its code is in no list; only `verify` stops at it.
+        // A marker that was deleted with its code is in no list. Only `verify` shows it.
         Action::Reply { .. } | Action::Edit { .. } if comment.flag.is_none() => {
             bail!(Error::UnknownComment(id.clone()))
         }

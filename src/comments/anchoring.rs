@@ -101,7 +101,7 @@ pub fn text_on(review: &Review, side: Side, path: &RelPath) -> Result<Result<Tex
         return Ok(review.context.workspace.text(path));
     }
     match review.changeset()?.text(side, path)? {
-        // It cannot be compared with the work tree's, but its lines can be commented on.
+        // A filtered text cannot be compared with the work tree's, but can take comments.
         Err(NoText::Filtered(_)) => {
             let base = review.base_revision()?;
             Diff::new(&review.sources, base.clone(), base)?.text(side, path)

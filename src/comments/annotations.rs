@@ -18,7 +18,7 @@ pub struct StoredFeedback {
 pub fn placed(review: &Review) -> Result<StoredFeedback> {
     let annotations = review.stored(Store::annotations)?;
     let scores = review.stored(Store::scores)?;
-    // They are placed together, since a file with both is then compared only once.
+    // Annotations and scores are placed together, so a file with both is compared only once.
     let mut anchors: Vec<_> = annotations.iter().map(|it| &it.anchor).collect();
     anchors.extend(scores.iter().map(|score| &score.anchor));
     let mut places = placing::place(review, &anchors)?.into_iter();

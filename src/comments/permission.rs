@@ -20,9 +20,9 @@ pub struct Permitted {
 #[derive(Clone, Copy)]
 enum Ownership {
     Own,
-    /// Their own, with someone else's reply in its thread.
+    /// The caller's own, with someone else's reply in its thread.
     Answered,
-    /// They wrote it, and someone else has since edited, resolved, reopened or deleted it.
+    /// The caller wrote it, and someone else has since edited, resolved, reopened or deleted it.
     TakenOver,
     Others,
 }

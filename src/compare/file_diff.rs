@@ -132,8 +132,8 @@ impl FileDiff {
         Some(Content::new(mode, text))
     }
 
-    /// Like `with_hunks`, line by line. `pick` says of each line that a hunk removes, and of each
-    /// that it adds, whether to take it. `None` if it takes none.
+    /// Like `with_hunks`, line by line. `pick` says whether to take each line that a hunk removes,
+    /// and each line that the hunk adds. `None` if no line is taken.
     pub fn with_lines(&self, pick: impl Fn(&Hunk) -> [Vec<bool>; 2]) -> Option<Option<Content>> {
         let picks: Vec<_> = self.hunks.iter().map(pick).collect();
         let all = picks.iter().flatten().flatten();

@@ -31,7 +31,7 @@ pub fn with_markers_of(
     let text = match exempt {
         Exempt::All => transplant(&old_text, &new_text, language, |_| true),
         Exempt::Seen(seen) => {
-            // Words that the old text has are no news, whatever their status is now.
+            // Words that the old text already has need no reading, whatever their status is now.
             let mut known = markers::remarks(&old_text, language);
             known.extend(seen.among(path, markers::remarks(&new_text, language)));
             let known: HashSet<_> = known.into_iter().map(|remark| remark.digest).collect();
@@ -118,8 +118,8 @@ fn code_lines<'a>(
             code_lines.push(UnmarkedLine { row, code });
         }
     }
-    // Writing a marker under a last line that has no line end gives that line one. It is taken off
-    // again here, or the code would seem to have changed.
+    // A marker under the last line gives that line the line end that it lacked. The line end is
+    // taken off again here, or the code would seem to have changed.
     if !text.ends_with(b"\n")
         && let Some(last) = code_lines.last_mut()
     {

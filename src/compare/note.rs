@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
-use crate::model::{ChangeKind, Content, FolderListing, Mode, NoText, Text};
-
-const BOM: &[u8] = "\u{feff}".as_bytes();
+use crate::model::{BOM, ChangeKind, Content, FolderListing, Mode, NoText, Text};
 
 /// A folder's note names no more files than this.
 const MAX_NAMED_FILES: usize = 3;
@@ -36,7 +34,7 @@ pub fn describe(old: Option<&Content>, new: Option<&Content>, kind: ChangeKind) 
 fn of_same(kind: ChangeKind) -> &'static str {
     match kind {
         ChangeKind::Renamed => "only renamed",
-        // It has an old side only where that was given the new one's markers.
+        // An added file has an old side only when its markers were copied there, to exempt them.
         ChangeKind::Added => "new file with only markers",
         _ => "nothing changed that a commit would record",
     }

@@ -98,7 +98,7 @@ impl<'a> PatchSide<'a> {
         is_binary(&self.bytes) || utf16_of(&self.bytes).is_some()
     }
 
-    /// Its name on a `---` or `+++` line. A tab ends one that has spaces.
+    /// The file's name on a `---` or `+++` line. As in git, a tab follows a name that has spaces.
     fn label(&self, prefix: &str) -> String {
         let name = quoted(prefix, self.path);
         match self.mode {

@@ -28,7 +28,7 @@ impl Revision {
         Ok(self.contents(sources, &[path])?.pop().flatten())
     }
 
-    /// The commit that it is, or that it is a variation of.
+    /// The commit itself, or the commit that the revision's changes are on top of.
     pub(super) fn commit(&self) -> Option<&CommitId> {
         match self {
             Revision::Commit(commit) => Some(commit),

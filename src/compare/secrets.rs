@@ -1,6 +1,6 @@
 //! Secrets that one commit adds and a later one removes. The history is merged too, and keeps them.
 //!
-//! Every branch has versions that were replaced, so only one that may hold a secret is news.
+//! Every branch has versions that were replaced, so only those that may hold a secret are shown.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;

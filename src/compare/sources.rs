@@ -101,8 +101,8 @@ impl<'a> Sources<'a> {
         Ok(changed)
     }
 
-    /// About how large each file is, to decide how many to read at once: as it is on disk or, if
-    /// it is empty or not there, as it is in `commit`. Asking the commit about every file would be slow.
+    /// About how large each file is, to decide how many to read at once. Asking `commit` about
+    /// every file would be slow, so it is asked only about files that are empty or not on disk.
     pub(super) fn likely_sizes(&self, commit: Option<&CommitId>, paths: &[&RelPath]) -> Vec<u64> {
         let workspace = self.workspace;
         let on_disk = workspace.sizes(paths);

@@ -11,6 +11,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::file_diff::{ChangedFile, FileDiff};
+use super::rebase::is_same;
 use super::sources::Sources;
 use super::{hunks, renames, secrets};
 use crate::model::{ChangeKind, CommitId, Content, ContentHash, RelPath, Side, batches};
@@ -23,21 +24,22 @@ const MAX_QUOTED_CHARS: usize = 60;
 #[derive(Clone, Debug)]
 pub struct Undone {
     pub note: String,
-    /// A snapshot keeps this, to say that these versions of the file are read.
+    /// A snapshot keeps this digest to say that these versions of the file are read.
     pub digest: ContentHash,
-    /// Or this, while their own row is partly read. It lapses when the work tree's file changes.
+    /// Kept in place of `digest` while the row is partly read. It lapses when the file changes.
     pub partly_read: ContentHash,
     /// In a row of its own, the version that stands in place of the work tree's.
     pub shown: Option<Recorded>,
     /// Only the hash and the mode of the row's new side.
-    row_end: Option<Content>,
+    new_side: Option<Content>,
 }
 
 /// An [`Undone`], before it is known whether its file has a row already.
 pub(super) struct Found {
     undone: Undone,
     version: Recorded,
-    of_version: Option<Content>,
+    /// Only the hash and the mode of `version`.
+    recorded: Option<Content>,
 }
 
 /// One recorded version of a file, between the base's and the work tree's.
@@ -50,7 +52,7 @@ struct Versions {
 impl Undone {
     /// Whether a read text that has come to be `content` leaves nothing of the row unread.
     pub fn is_read_at(&self, content: Option<&Content>) -> bool {
-        is_same(self.row_end.as_ref(), content)
+        is_same(self.new_side.as_ref(), content)
     }
 }
 
@@ -61,10 +63,10 @@ impl Found {
 
     /// Also says whether the row has a new side.
     pub fn into_own_row(self) -> (Undone, bool) {
-        let has_new_side = self.of_version.is_some();
+        let has_new_side = self.recorded.is_some();
         let undone = Undone {
             shown: Some(self.version),
-            row_end: self.of_version,
+            new_side: self.recorded,
             ..self.undone
         };
         (undone, has_new_side)
@@ -213,10 +215,10 @@ impl Versions {
                 digest: digest_of(&[&recorded]),
                 partly_read: digest_of(&[&recorded, &now]),
                 shown: None,
-                row_end: self.now.map(Content::without_bytes),
+                new_side: self.now.map(Content::without_bytes),
             },
             version: version.clone(),
-            of_version: self.recorded.map(Content::without_bytes),
+            recorded: self.recorded.map(Content::without_bytes),
         }
     }
 }
@@ -243,13 +245,6 @@ fn lines_changed_in_both(one: &FileDiff, other: &FileDiff) -> Vec<String> {
         }
     }
     lines
-}
-
-fn is_same(one: Option<&Content>, other: Option<&Content>) -> bool {
-    match (one, other) {
-        (Some(one), Some(other)) => one.is_same(other),
-        _ => one.is_none() && other.is_none(),
-    }
 }
 
 fn digest_of(parts: &[&str]) -> ContentHash {

@@ -262,8 +262,8 @@ fn attribute(item: &str, is_first: bool) -> Attribute {
 /// The value of `item`, if it is `key=value`.
 fn value_of<T: FromStr>(key: &str, item: &str) -> Option<T> {
     let (name, value) = item.split_once('=')?;
-    let is_it = name.trim().eq_ignore_ascii_case(key);
-    value.trim().parse().ok().filter(|_| is_it)
+    let has_key = name.trim().eq_ignore_ascii_case(key);
+    value.trim().parse().ok().filter(|_| has_key)
 }
 
 /// The colon or spaced dash that ends a label at the start of `rest`.

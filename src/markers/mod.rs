@@ -30,7 +30,7 @@ pub use self::marker::{Draft, Marker, MarkerEdit, Section, Span};
 pub use self::remark::Remark;
 pub use self::sieve::may_hold_markers;
 use self::source::SourceText;
-use crate::model::{Line, short_id};
+use crate::model::{CommentId, Line, short_id};
 
 /// The markers of a text, in order.
 pub fn parse(text: &[u8], language: &'static Language) -> Vec<Marker> {
@@ -84,7 +84,7 @@ pub fn heading_lines(text: &[u8], language: &'static Language) -> Option<Vec<Lin
 ///
 /// Twins, which have the same author and text, are told apart by their order and their number.
 /// When one goes, the others get new ids, so that its id never comes to mean another.
-pub fn ids(path: &str, markers: &[Marker]) -> Vec<String> {
+pub fn ids(path: &str, markers: &[Marker]) -> Vec<CommentId> {
     fn words(marker: &Marker) -> (&str, &str) {
         (marker.author.as_deref().unwrap_or_default(), &marker.text)
     }
@@ -101,7 +101,7 @@ pub fn ids(path: &str, markers: &[Marker]) -> Vec<String> {
             1 => "1".to_owned(),
             total => format!("{number} of {total}"),
         };
-        ids.push(short_id(&[path, author, text, &occurrence]));
+        ids.push(short_id(&[path, author, text, &occurrence]).into());
     }
     ids
 }

@@ -8,6 +8,26 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding_named;
 
+/// The byte order mark of UTF-8.
+pub const BOM: &[u8] = "\u{feff}".as_bytes();
+
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BOM).unwrap_or(text)
+}
+
+/// Each byte that is not UTF-8 becomes `?`, so that offsets stay those of `text`.
+pub fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
+    if let Ok(valid) = text.to_str() {
+        return Cow::Borrowed(valid);
+    }
+    let mut mended = String::with_capacity(text.len());
+    for chunk in <[u8]>::utf8_chunks(text) {
+        mended.push_str(chunk.valid());
+        mended.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    Cow::Owned(mended)
+}
+
 /// The encoding that Neovim or git declares for a text that is not UTF-8. Nothing is guessed.
 ///
 /// Texts are kept and compared as their exact bytes, and only what is shown to someone is decoded.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::{Charset, LineRange};
+use super::{Charset, LineRange, without_bom};
 
 /// A text's lines as an editor shows them: without their line ends or a byte order mark.
 pub struct Lines<'a> {
@@ -18,7 +18,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn in_charset(text: &'a [u8], charset: Charset) -> Self {
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let text = without_bom(text);
         Lines {
             lines: text.lines().collect(),
             charset: charset.of(text),

@@ -1,7 +1,6 @@
 //! One file of a comparison, with each of its changed lines matched to the unread ones.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::ReadRows;
@@ -55,7 +54,7 @@ impl Displayed {
 
     /// The rows that `hunks` change on one side, and that are unread.
     pub fn unread_rows(&self, side: Side, hunks: &[Hunk]) -> Vec<usize> {
-        let rows = hunks.iter().flat_map(|hunk| rows_on(side, hunk).clone());
+        let rows = hunks.iter().flat_map(|hunk| hunk.rows_on(side));
         let is_unread = |&row: &usize| match &self.read_rows {
             Some(read) => !read.has(side, row),
             None => self.row_in_unread(side, row).is_some(),
@@ -127,16 +126,8 @@ impl Displayed {
             Side::Old => self.old_rows.get(row)?,
             Side::New => self.new_rows.get(row)?,
         };
-        let next = hunks.partition_point(|hunk| rows_on(side, hunk).end <= row);
-        rows_on(side, hunks.get(next)?)
-            .contains(&row)
-            .then_some(row)
-    }
-}
-
-fn rows_on(side: Side, hunk: &Hunk) -> &Range<usize> {
-    match side {
-        Side::Old => &hunk.old,
-        Side::New => &hunk.new,
+        let next = hunks.partition_point(|hunk| hunk.rows_on(side).end <= row);
+        let rows = hunks.get(next)?.rows_on(side);
+        rows.contains(&row).then_some(row)
     }
 }

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::order::{self, Order};
 use super::since;
 use crate::compare;
-use crate::model::{Audience, ByteString, ChangeKind, Digest, Lines, NoText, RelPath, Side, Text};
+use crate::model::{
+    Audience, ByteString, ChangeKind, Digest, Lines, NoText, RelPath, Side, Text, without_bom,
+};
 use crate::review::context::Context;
 use crate::review::location::Location;
 use crate::review::request::{Files, Request};
@@ -95,8 +97,7 @@ fn lines_of(text: &[u8], has_mixed_line_ends: bool) -> Vec<&[u8]> {
     if !has_mixed_line_ends {
         return Lines::new(text).as_slice().to_vec();
     }
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let lines = text.lines_with_terminator();
+    let lines = without_bom(text).lines_with_terminator();
     lines
         .map(|it| it.strip_suffix(b"\n").unwrap_or(it))
         .collect()

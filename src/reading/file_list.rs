@@ -25,7 +25,7 @@ const MAX_FILES_FOR_FOLDERS: usize = 20_000;
 /// Which file to give in full, with the list.
 enum WantedFile {
     Exactly(Option<RelPath>),
-    /// This one if any of it is unread, else the first that is, else the first of all.
+    /// This file if it has unread lines, else the first file that has, else the first of all.
     ToStartAt(Option<RelPath>),
 }
 
@@ -36,7 +36,7 @@ pub struct FileList {
     pub label: String,
     /// In the order of reading.
     pub files: Vec<ListedFile>,
-    /// It is given even while the tab does not follow it.
+    /// Given even while the tab lists the files in another order.
     guide: Option<Guide>,
     /// How many files have unread changes that this comparison lacks.
     pub unread_elsewhere: usize,

@@ -36,7 +36,7 @@ struct Counted {
     compared: Option<(RelPath, Identity)>,
     added: usize,
     deleted: usize,
-    /// Its unread lines if none of it is marked as reviewed. `None` if only exempt markers differ.
+    /// The unread lines while nothing is marked as reviewed. `None` if only exempt markers differ.
     unread: Option<usize>,
 }
 

@@ -115,7 +115,7 @@ fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<St
             return Ok(Vec::new());
         }
     }
-    // Its list of files can be long, and the write makes its own.
+    // The write opens the review again, so free this list of files, which can be long.
     drop(review);
     writing::write(context, |review| {
         let note = plan(review, places, is_read)?.save(review)?;

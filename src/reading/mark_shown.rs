@@ -138,8 +138,8 @@ fn mark_seen(
     new.save(review)
 }
 
-/// Applies what was seen of one file. If that leaves it partly read, it returns the displayed rows
-/// that are read, where those are known.
+/// Marks what was seen of one file. For a file that stays partly read, returns the displayed rows
+/// that are read, if they are known.
 fn mark_file(
     new: &mut NewReadText,
     displayed: &Displayed,

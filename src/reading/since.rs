@@ -19,7 +19,7 @@ pub enum Since {
     Base,
     Round,
     Read,
-    /// Its new side is the turn's end, if it has one. `None` is the latest that changed anything.
+    /// Up to the turn's end, if it has ended. `None` is the latest turn that changed anything.
     Turn(Option<TurnId>),
     /// Any other word names a commit.
     Commit(String),

@@ -19,11 +19,11 @@ use crate::workspace::Workspace;
 #[derive(Clone, Default)]
 pub struct Caller {
     pub actor: Actor,
-    /// It is an agent that is answering the reviewer's question, and may write nothing.
+    /// The caller is an agent that is answering the reviewer's question, and may write nothing.
     pub is_under_question: bool,
     /// In place of git's `user.name`.
     pub author: Option<String>,
-    /// It decides which annotations, and which of their texts, every read of the store gives.
+    /// Decides which annotations, and which of their texts, every read of the store gives.
     pub audience: Audience,
     /// A review to read in place of the current one. It cannot be written to.
     pub review: Option<ReviewId>,

@@ -229,8 +229,8 @@ impl<'a> Review<'a> {
 
     /// How the base went from one commit to another.
     pub fn base_move(&self, from: &CommitId, onto: &CommitId) -> Result<BaseMove> {
-        let is_it = |moved: &&BaseMove| moved.from == *from && moved.onto == *onto;
-        if let Some(known) = self.base_moves.borrow().iter().find(is_it) {
+        let is_same = |moved: &&BaseMove| moved.from == *from && moved.onto == *onto;
+        if let Some(known) = self.base_moves.borrow().iter().find(is_same) {
             return Ok(known.clone());
         }
         let moved = base::find_move(self, from, onto)?;

@@ -13,7 +13,7 @@ use crate::vcs::{BranchHistory, Jujutsu, Vcs};
 pub struct ReviewIndex<'a> {
     /// Oldest first.
     pub all: Vec<ReviewRecord>,
-    /// The checkout that the caller began on, if it has been left. It stands in for the real one.
+    /// The checkout that the caller began on, if it has been left. It is used as the current one.
     pub left: Option<Checkout>,
     /// The last accepted review of the branch that this one was made from since the last write.
     pub carried: Option<ReviewId>,
@@ -29,7 +29,7 @@ pub struct Elsewhere {
     /// An older open review of this checkout, whose newest is the current one. There are two after
     /// a branch is renamed onto another.
     pub is_hidden: bool,
-    /// Its branch is gone, or it was this checkout's until a branch was made from here.
+    /// The review's branch is gone, or the review was here until a branch was made from here.
     pub has_left_its_branch: bool,
 }
 

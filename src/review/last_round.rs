@@ -108,7 +108,7 @@ pub fn load_with_upstream(review: &Review, id: SnapshotId) -> Result<Snapshot> {
         None => false,
     };
     if !has_its_base {
-        // Its commit was pruned, and today's base is the nearest thing to it.
+        // The snapshot's base commit was pruned, and today's base is the nearest substitute.
         snapshot.base = Some(base.commit.clone());
         return Ok(snapshot);
     }

@@ -9,7 +9,7 @@ use crate::model::{self, Base};
 use crate::store::{ReviewRecord, Writer};
 use crate::vcs::LeftWork;
 
-/// Gives that work a review. Without one, it would come back from upstream as someone else's.
+/// Gives the work a review. Otherwise the work would come back from upstream as someone else's.
 pub fn put_under_review(context: &Context, writer: &Writer, turn_start: &str) -> Result<()> {
     let (Some(vcs), Some(time)) = (context.workspace.vcs(), model::parse_time(turn_start)) else {
         return Ok(());

@@ -25,9 +25,9 @@ pub fn enter(mut context: Context) -> Result<Context> {
         }
     }
     if let Some(owner) = owner
-        && let Some(home) = workspace_of(&context.workspace, &owner)?
+        && let Some(owning) = workspace_of(&context.workspace, &owner)?
     {
-        context.workspace = home.reached_from(context.workspace);
+        context.workspace = owning.reached_from(context.workspace);
     }
     Ok(context)
 }

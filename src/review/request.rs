@@ -9,7 +9,7 @@ use crate::model::{Audience, Error};
 pub trait Request: Sized {
     const NAME: &'static str;
     const ALLOWED: Allowed = Allowed::Reviewer("do that");
-    /// The most that it may see. It sees less if its caller may see less.
+    /// The most that the request may see. A caller with a narrower audience narrows this too.
     const AUDIENCE: Audience = Audience::Agent;
     const EFFECT: Effect = Effect::Reads;
     const FILES: Files = Files::OnDisk;
@@ -34,8 +34,8 @@ pub enum Effect {
     Reads,
     /// The sidecar runs these one at a time, in the order that they were made.
     Writes,
-    /// It writes too, but waits for a forge or an agent. It has a lock of its own, and stays out of
-    /// the queue of writes, where it would hold up every comment that is saved meanwhile.
+    /// Writes, but also waits for a forge or an agent. Such a request has a lock of its own. In the
+    /// queue of writes it would hold up every comment that is saved meanwhile.
     WaitsAndWrites,
 }
 

@@ -40,7 +40,7 @@ pub fn write_with<T>(
     let owner = index.owner().unwrap_or_default();
     let record = match review.record.clone() {
         Some(record) if record.base.is_some() => ReviewRecord { owner, ..record },
-        // It may have been begun where no repository was seen.
+        // A review that was begun where no repository was seen has no base yet.
         Some(record) => ReviewRecord {
             owner,
             base: review.base()?.cloned(),

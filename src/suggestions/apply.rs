@@ -18,6 +18,7 @@ use crate::evidence::claims;
 use crate::forge::carets;
 use crate::model::{
     Audience, Code, Comment, CommentId, Error, Flag, Lines, OriginKind, Status, is_withheld,
+    without_bom,
 };
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Files, Request};
@@ -208,7 +209,7 @@ fn mark_addressed(review: &Writing, annotation: Annotation, number: Option<usize
 /// `text` with `lines` in place of `rows`. The byte order mark stays, and so does the lack of a
 /// last line end. A line that stays keeps its line end, and a new one takes that of the first row.
 fn replaced(text: &[u8], rows: Range<usize>, lines: &[String]) -> Vec<u8> {
-    let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let body = without_bom(text);
     let old: Vec<_> = body.lines_with_terminator().map(split_line_end).collect();
     // An empty file is commented on as one line, but has none.
     let rows = rows.start.min(old.len())..rows.end.min(old.len());

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Definition, DefinitionKind, Outline, definitions};
+use crate::model::{same_length_utf8, without_bom};
 
 struct Heading {
     level: HeadingLevel,
@@ -42,14 +43,9 @@ pub fn outline(text: &[u8]) -> Outline {
 }
 
 fn headings(text: &[u8]) -> Vec<Heading> {
-    let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let body = without_bom(text);
     let skipped = text.len() - body.len();
-    // One `?` for each byte that is not UTF-8 keeps the offsets true.
-    let mut source = String::new();
-    for chunk in body.utf8_chunks() {
-        source.push_str(chunk.valid());
-        source.extend(chunk.invalid().iter().map(|_| '?'));
-    }
+    let source = same_length_utf8(body);
 
     let mut headings = Vec::new();
     let mut title = String::new();

@@ -46,13 +46,13 @@ impl<'a> Destinations<'a> {
         Destinations { files, by_key }
     }
 
-    /// The files in which a line arrived that left `home` at or near `rows`.
-    pub(super) fn leads(&self, home: &Pair, rows: Range<usize>) -> BTreeSet<usize> {
-        let near = widened(&home.old.lines_in(&rows), NEAR, &home.old);
+    /// The files in which a line arrived that left `source` at or near `rows`.
+    pub(super) fn leads(&self, source: &Pair, rows: Range<usize>) -> BTreeSet<usize> {
+        let near = widened(&source.old.lines_in(&rows), NEAR, &source.old);
         let mut files = BTreeSet::new();
         for line in near {
-            let holders = self.by_key.places(home.old.keys[line]);
-            if holders.len() > 0 && home.target(line).is_none() {
+            let holders = self.by_key.places(source.old.keys[line]);
+            if holders.len() > 0 && source.target(line).is_none() {
                 files.extend(holders);
             }
         }
@@ -82,14 +82,14 @@ impl<'a> Arrivals<'a> {
         }
     }
 
-    /// Where rows that left `home` are in this file, and how sure that is, from 0 to 1.
-    pub(super) fn find(&self, home: &Pair, rows: Range<usize>) -> Option<(Tracked, f32)> {
-        let from = home.old.lines_in(&rows);
-        let copies_of = |line: usize| self.by_key.places(home.old.keys[line]);
-        let leads: Vec<usize> = widened(&from, NEAR, &home.old)
-            .filter(|&line| copies_of(line).len() > 0 && home.target(line).is_none())
+    /// Where rows that left `source` are in this file, and how sure that is, from 0 to 1.
+    pub(super) fn find(&self, source: &Pair, rows: Range<usize>) -> Option<(Tracked, f32)> {
+        let from = source.old.lines_in(&rows);
+        let copies_of = |line: usize| self.by_key.places(source.old.keys[line]);
+        let leads: Vec<usize> = widened(&from, NEAR, &source.old)
+            .filter(|&line| copies_of(line).len() > 0 && source.target(line).is_none())
             .collect();
-        if distinctiveness(&home.old, leads.iter().copied()) < MIN_DISTINCTIVENESS {
+        if distinctiveness(&source.old, leads.iter().copied()) < MIN_DISTINCTIVENESS {
             return None;
         }
         // Where the range would start if each lead were right, those of the rarest lines first.
@@ -109,24 +109,24 @@ impl<'a> Arrivals<'a> {
         }
         let found = places
             .into_iter()
-            .filter_map(|start| self.find_at(home, &rows, start..start + from.len()));
+            .filter_map(|start| self.find_at(source, &rows, start..start + from.len()));
         found.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Tracks `rows` from what left their file to what arrived around `place`.
     fn find_at(
         &self,
-        home: &Pair,
+        source: &Pair,
         rows: &Range<usize>,
         place: Range<usize>,
     ) -> Option<(Tracked, f32)> {
         // A diff may have paired the block's braces with any others, so plain lines are always let
         // in.
-        let left = widened(&home.old.lines_in(rows), WINDOW, &home.old)
-            .filter(|&line| home.target(line).is_none() || is_plain(&home.old, line));
+        let left = widened(&source.old.lines_in(rows), WINDOW, &source.old)
+            .filter(|&line| source.target(line).is_none() || is_plain(&source.old, line));
         let came = widened(&place, WINDOW, &self.text)
             .filter(|&line| self.is_new[line] || is_plain(&self.text, line));
-        let pair = Pair::new(home.old.only(left), self.text.only(came));
+        let pair = Pair::new(source.old.only(left), self.text.only(came));
         let from = pair.old.lines_in(rows);
         // `only` blanked the other lines. The range is narrowed so that it does not cover them.
         let kept_rows = &pair.old.rows[from.clone()];

@@ -7,6 +7,7 @@ use imara_diff::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, I
 use rustc_hash::FxHashMap;
 
 use super::text::lines;
+use crate::model::Side;
 
 const TAB_WIDTH: u8 = 8;
 
@@ -19,6 +20,15 @@ const MAX_MONOTONOUS: usize = 4_000;
 pub struct Hunk {
     pub old: Range<usize>,
     pub new: Range<usize>,
+}
+
+impl Hunk {
+    pub fn rows_on(&self, side: Side) -> Range<usize> {
+        match side {
+            Side::Old => self.old.clone(),
+            Side::New => self.new.clone(),
+        }
+    }
 }
 
 /// A line diff in which whitespace counts, but not CRLF against LF, a byte order mark or a missing

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use rustc_hash::FxBuildHasher;
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+use crate::model::without_bom;
 
 /// The lines of a text that are not blank.
 ///
@@ -89,7 +89,7 @@ impl<'a> TrackedText<'a> {
 
 /// Every row, without its end or a byte order mark.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.strip_prefix(BOM).unwrap_or(text).lines()
+    without_bom(text).lines()
 }
 
 /// The visible bytes of a line. Tracking spends most of its time here, so the loop has no branch to

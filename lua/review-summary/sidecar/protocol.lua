@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+ec38bcb7f0b7"
+return "0.2.0+9f966a17804d"

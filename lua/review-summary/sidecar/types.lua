@@ -570,7 +570,7 @@
 ---@class review-summary.CommentOrigin
 ---@field kind "github"|"gitlab"|"finding"
 ---@field name string The pull request, as in `owner/name#12`, or the tool.
----@field key string What it is known by there. Bringing in the same key again adds nothing.
+---@field key string The comment's id at its source. Bringing in the same key again adds nothing.
 ---@field url? string
 ---@field trust "withheld"|"trusted"|"admitted"
 
@@ -667,7 +667,7 @@
 ---@field location review-summary.Location
 ---@field label string What it is compared with, such as `since round 1`.
 ---@field files review-summary.ListedFile[] In the order of reading.
----@field guide? review-summary.Guide It is given even while the tab does not follow it.
+---@field guide? review-summary.Guide Given even while the tab lists the files in another order.
 ---@field unread_elsewhere integer How many files have unread changes that this comparison lacks.
 ---@field warnings string[]
 ---@field rounds_ended integer
@@ -741,7 +741,7 @@
 ---@field is_current boolean
 ---@field note? string Why it could not be read.
 
---- Something that is the reviewer's to do to a comment, and that another did.
+--- An action on a comment that is reserved for the reviewer, and that an agent took.
 ---@class review-summary.Intervention
 ---@field actor string
 ---@field action string `edit`, `resolve`, `reopen` or `delete`.

@@ -125,7 +125,7 @@ impl Document {
         let index = self.comments.iter().position(|it| it.id == *id)?;
         let name = self.path.as_ref().map_or("", RelPath::as_str);
         let ids = markers::ids(name, &markers::parse(text, self.language));
-        Some(ids.into_iter().nth(index)?.into())
+        ids.into_iter().nth(index)
     }
 
     /// Of the stored text, since that is what a diff compares.
@@ -199,7 +199,7 @@ fn as_comments(
     text: &[u8],
     encoding: Charset,
     markers: &[Marker],
-    ids: Vec<String>,
+    ids: Vec<CommentId>,
 ) -> Vec<Comment> {
     if markers.is_empty() {
         return Vec::new();
@@ -210,8 +210,8 @@ fn as_comments(
         let fits = |(at, c): &(usize, char)| at + c.len_utf8() <= MAX_QUOTE_BYTES;
         String::from_iter(whole.char_indices().take_while(fits).map(|(_, c)| c))
     };
-    let comment = |(marker, id): (&Marker, String)| Comment {
-        id: id.into(),
+    let comment = |(marker, id): (&Marker, CommentId)| Comment {
+        id,
         kind: Kind::Marker,
         path: path.cloned(),
         line: Some(marker.line),

@@ -17,7 +17,7 @@ use crate::review::last_round;
 use crate::review::writing::{self, Writing};
 use crate::store::{SeenMarker, Store};
 
-/// Those that a round has ended with. Each has its path and its id of today.
+/// The markers that a round has ended with, each with the path and the id that it has now.
 pub fn load(review: &Review) -> Result<Vec<SeenMarker>> {
     let mut all = load_all(review)?;
     all.retain(|seen| seen.is_submitted);
@@ -79,8 +79,8 @@ fn by_file(all: &mut [SeenMarker]) -> HashMap<RelPath, Vec<&mut SeenMarker>> {
     files
 }
 
-/// Records the unresolved markers before an agent works, so that it cannot make one go away. A
-/// turn stands even where there is no changeset, so a failure is only logged.
+/// Records the unresolved markers before an agent works, so that a marker that the agent deletes
+/// is noticed. A turn must begin even where there is no changeset, so a failure is only logged.
 pub fn record_before_turn(context: &Context) {
     let try_to_record = || {
         let documents = changed_documents(&current::open(context)?)?;
@@ -103,8 +103,8 @@ pub fn record_before_turn(context: &Context) {
     }
 }
 
-/// Records the markers that the reviewer has just put in a file, and forgets those taken out of it
-/// that no round has ended with. Outside a turn, a marker alone begins no review.
+/// Records the markers that the reviewer has just put in a file. A marker that was taken out is
+/// forgotten, unless a round has ended with it. Outside a turn, a marker alone begins no review.
 pub fn record_save(context: &Context, before: &Document, now: &Document) -> Result<()> {
     let (Some(store), Some(path)) = (context.store()?, &now.path) else {
         return Ok(());
@@ -164,7 +164,7 @@ pub fn record(
                 None if comment.status == Status::Addressed => (&blob, None, None),
                 _ => (&blob, marker.subject, snapshot),
             };
-            // A status that was typed is news to `verify` and to the trend until the round ends.
+            // The old status stays until the round ends, so `verify` and the trend see a change.
             let status = match known {
                 Some(seen) if !ends_round && !is_reopened(seen) => seen.status,
                 _ => comment.status,

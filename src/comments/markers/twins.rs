@@ -43,7 +43,7 @@ pub fn update_ids(review: &Review, document: &Document, seen: Vec<&mut SeenMarke
                 let (_, id) = present[other];
                 marker.id = id.clone();
             } else if present.iter().any(|(_, id)| **id == marker.id) {
-                // It is gone, and a twin has its id now.
+                // This marker is gone, and a twin has taken over its id.
                 marker.id = short_id(&[marker.id.as_str(), "gone"]).into();
             }
         }

@@ -36,10 +36,10 @@ pub fn follow(
         for batch in bundle::in_batches(files, lost) {
             let olds = bundle::stored_texts(files, batch)?;
             let paths: Vec<_> = batch.iter().map(|bundle| &bundle.path).collect();
-            let homes = files.texts(Side::New, &paths).into_iter();
-            let homes: Vec<_> = homes.map(Result::unwrap_or_default).collect();
-            let texts = olds.iter().zip(&homes);
-            let trackers: Vec<_> = texts.map(|(old, home)| Tracker::new(old, home)).collect();
+            let current = files.texts(Side::New, &paths).into_iter();
+            let current: Vec<_> = current.map(Result::unwrap_or_default).collect();
+            let texts = olds.iter().zip(&current);
+            let trackers: Vec<_> = texts.map(|(old, now)| Tracker::new(old, now)).collect();
 
             let leads: BTreeSet<_> = (batch, &trackers)
                 .into_par_iter()

@@ -101,7 +101,7 @@ fn differences(old: &[Atom], new: &[Atom]) -> Vec<Hunk> {
 }
 
 /// An insertion or a deletion often fits in several places, as `) b (` does in `a ( ) b ( )`.
-/// This moves it to the nearest place where it is of whole lines, if there is one.
+/// The difference is moved to the nearest place, if any, where it covers whole lines.
 fn slide_to_line(differences: &mut [Hunk], index: usize, old: &[Atom], new: &[Atom]) {
     let own = differences[index].clone();
     let (atoms, part) = match (own.old.is_empty(), own.new.is_empty()) {

@@ -1,7 +1,6 @@
 //! Markdown and MDX. pulldown-cmark says what is code or a heading; comments are then looked for in
 //! all the rest, because it does not report one that holds an empty line, or a `|` in a table.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -10,6 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, T
 use super::{Heading, Lexer, html};
 use crate::markers::detect::embedded_language;
 use crate::markers::marker::KEYWORD;
+use crate::model::same_length_utf8;
 
 /// Titles are cut to this many characters, since every marker holds a copy of its section's.
 const LONGEST_TITLE: usize = 500;
@@ -220,17 +220,4 @@ fn skip_front_matter(lexer: &mut Lexer) {
         }
         end += line.len();
     }
-}
-
-/// Each byte that is not UTF-8 becomes `?`, so that offsets stay those of the text.
-fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
-    if let Ok(valid) = text.to_str() {
-        return Cow::Borrowed(valid);
-    }
-    let mut mended = String::with_capacity(text.len());
-    for chunk in <[u8]>::utf8_chunks(text) {
-        mended.push_str(chunk.valid());
-        mended.extend(chunk.invalid().iter().map(|_| '?'));
-    }
-    Cow::Owned(mended)
 }

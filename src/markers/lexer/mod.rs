@@ -133,11 +133,7 @@ impl Style {
 }
 
 pub(super) fn bom_len(text: &[u8]) -> usize {
-    if text.starts_with("\u{feff}".as_bytes()) {
-        3
-    } else {
-        0
-    }
+    text.len() - crate::model::without_bom(text).len()
 }
 
 /// The bytes at the start of `text` that are all `wanted`.

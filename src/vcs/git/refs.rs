@@ -48,10 +48,10 @@ impl Refs {
 
     /// `name` is `HEAD`, a ref's full name, or the id of a commit that a ref is at.
     pub fn commit_of(&self, name: &str) -> Option<&CommitId> {
-        let is_it = |it: &&Ref| {
+        let is_named = |it: &&Ref| {
             it.name == name || it.commit.as_str() == name || (it.is_checked_out && name == "HEAD")
         };
-        Some(&self.0.iter().find(is_it)?.commit)
+        Some(&self.0.iter().find(is_named)?.commit)
     }
 
     /// The default branches that remotes declare, as `origin/main`.

@@ -37,8 +37,8 @@ pub fn committed_by_git(jj: &Jj, graph: &Graph, owner: &Checkout) -> Option<Vec<
     let log = reflog::of_head(&jj.git, MAX_STEPS).ok()?;
     let as_imported = |entry: &ReflogEntry| {
         let change = change_of_git_commit(entry.commit.as_str());
-        let is_it = |it: &&Commit| it.id == entry.commit || Some(&it.change) == change.as_ref();
-        graph.commits().iter().find(is_it)
+        let is_same = |it: &&Commit| it.id == entry.commit || Some(&it.change) == change.as_ref();
+        graph.commits().iter().find(is_same)
     };
 
     // The owner was last seen with HEAD at its commit, and git's commits follow on from there.

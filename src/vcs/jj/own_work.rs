@@ -98,7 +98,7 @@ pub fn went_on_from(jj: &Jj, commit: &CommitId) -> Result<bool> {
     let Some(found) = revisions::find_one(jj, commit.as_str()) else {
         return Ok(*commit == jj.git.empty_tree()?);
     };
-    let is_it = |it: &Commit| it.change == found.change;
+    let is_same = |it: &Commit| it.change == found.change;
     let stack = graph.down_from(graph.working_copy());
-    Ok(stack.into_iter().chain(graph.trunk_below()).any(is_it))
+    Ok(stack.into_iter().chain(graph.trunk_below()).any(is_same))
 }

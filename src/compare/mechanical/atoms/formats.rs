@@ -127,7 +127,7 @@ pub fn is_either_quote(tree: &Tree, token: usize) -> bool {
     }
 }
 
-/// One name for the kinds of node that differ only by what means nothing.
+/// One name for kinds of node that mean the same, such as a tuple with and without its brackets.
 pub fn common_kind(kind: &'static str) -> &'static str {
     match kind {
         "encapsed_string" => "string",
