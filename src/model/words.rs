@@ -11,7 +11,7 @@ macro_rules! words {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, schemars::JsonSchema)]
-        #[derive(strum::Display, strum::EnumString, strum::VariantArray)]
+        #[derive(strum::Display, strum::EnumMessage, strum::EnumString, strum::VariantArray)]
         #[serde(rename_all = $case)]
         #[schemars(inline, description = "")]
         #[strum(serialize_all = $case, ascii_case_insensitive)]

@@ -163,6 +163,8 @@ fn bad_input_is_refused_by_name() {
 fn an_annotation_can_be_answered_edited_resolved_deleted_and_restored() {
     let repo = changed();
     let id = repo.run("annotate a.rs:1 -m note");
+    repo.run(&format!("edit {id} --category Nit"));
+    assert_eq!(repo.listed("category"), ["Nitpick"]);
     repo.run(&format!("edit {id} -m 'two\r\nlines' --category question"));
     repo.run(&format!("reply {id} -m done --addressed --author bo"));
     assert_eq!(
