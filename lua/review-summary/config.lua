@@ -178,6 +178,17 @@ function M.get()
   return config
 end
 
+--- One option in force, for a caller that asks too often to have all of them checked each time.
+---@param name string
+---@return any
+function M.option(name)
+  local given, option = vim.g.review_summary, M.schema[name]
+  if type(given) == "table" and option[1].accepts(given[name]) then
+    return given[name]
+  end
+  return option.default
+end
+
 ---@return review-summary.Config config
 ---@return string[] problems
 function M.resolve()

@@ -221,19 +221,23 @@ local function wake_one()
   go_on()
 end
 
---- Lets the editor handle input if this task has used up its time slice. Call it in any loop that
---- grows with the input.
----@return boolean paused whether anything may have changed meanwhile
-function M.yield_if_slow()
-  if vim.uv.hrtime() - resumed_at < TIME_SLICE_NS or not coroutine.running() then
-    return false
-  end
+--- Lets the editor handle input and draw, and the tasks that paused earlier take their turns.
+function M.pause()
   M.await(function(done)
     table.insert(paused, done)
     if #paused == 1 then
       vim.defer_fn(wake_one, 1)
     end
   end)
+end
+
+--- Pauses if this task has used up its time slice. Call it in any loop that grows with the input.
+---@return boolean paused whether anything may have changed meanwhile
+function M.yield_if_slow()
+  if vim.uv.hrtime() - resumed_at < TIME_SLICE_NS or not coroutine.running() then
+    return false
+  end
+  M.pause()
   return true
 end
 

@@ -95,7 +95,9 @@ function M.feedback(buffer)
     return state.feedback
   end
   local feedback
-  if source.side == "old" or state.feedback or may_have_feedback(source) then
+  -- The reading tab has started the sidecar, which is all that a look beforehand would spare.
+  local is_worth_asking = source.side == "old" or state.feedback or read_state.has_buffer(buffer)
+  if is_worth_asking or may_have_feedback(source) then
     local sidecar = require("review-summary.sidecar")
     feedback = sidecar.call("buffer", source, { side = source.side or "new" })
     workspaces.add(feedback.location)
@@ -141,7 +143,7 @@ end
 M.update = task.coalesced(function()
   if has_long_buffer() then
     -- Whatever caused this has kept the editor busy, and reading such a buffer takes time too.
-    task.sleep(1)
+    task.pause()
   end
   for buffer, look in pairs(looks()) do
     local ok, feedback = task.try(M.feedback, buffer)

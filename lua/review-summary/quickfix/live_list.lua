@@ -144,10 +144,10 @@ local refresh = task.coalesced(function()
       local ok, items = task.try(list.fetch)
       local has_changed = ok and not is_same(items, list.items)
       -- Emptying a long list takes two slow steps, so the editor handles input before each.
-      task.sleep(1)
+      task.pause()
       if has_changed and exists(list) then
         shorten_window(list)
-        task.sleep(1)
+        task.pause()
       end
       if has_changed and lists[key] == list and exists(list) then
         fill(list, items, position(list, items))

@@ -3,6 +3,7 @@
 local chapters = require("review-summary.read.chapters")
 local draw = require("review-summary.read.draw")
 local edits = require("review-summary.read.edits")
+local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
@@ -88,12 +89,26 @@ function M.fetch(tab)
   end
 end
 
+--- Briefs the page on display. If the reader has gone to lines that now turn out to be mechanical,
+--- they stay unfolded.
+---@param tab review-summary.ReadTab
+---@param page review-summary.Page
+local function add_to_shown_page(tab, page)
+  local was_whole = page.file.hunks == page.whole_hunks
+  M.add_to_page(tab, page)
+  local index, distance = pages.nearest_hunk(page, page.side, vim.fn.line(".", tab.code))
+  if was_whole and distance == 0 and page.file.hunks[index].edit then
+    page.shows_mechanical = true
+  end
+end
+
 ---@param tab review-summary.ReadTab
 local function redraw(tab)
   local page = state.page(tab)
   local before = page and { page.alerts, page.file.hunks, page.chapter }
-  if page then
-    M.add_to_page(tab, page)
+  -- A stop's page has the stop's own alerts, and none of its evidence may be folded.
+  if page and not page.card then
+    add_to_shown_page(tab, page)
   end
   local is_same = page and vim.deep_equal(before, { page.alerts, page.file.hunks, page.chapter })
   if state.here() == tab and not is_same then

@@ -179,7 +179,7 @@ end
 
 local colour_deletions = task.coalesced(function()
   -- The page is shown first.
-  task.sleep(1)
+  task.pause()
   local tab = state.here()
   local page = tab and state.page(tab)
   if not (tab and page) then

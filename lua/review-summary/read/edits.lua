@@ -4,6 +4,8 @@ local state = require("review-summary.read.state")
 
 local M = {}
 
+local LONG_TITLE = 56
+
 --- What `read_on` is told of one file.
 ---@class review-summary.SeenFile
 ---@field path string
@@ -23,6 +25,18 @@ function M.by_id(tab, id)
   return vim.iter(M.all(tab)):find(function(edit)
     return edit.id == id
   end)
+end
+
+--- An edit's title for a row of its own. A long one names a move's files without their folders, so
+--- that both ends fit.
+---@param edit review-summary.TabEdit
+---@return string
+function M.short_title(edit)
+  local title = edit.title
+  for _, place in ipairs(edit.kind == "move" and #title > LONG_TITLE and edit.places or {}) do
+    title = title:gsub(vim.pesc(place.path), vim.fs.basename)
+  end
+  return title
 end
 
 --- Whether an edit is one of the present brief's. An id holds only within one brief, and a stop may

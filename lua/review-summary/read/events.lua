@@ -36,7 +36,7 @@ end
 
 local redraw = task.coalesced(function()
   -- Whatever caused this has usually just drawn, so the editor handles input first.
-  task.sleep(1)
+  task.pause()
   local tab = state.here()
   if tab then
     draw.all(tab)

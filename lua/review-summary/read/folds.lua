@@ -17,7 +17,7 @@ local MIN_LINES = 3
 --- `open_a_bit` shows this many more lines at each end of a fold.
 local STEP = 10
 --- Folds are made this many at a time, the nearest first.
-local BATCH = 40
+local BATCH = 80
 
 ---@class review-summary.Fold
 ---@field old integer its first line on each side
@@ -32,44 +32,44 @@ local CLEAR = { "setlocal foldmethod=manual foldenable foldlevel=99", "normal! z
 ---@class review-summary.MadeFolds
 ---@field folds review-summary.Fold[] those that the windows surely have by now
 ---@field planned review-summary.Fold[] those that they will have
----@field key? integer[] what they were made for
+---@field key? integer[] the texts that they were made for
 
 local made = { folds = {}, planned = {} } ---@type review-summary.MadeFolds
 
---- The stretches of new lines that stay on show, by their first lines.
+--- The stretches of new lines that stay on show. They may overlap.
 ---@param page review-summary.Page
----@return [integer, integer][]
+---@return table<integer, integer> by first line, the last
 local function kept_lines(page)
   local kept = {}
+  local function keep(first, last)
+    kept[first] = math.max(kept[first] or last, last)
+  end
   for _, hunk in ipairs(page.file.hunks) do
     if not pages.is_folded(page, hunk) then
-      table.insert(kept, { hunk.line - M.CONTEXT, hunk.line + hunk.count - 1 + M.CONTEXT })
+      keep(hunk.line - M.CONTEXT, hunk.line + hunk.count - 1 + M.CONTEXT)
     end
   end
   for _, alert in ipairs(page.alerts) do
     local line = alert.side == "old" and pages.partner(page, "old", alert.line) or alert.line
-    table.insert(kept, { line, line })
+    keep(line, line)
   end
   for _, comment in ipairs(page.file.comments) do
     local first, last = comment.line or 1, comment.end_line or 1
     if comment.side == "old" then
       first, last = pages.partner(page, "old", first), pages.partner(page, "old", last)
     end
-    table.insert(kept, { first - 1, last + 1 })
+    keep(first - 1, last + 1)
   end
   for first, last in pairs(page.revealed) do
-    table.insert(kept, { pages.partner(page, "old", first), (pages.partner(page, "old", last)) })
+    keep(pages.partner(page, "old", first), (pages.partner(page, "old", last)))
   end
   if page.card then
-    table.insert(kept, { page.card.line - M.CONTEXT, page.card.line + M.CONTEXT })
+    keep(page.card.line - M.CONTEXT, page.card.line + M.CONTEXT)
   end
   if #page.file.notes > 0 or page.chapter then
     -- Notes and a chapter's text hang on the first line, so that line must not be folded.
-    table.insert(kept, { 1, 1 })
+    keep(1, 1)
   end
-  table.sort(kept, function(a, b)
-    return a[1] < b[1]
-  end)
   return kept
 end
 
@@ -79,13 +79,15 @@ end
 local function plan(page, last_line)
   local folds, free = {}, 1
   local kept = kept_lines(page)
-  table.insert(kept, { last_line + 1, last_line + 1 })
-  for _, range in ipairs(kept) do
-    local count = math.min(range[1], last_line + 1) - free
+  kept[last_line + 1] = last_line + 1
+  local starts = vim.tbl_keys(kept)
+  table.sort(starts)
+  for _, first in ipairs(starts) do
+    local count = math.min(first, last_line + 1) - free
     if count >= MIN_LINES then
       table.insert(folds, { new = free, old = pages.partner(page, "new", free), count = count })
     end
-    free = math.max(free, range[2] + 1)
+    free = math.max(free, kept[first] + 1)
   end
   return folds
 end
@@ -95,9 +97,7 @@ end
 ---@param line integer
 ---@return integer index of the last fold that starts at or before the line, or 0
 local function fold_from(folds, side, line)
-  return pages.last_from(folds, line, function(fold)
-    return fold[side]
-  end)
+  return pages.last_from(folds, side, line)
 end
 
 --- Runs Ex commands in a window, and leaves it scrolled as it was.
@@ -135,7 +135,7 @@ end
 --- background, so that a file with thousands of them opens without a wait.
 ---@param tab review-summary.ReadTab
 ---@param folds review-summary.Fold[]
----@param key integer[] what they are made for
+---@param key integer[] the texts that they are made for
 ---@param around integer
 local function replace(tab, folds, key, around)
   local mine = { folds = {}, planned = folds, key = key }
@@ -149,7 +149,7 @@ local function replace(tab, folds, key, around)
   task.background(function()
     local rest = vim.list_extend(vim.list_slice(folds, 1, first - 1), folds, first + BATCH)
     for start = 1, #rest, BATCH do
-      task.sleep(1)
+      task.pause()
       if made ~= mine then
         return
       end
@@ -157,6 +157,18 @@ local function replace(tab, folds, key, around)
     end
     mine.folds = folds
   end)
+end
+
+---@param a review-summary.Fold[]
+---@param b review-summary.Fold[]
+---@return boolean
+local function are_same(a, b)
+  for index, fold in ipairs(#a == #b and a or {}) do
+    if fold.new ~= b[index].new or fold.count ~= b[index].count then
+      return false
+    end
+  end
+  return #a == #b
 end
 
 --- Has the next `update` make the folds anew.
@@ -186,11 +198,7 @@ function M.update(tab, around, keeps_cursor)
   end
 
   local key = { page.buffer, page.tick, tab.is_paired and tab.old_buffer or 0 }
-  for _, each in ipairs(folds) do
-    table.insert(key, each.new)
-    table.insert(key, each.count)
-  end
-  if not vim.deep_equal(key, made.key) then
+  if not (vim.deep_equal(key, made.key) and are_same(folds, made.planned)) then
     replace(tab, folds, key, around)
   end
 end
@@ -341,9 +349,7 @@ end
 ---@return string?
 local function title_after(page, after)
   local blocks = page.file.blocks
-  local index = pages.last_from(blocks, after - 1, function(block)
-    return block.line
-  end)
+  local index = pages.last_from(blocks, "line", after - 1)
   -- The block that counts is the next hunk's, and not one that ends in the lines before it.
   local hunk = page.file.hunks[pages.hunk_from(page, "new", after - 1) + 1]
   local inside = hunk and hunk.line - after <= M.CONTEXT and hunk.line or after
@@ -366,7 +372,7 @@ local function edit_titles(page, first, last)
   local tab, titles, is_named = state.get(), {}, {}
   for _, hunk in ipairs(mechanical_hunks(page, first, last)) do
     local edit = tab and not is_named[hunk.edit] and edits.by_id(tab, hunk.edit)
-    is_named[hunk.edit], titles[#titles + 1] = true, edit and edit.title or nil
+    is_named[hunk.edit], titles[#titles + 1] = true, edit and edits.short_title(edit) or nil
   end
   return titles
 end

@@ -8,7 +8,7 @@ local M = {}
 ---@param name string
 ---@return string[]
 function M.all(name)
-  local keys = vim.F.if_nil(config.get().read_keys[name], config.READ_KEYS[name])
+  local keys = vim.F.if_nil(config.option("read_keys")[name], config.READ_KEYS[name])
   if type(keys) == "string" then
     return { keys }
   end

@@ -120,16 +120,15 @@ function M.span(hunk, side)
 end
 
 --- The index of the last item that starts at or before `line`, or 0.
----@generic T
----@param items T[] in order
+---@param items table[] in order
+---@param field string the one that has an item's first line
 ---@param line integer
----@param start_of fun(item: T): integer
 ---@return integer
-function M.last_from(items, line, start_of)
+function M.last_from(items, field, line)
   local low, high = 0, #items
   while low < high do
     local middle = math.ceil((low + high) / 2)
-    if start_of(items[middle]) <= line then
+    if items[middle][field] <= line then
       low = middle
     else
       high = middle - 1
@@ -144,9 +143,7 @@ end
 ---@param line integer
 ---@return integer
 function M.hunk_from(page, side, line)
-  return M.last_from(page.file.hunks, line, function(hunk)
-    return (M.span(hunk, side))
-  end)
+  return M.last_from(page.file.hunks, side == "old" and "old_line" or "line", line)
 end
 
 --- The hunk that a line is one of the changed lines of.

@@ -66,7 +66,7 @@ end
 M.paint = task.coalesced(function()
   local tab = state.get()
   if tab and #tab.list.files > MANY_FILES then
-    task.sleep(1)
+    task.pause()
   end
   if not (tab and M.is_open(tab)) then
     return

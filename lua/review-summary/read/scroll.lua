@@ -17,6 +17,19 @@ function M.height(window)
   return vim.fn.getwininfo(window)[1].height
 end
 
+---@param window integer
+---@return review-summary.Measures
+function M.measure(window)
+  local info = vim.fn.getwininfo(window)[1]
+  return {
+    gutter = info.textoff,
+    signs = math.max(info.textoff - vim.wo[window].numberwidth, 0),
+    width = math.max(info.width - info.textoff, 8),
+    height = info.height,
+    tabstop = vim.bo[info.bufnr].tabstop,
+  }
+end
+
 --- The first and the last line on screen. The first counts even if it is taller than the window.
 ---@param window integer
 ---@return integer top

@@ -305,7 +305,7 @@ end
 local function in_background(is_file_only)
   return task.coalesced(function()
     -- Whatever caused this has usually just drawn, so the editor handles input first.
-    task.sleep(1)
+    task.pause()
     repeat
       local tab = state.here()
     until not tab or M.refresh(tab, is_file_only)

@@ -25,7 +25,7 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 ---@field notes? string[]
 ---@field card? review-summary.Card
 ---@field deletion? review-summary.ReadHunk
----@field folded? { hunk: review-summary.ReadHunk, title: string } a deletion that an edit explains
+---@field folded? { hunk: review-summary.ReadHunk, edit: review-summary.TabEdit } a deletion that an edit explains
 ---@field filler? integer rows that stand for lines that only the other side has
 ---@field is_set_off? boolean whether an empty row parts it from a thread above
 ---@field room? integer the rows that it was given, once it is drawn on either side
@@ -45,19 +45,6 @@ local namespace = vim.api.nvim_create_namespace("review-summary.read.lines")
 
 ---@type table<review-summary.Side, review-summary.SlottedWindow>
 local slotted_windows = {}
-
----@param window integer
----@return review-summary.Measures
-local function measure(window)
-  local info = vim.fn.getwininfo(window)[1]
-  return {
-    gutter = info.textoff,
-    signs = math.max(info.textoff - vim.wo[window].numberwidth, 0),
-    width = math.max(info.width - info.textoff, 8),
-    height = info.height,
-    tabstop = vim.bo[info.bufnr].tabstop,
-  }
-end
 
 --- The slot on the other side that is level with the one under a line.
 ---@param page review-summary.Page
@@ -121,7 +108,7 @@ local function each_part(tab, page, add)
       -- Only a pure deletion needs a row. Any other folded hunk has new lines that stand for it.
       local edit = hunk.count == 0 and edits.by_id(tab, hunk.edit)
       if edit then
-        add("new", hunk.line, { side = "new", folded = { hunk = hunk, title = edit.title } })
+        add("new", hunk.line, { side = "new", folded = { hunk = hunk, edit = edit } })
       end
     elseif not tab.is_paired and hunk.old_count > 0 then
       add("new", hunk.line, { side = "new", deletion = hunk })
@@ -157,7 +144,7 @@ function M.reset(tab)
   for side, window in pairs(by_side) do
     local buffer = vim.api.nvim_win_get_buf(window)
     slotted_windows[side] =
-      { window = window, buffer = buffer, measures = measure(window), slots = {} }
+      { window = window, buffer = buffer, measures = scroll.measure(window), slots = {} }
     if not pages.is_edited(page) then
       invisible.label(buffer, namespace, page[side].invisible)
     end
@@ -168,21 +155,20 @@ function M.reset(tab)
     end
     local slot = by_line[side][line]
     if not slot then
-      slot = { line = line, parts = {} }
-      by_line[side][line] = slot
-      table.insert(slotted_windows[side].slots, slot)
+      by_line[side][line] = { line = line, parts = { part } }
+      return
     end
     local previous = slot.parts[#slot.parts]
-    local is_after_thread = previous
-      and (previous.comment or previous.card)
-      and previous.side == part.side
+    local is_after_thread = (previous.comment or previous.card) and previous.side == part.side
     part.is_set_off = part.is_set_off or (part.comment and is_after_thread)
     table.insert(slot.parts, part)
   end)
-  for _, slotted in pairs(slotted_windows) do
-    table.sort(slotted.slots, function(a, b)
-      return a.line < b.line
-    end)
+  for side, slotted in pairs(slotted_windows) do
+    local lines = vim.tbl_keys(by_line[side])
+    table.sort(lines)
+    for index, line in ipairs(lines) do
+      slotted.slots[index] = by_line[side][line]
+    end
   end
   -- `nvim__ns_set` is experimental. Without it, the lines also show in other windows on the file.
   pcall(vim.api.nvim__ns_set, namespace, { wins = vim.tbl_values(by_side) })
@@ -193,7 +179,7 @@ end
 function M.is_outgrown()
   for _, slotted in pairs(slotted_windows) do
     local is_open = vim.api.nvim_win_is_valid(slotted.window)
-    if is_open and not vim.deep_equal(slotted.measures, measure(slotted.window)) then
+    if is_open and not vim.deep_equal(slotted.measures, scroll.measure(slotted.window)) then
       return true
     end
   end
@@ -224,7 +210,7 @@ local function block_of(page, side, part, room)
   elseif part.deletion then
     return deleted.block(page, part.deletion, measures, room)
   elseif part.folded then
-    return deleted.folded(part.folded.hunk, part.folded.title, measures)
+    return deleted.folded(part.folded.hunk, edits.short_title(part.folded.edit), measures)
   end
   local gap = part.is_set_off and 1 or 0
   local block = part.card and thread.card(part.card, measures, room)
@@ -313,9 +299,7 @@ function M.draw_around(page, side, line)
   if not (slotted and vim.api.nvim_win_is_valid(slotted.window)) then
     return near
   end
-  local start = pages.last_from(slotted.slots, line - 1, function(slot)
-    return slot.line
-  end)
+  local start = pages.last_from(slotted.slots, "line", line - 1)
   for _, step in ipairs({ -1, 1 }) do
     local index, rows, from = step < 0 and start or start + 1, 0, line
     while slotted.slots[index] and rows <= slotted.measures.height * (step < 0 and 1 or 2) do

@@ -66,9 +66,7 @@ local function lines_of(rows)
   local lines = {}
   for index, row in ipairs(rows) do
     lines[index] = canvas.line(row)
-    if index % 500 == 0 then
-      task.yield_if_slow()
-    end
+    task.yield_if_slow()
   end
   return lines
 end
@@ -76,7 +74,8 @@ end
 ---@param summary review-summary.Summary
 local function draw(summary)
   local window, view = summary.window, summary.view
-  local width = window:width(view and views.wanted_width(view, query_of(summary)))
+  local may_grow = view ~= nil and not window.docked
+  local width = window:width(may_grow and views.wanted_width(view, query_of(summary)) or nil)
   local options = {
     width = width,
     query = query_of(summary),

@@ -12,16 +12,26 @@ local M = {}
 ---@field lhs string
 ---@field description string
 ---@field callback fun()
+---@field installed? string how `maparg` describes our map, which tells it from any other
 ---@field replaced? table the buffer's own map
 
 local lent ---@type { owner: string, version: any, buffer: integer, keys: review-summary.LentKey[] }?
 
---- The current buffer's own map for a key.
+--- Whether the current buffer has our map for a key. This runs for each key whenever Neovim is
+--- idle, so it does not ask for the map's whole table.
 ---@param key review-summary.LentKey
----@return table?
-local function buffer_map(key)
+---@return boolean
+local function is_installed(key)
+  return vim.fn.maparg(key.lhs, key.mode) == key.installed
+end
+
+---@param key review-summary.LentKey
+local function install(key)
   local map = vim.fn.maparg(key.lhs, key.mode, false, true)
-  return map.buffer == 1 and map or nil
+  key.replaced = map.buffer == 1 and map or nil
+  local how = { callback = key.callback, nowait = true, desc = key.description }
+  vim.api.nvim_buf_set_keymap(0, key.mode, key.lhs, "", how)
+  key.installed = vim.fn.maparg(key.lhs, key.mode)
 end
 
 ---@param owner? string only if it was this feature that lent them
@@ -36,9 +46,8 @@ function M.take_back(owner)
   end
   vim.api.nvim_buf_call(buffer, function()
     for _, key in ipairs(keys) do
-      local map = buffer_map(key)
-      if map and map.callback == key.callback then
-        vim.keymap.del(key.mode, key.lhs, { buffer = buffer })
+      if is_installed(key) then
+        vim.api.nvim_buf_del_keymap(buffer, key.mode, key.lhs)
         if key.replaced then
           vim.fn.mapset(key.replaced)
         end
@@ -75,11 +84,8 @@ function M.lend(owner, get_keys, version)
     lent = { owner = owner, version = version, buffer = buffer, keys = one_by_one(get_keys()) }
   end
   for _, key in ipairs(lent.keys) do
-    local map = buffer_map(key)
-    if not map or map.callback ~= key.callback then
-      key.replaced = map
-      local how = { buffer = buffer, nowait = true, desc = key.description }
-      vim.keymap.set(key.mode, key.lhs, key.callback, how)
+    if not is_installed(key) then
+      install(key)
     end
   end
 end

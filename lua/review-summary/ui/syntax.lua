@@ -12,6 +12,8 @@ local MAX_COLUMNS = 400
 local STEP = 20
 --- Further down than this, 'syntax' looks only a little way up, and may misjudge a long string.
 local MAX_LINES_FROM_TOP, SYNC_LINES = 10000, 200
+--- A text is put in the buffer this many lines at a time.
+local PART = 2000
 --- Captures that are no colour.
 local IGNORED_CAPTURES = { spell = true, nospell = true, conceal = true }
 
@@ -128,15 +130,20 @@ end
 ---@param wanted integer[]
 ---@param colours table<integer, review-summary.Colour[]> is filled in
 local function colour(buffer, path, lines, wanted, colours)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
-  task.yield_if_slow()
+  for top = 0, #lines - 1, PART do
+    vim.api.nvim_buf_set_lines(buffer, top, -1, false, vim.list_slice(lines, top + 1, top + PART))
+    task.yield_if_slow()
+  end
   local filetype = vim.filetype.match({ buf = buffer, filename = path })
   if not filetype then
     return
   end
   local paint = tree_painter(buffer, filetype, { wanted[1] - 1, wanted[#wanted] })
-  task.yield_if_slow()
-  paint = paint or syntax_painter(buffer, filetype, wanted[#wanted])
+  if not paint then
+    -- Loading a syntax file takes more than a time slice.
+    task.pause()
+    paint = syntax_painter(buffer, filetype, wanted[#wanted])
+  end
   for _, line in ipairs(wanted) do
     task.yield_if_slow()
     local length = #lines[line]

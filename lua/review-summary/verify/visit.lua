@@ -62,14 +62,19 @@ local function fetch_files(tab, listed)
   return (sidecar.call("show_changes", show.source(tab, listed.paths[1]), params))
 end
 
---- Folds the lines of the edits that have been read, as their own stops come first.
+--- Folds the mechanical lines that the stop is not about. At a file's remaining changes, those of an
+--- edit that has been read are folded too, since the edit's own stop came first.
 ---@param tab review-summary.ReadTab
 ---@param page review-summary.Page
-local function fold_read_edits(tab, page)
+---@param listed review-summary.ListedStop
+local function fold_edits(tab, page, listed)
   local hunks, unread = edits.hunks_of(tab, page.file), edits.unread(tab, tab.list.files)
   page.file.hunks = hunks and vim.deepcopy(hunks) or page.file.hunks
   for _, hunk in ipairs(page.file.hunks) do
-    hunk.edit = hunk.edit and not unread[hunk.edit] and hunk.edit or nil
+    local is_settled = listed.kind == "changes" and not unread[hunk.edit]
+    if pages.is_unread(page, hunk) and not is_settled then
+      hunk.edit = nil
+    end
   end
 end
 
@@ -134,9 +139,7 @@ function Visit.fetch(tab, stop)
   for index, file in ipairs(shown.files) do
     local page = pages.new(file.view)
     add_alerts(page, listed.facts)
-    if listed.kind == "changes" then
-      fold_read_edits(tab, page)
-    end
+    fold_edits(tab, page, listed)
     page.card = { line = first_line(page, shown.comment), comment = shown.comment, leads = {} }
     self.pages[index] = page
   end

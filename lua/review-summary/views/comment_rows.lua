@@ -42,15 +42,13 @@ end
 ---@return review-summary.Columns
 function M.columns(all, has_paths, width)
   local columns = { author = 0, place = 0, has_paths = has_paths, width = width }
-  for index, comment in ipairs(all) do
+  for _, comment in ipairs(all) do
     if comment.author then
       local with_at_sign = text.width(text.cut(comment.author, MAX_AUTHOR)) + 1
       columns.author = math.max(columns.author, with_at_sign)
     end
     columns.place = math.max(columns.place, text.width(text.clean(place(comment, has_paths))))
-    if index % 200 == 0 then
-      task.yield_if_slow()
-    end
+    task.yield_if_slow()
   end
   columns.place = math.min(columns.place, math.max(12, math.floor(width / 3)))
   for _, limit in ipairs({ SHORT_AUTHOR, 0 }) do
@@ -81,7 +79,8 @@ local function tags(comment, room)
   return row
 end
 
---- The width at which no comment is cut, roughly: a byte counts as a cell.
+--- The width at which no comment is cut, roughly: a byte counts as a cell. In a task, it pauses
+--- when there are many.
 ---@param all review-summary.Comment[]
 ---@param has_paths boolean
 ---@return integer
@@ -93,6 +92,7 @@ function M.wanted_width(all, has_paths)
       length = length + #word + 3
     end
     longest = math.max(longest, length)
+    task.yield_if_slow()
   end
   local columns = M.columns(all, has_paths, vim.o.columns)
   return MARGINS + columns.author + 2 + columns.place + 2 + longest

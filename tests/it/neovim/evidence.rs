@@ -156,3 +156,19 @@ fn enter_in_the_list_of_changes_opens_the_reading_tab_there_and_in_no_other_list
         .until("vim.bo.filetype", "qf")
         .until("vim.fn.maparg('<CR>', 'n')", "");
 }
+
+#[test]
+fn evidence_that_is_mechanical_stays_unfolded_when_the_brief_comes() {
+    let calls = |name| String::from_iter((1..=12).map(|it| format!("a_{it} = {name}({it})\n")));
+    let repo = answered("a.py", "1-12", [&calls("fmt"), &calls("format_total")]);
+    let nvim = super::verify::verifying(&repo);
+    nvim.until(
+        "require('review-summary.read.state').get().brief ~= nil",
+        true,
+    );
+    assert!(
+        nvim.eval("probes.screen()")
+            .to_string()
+            .contains("− a_1 = fmt(1)")
+    );
+}

@@ -3,6 +3,7 @@ local canvas = require("review-summary.ui.canvas")
 local invisible = require("review-summary.read.invisible")
 local key_names = require("review-summary.read.key_names")
 local pages = require("review-summary.read.page")
+local state = require("review-summary.read.state")
 local syntax = require("review-summary.ui.syntax")
 local text = require("review-summary.ui.text")
 local tints = require("review-summary.read.tints")
@@ -28,22 +29,54 @@ local M = {}
 ---@field rows review-summary.VirtualLine[]
 ---@field lines? review-summary.DeletedLine[]
 
---- Takes the last, unfinished word off a full row, as 'linebreak' does for the file's own lines.
+--- A line's chunks as they are drawn, with tabs as spaces and control characters as pictures.
+---@param chunks [string, string[]][]
+---@param tabstop integer
+---@param most_bytes integer the rest of a longer line is left out
+---@return [string, string[]][]
+local function as_drawn(chunks, tabstop, most_bytes)
+  local drawn, column = {}, 0
+  for _, chunk in ipairs(chunks) do
+    local content = chunk[1]:sub(1, math.max(most_bytes, 0))
+    most_bytes = most_bytes - #content
+    for piece, tab in content:gmatch("([^\t]*)(\t?)") do
+      piece = text.clean(piece)
+      column = column + text.width(piece)
+      local spaces = tab == "" and 0 or tabstop - column % tabstop
+      column = column + spaces
+      if #piece + spaces > 0 then
+        table.insert(drawn, { piece .. (" "):rep(spaces), chunk[2] })
+      end
+    end
+  end
+  return drawn
+end
+
+--- A full row less its last, unfinished word, as 'linebreak' has it for the file's own lines.
 --- A word that has only indentation before it stays, and is broken where the row ends.
----@param row review-summary.VirtualLine with one character in each chunk
+---@param row string
+---@return string
+local function without_last_word(row)
+  local breaks = vim.o.breakat:gsub("%p", "%%%0")
+  return breaks ~= "" and row:match(("^[%s]*[^%s].*[%s]"):format(breaks, breaks, breaks)) or row
+end
+
+--- The parts of some chunks that are from byte `first` to byte `last` of their line.
+---@param chunks [string, string[]][]
+---@param first integer
+---@param last integer
 ---@return review-summary.VirtualLine
-local function take_last_word(row)
-  local breakat, start, has_text = vim.o.breakat, nil, false
-  for index, chunk in ipairs(row) do
-    local is_break = breakat:find(chunk[1]:sub(1, 1), 1, true) ~= nil
-    has_text = has_text or not is_break
-    start = is_break and has_text and index + 1 or start
+local function slice(chunks, first, last)
+  local row, before = {}, 0
+  for _, chunk in ipairs(chunks) do
+    if before >= last then
+      break
+    elseif first <= before + #chunk[1] then
+      table.insert(row, { chunk[1]:sub(math.max(first - before, 1), last - before), chunk[2] })
+    end
+    before = before + #chunk[1]
   end
-  local word = {}
-  while start and row[start] do
-    table.insert(word, table.remove(row, start))
-  end
-  return word
+  return row
 end
 
 --- Breaks a line's chunks into rows of `width` cells, since Neovim wraps no virtual line.
@@ -51,46 +84,32 @@ end
 ---@param measures review-summary.Measures
 ---@param limit integer the most rows to make
 ---@return review-summary.VirtualLine[] rows
----@return boolean is_cut
+---@return boolean is_cut if so, the last row has a cell left to say that
 local function wrap(chunks, measures, limit)
-  local rows, used, column = { {} }, 0, 0
-  local width_of = {} ---@type table<table, integer>
-  ---@return boolean fits
-  local function add(piece, width, groups)
-    if used + width > measures.width then
-      if #rows == limit then
-        return false
-      end
-      rows[#rows + 1], used = take_last_word(rows[#rows]), 0
-      for _, moved in ipairs(rows[#rows]) do
-        used = used + width_of[moved]
-      end
-    end
-    local chunk = { piece, groups }
-    table.insert(rows[#rows], chunk)
-    width_of[chunk], used, column = width, used + width, column + width
-    return true
+  local row_bytes = text.MAX_CELL_BYTES * measures.width
+  local line, rows, first = canvas.line(chunks), {}, 1
+  if line:find("%c") then
+    chunks = as_drawn(chunks, measures.tabstop, row_bytes * (limit + 1))
+    line = canvas.line(chunks)
   end
-  -- Most lines surely fit, and need not be taken apart.
-  local line = canvas.line(chunks)
-  local _, tabs = line:gsub("\t", "")
-  local is_short = #line + tabs * measures.tabstop <= measures.width
-  for _, chunk in ipairs(chunks) do
-    if is_short and not chunk[1]:find("[^ -~]") then
-      add(chunk[1], #chunk[1], chunk[2])
-    else
-      for character in chunk[1]:gmatch("[^\128-\191][\128-\191]*") do
-        local spaces = measures.tabstop - column % measures.tabstop
-        local piece = character == "\t" and (" "):rep(spaces) or text.clean(character)
-        -- Measured after a letter, an accent takes no cell of its own.
-        local width = piece:find("[^ -~]") and text.width("a" .. piece) - 1 or #piece
-        if not add(piece, width, chunk[2]) then
-          return rows, true
-        end
-      end
-    end
+  if #line <= measures.width and text.width(line) <= measures.width then
+    return { chunks }, false
   end
-  return rows, false
+  while true do
+    local content = text.head(line:sub(first, first + row_bytes), measures.width)
+    local has_more = first + #content <= #line
+    local is_cut = has_more and #rows + 1 == limit
+    if is_cut then
+      content = text.head(content, measures.width - 1)
+    elseif has_more then
+      content = without_last_word(content)
+    end
+    table.insert(rows, slice(chunks, first, first + #content - 1))
+    if is_cut or not has_more then
+      return rows, is_cut
+    end
+    first = first + #content
+  end
 end
 
 ---@param page review-summary.Page
@@ -107,8 +126,7 @@ local function rows_of_line(page, line, measures, limit)
   chunks = invisible.spell_out(chunks, page.old.invisible[line] or {})
   local rows, is_cut = wrap(chunks, measures, limit)
   if is_cut then
-    local last_row = rows[#rows]
-    last_row[#last_row] = { "…", { tint.line, "ReviewSummaryDim" } }
+    table.insert(rows[#rows], { "…", { tint.line, "ReviewSummaryDim" } })
   end
   for index, row in ipairs(rows) do
     local label = index == 1 and ("%d %s "):format(line, tint.sign) or ""
@@ -174,7 +192,8 @@ function M.block(page, hunk, measures, room)
     table.insert(parts, text.counted(above, "deleted line") .. " above")
   end
   local row = { { "⋯ " .. table.concat(parts, ", "), "Removed" } }
-  vim.list_extend(row, key_names.hint("deletion", "opens them"))
+  -- A plan's deletions are drawn outside the reading tab, and so without its keys.
+  vim.list_extend(row, state.here() and key_names.hint("deletion", "opens them") or {})
   table.insert(block.rows, remark(row, measures))
   return block
 end
