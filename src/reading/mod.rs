@@ -13,6 +13,7 @@ pub mod mark_places;
 pub mod mark_shown;
 mod open_tab;
 pub mod order;
+pub mod plan_changes;
 mod read_rows;
 pub mod read_text;
 pub mod since;

@@ -28,7 +28,7 @@ end
 local function has_ours(window)
   return vim.startswith(get(window, "winbar"), M.BAR_START)
     or get(window, "foldexpr") == M.FOLD_MARK
-    or get(window, "statuscolumn"):find("review-summary", 1, true) ~= nil
+    or get(window, "statuscolumn"):find("review-summary.read", 1, true) ~= nil
 end
 
 --- Sets options for the buffer that a window shows now.

@@ -64,10 +64,11 @@ function M.of(page, side, line)
 end
 
 --- The value of 'statuscolumn' for the line that is being drawn.
+---@param side? review-summary.Side
+---@param page? review-summary.Page
 ---@return string
-function M.gutter()
+function M.gutter_of(side, page)
   local window, line = vim.g.statusline_winid, vim.v.lnum
-  local side, page = state.side_of(window)
   if vim.v.virtnum < 0 then
     return ""
   elseif scroll.is_folded(window, line) then
@@ -84,6 +85,11 @@ function M.gutter()
   return ("%%s%%#%s#%%=%s %s%s"):format(tint.gutter, number, sign, mark)
 end
 
+---@return string
+function M.gutter()
+  return M.gutter_of(state.side_of(vim.g.statusline_winid))
+end
+
 local drawn_side, drawn_page ---@type review-summary.Side?, review-summary.Page?
 
 local is_drawn = false
@@ -96,10 +102,12 @@ function M.was_drawn()
   return answer
 end
 
+--- Tints the line that is being drawn, if it has changed.
+---@param side? review-summary.Side
+---@param page? review-summary.Page
 ---@param buffer integer
 ---@param row integer
-local function draw_line(_, _, buffer, row)
-  local side, page = drawn_side, drawn_page
+function M.draw_line(side, page, buffer, row)
   if not (side and page and pages.hunk_with(page, side, row + 1)) then
     return
   end
@@ -132,7 +140,9 @@ vim.api.nvim_set_decoration_provider(namespace, {
     is_drawn = is_drawn or drawn_side ~= nil
     return drawn_side ~= nil
   end,
-  on_line = draw_line,
+  on_line = function(_, _, buffer, row)
+    M.draw_line(drawn_side, drawn_page, buffer, row)
+  end,
 })
 
 return M

@@ -58,6 +58,7 @@
 ---@field write fun(method: "pr_push", source: review-summary.Source, params?: review-summary.params.pr_push): string[]
 ---@field call fun(method: "history", source: review-summary.Source, params?: review-summary.params.history): review-summary.History, integer?
 ---@field call fun(method: "compare", source: review-summary.Source, params?: review-summary.params.compare): review-summary.EarlierText, integer?
+---@field call fun(method: "plan_changes", source: review-summary.Source, params?: review-summary.params.plan_changes): review-summary.ReadFile|nil, integer?
 ---@field call fun(method: "read", source: review-summary.Source, params?: review-summary.params.read): review-summary.FileList, integer?
 ---@field call fun(method: "folders", source: review-summary.Source, params?: review-summary.params.folders): string[], integer?
 ---@field call fun(method: "read_file", source: review-summary.Source, params?: review-summary.params.read_file): review-summary.ReadFile|nil, integer?
@@ -278,6 +279,9 @@
 ---@class review-summary.params.compare
 ---@field since string
 ---@field order? "reading"|"unguided"|"path" Only a caller that steps through the files need wait for the order of reading.
+
+--- It is asked in the plan's copy. The answer is `None` for a first version.
+---@alias review-summary.params.plan_changes table
 
 ---@class review-summary.params.read
 ---@field tab review-summary.TabQuery
@@ -849,7 +853,6 @@
 ---@class review-summary.Plan
 ---@field file review-summary.ByteString The stored copy, which takes the reviewer's comments.
 ---@field version integer
----@field earlier_text? string The text of the version before.
 
 ---@class review-summary.PlannedChange
 ---@field path string

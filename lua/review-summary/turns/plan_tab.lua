@@ -1,46 +1,9 @@
---- The tab page with a plan's stored copy and, from the second version on, the one before it.
-local diff_mode = require("review-summary.diff.mode")
+--- The tab page with a plan's stored copy.
 local highlights = require("review-summary.ui.highlights")
-local keymaps = require("review-summary.ui.keymaps")
-local scratch = require("review-summary.ui.scratch")
 local sources = require("review-summary.source")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
-
---- A plan is prose, with a paragraph on each line.
----@param window integer
----@param title string
-local function set_look(window, title)
-  local options = vim.wo[window][0]
-  options.wrap, options.linebreak, options.winbar = true, true, title
-end
-
----@param window integer has the plan
----@param plan review-summary.Plan
-local function show_earlier_version(window, plan)
-  local lines = vim.split((plan.earlier_text:gsub("\r?\n$", "")), "\r?\n")
-  local buffer = scratch.new(function()
-    return lines
-  end, ("%%d/plan/version-%d.md"):format(plan.version - 1))
-  vim.bo[buffer].filetype = "markdown"
-  keymaps.ignore_editing(buffer)
-  sources.stand_in(buffer, function()
-    return { name = plan.file }
-  end)
-  local pane = windows.open(buffer, false, { split = "left", win = window })
-  diff_mode.start(pane, window)
-  set_look(pane, ("%%#ReviewSummaryDim# Version %d"):format(plan.version - 1))
-  vim.api.nvim_create_autocmd("WinClosed", {
-    pattern = tostring(window),
-    once = true,
-    callback = vim.schedule_wrap(function()
-      if windows.shows(pane, buffer) then
-        windows.close(pane)
-      end
-    end),
-  })
-end
 
 ---@param waiting review-summary.Waiting
 function M.open(waiting)
@@ -53,14 +16,17 @@ function M.open(waiting)
   end
   highlights.define()
   vim.cmd("silent tab sbuffer " .. buffer)
-  local window = vim.api.nvim_get_current_win()
   local title = ("%s's plan"):format(waiting.program)
-  if plan.earlier_text then
-    show_earlier_version(window, plan)
-    title = ("Version %d"):format(plan.version)
+  if plan.version > 1 then
+    title = ("%s, version %d"):format(title, plan.version)
+    -- Loaded lazily, since every `submit` loads this file.
+    require("review-summary.turns.plan_changes").show()
   end
+  local options = vim.wo[0][0]
+  -- A plan is prose, with a paragraph on each line.
+  options.wrap, options.linebreak = true, true
   local hint = "%#ReviewSummaryDim#  %<:ReviewSummary submit"
-  set_look(window, "%#ReviewSummaryHeading# " .. title .. hint)
+  options.winbar = "%#ReviewSummaryHeading# " .. title .. hint
 end
 
 --- Writes the user's markers and edits. A formatter's changes would pass for theirs, so none runs.

@@ -56,6 +56,7 @@ pub const METHODS: &[Method] = &[
     method::<pull_request::push::Push>(),
     method::<reading::commits::GetHistory>(),
     method::<reading::earlier_text::GetEarlierText>(),
+    method::<reading::plan_changes::ViewPlanChanges>(),
     method::<reading::file_list::ListFiles>(),
     method::<reading::file_list::ListFolders>(),
     method::<reading::file_view::ViewFile>(),

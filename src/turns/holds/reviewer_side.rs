@@ -34,8 +34,6 @@ pub struct HeldPlan {
     /// The stored copy, which takes the reviewer's comments.
     pub file: ByteString,
     pub version: u32,
-    /// The text of the version before.
-    pub earlier_text: Option<String>,
 }
 
 /// Who waits in this workspace, newest first. In a plan's copy, only that plan's agent can.
@@ -144,7 +142,6 @@ fn describe(store: &Store, hold: HoldRecord) -> Result<Waiting> {
                 waiting.plan = Some(HeldPlan {
                     file: PlanCopy::new(store.folder(), id).file().into(),
                     version: plan.version,
-                    earlier_text: plan.earlier_text,
                 });
             }
         }

@@ -127,10 +127,15 @@ fn a_plan_opens_takes_comments_and_comes_back_as_a_diff() {
     }
 
     let hook = agent.hold(&agent.plan_event("# Export\n\nAdd CSV and JSON.\n"));
-    nvim.sees("Version 1")
-        .sees("Version 2")
-        .sees("Drop the API.");
-    nvim.until("vim.wo.diff and vim.fn.diff_hlID(3, 9) > 0", true);
+    nvim.sees("version 2")
+        .sees("3 − Add CSV.")
+        .sees("3 + Add CSV and JSON.")
+        .sees("− Drop the API.");
+    nvim.until("#vim.api.nvim_tabpage_list_wins(0)", 1);
+    nvim.until("not vim.wo.diff and vim.fn.line('.')", 3);
+    nvim.keys("ggA it<Esc>").sees("1 + # Export it");
+    nvim.keys("]c").until("vim.fn.line('.')", 3);
+    nvim.keys("u").sees_no("1 − # Export");
     nvim.keys(":ReviewSummary submit accept<CR>")
         .sees("accept; sent to claude");
     let decision = hook.decision().unwrap();

@@ -1,5 +1,6 @@
 //! `hook --wait`, at a plan.
 
+use review_summary::reading::plan_changes::ViewPlanChanges;
 use serde_json::json;
 
 use super::*;
@@ -122,9 +123,11 @@ fn versions_follow_each_other_until_one_is_accepted() {
     let put = |text: &str, verdict: &str| {
         let hook = agent.hold(&agent.plan_event(text));
         let plan = repo.request(GetAgents {}).waiting.remove(0).plan.unwrap();
+        let changes = json!(copy(&repo).request(ViewPlanChanges {}));
         copy(&repo).run(&format!("submit --verdict {verdict}"));
         hook.decision().unwrap();
-        (plan.version, plan.earlier_text)
+        let earlier = changes["old_lines"][0].as_str().map(String::from);
+        (plan.version, earlier)
     };
     assert_eq!(put("One", "reject"), (1, None));
     assert_eq!(put("Two", "accept"), (2, Some("One".into())));
