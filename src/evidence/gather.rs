@@ -13,7 +13,7 @@ use super::diffs::Diffs;
 use super::picking::{self, Scope};
 use super::quoted_words::QuotedWords;
 use super::starts::{self, Start, StartFile};
-use super::substance;
+use super::{put_back, substance};
 use crate::comments::placing;
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{self, FileDiff, Hunk};
@@ -168,6 +168,10 @@ impl<'r, 'a> Gatherer<'r, 'a> {
         let others = self.others_lines(id, start, &diff, &nearby)?;
         if !others.is_empty() {
             picks = picking::pick(&diff, &own, scope, |hunk| is_on_any(hunk, &others));
+        }
+        if scope == Scope::Block {
+            let history = (self.review, &self.diffs);
+            put_back::pick(history, start.round, &diff, &own.old, &mut picks)?;
         }
         let file = FileEvidence::new(diff, picks);
         Ok(Evidence::of(vec![file.with_own_lines(own)]))

@@ -9,6 +9,7 @@ mod diffs;
 mod digests;
 mod gather;
 mod picking;
+mod put_back;
 mod quoted_words;
 pub mod show;
 mod starts;

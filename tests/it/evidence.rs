@@ -99,6 +99,28 @@ fn a_fix_in_the_same_function_is_nearby_and_one_in_the_next_is_none() {
 }
 
 #[test]
+fn a_function_that_is_put_back_answers_a_comment_beside_its_deletion() {
+    let check = "def check(text):\n    assert text\n\n";
+    let with_check = CODE.replace("def save", &format!("{check}def save"));
+    // The function was in the base, or else only in an earlier round.
+    for (base, line) in [(with_check.as_str(), 6), (CODE, 6), (CODE, 4)] {
+        let repo = Sandbox::repo(&[("a.py", base)]);
+        if base == CODE {
+            repo.write("a.py", &with_check);
+            repo.run("submit --verdict revise");
+        }
+        repo.write("a.py", CODE);
+        let id = repo.run(&format!("annotate a.py:{line} -m 'Put it back'"));
+        claim(&repo, &id);
+        repo.write("a.py", format!("{CODE}\n{check}"));
+        assert_eq!(evidence(&repo, &id), ["!code unchanged"]);
+        repo.write("a.py", &with_check);
+        let expected = ["changed nearby", "+def check(text):", "+assert text", "+"];
+        assert_eq!(evidence(&repo, &id), expected);
+    }
+}
+
+#[test]
 fn a_hunk_that_is_left_out_leaves_a_visible_gap() {
     let repo = project();
     let id = repo.run("annotate a.py:2 -m first");
