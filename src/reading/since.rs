@@ -2,14 +2,15 @@
 
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::read_text;
 use crate::comments::markers::remarks;
 use crate::compare::{Diff, Revision, Sources};
 use crate::model::TurnId;
 use crate::review::context::Context;
-use crate::review::{current, last_round, other_checkouts};
+use crate::review::current::{self, Review};
+use crate::review::{last_round, other_checkouts};
 use crate::turns;
 use crate::vcs::Vcs;
 
@@ -99,4 +100,18 @@ fn since_commit<'a>(
 
 pub fn vcs_of(context: &Context) -> Result<&dyn Vcs> {
     context.require_vcs("there is no changeset")
+}
+
+/// Fails while the files are as they were accepted. A question or a guide is no feedback, so it must
+/// not take the accept back by beginning another review.
+pub fn ensure_not_accepted(review: &Review) -> Result<()> {
+    if review.record.is_some() || review.earlier.is_empty() {
+        return Ok(());
+    }
+    // With no review open, the read text is what was accepted.
+    ensure!(
+        !read_text::load(review)?.diff.files().is_empty(),
+        "this work is accepted; `start` or a comment begins another review"
+    );
+    Ok(())
 }

@@ -84,6 +84,26 @@ impl Asked {
 const WAIT_FOR_GO: &str = r#"until [ -e "$here/go" ]; do sleep 0.05; done"#;
 
 #[test]
+fn neither_a_question_nor_a_guide_takes_an_accept_back() {
+    let asked = Asked::new();
+    let (repo, refusal) = (&asked.repo, "this work is accepted");
+    repo.run("submit --verdict accept");
+    repo.write(
+        "../guide",
+        r#"{"chapters":[{"title":"All","paths":["."]}]}"#,
+    );
+    for args in ["ask a.rs:2 -m Why", "guide --ask", "guide ../guide"] {
+        assert!(asked.run(args).unwrap_err().contains(refusal), "{args}");
+    }
+    let nvim = asked.neovim("a.rs");
+    nvim.keys(":ReviewSummary ask Why<CR>").sees(refusal);
+    assert_eq!(repo.run("reviews").lines().count(), 1);
+
+    repo.replace("a.rs", "input_5", "limit_5");
+    asked.run("ask a.rs:2 -m Why").unwrap();
+}
+
+#[test]
 fn the_agent_that_wrote_the_lines_answers_in_a_read_only_fork() {
     let asked = Asked::new();
     let printed = asked.run("ask a.rs:2 -m 'Why @b.py?'").unwrap();

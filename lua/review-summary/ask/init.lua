@@ -64,6 +64,7 @@ local function about_lines(question, lines)
   local subject = annotate.subject(nil, vim.tbl_extend("force", lines or {}, { text = question }))
   local source = subject.source
   store_and_put(question, source, function(typed)
+    sidecar.call("check_asking", source)
     return annotate.save(subject, TAGS, typed)
   end, {
     title = "Ask about " .. subject.place,

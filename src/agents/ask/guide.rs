@@ -32,6 +32,7 @@ impl Request for AskForGuide {
         ensure!(context.caller.review.is_none(), Error::ReviewIsOnlyRead);
         since::vcs_of(context)?;
         let review = current::open(context)?;
+        since::ensure_not_accepted(&review)?;
         let files = review.changeset()?.files();
         ensure!(!files.is_empty(), "no file has changed");
         let answerers = self.asking.answerers(context, author::of(&review, None)?)?;

@@ -14,6 +14,7 @@ use crate::comments::{annotations, placing, reply};
 use crate::model::{
     self, Audience, Category, CommentId, Error, RelPath, Reply, ReviewId, Severity, Side, Status,
 };
+use crate::reading::since;
 use crate::review::context::Context;
 use crate::review::input::{MAX_TEXT_BYTES, checked_text};
 use crate::review::request::{Allowed, Effect, Request};
@@ -23,6 +24,21 @@ use crate::summary::{StandIns, cut, question_prompt};
 
 /// The rest of a longer answer is cut off. A character takes up to four bytes, and one marks the cut.
 const MAX_ANSWER_CHARS: usize = MAX_TEXT_BYTES / 4 - 1;
+
+/// Fails if no question may be asked. It goes before `annotate`, which is allowed more widely.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckAsking {}
+
+impl Request for CheckAsking {
+    const NAME: &'static str = "check_asking";
+    const ALLOWED: Allowed = Allowed::Reviewer(ASK_AN_AGENT);
+    type Answer = ();
+
+    fn answer(self, context: &Context) -> Result<()> {
+        since::ensure_not_accepted(&current::open(context)?)
+    }
+}
 
 /// The annotation for a new question.
 pub fn new_question(path: Option<RelPath>, about: About, text: String) -> Annotate {
@@ -56,6 +72,7 @@ impl Request for RaiseComment {
         let text = self.text.map(|it| checked_text("question", &it));
         let (id, text) = (self.id, text.transpose()?);
         if let Whereabouts::File(path) = by_id::whereabouts(context, &id)? {
+            context.run(CheckAsking {})?;
             return context.run(beside_marker(context, path, &id, text)?);
         }
         writing::write(context, |review| {

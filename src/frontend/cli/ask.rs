@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail};
 
 use super::terminal::{Terminal, say_working};
-use crate::agents::ask::question::{Ask, RaiseComment, new_question};
-use crate::agents::ask::{ASK_AN_AGENT, Asking};
+use crate::agents::ask::Asking;
+use crate::agents::ask::question::{Ask, CheckAsking, RaiseComment, new_question};
 use crate::comments::by_id;
 use crate::frontend::places::Places;
 use crate::model::{CommentId, Side};
@@ -28,8 +28,7 @@ pub fn store(
     about: Option<String>,
     text: Option<String>,
 ) -> Result<CommentId> {
-    // An agent may annotate, so the refusal would otherwise come after its question is stored.
-    context.ensure_may_review(ASK_AN_AGENT)?;
+    context.run(CheckAsking {})?;
     let is_file = |about: &str| {
         let place = places.file_and_lines(about);
         place.is_ok_and(|(path, _)| places.workspace.has_file(&path))

@@ -21,6 +21,7 @@ pub const METHODS: &[Method] = &[
     method::<agents::ask::progress::CancelAsking>(),
     method::<agents::ask::progress::GetAskingStep>(),
     method::<agents::ask::question::Ask>(),
+    method::<agents::ask::question::CheckAsking>(),
     method::<agents::ask::question::RaiseComment>(),
     method::<agents::inbox_words::GetInbox>(),
     method::<agents::terminal::FindPasteHazard>(),

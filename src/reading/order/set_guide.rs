@@ -3,6 +3,7 @@
 //! Agents read the doc comments of the fields as descriptions.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::once;
 
 use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
@@ -78,6 +79,7 @@ impl Request for SetGuide {
             left_out: left_out.cloned().collect(),
         };
         if !chapters.is_empty() {
+            since::ensure_not_accepted(&review)?;
             writing::write(context, |review| {
                 let snapshot = last_round::snapshot_for_comment(review)?;
                 let guide = GuideRecord { chapters, snapshot };
@@ -149,18 +151,22 @@ fn paths_by_chapter(
     for file in changeset.files() {
         folders.extend(file.path.folders());
     }
-    // For each file or folder that is named, its chapter and its index there.
-    let mut named = HashMap::<RelPath, (usize, usize)>::new();
+    // For each file or folder that is named, its chapter and its index there. `None` is the root.
+    let mut named = HashMap::<Option<RelPath>, (usize, usize)>::new();
     for (chapter, new) in chapters.iter().enumerate() {
         for (index, given) in new.paths.iter().enumerate() {
             let entry = workspace.entry(&workspace.root().join(given));
-            let known = entry.ok().flatten().and_then(|path| {
-                let file = changeset.file(&path).map(|file| file.path.clone());
-                file.or(folders.contains(path.as_ref()).then_some(path))
-            });
-            let Some(path) = known else {
-                faults.push(format!("{given:?} is not a changed file"));
-                continue;
+            let path = match entry {
+                // A blank is more likely a slip than a name for every file.
+                Ok(None) if !given.is_empty() => None,
+                Ok(Some(path)) if changeset.file(&path).is_some() => {
+                    changeset.file(&path).map(|file| file.path.clone())
+                }
+                Ok(Some(path)) if folders.contains(path.as_ref()) => Some(path),
+                _ => {
+                    faults.push(format!("{given:?} is not a changed file"));
+                    continue;
+                }
             };
             let (first, _) = *named.entry(path).or_insert((chapter, index));
             if first != chapter {
@@ -172,11 +178,9 @@ fn paths_by_chapter(
 
     let mut placed = Vec::new();
     for file in changeset.files() {
-        let by_folder = || {
-            let mut folders = file.path.folders();
-            folders.find_map(|folder| named.get(&RelPath::new(folder).ok()?))
-        };
-        if let Some(&place) = named.get(&file.path).or_else(by_folder) {
+        let folders = file.path.folders().map(|folder| RelPath::new(folder).ok());
+        let mut names = once(Some(file.path.clone())).chain(folders).chain([None]);
+        if let Some(&place) = names.find_map(|name| named.get(&name)) {
             placed.push((place, &file.path));
         }
     }

@@ -61,6 +61,22 @@ fn chapters_order_the_brief_and_what_they_leave_out_comes_last() {
 }
 
 #[test]
+fn a_dot_stands_for_the_files_that_no_other_path_names() {
+    let repo = changed();
+    let guide = json!({ "chapters": [
+        { "title": "The rest", "paths": ["."] },
+        { "title": "Printing", "paths": ["lib"] },
+    ] });
+    Agent::connect(&repo).call("set_guide", guide).unwrap();
+    let in_the_rest = ["a.txt The rest", "b.rs The rest", "z.md The rest"];
+    let in_printing = ["lib/c.py Printing", "lib/d.py Printing"];
+    assert_eq!(
+        chapters(&repo, ""),
+        [&in_the_rest[..], &in_printing].concat()
+    );
+}
+
+#[test]
 fn a_faulty_guide_is_refused_with_every_fault_and_stores_nothing() {
     let repo = changed();
     let mut agent = Agent::connect(&repo);
