@@ -208,3 +208,19 @@ fn no_other_command_makes_a_request() {
     }
     assert_eq!(github.state().requests.len(), 0);
 }
+
+#[test]
+fn an_agent_cannot_choose_where_the_next_push_goes() {
+    let (repo, github) = with_pull_request();
+    github.state().comment("bo", "a.rs:5", "First");
+    let agent = repo.under("CLAUDECODE");
+    // Now the pull request is not the branch's, and can be reached only by its number.
+    repo.git("switch -qc apart");
+    agent.refuses(
+        "pr pull 12",
+        "only the reviewer may choose the pull request",
+    );
+    assert_eq!(repo.listed("text"), [""; 0]);
+    repo.run("pr pull 12");
+    assert_eq!(agent.run("pr pull 12"), NOTHING_NEW);
+}

@@ -50,6 +50,9 @@ impl Request for Pull {
         let branch = branch_of(&review)?;
         let (forge, mut pull_request) = connect::connect(&review, self.number)?;
         let address = forge.address();
+        if self.number.is_some() {
+            ensure_may_choose(&review, address)?;
+        }
 
         let local = LocalSide::load(&review, &address.url, &mut pull_request)?;
         let mut files = CommitFiles::new(&pull_request);
@@ -98,6 +101,16 @@ impl Request for Pull {
             notes: report.notes,
         })
     }
+}
+
+/// The reviewer's next push goes to the pull request that was pulled last, so an agent may name only
+/// the one that the review has anyway.
+fn ensure_may_choose(review: &Review, named: &Address) -> Result<()> {
+    let allowed = review.context.ensure_may_review("choose the pull request");
+    allowed.or_else(|refusal| match connect::connect(review, None) {
+        Ok((usual, _)) if usual.address().url == named.url => Ok(()),
+        _ => Err(refusal),
+    })
 }
 
 fn branch_of(review: &Review) -> Result<Option<String>> {
