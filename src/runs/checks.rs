@@ -51,10 +51,12 @@ pub struct Checked {
     pub may_edit_before: bool,
     /// The same, after the first check.
     pub may_edit_after: bool,
-    /// Where its `cd` commands lead before the first check.
+    /// Where its `cd` commands lead before the first check, and then the `-C` of our `run`.
     pub folder: PathBuf,
     /// The check is `review-summary run`, which records itself.
     pub is_our_run: bool,
+    /// The command that `run` is given, if the script has no other check.
+    pub given_to_run: Option<String>,
 }
 
 impl Checked {
@@ -66,13 +68,15 @@ impl Checked {
         let first = are_checks.iter().position(|&it| it)?;
         let last = are_checks.iter().rposition(|&it| it)?;
 
+        let our_run = split_our_run(launched(&steps[last].words));
         let mut checked = Checked {
             shows_pass: true,
             shows_failure: steps[last].shows_status,
             may_edit_before: false,
             may_edit_after: false,
             folder: PathBuf::new(),
-            is_our_run: is_our_run(launched(&steps[last].words)),
+            is_our_run: our_run.is_some(),
+            given_to_run: None,
         };
         for (index, step) in steps.iter().enumerate() {
             if are_checks[index] {
@@ -86,6 +90,11 @@ impl Checked {
             {
                 checked.folder.push(with_home(folder));
             }
+        }
+        if let Some((ours, given)) = our_run.filter(|_| first == last) {
+            checked.given_to_run = Some(shell_words::join(given));
+            let folder = ours.windows(2).find(|pair| pair[0] == "-C");
+            checked.folder.extend(folder.map(|it| with_home(&it[1])));
         }
         Some(checked)
     }
@@ -134,7 +143,7 @@ fn is_check(words: &[String], extra: &[Vec<String>]) -> bool {
     is_among(CHECKERS, program)
         || (is_among(TOOLS, program) && is_checking_tool(program, args))
         || (is_task_runner(program) && has_checking_task(program, args))
-        || is_our_run(command)
+        || split_our_run(command).is_some()
         || extra.iter().any(is_extra)
 }
 
@@ -178,10 +187,13 @@ fn is_task(operand: &str) -> bool {
     !operand.contains('.') && parts.any(|part| is_among(TASKS, part))
 }
 
-fn is_our_run(command: &[String]) -> bool {
-    command.split_first().is_some_and(|(program, args)| {
-        name_of(program) == "review-summary" && starts_with(without_flags(args), &["run"])
-    })
+/// If a command is `review-summary run`, its own words and those of the command that it is given.
+fn split_our_run(command: &[String]) -> Option<(&[String], &[String])> {
+    let (program, args) = command.split_first()?;
+    let (subcommand, rest) = without_flags(args).split_first()?;
+    let own_words = command.len() - without_flags(rest).len();
+    let is_ours = name_of(program) == "review-summary" && subcommand == "run";
+    is_ours.then(|| command.split_at(own_words))
 }
 
 fn may_edit(step: &Step) -> bool {

@@ -58,7 +58,8 @@ pub fn record(context: &Context, agent: &Agent, command: ShellCommand) -> Result
     let start = workspace::resolve(&command.folder);
     // The folder is missing if it is named by a variable, or the event is from after the `cd`.
     let folder = Some(start.join(&checked.folder)).filter(|it| it.is_dir());
-    let workspace = Workspace::holding(folder.as_ref().unwrap_or(&start), &start)?;
+    let folder = folder.map_or(start.clone(), |it| workspace::resolve(&it));
+    let workspace = Workspace::holding(&folder, &start)?;
     if workspace.store_folder() != context.workspace.store_folder() {
         // It ran in another repository.
         return Ok(());
@@ -68,10 +69,16 @@ pub fn record(context: &Context, agent: &Agent, command: ShellCommand) -> Result
     let ticket = &model::short_id(&[&agent.session, &script]);
     let root = context.workspace.root();
     let is_start_here = Workspace::holding(&start, &start)?.root() == root;
+    let (command, folder) = match &checked.given_to_run {
+        // The record is the one that `run` would have made.
+        Some(given) => (given, folder),
+        None if is_start_here => (&script, start),
+        None => (&script, root.into()),
+    };
     let begin = BeginRun {
         ticket,
-        command: &script,
-        folder: if is_start_here { start } else { root.into() },
+        command,
+        folder,
     };
     let Some(end) = end else {
         return context.run(begin);
@@ -88,10 +95,11 @@ pub fn record(context: &Context, agent: &Agent, command: ShellCommand) -> Result
     // After `git stash && cargo test && git stash pop`, the text that was tested is neither the one
     // at the start nor the one at the end.
     let is_text_lost = needs_text_at_end && checked.may_edit_after;
+    let output = end.output.lines().filter(|it| !it.contains(NOT_RECORDED));
     context.run(EndRun {
         ticket,
         command: &script,
         status: (end.status)().filter(|&status| status != 0 || !is_text_lost),
-        output: &end.output,
+        output: &Vec::from_iter(output).join("\n"),
     })
 }

@@ -105,6 +105,19 @@ fn each_client_reports_a_pass_a_failure_and_a_pipe() {
 }
 
 #[test]
+fn our_run_in_a_sandbox_is_recorded_as_the_command_that_it_was_given() {
+    let (repo, program) = (&project(), Program::Codex);
+    let shell = Shell { repo, program };
+    let given = "sh -c 'echo broken; exit 3'";
+    let sandboxed = repo.output_with_read_only_git(&format!("run -- {given}"));
+    let output = String::from_utf8([sandboxed.stdout, sandboxed.stderr].concat()).unwrap();
+    let script = format!("review-summary run -C {} -- {given}", repo.root.display());
+    shell.end(&script, 3, &output);
+    let expected = format!("{given} 3 codex broken");
+    assert_eq!(runs(repo, "command status by output"), [expected]);
+}
+
+#[test]
 fn a_status_that_the_client_does_not_state_is_unknown() {
     let response = |response| json!({ "tool_response": response });
     let gemini = |text: &str| {
@@ -214,7 +227,7 @@ fn settings_add_commands_and_turn_the_hooks_off() {
 }
 
 #[test]
-fn our_own_run_is_recorded_once_also_from_a_sandbox() {
+fn our_own_run_is_recorded_once() {
     let repo = &project();
     let shell = Shell::of_claude(repo);
     let command = "/bin/review-summary -C . run -- false";
@@ -222,8 +235,4 @@ fn our_own_run_is_recorded_once_also_from_a_sandbox() {
         _ = repo.under("CLAUDECODE").output("run -- false")
     });
     assert_eq!(runs(repo, "command"), ["false"]);
-
-    let warning = repo.output_with_read_only_git("run -- false").stderr;
-    shell.end(command, 1, &String::from_utf8(warning).unwrap());
-    assert_eq!(runs(repo, "command")[0], command);
 }
