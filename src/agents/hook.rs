@@ -18,6 +18,9 @@ use crate::turns::{self, NewTurn};
 /// Claude Code passes on 10,000 characters from a hook, and Codex about 2,500 tokens of four bytes.
 const MAX_INSTRUCTION_BYTES: usize = 9000;
 
+/// The label of a turn on our prompt, which has no words of the user's to go by.
+const ON_THE_REVIEW: &str = "address the review";
+
 /// The hook waits for a verdict only if it has a `limit`.
 pub struct Hook {
     pub agent: Agent,
@@ -47,7 +50,9 @@ impl Request for Hook {
         }
         whereabouts::remember(agent, context.workspace.root());
         match (event, limit) {
-            (Event::Prompt(prompt), _) if summary::is_prompt(&prompt) => resume(context, agent)?,
+            (Event::Prompt(prompt), _) if summary::is_prompt(&prompt) => {
+                resume(context, agent, Some(ON_THE_REVIEW.into()))?;
+            }
             (Event::Prompt(prompt), _) => {
                 start_turn(context, agent, &prompt)?;
                 let words = TurnWords {
@@ -56,7 +61,7 @@ impl Request for Hook {
                 };
                 keep_words(context, agent, words)?;
             }
-            (Event::Resume, _) => resume(context, agent)?,
+            (Event::Resume, _) => resume(context, agent, None)?,
             (Event::Stop(account), limit) => {
                 let words = TurnWords {
                     account: Some(account).filter(|text| !text.trim().is_empty()),
@@ -85,8 +90,9 @@ impl Request for Hook {
     }
 }
 
-/// A turn that is running goes on. After one that has ended, a new one works on the same prompt.
-fn resume(context: &Context, agent: &Agent) -> Result<()> {
+/// A turn that is running goes on. After one that has ended, a new one works on the same prompt,
+/// and has the same label unless it is given another.
+fn resume(context: &Context, agent: &Agent, label: Option<String>) -> Result<()> {
     let last = turns::last_of(context, agent)?;
     if last
         .as_ref()
@@ -98,7 +104,7 @@ fn resume(context: &Context, agent: &Agent) -> Result<()> {
         prompt: prompt_of(context, last.as_ref())?,
         ..TurnWords::default()
     };
-    let label = last.and_then(|turn| turn.label);
+    let label = label.or(last.and_then(|turn| turn.label));
     start_turn(context, agent, &label.unwrap_or_default())?;
     keep_words(context, agent, words)
 }
@@ -204,7 +210,7 @@ fn verdict_of(hold: Option<HoldRecord>) -> Option<(Verdict, Option<String>)> {
 }
 
 fn label_for(verdict: Verdict, message: Option<&str>) -> String {
-    format!("{verdict}: {}", message.unwrap_or("address the review"))
+    format!("{verdict}: {}", message.unwrap_or(ON_THE_REVIEW))
 }
 
 fn start_turn(context: &Context, agent: &Agent, prompt: &str) -> Result<()> {

@@ -88,6 +88,10 @@ fn our_own_prompt_is_not_taken_for_something_that_the_user_asked() {
             "gemini, Write c.txt, stopped"
         ]
     );
+
+    // Pasted later, the prompt starts a turn of its own.
+    agent.prompt(&repo.run("summary --format prompt"));
+    assert!(turns(&repo)[0].starts_with("gemini, address the review"));
     assert_eq!(pick(&repo.json("brief")["asked"], "text"), ["Write c.txt"]);
 }
 
