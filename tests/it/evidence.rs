@@ -364,7 +364,7 @@ fn an_accept_warns_of_what_is_unread_and_unverified() {
     assert!(accept.status.success());
     assert_eq!(
         String::from_utf8_lossy(&accept.stderr).trim_end(),
-        "warning: accepted with 1 of 2 files unread, 1 answer not verified, \
+        "warning: accepted anyway: 1 of 2 files unread; 1 answer not verified; \
          1 change since the last round not verified"
     );
     assert!(repo.run("summary").contains("1/2 files reviewed"));
@@ -376,7 +376,7 @@ fn an_accept_warns_of_a_comment_that_nobody_answered() {
     repo.run("annotate a.py:1 -m note");
     assert_eq!(
         warnings(&repo, "submit --verdict accept"),
-        "warning: accepted with 1 comment still open\n"
+        "warning: accepted anyway: 1 comment still open\n"
     );
 }
 

@@ -77,7 +77,7 @@ end
 --- Ends the round, asking for whatever was not given, and then runs `after`.
 ---@param verdict? string
 ---@param message? string
----@param after fun(source: review-summary.Source, outcome: string)
+---@param after fun(source: review-summary.Source, outcome: string, has_feedback: boolean)
 ---@param only_warns? boolean whether to warn of an accept's shortfalls, instead of asking first
 local function submit(verdict, message, after, only_warns)
   local recipient = pick_agent.recipient(sources.current())
@@ -102,6 +102,7 @@ local function submit(verdict, message, after, only_warns)
 
   local submitted
   local function save(typed)
+    message = typed
     local params = { verdict = verdict, message = typed, origin = get_origin() }
     params.to = recipient and recipient.id
     submitted = sidecar.write("submit", source, params)
@@ -114,7 +115,7 @@ local function submit(verdict, message, after, only_warns)
     local outcome = ("round %d ended: %s"):format(submitted.round, verdict)
     local is_warning = only_warns and #left > 0
     if is_warning then
-      outcome = "accepted with " .. table.concat(left, ", ")
+      outcome = "accepted anyway: " .. table.concat(left, "; ")
     end
     local tell = is_warning and notify.warn or notify.info
     if submitted.delivered_to then
@@ -122,7 +123,8 @@ local function submit(verdict, message, after, only_warns)
       tell(("%s; sent to %s"):format(outcome, submitted.delivered_to.program))
     else
       tell(outcome)
-      after(source, outcome)
+      local has_message = vim.trim(message or "") ~= ""
+      after(source, outcome, verdict ~= "accept" or has_message or board.unresolved > 0)
     end
   end
   if asks_for_message then
@@ -133,14 +135,31 @@ local function submit(verdict, message, after, only_warns)
   end
 end
 
+--- Once the round is with the agent, the summary that was proofread has done its job.
+---@param source review-summary.Source
+---@param always_ask boolean
+local function hand_over(source, always_ask)
+  send_to_agent.send(source, always_ask)
+  summary_state.close_if_floating()
+end
+
 ---@param source review-summary.Source
 ---@param outcome string is repeated here, since the question takes the message off the screen
-local function offer_to_send(source, outcome)
+---@param has_feedback boolean false for an accept that leaves the agent nothing to act on
+local function offer_to_send(source, outcome, has_feedback)
+  if not has_feedback then
+    return
+  end
   local choices = { { "s", "Send it" }, { "p", "Copy the prompt" }, { "n", "Not now" } }
+  local usual = send_to_agent.remembered_name(source)
+  if usual then
+    choices[1][2] = "Send it to " .. usual
+    table.insert(choices, 2, { "e", "Send it elsewhere" })
+  end
   local title = "Hand the feedback to the agent?"
   local answer = choose({ title = title, body = outcome, choices = choices, at = "bottom" })[1]
-  if answer == "s" then
-    send_to_agent(source, false)
+  if answer == "s" or answer == "e" then
+    hand_over(source, answer == "e")
   elseif answer == "p" then
     export.export("prompt")
   end
@@ -172,11 +191,11 @@ function M.send(pick)
   }
   if view.dashboard.has_news and choose(question)[1] == "y" then
     return submit(nil, nil, function(source)
-      send_to_agent(source, pick ~= nil)
+      hand_over(source, pick ~= nil)
     end)
   end
   offer_to_save(root)
-  send_to_agent({ name = root }, pick ~= nil)
+  send_to_agent.send({ name = root }, pick ~= nil)
 end
 
 return M

@@ -11,12 +11,15 @@ local text = require("review-summary.ui.text")
 --- An idle agent, or a terminal.
 ---@class review-summary.Recipient
 ---@field key string stays the same for as long as the choice may be reused
+---@field name string
 ---@field label string
 ---@field idle? review-summary.IdleAgent
 ---@field destination? review-summary.Destination
 
---- The key of the last recipient, by workspace root.
----@type table<string, string>
+local M = {}
+
+--- The last recipient, by workspace root.
+---@type table<string, review-summary.Recipient>
 local remembered = {}
 
 ---@param workspace review-summary.Source
@@ -25,12 +28,14 @@ local function recipients(workspace)
   local all = {}
   for _, idle in ipairs(sidecar.call("idle_agents", workspace)) do
     local state = idle.name .. (idle.has_window and "  idle" or "  idle, with no window")
-    table.insert(all, { key = state, label = state .. "  " .. (idle.label or ""), idle = idle })
+    local label = state .. "  " .. (idle.label or "")
+    table.insert(all, { key = state, name = idle.name, label = label, idle = idle })
   end
   for _, destination in ipairs(destinations.all()) do
     local folder = vim.fn.fnamemodify(destination.folder, ":~")
     table.insert(all, {
       key = destination.id .. " " .. destination.command,
+      name = destination.name,
       label = ("%s  %s  %s"):format(destination.command, folder, destination.name),
       destination = destination,
     })
@@ -39,9 +44,9 @@ local function recipients(workspace)
 end
 
 ---@param workspace review-summary.Source
----@param last_key? string
+---@param last? review-summary.Recipient
 ---@return review-summary.Recipient
-local function find_recipient(workspace, last_key)
+local function find_recipient(workspace, last)
   local all = recipients(workspace)
   if #all == 0 then
     task.fail(
@@ -49,7 +54,7 @@ local function find_recipient(workspace, last_key)
     )
   end
   for _, recipient in ipairs(all) do
-    if recipient.key == last_key then
+    if last and recipient.key == last.key then
       return recipient
     end
   end
@@ -138,9 +143,17 @@ local function wake(workspace, idle)
   end
 end
 
+--- Who gets the prompt with no question asked, if anyone does.
+---@param workspace review-summary.Source named by its root
+---@return string?
+function M.remembered_name(workspace)
+  local last = not config.get().send and remembered[workspace.name]
+  return last and text.clean(last.name) or nil
+end
+
 ---@param workspace review-summary.Source named by its root
 ---@param always_ask boolean whether to ask where to, even if that is remembered
-return function(workspace, always_ask)
+function M.send(workspace, always_ask)
   local send, root = config.get().send, workspace.name --[[@as string]]
   if send and not always_ask then
     send(prompt_of(workspace))
@@ -153,5 +166,7 @@ return function(workspace, always_ask)
   else
     paste(workspace, recipient.destination)
   end
-  remembered[root] = recipient.key
+  remembered[root] = recipient
 end
+
+return M

@@ -95,8 +95,8 @@ fn on_round(
         ));
     }
     if !shortfalls.is_empty() {
-        let shortfalls = shortfalls.join(", ");
-        complain("warning", &format!("accepted with {shortfalls}"));
+        let shortfalls = shortfalls.join("; ");
+        complain("warning", &format!("accepted anyway: {shortfalls}"));
     }
     Ok(())
 }

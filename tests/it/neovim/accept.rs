@@ -33,6 +33,8 @@ fn the_command_asks_and_offers_to_verify_after_which_it_asks_nothing() {
         .sees("Message with accept")
         .keys("<C-s>")
         .sees("round 2 ended: accept");
+    // With nothing to hand over, no question stands between the reviewer and the summary.
+    nvim.until("vim.bo.filetype", "review-summary");
 }
 
 #[test]
@@ -40,7 +42,7 @@ fn a_call_from_lua_only_warns() {
     let repo = with_a_change_left();
     let nvim = Neovim::start_with(&repo, "a.rs", "", (120, 24));
     nvim.lua("require('review-summary').submit('accept')");
-    nvim.sees("accepted with 1 of 1 file unread, 1 change since the last round");
+    nvim.sees("accepted anyway: 1 of 1 file unread; 1 change since the last round");
     assert_eq!(verdicts(&repo), ["revise", "accept"]);
 }
 
@@ -55,7 +57,10 @@ fn without_a_ui_the_command_only_warns() {
         .output()
         .unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
-    assert!(said.contains("accepted with 1 of 1 file unread"), "{said}");
+    assert!(
+        said.contains("accepted anyway: 1 of 1 file unread"),
+        "{said}"
+    );
     assert_eq!(verdicts(&repo), ["revise", "accept"]);
 }
 

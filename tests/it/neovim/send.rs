@@ -44,6 +44,13 @@ fn a_terminal_is_picked_once_and_gets_one_paste() {
     nvim.keys(":ReviewSummary send<CR>");
     receives(&repo, 2);
     assert_eq!(pick(&repo.json("rounds"), "verdict"), ["revise"]);
+
+    nvim.keys(":ReviewSummary submit revise<CR>")
+        .sees("s  Send it to terminal")
+        .keys("e")
+        .sees("1: cat  ~/project  terminal")
+        .keys("1<CR>")
+        .sees_no("Review Summary");
 }
 
 #[test]
