@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+9decb53c95a3"
+return "0.2.0+c48b4fe4bcf2"

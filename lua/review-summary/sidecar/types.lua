@@ -8,6 +8,7 @@
 ---@field call fun(method: "asking_step", source: review-summary.Source, params?: review-summary.params.asking_step): string|nil, integer?
 ---@field call fun(method: "ask", source: review-summary.Source, params?: review-summary.params.ask): review-summary.AgentAnswer, integer?
 ---@field write fun(method: "ask", source: review-summary.Source, params?: review-summary.params.ask): review-summary.AgentAnswer
+---@field call fun(method: "check_asking", source: review-summary.Source, params?: review-summary.params.check_asking): nil, integer?
 ---@field call fun(method: "raise", source: review-summary.Source, params?: review-summary.params.raise): string, integer?
 ---@field write fun(method: "raise", source: review-summary.Source, params?: review-summary.params.raise): string
 ---@field call fun(method: "inbox", source: review-summary.Source, params?: review-summary.params.inbox): review-summary.Inbox, integer?
@@ -116,6 +117,9 @@
 ---@class review-summary.params.ask
 ---@field id string
 ---@field asking review-summary.Asking
+
+--- Fails if no question may be asked. It goes before `annotate`, which is allowed more widely.
+---@alias review-summary.params.check_asking table
 
 --- Makes a comment ready to be asked, and gives the annotation whose thread is to get the answer.
 ---@class review-summary.params.raise

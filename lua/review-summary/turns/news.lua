@@ -84,11 +84,21 @@ local function tell_of_plan(root, id)
   end
 end
 
+---@param root string
+---@return boolean
+local function has_answers(root)
+  local query = { scope = "review", filter = "addressed", sort = "line" }
+  local ok, view = task.try(require("review-summary.sidecar").call, "list", { name = root }, query)
+  return ok and #view.comments > 0
+end
+
+---@param root string
 ---@param turn review-summary.Turn
-local function tell_of_turn(turn)
+local function tell_of_turn(root, turn)
+  local next_step = has_answers(root) and "verify" or "read turn"
   wait_for_normal_mode()
   local state = turn.is_waiting and "%s is ready and waits" or "%s's turn is ready"
-  notify.info(state:format(turn.agent.program) .. ": :ReviewSummary read turn")
+  notify.info(state:format(turn.agent.program) .. ": :ReviewSummary " .. next_step)
 end
 
 ---@param root string
@@ -103,7 +113,7 @@ local function look_at(root)
     end
   end
   if newest then
-    task.background(tell_of_turn, newest)
+    task.background(tell_of_turn, root, newest)
   end
   for _, waiting in ipairs(agents.waiting) do
     if waiting.plan and not agents.is_plan and is_news(waiting.id) then

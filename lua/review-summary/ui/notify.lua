@@ -56,10 +56,12 @@ end
 ---@param message string
 ---@param level integer
 local function show(message, level)
-  -- A replaced `vim.notify` belongs to a plugin that shows messages in its own way.
   local is_builtin = debug.getinfo(vim.notify, "S").source:match("^@?vim[/.]")
-  local is_headless = #vim.api.nvim_list_uis() == 0
-  if not is_builtin or is_headless then
+  if not is_builtin then
+    -- A plugin shows messages in its own way, often in a narrow box that a prefix would half fill.
+    vim.notify(message, level, { title = "review-summary" })
+    return
+  elseif #vim.api.nvim_list_uis() == 0 then
     vim.notify(PREFIX .. message, level)
     return
   end

@@ -256,7 +256,14 @@ function M.rows(board, options, how_to_begin)
   if options.shows_charts and #board.trend > 0 then
     vim.list_extend(rows, trend_rows(board.trend, width))
   elseif not options.shows_charts and (board.has_feedback or #board.trend > 0) then
-    vim.list_extend(rows, { folded_row(board), {} })
+    table.insert(rows, folded_row(board))
+    -- What an agent did in the reviewer's place is a warning, which no fold may hide.
+    for _, round in ipairs(board.trend) do
+      for _, intervention in ipairs(round.interventions) do
+        table.insert(rows, { { ("   round %d, %s"):format(round.round, intervention), "Warning" } })
+      end
+    end
+    table.insert(rows, {})
   end
   for _, row in ipairs(rows) do
     canvas.clip(row, width - 1)

@@ -93,3 +93,13 @@ fn a_leader_that_is_mapped_to_nothing_is_no_clash() {
         .keys(" rs")
         .sees("Review Summary");
 }
+
+#[test]
+fn a_plugin_that_shows_messages_gets_our_name_as_their_title() {
+    let init = "vim.notify = function(text, _, it) vim.g.told = it.title .. '|' .. text end";
+    let nvim = Neovim::start_with(&Sandbox::repo(&[]), "", init, (80, 24));
+    nvim.keys(":ReviewSummary verify<CR>").until(
+        "vim.g.told",
+        "review-summary|nothing to verify: no comment has an answer yet",
+    );
+}

@@ -172,3 +172,55 @@ fn a_test_that_came_in_one_round_and_went_in_the_next_takes_a_comment_at_its_gap
     repo.write("tests/test_access.py", format!("{TESTS}{GUEST_TEST}"));
     assert_eq!(repo.listed("flag").last().unwrap(), "null");
 }
+
+#[test]
+fn the_end_of_a_turn_and_the_brief_lead_to_the_answers() {
+    let repo = with_changes();
+    let id = repo.run("annotate a.rs:2 -m Rename");
+    repo.run("submit --verdict revise");
+    let nvim = Neovim::start(&repo, "a.rs");
+    nvim.until("package.loaded['review-summary.turns.news'] ~= nil", true);
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Answer");
+    repo.replace("a.rs", "input_2", "renamed");
+    repo.run(&format!("reply {id} -m Done --addressed"));
+    agent.stop();
+    nvim.sees("claude's turn is ready: :ReviewSummary verify");
+    nvim.keys("\\rr")
+        .sees("1/2 a.rs")
+        .keys("gB")
+        .sees(" · gC verifies · ");
+}
+
+#[test]
+fn what_an_agent_did_in_the_reviewers_place_shows_with_the_charts_folded_too() {
+    let repo = with_changes();
+    repo.run("annotate a.rs:2 -m Rename");
+    repo.run("submit --verdict revise");
+    repo.git("config review-summary.agentsMayReview true");
+    repo.under("CLAUDECODE").run("reviewed b.rs");
+    let nvim = Neovim::start_with(&repo, "", "", (80, 24));
+    nvim.keys("\\rs")
+        .shows("▸ Charts (C)\nround 2, by claude: reviewed");
+    nvim.keys("C").shows("under way\n│   by claude: reviewed");
+}
+
+#[test]
+fn under_a_status_line_of_the_users_the_bar_has_the_keys_to_press_next() {
+    let path = "packages/core/src/servers/utilities/request_handlers.rs";
+    let repo = Sandbox::repo(&[(path, &numbered(3)), ("z.rs", "")]);
+    let id = repo.run(&format!("annotate {path}:2 -m Rename"));
+    repo.run("submit --verdict revise");
+    repo.replace(path, "input_2", "renamed");
+    repo.run(&format!("reply {id} -m Done --addressed"));
+    let init = "vim.o.statusline = 'my own line'";
+    let nvim = Neovim::start_with(&repo, "", init, (80, 24));
+    nvim.keys(":ReviewSummary verify<CR>")
+        .sees("handlers.rs L2 · answer")
+        .until("vim.wo.winbar:find('gY.*gN') ~= nil", true);
+    nvim.keys("gY").sees("Everything is verified");
+
+    repo.write("z.rs", "last();\n");
+    nvim.keys("gQ\\rr").sees("<CR> read on · g? keys");
+    nvim.keys("<CR>").sees("gS submit · g? keys");
+}

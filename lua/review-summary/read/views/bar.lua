@@ -10,6 +10,8 @@ local M = {}
 local SEPARATOR = { " · ", "Dim" }
 --- A path is cut to this before anything else is left out.
 local MIN_PATH = 22
+--- A stop's bar needs this many cells for its number, its kind and the end of its path.
+local MIN_STOP_BAR = 55
 local EDIT_TITLES = { move = "A move", ["repeat"] = "A repeat", format = "A format" }
 
 --- How much is unread, in words and in short.
@@ -94,9 +96,20 @@ local function with_hints(row, width)
     return row
   end
   local room = width - canvas.width(row)
-  local hints = first_that_fits({ footer.whole(), footer.short(), footer.help(), {} }, room - 1)
+  local hints = first_that_fits(footer.abridgements(), room - 1)
   table.insert(row, { (" "):rep(room - canvas.width(hints)) })
   return vim.list_extend(row, hints)
+end
+
+--- A stop's path gives way to the keys that decide the stop, where no footer shows them.
+---@param verifying review-summary.Verifying
+---@param path? string
+---@param width integer
+---@return review-summary.Row
+local function stop_bar(verifying, path, width)
+  local for_keys = footer.has_place() and 0 or canvas.width(footer.essential()) + 1
+  local room = math.min(width, math.max(width - for_keys, MIN_STOP_BAR))
+  return with_hints(verifying:bar(path, room), width)
 end
 
 --- The bar of a window that has the tab's width to itself.
@@ -106,7 +119,7 @@ end
 ---@return review-summary.Row
 function M.whole(tab, path, width)
   if tab.verifying then
-    return with_hints(tab.verifying:bar(path, width), width)
+    return stop_bar(tab.verifying, path, width)
   end
   local least = canvas.width(place(tab, path, math.max(MIN_PATH + 7, width - 56)))
   local status = first_that_fits(progress_texts(tab), width - least - 4)
@@ -122,7 +135,7 @@ end
 ---@return review-summary.Row
 function M.sheet(tab, sheet, width)
   if tab.verifying then
-    return with_hints(tab.verifying:bar(nil, width), width)
+    return stop_bar(tab.verifying, nil, width)
   end
   local row =
     { { " " .. (sheet.edit and EDIT_TITLES[sheet.edit.kind] or "Brief"), "Heading" }, SEPARATOR }

@@ -44,6 +44,9 @@ local function totals(tab)
   if brief and brief.lines.mechanical > 0 then
     add(text.counted(brief.lines.mechanical, "mechanical line"))
   end
+  if tab.list.rounds_ended > 0 then
+    vim.list_extend(row, key_names.hint("verify", "verifies"))
+  end
   return vim.list_extend(row, key_names.hint("read_on", "starts reading"))
 end
 

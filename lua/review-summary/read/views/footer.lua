@@ -50,14 +50,27 @@ function M.whole(width)
   return row(hints_of_stop() or WHOLE, width)
 end
 
----@return review-summary.Row
-function M.short()
-  return row({ (hints_of_stop() or {})[1] or FIRST_HALF[1], HELP })
+--- The keys to press next: a stop's two ways on, or else the next step of the round.
+---@return review-summary.NamedHint[]
+local function essentials()
+  local tab, of_stop = state.get(), hints_of_stop()
+  if of_stop then
+    return vim.list_slice(of_stop, 1, 2)
+  end
+  local is_all_read = tab and not vim.iter(tab.list.files):any(state.has_unread)
+  return { is_all_read and SECOND_HALF[1] or FIRST_HALF[1] }
 end
 
 ---@return review-summary.Row
-function M.help()
-  return row({ HELP })
+function M.essential()
+  return row(essentials())
+end
+
+--- The footer, and then ever shorter stand-ins for it.
+---@return review-summary.Row[]
+function M.abridgements()
+  local with_help = vim.list_extend(essentials(), { HELP })
+  return { M.whole(), row(with_help), M.essential(), row({ HELP }), {} }
 end
 
 --- The footers of two windows side by side, which read as one.
