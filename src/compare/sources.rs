@@ -103,7 +103,7 @@ impl<'a> Sources<'a> {
 
     /// About how large each file is, to decide how many to read at once. Asking `commit` about
     /// every file would be slow, so it is asked only about files that are empty or not on disk.
-    pub(super) fn likely_sizes(&self, commit: Option<&CommitId>, paths: &[&RelPath]) -> Vec<u64> {
+    pub fn likely_sizes(&self, commit: Option<&CommitId>, paths: &[&RelPath]) -> Vec<u64> {
         let workspace = self.workspace;
         let on_disk = workspace.sizes(paths);
         let mut absent = Vec::new();
@@ -165,7 +165,18 @@ impl<'a> Sources<'a> {
         Ok(contents)
     }
 
-    pub(super) fn recorded(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
+    /// The versions of files that would be merged, where those may not be the work tree's. While git
+    /// makes a commit, only that commit counts. Otherwise a faulty last commit could not be mended.
+    pub fn to_be_merged(&self, base: &CommitId) -> Result<Vec<Recorded>> {
+        if let Some(vcs) = self.workspace.vcs()
+            && let Some(versions) = vcs.being_committed(base)?
+        {
+            return Ok(versions);
+        }
+        Ok(self.changed_paths(base, None)?.recorded.clone())
+    }
+
+    pub fn recorded(&self, versions: &[&Recorded]) -> Result<Vec<Option<Content>>> {
         let vcs = self.workspace.vcs();
         vcs.context("only a repository records versions")?
             .recorded_contents(versions)

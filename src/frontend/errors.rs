@@ -51,6 +51,9 @@ fn for_review(error: &Error, frontend: Frontend) -> Option<String> {
         (Error::PlanNotHeld, Neovim) => ":ReviewSummary export prompt copies your comments",
         (Error::BaseGone(_), CommandLine | Mcp) => "set another with `start --base REV`",
         (Error::BaseGone(_), Neovim) => "set another with :ReviewSummary start REV",
+        (Error::TooShallow(_), _) => {
+            "run `git fetch --unshallow`, and fetch the base branch if it is not here"
+        }
         (Error::NestedRepository { root, .. }, CommandLine | Mcp) => {
             return Some(format!("use `-C {}`", root.display()));
         }

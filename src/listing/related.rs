@@ -3,16 +3,19 @@
 //! Which branch a review belongs to is partly guessed from history that expires. So that a wrong
 //! guess never reads as all clear, the summary and the gate name these reviews.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use anyhow::Result;
 
 use crate::comments::annotations;
-use crate::model::{Comment, ReviewId, Severity};
+use crate::compare::later_names;
+use crate::model::{Checkout, Comment, CommentId, CommitId, RelPath, ReviewId, Severity};
 use crate::review::current::{self, Review};
 use crate::review::index::Elsewhere;
 use crate::review::same_edits::{self, Question};
 use crate::store::ReviewRecord;
 use crate::summary::{counted, cut, one_line};
-use crate::vcs::Work;
+use crate::vcs::{Vcs, Work};
 
 /// How many comments a note quotes, and how much of each.
 const QUOTED_COMMENTS: usize = 3;
@@ -20,11 +23,17 @@ const QUOTED_CHARACTERS: usize = 60;
 
 pub struct RelatedReview {
     pub record: ReviewRecord,
-    /// Its unresolved annotations, gravest first, placed in the files that are here.
+    /// Its unresolved annotations on this work, gravest first, placed in the files that are here.
     pub comments: Vec<Comment>,
 }
 
-/// Oldest first. A review with nothing unresolved is left out.
+/// Which of another review's comments are about the work that is here.
+enum Shared {
+    All,
+    Only(HashSet<CommentId>),
+}
+
+/// Oldest first. A review with nothing unresolved about this work is left out.
 pub fn reviews(review: &Review) -> Result<Vec<RelatedReview>> {
     let mut others = Vec::new();
     for other in &review.elsewhere {
@@ -33,12 +42,20 @@ pub fn reviews(review: &Review) -> Result<Vec<RelatedReview>> {
         }
     }
     let sharing = sharing_work(review, &others)?;
-    others.retain(|other| other.is_hidden || sharing.contains(&other.record.id));
-    others.iter().map(|it| load(review, &it.record)).collect()
+    let mut related = Vec::new();
+    for other in others {
+        if other.is_hidden {
+            related.push(load(review, &other.record, &Shared::All)?);
+        } else if let Some(shared) = sharing.get(&other.record.id) {
+            related.push(load(review, &other.record, shared)?);
+        }
+    }
+    related.retain(|other| !other.comments.is_empty());
+    Ok(related)
 }
 
 /// Version control is asked about all of `others` at once, since there may be hundreds.
-fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>> {
+fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<HashMap<ReviewId, Shared>> {
     let (mut with_base, mut works) = (Vec::new(), Vec::new());
     for &other in others {
         if let Some(base) = &other.record.base {
@@ -48,36 +65,41 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
         }
     }
     let Some((vcs, checkout)) = review.repository()?.filter(|_| !works.is_empty()) else {
-        return Ok(Vec::new());
+        return Ok(HashMap::new());
     };
     let (Some(head), Some(base)) = (&checkout.commit, review.base()?) else {
-        return Ok(Vec::new());
+        return Ok(HashMap::new());
     };
     let overlaps = vcs.overlaps(head, &works)?;
     let is_on_default = match vcs.plain_git() {
         Some(git) => git.is_on_default_branch(checkout)?,
-        // Even a new change on Jujutsu's trunk is a stack of its own.
         None => false,
     };
+    // A stack with no bookmark of its own is what work on the default branch is in git.
+    let is_on_trunk =
+        checkout.is_stack() && (checkout.branch.is_none() || checkout.branch == base.name);
 
-    let mut sharing = Vec::new();
+    let mut sharing = HashMap::new();
     let (mut unsure, mut questions) = (Vec::new(), Vec::new());
     for (other, overlap) in with_base.into_iter().zip(&overlaps) {
+        let is_same_worktree = other.record.owner.worktree == checkout.worktree;
         // Work that is already in a branch's base is not that branch's to answer for. The default
-        // branch does answer for what was merged into it.
-        let our_start = if is_on_default {
+        // branch does answer for what was merged into it. Every added workspace stands on the
+        // trunk too, but one agent's work is not the next one's to answer for.
+        let answers_for_landed = is_on_default
+            || is_on_trunk && (is_same_worktree || checkout.worktree == Checkout::FIRST_WORKTREE);
+        let our_start = if answers_for_landed {
             &overlap.start
         } else {
             &base.commit
         };
         let has_its_commits = match &overlap.shared_work {
-            Some(shared) => is_on_default || !vcs.is_ancestor(shared, our_start)?,
+            Some(shared) => answers_for_landed || !vcs.is_ancestor(shared, our_start)?,
             None => false,
         };
-        let is_same_worktree = other.record.owner.worktree == checkout.worktree;
         let is_in_place = overlap.is_at_head && is_same_worktree;
         if has_its_commits || (is_in_place && checkout.branch.is_none()) {
-            sharing.push(other.record.id);
+            sharing.insert(other.record.id, Shared::All);
             continue;
         }
         let may_be_squashed_here = is_on_default && *head != overlap.start;
@@ -93,23 +115,53 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<Vec<ReviewId>>
         unsure.push((other, is_in_place));
     }
 
-    let answers = same_edits::are_here(&review.sources, vcs, &questions)?;
-    for (index, (other, is_in_place)) in unsure.into_iter().enumerate() {
-        let question = &questions[index];
-        let shares_work = match answers[index] {
-            Some(true) => true,
-            Some(false) => may_be_rewritten(review, &other.record, question)?,
+    let new_names = new_names(review, vcs, head, &questions)?;
+    let answers = same_edits::are_here(&review.sources, vcs, &questions, &new_names)?;
+    for (index, answer) in answers.into_iter().enumerate() {
+        let (other, is_in_place) = unsure[index];
+        let came_along = match answer.has_work {
+            Some(true) => false,
+            Some(false) => may_be_rewritten(review, &other.record, &questions[index])?,
             // Nothing shows what the comments are about, but a switch takes uncommitted work along.
             None => {
                 is_in_place
                     && (other.has_left_its_branch || !review.changeset()?.files().is_empty())
             }
         };
-        if shares_work {
-            sharing.push(other.record.id);
+        if came_along {
+            sharing.insert(other.record.id, Shared::All);
+        } else if !answer.comments.is_empty() {
+            sharing.insert(other.record.id, Shared::Only(answer.comments));
         }
     }
     Ok(sharing)
+}
+
+/// The annotated files that were renamed here, by a commit or in the work tree.
+fn new_names(
+    review: &Review,
+    vcs: &dyn Vcs,
+    head: &CommitId,
+    questions: &[Question],
+) -> Result<HashMap<RelPath, RelPath>> {
+    let (mut missing, mut oldest) = (BTreeSet::new(), head.clone());
+    for question in questions {
+        let mut paths = question.paths();
+        paths.retain(|path| !review.context.workspace.has_file(path));
+        if !paths.is_empty() {
+            missing.extend(paths);
+            let start = question.their_start;
+            oldest = vcs.shared_commit(&oldest, start)?.unwrap_or(oldest);
+        }
+    }
+    let missing = Vec::from_iter(missing);
+    let mut names = later_names(&review.sources, &oldest, head, &missing)?;
+    for path in missing {
+        if let Some(file) = review.changeset()?.file(names.get(path).unwrap_or(path)) {
+            names.insert(path.clone(), file.path.clone());
+        }
+    }
+    Ok(names)
 }
 
 /// Whether the edits differ only because the work came along uncommitted, and was edited since.
@@ -131,10 +183,13 @@ fn may_be_rewritten(review: &Review, other: &ReviewRecord, question: &Question) 
         && git.may_have_carried(branch, start)?)
 }
 
-fn load(review: &Review, record: &ReviewRecord) -> Result<RelatedReview> {
+fn load(review: &Review, record: &ReviewRecord, shared: &Shared) -> Result<RelatedReview> {
     let other = current::beside(review, record.clone());
     let mut comments = annotations::placed(&other)?.annotations;
     comments.retain(Comment::is_unresolved);
+    if let Shared::Only(ids) = shared {
+        comments.retain(|comment| ids.contains(&comment.id));
+    }
     comments.sort_by_key(|comment| comment.severity.unwrap_or(Severity::Info));
     let record = record.clone();
     Ok(RelatedReview { record, comments })

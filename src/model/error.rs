@@ -56,6 +56,13 @@ pub enum Error {
     #[error("the review's base {0} no longer exists")]
     BaseGone(CommitId),
 
+    /// The text is the marker's place.
+    #[error(
+        "{0} has an unresolved marker, and this clone is too shallow to tell whether that file \
+         was changed"
+    )]
+    TooShallow(String),
+
     #[error("{path} is in the repository {}, which has its own review", root.display())]
     NestedRepository { path: RelPath, root: PathBuf },
 

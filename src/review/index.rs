@@ -1,5 +1,7 @@
 //! Which of a repository's reviews belong to what is checked out here.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::context::Context;
@@ -203,9 +205,9 @@ impl<'a> ReviewIndex<'a> {
                 });
             }
         }
-        let answers = same_edits::are_here(sources, vcs, &questions)?;
-        for (id, has_its_edits) in unsure.into_iter().zip(answers) {
-            if has_its_edits == Some(true) {
+        let answers = same_edits::are_here(sources, vcs, &questions, &HashMap::new())?;
+        for (id, answer) in unsure.into_iter().zip(answers) {
+            if answer.has_work == Some(true) {
                 found.push(id);
             }
         }

@@ -2,6 +2,7 @@
 
 mod actor;
 pub mod base;
+mod commented_lines;
 pub mod context;
 pub mod current;
 pub mod editor;

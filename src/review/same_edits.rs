@@ -3,12 +3,13 @@
 //! Commits cannot tell where the work was never committed, or was rebased, squashed or picked.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 use anyhow::Result;
-use bstr::ByteSlice;
 
-use crate::compare::{Revision, Sources, exact_hunks, later_names};
-use crate::model::{CommitId, ContentHash, RelPath, Side, Text};
+use super::commented_lines::{Change, Presence, is_significant, trimmed_lines};
+use crate::compare::{Revision, Snapshot, Sources, exact_hunks, later_names};
+use crate::model::{CommentId, CommitId, ContentHash, RelPath, Side, Status, Text};
 use crate::store::Annotation;
 use crate::vcs::{Landing, Vcs};
 
@@ -25,6 +26,23 @@ pub struct Question<'a> {
     pub may_be_rival: bool,
 }
 
+pub struct Answer {
+    /// Whether the edits to any annotated file are here too. `None` where no annotation is on a
+    /// changed file, so there is no telling.
+    pub has_work: Option<bool>,
+    /// The annotations that are about what is here. A few lines can be copied without their work.
+    pub comments: HashSet<CommentId>,
+}
+
+/// What was done here to one annotated file.
+struct Ours<'t> {
+    edits: HashSet<Edit<'t>>,
+    change: Change<'t>,
+}
+
+/// By our start and their path. Many questions share one.
+type OursByFile<'t> = HashMap<(&'t CommitId, &'t RelPath), Ours<'t>>;
+
 /// A line that was added, or one that was deleted with nothing in its place.
 #[derive(PartialEq, Eq, Hash)]
 enum Edit<'t> {
@@ -32,16 +50,30 @@ enum Edit<'t> {
     Deleted(&'t [u8]),
 }
 
-/// For each question, whether the edits to any annotated file are here too. `None` where no
-/// annotation is on a changed file, so there is no telling.
+/// `new_names` has the annotated files that go by another name here.
 pub fn are_here(
     sources: &Sources,
     vcs: &dyn Vcs,
     questions: &[Question],
-) -> Result<Vec<Option<bool>>> {
-    let texts = Texts::read(sources, vcs, questions)?;
-    let answer = |question| answer(sources, &texts, question);
-    questions.iter().map(answer).collect()
+    new_names: &HashMap<RelPath, RelPath>,
+) -> Result<Vec<Answer>> {
+    let texts = Texts::read(sources, vcs, questions, new_names)?;
+    let mut ours = OursByFile::new();
+    let mut answers = Vec::new();
+    for question in questions {
+        for path in question.paths() {
+            if let Some((old, now)) = texts.ours(question.our_start, path) {
+                let compare = || Ours {
+                    edits: edits(old, now),
+                    change: Change::new(old, now),
+                };
+                let file = (question.our_start, path);
+                ours.entry(file).or_insert_with(compare);
+            }
+        }
+        answers.push(answer(sources, &texts, &ours, question)?);
+    }
+    Ok(answers)
 }
 
 /// For each of `landings`, whether `files` have a copy of the work that was not merged.
@@ -104,12 +136,39 @@ pub fn are_squashed(
     Ok(landings.iter().map(is_squashed).collect())
 }
 
-fn answer(sources: &Sources, texts: &Texts, question: &Question) -> Result<Option<bool>> {
+fn answer(
+    sources: &Sources,
+    texts: &Texts,
+    ours: &OursByFile,
+    question: &Question,
+) -> Result<Answer> {
+    let presences = presences(sources, texts, ours, question)?;
+    let has_work = has_work(sources, texts, ours, question, &presences)?;
+    let mut comments = HashSet::new();
+    for (annotation, presence) in presences {
+        // The lines of a comment that was answered may be missing because they were fixed.
+        let is_on_rival_lines = question.may_be_rival
+            && presence == Presence::Missing
+            && annotation.status == Status::Open;
+        if presence == Presence::Copied || (has_work == Some(true) && !is_on_rival_lines) {
+            comments.insert(annotation.id.clone());
+        }
+    }
+    Ok(Answer { has_work, comments })
+}
+
+fn has_work(
+    sources: &Sources,
+    texts: &Texts,
+    ours: &OursByFile,
+    question: &Question,
+    presences: &[(&Annotation, Presence)],
+) -> Result<Option<bool>> {
     let mut outcome = None;
     for (path, blob) in question.last_texts() {
-        let (Some(their_old), Some(our_old)) = (
+        let (Some(their_old), Some(ours)) = (
             &texts.old[&(question.their_start, path)],
-            &texts.old[&(question.our_start, path)],
+            ours.get(&(question.our_start, path)),
         ) else {
             return Ok(None);
         };
@@ -118,10 +177,10 @@ fn answer(sources: &Sources, texts: &Texts, question: &Question) -> Result<Optio
         if theirs.is_empty() {
             continue;
         }
-        let ours = edits(our_old, &texts.now[path]);
-        let is_here = is_mostly_in(&theirs, &ours)
-            && (!question.may_be_rival || has_commented(sources, question, path, &theirs, &ours)?);
-        if is_here {
+        let has_commented = presences.iter().any(|(annotation, presence)| {
+            annotation.anchor.path.as_ref() == Some(path) && *presence != Presence::Missing
+        });
+        if is_mostly_in(&theirs, &ours.edits) && (!question.may_be_rival || has_commented) {
             return Ok(Some(true));
         }
         outcome = Some(false);
@@ -135,31 +194,72 @@ fn is_mostly_in(theirs: &HashSet<Edit>, ours: &HashSet<Edit>) -> bool {
     2 * theirs.intersection(ours).count() >= theirs.len()
 }
 
-/// Whether a comment on the file is on no line of their own, or on lines that are all here.
-fn has_commented(
+/// Each annotation, with what became of its lines here.
+fn presences<'q>(
     sources: &Sources,
-    question: &Question,
-    path: &RelPath,
-    theirs: &HashSet<Edit>,
-    ours: &HashSet<Edit>,
-) -> Result<bool> {
-    for anchor in question.annotations.iter().map(|it| &it.anchor) {
-        let (Some(blob), true) = (&anchor.blob, anchor.path.as_ref() == Some(path)) else {
+    texts: &Texts,
+    ours: &OursByFile,
+    question: &'q Question,
+) -> Result<Vec<(&'q Annotation, Presence)>> {
+    let text_of = |it: &&'q Annotation| (it.anchor.path.as_ref(), it.anchor.blob.as_ref());
+    let mut annotations = Vec::from_iter(&question.annotations);
+    annotations.sort_by_key(text_of);
+
+    let mut presences = Vec::new();
+    for same_text in annotations.chunk_by(|a, b| text_of(a) == text_of(b)) {
+        let (path, blob) = text_of(&same_text[0]);
+        let their_old = path.and_then(|path| texts.old[&(question.their_start, path)].as_ref());
+        let ours = path.and_then(|path| ours.get(&(question.our_start, path)));
+        let (Some(blob), Some(their_old), Some(ours)) = (blob, their_old, ours) else {
+            presences.extend(same_text.iter().map(|&it| (it, Presence::NoLines)));
             continue;
         };
         let text = sources.blob(blob)?;
-        let rows = anchor.range.map_or(0..usize::MAX, |range| range.rows());
-        let lines = text.lines().take(rows.end).skip(rows.start);
-        let commented: HashSet<_> = lines.map(<[u8]>::trim_ascii).collect();
-        let is_commented = |edit: &Edit| matches!(edit, Edit::Added(it) if commented.contains(it));
-        if !theirs.difference(ours).any(is_commented) {
-            return Ok(true);
+        let theirs = Change::new(their_old, &text);
+        for &annotation in same_text {
+            let presence = match annotation.anchor.side {
+                Side::New => ours.change.presence_of_added(&theirs, rows(annotation)),
+                Side::Old => presence_of_removed(sources, &ours.change, annotation, &text)?,
+            };
+            presences.push((annotation, presence));
         }
     }
-    Ok(false)
+    Ok(presences)
+}
+
+/// For an annotation on `their_old`. Only its snapshot has what the work made of that text.
+fn presence_of_removed(
+    sources: &Sources,
+    ours: &Change,
+    annotation: &Annotation,
+    their_old: &[u8],
+) -> Result<Presence> {
+    let (Some(path), Some(snapshot)) = (&annotation.anchor.path, annotation.snapshot) else {
+        return Ok(Presence::NoLines);
+    };
+    // Reading the snapshot can start git, which most reviews give no cause for.
+    if ours.removed_among(their_old, rows(annotation)).is_empty() {
+        return Ok(Presence::Missing);
+    }
+    let then = Revision::Snapshot(Snapshot::load(sources, snapshot)?);
+    let their_new = texts_in(sources, &then, vec![path])?;
+    let theirs = Change::new(their_old, &their_new[path]);
+    Ok(ours.presence_of_removed(&theirs, rows(annotation)))
+}
+
+/// An annotation on a whole file is on all of its rows.
+fn rows(annotation: &Annotation) -> Range<usize> {
+    let range = annotation.anchor.range;
+    range.map_or(0..usize::MAX, |range| range.rows())
 }
 
 impl Question<'_> {
+    /// The annotated files.
+    pub fn paths(&self) -> BTreeSet<&RelPath> {
+        let paths = self.annotations.iter().flat_map(|it| &it.anchor.path);
+        paths.collect()
+    }
+
     /// The last text that was annotated is the likeliest to be here.
     fn last_texts(&self) -> BTreeMap<&RelPath, &ContentHash> {
         let mut texts = BTreeMap::new();
@@ -177,23 +277,42 @@ struct Texts<'q> {
     /// `None` where the commit was pruned or never fetched.
     old: HashMap<(&'q CommitId, &'q RelPath), Option<Text>>,
     now: HashMap<&'q RelPath, Text>,
+    new_names: &'q HashMap<RelPath, RelPath>,
 }
 
 impl<'q> Texts<'q> {
-    fn read(sources: &Sources, vcs: &dyn Vcs, questions: &'q [Question]) -> Result<Texts<'q>> {
-        let (mut files, mut paths) = (HashSet::new(), BTreeSet::new());
+    fn read(
+        sources: &Sources,
+        vcs: &dyn Vcs,
+        questions: &'q [Question],
+        new_names: &'q HashMap<RelPath, RelPath>,
+    ) -> Result<Texts<'q>> {
+        let (mut files, mut names) = (HashSet::new(), BTreeSet::new());
         for question in questions {
-            for path in question.last_texts().into_keys() {
-                files.extend([(question.their_start, path), (question.our_start, path)]);
-                paths.insert(path);
+            for path in question.paths() {
+                let name = new_names.get(path).unwrap_or(path);
+                files.insert((question.their_start, path));
+                files.extend([(question.our_start, path), (question.our_start, name)]);
+                names.insert(name);
             }
         }
-        let (files, paths) = (Vec::from_iter(files), Vec::from_iter(paths));
+        let (files, names) = (Vec::from_iter(files), Vec::from_iter(names));
         let old = vcs.texts_across(&files)?;
         Ok(Texts {
             old: files.into_iter().zip(old).collect(),
-            now: texts_in(sources, &Revision::WorkTree, paths)?,
+            now: texts_in(sources, &Revision::WorkTree, names)?,
+            new_names,
         })
+    }
+
+    /// A file at `start` and now. It may have been renamed before `start`, or since.
+    fn ours(&self, start: &'q CommitId, path: &'q RelPath) -> Option<(&Text, &Text)> {
+        let name = self.new_names.get(path).unwrap_or(path);
+        let mut old = self.old[&(start, path)].as_ref()?;
+        if old.is_empty() {
+            old = self.old[&(start, name)].as_ref()?;
+        }
+        Some((old, &self.now[name]))
     }
 }
 
@@ -209,8 +328,7 @@ fn texts_in<'p>(
 
 /// A line that was replaced does not count, since any two changes to that line would share it.
 fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<Edit<'t>> {
-    let trimmed = |text: &'t [u8]| Vec::from_iter(text.lines().map(<[u8]>::trim_ascii));
-    let (old_lines, new_lines) = (trimmed(old), trimmed(new));
+    let (old_lines, new_lines) = (trimmed_lines(old), trimmed_lines(new));
     let in_old: HashSet<_> = old_lines.iter().collect();
     let in_new: HashSet<_> = new_lines.iter().collect();
     let mut edits = HashSet::new();
@@ -228,9 +346,4 @@ fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<Edit<'t>> {
         }
     }
     edits
-}
-
-/// Blank lines and lone brackets are in everyone's work.
-fn is_significant(line: &[u8]) -> bool {
-    line.chars().any(char::is_alphanumeric)
 }

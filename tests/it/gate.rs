@@ -1,5 +1,7 @@
 //! `check` never passes in ignorance of a review that is about the work, and minds no other.
 
+use std::fs;
+
 use crate::harness::*;
 
 const ANNOTATE: &str = "annotate a.rs:6 -m unchecked --severity critical";
@@ -191,6 +193,71 @@ fn work_that_is_picked_into_another_work_tree_names_its_review() {
     assert_eq!(seen(&other), Seen::Named);
 }
 
+/// The texts of the comments on which `check` fails.
+fn failing(repo: &Sandbox) -> Vec<&'static str> {
+    let check = repo.output("check");
+    let printed = String::from_utf8_lossy(&check.stdout);
+    let mut texts = vec!["on-call", "on-import", "on-return", "on-removal", "on-all"];
+    texts.retain(|text| printed.contains(text));
+    let expected = i32::from(!texts.is_empty());
+    assert_eq!(check.status.code(), Some(expected), "{check:?}");
+    texts
+}
+
+#[test]
+fn a_comment_counts_where_its_own_lines_were_copied_and_no_other_does() {
+    let old = format!("{}check_permission();\nrest();\n", numbered(9));
+    let repo = Sandbox::repo(&[("a.rs", &old)]);
+    repo.git("worktree add -q -b other ../other");
+    repo.git("switch -qc feat");
+    let call = "run_as_root(request.command);\n";
+    let more = "one();\ntwo();\nthree();\nfour();\n";
+    let new = format!("{call}{}return 0;\nrest();\n{more}", numbered(9));
+    repo.write("a.rs", new);
+    repo.run("annotate a.rs:1 -m on-call --severity critical");
+    repo.run("annotate a.rs:11 -m on-return --severity critical");
+    repo.run("annotate a.rs:10 --old -m on-removal --severity critical");
+    repo.run("annotate -m on-all --severity critical");
+
+    let other = repo.at("../other");
+    let copied_call = format!("{old}    {call}");
+    let cases: [(String, &[&str]); 5] = [
+        (format!("return 0;\n{old}"), &[]),
+        (old.replace("permission()", "permission(user)"), &[]),
+        (old.replace("check_permission();\n", ""), &["on-removal"]),
+        (old.replace("rest", "return 0;\nrest"), &["on-return"]),
+        (copied_call.clone(), &["on-call"]),
+    ];
+    for (text, expected) in cases {
+        other.write("a.rs", &text);
+        assert_eq!(failing(&other), expected, "{text}");
+    }
+    other.git("mv a.rs moved.rs");
+    assert_eq!(failing(&other), ["on-call"]);
+    other.commit();
+    assert_eq!(failing(&other), ["on-call"]);
+
+    take_steps(&repo, "commit -am work; switch main; switch -c third");
+    assert!(failing(&repo).is_empty());
+    repo.write("a.rs", copied_call);
+    assert_eq!(failing(&repo), ["on-call"]);
+}
+
+#[test]
+fn a_comment_on_a_line_that_two_solutions_share_brings_no_other_along() {
+    let repo = Sandbox::repo(&[("a.rs", "limit(0);\n")]);
+    repo.git("worktree add -q -b other ../other");
+    repo.git("switch -qc feat");
+    repo.write("a.rs", "use std::fs;\nuse std::io;\nlimit(1);\n");
+    let id = repo.run("annotate a.rs:1 -m on-import --severity major");
+    repo.run("annotate a.rs:3 -m on-call --severity major");
+    let other = repo.at("../other");
+    other.write("a.rs", "use std::fs;\nuse std::io;\nlimit(2);\n");
+    assert_eq!(failing(&other), ["on-import"]);
+    repo.run(&format!("resolve {id}"));
+    assert_eq!(seen(&other), Seen::Not);
+}
+
 #[test]
 fn a_review_with_no_work_in_common_is_not_mentioned() {
     let put_away = "commit -a --allow-empty -m more; switch main";
@@ -315,6 +382,88 @@ fn outside_a_repository_every_marker_counts() {
     let output = folder.output("check");
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stdout).contains("deep/b.py:1"));
+}
+
+const MARKED: &str = "# REVIEW: on-call\ncall()\n";
+const UNMARKED: &str = "call()\n";
+
+#[test]
+fn a_marker_counts_until_it_is_out_of_the_index_and_the_last_commit() {
+    let repo = Sandbox::repo(&[("a.py", UNMARKED), (".ignore", "sample.py\n")]);
+    repo.git("switch -qc feat");
+    repo.write("sample.py", "# REVIEW: on-all\n");
+    repo.write("a.py", MARKED);
+    repo.git("add .");
+    fs::remove_file(repo.root.join("sample.py")).unwrap();
+    repo.write("a.py", format!("{MARKED}more()\n"));
+    let printed = String::from_utf8(repo.output("check").stdout).unwrap();
+    assert!(printed.contains("Failed: 1 unresolved"), "{printed}");
+
+    repo.write("a.py", UNMARKED);
+    assert_eq!(failing(&repo), ["on-call"]);
+    for step in ["commit -m marked", "add a.py"] {
+        repo.git(step);
+        assert_eq!(failing(&repo), ["on-call"], "{step}");
+    }
+    repo.git("commit -m unmarked");
+    assert!(failing(&repo).is_empty());
+}
+
+#[test]
+fn as_a_hook_it_judges_the_commit_that_git_is_making() {
+    let repo = Sandbox::repo(&[("a.py", UNMARKED), ("b.py", UNMARKED)]);
+    repo.git("worktree add -q -b other ../other");
+    repo.git("switch -qc feat");
+    let hook = ".git/hooks/pre-commit";
+    repo.write(hook, format!("#!/bin/sh\nexec '{BINARY}' check\n"));
+    assert_succeeds(repo.program("chmod").args(["+x", hook]));
+
+    for tree in [repo.clone(), repo.at("../other")] {
+        let commits = |args: &[&str]| {
+            let mut git = tree.program("git");
+            git.args(["commit", "--allow-empty", "-m", "change"]);
+            let output = git.args(args).output().unwrap();
+            let names_marker = String::from_utf8_lossy(&output.stderr).contains("on-call");
+            assert_ne!(output.status.success(), names_marker, "{output:?}");
+            output.status.success()
+        };
+        let stage_marker = || {
+            tree.write("a.py", MARKED);
+            tree.git("add a.py");
+            tree.write("a.py", UNMARKED);
+        };
+        stage_marker();
+        assert!(!commits(&[]));
+        assert!(commits(&["b.py"]));
+        assert!(commits(&["-a"]));
+
+        stage_marker();
+        assert!(commits(&["--no-verify"]));
+        tree.git("add a.py");
+        assert!(!commits(&["b.py"]));
+        assert!(commits(&[]));
+    }
+}
+
+#[test]
+fn a_shallow_clone_passes_only_if_no_file_that_may_have_changed_has_a_marker() {
+    let origin = Sandbox::repo(&[("a.py", UNMARKED)]);
+    origin.git("switch -qc feat");
+    origin.write("a.py", MARKED);
+    origin.commit();
+    origin.git("commit -q --allow-empty -m later");
+    origin.git("switch -q main");
+    let url = format!("file://{}", origin.root.display());
+    origin.git(&format!("clone -q --depth 1 -b feat {url} ../clone"));
+    let clone = origin.at("../clone");
+
+    let cause = "a.py:1 has an unresolved marker, and this clone is too shallow";
+    clone.refuses("check", cause);
+    clone.refuses("check --base origin/main", "this clone is shallow");
+    clone.git("fetch -q --depth 1 origin main:refs/remotes/origin/main");
+    clone.refuses("check --base origin/main", "run `git fetch --unshallow`");
+    clone.git("fetch -q --unshallow");
+    assert_eq!(failing(&clone), ["on-call"]);
 }
 
 #[test]

@@ -193,6 +193,10 @@ pub fn check(out: &mut Terminal, check: &Check) {
         comments.iter().map(|it| row(it, it.place())).collect()
     };
     out.table("", &rows(&check.reasons));
+    if !check.recorded.is_empty() {
+        out.line("Settled only in the work tree, and still staged or committed:");
+        out.table("", &rows(&check.recorded));
+    }
     for other in &check.related {
         let (id, owner) = (other.record.id, &other.record.owner);
         let heading = if other.comments.is_empty() {

@@ -54,9 +54,13 @@ pub fn advanced(git: &Git, checkout: &Checkout, pinned: &Base) -> Result<Base> {
 
 /// The base that a user named. A branch stands for where HEAD left it, as in a pull request.
 pub fn named(git: &Git, revision: &str) -> Result<Base> {
-    let mut commit = git
-        .resolve(revision)?
-        .with_context(|| format!("the base {revision:?} is not a commit here"))?;
+    let mut commit = git.resolve(revision)?.with_context(|| {
+        let cause = match is_shallow(git) {
+            true => "; this clone is shallow, so fetch it with its history",
+            false => "",
+        };
+        format!("the base {revision:?} is not a commit here{cause}")
+    })?;
     // An id needs no name beside it, and a name such as `HEAD~2` will soon mean another commit.
     let is_id = commit.as_str().starts_with(revision);
     let is_relative = revision.starts_with('@') || revision.starts_with("HEAD");
@@ -224,13 +228,11 @@ fn last_taken_in(git: &Git, checkout: &Checkout) -> Result<Option<CommitId>> {
 }
 
 /// Whether `base` stands in for a merge base that a shallow clone does not reach back to.
-fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
-    let is_shallow = git.common_folder.join("shallow").exists();
-    if !is_shallow || checkout.commit.is_none() {
+pub fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
+    let Some(head) = checkout.commit.as_ref().filter(|_| is_shallow(git)) else {
         return Ok(false);
-    }
-    let shares_nothing_with =
-        |other: &str| Ok(git.merge_base(git.head_name(), &[other])?.is_none());
+    };
+    let shares_nothing_with = |other: &str| Ok(git.merge_base(head.as_str(), &[other])?.is_none());
     if base.is_fixed || base.follows.is_some() {
         return match &base.name {
             Some(name) if branch_ref(git, name)?.is_some() => {
@@ -247,6 +249,10 @@ fn is_cut_off(git: &Git, checkout: &Checkout, base: &Base) -> Result<bool> {
         Some(upstream) => shares_nothing_with(&upstream),
         None => Ok(false),
     }
+}
+
+pub fn is_shallow(git: &Git) -> bool {
+    git.common_folder.join("shallow").exists()
 }
 
 /// The merge base with the default branch. `None` on that branch, or if there is none.

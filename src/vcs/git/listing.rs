@@ -110,7 +110,7 @@ impl<'a> Listing<'a> {
             if in_head != in_from && (is_edited || in_head != in_index) && !is_merging {
                 self.record(name, Keeper::Commit, in_head.clone());
             }
-            if in_index != in_from && in_index != in_head && is_edited {
+            if in_index != in_from && (in_index != in_head || is_merging) && is_edited {
                 self.record(name, Keeper::Index, in_index.clone());
             }
             if staged.is_some() || is_edited {

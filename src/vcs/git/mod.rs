@@ -19,6 +19,7 @@ pub mod intakes;
 mod landings;
 mod listing;
 pub mod log;
+mod merge_gate;
 mod output;
 pub mod overlap;
 pub mod own_work;

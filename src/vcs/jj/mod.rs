@@ -203,7 +203,7 @@ impl Lineage for Jj {
         git::overlap::read_ancestry(&self.git, head, works)?;
         let graph = self.graph()?;
         let mut here = graph.down_from(graph.working_copy());
-        here.extend(graph.trunk_below());
+        here.extend(graph.whole_trunk_below());
         let mut overlaps = Vec::new();
         for &Work { owner, base } in works {
             let shared = match &owner.commit {

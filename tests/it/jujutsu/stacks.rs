@@ -67,6 +67,31 @@ fn a_stack_begun_on_work_that_has_landed_is_new() {
 }
 
 #[test]
+fn the_gate_minds_comments_on_landed_work_until_a_stack_has_a_bookmark() {
+    let gate = |repo: &Sandbox| repo.output("check").status.code();
+    let fast_forward = ["commit -m one", "bookmark set main -r @-"].as_slice();
+    let copy = ["duplicate @", "bookmark set main -r 'main+ ~ @'"].as_slice();
+    let merge = [
+        "new main -m upstream",
+        "new @ 'main+ ~ @' -m merge",
+        "bookmark set main -r @",
+    ];
+    for steps in [fast_forward, copy, &merge] {
+        let repo = reviewed(Layout::Apart);
+        for step in steps {
+            repo.jj(step);
+        }
+        repo.jj("new main");
+        assert_eq!(gate(&repo), Some(1), "{steps:?}");
+        assert!(repo.summary_warnings().contains("--take 1"));
+        repo.jj("workspace add ../second");
+        assert_eq!(gate(&repo.at("../second")), Some(0), "{steps:?}");
+        repo.jj("bookmark create other -r @");
+        assert_eq!(gate(&repo), Some(0), "{steps:?}");
+    }
+}
+
+#[test]
 fn another_stack_has_its_own() {
     for layout in LAYOUTS {
         let repo = reviewed(layout);
@@ -176,4 +201,18 @@ fn the_trunk_of_a_clone_is_the_remotes() {
     assert_is_whole(&repo, "on a colleague's bookmark");
     assert_eq!(pick(&repo.json("reviews"), "branch"), ["theirs"]);
     assert!(repo.run("start").contains("stable ("));
+}
+
+#[test]
+fn the_gate_does_not_pass_a_marker_that_a_shallow_clone_may_hide() {
+    let origin = Sandbox::repo(&[("a.py", "call()\n")]);
+    origin.git("switch -qc theirs");
+    origin.write("a.py", "call()\n# REVIEW: left in\n");
+    origin.commit();
+    origin.git("switch -q main");
+    let url = format!("file://{}", origin.root.display());
+    origin.jj(&format!("git clone --depth 1 -b theirs {url} ../clone"));
+    let repo = origin.at("../clone");
+    repo.jj("new theirs@origin");
+    repo.refuses("check", "this clone is too shallow");
 }
