@@ -41,6 +41,12 @@ pub fn survey(review: &Review) -> Result<Survey> {
     survey_with(review, read_text::file_states)
 }
 
+/// The survey with no files, for a caller that does not ask what is read. Working that out takes a
+/// search for other reviews' work that has landed.
+pub fn survey_of_comments(review: &Review) -> Result<Survey> {
+    survey_with(review, |_| Ok(Vec::new()))
+}
+
 fn survey_with(review: &Review, file_states: FileStates) -> Result<Survey> {
     // Listing the changed files takes longest, and annotations can usually be placed without it.
     if let Some(base) = review.base()? {

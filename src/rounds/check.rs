@@ -58,7 +58,7 @@ impl Request for RunCheck {
             mut overview,
             mut related,
             ..
-        } = overview::survey(&review)?;
+        } = overview::survey_of_comments(&review)?;
         if context.workspace.vcs().is_none() {
             // Nothing says which files changed, so the markers of all of them count.
             let scan = MarkerScan::new(&context.workspace, &[]);

@@ -94,14 +94,36 @@ fn check_starts_git_no_more_often_for_more_reviews_elsewhere() {
         }
         if number % 4 == 0 {
             repo.git(&format!("switch -qc mine{number} main"));
-            let log = repo.home.join(format!("trace{number}"));
-            let check = repo.command("check").env("GIT_TRACE", &log).output();
-            assert!(check.unwrap().status.success());
-            let log = fs::read_to_string(log).unwrap();
-            counts.push(log.matches("built-in: git").count());
+            counts.push(starts_of_git_by_check(&repo));
         }
     }
     assert!(counts[0] > 0 && counts[0] == counts[1], "{counts:?}");
+}
+
+#[test]
+fn check_starts_git_no_more_often_for_more_work_trees_whose_work_has_landed() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(3))]);
+    let mut counts = Vec::new();
+    for name in ["one", "two", "three"] {
+        repo.git(&format!("worktree add -q -b {name} ../{name} main"));
+        let tree = repo.at(&format!("../{name}"));
+        tree.write(name, "work();\n");
+        tree.commit();
+        tree.run(&format!("annotate {name}:1 -m note --severity critical"));
+        repo.git(&format!("merge -q {name}"));
+        repo.git(&format!("switch -qc after-{name}"));
+        counts.push(starts_of_git_by_check(&repo));
+        repo.git("switch -q main");
+    }
+    assert_eq!(counts[1], counts[2], "{counts:?}");
+}
+
+fn starts_of_git_by_check(repo: &Sandbox) -> usize {
+    let log = repo.home.join("trace");
+    fs::write(&log, "").unwrap();
+    assert_succeeds(repo.command("check").env("GIT_TRACE", &log));
+    let log = fs::read_to_string(log).unwrap();
+    log.matches("built-in: git").count()
 }
 
 fn delete_an_annotated_line(repo: &Sandbox) {

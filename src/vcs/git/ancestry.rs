@@ -12,7 +12,7 @@ use crate::model::CommitId;
 const MAX_COMMITS: &str = "--max-count=50000";
 
 /// Newest first, and every commit before its parents.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ancestry {
     commits: Vec<CommitId>,
     /// For each commit, the positions of those of its parents that were read.
@@ -23,6 +23,10 @@ pub struct Ancestry {
 impl Ancestry {
     /// The history of `tips`, back to the commit that all of them share.
     pub fn read(git: &Git, tips: &[&str]) -> Result<Ancestry> {
+        let known = git.answers().ancestry.clone();
+        if tips.iter().all(|&tip| known.positions.contains_key(tip)) {
+            return Ok(known);
+        }
         let run = |command: &[&str], commits: &[&str]| {
             let output = git.run(&[command, commits, &["--"]].concat())?;
             anyhow::Ok(output.to_str_lossy().into_owned())

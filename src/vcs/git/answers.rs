@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use super::ancestry::Ancestry;
 use super::contents::TreeEntry;
-use super::reflog::ReflogEntry;
+use super::reflog::{ReflogEntry, Reflogs};
 use crate::model::{CommitId, Content, RelPath};
 
 /// No more of the commits' files is kept than this, so that memory does not grow with a change.
@@ -20,6 +20,8 @@ pub struct Answers {
     pub ancestry: Ancestry,
     /// By the ref's name.
     pub reflogs: HashMap<String, Vec<ReflogEntry>>,
+    /// Those of all the branches.
+    pub branch_logs: Option<Reflogs>,
     /// By commit, then by path. `None` where the commit has no such file.
     tree_entries: HashMap<CommitId, HashMap<String, Option<TreeEntry>>>,
     /// By the attributes' names and a path.

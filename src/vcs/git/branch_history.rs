@@ -3,6 +3,8 @@
 //! What is new is told by comparing the set of branches with the set at our last write. Unlike
 //! comparing times, that stays right when several steps fall within one second.
 
+use std::cell::LazyCell;
+
 use anyhow::Result;
 
 use super::reflog::{self, ReflogEntry, Reflogs};
@@ -32,14 +34,15 @@ pub fn read(git: &Git, known: Option<Branches>) -> Result<ReflogHistory<'_>> {
     } else {
         reflog::of_branches(git)?
     };
+    // There may be a hundred work trees, so their logs are read at once.
+    let other_logs = LazyCell::new(|| reflog::of_worktrees(git).unwrap_or_default());
     let head_log = move |worktree: &str| {
-        let name = if worktree == git.worktree_name() {
-            "HEAD".to_owned()
-        } else {
-            format!("{worktree}/HEAD")
+        let log = match worktree == git.worktree_name() {
+            true => reflog::of_ref(git, "HEAD").ok(),
+            false => (*other_logs).get(&format!("{worktree}/HEAD")).cloned(),
         };
         // A work tree that is gone, or has no commit, has no log.
-        reflog::of_ref(git, &name).unwrap_or_default()
+        log.unwrap_or_default()
     };
     Ok(ReflogHistory {
         checkout: git.head()?,

@@ -1,12 +1,13 @@
 //! Reading reflogs. Every word of a reflog message that we rely on is in this file.
 
 use std::collections::BTreeMap;
+use std::fs;
 
 use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::repository::Git;
-use crate::model::CommitId;
+use crate::model::{Checkout, CommitId};
 
 /// Each ref's entries, oldest first. A branch is under its short name.
 pub type Reflogs = BTreeMap<String, Vec<ReflogEntry>>;
@@ -42,7 +43,27 @@ pub fn of_head(git: &Git, limit: usize) -> Result<Vec<ReflogEntry>> {
 }
 
 pub fn of_branches(git: &Git) -> Result<Reflogs> {
-    read(git, &["--branches"])
+    if let Some(logs) = &git.answers().branch_logs {
+        return Ok(logs.clone());
+    }
+    let logs = read(git, &["--branches"])?;
+    git.answers().branch_logs = Some(logs.clone());
+    Ok(logs)
+}
+
+/// The logs of every work tree's HEAD, under names such as `worktrees/try/HEAD`.
+pub fn of_worktrees(git: &Git) -> Result<Reflogs> {
+    let mut heads = vec![format!("{}/HEAD", Checkout::FIRST_WORKTREE)];
+    if let Ok(records) = fs::read_dir(git.common_folder.join("worktrees")) {
+        for record in records.flatten() {
+            let name = record.file_name();
+            heads.push(format!("worktrees/{}/HEAD", name.to_string_lossy()));
+        }
+    }
+    // A work tree may have no commit yet.
+    let mut args = vec!["--ignore-missing"];
+    args.extend(heads.iter().map(String::as_str));
+    read(git, &args)
 }
 
 /// The commit that a branch last took in from elsewhere, by a rebase, a merge or a reset.
