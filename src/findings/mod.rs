@@ -1,6 +1,7 @@
 //! Other tools' reports, read into one shape. Nothing here touches a file.
 
 mod dialect;
+pub mod fit;
 pub mod json;
 mod rdjson;
 mod region;
@@ -52,6 +53,8 @@ pub struct Finding {
     pub region: Option<Region>,
     /// The code that the tool saw there.
     pub snippet: Option<String>,
+    /// How many bytes its file had.
+    pub file_length: Option<usize>,
     pub fix: Option<Fix>,
     /// What the tool knows it by from run to run.
     pub fingerprint: Option<String>,

@@ -116,6 +116,7 @@ impl Diagnostic<'_> {
                 .range
                 .and_then(|range| range.to_region(dialect.unit)),
             snippet: None,
+            file_length: None,
             fix,
             fingerprint: None,
         })

@@ -60,6 +60,13 @@ pub struct SourceFile {
     odd_line_end: Option<usize>,
 }
 
+/// A region's text, with the rest of the lines that it starts and ends on.
+pub(super) struct Excerpt<'a> {
+    pub before: &'a str,
+    pub text: &'a str,
+    pub after: &'a str,
+}
+
 impl SourceFile {
     pub fn new(bytes: &[u8]) -> SourceFile {
         let without_bom = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
@@ -96,6 +103,39 @@ impl SourceFile {
         (first <= self.starts.len()).then(|| LineRange::new(line(first), line(last.max(first))))
     }
 
+    /// Whether the file may have this many bytes on disk. Only the length of UTF-8 is known.
+    pub(super) fn may_have_length(&self, bytes: usize) -> bool {
+        !self.is_exact || bytes == self.bom_bytes + self.text.len()
+    }
+
+    /// The text of those of `rows` that the file has.
+    pub(super) fn rows(&self, rows: Range<usize>) -> &str {
+        let start_of = |row: usize| *self.starts.get(row).unwrap_or(&self.text.len());
+        &self.text[start_of(rows.start)..start_of(rows.end)]
+    }
+
+    /// `None` if the file lacks the region, or its columns can be counted in two ways.
+    pub(super) fn excerpt(&self, region: Region) -> Option<Excerpt<'_>> {
+        let bytes = self.certain_bytes_of(region)?;
+        let ends_within_line = matches!(
+            region,
+            Region::Columns {
+                end: (_, Some(2..)),
+                ..
+            }
+        );
+        let is_line_too_short = ends_within_line && self.text[..bytes.end].ends_with('\n');
+        (!is_line_too_short).then(|| self.excerpt_at(&bytes))
+    }
+
+    fn excerpt_at(&self, bytes: &Range<usize>) -> Excerpt<'_> {
+        Excerpt {
+            before: &self.text[self.starts[self.row_at(bytes.start)]..bytes.start],
+            text: &self.text[bytes.clone()],
+            after: self.text[bytes.end..].lines().next().unwrap_or_default(),
+        }
+    }
+
     /// Follows `snippet`, which the tool saw on `lines`, to where it is now. The range keeps its
     /// length. `None` if the file no longer has the snippet.
     pub fn find(&self, snippet: &str, lines: LineRange) -> Option<LineRange> {
@@ -114,7 +154,7 @@ impl SourceFile {
     }
 
     /// Whether `region` starts past the end of its line, however its columns are counted.
-    pub fn starts_past_line_end(&self, region: Region) -> bool {
+    pub(super) fn starts_past_line_end(&self, region: Region) -> bool {
         let Region::Columns {
             start: (line, column),
             ..
@@ -181,8 +221,7 @@ impl SourceFile {
 
     /// The text that `fix` puts in place of `replaced`. `None` if that is in doubt.
     fn inserted_by<'a>(&self, fix: &'a Fix, replaced: &Range<usize>) -> Option<&'a str> {
-        let before = &self.text[self.starts[self.row_at(replaced.start)]..replaced.start];
-        let after = self.text[replaced.end..].lines().next().unwrap_or_default();
+        let Excerpt { before, after, .. } = self.excerpt_at(replaced);
         let within_line = fix.text.strip_prefix(before);
         let within_line = within_line.and_then(|rest| rest.strip_suffix(after));
         let repeats_its_line = within_line.is_some() && !before.is_empty() && !replaced.is_empty();

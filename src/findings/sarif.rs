@@ -127,6 +127,8 @@ fn finding_of(run: &Value, result: &Value) -> Finding {
         },
         region: region_of(run, &place["region"]),
         snippet: text(&place["region"]["snippet"]["text"]),
+        file_length: number(&place["artifactLocation"]["index"])
+            .and_then(|index| number(&run["artifacts"][index]["length"])),
         fix: fixes.iter().find_map(|fix| fix_of(run, fix, &paths)),
         fingerprint: fingerprint_of(result),
         paths,

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::FindingsQuery;
 use crate::comments::anchoring::ResolvedTarget;
 use crate::compare::{self, FileDiff};
-use crate::findings::{Finding, LeftOut, Region, Report, SourceFile};
+use crate::findings::{Finding, LeftOut, Region, Report, SourceFile, fit};
 use crate::model::{LineRange, RelPath, Side};
 use crate::review::current::Review;
 use crate::workspace::Workspace;
@@ -59,7 +59,7 @@ pub fn by_file(
     }
 
     let mut files = Vec::new();
-    for (path, findings) in by_path {
+    for (path, mut findings) in by_path {
         let text = path.as_ref().and_then(|path| workspace.text(path).ok());
         let source = text.as_ref().map(|text| SourceFile::new(text));
         let changes = match path.as_ref().filter(|_| query.only_changed_lines) {
@@ -71,9 +71,12 @@ pub fn by_file(
             .as_ref()
             .is_some_and(|it| it.as_str().ends_with(".ipynb"));
         let changed_at = path.as_ref().and_then(|path| workspace.changed_at(path));
-        let is_outdated = |source| findings.iter().any(|it| is_of_other_text(it, source));
+        let is_outdated = |source| findings.iter().any(|it| fit::is_of_other_text(it, source));
         let has_changed_since = changed_at > report.made_at
             || (!is_notebook && source.as_ref().is_some_and(is_outdated));
+        if let Some(source) = source.as_ref().filter(|_| !has_changed_since) {
+            fit::drop_unsure_fixes(&mut findings, source);
+        }
         let mut kept = Vec::new();
         for (position, mut finding) in findings.into_iter().enumerate() {
             if is_notebook {
@@ -108,20 +111,6 @@ pub fn by_file(
         }
     }
     Ok(files)
-}
-
-/// Whether a finding shows that its file has changed: it points past the end of the file or of a
-/// line, or its snippet is now elsewhere. That dates a report which was copied and has no time.
-fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
-    let Some(region) = finding.region else {
-        return false;
-    };
-    let Some(stated) = source.lines_of(region) else {
-        return true;
-    };
-    let snippet = finding.snippet.as_ref();
-    let found = snippet.and_then(|snippet| source.find(snippet, stated));
-    found.is_some_and(|found| found != stated) || source.starts_past_line_end(region)
 }
 
 /// The first of `paths` that names a file of this workspace.

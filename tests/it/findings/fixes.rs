@@ -169,3 +169,117 @@ fn a_formatters_change_needs_no_message() {
     }] });
     assert_eq!(applied("x=1\n", &report).as_deref(), Some("x = 1\n"));
 }
+
+/// A finding of a published rule. Each range is a line and a column, and then those of its end.
+fn ruff(message: &str, range: [usize; 4], replaced: [usize; 4], text: &str) -> Value {
+    let at = |line, column| json!({ "line": line, "column": column });
+    let span = |[a, b, c, d]: [usize; 4]| json!({ "start": at(a, b), "end": at(c, d) });
+    json!({
+        "source": { "name": "ruff" },
+        "code": { "value": "R1", "url": "https://example.com/R1" },
+        "message": message,
+        "location": { "path": "a.py", "range": span(range) },
+        "suggestions": [{ "range": span(replaced), "text": text }],
+    })
+}
+
+/// Whether each of `texts` gets a suggestion from the findings, in a report that has no age.
+fn suggested(findings: &[&Value], texts: &[&str]) -> Vec<bool> {
+    let paths = Vec::from_iter((0..texts.len()).map(|index| format!("{index}.py")));
+    let (repo, mut diagnostics) = (Sandbox::repo(&[("a.py", "")]), Vec::new());
+    for (path, text) in paths.iter().zip(texts) {
+        repo.write(path, text);
+        for mut finding in findings.iter().copied().cloned() {
+            finding["location"]["path"] = path.as_str().into();
+            diagnostics.push(finding);
+        }
+    }
+    import(&repo, &json!({ "diagnostics": diagnostics }), "");
+    let listed = repo.listed("path text");
+    let has_fix = |path| (listed.iter()).any(|it| it.starts_with(path) && it.contains("```"));
+    paths.iter().map(has_fix).collect()
+}
+
+/// The findings' fixes are kept on the first text, which the tool saw, and on none of the others.
+#[track_caller]
+fn check_only_first_fits(findings: &[&Value], texts: &[&str]) {
+    let expected = Vec::from_iter((0..texts.len()).map(|index| index == 0));
+    assert_eq!(suggested(findings, texts), expected, "{texts:?}");
+}
+
+#[test]
+fn a_linters_fix_is_kept_only_where_the_code_bears_it_out() {
+    let unused = ruff("`os` imported but unused", [1, 8, 1, 10], [1, 1, 2, 1], "");
+    let texts = ["import os\n", "import re\nimport os\n", "import os, sys\n"];
+    check_only_first_fits(&[&unused], &texts);
+
+    let aliased = ruff("`numpy` is unused", [1, 17, 1, 19], [1, 1, 2, 1], "");
+    let texts = ["import numpy as np\n", "import scipy as sp\n"];
+    check_only_first_fits(&[&aliased], &texts);
+
+    let identity = ruff("Use `==` to compare", [1, 1, 1, 7], [1, 3, 1, 5], "==");
+    check_only_first_fits(&[&identity], &["x is 1\n", "x += 1\n", "x is \n"]);
+
+    let single_quotes = ruff("Use double quotes", [1, 5, 1, 9], [1, 5, 1, 9], "\"ab\"");
+    let texts = ["x = 'ab'\n", "x = 'cd'\n", "xy = 'ab'\n", "x = f(1)\n"];
+    check_only_first_fits(&[&single_quotes], &texts);
+
+    let spaces = ruff("Trailing whitespace", [1, 6, 1, 8], [1, 6, 1, 8], "");
+    check_only_first_fits(&[&spaces], &["x = 1  \n", "x = f()\n", "x = -10\n"]);
+
+    let semicolon = ruff("Missing semicolon", [1, 4, 1, 4], [1, 4, 1, 4], ";");
+    check_only_first_fits(&[&semicolon], &["f()\n", "f().g()\n"]);
+
+    let mut untried = single_quotes.clone();
+    untried["source"]["name"] = "lint".into();
+    check_only_first_fits(&[&untried], &["x = 'ab'\n", "x = 'cd'\n"]);
+
+    let print = ruff("`print` found", [1, 1, 1, 6], [1, 1, 2, 1], "");
+    let texts = ["print(total)\n", "print(\n    total)\n", "store(total)\n"];
+    check_only_first_fits(&[&print], &texts);
+}
+
+#[test]
+fn the_names_of_one_import_account_for_their_fix_together() {
+    let unused = |name: &str, column| {
+        let message = format!("`typing.{name}` imported but unused");
+        ruff(&message, [1, column, 1, column + 3], [1, 1, 2, 1], "")
+    };
+    let text = "from typing import Any, Set\n";
+    let (any, set) = (unused("Any", 20), unused("Set", 25));
+    assert_eq!(suggested(&[&any, &set], &[text]), [true]);
+    assert_eq!(suggested(&[&any], &[text]), [false]);
+}
+
+#[test]
+fn a_name_that_is_missing_or_half_a_word_dates_the_files_other_fixes() {
+    let unused = ruff("`os` imported but unused", [1, 8, 1, 10], [1, 1, 2, 1], "");
+    let semicolon = ruff("Missing semicolon", [2, 4, 2, 4], [2, 4, 2, 4], ";");
+    let texts = ["import os\nf()\n", "import re\nf()\n", "import os_2\nf()\n"];
+    check_only_first_fits(&[&unused, &semicolon], &texts);
+}
+
+#[test]
+fn another_tools_fix_is_dropped_where_the_report_points_to_other_lines() {
+    let whole_line = |message: &str, text: &str| {
+        let range = json!({ "start": { "line": 1 } });
+        let suggestion = json!({ "range": range, "text": text });
+        json!({ "message": message, "location": { "range": range }, "suggestions": [suggestion] })
+    };
+    let texts = ["send(user, body)\n", "log(1)\nsend(user, body)\n"];
+    let resembling = whole_line("It may hang", "send(user, body, timeout)");
+    check_only_first_fits(&[&resembling], &texts);
+    check_only_first_fits(&[&whole_line("`send` may hang", "")], &texts);
+    let unlike = whole_line("Not yet", "raise NotImplementedError(name)");
+    assert_eq!(suggested(&[&unlike], &texts[..1]), [true]);
+}
+
+#[test]
+fn a_files_length_in_the_report_must_be_its_own() {
+    let mut report = sarif_fix("lint", "a.py", on_first_line(1, 2), "y");
+    let run = &mut report["runs"][0];
+    run["artifacts"] = json!([{ "location": { "uri": "a.py" }, "length": 6 }]);
+    run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["index"] = 0.into();
+    assert_eq!(applied("x = 1\n", &report).as_deref(), Some("y = 1\n"));
+    assert_eq!(applied("z = 2\nx = 1\n", &report), None);
+}
