@@ -11,6 +11,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 
 use crate::model::RelPath;
 
@@ -112,13 +113,18 @@ impl FileLines {
         Some(())
     }
 
-    /// False if the report has a line past the end of a file of this length.
-    pub fn fits(&self, line_count: usize) -> bool {
-        self.0.iter().all(|span| span.last as usize <= line_count)
+    /// For each line of `text`, whether any record says that it ran. A line that no record has is
+    /// `None`. So is the whole answer if the report shows that it was made for another text.
+    pub fn on(&self, text: &[u8]) -> Option<Vec<Option<bool>>> {
+        let is_blank = Vec::from_iter(text.lines().map(|line| line.trim().is_empty()));
+        if self.0.iter().any(|it| it.last as usize > is_blank.len()) {
+            return None;
+        }
+        let rows = self.by_row(is_blank.len());
+        fits_the_blank_lines(&rows, &is_blank).then_some(rows)
     }
 
-    /// For each of a file's lines, whether any record says that it ran. A line that no record has
-    /// is `None`.
+    /// The same for a file of this length, whether the report fits it or not.
     pub fn by_row(&self, line_count: usize) -> Vec<Option<bool>> {
         let mut spans = self.0.clone();
         spans.sort_unstable_by_key(|span| (span.has_run, span.first));
@@ -134,6 +140,21 @@ impl FileLines {
         }
         rows
     }
+}
+
+/// A piped or copied report has no age. But a tool lists either every line of a file, or stretches
+/// that begin and end with code. Once lines have shifted, that seldom holds.
+fn fits_the_blank_lines(rows: &[Option<bool>], is_blank: &[bool]) -> bool {
+    /// More than one function at the top of a file is likely to have.
+    const MANY_BLANKS: usize = 10;
+    let is_listed = |row: usize| rows.get(row).is_some_and(Option::is_some);
+    let Some(first_gap) = rows.iter().position(Option::is_none) else {
+        return true;
+    };
+    let blanks = Vec::from_iter((0..rows.len()).filter(|&row| is_blank[row] && is_listed(row)));
+    let was_every_line = blanks.len() >= MANY_BLANKS && !(first_gap..rows.len()).any(is_listed);
+    let is_edge = |&row: &usize| row == 0 || !is_listed(row - 1) || !is_listed(row + 1);
+    !was_every_line && !blanks.iter().any(is_edge)
 }
 
 /// Says which line of a report is at fault.

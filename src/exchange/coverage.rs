@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use bstr::ByteSlice;
 
 use super::findings::FindingsQuery;
 use crate::coverage::Report;
@@ -17,7 +16,7 @@ pub struct ImportedCoverage {
     pub files: usize,
     /// The report's names that stand for no file of the workspace.
     pub unknown_files: usize,
-    /// Files that were written after the report, or that lack some of its lines.
+    /// Files that were written after the report, or whose lines it does not fit.
     pub outdated_files: Vec<RelPath>,
 }
 
@@ -48,15 +47,11 @@ pub fn import(
     context.store_for_writing()?.write(|writer| {
         let (snapshot, _note) = uncommitted.save(writer, &[])?;
         for (path, lines) in located.files {
-            let line_count = workspace.read(&path).map(|text| text.lines().count());
+            let lines = workspace.read(&path).ok().and_then(|text| lines.on(&text));
             // The time is read after the snapshot was taken, so no edit can fall between the two.
             let is_newer = workspace.changed_at(&path) > Some(query.written_at);
-            match line_count
-                .ok()
-                .filter(|&count| !is_newer && lines.fits(count))
-            {
-                Some(line_count) => {
-                    let lines = lines.by_row(line_count);
+            match lines.filter(|_| !is_newer) {
+                Some(lines) => {
                     let record = CoverageRecord { snapshot, lines };
                     writer.set_coverage(&uncommitted.checkout.worktree, &path, &record)?;
                     imported.files += 1;

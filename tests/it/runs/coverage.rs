@@ -162,6 +162,23 @@ fn a_report_is_not_placed_on_another_text() {
 }
 
 #[test]
+fn a_report_with_no_age_is_left_out_once_the_lines_have_shifted() {
+    let repo = project();
+    let text = "def f():\n    run()\n\n".repeat(12) + "f()\n";
+    let code = Vec::from_iter((1..=37).filter(|line| line % 3 != 0));
+    let every_line = Vec::from_iter(1..=37);
+    for lines in [code, every_line] {
+        let records = String::from_iter(lines.iter().map(|line| format!("DA:{line},1\n")));
+        let report = format!("SF:a.py\n{records}end_of_record\n");
+        for (above, expected) in [("", "1 file"), ("import a\nimport b\n", "0 files")] {
+            repo.write("a.py", format!("{above}{text}"));
+            let said = import(&repo, &report);
+            assert_eq!(said, format!("Imported the coverage of {expected}."));
+        }
+    }
+}
+
+#[test]
 fn a_malformed_report_names_its_fault_and_stores_nothing() {
     let repo = with_new_file();
     let path = "src/net.py";
