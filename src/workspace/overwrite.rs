@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::atomic::DRAFT_PREFIX;
+use super::if_killed::IfKilled;
 
 /// New content for a file, first written whole to a draft in another folder. A full disk or a
 /// limit on file sizes then fails before the file is touched, and a kill leaves no stray file.
@@ -43,6 +44,8 @@ impl Overwrite {
         if !may_rename {
             // A file that cannot be written is refused now, while nothing has changed.
             File::options().write(true).open(&target)?;
+            // A second copy holds the room on the disk that the file may grow into.
+            draft.write_all(&after)?;
         }
         Ok(Overwrite {
             target,
@@ -61,9 +64,31 @@ impl Overwrite {
         if self.may_rename && fs::rename(&self.draft, target).is_ok() {
             return File::open(target.parent().unwrap_or(target))?.sync_all();
         }
-        // The draft's room on the disk is now free for the file to grow into.
-        self.draft.close()?;
-        write_in_place(target, &self.before, &self.after)
+        self.write_in_place()
+    }
+
+    /// The file is never emptied first. It gets its content back if the write fails, and the draft's
+    /// if this process is killed.
+    fn write_in_place(self) -> io::Result<()> {
+        self.draft.as_file().set_len(self.after.len() as u64)?;
+        let file = File::options().write(true).open(&self.target)?;
+        let write = |bytes: &[u8]| {
+            file.write_all_at(bytes, 0)?;
+            file.set_len(bytes.len() as u64)
+        };
+        let paths = [self.draft.path().as_os_str(), self.target.as_os_str()];
+        let finish = IfKilled::run(r#"cmp -s "$1" "$2" || cat "$1" >"$2" && rm "$1""#, &paths)?;
+        let written = write(&self.after);
+        // A file system that copies on write may have no room for the old content either.
+        if let Err(error) = &written
+            && write(&self.before).is_err()
+        {
+            let (_, kept) = self.draft.keep()?;
+            let advice = format!("{error}; its whole new text is in {}", kept.display());
+            return Err(io::Error::other(advice));
+        }
+        drop(finish);
+        written.and_then(|()| file.sync_all())
     }
 }
 
@@ -79,15 +104,4 @@ fn copy_attributes(target: &Path, metadata: &Metadata, draft: &NamedTempFile) ->
         xattr::set(draft, &name, &value)?;
     }
     draft.as_file().set_permissions(metadata.permissions())
-}
-
-/// The file is never emptied first, and gets its content back if the write fails.
-fn write_in_place(target: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
-    let file = File::options().write(true).open(target)?;
-    let write = |bytes: &[u8]| {
-        file.write_all_at(bytes, 0)?;
-        file.set_len(bytes.len() as u64)?;
-        file.sync_all()
-    };
-    write(after).inspect_err(|_| _ = write(before))
 }

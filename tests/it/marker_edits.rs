@@ -1,7 +1,7 @@
 //! An edit to a marker changes that marker, and nothing else.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt, chown, symlink};
 
 use crate::harness::*;
 
@@ -101,6 +101,28 @@ fn an_edit_that_is_killed_leaves_the_work_tree_as_it_was() {
         assert!(!output.unwrap().status.success());
         assert_eq!(repo.git("status --porcelain --ignored"), "");
     }
+}
+
+#[test]
+fn an_edit_in_place_that_is_killed_is_finished() {
+    let rest = format!("{}\n", "x".repeat(1 << 20));
+    let repo = Sandbox::repo(&[("a.py", "")]);
+    repo.write("a.py", format!("# REVIEW(resolved): fix\n{rest}"));
+    fs::hard_link(repo.root.join("a.py"), repo.home.join("link")).unwrap();
+    let file = fs::File::open(repo.root.join("a.py")).unwrap();
+
+    let mut cleaning = repo.command("clean").spawn().unwrap();
+    let mut first = *b"#";
+    // A pause between looks would let it finish.
+    while first == *b"#" && cleaning.try_wait().unwrap().is_none() {
+        file.read_exact_at(&mut first, 0).unwrap();
+    }
+    cleaning.kill().unwrap();
+    cleaning.wait().unwrap();
+    eventually(|| match repo.read("../link") {
+        text if text == rest => Ok(()),
+        text => Err(format!("it has {} bytes", text.len())),
+    });
 }
 
 #[test]
