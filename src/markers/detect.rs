@@ -12,7 +12,7 @@ impl Language {
     /// Goes by the file's name, then its `#!` line, then Neovim's filetype. The filetype comes last
     /// so that the command line, which has none, agrees with the editor.
     pub fn detect(path: Option<&str>, filetype: Option<&str>, text: &[u8]) -> &'static Language {
-        path.and_then(by_path)
+        path.and_then(|path| by_shared_extension(path, filetype, text).or_else(|| by_path(path)))
             .or_else(|| by_shebang(text))
             .or_else(|| filetype?.split('.').find_map(Language::named))
             .unwrap_or(&UNKNOWN)
@@ -55,6 +55,36 @@ fn index(keys: fn(&Language) -> &'static str) -> LanguageIndex {
                 .map(move |key| (key, language))
         })
         .collect()
+}
+
+/// The rarer of two languages that share an extension, if the file is in that one. The first line
+/// that only one of them could have decides, and a marker is such a line.
+fn by_shared_extension(
+    path: &str,
+    filetype: Option<&str>,
+    text: &[u8],
+) -> Option<&'static Language> {
+    let (rarer, its_starts, usual_starts): (_, &[&str], &[&str]) = match path.rsplit_once('.')?.1 {
+        "m" => (
+            "matlab",
+            &["%", "function ", "classdef "],
+            &["#i", "@", "//", "/*"],
+        ),
+        "pl" => (
+            "prolog",
+            &["% ", "%%", ":-", "/*"],
+            &["#", "use ", "my ", "sub "],
+        ),
+        _ => return None,
+    };
+    let rarer = Language::named(rarer)?;
+    let is_in_rarer = text[lexer::bom_len(text)..].lines().find_map(|line| {
+        let starts_with = |start: &&str| line.trim_start().starts_with_str(start);
+        let is_rarer = its_starts.iter().any(starts_with);
+        (is_rarer || usual_starts.iter().any(starts_with)).then_some(is_rarer)
+    });
+    let is_its_filetype = || filetype.and_then(Language::named) == Some(rarer);
+    is_in_rarer.unwrap_or_else(is_its_filetype).then_some(rarer)
 }
 
 fn by_path(path: &str) -> Option<&'static Language> {

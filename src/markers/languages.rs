@@ -380,6 +380,11 @@ pub static LANGUAGES: &[Language] = &[
     row("erlang escript", "*.erl *.hrl rebar.config", &[
         line("%"), DOUBLE.multiline(), TRIPLE.raw(), SINGLE, hook("$", strings::character_code),
     ]),
+    // These two share their extensions with Objective-C and Perl, so a file's text tells them.
+    row("matlab octave", "", &[
+        line("%"), HASH, block("%{", "%}"), DOUBLE.raw(), SINGLE.raw().when(not_after_word),
+    ]),
+    row("prolog swipl", "", &[line("%"), STARS, DOUBLE, SINGLE.when(not_after_word)]),
     row("lisp scheme racket sbcl guile", "*.lisp *.lsp *.asd *.scm *.ss *.sld *.rkt", &[
         line(";;"), line(";"), nested("#|", "|#"), DOUBLE.multiline(), ESCAPE,
         hook("#;", strings::pair),
