@@ -5,6 +5,7 @@ mod anchors;
 mod arrivals;
 mod diff;
 mod key_index;
+mod nesting;
 mod pair;
 mod quote;
 mod renames;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::align::Alignment;
 use super::anchors::Anchors;
+use super::nesting::has_changed_block;
 use super::sameness::unchanged_or_edited;
 use super::text::{TrackedText, names};
 use super::tracked::Tracked;
@@ -53,7 +54,10 @@ impl<'a> Pair<'a> {
         let top = self.new.blanks_above(to.start);
         let bottom = self.new.blanks_above(to.end);
         let rows = top.end - above.min(top.len())..bottom.start + below.min(bottom.len());
-        let code = unchanged_or_edited(&self.old, from, &self.new, to);
+        let code = match unchanged_or_edited(&self.old, from.clone(), &self.new, to) {
+            Code::Unchanged if has_changed_block(self, from) => Code::Edited,
+            code => code,
+        };
         Some(Tracked::at(rows, code))
     }
 

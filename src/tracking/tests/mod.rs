@@ -125,6 +125,28 @@ fn layout_is_not_an_edit() {
 }
 
 #[test]
+fn indentation_that_puts_a_line_in_another_block_is_an_edit() {
+    let text = |margin: &str| {
+        format!("def f(user):\n  if user.is_admin:  # Only.\n    log()\n>{margin}drop(table)\n")
+    };
+    check(&text("    "), &text("  "), Edited);
+    check(&text("  "), &text("    "), Edited);
+    check(">jobs:\n>  a: 1\n>  b: 2", ">jobs:\n>  a: 1\n>b: 2", Edited);
+
+    let old = text("    ");
+    check(&old, &old.replace("  ", "    "), Unchanged);
+    let wrapped =
+        "class A:\n  def f(user):\n    if user.is_root:\n      log()\n>      drop(table)\n";
+    check(&old, wrapped, Unchanged);
+    check(
+        "a()\n>drop(table)",
+        "a()\nif (b) {\n>  drop(table)\n}",
+        Unchanged,
+    );
+    check("name:\n>  long value", ">name: long value", Unchanged);
+}
+
+#[test]
 fn what_only_looks_like_layout_is_an_edit() {
     check(">say(\"a b\")", ">say(\"a  b\")", Edited);
     check(">return value", ">returnvalue", Edited);
