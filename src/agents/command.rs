@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::codex_servers;
 use super::under_question::put_under_question;
 use super::watch::Watch;
 use crate::model::Actor;
@@ -26,12 +27,16 @@ const PRESETS: [(&str, &str); 3] = [
         "claude",
         r#"claude --print --tools "" --strict-mcp-config --no-session-persistence"#,
     ),
-    (
-        "codex",
-        "codex exec --sandbox read-only --skip-git-repo-check --ephemeral -",
-    ),
+    ("codex", CODEX_WITH_NO_TOOLS),
     ("opencode", OPENCODE_WITH_NO_TOOLS),
 ];
+
+/// Its sandbox stops writes, but not reads. `codex_servers` turns off the user's MCP servers.
+const CODEX_WITH_NO_TOOLS: &str = concat!(
+    "codex exec --sandbox read-only --skip-git-repo-check --ephemeral ",
+    "-c features.shell_tool=false -c features.view_image=false -c web_search=disabled ",
+    "-c features.plugins=false -c features.apps=false -c features.hooks=false -",
+);
 
 /// OpenCode is given an agent of our own, since an agent's permissions win over the user's global
 /// ones. Sharing is turned off, or the feedback and the source could be published.
@@ -50,6 +55,7 @@ pub struct AgentCommand {
     /// Where the agent runs. By default that is an empty folder.
     folder: Option<PathBuf>,
     is_under_question: bool,
+    is_codex_preset: bool,
     timeout: Duration,
 }
 
@@ -87,6 +93,7 @@ impl AgentCommand {
             arguments: words.collect(),
             folder: None,
             is_under_question: false,
+            is_codex_preset: line == CODEX_WITH_NO_TOOLS,
             timeout,
         }))
     }
@@ -115,7 +122,20 @@ impl AgentCommand {
     }
 
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
-        let (status, answer, errors) = self.execute(prompt, watch)?;
+        let mut arguments = self.arguments.clone();
+        if self.is_codex_preset && codex_servers::may_be_configured() {
+            let listing = self.answer(&codex_servers::LIST.map(String::from), "", watch);
+            let setting = listing.and_then(|listing| codex_servers::all_off(&listing));
+            let setting = setting.context("cannot ask Codex for the MCP servers to turn off")?;
+            // The last argument stands for the prompt.
+            let last = arguments.len() - 1;
+            arguments.splice(last..last, ["-c".into(), setting]);
+        }
+        self.answer(&arguments, prompt, watch)
+    }
+
+    fn answer(&self, arguments: &[String], prompt: &str, watch: &Watch) -> Result<String> {
+        let (status, answer, errors) = self.execute(arguments, prompt, watch)?;
         if !status.success() {
             let last_words = errors
                 .lines()
@@ -130,7 +150,12 @@ impl AgentCommand {
 
     /// Runs the agent, and gives its status, stdout and stderr. The streams are files, so neither
     /// side can block the other.
-    fn execute(&self, prompt: &str, watch: &Watch) -> Result<(ExitStatus, String, String)> {
+    fn execute(
+        &self,
+        arguments: &[String],
+        prompt: &str,
+        watch: &Watch,
+    ) -> Result<(ExitStatus, String, String)> {
         let empty_folder = tempfile::tempdir()?;
         let folder = self.folder.as_deref().unwrap_or(empty_folder.path());
         let mut input = tempfile::tempfile()?;
@@ -141,7 +166,7 @@ impl AgentCommand {
 
         let mut command = Command::new(&self.program);
         command
-            .args(&self.arguments)
+            .args(arguments)
             .current_dir(folder)
             .env("PWD", folder)
             .envs(Actor::agent_environment())

@@ -2,6 +2,7 @@
 
 pub mod ask;
 pub mod clients;
+mod codex_servers;
 pub mod command;
 pub mod hook;
 pub mod inbox;

@@ -87,7 +87,12 @@ fn the_presets_turn_off_writing() {
         ),
         (
             "codex",
-            "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral][-]",
+            concat!(
+                "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral]",
+                "[-c][features.shell_tool=false][-c][features.view_image=false]",
+                "[-c][web_search=disabled][-c][features.plugins=false][-c][features.apps=false]",
+                "[-c][features.hooks=false][-]",
+            ),
         ),
         (
             "opencode",
@@ -102,6 +107,20 @@ fn the_presets_turn_off_writing() {
         let errors = errors_with_stand_in(&project, name, script);
         assert!(errors.trim_end().ends_with(expected), "{errors}");
     }
+}
+
+#[test]
+fn codex_runs_with_each_mcp_server_turned_off_or_not_at_all() {
+    let project = Project::scanned();
+    project.write("../.codex/config.toml", "");
+    let errors = |listing: &str| {
+        let list = format!(r#"[ "$1" = mcp ] && echo '{listing}' && exit"#);
+        errors_with_stand_in(&project, "codex", &format!("{list}\necho \"$*\"; exit 1"))
+    };
+    let said = errors(r#"[{"name": "mail"}, {"name": "a.b c"}]"#);
+    let setting = r#"-c mcp_servers={"mail"={enabled=false},"a.b c"={enabled=false}} -"#;
+    assert!(said.trim_end().ends_with(setting), "{said}");
+    assert!(errors("mail").contains("cannot ask Codex for the MCP servers"));
 }
 
 #[test]
