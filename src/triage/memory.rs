@@ -82,15 +82,21 @@ pub fn save_approved(
     feedback: &CustomerFeedback,
 ) -> Result<()> {
     let names = Names::of(Some(feedback));
-    sets.iter().try_for_each(|set| save_set(tree, set, &names))
+    sets.iter()
+        .try_for_each(|set| save_set(tree, set, feedback, &names))
 }
 
 fn save_set(
     tree: Tree,
     (theme, options, chosen): &(Theme, Options, Letter),
+    feedback: &CustomerFeedback,
     names: &Names,
 ) -> Result<()> {
-    let title = names.redact(&theme.title);
+    // A draft's title is a customer's own phrase, which may name anyone.
+    let title = match is_quoted(&theme.title, feedback) {
+        true => format!("Theme {}", theme.id),
+        false => names.redact(&theme.title),
+    };
     let mut text = format!(
         "# {title}\n\n{}, {}. Chosen: {chosen}.\n",
         theme.category,
@@ -109,6 +115,13 @@ fn save_set(
     }
     let id = short_id(&[&options.get(Letter::A).reason, &theme.id.to_string()]);
     tree.write(&example_path(&title, &id)?, &text, None)
+}
+
+/// Whether some item has the words of `title` in a row.
+fn is_quoted(title: &str, feedback: &CustomerFeedback) -> bool {
+    let plain = |text: &str| format!(" {} ", Vec::from_iter(words(text)).join(" ").to_lowercase());
+    let title = plain(title);
+    (feedback.items.iter()).any(|item| plain(&item.text).contains(&title))
 }
 
 /// As in `.review-summary/approved/2026-03-01-export-fails-a3f9.md`.

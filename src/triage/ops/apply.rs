@@ -1,6 +1,7 @@
 //! Writes one theme's edits, whole or not at all.
 
 use std::path::Path;
+use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -15,6 +16,7 @@ use crate::triage::journal::Journal;
 use crate::triage::state::{Approved, Stage, Triage};
 use crate::triage::theme::ThemeId;
 use crate::triage::tree::Digest;
+use crate::workspace::IfKilled;
 
 impl TriageOps<'_> {
     /// Applies the most severe of the chosen themes unless the agent declines it, and says which
@@ -102,6 +104,7 @@ impl TriageOps<'_> {
         journal
             .check(self.tree())
             .with_context(|| format!("theme {theme} was not applied"))?;
+        let _undo = self.undo_if_killed()?;
         triage.step.work()?.journal = Some(journal.clone());
         let version = self.save(version, triage)?;
         let finished = journal.write(self.tree()).and_then(|()| {
@@ -116,6 +119,13 @@ impl TriageOps<'_> {
             return Err(error.context(format!("theme {theme} was not applied")));
         }
         Ok(())
+    }
+
+    /// Loading a triage undoes a theme that was left half written, so any command will do.
+    fn undo_if_killed(&self) -> io::Result<IfKilled> {
+        let (program, root) = (env::current_exe()?, self.context.workspace.root());
+        let script = r#"exec "$1" -C "$2" triage show"#;
+        IfKilled::run(script, &[program.as_os_str(), root.as_os_str()])
     }
 
     /// The question for a chosen theme.

@@ -257,12 +257,7 @@ fn a_theme_that_holds_up_another_says_how_to_get_past_it_and_keeps_its_options()
 }
 
 #[test]
-fn a_theme_killed_between_two_files_is_undone_by_the_next_command_even_one_that_only_reads() {
-    check_recovery("triage show");
-    check_recovery("triage history");
-}
-
-fn check_recovery(command: &str) {
+fn a_theme_killed_between_two_files_is_undone_with_no_further_command() {
     let paths: Vec<_> = (0..1000).map(|number| format!("new/{number}.py")).collect();
     let (mut changes, mut edits) = (vec![modify("app/export.py")[0].clone()], Vec::new());
     for path in &paths {
@@ -281,15 +276,15 @@ fn check_recovery(command: &str) {
     applying.wait().unwrap();
     assert!(second_file.exists(), "it ended without writing");
 
-    project.run(command);
-    let left = changed(&project).lines().count();
     // On a fast disk the kill may come too late, and then the theme must be whole.
-    let expected = if project.show()["step"] == "done" {
-        paths.len() + 1
-    } else {
-        0
-    };
-    assert_eq!(left, expected, "{command}");
+    eventually(|| match changed(&project).lines().count() {
+        left if left == 0 || left == paths.len() + 1 => Ok(()),
+        left => Err(format!("{left} files are changed")),
+    });
+    assert_eq!(
+        project.show()["step"] == "done",
+        !changed(&project).is_empty()
+    );
 }
 
 #[test]

@@ -219,7 +219,7 @@ fn an_approved_set_is_saved_without_names_and_offered_as_an_example() {
     };
     let saved = fs::read_to_string(saved.path()).unwrap();
     expect![[r##"
-        # Export to PDF is missing pages
+        # Theme 1
 
         Bug, Important. Chosen: B.
 
@@ -244,6 +244,17 @@ fn an_approved_set_is_saved_without_names_and_offered_as_an_example() {
     .assert_eq(&saved);
     project.with_agent(&[good()], "propose");
     assert!(project.prompts()[0].contains(&saved));
+}
+
+#[test]
+fn an_approved_set_keeps_a_title_that_is_not_a_customers_phrase() {
+    let project = Project::grouped();
+    project.run("triage label 1 --title 'Short exports for Imke'");
+    project.run("triage approve 1");
+    project.with_agent(&[good()], "propose");
+    project.run("triage choose 1:A");
+    project.with_agent(&[good()], "propose");
+    assert!(project.prompts()[0].contains("# Short exports for [customer]\n"));
 }
 
 #[test]
