@@ -229,6 +229,18 @@ local function lines_row(lines)
   }
 end
 
+--- After an accept the summary is that of the next review, which must not look like lost work.
+---@param board review-summary.Dashboard
+---@param how_to_begin string
+---@return string
+local function without_feedback(board, how_to_begin)
+  local last = board.trend[#board.trend]
+  if last and last.verdict == "accept" then
+    return ("Accepted in round %d. The next feedback starts another review."):format(last.round)
+  end
+  return "No feedback yet. " .. how_to_begin
+end
+
 ---@param board review-summary.Dashboard
 ---@param options review-summary.ListOptions
 ---@param how_to_begin string
@@ -248,7 +260,7 @@ function M.rows(board, options, how_to_begin)
   end
   table.insert(rows, {})
   if not board.has_feedback then
-    vim.list_extend(rows, canvas.paragraph("No feedback yet. " .. how_to_begin, width, "Dim"))
+    vim.list_extend(rows, canvas.paragraph(without_feedback(board, how_to_begin), width, "Dim"))
     table.insert(rows, {})
   elseif options.shows_charts then
     vim.list_extend(rows, chart_bands(charts_of(board), width, options.query))

@@ -99,5 +99,6 @@ fn three_rounds_with_neovim_closed_while_the_agent_works() {
              2       0         1         1         0      0      0     0       0        ·  revise
              3       0         1         0         0      0      0     0       0        ·  accept",
     );
+    nvim.sees("Accepted in round 3. The next feedback starts another review.");
     assert!(repo.run("reviews").contains("closed  3 rounds"));
 }
