@@ -16,23 +16,37 @@ M.OPTIONS = { conceallevel = 0, foldmethod = "manual", foldtext = folds.TEXT }
 ---@type table<integer, integer[]>
 local kept_out = {}
 
+--- The column of its line at which an extmark's virtual text starts, if that is drawn over the line.
+---@param window integer
+---@param mark vim.api.keyset.get_extmark_item
+---@param width integer of the virtual text
+---@return integer?
+local function overlay_start(window, mark, width)
+  local details = mark[4] or {}
+  if details.virt_text_win_col then
+    return details.virt_text_win_col + 1
+  elseif details.virt_text_pos == "overlay" then
+    return vim.fn.virtcol({ mark[2] + 1, mark[3] + 1 }, true, window)[1]
+  elseif details.virt_text_pos == "right_align" then
+    local info = vim.fn.getwininfo(window)[1]
+    return math.max(info.width - info.textoff - width, 0) + 1
+  end
+end
+
 --- Whether an extmark's virtual text is drawn over more than blanks. An indent guide's is not.
 ---@param window integer
 ---@param mark vim.api.keyset.get_extmark_item
 ---@return boolean
 local function covers_text(window, mark)
-  local line, details = mark[2] + 1, mark[4] or {}
-  local first = details.virt_text_win_col and details.virt_text_win_col + 1
-    or details.virt_text_pos == "overlay"
-      and vim.fn.virtcol({ line, mark[3] + 1 }, true, window)[1]
+  local line, details, width = mark[2] + 1, mark[4] or {}, 0
+  for _, chunk in ipairs(details.virt_text or {}) do
+    width = width + text.width(chunk[1])
+  end
+  local first = overlay_start(window, mark, width)
   if not first then
     return false
   end
-  local after = first
-  for _, chunk in ipairs(details.virt_text) do
-    after = after + text.width(chunk[1])
-  end
-  local covered = ([[\%%>%dv\%%<%dv\S]]):format(first - 1, after)
+  local covered = ([[\%%>%dv\%%<%dv\S]]):format(first - 1, first + width)
   local content = vim.fn.getbufoneline(vim.api.nvim_win_get_buf(window), line)
   return vim.fn.match(content, covered) >= 0
 end

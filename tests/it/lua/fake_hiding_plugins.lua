@@ -1,7 +1,9 @@
 -- Plugins that hide text a moment after a buffer is shown, and again on each `vim.g.hide()`.
 local namespace = vim.api.nvim_create_namespace("renderer")
+local label_namespace = vim.api.nvim_create_namespace("labels")
 
--- As a Markdown renderer does: it conceals a link's address, and draws over a heading.
+-- As a Markdown renderer does: it conceals a link's address, draws over a heading, and puts a label
+-- at the right edge of a fence.
 local function render()
   vim.wo.conceallevel, vim.wo.concealcursor = 2, "n"
   for row, line in ipairs(vim.api.nvim_buf_get_lines(0, 0, -1, true)) do
@@ -17,6 +19,9 @@ local function render()
     elseif vim.startswith(line, "#") then
       local cover = { virt_text = { { ("="):rep(40) } }, virt_text_pos = "overlay" }
       vim.api.nvim_buf_set_extmark(0, namespace, row - 1, 0, cover)
+    elseif line == "```sh" then
+      local label = { virt_text = { { ("-"):rep(74) } }, virt_text_pos = "right_align" }
+      vim.api.nvim_buf_set_extmark(0, label_namespace, row - 1, 0, label)
     end
   end
 end
