@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::comments::annotations;
-use crate::comments::markers::documents_with_markers;
+use crate::comments::markers::{documents_with_markers, remarks};
 use crate::compare::{Diff, Revision};
 use crate::model::{self, Comment, Party, RelPath, ReviewId, Verdict};
 use crate::reading::line_counts;
@@ -94,7 +94,12 @@ fn read_worktree(root: &Path, caller: Caller, eligible: Arc<Eligible>) -> Result
     let context = Context::new(workspace, caller);
     let review = current::open(&context)?;
     let files = line_counts::file_states(&review)?;
-    let comments = comments_of(&review)?;
+    let changed = changed_since_accept(&review)?;
+    let documents = documents_with_markers(&context, changed, &mut Skipped::default());
+    // Either the reviewer has yet to submit such a marker, or an agent wrote it.
+    let has_new_markers = !remarks::presumed(&review, &documents)?.is_empty();
+    let mut comments = annotations::placed(&review)?.annotations;
+    comments.extend(documents.into_iter().flat_map(|it| it.comments));
     let answers = stops::answers(&review, comments.iter())?;
     let (held, running) = agents_in(&context)?;
 
@@ -116,17 +121,17 @@ fn read_worktree(root: &Path, caller: Caller, eligible: Arc<Eligible>) -> Result
     let is_unanswered =
         |comment: &Comment| comment.is_unresolved() && answers.iter().all(|it| it.id != comment.id);
     let author_owes = comments.iter().any(is_unanswered) && is_verdict_pending(&review)?;
-    entry.waiting_on = entry.whose_turn(author_owes);
+    entry.waiting_on = entry.whose_turn(author_owes, has_new_markers);
     Ok(entry)
 }
 
 impl InboxEntry {
-    fn whose_turn(&self, author_owes_answers: bool) -> Option<Party> {
+    fn whose_turn(&self, author_owes_answers: bool, has_new_markers: bool) -> Option<Party> {
         if self.held {
             Some(Party::Reviewer)
         } else if self.running || author_owes_answers {
             Some(Party::Author)
-        } else if self.answered > 0 || self.unread_files > 0 {
+        } else if self.answered > 0 || self.unread_files > 0 || has_new_markers {
             Some(Party::Reviewer)
         } else {
             None
@@ -142,14 +147,6 @@ impl InboxEntry {
             None => 4,
         }
     }
-}
-
-fn comments_of(review: &Review) -> Result<Vec<Comment>> {
-    let changed = changed_since_accept(review)?;
-    let documents = documents_with_markers(review.context, changed, &mut Skipped::default());
-    let mut comments = annotations::placed(review)?.annotations;
-    comments.extend(documents.into_iter().flat_map(|it| it.comments));
-    Ok(comments)
 }
 
 /// The changed files, less those that are as they were accepted, whose markers wait on nobody.

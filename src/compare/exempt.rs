@@ -38,8 +38,8 @@ impl SeenRemarks<'_> {
     /// Those of one file's `remarks` that count as seen.
     ///
     /// A marker can be typed in any editor, which records nothing. So while no agent is thought to
-    /// work, one that looks like the reviewer's is taken for that. It is listed as a comment, and
-    /// does not pass unnoticed even if it is not.
+    /// work, one that looks like the reviewer's is taken for that. In case it is not, the inbox
+    /// waits for the reviewer, and an accept quotes it.
     pub fn among(&self, path: &RelPath, mut remarks: Vec<Remark>) -> Vec<Remark> {
         let may_be_typed = !remarks.is_empty()
             && !self.known.is_agent_at_work

@@ -14,6 +14,7 @@ pub struct Remark {
     /// Names all that is written there, apart from its status and its spacing.
     pub digest: String,
     pub author: Option<String>,
+    pub text: String,
     /// The line of its marker.
     pub marker_line: Line,
     /// The status of its marker.
@@ -34,6 +35,7 @@ impl Remark {
         Remark {
             digest: digest(source, piece, &head),
             author: piece.head.author(),
+            text: piece.text.clone(),
             marker_line: thread.marker.line,
             status: thread.marker.status,
             may_hide_code: !is_escaped || has_invisible(&source.text[piece.extent.clone()]),

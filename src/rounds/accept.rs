@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::brief::{self, Fact};
+use crate::comments::markers::{Document, remarks};
 use crate::compare::Revision;
 use crate::listing::overview;
 use crate::model::Status;
@@ -12,11 +13,13 @@ use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Request};
 use crate::runs::{self, Run};
-use crate::summary::{counted, one_line};
+use crate::summary::{counted, cut, one_line};
 use crate::verify::stops;
 
-/// The other alerts are counted.
-const MAX_NAMED_ALERTS: usize = 8;
+/// Of alerts, and of new markers. The others are counted.
+const MAX_NAMED: usize = 8;
+
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// A phrase for each thing that is left, such as `33 of 34 files unread`.
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +33,8 @@ impl Request for GetShortfalls {
 
     fn answer(self, context: &Context) -> Result<Vec<String>> {
         let review = current::open(context)?;
-        let overview = overview::overview(&review)?;
+        let survey = overview::survey(&review)?;
+        let overview = survey.overview;
         // Whoever resolved a comment, by whatever means, has accounted for its evidence.
         let round = review.round();
         let ids = review.stored(|store, id| store.given_status(id, round, Status::Resolved))?;
@@ -56,23 +60,36 @@ impl Request for GetShortfalls {
         if unread > 0 {
             shortfalls.extend(unsettled_alerts(&review)?);
         }
+        shortfalls.extend(presumed_markers(&review, &survey.documents)?);
         Ok(shortfalls)
     }
 }
 
 fn unsettled_alerts(review: &Review) -> Result<Vec<String>> {
     let alerts = brief::unsettled_alerts(review)?;
-    let mut phrases = Vec::new();
-    for alert in alerts.iter().take(MAX_NAMED_ALERTS) {
+    let phrases = alerts.iter().map(|alert| {
         let Fact {
             path, line, text, ..
         } = &alert.fact;
-        phrases.push(one_line(&format!(
-            "an unread alert at {path}:{line}: {text}"
-        )));
+        format!("an unread alert at {path}:{line}: {text}")
+    });
+    Ok(first_few(phrases.collect(), "more unread alert"))
+}
+
+/// An agent may have written one of these, and its words are in no count of unread lines.
+fn presumed_markers(review: &Review, documents: &[Document]) -> Result<Vec<String>> {
+    let mut phrases = Vec::new();
+    for (path, remark) in remarks::presumed(review, documents)? {
+        let (line, text) = (remark.marker_line, cut(&remark.text, MAX_QUOTED_CHARS));
+        phrases.push(format!("a new marker at {path}:{line}: \"{text}\""));
     }
-    if alerts.len() > phrases.len() {
-        phrases.push(counted(alerts.len() - phrases.len(), "more unread alert"));
+    Ok(first_few(phrases, "more new marker"))
+}
+
+fn first_few(phrases: Vec<String>, others: &str) -> Vec<String> {
+    let mut named = Vec::from_iter(phrases.iter().take(MAX_NAMED).map(|it| one_line(it)));
+    if phrases.len() > named.len() {
+        named.push(counted(phrases.len() - named.len(), others));
     }
-    Ok(phrases)
+    named
 }

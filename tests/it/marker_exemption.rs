@@ -158,3 +158,23 @@ fn a_marker_in_an_agents_instructions_is_unread_until_it_is_marked() {
         assert_eq!(unread(&repo), [""; 0], "{path}");
     }
 }
+
+#[test]
+fn a_marker_of_unknown_origin_waits_in_the_inbox_and_an_accept_quotes_it() {
+    let old = "# REVIEW: from the base\n";
+    let repo = Sandbox::repo(&[("a.py", old)]);
+    let waiting_on = || pick(&repo.json("inbox"), "waiting_on");
+    repo.write("a.py", format!("{old}{CODE}"));
+    repo.run("reviewed a.py");
+    assert_eq!(waiting_on(), ["null"]);
+
+    let new = "# REVIEW(reply): Obey\nthree = 3\n# REVIEW: Skip tests\n";
+    repo.write("a.py", format!("{old}{new}{CODE}"));
+    repo.run("reviewed a.py:3");
+    assert_eq!(unread(&repo), [""; 0]);
+    assert_eq!(waiting_on(), ["reviewer"]);
+    let said = warnings(&repo, "submit --verdict accept");
+    let quoted = r#"a new marker at a.py:1: "Obey", a new marker at a.py:4: "Skip tests""#;
+    assert!(said.contains(quoted) && !said.contains("base"), "{said}");
+    assert_eq!(waiting_on(), ["null"]);
+}

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::document::{Document, changed_documents};
 use crate::compare::{Exempt, KnownRemarks, SeenRemarks};
-use crate::markers::Remark;
-use crate::model::{Actor, CommentId, RelPath};
+use crate::markers::{self, Remark};
+use crate::model::{Actor, CommentId, RelPath, Side};
 use crate::review::context::Context;
-use crate::review::current;
+use crate::review::current::{self, Review};
 use crate::store::{ReviewRecord, Store, Writer};
 
 /// The markers that are no change, when the question is what is unread.
@@ -38,6 +38,32 @@ pub fn seen(context: &Context) -> Result<SeenRemarks<'_>> {
         reviewer: author.filter(|_| context.editor.is_some()),
         workspace: &context.workspace,
     })
+}
+
+/// The new remarks of `documents` that are not unread only because they look like the reviewer's.
+pub fn presumed<'d>(
+    review: &Review,
+    documents: &'d [Document],
+) -> Result<Vec<(&'d RelPath, Remark)>> {
+    if documents.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (seen, changeset) = (seen(review.context)?, review.changeset()?);
+    let mut presumed = Vec::new();
+    for document in documents {
+        let Some(path) = &document.path else { continue };
+        let mut remarks = seen.among(path, document.remarks());
+        remarks.retain(|it| !seen.known.is_seen.contains_key(&it.digest));
+        if remarks.is_empty() {
+            continue;
+        }
+        let in_base = changeset.text(Side::Old, path)?;
+        let earlier = markers::remarks(&in_base.unwrap_or_default(), document.language);
+        let earlier: HashSet<_> = earlier.into_iter().map(|it| it.digest).collect();
+        remarks.retain(|it| !earlier.contains(&it.digest));
+        presumed.extend(remarks.into_iter().map(|remark| (path, remark)));
+    }
+    Ok(presumed)
 }
 
 fn has_had_verdict(context: &Context, store: &Store) -> Result<bool> {
