@@ -62,8 +62,10 @@ function M.diff(how)
   local files = answer.files
   if #files == 0 and #answer.unshown > 0 then
     task.fail("only links or submodules changed: " .. name_unshown(answer.unshown))
+  elseif #files == 0 and since == "base" then
+    task.fail("no file has changed since the base; to review commits, :ReviewSummary start REV")
   elseif #files == 0 then
-    task.fail("no file has changed since the " .. (since == "base" and "base" or "last round"))
+    task.fail("no file has changed since the last round")
   end
   local index = index_after_step(files, answer.location.path, step)
 

@@ -45,11 +45,16 @@ end
 
 --- Fails the task if a comparison has no files.
 ---@param answer review-summary.FileList
-function M.need_files(answer)
+---@param comparison review-summary.Comparison
+function M.need_files(answer, comparison)
   if #answer.files > 0 then
     return
   elseif answer.label == "since last read" then
     task.fail("nothing is unread")
+  elseif comparison.since == "base" and not comparison.to then
+    -- The work may be committed on the default branch, where it is the base itself.
+    local hint = "to review commits, :ReviewSummary start REV"
+    task.fail(("no file has changed %s; %s"):format(answer.label, hint))
   elseif vim.startswith(answer.label, "since") then
     task.fail("no file has changed " .. answer.label)
   else
@@ -74,7 +79,7 @@ end
 function M.compare(tab, comparison)
   local path = show.path(tab)
   local answer = M.fetch(tab, comparison, show.source(tab, path))
-  M.need_files(answer)
+  M.need_files(answer, comparison)
   task.need(state.here() == tab)
   M.take(tab, comparison, answer)
   local file = answer --[[@as review-summary.ReadFile]]

@@ -138,14 +138,14 @@ function M.open(comparison, source, wants_brief)
   local tab = new_tab()
   source, tab.comparison = source or sources.current(), comparison or tab.comparison
   local answer = comparison and choices.fetch(tab, comparison, source) or fetch_by_path(tab, source)
-  choices.need_files(answer)
+  choices.need_files(answer, tab.comparison)
   local is_beginning = not comparison and begins_reading(answer)
   local is_brief = wants_brief or (is_beginning and #answer.files > FEW_FILES)
   local needs_order = (#answer.files > 1 or answer.guide) and tab.order ~= "path"
   local is_by_path = needs_order and not comparison
   if is_by_path and not is_brief and starts_by_order(answer, source) then
     answer, is_by_path = choices.fetch(tab, tab.comparison, source), false
-    choices.need_files(answer)
+    choices.need_files(answer, tab.comparison)
   end
   tab.root = answer.location.root
   local other = state.of_root(tab.root)

@@ -101,6 +101,10 @@ function M.rows(view, options)
     local how = ("Read the change with %s, "):format(key_hint("r", "read"))
       .. ("comment with %s, "):format(key_hint("c", "comment"))
       .. ("and score lines from 1 to 5 as with %s."):format(key_hint("3", "score-3"))
+    local lines = view.dashboard.lines
+    if view.dashboard.base and #view.groups + lines.added + lines.deleted == 0 then
+      how = "No file has changed since the base. To review commits, run :ReviewSummary start REV."
+    end
     vim.list_extend(rows, dashboard.rows(view.dashboard, options, how))
   end
   local narrowing = query.category or query.severity

@@ -7,7 +7,9 @@ use serde_json::json;
 
 use super::args::DiffFormat;
 use super::print;
-use super::terminal::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, warn_of};
+use super::terminal::{
+    BOLD, CYAN, Cell, DIM, GREEN, PLAIN, RED, Terminal, YELLOW, cell, complain, warn_of,
+};
 use crate::compare::mechanical::{Edit, EditId, EditKind, Mechanical};
 use crate::compare::{DiffLine, FileDiff, Sign};
 use crate::model::{ChangeKind, Charset, RelPath};
@@ -22,6 +24,12 @@ const MAX_PLACES: usize = 10;
 pub fn print(out: &mut Terminal, report: &DiffReport, format: DiffFormat) -> Result<()> {
     warn_of(report.notes());
     match format {
+        // The work may be committed on the default branch, where it is the base itself.
+        DiffFormat::Text if report.is_empty_changeset() => {
+            let hint = "no file has changed since the base; to review commits, `start --base REV`";
+            complain("note", hint);
+            Ok(())
+        }
         DiffFormat::Text if report.is_narrowed() => bare_hunks(out, report),
         DiffFormat::Text => text(out, report),
         DiffFormat::Stat => stat(out, report),

@@ -84,6 +84,12 @@ impl DiffReport<'_> {
         self.diff.notes()
     }
 
+    /// Whether it is the changeset, and nothing has changed.
+    pub fn is_empty_changeset(&self) -> bool {
+        let is_changeset = self.query.since == Since::Base && self.query.until.is_none();
+        is_changeset && self.diff.files().is_empty()
+    }
+
     /// Visits each file, by path.
     pub fn for_each(&self, mut visit: impl FnMut(FileDiff) -> Result<()>) -> Result<()> {
         let mut files: Vec<&ChangedFile> = self.diff.files().iter().collect();

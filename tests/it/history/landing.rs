@@ -131,6 +131,27 @@ fn a_turn_that_changes_nothing_begins_no_review() {
     assert_eq!(pick(&repo.json("reviews"), "id"), [""; 0]);
 }
 
+#[test]
+fn with_no_review_a_commit_on_the_default_branch_is_the_base_and_the_user_is_told() {
+    let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);
+    repo.commit();
+    work(&repo);
+    repo.commit();
+    assert!(warnings(&repo, "diff").contains("to review commits, `start --base REV`"));
+    repo.run("start --base HEAD~");
+    assert_eq!(warnings(&repo, "diff"), "");
+    assert_waits(&repo, "with that base");
+}
+
+#[test]
+fn under_a_review_a_commit_on_a_default_branch_with_no_upstream_is_unread() {
+    let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);
+    repo.run("start");
+    work(&repo);
+    repo.commit();
+    assert_waits(&repo, "after the commit");
+}
+
 pub fn jj_clones() -> (Sandbox, Sandbox) {
     let (repo, colleague) = clones();
     repo.jj("git clone --no-colocate ../origin ../jj");

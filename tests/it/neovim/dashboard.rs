@@ -42,6 +42,15 @@ fn the_demo_review_is_on_screen() {
 }
 
 #[test]
+fn with_no_change_it_says_how_to_review_commits_and_so_does_reading() {
+    let nvim = Neovim::start(&Sandbox::repo(&[("a.rs", "a\n")]), "a.rs");
+    nvim.keys("\\rr").sees("to review commits");
+    nvim.keys(":ReviewSummary<CR>").sees("[File]");
+    nvim.keys("<Tab>")
+        .sees("No file has changed since the base.");
+}
+
+#[test]
 fn with_no_feedback_it_says_how_to_begin_and_is_the_checklist() {
     let nvim = Neovim::start(&with_changes(), "a.rs -c ReviewSummary");
     nvim.sees("[File]")
