@@ -13,7 +13,7 @@ use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, CommitId, Content, RelPath};
-use crate::vcs::{ChangedPath, ChangedPaths, Intake};
+use crate::vcs::{ChangedPath, ChangedPaths, Intake, Recorded};
 
 pub struct CopiedWork {
     /// The start of the step, with the changes that the review's own work had made already.
@@ -28,7 +28,7 @@ impl CopiedWork {
             older: Snapshot::of(Some(intake.from.clone())),
             renamed: HashMap::new(),
         };
-        if let Some(own_work) = &intake.own_work {
+        if let Some(own_work) = intake.own_work.first() {
             let own = sources.changed_paths(&intake.from, Some(own_work))?;
             let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
             let sides = Sides {
@@ -39,10 +39,7 @@ impl CopiedWork {
                 upstream: &upstream,
             };
             copied.add_last_versions(&sides)?;
-            // Most steps hold no copy at all, and are spared reading the work's history.
-            if !copied.older.files.is_empty() {
-                copied.add_earlier_versions(&sides)?;
-            }
+            copied.add_earlier_versions(&sides)?;
         }
         Ok(copied)
     }
@@ -75,14 +72,23 @@ impl CopiedWork {
         Ok(())
     }
 
-    /// The work may have gone on since it was copied. So of each file, the version that counts is
-    /// the one that accounts for most of upstream's text.
+    /// The work may have gone on since it was copied, or been undone. So of each file, the version
+    /// that counts is the one that accounts for most of upstream's text.
     fn add_earlier_versions(&mut self, sides: &Sides) -> Result<()> {
         let (sources, Intake { from, onto, .. }) = (sides.sources, sides.intake);
         let Some(vcs) = sources.workspace.vcs() else {
             return Ok(());
         };
-        let mut versions = vcs.superseded(from, sides.own_work)?;
+        let versions = vcs.versions(from, &sides.intake.own_work)?.into_iter();
+        let (deletions, mut versions): (Vec<_>, Vec<_>) = versions.partition(Recorded::is_deletion);
+        let gone_upstream = paths_of(sides.upstream, is_deleted);
+        let gone_here = paths_of(sides.own, is_deleted);
+        for Recorded { path, .. } in &deletions {
+            if gone_upstream.contains(path) && !gone_here.contains(path) {
+                self.older.set(path, None);
+            }
+        }
+
         versions.retain(|it| !matches!(self.older.files.get(&it.path), Some(None)));
         let kept = paths_of(sides.own, |file| !is_deleted(file));
         let dropped = BTreeSet::from_iter(versions.iter().map(|it| &it.path));

@@ -92,6 +92,22 @@ impl<'a> Merge<'a> {
         join(text)
     }
 
+    /// Our text, only where they made a change too, and without the new lines that they lack.
+    ///
+    /// Unlike in `shared_changes`, a line that only they deleted stays.
+    pub fn ours_within_theirs(&self) -> Vec<u8> {
+        let mut text = Lines::new();
+        for piece in &self.pieces {
+            let (Some(ours), Some(theirs)) = (&piece.ours, &piece.theirs) else {
+                text.extend(&piece.older);
+                continue;
+            };
+            let known: HashSet<_> = piece.older.iter().chain(&theirs.lines).collect();
+            text.extend(ours.lines.iter().filter(|line| known.contains(line)));
+        }
+        join(text)
+    }
+
     /// `resolve` is given our side and their side of each conflict.
     fn text(&self, resolve: impl Fn(&Replacement<'a>, &Replacement<'a>) -> Lines<'a>) -> Vec<u8> {
         let mut merged = Lines::new();

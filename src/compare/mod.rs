@@ -3,6 +3,7 @@
 //! A question about a change is a choice of two [`Revision`]s. Their [`Diff`] lists the files, and
 //! loading one gives a [`FileDiff`] with its texts and hunks.
 
+mod common;
 mod copied_work;
 mod diff;
 mod exempt;
@@ -27,6 +28,7 @@ mod undone;
 mod whitespace;
 mod words;
 
+pub use common::common_changes;
 pub use diff::Diff;
 pub use exempt::{Exempt, KnownRemarks, SeenRemarks};
 pub use file_diff::{ChangedFile, FileDiff};

@@ -14,7 +14,7 @@ use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::location::Location;
 use crate::review::request::{Allowed, Effect, Files, Request};
-use crate::review::writing;
+use crate::review::{landed, writing};
 
 /// What is marked, or unmarked.
 pub enum ReadPlace {
@@ -111,7 +111,8 @@ fn mark(context: &Context, places: &[ReadPlace], is_read: bool) -> Result<Vec<St
     if review.record.is_none() {
         // A mistake must not create the store, and neither must undoing nothing.
         plan(&review, places, is_read)?;
-        if !is_read && review.earlier.is_empty() && review.carried.is_none() {
+        let inherits_nothing = review.earlier.is_empty() && review.carried.is_none();
+        if !is_read && inherits_nothing && landed::above_base(&review)?.is_empty() {
             return Ok(Vec::new());
         }
     }

@@ -31,6 +31,7 @@ pub struct NewReadText {
 
 pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
     let mut snapshot = with_landed(as_marked(review)?, landed::pending(review)?)?;
+    add_merged_marks(review, &mut snapshot)?;
     let to_work_tree = |snapshot: &Snapshot| {
         let from = Revision::Snapshot(snapshot.clone());
         Diff::new(&review.sources, from, Revision::WorkTree)
@@ -129,17 +130,77 @@ fn as_marked(review: &Review) -> Result<Snapshot> {
 /// Takes out of a read text what is unread in the reviews whose work is in its base.
 fn with_landed(mut snapshot: Snapshot, all: Vec<Landed>) -> Result<Snapshot> {
     for landed in all {
-        let (read, work) = (as_marked(&landed.review)?, &landed.whole_work);
-        let sources = &landed.review.sources;
-        let in_base = landed.landed_part.revision(Side::New).clone();
-        let unlanded_part = Diff::new(sources, in_base, Revision::Snapshot(work.clone()))?;
-        let mut paths = Vec::from_iter(read.files.keys());
-        paths.retain(|path| {
-            landed.landed_part.file(path).is_some() || unlanded_part.file(path).is_none()
-        });
-        compare::apply(sources, &mut snapshot, [work, &read], &paths)?;
+        take_out_unread(&mut snapshot, &landed)?;
     }
     Ok(snapshot)
+}
+
+/// Adds to a read text what was read in the reviews whose work was merged above its base.
+fn add_merged_marks(review: &Review, snapshot: &mut Snapshot) -> Result<()> {
+    for landed in landed::above_base(review)? {
+        let mut read = landed.target.clone();
+        take_out_unread(&mut read, &landed)?;
+        let mut paths = paths_in(&landed.landed_part);
+        let replaced = replaced_since_merge(&landed)?;
+        paths.retain(|path| !replaced.contains(*path));
+        let without_work = landed.review.base_files()?;
+        compare::apply(&review.sources, snapshot, [without_work, &read], &paths)?;
+    }
+    Ok(())
+}
+
+/// The work's files that have since changed in more than their lines. The other review takes that
+/// for upstream's doing, and it cannot be parted from what was read there.
+fn replaced_since_merge(landed: &Landed) -> Result<BTreeSet<RelPath>> {
+    let tip = Revision::Commit(landed.tip.clone());
+    let target = landed.landed_part.revision(Side::New).clone();
+    let since = Diff::new(&landed.review.sources, tip, target)?;
+    let mut files = Vec::from_iter(since.files());
+    let is_of_work = |path| landed.landed_part.file(path).is_some();
+    files.retain(|it| is_of_work(&it.path) || is_of_work(&it.old_path));
+    let mut replaced = BTreeSet::new();
+    for diff in since.load_each(&files) {
+        let diff = diff?;
+        if diff.file.kind != ChangeKind::Modified || diff.has_change_beside_hunks() {
+            replaced.extend([diff.file.path, diff.file.old_path]);
+        }
+    }
+    Ok(replaced)
+}
+
+fn take_out_unread(snapshot: &mut Snapshot, landed: &Landed) -> Result<()> {
+    let (read, work) = (marked_or_accepted(&landed.review)?, &landed.whole_work);
+    let (sources, target) = (&landed.review.sources, &landed.target);
+    let in_target = landed.landed_part.revision(Side::New).clone();
+    let unlanded_part = Diff::new(sources, in_target, Revision::Snapshot(work.clone()))?;
+    let has_landed = |path: &&RelPath| landed.landed_part.file(path).is_some();
+    let mut paths = Vec::from_iter(read.files.keys());
+    paths.retain(|path| has_landed(path) || unlanded_part.file(path).is_none());
+    compare::apply(sources, snapshot, [work, &read], &paths)?;
+
+    // A line that landed unread is no longer unread in its own review, once the work there has
+    // rewritten or undone it.
+    let mut paths = paths_in(&unlanded_part);
+    paths.retain(has_landed);
+    let without_work = landed.review.base_files()?;
+    let read_part = compare::common_changes(sources, [&read, without_work, target], &paths)?;
+    compare::apply(sources, snapshot, [target, &read_part], &paths)
+}
+
+/// A renamed file has both of its names.
+fn paths_in<'d>(diff: &'d Diff) -> Vec<&'d RelPath> {
+    let names = diff.files().iter().flat_map(|it| [&it.path, &it.old_path]);
+    Vec::from_iter(BTreeSet::from_iter(names))
+}
+
+/// Of another review, which an accept may have closed.
+fn marked_or_accepted(review: &Review) -> Result<Snapshot> {
+    if let Some(record) = review.record.as_ref().filter(|it| it.closed_at.is_some())
+        && let Some(id) = review.stored(|store, id| store.round_snapshot(id, record.rounds))?
+    {
+        return base::carry_to_today(review, Snapshot::load(&review.sources, id)?);
+    }
+    as_marked(review)
 }
 
 /// Until something is marked, what the last review of this branch accepted counts as read. A new
@@ -168,8 +229,7 @@ fn inherited(review: &Review) -> Result<Snapshot> {
             snapshot = compare::rebase(&review.sources, snapshot, &moved, Conflicts::TakeUpstream)?;
         }
         snapshot.base = start;
-        let changed = review.changeset()?.files().iter();
-        let changed: BTreeSet<_> = changed.flat_map(|it| [&it.path, &it.old_path]).collect();
+        let changed = BTreeSet::from_iter(paths_in(review.changeset()?));
         snapshot.files.retain(|path, _| changed.contains(path));
     }
     base::carry_to_today(review, snapshot)

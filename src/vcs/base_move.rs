@@ -15,8 +15,9 @@ pub struct BaseMove {
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
-    /// The review's last own commit on `from`. The step may hold a copy of its changes.
-    pub own_work: Option<CommitId>,
+    /// The review's own commits on `from`, newest first, with those that were since rewritten. The
+    /// step may hold a copy of their changes.
+    pub own_work: Vec<CommitId>,
 }
 
 /// A commit that deleted some files, or renamed them.
@@ -42,7 +43,7 @@ impl Intake {
         Intake {
             from: from.clone(),
             onto: onto.clone(),
-            own_work: None,
+            own_work: Vec::new(),
         }
     }
 }

@@ -265,6 +265,12 @@ pub struct Recorded {
     entry: Option<git::TreeEntry>,
 }
 
+impl Recorded {
+    pub fn is_deletion(&self) -> bool {
+        self.entry.is_none()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Keeper {
     /// A commit that can be merged as it stands.

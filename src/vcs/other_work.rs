@@ -24,13 +24,14 @@ pub struct OwnCommits<'a> {
     pub commits: Vec<CommitId>,
 }
 
-/// How far the work of another checkout has got into a commit.
+/// How far one commit of another checkout's work has got into a target.
 pub struct Landing {
-    /// The work's last commit.
+    /// The work's position among those that were asked about.
+    pub work: usize,
     pub tip: CommitId,
-    /// The newest of the work's commits that was merged.
-    pub merged: Option<CommitId>,
-    /// What the rest of the work stands on. A squash may have brought a copy of that rest.
+    /// It was merged, or the target has its very files. A squash may have brought it all the same.
+    pub is_there: bool,
+    /// The newest commit that it shares with the target.
     pub start: CommitId,
     /// The files that differ from `start` to `tip`.
     pub unmerged_paths: Vec<RelPath>,

@@ -131,7 +131,7 @@ pub fn start_reader(git: &Git) -> Result<Running> {
 }
 
 /// What the commit has at each path. Git is asked only about those that it has not listed yet.
-fn tree_entries(
+pub fn tree_entries(
     git: &Git,
     commit: &CommitId,
     paths: &[&RelPath],

@@ -14,14 +14,15 @@ use crate::vcs::Deletion;
 /// Naming the paths spares git most of each commit, but a command line holds only so many.
 const MAX_NAMED_PATHS: usize = 1000;
 
-/// The commits between `from` and `onto` that deleted any of `paths`, oldest first.
+/// The commits between `from` and `onto` that deleted any of `paths`, oldest first. A merge is
+/// listed once for each of its parents.
 pub fn between(
     git: &Git,
     from: &CommitId,
     onto: &CommitId,
     paths: &[&RelPath],
 ) -> Result<Vec<Deletion>> {
-    let mut args = vec!["log", "--reverse", "--topo-order", "--no-merges"];
+    let mut args = vec!["log", "--reverse", "--topo-order", "--diff-merges=separate"];
     args.extend(["--full-history", "--no-follow", "--diff-filter=D"]);
     args.extend(["--raw", "--no-abbrev", "--no-show-signature"]);
     args.push("--format=%H %P");
@@ -33,17 +34,24 @@ pub fn between(
     let output = git.run(&args)?;
 
     let wanted = HashSet::<_>::from_iter(paths.iter().copied());
+    let mut deleted_before = HashSet::new();
     let mut deletions = Vec::new();
     for (ids, entries) in entries_by_commit(&output) {
+        let ids = ids.as_str().split(' ').map(|id| id.to_owned().into());
+        let ids: Vec<CommitId> = ids.collect();
+        let (commit, parents) = (&ids[0], &ids[1..]);
         let mut paths = Vec::from_iter(entries.iter().filter_map(|it| path_named(it.name)));
         paths.retain(|path| wanted.contains(path));
-        if let Some((commit, parent)) = ids.as_str().split_once(' ')
-            && !paths.is_empty()
-        {
+        if parents.len() > 1 {
+            // A merge repeats the deletions of the commits that it brings.
+            paths.retain(|path| !deleted_before.contains(path));
+        }
+        deleted_before.extend(paths.clone());
+        for parent in parents.iter().filter(|_| !paths.is_empty()) {
             deletions.push(Deletion {
-                commit: commit.to_owned().into(),
-                parent: parent.to_owned().into(),
-                paths,
+                commit: commit.clone(),
+                parent: parent.clone(),
+                paths: paths.clone(),
             });
         }
     }

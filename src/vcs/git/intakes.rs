@@ -68,12 +68,12 @@ impl History {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
             let step_start = landed.unwrap_or(&self.from);
-            for (start, tip) in self.unlanded_work(own, &history) {
+            for (start, commits) in self.unlanded_work(own, &history) {
                 let is_in_step = || landed.is_none_or(|it| self.up_to(start).contains(it));
                 if start != onto && (start == step_start || history.contains(start) && is_in_step())
                 {
                     intakes.push(Intake {
-                        own_work: Some(tip.clone()),
+                        own_work: commits,
                         ..Intake::new(start, onto)
                     });
                     onto = start;
@@ -94,20 +94,20 @@ impl History {
     }
 
     /// The own work that `upstream` may have a copy of, since it lacks the commits themselves. Each
-    /// pair is a commit that the work stood on, newest first, and the last own commit that stood there.
+    /// pair is a commit that the work stood on, newest first, and the own commits that stood there.
     fn unlanded_work<'a>(
         &'a self,
         own: &Commits<'a>,
         upstream: &Commits<'a>,
-    ) -> Vec<(&'a CommitId, &'a CommitId)> {
+    ) -> Vec<(&'a CommitId, Vec<CommitId>)> {
         let unlanded: Commits = own.difference(upstream).copied().collect();
-        let mut tips = HashMap::new();
+        let mut commits = HashMap::<_, Vec<_>>::new();
         for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
             if let Some(start) = self.start_of(commit, &unlanded) {
-                tips.entry(start).or_insert(commit);
+                commits.entry(start).or_default().push(commit.clone());
             }
         }
-        let mut work = Vec::from_iter(tips);
+        let mut work = Vec::from_iter(commits);
         work.sort_by_key(|(start, _)| self.age(start));
         work
     }
@@ -156,7 +156,7 @@ mod tests {
         let history = History::parse(&from, &onto, &listing.replace(", ", "\n"));
         let commits = history.commits.iter().map(|(commit, _)| commit);
         let own = commits.filter(|it| it.as_str().starts_with(char::is_lowercase));
-        let show = |step: &Intake| match &step.own_work {
+        let show = |step: &Intake| match step.own_work.first() {
             Some(own) => format!("{}-{}/{own}", step.from, step.onto),
             None => format!("{}-{}", step.from, step.onto),
         };

@@ -6,21 +6,23 @@ use anyhow::Result;
 
 use super::ancestry::Ancestry;
 use super::changed_paths::OPTIONS;
+use super::contents::{TreeEntry, tree_entries};
 use super::listing::path_named;
-use super::output::entries_by_commit;
+use super::output::{RawEntry, entries_by_commit};
 use super::repository::Git;
-use crate::model::CommitId;
+use crate::model::{CommitId, RelPath};
 use crate::vcs::{Landing, OwnCommits};
 
 /// Of each work, only this many of the last commits are looked for.
 const MAX_COMMITS: usize = 20;
 
-/// `None` for a work that has no commit, or shares no history with `target`.
-pub fn in_commit(
-    git: &Git,
-    target: &CommitId,
-    works: &[OwnCommits],
-) -> Result<Vec<Option<Landing>>> {
+/// A squash brings all of a commit's files, so a few are enough to tell.
+const MAX_SAMPLED_FILES: usize = 8;
+
+/// For each work in turn, its last commit and then the earlier ones that `target` may have.
+///
+/// The work may have gone on since it was squashed, or even undone all that was squashed.
+pub fn in_commit(git: &Git, target: &CommitId, works: &[OwnCommits]) -> Result<Vec<Landing>> {
     let mut tips = BTreeSet::from([target.as_str()]);
     for work in works {
         tips.insert(work.base.as_str());
@@ -30,53 +32,71 @@ pub fn in_commit(
     git.answers().ancestry = ancestry;
 
     let mut landings = Vec::new();
-    for work in works {
-        landings.push(landing(git, target, work)?);
-    }
-    add_unmerged_paths(git, &mut landings)?;
-    Ok(landings)
-}
-
-fn landing(git: &Git, target: &CommitId, work: &OwnCommits) -> Result<Option<Landing>> {
-    let Some(tip) = work.commits.last() else {
-        return Ok(None);
-    };
-    let Some(start) = git.shared_commit(tip, target)? else {
-        return Ok(None);
-    };
-    let mut merged = None;
-    for commit in newest_first(work) {
-        if git.is_ancestor(commit, target)? && !git.is_ancestor(commit, work.base)? {
-            merged = Some(commit.clone());
-            break;
+    for (index, work) in works.iter().enumerate() {
+        for tip in newest_first(work) {
+            let Some(start) = git.shared_commit(tip, target)? else {
+                continue;
+            };
+            let is_merged = start == *tip && !git.is_ancestor(tip, work.base)?;
+            landings.push(Landing {
+                work: index,
+                tip: tip.clone(),
+                is_there: is_merged,
+                start,
+                unmerged_paths: Vec::new(),
+            });
+            if is_merged {
+                break;
+            }
         }
     }
-    Ok(Some(Landing {
-        merged,
-        start,
-        tip: tip.clone(),
-        unmerged_paths: Vec::new(),
-    }))
+    compare_files(git, target, landings)
 }
 
 fn newest_first<'a>(work: &'a OwnCommits) -> impl Iterator<Item = &'a CommitId> {
     work.commits.iter().rev().take(MAX_COMMITS)
 }
 
-fn add_unmerged_paths(git: &Git, landings: &mut [Option<Landing>]) -> Result<()> {
+/// Goes by the files' ids, which also tell of a binary file, a mode and white space. An earlier
+/// commit is dropped if `target` has left most of its files alone.
+fn compare_files(git: &Git, target: &CommitId, landings: Vec<Landing>) -> Result<Vec<Landing>> {
     let mut pairs = String::new();
-    for Landing { start, tip, .. } in landings.iter().flatten().filter(|it| it.start != it.tip) {
+    for Landing { start, tip, .. } in landings.iter().filter(|it| it.start != it.tip) {
         pairs += &format!("{tip} {start}\n");
     }
     if pairs.is_empty() {
-        return Ok(());
+        return Ok(landings);
     }
     let command = [&["diff-tree", "--stdin", "-r", "--raw"], &OPTIONS[..]].concat();
     let output = git.run_with_input(&command, pairs.as_bytes())?;
     let by_tip = HashMap::<_, _>::from_iter(entries_by_commit(&output));
-    for landing in landings.iter_mut().flatten() {
-        let entries = by_tip.get(&landing.tip).into_iter().flatten();
-        landing.unmerged_paths = entries.filter_map(|it| path_named(it.name)).collect();
+    let sampled = by_tip.values().flat_map(|entries| sample(entries));
+    let paths = Vec::from_iter(sampled.map(|(path, _)| path));
+    let in_target = tree_entries(git, target, &Vec::from_iter(&paths))?;
+    let in_target: HashMap<_, Option<TreeEntry>> = paths.into_iter().zip(in_target).collect();
+
+    let mut kept = Vec::<Landing>::new();
+    for mut landing in landings {
+        let entries = by_tip.get(&landing.tip).map_or(&[][..], Vec::as_slice);
+        let (mut all, mut changed, mut copied) = (0, 0, 0);
+        for (path, entry) in sample(entries) {
+            all += 1;
+            changed += usize::from(in_target[&path] != entry.old);
+            copied += usize::from(in_target[&path] == entry.new);
+        }
+        landing.is_there |= copied > 0 && changed == all;
+        landing.unmerged_paths = entries.iter().flat_map(|it| path_named(it.name)).collect();
+        let is_last_commit = kept.last().is_none_or(|it| it.work != landing.work);
+        if is_last_commit || 2 * changed >= all {
+            kept.push(landing);
+        }
     }
-    Ok(())
+    Ok(kept)
+}
+
+fn sample<'a>(entries: &'a [RawEntry]) -> impl Iterator<Item = (RelPath, &'a RawEntry<'a>)> {
+    let named = entries
+        .iter()
+        .flat_map(|it| Some((path_named(it.name)?, it)));
+    named.take(MAX_SAMPLED_FILES)
 }

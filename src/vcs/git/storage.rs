@@ -58,8 +58,8 @@ pub trait Storage {
         self.git().shared_commit(one, other)
     }
 
-    /// How far each of `works` has got into `target`. `None` for one that has no commit.
-    fn landings(&self, target: &CommitId, works: &[OwnCommits]) -> Result<Vec<Option<Landing>>> {
+    /// For each of `works` in turn, its last commit and then the earlier ones that `target` may have.
+    fn landings(&self, target: &CommitId, works: &[OwnCommits]) -> Result<Vec<Landing>> {
         landings::in_commit(self.git(), target, works)
     }
 
@@ -73,9 +73,10 @@ pub trait Storage {
         deletions::between(self.git(), from, onto, paths)
     }
 
-    /// What the commits between `from` and `tip` wrote and then replaced or deleted.
-    fn superseded(&self, from: &CommitId, tip: &CommitId) -> Result<Vec<Recorded>> {
-        superseded::since(self.git(), from, &[tip.as_str()])
+    /// What the commits between `from` and `tips` wrote or deleted, oldest first.
+    fn versions(&self, from: &CommitId, tips: &[CommitId]) -> Result<Vec<Recorded>> {
+        let tips = Vec::from_iter(tips.iter().map(CommitId::as_str));
+        superseded::all_versions(self.git(), from, &tips)
     }
 
     /// False once a commit has been pruned.

@@ -68,15 +68,26 @@ pub fn intakes(
     Ok(history.intakes(&tips.into_iter().collect()))
 }
 
-/// The commits of each of `owners`, oldest first.
+/// The commits of each of `owners`, oldest first, with those that were since rewritten.
 pub fn commits_of_each(jj: &Jj, owners: &[&Checkout]) -> Result<Vec<Vec<CommitId>>> {
     let graph = jj.graph()?;
     let mut all = match owners.iter().all(|owner| owner.is_stack()) {
         true => vec![Vec::new(); owners.len()],
         false => jj.git.own_commits(owners)?,
     };
-    for (owner, commits) in owners.iter().zip(&mut all) {
-        commits.extend(commits_of(&graph, owner).iter().map(|it| it.id.clone()));
+    let stacks = Vec::from_iter(owners.iter().map(|owner| commits_of(&graph, owner)));
+    // A change may have been rewritten since upstream squashed it.
+    let unlanded = Vec::from_iter(stacks.iter().flatten().filter(|it| !it.is_in_trunk));
+    let mut earlier = match unlanded.is_empty() {
+        true => Vec::new(),
+        false => versions_up_to(jj, unlanded.iter().map(|it| &it.id)),
+    };
+    earlier.retain(|version| graph.get(&version.id).is_none());
+    for (stack, commits) in stacks.iter().zip(&mut all) {
+        let is_of_stack = |version: &&Version| stack.iter().any(|it| it.change == version.change);
+        let versions = earlier.iter().rev().filter(is_of_stack);
+        commits.extend(versions.map(|it| it.id.clone()));
+        commits.extend(stack.iter().map(|it| it.id.clone()));
     }
     Ok(all)
 }

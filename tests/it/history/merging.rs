@@ -46,6 +46,9 @@ fn it_is_unread_on_the_default_branch_however_it_got_there() {
         }
     }
     for steps in [
+        "merge -q work",
+        "commit -q --allow-empty -m other; merge -q work; branch -d work",
+        "merge -q --squash work; commit -qm all",
         "merge -q work; push -q",
         "merge -q work; remote remove origin",
         "merge -q --squash work; commit -qm all; remote remove origin",
@@ -103,6 +106,51 @@ fn work_that_was_read_or_accepted_is_no_news() {
         repo.gits("switch -q main; pull -q");
         assert_eq!(repo.unread(), [""; 0], "{answers:?}");
     }
+}
+
+#[test]
+fn accepted_work_is_read_in_a_merge_that_is_not_pushed() {
+    let (repo, _) = partly_read();
+    repo.run("submit --verdict accept");
+    repo.replace("a.py", "a5()", "later()");
+    repo.commit();
+    repo.gits("switch -q main; merge -q work");
+    assert_eq!(repo.unread(), ["-a5()", "+later()"]);
+    repo.run("reviewed a.py --undo");
+    assert_eq!(repo.unread().len(), 6);
+}
+
+#[test]
+fn what_follows_a_merge_that_is_not_pushed_is_unread() {
+    let repo = Sandbox::repo(&[("a.py", "a()\n"), ("b.py", "b()\n"), ("c.bin", "\0")]);
+    repo.gits("branch base; branch -qu base; switch -qc work");
+    repo.write("a.py", "a()\nread()\n");
+    repo.write("b.py", "read()\n");
+    repo.write("c.bin", "\0read");
+    repo.run("reviewed .");
+    repo.gits("commit -qam work; switch -q main; merge -q work; rm -q b.py");
+    repo.write("a.py", "a()\nread()\nlater()\n");
+    repo.write("c.bin", "\0later");
+    repo.commit();
+    let unread = repo.json("diff --since read");
+    assert_eq!(pick(&unread["files"], "path"), ["a.py", "b.py", "c.bin"]);
+    assert_eq!(repo.unread(), ["+later()", "-b()"]);
+}
+
+#[test]
+fn with_no_upstream_each_branch_that_is_merged_brings_its_marks() {
+    let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);
+    repo.run("start");
+    for (branch, text) in [("one", "one()\n"), ("two", "one()\ntwo()\n")] {
+        repo.git(&format!("worktree add -q -b {branch} ../{branch}"));
+        let tree = repo.at(&format!("../{branch}"));
+        tree.write("b.py", text);
+        tree.run("reviewed b.py");
+        tree.write(&format!("{branch}.py"), "unread()\n");
+        tree.commit();
+        repo.git(&format!("merge -q {branch}"));
+    }
+    assert_eq!(repo.unread(), ["+unread()", "+unread()"]);
 }
 
 #[test]
@@ -234,4 +282,18 @@ fn in_jj_a_turn_that_is_squashed_upstream_is_unread() {
         agent.stop();
         assert_waits(&repo, &format!("{is_abandoned}"));
     }
+}
+
+#[test]
+fn in_jj_work_that_was_rewritten_after_its_squash_is_unread() {
+    let (repo, colleague) = jj_clones();
+    repo.run("start");
+    work(&repo);
+    repo.jj("describe -m work");
+    repo.jj("git push --named work=@");
+    land_upstream(&colleague, "--squash --ff origin work");
+    repo.replace("a.py", "mine()", "a2()");
+    repo.jj("git fetch");
+    repo.jj("new main");
+    assert_waits(&repo, "on a new stack");
 }

@@ -103,3 +103,80 @@ fn a_file_of_upstreams_that_only_looks_like_a_new_one_is_no_news() {
     repo.git("pull -q --rebase origin main");
     assert_eq!(repo.unread(), [""; 0]);
 }
+
+#[test]
+fn work_that_the_branch_undid_after_it_landed_is_unread_when_it_comes_back() {
+    for (how, undoing) in [
+        ("--squash --ff", "revert --no-edit HEAD"),
+        (
+            "--squash --ff",
+            "checkout -q HEAD~ a.py; commit -q --amend --allow-empty -m nothing",
+        ),
+        ("--no-ff", "revert --no-edit HEAD"),
+    ] {
+        for back in WAYS_BACK {
+            let (repo, colleague) = landed(how, |repo| {
+                repo.replace("a.py", "a11()", "read()");
+                repo.run("reviewed a.py");
+                landing::work(repo);
+            });
+            colleague.git("push -q");
+            repo.gits(undoing);
+            repo.gits(back);
+            assert_eq!(repo.unread(), landing::WORK, "{how}, {undoing}, {back}");
+        }
+    }
+}
+
+#[test]
+fn a_deletion_that_the_branch_undid_after_the_squash_is_unread() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(|repo| _ = repo.git("rm -q a.py"));
+        colleague.git("push -q");
+        repo.git("revert --no-edit HEAD");
+        repo.gits(back);
+        assert_eq!(unread_rows(&repo), ["deleted a.py"], "{back}");
+    }
+}
+
+#[test]
+fn a_line_that_the_branch_read_does_not_stand_for_another_that_landed() {
+    let (repo, colleague) = landed("--no-ff", landing::work);
+    colleague.git("push -q");
+    repo.replace("a.py", "mine()", "read()");
+    repo.run("reviewed a.py");
+    repo.commit();
+    repo.gits(WAYS_BACK[1]);
+    assert_eq!(repo.unread(), ["+mine()"]);
+}
+
+#[test]
+fn a_squash_that_brings_no_new_words_is_unread() {
+    let indented = lines("a", 12).replace("a2()", "    a2()");
+    for (path, text, row) in [
+        ("new.bin", "\0", "added new.bin"),
+        ("__init__.py", "", "added __init__.py"),
+        ("a.py", &indented, "modified a.py"),
+    ] {
+        let (repo, colleague) = squashed(|repo| repo.write(path, text));
+        colleague.git("push -q");
+        repo.gits(WAYS_BACK[1]);
+        assert_eq!(unread_rows(&repo), [row]);
+    }
+}
+
+#[test]
+fn a_new_file_that_upstream_renames_within_a_merge_is_unread() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(add_file);
+        colleague.gits("switch -qc side HEAD~; commit -q --allow-empty -m side");
+        colleague.gits("merge -q --no-commit main; mv new.py b.py; commit -qm merge");
+        colleague.git("push -q origin side:main");
+        repo.gits(back);
+        assert_eq!(repo.unread(), NEW_FILE, "{back}");
+    }
+}
+
+fn unread_rows(repo: &Sandbox) -> Vec<String> {
+    pick(&repo.json("diff --since read")["files"], "kind path")
+}
