@@ -41,7 +41,7 @@ pub enum StopKind {
     Alert,
     /// A move in which something changed on the way.
     ChangedMove,
-    /// A comment that got neither an answer nor a change of its own.
+    /// A comment that got neither an answer nor a change of its own. It goes among the answers.
     Ignored,
     /// Any other comment on a file that got an answer, a change or both.
     Answer,
@@ -149,7 +149,11 @@ fn all_stops(review: &Review, diff: Option<&Diff>, order: Order) -> Result<Vec<S
         let files = order::in_diff(review.context, diff, order)?;
         all.extend(file_stops(files.into_iter().map(|(_, path)| path), waiting));
     }
-    all.sort_by_key(|stop| stop.kind);
+    // An ignored comment keeps its place by severity, or a nit would come before a critical fix.
+    all.sort_by_key(|stop| match stop.kind {
+        StopKind::Ignored => StopKind::Answer,
+        kind => kind,
+    });
     Ok(all)
 }
 

@@ -165,6 +165,24 @@ fn other_answers_come_by_severity_and_one_on_the_review_after_all_that_it_could_
 }
 
 #[test]
+fn ignored_comments_go_among_the_answers_by_severity() {
+    let repo = Sandbox::repo(&[("a.py", &functions("f", 3))]);
+    let comment = |line: u32, severity: &str| {
+        repo.run(&format!(
+            "annotate a.py:{line} --severity {severity} -m {severity}"
+        ))
+    };
+    comment(2, "info");
+    let fixed = comment(7, "major");
+    comment(12, "critical");
+    repo.run("submit --verdict revise");
+    repo.replace("a.py", "f2_a", "fixed");
+    repo.run(&format!("reply {fixed} -m done --addressed --author bo"));
+    assert_eq!(stops(&repo), ["critical", "major", "info"]);
+    assert_eq!(kinds(&repo)[..2], [StopKind::Ignored, StopKind::Answer]);
+}
+
+#[test]
 fn a_comment_is_ignored_only_in_a_round_in_which_the_agent_worked_and_said_nothing_of_it() {
     let repo = Sandbox::repo(&[("a.py", &functions("f", 4))]);
     let [claimed, asked] = [2, 7].map(|line| repo.run(&format!("annotate a.py:{line} -m {line}")));

@@ -29,10 +29,10 @@ fn the_demo_has_a_hidden_deletion_that_comes_up_and_takes_a_comment() {
         .keys("o")
         .sees("Why reopen?")
         .keys("Nothing changed.<C-s>");
-    for stop in 2..12 {
+    nvim.sees("2 of 13 · notes/export/upload.py").keys("x");
+    for stop in 3..13 {
         nvim.sees(&format!("{stop} of 13 · ")).keys("<CR>");
     }
-    nvim.sees("12 of 13 · notes/export/upload.py").keys("x");
     nvim.sees("13 of 13 · notes/export/routes.py L8")
         .sees("−     user.require_access(notebook)")
         .keys("a")
@@ -279,6 +279,11 @@ fn a_tall_change_is_passed_only_after_its_last_page() {
 fn a_jump_to_the_end_of_a_change_does_not_count_for_its_middle() {
     let repo = with_tall_change();
     let nvim = verifying(&repo);
+    // What is on screen is noted a moment after it is drawn.
+    nvim.until(
+        "require('review-summary.read.state').get().page.new.seen[1]",
+        true,
+    );
     nvim.keys("G").sees("input_50").sees("<CR> next page");
     nvim.keys("x").sees("input_25").sees("<CR> pass");
     assert_eq!(count_unread(&repo), 50);
