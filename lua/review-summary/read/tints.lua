@@ -11,8 +11,9 @@ M.GUTTER = "%!v:lua.require'review-summary.read.tints'.gutter()"
 --- Beside the sign of an added line that never ran.
 M.UNCOVERED = "░"
 
---- Under syntax colours, which only set the foreground.
-local LINE_PRIORITY, WORD_PRIORITY = 10, 11
+--- Some schemes give a heading or quoted code a background. A line's tint goes under those syntax
+--- colours, and a changed word's goes over them.
+local LINE_PRIORITY, WORD_PRIORITY = 10, 140
 
 local namespace = vim.api.nvim_create_namespace("review-summary.read.tints")
 
