@@ -46,8 +46,7 @@ pub struct FileList {
     is_untouched: bool,
     /// It changes when a run ends or coverage is imported, which outdates the brief.
     runs_version: Option<String>,
-    /// The fields of the file that was asked for are the answer's own, since only those are sent
-    /// in parts.
+    /// The fields of the file that was asked for are the answer's own.
     #[serde(flatten)]
     #[schemars(skip)]
     pub wanted: Option<FileView>,

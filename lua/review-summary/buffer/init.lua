@@ -134,9 +134,8 @@ end
 
 ---@return boolean
 local function has_long_buffer()
-  return vim.iter(vim.fn.tabpagebuflist()):any(function(buffer)
-    return vim.api.nvim_buf_line_count(buffer) > MANY_LINES
-  end)
+  local line_counts = vim.tbl_map(vim.api.nvim_buf_line_count, vim.fn.tabpagebuflist())
+  return math.max(unpack(line_counts)) > MANY_LINES
 end
 
 --- Brings what is drawn in every visible buffer up to date.

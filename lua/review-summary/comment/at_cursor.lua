@@ -1,6 +1,5 @@
 --- The comment at the cursor, in whichever kind of buffer that is.
 local buffers = require("review-summary.buffer")
-local choose = require("review-summary.ui.choose")
 local read_state = require("review-summary.read.state")
 local sidecar = require("review-summary.sidecar")
 local sources = require("review-summary.source")
@@ -65,6 +64,8 @@ function M.one_of(comments)
   for index, comment in ipairs(vim.list_slice(comments, 1, 9)) do
     choices[index] = { tostring(index), comment.brief or comment.text }
   end
+  -- Loaded lazily, so that the summary opens sooner.
+  local choose = require("review-summary.ui.choose")
   return comments[tonumber(choose({ title = "Which comment?", choices = choices })[1])]
 end
 

@@ -32,6 +32,7 @@ function M.unread(tab)
     if buffer and may_differ_from_disk(buffer) then
       table.insert(paths, file.path)
     end
+    task.yield_if_slow()
   end
   return paths
 end

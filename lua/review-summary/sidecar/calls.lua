@@ -5,7 +5,7 @@ local M = {}
 
 ---@class review-summary.Call
 ---@field done fun(failure?: review-summary.Failure, answer?: any)
----@field lists table<string, any[]> the long lists of the answer so far, by field
+---@field parts { keys: string[], items: table }[] those of the answer so far
 
 ---@type table<integer, review-summary.Call>
 local pending = {}
@@ -22,7 +22,7 @@ function M.make(channel, method, params)
   end
   local failure, answer = task.await(function(done)
     -- Scheduled, so that the sidecar is not kept waiting while the task goes on.
-    pending[last_id] = { done = vim.schedule_wrap(done), lists = {} }
+    pending[last_id] = { done = vim.schedule_wrap(done), parts = {} }
   end)
   if failure then
     error(failure)
@@ -30,13 +30,26 @@ function M.make(channel, method, params)
   return answer
 end
 
---- Takes one part of a long list in the answer.
+--- Takes one part of a long list or map in the answer.
 ---@param id integer
----@param field string
----@param items any[]
-function M.extend(id, field, items)
-  local lists = pending[id] and pending[id].lists or {}
-  lists[field] = vim.list_extend(lists[field] or {}, items)
+---@param keys string[] they lead to its place in the answer
+---@param items table
+function M.extend(id, keys, items)
+  if pending[id] then
+    table.insert(pending[id].parts, { keys = keys, items = items })
+  end
+end
+
+---@param whole table a list or a map
+---@param items table
+local function add_items(whole, items)
+  if #items > 0 then
+    vim.list_extend(whole, items)
+    return
+  end
+  for key, item in pairs(items) do
+    whole[key] = item
+  end
 end
 
 ---@param id integer
@@ -45,8 +58,8 @@ function M.finish(id, answer)
   local call = pending[id]
   pending[id] = nil
   if call then
-    for field, items in pairs(call.lists) do
-      answer[field] = items
+    for _, part in ipairs(call.parts) do
+      add_items(#part.keys > 0 and vim.tbl_get(answer, unpack(part.keys)) or answer, part.items)
     end
     call.done(nil, answer)
   end

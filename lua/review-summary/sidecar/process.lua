@@ -136,7 +136,7 @@ function M.channel()
     end
     local ok, failure = task.try(start)
     problem = not ok and failure.message or nil
-    vim.iter(waiting):each(vim.schedule)
+    vim.tbl_map(vim.schedule, waiting)
     waiting = nil
   end
   return task.need(job, problem)

@@ -157,7 +157,7 @@ M.redraw = task.coalesced(function()
     draw(summary)
   end
   if not summary.is_stale then
-    vim.iter(summary.waiting):each(vim.schedule)
+    vim.tbl_map(vim.schedule, summary.waiting)
     summary.waiting = {}
   end
 end)

@@ -73,9 +73,13 @@ end
 ---@param mode "n"|"x"
 ---@return string[]
 function M.editing_keys(mode)
-  return vim.tbl_filter(function(lhs)
-    return not (OFTEN_MOTIONS[lhs] and vim.fn.maparg(lhs, mode) ~= "")
-  end, vim.split(EDITING_KEYS[mode], " "))
+  local keys = {}
+  for lhs in EDITING_KEYS[mode]:gmatch("%S+") do
+    if not (OFTEN_MOTIONS[lhs] and vim.fn.maparg(lhs, mode) ~= "") then
+      table.insert(keys, lhs)
+    end
+  end
+  return keys
 end
 
 --- Makes a stray editing key do nothing in a read-only buffer. Call it once the buffer's own keys

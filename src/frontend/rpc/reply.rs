@@ -1,5 +1,7 @@
 //! Sending an answer to Lua.
 
+use std::{mem, slice};
+
 use anyhow::Result;
 use nvim_rs::Value;
 use nvim_rs::compat::tokio::Compat;
@@ -9,8 +11,8 @@ use crate::model::Error;
 
 pub type Neovim = nvim_rs::Neovim<Compat<tokio::fs::File>>;
 
-/// Neovim turns a message into Lua values on its main loop, so a long list goes in parts of this
-/// many items.
+/// Neovim turns a message into Lua values on its main loop, so a long list or map goes in parts of
+/// this many items.
 const ITEMS_PER_PART: usize = 200;
 
 pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
@@ -29,18 +31,40 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
             return deliver("fail", failure).await;
         }
     };
-    if let Value::Map(fields) = &mut value {
-        for (key, field) in fields {
-            let Value::Array(items) = field else { continue };
-            if items.len() > ITEMS_PER_PART {
-                for part in std::mem::take(items).chunks(ITEMS_PER_PART) {
-                    deliver("extend", vec![key.clone(), part.to_vec().into()]).await;
-                }
-            }
-        }
+    for (keys, part) in take_parts(&mut value, &[]) {
+        deliver("extend", vec![keys.into(), part]).await;
     }
     let unless_nil = (!value.is_nil()).then_some(value);
     deliver("finish", Vec::from_iter(unless_nil)).await;
+}
+
+/// Empties each long list and map that `keys` and further keys lead to. Gives their items in parts,
+/// each with the keys that lead to its place.
+fn take_parts(value: &mut Value, keys: &[Value]) -> Vec<(Vec<Value>, Value)> {
+    let mut parts = Vec::new();
+    match value {
+        Value::Array(items) if items.len() > ITEMS_PER_PART => {
+            let mut items = mem::take(items).into_iter();
+            while items.len() > 0 {
+                let part = Value::Array(items.by_ref().take(ITEMS_PER_PART).collect());
+                parts.push((keys.to_vec(), part));
+            }
+        }
+        Value::Map(fields) if fields.len() > ITEMS_PER_PART => {
+            let mut fields = mem::take(fields).into_iter();
+            while fields.len() > 0 {
+                let part = Value::Map(fields.by_ref().take(ITEMS_PER_PART).collect());
+                parts.push((keys.to_vec(), part));
+            }
+        }
+        Value::Map(fields) => {
+            for (key, field) in fields {
+                parts.extend(take_parts(field, &[keys, slice::from_ref(key)].concat()));
+            }
+        }
+        _ => {}
+    }
+    parts
 }
 
 /// A nil field would arrive as `vim.NIL`, which is truthy.
