@@ -153,6 +153,9 @@ fn truth(files: &Described) -> Truth {
             if after.is_skipped && !before.is_skipped {
                 truth.due.insert(("test-skipped", after.name.clone()));
             }
+            if after.cases.is_some() && after.cases < before.cases {
+                truth.due.insert(("test-removed", before.name.clone()));
+            }
             if !keeps_assertions(before, after) {
                 truth.due.insert(("assertion-changed", before.name.clone()));
                 // Two tests that only share a name may be unrelated.

@@ -37,6 +37,8 @@ pub struct Test {
     /// This and the assertions are without their layout.
     pub body: String,
     pub assertions: Vec<String>,
+    /// How many rows its tables of cases have, if it has any tables.
+    pub cases: Option<usize>,
 }
 
 /// By path, a file's old and new description.

@@ -6,38 +6,39 @@
 mod alerts;
 mod edits;
 mod outline;
+mod survey;
 mod uncovered;
 mod version;
 pub mod why;
 mod words;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::alerts::Unread;
 pub use self::alerts::{Alert, AlertKind, Fact};
-use self::alerts::{Clues, Unread};
 use self::edits::TabEdits;
-use self::outline::Definitions;
 pub use self::outline::{ChangedDefinition, DefinitionChange};
+use self::survey::Survey;
 pub use self::uncovered::Coverage;
-use self::version::Versions;
 use self::why::Why;
 use crate::compare::mechanical::Mechanical;
 use crate::compare::{Diff, FileDiff};
 use crate::model::{Audience, ChangeKind, RelPath};
 use crate::reading::covered::{AddedLines, Reports};
-use crate::reading::order::{self, FileGroup, Guide, Names, Order};
+use crate::reading::order::{self, FileGroup, Guide, Order};
 use crate::reading::since::{self, Since};
 use crate::reading::{Comparison, Reading, Tab, TabMemory};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
 use crate::review::request::{Allowed, Files, Request};
 use crate::runs::{self, Runs};
-use crate::store::{RevertedHunk, Store};
-use crate::syntax::Unparsed;
+use crate::store::Store;
+use crate::syntax;
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(description = "")]
@@ -98,7 +99,8 @@ impl Request for GetBrief {
     fn answer(self, context: &Context) -> Result<Brief> {
         let review = current::open(context)?;
         let reading = Reading::new(&review, &self.0, &TabMemory::default())?;
-        brief(&review, &self.0, &reading, &reading.mechanical()?)
+        let (brief, _) = brief(&review, &self.0, &reading)?;
+        Ok(brief)
     }
 }
 
@@ -125,8 +127,7 @@ impl Request for GetTabBrief {
     fn answer(self, context: &Context) -> Result<TabBrief> {
         let (review, comparison) = (current::open(context)?, self.tab.comparison()?);
         let reading = Reading::new(&review, &comparison, &self.tab.memory(context))?;
-        let mechanical = reading.mechanical()?;
-        let mut brief = brief(&review, &comparison, &reading, &mechanical)?;
+        let (mut brief, mechanical) = brief(&review, &comparison, &reading)?;
         let ordered = order::in_tab(context, &self.tab, &reading)?;
         let places: HashMap<_, _> = ordered.iter().map(|(_, path)| *path).zip(0..).collect();
         brief.files.sort_by_key(|file| places[&file.path]);
@@ -144,8 +145,7 @@ pub fn unsettled_alerts(review: &Review) -> Result<Vec<Alert>> {
     for since in comparisons {
         let comparison = Comparison { since, until: None };
         let reading = Reading::new(review, &comparison, &TabMemory::default())?;
-        let surveys = surveys(review, &reading)?;
-        let mut found = alerts_of(&surveys);
+        let mut found = alerts_of(&surveyed(review, &reading, |_| ())?);
         found.retain(|alert| alert.fact.unread && !unsettled.iter().any(|it| it.is_like(alert)));
         unsettled.extend(found);
     }
@@ -156,59 +156,54 @@ pub fn unsettled_alerts(review: &Review) -> Result<Vec<Alert>> {
 /// The alerts of any diff. Nothing is known here of what is unread.
 pub fn alerts_in(review: &Review, diff: &Diff) -> Result<Vec<Alert>> {
     let reverted = review.stored(Store::reverted_hunks)?;
-    let mut surveys = Vec::new();
+    let mut files = Vec::new();
     for file in diff.load_each(&Vec::from_iter(diff.files())) {
-        surveys.push(Survey::of(&file?, &reverted));
+        files.push(Surveyed {
+            survey: Survey::of(&file?, &reverted),
+            unread: Unread::default(),
+            added: AddedLines::default(),
+        });
     }
-    Ok(alerts_of(&surveys))
+    Ok(alerts_of(&files))
 }
 
-/// What is kept of one file once its texts are let go.
-struct Survey {
-    path: RelPath,
-    kind: ChangeKind,
-    changed_lines: usize,
+/// One file on display.
+struct Surveyed {
+    survey: Arc<Survey>,
     unread: Unread,
     added: AddedLines,
-    unparsed: Option<Failure>,
-    names: Names,
-    definitions: Definitions,
-    clues: Clues,
-}
-
-enum Failure {
-    Parsing(Unparsed),
-    /// Why a side has no lines.
-    Reading(String),
 }
 
 fn brief(
     review: &Review,
     comparison: &Comparison,
     reading: &Reading,
-    mechanical: &Mechanical,
-) -> Result<Brief> {
-    let mut surveys = surveys(review, reading)?;
+) -> Result<(Brief, Mechanical)> {
+    let mut surveyed = surveyed(review, reading, Mechanical::prepare)?;
+    let mechanical = reading.mechanical()?;
+    let surveys = Vec::from_iter(surveyed.iter().map(|it| &it.survey));
     let paths = Vec::from_iter(surveys.iter().map(|it| &it.path));
     let vcs = since::vcs_of(review.context)?;
     let by_path = order::by_path(vcs, &paths, |path| reading.is_added(path))?;
-    let names = surveys.iter().map(|it| (&it.path, &it.names)).collect();
-    let mut ordered = order::for_reading(by_path, &names, mechanical);
+    let names = surveys.iter().map(|it| (&it.path, &*it.names)).collect();
+    let mut ordered = order::for_reading(by_path, &names, &mechanical);
     let guide = order::follow_guide(review, Order::Reading, &mut ordered)?;
     let mut places = HashMap::new();
     for (group, path) in ordered {
         places.insert(path.clone(), (places.len(), group));
     }
-    surveys.sort_by_key(|it| places[&it.path].0);
+    surveyed.sort_by_key(|it| places[&it.survey.path].0);
 
-    let definitions = Vec::from_iter(surveys.iter().map(|it| (&it.path, &it.definitions)));
+    let surveys = surveyed.iter().map(|it| &it.survey);
+    let definitions = Vec::from_iter(surveys.map(|it| (&it.path, &it.definitions)));
     let (mut files, mut unparsed) = (Vec::new(), Vec::new());
     let mut totals = LineTotals::default();
-    for (survey, definitions) in surveys.iter().zip(outline::outlines(&definitions)) {
+    for (file, definitions) in surveyed.iter().zip(outline::outlines(&definitions)) {
+        let Surveyed { survey, unread, .. } = file;
         let group = places[&survey.path].1;
         let lines = LineTotals {
             changed: survey.changed_lines,
-            unread: survey.unread.count(),
+            unread: unread.count(),
             mechanical: mechanical.lines_in(&survey.path),
         };
         totals.changed += lines.changed;
@@ -226,80 +221,50 @@ fn brief(
     }
     let added = files
         .iter()
-        .zip(&surveys)
-        .map(|(file, it)| (&it.path, file.group, &it.added));
+        .zip(&surveyed)
+        .map(|(file, it)| (&it.survey.path, file.group, &it.added));
     let coverage = Coverage::of(added);
-    Ok(Brief {
+    let brief = Brief {
         why: why::why(review, comparison)?,
         lines: totals,
         files,
         guide,
-        alerts: alerts_of(&surveys),
+        alerts: alerts_of(&surveyed),
         runs: runs::of_work(review, reading.new_side())?,
         coverage,
         unparsed,
         warnings: reading.notes().to_vec(),
-    })
+    };
+    Ok((brief, mechanical))
 }
 
-fn surveys(review: &Review, reading: &Reading) -> Result<Vec<Survey>> {
+/// `meanwhile` is given each file while its syntax is at hand.
+fn surveyed(review: &Review, reading: &Reading, meanwhile: fn(&FileDiff)) -> Result<Vec<Surveyed>> {
+    let paths = reading.paths();
+    syntax::expect_outlines_of(paths.iter().copied());
     let reverted = review.stored(Store::reverted_hunks)?;
     let reports = Reports::of(review)?;
-    let mut surveys = Vec::new();
+    let mut files = Vec::new();
     reading.for_each_with(
-        &reading.paths(),
-        |file| Survey::of(file, &reverted),
+        &paths,
+        |file| {
+            meanwhile(file);
+            Survey::of(file, &reverted)
+        },
         |displayed, survey| {
-            let unread = Unread::of(displayed);
-            let added = reports.added_lines(&displayed.diff);
-            surveys.push(Survey {
-                unread,
-                added,
-                ..survey
+            files.push(Surveyed {
+                survey,
+                unread: Unread::of(displayed),
+                added: reports.added_lines(&displayed.diff),
             });
         },
     )?;
-    Ok(surveys)
+    Ok(files)
 }
 
-fn alerts_of(surveys: &[Survey]) -> Vec<Alert> {
-    let renames = surveys.iter().flat_map(|it| it.definitions.renames());
-    let clues = Vec::from_iter(surveys.iter().map(|it| &it.clues));
-    let unread = surveys.iter().map(|it| (&it.path, &it.unread)).collect();
-    alerts::alerts(&clues, &renames.collect(), &unread)
-}
-
-impl Survey {
-    fn of(file: &FileDiff, reverted: &[RevertedHunk]) -> Survey {
-        let versions = Versions::of(file);
-        let unread_side = file.why_no_hunks().map(Failure::Reading);
-        Survey {
-            path: file.file.path.clone(),
-            kind: file.file.kind,
-            changed_lines: file.added() + file.deleted(),
-            unread: Unread::default(),
-            added: AddedLines::default(),
-            unparsed: unread_side.or(versions.why_unparsed().map(Failure::Parsing)),
-            names: Names::of(file),
-            definitions: Definitions::of(&versions),
-            clues: Clues::of(&versions, reverted),
-        }
-    }
-
-    /// Nobody expects settings, data or images to be parsed.
-    fn as_unparsed(&self, group: FileGroup) -> Option<UnparsedFile> {
-        let is_code = group != FileGroup::Generated && !order::is_docs_or_data(&self.path);
-        let why = match self.unparsed.as_ref()? {
-            Failure::Parsing(Unparsed::UnknownLanguage) | Failure::Reading(_) if !is_code => {
-                return None;
-            }
-            Failure::Parsing(why) => why.to_string(),
-            Failure::Reading(sentence) => {
-                let why = sentence.strip_prefix(self.path.as_str())?;
-                why.trim_start().to_owned()
-            }
-        };
-        let path = self.path.clone();
-        Some(UnparsedFile { path, why })
-    }
+fn alerts_of(files: &[Surveyed]) -> Vec<Alert> {
+    let renames = files.iter().flat_map(|it| &it.survey.definitions.renames);
+    let clues = Vec::from_iter(files.iter().map(|it| &it.survey.clues));
+    let unread = files.iter().map(|it| (&it.survey.path, &it.unread));
+    alerts::alerts(&clues, &renames.copied().collect(), &unread.collect())
 }

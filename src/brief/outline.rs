@@ -17,7 +17,7 @@ const MIN_LIKENESS: f64 = 0.7;
 /// A definition is compared with this many others at most.
 const MAX_CANDIDATES: usize = 20;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct ChangedDefinition {
     pub name: String,
     /// The class, module, group or section that it is directly in.
@@ -38,8 +38,10 @@ model::words! {
 /// The definitions of one file that have changed lines.
 #[derive(Default)]
 pub struct Definitions {
-    /// Each as it was and as it is.
-    kept: Vec<(Shape, Shape)>,
+    /// Those that both sides have.
+    kept: Vec<ChangedDefinition>,
+    /// The old and the new name of each that was renamed.
+    pub renames: Vec<(Word, Word)>,
     lost: Vec<Shape>,
     gained: Vec<Shape>,
 }
@@ -71,11 +73,10 @@ impl Definitions {
         // Overloads share a name, so those that also share a signature are paired first.
         found.pair(&mut old, &mut new, |it| Some(it.signature));
         found.pair(&mut old, &mut new, |_| None);
-        found.kept.retain(|(old, new)| change(old, new).is_some());
         for shape in new {
             let mut candidates = old.iter().take(MAX_CANDIDATES);
             match candidates.position(|it| is_renamed(it, &shape)) {
-                Some(index) => found.kept.push((old.remove(index), shape)),
+                Some(index) => found.keep(&old.remove(index), &shape),
                 None => found.gained.push(shape),
             }
         }
@@ -83,13 +84,15 @@ impl Definitions {
         found
     }
 
-    /// The old and the new name of each that was renamed.
-    pub fn renames(&self) -> impl Iterator<Item = (Word, Word)> {
-        let renamed = self.kept.iter().filter(|(old, new)| {
-            let is_prose = matches!(old.kind, DefinitionKind::Test | DefinitionKind::Section);
-            old.name != new.name && !is_prose
-        });
-        renamed.map(|(old, new)| (Word::of(&old.name), Word::of(&new.name)))
+    fn keep(&mut self, old: &Shape, new: &Shape) {
+        let is_renamed = old.name != new.name;
+        let note = is_renamed.then(|| format!("was {}", old.name));
+        self.kept
+            .extend(change(old, new).map(|it| new.listed(it, note)));
+        if is_renamed && !matches!(old.kind, DefinitionKind::Test | DefinitionKind::Section) {
+            self.renames
+                .push((Word::of(&old.name), Word::of(&new.name)));
+        }
     }
 
     /// Takes out those that agree in their names, their places and `key`.
@@ -106,7 +109,7 @@ impl Definitions {
         }
         for shape in std::mem::take(new) {
             match by_key.get_mut(&key(&shape)).and_then(VecDeque::pop_front) {
-                Some(earlier) => self.kept.push((earlier, shape)),
+                Some(earlier) => self.keep(&earlier, &shape),
                 None => new.push(shape),
             }
         }
@@ -126,10 +129,7 @@ pub fn outlines(files: &[(&RelPath, &Definitions)]) -> Vec<Vec<ChangedDefinition
     }
     let mut outlines = Vec::from_iter(files.iter().map(|_| Vec::new()));
     for (file, (path, definitions)) in files.iter().enumerate() {
-        for (old, new) in &definitions.kept {
-            let note = (old.name != new.name).then(|| format!("was {}", old.name));
-            outlines[file].extend(change(old, new).map(|it| new.listed(it, note)));
-        }
+        outlines[file].extend(definitions.kept.iter().cloned());
         for new in &definitions.gained {
             let same_name = lost.entry(&new.name).or_default();
             let mut candidates = same_name.iter().take(MAX_CANDIDATES);

@@ -1,14 +1,13 @@
 //! The two texts of a changed file, with their syntax.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use bstr::ByteSlice;
 
 use super::words::{self, Word};
 use crate::compare::{FileDiff, Hunk};
 use crate::model::{Charset, Lines, RelPath, Side};
-use crate::syntax::{self, Syntax, Unparsed};
+use crate::syntax::{self, Parsed, Syntax, Unparsed};
 
 pub struct Versions<'a> {
     pub diff: &'a FileDiff,
@@ -23,27 +22,27 @@ pub struct Version<'a> {
     pub text: &'a [u8],
     pub lines: Lines<'a>,
     /// `None` for an empty text.
-    parsed: Option<Result<Arc<Syntax>, Unparsed>>,
+    parsed: Option<Parsed>,
     hunks: &'a [Hunk],
 }
 
 impl<'a> Versions<'a> {
     pub fn of(diff: &'a FileDiff) -> Versions<'a> {
-        let version = |side, text: &'a [u8]| {
-            let path = diff.file.name_on(side);
-            Version {
-                side,
-                path,
-                text,
-                lines: Lines::new(text),
-                parsed: (!text.is_empty()).then(|| syntax::parse(path, text)),
-                hunks: &diff.hunks,
-            }
+        let old = (&diff.file.old_path, &diff.old_text[..]);
+        let new = (&diff.file.path, &diff.new_text[..]);
+        let [old_parsed, new_parsed] = syntax::parse_versions([old, new]);
+        let version = |side, (path, text): (&'a RelPath, &'a [u8]), parsed| Version {
+            side,
+            path,
+            text,
+            lines: Lines::new(text),
+            parsed,
+            hunks: &diff.hunks,
         };
         Versions {
             diff,
-            old: version(Side::Old, &diff.old_text),
-            new: version(Side::New, &diff.new_text),
+            old: version(Side::Old, old, old_parsed),
+            new: version(Side::New, new, new_parsed),
         }
     }
 
@@ -94,6 +93,17 @@ impl Version<'_> {
     pub fn words(&self, bytes: Range<usize>) -> Vec<Word> {
         let syntax = self.syntax();
         syntax.map_or_else(Vec::new, |it| words::of_code(it, self.text, bytes))
+    }
+
+    /// The words of all its changed rows.
+    pub fn changed_words(&self) -> Vec<Word> {
+        let mut starts = vec![0];
+        for line in self.text.lines_with_terminator() {
+            starts.push(starts[starts.len() - 1] + line.len());
+        }
+        let rows = self.hunks.iter().map(|hunk| self.rows_of(hunk));
+        rows.flat_map(|rows| self.words(starts[rows.start]..starts[rows.end]))
+            .collect()
     }
 
     /// The text of `bytes`, with its later lines no more indented than they are from the first.

@@ -1,5 +1,6 @@
 //! Code as a list of words that no formatter changes, and how alike two such lists are.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
@@ -66,7 +67,7 @@ pub fn of_code(syntax: &Syntax, text: &[u8], bytes: Range<usize>) -> Vec<Word> {
                 words.push(Word::of(closer));
             }
             (TokenKind::Code, code) => words.push(Word::of(code)),
-            (TokenKind::String, part) => words.extend(of_string(part)),
+            (TokenKind::String, part) => add_string(&mut words, part),
         }
     }
     words
@@ -80,14 +81,16 @@ pub fn tokens_in(syntax: &Syntax, bytes: Range<usize>) -> &[Token] {
 
 /// A formatter may change a string's quotes, and with them its escapes and so its tokens. The
 /// words of a string are therefore its runs of letters and digits, and its other bytes.
-fn of_string(part: &[u8]) -> Vec<Word> {
-    let part = part.replace("\\'", "'").replace("\\\"", "'");
-    let part = part.replace("\"", "'").replace("\r\n", "\n");
+fn add_string(words: &mut Vec<Word>, part: &[u8]) {
+    let mut part = Cow::from(part);
+    if part.iter().any(|byte| b"\\\"\r".contains(byte)) {
+        let unescaped = part.replace("\\'", "'").replace("\\\"", "'");
+        part = unescaped.replace("\"", "'").replace("\r\n", "\n").into();
+    }
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let runs = part.chunk_by(|a, b| is_letter(a) && is_letter(b));
     // No word of a string is a name, so a rename does not explain its change.
-    runs.map(|run| Word::of_all((TokenKind::String, run)))
-        .collect()
+    words.extend(runs.map(|run| Word::of_all((TokenKind::String, run))));
 }
 
 pub fn renamed(words: &[Word], renames: &Renames) -> Vec<Word> {
@@ -116,4 +119,9 @@ pub fn likeness(one: &[Word], other: &[Word]) -> f64 {
 pub fn only_grew(old: &[Word], new: &[Word]) -> bool {
     let mut rest = new.iter();
     old.iter().all(|word| rest.any(|it| it == word))
+}
+
+/// Whether `words` has all of `run`, with nothing between.
+pub fn has_run(words: &[Word], run: &[Word]) -> bool {
+    run.is_empty() || words.windows(run.len()).any(|window| window == run)
 }

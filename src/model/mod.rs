@@ -13,6 +13,7 @@ mod folder_listing;
 mod ids;
 mod invisible;
 mod lines;
+mod memo;
 mod place;
 mod score;
 mod suggestion;
@@ -38,6 +39,7 @@ pub use ids::{
 };
 pub use invisible::{InvisibleRun, invisible_runs, replace_invisible, spelled_out};
 pub use lines::Lines;
+pub use memo::{Fingerprint, Memo};
 pub use place::{Line, LineRange, RelPath, is_repository_folder};
 pub use score::{Score, Scored, average};
 pub use suggestion::{backticks_around, suggestion_block};

@@ -22,7 +22,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 pub use self::displayed::Displayed;
 pub use self::open_tab::{Tab, TabMemory};
@@ -30,6 +29,7 @@ pub use self::read_rows::ReadRows;
 use self::since::Since;
 use crate::comments::markers::remarks;
 use crate::compare::mechanical::Mechanical;
+use crate::compare::mechanical::per_file::map_files;
 use crate::compare::{Diff, Exempt, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, RelPath, Side, batches};
 use crate::review::current::Review;
@@ -148,8 +148,7 @@ impl<'a> Reading<'a> {
             let mut files = Vec::new();
             self.for_each(batch, |displayed| files.push(displayed))?;
             let diffs = Vec::from_iter(files.iter().map(|it| &*it.diff));
-            let results: Vec<T> = diffs.into_par_iter().map(&work).collect();
-            for (displayed, result) in files.iter().zip(results) {
+            for (displayed, result) in files.iter().zip(map_files(&diffs, &work)) {
                 visit(displayed, result);
             }
         }

@@ -13,7 +13,9 @@ use super::{Definition, Token, TokenKind};
 pub struct Captures<'a> {
     text: &'a [u8],
     tokens: &'a [Token],
-    matches: Vec<Match<'a>>,
+    /// By the name of their capture.
+    nodes: HashMap<&'a str, Vec<Node<'a>>>,
+    named: Vec<Match<'a>>,
     /// The start of each `@prefix`, by its end.
     prefixes: HashMap<usize, usize>,
 }
@@ -30,35 +32,46 @@ impl<'a> Match<'a> {
 
 impl<'a> Captures<'a> {
     pub fn of(query: &'a Query, tree: &'a Tree, text: &'a [u8], tokens: &'a [Token]) -> Self {
-        let mut matches = Vec::new();
+        let names = query.capture_names();
+        let mut nodes = vec![Vec::new(); names.len()];
+        let mut named = Vec::new();
         let mut cursor = QueryCursor::new();
         let mut found = cursor.matches(query, tree.root_node(), text);
         while let Some(next) = found.next() {
-            let nodes = next.captures.iter();
-            let named = nodes.map(|it| (query.capture_names()[it.index as usize], it.node));
-            matches.push(Match(named.collect()));
+            let captured = next.captures.iter().map(|it| (it.index as usize, it.node));
+            for (index, node) in captured.clone() {
+                nodes[index].push(node);
+            }
+            let captured = captured.map(|(index, node)| (names[index], node));
+            if captured.clone().any(|(capture, _)| capture == "name") {
+                named.push(Match(captured.collect()));
+            }
         }
-        let prefixes = matches.iter().filter_map(|it| it.get("prefix"));
+        for nodes in &mut nodes {
+            nodes.sort_by_cached_key(|node| (node.start_byte(), Reverse(node.end_byte())));
+            nodes.dedup_by_key(|node| node.byte_range());
+        }
+        let nodes: HashMap<_, _> = names.iter().copied().zip(nodes).collect();
+        let prefixes = nodes.get("prefix").into_iter().flatten();
         Captures {
             text,
             tokens,
             prefixes: prefixes
                 .map(|it| (it.end_byte(), it.start_byte()))
                 .collect(),
-            matches,
+            nodes,
+            named,
         }
     }
 
-    pub fn matches(&self) -> &[Match<'a>] {
-        &self.matches
+    /// The matches that have a `@name`.
+    pub fn named(&self) -> &[Match<'a>] {
+        &self.named
     }
 
     /// The nodes of one capture, in order, each once.
     pub fn nodes(&self, capture: &str) -> Vec<Node<'a>> {
-        let mut nodes = Vec::from_iter(self.matches.iter().filter_map(|it| it.get(capture)));
-        nodes.sort_by_key(|node| (node.start_byte(), Reverse(node.end_byte())));
-        nodes.dedup_by_key(|node| node.byte_range());
-        nodes
+        self.nodes.get(capture).cloned().unwrap_or_default()
     }
 
     /// The names that one capture holds.

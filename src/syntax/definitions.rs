@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::captures::Captures;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,14 +41,14 @@ pub enum DefinitionKind {
 }
 
 /// The definitions, and the bytes of their names.
-pub fn definitions(captures: &Captures) -> (Vec<Definition>, HashSet<Range<usize>>) {
+pub fn definitions(captures: &Captures) -> (Vec<Definition>, FxHashSet<Range<usize>>) {
     use DefinitionKind::*;
     let closers = captures.nodes("closer");
     let mut definitions = Vec::new();
-    let mut names = HashSet::new();
+    let mut names = FxHashSet::default();
     let mut test_nodes = HashSet::new();
     for kind in [Test, Function, Module, Type, Constant] {
-        for found in captures.matches() {
+        for found in captures.named() {
             let (Some(node), Some(name)) = (found.get(kind.into()), found.get("name")) else {
                 continue;
             };
@@ -57,7 +59,8 @@ pub fn definitions(captures: &Captures) -> (Vec<Definition>, HashSet<Range<usize
             if kind == Test {
                 test_nodes.insert(node);
             }
-            let body = found.get("body").or(node.child_by_field_name("body"));
+            let value = found.get("value").unwrap_or(node);
+            let body = found.get("body").or(value.child_by_field_name("body"));
             let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
             let closer = found.get("opener").and_then(|opener| {
                 closers.get(closers.partition_point(|it| it.start_byte() < opener.end_byte()))

@@ -5,10 +5,11 @@
 
 mod captures;
 mod definitions;
+mod edits;
 mod languages;
 mod markdown;
-mod memo;
 mod stubs;
+mod tables;
 mod test_cases;
 mod test_files;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod tests;
 mod tokens;
 mod tree;
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -27,19 +29,50 @@ pub use self::test_cases::{Mark, MarkKind, Span, Test};
 pub use self::test_files::is_test_file;
 use self::tokens::Tokens;
 pub use self::tokens::{Token, TokenKind};
-use crate::model::RelPath;
+use self::tree::ShownTree;
+use crate::model::{Fingerprint, Memo, RelPath};
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_DEPTH: usize = 500;
 const MAX_TIME: Duration = Duration::from_secs(5);
 
+/// A syntax takes some tens of times the memory of its text.
+const MAX_REMEMBERED_BYTES: usize = 4 << 20;
+
+pub type Parsed = Result<Arc<Syntax>, Unparsed>;
+
 /// Parses a file's text, or gives the result that the same text had before.
-pub fn parse(path: &RelPath, text: &[u8]) -> Result<Arc<Syntax>, Unparsed> {
+pub fn parse(path: &RelPath, text: &[u8]) -> Parsed {
+    parse_after(&mut None, path, text)
+}
+
+/// Parses a file's old and new text, in little more than the time for one. An empty text gives
+/// `None`.
+pub fn parse_versions(versions: [(&RelPath, &[u8]); 2]) -> [Option<Parsed>; 2] {
+    let mut last_tree = None;
+    versions.map(|(path, text)| (!text.is_empty()).then(|| parse_after(&mut last_tree, path, text)))
+}
+
+/// Starts to compile the queries for these files. Otherwise the first thread that needs a query
+/// compiles it, and the others wait idle.
+pub fn expect_outlines_of<'a>(paths: impl IntoIterator<Item = &'a RelPath>) {
+    let languages = paths.into_iter().filter_map(|path| Language::of(path, b""));
+    for language in HashSet::<Language>::from_iter(languages) {
+        if let Some(grammar) = language.grammar() {
+            std::thread::spawn(|| grammar.query());
+        }
+    }
+}
+
+fn parse_after(last_tree: &mut Option<ShownTree>, path: &RelPath, text: &[u8]) -> Parsed {
+    static RECENT: Memo<Parsed> = Memo::new(MAX_REMEMBERED_BYTES);
     let language = Language::of(path, text).ok_or(Unparsed::UnknownLanguage)?;
     if text.len() > MAX_BYTES {
         return Err(Unparsed::TooLarge);
     }
-    memo::get_or_parse(language, text, || Syntax::new(language, text).map(Arc::new))
+    RECENT.get_or_make(Fingerprint::of((language, text)), text.len(), || {
+        Syntax::new(language, text, last_tree).map(Arc::new)
+    })
 }
 
 /// Why a text has no syntax. Each message reads on from the file's name.
@@ -138,7 +171,12 @@ impl Syntax {
         self.outline.stubs.iter().map(|&it| &self.definitions()[it])
     }
 
-    fn new(language: Language, text: &[u8]) -> Result<Syntax, Unparsed> {
+    /// `last_tree` is built on, and then replaced by this text's.
+    fn new(
+        language: Language,
+        text: &[u8],
+        last_tree: &mut Option<ShownTree>,
+    ) -> Result<Syntax, Unparsed> {
         let _span = tracing::info_span!("parse", ?language, bytes = text.len()).entered();
         let text = text.to_vec();
         let Some(grammar) = language.grammar() else {
@@ -148,7 +186,8 @@ impl Syntax {
                 outline: LazyLock::new(Box::new(move || markdown::outline(&text))),
             });
         };
-        let tree = tree::parse(grammar, &text)?;
+        let parsed = tree::parse(grammar, &text, last_tree.as_ref())?;
+        let tree = last_tree.insert(parsed).tree.clone();
         let tokens = Arc::new(Tokens::of(&tree, &text, grammar)?);
         Ok(Syntax {
             language,

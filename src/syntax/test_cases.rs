@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::captures::Captures;
 use super::definitions::{around, lineage};
-use super::{Definition, DefinitionKind};
+use super::{Definition, DefinitionKind, tables};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
@@ -23,6 +23,8 @@ pub struct Test {
     pub marks: Vec<Mark>,
     /// In order, and none inside another. Those of a test inside this one are not among them.
     pub assertions: Vec<Span>,
+    /// The rows of its own and its groups' tables of cases. `None` if the text has no such table.
+    pub table: Option<Vec<Span>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +56,7 @@ pub struct Span {
 }
 
 impl Span {
-    fn of(node: Node) -> Span {
+    pub(super) fn of(node: Node) -> Span {
         Span {
             range: node.byte_range(),
             rows: node.start_position().row..node.end_position().row + 1,
@@ -66,6 +68,7 @@ pub fn tests(captures: &Captures, definitions: &[Definition]) -> Vec<Test> {
     let marks = marks(captures, definitions);
     let uncollected = uncollected(captures, definitions);
     let suites = suites(captures, definitions);
+    let rows = tables::rows(captures, definitions);
     let mut tests = Vec::new();
     for (index, definition) in definitions.iter().enumerate() {
         if definition.kind != DefinitionKind::Test {
@@ -76,6 +79,10 @@ pub fn tests(captures: &Captures, definitions: &[Definition]) -> Vec<Test> {
         let places = lineage.iter().copied().map(Some).chain([None]);
         let mut marks = Vec::from_iter(places.filter_map(|on| marks.get(&on)).flatten().cloned());
         marks.sort_by_key(|mark| mark.span.range.start);
+        // The table of a test around this one is that test's own.
+        let is_group = |outer: &&usize| definitions[**outer].kind != DefinitionKind::Test;
+        let owners = lineage[1..].iter().filter(is_group).chain([&index]);
+        let tables = owners.filter_map(|owner| rows.get(owner).cloned());
         tests.push(Test {
             definition: index,
             name: definition.name.clone(),
@@ -83,6 +90,7 @@ pub fn tests(captures: &Captures, definitions: &[Definition]) -> Vec<Test> {
             is_collected: !lineage.iter().any(|it| uncollected.contains(it)),
             marks,
             assertions: Vec::new(),
+            table: tables.reduce(|one, other| [one, other].concat()),
         });
     }
     for assertion in assertions(captures) {

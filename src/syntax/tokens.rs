@@ -46,7 +46,7 @@ impl Tokens {
     pub fn of(tree: &Tree, text: &[u8], grammar: &Grammar) -> Result<Tokens, Unparsed> {
         let mut walk = Walk {
             text,
-            grammar,
+            kinds: NodeKind::all(grammar),
             tokens: Tokens::default(),
             position: 0,
             last_code: None,
@@ -108,9 +108,42 @@ struct Place {
     depth: usize,
 }
 
+/// What is known of a kind of node. Asking each node for its name would be slow.
+#[derive(Clone, Copy)]
+struct NodeKind {
+    name: &'static str,
+    /// What its tokens are. With `None`, they are what those around it are.
+    holds: Option<TokenKind>,
+}
+
+impl NodeKind {
+    fn all(grammar: &Grammar) -> Vec<NodeKind> {
+        let language = (grammar.parser)();
+        let with_id = |id| {
+            let name = language.node_kind_for_id(id).unwrap_or_default();
+            let holds = if !language.node_kind_is_named(id) {
+                None
+            } else if name.ends_with("comment") {
+                Some(TokenKind::Comment)
+            } else if grammar.strings.contains(&name) {
+                Some(TokenKind::String)
+            } else if grammar.interpolations.contains(&name) {
+                Some(TokenKind::Code)
+            } else {
+                None
+            };
+            NodeKind { name, holds }
+        };
+        (0..language.node_kind_count() as u16)
+            .map(with_id)
+            .collect()
+    }
+}
+
 struct Walk<'a> {
     text: &'a [u8],
-    grammar: &'a Grammar,
+    /// By their ids.
+    kinds: Vec<NodeKind>,
     tokens: Tokens,
     /// The bytes before this one are dealt with.
     position: usize,
@@ -133,7 +166,7 @@ impl Walk<'_> {
         }
 
         let index = self.tokens.opened.len();
-        self.tokens.opened.push(node.kind());
+        self.tokens.opened.push(inner.parent);
         let code_before = self.last_code;
         if cursor.goto_first_child() {
             self.visit(cursor, inner)?;
@@ -151,18 +184,8 @@ impl Walk<'_> {
     }
 
     fn place_in(&self, node: Node, outer: Place) -> Place {
-        let name = node.kind();
-        let kind = if !node.is_named() {
-            outer.kind
-        } else if name.ends_with("comment") {
-            TokenKind::Comment
-        } else if self.grammar.strings.contains(&name) {
-            TokenKind::String
-        } else if self.grammar.interpolations.contains(&name) {
-            TokenKind::Code
-        } else {
-            outer.kind
-        };
+        let NodeKind { name, holds } = self.kinds[usize::from(node.kind_id())];
+        let kind = holds.unwrap_or(outer.kind);
         Place {
             parent: name,
             kind,
@@ -176,11 +199,11 @@ impl Walk<'_> {
         let mut bytes = &self.text[start..node.end_byte().max(start)];
         // Some grammars count a line's end as part of its comment, or as a token. The tree already
         // says where a statement ends.
-        let is_line_end = !node.is_named() && !own.keeps_space && bytes.trim_ascii().is_empty();
+        let is_line_end = !own.keeps_space && bytes.trim_ascii().is_empty() && !node.is_named();
         if own.kind == TokenKind::Comment || is_line_end {
             bytes = bytes.trim_ascii_end();
         }
-        self.add(start..start + bytes.len(), own.kind, node.kind(), parent);
+        self.add(start..start + bytes.len(), own.kind, own.parent, parent);
     }
 
     /// Adds the text before `end` that is in no node.

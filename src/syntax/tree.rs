@@ -7,14 +7,43 @@ use regex::bytes::Regex;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::languages::Grammar;
-use super::{Language, MAX_TIME, Unparsed};
+use super::{Language, MAX_TIME, Unparsed, edits};
 
-pub fn parse(grammar: &Grammar, text: &[u8]) -> Result<Tree, Unparsed> {
+/// A tree, with the text that the grammar was shown.
+pub struct ShownTree {
+    pub tree: Tree,
+    language: Language,
+    shown: Vec<u8>,
+}
+
+/// `earlier` saves the time for the parts that have not changed. The tree is the same without it.
+pub fn parse(
+    grammar: &Grammar,
+    text: &[u8],
+    earlier: Option<&ShownTree>,
+) -> Result<ShownTree, Unparsed> {
     let started = Instant::now();
-    match parse_as_it_is(grammar, text, started) {
+    // How the parser recovers from an error depends on what it reuses, so a tree with an error is
+    // neither built on nor taken.
+    let is_sound = |tree: &Tree| !tree.root_node().has_error();
+    let earlier = earlier.filter(|it| it.language == grammar.language && is_sound(&it.tree));
+    let attempt = |shown: Vec<u8>| {
+        let edited = earlier.map(|it| edits::edited(&it.tree, &it.shown, &shown));
+        let reusing = edited.and_then(|it| run_parser(grammar, &shown, Some(&it), started).ok());
+        let tree = match reusing.filter(is_sound) {
+            Some(tree) => tree,
+            None => run_parser(grammar, &shown, None, started)?,
+        };
+        let language = grammar.language;
+        Ok(ShownTree {
+            tree,
+            language,
+            shown,
+        })
+    };
+    match attempt(text.to_vec()) {
         Err(Unparsed::Invalid) => {
-            let masked = without_blind_spots(grammar, text).ok_or(Unparsed::Invalid)?;
-            parse_as_it_is(grammar, &masked, started)
+            attempt(without_blind_spots(grammar, text).ok_or(Unparsed::Invalid)?)
         }
         result => result,
     }
@@ -33,7 +62,12 @@ fn without_blind_spots(grammar: &Grammar, text: &[u8]) -> Option<Vec<u8>> {
     (masked != text).then_some(masked)
 }
 
-fn parse_as_it_is(grammar: &Grammar, text: &[u8], started: Instant) -> Result<Tree, Unparsed> {
+fn run_parser(
+    grammar: &Grammar,
+    text: &[u8],
+    edited: Option<&Tree>,
+    started: Instant,
+) -> Result<Tree, Unparsed> {
     let mut parser = Parser::new();
     parser
         .set_language(&(grammar.parser)())
@@ -53,7 +87,7 @@ fn parse_as_it_is(grammar: &Grammar, text: &[u8], started: Instant) -> Result<Tr
     };
     let options = ParseOptions::new().progress_callback(&mut check);
     let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
-    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    let tree = parser.parse_with_options(&mut read, edited, Some(options));
     let tree = tree.ok_or(why_stopped)?;
     let may_have_macros = matches!(grammar.language, Language::C | Language::Cpp);
     let root = tree.root_node();

@@ -20,6 +20,7 @@ type test struct {
 	IsSkipped  bool     `json:"is_skipped"`
 	Body       string   `json:"body"`
 	Assertions []string `json:"assertions,omitempty"`
+	Cases      int      `json:"cases,omitempty"`
 }
 
 type description struct {
@@ -62,6 +63,16 @@ func isAssertion(node ast.Node) bool {
 	return failure.MatchString(callee(node)) || check.MatchString(callee(node))
 }
 
+// How many rows the node has, if it is a list or a map of structs.
+func rows(node ast.Node) int {
+	if table, ok := node.(*ast.CompositeLit); ok && table.Type != nil {
+		if strings.Contains(types.ExprString(table.Type), "]struct{") {
+			return len(table.Elts)
+		}
+	}
+	return 0
+}
+
 // A test, and its subtests that have names of their own.
 func tests(name string, group []string, body *ast.BlockStmt) (found []test) {
 	own := test{Name: name, Group: group, Body: shape(body)}
@@ -75,6 +86,7 @@ func tests(name string, group []string, body *ast.BlockStmt) (found []test) {
 			}
 		}
 		own.IsSkipped = own.IsSkipped || strings.HasPrefix(callee(node), "t.Skip")
+		own.Cases += rows(node)
 		if isAssertion(node) {
 			own.Assertions = append(own.Assertions, shape(node))
 			return false

@@ -38,6 +38,12 @@ function assertions(node) {
   return children(node).flatMap(assertions);
 }
 
+// The rows of the table in `it.each([…])("a", …)`.
+function cases(call) {
+  const table = chain(call).endsWith(".each") ? call.expression.arguments?.[0] : undefined;
+  return table && (ts.isAsExpression(table) ? table.expression : table).elements?.length;
+}
+
 function tests(node, group, isSkipped) {
   const callee = ts.isCallExpression(node) ? chain(node.expression) : "";
   const [title, ...rest] = node.arguments ?? [];
@@ -57,6 +63,7 @@ function tests(node, group, isSkipped) {
     is_skipped: isSkipped || skipsItself || !rest.length,
     body: body ? shape(body) : "",
     assertions: body ? assertions(body) : [],
+    cases: cases(node),
   };
 }
 

@@ -26,23 +26,33 @@ def marks(node):
     return [ast.unparse(it) for it in called]
 
 
-def tests(body, group, outer_marks):
+def table_sizes(node, values):
+    calls = [it for it in node.decorator_list if isinstance(it, ast.Call) and len(it.args) > 1]
+    tables = [it.args[1] for it in calls if ast.unparse(it.func).endswith("parametrize")]
+    tables = [values.get(ast.unparse(it), it) for it in tables]
+    return [len(it.elts) for it in tables if isinstance(it, (ast.List, ast.Tuple))]
+
+
+def tests(body, group, outer_marks, values):
     assignments = [it for it in body if isinstance(it, ast.Assign)]
     outer_marks = outer_marks + [ast.unparse(it) for it in assignments if "pytestmark" in ast.unparse(it)]
+    values = values | {ast.unparse(it.targets[0]): it.value for it in assignments}
     # A later definition takes the place of an earlier one.
     named = {it.name: it for it in body if isinstance(it, (*FUNCTIONS, ast.ClassDef))}
     for name, node in named.items():
         if isinstance(node, ast.ClassDef):
             if name.startswith("Test") or node.bases:
-                yield from tests(node.body, group + [name], outer_marks + marks(node))
+                yield from tests(node.body, group + [name], outer_marks + marks(node), values)
         elif name.startswith("test") and not any(it.endswith("fixture") for it in marks(node)):
             signs = outer_marks + marks(node) + callees(ast.Module(node.body, []))
+            sizes = table_sizes(node, values)
             yield {
                 "name": name,
                 "group": group,
                 "is_skipped": any(SKIP.search(it) for it in signs),
                 "body": ast.unparse(node.body),
                 "assertions": assertions(node),
+                "cases": sum(sizes) if sizes else None,
             }
 
 
@@ -58,7 +68,7 @@ def describe(path, text):
     used = [it.id for it in ast.walk(tree) if isinstance(it, ast.Name)]
     used += [it.attr for it in ast.walk(tree) if isinstance(it, ast.Attribute)]
     is_collected = re.search(r"(^|/)(test_[^/]*|[^/]*_test)\.py$", path)
-    return {"defined": defined, "used": used, "tests": list(tests(tree.body, [], [])) if is_collected else []}
+    return {"defined": defined, "used": used, "tests": list(tests(tree.body, [], [], {})) if is_collected else []}
 
 
 json.dump([describe(*file) for file in json.load(sys.stdin)], sys.stdout)

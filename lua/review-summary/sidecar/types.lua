@@ -437,7 +437,7 @@
 ---@field end_line integer
 ---@field name? string A test's own name, or a dependency's.
 ---@field text string
----@field before? string The assertions that a test lost, and those that it gained.
+---@field before? string The assertions or cases that a test lost, and the assertions that it gained.
 ---@field after? string
 ---@field unread boolean An alert is settled once its lines are read.
 ---@field each review-summary.AlertFact[] All the facts that it stands for. It is empty if there is only one.
@@ -450,7 +450,7 @@
 ---@field end_line integer
 ---@field name? string A test's own name, or a dependency's.
 ---@field text string
----@field before? string The assertions that a test lost, and those that it gained.
+---@field before? string The assertions or cases that a test lost, and the assertions that it gained.
 ---@field after? string
 ---@field unread boolean An alert is settled once its lines are read.
 

@@ -50,7 +50,7 @@ pub struct Fact {
     /// A test's own name, or a dependency's.
     pub name: Option<String>,
     pub text: String,
-    /// The assertions that a test lost, and those that it gained.
+    /// The assertions or cases that a test lost, and the assertions that it gained.
     pub before: Option<String>,
     pub after: Option<String>,
     /// An alert is settled once its lines are read.
@@ -111,7 +111,8 @@ enum Cause {
 }
 
 impl Clues {
-    pub fn of(versions: &Versions, reverted: &[RevertedHunk]) -> Clues {
+    /// `reverted` has the hunks of this file.
+    pub fn of(versions: &Versions, reverted: &[&RevertedHunk]) -> Clues {
         let mut findings = Vec::from_iter(checks::finding(versions));
         findings.extend(dependencies::findings(versions));
         findings.extend(invisible::findings(versions));

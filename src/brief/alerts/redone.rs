@@ -11,11 +11,10 @@ use crate::store::RevertedHunk;
 
 /// A hunk is back if its lines are added again and the lines that it deleted are deleted again,
 /// however they are indented or wrapped.
-pub(super) fn findings(versions: &Versions, reverted: &[RevertedHunk]) -> Vec<Finding> {
+pub(super) fn findings(versions: &Versions, reverted: &[&RevertedHunk]) -> Vec<Finding> {
     let file = &versions.diff.file;
-    let is_here = |hunk: &&RevertedHunk| hunk.path == file.path || hunk.path == file.old_path;
     let mut findings: Vec<Finding> = Vec::new();
-    for earlier in reverted.iter().filter(is_here) {
+    for earlier in reverted {
         let (deleted, added) = (squeezed(&earlier.deleted), squeezed(&earlier.added));
         let (old, new) = (&versions.old, &versions.new);
         // The hunk may be of another comparison, whose deleted lines this one never had.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
+use crate::compare::mechanical::per_file::map_files;
 use crate::compare::{ChangedFile, Diff, FileDiff};
 
 /// Some hundred bytes are kept for each changed line, so the files past this many are left plain.
@@ -32,7 +32,7 @@ impl<'a> Files<'a> {
 
     /// What `work` makes of each file, in order. It runs in parallel.
     pub fn map<T: Send>(&self, work: impl Fn(&FileDiff) -> T + Sync) -> Result<Vec<T>> {
-        let mut results: Vec<T> = self.at_hand.par_iter().map(|file| work(file)).collect();
+        let mut results = map_files(self.at_hand, &work);
         let (mut batch, mut bytes, mut lines) = (Vec::new(), 0, 0);
         for file in self.diff.iter().flat_map(|it| it.load_each(&self.others)) {
             let file = file?;
@@ -43,11 +43,12 @@ impl<'a> Files<'a> {
             bytes += file.old_text.len() + file.new_text.len();
             batch.push(file);
             if bytes > BATCH_BYTES {
-                results.par_extend(std::mem::take(&mut batch).par_iter().map(&work));
+                results.extend(map_files(&Vec::from_iter(&batch), &work));
+                batch.clear();
                 bytes = 0;
             }
         }
-        results.par_extend(batch.par_iter().map(&work));
+        results.extend(map_files(&Vec::from_iter(&batch), &work));
         Ok(results)
     }
 

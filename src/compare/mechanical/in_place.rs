@@ -1,6 +1,7 @@
 //! The lines that stayed where they were, and are explained by a format or by repeats.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -10,6 +11,7 @@ use super::proof::Proof;
 use super::repeats::Repeats;
 use super::units::{Likeness, Unit, expose_hidden_failures, units};
 use crate::compare::hunks::{close_groups, span};
+use crate::compare::mechanical::per_file::FileMemo;
 use crate::compare::{ChangedFile, FileDiff};
 use crate::model::Side;
 use crate::tracking::Hunk;
@@ -44,7 +46,12 @@ pub struct Proved {
 }
 
 impl Survey {
-    pub fn of(diff: &FileDiff) -> Survey {
+    pub fn of(diff: &FileDiff) -> Arc<Survey> {
+        static RECENT: FileMemo<Survey> = FileMemo::empty();
+        RECENT.get_or_make(diff, (), || Survey::new(diff))
+    }
+
+    fn new(diff: &FileDiff) -> Survey {
         let (old, new) = (Source::new(diff, Side::Old), Source::new(diff, Side::New));
         let mut survey = Survey {
             file: diff.file.clone(),
@@ -63,6 +70,9 @@ impl Survey {
             };
             let size = old.lines(&rows.old).len().max(new.lines(&rows.new).len());
             if survey.could_be_mechanical(group) && size <= MAX_PASSAGE_BYTES {
+                if survey.passages.is_empty() {
+                    Source::parse_both(&old, &new);
+                }
                 let units = units(&old, &new, &rows);
                 survey.passages.push(Passage { rows, units });
                 survey.knows_layout = old.is_read_like(&new);

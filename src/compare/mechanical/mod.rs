@@ -11,6 +11,7 @@ mod edit;
 mod files;
 mod in_place;
 mod moves;
+pub mod per_file;
 mod proof;
 mod repeats;
 mod report;
@@ -19,6 +20,7 @@ mod tests;
 mod units;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -76,6 +78,12 @@ impl Mechanical {
         Report::new(&surveys, &repeats, moves).finish(&files)
     }
 
+    /// Does one file's share of the work ahead, for a caller that has just parsed the file. In a
+    /// large change, its syntax would be forgotten by the time that all files are compared.
+    pub fn prepare(file: &FileDiff) {
+        Survey::of(file);
+    }
+
     /// The moves, then the repeats from the most frequent down, then the format.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.edits.values()
@@ -122,7 +130,7 @@ impl Mechanical {
     }
 }
 
-fn free_lines<'a>(surveys: &'a [Survey], repeats: &Repeats) -> Pool<'a> {
+fn free_lines<'a>(surveys: &'a [Arc<Survey>], repeats: &Repeats) -> Pool<'a> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for (file, survey) in surveys.iter().enumerate() {
         let [old_taken, new_taken] = survey.settled_rows(file, repeats);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -22,7 +23,7 @@ const FORMAT: EditId = EditId {
 };
 
 pub struct Report<'a> {
-    surveys: &'a [Survey],
+    surveys: &'a [Arc<Survey>],
     repeats: &'a Repeats,
     /// Of the repeats that some mechanical line needs.
     repeat_ids: BTreeMap<usize, EditId>,
@@ -33,7 +34,7 @@ pub struct Report<'a> {
 type FilePair = (usize, usize);
 
 impl<'a> Report<'a> {
-    pub fn new(surveys: &'a [Survey], repeats: &'a Repeats, moves: Vec<Moved>) -> Report<'a> {
+    pub fn new(surveys: &'a [Arc<Survey>], repeats: &'a Repeats, moves: Vec<Moved>) -> Report<'a> {
         let mut in_place = Vec::new();
         for (file, survey) in surveys.iter().enumerate() {
             let proved = survey.proved(file, repeats);

@@ -10,19 +10,21 @@ mod steady;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 pub use self::groups::{FileGroup, by_path, is_docs_or_data, is_prose};
 pub use self::guide::Guide;
 pub use self::names::Names;
 use super::{Reading, Tab, since};
 use crate::compare::mechanical::Mechanical;
+use crate::compare::mechanical::per_file::map_files;
 use crate::compare::{Diff, FileDiff};
 use crate::model::{self, ChangeKind, RelPath};
 use crate::review::context::Context;
 use crate::review::current::{self, Review};
+use crate::syntax;
 
 /// A change of more files than this is read by path, since its order would take seconds to find.
 const MAX_FILES: usize = 1000;
@@ -101,13 +103,17 @@ fn of_diff<'a>(diff: &Diff, files: Ordered<'a>) -> Result<Ordered<'a>> {
     if !has_choice || files.len() > MAX_FILES {
         return Ok(files);
     }
+    let paths = diff.files().iter().map(|file| &file.path);
+    syntax::expect_outlines_of(paths.clone());
     let mut names = Vec::new();
     for batch in Vec::from_iter(diff.files()).chunks(BATCH) {
         let loaded: Vec<FileDiff> = diff.load_each(batch).collect::<Result<_>>()?;
-        names.par_extend(loaded.par_iter().map(Names::of));
+        names.extend(map_files(&Vec::from_iter(&loaded), |file| {
+            Mechanical::prepare(file);
+            Names::of(file)
+        }));
     }
-    let paths = diff.files().iter().map(|file| &file.path);
-    let names = paths.zip(&names).collect();
+    let names = paths.zip(names.iter().map(Arc::as_ref)).collect();
     Ok(for_reading(files, &names, &Mechanical::of(diff)?))
 }
 

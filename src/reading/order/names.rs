@@ -1,9 +1,11 @@
 //! The names that a file's changed lines define, and those that its added lines use.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use crate::compare::mechanical::per_file::FileMemo;
 use crate::compare::{FileDiff, touches};
 use crate::syntax::{self, Definition, DefinitionKind, Syntax};
 
@@ -24,7 +26,12 @@ pub(super) enum Novelty {
 }
 
 impl Names {
-    pub fn of(file: &FileDiff) -> Names {
+    pub fn of(file: &FileDiff) -> Arc<Names> {
+        static RECENT: FileMemo<Names> = FileMemo::empty();
+        RECENT.get_or_make(file, (), || Names::new(file))
+    }
+
+    fn new(file: &FileDiff) -> Names {
         let mut names = Names {
             changed_lines: file.added() + file.deleted(),
             ..Names::default()
@@ -32,8 +39,10 @@ impl Names {
         if file.hunks.is_empty() || file.new_text.is_empty() {
             return names;
         }
-        if let Ok(new) = syntax::parse(&file.file.path, &file.new_text) {
-            names.add_definitions(file, &new);
+        let old = (&file.file.old_path, &file.old_text[..]);
+        let new = (&file.file.path, &file.new_text[..]);
+        if let [old, Some(Ok(new))] = syntax::parse_versions([old, new]) {
+            names.add_definitions(file, old.and_then(Result::ok).as_deref(), &new);
             names.add_uses(file, &new);
         }
         names
@@ -48,10 +57,8 @@ impl Names {
             .sum()
     }
 
-    fn add_definitions(&mut self, file: &FileDiff, new: &Syntax) {
-        let has_old = !file.old_text.is_empty();
-        let old = has_old.then(|| syntax::parse(&file.file.old_path, &file.old_text));
-        let earlier = old.iter().flatten().flat_map(|old| old.definitions());
+    fn add_definitions(&mut self, file: &FileDiff, old: Option<&Syntax>, new: &Syntax) {
+        let earlier = old.into_iter().flat_map(Syntax::definitions);
         let earlier: HashSet<_> = earlier.map(|it| &it.name).collect();
         for definition in new.definitions().iter().filter(|it| is_usable(it, new)) {
             let rows = &definition.rows;
@@ -76,8 +83,11 @@ impl Names {
             let row = line_ends.partition_point(|&end| end < bytes.start);
             let next = file.hunks.partition_point(|hunk| hunk.new.end <= row);
             let is_added = file.hunks.get(next).is_some_and(|it| it.new.contains(&row));
+            if !is_added {
+                continue;
+            }
             let name = file.new_text[bytes.clone()].to_str_lossy();
-            if is_added && !own.contains(&*name) {
+            if !own.contains(&*name) {
                 *self.used.entry(name.into()).or_default() += 1;
             }
         }

@@ -39,3 +39,5 @@
   (#not-match? @_callee "^Assert[.](Ignore|Inconclusive|Skip)"))
 ((invocation_expression function: (member_access_expression name: (_) @_name)) @assertion
   (#match? @_name "^(Should($|[A-Z])|Verify($|All$|No))"))
+
+((attribute name: (_) @_name) @row (#any-of? @_name "InlineData" "TestCase" "DataRow"))

@@ -52,3 +52,13 @@
 ((call_expression function: (identifier) @_callee arguments: (argument_list . (identifier) @_first)) @assertion
   (#match? @_callee "^(assert|check|expect|require|verify)")
   (#eq? @_first "t"))
+
+; A table of cases is a list of structs that a test loops over.
+(range_clause right: (identifier) @table_name)
+((range_clause right: (composite_literal type: (_) @_type body: (_) @table))
+  (#match? @_type "struct|[cC]ase|[tT]est"))
+([
+  (short_var_declaration left: (_ . (_) @name) right: (_ . (composite_literal type: (_) @_type body: (_) @list)))
+  (var_spec name: (_) @name value: (_ . (composite_literal type: (_) @_type body: (_) @list)))
+]
+  (#match? @_type "struct|[cC]ase|[tT]est"))

@@ -31,3 +31,8 @@
 
 ((method_invocation name: (_) @_name) @assertion (#match? @_name "^(assert|verify($|No)|fail$)"))
 (assert_statement) @assertion
+
+((annotation
+  name: (_) @_name
+  arguments: (_ [(element_value_array_initializer) @table (_ value: (element_value_array_initializer) @table)]))
+  (#any-of? @_name "ValueSource" "CsvSource"))

@@ -1,1 +1,1 @@
-(field_definition property: (_) @name value: (arrow_function body: (_) @body)) @function
+(field_definition property: (_) @name value: (arrow_function) @value) @function

@@ -44,3 +44,7 @@
   (#match? @_name "^_?assert"))
 ((call function: (_) @_name) @assertion
   (#any-of? @_name "pytest.raises" "raises" "pytest.warns" "pytest.deprecated_call" "pytest.fail" "self.fail"))
+
+((call function: (_) @_callee arguments: (_ . (_) . [(list) @table (tuple) @table (identifier) @table_name]))
+  (#match? @_callee "(^|[.])parametrize$"))
+(assignment left: (identifier) @name right: [(list) (tuple)] @list)

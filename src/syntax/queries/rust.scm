@@ -40,3 +40,5 @@
   (#match? @_name "^(debug_|prop_)?assert"))
 ((call_expression function: [(identifier) @_name (field_expression field: (_) @_name)]) @assertion
   (#match? @_name "^assert"))
+
+((attribute) @row (#match? @row "^(test_case|case(::[a-z0-9_]+)?)[(]"))

@@ -1,4 +1,4 @@
-(public_field_definition name: (_) @name value: (arrow_function body: (_) @body)) @function
+(public_field_definition name: (_) @name value: (arrow_function) @value) @function
 (function_signature name: (_) @name) @function
 (abstract_method_signature name: (_) @name) @function
 (abstract_class_declaration name: (_) @name) @type

@@ -1,5 +1,6 @@
 mod definitions;
 mod frameworks;
+mod reuse;
 mod tokens;
 
 use super::*;

@@ -205,14 +205,36 @@ fn a_brief_stores_nothing_and_needs_a_repository() {
 #[test]
 fn after_an_edit_only_that_file_is_parsed_again() {
     let repo = changed();
+    let mut parses = parses_of_each_brief(&repo);
+    assert_eq!(parses(), 5);
+    repo.replace("src/text.py", "LIMIT = 3", "LIMIT = 4");
+    assert_eq!(parses(), 1);
+}
+
+#[test]
+fn a_change_too_large_to_keep_parsed_is_not_parsed_again() {
+    let long_line = "a".repeat(450_000);
+    let texts =
+        ["a", "b", "c", "d", "e"].map(|it| (format!("{it}.lua"), format!("--{it}{long_line}\n")));
+    let repo = Sandbox::repo(&texts.each_ref().map(|(path, text)| (&**path, &**text)));
+    for (path, text) in &texts {
+        repo.write(path, format!("{text}print()\n"));
+    }
+    let mut parses = parses_of_each_brief(&repo);
+    assert_eq!(parses(), 10);
+    repo.write("f.lua", "print()\n");
+    assert_eq!(parses(), 1);
+}
+
+/// Each call asks one process for the brief, and counts the texts that it parsed for that.
+fn parses_of_each_brief(repo: &Sandbox) -> impl FnMut() -> usize {
     let log = repo.home.join("log");
-    let mut agent = Agent::connect_to(&repo, repo.command("mcp").env("REVIEW_SUMMARY_LOG", &log));
-    let mut parses_so_far = || {
+    let mut agent = Agent::connect_to(repo, repo.command("mcp").env("REVIEW_SUMMARY_LOG", &log));
+    let mut so_far = 0;
+    move || {
         agent.call("get_brief", serde_json::json!({})).unwrap();
         let entries = std::fs::read_to_string(&log).unwrap();
-        entries.matches("parse{").count()
-    };
-    let cold = parses_so_far();
-    repo.replace("src/text.py", "LIMIT = 3", "LIMIT = 4");
-    assert_eq!((cold, parses_so_far()), (5, 6));
+        let earlier = std::mem::replace(&mut so_far, entries.matches("parse{").count());
+        so_far - earlier
+    }
 }

@@ -1,20 +1,22 @@
 //! What is kept of a test, to compare it with the tests of other files.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
 use crate::brief::alerts::Span;
 use crate::brief::version::{Version, Versions};
-use crate::brief::words::Word;
+use crate::brief::words::{self, Word};
 use crate::model::{RelPath, Side};
 use crate::summary::first_line;
-use crate::syntax::{Mark, MarkKind};
+use crate::syntax::{self, Mark, MarkKind};
 
 /// A mark whose text has one of these depends on something.
 const CONDITIONS: &[&str] = &["if", "unless", "assum", "importor", "cfg_attr", "enabled"];
 
-/// The tests of one file, on each side.
+/// The tests of one file that are not the same on both sides.
 pub struct TestFile {
     /// Only those that ran.
     pub(super) old: Vec<Case>,
@@ -35,14 +37,19 @@ pub(super) struct Case {
     /// Of an old test: whether the new text has some of it, as when it is commented out.
     pub is_left_in_file: bool,
     pub body: Vec<Word>,
-    pub assertions: Vec<Assertion>,
+    pub assertions: Vec<Excerpt>,
+    /// The rows of its table of cases.
+    pub table: Option<Vec<Excerpt>>,
     pub marks: Vec<CaseMark>,
 }
 
-pub(super) struct Assertion {
+/// An assertion, or a row of a table.
+pub(super) struct Excerpt {
     pub words: Vec<Word>,
     pub text: String,
     pub rows: Range<usize>,
+    /// Of an old row: whether the file's added lines have it, as when a table was split.
+    pub is_added_again: bool,
 }
 
 pub(super) struct CaseMark {
@@ -64,27 +71,59 @@ impl TestFile {
             old = cases(&versions.old, versions.path());
             old.retain(|case| case.is_collected);
         }
-        let new = &versions.new;
-        let added = new
-            .changed_rows()
-            .filter_map(|row| new.lines.as_slice().get(row));
+        let mut new = cases(&versions.new, versions.path());
+        drop_unchanged(&mut old, &mut new);
+
+        let lines = versions.new.lines.as_slice();
+        let added = versions.new.changed_rows().filter_map(|row| lines.get(row));
         let added = bstr::join("\n", added);
+        let added_words = LazyCell::new(|| versions.new.changed_words());
         for case in &mut old {
-            let is_kept = |it: &Assertion| versions.old.hunk_at(it.rows.start).is_none();
+            let is_kept = |it: &Excerpt| versions.old.hunk_at(it.rows.start).is_none();
             case.is_left_in_file = case.hunk.is_none()
                 || case.assertions.iter().any(is_kept)
                 || has_word(&added, &case.name);
+            for row in case.table.iter_mut().flatten() {
+                row.is_added_again = words::has_run(&added_words, &row.words);
+            }
         }
-        TestFile {
-            old,
-            new: cases(new, versions.path()),
-        }
+        TestFile { old, new }
     }
 }
 
 impl Case {
     pub fn span(&self) -> Span {
         Span::new(&self.path, self.side, self.rows.clone())
+    }
+
+    /// Stands for all that an alert could be about.
+    fn substance(&self) -> Word {
+        let excerpts = self.assertions.iter().chain(self.table.iter().flatten());
+        let excerpts = Vec::from_iter(excerpts.map(|it| &it.words));
+        let marks = Vec::from_iter(self.marks.iter().map(|it| (it.kind, it.has_condition)));
+        let identity = (&self.group, &self.name, self.is_collected);
+        Word::of_all((identity, &self.body, excerpts, marks))
+    }
+}
+
+/// Most tests of a changed file are as they were, and need be neither kept nor paired.
+fn drop_unchanged(old: &mut Vec<Case>, new: &mut Vec<Case>) {
+    let counts = |cases: &[Case]| {
+        let mut counts = HashMap::<Word, usize>::new();
+        for case in cases {
+            *counts.entry(case.substance()).or_default() += 1;
+        }
+        counts
+    };
+    let (old_counts, new_counts) = (counts(old), counts(new));
+    for (cases, mut on_other_side) in [(old, new_counts), (new, old_counts)] {
+        cases.retain(|case| match on_other_side.get_mut(&case.substance()) {
+            Some(left @ 1..) => {
+                *left -= 1;
+                false
+            }
+            _ => true,
+        });
     }
 }
 
@@ -95,11 +134,6 @@ fn cases(version: &Version, path: &RelPath) -> Vec<Case> {
     let mut cases = Vec::new();
     for test in syntax.tests(version.path) {
         let definition = &syntax.definitions()[test.definition];
-        let assertions = test.assertions.into_iter().map(|it| Assertion {
-            words: version.words(it.range.clone()),
-            text: version.quote(it.range),
-            rows: it.rows,
-        });
         let marks = test.marks.iter();
         let marks = marks.map(|mark| case_mark(version, mark, test.definition));
         cases.push(Case {
@@ -112,11 +146,22 @@ fn cases(version: &Version, path: &RelPath) -> Vec<Case> {
             is_collected: test.is_collected,
             is_left_in_file: false,
             body: version.words(definition.signature.end..definition.range.end),
-            assertions: assertions.collect(),
+            assertions: excerpts(version, test.assertions),
+            table: test.table.map(|rows| excerpts(version, rows)),
             marks: marks.collect(),
         });
     }
     cases
+}
+
+fn excerpts(version: &Version, spans: Vec<syntax::Span>) -> Vec<Excerpt> {
+    let excerpts = spans.into_iter().map(|span| Excerpt {
+        words: version.words(span.range.clone()),
+        text: version.quote(span.range),
+        rows: span.rows,
+        is_added_again: false,
+    });
+    excerpts.collect()
 }
 
 fn case_mark(version: &Version, mark: &Mark, test: usize) -> CaseMark {

@@ -3,13 +3,14 @@
 mod case;
 mod pairing;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 pub use self::case::TestFile;
-use self::case::{Assertion, Case, CaseMark};
+use self::case::{Case, CaseMark, Excerpt};
 use super::{AlertKind, Cause, Finding, Span};
 use crate::brief::words::{self, Renames, Word};
 use crate::model::Side;
+use crate::summary::counted;
 use crate::syntax::MarkKind;
 
 pub(super) fn findings<'a>(
@@ -29,6 +30,7 @@ pub(super) fn findings<'a>(
         };
         predecessors[index] = Some(old);
         findings.extend(weakened(old, new[index], renames));
+        findings.extend(shortened(old, new[index], renames));
     }
     for (new, old) in new.iter().zip(predecessors) {
         findings.extend(new_mark(old, new).map(|mark| marked(new, mark)));
@@ -55,7 +57,7 @@ fn weakened(old: &Case, new: &Case, renames: &Renames) -> Option<Finding> {
     let (mut lost, mut gained) = (Vec::new(), Vec::from_iter(&new.assertions));
     for assertion in &old.assertions {
         let renamed = words::renamed(&assertion.words, renames);
-        let is_same = |it: &&Assertion| it.words == assertion.words || it.words == renamed;
+        let is_same = |it: &&Excerpt| it.words == assertion.words || it.words == renamed;
         match gained.iter().position(is_same) {
             Some(index) => _ = gained.remove(index),
             None => lost.push(assertion),
@@ -77,13 +79,32 @@ fn weakened(old: &Case, new: &Case, renames: &Renames) -> Option<Finding> {
     Some(finding)
 }
 
-fn changed_assertions(
-    old: &Case,
-    lost: &[&Assertion],
-    new: &Case,
-    gained: &[&Assertion],
-) -> Finding {
-    let span = |case: &Case, it: &Assertion| Span::new(&case.path, case.side, it.rows.clone());
+/// A table that has fewer rows than it had. A row that was only edited still runs.
+fn shortened(old: &Case, new: &Case, renames: &Renames) -> Option<Finding> {
+    let (before, after) = (old.table.as_ref()?, new.table.as_ref()?);
+    let left: HashSet<_> = after.iter().map(|row| &row.words).collect();
+    let is_left = |row: &Excerpt| {
+        left.contains(&row.words) || left.contains(&words::renamed(&row.words, renames))
+    };
+    let lost = Vec::from_iter(
+        before
+            .iter()
+            .filter(|row| !row.is_added_again && !is_left(row)),
+    );
+    let count = before.len().saturating_sub(after.len()).min(lost.len());
+    if count == 0 || !new.is_collected {
+        return None;
+    }
+    let span = |row: &&Excerpt| Span::new(&old.path, Side::Old, row.rows.clone());
+    let text = format!("`{}` lost {}", old.name, counted(count, "case"));
+    let mut finding = Finding::new(AlertKind::TestRemoved, span(&lost[0]), text);
+    finding.fact.before = quote(&lost);
+    finding.spans = lost.iter().map(span).collect();
+    Some(finding.named(&old.name))
+}
+
+fn changed_assertions(old: &Case, lost: &[&Excerpt], new: &Case, gained: &[&Excerpt]) -> Finding {
+    let span = |case: &Case, it: &Excerpt| Span::new(&case.path, case.side, it.rows.clone());
     let mut spans = Vec::from_iter(gained.iter().map(|it| span(new, it)));
     spans.extend(lost.iter().map(|it| span(old, it)));
 
@@ -97,10 +118,6 @@ fn changed_assertions(
         (false, 1) => format!("{subject} has a changed assertion"),
         (false, count) => format!("{subject} has {count} changed assertions"),
     };
-    let quote = |assertions: &[&Assertion]| {
-        let texts = Vec::from_iter(assertions.iter().map(|it| it.text.as_str()));
-        (!texts.is_empty()).then(|| texts.join("\n"))
-    };
     let mut finding = Finding::new(AlertKind::AssertionChanged, spans[0].clone(), text);
     (finding.fact.before, finding.fact.after) = (quote(lost), quote(gained));
     finding.spans = spans;
@@ -108,9 +125,14 @@ fn changed_assertions(
     finding.named(&old.name).caused_by(cause)
 }
 
+fn quote(excerpts: &[&Excerpt]) -> Option<String> {
+    let texts = Vec::from_iter(excerpts.iter().map(|it| it.text.as_str()));
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
 /// Stands for the words that went and those that came, whatever is around them.
-fn edit_between(lost: &[&Assertion], gained: &[&Assertion]) -> Word {
-    let words_of = |assertions: &[&Assertion]| {
+fn edit_between(lost: &[&Excerpt], gained: &[&Excerpt]) -> Word {
+    let words_of = |assertions: &[&Excerpt]| {
         BTreeSet::from_iter(assertions.iter().flat_map(|it| it.words.iter().copied()))
     };
     let (before, after) = (words_of(lost), words_of(gained));

@@ -1,8 +1,10 @@
 //! The atoms of a text that was parsed.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::line_breaks::{self, JSX_ENTITY, Layout};
 use super::tree::{Node, Tree};
@@ -216,14 +218,16 @@ fn lines_of(
 /// Gives each token a hash of the nodes that start and end with it, as if the meaningless tokens
 /// were not there. A node that holds just one token or node groups nothing, and is left out.
 fn add_shapes(tree: &Tree, roles: &mut [Role]) {
-    let counts = |&token: &usize| {
-        !roles[token].is_meaningless && tree.tokens[token].kind != TokenKind::Comment
-    };
-    let counted: Vec<usize> = (0..roles.len()).filter(counts).collect();
+    let (mut counted, mut counted_before) = (Vec::new(), vec![0]);
+    for (index, (token, role)) in tree.tokens.iter().zip(&*roles).enumerate() {
+        if !role.is_meaningless && token.kind != TokenKind::Comment {
+            counted.push(index);
+        }
+        counted_before.push(counted.len());
+    }
     let mut inner_ends = None;
     for node in tree.nodes.iter().rev() {
-        let start = counted.partition_point(|&token| token < node.first);
-        let end = counted.partition_point(|&token| token <= node.last);
+        let (start, end) = (counted_before[node.first], counted_before[node.last + 1]);
         let Some(parent) = tree.parent(node).filter(|_| start < end) else {
             continue;
         };
@@ -251,7 +255,5 @@ fn is_container(tree: &Tree, node: &Node, roles: &[Role]) -> bool {
 }
 
 fn mixed(shape: u64, more: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (shape, more).hash(&mut hasher);
-    hasher.finish()
+    FxBuildHasher.hash_one((shape, more))
 }

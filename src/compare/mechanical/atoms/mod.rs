@@ -124,6 +124,16 @@ impl<'t> Source<'t> {
         self.syntax.get_or_init(parse).as_ref()
     }
 
+    /// Parses the two sides of one file, which is quicker than parsing each when it is needed.
+    pub fn parse_both(old: &Source, new: &Source) {
+        let parsed = syntax::parse_versions([(old.path, old.text), (new.path, new.text)]);
+        for (source, parsed) in [old, new].into_iter().zip(parsed) {
+            if let Some(parsed) = parsed {
+                source.syntax.get_or_init(|| parsed.ok());
+            }
+        }
+    }
+
     /// Whether both texts were parsed, as the same language or as two dialects of one.
     pub fn is_read_like(&self, other: &Source) -> bool {
         let family = |source: &Source| match source.reading() {

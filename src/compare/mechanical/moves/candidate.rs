@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -12,9 +12,10 @@ use super::outline::Outline;
 use super::{FreeLines, MIN_LINES, Pool};
 use crate::compare::mechanical::atoms::Source;
 use crate::compare::mechanical::files::Files;
+use crate::compare::mechanical::per_file::fingerprint;
 use crate::compare::mechanical::proof::Proof;
 use crate::compare::mechanical::units::{Unit, units};
-use crate::model::{Charset, Side};
+use crate::model::{Charset, Fingerprint, Memo, Side};
 use crate::tracking::Hunk;
 
 /// How far a move may reach beyond its equal lines, over lines that were renamed or wrapped anew.
@@ -29,17 +30,22 @@ const MIN_LETTERS: u32 = 8;
 
 const MAX_BYTES: usize = 1 << 20;
 
+/// The candidates that were lined up last, so that their files need no parsing after another
+/// file's edit. Each weighs the bytes of its lines.
+static RECENT: Memo<Option<Candidate>> = Memo::new(4 << 20);
+
 /// A guess at a move, with its two ends lined up.
+#[derive(Clone)]
 pub struct Candidate {
     pub old_file: usize,
     pub new_file: usize,
-    pub units: Vec<Unit>,
+    pub units: Arc<[Unit]>,
     /// The units of the guess itself. The others lie above and below it.
     pub(super) core: Range<usize>,
-    pub(super) old: End,
-    pub(super) new: End,
+    pub(super) old: Arc<End>,
+    pub(super) new: Arc<End>,
     /// The hunks of the file that it left.
-    pub(super) hunks: Rc<[Hunk]>,
+    pub(super) hunks: Arc<[Hunk]>,
 }
 
 pub(super) struct End {
@@ -81,15 +87,32 @@ pub fn candidates(files: &Files, pool: &Pool) -> Result<Vec<Candidate>> {
     let new_files = Vec::from_iter(by_files.keys().copied());
     files.for_each(&new_files, |new_file, new_diff| {
         let new = Source::new(new_diff, Side::New);
+        let new_print = fingerprint(new_diff);
         let by_old_file = &by_files[&new_file];
         let old_files = Vec::from_iter(by_old_file.keys().copied());
         files.for_each(&old_files, |old_file, old_diff| {
             let old = Source::new(old_diff, Side::Old);
-            let hunks = Rc::from(&old_diff.hunks[..]);
+            let hunks = Arc::from(&old_diff.hunks[..]);
+            let prints = (fingerprint(old_diff), new_print);
             for &index in &by_old_file[&old_file] {
                 let chain = &chains[index];
-                let candidate = Candidate::new(chain, &reach_of(chain), &old, &new, &hunks);
-                found.extend(candidate.map(|it| (index, it)));
+                let mut reach = reach_of(chain);
+                reach.old.end = reach.old.end.min(old.row_count());
+                reach.new.end = reach.new.end.min(new.row_count());
+                let key = Fingerprint::of((prints, &chain.rows, &reach));
+                let bytes = old.lines(&reach.old).len() + new.lines(&reach.new).len();
+                let line_up = || Candidate::new(chain, &reach, &old, &new, &hunks);
+                if let Some(candidate) = RECENT.get_or_make(key, bytes, line_up) {
+                    // The files may have had other indexes when it was lined up.
+                    found.insert(
+                        index,
+                        Candidate {
+                            old_file,
+                            new_file,
+                            ..candidate
+                        },
+                    );
+                }
             }
             Ok(())
         })
@@ -119,11 +142,10 @@ impl Candidate {
         reach: &Hunk,
         old: &Source,
         new: &Source,
-        hunks: &Rc<[Hunk]>,
+        hunks: &Arc<[Hunk]>,
     ) -> Option<Candidate> {
         let core = &chain.rows;
-        let old_rows = reach.old.start..reach.old.end.min(old.row_count());
-        let new_rows = reach.new.start..reach.new.end.min(new.row_count());
+        let (old_rows, new_rows) = (reach.old.clone(), reach.new.clone());
         if old.lines(&old_rows).len().max(new.lines(&new_rows).len()) > MAX_BYTES {
             return None;
         }
@@ -165,10 +187,10 @@ impl Candidate {
         Some(Candidate {
             old_file: chain.old_file,
             new_file: chain.new_file,
-            units: all,
+            units: all.into(),
             core: core_units,
-            old: End::new(old, &old_rows),
-            new: End::new(new, &new_rows),
+            old: End::new(old, &old_rows).into(),
+            new: End::new(new, &new_rows).into(),
             hunks: hunks.clone(),
         })
     }
