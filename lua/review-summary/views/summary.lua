@@ -1,6 +1,5 @@
 --- The whole summary: its title, rows and footer.
 local canvas = require("review-summary.ui.canvas")
-local dashboard = require("review-summary.views.dashboard")
 local key_hint = require("review-summary.views.key_hint")
 local key_names = require("review-summary.read.key_names")
 local list = require("review-summary.views.list")
@@ -105,6 +104,8 @@ function M.rows(view, options)
     if view.dashboard.base and #view.groups + lines.added + lines.deleted == 0 then
       how = "No file has changed since the base. To review commits, run :ReviewSummary start REV."
     end
+    -- Loaded lazily, since a file's summary has none.
+    local dashboard = require("review-summary.views.dashboard")
     vim.list_extend(rows, dashboard.rows(view.dashboard, options, how))
   end
   local narrowing = query.category or query.severity
@@ -159,8 +160,9 @@ local PRIORITIES = {
 
 ---@param query review-summary.Query
 ---@param is_shown table<string, true>
+---@param keys string[] one for each hint
 ---@return review-summary.Row
-local function footer_with(query, is_shown)
+local function footer_with(query, is_shown, keys)
   local row = {}
   for _, name in ipairs(M.FILTERS) do
     if name == query.filter then
@@ -171,10 +173,9 @@ local function footer_with(query, is_shown)
   end
   local sort = is_shown.sort and "sort: " .. query.sort or query.sort
   table.insert(row, { (is_shown.filters and " · " or " ") .. sort })
-  for _, hint in ipairs(HINTS) do
+  for index, hint in ipairs(HINTS) do
     if is_shown[hint[1]] then
-      local key = key_names.with_letter(IN_READING_TAB[hint[1]] or "", hint[1])[1]
-      vim.list_extend(row, { { " · " }, { key, "Key" }, { " " .. hint[2] } })
+      vim.list_extend(row, { { " · " }, { keys[index], "Key" }, { " " .. hint[2] } })
     end
   end
   return row
@@ -191,11 +192,14 @@ function M.footer(view, options)
   elseif view and #view.comments == 0 then
     priorities = PRIORITIES.empty
   end
-  local is_shown = {}
-  local row = footer_with(options.query, is_shown)
+  local is_shown, keys = {}, {}
+  for index, hint in ipairs(HINTS) do
+    keys[index] = key_names.with_letter(IN_READING_TAB[hint[1]] or "", hint[1])[1]
+  end
+  local row = footer_with(options.query, is_shown, keys)
   for _, part in ipairs({ "sort", unpack(priorities) }) do
     is_shown[part] = true
-    local longer = footer_with(options.query, is_shown)
+    local longer = footer_with(options.query, is_shown, keys)
     if canvas.width(longer) > options.width then
       break
     end
