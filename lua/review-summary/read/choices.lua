@@ -9,6 +9,7 @@ local notify = require("review-summary.ui.notify")
 local pages = require("review-summary.read.page")
 local panel = require("review-summary.read.panel")
 local scroll = require("review-summary.read.scroll")
+local sheets = require("review-summary.read.sheets")
 local show = require("review-summary.read.show")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
@@ -43,6 +44,45 @@ function M.fetch(tab, comparison, source)
   return (sidecar.call("read", source, state.params(wanted, { is_starting = true })))
 end
 
+--- Like `fetch`, with the files in the order of their paths, which needs no parsing.
+---@param tab review-summary.ReadTab
+---@param comparison review-summary.Comparison
+---@param source review-summary.Source
+---@return review-summary.FileList
+---@return boolean awaits_order whether the tab's order may be another
+function M.fetch_by_path(tab, comparison, source)
+  local answer = M.fetch(setmetatable({ order = "path" }, { __index = tab }), comparison, source)
+  if tab.order ~= "path" and #answer.files == 1 then
+    -- This needs no parsing either, and it keeps the file ahead of any that come later.
+    return M.fetch(tab, comparison, source), false
+  end
+  return answer, tab.order ~= "path"
+end
+
+--- Shows the file to start at, of a list that the tab has just taken. Unless the reader came from
+--- that file, it depends on the order, and the tab says so meanwhile.
+---@param tab review-summary.ReadTab
+---@param source review-summary.Source
+function M.show_start(tab, source)
+  local answer = tab.list --[[@as review-summary.ReadFile]]
+  if not tab.awaits_order or source.name == tab.root .. "/" .. answer.path then
+    show.page(tab, pages.new(answer))
+    return
+  end
+  sheets.ordering(tab)
+  local sheet, version = tab.sheet, tab.version
+  local list = M.fetch(tab, tab.comparison, source)
+  task.need(state.here() == tab and tab.version == version)
+  show.take_list(tab, list)
+  if state.sheet(tab) ~= sheet then
+    -- The reader has gone on by a key, perhaps to the brief, whose outline waited for the order.
+    draw.all(tab)
+    task.fail()
+  end
+  M.need_files(list, tab.comparison)
+  show.page(tab, pages.new(list --[[@as review-summary.ReadFile]]))
+end
+
 --- Fails the task if a comparison has no files.
 ---@param answer review-summary.FileList
 ---@param comparison review-summary.Comparison
@@ -66,11 +106,12 @@ end
 ---@param tab review-summary.ReadTab
 ---@param comparison review-summary.Comparison
 ---@param list review-summary.FileList
-function M.take(tab, comparison, list)
+---@param awaits_order? boolean
+function M.take(tab, comparison, list, awaits_order)
   tab.comparison, tab.pages, tab.version = comparison, {}, tab.version + 1
   tab.verifying = nil
   briefing.forget(tab)
-  show.take_list(tab, list)
+  show.take_list(tab, list, awaits_order)
 end
 
 --- Changes the comparison. The file on display stays if the new one has it.
@@ -78,15 +119,21 @@ end
 ---@param comparison review-summary.Comparison
 function M.compare(tab, comparison)
   local path = show.path(tab)
-  local answer = M.fetch(tab, comparison, show.source(tab, path))
+  local source = show.source(tab, path)
+  local answer, awaits_order = M.fetch_by_path(tab, comparison, source)
   M.need_files(answer, comparison)
   task.need(state.here() == tab)
-  M.take(tab, comparison, answer)
+  M.take(tab, comparison, answer, awaits_order)
   local file = answer --[[@as review-summary.ReadFile]]
-  if file.path ~= path and state.index_of(answer.files, path) then
-    show.file(tab, path --[[@as string]])
-  else
+  if not state.index_of(answer.files, path) then
+    M.show_start(tab, source)
+  elseif file.path == path then
     show.page(tab, pages.new(file))
+  else
+    show.file(tab, path --[[@as string]])
+  end
+  if tab.awaits_order then
+    show.refresh_soon()
   end
 end
 

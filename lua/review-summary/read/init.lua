@@ -8,7 +8,6 @@ local footer = require("review-summary.read.views.footer")
 local highlights = require("review-summary.ui.highlights")
 local marking = require("review-summary.read.marking")
 local notify = require("review-summary.ui.notify")
-local pages = require("review-summary.read.page")
 local sheets = require("review-summary.read.sheets")
 local show = require("review-summary.read.show")
 local sources = require("review-summary.source")
@@ -66,30 +65,20 @@ local function begins_reading(answer)
   return (answer.is_untouched or is_new_round) and vim.iter(answer.files):any(state.has_unread)
 end
 
---- Fetches the files of a tab that is given no comparison: what is unread, or else the changeset.
---- They are in the order of their paths, since the order of reading would wait for parsing.
+--- Gives a new tab its comparison, and fetches the files by path.
 ---@param tab review-summary.ReadTab
+---@param comparison? review-summary.Comparison by default what is unread, or else the changeset
 ---@param source review-summary.Source
 ---@return review-summary.FileList
-local function fetch_by_path(tab, source)
-  local order = tab.order
-  tab.order, tab.comparison = "path", { since = "read" }
-  local answer = choices.fetch(tab, tab.comparison, source)
-  if #answer.files == 0 then
-    tab.comparison = { since = "base" }
-    answer = choices.fetch(tab, tab.comparison, source)
+---@return boolean awaits_order
+local function fetch_first_list(tab, comparison, source)
+  tab.comparison = comparison or { since = "read" }
+  local answer, awaits_order = choices.fetch_by_path(tab, tab.comparison, source)
+  if #answer.files == 0 and not comparison then
+    return fetch_first_list(tab, { since = "base" }, source)
   end
-  tab.order = order
-  return answer
-end
-
---- Whether the file to start at depends on the order. It does not if the user is in an unread file.
----@param answer review-summary.FileList
----@param source review-summary.Source
----@return boolean
-local function starts_by_order(answer, source)
-  local first = answer --[[@as review-summary.ReadFile]]
-  return source.name ~= answer.location.root .. "/" .. first.path
+  choices.need_files(answer, tab.comparison)
+  return answer, awaits_order
 end
 
 --- A file is drawn before the brief has come. Unless the reader has pressed a key by then, the tab
@@ -114,6 +103,10 @@ local function start_again_when_briefed(tab, is_beginning)
       show.page(tab, page)
     end
   end
+  if tab.brief then
+    -- It came while the order was being found.
+    tab.when_briefed()
+  end
 end
 
 --- Gives a new tab its tab page.
@@ -132,21 +125,13 @@ end
 --- Opens a tab for a work tree that has none.
 ---@param comparison? review-summary.Comparison by default what is unread, or else the changeset
 ---@param source? review-summary.Source the current buffer's by default
----@param wants_brief? boolean by default the tab opens on the brief if a round's reading begins
+---@param show_first? fun(tab: review-summary.ReadTab) in place of the brief or the first file
 ---@return review-summary.ReadTab
-function M.open(comparison, source, wants_brief)
+function M.open(comparison, source, show_first)
   local tab = new_tab()
-  source, tab.comparison = source or sources.current(), comparison or tab.comparison
-  local answer = comparison and choices.fetch(tab, comparison, source) or fetch_by_path(tab, source)
-  choices.need_files(answer, tab.comparison)
+  source = source or sources.current()
+  local answer, awaits_order = fetch_first_list(tab, comparison, source)
   local is_beginning = not comparison and begins_reading(answer)
-  local is_brief = wants_brief or (is_beginning and #answer.files > FEW_FILES)
-  local needs_order = (#answer.files > 1 or answer.guide) and tab.order ~= "path"
-  local is_by_path = needs_order and not comparison
-  if is_by_path and not is_brief and starts_by_order(answer, source) then
-    answer, is_by_path = choices.fetch(tab, tab.comparison, source), false
-    choices.need_files(answer, tab.comparison)
-  end
   tab.root = answer.location.root
   local other = state.of_root(tab.root)
   -- The key may have been pressed twice.
@@ -159,14 +144,16 @@ function M.open(comparison, source, wants_brief)
   summary_state.close_if_floating()
   local is_first = last_tab == nil
   open_window(tab)
-  show.take_list(tab, answer)
-  if is_brief then
+  show.take_list(tab, answer, awaits_order)
+  if show_first then
+    show_first(tab)
+  elseif is_beginning and #answer.files > FEW_FILES then
     sheets.brief(tab)
   else
-    show.page(tab, pages.new(answer --[[@as review-summary.ReadFile]]))
+    choices.show_start(tab, source)
     start_again_when_briefed(tab, is_beginning)
   end
-  if is_by_path then
+  if tab.awaits_order then
     show.refresh_soon()
   end
   events.lend_keys()
@@ -198,7 +185,13 @@ end
 ---@param place review-summary.ChangedPlace
 ---@param how? { opens_old_text: boolean }
 function M.go_to(root, comparison, place, how)
-  local tab = state.of_root(root) or M.open(comparison, { name = root })
+  local tab = state.of_root(root)
+  if not tab then
+    M.open(comparison, { name = root }, function(opened)
+      steps.place(opened, place, how)
+    end)
+    return
+  end
   windows.enter(tab.code)
   if tab.verifying or not vim.deep_equal(tab.comparison, comparison) then
     choices.compare(tab, comparison)
@@ -253,7 +246,7 @@ function M.brief()
   if tab then
     sheets.brief(tab)
   else
-    M.open(nil, nil, true)
+    M.open(nil, nil, sheets.brief)
   end
 end
 

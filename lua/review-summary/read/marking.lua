@@ -112,6 +112,10 @@ end
 ---@param tab review-summary.ReadTab
 ---@param path? string
 local function go_on(tab, path)
+  local buffer = vim.api.nvim_win_get_buf(tab.code)
+  show.await_order(tab)
+  -- Another key may have gone on meanwhile.
+  task.need(vim.api.nvim_win_get_buf(tab.code) == buffer)
   local file = edits.next_file_to_read(tab, path)
   local edit = unread_edit(tab, true) or not file and unread_edit(tab)
   if edit then
@@ -171,10 +175,6 @@ local function read_on_from_sheet(tab, sheet)
     return
   elseif sheet.edit then
     M.mark_edit(tab, sheet.edit)
-  else
-    -- The list that the brief opened with is not yet in the order of reading.
-    show.refresh(tab)
-    task.need(state.here() == tab and state.sheet(tab) == sheet)
   end
   go_on(tab)
 end

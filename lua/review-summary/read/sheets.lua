@@ -6,6 +6,7 @@ local draw = require("review-summary.read.draw")
 local edit_stop = require("review-summary.read.views.edit_stop")
 local edits = require("review-summary.read.edits")
 local folds = require("review-summary.read.folds")
+local key_names = require("review-summary.read.key_names")
 local keymaps = require("review-summary.ui.keymaps")
 local options = require("review-summary.read.options")
 local pages = require("review-summary.read.page")
@@ -13,13 +14,16 @@ local sources = require("review-summary.source")
 local state = require("review-summary.read.state")
 local steps = require("review-summary.read.steps")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
 
+---@alias review-summary.SheetName "brief"|"edit"|"verify"|"ordering"
+
 ---@class review-summary.Sheet
 ---@field buffer integer
----@field name "brief"|"edit"|"verify"
+---@field name review-summary.SheetName
 ---@field get_rows fun(width: integer): review-summary.Row[]
 ---@field edit? review-summary.TabEdit
 
@@ -44,7 +48,7 @@ local OPTIONS = {
 }
 
 ---@param tab review-summary.ReadTab
----@param name "brief"|"edit"|"verify"
+---@param name review-summary.SheetName
 ---@param get_rows fun(width: integer): review-summary.Row[]
 ---@param edit? review-summary.TabEdit
 local function show(tab, name, get_rows, edit)
@@ -92,6 +96,19 @@ end
 ---@param get_rows fun(width: integer): review-summary.Row[]
 function M.of_verify(tab, get_rows)
   show(tab, "verify", get_rows)
+end
+
+--- Stands in for the first file, until the order says which that is.
+---@param tab review-summary.ReadTab
+function M.ordering(tab)
+  show(tab, "ordering", function()
+    local files = text.counted(#tab.list.files, "file")
+    if tab.awaits_order then
+      return { { { (" Finding the order in which to read %s…"):format(files), "Dim" } } }
+    end
+    -- The order came while the reader was in another tab page.
+    return { { { " " .. files }, unpack(key_names.hint("read_on", "starts reading")) } }
+  end)
 end
 
 --- Goes where the row at the cursor leads.

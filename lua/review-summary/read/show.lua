@@ -228,10 +228,11 @@ end
 --- Takes the list of files from an answer, and drops the pages that it shows to be out of date.
 ---@param tab review-summary.ReadTab
 ---@param answer review-summary.FileList
-function M.take_list(tab, answer)
+---@param awaits_order? boolean
+function M.take_list(tab, answer, awaits_order)
   answer.label = tab.comparison.label or answer.label
   local earlier = tab.list and tab.list.files or {}
-  tab.list = answer
+  tab.list, tab.awaits_order = answer, awaits_order
   local ready = {}
   for _, file in ipairs(answer.files) do
     local page = tab.pages[file.path]
@@ -298,6 +299,19 @@ function M.refresh(tab, is_file_only)
     M.again(tab, page)
   end
   return true
+end
+
+--- Suspends the task until the order of reading is known.
+---@param tab review-summary.ReadTab
+function M.await_order(tab)
+  while tab.awaits_order do
+    if tab.writes > 0 then
+      task.sleep(5)
+    else
+      M.refresh(tab)
+    end
+    task.need(state.here() == tab)
+  end
 end
 
 ---@param is_file_only boolean

@@ -31,6 +31,7 @@ local M = {}
 ---@field panel_buffer? integer
 ---@field comparison review-summary.Comparison
 ---@field list review-summary.FileList
+---@field awaits_order? boolean whether `list` is only by path so far
 ---@field lacks_changeset? boolean outside version control, where only `verify` opens a tab
 ---@field verifying? review-summary.Verifying
 ---@field unread_on_disk string[] the files whose buffer hides an unread text on disk
@@ -206,11 +207,13 @@ function M.focus(tab)
 end
 
 --- The files that the filter lets through, in the order of reading. The filter ignores case unless
---- it has a capital.
+--- it has a capital. There are none until that order is known, so that it never shifts on screen.
 ---@param tab review-summary.ReadTab
 ---@return review-summary.ListedFile[]
 function M.files(tab)
-  if tab.filter == "" then
+  if tab.awaits_order then
+    return {}
+  elseif tab.filter == "" then
     return tab.list.files
   end
   local has_capital = tab.filter:find("%u")

@@ -18,8 +18,10 @@ local M = {}
 ---@param step 1|-1
 ---@param pick? fun(page: review-summary.Page): review-summary.ReadHunk?
 function M.file(tab, step, pick)
+  local count = pick and 1 or vim.v.count1
+  show.await_order(tab)
   local path = tab.heading_to or show.path(tab)
-  for _ = 1, pick and 1 or vim.v.count1 do
+  for _ = 1, count do
     path = task.need(state.file_after(tab, path, step), "there is no file to go to").path
   end
   show.file(tab, path --[[@as string]], pick)

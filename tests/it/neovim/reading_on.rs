@@ -296,3 +296,40 @@ fn a_change_that_only_the_commit_has_is_read_in_the_commits_text() {
         unread.is_empty().then_some(()).ok_or(unread)
     });
 }
+
+/// Until `is_held` is false, no list of files is asked for in the order of reading.
+const HOLD_THE_ORDER: &str = "
+    local sidecar = require('review-summary.sidecar')
+    local call = sidecar.call
+    is_held = true
+    function sidecar.call(method, source, params)
+      while is_held and method == 'read' and params.tab.order ~= 'path' do
+        require('review-summary.task').sleep(5)
+      end
+      return call(method, source, params)
+    end";
+
+#[test]
+fn a_named_comparison_is_drawn_before_its_order_is_known_and_lists_no_other() {
+    let repo = Sandbox::repo(&[("README", "")]);
+    repo.write("a_uses.py", "total = fetch_all(1)\n");
+    repo.write("z_defines.py", "def fetch_all(n):\n    return n\n");
+    for (file, meanwhile, key, after) in [
+        ("", "Finding the order", "", "1/2 z_defines.py"),
+        (
+            "a_uses.py",
+            "+ total = fetch_all(1)",
+            "[f",
+            "1/2 z_defines.py",
+        ),
+        ("a_uses.py", "+ total = fetch_all(1)", "", "2/2 a_uses.py"),
+    ] {
+        let nvim = Neovim::start_with(&repo, file, "", (140, 24));
+        nvim.lua(HOLD_THE_ORDER);
+        nvim.keys(":ReviewSummary read base<CR>").sees(meanwhile);
+        nvim.sees("2 files +3");
+        assert!(!nvim.screen().contains("z_defines"));
+        nvim.keys(key).lua("is_held = false");
+        nvim.sees(after).sees("Source (2)");
+    }
+}

@@ -73,7 +73,7 @@ end
 local function place(tab, path, width)
   local files = state.files(tab)
   local index = state.page(tab) and state.index_of(files, path)
-  local count = (" %s/%d "):format(index or "–", #files)
+  local count = tab.awaits_order and " " or (" %s/%d "):format(index or "–", #files)
   local folder, name = text.cut_left(path, width - text.width(count)):match("^(.-)([^/]*)$")
   return { { count, "Dim" }, { folder }, { name, "Heading" } }
 end
@@ -136,6 +136,9 @@ end
 function M.sheet(tab, sheet, width)
   if tab.verifying then
     return stop_bar(tab.verifying, nil, width)
+  end
+  if sheet.name == "ordering" then
+    return { { " Reading", "Heading" } }
   end
   local row =
     { { " " .. (sheet.edit and EDIT_TITLES[sheet.edit.kind] or "Brief"), "Heading" }, SEPARATOR }

@@ -246,7 +246,7 @@ function M.rows(tab, width)
     table.insert(rows, row)
     task.yield_if_slow()
   end
-  if #rows == 0 then
+  if #rows == 0 and not tab.awaits_order then
     rows = { { { tab.filter == "" and " No file differs." or " No file matches.", "Dim" } } }
   end
   return rows
@@ -257,7 +257,7 @@ end
 ---@param width integer
 ---@return review-summary.Row
 function M.heading(tab, width)
-  local files = state.files(tab)
+  local files = tab.awaits_order and tab.list.files or state.files(tab)
   local sums = sum(files)
   local row = {
     { " " .. text.counted(#files, "file") },
