@@ -50,7 +50,9 @@ fn of_special(old: Option<&Content>, new: Option<&Content>) -> String {
     };
     let (old_files, new_files) = (listed_files(old), listed_files(new));
     let differing = old_files.symmetric_difference(&new_files);
-    let names = BTreeSet::from_iter(differing.map(|(name, _)| name.as_str()));
+    let mut names = BTreeSet::from_iter(differing.map(|(name, _)| name.as_str()));
+    // A row that stands for a single file lists that file with no name.
+    names.remove("");
     let named = Vec::from_iter(names.iter().copied().take(MAX_NAMED_FILES)).join(", ");
     match names.len().saturating_sub(MAX_NAMED_FILES) {
         _ if names.is_empty() || new.is_none() => what,

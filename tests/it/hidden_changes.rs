@@ -1,6 +1,8 @@
 //! Whatever can be merged or run is in the changeset, even if `git status` keeps quiet about it.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 
 use crate::harness::*;
 
@@ -63,6 +65,26 @@ fn a_committed_file_that_only_the_work_tree_lacks_is_shown() {
         assert!(said.contains("1 of 2 files unread"), "{said}");
         assert!(is_inbox_idle(&repo));
     }
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "its disks refuse such a name")]
+fn a_file_whose_name_cannot_be_a_path_of_ours_is_a_row() {
+    let repo = all_read();
+    let row = |path: &str| format!("{path} 0 0 new change under a name that cannot be opened here");
+    let latin_1 = repo.at("src").root.join(OsStr::from_bytes(b"caf\xe9.py"));
+    fs::write(&latin_1, "run()\n").unwrap();
+    check_unread_until_marked(&repo, &[&row("src/caf%E9%2Epy")]);
+    repo.commit();
+    assert_eq!(unread(&repo), [""; 0]);
+
+    repo.write("src/.jj/setup.py", "run()\n");
+    repo.commit();
+    check_unread_until_marked(&repo, &[&row("src/%2Ejj/setup.py")]);
+
+    fs::write(&latin_1, "run_more()\n").unwrap();
+    let said = warnings(&repo, "submit --verdict accept");
+    assert!(said.contains("1 of 3 files unread"), "{said}");
 }
 
 #[test]

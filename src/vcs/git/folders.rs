@@ -1,18 +1,23 @@
 //! The folders that are one row of a changeset: a submodule, a nested repository, and a folder that
-//! a private rule hides.
+//! a private rule hides. A file that no `RelPath` can name is such a row too.
 //!
 //! A row's content lists its new or edited files, so an edit to one makes the row unread again.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ignore::WalkBuilder;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
 use super::changed_paths;
 use super::repository::Git;
-use crate::model::{CommitId, Content, FolderListing, Mode, is_repository_folder, short_id};
+use crate::model::{
+    CommitId, Content, FolderListing, Mode, RelPath, is_repository_folder, short_id,
+};
 use crate::vcs::jj;
 
 /// A file of one of these names makes its folder a cache or a virtual environment.
@@ -51,6 +56,23 @@ pub fn untracked(git: &Git, folder: &Path) -> Option<Content> {
         None => "folder that a private rule ignores".into(),
     };
     Some(FolderListing { title, files }.into_content(Mode::Folder))
+}
+
+/// The row for a name that is not UTF-8, or that leads through a `.jj`. The row's path has those
+/// parts percent-encoded.
+pub fn unnameable(git: &Git, name: &[u8]) -> (RelPath, Content) {
+    let path = Path::new(OsStr::from_bytes(name));
+    let spell = |part: &OsStr| match RelPath::new(part) {
+        Ok(plain) => plain.to_string(),
+        Err(_) => percent_encode(part.as_bytes(), NON_ALPHANUMERIC).to_string(),
+    };
+    let stand_in = RelPath::new(PathBuf::from_iter(path.iter().map(spell)));
+    let listing = FolderListing {
+        title: "change under a name that cannot be opened here".into(),
+        files: inside(git, path).1,
+    };
+    let stand_in = stand_in.expect("each part is a valid name");
+    (stand_in, listing.into_content(Mode::Folder))
 }
 
 /// Whether `path` is, or lies in, a cache or a virtual environment.

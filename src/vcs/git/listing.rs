@@ -180,6 +180,9 @@ impl<'a> Listing<'a> {
                 folders.push((name, Some(commit)));
             }
         }
+        for (name, _) in folders.iter().filter(|(name, _)| !name.is_utf8()) {
+            differences.insert(name, UNSURE);
+        }
         folders.retain(|&(name, _)| path_named(name).is_some());
         let changed_folders = folders.into_par_iter().filter(|&(name, commit)| {
             let path = path_named(name).expect("the others were dropped");
@@ -194,7 +197,13 @@ impl<'a> Listing<'a> {
             ..ChangedPaths::default()
         };
         for (name, difference) in differences {
-            add(&mut changed, name, difference);
+            if path_named(name).is_some() {
+                add(&mut changed, name, difference);
+            } else {
+                let (stand_in, content) = folders::unnameable(git, name);
+                add(&mut changed, stand_in.as_str().as_bytes(), UNSURE);
+                git.answers().folders.insert(stand_in, content);
+            }
         }
         changed
     }
