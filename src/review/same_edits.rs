@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
 use super::commented_lines::{Change, Presence, is_significant, trimmed_lines};
 use crate::compare::{Revision, Snapshot, Sources, exact_hunks, later_names};
@@ -43,11 +44,13 @@ struct Ours<'t> {
 /// By our start and their path. Many questions share one.
 type OursByFile<'t> = HashMap<(&'t CommitId, &'t RelPath), Ours<'t>>;
 
-/// A line that was added, or one that was deleted with nothing in its place.
 #[derive(PartialEq, Eq, Hash)]
 enum Edit<'t> {
     Added(&'t [u8]),
+    /// A line that was deleted with nothing in its place.
     Deleted(&'t [u8]),
+    /// Two lines, with their white space, that did not follow each other before.
+    Neighbours(&'t [u8], &'t [u8]),
 }
 
 /// `new_names` has the annotated files that go by another name here.
@@ -122,6 +125,8 @@ pub fn are_squashed(
         for path in sample(landing) {
             let text_in = |commit| texts[&(commit, path)].as_ref();
             if let (Some(old), Some(new)) = (text_in(&landing.start), text_in(&landing.tip)) {
+                let has_new_words = !edits(old, new).is_empty();
+                let edits = if has_new_words { edits } else { new_neighbours };
                 let theirs = edits(old, new);
                 let now = match new_names.get(path) {
                     Some(name) if is_missing(landing, path) => &renamed[name],
@@ -346,4 +351,20 @@ fn edits<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<Edit<'t>> {
         }
     }
     edits
+}
+
+/// The signs of a change that brings no new words, such as indenting a line or swapping two.
+fn new_neighbours<'t>(old: &'t [u8], new: &'t [u8]) -> HashSet<Edit<'t>> {
+    let neighbours = |text: &'t [u8]| {
+        let mut pairs = HashSet::new();
+        let mut above = &text[..0];
+        for line in text.lines_with_terminator().chain([above]) {
+            pairs.insert(Edit::Neighbours(above, line));
+            above = line;
+        }
+        pairs
+    };
+    let (in_old, mut in_new) = (neighbours(old), neighbours(new));
+    in_new.retain(|pair| !in_old.contains(pair));
+    in_new
 }

@@ -166,6 +166,18 @@ fn a_squash_that_brings_no_new_words_is_unread() {
 }
 
 #[test]
+fn a_squash_with_no_new_words_is_unread_although_upstream_edits_its_file() {
+    for (from, to) in [("a2()", "    a2()"), ("a2()\na3()", "a3()\na2()")] {
+        let (repo, colleague) = squashed(|repo| repo.replace("a.py", from, to));
+        colleague.replace("a.py", "a11()", "theirs()");
+        colleague.gits("commit -qam later; push -q");
+        repo.gits(WAYS_BACK[1]);
+        assert_eq!(unread_rows(&repo), ["modified a.py"], "{to}");
+        assert!(!repo.unread().contains(&"+theirs()".into()));
+    }
+}
+
+#[test]
 fn a_new_file_that_upstream_renames_within_a_merge_is_unread() {
     for back in WAYS_BACK {
         let (repo, colleague) = squashed(add_file);
