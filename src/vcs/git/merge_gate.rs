@@ -1,5 +1,4 @@
-//! What only the merge gate asks, since it runs in git's hooks and in the shallow clones of CI. Git
-//! answers for either back end.
+//! What only the merge gate asks, since it runs in git's hooks and in the shallow clones of CI.
 
 use std::env;
 use std::path::PathBuf;
@@ -12,49 +11,41 @@ use super::listing::path_named;
 use super::output::raw_entries;
 use super::repository::Git;
 use crate::model::{Base, Checkout, CommitId, RelPath};
-use crate::vcs::{Keeper, Recorded, Vcs};
+use crate::vcs::{Keeper, Recorded};
 
 /// Git tells a hook which index it is about to commit. Under `git commit -a` and `git commit PATH`
 /// that is a temporary one.
 const INDEX_VARIABLE: &str = "GIT_INDEX_FILE";
 
-impl dyn Vcs {
-    /// The files of the commit that git is making, where they differ from `from`. `None` outside
-    /// that commit's hooks.
-    pub fn being_committed(&self, from: &CommitId) -> Result<Option<Vec<Recorded>>> {
-        let git = self.git();
-        let Some(index) = named_index(git) else {
-            return Ok(None);
-        };
-        let command = ["diff-index", "--cached", "--raw"];
-        let args = [&command[..], &OPTIONS, &[from.as_str(), "--"]].concat();
-        let variables = [(INDEX_VARIABLE, index.as_os_str())];
-        let output = git.start_unfiltered(&args, &[], &variables)?.output()?;
-        let versions = raw_entries(&output).filter_map(|entry| {
-            Some(Recorded {
-                path: path_named(entry.name)?,
-                keeper: Keeper::Index,
-                entry: entry.new,
-            })
-        });
-        Ok(Some(versions.collect()))
-    }
+pub fn being_committed(git: &Git, from: &CommitId) -> Result<Option<Vec<Recorded>>> {
+    let Some(index) = named_index(git) else {
+        return Ok(None);
+    };
+    let command = ["diff-index", "--cached", "--raw"];
+    let args = [&command[..], &OPTIONS, &[from.as_str(), "--"]].concat();
+    let variables = [(INDEX_VARIABLE, index.as_os_str())];
+    let output = git.start_unfiltered(&args, &[], &variables)?.output()?;
+    let versions = raw_entries(&output).filter_map(|entry| {
+        Some(Recorded {
+            path: path_named(entry.name)?,
+            keeper: Keeper::Index,
+            entry: entry.new,
+        })
+    });
+    Ok(Some(versions.collect()))
+}
 
-    /// The files of which there is no telling whether they changed. That is all of them where a
-    /// shallow clone does not reach back to the real base, and otherwise none.
-    pub fn maybe_changed(&self, checkout: &Checkout, base: &Base) -> Result<Vec<RelPath>> {
-        let git = self.git();
-        let Some(head) = checkout.commit.as_ref().filter(|_| base::is_shallow(git)) else {
-            return Ok(Vec::new());
-        };
-        // In Jujutsu, two histories that never meet have the empty tree for a base.
-        let empty_tree = git.empty_tree()?;
-        if base.commit != empty_tree && !base::is_cut_off(git, checkout, base)? {
-            return Ok(Vec::new());
-        }
-        let all = changed_paths::between(git, &empty_tree, head)?;
-        Ok(all.paths.into_iter().map(|it| it.path).collect())
+pub fn maybe_changed(git: &Git, checkout: &Checkout, base: &Base) -> Result<Vec<RelPath>> {
+    let Some(head) = checkout.commit.as_ref().filter(|_| base::is_shallow(git)) else {
+        return Ok(Vec::new());
+    };
+    // In Jujutsu, two histories that never meet have the empty tree for a base.
+    let empty_tree = git.empty_tree()?;
+    if base.commit != empty_tree && !base::is_cut_off(git, checkout, base)? {
+        return Ok(Vec::new());
     }
+    let all = changed_paths::between(git, &empty_tree, head)?;
+    Ok(all.paths.into_iter().map(|it| it.path).collect())
 }
 
 fn named_index(git: &Git) -> Option<PathBuf> {

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::repository::Git;
-use super::{contents, conversion, deletions, landings, superseded};
-use crate::model::{Charset, CommitId, Content, RelPath};
+use super::{contents, conversion, deletions, landings, merge_gate, superseded};
+use crate::model::{Base, Charset, Checkout, CommitId, Content, RelPath};
 use crate::vcs::{Deletion, IgnoreFiles, Landing, OwnCommits, Recorded};
 
 /// The repository's objects, attributes and shared folder.
@@ -77,6 +77,18 @@ pub trait Storage {
     fn versions(&self, from: &CommitId, tips: &[CommitId]) -> Result<Vec<Recorded>> {
         let tips = Vec::from_iter(tips.iter().map(CommitId::as_str));
         superseded::all_versions(self.git(), from, &tips)
+    }
+
+    /// The files of the commit that git is making, where they differ from `from`. `None` outside
+    /// that commit's hooks.
+    fn being_committed(&self, from: &CommitId) -> Result<Option<Vec<Recorded>>> {
+        merge_gate::being_committed(self.git(), from)
+    }
+
+    /// The files of which there is no telling whether they changed. That is all of them where a
+    /// shallow clone does not reach back to the real base, and otherwise none.
+    fn maybe_changed(&self, checkout: &Checkout, base: &Base) -> Result<Vec<RelPath>> {
+        merge_gate::maybe_changed(self.git(), checkout, base)
     }
 
     /// False once a commit has been pruned.
