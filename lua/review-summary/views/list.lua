@@ -28,12 +28,15 @@ local OTHER_FILES = "other files"
 
 --- The table's columns after the file's name, as many as leave room for it.
 ---@param width integer
+---@param has_scores boolean
 ---@return string[] titles
-local function table_titles(width)
-  if width >= 88 then
+local function table_titles(width, has_scores)
+  if has_scores and width >= 88 then
     return { "Comments", "Scores", "Average", "Reviewed" }
-  elseif width >= 48 then
+  elseif has_scores and width >= 48 then
     return { "Com", "Sco", "Ave", "Rev" }
+  elseif width >= 48 then
+    return { "Comments", "Reviewed" }
   elseif width >= 28 then
     return { "Com", "Rev" }
   end
@@ -49,7 +52,10 @@ end
 ---@param width integer
 ---@return review-summary.Table
 local function table_of(view, width)
-  local layout = { titles = table_titles(width), added = 0, deleted = 0 }
+  local has_scores = vim.iter(view.groups):any(function(group)
+    return group.figures ~= nil and group.figures.scores > 0
+  end)
+  local layout = { titles = table_titles(width, has_scores), added = 0, deleted = 0 }
   for _, group in ipairs(width >= 44 and view.groups or {}) do
     local lines = group.file and group.file.lines
     if lines then

@@ -86,12 +86,15 @@ fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
          │
          │ ▸ Charts (C)  1 Major
          │
-         Lines  Com  Sco  Ave  Rev
-         +4 −2    1    ·    ·    ·
+         Lines  Comments  Reviewed
+         +4 −2         1         ·
          note
          ▸ 1 file with no feedback · 1 reviewed",
     );
-    nvim.keys("G<CR>").sees("+1       ·    ·    ·    ✓");
+    nvim.keys("G<CR>").sees("+1            ·         ✓");
+    repo.run("score a.rs:1 4");
+    nvim.sees("Lines  Com  Sco  Ave  Rev")
+        .sees("+4 −2    1    1  4.0    ·");
     nvim.resize(120, 40).sees("Categories");
     nvim.keys("P").sees("▸ Charts").keys("C").sees("Categories");
     nvim.keys("C").sees_no("Categories");
