@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::brief::{self, Fact};
 use crate::comments::markers::{Document, remarks};
@@ -21,7 +21,15 @@ const MAX_NAMED: usize = 8;
 
 const MAX_QUOTED_CHARS: usize = 200;
 
-/// A phrase for each thing that is left, such as `33 of 34 files unread`.
+#[derive(Serialize, JsonSchema)]
+pub struct Shortfalls {
+    /// A phrase for each thing that is left, such as `33 of 34 files unread`.
+    pub phrases: Vec<String>,
+    /// The phrase about unread files, if there are any.
+    unread: Option<String>,
+    has_unverified: bool,
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetShortfalls {}
@@ -29,9 +37,9 @@ pub struct GetShortfalls {}
 impl Request for GetShortfalls {
     const NAME: &'static str = "shortfalls";
     const ALLOWED: Allowed = Allowed::Anyone;
-    type Answer = Vec<String>;
+    type Answer = Shortfalls;
 
-    fn answer(self, context: &Context) -> Result<Vec<String>> {
+    fn answer(self, context: &Context) -> Result<Shortfalls> {
         let review = current::open(context)?;
         let survey = overview::survey(&review)?;
         let overview = survey.overview;
@@ -43,25 +51,28 @@ impl Request for GetShortfalls {
         let stops = stops::stops(&review, &overview, &resolved)?;
 
         let runs = runs::of_work(&review, &Revision::WorkTree)?;
-        let mut shortfalls = Vec::from_iter(runs.failures().map(Run::phrase));
-        let unread = overview.files.iter().filter(|file| !file.reviewed).count();
-        if unread > 0 {
-            let files = counted(overview.files.len(), "file");
-            shortfalls.push(format!("{unread} of {files} unread"));
-        }
+        let mut phrases = Vec::from_iter(runs.failures().map(Run::phrase));
+        let count = overview.files.iter().filter(|file| !file.reviewed).count();
+        let files = counted(overview.files.len(), "file");
+        let unread = (count > 0).then(|| format!("{count} of {files} unread"));
+        phrases.extend(unread.clone());
         if !stops.answers.is_empty() {
             let answers = counted(stops.answers.len(), "answer");
-            shortfalls.push(format!("{answers} not verified"));
+            phrases.push(format!("{answers} not verified"));
         }
         if !stops.changes.is_empty() {
             let changes = counted(stops.changes.len(), "change");
-            shortfalls.push(format!("{changes} since the last round not verified"));
+            phrases.push(format!("{changes} since the last round not verified"));
         }
-        if unread > 0 {
-            shortfalls.extend(unsettled_alerts(&review)?);
+        if unread.is_some() {
+            phrases.extend(unsettled_alerts(&review)?);
         }
-        shortfalls.extend(presumed_markers(&review, &survey.documents)?);
-        Ok(shortfalls)
+        phrases.extend(presumed_markers(&review, &survey.documents)?);
+        Ok(Shortfalls {
+            phrases,
+            unread,
+            has_unverified: !(stops.answers.is_empty() && stops.changes.is_empty()),
+        })
     }
 }
 

@@ -160,7 +160,7 @@ fn an_answered_question_is_not_sent_and_holds_up_nothing_until_it_is_taken_up_ag
     repo.run("check --fail-on info");
     repo.run("reviewed .");
     let shortfalls = repo.request(review_summary::rounds::accept::GetShortfalls {});
-    assert_eq!(shortfalls, [""; 0]);
+    assert_eq!(shortfalls.phrases, [""; 0]);
 
     let elsewhere = Sandbox::repo(&[("a.rs", &numbered(9))]);
     elsewhere.write("export.json", repo.run("summary --format json"));

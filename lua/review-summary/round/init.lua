@@ -96,8 +96,9 @@ local function submit(verdict, message, after, only_warns)
   verdict = verdict or ask_verdict(board)
   local left = {}
   if verdict == "accept" then
-    left = shortfalls.of(source)
-    shortfalls.confirm_accept(board.unresolved, only_warns and {} or left)
+    local found = shortfalls.of(source)
+    left = found.phrases
+    shortfalls.confirm_accept(board.unresolved, not only_warns and found or nil)
   end
 
   local submitted

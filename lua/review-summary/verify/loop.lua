@@ -152,7 +152,7 @@ end
 ---@param has_moved? boolean whether the reviewer went there
 function Loop:draw_tally(has_moved)
   local tab, was_at_stop = self.tab, self.visit ~= nil
-  self.unread = shortfalls.unread(self:await(shortfalls.of, self:workspace()))
+  self.unread = self:await(shortfalls.of, self:workspace()).unread
   self.visit = nil
   if has_moved or was_at_stop or not self.tally then
     self.tally = nil

@@ -75,7 +75,7 @@ fn on_round(
     to: Option<HoldId>,
 ) -> Result<()> {
     let mut shortfalls = match verdict {
-        Verdict::Accept => context.run(GetShortfalls {})?,
+        Verdict::Accept => context.run(GetShortfalls {})?.phrases,
         Verdict::Revise | Verdict::Reject => Vec::new(),
     };
     let submitted = context.run(Submit {

@@ -5,7 +5,7 @@ use review_summary::rounds::accept::GetShortfalls;
 use super::*;
 
 fn failures(repo: &Sandbox) -> Vec<String> {
-    let mut phrases = repo.request(GetShortfalls {});
+    let mut phrases = repo.request(GetShortfalls {}).phrases;
     phrases.retain(|phrase| phrase.contains("failed"));
     phrases
 }
