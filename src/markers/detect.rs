@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::languages::{LANGUAGES, UNKNOWN};
 use super::lexer::{self, Language};
+use crate::model::interpreter;
 
 impl Language {
     /// Goes by the file's name, then its `#!` line, then Neovim's filetype. The filetype comes last
     /// so that the command line, which has none, agrees with the editor.
     pub fn detect(path: Option<&str>, filetype: Option<&str>, text: &[u8]) -> &'static Language {
         path.and_then(|path| by_shared_extension(path, filetype, text).or_else(|| by_path(path)))
-            .or_else(|| by_shebang(text))
+            .or_else(|| interpreter(text).and_then(Language::named))
             .or_else(|| filetype?.split('.').find_map(Language::named))
             .unwrap_or(&UNKNOWN)
     }
@@ -111,19 +112,4 @@ fn by_file_name(name: &str) -> Option<&'static Language> {
             .or_else(|| by_ending(extension))
             .or_else(|| get(&format!("{prefix}.*")))
     })
-}
-
-fn by_shebang(text: &[u8]) -> Option<&'static Language> {
-    let line = text[lexer::bom_len(text)..]
-        .strip_prefix(b"#!")?
-        .lines()
-        .next()?
-        .to_str()
-        .ok()?;
-    let mut programs = line
-        .split_whitespace()
-        .filter_map(|word| word.rsplit('/').next());
-    let program =
-        programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
-    Language::named(program.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.'))
 }

@@ -2,11 +2,10 @@
 
 use std::sync::OnceLock;
 
-use bstr::ByteSlice;
 use regex::Regex;
 use tree_sitter::Query;
 
-use crate::model::RelPath;
+use crate::model::{RelPath, interpreter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -51,16 +50,6 @@ impl Language {
     pub(super) fn grammar(self) -> Option<&'static Grammar> {
         GRAMMARS.iter().find(|it| it.language == self)
     }
-}
-
-/// `python`, for `#!/usr/bin/env python3`.
-fn interpreter(text: &[u8]) -> Option<&str> {
-    let line = text.strip_prefix(b"#!")?.lines().next()?.to_str().ok()?;
-    let mut programs = line
-        .split_whitespace()
-        .filter_map(|word| word.rsplit('/').next());
-    let program = programs.find(|word| *word != "env" && !word.starts_with('-'))?;
-    Some(program.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
 }
 
 pub struct Grammar {
