@@ -6,7 +6,7 @@ use super::pieces::Piece;
 use super::source::SourceText;
 use super::thread::Thread;
 use super::{escape, tags};
-use crate::model::{Line, Status};
+use crate::model::{Line, Status, invisible_runs};
 
 /// A marker's own words, or one reply to it.
 #[derive(Clone)]
@@ -59,13 +59,9 @@ fn digest(source: &SourceText, piece: &Piece, head: &str) -> String {
     hasher.finalize().to_hex()[..32].to_owned()
 }
 
-/// A lone CR ends a line in Python, and U+2028 does in JavaScript. The others here are drawn as
-/// nothing, or change the order in which a line is drawn.
+/// Control characters count too, since a lone CR ends a line in Python.
 fn has_invisible(text: &[u8]) -> bool {
-    let is_invisible = |char: char| {
-        (char.is_control() && char != '\t')
-            || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(char, '\u{e0000}'..='\u{e01ef}')
-    };
-    text.lines().any(|line| line.chars().any(is_invisible))
+    let is_control = |char: char| char.is_control() && char != '\t';
+    let has_control = text.lines().any(|line| line.chars().any(is_control));
+    has_control || !invisible_runs(&text.to_str_lossy()).is_empty()
 }

@@ -30,6 +30,7 @@ fn a_marker_that_may_not_be_the_reviewers_is_unread_until_it_is_marked() {
         ("a.py", "# REVIEW(@builder): a note"),
         ("a.py", "# REVIEW: ok\u{e0041}"),
         ("a.py", "# REVIEW(coding=utf-7): ok"),
+        ("a.py", "# REVIEW: ok\u{200b}\u{200c}\u{fe03}"),
         ("a.js", "// REVIEW: ok\u{2028}run()"),
         ("A.java", "// REVIEW: ok \\u000a run();"),
         ("a.c", "// REVIEW: ok \\"),
