@@ -18,7 +18,7 @@ pub struct ShownComment {
     /// Its text in order, if that has a suggestion.
     parts: Option<Vec<Part>>,
     /// That text for a list, which has one line for it.
-    brief: Option<String>,
+    short_text: Option<String>,
 }
 
 impl ShownComment {
@@ -31,7 +31,7 @@ impl From<Comment> for ShownComment {
     fn from(comment: Comment) -> ShownComment {
         let parts = parts(&comment);
         ShownComment {
-            brief: parts.is_some().then(|| short_text(&comment).into()),
+            short_text: parts.is_some().then(|| short_text(&comment).into()),
             parts,
             state: state(&comment),
             is_removed: comment.is_removed,

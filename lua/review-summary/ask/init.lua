@@ -89,7 +89,7 @@ local function about_comment(question, found)
     put(source, raise(nil))
     return
   end
-  local title = "Ask more about: " .. (comment.brief or comment.text)
+  local title = "Ask more about: " .. (comment.short_text or comment.text)
   store_and_put(question, source, raise, { title = title, key = "ask " .. comment.id })
 end
 

@@ -62,7 +62,7 @@ function M.one_of(comments)
   end
   local choices = {}
   for index, comment in ipairs(vim.list_slice(comments, 1, 9)) do
-    choices[index] = { tostring(index), comment.brief or comment.text }
+    choices[index] = { tostring(index), comment.short_text or comment.text }
   end
   -- Loaded lazily, so that the summary opens sooner.
   local choose = require("review-summary.ui.choose")

@@ -42,7 +42,7 @@ function M.reply(reply)
     M.apply(found, { verb = "reply", text = typed }, get_origin())
   end
   editor({
-    title = "Reply to: " .. (found.comment.brief or found.comment.text),
+    title = "Reply to: " .. (found.comment.short_text or found.comment.text),
     key = "reply " .. found.comment.id,
     save = save,
   })

@@ -44,7 +44,7 @@ function M.ask_and_reopen(found, digests, hooks)
   hooks = hooks or {}
   local get_origin, move_on = origins.note(found.source), hooks.move_on
   editor({
-    title = "Why reopen? (optional) · " .. (found.comment.brief or found.comment.text),
+    title = "Why reopen? (optional) · " .. (found.comment.short_text or found.comment.text),
     key = "reopen " .. found.comment.id,
     optional = true,
     -- In a float, an editor at the cursor would cover the answer that is being reopened.

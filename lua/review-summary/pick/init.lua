@@ -39,7 +39,7 @@ local function row(comment)
   local chunks = {
     { comment_views.sign(comment) .. " ", comment_views.group(comment) },
     { place(comment) .. "  ", "Line" },
-    { text.cut(comment.brief or comment.text, TEXT_WIDTH) .. "  " },
+    { text.cut(comment.short_text or comment.text, TEXT_WIDTH) .. "  " },
   }
   return vim.list_extend(chunks, comment_views.facts(comment))
 end

@@ -50,7 +50,7 @@ local function items_in(scope)
         end_pos = { comment.end_line or 1, (comment.column or 1) - 1 },
         severity = SEVERITIES[comment.severity or "Minor"],
         heading = comment.path or is_in_unnamed_buffer and "[No Name]" or "The whole review",
-        text = text.cut(comment.brief or comment.text, TEXT_WIDTH),
+        text = text.cut(comment.short_text or comment.text, TEXT_WIDTH),
         facts = canvas.line(comment_views.facts(comment)),
         found = at_cursor.found(comment, view.location, source),
       })

@@ -71,7 +71,7 @@
 ---@field write fun(method: "read_on", source: review-summary.Source, params?: review-summary.params.read_on): string[]
 ---@field call fun(method: "take_back", source: review-summary.Source, params?: review-summary.params.take_back): nil, integer?
 ---@field write fun(method: "take_back", source: review-summary.Source, params?: review-summary.params.take_back): nil
----@field call fun(method: "shortfalls", source: review-summary.Source, params?: review-summary.params.shortfalls): string[], integer?
+---@field call fun(method: "shortfalls", source: review-summary.Source, params?: review-summary.params.shortfalls): review-summary.Shortfalls, integer?
 ---@field call fun(method: "start", source: review-summary.Source, params?: review-summary.params.start): string|nil, integer?
 ---@field write fun(method: "start", source: review-summary.Source, params?: review-summary.params.start): string|nil
 ---@field call fun(method: "submit", source: review-summary.Source, params?: review-summary.params.submit): review-summary.Submitted, integer?
@@ -323,7 +323,6 @@
 ---@class review-summary.params.take_back
 ---@field tab review-summary.TabQuery
 
---- A phrase for each thing that is left, such as `33 of 34 files unread`.
 ---@alias review-summary.params.shortfalls table
 
 --- Stores the review now. The answer describes its base.
@@ -565,7 +564,7 @@
 ---@field state? string What sets it apart from an open comment on untouched code.
 ---@field is_removed boolean A marker that a round saw, and that its file no longer has.
 ---@field parts? review-summary.Part[] Its text in order, if that has a suggestion.
----@field brief? string That text for a list, which has one line for it.
+---@field short_text? string That text for a list, which has one line for it.
 
 ---@alias review-summary.CommentAction { verb: "reply", text: string, addressed?: boolean }|{ verb: "edit", text?: string, category?: "Bug"|"Style"|"Performance"|"Security"|"Suggestion"|"Question"|"Nitpick", severity?: "Critical"|"Major"|"Minor"|"Info", private?: boolean }|{ verb: "resolve" }|{ verb: "reopen", text?: string }|{ verb: "delete" }
 
@@ -1009,6 +1008,11 @@
 ---@class review-summary.SeenLines
 ---@field old integer[]
 ---@field new integer[]
+
+---@class review-summary.Shortfalls
+---@field phrases string[] A phrase for each thing that is left, such as `33 of 34 files unread`.
+---@field unread? string The phrase about unread files, if there are any.
+---@field has_unverified boolean
 
 ---@class review-summary.ShownStop
 ---@field comment? review-summary.Comment

@@ -87,7 +87,7 @@ end
 ---@return review-summary.Row
 function M.inline(comment, width)
   local body = comment.status == "resolved" and "Dim" or "Annotation"
-  local said = text.cut(comment.brief or comment.text, width)
+  local said = text.cut(comment.short_text or comment.text, width)
   local row = { { " " .. M.sign(comment) .. " ", M.group(comment) }, { said, body } }
   local last_reply = comment.replies[#comment.replies]
   if last_reply and comment.status ~= "resolved" then

@@ -87,7 +87,7 @@ end
 function M.wanted_width(all, has_paths)
   local longest = 0
   for _, comment in ipairs(all) do
-    local length = #(comment.brief or comment.text) + (#comment.replies > 0 and #" ↳99" or 0)
+    local length = #(comment.short_text or comment.text) + (#comment.replies > 0 and #" ↳99" or 0)
     for _, word in pairs({ comment.state, comment.category, comment.severity }) do
       length = length + #word + 3
     end
@@ -137,7 +137,7 @@ function M.one_row(comment, columns)
   local left = columns.width - 1 - canvas.width(row)
   local replies = #comment.replies > 0 and left > 12 and " ↳" .. #comment.replies or ""
   left = left - text.width(replies)
-  local said = text.cut(comment.brief or comment.text, left)
+  local said = text.cut(comment.short_text or comment.text, left)
   local tagged = tags(comment, left - math.min(text.width(said), MIN_TEXT_WITH_TAGS))
   left = left - canvas.width(tagged)
   said = text.cut(said, left)

@@ -57,7 +57,7 @@ end
 ---@return review-summary.Block
 function M.block(comment, measures, room, is_aside)
   if is_aside or comment.status == "resolved" then
-    local said = text.cut(comment.brief or comment.text, measures.width)
+    local said = text.cut(comment.short_text or comment.text, measures.width)
     local row = { { comments.sign(comment) .. " ", comments.group(comment) }, { said, "Dim" } }
     return as_card({ row }, measures)
   end
