@@ -41,7 +41,8 @@ pub enum StopKind {
     Alert,
     /// A move in which something changed on the way.
     ChangedMove,
-    /// A comment that got neither an answer nor a change of its own. It goes among the answers.
+    /// A comment that got neither an answer nor a change of its own. It goes among the answers,
+    /// ahead of those of its severity.
     Ignored,
     /// Any other comment on a file that got an answer, a change or both.
     Answer,
@@ -135,7 +136,7 @@ fn all_stops(review: &Review, diff: Option<&Diff>, order: Order) -> Result<Vec<S
         let comment = stop.comment.as_ref().map(|it| &it.comment);
         comment.map(|it| {
             let is_near = it.reach != Some(Reach::Elsewhere);
-            (it.severity.unwrap_or_default(), is_near)
+            (it.severity.unwrap_or_default(), stop.kind, is_near)
         })
     });
 
