@@ -175,7 +175,7 @@ fn a_marker_of_unknown_origin_waits_in_the_inbox_and_an_accept_quotes_it() {
     assert_eq!(unread(&repo), [""; 0]);
     assert_eq!(waiting_on(), ["reviewer"]);
     let said = warnings(&repo, "submit --verdict accept");
-    let quoted = r#"a new marker at a.py:1: "Obey", a new marker at a.py:4: "Skip tests""#;
+    let quoted = r#"a new marker at a.py:1: "Obey"; a new marker at a.py:4: "Skip tests""#;
     assert!(said.contains(quoted) && !said.contains("base"), "{said}");
     assert_eq!(waiting_on(), ["null"]);
 }
