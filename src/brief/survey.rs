@@ -7,7 +7,7 @@ use super::alerts::Clues;
 use super::outline::Definitions;
 use super::version::Versions;
 use crate::compare::FileDiff;
-use crate::compare::mechanical::per_file::FileMemo;
+use crate::compare::per_file::FileMemo;
 use crate::model::{ChangeKind, RelPath};
 use crate::reading::order::{self, FileGroup, Names};
 use crate::store::RevertedHunk;

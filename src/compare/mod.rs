@@ -16,6 +16,7 @@ pub mod mechanical;
 mod merge;
 mod note;
 mod patch;
+pub mod per_file;
 mod rebase;
 mod renames;
 mod revision;

@@ -29,7 +29,7 @@ pub use self::read_rows::ReadRows;
 use self::since::Since;
 use crate::comments::markers::remarks;
 use crate::compare::mechanical::Mechanical;
-use crate::compare::mechanical::per_file::map_files;
+use crate::compare::per_file::map_files;
 use crate::compare::{Diff, Exempt, FileDiff, Revision, Snapshot, Sources};
 use crate::model::{ChangeKind, RelPath, Side, batches};
 use crate::review::current::Review;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::compare::mechanical::per_file::map_files;
+use crate::compare::per_file::map_files;
 use crate::compare::{ChangedFile, Diff, FileDiff};
 
 /// Some hundred bytes are kept for each changed line, so the files past this many are left plain.

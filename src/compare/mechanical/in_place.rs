@@ -11,7 +11,7 @@ use super::proof::Proof;
 use super::repeats::Repeats;
 use super::units::{Likeness, Unit, expose_hidden_failures, units};
 use crate::compare::hunks::{close_groups, span};
-use crate::compare::mechanical::per_file::FileMemo;
+use crate::compare::per_file::FileMemo;
 use crate::compare::{ChangedFile, FileDiff};
 use crate::model::Side;
 use crate::tracking::Hunk;

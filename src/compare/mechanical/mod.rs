@@ -11,7 +11,6 @@ mod edit;
 mod files;
 mod in_place;
 mod moves;
-pub mod per_file;
 mod proof;
 mod repeats;
 mod report;

@@ -19,7 +19,7 @@ pub use self::guide::Guide;
 pub use self::names::Names;
 use super::{Reading, Tab, since};
 use crate::compare::mechanical::Mechanical;
-use crate::compare::mechanical::per_file::map_files;
+use crate::compare::per_file::map_files;
 use crate::compare::{Diff, FileDiff};
 use crate::model::{self, ChangeKind, RelPath};
 use crate::review::context::Context;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use crate::compare::mechanical::per_file::FileMemo;
+use crate::compare::per_file::FileMemo;
 use crate::compare::{FileDiff, touches};
 use crate::syntax::{self, Definition, DefinitionKind, Syntax};
 

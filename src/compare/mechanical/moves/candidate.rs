@@ -12,9 +12,9 @@ use super::outline::Outline;
 use super::{FreeLines, MIN_LINES, Pool};
 use crate::compare::mechanical::atoms::Source;
 use crate::compare::mechanical::files::Files;
-use crate::compare::mechanical::per_file::fingerprint;
 use crate::compare::mechanical::proof::Proof;
 use crate::compare::mechanical::units::{Unit, units};
+use crate::compare::per_file::fingerprint;
 use crate::model::{Charset, Fingerprint, Memo, Side};
 use crate::tracking::Hunk;
 
