@@ -5,7 +5,7 @@ local M = {}
 
 ---@class review-summary.Call
 ---@field done fun(failure?: review-summary.Failure, answer?: any)
----@field parts { keys: string[], items: table }[] those of the answer so far
+---@field parts { keys: (string|integer)[], items: table }[] those of the answer so far
 
 ---@type table<integer, review-summary.Call>
 local pending = {}
@@ -32,7 +32,7 @@ end
 
 --- Takes one part of a long list or map in the answer.
 ---@param id integer
----@param keys string[] they lead to its place in the answer
+---@param keys (string|integer)[] they lead to its place in the answer
 ---@param items table
 function M.extend(id, keys, items)
   if pending[id] then

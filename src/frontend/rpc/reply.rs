@@ -62,6 +62,15 @@ fn take_parts(value: &mut Value, keys: &[Value]) -> Vec<(Vec<Value>, Value)> {
                 parts.extend(take_parts(field, &[keys, slice::from_ref(key)].concat()));
             }
         }
+        Value::Array(items) => {
+            // Lua counts from 1.
+            for (item, index) in items.iter_mut().zip(1u64..) {
+                parts.extend(take_parts(
+                    item,
+                    &[keys, &[Value::from(index)][..]].concat(),
+                ));
+            }
+        }
         _ => {}
     }
     parts
