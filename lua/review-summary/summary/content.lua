@@ -74,8 +74,8 @@ end
 ---@param summary review-summary.Summary
 local function draw(summary)
   local window, view = summary.window, summary.view
-  local may_grow = view ~= nil and not window.docked
-  local width = window:width(may_grow and views.wanted_width(view, query_of(summary)) or nil)
+  local wanted = view and not window.docked and views.wanted_width(view, query_of(summary))
+  local width = window:width(wanted or nil)
   local options = {
     width = width,
     query = query_of(summary),
