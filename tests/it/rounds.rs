@@ -127,7 +127,7 @@ fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
     repo.run("submit --verdict revise");
     repo.write(
         "b.py",
-        "assert x\ny = compute(x)\n# REVIEW(@ada): guard\nlog(y)\npublish(y)\n",
+        "assert x\ny = compute(x)\n# REVIEW(@ada): guard\nif log(y):\n  publish(y)\n",
     );
     let signed = |id: &String| {
         repo.run(&format!("reply {id} -m done --addressed"));
@@ -144,7 +144,7 @@ fn a_fix_beside_the_commented_line_is_signed_in_the_excerpt() {
             .join("; ")
     };
     let signed: Vec<_> = repo.listed("id").iter().map(signed).collect();
-    assert_eq!(signed, ["assert x", "log(y); publish(y)"]);
+    assert_eq!(signed, ["assert x", "if log(y):;   publish(y)"]);
 }
 
 #[test]
