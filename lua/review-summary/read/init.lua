@@ -115,7 +115,8 @@ local function open_window(tab)
   highlights.define()
   tab.origin = vim.api.nvim_get_current_win()
   vim.cmd.tabnew()
-  vim.bo.bufhidden = "wipe"
+  -- Unloading an ordinary buffer would make every view ask again.
+  vim.bo.buftype, vim.bo.bufhidden = "nofile", "wipe"
   tab.code, last_tab = vim.api.nvim_get_current_win(), tab
   ending.forget_drawing()
   state.put_first(tab)

@@ -81,6 +81,8 @@ function M.brief(tab)
   if tab.brief then
     -- Some alerts may have been settled since.
     briefing.refresh_soon()
+  else
+    briefing.follow(tab, tab.list.files)
   end
 end
 

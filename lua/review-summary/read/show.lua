@@ -241,12 +241,16 @@ function M.take_list(tab, answer, awaits_order)
     end
   end
   tab.pages = ready
+  panel.paint()
+  if awaits_order then
+    -- The reader is waiting, so no other request competes with the one for the order.
+    return
+  end
   watch_files.follow(tab)
   if not tab.lacks_changeset then
     history.refresh()
     briefing.follow(tab, earlier)
   end
-  panel.paint()
 end
 
 --- Asks again about the file in the window and, unless `is_file_only`, about the others. The cursor
