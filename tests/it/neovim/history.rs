@@ -111,8 +111,9 @@ fn a_commit_is_unread_although_a_later_one_renames_its_file() {
     repo.commit();
     repo.git("mv a.rs b.rs");
     repo.commit();
-    Neovim::start_with(&repo, "-c 'ReviewSummary read main..HEAD~'", "", WIDE)
-        .sees("2 of 2 lines unread")
+    // The tab shows a mark before it is stored, so Neovim must outlive the wait below.
+    let nvim = Neovim::start_with(&repo, "-c 'ReviewSummary read main..HEAD~'", "", WIDE);
+    nvim.sees("2 of 2 lines unread")
         .keys("<CR>")
         .sees("none of 2 lines left to review");
     eventually(|| match repo.diff_lines("--since read") {
