@@ -7,6 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use review_summary::model::ThemeId;
 use review_summary::triage::{Label, ThemeCategory};
 use serde_json::json;
 
@@ -88,7 +89,7 @@ fn files_read(root: &Path, fix: &Fix) -> Result<Vec<String>> {
             ..Label::default()
         };
         ops.label(1, as_bug)?;
-        let triage = ops.approve(&[1], None)?;
+        let triage = ops.approve(&[ThemeId(1)], None)?;
         let theme = &triage.report().themes[0];
         let mattering = theme.files.iter().map(|file| file.path);
         let read = mattering.chain(theme.set_aside.iter().copied());

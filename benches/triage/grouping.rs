@@ -51,7 +51,7 @@ fn quality(file: &Path, rows: &[Labelled]) -> Result<()> {
     let mut found = BTreeMap::<_, BTreeSet<_>>::new();
     for theme in &themes {
         for item in theme.items.iter() {
-            found.entry(item - 1).or_default().insert(theme.id);
+            found.entry(item.index()).or_default().insert(theme.id);
         }
     }
     let (mut precision, mut recall) = (0.0, 0.0);

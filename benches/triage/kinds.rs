@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use review_summary::model::ItemId;
 
 use crate::product::group;
 
@@ -34,7 +35,11 @@ pub fn measure(file: &Path) -> Result<()> {
         let triage = group(&Vec::from_iter(reviews.iter().map(|review| &review.text)))?;
         let themes = triage.report().themes;
         for (review, item) in reviews.iter().zip(1..) {
-            let holding = || themes.iter().filter(|theme| theme.items.contains(&item));
+            let holding = || {
+                themes
+                    .iter()
+                    .filter(|theme| theme.items.contains(&ItemId(item)))
+            };
             outcomes.push(Outcome {
                 is_problem: review.true_kind == "problem",
                 is_found: holding().any(|theme| theme.category.is_problem()),

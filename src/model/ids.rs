@@ -38,6 +38,18 @@ numbered_ids! {
     TurnId;
     PlanId;
     SnapshotId;
+    TriageId;
+    /// A triage's themes are numbered from 1, by rank.
+    ThemeId;
+    /// A triage's items are numbered from 1, in the order of the feedback.
+    ItemId;
+}
+
+impl ItemId {
+    /// Where the item is among its triage's items.
+    pub fn index(self) -> usize {
+        self.0 as usize - 1
+    }
 }
 
 /// Names exactly what the reviewer was shown, so that a later request cannot act on anything newer.

@@ -36,7 +36,8 @@ pub use content::{
 pub use error::Error;
 pub use folder_listing::FolderListing;
 pub use ids::{
-    ChangeId, CommentId, CommitId, Digest, PlanId, ReviewId, SnapshotId, TurnId, short_id,
+    ChangeId, CommentId, CommitId, Digest, ItemId, PlanId, ReviewId, SnapshotId, ThemeId, TriageId,
+    TurnId, short_id,
 };
 pub use invisible::{InvisibleRun, invisible_runs, replace_invisible, spelled_out};
 pub use lines::Lines;

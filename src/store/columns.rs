@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use super::Role;
 use crate::model::{
     Category, CommentId, CommitId, ContentHash, Digest, Ending, HoldId, Line, Mode, PlanId,
-    Program, RelPath, ReviewId, Score, Severity, Side, SnapshotId, Status, TurnId, Verdict,
+    Program, RelPath, ReviewId, Score, Severity, Side, SnapshotId, Status, TriageId, TurnId,
+    Verdict,
 };
 
 /// Each row is a type, what SQLite holds it as, and the conversions to and from that.
@@ -45,6 +46,7 @@ columns! {
     RelPath as String: ToString::to_string, |path| RelPath::new(path).ok();
     ReviewId as i64: |id: &ReviewId| id.0, |id| Some(ReviewId(id));
     TurnId as i64: |id: &TurnId| id.0, |id| Some(TurnId(id));
+    TriageId as i64: |id: &TriageId| id.0, |id| Some(TriageId(id));
     PlanId as i64: |id: &PlanId| id.0, |id| Some(PlanId(id));
     SnapshotId as i64: |id: &SnapshotId| id.0, |id| Some(SnapshotId(id));
     Digest as String: |digest: &Digest| digest.0.clone(), |digest| Some(Digest(digest));

@@ -9,18 +9,18 @@ use serde::de::DeserializeOwned;
 
 use super::columns::Json;
 use super::{Store, Writer};
-use crate::model::now;
+use crate::model::{TriageId, now};
 
 /// A triage as it was at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct TriageVersion {
-    id: u32,
+    id: TriageId,
     revision: i64,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct TriageEntry {
-    pub id: u32,
+    pub id: TriageId,
     pub summary: String,
     pub updated_at: String,
 }
@@ -91,7 +91,7 @@ impl Writer<'_> {
     }
 
     /// False if there is no such triage.
-    pub fn resume_triage(&self, worktree: &str, id: u32) -> Result<bool> {
+    pub fn resume_triage(&self, worktree: &str, id: TriageId) -> Result<bool> {
         let sql =
             format!("UPDATE triages SET revision = {NEXT_REVISION} WHERE worktree = ? AND id = ?");
         Ok(self.run(&sql, params![worktree, id])? == 1)

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::analyst;
-use super::feedback::{CustomerFeedback, ItemId};
-use super::theme::{Theme, ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
+use super::feedback::CustomerFeedback;
+use super::theme::{Theme, ThemeCategory, ThemeKind, ThemeSeverity};
+use crate::model::{ItemId, ThemeId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Board {
@@ -41,10 +42,10 @@ impl Board {
     pub fn new(mut themes: Vec<Theme>, feedback: &CustomerFeedback) -> Board {
         themes.sort_by_cached_key(|theme| theme.rank(feedback));
         for (theme, id) in themes.iter_mut().zip(1..) {
-            theme.id = id;
+            theme.id = ThemeId(id);
         }
         Board {
-            last_id: themes.len(),
+            last_id: ThemeId(themes.len() as i64),
             themes,
             by_hand: None,
         }
@@ -121,7 +122,7 @@ impl Board {
         } else {
             analyst::describe(complaints, feedback)
         };
-        self.last_id += 1;
+        self.last_id.0 += 1;
         self.themes.push(Theme {
             id: self.last_id,
             ..new

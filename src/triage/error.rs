@@ -2,13 +2,12 @@
 //!
 //! As with `model::Error`, each front end adds the remedy.
 
-use super::theme::ThemeId;
-use crate::model::RelPath;
+use crate::model::{RelPath, ThemeId, TriageId};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TriageError {
     #[error("there is no triage {0}")]
-    UnknownTriage(u32),
+    UnknownTriage(TriageId),
 
     #[error("there is no triage here")]
     NoTriage,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tree::Digest;
-use crate::model::RelPath;
+use crate::model::{ItemId, RelPath};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CustomerFeedback {
@@ -29,8 +29,6 @@ pub struct CustomerFeedback {
 
 /// The one question asked about feedback that describes nothing concrete.
 pub const QUESTION: &str = "What were the users trying to do?";
-
-pub type ItemId = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
@@ -62,7 +60,7 @@ pub struct Reading {
 impl CustomerFeedback {
     /// Panics on an unknown id, so one from the user or an agent must be checked first.
     pub fn item(&self, id: ItemId) -> &Item {
-        &self.items[id - 1]
+        &self.items[id.index()]
     }
 
     /// How many distinct sources are behind these items. An item without a source is its own.

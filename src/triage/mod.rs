@@ -24,7 +24,7 @@ mod tree;
 
 pub use board::Label;
 pub use error::TriageError;
-pub use feedback::{Item, ItemId, QUESTION, Reading};
+pub use feedback::{Item, QUESTION, Reading};
 pub use intake::Hints;
 pub use memory::RULES;
 pub use ops::{Input, TriageOps};
@@ -32,4 +32,4 @@ pub use options::{Choice, Letter};
 pub use report::{Batches, Report, ThemeReport};
 pub use state::{SkipKind, StepName, Triage};
 pub use terms::excerpt;
-pub use theme::{ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
+pub use theme::{ThemeCategory, ThemeKind, ThemeSeverity};

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::scan::{Coverage, ThemeScan};
-use super::theme::ThemeId;
-use crate::model::{RelPath, words};
+use crate::model::{RelPath, ThemeId, words};
 
 /// Exactly three, in the order of [`Letter`].
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ask;
-use super::feedback::{CustomerFeedback, Item, ItemId, QUESTION, Reading};
+use super::feedback::{CustomerFeedback, Item, QUESTION, Reading};
 use super::options::{Letter, PlannedChange};
 use super::scan::{Basis, Coverage, LookResult, Todo};
 use super::state::{Approved, Skip, Step, StepName, Triage};
-use super::theme::{Theme, ThemeCategory, ThemeId, ThemeKind, ThemeSeverity};
-use crate::model::{Line, RelPath};
+use super::theme::{Theme, ThemeCategory, ThemeKind, ThemeSeverity};
+use crate::model::{ItemId, Line, RelPath, ThemeId};
 
 #[derive(Serialize)]
 pub struct Report<'a> {
@@ -130,7 +130,7 @@ impl Triage {
 
 impl Report<'_> {
     pub fn item(&self, id: ItemId) -> &Item {
-        &self.items[id - 1]
+        &self.items[id.index()]
     }
 }
 

@@ -16,8 +16,8 @@ use super::feedback::CustomerFeedback;
 use super::journal::Journal;
 use super::options::{Letter, Options, Plan};
 use super::scan::{Looks, ThemeScan};
-use super::theme::{Theme, ThemeId};
-use crate::model::words;
+use super::theme::Theme;
+use crate::model::{ThemeId, words};
 use crate::triage::TriageError;
 
 #[derive(Debug, Serialize, Deserialize)]

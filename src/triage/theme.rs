@@ -3,10 +3,8 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::feedback::{CustomerFeedback, ItemId};
-use crate::model::words;
-
-pub type ThemeId = usize;
+use super::feedback::CustomerFeedback;
+use crate::model::{ItemId, ThemeId, words};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Theme {
@@ -93,7 +91,7 @@ impl Theme {
         complaints: Vec<Complaint>,
     ) -> Theme {
         Theme {
-            id: 0,
+            id: ThemeId(0),
             title,
             intent,
             category,

@@ -170,7 +170,7 @@ mod tests {
 
     fn item(text: &str, stars: Option<u8>) -> Item {
         Item {
-            id: 1,
+            id: crate::model::ItemId(1),
             text: text.into(),
             source: None,
             stars,

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::question::{Faults, Question};
 use super::quotes::is_quoted;
 use super::sections::{FEEDBACK_BUDGET, clarification, section};
-use crate::model::{batches_within, parse_word};
+use crate::model::{ItemId, batches_within, parse_word};
 use crate::triage::analyst;
-use crate::triage::feedback::{CustomerFeedback, Item, ItemId};
+use crate::triage::feedback::{CustomerFeedback, Item};
 use crate::triage::terms::excerpt;
 use crate::triage::theme::{Complaint, Theme, ThemeCategory, ThemeKind, ThemeSeverity};
 
@@ -91,8 +91,8 @@ impl Question for Themes<'_> {
         let dropped: Vec<_> = self
             .batch
             .iter()
-            .map(|item| item.id)
-            .filter(|id| !placed.contains(id))
+            .filter(|item| !placed.contains(&item.id))
+            .map(|item| item.id.0)
             .collect();
         if !dropped.is_empty() {
             faults.add(format_args!("these items are in no theme: {dropped:?}"));

@@ -15,10 +15,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::view::{TriageView, view};
-use super::{Choice, Hints, Input, ItemId, Label, ThemeId, TriageOps};
+use super::{Choice, Hints, Input, Label, TriageOps};
 use crate::agents::command::AgentCommand;
 use crate::agents::watch::Watch;
-use crate::model::{Audience, ByteString, RelPath};
+use crate::model::{Audience, ByteString, ItemId, RelPath, ThemeId, TriageId};
 use crate::review::context::Context;
 use crate::review::memory::lock;
 use crate::review::request::{Effect, Files, Request};
@@ -150,7 +150,7 @@ enum TriageRequest {
     },
     History,
     Resume {
-        id: u32,
+        id: TriageId,
     },
 }
 

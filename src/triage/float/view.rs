@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Outcome;
-use crate::triage::{
-    Batches, Item, Reading, StepName, ThemeId, ThemeReport, Triage, TriageOps, excerpt,
-};
+use crate::model::ThemeId;
+use crate::triage::{Batches, Item, Reading, StepName, ThemeReport, Triage, TriageOps, excerpt};
 
 /// The float is for reading, not for scrolling through thousands. `triage show` has everything.
 const MAX_THEMES: usize = 500;

@@ -23,6 +23,7 @@ pub use self::columns::Hints;
 use self::record::{MAX_ITEMS, Record, Records};
 use super::feedback::{CustomerFeedback, Item, Reading};
 use super::tree::Digest;
+use crate::model::ItemId;
 use crate::triage::TriageError;
 
 pub const MAX_INPUT: usize = 64 << 20;
@@ -66,7 +67,7 @@ pub fn read(name: &str, input: impl Read, hints: &Hints) -> Result<CustomerFeedb
             MAX_ITEM >> 10
         );
         items.push(Item {
-            id: items.len() + 1,
+            id: ItemId(items.len() as i64 + 1),
             text,
             source: columns.source(&record),
             stars: columns.stars(&record),

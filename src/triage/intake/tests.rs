@@ -137,7 +137,7 @@ fn the_usual_exports_are_read_without_flags() {
         (github_pages, Some("ann"), None),
     ] {
         let expected = Item {
-            id: 1,
+            id: ItemId(1),
             text: "Crashes on export\nPlease fix this".into(),
             source: source.map(String::from),
             stars,
@@ -202,7 +202,7 @@ fn people_without_a_name_are_each_their_own_source() {
     let input = "author,text\nA\u{a0}Google user,a\nA\u{a0}Google user,b\n\
                  Ein Google-Nutzer,c\nann,d\nAnn,e";
     let feedback = read("a.csv", input.as_bytes(), &Hints::default()).unwrap();
-    assert_eq!(feedback.mentions(1..=5), 4);
+    assert_eq!(feedback.mentions((1..=5).map(ItemId)), 4);
 }
 
 #[test]

@@ -6,10 +6,10 @@ use super::TriageOps;
 use super::consulting::Answerer;
 use super::prompt::next_batch;
 use crate::agents::command::MAX_ANSWER;
+use crate::model::ThemeId;
 use crate::triage::ask;
 use crate::triage::board::Board;
 use crate::triage::state::{Step, Triage};
-use crate::triage::theme::ThemeId;
 
 impl TriageOps<'_> {
     /// Takes the answer to [`TriageOps::prompt`]. If that asked for edits, says of which theme.

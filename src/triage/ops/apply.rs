@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::TriageOps;
 use super::consulting::Answerer;
+use crate::model::ThemeId;
 use crate::review::writing;
 use crate::store::TriageVersion;
 use crate::triage::TriageError;
@@ -14,7 +15,6 @@ use crate::triage::ask::Edits;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::journal::Journal;
 use crate::triage::state::{Approved, Stage, Triage};
-use crate::triage::theme::ThemeId;
 use crate::triage::tree::Digest;
 use crate::workspace::IfKilled;
 

@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use super::TriageOps;
 use super::consulting::Answerer;
 use crate::agents::command::AgentCommand;
+use crate::model::ThemeId;
 use crate::triage::ask::FilesQuestion;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::scan::Words;
 use crate::triage::state::{Approved, Step, Triage, Work};
-use crate::triage::theme::{Theme, ThemeId};
+use crate::triage::theme::Theme;
 
 impl TriageOps<'_> {
     /// Gate 1, and the scan of what passes it. No themes means those that advance. Themes that were

@@ -3,10 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::TriageOps;
-use crate::model::RelPath;
+use crate::model::{RelPath, ThemeId};
 use crate::triage::scan::Words;
 use crate::triage::state::{Stage, Triage};
-use crate::triage::theme::ThemeId;
 
 impl TriageOps<'_> {
     /// Changes a theme's files. Its options and choice were based on the old ones, so they are

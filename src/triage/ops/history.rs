@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::TriageOps;
+use crate::model::TriageId;
 use crate::store::{Store, TriageEntry};
 use crate::triage::error::TriageError;
 use crate::triage::state::Triage;
@@ -18,7 +19,7 @@ impl TriageOps<'_> {
     }
 
     /// Makes an earlier triage the current one.
-    pub fn resume(&self, id: u32) -> Result<Triage> {
+    pub fn resume(&self, id: TriageId) -> Result<Triage> {
         // Loading undoes a half-applied theme, which must happen while its triage is current.
         self.load()?;
         let is_known = self

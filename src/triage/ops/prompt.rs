@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::TriageOps;
+use crate::model::ThemeId;
 use crate::triage::board::Board;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::state::{Step, StepName};
-use crate::triage::theme::ThemeId;
 use crate::triage::{ask, memory};
 
 impl TriageOps<'_> {

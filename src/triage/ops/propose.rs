@@ -4,10 +4,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::TriageOps;
 use super::consulting::Answerer;
+use crate::model::ThemeId;
 use crate::triage::feedback::CustomerFeedback;
 use crate::triage::scan::Words;
 use crate::triage::state::{Approved, Stage, StepName, Triage, Work};
-use crate::triage::theme::ThemeId;
 use crate::triage::{ask, memory};
 
 impl TriageOps<'_> {

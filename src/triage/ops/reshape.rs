@@ -3,10 +3,9 @@
 use anyhow::Result;
 
 use super::TriageOps;
+use crate::model::{ItemId, ThemeId};
 use crate::triage::board::Label;
-use crate::triage::feedback::ItemId;
 use crate::triage::state::Triage;
-use crate::triage::theme::ThemeId;
 
 impl TriageOps<'_> {
     /// Relabels, advances or holds a theme.

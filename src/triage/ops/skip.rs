@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::TriageOps;
+use crate::model::ThemeId;
 use crate::triage::board::Label;
 use crate::triage::state::{Skip, SkipKind, Step, Triage};
-use crate::triage::theme::ThemeId;
 
 impl TriageOps<'_> {
     /// Before gate 1, this holds the theme.

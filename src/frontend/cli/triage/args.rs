@@ -6,7 +6,8 @@ use clap::Subcommand;
 
 use crate::agents::command::DEFAULT_TIMEOUT;
 use crate::frontend::cli::words::{Format, word};
-use crate::triage::{Choice, ItemId, ThemeCategory, ThemeId, ThemeSeverity};
+use crate::model::{ItemId, ThemeId, TriageId};
+use crate::triage::{Choice, ThemeCategory, ThemeSeverity};
 
 const EXAMPLE: &str = "\
 Example:
@@ -141,5 +142,5 @@ pub enum TriageCommand {
     /// List this work tree's triages, the current one first
     History,
     /// Go back to an earlier triage
-    Resume { id: u32 },
+    Resume { id: TriageId },
 }

@@ -16,9 +16,10 @@ use super::terminal::{BOLD, DIM, PLAIN, Terminal, cell, say_working};
 use super::words::Format;
 use crate::agents::command::{AgentCommand, MAX_ANSWER};
 use crate::agents::watch::Watch;
+use crate::model::ThemeId;
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
-use crate::triage::{Hints, Input, Label, RULES, Report, ThemeId, ThemeReport, Triage, TriageOps};
+use crate::triage::{Hints, Input, Label, RULES, Report, ThemeReport, Triage, TriageOps};
 use args::TriageCommand;
 
 pub struct TriageOnCommandLine<'a> {
