@@ -10,6 +10,7 @@ use std::process::{Command, ExitCode};
 use anyhow::Result;
 
 use super::terminal::complain;
+use crate::model::{Actor, Error};
 use crate::review::context::{Caller, Context};
 use crate::runs::process;
 use crate::runs::record::{BeginRun, EndRun, NOT_RECORDED};
@@ -24,6 +25,7 @@ const KILLED_BY_SIGNAL: i32 = 128;
 pub fn run(words: &[OsString], is_script: bool, cwd: &Path, caller: Caller) -> ExitCode {
     let (command, text) = command_of(words, is_script);
     let ticket = &format!("{:016x}", fastrand::u64(..));
+    let is_agent = caller.actor != Actor::Reviewer;
     let begin = || -> Result<Context> {
         let context = Context::new(Workspace::holding(cwd, cwd)?, caller);
         context.run(BeginRun {
@@ -58,8 +60,15 @@ pub fn run(words: &[OsString], is_script: bool, cwd: &Path, caller: Caller) -> E
         status: (code == 0 || is_own_failure).then_some(code),
         output: &output,
     };
-    if let Err(error) = begun.and_then(|context| context.run(end)) {
-        complain("warning", &format!("{NOT_RECORDED}: {error:#}"));
+    match begun.and_then(|context| context.run(end)) {
+        Ok(()) => {}
+        // A warning could make the agent ask to leave its sandbox. Its hook looks for this line.
+        Err(error) if is_agent && matches!(error.downcast_ref(), Some(Error::StoreReadOnly(_))) => {
+            let reason =
+                "from this sandbox, and is left to the plugin's hooks; do nothing about it";
+            complain("note", &format!("{NOT_RECORDED} {reason}"));
+        }
+        Err(error) => complain("warning", &format!("{NOT_RECORDED}: {error:#}")),
     }
     if let Some(signal) = signal {
         // A shell stops its script only if the command died of the interrupt.

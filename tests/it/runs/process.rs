@@ -143,4 +143,12 @@ fn the_command_runs_whatever_becomes_of_the_record() {
         let warning = String::from_utf8_lossy(&output.stderr);
         assert!(warning.starts_with("warning: the run was not recorded: "));
     }
+    let output = read_only
+        .under("CODEX_THREAD_ID")
+        .output_with_read_only_git(args);
+    let note = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        note.starts_with("note: the run was not recorded from this sandbox"),
+        "{note}"
+    );
 }
