@@ -9,42 +9,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::codex_servers;
+use super::clients;
 use super::under_question::put_under_question;
 use super::watch::Watch;
-use crate::model::Actor;
+use crate::model::{Actor, Agent, Program};
 use crate::summary::one_line;
 
 /// In seconds.
 pub const DEFAULT_TIMEOUT: u64 = 600;
 pub const MAX_ANSWER: usize = 8 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
-
-/// Each reads its prompt from stdin, prints only its answer, and has no tool that writes.
-const PRESETS: [(&str, &str); 3] = [
-    // `--tools ""` leaves the tools of MCP servers, which `--strict-mcp-config` takes away.
-    (
-        "claude",
-        r#"claude --print --tools "" --strict-mcp-config --no-session-persistence"#,
-    ),
-    ("codex", CODEX_WITH_NO_TOOLS),
-    ("opencode", OPENCODE_WITH_NO_TOOLS),
-];
-
-/// Its sandbox stops writes, but not reads. `codex_servers` turns off the user's MCP servers.
-const CODEX_WITH_NO_TOOLS: &str = concat!(
-    "codex exec --sandbox read-only --skip-git-repo-check --ephemeral ",
-    "-c features.shell_tool=false -c features.view_image=false -c web_search=disabled ",
-    "-c features.plugins=false -c features.apps=false -c features.hooks=false -",
-);
-
-/// OpenCode is given an agent of our own, since an agent's permissions win over the user's global
-/// ones. Sharing is turned off, or the feedback and the source could be published.
-pub const OPENCODE_WITH_NO_TOOLS: &str = concat!(
-    r#"env 'OPENCODE_CONFIG_CONTENT={"share":"disabled","agent":{"review-summary":"#,
-    r#"{"mode":"primary","permission":{"*":"deny"}}}}' "#,
-    "opencode run --agent review-summary",
-);
 
 #[derive(Debug)]
 pub struct AgentCommand {
@@ -55,7 +29,8 @@ pub struct AgentCommand {
     /// Where the agent runs. By default that is an empty folder.
     folder: Option<PathBuf>,
     is_under_question: bool,
-    is_codex_preset: bool,
+    /// Set for a preset or a fork, which get the client's safeguards.
+    client: Option<Program>,
     timeout: Duration,
 }
 
@@ -72,16 +47,18 @@ impl AgentCommand {
             .map(String::from)
             .or_else(|| std::env::var("REVIEW_SUMMARY_AGENT").ok())
             .unwrap_or_default();
-        let preset = PRESETS.iter().find(|(name, _)| *name == command.trim());
-        let line = preset.map_or(command.as_str(), |(_, line)| line);
-        let mut words = shell_words::split(line)
+        let (client, line) = match preset_named(command.trim()) {
+            Some((client, line)) => (Some(client), line),
+            None => (None, command),
+        };
+        let mut words = shell_words::split(&line)
             .context("cannot read the agent's command")?
             .into_iter();
         let Some(program) = words.next() else {
             return Ok(None);
         };
         let file_name = program.rsplit('/').next().unwrap_or_default();
-        let name = preset.map_or(file_name, |(name, _)| name).to_owned();
+        let name = client.map_or(file_name.into(), |client| client.to_string());
         let program = if program.contains('/') {
             folder.join(program)
         } else {
@@ -93,24 +70,28 @@ impl AgentCommand {
             arguments: words.collect(),
             folder: None,
             is_under_question: false,
-            is_codex_preset: line == CODEX_WITH_NO_TOOLS,
+            client,
             timeout,
         }))
     }
 
-    /// A command line of our own, which runs in `folder`.
-    pub fn in_folder(
-        name: String,
-        line: &str,
-        folder: &Path,
-        timeout: Duration,
-    ) -> Result<AgentCommand> {
-        let command = AgentCommand::named(Some(line), folder, timeout)?;
-        Ok(AgentCommand {
-            name,
+    /// A fork of `author`'s conversation, which runs in `folder`. `None` if it can have none.
+    pub fn fork(author: &Agent, folder: &Path, timeout: Duration) -> Result<Option<AgentCommand>> {
+        // An id that looks like a flag could undo the flags that make the fork read-only.
+        if author.session.starts_with('-') {
+            return Ok(None);
+        }
+        let session = shell_words::quote(&author.session);
+        let Some(line) = clients::adapter(author.program).fork(&session) else {
+            return Ok(None);
+        };
+        let command = AgentCommand::named(Some(&line), folder, timeout)?;
+        Ok(command.map(|command| AgentCommand {
+            name: author.program.to_string(),
             folder: Some(folder.into()),
-            ..command.context("the command line is empty")?
-        })
+            client: Some(author.program),
+            ..command
+        }))
     }
 
     /// Nothing that the agent starts can then write to a review.
@@ -122,20 +103,19 @@ impl AgentCommand {
     }
 
     pub fn run(&self, prompt: &str, watch: &Watch) -> Result<String> {
-        let mut arguments = self.arguments.clone();
-        if self.is_codex_preset && codex_servers::may_be_configured() {
-            let listing = self.answer(&codex_servers::LIST.map(String::from), "", watch);
-            let setting = listing.and_then(|listing| codex_servers::all_off(&listing));
-            let setting = setting.context("cannot ask Codex for the MCP servers to turn off")?;
-            // The last argument stands for the prompt.
-            let last = arguments.len() - 1;
-            arguments.splice(last..last, ["-c".into(), setting]);
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        if let Some(client) = self.client {
+            let ask_client = |arguments: &[&str]| {
+                self.answer(Command::new(client.to_string()).args(arguments), "", watch)
+            };
+            command.args(clients::adapter(client).safeguards(&ask_client)?);
         }
-        self.answer(&arguments, prompt, watch)
+        self.answer(&mut command, prompt, watch)
     }
 
-    fn answer(&self, arguments: &[String], prompt: &str, watch: &Watch) -> Result<String> {
-        let (status, answer, errors) = self.execute(arguments, prompt, watch)?;
+    fn answer(&self, command: &mut Command, prompt: &str, watch: &Watch) -> Result<String> {
+        let (status, answer, errors) = self.execute(command, prompt, watch)?;
         if !status.success() {
             let last_words = errors
                 .lines()
@@ -152,7 +132,7 @@ impl AgentCommand {
     /// side can block the other.
     fn execute(
         &self,
-        arguments: &[String],
+        command: &mut Command,
         prompt: &str,
         watch: &Watch,
     ) -> Result<(ExitStatus, String, String)> {
@@ -164,21 +144,18 @@ impl AgentCommand {
         input.write_all(prompt.as_bytes())?;
         input.rewind()?;
 
-        let mut command = Command::new(&self.program);
         command
-            .args(arguments)
             .current_dir(folder)
             .env("PWD", folder)
             .envs(Actor::agent_environment())
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(errors.try_clone()?);
-        let sign = self
-            .is_under_question
-            .then(|| put_under_question(&mut command));
+        let sign = self.is_under_question.then(|| put_under_question(command));
         let _sign = sign.transpose()?;
-        let group = ProcessGroup::spawn(&mut command)
-            .with_context(|| format!("cannot start the agent {}", self.program.display()))?;
+        let group = ProcessGroup::spawn(command).with_context(|| {
+            format!("cannot start the agent {}", command.get_program().display())
+        })?;
         let status = self.wait(group, [&output, &errors], watch)?;
         Ok((status, contents(output)?, contents(errors)?))
     }
@@ -212,6 +189,11 @@ impl AgentCommand {
             std::thread::sleep(POLL_INTERVAL);
         }
     }
+}
+
+fn preset_named(name: &str) -> Option<(Program, String)> {
+    let client = (name.parse().ok()).filter(|it: &Program| it.to_string() == name)?;
+    Some((client, clients::adapter(client).preset()?))
 }
 
 /// The agent and whatever it starts. None of them outlives this value, or this process.

@@ -2,7 +2,6 @@
 
 pub mod ask;
 pub mod clients;
-mod codex_servers;
 pub mod command;
 pub mod hook;
 pub mod inbox;

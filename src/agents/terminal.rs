@@ -10,7 +10,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::platform;
+use crate::platform::{self, Process};
 use crate::review::context::Context;
 use crate::review::request::Request;
 
@@ -51,11 +51,10 @@ impl Request for FindPasteHazard {
     type Answer = Option<Hazard>;
 
     fn answer(self, _: &Context) -> Result<Option<Hazard>> {
-        let listing = platform::process_listing().unwrap_or_default();
         let settings = platform::terminal_settings(&self.device);
         Ok(find_hazard(
             &self.device,
-            &listing,
+            &Process::all(),
             settings.as_deref(),
             platform::input_of,
         ))
@@ -64,20 +63,20 @@ impl Request for FindPasteHazard {
 
 fn find_hazard(
     device: &Path,
-    listing: &str,
+    all: &[Process],
     settings: Option<&str>,
     input_of: fn(u32) -> Option<PathBuf>,
 ) -> Option<Hazard> {
-    let all = Vec::from_iter(listing.lines().filter_map(Process::parse));
-    let readers = Vec::from_iter(all.iter().filter(|it| it.reads(device, input_of)));
+    let readers = Vec::from_iter(all.iter().filter(|it| reads(it, device, input_of)));
     let (Some(settings), Some(last_reader)) = (settings, readers.last()) else {
         let reason = "ps and stty cannot tell what runs there, and it may be a shell.";
         return Some(Hazard::new(reason.into()));
     };
 
-    let by_name = readers.iter().find_map(|reader| reader.hazard(&all));
+    let by_name = readers.iter().find_map(|reader| hazard_of(reader, all));
     let is_cooked = has_word(settings, "icanon") || has_word(settings, "isig");
-    let reads_lines = || format!("{} reads lines, as a shell does.", last_reader.program);
+    let program = plain_name(&last_reader.program);
+    let reads_lines = || format!("{program} reads lines, as a shell does.");
     by_name.or_else(|| is_cooked.then(reads_lines).map(Hazard::new))
 }
 
@@ -97,80 +96,54 @@ impl Hazard {
     }
 }
 
-struct Process {
-    id: u32,
-    parent: u32,
-    leads_group: bool,
-    device: PathBuf,
-    is_foreground: bool,
-    program: String,
-    /// Its first argument that is not a flag, which is often a script.
-    operand: Option<String>,
-    /// It was given nothing to run, or `-i`.
-    is_interactive: bool,
+/// An agent's own tools and servers share its terminal, but read from pipes.
+fn reads(process: &Process, device: &Path, input_of: fn(u32) -> Option<PathBuf>) -> bool {
+    if process.terminal != device || !process.is_foreground {
+        return false;
+    }
+    match input_of(process.id) {
+        Some(input) => input == device || input == Path::new("/dev/tty"),
+        // A shell that reads a terminal makes a process group of its own, for job control.
+        None => process.leads_group || !has_word(SHELLS, &plain_name(&process.program)),
+    }
 }
 
-impl Process {
-    /// One line of `ps`. `None` for a process without a terminal.
-    fn parse(line: &str) -> Option<Process> {
-        let words = Vec::from_iter(line.split_whitespace());
-        let [id, parent, group, state, terminal, program, arguments @ ..] = &words[..] else {
-            return None;
-        };
-        if terminal.contains('?') {
-            return None;
-        }
-        let operand = arguments.iter().find(|word| !word.starts_with('-'));
-        Some(Process {
-            id: id.parse().ok()?,
-            parent: parent.parse().ok()?,
-            leads_group: id == group,
-            device: Path::new("/dev").join(terminal),
-            is_foreground: state.contains('+'),
-            program: plain_name(program),
-            operand: operand.map(|word| plain_name(word)),
-            is_interactive: operand.is_none() || arguments.contains(&"-i"),
-        })
-    }
-
-    /// An agent's own tools and servers share its terminal, but read from pipes.
-    fn reads(&self, device: &Path, input_of: fn(u32) -> Option<PathBuf>) -> bool {
-        if self.device != device || !self.is_foreground {
-            return false;
-        }
-        match input_of(self.id) {
-            Some(input) => input == device || input == Path::new("/dev/tty"),
-            // A shell that reads a terminal makes a process group of its own, for job control.
-            None => self.leads_group || !has_word(SHELLS, &self.program),
+fn hazard_of(process: &Process, all: &[Process]) -> Option<Hazard> {
+    let program = &plain_name(&process.program);
+    let mut is_wrapper = false;
+    for child in all.iter().filter(|it| it.parent == process.id) {
+        if child.terminal == process.terminal {
+            is_wrapper |= child.is_foreground;
+        } else if is_interactive(child) {
+            // The program has made a terminal of its own, and something there waits for input.
+            return Some(Hazard::relay(program));
         }
     }
 
-    fn hazard(&self, all: &[Process]) -> Option<Hazard> {
-        let program = &self.program;
-        let mut is_wrapper = false;
-        for child in all.iter().filter(|it| it.parent == self.id) {
-            if child.device == self.device {
-                is_wrapper |= child.is_foreground;
-            } else if child.is_interactive {
-                // The program has made a terminal of its own, and something there waits for input.
-                return Some(Hazard::relay(program));
-            }
-        }
-
-        let is_shell = has_word(SHELLS, program);
-        let is_interpreter = has_word(INTERPRETERS, program);
-        let script = self.operand.as_ref().filter(|_| is_shell || is_interpreter);
-        let name = script.unwrap_or(program);
-        if has_word(RELAYS, name) {
-            Some(Hazard::relay(name))
-        } else if is_shell && !is_wrapper {
-            Some(Hazard::new(format!("{program} is a shell.")))
-        } else if has_word(REPLS, name) || (is_interpreter && self.is_interactive) {
-            Some(Hazard::new(format!("{name} is a REPL.")))
-        } else {
-            None
-        }
+    let is_shell = has_word(SHELLS, program);
+    let is_interpreter = has_word(INTERPRETERS, program);
+    let script = operand_of(process).filter(|_| is_shell || is_interpreter);
+    let name = script.as_ref().unwrap_or(program);
+    if has_word(RELAYS, name) {
+        Some(Hazard::relay(name))
+    } else if is_shell && !is_wrapper {
+        Some(Hazard::new(format!("{program} is a shell.")))
+    } else if has_word(REPLS, name) || (is_interpreter && is_interactive(process)) {
+        Some(Hazard::new(format!("{name} is a REPL.")))
+    } else {
+        None
     }
+}
+
+/// The first argument that is not a flag, which is often a script.
+fn operand_of(process: &Process) -> Option<String> {
+    let operand = process.arguments.iter().find(|word| !word.starts_with('-'));
+    operand.map(|word| plain_name(word))
+}
+
+/// Whether it was given nothing to run, or `-i`.
+fn is_interactive(process: &Process) -> bool {
+    operand_of(process).is_none() || process.arguments.iter().any(|word| word == "-i")
 }
 
 /// A program's name without its folder, its version, or the dash of a login shell.
@@ -195,27 +168,28 @@ mod tests {
     /// With what macOS's `ps` and `stty` print, and no `/proc`.
     fn on_a_mac(foreground: &str, settings: &str) -> Option<String> {
         let listing = format!(
-            "    1     0     1 Ss   ??       /sbin/launchd
-               500   400   500 Ss   ttys003  -zsh
+            "    1     0     1 Ss   ??       2-03:00:00 /sbin/launchd
+               500   400   500 Ss   ttys003       05:10 -zsh
              {foreground}"
         );
         let device = Path::new("/dev/ttys003");
-        find_hazard(device, &listing, Some(settings), |_| None).map(|it| it.reason)
+        let all = Vec::from_iter(listing.lines().filter_map(Process::parse));
+        find_hazard(device, &all, Some(settings), |_| None).map(|it| it.reason)
     }
 
     #[test]
     fn an_agents_own_shells_are_no_hazard_without_proc() {
-        let agent = "600 500 600 S+ ttys003 claude
-                     601 600 600 S+ ttys003 /bin/zsh -l
-                     602 600 600 S+ ttys003 /bin/bash -c sleep 100";
+        let agent = "600 500 600 S+ ttys003 01:00 claude
+                     601 600 600 S+ ttys003 01:00 /bin/zsh -l
+                     602 600 600 S+ ttys003 01:00 /bin/bash -c sleep 100";
         assert_eq!(on_a_mac(agent, RAW), None);
         assert!(on_a_mac(agent, COOKED).unwrap().contains("reads lines"));
     }
 
     #[test]
     fn a_shell_that_an_agent_hands_its_terminal_to_is_a_hazard_without_proc() {
-        let handed_over = "600 500 600 S  ttys003 claude
-                           601 600 601 S+ ttys003 /opt/homebrew/bin/fish";
+        let handed_over = "600 500 600 S  ttys003 01:00 claude
+                           601 600 601 S+ ttys003 01:00 /opt/homebrew/bin/fish";
         assert_eq!(on_a_mac(handed_over, RAW).unwrap(), "fish is a shell.");
     }
 }

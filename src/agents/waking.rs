@@ -3,6 +3,7 @@
 //! The client runs `hook --listen` in the background, where it blocks nothing, and ends that hook
 //! with the session. So an agent can be woken for as long as its listener has a hold.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,18 +14,22 @@ use serde::{Deserialize, Serialize};
 use super::clients;
 use super::command::AgentCommand;
 use super::watch::Watch;
-use crate::model::{Agent, Error, HoldId, Program};
+use crate::model::{Agent, Error, HoldId, Program, is_older};
+use crate::platform::{self, Process};
 use crate::review::context::Context;
 use crate::review::request::{Allowed, Effect, Request};
 use crate::rounds::prompt::prompt;
 use crate::store::Subject;
+use crate::turns;
 use crate::turns::holds::{self, WaitLimit};
-use crate::{platform, turns};
 
 /// A prompt may be one argument of a command, which Linux limits to 128 KiB.
 const MAX_PROMPT_BYTES: usize = 100_000;
 
 const WAKE_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// A turn's end and a process's age are each rounded down to a second.
+const ROUNDING: Duration = Duration::from_secs(2);
 
 const NO_LONGER_IDLE: &str = "that agent is no longer idle";
 
@@ -67,6 +72,8 @@ pub struct IdleAgent {
     label: Option<String>,
     /// A session can outlive its terminal, and would then work unseen.
     pub has_window: bool,
+    /// The terminals of which one is its window. Nothing tells apart a client's windows.
+    terminals: Vec<PathBuf>,
 }
 
 impl Request for ListIdle {
@@ -84,16 +91,20 @@ impl Request for ListIdle {
             let is_here = hold.worktree == context.workspace.worktree();
             let waits = waiting.iter().any(|it| it.agent == hold.agent);
             let last = turns::last_of(context, &hold.agent)?;
-            let Some(turn) = last.filter(|turn| is_here && !waits && turn.end.is_some()) else {
+            let Some(turn) = last.filter(|_| is_here && !waits) else {
                 continue;
             };
-            let windows = folders_with_window(hold.agent.program);
+            let Some(end) = turn.end else {
+                continue;
+            };
+            let terminals = terminals_of(hold.agent.program, root, &end.at);
             idle.push(IdleAgent {
                 id: hold.id,
                 name: hold.agent.to_string(),
                 agent: hold.agent,
                 label: turn.label,
-                has_window: windows.iter().any(|folder| folder.starts_with(root)),
+                has_window: !terminals.is_empty(),
+                terminals,
             });
         }
         Ok(idle)
@@ -159,20 +170,25 @@ impl Request for Wake {
     }
 }
 
-/// The current folder of each process of this client that has a terminal.
-fn folders_with_window(program: Program) -> Vec<PathBuf> {
+/// The terminals in which this client runs in `root`, and could show a session that stopped at
+/// `stopped_at`. A client that was started later has a new session, unless it was told to resume.
+fn terminals_of(program: Program, root: &Path, stopped_at: &str) -> Vec<PathBuf> {
     let name = program.to_string();
-    let is_client = |word: &&str| Path::new(word).file_stem() == Some(name.as_ref());
-    let mut folders = Vec::new();
-    for line in platform::process_listing().unwrap_or_default().lines() {
-        let words = Vec::from_iter(line.split_whitespace());
+    let is_client = |word: &String| Path::new(word).file_stem() == Some(name.as_ref());
+    let resuming = clients::adapter(program).resuming_arguments();
+    let resumes = |word: &String| resuming.contains(&word.as_str());
+    let mut terminals = BTreeSet::new();
+    for process in Process::all() {
         // The client may be a script, whose name follows that of its interpreter.
-        if let [id, _parent, _group, _state, terminal, command @ ..] = &words[..]
-            && !terminal.contains('?')
-            && command.iter().take(2).any(is_client)
+        let runs_client =
+            is_client(&process.program) || process.arguments.first().is_some_and(is_client);
+        let is_newer = is_older(stopped_at, process.age + ROUNDING);
+        if runs_client
+            && (!is_newer || process.arguments.iter().any(resumes))
+            && platform::folder_of(process.id).is_some_and(|folder| folder.starts_with(root))
         {
-            folders.extend(id.parse().ok().and_then(platform::folder_of));
+            terminals.insert(process.terminal);
         }
     }
-    folders
+    Vec::from_iter(terminals)
 }

@@ -42,7 +42,9 @@ impl Asked {
     fn script(&self, name: &str, body: &str) {
         let here = self.scripts.root.display();
         let keep = format!(r#"here='{here}'; echo "$PWD $*" > "$0.run"; cat > "$0.prompt""#);
-        write_script(&self.scripts, name, &format!("{keep}\n{body}"));
+        // Codex is first asked for its MCP servers, and OpenCode for its flags.
+        let facts = r#"case $2 in list | --help) echo '[{"name": "mail"}]'; exit;; esac"#;
+        write_script(&self.scripts, name, &format!("{facts}\n{keep}\n{body}"));
     }
 
     fn path(&self) -> String {
@@ -127,7 +129,15 @@ fn the_agent_that_wrote_the_lines_answers_in_a_read_only_fork() {
         assert!(printed.ends_with("says codex."), "{place}: {printed}");
     }
     let run = asked.scripts.read("codex.run");
-    assert!(run.contains("--sandbox read-only") && run.ends_with("--ephemeral fork two -\n"));
+    for part in [
+        "--sandbox read-only",
+        "--ephemeral --ignore-rules fork two - ",
+        "approval_policy=never",
+        "features.hooks=false",
+        r#"mcp_servers={"mail"={enabled=false}}"#,
+    ] {
+        assert!(run.contains(part), "{run}");
+    }
 }
 
 #[test]

@@ -22,32 +22,55 @@ local M = {}
 ---@type table<string, review-summary.Recipient>
 local remembered = {}
 
+--- Whether a terminal surely shows one of the idle agents. A client may have more windows than idle
+--- agents, and then any of them may be the only way to another agent.
+---@param device string
+---@param idle_agents review-summary.IdleAgent[]
+---@return boolean
+local function shows_idle_agent(device, idle_agents)
+  local agents, windows = 0, {}
+  for _, idle in ipairs(idle_agents) do
+    if vim.list_contains(idle.terminals, device) then
+      agents = agents + 1
+      for _, terminal in ipairs(idle.terminals) do
+        windows[terminal] = true
+      end
+    end
+  end
+  return agents > 0 and agents >= vim.tbl_count(windows)
+end
+
 ---@param workspace review-summary.Source
+---@param has_every_terminal boolean a window may have gone on to a new session, unknown to us
 ---@return review-summary.Recipient[]
-local function recipients(workspace)
+local function recipients(workspace, has_every_terminal)
   local all = {}
-  for _, idle in ipairs(sidecar.call("idle_agents", workspace)) do
+  local idle_agents = sidecar.call("idle_agents", workspace)
+  for _, idle in ipairs(idle_agents) do
     local state = idle.name .. (idle.has_window and "  idle" or "  idle, with no window")
     local label = state .. "  " .. (idle.label or "")
     table.insert(all, { key = state, name = idle.name, label = label, idle = idle })
   end
   for _, destination in ipairs(destinations.all()) do
-    local folder = vim.fn.fnamemodify(destination.folder, ":~")
-    table.insert(all, {
-      key = destination.id .. " " .. destination.command,
-      name = destination.name,
-      label = ("%s  %s  %s"):format(destination.command, folder, destination.name),
-      destination = destination,
-    })
+    if has_every_terminal or not shows_idle_agent(destination.device, idle_agents) then
+      local folder = vim.fn.fnamemodify(destination.folder, ":~")
+      table.insert(all, {
+        key = destination.id .. " " .. destination.command,
+        name = destination.name,
+        label = ("%s  %s  %s"):format(destination.command, folder, destination.name),
+        destination = destination,
+      })
+    end
   end
   return all
 end
 
----@param workspace review-summary.Source
----@param last? review-summary.Recipient
+---@param workspace review-summary.Source named by its root
+---@param always_ask boolean
 ---@return review-summary.Recipient
-local function find_recipient(workspace, last)
-  local all = recipients(workspace)
+local function find_recipient(workspace, always_ask)
+  local all = recipients(workspace, always_ask)
+  local last = not always_ask and remembered[workspace.name]
   if #all == 0 then
     task.fail(
       "there is no terminal or tmux pane to send to; :ReviewSummary export prompt copies it"
@@ -160,7 +183,7 @@ function M.send(workspace, always_ask)
     notify.info("sent to your `send` function")
     return
   end
-  local recipient = find_recipient(workspace, not always_ask and remembered[root] or nil)
+  local recipient = find_recipient(workspace, always_ask)
   if recipient.idle then
     wake(workspace, recipient.idle)
   else

@@ -1,2 +1,2 @@
 --- Generated from `src/frontend/rpc/table.rs` by `make types`. Do not edit.
-return "0.2.0+f2be925a76f6"
+return "0.2.0+c04380bfdc56"

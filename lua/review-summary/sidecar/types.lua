@@ -731,6 +731,7 @@
 ---@field name string The program, and enough of the session to tell it from another.
 ---@field label? string The first line of its last prompt.
 ---@field has_window boolean A session can outlive its terminal, and would then work unseen.
+---@field terminals string[] The terminals of which one is its window. Nothing tells apart a client's windows.
 
 ---@class review-summary.Inbox
 ---@field location review-summary.Location

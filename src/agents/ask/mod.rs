@@ -14,7 +14,6 @@ use anyhow::{Result, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::clients;
 use super::command::AgentCommand;
 use super::watch::Watch;
 use crate::model::{Agent, ByteString, Error};
@@ -50,14 +49,11 @@ impl Asking {
     fn answerers(&self, context: &Context, author: Option<Agent>) -> Result<Vec<Answerer>> {
         let timeout = Duration::from_secs(self.timeout);
         let mut answerers = Vec::new();
-        // An id that looks like a flag could undo the flags that make the fork read-only.
-        if let Some(author) = author.filter(|it| !it.session.starts_with('-'))
-            && let Some(line) =
-                clients::adapter(author.program).fork(&shell_words::quote(&author.session))
+        if let Some(author) = author
+            && let Some(fork) = AgentCommand::fork(&author, context.workspace.root(), timeout)?
         {
-            let (name, root) = (author.program.to_string(), context.workspace.root());
             answerers.push(Answerer {
-                command: AgentCommand::in_folder(name, &line, root, timeout)?.under_question(),
+                command: fork.under_question(),
                 author: Some(author),
             });
         }

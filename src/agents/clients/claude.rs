@@ -84,6 +84,11 @@ impl Adapter for Claude {
         Ok((has_stopped && takes_more_prompts()).then_some(Idle::Stopped))
     }
 
+    /// `--tools ""` leaves the tools of MCP servers, which `--strict-mcp-config` takes away.
+    fn preset(&self) -> Option<String> {
+        Some(r#"claude --print --tools "" --strict-mcp-config --no-session-persistence"#.into())
+    }
+
     fn fork(&self, session: &str) -> Option<String> {
         Some(format!(
             "claude --print --resume {session} --fork-session --no-session-persistence \

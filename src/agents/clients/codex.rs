@@ -6,17 +6,30 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::commands;
 use super::input::EventText;
-use super::{Adapter, Decision, Event, HookInput, Idle, block};
+use super::{Adapter, AskClient, Decision, Event, HookInput, Idle, block};
 
 /// Between two looks at the end of a transcript.
 const PAUSE: Duration = Duration::from_millis(200);
+
+/// A command that the user's rules allow would run outside the sandbox.
+const READ_ONLY: &str =
+    "codex exec --sandbox read-only --skip-git-repo-check --ephemeral --ignore-rules";
+
+/// Whatever acts outside the sandbox, apart from MCP servers. An approval may be given by a model,
+/// and a subagent may have settings of its own.
+const NOTHING_OUTSIDE: &str = "-c approval_policy=never -c agents.enabled=false \
+    -c web_search=disabled -c features.plugins=false -c features.apps=false -c features.hooks=false";
+
+/// The sandbox stops writes, but not reads. The patch tool has no switch, and can only be hidden.
+const NO_TOOLS: &str = "-c features.shell_tool=false -c features.view_image=false \
+    -c 'features.code_mode.excluded_tool_namespaces=[\"functions\"]'";
 
 pub struct Codex;
 
@@ -86,11 +99,38 @@ impl Adapter for Codex {
         Some(vec!["codex".into(), "queue".into(), thread, message])
     }
 
-    fn fork(&self, session: &str) -> Option<String> {
-        Some(format!(
-            "codex exec --sandbox read-only --skip-git-repo-check --ephemeral fork {session} -"
-        ))
+    fn resuming_arguments(&self) -> &[&str] {
+        &["resume"]
     }
+
+    fn preset(&self) -> Option<String> {
+        Some(format!("{READ_ONLY} - {NOTHING_OUTSIDE} {NO_TOOLS}"))
+    }
+
+    fn fork(&self, session: &str) -> Option<String> {
+        Some(format!("{READ_ONLY} fork {session} - {NOTHING_OUTSIDE}"))
+    }
+
+    /// No flag turns off the MCP servers and keeps the user's provider, so each is named.
+    fn safeguards(&self, ask_client: AskClient) -> Result<Vec<String>> {
+        // A plugin's servers go with their plugin, and cannot be named.
+        let listing = ask_client(&["mcp", "list", "--json", "-c", "features.plugins=false"]);
+        let setting = listing.and_then(|listing| all_servers_off(&listing));
+        let setting = setting.context("cannot ask Codex for the MCP servers to turn off")?;
+        Ok(vec!["-c".into(), setting])
+    }
+}
+
+fn all_servers_off(listing: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Server {
+        name: String,
+    }
+    let servers: Vec<Server> = serde_json::from_str(listing).context("that is no list of them")?;
+    // A string of JSON is a key of TOML too, whatever dots or spaces the name has.
+    let off = |server: Server| format!("{}={{enabled=false}}", Value::from(server.name));
+    let entries = Vec::from_iter(servers.into_iter().map(off));
+    Ok(format!("mcp_servers={{{}}}", entries.join(",")))
 }
 
 pub fn is_sender_of(input: &HookInput) -> bool {

@@ -54,6 +54,9 @@ pub enum Idle {
     Failed,
 }
 
+/// Runs a client's program with these arguments, and gives what it prints.
+pub type AskClient<'a> = &'a dyn Fn(&[&str]) -> Result<String>;
+
 pub trait Adapter {
     /// `None` for an event that means nothing to a review.
     fn event(&self, input: &HookInput) -> Result<Option<Event>>;
@@ -76,10 +79,25 @@ pub trait Adapter {
         None
     }
 
+    /// Each of these makes a new window show a session that has outlived its last window.
+    fn resuming_arguments(&self) -> &[&str] {
+        &[]
+    }
+
+    /// The command line that answers a prompt on stdin, prints only its answer, and uses no tool.
+    fn preset(&self) -> Option<String> {
+        None
+    }
+
     /// The command line that answers a prompt on stdin in a copy of a conversation, and can change
     /// no file. `session` is quoted as for a shell.
     fn fork(&self, _session: &str) -> Option<String> {
         None
+    }
+
+    /// The last arguments of `preset` and `fork`, which depend on what the user has installed.
+    fn safeguards(&self, _ask_client: AskClient) -> Result<Vec<String>> {
+        Ok(Vec::new())
     }
 }
 

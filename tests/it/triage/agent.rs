@@ -88,39 +88,52 @@ fn the_presets_turn_off_writing() {
         (
             "codex",
             concat!(
-                "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral]",
+                "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral][--ignore-rules][-]",
+                "[-c][approval_policy=never][-c][agents.enabled=false][-c][web_search=disabled]",
+                "[-c][features.plugins=false][-c][features.apps=false][-c][features.hooks=false]",
                 "[-c][features.shell_tool=false][-c][features.view_image=false]",
-                "[-c][web_search=disabled][-c][features.plugins=false][-c][features.apps=false]",
-                "[-c][features.hooks=false][-]",
+                r#"[-c][features.code_mode.excluded_tool_namespaces=["functions"]]"#,
+                "[-c][mcp_servers={}]",
             ),
         ),
         (
             "opencode",
             concat!(
-                "[run][--agent][review-summary]",
+                "[run][--agent][review-summary][--title][review-summary]",
                 r#"{"share":"disabled","#,
                 r#""agent":{"review-summary":{"mode":"primary","permission":{"*":"deny"}}}}"#
             ),
         ),
     ] {
-        let script = r#"printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT"; exit 1"#;
-        let errors = errors_with_stand_in(&project, name, script);
-        assert!(errors.trim_end().ends_with(expected), "{errors}");
+        let script = r#"case $2 in list | --help) echo '[]'; exit;; esac
+                        (printf '[%s]' "$@"; echo "$OPENCODE_CONFIG_CONTENT") > "$0.run"; exit 1"#;
+        errors_with_stand_in(&project, name, script);
+        let run = project.script.read(&format!("{name}.run"));
+        assert_eq!(run.trim_end(), expected);
     }
 }
 
 #[test]
 fn codex_runs_with_each_mcp_server_turned_off_or_not_at_all() {
     let project = Project::scanned();
-    project.write("../.codex/config.toml", "");
     let errors = |listing: &str| {
         let list = format!(r#"[ "$1" = mcp ] && echo '{listing}' && exit"#);
-        errors_with_stand_in(&project, "codex", &format!("{list}\necho \"$*\"; exit 1"))
+        let run = r#"echo "$*" > "$0.run"; exit 1"#;
+        errors_with_stand_in(&project, "codex", &format!("{list}\n{run}"))
     };
-    let said = errors(r#"[{"name": "mail"}, {"name": "a.b c"}]"#);
-    let setting = r#"-c mcp_servers={"mail"={enabled=false},"a.b c"={enabled=false}} -"#;
-    assert!(said.trim_end().ends_with(setting), "{said}");
+    errors(r#"[{"name": "mail"}, {"name": "a.b c"}]"#);
+    let run = project.script.read("codex.run");
+    let setting = r#"-c mcp_servers={"mail"={enabled=false},"a.b c"={enabled=false}}"#;
+    assert!(run.trim_end().ends_with(setting), "{run}");
     assert!(errors("mail").contains("cannot ask Codex for the MCP servers"));
+}
+
+#[test]
+fn an_opencode_that_has_a_shared_service_runs_apart_from_it() {
+    let script = r#"[ "$2" = --help ] && echo '  --standalone  Run with a private server' && exit
+                    echo "$*"; exit 1"#;
+    let said = errors_with_stand_in(&Project::scanned(), "opencode", script);
+    assert!(said.trim_end().ends_with(" --standalone"), "{said}");
 }
 
 #[test]

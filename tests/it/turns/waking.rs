@@ -153,28 +153,33 @@ fn a_turn_of_codex_that_fails_is_ended_by_its_listener() {
 }
 
 #[test]
-fn send_lists_idle_agents_before_terminals_and_says_which_have_no_window() {
+fn send_lists_idle_agents_before_other_terminals_and_says_which_have_no_window() {
     let repo = project();
     repo.git("worktree add -q ../other");
     let _apart = work_and_rest(&HookedAgent::claude(&repo.at("../other"), "apart"), "Apart");
+    fs::write(repo.home.join("opencode"), "read line\n").unwrap();
+    fs::write(repo.home.join("claude"), "read line\n").unwrap();
     let _unseen = work_and_rest(&HookedAgent::claude(&repo, "unseen"), "Tidy up");
     until_idle(&repo, &["claude unseen"]);
+    // A window that opens well after a turn has another session.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    let nvim = Neovim::start(
+        &repo,
+        "a.txt -c 'vsplit | terminal sh ../opencode' -c 'split | terminal sh ../claude' -c 'wincmd l'",
+    );
+    nvim.sees("../claude");
     let agent = HookedAgent::new(Program::OpenCode, &repo, "seen");
     let listener = work_and_rest(&agent, "Add a retry");
     until_idle(&repo, &["opencode seen", "claude unseen"]);
     repo.run("annotate a.txt:1 -m 'Say more'");
-    fs::write(repo.home.join("opencode"), "read line\n").unwrap();
 
-    let nvim = Neovim::start(
-        &repo,
-        "a.txt -c 'vsplit | terminal sh ../opencode' -c 'wincmd p'",
-    );
     nvim.keys(":ReviewSummary submit revise<CR>")
         .sees("Hand the feedback")
         .keys("s");
     nvim.sees("1: opencode seen  idle  Add a retry")
         .sees("2: claude unseen  idle, with no window  Tidy up")
-        .sees("3: ")
+        .sees("terminal 3")
+        .sees_no("terminal 2")
         .keys("1<CR>")
         .sees("woke opencode seen");
     assert!(prompt_from(listener).contains("> Say more"));
@@ -183,4 +188,35 @@ fn send_lists_idle_agents_before_terminals_and_says_which_have_no_window() {
     until_idle(&repo, &["opencode seen", "claude unseen"]);
     nvim.keys(":ReviewSummary send<CR>");
     assert!(prompt_from(listener).contains("> Say more"));
+
+    let _listener = work_and_rest(&HookedAgent::new(Program::OpenCode, &repo, "next"), "More");
+    until_idle(&repo, &["opencode next", "claude unseen"]);
+    nvim.keys(":ReviewSummary send pick<CR>")
+        .sees("terminal 2")
+        .keys("<Esc>");
+
+    // Of two windows of the client, either may have an agent that is not idle.
+    nvim.keys(":split | terminal sh ../opencode<CR>:wincmd p | echo 1200 + 34<CR>")
+        .sees("1234");
+    let _listener = work_and_rest(&HookedAgent::new(Program::OpenCode, &repo, "next"), "More");
+    until_idle(&repo, &["opencode next", "claude unseen"]);
+    nvim.keys(":ReviewSummary send<CR>")
+        .sees("terminal 2")
+        .sees("5: ");
+}
+
+#[test]
+fn opencode_has_the_edits_of_a_late_subagent_in_its_turn_and_goes_on_with_no_prompt() {
+    let repo = project();
+    let agent = HookedAgent::new(Program::OpenCode, &repo, "s");
+    agent.prompt("Delegate");
+    agent.tell(&agent.event("session.busy", json!({})));
+    agent.stop();
+    repo.write("c.txt", "helped\n");
+    agent.tell(&agent.event("subagent.idle", json!({})));
+    assert!(repo.run("diff --since turn").contains("helped"));
+
+    agent.tell(&agent.event("session.busy", json!({})));
+    agent.stop();
+    assert_eq!(turns(&repo), ["opencode, Delegate, stopped"; 2]);
 }
