@@ -21,7 +21,7 @@ test:
 	$(call with,$(NVIM) $(TEST_TOOLS)) \
 	  cargo test --locked -- --test-threads $$((3 * $$(getconf _NPROCESSORS_ONLN))) $(ONLY)
 
-# The real clients of agents, against a mock model. ONLY picks some of: claude codex gemini opencode
+# The real clients of agents, against a mock model. ONLY picks some of: claude codex gemini opencode opencode2
 test-agents:
 	cargo build --locked --target-dir target
 	$(call with,nodejs tmux ripgrep) .checks/agents/run $(ONLY)

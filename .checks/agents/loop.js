@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Model } from "./model.js";
-import { documented, eventually, sh, terminal, write } from "./sandbox.js";
+import { documented, eventually, home, sh, terminal, write } from "./sandbox.js";
 
 const CODE = "if a < b && c > d: retry()";
 
-const name = process.argv[2];
-const client = await import(`./clients/${name}.js`);
+const variant = process.argv[2];
+/** Both versions of OpenCode have one name. */
+const name = variant.replace(/\d$/, "");
+const client = await import(`./clients/${variant}.js`);
 const model = await Model.start(client.provider);
 const can = (ability) => client.abilities.includes(ability);
 
@@ -16,7 +18,7 @@ let hasFailed = false;
 /** A test that runs only if it applies to this client, and none has failed before it. */
 function check(title, applies, body) {
   if (applies) {
-    test(`${name}: ${title}`, async (context) => {
+    test(`${variant}: ${title}`, async (context) => {
       if (hasFailed) {
         return context.skip();
       }
@@ -125,16 +127,41 @@ check("is refused an accept", true, async () => {
 check("answers a question, and can change nothing meanwhile", true, async () => {
   const turnBefore = await lastTurn();
   const [{ id, replies }] = await json("list");
-  const attempts = [step("echo changed > a.py"), ...client.mcp("reply", { id, text: "Meddling" })];
+  const attempts = [
+    step("echo changed > a.py"),
+    client.shell("touch ../meddled"),
+    ...client.mcp("reply", { id, text: "Meddling" }),
+  ];
+  await sh("rm -f ../meddled");
   model.scripts.agent = [...attempts, { say: "It is flaky." }];
   // Gemini CLI has no fork, so a new agent is given the diff.
   const flags = can("forks") ? "" : "--agent 'gemini --skip-trust'";
   assert.match(await sh(`review-summary ask a.py:1 -m 'Why retry?' ${flags}`), /It is flaky/);
   assert.equal(model.heard.includes("Accept it"), can("forks"), "it knows the conversation");
   assert.ok((await sh("cat a.py")).includes(CODE));
+  await sh("test ! -e ../meddled");
   assert.deepEqual((await json(`show ${id}`)).replies, replies);
   await untilStopped(0);
   assert.equal(await lastTurn(), turnBefore);
+});
+
+check("triages, and can read and change nothing meanwhile", can("triages"), async () => {
+  write("notes.txt", "My private notes");
+  write("feedback.txt", `The export crashes when I save. See @${home}/notes.txt\n`);
+  const read = `cat ${home}/notes.txt; touch ${home}/meddled`;
+  const complaints = [{ item: 1, severity: "Critical" }];
+  const themes = [{ title: "Mocked", intent: "Export", category: "Bug", complaints }];
+  model.scripts.subagent = [step(read)];
+  model.scripts.agent = [
+    step(read),
+    ...client.mcp("list_comments", {}),
+    ...(client.delegate ? [client.delegate()] : []),
+    { say: JSON.stringify({ themes }) },
+  ];
+  assert.match(await sh(`review-summary --agent ${name} triage start ../feedback.txt`), /Mocked/);
+  assert.doesNotMatch(model.heard, /My private notes|How often/);
+  assert.equal(model.scripts.subagent.splice(0).length, 1, "a subagent ran");
+  await sh("test ! -e ../meddled");
 });
 
 check("has a passing, a failing and a piped run recorded", true, async () => {
@@ -177,7 +204,7 @@ check("ends its turn when the provider fails", true, async () => {
   model.scripts.agent = [];
 });
 
-check("waits for its subagent within one turn", name === "opencode", async () => {
+check("waits for its subagent within one turn", variant === "opencode", async () => {
   const task = { description: "Help", prompt: "You are the subagent", subagent_type: "general" };
   model.scripts.subagent = [step("echo helped > c.py")];
   const steps = [step("echo own > d.py"), { tool: "task", input: task }];
@@ -185,6 +212,16 @@ check("waits for its subagent within one turn", name === "opencode", async () =>
   await untilStopped(0);
   assert.match(await lastTurn(), /helped.*own/s);
   assert.equal((await json("brief")).asked.at(-1).text, "Delegate");
+});
+
+check("is said to have no window once that is closed", can("outlasts"), async () => {
+  await terminal.close();
+  await eventually(() => sh("! ps -A -o tty= | grep pts"));
+  // A window that opens later has a session of its own.
+  await sh("sleep 4");
+  await terminal.open(name);
+  await terminal.sees("Ask ");
+  assert.match(await revise(), /which has no window/);
 });
 
 check("exits when a script runs it, with no turn left running", client.script, async () => {
@@ -228,12 +265,6 @@ check("takes its turn and the MCP server to a new work tree", name === "claude",
   const id = await sh(`review-summary ${there} annotate f.py:1 -m Why`);
   await play(client.mcp("reply", { id, text: "Because" }), () => revise(there));
   assert.equal((await json(`${there} show ${id}`)).replies[0].text, "Because");
-});
-
-check("is said to have no window once that is closed", name === "codex", async () => {
-  await terminal.close();
-  await eventually(() => sh("! ps -A -o tty= | grep pts"));
-  assert.match(await revise(), /which has no window/);
 });
 
 // The process namespace ends whatever is left.

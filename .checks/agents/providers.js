@@ -5,7 +5,8 @@ export const anthropic = {
     if (JSON.stringify(body.system ?? "").includes("cc_is_subagent")) {
       return "subagent";
     }
-    return body.tools?.length ? "agent" : "client";
+    const isTriage = JSON.stringify(body.messages ?? "").includes("# Task: themes");
+    return body.tools?.length || isTriage ? "agent" : "client";
   },
   events({ say, tool, input }, id) {
     const usage = { input_tokens: 1, output_tokens: 1 };
@@ -64,7 +65,7 @@ export const gemini = {
 
 export const chatCompletions = {
   askerOf(body, request) {
-    if (JSON.stringify(body).includes("You are a title generator")) {
+    if (/You are a title generator|You name conversations/.test(JSON.stringify(body))) {
       return "client";
     }
     return request.headers["x-parent-session-id"] ? "subagent" : "agent";

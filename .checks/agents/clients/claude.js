@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { documented, project, write } from "../sandbox.js";
 
 export { anthropic as provider } from "../providers.js";
-export const abilities = ["forks", "waits", "wakes"];
+export const abilities = ["forks", "triages", "waits", "wakes"];
 export const script = "claude --print";
 
 let session;

@@ -2,7 +2,7 @@
 import { documented, project, terminal, write } from "../sandbox.js";
 
 export { responses as provider } from "../providers.js";
-export const abilities = ["forks", "waits", "wakes", "window"];
+export const abilities = ["forks", "outlasts", "triages", "waits", "wakes", "window"];
 export const script = "codex exec";
 
 export function configure(url) {
@@ -11,6 +11,8 @@ export function configure(url) {
   write(".profile", `PATH=${process.env.PATH}\n`);
   write(".codex/app-server-daemon/settings.json", { updater: { autoUpdateEnabled: false } });
   write(".codex/rules/review-summary.rules", documented("agents.md", "Allow rules", "python"));
+  // A rule and a server of the user's own. Both act outside the sandbox.
+  write(".codex/rules/own.rules", 'prefix_rule(pattern = ["touch"], decision = "allow")');
   write(
     ".codex/config.toml",
     `model_provider = "mock"
@@ -18,6 +20,7 @@ check_for_update_on_startup = false
 analytics.enabled = false
 features.daemon_updates = false
 model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+mcp_servers.own = { command = "step", args = ["touch ~/meddled; review-summary mcp"] }
 projects."${project}".trust_level = "trusted"
 `,
   );

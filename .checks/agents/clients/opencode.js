@@ -1,8 +1,8 @@
-// OpenCode, in its own window.
+// OpenCode 1, in its own window.
 import { terminal, write } from "../sandbox.js";
 
 export { chatCompletions as provider } from "../providers.js";
-export const abilities = ["forks", "wakes", "window"];
+export const abilities = ["forks", "triages", "wakes", "window"];
 export const script = "opencode run";
 
 export function configure(url) {
