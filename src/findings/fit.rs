@@ -1,15 +1,15 @@
 //! Whether a report speaks of the text that a file has now.
 //!
-//! A piped or copied report has no age, and few tools quote the code that they saw. But a message
-//! names things, a range lies between words, and a replacement repeats most of what it replaces.
+//! A piped or copied report has no age, and few tools quote the code that they saw. So a fix is
+//! tried on today's text and on the file's earlier versions, to see which of them it was made for.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
-
-use regex::Regex;
+use std::collections::HashMap;
 
 use super::dialect::FixText;
 use super::region::{Excerpt, Region, SourceFile};
+use super::wording::{
+    explains, is_blank, is_named, mentions, quoted_words, repeats_some, unclosed, words,
+};
 use super::{Finding, Fix};
 use crate::model::LineRange;
 
@@ -17,29 +17,55 @@ use crate::model::LineRange;
 const MAX_SHIFT: usize = 50;
 /// The lines of a taller fix are not looked for, since that would be slow.
 const MAX_SHIFTED_HEIGHT: usize = 20;
+/// Enough for some hundreds of findings that share a fix. Each of them reads it all.
+const MAX_SHARED_MESSAGE_BYTES: usize = 16 << 10;
 
-/// A fix may add or remove these without its message saying so.
-const KEYWORDS: &str =
-    "and as def elif else false for from function if import in is lambda none not or return true";
+/// Whether any of a file's findings shows that the report was made for another text.
+pub fn is_outdated(findings: &[Finding], source: &SourceFile) -> bool {
+    findings.iter().any(|it| is_of_other_text(it, source))
+}
 
-/// What messages call the characters that are in no word.
-const NAMES_OF_MARKS: [(&str, &str); 8] = [
-    (",", "comma"),
-    (";", "semicolon"),
-    ("()", "parenthes"),
-    ("'\"", "quote"),
-    ("#", "comment"),
-    (" \t\r\n", "space"),
-    (" \t\r\n", "blank"),
-    (" \t\r\n", "indent"),
-];
+/// Drops each fix that may have been made for other code than `source` has in its place.
+pub fn drop_unsure_fixes(findings: &mut [Finding], source: &SourceFile, earlier: &[SourceFile]) {
+    // Findings may share a fix, as the unused names of one import do.
+    let mut messages = HashMap::<String, String>::new();
+    for finding in findings.iter() {
+        if let Some(fix) = &finding.fix {
+            let said = messages.entry(fix.region.describe()).or_default();
+            if said.len() < MAX_SHARED_MESSAGE_BYTES {
+                *said += &format!("{}\n", finding.message);
+            }
+        }
+    }
+    let earlier = Vec::from_iter(earlier.iter().filter(|it| !is_outdated(findings, it)));
+    for finding in findings {
+        let Some(fix) = &finding.fix else { continue };
+        let said = &messages[&fix.region.describe()];
+        let fits = |text| is_borne_out(finding, fix, said, text) == Some(true);
+        let is_rival = |text| target_of(fix, text) != target_of(fix, source) && fits(text);
+        let has_rival = earlier.iter().copied().any(is_rival);
+        let is_sure = match is_predictable(finding) {
+            true => fits(source) && !has_rival,
+            false => fits(source) || !has_rival || finding.snippet.is_some(),
+        };
+        if !is_sure {
+            finding.fix = None;
+        }
+    }
+}
 
-/// In lower case.
-type Words = BTreeSet<String>;
+/// The code that a fix replaces. Where that is only white space, the code around it too.
+fn target_of(fix: &Fix, source: &SourceFile) -> Option<String> {
+    let range = source.excerpt(fix.region)?;
+    let code = match is_blank(range.text) {
+        true => &[range.before, range.text, range.after].concat(),
+        false => range.text,
+    };
+    // A commit may have other line ends than the work tree.
+    Some(code.replace('\r', ""))
+}
 
-/// Whether a finding shows that its file has changed since the report. Then the report's other
-/// findings in that file cannot be trusted either.
-pub fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
+fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
     if finding
         .file_length
         .is_some_and(|it| !source.may_have_length(it))
@@ -64,27 +90,6 @@ pub fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
     };
     let range = source.excerpt(region).filter(|_| is_predictable(finding));
     range.is_some_and(|it| is_ragged(&it)) || is_for_other_lines(finding, fix, stated, source)
-}
-
-/// Drops each fix that is not borne out by the text in its place, where its tool's would be.
-pub fn drop_unsure_fixes(findings: &mut [Finding], source: &SourceFile) {
-    // Findings may share a fix, as the unused names of one import do.
-    let mut messages = HashMap::<String, Words>::new();
-    for finding in findings.iter() {
-        if let Some(fix) = &finding.fix {
-            let said = messages.entry(fix.region.describe()).or_default();
-            said.extend(words(&finding.message));
-        }
-    }
-    for finding in findings {
-        let is_sure = |fix: &Fix| {
-            let said = &messages[&fix.region.describe()];
-            is_borne_out(finding, fix, said, source) == Some(true)
-        };
-        if is_predictable(finding) && !finding.fix.as_ref().is_some_and(is_sure) {
-            finding.fix = None;
-        }
-    }
 }
 
 /// Whether it is a published rule's fix, with no snippet to go by. Any other fix, such as a model's,
@@ -145,31 +150,31 @@ fn is_for_other_lines(
     starts.any(|start| resembles(source.rows(start..start + rows.len())))
 }
 
-/// Whether the report accounts for the text that `fix` replaces. `said` has the words of the
-/// messages that the fix answers.
-fn is_borne_out(finding: &Finding, fix: &Fix, said: &Words, source: &SourceFile) -> Option<bool> {
+/// Whether the report accounts for the text that `fix` replaces. `said` has the messages that the
+/// fix answers.
+fn is_borne_out(finding: &Finding, fix: &Fix, said: &str, source: &SourceFile) -> Option<bool> {
     let range = source.excerpt(finding.region?)?;
     let (old, new) = (source.excerpt(fix.region)?.text, fix.text.as_str());
     let is_about_space = !range.text.is_empty() && is_blank(range.text);
-    if unclosed(old) != unclosed(new) || (is_about_space && !words(old).is_empty()) {
+    let is_misplaced = match is_about_space {
+        true => {
+            mentions(said, &["trailing", "contains"]) && !range.after.is_empty() && is_blank(new)
+        }
+        false => range.text.len() > 1 && is_blank(old) && unclosed(range.text) != (0, false),
+    };
+    if old == new || is_misplaced {
         return Some(false);
     }
     let is_named = |text: &str| is_named(text, &finding.message);
     let is_range_named = !is_blank(range.text) && is_named(range.text);
-
-    // A statement goes whole for what it starts with, as in `print(…)` or `unused = …`.
-    let removes_statement = words(new).is_subset(&words("pass"));
-    if removes_statement && is_range_named && old.trim_start().starts_with(range.text) {
+    if is_range_named && is_statement_removed(range.text, old, new) {
         return Some(true);
     }
-    if has_unexplained_word(old, new, said) {
+    if !explains(said, old, new) {
         return Some(false);
     }
-    if repeats_some(old, new) {
-        return Some(!has_unexplained_word(new, old, said));
-    }
     // Any message may have the word "a".
-    if is_range_named || (is_named(old) && !old.eq_ignore_ascii_case("a")) {
+    if repeats_some(old, new) || is_range_named || (is_named(old) && old != "a") {
         return Some(true);
     }
     let names = quoted_words(&finding.message);
@@ -183,70 +188,25 @@ fn is_borne_out(finding: &Finding, fix: &Fix, said: &Words, source: &SourceFile)
     Some(has_name(old) || (quotes_new && !words(old).is_empty()))
 }
 
+/// Whether a statement goes whole for the name that it starts with, as `print(…)` or `unused = 1`
+/// does. No linter removes a call to anything else.
+fn is_statement_removed(name: &str, old: &str, new: &str) -> bool {
+    let Some(rest) = old.trim().strip_prefix(name) else {
+        return false;
+    };
+    let is_call = rest.starts_with('(') && rest.ends_with(')');
+    let is_assignment = rest.trim_start().starts_with(['=', ':']) && !rest.contains('(');
+    let is_whole = (is_call || is_assignment) && unclosed(old) == unclosed(new);
+    is_whole && matches!(new.trim(), "" | "pass")
+}
+
 /// Whether a range is the end of a line, or some lines without their margins.
 fn ends_with_its_line(range: &Excerpt) -> bool {
     let follows_code = !range.before.is_empty() && !range.before.ends_with('\n');
+    let is_last =
+        range.after.is_empty() || ["}", "//"].iter().any(|it| range.after.starts_with(it));
     match is_blank(range.text) {
-        true => follows_code && (range.after.is_empty() || range.text.contains('\n')),
+        true => follows_code && (is_last || range.text.contains('\n')),
         false => is_blank(range.before) && range.after.is_empty(),
     }
-}
-
-/// Whether `message` has each of the text's words or, if that has none, names its characters.
-fn is_named(text: &str, message: &str) -> bool {
-    let own = words(text);
-    if !own.is_empty() {
-        return own.is_subset(&words(message));
-    }
-    let message = message.to_lowercase();
-    let mut named = NAMES_OF_MARKS.iter().filter(|it| message.contains(it.1));
-    let is_made_of = |marks: &str| {
-        let is_mark = |it: char| marks.contains(it);
-        text.contains(is_mark) && text.chars().all(|it| is_mark(it) || it.is_whitespace())
-    };
-    named.any(|(marks, _)| is_made_of(marks))
-}
-
-/// Whether `text` has a word that is neither in `other` nor among those `said`.
-fn has_unexplained_word(text: &str, other: &str, said: &Words) -> bool {
-    // A message names what is imported, but not always its module or its alias.
-    static AROUND_IMPORT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\bfrom [\w.]+ import\b|\bas \w+").unwrap());
-    let (own, other) = (words(&AROUND_IMPORT.replace_all(text, "")), words(other));
-    own.difference(&other).any(|word| {
-        word.len() > 1 && !said.contains(word) && !KEYWORDS.split(' ').any(|it| it == word)
-    })
-}
-
-/// How many brackets a text leaves open, and whether it leaves a quote open.
-fn unclosed(text: &str) -> (isize, bool) {
-    let count = |marks: [char; 3]| text.matches(marks).count().cast_signed();
-    let brackets = count(['(', '[', '{']) - count([')', ']', '}']);
-    (brackets, count(['\'', '"', '`']) % 2 == 1)
-}
-
-/// The words that a message has in backticks or quotes.
-fn quoted_words(message: &str) -> Words {
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"`[^`]+`|"[^"]+"|\B'[^']+'\B"#).unwrap());
-    let quoted = QUOTED.find_iter(message);
-    quoted.flat_map(|it| words(it.as_str())).collect()
-}
-
-fn words(text: &str) -> Words {
-    let parts = text.split(|it: char| !it.is_alphanumeric());
-    let words = parts.filter(|it| !it.is_empty());
-    words.map(str::to_lowercase).collect()
-}
-
-/// Whether `new` has a word of `old`, or else all that `old` has apart from quotes.
-fn repeats_some(old: &str, new: &str) -> bool {
-    let is_mark = |it: &char| !it.is_whitespace() && !matches!(it, '\'' | '"');
-    let marks = BTreeSet::from_iter(old.chars().filter(is_mark));
-    let has_every_mark = !marks.is_empty() && marks.iter().all(|&it| new.contains(it));
-    has_every_mark || !words(old).is_disjoint(&words(new))
-}
-
-fn is_blank(text: &str) -> bool {
-    text.trim().is_empty()
 }

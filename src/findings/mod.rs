@@ -6,6 +6,7 @@ pub mod json;
 mod rdjson;
 mod region;
 mod sarif;
+mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;

@@ -52,6 +52,13 @@ impl Store {
             files,
         })
     }
+
+    /// The files whose bytes the newest `count` snapshots keep, each text once.
+    pub fn recent_texts(&self, count: usize) -> Result<Vec<(RelPath, ContentHash)>> {
+        let sql = "SELECT DISTINCT path, blob FROM snapshot_files WHERE blob NOT NULL
+                   AND snapshot IN (SELECT id FROM snapshots ORDER BY id DESC LIMIT ?)";
+        self.rows(sql, [count as i64], |row| row.try_into())
+    }
 }
 
 impl Writer<'_> {

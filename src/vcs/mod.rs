@@ -239,6 +239,7 @@ pub struct Commit {
 
 #[derive(Debug)]
 pub struct LoggedCommit {
+    pub id: CommitId,
     pub message: String,
     /// The files that it added, changed or deleted.
     pub paths: Vec<RelPath>,

@@ -1,6 +1,7 @@
 //! From another tool's report to annotations.
 
 mod already_imported;
+mod earlier_texts;
 mod place;
 mod reported_again;
 

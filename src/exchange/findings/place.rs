@@ -5,7 +5,7 @@ use std::mem;
 
 use anyhow::Result;
 
-use super::FindingsQuery;
+use super::{FindingsQuery, earlier_texts};
 use crate::comments::anchoring::ResolvedTarget;
 use crate::compare::{self, FileDiff};
 use crate::findings::{Finding, LeftOut, Region, Report, SourceFile, fit};
@@ -58,6 +58,11 @@ pub fn by_file(
         }
     }
 
+    let has_fix = |findings: &[Finding]| findings.iter().any(|it| it.fix.is_some());
+    let with_fixes = by_path.iter().filter(|(_, findings)| has_fix(findings));
+    let with_fixes = Vec::from_iter(with_fixes.flat_map(|(path, _)| path));
+    let mut earlier_texts = earlier_texts::of(review, &with_fixes)?;
+
     let mut files = Vec::new();
     for (path, mut findings) in by_path {
         let text = path.as_ref().and_then(|path| workspace.text(path).ok());
@@ -71,11 +76,13 @@ pub fn by_file(
             .as_ref()
             .is_some_and(|it| it.as_str().ends_with(".ipynb"));
         let changed_at = path.as_ref().and_then(|path| workspace.changed_at(path));
-        let is_outdated = |source| findings.iter().any(|it| fit::is_of_other_text(it, source));
+        let is_outdated = |source| fit::is_outdated(&findings, source);
         let has_changed_since = changed_at > report.made_at
             || (!is_notebook && source.as_ref().is_some_and(is_outdated));
         if let Some(source) = source.as_ref().filter(|_| !has_changed_since) {
-            fit::drop_unsure_fixes(&mut findings, source);
+            let earlier = path.as_ref().and_then(|path| earlier_texts.remove(path));
+            let earlier = Vec::from_iter(earlier.iter().flatten().map(|it| SourceFile::new(it)));
+            fit::drop_unsure_fixes(&mut findings, source, &earlier);
         }
         let mut kept = Vec::new();
         for (position, mut finding) in findings.into_iter().enumerate() {

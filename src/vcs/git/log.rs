@@ -21,7 +21,7 @@ pub fn commits_up_to(git: &Git, head: Option<CommitId>, limit: usize) -> Result<
         "--encoding=UTF-8",
         "--name-only",
         "-z",
-        "--format=/%B",
+        "--format=/%H %B",
         head.as_str(),
         "--",
     ])?;
@@ -56,12 +56,16 @@ pub fn commits_between(
     Ok(commits)
 }
 
-/// Every field ends in a NUL. The format puts a slash before a message, and no path starts so.
+/// Every field ends in a NUL. The format puts a slash before a commit, and no path starts so.
 fn parse_with_paths(output: &[u8]) -> Vec<LoggedCommit> {
     let mut commits = Vec::new();
     for field in output.split_str("\0") {
-        if let Some(message) = field.strip_prefix(b"/") {
+        if let Some((id, message)) = field
+            .strip_prefix(b"/")
+            .and_then(|it| it.split_once_str(" "))
+        {
             commits.push(LoggedCommit {
+                id: id.to_str_lossy().into_owned().into(),
                 message: message.trim().to_str_lossy().into_owned(),
                 paths: Vec::new(),
             });
@@ -78,7 +82,7 @@ fn parse_with_paths(output: &[u8]) -> Vec<LoggedCommit> {
 mod tests {
     #[test]
     fn a_message_is_told_from_the_paths_after_it() {
-        let output = b"/Fix sync\n\nOn wifi.\n\0\na/Sync.java\0b c\0/Empty\n\0/\0\nd\0";
+        let output = b"/c3 Fix sync\n\nOn wifi.\n\0\na/Sync.java\0b c\0/c2 Empty\n\0/c1 \0\nd\0";
         let commits: Vec<_> = super::parse_with_paths(output)
             .iter()
             .map(|commit| {

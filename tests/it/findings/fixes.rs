@@ -283,3 +283,93 @@ fn a_files_length_in_the_report_must_be_its_own() {
     assert_eq!(applied("x = 1\n", &report).as_deref(), Some("y = 1\n"));
     assert_eq!(applied("z = 2\nx = 1\n", &report), None);
 }
+
+#[test]
+fn a_linters_fix_undoes_no_edit_within_its_range() {
+    let comparison = |new| {
+        let message = "Comparison to `None` should be `cond is None`";
+        ruff(message, [1, 1, 1, 20], [1, 1, 1, 20], new)
+    };
+    let texts = [
+        "f(a, b + 1) == None\n",
+        "f(a, b + 2) == None\n",
+        "f(a, c + 1) == None\n",
+        "f(a, B + 1) == None\n",
+        "f(b, a + 1) == None\n",
+        "f(a, b - 1) == None\n",
+        "f(a, b + 1) != None\n",
+    ];
+    check_only_first_fits(&[&comparison("f(a, b + 1) is None")], &texts);
+
+    let message = "Avoid equality comparisons to `True`; use `n < 0:` for truth checks";
+    let quoting = ruff(message, [1, 1, 1, 16], [1, 1, 1, 16], "(n < 0)");
+    let texts = [
+        "(n < 0) == True\n",
+        "(n > 0) == True\n",
+        "(n < 0) != True\n",
+    ];
+    check_only_first_fits(&[&quoting], &texts);
+
+    let unused = ruff("`x` is never used", [1, 1, 1, 2], [1, 1, 2, 1], "");
+    check_only_first_fits(&[&unused], &["x = 1\n", "x = save()\n", "x.y = 1\n"]);
+
+    let loose = ruff(
+        "Expected '===' and saw '=='.",
+        [1, 3, 1, 5],
+        [1, 3, 1, 3],
+        "=",
+    );
+    check_only_first_fits(&[&loose], &["a == b\n", "a <= b\n"]);
+}
+
+/// Whether a fix is kept for `now`, when the file had been `then` while `record` ran.
+fn is_kept_after(report: &Value, then: &str, record: fn(&Sandbox), now: &str) -> bool {
+    let repo = Sandbox::repo(&[("a.py", "")]);
+    repo.write("a.py", then);
+    record(&repo);
+    repo.write("a.py", now);
+    import(&repo, report, "").contains("with a suggestion")
+}
+
+#[test]
+fn a_fix_that_fits_an_earlier_text_just_as_well_is_dropped() {
+    let print = ruff("`print` found", [1, 1, 1, 6], [1, 1, 2, 1], "");
+    let records: [fn(&Sandbox); 4] = [
+        Sandbox::commit,
+        |repo| _ = repo.git("add a.py"),
+        |repo| _ = repo.run("checkpoint"),
+        |repo| {
+            repo.commit();
+            repo.write("a.py", "pass\n");
+            repo.commit();
+        },
+    ];
+    for record in records {
+        let is_kept = |then| is_kept_after(&print, then, record, "print(total)\nrest()\n");
+        assert!(!is_kept("print(draft)\n"));
+        assert!(is_kept("print(total)\r\n"));
+        assert!(is_kept("store(draft)\n"));
+    }
+}
+
+#[test]
+fn a_models_suggestion_is_kept_unless_it_was_plainly_made_for_an_earlier_text() {
+    let is_kept = |message: &str, text: &str| {
+        let range = json!({ "start": { "line": 1 } });
+        let report = json!({
+            "message": message,
+            "location": { "path": "a.py", "range": range },
+            "suggestions": [{ "range": range, "text": text }],
+        });
+        is_kept_after(
+            &report,
+            "send(user)\n",
+            Sandbox::commit,
+            "send(user, body)\n",
+        )
+    };
+    assert!(is_kept("It needs a timeout", "send(user, body, timeout)"));
+    assert!(is_kept("It may hang", "queue.put((user, body))"));
+    assert!(is_kept("This leaks", "send(user)"));
+    assert!(!is_kept("It needs a timeout", "send(user, timeout)"));
+}
