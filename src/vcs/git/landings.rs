@@ -87,7 +87,9 @@ fn compare_files(git: &Git, target: &CommitId, landings: Vec<Landing>) -> Result
         landing.is_there |= copied > 0 && changed == all;
         landing.unmerged_paths = entries.iter().flat_map(|it| path_named(it.name)).collect();
         let is_last_commit = kept.last().is_none_or(|it| it.work != landing.work);
-        if is_last_commit || 2 * changed >= all {
+        // A new file that `target` lacks may have been renamed there.
+        let has_new_file = sample(entries).any(|(_, entry)| entry.old.is_none());
+        if is_last_commit || 2 * changed >= all || (has_new_file && landing.start != *target) {
             kept.push(landing);
         }
     }

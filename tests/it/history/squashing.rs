@@ -129,6 +129,17 @@ fn work_that_the_branch_undid_after_it_landed_is_unread_when_it_comes_back() {
 }
 
 #[test]
+fn a_new_file_that_the_branch_undid_after_the_squash_is_unread_under_upstreams_name() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(add_file);
+        colleague.gits("mv new.py b.py; commit -qm rename; push -q");
+        repo.git("revert --no-edit HEAD");
+        repo.gits(back);
+        assert_eq!(repo.unread(), NEW_FILE, "{back}");
+    }
+}
+
+#[test]
 fn a_deletion_that_the_branch_undid_after_the_squash_is_unread() {
     for back in WAYS_BACK {
         let (repo, colleague) = squashed(|repo| _ = repo.git("rm -q a.py"));
