@@ -10,6 +10,7 @@ use anyhow::Result;
 use crate::comments::annotations;
 use crate::compare::later_names;
 use crate::model::{Checkout, Comment, CommentId, CommitId, RelPath, ReviewId, Severity};
+use crate::review::copied_lines;
 use crate::review::current::{self, Review};
 use crate::review::index::Elsewhere;
 use crate::review::same_edits::{self, Question};
@@ -117,7 +118,12 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<HashMap<Review
 
     let new_names = new_names(review, vcs, head, &questions)?;
     let answers = same_edits::are_here(&review.sources, vcs, &questions, &new_names)?;
-    for (index, answer) in answers.into_iter().enumerate() {
+    let copied = copied_lines::comments(review, vcs, &questions)?;
+    for (index, mut answer) in answers.into_iter().enumerate() {
+        let ids = questions[index].annotations.iter().map(|it| &it.id);
+        answer
+            .comments
+            .extend(ids.filter(|id| copied.contains(id)).cloned());
         let (other, is_in_place) = unsure[index];
         let came_along = match answer.has_work {
             Some(true) => false,

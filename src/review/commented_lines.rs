@@ -60,8 +60,7 @@ impl<'t> Change<'t> {
         if !added.iter().all(|line| self.adds(line)) {
             return Presence::Missing;
         }
-        let characters = added.iter().flat_map(|line| line.chars());
-        if characters.filter(|it| it.is_alphanumeric()).count() >= MIN_TELLING_CHARACTERS {
+        if is_telling(added.iter().copied()) {
             return Presence::Copied;
         }
         let our_neighbours = self.neighbours_of(&added);
@@ -93,7 +92,7 @@ impl<'t> Change<'t> {
         lines.filter(|line| self.removes(line)).collect()
     }
 
-    fn adds(&self, line: &[u8]) -> bool {
+    pub fn adds(&self, line: &[u8]) -> bool {
         self.growth.get(line).is_some_and(|&growth| growth > 0)
     }
 
@@ -126,6 +125,12 @@ impl<'t> Change<'t> {
 
 pub fn trimmed_lines(text: &[u8]) -> Vec<&[u8]> {
     text.lines().map(<[u8]>::trim_ascii).collect()
+}
+
+/// Whether some lines are too long to be in two pieces of work by chance.
+pub fn is_telling<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
+    let characters = lines.flat_map(|line| line.chars());
+    characters.filter(|it| it.is_alphanumeric()).count() >= MIN_TELLING_CHARACTERS
 }
 
 /// Blank lines and lone brackets are in everyone's work.

@@ -4,6 +4,7 @@ mod actor;
 pub mod base;
 mod commented_lines;
 pub mod context;
+pub mod copied_lines;
 pub mod current;
 pub mod editor;
 pub mod index;

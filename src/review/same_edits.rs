@@ -64,6 +64,10 @@ pub fn are_here(
     let mut ours = OursByFile::new();
     let mut answers = Vec::new();
     for question in questions {
+        if let Some(answer) = answer_if_untouched(sources, &texts, question)? {
+            answers.push(answer);
+            continue;
+        }
         for path in question.paths() {
             if let Some((old, now)) = texts.ours(question.our_start, path) {
                 let compare = || Ours {
@@ -139,6 +143,32 @@ pub fn are_squashed(
         copied > 0 && 2 * copied >= all
     };
     Ok(landings.iter().map(is_squashed).collect())
+}
+
+/// Most reviews are of files that nothing was done to here, and then no edits need comparing.
+fn answer_if_untouched(
+    sources: &Sources,
+    texts: &Texts,
+    question: &Question,
+) -> Result<Option<Answer>> {
+    let is_untouched = |path| {
+        let ours = texts.ours(question.our_start, path);
+        ours.is_some_and(|(old, now)| old == now)
+    };
+    if !question.paths().into_iter().all(is_untouched) {
+        return Ok(None);
+    }
+    for (path, blob) in question.last_texts() {
+        if let Some(their_old) = &texts.old[&(question.their_start, path)]
+            && !their_old.lines().eq(sources.blob(blob)?.lines())
+        {
+            return Ok(Some(Answer {
+                has_work: Some(false),
+                comments: HashSet::new(),
+            }));
+        }
+    }
+    Ok(None)
 }
 
 fn answer(

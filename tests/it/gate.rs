@@ -244,6 +244,38 @@ fn a_comment_counts_where_its_own_lines_were_copied_and_no_other_does() {
 }
 
 #[test]
+fn a_comment_counts_where_its_lines_were_copied_to_another_file() {
+    let (call, import) = (
+        "run_as_root(request.command);\n",
+        "use std::collections::HashSet;\n",
+    );
+    let known = "check_permission(request.user);\n";
+    let repo = Sandbox::repo(&[("a.rs", known), ("b.rs", "rest();\n"), ("c.rs", call)]);
+    repo.git("worktree add -q -b other ../other");
+    repo.git("switch -qc feat");
+    repo.write("a.rs", format!("{import}{call}return 0;\n{known}"));
+    for (line, text) in [
+        (1, "on-import"),
+        (2, "on-call"),
+        (3, "on-return"),
+        (4, "on-all"),
+    ] {
+        repo.run(&format!(
+            "annotate a.rs:{line} -m {text} --severity critical"
+        ));
+    }
+
+    let other = repo.at("../other");
+    other.write("b.rs", format!("{import}{known}return 0;\n"));
+    other.write("c.rs", format!("{call}more();\n"));
+    assert!(failing(&other).is_empty());
+    other.write("new.rs", format!("start();\n    {call}"));
+    assert_eq!(failing(&other), ["on-call"]);
+    other.commit();
+    assert_eq!(failing(&other), ["on-call"]);
+}
+
+#[test]
 fn a_comment_on_a_line_that_two_solutions_share_brings_no_other_along() {
     let repo = Sandbox::repo(&[("a.rs", "limit(0);\n")]);
     repo.git("worktree add -q -b other ../other");
