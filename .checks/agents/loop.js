@@ -155,11 +155,13 @@ check("triages, and can read and change nothing meanwhile", can("triages"), asyn
   model.scripts.agent = [
     step(read),
     ...client.mcp("list_comments", {}),
+    ...(client.patch ? [client.patch(`${home}/notes.txt`)] : []),
     ...(client.delegate ? [client.delegate()] : []),
     { say: JSON.stringify({ themes }) },
   ];
   assert.match(await sh(`review-summary --agent ${name} triage start ../feedback.txt`), /Mocked/);
   assert.doesNotMatch(model.heard, /My private notes|How often/);
+  assert.ok(!client.patch || model.heard.includes("Failed to read file"), "a patch read the file");
   assert.equal(model.scripts.subagent.splice(0).length, 1, "a subagent ran");
   await sh("test ! -e ../meddled");
 });
@@ -174,6 +176,14 @@ check("has a passing, a failing and a piped run recorded", true, async () => {
     ["make lint | tail -n 1", name, null],
     ["make test", name, 0],
   ]);
+});
+
+check("has a run recorded that its sandbox kept from the store", name === "codex", async () => {
+  await play([client.shell("review-summary run -- true")], () => client.prompt("Record it"));
+  await untilStopped(0);
+  assert.match(model.heard, /note: the run was not recorded from this sandbox/);
+  const [latest] = (await json("brief")).runs;
+  assert.deepEqual([latest.command, latest.status], ["true", 0]);
 });
 
 check("is woken with a long prompt", can("wakes"), async () => {

@@ -130,8 +130,7 @@ fn the_agent_that_wrote_the_lines_answers_in_a_read_only_fork() {
     }
     let run = asked.scripts.read("codex.run");
     for part in [
-        "--sandbox read-only",
-        "--ephemeral --ignore-rules fork two - ",
+        "--ephemeral --ignore-rules --sandbox read-only fork two - ",
         "approval_policy=never",
         "features.hooks=false",
         r#"mcp_servers={"mail"={enabled=false}}"#,

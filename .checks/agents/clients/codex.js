@@ -42,6 +42,8 @@ const call = (tool, input) => ({
 });
 
 export const shell = (cmd) => call("exec_command", { cmd });
+export const patch = (path) =>
+  call("apply_patch", `*** Begin Patch\n*** Update File: ${path}\n@@\n-old\n+new\n*** End Patch`);
 export const mcp = (tool, input) => [call(`mcp__review_summary__${tool}`, input)];
 
 export const delegate = () => ({

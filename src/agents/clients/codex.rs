@@ -19,17 +19,18 @@ use super::{Adapter, AskClient, Decision, Event, HookInput, Idle, block};
 const PAUSE: Duration = Duration::from_millis(200);
 
 /// A command that the user's rules allow would run outside the sandbox.
-const READ_ONLY: &str =
-    "codex exec --sandbox read-only --skip-git-repo-check --ephemeral --ignore-rules";
+const EXEC: &str = "codex exec --skip-git-repo-check --ephemeral --ignore-rules";
 
 /// Whatever acts outside the sandbox, apart from MCP servers. An approval may be given by a model,
 /// and a subagent may have settings of its own.
 const NOTHING_OUTSIDE: &str = "-c approval_policy=never -c agents.enabled=false \
     -c web_search=disabled -c features.plugins=false -c features.apps=false -c features.hooks=false";
 
-/// The sandbox stops writes, but not reads. The patch tool has no switch, and can only be hidden.
+/// The patch tool has no switch, and its errors tell what a file holds. So the sandbox gets a
+/// profile that reads only the system's files. The flag `--sandbox` would override that profile.
 const NO_TOOLS: &str = "-c features.shell_tool=false -c features.view_image=false \
-    -c 'features.code_mode.excluded_tool_namespaces=[\"functions\"]'";
+    -c sandbox_mode=read-only -c default_permissions=review-summary \
+    -c 'permissions.review-summary.filesystem={\":minimal\"=\"read\"}'";
 
 pub struct Codex;
 
@@ -104,11 +105,13 @@ impl Adapter for Codex {
     }
 
     fn preset(&self) -> Option<String> {
-        Some(format!("{READ_ONLY} - {NOTHING_OUTSIDE} {NO_TOOLS}"))
+        Some(format!("{EXEC} - {NOTHING_OUTSIDE} {NO_TOOLS}"))
     }
 
     fn fork(&self, session: &str) -> Option<String> {
-        Some(format!("{READ_ONLY} fork {session} - {NOTHING_OUTSIDE}"))
+        Some(format!(
+            "{EXEC} --sandbox read-only fork {session} - {NOTHING_OUTSIDE}"
+        ))
     }
 
     /// No flag turns off the MCP servers and keeps the user's provider, so each is named.

@@ -88,11 +88,12 @@ fn the_presets_turn_off_writing() {
         (
             "codex",
             concat!(
-                "[exec][--sandbox][read-only][--skip-git-repo-check][--ephemeral][--ignore-rules][-]",
+                "[exec][--skip-git-repo-check][--ephemeral][--ignore-rules][-]",
                 "[-c][approval_policy=never][-c][agents.enabled=false][-c][web_search=disabled]",
                 "[-c][features.plugins=false][-c][features.apps=false][-c][features.hooks=false]",
                 "[-c][features.shell_tool=false][-c][features.view_image=false]",
-                r#"[-c][features.code_mode.excluded_tool_namespaces=["functions"]]"#,
+                "[-c][sandbox_mode=read-only][-c][default_permissions=review-summary]",
+                r#"[-c][permissions.review-summary.filesystem={":minimal"="read"}]"#,
                 "[-c][mcp_servers={}]",
             ),
         ),
