@@ -88,7 +88,7 @@ fn files_read(root: &Path, fix: &Fix) -> Result<Vec<String>> {
             category: Some(ThemeCategory::Bug),
             ..Label::default()
         };
-        ops.label(1, as_bug)?;
+        ops.label(ThemeId(1), as_bug)?;
         let triage = ops.approve(&[ThemeId(1)], None)?;
         let theme = &triage.report().themes[0];
         let mattering = theme.files.iter().map(|file| file.path);
