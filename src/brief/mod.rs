@@ -97,7 +97,7 @@ impl Request for GetBrief {
     type Answer = Brief;
 
     fn answer(self, context: &Context) -> Result<Brief> {
-        let review = current::open(context)?;
+        let review = current::open_for_changeset(context)?;
         let reading = Reading::new(&review, &self.0, &TabMemory::default())?;
         let (brief, _) = brief(&review, &self.0, &reading)?;
         Ok(brief)

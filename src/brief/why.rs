@@ -66,7 +66,7 @@ pub(super) fn why(review: &Review, comparison: &Comparison) -> Result<Why> {
             Since::Turn(id) => vec![turns::chosen(review.context, *id)?],
             Since::Commit(_) => {
                 let until = comparison.until.as_deref();
-                let work = since::between(review.context, &comparison.since, until)?;
+                let work = since::in_review(review, &comparison.since, until)?;
                 turns_of_work(review, &work, start.as_ref(), &commits)?
             }
             _ => turns_of_work(review, review.changeset()?, start.as_ref(), &commits)?,

@@ -70,7 +70,7 @@ impl<'a> Reading<'a> {
             None
         } else {
             let until = comparison.until.as_deref();
-            Some(since::between(review.context, &comparison.since, until)?.with_later_markers()?)
+            Some(since::in_review(review, &comparison.since, until)?.with_later_markers()?)
         };
         let read_text = read_text::load(review)?;
         let exempt = remarks::exempt(review.context)?;

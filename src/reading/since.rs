@@ -46,54 +46,53 @@ impl FromStr for Since {
 
 /// From `since` to the commit `until`, else to the work tree.
 pub fn between<'a>(context: &'a Context, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
-    let to = match until {
-        Some(until) => Revision::Commit(other_checkouts::commit(&context.workspace, until)?),
-        None => Revision::WorkTree,
-    };
     match since {
-        Since::Base => {
-            vcs_of(context)?;
-            let review = current::open(context)?;
-            Diff::new(&review.sources, review.base_revision()?, to)?.with_undone()
-        }
-        Since::Round => {
-            last_round::since_last_round(&last_round::review_with_last_round(context)?, to)
-        }
-        Since::Read => {
-            vcs_of(context)?;
-            let review = current::open(context)?;
-            if until.is_none() {
-                return read_text::unread(&review);
-            }
-            let from = Revision::Snapshot(read_text::load(&review)?.snapshot);
-            Diff::new(&review.sources, from, to)?.ignoring(remarks::exempt(context)?)
-        }
-        Since::Turn(id) => {
-            vcs_of(context)?;
-            turns::diff(context, *id, until.is_some().then_some(to))
-        }
-        Since::Commit(revision) => since_commit(context, revision, until, to),
+        // This needs no review, so it works whatever state the store is in.
+        Since::Commit(name) => since_commit(&Sources::new(&context.workspace, None), name, until),
+        _ => in_review(&current::open(context)?, since, until),
     }
 }
 
-/// This needs no review, so it works whatever state the store is in. `until` is the name of `to`.
-fn since_commit<'a>(
-    context: &'a Context,
-    revision: &str,
-    until: Option<&str>,
-    to: Revision,
-) -> Result<Diff<'a>> {
-    let sources = Sources::new(&context.workspace, None);
-    let from = other_checkouts::commit(&context.workspace, revision)?;
-    let have_diverged = match &to {
-        Revision::Commit(to) => !vcs_of(context)?.is_ancestor(&from, to)?,
+/// The same, for a caller that has the review open. The work tree is then listed only once.
+pub fn in_review<'a>(review: &Review<'a>, since: &Since, until: Option<&str>) -> Result<Diff<'a>> {
+    let (context, sources) = (review.context, &review.sources);
+    if *since != Since::Round {
+        vcs_of(context)?;
+    }
+    let to = || new_side(sources, until);
+    match since {
+        Since::Base => Diff::new(sources, review.base_revision()?, to()?)?.with_undone(),
+        Since::Round => {
+            let accepted = last_round::accepted_before_first_round(review)?;
+            last_round::since_last_round(accepted.as_ref().unwrap_or(review), to()?)
+        }
+        Since::Read if until.is_none() => read_text::unread(review),
+        Since::Read => {
+            let from = Revision::Snapshot(read_text::load(review)?.snapshot);
+            Diff::new(sources, from, to()?)?.ignoring(remarks::exempt(context)?)
+        }
+        Since::Turn(id) => turns::diff(context, *id, until.is_some().then(to).transpose()?),
+        Since::Commit(name) => since_commit(sources, name, until),
+    }
+}
+
+fn new_side(sources: &Sources, until: Option<&str>) -> Result<Revision> {
+    Ok(match until {
+        Some(until) => Revision::Commit(other_checkouts::commit(sources.workspace, until)?),
+        None => Revision::WorkTree,
+    })
+}
+
+fn since_commit<'a>(sources: &Sources<'a>, name: &str, until: Option<&str>) -> Result<Diff<'a>> {
+    let to = new_side(sources, until)?;
+    let from = other_checkouts::commit(sources.workspace, name)?;
+    let have_diverged = match (&to, sources.workspace.vcs()) {
+        (Revision::Commit(to), Some(vcs)) => !vcs.is_ancestor(&from, to)?,
         _ => false,
     };
-    let mut diff = Diff::new(&sources, Revision::Commit(from), to)?;
+    let mut diff = Diff::new(sources, Revision::Commit(from), to)?;
     if have_diverged && let Some(until) = until {
-        diff.add_note(format!(
-            "what {revision} has and {until} lacks shows as undone"
-        ));
+        diff.add_note(format!("what {name} has and {until} lacks shows as undone"));
     }
     Ok(diff)
 }

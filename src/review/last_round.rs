@@ -15,13 +15,18 @@ const MAX_FILES_FOR_COMMENT: usize = 5000;
 /// The review with the last round that ended on this branch: the current one, else the one that
 /// was accepted before it.
 pub fn review_with_last_round(context: &Context) -> Result<Review<'_>> {
-    context.require_vcs("a round records no files")?;
     let review = current::open(context)?;
+    Ok(accepted_before_first_round(&review)?.unwrap_or(review))
+}
+
+/// The review that was accepted before this one, or `None` if this one has ended a round itself.
+pub fn accepted_before_first_round<'a>(review: &Review<'a>) -> Result<Option<Review<'a>>> {
+    review.context.require_vcs("a round records no files")?;
     if review.rounds_ended() > 0 {
-        return Ok(review);
+        return Ok(None);
     }
     let accepted = review.earlier.last().ok_or(Error::NoRound)?;
-    current::open_by_id(context, accepted.id)
+    current::open_by_id(review.context, accepted.id).map(Some)
 }
 
 /// From the review's last round to `to`.

@@ -84,6 +84,19 @@ fn a_usual_summary_starts_git_four_times() {
 }
 
 #[test]
+fn a_brief_lists_the_work_tree_once() {
+    let repo = Sandbox::repo(&[("a", "one\n")]);
+    repo.write("a", "two\n");
+    repo.run("submit --verdict revise -m again");
+    repo.write("a", "three\n");
+    for since in ["base", "round", "read", "HEAD"] {
+        let started = gits_started(&repo, &format!("brief --since {since}"));
+        let listings = started.iter().filter(|it| *it == "status");
+        assert_eq!(listings.count(), 1, "{since}: {started:?}");
+    }
+}
+
+#[test]
 fn a_branch_that_is_not_checked_out_is_not_read_a_file_at_a_time() {
     const FILES: usize = 100;
     let repo = Sandbox::repo(&[("a", "one\n")]);
