@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::chains::{Chain, chains};
 use super::outline::Outline;
+use super::settle::may_be_move;
 use super::{FreeLines, MIN_LINES, Pool};
 use crate::compare::mechanical::atoms::Source;
 use crate::compare::mechanical::files::Files;
@@ -49,7 +50,8 @@ pub struct Candidate {
 }
 
 pub(super) struct End {
-    pub outline: Outline,
+    /// Only if the candidate may be a move, since an outline is slow to make.
+    pub outline: OnceLock<Outline>,
     first_row: usize,
     lines: Vec<String>,
 }
@@ -102,17 +104,16 @@ pub fn candidates(files: &Files, pool: &Pool) -> Result<Vec<Candidate>> {
                 let key = Fingerprint::of((prints, &chain.rows, &reach));
                 let bytes = old.lines(&reach.old).len() + new.lines(&reach.new).len();
                 let line_up = || Candidate::new(chain, &reach, &old, &new, &hunks);
-                if let Some(candidate) = RECENT.get_or_make(key, bytes, line_up) {
-                    // The files may have had other indexes when it was lined up.
-                    found.insert(
-                        index,
-                        Candidate {
-                            old_file,
-                            new_file,
-                            ..candidate
-                        },
-                    );
+                let Some(mut candidate) = RECENT.get_or_make(key, bytes, line_up) else {
+                    continue;
+                };
+                // The files may have had other indexes when it was lined up.
+                (candidate.old_file, candidate.new_file) = (old_file, new_file);
+                if may_be_move(&candidate, pool) {
+                    candidate.old.add_outline(&old);
+                    candidate.new.add_outline(&new);
                 }
+                found.insert(index, candidate);
             }
             Ok(())
         })
@@ -211,10 +212,15 @@ impl End {
         let text = source.lines(rows);
         let charset = Charset::UNDECLARED;
         End {
-            outline: Outline::of(source, rows),
+            outline: OnceLock::new(),
             first_row: rows.start,
             lines: charset.decode(text).lines().map(String::from).collect(),
         }
+    }
+
+    fn add_outline(&self, source: &Source) {
+        let rows = self.first_row..self.first_row + self.lines.len();
+        self.outline.get_or_init(|| Outline::of(source, &rows));
     }
 
     pub fn lines(&self, rows: &Range<usize>) -> &[String] {

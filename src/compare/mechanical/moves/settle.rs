@@ -35,13 +35,8 @@ pub fn settle(candidates: &[Candidate], mut pool: Pool, repeats: &Repeats) -> Ve
     let mut by_files = FxHashMap::<_, Vec<Moved>>::default();
     for candidate in candidates {
         let (old_file, new_file) = (candidate.old_file, candidate.new_file);
-        let judge = Judge {
-            candidate,
-            old: &pool.old[old_file],
-            new: &pool.new[new_file],
-        };
         let others = by_files.entry((old_file, new_file)).or_default();
-        if let Some(moved) = judge.as_move(repeats)
+        if let Some(moved) = Judge::new(candidate, &pool).as_move(repeats)
             && !stays_in_function(&moved, &candidate.hunks)
             && !others.iter().any(|other| changed_places(&moved, other))
         {
@@ -61,6 +56,19 @@ pub fn settle(candidates: &[Candidate], mut pool: Pool, repeats: &Repeats) -> Ve
         }
     }
     moves
+}
+
+/// False if, whatever the repeats turn out to be, no more than one line went to another place in
+/// its own file. Most candidates are such lines.
+pub(super) fn may_be_move(candidate: &Candidate, pool: &Pool) -> bool {
+    let has_proof = Vec::from_iter(candidate.units.iter().map(|it| it.proof.is_some()));
+    let Some(extent) = Judge::new(candidate, pool).extent(&has_proof) else {
+        return false;
+    };
+    let units = candidate.units[extent].iter();
+    let provable = units.filter(|unit| unit.proof.is_some());
+    let heights = provable.map(|unit| unit.rows.old.len().max(unit.rows.new.len()));
+    candidate.old_file != candidate.new_file || heights.sum::<usize>() > 1
 }
 
 /// Whether the lines only changed places with other statements of their function.
@@ -99,9 +107,19 @@ struct Judge<'a> {
     new: &'a FreeLines<'a>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(candidate: &'a Candidate, pool: &'a Pool) -> Judge<'a> {
+        Judge {
+            candidate,
+            old: &pool.old[candidate.old_file],
+            new: &pool.new[candidate.new_file],
+        }
+    }
+
     fn as_move(&self, repeats: &Repeats) -> Option<Moved> {
         let candidate = self.candidate;
+        let old_outline = candidate.old.outline.get()?;
+        let new_outline = candidate.new.outline.get()?;
         let shift = self.usual_shift();
         let needs = |unit: &Unit| {
             let proof = unit.proof.as_ref()?;
@@ -148,7 +166,7 @@ impl Judge<'_> {
         }
 
         let weight = Weight::of(proved.iter().flat_map(|it| self.new.within(&it.rows.new)));
-        let names = candidate.old.outline.names_in(&rows.old);
+        let names = old_outline.names_in(&rows.old);
         let is_line_of_same_file = rows.old.len() == 1 && candidate.old_file == candidate.new_file;
         // A short function cannot spare a line and still be sizeable.
         let is_alike = changed.is_empty() || (changed.len() == 1 && weight.lacks_one_line());
@@ -157,8 +175,8 @@ impl Judge<'_> {
         is_move.then(|| Moved {
             old_file: candidate.old_file,
             new_file: candidate.new_file,
-            old_functions: candidate.old.outline.functions_around(&rows.old),
-            new_functions: candidate.new.outline.functions_around(&rows.new),
+            old_functions: old_outline.functions_around(&rows.old),
+            new_functions: new_outline.functions_around(&rows.new),
             changes: changed.into_iter().map(|it| self.change(it)).collect(),
             rows,
             names,
