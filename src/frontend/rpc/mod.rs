@@ -18,6 +18,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
 use nvim_rs::compat::tokio::Compat;
 use nvim_rs::{Handler, Value};
+use rmpv::ext::from_value;
 use tokio::sync::oneshot;
 
 use buffers::Buffers;
@@ -102,10 +103,10 @@ impl Sidecar {
     fn receive(&self, name: &str, args: Value, neovim: Neovim) -> Result<()> {
         let mut buffers = self.buffers.lock().expect("no holder panics");
         match name {
-            "lines" => buffers.splice(decode(&args)?),
-            "forget" => buffers.forget(decode::<(_,)>(&args)?.0),
+            "lines" => buffers.splice(from_value(args)?),
+            "forget" => buffers.forget(from_value::<(_,)>(args)?.0),
             "call" => {
-                let (id, method, args): (u64, String, Value) = decode(&args)?;
+                let (id, method, args): (u64, String, Value) = from_value(args)?;
                 let answer = self.start(&method, args, buffers.clone());
                 tokio::spawn(async move {
                     let answer = answer.await.unwrap_or_else(|_| {
@@ -135,7 +136,8 @@ impl Sidecar {
         let run = move || {
             let _span = span.entered();
             let answer = method.and_then(|method| {
-                let (editor, params): (EditorState, Value) = decode(&args)?;
+                let (editor, params): (Value, Value) = from_value(args)?;
+                let editor: EditorState = decode(&editor)?;
                 (method.run)(&editor.into_context(&buffers, memory)?, &params)
             });
             if let Err(error) = &answer {

@@ -24,7 +24,7 @@ pub async fn send(neovim: &Neovim, id: u64, answer: Result<Value>) {
         }
     };
     let mut value = match answer {
-        Ok(value) => without_nils(value),
+        Ok(value) => value,
         Err(error) => {
             let mut failure = vec![explain(&error, Frontend::Neovim).into()];
             failure.extend(Error::of(&error).map(|error| error.kind().into()));
@@ -74,19 +74,4 @@ fn take_parts(value: &mut Value, keys: &[Value]) -> Vec<(Vec<Value>, Value)> {
         _ => {}
     }
     parts
-}
-
-/// A nil field would arrive as `vim.NIL`, which is truthy.
-fn without_nils(value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(without_nils).collect(),
-        Value::Map(fields) => Value::Map(
-            fields
-                .into_iter()
-                .filter(|(_, field)| !field.is_nil())
-                .map(|(key, field)| (key, without_nils(field)))
-                .collect(),
-        ),
-        other => other,
-    }
 }
