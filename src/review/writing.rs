@@ -32,6 +32,10 @@ pub fn write_with<T>(
     writer: &Writer,
     change: impl FnOnce(&Writing) -> Result<T>,
 ) -> Result<T> {
+    change(&begin(context, writer)?)
+}
+
+fn begin<'a>(context: &'a Context, writer: &'a Writer<'a>) -> Result<Writing<'a>> {
     let store = context.store_for_writing()?;
     // The index is read inside the transaction, so two writers cannot both start a review.
     let index = ReviewIndex::read(context, store)?;
@@ -58,7 +62,7 @@ pub fn write_with<T>(
     let id = record.id;
     review.record = Some(record);
     writer.describe(|write| write.round = Some((id, review.round())));
-    change(&Writing { review, writer, id })
+    Ok(Writing { review, writer, id })
 }
 
 /// Fails if the checkout on which the user began to type has been left. A marker and the end of a
