@@ -34,28 +34,41 @@ local function median(count, measure)
   return all[math.ceil(count / 2)]
 end
 
---- The time from a command until a redraw shows a window of ours with `text` in its first rows.
----@param command string
----@param text string
+--- The time from calling `act` until a redraw ends at which `is_shown` holds.
+---@param act fun()
+---@param is_shown fun(): any
 ---@return number milliseconds
-local function time_to_draw(command, text)
-  local drawn, started = nil, now()
+local function time_until(act, is_shown)
+  local started, drawn
   local namespace = vim.api.nvim_create_namespace("bench")
   vim.api.nvim_set_decoration_provider(namespace, {
     on_end = function()
-      local is_ours = vim.startswith(vim.bo.filetype, "review-summary")
-      local rows = is_ours and vim.api.nvim_buf_get_lines(0, 0, 40, false) or { vim.wo.winbar }
-      if not drawn and table.concat(rows):find(text, 1, true) then
-        drawn = now()
-      end
+      drawn = drawn or started and is_shown() and now()
     end,
   })
-  vim.cmd(command)
+  -- Setting a provider has Neovim draw the whole screen again, which is no cost of `act`.
+  sleep(20)
+  started = now()
+  act()
   await(function()
     return drawn
   end)
   vim.api.nvim_set_decoration_provider(namespace, {})
   return drawn - started
+end
+
+--- The time from a command until a redraw shows a window of ours with `text` in its first rows.
+---@param command string
+---@param text string
+---@return number milliseconds
+local function time_to_draw(command, text)
+  return time_until(function()
+    vim.cmd(command)
+  end, function()
+    local is_ours = vim.startswith(vim.bo.filetype, "review-summary")
+    local rows = is_ours and vim.api.nvim_buf_get_lines(0, 0, 40, false) or { vim.wo.winbar }
+    return table.concat(rows):find(text, 1, true)
+  end)
 end
 
 --- The text of one of the sidecar's files under /proc.
@@ -249,7 +262,7 @@ end
 
 local here = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h")
 local tools =
-  { await = await, longest_block = longest_block, median = median, now = now, sleep = sleep }
+  { longest_block = longest_block, median = median, sleep = sleep, time_until = time_until }
 loadfile(here .. "/reading.lua")(tools, scenarios)
 
 vim.opt.runtimepath:prepend(vim.fn.fnamemodify(here, ":h:h"))

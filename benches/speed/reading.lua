@@ -1,6 +1,6 @@
 -- The scenarios of the reading tab. editor.lua passes in its tools, and the table to add them to.
 local tools, scenarios = ...
-local await, median, now, sleep = tools.await, tools.median, tools.now, tools.sleep
+local median, sleep, time_until = tools.median, tools.sleep, tools.time_until
 
 ---@return string[]
 local function changed_files()
@@ -15,26 +15,6 @@ local function load(files)
   end
   vim.cmd.enew()
   sleep(500)
-end
-
---- The time from calling `act` until a redraw ends at which `is_shown` holds.
----@param act fun()
----@param is_shown fun(): any
----@return number milliseconds
-local function time_until(act, is_shown)
-  local drawn, started = nil, now()
-  local namespace = vim.api.nvim_create_namespace("bench")
-  vim.api.nvim_set_decoration_provider(namespace, {
-    on_end = function()
-      drawn = drawn or is_shown() and now()
-    end,
-  })
-  act()
-  await(function()
-    return drawn
-  end)
-  vim.api.nvim_set_decoration_provider(namespace, {})
-  return drawn - started
 end
 
 --- The time from typing `keys` until the window bar has `text`.
