@@ -114,6 +114,16 @@ fn a_branch_that_is_not_checked_out_is_not_read_a_file_at_a_time() {
 }
 
 #[test]
+fn a_replaced_object_hides_no_change() {
+    let repo = Sandbox::repo(&[("a.py", "one()\n")]);
+    repo.git("switch -qc work");
+    repo.write("a.py", "one()\ntwo()\n");
+    repo.commit();
+    repo.git("replace main:a.py work:a.py");
+    assert_eq!(repo.diff_lines(""), ["+two()"]);
+}
+
+#[test]
 fn what_the_environment_says_of_paths_in_commands_changes_nothing() {
     let repo = with_every_kind_of_change();
     repo.git("config filter.some.clean 'touch ../ran; cat'");

@@ -103,6 +103,8 @@ impl Git {
         let mut git = Command::new(which::which("git").unwrap_or_else(|_| "git".into()));
         git.arg("-C").arg(&self.root);
         git.args(["--no-optional-locks", "--literal-pathspecs"]);
+        // A replacement is never pushed, so it would hide what really gets merged.
+        git.arg("--no-replace-objects");
         git.args(["-c", "core.fsmonitor=false"]);
         git.args(["-c", "core.hooksPath=/dev/null"]);
         git.args(args);
