@@ -44,9 +44,11 @@ pub fn drop_unsure_fixes(findings: &mut [Finding], source: &SourceFile, earlier:
         let fits = |text| is_borne_out(finding, fix, said, text) == Some(true);
         let is_rival = |text| target_of(fix, text) != target_of(fix, source) && fits(text);
         let has_rival = earlier.iter().copied().any(is_rival);
-        let is_sure = match is_predictable(finding) {
-            true => fits(source) && !has_rival,
-            false => fits(source) || !has_rival || finding.snippet.is_some(),
+        let is_sure = if is_predictable(finding) {
+            fits(source) && !has_rival
+        } else {
+            // A model may well rewrite a line in a way that would suit the line before it too.
+            finding.snippet.is_some() || !has_rival || (finding.url.is_none() && fits(source))
         };
         if !is_sure {
             finding.fix = None;
@@ -95,9 +97,22 @@ fn is_of_other_text(finding: &Finding, source: &SourceFile) -> bool {
 /// Whether it is a published rule's fix, with no snippet to go by. Any other fix, such as a model's,
 /// may differ from the code in any way. So may whole lines from a tool that has not been tried.
 fn is_predictable(finding: &Finding) -> bool {
-    let is_mechanical = |fix: &Fix| match fix.region {
-        Region::Columns { start, .. } if start.1 > 1 => true,
-        _ => matches!(fix.stands_for, FixText::Region),
+    let is_within_line = |region| {
+        matches!(
+            region,
+            Region::Columns {
+                start: (_, 2..),
+                ..
+            }
+        )
+    };
+    let is_mechanical = |fix: &Fix| match (fix.stands_for, fix.region) {
+        (FixText::Region, _) => true,
+        (_, Region::Columns { end, .. }) => {
+            is_within_line(fix.region)
+                || (end.1.is_some() && finding.region.is_some_and(is_within_line))
+        }
+        _ => false,
     };
     let is_published = finding.url.is_some();
     is_published && finding.snippet.is_none() && finding.fix.as_ref().is_some_and(is_mechanical)
@@ -160,7 +175,7 @@ fn is_borne_out(finding: &Finding, fix: &Fix, said: &str, source: &SourceFile) -
         true => {
             mentions(said, &["trailing", "contains"]) && !range.after.is_empty() && is_blank(new)
         }
-        false => range.text.len() > 1 && is_blank(old) && unclosed(range.text) != (0, false),
+        false => range.text.len() > 1 && is_blank(old) && unclosed(range.text) != unclosed(""),
     };
     if old == new || is_misplaced {
         return Some(false);

@@ -296,7 +296,7 @@ impl SourceFile {
     fn offset_of(&self, line: Line, column: Option<usize>, unit: Unit) -> Option<usize> {
         let row = line.row();
         if row == self.starts.len() {
-            return Some(self.text.len());
+            return (column <= Some(1)).then_some(self.text.len());
         }
         let start = *self.starts.get(row)?;
         let within = match column {

@@ -14,9 +14,10 @@ use crate::tracking;
 const KEYWORDS: &str = "as const def elif else for from function if import let pass return";
 
 /// A term that messages use, and the code that it stands for.
-const TERMS: [(&str, &str); 23] = [
+const TERMS: [(&str, &str); 24] = [
     ("annotation", "Optional Union None |"),
     ("assign", "="),
+    ("attribute", ". ="),
     ("chain", "& ? ."),
     ("comma", ","),
     ("comment", "#"),
@@ -144,11 +145,23 @@ fn is_negated(text: &str) -> bool {
     NEGATION.find_iter(text).count() % 2 == 1
 }
 
-/// How many brackets a text leaves open, and whether it leaves a quote open.
-pub fn unclosed(text: &str) -> (isize, bool) {
-    let count = |marks: [char; 3]| text.matches(marks).count().cast_signed();
-    let brackets = count(['(', '[', '{']) - count([')', ']', '}']);
-    (brackets, count(['\'', '"', '`']) % 2 == 1)
+/// How many brackets a text closes that it did not open, how many it leaves open, and whether it
+/// leaves a quote open.
+pub fn unclosed(text: &str) -> (usize, usize, bool) {
+    let (mut closed, mut open) = (0, 0);
+    for character in text.chars() {
+        match character {
+            '(' | '[' | '{' => open += 1,
+            ')' | ']' | '}' if open > 0 => open -= 1,
+            ')' | ']' | '}' => closed += 1,
+            _ => (),
+        }
+    }
+    (
+        closed,
+        open,
+        text.matches(['\'', '"', '`']).count() % 2 == 1,
+    )
 }
 
 /// Whether `new` has a word of `old`, or else all that `old` has apart from quotes.

@@ -31,17 +31,22 @@ pub fn of(review: &Review, paths: &[&RelPath]) -> Result<HashMap<RelPath, Vec<Te
     let Some(head) = &checkout.commit else {
         return Ok(texts);
     };
-    let commits = vcs.recent_commits(MAX_COMMITS)?;
-    let mut files = Vec::from_iter(paths.iter().map(|&path| (head, path)));
+    // A partial clone may lack older trees and texts, and then no tool has read them here.
+    let commits = vcs.recent_commits(MAX_COMMITS).unwrap_or_default();
+    let at_head = Vec::from_iter(paths.iter().map(|&path| (head, path)));
+    let mut older = Vec::new();
     for (later, commit) in commits.iter().zip(commits.iter().skip(1)) {
         let changed = later.paths.iter().filter(|it| texts.contains_key(*it));
-        files.extend(changed.map(|path| (&commit.id, path)));
+        older.extend(changed.map(|path| (&commit.id, path)));
     }
-    for ((_, path), text) in files.iter().zip(vcs.texts_across(&files)?) {
-        texts.entry((*path).clone()).or_default().extend(text);
+    for files in [at_head, older] {
+        let found = vcs.texts_across(&files).unwrap_or_default();
+        for ((_, path), text) in files.into_iter().zip(found) {
+            texts.entry(path.clone()).or_default().extend(text);
+        }
     }
 
-    let staged = sources.to_be_merged(head)?;
+    let staged = sources.to_be_merged(head).unwrap_or_default();
     let staged = Vec::from_iter(staged.iter().filter(|it| texts.contains_key(&it.path)));
     for (version, content) in staged.iter().zip(sources.recorded(&staged)?) {
         let text = content.and_then(|it| it.text().ok());

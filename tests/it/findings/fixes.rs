@@ -122,6 +122,11 @@ fn a_copy_of_an_old_report_gives_no_fix_where_it_shows_its_age() {
         Some("g(1) + 2\n")
     );
     assert_eq!(applied("20 + f(1)\n", &quoted), None);
+
+    let mut below = json!({ "startLine": 2, "startColumn": 3, "endColumn": 7 });
+    below["snippet"] = json!({ "text": "  f(1)" });
+    let moved_up = sarif_fix("lint", "a.py", below, "g(1)");
+    assert_eq!(applied("  f(1)\n", &moved_up), None);
 }
 
 #[test]
@@ -233,6 +238,13 @@ fn a_linters_fix_is_kept_only_where_the_code_bears_it_out() {
     let mut untried = single_quotes.clone();
     untried["source"]["name"] = "lint".into();
     check_only_first_fits(&[&untried], &["x = 'ab'\n", "x = 'cd'\n"]);
+
+    let mut untried = unused.clone();
+    untried["source"]["name"] = "lint".into();
+    check_only_first_fits(&[&untried], &["import os\n", "import os, sys\n"]);
+
+    let braces = ruff("Expected {", [1, 8, 1, 12], [1, 8, 1, 12], "{f(b)}");
+    check_only_first_fits(&[&braces], &["if (a) f(b)\n", "if (x(a)f(b))\n"]);
 
     let print = ruff("`print` found", [1, 1, 1, 6], [1, 1, 2, 1], "");
     let texts = ["print(total)\n", "print(\n    total)\n", "store(total)\n"];
@@ -372,4 +384,19 @@ fn a_models_suggestion_is_kept_unless_it_was_plainly_made_for_an_earlier_text() 
     assert!(is_kept("It may hang", "queue.put((user, body))"));
     assert!(is_kept("This leaks", "send(user)"));
     assert!(!is_kept("It needs a timeout", "send(user, timeout)"));
+}
+
+#[test]
+fn a_partial_clone_keeps_its_fixes_without_the_older_texts() {
+    let origin = Sandbox::repo(&[("a.py", "import re\n")]);
+    origin.write("a.py", "import os\n");
+    origin.commit();
+    origin.git("config uploadpack.allowFilter true");
+    let url = format!("file://{}", origin.root.display());
+    let unused = ruff("`os` imported but unused", [1, 8, 1, 10], [1, 1, 2, 1], "");
+    for (folder, filter) in [("../blobless", "blob:none"), ("../treeless", "tree:0")] {
+        origin.git(&format!("clone -q --filter={filter} {url} {folder}"));
+        let said = import(&origin.at(folder), &unused, "");
+        assert_eq!(said, "Imported 1 finding, 1 with a suggestion.");
+    }
 }
