@@ -182,6 +182,30 @@ impl MarkerHead {
     }
 }
 
+/// The tags that a marker's text starts with, as in `bug, major: …`. They count where the head has
+/// none, and stay in the text, which the marker's id is made from.
+#[derive(Default)]
+pub struct LeadingTags {
+    pub category: Option<Category>,
+    pub severity: Option<Severity>,
+}
+
+impl LeadingTags {
+    /// A start with any other word in it is only text.
+    pub fn of(text: &str) -> LeadingTags {
+        let mut tags = LeadingTags::default();
+        let (start, _) = text.split_once(": ").unwrap_or_default();
+        for word in start.split([',', ' ']).filter(|word| !word.is_empty()) {
+            match (word.parse(), word.parse()) {
+                (Ok(category), _) if tags.category.is_none() => tags.category = Some(category),
+                (_, Ok(severity)) if tags.severity.is_none() => tags.severity = Some(severity),
+                _ => return LeadingTags::default(),
+            }
+        }
+        tags
+    }
+}
+
 /// A new head, such as `REVIEW(@name, bug):`.
 pub fn write(author: &str, attributes: impl IntoIterator<Item = String>) -> String {
     let attributes: String = attributes

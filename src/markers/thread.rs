@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::above;
+use super::head::LeadingTags;
 use super::layout::Layout;
 use super::marker::{Marker, Span};
 use super::pieces::{Piece, pieces};
@@ -87,6 +88,7 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<(LineRange, bool)>
     let span = span(source, piece);
     let headings = &source.lexed.headings;
     let above = &headings[..headings.partition_point(|heading| heading.start <= piece.keyword)];
+    let leading = LeadingTags::of(&piece.text);
     Marker {
         line: source.line(piece.keyword),
         end_line: source.line(piece.written.end),
@@ -96,8 +98,8 @@ fn marker(source: &SourceText, piece: &Piece, subject: Option<(LineRange, bool)>
         is_subject_sure: subject.is_none_or(|(_, is_sure)| is_sure),
         author: piece.head.author(),
         text: piece.text.clone(),
-        category: piece.head.category(),
-        severity: piece.head.severity(),
+        category: piece.head.category().or(leading.category),
+        severity: piece.head.severity().or(leading.severity),
         status: piece.head.status(),
         score: piece.head.score(),
         replies: Vec::new(),

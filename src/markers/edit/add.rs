@@ -50,6 +50,7 @@ pub fn insert(
     attributes.extend(Above::of(&source, rows_above, about).map(|above| above.to_string()));
     let words = Words::new(&draft.author, attributes, &draft.text)?;
 
+    let leading = head::LeadingTags::of(&words.text);
     let wanted = Marker {
         line,
         end_line: line,
@@ -59,8 +60,8 @@ pub fn insert(
         is_subject_sure: true,
         author: Some(words.author.clone()),
         text: words.text.clone(),
-        category: draft.category,
-        severity: draft.severity,
+        category: draft.category.or(leading.category),
+        severity: draft.severity.or(leading.severity),
         status: Status::Open,
         score: None,
         replies: Vec::new(),

@@ -6,6 +6,7 @@ use super::place::splice;
 use super::read_back::{find, markers, read_back};
 use crate::markers::Language;
 use crate::markers::escape;
+use crate::markers::head::LeadingTags;
 use crate::markers::marker::{Marker, MarkerEdit};
 use crate::markers::source::SourceText;
 use crate::markers::thread::{Thread, threads};
@@ -22,21 +23,23 @@ pub fn rewrite(
     let old = threads(&source);
     let index = find(&old, marker)?;
     let piece = &old[index].own;
+    let words = change
+        .text
+        .as_deref()
+        .map_or_else(|| marker.text.clone(), escape::one_line);
+    let (head, leading) = (&piece.head, LeadingTags::of(&words));
     let wanted = Marker {
-        text: change
-            .text
-            .as_deref()
-            .map_or_else(|| marker.text.clone(), escape::one_line),
-        category: change.category.or(marker.category),
-        severity: change.severity.or(marker.severity),
+        text: words,
+        category: change.category.or(head.category()).or(leading.category),
+        severity: change.severity.or(head.severity()).or(leading.severity),
         status: change.status.unwrap_or(marker.status),
         ..marker.clone()
     };
 
     let mut replaced = piece.head_range();
-    let mut written = piece.head.changed(&text[replaced.clone()], change);
+    let mut written = head.changed(&text[replaced.clone()], change);
     if wanted.text != marker.text {
-        if !piece.head.has_separator {
+        if !head.has_separator {
             written.push(b':');
         }
         let gap = &text[replaced.end..piece.written.start];

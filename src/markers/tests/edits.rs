@@ -471,6 +471,20 @@ fn an_edit_replaces_only_what_it_names() {
 }
 
 #[test]
+fn a_text_may_gain_and_lose_leading_tags() {
+    let (plain, tagged) = ("// REVIEW(@a): x\n", "// REVIEW(@a): bug, major: x\n");
+    for (old, words, new) in [(plain, "bug, major: x", tagged), (tagged, "x", plain)] {
+        let change = MarkerEdit {
+            text: Some(words.into()),
+            ..MarkerEdit::default()
+        };
+        check_rewrite("a.c", old, &change, new);
+    }
+    let marked = mark("a.c", "f();\n", 1, &draft("a", "bug, major: x")).unwrap();
+    assert_eq!(marked, format!("f();\n{tagged}").as_bytes());
+}
+
+#[test]
 fn an_edit_of_a_marker_that_has_changed_is_refused() {
     let (shown, c) = (&read("a.c", "// REVIEW: a")[0], language("a.c", ""));
     let now = "// REVIEW: b";

@@ -137,6 +137,31 @@ fn attributes_are_read_in_any_order_and_case() {
 }
 
 #[test]
+fn a_text_that_starts_with_tags_has_those_that_the_head_lacks() {
+    use crate::model::{Category::*, Severity::*};
+    for (line, expected) in [
+        ("REVIEW(@a): bug, major: x", (Some(Bug), Some(Major))),
+        (
+            "REVIEW(@a) Critical security: x",
+            (Some(Security), Some(Critical)),
+        ),
+        ("REVIEW: nit: x: y", (Some(Nitpick), None)),
+        (
+            "REVIEW(@a, style): bug, major: x",
+            (Some(Style), Some(Major)),
+        ),
+        ("REVIEW: a bug: x", (None, None)),
+        ("REVIEW: bug, style: x", (None, None)),
+        ("REVIEW: style::bold is gone", (None, None)),
+        ("REVIEW: bug:", (None, None)),
+    ] {
+        let marker = &read("a.rs", &format!("// {line}\n"))[0];
+        assert_eq!((marker.category, marker.severity), expected, "{line}");
+        assert!(line.ends_with(&marker.text), "{line}");
+    }
+}
+
+#[test]
 fn text_goes_on_until_something_else_starts() {
     check("a.c", "// REVIEW: a\n// b\n// TODO(c): d\n", &["|a b"]);
     check("a.c", "// REVIEW: a\n// ------\n// b\n", &["|a"]);
