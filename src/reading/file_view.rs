@@ -34,7 +34,7 @@ pub struct FileView {
     digest: Digest,
     shows: Shows,
     /// What the lines do not say.
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     has_unread_note: bool,
     old_lines: Vec<String>,
     /// Only for `Shows::Commit`.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::diff::{DiffEdit, DiffHunk};
 use super::evidence::{Evidence, FileEvidence};
-use super::excerpt::{CodeLine, Excerpt};
+use super::excerpt::{CodeLine, Excerpt, RemarkKind};
 use crate::compare::Sign;
 use crate::compare::mechanical::{Edit, Mechanical};
 use crate::model::{Charset, Code, Comment, CommentId, RelPath, Side};
@@ -123,12 +123,13 @@ fn changes_within_move(edit: &Edit) -> Option<Excerpt> {
     let ends = edit.ends()?;
     let (from, line) = (&ends.old.path, ends.old.rows.start + 1);
     let outcome = match edit.changes.is_empty() {
-        true => "nothing changed on the way",
-        false => "changed on the way",
+        true => RemarkKind::Fact.of("nothing changed on the way"),
+        false => RemarkKind::Warning.of("changed on the way"),
     };
+    let origin = RemarkKind::Fact.of(format!("moved from {from}:{line}"));
     Some(Excerpt {
         path: Some(ends.new.path.clone()),
-        remarks: vec![format!("moved from {from}:{line}"), outcome.into()],
+        remarks: vec![origin, outcome],
         passages: edit.changes.iter().map(CodeLine::of_change).collect(),
     })
 }

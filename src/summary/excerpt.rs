@@ -16,10 +16,35 @@ const CONTEXT: usize = 2;
 #[derive(Serialize, JsonSchema)]
 pub struct Excerpt {
     pub path: Option<RelPath>,
-    /// What else to know of the file, such as `2 other hunks in this file`.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<FileRemark>,
     /// Nothing is left out within a passage. Between two, something is.
     pub passages: Vec<Vec<CodeLine>>,
+}
+
+/// What else to know of a file's evidence, such as `reaches 1 line beyond the comment`.
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct FileRemark {
+    pub text: String,
+    pub kind: RemarkKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RemarkKind {
+    Fact,
+    /// The agent did more than it was asked to, or more than it seems.
+    Warning,
+    /// Says what the excerpt leaves out, so a view of the whole file needs none.
+    LeftOut,
+}
+
+impl RemarkKind {
+    pub fn of(self, text: impl Into<String>) -> FileRemark {
+        FileRemark {
+            text: text.into(),
+            kind: self,
+        }
+    }
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -71,31 +96,35 @@ impl Excerpt {
     }
 }
 
-fn remarks(file: &FileEvidence) -> Vec<String> {
+fn remarks(file: &FileEvidence) -> Vec<FileRemark> {
+    use RemarkKind::{Fact, LeftOut, Warning};
     let diff = &file.diff;
     let mut remarks = Vec::new();
     match diff.file.kind {
-        ChangeKind::Renamed => remarks.push(format!("renamed from {}", diff.file.old_path)),
-        _ if diff.new.is_none() && diff.old.is_some() => remarks.push("deleted".into()),
-        _ if diff.old.is_none() && diff.new.is_some() => remarks.push("new".into()),
+        ChangeKind::Renamed => {
+            remarks.push(Fact.of(format!("renamed from {}", diff.file.old_path)))
+        }
+        _ if diff.new.is_none() && diff.old.is_some() => remarks.push(Fact.of("deleted")),
+        _ if diff.old.is_none() && diff.new.is_some() => remarks.push(Fact.of("new")),
         _ => {}
     }
     if diff.has_change_beside_hunks() || file.picked().next().is_some() {
-        remarks.extend(diff.note());
+        remarks.extend(diff.note().map(|note| Fact.of(note)));
     }
     for hunk in file.picked() {
         let beyond = file.beyond(hunk);
         if beyond > 0 {
             let lines = counted(beyond, "line");
-            remarks.push(format!("reaches {lines} beyond the comment"));
+            remarks.push(Warning.of(format!("reaches {lines} beyond the comment")));
         }
     }
     if file.picks.contains(&Some(Reach::Elsewhere)) || file.note_pick == Some(Reach::Elsewhere) {
-        remarks.push("a reply points here".into());
+        remarks.push(Fact.of("a reply points here"));
     }
     let others = file.other_hunks();
     if others > 0 {
-        remarks.push(format!("{} in this file", counted(others, "other hunk")));
+        let hunks = counted(others, "other hunk");
+        remarks.push(LeftOut.of(format!("{hunks} in this file")));
     }
     remarks
 }

@@ -26,7 +26,7 @@ pub use dashboard::{Bar, Dashboard, TrendRow};
 pub use detail::{CommentedLines, Detail};
 pub use diff::{DiffEdit, DiffFile, DiffHunk};
 pub use evidence::{Evidence, FileEvidence, OwnLines};
-pub use excerpt::{CodeLine, Excerpt};
+pub use excerpt::{CodeLine, Excerpt, FileRemark, RemarkKind};
 pub use export::{EXPORT_VERSION, Export};
 pub use figures::{Figures, FileFigures, Totals};
 pub use listing::{Group, Listing, Outline, Selection};

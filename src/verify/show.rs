@@ -18,6 +18,7 @@ use crate::review::current::{self, Review};
 use crate::review::last_round;
 use crate::review::request::{Files, Request};
 use crate::store::Store;
+use crate::summary::{FileRemark, RemarkKind};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ShownStop {
@@ -32,8 +33,8 @@ pub struct ShownStop {
 #[derive(Serialize, JsonSchema)]
 pub struct StopFile {
     view: FileView,
-    /// What else to know of the evidence there, such as `reaches 1 line beyond the comment`.
-    remarks: Vec<String>,
+    /// Those that the file's page does not make needless.
+    remarks: Vec<FileRemark>,
     changes: Vec<StopChange>,
 }
 
@@ -83,6 +84,9 @@ impl Request for ShowAnswer {
             let excerpts = detail.excerpts.iter();
             let own = excerpts.filter(|it| it.path.as_ref() == Some(&file.view.path));
             file.remarks = own.flat_map(|it| it.remarks.clone()).collect();
+            let notes = &file.view.notes;
+            file.remarks
+                .retain(|it| it.kind != RemarkKind::LeftOut && !notes.contains(&it.text));
         }
         Ok(ShownStop {
             comment: Some(detail.comment.into()),

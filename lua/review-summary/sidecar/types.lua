@@ -659,7 +659,7 @@
 
 ---@class review-summary.Excerpt
 ---@field path? string
----@field remarks string[] What else to know of the file, such as `2 other hunks in this file`.
+---@field remarks review-summary.FileRemark[]
 ---@field passages review-summary.CodeLine[][] Nothing is left out within a passage. Between two, something is.
 
 ---@alias review-summary.ExportFormat "json"|"prompt"
@@ -680,6 +680,11 @@
 ---@field rounds_ended integer
 ---@field is_untouched boolean Whether no line of the review has been read yet.
 ---@field runs_version? string It changes when a run ends or coverage is imported, which outdates the brief.
+
+--- What else to know of a file's evidence, such as `reaches 1 line beyond the comment`.
+---@class review-summary.FileRemark
+---@field text string
+---@field kind review-summary.RemarkKind
 
 --- A file of the changeset.
 ---@class review-summary.FileState
@@ -955,6 +960,8 @@
 ---@field stars_column? string
 ---@field skipped integer Records that had no text.
 
+---@alias review-summary.RemarkKind "fact"|"warning"|"left_out"
+
 ---@class review-summary.Reply
 ---@field author? string
 ---@field text string
@@ -1060,7 +1067,7 @@
 
 ---@class review-summary.StopFile
 ---@field view review-summary.ReadFile
----@field remarks string[] What else to know of the evidence there, such as `reaches 1 line beyond the comment`.
+---@field remarks review-summary.FileRemark[] Those that the file's page does not make needless.
 ---@field changes review-summary.StopChange[]
 
 --- In the order in which they come.

@@ -66,13 +66,16 @@ local function reason(listed, comment)
   end
 end
 
---- The remarks on a file's evidence, less those that its page makes needless.
----@param file review-summary.StopFile
----@return string[]
-local function remarks_beyond_page(file)
-  return vim.tbl_filter(function(remark)
-    return not (remark:find("hunks? in this file$") or vim.list_contains(file.view.notes, remark))
-  end, file.remarks)
+--- The remarks on a file's evidence, as one sentence.
+---@param remarks review-summary.FileRemark[]
+---@return review-summary.Chunk
+local function remarks_lead(remarks)
+  local texts, group = {}, "Dim"
+  for index, remark in ipairs(remarks) do
+    texts[index] = remark.text
+    group = remark.kind == "warning" and "Warning" or group
+  end
+  return { table.concat(texts, " · "), group }
 end
 
 --- The sentences above a stop's code.
@@ -95,10 +98,8 @@ function M.leads(visit, file)
   if shown.note and not stop.outcome then
     table.insert(leads, { "Changes may be missing: " .. shown.note .. ".", "Warning" })
   end
-  local remarks = file and remarks_beyond_page(file) or {}
-  if #remarks > 0 then
-    local joined = table.concat(remarks, " · ")
-    table.insert(leads, { joined, joined:find("beyond the comment") and "Warning" or "Dim" })
+  if file and #file.remarks > 0 then
+    table.insert(leads, remarks_lead(file.remarks))
   end
   return leads
 end

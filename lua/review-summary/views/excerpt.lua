@@ -142,17 +142,17 @@ end
 
 --- The title and the remarks, on as many rows as they need.
 ---@param title string
----@param remarks string[]
+---@param remarks review-summary.FileRemark[]
 ---@param width integer
 ---@return review-summary.Row[]
 local function heading_rows(title, remarks, width)
   local rows = { { { " " .. text.cut_left(title, width - 2), "Heading" } } }
   for _, remark in ipairs(remarks) do
-    local group = remark:find("beyond the comment$") and "Warning" or "Dim"
-    if canvas.width(rows[#rows]) + text.width(remark) + 4 <= width then
-      vim.list_extend(rows[#rows], { { " · ", "Dim" }, { text.clean(remark), group } })
+    local group = remark.kind == "warning" and "Warning" or "Dim"
+    if canvas.width(rows[#rows]) + text.width(remark.text) + 4 <= width then
+      vim.list_extend(rows[#rows], { { " · ", "Dim" }, { text.clean(remark.text), group } })
     else
-      vim.list_extend(rows, canvas.paragraph(remark, width, group, "   "))
+      vim.list_extend(rows, canvas.paragraph(remark.text, width, group, "   "))
     end
   end
   return rows

@@ -118,7 +118,7 @@ fn excerpt(out: &mut Terminal, excerpt: &Excerpt) {
     let remarks: String = excerpt
         .remarks
         .iter()
-        .map(|it| format!(" · {it}"))
+        .map(|it| format!(" · {}", it.text))
         .collect();
     out.styled(&[
         (PLAIN, "\n"),
