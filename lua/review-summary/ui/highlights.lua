@@ -60,9 +60,9 @@ end
 --- colours for a dark and a light screen. `DiffAdd` will not do, as it often hides syntax colours.
 local TINTS = {
   AddedLine = { "Added", 0.13, dark = 22, light = 194 },
-  AddedWord = { "Added", 0.32, dark = 28, light = 157 },
+  AddedWord = { "Added", 0.36, dark = 28, light = 157 },
   RemovedLine = { "Removed", 0.13, dark = 52, light = 224 },
-  RemovedWord = { "Removed", 0.32, dark = 88, light = 217 },
+  RemovedWord = { "Removed", 0.42, dark = 88, light = 217 },
   AddedRead = { "Added", 0.05, dark = 234, light = 255 },
   RemovedRead = { "Removed", 0.05, dark = 234, light = 255 },
   AddedSign = { "Added", 0.13, dark = 22, light = 194, text = "Added" },
@@ -83,6 +83,13 @@ local function channels(colour)
   return { bit.rshift(colour, 16), bit.band(bit.rshift(colour, 8), 255), bit.band(colour, 255) }
 end
 
+--- How bright a colour looks, from 0 to 255.
+---@param colour number[] red, green and blue
+---@return number
+local function brightness(colour)
+  return 0.21 * colour[1] + 0.72 * colour[2] + 0.07 * colour[3]
+end
+
 --- The screen's colour with a share of another's hue. That is made vivid first, since a pale or a
 --- very dark colour would only turn the screen grey.
 ---@param screen integer
@@ -93,10 +100,17 @@ local function blend(screen, hue, share)
   local from, to = channels(screen), channels(hue or 0)
   local shade = vim.o.background == "dark" and 255 or 0
   local least, most = math.min(unpack(to)), math.max(unpack(to))
-  local colour = 0
+  local mixed = {}
   for index = 1, 3 do
     local vivid = hue and 40 + 180 * (to[index] - least) / math.max(most - least, 1) or shade
-    colour = colour * 256 + math.floor(from[index] + (vivid - from[index]) * share)
+    mixed[index] = from[index] + (vivid - from[index]) * share
+  end
+  -- A scheme's dim text, such as a code comment, is lost on a tint that is much brighter or darker
+  -- than the screen. So a hue gives back half of that difference.
+  local given_back = hue and (brightness(mixed) - brightness(from)) / 2 or 0
+  local colour = 0
+  for _, channel in ipairs(mixed) do
+    colour = colour * 256 + math.max(0, math.min(math.floor(channel - given_back), 255))
   end
   return colour
 end
