@@ -57,7 +57,8 @@ function M.of(page, side, line)
     local faint = side == "new" and "ReviewSummaryAddedRead" or "ReviewSummaryRemovedRead"
     tint = { sign = tint.sign, gutter = "LineNr", line = faint, word = tint.line }
   end
-  if side == "new" and page.file.kind == "added" then
+  -- All of a new file would be tinted, unless an edit explains some of it and leaves exceptions.
+  if side == "new" and page.file.kind == "added" and page.file.hunks == page.whole_hunks then
     local gutter = page.new.unread[line] and "ReviewSummaryAdded" or "LineNr"
     return { sign = tint.sign, gutter = gutter }
   end

@@ -137,6 +137,21 @@ fn a_move_shows_what_changed_on_the_way_and_leaves_that_unread() {
 }
 
 #[test]
+fn in_a_new_file_only_a_line_that_changed_on_the_way_is_tinted() {
+    let names = "import os\nimport sys\n";
+    let repo = Sandbox::repo(&[("names.py", &format!("{}{IS_VALID}", names.repeat(9)))]);
+    repo.write("names.py", names.repeat(9));
+    repo.write("valid.py", IS_VALID.replace('$', ""));
+    let nvim = reading(&repo, (80, 24));
+    nvim.sees("≈ is_valid").keys("]f").sees("2/2 valid.py");
+    let page = "require('review-summary.read.state').get().page";
+    let tint =
+        |line| format!("require('review-summary.read.tints').of({page}, 'new', {line}).line or ''");
+    nvim.until(&tint(2), "ReviewSummaryAddedLine")
+        .until(&tint(3), "");
+}
+
+#[test]
 fn no_fold_hides_an_alert_or_a_change_of_mode() {
     let text = |ending: &str| calls("af").replace('\n', &format!("{ending}\n"));
     let repo = Sandbox::repo(&[("a.py", &text("  # fine"))]);
