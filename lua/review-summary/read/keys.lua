@@ -77,9 +77,9 @@ end
 
 ---@type review-summary.TabAction[]
 local MARKS = {
-  { "read_on", "Mark all that is on screen, and read on", marking.read_on },
+  { "read_on", "Mark the screen, and read on", marking.read_on },
   { "take_back", "Take the last mark back", marking.take_back },
-  { "reviewed", "Mark or unmark the whole file", mark_file },
+  { "reviewed", "Mark or unmark the file", mark_file },
 }
 
 ---@type review-summary.TabAction[]
@@ -95,36 +95,36 @@ local CHOICES = {
   { "next_comment", "Next comment", plug, "next" },
   { "prev_comment", "Previous comment", plug, "prev" },
   { "brief", "Go to the brief", sheets.brief },
-  { "files", "Go to the list of files, or hide it", choices.toggle_panel },
+  { "files", "Go to the panel, or hide it", choices.toggle_panel },
   { "compare", "Change the comparison", choices.ask_comparison },
   { "side_by_side", "Side by side, or inline", choices.flip },
-  { "whitespace", "Hide or show changes of whitespace alone", choices.toggle_whitespace },
-  { "order", "Order the files by the guide, for reading or by path", choices.next_order },
+  { "whitespace", "Hide or show whitespace", choices.toggle_whitespace },
+  { "order", "Change the order of files", choices.next_order },
   { "guide", "Ask the agent for a guide", plug, "guide" },
-  { "submit", "Submit the round, and hand it to the agent", plug, "submit" },
-  { "verify", "Check the agent's answers against its changes", plug, "verify" },
+  { "submit", "Submit the round", plug, "submit" },
+  { "verify", "Verify the agent's answers", plug, "verify" },
   { "close", "Close the tab", ending.close },
   { "help", "List these keys", help },
 }
 
 ---@type review-summary.TabAction[]
 local IN_CODE = {
-  { "comment", "Comment on the line or selection", plug, "comment", modes = NORMAL_AND_VISUAL },
+  { "comment", "Comment on the lines", plug, "comment", modes = NORMAL_AND_VISUAL },
   { "ask", "Ask the agent now", plug, "ask", modes = NORMAL_AND_VISUAL },
   { "suggest", "Suggest other lines", plug, "suggest", modes = NORMAL_AND_VISUAL },
   { "revert", "Revert the hunk", plug, "revert", modes = NORMAL_AND_VISUAL },
   { "reply", "Reply to the comment", plug, "reply" },
   { "resolve", "Resolve the comment", plug, "resolve" },
-  { "reopen", "Say why, and reopen the comment", plug, "reopen" },
-  { "other_end", "Go to a move's other end, or to an edit's stop", sheets.other_end },
-  { "deletion", "Open the nearest deletion in a buffer", steps.deletion },
-  { "unfold", "Show more of the nearest fold", change_folds, "zo" },
+  { "reopen", "Reopen the comment", plug, "reopen" },
+  { "other_end", "Follow a move or other edit", sheets.other_end },
+  { "deletion", "Open the nearest deletion", steps.deletion },
+  { "unfold", "Open the nearest fold a bit", change_folds, "zo" },
   { "refold", "Fold it all again", change_folds, "zM" },
 }
 
 ---@type review-summary.TabAction[]
 local ON_SHEET = {
-  { "read_on", "Go where the row leads; else mark the edit, and read on", marking.read_on },
+  { "read_on", "Follow the row; else mark and read on", marking.read_on },
   { "take_back", "Take the last mark back", marking.take_back },
   { "comment", "Comment on the whole review", plug, "comment" },
   { "ask", "Ask the agent about the whole review", plug, "ask" },
@@ -135,7 +135,7 @@ local IN_PANEL = {
   { "panel_open", "Open or fold the row", choices.open_row, modes = NORMAL_AND_VISUAL },
   {
     "reviewed",
-    "Mark or unmark the row or selection",
+    "Mark or unmark the rows",
     mark_rows,
     other_name = "panel_reviewed",
     modes = NORMAL_AND_VISUAL,

@@ -102,32 +102,57 @@ function M.ignore_editing(buffer)
   end
 end
 
+---@param keys review-summary.Key[]
+---@return review-summary.Row[]
+---@return integer width
+local function help_column(keys)
+  local key_width, rows, width = 0, {}, 0
+  for _, key in ipairs(keys) do
+    key_width = math.max(key_width, text.width(table.concat(key[1], " ")) + 2)
+  end
+  for index, key in ipairs(keys) do
+    local names = text.pad(table.concat(key[1], " "), key_width)
+    rows[index] = { { " " .. names, "Key" }, { key[2] .. " " } }
+    width = math.max(width, canvas.width(rows[index]))
+  end
+  return rows, width
+end
+
+--- One column, or two if only that brings every key on screen.
+---@param keys review-summary.Key[]
+---@return review-summary.Row[]
+---@return integer width
+local function help_rows(keys)
+  local max_width, max_height = popup.max_size()
+  local half = math.ceil(#keys / 2)
+  local left, left_width = help_column(vim.list_slice(keys, 1, half))
+  local right, right_width = help_column(vim.list_slice(keys, half + 1))
+  if #keys <= max_height or left_width + right_width > max_width then
+    return help_column(keys)
+  end
+  for index, row in ipairs(right) do
+    table.insert(left[index], { (" "):rep(left_width - canvas.width(left[index])) })
+    vim.list_extend(left[index], row)
+  end
+  return left, left_width + right_width
+end
+
 --- Lists `keys` in a float that `q` closes.
 ---@param keys review-summary.Key[]
 function M.show_help(keys)
-  local max_width, max_height = popup.max_size()
-  local key_column = math.min(12, math.floor(max_width / 3))
-  for _, key in ipairs(keys) do
-    key_column = math.max(key_column, text.width(table.concat(key[1], " ")) + 2)
-  end
-  local rows, width = {}, 0
-  for _, key in ipairs(keys) do
-    local names = text.pad(table.concat(key[1], " "), key_column)
-    local row = { { " " .. names, "Key" }, { key[2] .. " " } }
-    table.insert(rows, row)
-    width = math.max(width, canvas.width(row))
-  end
+  local _, max_height = popup.max_size()
+  local rows, width = help_rows(keys)
   local hints = { { "q", "close" } }
   if #rows > max_height then
     table.insert(hints, { "G", "the rest" })
   end
 
-  local buffer, origin = canvas.new(), vim.api.nvim_get_current_win()
+  local buffer, origin = canvas.new(nil, "keys"), vim.api.nvim_get_current_win()
   canvas.paint(buffer, rows)
   local window = popup.open(buffer, {
     title = "Keys",
     footer = popup.hints(hints),
-    width = width,
+    width = popup.fit_width(width),
     height = #rows,
     zindex = popup.ZINDEX.help,
   })

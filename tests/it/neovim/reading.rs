@@ -248,10 +248,20 @@ fn its_keys_are_listed_and_can_be_changed() {
     let init = "options.read_keys = { next_file = 'L', side_by_side = false, quit = 'Q' }";
     let nvim = Neovim::start_with(&with_changes(), "", init, (80, 24));
     nvim.keys("\\rr").sees("1/2 a.rs").keys("g?");
-    nvim.sees("L           Next file").sees_no("Side by side");
+    nvim.sees("L     Next file").sees_no("Side by side");
     nvim.keys("q").sees_no("Next file");
     nvim.keys("go").sees("Q closes");
     nvim.keys("L").sees("2/2 b.rs");
+}
+
+#[test]
+fn every_key_is_in_sight_on_a_small_screen() {
+    let nvim = reading(&with_changes(), (80, 24));
+    nvim.keys("g?")
+        .sees("Mark the screen")
+        .sees("List these keys");
+    nvim.keys("q\\rs").sees("Review Summary").keys("g?");
+    nvim.sees("Next scope").sees("List these keys");
 }
 
 #[test]
