@@ -90,7 +90,7 @@ end)
 ---@param tab review-summary.ReadTab
 ---@param width integer
 function M.open(tab, width)
-  local buffer = canvas.new("review-summary-files", "%d/files")
+  local buffer = canvas.new("review-summary-files")
   keymaps.ignore_editing(buffer)
   tab.panel_buffer = buffer
   tab.panel = windows.open(buffer, false, { split = "left", win = -1, width = width })

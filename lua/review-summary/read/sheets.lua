@@ -47,16 +47,30 @@ local OPTIONS = {
   fillchars = "eob: ",
 }
 
+--- The buffer on display serves the next sheet of its kind too, which so keeps its name.
+---@param tab review-summary.ReadTab
+---@param name review-summary.SheetName
+---@return integer
+local function buffer_for(tab, name)
+  local shown = state.sheet(tab)
+  if shown and shown.name == name then
+    canvas.paint(shown.buffer, { {} })
+    return shown.buffer
+  end
+  local buffer = canvas.new("review-summary-brief", name)
+  keymaps.ignore_editing(buffer)
+  sources.stand_in(buffer, function()
+    return { name = tab.root, revision = tab.comparison.to }
+  end)
+  return buffer
+end
+
 ---@param tab review-summary.ReadTab
 ---@param name review-summary.SheetName
 ---@param get_rows fun(width: integer): review-summary.Row[]
 ---@param edit? review-summary.TabEdit
 local function show(tab, name, get_rows, edit)
-  local buffer = canvas.new("review-summary-brief", "%d/" .. name)
-  keymaps.ignore_editing(buffer)
-  sources.stand_in(buffer, function()
-    return { name = tab.root, revision = tab.comparison.to }
-  end)
+  local buffer = buffer_for(tab, name)
   options.restore(tab.code)
   folds.forget()
   windows.enter(tab.code)

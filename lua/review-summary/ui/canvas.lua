@@ -51,15 +51,16 @@ vim.api.nvim_set_decoration_provider(namespace, {
 
 --- A read-only scratch buffer that goes with its window.
 ---@param filetype? string
----@param name? string
+---@param name? string the last word of its 'filetype' by default
 ---@return integer
 function M.new(filetype, name)
+  filetype = filetype or "review-summary-popup"
   local buffer
   buffer = scratch.new(function()
     return vim.tbl_map(M.line, M.rows(buffer))
-  end, name)
+  end, name or filetype:match("%a+$"))
   vim.bo[buffer].undolevels = -1
-  vim.bo[buffer].filetype = filetype or "review-summary-popup"
+  vim.bo[buffer].filetype = filetype
   vim.api.nvim_create_autocmd("BufWipeout", {
     buffer = buffer,
     callback = function()

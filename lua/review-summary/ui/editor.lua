@@ -65,7 +65,7 @@ end
 local function draft_buffer(editing, draft)
   local buffer = scratch.new(function()
     return draft.lines or vim.split(editing.text or "", "\n")
-  end, "comment/%d")
+  end, "comment")
   local options = vim.bo[buffer]
   options.buftype, options.modifiable, options.filetype = "acwrite", true, "review-summary-comment"
 

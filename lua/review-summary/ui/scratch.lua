@@ -31,19 +31,33 @@ function M.is_live(buffer)
   return vim.b[buffer]._review_summary_is_live == true
 end
 
+--- The tab line shows a name's end, so a number is added only where the name is in use.
+---@param name string
+---@return string
+local function free_name(name)
+  local full_name, count = M.SCHEME .. name, 1
+  while vim.fn.bufexists(full_name) == 1 do
+    local other = vim.fn.bufadd(full_name)
+    if not M.is_live(other) then
+      -- A session has left an empty buffer with this name.
+      vim.api.nvim_buf_delete(other, { force = true })
+      break
+    end
+    count = count + 1
+    full_name = ("%s%s-%d"):format(M.SCHEME, name, count)
+  end
+  return full_name
+end
+
 --- A read-only buffer that goes with its window.
 ---@param get_lines fun(): string[] its text, asked for again whenever it is reloaded
----@param name? string follows the scheme; its first `%d` stands for the buffer's number
+---@param name string follows the scheme; its first `%d` stands for the buffer's number
 ---@return integer
 function M.new(get_lines, name)
   local buffer = vim.api.nvim_create_buf(false, true)
   local options = vim.bo[buffer]
   options.bufhidden, options.modifiable, options.modeline = "wipe", false, false
-  local full_name = M.SCHEME .. (name or "%d"):gsub("%%d", tostring(buffer), 1)
-  if vim.fn.bufexists(full_name) == 1 then
-    -- A session has left an empty buffer with this name.
-    vim.api.nvim_buf_delete(vim.fn.bufadd(full_name), { force = true })
-  end
+  local full_name = free_name((name:gsub("%%d", tostring(buffer), 1)))
   vim.api.nvim_buf_set_name(buffer, full_name)
   vim.b[buffer]._review_summary_is_live = true
   M.set_lines(buffer, get_lines())
