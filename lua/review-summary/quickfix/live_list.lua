@@ -224,7 +224,10 @@ function M.show(kind, window, fetch, is_quiet)
         or "there are no comments to list"
     )
   else
-    vim.cmd(window and "lopen" or "botright copen")
+    -- Neovim's ten rows would take half of a small screen. An open window keeps its height.
+    local is_open = get(list, { winid = 0 }).winid > 0
+    local height = is_open and "" or math.min(10, math.ceil(vim.o.lines / 4))
+    vim.cmd((window and "lopen " or "botright copen ") .. height)
   end
 end
 

@@ -10,11 +10,14 @@ local scratch = require("review-summary.ui.scratch")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
 
 local TITLE = "Review Summary: grep "
+--- A path takes at most this much of the screen's width, and leaves the rest to the line.
+local PATH_SHARE = 0.35
 
 ---@class review-summary.Search
 ---@field root string
@@ -60,7 +63,7 @@ local function get_stand_in()
   if not (stand_in and vim.api.nvim_buf_is_valid(stand_in)) then
     stand_in = scratch.new(function()
       return {}
-    end, "%d/grep")
+    end, "grep")
     vim.bo[stand_in].bufhidden = "hide"
     vim.api.nvim_create_autocmd("BufWinEnter", {
       buffer = stand_in,
@@ -89,11 +92,12 @@ function M.grep(pattern)
   local matches, items = sidecar.call("grep", { name = tab.root }, params).matches, {}
   task.need(#matches > 0, "no added or deleted line matches")
   last = { root = tab.root, comparison = tab.comparison, matches = matches }
+  local path_width = math.floor(vim.o.columns * PATH_SHARE)
   for index, match in ipairs(matches) do
     items[index] = {
       filename = match.is_in_file and tab.root .. "/" .. match.path or nil,
       bufnr = not match.is_in_file and get_stand_in() or nil,
-      module = match.path,
+      module = text.cut_left(match.path, path_width),
       lnum = match.line,
       col = match.column,
       text = (match.side == "old" and "− " or "+ ") .. match.text,
@@ -105,6 +109,8 @@ function M.grep(pattern)
   live_list.show("grep", nil, function()
     return items, TITLE .. pattern
   end)
+  -- A long line would take several of the window's few rows.
+  vim.wo[0][0].wrap = false
 end
 
 return M

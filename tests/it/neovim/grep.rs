@@ -44,6 +44,17 @@ fn every_command_lands_on_added_and_on_deleted_lines() {
 }
 
 #[test]
+fn on_a_small_screen_the_list_leaves_room_for_the_code_and_its_rows_for_the_line() {
+    let path = "packages/server/src/utilities/request_handlers.txt";
+    let repo = Sandbox::repo(&[(path, "")]);
+    repo.write(path, format!("needle{}\n", " hay".repeat(30)).repeat(20));
+    let nvim = Neovim::start_with(&repo, "", "", (80, 24));
+    nvim.keys(":ReviewSummary grep needle<CR>")
+        .sees("…lities/request_handlers.txt|6 col 1| + needle hay")
+        .until("vim.fn.winheight(0)", 6);
+}
+
+#[test]
 fn the_command_line_prints_only_the_hunks_that_match() {
     let repo = with_needles();
     let text = repo.run("diff --grep needle");
