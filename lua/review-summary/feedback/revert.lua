@@ -125,6 +125,12 @@ local function say_why(subject, reverted, options)
     save(options.text)
     return
   end
+  local tab = read_state.here()
+  if tab then
+    -- The tab's lines shift once the hunk is gone, and the question is placed beside them. The
+    -- module is loaded lazily, since most of the tab comes with it.
+    task.try(require("review-summary.read.show").refresh, tab, true)
+  end
   local answer = choose({
     title = ("Reverted: +%d -%d"):format(reverted.restored, reverted.removed),
     body = "Tell the agent, so that it stays out?",

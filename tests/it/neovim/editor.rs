@@ -108,3 +108,13 @@ fn no_window_covers_the_lines_that_are_commented_on() {
         .sees("Suggest for L2")
         .sees("compute_2(input_2);");
 }
+
+#[test]
+fn the_question_after_a_revert_is_beside_the_line_once_its_folds_have_gone() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(14))]);
+    repo.replace("a.rs", "input_9", "other");
+    let nvim = super::reading::reading(&repo, (80, 24));
+    nvim.is_at("a.rs:9").keys("gX").sees("Tell the agent");
+    nvim.sees("let value_1 = ")
+        .sees("let value_9 = compute_9(input_9);");
+}
