@@ -40,12 +40,14 @@ local function widths_of(all, room)
     for _, width in ipairs(widths) do
       used = used + (width > 0 and width + GAP or 0)
     end
-    return math.max(0, used - room)
+    return used - room
   end
-  widths[1] = math.max(widths[1] - excess(), math.min(widths[1], MIN_NAME))
+  local whole_name = widths[1]
+  widths[1] = math.min(whole_name, MIN_NAME)
   while excess() > 0 and #widths > 2 do
     table.remove(widths)
   end
+  widths[1] = math.min(whole_name, widths[1] + math.max(-excess(), 0))
   return widths
 end
 
@@ -59,6 +61,8 @@ function M.rows(entries, width)
   for index, entry in ipairs(entries) do
     local row =
       { { entry.is_current and " • " or "   ", "Dim" }, key = entry.root, target = entry }
+    -- An agent's branches tend to share their start.
+    all[index][1][1] = text.cut_left(entry.name, widths[1])
     for column, column_width in ipairs(widths) do
       local cell = all[index][column]
       if column_width > 0 then

@@ -22,6 +22,15 @@ fn it_stays_current_and_opens_a_work_tree_at_its_answers() {
 }
 
 #[test]
+fn a_long_name_keeps_its_end_and_gets_the_room_that_is_left() {
+    let (repo, [other]) =
+        with_worktrees(["builder-task-that-hardens-the-tower-against-requests-with-no-key"]);
+    other.replace("a.rs", "input_2", "limit");
+    let nvim = Neovim::start_with(&repo, "a.rs -c 'ReviewSummary inbox'", "", (46, 24));
+    nvim.sees("…quests-with-no-key  your turn  2 unread");
+}
+
+#[test]
 fn the_statusline_counts_the_work_trees_that_wait() {
     let (repo, [one, two]) = with_worktrees(["one", "two"]);
     one.write("b.rs", "new\n");
