@@ -128,8 +128,11 @@ local function read_on(loop)
   if stop.listed.kind == "ignored" and not stop.outcome then
     sidecar.write("turn_down", loop:workspace(), { digests = with_own_digest(visit, {}) })
     settle(loop, stop, "left open", {})
-  elseif stop.outcome or visit.shown.comment then
+  elseif stop.outcome then
     skip(loop)
+  elseif visit.shown.comment then
+    loop.walk:go_on(loop.walk.index + 1)
+    loop:draw(true)
   else
     agree_to(loop, visit)
   end
@@ -203,14 +206,14 @@ end
 
 ---@type review-summary.TabAction[]
 return {
-  { "read_on", "Page through; then pass a change, or leave an answer", handle, read_on },
-  { "resolve", "Page through; then resolve, or pass", handle, agree, also = "x" },
-  { "reopen", "Say why, reopen the answer, and go on", handle, disagree, also = "o" },
+  { "read_on", "Page on; pass, or leave open", handle, read_on },
+  { "resolve", "Page on; resolve, or pass", handle, agree, also = "x" },
+  { "reopen", "Say why, reopen, and go on", handle, disagree, also = "o" },
   { "comment", "Comment, and go on", handle, comment, also = "a", modes = { "n", "x" } },
   { "reply", "Reply", keymaps.action("reply"), also = "r" },
   { "", "Apply the suggestion", keymaps.action("apply"), also = "A" },
   { "", "Delete the comment", keymaps.action("delete"), also = "D" },
-  { "reviewed", "Resolve or pass, without paging", handle, agree_without_paging },
+  { "reviewed", "Agree without paging", handle, agree_without_paging },
   { "next_comment", "Skip to the next stop", handle, skip },
   { "prev_comment", "Back to the stop before", handle, go_back, other_name = "take_back" },
   { "verify", "Pause verifying, to edit", reading.pause_verifying },

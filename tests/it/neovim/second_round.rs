@@ -138,8 +138,13 @@ fn what_was_hidden_comes_first_and_a_mechanical_edit_is_one_stop() {
     nvim.keys("<CR>")
         .sees("6 of 10 · app/paging.py L3 · answer");
     nvim.keys("gY").sees("7 of 10").sees("fmt → format_total");
-    nvim.sees("24 places in 2 files");
+    nvim.sees("24 places in 2 files").shows(
+        "app/daily.py:1 and 11 more
+         app/weekly.py:1 and 11 more
+         … all 24 places",
+    );
     nvim.keys("<CR>").sees("8 of 10").sees("16 lines in 1 file");
+    nvim.until("vim.fn.bufname()", "review-summary://edit");
     nvim.keys("<CR>").sees("9 of 10").sees("≈");
     nvim.keys("<CR>").sees("10 of 10").keys("<CR>").shows(
         "Everything is verified
@@ -148,6 +153,16 @@ fn what_was_hidden_comes_first_and_a_mechanical_edit_is_one_stop() {
     );
     let unread = pick(&repo.json("diff --since read")["files"], "path");
     assert_eq!(unread, ["app/access.py", "tests/test_access.py"]);
+}
+
+#[test]
+fn reading_on_from_an_answer_passes_over_the_stops_that_are_dealt_with() {
+    let repo = after_second_turn();
+    let nvim = verifying(&repo);
+    nvim.sees("1 of 10").keys("]]").sees("2 of 10");
+    nvim.keys("<CR>").sees("3 of 10");
+    nvim.keys("[[").sees("2 of 10").keys("[[").sees("1 of 10");
+    nvim.keys("<CR>").sees("3 of 10");
 }
 
 #[test]

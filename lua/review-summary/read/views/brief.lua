@@ -90,15 +90,35 @@ local function add_why(rows, tab, width)
   add_quote(rows, tab, "The agent's own account", { tab.why.account }, width)
 end
 
+--- An alert's text, with what happened in the warning's colour and the names that it quotes plain.
+--- Test names are long, and would otherwise bury the few words that matter.
+---@param lines string[]
+---@return review-summary.Row[]
+local function with_plain_names(lines)
+  local rows, is_name = {}, false
+  for index, line in ipairs(lines) do
+    rows[index] = {}
+    for words, tick in line:gmatch("([^`]*)(`?)") do
+      vim.list_extend(rows[index], { { words, not is_name and "Warning" or nil }, { tick, "Dim" } })
+      is_name = is_name ~= (tick == "`")
+    end
+  end
+  return rows
+end
+
 ---@param fact review-summary.AlertFact|review-summary.Alert
 ---@param start review-summary.Row
 ---@param width integer
 ---@return review-summary.Row[]
 local function fact_rows(fact, start, width)
   local place, indent = ("%s:%d"):format(fact.path, fact.line), canvas.width(start)
-  local rows =
-    canvas.paragraph(fact.text, width, not fact.unread and "Dim" or nil, (" "):rep(indent))
-  rows[1] = vim.list_extend(start, rows[1], 2)
+  local rows = with_plain_names(text.wrap(fact.text, width - indent - 1))
+  for index, row in ipairs(rows) do
+    for _, chunk in ipairs(fact.unread and {} or row) do
+      chunk[2] = "Dim"
+    end
+    rows[index] = vim.list_extend(index == 1 and start or { { (" "):rep(indent) } }, row)
+  end
   if canvas.width(rows[#rows]) + text.width(place) + 3 > width then
     table.insert(rows, { { (" "):rep(indent) }, { text.cut_left(place, width - indent), "Dim" } })
   else
@@ -138,7 +158,7 @@ local function add_edits(rows, tab, width)
     local row = {
       { "  " .. text.pad(edit.kind, #"repeat "), "Dim" },
       { is_changed and "changed on the way: " or "", "Warning" },
-      { text.clean(edit.title), group },
+      { text.clean(edits.short_title(edit)), group },
       key = edit.id,
       target = { edit = edit },
     }

@@ -20,20 +20,37 @@ local function add_code(rows, title, passages, width)
   vim.list_extend(rows, excerpts.rows(excerpt, layout, title))
 end
 
+---@param place review-summary.Spot
+---@param width integer
+---@param label? string
+---@param remark? string
+---@return review-summary.Row
+local function place_row(place, width, label, remark)
+  local before, after = "   " .. (label or ""), ":" .. place.line .. (remark or "")
+  local path = text.cut_left(place.path, width - #before - #after - 1)
+  return { { before, "Dim" }, { path }, { after, "Dim" }, target = { place = place } }
+end
+
+--- The first place of each file, and a row that shows them all. The first few places alone might
+--- all be in one file.
 ---@param places review-summary.Spot[]
----@param labels? string[]
+---@param key string
+---@param width integer
 ---@return review-summary.Row[]
-local function place_rows(places, labels)
-  local rows = {}
-  for index, place in ipairs(places) do
-    rows[index] = {
-      { "   " .. (labels and labels[index] or ""), "Dim" },
-      { text.clean(place.path) },
-      { ":" .. place.line, "Dim" },
-      target = { place = place },
-    }
+local function file_rows(places, key, width)
+  local firsts, counts, rows = {}, {}, {}
+  for _, place in ipairs(places) do
+    counts[place.path] = (counts[place.path] or 0) + 1
+    if counts[place.path] == 1 and #firsts < MAX_PLACES then
+      table.insert(firsts, place)
+    end
   end
-  return rows
+  for index, place in ipairs(firsts) do
+    local others = counts[place.path] - 1
+    rows[index] = place_row(place, width, nil, others > 0 and (" and %d more"):format(others) or "")
+  end
+  local all = "   … all " .. text.counted(#places, "place")
+  return vim.list_extend(rows, { { { all, "Dim" }, target = { expands = key } } })
 end
 
 ---@param tab review-summary.ReadTab
@@ -41,7 +58,7 @@ end
 ---@param width integer
 ---@return review-summary.Row[]
 return function(tab, edit, width)
-  local rows = canvas.paragraph(edit.title, width, "Heading")
+  local rows = canvas.paragraph(edits.short_title(edit), width, "Heading")
   local status = key_names.hint("read_on", "marks them all")
   if not edits.is_current(tab, edit) then
     status = { { " · this has changed since", "Warning" } }
@@ -60,8 +77,14 @@ return function(tab, edit, width)
 
   local function add_places(title, places, labels, group)
     parts.add_heading(rows, title, group)
-    local how = { tab = tab, key = edit.id .. title, limit = MAX_PLACES, indent = "   " }
-    parts.add_cut_short(rows, place_rows(places, labels), how)
+    local key = edit.id .. title
+    if #places > MAX_PLACES and not tab.expanded[key] then
+      vim.list_extend(rows, file_rows(places, key, width))
+      return
+    end
+    for index, place in ipairs(places) do
+      table.insert(rows, place_row(place, width, labels and labels[index]))
+    end
   end
   if #edit.remaining > 0 then
     add_places("The old form remains", edit.remaining, nil, "Warning")
