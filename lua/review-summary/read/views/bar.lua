@@ -178,11 +178,12 @@ function M.as_option(row)
   return canvas.as_option(row, "ReviewSummaryWindowBar") .. "%<"
 end
 
---- A row as a value for 'statusline', in that line's own colours, which any scheme keeps legible.
+--- A row as a value for 'statusline'. It has the current window's colours in every window, since
+--- the footers read as one, and many schemes fade the others until they cannot be read.
 ---@param row review-summary.Row
 ---@return string
 function M.as_status_line(row)
-  return (canvas.line(row):gsub("%%", "%%%%")) .. "%<"
+  return "%#StatusLine#" .. canvas.line(row):gsub("%%", "%%%%") .. "%<"
 end
 
 return M
