@@ -141,12 +141,16 @@ function M.grouped(count)
   return (tostring(count):reverse():gsub("%d%d%d", "%0,"):gsub(",$", ""):reverse())
 end
 
---- `1 comment`, `2 comments`.
+--- `1 comment`, `1,480 comments`.
 ---@param count integer
 ---@param noun string
 ---@return string
 function M.counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+  return ("%s %s%s"):format(
+    count < 1000 and count or M.grouped(count),
+    noun,
+    count == 1 and "" or "s"
+  )
 end
 
 return M

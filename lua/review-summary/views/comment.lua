@@ -100,15 +100,16 @@ end
 ---@param comment review-summary.Comment
 ---@param width integer
 ---@param limit integer the most lines of each stretch of prose, and of each diff
+---@param group? string of the prose
 ---@return review-summary.Row[]
-function M.body(comment, width, limit)
+function M.body(comment, width, limit, group)
   local rows = {}
   for _, part in ipairs(comment.parts or { { prose = comment.text } }) do
     if part.suggestion then
       vim.list_extend(rows, suggestion.rows(part.suggestion, width, limit))
     else
       for _, line in ipairs(text.wrap(part.prose, width, limit)) do
-        table.insert(rows, { { line, "Annotation" } })
+        table.insert(rows, { { line, group } })
       end
     end
   end
@@ -129,7 +130,7 @@ function M.block(comment, width, is_whole)
     table.insert(heading, { comment.path and "(whole file)" or "(whole review)", "Dim" })
   end
   local rows = { canvas.clip(heading, width) }
-  for _, row in ipairs(M.body(comment, width - 4, max_lines)) do
+  for _, row in ipairs(M.body(comment, width - 4, max_lines, "Annotation")) do
     table.insert(rows, { { "  ▌ ", edge }, unpack(row) })
   end
   local hidden = is_whole and 0 or #comment.replies - MAX_REPLIES

@@ -203,8 +203,9 @@ end
 
 --- The row that stands for the charts and the trend while they are folded.
 ---@param board review-summary.Dashboard
+---@param width integer
 ---@return review-summary.Row
-local function folded_row(board)
+local function folded_row(board, width)
   local row = { { " ▸ ", "Dim" }, { "Charts", "Heading" }, target = { is_chart = true } }
   vim.list_extend(row, { { " (", "Dim" }, { "C", "Key" }, { ")", "Dim" } })
   for _, bar in ipairs(board.severities) do
@@ -214,6 +215,9 @@ local function folded_row(board)
   end
   if #board.scores > 0 then
     table.insert(row, { ("  average %.1f"):format(board.average), "Dim" })
+  end
+  while #row > 1 and canvas.width(row) > width do
+    table.remove(row)
   end
   return row
 end
@@ -268,7 +272,7 @@ function M.rows(board, options, how_to_begin)
   if options.shows_charts and #board.trend > 0 then
     vim.list_extend(rows, trend_rows(board.trend, width))
   elseif not options.shows_charts and (board.has_feedback or #board.trend > 0) then
-    table.insert(rows, folded_row(board))
+    table.insert(rows, folded_row(board, width - 1))
     -- What an agent did in the reviewer's place is a warning, which no fold may hide.
     for _, round in ipairs(board.trend) do
       for _, intervention in ipairs(round.interventions) do

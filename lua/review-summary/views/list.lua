@@ -33,6 +33,8 @@ local OTHER_FILES = "other files"
 local function table_titles(width, has_scores)
   if has_scores and width >= 88 then
     return { "Comments", "Scores", "Average", "Reviewed" }
+  elseif has_scores and width >= 72 then
+    return { "Comments", "Scores", "Ave", "Rev" }
   elseif has_scores and width >= 48 then
     return { "Com", "Sco", "Ave", "Rev" }
   elseif width >= 48 then

@@ -93,8 +93,8 @@ fn the_charts_start_folded_where_room_is_short_and_the_lines_are_counted() {
     );
     nvim.keys("G<CR>").sees("+1            ·         ✓");
     repo.run("score a.rs:1 4");
-    nvim.sees("Lines  Com  Sco  Ave  Rev")
-        .sees("+4 −2    1    1  4.0    ·");
+    nvim.sees("Lines  Comments  Scores  Ave  Rev")
+        .sees("+4 −2         1       1  4.0    ·");
     nvim.resize(120, 40).sees("Categories");
     nvim.keys("P").sees("▸ Charts").keys("C").sees("Categories");
     nvim.keys("C").sees_no("Categories");
