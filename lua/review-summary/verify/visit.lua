@@ -126,6 +126,10 @@ end
 ---@return boolean is_whole false if some of the stop has gone, or cannot be shown
 function Visit.fetch(tab, stop)
   local listed = stop.listed
+  if not (tab.brief or tab.lacks_changeset) then
+    -- Without it, the first stop would have every mechanical line of its file unfolded.
+    task.try(briefing.fetch, tab)
+  end
   local edit, shown = edit_of(tab, listed), { files = {}, digests = listed.digests }
   local is_whole = true
   if not edit then

@@ -166,6 +166,18 @@ fn reading_on_from_an_answer_passes_over_the_stops_that_are_dealt_with() {
 }
 
 #[test]
+fn the_first_stop_folds_the_edits_that_it_is_not_about() {
+    let before = format!("limit = 1\n{}", calls("daily", "fmt"));
+    let repo = Sandbox::repo(&[("a.py", &format!("def f():\n    return 1\n\n\n{before}"))]);
+    let id = repo.run("annotate a.py:2 -m Two");
+    repo.run("submit --verdict revise");
+    let after = before.replace("fmt", "format_total");
+    repo.write("a.py", format!("def f():\n    return 2\n\n\n{after}"));
+    claim(&repo, &id);
+    verifying(&repo).sees("1 of 2").sees("≈ fmt → format_total");
+}
+
+#[test]
 fn a_test_that_came_in_one_round_and_went_in_the_next_takes_a_comment_at_its_gap() {
     let (repo, _) = after_first_round();
     repo.write("tests/test_access.py", TESTS);
