@@ -39,6 +39,24 @@ local UNREAD = {
   },
 }
 
+---@type table<review-summary.Side, review-summary.Tint>
+local READ = {
+  new = { sign = "+", gutter = "LineNr", line = "ReviewSummaryAddedRead", word = UNREAD.new.line },
+  old = {
+    sign = "−",
+    gutter = "LineNr",
+    line = "ReviewSummaryRemovedRead",
+    word = UNREAD.old.line,
+  },
+}
+
+--- An unread mechanical line is faint too, so that a line which breaks the rule stands out.
+---@type table<review-summary.Side, review-summary.Tint>
+local UNFOLDED = {
+  new = vim.tbl_extend("force", UNREAD.new, { line = READ.new.line }),
+  old = vim.tbl_extend("force", UNREAD.old, { line = READ.old.line }),
+}
+
 --- A folded hunk's line that is shown as another hunk's context.
 ---@type review-summary.Tint
 local MECHANICAL = { sign = "≈", gutter = "LineNr" }
@@ -54,8 +72,9 @@ function M.of(page, side, line)
     return MECHANICAL
   end
   if not page[side].unread[line] then
-    local faint = side == "new" and "ReviewSummaryAddedRead" or "ReviewSummaryRemovedRead"
-    tint = { sign = tint.sign, gutter = "LineNr", line = faint, word = tint.line }
+    tint = READ[side]
+  elseif hunk and hunk.edit then
+    tint = UNFOLDED[side]
   end
   -- All of a new file would be tinted, unless an edit explains some of it and leaves exceptions.
   if side == "new" and page.file.kind == "added" and page.file.hunks == page.whole_hunks then

@@ -98,6 +98,7 @@ fn a_repeat_is_one_stop_and_only_its_exception_is_read_in_place() {
 
     nvim.keys("<CR>").sees("A repeat").sees("46 of 48 lines");
     nvim.sees("23 places in 2 files · <CR> marks them all");
+    nvim.keys("G<CR>").sees("a.py:4");
     nvim.keys("/a.py:4<CR><CR>").is_at("a.py:4");
     nvim.sees("− total_4 = af(4)").keys("gm").sees("A repeat");
     nvim.keys("<CR>").sees("everything is read");
@@ -137,7 +138,7 @@ fn a_move_shows_what_changed_on_the_way_and_leaves_that_unread() {
 }
 
 #[test]
-fn in_a_new_file_only_a_line_that_changed_on_the_way_is_tinted() {
+fn in_a_new_file_the_line_that_changed_on_the_way_stands_out() {
     let names = "import os\nimport sys\n";
     let repo = Sandbox::repo(&[("names.py", &format!("{}{IS_VALID}", names.repeat(9)))]);
     repo.write("names.py", names.repeat(9));
@@ -149,6 +150,9 @@ fn in_a_new_file_only_a_line_that_changed_on_the_way_is_tinted() {
         |line| format!("require('review-summary.read.tints').of({page}, 'new', {line}).line or ''");
     nvim.until(&tint(2), "ReviewSummaryAddedLine")
         .until(&tint(3), "");
+    nvim.keys("zo")
+        .until(&tint(3), "ReviewSummaryAddedRead")
+        .until(&tint(2), "ReviewSummaryAddedLine");
 }
 
 #[test]
