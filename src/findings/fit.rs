@@ -171,11 +171,12 @@ fn is_borne_out(finding: &Finding, fix: &Fix, said: &str, source: &SourceFile) -
     let range = source.excerpt(finding.region?)?;
     let (old, new) = (source.excerpt(fix.region)?.text, fix.text.as_str());
     let is_about_space = !range.text.is_empty() && is_blank(range.text);
-    let is_misplaced = match is_about_space {
-        true => {
-            mentions(said, &["trailing", "contains"]) && !range.after.is_empty() && is_blank(new)
-        }
-        false => range.text.len() > 1 && is_blank(old) && unclosed(range.text) != unclosed(""),
+    let is_misplaced = if is_about_space {
+        let should_end_line = mentions(said, &["trailing", "contains"]);
+        is_blank(new) && (!is_blank(old) || (should_end_line && !range.after.is_empty()))
+    } else {
+        // Something is added to a whole expression, and not to a part of one.
+        range.text.len() > 1 && is_blank(old) && unclosed(range.text) != unclosed("")
     };
     if old == new || is_misplaced {
         return Some(false);

@@ -21,7 +21,7 @@ const TERMS: [(&str, &str); 24] = [
     ("chain", "& ? ."),
     ("comma", ","),
     ("comment", "#"),
-    ("compar", "= ! is not"),
+    ("compar", "= ! is"),
     ("concatenat", "+ *"),
     ("conversion", "! r repr s str"),
     ("dict", "="),
@@ -42,11 +42,9 @@ const TERMS: [(&str, &str); 24] = [
 ];
 
 /// A message with one of these is about a fix that moves or repeats words.
-const REARRANGEMENTS: [&str; 10] = [
+const REARRANGEMENTS: [&str; 8] = [
     "format",
-    "identity",
     "import from",
-    "membership",
     "optional chain",
     "order",
     "shorthand",
@@ -93,7 +91,10 @@ pub fn explains(message: &str, old: &str, new: &str) -> bool {
 
 /// The tokens that a diff of the two texts removes, and those that it adds.
 fn changed_tokens<'a>(old: &'a str, new: &'a str) -> (HashSet<&'a str>, HashSet<&'a str>) {
-    let (old, new) = (tokens(old), tokens(new));
+    let (mut old, mut new) = (tokens(old), tokens(new));
+    // A `not` may move, as in `a not in b`, since negations are counted apart.
+    old.retain(|it| *it != "not");
+    new.retain(|it| *it != "not");
     let (mut removed, mut added) = (HashSet::new(), HashSet::new());
     for hunk in tracking::between(&tracking::intern(old.iter(), new.iter())) {
         removed.extend(&old[hunk.old]);

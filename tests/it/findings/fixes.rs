@@ -325,6 +325,13 @@ fn a_linters_fix_undoes_no_edit_within_its_range() {
     let unused = ruff("`x` is never used", [1, 1, 1, 2], [1, 1, 2, 1], "");
     check_only_first_fits(&[&unused], &["x = 1\n", "x = save()\n", "x.y = 1\n"]);
 
+    let target = ruff("`x` is never used", [1, 3, 1, 4], [1, 3, 1, 7], "");
+    check_only_first_fits(&[&target], &["  x = save()\n", "    x = save()\n"]);
+
+    let message = "Test for membership should be `not in`";
+    let membership = ruff(message, [1, 5, 1, 13], [1, 1, 1, 13], "x not in a.b");
+    check_only_first_fits(&[&membership], &["not x in a.b\n", "not x in b.a\n"]);
+
     let loose = ruff(
         "Expected '===' and saw '=='.",
         [1, 3, 1, 5],
