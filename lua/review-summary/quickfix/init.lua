@@ -68,6 +68,7 @@ function M.changes()
       end
       items[index] = {
         filename = answer.location.root .. "/" .. change.path,
+        module = live_list.label(change.path),
         lnum = change.line,
         end_lnum = change.added > 1 and change.line + change.added - 1 or nil,
         type = (not change.near or change.beyond > 0) and "W" or nil,

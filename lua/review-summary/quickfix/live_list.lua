@@ -3,6 +3,7 @@ local changes = require("review-summary.live.changes")
 local jump = require("review-summary.jump")
 local notify = require("review-summary.ui.notify")
 local task = require("review-summary.task")
+local text = require("review-summary.ui.text")
 local windows = require("review-summary.ui.windows")
 local workspaces = require("review-summary.live.workspaces")
 
@@ -12,6 +13,8 @@ local M = {}
 local PART = 100
 --- A list with more entries than this is slow to replace.
 local LONG = 3000
+--- A path takes at most this much of the screen's width, and leaves the rest to the entry's text.
+local PATH_SHARE = 0.35
 
 ---@class review-summary.List
 ---@field window? integer whose location list it is
@@ -187,6 +190,13 @@ local function flash_arrival()
   end
 end
 
+--- A path as the `module` of an entry, which the list shows in place of the file's name.
+---@param path string
+---@return string
+function M.label(path)
+  return text.cut_left(path, math.floor(vim.o.columns * PATH_SHARE))
+end
+
 --- Makes the list of this kind the current one, and keeps it up to date.
 ---@param kind string
 ---@param window? integer
@@ -228,6 +238,10 @@ function M.show(kind, window, fetch, is_quiet)
     local is_open = get(list, { winid = 0 }).winid > 0
     local height = is_open and "" or math.min(10, math.ceil(vim.o.lines / 4))
     vim.cmd((window and "lopen " or "botright copen ") .. height)
+    if kind ~= "comments" then
+      -- A long line of code would take several of the few rows.
+      vim.wo[0][0].wrap = false
+    end
   end
 end
 

@@ -10,14 +10,11 @@ local scratch = require("review-summary.ui.scratch")
 local sidecar = require("review-summary.sidecar")
 local state = require("review-summary.read.state")
 local task = require("review-summary.task")
-local text = require("review-summary.ui.text")
 local windows = require("review-summary.ui.windows")
 
 local M = {}
 
 local TITLE = "Review Summary: grep "
---- A path takes at most this much of the screen's width, and leaves the rest to the line.
-local PATH_SHARE = 0.35
 
 ---@class review-summary.Search
 ---@field root string
@@ -92,12 +89,11 @@ function M.grep(pattern)
   local matches, items = sidecar.call("grep", { name = tab.root }, params).matches, {}
   task.need(#matches > 0, "no added or deleted line matches")
   last = { root = tab.root, comparison = tab.comparison, matches = matches }
-  local path_width = math.floor(vim.o.columns * PATH_SHARE)
   for index, match in ipairs(matches) do
     items[index] = {
       filename = match.is_in_file and tab.root .. "/" .. match.path or nil,
       bufnr = not match.is_in_file and get_stand_in() or nil,
-      module = text.cut_left(match.path, path_width),
+      module = live_list.label(match.path),
       lnum = match.line,
       col = match.column,
       text = (match.side == "old" and "− " or "+ ") .. match.text,
@@ -109,8 +105,6 @@ function M.grep(pattern)
   live_list.show("grep", nil, function()
     return items, TITLE .. pattern
   end)
-  -- A long line would take several of the window's few rows.
-  vim.wo[0][0].wrap = false
 end
 
 return M
