@@ -117,11 +117,11 @@ local function head(comment, columns)
   -- The symbol already says "resolved". Other states are spelled out if there is room.
   local state = comment.state ~= "resolved" and comments.state(comment)
   local left = columns.width - 1 - canvas.width(row)
-  if state and left - #state[1] < 10 then
+  if state and left - #state[1] < MIN_TEXT then
     -- The rest of the state says more than "addressed" does, so that word is dropped first.
     state[1] = state[1]:gsub("addressed, ", "")
   end
-  if state and left - #state[1] >= 10 then
+  if state and left - #state[1] >= MIN_TEXT then
     table.insert(row, state)
   end
   row.key = comment.id
