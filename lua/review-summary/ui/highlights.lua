@@ -59,14 +59,14 @@ end
 --- The backgrounds of changed code: the group whose colour tints it, by how much, and the terminal
 --- colours for a dark and a light screen. `DiffAdd` will not do, as it often hides syntax colours.
 local TINTS = {
-  AddedLine = { "Added", 0.13, dark = 22, light = 194 },
-  AddedWord = { "Added", 0.36, dark = 28, light = 157 },
-  RemovedLine = { "Removed", 0.13, dark = 52, light = 224 },
-  RemovedWord = { "Removed", 0.42, dark = 88, light = 217 },
+  AddedLine = { "Added", 0.16, dark = 22, light = 194 },
+  AddedWord = { "Added", 0.4, dark = 28, light = 157 },
+  RemovedLine = { "Removed", 0.16, dark = 52, light = 224 },
+  RemovedWord = { "Removed", 0.45, dark = 88, light = 217 },
   AddedRead = { "Added", 0.05, dark = 234, light = 255 },
   RemovedRead = { "Removed", 0.05, dark = 234, light = 255 },
-  AddedSign = { "Added", 0.13, dark = 22, light = 194, text = "Added" },
-  RemovedSign = { "Removed", 0.13, dark = 52, light = 224, text = "Removed" },
+  AddedSign = { "Added", 0.16, dark = 22, light = 194, text = "Added" },
+  RemovedSign = { "Removed", 0.16, dark = 52, light = 224, text = "Removed" },
   Fold = { "Bar", 0.07, dark = 235, light = 255, text = "Dim" },
   -- A tint with no hue is a shade between the screen's colour and the text's.
   Thread = { nil, 0.09, dark = 236, light = 254 },
