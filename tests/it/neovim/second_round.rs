@@ -174,7 +174,17 @@ fn the_first_stop_folds_the_edits_that_it_is_not_about() {
     let after = before.replace("fmt", "format_total");
     repo.write("a.py", format!("def f():\n    return 2\n\n\n{after}"));
     claim(&repo, &id);
-    verifying(&repo).sees("1 of 2").sees("≈ fmt → format_total");
+    let slow_brief = "local sidecar = require('review-summary.sidecar')
+      local call = sidecar.call
+      sidecar.call = function(method, ...)
+        require('review-summary.task').sleep(method == 'brief' and 1000 or 1)
+        return call(method, ...)
+      end";
+    let nvim = Neovim::start(&repo, "");
+    nvim.lua(slow_brief);
+    nvim.keys(":ReviewSummary verify<CR>").sees("1 of 2");
+    nvim.sees("+     return 2").sees(" lines");
+    assert!(nvim.screen().contains("≈ fmt → format_total"));
 }
 
 #[test]
