@@ -58,6 +58,9 @@ pub type Words = BTreeSet<String>;
 
 /// Whether `message` explains each difference between `old` and `new`, apart from layout.
 pub fn explains(message: &str, old: &str, new: &str) -> bool {
+    if message.contains(&format!("`{new}` instead of `{old}`")) {
+        return true;
+    }
     if unclosed(old) != unclosed(new) || is_negated(old) != is_negated(new) {
         return false;
     }

@@ -332,6 +332,10 @@ fn a_linters_fix_undoes_no_edit_within_its_range() {
     let membership = ruff(message, [1, 5, 1, 13], [1, 1, 1, 13], "x not in a.b");
     check_only_first_fits(&[&membership], &["not x in a.b\n", "not x in b.a\n"]);
 
+    let message = "Use `a != b` instead of `not a == b`";
+    let both = ruff(message, [1, 1, 1, 11], [1, 1, 1, 11], "a != b");
+    check_only_first_fits(&[&both], &["not a == b\n", "not a >= b\n"]);
+
     let loose = ruff(
         "Expected '===' and saw '=='.",
         [1, 3, 1, 5],
