@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::harness::*;
 
@@ -220,6 +221,28 @@ fn a_file_that_git_is_told_to_skip_is_compared_all_the_same() {
             check_unread_until_marked(&repo, &["a.py 1 1 null"]);
         }
     }
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_date_is_seen_whatever_git_is_told_to_check() {
+    let repo = all_read();
+    repo.git("config core.checkStat minimal");
+    repo.git("config core.trustctime false");
+    let replace_with = |text: &str| {
+        let copy = repo.root.join("copy");
+        fs::write(&copy, text).unwrap();
+        let long_ago = UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+        fs::File::open(&copy)
+            .unwrap()
+            .set_modified(long_ago)
+            .unwrap();
+        fs::rename(copy, repo.root.join("a.py")).unwrap();
+    };
+    replace_with(&numbered(30));
+    repo.git("update-index --refresh");
+    replace_with(&numbered(30).replace("input_3)", "other_3)"));
+    assert_eq!(repo.git("status --porcelain"), "");
+    check_unread_until_marked(&repo, &["a.py 1 1 null"]);
 }
 
 #[test]

@@ -106,6 +106,8 @@ impl Git {
         // A replacement is never pushed, so it would hide what really gets merged.
         git.arg("--no-replace-objects");
         git.args(["-c", "core.fsmonitor=false"]);
+        // With less, git takes a file of the same size and date for unchanged.
+        git.args(["-c", "core.checkStat=default", "-c", "core.trustctime=true"]);
         git.args(["-c", "core.hooksPath=/dev/null"]);
         git.args(args);
         git.env("GIT_NO_LAZY_FETCH", "1");
