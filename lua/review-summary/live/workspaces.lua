@@ -83,6 +83,10 @@ local reload_outdated = task.coalesced(function()
   M.reread(vim.tbl_keys(batch))
 end)
 
+--- The files that are watched, each with its buffer.
+---@type table<string, integer>
+local watched = {}
+
 --- Watches the files of the loaded buffers, once any workspace is known.
 M.watch_buffers = task.coalesced(function()
   local buffers = {}
@@ -99,6 +103,15 @@ M.watch_buffers = task.coalesced(function()
     end
     reload_outdated()
   end)
+  local watched_before = watched
+  watched = buffers
+  for name, buffer in pairs(buffers) do
+    -- The file may have changed between its loading and the start of its watch.
+    if not watched_before[name] and vim.api.nvim_buf_is_loaded(buffer) then
+      M.reload(buffer)
+      task.yield_if_slow()
+    end
+  end
 end)
 
 --- Watches a workspace's store and its HEAD from now on.

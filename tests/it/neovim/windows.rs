@@ -237,6 +237,16 @@ fn every_rewritten_buffer_is_reloaded_and_only_a_new_file_type_is_set_up() {
 }
 
 #[test]
+fn a_file_that_changed_before_it_was_watched_is_reloaded() {
+    let repo = with_spec();
+    let nvim = Neovim::start(&repo, "plain.md");
+    nvim.is_at("plain.md:1");
+    repo.write("plain.md", "Rewritten by the agent\n");
+    repo.run("annotate -m 'the first feedback'");
+    nvim.sees("Rewritten by the agent");
+}
+
+#[test]
 fn an_editing_key_does_nothing_in_a_window_of_ours() {
     let repo = with_changes();
     let nvim = Neovim::start_with(&repo, "a.rs", "", (130, 24));
