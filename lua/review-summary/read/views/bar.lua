@@ -34,6 +34,9 @@ local function progress(tab)
   elseif #tab.unread_on_disk > 0 then
     local warning = { text.counted(#tab.unread_on_disk, "file") .. " unread on disk", "Unread" }
     return { { all_lines .. " read" }, SEPARATOR, warning }, { warning }
+  elseif #tab.list.files == 0 and not state.shows_only_the_review(tab) then
+    local row = { { "no file differs" } }
+    return row, row
   elseif not state.shows_only_the_review(tab) then
     return { { ("none of %s left to review"):format(all_lines) } }, { { "none to review" } }
   end
