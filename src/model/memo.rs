@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 /// What an entry weighs beside its own weight, so that light ones are bounded too.
 const ENTRY_WEIGHT: usize = 256;
 
@@ -17,7 +19,7 @@ pub struct Memo<T> {
 }
 
 struct Entries<T> {
-    by_key: BTreeMap<Fingerprint, Entry<T>>,
+    by_key: FxHashMap<Fingerprint, Entry<T>>,
     by_last_use: BTreeMap<u64, Fingerprint>,
     uses: u64,
     weight: usize,
@@ -34,7 +36,7 @@ impl<T: Clone> Memo<T> {
         Memo {
             max_weight,
             entries: Mutex::new(Entries {
-                by_key: BTreeMap::new(),
+                by_key: FxHashMap::with_hasher(FxBuildHasher),
                 by_last_use: BTreeMap::new(),
                 uses: 0,
                 weight: 0,
