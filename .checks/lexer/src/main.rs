@@ -187,8 +187,8 @@ fn marked(text: &[u8], language: &'static Language) -> Vec<u8> {
 
 struct Reference<'a> {
     comments: Vec<Range<usize>>,
-    /// What the grammar does not look inside: a C macro's body, the HTML of a PHP page, a `#!`
-    /// line.
+    /// What the grammar does not look inside: a C macro's body, an `#else` in C#, the HTML of a PHP
+    /// page, a `#!` line.
     opaque: Vec<Range<usize>>,
     /// All the rest, except for braces, which a comment in JSX brings with it.
     tokens: Vec<&'a [u8]>,
@@ -201,7 +201,12 @@ impl Reference<'_> {
         loop {
             let node = cursor.node();
             match node.kind() {
-                "comment" | "line_comment" | "block_comment" | "haddock" | "pragma"
+                "comment"
+                | "line_comment"
+                | "block_comment"
+                | "documentation_comment"
+                | "haddock"
+                | "pragma"
                     if node.is_named() =>
                 {
                     comments.push(node.byte_range())
@@ -210,6 +215,7 @@ impl Reference<'_> {
                     opaque.push(node.byte_range())
                 }
                 _ if cursor.goto_first_child() => continue,
+                "preproc_else" => opaque.push(node.byte_range()),
                 _ => tokens.extend(
                     Some(text[node.byte_range()].trim_ascii())
                         .filter(|token| !matches!(*token, b"" | b"{" | b"}")),
