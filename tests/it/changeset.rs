@@ -84,6 +84,15 @@ fn a_usual_summary_starts_git_four_times() {
 }
 
 #[test]
+fn a_diff_of_two_commits_lists_neither_tree_again() {
+    let repo = Sandbox::repo(&[("a", "one\n")]);
+    repo.write("a", "two\n");
+    repo.commit();
+    let started = gits_started(&repo, "diff --since HEAD~ --until HEAD");
+    assert!(!started.contains(&"ls-tree".into()), "{started:?}");
+}
+
+#[test]
 fn a_brief_lists_the_work_tree_once() {
     let repo = Sandbox::repo(&[("a", "one\n")]);
     repo.write("a", "two\n");

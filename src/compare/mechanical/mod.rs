@@ -73,7 +73,12 @@ impl Mechanical {
             proofs.extend(candidate.proofs().map(|proof| (candidate.new_file, proof)));
         }
         let repeats = Repeats::among(&proofs);
-        let moves = moves::settle(&candidates, free_lines(&surveys, &repeats), &repeats);
+        let moves = moves::settle(
+            &files,
+            &candidates,
+            free_lines(&surveys, &repeats),
+            &repeats,
+        )?;
         Report::new(&surveys, &repeats, moves).finish(&files)
     }
 

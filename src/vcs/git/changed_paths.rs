@@ -23,6 +23,7 @@ pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths
     let commits = [from.as_str(), to.as_str(), "--"];
     let output = git.run(&[&["diff-tree", "-r", "--raw"], &OPTIONS[..], &commits].concat())?;
     let mut changed = ChangedPaths::default();
+    let (mut old_entries, mut new_entries) = (Vec::new(), Vec::new());
     for entry in raw_entries(&output) {
         let difference = Difference {
             is_in_old: entry.old.is_some(),
@@ -30,7 +31,14 @@ pub fn between(git: &Git, from: &CommitId, to: &CommitId) -> Result<ChangedPaths
             may_be_same: false,
         };
         add(&mut changed, entry.name, difference);
+        if let Ok(name) = entry.name.to_str() {
+            old_entries.push((name.to_owned(), entry.old));
+            new_entries.push((name.to_owned(), entry.new));
+        }
     }
+    // Knowing them saves two starts of git when the files are read.
+    git.answers().keep_tree_entries(from, old_entries);
+    git.answers().keep_tree_entries(to, new_entries);
     Ok(changed)
 }
 

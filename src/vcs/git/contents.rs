@@ -16,7 +16,7 @@ use crate::model::{CommitId, Content, MAX_FILE_BYTES, Mode, NoText, RelPath, Tex
 const MAX_PATHS_IN_COMMAND: usize = 512;
 
 /// With fewer files than this, another git takes longer to start than it saves.
-const MIN_FILES_PER_PROCESS: usize = 48;
+const MIN_FILES_PER_PROCESS: usize = 16;
 
 /// `ls-tree` prints `<mode> <type> <id>`, and `--long` adds `<size>`.
 const LS_TREE_ID_FIELD: usize = 2;

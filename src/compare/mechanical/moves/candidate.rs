@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 
 use super::chains::{Chain, chains};
 use super::outline::Outline;
-use super::settle::may_be_move;
 use super::{FreeLines, MIN_LINES, Pool};
 use crate::compare::mechanical::atoms::Source;
 use crate::compare::mechanical::files::Files;
@@ -51,7 +50,7 @@ pub struct Candidate {
 
 pub(super) struct End {
     /// Only if the candidate may be a move, since an outline is slow to make.
-    pub outline: OnceLock<Outline>,
+    outline: OnceLock<Outline>,
     first_row: usize,
     lines: Vec<String>,
 }
@@ -109,16 +108,36 @@ pub fn candidates(files: &Files, pool: &Pool) -> Result<Vec<Candidate>> {
                 };
                 // The files may have had other indexes when it was lined up.
                 (candidate.old_file, candidate.new_file) = (old_file, new_file);
-                if may_be_move(&candidate, pool) {
-                    candidate.old.add_outline(&old);
-                    candidate.new.add_outline(&new);
-                }
                 found.insert(index, candidate);
             }
             Ok(())
         })
     })?;
     Ok(found.into_values().collect())
+}
+
+/// Gives both ends of each candidate their outlines.
+pub(super) fn add_outlines(files: &Files, candidates: &[&Candidate]) -> Result<()> {
+    let mut by_file = BTreeMap::<usize, Vec<(Side, &End)>>::new();
+    for it in candidates.iter().filter(|it| it.outlines().is_none()) {
+        by_file
+            .entry(it.old_file)
+            .or_default()
+            .push((Side::Old, &it.old));
+        by_file
+            .entry(it.new_file)
+            .or_default()
+            .push((Side::New, &it.new));
+    }
+    files.for_each(&Vec::from_iter(by_file.keys().copied()), |file, diff| {
+        let (old, new) = (Source::new(diff, Side::Old), Source::new(diff, Side::New));
+        for (side, end) in &by_file[&file] {
+            let source = if *side == Side::Old { &old } else { &new };
+            let rows = end.first_row..end.first_row + end.lines.len();
+            end.outline.get_or_init(|| Outline::of(source, &rows));
+        }
+        Ok(())
+    })
 }
 
 /// `rows`, with the changed lines around them that no other move has claimed.
@@ -196,6 +215,10 @@ impl Candidate {
         })
     }
 
+    pub(super) fn outlines(&self) -> Option<(&Outline, &Outline)> {
+        self.old.outline.get().zip(self.new.outline.get())
+    }
+
     pub fn proofs(&self) -> impl Iterator<Item = &Proof> {
         self.units.iter().filter_map(|unit| unit.proof.as_ref())
     }
@@ -216,11 +239,6 @@ impl End {
             first_row: rows.start,
             lines: charset.decode(text).lines().map(String::from).collect(),
         }
-    }
-
-    fn add_outline(&self, source: &Source) {
-        let rows = self.first_row..self.first_row + self.lines.len();
-        self.outline.get_or_init(|| Outline::of(source, &rows));
     }
 
     pub fn lines(&self, rows: &Range<usize>) -> &[String] {

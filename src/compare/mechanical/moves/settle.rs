@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::candidate::{Candidate, End};
+use super::candidate::{Candidate, End, add_outlines};
 use super::outline::overlap;
 use super::{FreeLines, Pool, Weight};
 use crate::compare::mechanical::edit::Change;
+use crate::compare::mechanical::files::Files;
 use crate::compare::mechanical::in_place::Proved;
 use crate::compare::mechanical::repeats::Repeats;
 use crate::compare::mechanical::units::{Likeness, Unit, expose_hidden_failures};
@@ -31,7 +33,16 @@ pub struct Moved {
 }
 
 /// The moves, in the order of their new ends. A heavier candidate takes its lines first.
-pub fn settle(candidates: &[Candidate], mut pool: Pool, repeats: &Repeats) -> Vec<Moved> {
+pub fn settle(
+    files: &Files,
+    candidates: &[Candidate],
+    mut pool: Pool,
+    repeats: &Repeats,
+) -> Result<Vec<Moved>> {
+    let mut candidates = Vec::from_iter(candidates);
+    candidates.retain(|it| Judge::new(it, &pool).may_be_move(repeats));
+    add_outlines(files, &candidates)?;
+
     let mut by_files = FxHashMap::<_, Vec<Moved>>::default();
     for candidate in candidates {
         let (old_file, new_file) = (candidate.old_file, candidate.new_file);
@@ -55,20 +66,7 @@ pub fn settle(candidates: &[Candidate], mut pool: Pool, repeats: &Repeats) -> Ve
             moved.proved.push(Proved { rows, repeats });
         }
     }
-    moves
-}
-
-/// False if, whatever the repeats turn out to be, no more than one line went to another place in
-/// its own file. Most candidates are such lines.
-pub(super) fn may_be_move(candidate: &Candidate, pool: &Pool) -> bool {
-    let has_proof = Vec::from_iter(candidate.units.iter().map(|it| it.proof.is_some()));
-    let Some(extent) = Judge::new(candidate, pool).extent(&has_proof) else {
-        return false;
-    };
-    let units = candidate.units[extent].iter();
-    let provable = units.filter(|unit| unit.proof.is_some());
-    let heights = provable.map(|unit| unit.rows.old.len().max(unit.rows.new.len()));
-    candidate.old_file != candidate.new_file || heights.sum::<usize>() > 1
+    Ok(moves)
 }
 
 /// Whether the lines only changed places with other statements of their function.
@@ -116,19 +114,41 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn as_move(&self, repeats: &Repeats) -> Option<Moved> {
+    /// False if no more than one line with a word went to another place in its own file. Most
+    /// candidates are such lines, and outlining their files would be slow.
+    fn may_be_move(&self, repeats: &Repeats) -> bool {
         let candidate = self.candidate;
-        let old_outline = candidate.old.outline.get()?;
-        let new_outline = candidate.new.outline.get()?;
+        let is_proved = Vec::from_iter(self.needed_repeats(repeats).iter().map(Option::is_some));
+        let Some(extent) = self.extent(&is_proved) else {
+            return false;
+        };
+        let mut proved_rows = 0;
+        for index in extent {
+            let unit = &candidate.units[index];
+            if is_proved[index] && unit.has_word {
+                proved_rows += unit.rows.old.len().max(unit.rows.new.len());
+            }
+        }
+        candidate.old_file != candidate.new_file || proved_rows > 1
+    }
+
+    /// For each unit, the repeats that give its new lines, or `None` if none do.
+    fn needed_repeats(&self, repeats: &Repeats) -> Vec<Option<Vec<usize>>> {
         let shift = self.usual_shift();
         let needs = |unit: &Unit| {
             let proof = unit.proof.as_ref()?;
             let is_level = proof.shift.is_none() || proof.shift == shift;
             repeats
-                .needed_by(candidate.new_file, proof)
+                .needed_by(self.candidate.new_file, proof)
                 .filter(|_| is_level)
         };
-        let mut needed: Vec<_> = candidate.units.iter().map(needs).collect();
+        self.candidate.units.iter().map(needs).collect()
+    }
+
+    fn as_move(&self, repeats: &Repeats) -> Option<Moved> {
+        let candidate = self.candidate;
+        let (old_outline, new_outline) = candidate.outlines()?;
+        let mut needed = self.needed_repeats(repeats);
         let extent = self.extent(&Vec::from_iter(needed.iter().map(Option::is_some)))?;
         let (units, needed) = (&candidate.units[extent.clone()], &mut needed[extent]);
         let mut is_proved: Vec<_> = needed.iter().map(Option::is_some).collect();
