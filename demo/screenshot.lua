@@ -65,41 +65,42 @@ local function apply(codes)
   end
 end
 
+--- Each character gets its own position, so that columns line up in any font. Some viewers use only
+--- the first, so each word is an element.
+---@param word string
+---@param column integer
+---@param top number
+---@return string
+local function word_element(word, column, top)
+  local positions = {}
+  for _, character in ipairs(vim.fn.split(word, [[\zs]])) do
+    table.insert(positions, ("%g"):format(MARGIN + column * CELL_WIDTH))
+    column = column + vim.api.nvim_strwidth(character)
+  end
+  return ('<text x="%s" y="%g" fill="%s"%s>%s</text>'):format(
+    table.concat(positions, " "),
+    top + BASELINE,
+    style.foreground or FOREGROUND,
+    style.bold and ' font-weight="bold"' or "",
+    (word:gsub("[<&]", { ["<"] = "&lt;", ["&"] = "&amp;" }))
+  )
+end
+
 local cells, glyphs = {}, {}
 for row, line in ipairs(vim.split(screen, "\n")) do
   local column, top = 0, MARGIN + (row - 1) * CELL_HEIGHT
   for codes, run in ("\27[m" .. line):gmatch("\27%[([%d;:]*)m([^\27]*)") do
     apply(codes)
-    -- Each character gets its own position, so that columns line up in any font.
-    local left, positions, visible = MARGIN + column * CELL_WIDTH, {}, ""
-    for _, character in ipairs(vim.fn.split(run, [[\zs]])) do
-      if character ~= " " then
-        table.insert(positions, ("%g"):format(MARGIN + column * CELL_WIDTH))
-        visible = visible .. (({ ["<"] = "&lt;", ["&"] = "&amp;" })[character] or character)
-      end
-      column = column + vim.api.nvim_strwidth(character)
+    for start, word in run:gmatch("()([^ ]+)") do
+      local indent = vim.api.nvim_strwidth(run:sub(1, start - 1))
+      table.insert(glyphs, word_element(word, column + indent, top))
     end
+    local left, width = MARGIN + column * CELL_WIDTH, vim.api.nvim_strwidth(run)
     if run ~= "" and style.background then
       local cell = '<rect x="%g" y="%g" width="%g" height="%g" fill="%s"/>'
-      table.insert(
-        cells,
-        cell:format(left, top, MARGIN + column * CELL_WIDTH - left, CELL_HEIGHT, style.background)
-      )
+      table.insert(cells, cell:format(left, top, width * CELL_WIDTH, CELL_HEIGHT, style.background))
     end
-    if visible ~= "" then
-      local glyph = '<text x="%s" y="%g" fill="%s"%s>%s</text>'
-      local weight = style.bold and ' font-weight="bold"' or ""
-      table.insert(
-        glyphs,
-        glyph:format(
-          table.concat(positions, " "),
-          top + BASELINE,
-          style.foreground or FOREGROUND,
-          weight,
-          visible
-        )
-      )
-    end
+    column = column + width
   end
 end
 
