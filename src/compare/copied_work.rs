@@ -40,6 +40,7 @@ impl CopiedWork {
             };
             copied.add_last_versions(&sides)?;
             copied.add_earlier_versions(&sides)?;
+            copied.add_rewritten_copies(&sides)?;
         }
         Ok(copied)
     }
@@ -115,6 +116,39 @@ impl CopiedWork {
                 {
                     self.older.set(path, Some(&shared));
                     best.insert(path, Some(shared));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Upstream may have rewritten a copy before the step ends, and the lines that the work deleted
+    /// would then pass for upstream's deletions. So its earlier versions are compared too.
+    fn add_rewritten_copies(&mut self, sides: &Sides) -> Result<()> {
+        let (sources, Intake { from, onto, .. }) = (sides.sources, sides.intake);
+        let is_edited = |file: &ChangedPath| file.is_in_old && !is_deleted(file);
+        let edited = &paths_of(sides.own, is_edited) & &paths_of(sides.upstream, is_edited);
+        let Some(vcs) = sources.workspace.vcs().filter(|_| !edited.is_empty()) else {
+            return Ok(());
+        };
+        let mut versions = vcs.versions(from, std::slice::from_ref(onto))?;
+        versions.retain(|it| edited.contains(&it.path));
+
+        let paths: Vec<_> = versions.iter().map(|it| &it.path).collect();
+        for batch in model::batches(&versions, sources.likely_sizes(Some(onto), &paths)) {
+            let paths: Vec<_> = batch.iter().map(|it| &it.path).collect();
+            let ours = sources.in_commit_unless_filtered(sides.own_work, &paths)?;
+            let before = sources.in_commit_unless_filtered(from, &paths)?;
+            let theirs = sources.recorded(&Vec::from_iter(batch))?;
+            for (index, &path) in paths.iter().enumerate() {
+                let versions = [&ours, &before, &theirs].map(|all| all[index].as_ref());
+                if let Some(shared) = with_shared_changes(versions)
+                    && let Some(so_far) = self.older.contents(sources, &[path])?.remove(0)
+                    && let Some([more, before, known]) =
+                        texts([Some(&shared), versions[1], Some(&so_far)])
+                {
+                    let text = Merge::new(&more, &before, &known).taking_theirs();
+                    self.older.set(path, Some(&Content::new(so_far.mode, text)));
                 }
             }
         }

@@ -10,8 +10,9 @@ use super::contents::{TreeEntry, tree_entries};
 use super::listing::path_named;
 use super::output::{RawEntry, entries_by_commit};
 use super::repository::Git;
+use super::superseded::all_versions;
 use crate::model::{CommitId, RelPath};
-use crate::vcs::{Landing, OwnCommits};
+use crate::vcs::{Keeper, Landing, OwnCommits};
 
 /// Of each work, only this many of the last commits are looked for.
 const MAX_COMMITS: usize = 20;
@@ -76,6 +77,7 @@ fn compare_files(git: &Git, target: &CommitId, landings: Vec<Landing>) -> Result
     let in_target: HashMap<_, Option<TreeEntry>> = paths.into_iter().zip(in_target).collect();
 
     let mut kept = Vec::<Landing>::new();
+    let mut rewritten = Vec::new();
     for mut landing in landings {
         let entries = by_tip.get(&landing.tip).map_or(&[][..], Vec::as_slice);
         let (mut all, mut changed, mut copied) = (0, 0, 0);
@@ -90,10 +92,46 @@ fn compare_files(git: &Git, target: &CommitId, landings: Vec<Landing>) -> Result
         // A new file that `target` lacks may have been renamed there.
         let has_new_file = sample(entries).any(|(_, entry)| entry.old.is_none());
         if is_last_commit || 2 * changed >= all || (has_new_file && landing.start != *target) {
+            if !landing.is_there && all > 0 && changed == all {
+                rewritten.push((kept.len(), entries));
+            }
             kept.push(landing);
         }
     }
+    find_in_history(git, target, &mut kept, &rewritten)?;
     Ok(kept)
+}
+
+/// Upstream may have rewritten a squash since, and then only an earlier commit has its files.
+/// `rewritten` has the index and the files of each landing that this may have happened to.
+fn find_in_history(
+    git: &Git,
+    target: &CommitId,
+    landings: &mut [Landing],
+    rewritten: &[(usize, &[RawEntry])],
+) -> Result<()> {
+    let mut oldest = target.clone();
+    for (index, _) in rewritten {
+        let start = &landings[*index].start;
+        oldest = git.shared_commit(&oldest, start)?.unwrap_or(oldest);
+    }
+    if oldest == *target {
+        return Ok(());
+    }
+    let versions = all_versions(git, &oldest, &[target.as_str()])?;
+    for (index, entries) in rewritten {
+        let landing = &mut landings[*index];
+        for (path, entry) in sample(entries) {
+            for version in &versions {
+                if let Keeper::History(commit) = &version.keeper
+                    && (&version.path, &version.entry) == (&path, &entry.new)
+                {
+                    landing.is_there |= !git.is_ancestor(commit, &landing.start)?;
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 fn sample<'a>(entries: &'a [RawEntry]) -> impl Iterator<Item = (RelPath, &'a RawEntry<'a>)> {

@@ -91,6 +91,17 @@ fn a_line_that_the_branch_dropped_after_the_squash_is_unread_when_it_comes_back(
 }
 
 #[test]
+fn a_deleted_line_is_unread_although_upstream_rewrites_what_replaced_it() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(|repo| repo.replace("a.py", "a8()", "ours()"));
+        colleague.replace("a.py", "ours()", "theirs()");
+        colleague.gits("commit -qam rewritten; push -q");
+        repo.gits(back);
+        assert_eq!(repo.unread(), ["-a8()"], "{back}");
+    }
+}
+
+#[test]
 fn a_file_of_upstreams_that_only_looks_like_a_new_one_is_no_news() {
     let (repo, colleague) = clones();
     repo.git("switch -qc work");
