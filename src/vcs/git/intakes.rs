@@ -100,7 +100,9 @@ impl History {
         own: &Commits<'a>,
         upstream: &Commits<'a>,
     ) -> Vec<(&'a CommitId, Vec<CommitId>)> {
-        let unlanded: Commits = own.difference(upstream).copied().collect();
+        let mut unlanded: Commits = own.difference(upstream).copied().collect();
+        // An own commit that is not listed had landed by `from`, and may be `from` itself.
+        unlanded.retain(|commit| self.positions.contains_key(*commit));
         let mut commits = HashMap::<_, Vec<_>>::new();
         for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
             if let Some(start) = self.start_of(commit, &unlanded) {

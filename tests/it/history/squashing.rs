@@ -102,6 +102,23 @@ fn a_deleted_line_is_unread_although_upstream_rewrites_what_replaced_it() {
 }
 
 #[test]
+fn a_squash_is_unread_after_a_mark_on_top_of_work_that_was_pushed() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    repo.write("pushed.py", "pushed()\n");
+    repo.commit();
+    repo.git("push -q origin HEAD:main");
+    add_file(&repo);
+    repo.commit();
+    repo.run("reviewed pushed.py");
+    colleague.gits("pull -q; pull -q --no-rebase --squash --ff ../ours work");
+    colleague.gits("commit -qm landed; push -q");
+    repo.git("pull -q --no-rebase origin main");
+    assert_eq!(repo.unread(), NEW_FILE);
+}
+
+#[test]
 fn a_file_of_upstreams_that_only_looks_like_a_new_one_is_no_news() {
     let (repo, colleague) = clones();
     repo.git("switch -qc work");
