@@ -237,9 +237,9 @@ fn merged(
     let merge = Merge::new(&our_text, &older_text, &their_text);
     let text = match (conflicts, ours, theirs, now) {
         (Conflicts::TakeUpstream, Some(_), Some(_), _) => merge.taking_theirs(),
-        // In a file that we lack, the lines that upstream added are still upstream's.
-        (Conflicts::ShowResolution, Some(_), Some(_), _)
-        | (Conflicts::ShowResolution, None, Some(_), Some(_)) => {
+        // In a file that we lack, only the lines that upstream added are upstream's. The others
+        // would count as read if the file came back under another name.
+        (Conflicts::ShowResolution, _, Some(_), _) => {
             merge.differing_from(&now.and_then(|now| now.text().ok()).unwrap_or_default())
         }
         _ => return whole.cloned(),

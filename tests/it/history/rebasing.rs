@@ -67,6 +67,14 @@ fn deleting_a_file_that_upstream_changed_is_unread() {
 }
 
 #[test]
+fn a_deleted_file_that_a_conflict_brings_back_is_unread_under_a_new_name() {
+    let delete = |repo: &Sandbox| _ = repo.git("rm -q a.py");
+    let repo = in_conflict(delete, |it| it.replace("a.py", "a9()\n", WITH_CHECK));
+    repo.gits("add a.py; mv a.py b.py");
+    assert!(resolved(&repo).contains(&"+a1()".into()));
+}
+
+#[test]
 fn keeping_a_file_that_upstream_deleted_is_unread() {
     let edit = |repo: &Sandbox| repo.replace("a.py", "a2()", "two()");
     let repo = in_conflict(edit, |it| _ = it.git("rm -q a.py"));
