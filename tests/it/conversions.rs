@@ -127,6 +127,16 @@ fn an_expanded_ident_is_no_change() {
 }
 
 #[test]
+fn code_in_the_place_of_an_ident_is_a_change() {
+    let repo = repo_with("ident", b"id = '$Id$'\n");
+    repo.write("a.txt", "id = '$Id: '; run(); '$'\n");
+    assert_eq!(
+        repo.diff_lines(""),
+        ["-id = '$Id$'", "+id = '$Id: '; run(); '$'"]
+    );
+}
+
+#[test]
 fn a_file_that_was_committed_with_crlf_keeps_it_under_autocrlf() {
     let repo = repo_with("config core.autocrlf false", &crlf(TEXT));
     repo.git("config core.autocrlf true");

@@ -207,9 +207,10 @@ fn from_utf32(bytes: &[u8], name: &str) -> Option<String> {
     Some(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
 }
 
+/// Git drops any text there, but only an id is sure to be git's own. Other text may be run.
 fn without_ident(bytes: &[u8]) -> Cow<'_, [u8]> {
     static IDENT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$Id:[^$\n]*\$").expect("it is well formed"));
+        LazyLock::new(|| Regex::new(r"\$Id: [0-9a-f]+ \$").expect("it is well formed"));
     IDENT.replace_all(bytes, NoExpand(b"$Id$"))
 }
 
