@@ -68,9 +68,10 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<HashMap<Review
     let Some((vcs, checkout)) = review.repository()?.filter(|_| !works.is_empty()) else {
         return Ok(HashMap::new());
     };
-    let (Some(head), Some(base)) = (&checkout.commit, review.base()?) else {
+    let Some(base) = review.base()? else {
         return Ok(HashMap::new());
     };
+    let head = checkout.commit.as_ref().unwrap_or(&base.commit);
     let overlaps = vcs.overlaps(head, &works)?;
     let is_on_default = match vcs.plain_git() {
         Some(git) => git.is_on_default_branch(checkout)?,
@@ -89,7 +90,9 @@ fn sharing_work(review: &Review, others: &[&Elsewhere]) -> Result<HashMap<Review
         // trunk too, but one agent's work is not the next one's to answer for.
         let answers_for_landed = is_on_default
             || is_on_trunk && (is_same_worktree || checkout.worktree == Checkout::FIRST_WORKTREE);
-        let our_start = if answers_for_landed {
+        // An orphan branch has no base that could hold the work.
+        let is_orphan = base.name.is_none() && vcs.shared_commit(head, &overlap.start)?.is_none();
+        let our_start = if answers_for_landed || is_orphan {
             &overlap.start
         } else {
             &base.commit

@@ -276,6 +276,24 @@ fn a_comment_counts_where_its_lines_were_copied_to_another_file() {
 }
 
 #[test]
+fn a_comment_counts_on_an_orphan_branch_that_has_its_work() {
+    let repo = Sandbox::repo(&[("a.rs", "limit(0);\n")]);
+    repo.git("switch -qc feat");
+    repo.write("a.rs", "limit(1);\n");
+    repo.run("annotate a.rs:1 -m on-call --severity major");
+    repo.commit();
+    repo.git("checkout -q --orphan fresh");
+    assert_eq!(failing(&repo), ["on-call"]);
+    repo.commit();
+    assert_eq!(failing(&repo), ["on-call"]);
+
+    repo.git("switch -q --orphan pages");
+    repo.write("index.html", "Hello\n");
+    repo.commit();
+    assert!(failing(&repo).is_empty());
+}
+
+#[test]
 fn a_comment_on_a_line_that_two_solutions_share_brings_no_other_along() {
     let repo = Sandbox::repo(&[("a.rs", "limit(0);\n")]);
     repo.git("worktree add -q -b other ../other");
