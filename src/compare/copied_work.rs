@@ -1,260 +1,240 @@
-//! The review's own changes that came back in a step of upstream's, by a squash or a cherry-pick.
+//! The review's own changes that came back among upstream's, by a squash or a cherry-pick.
+//!
+//! Upstream may go on to rewrite a copy, which then cannot be told from its own work. So its history
+//! is cut around each commit that looks like a copy, and each stretch is compared with the work.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
 use super::diff::Diff;
-use super::hunks::exact_hunks;
-use super::later_names::later_names;
-use super::merge::Merge;
-use super::rebase::{Names, is_same, texts};
+use super::hunks::{exact_hunks, lines};
+use super::later_names::Renames;
+use super::merge::{Merge, has_words};
+use super::rebase::{is_same, texts};
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{self, CommitId, Content, RelPath};
-use crate::vcs::{ChangedPath, ChangedPaths, Intake, Recorded};
+use crate::model::{self, CommitId, Content, Fingerprint, RelPath};
+use crate::vcs::{FileStep, Intake, Step, Vcs};
 
-pub struct CopiedWork {
-    /// The start of the step, with the changes that the review's own work had made already.
+/// A stretch of upstream's history. What differs from `older` to `onto` is upstream's own work.
+pub struct Stretch {
+    pub from: CommitId,
+    pub onto: CommitId,
+    /// `from`, with those changes of the stretch that the review's own work had made already.
     pub older: Snapshot,
-    /// The name at the end of the step, for each file of that work that upstream renamed.
+    /// The name in `onto` of each file of `older` that has another there.
     pub renamed: HashMap<RelPath, RelPath>,
 }
 
-impl CopiedWork {
-    pub fn find(sources: &Sources, intake: &Intake) -> Result<CopiedWork> {
-        let mut copied = CopiedWork {
-            older: Snapshot::of(Some(intake.from.clone())),
+impl Stretch {
+    fn new(from: &CommitId, onto: &CommitId) -> Stretch {
+        Stretch {
+            from: from.clone(),
+            onto: onto.clone(),
+            older: Snapshot::of(Some(from.clone())),
             renamed: HashMap::new(),
-        };
-        if let Some(own_work) = intake.own_work.first() {
-            let own = sources.changed_paths(&intake.from, Some(own_work))?;
-            let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
-            let sides = Sides {
-                sources,
-                intake,
-                own_work,
-                own: &own,
-                upstream: &upstream,
-            };
-            copied.add_last_versions(&sides)?;
-            copied.add_earlier_versions(&sides)?;
-            copied.add_rewritten_copies(&sides)?;
         }
-        Ok(copied)
-    }
-
-    /// Adds what upstream shares with the work's last commit.
-    fn add_last_versions(&mut self, sides: &Sides) -> Result<()> {
-        let (sources, Intake { from, onto, .. }) = (sides.sources, sides.intake);
-        let mut kept = Vec::from_iter(&sides.own.paths);
-        kept.retain(|file| !is_deleted(file));
-        self.renamed = sides.renamed_upstream(kept.iter().map(|file| &file.path))?;
-
-        let names = sides.changed_by_both(&self.renamed)?;
-        let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
-        for batch in model::batches(&names, sources.likely_sizes(Some(onto), &paths)) {
-            let read = |commit, name: fn(&Names) -> &RelPath| {
-                sources.in_commit_unless_filtered(commit, &Vec::from_iter(batch.iter().map(name)))
-            };
-            let ours = read(sides.own_work, |it| &it.ours)?;
-            let before = read(from, |it| &it.older)?;
-            let theirs = read(onto, |it| &it.theirs)?;
-            for (index, names) in batch.iter().enumerate() {
-                let versions = [&ours, &before, &theirs].map(|all| all[index].as_ref());
-                if versions[0].is_none() && versions[2].is_none() {
-                    self.older.set(&names.older, None);
-                } else if let Some(shared) = with_shared_changes(versions) {
-                    self.older.set(&names.older, Some(&shared));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The work may have gone on since it was copied, or been undone. So of each file, the version
-    /// that counts is the one that accounts for most of upstream's text.
-    fn add_earlier_versions(&mut self, sides: &Sides) -> Result<()> {
-        let (sources, Intake { from, onto, .. }) = (sides.sources, sides.intake);
-        let Some(vcs) = sources.workspace.vcs() else {
-            return Ok(());
-        };
-        let versions = vcs.versions(from, &sides.intake.own_work)?.into_iter();
-        let (deletions, mut versions): (Vec<_>, Vec<_>) = versions.partition(Recorded::is_deletion);
-        let gone_upstream = paths_of(sides.upstream, is_deleted);
-        let gone_here = paths_of(sides.own, is_deleted);
-        for Recorded { path, .. } in &deletions {
-            if gone_upstream.contains(path) && !gone_here.contains(path) {
-                self.older.set(path, None);
-            }
-        }
-
-        versions.retain(|it| !matches!(self.older.files.get(&it.path), Some(None)));
-        let kept = paths_of(sides.own, |file| !is_deleted(file));
-        let dropped = BTreeSet::from_iter(versions.iter().map(|it| &it.path));
-        let dropped = dropped.into_iter().filter(|path| !kept.contains(path));
-        self.renamed.extend(sides.renamed_upstream(dropped)?);
-        let written = paths_of(sides.upstream, |file| !is_deleted(file));
-        versions.retain(|it| written.contains(&it.path) || self.renamed.contains_key(&it.path));
-
-        let paths: Vec<_> = versions.iter().map(|it| &it.path).collect();
-        for batch in model::batches(&versions, sources.likely_sizes(Some(onto), &paths)) {
-            let paths: Vec<_> = batch.iter().map(|it| &it.path).collect();
-            let their_names = paths.iter().map(|&it| self.renamed.get(it).unwrap_or(it));
-            let their_names = Vec::from_iter(their_names);
-            let ours = sources.recorded(&Vec::from_iter(batch))?;
-            let before = sources.in_commit_unless_filtered(from, &paths)?;
-            let theirs = sources.in_commit_unless_filtered(onto, &their_names)?;
-            let so_far = self.older.contents(sources, &paths)?;
-            let mut best: HashMap<_, _> = paths.iter().copied().zip(so_far).collect();
-            for (index, &path) in paths.iter().enumerate() {
-                let versions = [&ours, &before, &theirs].map(|all| all[index].as_ref());
-                if let Some(shared) = with_shared_changes(versions)
-                    && distance(Some(&shared), versions[2])
-                        < distance(best[path].as_ref(), versions[2])
-                {
-                    self.older.set(path, Some(&shared));
-                    best.insert(path, Some(shared));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Upstream may have rewritten a copy before the step ends, and the lines that the work deleted
-    /// would then pass for upstream's deletions. So its earlier versions are compared too.
-    fn add_rewritten_copies(&mut self, sides: &Sides) -> Result<()> {
-        let (sources, Intake { from, onto, .. }) = (sides.sources, sides.intake);
-        let is_edited = |file: &ChangedPath| file.is_in_old && !is_deleted(file);
-        let edited = &paths_of(sides.own, is_edited) & &paths_of(sides.upstream, is_edited);
-        let Some(vcs) = sources.workspace.vcs().filter(|_| !edited.is_empty()) else {
-            return Ok(());
-        };
-        let mut versions = vcs.versions(from, std::slice::from_ref(onto))?;
-        versions.retain(|it| edited.contains(&it.path));
-
-        let paths: Vec<_> = versions.iter().map(|it| &it.path).collect();
-        for batch in model::batches(&versions, sources.likely_sizes(Some(onto), &paths)) {
-            let paths: Vec<_> = batch.iter().map(|it| &it.path).collect();
-            let ours = sources.in_commit_unless_filtered(sides.own_work, &paths)?;
-            let before = sources.in_commit_unless_filtered(from, &paths)?;
-            let theirs = sources.recorded(&Vec::from_iter(batch))?;
-            for (index, &path) in paths.iter().enumerate() {
-                let versions = [&ours, &before, &theirs].map(|all| all[index].as_ref());
-                if let Some(shared) = with_shared_changes(versions)
-                    && let Some(so_far) = self.older.contents(sources, &[path])?.remove(0)
-                    && let Some([more, before, known]) =
-                        texts([Some(&shared), versions[1], Some(&so_far)])
-                {
-                    let text = Merge::new(&more, &before, &known).taking_theirs();
-                    self.older.set(path, Some(&Content::new(so_far.mode, text)));
-                }
-            }
-        }
-        Ok(())
     }
 }
 
-/// What the review's own work and upstream each changed, since the start of a step.
-struct Sides<'a, 's> {
-    sources: &'a Sources<'s>,
-    intake: &'a Intake,
-    own_work: &'a CommitId,
-    own: &'a ChangedPaths,
-    upstream: &'a ChangedPaths,
-}
-
-impl Sides<'_, '_> {
-    /// The new name of each of the work's `paths` that upstream had, and renamed.
-    fn renamed_upstream<'p>(
-        &self,
-        paths: impl Iterator<Item = &'p RelPath>,
-    ) -> Result<HashMap<RelPath, RelPath>> {
-        let own = paths_of(self.own, |_| true);
-        let mut new_names = paths_of(self.upstream, |file| !file.is_in_old);
-        new_names.retain(|name| !own.contains(name));
-        if new_names.is_empty() {
-            return Ok(HashMap::new());
-        }
-        // Upstream still has a file that it wrote, and an old one that it did not delete.
-        let written = paths_of(self.upstream, |file| !is_deleted(file));
-        let deleted = paths_of(self.upstream, is_deleted);
-        let old = paths_of(self.own, |file| file.is_in_old);
-        let is_absent = |path: &&RelPath| {
-            deleted.contains(*path) || !written.contains(*path) && !old.contains(*path)
-        };
-        let absent = Vec::from_iter(paths.filter(is_absent));
-        let Intake { from, onto, .. } = self.intake;
-        let mut renamed = later_names(self.sources, from, onto, &absent)?;
-        renamed.retain(|_, name| new_names.contains(&*name));
-        Ok(renamed)
-    }
-
-    /// The files that both sides changed, with their name on each.
-    fn changed_by_both(&self, renamed: &HashMap<RelPath, RelPath>) -> Result<Vec<Names>> {
-        let mut own = paths_of(self.own, |_| true);
-        let mut upstreams = paths_of(self.upstream, |_| true);
-        own.extend(renamed.values());
-        upstreams.extend(renamed.keys());
-
-        // A file that one side gave a name of its own has not gone, and is compared under that name.
-        let renames_of = |side: &ChangedPaths, tip: &CommitId, others: &HashSet<&RelPath>| {
-            let mut new_names = HashMap::new();
-            let has_gone = |it: &ChangedPath| is_deleted(it) && others.contains(&it.path);
-            if side.paths.iter().any(has_gone) {
-                let [from, to] = [&self.intake.from, tip].map(|it| Revision::Commit(it.clone()));
-                for file in Diff::new(self.sources, from, to)?.files() {
-                    if !others.contains(&file.path) {
-                        new_names.insert(file.old_path.clone(), file.path.clone());
-                    }
-                }
-            }
-            anyhow::Ok(new_names)
-        };
-        let our_names = renames_of(self.own, self.own_work, &upstreams)?;
-        let mut their_names = renames_of(self.upstream, &self.intake.onto, &own)?;
-        their_names.extend(renamed.clone());
-
-        let paths = self.own.paths.iter().map(|file| &file.path);
-        let names = |path: &RelPath| Names {
-            older: path.clone(),
-            ours: our_names.get(path).unwrap_or(path).clone(),
-            theirs: their_names.get(path).unwrap_or(path).clone(),
-        };
-        let in_both = paths.filter(|path| upstreams.contains(path));
-        Ok(in_both.map(names).collect())
-    }
-}
-
-fn paths_of(side: &ChangedPaths, is_wanted: fn(&ChangedPath) -> bool) -> HashSet<&RelPath> {
-    let wanted = side.paths.iter().filter(|file| is_wanted(file));
-    wanted.map(|file| &file.path).collect()
-}
-
-fn is_deleted(file: &ChangedPath) -> bool {
-    file.is_in_new == Some(false)
-}
-
-/// `before`, with the changes that both sides made to it. `None` if there are none.
-fn with_shared_changes([ours, before, theirs]: [Option<&Content>; 3]) -> Option<Content> {
-    let upstreams = ours.and(theirs)?;
-    if is_same(ours, theirs) {
-        return (!is_same(before, theirs)).then(|| upstreams.clone());
-    }
-    let [ours, old_text, theirs] = texts([ours, before, theirs])?;
-    let text = Merge::new(&ours, &old_text, &theirs).shared_changes();
-    (text != *old_text).then(|| Content::new(before.unwrap_or(upstreams).mode, text))
-}
-
-/// How many lines differ. Files that differ and are not text are as far apart as can be.
-fn distance(one: Option<&Content>, other: Option<&Content>) -> usize {
-    if is_same(one, other) {
-        return 0;
-    }
-    let Some([one, other]) = texts([one, other]) else {
-        return usize::MAX;
+/// Oldest first.
+pub fn stretches(sources: &Sources, intake: &Intake) -> Result<Vec<Stretch>> {
+    let Intake { from, onto, .. } = intake;
+    let vcs = sources.workspace.vcs();
+    let Some(vcs) = vcs.filter(|_| !intake.own_work.is_empty()) else {
+        return Ok(vec![Stretch::new(from, onto)]);
     };
-    let hunks = exact_hunks(&one, &other).into_iter();
-    hunks.map(|hunk| hunk.old.len() + hunk.new.len()).sum()
+    let changes = own_changes(sources, vcs.steps(&intake.own_work)?)?;
+    let paths = BTreeSet::from_iter(changes.iter().flat_map(|it| [&it.old_path, &it.path]));
+    let renames = Renames::between(sources, from, onto, &Vec::from_iter(paths))?;
+    let work = OwnWork::new(sources, vcs, &changes, &renames);
+
+    let cuts = work.cuts(from, onto)?;
+    let ends = Vec::from_iter(cuts.windows(2).map(|it| (it[0].clone(), it[1].clone())));
+    let steps = vcs.steps(&ends)?.into_iter();
+    steps.map(|step| work.stretch(step)).collect()
+}
+
+/// The files of the work's `steps`, each change once and with renames paired.
+fn own_changes(sources: &Sources, steps: Vec<Step>) -> Result<Vec<FileStep>> {
+    let mut changes = Vec::new();
+    let (mut came_or_went, mut new_names) = (Vec::new(), HashMap::new());
+    for mut step in steps {
+        let files = step
+            .files
+            .iter()
+            .filter(|it| it.is_added() || it.is_deleted());
+        let paths = Vec::from_iter(files.map(|it| it.path.clone()));
+        // Pairing reads files, and most commits have the same renames as the one before.
+        if paths != came_or_went && step.files.iter().any(FileStep::is_deleted) {
+            let [from, onto] = [&step.from, &step.onto].map(|it| Revision::Commit(it.clone()));
+            let diff = Diff::new(sources, from, onto)?;
+            let names = diff.files().iter().cloned();
+            new_names = names.map(|it| (it.old_path, it.path)).collect();
+            came_or_went = paths;
+        }
+        step.pair_renames(|path| new_names.get(path).unwrap_or(path).clone());
+        changes.extend(step.files);
+    }
+    let mut known = HashSet::new();
+    changes.retain(|change| known.insert(change.clone()));
+    Ok(changes)
+}
+
+struct OwnWork<'a> {
+    sources: &'a Sources<'a>,
+    vcs: &'a dyn Vcs,
+    /// Those that upstream made of the work's files.
+    renames: &'a Renames,
+    /// By the last name that upstream has for each file, oldest first.
+    changes: HashMap<&'a RelPath, Vec<&'a FileStep>>,
+}
+
+impl<'a> OwnWork<'a> {
+    fn new(
+        sources: &'a Sources,
+        vcs: &'a dyn Vcs,
+        all: &'a [FileStep],
+        renames: &'a Renames,
+    ) -> OwnWork<'a> {
+        let mut changes = HashMap::<_, Vec<_>>::new();
+        for change in all {
+            let names = [&change.old_path, &change.path].map(|path| renames.last_name(path));
+            for name in HashSet::from(names) {
+                changes.entry(name).or_default().push(change);
+            }
+        }
+        OwnWork {
+            sources,
+            vcs,
+            renames,
+            changes,
+        }
+    }
+
+    /// What the work did to a file that upstream changed.
+    fn changes_to(&self, file: &FileStep) -> &[&'a FileStep] {
+        let changes = self.changes.get(self.renames.last_name(&file.path));
+        changes.map_or(&[], Vec::as_slice)
+    }
+
+    /// `from` and `onto`, and between them each commit that looks like a copy, after its parent.
+    /// A needless cut only costs time, so it is enough that half of one file's edits are the work's.
+    fn cuts(&self, from: &CommitId, onto: &CommitId) -> Result<Vec<CommitId>> {
+        let mut paths = Vec::from_iter(self.changes.keys().copied());
+        paths.extend(self.renames.old_names());
+        let mut commits = self.vcs.commits(from, onto, &paths)?;
+        for commit in &mut commits {
+            commit.files.retain(|it| !self.changes_to(it).is_empty());
+        }
+        let theirs = Vec::from_iter(commits.iter().flat_map(|commit| &commit.files));
+        let ours = HashSet::<_>::from_iter(theirs.iter().flat_map(|it| self.changes_to(it)));
+        let our_edits = self.edits(&Vec::from_iter(ours.into_iter().copied()))?;
+        let our_edits = HashSet::<_>::from_iter(our_edits.into_values().flatten());
+        let their_edits = self.edits(&theirs)?;
+        let is_mostly_ours = |file| {
+            let edits = &their_edits[file];
+            2 * edits.intersection(&our_edits).count() >= edits.len()
+        };
+
+        let mut cuts = vec![from.clone()];
+        for commit in &commits {
+            // A commit on a side branch may lack what comes before the last cut.
+            if commit.files.iter().any(is_mostly_ours)
+                && self.vcs.is_ancestor(&cuts[cuts.len() - 1], &commit.from)?
+            {
+                cuts.extend([commit.from.clone(), commit.onto.clone()]);
+            }
+        }
+        cuts.push(onto.clone());
+        cuts.dedup();
+        Ok(cuts)
+    }
+
+    /// The lines with words that were deleted from each file, or added to it.
+    fn edits<'f>(
+        &self,
+        files: &[&'f FileStep],
+    ) -> Result<HashMap<&'f FileStep, HashSet<Fingerprint>>> {
+        let mut all = HashMap::new();
+        for batch in self.in_batches(files) {
+            for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
+                let [old, new] = texts([old.as_ref(), new.as_ref()]).unwrap_or_default();
+                let (old_lines, new_lines) = (lines(&old), lines(&new));
+                let mut edits = Vec::new();
+                for hunk in exact_hunks(&old, &new) {
+                    edits.extend(old_lines[hunk.old].iter().map(|line| ('-', *line)));
+                    edits.extend(new_lines[hunk.new].iter().map(|line| ('+', *line)));
+                }
+                edits.retain(|(_, line)| has_words(line));
+                all.insert(*file, edits.into_iter().map(Fingerprint::of).collect());
+            }
+        }
+        Ok(all)
+    }
+
+    fn stretch(&self, mut step: Step) -> Result<Stretch> {
+        step.files.retain(|it| !self.changes_to(it).is_empty());
+        step.pair_renames(|path| self.renames.last_name(path).clone());
+        let mut stretch = Stretch::new(&step.from, &step.onto);
+        for batch in self.in_batches(&Vec::from_iter(&step.files)) {
+            let ours = batch.iter().flat_map(|file| self.changes_to(file));
+            let mut ours = self.vcs.sides(&Vec::from_iter(ours.copied()))?.into_iter();
+            for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
+                let mut older = old.clone();
+                for sides in ours.by_ref().take(self.changes_to(file).len()) {
+                    older = with_shared_changes(sides, older, new.as_ref());
+                }
+                let name = self.own_name_of(file).unwrap_or(&file.old_path);
+                if *name != file.old_path || !is_same(older.as_ref(), old.as_ref()) {
+                    stretch.older.set(&file.old_path, None);
+                    stretch.older.set(name, older.as_ref());
+                    stretch.renamed.insert(name.clone(), file.path.clone());
+                }
+            }
+        }
+        stretch.renamed.retain(|name, new_name| name != new_name);
+        Ok(stretch)
+    }
+
+    /// The name that a file got from the work, if upstream gave it that name too.
+    fn own_name_of(&self, file: &FileStep) -> Option<&'a RelPath> {
+        let last_name = self.renames.last_name(&file.path);
+        let mut changes = self.changes_to(file).iter().filter(|it| it.has_new_name());
+        let own = changes.rfind(|it| self.renames.last_name(&it.path) == last_name)?;
+        file.has_new_name().then_some(&own.path)
+    }
+
+    fn in_batches<'s, 'f>(&self, files: &'s [&'f FileStep]) -> Vec<&'s [&'f FileStep]> {
+        let paths = Vec::from_iter(files.iter().map(|file| &file.path));
+        model::batches(files, self.sources.likely_sizes(None, &paths))
+    }
+}
+
+/// `older`, with those changes on the way to `theirs` that the work made too, from `before` to `ours`.
+fn with_shared_changes(
+    [before, ours]: [Option<Content>; 2],
+    older: Option<Content>,
+    theirs: Option<&Content>,
+) -> Option<Content> {
+    if is_same(ours.as_ref(), theirs) {
+        return ours;
+    }
+    let sides = [before.as_ref(), ours.as_ref(), older.as_ref(), theirs];
+    let (Some(ours), Some(theirs), Some([before, our_text, old_text, their_text])) =
+        (&ours, theirs, texts(sides))
+    else {
+        return older;
+    };
+    // The work may stand on another commit, so its change is first made in the older text.
+    let our_text = Merge::new(&old_text, &before, &our_text).taking_theirs();
+    let text = Merge::new(&our_text, &old_text, &their_text).shared_changes();
+    let mode = match &older {
+        Some(older) if ours.mode != theirs.mode => older.mode,
+        None if text.is_empty() => return None,
+        _ => theirs.mode,
+    };
+    Some(Content::new(mode, text))
 }

@@ -20,32 +20,61 @@ pub fn later_names(
     onto: &CommitId,
     paths: &[&RelPath],
 ) -> Result<HashMap<RelPath, RelPath>> {
-    let Some(vcs) = sources.workspace.vcs() else {
-        return Ok(HashMap::new());
-    };
-    let mut next_names = HashMap::new();
-    let mut pending = Vec::from_iter(paths.iter().copied().cloned());
-    let mut known = HashSet::<_>::from_iter(pending.clone());
-    while !pending.is_empty() {
-        let deletions = vcs.deletions(from, onto, &Vec::from_iter(&pending))?;
-        pending.clear();
-        for deletion in deletions {
-            let [before, after] = [deletion.parent, deletion.commit].map(Revision::Commit);
-            let diff = Diff::new(sources, before, after)?;
-            let files = deletion.paths.iter().filter_map(|path| diff.file(path));
-            for file in files.filter(|file| file.kind == ChangeKind::Renamed) {
-                next_names.insert(file.old_path.clone(), file.path.clone());
-                if known.insert(file.path.clone()) {
-                    pending.push(file.path.clone());
+    let renames = Renames::between(sources, from, onto, paths)?;
+    let renamed = paths
+        .iter()
+        .filter(|it| renames.next_names.contains_key(it));
+    Ok(HashMap::from_iter(renamed.map(|&path| {
+        (path.clone(), renames.last_name(path).clone())
+    })))
+}
+
+#[derive(Default)]
+pub struct Renames {
+    next_names: HashMap<RelPath, RelPath>,
+}
+
+impl Renames {
+    /// Those that `paths` went through between `from` and `onto`.
+    pub fn between(
+        sources: &Sources,
+        from: &CommitId,
+        onto: &CommitId,
+        paths: &[&RelPath],
+    ) -> Result<Renames> {
+        let mut renames = Renames::default();
+        let Some(vcs) = sources.workspace.vcs() else {
+            return Ok(renames);
+        };
+        let mut pending = Vec::from_iter(paths.iter().copied().cloned());
+        let mut known = HashSet::<_>::from_iter(pending.clone());
+        while !pending.is_empty() {
+            let deletions = vcs.deletions(from, onto, &Vec::from_iter(&pending))?;
+            pending.clear();
+            for deletion in deletions {
+                let [before, after] = [deletion.parent, deletion.commit].map(Revision::Commit);
+                let diff = Diff::new(sources, before, after)?;
+                let files = deletion.paths.iter().filter_map(|path| diff.file(path));
+                for file in files.filter(|file| file.kind == ChangeKind::Renamed) {
+                    let (old_name, name) = (file.old_path.clone(), file.path.clone());
+                    renames.next_names.insert(old_name, name.clone());
+                    if known.insert(name.clone()) {
+                        pending.push(name);
+                    }
                 }
             }
         }
+        Ok(renames)
     }
-    let last_name = |&path: &&RelPath| {
-        let names = iter::successors(next_names.get(path), |&name| next_names.get(name));
+
+    /// `path` itself, if it was not renamed.
+    pub fn last_name<'a>(&'a self, path: &'a RelPath) -> &'a RelPath {
+        let names = iter::successors(Some(path), |&name| self.next_names.get(name));
         // Renames can go round in a circle.
-        let last = names.take(next_names.len()).last()?;
-        Some((path.clone(), last.clone()))
-    };
-    Ok(paths.iter().filter_map(last_name).collect())
+        names.take(self.next_names.len() + 1).last().unwrap_or(path)
+    }
+
+    pub fn old_names(&self) -> impl Iterator<Item = &RelPath> {
+        self.next_names.keys()
+    }
 }

@@ -78,23 +78,22 @@ impl<'a> Merge<'a> {
                 text.extend(&piece.older);
                 continue;
             };
-            let our_lines: HashSet<_> = ours.lines.iter().copied().collect();
-            let is_shared = |line: &&&[u8]| our_lines.contains(**line);
-            // Any two pieces of code have blank lines and brackets in common.
-            let has_words = |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric);
-            let is_copy = theirs.added.iter().filter(is_shared).any(has_words);
-            if is_copy || ours.lines == theirs.lines {
-                text.extend(theirs.lines.iter().filter(is_shared));
-            } else {
+            let [older_lines, our_lines, their_lines] = [&piece.older, &ours.lines, &theirs.lines]
+                .map(|lines| HashSet::<_>::from_iter(lines.iter().copied()));
+            let mut shared = theirs.added.iter().filter(|it| our_lines.contains(*it));
+            if ours.lines != theirs.lines && !shared.any(|line| has_words(line)) {
                 text.extend(&piece.older);
+                continue;
             }
+            let only_we_kept = |it: &&&[u8]| our_lines.contains(*it) && !their_lines.contains(*it);
+            let is_known = |it: &&&[u8]| our_lines.contains(*it) || older_lines.contains(*it);
+            text.extend(piece.older.iter().filter(only_we_kept));
+            text.extend(theirs.lines.iter().filter(is_known));
         }
         join(text)
     }
 
     /// Our text, only where they made a change too, and without the new lines that they lack.
-    ///
-    /// Unlike in `shared_changes`, a line that only they deleted stays.
     pub fn ours_within_theirs(&self) -> Vec<u8> {
         let mut text = Lines::new();
         for piece in &self.pieces {
@@ -122,6 +121,11 @@ impl<'a> Merge<'a> {
         }
         join(merged)
     }
+}
+
+/// Any two pieces of code have blank lines and brackets in common, so those are no sign of a copy.
+pub fn has_words(line: &[u8]) -> bool {
+    line.iter().any(u8::is_ascii_alphanumeric)
 }
 
 /// One side's hunks, consumed a region at a time.

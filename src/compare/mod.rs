@@ -14,6 +14,7 @@ mod later_names;
 mod markers;
 pub mod mechanical;
 mod merge;
+mod moved_lines;
 mod note;
 mod patch;
 pub mod per_file;

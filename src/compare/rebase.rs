@@ -4,15 +4,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::copied_work::CopiedWork;
+use super::copied_work::{Stretch, stretches};
 use super::diff::Diff;
 use super::later_names::later_names;
 use super::merge::Merge;
+use super::moved_lines;
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, ChangeKind, CommitId, Content, RelPath, Text};
-use crate::vcs::{BaseMove, Intake};
+use crate::vcs::BaseMove;
 
 /// What a snapshot gets where upstream changed the same lines as it did.
 #[derive(Clone, Copy)]
@@ -23,10 +24,10 @@ pub enum Conflicts {
 }
 
 /// The names of a file that upstream changed. Either side may have renamed it.
-pub(super) struct Names {
-    pub older: RelPath,
-    pub ours: RelPath,
-    pub theirs: RelPath,
+struct Names {
+    older: RelPath,
+    ours: RelPath,
+    theirs: RelPath,
 }
 
 /// `snapshot` on its new base, with what came from upstream merged in, and nothing else.
@@ -37,8 +38,10 @@ pub fn rebase(
     conflicts: Conflicts,
 ) -> Result<Snapshot> {
     for intake in &moved.intakes {
-        change_base(sources, &mut snapshot, &intake.from)?;
-        take_in(sources, &mut snapshot, intake, conflicts)?;
+        for stretch in stretches(sources, intake)? {
+            change_base(sources, &mut snapshot, &stretch.from)?;
+            take_in(sources, &mut snapshot, &stretch, conflicts)?;
+        }
     }
     change_base(sources, &mut snapshot, &moved.onto)?;
     Ok(snapshot)
@@ -66,19 +69,19 @@ pub fn apply(
     Ok(())
 }
 
-/// Moves a snapshot that stands on the start of `intake` to the end of it.
+/// Moves a snapshot that stands on the start of `stretch` to the end of it.
 fn take_in(
     sources: &Sources,
     snapshot: &mut Snapshot,
-    intake: &Intake,
+    stretch: &Stretch,
     conflicts: Conflicts,
 ) -> Result<()> {
-    let copied = CopiedWork::find(sources, intake)?;
-    keep_files(sources, snapshot, copied.older.files.keys().collect())?;
-    let names = changed_on_both_sides(sources, snapshot, &copied, intake)?;
-    let older = Revision::Snapshot(copied.older);
-    let onto = Revision::Commit(intake.onto.clone());
+    keep_files(sources, snapshot, stretch.older.files.keys().collect())?;
+    let names = changed_on_both_sides(sources, snapshot, stretch)?;
+    let older = &stretch.older;
+    let onto = Revision::Commit(stretch.onto.clone());
 
+    let mut gone = HashSet::new();
     let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
     for batch in model::batches(&names, sources.likely_sizes(onto.commit(), &paths)) {
         let paths = |name: fn(&Names) -> &RelPath| Vec::from_iter(batch.iter().map(name));
@@ -89,60 +92,59 @@ fn take_in(
         for (index, names) in batch.iter().enumerate() {
             let sides = [&ours, &older, &theirs, &now].map(|all| all[index].as_ref());
             let content = merged(sides, conflicts);
+            gone.extend(moved_lines::gone_on_both_sides([
+                sides[0], sides[1], sides[2],
+            ]));
             snapshot.files.remove(&names.ours);
             // A file that is upstream's as it stands needs no copy in the snapshot.
             if *names.merged() != names.theirs || !is_same(content.as_ref(), sides[2]) {
                 snapshot.set(names.merged(), content.as_ref());
-                // If both sides renamed it, either name may be the one that the work tree keeps.
-                if names.theirs != names.older {
-                    snapshot.set(&names.theirs, content.as_ref());
-                }
             }
         }
     }
-    snapshot.base = Some(intake.onto.clone());
-    Ok(())
+    snapshot.base = Some(stretch.onto.clone());
+    moved_lines::delete(sources, snapshot, &gone)
 }
 
 impl Names {
+    /// If both sides renamed it and the work tree keeps our name, that is found as a later rename.
     fn merged(&self) -> &RelPath {
-        if self.ours == self.older {
-            &self.theirs
-        } else {
+        if self.theirs == self.older {
             &self.ours
+        } else {
+            &self.theirs
         }
     }
 }
 
-/// The files that `intake` changes, and that the snapshot has its own text of.
+/// The files that `stretch` changes, and that the snapshot has its own text of.
 fn changed_on_both_sides(
     sources: &Sources,
     snapshot: &Snapshot,
-    CopiedWork { older, renamed }: &CopiedWork,
-    intake: &Intake,
+    stretch: &Stretch,
 ) -> Result<Vec<Names>> {
-    let upstream = sources.changed_paths(&intake.from, Some(&intake.onto))?;
+    let Stretch { older, renamed, .. } = stretch;
+    let upstream = sources.changed_paths(&stretch.from, Some(&stretch.onto))?;
     let mut changed = Vec::from_iter(&upstream.paths);
     changed.retain(|file| snapshot.files.contains_key(&file.path));
     // A deletion or a rename that came back as a copy of the review's own is not upstream's.
     changed.retain(|file| !matches!(older.files.get(&file.path), Some(None)));
 
     // Looking for renames reads files, so it is done only on a side that lacks one of these.
-    let from = Revision::Commit(intake.from.clone());
-    let diff_to = |to| Diff::new(sources, from.clone(), to);
+    let diff_to = |to| Diff::new(sources, Revision::Snapshot(older.clone()), to);
     let we_lack_one = changed.iter().any(|it| snapshot.files[&it.path].is_none());
     let they_lack_one = changed.iter().any(|it| it.is_in_new == Some(false));
     let ours = we_lack_one.then(|| diff_to(Revision::Snapshot(snapshot.clone())));
-    let theirs = they_lack_one.then(|| diff_to(Revision::Commit(intake.onto.clone())));
+    let theirs = they_lack_one.then(|| diff_to(Revision::Commit(stretch.onto.clone())));
     let (ours, theirs) = (ours.transpose()?, theirs.transpose()?);
 
     // A copy of a new file is at neither end of the step, if upstream has renamed it.
     let mut paths = BTreeSet::from_iter(changed.iter().map(|file| &file.path));
-    paths.extend(renamed.keys().filter(|it| older.files.contains_key(*it)));
+    paths.extend(renamed.keys());
 
     let mut renamed = renamed.clone();
     if let Some(theirs) = &theirs {
-        renamed.extend(renamed_and_rewritten(sources, intake, theirs, &paths)?);
+        renamed.extend(renamed_and_rewritten(sources, stretch, theirs, &paths)?);
     }
 
     let mut all = Vec::new();
@@ -170,10 +172,10 @@ fn changed_on_both_sides(
     Ok(all)
 }
 
-/// The new names of those `paths` that changed too much for `step`, the diff of `intake`, to pair.
+/// The new names of those `paths` that changed too much for `step`, the diff of `stretch`, to pair.
 fn renamed_and_rewritten(
     sources: &Sources,
-    intake: &Intake,
+    stretch: &Stretch,
     step: &Diff,
     paths: &BTreeSet<&RelPath>,
 ) -> Result<HashMap<RelPath, RelPath>> {
@@ -186,7 +188,7 @@ fn renamed_and_rewritten(
         return Ok(HashMap::new());
     }
     let deleted = Vec::from_iter(deleted.intersection(paths).copied());
-    let mut renamed = later_names(sources, &intake.from, &intake.onto, &deleted)?;
+    let mut renamed = later_names(sources, &stretch.from, &stretch.onto, &deleted)?;
     renamed.retain(|_, name| added.contains(&*name));
     Ok(renamed)
 }
@@ -235,17 +237,20 @@ fn merged(
         return whole.cloned();
     };
     let merge = Merge::new(&our_text, &older_text, &their_text);
-    let text = match (conflicts, ours, theirs, now) {
-        (Conflicts::TakeUpstream, Some(_), Some(_), _) => merge.taking_theirs(),
-        // In a file that we lack, only the lines that upstream added are upstream's. The others
+    let text = match conflicts {
+        Conflicts::TakeUpstream if ours.and(theirs).is_none() => return theirs.cloned(),
+        Conflicts::TakeUpstream => merge.taking_theirs(),
+        // Of a file that one side lacks, only the lines that the other added are left. The rest
         // would count as read if the file came back under another name.
-        (Conflicts::ShowResolution, _, Some(_), _) => {
+        Conflicts::ShowResolution => {
             merge.differing_from(&now.and_then(|now| now.text().ok()).unwrap_or_default())
         }
-        _ => return whole.cloned(),
     };
     let we_changed_the_mode = |ours: &&Content| older.is_none_or(|older| older.mode != ours.mode);
-    let mode = ours.filter(we_changed_the_mode).or(theirs)?.mode;
+    if text.is_empty() && theirs.is_none() {
+        return None;
+    }
+    let mode = ours.filter(we_changed_the_mode).or(theirs).or(ours)?.mode;
     Some(Content::new(mode, text))
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::current::Review;
 use crate::compare::{self, Conflicts, Snapshot};
 use crate::model::{Base, CommitId, Error};
-use crate::vcs::BaseMove;
+use crate::vcs::{BaseMove, Intake};
 
 /// Today's base. `None` outside a repository.
 pub(super) fn find(review: &Review) -> Result<Option<Base>> {
@@ -107,6 +107,19 @@ pub(super) fn find_move(review: &Review, from: &CommitId, onto: &CommitId) -> Re
     let (Some((vcs, checkout)), Some(base)) = (review.repository()?, review.base()?) else {
         return Ok(BaseMove::whole(from, onto));
     };
+    let upstream = base.name.as_deref();
+    // The base goes back after a reset, and once all the work has landed. Only upstream's steps
+    // are undone.
+    if vcs.is_ancestor(onto, from)? {
+        let steps = vcs
+            .intakes(checkout, onto, from, upstream)?
+            .into_iter()
+            .rev();
+        return Ok(BaseMove {
+            intakes: steps.map(|it| Intake::new(&it.onto, &it.from)).collect(),
+            ..BaseMove::whole(from, onto)
+        });
+    }
     // The user may have pinned a later base since, and nothing before that is under review.
     let pinned = review.pinned_base()?.map(|base| &base.commit);
     let start = match pinned.filter(|&pinned| pinned != from && !base.is_fixed) {
@@ -115,10 +128,9 @@ pub(super) fn find_move(review: &Review, from: &CommitId, onto: &CommitId) -> Re
     };
     let mut moved = BaseMove::whole(from, start);
     if start != onto {
-        let (onto, upstream) = (onto.clone(), base.name.as_deref());
-        let intakes = vcs.intakes(checkout, start, &onto, upstream)?;
+        let intakes = vcs.intakes(checkout, start, onto, upstream)?;
         moved.intakes.extend(intakes);
-        moved.onto = onto;
+        moved.onto = onto.clone();
     }
     Ok(moved)
 }

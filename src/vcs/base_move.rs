@@ -15,9 +15,9 @@ pub struct BaseMove {
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
-    /// The review's own commits on `from`, newest first, with those that were since rewritten. The
-    /// step may hold a copy of their changes.
-    pub own_work: Vec<CommitId>,
+    /// The review's own commits that `onto` lacks, each after the commit that the work stood on
+    /// then. Oldest first, and with those that were since rewritten. The step may hold a copy.
+    pub own_work: Vec<(CommitId, CommitId)>,
 }
 
 /// A commit that deleted some files, or renamed them.

@@ -8,6 +8,7 @@ mod base_move;
 mod git;
 mod jj;
 mod other_work;
+mod step;
 
 use std::any::Any;
 use std::collections::{BTreeSet, HashSet};
@@ -21,6 +22,7 @@ use serde::Serialize;
 pub use self::base_move::{BaseMove, Deletion, Intake};
 pub use self::git::Storage;
 pub use self::other_work::{Landing, LeftWork, Overlap, OwnCommits, Work};
+pub use self::step::{FileStep, Step};
 use crate::model::{Base, ChangeId, Checkout, CommitId, Content, RelPath, Text};
 
 /// A back end. Code that needs only one of its jobs can take just that trait.

@@ -4,15 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::changed_paths::OPTIONS;
 use super::listing::path_named;
 use super::output::entries_by_commit;
 use super::repository::Git;
+use super::steps;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::Deletion;
-
-/// Naming the paths spares git most of each commit, but a command line holds only so many.
-const MAX_NAMED_PATHS: usize = 1000;
 
 /// The commits between `from` and `onto` that deleted any of `paths`, oldest first. A merge is
 /// listed once for each of its parents.
@@ -22,16 +19,8 @@ pub fn between(
     onto: &CommitId,
     paths: &[&RelPath],
 ) -> Result<Vec<Deletion>> {
-    let mut args = vec!["log", "--reverse", "--topo-order", "--diff-merges=separate"];
-    args.extend(["--full-history", "--no-follow", "--diff-filter=D"]);
-    args.extend(["--raw", "--no-abbrev", "--no-show-signature"]);
-    args.push("--format=%H %P");
-    args.extend(OPTIONS);
-    args.extend([onto.as_str(), "--not", from.as_str(), "--"]);
-    if paths.len() <= MAX_NAMED_PATHS {
-        args.extend(paths.iter().map(|path| path.as_str()));
-    }
-    let output = git.run(&args)?;
+    let filters = ["--diff-merges=separate", "--diff-filter=D"];
+    let output = steps::log(git, &filters, from, onto, paths)?;
 
     let wanted = HashSet::<_>::from_iter(paths.iter().copied());
     let mut deleted_before = HashSet::new();

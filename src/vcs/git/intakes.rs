@@ -12,6 +12,9 @@ use super::repository::Git;
 use crate::model::CommitId;
 use crate::vcs::Intake;
 
+/// A copy is looked for of only this many of the last commits. Each has all the work before it.
+const MAX_UNLANDED_COMMITS: usize = 200;
+
 pub type Commits<'a> = HashSet<&'a CommitId>;
 
 /// The commits that were made after `from`, on the way to `onto` and to some other tips.
@@ -64,26 +67,15 @@ impl History {
     pub fn intakes(&self, own: &Commits) -> Vec<Intake> {
         let mut intakes = Vec::new();
         let mut next = Some(&self.onto);
-        while let Some(mut onto) = next {
+        while let Some(onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
             let step_start = landed.unwrap_or(&self.from);
-            for (start, commits) in self.unlanded_work(own, &history) {
-                let is_in_step = || landed.is_none_or(|it| self.up_to(start).contains(it));
-                if start != onto && (start == step_start || history.contains(start) && is_in_step())
-                {
-                    intakes.push(Intake {
-                        own_work: commits,
-                        ..Intake::new(start, onto)
-                    });
-                    onto = start;
-                }
-                if onto == step_start {
-                    break;
-                }
-            }
             if onto != step_start {
-                intakes.push(Intake::new(step_start, onto));
+                intakes.push(Intake {
+                    own_work: self.unlanded_work(own, onto),
+                    ..Intake::new(step_start, onto)
+                });
             }
             // Own work that stands on `from` or on something older leaves no step before it.
             let start = landed.and_then(|tip| self.start_of(tip, own));
@@ -93,24 +85,20 @@ impl History {
         intakes
     }
 
-    /// The own work that `upstream` may have a copy of, since it lacks the commits themselves. Each
-    /// pair is a commit that the work stood on, newest first, and the own commits that stood there.
-    fn unlanded_work<'a>(
-        &'a self,
-        own: &Commits<'a>,
-        upstream: &Commits<'a>,
-    ) -> Vec<(&'a CommitId, Vec<CommitId>)> {
-        let mut unlanded: Commits = own.difference(upstream).copied().collect();
+    /// The own work that `onto` may have a copy of, since it lacks the commits themselves.
+    fn unlanded_work(&self, own: &Commits, onto: &CommitId) -> Vec<(CommitId, CommitId)> {
+        let upstream = self.up_to(onto);
         // An own commit that is not listed had landed by `from`, and may be `from` itself.
-        unlanded.retain(|commit| self.positions.contains_key(*commit));
-        let mut commits = HashMap::<_, Vec<_>>::new();
-        for (commit, _) in self.commits.iter().filter(|it| unlanded.contains(&it.0)) {
-            if let Some(start) = self.start_of(commit, &unlanded) {
-                commits.entry(start).or_default().push(commit.clone());
+        let mut commits = Vec::from_iter(self.commits.iter().map(|(commit, _)| commit));
+        commits.retain(|commit| own.contains(commit) && !upstream.contains(commit));
+        let unlanded = Commits::from_iter(commits.iter().copied());
+        let mut work = Vec::new();
+        for commit in commits.into_iter().take(MAX_UNLANDED_COMMITS).rev() {
+            // What was made on top of `onto` came too late to be copied into it.
+            if let Some(start) = self.start_of(commit, &unlanded).filter(|it| *it != onto) {
+                work.push((start.clone(), commit.clone()));
             }
         }
-        let mut work = Vec::from_iter(commits);
-        work.sort_by_key(|(start, _)| self.age(start));
         work
     }
 
@@ -151,16 +139,17 @@ mod tests {
     use super::*;
 
     /// The base moves from `B` to `onto`, through commits that are listed with their parents. The
-    /// review's own commits are in lower case. A step is shown as `FROM-ONTO`, or `FROM-ONTO/OWN`.
+    /// review's own commits are in lower case. A step is shown as `FROM-ONTO`, and then each own
+    /// commit that it lacks, as `/Bw` for `w` on `B`.
     #[track_caller]
     fn check(listing: &str, onto: &str, expected: &str) {
         let [from, onto] = ["B", onto].map(|name| CommitId::from(name.to_owned()));
         let history = History::parse(&from, &onto, &listing.replace(", ", "\n"));
         let commits = history.commits.iter().map(|(commit, _)| commit);
         let own = commits.filter(|it| it.as_str().starts_with(char::is_lowercase));
-        let show = |step: &Intake| match step.own_work.first() {
-            Some(own) => format!("{}-{}/{own}", step.from, step.onto),
-            None => format!("{}-{}", step.from, step.onto),
+        let show = |step: &Intake| {
+            let work = step.own_work.iter().map(|(on, it)| format!("/{on}{it}"));
+            format!("{}-{}{}", step.from, step.onto, String::from_iter(work))
         };
         let steps: Vec<_> = history.intakes(&own.collect()).iter().map(show).collect();
         assert_eq!(steps.join(" "), expected, "{listing}");
@@ -177,9 +166,9 @@ mod tests {
     #[test]
     fn each_step_names_the_own_work_that_it_may_have_a_copy_of() {
         check("U B", "U", "B-U");
-        check("y U, U B, x w, w B", "U", "B-U/x");
-        check("y V, V U, x U, U B, w B", "V", "B-U/w U-V/x");
-        check("m x U, U w, x w, w B", "U", "w-U/x");
-        check("V m, m w U, U B, w B", "V", "B-U/w m-V");
+        check("y U, U B, x w, w B", "U", "B-U/Bw/Bx");
+        check("y V, V U, x U, U B, w B", "V", "B-V/Bw/Ux");
+        check("m x U, U w, x w, w B", "U", "w-U/wx");
+        check("V m, m w U, U B, w B", "V", "B-U/Bw m-V");
     }
 }

@@ -31,6 +31,7 @@ mod refs;
 mod repository;
 mod running;
 mod spelling;
+mod steps;
 mod storage;
 pub mod superseded;
 mod unwatched;

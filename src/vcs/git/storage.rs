@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::repository::Git;
-use super::{contents, conversion, deletions, landings, merge_gate, superseded};
+use super::{contents, conversion, deletions, landings, merge_gate, steps};
 use crate::model::{Base, Charset, Checkout, CommitId, Content, RelPath};
-use crate::vcs::{Deletion, IgnoreFiles, Landing, OwnCommits, Recorded};
+use crate::vcs::{Deletion, FileStep, IgnoreFiles, Landing, OwnCommits, Recorded, Step};
 
 /// The repository's objects, attributes and shared folder.
 pub trait Storage {
@@ -73,10 +73,22 @@ pub trait Storage {
         deletions::between(self.git(), from, onto, paths)
     }
 
-    /// What the commits between `from` and `tips` wrote or deleted, oldest first.
-    fn versions(&self, from: &CommitId, tips: &[CommitId]) -> Result<Vec<Recorded>> {
-        let tips = Vec::from_iter(tips.iter().map(CommitId::as_str));
-        superseded::all_versions(self.git(), from, &tips)
+    /// The step from the first commit of each pair to the second, unless no file differs.
+    fn steps(&self, pairs: &[(CommitId, CommitId)]) -> Result<Vec<Step>> {
+        steps::of_pairs(self.git(), pairs)
+    }
+
+    /// The commits between `from` and `onto` that changed any of `paths`, oldest first and without
+    /// merges. A step may list other files too.
+    fn commits(&self, from: &CommitId, onto: &CommitId, paths: &[&RelPath]) -> Result<Vec<Step>> {
+        steps::of_commits(self.git(), from, onto, paths)
+    }
+
+    /// The old side and the new of each file.
+    fn sides(&self, files: &[&FileStep]) -> Result<Vec<[Option<Content>; 2]>> {
+        let entries = Vec::from_iter(files.iter().flat_map(|file| file.entries.clone()));
+        let contents = contents::of_entries(self.git(), &entries)?;
+        Ok(contents.as_chunks().0.to_vec())
     }
 
     /// The files of the commit that git is making, where they differ from `from`. `None` outside

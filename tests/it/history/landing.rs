@@ -90,6 +90,19 @@ fn what_was_read_before_it_landed_stays_read() {
 }
 
 #[test]
+fn a_second_push_does_not_undo_the_marks_of_the_first() {
+    let (repo, _) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    work(&repo);
+    repo.gits("commit -qam work; push -q origin HEAD:main; commit -q --allow-empty -m more");
+    repo.run("reviewed a.py");
+    repo.replace("a.py", "mine()\n", "");
+    repo.gits("commit -qam deleted; push -q origin HEAD:main");
+    assert_eq!(repo.unread(), ["-mine()"]);
+}
+
+#[test]
 fn a_turn_that_is_committed_on_the_default_branch_is_unread() {
     for steps in ["commit -qam work", "commit -qa --amend -m work"] {
         let repo = Sandbox::repo(&[("a.py", &lines("a", 12))]);

@@ -1,6 +1,6 @@
 //! Random histories, checked against a model of what the reviewer has seen.
 //!
-//! No two lines are alike, so the model is a count for each line: how often the reviewer may take it
+//! No line is written twice, so the model is a count for each line: how often the reviewer may take it
 //! to be in the files. Where the files say otherwise, the line must be unread.
 //! `SEEDS=0..100 cargo test --test it -- history::model` tries more histories.
 
@@ -65,8 +65,8 @@ struct World {
     names_used: usize,
     /// The lines of the start and of upstream, with every change that was marked.
     believed: Counts,
-    /// The lines that the colleague has added, or else deleted, since the last pull.
-    unpulled: Vec<(String, bool)>,
+    /// Each change of a line's count that the colleague has made since the last pull.
+    unpulled: Vec<(String, i32)>,
     comments: Vec<String>,
     /// What has happened, for the failure's message.
     story: Vec<String>,
@@ -229,10 +229,9 @@ impl World {
         let before = lines_in(&colleague);
         self.edit(&colleague);
         let after = lines_in(&colleague);
-        for line in before.keys().chain(after.keys()) {
-            if before.contains_key(line) != after.contains_key(line) {
-                self.unpulled.push((line.clone(), after.contains_key(line)));
-            }
+        for line in BTreeSet::from_iter(before.keys().chain(after.keys())) {
+            let change = count(&after, line) - count(&before, line);
+            self.unpulled.push((line.clone(), change));
         }
         colleague.commit();
         colleague.git("push -q");
@@ -275,8 +274,9 @@ impl World {
     }
 
     fn believe_upstream(&mut self) {
-        for (line, is_added) in self.unpulled.drain(..) {
-            self.believed.insert(line, is_added.into());
+        for (line, change) in self.unpulled.drain(..) {
+            let believed = count(&self.believed, &line) + change;
+            self.believed.insert(line, believed.max(0));
         }
     }
 
@@ -387,7 +387,7 @@ fn lines_in(clone: &Sandbox) -> Counts {
     let mut counts = Counts::new();
     for path in files_in(clone) {
         for line in clone.read(&path).lines() {
-            counts.insert(line.into(), 1);
+            *counts.entry(line.into()).or_default() += 1;
         }
     }
     counts

@@ -112,3 +112,46 @@ fn dropping_upstreams_binary_file_is_unread() {
         ["a.py"]
     );
 }
+
+#[test]
+fn a_file_that_upstream_deleted_is_unread_under_a_name_that_it_got_since_the_mark() {
+    let edit = |repo: &Sandbox| repo.replace("a.py", "a2()", "two()");
+    let repo = in_conflict(edit, |it| _ = it.git("rm -q a.py"));
+    repo.gits("add a.py; mv a.py b.py");
+    assert!(resolved(&repo).contains(&"+a9()".into()));
+}
+
+#[test]
+fn dropping_a_read_line_from_a_file_that_upstream_deleted_is_unread() {
+    let add = |repo: &Sandbox| repo.replace("a.py", "a9()\n", WITH_CHECK);
+    let repo = in_conflict(add, |it| _ = it.git("rm -q a.py"));
+    repo.write("a.py", lines("a", 12));
+    assert!(resolved(&repo).contains(&DROPPED[0].into()));
+}
+
+#[test]
+fn keeping_both_names_of_a_file_that_both_sides_renamed_is_unread() {
+    for (kept, expected) in [("b.py", 0), ("c.py", 0), ("b.py c.py", 12)] {
+        let rename = |name| move |repo: &Sandbox| _ = repo.git(&format!("mv a.py {name}"));
+        let repo = in_conflict(rename("b.py"), rename("c.py"));
+        repo.gits(&format!("add {kept}; rm -qf --ignore-unmatch a.py"));
+        for name in ["b.py", "c.py"].iter().filter(|it| !kept.contains(*it)) {
+            repo.git(&format!("rm -qf {name}"));
+        }
+        assert_eq!(resolved(&repo).len(), expected, "{kept}");
+    }
+}
+
+#[test]
+fn a_moved_line_that_upstream_deleted_is_unread_if_it_is_kept() {
+    let split = |repo: &Sandbox| {
+        repo.replace("a.py", "a9()\na10()\na11()\n", "");
+        repo.write("b.py", "a9()\na10()\na11()\n");
+    };
+    let repo = in_conflict(split, |it| it.replace("a.py", "a10()\n", ""));
+    repo.git("checkout --theirs a.py");
+    assert_eq!(resolved(&repo), ["+a10()"]);
+    repo.replace("b.py", "a10()\n", "");
+    repo.commit();
+    assert_eq!(repo.unread(), [""; 0]);
+}

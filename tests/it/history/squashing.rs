@@ -228,6 +228,34 @@ fn a_new_file_that_upstream_renames_within_a_merge_is_unread() {
     }
 }
 
+#[test]
+fn a_squashed_line_that_upstream_deletes_is_unread_when_it_comes_back() {
+    let (repo, colleague) = squashed(landing::work);
+    repo.run("reviewed a.py");
+    colleague.replace("a.py", "mine()\n", "");
+    colleague.gits("commit -qam deleted; push -q");
+    repo.git("pull -q --no-rebase -X ours origin main");
+    assert_eq!(repo.unread(), ["+mine()"]);
+}
+
+#[test]
+fn a_squashed_rename_hides_no_later_deletion() {
+    let (repo, colleague) = squashed(|repo| _ = repo.git("mv a.py b.py"));
+    colleague.git("push -q");
+    repo.gits("mv b.py c.py; commit -qm again; pull -q --no-rebase -s ours origin main");
+    repo.replace("c.py", "a5()\n", "");
+    assert_eq!(repo.unread(), ["-a5()"]);
+}
+
+#[test]
+fn work_is_told_apart_within_a_larger_commit() {
+    let (repo, colleague) = squashed(landing::work);
+    colleague.replace("a.py", "a9()\n", &lines("theirs", 30));
+    colleague.gits("commit -qa --amend -m release; push -q");
+    repo.gits(WAYS_BACK[0]);
+    assert_eq!(repo.unread(), landing::WORK);
+}
+
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
