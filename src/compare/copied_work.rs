@@ -229,7 +229,7 @@ fn with_shared_changes(
         return older;
     };
     // The work may stand on another commit, so its change is first made in the older text.
-    let our_text = Merge::new(&old_text, &before, &our_text).taking_theirs();
+    let our_text = Merge::new(&our_text, &before, &old_text).favouring_ours();
     let text = Merge::new(&our_text, &old_text, &their_text).shared_changes();
     let mode = match &older {
         Some(older) if ours.mode != theirs.mode => older.mode,

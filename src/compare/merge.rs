@@ -57,6 +57,15 @@ impl<'a> Merge<'a> {
         self.text(|_, theirs| theirs.lines.clone())
     }
 
+    /// The merged text, with our side of each conflict, but not the older lines that they deleted.
+    pub fn favouring_ours(&self) -> Vec<u8> {
+        self.text(|ours, theirs| {
+            let wanted = HashSet::<_>::from_iter(ours.added.iter().chain(&theirs.lines));
+            let kept = ours.lines.iter().filter(|line| wanted.contains(line));
+            kept.copied().collect()
+        })
+    }
+
     /// The merged text, whose diff to `resolved` shows how each conflict was resolved.
     ///
     /// A conflict gets the lines that they added, so dropping one of them is always a change. It

@@ -12,21 +12,35 @@ use super::merge::has_words;
 use super::rebase::texts;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{self, Content, RelPath};
+use crate::model::{self, CommitId, Content, RelPath};
 
-/// The lines of `older` that each side has deleted, or moved away.
-pub fn gone_on_both_sides([ours, older, theirs]: [Option<&Content>; 3]) -> Vec<Vec<u8>> {
-    let Some([ours, older, theirs]) = texts([ours, older, theirs]) else {
-        return Vec::new();
-    };
-    let deleted_rows = |side| exact_hunks(&older, side).into_iter().flat_map(|it| it.old);
-    let our_rows = HashSet::<_>::from_iter(deleted_rows(&ours));
-    let (older_lines, their_lines) = (lines(&older), HashSet::<_>::from_iter(lines(&theirs)));
-    let rows = deleted_rows(&theirs).filter(|row| our_rows.contains(row));
-    let gone = rows.map(|row| older_lines[row]);
-    gone.filter(|line| has_words(line) && !their_lines.contains(line))
-        .map(<[u8]>::to_vec)
-        .collect()
+/// The lines of the snapshot's base that both it and `onto` have taken out of their place.
+pub fn gone_on_both_sides(
+    sources: &Sources,
+    snapshot: &Snapshot,
+    [from, onto]: [&CommitId; 2],
+) -> Result<HashSet<Vec<u8>>> {
+    let upstream = sources.changed_paths(from, Some(onto))?;
+    let mut paths = Vec::from_iter(upstream.paths.iter().map(|file| &file.path));
+    paths.retain(|path| snapshot.files.contains_key(path));
+    let mut gone = HashSet::new();
+    for batch in model::batches(&paths, sources.likely_sizes(Some(from), &paths)) {
+        let ours = snapshot.contents(sources, batch)?;
+        let older = sources.in_commit(from, batch)?;
+        let theirs = sources.in_commit(onto, batch)?;
+        for index in 0..batch.len() {
+            let sides = [&ours, &older, &theirs].map(|all| all[index].as_ref());
+            let [ours, older, theirs] = texts(sides).unwrap_or_default();
+            let (older_lines, their_lines) = (lines(&older), lines(&theirs));
+            let their_lines = HashSet::<_>::from_iter(their_lines);
+            for hunk in exact_hunks(&older, &ours) {
+                let deleted = older_lines[hunk.old].iter().filter(|line| has_words(line));
+                let deleted_by_both = deleted.filter(|line| !their_lines.contains(*line));
+                gone.extend(deleted_by_both.map(|line| line.to_vec()));
+            }
+        }
+    }
+    Ok(gone)
 }
 
 /// Deletes each of the lines that are `gone` from the place where `snapshot` adds it to its base.

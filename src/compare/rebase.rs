@@ -40,7 +40,10 @@ pub fn rebase(
     for intake in &moved.intakes {
         for stretch in stretches(sources, intake)? {
             change_base(sources, &mut snapshot, &stretch.from)?;
+            let ends = [&stretch.from, &stretch.onto];
+            let gone = moved_lines::gone_on_both_sides(sources, &snapshot, ends)?;
             take_in(sources, &mut snapshot, &stretch, conflicts)?;
+            moved_lines::delete(sources, &mut snapshot, &gone)?;
         }
     }
     change_base(sources, &mut snapshot, &moved.onto)?;
@@ -81,7 +84,6 @@ fn take_in(
     let older = &stretch.older;
     let onto = Revision::Commit(stretch.onto.clone());
 
-    let mut gone = HashSet::new();
     let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
     for batch in model::batches(&names, sources.likely_sizes(onto.commit(), &paths)) {
         let paths = |name: fn(&Names) -> &RelPath| Vec::from_iter(batch.iter().map(name));
@@ -92,9 +94,6 @@ fn take_in(
         for (index, names) in batch.iter().enumerate() {
             let sides = [&ours, &older, &theirs, &now].map(|all| all[index].as_ref());
             let content = merged(sides, conflicts);
-            gone.extend(moved_lines::gone_on_both_sides([
-                sides[0], sides[1], sides[2],
-            ]));
             snapshot.files.remove(&names.ours);
             // A file that is upstream's as it stands needs no copy in the snapshot.
             if *names.merged() != names.theirs || !is_same(content.as_ref(), sides[2]) {
@@ -103,7 +102,7 @@ fn take_in(
         }
     }
     snapshot.base = Some(stretch.onto.clone());
-    moved_lines::delete(sources, snapshot, &gone)
+    Ok(())
 }
 
 impl Names {

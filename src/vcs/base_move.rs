@@ -15,10 +15,13 @@ pub struct BaseMove {
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
-    /// The review's own commits that `onto` lacks, each after the commit that the work stood on
-    /// then. Oldest first, and with those that were since rewritten. The step may hold a copy.
-    pub own_work: Vec<(CommitId, CommitId)>,
+    /// The review's own commits that `onto` lacks, oldest first, with those that were since
+    /// rewritten. The step may hold a copy of their changes.
+    pub own_work: Vec<WorkOn>,
 }
+
+/// The commit that some work stands on, and then a commit of that work.
+pub type WorkOn = (CommitId, CommitId);
 
 /// A commit that deleted some files, or renamed them.
 pub struct Deletion {

@@ -19,7 +19,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::base_move::{BaseMove, Deletion, Intake};
+pub use self::base_move::{BaseMove, Deletion, Intake, WorkOn};
 pub use self::git::Storage;
 pub use self::other_work::{Landing, LeftWork, Overlap, OwnCommits, Work};
 pub use self::step::{FileStep, Step};

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 
 use super::repository::Git;
 use crate::model::CommitId;
-use crate::vcs::Intake;
+use crate::vcs::{Intake, WorkOn};
 
 /// A copy is looked for of only this many of the last commits. Each has all the work before it.
 const MAX_UNLANDED_COMMITS: usize = 200;
@@ -70,13 +70,8 @@ impl History {
         while let Some(onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
-            let step_start = landed.unwrap_or(&self.from);
-            if onto != step_start {
-                intakes.push(Intake {
-                    own_work: self.unlanded_work(own, onto),
-                    ..Intake::new(step_start, onto)
-                });
-            }
+            let work = self.unlanded_work(own, &history);
+            intakes.extend(self.steps(landed.unwrap_or(&self.from), onto, &work));
             // Own work that stands on `from` or on something older leaves no step before it.
             let start = landed.and_then(|tip| self.start_of(tip, own));
             next = start.filter(|start| self.positions.contains_key(*start));
@@ -85,19 +80,44 @@ impl History {
         intakes
     }
 
-    /// The own work that `onto` may have a copy of, since it lacks the commits themselves.
-    fn unlanded_work(&self, own: &Commits, onto: &CommitId) -> Vec<(CommitId, CommitId)> {
-        let upstream = self.up_to(onto);
+    /// The way from `from` to `onto`, newest first. It is cut at each commit that the work stood on,
+    /// since a step can have a copy only of work that was there before it.
+    fn steps(&self, from: &CommitId, onto: &CommitId, work: &[WorkOn]) -> Vec<Intake> {
+        let mut starts = Vec::from_iter(work.iter().map(|(start, _)| start));
+        starts.sort_by_key(|start| self.age(start));
+        starts.dedup();
+        let mut cuts = vec![onto];
+        for start in starts {
+            let is_after_from = *from == self.from || self.up_to(start).contains(from);
+            if is_after_from && self.up_to(cuts[cuts.len() - 1]).contains(start) {
+                cuts.push(start);
+            }
+        }
+        cuts.push(from);
+        cuts.dedup();
+
+        let mut work = work.to_vec();
+        let mut steps = Vec::new();
+        for (onto, from) in cuts.iter().zip(&cuts[1..]) {
+            work.retain(|(start, _)| start != *onto);
+            steps.push(Intake {
+                own_work: work.clone(),
+                ..Intake::new(from, onto)
+            });
+        }
+        steps
+    }
+
+    /// The own work that `upstream` may have a copy of, since it lacks the commits themselves.
+    fn unlanded_work(&self, own: &Commits, upstream: &Commits) -> Vec<WorkOn> {
         // An own commit that is not listed had landed by `from`, and may be `from` itself.
         let mut commits = Vec::from_iter(self.commits.iter().map(|(commit, _)| commit));
         commits.retain(|commit| own.contains(commit) && !upstream.contains(commit));
         let unlanded = Commits::from_iter(commits.iter().copied());
         let mut work = Vec::new();
         for commit in commits.into_iter().take(MAX_UNLANDED_COMMITS).rev() {
-            // What was made on top of `onto` came too late to be copied into it.
-            if let Some(start) = self.start_of(commit, &unlanded).filter(|it| *it != onto) {
-                work.push((start.clone(), commit.clone()));
-            }
+            let start = self.start_of(commit, &unlanded);
+            work.extend(start.map(|start| (start.clone(), commit.clone())));
         }
         work
     }
@@ -167,7 +187,7 @@ mod tests {
     fn each_step_names_the_own_work_that_it_may_have_a_copy_of() {
         check("U B", "U", "B-U");
         check("y U, U B, x w, w B", "U", "B-U/Bw/Bx");
-        check("y V, V U, x U, U B, w B", "V", "B-V/Bw/Ux");
+        check("y V, V U, x U, U B, w B", "V", "B-U/Bw U-V/Bw/Ux");
         check("m x U, U w, x w, w B", "U", "w-U/wx");
         check("V m, m w U, U B, w B", "V", "B-U/Bw m-V");
     }

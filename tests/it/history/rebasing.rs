@@ -155,3 +155,16 @@ fn a_moved_line_that_upstream_deleted_is_unread_if_it_is_kept() {
     repo.commit();
     assert_eq!(repo.unread(), [""; 0]);
 }
+
+#[test]
+fn moved_lines_that_upstream_deleted_without_a_conflict_are_unread() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.replace("a.py", "a9()\na10()\n", "");
+    repo.write("b.py", "a9()\na10()\nmine()\n");
+    repo.commit();
+    repo.run("reviewed .");
+    colleague.publish("a9()\na10()\n", "");
+    repo.git("pull -q --rebase origin main");
+    assert_eq!(repo.unread(), ["+a9()", "+a10()"]);
+}

@@ -256,6 +256,21 @@ fn work_is_told_apart_within_a_larger_commit() {
     assert_eq!(repo.unread(), landing::WORK);
 }
 
+#[test]
+fn a_file_that_upstream_added_before_the_work_edited_it_is_no_copy() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    add_file(&colleague);
+    colleague.gits("add -A; commit -qm added; push -q");
+    repo.git("pull -q origin main");
+    repo.replace("new.py", "new2()\n", "");
+    repo.commit();
+    colleague.gits("pull -q --squash --ff ../ours work; commit -qm landed; push -q");
+    repo.git("pull -q --no-rebase origin main");
+    assert_eq!(repo.unread(), ["-new2()"]);
+}
+
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
