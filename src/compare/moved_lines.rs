@@ -44,7 +44,8 @@ pub fn gone_on_both_sides(
 }
 
 /// Deletes each of the lines that are `gone` from the place where `snapshot` adds it to its base.
-/// One that it adds in several places is only a common line.
+/// One that it adds in several places is only a common line. One that the work tree lacks stays,
+/// since upstream's deletion may be a copy of the work's own.
 pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>>) -> Result<()> {
     if gone.is_empty() {
         return Ok(());
@@ -53,15 +54,18 @@ pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>
     let paths = Vec::from_iter(snapshot.files.keys());
     let mut places = HashMap::<&[u8], Vec<(&RelPath, usize)>>::new();
     for batch in model::batches(&paths, sources.likely_sizes(None, &paths)) {
-        let (old, new) = (
-            base.contents(sources, batch)?,
-            snapshot.contents(sources, batch)?,
-        );
+        let old = base.contents(sources, batch)?;
+        let new = snapshot.contents(sources, batch)?;
+        let now = sources.in_work_tree(batch)?;
         for (index, &path) in batch.iter().enumerate() {
-            let [old, new] = texts([old[index].as_ref(), new[index].as_ref()]).unwrap_or_default();
-            let new_lines = lines(&new);
+            let sides = [&old, &new, &now].map(|all| all[index].as_ref());
+            let [old, new, now] = texts(sides).unwrap_or_default();
+            let (new_lines, kept) = (lines(&new), HashSet::<_>::from_iter(lines(&now)));
             for row in exact_hunks(&old, &new).into_iter().flat_map(|it| it.new) {
-                if let Some(line) = gone.get(new_lines[row]) {
+                if let Some(line) = gone
+                    .get(new_lines[row])
+                    .filter(|_| kept.contains(new_lines[row]))
+                {
                     places.entry(line).or_default().push((path, row));
                 }
             }

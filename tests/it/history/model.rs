@@ -1,7 +1,7 @@
 //! Random histories, checked against a model of what the reviewer has seen.
 //!
 //! No line is written twice, so the model is a count for each line: how often the reviewer may take it
-//! to be in the files. Where the files say otherwise, the line must be unread.
+//! to be in the files. Where the files say otherwise, the line must be unread, and no other may be.
 //! `SEEDS=0..100 cargo test --test it -- history::model` tries more histories.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -68,6 +68,10 @@ struct World {
     /// Each change of a line's count that the colleague has made since the last pull.
     unpulled: Vec<(String, i32)>,
     comments: Vec<String>,
+    /// A conflict's resolution is unread, even where all its lines were read.
+    had_conflict: bool,
+    /// What the last commit has is unread too, if the work tree undoes it.
+    has_edits: bool,
     /// What has happened, for the failure's message.
     story: Vec<String>,
 }
@@ -82,6 +86,8 @@ impl World {
         repo.git("pull -q");
         if setting == Setting::Branch {
             repo.git("switch -qc work");
+            // Like jj, git then keeps a file that one side renamed and the other changed.
+            repo.git(&format!("config merge.renames {}", seed % 4 != 3));
         } else if setting == Setting::Jujutsu {
             repo.jj("git clone --no-colocate ../origin ../jj");
             repo = repo.at("../jj");
@@ -96,6 +102,8 @@ impl World {
             names_used: 0,
             unpulled: Vec::new(),
             comments: Vec::new(),
+            had_conflict: false,
+            has_edits: false,
             story: vec![format!("{setting:?}, seed {seed}")],
         }
     }
@@ -119,9 +127,12 @@ impl World {
         let story = self.story.join("\n");
         for line in present.keys().chain(self.believed.keys()) {
             let surplus = count(&present, line) - count(&self.believed, line);
+            let shown = net_count(&unread, line);
             let signed = format!("{}{line}", if surplus > 0 { '+' } else { '-' });
             let is_shown = surplus == 0 || unread.contains(&signed);
             assert!(is_shown, "{signed} is not in {unread:?}, after\n{story}");
+            let is_exact = shown == surplus || self.had_conflict || self.has_edits;
+            assert!(is_exact, "{line} is no news, in {unread:?}, after\n{story}");
         }
         let mut listed = self.repo.listed("text");
         listed.sort();
@@ -160,6 +171,7 @@ impl World {
                 format!("edited at {start}, from {old:?} to {new:?}")
             }
         };
+        self.has_edits |= clone.root == self.repo.root;
         let whose = clone.root.file_name().unwrap().display();
         self.story.push(format!("in {whose}, {path} is {what}"));
     }
@@ -186,13 +198,7 @@ impl World {
         let (present, unread) = (lines_in(&self.repo), self.repo.unread());
         for marked in hunks.iter().flat_map(|hunk| items(&hunk["lines"])) {
             let line = &marked.as_str().unwrap()[1..];
-            let shown = |sign| {
-                unread
-                    .iter()
-                    .filter(|it| **it == format!("{sign}{line}"))
-                    .count()
-            };
-            let believed = count(&present, line) - shown('+') as i32 + shown('-') as i32;
+            let believed = count(&present, line) - net_count(&unread, line);
             self.believed.insert(line.into(), believed);
         }
     }
@@ -216,6 +222,7 @@ impl World {
 
     fn commit(&mut self) {
         self.story.push("the work is committed".into());
+        self.has_edits = false;
         match self.setting {
             Setting::Jujutsu => _ = self.repo.jj("commit -m work"),
             _ => self.repo.commit(),
@@ -252,6 +259,7 @@ impl World {
                 (true, false) => _ = repo.jj("new @ main -m merge"),
                 (false, _) => {}
             }
+            self.had_conflict |= !repo.jj("log -r 'conflicts() & ::@'").is_empty();
             self.resolve();
         } else {
             let how = if is_rebase { "rebase" } else { "no-rebase" };
@@ -259,6 +267,7 @@ impl World {
             while !is_done {
                 let unmerged = repo.git("diff --name-only --diff-filter=U");
                 assert_ne!(unmerged, "", "git is stuck, after {:#?}", self.story);
+                self.had_conflict = true;
                 self.resolve();
                 if let Some(path) = unmerged.lines().next().filter(|_| self.random.u8(..4) == 0) {
                     self.story
@@ -395,6 +404,13 @@ fn lines_in(clone: &Sandbox) -> Counts {
 
 fn count(counts: &Counts, line: &str) -> i32 {
     counts.get(line).copied().unwrap_or(0)
+}
+
+/// How much more often the diff adds a line than it deletes it.
+fn net_count(diff: &[String], line: &str) -> i32 {
+    let signs = diff.iter().filter_map(|it| it.strip_suffix(line));
+    let value = |sign| i32::from(sign == "+") - i32::from(sign == "-");
+    signs.map(value).sum()
 }
 
 fn items(array: &Value) -> &[Value] {

@@ -151,9 +151,6 @@ fn a_moved_line_that_upstream_deleted_is_unread_if_it_is_kept() {
     let repo = in_conflict(split, |it| it.replace("a.py", "a10()\n", ""));
     repo.git("checkout --theirs a.py");
     assert_eq!(resolved(&repo), ["+a10()"]);
-    repo.replace("b.py", "a10()\n", "");
-    repo.commit();
-    assert_eq!(repo.unread(), [""; 0]);
 }
 
 #[test]

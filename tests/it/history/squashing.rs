@@ -271,6 +271,20 @@ fn a_file_that_upstream_added_before_the_work_edited_it_is_no_copy() {
     assert_eq!(repo.unread(), ["-new2()"]);
 }
 
+#[test]
+fn a_line_that_is_deleted_after_its_files_rename_was_read_is_unread() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(|repo| {
+            repo.git("mv a.py b.py");
+            repo.run("reviewed b.py");
+            repo.replace("b.py", "a7()\n", "");
+        });
+        colleague.git("push -q");
+        repo.gits(back);
+        assert_eq!(repo.unread(), ["-a7()"], "{back}");
+    }
+}
+
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
