@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::copied_work::{Stretch, stretches};
 use super::diff::Diff;
+use super::gone_lines;
 use super::later_names::later_names;
 use super::merge::Merge;
-use super::moved_lines;
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
@@ -40,10 +40,9 @@ pub fn rebase(
     for intake in &moved.intakes {
         for stretch in stretches(sources, intake)? {
             change_base(sources, &mut snapshot, &stretch.from)?;
-            let ends = [&stretch.from, &stretch.onto];
-            let gone = moved_lines::gone_on_both_sides(sources, &snapshot, ends)?;
+            let gone = gone_lines::find(sources, &snapshot, &stretch)?;
             take_in(sources, &mut snapshot, &stretch, conflicts)?;
-            moved_lines::delete(sources, &mut snapshot, &gone)?;
+            gone_lines::delete(sources, &mut snapshot, &gone)?;
         }
     }
     change_base(sources, &mut snapshot, &moved.onto)?;

@@ -251,16 +251,13 @@ fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Resu
         if file.kind == ChangeKind::Renamed
             && !is_as_in_base(review, snapshot, &file.old_path)?
             && !has_landed(review, file)?
-            && let Some(read) = snapshot.files.remove(&file.old_path)
+            && let Some(read) = snapshot
+                .files
+                .get_mut(&file.old_path)
+                .and_then(Option::take)
         {
             has_any = true;
-            snapshot.files.insert(file.path.clone(), read);
-            // Its name in the base must not come back as a deletion that is unread.
-            if let Some(changed) = review.changeset()?.file(&file.path)
-                && changed.kind == ChangeKind::Renamed
-            {
-                snapshot.set(&changed.old_path, None);
-            }
+            snapshot.files.insert(file.path.clone(), Some(read));
         }
     }
     Ok(has_any)

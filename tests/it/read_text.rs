@@ -155,6 +155,16 @@ fn upstreams_work_is_not_unread_even_where_it_renamed_the_file() {
 }
 
 #[test]
+fn a_read_file_that_is_renamed_hides_no_deletion_of_one_like_it() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(9))]);
+    repo.write("b.rs", numbered(8));
+    repo.run("reviewed b.rs");
+    repo.git("rm -q a.rs");
+    std::fs::rename(repo.root.join("b.rs"), repo.root.join("c.rs")).unwrap();
+    assert!(unread(&repo).contains(&"-input_9".into()));
+}
+
+#[test]
 fn a_conflicts_resolution_is_unread_whichever_side_won() {
     for (resolution, expected) in [
         ("both", "-five -upstream +both"),

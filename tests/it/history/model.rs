@@ -65,11 +65,13 @@ struct World {
     names_used: usize,
     /// The lines of the start and of upstream, with every change that was marked.
     believed: Counts,
-    /// Each change of a line's count that the colleague has made since the last pull.
-    unpulled: Vec<(String, i32)>,
+    /// A line's count before and after each edit that the colleague has made since the last pull.
+    unpulled: Vec<(String, [i32; 2])>,
     comments: Vec<String>,
     /// A conflict's resolution is unread, even where all its lines were read.
     had_conflict: bool,
+    /// Otherwise a conflict with a rename is not reported.
+    follows_renames: bool,
     /// What the last commit has is unread too, if the work tree undoes it.
     has_edits: bool,
     /// What has happened, for the failure's message.
@@ -84,10 +86,10 @@ impl World {
         colleague.commit();
         colleague.git("push -q");
         repo.git("pull -q");
+        let follows_renames = setting != Setting::Jujutsu && seed % 4 != 3;
         if setting == Setting::Branch {
             repo.git("switch -qc work");
-            // Like jj, git then keeps a file that one side renamed and the other changed.
-            repo.git(&format!("config merge.renames {}", seed % 4 != 3));
+            repo.git(&format!("config merge.renames {follows_renames}"));
         } else if setting == Setting::Jujutsu {
             repo.jj("git clone --no-colocate ../origin ../jj");
             repo = repo.at("../jj");
@@ -103,6 +105,7 @@ impl World {
             unpulled: Vec::new(),
             comments: Vec::new(),
             had_conflict: false,
+            follows_renames,
             has_edits: false,
             story: vec![format!("{setting:?}, seed {seed}")],
         }
@@ -158,6 +161,7 @@ impl World {
             }
             1 | 2 => {
                 fs::rename(clone.root.join(path), clone.root.join(format!("{name}.py"))).unwrap();
+                self.had_conflict |= !self.follows_renames;
                 format!("renamed to {name}.py")
             }
             3 => {
@@ -199,7 +203,7 @@ impl World {
         for marked in hunks.iter().flat_map(|hunk| items(&hunk["lines"])) {
             let line = &marked.as_str().unwrap()[1..];
             let believed = count(&present, line) - net_count(&unread, line);
-            self.believed.insert(line.into(), believed);
+            self.believed.insert(line.into(), believed.max(0));
         }
     }
 
@@ -237,8 +241,8 @@ impl World {
         self.edit(&colleague);
         let after = lines_in(&colleague);
         for line in BTreeSet::from_iter(before.keys().chain(after.keys())) {
-            let change = count(&after, line) - count(&before, line);
-            self.unpulled.push((line.clone(), change));
+            let counts = [count(&before, line), count(&after, line)];
+            self.unpulled.push((line.clone(), counts));
         }
         colleague.commit();
         colleague.git("push -q");
@@ -283,9 +287,11 @@ impl World {
     }
 
     fn believe_upstream(&mut self) {
-        for (line, change) in self.unpulled.drain(..) {
-            let believed = count(&self.believed, &line) + change;
-            self.believed.insert(line, believed.max(0));
+        for (line, [before, after]) in self.unpulled.drain(..) {
+            let old = count(&self.believed, &line);
+            // Of a line that a conflict doubled, the unread copy may be the one that went.
+            let believed = (old + after - before).max(old.min(after));
+            self.believed.insert(line, believed);
         }
     }
 

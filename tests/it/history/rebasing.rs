@@ -165,3 +165,14 @@ fn moved_lines_that_upstream_deleted_without_a_conflict_are_unread() {
     repo.git("pull -q --rebase origin main");
     assert_eq!(repo.unread(), ["+a9()", "+a10()"]);
 }
+
+#[test]
+fn keeping_a_file_that_upstream_deleted_is_unread_although_the_branch_once_did_too() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    repo.gits("rm -q a.py; commit -qm gone; revert --no-edit HEAD");
+    colleague.gits("rm -q a.py; commit -qm theirs; push -q");
+    repo.git("pull -q --no-rebase -s ours origin main");
+    assert!(repo.unread().contains(&"+a9()".into()));
+}

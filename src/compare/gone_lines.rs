@@ -1,46 +1,51 @@
-//! A line that the work has moved, and that upstream has deleted from its old place.
+//! Lines that upstream has deleted, and that merging file by file would leave in a snapshot.
 //!
-//! Merging file by file finds the line gone on both sides. It would stay read in its new place,
-//! although keeping it there drops upstream's change.
+//! The work may have moved such a line, or have deleted it too and then brought it back. Keeping
+//! it drops upstream's change, so it must not stay read.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::copied_work::Stretch;
 use super::hunks::{exact_hunks, join, lines};
 use super::merge::has_words;
 use super::rebase::texts;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{self, CommitId, Content, RelPath};
+use crate::model::{self, Content, RelPath, Text};
 
-/// The lines of the snapshot's base that both it and `onto` have taken out of their place.
-pub fn gone_on_both_sides(
-    sources: &Sources,
-    snapshot: &Snapshot,
-    [from, onto]: [&CommitId; 2],
-) -> Result<HashSet<Vec<u8>>> {
+/// The lines that `stretch` deletes, and that the snapshot or the work had taken out already.
+pub fn find(sources: &Sources, snapshot: &Snapshot, stretch: &Stretch) -> Result<HashSet<Vec<u8>>> {
+    let Stretch {
+        from, onto, older, ..
+    } = stretch;
     let upstream = sources.changed_paths(from, Some(onto))?;
-    let mut paths = Vec::from_iter(upstream.paths.iter().map(|file| &file.path));
-    paths.retain(|path| snapshot.files.contains_key(path));
     let mut gone = HashSet::new();
-    for batch in model::batches(&paths, sources.likely_sizes(Some(from), &paths)) {
-        let ours = snapshot.contents(sources, batch)?;
-        let older = sources.in_commit(from, batch)?;
-        let theirs = sources.in_commit(onto, batch)?;
-        for index in 0..batch.len() {
-            let sides = [&ours, &older, &theirs].map(|all| all[index].as_ref());
-            let [ours, older, theirs] = texts(sides).unwrap_or_default();
-            let (older_lines, their_lines) = (lines(&older), lines(&theirs));
-            let their_lines = HashSet::<_>::from_iter(their_lines);
-            for hunk in exact_hunks(&older, &ours) {
-                let deleted = older_lines[hunk.old].iter().filter(|line| has_words(line));
-                let deleted_by_both = deleted.filter(|line| !their_lines.contains(*line));
-                gone.extend(deleted_by_both.map(|line| line.to_vec()));
+    for side in [snapshot, older] {
+        let mut paths = Vec::from_iter(upstream.paths.iter().map(|file| &file.path));
+        paths.retain(|path| side.files.contains_key(path));
+        for batch in model::batches(&paths, sources.likely_sizes(Some(from), &paths)) {
+            let ours = side.contents(sources, batch)?;
+            let before = sources.in_commit(from, batch)?;
+            let theirs = sources.in_commit(onto, batch)?;
+            for index in 0..batch.len() {
+                let sides = [&ours, &before, &theirs].map(|all| all[index].as_ref());
+                gone.extend(deleted_by_both(texts(sides).unwrap_or_default()));
             }
         }
     }
     Ok(gone)
+}
+
+fn deleted_by_both([ours, before, theirs]: [Text; 3]) -> Vec<Vec<u8>> {
+    let (old_lines, their_lines) = (lines(&before), HashSet::<_>::from_iter(lines(&theirs)));
+    let mut deleted = Vec::<&[u8]>::new();
+    for hunk in exact_hunks(&before, &ours) {
+        deleted.extend(&old_lines[hunk.old]);
+    }
+    deleted.retain(|line| has_words(line) && !their_lines.contains(line));
+    deleted.into_iter().map(<[u8]>::to_vec).collect()
 }
 
 /// Deletes each of the lines that are `gone` from the place where `snapshot` adds it to its base.
