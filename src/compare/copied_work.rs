@@ -4,6 +4,7 @@
 //! is cut around each commit that looks like a copy, and each stretch is compared with the work.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 
@@ -40,7 +41,17 @@ impl Stretch {
 }
 
 /// Oldest first.
-pub fn stretches(sources: &Sources, intake: &Intake) -> Result<Vec<Stretch>> {
+pub fn stretches(sources: &Sources, intake: &Intake) -> Result<Rc<[Stretch]>> {
+    if let Some(known) = sources.stretches.borrow().get(intake) {
+        return Ok(known.clone());
+    }
+    let found = Rc::<[_]>::from(find_stretches(sources, intake)?);
+    let mut known = sources.stretches.borrow_mut();
+    known.insert(intake.clone(), found.clone());
+    Ok(found)
+}
+
+fn find_stretches(sources: &Sources, intake: &Intake) -> Result<Vec<Stretch>> {
     let Intake { from, onto, .. } = intake;
     let vcs = sources.workspace.vcs();
     let Some(vcs) = vcs.filter(|_| !intake.own_work.is_empty()) else {

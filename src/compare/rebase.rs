@@ -38,10 +38,10 @@ pub fn rebase(
     conflicts: Conflicts,
 ) -> Result<Snapshot> {
     for intake in &moved.intakes {
-        for stretch in stretches(sources, intake)? {
+        for stretch in stretches(sources, intake)?.iter() {
             change_base(sources, &mut snapshot, &stretch.from)?;
-            let gone = gone_lines::find(sources, &snapshot, &stretch)?;
-            take_in(sources, &mut snapshot, &stretch, conflicts)?;
+            let gone = gone_lines::find(sources, &snapshot, stretch)?;
+            take_in(sources, &mut snapshot, stretch, conflicts)?;
             gone_lines::delete(sources, &mut snapshot, &gone)?;
         }
     }

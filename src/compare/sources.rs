@@ -8,9 +8,10 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::copied_work::Stretch;
 use crate::model::{CommitId, Content, ContentHash, NoText, RelPath, Text};
 use crate::store::Store;
-use crate::vcs::{ChangedPaths, Recorded};
+use crate::vcs::{ChangedPaths, Intake, Recorded};
 use crate::workspace::{ListingThread, Workspace};
 
 /// A commit, and another or else the work tree.
@@ -22,6 +23,8 @@ pub struct Sources<'a> {
     pub workspace: &'a Workspace,
     store: Option<&'a Store>,
     changed_paths: Rc<RefCell<HashMap<Ends, Rc<ChangedPaths>>>>,
+    /// Several snapshots are carried over the same steps.
+    pub(super) stretches: Rc<RefCell<HashMap<Intake, Rc<[Stretch]>>>>,
     /// The threads that are listing the changed paths from a commit to the work tree.
     listings: Rc<RefCell<HashMap<CommitId, ListingThread>>>,
     /// The thread that reads old texts after a listing. It is waited for before a commit is read,
@@ -37,6 +40,7 @@ impl<'a> Sources<'a> {
             workspace,
             store,
             changed_paths: Rc::default(),
+            stretches: Rc::default(),
             listings: Rc::default(),
             reading_ahead: Rc::default(),
             last_blob: RefCell::default(),

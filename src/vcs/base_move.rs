@@ -11,7 +11,7 @@ pub struct BaseMove {
 }
 
 /// A step that upstream made.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
