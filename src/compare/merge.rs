@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::hunks::{exact_hunks, join, lines};
 use crate::tracking::Hunk;
 
@@ -66,16 +68,23 @@ impl<'a> Merge<'a> {
         })
     }
 
-    /// The merged text, whose diff to `resolved` shows how each conflict was resolved.
+    /// The merged text, whose diff to `resolved` shows what each conflict's resolution dropped, and
+    /// what it brought in.
     ///
-    /// A conflict gets the lines that they added, so dropping one of them is always a change. It
-    /// also gets those that we added and `resolved` has dropped. Any other line shows as added.
+    /// A conflict gets the lines that either side added. But if they only deleted lines, keeping
+    /// ours in their place drops that change, so those are left out and show as added.
     pub fn differing_from(&self, resolved: &[u8]) -> Vec<u8> {
         let kept: HashSet<_> = lines(resolved).into_iter().collect();
         self.text(|ours, theirs| {
-            let dropped = ours.added.iter().filter(|line| !kept.contains(*line));
-            let only_ours = dropped.filter(|line| !theirs.added.contains(line));
-            only_ours.chain(&theirs.added).copied().collect()
+            if theirs.added.is_empty() {
+                let dropped = ours.added.iter().filter(|line| !kept.contains(*line));
+                return dropped.copied().collect();
+            }
+            let theirs_first = [&theirs.added[..], &ours.added].concat();
+            if resolved.contains_str(theirs_first.concat()) {
+                return theirs_first;
+            }
+            [&ours.added[..], &theirs.added].concat()
         })
     }
 
@@ -196,7 +205,6 @@ fn next_region<'a>(ours: &mut MergeSide<'a>, theirs: &mut MergeSide<'a>) -> Opti
 
 #[cfg(test)]
 mod tests {
-    use bstr::ByteSlice;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
@@ -224,7 +232,24 @@ mod tests {
     #[test]
     fn a_conflict_differs_from_its_resolution_whichever_side_won() {
         check("top\na\ntheirs\nc\nD\n", "top\na\nmine\ntheirs\nc\nD\n");
-        check("top\na\nmine\nc\nD\n", "top\na\ntheirs\nc\nD\n");
+        check("top\na\nmine\nc\nD\n", "top\na\nmine\ntheirs\nc\nD\n");
+    }
+
+    #[test]
+    fn keeping_both_sides_is_no_change_in_either_order() {
+        for both in [
+            "top\na\nmine\ntheirs\nc\nD\n",
+            "top\na\ntheirs\nmine\nc\nD\n",
+        ] {
+            check(both, both);
+        }
+    }
+
+    #[test]
+    fn our_version_of_a_line_that_they_deleted_differs_whether_it_is_kept_or_not() {
+        let merge = Merge::new(b"a\nmine\n", b"a\nb\n", b"a\n");
+        assert_eq!(merge.differing_from(b"a\nmine\n").as_bstr(), "a\n");
+        assert_eq!(merge.differing_from(b"a\n").as_bstr(), "a\nmine\n");
     }
 
     #[test]

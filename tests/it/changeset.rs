@@ -386,10 +386,11 @@ fn a_reviewed_mark_lapses_only_when_the_content_changes() {
     repo.write("a", numbered(6));
     assert_eq!(reviewed(), 1);
     repo.run("reviewed .");
+    // It is so unlike the base's file that the changeset has both names.
     repo.git("mv a b");
-    assert_eq!(reviewed(), 2);
+    assert_eq!(reviewed(), 3);
     repo.run("reviewed b --undo");
-    assert_eq!(reviewed(), 1);
+    assert_eq!(reviewed(), 2);
     repo.refuses("reviewed nothing", "nothing is no file");
 }
 

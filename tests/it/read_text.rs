@@ -169,7 +169,7 @@ fn a_conflicts_resolution_is_unread_whichever_side_won() {
     for (resolution, expected) in [
         ("both", "-five -upstream +both"),
         ("upstream", "-five"),
-        ("five", "-upstream +five"),
+        ("five", "-upstream"),
     ] {
         let repo = edited();
         repo.run("reviewed a.rs");

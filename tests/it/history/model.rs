@@ -68,7 +68,7 @@ struct World {
     /// A line's count before and after each edit that the colleague has made since the last pull.
     unpulled: Vec<(String, [i32; 2])>,
     comments: Vec<String>,
-    /// A conflict's resolution is unread, even where all its lines were read.
+    /// After a conflict, a line may be unread a second time.
     had_conflict: bool,
     /// Otherwise a conflict with a rename is not reported.
     follows_renames: bool,
@@ -251,6 +251,12 @@ impl World {
     /// Takes in the default branch, and resolves any conflict at random.
     fn pull(&mut self) {
         self.commit();
+        // A deletion that both sides made cannot be told from a squash of ours.
+        let present = lines_in(&self.repo);
+        let is_ours_too = |(line, [before, after]): &(String, [i32; 2])| {
+            after < before && count(&present, line) < count(&self.believed, line)
+        };
+        self.had_conflict |= self.unpulled.iter().any(is_ours_too);
         let is_rebase = self.random.bool();
         self.story
             .push(format!("main is pulled, is_rebase: {is_rebase}"));
@@ -289,8 +295,11 @@ impl World {
     fn believe_upstream(&mut self) {
         for (line, [before, after]) in self.unpulled.drain(..) {
             let old = count(&self.believed, &line);
-            // Of a line that a conflict doubled, the unread copy may be the one that went.
-            let believed = (old + after - before).max(old.min(after));
+            let mut believed = (old + after - before).max(0);
+            // Of a line that a conflict doubled, the copy that went may be the unread one.
+            if 0 < after && after < before && !self.repo.unread().contains(&format!("+{line}")) {
+                believed = believed.max(old.min(after));
+            }
             self.believed.insert(line, believed);
         }
     }

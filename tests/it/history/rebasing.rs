@@ -96,7 +96,7 @@ fn dropping_upstreams_line_in_a_conflict_is_unread_whatever_else_is_written() {
     repo.replace("a.py", "mine()\n", "mine()\nmore()\n");
     let mut unread = resolved(&repo);
     unread.sort();
-    assert_eq!(unread, ["+mine()", "+more()", DROPPED[0]]);
+    assert_eq!(unread, ["+more()", DROPPED[0]]);
 }
 
 #[test]
@@ -175,4 +175,18 @@ fn keeping_a_file_that_upstream_deleted_is_unread_although_the_branch_once_did_t
     colleague.gits("rm -q a.py; commit -qm theirs; push -q");
     repo.git("pull -q --no-rebase -s ours origin main");
     assert!(repo.unread().contains(&"+a9()".into()));
+}
+
+#[test]
+fn a_read_line_that_outlasts_a_conflict_cannot_be_deleted_unseen() {
+    let add = |repo: &Sandbox| repo.replace("a.py", "a9()\n", WITH_CHECK);
+    let repo = in_conflict(add, |it| it.replace("a.py", "a9()\n", "a9()\ntheirs()\n"));
+    let both = lines("a", 12).replace("a10()", "theirs()\ncheck_permission(user);\na10()");
+    repo.write("a.py", both);
+    assert_eq!(resolved(&repo), [""; 0]);
+    repo.write("b.py", "other()\n");
+    repo.run("reviewed b.py");
+    repo.replace("a.py", "check_permission(user);\n", "");
+    repo.commit();
+    assert_eq!(repo.unread(), DROPPED);
 }
