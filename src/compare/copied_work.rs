@@ -16,16 +16,16 @@ use super::rebase::{is_same, texts};
 use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
-use crate::model::{self, CommitId, Content, Fingerprint, RelPath};
+use crate::model::{self, CommitId, Content, Fingerprint, NoText, RelPath};
 use crate::vcs::{FileStep, Intake, Step, Vcs};
 
-/// A stretch of upstream's history. What differs from `older` to `onto` is upstream's own work.
+/// A stretch of upstream's history. What differs from `with_copies` to `onto` is upstream's own work.
 pub struct Stretch {
     pub from: CommitId,
     pub onto: CommitId,
     /// `from`, with those changes of the stretch that the review's own work had made already.
-    pub older: Snapshot,
-    /// The name in `onto` of each file of `older` that has another there.
+    pub with_copies: Snapshot,
+    /// The name in `onto` of each file of `with_copies` that has another there.
     pub renamed: HashMap<RelPath, RelPath>,
 }
 
@@ -34,7 +34,7 @@ impl Stretch {
         Stretch {
             from: from.clone(),
             onto: onto.clone(),
-            older: Snapshot::of(Some(from.clone())),
+            with_copies: Snapshot::of(Some(from.clone())),
             renamed: HashMap::new(),
         }
     }
@@ -71,7 +71,7 @@ fn find_stretches(sources: &Sources, intake: &Intake) -> Result<Vec<Stretch>> {
 /// The files of the work's `steps`, each change once and with renames paired.
 fn own_changes(sources: &Sources, steps: Vec<Step>) -> Result<Vec<FileStep>> {
     let mut changes = Vec::new();
-    let (mut came_or_went, mut new_names) = (Vec::new(), HashMap::new());
+    let (mut paired_paths, mut new_names) = (Vec::new(), HashMap::new());
     for mut step in steps {
         let files = step
             .files
@@ -79,12 +79,12 @@ fn own_changes(sources: &Sources, steps: Vec<Step>) -> Result<Vec<FileStep>> {
             .filter(|it| it.is_added() || it.is_deleted());
         let paths = Vec::from_iter(files.map(|it| it.path.clone()));
         // Pairing reads files, and most commits have the same renames as the one before.
-        if paths != came_or_went && step.files.iter().any(FileStep::is_deleted) {
+        if paths != paired_paths && step.files.iter().any(FileStep::is_deleted) {
             let [from, onto] = [&step.from, &step.onto].map(|it| Revision::Commit(it.clone()));
             let diff = Diff::new(sources, from, onto)?;
             let names = diff.files().iter().cloned();
             new_names = names.map(|it| (it.old_path, it.path)).collect();
-            came_or_went = paths;
+            paired_paths = paths;
         }
         step.pair_renames(|path| new_names.get(path).unwrap_or(path).clone());
         changes.extend(step.files);
@@ -93,6 +93,9 @@ fn own_changes(sources: &Sources, steps: Vec<Step>) -> Result<Vec<FileStep>> {
     changes.retain(|change| known.insert(change.clone()));
     Ok(changes)
 }
+
+/// The lines with words that were deleted from a file, or added to it.
+type Edits = HashSet<Fingerprint>;
 
 struct OwnWork<'a> {
     sources: &'a Sources<'a>,
@@ -132,7 +135,8 @@ impl<'a> OwnWork<'a> {
     }
 
     /// `from` and `onto`, and between them each commit that looks like a copy, after its parent.
-    /// A needless cut only costs time, so it is enough that half of one file's edits are the work's.
+    /// A needless cut only costs time, so it is enough that half of one file's edits are the work's,
+    /// or that it has no edits to tell by, as a binary file has not.
     fn cuts(&self, from: &CommitId, onto: &CommitId) -> Result<Vec<CommitId>> {
         let mut paths = Vec::from_iter(self.changes.keys().copied());
         paths.extend(self.renames.old_names());
@@ -143,8 +147,11 @@ impl<'a> OwnWork<'a> {
         let theirs = Vec::from_iter(commits.iter().flat_map(|commit| &commit.files));
         let ours = HashSet::<_>::from_iter(theirs.iter().flat_map(|it| self.changes_to(it)));
         let our_edits = self.edits(&Vec::from_iter(ours.into_iter().copied()))?;
+        // A partial clone lacks the files of most commits, so only the two ends can be compared.
+        let (Some(our_edits), Some(their_edits)) = (our_edits, self.edits(&theirs)?) else {
+            return Ok(vec![from.clone(), onto.clone()]);
+        };
         let our_edits = HashSet::<_>::from_iter(our_edits.into_values().flatten());
-        let their_edits = self.edits(&theirs)?;
         let is_mostly_ours = |file| {
             let edits = &their_edits[file];
             2 * edits.intersection(&our_edits).count() >= edits.len()
@@ -164,14 +171,15 @@ impl<'a> OwnWork<'a> {
         Ok(cuts)
     }
 
-    /// The lines with words that were deleted from each file, or added to it.
-    fn edits<'f>(
-        &self,
-        files: &[&'f FileStep],
-    ) -> Result<HashMap<&'f FileStep, HashSet<Fingerprint>>> {
+    /// `None` if a file was never fetched.
+    fn edits<'f>(&self, files: &[&'f FileStep]) -> Result<Option<HashMap<&'f FileStep, Edits>>> {
         let mut all = HashMap::new();
         for batch in self.in_batches(files) {
             for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
+                let mut sides = old.iter().chain(&new);
+                if sides.any(|it| it.bytes == Err(NoText::NotFetched)) {
+                    return Ok(None);
+                }
                 let [old, new] = texts([old.as_ref(), new.as_ref()]).unwrap_or_default();
                 let (old_lines, new_lines) = (lines(&old), lines(&new));
                 let mut edits = Vec::new();
@@ -183,7 +191,7 @@ impl<'a> OwnWork<'a> {
                 all.insert(*file, edits.into_iter().map(Fingerprint::of).collect());
             }
         }
-        Ok(all)
+        Ok(Some(all))
     }
 
     fn stretch(&self, mut step: Step) -> Result<Stretch> {
@@ -191,6 +199,7 @@ impl<'a> OwnWork<'a> {
         step.pair_renames(|path| self.renames.last_name(path).clone());
         let mut stretch = Stretch::new(&step.from, &step.onto);
         for batch in self.in_batches(&Vec::from_iter(&step.files)) {
+            // The work's changes to all of these files are read at once, and then taken in turn.
             let ours = batch.iter().flat_map(|file| self.changes_to(file));
             let mut ours = self.vcs.sides(&Vec::from_iter(ours.copied()))?.into_iter();
             for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
@@ -200,8 +209,8 @@ impl<'a> OwnWork<'a> {
                 }
                 let name = self.own_name_of(file).unwrap_or(&file.old_path);
                 if *name != file.old_path || !is_same(older.as_ref(), old.as_ref()) {
-                    stretch.older.set(&file.old_path, None);
-                    stretch.older.set(name, older.as_ref());
+                    stretch.with_copies.set(&file.old_path, None);
+                    stretch.with_copies.set(name, older.as_ref());
                     stretch.renamed.insert(name.clone(), file.path.clone());
                 }
             }
@@ -234,18 +243,22 @@ fn with_shared_changes(
         return ours;
     }
     let sides = [before.as_ref(), ours.as_ref(), older.as_ref(), theirs];
-    let (Some(ours), Some(theirs), Some([before, our_text, old_text, their_text])) =
-        (&ours, theirs, texts(sides))
-    else {
+    let (Some(ours), Some(theirs)) = (&ours, theirs) else {
         return older;
+    };
+    let mode = match &older {
+        Some(older) if ours.mode != theirs.mode => older.mode,
+        _ => theirs.mode,
+    };
+    let Some([before, our_text, old_text, their_text]) = texts(sides) else {
+        let is_copy = ours.in_mode(theirs.mode).is_same(theirs);
+        return is_copy
+            .then_some(theirs)
+            .or(older.as_ref())
+            .map(|it| it.in_mode(mode));
     };
     // The work may stand on another commit, so its change is first made in the older text.
     let our_text = Merge::new(&our_text, &before, &old_text).favouring_ours();
     let text = Merge::new(&our_text, &old_text, &their_text).shared_changes();
-    let mode = match &older {
-        Some(older) if ours.mode != theirs.mode => older.mode,
-        None if text.is_empty() => return None,
-        _ => theirs.mode,
-    };
-    Some(Content::new(mode, text))
+    (older.is_some() || !text.is_empty()).then(|| Content::new(mode, text))
 }

@@ -15,14 +15,18 @@ use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, Content, RelPath, Text};
 
-/// The lines that `stretch` deletes, and that the snapshot or the work had taken out already.
+/// The lines that `stretch` deletes, and that merging it leaves alone: the snapshot had taken them
+/// out of their place already, or their deletion passes for a copy of the work's.
 pub fn find(sources: &Sources, snapshot: &Snapshot, stretch: &Stretch) -> Result<HashSet<Vec<u8>>> {
     let Stretch {
-        from, onto, older, ..
+        from,
+        onto,
+        with_copies,
+        ..
     } = stretch;
     let upstream = sources.changed_paths(from, Some(onto))?;
     let mut gone = HashSet::new();
-    for side in [snapshot, older] {
+    for side in [snapshot, with_copies] {
         let mut paths = Vec::from_iter(upstream.paths.iter().map(|file| &file.path));
         paths.retain(|path| side.files.contains_key(path));
         for batch in model::batches(&paths, sources.likely_sizes(Some(from), &paths)) {
@@ -48,9 +52,9 @@ fn deleted_by_both([ours, before, theirs]: [Text; 3]) -> Vec<Vec<u8>> {
     deleted.into_iter().map(<[u8]>::to_vec).collect()
 }
 
-/// Deletes each of the lines that are `gone` from the place where `snapshot` adds it to its base.
-/// One that it adds in several places is only a common line. One that the work tree lacks stays,
-/// since upstream's deletion may be a copy of the work's own.
+/// Deletes each of the lines that are `gone` from the place where `snapshot` has it, its base does
+/// not, and the work tree still does. Where the work tree lacks it, the deletion is the work's own,
+/// and stays to be read. A line with several such places is only a common one.
 pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>>) -> Result<()> {
     if gone.is_empty() {
         return Ok(());
@@ -65,12 +69,12 @@ pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>
         for (index, &path) in batch.iter().enumerate() {
             let sides = [&old, &new, &now].map(|all| all[index].as_ref());
             let [old, new, now] = texts(sides).unwrap_or_default();
-            let (new_lines, kept) = (lines(&new), HashSet::<_>::from_iter(lines(&now)));
-            for row in exact_hunks(&old, &new).into_iter().flat_map(|it| it.new) {
-                if let Some(line) = gone
-                    .get(new_lines[row])
-                    .filter(|_| kept.contains(new_lines[row]))
-                {
+            let new_lines = lines(&new);
+            let dropped = exact_hunks(&new, &now).into_iter().flat_map(|it| it.old);
+            let dropped = HashSet::<_>::from_iter(dropped);
+            let added = exact_hunks(&old, &new).into_iter().flat_map(|it| it.new);
+            for row in added.filter(|row| !dropped.contains(row)) {
+                if let Some(line) = gone.get(new_lines[row]) {
                     places.entry(line).or_default().push((path, row));
                 }
             }

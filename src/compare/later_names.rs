@@ -9,6 +9,7 @@ use std::iter;
 use anyhow::Result;
 
 use super::diff::Diff;
+use super::file_diff::ChangedFile;
 use super::revision::Revision;
 use super::sources::Sources;
 use crate::model::{ChangeKind, CommitId, RelPath};
@@ -43,7 +44,7 @@ impl Renames {
         paths: &[&RelPath],
     ) -> Result<Renames> {
         let mut renames = Renames::default();
-        let Some(vcs) = sources.workspace.vcs() else {
+        let Some(vcs) = sources.workspace.vcs().filter(|_| !paths.is_empty()) else {
             return Ok(renames);
         };
         let mut pending = Vec::from_iter(paths.iter().copied().cloned());
@@ -56,15 +57,36 @@ impl Renames {
                 let diff = Diff::new(sources, before, after)?;
                 let files = deletion.paths.iter().filter_map(|path| diff.file(path));
                 for file in files.filter(|file| file.kind == ChangeKind::Renamed) {
-                    let (old_name, name) = (file.old_path.clone(), file.path.clone());
-                    renames.next_names.insert(old_name, name.clone());
-                    if known.insert(name.clone()) {
-                        pending.push(name);
+                    renames.add(file);
+                    if known.insert(file.path.clone()) {
+                        pending.push(file.path.clone());
                     }
                 }
             }
         }
+
+        // A partial clone may have only the two ends, which still show the rename of an old file.
+        let changed = sources.changed_paths(from, Some(onto))?;
+        let deleted = changed
+            .paths
+            .iter()
+            .filter(|it| it.is_in_new == Some(false));
+        let mut lost = Vec::from_iter(deleted.map(|it| &it.path));
+        lost.retain(|path| known.contains(*path) && !renames.next_names.contains_key(*path));
+        if !lost.is_empty() {
+            let [from, onto] = [from, onto].map(|it| Revision::Commit(it.clone()));
+            let diff = Diff::new(sources, from, onto)?;
+            let files = lost.into_iter().filter_map(|path| diff.file(path));
+            for file in files.filter(|file| file.kind == ChangeKind::Renamed) {
+                renames.add(file);
+            }
+        }
         Ok(renames)
+    }
+
+    fn add(&mut self, renamed: &ChangedFile) {
+        let (old_name, name) = (renamed.old_path.clone(), renamed.path.clone());
+        self.next_names.insert(old_name, name);
     }
 
     /// `path` itself, if it was not renamed.

@@ -56,12 +56,12 @@ impl<'a> Merge<'a> {
 
     /// The merged text, with their side of each conflict.
     pub fn taking_theirs(&self) -> Vec<u8> {
-        self.text(|_, theirs| theirs.lines.clone())
+        self.text(|_, _, theirs| theirs.lines.clone())
     }
 
     /// The merged text, with our side of each conflict, but not the older lines that they deleted.
     pub fn favouring_ours(&self) -> Vec<u8> {
-        self.text(|ours, theirs| {
+        self.text(|_, ours, theirs| {
             let wanted = HashSet::<_>::from_iter(ours.added.iter().chain(&theirs.lines));
             let kept = ours.lines.iter().filter(|line| wanted.contains(line));
             kept.copied().collect()
@@ -75,16 +75,22 @@ impl<'a> Merge<'a> {
     /// ours in their place drops that change, so those are left out and show as added.
     pub fn differing_from(&self, resolved: &[u8]) -> Vec<u8> {
         let kept: HashSet<_> = lines(resolved).into_iter().collect();
-        self.text(|ours, theirs| {
+        self.text(|older, ours, theirs| {
             if theirs.added.is_empty() {
                 let dropped = ours.added.iter().filter(|line| !kept.contains(*line));
                 return dropped.copied().collect();
             }
-            let theirs_first = [&theirs.added[..], &ours.added].concat();
+            // A line that we lack does not become theirs by getting other white space.
+            let our_lines = HashSet::<_>::from_iter(&ours.lines);
+            let lacked = older.iter().filter(|line| !our_lines.contains(line));
+            let lacked = HashSet::<_>::from_iter(lacked.map(|line| line.trim_ascii()));
+            let mut their_own = theirs.added.clone();
+            their_own.retain(|line| !has_words(line) || !lacked.contains(line.trim_ascii()));
+            let theirs_first = [&their_own[..], &ours.added].concat();
             if resolved.contains_str(theirs_first.concat()) {
                 return theirs_first;
             }
-            [&ours.added[..], &theirs.added].concat()
+            [&ours.added[..], &their_own].concat()
         })
     }
 
@@ -99,7 +105,14 @@ impl<'a> Merge<'a> {
             let [older_lines, our_lines, their_lines] = [&piece.older, &ours.lines, &theirs.lines]
                 .map(|lines| HashSet::<_>::from_iter(lines.iter().copied()));
             let mut shared = theirs.added.iter().filter(|it| our_lines.contains(*it));
-            if ours.lines != theirs.lines && !shared.any(|line| has_words(line)) {
+            let is_copy = ours.lines == theirs.lines || shared.any(|line| has_words(line));
+            // They deleted all that we did, and went on to change lines that we left.
+            let has_our_deletion = ours.added.is_empty()
+                && ours.lines.iter().any(|line| !their_lines.contains(line))
+                && their_lines
+                    .intersection(&older_lines)
+                    .all(|it| our_lines.contains(it));
+            if !is_copy && !has_our_deletion {
                 text.extend(&piece.older);
                 continue;
             }
@@ -125,13 +138,16 @@ impl<'a> Merge<'a> {
         join(text)
     }
 
-    /// `resolve` is given our side and their side of each conflict.
-    fn text(&self, resolve: impl Fn(&Replacement<'a>, &Replacement<'a>) -> Lines<'a>) -> Vec<u8> {
+    /// `resolve` is given the older lines, our side and their side of each conflict.
+    fn text(
+        &self,
+        resolve: impl Fn(&Lines<'a>, &Replacement<'a>, &Replacement<'a>) -> Lines<'a>,
+    ) -> Vec<u8> {
         let mut merged = Lines::new();
         for piece in &self.pieces {
             match (&piece.ours, &piece.theirs) {
                 (Some(ours), Some(theirs)) if ours.lines != theirs.lines => {
-                    merged.extend(resolve(ours, theirs));
+                    merged.extend(resolve(&piece.older, ours, theirs));
                 }
                 (Some(side), _) | (_, Some(side)) => merged.extend(&side.lines),
                 (None, None) => merged.extend(&piece.older),

@@ -78,9 +78,13 @@ fn take_in(
     stretch: &Stretch,
     conflicts: Conflicts,
 ) -> Result<()> {
-    keep_files(sources, snapshot, stretch.older.files.keys().collect())?;
+    keep_files(
+        sources,
+        snapshot,
+        stretch.with_copies.files.keys().collect(),
+    )?;
     let names = changed_on_both_sides(sources, snapshot, stretch)?;
-    let older = &stretch.older;
+    let older = &stretch.with_copies;
     let onto = Revision::Commit(stretch.onto.clone());
 
     let paths: Vec<_> = names.iter().map(|names| &names.theirs).collect();
@@ -121,7 +125,7 @@ fn changed_on_both_sides(
     snapshot: &Snapshot,
     stretch: &Stretch,
 ) -> Result<Vec<Names>> {
-    let Stretch { older, renamed, .. } = stretch;
+    let (older, renamed) = (&stretch.with_copies, &stretch.renamed);
     let upstream = sources.changed_paths(&stretch.from, Some(&stretch.onto))?;
     let mut changed = Vec::from_iter(&upstream.paths);
     changed.retain(|file| snapshot.files.contains_key(&file.path));
@@ -136,7 +140,7 @@ fn changed_on_both_sides(
     let theirs = they_lack_one.then(|| diff_to(Revision::Commit(stretch.onto.clone())));
     let (ours, theirs) = (ours.transpose()?, theirs.transpose()?);
 
-    // A copy of a new file is at neither end of the step, if upstream has renamed it.
+    // A copy of a new file is at neither end of the stretch, if upstream has renamed it.
     let mut paths = BTreeSet::from_iter(changed.iter().map(|file| &file.path));
     paths.extend(renamed.keys());
 
@@ -170,15 +174,15 @@ fn changed_on_both_sides(
     Ok(all)
 }
 
-/// The new names of those `paths` that changed too much for `step`, the diff of `stretch`, to pair.
+/// The new names of those `paths` that changed too much for the `diff` of `stretch` to pair.
 fn renamed_and_rewritten(
     sources: &Sources,
     stretch: &Stretch,
-    step: &Diff,
+    diff: &Diff,
     paths: &BTreeSet<&RelPath>,
 ) -> Result<HashMap<RelPath, RelPath>> {
     let paths_of = |kind| {
-        let of_kind = step.files().iter().filter(|file| file.kind == kind);
+        let of_kind = diff.files().iter().filter(|file| file.kind == kind);
         BTreeSet::from_iter(of_kind.map(|file| &file.path))
     };
     let (added, deleted) = (paths_of(ChangeKind::Added), paths_of(ChangeKind::Deleted));
@@ -222,6 +226,19 @@ fn merged(
     if is_same(older, ours) || is_same(ours, theirs) {
         return theirs.cloned();
     }
+    // A change of mode is no conflict with a change of bytes.
+    if let (Some(ours), Some(older), Some(theirs)) = (ours, older, theirs)
+        && ours.mode != theirs.mode
+        && [ours, older, theirs].iter().all(|it| it.mode.is_file())
+    {
+        let mode = if ours.mode == older.mode {
+            theirs.mode
+        } else {
+            ours.mode
+        };
+        let sides = [Some(ours), Some(older), Some(theirs), now].map(|it| Some(it?.in_mode(mode)));
+        return merged(sides.each_ref().map(Option::as_ref), conflicts);
+    }
     // Where a side wins whole, it is the one that the work tree did not go with.
     let whole = match conflicts {
         Conflicts::TakeUpstream => theirs,
@@ -245,7 +262,7 @@ fn merged(
         }
     };
     let we_changed_the_mode = |ours: &&Content| older.is_none_or(|older| older.mode != ours.mode);
-    if text.is_empty() && theirs.is_none() {
+    if text.is_empty() && ours.and(theirs).is_none() {
         return None;
     }
     let mode = ours.filter(we_changed_the_mode).or(theirs).or(ours)?.mode;

@@ -99,6 +99,14 @@ impl Content {
         }
     }
 
+    /// The same bytes with another mode.
+    pub fn in_mode(&self, mode: Mode) -> Content {
+        Content {
+            mode,
+            ..self.clone()
+        }
+    }
+
     /// Contents that cannot be compared count as different, so that a change is never hidden.
     pub fn is_same(&self, other: &Content) -> bool {
         let has_same_bytes = match (&self.bytes, &other.bytes) {

@@ -10,13 +10,13 @@ pub struct BaseMove {
     pub intakes: Vec<Intake>,
 }
 
-/// A step that upstream made.
+/// A run of commits that upstream made.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
     /// The review's own commits that `onto` lacks, oldest first, with those that were since
-    /// rewritten. The step may hold a copy of their changes.
+    /// rewritten. The run may hold a copy of their changes.
     pub own_work: Vec<WorkOn>,
 }
 

@@ -109,6 +109,7 @@ impl Git {
         // With less, git takes a file of the same size and date for unchanged.
         git.args(["-c", "core.checkStat=default", "-c", "core.trustctime=true"]);
         git.args(["-c", "core.hooksPath=/dev/null"]);
+        git.args(["-c", "i18n.logOutputEncoding=UTF-8"]);
         git.args(args);
         git.env("GIT_NO_LAZY_FETCH", "1");
         // An older git ignores that variable and tries to fetch, so no protocol is allowed.

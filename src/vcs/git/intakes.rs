@@ -71,7 +71,7 @@ impl History {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
             let work = self.unlanded_work(own, &history);
-            intakes.extend(self.steps(landed.unwrap_or(&self.from), onto, &work));
+            intakes.extend(self.cut_at_starts(landed.unwrap_or(&self.from), onto, &work));
             // Own work that stands on `from` or on something older leaves no step before it.
             let start = landed.and_then(|tip| self.start_of(tip, own));
             next = start.filter(|start| self.positions.contains_key(*start));
@@ -82,7 +82,7 @@ impl History {
 
     /// The way from `from` to `onto`, newest first. It is cut at each commit that the work stood on,
     /// since a step can have a copy only of work that was there before it.
-    fn steps(&self, from: &CommitId, onto: &CommitId, work: &[WorkOn]) -> Vec<Intake> {
+    fn cut_at_starts(&self, from: &CommitId, onto: &CommitId, work: &[WorkOn]) -> Vec<Intake> {
         let mut starts = Vec::from_iter(work.iter().map(|(start, _)| start));
         starts.sort_by_key(|start| self.age(start));
         starts.dedup();

@@ -9,6 +9,7 @@ use super::changed_paths::OPTIONS;
 use super::contents::{TreeEntry, tree_entries};
 use super::listing::path_named;
 use super::output::{RawEntry, entries_by_commit};
+use super::partial_clone::if_fetched;
 use super::repository::Git;
 use super::superseded::all_versions;
 use crate::model::{CommitId, RelPath};
@@ -118,7 +119,7 @@ fn find_in_history(
     if oldest == *target {
         return Ok(());
     }
-    let versions = all_versions(git, &oldest, &[target.as_str()])?;
+    let versions = if_fetched(git, all_versions(git, &oldest, &[target.as_str()]))?;
     for (index, entries) in rewritten {
         let landing = &mut landings[*index];
         for (path, entry) in sample(entries) {

@@ -18,7 +18,6 @@ pub fn commits_up_to(git: &Git, head: Option<CommitId>, limit: usize) -> Result<
         // Checking a signature starts a program, and finding renames reads every file.
         "--no-show-signature",
         "--no-renames",
-        "--encoding=UTF-8",
         "--name-only",
         "-z",
         "--format=/%H %B",
@@ -36,7 +35,7 @@ pub fn commits_between(
 ) -> Result<Vec<Commit>> {
     let limit = format!("--max-count={limit}");
     let mut args = vec!["log", &limit, "--topo-order", "--no-show-signature"];
-    args.extend(["--encoding=UTF-8", "-z", "--format=%H%n%P%n%an%n%B"]);
+    args.extend(["-z", "--format=%H%n%P%n%an%n%B"]);
     args.extend([to.as_str(), "--not", from.as_str(), "--"]);
     let output = git.run(&args)?;
 

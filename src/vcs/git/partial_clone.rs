@@ -23,3 +23,12 @@ pub fn explained<T>(git: &Git, commits: &[&CommitId], outcome: Result<T>) -> Res
     }
     outcome
 }
+
+/// The `outcome` of searching upstream's history. A treeless clone lacks the folders of the commits
+/// that it never checked out, and then nothing is found.
+pub fn if_fetched<T: Default>(git: &Git, outcome: Result<T>) -> Result<T> {
+    match outcome {
+        Err(_) if git.is_partial_clone() => Ok(T::default()),
+        outcome => outcome,
+    }
+}

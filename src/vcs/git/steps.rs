@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::changed_paths::OPTIONS;
 use super::listing::path_named;
 use super::output::entries_by_commit;
+use super::partial_clone::if_fetched;
 use super::repository::Git;
 use crate::model::{CommitId, RelPath};
 use crate::vcs::{FileStep, Step};
@@ -57,7 +58,7 @@ pub fn log(
     if paths.len() <= MAX_NAMED_PATHS {
         args.extend(paths.iter().map(|path| path.as_str()));
     }
-    git.run(&args)
+    if_fetched(git, git.run(&args))
 }
 
 fn parse(git: &Git, output: &[u8]) -> Result<Vec<Step>> {

@@ -190,3 +190,15 @@ fn a_read_line_that_outlasts_a_conflict_cannot_be_deleted_unseen() {
     repo.commit();
     assert_eq!(repo.unread(), DROPPED);
 }
+
+#[test]
+fn a_mode_that_was_read_is_no_conflict_with_upstreams_bytes() {
+    let (repo, colleague) = clones();
+    colleague.publish("a1()", "\0one");
+    repo.gits("pull -q; switch -qc work; add --chmod=+x a.py; checkout a.py; commit -qm mode");
+    repo.run("reviewed .");
+    colleague.publish("one", "two");
+    repo.git("pull -q --rebase origin main");
+    let unread = repo.json("diff --since read");
+    assert_eq!(pick(&unread["files"], "path"), [""; 0]);
+}

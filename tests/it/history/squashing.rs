@@ -285,6 +285,60 @@ fn a_line_that_is_deleted_after_its_files_rename_was_read_is_unread() {
     }
 }
 
+#[test]
+fn a_squashed_deletion_is_unread_although_the_file_has_the_line_elsewhere() {
+    let (repo, colleague) = squashed(|repo| repo.replace("a.py", "a2()\n", ""));
+    colleague.replace("a.py", "a11()\n", "a11()\na2()\n");
+    colleague.gits("commit -qam elsewhere; push -q");
+    repo.git("pull -q --rebase origin main");
+    assert_eq!(repo.unread(), ["-a2()"]);
+}
+
+#[test]
+fn a_deletion_is_unread_although_its_squash_edits_the_next_line() {
+    let (repo, colleague) = squashed(|repo| repo.replace("a.py", "a5()\n", ""));
+    colleague.replace("a.py", "a6()", "theirs()");
+    colleague.gits("commit -qa --amend -m mended; push -q");
+    repo.gits(WAYS_BACK[0]);
+    assert_eq!(repo.unread(), ["-a5()"]);
+}
+
+#[test]
+fn a_squashed_line_is_unread_although_upstream_formats_it() {
+    for back in WAYS_BACK {
+        let (repo, colleague) = squashed(landing::work);
+        colleague.replace("a.py", "mine()", "    mine()");
+        colleague.gits("commit -qam formatted; push -q");
+        repo.gits(back);
+        assert_eq!(repo.unread(), ["-a2()", "+    mine()"], "{back}");
+    }
+}
+
+#[test]
+fn a_squash_is_found_in_a_partial_clone_and_whatever_the_encoding_of_its_log() {
+    for option in [
+        "--filter=blob:none",
+        "--filter=tree:0",
+        "-c i18n.logOutputEncoding=UTF-16",
+    ] {
+        let (first, colleague) = clones();
+        let origin = first.at("../origin");
+        origin.git("config uploadpack.allowFilter true");
+        let url = format!("file://{}", origin.root.display());
+        first.git(&format!("clone -q {option} {url} ../partial"));
+        let repo = first.at("../partial");
+        repo.git("switch -qc work");
+        repo.run("start");
+        landing::work(&repo);
+        repo.commit();
+        colleague.publish("a6()", "before()");
+        colleague.publish("a2()", "mine()");
+        colleague.publish("a10()", "after()");
+        repo.git("pull -q --no-rebase origin main");
+        assert_eq!(repo.unread(), landing::WORK, "{option}");
+    }
+}
+
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
