@@ -13,6 +13,7 @@ pub struct Versions<'a> {
     pub diff: &'a FileDiff,
     pub old: Version<'a>,
     pub new: Version<'a>,
+    is_parsed_in_part: bool,
 }
 
 pub struct Version<'a> {
@@ -30,7 +31,16 @@ impl<'a> Versions<'a> {
     pub fn of(diff: &'a FileDiff) -> Versions<'a> {
         let old = (&diff.file.old_path, &diff.old_text[..]);
         let new = (&diff.file.path, &diff.new_text[..]);
-        let [old_parsed, new_parsed] = syntax::parse_versions([old, new]);
+        let mut parsed = syntax::parse_versions([old, new]);
+        let is_invalid = |it: &Option<Parsed>| matches!(it, Some(Err(Unparsed::Invalid)));
+        let mut is_parsed_in_part = false;
+        if parsed.iter().all(is_invalid)
+            && let Some(both) = syntax::parse_in_part([old, new])
+        {
+            parsed = both.map(|syntax| Some(Ok(syntax)));
+            is_parsed_in_part = true;
+        }
+        let [old_parsed, new_parsed] = parsed;
         let version = |side, (path, text): (&'a RelPath, &'a [u8]), parsed| Version {
             side,
             path,
@@ -41,6 +51,7 @@ impl<'a> Versions<'a> {
         };
         Versions {
             diff,
+            is_parsed_in_part,
             old: version(Side::Old, old, old_parsed),
             new: version(Side::New, new, new_parsed),
         }
@@ -52,7 +63,8 @@ impl<'a> Versions<'a> {
     }
 
     pub fn why_unparsed(&self) -> Option<Unparsed> {
-        self.new.failure().or(self.old.failure())
+        let in_part = self.is_parsed_in_part.then_some(Unparsed::InPart);
+        self.new.failure().or(self.old.failure()).or(in_part)
     }
 
     /// Whether what one side has and the other lacks is really gone, or new. That holds for a

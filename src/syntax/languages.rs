@@ -62,7 +62,7 @@ pub struct Grammar {
     /// The kinds of node that are code again, inside a string.
     pub interpolations: &'static [&'static str],
     /// Valid code that the grammar fails on. Each pattern's group is shown to the grammar as
-    /// this byte: `_` makes it a name, and a space hides it.
+    /// this byte: `_` makes it a name, a space hides it, and `;` ends a statement.
     pub blind_spots: &'static [(&'static str, u8)],
     query_files: &'static [&'static str],
     query: OnceLock<CompiledQuery>,
@@ -117,8 +117,20 @@ const C_BLIND_SPOTS: &[(&str, u8)] = &[
         r"(?-u)\b([A-Z0-9_]+_(?:API|EXPORT|CDECL|INLINE|NODISCARD|UNUSED)|END_TEST)\s",
         b' ',
     ),
+    (r"\b(MOCK_(?:CONST_)?METHOD[0-9]*\([^;]*\);)", b' '),
+    (
+        r"(?-u)\b([A-Z_]*(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED)\([^()]*\)|Q_OBJECT\b)",
+        b' ',
+    ),
+    (r#"#if(?:def )?.*__cplusplus.*\s+(extern "C" \{|\})"#, b' '),
     (r"__has_include\((<[^>\n]*>)", b'_'),
 ];
+
+/// A class whose body is on one line.
+const KOTLIN_BLIND_SPOTS: &[(&str, u8)] = &[(
+    r"(?-u:\b)(?:class|object|interface) [^\n{}]*\{[^\n{}]*[^\s{};]( )\}",
+    b';',
+)];
 
 static GRAMMARS: [Grammar; 16] = [
     Grammar {
@@ -309,7 +321,7 @@ static GRAMMARS: [Grammar; 16] = [
             "character_literal",
         ],
         interpolations: &["interpolation"],
-        blind_spots: &[],
+        blind_spots: KOTLIN_BLIND_SPOTS,
         query_files: &[include_str!("queries/kotlin.scm")],
         query: OnceLock::new(),
     },
@@ -325,7 +337,7 @@ static GRAMMARS: [Grammar; 16] = [
             "regex_literal",
         ],
         interpolations: &["interpolated_expression"],
-        blind_spots: &[],
+        blind_spots: &[(r"\((\(\))\)", b'_')],
         query_files: &[include_str!("queries/swift.scm")],
         query: OnceLock::new(),
     },

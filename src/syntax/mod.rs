@@ -6,6 +6,7 @@
 mod captures;
 mod definitions;
 mod edits;
+mod in_part;
 mod languages;
 mod markdown;
 mod stubs;
@@ -22,8 +23,12 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use tree_sitter::Tree;
+
 use self::captures::Captures;
 pub use self::definitions::{Definition, DefinitionKind};
+pub use self::in_part::parse_in_part;
+use self::languages::Grammar;
 pub use self::languages::Language;
 pub use self::test_cases::{Mark, MarkKind, Span, Test};
 pub use self::test_files::is_test_file;
@@ -82,6 +87,8 @@ pub enum Unparsed {
     UnknownLanguage,
     #[error("does not parse")]
     Invalid,
+    #[error("parses only in part")]
+    InPart,
     #[error("is over the parser's limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
     #[error("is nested more than {MAX_DEPTH} deep")]
@@ -90,7 +97,7 @@ pub enum Unparsed {
     TooSlow,
 }
 
-/// A text that parsed without an error.
+/// A text that parsed without an error, unless it is from [`parse_in_part`].
 pub struct Syntax {
     language: Language,
     tokens: Arc<Tokens>,
@@ -187,10 +194,13 @@ impl Syntax {
             });
         };
         let parsed = tree::parse(grammar, &text, last_tree.as_ref())?;
-        let tree = last_tree.insert(parsed).tree.clone();
+        Syntax::of_tree(grammar, last_tree.insert(parsed).tree.clone(), text)
+    }
+
+    fn of_tree(grammar: &'static Grammar, tree: Tree, text: Vec<u8>) -> Result<Syntax, Unparsed> {
         let tokens = Arc::new(Tokens::of(&tree, &text, grammar)?);
         Ok(Syntax {
-            language,
+            language: grammar.language,
             tokens: tokens.clone(),
             outline: LazyLock::new(Box::new(move || {
                 let captures = Captures::of(grammar.query(), &tree, &text, &tokens.list);

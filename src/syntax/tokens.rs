@@ -184,7 +184,8 @@ impl Walk<'_> {
     }
 
     fn place_in(&self, node: Node, outer: Place) -> Place {
-        let NodeKind { name, holds } = self.kinds[usize::from(node.kind_id())];
+        let known = self.kinds.get(usize::from(node.kind_id()));
+        let (name, holds) = known.map_or(("ERROR", None), |it| (it.name, it.holds));
         let kind = holds.unwrap_or(outer.kind);
         Place {
             parent: name,

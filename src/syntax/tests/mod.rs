@@ -34,6 +34,14 @@ fn valid_code_that_a_grammar_fails_on_is_parsed_and_keeps_its_bytes() {
         ("a.h", "class A_EXPORT B { A_NODISCARD int c() const; };"),
         ("a.cpp", "#if __has_include(<a/b.h>)\n#endif\n"),
         ("a.c", "void a(void) { FOR_EACH(b, c) { d(); } }"),
+        (
+            "a.cc",
+            "class A { MOCK_METHOD(int, B, (int c), (const)); };",
+        ),
+        ("a.h", "class A { int b GUARDED_BY(c); };"),
+        ("a.h", "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"),
+        ("a.kt", "class A {\n object B { val c = 1 }\n}\n"),
+        ("a.swift", "let a = b(())\n"),
         ("a.sh", "cat > a <<<\"b\"\n"),
     ] {
         let syntax = parsed(path, text);
