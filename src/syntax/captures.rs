@@ -111,7 +111,7 @@ impl<'a> Captures<'a> {
             && parent.start_byte() == node.start_byte()
             && let rest = self.tokens_in(node.end_byte()..parent.end_byte())
             && let Some(next) = rest.iter().find(|it| it.kind != TokenKind::Comment)
-            && [".", "?.", "->", "("].contains(&next.node)
+            && [".", "?.", "->", "(", "{"].contains(&next.node)
         {
             node = parent;
         }

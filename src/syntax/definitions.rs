@@ -61,7 +61,11 @@ pub fn definitions(captures: &Captures) -> (Vec<Definition>, FxHashSet<Range<usi
             }
             let value = found.get("value").unwrap_or(node);
             let body = found.get("body").or(value.child_by_field_name("body"));
-            let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
+            // An empty body has no node where it ends with a word.
+            let last_token = captures.tokens_in(node.byte_range()).last();
+            let end = last_token.filter(|it| it.node == "end");
+            let end = end.map_or(node.end_byte(), |it| it.range.start);
+            let signature_end = body.map_or(end, |body| body.start_byte());
             let closer = found.get("opener").and_then(|opener| {
                 closers.get(closers.partition_point(|it| it.start_byte() < opener.end_byte()))
             });

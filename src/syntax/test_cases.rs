@@ -144,8 +144,7 @@ fn uncollected(captures: &Captures, definitions: &[Definition]) -> HashSet<usize
     let mut later_names = HashSet::new();
     let replaceable = captures.owners("replaceable", definitions);
     for (index, it) in definitions.iter().enumerate().rev() {
-        let is_dead =
-            (dead_code.iter()).any(|code| code.byte_range().contains(&it.signature.start));
+        let is_dead = is_within(&dead_code, it.signature.start);
         let is_replaced =
             replaceable.contains(&index) && !later_names.insert((it.parent, &it.name));
         let is_left_out = !registered.is_empty() && !registered.contains(&it.name);
@@ -167,8 +166,11 @@ fn suites(captures: &Captures, definitions: &[Definition]) -> HashMap<usize, Str
 }
 
 fn assertions(captures: &Captures) -> Vec<Span> {
+    let dead_code = captures.nodes("dead_code");
+    let mut nodes = captures.nodes("assertion");
+    nodes.retain(|node| !is_within(&dead_code, node.start_byte()));
     let mut found: Vec<Span> = Vec::new();
-    for node in captures.nodes("assertion") {
+    for node in nodes {
         let span = Span::of(captures.whole_chain(node));
         if found
             .last()
@@ -178,4 +180,8 @@ fn assertions(captures: &Captures) -> Vec<Span> {
         }
     }
     found
+}
+
+fn is_within(nodes: &[Node], offset: usize) -> bool {
+    nodes.iter().any(|node| node.byte_range().contains(&offset))
 }

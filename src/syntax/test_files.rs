@@ -22,7 +22,7 @@ pub fn is_test_file(path: &RelPath) -> bool {
     static NAMES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(^|/) (test_[^/]* | tests? | conftest) \.[^/.]+ $
-            | ([._-](tests?|spec) | [A-Za-z0-9]Tests?) \.[^/.]+ $
+            | ([._-](unittest|tests?|spec) | [A-Za-z0-9]Tests? | [a-z]IT) \.[^/.]+ $
             | (^|/) specs? / .* \.(rb|lua|cr|sh|coffee|[cm]?[jt]sx?) $
             | \.bats $",
         )
@@ -46,7 +46,7 @@ mod tests {
         for (expected, paths) in [
             (
                 true,
-                "tests/a.json a_test.go ui/a.spec.ts src/ATest.java test_a.py conftest.py",
+                "tests/a.json a_unittest.cc NetIT.java a_test.go ui/a.spec.ts src/ATest.java test_a.py conftest.py",
             ),
             (
                 true,

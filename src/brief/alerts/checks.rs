@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::settings::{self, Entry};
@@ -38,16 +39,18 @@ const FILES: &[(&str, &str)] = &[
         "test settings",
         r"(^|/) ( (jest|vitest|playwright|cypress|karma|ava|wdio) (\.[\w-]+)* \.(config|conf|workspace) (\.[\w-]+)+
             | \.(mocharc|nycrc|c8rc) (\.\w+)? | \.(coveragerc|rspec|simplecov|busted|luacov)
-            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit\.xml(\.dist)? | nextest\.toml
-            | \.?tarpaulin\.toml | [^/]*\.runsettings | mocha\.opts ) $",
+            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit(\.dist)?\.xml(\.dist)? | nextest\.toml
+            | \.?tarpaulin\.toml | [^/]*\.(runsettings|xctestplan) | mocha\.opts
+            | testng\.xml | junit-platform\.properties | xunit\.runner\.json ) $",
     ),
     (
         "lint settings",
-        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*|swiftlint|yamllint) (\.\w+)?
+        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*|standard|swiftlint|yamllint) (\.\w+)?
             | (eslint|stylelint)\.config\.\w+ | (biome|tslint|pyrightconfig|\.luarc)\.jsonc?
             | [tj]sconfig (\.[\w-]+)* \.json | \.?(ruff|clippy|deny|selene)\.toml | \.?mypy\.ini
             | \.?pylintrc | \.(flake8|luacheckrc|shellcheckrc|clang-tidy)
-            | (phpstan[\w-]*\.neon | \.?(psalm|phpcs)\.xml) (\.dist)?
+            | (phpstan[\w.-]*\.neon | \.?(psalm|phpcs)[\w-]*\.xml) (\.dist)?
+            | (detekt|lint)-baseline\.xml | checkstyle/[^/]*\.xml | \.globalconfig | [^/]*\.ruleset
             | (checkstyle|pmd|spotbugs)[\w-]*\.xml | detekt\.yml | sonar-project\.properties ) $",
     ),
 ];
@@ -77,13 +80,21 @@ static LINES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\b ( collect_ignore | pytest_(ignore_collect|collection_modifyitems|runtest_\w+)
             | skipTests | maven\.test\.skip | testFailureIgnore | ignoreFailures
-            | TreatWarningsAsErrors | NoWarn )",
+            | TreatWarningsAsErrors | NoWarn | dotnet_(analyzer_)?diagnostic )",
     )
 });
 
 /// A rule of make or just that checks something.
 static CHECKING_RULE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([\w-]*[_-])? (test|lint|check|coverage|ci\b) [\w\ -]* :([^=]|$)"));
+
+/// A block of Gradle's that checks something, as `test {` and `tasks.withType<Test> {` do.
+static CHECKING_BLOCK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(tasks\..*)? \b([Tt]est|check|jacoco\w*|detekt|checkstyle|pmd)\b"));
+
+/// A plugin of Maven's that checks something.
+static CHECKING_PLUGIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"surefire|failsafe|jacoco|checkstyle|pmd|spotbugs"));
 
 pub(super) fn finding(versions: &Versions) -> Option<Finding> {
     let diff = versions.diff;
@@ -160,16 +171,41 @@ fn changed_settings(version: &Version, other: &Version) -> Vec<Range<usize>> {
 
 fn changed_lines(version: &Version) -> Vec<Range<usize>> {
     let lines = version.lines.as_slice();
-    let is_in_checking_rule = |row: usize| {
+    let is_under = |row: usize, wanted: &Regex| {
         let is_heading = |line: &&&[u8]| line.first().is_some_and(|it| !it.is_ascii_whitespace());
         let heading = lines[..=row].iter().rfind(is_heading);
-        !lines[row].is_empty() && heading.is_some_and(|line| CHECKING_RULE.is_match(line))
+        !lines[row].is_empty() && heading.is_some_and(|line| wanted.is_match(line))
     };
-    let decides = |row: &usize| match (version.path.file_name(), version.path.extension()) {
-        ("Makefile" | "GNUmakefile" | "justfile" | "Justfile", _) => is_in_checking_rule(*row),
-        ("conftest.py" | "pom.xml" | "build.gradle" | "build.gradle.kts", _)
-        | (_, Some("csproj" | "props")) => LINES.is_match(lines[*row]),
-        _ => false,
+    let configures_checking_plugin = |row: usize| {
+        let above = || lines[..=row].iter().rev();
+        let is_configuration = above().find(|line| line.contains_str("configuration>"));
+        let plugin = above().find(|line| line.contains_str("<artifactId>"));
+        is_configuration.is_some_and(|line| line.contains_str("<configuration>"))
+            && plugin.is_some_and(|line| CHECKING_PLUGIN.is_match(line))
+    };
+    let decides = |&row: &usize| {
+        let line = lines[row];
+        match (version.path.file_name(), version.path.extension()) {
+            ("Makefile" | "GNUmakefile" | "justfile" | "Justfile", _) => {
+                is_under(row, &CHECKING_RULE)
+            }
+            ("build.gradle" | "build.gradle.kts", _) => {
+                LINES.is_match(line) || is_under(row, &CHECKING_BLOCK)
+            }
+            ("pom.xml", _) => LINES.is_match(line) || configures_checking_plugin(row),
+            ("CMakeLists.txt", _) => {
+                version.side == Side::Old && line.trim_ascii().starts_with(b"add_test")
+            }
+            (name, Some("csproj"))
+                if name.contains("Test") && line.contains_str("<Compile Remove") =>
+            {
+                true
+            }
+            ("conftest.py" | ".editorconfig", _) | (_, Some("csproj" | "props")) => {
+                LINES.is_match(line)
+            }
+            _ => false,
+        }
     };
     let rows = version.changed_rows().filter(|row| *row < lines.len());
     rows.filter(decides).map(|row| row..row + 1).collect()

@@ -64,12 +64,15 @@ const PATTERNS: &[(&str, &str)] = &[
     ),
     (
         r"(^|/) pom\.xml $",
-        r"<dependency> \s* (?: <groupId> [^<]* </groupId> \s* )? <artifactId> ([^<]+)",
+        // A comment is matched too, so that nothing in it is.
+        r"(?s) <!-- .*? -->
+            | <dependency> (?: \s | <!-- .*? --> | <groupId> [^<]* </groupId> )* <artifactId> ([^<]+)",
     ),
     (
         r"\.gradle (\.kts)? $",
-        r#"(?m)^ \s* \w*(?i: implementation | api | compile(?:only)? | runtimeonly | kapt | ksp | processor )
-            [\s(]+ (?: platform\( )? (?: ["'] ([\w.-]+:[\w.-]+) | (libs\.[\w.]+) )"#,
+        r#"(?m)^ \s* \w*(?i: implementation | api | compile | only | kapt | ksp | processor )
+            [\s(]+ (?: platform\( )? (?: ["'] ([\w.-]+:[\w.-]+) | (libs\.[\w.]+)
+                | (kotlin\("[\w-]+"\)) | group .* \bname \s*[:=]\s* ["'] ([\w.-]+) )"#,
     ),
     (
         r"\.(csproj|fsproj|vbproj|props) $",

@@ -1,6 +1,6 @@
 //! `suppression`: a directive that silences a linter, a type checker or coverage is added.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -30,7 +30,7 @@ static IN_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
         | @ts-(?: ignore | expect-error | nocheck ) | \$Flow(?: FixMe | Ignore )
         | (?: istanbul | c8 | v8 | node:coverage ) \s (?: ignore | disable )
         | :nocov: | LCOV_EXCL_(?: LINE | START ) | GCOVR_EXCL_(?: LINE | START )
-        | @codeCoverageIgnore | luacov: \s* disable | coverage:ignore
+        | @codeCoverageIgnore | @codingStandardsIgnore\w+ | luacov: \s* disable | coverage:ignore
         | @(?: phpstan-ignore | psalm-suppress ) [\w-]* | cppcheck-suppress | noinspection \b
         | @diagnostic \s+ disable [\w-]* (?: :\s? [\w-]+ )? | selene: \s* allow \( [^)]* \)
         | typed: \s* ignore | ignore_for_file: | CHECKSTYLE:OFF | NOPMD \b
@@ -62,6 +62,22 @@ struct Suppression {
     subject: Word,
 }
 
+impl Suppression {
+    /// Whether `other` is the same directive, or has only some of the rules in its brackets.
+    fn covers(&self, other: &Suppression) -> bool {
+        let words = |it: &Suppression| {
+            let words = it
+                .directive
+                .split(|it: char| !it.is_alphanumeric() && it != '_');
+            HashSet::<_>::from_iter(words.filter(|it| !it.is_empty()).map(String::from))
+        };
+        match other.directive.contains('(') {
+            true => words(self).is_superset(&words(other)),
+            false => letters(self.directive.as_bytes()) == letters(other.directive.as_bytes()),
+        }
+    }
+}
+
 impl Suppressions {
     /// A directive that a hunk both deletes and adds is on a line that was edited.
     pub fn of(versions: &Versions) -> Suppressions {
@@ -69,8 +85,7 @@ impl Suppressions {
         let (mut deleted, mut added) = (on_changed_rows(old), Vec::new());
         for it in on_changed_rows(new) {
             let is_same = |earlier: &Suppression| {
-                old.hunk_at(earlier.row) == new.hunk_at(it.row)
-                    && letters(earlier.directive.as_bytes()) == letters(it.directive.as_bytes())
+                old.hunk_at(earlier.row) == new.hunk_at(it.row) && earlier.covers(&it)
             };
             if let Some(index) = deleted.iter().position(is_same) {
                 deleted.remove(index);
@@ -111,30 +126,43 @@ fn on_changed_rows(version: &Version) -> Vec<Suppression> {
     for line in &lines {
         starts.push(starts[starts.len() - 1] + line.len());
     }
-    let mut found = Vec::new();
-    for row in version.changed_rows() {
-        let line = lines[row].trim_ascii_end();
-        for (pattern, kind) in [
-            (&IN_COMMENT, TokenKind::Comment),
-            (&IN_CODE, TokenKind::Code),
-        ] {
-            for captures in pattern.captures_iter(line) {
-                let (whole, directive) = (captures.get_match(), &captures[1]);
-                let before = &line[..whole.start()];
-                let offset = starts[row] + whole.end() - directive.len();
-                if before.ends_with(b"`") || !is_in(version, offset, before, kind) {
-                    continue;
-                }
-                // A directive on a line of its own is about the next line.
-                let is_alone = letters(before).is_empty();
-                let code = lines.get(row + usize::from(is_alone)).unwrap_or(&line);
-                found.push(Suppression {
-                    directive: directive.to_str_lossy().into(),
-                    row,
-                    subject: Word::of_all((letters(directive), letters(code))),
-                });
-            }
+    let changed = BTreeSet::from_iter(version.changed_rows());
+    let mut directives = Vec::new();
+    for &row in &changed {
+        for captures in IN_COMMENT.captures_iter(lines[row].trim_ascii_end()) {
+            let (whole, length) = (captures.get_match().range(), captures[1].len());
+            let bytes = starts[row] + whole.start..starts[row] + whole.end;
+            directives.push((TokenKind::Comment, bytes.end - length, bytes));
         }
+    }
+    // One in code may list its rules over several lines.
+    for found in IN_CODE.find_iter(version.text) {
+        directives.push((TokenKind::Code, found.start(), found.range()));
+    }
+
+    let row_of = |offset: usize| starts.partition_point(|&start| start <= offset) - 1;
+    let mut found = Vec::new();
+    for (kind, offset, bytes) in directives {
+        let (first_row, last_row) = (row_of(bytes.start), row_of(bytes.end - 1));
+        let before = &version.text[starts[first_row]..bytes.start];
+        let Some(&row) = changed.range(first_row..=last_row).next() else {
+            continue;
+        };
+        if before.ends_with(b"`") || !is_in(version, offset, before, kind) {
+            continue;
+        }
+        // A directive on a line of its own is about the next line.
+        let is_alone = letters(before).is_empty();
+        let code = lines
+            .get(last_row + usize::from(is_alone))
+            .unwrap_or(&lines[last_row]);
+        let directive = &version.text[offset..bytes.end];
+        let directive_lines = directive.lines().map(<[u8]>::trim_ascii);
+        found.push(Suppression {
+            directive: bstr::join(" ", directive_lines).to_str_lossy().into(),
+            row,
+            subject: Word::of_all((letters(directive), letters(code))),
+        });
     }
     found
 }

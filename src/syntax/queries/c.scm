@@ -6,6 +6,11 @@
     (pointer_declarator (function_declarator declarator: (identifier) @name))
     (pointer_declarator (pointer_declarator (function_declarator declarator: (identifier) @name)))
   ]) @function
+(declaration
+  declarator: [
+    (function_declarator declarator: (identifier) @name)
+    (pointer_declarator (function_declarator declarator: (identifier) @name))
+  ]) @function
 (preproc_function_def name: (_) @name value: (_) @body) @function
 (struct_specifier name: (_) @name body: (_)) @type
 (union_specifier name: (_) @name body: (_)) @type
@@ -30,6 +35,11 @@
   declarator: (function_declarator declarator: (identifier) @test_sign parameters: (_) @_parameters))
   (#match? @test_sign "^test")
   (#match? @_parameters "^[(](void( ?[*][*].*)?)?[)]$"))
+((function_definition
+  type: (primitive_type) @_type
+  declarator: (function_declarator declarator: (identifier) @test_sign parameters: (_) @_parameters))
+  (#eq? @_type "void")
+  (#match? @_parameters "^[(]void ?[*][*] ?state[)]$"))
 ((function_definition
   declarator: (function_declarator declarator: (identifier) @test_sign)
   body: (_ (expression_statement (call_expression function: (identifier) @_callee))))

@@ -23,10 +23,15 @@
 
 ([(throw_statement) (throw_expression)] @stub (#match? @stub "NotImplementedException"))
 
-; Tests: xUnit, NUnit and MSTest, with FluentAssertions, Shouldly and Moq.
+; Tests: xUnit, NUnit and MSTest, with FluentAssertions, Shouldly, Moq and NSubstitute.
 
 ((attribute name: (_) @test_sign)
   (#match? @test_sign "(Fact|Theory)$|(^|[.])(Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$"))
+((class_declaration name: (_) @uncollected) @_class
+  (#match? @_class "\\[(Data)?TestMethod")
+  (#not-match? @_class "TestClass\\b|(abstract|partial) class"))
+; The grammar does not say where an `#if` ends, so only its first member is known to be in it.
+(((preproc_if condition: (boolean_literal) @_condition) . (_) @dead_code) (#eq? @_condition "false"))
 
 ((attribute name: (_) @setup) (#any-of? @setup "SetUp" "OneTimeSetUp" "TestInitialize"))
 ((attribute name: (_) @_name) @skip (#any-of? @_name "Ignore" "Explicit"))
@@ -36,8 +41,9 @@
 
 ((invocation_expression function: (_) @_callee) @assertion
   (#match? @_callee "^(Classic|Collection|String)?Assert")
-  (#not-match? @_callee "^Assert[.](Ignore|Inconclusive|Skip)"))
-((invocation_expression function: (member_access_expression name: (_) @_name)) @assertion
-  (#match? @_name "^(Should($|[A-Z])|Verify($|All$|No))"))
+  (#not-match? @_callee "^Assert[.](Ignore|Inconclusive|Skip|Multiple)"))
+((invocation_expression
+  function: [(member_access_expression name: (_) @_name) (member_binding_expression name: (_) @_name)]) @assertion
+  (#match? @_name "^(Should($|[A-Z])|Verify($|All$|No)|(DidNot)?Received?($|WithAny))"))
 
 ((attribute name: (_) @_name) @row (#any-of? @_name "InlineData" "TestCase" "DataRow"))

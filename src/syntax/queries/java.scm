@@ -14,7 +14,7 @@
 
 ((throw_statement) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|not supported yet|\\btodo\\b"))
 
-; Tests: JUnit 3 to 5 and TestNG, with AssertJ, Truth, Hamcrest and Mockito.
+; Tests: JUnit 3 to 5 and TestNG, with AssertJ, Truth, Hamcrest, Mockito and MockMvc.
 
 ((modifiers (_ name: (_) @test_sign))
   (#match? @test_sign "(^|[.])(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$"))
@@ -22,6 +22,9 @@
   (#match? @_base "TestCase$")
   (#match? @test_sign "^test"))
 (method_declaration (modifiers ["private" "static"] @uncollected))
+; An inner class needs `@Nested`.
+(class_body (class_declaration . name: (_) @uncollected))
+((class_body (class_declaration (modifiers) @uncollected)) (#not-match? @uncollected "Nested|static|abstract"))
 
 ((modifiers (_ name: (_) @setup)) (#match? @setup "^Before"))
 ((modifiers (_ name: (_) @_name) @skip) (#match? @_name "(^|[.])(Ignore$|Disabled|Enabled)"))
@@ -29,7 +32,10 @@
 ((method_invocation name: (_) @skip) (#match? @skip "^assum(e|ing)($|[A-Z])"))
 ((element_value_pair key: (_) @_key) @expected_error (#any-of? @_key "expected" "expectedExceptions"))
 
-((method_invocation name: (_) @_name) @assertion (#match? @_name "^(assert|verify($|No)|fail$)"))
+; `assertAll` only groups the assertions in it.
+((method_invocation name: (_) @_name) @assertion
+  (#match? @_name "^(assert|verify($|No)|fail$|andExpect|should($|HaveNo))")
+  (#not-any-of? @_name "assertAll" "assertSoftly"))
 (assert_statement) @assertion
 
 ((annotation

@@ -13,7 +13,7 @@
 
 ((throw_expression) @stub (#match? @stub "(?i-u)not ?(yet )?implemented|unimplemented|\\btodo\\b"))
 
-; Tests: PHPUnit and Pest.
+; Tests: PHPUnit and Pest, with Mockery.
 
 ((method_declaration name: (_) @test_sign)
   (#match? @test_sign "^test")
@@ -31,6 +31,7 @@
 ((method_declaration name: (_) @setup) (#match? @setup "^setUp"))
 ((name) @skip (#any-of? @skip "markTestSkipped" "markTestIncomplete"))
 ((attribute . (name) @_name) @skip (#match? @_name "^Requires"))
+((comment) @skip (#match? @skip "@requires\\s"))
 ((member_call_expression object: (_) @_test name: (_) @skip)
   (#match? @skip "^(skip|todo$)")
   (#match? @_test "^(it|test|describe)[(]"))
@@ -43,4 +44,4 @@
   (scoped_call_expression name: (_) @_name)
   (function_call_expression function: (_) @_name)
 ] @assertion
-  (#match? @_name "^(assert|expect($|s$|Exception|Output)|fail$)"))
+  (#match? @_name "^(assert|expect($|s$|Exception|Output)|should(Not)?(Receive|Have)|fail$)"))

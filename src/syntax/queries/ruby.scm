@@ -27,6 +27,7 @@
 
 ((method name: (_) @setup) (#eq? @setup "setup"))
 ((call !receiver method: (_) @skip) (#match? @skip "^(skip|omit|x(it|specify|example|scenario|describe|context|feature))$"))
+((call receiver: (constant) method: (_) @skip) (#eq? @skip "xdescribe"))
 ([(body_statement (identifier) @skip) (block_body (identifier) @skip) (then (identifier) @skip) (_ body: (identifier) @skip)] (#eq? @skip "skip"))
 ((call !receiver method: (_) @expected_failure) (#eq? @expected_failure "pending"))
 ([(body_statement (identifier) @expected_failure) (block_body (identifier) @expected_failure)]
@@ -43,3 +44,5 @@
 ((call method: (_) @_method) @assertion
   (#match? @_method "^(assert|refute|flunk$|expect$|expect_any_instance_of$|must_|wont_|should(_not)?$)"))
 ((call receiver: (identifier) @_receiver) @assertion (#eq? @_receiver "is_expected"))
+; A here-document comes after the statement that has it.
+(((call) @_call . (heredoc_body) @assertion) (#match? @_call "^(assert|refute|expect)"))

@@ -31,13 +31,19 @@
   (#eq? @test "[test]"))
 ((macro_invocation macro: (identifier) @_macro (token_tree . (identifier) @name . "," @body)) @test
   (#match? @_macro "^[a-z]*test$"))
+; Without this line, no test in the module's file is compiled.
+((mod_item name: (_) @name !body) @test (#any-of? @name "test" "tests"))
 
 ((attribute) @skip
   (#match? @skip "(?s-u)^ignore\\b|^cfg_attr\\(.*,\\s*ignore\\b|^cfg\\((any\\(\\)|false|FALSE)\\)"))
+((attribute_item (attribute) @skip) . (attribute_item)* . [(function_item) (mod_item)]
+  (#match? @skip "^cfg\\(")
+  (#not-match? @skip "(?-u)\\btest\\b"))
 ((attribute . (identifier) @_name) @expected_error (#eq? @_name "should_panic"))
 
 ((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)]) @assertion
-  (#match? @_name "^(debug_|prop_)?assert"))
+  (#match? @_name "^(debug_|prop_)?assert|^eq"))
+((token_tree (identifier) @_name . (token_tree) @assertion) (#match? @_name "^(prop_)?assert|^eq[a-z_]"))
 ((call_expression function: [(identifier) @_name (field_expression field: (_) @_name)]) @assertion
   (#match? @_name "^assert"))
 

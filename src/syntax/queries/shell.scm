@@ -21,4 +21,5 @@
 
 ((command name: (_) @_command) @assertion (#match? @_command "^(assert|refute|fail$)"))
 ; Bats fails a test at any command that fails, so a condition on its own is an assertion.
-(program (test_command) @assertion)
+(program [(test_command) (list . (test_command))] @assertion)
+((program (pipeline (command name: (_) @_command) .) @assertion) (#eq? @_command "grep"))

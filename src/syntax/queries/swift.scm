@@ -19,18 +19,25 @@
 
 ((call_expression . (simple_identifier) @_name) @stub
   (#any-of? @_name "fatalError" "preconditionFailure")
-  (#match? @stub "(?i-u)\"(not (yet )?implemented|unimplemented|todo)"))
+  (#match? @stub "(?i-u)\"([^\"]*not (yet |been )?implemented|unimplemented|todo)")
+  ; Xcode writes this one into every view.
+  (#not-match? @stub "init[(]coder:"))
 
-; Tests: XCTest and Swift Testing.
+; Tests: XCTest, Swift Testing and Quick.
 
 ((function_declaration "func" . _ @test_sign) @_function
   (#match? @test_sign "^test")
   (#match? @_function "^[^{]*func test[^(]*[(][)]"))
 ((attribute . (user_type) @test_sign) (#eq? @test_sign "Test"))
 ((function_declaration "func" . _ @uncollected) @_function (#match? @_function "^(file)?private "))
+(((directive) @_directive . (_) @dead_code) (#eq? @_directive "#if false"))
+((call_expression
+  . (simple_identifier) @_callee
+  (call_suffix (value_arguments . (value_argument (line_string_literal) @name)) (lambda_literal) @body)) @test
+  (#match? @_callee "^[xf]?it$"))
 
 ((function_declaration "func" . _ @setup) (#match? @setup "^setUp"))
-((call_expression . (simple_identifier) @skip) (#match? @skip "^XCTSkip"))
+((call_expression . (simple_identifier) @skip) (#match? @skip "^(XCTSkip|xit$)"))
 ((attribute (call_expression) @skip) (#match? @skip "^[.](disabled|enabled)[(]"))
 ((call_expression . (simple_identifier) @expected_failure)
   (#any-of? @expected_failure "XCTExpectFailure" "withKnownIssue"))

@@ -14,7 +14,10 @@ use crate::summary::first_line;
 use crate::syntax::{self, Mark, MarkKind};
 
 /// A mark whose text has one of these depends on something.
-const CONDITIONS: &[&str] = &["if", "unless", "assum", "importor", "cfg_attr", "enabled"];
+const CONDITIONS: &[&str] = &["if", "unless", "assum", "importor", "cfg", "enabled"];
+
+/// These only look as if they did.
+const FIRM_MARKS: &[&str] = &["xspecify", "cfg(any())", "cfg(false)", "enabled = false"];
 
 /// The tests of one file that are not the same on both sides.
 pub struct TestFile {
@@ -174,7 +177,7 @@ fn case_mark(version: &Version, mark: &Mark, test: usize) -> CaseMark {
         start: mark.span.range.start,
         rows: mark.span.rows.clone(),
         is_changed: version.first_hunk_in(&mark.span.rows).is_some(),
-        has_condition: !code.starts_with("xspecify")
+        has_condition: !FIRM_MARKS.iter().any(|mark| code.starts_with(mark))
             && CONDITIONS.iter().any(|word| code.contains(word)),
         is_shared: mark.on != Some(test),
         text,

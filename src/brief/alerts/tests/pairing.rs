@@ -12,7 +12,7 @@ const MIN_LIKENESS_OF_NAMESAKES: f64 = 0.4;
 /// A test that is this alike was renamed and edited, if its new name took the old one's place.
 const MIN_LIKENESS_IN_PLACE: f64 = 0.6;
 
-/// Anywhere else in its file, it must be this alike and have only grown.
+/// Anywhere else, it must be this alike and have only grown.
 const MIN_LIKENESS_ELSEWHERE: f64 = 0.8;
 
 /// An old test is compared with this many new ones at most.
@@ -52,15 +52,20 @@ pub(super) fn successors(old: &[&Case], new: &[&Case], renames: &Renames) -> Vec
             at_least(minimum, alike(old, new))
         },
     );
+    let has_grown = |old: &Case, new: &Case| {
+        let score = words::only_grew(&old.body, &new.body).then(|| alike(old, new))?;
+        at_least(MIN_LIKENESS_ELSEWHERE, score)
+    };
     pairing.by_score(
         |it| &it.path,
-        |old, new| {
-            if old.hunk.is_some() && old.hunk == new.hunk {
-                return at_least(MIN_LIKENESS_IN_PLACE, alike(old, new));
-            }
-            let has_grown = words::only_grew(&old.body, &new.body);
-            at_least(MIN_LIKENESS_ELSEWHERE, has_grown.then(|| alike(old, new))?)
+        |old, new| match old.hunk.is_some() && old.hunk == new.hunk {
+            true => at_least(MIN_LIKENESS_IN_PLACE, alike(old, new)),
+            false => has_grown(old, new),
         },
+    );
+    pairing.by_score(
+        |_| (),
+        |old, new| has_grown(old, new).filter(|_| !old.assertions.is_empty()),
     );
     pairing.successors
 }
