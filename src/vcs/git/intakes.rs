@@ -63,6 +63,17 @@ impl History {
         reached
     }
 
+    /// `start` and its descendants.
+    fn on_from<'a>(&'a self, start: &'a CommitId) -> Commits<'a> {
+        let mut reached = Commits::from([start]);
+        for (commit, parents) in self.commits.iter().rev() {
+            if parents.iter().any(|parent| reached.contains(parent)) {
+                reached.insert(commit);
+            }
+        }
+        reached
+    }
+
     /// The steps from `from` to `onto` that are none of the `own` commits, oldest first.
     pub fn intakes(&self, own: &Commits) -> Vec<Intake> {
         let mut intakes = Vec::new();
@@ -70,7 +81,7 @@ impl History {
         while let Some(onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
-            let work = self.unlanded_work(own, &history);
+            let work = self.unlanded_work(own, onto);
             intakes.extend(self.cut_at_starts(landed.unwrap_or(&self.from), onto, &work));
             // Own work that stands on `from` or on something older leaves no step before it.
             let start = landed.and_then(|tip| self.start_of(tip, own));
@@ -86,9 +97,10 @@ impl History {
         let mut starts = Vec::from_iter(work.iter().map(|(start, _)| start));
         starts.sort_by_key(|start| self.age(start));
         starts.dedup();
+        let after_from = self.on_from(from);
         let mut cuts = vec![onto];
         for start in starts {
-            let is_after_from = *from == self.from || self.up_to(start).contains(from);
+            let is_after_from = *from == self.from || after_from.contains(start);
             if is_after_from && self.up_to(cuts[cuts.len() - 1]).contains(start) {
                 cuts.push(start);
             }
@@ -108,11 +120,13 @@ impl History {
         steps
     }
 
-    /// The own work that `upstream` may have a copy of, since it lacks the commits themselves.
-    fn unlanded_work(&self, own: &Commits, upstream: &Commits) -> Vec<WorkOn> {
+    /// The own work that `onto` may have a copy of: it lacks the commits, and they are not newer.
+    fn unlanded_work(&self, own: &Commits, onto: &CommitId) -> Vec<WorkOn> {
+        let (upstream, newer) = (self.up_to(onto), self.on_from(onto));
         // An own commit that is not listed had landed by `from`, and may be `from` itself.
         let mut commits = Vec::from_iter(self.commits.iter().map(|(commit, _)| commit));
         commits.retain(|commit| own.contains(commit) && !upstream.contains(commit));
+        commits.retain(|commit| !newer.contains(commit));
         let unlanded = Commits::from_iter(commits.iter().copied());
         let mut work = Vec::new();
         for commit in commits.into_iter().take(MAX_UNLANDED_COMMITS).rev() {
@@ -189,6 +203,7 @@ mod tests {
         check("y U, U B, x w, w B", "U", "B-U/Bw/Bx");
         check("y V, V U, x U, U B, w B", "V", "B-U/Bw U-V/Bw/Ux");
         check("m x U, U w, x w, w B", "U", "w-U/wx");
+        check("y V, V x, x U, U w, w B", "V", "w-U x-V");
         check("V m, m w U, U B, w B", "V", "B-U/Bw m-V");
     }
 }
