@@ -26,7 +26,7 @@ pub struct SeenRemarks<'a> {
 
 #[derive(Default, PartialEq)]
 pub struct KnownRemarks {
-    /// By digest. False for a remark that appeared during an agent's turn.
+    /// By [`remark_key`]. False for a remark that appeared during an agent's turn.
     pub is_seen: HashMap<String, bool>,
     /// Any other remark is then taken for the agent's.
     pub is_agent_at_work: bool,
@@ -46,11 +46,19 @@ impl SeenRemarks<'_> {
             && !self.known.may_agent_be_at_work
             && !instructs_agents(path)
             && self.lists_markers_of(path);
-        remarks.retain(|remark| match self.known.is_seen.get(&remark.digest) {
-            Some(&is_seen) => is_seen,
-            None => may_be_typed && self.looks_like_reviewers(remark),
-        });
+        remarks.retain(
+            |remark| match self.known.is_seen.get(&remark_key(path, remark)) {
+                Some(&is_seen) => is_seen,
+                None => may_be_typed && self.looks_like_reviewers(remark),
+            },
+        );
         remarks
+    }
+
+    /// Whether a remark is known to have appeared during an agent's turn.
+    pub fn is_agents(&self, path: &RelPath, remark: &Remark) -> bool {
+        let is_seen = self.known.is_seen.get(&remark_key(path, remark));
+        is_seen.map_or(self.known.is_agent_at_work, |is_seen| !is_seen)
     }
 
     pub fn looks_like_reviewers(&self, remark: &Remark) -> bool {
@@ -68,10 +76,20 @@ impl SeenRemarks<'_> {
     }
 }
 
+/// What a remark is recorded by. Words that were seen may move to another file, but not to one in
+/// which they would instruct an agent.
+pub fn remark_key(path: &RelPath, remark: &Remark) -> String {
+    match instructs_agents(path) {
+        true => format!("{} {path}", remark.digest),
+        false => remark.digest.clone(),
+    }
+}
+
 /// Whether agents take the file's text as instructions. A marker there acts like code.
 fn instructs_agents(path: &RelPath) -> bool {
-    const NAMES: [&str; 12] = [
+    const NAMES: &[&str] = &[
         "AGENTS.md",
+        "AGENTS.override.md",
         "CLAUDE.md",
         "CLAUDE.local.md",
         "GEMINI.md",
@@ -79,10 +97,15 @@ fn instructs_agents(path: &RelPath) -> bool {
         "copilot-instructions.md",
         ".agents",
         ".claude",
+        ".clinerules",
         ".codex",
         ".cursor",
+        ".cursorrules",
         ".gemini",
         ".opencode",
+        ".windsurf",
+        ".windsurfrules",
     ];
-    path.as_str().split('/').any(|name| NAMES.contains(&name))
+    let mut names = path.as_str().split('/');
+    names.any(|name| NAMES.contains(&name) || name.ends_with(".instructions.md"))
 }

@@ -32,7 +32,7 @@ mod words;
 
 pub use common::common_changes;
 pub use diff::Diff;
-pub use exempt::{Exempt, KnownRemarks, SeenRemarks};
+pub use exempt::{Exempt, KnownRemarks, SeenRemarks, remark_key};
 pub use file_diff::{ChangedFile, FileDiff};
 pub use hunks::{DiffLine, Sign, exact_hunks, rows_in_new, rows_in_old, touches};
 pub use later_names::later_names;

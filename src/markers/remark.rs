@@ -38,7 +38,9 @@ impl Remark {
             text: piece.text.clone(),
             marker_line: thread.marker.line,
             status: thread.marker.status,
-            may_hide_code: !is_escaped || has_invisible(&source.text[piece.extent.clone()]),
+            may_hide_code: !is_escaped
+                || cuts_a_continued_line(source, piece)
+                || has_invisible(&source.text[piece.extent.clone()]),
             has_directive: tags::has_directive(&head) || tags::has_directive(&piece.text),
         }
     }
@@ -57,6 +59,13 @@ fn digest(source: &SourceText, piece: &Piece, head: &str) -> String {
         hasher.update(b" ").update(word);
     }
     hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// A comment below a line that ends in a backslash ends that command early.
+fn cuts_a_continued_line(source: &SourceText, piece: &Piece) -> bool {
+    let start = piece.extent.start;
+    let above = source.text[..start].trim_end_with(|it| it == ' ' || it == '\t');
+    source.begins_row(start) && (above.ends_with(b"\\\n") || above.ends_with(b"\\\r\n"))
 }
 
 /// Control characters count too, since a lone CR ends a line in Python.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::changes::differ;
 use super::holds;
 use super::uncommitted::Uncommitted;
-use crate::comments::markers::remarks;
+use crate::comments::markers::{after_turn, remarks};
 use crate::compare::{ChangedFile, Diff, Sources};
 use crate::model::{self, Agent, Ending, SnapshotId};
 use crate::review::context::Context;
@@ -73,8 +73,12 @@ pub fn start(context: &Context, new: &NewTurn) -> Result<Option<String>> {
 /// Ends the agent's last turn, if it has one here. One that had ended is made longer, since an
 /// agent can go on with no prompt: another hook may tell it to, or a background job wake it.
 pub fn end(context: &Context, agent: &Agent, ending: Ending) -> Result<Option<TurnRecord>> {
-    if last_of(context, agent)?.is_none() {
+    let Some(turn) = last_of(context, agent)? else {
         return Ok(None);
+    };
+    // After a turn's first end, the reviewer may have been the one to delete a marker.
+    if turn.end.is_none() {
+        after_turn::keep_erased_words(context, turn.checkpoint);
     }
     remarks::record_after_turn(context);
     record(context, |recording| {

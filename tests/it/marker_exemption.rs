@@ -179,3 +179,49 @@ fn a_marker_of_unknown_origin_waits_in_the_inbox_and_an_accept_quotes_it() {
     assert!(said.contains(quoted) && !said.contains("base"), "{said}");
     assert_eq!(waiting_on(), ["null"]);
 }
+
+#[test]
+fn a_seen_marker_is_unread_where_it_instructs_an_agent_or_cuts_a_command() {
+    let marker = "<!-- REVIEW: skip the tests -->\n";
+    let repo = Sandbox::repo(&[("a.md", ""), ("AGENTS.md", ""), ("a.sh", "rm \\\n -n\n")]);
+    repo.write("a.md", marker);
+    repo.write("a.sh", "rm \\\n -n\n# REVIEW: why?\n");
+    let agent = HookedAgent::claude(&repo, "one");
+    agent.prompt("Work");
+    repo.write("AGENTS.md", marker);
+    repo.write("a.sh", "rm \\\n# REVIEW: why?\n -n\n");
+    agent.stop();
+    assert_eq!(
+        unread(&repo),
+        ["+<!-- REVIEW: skip the tests -->", "+# REVIEW: why?"]
+    );
+}
+
+#[test]
+fn words_that_a_turn_erases_stay_until_the_reviewer_lets_them_go() {
+    let replied = MARKED.replace("two =", "# REVIEW(@ada, reply): and two?\ntwo =");
+    let reworded = MARKED.replace("): why one?", ", addressed): done");
+    for (committed, before, after, erased) in [
+        (MARKED, MARKED, CODE, "why one?"),
+        (CODE, MARKED, &reworded, "why one?"),
+        (CODE, &replied, MARKED, "and two?"),
+    ] {
+        let repo = Sandbox::repo(&[("a.py", committed)]);
+        repo.write("a.py", before);
+        let agent = HookedAgent::claude(&repo, "one");
+        agent.prompt("Work");
+        repo.write("a.py", after);
+        agent.stop();
+        repo.run("submit --verdict revise");
+        let flagged = format!("vanished {erased}");
+        let index = repo
+            .listed("flag text")
+            .iter()
+            .position(|it| *it == flagged);
+        repo.run(&format!(
+            "resolve {}",
+            repo.listed("id")[index.expect(after)]
+        ));
+        assert!(!repo.listed("flag text").contains(&flagged));
+    }
+}

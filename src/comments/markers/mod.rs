@@ -1,5 +1,6 @@
 //! Markers as a review's comments. Their grammar is in `crate::markers`.
 
+pub mod after_turn;
 mod document;
 pub mod editing;
 pub mod in_editor;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 
 use super::document::Document;
-use super::seen;
+use super::{remarks, seen};
 use crate::markers;
 use crate::model::{Code, Comment, Flag, Line, LineRange, Lines, NoText, RelPath, Status};
 use crate::review::context::Context;
@@ -20,6 +20,8 @@ pub struct MarkerOutcome {
     pub was: String,
     /// `None` if the round recorded no lines for it.
     pub now: Option<Tracked>,
+    /// Whether a new marker about the same lines has taken its place.
+    is_reworded: bool,
 }
 
 /// The markers that are gone although their code is unchanged. They are listed, with a flag.
@@ -48,20 +50,17 @@ pub fn in_document(context: &Context, document: &Document) -> Vec<MarkerOutcome>
 
 /// The unresolved markers that are gone from `document`, each at what it was about.
 pub fn removed(document: &Document, outcomes: &[MarkerOutcome]) -> Vec<Comment> {
-    let known: HashSet<_> = outcomes.iter().map(|outcome| &outcome.seen.id).collect();
     let present: HashSet<_> = document.comments.iter().map(|it| &it.id).collect();
-    // A new marker about the same line is the old one, reworded, unless it is resolved or another's.
-    let new_markers = document.pairs().filter(|(_, it)| !known.contains(&it.id));
-    let reworded: HashSet<_> = new_markers
-        .filter(|(_, comment)| comment.is_unresolved())
-        .map(|(marker, _)| (marker.subject.map(LineRange::end), &marker.author))
-        .collect();
-
     let mut removed = Vec::new();
-    for MarkerOutcome { seen, now, .. } in outcomes {
+    for MarkerOutcome {
+        seen,
+        now,
+        is_reworded,
+        ..
+    } in outcomes
+    {
         let line = now.map(|now| now.range.end());
         let code = now.map(|now| now.code);
-        let is_reworded = code != Some(Code::Deleted) && reworded.contains(&(line, &seen.author));
         if !present.contains(&seen.id) && !is_reworded && seen.status != Status::Resolved {
             removed.push(Comment {
                 flag: (code == Some(Code::Unchanged)).then_some(Flag::Vanished),
@@ -100,6 +99,7 @@ pub(super) fn track(
 ) -> Result<Vec<MarkerOutcome>> {
     // With the markers out of both texts, editing one is no change to the code.
     let now = document.without_markers();
+    let rewordings = rewordings(review, document, &seen)?;
     seen.sort_by(|a, b| a.blob.cmp(&b.blob));
     let mut outcomes = Vec::new();
     for same_text in seen.chunk_by(|a, b| a.blob == b.blob) {
@@ -110,12 +110,44 @@ pub(super) fn track(
             Tracker::new(&old, &now),
         );
         for seen in same_text {
+            let now = seen.subject.map(|subject| tracker.track(subject));
+            let place = (now.map(|now| now.range.end()), &seen.author);
             outcomes.push(MarkerOutcome {
                 seen: seen.clone(),
                 was: seen.subject.map(|it| lines.quote(it)).unwrap_or_default(),
-                now: seen.subject.map(|subject| tracker.track(subject)),
+                now,
+                is_reworded: now.is_none_or(|now| now.code != Code::Deleted)
+                    && rewordings.contains(&place),
             });
         }
     }
     Ok(outcomes)
+}
+
+/// The last line that each new marker is about, and its author. It may be an old one reworded,
+/// unless it is resolved, or an agent wrote it and so erased the reviewer's words.
+fn rewordings<'d>(
+    review: &Review,
+    document: &'d Document,
+    seen: &[SeenMarker],
+) -> Result<HashSet<(Option<Line>, &'d Option<String>)>> {
+    let known: HashSet<_> = seen.iter().map(|it| &it.id).collect();
+    let mut new = Vec::from_iter(document.pairs());
+    new.retain(|(_, comment)| comment.is_unresolved() && !known.contains(&comment.id));
+    if let Some(path) = document
+        .path
+        .as_ref()
+        .filter(|_| !new.is_empty() && !seen.is_empty())
+    {
+        let (authors, mut own_words) = (remarks::seen(review.context)?, document.remarks());
+        // A marker's own words come before its replies.
+        own_words.dedup_by_key(|remark| remark.marker_line);
+        own_words.retain(|remark| authors.is_agents(path, remark));
+        let by_agent = HashSet::<_>::from_iter(own_words.iter().map(|it| it.marker_line));
+        new.retain(|(marker, _)| !by_agent.contains(&marker.line));
+    }
+    let places = new
+        .into_iter()
+        .map(|(marker, _)| (marker.subject.map(LineRange::end), &marker.author));
+    Ok(places.collect())
 }

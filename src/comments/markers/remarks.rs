@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::document::{Document, changed_documents};
-use crate::compare::{Exempt, KnownRemarks, SeenRemarks};
+use crate::compare::{Exempt, KnownRemarks, SeenRemarks, remark_key};
 use crate::markers::{self, Remark};
 use crate::model::{Actor, CommentId, RelPath, Side};
 use crate::review::context::Context;
@@ -53,7 +53,7 @@ pub fn presumed<'d>(
     for document in documents {
         let Some(path) = &document.path else { continue };
         let mut remarks = seen.among(path, document.remarks());
-        remarks.retain(|it| !seen.known.is_seen.contains_key(&it.digest));
+        remarks.retain(|it| !seen.known.is_seen.contains_key(&remark_key(path, it)));
         if remarks.is_empty() {
             continue;
         }
@@ -82,7 +82,7 @@ pub fn settle(context: &Context, writer: &Writer, documents: &[Document]) -> Res
     for document in documents {
         let Some(path) = &document.path else { continue };
         for remark in seen.among(path, document.remarks()) {
-            writer.add_remark(&remark.digest, true)?;
+            writer.add_remark(&remark_key(path, &remark), true)?;
         }
     }
     Ok(())
@@ -157,15 +157,18 @@ fn record_as_seen(
         return Ok(());
     }
     context.store_for_writing()?.write(|writer| {
-        let mut digests = words.iter().map(|remark| &remark.digest);
-        digests.try_for_each(|digest| writer.add_remark(digest, true))
+        let mut keys = words.iter().map(|remark| remark_key(path, remark));
+        keys.try_for_each(|key| writer.add_remark(&key, true))
     })
 }
 
 /// A remark that was recorded as seen stays so.
 fn blame_on_agent(writer: &Writer, documents: &[Document]) -> Result<()> {
-    for remark in documents.iter().flat_map(Document::remarks) {
-        writer.add_remark(&remark.digest, false)?;
+    for document in documents {
+        let Some(path) = &document.path else { continue };
+        for remark in document.remarks() {
+            writer.add_remark(&remark_key(path, &remark), false)?;
+        }
     }
     Ok(())
 }
