@@ -11,7 +11,11 @@ use anyhow::Result;
 use super::place::{Located, LocatedFile};
 use crate::comments::annotations;
 use crate::model::{Code, Comment, CommentId, OriginKind, RelPath, short_id};
+use crate::review::current::{self, Review};
 use crate::review::writing::Writing;
+
+/// Each review that is searched has all its comments placed.
+const MAX_EARLIER_REVIEWS: usize = 10;
 
 pub struct Identity {
     /// The same only for the same result in the same report.
@@ -54,13 +58,33 @@ pub struct KnownFindings {
 }
 
 impl KnownFindings {
-    pub fn of(review: &Writing) -> Result<KnownFindings> {
+    pub fn of(review: &Review) -> Result<KnownFindings> {
+        Ok(KnownFindings::new(annotations::placed(review)?.annotations))
+    }
+
+    /// Those that the last reviews of this branch resolved without a fix.
+    pub fn dismissed_before(review: &Writing) -> Result<KnownFindings> {
+        let mut dismissed = Vec::new();
+        for record in review.earlier.iter().rev().take(MAX_EARLIER_REVIEWS) {
+            let earlier = current::beside(review, record.clone());
+            for comment in annotations::placed(&earlier)?.annotations {
+                if !comment.is_unresolved()
+                    && !review.writer.finding(record.id, &comment.id)?.is_fixed
+                {
+                    dismissed.push(comment);
+                }
+            }
+        }
+        Ok(KnownFindings::new(dismissed))
+    }
+
+    fn new(comments: Vec<Comment>) -> KnownFindings {
         let mut known = KnownFindings {
             unmatched: HashMap::new(),
             by_key: HashMap::new(),
             by_path_and_likeness: HashMap::new(),
         };
-        for comment in annotations::placed(review)?.annotations {
+        for comment in comments {
             if let Some(origin) = &comment.origin
                 && origin.kind == OriginKind::Finding
                 && let Some((likeness, _)) = origin.key.split_once(':')
@@ -73,7 +97,7 @@ impl KnownFindings {
                 known.unmatched.insert(id.clone(), comment);
             }
         }
-        Ok(known)
+        known
     }
 
     /// The comment that this very result was imported as, or was last taken for.
@@ -105,6 +129,18 @@ impl KnownFindings {
         let by_fingerprint = alike.first().filter(|_| is_only_one);
         let id = alike.iter().find(is_there).or(by_fingerprint)?;
         self.unmatched.remove(id)
+    }
+
+    /// Whether it has the finding, and not as a less severe one.
+    pub fn has_as_severe(
+        &mut self,
+        file: &LocatedFile,
+        located: &Located,
+        identity: &Identity,
+    ) -> bool {
+        let comment = self.take_alike(file, located, identity);
+        let severity = comment.and_then(|it| it.severity);
+        severity.is_some_and(|it| it <= located.finding.severity)
     }
 
     pub fn into_unmatched(self) -> impl Iterator<Item = Comment> {

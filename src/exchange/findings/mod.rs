@@ -95,6 +95,7 @@ fn merge(
     imported: &mut ImportedFindings,
 ) -> Result<()> {
     let mut known = KnownFindings::of(review)?;
+    let mut dismissed = KnownFindings::dismissed_before(review)?;
     let mut new = Vec::new();
     for file in files {
         let mut anchor = None;
@@ -110,7 +111,9 @@ fn merge(
                     is_repeat,
                 };
                 imported.count_known(reported_again::note_reported(review, report, &found)?);
-            } else if review.writer.has_had(review.id, &identity.id)? {
+            } else if review.writer.has_had(review.id, &identity.id)?
+                || dismissed.has_as_severe(file, located, &identity)
+            {
                 imported.count_known(News::default());
             } else {
                 let anchor = match &anchor {

@@ -133,3 +133,15 @@ fn an_errors_level_is_found_wherever_sarif_may_keep_it() {
         assert_eq!(row.starts_with("Major"), !row.contains("other"), "{row}");
     }
 }
+
+#[test]
+fn a_finding_that_was_dismissed_before_an_accept_stays_so_unless_it_gets_worse() {
+    let repo = project();
+    import(&repo, &at_level("warning", 4), "");
+    repo.run(&format!("resolve {}", repo.listed("id")[0]));
+    repo.run("submit --verdict accept");
+    import(&repo, &at_level("warning", 4), "");
+    assert_eq!(repo.listed("id"), [""; 0]);
+    import(&repo, &at_level("error", 4), "");
+    assert!(!passes(&repo));
+}
