@@ -49,7 +49,16 @@ pub fn in_workspace(jj: &Jj, from: &CommitId) -> Result<ChangedPaths> {
     changed
         .paths
         .retain(|it| !it.path.folders().any(is_workspace));
-    drop_outside_sparse_patterns(jj, &mut changed)?;
+    let left_out = take_outside_sparse_patterns(jj, &mut changed)?;
+    if !left_out.is_empty() {
+        // The working copy's commit may have changed them before they left the disk.
+        let heads = std::slice::from_ref(&tracked);
+        let recorded = jj.git.changed_on_disk(&from.id, &tracked, heads)?.recorded;
+        let hidden = recorded
+            .into_iter()
+            .filter(|it| left_out.contains(&it.path));
+        changed.recorded.extend(hidden);
+    }
     Ok(changed)
 }
 
@@ -188,11 +197,11 @@ fn add_conflicts(changed: &mut ChangedPaths, conflicts: &BTreeSet<RelPath>) {
 }
 
 /// A file outside a sparse workspace's patterns is not on disk, and yet was not deleted.
-fn drop_outside_sparse_patterns(jj: &Jj, changed: &mut ChangedPaths) -> Result<()> {
+fn take_outside_sparse_patterns(jj: &Jj, changed: &mut ChangedPaths) -> Result<BTreeSet<RelPath>> {
     let root = &jj.location.root;
     let is_missing = |path: &RelPath| root.join(path).symlink_metadata().is_err();
     if !changed.paths.iter().any(|it| is_missing(&it.path)) {
-        return Ok(());
+        return Ok(BTreeSet::new());
     }
     let listing = jj.run(&["sparse", "list"])?;
     let listing = listing.to_str_lossy();
@@ -200,6 +209,6 @@ fn drop_outside_sparse_patterns(jj: &Jj, changed: &mut ChangedPaths) -> Result<(
         let mut patterns = listing.lines();
         patterns.any(|pattern| pattern == "." || Path::new(path.as_str()).starts_with(pattern))
     };
-    changed.paths.retain(|it| is_wanted(&it.path));
-    Ok(())
+    let left_out = changed.paths.extract_if(.., |it| !is_wanted(&it.path));
+    Ok(left_out.map(|it| it.path).collect())
 }

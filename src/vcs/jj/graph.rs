@@ -28,6 +28,8 @@ pub struct Commit {
     remote_bookmarks: Vec<RemoteBookmark>,
     pub is_described: bool,
     is_working_copy: bool,
+    /// Also of another workspace.
+    is_checked_out: bool,
     pub is_in_trunk: bool,
     is_trunk_tip: bool,
     /// The working copy's stack leaves the trunk here.
@@ -60,6 +62,7 @@ pub fn query(here: &str) -> (String, Vec<String>) {
         "json(self.remote_bookmarks())".into(),
         r#"if(self.description(), "true", "false")"#.into(),
         is_in(here),                  // is_working_copy
+        is_in("working_copies()"),    // is_checked_out
         is_in(&format!("::{trunk}")), // is_in_trunk
         is_in(&trunk),                // is_trunk_tip
         is_in(&fork),                 // is_fork
@@ -164,11 +167,21 @@ impl Graph {
         found
     }
 
-    /// Those of the commits on top of the working copy that have none on top of them.
+    /// Those of the commits on top of the working copy that have none on top of them. After
+    /// `jj new @-`, those on top of its parent count too, unless a workspace is at work there.
     pub fn heads_above(&self) -> Vec<&Commit> {
-        let mut above = self.on_top_of(self.working_copy());
+        let working_copy = self.working_copy();
+        let own = self.on_top_of(working_copy);
+        let mut above = own.clone();
+        if let Some(parent) = self.get(self.head()).filter(|_| !working_copy.is_described) {
+            above.extend(self.on_top_of(parent));
+        }
         let parents: HashSet<_> = above.iter().flat_map(|commit| &commit.parents).collect();
-        above.retain(|commit| !parents.contains(&commit.id));
+        let mut heads = HashSet::new();
+        above.retain(|commit| {
+            let is_anothers = commit.is_checked_out && !own.iter().any(|it| it.id == commit.id);
+            !parents.contains(&commit.id) && !is_anothers && heads.insert(&commit.id)
+        });
         above
     }
 

@@ -240,6 +240,27 @@ fn in_jj_a_change_above_the_working_copy_is_still_unread() {
 }
 
 #[test]
+fn in_jj_a_change_beside_a_new_working_copy_is_unread_unless_a_workspace_has_it() {
+    let (repo, _) = jj_clones();
+    repo.jj("commit -m first");
+    repo.jj("workspace add ../other");
+    repo.at("../other").write("b.py", "other()\n");
+    repo.at("../other").jj("describe -m other");
+    work(&repo);
+    repo.jj("describe -m second");
+    repo.jj("new @-");
+    assert_eq!(repo.unread(), WORK);
+}
+
+#[test]
+fn in_jj_a_change_outside_the_sparse_patterns_is_unread() {
+    let (repo, _) = jj_clones();
+    work(&repo);
+    repo.jj("sparse set --clear --add b.py");
+    assert_eq!(repo.unread(), WORK);
+}
+
+#[test]
 fn in_jj_every_head_above_the_working_copy_is_unread() {
     let (repo, _) = jj_clones();
     repo.jj("describe -m bottom");
