@@ -15,6 +15,11 @@ pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix(BOM).unwrap_or(text)
 }
 
+/// ISO-2022-JP is made of ASCII and of escapes, so it would pass for UTF-8.
+pub fn is_surely_utf8(text: &[u8]) -> bool {
+    text.is_utf8() && !text.contains_str("\x1b$B")
+}
+
 /// Each byte that is not UTF-8 becomes `?`, so that offsets stay those of `text`.
 pub fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
     if let Ok(valid) = text.to_str() {
@@ -58,7 +63,7 @@ impl Charset {
     /// This charset, unless `text` is UTF-8. The user or git may have converted the file since the
     /// charset was declared.
     pub fn of(self, text: &[u8]) -> Charset {
-        Charset(self.0.filter(|_| !text.is_utf8()))
+        Charset(self.0.filter(|_| !is_surely_utf8(text)))
     }
 
     /// Whole lines, readable. A line that the declared encoding cannot read is read as Neovim's

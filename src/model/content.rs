@@ -159,7 +159,9 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 /// The kind of UTF-16 that a byte order mark announces, if one does.
 pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
     let (encoding, _) = Encoding::for_bom(bytes)?;
-    (encoding != UTF_8).then_some(encoding)
+    // The mark of UTF-32 starts like that of UTF-16.
+    let is_utf32 = bytes.starts_with(b"\xff\xfe\0\0");
+    (encoding != UTF_8 && !is_utf32).then_some(encoding)
 }
 
 /// `encoding_rs` decodes UTF-16, but does not encode it.

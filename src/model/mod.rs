@@ -26,7 +26,7 @@ pub use actor::{Actor, Intervention};
 pub use audience::{Audience, CommentOrigin, OriginKind, Trust, WITHHELD_TEXT, is_withheld};
 pub use batches::{batches, batches_within};
 pub use byte_string::ByteString;
-pub use charset::{BOM, Charset, same_length_utf8, without_bom};
+pub use charset::{BOM, Charset, is_surely_utf8, same_length_utf8, without_bom};
 pub use checkout::{Base, Checkout};
 pub use comment::{Comment, Reach, Reply, comparable_name, is_same_name, sort_by_place};
 pub use content::{

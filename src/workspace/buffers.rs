@@ -9,7 +9,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::Deserialize;
 
 use super::Workspace;
-use crate::model::{Charset, Lines, NoText, RelPath, Text, as_text, encode_utf16, encoding_named};
+use crate::model::{
+    Charset, Lines, NoText, RelPath, Text, as_text, encode_utf16, encoding_named, is_surely_utf8,
+};
 
 #[derive(Clone, Default)]
 pub struct Buffer {
@@ -137,7 +139,7 @@ impl Workspace {
 
     /// The encoding that Neovim or git declares for a file, if its `text` is not UTF-8.
     pub fn charset(&self, path: &RelPath, text: &[u8]) -> Charset {
-        if text.is_utf8() {
+        if is_surely_utf8(text) {
             return Charset::UNDECLARED;
         }
         let in_editor = self.charsets.get(path).copied().unwrap_or_default();

@@ -90,3 +90,18 @@ fn a_stray_byte_leaves_the_rest_of_a_file_in_utf_8() {
         with_stray("y = 'é'\n# REVIEW: 日本語\n")
     );
 }
+
+#[test]
+fn a_suggestion_is_applied_in_iso_2022_jp_and_utf_32_is_refused() {
+    let encode = |text| encoding_rs::ISO_2022_JP.encode(text).0;
+    let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+    declare(&repo, "ISO-2022-JP");
+    repo.write("a.py", encode("x = '日本'\n"));
+    assert!(repo.run("diff").contains("x = '日本'"));
+    let id = repo.run("annotate a.py:1 -m '```suggestion\ny = \"日本語\"\n```'");
+    repo.run(&format!("apply {id}"));
+    assert_eq!(repo.bytes("a.py"), *encode("y = \"日本語\"\n"));
+
+    repo.write("b.txt", b"\xff\xfe\0\0a\0\0\0\n\0\0\0");
+    repo.refuses("annotate b.txt:1 -m Why?", "is a binary file");
+}

@@ -13,7 +13,7 @@ use regex::bytes::{NoExpand, Regex};
 
 use super::contents;
 use super::repository::Git;
-use crate::model::{Content, Mode, RelPath, encoding_named};
+use crate::model::{Content, Mode, RelPath, encoding_named, is_surely_utf8};
 
 const UNSPECIFIED: &str = "unspecified";
 
@@ -72,7 +72,9 @@ fn may_be_converted(content: &Content) -> bool {
     if !content.mode.is_file() {
         return false;
     }
-    memchr::memchr2(b'\r', 0, bytes).is_some() || bytes.contains_str("$Id:") || !bytes.is_utf8()
+    memchr::memchr2(b'\r', 0, bytes).is_some()
+        || bytes.contains_str("$Id:")
+        || !is_surely_utf8(bytes)
 }
 
 enum LineEnds {
@@ -178,7 +180,7 @@ fn edit(content: &mut Content, convert: impl FnOnce(&[u8]) -> Cow<[u8]>) {
 
 fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
     // A snapshot's text was converted when it was taken.
-    if encoding == UNSPECIFIED || (bytes.is_utf8() && !bytes.contains(&0)) {
+    if encoding == UNSPECIFIED || (is_surely_utf8(bytes) && !bytes.contains(&0)) {
         return Cow::Borrowed(bytes);
     }
     // `encoding_rs` has the web's encodings, which lack UTF-32 and read Latin-1 as Windows-1252.
