@@ -116,6 +116,22 @@ fn it_goes_with_its_work_after_a_verdict() {
 }
 
 #[test]
+fn it_goes_to_a_branch_that_is_made_from_a_stash_or_a_detached_head() {
+    for steps in [
+        ["stash -q", "stash branch next"],
+        ["switch -q --detach", "switch -qc next"],
+    ] {
+        let repo = Sandbox::repo(&[("a.py", "one\n")]);
+        repo.git("switch -qc work");
+        repo.write("a.py", "two\n");
+        repo.run("annotate a.py:1 -m note");
+        repo.run("submit --verdict revise");
+        steps.iter().for_each(|step| _ = repo.git(step));
+        assert_eq!(repo.listed("text"), ["note"], "{steps:?}");
+    }
+}
+
+#[test]
 fn after_a_verdict_it_is_still_on_the_branch_that_has_its_commits() {
     let repo = reviewed_on("work");
     repo.commit();

@@ -164,8 +164,19 @@ impl ReflogHistory<'_> {
             is_in_time && arrives && entry.commit == creation.commit
         })?;
 
-        let from = head_log[index].switch()?.from;
+        let mut from = head_log[index].switch()?.from;
         let before = &head_log[..index];
+        // HEAD may have been detached where it stood, on the way.
+        if let [.., earlier, last] = before
+            && let Some(switch) = last.switch().filter(|_| owner.branch.is_some())
+            && last.commit.as_str() == from
+            && last.commit == earlier.commit
+        {
+            from = switch.from;
+        }
+        // `git stash branch` names HEAD by its id.
+        let is_head =
+            start == "HEAD" || before.last().is_some_and(|it| it.commit.as_str() == start);
         let left_owner = match &owner.branch {
             Some(name) => from == name || self.former_names(name).any(|former| former == from),
             None => {
@@ -173,7 +184,7 @@ impl ReflogHistory<'_> {
                 was_detached && was_at_since_last_switch(before, owner)
             }
         };
-        (left_owner && (start == "HEAD" || start == from)).then_some(index)
+        (left_owner && (is_head || start == from)).then_some(index)
     }
 
     /// Oldest first.
