@@ -200,6 +200,20 @@ fn safe_directory_can_be_given_in_the_environment() {
 }
 
 #[test]
+fn a_filter_that_is_given_on_gits_command_line_is_not_run() {
+    let repo = Sandbox::repo(&[
+        ("a.py", "x = 1\n"),
+        (".gitattributes", "*.py filter=it's\n"),
+    ]);
+    repo.write("a.py", "x = 2\n");
+    let mut diff = repo.command("diff");
+    let setting = r"'filter.it'\''s.clean'='touch ../ran; cat'";
+    diff.env("GIT_CONFIG_PARAMETERS", setting);
+    assert_eq!(paths_in_diff(diff), ["a.py"]);
+    assert!(!repo.root.join("../ran").exists());
+}
+
+#[test]
 fn a_git_that_would_run_filters_is_refused_where_there_are_any() {
     let repo = Sandbox::repo(&[]);
     let path = std::env::var("PATH").unwrap();

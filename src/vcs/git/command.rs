@@ -54,19 +54,18 @@ impl Git {
             self.require_min_version()?;
         }
         let mut command = self.command(args);
-        // Settings that the user gave through these variables, such as `safe.directory`, stay.
-        let given = env::var("GIT_CONFIG_COUNT").unwrap_or_default();
-        let mut count: usize = given.parse().unwrap_or(0);
+        // This is how git passes on `-c`. It outranks all other settings, and its last word counts.
+        let mut parameters = env::var_os("GIT_CONFIG_PARAMETERS").unwrap_or_default();
         let no_filters = self.filter_settings().map(|key| (key, ""));
         // `core.hooksPath` has no bearing on the hooks that settings define, as of git 2.54.
         let switches = self.hook_switches();
         let no_hooks = switches.iter().map(|key| (key.as_str(), "false"));
         for (key, value) in no_filters.chain(no_hooks).chain(settings.iter().copied()) {
-            command.env(format!("GIT_CONFIG_KEY_{count}"), key);
-            command.env(format!("GIT_CONFIG_VALUE_{count}"), value);
-            count += 1;
+            let [key, value] = [key, value].map(|it| it.replace('\'', r"'\''"));
+            let space = if parameters.is_empty() { "" } else { " " };
+            parameters.push(format!("{space}'{key}'='{value}'"));
         }
-        command.env("GIT_CONFIG_COUNT", count.to_string());
+        command.env("GIT_CONFIG_PARAMETERS", parameters);
         command.envs(variables.iter().copied());
         Running::start(args[0], command)
     }
