@@ -379,3 +379,11 @@ fn a_private_rule_stays_new_after_a_rebase() {
     repo.git("rebase -q main work");
     check_unread_until_marked(&repo, &["conftest.py 1 0 null"]);
 }
+
+#[test]
+fn a_file_that_is_deleted_under_skip_worktree_is_unread() {
+    let repo = all_read();
+    repo.git("update-index --skip-worktree a.py");
+    fs::remove_file(repo.root.join("a.py")).unwrap();
+    assert_eq!(unread(&repo), ["a.py 0 30 null"]);
+}

@@ -60,7 +60,7 @@ pub fn in_work_tree(git: &Git, from: &CommitId) -> Result<ChangedPaths> {
     let started = git.head_start().status.take();
     let status = started.map_or_else(|| start_status(git), Ok)?;
     let index = git.folder.join("index");
-    let unwatched = Unwatched::read(&git.root, &index, from, |args| git.run(args));
+    let unwatched = Unwatched::read(git, &index, from, |args| git.run(args));
     let (staged, status) = staged_and_unstaged(git, from, status)?;
     let unwatched = unwatched?;
     let mut listing = Listing::default();

@@ -24,13 +24,15 @@ use crate::vcs::jj;
 const TOOL_FILES: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
 
 /// The caches and environments that have no such file.
-const TOOL_FOLDERS: [&str; 9] = [
+const TOOL_FOLDERS: [&str; 11] = [
     "__pycache__",
     "node_modules",
     ".cache",
     ".direnv",
     ".hypothesis",
     ".mypy_cache",
+    ".nox",
+    ".pixi",
     ".pytest_cache",
     ".ruff_cache",
     ".tox",

@@ -84,7 +84,7 @@ impl Git {
             listed: names_in(&listed),
             ignored: names_in(&ignored),
         };
-        let unwatched = Unwatched::read(&self.root, &index, from, run)?;
+        let unwatched = Unwatched::read(self, &index, from, run)?;
         let listing = Listing::without_index(&since_from, &since_heads);
         Ok(listing.finish(self, from, &untracked, &unwatched))
     }

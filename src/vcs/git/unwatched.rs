@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use super::repository::Git;
 use crate::model::CommitId;
 
 /// Each entry of its output is `<letter> <mode> <id> <stage>\t<name>`.
@@ -24,7 +25,7 @@ pub struct Unwatched {
 impl Unwatched {
     /// `run` runs git on `index`, and `any_commit` tells how long this repository's ids are.
     pub fn read(
-        root: &Path,
+        git: &Git,
         index: &Path,
         any_commit: &CommitId,
         run: impl FnOnce(&[&str]) -> Result<Vec<u8>>,
@@ -34,14 +35,22 @@ impl Unwatched {
         if fs::read(index).is_ok_and(|index| is_all_watched(&index, id_bytes)) {
             return Ok(unwatched);
         }
+        let is_sparse = git.is_turned_on("core.sparsecheckout");
         for entry in run(&LIST_INDEX)?.split_str("\0") {
             let Some((header, name)) = entry.split_once_str("\t") else {
                 continue;
             };
-            let is_on_disk = || root.join(name.to_path_lossy()).symlink_metadata().is_ok();
+            let is_on_disk = || {
+                git.root
+                    .join(name.to_path_lossy())
+                    .symlink_metadata()
+                    .is_ok()
+            };
             // `S` stands for `skip-worktree`, and lower case for `assume-unchanged`.
             match Vec::from_iter(header.to_str_lossy().split(' '))[..] {
-                ["S" | "s", ..] if !is_on_disk() => unwatched.left_out.push(name.into()),
+                ["S" | "s", ..] if is_sparse && !is_on_disk() => {
+                    unwatched.left_out.push(name.into())
+                }
                 [_, "160000", id, _] => {
                     let commit = id.to_owned().into();
                     unwatched.submodules.push((name.into(), commit));
