@@ -14,7 +14,7 @@ local diff = vim.text.diff or vim.diff
 ---@return review-summary.DiffIndices[]
 function M.hunks_between(old, new)
   local old_text, new_text = table.concat(old, "\n") .. "\n", table.concat(new, "\n") .. "\n"
-  local options = { result_type = "indices", algorithm = "patience" }
+  local options = { result_type = "indices", algorithm = "patience", ignore_whitespace = true }
   return diff(old_text, new_text, options) --[[@as review-summary.DiffIndices[] ]]
 end
 

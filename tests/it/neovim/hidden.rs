@@ -77,6 +77,11 @@ fn the_cursor_stays_on_its_code_when_the_agent_adds_or_deletes_lines_above() {
         nvim.is_at("a.rs:68").sees("changed");
         repo.write("a.rs", &text);
         nvim.is_at("a.rs:38").sees("changed");
+        repo.write(
+            "a.rs",
+            format!("mod wrapped {{\n {}", text.replace('\n', "\n ")),
+        );
+        nvim.is_at("a.rs:39").sees("changed");
     }
 }
 
