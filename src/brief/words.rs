@@ -53,10 +53,11 @@ pub fn of_code(syntax: &Syntax, text: &[u8], bytes: Range<usize>) -> Vec<Word> {
         let opened = syntax.opened_at(token).iter();
         let operations = opened.filter(|node| OPERATIONS.contains(node));
         words.extend(operations.map(|_| Word::of("")));
-        let only_groups = matches!(
-            token.parent,
-            "parenthesized_expression" | "formal_parameters"
-        );
+        let only_groups = match token.parent {
+            "parenthesized_expression" | "formal_parameters" => true,
+            "argument_list" => syntax.language() == Language::Ruby,
+            _ => false,
+        };
         match (token.kind, &text[token.range.clone()]) {
             (TokenKind::Comment, _) | (TokenKind::Code, b";") => {}
             (TokenKind::Code, b"(" | b")") if only_groups => {
@@ -66,6 +67,9 @@ pub fn of_code(syntax: &Syntax, text: &[u8], bytes: Range<usize>) -> Vec<Word> {
                 words.pop_if(|last| *last == comma);
                 words.push(Word::of(closer));
             }
+            // Ruby has two ways to write a block.
+            (TokenKind::Code, b"do") if token.parent == "do_block" => words.push(Word::of("{")),
+            (TokenKind::Code, b"end") if token.parent == "do_block" => words.push(Word::of("}")),
             (TokenKind::Code, code) => words.push(Word::of(code)),
             (TokenKind::String, part) => add_string(&mut words, part),
         }

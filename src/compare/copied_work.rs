@@ -1,7 +1,8 @@
 //! The review's own changes that came back among upstream's, by a squash or a cherry-pick.
 //!
-//! Upstream may go on to rewrite a copy, which then cannot be told from its own work. So its history
-//! is cut around each commit that looks like a copy, and each stretch is compared with the work.
+//! Upstream may go on to rewrite a copy, which then cannot be told from its own work. So its
+//! history is cut around each commit that looks like a copy, and each stretch is compared with
+//! the work.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -19,7 +20,7 @@ use super::sources::Sources;
 use crate::model::{self, CommitId, Content, Fingerprint, NoText, RelPath};
 use crate::vcs::{FileStep, Intake, Step, Vcs};
 
-/// A stretch of upstream's history. What differs from `with_copies` to `onto` is upstream's own work.
+/// A stretch of upstream's history. Its own work is the change from `with_copies` to `onto`.
 pub struct Stretch {
     pub from: CommitId,
     pub onto: CommitId,
@@ -135,8 +136,8 @@ impl<'a> OwnWork<'a> {
     }
 
     /// `from` and `onto`, and between them each commit that looks like a copy, after its parent.
-    /// A needless cut only costs time, so it is enough that half of one file's edits are the work's,
-    /// or that it has no edits to tell by, as a binary file has not.
+    /// A needless cut only costs time, so it is enough that half of one file's edits are the
+    /// work's, or that it has no edits to tell by, as a binary file has not.
     fn cuts(&self, from: &CommitId, onto: &CommitId) -> Result<Vec<CommitId>> {
         let mut paths = Vec::from_iter(self.changes.keys().copied());
         paths.extend(self.renames.old_names());
@@ -233,7 +234,8 @@ impl<'a> OwnWork<'a> {
     }
 }
 
-/// `older`, with those changes on the way to `theirs` that the work made too, from `before` to `ours`.
+/// `older`, with those changes on the way to `theirs` that the work made too. The work changed
+/// `before` to `ours`.
 fn with_shared_changes(
     [before, ours]: [Option<Content>; 2],
     older: Option<Content>,

@@ -44,9 +44,10 @@ mod tests {
     #[test]
     fn a_folder_or_a_name_makes_a_test() {
         for (expected, paths) in [
+            (true, "a_unittest.cc NetIT.java"),
             (
                 true,
-                "tests/a.json a_unittest.cc NetIT.java a_test.go ui/a.spec.ts src/ATest.java test_a.py conftest.py",
+                "tests/a.json a_test.go ui/a.spec.ts src/ATest.java test_a.py conftest.py",
             ),
             (
                 true,

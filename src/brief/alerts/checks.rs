@@ -39,13 +39,14 @@ const FILES: &[(&str, &str)] = &[
         "test settings",
         r"(^|/) ( (jest|vitest|playwright|cypress|karma|ava|wdio) (\.[\w-]+)* \.(config|conf|workspace) (\.[\w-]+)+
             | \.(mocharc|nycrc|c8rc) (\.\w+)? | \.(coveragerc|rspec|simplecov|busted|luacov)
-            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit(\.dist)?\.xml(\.dist)? | nextest\.toml
-            | \.?tarpaulin\.toml | [^/]*\.(runsettings|xctestplan) | mocha\.opts
+            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit(\.dist)?\.xml(\.dist)?
+            | (nextest|\.?tarpaulin)\.toml | [^/]*\.(runsettings|xctestplan) | mocha\.opts
             | testng\.xml | junit-platform\.properties | xunit\.runner\.json ) $",
     ),
     (
         "lint settings",
-        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*|standard|swiftlint|yamllint) (\.\w+)?
+        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*) (\.\w+)?
+            | \.(standard|swiftlint|yamllint) (\.\w+)?
             | (eslint|stylelint)\.config\.\w+ | (biome|tslint|pyrightconfig|\.luarc)\.jsonc?
             | [tj]sconfig (\.[\w-]+)* \.json | \.?(ruff|clippy|deny|selene)\.toml | \.?mypy\.ini
             | \.?pylintrc | \.(flake8|luacheckrc|shellcheckrc|clang-tidy)
@@ -170,43 +171,47 @@ fn changed_settings(version: &Version, other: &Version) -> Vec<Range<usize>> {
 }
 
 fn changed_lines(version: &Version) -> Vec<Range<usize>> {
-    let lines = version.lines.as_slice();
-    let is_under = |row: usize, wanted: &Regex| {
-        let is_heading = |line: &&&[u8]| line.first().is_some_and(|it| !it.is_ascii_whitespace());
-        let heading = lines[..=row].iter().rfind(is_heading);
-        !lines[row].is_empty() && heading.is_some_and(|line| wanted.is_match(line))
-    };
-    let configures_checking_plugin = |row: usize| {
-        let above = || lines[..=row].iter().rev();
-        let is_configuration = above().find(|line| line.contains_str("configuration>"));
-        let plugin = above().find(|line| line.contains_str("<artifactId>"));
-        is_configuration.is_some_and(|line| line.contains_str("<configuration>"))
-            && plugin.is_some_and(|line| CHECKING_PLUGIN.is_match(line))
-    };
-    let decides = |&row: &usize| {
-        let line = lines[row];
-        match (version.path.file_name(), version.path.extension()) {
-            ("Makefile" | "GNUmakefile" | "justfile" | "Justfile", _) => {
-                is_under(row, &CHECKING_RULE)
-            }
-            ("build.gradle" | "build.gradle.kts", _) => {
-                LINES.is_match(line) || is_under(row, &CHECKING_BLOCK)
-            }
-            ("pom.xml", _) => LINES.is_match(line) || configures_checking_plugin(row),
-            ("CMakeLists.txt", _) => {
-                version.side == Side::Old && line.trim_ascii().starts_with(b"add_test")
-            }
-            (name, Some("csproj"))
-                if name.contains("Test") && line.contains_str("<Compile Remove") =>
-            {
-                true
-            }
-            ("conftest.py" | ".editorconfig", _) | (_, Some("csproj" | "props")) => {
-                LINES.is_match(line)
-            }
-            _ => false,
+    let count = version.lines.count();
+    let rows = version
+        .changed_rows()
+        .filter(|&row| row < count && decides_checks(version, row));
+    rows.map(|row| row..row + 1).collect()
+}
+
+fn decides_checks(version: &Version, row: usize) -> bool {
+    let down_to_it = &version.lines.as_slice()[..=row];
+    let line = down_to_it[row];
+    match (version.path.file_name(), version.path.extension()) {
+        ("Makefile" | "GNUmakefile" | "justfile" | "Justfile", _) => {
+            ends_under(down_to_it, &CHECKING_RULE)
         }
-    };
-    let rows = version.changed_rows().filter(|row| *row < lines.len());
-    rows.filter(decides).map(|row| row..row + 1).collect()
+        ("build.gradle" | "build.gradle.kts", _) => {
+            LINES.is_match(line) || ends_under(down_to_it, &CHECKING_BLOCK)
+        }
+        ("pom.xml", _) => LINES.is_match(line) || ends_in_checking_plugin(down_to_it),
+        ("CMakeLists.txt", _) => {
+            version.side == Side::Old && line.trim_ascii().starts_with(b"add_test")
+        }
+        (name, Some("csproj")) => {
+            let leaves_tests_out = name.contains("Test") && line.contains_str("<Compile Remove");
+            leaves_tests_out || LINES.is_match(line)
+        }
+        ("conftest.py" | ".editorconfig", _) | (_, Some("props")) => LINES.is_match(line),
+        _ => false,
+    }
+}
+
+/// Whether the last of `lines` is such a `heading`, or is indented under one.
+fn ends_under(lines: &[&[u8]], heading: &Regex) -> bool {
+    let is_heading = |line: &&&[u8]| line.first().is_some_and(|it| !it.is_ascii_whitespace());
+    let nearest = lines.iter().rfind(is_heading);
+    lines.last().is_some_and(|line| !line.is_empty())
+        && nearest.is_some_and(|it| heading.is_match(it))
+}
+
+/// Whether the last of `lines` is in the configuration of a plugin that checks something.
+fn ends_in_checking_plugin(lines: &[&[u8]]) -> bool {
+    let last_with = |tag: &str| lines.iter().rfind(|line| line.contains_str(tag));
+    last_with("configuration>").is_some_and(|line| line.contains_str("<configuration>"))
+        && last_with("<artifactId>").is_some_and(|line| CHECKING_PLUGIN.is_match(line))
 }

@@ -66,7 +66,8 @@ const PATTERNS: &[(&str, &str)] = &[
         r"(^|/) pom\.xml $",
         // A comment is matched too, so that nothing in it is.
         r"(?s) <!-- .*? -->
-            | <dependency> (?: \s | <!-- .*? --> | <groupId> [^<]* </groupId> )* <artifactId> ([^<]+)",
+            | <dependency> (?: \s | <!-- .*? --> | <groupId> [^<]* </groupId> )*
+                <artifactId> ([^<]+)",
     ),
     (
         r"\.gradle (\.kts)? $",

@@ -91,8 +91,8 @@ impl History {
         intakes
     }
 
-    /// The way from `from` to `onto`, newest first. It is cut at each commit that the work stood on,
-    /// since a step can have a copy only of work that was there before it.
+    /// The way from `from` to `onto`, newest first. It is cut at each commit that the work stood
+    /// on, since a step can have a copy only of work that was there before it.
     fn cut_at_starts(&self, from: &CommitId, onto: &CommitId, work: &[WorkOn]) -> Vec<Intake> {
         let mut starts = Vec::from_iter(work.iter().map(|(start, _)| start));
         starts.sort_by_key(|start| self.age(start));

@@ -1,7 +1,7 @@
 //! Random histories, checked against a model of what the reviewer has seen.
 //!
-//! No line is written twice, so the model is a count for each line: how often the reviewer may take it
-//! to be in the files. Where the files say otherwise, the line must be unread, and no other may be.
+//! No line is written twice, so the model is a count for each line: how often the reviewer may take
+//! it to be in the files. Where the files say otherwise, the line must be unread. No other may be.
 //! `SEEDS=0..100 cargo test --test it -- history::model` tries more histories.
 
 use std::collections::{BTreeMap, BTreeSet};
