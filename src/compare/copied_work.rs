@@ -176,20 +176,12 @@ impl<'a> OwnWork<'a> {
     fn edits<'f>(&self, files: &[&'f FileStep]) -> Result<Option<HashMap<&'f FileStep, Edits>>> {
         let mut all = HashMap::new();
         for batch in self.in_batches(files) {
-            for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
-                let mut sides = old.iter().chain(&new);
-                if sides.any(|it| it.bytes == Err(NoText::NotFetched)) {
+            for (file, sides) in batch.iter().zip(self.vcs.sides(batch)?) {
+                let is_missing = |it: &Content| it.bytes == Err(NoText::NotFetched);
+                if sides.iter().flatten().any(is_missing) {
                     return Ok(None);
                 }
-                let [old, new] = texts([old.as_ref(), new.as_ref()]).unwrap_or_default();
-                let (old_lines, new_lines) = (lines(&old), lines(&new));
-                let mut edits = Vec::new();
-                for hunk in exact_hunks(&old, &new) {
-                    edits.extend(old_lines[hunk.old].iter().map(|line| ('-', *line)));
-                    edits.extend(new_lines[hunk.new].iter().map(|line| ('+', *line)));
-                }
-                edits.retain(|(_, line)| has_words(line));
-                all.insert(*file, edits.into_iter().map(Fingerprint::of).collect());
+                all.insert(*file, edits_between(&sides));
             }
         }
         Ok(Some(all))
@@ -204,9 +196,11 @@ impl<'a> OwnWork<'a> {
             let ours = batch.iter().flat_map(|file| self.changes_to(file));
             let mut ours = self.vcs.sides(&Vec::from_iter(ours.copied()))?.into_iter();
             for (file, [old, new]) in batch.iter().zip(self.vcs.sides(batch)?) {
+                let versions = Vec::from_iter(ours.by_ref().take(self.changes_to(file).len()));
+                let our_edits = Edits::from_iter(versions.iter().flat_map(edits_between));
                 let mut older = old.clone();
-                for sides in ours.by_ref().take(self.changes_to(file).len()) {
-                    older = with_shared_changes(sides, older, new.as_ref());
+                for sides in versions {
+                    older = with_shared_changes(sides, &our_edits, older, new.as_ref());
                 }
                 let name = self.own_name_of(file).unwrap_or(&file.old_path);
                 if *name != file.old_path || !is_same(older.as_ref(), old.as_ref()) {
@@ -234,10 +228,24 @@ impl<'a> OwnWork<'a> {
     }
 }
 
+/// A file that is not text has none.
+fn edits_between([old, new]: &[Option<Content>; 2]) -> Edits {
+    let [old, new] = texts([old.as_ref(), new.as_ref()]).unwrap_or_default();
+    let (old_lines, new_lines) = (lines(&old), lines(&new));
+    let mut edits = Vec::new();
+    for hunk in exact_hunks(&old, &new) {
+        edits.extend(old_lines[hunk.old].iter().map(|line| ('-', *line)));
+        edits.extend(new_lines[hunk.new].iter().map(|line| ('+', *line)));
+    }
+    edits.retain(|(_, line)| has_words(line));
+    edits.into_iter().map(Fingerprint::of).collect()
+}
+
 /// `older`, with those changes on the way to `theirs` that the work made too. The work changed
 /// `before` to `ours`.
 fn with_shared_changes(
     [before, ours]: [Option<Content>; 2],
+    our_edits: &Edits,
     older: Option<Content>,
     theirs: Option<&Content>,
 ) -> Option<Content> {
@@ -260,7 +268,8 @@ fn with_shared_changes(
             .map(|it| it.in_mode(mode));
     };
     // The work may stand on another commit, so its change is first made in the older text.
-    let our_text = Merge::new(&our_text, &before, &old_text).favouring_ours();
+    let we_wrote = |line: &[u8]| our_edits.contains(&Fingerprint::of(('+', line)));
+    let our_text = Merge::new(&our_text, &before, &old_text).replacing_earlier(we_wrote);
     let text = Merge::new(&our_text, &old_text, &their_text).shared_changes();
     (older.is_some() || !text.is_empty()).then(|| Content::new(mode, text))
 }

@@ -8,9 +8,11 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::copied_work::Stretch;
+use super::diff::Diff;
 use super::hunks::{exact_hunks, join, lines};
 use super::merge::has_words;
 use super::rebase::texts;
+use super::revision::Revision;
 use super::snapshot::Snapshot;
 use super::sources::Sources;
 use crate::model::{self, Content, RelPath, Text};
@@ -39,6 +41,22 @@ pub fn find(sources: &Sources, snapshot: &Snapshot, stretch: &Stretch) -> Result
             }
         }
     }
+
+    // The lines of a file that was renamed are not gone.
+    let mut new_names = Vec::from_iter(stretch.renamed.values());
+    let added = upstream.paths.iter().filter(|file| !file.is_in_old);
+    new_names.extend(
+        added
+            .map(|file| &file.path)
+            .filter(|it| with_copies.files.contains_key(it)),
+    );
+    for batch in model::batches(&new_names, sources.likely_sizes(Some(onto), &new_names)) {
+        for content in sources.in_commit(onto, batch)?.into_iter().flatten() {
+            for line in lines(&content.text().unwrap_or_default()) {
+                gone.remove(line);
+            }
+        }
+    }
     Ok(gone)
 }
 
@@ -61,11 +79,15 @@ pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>
     }
     let base = Snapshot::of(snapshot.base.clone());
     let paths = Vec::from_iter(snapshot.files.keys());
+    let new_names = names_in_work_tree(sources, snapshot)?;
     let mut places = HashMap::<&[u8], Vec<(&RelPath, usize)>>::new();
     for batch in model::batches(&paths, sources.likely_sizes(None, &paths)) {
         let old = base.contents(sources, batch)?;
         let new = snapshot.contents(sources, batch)?;
-        let now = sources.in_work_tree(batch)?;
+        let names_now = batch
+            .iter()
+            .map(|&path| new_names.get(path).unwrap_or(path));
+        let now = sources.in_work_tree(&Vec::from_iter(names_now))?;
         for (index, &path) in batch.iter().enumerate() {
             let sides = [&old, &new, &now].map(|all| all[index].as_ref());
             let [old, new, now] = texts(sides).unwrap_or_default();
@@ -98,4 +120,16 @@ pub fn delete(sources: &Sources, snapshot: &mut Snapshot, gone: &HashSet<Vec<u8>
         }
     }
     Ok(())
+}
+
+/// The new name of each of the snapshot's own files that the work tree has renamed.
+fn names_in_work_tree(sources: &Sources, snapshot: &Snapshot) -> Result<HashMap<RelPath, RelPath>> {
+    let mut kept = snapshot.files.iter().filter(|(_, file)| file.is_some());
+    if kept.all(|(path, _)| sources.workspace.has_file(path)) {
+        return Ok(HashMap::new());
+    }
+    let from = Revision::Snapshot(snapshot.clone());
+    let diff = Diff::new(sources, from, Revision::WorkTree)?;
+    let names = diff.files().iter().cloned();
+    Ok(names.map(|it| (it.old_path, it.path)).collect())
 }

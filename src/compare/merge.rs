@@ -59,12 +59,14 @@ impl<'a> Merge<'a> {
         self.text(|_, _, theirs| theirs.lines.clone())
     }
 
-    /// The merged text, with our side of each conflict, but not the older lines that they deleted.
-    pub fn favouring_ours(&self) -> Vec<u8> {
+    /// The merged text, in which a conflict has the lines that neither side deleted and those that
+    /// either added. Of theirs, it lacks those that we wrote in an earlier version.
+    pub fn replacing_earlier(&self, we_wrote: impl Fn(&[u8]) -> bool) -> Vec<u8> {
         self.text(|_, ours, theirs| {
             let wanted = HashSet::<_>::from_iter(ours.added.iter().chain(&theirs.lines));
             let kept = ours.lines.iter().filter(|line| wanted.contains(line));
-            kept.copied().collect()
+            let their_own = theirs.added.iter().filter(|line| !we_wrote(line));
+            kept.chain(their_own).copied().collect()
         })
     }
 

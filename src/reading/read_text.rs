@@ -30,7 +30,7 @@ pub struct NewReadText {
 }
 
 pub fn load<'a>(review: &Review<'a>) -> Result<ReadText<'a>> {
-    let mut snapshot = with_landed(as_marked(review)?, landed::pending(review)?)?;
+    let mut snapshot = with_pending(review)?;
     add_merged_marks(review, &mut snapshot)?;
     let to_work_tree = |snapshot: &Snapshot| {
         let from = Revision::Snapshot(snapshot.clone());
@@ -121,10 +121,38 @@ pub fn unmarked(review: &Review) -> Result<Snapshot> {
 
 /// On today's base.
 fn as_marked(review: &Review) -> Result<Snapshot> {
-    match review.stored(Store::read_text)? {
-        Some(id) => base::carry_to_today(review, Snapshot::load(&review.sources, id)?),
-        None => inherited(review),
+    let marked = match review.stored(Store::read_text)? {
+        Some(id) => Some(Snapshot::load(&review.sources, id)?),
+        None => inherited(review)?,
+    };
+    match marked {
+        Some(snapshot) => base::carry_to_today(review, snapshot),
+        None => Ok(review.base_files()?.clone()),
     }
+}
+
+/// The marks, less what is unread in the reviews whose work has landed since they were stored.
+fn with_pending(review: &Review) -> Result<Snapshot> {
+    let mut pending = landed::pending(review)?;
+    let has_own_in_base = !review.base_files()?.files.is_empty();
+    let is_unmarked = review.stored(Store::read_text)?.is_none();
+    let first = match !pending.is_empty() && has_own_in_base && is_unmarked {
+        true => base::first_commit(review)?,
+        false => None,
+    };
+    let Some(first) = first else {
+        return with_landed(as_marked(review)?, pending);
+    };
+    // The other reviews would take this one's pushed commits for upstream's, and so for read. Work
+    // that was there before those commits is therefore taken out before them.
+    let mut early = landed::in_commit(review, &first)?;
+    let is_among =
+        |one: &Landed, all: &[Landed]| all.iter().any(|it| it.last_landed == one.last_landed);
+    early.retain(|it| is_among(it, &pending));
+    pending.retain(|it| !is_among(it, &early));
+    let at_first = inherited(review)?.unwrap_or(Snapshot::of(Some(first)));
+    let snapshot = base::carry_to_today(review, with_landed(at_first, early)?)?;
+    with_landed(snapshot, pending)
 }
 
 /// Takes out of a read text what is unread in the reviews whose work is in its base.
@@ -204,8 +232,8 @@ fn marked_or_accepted(review: &Review) -> Result<Snapshot> {
 }
 
 /// Until something is marked, what the last review of this branch accepted counts as read. A new
-/// branch goes by the one that it was made from.
-fn inherited(review: &Review) -> Result<Snapshot> {
+/// branch goes by the one that it was made from. It stands on the review's first commit.
+fn inherited(review: &Review) -> Result<Option<Snapshot>> {
     let accepted = match review.earlier.last().or(review.carried.as_ref()) {
         Some(last) => review
             .sources
@@ -214,7 +242,7 @@ fn inherited(review: &Review) -> Result<Snapshot> {
         None => None,
     };
     let Some(accepted) = accepted else {
-        return Ok(review.base_files()?.clone());
+        return Ok(None);
     };
     let mut snapshot = Snapshot::load(&review.sources, accepted)?;
     let start = base::first_commit(review)?;
@@ -232,7 +260,7 @@ fn inherited(review: &Review) -> Result<Snapshot> {
         let changed = BTreeSet::from_iter(paths_in(review.changeset()?));
         snapshot.files.retain(|path, _| changed.contains(path));
     }
-    base::carry_to_today(review, snapshot)
+    Ok(Some(snapshot))
 }
 
 /// Makes a file's read text what it is in `unmarked`.

@@ -26,6 +26,8 @@ pub struct Landed<'a> {
     pub target: Snapshot,
     /// The work's last commit.
     pub tip: CommitId,
+    /// The last commit of the work that has landed, itself or as a copy.
+    pub last_landed: CommitId,
     /// The target, with whatever of the work has not landed.
     pub whole_work: Snapshot,
     /// The part of the work that has landed.
@@ -40,6 +42,12 @@ pub fn pending<'a>(review: &Review<'a>) -> Result<Vec<Landed<'a>>> {
     let mut found = in_base(review, &open_reviews(review))?;
     found.retain(|it| it.passed_on.is_none());
     load(review, found)
+}
+
+/// Those whose work was in an earlier base already, measured against that.
+pub fn in_commit<'a>(review: &Review<'a>, commit: &CommitId) -> Result<Vec<Landed<'a>>> {
+    let files = Revision::Commit(commit.clone());
+    load(review, find(review, &open_reviews(review), commit, files)?)
 }
 
 /// Also those that were passed on to this review.
@@ -140,6 +148,7 @@ fn load<'a>(review: &Review<'a>, found: Vec<Found>) -> Result<Vec<Landed<'a>>> {
             review: other,
             target: Snapshot::of(Some(target)),
             tip: found.tip,
+            last_landed: found.last_landed,
             whole_work: compare::rebase(&review.sources, work, &moved, Conflicts::TakeUpstream)?,
             landed_part,
         });

@@ -202,6 +202,22 @@ fn a_line_that_is_deleted_in_a_squashed_rename_is_unread() {
 }
 
 #[test]
+fn what_is_pushed_on_top_of_a_rename_that_landed_unread_is_unread() {
+    let (repo, colleague) = clones();
+    repo.git("switch -qc work");
+    repo.run("start");
+    repo.gits("mv a.py b.py; commit -qm rename; push -q origin work:main; switch -q main; pull -q");
+    repo.run("start");
+    repo.replace("b.py", "a5()\n", "a5()\nmine()\n");
+    repo.gits("commit -qam mine; push -q");
+    colleague.git("pull -q");
+    colleague.write("c.py", "theirs()\n");
+    colleague.gits("add -A; commit -qm theirs; push -q");
+    repo.git("pull -q");
+    assert_eq!(repo.unread(), ["+mine()"]);
+}
+
+#[test]
 fn the_work_of_two_work_trees_is_unread_on_the_default_branch_and_not_in_a_third() {
     let (repo, _) = clones();
     repo.git("worktree add -q -b third ../third");

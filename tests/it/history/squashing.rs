@@ -339,6 +339,18 @@ fn a_squash_is_found_in_a_partial_clone_and_whatever_the_encoding_of_its_log() {
     }
 }
 
+#[test]
+fn upstreams_later_edits_beside_a_squash_are_not_the_works() {
+    let (repo, colleague) = squashed(|repo| repo.replace("a.py", "a4()\n", ""));
+    colleague.replace("a.py", "a5()", "theirs()");
+    colleague.gits("commit -qam added; push -q");
+    repo.gits(WAYS_BACK[0]);
+    repo.run("reviewed a.py");
+    colleague.publish("theirs()\n", "");
+    repo.gits(WAYS_BACK[0]);
+    assert_eq!(repo.unread(), [""; 0]);
+}
+
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
