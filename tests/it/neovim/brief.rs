@@ -52,7 +52,8 @@ fn a_round_opens_on_the_brief_whose_rows_lead_to_the_code() {
     let nvim = reading(&repo, (80, 24));
     nvim.sees("Brief · since last read")
         .sees("4 files · 1 alert · <CR> starts reading")
-        .sees("test_net.py:5");
+        .sees("test_net.py:5")
+        .sees("step_1");
     nvim.keys("/step_1<CR><CR>").is_at("m1.py:1");
     nvim.keys("gB").sees("Brief").keys("gg/net.py:5<CR><CR>");
     nvim.sees("4/4 test_net.py")

@@ -27,6 +27,7 @@ fn the_demo_review_is_on_screen() {
         .sees("(addressed, code unchanged) A comma");
     nvim.sees("<CR> jump · gY resolve · gS submit · q close · g? help");
     nvim.resize(140, 40)
+        .sees("Critical ■■■■■■■■■■·············· 2")
         .sees("gr read · ga comment · gS submit");
 
     nvim.sees("Join the parts");
