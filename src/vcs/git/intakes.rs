@@ -139,7 +139,11 @@ impl History {
     /// The commit that `run` stands on: the newest commit below `tip` that is not one of `run`.
     fn start_of<'a>(&'a self, tip: &'a CommitId, run: &Commits) -> Option<&'a CommitId> {
         let reached = self.reach(tip, |commit| run.contains(commit));
-        self.newest(reached.into_iter().filter(|commit| !run.contains(commit)))
+        let is_of_run = |commit: &CommitId| run.contains(commit) && reached.contains(commit);
+        let commits = self.commits.iter().filter(|(commit, _)| is_of_run(commit));
+        // Commits that are not listed have no age. Of those, the one merged in last is the newest.
+        let parents = commits.flat_map(|(_, parents)| parents.iter().rev());
+        self.newest(parents.filter(|parent| !run.contains(parent)))
     }
 
     /// `tip`, and the parents of each commit reached that `goes_on`.
@@ -157,8 +161,9 @@ impl History {
         reached
     }
 
+    /// Of several that have the same age, it is the first.
     fn newest<'a>(&self, commits: impl Iterator<Item = &'a CommitId>) -> Option<&'a CommitId> {
-        commits.min_by_key(|commit| (self.age(commit), commit.as_str()))
+        commits.min_by_key(|commit| self.age(commit))
     }
 
     /// Only the order means anything. A commit that is not listed is `from`, or older.
@@ -205,5 +210,11 @@ mod tests {
         check("m x U, U w, x w, w B", "U", "w-U/wx");
         check("y V, V x, x U, U w, w B", "V", "w-U x-V");
         check("V m, m w U, U B, w B", "V", "B-U/Bw m-V");
+    }
+
+    #[test]
+    fn work_from_before_the_move_stands_on_what_it_merged_last() {
+        check("U B, m w Y, w X", "U", "B-U/Xw/Ym");
+        check("U B, m w X, w Y", "U", "B-U/Yw/Xm");
     }
 }

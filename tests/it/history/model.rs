@@ -297,8 +297,10 @@ impl World {
             let old = count(&self.believed, &line);
             let mut believed = (old + after - before).max(0);
             // Of a line that a conflict doubled, the copy that went may be the unread one.
-            if 0 < after && after < before && !self.repo.unread().contains(&format!("+{line}")) {
-                believed = believed.max(old.min(after));
+            if 0 < after && after < before {
+                let present = count(&lines_in(&self.repo), &line);
+                let taken_as_read = present - net_count(&self.repo.unread(), &line);
+                believed = believed.max(taken_as_read.min(old).min(after));
             }
             self.believed.insert(line, believed);
         }
