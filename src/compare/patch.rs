@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::file_diff::FileDiff;
 use super::hunks::{self, DiffLine, Sign};
-use crate::model::{Content, FolderListing, Mode, NoText, RelPath, Text, is_binary, utf16_of};
+use crate::model::{Codec, Content, FolderListing, Mode, NoText, RelPath, Text, is_binary};
 use crate::vcs::Storage;
 
 const CONTEXT: usize = 3;
@@ -95,7 +95,7 @@ impl<'a> PatchSide<'a> {
     }
 
     fn is_binary(&self) -> bool {
-        is_binary(&self.bytes) || utf16_of(&self.bytes).is_some()
+        is_binary(&self.bytes) || Codec::of_bom(&self.bytes).is_some()
     }
 
     /// The file's name on a `---` or `+++` line. As in git, a tab follows a name that has spaces.

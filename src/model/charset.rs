@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use serde::{Deserialize, Serialize};
 
-use super::encoding_named;
+use super::Codec;
+
+const DEFAULT: Codec = Codec::Web(WINDOWS_1252);
 
 /// The byte order mark of UTF-8.
 pub const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -38,17 +40,20 @@ pub fn same_length_utf8(text: &[u8]) -> Cow<'_, str> {
 /// Texts are kept and compared as their exact bytes, and only what is shown to someone is decoded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Option<String>", into = "Option<String>")]
-pub struct Charset(Option<&'static Encoding>);
+pub struct Charset(Option<Codec>);
 
 impl Charset {
     pub const UNDECLARED: Charset = Charset(None);
 
     /// Windows-1252 is Latin-1 with letters in place of its unused control characters.
-    pub const LATIN_1: Charset = Charset(Some(WINDOWS_1252));
+    pub const LATIN_1: Charset = Charset(Some(DEFAULT));
 
-    /// UTF-8 and UTF-16 count as undeclared, since such a text is UTF-8 by the time it is read.
-    pub fn named(name: &str) -> Charset {
-        Charset(encoding_named(name).filter(|it| it.output_encoding() != UTF_8))
+    /// UTF-16 and UTF-32 count as undeclared, since such a text is UTF-8 by the time it is read.
+    pub fn new(codec: Option<Codec>) -> Charset {
+        match codec {
+            Some(Codec::Latin1) => Charset::LATIN_1,
+            _ => Charset(codec.filter(|&it| it != Codec::UTF_8 && !it.is_wide())),
+        }
     }
 
     pub fn is_undeclared(&self) -> bool {
@@ -70,12 +75,11 @@ impl Charset {
     /// defaults read a file: as UTF-8 if it is that, and else as Latin-1.
     pub fn decode(self, lines: &[u8]) -> Cow<'_, str> {
         // Latin-1 reads any bytes, so it would also garble a line of UTF-8 that a tool has added.
-        let encoding = self.0.filter(|&it| it != WINDOWS_1252).unwrap_or(UTF_8);
-        let as_declared =
-            |bytes| encoding.decode_without_bom_handling_and_without_replacement(bytes);
+        let codec = self.0.filter(|&it| it != DEFAULT).unwrap_or(Codec::UTF_8);
+        let as_declared = |bytes| codec.decode_exactly(bytes);
         let by_default = |line| match str::from_utf8(line) {
             Ok(line) => line.into(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(line).0,
+            Err(_) => DEFAULT.decode(line).0,
         };
         as_declared(lines).unwrap_or_else(|| {
             let decode_line = |line| as_declared(line).unwrap_or_else(|| by_default(line));
@@ -85,19 +89,23 @@ impl Charset {
 
     /// In Latin-1 if nothing is declared. `None` if the encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Cow<'_, [u8]>> {
-        let (bytes, _, lacks_characters) = self.0.unwrap_or(WINDOWS_1252).encode(text);
+        let (bytes, lacks_characters) = self.0.unwrap_or(DEFAULT).encode(text);
         (!lacks_characters).then_some(bytes)
     }
 }
 
 impl From<Option<String>> for Charset {
     fn from(name: Option<String>) -> Charset {
-        name.map_or(Charset::UNDECLARED, |name| Charset::named(&name))
+        Charset::new(name.as_deref().and_then(Codec::named))
     }
 }
 
 impl From<Charset> for Option<String> {
     fn from(charset: Charset) -> Option<String> {
-        charset.0.map(|encoding| encoding.name().to_owned())
+        match charset.0? {
+            Codec::Web(encoding) => Some(encoding.name().to_owned()),
+            Codec::Dos(page) => Some(format!("IBM{page}")),
+            Codec::Latin1 | Codec::Utf16(_) | Codec::Utf32(_) => None,
+        }
     }
 }

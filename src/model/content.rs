@@ -3,8 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use super::{Codec, without_bom};
 
 /// The bytes of a larger file are never held in memory.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -138,13 +137,16 @@ impl From<io::Error> for NoText {
     }
 }
 
-/// Bytes as a text of lines. Only UTF-16 is converted, so that columns and edits stay exact.
+/// Bytes as a text of lines. Only UTF-16 and UTF-32 are converted, so that columns and edits stay
+/// exact.
 pub fn as_text(bytes: Text) -> Result<Text, NoText> {
     if is_binary(&bytes) {
         return Err(NoText::Binary);
     }
-    Ok(match utf16_of(&bytes) {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
+    Ok(match Codec::of_bom(&bytes) {
+        Some(codec) => without_bom(codec.decode(&bytes).0.as_bytes())
+            .to_vec()
+            .into(),
         None => bytes,
     })
 }
@@ -153,39 +155,5 @@ pub fn as_text(bytes: Text) -> Result<Text, NoText> {
 pub fn is_binary(bytes: &[u8]) -> bool {
     const BYTES_CHECKED: usize = 8000;
     let start = &bytes[..bytes.len().min(BYTES_CHECKED)];
-    memchr::memchr(0, start).is_some() && utf16_of(bytes).is_none()
-}
-
-/// The kind of UTF-16 that a byte order mark announces, if one does.
-pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (encoding, _) = Encoding::for_bom(bytes)?;
-    // The mark of UTF-32 starts like that of UTF-16.
-    let is_utf32 = bytes.starts_with(b"\xff\xfe\0\0");
-    (encoding != UTF_8 && !is_utf32).then_some(encoding)
-}
-
-/// `encoding_rs` decodes UTF-16, but does not encode it.
-pub fn encode_utf16(text: &[u8], encoding: &'static Encoding) -> Vec<u8> {
-    let unit_to_bytes = if encoding == UTF_16LE {
-        u16::to_le_bytes
-    } else {
-        u16::to_be_bytes
-    };
-    let text = text.to_str_lossy();
-    text.encode_utf16().flat_map(unit_to_bytes).collect()
-}
-
-/// An encoding by the name that Neovim or git has for it.
-pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
-    let name = name.to_lowercase();
-    let label = match name.trim_end_matches("-bom") {
-        "cp932" => "shift_jis",
-        "cp936" | "euc-cn" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        "cp874" => "windows-874",
-        "macroman" => "macintosh",
-        other => other,
-    };
-    Encoding::for_label(label.as_bytes())
+    memchr::memchr(0, start).is_some() && Codec::of_bom(bytes).is_none()
 }

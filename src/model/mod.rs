@@ -6,6 +6,7 @@ mod batches;
 mod byte_string;
 mod charset;
 mod checkout;
+mod codec;
 mod comment;
 mod content;
 mod error;
@@ -28,11 +29,9 @@ pub use batches::{batches, batches_within};
 pub use byte_string::ByteString;
 pub use charset::{BOM, Charset, is_surely_utf8, same_length_utf8, without_bom};
 pub use checkout::{Base, Checkout};
+pub use codec::Codec;
 pub use comment::{Comment, Reach, Reply, comparable_name, is_same_name, sort_by_place};
-pub use content::{
-    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, encode_utf16,
-    encoding_named, is_binary, utf16_of,
-};
+pub use content::{Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, Text, as_text, is_binary};
 pub use error::Error;
 pub use folder_listing::FolderListing;
 pub use ids::{

@@ -4,14 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use encoding_rs::mem::{decode_latin1, is_str_latin1};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::mem::decode_latin1;
 use serde::Deserialize;
 
 use super::Workspace;
-use crate::model::{
-    Charset, Lines, NoText, RelPath, Text, as_text, encode_utf16, encoding_named, is_surely_utf8,
-};
+use crate::model::{Charset, Codec, Lines, NoText, RelPath, Text, is_surely_utf8};
 
 #[derive(Clone, Default)]
 pub struct Buffer {
@@ -45,10 +42,8 @@ impl Buffer {
         let line_end = if layout.crlf { "\r\n" } else { "\n" };
         let text = [bom.as_bytes(), &lines.replace("\n", line_end)].concat();
 
-        match layout.encoding() {
-            encoding if encoding == UTF_16LE || encoding == UTF_16BE => {
-                encode_utf16(&text, encoding)
-            }
+        match layout.codec() {
+            codec if codec.is_wide() => codec.encode(&text.to_str_lossy()).0.into_owned(),
             _ => layout.encode(&text).into_owned(),
         }
     }
@@ -64,18 +59,14 @@ impl Buffer {
 }
 
 impl Layout {
-    /// Lines of the buffer as they are in its file's text, where only UTF-16 is decoded.
+    /// Lines of the buffer as they are in its file's text, as [`Workspace::read`] gives it.
     pub fn encode<'a>(&self, lines: &'a [u8]) -> Cow<'a, [u8]> {
         self.try_encode(lines).0
     }
 
     /// The reverse of [`Layout::encode`]. Bytes that are not in the encoding stay as they are.
     pub fn decode<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
-        let encoding = self.encoding().output_encoding();
-        let decoded = match self.encoding.as_deref() {
-            Some("latin1") => Some(decode_latin1(line)),
-            _ => encoding.decode_without_bom_handling_and_without_replacement(line),
-        };
+        let decoded = self.line_codec().decode_exactly(line);
         decoded.map_or(line.into(), |text| text.into_owned().into_bytes().into())
     }
 
@@ -93,23 +84,19 @@ impl Layout {
         let Ok(text) = lines.to_str() else {
             return (lines.into(), false);
         };
-        // Neovim reads any unknown encoding as Latin-1, each byte a character. The library would
-        // take that name for Windows-1252, which lacks some of them.
-        if self.encoding.as_deref() == Some("latin1") {
-            let bytes = text.chars().map(|c| u8::try_from(c).unwrap_or(b'?'));
-            return (bytes.collect(), !is_str_latin1(text));
-        }
-        let (bytes, _, lacks_characters) = self.encoding().encode(text);
-        (bytes, lacks_characters)
+        self.line_codec().encode(text)
     }
 
-    fn encoding(&self) -> &'static Encoding {
-        match self.encoding.as_deref() {
-            // Without a suffix, Neovim means big-endian.
-            Some("utf-16" | "ucs-2") => UTF_16BE,
-            Some("ucs-2le") => UTF_16LE,
-            name => name.and_then(encoding_named).unwrap_or(UTF_8),
+    fn line_codec(&self) -> Codec {
+        match self.codec() {
+            codec if codec.is_wide() => Codec::UTF_8,
+            codec => codec,
         }
+    }
+
+    fn codec(&self) -> Codec {
+        let named = self.encoding.as_deref().and_then(Codec::named);
+        named.unwrap_or(Codec::UTF_8)
     }
 }
 
@@ -143,8 +130,7 @@ impl Workspace {
             return Charset::UNDECLARED;
         }
         let in_editor = self.charsets.get(path).copied().unwrap_or_default();
-        let in_git = self.vcs().and_then(|vcs| vcs.charset(path).ok());
-        let in_git = in_git.unwrap_or_default();
+        let in_git = Charset::new(self.codec_in_git(path));
         // Neovim takes any file that it cannot read for Latin-1, so git knows better then.
         match in_editor == Charset::LATIN_1 {
             true => in_git.or(in_editor),
@@ -159,7 +145,7 @@ impl Workspace {
     /// A file's text as it counts now: its unsaved buffer's, else the disk's.
     pub fn text(&self, path: &RelPath) -> Result<Text, NoText> {
         match self.unsaved.get(path) {
-            Some(buffer) => as_text(buffer.as_saved().into()),
+            Some(buffer) => self.text_of(path, buffer.as_saved()),
             None => self.read(path),
         }
     }

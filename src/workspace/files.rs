@@ -8,12 +8,12 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 
 use super::Workspace;
 use super::overwrite::Overwrite;
 use crate::model::{
-    Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, encode_utf16,
-    is_binary, utf16_of,
+    Codec, Content, ContentHash, MAX_FILE_BYTES, Mode, NoText, RelPath, Text, as_text, is_binary,
 };
 
 /// A scan reads through a window of this size, which stays in the processor's cache.
@@ -31,13 +31,13 @@ impl Workspace {
         if !metadata.is_file() {
             return Err(NoText::NotAFile);
         }
-        let path = self.root.join(path);
+        let on_disk = self.root.join(path);
         if metadata.len() <= MAX_FILE_BYTES {
-            return as_text(fs::read(path)?.into());
+            return self.text_of(path, fs::read(on_disk)?);
         }
         // A large text is reported as skipped and a binary file is not, so the two are told apart.
         let mut start = Vec::new();
-        File::open(path)?
+        File::open(on_disk)?
             .take(WINDOW as u64)
             .read_to_end(&mut start)?;
         Err(if is_binary(&start) {
@@ -45,6 +45,24 @@ impl Workspace {
         } else {
             NoText::TooLarge
         })
+    }
+
+    /// The text of a file that holds `bytes`.
+    pub(super) fn text_of(&self, path: &RelPath, bytes: Vec<u8>) -> Result<Text, NoText> {
+        match self.unmarked_wide_codec(path, &bytes) {
+            Some(codec) => as_text(codec.decode(&bytes).0.as_bytes().to_vec().into()),
+            None => as_text(bytes.into()),
+        }
+    }
+
+    /// Without a byte order mark, only git can tell UTF-16 or UTF-32 from a binary file.
+    fn unmarked_wide_codec(&self, path: &RelPath, bytes: &[u8]) -> Option<Codec> {
+        let declared = is_binary(bytes).then(|| self.codec_in_git(path))?;
+        declared.filter(|codec| codec.is_wide())
+    }
+
+    pub(super) fn codec_in_git(&self, path: &RelPath) -> Option<Codec> {
+        self.vcs()?.codec(path).ok()?
     }
 
     /// What a file or a link holds now, byte for byte. An unsaved buffer wins over the disk.
@@ -96,8 +114,15 @@ impl Workspace {
             format!("{path} is gone, or lies behind a symbolic link, so it is not written")
         })?;
         let on_disk = fs::read(&target)?;
-        let as_on_disk = |text: &[u8]| match utf16_of(&on_disk) {
-            Some(encoding) => encode_utf16(&["\u{feff}".as_bytes(), text].concat(), encoding),
+        let (codec, bom) = match Codec::of_bom(&on_disk) {
+            Some(codec) => (Some(codec), "\u{feff}"),
+            None => (self.unmarked_wide_codec(path, &on_disk), ""),
+        };
+        let as_on_disk = |text: &[u8]| match codec {
+            Some(codec) => {
+                let text = format!("{bom}{}", text.to_str_lossy());
+                codec.encode(&text).0.into_owned()
+            }
             None => text.to_vec(),
         };
         // Broken UTF-16 does not come back from decoding as it was, so it is refused here too.
@@ -114,7 +139,7 @@ impl Workspace {
 
     pub fn is_utf16(&self, path: &RelPath) -> bool {
         let bytes = self.content(path).and_then(|content| content.bytes.ok());
-        bytes.is_some_and(|bytes| utf16_of(&bytes).is_some())
+        bytes.is_some_and(|bytes| matches!(Codec::of_bom(&bytes), Some(Codec::Utf16(_))))
     }
 
     /// Whether anything but a folder is at `path` on disk.
@@ -217,7 +242,7 @@ pub(super) fn is_worth_reading(
     }
     // UTF-16 must be decoded before it can be searched, and a file over the limit is reported.
     let is_too_large = filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES;
-    if is_too_large || utf16_of(&window[..filled]).is_some() {
+    if is_too_large || Codec::of_bom(&window[..filled]).is_some() {
         return Ok(true);
     }
     while !wanted(&window[..filled]) {

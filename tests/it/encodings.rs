@@ -1,6 +1,7 @@
 //! Files that are not in UTF-8 are read as their owners read them, and keep their bytes.
 
-use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+use bstr::ByteSlice;
+use encoding_rs::{EUC_KR, Encoding, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
 
 use crate::harness::*;
 
@@ -92,16 +93,32 @@ fn a_stray_byte_leaves_the_rest_of_a_file_in_utf_8() {
 }
 
 #[test]
-fn a_suggestion_is_applied_in_iso_2022_jp_and_utf_32_is_refused() {
-    let encode = |text| encoding_rs::ISO_2022_JP.encode(text).0;
-    let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
-    declare(&repo, "ISO-2022-JP");
-    repo.write("a.py", encode("x = '日本'\n"));
-    assert!(repo.run("diff").contains("x = '日本'"));
-    let id = repo.run("annotate a.py:1 -m '```suggestion\ny = \"日本語\"\n```'");
-    repo.run(&format!("apply {id}"));
-    assert_eq!(repo.bytes("a.py"), *encode("y = \"日本語\"\n"));
-
-    repo.write("b.txt", b"\xff\xfe\0\0a\0\0\0\n\0\0\0");
-    repo.refuses("annotate b.txt:1 -m Why?", "is a binary file");
+fn a_suggestion_is_applied_in_whatever_encoding_git_declares() {
+    type Encode = fn(&str) -> Vec<u8>;
+    fn utf16(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+    fn utf32(text: &str) -> Vec<u8> {
+        let units = text.chars().map(u32::from);
+        units.flat_map(u32::to_le_bytes).collect()
+    }
+    let cases: [(&str, Encode); 5] = [
+        ("ISO-2022-JP", |text| ISO_2022_JP.encode(text).0.into()),
+        ("CP850", |text| {
+            text.as_bytes().replace("±", b"\xf1").replace("§", b"\xf5")
+        }),
+        ("UTF-16LE", utf16),
+        ("UTF-32LE", utf32),
+        ("UTF-32", |text| utf32(&format!("\u{feff}{text}"))),
+    ];
+    for (name, encode) in cases {
+        let repo = Sandbox::repo(&[("a.py", "x = 1\n")]);
+        declare(&repo, name);
+        repo.write("a.py", encode("x = '§'\n"));
+        assert!(repo.run("diff").contains("x = '§'"), "{name}");
+        let id = repo.run("annotate a.py:1 -m '```suggestion\ny = ±§\n```'");
+        assert_eq!(repo.listed("quote"), ["x = '§'"], "{name}");
+        repo.run(&format!("apply {id}"));
+        assert_eq!(repo.bytes("a.py"), encode("y = ±§\n"), "{name}");
+    }
 }

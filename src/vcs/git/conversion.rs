@@ -13,7 +13,7 @@ use regex::bytes::{NoExpand, Regex};
 
 use super::contents;
 use super::repository::Git;
-use crate::model::{Content, Mode, RelPath, encoding_named, is_surely_utf8};
+use crate::model::{Codec, Content, Mode, RelPath, is_surely_utf8, without_bom};
 
 const UNSPECIFIED: &str = "unspecified";
 
@@ -183,30 +183,11 @@ fn to_utf8<'a>(bytes: &'a [u8], encoding: &str) -> Cow<'a, [u8]> {
     if encoding == UNSPECIFIED || (is_surely_utf8(bytes) && !bytes.contains(&0)) {
         return Cow::Borrowed(bytes);
     }
-    // `encoding_rs` has the web's encodings, which lack UTF-32 and read Latin-1 as Windows-1252.
-    let name = encoding.to_lowercase();
-    let text = match name.as_str() {
-        "iso-8859-1" | "latin1" | "latin-1" => {
-            Some(bytes.iter().map(|&it| char::from(it)).collect())
-        }
-        _ if name.starts_with("utf-32") => from_utf32(bytes, &name),
-        _ => encoding_named(&name).map(|encoding| encoding.decode(bytes).0.into_owned()),
-    };
-    text.map_or(Cow::Borrowed(bytes), |text| Cow::Owned(text.into_bytes()))
-}
-
-/// The byte order is in the encoding's name, or else in the byte order mark that git demands.
-fn from_utf32(bytes: &[u8], name: &str) -> Option<String> {
-    let (units, []) = bytes.as_chunks() else {
-        return None;
-    };
-    let order = match name.contains("le") || bytes.starts_with(b"\xff\xfe") {
-        true => u32::from_le_bytes,
-        false => u32::from_be_bytes,
-    };
-    let characters = units.iter().map(|&unit| char::from_u32(order(unit)));
-    let text = characters.collect::<Option<String>>()?;
-    Some(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
+    let codec = Codec::of_bom(bytes).or(Codec::named(encoding));
+    match codec.and_then(|codec| codec.decode_exactly(bytes)) {
+        Some(text) => Cow::Owned(without_bom(text.as_bytes()).to_vec()),
+        None => Cow::Borrowed(bytes),
+    }
 }
 
 /// Git drops any text there, but only an id is sure to be git's own. Other text may be run.

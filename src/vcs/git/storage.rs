@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::repository::Git;
 use super::{contents, conversion, deletions, landings, merge_gate, steps};
-use crate::model::{Base, Charset, Checkout, CommitId, Content, RelPath};
+use crate::model::{Base, Checkout, Codec, CommitId, Content, RelPath};
 use crate::vcs::{Deletion, FileStep, IgnoreFiles, Landing, OwnCommits, Recorded, Step};
 
 /// The repository's objects, attributes and shared folder.
@@ -119,10 +119,10 @@ pub trait Storage {
     }
 
     /// The encoding that the repository declares for a file in the work tree.
-    fn charset(&self, path: &RelPath) -> Result<Charset> {
+    fn codec(&self, path: &RelPath) -> Result<Option<Codec>> {
         let [name] =
             conversion::attributes(self.git(), ["working-tree-encoding"], &[path])?.remove(0);
-        Ok(Charset::named(&name))
+        Ok(Codec::named(&name))
     }
 
     /// For each path, whether the repository says that it is generated, or not to be compared.

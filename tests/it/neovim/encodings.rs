@@ -86,6 +86,16 @@ fn an_annotation_keeps_its_buffers_encoding_for_the_agent() {
 }
 
 #[test]
+fn an_annotation_keeps_a_code_page_of_dos() {
+    let repo = Sandbox::repo(&[]);
+    repo.write("a.bat", b"echo \x9c5 \xe6s\n");
+    Neovim::start_with(&repo, "a.bat", "vim.o.fileencodings = 'cp437'", (140, 24))
+        .keys(":ReviewSummary annotate<CR><CR><CR>Why?<C-s>")
+        .sees("▌ Why?");
+    assert_eq!(repo.listed("code quote"), ["unchanged echo £5 µs"]);
+}
+
+#[test]
 fn the_reading_tab_shows_deleted_lines_in_the_buffers_encoding() {
     let repo = with_japanese();
     repo.write("a.py", SHIFT_JIS.encode("name = '英語'\nx = 1\n").0);
