@@ -23,9 +23,8 @@ pub fn intakes(
     let log = moves_of(git, checkout)?;
     // Of a branch that was deleted along with its work tree, only the last commit is known.
     let is_unlogged = log.is_empty() && is_gone(git, checkout)?;
-    let unlogged = checkout.commit.as_ref().filter(|_| is_unlogged);
     let tips = log.iter().rev().map(|entry| &entry.commit);
-    let tips: Vec<_> = tips.chain(unlogged).collect();
+    let tips: Vec<_> = tips.chain(&checkout.commit).collect();
     let history = History::read(git, from, onto, &tips)?;
     let default = default_branch(git)?.map(|default| default.name);
     let is_upstream = |name: &str| {
@@ -33,7 +32,11 @@ pub fn intakes(
         upstreams.any(|it| name == it || name.ends_with(&format!("/{it}")))
     };
 
-    let mut own = unlogged.map_or_else(Commits::new, |tip| history.up_to(tip));
+    let mut own = Commits::from_iter(checkout.commit.iter().flat_map(|tip| history.up_to(tip)));
+    if !is_unlogged {
+        // What upstream lacks is the branch's own, even if the log of it has expired.
+        own = &own - &history.up_to(onto);
+    }
     // These came from a branch that is not upstream, and may have been made for this one.
     let mut borrowed = Commits::new();
     for (index, entry) in log.iter().enumerate() {

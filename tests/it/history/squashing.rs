@@ -354,3 +354,11 @@ fn upstreams_later_edits_beside_a_squash_are_not_the_works() {
 fn unread_rows(repo: &Sandbox) -> Vec<String> {
     pick(&repo.json("diff --since read")["files"], "kind path")
 }
+
+#[test]
+fn a_squash_is_unread_after_the_reflog_has_expired() {
+    let (repo, colleague) = squashed(add_file);
+    colleague.git("push -q");
+    repo.gits("reflog expire --expire=now --all; pull -q --no-rebase origin main");
+    assert_eq!(repo.unread(), NEW_FILE);
+}
