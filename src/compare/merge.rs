@@ -98,6 +98,9 @@ impl<'a> Merge<'a> {
 
     /// The older text, with only the changes that both sides made.
     pub fn shared_changes(&self) -> Vec<u8> {
+        // To delete a line that we only moved is a change of their own.
+        let mut only_we_added = &self.added_by(|it| &it.ours) - &self.added_by(|it| &it.theirs);
+        only_we_added.retain(|line| has_words(line));
         let mut text = Lines::new();
         for piece in &self.pieces {
             let (Some(ours), Some(theirs)) = (&piece.ours, &piece.theirs) else {
@@ -118,7 +121,8 @@ impl<'a> Merge<'a> {
                 text.extend(&piece.older);
                 continue;
             }
-            let only_we_kept = |it: &&&[u8]| our_lines.contains(*it) && !their_lines.contains(*it);
+            let we_kept = |it: &[u8]| our_lines.contains(it) || only_we_added.contains(it);
+            let only_we_kept = |it: &&&[u8]| we_kept(it) && !their_lines.contains(*it);
             let is_known = |it: &&&[u8]| our_lines.contains(*it) || older_lines.contains(*it);
             text.extend(piece.older.iter().filter(only_we_kept));
             text.extend(theirs.lines.iter().filter(is_known));
@@ -138,6 +142,14 @@ impl<'a> Merge<'a> {
             text.extend(ours.lines.iter().filter(|line| known.contains(line)));
         }
         join(text)
+    }
+
+    fn added_by(
+        &self,
+        side: impl for<'p> Fn(&'p MergePiece<'a>) -> &'p Option<Replacement<'a>>,
+    ) -> HashSet<&'a [u8]> {
+        let replacements = self.pieces.iter().flat_map(side);
+        replacements.flat_map(|it| &it.added).copied().collect()
     }
 
     /// `resolve` is given the older lines, our side and their side of each conflict.
@@ -285,6 +297,8 @@ mod tests {
         assert_eq!(shared("b\nc\nmine\n", "b\nC\n"), "b\nc\n");
         assert_eq!(shared("a\nb\nx\n", "a\nb\nx\ny\n"), "a\nb\nx\n");
         assert_eq!(shared("a\nb\nx\n}\n", "a\nb\ny\n}\n"), "a\nb\nc\n");
+        assert_eq!(shared("b\nc\na\n", "b\nc\n"), "a\nb\nc\n");
+        assert_eq!(shared("b\nc\na\n", "b\nc\na\n"), "b\nc\na\n");
     }
 
     proptest! {
