@@ -159,11 +159,13 @@ end
 ---@param tab review-summary.ReadTab
 ---@param page? review-summary.Page none if the file is not in the comparison
 function M.again(tab, page)
-  reloading.follow(tab)
   tab.page = nil
   if page and put_in_window(tab, page) then
     M.page(tab, page)
-    return
+  end
+  -- A file that was stashed or deleted may come back, so its view is kept until it has a page again.
+  if page then
+    reloading.follow(tab)
   end
   draw.all(tab)
   buffers.update()

@@ -86,6 +86,23 @@ fn the_cursor_stays_on_its_code_when_the_agent_adds_or_deletes_lines_above() {
 }
 
 #[test]
+fn the_cursor_is_back_on_its_code_after_the_file_was_stashed_or_deleted() {
+    let repo = Sandbox::repo(&[("a.rs", &numbered(40))]);
+    let text = "// above\n".repeat(30) + &numbered(40).replace("input_38", "changed");
+    repo.write("a.rs", &text);
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("68G").is_at("a.rs:68").sees("changed");
+    repo.git("stash -q");
+    nvim.until("vim.fn.line('$')", 40);
+    repo.git("stash pop -q");
+    nvim.is_at("a.rs:68").sees("changed");
+    std::fs::remove_file(repo.root.join("a.rs")).unwrap();
+    nvim.sees("40 of 40 lines unread");
+    repo.write("a.rs", format!("// back\n{text}"));
+    nvim.is_at("a.rs:69").sees("changed");
+}
+
+#[test]
 fn what_cannot_be_seen_is_spelled_out_and_a_patch_stays_exact() {
     let repo = Sandbox::repo(&[("a.py", "x\n")]);
     let line = "if a\u{202e}: ok\u{e0072}\u{e006d} # ⚠\u{fe0f}";
