@@ -112,7 +112,7 @@ impl World {
     }
 
     fn step(&mut self) {
-        match self.random.u8(..20) {
+        match self.random.u8(..22) {
             0..5 => self.edit(&self.repo.clone()),
             5..8 => self.mark(),
             8 => self.comment(),
@@ -120,6 +120,7 @@ impl World {
             // Nothing here can change until the colleague's work is pulled.
             10..14 => return self.publish(),
             14..17 => self.pull(),
+            17 | 18 => self.rewrite(),
             _ => _ = self.land(),
         }
         self.check();
@@ -231,6 +232,33 @@ impl World {
             Setting::Jujutsu => _ = self.repo.jj("commit -m work"),
             _ => self.repo.commit(),
         }
+    }
+
+    /// Folds the edits into the last commit, or into one with all that upstream lacks.
+    fn rewrite(&mut self) {
+        let repo = &self.repo;
+        let how = if self.setting == Setting::Jujutsu {
+            if repo
+                .jj("log -r '@- & (immutable() | conflicts())'")
+                .is_empty()
+                && repo.jj("log -r '@ & merges()'").is_empty()
+            {
+                repo.jj("squash -m work");
+            } else {
+                repo.jj("commit -m work");
+            }
+            "squashed"
+        } else if self.random.bool() && !repo.git("rev-list origin/main..").is_empty() {
+            repo.gits("add -A; commit -q --amend --allow-empty --no-edit");
+            "amended"
+        } else {
+            let start = repo.git("merge-base HEAD origin/main");
+            repo.git(&format!("reset -q --soft {start}"));
+            repo.commit();
+            "made one commit"
+        };
+        self.has_edits = false;
+        self.story.push(format!("the work is {how}"));
     }
 
     /// The colleague pushes an edit to the default branch.
