@@ -88,6 +88,14 @@ fn it_moves_to_a_branch_made_from_its_own() {
 }
 
 #[test]
+fn it_moves_to_a_branch_made_from_upstream_unless_it_has_commits() {
+    let fetch = "update-ref refs/remotes/origin/main HEAD";
+    let switch = "switch -qc work origin/main";
+    check("main", &[fetch, switch], true);
+    check("main", &[fetch, "commit -qam work", switch], false);
+}
+
+#[test]
 fn other_branches_see_none_of_it() {
     check("work", &["switch -q older"], false);
     check("work", &["switch -q main", "switch -qc other"], false);

@@ -78,7 +78,7 @@ impl BranchHistory for ReflogHistory<'_> {
             let next = if let Some(renamed) = self.new_name(owner, &unvisited) {
                 renamed
             } else if can_fork(owner)
-                && let Some(made) = self.first_fork(owner, &unvisited, &head_log)
+                && let Some(made) = self.first_fork(owner, base.as_ref(), &unvisited, &head_log)
             {
                 if let Some(base) = base {
                     base.fork = Some(self.logs[made][0].commit.clone());
@@ -138,13 +138,14 @@ impl ReflogHistory<'_> {
     fn first_fork<'b>(
         &self,
         owner: &Checkout,
+        base: Option<&Base>,
         candidates: &[&'b String],
         head_log: &[ReflogEntry],
     ) -> Option<&'b String> {
         let mut forks = Vec::new();
         for &branch in candidates {
             if !self.known.contains(branch)
-                && let Some(index) = self.forked_at(owner, branch, head_log)
+                && let Some(index) = self.forked_at(owner, base, branch, head_log)
             {
                 forks.push((index, branch));
             }
@@ -153,7 +154,13 @@ impl ReflogHistory<'_> {
     }
 
     /// The index in `head_log` of the switch that made `branch` from the owner.
-    fn forked_at(&self, owner: &Checkout, branch: &str, head_log: &[ReflogEntry]) -> Option<usize> {
+    fn forked_at(
+        &self,
+        owner: &Checkout,
+        base: Option<&Base>,
+        branch: &str,
+        head_log: &[ReflogEntry],
+    ) -> Option<usize> {
         let creation = self.logs[branch].first()?;
         let start = creation.created_from()?;
         let first_name = self.former_names(branch).next().unwrap_or(branch);
@@ -184,7 +191,10 @@ impl ReflogHistory<'_> {
                 was_detached && was_at_since_last_switch(before, owner)
             }
         };
-        (left_owner && (is_head || start == from)).then_some(index)
+        // A branch from `origin/main` takes along all the work on `main`, if none is committed.
+        let is_at_base = before.last().map(|it| &it.commit) == base.map(|it| &it.commit);
+        let is_from_upstream = is_at_base && start.ends_with(&format!("/{from}"));
+        (left_owner && (is_head || start == from || is_from_upstream)).then_some(index)
     }
 
     /// Oldest first.
