@@ -19,6 +19,9 @@ const LABELS: &[&str] = &[
     "again", "cleanup", "done", "end", "err", "exit", "fail", "out", "retry",
 ];
 
+/// In C++, these often stand halfway between a class and its members.
+const ACCESS_LABELS: &[&str] = &["private", "protected", "public"];
+
 /// It suits files that mix tabs and spaces.
 const TAB_WIDTH: usize = 4;
 
@@ -186,6 +189,7 @@ fn is_unindented(line: &[u8]) -> bool {
         |text: &[u8], words: &[&str]| words.iter().any(|it| text.starts_with_str(it));
     match line.trim_ascii() {
         [b'#', directive @ ..] => starts_with_any(directive.trim_ascii_start(), DIRECTIVES),
+        [label @ .., b':'] if starts_with_any(label, ACCESS_LABELS) => true,
         [label @ .., b':'] => !label.contains(&b' ') && starts_with_any(line, LABELS),
         _ => false,
     }

@@ -52,6 +52,29 @@ fn a_method_has_its_comment_its_annotations_and_all_that_is_nested_in_it() {
 }
 
 #[test]
+fn an_access_label_joins_no_methods_in_a_file_that_does_not_parse() {
+    check(
+        "a.cc",
+        "
+ class Cache {
+  public:
+   void Insert() {
+     one(((;
+   }
+
+  private:
+>  void Evict() {
+>    two();
+>  }
+
+   void Clear() {
+     three();
+   }
+ };",
+    );
+}
+
+#[test]
 fn a_property_with_a_body_is_a_function() {
     check(
         "a.swift",
