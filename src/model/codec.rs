@@ -30,18 +30,25 @@ impl Codec {
     /// By the name that Neovim or git has for it.
     pub fn named(name: &str) -> Option<Codec> {
         let name = name.to_lowercase();
-        let label = match name.trim_end_matches("-bom") {
-            "latin1" | "latin-1" | "iso-8859-1" => return Some(Codec::Latin1),
-            "utf-16" | "utf-16be" | "ucs-2" => return Some(Codec::Utf16(ByteOrder::Big)),
-            "utf-16le" | "ucs-2le" => return Some(Codec::Utf16(ByteOrder::Little)),
-            "utf-32" | "utf-32be" | "ucs-4" => return Some(Codec::Utf32(ByteOrder::Big)),
-            "utf-32le" | "ucs-4le" => return Some(Codec::Utf32(ByteOrder::Little)),
-            "cp932" => "shift_jis",
-            "cp936" | "euc-cn" => "gbk",
-            "cp949" => "euc-kr",
+        let name = name.trim_end_matches("-bom");
+        // Git takes every spelling that iconv does.
+        let label = match name.replace(['-', '_'], "").as_str() {
+            "latin1" | "iso88591" => return Some(Codec::Latin1),
+            "utf16" | "utf16be" | "ucs2" => return Some(Codec::Utf16(ByteOrder::Big)),
+            "utf16le" | "ucs2le" => return Some(Codec::Utf16(ByteOrder::Little)),
+            "utf32" | "utf32be" | "ucs4" => return Some(Codec::Utf32(ByteOrder::Big)),
+            "utf32le" | "ucs4le" => return Some(Codec::Utf32(ByteOrder::Little)),
+            "cp932" | "shiftjis" => "shift_jis",
+            "cp936" | "euccn" => "gbk",
+            "cp949" | "euckr" | "uhc" => "euc-kr",
             "cp950" => "big5",
+            "eucjp" => "euc-jp",
+            "iso2022jp" => "iso-2022-jp",
+            "koi8r" => "koi8-r",
+            "koi8u" => "koi8-u",
+            "latin9" => "iso-8859-15",
             "macroman" => "macintosh",
-            other => other,
+            _ => name,
         };
         if let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) {
             return Some(Codec::Web(encoding));

@@ -87,7 +87,7 @@ impl Request for Apply {
             let text = replaced(&document.text, rows, &lines);
 
             let (edit, draft) = match buffer {
-                Some(buffer) => (editing::in_buffer(document, &buffer, text)?, None),
+                Some(buffer) => (editing::in_buffer(context, document, &buffer, text)?, None),
                 None => {
                     let stored = transcode::as_stored(&document, &text)?;
                     let draft = workspace.draft_replacement(path, &document.stored, &stored)?;

@@ -92,7 +92,10 @@ impl Request for Revert {
         let had_lines = !code.new_text.is_empty();
         Ok(Reverted {
             deletes_file: file.file.kind == ChangeKind::Added && text.is_empty(),
-            edit: EditMade::new(context, editing::in_buffer(document, &buffer, text)?),
+            edit: EditMade::new(
+                context,
+                editing::in_buffer(context, document, &buffer, text)?,
+            ),
             line: had_lines.then(|| code.line_of(first)),
             end_line: had_lines.then_some(end),
             removed: hunks.iter().map(|hunk| hunk.new.len()).sum(),

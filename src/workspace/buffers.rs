@@ -138,6 +138,20 @@ impl Workspace {
         }
     }
 
+    /// Whether changing a buffer to `edited` would put bytes in its file that git reads otherwise.
+    /// Neovim does not ask git for a file's encoding.
+    pub fn would_garble(&self, path: &RelPath, buffer: &Buffer, edited: &[u8]) -> bool {
+        let mut old_bytes = buffer.text.iter();
+        let is_plain = |byte: &u8| byte.is_ascii() || old_bytes.any(|old| old == byte);
+        if !buffer.text.contains(&0) && edited.iter().all(is_plain) {
+            return false;
+        }
+        self.codec_in_git(path).is_some_and(|declared| {
+            declared.is_wide() != buffer.layout.codec().is_wide()
+                || Charset::new(Some(declared)) != buffer.layout.charset()
+        })
+    }
+
     pub fn unsaved(&self) -> &BTreeMap<RelPath, Buffer> {
         &self.unsaved
     }

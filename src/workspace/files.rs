@@ -57,7 +57,7 @@ impl Workspace {
 
     /// Without a byte order mark, only git can tell UTF-16 or UTF-32 from a binary file.
     fn unmarked_wide_codec(&self, path: &RelPath, bytes: &[u8]) -> Option<Codec> {
-        let declared = is_binary(bytes).then(|| self.codec_in_git(path))?;
+        let declared = may_be_wide(bytes).then(|| self.codec_in_git(path))?;
         declared.filter(|codec| codec.is_wide())
     }
 
@@ -218,6 +218,16 @@ fn read_content(path: &Path, metadata: &Metadata) -> Result<Content, NoText> {
     })
 }
 
+/// Whether a file starts as mostly ASCII does in UTF-16 or UTF-32. Git is asked about no other.
+fn may_be_wide(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(16)];
+    let zeros = start.iter().filter(|&&it| it == 0).count();
+    let is_letter = |it: &&u8| it.is_ascii_graphic() || it.is_ascii_whitespace();
+    let letters = start.iter().filter(is_letter).count();
+    let others = start.len() - zeros - letters;
+    is_binary(start) && others <= 2 && (letters..=4 * letters).contains(&zeros)
+}
+
 fn mode_of(metadata: &Metadata) -> Mode {
     const OWNER_MAY_RUN: u32 = 0o100;
     if metadata.is_symlink() {
@@ -238,7 +248,7 @@ pub(super) fn is_worth_reading(
     let mut file = File::open(path)?;
     let mut filled = file.read(window)?;
     if is_binary(&window[..filled]) {
-        return Ok(false);
+        return Ok(may_be_wide(&window[..filled]));
     }
     // UTF-16 must be decoded before it can be searched, and a file over the limit is reported.
     let is_too_large = filled == WINDOW && file.metadata()?.len() > MAX_FILE_BYTES;

@@ -102,11 +102,13 @@ fn a_suggestion_is_applied_in_whatever_encoding_git_declares() {
         let units = text.chars().map(u32::from);
         units.flat_map(u32::to_le_bytes).collect()
     }
-    let cases: [(&str, Encode); 5] = [
+    let cases: [(&str, Encode); 7] = [
         ("ISO-2022-JP", |text| ISO_2022_JP.encode(text).0.into()),
         ("CP850", |text| {
             text.as_bytes().replace("±", b"\xf1").replace("§", b"\xf5")
         }),
+        ("eucJP", |text| encoding_rs::EUC_JP.encode(text).0.into()),
+        ("UTF16LE", utf16),
         ("UTF-16LE", utf16),
         ("UTF-32LE", utf32),
         ("UTF-32", |text| utf32(&format!("\u{feff}{text}"))),
@@ -120,5 +122,7 @@ fn a_suggestion_is_applied_in_whatever_encoding_git_declares() {
         assert_eq!(repo.listed("quote"), ["x = '§'"], "{name}");
         repo.run(&format!("apply {id}"));
         assert_eq!(repo.bytes("a.py"), encode("y = ±§\n"), "{name}");
+        repo.write("b.py", encode("# REVIEW: why §?\n"));
+        assert_eq!(pick(&repo.json("list b.py"), "text"), ["why §?"], "{name}");
     }
 }

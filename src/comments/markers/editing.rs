@@ -59,7 +59,7 @@ pub fn apply(
         Surface::Buffer(path, buffer) => {
             let document = Document::of_buffer(path, &buffer);
             let edited = edit(&document)?;
-            ensure_buffer_takes(&document, &buffer, &edited.text)?;
+            ensure_buffer_takes(context, &document, &buffer, &edited.text)?;
             record(context, slice::from_ref(&document), &edited.record);
             let text = edited.text.clone().into();
             let now = Document::of_buffer(document.path.clone(), &Buffer { text, ..buffer });
@@ -80,13 +80,23 @@ pub fn apply(
 }
 
 /// An edit of the code itself, for the editor to make.
-pub fn in_buffer(document: Document, buffer: &Buffer, after: Vec<u8>) -> Result<Applied> {
-    ensure_buffer_takes(&document, buffer, &after)?;
+pub fn in_buffer(
+    context: &Context,
+    document: Document,
+    buffer: &Buffer,
+    after: Vec<u8>,
+) -> Result<Applied> {
+    ensure_buffer_takes(context, &document, buffer, &after)?;
     let before = document.text;
     Ok(Applied::InBuffer { before, after })
 }
 
-fn ensure_buffer_takes(document: &Document, buffer: &Buffer, text: &[u8]) -> Result<()> {
+fn ensure_buffer_takes(
+    context: &Context,
+    document: &Document,
+    buffer: &Buffer,
+    text: &[u8],
+) -> Result<()> {
     let (name, layout) = (document.name(), &buffer.layout);
     ensure!(
         !buffer.is_locked || *buffer.text == text,
@@ -96,6 +106,12 @@ fn ensure_buffer_takes(document: &Document, buffer: &Buffer, text: &[u8]) -> Res
         layout.can_hold(text) || !layout.can_hold(&buffer.text),
         "{name} is in {}, which lacks a character of this text",
         layout.encoding.as_deref().unwrap_or_default()
+    );
+    let workspace = &context.workspace;
+    let would_garble = |path| workspace.would_garble(path, buffer, text);
+    ensure!(
+        !document.path.as_ref().is_some_and(would_garble),
+        "git declares another encoding for {name} than its buffer has; reopen it with :edit ++enc="
     );
     Ok(())
 }

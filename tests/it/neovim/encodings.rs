@@ -96,6 +96,24 @@ fn an_annotation_keeps_a_code_page_of_dos() {
 }
 
 #[test]
+fn a_buffer_that_is_not_in_the_encoding_that_git_declares_takes_nothing_that_would_be_garbled() {
+    for (name, bytes, keys) in [
+        ("CP850", &b"x = '\x82'\n"[..], "\\rmwhy é?<C-s>"),
+        ("UTF-16LE", b"x\0=\x001\0\n\0", "\\rmwhy?<C-s>"),
+    ] {
+        let repo = Sandbox::repo(&[]);
+        repo.write(
+            ".gitattributes",
+            format!("*.py working-tree-encoding={name}"),
+        );
+        repo.write("a.py", bytes);
+        Neovim::start_with(&repo, "a.py", "", (140, 24))
+            .keys(keys)
+            .sees("git declares another encoding for a.py");
+    }
+}
+
+#[test]
 fn the_reading_tab_shows_deleted_lines_in_the_buffers_encoding() {
     let repo = with_japanese();
     repo.write("a.py", SHIFT_JIS.encode("name = '英語'\nx = 1\n").0);
