@@ -56,7 +56,9 @@ impl<'a> Diff<'a> {
             match self.index_of(&path) {
                 Some(index) if is_partly_read => _ = self.files.remove(index),
                 Some(index) => {
-                    self.files[index].undone = Some(Arc::new(found.undone().clone()));
+                    let mut undone = found.undone().clone();
+                    undone.is_seen = seen == Some(&undone.digest);
+                    self.files[index].undone = Some(Arc::new(undone));
                     continue;
                 }
                 None if seen == Some(&found.undone().digest) => continue,

@@ -30,6 +30,8 @@ pub struct Undone {
     pub partly_read: ContentHash,
     /// In a row of its own, the version that stands in place of the work tree's.
     pub shown: Option<Recorded>,
+    /// Whether the old side has `digest` already.
+    pub is_seen: bool,
     /// Only the hash and the mode of the row's new side.
     new_side: Option<Content>,
 }
@@ -53,6 +55,11 @@ impl Undone {
     /// Whether a read text that has come to be `content` leaves nothing of the row unread.
     pub fn is_read_at(&self, content: Option<&Content>) -> bool {
         is_same(self.new_side.as_ref(), content)
+    }
+
+    /// Whether `content` is the one version that this is about.
+    pub fn is_only(&self, content: Option<&Content>) -> bool {
+        self.digest == digest_of(&[&name_of(content)])
     }
 }
 
@@ -83,6 +90,7 @@ pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPat
         return Ok(found);
     }
     let new_names = new_names(sources, &listed, &recorded)?;
+    let changed = HashSet::<_>::from_iter(listed.paths.iter().map(|it| &it.path));
     let mut known = HashSet::new();
     let paths: Vec<_> = recorded.iter().map(|it| &it.path).collect();
     for batch in batches(&recorded, sources.likely_sizes(None, &paths)) {
@@ -93,11 +101,15 @@ pub(super) fn find(sources: &Sources, base: &CommitId) -> Result<BTreeMap<RelPat
         let mut as_recorded = sources.recorded(batch)?.into_iter();
         let mut in_work_tree = sources.in_work_tree(&names_now)?.into_iter();
         for (version, name) in batch.iter().zip(names_now) {
-            let versions = Versions {
+            let mut versions = Versions {
                 base: in_base.next().flatten(),
                 recorded: as_recorded.next().flatten(),
                 now: in_work_tree.next().flatten(),
             };
+            // A secret that is still on disk is in no diff, once its file is ignored.
+            if version.is_superseded() && !changed.contains(name) {
+                versions.now = versions.base.clone();
+            }
             let Some(note) = versions.describe(version, found.contains_key(name)) else {
                 continue;
             };
@@ -204,17 +216,15 @@ impl Versions {
     }
 
     fn into_found(self, version: &Recorded, note: String) -> Found {
-        let name = |side: &Option<Content>| match side {
-            Some(content) => format!("{} {}", content.mode, content.hash().unwrap_or_default().0),
-            None => String::new(),
-        };
-        let (recorded, now) = (name(&self.recorded), name(&self.now));
+        let recorded = name_of(self.recorded.as_ref());
+        let now = name_of(self.now.as_ref());
         Found {
             undone: Undone {
                 note,
                 digest: digest_of(&[&recorded]),
                 partly_read: digest_of(&[&recorded, &now]),
                 shown: None,
+                is_seen: false,
                 new_side: self.now.map(Content::without_bytes),
             },
             version: version.clone(),
@@ -245,6 +255,13 @@ fn lines_changed_in_both(one: &FileDiff, other: &FileDiff) -> Vec<String> {
         }
     }
     lines
+}
+
+fn name_of(version: Option<&Content>) -> String {
+    match version {
+        Some(content) => format!("{} {}", content.mode, content.hash().unwrap_or_default().0),
+        None => String::new(),
+    }
 }
 
 fn digest_of(parts: &[&str]) -> ContentHash {

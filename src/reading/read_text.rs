@@ -13,6 +13,7 @@ use crate::review::landed::{self, Landed};
 use crate::review::writing::Writing;
 use crate::store::Store;
 use crate::summary::FileState;
+use crate::syntax;
 use crate::vcs::BaseMove;
 
 pub struct ReadText<'a> {
@@ -273,10 +274,12 @@ pub fn forget(unmarked: &Snapshot, snapshot: &mut Snapshot, path: &RelPath) {
 }
 
 /// Moves what was read of each renamed file to its new name. Returns whether there was any.
+/// A rename that changes what the file is for is left to be read.
 fn follow_renames(review: &Review, snapshot: &mut Snapshot, diff: &Diff) -> Result<bool> {
     let mut has_any = false;
     for file in diff.files() {
         if file.kind == ChangeKind::Renamed
+            && syntax::has_same_role(&file.old_path, &file.path)
             && !is_as_in_base(review, snapshot, &file.old_path)?
             && !has_landed(review, file)?
             && let Some(read) = snapshot

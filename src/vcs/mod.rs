@@ -272,6 +272,10 @@ impl Recorded {
     pub fn is_deletion(&self) -> bool {
         self.entry.is_none()
     }
+
+    pub fn is_superseded(&self) -> bool {
+        matches!(self.keeper, Keeper::History(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -195,6 +195,44 @@ fn a_secret_that_only_the_history_has_is_shown() {
 }
 
 #[test]
+fn a_secret_in_the_history_is_shown_although_its_file_is_still_there_and_ignored() {
+    let repo = all_read();
+    repo.write(".gitignore", ".env\n");
+    repo.run("reviewed .");
+    repo.write(".env", "KEY=1\n");
+    repo.git("add -f .env");
+    repo.commit();
+    let commit = repo.git("rev-parse --short=7 HEAD");
+    repo.git("rm -q --cached .env");
+    repo.commit();
+    let note = "the history keeps what may be a secret";
+    let row = format!(".env 1 0 {note}, at line 1 in commit {commit}");
+    check_unread_until_marked(&repo, &[&row]);
+}
+
+#[test]
+fn a_rename_that_changes_what_a_read_file_is_for_is_unread() {
+    for (from, to, is_unread) in [
+        ("docs/deploy.yml", ".github/workflows/deploy.yml", true),
+        ("tests/test_auth.py", "tests/auth_old.py", true),
+        ("notes.md", "AGENTS.md", true),
+        ("setup.txt", "setup.py", true),
+        ("tests/test_auth.py", "tests/test_login.py", false),
+        ("auth.py", "src/login.py", false),
+    ] {
+        let repo = all_read();
+        repo.write(from, noise(20, 1));
+        repo.run("reviewed .");
+        repo.write(to, repo.read(from));
+        fs::remove_file(repo.root.join(from)).unwrap();
+        match is_unread {
+            true => check_unread_until_marked(&repo, &[&format!("{to} 0 0 only renamed")]),
+            false => assert_eq!(unread(&repo), [""; 0]),
+        }
+    }
+}
+
+#[test]
 fn other_versions_that_only_the_history_has_are_no_news() {
     let repo = all_read();
     let kept = "token = 'test1234'\n";

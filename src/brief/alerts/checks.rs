@@ -11,50 +11,8 @@ use super::settings::{self, Entry};
 use super::{AlertKind, Cause, Finding, Span, pattern};
 use crate::brief::version::{Version, Versions};
 use crate::compare::FileDiff;
-use crate::model::{ChangeKind, RelPath, Side};
-
-/// The files that are such settings from top to bottom, and what to call them.
-const FILES: &[(&str, &str)] = &[
-    (
-        "agents' instructions",
-        r"(^|/) ( (AGENTS?|CLAUDE|GEMINI) (\.local|\.override)? \.md | copilot-instructions\.md
-            | \.(cursor|windsurf|cline)rules | \.mcp\.json | opencode\.jsonc? | \.aider\.conf\.yml ) $
-        | (^|/) \.(claude|codex|gemini|cursor|opencode|agents|windsurf|clinerules|kiro/steering) /
-        | ^\.github/(instructions|prompts|agents)/",
-    ),
-    (
-        "CI settings",
-        r"^\.(github/(workflows|actions)|(gitea|forgejo)/workflows|circleci|buildkite|woodpecker|gitlab/ci|ci)/
-        | (^|/) ( \.(gitlab-ci|travis|drone|cirrus|woodpecker) | \.?(appveyor|codecov)
-            | (azure|bitbucket)-pipelines ) \.ya?ml $
-        | (^|/) (Jenkinsfile | CODEOWNERS) $",
-    ),
-    (
-        "git hooks",
-        r"(^|/) ( \.(husky|githooks)/ | \.pre-commit-config\.ya?ml$ | \.?lefthook\.\w+$
-            | \.lintstagedrc | lint-staged\.config\. | hooks/(pre-commit|pre-push|commit-msg)$ )",
-    ),
-    ("ignore rules", r"(^|/) \. ([\w-]*ignore | gitattributes) $"),
-    (
-        "test settings",
-        r"(^|/) ( (jest|vitest|playwright|cypress|karma|ava|wdio) (\.[\w-]+)* \.(config|conf|workspace) (\.[\w-]+)+
-            | \.(mocharc|nycrc|c8rc) (\.\w+)? | \.(coveragerc|rspec|simplecov|busted|luacov)
-            | (pytest|tox)\.(ini|toml) | noxfile\.py | phpunit(\.dist)?\.xml(\.dist)?
-            | (nextest|\.?tarpaulin)\.toml | [^/]*\.(runsettings|xctestplan) | mocha\.opts
-            | testng\.xml | junit-platform\.properties | xunit\.runner\.json ) $",
-    ),
-    (
-        "lint settings",
-        r"(^|/) ( \.(eslintrc|oxlintrc|stylelintrc|markdownlint|golangci|rubocop\w*) (\.\w+)?
-            | \.(standard|swiftlint|yamllint) (\.\w+)?
-            | (eslint|stylelint)\.config\.\w+ | (biome|tslint|pyrightconfig|\.luarc)\.jsonc?
-            | [tj]sconfig (\.[\w-]+)* \.json | \.?(ruff|clippy|deny|selene)\.toml | \.?mypy\.ini
-            | \.?pylintrc | \.(flake8|luacheckrc|shellcheckrc|clang-tidy)
-            | (phpstan[\w.-]*\.neon | \.?(psalm|phpcs)[\w-]*\.xml) (\.dist)?
-            | (detekt|lint)-baseline\.xml | checkstyle/[^/]*\.xml | \.globalconfig | [^/]*\.ruleset
-            | (checkstyle|pmd|spotbugs)[\w-]*\.xml | detekt\.yml | sonar-project\.properties ) $",
-    ),
-];
+use crate::model::{ChangeKind, Side};
+use crate::syntax::kind_of_settings;
 
 /// The files that have such settings among other things.
 const MANIFESTS: &[&str] = &[
@@ -93,6 +51,11 @@ static CHECKING_RULE: LazyLock<Regex> =
 static CHECKING_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(tasks\..*)? \b([Tt]est|check|jacoco\w*|detekt|checkstyle|pmd)\b"));
 
+/// A line of CMake that adds a test, names a test's source, or is the option that builds them.
+static CMAKE_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"^\s* ( add_test | option\(\w*TEST | "? \S* [tT]est \w* \.c(c|pp|xx)? "? \s* $ )"#)
+});
+
 /// A plugin of Maven's that checks something.
 static CHECKING_PLUGIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"surefire|failsafe|jacoco|checkstyle|pmd|spotbugs"));
@@ -100,7 +63,7 @@ static CHECKING_PLUGIN: LazyLock<Regex> =
 pub(super) fn finding(versions: &Versions) -> Option<Finding> {
     let diff = versions.diff;
     let path = versions.path();
-    let Some(what) = what_it_is(path).or(what_it_is(&diff.file.old_path)) else {
+    let Some(what) = kind_of_settings(path).or(kind_of_settings(&diff.file.old_path)) else {
         return among_other_things(versions);
     };
     if has_only_markers(diff) {
@@ -114,14 +77,6 @@ pub(super) fn finding(versions: &Versions) -> Option<Finding> {
     let mut finding = Finding::new(AlertKind::ChecksChanged, span, format!("{what} changed"));
     finding.spans.clear();
     Some(finding.caused_by(Cause::Settings(what)))
-}
-
-fn what_it_is(path: &RelPath) -> Option<&'static str> {
-    static PATTERNS: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| FILES.iter().map(|(_, source)| pattern(source)).collect());
-    let path = path.as_str().as_bytes();
-    let index = PATTERNS.iter().position(|it| it.is_match(path))?;
-    Some(FILES[index].0)
 }
 
 /// A marker is the reviewer's comment, and no change of a setting.
@@ -189,9 +144,7 @@ fn decides_checks(version: &Version, row: usize) -> bool {
             LINES.is_match(line) || ends_under(down_to_it, &CHECKING_BLOCK)
         }
         ("pom.xml", _) => LINES.is_match(line) || ends_in_checking_plugin(down_to_it),
-        ("CMakeLists.txt", _) => {
-            version.side == Side::Old && line.trim_ascii().starts_with(b"add_test")
-        }
+        ("CMakeLists.txt", _) => version.side == Side::Old && CMAKE_TEST.is_match(line),
         (name, Some("csproj")) => {
             let leaves_tests_out = name.contains("Test") && line.contains_str("<Compile Remove");
             leaves_tests_out || LINES.is_match(line)
