@@ -173,9 +173,17 @@ impl FileDiff {
 
     /// Whether anything changed that its hunks do not show: its name, its mode, or all of it.
     pub fn has_change_beside_hunks(&self) -> bool {
-        if self.file.kind == ChangeKind::Renamed {
-            return true;
-        }
+        self.file.kind == ChangeKind::Renamed || self.has_change_beside_lines_and_name()
+    }
+
+    /// Whether a commit or the index has an unseen version of it, which is neither of its sides.
+    pub fn has_third_version(&self) -> bool {
+        let undone = self.file.undone.as_ref();
+        undone.is_some_and(|it| !it.is_seen && !it.is_only(self.old.as_ref()))
+    }
+
+    /// Whether its mode changed, or all of it with no hunk to show that.
+    pub fn has_change_beside_lines_and_name(&self) -> bool {
         match (&self.old, &self.new) {
             (None, None) => false,
             (Some(old), Some(new)) if old.mode != new.mode => true,
@@ -252,7 +260,10 @@ impl FileDiff {
     /// Why it has no hunks, or what else changed in it.
     pub fn note(&self) -> Option<String> {
         let mut notes = note::describe(self.old.as_ref(), self.new.as_ref(), self.file.kind);
-        notes.extend(self.file.undone.as_ref().map(|it| it.note.clone()));
+        // `git mv` stages the old side under the new name, which is no news.
+        if self.file.kind != ChangeKind::Renamed || self.has_third_version() {
+            notes.extend(self.file.undone.as_ref().map(|it| it.note.clone()));
+        }
         (!notes.is_empty()).then(|| notes.join("; "))
     }
 

@@ -131,8 +131,9 @@ local function say_why(subject, reverted, options)
     -- module is loaded lazily, since most of the tab comes with it.
     task.try(require("review-summary.read.show").refresh, tab, true)
   end
+  local title = ("Reverted: +%d -%d"):format(reverted.restored, reverted.removed)
   local answer = choose({
-    title = ("Reverted: +%d -%d"):format(reverted.restored, reverted.removed),
+    title = reverted.deletes_file and "Deleted: u and :w bring it back" or title,
     body = "Tell the agent, so that it stays out?",
     choices = { { "y", "Yes, and say why" }, { "n", "No" } },
   })

@@ -28,15 +28,21 @@ function M.by_id(tab, id)
 end
 
 --- An edit's title for a row of its own. A long one names a move's files without their folders, so
---- that both ends fit.
+--- that both ends fit. Two files of one name keep a folder each.
 ---@param edit review-summary.TabEdit
 ---@return string
 function M.short_title(edit)
-  local title = edit.title
-  for _, place in ipairs(edit.kind == "move" and #title > LONG_TITLE and edit.places or {}) do
-    title = title:gsub(vim.pesc(place.path), vim.fs.basename)
+  local what, from, to = edit.title:match("^(.*): (.-:%d+) → (.*:%d+)$")
+  if edit.kind ~= "move" or #edit.title <= LONG_TITLE or not what then
+    return edit.title
   end
-  return title
+  local function file_name(place)
+    return place:match("([^/]*):%d+$")
+  end
+  local is_ambiguous = file_name(from) == file_name(to)
+    and vim.fs.dirname(from) ~= vim.fs.dirname(to)
+  local ending = is_ambiguous and "[^/]*/?[^/]*$" or "[^/]*$"
+  return ("%s: %s → %s"):format(what, from:match(ending), to:match(ending))
 end
 
 --- Whether an edit is one of the present brief's. An id holds only within one brief, and a stop may
@@ -96,7 +102,8 @@ local function needs_reading(tab, file)
   for _, lines in pairs(unread_in(tab, file)) do
     unexplained = unexplained - #lines.old - #lines.new
   end
-  return unexplained > 0 or file.has_unread_note
+  -- The only note that a file with an edit can have is its rename, which the edit's stop names.
+  return unexplained > 0 or (file.has_unread_note and file.unread == 0)
 end
 
 --- The next file after `path` that has anything unread which no edit explains.

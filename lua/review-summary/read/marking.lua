@@ -156,7 +156,8 @@ function M.mark_edit(tab, edit)
   for _, file in ipairs(what) do
     local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
     listed.unread = math.max(listed.unread - #file.lines.old - #file.lines.new, 0)
-    listed.is_read = listed.unread + listed.whitespace == 0 and not listed.has_unread_note
+    listed.has_unread_note = listed.has_unread_note and listed.unread > 0
+    listed.is_read = listed.unread + listed.whitespace == 0
     tab.pages[file.path] = nil
   end
   if #what > 0 then

@@ -1105,7 +1105,7 @@
 ---@field kind "move"|"repeat"|"format"
 ---@field title string
 ---@field lines integer How many deleted and added lines it explains.
----@field also string[] The titles of the other edits that were made in those lines too.
+---@field also string[] The titles of the other edits that were made in those lines too, and their files' renames.
 ---@field example review-summary.CodeLine[]
 ---@field changes review-summary.CodeLine[][] What changed on the way of a move.
 ---@field places review-summary.Spot[] For a move, where it left and where it arrived.

@@ -139,6 +139,29 @@ fn a_move_shows_what_changed_on_the_way_and_leaves_that_unread() {
 }
 
 #[test]
+fn a_move_out_of_a_renamed_file_is_folded_and_its_stop_names_the_rename() {
+    let (names, valid) = ("import os\nimport sys\n".repeat(9), "import re\n");
+    let repo = Sandbox::repo(&[("a.py", &format!("{names}{IS_VALID}")), ("c.py", valid)]);
+    repo.git("mv a.py b.py");
+    repo.write("b.py", names);
+    repo.write("c.py", format!("{valid}{IS_VALID}"));
+    let nvim = reading(&repo, (80, 24));
+    nvim.sees("5 deleted lines  ≈ is_valid").sees_no("staged");
+    nvim.keys("<CR>")
+        .sees("Also made in these lines: a.py → b.py");
+    nvim.keys("<CR>").sees("everything is read");
+    unread_becomes(&repo, &[]);
+}
+
+#[test]
+fn no_alerts_is_not_said_alone_of_a_file_that_does_not_parse() {
+    let repo = Sandbox::repo(&[("test_net.py", TESTS)]);
+    repo.write("test_net.py", "def test_retries(:\n");
+    let nvim = reading(&repo, (80, 24));
+    nvim.keys("gB").sees("no alerts · 1 not parsed");
+}
+
+#[test]
 fn in_a_new_file_the_line_that_changed_on_the_way_stands_out() {
     let names = "import os\nimport sys\n";
     let repo = Sandbox::repo(&[("names.py", &format!("{}{IS_VALID}", names.repeat(9)))]);
@@ -176,4 +199,15 @@ fn no_fold_hides_an_alert_or_a_change_of_mode() {
         .sees("no alerts")
         .sees_no("Mechanical edits");
     nvim.keys("<CR>").sees("− total_12 = af(12)");
+
+    let repo = Sandbox::repo(&[("a.py", &calls("af"))]);
+    repo.git("switch -qc work");
+    repo.write("a.py", calls("af") + "leak()\n");
+    repo.commit();
+    repo.write("a.py", calls("afx"));
+    let nvim = reading(&repo, (80, 40));
+    nvim.keys("gB")
+        .sees("no alerts")
+        .sees_no("Mechanical edits");
+    nvim.keys("<CR>").sees("not in the work tree: `+leak()`");
 }

@@ -35,6 +35,9 @@ local function totals(tab)
     add("looking for alerts…", "Dim")
   elseif #brief.alerts == 0 then
     add("no alerts")
+    if #brief.unparsed > 0 then
+      add(("%d not parsed"):format(#brief.unparsed), "Warning")
+    end
   else
     add(text.counted(#brief.alerts, "alert"), "Warning")
   end
@@ -85,7 +88,11 @@ local function add_why(rows, tab, width)
     for _, asked in ipairs(tab.why.asked) do
       texts[#texts + 1] = asked.source == source[1] and asked.text or nil
     end
-    add_quote(rows, tab, source[2], texts, width)
+    if source[1] == "commit" and tab.list.rounds_ended > 0 and #texts > 1 then
+      add_quote(rows, tab, "Commits, newest first", vim.fn.reverse(texts), width)
+    else
+      add_quote(rows, tab, source[2], texts, width)
+    end
   end
   add_quote(rows, tab, "The agent's own account", { tab.why.account }, width)
 end

@@ -169,7 +169,10 @@ fn marked(test: &Case, mark: &CaseMark) -> Finding {
         (MarkKind::ExpectedFailure | MarkKind::ExpectedError, _) => "is expected to fail",
         (MarkKind::Focus, _) => "runs alone",
     };
-    let text = format!("`{}` {state}, by `{}`", test.name, mark.text);
+    let text = match mark.text == test.name {
+        true => format!("`{}` {state}, by its name", test.name),
+        false => format!("`{}` {state}, by `{}`", test.name, mark.text),
+    };
     let span = Span::new(&test.path, Side::New, mark.rows.clone());
     let finding = Finding::new(AlertKind::TestSkipped, span, text).named(&test.name);
     if !mark.is_shared {
