@@ -85,7 +85,7 @@ pub fn of_entries(git: &Git, entries: &[Option<TreeEntry>]) -> Result<Vec<Option
 fn read(git: &Git, entries: &[(usize, &TreeEntry)]) -> Result<Vec<(usize, Content)>> {
     let ids = entries.iter().flat_map(|(_, entry)| [&entry.id, "\n"]);
     let requests = String::from_iter(ids);
-    let started = git.head_start().reader.take();
+    let started = git.head_start().readers.pop();
     let reader = started.map_or_else(|| start_reader(git), Ok)?;
     reader.stream(requests.as_bytes(), |output| {
         let mut contents = Vec::new();

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::folders;
 use super::repository::Git;
@@ -79,7 +80,7 @@ fn files_outside_work_tree(git: &Git) -> Vec<PathBuf> {
             Some(in_home) => std::env::home_dir().map(|home| home.join(in_home)),
             None => Some(git.root.join(setting)),
         },
-        None => gitconfig_excludes_path(),
+        None => Xdg::new().ok().map(|it| it.config_dir().join("git/ignore")),
     };
     let exclude = git.common_folder.join("info/exclude");
     [exclude].into_iter().chain(personal).collect()
