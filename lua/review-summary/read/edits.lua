@@ -27,22 +27,32 @@ function M.by_id(tab, id)
   end)
 end
 
---- An edit's title for a row of its own. A long one names a move's files without their folders, so
---- that both ends fit. Two files of one name keep a folder each.
+--- A move's two ends without their folders. Two files of one name keep a folder each.
+---@param from string such as `src/net.rs:40`
+---@param to string
+---@return string from
+---@return string to
+local function without_folders(from, to)
+  local is_same_name = from:match("([^/]*):%d+$") == to:match("([^/]*):%d+$")
+  local is_ambiguous = is_same_name and vim.fs.dirname(from) ~= vim.fs.dirname(to)
+  local ending = is_ambiguous and "[^/]*/?[^/]*$" or "[^/]*$"
+  return from:match(ending), to:match(ending)
+end
+
+--- An edit's title for a row of its own, where a move's two ends must fit.
 ---@param edit review-summary.TabEdit
 ---@return string
 function M.short_title(edit)
   local what, from, to = edit.title:match("^(.*): (.-:%d+) → (.*:%d+)$")
-  if edit.kind ~= "move" or #edit.title <= LONG_TITLE or not what then
+  if edit.kind ~= "move" or not what then
     return edit.title
   end
-  local function file_name(place)
-    return place:match("([^/]*):%d+$")
+  if #edit.title > LONG_TITLE then
+    from, to = without_folders(from, to)
   end
-  local is_ambiguous = file_name(from) == file_name(to)
-    and vim.fs.dirname(from) ~= vim.fs.dirname(to)
-  local ending = is_ambiguous and "[^/]*/?[^/]*$" or "[^/]*$"
-  return ("%s: %s → %s"):format(what, from:match(ending), to:match(ending))
+  -- Each row has its own count of lines.
+  local name = what:find("^[%d,]+ lines?$") and "" or what .. ": "
+  return ("%s%s → %s"):format(name, from, to)
 end
 
 --- Whether an edit is one of the present brief's. An id holds only within one brief, and a stop may
