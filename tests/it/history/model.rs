@@ -332,6 +332,13 @@ impl World {
             }
             self.believed.insert(line, believed);
         }
+        // A conflict can make a line of the work unread again, and then it may go like any other.
+        if self.had_conflict {
+            let (upstream, unread) = (lines_in(&self.colleague), self.repo.unread());
+            let is_taken_back =
+                |line: &String| !upstream.contains_key(line) && net_count(&unread, line) > 0;
+            self.believed.retain(|line, _| !is_taken_back(line));
+        }
     }
 
     /// The work lands, upstream goes on, and the user goes on from the default branch.
@@ -423,6 +430,15 @@ impl World {
             }
             colleague.commit();
             colleague.git("push -q");
+            if how == "--no-ff" {
+                // The merge brings back a file that was squashed and then deleted.
+                let upstream = lines_in(colleague);
+                let is_undone = |(line, [before, after]): &(String, [i32; 2])| {
+                    after < before && count(&upstream, line) == *before
+                };
+                self.had_conflict |= self.unpulled.iter().any(is_undone);
+                self.unpulled.retain(|it| !is_undone(it));
+            }
         }
         self.story.push(format!("the work lands by {how}"));
         true
