@@ -77,8 +77,8 @@ pub fn commits_of_each(git: &Git, owners: &[&Checkout]) -> Result<Vec<Vec<Commit
     let mut all = Vec::new();
     for owner in owners {
         let branch = owner.branch.as_deref();
-        let log = branch.and_then(|branch| logs.get(branch).cloned());
-        let log = log.unwrap_or_else(|| visits::moves_on(&visits, owner));
+        let log = branch.and_then(|branch| logs.get(branch));
+        let log = visits::with_earlier(&visits, owner, log.map_or(&[], Vec::as_slice));
         let mut commits = Vec::from_iter(log.iter().filter(is_own).map(|it| it.commit.clone()));
 
         // A branch that was worked on in another work tree and then deleted left only its merge.
@@ -112,15 +112,16 @@ pub fn went_on_from(git: &Git, checkout: &Checkout, commit: &CommitId) -> Result
         || *commit == git.empty_tree()?)
 }
 
-/// The moves of the branch, or HEAD's while it was on a branch that is gone or on none. Oldest first.
+/// The moves of the branch, and HEAD's while it was on a branch that is gone or on none. Oldest first.
 fn moves_of(git: &Git, checkout: &Checkout) -> Result<Vec<ReflogEntry>> {
-    match &checkout.branch {
+    let log = match &checkout.branch {
         Some(branch) if !is_gone(git, checkout)? => {
-            let mut log = reflog::of_ref(git, &format!("refs/heads/{branch}"))?;
-            Ok(log.split_off(log.len().saturating_sub(MAX_MOVES)))
+            reflog::of_ref(git, &format!("refs/heads/{branch}"))?
         }
-        _ => Ok(visits::moves_on(&visits::read(git), checkout)),
-    }
+        _ => Vec::new(),
+    };
+    let log = &log[log.len().saturating_sub(MAX_MOVES)..];
+    Ok(visits::with_earlier(&visits::read(git), checkout, log))
 }
 
 fn is_gone(git: &Git, checkout: &Checkout) -> Result<bool> {

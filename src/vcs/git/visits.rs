@@ -48,6 +48,15 @@ pub fn moves_on(visits: &[Visit], owner: &Checkout) -> Vec<ReflogEntry> {
     last.map(|visit| visit.moves.clone()).unwrap_or_default()
 }
 
+/// A branch's own `log`, after the moves of any earlier branch of its name. Deleting a branch
+/// deletes its log, but not its review.
+pub fn with_earlier(visits: &[Visit], owner: &Checkout, log: &[ReflogEntry]) -> Vec<ReflogEntry> {
+    let mut moves = moves_on(visits, owner);
+    moves.retain(|entry| log.first().is_none_or(|first| entry.time <= first.time));
+    moves.extend_from_slice(log);
+    moves
+}
+
 pub fn left_since(git: &Git, time: SystemTime) -> Vec<LeftWork> {
     let is_new_commit = |entry: &ReflogEntry| {
         entry.makes_a_commit() && SystemTime::UNIX_EPOCH + Duration::from_secs(entry.time) >= time

@@ -362,3 +362,14 @@ fn a_squash_is_unread_after_the_reflog_has_expired() {
     repo.gits("reflog expire --expire=now --all; pull -q --no-rebase origin main");
     assert_eq!(repo.unread(), NEW_FILE);
 }
+
+#[test]
+fn a_squash_stays_unread_when_its_branchs_name_is_used_again() {
+    let (repo, colleague) = squashed(add_file);
+    colleague.git("push -q");
+    repo.gits("switch -q main; pull -q; branch -qD work; switch -qc work");
+    repo.commit();
+    assert_eq!(repo.unread(), NEW_FILE);
+    repo.git("switch -q main");
+    assert_eq!(repo.unread(), NEW_FILE);
+}
