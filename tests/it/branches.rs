@@ -88,11 +88,13 @@ fn it_moves_to_a_branch_made_from_its_own() {
 }
 
 #[test]
-fn it_moves_to_a_branch_made_from_upstream_unless_it_has_commits() {
+fn it_moves_to_a_branch_made_from_upstream_unless_work_stays_behind() {
     let fetch = "update-ref refs/remotes/origin/main HEAD";
     let switch = "switch -qc work origin/main";
     check("main", &[fetch, switch], true);
+    check("main", &["commit -qam work", fetch, switch], true);
     check("main", &[fetch, "commit -qam work", switch], false);
+    check("main", &[fetch, "stash -q", switch], false);
 }
 
 #[test]

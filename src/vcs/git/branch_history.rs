@@ -191,9 +191,13 @@ impl ReflogHistory<'_> {
                 was_detached && was_at_since_last_switch(before, owner)
             }
         };
-        // A branch from `origin/main` takes along all the work on `main`, if none is committed.
-        let is_at_base = before.last().map(|it| &it.commit) == base.map(|it| &it.commit);
-        let is_from_upstream = is_at_base && start.ends_with(&format!("/{from}"));
+        // A branch from `origin/main` takes along the work on `main`, unless some of it is in
+        // commits that upstream lacks or in a stash, which the log has as a reset.
+        let leaves_nothing = before.last().is_some_and(|last| {
+            let is_at_base = base.is_some_and(|it| it.commit == last.commit);
+            !last.is_reset() && (is_at_base || last.commit == creation.commit)
+        });
+        let is_from_upstream = leaves_nothing && start.ends_with(&format!("/{from}"));
         (left_owner && (is_head || start == from || is_from_upstream)).then_some(index)
     }
 
