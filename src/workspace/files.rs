@@ -218,14 +218,16 @@ fn read_content(path: &Path, metadata: &Metadata) -> Result<Content, NoText> {
     })
 }
 
-/// Whether a file starts as mostly ASCII does in UTF-16 or UTF-32. Git is asked about no other.
+/// Whether a file starts with three characters of ASCII in UTF-16 or UTF-32. Git is asked about no
+/// other, since that takes a process for each.
 fn may_be_wide(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(16)];
-    let zeros = start.iter().filter(|&&it| it == 0).count();
-    let is_letter = |it: &&u8| it.is_ascii_graphic() || it.is_ascii_whitespace();
-    let letters = start.iter().filter(is_letter).count();
-    let others = start.len() - zeros - letters;
-    is_binary(start) && others <= 2 && (letters..=4 * letters).contains(&zeros)
+    const SHAPES: [&str; 4] = ["a0a0a0", "0a0a0a", "a000a000a000", "000a000a000a"];
+    let shape = String::from_iter(bytes.iter().take(12).map(|byte| match byte {
+        0 => '0',
+        b'\t' | b'\n' | b'\r' | b' '..=b'~' => 'a',
+        _ => '?',
+    }));
+    SHAPES.iter().any(|it| shape.starts_with(it))
 }
 
 fn mode_of(metadata: &Metadata) -> Mode {
