@@ -32,7 +32,7 @@ struct TabEdit {
     title: String,
     /// How many deleted and added lines it explains.
     lines: usize,
-    /// The titles of the other edits that were made in those lines too, and their files' renames.
+    /// The titles of the other edits that were made in those lines too.
     also: BTreeSet<String>,
     example: Vec<CodeLine>,
     /// What changed on the way of a move.
@@ -82,14 +82,13 @@ pub fn in_tab(
     let mut paths = reading.paths();
     paths.retain(|path| mechanical.lines_in(path) > 0);
     let (mut files, mut examples) = (BTreeMap::new(), HashMap::<EditId, Change>::new());
-    let mut also = edits_within_others(mechanical);
     reading.for_each(&paths, |displayed| {
-        // Marking a file's last line marks its note too, and a stop shows none but a rename.
-        let file = &displayed.diff.file;
+        // Marking a file's last line marks its note too, and no stop shows a note. A rename can be
+        // marked on its own, so the tab has that done first.
         if displayed.diff.has_change_beside_lines_and_name() || displayed.diff.has_third_version() {
             return;
         }
-        let (path, (hunks, _)) = (&file.path, tab.hunks(&displayed));
+        let (path, (hunks, _)) = (&displayed.diff.file.path, tab.hunks(&displayed));
         let mut parts = split(path, &hunks, mechanical);
         // No fold hides an alert, so its lines are read in their place.
         for fact in facts.iter().filter(|fact| fact.path == *path) {
@@ -98,10 +97,6 @@ pub fn in_tab(
             }
         }
         for (hunk, edit) in &parts {
-            if let Some(id) = edit.filter(|_| file.old_path != file.path) {
-                let rename = format!("{} → {}", file.old_path, file.path);
-                also.entry(id).or_default().insert(rename);
-            }
             // The example of a move is its arrival, if that is on display. A blank line is none.
             let is_needed = |id: &EditId| {
                 let lacks_new_lines = |known: &Change| known.added.concat().trim().is_empty();
@@ -115,6 +110,7 @@ pub fn in_tab(
         files.insert(path.to_string(), split_file(&displayed, &parts));
     })?;
 
+    let mut also = edits_within_others(mechanical);
     let mut edits = Vec::new();
     for edit in mechanical.edits() {
         if let Some(first_lines) = examples.get(&edit.id) {

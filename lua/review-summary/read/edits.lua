@@ -112,8 +112,7 @@ local function needs_reading(tab, file)
   for _, lines in pairs(unread_in(tab, file)) do
     unexplained = unexplained - #lines.old - #lines.new
   end
-  -- The only note that a file with an edit can have is its rename, which the edit's stop names.
-  return unexplained > 0 or (file.has_unread_note and file.unread == 0)
+  return unexplained > 0 or file.has_unread_note
 end
 
 --- The next file after `path` that has anything unread which no edit explains.
@@ -142,6 +141,22 @@ function M.unread(tab, files)
     end
   end
   return by_edit
+end
+
+--- Leaves out the files whose rename is unread, since marking their lines would mark that too.
+---@param tab review-summary.ReadTab
+---@param seen review-summary.SeenFile[]
+---@return review-summary.SeenFile[]
+---@return boolean has_all
+function M.markable(tab, seen)
+  local has_note = {}
+  for _, file in ipairs(tab.list.files) do
+    has_note[file.path] = file.has_unread_note
+  end
+  local markable = vim.tbl_filter(function(file)
+    return not has_note[file.path]
+  end, seen)
+  return markable, #markable == #seen
 end
 
 --- Takes some lines that were marked off their edits' unread ones.

@@ -102,7 +102,8 @@ end
 local function unread_edit(tab, must_have_changes)
   local unread = edits.unread(tab, state.files(tab))
   return vim.iter(edits.all(tab)):find(function(edit)
-    return unread[edit.id] ~= nil and (#edit.changes > 0 or not must_have_changes)
+    local is_wanted = unread[edit.id] ~= nil and (#edit.changes > 0 or not must_have_changes)
+    return is_wanted and select(2, edits.markable(tab, unread[edit.id]))
   end)
 end
 
@@ -135,10 +136,12 @@ local function mark_screen(tab, page)
   local lines, file = paging.take_seen_lines(page, paging.hunks_on_screen(tab, page)), page.file
   local count = #lines.old + #lines.new
   local is_done = not (next(page.old.unread) or next(page.new.unread))
-  if count == 0 and not (is_done and file.has_unread_note) then
+  -- The only note that a file with an edit can have is its rename, which any mark takes along.
+  local takes_note = is_done or edits.hunks_of(tab, file) ~= nil
+  if count == 0 and not (takes_note and file.has_unread_note) then
     return false
   end
-  file.has_unread_note = file.has_unread_note and not is_done
+  file.has_unread_note = file.has_unread_note and not takes_note
   local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
   if listed then
     listed.unread, listed.has_unread_note = math.max(listed.unread - count, 0), file.has_unread_note
@@ -153,10 +156,10 @@ end
 ---@param edit review-summary.TabEdit
 function M.mark_edit(tab, edit)
   local what = edits.is_current(tab, edit) and edits.unread(tab, state.files(tab))[edit.id] or {}
+  what = edits.markable(tab, what)
   for _, file in ipairs(what) do
     local listed = tab.list.files[state.index_of(tab.list.files, file.path)]
     listed.unread = math.max(listed.unread - #file.lines.old - #file.lines.new, 0)
-    listed.has_unread_note = listed.has_unread_note and listed.unread > 0
     listed.is_read = listed.unread + listed.whitespace == 0
     tab.pages[file.path] = nil
   end

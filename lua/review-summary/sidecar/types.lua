@@ -511,7 +511,7 @@
 ---@field change "added"|"changed"|"signature"|"moved"|"removed"
 ---@field side "new"|"old" `old` for one that was removed, or that moved to another file.
 ---@field line integer
----@field note? string Such as `was fetch_all`, `from src/a.rs` or `to src/b.rs`.
+---@field note? string Such as `was fetch_all`, `from src/a.rs`, `to src/b.rs` or `in Client`.
 
 ---@class review-summary.Changes
 ---@field location review-summary.Location
@@ -1105,7 +1105,7 @@
 ---@field kind "move"|"repeat"|"format"
 ---@field title string
 ---@field lines integer How many deleted and added lines it explains.
----@field also string[] The titles of the other edits that were made in those lines too, and their files' renames.
+---@field also string[] The titles of the other edits that were made in those lines too.
 ---@field example review-summary.CodeLine[]
 ---@field changes review-summary.CodeLine[][] What changed on the way of a move.
 ---@field places review-summary.Spot[] For a move, where it left and where it arrived.

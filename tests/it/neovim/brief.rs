@@ -139,7 +139,7 @@ fn a_move_shows_what_changed_on_the_way_and_leaves_that_unread() {
 }
 
 #[test]
-fn a_move_out_of_a_renamed_file_is_folded_and_its_stop_names_the_rename() {
+fn a_move_out_of_a_renamed_file_is_folded_and_its_stop_marks_no_rename() {
     let (names, valid) = ("import os\nimport sys\n".repeat(9), "import re\n");
     let repo = Sandbox::repo(&[("a.py", &format!("{names}{IS_VALID}")), ("c.py", valid)]);
     repo.git("mv a.py b.py");
@@ -147,8 +147,12 @@ fn a_move_out_of_a_renamed_file_is_folded_and_its_stop_names_the_rename() {
     repo.write("c.py", format!("{valid}{IS_VALID}"));
     let nvim = reading(&repo, (80, 24));
     nvim.sees("5 deleted lines  ≈ is_valid").sees_no("staged");
-    nvim.keys("<CR>")
-        .sees("Also made in these lines: a.py → b.py");
+    nvim.keys("gB/is_valid:<CR><CR>")
+        .sees("marks all but a renamed file's");
+    nvim.keys("<CR>").sees("renamed from a.py");
+    let deleted = Vec::from_iter(IS_VALID.lines().map(|line| format!("-{line}")));
+    unread_becomes(&repo, &deleted);
+    nvim.keys("<CR>").sees("marks them all");
     nvim.keys("<CR>").sees("everything is read");
     unread_becomes(&repo, &[]);
 }

@@ -60,10 +60,13 @@ end
 return function(tab, edit, width)
   local rows = canvas.paragraph(edits.short_title(edit), width, "Heading")
   local status = key_names.hint("read_on", "marks them all")
+  local unread = edits.unread(tab, tab.list.files)[edit.id]
   if not edits.is_current(tab, edit) then
     status = { { " · this has changed since", "Warning" } }
-  elseif not edits.unread(tab, tab.list.files)[edit.id] then
+  elseif not unread then
     status = { { " ✓", "Resolved" } }
+  elseif not select(2, edits.markable(tab, unread)) then
+    status = key_names.hint("read_on", "marks all but a renamed file's")
   end
   table.insert(rows, { { " " .. parts.extent(edit) }, unpack(status) })
   if #edit.also > 0 then
