@@ -81,6 +81,13 @@ impl Request for Hook {
             }
             (Event::Interrupt, _) => interrupt(context, agent, |it| it != Subject::Idle)?,
             (Event::SessionEnd, _) => interrupt(context, agent, |_| true)?,
+            (Event::PlanApproved(plan), _) => {
+                let words = TurnWords {
+                    plan: Some(plan),
+                    ..TurnWords::default()
+                };
+                keep_words(context, agent, words)?;
+            }
             (Event::Plan(_), None) | (Event::Command(_), _) => {}
             (Event::Plan(text), Some(limit)) => {
                 return hold_plan(context, agent, &text, limit);

@@ -154,6 +154,13 @@ fn turns_of_work(
     let branch = checkout.branch.as_ref().filter(|_| is_whole_branch);
     let is_of_work = |id: &CommitId| start == Some(id) || commits.iter().any(|it| it.id == *id);
 
+    // Talk from before the last accept was about that work.
+    let accepted = review
+        .earlier
+        .last()
+        .filter(|_| start == Some(&base.commit));
+    let accepted_at = accepted.and_then(|it| it.closed_at.as_ref());
+
     let store = review.sources.store()?;
     let (mut turns, mut authors) = (Vec::new(), Vec::new());
     for turn in store.turns(&checkout.worktree)? {
@@ -163,7 +170,7 @@ fn turns_of_work(
             continue;
         }
         if turn.end.as_ref().is_some_and(|end| !end.has_changes) {
-            turns.push(turn);
+            turns.extend(Some(turn).filter(|it| Some(&it.started_at) >= accepted_at));
         } else if has_changed(review.context, &turn, work) {
             authors.push(turn.agent.clone());
             turns.push(turn);

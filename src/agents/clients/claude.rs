@@ -26,6 +26,7 @@ struct Fields {
     tool_name: String,
     /// Kept as it came, since an approval must hand it back unchanged.
     tool_input: Option<Box<RawValue>>,
+    tool_response: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +51,12 @@ impl Adapter for Claude {
             "Stop" => Some(Event::Stop(fields.last_assistant_message.0)),
             "Interrupt" | "StopFailure" => Some(Event::Interrupt),
             "SessionEnd" => Some(Event::SessionEnd),
-            "PermissionRequest" | "PreToolUse" => fields.plan().map(Event::Plan),
+            "PermissionRequest" | "PreToolUse" => {
+                fields.plan_in(&fields.tool_input).map(Event::Plan)
+            }
+            "PostToolUse" => fields
+                .plan_in(&fields.tool_response)
+                .map(Event::PlanApproved),
             _ => None,
         })
     }
@@ -119,15 +125,15 @@ impl Fields {
         self.background_tasks.iter().any(is_agent)
     }
 
-    fn plan(&self) -> Option<String> {
+    fn plan_in(&self, field: &Option<Box<RawValue>>) -> Option<String> {
         #[derive(Deserialize)]
-        struct ToolInput {
+        struct WithPlan {
             plan: String,
         }
         if self.tool_name != "ExitPlanMode" {
             return None;
         }
-        let ToolInput { plan } = serde_json::from_str(self.tool_input.as_ref()?.get()).ok()?;
+        let WithPlan { plan } = serde_json::from_str(field.as_ref()?.get()).ok()?;
         (!plan.trim().is_empty()).then_some(plan)
     }
 }

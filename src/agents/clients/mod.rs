@@ -29,6 +29,8 @@ pub enum Event {
     SessionEnd,
     /// The agent asks whether it may carry out this plan.
     Plan(String),
+    /// This plan was approved, be it in the agent's own window.
+    PlanApproved(String),
     /// The agent, or a subagent of its, is about to run a command or has run it.
     Command(ShellCommand),
 }

@@ -67,6 +67,33 @@ fn whole_prompts_the_approved_plan_and_subjects_are_given_with_the_agents_accoun
 }
 
 #[test]
+fn a_plan_that_was_approved_in_the_agents_own_window_is_given() {
+    let repo = Sandbox::repo(&[("a.txt", "a\n")]);
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Plan it");
+    let fields = json!({ "tool_name": "ExitPlanMode", "tool_response": { "plan": "# Plan" } });
+    agent.tell(&agent.event("PostToolUse", fields));
+    repo.write("a.txt", "b\n");
+    agent.stop();
+    assert_eq!(asked(&repo, ""), ["prompt Plan it", "plan # Plan"]);
+}
+
+#[test]
+fn talk_from_before_an_accept_is_left_out() {
+    let repo = Sandbox::repo(&[("a.txt", "a\n")]);
+    turn(&repo, "s", "The first task", "a.txt");
+    repo.commit();
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("What does it do?");
+    agent.stop();
+    // Times are in whole seconds.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    repo.run("submit --verdict accept");
+    turn(&repo, "s", "The second task", "b.txt");
+    assert_eq!(asked(&repo, ""), ["prompt The second task"]);
+}
+
+#[test]
 fn the_prompts_of_other_work_are_left_out_and_a_rebase_loses_none() {
     let repo = Sandbox::repo(&[("a.txt", "a\n")]);
     turn(&repo, "old", "Merged long ago", "a.txt");
