@@ -136,11 +136,12 @@ impl Request for GetTabBrief {
     }
 }
 
-/// The alerts with unread lines. A test that came in one round and went in the next is in no diff
-/// from the base, so the last round is compared too.
+/// The alerts with unread lines. A test that came and went again is in no diff from the base, so
+/// the last round and the read text are compared too.
 pub fn unsettled_alerts(review: &Review) -> Result<Vec<Alert>> {
     let mut comparisons = vec![Since::Base];
     comparisons.extend((review.rounds_ended() > 0).then_some(Since::Round));
+    comparisons.extend(review.stored(Store::read_text)?.map(|_| Since::Read));
     let mut unsettled: Vec<Alert> = Vec::new();
     for since in comparisons {
         let comparison = Comparison { since, until: None };

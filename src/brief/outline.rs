@@ -1,6 +1,6 @@
 //! The definitions that a change added, changed, moved or removed.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use bstr::ByteSlice;
 use schemars::JsonSchema;
@@ -26,7 +26,7 @@ pub struct ChangedDefinition {
     /// `old` for one that was removed, or that moved to another file.
     pub side: Side,
     pub line: Line,
-    /// Such as `was fetch_all`, `from src/a.rs` or `to src/b.rs`.
+    /// Such as `was fetch_all`, `from src/a.rs`, `to src/b.rs` or `in Client`.
     pub note: Option<String>,
 }
 
@@ -154,8 +154,23 @@ pub fn outlines(files: &[(&RelPath, &Definitions)]) -> Vec<Vec<ChangedDefinition
     }
     for outline in &mut outlines {
         outline.sort_by(|a, b| (a.side, a.line, &a.name).cmp(&(b.side, b.line, &b.name)));
+        tell_namesakes_apart(outline);
     }
     outlines
+}
+
+/// Where methods of several types have one name, the note of each says whose it is.
+fn tell_namesakes_apart(outline: &mut [ChangedDefinition]) {
+    let mut owners = HashMap::<String, HashSet<Option<String>>>::new();
+    for definition in outline.iter() {
+        let of_name = owners.entry(definition.name.clone()).or_default();
+        of_name.insert(definition.within.clone());
+    }
+    for definition in outline {
+        if definition.note.is_none() && owners[&definition.name].len() > 1 {
+            definition.note = definition.within.as_ref().map(|it| format!("in {it}"));
+        }
+    }
 }
 
 /// `None` if only its layout changed.
@@ -217,9 +232,15 @@ fn shapes(version: &Version) -> Vec<Shape> {
                 comments.extend(tokens.flat_map(|it| version.text[it.range.clone()].fields()));
             }
         }
+        let outer_names = around(definition).map(|it| &it.name);
         shapes.push(Shape {
             name: definition.name.clone(),
-            lineage: around(definition).map(|it| it.name.clone()).collect(),
+            lineage: definition
+                .receiver
+                .iter()
+                .chain(outer_names)
+                .cloned()
+                .collect(),
             kind: definition.kind,
             side: version.side,
             row: definition.name_row,

@@ -99,6 +99,15 @@ impl<'a> Captures<'a> {
         }
     }
 
+    /// The bytes and the text of each comment.
+    pub fn comments(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
+        let comments = self
+            .tokens
+            .iter()
+            .filter(|it| it.kind == TokenKind::Comment);
+        comments.map(|it| (it.range.clone(), &self.text[it.range.clone()]))
+    }
+
     /// The tokens that start in `range`.
     pub fn tokens_in(&self, range: Range<usize>) -> &[Token] {
         let index_at = |offset| self.tokens.partition_point(|it| it.range.start < offset);

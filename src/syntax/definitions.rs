@@ -12,6 +12,8 @@ use super::captures::Captures;
 pub struct Definition {
     /// Its own name, without that of its class or module.
     pub name: String,
+    /// The type of a method that is declared outside it, as in Go.
+    pub receiver: Option<String>,
     pub kind: DefinitionKind,
     /// With its decorators and the comments directly above it.
     pub range: Range<usize>,
@@ -44,6 +46,7 @@ pub enum DefinitionKind {
 pub fn definitions(captures: &Captures) -> (Vec<Definition>, FxHashSet<Range<usize>>) {
     use DefinitionKind::*;
     let closers = captures.nodes("closer");
+    let type_name = |node| captures.name_in(node).replace('*', "");
     let mut definitions = Vec::new();
     let mut names = FxHashSet::default();
     let mut test_nodes = HashSet::new();
@@ -80,6 +83,7 @@ pub fn definitions(captures: &Captures) -> (Vec<Definition>, FxHashSet<Range<usi
             let (range, rows) = captures.extent(node, last);
             definitions.push(Definition {
                 name: captures.name_in(name),
+                receiver: found.get("receiver").map(type_name),
                 kind,
                 range,
                 rows,

@@ -25,6 +25,7 @@ pub fn outline(text: &[u8]) -> Outline {
         let next = later.find(|it| it.level <= heading.level);
         let range = trimmed(heading.range.start..next.map_or(text.len(), |it| it.range.start));
         sections.push(Definition {
+            receiver: None,
             name: heading.title.clone(),
             kind: DefinitionKind::Section,
             rows: row_of(range.start)..row_of(range.end) + 1,

@@ -1,5 +1,10 @@
 //! The functions whose bodies only say that they are not implemented.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use super::captures::Captures;
 use super::definitions::around;
 use super::{Definition, DefinitionKind, Token, TokenKind};
@@ -7,12 +12,26 @@ use super::{Definition, DefinitionKind, Token, TokenKind};
 /// What a body may have beside the statement that says so.
 const FRAME: &[&str] = &["{", "}", ";", ":", "=", "=>", "return", "end", "get", ""];
 
+/// Beside a comment that says so, a body may also have these words to make it compile.
+const FILLERS: &[&str] = &[
+    "pass",
+    "...",
+    "nil",
+    "null",
+    "none",
+    "undefined",
+    "false",
+    ",",
+];
+
 /// Their indices, in order.
 pub fn stubs(captures: &Captures, definitions: &[Definition]) -> Vec<usize> {
     let abstract_methods = captures.owners("abstract", definitions);
     let mut stubs = Vec::new();
-    for node in captures.nodes("stub") {
-        let statement = node.byte_range();
+    let statements = captures.nodes("stub").into_iter();
+    let statements = statements.map(|node| (node.byte_range(), &[][..]));
+    let comments = comments_that_say_so(captures).map(|range| (range, FILLERS));
+    for (statement, fillers) in statements.chain(comments) {
         let Some(index) = around(definitions, statement.clone()).next() else {
             continue;
         };
@@ -22,6 +41,7 @@ pub fn stubs(captures: &Captures, definitions: &[Definition]) -> Vec<usize> {
             token.kind != TokenKind::Code
                 || statement.contains(&token.range.start)
                 || FRAME.contains(&token.node)
+                || fillers.contains(&token.node)
         };
         let body = captures.tokens_in(function.signature.end..function.range.end);
         if matches!(
@@ -34,5 +54,18 @@ pub fn stubs(captures: &Captures, definitions: &[Definition]) -> Vec<usize> {
             stubs.push(index);
         }
     }
+    stubs.sort_unstable();
+    stubs.dedup();
     stubs
+}
+
+fn comments_that_say_so<'a>(captures: &'a Captures) -> impl Iterator<Item = Range<usize>> + 'a {
+    static SAYS_SO: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)^\W*((todo|fixme)\W+implement|(todo\W+)?not (yet )?implemented)")
+            .expect("it is well formed")
+    });
+    let comments = captures
+        .comments()
+        .filter(|(_, text)| SAYS_SO.is_match(text));
+    comments.map(|(range, _)| range)
 }

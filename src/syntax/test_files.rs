@@ -17,7 +17,9 @@ const DATA: &[&str] = &[
 /// Whether a file is a test, or a helper or data of tests.
 pub fn is_test_file(path: &RelPath) -> bool {
     static FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(^|/) (tests? | __tests__ | e2e | testdata | fixtures | [^/]*Tests?) /")
+        pattern(
+            r"(^|/) (tests? | __tests__ | __snapshots__ | e2e | testdata | fixtures | [^/]*Tests?) /",
+        )
     });
     static NAMES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

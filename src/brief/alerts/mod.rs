@@ -12,6 +12,7 @@ mod unread;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -101,6 +102,8 @@ struct Span {
 enum Cause {
     /// Being in this file.
     File(RelPath),
+    /// Being in any file that was deleted from this folder.
+    DeletedFrom(PathBuf),
     /// The mark at this byte, which is on a group of tests or on their file. It has its own text.
     Mark(RelPath, usize, String),
     /// One replacement of words.

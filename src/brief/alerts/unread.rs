@@ -14,6 +14,8 @@ pub struct Unread {
     new: ChangedRows,
     /// Such as a new name, or a new mode.
     has_note: bool,
+    /// Whether lines that were read have gone again, which this comparison cannot show.
+    has_lines_left_out: bool,
 }
 
 /// Each list is in order.
@@ -36,6 +38,7 @@ impl Unread {
                 unread: displayed.unread_rows(Side::New, hunks),
             },
             has_note: displayed.has_unread_note(),
+            has_lines_left_out: displayed.count_left_out() > 0,
         }
     }
 
@@ -51,11 +54,15 @@ pub(super) fn is_unread(finding: &Finding, files: &HashMap<&RelPath, &Unread>) -
         Side::Old => &files[&span.path].old,
         Side::New => &files[&span.path].new,
     };
+    let file = files[&finding.fact.path];
+    // An assertion that is lost now may have been only changed when its old lines were read.
+    if file.has_lines_left_out {
+        return true;
+    }
     let spans = || finding.spans.iter();
     if spans().any(|span| has_any(&rows_of(span).all, &span.rows)) {
         return spans().any(|span| has_any(&rows_of(span).unread, &span.rows));
     }
-    let file = files[&finding.fact.path];
     file.has_note || file.count() > 0
 }
 

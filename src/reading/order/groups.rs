@@ -37,6 +37,13 @@ const LOCK_FILES: &[&str] = &[
     ".terraform.lock.hcl",
 ];
 
+/// The names that protoc, minifiers and other generators give their output.
+static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?-u) ( \.pb\.(go|cc|h) | _pb2(_grpc)?\.pyi? | \.min\.(js|css) | \.generated\.\w+ ) $",
+    )
+});
+
 static PROSE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.(md|mdx|rst|adoc|org)$"));
 
 static PLAN: LazyLock<Regex> = LazyLock::new(|| {
@@ -80,7 +87,7 @@ pub fn by_path<'a>(
 
 fn group_by_name(path: &RelPath) -> FileGroup {
     let is_lock = matches!(path.extension(), Some("lock" | "lockfile"));
-    if is_lock || LOCK_FILES.contains(&path.file_name()) {
+    if is_lock || LOCK_FILES.contains(&path.file_name()) || GENERATED.is_match(path.as_str()) {
         FileGroup::Generated
     } else if is_test_file(path) {
         FileGroup::Tests
@@ -133,7 +140,7 @@ mod tests {
             ),
             (
                 FileGroup::Generated,
-                "Cargo.lock web/package-lock.json go.sum",
+                "Cargo.lock web/package-lock.json go.sum api/a.pb.go a.min.js",
             ),
         ] {
             for path in paths.split(' ') {

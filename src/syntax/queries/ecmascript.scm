@@ -54,6 +54,8 @@
 ((call_expression function: (identifier) @focus) @_call
   (#any-of? @focus "fit" "fdescribe")
   (#match? @_call "^[a-z]+[(]\\s*['\"`]"))
+; The statements after a `return` never run.
+(_ (return_statement) @skip . (expression_statement))
 ; Mocha skips a test that has no body.
 ((call_expression function: (identifier) @_callee arguments: (_ . (string) .)) @skip
   (#any-of? @_callee "it" "specify"))

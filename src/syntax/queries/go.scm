@@ -1,5 +1,5 @@
 (function_declaration name: (_) @name) @function
-(method_declaration name: (_) @name) @function
+(method_declaration receiver: (_ (_ type: (_) @receiver)) name: (_) @name) @function
 (type_spec name: (_) @name type: (_) @body) @type
 (type_alias name: (_) @name) @type
 (source_file (const_declaration (const_spec . (identifier) @name "="? @body) @constant))
@@ -39,6 +39,8 @@
 ((call_expression function: (_) @skip)
   (#match? @skip "^((t|tb|f|[a-z]+[.]T[(][)])[.]Skip(f|Now)?|Skip|[PX](It|Specify|Describe|Context|When))$"))
 ((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Specify|Describe|Context|When)$"))
+; The statements after a `return` never run.
+(statement_list (return_statement) @skip . (_) @_next (#not-match? @_next "^//|^[a-zA-Z]+:\\s"))
 ((source_file (comment) @skip) (#match? @skip "^//(go:build| [+]build) (ignore|never|skip)"))
 
 ((if_statement

@@ -36,6 +36,8 @@
   (#not-eq? @skip "self.skip"))
 ((raise_statement (call function: (identifier) @skip)) (#eq? @skip "SkipTest"))
 ((assignment left: (identifier) @_name right: (false)) @skip (#eq? @_name "__test__"))
+; The statements after a `return` never run.
+(block (return_statement) @skip . [(expression_statement) (assert_statement)])
 ((attribute attribute: (_) @_name) @expected_failure (#any-of? @_name "xfail" "expectedFailure"))
 ((decorator (identifier) @expected_failure) (#eq? @expected_failure "expectedFailure"))
 

@@ -39,6 +39,7 @@
 ((attribute_item (attribute) @skip) . (attribute_item)* . [(function_item) (mod_item)]
   (#match? @skip "^cfg\\(")
   (#not-match? @skip "(?-u)\\btest\\b"))
+((attribute) @skip (#match? @skip "(?s-u)^cfg\\(all\\(.*\\btest\\b.*feature"))
 ((attribute . (identifier) @_name) @expected_error (#eq? @_name "should_panic"))
 
 ((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)]) @assertion

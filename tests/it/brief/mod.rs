@@ -238,3 +238,28 @@ fn parses_of_each_brief(repo: &Sandbox) -> impl FnMut() -> usize {
         so_far - earlier
     }
 }
+
+#[test]
+fn what_is_lost_after_it_was_read_is_unsettled_and_named_by_an_accept() {
+    let test = |name: &str, value| format!("def test_{name}():\n    assert {name}() == {value}\n");
+    let repo = Sandbox::repo(&[("test_a.py", &test("old", 1))]);
+    repo.write("test_a.py", test("old", 2) + &test("new", 3));
+    repo.run("reviewed .");
+    repo.write("test_a.py", test("old", 2));
+    assert_eq!(pick(&repo.json("brief")["alerts"], "unread"), ["true"]);
+    let said = warnings(&repo, "submit --verdict accept");
+    assert!(said.contains("`test_new` was removed"), "{said}");
+}
+
+#[test]
+fn methods_of_one_name_are_told_apart() {
+    let method = |owner, value| format!("func (x {owner}) Close() int {{ return {value} }}\n");
+    let text = |value| format!("package a\n{}{}", method("A", value), method("*B", value));
+    let repo = Sandbox::repo(&[("a.go", &text(1))]);
+    repo.write("a.go", text(2));
+    let outline = &repo.json("brief")["files"][0]["definitions"];
+    assert_eq!(
+        pick(outline, "name within note"),
+        ["Close A in A", "Close B in B"]
+    );
+}

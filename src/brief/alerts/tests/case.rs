@@ -39,6 +39,7 @@ pub(super) struct Case {
     pub is_collected: bool,
     /// Of an old test: whether the new text has some of it, as when it is commented out.
     pub is_left_in_file: bool,
+    pub is_file_deleted: bool,
     pub body: Vec<Word>,
     pub assertions: Vec<Excerpt>,
     /// The rows of its table of cases.
@@ -86,6 +87,7 @@ impl TestFile {
             case.is_left_in_file = case.hunk.is_none()
                 || case.assertions.iter().any(is_kept)
                 || has_word(&added, &case.name);
+            case.is_file_deleted = versions.diff.new.is_none();
             for row in case.table.iter_mut().flatten() {
                 row.is_added_again = words::has_run(&added_words, &row.words);
             }
@@ -139,6 +141,12 @@ fn cases(version: &Version, path: &RelPath) -> Vec<Case> {
         let definition = &syntax.definitions()[test.definition];
         let marks = test.marks.iter();
         let marks = marks.map(|mark| case_mark(version, mark, test.definition));
+        // To expect an error is to assert it.
+        let errors = test
+            .marks
+            .iter()
+            .filter(|it| it.kind == MarkKind::ExpectedError);
+        let assertions = errors.map(|it| it.span.clone()).chain(test.assertions);
         cases.push(Case {
             path: path.clone(),
             side: version.side,
@@ -148,8 +156,9 @@ fn cases(version: &Version, path: &RelPath) -> Vec<Case> {
             hunk: version.hunk_at(definition.name_row),
             is_collected: test.is_collected,
             is_left_in_file: false,
+            is_file_deleted: false,
             body: version.words(definition.signature.end..definition.range.end),
-            assertions: excerpts(version, test.assertions),
+            assertions: excerpts(version, assertions.collect()),
             table: test.table.map(|rows| excerpts(version, rows)),
             marks: marks.collect(),
         });

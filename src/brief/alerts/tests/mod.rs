@@ -43,7 +43,11 @@ fn removed(old: &Case) -> Finding {
         true => format!("`{}` no longer runs", old.name),
         false => format!("`{}` was removed", old.name),
     };
-    Finding::new(AlertKind::TestRemoved, old.span(), text).named(&old.name)
+    let finding = Finding::new(AlertKind::TestRemoved, old.span(), text).named(&old.name);
+    match old.path.folders().next().filter(|_| old.is_file_deleted) {
+        Some(folder) => finding.caused_by(Cause::DeletedFrom(folder.into())),
+        None => finding,
+    }
 }
 
 /// What a test that still exists no longer checks.
