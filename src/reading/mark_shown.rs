@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::read_text::{self, NewReadText};
 use super::{Comparison, Displayed, ReadRows, Reading, Tab, TabMemory};
 use crate::compare::FileDiff;
-use crate::model::{Audience, Digest, Line, RelPath, Side};
+use crate::model::{Audience, ChangeKind, Digest, Line, RelPath, Side};
 use crate::review::context::Context;
 use crate::review::current;
 use crate::review::request::{Effect, Files, Request};
@@ -150,7 +150,10 @@ fn mark_file(
     let has_all_lines = rows.are_all_of(diff);
     let has_the_rest = !unread.has_change_beside_hunks() || displayed.has_unread_note();
     if !has_all_lines || !has_the_rest {
-        let content = rows.applied_to(diff)?;
+        // With no lines, the mark is of the file's new name alone.
+        let is_rename_seen = unread.file.kind == ChangeKind::Renamed && displayed.has_unread_note();
+        let only_renamed = is_rename_seen.then(|| unread.old.clone());
+        let content = rows.applied_to(diff).or(only_renamed)?;
         new.set(&unread.file, content.as_ref());
         return displayed.read_rows.is_some().then_some(rows);
     }

@@ -153,6 +153,11 @@ fn a_move_out_of_a_renamed_file_is_folded_and_its_stop_marks_no_rename() {
     let deleted = Vec::from_iter(IS_VALID.lines().map(|line| format!("-{line}")));
     unread_becomes(&repo, &deleted);
     nvim.keys("<CR>").sees("marks them all");
+    eventually(|| {
+        let files = pick(&repo.json("diff --since read")["files"], "path kind");
+        let is_rename_read = files == ["b.py modified"];
+        is_rename_read.then_some(()).ok_or(files.join(", "))
+    });
     nvim.keys("<CR>").sees("everything is read");
     unread_becomes(&repo, &[]);
 }
