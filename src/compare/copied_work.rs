@@ -202,7 +202,9 @@ impl<'a> OwnWork<'a> {
                 for sides in versions {
                     older = with_shared_changes(sides, &our_edits, older, new.as_ref());
                 }
-                let name = self.own_name_of(file).unwrap_or(&file.old_path);
+                let name = self
+                    .own_name_of(file, &step.onto)?
+                    .unwrap_or(&file.old_path);
                 if *name != file.old_path || !is_same(older.as_ref(), old.as_ref()) {
                     stretch.with_copies.set(&file.old_path, None);
                     stretch.with_copies.set(name, older.as_ref());
@@ -215,11 +217,17 @@ impl<'a> OwnWork<'a> {
     }
 
     /// The name that a file got from the work, if upstream gave it that name too.
-    fn own_name_of(&self, file: &FileStep) -> Option<&'a RelPath> {
+    fn own_name_of(&self, file: &FileStep, onto: &CommitId) -> Result<Option<&'a RelPath>> {
         let last_name = self.renames.last_name(&file.path);
         let mut changes = self.changes_to(file).iter().filter(|it| it.has_new_name());
-        let own = changes.rfind(|it| self.renames.last_name(&it.path) == last_name)?;
-        file.has_new_name().then_some(&own.path)
+        let own = changes.rfind(|it| self.renames.last_name(&it.path) == last_name);
+        let Some(own) = own.filter(|_| file.has_new_name()) else {
+            return Ok(None);
+        };
+        // A merge of the work can bring the file again, beside the copy that upstream renamed.
+        let is_taken =
+            own.path != file.path && self.sources.in_commit(onto, &[&own.path])?[0].is_some();
+        Ok((!is_taken).then_some(&own.path))
     }
 
     fn in_batches<'s, 'f>(&self, files: &'s [&'f FileStep]) -> Vec<&'s [&'f FileStep]> {

@@ -70,6 +70,8 @@ struct World {
     comments: Vec<String>,
     /// After a conflict, a line may be unread a second time.
     had_conflict: bool,
+    /// The marked lines of the work that a conflict made unread again. They may count either way.
+    shown_again: BTreeSet<String>,
     /// Otherwise a conflict with a rename is not reported.
     follows_renames: bool,
     /// What the last commit has is unread too, if the work tree undoes it.
@@ -105,6 +107,7 @@ impl World {
             unpulled: Vec::new(),
             comments: Vec::new(),
             had_conflict: false,
+            shown_again: BTreeSet::new(),
             follows_renames,
             has_edits: false,
             story: vec![format!("{setting:?}, seed {seed}")],
@@ -129,7 +132,8 @@ impl World {
     fn check(&self) {
         let (present, unread) = (lines_in(&self.repo), self.repo.unread());
         let story = self.story.join("\n");
-        for line in present.keys().chain(self.believed.keys()) {
+        let lines = present.keys().chain(self.believed.keys());
+        for line in lines.filter(|line| !self.shown_again.contains(*line)) {
             let surplus = count(&present, line) - count(&self.believed, line);
             let shown = net_count(&unread, line);
             let signed = format!("{}{line}", if surplus > 0 { '+' } else { '-' });
@@ -332,12 +336,13 @@ impl World {
             }
             self.believed.insert(line, believed);
         }
-        // A conflict can make a line of the work unread again, and then it may go like any other.
         if self.had_conflict {
             let (upstream, unread) = (lines_in(&self.colleague), self.repo.unread());
-            let is_taken_back =
-                |line: &String| !upstream.contains_key(line) && net_count(&unread, line) > 0;
-            self.believed.retain(|line, _| !is_taken_back(line));
+            for (line, &believed) in &self.believed {
+                if believed > 0 && !upstream.contains_key(line) && net_count(&unread, line) > 0 {
+                    self.shown_again.insert(line.clone());
+                }
+            }
         }
     }
 

@@ -373,3 +373,15 @@ fn a_squash_stays_unread_when_its_branchs_name_is_used_again() {
     repo.git("switch -q main");
     assert_eq!(repo.unread(), NEW_FILE);
 }
+
+#[test]
+fn a_new_file_that_is_merged_beside_its_renamed_squash_is_unread() {
+    let (repo, colleague) = squashed(add_file);
+    colleague.gits("mv new.py b.py; commit -qm rename");
+    repo.write("new.py", lines("new", 5));
+    repo.git("commit -qa --amend -m again");
+    colleague.gits("pull -q --no-rebase --no-edit ../ours work; push -q");
+    repo.git("pull -q --no-rebase origin main");
+    let both = [&NEW_FILE[..], &NEW_FILE, &["+new5()"]].concat();
+    assert_eq!(repo.unread(), both);
+}
