@@ -20,7 +20,7 @@ const LABELS: &[&str] = &[
 ];
 
 /// In C++, these often stand halfway between a class and its members.
-const ACCESS_LABELS: &[&str] = &["private", "protected", "public"];
+const ACCESS_LABELS: &[&str] = &["private:", "protected:", "public:"];
 
 /// It suits files that mix tabs and spaces.
 const TAB_WIDTH: usize = 4;
@@ -66,6 +66,9 @@ impl<'a> Outline<'a> {
         let comments: Vec<_> = lexed.comments.iter().map(|it| it.range.clone()).collect();
         let strings = outermost(lexed.unbroken);
         let offset_of = |part: &[u8]| part.as_ptr() as usize - text.as_ptr() as usize;
+        let is_access_label = |code: &[u8]| {
+            language.name() == "c" && ACCESS_LABELS.iter().any(|it| it.as_bytes() == code)
+        };
 
         let mut rows = Vec::new();
         for line in Lines::new(text).as_slice() {
@@ -81,7 +84,7 @@ impl<'a> Outline<'a> {
                 Row::Blank
             } else if code.is_empty() {
                 Row::Comment
-            } else if is_in_string || is_unindented(line) {
+            } else if is_in_string || is_unindented(line) || is_access_label(code) {
                 Row::Unindented
             } else {
                 Row::Code {
@@ -189,7 +192,6 @@ fn is_unindented(line: &[u8]) -> bool {
         |text: &[u8], words: &[&str]| words.iter().any(|it| text.starts_with_str(it));
     match line.trim_ascii() {
         [b'#', directive @ ..] => starts_with_any(directive.trim_ascii_start(), DIRECTIVES),
-        [label @ .., b':'] if starts_with_any(label, ACCESS_LABELS) => true,
         [label @ .., b':'] => !label.contains(&b' ') && starts_with_any(line, LABELS),
         _ => false,
     }

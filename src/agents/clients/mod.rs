@@ -29,7 +29,7 @@ pub enum Event {
     SessionEnd,
     /// The agent asks whether it may carry out this plan.
     Plan(String),
-    /// This plan was approved, be it in the agent's own window.
+    /// The user has approved this plan, perhaps in the agent's own window.
     PlanApproved(String),
     /// The agent, or a subagent of its, is about to run a command or has run it.
     Command(ShellCommand),

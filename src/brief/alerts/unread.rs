@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Finding, Span};
+use super::{AlertKind, Finding, Span};
 use crate::model::{RelPath, Side};
 use crate::reading::Displayed;
 
@@ -56,7 +56,7 @@ pub(super) fn is_unread(finding: &Finding, files: &HashMap<&RelPath, &Unread>) -
     };
     let file = files[&finding.fact.path];
     // An assertion that is lost now may have been only changed when its old lines were read.
-    if file.has_lines_left_out {
+    if file.has_lines_left_out && finding.fact.kind == AlertKind::AssertionChanged {
         return true;
     }
     let spans = || finding.spans.iter();
