@@ -15,7 +15,7 @@ pub struct BaseMove {
 pub struct Intake {
     pub from: CommitId,
     pub onto: CommitId,
-    /// The review's own commits that `onto` lacks, oldest first, with those that were since
+    /// The review's own commits that `from` lacks, oldest first, with those that were since
     /// rewritten. The run may hold a copy of their changes.
     pub own_work: Vec<WorkOn>,
 }

@@ -81,8 +81,9 @@ impl History {
         while let Some(onto) = next {
             let history = self.up_to(onto);
             let landed = self.newest(history.intersection(own).copied());
-            let work = self.unlanded_work(own, onto);
-            intakes.extend(self.cut_at_starts(landed.unwrap_or(&self.from), onto, &work));
+            let from = landed.unwrap_or(&self.from);
+            let work = self.work_beside(own, from, onto);
+            intakes.extend(self.cut_at_starts(from, onto, &work));
             // Own work that stands on `from` or on something older leaves no step before it.
             let start = landed.and_then(|tip| self.start_of(tip, own));
             next = start.filter(|start| self.positions.contains_key(*start));
@@ -120,12 +121,13 @@ impl History {
         steps
     }
 
-    /// The own work that `onto` may have a copy of: it lacks the commits, and they are not newer.
-    fn unlanded_work(&self, own: &Commits, onto: &CommitId) -> Vec<WorkOn> {
-        let (upstream, newer) = (self.up_to(onto), self.on_from(onto));
-        // An own commit that is not listed had landed by `from`, and may be `from` itself.
+    /// The own work that a step may bring: `from` lacks the commits, and they are not newer than
+    /// `onto`. That has a copy of them, or the commits themselves if they were since rewritten.
+    fn work_beside(&self, own: &Commits, from: &CommitId, onto: &CommitId) -> Vec<WorkOn> {
+        let (earlier, newer) = (self.up_to(from), self.on_from(onto));
+        // An own commit that is not listed had landed before the base began to move.
         let mut commits = Vec::from_iter(self.commits.iter().map(|(commit, _)| commit));
-        commits.retain(|commit| own.contains(commit) && !upstream.contains(commit));
+        commits.retain(|commit| own.contains(commit) && !earlier.contains(commit));
         commits.retain(|commit| !newer.contains(commit));
         let unlanded = Commits::from_iter(commits.iter().copied());
         let mut work = Vec::new();
@@ -210,6 +212,7 @@ mod tests {
         check("m x U, U w, x w, w B", "U", "w-U/wx");
         check("y V, V x, x U, U w, w B", "V", "w-U x-V");
         check("V m, m w U, U B, w B", "V", "B-U/Bw m-V");
+        check("N M x, x B, M B w, w B", "N", "x-N/Bw");
     }
 
     #[test]

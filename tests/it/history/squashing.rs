@@ -385,3 +385,14 @@ fn a_new_file_that_is_merged_beside_its_renamed_squash_is_unread() {
     let both = [&NEW_FILE[..], &NEW_FILE, &["+new5()"]].concat();
     assert_eq!(repo.unread(), both);
 }
+
+#[test]
+fn work_that_was_merged_stays_unread_when_a_rewrite_without_it_is_merged_too() {
+    let (repo, colleague) = landed("--no-ff --no-edit", add_file);
+    repo.git("reset -q --hard main");
+    repo.write("other.py", "other()\n");
+    repo.commit();
+    colleague.gits("pull -q --no-rebase --no-edit ../ours work; push -q");
+    repo.git("pull -q --no-rebase origin main");
+    assert_eq!(repo.unread(), [&NEW_FILE[..], &["+other()"]].concat());
+}
