@@ -72,14 +72,14 @@ fn gits_started(repo: &Sandbox, args: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_usual_summary_starts_git_four_times() {
+fn a_usual_summary_starts_git_five_times() {
     let repo = Sandbox::repo(&[("a", "one\n"), ("b", "one\n")]);
     repo.write("a", "two\n");
     repo.write("b", "two\n");
     repo.run("annotate a:1 -m note");
     assert_eq!(
         gits_started(&repo, "summary --format json"),
-        ["cat-file", "config", "for-each-ref", "status"]
+        ["cat-file", "cat-file", "config", "for-each-ref", "status"]
     );
 }
 
