@@ -30,7 +30,9 @@ local timer = assert(vim.uv.new_timer())
 ---@param key string
 ---@return string
 local function stem_of(key)
-  return vim.fs.joinpath(FOLDER, vim.fn.sha256(key))
+  -- A key quotes its line, and Neovim 0.11 hashes no string that has a NUL.
+  local hashable = key:gsub("%z", "\n")
+  return vim.fs.joinpath(FOLDER, vim.fn.sha256(hashable))
 end
 
 ---@param file string
