@@ -55,7 +55,13 @@ pub(super) fn before_turn(review: &Review) -> Result<Option<Base>> {
         start = accepted.clone();
     }
     let fresh = vcs.base(checkout, None)?.commit;
-    let hides_nothing = vcs.shared_commit(&fresh, &start)? == Some(fresh);
+    // A reset, perhaps with a forced push, has taken commits off the default branch.
+    let has_dropped_commits = checkout.commit.as_ref() == Some(&fresh)
+        && fresh != start
+        && vcs
+            .plain_git()
+            .map_or(Ok(false), |git| git.is_on_default_branch(checkout))?;
+    let hides_nothing = !has_dropped_commits && vcs.shared_commit(&fresh, &start)? == Some(fresh);
     if hides_nothing || !vcs.went_on_from(checkout, &start)? {
         return Ok(None);
     }

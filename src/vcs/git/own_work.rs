@@ -21,6 +21,7 @@ pub fn intakes(
     upstream: Option<&str>,
 ) -> Result<Vec<Intake>> {
     let log = moves_of(git, checkout)?;
+    let from = reset_below(git, &log, from, onto)?.unwrap_or(from);
     // Of a branch that was deleted along with its work tree, only the last commit is known.
     let is_unlogged = log.is_empty() && is_gone(git, checkout)?;
     let tips = log.iter().rev().map(|entry| &entry.commit);
@@ -64,6 +65,24 @@ pub fn intakes(
         own.extend(borrowed.into_iter().filter(|it| made_here.contains(*it)));
     }
     Ok(history.intakes(&own))
+}
+
+/// The older commit that the branch was reset to from `from`, if upstream went on from there. To
+/// drop the commits between them was then the branch's own work.
+fn reset_below<'l>(
+    git: &Git,
+    log: &'l [ReflogEntry],
+    from: &CommitId,
+    onto: &CommitId,
+) -> Result<Option<&'l CommitId>> {
+    let leaves_from = |step: &&[ReflogEntry]| step[0].commit == *from && step[1].is_reset();
+    let Some([_, ReflogEntry { commit, .. }]) = log.windows(2).rfind(leaves_from) else {
+        return Ok(None);
+    };
+    let has_dropped = !git.is_ancestor(from, onto)?
+        && git.is_ancestor(commit, from)?
+        && git.is_ancestor(commit, onto)?;
+    Ok(has_dropped.then_some(commit))
 }
 
 /// The commits that were made on each of `owners`, oldest first. Merges are left out, and so are

@@ -277,3 +277,21 @@ fn in_jj_every_head_above_the_working_copy_is_unread() {
     repo.run("reviewed .");
     assert_eq!(pick(&unread(), "path"), [""; 0]);
 }
+
+#[test]
+fn a_turn_that_takes_a_commit_off_the_default_branch_is_unread() {
+    let (repo, colleague) = clones();
+    colleague.publish("a2()", "guard()");
+    repo.git("pull -q");
+    let agent = HookedAgent::claude(&repo, "s");
+    agent.prompt("Tidy up");
+    repo.gits("reset -q --hard HEAD~; push -qf");
+    agent.stop();
+    assert_eq!(repo.unread(), ["-guard()", "+a2()"]);
+    assert_eq!(pick(&repo.json("inbox"), "waiting_on"), ["reviewer"]);
+
+    colleague.gits("fetch -q; reset -q --hard origin/main");
+    colleague.publish("a9()", "theirs()");
+    repo.git("pull -q");
+    assert_eq!(repo.unread(), ["-guard()", "+a2()"]);
+}
